@@ -1,0 +1,74 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The options that commands share, and a way for each to add its own. */
+#pragma once
+
+#include "runner/suite.h"
+
+enum nc_exit {
+   NC_EXIT_OK = 0,
+   NC_EXIT_FINDING = 1,
+   NC_EXIT_ERROR = 2,
+   NC_EXIT_INTERRUPTED = 130,
+};
+
+enum nc_option_type {
+   NC_OPTION_FLAG,    /* bool */
+   NC_OPTION_STRING,  /* const char * */
+   NC_OPTION_LIST,    /* struct util_dynarray of const char *: may repeat */
+   NC_OPTION_COUNT,   /* unsigned */
+   NC_OPTION_SECONDS, /* double, above zero */
+};
+
+struct nc_option {
+   const char *name; /* without dashes, or NULL if it only has a letter */
+   char letter;      /* or 0 */
+   enum nc_option_type type;
+   void *value;
+   const char *argument; /* its name in --help */
+   const char *help;
+};
+
+struct nc_options;
+
+struct nc_command {
+   const char *name;
+   const char *arguments; /* "[PATH...]" */
+   const char *summary;
+   const char *example;
+   bool runs_cases;                 /* takes the options that choose and run cases */
+   bool reports;                    /* takes those for the output folder and baselines */
+   const struct nc_option *options; /* its own, ending in a zeroed row; or NULL */
+   int (*run)(struct nc_options *options);
+};
+
+/* A ralloc context. */
+struct nc_options {
+   /* Everything but `sources` and the callbacks is filled in. */
+   struct nc_suite suite;
+   struct util_dynarray paths;   /* const char *: the operands */
+   struct util_dynarray program; /* const char *: what follows "--" */
+   bool target_given;
+   const char *passes; /* the chain's text, with @FILE read; or NULL */
+   const char *root, *filter, *focus, *output, *baseline;
+   unsigned address_bits;              /* 0 unless overridden */
+   struct util_dynarray skips, flakes; /* const char *: files */
+   unsigned fraction, fraction_start;
+   bool tap;
+   /* The arguments that choose how a case runs, quoted for a shell. */
+   const char *case_arguments;
+};
+
+/* Exits for --help and for wrong usage. */
+struct nc_options *nc_parse_options(const struct nc_command *command, int argc, char **argv);
+
+/* Prints "nircheck: ..." and returns NC_EXIT_ERROR. */
+int nc_error(const char *format, ...) PRINTFLIKE(1, 2);
+
+/* Fills suite.sources from the operands or, with none, from our own corpus. */
+void nc_options_find_sources(struct nc_options *options);
+
+/* For a command that takes one FILE: a struct nc_case for each of its entry points that --entry
+ * and --filter choose, on each target. Prints why and returns false if there is none.
+ */
+bool nc_options_cases(struct nc_options *options, struct util_dynarray *cases);

@@ -1,0 +1,97 @@
+/* SPDX-License-Identifier: MIT */
+
+/* What a kernel takes, and the binding map: where each of those things lives now.
+ *
+ * Front ends and targets add a row whenever they give something a new home, and the executor
+ * looks a load up here. A thing may have several homes at once, so a shader that is half lowered
+ * can still be run.
+ */
+#pragma once
+
+#include "ir/compat.h"
+
+enum nc_arg_kind {
+   NC_ARG_VALUE,    /* passed by value; also a block of push constants */
+   NC_ARG_GLOBAL,   /* pointer to global memory; also a storage buffer */
+   NC_ARG_CONSTANT, /* pointer to constant memory; also a uniform buffer */
+   NC_ARG_LOCAL,    /* pointer to workgroup memory that the launch sizes */
+   NC_ARG_IMAGE,
+   NC_ARG_SAMPLER,
+};
+
+/* A kernel's argument, or one element of a compute shader's descriptor. */
+struct nc_arg {
+   enum nc_arg_kind kind;
+   char name[40];
+   uint32_t size;  /* in bytes, of the value or of one pointee; 0 if unknown */
+   uint32_t align; /* promised for the value or the pointee */
+   /* The scalars in the value, pointee or texel, as a hint for inventing inputs and as the type of
+    * a test's values. nir_type_invalid if mixed or unknown.
+    */
+   nir_alu_type type;
+   uint8_t components;
+   enum glsl_sampler_dim image_dim;
+   bool image_array;
+   /* Offsets of the 64-bit buffer addresses that the value or the buffer's start holds. */
+   uint8_t num_addresses;
+   uint32_t address_offsets[8];
+};
+
+enum nc_thing {
+   /* args[index]. In a variable or a block of bytes, a pointer is its address. As a UBO, SSBO or
+    * descriptor, it is the buffer.
+    */
+   NC_THING_ARG,
+   NC_THING_ARG_SIZE,       /* the size in bytes of args[index]'s buffer */
+   NC_THING_SYSTEM_VALUE,   /* `index` is a gl_system_value */
+   NC_THING_CONSTANT_DATA,  /* nir_shader::constant_data, like a pointer argument */
+   NC_THING_PRINTF_BUFFER,  /* likewise */
+   NC_THING_IMAGE_FORMATS,  /* uint16_t CL channel types: of each texture, then of each image */
+   NC_THING_IMAGE_ORDERS,   /* likewise, CL channel orders */
+   NC_THING_INLINE_SAMPLER, /* `index` is addressing_mode | filter_mode << 4 | normalized << 8 */
+   NC_THING_INPUT_BLOCK,    /* all the bytes of NC_HOME_INPUT, as a buffer */
+};
+
+enum nc_home {
+   NC_HOME_VARIABLE,     /* the uniform or image variable whose data.location is `slot` */
+   NC_HOME_INPUT,        /* bytes at `offset` for load_kernel_input and load_push_constant */
+   NC_HOME_UBO,          /* the whole of UBO `slot` */
+   NC_HOME_UBO_BYTES,    /* bytes at `offset` in UBO `slot` */
+   NC_HOME_SSBO,         /* the whole of SSBO `slot` */
+   NC_HOME_IMAGE,        /* image `slot` */
+   NC_HOME_TEXTURE,      /* texture `slot` */
+   NC_HOME_SAMPLER,      /* sampler `slot` */
+   NC_HOME_DESCRIPTOR,   /* element `offset` of binding `slot` in descriptor set `set` */
+   NC_HOME_DRIVER_BYTES, /* bytes at `offset` in the driver's own constant file */
+};
+
+struct nc_binding {
+   enum nc_thing thing;
+   uint32_t index;
+   enum nc_home home;
+   uint32_t set, slot, offset;
+   uint8_t bit_size, components; /* of a value in bytes, where its thing does not say */
+};
+
+struct nc_bindings {
+   unsigned address_bits;     /* of a global pointer */
+   bool generic_pointers;     /* pointers are in nir_address_format_62bit_generic */
+   unsigned subgroup_size;    /* where the shader does not fix it */
+   struct util_dynarray args; /* struct nc_arg */
+   struct util_dynarray rows; /* struct nc_binding */
+};
+
+struct nc_bindings *nc_bindings_create(void *mem_ctx, unsigned address_bits);
+struct nc_bindings *nc_bindings_clone(void *mem_ctx, const struct nc_bindings *bindings);
+
+/* Adds a row, in place of any row with the same home. */
+void nc_bind(struct nc_bindings *bindings, struct nc_binding row);
+
+/* A map for a shader that came with none, from its variables and the resources that it uses. */
+struct nc_bindings *nc_bindings_infer(void *mem_ctx, const nir_shader *shader,
+                                      unsigned address_bits);
+
+/* The map as lines of text, and back. An error is "LINE: cause", counted from `first_line`. */
+char *nc_bindings_write(void *mem_ctx, const struct nc_bindings *bindings);
+struct nc_bindings *nc_bindings_read(void *mem_ctx, const char *text, unsigned first_line,
+                                     char **error);

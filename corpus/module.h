@@ -1,0 +1,52 @@
+/* SPDX-License-Identifier: MIT */
+
+/* A source file made ready to run: valid SPIR-V, or NIR text, and its entry points. */
+#pragma once
+
+#include "corpus/launch.h"
+#include "corpus/source.h"
+
+/* What the command line and the target say about compiling source. */
+struct nc_compile_options {
+   struct util_dynarray flags; /* const char *: from -I, -D and --cl-options */
+   unsigned address_bits;
+   /* Extensions that the target has, so that source which tests for one takes the right path. */
+   bool fp16, fp64, int64_atomics, images, subgroups, generic_pointers;
+};
+
+enum nc_environment {
+   NC_ENV_OPENCL,
+   NC_ENV_VULKAN,
+   NC_ENV_NIR,
+};
+
+struct nc_entry {
+   const char *name; /* unique in its module; for NIR text "main" */
+   const char *skip; /* why it cannot be a case, such as another shader stage, or NULL */
+   /* For OpenCL, the arguments and no rows. For NIR text, the map in its header, or NULL. */
+   struct nc_bindings *bindings;
+   struct util_dynarray launches; /* const struct nc_launch *, from the file's header */
+};
+
+struct nc_module {
+   const struct nc_source *source;
+   const char *error; /* bad input: the file and the cause */
+   const char *skip;  /* good input that cannot be built with these options, and why */
+   enum nc_environment environment;
+   unsigned address_bits; /* of OpenCL's pointers */
+   const uint32_t *words; /* SPIR-V in host byte order */
+   size_t num_words;
+   const char *text;             /* NIR */
+   struct util_dynarray entries; /* struct nc_entry */
+};
+
+/* Compiles or reads `source`, and validates it. Never NULL: see `error` and `skip`. */
+struct nc_module *nc_module_load(void *mem_ctx, const struct nc_source *source,
+                                 const struct nc_compile_options *options);
+
+/* The same for SPIR-V in memory, which the module goes on pointing to. */
+struct nc_module *nc_module_from_spirv(void *mem_ctx, const struct nc_source *source,
+                                       const uint32_t *words, size_t num_words);
+
+/* Whether the module declares this SpvCapability. */
+bool nc_module_declares(const struct nc_module *module, unsigned capability);

@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Finding the files to check. */
+#pragma once
+
+#include "ir/compat.h"
+
+enum nc_format {
+   NC_FORMAT_SPIRV,
+   NC_FORMAT_SPIRV_ASM,
+   NC_FORMAT_OPENCL_C,
+   NC_FORMAT_PROGRAM_TEST, /* piglit's: a header that names or holds its source */
+   NC_FORMAT_GLSL,
+   NC_FORMAT_NIR,
+};
+
+struct nc_source {
+   const char *path;
+   const char *name; /* the path as it stands in a case's name; unique */
+   enum nc_format format;
+   struct util_dynarray flags; /* const char *: compiler arguments from its corpus.xml */
+   const char *error;          /* why it cannot be used, or NULL */
+};
+
+/* Appends a struct nc_source to `sources` for each input in `paths`, sorted by name. `root` may be
+ * NULL. A path or manifest that cannot be read gives a source with `error` set.
+ */
+void nc_find_sources(void *mem_ctx, const char *const *paths, unsigned num_paths, const char *root,
+                     struct util_dynarray *sources);

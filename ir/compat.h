@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: MIT */
+
+/* NIR's headers, and one spelling for what differs between the Mesa versions we build against.
+ * The NC_HAVE_* macros come from the feature probes in meson.build.
+ */
+#pragma once
+
+#include "nc_config.h"
+
+#include "nir.h"
+#include "nir_builder.h"
+#include "util/ralloc.h"
+#include "util/u_dynarray.h"
+
+/* Appends `value` to a util_dynarray of `type`. */
+#define nc_append(array, type, value) (*util_dynarray_grow(array, type, 1) = (value))

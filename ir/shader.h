@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Questions about a whole shader. None of these changes it. */
+#pragma once
+
+#include "ir/compat.h"
+
+/* The function that a launch runs, or NULL if there is no such function with a body. */
+nir_function_impl *nc_entry_impl(const nir_shader *shader);
+
+unsigned nc_count_instrs(const nir_shader *shader);
+
+/* A hash of what the shader says, whatever its SSA numbers and addresses are. */
+uint64_t nc_shader_hash(const nir_shader *shader);
+
+/* A much cheaper hash, of one shader in place. It moves whenever the shader changes, and also
+ * when an instruction is replaced by its twin.
+ */
+uint64_t nc_shader_fingerprint(const nir_shader *shader);
+
+/* An instruction's opcode or intrinsic, or for the rest a word such as "phi" or "deref_cast". */
+const char *nc_instr_name(const nir_instr *instr);

@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: MIT */
+
+/* What one case runs: a front end, then a target's pipeline or a chain. */
+#pragma once
+
+#include "corpus/module.h"
+#include "passes/steps.h"
+
+struct nc_chain;
+struct nc_target;
+
+struct nc_pipeline {
+   /* Given. */
+   const struct nc_target *target;
+   const struct nc_module *module;
+   const struct nc_entry *entry;
+   const struct nc_chain *chain; /* in place of the target's pipeline, or NULL */
+   bool no_front_end;
+
+   /* The state of the run, which its pipeline owns. Both may be given beforehand, in place of
+    * `module` and `entry`.
+    */
+   void *mem_ctx;
+   nir_shader *shader;
+   struct nc_bindings *bindings;
+
+   /* Set, and the run cut short, if the target would never be given this shader. */
+   const char *skip;
+   /* Likewise for bad input, and for a chain that misses a pass's precondition. */
+   const char *error;
+};
+
+void nc_pipeline_run(struct nc_pipeline *pipeline);
+
+/* Brings the binding map up to date with a step that has just ended. */
+void nc_pipeline_follow(struct nc_pipeline *pipeline, const struct nc_step *step);
+
+/* Loads what every case of `module` would otherwise load for itself. */
+void nc_pipeline_prepare(const struct nc_target *target, const struct nc_module *module);

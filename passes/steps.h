@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: MIT */
+
+/* A step is one NIR_PASS call, ours or a driver's. Link-time hooks tell one observer of each. */
+#pragma once
+
+#include "ir/compat.h"
+
+#define NC_STEP_NAME_SIZE 96
+
+struct nc_step {
+   char name[NC_STEP_NAME_SIZE]; /* PASS#N */
+   char pass[NC_STEP_NAME_SIZE];
+   /* For a pass in our table, the chain that makes this very call, arguments included. */
+   const char *chain;
+   nir_shader *shader;
+   unsigned depth; /* how many steps it runs inside */
+   /* Known once it has ended. */
+   bool progress;
+   const char *location; /* "file.c:123" of the call, or NULL */
+};
+
+struct nc_observer {
+   /* Optional. Returning true leaves the step out. Its shader is not known yet. */
+   bool (*skip)(void *data, const struct nc_step *step);
+   void (*begin)(void *data, struct nc_step *step);
+   /* Validating the shader is left to the observer. */
+   void (*end)(void *data, struct nc_step *step);
+   void *data;
+};
+
+/* Call before anything of Mesa's. Takes over NIR_SKIP and NIR_DEBUG. */
+void nc_steps_init(void);
+
+/* Sets the observer and returns the last one. With none, passes run unwatched and uncounted, as
+ * in plain Mesa; so do passes that an observer's own callbacks run.
+ */
+const struct nc_observer *nc_observe(const struct nc_observer *observer);
+
+/* NIR_PASS for a name that is only known at run time. `chain` may be NULL. */
+bool nc_run_step(const char *pass, const char *chain, nir_shader *shader,
+                 bool (*run)(nir_shader *, void *), void *data);

@@ -1,0 +1,48 @@
+/* SPDX-License-Identifier: MIT */
+
+/* A target is a driver's compiler, or `generic`: its options, its limits and its pipeline. */
+#pragma once
+
+#include "passes/pipeline.h"
+
+struct nc_target {
+   const struct nc_target_type *type;
+   const char *name; /* as the user spelled it: "r600", "r600:cayman" */
+   const char *chip;
+   const nir_shader_compiler_options *options;
+   unsigned address_bits;
+   unsigned subgroup_size;
+   bool fp16, fp64, int64_atomics, images, subgroups, generic_pointers, buffer_addresses;
+   bool images_as_deref, samplers_as_deref; /* as rusticl asks of the screen */
+   bool natural_arg_align;
+   void *driver; /* the type's own */
+};
+
+struct nc_target_type {
+   const char *name;
+   const char *description;
+   const char *const *chips; /* NULL-terminated, the default first; NULL if there is no choice */
+
+   /* Fills in everything after `chip`. `target` is a ralloc context. */
+   void (*init)(struct nc_target *target);
+
+   /* Optional: runs inside the front end, after inlining and before memory is laid out. */
+   void (*on_variables)(struct nc_pipeline *pipeline);
+
+   /* What the API driver and then its compiler do with the front end's shader. */
+   void (*compile)(struct nc_pipeline *pipeline);
+
+   /* Optional: updates the binding map after a step of the driver's that moved something. */
+   void (*follow)(struct nc_pipeline *pipeline, const struct nc_step *step);
+};
+
+/* Every target that nircheck knows. `type` is NULL for one that this build leaves out. */
+struct nc_target_row {
+   const char *name;
+   const struct nc_target_type *type;
+};
+extern const struct nc_target_row nc_targets[];
+extern const unsigned nc_num_targets;
+
+/* `spec` is NAME[:CHIP]. */
+struct nc_target *nc_target_create(void *mem_ctx, const char *spec, char **error);

@@ -1,0 +1,79 @@
+/* SPDX-License-Identifier: MIT */
+
+/* What became of one case. */
+#pragma once
+
+#include "validate/check.h"
+
+enum nc_status {
+   NC_PASS,
+   NC_FAIL,
+   NC_CRASH,
+   NC_TIMEOUT,
+   NC_SKIP,
+   NC_BAD_INPUT,
+   NC_EXPECTED_FAIL,
+   NC_UNEXPECTED_PASS,
+   NC_FLAKE,
+   NC_NUM_STATUSES,
+};
+
+extern const char *const nc_status_names[NC_NUM_STATUSES];
+
+struct nc_finding {
+   const char *signature; /* letters, digits, '_', '.' and '-' only */
+   enum nc_check_id check;
+   const char *pass;
+   const char *step;     /* PASS#N, or before:PASS#N */
+   const char *location; /* "file.c:123" of the call, or "" */
+   const char *chain;    /* for a pass in our table, the chain that makes this call; or "" */
+   const char *message;
+   const char *detail; /* or "" */
+   const char *launch; /* the one that shows it, from nc_launch_write(); or "" */
+};
+
+struct nc_pass_count {
+   const char *pass;
+   unsigned steps, changed, compared;
+   double seconds; /* in the pass itself */
+};
+
+struct nc_tally {
+   const char *reason;
+   unsigned count;
+};
+
+/* A step that changed the shader, and the instructions that it left. */
+struct nc_step_mark {
+   const char *step;
+   unsigned instructions;
+};
+
+/* A result is a ralloc context. No string in it is NULL. */
+struct nc_result {
+   const char *name;
+   enum nc_status status;
+   const char *reason;
+   bool own_failure; /* nircheck itself went wrong, as `reason` says; the status is NC_CRASH */
+   unsigned steps, changed, compared;
+   double seconds;
+   /* Enough to run it again. */
+   const char *target, *path, *entry;
+
+   struct util_dynarray findings;     /* struct nc_finding, in order, one for each signature */
+   struct util_dynarray faults;       /* struct nc_kernel_fault, one for each kind */
+   struct util_dynarray passes;       /* struct nc_pass_count */
+   struct util_dynarray not_compared; /* struct nc_tally, of changed steps */
+   struct util_dynarray history;      /* struct nc_step_mark */
+};
+
+/* A passing result with nothing in it. */
+struct nc_result *nc_result_create(void *mem_ctx, const char *name);
+
+const struct nc_finding *nc_result_find(const struct nc_result *result, const char *signature);
+
+/* For passing a result between our own processes. */
+struct blob;
+struct blob_reader;
+void nc_result_pack(struct blob *blob, const struct nc_result *result);
+struct nc_result *nc_result_unpack(void *mem_ctx, struct blob_reader *reader);

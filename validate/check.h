@@ -1,0 +1,94 @@
+/* SPDX-License-Identifier: MIT */
+
+/* A check looks at the shader before and after one step, and says what that step broke. */
+#pragma once
+
+#include "corpus/launch.h"
+
+enum nc_check_id {
+   NC_CHECK_INVALID_IR,
+   NC_CHECK_ALIGNMENT,
+   NC_CHECK_CONTRACT,
+   NC_CHECK_MISCOMPILE,
+   NC_CHECK_MEMORY,
+   NC_CHECK_CRASH,
+   NC_CHECK_HANG,
+   NC_NUM_CHECKS,
+};
+
+#define NC_ALL_CHECKS BITFIELD_MASK(NC_NUM_CHECKS)
+
+/* A valid shader at one moment. It is a private copy: checks may index it and ask for metadata,
+ * but not change what it says. One step's `after` is the next one's `before`, so what a check
+ * has worked out is kept here. A snapshot is a ralloc context.
+ */
+struct nc_snapshot {
+   nir_shader *shader;
+   const struct nc_bindings *bindings;
+   struct nc_alignment_facts *alignment;
+   struct nc_runs *runs;
+};
+
+struct nc_snapshot *nc_snapshot_take(void *mem_ctx, const nir_shader *shader,
+                                     const struct nc_bindings *bindings);
+
+/* What holds for all of a case's steps. A subject is a ralloc context. */
+struct nc_subject {
+   unsigned checks;               /* a bit for each nc_check_id */
+   struct util_dynarray launches; /* const struct nc_launch *: those given */
+   bool invent;                   /* also make up launches */
+   uint32_t seed;
+   struct nc_exec_state *exec; /* the executor's own; starts NULL */
+};
+
+/* Something that a step broke. */
+struct nc_problem {
+   enum nc_check_id check;
+   /* The kind of fault, for the signature: an opcode, an intrinsic or an assertion. It holds no
+    * SSA name, address or line number.
+    */
+   const char *kind;
+   const char *message;            /* one line */
+   const char *detail;             /* more lines, "- " and "+ " marking instructions; or NULL */
+   const struct nc_launch *launch; /* the one that shows it, or NULL */
+};
+
+/* Undefined behaviour of the kernel's own. */
+struct nc_kernel_fault {
+   const char *kind; /* "race", "out-of-bounds", "misaligned" and so on */
+   const char *message;
+   bool invented_inputs;
+};
+
+/* What the checks make of one step. A verdict is a ralloc context. */
+struct nc_verdict {
+   struct util_dynarray problems; /* struct nc_problem */
+   struct util_dynarray faults;   /* struct nc_kernel_fault */
+   bool compared;                 /* both sides were run and compared */
+   const char *not_compared;      /* otherwise why not: a short phrase that many steps share */
+   bool ran_nothing;              /* no running check is on, so there is nothing to explain */
+};
+
+struct nc_verdict *nc_verdict_create(void *mem_ctx);
+
+/* Runs the subject's checks that compare two valid shaders. */
+void nc_judge_step(struct nc_subject *subject, struct nc_snapshot *before,
+                   struct nc_snapshot *after, struct nc_verdict *verdict);
+
+/* Those checks. */
+void nc_check_alignment(struct nc_subject *subject, struct nc_snapshot *before,
+                        struct nc_snapshot *after, struct nc_verdict *verdict);
+void nc_check_round_trips(struct nc_subject *subject, struct nc_snapshot *before,
+                          struct nc_snapshot *after, struct nc_verdict *verdict);
+/* `miscompile`, `memory` and the running half of `alignment`, which share their runs. */
+void nc_check_by_running(struct nc_subject *subject, struct nc_snapshot *before,
+                         struct nc_snapshot *after, struct nc_verdict *verdict);
+
+/* Runs one test against its expected values. Returns NULL if they hold, else the cause. */
+char *nc_run_test(void *mem_ctx, struct nc_snapshot *snapshot, const struct nc_launch *test);
+
+struct nc_check {
+   const char *name;
+   const char *description;
+};
+extern const struct nc_check nc_checks[NC_NUM_CHECKS];

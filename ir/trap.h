@@ -28,5 +28,7 @@ struct nc_complaint {
    bool stale_metadata;    /* the IR is sound, but metadata marked valid is not */
 };
 
-/* nir_validate_shader(), quiet and not fatal. Returns NULL if the shader is valid. */
+/* nir_validate_shader(), quiet and not fatal. Returns NULL if the shader is valid; otherwise its
+ * metadata is dropped.
+ */
 struct nc_complaint *nc_validate(void *mem_ctx, nir_shader *shader);

@@ -25,6 +25,8 @@ struct nc_observer {
    void (*begin)(void *data, struct nc_step *step);
    /* Validating the shader is left to the observer. */
    void (*end)(void *data, struct nc_step *step);
+   /* Optional. Mesa wants `shader` validated, and not for the end of a step. */
+   void (*validate)(void *data, nir_shader *shader);
    void *data;
 };
 
@@ -39,3 +41,8 @@ const struct nc_observer *nc_observe(const struct nc_observer *observer);
 /* NIR_PASS for a name that is only known at run time. `chain` may be NULL. */
 bool nc_run_step(const char *pass, const char *chain, nir_shader *shader,
                  bool (*run)(nir_shader *, void *), void *data);
+
+/* A step that makes the shader, such as spirv_to_nir: nc_step::shader is NULL as it begins, and
+ * stays so if `make` fails. Passes that run inside it are part of it.
+ */
+nir_shader *nc_run_source_step(const char *name, nir_shader *(*make)(void *), void *data);

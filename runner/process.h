@@ -24,3 +24,6 @@ void nc_shared_free(void *memory, size_t size);
 
 /* A monotonic clock, in seconds. */
 double nc_now(void);
+
+/* Prints "cannot WHAT" with errno's cause, and exits with 2. */
+_Noreturn void nc_give_up(const char *what);

@@ -77,3 +77,15 @@ struct blob;
 struct blob_reader;
 void nc_result_pack(struct blob *blob, const struct nc_result *result);
 struct nc_result *nc_result_unpack(void *mem_ctx, struct blob_reader *reader);
+
+/* The same for one item of a list at a time. */
+enum nc_result_list {
+   NC_LIST_FINDINGS,
+   NC_LIST_FAULTS,
+   NC_LIST_PASSES,
+   NC_LIST_NOT_COMPARED,
+   NC_LIST_HISTORY,
+   NC_NUM_LISTS,
+};
+void nc_result_pack_item(struct blob *blob, enum nc_result_list list, const void *item);
+void nc_result_unpack_items(struct nc_result *result, struct blob_reader *reader);

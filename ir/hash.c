@@ -1,0 +1,296 @@
+/* SPDX-License-Identifier: MIT */
+
+/* One walk gives both of a shader's hashes. They differ in how they name a value, block, variable
+ * or type: the fingerprint by its address, the hash by its place in the shader.
+ *
+ * The walk reads the IR itself, not Mesa's serialization of it, so it can judge that too. It leaves
+ * out names, metadata and shader_info, which a pass may change without reporting progress.
+ */
+
+#include "ir/shader.h"
+
+#include "util/hash_table.h"
+
+struct hasher {
+   uint64_t hash;
+   struct hash_table *places; /* of blocks, variables and functions; NULL for a fingerprint */
+   uint32_t *def_places;      /* by SSA index */
+};
+
+static inline uint64_t
+mix(uint64_t hash, uint64_t value)
+{
+   hash = (hash ^ value) * 0x9e3779b97f4a7c15ull;
+   return hash ^ (hash >> 29);
+}
+
+static inline void
+add(struct hasher *h, uint64_t value)
+{
+   h->hash = mix(h->hash, value);
+}
+
+static inline void
+add_bytes(struct hasher *h, const void *bytes, size_t size)
+{
+   uint64_t word;
+   for (; size >= sizeof(word); size -= sizeof(word), bytes = (const char *)bytes + sizeof(word)) {
+      memcpy(&word, bytes, sizeof(word));
+      add(h, word);
+   }
+   for (size_t i = 0; i < size; i++)
+      add(h, ((const uint8_t *)bytes)[i]);
+}
+
+static uint64_t
+object_id(const struct hasher *h, const void *object)
+{
+   if (!h->places || !object)
+      return (uintptr_t)object;
+   const struct hash_entry *entry = _mesa_hash_table_search(h->places, object);
+   return entry ? (uintptr_t)entry->data : 0;
+}
+
+static inline uint64_t
+def_id(const struct hasher *h, const nir_def *def)
+{
+   return h->places ? h->def_places[def->index] : (uintptr_t)def;
+}
+
+static void
+add_type(struct hasher *h, const struct glsl_type *type)
+{
+   if (!h->places) {
+      add(h, (uintptr_t)type);
+      return;
+   }
+
+   add(h, type->base_type | type->vector_elements << 8 | type->matrix_columns << 16 |
+             (uint64_t)type->length << 32);
+   add(h, type->explicit_stride | (uint64_t)type->explicit_alignment << 32);
+   if (glsl_type_is_array(type))
+      add_type(h, glsl_get_array_element(type));
+   for (unsigned i = 0; glsl_type_is_struct_or_ifc(type) && i < type->length; i++) {
+      add(h, glsl_get_struct_field_offset(type, i));
+      add_type(h, glsl_get_struct_field(type, i));
+   }
+}
+
+static inline uint64_t
+def_shape(const nir_def *def)
+{
+   return def->num_components | def->bit_size << 8;
+}
+
+static void
+add_alu(struct hasher *h, const nir_alu_instr *alu)
+{
+   const nir_op_info *info = &nir_op_infos[alu->op];
+   add(h, def_shape(&alu->def) | (uint64_t)alu->op << 16 | (uint64_t)alu->no_signed_wrap << 32 |
+             (uint64_t)alu->no_unsigned_wrap << 33 | (uint64_t)alu->fp_math_ctrl << 34);
+   for (unsigned i = 0; i < info->num_inputs; i++) {
+      const unsigned lanes = info->input_sizes[i] ? info->input_sizes[i] : alu->def.num_components;
+      uint64_t swizzle = 0;
+      for (unsigned lane = 0; lane < lanes; lane++)
+         swizzle = swizzle << 4 | alu->src[i].swizzle[lane];
+      add(h, def_id(h, alu->src[i].src.ssa) ^ swizzle * 0xff51afd7ed558ccdull);
+   }
+}
+
+static void
+add_intrinsic(struct hasher *h, const nir_intrinsic_instr *intrin)
+{
+   const nir_intrinsic_info *info = &nir_intrinsic_infos[intrin->intrinsic];
+   add(h, (info->has_dest ? def_shape(&intrin->def) : 0) | (uint64_t)intrin->intrinsic << 16);
+   for (unsigned i = 0; i < info->num_srcs; i++)
+      add(h, def_id(h, intrin->src[i].ssa));
+   add_bytes(h, intrin->const_index, sizeof(intrin->const_index));
+}
+
+static void
+add_deref(struct hasher *h, const nir_deref_instr *deref)
+{
+   add(h, def_shape(&deref->def) | deref->deref_type << 16 | (uint64_t)deref->modes << 32);
+   add_type(h, deref->type);
+   if (deref->deref_type == nir_deref_type_var) {
+      add(h, object_id(h, deref->var));
+      return;
+   }
+
+   add(h, def_id(h, deref->parent.ssa));
+   if (deref->deref_type == nir_deref_type_struct) {
+      add(h, deref->strct.index);
+   } else if (deref->deref_type == nir_deref_type_cast) {
+      add_bytes(h, &deref->cast, sizeof(deref->cast));
+   } else if (deref->deref_type != nir_deref_type_array_wildcard) {
+      add(h, def_id(h, deref->arr.index.ssa));
+      add(h, deref->arr.in_bounds);
+   }
+}
+
+static void
+add_tex(struct hasher *h, const nir_tex_instr *tex)
+{
+   add(h, def_shape(&tex->def) | tex->op << 16 | tex->sampler_dim << 24 |
+             (uint64_t)tex->dest_type << 32 | (uint64_t)tex->is_array << 40 |
+             (uint64_t)tex->is_shadow << 41 | (uint64_t)tex->component << 42);
+   add(h, tex->texture_index | (uint64_t)tex->sampler_index << 32);
+   for (unsigned i = 0; i < tex->num_srcs; i++) {
+      add(h, tex->src[i].src_type);
+      add(h, def_id(h, tex->src[i].src.ssa));
+   }
+}
+
+/* A phi's sources are in no particular order. */
+static void
+add_phi(struct hasher *h, nir_phi_instr *phi)
+{
+   uint64_t sum = def_shape(&phi->def);
+   nir_foreach_phi_src(src, phi)
+      sum += mix(mix(1, object_id(h, src->pred)), def_id(h, src->src.ssa));
+   add(h, sum);
+}
+
+static bool
+add_src(nir_src *src, void *h)
+{
+   add(h, def_id(h, src->ssa));
+   return true;
+}
+
+static void
+add_instr(struct hasher *h, nir_instr *instr)
+{
+   switch (instr->type) {
+   case nir_instr_type_alu:
+      add_alu(h, nir_instr_as_alu(instr));
+      return;
+   case nir_instr_type_intrinsic:
+      add_intrinsic(h, nir_instr_as_intrinsic(instr));
+      return;
+   case nir_instr_type_deref:
+      add_deref(h, nir_instr_as_deref(instr));
+      return;
+   case nir_instr_type_tex:
+      add_tex(h, nir_instr_as_tex(instr));
+      return;
+   case nir_instr_type_phi:
+      add_phi(h, nir_instr_as_phi(instr));
+      return;
+   case nir_instr_type_load_const: {
+      const nir_load_const_instr *load = nir_instr_as_load_const(instr);
+      add(h, def_shape(&load->def));
+      for (unsigned i = 0; i < load->def.num_components; i++)
+         add(h, nir_const_value_as_uint(load->value[i], load->def.bit_size));
+      return;
+   }
+   case nir_instr_type_undef:
+      add(h, ~def_shape(&nir_instr_as_undef(instr)->def));
+      return;
+   case nir_instr_type_jump:
+      add(h, nir_instr_as_jump(instr)->type);
+      add(h, object_id(h, instr->block->successors[0]));
+      break;
+   case nir_instr_type_call:
+      add(h, object_id(h, nir_instr_as_call(instr)->callee));
+      break;
+   default:
+      break;
+   }
+   add(h, instr->type);
+   nir_foreach_src(instr, add_src, h);
+}
+
+static void
+add_cf_list(struct hasher *h, struct exec_list *list)
+{
+   foreach_list_typed(nir_cf_node, node, node, list) {
+      add(h, node->type);
+      if (node->type == nir_cf_node_block) {
+         nir_foreach_instr(instr, nir_cf_node_as_block(node))
+            add_instr(h, instr);
+      } else if (node->type == nir_cf_node_if) {
+         nir_if *branch = nir_cf_node_as_if(node);
+         add(h, def_id(h, branch->condition.ssa));
+         add_cf_list(h, &branch->then_list);
+         add_cf_list(h, &branch->else_list);
+      } else {
+         add_cf_list(h, &nir_cf_node_as_loop(node)->body);
+         add_cf_list(h, &nir_cf_node_as_loop(node)->continue_list);
+      }
+   }
+   add(h, UINT64_MAX);
+}
+
+static void
+give_place(struct hasher *h, const void *object)
+{
+   if (h->places)
+      _mesa_hash_table_insert(h->places, object, (void *)(uintptr_t)(h->places->entries + 1));
+}
+
+static void
+add_variables(struct hasher *h, const struct exec_list *list)
+{
+   nir_foreach_variable_in_list(var, list) {
+      give_place(h, var);
+      add_type(h, var->type);
+      add(h, var->data.mode | (uint64_t)var->data.driver_location << 32);
+      add(h, (uint32_t)var->data.location | (uint64_t)var->data.binding << 32);
+      add(h, var->data.access | (uint64_t)var->data.alignment << 32);
+      add(h, (var->constant_initializer != NULL) | (var->pointer_initializer != NULL) << 1);
+   }
+}
+
+static void
+number_impl(struct hasher *h, nir_function_impl *impl)
+{
+   uint32_t next = 0;
+   h->def_places = rzalloc_array(h->places, uint32_t, impl->ssa_alloc);
+   nir_foreach_block_unstructured(block, impl) {
+      give_place(h, block);
+      nir_foreach_instr(instr, block) {
+         const nir_def *def = nir_instr_def(instr);
+         if (def)
+            h->def_places[def->index] = ++next;
+      }
+   }
+}
+
+static uint64_t
+hash_shader(struct hasher *h, const nir_shader *shader)
+{
+   add_variables(h, &shader->variables);
+   nir_foreach_function(function, shader) {
+      give_place(h, function);
+      add(h, function->num_params);
+   }
+   nir_foreach_function_impl(impl, shader) {
+      if (h->places)
+         number_impl(h, impl);
+      add_variables(h, &impl->locals);
+      add_cf_list(h, &impl->body);
+   }
+
+   const size_t constant_size = shader->constant_data ? shader->constant_data_size : 0;
+   if (h->places)
+      add_bytes(h, shader->constant_data, constant_size);
+   else
+      add(h, constant_size);
+   return h->hash;
+}
+
+uint64_t
+nc_shader_hash(const nir_shader *shader)
+{
+   struct hasher h = {.hash = 1, .places = _mesa_pointer_hash_table_create(NULL)};
+   const uint64_t hash = hash_shader(&h, shader);
+   ralloc_free(h.places);
+   return hash;
+}
+
+uint64_t
+nc_shader_fingerprint(const nir_shader *shader)
+{
+   return hash_shader(&(struct hasher){.hash = 1}, shader);
+}

@@ -1,0 +1,70 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "ir/shader.h"
+
+nir_function_impl *
+nc_entry_impl(const nir_shader *shader)
+{
+   nir_foreach_function_with_impl(function, impl, shader) {
+      if (function->is_entrypoint)
+         return impl;
+   }
+   return NULL;
+}
+
+unsigned
+nc_count_instrs(const nir_shader *shader)
+{
+   unsigned count = 0;
+   nir_foreach_function_impl(impl, shader) {
+      nir_foreach_block_unstructured(block, impl)
+         count += exec_list_length(&block->instr_list);
+   }
+   return count;
+}
+
+static const char *
+deref_name(const nir_deref_instr *deref)
+{
+   switch (deref->deref_type) {
+   case nir_deref_type_var:
+      return "deref_var";
+   case nir_deref_type_array:
+      return "deref_array";
+   case nir_deref_type_array_wildcard:
+      return "deref_array_wildcard";
+   case nir_deref_type_ptr_as_array:
+      return "deref_ptr_as_array";
+   case nir_deref_type_struct:
+      return "deref_struct";
+   default:
+      return "deref_cast";
+   }
+}
+
+const char *
+nc_instr_name(const nir_instr *instr)
+{
+   switch (instr->type) {
+   case nir_instr_type_alu:
+      return nir_op_infos[nir_instr_as_alu(instr)->op].name;
+   case nir_instr_type_intrinsic:
+      return nir_intrinsic_infos[nir_instr_as_intrinsic(instr)->intrinsic].name;
+   case nir_instr_type_deref:
+      return deref_name(nir_instr_as_deref(instr));
+   case nir_instr_type_call:
+      return "call";
+   case nir_instr_type_tex:
+      return "tex";
+   case nir_instr_type_load_const:
+      return "load_const";
+   case nir_instr_type_jump:
+      return "jump";
+   case nir_instr_type_undef:
+      return "undef";
+   case nir_instr_type_phi:
+      return "phi";
+   default:
+      return "instruction";
+   }
+}

@@ -1,0 +1,208 @@
+/* SPDX-License-Identifier: MIT */
+
+/* NIR_PASS calls a few external functions around each pass, and the linker sends those calls here.
+ * In order: the test of NIR_SKIP gives the pass's name, nir_validate_progress_setup its shader,
+ * nir_validate_shader says that it made progress, and nir_validate_progress_finish that it is over.
+ */
+
+#include "passes/steps.h"
+
+#include "util/blob.h"
+#include "util/hash_table.h"
+
+/* NIR_PASS only asks about NIR_SKIP if that is set. */
+#define SKIP_LIST "nircheck-watches-every-step"
+#define MAX_DEPTH 32
+
+static const struct nc_observer *observer;
+static bool in_source_step;
+static struct hash_table *calls; /* pass name to count */
+
+/* The steps under way, and above them the one that has a name but has not begun. */
+static struct nc_step stack[MAX_DEPTH + 1];
+static unsigned depth;
+
+bool __real_comma_separated_list_contains(const char *, const char *);
+bool __wrap_comma_separated_list_contains(const char *, const char *);
+struct blob __wrap_nir_validate_progress_setup(nir_shader *);
+void __real_nir_validate_shader(nir_shader *, const char *);
+void __wrap_nir_validate_shader(nir_shader *, const char *);
+void __wrap_nir_validate_progress_finish(nir_shader *, struct blob *, bool, const char *);
+bool __real_nir_opt_loop(nir_shader *);
+bool __wrap_nir_opt_loop(nir_shader *);
+
+void
+nc_steps_init(void)
+{
+   setenv("NIR_SKIP", SKIP_LIST, true);
+   unsetenv("NIR_DEBUG");
+}
+
+const struct nc_observer *
+nc_observe(const struct nc_observer *next)
+{
+   const struct nc_observer *last = observer;
+   observer = next;
+   return last;
+}
+
+static bool
+watching(void)
+{
+   return observer && !in_source_step;
+}
+
+static unsigned
+count_call(const char *pass)
+{
+   if (!calls)
+      calls = _mesa_string_hash_table_create(NULL);
+   struct hash_entry *entry = _mesa_hash_table_search(calls, pass);
+   if (!entry)
+      entry = _mesa_hash_table_insert(calls, ralloc_strdup(calls, pass), NULL);
+   entry->data = (void *)((uintptr_t)entry->data + 1);
+   return (uintptr_t)entry->data;
+}
+
+/* Returns whether the step is to run. */
+static bool
+name_step(const char *pass, const char *chain)
+{
+   const char *colon = strrchr(pass, ':');
+   if (colon)
+      pass = colon + 1;
+
+   assert(depth < MAX_DEPTH);
+   struct nc_step *step = &stack[depth];
+   *step = (struct nc_step){.chain = chain, .depth = depth};
+   strncpy(step->pass, pass, sizeof(step->pass) - 1);
+   snprintf(step->name, sizeof(step->name), "%.80s#%u", pass, count_call(pass));
+   if (!observer->skip)
+      return true;
+
+   const struct nc_observer *asked = nc_observe(NULL);
+   const bool skip = asked->skip(asked->data, step);
+   nc_observe(asked);
+   return !skip;
+}
+
+static void
+begin_step(nir_shader *shader)
+{
+   struct nc_step *step = &stack[depth++];
+   step->shader = shader;
+   const struct nc_observer *told = nc_observe(NULL);
+   told->begin(told->data, step);
+   nc_observe(told);
+}
+
+/* `when` reads "after PASS in PATH:LINE". */
+static void
+end_step(bool progress, const char *when)
+{
+   struct nc_step *step = &stack[depth - 1];
+   step->progress = progress;
+   step->location = when ? basename(strrchr(when, ' ') + 1) : NULL;
+   const struct nc_observer *told = nc_observe(NULL);
+   told->end(told->data, step);
+   nc_observe(told);
+   depth--;
+}
+
+static bool
+ends_current_step(const nir_shader *shader, const char *when)
+{
+   if (!watching() || !depth || !when || stack[depth - 1].shader != shader)
+      return false;
+   const char *pass = strstr(when, stack[depth - 1].pass);
+   return pass && !strncmp(pass + strlen(stack[depth - 1].pass), " in ", 4);
+}
+
+bool
+nc_run_step(const char *pass, const char *chain, nir_shader *shader,
+            bool (*run)(nir_shader *, void *), void *data)
+{
+   if (!watching()) {
+      const bool progress = run(shader, data);
+      if (progress)
+         nir_validate_shader(shader, pass);
+      return progress;
+   }
+
+   if (!name_step(pass, chain))
+      return false;
+   nir_metadata_set_validation_flag(shader);
+   begin_step(shader);
+   const bool progress = run(shader, data);
+   end_step(progress, NULL);
+   return progress;
+}
+
+nir_shader *
+nc_run_source_step(const char *name, nir_shader *(*make)(void *), void *data)
+{
+   if (!watching())
+      return make(data);
+
+   name_step(name, NULL); /* It cannot be skipped. */
+   begin_step(NULL);
+   in_source_step = true;
+   nir_shader *shader = make(data);
+   in_source_step = false;
+   stack[depth - 1].shader = shader;
+   end_step(true, NULL);
+   return shader;
+}
+
+bool
+__wrap_comma_separated_list_contains(const char *list, const char *name)
+{
+   if (strcmp(list, SKIP_LIST) != 0)
+      return __real_comma_separated_list_contains(list, name);
+   return watching() && !name_step(name, NULL);
+}
+
+struct blob
+__wrap_nir_validate_progress_setup(nir_shader *shader)
+{
+   if (watching())
+      begin_step(shader);
+   return (struct blob){0};
+}
+
+void
+__wrap_nir_validate_shader(nir_shader *shader, const char *when)
+{
+   if (ends_current_step(shader, when)) {
+      end_step(true, when);
+   } else if (!observer) {
+      __real_nir_validate_shader(shader, when);
+   } else if (observer->validate) {
+      const struct nc_observer *told = nc_observe(NULL);
+      told->validate(told->data, shader);
+      nc_observe(told);
+   }
+}
+
+void
+__wrap_nir_validate_progress_finish(UNUSED nir_shader *shader, UNUSED struct blob *before,
+                                    bool progress, const char *when)
+{
+   if (watching() && !progress)
+      end_step(false, when);
+}
+
+static bool
+run_opt_loop(nir_shader *shader, UNUSED void *data)
+{
+   return __real_nir_opt_loop(shader);
+}
+
+/* r600 calls this pass without NIR_PASS. */
+bool
+__wrap_nir_opt_loop(nir_shader *shader)
+{
+   if (!watching() || (depth && !strcmp(stack[depth - 1].pass, "nir_opt_loop")))
+      return __real_nir_opt_loop(shader);
+   return nc_run_step("nir_opt_loop", NULL, shader, run_opt_loop, NULL);
+}

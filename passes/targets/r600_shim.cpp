@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "passes/targets/r600_shim.h"
+
+#include "r600_shader.h"
+#include "sfn/sfn_nir.h"
+
+bool
+nc_r600_nir_split_64bit_io(nir_shader *shader)
+{
+   return r600::r600_nir_split_64bit_io(shader);
+}
+
+bool
+nc_r600_split_64bit_uniforms_and_ubo(nir_shader *shader)
+{
+   return r600::r600_split_64bit_uniforms_and_ubo(shader);
+}
+
+bool
+nc_r600_nir_64_to_vec2(nir_shader *shader, bool support_fp64)
+{
+   return r600::r600_nir_64_to_vec2(shader, support_fp64);
+}
+
+bool
+nc_r600_merge_vec2_stores(nir_shader *shader)
+{
+   return r600::r600_merge_vec2_stores(shader);
+}
+
+bool
+nc_r600_split_64bit_alu_and_phi(nir_shader *shader)
+{
+   return r600::r600_split_64bit_alu_and_phi(shader);
+}
+
+void
+nc_r600_compile(nir_shader *shader, unsigned level)
+{
+   const auto gfx_level = static_cast<amd_gfx_level>(level);
+   const r600_shader_key key = {};
+   pipe_stream_output_info no_stream_output = {};
+   r600_finalize_nir_common(shader, gfx_level);
+   r600_lower_and_optimize_nir(shader, &key, gfx_level, &no_stream_output);
+}

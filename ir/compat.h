@@ -13,4 +13,4 @@
 #include "util/u_dynarray.h"
 
 /* Appends `value` to a util_dynarray of `type`. */
-#define nc_append(array, type, value) (*util_dynarray_grow(array, type, 1) = (value))
+#define nc_append(array, type, value) (*(type *)util_dynarray_grow(array, type, 1) = (value))

@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: MIT */
+
+/* One instruction as Mesa prints it, tidied to stand in a message. */
+#include "ir/text.h"
+
+#include "util/memstream.h"
+
+#include <ctype.h>
+
+/* Turns each run of white space into one space, and drops it at both ends. */
+static void
+squeeze(char *text)
+{
+   char *out = text;
+   for (const char *in = text; *in; in++) {
+      if (!isspace((unsigned char)*in))
+         *out++ = *in;
+      else if (out > text && in[1] && !isspace((unsigned char)in[1]))
+         *out++ = ' ';
+   }
+   *out = '\0';
+}
+
+char *
+nc_instr_text(void *mem_ctx, const nir_instr *instr)
+{
+   char *printed = NULL;
+   size_t size = 0;
+   struct u_memstream stream;
+   if (!u_memstream_open(&stream, &printed, &size))
+      return ralloc_strdup(mem_ctx, "");
+   nir_print_instr(instr, u_memstream_get(&stream));
+   u_memstream_close(&stream);
+
+   squeeze(printed);
+   bool has_divergence = !strncmp(printed, "con ", 4) || !strncmp(printed, "div ", 4);
+   char *text = ralloc_strdup(mem_ctx, printed + (has_divergence ? 4 : 0));
+   free(printed);
+   return text;
+}

@@ -1,0 +1,55 @@
+/* SPDX-License-Identifier: MIT */
+
+/* A reproducer is one text file: the NIR just before the guilty step, among comments that say how
+ * to run that step again. docs/reducing.md describes the format.
+ */
+#pragma once
+
+#include "corpus/launch.h"
+
+#define NC_REPRODUCER_VERSION 1
+
+/* Any pointer but `signature`, `target` and `step` may be NULL. */
+struct nc_reproducer {
+   /* What was found, and where. */
+   const char *signature, *check, *message;
+   const char *mesa;   /* its version */
+   const char *origin; /* the case's name */
+
+   const char *target; /* as --target takes it */
+   unsigned address_bits;
+   bool natural_arg_align;
+   uint32_t seed;
+   double timeout; /* CPU seconds after which a hang is one, or 0 */
+
+   const char *step;     /* PASS#N */
+   const char *location; /* "file.c:123" of the call */
+   const char *follows;  /* the pass before it, to know the call by if its number moves */
+   const char *chain;    /* for a pass in our table, the chain that makes this call */
+
+   /* The step's input. Without `nir`, the carrier alone shows the finding. */
+   const char *nir;
+   nir_metadata metadata;
+   struct nc_bindings *bindings;
+   const struct nc_launch *launch;
+
+   /* Without `chain`, an input that takes the pipeline to the step: `spirv` or `nir`. */
+   struct nc_carrier {
+      const char *spirv; /* assembly */
+      const char *entry;
+      const char *nir;
+      struct nc_bindings *bindings;
+      const char *passes; /* in place of the target's pipeline */
+      bool no_front_end;
+   } carrier;
+};
+
+/* Whether `text` claims to be a reproducer, of any version. */
+bool nc_is_reproducer(const char *text);
+
+char *nc_reproducer_write(void *mem_ctx, const struct nc_reproducer *reproducer);
+
+/* On failure returns NULL and sets `error` to "LINE: cause". The result's `nir` is all of `text`,
+ * so that the NIR reader's errors have the file's line numbers.
+ */
+struct nc_reproducer *nc_reproducer_read(void *mem_ctx, const char *text, char **error);

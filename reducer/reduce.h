@@ -1,0 +1,50 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Reducing one finding to the files in its folder: repro.nir, repro.spvasm and the exports. */
+#pragma once
+
+#include "runner/case.h"
+
+struct nc_reduce_options {
+   const char *output;    /* the files go in OUTPUT/findings/SIGNATURE/, which is made if need be */
+   double time;           /* seconds for all of it, or 0 */
+   bool nir_only;         /* leave the SPIR-V and the chain as they are */
+   bool progress;         /* show it on standard error */
+   const char *arguments; /* those that chose how the case runs, for issue.md; or NULL */
+};
+
+/* Why a search ended. */
+enum nc_stop {
+   NC_STOP_MINIMAL,
+   NC_STOP_TIME,
+   NC_STOP_INTERRUPTED,
+   NC_STOP_DIED,
+};
+
+/* A phrase such as "no single change keeps the finding". */
+const char *nc_stop_text(enum nc_stop stop);
+
+/* A size before and after. Both are 0 for what was not reduced. */
+struct nc_shrinkage {
+   unsigned from, to;
+};
+
+/* A reduction is a ralloc context. */
+struct nc_reduction {
+   const char *error;      /* why there is no reproducer, or NULL */
+   const char *reproducer; /* "findings/SIGNATURE/repro.nir", relative to the output folder */
+   /* Instructions, or passes. A failure inside spirv_to_nir has no NIR. */
+   struct nc_shrinkage nir, spirv, chain;
+   enum nc_stop stop;
+   unsigned tries;
+   /* The finding as the reproducer shows it, or NULL with an error. */
+   const struct nc_finding *finding;
+};
+
+/* `finding` came from running `c`, whose pipeline starts from a module or from a shader and its
+ * bindings. The work is done in child processes, and the best result so far is always on disk.
+ * Stops early if nc_interrupted(). Never NULL.
+ */
+struct nc_reduction *nc_reduce(void *mem_ctx, const struct nc_case *c,
+                               const struct nc_finding *finding,
+                               const struct nc_reduce_options *options);

@@ -48,14 +48,14 @@ struct nc_options {
    struct nc_suite suite;
    struct util_dynarray paths;   /* const char *: the operands */
    struct util_dynarray program; /* const char *: what follows "--" */
-   bool target_given;
+   bool target_given, checks_given;
    const char *passes; /* the chain's text, with @FILE read; or NULL */
    const char *root, *filter, *focus, *output, *baseline;
    unsigned address_bits;              /* 0 unless overridden */
    struct util_dynarray skips, flakes; /* const char *: files */
    unsigned fraction, fraction_start;
    bool tap;
-   /* The arguments that choose how a case runs, quoted for a shell. */
+   /* The arguments that choose how a case runs, but for its target, quoted for a shell. */
    const char *case_arguments;
 };
 
@@ -72,3 +72,6 @@ void nc_options_find_sources(struct nc_options *options);
  * and --filter choose, on each target. Prints why and returns false if there is none.
  */
 bool nc_options_cases(struct nc_options *options, struct util_dynarray *cases);
+
+/* `text` as one word of a shell command. */
+char *nc_shell_word(void *mem_ctx, const char *text);

@@ -12,14 +12,13 @@
 
 /* NIR_PASS only asks about NIR_SKIP if that is set. */
 #define SKIP_LIST "nircheck-watches-every-step"
-#define MAX_DEPTH 32
 
 static const struct nc_observer *observer;
 static bool in_source_step;
 static struct hash_table *calls; /* pass name to count */
 
 /* The steps under way, and above them the one that has a name but has not begun. */
-static struct nc_step stack[MAX_DEPTH + 1];
+static struct nc_step stack[NC_MAX_STEP_DEPTH];
 static unsigned depth;
 
 bool __real_comma_separated_list_contains(const char *, const char *);
@@ -72,7 +71,7 @@ name_step(const char *pass, const char *chain)
    if (colon)
       pass = colon + 1;
 
-   assert(depth < MAX_DEPTH);
+   assert(depth + 1 < NC_MAX_STEP_DEPTH);
    struct nc_step *step = &stack[depth];
    *step = (struct nc_step){.chain = chain, .depth = depth};
    strncpy(step->pass, pass, sizeof(step->pass) - 1);

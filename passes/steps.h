@@ -6,6 +6,7 @@
 #include "ir/compat.h"
 
 #define NC_STEP_NAME_SIZE 96
+#define NC_MAX_STEP_DEPTH 32
 
 struct nc_step {
    char name[NC_STEP_NAME_SIZE]; /* PASS#N */

@@ -29,7 +29,13 @@ struct nc_case {
     */
    void (*on_step)(void *data, const char *step, const struct nc_snapshot *before,
                    const struct nc_snapshot *after);
+   /* With the shader, valid or not, where the case stops: at the step named below or else at the
+    * end of its pipeline. Not called if it never gets there.
+    */
+   void (*on_stop)(void *data, const nir_shader *shader, const struct nc_bindings *bindings);
    void *data;
+
+   const char *stop_before, *stop_after; /* a step's name, or NULL */
 
    /* If set, the case ends as soon as it has found this signature. */
    const char *until;

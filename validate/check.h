@@ -18,6 +18,9 @@ enum nc_check_id {
 
 #define NC_ALL_CHECKS BITFIELD_MASK(NC_NUM_CHECKS)
 
+/* With one of these on, shaders are run, and `alignment` then checks real addresses too. */
+#define NC_RUNNING_CHECKS (BITFIELD_BIT(NC_CHECK_MISCOMPILE) | BITFIELD_BIT(NC_CHECK_MEMORY))
+
 /* A valid shader at one moment. It is a private copy: checks may index it and ask for metadata,
  * but not change what it says. One step's `after` is the next one's `before`, so what a check
  * has worked out is kept here. A snapshot is a ralloc context.
@@ -27,6 +30,7 @@ struct nc_snapshot {
    const struct nc_bindings *bindings;
    struct nc_alignment_facts *alignment;
    struct nc_runs *runs;
+   bool round_trip_broken;
 };
 
 struct nc_snapshot *nc_snapshot_take(void *mem_ctx, const nir_shader *shader,
@@ -78,8 +82,6 @@ void nc_judge_step(struct nc_subject *subject, struct nc_snapshot *before,
 /* Those checks. */
 void nc_check_alignment(struct nc_subject *subject, struct nc_snapshot *before,
                         struct nc_snapshot *after, struct nc_verdict *verdict);
-void nc_check_round_trips(struct nc_subject *subject, struct nc_snapshot *before,
-                          struct nc_snapshot *after, struct nc_verdict *verdict);
 /* `miscompile`, `memory` and the running half of `alignment`, which share their runs. */
 void nc_check_by_running(struct nc_subject *subject, struct nc_snapshot *before,
                          struct nc_snapshot *after, struct nc_verdict *verdict);

@@ -1,0 +1,244 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Models the handling of arguments in rusticl's core/kernel.rs, around its own rusticl_nir.c. */
+
+#include "passes/opencl_args.h"
+
+#include "rusticl_nir.h"
+
+static void
+bind_variable(struct nc_bindings *bindings, enum nc_thing thing, unsigned index, unsigned location)
+{
+   nc_bind(bindings,
+           (struct nc_binding){
+              .thing = thing, .index = index, .home = NC_HOME_VARIABLE, .slot = location});
+}
+
+/* The row of the variable at `location`, or NULL. */
+static const struct nc_binding *
+row_at(const struct nc_bindings *bindings, int location)
+{
+   util_dynarray_foreach(&bindings->rows, struct nc_binding, row) {
+      if (row->home == NC_HOME_VARIABLE && (int)row->slot == location)
+         return row;
+   }
+   return NULL;
+}
+
+static unsigned
+next_location(const struct nc_bindings *bindings)
+{
+   unsigned next = 0;
+   util_dynarray_foreach(&bindings->rows, struct nc_binding, row) {
+      if (row->home == NC_HOME_VARIABLE)
+         next = MAX2(next, row->slot + 1);
+   }
+   return next;
+}
+
+/* Ends a step that touched no instruction. */
+static bool
+only_variables_changed(nir_shader *shader, bool progress)
+{
+   nir_shader_preserve_all_metadata(shader);
+   return progress;
+}
+
+void
+nc_opencl_bind_variables(struct nc_pipeline *pipeline)
+{
+   for (unsigned i = 0; i < util_dynarray_num_elements(&pipeline->bindings->args, struct nc_arg);
+        i++)
+      bind_variable(pipeline->bindings, NC_THING_ARG, i, i);
+}
+
+static bool
+rusticl_place_inline_samplers(nir_shader *shader, struct nc_bindings *bindings)
+{
+   bool progress = false;
+   nir_foreach_uniform_variable(var, shader) {
+      if (!glsl_type_is_sampler(var->type) || !var->data.sampler.is_inline_sampler)
+         continue;
+
+      const unsigned state = var->data.sampler.addressing_mode |
+                             var->data.sampler.filter_mode << 4 |
+                             var->data.sampler.normalized_coordinates << 8;
+      var->data.location = next_location(bindings);
+      bind_variable(bindings, NC_THING_INLINE_SAMPLER, state, var->data.location);
+      progress = true;
+   }
+   return only_variables_changed(shader, progress);
+}
+
+void
+nc_opencl_place_inline_samplers(struct nc_pipeline *pipeline)
+{
+   NIR_PASS(_, pipeline->shader, rusticl_place_inline_samplers, pipeline->bindings);
+}
+
+/* Gives the thing in `var` a second home. */
+static void
+rebind(struct nc_bindings *bindings, const nir_variable *var, enum nc_home home, unsigned slot,
+       unsigned offset)
+{
+   const struct nc_binding *old = row_at(bindings, var->data.location);
+   if (!old)
+      return;
+
+   struct nc_binding row = *old;
+   row.home = home;
+   row.slot = slot;
+   row.offset = offset;
+   nc_bind(bindings, row);
+}
+
+static bool
+number_images(nir_shader *shader, void *data)
+{
+   struct nc_pipeline *pipeline = data;
+   const bool progress = nir_lower_cl_images(shader, !pipeline->target->images_as_deref,
+                                             !pipeline->target->samplers_as_deref);
+
+   nir_foreach_variable_with_modes(var, shader, nir_var_uniform | nir_var_image) {
+      if (glsl_type_is_image(var->type) || glsl_type_is_texture(var->type)) {
+         const bool read_only = var->data.access & ACCESS_NON_WRITEABLE;
+         rebind(pipeline->bindings, var, read_only ? NC_HOME_TEXTURE : NC_HOME_IMAGE,
+                var->data.binding, 0);
+      } else if (glsl_type_is_sampler(var->type)) {
+         rebind(pipeline->bindings, var, NC_HOME_SAMPLER, var->data.binding, 0);
+      }
+   }
+   return progress;
+}
+
+void
+nc_opencl_number_images(struct nc_pipeline *pipeline)
+{
+   nc_run_step("nir_lower_cl_images", NULL, pipeline->shader, number_images, pipeline);
+}
+
+static void
+add_hidden(nir_shader *shader, struct nc_bindings *bindings, enum nc_thing thing, unsigned index,
+           const struct glsl_type *type, const char *name)
+{
+   nir_variable *var = nir_variable_create(shader, nir_var_uniform, type, name);
+   var->data.location = next_location(bindings);
+
+   const struct glsl_type *element = glsl_without_array(type);
+   nc_bind(bindings, (struct nc_binding){.thing = thing,
+                                         .index = index,
+                                         .home = NC_HOME_VARIABLE,
+                                         .slot = var->data.location,
+                                         .bit_size = glsl_get_bit_size(element),
+                                         .components = glsl_get_components(element)});
+}
+
+static void
+add_system_value(nir_shader *shader, struct nc_bindings *bindings, gl_system_value value,
+                 const struct glsl_type *type, const char *name)
+{
+   if (BITSET_TEST(shader->info.system_values_read, value))
+      add_hidden(shader, bindings, NC_THING_SYSTEM_VALUE, value, type, name);
+}
+
+static bool
+rusticl_add_arguments(nir_shader *shader, struct nc_bindings *bindings)
+{
+   const unsigned before = next_location(bindings);
+   const struct glsl_type *address = glsl_uintN_t_type(bindings->address_bits);
+   const struct glsl_type *size3 = glsl_vector_type(glsl_get_base_type(address), 3);
+
+   add_system_value(shader, bindings, SYSTEM_VALUE_BASE_GLOBAL_INVOCATION_ID, size3,
+                    "base_global_invocation_id");
+   add_system_value(shader, bindings, SYSTEM_VALUE_GLOBAL_GROUP_SIZE, size3, "global_size");
+   add_system_value(shader, bindings, SYSTEM_VALUE_BASE_WORKGROUP_ID, size3, "base_workgroup_id");
+   add_system_value(shader, bindings, SYSTEM_VALUE_NUM_WORKGROUPS, glsl_uvec_type(3),
+                    "num_workgroups");
+   if (shader->constant_data && shader->constant_data_size)
+      add_hidden(shader, bindings, NC_THING_CONSTANT_DATA, 0, address, "constant_buffer_addr");
+   if (shader->printf_info_count)
+      add_hidden(shader, bindings, NC_THING_PRINTF_BUFFER, 0, address, "printf_buffer_addr");
+
+   const unsigned images = shader->info.num_images + shader->info.num_textures;
+   if (images) {
+      const struct glsl_type *list = glsl_array_type(glsl_int16_t_type(), images, 2);
+      add_hidden(shader, bindings, NC_THING_IMAGE_FORMATS, 0, list, "image_formats");
+      add_hidden(shader, bindings, NC_THING_IMAGE_ORDERS, 0, list, "image_orders");
+   }
+   add_system_value(shader, bindings, SYSTEM_VALUE_WORK_DIM, glsl_uint8_t_type(), "work_dim");
+   return only_variables_changed(shader, next_location(bindings) != before);
+}
+
+void
+nc_opencl_add_hidden_args(struct nc_pipeline *pipeline)
+{
+   NIR_PASS(_, pipeline->shader, rusticl_add_arguments, pipeline->bindings);
+}
+
+static size_t
+location_of(const struct nc_bindings *bindings, enum nc_thing thing, unsigned index)
+{
+   util_dynarray_foreach(&bindings->rows, struct nc_binding, row) {
+      if (row->home == NC_HOME_VARIABLE && row->thing == thing && row->index == index)
+         return row->slot;
+   }
+   return 0;
+}
+
+void
+nc_opencl_use_hidden_args(struct nc_pipeline *pipeline)
+{
+   const struct nc_bindings *map = pipeline->bindings;
+   struct rusticl_lower_state state = {
+      .base_global_invoc_id_loc =
+         location_of(map, NC_THING_SYSTEM_VALUE, SYSTEM_VALUE_BASE_GLOBAL_INVOCATION_ID),
+      .base_workgroup_id_loc =
+         location_of(map, NC_THING_SYSTEM_VALUE, SYSTEM_VALUE_BASE_WORKGROUP_ID),
+      .global_size_loc = location_of(map, NC_THING_SYSTEM_VALUE, SYSTEM_VALUE_GLOBAL_GROUP_SIZE),
+      .work_dim_loc = location_of(map, NC_THING_SYSTEM_VALUE, SYSTEM_VALUE_WORK_DIM),
+      .num_workgroups_loc = location_of(map, NC_THING_SYSTEM_VALUE, SYSTEM_VALUE_NUM_WORKGROUPS),
+      .const_buf_loc = location_of(map, NC_THING_CONSTANT_DATA, 0),
+      .printf_buf_loc = location_of(map, NC_THING_PRINTF_BUFFER, 0),
+      .format_arr_loc = location_of(map, NC_THING_IMAGE_FORMATS, 0),
+      .order_arr_loc = location_of(map, NC_THING_IMAGE_ORDERS, 0),
+   };
+   NIR_PASS(_, pipeline->shader, rusticl_lower_intrinsics, &state);
+}
+
+void
+nc_opencl_bind_input(struct nc_pipeline *pipeline)
+{
+   nir_foreach_uniform_variable(var, pipeline->shader) {
+      if (!glsl_contains_opaque(var->type) && !glsl_type_is_texture(var->type))
+         rebind(pipeline->bindings, var, NC_HOME_INPUT, 0, var->data.driver_location);
+   }
+}
+
+static bool
+align_naturally(UNUSED nir_builder *b, nir_intrinsic_instr *load, UNUSED void *data)
+{
+   if (load->intrinsic != nir_intrinsic_load_kernel_input)
+      return false;
+   nir_intrinsic_set_align(load, MIN2(nir_intrinsic_align(load), load->def.bit_size / 8u), 0);
+   return true;
+}
+
+static bool
+nc_align_args_naturally(nir_shader *shader)
+{
+   return nir_shader_intrinsics_pass(shader, align_naturally, nir_metadata_all, NULL);
+}
+
+void
+nc_opencl_align_args_naturally(struct nc_pipeline *pipeline)
+{
+   NIR_PASS(_, pipeline->shader, nc_align_args_naturally);
+}
+
+void
+nc_opencl_args_to_ubo(struct nc_pipeline *pipeline)
+{
+   nc_bind(pipeline->bindings,
+           (struct nc_binding){.thing = NC_THING_INPUT_BLOCK, .home = NC_HOME_UBO, .slot = 0});
+   NIR_PASS(_, pipeline->shader, rusticl_lower_inputs);
+}

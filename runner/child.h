@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The child processes of one case, and the result that comes of them. */
+#pragma once
+
+#include "runner/watch.h"
+
+struct nc_child {
+   struct nc_journal *journal;
+   const struct nc_observer *observer;
+   struct nc_watch *watch; /* NULL in the second run */
+};
+
+/* Calls body(child, data) in a child process, which is to run `pipeline` under the child's observer
+ * and end with nc_child_finish(). Where `contract` wants a second run, it does so twice.
+ */
+struct nc_result *nc_child_run(void *mem_ctx, const struct nc_case *c, struct nc_pipeline *pipeline,
+                               void (*body)(const struct nc_child *, void *), void *data,
+                               char **output);
+
+NORETURN void nc_child_finish(const struct nc_child *child);

@@ -1,0 +1,112 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "runner/journal.h"
+
+#include <unistd.h>
+
+#include "runner/process.h"
+
+#include "util/blob.h"
+
+struct nc_journal *
+nc_journal_create(void)
+{
+   return nc_shared_alloc(sizeof(struct nc_journal));
+}
+
+void
+nc_journal_destroy(struct nc_journal *journal)
+{
+   nc_shared_free(journal, sizeof(*journal));
+}
+
+void
+nc_copy_text(char *to, const char *text, size_t size)
+{
+   *(char *)mempcpy(to, text, strnlen(text, size - 1)) = '\0';
+}
+
+void
+nc_blame_set(struct nc_blame *blame, const char *prefix, const struct nc_step *step)
+{
+   nc_copy_text(stpcpy(blame->step, prefix), step->name, NC_STEP_NAME_SIZE);
+   nc_copy_text(stpcpy(blame->pass, prefix), step->pass, NC_STEP_NAME_SIZE);
+   nc_set_text(blame->location, step->location ? step->location : "");
+   nc_set_text(blame->chain, step->chain && !*prefix ? step->chain : "");
+}
+
+void
+nc_journal_close(struct nc_journal *journal)
+{
+   journal->phase = NC_PHASE_DONE;
+   fflush(NULL);
+   _exit(0);
+}
+
+void
+nc_journal_add(struct nc_journal *journal, enum nc_result_list list, const void *item)
+{
+   /* Findings get the room that the other lists leave. */
+   const size_t room = sizeof(journal->items) / (list == NC_LIST_FINDINGS ? 1 : 2);
+   if (journal->items_size >= room)
+      return;
+
+   struct blob blob;
+   blob_init_fixed(&blob, journal->items + journal->items_size, room - journal->items_size);
+   nc_result_pack_item(&blob, list, item);
+   if (!blob.out_of_memory)
+      journal->items_size += blob.size;
+}
+
+struct nc_pass_count *
+nc_journal_pass(struct nc_journal *journal, const char *pass)
+{
+   for (unsigned i = 0; i < journal->num_passes; i++) {
+      if (!strcmp(journal->passes[i].name, pass))
+         return &journal->passes[i].count;
+   }
+
+   assert(journal->num_passes < NC_MAX_PASSES);
+   struct nc_journal_pass *row = &journal->passes[journal->num_passes++];
+   nc_set_text(row->name, pass);
+   row->count.pass = row->name;
+   return &row->count;
+}
+
+/* The child notes a reason once for each step. */
+static void
+add_up_reasons(struct util_dynarray *list)
+{
+   struct nc_tally *tallies = list->data;
+   unsigned kept = 0;
+   util_dynarray_foreach(list, struct nc_tally, tally) {
+      unsigned same = 0;
+      while (same < kept && strcmp(tallies[same].reason, tally->reason) != 0)
+         same++;
+      if (same < kept)
+         tallies[same].count += tally->count;
+      else
+         tallies[kept++] = *tally;
+   }
+   list->size = kept * sizeof(*tallies);
+}
+
+void
+nc_journal_read(const struct nc_journal *journal, struct nc_result *result)
+{
+   struct blob_reader reader;
+   blob_reader_init(&reader, journal->items, journal->items_size);
+   nc_result_unpack_items(result, &reader);
+   add_up_reasons(&result->not_compared);
+
+   for (unsigned i = 0; i < journal->num_passes; i++) {
+      struct nc_pass_count count = journal->passes[i].count;
+      count.pass = ralloc_strdup(result, journal->passes[i].name);
+      nc_append(&result->passes, struct nc_pass_count, count);
+      result->steps += count.steps;
+      result->changed += count.changed;
+      result->compared += count.compared;
+   }
+   result->status = journal->status;
+   result->reason = ralloc_strdup(result, journal->reason);
+}

@@ -1,0 +1,88 @@
+/* SPDX-License-Identifier: MIT */
+
+/* What a case's child has done so far, in memory that its parent reads however the child ends. */
+#pragma once
+
+#include "passes/steps.h"
+#include "runner/result.h"
+
+#define NC_MAX_PASSES 512
+#define NC_MAX_HASHES 65536
+#define NC_MAX_FRAMES 24
+
+/* Whose code is running, and so who is to blame for a crash. */
+enum nc_phase {
+   NC_PHASE_OURS,
+   NC_PHASE_MESA,       /* in a step, or in a pipeline between two */
+   NC_PHASE_VALIDATING, /* invalid IR can crash Mesa's validator */
+   NC_PHASE_DONE,
+};
+
+enum nc_death {
+   NC_DEATH_NONE,
+   NC_DEATH_SIGNAL,
+   NC_DEATH_ASSERTION,
+   NC_DEATH_MEMORY,
+   NC_DEATH_TIME,
+};
+
+/* A step, as a finding names it. */
+struct nc_blame {
+   char step[NC_STEP_NAME_SIZE + 8];
+   char pass[NC_STEP_NAME_SIZE + 8];
+   char location[96];
+   char chain[256];
+};
+
+struct nc_journal_pass {
+   char name[NC_STEP_NAME_SIZE + 8];
+   struct nc_pass_count count;
+};
+
+/* The shader after one step that changed it, for a second run to compare with. */
+struct nc_step_hash {
+   uint64_t hash;
+   unsigned ordinal; /* of the step, among all that ended */
+};
+
+struct nc_journal {
+   volatile enum nc_phase phase;
+   struct nc_blame blame; /* the step under way or, between steps, "after:" the last */
+
+   enum nc_status status; /* NC_PASS, unless the case is skipped, bad input or a failed test */
+   char reason[1024];
+   unsigned num_passes, num_hashes;
+   size_t items_size;
+
+   enum nc_death death;
+   int signal;
+   char condition[256], function[256], where[96]; /* of an assertion */
+   void *frames[NC_MAX_FRAMES];
+   int num_frames;
+
+   struct nc_journal_pass passes[NC_MAX_PASSES];
+   struct nc_step_hash hashes[NC_MAX_HASHES];
+   uint8_t items[16 << 20]; /* from nc_result_pack_item() */
+   char output[256 << 20];  /* the shader after a probed step */
+};
+
+struct nc_journal *nc_journal_create(void);
+void nc_journal_destroy(struct nc_journal *journal);
+
+/* Adds an item to one of the result's lists. */
+void nc_journal_add(struct nc_journal *journal, enum nc_result_list list, const void *item);
+
+struct nc_pass_count *nc_journal_pass(struct nc_journal *journal, const char *pass);
+
+/* Marks the case as done, and ends the process. */
+NORETURN void nc_journal_close(struct nc_journal *journal);
+
+/* `prefix` is "", "before:" or "after:". */
+void nc_blame_set(struct nc_blame *blame, const char *prefix, const struct nc_step *step);
+
+/* Copies the counts and lists to `result`. */
+void nc_journal_read(const struct nc_journal *journal, struct nc_result *result);
+
+/* Copies as much of `text` as fits into an array. */
+#define nc_set_text(array, text) nc_copy_text(array, text, sizeof(array))
+void nc_copy_text(char *to, const char *text, size_t size);

@@ -1,0 +1,185 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The main process's side of a suite: it starts workers, collects results, and replaces a worker
+ * that dies. It loads no module itself, so no input can crash it.
+ */
+
+#include "runner/suite.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "runner/process.h"
+#include "runner/worker.h"
+
+#include "util/blob.h"
+
+#define POLL_MILLISECONDS 200
+#define READ_SIZE 65536
+
+struct seat {
+   pid_t pid;
+   struct util_dynarray received; /* bytes, up to the end of a result not yet whole */
+};
+
+struct pool {
+   const struct nc_suite *suite;
+   struct nc_board *board;
+   unsigned size, running;
+   struct seat *seats;
+   struct pollfd *pipes;
+   struct nc_desk *desks;
+   bool stopping;
+};
+
+static void
+start_worker(struct pool *pool, unsigned i)
+{
+   int ends[2];
+   if (pipe2(ends, O_CLOEXEC))
+      nc_give_up("make a pipe");
+
+   pool->seats[i].pid = nc_fork();
+   if (pool->seats[i].pid == 0) {
+      /* A group of its own keeps the terminal's Ctrl-C away, and lets us end its compilers too. */
+      setpgid(0, 0);
+      signal(SIGTTOU, SIG_IGN);
+      nc_worker_run(pool->suite, pool->board, &pool->desks[i], ends[1]);
+   }
+   setpgid(pool->seats[i].pid, 0);
+   close(ends[1]);
+   pool->pipes[i] = (struct pollfd){.fd = ends[0], .events = POLLIN};
+   util_dynarray_clear(&pool->seats[i].received);
+   pool->running++;
+}
+
+static void
+deliver(const struct pool *pool, void *mem_ctx, struct nc_result *result)
+{
+   pool->suite->done(pool->suite->data, result, pool->board->jobs_done, pool->board->num_jobs);
+   ralloc_free(mem_ctx);
+}
+
+static void
+deliver_whole_results(const struct pool *pool, struct util_dynarray *received)
+{
+   uint8_t *bytes = received->data;
+   size_t used = 0;
+   for (uint32_t size; received->size - used >= sizeof(size); used += sizeof(size) + size) {
+      memcpy(&size, bytes + used, sizeof(size));
+      if (received->size - used - sizeof(size) < size)
+         break;
+
+      void *mem_ctx = ralloc_context(NULL);
+      struct blob_reader reader;
+      blob_reader_init(&reader, bytes + used + sizeof(size), size);
+      deliver(pool, mem_ctx, nc_result_unpack(mem_ctx, &reader));
+   }
+   received->size -= used;
+   memmove(bytes, bytes + used, received->size);
+}
+
+static void
+report_death(struct pool *pool, struct nc_desk *desk, int status)
+{
+   const struct nc_suite *suite = pool->suite;
+   const int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+   void *mem_ctx = ralloc_context(NULL);
+   struct nc_result *result = nc_result_create(mem_ctx, desk->name);
+   result->target = nc_job_target(suite, desk->job)->name;
+   result->path = nc_job_source(suite, desk->job)->path;
+
+   const char *how = signal ? ralloc_asprintf(result, "SIG%s", sigabbrev_np(signal))
+                            : ralloc_asprintf(result, "status %d", WEXITSTATUS(status));
+   if (desk->activity == NC_LOADING && signal && signal != SIGKILL) {
+      result->status = NC_BAD_INPUT;
+      result->reason = signal == SIGPROF
+                          ? ralloc_asprintf(result, "%s: reading it takes too long", result->path)
+                          : ralloc_asprintf(result, "%s: reading it ends in %s", result->path, how);
+   } else {
+      result->status = NC_CRASH;
+      result->own_failure = true;
+      result->reason = ralloc_asprintf(result, "its worker was ended by %s", how);
+   }
+   nc_board_finish(pool->board, desk);
+   deliver(pool, mem_ctx, result);
+}
+
+static void
+retire_worker(struct pool *pool, unsigned i)
+{
+   close(pool->pipes[i].fd);
+   pool->pipes[i].fd = -1;
+   pool->running--;
+   const int status = nc_wait(pool->seats[i].pid);
+   if (pool->stopping || status == 0)
+      return;
+
+   if (pool->desks[i].activity != NC_IDLE)
+      report_death(pool, &pool->desks[i], status);
+   start_worker(pool, i);
+}
+
+static void
+read_from_worker(struct pool *pool, unsigned i)
+{
+   struct util_dynarray *received = &pool->seats[i].received;
+   const ssize_t size =
+      read(pool->pipes[i].fd, util_dynarray_grow_bytes(received, READ_SIZE, 1), READ_SIZE);
+   received->size -= READ_SIZE - MAX2(size, 0);
+   deliver_whole_results(pool, received);
+   if (size == 0)
+      retire_worker(pool, i);
+}
+
+static void
+stop_workers(struct pool *pool)
+{
+   pool->stopping = true;
+   for (unsigned i = 0; i < pool->size; i++) {
+      if (pool->pipes[i].fd >= 0)
+         kill(-pool->seats[i].pid, SIGKILL);
+   }
+}
+
+unsigned
+nc_suite_run(const struct nc_suite *suite)
+{
+   const unsigned num_jobs = util_dynarray_num_elements(&suite->sources, struct nc_source) *
+                             util_dynarray_num_elements(&suite->targets, const struct nc_target *);
+   const size_t board_size = sizeof(struct nc_board) + num_jobs * sizeof(struct nc_job);
+   const double deadline = suite->time ? nc_now() + suite->time : INFINITY;
+
+   struct pool *pool = rzalloc(NULL, struct pool);
+   pool->suite = suite;
+   pool->size = MAX2(suite->jobs, 1);
+   pool->board = nc_shared_alloc(board_size);
+   pool->board->num_jobs = num_jobs;
+   pool->desks = nc_shared_alloc(pool->size * sizeof(struct nc_desk));
+   pool->seats = rzalloc_array(pool, struct seat, pool->size);
+   pool->pipes = rzalloc_array(pool, struct pollfd, pool->size);
+   for (unsigned i = 0; i < pool->size; i++) {
+      util_dynarray_init(&pool->seats[i].received, pool);
+      start_worker(pool, i);
+   }
+
+   while (pool->running) {
+      if (!pool->stopping && (nc_interrupted() || nc_now() >= deadline))
+         stop_workers(pool);
+      if (poll(pool->pipes, pool->size, POLL_MILLISECONDS) <= 0)
+         continue;
+      for (unsigned i = 0; i < pool->size; i++) {
+         if (pool->pipes[i].fd >= 0 && pool->pipes[i].revents)
+            read_from_worker(pool, i);
+      }
+   }
+
+   const unsigned undone = num_jobs - pool->board->jobs_done;
+   nc_shared_free(pool->board, board_size);
+   nc_shared_free(pool->desks, pool->size * sizeof(struct nc_desk));
+   ralloc_free(pool);
+   return undone;
+}

@@ -1,0 +1,77 @@
+/* SPDX-License-Identifier: MIT */
+
+/* A signature is CHECK-PASS-KIND, and also names a folder. A kind that is not a plain word, such as
+ * an assertion, is cut down to its first words, and a hash of the whole keeps it apart from others.
+ */
+
+#include "runner/signature.h"
+
+#include <ctype.h>
+
+#include "util/crc32.h"
+
+#define MAX_KIND_LENGTH 48
+
+static bool
+is_plain(char c)
+{
+   return isalnum((unsigned char)c) || c == '_' || c == '-';
+}
+
+static char *
+kind_slug(void *mem_ctx, const char *kind)
+{
+   char slug[MAX_KIND_LENGTH + 1];
+   unsigned length = 0;
+   for (const char *c = kind; *c && length < MAX_KIND_LENGTH; c++) {
+      if (is_plain(*c) && !(c[0] == '-' && c[1] == '>'))
+         slug[length++] = *c;
+      else if (length && slug[length - 1] != '.')
+         slug[length++] = '.';
+   }
+   while (length && slug[length - 1] == '.')
+      length--;
+   slug[length] = '\0';
+
+   if (!strcmp(slug, kind))
+      return ralloc_strdup(mem_ctx, slug);
+   return ralloc_asprintf(mem_ctx, "%s-%04x", slug, util_hash_crc32(kind, strlen(kind)) & 0xffff);
+}
+
+/* Passes such as nir_shader_intrinsics_pass only run their caller's callback. */
+static bool
+is_helper(const char *pass)
+{
+   return !strncmp(pass, "nir_shader_", strlen("nir_shader_")) &&
+          (strstr(pass, "_pass") || strstr(pass, "_lower_instructions"));
+}
+
+static char *
+pass_slug(void *mem_ctx, const struct nc_blame *blame)
+{
+   char *slug = ralloc_strdup(mem_ctx, blame->pass);
+   if (is_helper(blame->pass) && blame->location[0])
+      ralloc_asprintf_append(&slug, ".%.*s", (int)strcspn(blame->location, ".:"), blame->location);
+   for (char *c = slug; *c; c++) {
+      if (!is_plain(*c))
+         *c = '.';
+   }
+   return slug;
+}
+
+struct nc_finding
+nc_finding_create(void *mem_ctx, const struct nc_blame *blame, const struct nc_problem *problem)
+{
+   return (struct nc_finding){
+      .signature = ralloc_asprintf(mem_ctx, "%s-%s-%s", nc_checks[problem->check].name,
+                                   pass_slug(mem_ctx, blame), kind_slug(mem_ctx, problem->kind)),
+      .check = problem->check,
+      .pass = ralloc_strdup(mem_ctx, blame->pass),
+      .step = ralloc_strdup(mem_ctx, blame->step),
+      .location = ralloc_strdup(mem_ctx, blame->location),
+      .chain = ralloc_strdup(mem_ctx, blame->chain),
+      .message = problem->message,
+      .detail = problem->detail ? problem->detail : "",
+      .launch = problem->launch ? nc_launch_write(mem_ctx, problem->launch) : "",
+   };
+}

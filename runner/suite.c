@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: MIT */
+
+/* From a suite's files to its cases. */
+
+#include "runner/suite.h"
+
+struct nc_module *
+nc_suite_load(void *mem_ctx, const struct nc_suite *suite, const struct nc_source *source,
+              const struct nc_target *target)
+{
+   const struct nc_compile_options options = {
+      .flags = suite->flags,
+      .address_bits = target->address_bits,
+      .fp16 = target->fp16,
+      .fp64 = target->fp64,
+      .int64_atomics = target->int64_atomics,
+      .images = target->images,
+      .subgroups = target->subgroups,
+      .generic_pointers = target->generic_pointers && target->address_bits == 64,
+   };
+   return nc_module_load(mem_ctx, source, &options);
+}
+
+struct nc_case
+nc_suite_case(void *mem_ctx, const struct nc_suite *suite, const struct nc_module *module,
+              const struct nc_entry *entry, const struct nc_target *target)
+{
+   struct nc_case c = suite->prototype;
+   c.name = ralloc_asprintf(mem_ctx, "%s/%s/%s", target->name, module->source->name, entry->name);
+   c.pipeline.target = target;
+   c.pipeline.module = module;
+   c.pipeline.entry = entry;
+   if (!suite->ignore_headers)
+      c.launches = entry->launches;
+   return c;
+}

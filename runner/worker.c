@@ -1,0 +1,224 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "runner/worker.h"
+
+#include <signal.h>
+#include <sys/time.h>
+#include <unistd.h>
+
+#include "runner/journal.h"
+#include "runner/process.h"
+
+#include "util/blob.h"
+
+/* CPU time for reading and validating one file. */
+#define LEAST_LOAD_SECONDS 60
+
+struct worker {
+   const struct nc_suite *suite;
+   struct nc_board *board;
+   struct nc_desk *desk;
+   FILE *output;
+};
+
+const struct nc_source *
+nc_job_source(const struct nc_suite *suite, unsigned job)
+{
+   const unsigned num_sources = util_dynarray_num_elements(&suite->sources, struct nc_source);
+   return util_dynarray_element(&suite->sources, struct nc_source, job % num_sources);
+}
+
+const struct nc_target *
+nc_job_target(const struct nc_suite *suite, unsigned job)
+{
+   const unsigned num_sources = util_dynarray_num_elements(&suite->sources, struct nc_source);
+   return *util_dynarray_element(&suite->targets, const struct nc_target *, job / num_sources);
+}
+
+void
+nc_board_finish(struct nc_board *board, struct nc_desk *desk)
+{
+   struct nc_job *job = &board->jobs[desk->job];
+   if (desk->activity == NC_LOADING && !atomic_exchange(&job->loaded, true))
+      board->jobs_done++;
+   else if (desk->activity == NC_RUNNING && ++job->cases_done == job->num_cases)
+      board->jobs_done++;
+   desk->activity = NC_IDLE;
+}
+
+static void
+send_result(const struct worker *worker, const struct nc_result *result)
+{
+   /* Whatever the interrupt has hit is no result. */
+   if (nc_interrupted())
+      _exit(0);
+
+   struct blob blob;
+   blob_init(&blob);
+   nc_result_pack(&blob, result);
+   const uint32_t size = blob.size;
+   fwrite(&size, sizeof(size), 1, worker->output);
+   fwrite(blob.data, 1, size, worker->output);
+   fflush(worker->output);
+   blob_finish(&blob);
+}
+
+/* The result of something that does not get to run. */
+static void
+send_verdict(const struct worker *worker, const char *name, enum nc_status status,
+             const char *reason)
+{
+   struct nc_result *result = nc_result_create(NULL, name);
+   result->status = status;
+   result->reason = reason;
+   result->target = nc_job_target(worker->suite, worker->desk->job)->name;
+   result->path = nc_job_source(worker->suite, worker->desk->job)->path;
+   send_result(worker, result);
+   ralloc_free(result);
+}
+
+static bool
+is_wanted(const struct nc_suite *suite, const char *name)
+{
+   return !suite->wanted || suite->wanted(suite->data, name);
+}
+
+static const char *
+skip_reason(const struct nc_suite *suite, const char *name)
+{
+   return suite->skipped ? suite->skipped(suite->data, name) : NULL;
+}
+
+static bool
+is_same_outcome(const struct nc_result *a, const struct nc_result *b)
+{
+   util_dynarray_foreach(&a->findings, struct nc_finding, finding) {
+      if (!nc_result_find(b, finding->signature))
+         return false;
+   }
+   return a->status == b->status;
+}
+
+static void
+run_case(const struct worker *worker, const struct nc_case *c)
+{
+   const struct nc_suite *suite = worker->suite;
+   const char *skip = skip_reason(suite, c->name);
+   if (skip || c->pipeline.entry->skip) {
+      send_verdict(worker, c->name, NC_SKIP, skip ? skip : c->pipeline.entry->skip);
+      return;
+   }
+
+   nc_pipeline_prepare(c->pipeline.module);
+   struct nc_result *result = nc_case_run(NULL, c);
+   if (suite->unexpected && !nc_interrupted() && suite->unexpected(suite->data, result) &&
+       !is_same_outcome(result, nc_case_run(result, c)))
+      result->status = NC_FLAKE;
+   send_result(worker, result);
+   ralloc_free(result);
+}
+
+static void
+add_case(const struct nc_suite *suite, const struct nc_case *c, struct util_dynarray *cases)
+{
+   if (is_wanted(suite, c->name))
+      nc_append(cases, struct nc_case, *c);
+}
+
+static void
+list_cases(const struct nc_suite *suite, struct nc_module *module, const struct nc_target *target,
+           struct util_dynarray *cases)
+{
+   util_dynarray_foreach(&module->entries, struct nc_entry, entry) {
+      if (suite->entry && strcmp(suite->entry, entry->name) != 0)
+         continue;
+
+      struct nc_case c = nc_suite_case(cases->mem_ctx, suite, module, entry, target);
+      if (!suite->tests) {
+         add_case(suite, &c, cases);
+         continue;
+      }
+
+      /* The pipeline's own findings explain a test that cannot run; running it is the test. */
+      c.checks &= BITFIELD_BIT(NC_CHECK_INVALID_IR);
+      util_dynarray_foreach(&entry->launches, const struct nc_launch *, test) {
+         c.test = *test;
+         c.name = ralloc_asprintf(cases->mem_ctx, "%s/%s/%s", target->name, module->source->name,
+                                  c.test->name);
+         add_case(suite, &c, cases);
+      }
+   }
+}
+
+static void
+limit_time(double seconds)
+{
+   setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_sec = (time_t)seconds}, NULL);
+}
+
+static void
+load_cases(const struct worker *worker, unsigned job, struct util_dynarray *cases)
+{
+   const struct nc_suite *suite = worker->suite;
+   const struct nc_source *source = nc_job_source(suite, job);
+   const struct nc_target *target = nc_job_target(suite, job);
+   const char *name = ralloc_asprintf(cases->mem_ctx, "%s/%s", target->name, source->name);
+   nc_set_text(worker->desk->name, name);
+   worker->desk->job = job;
+   worker->desk->activity = NC_LOADING;
+
+   limit_time(MAX2(suite->prototype.timeout, LEAST_LOAD_SECONDS));
+   struct nc_module *module = nc_suite_load(cases->mem_ctx, suite, source, target);
+   limit_time(0);
+
+   if (!module->error && !module->skip) {
+      list_cases(suite, module, target, cases);
+   } else if (!worker->board->jobs[job].loaded && is_wanted(suite, name)) {
+      const char *skip = module->skip ? module->skip : skip_reason(suite, name);
+      send_verdict(worker, name, skip ? NC_SKIP : NC_BAD_INPUT, skip ? skip : module->error);
+   }
+}
+
+static void
+work_on(const struct worker *worker, unsigned index)
+{
+   struct nc_job *job = &worker->board->jobs[index];
+   struct util_dynarray cases;
+   util_dynarray_init(&cases, ralloc_context(NULL));
+   load_cases(worker, index, &cases);
+
+   const unsigned num_cases = util_dynarray_num_elements(&cases, struct nc_case);
+   if (!job->loaded && num_cases) {
+      job->num_cases = num_cases;
+      job->loaded = true;
+   }
+   /* A file that has changed since the first worker read it is left to that one. */
+   const bool usable = num_cases == job->num_cases;
+   nc_board_finish(worker->board, worker->desk);
+
+   for (unsigned next; usable && (next = job->next_case++) < num_cases;) {
+      const struct nc_case *c = util_dynarray_element(&cases, struct nc_case, next);
+      nc_set_text(worker->desk->name, c->name);
+      worker->desk->activity = NC_RUNNING;
+      run_case(worker, c);
+      nc_board_finish(worker->board, worker->desk);
+   }
+   ralloc_free(cases.mem_ctx);
+}
+
+void
+nc_worker_run(const struct nc_suite *suite, struct nc_board *board, struct nc_desk *desk,
+              int output)
+{
+   const struct worker worker = {suite, board, desk, fdopen(output, "w")};
+   for (unsigned job; (job = board->next_job++) < board->num_jobs;)
+      work_on(&worker, job);
+
+   for (unsigned job = 0; job < board->num_jobs; job++) {
+      while (!board->jobs[job].loaded)
+         usleep(1000);
+      if (board->jobs[job].next_case < board->jobs[job].num_cases)
+         work_on(&worker, job);
+   }
+   _exit(0);
+}

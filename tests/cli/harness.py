@@ -1,0 +1,179 @@
+# SPDX-License-Identifier: MIT
+
+"""The base of the tests that drive the real program.
+
+Meson names the programs in the environment:
+
+    NIRCHECK         the product
+    NIRCHECK_FAULTY  the product with the wrong passes of tests/faults/
+    NIRCHECK_BUGS    a folder with one program for each script in tests/past-bugs/
+
+A test file ends in harness.main(), which takes unittest's arguments and prints TAP.
+"""
+
+import json
+import os
+import shlex
+import subprocess
+import sys
+import tempfile
+import traceback
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+KERNELS = ROOT / "corpus" / "kernels"
+DATA = ROOT / "tests" / "data"
+
+
+def _from_environment(name):
+    if not os.environ.get(name):
+        raise RuntimeError(f"{name} is not set: run the tests with scripts/test")
+    return Path(os.environ[name]).absolute()
+
+
+def product():
+    return _from_environment("NIRCHECK")
+
+
+def faulty():
+    return _from_environment("NIRCHECK_FAULTY")
+
+
+def with_bug(name):
+    """The program that is linked with tests/past-bugs/NAME.sed."""
+    if os.environ.get("NIRCHECK_BUGS") == "":
+        raise unittest.SkipTest("the past bugs apply only to the pinned Mesa")
+    return _from_environment("NIRCHECK_BUGS") / f"nircheck-{name}"
+
+
+class Run:
+    """A finished command: `status`, `stdout`, `stderr`, and what is in its `output` folder."""
+
+    def __init__(self, process, output):
+        self.command = shlex.join(process.args)
+        self.status = process.returncode
+        self.stdout = process.stdout
+        self.stderr = process.stderr
+        self.output = output
+
+    def __str__(self):
+        return f"{self.command}\nexit status {self.status}\n{self.stdout}{self.stderr}"
+
+    @property
+    def text(self):
+        return self.stdout + self.stderr
+
+    @property
+    def report(self):
+        path = self.output / "report.json"
+        if not path.exists():
+            raise AssertionError(f"no {path} after {self}")
+        return json.loads(path.read_text(encoding="utf-8"))
+
+    @property
+    def findings(self):
+        return self.report["findings"]
+
+    @property
+    def blamed(self):
+        """The (check, pass) of each finding."""
+        return {(finding["check"], finding["pass"]) for finding in self.findings}
+
+    @property
+    def cases(self):
+        return {case["name"]: case for case in self.report["cases"]}
+
+    @property
+    def statuses(self):
+        return {name: case["status"] for name, case in self.cases.items()}
+
+
+class TestCase(unittest.TestCase):
+    """Each test has an empty folder, `self.tmp`, in which its commands run."""
+
+    maxDiff = None
+
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory(prefix="nircheck-test-")
+        self.addCleanup(folder.cleanup)
+        self.tmp = Path(folder.name).resolve()
+
+    def write(self, name, contents):
+        """Writes text or bytes to a file under `self.tmp`, and returns its path."""
+        path = self.tmp / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(contents if isinstance(contents, bytes) else contents.encode())
+        return path
+
+    def command(self, *args, program=None):
+        """The argument list that nircheck() runs, for a test that starts the process itself."""
+        wrapper = shlex.split(os.environ.get("NIRCHECK_WRAPPER", ""))
+        return [*wrapper, str(program or product()), *map(str, args)]
+
+    def nircheck(self, *args, program=None, status=None, env=None, cwd=None):
+        """Runs the product or `program`, with `env` added. Checks the exit `status` if given."""
+        command = self.command(*args, program=program)
+        cwd = Path(cwd or self.tmp)
+        process = subprocess.run(command, cwd=cwd, env={**os.environ, **(env or {})},
+                                 stdin=subprocess.DEVNULL, capture_output=True,
+                                 encoding="utf-8", errors="replace")
+        output = "nircheck-out"
+        if "--output" in command[:-1]:
+            output = command[command.index("--output") + 1]
+        run = Run(process, cwd / output)
+        if status is not None:
+            self.assertEqual(run.status, status, run)
+        return run
+
+    def require_target(self, name):
+        """Skips the test if this build leaves the target out."""
+        listed = self.nircheck("list", "targets", status=0).stdout.splitlines()
+        if not any(line.split()[:1] == [name] and "not built" not in line for line in listed):
+            self.skipTest(f"this build has no {name} target")
+
+
+class _TapResult(unittest.TestResult):
+    def __init__(self):
+        super().__init__()
+        self.count = 0
+
+    def _print(self, verdict, test, directive="", error=None):
+        self.count += 1
+        name = " ".join(test.id().removeprefix("__main__.").replace("#", ":").split())
+        print(f"{verdict} {self.count} - {name}{directive}", flush=True)
+        if error:
+            for line in "".join(traceback.format_exception(*error)).splitlines():
+                print(f"# {line}", flush=True)
+
+    def addSuccess(self, test):
+        self._print("ok", test)
+
+    def addSkip(self, test, reason):
+        self._print("ok", test, f" # SKIP {reason}")
+
+    def addFailure(self, test, error):
+        super().addFailure(test, error)
+        self._print("not ok", test, error=error)
+
+    def addError(self, test, error):
+        super().addError(test, error)
+        self._print("not ok", test, error=error)
+
+    def addSubTest(self, test, subtest, error):
+        super().addSubTest(test, subtest, error)
+        if error:
+            self._print("not ok", subtest, error=error)
+
+
+class _TapRunner:
+    def run(self, tests):
+        result = _TapResult()
+        tests.run(result)
+        print(f"1..{result.count}")
+        return result
+
+
+def main():
+    sys.stdout.reconfigure(errors="backslashreplace")
+    unittest.main(testRunner=_TapRunner())

@@ -1,0 +1,273 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Adapters and presets for the passes on arithmetic, control flow and subgroups. */
+
+#include "nir.h"
+
+static inline bool
+run_with_options(nir_shader *shader, bool (*pass)(nir_shader *),
+                 const nir_shader_compiler_options *options)
+{
+   const nir_shader_compiler_options *own = shader->options;
+   shader->options = options;
+   const bool progress = pass(shader);
+   shader->options = own;
+   return progress;
+}
+
+/* What was asked for, else what the compiler asks for, else everything. */
+static inline nir_shader_compiler_options
+int64_options(const nir_shader *shader, nir_lower_int64_options lower)
+{
+   nir_shader_compiler_options options = *shader->options;
+   if (lower || !options.lower_int64_options)
+      options.lower_int64_options = lower ? lower : (nir_lower_int64_options)~0;
+   return options;
+}
+
+static inline bool
+adapt_nir_lower_int64(nir_shader *shader, nir_lower_int64_options lower)
+{
+   const nir_shader_compiler_options options = int64_options(shader, lower);
+   return run_with_options(shader, nir_lower_int64, &options);
+}
+
+static inline bool
+adapt_nir_lower_int64_float_conversions(nir_shader *shader, nir_lower_int64_options lower)
+{
+   const nir_shader_compiler_options options = int64_options(shader, lower);
+   return run_with_options(shader, nir_lower_int64_float_conversions, &options);
+}
+
+static inline bool
+adapt_nir_lower_doubles(nir_shader *shader, nir_lower_doubles_options lower)
+{
+   return nir_lower_doubles(shader, NULL, lower);
+}
+
+/* With none of its options set the pass does nothing, so then it gets them all. */
+static inline bool
+adapt_nir_lower_alu(nir_shader *shader)
+{
+   nir_shader_compiler_options options = *shader->options;
+   if (!options.lower_bitfield_reverse && !options.lower_bit_count && !options.lower_mul_high &&
+       !options.lower_fminmax_signed_zero) {
+      options.lower_bitfield_reverse = options.lower_bit_count = true;
+      options.lower_mul_high = options.lower_fminmax_signed_zero = true;
+   }
+   return run_with_options(shader, nir_lower_alu, &options);
+}
+
+static inline bool
+adapt_nir_opt_generate_bfi(nir_shader *shader)
+{
+   nir_shader_compiler_options options = *shader->options;
+   options.has_bfi |= !options.has_bitfield_select;
+   return run_with_options(shader, nir_opt_generate_bfi, &options);
+}
+
+/* Zero stands for the compiler's own limit or, if it has none, 32. */
+static inline bool
+adapt_nir_opt_loop_unroll(nir_shader *shader, unsigned max_iterations)
+{
+   nir_shader_compiler_options options = *shader->options;
+   if (max_iterations || !options.max_unroll_iterations)
+      options.max_unroll_iterations = max_iterations ? max_iterations : 32;
+   return run_with_options(shader, nir_opt_loop_unroll, &options);
+}
+
+/* The bit size of an operation's unsized operands if it is one that drivers widen, else 0. */
+static inline unsigned
+widenable_bit_size(const nir_instr *instr)
+{
+   if (instr->type == nir_instr_type_phi)
+      return nir_instr_as_phi(instr)->def.bit_size;
+   if (instr->type == nir_instr_type_intrinsic) {
+      const nir_intrinsic_instr *intr = nir_instr_as_intrinsic(instr);
+      const bool widens = intr->intrinsic == nir_intrinsic_reduce ||
+                          intr->intrinsic == nir_intrinsic_shuffle ||
+                          intr->intrinsic == nir_intrinsic_inclusive_scan ||
+                          intr->intrinsic == nir_intrinsic_exclusive_scan ||
+                          intr->intrinsic == nir_intrinsic_read_invocation;
+      return widens ? intr->def.bit_size : 0;
+   }
+   if (instr->type != nir_instr_type_alu)
+      return 0;
+
+   /* The pass knows the few operations whose result depends on their width, but not these. */
+   const nir_alu_instr *alu = nir_instr_as_alu(instr);
+   const nir_op_info *info = &nir_op_infos[alu->op];
+   if (info->is_conversion || nir_op_is_vec_or_mov(alu->op) || alu->op == nir_op_urol ||
+       alu->op == nir_op_uror || alu->op == nir_op_fisnormal || alu->op == nir_op_ufind_msb_rev ||
+       alu->op == nir_op_insert_u8 || alu->op == nir_op_insert_u16)
+      return 0;
+   for (unsigned i = 0; i < info->num_inputs; i++) {
+      if (!nir_alu_type_get_type_size(info->input_types[i]))
+         return alu->src[i].src.ssa->bit_size;
+   }
+   return 0;
+}
+
+static inline unsigned
+widen_to_32(const nir_instr *instr, UNUSED void *data)
+{
+   const unsigned bit_size = widenable_bit_size(instr);
+   return bit_size == 8 || bit_size == 16 ? 32 : 0;
+}
+
+static inline unsigned
+widen_8_to_16(const nir_instr *instr, UNUSED void *data)
+{
+   return widenable_bit_size(instr) == 8 ? 16 : 0;
+}
+
+static inline bool
+adapt_nir_lower_bit_size(nir_shader *shader, nir_lower_bit_size_callback callback)
+{
+   return nir_lower_bit_size(shader, callback, NULL);
+}
+
+/* Conversions between 64 bits and fewer than 32 go by way of 32. */
+static inline unsigned
+split_at_32(const nir_instr *instr, UNUSED void *data)
+{
+   const nir_alu_instr *alu = nir_instr_as_alu(instr);
+   const unsigned from = alu->src[0].src.ssa->bit_size, to = alu->def.bit_size;
+   return MAX2(from, to) == 64 && MIN2(from, to) < 32 && MIN2(from, to) > 1 ? 32 : 0;
+}
+
+static inline bool
+adapt_nir_split_conversions(nir_shader *shader, bool has_convert_alu_types)
+{
+   const nir_split_conversions_options options = {split_at_32, NULL, has_convert_alu_types};
+   return nir_split_conversions(shader, &options);
+}
+
+static inline uint8_t
+fixed_width(UNUSED const nir_instr *instr, const void *data)
+{
+   return *(const unsigned *)data;
+}
+
+static inline bool
+adapt_nir_lower_alu_width(nir_shader *shader, unsigned width)
+{
+   return nir_lower_alu_width(shader, fixed_width, &width);
+}
+
+static inline bool
+adapt_nir_opt_vectorize(nir_shader *shader, unsigned width)
+{
+   return nir_opt_vectorize(shader, fixed_width, &width);
+}
+
+static inline bool
+adapt_nir_lower_alu_to_scalar(nir_shader *shader)
+{
+   return nir_lower_alu_to_scalar(shader, NULL, NULL);
+}
+
+static inline bool
+adapt_nir_lower_phis_to_scalar(nir_shader *shader)
+{
+   return nir_lower_phis_to_scalar(shader, NULL, NULL);
+}
+
+static inline bool
+adapt_nir_lower_convert_alu_types(nir_shader *shader)
+{
+   return nir_lower_convert_alu_types(shader, NULL);
+}
+
+static inline bool
+adapt_nir_lower_vec_to_regs(nir_shader *shader)
+{
+   return nir_lower_vec_to_regs(shader, NULL, NULL);
+}
+
+static inline bool
+adapt_nir_lower_idiv(nir_shader *shader, bool allow_fp16)
+{
+   const nir_lower_idiv_options options = {.allow_fp16 = allow_fp16};
+   return nir_lower_idiv(shader, &options);
+}
+
+static inline bool
+adapt_nir_opt_uub(nir_shader *shader, bool opt_imul)
+{
+   const nir_opt_uub_options options = {.opt_imul = opt_imul};
+   return nir_opt_uub(shader, &options);
+}
+
+static inline bool
+adapt_nir_opt_peephole_select(nir_shader *shader, unsigned limit, bool indirect_load_ok,
+                              bool expensive_alu_ok)
+{
+   const nir_opt_peephole_select_options options = {
+      .limit = limit,
+      .indirect_load_ok = indirect_load_ok,
+      .expensive_alu_ok = expensive_alu_ok,
+   };
+   return nir_opt_peephole_select(shader, &options);
+}
+
+static inline bool
+adapt_nir_convert_from_ssa(nir_shader *shader, bool phi_webs_only, bool consider_divergence)
+{
+   if (consider_divergence)
+      nir_divergence_analysis(shader);
+   return nir_convert_from_ssa(shader, phi_webs_only, consider_divergence);
+}
+
+static inline bool
+adapt_nir_lower_compute_system_values(nir_shader *shader, bool lower_local_invocation_index,
+                                      bool lower_workgroup_id_to_index,
+                                      bool shortcut_1d_workgroup_id)
+{
+   const nir_lower_compute_system_values_options options = {
+      .lower_local_invocation_index = lower_local_invocation_index,
+      .lower_workgroup_id_to_index = lower_workgroup_id_to_index,
+      .shortcut_1d_workgroup_id = shortcut_1d_workgroup_id,
+   };
+   return nir_lower_compute_system_values(shader, &options);
+}
+
+/* The subgroup's size is left open, so the result holds for any size that fits a ballot. */
+static inline bool
+adapt_nir_lower_subgroups(nir_shader *shader, unsigned ballot_bit_size, unsigned ballot_components,
+                          bool to_scalar, bool votes, bool first_invocation, bool masks,
+                          bool shuffles, bool quads, bool reduce, bool booleans)
+{
+   const nir_lower_subgroups_options options = {
+      .ballot_bit_size = (uint8_t)ballot_bit_size,
+      .ballot_components = (uint8_t)ballot_components,
+      .lower_to_scalar = to_scalar,
+      .lower_vote_feq = votes,
+      .lower_vote_ieq = votes,
+      .lower_vote_bool_eq = votes,
+      .lower_first_invocation_to_ballot = first_invocation,
+      .lower_read_first_invocation = first_invocation,
+      .lower_subgroup_masks = masks,
+      .lower_relative_shuffle = shuffles,
+      .lower_shuffle_to_32bit = shuffles,
+      .lower_quad = quads,
+      .lower_elect = first_invocation,
+      .lower_rotate_to_shuffle = shuffles,
+      .lower_rotate_clustered_to_shuffle = shuffles,
+      .lower_inverse_ballot = masks,
+      .lower_reduce = reduce,
+      .lower_boolean_reduce = booleans && ballot_components == 1,
+      .lower_boolean_shuffle = booleans && ballot_components == 1,
+   };
+   return nir_lower_subgroups(shader, &options);
+}
+
+static inline bool
+adapt_nir_opt_uniform_subgroup(nir_shader *shader, unsigned ballot_bit_size)
+{
+   const nir_lower_subgroups_options options = {
+      .ballot_bit_size = (uint8_t)ballot_bit_size,
+      .ballot_components = 1,
+   };
+   return nir_opt_uniform_subgroup(shader, &options);
+}

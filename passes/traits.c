@@ -1,0 +1,262 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "passes/traits.h"
+
+#define PRIVATE_MODES (nir_var_function_temp | nir_var_shader_temp)
+#define MEMORY_MODES                                                                               \
+   (nir_var_mem_generic | nir_var_mem_constant | nir_var_mem_ubo | nir_var_mem_ssbo |              \
+    nir_var_mem_push_const | nir_var_uniform)
+
+const char *
+nc_trait_remedy(enum nc_trait trait)
+{
+   switch (trait) {
+   case NC_TRAIT_COMPUTE:
+      return "a graphics shader";
+   case NC_TRAIT_NOT_KERNEL:
+      return "an OpenCL kernel";
+   case NC_TRAIT_UNSTRUCTURED:
+      return "structured control flow (run nir_lower_goto_ifs first)";
+   case NC_TRAIT_CONTINUE_CONSTRUCTS:
+      return "loops without continue constructs (run nir_lower_continue_constructs first)";
+   case NC_TRAIT_CALLS:
+      return "one function (run opencl_inline, or nir_inline_functions and nir_cleanup_functions)";
+   case NC_TRAIT_CALL_INSTRS:
+      return "a shader without calls (run nir_inline_functions first)";
+   case NC_TRAIT_RETURNS:
+      return "functions without returns (run nir_lower_returns first)";
+   case NC_TRAIT_INITIALIZERS:
+      return "private variables without initializers (run nir_lower_variable_initializers first)";
+   case NC_TRAIT_SYSTEM_VARIABLES:
+      return "system values as intrinsics (run opencl_bind or nir_lower_system_values first)";
+   case NC_TRAIT_COPIES:
+      return "a shader without copy_deref (run nir_split_var_copies and nir_lower_var_copies "
+             "first)";
+   case NC_TRAIT_MEMCPY:
+      return "a shader without memcpy_deref (run nir_lower_memcpy first)";
+   case NC_TRAIT_CASTS:
+      return "derefs that lead straight to a variable, without casts";
+   case NC_TRAIT_PRIVATE_CASTS:
+      return "private variables whose address is not cast or taken";
+   case NC_TRAIT_AGGREGATE_COPIES:
+      return "copies of vectors only (run nir_split_var_copies first)";
+   case NC_TRAIT_VECTOR_INDEXING:
+      return "vectors that are accessed whole (run nir_lower_array_deref_of_vec first)";
+   case NC_TRAIT_NO_LAYOUT:
+      return "explicit types (run opencl_lay_out or nir_lower_vars_to_explicit_types first)";
+   case NC_TRAIT_OTHER_FORMAT:
+      return "pointers as wide as the address format's";
+   case NC_TRAIT_SPLIT_GENERIC:
+      return "all the modes that a generic pointer may have, or none of them";
+   case NC_TRAIT_DEREFS:
+      return "lowered memory access (run nir_lower_explicit_io first)";
+   case NC_TRAIT_LOWERED_IO:
+      return "memory access that is not lowered yet (give --no-front-end)";
+   case NC_TRAIT_WIDE_VECTORS:
+      return "vectors of at most four components";
+   case NC_TRAIT_WIDE_BOOLS:
+      return "1-bit Booleans (run it before they are lowered)";
+   case NC_TRAIT_REGISTERS:
+      return "SSA form (run it before nir_convert_from_ssa)";
+   case NC_TRAIT_PHIS:
+      return "a shader without phis (run nir_convert_from_ssa first)";
+   case NC_TRAIT_NOT_32_BIT:
+      return "32-bit values only";
+   case NC_TRAIT_ODD_UBO_LOADS:
+      return "UBO loads of at most 16 bytes, aligned to their components "
+             "(run nir_lower_mem_access_bit_sizes first)";
+   case NC_TRAIT_VECTOR_ALU:
+      return "scalar arithmetic (run nir_lower_alu_to_scalar first)";
+   }
+   return "";
+}
+
+/* Whether a variable that the shader itself holds has been given room. */
+static bool
+is_placed(const nir_shader *shader, const nir_variable *var)
+{
+   if (var->data.mode & PRIVATE_MODES)
+      return var->data.driver_location < shader->scratch_size;
+   if (var->data.mode == nir_var_mem_shared)
+      return var->data.driver_location < shader->info.shared_size;
+   if (var->data.mode == nir_var_mem_constant)
+      return var->data.driver_location < shader->constant_data_size;
+   return true;
+}
+
+static bool
+has_layout(const nir_shader *shader, nir_deref_instr *deref)
+{
+   switch (deref->deref_type) {
+   case nir_deref_type_var:
+      return is_placed(shader, deref->var) || !glsl_get_cl_size(deref->type);
+   case nir_deref_type_array:
+   case nir_deref_type_ptr_as_array:
+      return nir_deref_instr_array_stride(deref);
+   case nir_deref_type_struct:
+      return glsl_get_struct_field_offset(nir_deref_instr_parent(deref)->type,
+                                          deref->strct.index) >= 0;
+   default:
+      return true;
+   }
+}
+
+static bool
+fits_format(const nir_deref_instr *deref, nir_address_format format)
+{
+   return format == nir_address_format_logical ||
+          (deref->def.bit_size == nir_address_format_bit_size(format) &&
+           deref->def.num_components == nir_address_format_num_components(format));
+}
+
+static unsigned
+deref_traits(const nir_shader *shader, nir_deref_instr *deref, struct nc_trait_scope scope)
+{
+   if (deref->modes & nir_var_system_value)
+      return NC_TRAIT_SYSTEM_VARIABLES;
+   if (!(deref->modes & scope.modes & MEMORY_MODES) || glsl_contains_opaque(deref->type) ||
+       glsl_type_is_texture(deref->type))
+      return 0;
+
+   unsigned traits = NC_TRAIT_DEREFS;
+   if (deref->deref_type == nir_deref_type_cast)
+      traits |= NC_TRAIT_CASTS | (deref->modes & PRIVATE_MODES ? NC_TRAIT_PRIVATE_CASTS : 0);
+   if (deref->deref_type == nir_deref_type_var && (deref->modes & PRIVATE_MODES) &&
+       nir_deref_instr_has_complex_use(deref, 0))
+      traits |= NC_TRAIT_PRIVATE_CASTS;
+   if (deref->deref_type == nir_deref_type_array &&
+       glsl_type_is_vector(nir_deref_instr_parent(deref)->type))
+      traits |= NC_TRAIT_VECTOR_INDEXING;
+   if (!has_layout(shader, deref))
+      traits |= NC_TRAIT_NO_LAYOUT;
+   if (!fits_format(deref, scope.format))
+      traits |= NC_TRAIT_OTHER_FORMAT;
+   if (deref->modes & ~scope.modes)
+      traits |= NC_TRAIT_SPLIT_GENERIC;
+   return traits;
+}
+
+static bool
+copies_modes(nir_intrinsic_instr *copy, nir_variable_mode modes)
+{
+   return (nir_src_as_deref(copy->src[0])->modes | nir_src_as_deref(copy->src[1])->modes) & modes;
+}
+
+static unsigned
+intrinsic_traits(nir_intrinsic_instr *intr, struct nc_trait_scope scope)
+{
+   switch (intr->intrinsic) {
+   case nir_intrinsic_copy_deref:
+      if (!copies_modes(intr, scope.modes))
+         return 0;
+      return glsl_type_is_vector_or_scalar(nir_src_as_deref(intr->src[0])->type)
+                ? NC_TRAIT_COPIES
+                : NC_TRAIT_COPIES | NC_TRAIT_AGGREGATE_COPIES;
+   case nir_intrinsic_memcpy_deref:
+      return copies_modes(intr, scope.modes) ? NC_TRAIT_MEMCPY : 0;
+   case nir_intrinsic_decl_reg:
+      return NC_TRAIT_REGISTERS;
+   case nir_intrinsic_load_ubo:
+      return intr->def.bit_size * intr->def.num_components > 128 ||
+                   nir_intrinsic_align(intr) * 8 < intr->def.bit_size
+                ? NC_TRAIT_LOWERED_IO | NC_TRAIT_ODD_UBO_LOADS
+                : NC_TRAIT_LOWERED_IO;
+   default:
+      return nir_intrinsic_has_align_mul(intr) ? NC_TRAIT_LOWERED_IO : 0;
+   }
+}
+
+static unsigned
+alu_traits(const nir_alu_instr *alu)
+{
+   const nir_op_info *info = &nir_op_infos[alu->op];
+   unsigned traits = 0;
+   /* b2b32 is how a Boolean goes to memory, long before the others are lowered. */
+   if (nir_alu_type_get_base_type(info->output_type) == nir_type_bool && alu->def.bit_size > 1 &&
+       !info->is_conversion)
+      traits |= NC_TRAIT_WIDE_BOOLS;
+   if (alu->op == nir_op_b32csel)
+      traits |= NC_TRAIT_WIDE_BOOLS;
+   if (alu->def.num_components > 1 && !nir_op_is_vec_or_mov(alu->op))
+      traits |= NC_TRAIT_VECTOR_ALU;
+   return traits;
+}
+
+static unsigned
+instr_traits(const nir_shader *shader, nir_instr *instr, struct nc_trait_scope scope)
+{
+   switch (instr->type) {
+   case nir_instr_type_alu:
+      return alu_traits(nir_instr_as_alu(instr));
+   case nir_instr_type_deref:
+      return deref_traits(shader, nir_instr_as_deref(instr), scope);
+   case nir_instr_type_intrinsic:
+      return intrinsic_traits(nir_instr_as_intrinsic(instr), scope);
+   case nir_instr_type_call:
+      return NC_TRAIT_CALLS | NC_TRAIT_CALL_INSTRS;
+   case nir_instr_type_jump:
+      return nir_instr_as_jump(instr)->type == nir_jump_return ? NC_TRAIT_RETURNS : 0;
+   case nir_instr_type_phi:
+      return NC_TRAIT_PHIS;
+   default:
+      return 0;
+   }
+}
+
+static bool
+add_def_traits(nir_def *def, void *data)
+{
+   unsigned *traits = data;
+   *traits |= def->num_components > 4 ? NC_TRAIT_WIDE_VECTORS : 0;
+   *traits |= def->bit_size != 1 && def->bit_size != 32 ? NC_TRAIT_NOT_32_BIT : 0;
+   return true;
+}
+
+static unsigned
+block_traits(const nir_shader *shader, nir_block *block, struct nc_trait_scope scope)
+{
+   unsigned traits = 0;
+   const nir_loop *loop = nir_block_get_following_loop(block);
+   if (loop && nir_loop_has_continue_construct(loop))
+      traits |= NC_TRAIT_CONTINUE_CONSTRUCTS;
+   const nir_if *branch = nir_block_get_following_if(block);
+   if (branch && branch->condition.ssa->bit_size != 1)
+      traits |= NC_TRAIT_WIDE_BOOLS;
+
+   nir_foreach_instr(instr, block) {
+      traits |= instr_traits(shader, instr, scope);
+      nir_foreach_def(instr, add_def_traits, &traits);
+   }
+   return traits;
+}
+
+static unsigned
+variable_traits(const nir_variable *var, struct nc_trait_scope scope)
+{
+   const bool initialized = var->constant_initializer || var->pointer_initializer;
+   return initialized && (var->data.mode & PRIVATE_MODES & scope.modes) ? NC_TRAIT_INITIALIZERS : 0;
+}
+
+unsigned
+nc_shader_traits(nir_shader *shader, unsigned wanted, struct nc_trait_scope scope)
+{
+   unsigned traits = NC_TRAIT_COMPUTE;
+   if (shader->info.stage != MESA_SHADER_KERNEL)
+      traits = NC_TRAIT_NOT_KERNEL | (shader->info.stage == MESA_SHADER_COMPUTE ? traits : 0);
+   nir_foreach_variable_in_shader(var, shader)
+      traits |= variable_traits(var, scope);
+
+   const bool walk = wanted & ~(NC_TRAIT_COMPUTE | NC_TRAIT_NOT_KERNEL | NC_TRAIT_UNSTRUCTURED);
+   unsigned functions = 0;
+   nir_foreach_function_impl(impl, shader) {
+      traits |= functions++ ? NC_TRAIT_CALLS : 0;
+      traits |= impl->structured ? 0 : NC_TRAIT_UNSTRUCTURED;
+      if (!walk || !impl->structured)
+         continue;
+      nir_foreach_function_temp_variable(var, impl)
+         traits |= variable_traits(var, scope);
+      nir_foreach_block(block, impl)
+         traits |= block_traits(shader, block, scope);
+   }
+   return traits & wanted;
+}

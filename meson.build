@@ -13,13 +13,119 @@ project(
   ],
 )
 
-mesa = subproject(
-  'mesa',
-  default_options : [
-    'gallium-drivers=r600,freedreno', 'tools=intel,panfrost', 'vulkan-drivers=', 'platforms=',
-    'glx=disabled', 'egl=disabled', 'gbm=disabled', 'glvnd=disabled', 'llvm=disabled',
-    'gallium-va=disabled', 'video-codecs=', 'opengl=false', 'gles1=disabled', 'gles2=disabled',
-    'zstd=disabled', 'valgrind=disabled', 'libunwind=disabled', 'lmsensors=disabled',
-    'xmlconfig=disabled', 'shader-cache=disabled', 'spirv-tools=disabled', 'allow-fallback-for=',
+fs = import('fs')
+cc = meson.get_compiler('c')
+cpp = meson.get_compiler('cpp')
+python = find_program('python3')
+
+# Mesa is configured for its compilers alone: no LLVM, no window system, no API.
+mesa_options = {
+  'gallium-drivers' : 'r600,freedreno', 'tools' : 'intel,panfrost', 'vulkan-drivers' : '',
+  'platforms' : '', 'glx' : 'disabled', 'egl' : 'disabled', 'gbm' : 'disabled',
+  'glvnd' : 'disabled', 'llvm' : 'disabled', 'gallium-va' : 'disabled', 'video-codecs' : '',
+  'opengl' : 'false', 'gles1' : 'disabled', 'gles2' : 'disabled', 'zstd' : 'disabled',
+  'valgrind' : 'disabled', 'libunwind' : 'disabled', 'lmsensors' : 'disabled',
+  'xmlconfig' : 'disabled', 'shader-cache' : 'disabled', 'spirv-tools' : 'disabled',
+  'allow-fallback-for' : '',
+}
+if get_option('mesa') != 'mesa'
+  # A tree refuses options that it does not have.
+  tree = 'subprojects' / get_option('mesa')
+  tree_options = fs.read(
+    tree / (fs.is_file(tree / 'meson.options') ? 'meson.options' : 'meson_options.txt'),
+  )
+  mesa_options += {'gallium-vdpau' : 'disabled', 'gallium-xa' : 'disabled'}
+  # Without this file, Panfrost's compiler only configures along with a driver that needs LLVM.
+  if not fs.is_file(tree / 'src/panfrost/compiler/pan_compiler.c')
+    mesa_options += {'tools' : 'intel'}
+  endif
+endif
+mesa_defaults = ['werror=false']
+foreach name, value : mesa_options
+  if not is_variable('tree_options') or tree_options.contains(f'\'@name@\'')
+    mesa_defaults += f'@name@=@value@'
+  endif
+endforeach
+mesa = subproject(get_option('mesa'), default_options : mesa_defaults)
+
+if mesa.get_variable('with_mesa_ndebug')
+  error('Mesa has no nir_validate in this build: use -Dbuildtype=debugoptimized -Db_ndebug=false')
+endif
+
+mesa_root = mesa.get_variable('dir_source_root')
+corpus_install_dir = get_option('datadir') / 'nircheck' / 'kernels'
+
+# Mesa's headers count as system headers, so that our warnings stay on our code.
+idep_mesa = declare_dependency(
+  compile_args : mesa.get_variable('pre_args'),
+  include_directories : [mesa.get_variable('inc_include'), mesa.get_variable('inc_src')],
+  dependencies : [
+    mesa.get_variable('idep_nir'),
+    mesa.get_variable('idep_vtn'),
+    mesa.get_variable('idep_mesautil'),
   ],
+).as_system()
+
+dep_libclc = dependency('libclc')
+libclc_dir = dep_libclc.get_variable(pkgconfig : 'libexecdir')
+nircheck_deps = [
+  idep_mesa,
+  dependency('SPIRV-Tools'),
+  dependency('jansson'),
+  dependency('libxml-2.0', include_type : 'system'),
+  dependency('libelf'),
+  cc.find_library('m'),
+]
+nircheck_args = ['-Wall', '-Wextra', '-ffunction-sections', '-fno-math-errno']
+inc_nircheck = include_directories('.')
+
+config = configuration_data()
+config.set_quoted('NC_VERSION', meson.project_version())
+config.set_quoted('NC_MESA_VERSION', fs.read(mesa_root / 'VERSION').strip())
+config.set_quoted('NC_LIBCLC_DIR', libclc_dir)
+config.set_quoted('NC_SOURCE_CORPUS', meson.project_source_root() / 'corpus' / 'kernels')
+config.set_quoted('NC_INSTALLED_CORPUS', fs.relative_to(corpus_install_dir, get_option('bindir')))
+
+# Each folder adds its sources, the Mesa functions that it intercepts, and libraries of its own.
+nircheck_sources = []
+nircheck_wraps = []
+nircheck_parts = []
+subdir('ir')
+subdir('corpus')
+subdir('passes')
+subdir('validate')
+subdir('runner')
+subdir('reducer')
+subdir('fuzz')
+configure_file(output : 'nc_config.h', configuration : config)
+
+libnircheck = static_library(
+  'nircheck',
+  nircheck_sources,
+  c_args : nircheck_args,
+  include_directories : inc_nircheck,
+  dependencies : nircheck_deps,
+)
+
+nircheck_link_args = ['-Wl,--gc-sections', '-Wl,--build-id']
+foreach symbol : nircheck_wraps
+  nircheck_link_args += f'-Wl,--wrap=@symbol@'
+endforeach
+
+idep_nircheck = declare_dependency(
+  compile_args : nircheck_args,
+  include_directories : inc_nircheck,
+  dependencies : [nircheck_deps, nircheck_parts],
+  link_whole : libnircheck,
+  link_args : nircheck_link_args,
+)
+
+subdir('cli')
+
+nircheck = executable(
+  'nircheck',
+  dependencies : idep_nircheck,
+  link_whole : libnircheck_cli,
+  link_language : 'cpp',
+  install : true,
 )

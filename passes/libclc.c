@@ -9,7 +9,7 @@
 #include "passes/steps.h"
 
 #include "OpenCL.std.h"
-#include "nir_clc_helpers.h"
+#include "compiler/clc/nir_clc_helpers.h"
 #include "spirv.h"
 
 static bool

@@ -4,7 +4,7 @@
 
 #include "passes/opencl_args.h"
 
-#include "rusticl_nir.h"
+#include "gallium/frontends/rusticl/rusticl_nir.h"
 
 static void
 bind_variable(struct nc_bindings *bindings, enum nc_thing thing, unsigned index, unsigned location)

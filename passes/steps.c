@@ -29,6 +29,8 @@ void __wrap_nir_validate_shader(nir_shader *, const char *);
 void __wrap_nir_validate_progress_finish(nir_shader *, struct blob *, bool, const char *);
 bool __real_nir_opt_loop(nir_shader *);
 bool __wrap_nir_opt_loop(nir_shader *);
+bool __real_nir_trivialize_registers(nir_shader *);
+bool __wrap_nir_trivialize_registers(nir_shader *);
 
 void
 nc_steps_init(void)
@@ -192,16 +194,29 @@ __wrap_nir_validate_progress_finish(UNUSED nir_shader *shader, UNUSED struct blo
 }
 
 static bool
-run_opt_loop(nir_shader *shader, UNUSED void *data)
+run_bare_pass(nir_shader *shader, void *data)
 {
-   return __real_nir_opt_loop(shader);
+   bool (**pass)(nir_shader *) = data;
+   return (*pass)(shader);
 }
 
-/* r600 calls this pass without NIR_PASS. */
+/* Makes a step of a pass that some driver calls without NIR_PASS. */
+static bool
+watch_bare_pass(const char *name, bool (*pass)(nir_shader *), nir_shader *shader)
+{
+   if (!watching() || (depth && !strcmp(stack[depth - 1].pass, name)))
+      return pass(shader);
+   return nc_run_step(name, NULL, shader, run_bare_pass, &pass);
+}
+
 bool
 __wrap_nir_opt_loop(nir_shader *shader)
 {
-   if (!watching() || (depth && !strcmp(stack[depth - 1].pass, "nir_opt_loop")))
-      return __real_nir_opt_loop(shader);
-   return nc_run_step("nir_opt_loop", NULL, shader, run_opt_loop, NULL);
+   return watch_bare_pass("nir_opt_loop", __real_nir_opt_loop, shader);
+}
+
+bool
+__wrap_nir_trivialize_registers(nir_shader *shader)
+{
+   return watch_bare_pass("nir_trivialize_registers", __real_nir_trivialize_registers, shader);
 }

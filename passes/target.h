@@ -14,6 +14,9 @@ struct nc_target {
    unsigned subgroup_size;
    bool fp16, fp64, int64_atomics, images, subgroups, generic_pointers, buffer_addresses;
    bool images_as_deref, samplers_as_deref; /* as rusticl asks of the screen */
+   struct {
+      bool fp16, int64_atomics, subgroups;
+   } vulkan; /* what the chip's Vulkan driver has besides */
    bool natural_arg_align;
    void *driver; /* the type's own */
 };

@@ -130,7 +130,7 @@ nc_autopsy(const struct nc_journal *journal, int status, int log, double timeout
 {
    struct nc_problem problem = describe_death(result, journal, status, log, timeout);
    const bool killed = WIFSIGNALED(status); /* by someone else: the guard catches the rest */
-   if (journal->phase == NC_PHASE_OURS || killed) {
+   if (journal->party == NC_IN_OUR_CODE || killed) {
       result->own_failure = true;
       result->reason = ralloc_asprintf(result, "nircheck failed at %s: %s",
                                        journal->blame.step[0] ? journal->blame.step : "the start",
@@ -138,7 +138,7 @@ nc_autopsy(const struct nc_journal *journal, int status, int log, double timeout
       return;
    }
 
-   if (journal->phase == NC_PHASE_VALIDATING) {
+   if (journal->party == NC_IN_VALIDATOR) {
       problem.check = NC_CHECK_INVALID_IR;
       problem.message =
          ralloc_asprintf(result, "nir_validate cannot get through the IR: %s", problem.message);

@@ -29,7 +29,7 @@ run_pipeline(const struct nc_child *child, void *data)
    nc_observe(child->observer);
    nc_pipeline_run(&c->pipeline);
    nc_observe(NULL);
-   child->journal->phase = NC_PHASE_OURS;
+   child->journal->party = NC_IN_OUR_CODE;
    if (!child->watch)
       return;
 

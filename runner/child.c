@@ -24,7 +24,7 @@ static bool
 wants_second_run(const struct nc_case *c, const struct nc_journal *journal)
 {
    const bool wanted = !c->until || strstr(c->until, "-varies");
-   return wanted && journal->phase == NC_PHASE_DONE && journal->num_hashes && !nc_interrupted();
+   return wanted && journal->party == NC_DONE && journal->num_hashes && !nc_interrupted();
 }
 
 static enum nc_status
@@ -69,7 +69,7 @@ nc_child_run(void *mem_ctx, const struct nc_case *c, struct nc_pipeline *pipelin
 
    int status = 0;
    for (bool second = false;; second = true) {
-      child.journal->phase = NC_PHASE_OURS;
+      child.journal->party = NC_IN_OUR_CODE;
       const pid_t pid = nc_fork();
       if (pid == 0) {
          dup2(log, STDOUT_FILENO);
@@ -91,7 +91,7 @@ nc_child_run(void *mem_ctx, const struct nc_case *c, struct nc_pipeline *pipelin
    struct nc_result *result = nc_result_create(mem_ctx, c->name);
    name_origin(pipeline, result);
    nc_journal_read(child.journal, result);
-   if (child.journal->phase != NC_PHASE_DONE)
+   if (child.journal->party != NC_DONE)
       nc_autopsy(child.journal, status, log, c->timeout, result);
    result->status = status_of(c, result);
    result->seconds = nc_now() - start;

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Time is counted in ticks of a CPU timer, each charged to the phase that it interrupts, so that
+/* Time is counted in ticks of a CPU timer, each charged to the party that it interrupts, so that
  * time in our checks never makes a hang of Mesa's.
  */
 
@@ -35,7 +35,7 @@ die(enum nc_death death)
 static void
 on_tick(UNUSED int signal)
 {
-   if (journal->phase == NC_PHASE_MESA)
+   if (journal->party == NC_IN_MESA)
       mesa_seconds += tick;
    else
       our_seconds += tick;

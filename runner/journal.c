@@ -38,7 +38,7 @@ nc_blame_set(struct nc_blame *blame, const char *prefix, const struct nc_step *s
 void
 nc_journal_close(struct nc_journal *journal)
 {
-   journal->phase = NC_PHASE_DONE;
+   journal->party = NC_DONE;
    fflush(NULL);
    _exit(0);
 }

@@ -11,11 +11,11 @@
 #define NC_MAX_FRAMES 24
 
 /* Whose code is running, and so who is to blame for a crash. */
-enum nc_phase {
-   NC_PHASE_OURS,
-   NC_PHASE_MESA,       /* in a step, or in a pipeline between two */
-   NC_PHASE_VALIDATING, /* invalid IR can crash Mesa's validator */
-   NC_PHASE_DONE,
+enum nc_party {
+   NC_IN_OUR_CODE,
+   NC_IN_MESA,      /* in a step, or in a pipeline between two */
+   NC_IN_VALIDATOR, /* invalid IR can crash Mesa's validator */
+   NC_DONE,
 };
 
 enum nc_death {
@@ -46,7 +46,7 @@ struct nc_step_hash {
 };
 
 struct nc_journal {
-   volatile enum nc_phase phase;
+   volatile enum nc_party party;
    struct nc_blame blame; /* the step under way or, between steps, "after:" the last */
 
    enum nc_status status; /* NC_PASS, unless the case is skipped, bad input or a failed test */

@@ -28,7 +28,8 @@ struct nc_probe {
    bool between_steps; /* at its end, that is */
    int (*fn)(struct nc_probe *, void *);
    void *data;
-   char *previous; /* shared with the caller: the last outermost step to end */
+   char ended[NC_MAX_STEP_DEPTH][NC_STEP_NAME_SIZE]; /* the last step at each depth */
+   char *previous; /* shared with the caller: the step before `stop` */
    int real_output, real_error;
 
    struct nc_step *step;
@@ -92,8 +93,10 @@ begin_step(void *data, struct nc_step *step)
    if (!in_candidate(probe)) {
       if (probe->between_steps || strcmp(step->name, probe->stop) != 0)
          return;
-      if (!probe->fn)
+      if (!probe->fn) {
+         nc_copy_text(probe->previous, probe->ended[step->depth], NC_STEP_NAME_SIZE);
          _exit(0);
+      }
       if (!step->shader)
          _exit(EXIT_UNREACHED);
       stop_at(probe, step);
@@ -119,8 +122,7 @@ end_step(void *data, struct nc_step *step)
    }
 
    nc_pipeline_follow(&probe->c.pipeline, step);
-   if (!step->depth)
-      strcpy(probe->previous, step->name);
+   nc_set_text(probe->ended[step->depth], step->name);
    if (probe->between_steps && step->shader && !strcmp(step->name, probe->stop)) {
       stop_at(probe, step);
       if (probe->child.watch)
@@ -190,7 +192,8 @@ nc_probe_at(const struct nc_case *c, const char *step, int (*fn)(struct nc_probe
    char previous[NC_STEP_NAME_SIZE];
    if (!strncmp(step, "before:", strlen("before:"))) {
       status = run_probe(&probe);
-      probe.stop = strcpy(previous, probe.previous);
+      nc_set_text(previous, probe.previous);
+      probe.stop = previous;
    }
 
    probe.between_steps = colon;

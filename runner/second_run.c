@@ -51,7 +51,7 @@ begin_step(void *data, struct nc_step *step)
 {
    struct second_run *run = data;
    nc_blame_set(&run->journal->blame, "", step);
-   run->journal->phase = NC_PHASE_MESA;
+   run->journal->party = NC_IN_MESA;
 }
 
 static void

@@ -47,10 +47,10 @@ nc_track_add(nir_shader *shader, unsigned depth)
 }
 
 void
-nc_track_drop_depth(unsigned depth)
+nc_track_drop(const nir_shader *shader, unsigned depth)
 {
    list_for_each_entry_safe(struct nc_track, track, &tracks, link) {
-      if (track->depth == depth)
+      if (track->shader == shader && track->depth == depth)
          drop(track);
    }
 }

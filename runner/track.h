@@ -11,7 +11,7 @@
 struct nc_track {
    struct list_head link;
    nir_shader *shader;
-   unsigned depth; /* of the steps that it is for */
+   unsigned depth; /* how many steps on this same shader its steps run inside */
    uint64_t fingerprint;
    unsigned instructions;
    struct nc_snapshot *snapshot; /* NULL if the shader is not valid, as it may be inside a step */
@@ -19,7 +19,7 @@ struct nc_track {
 
 struct nc_track *nc_track_find(const nir_shader *shader, unsigned depth);
 struct nc_track *nc_track_add(nir_shader *shader, unsigned depth);
-void nc_track_drop_depth(unsigned depth);
+void nc_track_drop(const nir_shader *shader, unsigned depth);
 
 /* Whether the shader says something else than its snapshot. With `progress`, any sign of a change
  * is believed.
@@ -29,5 +29,5 @@ bool nc_track_changed(struct nc_track *track, bool progress);
 /* Takes a new snapshot, and hands the old one to the caller. */
 struct nc_snapshot *nc_track_advance(struct nc_track *track, const struct nc_bindings *bindings);
 
-/* The newest snapshot from outside any step, even if its shader is gone. NULL if there is none. */
+/* The newest snapshot at depth 0, even if its shader is gone. NULL if there is none. */
 struct nc_snapshot *nc_track_newest(void);

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
 /* A change that is there when a step begins was made between steps, and is judged as the step
- * "before:PASS#N". A step inside another has tracks of its own, so that the outer step is judged
- * from its start to its end and never on its half-done work.
+ * "before:PASS#N". A step inside another on the same shader has tracks of its own, so that the
+ * outer step is judged from its start to its end and never on its half-done work.
  */
 
 #include "runner/watch.h"
@@ -22,6 +22,7 @@
 #define MAX_DETAIL_LINES 12
 
 struct frame {
+   const nir_shader *shader;
    struct nc_blame blame;
    double started;
    unsigned inner_problems; /* a bit for each check that a step inside this one has failed */
@@ -48,6 +49,15 @@ static bool
 is_on(const struct nc_watch *watch, enum nc_check_id check)
 {
    return watch->subject->checks & BITFIELD_BIT(check);
+}
+
+static unsigned
+depth_on(const struct nc_watch *watch, const nir_shader *shader)
+{
+   unsigned depth = 0;
+   for (unsigned i = 0; i < watch->depth; i++)
+      depth += watch->frames[i].shader == shader;
+   return depth;
 }
 
 static bool
@@ -114,9 +124,9 @@ note_not_compared(struct nc_watch *watch, const char *reason)
 static bool
 validate(struct nc_watch *watch, nir_shader *shader, struct nc_verdict *verdict)
 {
-   watch->journal->phase = NC_PHASE_VALIDATING;
+   watch->journal->party = NC_IN_VALIDATOR;
    const bool usable = nc_check_valid(shader, verdict);
-   watch->journal->phase = NC_PHASE_OURS;
+   watch->journal->party = NC_IN_OUR_CODE;
    return usable;
 }
 
@@ -238,10 +248,11 @@ static void
 enter(struct nc_watch *watch, const struct nc_step *step)
 {
    struct frame *frame = &watch->frames[watch->depth++];
+   frame->shader = step->shader;
    nc_blame_set(&frame->blame, "", step);
    watch->journal->blame = frame->blame;
    frame->started = nc_now();
-   watch->journal->phase = NC_PHASE_MESA;
+   watch->journal->party = NC_IN_MESA;
 }
 
 /* Hands control back to the outer step, or to the pipeline. */
@@ -253,7 +264,7 @@ leave(struct nc_watch *watch, const struct nc_step *step)
       watch->journal->blame = watch->frames[watch->depth - 1].blame;
    else
       nc_blame_set(&watch->journal->blame, "after:", step);
-   watch->journal->phase = NC_PHASE_MESA;
+   watch->journal->party = NC_IN_MESA;
 }
 
 static bool
@@ -266,12 +277,12 @@ static void
 begin_step(void *data, struct nc_step *step)
 {
    struct nc_watch *watch = data;
-   watch->journal->phase = NC_PHASE_OURS;
+   watch->journal->party = NC_IN_OUR_CODE;
    if (step->shader) {
-      struct nc_track *track = nc_track_find(step->shader, watch->depth);
+      struct nc_track *track = nc_track_find(step->shader, depth_on(watch, step->shader));
       if (!track)
-         restart(watch, nc_track_add(step->shader, watch->depth));
-      else if (watch->depth || !track->snapshot)
+         restart(watch, nc_track_add(step->shader, depth_on(watch, step->shader)));
+      else if (track->depth || !track->snapshot)
          restart(watch, track);
       else if (nc_track_changed(track, false))
          judge_gap(watch, track, step);
@@ -303,18 +314,18 @@ look_for_spin(struct nc_watch *watch, unsigned before, unsigned after)
 static void
 judge_step(struct nc_watch *watch, const struct nc_step *step)
 {
-   struct nc_track *track = nc_track_find(step->shader, watch->depth);
+   struct nc_track *track = nc_track_find(step->shader, depth_on(watch, step->shader));
    struct nc_verdict *verdict = nc_verdict_create(watch);
    if (!track)
-      track = nc_track_add(step->shader, watch->depth);
+      track = nc_track_add(step->shader, depth_on(watch, step->shader));
    if (step->progress)
       nc_check_metadata_reset(step->shader, verdict);
 
    const unsigned instructions = track->instructions;
    /* Even the fingerprint can crash on invalid IR. */
-   watch->journal->phase = NC_PHASE_VALIDATING;
+   watch->journal->party = NC_IN_VALIDATOR;
    const bool changed = nc_track_changed(track, step->progress);
-   watch->journal->phase = NC_PHASE_OURS;
+   watch->journal->party = NC_IN_OUR_CODE;
    if (changed)
       judge_change(watch, track, !step->progress, verdict);
    else if (step->progress && !validate(watch, step->shader, verdict))
@@ -332,8 +343,8 @@ end_step(void *data, struct nc_step *step)
 {
    struct nc_watch *watch = data;
    struct nc_journal *journal = watch->journal;
-   journal->phase = NC_PHASE_OURS;
-   nc_track_drop_depth(watch->depth);
+   journal->party = NC_IN_OUR_CODE;
+   nc_track_drop(step->shader, depth_on(watch, step->shader));
 
    const struct frame *frame = &watch->frames[--watch->depth];
    nc_journal_pass(journal, step->pass)->seconds += nc_now() - frame->started;
@@ -359,7 +370,7 @@ validate_on_request(void *data, nir_shader *shader)
    if (!validate(watch, shader, verdict))
       stop_at_invalid_ir(watch, verdict);
    record(watch, verdict);
-   watch->journal->phase = NC_PHASE_MESA;
+   watch->journal->party = NC_IN_MESA;
 }
 
 static bool
@@ -417,7 +428,7 @@ void
 nc_watch_finish(struct nc_watch *watch)
 {
    /* Writing out invalid IR may crash, which must not undo the result. */
-   watch->journal->phase = NC_PHASE_DONE;
+   watch->journal->party = NC_DONE;
    if (watch->output && watch->c->on_stop)
       watch->c->on_stop(watch->c->data, watch->output, watch->pipeline->bindings);
    else if (watch->output)

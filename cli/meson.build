@@ -1,0 +1,16 @@
+cli_sources = files(
+  'arguments.c',
+  'inputs.c',
+  'list.c',
+  'main.c',
+  'opt.c',
+  'options.c',
+)
+
+libnircheck_cli = static_library(
+  'nircheck_cli',
+  cli_sources,
+  c_args : nircheck_args,
+  include_directories : inc_nircheck,
+  dependencies : nircheck_deps,
+)

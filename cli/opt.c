@@ -1,0 +1,142 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The case's child writes to a file in memory as it goes, so what came before a crash still shows.
+ */
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "cli/commands.h"
+#include "corpus/file.h"
+#include "ir/text.h"
+#include "runner/process.h"
+
+#define DIFF_CONTEXT 2
+
+static const char *stop_before, *stop_after, *output_path;
+static bool print_changed;
+
+struct printer {
+   int file;
+   bool *stopped; /* shared with the child */
+};
+
+static void
+print_diff(void *data, const char *step, const struct nc_snapshot *before,
+           const struct nc_snapshot *after)
+{
+   const struct printer *printer = data;
+   if (before == after)
+      return;
+
+   char *text = before ? nc_nir_diff(NULL, before->shader, after->shader, DIFF_CONTEXT)
+                       : nc_nir_write(NULL, after->shader);
+   dprintf(printer->file, "*** %s ***\n%s\n", step, text);
+   ralloc_free(text);
+}
+
+static void
+print_shader(void *data, const nir_shader *shader, UNUSED const struct nc_bindings *bindings)
+{
+   const struct printer *printer = data;
+   if (!print_changed)
+      dprintf(printer->file, "%s", nc_nir_write(NULL, shader));
+   *printer->stopped = true;
+}
+
+/* A pass's name alone means its first call. */
+static const char *
+step_name(void *mem_ctx, const char *name)
+{
+   return !name || strchr(name, '#') ? name : ralloc_asprintf(mem_ctx, "%s#1", name);
+}
+
+static bool
+choose_case(struct nc_options *options, struct nc_case *c)
+{
+   struct util_dynarray cases;
+   util_dynarray_init(&cases, options);
+   if (!nc_options_cases(options, &cases))
+      return false;
+
+   *c = *(struct nc_case *)cases.data;
+   if (cases.size == sizeof(*c))
+      return true;
+   nc_error("opt prints one case; choose one of these with --entry and --target:");
+   util_dynarray_foreach(&cases, struct nc_case, other)
+      fprintf(stderr, "  %s\n", other->name);
+   return false;
+}
+
+static int
+deliver(void *mem_ctx, int file)
+{
+   const size_t size = lseek(file, 0, SEEK_END);
+   char *text = ralloc_size(mem_ctx, size + 1), *error;
+   if (pread(file, text, size, 0) != (ssize_t)size)
+      return nc_error("cannot read the shader back");
+   if (!output_path)
+      fwrite(text, 1, size, stdout);
+   else if (size && !nc_write_file(mem_ctx, output_path, text, size, &error))
+      return nc_error("%s", error);
+   return NC_EXIT_OK;
+}
+
+static int
+explain(const struct nc_case *c, const struct nc_result *result, bool stopped)
+{
+   fflush(stdout);
+   util_dynarray_foreach(&result->findings, struct nc_finding, finding) {
+      fprintf(stderr, "nircheck: %s after %s: %s\n", nc_checks[finding->check].name, finding->step,
+              finding->message);
+   }
+   if (*result->reason)
+      return nc_error("%s: %s", result->name, result->reason);
+
+   const char *wanted = c->stop_before ? c->stop_before : c->stop_after;
+   if (!stopped && wanted && !result->findings.size)
+      return nc_error("%s has no shader at a step %s; --print-changed shows the steps",
+                      result->name, wanted);
+   return result->findings.size ? NC_EXIT_FINDING : NC_EXIT_OK;
+}
+
+static int
+opt(struct nc_options *options)
+{
+   struct nc_case c;
+   if (stop_before && stop_after)
+      return nc_error("give --stop-before or --stop-after, not both");
+   if (!choose_case(options, &c))
+      return NC_EXIT_ERROR;
+
+   struct printer printer = {memfd_create("nir", MFD_CLOEXEC), nc_shared_alloc(sizeof(bool))};
+   c.stop_before = step_name(options, stop_before);
+   c.stop_after = step_name(options, stop_after);
+   c.on_step = print_changed ? print_diff : NULL;
+   c.on_stop = print_shader;
+   c.data = &printer;
+   if (!options->checks_given)
+      c.checks = BITFIELD_BIT(NC_CHECK_INVALID_IR);
+
+   const struct nc_result *result = nc_case_run(options, &c);
+   const int status = deliver(options, printer.file);
+   return status ? status : explain(&c, result, *printer.stopped);
+}
+
+const struct nc_command nc_command_opt = {
+   .name = "opt",
+   .arguments = "FILE",
+   .summary = "Print a kernel's NIR after a pipeline, or at any step of it",
+   .example = "nircheck opt --target r600 --stop-after r600_nir_split_64bit_io#1 kernel.cl",
+   .runs_cases = true,
+   /* clang-format off */
+   .options = (const struct nc_option[]){
+      {"stop-before", 0, NC_OPTION_STRING, &stop_before, "PASS[#N]", "print the shader that this step is given"},
+      {"stop-after", 0, NC_OPTION_STRING, &stop_after, "PASS[#N]", "print the shader that this step leaves"},
+      {"print-changed", 0, NC_OPTION_FLAG, &print_changed, NULL, "print each changing step as a diff"},
+      {NULL, 'o', NC_OPTION_STRING, &output_path, "FILE", "write to this file"},
+      {0},
+   },
+   /* clang-format on */
+   .run = opt,
+};

@@ -1,0 +1,3 @@
+nircheck_sources += files(
+  'file.c',
+)

@@ -1,0 +1,2 @@
+nircheck_sources += files(
+)

@@ -1,0 +1,5 @@
+nircheck_sources += files(
+  'check.c',
+  'contract.c',
+  'invalid_ir.c',
+)

@@ -5,6 +5,7 @@
 #include "nc_config.h"
 
 #define DYNAMIC_LIBCLC_PATH NC_LIBCLC_DIR "/"
+#define CL_TARGET_OPENCL_VERSION 300
 
 /* NOLINTBEGIN(bugprone-suspicious-include) */
 #include "compiler/clc/nir_load_libclc.c"

@@ -1,0 +1,93 @@
+# SPDX-License-Identifier: MIT
+"""invalid-ir, contract, crash and hang: each fires, blames the right step, and stays quiet."""
+
+import harness
+
+KERNELS = """
+kernel void with_xor(global uint *p) { p[0] = p[1] ^ p[2]; }
+kernel void with_xor_too(global uint *p) { p[3] = (p[1] + 5) ^ p[2]; }
+kernel void with_and(global uint *p) { p[0] = p[1] & p[2]; }
+"""
+
+
+class Steps(harness.TestCase):
+    def chain(self, passes, *options, status=1):
+        return self.nircheck("run", self.write("k.cl", KERNELS), "--passes", passes, "-j", 1,
+                             *options, status=status, program=harness.faulty())
+
+    def finding(self, passes, check, blamed, *options):
+        run = self.chain(passes, *options)
+        self.assertEqual([(f["check"], f["pass"]) for f in run.findings], [(check, blamed)])
+        return run.findings[0], {c["name"].split("/")[-1]: c["status"] for c in run.report["cases"]}
+
+    def test_honest_passes_are_quiet(self):
+        run = self.chain("change_honestly,renumber_silently,loop(nir_opt_dce)", status=0)
+        self.assertEqual(run.findings, [])
+
+    def test_invalid_ir_is_one_finding_for_all_its_kernels(self):
+        finding, statuses = self.finding("nir_opt_dce,break_xor,nir_opt_cse", "invalid-ir",
+                                         "break_xor")
+        self.assertEqual(len(finding["cases"]), 2)
+        self.assertIn("swizzle", finding["message"])
+        self.assertEqual(statuses, {"with_xor": "Fail", "with_xor_too": "Fail", "with_and": "Pass"})
+
+    def test_invalid_ir_is_no_pass_when_its_check_is_off(self):
+        run = self.chain("break_xor", "--checks", "alignment", status=0)
+        self.assertEqual(sorted(c["status"] for c in run.report["cases"]), ["Pass", "Skip", "Skip"])
+
+    def test_contract(self):
+        for name, kind in [("change_silently", "silent-change"),
+                           ("forget_metadata", "metadata-not-reset"),
+                           ("keep_stale_dominance", "stale-metadata"),
+                           ("set_unserialized_index", "serialize"),
+                           ("depend_on_addresses", "varies")]:
+            with self.subTest(name):
+                finding, _ = self.finding(f"{name},change_honestly", "contract", name)
+                self.assertEqual(finding["signature"], f"contract-{name}-{kind}")
+
+    def test_contract_can_be_turned_off(self):
+        self.chain("change_silently,keep_stale_dominance,depend_on_addresses", "--checks",
+                   "invalid-ir", status=0)
+
+    def test_a_usable_shader_goes_on(self):
+        run = self.chain("change_silently,break_xor")
+        self.assertEqual(sorted(f["pass"] for f in run.findings), ["break_xor", "change_silently"])
+
+    def test_two_assertions_are_two_findings(self):
+        run = self.chain("assert_no_xor,assert_no_and")
+        self.assertEqual(sorted((f["pass"], len(f["cases"])) for f in run.findings),
+                         [("assert_no_and", 1), ("assert_no_xor", 2)])
+
+    def test_a_signal_names_its_function(self):
+        finding, statuses = self.finding("segfault_on_xor", "crash", "segfault_on_xor")
+        self.assertIn("SIGSEGV in segfault_on_xor", finding["message"])
+        self.assertEqual((statuses["with_xor"], statuses["with_and"]), ("Crash", "Pass"))
+
+    def test_a_step_that_never_ends(self):
+        _, statuses = self.finding("spin_on_xor", "hang", "spin_on_xor", "--timeout", 0.5)
+        self.assertEqual((statuses["with_xor"], statuses["with_and"]), ("Timeout", "Pass"))
+
+    def test_an_endless_loop_is_not_blamed_on_the_pass_that_tidies_up(self):
+        self.finding("loop(nir_opt_dce,change_honestly)", "hang", "change_honestly")
+
+    def test_runaway_allocation(self):
+        finding, statuses = self.finding("eat_memory_on_xor", "crash", "eat_memory_on_xor",
+                                         "--memory", 256)
+        self.assertIn("out of memory", finding["message"])
+        self.assertEqual(statuses["with_and"], "Pass")
+
+    def test_a_change_between_steps_is_a_step_of_its_own(self):
+        self.finding("break_between_steps", "invalid-ir", "before:nir_opt_cse")
+
+    def test_a_crash_between_steps(self):
+        self.finding("crash_between_steps", "crash", "after:nir_opt_dce")
+
+    def test_the_inner_step_is_to_blame(self):
+        self.finding("nest_a_bad_step", "contract", "change_silently")
+
+    def test_a_clone_is_followed(self):
+        self.finding("break_a_clone", "invalid-ir", "break_xor")
+
+
+if __name__ == "__main__":
+    harness.main()

@@ -1,0 +1,202 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Passes that break the IR or their contract, crash or hang, and a few that only look as if. */
+
+#include <signal.h>
+
+#include "ir/shader.h"
+#include "passes/table.h"
+
+static nir_alu_instr *
+first_alu(nir_shader *shader, nir_op op)
+{
+   nir_foreach_block(block, nc_entry_impl(shader)) {
+      nir_foreach_instr(instr, block) {
+         if (instr->type == nir_instr_type_alu && nir_instr_as_alu(instr)->op == op)
+            return nir_instr_as_alu(instr);
+      }
+   }
+   return NULL;
+}
+
+/* Adds a constant that nothing uses. */
+static void
+add_constant(nir_shader *shader, uint64_t value)
+{
+   nir_builder b = nir_builder_at(nir_before_impl(nc_entry_impl(shader)));
+   nir_imm_int64(&b, value);
+}
+
+static bool
+done(nir_shader *shader, bool progress)
+{
+   return nir_progress(progress, nc_entry_impl(shader), nir_metadata_none);
+}
+
+static bool
+break_xor(nir_shader *shader)
+{
+   nir_alu_instr *alu = first_alu(shader, nir_op_ixor);
+   if (alu)
+      alu->src[0].swizzle[0] = 3;
+   return done(shader, alu);
+}
+
+static bool
+change_honestly(nir_shader *shader)
+{
+   add_constant(shader, 7);
+   return done(shader, true);
+}
+
+static bool
+change_silently(nir_shader *shader)
+{
+   add_constant(shader, 7);
+   return done(shader, false);
+}
+
+static bool
+renumber_silently(nir_shader *shader)
+{
+   nir_index_ssa_defs(nc_entry_impl(shader));
+   nir_shader_replace(shader, nir_shader_clone(NULL, shader));
+   return false;
+}
+
+static bool
+forget_metadata(nir_shader *shader)
+{
+   add_constant(shader, 7);
+   return true;
+}
+
+static bool
+keep_stale_dominance(nir_shader *shader)
+{
+   nir_function_impl *impl = nc_entry_impl(shader);
+   nir_metadata_require(impl, nir_metadata_control_flow);
+   nir_builder b = nir_builder_at(nir_before_impl(impl));
+   nir_pop_if(&b, nir_push_if(&b, nir_imm_true(&b)));
+   return nir_progress(true, impl, nir_metadata_control_flow);
+}
+
+static bool
+depend_on_addresses(nir_shader *shader)
+{
+   add_constant(shader, (uintptr_t)ralloc_size(shader, 40));
+   return done(shader, true);
+}
+
+/* The serializer only keeps the indices that an intrinsic has. */
+static bool
+set_unserialized_index(nir_shader *shader)
+{
+   nir_builder b = nir_builder_at(nir_before_impl(nc_entry_impl(shader)));
+   nir_instr *load = nir_def_instr(nir_load_local_invocation_id(&b));
+   nir_instr_as_intrinsic(load)->const_index[NIR_INTRINSIC_MAX_CONST_INDEX - 1] = 1;
+   return done(shader, true);
+}
+
+static bool
+assert_no_xor(nir_shader *shader)
+{
+   assert(!first_alu(shader, nir_op_ixor));
+   return false;
+}
+
+static bool
+assert_no_and(nir_shader *shader)
+{
+   assert(!first_alu(shader, nir_op_iand));
+   return false;
+}
+
+static bool
+segfault_on_xor(nir_shader *shader)
+{
+   if (first_alu(shader, nir_op_ixor))
+      raise(SIGSEGV);
+   return false;
+}
+
+static bool
+spin_on_xor(nir_shader *shader)
+{
+   for (volatile bool spin = first_alu(shader, nir_op_ixor); spin;)
+      continue;
+   return false;
+}
+
+static bool
+eat_memory_on_xor(nir_shader *shader)
+{
+   while (first_alu(shader, nir_op_ixor))
+      *(volatile char *)ralloc_size(shader, 1 << 24) = 1;
+   return false;
+}
+
+/* A driver's pipeline, with its own code between the steps. */
+static void
+break_between_steps(struct nc_pipeline *pipeline)
+{
+   NIR_PASS(_, pipeline->shader, nir_opt_dce);
+   break_xor(pipeline->shader);
+   NIR_PASS(_, pipeline->shader, nir_opt_cse);
+}
+
+static void
+crash_between_steps(struct nc_pipeline *pipeline)
+{
+   NIR_PASS(_, pipeline->shader, nir_opt_dce);
+   assert_no_xor(pipeline->shader);
+}
+
+static bool
+nest_a_bad_step(nir_shader *shader)
+{
+   add_constant(shader, 7);
+   NIR_PASS(_, shader, change_silently);
+   return done(shader, true);
+}
+
+static bool
+break_a_clone(nir_shader *shader)
+{
+   nir_shader *clone = nir_shader_clone(NULL, shader);
+   NIR_PASS(_, clone, change_honestly);
+   NIR_PASS(_, clone, break_xor);
+   ralloc_free(clone);
+   return false;
+}
+
+#define PASS(function)                                                                             \
+   {                                                                                               \
+      .name = #function, .plain = (function)                                                       \
+   }
+
+static __attribute__((constructor)) void
+register_passes(void)
+{
+   static const struct nc_pass rows[] = {
+      PASS(break_xor),
+      PASS(change_honestly),
+      PASS(change_silently),
+      PASS(renumber_silently),
+      PASS(forget_metadata),
+      PASS(keep_stale_dominance),
+      PASS(depend_on_addresses),
+      PASS(set_unserialized_index),
+      PASS(assert_no_xor),
+      PASS(assert_no_and),
+      PASS(segfault_on_xor),
+      PASS(spin_on_xor),
+      PASS(eat_memory_on_xor),
+      PASS(nest_a_bad_step),
+      PASS(break_a_clone),
+      {.name = "break_between_steps", .stage = break_between_steps},
+      {.name = "crash_between_steps", .stage = crash_between_steps},
+   };
+   for (unsigned i = 0; i < ARRAY_SIZE(rows); i++)
+      nc_pass_register(&rows[i]);
+}

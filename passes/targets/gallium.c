@@ -1,0 +1,116 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "passes/targets/gallium.h"
+
+bool
+nc_gallium_admit(struct nc_pipeline *pipeline, const struct nc_limits *limits)
+{
+   const shader_info *info = &pipeline->shader->info;
+   const uint16_t *size = info->workgroup_size;
+   const struct {
+      uint64_t used;
+      unsigned limit;
+      const char *what;
+   } needs[] = {
+      {info->workgroup_size_variable ? 1 : (uint64_t)size[0] * size[1] * size[2],
+       limits->invocations, "invocations in a workgroup"},
+      {info->shared_size, limits->shared_bytes, "bytes of shared memory"},
+      {info->num_ubos, limits->ubos, "uniform buffers"},
+      {info->num_ssbos, limits->ssbos, "storage buffers"},
+      {info->num_images, limits->images, "images"},
+      {info->num_textures, limits->textures, "textures"},
+      {BITSET_LAST_BIT(info->samplers_used), limits->samplers, "samplers"},
+   };
+
+   for (unsigned i = 0; i < ARRAY_SIZE(needs); i++) {
+      if (needs[i].used > needs[i].limit) {
+         pipeline->skip = ralloc_asprintf(pipeline->mem_ctx, "%s allows at most %u %s",
+                                          pipeline->target->name, needs[i].limit, needs[i].what);
+         return false;
+      }
+   }
+   return true;
+}
+
+static bool
+depends_on_subgroup_size(const nir_intrinsic_instr *intrin)
+{
+   return nir_intrinsic_has_semantic(intrin, NIR_INTRINSIC_SUBGROUP) ||
+          strstr(nir_intrinsic_infos[intrin->intrinsic].name, "subgroup");
+}
+
+bool
+nc_gallium_uses_subgroups(const nir_shader *shader)
+{
+   nir_foreach_function_impl(impl, shader) {
+      nir_foreach_block(block, impl) {
+         nir_foreach_instr(instr, block) {
+            if (instr->type == nir_instr_type_intrinsic &&
+                depends_on_subgroup_size(nir_instr_as_intrinsic(instr)))
+               return true;
+         }
+      }
+   }
+   return false;
+}
+
+/* From compile_nir_variant() in rusticl's core/kernel.rs. GL does nothing here. */
+void
+nc_gallium_after_finalize(nir_shader *shader)
+{
+   if (shader->info.stage == MESA_SHADER_KERNEL) {
+      NIR_PASS(_, shader, nir_opt_dce);
+      nir_sweep(shader);
+   }
+}
+
+struct back_end_call {
+   struct nc_pipeline *pipeline;
+   nc_back_end *back_end;
+   nir_shader *last;
+};
+
+static bool
+call_back_end(nir_shader *shader, void *data)
+{
+   struct back_end_call *call = data;
+   call->last = call->back_end(call->pipeline, nir_shader_clone(call->pipeline->mem_ctx, shader));
+   return false;
+}
+
+void
+nc_gallium_run_back_end(struct nc_pipeline *pipeline, const char *name, nc_back_end *back_end)
+{
+   struct back_end_call call = {.pipeline = pipeline, .back_end = back_end};
+   nc_run_step(name, NULL, pipeline->shader, call_back_end, &call);
+   if (call.last)
+      pipeline->shader = call.last;
+}
+
+void
+nc_gallium_alias_slots(struct nc_bindings *bindings, enum nc_home home, uint32_t distance)
+{
+   const unsigned count = util_dynarray_num_elements(&bindings->rows, struct nc_binding);
+   for (unsigned i = 0; i < count; i++) {
+      struct nc_binding row = *util_dynarray_element(&bindings->rows, struct nc_binding, i);
+      if (row.home == home && row.slot < distance) {
+         row.slot += distance;
+         nc_bind(bindings, row);
+      }
+   }
+}
+
+void
+nc_gallium_bind_in_ubo(struct nc_bindings *bindings, enum nc_thing thing, unsigned index,
+                       unsigned components, unsigned ubo, unsigned offset)
+{
+   nc_bind(bindings, (struct nc_binding){
+                        .thing = thing,
+                        .index = index,
+                        .home = NC_HOME_UBO_BYTES,
+                        .slot = ubo,
+                        .offset = offset,
+                        .bit_size = 32,
+                        .components = components,
+                     });
+}

@@ -1,0 +1,157 @@
+/* SPDX-License-Identifier: MIT */
+
+/* ir3: the compiler for Qualcomm's Adreno, behind the gallium driver freedreno.
+ *
+ * freedreno's screen needs a device, so the few calls that its ir3_gallium.c makes are modelled:
+ * ir3_screen_init(), ir3_screen_finalize_nir() and ir3_shader_compute_state_create().
+ */
+
+#include "passes/targets/gallium.h"
+
+#include "ir3/ir3_context.h"
+#include "ir3/ir3_descriptor.h"
+
+struct adreno {
+   struct fd_dev_id id;
+   struct fd_dev_info info;
+   struct ir3_compiler *opencl, *vulkan;
+};
+
+/* The compiler makes a variant and its copy of the shader for itself, and frees the copy. */
+static struct {
+   const struct ir3_shader_variant *variant;
+   nir_shader *lowered;
+} current;
+
+struct ir3_context *__real_ir3_context_init(struct ir3_compiler *, struct ir3_shader *,
+                                            struct ir3_shader_variant *);
+struct ir3_context *__wrap_ir3_context_init(struct ir3_compiler *, struct ir3_shader *,
+                                            struct ir3_shader_variant *);
+
+struct ir3_context *
+__wrap_ir3_context_init(struct ir3_compiler *compiler, struct ir3_shader *shader,
+                        struct ir3_shader_variant *variant)
+{
+   current.variant = variant;
+   struct ir3_context *context = __real_ir3_context_init(compiler, shader, variant);
+   current.variant = NULL;
+   current.lowered = context->s;
+   ralloc_steal(shader, context->s);
+   return context;
+}
+
+static struct ir3_compiler *
+create_compiler(struct adreno *gpu, bool small_storage)
+{
+   const struct ir3_compiler_options options = {
+      .disable_cache = true,
+      .lower_base_vertex = true,
+      .storage_16bit = small_storage && gpu->info.props.storage_16bit,
+      .storage_8bit = small_storage && gpu->info.props.storage_8bit,
+   };
+   struct ir3_compiler *compiler = ir3_compiler_create(NULL, &gpu->id, &gpu->info, &options);
+   ralloc_steal(gpu, compiler);
+   return compiler;
+}
+
+static void
+init(struct nc_target *target)
+{
+   struct adreno *gpu = rzalloc(target, struct adreno);
+   gpu->id.gpu_id = strtoul(target->chip + strlen("a"), NULL, 10);
+   const struct fd_dev_info info = fd_dev_info(&gpu->id);
+   memcpy(&gpu->info, &info, sizeof(info));
+   gpu->opencl = create_compiler(gpu, false);
+   /* Only turnip has 8- and 16-bit storage buffers, and tells the compiler so (tu_device.cc). */
+   gpu->vulkan = create_compiler(gpu, true);
+   target->driver = gpu;
+   target->options = ir3_get_compiler_options(gpu->opencl);
+
+   /* From freedreno_screen.c and tu_device.cc. Its doubles are the GL front end's software. */
+   target->address_bits = 64;
+   target->subgroup_size = gpu->info.threadsize_base;
+   target->fp16 = true;
+   target->images = true;
+   target->buffer_addresses = true;
+   target->vulkan.subgroups = true;
+   target->vulkan.int64_atomics = gpu->info.props.has_64b_ssbo_atomics;
+}
+
+static struct ir3_compiler *
+compiler_for(const struct nc_pipeline *pipeline)
+{
+   const struct adreno *gpu = pipeline->target->driver;
+   return pipeline->shader->info.stage == MESA_SHADER_KERNEL ? gpu->opencl : gpu->vulkan;
+}
+
+static nir_shader *
+compile_variant(struct nc_pipeline *pipeline, nir_shader *nir)
+{
+   /* The compiler may choose double waves late, in which a shader that looks at its subgroup
+    * computes something else. Such a shader asks for single ones, as Vulkan lets it.
+    */
+   struct ir3_compiler *compiler = compiler_for(pipeline);
+   const bool single =
+      !compiler->info->props.supports_double_threadsize || nc_gallium_uses_subgroups(nir);
+   const enum ir3_wavesize_option waves = single ? IR3_SINGLE_ONLY : IR3_SINGLE_OR_DOUBLE;
+   const struct ir3_shader_options options = {.api_wavesize = waves, .real_wavesize = waves};
+
+   struct ir3_shader *shader = ir3_shader_from_nir(compiler, nir, &options);
+   ralloc_steal(pipeline->mem_ctx, shader);
+   shader->cs.req_local_mem = nir->info.shared_size;
+   if (ir3_shader_create_variant(shader, &(struct ir3_shader_key){0}, false))
+      return current.lowered;
+
+   pipeline->skip = "ir3 gave up: the shader does not fit the chip";
+   return NULL;
+}
+
+static void
+compile(struct nc_pipeline *pipeline)
+{
+   struct ir3_compiler *compiler = compiler_for(pipeline);
+   const struct nc_limits limits = {
+      .invocations = pipeline->target->options->max_workgroup_invocations,
+      .shared_bytes = compiler->info->cs_shared_mem_size,
+      .ubos = 16,
+      .ssbos = IR3_BINDLESS_SSBO_COUNT,
+      .images = IR3_BINDLESS_IMAGE_COUNT,
+      .textures = 16,
+      .samplers = 16,
+   };
+   if (!nc_gallium_admit(pipeline, &limits))
+      return;
+
+   nir_shader *nir = pipeline->shader;
+   if (!nir->info.io_lowered) {
+      ir3_nir_lower_io_vars_to_temporaries(nir);
+      ir3_nir_lower_io(nir);
+   }
+   ir3_finalize_nir(compiler, &(struct ir3_shader_nir_options){0}, nir);
+   nc_gallium_after_finalize(nir);
+
+   nc_gallium_alias_slots(pipeline->bindings, NC_HOME_IMAGE, IR3_BINDLESS_IMAGE_OFFSET);
+   NIR_PASS(_, nir, ir3_nir_lower_io_to_bindless);
+   nc_gallium_run_back_end(pipeline, "ir3_shader_create_variant", compile_variant);
+}
+
+static void
+follow(struct nc_pipeline *pipeline, const struct nc_step *step)
+{
+   if (step->progress && !strcmp(step->pass, "ir3_nir_lower_load_constant")) {
+      nc_bind(pipeline->bindings, (struct nc_binding){
+                                     .thing = NC_THING_CONSTANT_DATA,
+                                     .home = NC_HOME_UBO,
+                                     .slot = ir3_const_state(current.variant)->consts_ubo.idx,
+                                  });
+   }
+}
+
+const struct nc_target_type nc_target_ir3 = {
+   .name = "ir3",
+   .description = "Qualcomm's Adreno 6xx, as freedreno drives it",
+   .chips = (const char *const[]){"a630", "a610", "a618", "a650", "a660", "a690", NULL},
+   .init = init,
+   .compile = compile,
+   .follow = follow,
+};

@@ -1,0 +1,169 @@
+/* SPDX-License-Identifier: MIT */
+
+/* panfrost: the compiler for Arm's Mali from Valhall on, behind the gallium driver.
+ *
+ * The driver needs LLVM to build, so only its two NIR passes are compiled from its sources. The
+ * order of calls is modelled after panfrost_shader_compile() in its pan_shader.c.
+ */
+
+#include "passes/targets/gallium.h"
+
+#include "pan_context.h"
+
+/* Each chip's GPU_ID register, from the product IDs in pan_model.c. */
+static const struct mali {
+   const char *chip;
+   uint32_t gpu_id, variant;
+} gpus[] = {
+   {"g610", 0xa8670000, 0},
+   {"g57", 0x90910000, 0},
+   {"g720", 0xc8700000, 4},
+};
+
+struct sysval_lowering {
+   struct nc_bindings *bindings;
+   unsigned arch;
+   struct panfrost_sysvals sysvals;
+};
+
+static void
+init(struct nc_target *target)
+{
+   const struct mali *gpu = gpus;
+   while (strcmp(gpu->chip, target->chip) != 0)
+      gpu++;
+   const unsigned arch = pan_arch(gpu->gpu_id);
+   target->driver = ralloc_memdup(target, gpu, sizeof(*gpu));
+   target->options = pan_get_nir_shader_compiler_options(arch, false);
+
+   /* From pan_screen.c and panvk_vX_physical_device.c. */
+   target->address_bits = 64;
+   target->subgroup_size = pan_subgroup_size(arch);
+   target->fp16 = true;
+   target->images = true;
+   target->buffer_addresses = true;
+   target->vulkan.subgroups = target->vulkan.int64_atomics = true;
+}
+
+/* Most accesses now name a resource by its table and index. Size queries still use the index. */
+static void
+bind_handles(struct nc_bindings *bindings)
+{
+   static_assert(PAN_TABLE_UBO == 0, "a UBO's handle is its slot");
+   nc_gallium_alias_slots(bindings, NC_HOME_SSBO, pan_res_handle(PAN_TABLE_SSBO, 0));
+   nc_gallium_alias_slots(bindings, NC_HOME_IMAGE, pan_res_handle(PAN_TABLE_IMAGE, 0));
+   nc_gallium_alias_slots(bindings, NC_HOME_TEXTURE, pan_res_handle(PAN_TABLE_TEXTURE, 0));
+   nc_gallium_alias_slots(bindings, NC_HOME_SAMPLER, pan_res_handle(PAN_TABLE_SAMPLER, 0));
+}
+
+/* Binds `thing`, of the argument that is in `slot` of `home`. */
+static void
+bind_property(struct nc_bindings *bindings, enum nc_thing thing, enum nc_home home, unsigned slot,
+              unsigned components, unsigned offset)
+{
+   util_dynarray_foreach(&bindings->rows, struct nc_binding, row) {
+      if (row->thing == NC_THING_ARG && row->home == home && row->slot == slot) {
+         nc_gallium_bind_in_ubo(bindings, thing, row->index, components, PAN_UBO_SYSVALS, offset);
+         return;
+      }
+   }
+}
+
+/* What panfrost_upload_sysvals() in pan_cmdstream.c would put at `offset`. */
+static void
+bind_sysval(struct nc_bindings *bindings, unsigned sysval, unsigned offset)
+{
+   const unsigned id = PAN_SYSVAL_ID(sysval);
+   switch (PAN_SYSVAL_TYPE(sysval)) {
+   case PAN_SYSVAL_NUM_WORK_GROUPS:
+      nc_gallium_bind_in_ubo(bindings, NC_THING_SYSTEM_VALUE, SYSTEM_VALUE_NUM_WORKGROUPS, 3,
+                             PAN_UBO_SYSVALS, offset);
+      break;
+   case PAN_SYSVAL_LOCAL_GROUP_SIZE:
+      nc_gallium_bind_in_ubo(bindings, NC_THING_SYSTEM_VALUE, SYSTEM_VALUE_WORKGROUP_SIZE, 3,
+                             PAN_UBO_SYSVALS, offset);
+      break;
+   case PAN_SYSVAL_WORK_DIM:
+      nc_gallium_bind_in_ubo(bindings, NC_THING_SYSTEM_VALUE, SYSTEM_VALUE_WORK_DIM, 1,
+                             PAN_UBO_SYSVALS, offset);
+      break;
+   case PAN_SYSVAL_SSBO:
+      bind_property(bindings, NC_THING_ARG_SIZE, NC_HOME_SSBO, id, 1, offset + sizeof(uint64_t));
+      break;
+   default:
+      break;
+   }
+}
+
+static bool
+lower_sysvals(nir_shader *nir, void *data)
+{
+   struct sysval_lowering *state = data;
+   const bool progress = panfrost_nir_lower_sysvals(nir, state->arch, &state->sysvals);
+   if (!state->sysvals.sysval_count)
+      return progress;
+
+   util_dynarray_foreach(&state->bindings->rows, struct nc_binding, row) {
+      if ((row->home == NC_HOME_UBO || row->home == NC_HOME_UBO_BYTES) &&
+          row->slot >= PAN_UBO_SYSVALS)
+         row->slot++;
+   }
+   for (unsigned i = 0; i < state->sysvals.sysval_count; i++)
+      bind_sysval(state->bindings, state->sysvals.sysvals[i], i * 4 * sizeof(uint32_t));
+   return progress;
+}
+
+static nir_shader *
+compile_shader(struct nc_pipeline *pipeline, nir_shader *nir)
+{
+   const struct mali *gpu = pipeline->target->driver;
+   struct pan_compile_inputs inputs = {
+      .gpu_id = gpu->gpu_id,
+      .gpu_variant = gpu->variant,
+      .pushable_ubos = BITFIELD_BIT(0),
+      .robust_descriptors = true,
+   };
+
+   pan_preprocess_nir(nir, gpu->gpu_id);
+   bind_handles(pipeline->bindings);
+   NIR_PASS(_, nir, panfrost_nir_lower_res_indices, &inputs);
+   pan_postprocess_nir(nir, gpu->gpu_id);
+
+   struct sysval_lowering state = {.bindings = pipeline->bindings, .arch = pan_arch(gpu->gpu_id)};
+   nc_run_step("panfrost_nir_lower_sysvals", NULL, nir, lower_sysvals, &state);
+   if (state.sysvals.sysval_count)
+      inputs.pushable_ubos |= BITFIELD_BIT(PAN_UBO_SYSVALS);
+
+   struct util_dynarray binary;
+   util_dynarray_init(&binary, pipeline->mem_ctx);
+   struct pan_shader_info info;
+   pan_shader_compile(nir, &inputs, &binary, &info);
+   return nir;
+}
+
+static void
+compile(struct nc_pipeline *pipeline)
+{
+   const struct nc_limits limits = {
+      .invocations = 256,
+      .shared_bytes = 32 * 1024,
+      .ubos = PAN_MAX_CONST_BUFFERS,
+      .ssbos = 16,
+      .images = PIPE_MAX_SHADER_IMAGES,
+      .textures = PIPE_MAX_SHADER_SAMPLER_VIEWS,
+      .samplers = PIPE_MAX_SAMPLERS,
+   };
+   if (!nc_gallium_admit(pipeline, &limits))
+      return;
+
+   nc_gallium_after_finalize(pipeline->shader);
+   nc_gallium_run_back_end(pipeline, "panfrost_shader_compile", compile_shader);
+}
+
+const struct nc_target_type nc_target_panfrost = {
+   .name = "panfrost",
+   .description = "Arm's Mali from Valhall on, as the gallium driver drives it",
+   .chips = (const char *const[]){"g610", "g57", "g720", NULL},
+   .init = init,
+   .compile = compile,
+};

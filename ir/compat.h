@@ -1,8 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* NIR's headers, and one spelling for what differs between the Mesa versions we build against.
- * The NC_HAVE_* macros come from the feature probes in meson.build.
- */
+/* NIR's headers, and one spelling for what differs between the Mesa versions we build against. */
 #pragma once
 
 #include "nc_config.h"
@@ -11,6 +9,8 @@
 #include "nir_builder.h"
 #include "util/ralloc.h"
 #include "util/u_dynarray.h"
+
+#include "ir/older_mesa.h"
 
 /* Appends `value` to a util_dynarray of `type`. */
 #define nc_append(array, type, value) (*(type *)util_dynarray_grow(array, type, 1) = (value))

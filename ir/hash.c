@@ -87,7 +87,7 @@ add_alu(struct hasher *h, const nir_alu_instr *alu)
 {
    const nir_op_info *info = &nir_op_infos[alu->op];
    add(h, def_shape(&alu->def) | (uint64_t)alu->op << 16 | (uint64_t)alu->no_signed_wrap << 32 |
-             (uint64_t)alu->no_unsigned_wrap << 33 | (uint64_t)alu->fp_math_ctrl << 34);
+             (uint64_t)alu->no_unsigned_wrap << 33 | (uint64_t)nc_alu_float_flags(alu) << 34);
    for (unsigned i = 0; i < info->num_inputs; i++) {
       const unsigned lanes = info->input_sizes[i] ? info->input_sizes[i] : alu->def.num_components;
       uint64_t swizzle = 0;

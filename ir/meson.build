@@ -8,3 +8,31 @@ nircheck_sources += files(
   'write.c',
 )
 nircheck_wraps += ['abort', '__assert_fail', 'nir_print_shader_annotated']
+
+# Feature probes. NIR's headers cannot be compiled before the build has generated their parts, so a
+# probe looks for a piece of text in Mesa's source: it names the file, and what a tree with the
+# feature has there.
+nir_h = 'src/compiler/nir/nir.h'
+probes = {
+  'CONVERT_FILTER' : ['src/compiler/nir/nir_shader_compiler_options.h', 'lower_convert_alu_types'],
+  'DEF_INSTR' : [nir_h, 'nir_def_instr('],
+  'FP_MATH_CTRL' : [nir_h, 'fp_math_ctrl'],
+  'FULLY_LINKED' : [nir_h, 'nir_shader_fully_linked'],
+  'INTEGER_PROMOTION' : [nir_h, 'nir_opt_algebraic_integer_promotion'],
+  'MESA_SHADER_STAGE' : ['src/compiler/shader_enums.h', '} mesa_shader_stage;'],
+  'OPT_COPY_PROP' : [nir_h, 'nir_opt_copy_prop('],
+  'PEEPHOLE_OPTIONS' : [nir_h, 'nir_opt_peephole_select_options'],
+  'PHI_CALLBACK' : [nir_h, 'nir_lower_phis_to_scalar(nir_shader *shader, nir_vectorize_cb'],
+  'PROGRESS' : [nir_h, 'nir_no_progress('],
+  'PROGRESS_HOOKS' : [nir_h, 'nir_validate_progress_setup'],
+  'R600_FP64_ARGUMENT' : ['src/gallium/drivers/r600/sfn/sfn_nir.h', 'bool support_fp64'],
+  'ROUND_DOWN_COMPONENTS' : [nir_h, 'nir_round_down_components'],
+  'SCRATCH_WITHOUT_MODES' : ['src/compiler/nir/nir_lower_scratch.c', 'nir_lower_vars_to_scratch_global'],
+}
+
+lacks = {}
+foreach feature, probe : probes
+  file = mesa_root / probe[0]
+  lacks += {feature : not (fs.is_file(file) and fs.read(file).contains(probe[1]))}
+  config.set10('NC_LACKS_' + feature, lacks[feature])
+endforeach

@@ -311,7 +311,7 @@ nc_opencl_lower_io(struct nc_pipeline *pipeline)
       NIR_PASS(_, nir, nir_lower_int64);
    if (nir->options->lower_uniforms_to_ubo)
       nc_opencl_args_to_ubo(pipeline);
-   NIR_PASS(_, nir, nir_lower_convert_alu_types, nir->options->lower_convert_alu_types);
+   NIR_PASS(_, nir, nir_lower_convert_alu_types, nc_convert_alu_types_filter(nir->options));
    NIR_PASS(_, nir, nir_opt_intrinsics);
    optimize(nir, true);
 }

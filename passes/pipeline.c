@@ -72,6 +72,7 @@ nc_pipeline_run(struct nc_pipeline *pipeline)
       nc_chain_run(pipeline->chain, pipeline);
    else
       pipeline->target->type->compile(pipeline);
+   nc_steps_end();
 }
 
 void

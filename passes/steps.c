@@ -3,6 +3,9 @@
 /* NIR_PASS calls a few external functions around each pass, and the linker sends those calls here.
  * In order: the test of NIR_SKIP gives the pass's name, nir_validate_progress_setup its shader,
  * nir_validate_shader says that it made progress, and nir_validate_progress_finish that it is over.
+ *
+ * An older NIR_PASS has neither of the two nir_validate_progress calls. Its step begins with the
+ * test of NIR_SKIP, and lasts until it is validated or the next one begins.
  */
 
 #include "passes/steps.h"
@@ -20,6 +23,10 @@ static struct hash_table *calls; /* pass name to count */
 /* The steps under way, and above them the one that has a name but has not begun. */
 static struct nc_step stack[NC_MAX_STEP_DEPTH];
 static unsigned depth;
+
+/* For an older NIR_PASS. */
+static nir_shader *last_shader;
+static bool open_ended; /* the innermost step may be over already */
 
 bool __real_comma_separated_list_contains(const char *, const char *);
 bool __wrap_comma_separated_list_contains(const char *, const char *);
@@ -91,7 +98,7 @@ static void
 begin_step(nir_shader *shader)
 {
    struct nc_step *step = &stack[depth++];
-   step->shader = shader;
+   last_shader = step->shader = shader;
    const struct nc_observer *told = nc_observe(NULL);
    told->begin(told->data, step);
    nc_observe(told);
@@ -102,6 +109,7 @@ static void
 end_step(bool progress, const char *when)
 {
    struct nc_step *step = &stack[depth - 1];
+   last_shader = step->shader;
    step->progress = progress;
    step->location = when ? basename(strrchr(when, ' ') + 1) : NULL;
    const struct nc_observer *told = nc_observe(NULL);
@@ -119,24 +127,54 @@ ends_current_step(const nir_shader *shader, const char *when)
    return pass && !strncmp(pass + strlen(stack[depth - 1].pass), " in ", 4);
 }
 
-bool
-nc_run_step(const char *pass, const char *chain, nir_shader *shader,
-            bool (*run)(nir_shader *, void *), void *data)
+/* Ends a step of an older NIR_PASS, which says nothing after a pass without progress. */
+static void
+end_open_step(void)
 {
-   if (!watching()) {
-      const bool progress = run(shader, data);
-      if (progress)
-         nir_validate_shader(shader, pass);
-      return progress;
-   }
+   if (!open_ended)
+      return;
+   open_ended = false;
+   end_step(true, NULL);
+}
 
+/* Returns whether the step is to run. */
+static bool
+begin_own_step(const char *pass, const char *chain, nir_shader *shader)
+{
+   if (!watching())
+      return true;
+   end_open_step();
    if (!name_step(pass, chain))
       return false;
    nir_metadata_set_validation_flag(shader);
    begin_step(shader);
-   const bool progress = run(shader, data);
-   end_step(progress, NULL);
+   return true;
+}
+
+static bool
+end_own_step(nir_shader *shader, bool progress, const char *when)
+{
+   if (watching()) {
+      end_open_step();
+      end_step(progress, when);
+   } else if (progress) {
+      nir_validate_shader(shader, when);
+   }
    return progress;
+}
+
+void
+nc_steps_end(void)
+{
+   if (watching())
+      end_open_step();
+}
+
+bool
+nc_run_step(const char *pass, const char *chain, nir_shader *shader,
+            bool (*run)(nir_shader *, void *), void *data)
+{
+   return begin_own_step(pass, chain, shader) && end_own_step(shader, run(shader, data), NULL);
 }
 
 nir_shader *
@@ -160,8 +198,34 @@ __wrap_comma_separated_list_contains(const char *list, const char *name)
 {
    if (strcmp(list, SKIP_LIST) != 0)
       return __real_comma_separated_list_contains(list, name);
-   return watching() && !name_step(name, NULL);
+   if (!watching())
+      return false;
+
+   end_open_step();
+   if (!name_step(name, NULL))
+      return true;
+   if (NC_LACKS_PROGRESS_HOOKS) {
+      /* Nothing else may come before the pass, so its shader is taken to be the last step's. */
+      stack[depth].progress_guessed = true;
+      begin_step(last_shader);
+      open_ended = true;
+   }
+   return false;
 }
+
+#if NC_LACKS_PROGRESS_HOOKS
+bool
+nc_pass_begin(const char *pass, nir_shader *shader)
+{
+   return begin_own_step(pass, NULL, shader);
+}
+
+bool
+nc_pass_end(nir_shader *shader, bool progress, const char *when)
+{
+   return end_own_step(shader, progress, when);
+}
+#endif
 
 struct blob
 __wrap_nir_validate_progress_setup(nir_shader *shader)
@@ -175,6 +239,7 @@ void
 __wrap_nir_validate_shader(nir_shader *shader, const char *when)
 {
    if (ends_current_step(shader, when)) {
+      open_ended = false;
       end_step(true, when);
    } else if (!observer) {
       __real_nir_validate_shader(shader, when);
@@ -215,8 +280,10 @@ __wrap_nir_opt_loop(nir_shader *shader)
    return watch_bare_pass("nir_opt_loop", __real_nir_opt_loop, shader);
 }
 
+#if !NC_LACKS_PROGRESS_HOOKS
 bool
 __wrap_nir_trivialize_registers(nir_shader *shader)
 {
    return watch_bare_pass("nir_trivialize_registers", __real_nir_trivialize_registers, shader);
 }
+#endif

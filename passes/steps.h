@@ -17,7 +17,8 @@ struct nc_step {
    unsigned depth; /* how many steps it runs inside */
    /* Known once it has ended. */
    bool progress;
-   const char *location; /* "file.c:123" of the call, or NULL */
+   bool progress_guessed; /* an older NIR_PASS does not always tell, and `progress` is then true */
+   const char *location;  /* "file.c:123" of the call, or NULL */
 };
 
 struct nc_observer {
@@ -39,6 +40,9 @@ void nc_steps_init(void);
  */
 const struct nc_observer *nc_observe(const struct nc_observer *observer);
 
+/* Call when the pipeline is over. */
+void nc_steps_end(void);
+
 /* NIR_PASS for a name that is only known at run time. `chain` may be NULL. */
 bool nc_run_step(const char *pass, const char *chain, nir_shader *shader,
                  bool (*run)(nir_shader *, void *), void *data);
@@ -47,3 +51,20 @@ bool nc_run_step(const char *pass, const char *chain, nir_shader *shader,
  * stays so if `make` fails. Passes that run inside it are part of it.
  */
 nir_shader *nc_run_source_step(const char *name, nir_shader *(*make)(void *), void *data);
+
+/* For our own NIR_PASS on a Mesa whose macro tells too little. */
+#if NC_LACKS_PROGRESS_HOOKS
+bool nc_pass_begin(const char *pass, nir_shader *shader);
+bool nc_pass_end(nir_shader *shader, bool progress, const char *when);
+
+#define NC_STRING(text) #text
+#define NC_LINE(line) NC_STRING(line)
+#undef NIR_PASS
+#define NIR_PASS(progress, nir, pass, ...)                                                         \
+   do {                                                                                            \
+      UNUSED bool _;                                                                               \
+      if (nc_pass_begin(#pass, nir) &&                                                             \
+          nc_pass_end(nir, pass(nir, ##__VA_ARGS__), "in " __FILE__ ":" NC_LINE(__LINE__)))        \
+         progress = true;                                                                          \
+   } while (0)
+#endif

@@ -318,7 +318,8 @@ judge_step(struct nc_watch *watch, const struct nc_step *step)
    struct nc_verdict *verdict = nc_verdict_create(watch);
    if (!track)
       track = nc_track_add(step->shader, depth_on(watch, step->shader));
-   if (step->progress)
+   const bool claims_progress = step->progress && !step->progress_guessed;
+   if (claims_progress)
       nc_check_metadata_reset(step->shader, verdict);
 
    const unsigned instructions = track->instructions;
@@ -328,13 +329,13 @@ judge_step(struct nc_watch *watch, const struct nc_step *step)
    watch->journal->party = NC_IN_OUR_CODE;
    if (changed)
       judge_change(watch, track, !step->progress, verdict);
-   else if (step->progress && !validate(watch, step->shader, verdict))
+   else if (claims_progress && !validate(watch, step->shader, verdict))
       stop_at_invalid_ir(watch, verdict);
    else
       tell_client(watch, track->snapshot, track);
 
    record(watch, verdict);
-   if (step->progress)
+   if (claims_progress || changed)
       look_for_spin(watch, instructions, track->instructions);
 }
 

@@ -43,8 +43,10 @@ drivers = {
   },
 }
 
+any_gallium = false
 foreach name, driver : drivers
-  wanted = name in get_option('targets')
+  # Only r600 keeps to one shader, as the hooks must assume with an older NIR_PASS.
+  wanted = name in get_option('targets') and (name == 'r600' or not lacks['PROGRESS_HOOKS'])
   found = {}
   foreach kind : ['includes', 'libraries', 'dependencies', 'generated']
     values = []
@@ -73,6 +75,7 @@ foreach name, driver : drivers
     )
   endforeach
 
+  any_gallium = any_gallium or name != 'r600'
   nircheck_wraps += driver.get('wraps', [])
   nircheck_parts += declare_dependency(
     link_with : static_library(
@@ -92,3 +95,7 @@ foreach name, driver : drivers
     ),
   )
 endforeach
+
+if any_gallium
+  nircheck_sources += files('gallium.c')
+endif

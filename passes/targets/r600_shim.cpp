@@ -20,7 +20,12 @@ nc_r600_split_64bit_uniforms_and_ubo(nir_shader *shader)
 bool
 nc_r600_nir_64_to_vec2(nir_shader *shader, bool support_fp64)
 {
+#if NC_LACKS_R600_FP64_ARGUMENT
+   (void)support_fp64;
+   return r600::r600_nir_64_to_vec2(shader);
+#else
    return r600::r600_nir_64_to_vec2(shader, support_fp64);
+#endif
 }
 
 bool

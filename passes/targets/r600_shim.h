@@ -3,6 +3,8 @@
 /* C entry points to the parts of r600's compiler that are C++. */
 #pragma once
 
+#include "nc_config.h"
+
 #include "nir.h"
 
 #ifdef __cplusplus

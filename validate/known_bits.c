@@ -1,0 +1,319 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Conditional constant propagation, a bit at a time. It starts from the hope that no loop goes
+ * round and no branch is taken, and sweeps the function until nothing more has to be given up.
+ * An undefined value is unknown, so nothing is ever proved from one.
+ */
+
+#include "validate/known_bits.h"
+
+/* NIR takes every block of variables to start at a multiple of this. */
+#define BLOCK_ALIGNMENT 256
+
+struct nc_known_bits {
+   const nir_shader *shader;
+   enum nc_placement placement;
+   unsigned *first; /* by SSA index: where in `bits` its components are, or 0 until reached */
+   struct util_dynarray bits; /* struct nc_bits */
+   bool *can_run;             /* by block index */
+   bool changed;
+};
+
+static const struct nc_bits unknown;
+
+static struct nc_bits *
+slots(const struct nc_known_bits *facts, const nir_def *def)
+{
+   return util_dynarray_element(&facts->bits, struct nc_bits, facts->first[def->index]);
+}
+
+static bool
+is_deref(const nir_def *def)
+{
+   return nir_def_instr(def)->type == nir_instr_type_deref;
+}
+
+struct nc_bits
+nc_known_bits(const struct nc_known_bits *facts, const nir_def *def, unsigned component)
+{
+   /* A deref's one slot holds its address, which is its value only if it is a scalar. */
+   if (!facts->first[def->index] || (def->num_components > 1 && is_deref(def)))
+      return unknown;
+   return slots(facts, def)[component];
+}
+
+bool
+nc_block_can_run(const struct nc_known_bits *facts, const nir_block *block)
+{
+   return facts->can_run[block->index];
+}
+
+static struct nc_bits
+variable_address(const struct nc_known_bits *facts, const nir_variable *var)
+{
+   const nir_shader *shader = facts->shader;
+   unsigned block_size;
+   if (var->data.mode & (nir_var_function_temp | nir_var_shader_temp))
+      block_size = shader->scratch_size;
+   else if (var->data.mode == nir_var_mem_shared)
+      block_size = shader->info.shared_size;
+   else if (var->data.mode == nir_var_mem_constant)
+      block_size = shader->constant_data_size;
+   else
+      return unknown;
+
+   if (facts->placement == NC_AS_PLACED && var->data.driver_location < block_size)
+      return nc_bits_within(nc_bits_exactly(var->data.driver_location), BLOCK_ALIGNMENT - 1);
+
+   unsigned alignment = MAX2(var->data.alignment, 1);
+   if (shader->info.stage == MESA_SHADER_KERNEL)
+      alignment = MAX2(alignment, glsl_get_cl_alignment(var->type));
+   return (struct nc_bits){alignment - 1, 0};
+}
+
+/* The address in a pointer that is no deref, by the shape of NIR's address formats. */
+static struct nc_bits
+pointer_address(const struct nc_known_bits *facts, const nir_def *pointer, nir_variable_mode modes)
+{
+   if (pointer->num_components == 4)
+      return nc_bits_add(nc_known_bits(facts, pointer, 0), nc_known_bits(facts, pointer, 3));
+   const bool indexed = modes & (nir_var_mem_ubo | nir_var_mem_ssbo);
+   return nc_known_bits(facts, pointer, indexed ? pointer->num_components - 1 : 0);
+}
+
+/* Before a kernel's types are made explicit, OpenCL's rules already say what they will be. */
+static struct nc_bits
+member_offset(const struct nc_known_bits *facts, const struct glsl_type *type, unsigned member)
+{
+   if (glsl_get_struct_field_offset(type, member) >= 0)
+      return nc_bits_exactly(glsl_get_struct_field_offset(type, member));
+   if (facts->shader->info.stage != MESA_SHADER_KERNEL)
+      return unknown;
+
+   unsigned offset = 0;
+   for (unsigned i = 0; i <= member; i++) {
+      const struct glsl_type *field = glsl_get_struct_field(type, i);
+      offset = align(offset, glsl_struct_type_is_packed(type) ? 1 : glsl_get_cl_alignment(field));
+      offset += i < member ? glsl_get_cl_size(field) : 0;
+   }
+   return nc_bits_exactly(offset);
+}
+
+static struct nc_bits
+element_offset(const struct nc_known_bits *facts, nir_deref_instr *deref)
+{
+   unsigned stride = nir_deref_instr_array_stride(deref);
+   if (!stride && facts->shader->info.stage == MESA_SHADER_KERNEL)
+      stride = glsl_get_cl_size(deref->type);
+   const struct nc_bits index = deref->deref_type == nir_deref_type_array_wildcard
+                                   ? unknown
+                                   : nc_known_bits(facts, deref->arr.index.ssa, 0);
+   return nc_bits_multiply(index, stride ? nc_bits_exactly(stride) : unknown);
+}
+
+struct nc_bits
+nc_known_address(const struct nc_known_bits *facts, nir_deref_instr *deref)
+{
+   if (deref->deref_type == nir_deref_type_var)
+      return variable_address(facts, deref->var);
+
+   const nir_def *parent = deref->parent.ssa;
+   if (!facts->first[parent->index])
+      return unknown;
+   const struct nc_bits base =
+      is_deref(parent) ? *slots(facts, parent) : pointer_address(facts, parent, deref->modes);
+   switch (deref->deref_type) {
+   case nir_deref_type_cast:
+      return base;
+   case nir_deref_type_struct:
+      return nc_bits_add(
+         base, member_offset(facts, nir_deref_instr_parent(deref)->type, deref->strct.index));
+   default:
+      return nc_bits_add(base, element_offset(facts, deref));
+   }
+}
+
+/* What follows a cast takes it at its word, wherever nothing else is known. */
+static struct nc_bits
+deref_bits(const struct nc_known_bits *facts, nir_deref_instr *deref)
+{
+   struct nc_bits bits = nc_bits_within(nc_known_address(facts, deref), INT32_MAX);
+   if (deref->deref_type == nir_deref_type_cast && deref->cast.align_mul) {
+      const uint64_t claimed = (deref->cast.align_mul - 1) & ~bits.known;
+      bits.known |= claimed;
+      bits.value |= deref->cast.align_offset & claimed;
+   }
+   return bits;
+}
+
+static struct nc_bits
+alu_source(const struct nc_known_bits *facts, const nir_alu_instr *alu, unsigned src,
+           unsigned component)
+{
+   return nc_known_bits(facts, alu->src[src].src.ssa, alu->src[src].swizzle[component]);
+}
+
+static struct nc_bits
+alu_bits(const struct nc_known_bits *facts, const nir_alu_instr *alu, unsigned component)
+{
+   const nir_op_info *info = &nir_op_infos[alu->op];
+   if (nir_op_is_vec(alu->op))
+      return alu_source(facts, alu, component, 0);
+
+   switch (alu->op) {
+   case nir_op_pack_64_2x32:
+   case nir_op_pack_64_4x16:
+   case nir_op_pack_32_2x16:
+   case nir_op_pack_32_4x8: {
+      struct nc_bits whole = unknown;
+      for (unsigned i = 0; i < info->input_sizes[0]; i++) {
+         const struct nc_bits part = alu_source(facts, alu, 0, i);
+         whole.known |= part.known << (i * alu->src[0].src.ssa->bit_size);
+         whole.value |= part.value << (i * alu->src[0].src.ssa->bit_size);
+      }
+      return whole;
+   }
+   case nir_op_unpack_64_2x32:
+   case nir_op_unpack_64_4x16:
+   case nir_op_unpack_32_2x16:
+   case nir_op_unpack_32_4x8: {
+      const struct nc_bits whole = alu_source(facts, alu, 0, 0);
+      const unsigned start = component * alu->def.bit_size;
+      return (struct nc_bits){whole.known >> start, whole.value >> start};
+   }
+   default:
+      break;
+   }
+
+   if (info->output_size || nir_alu_type_get_base_type(info->output_type) == nir_type_float)
+      return unknown;
+   struct nc_bits srcs[NIR_ALU_MAX_INPUTS];
+   for (unsigned i = 0; i < info->num_inputs; i++)
+      srcs[i] = alu_source(facts, alu, i, info->input_sizes[i] ? 0 : component);
+   return nc_bits_of_alu(alu, srcs);
+}
+
+static struct nc_bits
+phi_bits(const struct nc_known_bits *facts, nir_phi_instr *phi, unsigned component)
+{
+   struct nc_bits bits = unknown;
+   bool first = true;
+   nir_foreach_phi_src(src, phi) {
+      if (!nc_block_can_run(facts, src->pred))
+         continue;
+      const struct nc_bits incoming = nc_known_bits(facts, src->src.ssa, component);
+      bits = first ? incoming : nc_bits_either(bits, incoming);
+      first = false;
+   }
+   return bits;
+}
+
+static struct nc_bits
+component_bits(const struct nc_known_bits *facts, nir_instr *instr, unsigned component)
+{
+   switch (instr->type) {
+   case nir_instr_type_load_const: {
+      const nir_load_const_instr *load = nir_instr_as_load_const(instr);
+      return nc_bits_exactly(nir_const_value_as_uint(load->value[component], load->def.bit_size));
+   }
+   case nir_instr_type_alu:
+      return alu_bits(facts, nir_instr_as_alu(instr), component);
+   case nir_instr_type_deref:
+      return deref_bits(facts, nir_instr_as_deref(instr));
+   case nir_instr_type_phi:
+      return phi_bits(facts, nir_instr_as_phi(instr), component);
+   default:
+      return unknown;
+   }
+}
+
+static void
+visit_def(struct nc_known_bits *facts, nir_instr *instr, const nir_def *def)
+{
+   const unsigned count = instr->type == nir_instr_type_deref ? 1 : def->num_components;
+   struct nc_bits now[NIR_MAX_VEC_COMPONENTS];
+   for (unsigned i = 0; i < count; i++)
+      now[i] = nc_bits_within(component_bits(facts, instr, i), BITFIELD64_MASK(def->bit_size));
+
+   if (!facts->first[def->index]) {
+      facts->first[def->index] = util_dynarray_num_elements(&facts->bits, struct nc_bits);
+      memcpy(util_dynarray_grow(&facts->bits, struct nc_bits, count), now, count * sizeof(*now));
+      return;
+   }
+   for (unsigned i = 0; i < count; i++) {
+      struct nc_bits *slot = &slots(facts, def)[i];
+      const struct nc_bits merged = nc_bits_either(*slot, now[i]);
+      if (merged.known != slot->known) {
+         /* Only the low bits are kept, or a counter would lose one bit a sweep. */
+         *slot = nc_bits_within(merged, nc_bits_low_mask(merged));
+         facts->changed = true;
+      }
+   }
+}
+
+static void
+reach(struct nc_known_bits *facts, const nir_block *block)
+{
+   if (block)
+      facts->can_run[block->index] = true;
+}
+
+static void
+reach_successors(struct nc_known_bits *facts, nir_block *block)
+{
+   const nir_if *branch = block->cf_node.parent->type == nir_cf_node_function &&
+                                !nir_cf_node_as_function(block->cf_node.parent)->structured
+                             ? NULL
+                             : nir_block_get_following_if(block);
+   if (!branch || nir_block_ends_in_jump(block)) {
+      reach(facts, block->successors[0]);
+      reach(facts, block->successors[1]);
+      return;
+   }
+
+   const nir_def *condition = branch->condition.ssa;
+   const struct nc_bits bits = nc_known_bits(facts, condition, 0);
+   if (bits.value || bits.known != BITFIELD64_MASK(condition->bit_size))
+      reach(facts, block->successors[0]);
+   if (!bits.value)
+      reach(facts, block->successors[1]);
+}
+
+static bool
+jumps_back(const nir_block *block)
+{
+   return (block->successors[0] && block->successors[0]->index <= block->index) ||
+          (block->successors[1] && block->successors[1]->index <= block->index);
+}
+
+struct nc_known_bits *
+nc_known_bits_create(void *mem_ctx, nir_function_impl *impl, enum nc_placement placement)
+{
+   nir_metadata_require(impl, nir_metadata_block_index);
+   struct nc_known_bits *facts = rzalloc(mem_ctx, struct nc_known_bits);
+   facts->shader = impl->function->shader;
+   facts->placement = placement;
+   facts->first = rzalloc_array(facts, unsigned, impl->ssa_alloc);
+   facts->can_run = rzalloc_array(facts, bool, impl->num_blocks + 1);
+   util_dynarray_init(&facts->bits, facts);
+   nc_append(&facts->bits, struct nc_bits, unknown);
+
+   bool *visited = rzalloc_array(facts, bool, impl->num_blocks);
+   reach(facts, nir_start_block(impl));
+   do {
+      facts->changed = false;
+      nir_foreach_block_unstructured(block, impl) {
+         if (!nc_block_can_run(facts, block))
+            continue;
+         nir_foreach_instr(instr, block) {
+            const nir_def *def = nir_instr_def(instr);
+            if (def)
+               visit_def(facts, instr, def);
+         }
+         reach_successors(facts, block);
+         facts->changed |= !visited[block->index] && jumps_back(block);
+         visited[block->index] = true;
+      }
+   } while (facts->changed);
+   return facts;
+}

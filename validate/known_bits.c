@@ -14,8 +14,9 @@ struct nc_known_bits {
    const nir_shader *shader;
    enum nc_placement placement;
    unsigned *first; /* by SSA index: where in `bits` its components are, or 0 until reached */
-   struct util_dynarray bits; /* struct nc_bits */
-   bool *can_run;             /* by block index */
+   struct nc_bits *bits;
+   unsigned num_bits;
+   bool *can_run; /* by block index */
    bool changed;
 };
 
@@ -24,7 +25,7 @@ static const struct nc_bits unknown;
 static struct nc_bits *
 slots(const struct nc_known_bits *facts, const nir_def *def)
 {
-   return util_dynarray_element(&facts->bits, struct nc_bits, facts->first[def->index]);
+   return &facts->bits[facts->first[def->index]];
 }
 
 static bool
@@ -236,8 +237,9 @@ visit_def(struct nc_known_bits *facts, nir_instr *instr, const nir_def *def)
       now[i] = nc_bits_within(component_bits(facts, instr, i), BITFIELD64_MASK(def->bit_size));
 
    if (!facts->first[def->index]) {
-      facts->first[def->index] = util_dynarray_num_elements(&facts->bits, struct nc_bits);
-      memcpy(util_dynarray_grow(&facts->bits, struct nc_bits, count), now, count * sizeof(*now));
+      facts->first[def->index] = facts->num_bits;
+      facts->num_bits += count;
+      memcpy(slots(facts, def), now, count * sizeof(*now));
       return;
    }
    for (unsigned i = 0; i < count; i++) {
@@ -286,6 +288,19 @@ jumps_back(const nir_block *block)
           (block->successors[1] && block->successors[1]->index <= block->index);
 }
 
+static unsigned
+count_components(nir_function_impl *impl)
+{
+   unsigned count = 0;
+   nir_foreach_block_unstructured(block, impl) {
+      nir_foreach_instr(instr, block) {
+         const nir_def *def = nir_instr_def(instr);
+         count += def ? def->num_components : 0;
+      }
+   }
+   return count;
+}
+
 struct nc_known_bits *
 nc_known_bits_create(void *mem_ctx, nir_function_impl *impl, enum nc_placement placement)
 {
@@ -295,8 +310,8 @@ nc_known_bits_create(void *mem_ctx, nir_function_impl *impl, enum nc_placement p
    facts->placement = placement;
    facts->first = rzalloc_array(facts, unsigned, impl->ssa_alloc);
    facts->can_run = rzalloc_array(facts, bool, impl->num_blocks + 1);
-   util_dynarray_init(&facts->bits, facts);
-   nc_append(&facts->bits, struct nc_bits, unknown);
+   facts->num_bits = 1;
+   facts->bits = ralloc_array(facts, struct nc_bits, 1 + count_components(impl));
 
    bool *visited = rzalloc_array(facts, bool, impl->num_blocks);
    reach(facts, nir_start_block(impl));

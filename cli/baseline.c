@@ -1,0 +1,73 @@
+/* SPDX-License-Identifier: MIT */
+
+/* nircheck baseline: write a baseline from a run's output, or bring one up to date. */
+
+#include <sys/stat.h>
+
+#include "cli/commands.h"
+#include "corpus/file.h"
+#include "runner/report/report.h"
+#include "runner/report/terminal.h"
+
+static const char *file;
+
+static int
+update_file(struct nc_summary *summary)
+{
+   char *error;
+   const struct nc_baseline *old = NULL;
+   struct stat status;
+   if (stat(file, &status) == 0 && S_ISREG(status.st_mode) &&
+       !(old = nc_baseline_read(summary, file, &error)))
+      return nc_error("%s", error);
+
+   char *text;
+   size_t size;
+   FILE *stream = open_memstream(&text, &size);
+   const struct nc_baseline_changes changes = nc_write_baseline(stream, summary, old);
+   fclose(stream);
+   const bool written = nc_write_file(summary, file, text, size, &error);
+   free(text);
+   if (!written)
+      return nc_error("cannot write %s", error);
+
+   fprintf(stderr, "%s: %u added, %u changed, %u removed\n", file, changes.added, changes.changed,
+           changes.removed);
+   return NC_EXIT_OK;
+}
+
+static int
+baseline(struct nc_options *options)
+{
+   if (util_dynarray_num_elements(&options->paths, const char *) != 1)
+      return nc_error("give one output folder; `nircheck merge` makes one of several");
+
+   struct nc_summary *summary = nc_summary_create(options);
+   const char *error = nc_read_report(summary, *(const char **)options->paths.data, &summary->info);
+   if (error)
+      return nc_error("%s", error);
+   nc_summary_sort(summary);
+
+   const uint64_t flakes = summary->statuses[NC_FLAKE];
+   if (flakes)
+      fprintf(stderr, "%" PRIu64 " flaky case%s left out: --flakes is for those\n", flakes,
+              nc_plural(flakes));
+   if (file)
+      return update_file(summary);
+   nc_write_baseline(stdout, summary, NULL);
+   return NC_EXIT_OK;
+}
+
+const struct nc_command nc_command_baseline = {
+   .name = "baseline",
+   .arguments = "DIR",
+   .summary = "write or update a baseline from a run's output",
+   .example = "nircheck baseline nircheck-out -o r600-fails.txt",
+   .options =
+      (const struct nc_option[]){
+         {NULL, 'o', NC_OPTION_STRING, &file, "FILE",
+          "update this file, keeping its comments (default: print a new baseline)"},
+         {0},
+      },
+   .run = baseline,
+};

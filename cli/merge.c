@@ -1,0 +1,51 @@
+/* SPDX-License-Identifier: MIT */
+
+/* nircheck merge: join the output of shards. */
+
+#include "runner/merge.h"
+
+#include <unistd.h>
+
+#include "cli/commands.h"
+#include "cli/reporting.h"
+#include "corpus/file.h"
+#include "runner/report/report.h"
+
+static int
+merge(struct nc_options *options)
+{
+   if (!options->paths.size)
+      return nc_error("give the output folders to merge");
+   if (options->fraction > 1 || options->skips.size)
+      return nc_error("--fraction and --skips choose what runs, so give them to the shards");
+
+   /* A shard whose job died leaves no report, and the others are still worth joining. */
+   struct util_dynarray folders;
+   util_dynarray_init(&folders, options);
+   util_dynarray_foreach(&options->paths, const char *, path) {
+      if (access(nc_path_join(options, *path, NC_REPORT_FILE), F_OK) == 0)
+         nc_append(&folders, const char *, *path);
+      else
+         nc_error("%s: its " NC_REPORT_FILE " is missing", *path);
+   }
+
+   struct nc_reporting *reporting = folders.size ? nc_reporting_begin(options, "merge") : NULL;
+   if (!reporting)
+      return NC_EXIT_ERROR;
+   const char *error = nc_merge(reporting->summary, folders.data,
+                                util_dynarray_num_elements(&folders, const char *));
+   if (error)
+      return nc_error("%s", error);
+
+   const int status = nc_reporting_end(reporting);
+   return status == NC_EXIT_OK && folders.size < options->paths.size ? NC_EXIT_ERROR : status;
+}
+
+const struct nc_command nc_command_merge = {
+   .name = "merge",
+   .arguments = "DIR...",
+   .summary = "join the output of shards",
+   .example = "nircheck merge shard-* --output all",
+   .reports = true,
+   .run = merge,
+};

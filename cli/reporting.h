@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: MIT */
+
+/* What `run`, `exec`, `fuzz` and `merge` share: the options about results, the output folder, the
+ * closing words and the exit status. Between beginning and end, a command fills the summary.
+ */
+#pragma once
+
+#include "cli/options.h"
+#include "reducer/reduce.h"
+#include "runner/report/folder.h"
+
+struct nc_reporting {
+   struct nc_options *options;
+   struct nc_summary *summary; /* has the baseline and the flakes */
+   struct nc_patterns *skips;  /* or NULL */
+   struct nc_folder *folder;
+};
+
+/* Reads --baseline, --skips and --flakes, and opens the output folder without changing its
+ * reports. Prints why and returns NULL if it cannot.
+ */
+struct nc_reporting *nc_reporting_begin(struct nc_options *options, const char *command);
+
+/* Adds to the settings that shards must share, as in nc_reporting_setting(r, "--seed", "1").
+ * `value` may be NULL.
+ */
+void nc_reporting_setting(struct nc_reporting *reporting, const char *option, const char *value);
+
+void nc_reporting_reduced(struct nc_reporting *reporting, struct nc_bug *bug,
+                          const struct nc_reduction *reduction);
+
+/* Sorts the summary and writes the folder. Prints why and returns false if it cannot. */
+bool nc_reporting_save(struct nc_reporting *reporting);
+
+/* Saves, prints the findings and totals, and returns the exit status. */
+int nc_reporting_end(struct nc_reporting *reporting);

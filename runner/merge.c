@@ -1,0 +1,114 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "runner/merge.h"
+
+#include "runner/escape.h"
+#include "runner/report/report.h"
+
+#define MAX_SHARDS 100000
+
+struct part {
+   const char *folder;
+   struct nc_run_info info;
+};
+
+static const char *
+describe(void *mem_ctx, const struct nc_run_info *info)
+{
+   char *text = ralloc_strdup(mem_ctx, info->command);
+   util_dynarray_foreach(&info->targets, const char *, target)
+      ralloc_asprintf_append(&text, " --target %s", *target);
+   ralloc_asprintf_append(&text, "%s%s --fraction %u", *info->settings ? " " : "", info->settings,
+                          info->fraction);
+   return nc_escape(mem_ctx, text, NC_ESCAPE_LINE);
+}
+
+static char *
+find_mismatch(void *mem_ctx, const struct part *a, const struct part *b)
+{
+   if (strcmp(a->info.mesa, b->info.mesa) != 0)
+      return ralloc_asprintf(mem_ctx, "%s came from Mesa %s, but %s from Mesa %s", b->folder,
+                             nc_escape(mem_ctx, b->info.mesa, NC_ESCAPE_LINE), a->folder,
+                             nc_escape(mem_ctx, a->info.mesa, NC_ESCAPE_LINE));
+
+   const char *first = describe(mem_ctx, &a->info), *second = describe(mem_ctx, &b->info);
+   const bool sharded = a->info.fraction > 1 || b->info.fraction > 1;
+   if (sharded ? strcmp(first, second) != 0 : strcmp(a->info.command, b->info.command) != 0)
+      return ralloc_asprintf(mem_ctx, "%s and %s are not parts of one run: `%s` and `%s`",
+                             a->folder, b->folder, first, second);
+   return NULL;
+}
+
+static char *
+find_missing_shards(struct nc_summary *summary, const struct part *parts, unsigned count)
+{
+   const unsigned fraction = parts[0].info.fraction;
+   if (fraction > MAX_SHARDS)
+      return ralloc_asprintf(summary, "%s: more than %u shards", parts[0].folder, MAX_SHARDS);
+
+   const char **folders = rzalloc_array(summary, const char *, fraction + 1);
+   for (unsigned i = 0; i < count; i++) {
+      const unsigned shard = parts[i].info.fraction_start;
+      if (folders[shard])
+         return ralloc_asprintf(summary, "%s and %s are both shard %u of %u", folders[shard],
+                                parts[i].folder, shard, fraction);
+      folders[shard] = parts[i].folder;
+   }
+   for (unsigned shard = 1; shard <= fraction; shard++) {
+      if (!folders[shard])
+         nc_append(&summary->info.missing_shards, unsigned, shard);
+   }
+   return NULL;
+}
+
+static void
+join_info(struct nc_run_info *whole, const struct nc_run_info *part)
+{
+   whole->command = part->command;
+   whole->mesa = part->mesa;
+   whole->settings = part->settings;
+   whole->focus = whole->focus ? whole->focus : part->focus;
+   whole->undone += part->undone;
+   whole->interrupted |= part->interrupted;
+   util_dynarray_append_dynarray(&whole->missing_shards, &part->missing_shards);
+
+   util_dynarray_foreach(&part->targets, const char *, target) {
+      bool listed = false;
+      util_dynarray_foreach(&whole->targets, const char *, other)
+         listed |= !strcmp(*target, *other);
+      if (!listed)
+         nc_append(&whole->targets, const char *, *target);
+   }
+}
+
+static char *
+find_repeated_case(struct nc_summary *summary)
+{
+   const char *last = "";
+   util_dynarray_foreach(&summary->records, struct nc_record *, record) {
+      if (!strcmp((*record)->name, last))
+         return ralloc_asprintf(summary, "the case %s is in more than one of the folders",
+                                nc_escape(summary, last, NC_ESCAPE_LINE));
+      last = (*record)->name;
+   }
+   return NULL;
+}
+
+char *
+nc_merge(struct nc_summary *summary, const char *const *folders, unsigned num_folders)
+{
+   char *error;
+   struct part *parts = rzalloc_array(summary, struct part, num_folders);
+   for (unsigned i = 0; i < num_folders; i++) {
+      parts[i].folder = folders[i];
+      if ((error = nc_read_report(summary, folders[i], &parts[i].info)) ||
+          (error = find_mismatch(summary, &parts[0], &parts[i])))
+         return error;
+      join_info(&summary->info, &parts[i].info);
+   }
+   if (parts[0].info.fraction > 1 && (error = find_missing_shards(summary, parts, num_folders)))
+      return error;
+
+   nc_summary_sort(summary);
+   return find_repeated_case(summary);
+}

@@ -1,0 +1,50 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The little that is kept of each case once it has run, and how that stands against a baseline. */
+#pragma once
+
+#include "runner/baseline.h"
+#include "runner/patterns.h"
+
+/* In falling order of how much the user needs to hear of it. */
+enum nc_novelty {
+   NC_NEW,
+   NC_FLAKY,
+   NC_KNOWN,
+   NC_NUM_NOVELTIES,
+};
+
+extern const char *const nc_novelty_names[NC_NUM_NOVELTIES];
+
+/* A finding in one case. */
+struct nc_hit {
+   const char *signature;
+   enum nc_novelty novelty;
+};
+
+/* A record is a ralloc context. Its strings are valid UTF-8. */
+struct nc_record {
+   const char *name, *reason;
+   enum nc_status outcome;  /* what happened */
+   enum nc_status expected; /* what the baseline says; NC_PASS if nothing */
+   enum nc_status status;   /* the one seen in the light of the other */
+   bool own_failure;
+   unsigned steps, changed, compared;
+   float seconds;
+   unsigned num_hits;
+   struct nc_hit hits[];
+};
+
+struct nc_record *nc_record_alloc(void *mem_ctx, unsigned num_hits);
+
+/* A record of `result`, yet to be judged. */
+struct nc_record *nc_record_create(void *mem_ctx, const struct nc_result *result);
+
+/* Sets `expected`, `status` and each hit's novelty. `baseline` and `flakes` may be NULL. */
+void nc_record_judge(struct nc_record *record, const struct nc_baseline *baseline,
+                     const struct nc_patterns *flakes);
+
+bool nc_record_is_unexpected(const struct nc_record *record);
+
+/* One line on why the case has its status, or "" if the status says it all. */
+char *nc_record_explain(void *mem_ctx, const struct nc_record *record);

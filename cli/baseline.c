@@ -61,7 +61,7 @@ baseline(struct nc_options *options)
 const struct nc_command nc_command_baseline = {
    .name = "baseline",
    .arguments = "DIR",
-   .summary = "write or update a baseline from a run's output",
+   .summary = "Write or update a baseline from a run's output",
    .example = "nircheck baseline nircheck-out -o r600-fails.txt",
    .options =
       (const struct nc_option[]){

@@ -24,7 +24,7 @@ exec(struct nc_options *options)
 const struct nc_command nc_command_exec = {
    .name = "exec",
    .arguments = "PATH...",
-   .summary = "run kernels against the expected values in their piglit headers",
+   .summary = "Run kernels against the expected values in their piglit headers",
    .example = "nircheck exec --target r600 piglit/tests/cl/program/execute",
    .runs_cases = true,
    .reports = true,

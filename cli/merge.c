@@ -44,7 +44,7 @@ merge(struct nc_options *options)
 const struct nc_command nc_command_merge = {
    .name = "merge",
    .arguments = "DIR...",
-   .summary = "join the output of shards",
+   .summary = "Join the output of shards",
    .example = "nircheck merge shard-* --output all",
    .reports = true,
    .run = merge,

@@ -102,7 +102,7 @@ run(struct nc_options *options)
 const struct nc_command nc_command_run = {
    .name = "run",
    .arguments = "[PATH...]",
-   .summary = "lower and check every entry point (default: our own corpus)",
+   .summary = "Lower and check every entry point (default: our own corpus)",
    .example = "nircheck run --target r600 --reduce kernels/",
    .runs_cases = true,
    .reports = true,

@@ -22,10 +22,9 @@ static const struct {
    const char *name;
    void (*write)(FILE *stream, const struct nc_summary *summary);
 } reports[] = {
-   {NC_REPORT_FILE, nc_write_json},
-   {"results.csv", nc_write_results_csv},
-   {NC_FAILURES_FILE, nc_write_failures},
-   {"junit.xml", nc_write_junit},
+   {NC_REPORT_FILE, nc_write_json},       {"results.csv", nc_write_results_csv},
+   {NC_FAILURES_FILE, nc_write_failures}, {"junit.xml", nc_write_junit},
+   {"index.html", nc_write_html},
 };
 
 static const char *const finding_files[] = {"repro.nir", "repro.spvasm", "test.cpp", "issue.md"};

@@ -1,0 +1,425 @@
+// SPDX-License-Identifier: MIT
+
+// Draws index.html from the report that is embedded in it. Read it from the end.
+//
+// Text from the report enters the page only as text nodes, never as markup. Long lists are drawn
+// a page at a time, so the document stays small however many cases there are.
+
+"use strict";
+
+const PAGE_ROWS = 50;
+const OPEN_FINDINGS = 20;
+
+// From most to least in need of attention, each with its colour.
+const STATUSES = {
+  Crash: "bad", Timeout: "bad", Fail: "bad", UnexpectedPass: "bad", BadInput: "bad",
+  Flake: "warn", ExpectedFail: "warn", Skip: "faint", Pass: "good",
+};
+const STATUS_ORDER = Object.keys(STATUSES);
+
+const report = JSON.parse(document.getElementById("report").textContent);
+
+// Building blocks
+
+function fill(node, attributes, children) {
+  for (const [key, value] of Object.entries(attributes)) {
+    if (typeof value === "function")
+      node.addEventListener(key, value);
+    else
+      node.setAttribute(key, value);
+  }
+  for (const child of children.flat(2).filter(child => child || child === 0))
+    node.append(child);
+  return node;
+}
+
+const html = (tag, attributes, ...children) =>
+  fill(document.createElement(tag), attributes, children);
+const svg = (tag, attributes, ...children) =>
+  fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+const section = (id, ...children) => fill(document.getElementById(id), {}, children);
+const note = text => html("p", {class: "faint"}, text);
+
+const number = value => value.toLocaleString("en");
+const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+const share = (part, whole) => whole ? `${(Math.floor(1000 * part / whole) / 10).toFixed(1)}%` : "";
+const sum = (items, key) => items.reduce((total, item) => total + item[key], 0);
+
+function groupBy(items, key) {
+  const groups = new Map();
+  for (const item of items) {
+    if (!groups.has(item[key]))
+      groups.set(item[key], []);
+    groups.get(item[key]).push(item);
+  }
+  return groups;
+}
+
+// A <details> whose contents are made when it is first opened.
+function folded(attributes, title, draw, open = false) {
+  const details = html("details", attributes, html("summary", {}, title));
+  details.show = () => {
+    details.open = true;
+    if (details.children.length === 1)
+      fill(details, {}, [draw()]);
+  };
+  details.addEventListener("toggle", () => details.open && details.show());
+  if (open)
+    details.show();
+  return details;
+}
+
+function listing(text) {
+  const kinds = {"- ": "removed", "+ ": "added"};
+  return html("pre", {}, text.trimEnd().split("\n").map(
+    line => html("span", {class: kinds[line.slice(0, 2)] ?? ""}, line || " ")));
+}
+
+function command(label, text) {
+  const code = html("code", {}, text);
+  const copy = () => {
+    getSelection().selectAllChildren(code);
+    navigator.clipboard?.writeText(text).catch(() => {});
+  };
+  return html("div", {class: "row command"}, html("span", {class: "faint"}, label), code,
+              html("button", {click: copy}, "Copy"));
+}
+
+// Tables
+
+// A column has a `title` and a `value` to sort by, and perhaps a `class` and a `draw` for its cell.
+class Table {
+  constructor(columns, rows, {controls = [], keep = () => true} = {}) {
+    Object.assign(this, {columns, rows: [...rows], keep, page: 0, sorted: null, direction: 1});
+    this.search = html("input", {type: "search", placeholder: "Filter", "aria-label": "Filter",
+                                 input: () => this.filter()});
+    this.body = html("tbody", {});
+    this.pager = html("div", {class: "row pager"});
+    this.headings = columns.map(column => html("th", {class: column.class ?? ""},
+      html("button", {class: "link", click: () => this.sort(column)}, column.title)));
+    this.node = html("div", {},
+      (rows.length > 10 || controls.length > 0) && html("div", {class: "row"}, this.search, controls),
+      html("div", {class: "scroll"},
+           html("table", {}, html("thead", {}, html("tr", {}, this.headings)), this.body)),
+      this.pager);
+    this.filter();
+  }
+
+  filter() {
+    const words = this.search.value.toLowerCase().split(/\s+/).filter(word => word);
+    const texts = this.columns.filter(column => column.class !== "number");
+    const matches = row => {
+      const text = texts.map(column => column.value(row)).join(" ").toLowerCase();
+      return words.every(word => text.includes(word));
+    };
+    this.shown = this.rows.filter(row => this.keep(row) && (!words.length || matches(row)));
+    this.turnTo(0);
+  }
+
+  sort(column) {
+    this.direction = this.sorted === column ? -this.direction : column.class === "number" ? -1 : 1;
+    this.sorted = column;
+    this.rows.sort((a, b) => {
+      const [left, right] = [column.value(a), column.value(b)];
+      return this.direction * ((left > right) - (left < right));
+    });
+    this.columns.forEach((other, i) => {
+      const arrow = other !== column ? "" : this.direction > 0 ? " \u25b4" : " \u25be";
+      this.headings[i].firstChild.textContent = other.title + arrow;
+    });
+    this.filter();
+  }
+
+  turnTo(page) {
+    const first = page * PAGE_ROWS;
+    const rows = this.shown.slice(first, first + PAGE_ROWS);
+    const cell = (column, row) => html("td", {class: column.class ?? ""},
+      column.draw ? column.draw(row) : column.value(row).toLocaleString("en"));
+    this.body.replaceChildren(...rows.map(row => html("tr", {}, this.columns.map(c => cell(c, row)))));
+
+    const turn = (label, to, possible) =>
+      html("button", possible ? {click: () => this.turnTo(to)} : {disabled: ""}, label);
+    this.pager.replaceChildren();
+    if (!rows.length) {
+      this.pager.append(note("Nothing matches."));
+    } else if (this.shown.length > PAGE_ROWS) {
+      this.pager.append(turn("Previous", page - 1, page > 0),
+                        turn("Next", page + 1, first + PAGE_ROWS < this.shown.length),
+                        `${number(first + 1)} to ${number(first + rows.length)} of ${number(this.shown.length)}`);
+    }
+  }
+}
+
+const textColumn = (title, key, kind = "") => ({title, value: row => row[key], class: kind});
+const countColumn = (title, key) => textColumn(title, key, "number");
+const secondsColumn = {...countColumn("Seconds", "seconds"), draw: row => row.seconds.toFixed(3)};
+
+// The chart
+
+// A step that crashed or left invalid IR has no size of its own, so it keeps the one before it.
+function marksOf(example) {
+  const marks = example.history.map(([step, size]) => ({step, size, measured: true}));
+  if (!marks.some(mark => mark.step === example.step))
+    marks.push({step: example.step, size: marks.at(-1)?.size ?? 0, measured: false});
+  return marks;
+}
+
+function roundUp(value) {
+  const unit = 10 ** Math.floor(Math.log10(Math.max(value, 2) / 2));
+  return Math.max(2, Math.ceil(value / 2 / unit) * 2 * unit);
+}
+
+function chart(example) {
+  const marks = marksOf(example);
+  const [width, height, left, right, top, bottom] = [1100, 170, 60, 1090, 24, 146];
+  const most = roundUp(Math.max(...marks.map(mark => mark.size)));
+  const slot = (right - left) / marks.length;
+  const x = i => left + i * slot;
+  const y = size => bottom - (bottom - top) * size / most;
+
+  const at = marks.findIndex(mark => mark.step === example.step);
+  const middle = x(at + 0.5);
+  const describe = mark =>
+    mark.measured ? `${mark.step}: ${counted(mark.size, "instruction")}` : mark.step;
+  const path = marks.map((mark, i) => `${i ? "V" : `M${left},`}${y(mark.size)}H${x(i + 1)}`).join("");
+
+  return html("div", {class: "scroll"}, svg("svg",
+    {class: "chart", viewBox: `0 0 ${width} ${height}`, role: "img",
+     "aria-label": `Instructions after each step. The guilty one is ${example.step}.`},
+    [0, most / 2, most].map(size => [
+      svg("line", {class: "grid", x1: left, x2: right, y1: y(size), y2: y(size)}),
+      svg("text", {x: left - 8, y: y(size) + 4, "text-anchor": "end"}, number(size)),
+    ]),
+    svg("text", {x: left, y: height - 6},
+        `Instructions after each step that changed ${example.case}`),
+    svg("path", {class: "curve", d: path}),
+    svg("line", {class: "guilty", x1: middle, x2: middle, y1: top - 6, y2: bottom}),
+    svg("circle", {class: "guilty", cx: middle, cy: y(marks[at].size), r: 4}),
+    svg("text", {class: "guilty", x: middle, y: top - 11,
+                 "text-anchor": middle > width / 2 ? "end" : "start"}, describe(marks[at])),
+    marks.map((mark, i) => svg("rect",
+      {class: "mark", x: x(i), y: top, width: slot, height: bottom - top},
+      svg("title", {}, describe(mark))))));
+}
+
+// Cases
+
+const examplesBySignature = groupBy(report.examples, "signature");
+const examplesByCase = groupBy(report.examples, "case");
+const faultsByCase = groupBy(report.kernel_faults, "case");
+const signaturesOf = item => Object.keys(item.findings ?? {});
+
+function reasonOf(item) {
+  const differs = item.expected && STATUSES[item.status] === "bad";
+  return [item.reason, ...signaturesOf(item), differs && `the baseline expects ${item.expected}`]
+    .filter(part => part).join("; ");
+}
+
+function caseDetails(item) {
+  const findings = signaturesOf(item).map(signature => {
+    const example = examplesByCase.get(item.name)?.find(other => other.signature === signature);
+    return [
+      html("p", {}, html("a", {href: `#${signature}`}, signature), example && `: ${example.message}`),
+      example ? chart(example)
+              : note("Only a finding's smallest cases are charted. Run this one with --filter."),
+    ];
+  });
+  const faults = (faultsByCase.get(item.name) ?? []).map(
+    fault => html("p", {}, `The kernel's own fault, ${fault.kind}: ${fault.message}`));
+  return [item.reason && listing(item.reason), findings.flat(), faults];
+}
+
+function caseName(item) {
+  if (!item.reason && !item.findings && !faultsByCase.has(item.name))
+    return item.name;
+  const toggle = event => {
+    const row = event.target.closest("tr");
+    if (row.nextSibling?.className === "opened")
+      row.nextSibling.remove();
+    else
+      row.after(html("tr", {class: "opened"}, html("td", {colspan: 7}, caseDetails(item))));
+  };
+  return html("button", {class: "link", click: toggle}, item.name);
+}
+
+function caseTable(cases, options) {
+  const shorten = text => text.length > 160 ? `${text.slice(0, 160)}\u2026` : text;
+  return new Table([
+    {...textColumn("Status", "status", "word"),
+     draw: item => html("span", {class: STATUSES[item.status]}, item.status)},
+    {...textColumn("Case", "name", "name"), draw: caseName},
+    {title: "Why", value: reasonOf, class: "faint", draw: item => shorten(reasonOf(item))},
+    countColumn("Steps", "steps"), countColumn("Changed", "changed"),
+    countColumn("Compared", "compared"), secondsColumn,
+  ], cases, options);
+}
+
+// Returns a function that narrows the table to one status.
+function drawCases() {
+  const rank = item => STATUS_ORDER.indexOf(item.status);
+  const choice = html("select", {"aria-label": "Status", change: () => table.filter()},
+    html("option", {value: ""}, "Every status"),
+    STATUS_ORDER.filter(status => report.statuses[status]).map(status => html("option", {}, status)));
+  const table = caseTable([...report.cases].sort((a, b) => rank(a) - rank(b)), {
+    controls: [choice],
+    keep: item => !choice.value || item.status === choice.value,
+  });
+  section("cases",
+          report.run.command === "fuzz" && note("Fuzzing lists only the cases that matter to a finding."),
+          table.node);
+  return status => {
+    choice.value = status;
+    table.filter();
+    document.getElementById("cases").scrollIntoView();
+  };
+}
+
+// Findings
+
+function reproducerOf(finding) {
+  const remark = finding.reducer_note &&
+    note(`${finding.reproducer ? "Not minimal" : "Not reduced"}: ${finding.reducer_note}`);
+  if (!finding.reproducer)
+    return [remark, finding.command && command("Reduce", finding.command)];
+
+  const size = finding.instructions_before
+    ? `, reduced from ${counted(finding.instructions_before, "instruction")} to ${finding.instructions}`
+    : "";
+  return [
+    remark,
+    command("Replay", `nircheck replay ${finding.reproducer}`),
+    folded({class: "reproducer"}, `Reproducer${size}`, () => listing(finding.reproducer_text),
+           finding.instructions <= 20),
+  ];
+}
+
+function findingBody(finding) {
+  const diff = finding.reduced_detail ?? finding.detail;
+  const shows = item => item.findings && finding.signature in item.findings;
+  const example = examplesBySignature.get(finding.signature)[0];
+  return [
+    html("p", {class: "lines"}, finding.reduced_message ?? finding.message),
+    diff && listing(diff),
+    reproducerOf(finding),
+    chart(example),
+    finding.reproducer && finding.detail && folded({}, `As first seen in ${example.case}`,
+      () => [html("p", {class: "lines"}, finding.message), listing(finding.detail)]),
+    finding.launch && folded({}, "Inputs", () => listing(finding.launch)),
+    folded({}, `Shown by ${counted(finding.cases.length, "case")}`,
+           () => caseTable(report.cases.filter(shows)).node),
+    html("p", {class: "faint name"}, finding.signature),
+  ];
+}
+
+function findingCard(finding, index) {
+  const title = [
+    html("span", {class: finding.novelty === "new" ? "bad" : "warn"},
+         `${finding.novelty} ${finding.check} `),
+    finding.step,
+    html("span", {class: "faint"}, finding.location && ` (${finding.location})`,
+         `, ${counted(finding.cases.length, "case")}`),
+  ];
+  return folded({class: `finding ${finding.novelty}`, id: finding.signature}, title,
+                () => findingBody(finding), finding.novelty === "new" && index < OPEN_FINDINGS);
+}
+
+function drawFindings() {
+  const fixed = () => new Table([{title: "Signature or case", value: name => name, class: "name"}],
+                                report.fixed).node;
+  section("findings",
+          report.findings.length ? report.findings.map(findingCard) : note("None."),
+          report.fixed.length > 0 &&
+            folded({}, `Fixed since the baseline: ${number(report.fixed.length)}`, fixed, true));
+
+  const follow = () => document.getElementById(location.hash.slice(1))?.show?.();
+  addEventListener("hashchange", follow);
+  follow();
+}
+
+// The rest
+
+function drawPasses() {
+  const passes = [...report.passes].sort((a, b) => b.changed - a.changed);
+  section("passes", !passes.length ? note("None ran.") : new Table([
+    textColumn("Pass", "pass", "name"), countColumn("Ran", "steps"),
+    countColumn("Changed", "changed"), countColumn("Compared", "compared"),
+    {title: "Of changed", class: "number", value: pass => pass.changed ? pass.compared / pass.changed : -1,
+     draw: pass => share(pass.compared, pass.changed)},
+    secondsColumn,
+  ], passes).node);
+}
+
+function drawUnchecked() {
+  const casesBy = status => [...groupBy(report.cases.filter(item => item.status === status), "reason")]
+    .map(([reason, cases]) => ({reason, count: cases.length, first: cases[0].name}))
+    .sort((a, b) => b.count - a.count);
+  const reason = textColumn("Reason", "reason", "lines");
+  const caseColumns = [countColumn("Cases", "count"), reason, textColumn("For example", "first", "name")];
+  const part = (title, columns, rows) =>
+    [html("h3", {}, title), rows.length ? new Table(columns, rows).node : note("None.")];
+
+  section("unchecked",
+          part("Steps that changed a shader but were not compared",
+               [countColumn("Steps", "steps"), reason], report.not_compared),
+          part("Skipped cases", caseColumns, casesBy("Skip")),
+          part("Bad input", caseColumns, casesBy("BadInput")));
+}
+
+function drawFaults() {
+  section("faults", !report.kernel_faults.length ? note("None.") : [
+    note("Undefined behaviour in the kernels themselves. No pass is blamed for it."),
+    new Table([
+      textColumn("Kind", "kind", "word"), textColumn("Case", "case", "name"),
+      {title: "Inputs", class: "word", value: fault => fault.invented_inputs ? "invented" : "given"},
+      textColumn("What happened", "message"),
+    ], report.kernel_faults).node,
+  ]);
+}
+
+function notices() {
+  const run = report.run;
+  const own = report.cases.filter(item => item.own_failure).length;
+  const focus = report.passes.find(pass => pass.pass === run.focus) ?? {steps: 0, changed: 0, compared: 0};
+  const undone = counted(run.undone, run.command === "fuzz" ? "run" : "file");
+  return [
+    own > 0 && `nircheck itself failed on ${counted(own, "case")}.`,
+    (run.interrupted || run.undone > 0) &&
+      `${run.interrupted ? "Interrupted" : "Out of time"}, with ${undone} left undone.`,
+    run.missing_shards.length > 0 && `Missing shards: ${run.missing_shards.join(", ")}.`,
+    run.fraction > 1 && `This is shard ${run.fraction_start} of ${run.fraction}.`,
+    run.focus && `${run.focus} ran ${counted(focus.steps, "time")}, changed a shader in ` +
+      `${number(focus.changed)} and was compared in ${number(focus.compared)}.`,
+  ].filter(text => text).map(text => html("p", {class: "notice"}, text));
+}
+
+function drawOverview(showStatus) {
+  const findings = novelty => report.findings.filter(finding => finding.novelty === novelty).length;
+  const present = STATUS_ORDER.filter(status => report.statuses[status]);
+  const cases = statuses => statuses.reduce((total, status) => total + report.statuses[status], 0);
+  const unexpected = cases(present.filter(status => STATUSES[status] === "bad"));
+  const [changed, compared] = [sum(report.passes, "changed"), sum(report.passes, "compared")];
+  const verdict = findings("new") ? counted(findings("new"), "new finding")
+    : unexpected ? counted(unexpected, "unexpected result")
+    : cases(present) > report.statuses.Skip ? "Nothing unexpected" : "Nothing was checked";
+
+  document.title = `nircheck: ${verdict}`;
+  section("overview",
+    html("h1", {class: unexpected ? "bad" : ""}, verdict),
+    html("p", {}, `${counted(cases(present), "case")} on ${report.targets.join(", ")} ` +
+         `with Mesa ${report.mesa}. Findings: ${findings("new")} new, ${report.fixed.length} fixed, ` +
+         `${findings("known")} known. Of ${counted(changed, "step")} that changed a shader, ` +
+         `${number(compared)} compared${changed ? ` (${share(compared, changed)})` : ""}.`),
+    html("p", {class: "faint name"}, `nircheck ${report.run.command} ${report.run.settings}`),
+    html("div", {class: "row"}, present.map(status => html("button",
+      {class: `chip ${STATUSES[status]}`, click: () => showStatus(status)},
+      `${number(report.statuses[status])} ${status}`))),
+    notices());
+}
+
+for (const list of ["cases", "passes"])
+  report[list].forEach((item, i) => { item.seconds = report.seconds[list][i]; });
+drawOverview(drawCases());
+drawFindings();
+drawPasses();
+drawUnchecked();
+drawFaults();

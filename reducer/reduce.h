@@ -3,6 +3,7 @@
 /* Reducing one finding to the files in its folder: repro.nir, repro.spvasm and the exports. */
 #pragma once
 
+#include "reducer/search.h"
 #include "runner/case.h"
 
 struct nc_reduce_options {
@@ -12,17 +13,6 @@ struct nc_reduce_options {
    bool progress;         /* show it on standard error */
    const char *arguments; /* those that chose how the case runs, for issue.md; or NULL */
 };
-
-/* Why a search ended. */
-enum nc_stop {
-   NC_STOP_MINIMAL,
-   NC_STOP_TIME,
-   NC_STOP_INTERRUPTED,
-   NC_STOP_DIED,
-};
-
-/* A phrase such as "no single change keeps the finding". */
-const char *nc_stop_text(enum nc_stop stop);
 
 /* A size before and after. Both are 0 for what was not reduced. */
 struct nc_shrinkage {

@@ -1,0 +1,57 @@
+/* SPDX-License-Identifier: MIT */
+
+/* What the NIR deltas share. A delta must change nothing unless the oracle picks an item, and
+ * must leave a valid shader.
+ */
+#pragma once
+
+#include "reducer/nir/specimen.h"
+
+struct nc_edit {
+   struct nc_specimen *specimen;
+   nir_shader *shader;
+   struct nc_oracle *oracle;
+   unsigned mode; /* from the delta's row in the table */
+
+   /* The rest is edit.c's own. */
+   void *mem_ctx;
+   struct hash_table_u64 *constants;
+   struct set *unused, *undefs; /* before the edit */
+};
+
+/* Asks the oracle about each instruction that `applies` to, and calls `change` on those picked,
+ * from last to first. Dominance is known throughout.
+ */
+void nc_edit_instrs(struct nc_edit *edit, bool (*applies)(const struct nc_edit *, nir_instr *),
+                    void (*change)(struct nc_edit *, nir_instr *));
+
+/* The same for ifs and loops, inner ones before outer ones. */
+void nc_edit_nodes(struct nc_edit *edit, bool (*applies)(const struct nc_edit *, nir_cf_node *),
+                   void (*change)(struct nc_edit *, nir_cf_node *));
+
+/* A constant of `like`'s shape with `value` in each lane, at the start of its function. */
+nir_def *nc_edit_constant(struct nc_edit *edit, nir_def *like, uint64_t value);
+
+/* Removes an instruction, and gives whatever used it that constant instead. */
+void nc_edit_remove(struct nc_edit *edit, nir_instr *instr, uint64_t value);
+
+/* Whether leaving it out changes nothing but its own value. */
+bool nc_is_pure(nir_instr *instr);
+
+/* Whether it has a value that any other of the same shape can stand in for. */
+bool nc_is_plain_value(nir_instr *instr);
+
+/* Whether some ALU instruction reads it as a float. */
+bool nc_is_used_as_float(nir_def *def);
+
+static inline bool
+nc_same_shape(const nir_def *a, const nir_def *b)
+{
+   return a->num_components == b->num_components && a->bit_size == b->bit_size;
+}
+
+/* Around a delta that may change something. With `sweep`, what the delta left without a use goes
+ * too; what had none before stays, as the finding may need it.
+ */
+void nc_edit_begin(struct nc_edit *edit);
+void nc_edit_end(struct nc_edit *edit, bool sweep);

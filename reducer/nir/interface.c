@@ -1,0 +1,202 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Deltas for what surrounds the code: functions, variables, arguments and the binding map. */
+
+#include "ir/shader.h"
+#include "reducer/nir/deltas.h"
+
+#include "util/set.h"
+
+static void
+add_callees(nir_function *function, struct set *reached)
+{
+   bool known;
+   _mesa_set_search_or_add(reached, function, &known);
+   if (known || !function->impl)
+      return;
+
+   nir_foreach_block(block, function->impl) {
+      nir_foreach_instr(instr, block) {
+         if (instr->type == nir_instr_type_call)
+            add_callees(nir_instr_as_call(instr)->callee, reached);
+      }
+   }
+}
+
+static void
+remove_calls(nir_function_impl *impl, const struct set *callees)
+{
+   nir_foreach_block(block, impl) {
+      nir_foreach_instr_safe(instr, block) {
+         if (instr->type == nir_instr_type_call &&
+             _mesa_set_search(callees, nir_instr_as_call(instr)->callee))
+            nir_instr_remove(instr);
+      }
+   }
+}
+
+/* Removes the picked functions that are not in `spared`, and the calls to them. */
+static void
+remove_functions(struct nc_edit *edit, struct set *spared)
+{
+   struct set *removed = _mesa_pointer_set_create(spared);
+   nir_foreach_function_safe(function, edit->shader) {
+      if (!function->is_entrypoint && !_mesa_set_search(spared, function) &&
+          nc_picks(edit->oracle)) {
+         _mesa_set_add(removed, function);
+         exec_node_remove(&function->node);
+      }
+   }
+   nir_foreach_function_impl(impl, edit->shader)
+      remove_calls(impl, removed);
+   ralloc_free(spared);
+}
+
+void
+nc_delta_uncalled_functions(struct nc_edit *edit)
+{
+   struct set *reached = _mesa_pointer_set_create(NULL);
+   if (nc_entry_impl(edit->shader))
+      add_callees(nc_entry_impl(edit->shader)->function, reached);
+   remove_functions(edit, reached);
+}
+
+void
+nc_delta_functions(struct nc_edit *edit)
+{
+   remove_functions(edit, _mesa_pointer_set_create(NULL));
+}
+
+static void
+add_initializers(const struct exec_list *variables, struct set *used)
+{
+   nir_foreach_variable_in_list(var, variables) {
+      if (var->pointer_initializer)
+         _mesa_set_add(used, var->pointer_initializer);
+   }
+}
+
+static struct set *
+used_variables(nir_shader *shader)
+{
+   struct set *used = _mesa_pointer_set_create(NULL);
+   add_initializers(&shader->variables, used);
+   nir_foreach_function_impl(impl, shader) {
+      add_initializers(&impl->locals, used);
+      nir_foreach_block(block, impl) {
+         nir_foreach_instr(instr, block) {
+            if (instr->type == nir_instr_type_deref &&
+                nir_instr_as_deref(instr)->deref_type == nir_deref_type_var)
+               _mesa_set_add(used, nir_instr_as_deref(instr)->var);
+         }
+      }
+   }
+   return used;
+}
+
+static void
+remove_variables(struct nc_edit *edit, struct exec_list *variables, const struct set *used)
+{
+   nir_foreach_variable_in_list_safe(var, variables) {
+      if (!_mesa_set_search(used, var) && nc_picks(edit->oracle))
+         exec_node_remove(&var->node);
+   }
+}
+
+void
+nc_delta_variables(struct nc_edit *edit)
+{
+   struct set *used = used_variables(edit->shader);
+   remove_variables(edit, &edit->shader->variables, used);
+   nir_foreach_function_impl(impl, edit->shader)
+      remove_variables(edit, &impl->locals, used);
+   ralloc_free(used);
+}
+
+static void
+remove_element(void *array, unsigned count, unsigned index, size_t size)
+{
+   char *element = (char *)array + index * size;
+   memmove(element, element + size, (count - index - 1) * size);
+}
+
+static void
+remove_argument(struct nc_specimen *specimen, unsigned index)
+{
+   struct util_dynarray *args = &specimen->bindings->args, *rows = &specimen->bindings->rows;
+   remove_element(args->data, util_dynarray_num_elements(args, struct nc_arg), index,
+                  sizeof(struct nc_arg));
+   args->size -= sizeof(struct nc_arg);
+
+   struct nc_launch *launch = specimen->launch;
+   if (launch && index < launch->num_inputs)
+      remove_element(launch->inputs, launch->num_inputs--, index, sizeof(struct nc_input));
+
+   struct nc_binding *kept = rows->data;
+   util_dynarray_foreach(rows, struct nc_binding, row) {
+      const bool of_arg = row->thing == NC_THING_ARG || row->thing == NC_THING_ARG_SIZE;
+      if (of_arg && row->index == index)
+         continue;
+      row->index -= of_arg && row->index > index;
+      *kept++ = *row;
+   }
+   rows->size = (char *)kept - (char *)rows->data;
+}
+
+/* A shader that still reads the argument can then no longer be run, which rules it out. */
+void
+nc_delta_arguments(struct nc_edit *edit)
+{
+   const struct util_dynarray *args = &edit->specimen->bindings->args;
+   for (unsigned i = util_dynarray_num_elements(args, struct nc_arg); i-- > 0;) {
+      if (nc_picks(edit->oracle))
+         remove_argument(edit->specimen, i);
+   }
+}
+
+void
+nc_delta_bindings(struct nc_edit *edit)
+{
+   struct util_dynarray *rows = &edit->specimen->bindings->rows;
+   struct nc_binding *kept = rows->data;
+   util_dynarray_foreach(rows, struct nc_binding, row) {
+      if (!nc_picks(edit->oracle))
+         *kept++ = *row;
+   }
+   rows->size = (char *)kept - (char *)rows->data;
+}
+
+static bool
+uses_intrinsic(const nir_shader *shader, const char *part_of_name)
+{
+   nir_foreach_function_impl(impl, shader) {
+      nir_foreach_block(block, impl) {
+         nir_foreach_instr(instr, block) {
+            if (instr->type == nir_instr_type_intrinsic &&
+                strstr(nc_instr_name(instr), part_of_name))
+               return true;
+         }
+      }
+   }
+   return false;
+}
+
+/* Constant data, printf formats and the sizes of memories, where no intrinsic is left for them. */
+void
+nc_delta_shader_data(struct nc_edit *edit)
+{
+   nir_shader *shader = edit->shader;
+   if (shader->constant_data_size && !uses_intrinsic(shader, "load_constant") &&
+       nc_picks(edit->oracle)) {
+      shader->constant_data = NULL;
+      shader->constant_data_size = 0;
+   }
+   if (shader->printf_info_count && !uses_intrinsic(shader, "printf") && nc_picks(edit->oracle)) {
+      shader->printf_info = NULL;
+      shader->printf_info_count = 0;
+   }
+   if (shader->scratch_size && !uses_intrinsic(shader, "scratch") && nc_picks(edit->oracle))
+      shader->scratch_size = 0;
+   if (shader->info.shared_size && !uses_intrinsic(shader, "shared") && nc_picks(edit->oracle))
+      shader->info.shared_size = 0;
+}

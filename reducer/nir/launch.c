@@ -1,0 +1,92 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Deltas that shrink the launch: its grid, its buffers and what they hold. */
+
+#include "reducer/nir/deltas.h"
+
+/* One dimension of the grid. */
+struct extent {
+   uint32_t groups, group_size, offset;
+};
+
+static struct extent
+smaller(unsigned mode, struct extent extent)
+{
+   switch (mode) {
+   case NC_ONE_INVOCATION:
+      return (struct extent){1, 1, extent.offset};
+   case NC_HALF_THE_GROUPS:
+      return (struct extent){DIV_ROUND_UP(extent.groups, 2), extent.group_size, extent.offset};
+   case NC_HALF_A_GROUP:
+      return (struct extent){extent.groups, DIV_ROUND_UP(extent.group_size, 2), extent.offset};
+   default:
+      return (struct extent){extent.groups, extent.group_size, 0};
+   }
+}
+
+/* A shader that fixes the size of its workgroups changes with the launch. */
+static void
+shrink_dimension(struct nc_edit *edit, struct nc_launch *launch, unsigned i)
+{
+   shader_info *info = &edit->shader->info;
+   const bool fixed = !info->workgroup_size_variable && info->workgroup_size[i];
+   const uint32_t group_size = MAX2(fixed ? info->workgroup_size[i] : launch->local_size[i], 1);
+   const struct extent from = {DIV_ROUND_UP(launch->global_size[i], group_size), group_size,
+                               launch->global_offset[i]};
+   const struct extent to = smaller(edit->mode, from);
+   if (!from.groups || !memcmp(&from, &to, sizeof(to)) || !nc_picks(edit->oracle))
+      return;
+
+   launch->global_size[i] = to.groups * to.group_size;
+   launch->global_offset[i] = to.offset;
+   if (launch->local_size[i])
+      launch->local_size[i] = to.group_size;
+   if (fixed)
+      info->workgroup_size[i] = to.group_size;
+}
+
+void
+nc_delta_grid(struct nc_edit *edit)
+{
+   for (unsigned i = 0; edit->specimen->launch && i < 3; i++)
+      shrink_dimension(edit, edit->specimen->launch, i);
+}
+
+/* Halves each buffer, in whole elements, and starts it at a round address. */
+void
+nc_delta_buffers(struct nc_edit *edit)
+{
+   struct nc_launch *launch = edit->specimen->launch;
+   unsigned i = 0;
+   util_dynarray_foreach(&edit->specimen->bindings->args, struct nc_arg, arg) {
+      if (!launch || i == launch->num_inputs)
+         return;
+      struct nc_input *input = &launch->inputs[i++];
+      if (arg->kind != NC_ARG_GLOBAL && arg->kind != NC_ARG_CONSTANT && arg->kind != NC_ARG_LOCAL)
+         continue;
+
+      const uint32_t element = arg->size ? arg->size : sizeof(uint32_t);
+      if (input->size / element > 1 && nc_picks(edit->oracle))
+         input->size = DIV_ROUND_UP(input->size / element, 2) * element;
+      if (input->skew && nc_picks(edit->oracle))
+         input->skew = 0;
+   }
+}
+
+/* Each 32-bit word is an item. */
+void
+nc_delta_inputs(struct nc_edit *edit)
+{
+   const struct nc_launch *launch = edit->specimen->launch;
+   const uint32_t plain = edit->mode;
+   for (unsigned i = 0; launch && i < launch->num_inputs; i++) {
+      const struct nc_input *input = &launch->inputs[i];
+      for (uint32_t at = 0; input->bytes && at < input->size; at += sizeof(plain)) {
+         const size_t size = MIN2(sizeof(plain), input->size - at);
+         uint32_t word = 0;
+         memcpy(&word, input->bytes + at, size);
+         if (word > plain && nc_picks(edit->oracle))
+            memcpy(input->bytes + at, &plain, size);
+      }
+   }
+}

@@ -1,0 +1,124 @@
+/* SPDX-License-Identifier: MIT */
+
+/* What makes one specimen simpler than another. Each delta lowers one term of the cost and raises
+ * none before it, which is why a search ends.
+ */
+
+#include "reducer/nir/specimen.h"
+
+#include "ir/shader.h"
+
+#define XXH_INLINE_ALL
+#include "util/xxhash.h"
+
+enum term {
+   STRUCTURE,  /* instructions, control flow and functions */
+   OPERATIONS, /* instructions other than constants */
+   BITS,       /* in all values */
+   INTERFACE,  /* variables, arguments and the like */
+   DETAILS,    /* constants and flags */
+   LAUNCH,
+};
+
+struct nc_specimen *
+nc_specimen_create(const nir_shader *shader, const struct nc_bindings *bindings,
+                   const struct nc_launch *launch, const struct nc_target *target,
+                   const char *guilty_pass)
+{
+   struct nc_specimen *specimen = rzalloc(NULL, struct nc_specimen);
+   specimen->shader = nir_shader_clone(specimen, shader);
+   specimen->bindings = nc_bindings_clone(specimen, bindings);
+   specimen->launch = launch ? nc_launch_clone(specimen, launch) : NULL;
+   specimen->target = target;
+   specimen->guilty_pass = guilty_pass;
+   return specimen;
+}
+
+unsigned
+nc_constant_cost(uint64_t value)
+{
+   return util_bitcount64(value) + util_last_bit64(value);
+}
+
+static uint64_t
+detail_cost(nir_instr *instr)
+{
+   uint64_t cost = 0;
+   if (instr->type == nir_instr_type_load_const) {
+      const nir_load_const_instr *load = nir_instr_as_load_const(instr);
+      for (unsigned i = 0; i < load->def.num_components; i++)
+         cost += nc_constant_cost(nir_const_value_as_uint(load->value[i], load->def.bit_size));
+   } else if (instr->type == nir_instr_type_intrinsic) {
+      const nir_intrinsic_instr *intrin = nir_instr_as_intrinsic(instr);
+      for (unsigned i = 0; i < ARRAY_SIZE(intrin->const_index); i++)
+         cost += intrin->const_index[i] != 0;
+   } else if (instr->type == nir_instr_type_alu) {
+      cost = nir_instr_as_alu(instr)->no_signed_wrap + nir_instr_as_alu(instr)->no_unsigned_wrap;
+   }
+   return cost;
+}
+
+static void
+measure_impl(nir_function_impl *impl, uint64_t *cost)
+{
+   cost[INTERFACE] += exec_list_length(&impl->locals);
+   nir_foreach_block_unstructured(block, impl) {
+      cost[STRUCTURE]++;
+      nir_foreach_instr(instr, block) {
+         const nir_def *def = nir_instr_def(instr);
+         cost[STRUCTURE]++;
+         cost[OPERATIONS] += instr->type != nir_instr_type_load_const;
+         cost[BITS] += def ? def->num_components * def->bit_size : 0;
+         cost[DETAILS] += detail_cost(instr);
+      }
+   }
+}
+
+static uint64_t
+launch_cost(const struct nc_launch *launch)
+{
+   uint64_t cost = launch->dimensions;
+   for (unsigned i = 0; i < 3; i++)
+      cost += (uint64_t)launch->global_size[i] + launch->local_size[i] + launch->global_offset[i];
+   for (unsigned i = 0; i < launch->num_inputs; i++) {
+      const struct nc_input *input = &launch->inputs[i];
+      cost += (uint64_t)input->size + input->skew;
+      for (unsigned byte = 0; input->bytes && byte < input->size; byte++)
+         cost += nc_constant_cost(input->bytes[byte]);
+   }
+   return cost;
+}
+
+static uint64_t
+hash_text(char *text, uint64_t hash)
+{
+   hash = XXH64(text, strlen(text), hash);
+   ralloc_free(text);
+   return hash;
+}
+
+void
+nc_specimen_measure(struct nc_specimen *specimen)
+{
+   const nir_shader *shader = specimen->shader;
+   struct nc_variant *variant = &specimen->variant;
+   *variant = (struct nc_variant){.size = nc_count_instrs(shader)};
+
+   uint64_t *cost = variant->cost;
+   nir_foreach_function_impl(impl, shader)
+      measure_impl(impl, cost);
+   cost[STRUCTURE] += exec_list_length(&shader->functions);
+   cost[INTERFACE] += exec_list_length(&shader->variables) + specimen->bindings->args.size +
+                      specimen->bindings->rows.size + shader->constant_data_size +
+                      shader->printf_info_count + shader->scratch_size + shader->info.shared_size;
+   for (unsigned i = 0; i < 3; i++)
+      cost[LAUNCH] += shader->info.workgroup_size[i];
+   if (specimen->launch)
+      cost[LAUNCH] += launch_cost(specimen->launch);
+
+   /* The cost stands in for the parts of shader_info that a delta may change. */
+   variant->hash = XXH64(cost, sizeof(variant->cost), nc_shader_hash(shader));
+   variant->hash = hash_text(nc_bindings_write(NULL, specimen->bindings), variant->hash);
+   if (specimen->launch)
+      variant->hash = hash_text(nc_launch_write(NULL, specimen->launch), variant->hash);
+}

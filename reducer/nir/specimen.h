@@ -1,0 +1,37 @@
+/* SPDX-License-Identifier: MIT */
+
+/* NIR as the search engine sees it: a shader together with what it takes to run it. */
+#pragma once
+
+#include "passes/target.h"
+#include "reducer/search.h"
+
+/* A specimen is a ralloc context. */
+struct nc_specimen {
+   struct nc_variant variant;
+   nir_shader *shader;
+   struct nc_bindings *bindings;
+   struct nc_launch *launch; /* or NULL */
+
+   const struct nc_target *target;
+   const char *guilty_pass; /* never used to tidy the shader */
+};
+
+/* Copies the shader, bindings and launch. */
+struct nc_specimen *nc_specimen_create(const nir_shader *shader, const struct nc_bindings *bindings,
+                                       const struct nc_launch *launch,
+                                       const struct nc_target *target, const char *guilty_pass);
+
+/* Works out `variant` anew. */
+void nc_specimen_measure(struct nc_specimen *specimen);
+
+/* What the cost of a specimen makes of one constant. */
+unsigned nc_constant_cost(uint64_t value);
+
+extern const struct nc_space nc_nir_space;
+
+static inline struct nc_specimen *
+nc_as_specimen(struct nc_variant *variant)
+{
+   return (struct nc_specimen *)variant;
+}

@@ -1,0 +1,137 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The delta that drops lanes from a vector. It changes instructions in place and adds none: an ALU
+ * instruction's swizzle takes up the difference, while a phi or a store narrows with its source.
+ */
+
+#include "reducer/nir/deltas.h"
+#include "reducer/nir/web.h"
+
+struct lanes {
+   unsigned first, count;
+};
+
+static struct lanes
+lanes_to_keep(unsigned mode, unsigned width)
+{
+   unsigned count = mode == NC_FIRST_LANE                         ? 1
+                    : mode == NC_LOW_HALF || mode == NC_HIGH_HALF ? DIV_ROUND_UP(width, 2)
+                                                                  : width - 1;
+   /* Few passes or drivers ever meet a vec5. */
+   while (count == 5 || !nir_num_components_valid(count))
+      count--;
+   return (struct lanes){mode == NC_HIGH_HALF || mode == NC_ALL_BUT_FIRST ? width - count : 0,
+                         count};
+}
+
+static bool
+tie_widths(struct nc_web *web, nir_instr *instr, nir_src *member)
+{
+   switch (instr->type) {
+   case nir_instr_type_alu: {
+      const nir_op op = nir_instr_as_alu(instr)->op;
+      return member || !nir_op_infos[op].output_size || nir_op_is_vec(op);
+   }
+   case nir_instr_type_intrinsic:
+      return nc_web_tie_data(web, nir_instr_as_intrinsic(instr), member);
+   default:
+      return instr->type == nir_instr_type_load_const || instr->type == nir_instr_type_undef;
+   }
+}
+
+static void
+narrow_alu(nir_alu_instr *alu, struct lanes lanes)
+{
+   const unsigned num_srcs = nir_op_infos[alu->op].num_inputs;
+   if (!nir_op_is_vec(alu->op)) {
+      for (unsigned i = 0; i < num_srcs; i++)
+         memmove(alu->src[i].swizzle, alu->src[i].swizzle + lanes.first, lanes.count);
+      return;
+   }
+
+   for (unsigned i = 0; i < lanes.count; i++) {
+      nir_src_rewrite(&alu->src[i].src, alu->src[lanes.first + i].src.ssa);
+      alu->src[i].swizzle[0] = alu->src[lanes.first + i].swizzle[0];
+   }
+   for (unsigned i = lanes.count; i < num_srcs; i++)
+      nir_instr_clear_src(&alu->instr, &alu->src[i].src);
+   alu->op = nir_op_vec(lanes.count);
+}
+
+static void
+narrow_intrinsic(nir_intrinsic_instr *intrin, struct lanes lanes)
+{
+   if (intrin->num_components == lanes.count)
+      return;
+
+   intrin->num_components = lanes.count;
+   if (nir_intrinsic_has_write_mask(intrin)) {
+      const unsigned mask =
+         (nir_intrinsic_write_mask(intrin) >> lanes.first) & BITFIELD_MASK(lanes.count);
+      nir_intrinsic_set_write_mask(intrin, mask ? mask : 1);
+   }
+}
+
+static void
+narrow_use(nir_src *use, struct lanes lanes)
+{
+   nir_instr *user = nir_src_parent_instr(use);
+   if (user->type == nir_instr_type_intrinsic)
+      narrow_intrinsic(nir_instr_as_intrinsic(user), lanes);
+   if (user->type != nir_instr_type_alu)
+      return;
+
+   uint8_t *swizzle = container_of(use, nir_alu_src, src)->swizzle;
+   for (unsigned i = 0; i < NIR_MAX_VEC_COMPONENTS; i++)
+      swizzle[i] = swizzle[i] < lanes.first ? 0 : MIN2(swizzle[i] - lanes.first, lanes.count - 1);
+}
+
+static void
+narrow_def(nir_def *def, struct lanes lanes)
+{
+   nir_instr *instr = nir_def_instr(def);
+   if (instr->type == nir_instr_type_alu) {
+      narrow_alu(nir_instr_as_alu(instr), lanes);
+   } else if (instr->type == nir_instr_type_intrinsic) {
+      narrow_intrinsic(nir_instr_as_intrinsic(instr), lanes);
+   } else if (instr->type == nir_instr_type_load_const) {
+      nir_const_value *values = nir_instr_as_load_const(instr)->value;
+      memmove(values, values + lanes.first, lanes.count * sizeof(*values));
+   }
+
+   def->num_components = lanes.count;
+   nir_foreach_use(use, def)
+      narrow_use(use, lanes);
+}
+
+static bool
+can_narrow(UNUSED const struct nc_edit *edit, nir_instr *instr)
+{
+   nir_def *def = nir_instr_def(instr);
+   if (!def || def->num_components == 1)
+      return false;
+
+   struct nc_web *web = nc_web_grow(def, tie_widths);
+   const bool fixed = web->fixed;
+   ralloc_free(web);
+   return !fixed;
+}
+
+static void
+narrow(struct nc_edit *edit, nir_instr *instr)
+{
+   if (!can_narrow(edit, instr))
+      return;
+
+   const struct lanes lanes = lanes_to_keep(edit->mode, nir_instr_def(instr)->num_components);
+   struct nc_web *web = nc_web_grow(nir_instr_def(instr), tie_widths);
+   util_dynarray_foreach(&web->defs, nir_def *, def)
+      narrow_def(*def, lanes);
+   ralloc_free(web);
+}
+
+void
+nc_delta_vectors(struct nc_edit *edit)
+{
+   nc_edit_instrs(edit, can_narrow, narrow);
+}

@@ -1,0 +1,75 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The search engine, which knows nothing of what it reduces.
+ *
+ * A delta walks over the items that it could change and asks an oracle, for each in turn, whether
+ * to do so. The engine decides which items the oracle picks, and keeps each variant that is simpler
+ * than the best so far and still shows the finding.
+ */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Picks the items from `begin` up to `end`. With none picked, a delta only counts its items. */
+struct nc_oracle {
+   unsigned next, begin, end;
+};
+
+static inline bool
+nc_picks(struct nc_oracle *oracle)
+{
+   const unsigned item = oracle->next++;
+   return item >= oracle->begin && item < oracle->end;
+}
+
+#define NC_COST_TERMS 6
+
+/* The first member of whatever is reduced, which is a ralloc context. */
+struct nc_variant {
+   uint64_t hash;
+   uint64_t cost[NC_COST_TERMS]; /* compared in order; every accepted change lowers it */
+   unsigned size;                /* as the user would count it */
+};
+
+/* One kind of thing to reduce, and its deltas. */
+struct nc_space {
+   const char *name, *unit;
+   unsigned num_deltas;
+   unsigned num_coarse; /* the first deltas, which remove the most and get a round of their own */
+   const char *(*delta_name)(unsigned delta);
+   /* Runs a delta on `variant` itself, with an oracle that picks nothing. */
+   unsigned (*count)(struct nc_variant *variant, unsigned delta);
+   /* Runs a delta on a copy. Returns NULL if that came to nothing. */
+   struct nc_variant *(*apply)(struct nc_variant *variant, unsigned delta,
+                               struct nc_oracle *oracle);
+};
+
+/* Why a search ended. */
+enum nc_stop {
+   NC_STOP_MINIMAL,
+   NC_STOP_TIME,
+   NC_STOP_INTERRUPTED,
+   NC_STOP_DIED,
+};
+
+/* A phrase such as "no single change keeps the finding". */
+const char *nc_stop_text(enum nc_stop stop);
+
+struct nc_search {
+   const struct nc_space *space;
+   struct nc_variant *best; /* freed when a better one takes its place */
+
+   /* Whether a variant is valid and shows the finding. Asked once for each. */
+   bool (*keeps)(void *data, struct nc_variant *variant);
+   /* Optional. Called when there is a new best, though not so often that the search crawls. */
+   void (*save)(void *data, struct nc_variant *best);
+   void *data;
+
+   double deadline; /* by nc_now(), or 0 */
+   bool progress;   /* show it on standard error */
+   unsigned tries;  /* counts calls of `keeps` */
+};
+
+/* The same start and the same answers from `keeps` always give the same result. */
+enum nc_stop nc_search_run(struct nc_search *search);

@@ -10,6 +10,8 @@
 
 #include "ir/compat.h"
 
+#define NC_MAX_ARGS 1024
+
 enum nc_arg_kind {
    NC_ARG_VALUE,    /* passed by value; also a block of push constants */
    NC_ARG_GLOBAL,   /* pointer to global memory; also a storage buffer */
@@ -50,6 +52,8 @@ enum nc_thing {
    NC_THING_IMAGE_ORDERS,   /* likewise, CL channel orders */
    NC_THING_INLINE_SAMPLER, /* `index` is addressing_mode | filter_mode << 4 | normalized << 8 */
    NC_THING_INPUT_BLOCK,    /* all the bytes of NC_HOME_INPUT, as a buffer */
+   NC_THING_UBO_RANGE,      /* `size` bytes from `start` in UBO `index`, which the driver copies */
+   NC_THING_IMAGE_SIZE,     /* of args[index], as image_size or txs gives it */
 };
 
 enum nc_home {
@@ -71,18 +75,26 @@ struct nc_binding {
    enum nc_home home;
    uint32_t set, slot, offset;
    uint8_t bit_size, components; /* of a value in bytes, where its thing does not say */
+   uint32_t start, size;         /* of NC_THING_UBO_RANGE */
 };
 
 struct nc_bindings {
    unsigned address_bits;     /* of a global pointer */
    bool generic_pointers;     /* pointers are in nir_address_format_62bit_generic */
    unsigned subgroup_size;    /* where the shader does not fix it */
+   unsigned ssbo_size_shift;  /* get_ssbo_size counts units of 1 << this many bytes, rounded up */
    struct util_dynarray args; /* struct nc_arg */
    struct util_dynarray rows; /* struct nc_binding */
 };
 
 struct nc_bindings *nc_bindings_create(void *mem_ctx, unsigned address_bits);
 struct nc_bindings *nc_bindings_clone(void *mem_ctx, const struct nc_bindings *bindings);
+
+static inline unsigned
+nc_num_args(const struct nc_bindings *bindings)
+{
+   return util_dynarray_num_elements(&bindings->args, struct nc_arg);
+}
 
 /* Adds a row, in place of any row with the same home. */
 void nc_bind(struct nc_bindings *bindings, struct nc_binding row);

@@ -5,6 +5,10 @@
 
 #include "corpus/bindings.h"
 
+/* The most that text may ask for: in one buffer or image, and in all of a file's. */
+#define NC_MAX_INPUT_SIZE (64u << 20)
+#define NC_MAX_INPUT_TOTAL (256u << 20)
+
 /* What a test expects in a buffer or image afterwards. */
 struct nc_expectation {
    uint8_t *bytes; /* NULL if nothing is expected */
@@ -17,10 +21,11 @@ struct nc_expectation {
 
 /* The input for one of nc_bindings::args. */
 struct nc_input {
-   bool is_null;   /* a null pointer */
-   uint32_t size;  /* in bytes, of the value, buffer, image or workgroup memory */
-   uint8_t *bytes; /* NULL if the contents are not given, as for a pure output */
-   uint32_t skew;  /* a buffer starts this far past an address of very large alignment */
+   bool is_null;      /* a null pointer */
+   uint32_t size;     /* in bytes, of the value, buffer, image or workgroup memory */
+   uint8_t *bytes;    /* NULL if the contents are not given, as for a pure output */
+   nir_alu_type type; /* optional: how the text form shows `bytes` */
+   uint32_t skew;     /* a buffer starts this far past an address of very large alignment */
    struct {
       uint32_t width, height, depth; /* `depth` also counts an array's layers */
       uint32_t order, channel_type;  /* CL_RGBA, CL_FLOAT and so on */

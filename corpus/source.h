@@ -5,6 +5,9 @@
 
 #include "ir/compat.h"
 
+/* A folder with this file in it is our own output, and is not searched unless it is named. */
+#define NC_OUTPUT_MARKER ".nircheck"
+
 enum nc_format {
    NC_FORMAT_SPIRV,
    NC_FORMAT_SPIRV_ASM,

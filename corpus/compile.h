@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: MIT */
+
+/* From source to valid SPIR-V, through a compiler and the cache. */
+#pragma once
+
+#include <time.h>
+
+#include "corpus/module.h"
+#include "corpus/spirv.h"
+
+/* What to compile. */
+struct nc_program {
+   const char *path; /* for messages, and to find what it includes */
+   const char *text;
+   unsigned first_line;        /* of `text`, if that is only a part of the file; else 0 */
+   struct util_dynarray flags; /* const char *, as nc_add_flags() leaves them */
+   struct timespec read_at;    /* just before the file was read */
+};
+
+/* One of `spirv`, `skip` and `error` is set. */
+struct nc_compiled {
+   struct nc_spirv spirv;
+   const char *skip;
+   const char *error;
+   const char *dependencies; /* the files that the compiler read, as a rule for make */
+};
+
+struct nc_compiled nc_compile_opencl_c(void *mem_ctx, const struct nc_program *program,
+                                       const struct nc_compile_options *options);
+
+struct nc_compiled nc_compile_glsl(void *mem_ctx, const struct nc_program *program);

@@ -1,0 +1,194 @@
+/* SPDX-License-Identifier: MIT */
+
+/* libxml2 parses the manifest and holds it to the schema, so the walk over it checks nothing. A
+ * document type is refused as soon as it starts: without one there can be no entity, and nothing
+ * to fetch.
+ */
+
+#include "corpus/manifest.h"
+
+#include <fnmatch.h>
+#include <libxml/parser.h>
+#include <libxml/relaxng.h>
+
+#include "corpus/file.h"
+#include "corpus/flags.h"
+#include "corpus/tool.h"
+
+#include "corpus_rng.h"
+
+#define MAX_SIZE (4 << 20)
+
+struct rule {
+   const char *pattern;
+   bool ignore;
+   struct util_dynarray flags;
+};
+
+static void
+fail(struct nc_manifest *manifest, long line, const char *cause)
+{
+   if (manifest->error)
+      return;
+   manifest->error = ralloc_asprintf(manifest, "%s:%ld: %.*s",
+                                     nc_path_join(manifest, manifest->folder, NC_MANIFEST_NAME),
+                                     MAX2(line, 1), (int)MIN2(strcspn(cause, "\n"), 300), cause);
+}
+
+static void
+note_error(void *manifest, const xmlError *error)
+{
+   if (error->level >= XML_ERR_ERROR)
+      fail(manifest, error->line, error->message ? error->message : "not XML");
+}
+
+static void
+refuse_doctype(void *data, UNUSED const xmlChar *name, UNUSED const xmlChar *public_id,
+               UNUSED const xmlChar *system_id)
+{
+   xmlParserCtxt *parser = data;
+   fail(parser->_private, parser->input->line, "a DOCTYPE is not allowed, nor are entities");
+   xmlStopParser(parser);
+}
+
+static xmlDoc *
+parse(struct nc_manifest *manifest, const char *bytes, size_t size)
+{
+   xmlParserCtxt *parser = xmlNewParserCtxt();
+   parser->_private = manifest;
+   parser->sax->internalSubset = refuse_doctype;
+   xmlDoc *document = xmlCtxtReadMemory(parser, bytes, size, NULL, NULL, XML_PARSE_NONET);
+   xmlFreeParserCtxt(parser);
+   if (!document)
+      fail(manifest, 1, size ? "not XML" : "the file is empty");
+   return document;
+}
+
+/* "" if it is absent. */
+static const char *
+take_string(void *mem_ctx, xmlChar *string)
+{
+   const char *copy = ralloc_strdup(mem_ctx, string ? (const char *)string : "");
+   xmlFree(string);
+   return copy;
+}
+
+static const char *
+attribute(void *mem_ctx, const xmlNode *node, const char *name)
+{
+   return take_string(mem_ctx, xmlGetProp(node, BAD_CAST name));
+}
+
+static bool
+is(const xmlNode *node, const char *name)
+{
+   return xmlStrEqual(node->name, BAD_CAST name);
+}
+
+static void
+validate(struct nc_manifest *manifest, xmlDoc *document)
+{
+   const xmlNode *root = xmlDocGetRootElement(document);
+   if (is(root, "corpus") && strcmp(attribute(manifest, root, "version"), "1") != 0)
+      fail(manifest, xmlGetLineNo(root), "this nircheck reads <corpus version=\"1\"> only");
+
+   xmlRelaxNGParserCtxt *parser = xmlRelaxNGNewMemParserCtxt(corpus_rng, strlen(corpus_rng));
+   xmlRelaxNG *schema = xmlRelaxNGParse(parser);
+   xmlRelaxNGValidCtxt *validator = xmlRelaxNGNewValidCtxt(schema);
+   if (xmlRelaxNGValidateDoc(validator, document))
+      fail(manifest, 1, "it does not follow the schema");
+   xmlRelaxNGFreeValidCtxt(validator);
+   xmlRelaxNGFree(schema);
+   xmlRelaxNGFreeParserCtxt(parser);
+}
+
+static void
+read_flag(struct nc_manifest *manifest, xmlNode *node, struct util_dynarray *flags)
+{
+   struct util_dynarray words;
+   util_dynarray_init(&words, manifest);
+   if (is(node, "options")) {
+      nc_split_flags(manifest, take_string(manifest, xmlNodeGetContent(node)), &words);
+   } else if (is(node, "define")) {
+      const char *equals = xmlHasProp(node, BAD_CAST "value") ? "=" : "";
+      nc_add_words(&words,
+                   ralloc_asprintf(manifest, "-D%s%s%s", attribute(manifest, node, "name"), equals,
+                                   attribute(manifest, node, "value")),
+                   NULL);
+   } else {
+      nc_add_words(&words, is(node, "include") ? "-include" : "-I",
+                   attribute(manifest, node, "path"), NULL);
+   }
+
+   const char *error = nc_add_flags(manifest, &words, manifest->folder, flags);
+   if (error)
+      fail(manifest, xmlGetLineNo(node), error);
+}
+
+static void
+read_rules(struct nc_manifest *manifest, xmlNode *root)
+{
+   for (xmlNode *node = xmlFirstElementChild(root); node; node = xmlNextElementSibling(node)) {
+      struct rule rule = {attribute(manifest, node, "match"), .ignore = is(node, "ignore")};
+      util_dynarray_init(&rule.flags, manifest);
+      for (xmlNode *flag = xmlFirstElementChild(node); flag; flag = xmlNextElementSibling(flag))
+         read_flag(manifest, flag, &rule.flags);
+      nc_append(&manifest->rules, struct rule, rule);
+   }
+}
+
+struct nc_manifest *
+nc_manifest_read(void *mem_ctx, const char *folder)
+{
+   struct nc_manifest *manifest = rzalloc(mem_ctx, struct nc_manifest);
+   manifest->folder = ralloc_strdup(manifest, folder);
+   util_dynarray_init(&manifest->rules, manifest);
+
+   size_t size;
+   char *error = NULL;
+   char *bytes =
+      nc_read_file(manifest, nc_path_join(manifest, folder, NC_MANIFEST_NAME), &size, &error);
+   manifest->error = error;
+   if (bytes && size > MAX_SIZE)
+      fail(manifest, 1, "larger than the limit of 4 MiB");
+
+   /* The cast is for libxml2 before 2.12, whose errors are not const. */
+   xmlSetStructuredErrorFunc(manifest, (xmlStructuredErrorFunc)note_error);
+   xmlDoc *document = manifest->error ? NULL : parse(manifest, bytes, size);
+   if (!manifest->error)
+      validate(manifest, document);
+   if (!manifest->error)
+      read_rules(manifest, xmlDocGetRootElement(document));
+   xmlSetStructuredErrorFunc(NULL, NULL);
+
+   xmlFreeDoc(document);
+   ralloc_free(bytes);
+   return manifest;
+}
+
+/* "*" matches "/" too, and a pattern that matches a folder matches all that is in it. */
+static bool
+matches(const struct rule *rule, const char *path)
+{
+   return !fnmatch(rule->pattern, path, FNM_LEADING_DIR);
+}
+
+bool
+nc_manifest_ignores(const struct nc_manifest *manifest, const char *path)
+{
+   util_dynarray_foreach(&manifest->rules, struct rule, rule) {
+      if (rule->ignore && matches(rule, path))
+         return true;
+   }
+   return false;
+}
+
+void
+nc_manifest_add_flags(const struct nc_manifest *manifest, const char *path,
+                      struct util_dynarray *flags)
+{
+   util_dynarray_foreach(&manifest->rules, struct rule, rule) {
+      if (matches(rule, path))
+         util_dynarray_append_dynarray(flags, &rule->flags);
+   }
+}

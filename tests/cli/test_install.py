@@ -1,0 +1,87 @@
+# SPDX-License-Identifier: MIT
+
+"""`meson install`, and what it installs. Meson names the build folder in NIRCHECK_BUILD."""
+
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+import harness
+
+NOBODY = 65534
+
+
+class Installed(harness.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        if "NIRCHECK_BUILD" not in os.environ:
+            raise unittest.SkipTest("there is no build folder to install from")
+        folder = tempfile.TemporaryDirectory(prefix="nircheck installed ")
+        cls.addClassCleanup(folder.cleanup)
+        os.chmod(folder.name, 0o755)
+        subprocess.run(["meson", "install", "-C", os.environ["NIRCHECK_BUILD"], "--quiet",
+                        "--no-rebuild", "--skip-subprojects", "--destdir", folder.name], check=True)
+        cls.program, = Path(folder.name).glob("**/bin/nircheck")
+        cls.share = cls.program.parents[1] / "share"
+
+    def commands(self):
+        return re.findall(r"^  ([a-z]+) ", self.nircheck("--help", status=0).stdout, re.MULTILINE)
+
+    def complete(self, *words):
+        script = ('. "$1"; shift; COMP_WORDS=("$@") COMP_CWORD=$(($# - 1));'
+                  '_nircheck "$1" "${@: -1}" "${@: -2:1}"; echo "${COMPREPLY[@]}"')
+        completion = self.share / "bash-completion" / "completions" / "nircheck"
+        return subprocess.run(["bash", "-c", script, "bash", completion, self.program, *words],
+                              check=True, capture_output=True, text=True).stdout.split()
+
+    def test_nothing_of_mesa_is_installed(self):
+        self.assertEqual(os.listdir(self.program.parent), ["nircheck"])
+
+    def test_the_default_corpus_is_the_installed_one(self):
+        kernels = self.share / "nircheck" / "kernels"
+        shutil.copy(kernels / "io" / "fill.cl", kernels / "only_here.cl")
+        run = self.nircheck("run", "--filter", "only_here", "--passes", "", program=self.program,
+                            status=0)
+        self.assertEqual(run.statuses, {"generic/only_here.cl/fill": "Pass"})
+
+    def test_an_ordinary_user_reduces_the_long4_finding(self):
+        self.require_target("r600")
+        user = {}
+        if os.getuid() == 0:
+            os.chown(self.tmp, NOBODY, NOBODY)
+            user = {"user": NOBODY, "group": NOBODY, "extra_groups": []}
+        process = subprocess.run(
+            [str(self.program), "run", "--target", "r600", "--filter", "long4_arg", "--reduce"],
+            cwd=self.tmp, env={"PATH": os.defpath, "HOME": str(self.tmp)}, capture_output=True,
+            text=True, **user)
+        run = harness.Run(process, self.tmp / "nircheck-out")
+        self.assertEqual(run.status, 1, run)
+        finding = next(finding for finding in run.findings if finding["check"] == "alignment")
+        self.assertEqual(finding["pass"], "r600_nir_split_64bit_io")
+        self.assertLessEqual(finding["instructions"], 5)
+        self.nircheck("replay", run.output / finding["reproducer"], program=self.program, status=1)
+
+    def test_the_manual_has_every_command_and_option(self):
+        page = (self.share / "man" / "man1" / "nircheck.1").read_text().replace("\\-", "-")
+        self.assertIn(self.nircheck("--version").stdout.strip(), page)
+        for command in self.commands():
+            self.assertIn(f"nircheck {command} ", page)
+            text = self.nircheck(command, "--help", status=0).stdout
+            for option in re.findall(r"^  (?:-., )?(-\S+)", text, re.MULTILINE):
+                self.assertRegex(page, rf"\\fB.*{option}[ \\]")
+
+    def test_completion(self):
+        self.assertEqual(self.complete("re"), ["reduce", "replay"])
+        self.assertEqual(self.complete("run", "--base"), ["--baseline"])
+        self.assertEqual(self.complete("run", "--target", "gen"), ["generic"])
+        self.assertEqual(self.complete("run", "--checks", "memory,mis"), ["memory,miscompile"])
+        self.assertIn("loop(nir_opt_dce", self.complete("opt", "--passes", "loop(nir_opt_dc"))
+        self.assertEqual(self.complete("run", "kern"), [])
+
+
+if __name__ == "__main__":
+    harness.main()

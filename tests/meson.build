@@ -1,0 +1,187 @@
+found = {'unit' : [], 'fault' : [], 'cli' : [], 'benchmark' : [], 'bug' : [], 'theme' : []}
+listing = run_command('find-tests', check : true).stdout().strip()
+foreach line : listing.split('\n')
+  kind = line.split()[0]
+  found += {kind : found[kind] + [line.split()[1].strip('/')]}
+endforeach
+# scripts/test compares this with the files that are there now.
+configure_file(output : 'found.txt', command : [find_program('find-tests')], capture : true)
+
+# No test is timed. This only ends one that hangs.
+timeout = 1200
+root = meson.project_source_root()
+
+# Some forty programs each hold Mesa's compilers, so linking is most of the tests' build.
+idep_test_program = declare_dependency(
+  dependencies : idep_nircheck,
+  link_args : cpp.get_supported_link_arguments('-fuse-ld=mold'),
+)
+
+targets = ['generic']
+foreach name : get_option('targets')
+  if config.get('NC_HAVE_' + name.to_upper(), 0) == 1
+    targets += name
+  endif
+endforeach
+
+# Suite "unit": each unit/test_AREA.c is a cmocka program, linked with the other files there.
+
+dep_cmocka = dependency('cmocka', required : false, disabler : true)
+if not dep_cmocka.found()
+  warning('cmocka is missing, so there are no unit tests')
+endif
+
+unit_tests = []
+unit_helpers = []
+foreach source : found['unit']
+  if fs.name(source).startswith('test_')
+    unit_tests += source
+  else
+    unit_helpers += source
+  endif
+endforeach
+
+libunit_helpers = []
+if unit_helpers != []
+  libunit_helpers = static_library(
+    'unit_helpers',
+    unit_helpers,
+    dependencies : [idep_nircheck.partial_dependency(compile_args : true, includes : true, sources : true), dep_cmocka],
+    build_by_default : false,
+  )
+endif
+
+foreach source : unit_tests
+  test(
+    fs.stem(source).substring(5),
+    executable(
+      fs.stem(source),
+      source,
+      dependencies : [idep_test_program, dep_cmocka],
+      link_whole : libunit_helpers,
+      link_language : 'cpp',
+      build_by_default : false,
+    ),
+    suite : 'unit',
+    protocol : 'tap',
+    env : {'CMOCKA_MESSAGE_OUTPUT' : 'TAP'},
+    workdir : root,
+    timeout : timeout,
+  )
+endforeach
+
+# Suite "cli" and the benchmarks: Python programs that drive nircheck (see cli/harness.py).
+
+nircheck_faulty = executable(
+  'nircheck-faulty',
+  found['fault'],
+  dependencies : idep_test_program,
+  link_whole : libnircheck_cli,
+  link_language : 'cpp',
+  build_by_default : false,
+)
+
+subdir('past-bugs')
+
+python_test = {
+  'env' : {
+    'NIRCHECK' : nircheck.full_path(),
+    'NIRCHECK_FAULTY' : nircheck_faulty.full_path(),
+    'NIRCHECK_BUGS' : past_bugs_dir,
+    'NIRCHECK_BUILD' : meson.project_build_root(),
+    'PYTHONPATH' : meson.current_source_dir() / 'cli',
+    'PYTHONDONTWRITEBYTECODE' : '1',
+  },
+  'depends' : [nircheck, nircheck_faulty, past_bug_programs, man_page],
+  'workdir' : root,
+}
+
+foreach script : found['cli']
+  test(
+    fs.stem(script).substring(5),
+    python,
+    args : files(script),
+    suite : 'cli',
+    protocol : 'tap',
+    timeout : timeout,
+    kwargs : python_test,
+  )
+endforeach
+
+foreach script : found['benchmark']
+  benchmark(
+    fs.stem(script).substring(6),
+    python,
+    args : files(script),
+    timeout : 0,
+    kwargs : python_test,
+  )
+endforeach
+
+# Suites "corpus" and "fuzz": nircheck itself, against what is known of this Mesa. A version with no
+# baselines of its own is held against the pinned release's.
+
+baselines = meson.current_source_dir() / 'baselines' / config.get_unquoted('NC_MESA_VERSION')
+if not fs.is_dir(baselines)
+  baselines = meson.current_source_dir() / 'baselines' / '26.1.6'
+endif
+kernels = root / 'corpus' / 'kernels'
+output = meson.current_build_dir() / 'output'
+nircheck_test = {'protocol' : 'tap', 'timeout' : timeout}
+
+foreach target : targets
+  common = ['--tap', '-j', '1', '--target', target, '--baseline', baselines / target + '.csv']
+  foreach theme : found['theme']
+    # No driver that we model is given generic pointers.
+    if theme == 'generic' and target != 'generic'
+      continue
+    endif
+    test(
+      target / theme,
+      nircheck,
+      args : ['run', common, '--output', output / target / theme, '--root', kernels, kernels / theme],
+      suite : 'corpus',
+      kwargs : nircheck_test,
+    )
+  endforeach
+
+  test(
+    'fuzz' / target,
+    nircheck,
+    args : ['fuzz', common, '--output', output / 'fuzz' / target, '--seed', '1', '--runs', '200'],
+    suite : 'fuzz',
+    kwargs : nircheck_test,
+  )
+endforeach
+
+test(
+  'expected-values',
+  nircheck,
+  args : ['exec', '--tap', '-j', '1', '--output', output / 'exec', kernels],
+  suite : 'corpus',
+  kwargs : nircheck_test,
+)
+
+# Setups. Each leaves out the tests that Mesa defines for its own tools.
+
+not_ours = ['mesa']
+add_test_setup('default', exclude_suites : not_ours, is_default : true)
+
+if get_option('b_sanitize').contains('address')
+  add_test_setup(
+    'sanitize',
+    env : {
+      'ASAN_OPTIONS' : 'detect_leaks=1',
+      'UBSAN_OPTIONS' : 'halt_on_error=1:print_summary=1:print_stacktrace=1',
+    },
+    exclude_suites : not_ours,
+    timeout_multiplier : 5,
+  )
+endif
+
+add_test_setup(
+  'valgrind',
+  exe_wrapper : [find_program('under-valgrind')],
+  exclude_suites : not_ours,
+  timeout_multiplier : 50,
+)

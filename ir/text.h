@@ -5,6 +5,17 @@
 
 #include "ir/compat.h"
 
+#define NC_TEXT_FORMAT 1
+
+/* What nc_nir_read() refuses. docs/nir-text.md lists these too. */
+#define NC_TEXT_MAX_BYTES      (32u << 20)
+#define NC_TEXT_MAX_OBJECTS    500000 /* instructions, variables and functions */
+#define NC_TEXT_MAX_BRANCHES   20000  /* ifs and loops */
+#define NC_TEXT_MAX_NESTING    256    /* of ifs and loops */
+#define NC_TEXT_MAX_TYPE_DEPTH 32     /* of arrays and structs */
+#define NC_TEXT_MAX_MEMBERS    4096   /* of a struct, those of nested structs included */
+#define NC_TEXT_MAX_CONSTANTS  500000 /* elements of initialisers */
+
 /* Text that nc_nir_read() turns back into the same shader. */
 char *nc_nir_write(void *mem_ctx, const nir_shader *shader);
 
@@ -14,6 +25,9 @@ char *nc_nir_write(void *mem_ctx, const nir_shader *shader);
  */
 nir_shader *nc_nir_read(void *mem_ctx, const char *text, const nir_shader_compiler_options *options,
                         char **error);
+
+/* Begins the cause when the text is well formed but nir_validate objects. Its condition follows. */
+#define NC_TEXT_INVALID "invalid NIR: nir_validate requires "
 
 /* One instruction, on one line. */
 char *nc_instr_text(void *mem_ctx, const nir_instr *instr);

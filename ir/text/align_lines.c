@@ -3,7 +3,7 @@
 /* Small stretches get the best pairing, by dynamic programming. Large ones are first cut at
  * anchors, as in patience diff, with a less telling key at each level.
  */
-#include "ir/align_lines.h"
+#include "ir/text/align_lines.h"
 
 #include "util/hash_table.h"
 

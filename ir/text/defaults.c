@@ -1,0 +1,149 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "ir/text/defaults.h"
+
+nir_shader *
+nc_default_shader(void *mem_ctx, mesa_shader_stage stage, const nir_shader_compiler_options *options)
+{
+   nir_shader *shader = nir_shader_create(mem_ctx, stage, options);
+   for (unsigned i = 0; i < 3; i++)
+      shader->info.workgroup_size[i] = 1;
+   return shader;
+}
+
+nir_variable
+nc_default_variable(nir_variable_mode mode)
+{
+   nir_variable var;
+   memset(&var, 0, sizeof(var)); /* nir_serialize() copies the padding too */
+   var.data.mode = mode;
+   var.data.read_only = mode == nir_var_uniform;
+   return var;
+}
+
+glsl_struct_field
+nc_default_member(void)
+{
+   return (glsl_struct_field){.location = -1, .offset = -1};
+}
+
+static const nir_def *
+tex_source(const nir_tex_instr *tex, nir_tex_src_type type)
+{
+   const int index = nir_tex_instr_src_index(tex, type);
+   return index < 0 ? NULL : tex->src[index].src.ssa;
+}
+
+nir_tex_instr
+nc_default_tex(const nir_tex_instr *tex)
+{
+   const nir_def *coord = tex_source(tex, nir_tex_src_coord);
+   const unsigned dimensions = glsl_get_sampler_dim_coordinate_components(tex->sampler_dim);
+   const unsigned sizes = tex->sampler_dim == GLSL_SAMPLER_DIM_CUBE ? 2 : dimensions;
+   const bool is_shadow = tex_source(tex, nir_tex_src_comparator);
+
+   return (nir_tex_instr){
+      .coord_components = coord ? coord->num_components : 0,
+      .is_array = coord ? coord->num_components > dimensions
+                        : tex->op == nir_texop_txs && tex->def.num_components > sizes,
+      .is_shadow = is_shadow,
+      .is_new_style_shadow = is_shadow && tex->def.num_components < 4,
+      .tg4_offsets = {{0, 1}, {1, 1}, {1, 0}, {0, 0}},
+   };
+}
+
+/* Any other index is a number under its own name. */
+static const struct nc_index special_indices[] = {
+   {"write_mask", .spelling = "wrmask"},
+   {"memory_semantics", .spelling = "mem_semantics", .vocabulary = &nc_semantics_names},
+   {"memory_modes", .spelling = "mem_modes", .vocabulary = &nc_mode_names},
+   {"resource_access_intel", .spelling = "resource_intel", .vocabulary = &nc_intel_resource_names},
+   {"cmat_signed_mask", .spelling = "cmat_signed", .vocabulary = &nc_cmat_signed_names},
+   {"preamble_class", .spelling = "class", .vocabulary = &nc_preamble_class_names},
+   {"access", .vocabulary = &nc_access_names},
+   {"src_access", .vocabulary = &nc_access_names},
+   {"dst_access", .vocabulary = &nc_access_names},
+   {"reduction_op", .vocabulary = &nc_alu_op_names},
+   {"alu_op", .vocabulary = &nc_alu_op_names},
+   {"atomic_op", .vocabulary = &nc_atomic_op_names},
+   {"image_dim", .vocabulary = &nc_dim_names},
+   {"format", .vocabulary = &nc_format_names},
+   {"desc_type", .vocabulary = &nc_descriptor_names},
+   {"resource_type", .vocabulary = &nc_resource_names},
+   {"src_type", .vocabulary = &nc_alu_type_names},
+   {"dest_type", .vocabulary = &nc_alu_type_names},
+   {"src_base_type", .vocabulary = &nc_base_type_names},
+   {"src_base_type2", .vocabulary = &nc_base_type_names},
+   {"dest_base_type", .vocabulary = &nc_base_type_names},
+   {"memory_scope", .vocabulary = &nc_scope_names},
+   {"execution_scope", .vocabulary = &nc_scope_names},
+   {"rounding_mode", .vocabulary = &nc_rounding_names},
+   {"ray_query_value", .vocabulary = &nc_ray_query_names},
+   {"matrix_layout", .vocabulary = &nc_matrix_layout_names},
+   {"interp_mode", .vocabulary = &nc_interpolation_names},
+   {"fp_math_ctrl", .vocabulary = &nc_fp_math_names},
+   {"cmat_desc", .is_cmat_type = true},
+   {"dst_cmat_desc", .is_cmat_type = true},
+   {"src_cmat_desc", .is_cmat_type = true},
+   {"io_semantics", .is_graphics_only = true},
+   {"io_xfb", .is_graphics_only = true},
+};
+
+const struct nc_index *
+nc_index_info(unsigned flag)
+{
+   static struct nc_index indices[NIR_INTRINSIC_NUM_INDEX_FLAGS];
+   struct nc_index *index = &indices[flag];
+   if (index->name)
+      return index;
+
+   index->name = nir_intrinsic_index_names[flag];
+   for (unsigned i = 0; i < ARRAY_SIZE(special_indices); i++) {
+      if (!strcmp(special_indices[i].name, index->name))
+         *index = special_indices[i];
+   }
+   if (!index->spelling)
+      index->spelling = index->name;
+   return index;
+}
+
+unsigned
+nc_index_slot(const nir_intrinsic_instr *intrin, unsigned flag)
+{
+   return nir_intrinsic_infos[intrin->intrinsic].index_map[flag] - 1;
+}
+
+/* Of the value that is loaded or stored. */
+static unsigned
+access_bit_size(const nir_intrinsic_instr *intrin)
+{
+   const nir_intrinsic_info *info = &nir_intrinsic_infos[intrin->intrinsic];
+   if (info->has_dest)
+      return intrin->def.bit_size;
+   return info->num_srcs ? intrin->src[0].ssa->bit_size : 8;
+}
+
+uint32_t
+nc_default_index(const nir_intrinsic_instr *intrin, unsigned flag)
+{
+   switch (flag) {
+   case NIR_INTRINSIC_WRITE_MASK:
+      return BITFIELD_MASK(intrin->num_components);
+   case NIR_INTRINSIC_ALIGN_MUL:
+      return MAX2(access_bit_size(intrin) / 8, 1);
+   case NIR_INTRINSIC_RANGE:
+      return UINT32_MAX;
+   default:
+      return 0;
+   }
+}
+
+bool
+nc_index_matters(const nir_intrinsic_instr *intrin, unsigned flag)
+{
+   const struct nc_index *index = nc_index_info(flag);
+   const uint32_t value = intrin->const_index[nc_index_slot(intrin, flag)];
+   const bool is_choice = index->vocabulary && !index->vocabulary->is_mask;
+   return is_choice || index->is_cmat_type || value != nc_default_index(intrin, flag) ||
+          flag == NIR_INTRINSIC_ALIGN_MUL || flag == NIR_INTRINSIC_ALIGN_OFFSET;
+}

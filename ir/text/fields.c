@@ -1,0 +1,81 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Getting and setting the members that field_tables.c describes. */
+#include "ir/text/fields.h"
+
+static_assert(UTIL_ARCH_LITTLE_ENDIAN, "a member's bits are taken to be in rising order");
+
+const struct nc_field *
+nc_field_find(const struct nc_field *fields, const char *name)
+{
+   for (; fields->name; fields++) {
+      if (!strcmp(fields->name, name))
+         return fields;
+   }
+   return NULL;
+}
+
+static bool
+test_bit(const void *object, unsigned bit)
+{
+   return ((const uint8_t *)object)[bit / 8] >> bit % 8 & 1;
+}
+
+static unsigned
+first_bit(const struct nc_field *field)
+{
+   const uint8_t *bytes = field->bits;
+   unsigned byte = 0;
+   while (!bytes[byte])
+      byte++;
+   return byte * 8 + ffs(bytes[byte]) - 1;
+}
+
+static unsigned
+width_from(const struct nc_field *field, unsigned first)
+{
+   unsigned width = 1;
+   while (width < 32 && test_bit(field->bits, first + width))
+      width++;
+   return width;
+}
+
+unsigned
+nc_field_width(const struct nc_field *field)
+{
+   return width_from(field, first_bit(field));
+}
+
+uint32_t
+nc_field_get(const struct nc_field *field, const void *object, unsigned element)
+{
+   const unsigned first = first_bit(field), width = width_from(field, first);
+   const unsigned start = first + element * width;
+   uint64_t bits = 0;
+   memcpy(&bits, (const uint8_t *)object + start / 8, DIV_ROUND_UP(start % 8 + width, 8));
+   return bits >> start % 8 & BITFIELD64_MASK(width);
+}
+
+void
+nc_field_set(const struct nc_field *field, void *object, unsigned element, uint32_t value)
+{
+   const unsigned first = first_bit(field), width = width_from(field, first);
+   for (unsigned i = 0, bit = first + element * width; i < width; i++, bit++) {
+      uint8_t *byte = (uint8_t *)object + bit / 8;
+      *byte = (*byte & ~(1u << bit % 8)) | (value >> i & 1) << bit % 8;
+   }
+}
+
+const struct nc_field *
+nc_field_next_changed(const struct nc_field *field, const void *object, const void *defaults)
+{
+   for (; field->name; field++) {
+      if (field->applies && !field->applies(object))
+         continue;
+      for (unsigned i = 0; i < MAX2(field->count, 1); i++) {
+         if (nc_field_get(field, object, i) != nc_field_get(field, defaults, i))
+            return field;
+      }
+   }
+   return NULL;
+}

@@ -97,6 +97,7 @@ survey_derefs(struct nc_reader *r)
 {
    struct hash_table *values = _mesa_string_hash_table_create(r);
    r->guesses = _mesa_string_hash_table_create(r);
+   r->doubtful = _mesa_pointer_set_create(r);
 
    for (const char *at = r->text; *at;) {
       const size_t length = strcspn(at, "\n");
@@ -147,13 +148,18 @@ guess_struct(struct nc_reader *r, const struct guess *guess, const char *name)
    }
 
    int next = 0;
+   bool known = all_numbered && count == util_dynarray_num_elements(&guess->uses, struct use);
    util_dynarray_foreach(&guess->uses, struct use, use) {
       glsl_struct_field *member = &members[all_numbered ? numbered_member(use->member) : next++];
       member->name = use->member;
       member->type = read_type_at(r, use->type);
+      known &= nc_members_are_known(r, member->type);
    }
 
-   const glsl_type *type = nc_make_struct(r, &(glsl_type){.base_type = GLSL_TYPE_STRUCT}, name, members, count);
+   const glsl_type *type =
+      nc_make_struct(r, &(glsl_type){.base_type = GLSL_TYPE_STRUCT}, name, members, count);
+   if (!known)
+      _mesa_set_add(r->doubtful, type);
    ralloc_free(members);
    return type;
 }
@@ -174,7 +180,8 @@ make_guess(struct nc_reader *r, const struct guess *guess, const char *start, co
       const char *rest = bracket + 1 + strspn(bracket + 1, "0123456789");
       if (*rest++ != ']')
          return NULL;
-      const char *text = ralloc_asprintf(r, "%s%.*s", name, (int)strspn(rest, "[]0123456789"), rest);
+      const char *text =
+         ralloc_asprintf(r, "%s%.*s", name, (int)strspn(rest, "[]0123456789"), rest);
       element = nc_guess_type(r, text, text + strlen(text));
    }
    return element ? glsl_array_type(element, strtoul(bracket + 1, NULL, 10), 0) : NULL;
@@ -193,4 +200,10 @@ nc_guess_type(struct nc_reader *r, const char *start, const char *end)
       r->type_depth--;
    }
    return guess->type;
+}
+
+bool
+nc_members_are_known(struct nc_reader *r, const glsl_type *type)
+{
+   return !r->doubtful || !_mesa_set_search(r->doubtful, glsl_without_array(type));
 }

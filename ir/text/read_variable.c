@@ -55,8 +55,8 @@ may_be_qualifier(struct nc_reader *r)
 {
    const char *const start = r->at;
    const struct nc_token word = nc_scan(r, "-");
-   const bool may_be = word.text[0] && (*r->at == ' ' || *r->at == '\t') && !nc_builtin_type(word.text) &&
-                   !nc_look_up(r->structs, word.text);
+   const bool may_be = word.text[0] && (*r->at == ' ' || *r->at == '\t') &&
+                       !nc_builtin_type(word.text) && !nc_look_up(r->structs, word.text);
    r->at = start;
    return may_be;
 }
@@ -115,7 +115,8 @@ read_location(struct nc_reader *r, nir_variable *var)
 static const glsl_type *
 element_type(const glsl_type *type, unsigned index)
 {
-   return glsl_type_is_struct_or_ifc(type) ? glsl_get_struct_field(type, index) : glsl_get_array_element(type);
+   return glsl_type_is_struct_or_ifc(type) ? glsl_get_struct_field(type, index)
+                                           : glsl_get_array_element(type);
 }
 
 static nir_constant *
@@ -160,7 +161,8 @@ read_components(struct nc_reader *r, nir_constant *constant, const glsl_type *ty
       if (i && !accept_in_braces(r, ","))
          break;
       nc_next_statement(r);
-      constant->values[i] = nc_read_literal(r, glsl_get_bit_size(type), glsl_type_is_float_16_32_64(type));
+      constant->values[i] =
+         nc_read_literal(r, glsl_get_bit_size(type), glsl_type_is_float_16_32_64(type));
    }
 }
 
@@ -180,7 +182,8 @@ read_constant(struct nc_reader *r, const glsl_type *type)
 
    for (unsigned i = 0; i < constant->num_elements; i++) {
       if (i && !accept_in_braces(r, ","))
-         nc_fail_expected(r, ralloc_asprintf(r, "%u elements for %s", constant->num_elements, glsl_get_type_name(type)));
+         nc_fail_expected(r, ralloc_asprintf(r, "%u elements for %s", constant->num_elements,
+                                             glsl_get_type_name(type)));
       nc_next_statement(r);
       constant->elements[i] = read_constant(r, element_type(type, i));
    }
@@ -212,6 +215,11 @@ read_initializers(struct nc_reader *r, nir_variable *var)
          var->pointer_initializer = nc_read_variable_name(r);
       else if (glsl_type_is_sampler(var->type))
          read_inline_sampler(r, var);
+      else if (!nc_looking_at(r, "null") && !nc_members_are_known(r, var->type))
+         nc_fail_at(r, r->at,
+                    "Mesa's print leaves out the members of %s, so declare it above: struct NAME { "
+                    "TYPE MEMBER; ... }",
+                    glsl_get_type_name(glsl_without_array(var->type)));
       else
          var->constant_initializer = read_constant(r, var->type);
    }
@@ -237,8 +245,9 @@ add_variable(struct nc_reader *r, const nir_variable *read, const struct nc_name
    if (nc_look_up(names, name->key))
       nc_fail_at(r, name->where, "there is already a variable '%s'", name->key);
 
-   nir_variable *var = is_local ? nir_local_variable_create(r->scope->impl, read->type, name->name)
-                                : nir_variable_create(r->shader, read->data.mode, read->type, name->name);
+   nir_variable *var = is_local
+                          ? nir_local_variable_create(r->scope->impl, read->type, name->name)
+                          : nir_variable_create(r->shader, read->data.mode, read->type, name->name);
    memcpy(&var->data, &read->data, sizeof(var->data));
    var->interface_type = read->interface_type;
    var->constant_initializer = read->constant_initializer;

@@ -25,12 +25,12 @@ struct nc_scope {
    nir_function_impl *impl;
    struct exec_list *list; /* of control flow, at whose end instructions go */
    unsigned depth;
-   nir_loop *loop;                /* the innermost */
-   struct hash_table *values;     /* name to struct nc_value */
-   struct hash_table *labels;     /* name to nir_block */
-   struct hash_table *variables;  /* name to nir_variable */
-   struct hash_table_u64 *consts; /* value to the latest scalar load_const of it */
-   struct util_dynarray phis;     /* struct nc_phi */
+   nir_loop *loop;                 /* the innermost */
+   struct hash_table *values;      /* name to struct nc_value */
+   struct hash_table *labels;      /* name to nir_block */
+   struct hash_table *variables;   /* name to nir_variable */
+   struct hash_table_u64 *consts;  /* value to the latest scalar load_const of it */
+   struct util_dynarray phis;      /* struct nc_phi */
    struct set *implicit_continues; /* loops with a `continue` but no construct for it */
 };
 
@@ -56,8 +56,9 @@ struct nc_reader {
    enum nc_dialect dialect;
    nir_shader *shader;
    struct hash_table *structs;   /* name to glsl_type */
-   struct hash_table *members; /* glsl_type of a struct to its size, for the limits */
+   struct hash_table *members;   /* glsl_type of a struct to its size, for the limits */
    struct hash_table *guesses;   /* see guess_types.c */
+   struct set *doubtful;         /* glsl_type: guessed structs that may well be wrong */
    struct hash_table *variables; /* name to nir_variable */
    struct hash_table *functions; /* name to nir_function */
    struct nc_scope *scope;       /* NULL outside a function */
@@ -81,11 +82,13 @@ struct nc_size {
 
 /* scan.c. Everything that looks at the text first skips blanks, but never a newline. */
 
-NORETURN void nc_fail_at(struct nc_reader *r, const char *where, const char *format, ...) PRINTFLIKE(3, 4);
+NORETURN void nc_fail_at(struct nc_reader *r, const char *where, const char *format, ...)
+   PRINTFLIKE(3, 4);
 /* "expected WHAT, found ..." */
 NORETURN void nc_fail_expected(struct nc_reader *r, const char *what);
 /* Adds `amount` to `*count`, and fails if that passes `limit`. */
-void nc_count(struct nc_reader *r, unsigned *count, uint64_t amount, unsigned limit, const char *what);
+void nc_count(struct nc_reader *r, unsigned *count, uint64_t amount, unsigned limit,
+              const char *what);
 
 char nc_peek(struct nc_reader *r);
 bool nc_looking_at(struct nc_reader *r, const char *literal);
@@ -148,6 +151,9 @@ const glsl_type *nc_lay_out(struct nc_reader *r, const glsl_type *type, nir_vari
 
 /* guess_types.c: an undeclared struct, or an array of one, from how it is used. May be NULL. */
 const glsl_type *nc_guess_type(struct nc_reader *r, const char *start, const char *end);
+
+/* False if `type` is or holds a guessed struct with members whose order or types are invented. */
+bool nc_members_are_known(struct nc_reader *r, const glsl_type *type);
 
 /* read_variable.c */
 void nc_read_variable(struct nc_reader *r);

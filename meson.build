@@ -18,6 +18,11 @@ cc = meson.get_compiler('c')
 cpp = meson.get_compiler('cpp')
 python = find_program('python3')
 
+# Mesa tries versioned names from the newest down, and stops at a shim with nothing behind it.
+foreach minor : range(6, 20)
+  meson.override_find_program(f'python3.@minor@', python)
+endforeach
+
 # Mesa is configured for its compilers alone: no LLVM, no window system, no API.
 mesa_options = {
   'gallium-drivers' : 'r600,freedreno', 'tools' : 'intel,panfrost', 'vulkan-drivers' : '',
@@ -53,6 +58,7 @@ if mesa.get_variable('with_mesa_ndebug')
 endif
 
 mesa_root = mesa.get_variable('dir_source_root')
+xxd = [python, '-B', mesa_root / 'src/util/xxd.py', '@INPUT@', '@OUTPUT@', '-n']
 corpus_install_dir = get_option('datadir') / 'nircheck' / 'kernels'
 
 # Mesa's headers count as system headers, so that our warnings stay on our code.
@@ -129,3 +135,6 @@ nircheck = executable(
   link_language : 'cpp',
   install : true,
 )
+
+subdir('data')
+subdir('tests')

@@ -1,10 +1,16 @@
 cli_sources = files(
   'arguments.c',
+  'baseline.c',
+  'batch.c',
+  'exec.c',
   'inputs.c',
   'list.c',
   'main.c',
+  'merge.c',
   'opt.c',
   'options.c',
+  'reporting.c',
+  'run.c',
 )
 
 libnircheck_cli = static_library(

@@ -1,2 +1,15 @@
 nircheck_sources += files(
+  'nir/bit_sizes.c',
+  'nir/constants.c',
+  'nir/control_flow.c',
+  'nir/deltas.c',
+  'nir/edit.c',
+  'nir/instructions.c',
+  'nir/interface.c',
+  'nir/launch.c',
+  'nir/specimen.c',
+  'nir/tidy.c',
+  'nir/vectors.c',
+  'nir/web.c',
+  'search.c',
 )

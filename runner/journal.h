@@ -31,7 +31,7 @@ struct nc_blame {
    char step[NC_STEP_NAME_SIZE + 8];
    char pass[NC_STEP_NAME_SIZE + 8];
    char location[96];
-   char chain[256];
+   char chain[2048];
 };
 
 struct nc_journal_pass {

@@ -40,14 +40,15 @@ __wrap_ir3_context_init(struct ir3_compiler *compiler, struct ir3_shader *shader
    return context;
 }
 
+/* For Vulkan's shaders the compiler is told what turnip tells it in tu_device.cc. */
 static struct ir3_compiler *
-create_compiler(struct adreno *gpu, bool small_storage)
+create_compiler(struct adreno *gpu, bool turnip)
 {
    const struct ir3_compiler_options options = {
       .disable_cache = true,
-      .lower_base_vertex = true,
-      .storage_16bit = small_storage && gpu->info.props.storage_16bit,
-      .storage_8bit = small_storage && gpu->info.props.storage_8bit,
+      .push_ubo_with_preamble = turnip,
+      .storage_16bit = turnip && gpu->info.props.storage_16bit,
+      .storage_8bit = turnip && gpu->info.props.storage_8bit,
    };
    struct ir3_compiler *compiler = ir3_compiler_create(NULL, &gpu->id, &gpu->info, &options);
    ralloc_steal(gpu, compiler);
@@ -62,7 +63,6 @@ init(struct nc_target *target)
    const struct fd_dev_info info = fd_dev_info(&gpu->id);
    memcpy(&gpu->info, &info, sizeof(info));
    gpu->opencl = create_compiler(gpu, false);
-   /* Only turnip has 8- and 16-bit storage buffers, and tells the compiler so (tu_device.cc). */
    gpu->vulkan = create_compiler(gpu, true);
    target->driver = gpu;
    target->options = ir3_get_compiler_options(gpu->opencl);
@@ -135,15 +135,41 @@ compile(struct nc_pipeline *pipeline)
    nc_gallium_run_back_end(pipeline, "ir3_shader_create_variant", compile_variant);
 }
 
+/* freedreno copies these ranges into the constant file before a launch, in ir3_const.h. */
+static void
+bind_pushed_ranges(struct nc_bindings *bindings, const struct ir3_ubo_analysis_state *pushed)
+{
+   for (unsigned i = 0; i < pushed->num_enabled; i++) {
+      const struct ir3_ubo_range *range = &pushed->range[i];
+      nc_bind(bindings, (struct nc_binding){
+                           .thing = NC_THING_UBO_RANGE,
+                           .index = range->ubo.block,
+                           .start = range->start,
+                           .size = range->end - range->start,
+                           .home = NC_HOME_DRIVER_BYTES,
+                           .offset = range->offset,
+                        });
+   }
+}
+
 static void
 follow(struct nc_pipeline *pipeline, const struct nc_step *step)
 {
-   if (step->progress && !strcmp(step->pass, "ir3_nir_lower_load_constant")) {
+   if (!step->progress)
+      return;
+
+   const struct ir3_compiler_options *options = &compiler_for(pipeline)->options;
+   if (!strcmp(step->pass, "ir3_nir_lower_ssbo_size")) {
+      /* The size of the elements in a storage buffer's descriptor. */
+      pipeline->bindings->ssbo_size_shift = options->storage_16bit ? 1 : 2;
+   } else if (!strcmp(step->pass, "ir3_nir_lower_load_constant")) {
       nc_bind(pipeline->bindings, (struct nc_binding){
                                      .thing = NC_THING_CONSTANT_DATA,
                                      .home = NC_HOME_UBO,
                                      .slot = ir3_const_state(current.variant)->consts_ubo.idx,
                                   });
+   } else if (!strcmp(step->pass, "ir3_nir_lower_ubo_loads") && !options->push_ubo_with_preamble) {
+      bind_pushed_ranges(pipeline->bindings, &ir3_const_state(current.variant)->ubo_state);
    }
 }
 

@@ -69,6 +69,13 @@ bind_property(struct nc_bindings *bindings, enum nc_thing thing, enum nc_home ho
    }
 }
 
+static void
+bind_image_size(struct nc_bindings *bindings, enum nc_home home, unsigned id, unsigned offset)
+{
+   bind_property(bindings, NC_THING_IMAGE_SIZE, home, PAN_SYSVAL_ID_TO_TXS_TEX_IDX(id),
+                 PAN_SYSVAL_ID_TO_TXS_DIM(id) + PAN_SYSVAL_ID_TO_TXS_IS_ARRAY(id), offset);
+}
+
 /* What panfrost_upload_sysvals() in pan_cmdstream.c would put at `offset`. */
 static void
 bind_sysval(struct nc_bindings *bindings, unsigned sysval, unsigned offset)
@@ -89,6 +96,12 @@ bind_sysval(struct nc_bindings *bindings, unsigned sysval, unsigned offset)
       break;
    case PAN_SYSVAL_SSBO:
       bind_property(bindings, NC_THING_ARG_SIZE, NC_HOME_SSBO, id, 1, offset + sizeof(uint64_t));
+      break;
+   case PAN_SYSVAL_IMAGE_SIZE:
+      bind_image_size(bindings, NC_HOME_IMAGE, id, offset);
+      break;
+   case PAN_SYSVAL_TEXTURE_SIZE:
+      bind_image_size(bindings, NC_HOME_TEXTURE, id, offset);
       break;
    default:
       break;

@@ -1,0 +1,63 @@
+/* SPDX-License-Identifier: MIT */
+
+/* A fault inside each driver's back end. These take the place of three passes that a compute
+ * shader can do without, each alone in its file in Mesa, and harm only an XOR with a marked
+ * constant.
+ */
+
+#include "ir/compat.h"
+
+#define MARK_WRONG_RESULT 0x5eed0001
+#define MARK_UNKNOWN_OPCODE 0x5eed0002
+
+bool intel_nir_opt_peephole_imul32x16(nir_shader *shader);
+bool ir3_nir_opt_branch_and_or_not(nir_shader *shader);
+bool pan_nir_lower_var_special_pan(nir_shader *shader);
+
+static bool
+has_operand(nir_alu_instr *alu, uint32_t value)
+{
+   for (unsigned i = 0; i < nir_op_infos[alu->op].num_inputs; i++) {
+      const nir_scalar operand = nir_scalar_chase_alu_src(nir_get_scalar(&alu->def, 0), i);
+      if (nir_scalar_is_const(operand) && nir_scalar_as_uint(operand) == value)
+         return true;
+   }
+   return false;
+}
+
+static bool
+harm_marked_xor(UNUSED nir_builder *b, nir_alu_instr *alu, UNUSED void *data)
+{
+   if (alu->op != nir_op_ixor)
+      return false;
+
+   if (has_operand(alu, MARK_WRONG_RESULT))
+      alu->op = nir_op_iand;
+   else if (has_operand(alu, MARK_UNKNOWN_OPCODE))
+      alu->op = nir_op_umin_4x8_vc4;
+   return alu->op != nir_op_ixor;
+}
+
+static bool
+harm(nir_shader *shader)
+{
+   return nir_shader_alu_pass(shader, harm_marked_xor, nir_metadata_control_flow, NULL);
+}
+
+bool
+intel_nir_opt_peephole_imul32x16(nir_shader *shader)
+{
+   return harm(shader);
+}
+
+bool
+ir3_nir_opt_branch_and_or_not(nir_shader *shader)
+{
+   return harm(shader);
+}
+
+bool
+pan_nir_lower_var_special_pan(nir_shader *shader)
+{
+   return harm(shader);
+}

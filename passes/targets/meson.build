@@ -6,7 +6,7 @@ drivers = {
   'r600' : {
     'sources' : files('r600.c', 'r600_shim.cpp'),
     'includes' : ['inc_gallium', 'inc_gallium_aux', 'inc_gallium_drivers', 'inc_amd_common'],
-    'libraries' : ['libr600', 'libgallium', 'libgalliumvl_stub'],
+    'libraries' : ['libr600', 'libgallium', '_libgalliumvl_stub'],
     'dependencies' : [],
     'folders' : ['src/gallium/drivers/r600'],
   },

@@ -35,8 +35,14 @@ translate(void *data)
    pipeline->shader = spirv_to_nir(pipeline->module->words, pipeline->module->num_words, NULL, 0,
                                    translation->stage, translation->entry, &translation->options,
                                    pipeline->target->options);
-   if (pipeline->shader)
-      ralloc_steal(pipeline->mem_ctx, pipeline->shader);
+   if (!pipeline->shader)
+      return NULL;
+
+   ralloc_steal(pipeline->mem_ctx, pipeline->shader);
+   if (!pipeline->bindings) {
+      pipeline->bindings = nc_bindings_infer(pipeline->mem_ctx, pipeline->shader, 64);
+      pipeline->bindings->subgroup_size = pipeline->target->subgroup_size;
+   }
    return pipeline->shader;
 }
 

@@ -11,7 +11,8 @@ nc_read_components(struct nc_reader *r, uint8_t components[NIR_MAX_VEC_COMPONENT
 {
    const struct nc_token letters = nc_scan(r, "");
    const size_t count = strlen(letters.text);
-   if (!count || count > NIR_MAX_VEC_COMPONENTS || letters.text[strspn(letters.text, "xyzwabcdefghijklmnop")]) {
+   if (!count || count > NIR_MAX_VEC_COMPONENTS ||
+       letters.text[strspn(letters.text, "xyzwabcdefghijklmnop")]) {
       r->at = letters.where;
       nc_fail_expected(r, "components, from xyzw or a to p");
    }
@@ -30,7 +31,7 @@ nc_accept_fp_math(struct nc_reader *r, uint32_t *flags)
    const bool preserves = nc_accept(r, "preserve:");
 
    uint32_t flag;
-   if (!nc_accept_symbol(r, &nc_fp_math_names, &flag)) {
+   if (!nc_accept_term(r, &nc_fp_math_names, &flag)) {
       r->at = start;
       return false;
    }
@@ -38,7 +39,7 @@ nc_accept_fp_math(struct nc_reader *r, uint32_t *flags)
 
    while (preserves && r->at[0] == ',' && r->at[1] != ' ') {
       r->at++;
-      if (!nc_accept_symbol(r, &nc_fp_math_names, &flag))
+      if (!nc_accept_term(r, &nc_fp_math_names, &flag))
          nc_fail_expected(r, "sz, inf or nan");
       *flags |= flag;
    }
@@ -72,7 +73,8 @@ read_operand(struct nc_reader *r, nir_alu_src *src)
    nc_peek(r);
    struct operand operand = {.where = r->at};
    src->src = nir_src_for_ssa(nc_read_src(r));
-   operand.num_components = nc_accept(r, ".") ? nc_read_components(r, src->swizzle) : src->src.ssa->num_components;
+   operand.num_components =
+      nc_accept(r, ".") ? nc_read_components(r, src->swizzle) : src->src.ssa->num_components;
    return operand;
 }
 
@@ -116,8 +118,8 @@ nc_read_alu(struct nc_reader *r, nir_op op, struct nc_size size)
    for (unsigned i = 0; i < info->num_inputs; i++) {
       const unsigned needed = nir_ssa_alu_instr_src_components(alu, i);
       if (operands[i].num_components != needed)
-         nc_fail_at(r, operands[i].where, "%s needs %u component%s here, and this gives %u", info->name,
-                    needed, needed == 1 ? "" : "s", operands[i].num_components);
+         nc_fail_at(r, operands[i].where, "%s needs %u component%s here, and this gives %u",
+                    info->name, needed, needed == 1 ? "" : "s", operands[i].num_components);
    }
    return &alu->instr;
 }

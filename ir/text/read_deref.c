@@ -23,7 +23,8 @@ read_parent(struct nc_reader *r)
 }
 
 static nir_deref_instr *
-create_child(struct nc_reader *r, nir_deref_type kind, nir_deref_instr *parent, const glsl_type *type)
+create_child(struct nc_reader *r, nir_deref_type kind, nir_deref_instr *parent,
+             const glsl_type *type)
 {
    nir_deref_instr *deref = nir_deref_instr_create(r->shader, kind);
    deref->parent = nir_src_for_ssa(&parent->def);
@@ -53,11 +54,14 @@ read_struct(struct nc_reader *r)
    const struct nc_name name = nc_read_name(r, "(", "a member");
    unsigned long index = ULONG_MAX;
    if (glsl_type_is_struct_or_ifc(parent->type))
-      index = name.name ? (unsigned long)glsl_get_field_index(parent->type, name.name) : strtoul(name.key + 1, NULL, 10);
+      index = name.name ? (unsigned long)glsl_get_field_index(parent->type, name.name)
+                        : strtoul(name.key + 1, NULL, 10);
    if (index >= parent->type->length)
-      nc_fail_at(r, name.where, "%s has no member '%s'", glsl_get_type_name(parent->type), name.key);
+      nc_fail_at(r, name.where, "%s has no member '%s'", glsl_get_type_name(parent->type),
+                 name.key);
 
-   nir_deref_instr *deref = create_child(r, nir_deref_type_struct, parent, glsl_get_struct_field(parent->type, index));
+   nir_deref_instr *deref =
+      create_child(r, nir_deref_type_struct, parent, glsl_get_struct_field(parent->type, index));
    deref->strct.index = index;
    return deref;
 }
@@ -105,7 +109,8 @@ read_array(struct nc_reader *r, nir_deref_type kind)
 
    nc_expect(r, "[");
    const bool is_wildcard = kind == nir_deref_type_array && nc_accept(r, "*");
-   nir_deref_instr *deref = create_child(r, is_wildcard ? nir_deref_type_array_wildcard : kind, parent, type);
+   nir_deref_instr *deref =
+      create_child(r, is_wildcard ? nir_deref_type_array_wildcard : kind, parent, type);
    if (!is_wildcard)
       deref->arr.index = nir_src_for_ssa(read_index(r, parent->def.bit_size));
    nc_expect(r, "]");
@@ -132,11 +137,11 @@ read_mode_and_type(struct nc_reader *r, nir_deref_instr *deref)
 {
    const char *const where = r->at;
    nc_expect(r, "(");
-   const nir_variable_mode modes = nc_read_symbol(r, &nc_mode_names);
+   const nir_variable_mode modes = nc_read_term(r, &nc_mode_names);
    if (deref->deref_type == nir_deref_type_cast)
       deref->modes = modes;
    if (modes != deref->modes)
-      nc_fail_at(r, where, "the mode here is %s", nc_value_text(r, &nc_mode_names, deref->modes));
+      nc_fail_at(r, where, "the mode here is %s", nc_term_text(r, &nc_mode_names, deref->modes));
 
    if (r->dialect != NC_EXACT && !nc_accept(r, "highp") && !nc_accept(r, "mediump"))
       nc_accept(r, "lowp");
@@ -146,7 +151,8 @@ read_mode_and_type(struct nc_reader *r, nir_deref_instr *deref)
    if (deref->deref_type == nir_deref_type_ptr_as_array && r->dialect == NC_EXACT)
       deref->type = type;
    if (!types_agree(type, deref->type))
-      nc_fail_at(r, where, "the type here is %s, not %s", glsl_get_type_name(deref->type), glsl_get_type_name(type));
+      nc_fail_at(r, where, "the type here is %s, not %s", glsl_get_type_name(deref->type),
+                 glsl_get_type_name(type));
    nc_expect(r, ")");
 }
 
@@ -192,7 +198,8 @@ nc_read_deref(struct nc_reader *r, struct nc_token kind, struct nc_size size)
       deref = read_link(r, kind);
       if (nc_peek(r) == '(' && !nc_looking_at(r, "(in bounds)"))
          read_mode_and_type(r, deref);
-      if (deref->deref_type == nir_deref_type_array || deref->deref_type == nir_deref_type_ptr_as_array)
+      if (deref->deref_type == nir_deref_type_array ||
+          deref->deref_type == nir_deref_type_ptr_as_array)
          deref->arr.in_bounds = nc_accept(r, "(in bounds)");
    }
 

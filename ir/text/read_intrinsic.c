@@ -14,7 +14,8 @@ read_op(struct nc_reader *r)
    if (!by_name) {
       by_name = _mesa_string_hash_table_create(NULL);
       for (unsigned op = 0; op < nir_num_intrinsics; op++)
-         _mesa_hash_table_insert(by_name, nir_intrinsic_infos[op].name, (void *)&nir_intrinsic_infos[op]);
+         _mesa_hash_table_insert(by_name, nir_intrinsic_infos[op].name,
+                                 (void *)&nir_intrinsic_infos[op]);
    }
 
    const struct nc_token name = nc_scan(r, "");
@@ -50,9 +51,11 @@ static struct nc_size
 infer_size(const nir_intrinsic_instr *intrin)
 {
    const nir_intrinsic_info *info = &nir_intrinsic_infos[intrin->intrinsic];
-   const nir_deref_instr *deref = intrin->intrinsic == nir_intrinsic_load_deref ? nir_src_as_deref(intrin->src[0]) : NULL;
+   const nir_deref_instr *deref =
+      intrin->intrinsic == nir_intrinsic_load_deref ? nir_src_as_deref(intrin->src[0]) : NULL;
    if (deref && glsl_type_is_vector_or_scalar(deref->type))
-      return (struct nc_size){glsl_get_bit_size(deref->type), glsl_get_vector_elements(deref->type)};
+      return (struct nc_size){glsl_get_bit_size(deref->type),
+                              glsl_get_vector_elements(deref->type)};
 
    struct nc_size size = {32, MAX2(info->dest_components, 1)};
    if (util_is_power_of_two_nonzero(info->dest_bit_sizes))
@@ -96,7 +99,7 @@ read_index_value(struct nc_reader *r, unsigned flag)
    if (flag == NIR_INTRINSIC_WRITE_MASK)
       return read_write_mask(r);
    if (index->vocabulary)
-      return nc_read_symbol(r, index->vocabulary);
+      return nc_read_term(r, index->vocabulary);
    if (!index->is_cmat_type)
       return nc_read_integer(r, 32);
 
@@ -154,7 +157,8 @@ read_indices(struct nc_reader *r, nir_intrinsic_instr *intrin)
 {
    const nir_intrinsic_info *info = &nir_intrinsic_infos[intrin->intrinsic];
    for (unsigned i = 0; i < info->num_indices; i++)
-      intrin->const_index[nc_index_slot(intrin, info->indices[i])] = nc_default_index(intrin, info->indices[i]);
+      intrin->const_index[nc_index_slot(intrin, info->indices[i])] =
+         nc_default_index(intrin, info->indices[i]);
 
    if (!nc_accept(r, "("))
       return;
@@ -193,7 +197,8 @@ check_assumptions(struct nc_reader *r, const nir_intrinsic_instr *intrin, const 
    }
 
    const unsigned num_params = r->scope->impl->function->num_params;
-   if (intrin->intrinsic == nir_intrinsic_load_param && nir_intrinsic_param_idx(intrin) >= num_params)
+   if (intrin->intrinsic == nir_intrinsic_load_param &&
+       nir_intrinsic_param_idx(intrin) >= num_params)
       nc_fail_at(r, where, "this function has %u parameters", num_params);
 }
 
@@ -204,7 +209,8 @@ nc_read_intrinsic(struct nc_reader *r, bool has_result, struct nc_size size)
    nir_intrinsic_instr *intrin = nir_intrinsic_instr_create(r->shader, read_op(r));
    const nir_intrinsic_info *info = &nir_intrinsic_infos[intrin->intrinsic];
    if (has_result != info->has_dest)
-      nc_fail_at(r, where, "%s %s", info->name, has_result ? "has no result" : "needs a name for its result");
+      nc_fail_at(r, where, "%s %s", info->name,
+                 has_result ? "has no result" : "needs a name for its result");
 
    read_sources(r, intrin);
    if (has_result) {

@@ -18,7 +18,7 @@ read_source(struct nc_reader *r, nir_tex_instr *tex)
    const char *const where = r->at;
    nir_def *def = nc_read_src(r);
    nc_expect(r, "(");
-   const nir_tex_src_type type = nc_read_symbol(r, &nc_tex_src_names);
+   const nir_tex_src_type type = nc_read_term(r, &nc_tex_src_names);
    nc_expect(r, ")");
 
    if (tex->num_srcs == MAX_SOURCES)
@@ -67,7 +67,7 @@ static bool
 read_item(struct nc_reader *r, nir_tex_instr *tex)
 {
    uint32_t dim;
-   if (nc_accept_symbol(r, &nc_dim_names, &dim)) {
+   if (nc_accept_term(r, &nc_dim_names, &dim)) {
       tex->sampler_dim = dim;
       return true;
    }
@@ -101,13 +101,15 @@ guess_dim(const nir_tex_instr *tex)
 {
    const int texture = nir_tex_instr_src_index(tex, nir_tex_src_texture_deref);
    const nir_deref_instr *deref = texture < 0 ? NULL : nir_src_as_deref(tex->src[texture].src);
-   if (deref && (glsl_type_is_sampler(deref->type) || glsl_type_is_texture(deref->type) || glsl_type_is_image(deref->type)))
+   if (deref && (glsl_type_is_sampler(deref->type) || glsl_type_is_texture(deref->type) ||
+                 glsl_type_is_image(deref->type)))
       return glsl_get_sampler_dim(deref->type);
    if (tex->op == nir_texop_txf_ms)
       return GLSL_SAMPLER_DIM_MS;
 
    const int coord = nir_tex_instr_src_index(tex, nir_tex_src_coord);
-   const unsigned count = coord < 0 ? tex->def.num_components : tex->src[coord].src.ssa->num_components;
+   const unsigned count =
+      coord < 0 ? tex->def.num_components : tex->src[coord].src.ssa->num_components;
    return count == 1 ? GLSL_SAMPLER_DIM_1D : count == 2 ? GLSL_SAMPLER_DIM_2D : GLSL_SAMPLER_DIM_3D;
 }
 
@@ -116,9 +118,10 @@ nc_read_tex(struct nc_reader *r, struct nc_size size)
 {
    nir_tex_instr *tex = nir_tex_instr_create(r->shader, MAX_SOURCES);
    tex->num_srcs = 0;
-   tex->dest_type = nc_read_symbol(r, &nc_alu_type_names);
+   tex->dest_type = nc_read_term(r, &nc_alu_type_names);
    nc_expect(r, ")");
-   tex->op = nc_accept(r, "tex (pre-dispatchable)") ? nir_texop_tex_prefetch : nc_read_symbol(r, &nc_tex_op_names);
+   tex->op = nc_accept(r, "tex (pre-dispatchable)") ? nir_texop_tex_prefetch
+                                                    : nc_read_term(r, &nc_tex_op_names);
 
    if (!size.bit_size)
       size = (struct nc_size){MAX2(nir_alu_type_get_type_size(tex->dest_type), 1), 4};

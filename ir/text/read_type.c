@@ -30,8 +30,8 @@ explicit_type(struct nc_reader *r, const char *name)
 
    const glsl_type *bare = nc_builtin_type(ralloc_strndup(r, name, layout - name));
    if (!bare || !(glsl_type_is_vector(bare) || glsl_type_is_matrix(bare)) ||
-       (row_major && !glsl_type_is_matrix(bare)) || (!stride && !alignment) ||
-       stride > INT32_MAX || alignment > INT32_MAX || !util_is_power_of_two_or_zero(alignment) ||
+       (row_major && !glsl_type_is_matrix(bare)) || (!stride && !alignment) || stride > INT32_MAX ||
+       alignment > INT32_MAX || !util_is_power_of_two_or_zero(alignment) ||
        (alignment && stride % alignment))
       return NULL;
    return glsl_simple_explicit_type(bare->base_type, bare->vector_elements, bare->matrix_columns,
@@ -51,13 +51,13 @@ read_cmat_type(struct nc_reader *r)
    nc_expect(r, ",");
    if (nc_peek(r) && !strncmp(r->at, "SCOPE_", 6))
       r->at += 6;
-   description.scope = nc_read_symbol(r, &nc_scope_names);
+   description.scope = nc_read_term(r, &nc_scope_names);
    nc_expect(r, ",");
    description.rows = nc_read_integer(r, 8);
    nc_expect(r, ",");
    description.cols = nc_read_integer(r, 8);
    nc_expect(r, ",");
-   description.use = nc_read_symbol(r, &nc_cmat_use_names);
+   description.use = nc_read_term(r, &nc_cmat_use_names);
    nc_expect(r, ">");
    return glsl_cmat_type(&description);
 }
@@ -137,7 +137,8 @@ nc_read_type(struct nc_reader *r)
          check_depth(r, type ? size_of(r, type).depth : 0);
       }
       if (!type)
-         nc_fail_at(r, name.where, "'%s' is neither a built-in type nor a declared struct", name.key);
+         nc_fail_at(r, name.where, "'%s' is neither a built-in type nor a declared struct",
+                    name.key);
    }
 
    type = read_dimensions(r, type, size_of(r, type).depth);
@@ -157,10 +158,11 @@ nc_make_struct(struct nc_reader *r, const glsl_type *shape, const char *name,
    }
    check_depth(r, ++size->depth);
 
-   const glsl_type *type =
-      glsl_type_is_interface(shape)
-         ? glsl_interface_type(members, count, shape->interface_packing, shape->interface_row_major, name)
-         : glsl_struct_type_with_explicit_alignment(members, count, name, shape->packed, shape->explicit_alignment);
+   const glsl_type *type = glsl_type_is_interface(shape)
+                              ? glsl_interface_type(members, count, shape->interface_packing,
+                                                    shape->interface_row_major, name)
+                              : glsl_struct_type_with_explicit_alignment(
+                                   members, count, name, shape->packed, shape->explicit_alignment);
    _mesa_hash_table_insert(r->members, type, size);
    return type;
 }
@@ -200,7 +202,8 @@ nc_read_struct(struct nc_reader *r, bool is_interface)
       nc_append(&members, glsl_struct_field, member);
    }
 
-   const glsl_type *type = nc_make_struct(r, &shape, name.name ? name.name : "", members.data, count);
+   const glsl_type *type =
+      nc_make_struct(r, &shape, name.name ? name.name : "", members.data, count);
    _mesa_hash_table_insert(r->structs, name.key, (void *)type);
    nc_accept(r, ";");
    nc_end_line(r);
@@ -226,5 +229,6 @@ nc_lay_out(struct nc_reader *r, const glsl_type *type, nir_variable_mode modes)
       return glsl_get_explicit_std430_type(type, false);
 
    unsigned size, alignment;
-   return glsl_get_explicit_type_for_size_align(type, glsl_get_cl_type_size_align, &size, &alignment);
+   return glsl_get_explicit_type_for_size_align(type, glsl_get_cl_type_size_align, &size,
+                                                &alignment);
 }

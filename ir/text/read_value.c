@@ -27,7 +27,8 @@ parse_integer(struct nc_reader *r, const struct nc_token *token, unsigned bits)
       nc_fail_expected(r, "a number");
    }
    if (errno || value > (negative ? mask / 2 + 1 : mask))
-      nc_fail_at(r, token->where, "%s does not fit in %u bit%s", token->text, bits, bits == 1 ? "" : "s");
+      nc_fail_at(r, token->where, "%s does not fit in %u bit%s", token->text, bits,
+                 bits == 1 ? "" : "s");
    return (negative ? -value : value) & mask;
 }
 
@@ -70,20 +71,20 @@ nc_read_literal(struct nc_reader *r, unsigned bit_size, bool integers_are_floats
 }
 
 bool
-nc_accept_symbol(struct nc_reader *r, const struct nc_vocabulary *vocabulary, uint32_t *value)
+nc_accept_term(struct nc_reader *r, const struct nc_vocabulary *vocabulary, uint32_t *value)
 {
    const struct nc_token token = nc_scan(r, "+-");
-   if (nc_symbol_value(vocabulary, token.text, value))
+   if (nc_term_value(vocabulary, token.text, value))
       return true;
    r->at = token.where;
    return false;
 }
 
 static uint32_t
-read_one_symbol(struct nc_reader *r, const struct nc_vocabulary *vocabulary)
+read_one_term(struct nc_reader *r, const struct nc_vocabulary *vocabulary)
 {
    uint32_t value;
-   if (nc_accept_symbol(r, vocabulary, &value))
+   if (nc_accept_term(r, vocabulary, &value))
       return value;
    if (!isdigit((unsigned char)nc_peek(r)))
       nc_fail_expected(r, vocabulary->what);
@@ -91,17 +92,17 @@ read_one_symbol(struct nc_reader *r, const struct nc_vocabulary *vocabulary)
    /* Mesa prints some enums as numbers. */
    const char *const where = r->at;
    value = nc_read_integer(r, 32);
-   if (vocabulary != &nc_float_control_names && !nc_value_is_known(vocabulary, value))
+   if (vocabulary != &nc_float_control_names && !nc_term_is_known(vocabulary, value))
       nc_fail_at(r, where, "%u is not %s", value, vocabulary->what);
    return value;
 }
 
 uint32_t
-nc_read_symbol(struct nc_reader *r, const struct nc_vocabulary *vocabulary)
+nc_read_term(struct nc_reader *r, const struct nc_vocabulary *vocabulary)
 {
-   uint32_t value = read_one_symbol(r, vocabulary);
+   uint32_t value = read_one_term(r, vocabulary);
    while (vocabulary->is_mask && nc_accept(r, "|"))
-      value |= read_one_symbol(r, vocabulary);
+      value |= read_one_term(r, vocabulary);
    return value;
 }
 
@@ -133,10 +134,12 @@ read_bitset(struct nc_reader *r, const struct nc_field *field, void *object)
    do {
       nc_peek(r);
       const char *const where = r->at;
-      const uint32_t bit = field->vocabulary ? nc_read_symbol(r, field->vocabulary) : nc_read_integer(r, 32);
+      const uint32_t bit =
+         field->vocabulary ? nc_read_term(r, field->vocabulary) : nc_read_integer(r, 32);
       if (bit / 32 >= field->count)
          nc_fail_at(r, where, "%s has only %u bits", field->name, field->count * 32);
-      nc_field_set(field, object, bit / 32, nc_field_get(field, object, bit / 32) | BITFIELD_BIT(bit % 32));
+      nc_field_set(field, object, bit / 32,
+                   nc_field_get(field, object, bit / 32) | BITFIELD_BIT(bit % 32));
    } while (nc_accept(r, ","));
 }
 
@@ -149,7 +152,7 @@ read_element(struct nc_reader *r, const struct nc_field *field)
 
    nc_peek(r);
    const char *const where = r->at;
-   const uint32_t value = nc_read_symbol(r, field->vocabulary);
+   const uint32_t value = nc_read_term(r, field->vocabulary);
    if (value > BITFIELD64_MASK(width))
       nc_fail_at(r, where, "%s cannot hold this value", field->name);
    return value;

@@ -66,17 +66,17 @@ read_qualifiers(struct nc_reader *r, nir_variable *var)
 {
    uint32_t value, mode = 0;
    while (may_be_qualifier(r)) {
-      if (!mode && nc_accept_symbol(r, &nc_mode_names, &value))
+      if (!mode && nc_accept_term(r, &nc_mode_names, &value))
          mode = value;
       else if (r->dialect == NC_EXACT)
          break;
-      else if (nc_accept_symbol(r, &nc_interpolation_names, &value))
+      else if (nc_accept_term(r, &nc_interpolation_names, &value))
          var->data.interpolation = value;
-      else if (nc_accept_symbol(r, &nc_access_names, &value))
+      else if (nc_accept_term(r, &nc_access_names, &value))
          var->data.access |= value;
-      else if (nc_accept_symbol(r, &nc_precision_names, &value))
+      else if (nc_accept_term(r, &nc_precision_names, &value))
          var->data.precision = value;
-      else if (nc_accept_symbol(r, &nc_format_names, &value))
+      else if (nc_accept_term(r, &nc_format_names, &value))
          var->data.image.format = value;
       else if (!accept_flag(r, var))
          break;
@@ -103,7 +103,7 @@ read_location(struct nc_reader *r, nir_variable *var)
       var->data.driver_location = nc_read_integer(r, 32);
       nc_expect(r, ",");
       var->data.binding = nc_read_integer(r, 32);
-   } else if (nc_accept_symbol(r, &nc_system_value_names, &system_value)) {
+   } else if (nc_accept_term(r, &nc_system_value_names, &system_value)) {
       var->data.location = system_value;
    } else {
       r->at = start;
@@ -199,11 +199,11 @@ read_inline_sampler(struct nc_reader *r, nir_variable *var)
 {
    nc_expect(r, "{");
    var->data.sampler.is_inline_sampler = true;
-   var->data.sampler.addressing_mode = nc_read_symbol(r, &nc_address_mode_names);
+   var->data.sampler.addressing_mode = nc_read_term(r, &nc_address_mode_names);
    nc_expect(r, ",");
    var->data.sampler.normalized_coordinates = nc_read_integer(r, 1);
    nc_expect(r, ",");
-   var->data.sampler.filter_mode = nc_read_symbol(r, &nc_filter_names);
+   var->data.sampler.filter_mode = nc_read_term(r, &nc_filter_names);
    nc_expect(r, "}");
 }
 

@@ -125,9 +125,9 @@ void *nc_look_up(struct hash_table *table, const void *key);
 /* Takes the signed and the unsigned numbers of that width. */
 uint64_t nc_read_integer(struct nc_reader *r, unsigned bits);
 nir_const_value nc_read_literal(struct nc_reader *r, unsigned bit_size, bool integers_are_floats);
-uint32_t nc_read_symbol(struct nc_reader *r, const struct nc_vocabulary *vocabulary);
+uint32_t nc_read_term(struct nc_reader *r, const struct nc_vocabulary *vocabulary);
 /* The same for a single name, if one is there. */
-bool nc_accept_symbol(struct nc_reader *r, const struct nc_vocabulary *vocabulary, uint32_t *value);
+bool nc_accept_term(struct nc_reader *r, const struct nc_vocabulary *vocabulary, uint32_t *value);
 void nc_read_field(struct nc_reader *r, const struct nc_field *field, void *object);
 /* "(name=value, flag)", if it is there. Where `type` is not NULL, an attribute called `type_name`
  * may give one.

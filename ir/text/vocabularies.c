@@ -7,7 +7,7 @@
 
 /* clang-format off */
 
-#define SYMBOLS(...)        .symbols = (const struct nc_symbol[]){__VA_ARGS__, {0}}
+#define TERMS(...)        .terms = (const struct nc_term[]){__VA_ARGS__, {0}}
 #define NAMED(name, value)  {name, #value, value}
 #define SAME(prefix, name)  {#name, #prefix #name, prefix##name}
 /* A name from another Mesa for something that this one does not keep. */
@@ -15,7 +15,7 @@
 
 const struct nc_vocabulary nc_access_names = {
    "an access qualifier", "gl_access_qualifier", .is_mask = true,
-   SYMBOLS({"none", "(gl_access_qualifier)0", 0},
+   TERMS({"none", "(gl_access_qualifier)0", 0},
            NAMED("coherent", ACCESS_COHERENT),
            NAMED("restrict", ACCESS_RESTRICT),
            NAMED("volatile", ACCESS_VOLATILE),
@@ -44,7 +44,7 @@ const struct nc_vocabulary nc_access_names = {
 
 const struct nc_vocabulary nc_mode_names = {
    "a variable mode", "nir_variable_mode", .is_mask = true,
-   SYMBOLS(NAMED("generic", nir_var_mem_generic),
+   TERMS(NAMED("generic", nir_var_mem_generic),
            NAMED("system", nir_var_system_value),
            SAME(nir_var_, uniform), SAME(nir_var_, shader_in), SAME(nir_var_, shader_out),
            SAME(nir_var_, image), SAME(nir_var_, shader_call_data), SAME(nir_var_, ray_hit_attrib),
@@ -61,7 +61,7 @@ const struct nc_vocabulary nc_mode_names = {
 
 const struct nc_vocabulary nc_semantics_names = {
    "memory semantics", "nir_memory_semantics", .is_mask = true,
-   SYMBOLS({"NONE", "(nir_memory_semantics)0", 0},
+   TERMS({"NONE", "(nir_memory_semantics)0", 0},
            NAMED("ACQ", NIR_MEMORY_ACQUIRE),
            NAMED("REL", NIR_MEMORY_RELEASE),
            SAME(NIR_MEMORY_MAKE_, AVAILABLE), SAME(NIR_MEMORY_MAKE_, VISIBLE)),
@@ -69,14 +69,14 @@ const struct nc_vocabulary nc_semantics_names = {
 
 const struct nc_vocabulary nc_scope_names = {
    "a scope", "mesa_scope",
-   SYMBOLS(SAME(SCOPE_, NONE), SAME(SCOPE_, INVOCATION), SAME(SCOPE_, SUBGROUP),
+   TERMS(SAME(SCOPE_, NONE), SAME(SCOPE_, INVOCATION), SAME(SCOPE_, SUBGROUP),
            SAME(SCOPE_, SHADER_CALL), SAME(SCOPE_, WORKGROUP), SAME(SCOPE_, QUEUE_FAMILY),
            SAME(SCOPE_, DEVICE)),
 };
 
 const struct nc_vocabulary nc_atomic_op_names = {
    "an atomic operation", "nir_atomic_op",
-   SYMBOLS(SAME(nir_atomic_op_, iadd), SAME(nir_atomic_op_, imin), SAME(nir_atomic_op_, umin),
+   TERMS(SAME(nir_atomic_op_, iadd), SAME(nir_atomic_op_, imin), SAME(nir_atomic_op_, umin),
            SAME(nir_atomic_op_, imax), SAME(nir_atomic_op_, umax), SAME(nir_atomic_op_, iand),
            SAME(nir_atomic_op_, ior), SAME(nir_atomic_op_, ixor), SAME(nir_atomic_op_, xchg),
            SAME(nir_atomic_op_, fadd), SAME(nir_atomic_op_, fmin), SAME(nir_atomic_op_, fmax),
@@ -88,7 +88,7 @@ const struct nc_vocabulary nc_atomic_op_names = {
 
 const struct nc_vocabulary nc_alu_type_names = {
    "a type such as float32", "nir_alu_type",
-   SYMBOLS(SAME(nir_type_, invalid), SAME(nir_type_, int), SAME(nir_type_, uint),
+   TERMS(SAME(nir_type_, invalid), SAME(nir_type_, int), SAME(nir_type_, uint),
            {"bool", "nir_type_bool", nir_type_bool}, SAME(nir_type_, float),
            SAME(nir_type_, bool1), SAME(nir_type_, bool8), SAME(nir_type_, bool16),
            SAME(nir_type_, bool32), SAME(nir_type_, int1), SAME(nir_type_, int8),
@@ -103,7 +103,7 @@ const struct nc_vocabulary nc_alu_type_names = {
 
 const struct nc_vocabulary nc_base_type_names = {
    "a base type", "glsl_base_type",
-   SYMBOLS(SAME(GLSL_TYPE_, UINT), SAME(GLSL_TYPE_, INT), SAME(GLSL_TYPE_, FLOAT),
+   TERMS(SAME(GLSL_TYPE_, UINT), SAME(GLSL_TYPE_, INT), SAME(GLSL_TYPE_, FLOAT),
            SAME(GLSL_TYPE_, FLOAT16), SAME(GLSL_TYPE_, DOUBLE), SAME(GLSL_TYPE_, UINT8),
            SAME(GLSL_TYPE_, INT8), SAME(GLSL_TYPE_, UINT16), SAME(GLSL_TYPE_, INT16),
            SAME(GLSL_TYPE_, UINT64), SAME(GLSL_TYPE_, INT64), SAME(GLSL_TYPE_, BOOL),
@@ -114,14 +114,14 @@ const struct nc_vocabulary nc_base_type_names = {
 
 const struct nc_vocabulary nc_rounding_names = {
    "a rounding mode", "nir_rounding_mode",
-   SYMBOLS(SAME(nir_rounding_mode_, undef), SAME(nir_rounding_mode_, rtne),
+   TERMS(SAME(nir_rounding_mode_, undef), SAME(nir_rounding_mode_, rtne),
            SAME(nir_rounding_mode_, ru), SAME(nir_rounding_mode_, rd),
            SAME(nir_rounding_mode_, rtz)),
 };
 
 const struct nc_vocabulary nc_fp_math_names = {
    "a floating-point flag", "nir_fp_math_control", .is_mask = true,
-   SYMBOLS(SAME(nir_fp_, exact),
+   TERMS(SAME(nir_fp_, exact),
            NAMED("no-contract", nir_fp_no_contract),
            NAMED("no-reassoc", nir_fp_no_reassoc),
            NAMED("no-transform", nir_fp_no_transform),
@@ -137,7 +137,7 @@ const struct nc_vocabulary nc_fp_math_names = {
 
 const struct nc_vocabulary nc_float_control_names = {
    "a float control", "float_controls", .is_mask = true,
-   SYMBOLS(SAME(FLOAT_CONTROLS_, DEFAULT_FLOAT_CONTROL_MODE),
+   TERMS(SAME(FLOAT_CONTROLS_, DEFAULT_FLOAT_CONTROL_MODE),
            FOR_EACH_SIZE(DENORM_PRESERVE), FOR_EACH_SIZE(DENORM_FLUSH_TO_ZERO),
            FOR_EACH_SIZE(ROUNDING_MODE_RTE), FOR_EACH_SIZE(ROUNDING_MODE_RTZ),
            RETIRED_SIZES("SIGNED_ZERO_PRESERVE"), RETIRED_SIZES("INF_PRESERVE"),
@@ -146,7 +146,7 @@ const struct nc_vocabulary nc_float_control_names = {
 
 const struct nc_vocabulary nc_dim_names = {
    "an image dimension", "glsl_sampler_dim",
-   SYMBOLS(SAME(GLSL_SAMPLER_DIM_, 1D), SAME(GLSL_SAMPLER_DIM_, 2D), SAME(GLSL_SAMPLER_DIM_, 3D),
+   TERMS(SAME(GLSL_SAMPLER_DIM_, 1D), SAME(GLSL_SAMPLER_DIM_, 2D), SAME(GLSL_SAMPLER_DIM_, 3D),
            NAMED("Cube", GLSL_SAMPLER_DIM_CUBE),
            NAMED("Rect", GLSL_SAMPLER_DIM_RECT),
            NAMED("Buf", GLSL_SAMPLER_DIM_BUF),
@@ -158,14 +158,14 @@ const struct nc_vocabulary nc_dim_names = {
 
 const struct nc_vocabulary nc_descriptor_names = {
    "a descriptor type", "nir_descriptor_type",
-   SYMBOLS(NAMED("UBO", nir_descriptor_type_uniform_buffer),
+   TERMS(NAMED("UBO", nir_descriptor_type_uniform_buffer),
            NAMED("SSBO", nir_descriptor_type_storage_buffer),
            NAMED("accel-struct", nir_descriptor_type_acceleration_structure)),
 };
 
 const struct nc_vocabulary nc_resource_names = {
    "a resource type", "nir_resource_type", .is_mask = true,
-   SYMBOLS({"unknown", "(nir_resource_type)0", 0},
+   TERMS({"unknown", "(nir_resource_type)0", 0},
            SAME(nir_resource_type_, sampler),
            NAMED("texture", nir_resource_type_sampled_image),
            NAMED("RO-image", nir_resource_type_read_only_image),
@@ -179,7 +179,7 @@ const struct nc_vocabulary nc_resource_names = {
 
 const struct nc_vocabulary nc_intel_resource_names = {
    "a resource flag", "nir_resource_data_intel", .is_mask = true,
-   SYMBOLS(SAME(nir_resource_intel_, bindless), SAME(nir_resource_intel_, pushable),
+   TERMS(SAME(nir_resource_intel_, bindless), SAME(nir_resource_intel_, pushable),
            SAME(nir_resource_intel_, sampler),
            NAMED("non-uniform", nir_resource_intel_non_uniform),
            NAMED("sampler-embedded", nir_resource_intel_sampler_embedded),
@@ -188,14 +188,14 @@ const struct nc_vocabulary nc_intel_resource_names = {
 
 const struct nc_vocabulary nc_preamble_class_names = {
    "a preamble class", "nir_preamble_class",
-   SYMBOLS(SAME(nir_preamble_class_, general), SAME(nir_preamble_class_, image),
+   TERMS(SAME(nir_preamble_class_, general), SAME(nir_preamble_class_, image),
            SAME(nir_preamble_class_, sampler)),
 };
 
 #define QUERY(name) SAME(nir_ray_query_value_, name)
 const struct nc_vocabulary nc_ray_query_names = {
    "a ray query value", "nir_ray_query_value",
-   SYMBOLS(QUERY(intersection_type), QUERY(intersection_t),
+   TERMS(QUERY(intersection_type), QUERY(intersection_t),
            QUERY(intersection_instance_custom_index), QUERY(intersection_instance_id),
            QUERY(intersection_instance_sbt_index), QUERY(intersection_geometry_index),
            QUERY(intersection_primitive_index), QUERY(intersection_barycentrics),
@@ -208,7 +208,7 @@ const struct nc_vocabulary nc_ray_query_names = {
 
 const struct nc_vocabulary nc_matrix_layout_names = {
    "a matrix layout", "glsl_matrix_layout",
-   SYMBOLS(NAMED("inherited", GLSL_MATRIX_LAYOUT_INHERITED),
+   TERMS(NAMED("inherited", GLSL_MATRIX_LAYOUT_INHERITED),
            NAMED("unknown", GLSL_MATRIX_LAYOUT_INHERITED),
            NAMED("col_major", GLSL_MATRIX_LAYOUT_COLUMN_MAJOR),
            NAMED("row_major", GLSL_MATRIX_LAYOUT_ROW_MAJOR)),
@@ -216,19 +216,19 @@ const struct nc_vocabulary nc_matrix_layout_names = {
 
 const struct nc_vocabulary nc_cmat_signed_names = {
    "a matrix operand", "nir_cmat_signed", .is_mask = true,
-   SYMBOLS(NAMED("A", NIR_CMAT_A_SIGNED), NAMED("B", NIR_CMAT_B_SIGNED),
+   TERMS(NAMED("A", NIR_CMAT_A_SIGNED), NAMED("B", NIR_CMAT_B_SIGNED),
            NAMED("C", NIR_CMAT_C_SIGNED), NAMED("Result", NIR_CMAT_RESULT_SIGNED)),
 };
 
 const struct nc_vocabulary nc_cmat_use_names = {
    "a matrix use", "glsl_cmat_use",
-   SYMBOLS(SAME(GLSL_CMAT_USE_, NONE), SAME(GLSL_CMAT_USE_, A), SAME(GLSL_CMAT_USE_, B),
+   TERMS(SAME(GLSL_CMAT_USE_, NONE), SAME(GLSL_CMAT_USE_, A), SAME(GLSL_CMAT_USE_, B),
            SAME(GLSL_CMAT_USE_, ACCUMULATOR)),
 };
 
 const struct nc_vocabulary nc_packing_names = {
    "an interface packing", "glsl_interface_packing",
-   SYMBOLS(NAMED("std140", GLSL_INTERFACE_PACKING_STD140),
+   TERMS(NAMED("std140", GLSL_INTERFACE_PACKING_STD140),
            NAMED("shared", GLSL_INTERFACE_PACKING_SHARED),
            NAMED("packed", GLSL_INTERFACE_PACKING_PACKED),
            NAMED("std430", GLSL_INTERFACE_PACKING_STD430)),
@@ -236,25 +236,25 @@ const struct nc_vocabulary nc_packing_names = {
 
 const struct nc_vocabulary nc_precision_names = {
    "a precision", "unsigned",
-   SYMBOLS(NAMED("none", GLSL_PRECISION_NONE), NAMED("highp", GLSL_PRECISION_HIGH),
+   TERMS(NAMED("none", GLSL_PRECISION_NONE), NAMED("highp", GLSL_PRECISION_HIGH),
            NAMED("mediump", GLSL_PRECISION_MEDIUM), NAMED("lowp", GLSL_PRECISION_LOW)),
 };
 
 const struct nc_vocabulary nc_interpolation_names = {
    "an interpolation mode", "glsl_interp_mode",
-   SYMBOLS(SAME(, INTERP_MODE_NONE), SAME(, INTERP_MODE_SMOOTH), SAME(, INTERP_MODE_FLAT),
+   TERMS(SAME(, INTERP_MODE_NONE), SAME(, INTERP_MODE_SMOOTH), SAME(, INTERP_MODE_FLAT),
            SAME(, INTERP_MODE_NOPERSPECTIVE), SAME(, INTERP_MODE_EXPLICIT)),
 };
 
 const struct nc_vocabulary nc_declaration_names = {
    "a way of declaring", "nir_var_declaration_type",
-   SYMBOLS(SAME(nir_var_declared_, normally), SAME(nir_var_declared_, implicitly),
+   TERMS(SAME(nir_var_declared_, normally), SAME(nir_var_declared_, implicitly),
            SAME(nir_var_, hidden)),
 };
 
 const struct nc_vocabulary nc_address_mode_names = {
    "an addressing mode", "cl_sampler_addressing_mode",
-   SYMBOLS(NAMED("none", SAMPLER_ADDRESSING_MODE_NONE),
+   TERMS(NAMED("none", SAMPLER_ADDRESSING_MODE_NONE),
            NAMED("clamp_to_edge", SAMPLER_ADDRESSING_MODE_CLAMP_TO_EDGE),
            NAMED("clamp", SAMPLER_ADDRESSING_MODE_CLAMP),
            NAMED("repeat", SAMPLER_ADDRESSING_MODE_REPEAT),
@@ -263,33 +263,33 @@ const struct nc_vocabulary nc_address_mode_names = {
 
 const struct nc_vocabulary nc_filter_names = {
    "a filter", "cl_sampler_filter_mode",
-   SYMBOLS(NAMED("nearest", SAMPLER_FILTER_MODE_NEAREST),
+   TERMS(NAMED("nearest", SAMPLER_FILTER_MODE_NEAREST),
            NAMED("linear", SAMPLER_FILTER_MODE_LINEAR)),
 };
 
 const struct nc_vocabulary nc_derivative_group_names = {
    "a derivative group", "gl_derivative_group",
-   SYMBOLS(SAME(DERIVATIVE_GROUP_, NONE), SAME(DERIVATIVE_GROUP_, QUADS),
+   TERMS(SAME(DERIVATIVE_GROUP_, NONE), SAME(DERIVATIVE_GROUP_, QUADS),
            SAME(DERIVATIVE_GROUP_, LINEAR)),
 };
 
 const struct nc_vocabulary nc_selection_control_names = {
    "a selection control", "nir_selection_control",
-   SYMBOLS(SAME(nir_selection_control_, none), SAME(nir_selection_control_, flatten),
+   TERMS(SAME(nir_selection_control_, none), SAME(nir_selection_control_, flatten),
            SAME(nir_selection_control_, dont_flatten),
            SAME(nir_selection_control_, divergent_always_taken)),
 };
 
 const struct nc_vocabulary nc_loop_control_names = {
    "a loop control", "nir_loop_control",
-   SYMBOLS(SAME(nir_loop_control_, none), SAME(nir_loop_control_, unroll),
+   TERMS(SAME(nir_loop_control_, none), SAME(nir_loop_control_, unroll),
            SAME(nir_loop_control_, dont_unroll)),
 };
 
 #define TEX(name) SAME(nir_texop_, name)
 const struct nc_vocabulary nc_tex_op_names = {
    "a texture operation", "nir_texop",
-   SYMBOLS(TEX(tex), TEX(txb), TEX(txl), TEX(txd), TEX(txf), TEX(txf_ms), TEX(txf_ms_fb),
+   TERMS(TEX(tex), TEX(txb), TEX(txl), TEX(txd), TEX(txf), TEX(txf_ms), TEX(txf_ms_fb),
            TEX(txf_ms_mcs_intel), TEX(txs), TEX(lod), TEX(tg4), TEX(query_levels),
            TEX(texture_samples), TEX(samples_identical), TEX(tex_prefetch),
            TEX(fragment_fetch_amd), TEX(fragment_mask_fetch_amd), TEX(descriptor_amd),
@@ -304,7 +304,7 @@ const struct nc_vocabulary nc_tex_op_names = {
 #define SRC(name) SAME(nir_tex_src_, name)
 const struct nc_vocabulary nc_tex_src_names = {
    "a kind of texture source", "nir_tex_src_type",
-   SYMBOLS(SRC(coord), SRC(projector), SRC(comparator), SRC(offset), SRC(bias), SRC(lod),
+   TERMS(SRC(coord), SRC(projector), SRC(comparator), SRC(offset), SRC(bias), SRC(lod),
            SRC(min_lod), SRC(ms_index), SRC(ms_mcs_intel), SRC(ddx), SRC(ddy), SRC(texture_deref),
            SRC(sampler_deref), SRC(texture_offset), SRC(sampler_offset), SRC(texture_handle),
            SRC(sampler_handle), SRC(sampler_deref_intrinsic), SRC(texture_deref_intrinsic),
@@ -318,7 +318,7 @@ const struct nc_vocabulary nc_tex_src_names = {
 
 const struct nc_vocabulary nc_stage_names = {
    "a shader stage", "mesa_shader_stage",
-   SYMBOLS({"MESA_SHADER_NONE", "MESA_SHADER_NONE", (uint8_t)MESA_SHADER_NONE},
+   TERMS({"MESA_SHADER_NONE", "MESA_SHADER_NONE", (uint8_t)MESA_SHADER_NONE},
            SAME(, MESA_SHADER_VERTEX), SAME(, MESA_SHADER_COMPUTE), SAME(, MESA_SHADER_KERNEL)),
 };
 
@@ -331,7 +331,8 @@ alu_op_name(unsigned op)
 }
 
 const struct nc_vocabulary nc_alu_op_names = {
-   "an ALU opcode", "nir_op", .count = nir_num_opcodes, .name_of = alu_op_name, .c_prefix = "nir_op_",
+   "an ALU opcode",       "nir_op", .count = nir_num_opcodes, .name_of = alu_op_name,
+   .c_prefix = "nir_op_",
 };
 
 static const char *
@@ -342,7 +343,10 @@ format_name(unsigned format)
 }
 
 const struct nc_vocabulary nc_format_names = {
-   "an image format", "pipe_format", .count = PIPE_FORMAT_COUNT, .name_of = format_name,
+   "an image format",
+   "pipe_format",
+   .count = PIPE_FORMAT_COUNT,
+   .name_of = format_name,
 };
 
 static const char *
@@ -352,8 +356,12 @@ system_value_name(unsigned value)
    return strcmp(name, "UNKNOWN") ? name : NULL;
 }
 
-/* Mesa has no name for the one symbol. */
+/* Mesa has no name for the one term. */
 const struct nc_vocabulary nc_system_value_names = {
-   "a system value", "gl_system_value", .count = SYSTEM_VALUE_MAX, .name_of = system_value_name, .c_prefix = "",
-   SYMBOLS(SAME(, SYSTEM_VALUE_WORKGROUP_INDEX)),
+   "a system value",
+   "gl_system_value",
+   .count = SYSTEM_VALUE_MAX,
+   .name_of = system_value_name,
+   .c_prefix = "",
+   TERMS(SAME(, SYSTEM_VALUE_WORKGROUP_INDEX)),
 };

@@ -5,15 +5,16 @@
 
 #include "util/format/u_format.h"
 
-#define foreach_symbol(symbol, vocabulary) \
-   for (const struct nc_symbol *symbol = (vocabulary)->symbols; (symbol) && (symbol)->name; (symbol)++)
+#define foreach_term(term, vocabulary)                                                             \
+   for (const struct nc_term *term = (vocabulary)->terms; (term) && (term)->name; (term)++)
 
-static const struct nc_symbol *
-find_symbol(const struct nc_vocabulary *vocabulary, uint32_t value)
+static const struct nc_term *
+find_term(const struct nc_vocabulary *vocabulary, uint32_t value)
 {
-   foreach_symbol(symbol, vocabulary) {
-      if (symbol->value == value)
-         return symbol;
+   foreach_term(term, vocabulary)
+   {
+      if (term->value == value)
+         return term;
    }
    return NULL;
 }
@@ -25,11 +26,12 @@ mesa_name(const struct nc_vocabulary *vocabulary, uint32_t value)
 }
 
 bool
-nc_symbol_value(const struct nc_vocabulary *vocabulary, const char *name, uint32_t *value)
+nc_term_value(const struct nc_vocabulary *vocabulary, const char *name, uint32_t *value)
 {
-   foreach_symbol(symbol, vocabulary) {
-      if (!strcmp(symbol->name, name)) {
-         *value = symbol->value;
+   foreach_term(term, vocabulary)
+   {
+      if (!strcmp(term->name, name)) {
+         *value = term->value;
          return true;
       }
    }
@@ -44,13 +46,12 @@ nc_symbol_value(const struct nc_vocabulary *vocabulary, const char *name, uint32
 }
 
 bool
-nc_value_is_known(const struct nc_vocabulary *vocabulary, uint32_t value)
+nc_term_is_known(const struct nc_vocabulary *vocabulary, uint32_t value)
 {
    if (!vocabulary->is_mask)
-      return find_symbol(vocabulary, value) || mesa_name(vocabulary, value);
+      return find_term(vocabulary, value) || mesa_name(vocabulary, value);
 
-   foreach_symbol(symbol, vocabulary)
-      value &= ~symbol->value;
+   foreach_term(term, vocabulary) value &= ~term->value;
    return value == 0;
 }
 
@@ -59,11 +60,12 @@ spell_mask(void *mem_ctx, const struct nc_vocabulary *vocabulary, uint32_t mask,
 {
    const char *separator = in_c ? " | " : "|";
    char *text = ralloc_strdup(mem_ctx, "");
-   foreach_symbol(symbol, vocabulary) {
-      if (symbol->value && (mask & symbol->value) == symbol->value) {
+   foreach_term(term, vocabulary)
+   {
+      if (term->value && (mask & term->value) == term->value) {
          ralloc_asprintf_append(&text, "%s%s", *text ? separator : "",
-                                in_c ? symbol->c_name : symbol->name);
-         mask &= ~symbol->value;
+                                in_c ? term->c_name : term->name);
+         mask &= ~term->value;
       }
    }
    if (mask || !*text)
@@ -72,11 +74,11 @@ spell_mask(void *mem_ctx, const struct nc_vocabulary *vocabulary, uint32_t mask,
 }
 
 const char *
-nc_value_text(void *mem_ctx, const struct nc_vocabulary *vocabulary, uint32_t value)
+nc_term_text(void *mem_ctx, const struct nc_vocabulary *vocabulary, uint32_t value)
 {
-   const struct nc_symbol *symbol = find_symbol(vocabulary, value);
-   if (symbol)
-      return symbol->name;
+   const struct nc_term *term = find_term(vocabulary, value);
+   if (term)
+      return term->name;
    if (vocabulary->is_mask)
       return spell_mask(mem_ctx, vocabulary, value, false);
 
@@ -85,11 +87,11 @@ nc_value_text(void *mem_ctx, const struct nc_vocabulary *vocabulary, uint32_t va
 }
 
 const char *
-nc_value_c(void *mem_ctx, const struct nc_vocabulary *vocabulary, uint32_t value)
+nc_term_c(void *mem_ctx, const struct nc_vocabulary *vocabulary, uint32_t value)
 {
-   const struct nc_symbol *symbol = find_symbol(vocabulary, value);
-   if (symbol)
-      return symbol->c_name;
+   const struct nc_term *term = find_term(vocabulary, value);
+   if (term)
+      return term->c_name;
 
    const char *name = mesa_name(vocabulary, value);
    if (name && vocabulary == &nc_format_names)
@@ -99,5 +101,5 @@ nc_value_c(void *mem_ctx, const struct nc_vocabulary *vocabulary, uint32_t value
 
    return ralloc_asprintf(mem_ctx, "(%s)(%s)", vocabulary->c_type,
                           vocabulary->is_mask ? spell_mask(mem_ctx, vocabulary, value, true)
-                                              : nc_value_text(mem_ctx, vocabulary, value));
+                                              : nc_term_text(mem_ctx, vocabulary, value));
 }

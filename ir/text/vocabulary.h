@@ -7,7 +7,7 @@
 
 #include "ir/compat.h"
 
-struct nc_symbol {
+struct nc_term {
    const char *name;
    const char *c_name;
    uint32_t value;
@@ -18,7 +18,7 @@ struct nc_vocabulary {
    const char *c_type;
    bool is_mask; /* values are joined with '|' */
    /* Ends at a NULL name. The first name for a value is written, and all are read. */
-   const struct nc_symbol *symbols;
+   const struct nc_term *terms;
 
    /* Or as well: Mesa's own names for the values below `count`. NULL stands for none. */
    unsigned count;
@@ -31,17 +31,16 @@ extern const struct nc_vocabulary nc_access_names, nc_address_mode_names, nc_alu
    nc_cmat_use_names, nc_declaration_names, nc_derivative_group_names, nc_descriptor_names,
    nc_dim_names, nc_filter_names, nc_float_control_names, nc_format_names, nc_fp_math_names,
    nc_intel_resource_names, nc_interpolation_names, nc_loop_control_names, nc_matrix_layout_names,
-   nc_mode_names, nc_packing_names, nc_preamble_class_names, nc_precision_names,
-   nc_ray_query_names, nc_resource_names, nc_rounding_names, nc_scope_names,
-   nc_selection_control_names, nc_semantics_names, nc_stage_names, nc_system_value_names,
-   nc_tex_op_names, nc_tex_src_names;
+   nc_mode_names, nc_packing_names, nc_preamble_class_names, nc_precision_names, nc_ray_query_names,
+   nc_resource_names, nc_rounding_names, nc_scope_names, nc_selection_control_names,
+   nc_semantics_names, nc_stage_names, nc_system_value_names, nc_tex_op_names, nc_tex_src_names;
 
 /* The value of one name. */
-bool nc_symbol_value(const struct nc_vocabulary *vocabulary, const char *name, uint32_t *value);
+bool nc_term_value(const struct nc_vocabulary *vocabulary, const char *name, uint32_t *value);
 
 /* Whether `value` is one that Mesa can be trusted with. */
-bool nc_value_is_known(const struct nc_vocabulary *vocabulary, uint32_t value);
+bool nc_term_is_known(const struct nc_vocabulary *vocabulary, uint32_t value);
 
 /* `value` as it stands in text, and as a C++ expression. What has no name is given as a number. */
-const char *nc_value_text(void *mem_ctx, const struct nc_vocabulary *vocabulary, uint32_t value);
-const char *nc_value_c(void *mem_ctx, const struct nc_vocabulary *vocabulary, uint32_t value);
+const char *nc_term_text(void *mem_ctx, const struct nc_vocabulary *vocabulary, uint32_t value);
+const char *nc_term_c(void *mem_ctx, const struct nc_vocabulary *vocabulary, uint32_t value);

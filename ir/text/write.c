@@ -42,7 +42,8 @@ indent(struct nc_writer *w, unsigned depth)
 static bool
 needs_label(nir_block *block)
 {
-   const nir_instr *first = block->successors[0] ? nir_block_first_instr(block->successors[0]) : NULL;
+   const nir_instr *first =
+      block->successors[0] ? nir_block_first_instr(block->successors[0]) : NULL;
    return (first && first->type == nir_instr_type_phi) ||
           !nir_cf_node_get_function(&block->cf_node)->structured;
 }
@@ -131,7 +132,8 @@ write_parameter(struct nc_writer *w, const nir_parameter *param)
       nc_put(w, " %s", is_keyword ? "\"return\"" : nc_name_text(w, param->name));
    }
    nc_write_attributes(w, nc_parameter_fields, param, &(nir_parameter){0},
-                       param->type ? ralloc_asprintf(w, "type=%s", nc_type_text(w, param->type)) : NULL);
+                       param->type ? ralloc_asprintf(w, "type=%s", nc_type_text(w, param->type))
+                                   : NULL);
 }
 
 static void
@@ -197,7 +199,7 @@ write_printfs(struct nc_writer *w, const u_printf_info *infos, unsigned count)
 static void
 write_header(struct nc_writer *w, const nir_shader *shader)
 {
-   nc_put(w, "shader: %s\n", nc_value_text(w, &nc_stage_names, shader->info.stage));
+   nc_put(w, "shader: %s\n", nc_term_text(w, &nc_stage_names, shader->info.stage));
    nc_put(w, "text_format: %u\n", NC_TEXT_FORMAT);
    if (shader->info.name)
       nc_put(w, "name: %s\n", nc_name_text(w, shader->info.name));

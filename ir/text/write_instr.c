@@ -49,7 +49,8 @@ looks_like_floats(const nir_load_const_instr *constant)
 
    bool any = false;
    for (unsigned i = 0; i < constant->def.num_components; i++) {
-      const double size = fabs(nir_const_value_as_float(constant->value[i], constant->def.bit_size));
+      const double size =
+         fabs(nir_const_value_as_float(constant->value[i], constant->def.bit_size));
       if (size != 0 && !(size > 0x1p-24 && size < 0x1p40))
          return false;
       any |= size != 0;
@@ -85,7 +86,8 @@ write_swizzle(struct nc_writer *w, const nir_alu_instr *alu, unsigned index)
       is_identity &= src->swizzle[i] == i;
 
    for (unsigned i = 0; i < used && !is_identity; i++)
-      nc_put(w, "%s%c", i ? "" : ".", component_letter(src->swizzle[i], src->src.ssa->num_components));
+      nc_put(w, "%s%c", i ? "" : ".",
+             component_letter(src->swizzle[i], src->src.ssa->num_components));
 }
 
 static void
@@ -99,14 +101,15 @@ write_fp_math(struct nc_writer *w, unsigned flags)
       const unsigned exactness = flags & nir_fp_exact;
       const bool implied = exactness != nir_fp_exact && exactness != nir_fp_no_transform;
       nc_put(w, "%s%s", separator,
-             nc_value_text(w, &nc_fp_math_names, implied ? exactness & ~nir_fp_no_transform : exactness));
+             nc_term_text(w, &nc_fp_math_names,
+                          implied ? exactness & ~nir_fp_no_transform : exactness));
       separator = ", ";
    }
    if (preserved)
       nc_put(w, "%spreserve", separator);
    u_foreach_bit(bit, preserved) {
       nc_put(w, "%c%s", preserved & BITFIELD_MASK(bit) ? ',' : ':',
-             nc_value_text(w, &nc_fp_math_names, BITFIELD_BIT(bit)));
+             nc_term_text(w, &nc_fp_math_names, BITFIELD_BIT(bit)));
    }
 }
 
@@ -171,12 +174,14 @@ write_deref(struct nc_writer *w, const nir_deref_instr *deref)
    const bool is_wildcard = deref->deref_type == nir_deref_type_array_wildcard;
    nc_put(w, "%s ", is_wildcard ? "deref_array" : nc_instr_name(&deref->instr));
    write_deref_link(w, deref);
-   nc_put(w, " (%s %s)", nc_value_text(w, &nc_mode_names, deref->modes), nc_type_text(w, deref->type));
+   nc_put(w, " (%s %s)", nc_term_text(w, &nc_mode_names, deref->modes),
+          nc_type_text(w, deref->type));
 
    if (deref->deref_type == nir_deref_type_cast)
       nc_write_attributes(w, nc_cast_fields, deref, &(nir_deref_instr){0}, NULL);
    else if ((deref->deref_type == nir_deref_type_array ||
-             deref->deref_type == nir_deref_type_ptr_as_array) && deref->arr.in_bounds)
+             deref->deref_type == nir_deref_type_ptr_as_array) &&
+            deref->arr.in_bounds)
       nc_put(w, " (in bounds)");
 }
 
@@ -189,13 +194,14 @@ write_index(struct nc_writer *w, const nir_intrinsic_instr *intrin, unsigned fla
    nc_put(w, "%s=", index->spelling);
    if (flag == NIR_INTRINSIC_WRITE_MASK && value) {
       u_foreach_bit(component, value)
-         nc_put(w, "%c", component_letter(component, MAX2(intrin->num_components, util_last_bit(value))));
+         nc_put(w, "%c",
+                component_letter(component, MAX2(intrin->num_components, util_last_bit(value))));
    } else if (index->is_cmat_type) {
       struct glsl_cmat_description description;
       memcpy(&description, &value, sizeof(description));
       nc_put(w, "%s", glsl_get_type_name(glsl_cmat_type(&description)));
    } else if (index->vocabulary) {
-      nc_put(w, "%s", nc_value_text(w, index->vocabulary, value));
+      nc_put(w, "%s", nc_term_text(w, index->vocabulary, value));
    } else {
       nc_put(w, "%d", value);
    }
@@ -227,13 +233,13 @@ write_intrinsic(struct nc_writer *w, const nir_intrinsic_instr *intrin)
 static void
 write_tex(struct nc_writer *w, const nir_tex_instr *tex)
 {
-   nc_put(w, "(%s)%s ", nc_value_text(w, &nc_alu_type_names, tex->dest_type),
-          nc_value_text(w, &nc_tex_op_names, tex->op));
+   nc_put(w, "(%s)%s ", nc_term_text(w, &nc_alu_type_names, tex->dest_type),
+          nc_term_text(w, &nc_tex_op_names, tex->op));
    for (unsigned i = 0; i < tex->num_srcs; i++) {
       nc_write_src(w, tex->src[i].src.ssa, nir_tex_instr_src_type(tex, i));
-      nc_put(w, " (%s), ", nc_value_text(w, &nc_tex_src_names, tex->src[i].src_type));
+      nc_put(w, " (%s), ", nc_term_text(w, &nc_tex_src_names, tex->src[i].src_type));
    }
-   nc_put(w, "%s", nc_value_text(w, &nc_dim_names, tex->sampler_dim));
+   nc_put(w, "%s", nc_term_text(w, &nc_dim_names, tex->sampler_dim));
 
    const nir_tex_instr defaults = nc_default_tex(tex);
    nc_write_attributes(w, nc_tex_fields, tex, &defaults, NULL);
@@ -272,7 +278,8 @@ nc_write_instr(struct nc_writer *w, const nir_instr *instr)
    const nir_def *def = nir_instr_def((nir_instr *)instr);
    char size[16] = "";
    if (def)
-      snprintf(size, sizeof(size), def->num_components == 1 ? "%u" : "%ux%u", def->bit_size, def->num_components);
+      snprintf(size, sizeof(size), def->num_components == 1 ? "%u" : "%ux%u", def->bit_size,
+               def->num_components);
    nc_put(w, "%-5s ", size);
    if (def)
       nc_put(w, "%%%u = ", nc_number_of(w, def));

@@ -47,7 +47,7 @@ static bool
 is_reserved(const char *name)
 {
    uint32_t mode;
-   return nc_builtin_type(name) || nc_symbol_value(&nc_mode_names, name, &mode);
+   return nc_builtin_type(name) || nc_term_value(&nc_mode_names, name, &mode);
 }
 
 const char *
@@ -75,7 +75,8 @@ float_text(void *mem_ctx, nir_const_value value, unsigned bit_size)
    char text[32];
    for (int digits = 6; digits <= 17; digits++) {
       snprintf(text, sizeof(text), "%.*g", digits, number);
-      if (nir_const_value_as_float(nir_const_value_for_float(strtod(text, NULL), bit_size), bit_size) == number)
+      if (nir_const_value_as_float(nir_const_value_for_float(strtod(text, NULL), bit_size),
+                                   bit_size) == number)
          break;
    }
    return ralloc_asprintf(mem_ctx, "%s%s", text, strpbrk(text, ".e") ? "" : ".0");
@@ -95,7 +96,7 @@ static const char *
 element_text(void *mem_ctx, const struct nc_field *field, uint32_t value)
 {
    if (field->vocabulary)
-      return nc_value_text(mem_ctx, field->vocabulary, value);
+      return nc_term_text(mem_ctx, field->vocabulary, value);
    if (field->kind == NC_FIELD_HEX)
       return ralloc_asprintf(mem_ctx, "0x%x", value);
    if (nc_field_width(field) == 1)
@@ -129,7 +130,8 @@ nc_write_attributes(struct nc_writer *w, const struct nc_field *fields, const vo
                     const void *defaults, const char *extra)
 {
    unsigned count = 0;
-   nc_foreach_changed_field(field, fields, object, defaults) {
+   nc_foreach_changed_field(field, fields, object, defaults)
+   {
       const char *value = nc_field_text(w, field, object);
       nc_put(w, "%s%s", count++ ? ", " : " (", field->name);
       if (strcmp(value, "true") != 0)

@@ -65,7 +65,10 @@ write_vector(struct nc_writer *w, const nir_constant *constant, const glsl_type 
    const unsigned count = glsl_get_vector_elements(type);
    const bool is_float = glsl_type_is_float_16_32_64(type);
    for (unsigned i = 0; i < count; i++) {
-      nc_put(w, "%s%s", i ? ", " : count > 1 ? "{ " : "",
+      nc_put(w, "%s%s",
+             i           ? ", "
+             : count > 1 ? "{ "
+                         : "",
              nc_literal_text(w, constant->values[i], glsl_get_bit_size(type), is_float));
    }
    if (count > 1)
@@ -99,14 +102,14 @@ void
 nc_write_variable(struct nc_writer *w, const nir_variable *var)
 {
    const char *type = nc_type_text(w, var->type);
-   nc_put(w, "decl_var %s %s %s", nc_value_text(w, &nc_mode_names, var->data.mode), type,
+   nc_put(w, "decl_var %s %s %s", nc_term_text(w, &nc_mode_names, var->data.mode), type,
           nc_unique_name(w, NC_NAMES_OF_VARIABLES, var, var->name));
 
    const nir_variable defaults = nc_default_variable(var->data.mode);
    nc_write_attributes(w, nc_variable_fields, var, &defaults,
-                       var->interface_type
-                          ? ralloc_asprintf(w, "interface_type=%s", nc_type_text(w, var->interface_type))
-                          : NULL);
+                       var->interface_type ? ralloc_asprintf(w, "interface_type=%s",
+                                                             nc_type_text(w, var->interface_type))
+                                           : NULL);
 
    if (var->constant_initializer) {
       nc_put(w, " = ");

@@ -46,7 +46,9 @@ if unit_helpers != []
   libunit_helpers = static_library(
     'unit_helpers',
     unit_helpers,
-    dependencies : [idep_nircheck.partial_dependency(compile_args : true, includes : true, sources : true), dep_cmocka],
+    c_args : nircheck_args,
+    include_directories : inc_nircheck,
+    dependencies : [nircheck_deps, dep_cmocka],
     build_by_default : false,
   )
 endif
@@ -161,6 +163,11 @@ test(
   suite : 'corpus',
   kwargs : nircheck_test,
 )
+
+subdir('text')
+if fs.is_dir('fuzz')
+  subdir('fuzz')
+endif
 
 # Setups. Each leaves out the tests that Mesa defines for its own tools.
 

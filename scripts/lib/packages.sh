@@ -12,7 +12,7 @@ need() {
 }
 
 has_header() {
-   echo "#include <$1>" | "${CC:-cc}" -E -
+   echo "#include <$1>" | "${CXX:-c++}" -x c++ -E -
 }
 
 has_libclc() {

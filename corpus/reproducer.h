@@ -39,7 +39,7 @@ struct nc_reproducer {
       const char *entry;
       const char *nir;
       struct nc_bindings *bindings;
-      const char *passes; /* in place of the target's pipeline */
+      const char *passes; /* in place of the target's pipeline; with `chain`, only for the record */
       bool no_front_end;
    } carrier;
 };

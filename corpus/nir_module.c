@@ -1,0 +1,53 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The NIR itself is read later, in the case's own process and with its target's options. */
+
+#include "corpus/nir_module.h"
+
+#include "corpus/file.h"
+#include "corpus/reproducer.h"
+#include "ir/failure_log.h"
+
+/* Returns NULL, or "LINE: cause". */
+static const char *
+take_header(struct nc_module *module, struct nc_entry *entry)
+{
+   char *error;
+   const struct nc_reproducer *reproducer = nc_reproducer_read(module, module->text, &error);
+   if (!reproducer)
+      return error;
+   if (!reproducer->nir)
+      return "1: this reproducer holds no NIR, only a carrier; run it with nircheck replay";
+
+   entry->bindings = reproducer->bindings;
+   if (reproducer->launch)
+      nc_append(&entry->launches, const struct nc_launch *, reproducer->launch);
+   return NULL;
+}
+
+struct nc_module *
+nc_nir_module_load(void *mem_ctx, const struct nc_source *source)
+{
+   struct nc_module *module = rzalloc(mem_ctx, struct nc_module);
+   module->source = source;
+   module->environment = NC_ENV_NIR;
+   util_dynarray_init(&module->entries, module);
+
+   char *unreadable;
+   module->text = nc_read_text(module, source->path, &unreadable);
+   if (!module->text) {
+      module->error = unreadable;
+      return module;
+   }
+
+   struct nc_entry entry = {.name = "main"};
+   util_dynarray_init(&entry.launches, module);
+   const char *error = nc_is_reproducer(module->text)
+                          ? take_header(module, &entry)
+                          : nc_failure_log_explain(module, module->text);
+   if (error)
+      module->error = ralloc_asprintf(module, "%s:%s", source->path, error);
+   else
+      nc_append(&module->entries, struct nc_entry, entry);
+   return module;
+}

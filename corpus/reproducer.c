@@ -1,0 +1,410 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Everything but the NIR is in comments, so the whole file is also plain NIR text. A field is
+ * "# key: value", or "# key:" and then lines that start with '#' and three spaces. Any other
+ * comment is the user's, and is passed over.
+ */
+
+#include "corpus/reproducer.h"
+
+#include <ctype.h>
+
+#define HEADING "# nircheck reproducer "
+#define INDENT "#   "
+
+enum type {
+   LINE,
+   TEXT,
+   NUMBER,
+   SECONDS,
+   FLAG,
+   METADATA,
+   BINDINGS,
+   LAUNCH
+};
+
+#define FIELD(key, type, member)                                                                   \
+   {                                                                                               \
+      key, type, offsetof(struct nc_reproducer, member)                                            \
+   }
+
+/* In the order of the file. The NIR stands before the carrier's fields. */
+static const struct field {
+   const char *key;
+   enum type type;
+   size_t offset;
+} fields[] = {
+   FIELD("signature", LINE, signature),
+   FIELD("check", LINE, check),
+   FIELD("message", LINE, message),
+   FIELD("mesa", LINE, mesa),
+   FIELD("case", LINE, origin),
+   FIELD("target", LINE, target),
+   FIELD("address-bits", NUMBER, address_bits),
+   FIELD("natural-arg-align", FLAG, natural_arg_align),
+   FIELD("passes", LINE, carrier.passes),
+   FIELD("no-front-end", FLAG, carrier.no_front_end),
+   FIELD("seed", NUMBER, seed),
+   FIELD("timeout", SECONDS, timeout),
+   FIELD("step", LINE, step),
+   FIELD("location", LINE, location),
+   FIELD("follows", LINE, follows),
+   FIELD("call", LINE, chain),
+   FIELD("metadata", METADATA, metadata),
+   FIELD("bindings", BINDINGS, bindings),
+   FIELD("launch", LAUNCH, launch),
+   FIELD("carrier-entry", LINE, carrier.entry),
+   FIELD("carrier-bindings", BINDINGS, carrier.bindings),
+   FIELD("carrier-nir", TEXT, carrier.nir),
+   FIELD("carrier-spirv", TEXT, carrier.spirv),
+};
+
+/* By bit. A Mesa that lacks one of the last has no use for its bit. */
+static const char *const metadata_names[] = {
+   "block_index",   "dominance",   "live_defs",  NULL,
+   "loop_analysis", "instr_index", "divergence", "dominance_lca",
+};
+static_assert(nir_metadata_block_index == 1 << 0 && nir_metadata_dominance == 1 << 1 &&
+                 nir_metadata_live_defs == 1 << 2 && nir_metadata_loop_analysis == 1 << 4 &&
+                 nir_metadata_instr_index == 1 << 5,
+              "metadata_names is out of date");
+
+static const char *
+next_line(const char *line)
+{
+   line += strcspn(line, "\n");
+   return *line ? line + 1 : line;
+}
+
+static bool
+starts_with(const char *text, const char *start)
+{
+   return !strncmp(text, start, strlen(start));
+}
+
+static const char *
+skip_space(const char *text)
+{
+   return text + strspn(text, " \t\r\n");
+}
+
+bool
+nc_is_reproducer(const char *text)
+{
+   return starts_with(skip_space(text), HEADING);
+}
+
+static void
+write_line(FILE *out, const char *key, const char *value)
+{
+   fprintf(out, "# %s:%s", key, *value ? " " : "");
+   for (; *value; value++)
+      fputc(iscntrl((unsigned char)*value) ? ' ' : *value, out);
+   fputc('\n', out);
+}
+
+static void
+write_text(FILE *out, const char *key, const char *text)
+{
+   fprintf(out, "# %s:\n", key);
+   for (const char *line = text; *line; line = next_line(line))
+      fprintf(out, "%s%.*s\n", *line == '\n' ? "#" : INDENT, (int)strcspn(line, "\n"), line);
+}
+
+static void
+write_metadata(FILE *out, const char *key, nir_metadata metadata)
+{
+   fprintf(out, "# %s:", key);
+   for (unsigned bit = 0; bit < ARRAY_SIZE(metadata_names); bit++) {
+      if (metadata_names[bit] && (metadata & BITFIELD_BIT(bit)))
+         fprintf(out, " %s", metadata_names[bit]);
+   }
+   fputc('\n', out);
+}
+
+/* A field that is zero is left out. */
+static void
+write_field(void *mem_ctx, FILE *out, const struct field *field, const void *member)
+{
+   const bool is_pointer = field->type == LINE || field->type == TEXT || field->type >= BINDINGS;
+   const void *pointer = is_pointer ? *(const void *const *)member : NULL;
+   if (field->type == LINE && pointer)
+      write_line(out, field->key, pointer);
+   else if (field->type == TEXT && pointer)
+      write_text(out, field->key, pointer);
+   else if (field->type == BINDINGS && pointer)
+      write_text(out, field->key, nc_bindings_write(mem_ctx, pointer));
+   else if (field->type == LAUNCH && pointer)
+      write_text(out, field->key, nc_launch_write(mem_ctx, pointer));
+   else if (field->type == NUMBER && *(const uint32_t *)member)
+      fprintf(out, "# %s: %u\n", field->key, *(const uint32_t *)member);
+   else if (field->type == SECONDS && *(const double *)member > 0)
+      fprintf(out, "# %s: %g\n", field->key, *(const double *)member);
+   else if (field->type == FLAG && *(const bool *)member)
+      fprintf(out, "# %s: yes\n", field->key);
+   else if (field->type == METADATA && *(const nir_metadata *)member)
+      write_metadata(out, field->key, *(const nir_metadata *)member);
+}
+
+/* `nir` may be a whole reproducer, whose fields and margins are then not written twice. */
+static void
+write_nir(FILE *out, const char *nir)
+{
+   bool blank_due = true, begun = false;
+   for (const char *line = nir; *line; line = next_line(line)) {
+      if (*line == '\n') {
+         blank_due = true;
+      } else if (*line != '#') {
+         fprintf(out, "%s%.*s\n", blank_due ? "\n" : "", (int)strcspn(line, "\n"), line);
+         blank_due = false;
+         begun = true;
+      }
+   }
+   if (begun)
+      fputc('\n', out);
+}
+
+char *
+nc_reproducer_write(void *mem_ctx, const struct nc_reproducer *reproducer)
+{
+   void *scratch = ralloc_context(NULL);
+   char *buffer;
+   size_t size;
+   FILE *out = open_memstream(&buffer, &size);
+   fprintf(out, HEADING "%u\n", NC_REPRODUCER_VERSION);
+   for (unsigned i = 0; i < ARRAY_SIZE(fields); i++) {
+      write_field(scratch, out, &fields[i], (const char *)reproducer + fields[i].offset);
+      if (fields[i].type == LAUNCH && reproducer->nir)
+         write_nir(out, reproducer->nir);
+   }
+   fclose(out);
+
+   char *text = ralloc_strndup(mem_ctx, buffer, size - (buffer[size - 2] == '\n'));
+   free(buffer);
+   ralloc_free(scratch);
+   return text;
+}
+
+struct reader {
+   struct nc_reproducer *reproducer;
+   const char *line;
+   unsigned number; /* of `line` */
+   uint32_t seen;   /* a bit for each field */
+   char *error;
+};
+
+static void
+advance(struct reader *reader)
+{
+   reader->line = next_line(reader->line);
+   reader->number++;
+}
+
+static void PRINTFLIKE(2, 3) refuse(struct reader *reader, const char *format, ...)
+{
+   va_list args;
+   va_start(args, format);
+   reader->error = ralloc_asprintf(reader->reproducer, "%u: ", reader->number);
+   ralloc_vasprintf_append(&reader->error, format, args);
+   va_end(args);
+}
+
+static char *
+rest_of_line(void *mem_ctx, const char *from)
+{
+   from += strspn(from, " \t");
+   size_t length = strcspn(from, "\n");
+   while (length && isspace((unsigned char)from[length - 1]))
+      length--;
+   return ralloc_strndup(mem_ctx, from, length);
+}
+
+static bool
+is_blank(const char *line)
+{
+   return strchr("\n", line[strspn(line, " \t\r")]);
+}
+
+static bool
+continues_text(const char *line)
+{
+   return *line && (starts_with(line, INDENT) || is_blank(line + (*line == '#')));
+}
+
+/* Leaves the reader on the text's last line. */
+static char *
+read_text(struct reader *reader)
+{
+   const char *end = next_line(reader->line);
+   while (continues_text(end))
+      end = next_line(end);
+
+   char *text = ralloc_size(reader->reproducer, end - reader->line + 2), *to = text;
+   char *last_content = text;
+   while (next_line(reader->line) < end) {
+      advance(reader);
+      if (starts_with(reader->line, INDENT)) {
+         const char *from = reader->line + strlen(INDENT);
+         to = mempcpy(to, from, strcspn(from, "\n"));
+         last_content = to + 1;
+      }
+      *to++ = '\n';
+   }
+   *last_content = '\0';
+   return text;
+}
+
+static nir_metadata
+read_metadata(struct reader *reader, char *words)
+{
+   unsigned metadata = 0;
+   for (const char *word; (word = strtok_r(words, " \t,", &words));) {
+      unsigned bit = 0;
+      while (bit < ARRAY_SIZE(metadata_names) &&
+             (!metadata_names[bit] || strcmp(word, metadata_names[bit]) != 0))
+         bit++;
+      if (bit == ARRAY_SIZE(metadata_names))
+         refuse(reader, "there is no metadata called '%.40s'", word);
+      metadata |= BITFIELD_BIT(bit);
+   }
+   return metadata;
+}
+
+static double
+read_number(struct reader *reader, const struct field *field, const char *value)
+{
+   char *end;
+   const double number = strtod(value, &end);
+   if (*value && !*end && number >= 0 && number <= UINT32_MAX &&
+       (field->type == SECONDS || number == floor(number)))
+      return number;
+   refuse(reader, "%s must be a number, not '%.40s'", field->key, value);
+   return 0;
+}
+
+static void
+read_field(struct reader *reader, const struct field *field, char *value)
+{
+   void *owner = reader->reproducer, *member = (char *)owner + field->offset;
+   const unsigned first_line = reader->number + 1;
+   switch (field->type) {
+   case LINE:
+      *(const char **)member = value;
+      break;
+   case TEXT:
+      *(const char **)member = read_text(reader);
+      break;
+   case NUMBER:
+      *(uint32_t *)member = read_number(reader, field, value);
+      break;
+   case SECONDS:
+      *(double *)member = read_number(reader, field, value);
+      break;
+   case FLAG:
+      *(bool *)member = !strcmp(value, "yes");
+      if (!*(bool *)member && strcmp(value, "no") != 0)
+         refuse(reader, "%s must be yes or no, not '%.40s'", field->key, value);
+      break;
+   case METADATA:
+      *(nir_metadata *)member = read_metadata(reader, value);
+      break;
+   case BINDINGS:
+      *(void **)member = nc_bindings_read(owner, read_text(reader), first_line, &reader->error);
+      break;
+   case LAUNCH:
+      *(void **)member = nc_launch_read(owner, read_text(reader), first_line, &reader->error);
+      break;
+   }
+}
+
+static void
+read_comment(struct reader *reader)
+{
+   for (unsigned i = 0; starts_with(reader->line, "# ") && i < ARRAY_SIZE(fields); i++) {
+      const char *key = reader->line + strlen("# ");
+      const size_t length = strlen(fields[i].key);
+      if (!starts_with(key, fields[i].key) || key[length] != ':')
+         continue;
+
+      if (reader->seen & BITFIELD_BIT(i))
+         refuse(reader, "%s is given twice", fields[i].key);
+      else
+         read_field(reader, &fields[i], rest_of_line(reader->reproducer, key + length + 1));
+      reader->seen |= BITFIELD_BIT(i);
+      return;
+   }
+}
+
+static void
+read_heading(struct reader *reader)
+{
+   while (*reader->line && is_blank(reader->line))
+      advance(reader);
+   if (!nc_is_reproducer(reader->line)) {
+      refuse(reader, "not a reproducer: it does not start with '" HEADING "N'");
+      return;
+   }
+
+   const char *version =
+      rest_of_line(reader->reproducer, skip_space(reader->line) + strlen(HEADING));
+   char *end;
+   if (strtoul(version, &end, 10) != NC_REPRODUCER_VERSION || *end) {
+      refuse(reader, "the reproducer is of version %.20s, and this nircheck reads version %u",
+             version, NC_REPRODUCER_VERSION);
+   }
+}
+
+static bool
+is_word_of(const char *text, const char *marks)
+{
+   const char *c = text;
+   while (isalnum((unsigned char)*c) || (*c && strchr(marks, *c)))
+      c++;
+   return c > text && !*c && *text != '.';
+}
+
+static const char *
+what_is_amiss(const struct nc_reproducer *reproducer)
+{
+   const struct nc_carrier *carrier = &reproducer->carrier;
+   if (!reproducer->signature || !reproducer->target || !reproducer->step)
+      return "a reproducer needs a signature, a target and a step";
+   /* It names a folder. */
+   if (!is_word_of(reproducer->signature, "_.-"))
+      return "the signature may hold only letters, digits, '_', '.' and '-'";
+   if (!strchr(reproducer->step, '#'))
+      return "the step must be written as PASS#N";
+   if (reproducer->address_bits && reproducer->address_bits != 32 && reproducer->address_bits != 64)
+      return "address-bits must be 32 or 64";
+   if (reproducer->chain && !reproducer->nir)
+      return "the reproducer has no shader";
+   if (!reproducer->chain && !carrier->spirv && !carrier->nir)
+      return "a reproducer needs a call or a carrier to reach its step";
+   return NULL;
+}
+
+struct nc_reproducer *
+nc_reproducer_read(void *mem_ctx, const char *text, char **error)
+{
+   struct nc_reproducer *reproducer = rzalloc(mem_ctx, struct nc_reproducer);
+   struct reader reader = {.reproducer = reproducer, .line = text, .number = 1};
+   read_heading(&reader);
+   const unsigned heading = reader.number;
+   for (; *reader.line && !reader.error; advance(&reader)) {
+      const char *start = reader.line + strspn(reader.line, " \t");
+      if (*start == '#')
+         read_comment(&reader);
+      else if (!reproducer->nir && !is_blank(start) && !starts_with(start, "//"))
+         reproducer->nir = ralloc_strdup(reproducer, text);
+   }
+
+   reader.number = heading;
+   if (!reader.error && what_is_amiss(reproducer))
+      refuse(&reader, "%s", what_is_amiss(reproducer));
+   if (!reader.error)
+      return reproducer;
+
+   *error = ralloc_strdup(mem_ctx, reader.error);
+   ralloc_free(reproducer);
+   return NULL;
+}

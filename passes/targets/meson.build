@@ -51,8 +51,9 @@ foreach name, driver : drivers
   foreach kind : ['includes', 'libraries', 'dependencies', 'generated']
     values = []
     foreach variable : driver.get(kind, [])
-      wanted = wanted and not is_disabler(mesa.get_variable(variable, disabler()))
-      values += mesa.get_variable(variable, [])
+      value = mesa.get_variable(variable, [])
+      wanted = wanted and [value] != [[]]
+      values += value
     endforeach
     found += {kind : values}
   endforeach

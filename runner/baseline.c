@@ -161,12 +161,10 @@ add_entry(void *scratch, struct nc_baseline *baseline, const struct field *field
                              nc_status_names[entry->status]);
    }
 
-   if (any_case && i + 1 == count)
-      return "the name * needs a signature";
    const char *cause = NULL;
    while (!cause && ++i < count)
       cause = add_signature(scratch, entry, fields[i].text);
-   return cause;
+   return !cause && any_case && !entry->signatures.size ? "the name * needs a signature" : cause;
 }
 
 static const char *

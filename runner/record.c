@@ -45,7 +45,8 @@ nc_record_create(void *mem_ctx, const struct nc_result *result)
 static bool
 is_expected_status(const struct nc_record *record)
 {
-   return record->expected == record->outcome || record->expected == NC_EXPECTED_FAIL;
+   return record->expected == record->outcome ||
+          (record->expected == NC_EXPECTED_FAIL && record->outcome != NC_BAD_INPUT);
 }
 
 static bool
@@ -65,7 +66,18 @@ is_expected_failure(struct nc_record *record, const struct nc_baseline *baseline
 
    if (!record->num_hits)
       return accepts_any;
-   return all_known && (is_expected_status(record) || any_known_anywhere);
+   return all_known &&
+          (is_expected_status(record) || (any_known_anywhere && record->outcome != NC_BAD_INPUT));
+}
+
+static bool
+is_known_flake(const struct nc_record *record, const struct nc_baseline_entry *entry,
+               const struct nc_patterns *flakes)
+{
+   bool in_baseline = record->expected == NC_FLAKE;
+   for (unsigned i = 0; i < record->num_hits && in_baseline && entry->signatures.size; i++)
+      in_baseline = record->hits[i].novelty == NC_KNOWN;
+   return in_baseline || nc_patterns_match(flakes, record->name);
 }
 
 void
@@ -86,7 +98,7 @@ nc_record_judge(struct nc_record *record, const struct nc_baseline *baseline,
       record->status = NC_EXPECTED_FAIL;
 
    if (nc_record_is_unexpected(record) && record->status != NC_BAD_INPUT &&
-       (record->expected == NC_FLAKE || nc_patterns_match(flakes, record->name)))
+       is_known_flake(record, entry, flakes))
       record->status = NC_FLAKE;
    for (unsigned i = 0; i < record->num_hits && record->status == NC_FLAKE; i++)
       record->hits[i].novelty = MAX2(record->hits[i].novelty, NC_FLAKY);

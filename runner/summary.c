@@ -262,8 +262,14 @@ count_steps(struct nc_summary *summary, const struct nc_result *result)
                           &(struct nc_pass_total){count->pass, count->steps, count->changed,
                                                   count->compared, count->seconds});
    }
-   util_dynarray_foreach(&result->not_compared, struct nc_tally, tally)
+
+   unsigned explained = result->compared;
+   util_dynarray_foreach(&result->not_compared, struct nc_tally, tally) {
       nc_summary_add_not_compared(summary, tally->reason, tally->count);
+      explained += tally->count;
+   }
+   if (explained < result->changed)
+      nc_summary_add_not_compared(summary, "no check ran the shader", result->changed - explained);
 }
 
 void

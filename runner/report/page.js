@@ -95,7 +95,7 @@ class Table {
                                  input: () => this.filter()});
     this.body = html("tbody", {});
     this.pager = html("div", {class: "row pager"});
-    this.headings = columns.map(column => html("th", {class: column.class ?? ""},
+    this.headings = columns.map(column => html("th", column.class === "number" ? {class: "number"} : {},
       html("button", {class: "link", click: () => this.sort(column)}, column.title)));
     this.node = html("div", {},
       (rows.length > 10 || controls.length > 0) && html("div", {class: "row"}, this.search, controls),
@@ -207,11 +207,14 @@ function chart(example) {
 const examplesBySignature = groupBy(report.examples, "signature");
 const examplesByCase = groupBy(report.examples, "case");
 const faultsByCase = groupBy(report.kernel_faults, "case");
+const findingsBySignature = groupBy(report.findings, "signature");
 const signaturesOf = item => Object.keys(item.findings ?? {});
 
 function reasonOf(item) {
   const differs = item.expected && STATUSES[item.status] === "bad";
-  return [item.reason, ...signaturesOf(item), differs && `the baseline expects ${item.expected}`]
+  const blame = signaturesOf(item).map(signature => findingsBySignature.get(signature)[0])
+    .map(finding => `${finding.check} in ${finding.pass}`);
+  return [item.reason, ...blame, differs && `the baseline expects ${item.expected}`]
     .filter(part => part).join("; ");
 }
 

@@ -62,15 +62,22 @@ xxd = [python, '-B', mesa_root / 'src/util/xxd.py', '@INPUT@', '@OUTPUT@', '-n']
 corpus_install_dir = get_option('datadir') / 'nircheck' / 'kernels'
 
 # Mesa's headers count as system headers, so that our warnings stay on our code.
+mesa_roots = [mesa_root, mesa.get_variable('dir_build_root')]
+mesa_args = mesa.get_variable('pre_args')
+foreach folder : ['include', 'src', 'src/compiler', 'src/compiler/nir', 'src/compiler/spirv']
+  foreach root : mesa_roots
+    mesa_args += '-isystem' + root / folder
+  endforeach
+endforeach
 idep_mesa = declare_dependency(
-  compile_args : mesa.get_variable('pre_args'),
+  compile_args : mesa_args,
   include_directories : [mesa.get_variable('inc_include'), mesa.get_variable('inc_src')],
   dependencies : [
     mesa.get_variable('idep_nir'),
     mesa.get_variable('idep_vtn'),
     mesa.get_variable('idep_mesautil'),
   ],
-).as_system()
+)
 
 dep_libclc = dependency('libclc')
 libclc_dir = dep_libclc.get_variable(pkgconfig : 'libexecdir')

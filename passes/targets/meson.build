@@ -16,7 +16,7 @@ drivers = {
     'libraries' : ['libisl', 'libgallium'],
     'dependencies' : ['idep_intel_compiler_brw', 'idep_intel_dev', 'idep_mda', 'dep_libdrm'],
     'generated' : ['sha1_h'],
-    'folders' : ['src/intel/compiler/brw', 'src/gallium/drivers/iris'],
+    'folders' : ['src/intel', 'src/intel/compiler/brw', 'src/gallium/drivers/iris'],
     'own_includes' : include_directories('iris_include'),
     'wraps' : ['brw_postprocess_nir_out_of_ssa'],
   },
@@ -24,8 +24,8 @@ drivers = {
     'sources' : files('ir3.c'),
     'includes' : ['inc_gallium', 'inc_gallium_aux', 'inc_freedreno'],
     'libraries' : ['libfreedreno_ir3'],
-    'dependencies' : ['idep_libfreedreno_common', 'idep_libir3decode'],
-    'folders' : ['src/freedreno/ir3', 'src/gallium/drivers/freedreno'],
+    'dependencies' : ['idep_libfreedreno_common'],
+    'folders' : ['src/freedreno/common', 'src/freedreno/ir3', 'src/gallium/drivers/freedreno'],
     'mesa_sources' : ['src/gallium/drivers/freedreno/ir3/ir3_descriptor.c'],
     'wraps' : ['ir3_context_init'],
   },
@@ -35,7 +35,7 @@ drivers = {
     'libraries' : ['libpanfrost_compiler'],
     'dependencies' : ['idep_bi_opcodes_h', 'dep_libdrm', 'libpanfrost_model_dep'],
     'generated' : ['pan_packers'],
-    'folders' : ['src/gallium/drivers/panfrost'],
+    'folders' : ['src/panfrost/model', 'src/gallium/drivers/panfrost'],
     'mesa_sources' : [
       'src/gallium/drivers/panfrost/pan_nir_lower_res_indices.c',
       'src/gallium/drivers/panfrost/pan_nir_lower_sysvals.c',
@@ -64,7 +64,9 @@ foreach name, driver : drivers
 
   args = nircheck_args + ['-fdata-sections']
   foreach folder : driver['folders']
-    args += '-isystem' + mesa_root / folder
+    foreach root : mesa_roots
+      args += '-isystem' + root / folder
+    endforeach
   endforeach
   # Meson lets no project name a subproject's file, but it may include one.
   sources = [driver['sources'], found['generated']]

@@ -62,7 +62,7 @@ xxd = [python, '-B', mesa_root / 'src/util/xxd.py', '@INPUT@', '@OUTPUT@', '-n']
 corpus_install_dir = get_option('datadir') / 'nircheck' / 'kernels'
 
 # Mesa's headers count as system headers, so that our warnings stay on our code.
-mesa_roots = [mesa_root, mesa.get_variable('dir_build_root')]
+mesa_roots = [mesa_root, meson.project_build_root() / 'subprojects' / fs.name(mesa_root)]
 mesa_args = mesa.get_variable('pre_args')
 foreach folder : ['include', 'src', 'src/compiler', 'src/compiler/nir', 'src/compiler/spirv']
   foreach root : mesa_roots

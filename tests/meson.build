@@ -2,7 +2,7 @@ found = {'unit' : [], 'fault' : [], 'cli' : [], 'benchmark' : [], 'bug' : [], 't
 listing = run_command('find-tests', check : true).stdout().strip()
 foreach line : listing.split('\n')
   kind = line.split()[0]
-  found += {kind : found[kind] + [line.split()[1].strip('/')]}
+  found += {kind : found[kind] + [line.split()[1]]}
 endforeach
 # scripts/test compares this with the files that are there now.
 configure_file(output : 'found.txt', command : [find_program('find-tests')], capture : true)
@@ -132,8 +132,9 @@ output = meson.current_build_dir() / 'output'
 nircheck_test = {'protocol' : 'tap', 'timeout' : timeout}
 
 foreach target : targets
-  common = ['--tap', '-j', '1', '--target', target, '--baseline', baselines / target + '.csv']
-  foreach theme : found['theme']
+  common = ['--tap', '-j', '1', '--target', target]
+  foreach folder : found['theme']
+    theme = folder.split('/')[-2]
     # No driver that we model is given generic pointers.
     if theme == 'generic' and target != 'generic'
       continue
@@ -141,7 +142,10 @@ foreach target : targets
     test(
       target / theme,
       nircheck,
-      args : ['run', common, '--output', output / target / theme, '--root', kernels, kernels / theme],
+      args : [
+        'run', common, '--baseline', baselines / target + '.csv',
+        '--output', output / target / theme, '--root', kernels, kernels / theme,
+      ],
       suite : 'corpus',
       kwargs : nircheck_test,
     )
@@ -150,7 +154,10 @@ foreach target : targets
   test(
     'fuzz' / target,
     nircheck,
-    args : ['fuzz', common, '--output', output / 'fuzz' / target, '--seed', '1', '--runs', '200'],
+    args : [
+      'fuzz', common, '--baseline', baselines / 'fuzz.csv',
+      '--output', output / 'fuzz' / target, '--seed', '1', '--runs', '200',
+    ],
     suite : 'fuzz',
     kwargs : nircheck_test,
   )

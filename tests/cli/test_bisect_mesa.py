@@ -45,10 +45,10 @@ class BisectMesa(harness.TestCase):
 
     def bisect(self, good, bad, *args, status):
         before = self.history.state()
+        command = [sys.executable, self.scripts / "bisect-mesa", "my mesa", good, bad, *args]
         process = subprocess.run(
-            [sys.executable, *map(str, [self.scripts / "bisect-mesa", "my mesa", good, bad, *args])],
-            cwd=self.tmp, capture_output=True, text=True, start_new_session=True,
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+            list(map(str, command)), cwd=self.tmp, capture_output=True, text=True,
+            start_new_session=True, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
         run = harness.Run(process, None)
         self.assertEqual(run.status, status, run)
         self.assertEqual(self.history.state(), before)

@@ -26,15 +26,34 @@ nc_bindings_clone(void *mem_ctx, const struct nc_bindings *bindings)
    return clone;
 }
 
+const struct nc_binding *
+nc_find_binding(const struct nc_bindings *bindings, enum nc_home home, uint32_t set, uint32_t slot,
+                uint32_t offset)
+{
+   util_dynarray_foreach(&bindings->rows, struct nc_binding, row) {
+      if (row->home == home && row->set == set && row->slot == slot && row->offset == offset)
+         return row;
+   }
+   return NULL;
+}
+
 void
 nc_bind(struct nc_bindings *bindings, struct nc_binding row)
 {
-   util_dynarray_foreach(&bindings->rows, struct nc_binding, old) {
-      if (old->home == row.home && old->set == row.set && old->slot == row.slot &&
-          old->offset == row.offset) {
-         *old = row;
-         return;
-      }
-   }
-   nc_append(&bindings->rows, struct nc_binding, row);
+   const struct nc_binding *old =
+      nc_find_binding(bindings, row.home, row.set, row.slot, row.offset);
+   if (old)
+      *(struct nc_binding *)old = row;
+   else
+      nc_append(&bindings->rows, struct nc_binding, row);
+}
+
+unsigned
+nc_add_arg(struct nc_bindings *bindings, struct nc_arg arg, struct nc_binding row)
+{
+   row.thing = NC_THING_ARG;
+   row.index = nc_num_args(bindings);
+   nc_append(&bindings->args, struct nc_arg, arg);
+   nc_bind(bindings, row);
+   return row.index;
 }

@@ -34,6 +34,7 @@ struct nc_arg {
    uint8_t components;
    enum glsl_sampler_dim image_dim;
    bool image_array;
+   uint32_t image_order, image_channel_type; /* CL_RGBA, CL_FLOAT; 0 if the shader names none */
    /* Offsets of the 64-bit buffer addresses that the value or the buffer's start holds. */
    uint8_t num_addresses;
    uint32_t address_offsets[8];
@@ -98,6 +99,13 @@ nc_num_args(const struct nc_bindings *bindings)
 
 /* Adds a row, in place of any row with the same home. */
 void nc_bind(struct nc_bindings *bindings, struct nc_binding row);
+
+/* The row with this home, or NULL. */
+const struct nc_binding *nc_find_binding(const struct nc_bindings *bindings, enum nc_home home,
+                                         uint32_t set, uint32_t slot, uint32_t offset);
+
+/* Adds an argument with one home, which `row` gives, and returns its index. */
+unsigned nc_add_arg(struct nc_bindings *bindings, struct nc_arg arg, struct nc_binding row);
 
 /* A map for a shader that came with none, from its variables and the resources that it uses. */
 struct nc_bindings *nc_bindings_infer(void *mem_ctx, const nir_shader *shader,

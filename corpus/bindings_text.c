@@ -108,6 +108,8 @@ write_arg(char **text, void *scratch, unsigned index, const struct nc_arg *arg)
       const char *dim = nc_name_of(dims, arg->image_dim);
       ralloc_asprintf_append(text, " dim=%s%s", dim ? dim : "2d", arg->image_array ? " array" : "");
    }
+   const char *format = nc_format_image_format(scratch, arg->image_order, arg->image_channel_type);
+   ralloc_strcat(text, format);
    for (unsigned i = 0; i < arg->num_addresses; i++)
       ralloc_asprintf_append(text, " address_at=%u", arg->address_offsets[i]);
    ralloc_strcat(text, "\n");
@@ -196,6 +198,8 @@ read_arg_setting(struct nc_scanner *s, struct nc_arg *arg)
       arg->components = type.components;
    } else if (nc_scan_accept(s, "dim")) {
       arg->image_dim = nc_scan_name(s, "dim", dims);
+   } else if (nc_scan_accept(s, "format")) {
+      nc_scan_image_format(s, &arg->image_order, &arg->image_channel_type);
    } else if (nc_scan_accept(s, "array")) {
       arg->image_array = true;
    } else if (arg->num_addresses < ARRAY_SIZE(arg->address_offsets) &&

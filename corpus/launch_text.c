@@ -87,11 +87,7 @@ write_input(FILE *out, void *scratch, unsigned index, const struct nc_input *inp
       fprintf(out, " skew=%u", input->skew);
    if (input->image.width)
       fprintf(out, " image=%u %u %u", input->image.width, input->image.height, input->image.depth);
-
-   const char *order = nc_name_of(nc_channel_orders, input->image.order);
-   const char *channel_type = nc_name_of(nc_channel_types, input->image.channel_type);
-   if (order && channel_type)
-      fprintf(out, " format=%s %s", order, channel_type);
+   fputs(nc_format_image_format(scratch, input->image.order, input->image.channel_type), out);
    if (input->sampler)
       fprintf(out, " sampler %s", nc_format_sampler(scratch, input->sampler));
    fputc('\n', out);
@@ -250,8 +246,7 @@ read_input_setting(struct nc_scanner *s, struct nc_input *input)
       input->image.height = nc_scan_number(s, "the height", 0, UINT16_MAX);
       input->image.depth = nc_scan_number(s, "the depth", 0, UINT16_MAX);
    } else if (nc_scan_accept(s, "format")) {
-      input->image.order = nc_scan_name(s, "the channel order", nc_channel_orders);
-      input->image.channel_type = nc_scan_name(s, "the channel type", nc_channel_types);
+      nc_scan_image_format(s, &input->image.order, &input->image.channel_type);
    } else if (nc_scan_accept(s, "sampler")) {
       input->sampler = nc_scan_sampler(s);
    } else {

@@ -93,20 +93,19 @@ nc_type_name(void *mem_ctx, struct nc_value_type type)
 }
 
 static bool
-parse_integer(const char *word, unsigned bit_size, uint64_t *bits)
+parse_integer(const char *word, uint64_t *bits)
 {
    char *end;
    errno = 0;
    *bits = strtoull(word, &end, 0);
-   const uint64_t magnitude = word[0] == '-' ? -*bits : *bits;
-   return end != word && !*end && !errno && magnitude <= BITFIELD64_MASK(bit_size);
+   return end != word && !*end && !errno;
 }
 
 static bool
 parse_float(const char *word, unsigned bit_size, uint64_t *bits)
 {
    if (!strncmp(word, "bits:", 5))
-      return parse_integer(word + 5, bit_size, bits);
+      return parse_integer(word + 5, bits);
 
    char *end;
    const nir_const_value value = nir_const_value_for_float(strtod(word, &end), bit_size);
@@ -120,7 +119,7 @@ nc_parse_scalar(struct nc_scanner *s, const char *word, nir_alu_type type, uint8
    const unsigned bit_size = nir_alu_type_get_type_size(type);
    const bool is_float = nir_alu_type_get_base_type(type) == nir_type_float;
    uint64_t bits;
-   if (!(is_float ? parse_float : parse_integer)(word, bit_size, &bits))
+   if (!(is_float ? parse_float(word, bit_size, &bits) : parse_integer(word, &bits)))
       nc_scan_fail(s, "'%.40s' is not a value of type %s", word, nc_name_of(scalars, type));
 
    const nir_const_value value = nir_const_value_for_raw_uint(bits, bit_size);
@@ -167,6 +166,21 @@ nc_scan_tolerance(struct nc_scanner *s, bool *in_ulps)
       nc_scan_fail(s, "the tolerance must be a number of at least 0, not '%.40s'", word);
    *in_ulps = nc_scan_accept(s, "ulp");
    return tolerance;
+}
+
+void
+nc_scan_image_format(struct nc_scanner *s, uint32_t *order, uint32_t *channel_type)
+{
+   *order = nc_scan_name(s, "the channel order", nc_channel_orders);
+   *channel_type = nc_scan_name(s, "the channel type", nc_channel_types);
+}
+
+const char *
+nc_format_image_format(void *mem_ctx, uint32_t order, uint32_t channel_type)
+{
+   const char *first = nc_name_of(nc_channel_orders, order);
+   const char *second = nc_name_of(nc_channel_types, channel_type);
+   return first && second ? ralloc_asprintf(mem_ctx, " format=%s %s", first, second) : "";
 }
 
 uint32_t

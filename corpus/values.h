@@ -24,8 +24,8 @@ nc_scalar_size(nir_alu_type type)
    return nir_alu_type_get_type_size(type) / 8;
 }
 
-/* Stores the number that `word` spells in C. An integer may be given signed or unsigned, and a
- * float's bits as "bits:0x7fc00001".
+/* Stores the number that `word` spells in C. An integer wraps to fit, as piglit's tests rely on,
+ * and a float's bits may be given as "bits:0x7fc00001".
  */
 void nc_parse_scalar(struct nc_scanner *s, const char *word, nir_alu_type type, uint8_t *bytes);
 
@@ -38,6 +38,10 @@ double nc_scan_tolerance(struct nc_scanner *s, bool *in_ulps);
 
 /* Without their CL_ prefixes. */
 extern const struct nc_name nc_channel_orders[], nc_channel_types[];
+
+/* Reads "RGBA FLOAT". Writes that after " format=", or nothing if either has no name. */
+void nc_scan_image_format(struct nc_scanner *s, uint32_t *order, uint32_t *channel_type);
+const char *nc_format_image_format(void *mem_ctx, uint32_t order, uint32_t channel_type);
 
 /* "normalized_coords 0 addressing_mode NONE filter_mode LINEAR", as nc_input::sampler. */
 uint32_t nc_scan_sampler(struct nc_scanner *s);

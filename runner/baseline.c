@@ -13,7 +13,8 @@
 
 #include "util/hash_table.h"
 
-#define BLANKS " \t\r"
+#define BLANKS " \t"
+#define LINE_ENDS "\r\n"
 #define MAX_FIELDS 256
 #define MAX_SIGNATURES 10000
 
@@ -78,7 +79,7 @@ read_field(void *mem_ctx, const char **at)
 {
    const char *start = *at;
    if (*start != '"') {
-      *at += strcspn(start, ",\n");
+      *at += strcspn(start, "," LINE_ENDS);
       return copy_trimmed(mem_ctx, start, *at);
    }
 
@@ -110,7 +111,7 @@ read_fields(void *mem_ctx, const char **at, struct field *fields, unsigned *coun
       if (*fields[i].text)
          *count = i + 1;
       if (**at != ',')
-         return **at && **at != '\n' ? "text follows a closing quote" : NULL;
+         return strchr(LINE_ENDS, **at) ? NULL : "expected a comma after a closing quote";
    }
 }
 
@@ -173,7 +174,7 @@ read_line(void *scratch, struct nc_baseline *baseline, const char **at,
 {
    const char *first = *at + strspn(*at, BLANKS);
    if (*first == '#') {
-      *at = strchrnul(first, '\n');
+      *at = first + strcspn(first, LINE_ENDS);
       const size_t length = strlen(NC_BASELINE_HEADER);
       if (strncmp(first, NC_BASELINE_HEADER, length) != 0 ||
           strtoul(first + length, NULL, 10) <= NC_BASELINE_FORMAT)
@@ -198,7 +199,7 @@ line_number(const char *text, const char *position)
 {
    unsigned number = 1;
    for (; text < position; text++)
-      number += *text == '\n';
+      number += strchr(LINE_ENDS, *text) != NULL;
    return number;
 }
 
@@ -219,7 +220,7 @@ nc_baseline_parse(void *mem_ctx, const char *path, const char *text, char **erro
          ralloc_free(baseline);
          return NULL;
       }
-      at += *at == '\n';
+      at += *at != '\0';
       line.length = at - line.start;
       nc_append(&baseline->lines, struct nc_baseline_line, line);
       ralloc_free(scratch);

@@ -129,7 +129,7 @@ nc_patterns_read(struct nc_patterns *patterns, const char *path)
    char *error = NULL;
    char *rest = nc_read_text(patterns, path, &error);
    for (unsigned number = 1; rest; number++) {
-      char *line = strsep(&rest, "\n");
+      char *line = strsep(&rest, "\r\n");
       line += strspn(line, " \t");
       for (char *end = line + strlen(line); end > line && isspace((unsigned char)end[-1]);)
          *--end = '\0';

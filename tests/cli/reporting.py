@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""What the tests of reports, baselines and shards share: three kernels, and passes to break them."""
+"""What the tests of reports, baselines and shards share: three kernels and ways to run them."""
 
 import csv
 import json

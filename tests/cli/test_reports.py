@@ -154,6 +154,12 @@ class Reducing(reporting.TestCase):
         self.assertTrue(said.endswith(f"instructions to {new['instructions']}"))
         self.nircheck(*shlex.split(command.splitlines()[0]), program=harness.faulty(), status=1)
 
+    def test_workers_make_no_difference(self):
+        def reduced(jobs):
+            run = self.chain("assert_no_and,break_xor", "--reduce", "-j", jobs, status=1)
+            return run.stdout, [(run.output / f["reproducer"]).read_text() for f in run.findings]
+        self.assertEqual(reduced(1), reduced(3))
+
     def test_the_suggested_command_reduces_the_finding(self):
         (self.tmp / "in/k.cl").rename(self.tmp / "in/it's $HOME.cl")
         [finding] = self.chain("break_xor", status=1).findings

@@ -41,6 +41,7 @@ test_spellings_of_a_line(UNUSED void **state)
       {"\"a,\"\"b\"\"\n\",\"Crash\",s\n", "a,\"b\"\n"},
       {"\"a,Fail\",Crash,s", "a,Fail"},
       {"name,Status,seconds\n,,\n\"# a, b\"\na,Crash,0.25,s", "a"},
+      {"# old Mac\ra,Crash,s\rb,Fail\r", "a"},
       {"a,Crash,t\na,Crash,s", "a"},
       {"caf\xe9,Crash,s", "caf\\xe9"},
    };
@@ -62,7 +63,7 @@ test_errors_name_the_line_and_cause(UNUSED void **state)
       {"a,Fial", "f:1: 'Fial' is no status"},
       {"a,Fail,../b", "f:1: '../b' is no signature"},
       {"\"a\nb\",Fail\n\"c,Fail", "f:3: a quote is never closed"},
-      {"\"a\"b,Fail", "f:1: text follows a closing quote"},
+      {"\"a\"b,Fail", "f:1: expected a comma after"},
       {"a,Fail\na,Crash", "f:2: an earlier line expects Fail"},
       {"*,Fail", "f:1: the name * needs a signature"},
       {"*,Fail,1", "f:1: the name * needs a signature"},

@@ -1,7 +1,9 @@
 nircheck_sources += files(
   'bindings.c',
+  'bindings_infer.c',
   'bindings_text.c',
   'cache.c',
+  'descriptors.c',
   'entries.c',
   'file.c',
   'flags.c',

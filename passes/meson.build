@@ -12,6 +12,9 @@ nircheck_sources += files(
   'table.c',
   'target.c',
   'traits.c',
+  'vulkan.c',
+  'vulkan_features.c',
+  'vulkan_resources.c',
 )
 nircheck_wraps += [
   'comma_separated_list_contains',

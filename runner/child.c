@@ -57,48 +57,68 @@ name_origin(const struct nc_pipeline *pipeline, struct nc_result *result)
       result->entry = ralloc_strdup(result, pipeline->entry->name);
 }
 
+struct run {
+   const struct nc_case *c;
+   struct nc_pipeline *pipeline;
+   void (*body)(const struct nc_child *, void *);
+   void *data;
+   int log;
+};
+
+/* Returns the wait status. */
+static int
+run_once(const struct run *run, struct nc_journal *journal, bool second)
+{
+   journal->party = NC_IN_OUR_CODE;
+   const pid_t pid = nc_fork();
+   if (pid)
+      return nc_wait(pid);
+
+   dup2(run->log, STDOUT_FILENO);
+   dup2(run->log, STDERR_FILENO);
+   signal(SIGINT, SIG_DFL);
+   signal(SIGTERM, SIG_DFL);
+   nc_guard_start(journal, run->c->timeout, run->c->max_bytes);
+
+   struct nc_child child = {.journal = journal};
+   child.watch = second ? NULL : nc_watch_create(run->c, run->pipeline, journal);
+   child.observer =
+      second ? nc_second_run_start(run->c, run->pipeline, journal) : nc_watch_observer(child.watch);
+   run->body(&child, run->data);
+   nc_child_finish(&child);
+}
+
 struct nc_result *
 nc_child_run(void *mem_ctx, const struct nc_case *c, struct nc_pipeline *pipeline,
              void (*body)(const struct nc_child *, void *), void *data, char **output)
 {
    const double start = nc_now();
-   struct nc_child child = {.journal = nc_journal_create()};
-   const int log = memfd_create("log", MFD_CLOEXEC);
-   if (log < 0)
+   const struct run run = {c, pipeline, body, data, memfd_create("log", MFD_CLOEXEC)};
+   if (run.log < 0)
       nc_give_up("make a log");
 
-   int status = 0;
-   for (bool second = false;; second = true) {
-      child.journal->party = NC_IN_OUR_CODE;
-      const pid_t pid = nc_fork();
-      if (pid == 0) {
-         dup2(log, STDOUT_FILENO);
-         dup2(log, STDERR_FILENO);
-         signal(SIGINT, SIG_DFL);
-         signal(SIGTERM, SIG_DFL);
-         nc_guard_start(child.journal, c->timeout, c->max_bytes);
-         child.watch = second ? NULL : nc_watch_create(c, pipeline, child.journal);
-         child.observer = second ? nc_second_run_start(c, pipeline, child.journal)
-                                 : nc_watch_observer(child.watch);
-         body(&child, data);
-         nc_child_finish(&child);
-      }
-      status = nc_wait(pid);
-      if (second || !wants_second_run(c, child.journal))
-         break;
+   struct nc_journal *journal = nc_journal_create();
+   int status = run_once(&run, journal, false);
+   if (journal->leaked) {
+      nc_journal_destroy(journal);
+      journal = nc_journal_create();
+      journal->hunts_leak = true;
+      status = run_once(&run, journal, false);
    }
+   if (wants_second_run(c, journal))
+      status = run_once(&run, journal, true);
 
    struct nc_result *result = nc_result_create(mem_ctx, c->name);
    name_origin(pipeline, result);
-   nc_journal_read(child.journal, result);
-   if (child.journal->party != NC_DONE)
-      nc_autopsy(child.journal, status, log, c->timeout, result);
+   nc_journal_read(journal, result);
+   if (journal->party != NC_DONE)
+      nc_autopsy(journal, status, run.log, c->timeout, result);
    result->status = status_of(c, result);
    result->seconds = nc_now() - start;
    if (output)
-      *output = child.journal->output[0] ? ralloc_strdup(mem_ctx, child.journal->output) : NULL;
+      *output = journal->output[0] ? ralloc_strdup(mem_ctx, journal->output) : NULL;
 
-   close(log);
-   nc_journal_destroy(child.journal);
+   close(run.log);
+   nc_journal_destroy(journal);
    return result;
 }

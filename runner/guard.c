@@ -120,3 +120,11 @@ nc_guard_checks_are_late(void)
 {
    return our_seconds >= our_limit;
 }
+
+__attribute__((weak)) int __lsan_do_recoverable_leak_check(void);
+
+bool
+nc_guard_has_leaked(void)
+{
+   return __lsan_do_recoverable_leak_check && __lsan_do_recoverable_leak_check();
+}

@@ -10,6 +10,9 @@
  */
 void nc_guard_start(struct nc_journal *journal, double timeout, size_t max_bytes);
 
+/* In a build with LeakSanitizer, whether memory has leaked; it then prints its report. Slow. */
+bool nc_guard_has_leaked(void);
+
 /* Whether our own checks have had as much time as Mesa may take, and should stop running shaders.
  */
 bool nc_guard_checks_are_late(void);

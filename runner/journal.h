@@ -54,6 +54,10 @@ struct nc_journal {
    unsigned num_passes, num_hashes;
    size_t items_size;
 
+   /* A run that ends with memory leaked is repeated, and then looks for the leak around each step.
+    */
+   bool leaked, hunts_leak;
+
    enum nc_death death;
    int signal;
    char condition[256], function[256], where[96]; /* of an assertion */

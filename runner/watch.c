@@ -7,6 +7,8 @@
 
 #include "runner/watch.h"
 
+#include <unistd.h>
+
 #include "ir/shader.h"
 #include "ir/text.h"
 #include "runner/guard.h"
@@ -244,6 +246,14 @@ judge_gap(struct nc_watch *watch, struct nc_track *track, const struct nc_step *
    nir_metadata_set_validation_flag(track->shader);
 }
 
+/* The journal says whose code has just run, and the log what it has leaked. */
+static void
+die_if_leaked(const struct nc_watch *watch)
+{
+   if (watch->journal->hunts_leak && nc_guard_has_leaked())
+      _exit(1);
+}
+
 static void
 enter(struct nc_watch *watch, const struct nc_step *step)
 {
@@ -259,6 +269,7 @@ enter(struct nc_watch *watch, const struct nc_step *step)
 static void
 leave(struct nc_watch *watch, const struct nc_step *step)
 {
+   die_if_leaked(watch);
    watch->frames[watch->depth].inner_problems = 0;
    if (watch->depth)
       watch->journal->blame = watch->frames[watch->depth - 1].blame;
@@ -344,6 +355,7 @@ end_step(void *data, struct nc_step *step)
 {
    struct nc_watch *watch = data;
    struct nc_journal *journal = watch->journal;
+   die_if_leaked(watch);
    journal->party = NC_IN_OUR_CODE;
    nc_track_drop(step->shader, depth_on(watch, step->shader));
 
@@ -428,6 +440,8 @@ nc_watch_keep_output(struct nc_watch *watch, nir_shader *shader)
 void
 nc_watch_finish(struct nc_watch *watch)
 {
+   watch->journal->leaked = nc_guard_has_leaked();
+
    /* Writing out invalid IR may crash, which must not undo the result. */
    watch->journal->party = NC_DONE;
    if (watch->output && watch->c->on_stop)

@@ -88,6 +88,14 @@ class Steps(harness.TestCase):
     def test_a_clone_is_followed(self):
         self.finding("break_a_clone", "invalid-ir", "break_xor")
 
+    def test_a_sanitizer_report_is_a_finding(self):
+        if b"__asan_init" not in harness.faulty().read_bytes():
+            self.skipTest("this build has no AddressSanitizer")
+        for name, kind in [("leak_memory", "leak"), ("use_after_free", "heap-use-after-free")]:
+            with self.subTest(name):
+                finding, _ = self.finding(f"nir_opt_dce,{name},nir_opt_cse", "crash", name)
+                self.assertIn(f"crash-{name}-{kind}", finding["signature"])
+
 
 if __name__ == "__main__":
     harness.main()

@@ -136,6 +136,24 @@ eat_memory_on_xor(nir_shader *shader)
    return false;
 }
 
+/* Only a sanitizer sees these two. */
+static bool
+leak_memory(UNUSED nir_shader *shader)
+{
+   for (unsigned i = 0; i < 4; i++)
+      ralloc_size(NULL, 100);
+   return false;
+}
+
+static bool
+use_after_free(nir_shader *shader)
+{
+   volatile bool *freed = rzalloc(shader, bool);
+   ralloc_free((void *)freed);
+   (void)*freed;
+   return false;
+}
+
 /* A driver's pipeline, with its own code between the steps. */
 static void
 break_between_steps(struct nc_pipeline *pipeline)
@@ -192,6 +210,8 @@ register_passes(void)
       PASS(segfault_on_xor),
       PASS(spin_on_xor),
       PASS(eat_memory_on_xor),
+      PASS(leak_memory),
+      PASS(use_after_free),
       PASS(nest_a_bad_step),
       PASS(break_a_clone),
       {.name = "break_between_steps", .stage = break_between_steps},

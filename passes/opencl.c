@@ -66,8 +66,6 @@ refusal(const struct nc_target *target, const struct nc_module *module, void *me
       {SpvCapabilityImageBasic, target->images, "images"},
       {SpvCapabilityGroups, target->subgroups, "group operations"},
       {SpvCapabilityGroupNonUniform, target->subgroups, "subgroup operations"},
-      {SpvCapabilityGenericPointer, target->generic_pointers && target->address_bits == 64,
-       "generic pointers"},
       {SpvCapabilityPipes, false, "pipes"},
       {SpvCapabilityDeviceEnqueue, false, "device-side enqueue"},
    };
@@ -93,7 +91,9 @@ nc_opencl_read_spirv(struct nc_pipeline *pipeline)
       return;
 
    pipeline->bindings = nc_bindings_clone(pipeline->mem_ctx, pipeline->entry->bindings);
-   pipeline->bindings->generic_pointers = nc_module_declares(module, SpvCapabilityGenericPointer);
+   pipeline->bindings->generic_pointers = pipeline->target->generic_pointers &&
+                                          module->address_bits == 64 &&
+                                          nc_module_declares(module, SpvCapabilityGenericPointer);
    pipeline->bindings->subgroup_size = pipeline->target->subgroup_size;
    nc_opencl_bind_variables(pipeline);
 
@@ -179,6 +179,19 @@ cleanup_functions(nir_shader *nir, UNUSED void *data)
    return exec_list_length(&nir->functions) != before;
 }
 
+static bool
+has_generic_pointer(const nir_shader *nir)
+{
+   nir_foreach_block(block, nc_entry_impl(nir)) {
+      nir_foreach_instr(instr, block) {
+         if (instr->type == nir_instr_type_deref &&
+             util_bitcount(nir_instr_as_deref(instr)->modes) > 1)
+            return true;
+      }
+   }
+   return false;
+}
+
 void
 nc_opencl_inline(struct nc_pipeline *pipeline)
 {
@@ -210,6 +223,11 @@ nc_opencl_inline(struct nc_pipeline *pipeline)
    NIR_PASS(_, nir, nir_dedup_inline_samplers);
    NIR_PASS(_, nir, nir_lower_printf, &printf_options);
    optimize(nir, false);
+
+   /* OpenCL 1.2 modules declare them too, for casts that are gone by now. */
+   if (!pipeline->bindings->generic_pointers && has_generic_pointer(nir))
+      pipeline->skip =
+         ralloc_asprintf(pipeline->mem_ctx, "%s has no generic pointers", pipeline->target->name);
 }
 
 static bool
@@ -221,17 +239,20 @@ is_not_opaque(nir_variable *var, UNUSED void *data)
 
 static const nir_remove_dead_variables_options keep_opaque = {.can_remove_var = is_not_opaque};
 
+/* Between these two the shader has a size for its constant data but no data, which Mesa can neither
+ * clone nor serialize. So they are one step.
+ */
 static bool
-rusticl_gather_constant_data(nir_shader *nir)
+lay_out_constants(nir_shader *nir, UNUSED void *data)
 {
-   nir_shader_preserve_all_metadata(nir);
-   if (!nir->constant_data_size)
-      return false;
-
-   void *data = rzalloc_size(nir, nir->constant_data_size);
-   nir_gather_explicit_io_initializers(nir, data, nir->constant_data_size, nir_var_mem_constant);
-   nir->constant_data = data;
-   return true;
+   const bool progress =
+      nir_lower_vars_to_explicit_types(nir, nir_var_mem_constant, glsl_get_cl_type_size_align);
+   if (nir->constant_data_size) {
+      nir->constant_data = rzalloc_size(nir, nir->constant_data_size);
+      nir_gather_explicit_io_initializers(nir, nir->constant_data, nir->constant_data_size,
+                                          nir_var_mem_constant);
+   }
+   return progress;
 }
 
 void
@@ -245,9 +266,7 @@ nc_opencl_bind(struct nc_pipeline *pipeline)
             &keep_opaque);
    NIR_PASS(_, nir, nir_lower_readonly_images_to_tex, true);
    nc_opencl_number_images(pipeline);
-   NIR_PASS(_, nir, nir_lower_vars_to_explicit_types, nir_var_mem_constant,
-            glsl_get_cl_type_size_align);
-   NIR_PASS(_, nir, rusticl_gather_constant_data);
+   nc_run_step("nir_lower_vars_to_explicit_types", NULL, nir, lay_out_constants, NULL);
    NIR_PASS(_, nir, nir_lower_system_values);
 
    const nir_lower_compute_system_values_options system_values = {

@@ -6,9 +6,7 @@
 #include "ir/text.h"
 #include "passes/chain.h"
 #include "passes/opencl.h"
-
-void nc_vulkan_read_spirv(struct nc_pipeline *pipeline);
-void nc_vulkan_front_end(struct nc_pipeline *pipeline);
+#include "passes/vulkan.h"
 
 static nir_shader *
 copy_given(void *data)

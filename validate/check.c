@@ -16,8 +16,16 @@ const struct nc_check nc_checks[NC_NUM_CHECKS] = {
 struct nc_snapshot *
 nc_snapshot_take(void *mem_ctx, const nir_shader *shader, const struct nc_bindings *bindings)
 {
+   nir_shader *live = (nir_shader *)shader;
    struct nc_snapshot *snapshot = rzalloc(mem_ctx, struct nc_snapshot);
+
+   /* Constants that have been laid out but not yet gathered would crash the clone. */
+   const unsigned constant_size = shader->constant_data_size;
+   if (!shader->constant_data)
+      live->constant_data_size = 0;
    snapshot->shader = nir_shader_clone(snapshot, shader);
+   live->constant_data_size = constant_size;
+
    snapshot->bindings = nc_bindings_clone(snapshot, bindings);
    return snapshot;
 }

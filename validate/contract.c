@@ -59,7 +59,7 @@ void
 nc_check_round_trips(const nir_shader *shader, uint64_t hash, const struct nc_snapshot *before,
                      struct nc_snapshot *after, struct nc_verdict *verdict)
 {
-   struct round_trip trip = {.shader = shader, .mem_ctx = verdict};
+   struct round_trip trip = {.shader = after->shader, .mem_ctx = verdict};
    struct nc_assertion failure;
    blob_init(&trip.blob);
    const bool survived = nc_trap(serialize_and_read, &trip, &failure);

@@ -83,6 +83,11 @@ class Flakes(reporting.TestCase):
         self.assertEqual((run.statuses[XOR], run.findings[0]["novelty"]), ("Flake", "flaky"))
         self.assertIn(f"Flake {XOR}", run.stdout)
 
+    def test_a_flake_does_not_hide_a_finding_that_repeats(self):
+        run = self.chain("change_silently,crash_once", "--checks", "contract", "--filter", "xor",
+                         status=1)
+        self.assertIn(("change_silently", "new"), [(f["pass"], f["novelty"]) for f in run.findings])
+
     def test_a_listed_flake_excuses_only_itself(self):
         flakes = self.write("flakes", "k\\.cl/c_\\w+$\n")
         self.assertEqual(self.chain("break_xor", "--flakes", flakes, status=0).statuses[XOR],

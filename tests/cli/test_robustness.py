@@ -89,6 +89,10 @@ class Processes(reporting.TestCase):
         self.assertEqual(run.blamed, {("crash", "assert_no_and")})
         self.assertNotIn(XOR, self.nircheck("baseline", run.output, status=0).stdout)
 
+    def test_a_terminated_worker_is_not_taken_for_a_finished_one(self):
+        run = self.finish(self.start("terminate_worker"), 2)
+        self.assertRegex(run.stderr, f"nircheck failed on {XOR}\n.*SIGTERM")
+
 
 class OutputFolder(reporting.TestCase):
     def test_a_new_run_replaces_the_last_ones_files_and_no_others(self):

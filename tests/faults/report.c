@@ -48,13 +48,25 @@ wait_for_ever(nir_shader *shader)
 }
 
 static bool
-kill_worker(nir_shader *shader)
+signal_worker(nir_shader *shader, int signal)
 {
    if (has_xor(shader)) {
-      kill(getppid(), SIGKILL);
+      kill(getppid(), signal);
       pause();
    }
    return false;
+}
+
+static bool
+kill_worker(nir_shader *shader)
+{
+   return signal_worker(shader, SIGKILL);
+}
+
+static bool
+terminate_worker(nir_shader *shader)
+{
+   return signal_worker(shader, SIGTERM);
 }
 
 static bool
@@ -75,6 +87,7 @@ register_passes(void)
       {.name = "crash_once", .plain = crash_once},
       {.name = "wait_for_ever", .plain = wait_for_ever},
       {.name = "kill_worker", .plain = kill_worker},
+      {.name = "terminate_worker", .plain = terminate_worker},
       {.name = "exit_with_markup", .plain = exit_with_markup},
    };
    for (unsigned i = 0; i < ARRAY_SIZE(rows); i++)

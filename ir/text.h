@@ -8,9 +8,9 @@
 #define NC_TEXT_FORMAT 1
 
 /* What nc_nir_read() refuses. docs/nir-text.md lists these too. */
-#define NC_TEXT_MAX_BYTES      (32u << 20)
-#define NC_TEXT_MAX_OBJECTS    500000 /* instructions, variables and functions */
-#define NC_TEXT_MAX_BRANCHES   20000  /* ifs and loops */
+#define NC_TEXT_MAX_BYTES      (256u << 20)
+#define NC_TEXT_MAX_OBJECTS    4000000 /* instructions, ifs, loops, variables and functions */
+#define NC_TEXT_MAX_JUMPS 10000 /* to one place; nir_validate takes quadratic time in this */
 #define NC_TEXT_MAX_NESTING    256    /* of ifs and loops */
 #define NC_TEXT_MAX_TYPE_DEPTH 32     /* of arrays and structs */
 #define NC_TEXT_MAX_MEMBERS    4096   /* of a struct, those of nested structs included */

@@ -26,7 +26,7 @@ add_function(struct nc_reader *r, struct nc_name name)
    /* Mesa's print does not tell two functions of one name apart. The later one is meant. */
    if (nc_look_up(r->functions, name.key) && r->dialect != NC_PRINTED)
       nc_fail_at(r, name.where, "there is already a function '%s'", name.key);
-   nc_count(r, &r->num_objects, 1, NC_TEXT_MAX_OBJECTS, "instructions, variables and functions");
+   nc_count_object(r);
 
    nir_function *function = nir_function_create(r->shader, name.name);
    _mesa_hash_table_insert(r->functions, name.key, function);

@@ -65,7 +65,7 @@ struct hint {
 static void
 read_opening(struct nc_reader *r, const struct nc_field *fields, void *node, const struct hint *hints)
 {
-   nc_count(r, &r->num_branches, 1, NC_TEXT_MAX_BRANCHES, "ifs and loops");
+   nc_count_object(r);
    nc_read_attributes(r, fields, node, NULL, NULL);
    if (nc_accept(r, "//")) {
       while (hints->text && !nc_accept(r, hints->text))
@@ -114,7 +114,9 @@ read_loop(struct nc_reader *r)
    nir_loop *const outer = r->scope->loop, *loop = nir_loop_create(r->shader);
    read_opening(r, nc_loop_fields, loop, hints);
    nir_cf_node_insert_end(r->scope->list, &loop->cf_node);
+   const unsigned outer_jumps = r->scope->num_loop_jumps;
    r->scope->loop = loop;
+   r->scope->num_loop_jumps = 0;
    read_nested(r, &loop->body);
 
    if (nc_accept(r, "continue")) {
@@ -125,6 +127,7 @@ read_loop(struct nc_reader *r)
       read_nested(r, &loop->continue_list);
    }
    r->scope->loop = outer;
+   r->scope->num_loop_jumps = outer_jumps;
    nc_end_line(r);
 }
 

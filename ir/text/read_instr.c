@@ -50,7 +50,7 @@ nc_read_src(struct nc_reader *r)
 static void
 check_place(struct nc_reader *r, const char *where)
 {
-   nc_count(r, &r->num_objects, 1, NC_TEXT_MAX_OBJECTS, "instructions, variables and functions");
+   nc_count_object(r);
    if (nir_block_ends_in_jump(nc_current_block(r)))
       nc_fail_at(r, where, "nothing can follow a jump in its block");
 }
@@ -142,11 +142,19 @@ make_loop_jump(struct nc_reader *r, nir_jump_type type, const char *where)
    nir_loop *loop = r->scope->loop;
    if (!loop)
       nc_fail_at(r, where, "this jump is in no loop");
+   nc_count(r, &r->scope->num_loop_jumps, 1, NC_TEXT_MAX_JUMPS, "jumps in one loop");
 
    if (type == nir_jump_continue && !nir_loop_has_continue_construct(loop)) {
       nir_loop_add_continue_construct(loop);
       _mesa_set_add(r->scope->implicit_continues, loop);
    }
+   return &nir_jump_instr_create(r->shader, type)->instr;
+}
+
+static nir_instr *
+make_exit(struct nc_reader *r, nir_jump_type type)
+{
+   nc_count(r, &r->scope->num_returns, 1, NC_TEXT_MAX_JUMPS, "jumps out of one function");
    return &nir_jump_instr_create(r->shader, type)->instr;
 }
 
@@ -163,9 +171,9 @@ read_without_result(struct nc_reader *r)
    if (nc_accept(r, "continue"))
       return make_loop_jump(r, nir_jump_continue, where);
    if (nc_accept(r, "return"))
-      return &nir_jump_instr_create(r->shader, nir_jump_return)->instr;
+      return make_exit(r, nir_jump_return);
    if (nc_accept(r, "halt"))
-      return &nir_jump_instr_create(r->shader, nir_jump_halt)->instr;
+      return make_exit(r, nir_jump_halt);
    if (nc_accept(r, "goto"))
       nc_fail_at(r, where, "unstructured control flow cannot be read");
    nc_fail_expected(r, "an instruction");

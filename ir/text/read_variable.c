@@ -258,7 +258,7 @@ add_variable(struct nc_reader *r, const nir_variable *read, const struct nc_name
 void
 nc_read_variable(struct nc_reader *r)
 {
-   nc_count(r, &r->num_objects, 1, NC_TEXT_MAX_OBJECTS, "instructions, variables and functions");
+   nc_count_object(r);
    nc_peek(r);
    const char *const where = r->at;
 

@@ -26,6 +26,7 @@ struct nc_scope {
    struct exec_list *list; /* of control flow, at whose end instructions go */
    unsigned depth;
    nir_loop *loop;                 /* the innermost */
+   unsigned num_returns, num_loop_jumps; /* in the function, and in that loop */
    struct hash_table *values;      /* name to struct nc_value */
    struct hash_table *labels;      /* name to nir_block */
    struct hash_table *variables;   /* name to nir_variable */
@@ -66,7 +67,7 @@ struct nc_reader {
    bool has_implicit_continue;
 
    /* Held against the limits. */
-   unsigned num_objects, num_branches, num_constants, type_depth;
+   unsigned num_objects, num_constants, type_depth;
 };
 
 /* A short run of characters. It is empty if there was none. */
@@ -89,6 +90,7 @@ NORETURN void nc_fail_expected(struct nc_reader *r, const char *what);
 /* Adds `amount` to `*count`, and fails if that passes `limit`. */
 void nc_count(struct nc_reader *r, unsigned *count, uint64_t amount, unsigned limit,
               const char *what);
+void nc_count_object(struct nc_reader *r);
 
 char nc_peek(struct nc_reader *r);
 bool nc_looking_at(struct nc_reader *r, const char *literal);

@@ -46,6 +46,12 @@ nc_count(struct nc_reader *r, unsigned *count, uint64_t amount, unsigned limit, 
    *count += amount;
 }
 
+void
+nc_count_object(struct nc_reader *r)
+{
+   nc_count(r, &r->num_objects, 1, NC_TEXT_MAX_OBJECTS, "instructions, ifs, loops, variables and functions");
+}
+
 static bool
 is_blank(char c)
 {

@@ -122,7 +122,7 @@ on_result(void *data, struct nc_result *result, UNUSED unsigned files_done, UNUS
    struct tally *tally = data;
    tally->cases += result->steps > 0;
    if (result->own_failure)
-      report(tally, "its last step", result->reason, "");
+      report(tally, result->name, result->reason, "");
    if (reported < MIN2(tally->failures, MAX_REPORTS))
       dprintf(tally->output, "  in or near %s\n", result->name);
    reported = tally->failures;

@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: MIT */
+
+/* What a Mesa developer can use without nircheck: a unit test and a draft of a bug report. */
+#pragma once
+
+#include "corpus/reproducer.h"
+#include "runner/case.h"
+
+/* A reduced finding. */
+struct nc_export {
+   const struct nc_case *c; /* in which it was found */
+   const struct nc_finding *finding; /* as the reproducer shows it */
+   const struct nc_reproducer *reproducer;
+   const nir_shader *before; /* the reproducer's shader; NULL for a failure inside spirv_to_nir */
+   const char *after;        /* nc_nir_write() of what the step leaves, valid or not; or NULL */
+   const char *spirv;        /* the text of repro.spvasm, or NULL */
+   const char *arguments;    /* of `nircheck run`, that chose how the case ran; or NULL */
+};
+
+struct nc_exported {
+   const char *test;  /* for test.cpp; NULL without `before` */
+   const char *issue; /* for issue.md */
+};
+
+/* Runs the step again in child processes, to learn what the test needs. */
+struct nc_exported nc_export(void *mem_ctx, const struct nc_export *finding);

@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: MIT */
+
+/* What the parts that turn a shader into nir_builder calls share. */
+#pragma once
+
+#include "ir/text/fields.h"
+#include "reducer/export/parts.h"
+
+#include "util/hash_table.h"
+#include "util/string_buffer.h"
+
+/* A coder is a ralloc context. */
+struct nc_coder {
+   struct _mesa_string_buffer *out;
+   unsigned depth;
+   struct hash_table *names; /* in C++, of types, variables, functions, values and blocks */
+   struct hash_table *counts; /* how many names each prefix has given */
+   bool uses_alu_helper, uses_constant_helper;
+};
+
+/* One indented line. */
+void nc_code(struct nc_coder *c, const char *format, ...) PRINTFLIKE(2, 3);
+
+/* The object's name, which is `prefix` and a number if it has none yet. */
+const char *nc_code_name(struct nc_coder *c, const void *object, const char *prefix);
+
+/* An assignment, after `name` such as "var->", for each field in which `object` differs from `defaults`. */
+void nc_code_fields(struct nc_coder *c, const char *name, const struct nc_field *fields, const void *object, const void *defaults);
+
+/* An expression. The structs that it needs are declared first. */
+const char *nc_code_type(struct nc_coder *c, const glsl_type *type);
+
+/* A string literal, or NULL. */
+const char *nc_code_string(struct nc_coder *c, const char *string);
+
+void nc_code_variable(struct nc_coder *c, const nir_variable *var);
+void nc_code_instr(struct nc_coder *c, nir_instr *instr);
+
+/* An expression of type nir_def *. */
+const char *nc_code_def(struct nc_coder *c, nir_def *def);

@@ -1,0 +1,133 @@
+/* SPDX-License-Identifier: MIT */
+
+/* issue.md: the draft of a report for Mesa's tracker. A person reads it, and sends it or not. */
+#include "ir/text.h"
+#include "passes/target.h"
+#include "reducer/export/parts.h"
+
+#include "util/string_buffer.h"
+
+/* A longer listing is left to the attached files. */
+#define MAX_LISTING_BYTES 20000
+
+static size_t
+longest_backtick_run(const char *text)
+{
+   size_t longest = 0;
+   for (; (text = strchr(text, '`')); text += strspn(text, "`"))
+      longest = MAX2(longest, strspn(text, "`"));
+   return longest;
+}
+
+static char *
+backticks(void *mem_ctx, size_t count)
+{
+   return memset(rzalloc_size(mem_ctx, count + 1), '`', count);
+}
+
+/* `text` as a code span, on one line, whatever is in it. */
+static const char *
+code_span(void *mem_ctx, const char *text)
+{
+   const size_t run = longest_backtick_run(text);
+   const char *fence = backticks(mem_ctx, run + 1), *pad = run ? " " : "";
+   char *span = ralloc_asprintf(mem_ctx, "%s%s%s%s%s", fence, pad, text, pad, fence);
+   for (char *at = span; (at = strpbrk(at, "\r\n")); at++)
+      *at = ' ';
+   return span;
+}
+
+static void
+put_listing(struct _mesa_string_buffer *out, const char *title, const char *language, const char *text)
+{
+   if (!text || !*text)
+      return;
+
+   const size_t length = strlen(text);
+   if (length > MAX_LISTING_BYTES) {
+      _mesa_string_buffer_printf(out, "%s\n\nToo long to show here.\n\n", title);
+      return;
+   }
+   const char *fence = backticks(out, MAX2(longest_backtick_run(text) + 1, 3));
+   _mesa_string_buffer_printf(out, "%s\n\n%s%s\n%s%s%s\n\n", title, fence, language, text, text[length - 1] == '\n' ? "" : "\n", fence);
+}
+
+static const char *
+title_of(enum nc_check_id check)
+{
+   static const char *const titles[NC_NUM_CHECKS] = {
+      [NC_CHECK_INVALID_IR] = "leaves invalid NIR",
+      [NC_CHECK_ALIGNMENT] = "makes a false alignment claim",
+      [NC_CHECK_CONTRACT] = "breaks the contract of a pass",
+      [NC_CHECK_MISCOMPILE] = "changes what a shader computes",
+      [NC_CHECK_MEMORY] = "brings in a bad memory access",
+      [NC_CHECK_CRASH] = "crashes",
+      [NC_CHECK_HANG] = "does not end",
+   };
+   return titles[check];
+}
+
+static void
+put_summary(struct _mesa_string_buffer *out, const struct nc_export *export)
+{
+   const struct nc_finding *finding = export->finding;
+   const struct nc_target *target = export->c->pipeline.target;
+
+   _mesa_string_buffer_printf(out, "# %s %s\n\n", code_span(out, finding->pass), title_of(finding->check));
+   _mesa_string_buffer_append(out, "<!-- A draft by nircheck. Check it, and put it in your own words, before you send it. -->\n\n");
+   _mesa_string_buffer_printf(out, "- Mesa: %s\n- Target: %s, %u-bit addresses\n- Step: %s%s%s\n- Found in: %s\n- Signature: %s\n\n",
+                              NC_MESA_VERSION, code_span(out, target->name), target->address_bits, code_span(out, finding->step),
+                              *finding->location ? " at " : "", *finding->location ? code_span(out, finding->location) : "",
+                              code_span(out, export->c->name), code_span(out, finding->signature));
+   put_listing(out, "## What goes wrong", "", ralloc_asprintf(out, "%s\n%s", finding->message, finding->detail));
+}
+
+static const char *
+shell_quoted(void *mem_ctx, const char *word)
+{
+   static const char safe[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_./:-";
+   if (*word && !word[strspn(word, safe)])
+      return word;
+
+   char *quoted = ralloc_strdup(mem_ctx, "'");
+   for (; *word; word++)
+      ralloc_asprintf_append(&quoted, *word == '\'' ? "'\\'%c" : "%c", *word);
+   ralloc_strcat(&quoted, "'");
+   return quoted;
+}
+
+static void
+put_commands(struct _mesa_string_buffer *out, const struct nc_export *export, const char *shortfall)
+{
+   _mesa_string_buffer_append(out, "## To reproduce\n\n");
+   if (export->before && !shortfall)
+      _mesa_string_buffer_append(out, "`test.cpp` is a unit test that needs only Mesa, and fails while the bug is there.\n\n");
+   else if (export->before)
+      _mesa_string_buffer_printf(out, "`test.cpp` builds the shader but does not show the bug: %s.\n\n", shortfall);
+
+   const struct nc_pipeline *pipeline = &export->c->pipeline;
+   const char *run = ralloc_asprintf(out, "nircheck run --target %s%s%s", shell_quoted(out, pipeline->target->name),
+                                     export->arguments && *export->arguments && *export->arguments != ' ' ? " " : "", export->arguments ? export->arguments : "");
+   char *commands = ralloc_strdup(out, "nircheck replay repro.nir\n");
+   if (export->spirv)
+      ralloc_asprintf_append(&commands, "%s repro.spvasm\n", run);
+   if (pipeline->module)
+      ralloc_asprintf_append(&commands, "%s %s\n", run, shell_quoted(out, pipeline->module->source->path));
+   put_listing(out, "With nircheck " NC_VERSION ":", "sh", commands);
+}
+
+char *
+nc_export_issue(void *mem_ctx, const struct nc_export *export, const char *shortfall)
+{
+   struct _mesa_string_buffer *out = _mesa_string_buffer_create(mem_ctx, 4096);
+   put_summary(out, export);
+   if (export->before)
+      put_listing(out, "## Before the pass", "", nc_nir_write(out, export->before));
+   put_listing(out, "## After the pass", "", export->after);
+   put_listing(out, "## Inputs that show it", "", export->finding->launch);
+   put_commands(out, export, shortfall);
+   put_listing(out, "## SPIR-V that reaches it", "", export->spirv);
+
+   out->buf[--out->length] = '\0';
+   return out->buf;
+}

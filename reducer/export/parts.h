@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The parts of an export. */
+#pragma once
+
+#include "reducer/export.h"
+
+/* How a test calls the guilty pass. All of it is C++, and no string is NULL. */
+struct nc_test_call {
+   const char *obstacle;    /* why the pass cannot be called, or "" */
+   const char *caveat;      /* how the call may differ from the real one, or "" */
+   const char *definitions; /* for file scope */
+   const char *options;     /* statements that set the compiler options */
+   const char *callee, *arguments;
+   bool loops_alone; /* for an endless loop of passes: this one needs no other to keep going */
+};
+
+struct nc_test_call nc_find_test_call(void *mem_ctx, const struct nc_export *export);
+
+/* Statements that build `shader` in a nir_test's fixture, and the helpers that they call. */
+struct nc_builder_code {
+   const char *helpers, *statements;
+};
+
+struct nc_builder_code nc_builder_code(void *mem_ctx, const nir_shader *shader);
+
+/* Sets `shortfall` to NULL if the test fails with the bug, and otherwise to why it does not. */
+char *nc_export_test(void *mem_ctx, const struct nc_export *export, const char **shortfall);
+
+char *nc_export_issue(void *mem_ctx, const struct nc_export *export, const char *shortfall);
+
+/* Whether the finding's signature ends in this kind of fault. */
+bool nc_finding_is(const struct nc_finding *finding, const char *kind);

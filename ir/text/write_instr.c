@@ -76,18 +76,24 @@ component_letter(unsigned component, unsigned num_components)
    return num_components <= 4 && component < 4 ? "xyzw"[component] : (char)('a' + component);
 }
 
+bool
+nc_needs_swizzle(const nir_alu_instr *alu, unsigned index)
+{
+   const nir_alu_src *src = &alu->src[index];
+   const unsigned used = nir_ssa_alu_instr_src_components(alu, index);
+   bool needed = used != src->src.ssa->num_components;
+   for (unsigned i = 0; i < used; i++)
+      needed |= src->swizzle[i] != i;
+   return needed;
+}
+
 static void
 write_swizzle(struct nc_writer *w, const nir_alu_instr *alu, unsigned index)
 {
    const nir_alu_src *src = &alu->src[index];
-   const unsigned used = nir_ssa_alu_instr_src_components(alu, index);
-   bool is_identity = used == src->src.ssa->num_components;
-   for (unsigned i = 0; i < used; i++)
-      is_identity &= src->swizzle[i] == i;
-
-   for (unsigned i = 0; i < used && !is_identity; i++)
-      nc_put(w, "%s%c", i ? "" : ".",
-             component_letter(src->swizzle[i], src->src.ssa->num_components));
+   nc_put(w, ".");
+   for (unsigned i = 0; i < nir_ssa_alu_instr_src_components(alu, index); i++)
+      nc_put(w, "%c", component_letter(src->swizzle[i], src->src.ssa->num_components));
 }
 
 static void
@@ -122,7 +128,8 @@ write_alu(struct nc_writer *w, const nir_alu_instr *alu)
    for (unsigned i = 0; i < info->num_inputs; i++) {
       nc_put(w, i ? ", " : " ");
       nc_write_src(w, alu->src[i].src.ssa, info->input_types[i]);
-      write_swizzle(w, alu, i);
+      if (nc_needs_swizzle(alu, i))
+         write_swizzle(w, alu, i);
    }
    write_fp_math(w, alu->fp_math_ctrl);
 }

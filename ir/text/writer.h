@@ -55,5 +55,8 @@ void nc_write_instr(struct nc_writer *w, const nir_instr *instr);
 
 void nc_write_src(struct nc_writer *w, const nir_def *def, nir_alu_type type);
 
+/* False if the source is read whole and in order. */
+bool nc_needs_swizzle(const nir_alu_instr *alu, unsigned index);
+
 /* Of a value or a block. */
 unsigned nc_number_of(const struct nc_writer *w, const void *object);

@@ -5,9 +5,10 @@
  */
 #include "ir/shader.h"
 #include "ir/text/defaults.h"
+#include "ir/text/writer.h"
 #include "reducer/export/builder.h"
 
-#define LAST_ALU       "nir_instr_as_alu(nir_builder_last_instr(b))"
+#define LAST_ALU "nir_instr_as_alu(nir_builder_last_instr(b))"
 #define LAST_INTRINSIC "nir_instr_as_intrinsic(nir_builder_last_instr(b))"
 
 const char *
@@ -15,7 +16,8 @@ nc_code_def(struct nc_coder *c, nir_def *def)
 {
    const char *name = nc_code_name(c, def, "v");
    const nir_instr_type type = nir_def_instr(def)->type;
-   const bool names_instr = type == nir_instr_type_deref || type == nir_instr_type_tex || type == nir_instr_type_phi || type == nir_instr_type_undef;
+   const bool names_instr = type == nir_instr_type_deref || type == nir_instr_type_tex ||
+                            type == nir_instr_type_phi || type == nir_instr_type_undef;
    return names_instr ? ralloc_asprintf(c, "&%s->def", name) : name;
 }
 
@@ -39,19 +41,25 @@ code_load_const(struct nc_coder *c, nir_load_const_instr *constant)
       if (def->bit_size == 1)
          define(c, def, value ? "nir_imm_true(b)" : "nir_imm_false(b)");
       else if (def->bit_size >= 32)
-         define(c, def, ralloc_asprintf(c, "nir_imm_int%s(b, 0x%" PRIx64 ")", def->bit_size == 64 ? "64" : "", value));
+         define(c, def,
+                ralloc_asprintf(c, "nir_imm_int%s(b, 0x%" PRIx64 ")",
+                                def->bit_size == 64 ? "64" : "", value));
       else
-         define(c, def, ralloc_asprintf(c, "nir_imm_intN_t(b, 0x%" PRIx64 ", %u)", value, def->bit_size));
+         define(c, def,
+                ralloc_asprintf(c, "nir_imm_intN_t(b, 0x%" PRIx64 ", %u)", value, def->bit_size));
       return;
    }
 
    const char *name = nc_code_name(c, def, "v");
    nc_code(c, "const nir_const_value %s_values[] = {", name);
    for (unsigned i = 0; i < def->num_components; i++) {
-      nc_code(c, "   nir_const_value_for_raw_uint(0x%" PRIx64 ", %u),", nir_const_value_as_uint(constant->value[i], def->bit_size), def->bit_size);
+      nc_code(c, "   nir_const_value_for_raw_uint(0x%" PRIx64 ", %u),",
+              nir_const_value_as_uint(constant->value[i], def->bit_size), def->bit_size);
    }
    nc_code(c, "};");
-   define(c, def, ralloc_asprintf(c, "nir_build_imm(b, %u, %u, %s_values)", def->num_components, def->bit_size, name));
+   define(c, def,
+          ralloc_asprintf(c, "nir_build_imm(b, %u, %u, %s_values)", def->num_components,
+                          def->bit_size, name));
 }
 
 /* Whether nir_OP(b, ...) would make just this instruction. */
@@ -61,12 +69,13 @@ has_plain_builder(const nir_alu_instr *alu)
    const nir_op_info *info = &nir_op_infos[alu->op];
    bool size_follows = nir_alu_type_get_type_size(info->output_type);
    for (unsigned i = 0; i < info->num_inputs; i++) {
-      if (!nir_alu_src_is_trivial_ssa(alu, i))
+      if (nc_needs_swizzle(alu, i))
          return false;
       size_follows |= !nir_alu_type_get_type_size(info->input_types[i]);
    }
 
-   const bool is_elided = info->is_conversion && alu->src[0].src.ssa->bit_size == alu->def.bit_size &&
+   const bool is_elided = info->is_conversion &&
+                          alu->src[0].src.ssa->bit_size == alu->def.bit_size &&
                           nir_alu_type_get_base_type(info->output_type) == info->input_types[0];
    return size_follows && !is_elided && !strstr(info->name, "replicated") &&
           (!info->output_size || info->output_size == alu->def.num_components);
@@ -76,7 +85,7 @@ static const char *
 swizzled_source(struct nc_coder *c, const nir_alu_instr *alu, unsigned index)
 {
    char *text = ralloc_asprintf(c, "{%s", nc_code_def(c, alu->src[index].src.ssa));
-   if (!nir_alu_src_is_trivial_ssa(alu, index)) {
+   if (nc_needs_swizzle(alu, index)) {
       for (unsigned i = 0; i < nir_ssa_alu_instr_src_components(alu, index); i++)
          ralloc_asprintf_append(&text, i ? ", %u" : ", {%u", alu->src[index].swizzle[i]);
       ralloc_strcat(&text, "}");
@@ -91,9 +100,12 @@ code_alu(struct nc_coder *c, nir_alu_instr *alu)
    const nir_op_info *info = &nir_op_infos[alu->op];
    const bool is_plain = has_plain_builder(alu);
    char *call = is_plain ? ralloc_asprintf(c, "nir_%s(b, ", info->name)
-                         : ralloc_asprintf(c, "build_alu(b, nir_op_%s, %u, %u, {", info->name, alu->def.num_components, alu->def.bit_size);
+                         : ralloc_asprintf(c, "build_alu(b, nir_op_%s, %u, %u, {", info->name,
+                                           alu->def.num_components, alu->def.bit_size);
    for (unsigned i = 0; i < info->num_inputs; i++)
-      ralloc_asprintf_append(&call, "%s%s", i ? ", " : "", is_plain ? nc_code_def(c, alu->src[i].src.ssa) : swizzled_source(c, alu, i));
+      ralloc_asprintf_append(&call, "%s%s", i ? ", " : "",
+                             is_plain ? nc_code_def(c, alu->src[i].src.ssa)
+                                      : swizzled_source(c, alu, i));
    ralloc_strcat(&call, is_plain ? ")" : "})");
    define(c, &alu->def, call);
    c->uses_alu_helper |= !is_plain;
@@ -103,7 +115,8 @@ code_alu(struct nc_coder *c, nir_alu_instr *alu)
    if (alu->no_unsigned_wrap)
       nc_code(c, LAST_ALU "->no_unsigned_wrap = true;");
    if (alu->fp_math_ctrl)
-      nc_code(c, LAST_ALU "->fp_math_ctrl = %s;", nc_term_c(c, &nc_fp_math_names, alu->fp_math_ctrl));
+      nc_code(c, LAST_ALU "->fp_math_ctrl = %s;",
+              nc_term_c(c, &nc_fp_math_names, alu->fp_math_ctrl));
 }
 
 static const char *
@@ -112,12 +125,15 @@ deref_source(struct nc_coder *c, nir_deref_instr *deref)
    if (deref->deref_type == nir_deref_type_var)
       return ralloc_asprintf(c, "nir_build_deref_var(b, %s)", nc_code_name(c, deref->var, "var"));
    if (deref->deref_type == nir_deref_type_cast) {
-      return ralloc_asprintf(c, "nir_build_deref_cast_with_alignment(b, %s, %s, %s, %u, %u, %u)", nc_code_def(c, deref->parent.ssa),
-                             nc_term_c(c, &nc_mode_names, deref->modes), nc_code_type(c, deref->type),
-                             deref->cast.ptr_stride, deref->cast.align_mul, deref->cast.align_offset);
+      return ralloc_asprintf(c, "nir_build_deref_cast_with_alignment(b, %s, %s, %s, %u, %u, %u)",
+                             nc_code_def(c, deref->parent.ssa),
+                             nc_term_c(c, &nc_mode_names, deref->modes),
+                             nc_code_type(c, deref->type), deref->cast.ptr_stride,
+                             deref->cast.align_mul, deref->cast.align_offset);
    }
 
-   char *call = ralloc_asprintf(c, "nir_build_%s(b, %s", nc_instr_name(&deref->instr), nc_code_name(c, deref->parent.ssa, "v"));
+   char *call = ralloc_asprintf(c, "nir_build_%s(b, %s", nc_instr_name(&deref->instr),
+                                nc_code_name(c, deref->parent.ssa, "v"));
    if (deref->deref_type == nir_deref_type_struct)
       ralloc_asprintf_append(&call, ", %u", deref->strct.index);
    else if (deref->deref_type != nir_deref_type_array_wildcard)
@@ -130,7 +146,8 @@ static void
 code_deref(struct nc_coder *c, nir_deref_instr *deref)
 {
    const char *source = deref_source(c, deref), *name = nc_code_name(c, &deref->def, "v");
-   nc_code(c, "%snir_deref_instr *%s = %s;", nir_def_is_unused(&deref->def) ? "UNUSED " : "", name, source);
+   nc_code(c, "%snir_deref_instr *%s = %s;", nir_def_is_unused(&deref->def) ? "UNUSED " : "", name,
+           source);
 
    const nir_def *parent = deref->deref_type == nir_deref_type_var ? NULL : deref->parent.ssa;
    nir_shader *shader = nir_cf_node_get_function(&deref->instr.block->cf_node)->function->shader;
@@ -139,7 +156,8 @@ code_deref(struct nc_coder *c, nir_deref_instr *deref)
    if (deref->def.num_components != (parent ? parent->num_components : 1))
       nc_code(c, "%s->def.num_components = %u;", name, deref->def.num_components);
 
-   const bool is_indexed = deref->deref_type == nir_deref_type_array || deref->deref_type == nir_deref_type_ptr_as_array;
+   const bool is_indexed =
+      deref->deref_type == nir_deref_type_array || deref->deref_type == nir_deref_type_ptr_as_array;
    if (is_indexed && deref->arr.in_bounds)
       nc_code(c, "%s->arr.in_bounds = true;", name);
 }
@@ -148,12 +166,16 @@ code_deref(struct nc_coder *c, nir_deref_instr *deref)
 static const char *
 builder_prefix(const char *intrinsic)
 {
-   static const char *const prefixed[] = {"load_deref", "store_deref", "copy_deref", "memcpy_deref", "load_param", "load_reg", "store_reg", "deref_mode_is", "load_global", "load_global_constant", "store_global"};
+   static const char *const prefixed[] = {
+      "load_deref",  "store_deref", "copy_deref",    "memcpy_deref", "load_param",
+      "load_reg",    "store_reg",   "deref_mode_is", "load_global",  "load_global_constant",
+      "store_global"};
    for (unsigned i = 0; i < ARRAY_SIZE(prefixed); i++) {
       if (!strcmp(intrinsic, prefixed[i]))
          return "nir_build_";
    }
-   const bool has_no_macro = !strcmp(intrinsic, "decl_reg") || !strncmp(intrinsic, "ddx", 3) || !strncmp(intrinsic, "ddy", 3);
+   const bool has_no_macro = !strcmp(intrinsic, "decl_reg") || !strncmp(intrinsic, "ddx", 3) ||
+                             !strncmp(intrinsic, "ddy", 3);
    return has_no_macro ? "_nir_build_" : "nir_";
 }
 
@@ -170,7 +192,8 @@ index_source(struct nc_coder *c, unsigned flag, uint32_t value)
       return nc_term_c(c, index->vocabulary, value);
    if (flag == NIR_INTRINSIC_BASE)
       return ralloc_asprintf(c, "%d", (int32_t)value);
-   return ralloc_asprintf(c, flag == NIR_INTRINSIC_WRITE_MASK || value > INT32_MAX ? "0x%x" : "%u", value);
+   return ralloc_asprintf(c, flag == NIR_INTRINSIC_WRITE_MASK || value > INT32_MAX ? "0x%x" : "%u",
+                          value);
 }
 
 static char *
@@ -204,11 +227,14 @@ code_intrinsic(struct nc_coder *c, nir_intrinsic_instr *intrin)
       const unsigned flag = info->indices[i];
       const uint32_t value = intrin->const_index[nc_index_slot(intrin, flag)];
       if (value || (nc_index_matters(intrin, flag) && nc_index_info(flag)->vocabulary))
-         ralloc_asprintf_append(&indices, ", .%s = %s", nc_index_info(flag)->name, index_source(c, flag, value));
+         ralloc_asprintf_append(&indices, ", .%s = %s", nc_index_info(flag)->name,
+                                index_source(c, flag, value));
    }
    if (!has_macro && info->num_indices)
       indices = ralloc_asprintf(c, ", {._ = 0%s}", indices);
-   define(c, info->has_dest ? &intrin->def : NULL, ralloc_asprintf(c, "%s%s(%s%s)", prefix, info->name, intrinsic_operands(c, intrin), indices));
+   define(
+      c, info->has_dest ? &intrin->def : NULL,
+      ralloc_asprintf(c, "%s%s(%s%s)", prefix, info->name, intrinsic_operands(c, intrin), indices));
 
    /* The builder takes a zero in these for "not given". */
    if (nir_intrinsic_has_write_mask(intrin) && !nir_intrinsic_write_mask(intrin))
@@ -228,11 +254,15 @@ code_tex(struct nc_coder *c, nir_tex_instr *tex)
    nc_code_fields(c, ralloc_asprintf(c, "%s->", name), nc_tex_fields, tex, &(nir_tex_instr){0});
 
    for (unsigned i = 0; nir_tex_instr_has_explicit_tg4_offsets(tex) && i < 8; i++)
-      nc_code(c, "%s->tg4_offsets[%u][%u] = %d;", name, i / 2, i % 2, tex->tg4_offsets[i / 2][i % 2]);
+      nc_code(c, "%s->tg4_offsets[%u][%u] = %d;", name, i / 2, i % 2,
+              tex->tg4_offsets[i / 2][i % 2]);
    for (unsigned i = 0; i < tex->num_srcs; i++) {
-      nc_code(c, "%s->src[%u] = nir_tex_src_for_ssa(%s, %s);", name, i, nc_term_c(c, &nc_tex_src_names, tex->src[i].src_type), nc_code_def(c, tex->src[i].src.ssa));
+      nc_code(c, "%s->src[%u] = nir_tex_src_for_ssa(%s, %s);", name, i,
+              nc_term_c(c, &nc_tex_src_names, tex->src[i].src_type),
+              nc_code_def(c, tex->src[i].src.ssa));
    }
-   nc_code(c, "nir_def_init(&%s->instr, &%s->def, %u, %u);", name, name, tex->def.num_components, tex->def.bit_size);
+   nc_code(c, "nir_def_init(&%s->instr, &%s->def, %u, %u);", name, name, tex->def.num_components,
+           tex->def.bit_size);
    nc_code(c, "nir_builder_instr_insert(b, &%s->instr);", name);
 }
 
@@ -241,7 +271,8 @@ code_phi(struct nc_coder *c, nir_phi_instr *phi)
 {
    const char *name = nc_code_name(c, &phi->def, "v");
    nc_code(c, "nir_phi_instr *%s = nir_phi_instr_create(b->shader);", name);
-   nc_code(c, "nir_def_init(&%s->instr, &%s->def, %u, %u);", name, name, phi->def.num_components, phi->def.bit_size);
+   nc_code(c, "nir_def_init(&%s->instr, &%s->def, %u, %u);", name, name, phi->def.num_components,
+           phi->def.bit_size);
 }
 
 /* nir_undef() would put it at the top of the function. */
@@ -249,7 +280,8 @@ static void
 code_undef(struct nc_coder *c, nir_undef_instr *undef)
 {
    const char *name = nc_code_name(c, &undef->def, "v");
-   nc_code(c, "nir_undef_instr *%s = nir_undef_instr_create(b->shader, %u, %u);", name, undef->def.num_components, undef->def.bit_size);
+   nc_code(c, "nir_undef_instr *%s = nir_undef_instr_create(b->shader, %u, %u);", name,
+           undef->def.num_components, undef->def.bit_size);
    nc_code(c, "nir_builder_instr_insert(b, &%s->instr);", name);
 }
 
@@ -257,11 +289,14 @@ static void
 code_call(struct nc_coder *c, nir_call_instr *call)
 {
    const char *name = nc_code_name(c, call, "call");
-   nc_code(c, "nir_call_instr *%s = nir_call_instr_create(b->shader, %s);", name, nc_code_name(c, call->callee, "function"));
+   nc_code(c, "nir_call_instr *%s = nir_call_instr_create(b->shader, %s);", name,
+           nc_code_name(c, call->callee, "function"));
    if (call->indirect_callee.ssa)
-      nc_code(c, "%s->indirect_callee = nir_src_for_ssa(%s);", name, nc_code_def(c, call->indirect_callee.ssa));
+      nc_code(c, "%s->indirect_callee = nir_src_for_ssa(%s);", name,
+              nc_code_def(c, call->indirect_callee.ssa));
    for (unsigned i = 0; i < call->num_params; i++)
-      nc_code(c, "%s->params[%u] = nir_src_for_ssa(%s);", name, i, nc_code_def(c, call->params[i].ssa));
+      nc_code(c, "%s->params[%u] = nir_src_for_ssa(%s);", name, i,
+              nc_code_def(c, call->params[i].ssa));
    nc_code(c, "nir_builder_instr_insert(b, &%s->instr);", name);
 }
 
@@ -269,7 +304,10 @@ static void
 code_jump(struct nc_coder *c, const nir_jump_instr *jump)
 {
    nc_code(c, "nir_jump(b, nir_jump_%s);",
-           jump->type == nir_jump_break ? "break" : jump->type == nir_jump_continue ? "continue" : jump->type == nir_jump_halt ? "halt" : "return");
+           jump->type == nir_jump_break      ? "break"
+           : jump->type == nir_jump_continue ? "continue"
+           : jump->type == nir_jump_halt     ? "halt"
+                                             : "return");
 }
 
 void

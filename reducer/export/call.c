@@ -11,9 +11,18 @@
 #include "passes/target.h"
 #include "reducer/export/parts.h"
 
-#define R600(name)     {#name, "bool " #name "(nir_shader *);", #name}
-#define C_PASS(name)   {#name, "extern \"C\" bool " #name "(nir_shader *);", #name}
-#define R600_SFN(name) {#name, "namespace r600 { bool " #name "(nir_shader *); }", "r600::" #name}
+#define CXX_PASS(name)                                                                             \
+   {                                                                                               \
+#name, "bool " #name "(nir_shader *);", #name, NULL, NULL                                    \
+   }
+#define C_PASS(name)                                                                               \
+   {                                                                                               \
+#name, "extern \"C\" bool " #name "(nir_shader *);", #name, NULL, NULL                       \
+   }
+#define R600_SFN(name)                                                                             \
+   {                                                                                               \
+#name, "namespace r600 { bool " #name "(nir_shader *); }", "r600::" #name, NULL, NULL        \
+   }
 
 /* Drivers' passes for compute that are not static, and whose arguments are known. A declaration
  * spares the test the driver's headers.
@@ -33,19 +42,20 @@ static const struct driver_pass {
     "r600::r600_nir_64_to_vec2", ", false", ", true"},
 #endif
    {"r600_nir_lower_trigen",
-    "#include \"amd/common/amd_family.h\"\nbool r600_nir_lower_trigen(nir_shader *, amd_gfx_level);",
+    "#include \"amd/common/amd_family.h\"\nbool r600_nir_lower_trigen(nir_shader *, "
+    "amd_gfx_level);",
     "r600_nir_lower_trigen", ", EVERGREEN", ", CAYMAN"},
    {"r600_nir_lower_tex_to_backend",
     "#include \"amd/common/amd_family.h\"\n"
     "namespace r600 { bool r600_nir_lower_tex_to_backend(nir_shader *, amd_gfx_level); }",
     "r600::r600_nir_lower_tex_to_backend", ", EVERGREEN", ", CAYMAN"},
-   R600(r600_nir_lower_pack_unpack_2x16),
-   R600(r600_nir_fix_kcache_indirect_access),
-   R600(r600_nir_lower_int_tg4),
-   R600(r600_nir_lower_txl_txf_array_or_cube),
-   R600(r600_nir_lower_cube_to_2darray),
-   R600(r600_legalize_image_load_store),
-   R600(r600_opt_indirect_fbo_loads),
+   CXX_PASS(r600_nir_lower_pack_unpack_2x16),
+   CXX_PASS(r600_nir_fix_kcache_indirect_access),
+   CXX_PASS(r600_nir_lower_int_tg4),
+   CXX_PASS(r600_nir_lower_txl_txf_array_or_cube),
+   CXX_PASS(r600_nir_lower_cube_to_2darray),
+   CXX_PASS(r600_legalize_image_load_store),
+   CXX_PASS(r600_opt_indirect_fbo_loads),
    C_PASS(r600_sfn_lower_alu),
    C_PASS(brw_nir_apply_trig_workarounds),
    C_PASS(brw_nir_fence_shared_stores),
@@ -80,7 +90,8 @@ static uint32_t
 option_value(const nir_shader_compiler_options *options, const struct nc_param *option)
 {
    uint32_t value = 0;
-   memcpy(&value, (const char *)options + option->offset, option->type == NC_PARAM_BOOL ? sizeof(bool) : sizeof(value));
+   memcpy(&value, (const char *)options + option->offset,
+          option->type == NC_PARAM_BOOL ? sizeof(bool) : sizeof(value));
    return value;
 }
 
@@ -90,7 +101,8 @@ plain_options(const nir_shader_compiler_options *real)
 {
    nir_shader_compiler_options plain = {0};
    for (unsigned i = 0; i < nc_num_compiler_options; i++)
-      nc_compiler_option_set(&plain, &nc_compiler_options[i], option_value(real, &nc_compiler_options[i]));
+      nc_compiler_option_set(&plain, &nc_compiler_options[i],
+                             option_value(real, &nc_compiler_options[i]));
    return plain;
 }
 
@@ -123,14 +135,17 @@ options_source(void *mem_ctx, const nir_shader_compiler_options *options)
       const struct nc_param *option = &nc_compiler_options[i];
       const uint32_t value = option_value(options, option);
       if (value)
-         ralloc_asprintf_append(&text, "options.%s = %s;\n", option->name, option_source(mem_ctx, option, value));
+         ralloc_asprintf_append(&text, "options.%s = %s;\n", option->name,
+                                option_source(mem_ctx, option, value));
    }
    return text;
 }
 
-/* Whether the chain alone, on the reproducer's shader and under these options, shows the finding. */
+/* Whether the chain alone, on the reproducer's shader and under these options, shows the finding.
+ */
 static bool
-shows(const struct nc_export *export, const struct nc_chain *chain, const nir_shader_compiler_options *options)
+shows(const struct nc_export *export, const struct nc_chain *chain,
+      const nir_shader_compiler_options *options)
 {
    const struct nc_reproducer *reproducer = export->reproducer;
    void *mem_ctx = ralloc_context(NULL);
@@ -139,7 +154,10 @@ shows(const struct nc_export *export, const struct nc_chain *chain, const nir_sh
 
    struct nc_case c = {
       .name = export->c->name,
-      .pipeline = {.target = &target, .chain = chain, .shader = nir_shader_clone(mem_ctx, export->before), .bindings = reproducer->bindings},
+      .pipeline = {.target = &target,
+                   .chain = chain,
+                   .shader = nir_shader_clone(mem_ctx, export->before),
+                   .bindings = reproducer->bindings},
       .checks = BITFIELD_BIT(export->finding->check) | BITFIELD_BIT(NC_CHECK_INVALID_IR),
       .timeout = reproducer->timeout > 0 ? reproducer->timeout : export->c->timeout,
       .max_bytes = export->c->max_bytes,
@@ -158,7 +176,8 @@ shows(const struct nc_export *export, const struct nc_chain *chain, const nir_sh
 
 /* Clears the options in [first, first + count) that the finding can do without. */
 static void
-drop_options(const struct nc_export *export, const struct nc_chain *chain, nir_shader_compiler_options *options, unsigned first, unsigned count)
+drop_options(const struct nc_export *export, const struct nc_chain *chain,
+             nir_shader_compiler_options *options, unsigned first, unsigned count)
 {
    nir_shader_compiler_options fewer = *options;
    bool any_set = false;
@@ -179,20 +198,23 @@ static void
 call_driver_pass(void *mem_ctx, const struct nc_export *export, struct nc_test_call *call)
 {
    const char *chip = export->c->pipeline.target->chip;
-   for (const struct driver_pass *pass = driver_passes; pass < driver_passes + ARRAY_SIZE(driver_passes); pass++) {
+   for (const struct driver_pass *pass = driver_passes;
+        pass < driver_passes + ARRAY_SIZE(driver_passes); pass++) {
       if (strcmp(pass->name, export->finding->pass) != 0)
          continue;
       call->definitions = ralloc_asprintf(mem_ctx, "%s\n\n", pass->declaration);
       call->callee = pass->callee;
       if (pass->arguments)
-         call->arguments = chip && !strcmp(chip, "cayman") ? pass->cayman_arguments : pass->arguments;
+         call->arguments =
+            chip && !strcmp(chip, "cayman") ? pass->cayman_arguments : pass->arguments;
       return;
    }
    call->obstacle = "the pass is static, or takes arguments that only its driver can make";
 }
 
 static void
-call_table_pass(void *mem_ctx, const struct nc_export *export, const struct nc_pass *pass, struct nc_test_call *call)
+call_table_pass(void *mem_ctx, const struct nc_export *export, const struct nc_pass *pass,
+                struct nc_test_call *call)
 {
    const struct nc_finding *finding = export->finding;
    const char *text = *finding->chain ? finding->chain : pass->name;
@@ -223,7 +245,8 @@ call_table_pass(void *mem_ctx, const struct nc_export *export, const struct nc_p
    }
 
    call->definitions = source.definitions;
-   call->options = ralloc_asprintf(mem_ctx, "%s%s", options_source(mem_ctx, &options), source.options);
+   call->options =
+      ralloc_asprintf(mem_ctx, "%s%s", options_source(mem_ctx, &options), source.options);
    call->callee = source.callee;
    call->arguments = source.arguments;
    call->loops_alone = is_loop && shown;

@@ -1,0 +1,284 @@
+/* SPDX-License-Identifier: MIT */
+
+/* nircheck fuzz: make up cases, and reduce each new finding. */
+
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <unistd.h>
+
+#include "cli/commands.h"
+#include "cli/reporting.h"
+#include "fuzz/campaign.h"
+#include "fuzz/vary.h"
+#include "runner/process.h"
+#include "runner/report/terminal.h"
+
+#include "util/hash_table.h"
+
+/* A fuzzed case takes milliseconds, so the usual minute would be a long wait for a hang. */
+#define USUAL_TIMEOUT 60
+#define FUZZ_TIMEOUT 2
+
+#define STATE_SECONDS 1
+#define REPORT_SECONDS 30
+
+static const char *seed_text, *sources_text, *until;
+static unsigned runs;
+static bool no_reduce;
+
+struct fuzz {
+   struct nc_reporting *reporting;
+   struct nc_campaign campaign;
+   double state_saved, report_saved; /* on the campaign's clock */
+   const char *error;
+};
+
+static bool
+parse_seed(uint64_t *seed)
+{
+   char *end;
+   errno = 0;
+   *seed = strtoull(seed_text, &end, 10);
+   return isdigit((unsigned char)*seed_text) && !*end && !errno;
+}
+
+/* Returns 0 if a name is unknown. */
+static unsigned
+parse_sources(void *mem_ctx)
+{
+   unsigned sources = 0;
+   char *rest = ralloc_strdup(mem_ctx, sources_text);
+   for (const char *name; (name = strsep(&rest, ","));) {
+      const unsigned source = !strcmp(name, "mutate")     ? NC_FUZZ_MUTATE
+                              : !strcmp(name, "generate") ? NC_FUZZ_GENERATE
+                              : !strcmp(name, "vary")     ? NC_FUZZ_VARY
+                                                          : 0;
+      if (!source)
+         return 0;
+      sources |= source;
+   }
+   return sources;
+}
+
+/* How many of the passes that a made-up chain may have, have changed a shader. */
+static unsigned
+count_reached(const struct nc_summary *summary, unsigned *fuzzed)
+{
+   unsigned count, reached = 0;
+   const struct nc_pass *const *rows = nc_passes(&count);
+   *fuzzed = 0;
+   for (unsigned i = 0; i < count; i++) {
+      *fuzzed += nc_pass_is_fuzzed(rows[i]);
+      reached += nc_pass_is_fuzzed(rows[i]) && nc_summary_steps(summary, rows[i]->name).changed;
+   }
+   return reached;
+}
+
+static char *
+status_line(void *mem_ctx, const struct fuzz *f)
+{
+   const struct nc_summary *summary = f->reporting->summary;
+   const struct nc_progress *progress = &f->campaign.ledger->progress;
+   const uint64_t cases = nc_summary_num_cases(summary);
+   const unsigned findings = util_dynarray_num_elements(&summary->bugs, struct nc_bug *);
+   unsigned fuzzed;
+   const unsigned reached = count_reached(summary, &fuzzed);
+   return ralloc_asprintf(
+      mem_ctx, "%" PRIu64 " cases in %.0f s, %.0f a second; %u finding%s; %u of %u passes reached",
+      cases, progress->seconds, cases / MAX2(progress->seconds, 0.001), findings,
+      nc_plural(findings), reached, fuzzed);
+}
+
+static bool
+found_what_was_wanted(const struct nc_summary *summary)
+{
+   util_dynarray_foreach(&summary->bugs, struct nc_bug *, bug) {
+      const struct nc_example *best = nc_bug_best(*bug);
+      if (until && best->novelty == NC_NEW && strstr((*bug)->signature, until))
+         return true;
+   }
+   return false;
+}
+
+static bool
+tick(void *data)
+{
+   struct fuzz *f = data;
+   char *line = status_line(NULL, f);
+   nc_show_progress("%s", line);
+   ralloc_free(line);
+
+   const double now = f->campaign.ledger->progress.seconds;
+   if (found_what_was_wanted(f->reporting->summary))
+      f->campaign.runs = MAX2(f->campaign.ledger->progress.next_run, 1);
+   if (now - f->state_saved >= STATE_SECONDS) {
+      f->state_saved = now;
+      f->error = nc_ledger_save(f->campaign.ledger);
+   }
+   if (now - f->report_saved >= REPORT_SECONDS) {
+      f->report_saved = now;
+      return nc_reporting_save(f->reporting) && !f->error;
+   }
+   return !f->error;
+}
+
+static void
+note_reduction(void *reporting, struct nc_bug *bug, const struct nc_reduction *reduction)
+{
+   nc_reporting_reduced(reporting, bug, reduction);
+}
+
+/* All that decides which cases a campaign makes, and what it says of them. */
+static const char *
+all_settings(const struct nc_options *options, const struct nc_summary *summary)
+{
+   char *text = ralloc_asprintf(options, "%s --fraction %u --fraction-start %u",
+                                summary->info.settings, options->fraction, options->fraction_start);
+   util_dynarray_foreach(&summary->info.targets, const char *, target)
+      ralloc_asprintf_append(&text, " --target %s", *target);
+   const char *const given[][2] = {{"--focus", options->focus},
+                                   {"--filter", options->filter},
+                                   {"--entry", options->suite.entry},
+                                   {"--baseline", options->baseline}};
+   for (unsigned i = 0; i < ARRAY_SIZE(given); i++) {
+      if (given[i][1])
+         ralloc_asprintf_append(&text, " %s %s", given[i][0], given[i][1]);
+   }
+
+   uint32_t hash = 0;
+   util_dynarray_foreach(&options->suite.sources, struct nc_source, source)
+      hash = _mesa_hash_data_with_seed(source->name, strlen(source->name) + 1, hash);
+   return ralloc_asprintf(options, "%s, and corpus files %08x", text, hash);
+}
+
+static void
+print_campaign(const struct fuzz *f)
+{
+   const struct nc_progress *progress = &f->campaign.ledger->progress;
+   const char *prefix = f->reporting->options->tap ? "# " : "";
+   printf("%sfuzz: %s\n", prefix, status_line(f->reporting, f));
+   printf("%sfuzz: %" PRIu64 " kept for reaching something new; thrown away: %" PRIu64
+          " unusable, %" PRIu64 " undefined\n",
+          prefix, nc_feedback_num_kept(&progress->feedback), progress->invalid,
+          progress->undefined);
+}
+
+/* Returns what is wrong with the options, or NULL. */
+static const char *
+make_plan(struct nc_options *options, struct nc_fuzz_plan *plan, uint64_t *seed)
+{
+   *plan = (struct nc_fuzz_plan){
+      .suite = &options->suite, .sources = parse_sources(options), .focus = options->focus};
+   if (!runs && !options->suite.time)
+      return "give --runs N or --time SECONDS";
+   if (!parse_seed(seed))
+      return "--seed takes a whole number below 2^64";
+   if (!plan->sources)
+      return "--sources takes any of mutate, generate and vary, with commas between";
+
+   if (options->suite.prototype.timeout == USUAL_TIMEOUT)
+      options->suite.prototype.timeout = FUZZ_TIMEOUT;
+   if (options->filter) {
+      struct nc_patterns *filter = nc_patterns_create(options);
+      nc_patterns_add(filter, options->filter);
+      plan->filter = filter;
+   }
+   if ((plan->sources & NC_FUZZ_MUTATE) || !(plan->sources & NC_FUZZ_GENERATE))
+      nc_options_find_sources(options);
+   util_dynarray_foreach(&options->suite.sources, struct nc_source, source) {
+      if (source->error && access(source->path, F_OK) != 0)
+         return source->error;
+   }
+   return NULL;
+}
+
+static int
+run_campaign(struct fuzz *f)
+{
+   struct nc_ledger *ledger = f->campaign.ledger;
+   if (ledger->resumed)
+      fprintf(stderr, "nircheck: resuming after %" PRIu64 " cases\n",
+              nc_summary_num_cases(ledger->summary));
+   else if (!nc_reporting_save(f->reporting))
+      return NC_EXIT_ERROR;
+
+   f->state_saved = f->report_saved = ledger->progress.seconds;
+   const bool finished = nc_campaign_run(&f->campaign);
+   ledger->summary->info.undone = nc_campaign_undone(&f->campaign);
+   nc_clear_progress();
+   print_campaign(f);
+   const int status = nc_reporting_end(f->reporting);
+
+   const char *error = nc_ledger_close(ledger, finished);
+   if (error || f->error)
+      return nc_error("%s", error ? error : f->error);
+   if (nc_interrupted() && !finished)
+      fputs("nircheck: the same command resumes this campaign\n", stderr);
+   return status;
+}
+
+static int
+fuzz(struct nc_options *options)
+{
+   seed_text = seed_text ? seed_text : "1";
+   sources_text = sources_text ? sources_text : "mutate,generate,vary";
+   struct fuzz f = {0};
+   uint64_t seed;
+   const char *error = make_plan(options, &f.campaign.plan, &seed);
+   if (error)
+      return nc_error("%s", error);
+
+   nc_catch_interrupts();
+   f.reporting = nc_reporting_begin(options, "fuzz");
+   if (!f.reporting)
+      return NC_EXIT_ERROR;
+   nc_reporting_setting(f.reporting, "--seed", seed_text);
+   nc_reporting_setting(f.reporting, "--sources", sources_text);
+
+   struct nc_ledger *ledger = rzalloc(options, struct nc_ledger);
+   ledger->summary = f.reporting->summary;
+   ledger->reduced = note_reduction;
+   ledger->data = f.reporting;
+   error = nc_ledger_open(ledger, options->output, all_settings(options, ledger->summary), seed);
+   if (error)
+      return nc_error("%s", error);
+
+   f.campaign = (struct nc_campaign){
+      .plan = f.campaign.plan,
+      .ledger = ledger,
+      .runs = runs,
+      .seconds = options->suite.time,
+      .fraction = options->fraction,
+      .fraction_start = options->fraction_start,
+      .reduce = !no_reduce,
+      .reduce_options = {.output = options->output, .nir_only = true},
+      .tick = tick,
+      .data = &f,
+   };
+   f.campaign.plan.skips = f.reporting->skips;
+   f.campaign.plan.seed_folder = ledger->folder;
+   return run_campaign(&f);
+}
+
+const struct nc_command nc_command_fuzz = {
+   .name = "fuzz",
+   .arguments = "[PATH...]",
+   .summary = "make up shaders and chains, and reduce each new finding (PATH: shaders to mutate)",
+   .example = "nircheck fuzz --focus nir_opt_if --time 60",
+   .runs_cases = true,
+   .reports = true,
+   .options =
+      (const struct nc_option[]){
+         {"seed", 0, NC_OPTION_STRING, &seed_text, "N",
+          "the same seed gives the same cases (default 1)"},
+         {"runs", 0, NC_OPTION_COUNT, &runs, "N", "stop after N cases, of all shards together"},
+         {"sources", 0, NC_OPTION_STRING, &sources_text, "LIST",
+          "any of mutate, generate and vary (default all)"},
+         {"until", 0, NC_OPTION_STRING, &until, "TEXT",
+          "stop at a new finding with TEXT in its signature"},
+         {"no-reduce", 0, NC_OPTION_FLAG, &no_reduce, NULL, "do not reduce findings"},
+         {0},
+      },
+   .run = fuzz,
+};

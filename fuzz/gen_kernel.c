@@ -1,0 +1,111 @@
+/* SPDX-License-Identifier: MIT */
+
+/* A whole kernel. Each uses only some kinds of statement: a kernel that has a bit of everything
+ * seldom has enough of any one thing to reach a pass's corners.
+ */
+
+#include "fuzz/gen_arguments.h"
+
+static const struct {
+   void (*build)(struct nc_gen *);
+   unsigned weight;
+   unsigned one_kernel_in;
+   bool needs_objects;
+} statements[] = {
+   {nc_gen_operation, 6, 2, false},    {nc_gen_rule, 6, 3, false},
+   {nc_gen_conversion, 3, 6, false},   {nc_gen_shuffle, 2, 3, false},
+   {nc_gen_access, 6, 3, true},        {nc_gen_neighbours, 3, 5, true},
+   {nc_gen_copy, 3, 4, true},          {nc_gen_if, 3, 4, false},
+   {nc_gen_loop, 3, 4, false},         {nc_gen_jump, 2, 2, false},
+   {nc_gen_dead_code, 1, 8, false},    {nc_gen_call, 1, 16, false},
+   {nc_gen_system_value, 1, 6, false}, {nc_gen_subgroup, 4, 12, false},
+   {nc_gen_barrier, 1, 16, false},
+};
+
+void
+nc_gen_statement(struct nc_gen *g)
+{
+   if (g->budget-- <= 0)
+      return;
+   unsigned total = 0;
+   u_foreach_bit(i, g->statement_kinds)
+      total += statements[i].weight;
+
+   unsigned roll = nc_roll(g->dice, total);
+   u_foreach_bit(i, g->statement_kinds) {
+      if (roll < statements[i].weight) {
+         statements[i].build(g);
+         return;
+      }
+      roll -= statements[i].weight;
+   }
+}
+
+void
+nc_gen_block(struct nc_gen *g, unsigned count)
+{
+   const unsigned scope = g->num_values;
+   while (count--)
+      nc_gen_statement(g);
+   nc_gen_end_scope(g, scope);
+}
+
+/* Returns whether the kinds chosen work on objects. */
+static bool
+choose_statements(struct nc_gen *g)
+{
+   bool needs_objects = false;
+   unsigned weight = 0;
+   for (unsigned i = 0; i < ARRAY_SIZE(statements); i++) {
+      if (nc_one_in(g->dice, statements[i].one_kernel_in)) {
+         g->statement_kinds |= BITFIELD_BIT(i);
+         needs_objects |= statements[i].needs_objects;
+         weight += statements[i].weight;
+      }
+   }
+   if (weight < 6)
+      g->statement_kinds |= BITFIELD_BIT(0);
+   return needs_objects;
+}
+
+static void
+start_shader(void *mem_ctx, struct nc_gen *g)
+{
+   static const unsigned float_rules[] = {nir_fp_fast_math, nir_fp_no_fast_math,
+                                          nir_fp_preserve_sz_inf_nan, nir_fp_no_fast_math};
+   g->b = nir_builder_init_simple_shader(MESA_SHADER_KERNEL, g->target->options, "generated");
+   g->b.fp_math_ctrl = nc_pick(g->dice, float_rules);
+   ralloc_steal(mem_ctx, g->b.shader);
+
+   shader_info *info = &g->b.shader->info;
+   info->internal = false;
+   info->cs.ptr_size = g->target->address_bits;
+   g->invocations = 4;
+   info->workgroup_size_variable = nc_one_in(g->dice, 4);
+   for (unsigned i = 0; i < 3; i++)
+      info->workgroup_size[i] = info->workgroup_size_variable ? 0 : i ? 1 : g->invocations;
+}
+
+struct nc_specimen
+nc_generate(void *mem_ctx, struct nc_dice *dice, const struct nc_target *target, bool portable,
+            const char *focus)
+{
+   struct nc_gen g;
+   nc_gen_init(&g, dice, target);
+   g.portable = portable;
+   g.focus = focus;
+   const uint64_t data_seed = nc_roll_bytes(dice, 4);
+   const bool needs_objects = choose_statements(&g);
+   g.budget = 2 + nc_roll(dice, nc_one_in(dice, 6) ? 20 : 7);
+
+   start_shader(mem_ctx, &g);
+   nc_gen_load_arguments(&g);
+   for (unsigned count = needs_objects ? 1 + nc_roll(dice, 3) : 0; count; count--)
+      nc_gen_object(&g);
+   while (g.budget > 0)
+      nc_gen_statement(&g);
+   nc_gen_end_scope(&g, 0);
+
+   return (struct nc_specimen){g.b.shader, nc_gen_bindings(mem_ctx, &g),
+                               nc_gen_launch(mem_ctx, &g, data_seed), g.wishes};
+}

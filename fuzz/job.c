@@ -1,0 +1,183 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "fuzz/job.h"
+
+#include <inttypes.h>
+#include <signal.h>
+#include <sys/time.h>
+#include <unistd.h>
+
+#include "runner/process.h"
+
+#include "util/blob.h"
+
+/* CPU time for making one case, which may have to load libclc. */
+#define MAKING_SECONDS 10
+
+struct nc_bench {
+   volatile bool in_mesa;
+   size_t size; /* of the answer; 0 until it is whole */
+   struct nc_coverage coverage;
+   _Alignas(8) uint8_t answer[32 << 20];
+};
+
+struct nc_bench *
+nc_bench_create(void)
+{
+   return nc_shared_alloc(sizeof(struct nc_bench));
+}
+
+void
+nc_bench_destroy(struct nc_bench *bench)
+{
+   nc_shared_free(bench, sizeof(*bench));
+}
+
+static const char *
+case_name(void *mem_ctx, const struct nc_fuzz_job *job, const struct nc_target *target)
+{
+   return ralloc_asprintf(mem_ctx, "%s/fuzz/%" PRIu64 "/%06" PRIu64, target->name, job->seed,
+                          job->run);
+}
+
+static void
+limit_cpu_time(unsigned seconds)
+{
+   setitimer(ITIMER_VIRTUAL, &(struct itimerval){.it_value.tv_sec = seconds}, NULL);
+}
+
+static struct nc_made_case
+make(void *mem_ctx, const struct nc_fuzz_job *job, struct nc_bench *bench)
+{
+   uint8_t bytes[NC_INPUT_BYTES];
+   nc_recipe_expand(&job->recipe, bytes);
+   limit_cpu_time(MAKING_SECONDS);
+   struct nc_made_case made =
+      nc_make_case(mem_ctx, job->plan, bytes, sizeof(bytes), &bench->in_mesa);
+   limit_cpu_time(0);
+   made.c.name = case_name(mem_ctx, job, made.c.pipeline.target);
+   return made;
+}
+
+static struct nc_result *
+run(void *mem_ctx, struct nc_made_case *made, struct nc_bench *bench)
+{
+   if (made->error || made->discarded) {
+      struct nc_result *result = nc_result_create(mem_ctx, made->c.name);
+      result->status = made->error ? NC_BAD_INPUT : NC_SKIP;
+      result->reason = made->error ? made->error : made->discarded;
+      return result;
+   }
+   made->c.on_step = nc_cover_step;
+   made->c.data = &bench->coverage;
+   return nc_case_run(mem_ctx, &made->c);
+}
+
+static const struct nc_reduction *
+reduce(void *mem_ctx, struct nc_made_case *made, const struct nc_fuzz_job *job)
+{
+   static const struct nc_reduction gone = {.error = "it did not show again"};
+   if (made->error || made->discarded)
+      return &gone;
+   struct nc_case again = made->c;
+   again.until = job->signature;
+   const struct nc_finding *finding = nc_result_find(nc_case_run(mem_ctx, &again), job->signature);
+   return finding ? nc_reduce(mem_ctx, &made->c, finding, &job->reduce) : &gone;
+}
+
+pid_t
+nc_fuzz_job_start(const struct nc_fuzz_job *job, struct nc_bench *bench)
+{
+   memset(bench, 0, offsetof(struct nc_bench, answer));
+   const pid_t pid = nc_fork();
+   if (pid)
+      return pid;
+
+   sigset_t none;
+   sigemptyset(&none);
+   sigprocmask(SIG_SETMASK, &none, NULL);
+   void *mem_ctx = ralloc_context(NULL);
+   struct nc_made_case made = make(mem_ctx, job, bench);
+
+   struct blob blob;
+   blob_init_fixed(&blob, bench->answer, sizeof(bench->answer));
+   if (job->signature)
+      nc_reduction_pack(&blob, reduce(mem_ctx, &made, job));
+   else
+      nc_result_pack(&blob, run(mem_ctx, &made, bench));
+   bench->size = blob.out_of_memory ? 0 : blob.size;
+   _exit(0);
+}
+
+struct nc_result *
+nc_fuzz_job_result(void *mem_ctx, const struct nc_fuzz_job *job, const struct nc_bench *bench)
+{
+   if (bench->size) {
+      struct blob_reader reader;
+      blob_reader_init(&reader, bench->answer, bench->size);
+      return nc_result_unpack(mem_ctx, &reader);
+   }
+
+   const struct nc_target *target = *(const struct nc_target **)job->plan->suite->targets.data;
+   struct nc_result *result = nc_result_create(mem_ctx, "");
+   result->name = case_name(result, job, target);
+   result->own_failure = !bench->in_mesa;
+   result->status = bench->in_mesa ? NC_SKIP : NC_CRASH;
+   result->reason = bench->in_mesa ? NC_FAILED_ON_THE_WAY : "nircheck died while making this case";
+   return result;
+}
+
+const struct nc_coverage *
+nc_fuzz_job_coverage(const struct nc_bench *bench)
+{
+   return &bench->coverage;
+}
+
+struct nc_reduction *
+nc_fuzz_job_reduction(void *mem_ctx, const struct nc_bench *bench)
+{
+   if (!bench->size) {
+      struct nc_reduction *reduction = rzalloc(mem_ctx, struct nc_reduction);
+      reduction->error = nc_stop_text(NC_STOP_DIED);
+      return reduction;
+   }
+   struct blob_reader reader;
+   blob_reader_init(&reader, bench->answer, bench->size);
+   return nc_reduction_unpack(mem_ctx, &reader);
+}
+
+/* Only what a report shows. */
+void
+nc_reduction_pack(struct blob *blob, const struct nc_reduction *reduction)
+{
+   blob_write_string(blob, reduction->error ? reduction->error : "");
+   if (reduction->error)
+      return;
+   blob_write_string(blob, reduction->reproducer);
+   blob_write_string(blob, reduction->finding->message);
+   blob_write_string(blob, reduction->finding->detail);
+   blob_write_uint32(blob, reduction->nir.from);
+   blob_write_uint32(blob, reduction->nir.to);
+   blob_write_uint32(blob, reduction->stop);
+}
+
+struct nc_reduction *
+nc_reduction_unpack(void *mem_ctx, struct blob_reader *reader)
+{
+   struct nc_reduction *reduction = rzalloc(mem_ctx, struct nc_reduction);
+   const char *error = blob_read_string(reader);
+   if (!error || *error) {
+      reduction->error = ralloc_strdup(reduction, error ? error : nc_stop_text(NC_STOP_DIED));
+      return reduction;
+   }
+
+   struct nc_finding *finding = rzalloc(reduction, struct nc_finding);
+   reduction->finding = finding;
+   reduction->reproducer = ralloc_strdup(reduction, blob_read_string(reader));
+   finding->message = ralloc_strdup(reduction, blob_read_string(reader));
+   finding->detail = ralloc_strdup(reduction, blob_read_string(reader));
+   reduction->nir.from = blob_read_uint32(reader);
+   reduction->nir.to = blob_read_uint32(reader);
+   reduction->stop = blob_read_uint32(reader);
+   return reduction;
+}

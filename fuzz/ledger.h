@@ -1,0 +1,65 @@
+/* SPDX-License-Identifier: MIT */
+
+/* All that a campaign has learned, in memory and in OUTPUT/campaign/, so that it can go on after
+ * a kill. The file `log` grows by each case that is listed and each reduction. The file `state` is
+ * replaced whole, and says how much of the log counts. Runs after it are simply made again.
+ */
+#pragma once
+
+#include "fuzz/job.h"
+#include "runner/summary.h"
+
+/* Every run below this is listed in the reports. Of the later ones, only each lane's first to show
+ * a finding is, so that memory stays flat.
+ */
+#define NC_LISTED_RUNS 10000
+
+/* Has no pointers. */
+struct nc_progress {
+   uint64_t next_run;           /* the first that has not been taken in */
+   uint64_t invalid, undefined; /* runs that were thrown away, or had a fault of their own */
+   double seconds;
+   struct nc_feedback feedback;
+};
+
+/* A new finding that is yet to be reduced. */
+struct nc_unreduced {
+   const char *signature;
+   uint64_t run;
+   struct nc_recipe recipe;
+};
+
+/* A ralloc context. */
+struct nc_ledger {
+   struct nc_progress progress;
+   bool resumed;
+   const char *folder;
+   struct util_dynarray unreduced; /* struct nc_unreduced, oldest first */
+
+   struct nc_summary *summary;
+   void (*reduced)(void *data, struct nc_bug *bug, const struct nc_reduction *reduction);
+   void *data;
+
+   const char *settings;
+   uint64_t build, log_size, log_hash;
+   FILE *log;
+   struct hash_table
+      *lanes; /* a signature or an error, to a bit for each lane that has listed it */
+};
+
+/* Fills in `ledger`, whose summary and callback are set. Goes on from an unfinished campaign in
+ * `output`, or starts a new one. Returns NULL, or why it can do neither.
+ */
+char *nc_ledger_open(struct nc_ledger *ledger, const char *output, const char *settings,
+                     uint64_t seed);
+
+/* Takes in the run at progress.next_run. */
+void nc_ledger_add_run(struct nc_ledger *ledger, struct nc_result *result,
+                       const struct nc_coverage *coverage);
+void nc_ledger_add_reduction(struct nc_ledger *ledger, const char *signature,
+                             const struct nc_reduction *reduction);
+
+/* These return NULL, or what went wrong. Closing a finished campaign leaves nothing to go on from.
+ */
+char *nc_ledger_save(struct nc_ledger *ledger);
+char *nc_ledger_close(struct nc_ledger *ledger, bool finished);

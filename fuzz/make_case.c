@@ -1,0 +1,164 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "fuzz/make_case.h"
+
+#include "fuzz/seeds.h"
+#include "fuzz/vary.h"
+#include "ir/trap.h"
+#include "passes/chain.h"
+
+struct maker {
+   void *mem_ctx;
+   const struct nc_fuzz_plan *plan;
+   struct nc_dice shader_dice, pipeline_dice;
+   unsigned target_index;
+   const struct nc_target *target;
+   const struct nc_pass *star; /* of a made-up chain, or NULL for the target's or the user's */
+   struct nc_seed seed;
+};
+
+static void
+choose_pipeline(struct maker *m)
+{
+   const struct nc_fuzz_plan *plan = m->plan;
+   const struct util_dynarray *targets = &plan->suite->targets;
+   m->target_index = nc_roll(&m->pipeline_dice, util_dynarray_num_elements(targets, void *));
+   m->target = *util_dynarray_element(targets, const struct nc_target *, m->target_index);
+   if (plan->suite->prototype.pipeline.chain || !(plan->sources & NC_FUZZ_VARY))
+      return;
+
+   /* A pass in focus that is not in the table can only be inside the target's pipeline. */
+   if (plan->focus)
+      m->star = nc_pass_find(plan->focus);
+   else if (nc_is_driver(m->target) ? nc_one_in(&m->pipeline_dice, 4)
+                                    : !nc_one_in(&m->pipeline_dice, 64))
+      m->star = nc_pick_star(&m->pipeline_dice);
+}
+
+static void
+choose_shader(struct maker *m)
+{
+   struct nc_dice *dice = &m->shader_dice;
+   const unsigned sources = m->plan->sources;
+   const bool portable = nc_is_driver(m->target);
+   const bool may_generate = sources & NC_FUZZ_GENERATE;
+   if (!may_generate || ((sources & NC_FUZZ_MUTATE) && nc_one_in(dice, 6)))
+      m->seed = nc_pick_seed(m->mem_ctx, m->plan, m->target_index, dice);
+
+   if (!m->seed.specimen.shader) {
+      if (may_generate && !m->seed.error) {
+         m->seed.specimen =
+            nc_generate(m->mem_ctx, dice, m->target, portable, m->star ? m->star->name : NULL);
+         m->seed.before_binding = portable;
+      }
+   } else if ((sources & NC_FUZZ_MUTATE) && !(m->star && nc_one_in(dice, 4))) {
+      nir_shader *donor = nc_pick_seed(m->mem_ctx, m->plan, m->target_index, dice).specimen.shader;
+      nc_mutate(&m->seed.specimen, dice, m->target, portable, donor);
+   }
+}
+
+/* The unwatched part of the way. A pass that is to work on variables must still find some. */
+static const char *
+preparation(struct maker *m)
+{
+   const struct nc_pipeline *given = &m->plan->suite->prototype.pipeline;
+   bool lower = true;
+   if (m->star)
+      lower = nc_star_takes_lowered(m->star) && !nc_one_in(&m->pipeline_dice, 6);
+   else if (given->chain)
+      lower = !given->no_front_end && !nc_one_in(&m->pipeline_dice, 3);
+
+   if (m->seed.before_binding) {
+      return lower ? "opencl_inline,opencl_bind,opencl_lay_out,opencl_lower_io"
+                   : "opencl_inline,opencl_bind";
+   }
+   if (lower && !nc_is_driver(m->target))
+      return "try(" NC_INLINING_CHAIN "," NC_LOWERING_CHAIN ")";
+   return "";
+}
+
+struct preparing {
+   struct nc_pipeline pipeline;
+   const struct nc_chain *chain;
+};
+
+static void
+run_preparation(void *data)
+{
+   struct preparing *p = data;
+   nc_chain_run(p->chain, &p->pipeline);
+}
+
+/* Returns why the shader is of no use, or NULL. */
+static const char *
+prepare(struct maker *m)
+{
+   struct preparing p = {
+      .pipeline = {.target = m->target,
+                   .mem_ctx = m->mem_ctx,
+                   .shader = m->seed.specimen.shader,
+                   .bindings = m->seed.specimen.bindings},
+      .chain = nc_chain_parse_known(m->mem_ctx, preparation(m)),
+   };
+   struct nc_assertion failure;
+   if (!nc_trap(run_preparation, &p, &failure))
+      return NC_FAILED_ON_THE_WAY;
+   return p.pipeline.error ? p.pipeline.error : p.pipeline.skip;
+}
+
+static const struct nc_chain *
+choose_chain(struct maker *m)
+{
+   const struct nc_chain *given = m->plan->suite->prototype.pipeline.chain;
+   if (!given && !m->star)
+      return NULL;
+   const char *text =
+      given ? ralloc_asprintf(m->mem_ctx, "try(%s)", nc_chain_text(m->mem_ctx, given))
+            : nc_vary_chain(m->mem_ctx, &m->pipeline_dice, m->star, m->seed.specimen.shader,
+                            &m->seed.specimen.wishes, nc_is_driver(m->target));
+   char *error;
+   const struct nc_chain *chain = nc_chain_parse(m->mem_ctx, text, &error);
+   /* The user's chain may be at a limit already. */
+   return chain ? chain : given ? given : nc_chain_parse_known(m->mem_ctx, text);
+}
+
+struct nc_made_case
+nc_make_case(void *mem_ctx, const struct nc_fuzz_plan *plan, const uint8_t *bytes, size_t size,
+             volatile bool *in_mesa)
+{
+   struct maker m = {
+      .mem_ctx = mem_ctx,
+      .plan = plan,
+      .shader_dice = {bytes, size, 1},
+      .pipeline_dice = {size ? bytes + size - 1 : bytes, size, -1},
+   };
+   choose_pipeline(&m);
+   choose_shader(&m);
+
+   const struct nc_specimen *specimen = &m.seed.specimen;
+   struct nc_made_case made = {.c = plan->suite->prototype, .error = m.seed.error};
+   made.c.pipeline = (struct nc_pipeline){
+      .target = m.target, .shader = specimen->shader, .bindings = specimen->bindings};
+   if (!specimen->shader) {
+      made.discarded = "the corpus file has no shader for this target that is small enough";
+      return made;
+   }
+   const struct nc_complaint *complaint = nc_validate(mem_ctx, specimen->shader);
+   if (complaint) {
+      made.discarded = ralloc_asprintf(mem_ctx, "the shader is invalid: %s", complaint->condition);
+      return made;
+   }
+
+   *in_mesa = true;
+   made.discarded = prepare(&m);
+   *in_mesa = false;
+   if (made.discarded)
+      return made;
+
+   made.c.pipeline.chain = choose_chain(&m);
+   made.c.invent = !specimen->launch;
+   util_dynarray_init(&made.c.launches, mem_ctx);
+   if (specimen->launch)
+      nc_append(&made.c.launches, const struct nc_launch *, specimen->launch);
+   return made;
+}

@@ -1,0 +1,225 @@
+/* SPDX-License-Identifier: MIT */
+
+/* A seed file is an error message, which is mostly empty, and then a list of records. It holds
+ * serialized NIR, so it is good for one build only: a campaign starts with none.
+ */
+
+#include "fuzz/seeds.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "corpus/file.h"
+#include "ir/shader.h"
+#include "passes/chain.h"
+#include "passes/traits.h"
+#include "runner/process.h"
+
+#include "nir_serialize.h"
+
+#define MAX_INSTRUCTIONS 500
+#define SHADERS_PER_ENTRY 8
+#define MAX_ENTRIES 16
+
+bool
+nc_is_driver(const struct nc_target *target)
+{
+   return strcmp(target->type->name, "generic") != 0;
+}
+
+struct collector {
+   int file; /* records, each after its size */
+   const char *launch;
+   bool before_binding;
+};
+
+static bool
+is_usable(nir_shader *shader)
+{
+   const unsigned refused = NC_TRAIT_UNSTRUCTURED | NC_TRAIT_CONTINUE_CONSTRUCTS |
+                            NC_TRAIT_REGISTERS | NC_TRAIT_WIDE_BOOLS;
+   const struct nc_trait_scope scope = {nir_var_all, nir_address_format_logical};
+   return nc_entry_impl(shader) && nc_count_instrs(shader) <= MAX_INSTRUCTIONS &&
+          nir_shader_fully_linked(shader) && !nc_shader_traits(shader, refused, scope);
+}
+
+static void
+collect(const struct collector *collector, nir_shader *shader, const struct nc_bindings *bindings)
+{
+   if (!is_usable(shader))
+      return;
+   struct blob blob;
+   blob_init(&blob);
+   const intptr_t size = blob_reserve_uint32(&blob);
+   blob_write_uint32(&blob, collector->before_binding);
+   blob_write_string(&blob, nc_bindings_write(shader, bindings));
+   blob_write_string(&blob, collector->launch);
+   nir_serialize(&blob, shader, false);
+   blob_align(&blob, 8);
+   blob_overwrite_uint32(&blob, size, blob.size);
+   if (write(collector->file, blob.data, blob.size) < 0)
+      nc_give_up("keep a corpus shader");
+   blob_finish(&blob);
+}
+
+static void
+collect_step(void *data, UNUSED const char *step, const struct nc_snapshot *before,
+             const struct nc_snapshot *after)
+{
+   if (before != after)
+      collect(data, after->shader, after->bindings);
+}
+
+static void
+collect_last(void *data, const nir_shader *shader, const struct nc_bindings *bindings)
+{
+   collect(data, nir_shader_clone(NULL, shader), bindings);
+}
+
+struct record {
+   const uint8_t *start;
+   uint32_t size;
+};
+
+static void
+split_records(const uint8_t *bytes, size_t size, struct util_dynarray *records)
+{
+   for (size_t at = 0; at + sizeof(uint32_t) <= size;) {
+      struct record record = {.start = bytes + at};
+      memcpy(&record.size, record.start, sizeof(record.size));
+      if (!record.size || record.size > size - at)
+         return;
+      nc_append(records, struct record, record);
+      at += record.size;
+   }
+}
+
+/* Copies a few records from the file, evenly spread. */
+static void
+keep_some(void *mem_ctx, int file, struct blob *seeds)
+{
+   const off_t size = lseek(file, 0, SEEK_END);
+   uint8_t *bytes = ralloc_size(mem_ctx, size);
+   struct util_dynarray records;
+   util_dynarray_init(&records, mem_ctx);
+   split_records(bytes, MAX2(pread(file, bytes, size, 0), 0), &records);
+
+   const unsigned count = util_dynarray_num_elements(&records, struct record);
+   const unsigned wanted = MIN2(count, SHADERS_PER_ENTRY);
+   for (unsigned i = 0; i < wanted; i++) {
+      const struct record *record =
+         util_dynarray_element(&records, struct record, i * count / wanted);
+      blob_write_bytes(seeds, record->start, record->size);
+   }
+}
+
+/* On generic every step's shader will do. A driver's pipeline can only be entered at its start. */
+static void
+lower_entry(void *mem_ctx, struct nc_case c, struct blob *seeds)
+{
+   const struct util_dynarray *launches = &c.pipeline.entry->launches;
+   struct collector collector = {
+      .file = memfd_create("seeds", MFD_CLOEXEC),
+      .launch =
+         launches->size ? nc_launch_write(mem_ctx, *(const struct nc_launch **)launches->data) : "",
+   };
+   c.checks = 0;
+   c.data = &collector;
+   c.pipeline.chain = NULL;
+   c.pipeline.no_front_end = false;
+   if (nc_is_driver(c.pipeline.target)) {
+      collector.before_binding = c.pipeline.module->environment == NC_ENV_OPENCL;
+      c.pipeline.no_front_end = collector.before_binding;
+      c.pipeline.chain =
+         nc_chain_parse_known(mem_ctx, collector.before_binding ? "opencl_inline" : "");
+      c.on_stop = collect_last;
+   } else {
+      c.on_step = collect_step;
+   }
+   nc_case_run(mem_ctx, &c);
+   keep_some(mem_ctx, collector.file, seeds);
+   close(collector.file);
+}
+
+static void
+make_seed_file(const struct nc_fuzz_plan *plan, const struct nc_target *target,
+               const struct nc_source *source, const char *path)
+{
+   void *mem_ctx = ralloc_context(NULL);
+   const struct nc_suite *suite = plan->suite;
+   const struct nc_module *module = nc_suite_load(mem_ctx, suite, source, target);
+   struct blob seeds;
+   blob_init(&seeds);
+   blob_write_string(&seeds, module->error ? module->error : "");
+   blob_align(&seeds, 8);
+
+   unsigned count = 0;
+   util_dynarray_foreach(&module->entries, struct nc_entry, entry) {
+      const struct nc_case c = nc_suite_case(mem_ctx, suite, module, entry, target);
+      if (module->error || module->skip || entry->skip || nc_patterns_match(plan->skips, c.name) ||
+          (suite->entry && strcmp(suite->entry, entry->name) != 0) ||
+          (plan->filter && !nc_patterns_match(plan->filter, c.name)) || count++ >= MAX_ENTRIES)
+         continue;
+      nc_pipeline_prepare(module);
+      lower_entry(mem_ctx, c, &seeds);
+   }
+
+   /* An interrupt may have cut the list short. */
+   char *error;
+   if (!nc_interrupted() && !nc_write_file(mem_ctx, path, seeds.data, seeds.size, &error))
+      nc_give_up("keep a corpus shader");
+   blob_finish(&seeds);
+   ralloc_free(mem_ctx);
+}
+
+static void
+read_record(void *mem_ctx, const struct record *record, const struct nc_target *target,
+            struct nc_seed *seed)
+{
+   struct blob_reader reader;
+   blob_reader_init(&reader, record->start, record->size);
+   blob_read_uint32(&reader);
+   seed->before_binding = blob_read_uint32(&reader);
+
+   char *error;
+   seed->specimen.bindings = nc_bindings_read(mem_ctx, blob_read_string(&reader), 1, &error);
+   const char *launch = blob_read_string(&reader);
+   seed->specimen.launch = *launch ? nc_launch_read(mem_ctx, launch, 1, &error) : NULL;
+   seed->specimen.shader = nir_deserialize(mem_ctx, target->options, &reader);
+}
+
+struct nc_seed
+nc_pick_seed(void *mem_ctx, const struct nc_fuzz_plan *plan, unsigned target_index,
+             struct nc_dice *dice)
+{
+   const struct nc_suite *suite = plan->suite;
+   struct nc_seed seed = {0};
+   if (!suite->sources.size)
+      return seed;
+   const struct nc_target *target =
+      *util_dynarray_element(&suite->targets, const struct nc_target *, target_index);
+   const unsigned file =
+      nc_roll(dice, util_dynarray_num_elements(&suite->sources, struct nc_source));
+   const char *path =
+      ralloc_asprintf(mem_ctx, "%s/%u-%u.seeds", plan->seed_folder, target_index, file);
+   if (access(path, F_OK) != 0)
+      make_seed_file(plan, target, util_dynarray_element(&suite->sources, struct nc_source, file),
+                     path);
+
+   size_t size;
+   char *error;
+   const char *bytes = nc_read_file(mem_ctx, path, &size, &error);
+   if (!bytes || *bytes) {
+      seed.error = bytes ? bytes : error;
+      return seed;
+   }
+
+   struct util_dynarray records;
+   util_dynarray_init(&records, mem_ctx);
+   split_records((const uint8_t *)bytes + 8, MAX2(size, 8) - 8, &records);
+   const unsigned count = util_dynarray_num_elements(&records, struct record);
+   if (count)
+      read_record(mem_ctx, util_dynarray_element(&records, struct record, nc_roll(dice, count)),
+                  target, &seed);
+   return seed;
+}

@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Corpus shaders, as they stand at various steps of a pipeline. */
+#pragma once
+
+#include "fuzz/make_case.h"
+#include "fuzz/specimen.h"
+
+struct nc_seed {
+   struct nc_specimen specimen; /* no shader if the file has none to offer */
+   bool before_binding;         /* an OpenCL kernel that is inlined, and no more */
+   const char *error;           /* bad input, or NULL */
+};
+
+/* One shader from one of the plan's files. The first call for a file compiles and lowers it, and
+ * leaves the shaders in the plan's seed folder.
+ */
+struct nc_seed nc_pick_seed(void *mem_ctx, const struct nc_fuzz_plan *plan, unsigned target,
+                            struct nc_dice *dice);
+
+/* Whether the target is a driver, whose pipeline takes only what a front end would give it. */
+bool nc_is_driver(const struct nc_target *target);

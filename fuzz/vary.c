@@ -1,0 +1,269 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The whole chain is inside try(), so a pass whose precondition is missed is left out. The star
+ * gets more: the passes that meet its preconditions, and those that make work for it, go first.
+ */
+
+#include "fuzz/vary.h"
+
+#include <fnmatch.h>
+
+#define TIDY "nir_opt_copy_prop,nir_opt_constant_folding,nir_opt_dce"
+
+struct writer {
+   struct nc_dice *dice;
+   char *text;
+};
+
+static void
+add_text(struct writer *w, const char *text)
+{
+   ralloc_asprintf_append(&w->text, "%s,", text);
+}
+
+static uint32_t
+roll_value(struct nc_dice *dice, const struct nc_param *param)
+{
+   if (param->type == NC_PARAM_BOOL)
+      return !param->initial;
+   if (param->type == NC_PARAM_NUMBER) {
+      const uint32_t number = nc_roll(dice, 1u << nc_roll(dice, 9));
+      return nc_one_in(dice, 8) ? param->max : MIN2(number, param->max);
+   }
+   if (param->type == NC_PARAM_CHOICE || nc_one_in(dice, 3))
+      return param->symbols[nc_roll(dice, param->num_symbols)].value;
+
+   uint32_t value = 0;
+   for (unsigned i = 0; i < param->num_symbols; i++)
+      value |= nc_one_in(dice, 3) ? 0 : param->symbols[i].value;
+   return value;
+}
+
+static void
+add_pass(struct writer *w, const struct nc_pass *pass)
+{
+   struct nc_call call = nc_call_default(pass);
+   for (unsigned i = 0; i < pass->num_params; i++) {
+      if (!pass->params[i].fixed && nc_one_in(w->dice, 2))
+         call.args[i] = roll_value(w->dice, &pass->params[i]);
+   }
+   add_text(w, nc_call_text(w->text, &call));
+}
+
+bool
+nc_pass_is_fuzzed(const struct nc_pass *pass)
+{
+   return pass->phase != NC_PHASE_NONE;
+}
+
+/* Any pass of these phases that Mesa exports. */
+static const struct nc_pass *
+pick_pass(struct nc_dice *dice, unsigned phases)
+{
+   unsigned count, suitable = 0;
+   const struct nc_pass *const *rows = nc_passes(&count);
+   const struct nc_pass *found[count];
+   for (unsigned i = 0; i < count; i++) {
+      if ((phases & BITFIELD_BIT(rows[i]->phase)) && !strncmp(rows[i]->name, "nir_", 4))
+         found[suitable++] = rows[i];
+   }
+   return found[nc_roll(dice, suitable)];
+}
+
+const struct nc_pass *
+nc_pick_star(struct nc_dice *dice)
+{
+   /* The passes on variables are few, but most of what they can get wrong takes several. */
+   return pick_pass(dice, nc_one_in(dice, 5) ? BITFIELD_BIT(NC_PHASE_VARIABLES)
+                                             : BITFIELD_MASK(NC_PHASE_NONE));
+}
+
+bool
+nc_star_takes_lowered(const struct nc_pass *star)
+{
+   return star->phase != NC_PHASE_VARIABLES && !(star->refuses & NC_TRAIT_PRIVATE_CASTS) &&
+          !(star->refuses & (NC_TRAIT_RETURNS | NC_TRAIT_CALL_INSTRS));
+}
+
+static void
+add_others(struct writer *w, enum nc_phase phase, unsigned most)
+{
+   /* What every driver's optimisation loop has, and so what most passes follow and precede. */
+   static const char *const usual[] = {
+      "nir_opt_algebraic",
+      "nir_opt_constant_folding",
+      "nir_opt_copy_prop",
+      "nir_opt_cse",
+      "nir_opt_dce",
+      "nir_opt_if",
+      "nir_opt_dead_cf",
+      "nir_opt_remove_phis",
+      "nir_opt_loop",
+      "nir_opt_loop_unroll",
+      "nir_opt_peephole_select",
+      "nir_lower_alu_to_scalar",
+   };
+   for (unsigned count = nc_roll(w->dice, most + 1); count; count--) {
+      const struct nc_pass *pass =
+         nc_one_in(w->dice, 3) ? nc_pass_find(nc_pick(w->dice, usual)) : NULL;
+      add_pass(w, pass ? pass : pick_pass(w->dice, BITFIELD_BIT(phase)));
+   }
+}
+
+/* Compiler options that any driver could set, in any combination. */
+static bool
+is_free_option(const char *name)
+{
+   static const char *const tied[] = {
+      "lower_bitops", "lower_scmp",     "lower_?neg",      "lower_*vertex",    "lower_cs_*",
+      "has_cs_*",     "lower_*_to_ubo", "lower_to_scalar", "has_amul",         "has_*_relaxed",
+      "has_*e4m3*",   "has_bfdot*",     "lower_bfloat*",   "lower_pack_split",
+   };
+   for (unsigned i = 0; i < ARRAY_SIZE(tied); i++) {
+      if (!fnmatch(tied[i], name, 0))
+         return false;
+   }
+   return !strncmp(name, "lower_", 6) || !strncmp(name, "has_", 4) || !strncmp(name, "fuse_", 5) ||
+          !strncmp(name, "support_", 8) || !strncmp(name, "avoid_", 6);
+}
+
+/* Pairs that undo each other, so that no driver sets both. */
+static bool
+contradicts(const char *name, const char *chosen)
+{
+   static const char *const pairs[][2] = {
+      {"lower_ffma", "fuse_ffma"},
+      {"lower_pack_", "lower_pack_"},
+      {"lower_unpack_", "lower_pack_"},
+      {"lower_?find_msb", "lower_?find_msb"},
+   };
+   for (unsigned i = 0; i < 2 * ARRAY_SIZE(pairs); i++) {
+      char own[32], other[32];
+      snprintf(own, sizeof(own), "%s*", pairs[i / 2][i % 2]);
+      snprintf(other, sizeof(other), "*%s*", pairs[i / 2][1 - i % 2]);
+      if (!fnmatch(own, name, 0) && !fnmatch(other, chosen, 0))
+         return true;
+   }
+   return false;
+}
+
+static void
+add_option(struct writer *w, const struct nc_param *option)
+{
+   if (is_free_option(option->name) && !contradicts(option->name, w->text)) {
+      ralloc_asprintf_append(&w->text, "options(%s=%s),", option->name,
+                             nc_value_text(w->text, option, roll_value(w->dice, option)));
+   }
+}
+
+static void
+add_options(struct writer *w, const char *wished)
+{
+   for (unsigned i = 0; wished && i < nc_num_compiler_options; i++) {
+      const char *name = nc_compiler_options[i].name, *at = strstr(wished, name);
+      if (at && strchr(",", at[strlen(name)]) && !nc_one_in(w->dice, 8))
+         add_option(w, &nc_compiler_options[i]);
+   }
+   for (unsigned count = nc_one_in(w->dice, 2) ? nc_roll(w->dice, 8) : 0; count; count--)
+      add_option(w, &nc_compiler_options[nc_roll(w->dice, nc_num_compiler_options)]);
+}
+
+/* The same work as NC_LOWERING_CHAIN, with other passes in between. */
+static void
+add_lowering(struct writer *w)
+{
+   add_text(w, "nir_lower_variable_initializers,nir_split_var_copies,nir_lower_var_copies");
+   if (!nc_one_in(w->dice, 4))
+      add_text(w, "nir_lower_vars_to_ssa,nir_remove_dead_derefs,nir_remove_dead_variables");
+   add_text(w, "nir_lower_vars_to_explicit_types,nir_lower_memcpy");
+   add_others(w, NC_PHASE_ANY, 2);
+   add_text(w, "nir_lower_vars_to_ssa,"
+               "nir_lower_explicit_io(modes=function_temp+shader_temp+shared+global+ssbo+ubo)");
+}
+
+static void
+add_preparation(struct writer *w, const struct nc_pass *star)
+{
+   static const struct {
+      unsigned traits;
+      const char *chain;
+   } remedies[] = {
+      {NC_TRAIT_INITIALIZERS, "nir_lower_variable_initializers"},
+      {NC_TRAIT_COPIES | NC_TRAIT_AGGREGATE_COPIES, "nir_split_var_copies"},
+      {NC_TRAIT_COPIES, "nir_lower_var_copies"},
+      {NC_TRAIT_VECTOR_INDEXING, "nir_lower_array_deref_of_vec"},
+      {NC_TRAIT_NO_LAYOUT, "nir_lower_vars_to_explicit_types"},
+      {NC_TRAIT_MEMCPY, "nir_lower_memcpy"},
+      {NC_TRAIT_ODD_UBO_LOADS, "nir_lower_mem_access_bit_sizes(modes=ubo)"},
+      {NC_TRAIT_WIDE_VECTORS, "nir_lower_mem_access_bit_sizes,nir_lower_alu_width(width=4)," TIDY},
+      {NC_TRAIT_PHIS, "nir_convert_from_ssa"},
+   };
+   /* Passes that work on what only another makes. */
+   static const char *const feeders[][2] = {
+      {"nir_lower_reg_intrinsics_to_ssa", "nir_convert_from_ssa"},
+      {"nir_opt_vectorize", "nir_lower_alu_to_scalar,nir_lower_phis_to_scalar,nir_opt_copy_prop"},
+      {"nir_opt_simplify_convert_alu_types", "nir_lower_alu_conversion_to_intrinsic"},
+      {"nir_lower_constant_convert_alu_types", "nir_lower_alu_conversion_to_intrinsic"},
+      {"nir_opt_remove_phis", "nir_convert_to_lcssa(skip_invariants=false)"},
+      {"nir_opt_reassociate_bfi", "nir_opt_generate_bfi"},
+   };
+   for (unsigned i = 0; i < ARRAY_SIZE(remedies); i++) {
+      if (star->refuses & remedies[i].traits)
+         add_text(w, remedies[i].chain);
+   }
+   for (unsigned i = 0; i < ARRAY_SIZE(feeders); i++) {
+      if (!strcmp(star->name, feeders[i][0]))
+         add_text(w, feeders[i][1]);
+   }
+}
+
+static void
+add_star(struct writer *w, const struct nc_pass *star)
+{
+   /* Drivers run most passes on tidy code, and some passes see nothing through a mov. */
+   if (nc_one_in(w->dice, 2))
+      add_text(w, nc_one_in(w->dice, 2) ? TIDY ",nir_opt_cse" : "nir_opt_copy_prop");
+   add_preparation(w, star);
+   add_pass(w, star);
+}
+
+char *
+nc_vary_chain(void *mem_ctx, struct nc_dice *dice, const struct nc_pass *star, nir_shader *shader,
+              const struct nc_wishes *wishes, bool own_options)
+{
+   struct writer w = {dice, ralloc_strdup(mem_ctx, "try(")};
+   const struct nc_trait_scope scope = {nir_var_mem_generic | nir_var_mem_ssbo | nir_var_mem_ubo,
+                                        nir_address_format_logical};
+   const unsigned traits = nc_shader_traits(shader, ~0u, scope);
+   if (!own_options)
+      add_options(&w, wishes->options);
+   if (traits & NC_TRAIT_CALLS)
+      add_text(&w, "nir_lower_variable_initializers(modes=function_temp)," NC_INLINING_CHAIN);
+
+   const bool early = (traits & NC_TRAIT_DEREFS) && !(star->refuses & NC_TRAIT_DEREFS) &&
+                      (!nc_star_takes_lowered(star) || nc_one_in(dice, 3));
+   if (traits & NC_TRAIT_DEREFS) {
+      if (nc_one_in(dice, 3))
+         add_text(&w, "nir_lower_vars_to_explicit_types");
+      add_others(&w, NC_PHASE_VARIABLES, 3);
+      if (early)
+         add_star(&w, star);
+      if (early && star->phase == NC_PHASE_LATE)
+         return ralloc_asprintf(mem_ctx, "%s)", w.text);
+      add_others(&w, NC_PHASE_VARIABLES, 3);
+      if (!early || nc_one_in(dice, 3))
+         add_lowering(&w);
+   }
+
+   const struct nc_pass *wished = wishes->pass ? nc_pass_find(wishes->pass) : NULL;
+   if (wished && wished != star)
+      add_pass(&w, wished);
+   add_others(&w, NC_PHASE_ANY, 3);
+   if (!early)
+      add_star(&w, star);
+   if (star->phase != NC_PHASE_LATE)
+      add_others(&w, NC_PHASE_ANY, 8);
+   if (nc_one_in(dice, 8))
+      add_pass(&w, pick_pass(dice, BITFIELD_BIT(NC_PHASE_LATE)));
+   return ralloc_asprintf(mem_ctx, "%s)", w.text);
+}

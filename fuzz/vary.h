@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Making up chains. Each is built around one pass, its star, with a few others before and after. */
+#pragma once
+
+#include "fuzz/gen.h"
+#include "passes/table.h"
+
+/* Takes a shader with variables to one like a front end's output. */
+#define NC_INLINING_CHAIN "nir_lower_returns,nir_inline_functions,nir_remove_non_entrypoints"
+#define NC_LOWERING_CHAIN                                                                          \
+   "nir_lower_variable_initializers,nir_split_var_copies,nir_lower_var_copies,"                    \
+   "nir_lower_vars_to_ssa,nir_remove_dead_derefs,nir_remove_dead_variables,"                       \
+   "nir_lower_vars_to_explicit_types,nir_lower_memcpy,nir_lower_vars_to_ssa,"                      \
+   "nir_lower_explicit_io(modes=function_temp+shader_temp+shared+global+ssbo+ubo)"
+
+/* Whether a made-up chain may have this pass. */
+bool nc_pass_is_fuzzed(const struct nc_pass *pass);
+
+const struct nc_pass *nc_pick_star(struct nc_dice *dice);
+
+/* Whether the star has work in a shader whose memory access is already lowered. */
+bool nc_star_takes_lowered(const struct nc_pass *star);
+
+/* A chain's text, for `shader` as it is now. `own_options` keeps a driver's compiler options. */
+char *nc_vary_chain(void *mem_ctx, struct nc_dice *dice, const struct nc_pass *star,
+                    nir_shader *shader, const struct nc_wishes *wishes, bool own_options);

@@ -63,7 +63,8 @@ struct nc_gen {
 
    int budget; /* statements */
    unsigned depth, loop_depth;
-   bool in_helper, may_continue;
+   bool in_helper;
+   nir_loop *continuable; /* the innermost loop, if it may have a `continue` */
    struct nc_value values[NC_GEN_MAX_VALUES];
    unsigned num_values;
    struct nc_object objects[NC_GEN_MAX_OBJECTS];

@@ -172,13 +172,14 @@ counted_loop(struct nc_gen *g, bool ends)
       new_variable(g, nc_gen_constant(g, carried.kind, carried.bit_size, carried.width), "carried");
    const struct counter counter = start_counter(g);
    /* A `continue` must not pass over the test, so it is allowed only below one at the top. */
-   const bool test_last = nc_one_in(g->dice, 3), could_continue = g->may_continue;
+   const bool test_last = nc_one_in(g->dice, 3);
+   nir_loop *outer = g->continuable;
    const unsigned scope = g->num_values;
 
    g->depth++;
    g->loop_depth++;
-   g->may_continue = !test_last;
-   nir_push_loop(b);
+   nir_loop *loop = nir_push_loop(b);
+   g->continuable = test_last ? NULL : loop;
    nir_def *count = nir_load_var(b, counter.var);
    if (ends && !test_last)
       test_counter(g, &counter, count);
@@ -195,7 +196,7 @@ counted_loop(struct nc_gen *g, bool ends)
    if (ends && test_last)
       test_counter(g, &counter, nc_one_in(g->dice, 2) ? count : next);
    nir_pop_loop(b, NULL);
-   g->may_continue = could_continue;
+   g->continuable = outer;
    g->loop_depth--;
    g->depth--;
 
@@ -218,9 +219,11 @@ nc_gen_jump(struct nc_gen *g)
    if (!g->loop_depth && !g->in_helper)
       return;
    nir_jump_type type =
-      g->may_continue && nc_one_in(g->dice, 2) ? nir_jump_continue : nir_jump_break;
+      g->continuable && nc_one_in(g->dice, 2) ? nir_jump_continue : nir_jump_break;
    if (g->in_helper && (!g->loop_depth || nc_one_in(g->dice, 3)))
       type = nir_jump_return;
+   if (type == nir_jump_continue && !nir_loop_has_continue_construct(g->continuable))
+      nir_loop_add_continue_construct(g->continuable);
 
    nir_push_if(&g->b, nc_gen_exact(g, 1, 1));
    if (nc_one_in(g->dice, 3))
@@ -276,7 +279,7 @@ nc_gen_call(struct nc_gen *g)
    helper.b = nir_builder_at(nir_before_impl(nir_function_impl_create(function)));
    helper.b.fp_math_ctrl = g->b.fp_math_ctrl;
    helper.in_helper = true;
-   helper.may_continue = false;
+   helper.continuable = NULL;
    helper.num_values = helper.num_objects = helper.loop_depth = 0;
    helper.input = nir_load_param(&helper.b, 0);
    helper.output = nir_load_param(&helper.b, 1);

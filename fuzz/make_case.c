@@ -7,6 +7,8 @@
 #include "ir/trap.h"
 #include "passes/chain.h"
 
+#define UP_TO_BINDING "nir_lower_continue_constructs,opencl_inline,opencl_bind"
+
 struct maker {
    void *mem_ctx;
    const struct nc_fuzz_plan *plan;
@@ -69,12 +71,11 @@ preparation(struct maker *m)
       lower = !given->no_front_end && !nc_one_in(&m->pipeline_dice, 3);
 
    if (m->seed.before_binding) {
-      return lower ? "opencl_inline,opencl_bind,opencl_lay_out,opencl_lower_io"
-                   : "opencl_inline,opencl_bind";
+      return lower ? UP_TO_BINDING ",opencl_lay_out,opencl_lower_io" : UP_TO_BINDING;
    }
    if (lower && !nc_is_driver(m->target))
-      return "try(" NC_INLINING_CHAIN "," NC_LOWERING_CHAIN ")";
-   return "";
+      return "try(nir_lower_continue_constructs," NC_INLINING_CHAIN "," NC_LOWERING_CHAIN ")";
+   return m->star ? "" : "nir_lower_continue_constructs";
 }
 
 struct preparing {

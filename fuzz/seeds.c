@@ -36,8 +36,7 @@ struct collector {
 static bool
 is_usable(nir_shader *shader)
 {
-   const unsigned refused = NC_TRAIT_UNSTRUCTURED | NC_TRAIT_CONTINUE_CONSTRUCTS |
-                            NC_TRAIT_REGISTERS | NC_TRAIT_WIDE_BOOLS;
+   const unsigned refused = NC_CONTROL_FLOW_TRAITS | NC_TRAIT_REGISTERS | NC_TRAIT_WIDE_BOOLS;
    const struct nc_trait_scope scope = {nir_var_all, nir_address_format_logical};
    return nc_entry_impl(shader) && nc_count_instrs(shader) <= MAX_INSTRUCTIONS &&
           nir_shader_fully_linked(shader) && !nc_shader_traits(shader, refused, scope);

@@ -196,6 +196,7 @@ add_preparation(struct writer *w, const struct nc_pass *star)
       {NC_TRAIT_MEMCPY, "nir_lower_memcpy"},
       {NC_TRAIT_ODD_UBO_LOADS, "nir_lower_mem_access_bit_sizes(modes=ubo)"},
       {NC_TRAIT_WIDE_VECTORS, "nir_lower_mem_access_bit_sizes,nir_lower_alu_width(width=4)," TIDY},
+      {NC_TRAIT_WIDE_ALU, "nir_opt_copy_prop,nir_lower_alu_width(width=4),nir_opt_dce"},
       {NC_TRAIT_PHIS, "nir_convert_from_ssa"},
    };
    /* Passes that work on what only another makes. */
@@ -237,6 +238,8 @@ nc_vary_chain(void *mem_ctx, struct nc_dice *dice, const struct nc_pass *star, n
    const unsigned traits = nc_shader_traits(shader, ~0u, scope);
    if (!own_options)
       add_options(&w, wishes->options);
+   if (traits & NC_TRAIT_CONTINUE_CONSTRUCTS)
+      add_text(&w, "nir_lower_continue_constructs");
    if (traits & NC_TRAIT_CALLS)
       add_text(&w, "nir_lower_variable_initializers(modes=function_temp)," NC_INLINING_CHAIN);
 

@@ -247,8 +247,8 @@ nc_list_passes(FILE *out)
       fprintf(out, "%s\n", rows[i]->name);
       for (unsigned j = 0; j < rows[i]->num_params; j++)
          list_param(out, &rows[i]->params[j]);
-      /* Nearly every pass needs structured control flow, which docs/chains.md says once. */
-      u_foreach_bit(bit, rows[i]->refuses & ~NC_TRAIT_UNSTRUCTURED)
+      /* Nearly every pass needs plain control flow, which docs/chains.md says once. */
+      u_foreach_bit(bit, rows[i]->refuses & ~NC_CONTROL_FLOW_TRAITS)
          fprintf(out, "    needs %s\n", nc_trait_remedy(BITFIELD_BIT(bit)));
    }
 }

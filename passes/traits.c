@@ -34,8 +34,10 @@ nc_trait_remedy(enum nc_trait trait)
              "first)";
    case NC_TRAIT_MEMCPY:
       return "a shader without memcpy_deref (run nir_lower_memcpy first)";
-   case NC_TRAIT_CASTS:
-      return "derefs that lead straight to a variable, without casts";
+   case NC_TRAIT_POINTER_STEPS:
+      return "derefs without pointer arithmetic";
+   case NC_TRAIT_GENERIC_POINTERS:
+      return "a shader without generic pointers";
    case NC_TRAIT_PRIVATE_CASTS:
       return "private variables whose address is not cast or taken";
    case NC_TRAIT_AGGREGATE_COPIES:
@@ -65,8 +67,8 @@ nc_trait_remedy(enum nc_trait trait)
    case NC_TRAIT_ODD_UBO_LOADS:
       return "UBO loads of at most 16 bytes, aligned to their components "
              "(run nir_lower_mem_access_bit_sizes first)";
-   case NC_TRAIT_VECTOR_ALU:
-      return "scalar arithmetic (run nir_lower_alu_to_scalar first)";
+   case NC_TRAIT_WIDE_ALU:
+      return "arithmetic on at most four components (run nir_lower_alu_width first)";
    }
    return "";
 }
@@ -87,18 +89,13 @@ is_placed(const nir_shader *shader, const nir_variable *var)
 static bool
 has_layout(const nir_shader *shader, nir_deref_instr *deref)
 {
-   switch (deref->deref_type) {
-   case nir_deref_type_var:
-      return is_placed(shader, deref->var) || !glsl_get_cl_size(deref->type);
-   case nir_deref_type_array:
-   case nir_deref_type_ptr_as_array:
-      return nir_deref_instr_array_stride(deref);
-   case nir_deref_type_struct:
-      return glsl_get_struct_field_offset(nir_deref_instr_parent(deref)->type,
-                                          deref->strct.index) >= 0;
-   default:
-      return true;
-   }
+   const struct glsl_type *type = deref->type;
+   if (glsl_type_is_array_or_matrix(type) && !glsl_get_explicit_stride(type))
+      return false;
+   if (glsl_type_is_struct_or_ifc(type) &&
+       (!glsl_get_length(type) || glsl_get_struct_field_offset(type, 0) < 0))
+      return !glsl_get_length(type);
+   return deref->deref_type != nir_deref_type_var || is_placed(shader, deref->var);
 }
 
 static bool
@@ -119,8 +116,12 @@ deref_traits(const nir_shader *shader, nir_deref_instr *deref, struct nc_trait_s
       return 0;
 
    unsigned traits = NC_TRAIT_DEREFS;
-   if (deref->deref_type == nir_deref_type_cast)
-      traits |= NC_TRAIT_CASTS | (deref->modes & PRIVATE_MODES ? NC_TRAIT_PRIVATE_CASTS : 0);
+   if (deref->deref_type == nir_deref_type_cast && (deref->modes & PRIVATE_MODES))
+      traits |= NC_TRAIT_PRIVATE_CASTS;
+   if (deref->deref_type == nir_deref_type_ptr_as_array)
+      traits |= NC_TRAIT_POINTER_STEPS;
+   if (util_bitcount(deref->modes) > 1)
+      traits |= NC_TRAIT_GENERIC_POINTERS;
    if (deref->deref_type == nir_deref_type_var && (deref->modes & PRIVATE_MODES) &&
        nir_deref_instr_has_complex_use(deref, 0))
       traits |= NC_TRAIT_PRIVATE_CASTS;
@@ -177,8 +178,8 @@ alu_traits(const nir_alu_instr *alu)
       traits |= NC_TRAIT_WIDE_BOOLS;
    if (alu->op == nir_op_b32csel)
       traits |= NC_TRAIT_WIDE_BOOLS;
-   if (alu->def.num_components > 1 && !nir_op_is_vec_or_mov(alu->op))
-      traits |= NC_TRAIT_VECTOR_ALU;
+   if (alu->def.num_components > 4 && !info->output_size)
+      traits |= NC_TRAIT_WIDE_ALU;
    return traits;
 }
 
@@ -216,9 +217,6 @@ static unsigned
 block_traits(const nir_shader *shader, nir_block *block, struct nc_trait_scope scope)
 {
    unsigned traits = 0;
-   const nir_loop *loop = nir_block_get_following_loop(block);
-   if (loop && nir_loop_has_continue_construct(loop))
-      traits |= NC_TRAIT_CONTINUE_CONSTRUCTS;
    const nir_if *branch = nir_block_get_following_if(block);
    if (branch && branch->condition.ssa->bit_size != 1)
       traits |= NC_TRAIT_WIDE_BOOLS;
@@ -228,6 +226,13 @@ block_traits(const nir_shader *shader, nir_block *block, struct nc_trait_scope s
       nir_foreach_def(instr, add_def_traits, &traits);
    }
    return traits;
+}
+
+static bool
+precedes_continue_construct(nir_block *block)
+{
+   const nir_loop *loop = nir_block_get_following_loop(block);
+   return loop && nir_loop_has_continue_construct(loop);
 }
 
 static unsigned
@@ -246,17 +251,19 @@ nc_shader_traits(nir_shader *shader, unsigned wanted, struct nc_trait_scope scop
    nir_foreach_variable_in_shader(var, shader)
       traits |= variable_traits(var, scope);
 
-   const bool walk = wanted & ~(NC_TRAIT_COMPUTE | NC_TRAIT_NOT_KERNEL | NC_TRAIT_UNSTRUCTURED);
+   const bool walk = wanted & ~(NC_TRAIT_COMPUTE | NC_TRAIT_NOT_KERNEL | NC_CONTROL_FLOW_TRAITS);
    unsigned functions = 0;
    nir_foreach_function_impl(impl, shader) {
       traits |= functions++ ? NC_TRAIT_CALLS : 0;
       traits |= impl->structured ? 0 : NC_TRAIT_UNSTRUCTURED;
-      if (!walk || !impl->structured)
+      if (!impl->structured)
          continue;
       nir_foreach_function_temp_variable(var, impl)
          traits |= variable_traits(var, scope);
-      nir_foreach_block(block, impl)
-         traits |= block_traits(shader, block, scope);
+      nir_foreach_block(block, impl) {
+         traits |= precedes_continue_construct(block) ? NC_TRAIT_CONTINUE_CONSTRUCTS : 0;
+         traits |= walk ? block_traits(shader, block, scope) : 0;
+      }
    }
    return traits & wanted;
 }

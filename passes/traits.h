@@ -18,7 +18,7 @@ enum nc_trait {
    NC_TRAIT_SYSTEM_VARIABLES = 1 << 7,
    NC_TRAIT_COPIES = 1 << 8,
    NC_TRAIT_MEMCPY = 1 << 9,
-   NC_TRAIT_CASTS = 1 << 10,
+   NC_TRAIT_POINTER_STEPS = 1 << 10,
    NC_TRAIT_PRIVATE_CASTS = 1 << 11,
    NC_TRAIT_AGGREGATE_COPIES = 1 << 12,
    NC_TRAIT_VECTOR_INDEXING = 1 << 13,
@@ -33,9 +33,12 @@ enum nc_trait {
    NC_TRAIT_PHIS = 1 << 22,
    NC_TRAIT_NOT_32_BIT = 1 << 23,
    NC_TRAIT_ODD_UBO_LOADS = 1 << 24,
-   NC_TRAIT_VECTOR_ALU = 1 << 25,
+   NC_TRAIT_WIDE_ALU = 1 << 25,
    NC_TRAIT_CALL_INSTRS = 1 << 26,
+   NC_TRAIT_GENERIC_POINTERS = 1 << 27,
 };
+
+#define NC_CONTROL_FLOW_TRAITS (NC_TRAIT_UNSTRUCTURED | NC_TRAIT_CONTINUE_CONSTRUCTS)
 
 /* What a call is about to work on. */
 struct nc_trait_scope {

@@ -103,7 +103,10 @@ member_offset(const struct nc_known_bits *facts, const struct glsl_type *type, u
 static struct nc_bits
 element_offset(const struct nc_known_bits *facts, nir_deref_instr *deref)
 {
-   unsigned stride = nir_deref_instr_array_stride(deref);
+   /* Mesa asserts on being asked for the stride of a matrix that has none. */
+   const struct glsl_type *parent = nir_deref_instr_parent(deref)->type;
+   const bool bare_matrix = glsl_type_is_matrix(parent) && !glsl_get_explicit_stride(parent);
+   unsigned stride = bare_matrix ? 0 : nir_deref_instr_array_stride(deref);
    if (!stride && facts->shader->info.stage == MESA_SHADER_KERNEL)
       stride = glsl_get_cl_size(deref->type);
    const struct nc_bits index = deref->deref_type == nir_deref_type_array_wildcard

@@ -82,7 +82,7 @@ class Table:
         callee = adapter if adapter in self.adapters.definitions else row.name
         traits = row.refuses.split()
         if row.name not in rows.ANY_CONTROL_FLOW:
-            traits.append("unstructured")
+            traits += ["unstructured", "continue_constructs"]
         fields = [f'.name = "{row.name}"', self.entry_point(row, callee),
                   f".phase = NC_PHASE_{row.phase.upper()}",
                   ".refuses = " + (" | ".join(f"NC_TRAIT_{t.upper()}" for t in traits) or "0")]

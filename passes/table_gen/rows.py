@@ -22,9 +22,9 @@ NOT_PASSES = """
     nir_shader_supports_implicit_lod nir_shader_uses_view_index
 """.split()
 
-# The only passes that take unstructured control flow.
+# The only passes that take unstructured control flow or continue constructs.
 ANY_CONTROL_FLOW = """
-    nir_lower_goto_ifs nir_shader_serialize_deserialize nir_sweep
+    nir_lower_continue_constructs nir_lower_goto_ifs nir_shader_serialize_deserialize nir_sweep
 """.split()
 
 # These assert that the shader is of some graphics stage, or read that stage's part of shader_info.
@@ -70,7 +70,7 @@ WIDTHS = (1, 2, 4, 8, 16)
 
 FUNCTIONS = [
     Row("nir_inline_functions", refuses="returns initializers"),
-    Row("nir_lower_returns", refuses="continue_constructs"),
+    Row("nir_lower_returns"),
     Row("nir_remove_non_entrypoints", refuses="call_instrs"),
     Row("nir_remove_non_cmat_call_entrypoints", refuses="call_instrs"),
 ]
@@ -92,15 +92,17 @@ ON_VARIABLES = [
     Row("nir_lower_vars_to_explicit_types",
         [modes(f"{VARIABLES} global constant uniform", f"{VARIABLES} global", fixed=True),
          preset("layout", "glsl_type_size_align_func", LAYOUTS, fixed=True)]),
-    Row("nir_lower_vars_to_scratch", [number("threshold", 16, 4096)], "initializers"),
+    Row("nir_lower_vars_to_scratch", [number("threshold", 16, 4096)],
+        "initializers generic_pointers"),
     Row("nir_lower_vars_to_ssa", refuses="initializers"),
     Row("nir_lower_vec3_to_vec4", [modes(f"{VARIABLES} global", fixed=True)], "not_kernel"),
     Row("nir_opt_combine_stores", [modes(WRITABLE)]),
     Row("nir_opt_copy_prop_vars"),
     Row("nir_opt_dead_write_vars"),
     Row("nir_opt_deref"),
-    Row("nir_opt_find_array_copies"),
-    Row("nir_opt_large_constants", [number("threshold", 16, 4096)], "calls copies initializers"),
+    Row("nir_opt_find_array_copies", refuses="memcpy private_casts pointer_steps vector_indexing"),
+    Row("nir_opt_large_constants", [number("threshold", 16, 4096)],
+        "calls copies initializers generic_pointers"),
     Row("nir_opt_memcpy", refuses="no_layout"),
     Row("nir_remove_dead_variables", [modes(VARIABLES)]),
     Row("nir_shrink_vec_array_vars", [modes(PRIVATE)], "initializers"),
@@ -137,7 +139,7 @@ ON_MEMORY = [
                              "same_resource_only": "nir_group_same_resource_only"}),
          number("max_distance", 32, 1024)]),
     Row("nir_opt_load_store_vectorize",
-        [modes("function_temp shared global ssbo ubo push_const"),
+        [modes("shared global ssbo ubo push_const"),
          preset("callback", "nir_should_vectorize_mem_func",
                 {"aligned": "merge_aligned", "any": "merge_any", "holes": "merge_holes"}),
          switch("robust", False)], "no_layout"),
@@ -149,6 +151,7 @@ ON_MEMORY = [
 
 ON_ARITHMETIC = [
     Row("nir_lower_alu_to_scalar"),
+    Row("nir_lower_alu_vec8_16_srcs", refuses="wide_alu"),
     Row("nir_lower_alu_width", [sizes("width", 1, *WIDTHS)]),
     Row("nir_lower_bit_size",
         [preset("callback", "nir_lower_bit_size_callback",
@@ -169,21 +172,19 @@ ON_ARITHMETIC = [
     Row("nir_opt_reassociate_loop", [REASSOCIATE], "calls registers"),
     Row("nir_opt_shrink_vectors", [switch("shrink_start", True)]),
     Row("nir_opt_uub", [switch("opt_imul", True)]),
-    Row("nir_opt_vectorize", [sizes("width", 4, *WIDTHS)]),
+    Row("nir_opt_vectorize", [sizes("width", 4, 2, 4)]),
     Row("nir_split_64bit_vec3_and_vec4", refuses="derefs wide_vectors"),
     Row("nir_split_conversions", [switch("has_convert_alu_types", False)]),
 ]
 
 ON_CONTROL_FLOW = [
     Row("nir_convert_to_lcssa",
-        [switch("skip_invariants", True), switch("skip_bool_invariants", True)],
-        "continue_constructs"),
-    Row("nir_opt_gcm", [switch("value_number", True)], "continue_constructs registers"),
+        [switch("skip_invariants", True), switch("skip_bool_invariants", True)]),
+    Row("nir_opt_gcm", [switch("value_number", True)], "registers"),
     Row("nir_opt_if",
-        [flags("options", "nir_opt_if_options", "nir_opt_if_", "optimize_phi_true_false")],
-        "continue_constructs"),
-    Row("nir_opt_loop", refuses="continue_constructs"),
-    Row("nir_opt_loop_unroll", [number("max_iterations", 0, 255)], "continue_constructs"),
+        [flags("options", "nir_opt_if_options", "nir_opt_if_", "optimize_phi_true_false")]),
+    Row("nir_opt_loop"),
+    Row("nir_opt_loop_unroll", [number("max_iterations", 0, 255)]),
     Row("nir_opt_move", [MOVABLE]),
     Row("nir_opt_peephole_select",
         [number("limit", 8, 0xffffffff), switch("indirect_load_ok", True),
@@ -196,15 +197,16 @@ ON_INVOCATIONS = [
         [switch("lower_local_invocation_index", True), switch("lower_workgroup_id_to_index", False),
          switch("shortcut_1d_workgroup_id", False)]),
     Row("nir_lower_subgroups",
-        [sizes("ballot_bit_size", 64, 32, 64), sizes("ballot_components", 1, 1, 2, fixed=True)] +
+        [sizes("ballot_bit_size", 32, 32, 64), sizes("ballot_components", 1, 1, 2, 4, fixed=True)] +
         [switch(name, True) for name in
          "to_scalar votes first_invocation masks shuffles quads reduce booleans".split()]),
-    Row("nir_opt_uniform_subgroup", [sizes("ballot_bit_size", 64, 32, 64)], "calls registers"),
+    Row("nir_opt_uniform_subgroup", [sizes("ballot_bit_size", 32, 32, 64)], "calls registers"),
 ]
 
 LATE = [
     Row("nir_convert_from_ssa",
-        [switch("phi_webs_only", True), switch("consider_divergence", False)], "derefs"),
+        [switch("phi_webs_only", True, fixed=True), switch("consider_divergence", False)],
+        "derefs"),
     Row("nir_lower_bool_to_int32", refuses="calls derefs registers wide_bools"),
     Row("nir_lower_locals_to_regs", [sizes("bool_bit_size", 1, 1, 32, fixed=True)],
         "initializers copies private_casts vector_indexing"),

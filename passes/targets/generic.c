@@ -26,7 +26,7 @@ static const char on_variables_chain[] =
    "    nir_remove_dead_derefs,nir_opt_dce)";
 
 static const char compile_chain[] =
-   "try("
+   "try(options(lower_fisnormal),"
    /* Control flow, and arithmetic at its full width. */
    "nir_opt_shrink_stores,nir_opt_shrink_vectors,nir_opt_combine_barriers,"
    "nir_opt_acquire_release_barriers,nir_opt_loop," TIDY "nir_opt_loop_unroll," OPTIMIZE

@@ -8,6 +8,7 @@
 
 #include "cli/commands.h"
 #include "corpus/file.h"
+#include "corpus/nir_module.h"
 #include "ir/text.h"
 #include "runner/process.h"
 
@@ -36,11 +37,13 @@ print_diff(void *data, const char *step, const struct nc_snapshot *before,
 }
 
 static void
-print_shader(void *data, const nir_shader *shader, UNUSED const struct nc_bindings *bindings)
+print_shader(void *data, const nir_shader *shader, const struct nc_bindings *bindings)
 {
    const struct printer *printer = data;
    if (!print_changed)
-      dprintf(printer->file, "%s", nc_nir_write(NULL, shader));
+      dprintf(printer->file, "%s",
+              output_path ? nc_nir_module_write(NULL, shader, bindings)
+                          : nc_nir_write(NULL, shader));
    *printer->stopped = true;
 }
 

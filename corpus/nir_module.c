@@ -7,16 +7,19 @@
 #include "corpus/file.h"
 #include "corpus/reproducer.h"
 #include "ir/failure_log.h"
+#include "ir/text.h"
 
 /* Returns NULL, or "LINE: cause". */
 static const char *
 take_header(struct nc_module *module, struct nc_entry *entry)
 {
    char *error;
-   const struct nc_reproducer *reproducer = nc_reproducer_read(module, module->text, &error);
+   const struct nc_reproducer *reproducer = nc_is_reproducer(module->text)
+                                               ? nc_reproducer_read(module, module->text, &error)
+                                               : nc_bound_shader_read(module, module->text, &error);
    if (!reproducer)
       return error;
-   if (!reproducer->nir)
+   if (!reproducer->nir && reproducer->step)
       return "1: this reproducer holds no NIR, only a carrier; run it with nircheck replay";
 
    entry->bindings = reproducer->bindings;
@@ -42,12 +45,21 @@ nc_nir_module_load(void *mem_ctx, const struct nc_source *source)
 
    struct nc_entry entry = {.name = "main"};
    util_dynarray_init(&entry.launches, module);
-   const char *error = nc_is_reproducer(module->text)
-                          ? take_header(module, &entry)
-                          : nc_failure_log_explain(module, module->text);
+   const bool has_header = nc_is_reproducer(module->text) || nc_is_bound_shader(module->text);
+   const char *error =
+      has_header ? take_header(module, &entry) : nc_failure_log_explain(module, module->text);
    if (error)
       module->error = ralloc_asprintf(module, "%s:%s", source->path, error);
    else
       nc_append(&module->entries, struct nc_entry, entry);
    return module;
+}
+
+char *
+nc_nir_module_write(void *mem_ctx, const nir_shader *shader, const struct nc_bindings *bindings)
+{
+   char *nir = nc_nir_write(NULL, shader);
+   char *text = nc_bound_shader_write(mem_ctx, nir, bindings);
+   ralloc_free(nir);
+   return text;
 }

@@ -10,6 +10,7 @@
 #include <ctype.h>
 
 #define HEADING "# nircheck reproducer "
+#define SHADER_HEADING "# nircheck shader "
 #define INDENT "#   "
 
 enum type {
@@ -94,6 +95,12 @@ nc_is_reproducer(const char *text)
    return starts_with(skip_space(text), HEADING);
 }
 
+bool
+nc_is_bound_shader(const char *text)
+{
+   return starts_with(skip_space(text), SHADER_HEADING);
+}
+
 static void
 write_line(FILE *out, const char *key, const char *value)
 {
@@ -164,14 +171,14 @@ write_nir(FILE *out, const char *nir)
       fputc('\n', out);
 }
 
-char *
-nc_reproducer_write(void *mem_ctx, const struct nc_reproducer *reproducer)
+static char *
+write_file(void *mem_ctx, const char *heading, const struct nc_reproducer *reproducer)
 {
    void *scratch = ralloc_context(NULL);
    char *buffer;
    size_t size;
    FILE *out = open_memstream(&buffer, &size);
-   fprintf(out, HEADING "%u\n", NC_REPRODUCER_VERSION);
+   fprintf(out, "%s%u\n", heading, NC_REPRODUCER_VERSION);
    for (unsigned i = 0; i < ARRAY_SIZE(fields); i++) {
       write_field(scratch, out, &fields[i], (const char *)reproducer + fields[i].offset);
       if (fields[i].type == LAUNCH && reproducer->nir)
@@ -183,6 +190,19 @@ nc_reproducer_write(void *mem_ctx, const struct nc_reproducer *reproducer)
    free(buffer);
    ralloc_free(scratch);
    return text;
+}
+
+char *
+nc_reproducer_write(void *mem_ctx, const struct nc_reproducer *reproducer)
+{
+   return write_file(mem_ctx, HEADING, reproducer);
+}
+
+char *
+nc_bound_shader_write(void *mem_ctx, const char *nir, const struct nc_bindings *bindings)
+{
+   const struct nc_reproducer shader = {.nir = nir, .bindings = (struct nc_bindings *)bindings};
+   return write_file(mem_ctx, SHADER_HEADING, &shader);
 }
 
 struct reader {
@@ -336,21 +356,21 @@ read_comment(struct reader *reader)
 }
 
 static void
-read_heading(struct reader *reader)
+read_heading(struct reader *reader, const char *heading)
 {
    while (*reader->line && is_blank(reader->line))
       advance(reader);
-   if (!nc_is_reproducer(reader->line)) {
-      refuse(reader, "not a reproducer: it does not start with '" HEADING "N'");
+   if (!starts_with(skip_space(reader->line), heading)) {
+      refuse(reader, "not a reproducer: it does not start with '%sN'", heading);
       return;
    }
 
    const char *version =
-      rest_of_line(reader->reproducer, skip_space(reader->line) + strlen(HEADING));
+      rest_of_line(reader->reproducer, skip_space(reader->line) + strlen(heading));
    char *end;
    if (strtoul(version, &end, 10) != NC_REPRODUCER_VERSION || *end) {
-      refuse(reader, "the reproducer is of version %.20s, and this nircheck reads version %u",
-             version, NC_REPRODUCER_VERSION);
+      refuse(reader, "the file is of version %.20s, and this nircheck reads version %u", version,
+             NC_REPRODUCER_VERSION);
    }
 }
 
@@ -383,12 +403,12 @@ what_is_amiss(const struct nc_reproducer *reproducer)
    return NULL;
 }
 
-struct nc_reproducer *
-nc_reproducer_read(void *mem_ctx, const char *text, char **error)
+static struct nc_reproducer *
+read_file(void *mem_ctx, const char *text, bool whole, char **error)
 {
    struct nc_reproducer *reproducer = rzalloc(mem_ctx, struct nc_reproducer);
    struct reader reader = {.reproducer = reproducer, .line = text, .number = 1};
-   read_heading(&reader);
+   read_heading(&reader, whole ? HEADING : SHADER_HEADING);
    const unsigned heading = reader.number;
    for (; *reader.line && !reader.error; advance(&reader)) {
       const char *start = reader.line + strspn(reader.line, " \t");
@@ -399,7 +419,7 @@ nc_reproducer_read(void *mem_ctx, const char *text, char **error)
    }
 
    reader.number = heading;
-   if (!reader.error && what_is_amiss(reproducer))
+   if (!reader.error && whole && what_is_amiss(reproducer))
       refuse(&reader, "%s", what_is_amiss(reproducer));
    if (!reader.error)
       return reproducer;
@@ -407,4 +427,16 @@ nc_reproducer_read(void *mem_ctx, const char *text, char **error)
    *error = ralloc_strdup(mem_ctx, reader.error);
    ralloc_free(reproducer);
    return NULL;
+}
+
+struct nc_reproducer *
+nc_reproducer_read(void *mem_ctx, const char *text, char **error)
+{
+   return read_file(mem_ctx, text, true, error);
+}
+
+struct nc_reproducer *
+nc_bound_shader_read(void *mem_ctx, const char *text, char **error)
+{
+   return read_file(mem_ctx, text, false, error);
 }

@@ -53,3 +53,10 @@ char *nc_reproducer_write(void *mem_ctx, const struct nc_reproducer *reproducer)
  * so that the NIR reader's errors have the file's line numbers.
  */
 struct nc_reproducer *nc_reproducer_read(void *mem_ctx, const char *text, char **error);
+
+/* A bound shader has the same form, and a heading of its own. It is no finding's, and needs no
+ * field: it is NIR that has kept its binding map, and so can be run.
+ */
+bool nc_is_bound_shader(const char *text);
+char *nc_bound_shader_write(void *mem_ctx, const char *nir, const struct nc_bindings *bindings);
+struct nc_reproducer *nc_bound_shader_read(void *mem_ctx, const char *text, char **error);

@@ -3,6 +3,7 @@
 /* Reducing one finding to the files in its folder: repro.nir, repro.spvasm and the exports. */
 #pragma once
 
+#include "corpus/reproducer.h"
 #include "reducer/search.h"
 #include "runner/case.h"
 
@@ -12,6 +13,8 @@ struct nc_reduce_options {
    bool nir_only;         /* leave the SPIR-V and the chain as they are */
    bool progress;         /* show it on standard error */
    const char *arguments; /* those that chose how the case runs, for issue.md; or NULL */
+   /* If `c` is this reproducer's replay, its shader is the one to reduce. Otherwise NULL. */
+   const struct nc_reproducer *start;
 };
 
 /* A size before and after. Both are 0 for what was not reduced. */
@@ -25,6 +28,7 @@ struct nc_reduction {
    const char *reproducer; /* "findings/SIGNATURE/repro.nir", relative to the output folder */
    /* Instructions, or passes. A failure inside spirv_to_nir has no NIR. */
    struct nc_shrinkage nir, spirv, chain;
+   const char *passes; /* the reduced chain, or NULL */
    enum nc_stop stop;
    unsigned tries;
    /* The finding as the reproducer shows it, or NULL with an error. */

@@ -2,6 +2,8 @@
 
 #include "reducer/spirv/listing.h"
 
+/* In C the header defines this constant, once for each file that includes it. */
+#define kDefaultMaxIdBound nc_listing_max_id_bound
 #include <spirv-tools/libspirv.h>
 
 #define BOUND_WORD 3

@@ -1,0 +1,130 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "reducer/reduce.h"
+
+#include "cli/commands.h"
+#include "cli/finding.h"
+#include "corpus/file.h"
+#include "runner/process.h"
+#include "runner/report/terminal.h"
+
+/* A longer shader is left in its file. */
+#define MAX_SHOWN_INSTRUCTIONS 60
+
+static const char *signature, *output = "nircheck-out";
+static bool nir_only;
+
+/* The reproducer's NIR, or for a failure inside spirv_to_nir its SPIR-V. */
+static void
+print_shader(void *mem_ctx, const char *path, const struct nc_reduction *reduction)
+{
+   char *error;
+   const char *text = nc_read_text(mem_ctx, path, &error);
+   const struct nc_reproducer *reproducer = text ? nc_reproducer_read(mem_ctx, text, &error) : NULL;
+   if (!reproducer ||
+       (reproducer->nir ? reduction->nir.to : reduction->spirv.to) > MAX_SHOWN_INSTRUCTIONS)
+      return;
+
+   const char *shader = reproducer->nir ? text : reproducer->carrier.spirv;
+   putchar('\n');
+   for (char *rest = ralloc_strdup(mem_ctx, shader), *line;
+        rest && (line = strtok_r(rest, "\n", &rest));) {
+      if (*line != '#')
+         nc_print_lines(stdout, "    ", line);
+   }
+   putchar('\n');
+}
+
+static void
+print_reduction(void *mem_ctx, const struct nc_reduction *reduction, const char *case_name)
+{
+   const char *path = nc_path_join(mem_ctx, output, reduction->reproducer);
+   const char *spirv_path = nc_path_join(mem_ctx, nc_path_folder(mem_ctx, path), "repro.spvasm");
+   nc_print_finding(reduction->finding, case_name);
+   print_shader(mem_ctx, path, reduction);
+   printf("  stopped after %u tries: %s\n", reduction->tries, nc_stop_text(reduction->stop));
+   if (reduction->passes) {
+      printf("  reduced the chain from %u to %u:  --passes %s\n", reduction->chain.from,
+             reduction->chain.to, nc_shell_word(mem_ctx, reduction->passes));
+   }
+   if (reduction->spirv.from) {
+      printf("  reduced the SPIR-V from %u instructions to %u:  %s\n", reduction->spirv.from,
+             reduction->spirv.to, nc_shell_word(mem_ctx, spirv_path));
+   }
+   if (reduction->nir.from)
+      printf("  reduced from %u instructions to %u:", reduction->nir.from, reduction->nir.to);
+   else
+      printf("  no NIR shows it by itself:");
+   printf("  nircheck replay %s\n", nc_shell_word(mem_ctx, path));
+}
+
+/* A reproducer is reduced at its own step, unless the user asks for another pipeline. */
+static int
+choose(struct nc_options *options, struct nc_chosen *chosen, const struct nc_reproducer **start)
+{
+   const char *text =
+      options->passes || options->target_given ? NULL : nc_reproducer_operand(options);
+   if (!text)
+      return nc_choose_finding(options, signature, chosen);
+
+   const struct nc_replay *replay = nc_replay_operand(options, text, start);
+   if (!replay)
+      return nc_interrupted() ? NC_EXIT_INTERRUPTED : NC_EXIT_ERROR;
+
+   const struct nc_result *result = replay->result;
+   chosen->c = replay->c;
+   chosen->finding = signature               ? nc_result_find(result, signature)
+                     : replay->finding       ? replay->finding
+                     : result->findings.size ? result->findings.data
+                                             : NULL;
+   if (chosen->finding)
+      return NC_EXIT_OK;
+   nc_error("%s: no finding to reduce at %s", *(const char **)options->paths.data, replay->step);
+   return NC_EXIT_FINDING;
+}
+
+static int
+reduce(struct nc_options *options)
+{
+   const double start = nc_now();
+   struct nc_reduce_options how = {
+      .output = output,
+      .nir_only = nir_only,
+      .progress = true,
+      .arguments = options->case_arguments,
+   };
+   struct nc_chosen chosen;
+   const int status = choose(options, &chosen, &how.start);
+   if (status != NC_EXIT_OK)
+      return status;
+
+   /* With no time left, the step's input is still saved as it is. */
+   if (options->suite.time > 0)
+      how.time = MAX2(start + options->suite.time - nc_now(), DBL_MIN);
+   const struct nc_reduction *reduction = nc_reduce(options, &chosen.c, chosen.finding, &how);
+   if (reduction->error)
+      nc_error("cannot reduce %s: %s", chosen.finding->signature, reduction->error);
+   else
+      print_reduction(options, reduction, chosen.c.name);
+
+   if (nc_interrupted())
+      return NC_EXIT_INTERRUPTED;
+   return reduction->error || reduction->stop == NC_STOP_DIED ? NC_EXIT_ERROR : NC_EXIT_OK;
+}
+
+const struct nc_command nc_command_reduce = {
+   .name = "reduce",
+   .arguments = "FILE",
+   .summary = "Reduce one finding to a small reproducer",
+   .example = "nircheck reduce --target r600 kernel.cl",
+   .runs_cases = true,
+   /* clang-format off */
+   .options = (const struct nc_option[]){
+      {"signature", 0, NC_OPTION_STRING, &signature, "SIGNATURE", "which finding (default the first)"},
+      {"nir-only", 0, NC_OPTION_FLAG, &nir_only, NULL, "leave the SPIR-V and the chain as they are"},
+      {"output", 0, NC_OPTION_STRING, &output, "DIR", "write to DIR/findings/SIGNATURE (default nircheck-out)"},
+      {0},
+   },
+   /* clang-format on */
+   .run = reduce,
+};

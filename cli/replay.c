@@ -1,0 +1,77 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "cli/commands.h"
+#include "cli/finding.h"
+#include "corpus/file.h"
+#include "runner/process.h"
+#include "runner/report/terminal.h"
+
+static bool print_after;
+
+/* What the user should know before trusting a verdict. */
+static void
+print_caveats(const struct nc_result *result)
+{
+   util_dynarray_foreach(&result->faults, struct nc_kernel_fault, fault)
+      nc_print_lines(stdout, "  the shader's own fault: ", fault->message);
+   util_dynarray_foreach(&result->not_compared, struct nc_tally, tally) {
+      if (!result->findings.size)
+         nc_print_lines(stdout, "  not compared by running: ", tally->reason);
+   }
+}
+
+static int
+report(const struct nc_reproducer *reproducer, const struct nc_replay *replay)
+{
+   const struct nc_result *result = replay->result;
+   if (print_after && replay->output)
+      nc_print_lines(stdout, "", replay->output);
+   if (strcmp(replay->step, reproducer->step) != 0)
+      printf("%s is now %s\n", reproducer->step, replay->step);
+
+   util_dynarray_foreach(&result->findings, struct nc_finding, finding)
+      nc_print_finding(finding, result->name);
+   if (!result->findings.size && *result->reason)
+      return nc_error("%s: %s", replay->step, result->reason);
+   if (!result->findings.size)
+      printf("PASS %s ran clean: %s does not show\n", replay->step, reproducer->signature);
+   else if (!replay->finding)
+      printf("This is a different finding: the reproducer is of %s\n", reproducer->signature);
+   print_caveats(result);
+   return result->findings.size ? NC_EXIT_FINDING : NC_EXIT_OK;
+}
+
+static int
+replay(struct nc_options *options)
+{
+   if (options->paths.size != sizeof(const char *))
+      return nc_error("give one FILE.nir");
+   if (options->passes)
+      return nc_error("a reproducer names its own step; nircheck run takes it with --passes");
+
+   char *error;
+   const char *text = nc_read_text(options, *(const char **)options->paths.data, &error);
+   if (!text)
+      return nc_error("%s", error);
+
+   const struct nc_reproducer *reproducer;
+   const struct nc_replay *outcome = nc_replay_operand(options, text, &reproducer);
+   if (nc_interrupted())
+      return NC_EXIT_INTERRUPTED;
+   return outcome ? report(reproducer, outcome) : NC_EXIT_ERROR;
+}
+
+const struct nc_command nc_command_replay = {
+   .name = "replay",
+   .arguments = "FILE.nir",
+   .summary = "Run a reproducer's step; exit 1 while its finding still shows",
+   .example = "nircheck replay nircheck-out/findings/SIGNATURE/repro.nir",
+   .runs_cases = true,
+   /* clang-format off */
+   .options = (const struct nc_option[]){
+      {"print-after", 0, NC_OPTION_FLAG, &print_after, NULL, "print the shader that the step leaves"},
+      {0},
+   },
+   /* clang-format on */
+   .run = replay,
+};

@@ -1,0 +1,76 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "reducer/calls.h"
+
+#include "runner/probe.h"
+#include "runner/process.h"
+
+#define MAX_CALLS 256
+
+static bool
+extend_trail(void *data, const struct nc_step *step)
+{
+   struct nc_trail *trail = data;
+   memcpy(trail->previous, trail->current, sizeof(trail->previous));
+   memcpy(trail->current, step->pass, sizeof(trail->current));
+   return false;
+}
+
+void
+nc_case_keep_trail(struct nc_case *c, struct nc_trail *trail)
+{
+   c->skip_step = extend_trail;
+   c->on_step = NULL;
+   c->on_stop = NULL;
+   c->data = trail;
+}
+
+/* Shared with the child that runs the pipeline. */
+struct census {
+   const char *pass, *follows;
+   struct nc_trail trail;
+   unsigned num_calls;
+   bool fits[MAX_CALLS + 1]; /* by number: whether the call comes after `follows` */
+   bool any_fits;
+};
+
+static bool
+count_call(void *data, const struct nc_step *step)
+{
+   struct census *census = data;
+   extend_trail(&census->trail, step);
+   if (!strcmp(step->pass, census->pass) && census->num_calls < MAX_CALLS) {
+      const bool fits = census->follows && !strcmp(census->trail.previous, census->follows);
+      census->fits[++census->num_calls] = fits;
+      census->any_fits |= fits;
+   }
+   return false;
+}
+
+struct util_dynarray
+nc_likely_calls(void *mem_ctx, const struct nc_case *c, const char *step, const char *follows)
+{
+   const char *colon = strchr(step, ':'), *mark = strrchr(step, '#');
+   const char *pass = colon && colon < mark ? colon + 1 : step;
+   struct census *census = nc_shared_alloc(sizeof(*census));
+   census->pass = ralloc_strndup(mem_ctx, pass, mark - pass);
+   census->follows = follows;
+
+   /* No step has this name, so the pipeline runs to its end, without checks. */
+   struct nc_case counted = *c;
+   counted.skip_step = count_call;
+   counted.data = census;
+   nc_probe_at(&counted, "", NULL, NULL);
+
+   struct util_dynarray calls;
+   util_dynarray_init(&calls, mem_ctx);
+   const long once = CLAMP(strtol(mark + 1, NULL, 10), 1, MAX_CALLS);
+   for (long i = 1; i <= 2 * MAX_CALLS; i++) {
+      const long number = i % 2 ? once - i / 2 : once + i / 2;
+      if (number >= 1 && number <= census->num_calls && census->fits[number] == census->any_fits)
+         nc_append(&calls, const char *,
+                   ralloc_asprintf(mem_ctx, "%.*s#%ld", (int)(mark - step), step, number));
+   }
+   nc_shared_free(census, sizeof(*census));
+   return calls;
+}

@@ -1,0 +1,98 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "reducer/job.h"
+
+#include "corpus/file.h"
+#include "ir/text.h"
+#include "passes/chain.h"
+#include "passes/target.h"
+#include "reducer/spirv/listing.h"
+
+/* A pass needs about a microsecond for an instruction, and a pipeline has some hundred passes. */
+#define SECONDS_AN_INSTRUCTION 2e-4
+#define LEAST_HANG_SECONDS 0.05
+#define LEAST_SECONDS 1.0
+
+void
+nc_job_search(struct nc_job *job, struct nc_search *search, struct nc_shrinkage *shrinkage)
+{
+   if (!shrinkage->from)
+      shrinkage->from = search->best->size;
+   search->deadline = job->deadline;
+   search->progress = job->options->progress;
+
+   const enum nc_stop stop = nc_search_run(search);
+   job->outcome->stop = MAX2(job->outcome->stop, stop);
+   job->outcome->tries += search->tries;
+   shrinkage->to = search->best->size;
+}
+
+bool
+nc_job_write(struct nc_job *job, const char *name, const char *text)
+{
+   void *mem_ctx = ralloc_context(NULL);
+   char *error;
+   const bool written =
+      nc_make_folders(mem_ctx, job->folder, &error) &&
+      nc_write_text(mem_ctx, nc_path_join(mem_ctx, job->folder, name), text, &error);
+   if (!written)
+      nc_set_outcome(job, error, error);
+   ralloc_free(mem_ctx);
+   return written;
+}
+
+void
+nc_job_save(struct nc_job *job, const struct nc_reproducer *reproducer)
+{
+   char *text = nc_reproducer_write(NULL, reproducer);
+   job->outcome->saved |= nc_job_write(job, "repro.nir", text);
+   ralloc_free(text);
+}
+
+struct nc_carrier
+nc_job_carrier(struct nc_job *job)
+{
+   const struct nc_pipeline *pipeline = &job->c.pipeline;
+   struct nc_carrier carrier = {
+      .passes = pipeline->chain ? nc_chain_text(job, pipeline->chain) : NULL,
+      .no_front_end = pipeline->no_front_end,
+   };
+   if (pipeline->shader) {
+      carrier.nir = nc_nir_write(job, pipeline->shader);
+      carrier.bindings = pipeline->bindings;
+   } else if (pipeline->module->environment == NC_ENV_NIR) {
+      carrier.nir = pipeline->module->text;
+      carrier.bindings = pipeline->entry->bindings;
+   } else {
+      const struct nc_spirv spirv = {(uint32_t *)pipeline->module->words,
+                                     pipeline->module->num_words};
+      carrier.spirv = nc_spirv_disassemble(job, &spirv);
+      carrier.entry = pipeline->entry->name;
+   }
+   return carrier;
+}
+
+/* No target's name and no chain holds a quote. */
+char *
+nc_job_command(struct nc_job *job, const char *file)
+{
+   const struct nc_pipeline *pipeline = &job->c.pipeline;
+   char *command = ralloc_asprintf(job, "nircheck run --target %s --address-bits %u",
+                                   pipeline->target->name, pipeline->target->address_bits);
+   if (pipeline->target->natural_arg_align)
+      ralloc_strcat(&command, " --arg-align natural");
+   if (pipeline->no_front_end)
+      ralloc_strcat(&command, " --no-front-end");
+   if (pipeline->chain)
+      ralloc_asprintf_append(&command, " --passes '%s'", nc_chain_text(job, pipeline->chain));
+   ralloc_asprintf_append(&command, " %s", file);
+   return command;
+}
+
+double
+nc_job_timeout(const struct nc_job *job, unsigned size, double seconds, bool patient)
+{
+   const bool hang = job->finding->check == NC_CHECK_HANG;
+   const double base = hang && !patient ? LEAST_HANG_SECONDS : LEAST_SECONDS;
+   return MIN2(base + size * SECONDS_AN_INSTRUCTION + (hang ? 0 : 4 * seconds), job->c.timeout);
+}

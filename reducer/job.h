@@ -1,0 +1,68 @@
+/* SPDX-License-Identifier: MIT */
+
+/* What the stages of one reduction share. */
+#pragma once
+
+#include "reducer/reduce.h"
+#include "reducer/replay.h"
+
+#define NC_OUTCOME_TEXT_SIZE (1 << 20)
+
+/* In memory that all of a job's processes share, so that it outlives any of them. */
+struct nc_outcome {
+   struct nc_shrinkage nir, spirv, chain;
+   enum nc_stop stop;
+   unsigned tries;
+   bool saved; /* repro.nir is this job's */
+   char step[NC_STEP_NAME_SIZE + sizeof("before:")];
+   char error[NC_OUTCOME_TEXT_SIZE], passes[NC_OUTCOME_TEXT_SIZE];
+   char message[NC_OUTCOME_TEXT_SIZE], detail[NC_OUTCOME_TEXT_SIZE];
+};
+
+/* A job is a ralloc context. */
+struct nc_job {
+   const struct nc_reduce_options *options;
+   const struct nc_finding *finding;
+   const char *folder;
+   double deadline; /* by nc_now(), or 0 */
+   struct nc_outcome *outcome;
+
+   /* The case, with only the checks that the finding needs. Its input and chain get smaller. */
+   struct nc_case c;
+   const char *step; /* at which it shows the finding */
+   /* All that the reproducer says but for the step's input and the way to the step. */
+   struct nc_reproducer heading;
+   /* The last reproducer that a replay confirmed, and that replay; or NULL. */
+   const struct nc_reproducer *settled;
+   const struct nc_replay *replay;
+};
+
+#define nc_set_outcome(job, field, text)                                                           \
+   snprintf((job)->outcome->field, sizeof((job)->outcome->field), "%s", text)
+
+/* Runs a search for the job, and notes how far it got in `shrinkage`. */
+void nc_job_search(struct nc_job *job, struct nc_search *search, struct nc_shrinkage *shrinkage);
+
+/* Writes a file in the finding's folder. A failure is the job's error. */
+bool nc_job_write(struct nc_job *job, const char *name, const char *text);
+void nc_job_save(struct nc_job *job, const struct nc_reproducer *reproducer);
+
+/* The job's case as it is now, as a reproducer's carrier. */
+struct nc_carrier nc_job_carrier(struct nc_job *job);
+
+/* The nircheck command that runs the job's case on `file`. */
+char *nc_job_command(struct nc_job *job, const char *file);
+
+/* CPU seconds for a candidate of this many instructions, when the original took `seconds`. For a
+ * hang it is short, as each success takes all of it, unless the search has to be `patient`.
+ */
+double nc_job_timeout(const struct nc_job *job, unsigned size, double seconds, bool patient);
+
+/* The stages. Each leaves things as they are if it cannot get the finding to show. */
+
+/* Reduces the step's input, and saves it as repro.nir. Returns whether it did. */
+bool nc_reduce_step_input(struct nc_job *job, bool patient);
+
+/* Reduce the job's case through its whole pipeline. The second also writes repro.spvasm. */
+void nc_reduce_chain(struct nc_job *job);
+void nc_reduce_spirv(struct nc_job *job);

@@ -1,0 +1,265 @@
+/* SPDX-License-Identifier: MIT */
+
+/* A pass in our table is called on the reproducer's shader. Any other step is reached by running
+ * the carrier, and the shader is swapped in there.
+ */
+
+#include "reducer/replay.h"
+
+#include "corpus/spirv.h"
+#include "ir/text.h"
+#include "passes/chain.h"
+#include "passes/target.h"
+#include "reducer/calls.h"
+#include "runner/probe.h"
+#include "runner/process.h"
+
+#include "util/blob.h"
+
+/* Only what is written takes memory. */
+#define MAILBOX_SIZE ((size_t)512 << 20)
+
+struct replayer {
+   struct nc_replay *replay;
+   const struct nc_reproducer *reproducer;
+   const char *path;
+   double timeout;
+   struct nc_trail trail;
+   void *mailbox;
+};
+
+static bool PRINTFLIKE(2, 3) fail(struct replayer *r, const char *format, ...)
+{
+   va_list args;
+   va_start(args, format);
+   r->replay->error = ralloc_asprintf(r->replay, "%s:", r->path);
+   ralloc_vasprintf_append(&r->replay->error, format, args);
+   va_end(args);
+   return false;
+}
+
+static bool
+set_target(struct replayer *r, struct nc_pipeline *pipeline)
+{
+   if (pipeline->target)
+      return true;
+
+   char *error;
+   struct nc_target *target = nc_target_create(r->replay, r->reproducer->target, &error);
+   if (!target)
+      return fail(r, " %s", error);
+   if (r->reproducer->address_bits)
+      target->address_bits = r->reproducer->address_bits;
+   target->natural_arg_align = r->reproducer->natural_arg_align;
+   pipeline->target = target;
+   return true;
+}
+
+static void
+start_from_shader(struct nc_replay *replay, nir_shader *shader, struct nc_bindings *bindings)
+{
+   struct nc_pipeline *pipeline = &replay->c.pipeline;
+   if (!bindings) {
+      bindings = nc_bindings_infer(replay, shader, pipeline->target->address_bits);
+      bindings->subgroup_size = pipeline->target->subgroup_size;
+   }
+   pipeline->shader = shader;
+   pipeline->bindings = bindings;
+}
+
+static bool
+start_from_spirv(struct replayer *r, struct nc_pipeline *pipeline)
+{
+   const struct nc_carrier *carrier = &r->reproducer->carrier;
+   struct nc_spirv spirv;
+   const char *error = nc_spirv_assemble(r->replay, carrier->spirv, &spirv);
+   if (error)
+      return fail(r, " carrier-spirv, line %s", error);
+
+   struct nc_source *source = rzalloc(r->replay, struct nc_source);
+   *source = (struct nc_source){.path = r->path, .name = r->path, .format = NC_FORMAT_SPIRV};
+   pipeline->module = nc_module_from_spirv(r->replay, source, spirv.words, spirv.num_words);
+   if (pipeline->module->error)
+      return fail(r, " carrier-spirv: %s", pipeline->module->error);
+
+   util_dynarray_foreach(&pipeline->module->entries, struct nc_entry, entry) {
+      if (!pipeline->entry && !entry->skip &&
+          (!carrier->entry || !strcmp(entry->name, carrier->entry)))
+         pipeline->entry = entry;
+   }
+   if (!pipeline->entry)
+      return fail(r, " the carrier has no entry point %s", carrier->entry ? carrier->entry : "");
+   nc_pipeline_prepare(pipeline->module);
+   return true;
+}
+
+static bool
+set_input(struct replayer *r, struct nc_pipeline *pipeline)
+{
+   const struct nc_reproducer *reproducer = r->reproducer;
+   const nir_shader_compiler_options *options = pipeline->target->options;
+   struct nc_replay *replay = r->replay;
+   char *error;
+   if (reproducer->nir && !(replay->shader = nc_nir_read(replay, reproducer->nir, options, &error)))
+      return fail(r, "%s", error);
+
+   if (reproducer->chain) {
+      start_from_shader(replay, replay->shader, reproducer->bindings);
+      return true;
+   }
+   if (reproducer->carrier.spirv)
+      return start_from_spirv(r, pipeline);
+
+   nir_shader *carrier = nc_nir_read(replay, reproducer->carrier.nir, options, &error);
+   if (!carrier)
+      return fail(r, " carrier-nir, line %s", error);
+   start_from_shader(replay, carrier, reproducer->carrier.bindings);
+   return true;
+}
+
+static bool
+set_chain(struct replayer *r, struct nc_pipeline *pipeline)
+{
+   const struct nc_reproducer *reproducer = r->reproducer;
+   const char *text = reproducer->chain ? reproducer->chain : reproducer->carrier.passes;
+   char *error;
+   if (text && !(pipeline->chain = nc_chain_parse(r->replay, text, &error)))
+      return fail(r, " %s", error);
+   pipeline->no_front_end = reproducer->carrier.no_front_end;
+
+   const char *lack =
+      reproducer->chain ? nc_chain_refuses(pipeline->chain, pipeline->shader) : NULL;
+   return !lack || fail(r, " the step is never reached, as %s needs %s", text, lack);
+}
+
+static bool
+set_up_case(struct replayer *r, const struct nc_case *limits)
+{
+   const struct nc_reproducer *reproducer = r->reproducer;
+   struct nc_case *c = &r->replay->c;
+   *c = (struct nc_case){
+      .name = reproducer->origin ? reproducer->origin : r->path,
+      .pipeline.target = limits->pipeline.target,
+      .checks = limits->checks,
+      .timeout = limits->timeout,
+      .max_bytes = limits->max_bytes,
+      .invent = !reproducer->launch,
+      .seed = reproducer->seed,
+      .until = reproducer->signature,
+   };
+   util_dynarray_init(&c->launches, r->replay);
+   if (reproducer->launch)
+      nc_append(&c->launches, const struct nc_launch *, reproducer->launch);
+   r->timeout = reproducer->timeout > 0 ? MIN2(reproducer->timeout, c->timeout) : c->timeout;
+   return set_target(r, &c->pipeline) && set_input(r, &c->pipeline) && set_chain(r, &c->pipeline);
+}
+
+static int
+run_step(struct nc_probe *probe, void *data)
+{
+   const struct replayer *r = data;
+   struct nc_candidate candidate = nc_probe_input(probe);
+   candidate.shader = r->replay->shader;
+   candidate.metadata = r->reproducer->metadata;
+   if (r->reproducer->bindings)
+      candidate.bindings = r->reproducer->bindings;
+
+   char *output;
+   const struct nc_result *result = nc_probe_try(NULL, probe, &candidate, r->timeout, &output);
+   struct blob blob;
+   blob_init_fixed(&blob, r->mailbox, MAILBOX_SIZE);
+   blob_write_string(&blob, r->trail.previous);
+   blob_write_string(&blob, output ? output : "");
+   nc_result_pack(&blob, result);
+   return blob.out_of_memory;
+}
+
+/* The outcome stands if it is the first, or if it shows the finding. */
+static void
+try_call(struct replayer *r, const char *step)
+{
+   struct nc_replay *replay = r->replay;
+   struct nc_case c = replay->c;
+   nc_case_keep_trail(&c, &r->trail);
+   if (nc_probe_at(&c, step, run_step, r) != 0)
+      return;
+
+   struct blob_reader reader;
+   blob_reader_init(&reader, r->mailbox, MAILBOX_SIZE);
+   const char *follows = blob_read_string(&reader), *output = blob_read_string(&reader);
+   struct nc_result *result = nc_result_unpack(replay, &reader);
+   const struct nc_finding *finding = nc_result_find(result, r->reproducer->signature);
+   if (replay->result && !finding)
+      return;
+
+   replay->result = result;
+   replay->finding = finding;
+   replay->step = step;
+   replay->follows = *follows ? ralloc_strdup(replay, follows) : NULL;
+   replay->output = *output ? ralloc_strdup(replay, output) : NULL;
+}
+
+static void
+find_and_run_step(struct replayer *r)
+{
+   struct nc_replay *replay = r->replay;
+   const struct nc_reproducer *reproducer = r->reproducer;
+   try_call(r, reproducer->step);
+   if (replay->finding || (replay->result && reproducer->chain))
+      return;
+
+   /* That number may now be another call's, whose verdict must not count. */
+   replay->result = NULL;
+   struct util_dynarray calls =
+      nc_likely_calls(replay, &replay->c, reproducer->step, reproducer->follows);
+   util_dynarray_foreach(&calls, const char *, step) {
+      if (!replay->finding && !nc_interrupted())
+         try_call(r, *step);
+   }
+   if (!replay->result)
+      fail(r, " the pipeline never comes to %s", reproducer->step);
+}
+
+static bool
+ran_pass(const struct nc_result *result, const char *step)
+{
+   const char *pass = strchr(step, ':') ? strchr(step, ':') + 1 : step;
+   const size_t length = strcspn(pass, "#");
+   util_dynarray_foreach(&result->passes, struct nc_pass_count, count) {
+      if (!strncmp(count->pass, pass, length) && !count->pass[length])
+         return true;
+   }
+   return false;
+}
+
+/* For a finding that no shader shows by itself, as one inside spirv_to_nir. */
+static void
+run_carrier(struct replayer *r)
+{
+   struct nc_replay *replay = r->replay;
+   struct nc_case c = replay->c;
+   c.timeout = r->timeout;
+   replay->result = nc_case_run(replay, &c);
+   replay->finding = nc_result_find(replay->result, r->reproducer->signature);
+   replay->step = replay->finding ? replay->finding->step : r->reproducer->step;
+   if (!replay->finding && !ran_pass(replay->result, replay->step))
+      fail(r, " the pipeline never comes to %s", replay->step);
+}
+
+struct nc_replay *
+nc_replay(void *mem_ctx, const struct nc_reproducer *reproducer, const char *path,
+          const struct nc_case *limits)
+{
+   struct nc_replay *replay = rzalloc(mem_ctx, struct nc_replay);
+   struct replayer r = {.replay = replay, .reproducer = reproducer, .path = path};
+   if (!set_up_case(&r, limits))
+      return replay;
+
+   r.mailbox = nc_shared_alloc(MAILBOX_SIZE);
+   if (replay->shader)
+      find_and_run_step(&r);
+   else
+      run_carrier(&r);
+   nc_shared_free(r.mailbox, MAILBOX_SIZE);
+   return replay;
+}

@@ -13,6 +13,10 @@
 #define FIELD(name)          AS(#name, name)
 #define NAMES(names)         .vocabulary = &nc_##names##_names
 
+/* A member that only some Mesas have. The others read it and ignore it. */
+#define ABSENT(text)       .name = #text
+#define SOME(ROW, name)    NC_IF_MESA_HAS(name, ROW, ABSENT)(name)
+
 #define OBJECT       nir_shader
 #define INFO(name)   AS(#name, info.name)
 #define CS(name)     AS(#name, info.cs.name)
@@ -46,14 +50,20 @@ const struct nc_field nc_shader_fields[] = {
    {CS(user_data_components_amd)}, {CS(has_variable_shared_mem)}, {CS(has_cooperative_matrix)},
    {CS(image_block_size_per_thread_agx)}, {CS(ptr_size)}, {CS(shader_index)},
    {CS(node_payloads_size)},
-   {INFO(prev_stage), NAMES(stage)},
-   {BITSET(texture_buffers)},
+   {SOME(INFO, prev_stage), NAMES(stage)},
+   {SOME(BITSET, texture_buffers)},
+   {SOME(INFO, api_subgroup_size_draw_uniform)}, {SOME(INFO, known_interpolation_qualifiers)},
+   {SOME(INFO, disable_input_offset_src_constant_folding)},
+   {SOME(INFO, disable_output_offset_src_constant_folding)},
+   {SOME(INFO, uses_embedded_samplers)}, {SOME(INFO, use_lowered_image_to_global)},
+   {SOME(INFO, assume_no_data_races)},
+   {SOME(INFO, divergence_analysis_run)},
+#if NC_LACKS_api_subgroup_size
+   {INFO(subgroup_size), NAMES(subgroup_size)},
+   {ABSENT(api_subgroup_size)}, {ABSENT(max_subgroup_size)}, {ABSENT(min_subgroup_size)},
+#else
    {INFO(api_subgroup_size)}, {INFO(max_subgroup_size)}, {INFO(min_subgroup_size)},
-   {INFO(api_subgroup_size_draw_uniform)}, {INFO(known_interpolation_qualifiers)},
-   {INFO(disable_input_offset_src_constant_folding)},
-   {INFO(disable_output_offset_src_constant_folding)},
-   {INFO(uses_embedded_samplers)}, {INFO(use_lowered_image_to_global)},
-   {INFO(assume_no_data_races)},
+#endif
    {AS("inputs", num_inputs)}, {AS("outputs", num_outputs)}, {AS("uniforms", num_uniforms)},
    {AS("scratch", scratch_size)}, {FIELD(global_mem_size)},
    {0},
@@ -105,8 +115,8 @@ const struct nc_field nc_variable_fields[] = {
    {DATA(max_array_access)}, {DATA(has_initializer)}, {DATA(is_implicit_initializer)},
    {DATA(explicit_offset)}, {DATA(from_named_ifc_block)}, {DATA(from_ssbo_unsized_array)},
    {DATA(used)},
-   {DATA(aliased_shared_memory)},
-   {DATA(resource_type), NAMES(resource)},
+   {SOME(DATA, aliased_shared_memory)},
+   {SOME(DATA, resource_type), NAMES(resource)},
    {0},
 };
 #undef OBJECT
@@ -142,7 +152,7 @@ const struct nc_field nc_function_fields[] = {
    {AS("tmp_globals_wrapper", is_tmp_globals_wrapper)},
    {ARRAY_AS("workgroup_size", workgroup_size)},
    {FIELD(driver_attributes), .kind = NC_FIELD_HEX},
-   {FIELD(cmat_call)},
+   {SOME(FIELD, cmat_call)},
    {0},
 };
 #undef OBJECT
@@ -173,8 +183,8 @@ const struct nc_field nc_tex_fields[] = {
    {FIELD(sampler_non_uniform)},
    {.name = "tg4_offsets", ONLY(.tg4_offsets[0][0] = -1), .count = 8},
    {FIELD(backend_flags), .kind = NC_FIELD_HEX},
-   {FIELD(skip_helpers)}, {FIELD(embedded_sampler)}, {FIELD(offset_non_uniform)},
-   {FIELD(can_speculate)},
+   {SOME(FIELD, skip_helpers)}, {SOME(FIELD, embedded_sampler)}, {SOME(FIELD, offset_non_uniform)},
+   {SOME(FIELD, can_speculate)},
    {0},
 };
 #undef OBJECT

@@ -70,7 +70,7 @@ const struct nc_field *
 nc_field_next_changed(const struct nc_field *field, const void *object, const void *defaults)
 {
    for (; field->name; field++) {
-      if (field->applies && !field->applies(object))
+      if (!field->bits || (field->applies && !field->applies(object)))
          continue;
       for (unsigned i = 0; i < MAX2(field->count, 1); i++) {
          if (nc_field_get(field, object, i) != nc_field_get(field, defaults, i))

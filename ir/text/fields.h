@@ -17,7 +17,7 @@ struct nc_field {
    const char *name;
    const char *member; /* in C; NULL if it cannot be assigned */
    /* Bit-fields have no offsetof(). This is an object in which only the member's bits are set, or
-    * for an array those of its first element.
+    * for an array those of its first element. NULL if this Mesa has no such member.
     */
    const void *bits;
    unsigned count; /* of elements, or 0 if it is no array */

@@ -35,7 +35,7 @@ nc_accept_fp_math(struct nc_reader *r, uint32_t *flags)
       r->at = start;
       return false;
    }
-   *flags |= flag | (flag & nir_fp_exact ? nir_fp_no_transform : 0);
+   *flags |= flag;
 
    while (preserves && r->at[0] == ',' && r->at[1] != ' ') {
       r->at++;
@@ -98,8 +98,8 @@ nc_read_alu(struct nc_reader *r, nir_op op, struct nc_size size)
    const nir_op_info *info = &nir_op_infos[op];
    nir_alu_instr *alu = nir_alu_instr_create(r->shader, op);
 
-   /* Mesa 25.0's mark for exact, which also kept special values. */
-   uint32_t fp_math = nc_accept(r, "!") ? nir_fp_no_fast_math : 0;
+   /* Mesa 25.0's mark for exact. */
+   uint32_t fp_math = nc_accept(r, "!") ? NC_FP_OLD_EXACT : 0;
    alu->no_signed_wrap = nc_accept(r, ".nsw");
    alu->no_unsigned_wrap = nc_accept(r, ".nuw");
 
@@ -109,7 +109,7 @@ nc_read_alu(struct nc_reader *r, nir_op op, struct nc_size size)
          nc_fail_expected(r, ralloc_asprintf(r, "%u sources for %s", info->num_inputs, info->name));
       operands[i] = read_operand(r, &alu->src[i]);
    }
-   alu->fp_math_ctrl = (fp_math | read_fp_math(r)) & info->valid_fp_math_ctrl;
+   nc_alu_set_float_flags(alu, fp_math | read_fp_math(r));
 
    if (!size.bit_size)
       size = infer_size(alu, operands);

@@ -70,7 +70,10 @@ static void
 read_old_subgroup_size(struct nc_reader *r)
 {
    shader_info *info = &r->shader->info;
-   const unsigned size = nc_read_integer(r, 8);
+   const unsigned size = nc_read_term(r, &nc_subgroup_size_names);
+#if NC_LACKS_api_subgroup_size
+   info->subgroup_size = size;
+#else
    if (size >= 4)
       info->api_subgroup_size = info->min_subgroup_size = info->max_subgroup_size = size;
 
@@ -80,6 +83,7 @@ read_old_subgroup_size(struct nc_reader *r)
       info->float_controls_execution_mode >>= dropped_float_controls;
       BITSET_ZERO(info->system_values_read);
    }
+#endif
 }
 
 static void
@@ -127,7 +131,6 @@ static const struct {
    {"printfs", read_printf_count},
    /* From older Mesas. */
    {"subgroup_size", read_old_subgroup_size},
-   {"divergence_analysis_run", ignore},
    {"source_sha1", ignore},
    {"stage", ignore},
 };
@@ -201,7 +204,10 @@ read_named_property(struct nc_reader *r)
    const struct nc_field *field = nc_field_find(nc_shader_fields, name.text);
    if (!field)
       nc_fail_at(r, name.where, "'%s' is not a property of a compute shader or kernel", name.text);
-   nc_read_field(r, field, r->shader);
+   if (field->bits)
+      nc_read_field(r, field, r->shader);
+   else
+      ignore(r);
    return true;
 }
 

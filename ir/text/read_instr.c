@@ -144,7 +144,7 @@ make_loop_jump(struct nc_reader *r, nir_jump_type type, const char *where)
       nc_fail_at(r, where, "this jump is in no loop");
    nc_count(r, &r->scope->num_loop_jumps, 1, NC_TEXT_MAX_JUMPS, "jumps in one loop");
 
-   if (type == nir_jump_continue && !nir_loop_has_continue_construct(loop)) {
+   if (type == nir_jump_continue && NC_CONTINUE_NEEDS_CONSTRUCT && !nir_loop_has_continue_construct(loop)) {
       nir_loop_add_continue_construct(loop);
       _mesa_set_add(r->scope->implicit_continues, loop);
    }

@@ -86,8 +86,10 @@ read_item(struct nc_reader *r, nir_tex_instr *tex)
       tex->sampler_non_uniform = true;
    else if (nc_accept(r, "sparse"))
       tex->is_sparse = true;
+#if !NC_LACKS_skip_helpers
    else if (nc_accept(r, "skip_helpers"))
       tex->skip_helpers = true;
+#endif
    else if (nc_accept(r, "backend_flags="))
       tex->backend_flags = nc_read_integer(r, 32);
    else

@@ -188,7 +188,9 @@ read_attribute(struct nc_reader *r, const struct nc_field *fields, void *object)
    if (field->applies && !field->applies(object))
       nc_fail_at(r, name.where, "'%s' is not for this kind of variable", name.text);
 
-   if (nc_field_width(field) == 1 && !nc_looking_at(r, "=")) {
+   if (!field->bits) {
+      r->at += strcspn(r->at, ",)\n");
+   } else if (nc_field_width(field) == 1 && !nc_looking_at(r, "=")) {
       nc_field_set(field, object, 0, 1);
    } else {
       nc_expect(r, "=");

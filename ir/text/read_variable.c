@@ -41,7 +41,7 @@ accept_flag(struct nc_reader *r, nir_variable *var)
 {
    const struct nc_token word = nc_scan(r, "");
    const struct nc_field *field = nc_field_find(nc_variable_fields, word.text);
-   if (!field || nc_field_width(field) != 1) {
+   if (!field || !field->bits || nc_field_width(field) != 1) {
       r->at = word.where;
       return false;
    }

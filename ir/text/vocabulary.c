@@ -13,7 +13,7 @@ find_term(const struct nc_vocabulary *vocabulary, uint32_t value)
 {
    foreach_term(term, vocabulary)
    {
-      if (term->value == value)
+      if (term->value == value && term->c_name)
          return term;
    }
    return NULL;
@@ -30,7 +30,7 @@ nc_term_value(const struct nc_vocabulary *vocabulary, const char *name, uint32_t
 {
    foreach_term(term, vocabulary)
    {
-      if (!strcmp(term->name, name)) {
+      if (*name && !strcmp(term->name, name)) {
          *value = term->value;
          return true;
       }

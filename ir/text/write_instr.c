@@ -96,26 +96,18 @@ write_swizzle(struct nc_writer *w, const nir_alu_instr *alu, unsigned index)
       nc_put(w, "%c", component_letter(src->swizzle[i], src->src.ssa->num_components));
 }
 
+/* " // exact, preserve:sz,nan" */
 static void
 write_fp_math(struct nc_writer *w, unsigned flags)
 {
-   const unsigned preserved = flags & nir_fp_preserve_sz_inf_nan;
-   const char *separator = " // ";
-
-   if (flags & nir_fp_exact) {
-      /* The other two imply no-transform. */
-      const unsigned exactness = flags & nir_fp_exact;
-      const bool implied = exactness != nir_fp_exact && exactness != nir_fp_no_transform;
-      nc_put(w, "%s%s", separator,
-             nc_term_text(w, &nc_fp_math_names,
-                          implied ? exactness & ~nir_fp_no_transform : exactness));
-      separator = ", ";
-   }
-   if (preserved)
-      nc_put(w, "%spreserve", separator);
-   u_foreach_bit(bit, preserved) {
-      nc_put(w, "%c%s", preserved & BITFIELD_MASK(bit) ? ',' : ':',
-             nc_term_text(w, &nc_fp_math_names, BITFIELD_BIT(bit)));
+   const char *separator = flags & NC_FP_EXACTNESS ? ", preserve:" : " // preserve:";
+   for (const struct nc_term *term = nc_fp_math_names.terms; flags && term->name; term++) {
+      if (!term->value || (flags & term->value) != term->value)
+         continue;
+      const bool is_exactness = term->value & NC_FP_EXACTNESS;
+      nc_put(w, "%s%s", is_exactness ? " // " : separator, term->name);
+      separator = is_exactness ? separator : ",";
+      flags &= ~term->value;
    }
 }
 
@@ -131,7 +123,7 @@ write_alu(struct nc_writer *w, const nir_alu_instr *alu)
       if (nc_needs_swizzle(alu, i))
          write_swizzle(w, alu, i);
    }
-   write_fp_math(w, alu->fp_math_ctrl);
+   write_fp_math(w, nc_alu_float_flags(alu));
 }
 
 static void

@@ -15,6 +15,22 @@
 
 #include <ctype.h>
 
+/* The judges are written for the pinned Mesa. These make them fit an older one, here and there. */
+#if NC_LACKS_OFFSET_SHIFT
+#define nir_intrinsic_has_offset_shift(access) false
+#define nir_intrinsic_offset_shift(access)     0
+#endif
+
+static const char older_spellings[] =
+#if NC_LACKS_OFFSET_SHIFT
+   "#define nir_intrinsic_has_offset_shift(access) false\n"
+   "#define nir_intrinsic_offset_shift(access) 0\n"
+#endif
+#if NC_LACKS_OPT_COPY_PROP
+   "#define nir_opt_copy_prop nir_copy_prop\n"
+#endif
+   "";
+
 #include "reducer/export/false_claims.inc"
 #include "reducer/export/stored_values.inc"
 
@@ -79,7 +95,7 @@ judge_claims(void *data)
       return;
 
    j->assertion = only_validate;
-   j->assertion.helpers = ralloc_asprintf(j->mem_ctx, "%s\n", false_claims_text);
+   j->assertion.helpers = ralloc_asprintf(j->mem_ctx, "%s%s\n", older_spellings, false_claims_text);
    j->assertion.after = ralloc_asprintf(j->mem_ctx, "EXPECT_%s(count_false_claims(b->shader), %uu);\n", before ? "LE" : "EQ", before);
 }
 
@@ -93,7 +109,7 @@ judge_stores(void *data)
       return;
 
    j->assertion = only_validate;
-   j->assertion.helpers = ralloc_asprintf(j->mem_ctx, "%s\n", stored_values_text);
+   j->assertion.helpers = ralloc_asprintf(j->mem_ctx, "%s%s\n", older_spellings, stored_values_text);
    j->assertion.before = ralloc_asprintf(j->mem_ctx, "const char *expected = \"%s\";\nASSERT_STREQ(stored_bytes(b->shader, b->shader), expected);\n", expected);
    j->assertion.after = "EXPECT_STREQ(stored_bytes(b->shader, b->shader), expected);\n";
 }
@@ -221,7 +237,9 @@ put_metadata(struct _mesa_string_buffer *out, nir_metadata metadata)
       {nir_metadata_dominance, "nir_metadata_dominance"},
       {nir_metadata_live_defs, "nir_metadata_live_defs"},
       {nir_metadata_instr_index, "nir_metadata_instr_index"},
+#if !NC_LACKS_nir_metadata_divergence
       {nir_metadata_divergence, "nir_metadata_divergence"},
+#endif
       {nir_metadata_loop_analysis, "nir_metadata_loop_analysis, options.force_indirect_unrolling,\n"
        "                           (int)options.force_indirect_unrolling_sampler"},
    };

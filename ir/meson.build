@@ -59,3 +59,5 @@ foreach feature, probe : probes
   lacks += {feature : not (fs.is_file(file) and fs.read(file).contains(probe[1]))}
   config.set10('NC_LACKS_' + feature, lacks[feature])
 endforeach
+
+subdir('text')

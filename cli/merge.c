@@ -36,6 +36,10 @@ merge(struct nc_options *options)
                                 util_dynarray_num_elements(&folders, const char *));
    if (error)
       return nc_error("%s", error);
+   if (!strcmp(reporting->summary->info.command, "fuzz") &&
+       (options->baseline || options->flakes.size))
+      return nc_error(
+         "fuzz does not list every case, so give --baseline and --flakes to the shards");
 
    const int status = nc_reporting_end(reporting);
    return status == NC_EXIT_OK && folders.size < options->paths.size ? NC_EXIT_ERROR : status;

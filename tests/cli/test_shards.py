@@ -37,6 +37,21 @@ class Shards(reporting.TestCase):
         self.assertEqual(reporting.timeless(merged.output), reporting.timeless(whole.output))
         self.assertEqual(merged.stdout.replace("nircheck-out", "whole"), whole.stdout)
 
+    def test_fuzzing(self):
+        def fuzz(output, *options, status=None):
+            return self.nircheck("fuzz", "--runs", 60, "--sources", "generate", "--passes", PASSES,
+                                 "--checks", "invalid-ir", "--no-reduce", "-j", 1, "--output",
+                                 output, *options, status=status, program=harness.faulty()).output
+        shards = [fuzz(f"shard-{k}", "--fraction", 4, "--fraction-start", k) for k in (1, 2, 3, 4)]
+        merged = self.nircheck("merge", *shards, status=1).output
+        self.assertEqual(reporting.timeless(merged), reporting.timeless(fuzz("whole", status=1)))
+        self.assertIn("give --baseline", self.nircheck("merge", *shards, "--baseline", merged,
+                                                       status=2).stderr)
+
+        self.nircheck("baseline", merged, "-o", "fails", status=0)
+        self.assertIn("\n*,Crash,crash-assert_no_and-", (self.tmp / "fails").read_text())
+        fuzz("known", "--baseline", "fails", status=0)
+
     def test_a_case_keeps_its_shard_and_an_empty_shard_is_fine(self):
         shards = self.shards(5, passes="")
         self.assertEqual([shard.status for shard in shards], [0] * 5)

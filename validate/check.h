@@ -86,6 +86,15 @@ void nc_check_alignment(struct nc_subject *subject, struct nc_snapshot *before,
 void nc_check_by_running(struct nc_subject *subject, struct nc_snapshot *before,
                          struct nc_snapshot *after, struct nc_verdict *verdict);
 
+/* Runs one snapshot on the subject's launches and lists its faults. Sets `not_compared` if a run
+ * could not be made or did not end.
+ */
+void nc_find_kernel_faults(struct nc_subject *subject, struct nc_snapshot *snapshot,
+                           struct nc_verdict *verdict);
+
+/* The first launch that was given, or else invented; NULL if there is none. */
+const struct nc_launch *nc_first_launch(struct nc_subject *subject, struct nc_snapshot *snapshot);
+
 /* Runs one test against its expected values. Returns NULL if they hold, else the cause. */
 char *nc_run_test(void *mem_ctx, struct nc_snapshot *snapshot, const struct nc_launch *test);
 

@@ -1,0 +1,436 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Every access to memory comes through here: where it lands, and whether it may.
+ *
+ * A load outside its bounds gives undefined bytes and is no fault in itself, because passes widen
+ * and hoist loads on purpose. Only global memory can trap, so there a load must touch its buffer.
+ */
+
+#include "validate/exec/alu.h"
+#include "validate/exec/trace.h"
+
+#define MAX_PAGES (1u << 21)
+
+struct nc_place
+nc_place(enum nc_space space, const struct nc_value *offset, unsigned unit, int64_t base)
+{
+   return nc_advance((struct nc_place){.space = space, .offset = base}, offset, unit);
+}
+
+struct nc_place
+nc_advance(struct nc_place place, const struct nc_value *offset, unsigned unit)
+{
+   place.offset += offset->bits * unit;
+   if (unlikely(offset->undefined))
+      place.marks = nc_marks_join(place.marks, offset->marks);
+   return place;
+}
+
+struct nc_place
+nc_block_place(enum nc_space space, const struct nc_value *block, const struct nc_value *offset,
+               unsigned unit, int64_t base)
+{
+   struct nc_place place = nc_advance(nc_place(space, offset, unit, base), block, 0);
+   place.block = block->bits;
+   return place;
+}
+
+struct nc_place
+nc_split_address(const struct nc_value *halves)
+{
+   return nc_advance(nc_place(NC_SPACE_GLOBAL, &halves[0], 1, halves[1].bits << 32), &halves[1], 0);
+}
+
+static inline void
+in_region(struct nc_spot *spot, struct nc_region *region, int64_t offset)
+{
+   spot->region = region;
+   spot->offset = offset;
+   spot->high = region ? region->size : 0;
+}
+
+static inline void
+in_area(struct nc_spot *spot, const struct nc_machine *machine, struct nc_region *region,
+        enum nc_area area, int64_t offset, const struct nc_extent *root)
+{
+   const struct nc_extent *extent =
+      root && root->area == area
+         ? root
+         : nc_extent_at(&machine->program->variables->areas[area], MAX2(offset, 0));
+   spot->region = region;
+   spot->offset = offset - extent->offset + extent->storage;
+   spot->low = extent->storage;
+   spot->high = extent->storage + extent->size;
+   spot->var = extent->var;
+}
+
+static void
+locate_global(struct nc_spot *spot, struct nc_machine *machine, const struct nc_extent *root)
+{
+   const uint64_t window = spot->address >> machine->window_shift;
+   spot->is_global = true;
+   if (window >= machine->run->num_windows)
+      return;
+
+   struct nc_region *region = &machine->run->windows[window];
+   const int64_t offset = spot->address - region->address;
+   if (window > NC_WINDOW_GLOBALS) {
+      in_region(spot, region->kind == NC_REGION_SHARED ? NULL : region, offset);
+   } else if (spot->address >= region->address / 2) {
+      in_area(spot, machine, region,
+              window == NC_WINDOW_CONSTANT ? NC_AREA_CONSTANT : NC_AREA_GLOBAL, offset, root);
+      /* Variables share one buffer, so a load that strays from one does not trap. */
+      spot->is_global = false;
+   }
+}
+
+static void
+locate_shared(struct nc_spot *spot, struct nc_machine *machine, const struct nc_extent *root)
+{
+   const int64_t offset = spot->address;
+   in_area(spot, machine, &machine->shared, NC_AREA_SHARED, offset, root);
+   if (spot->var || offset < spot->high)
+      return;
+
+   for (unsigned i = NC_WINDOW_FIRST_ARG; i < machine->run->num_windows; i++) {
+      struct nc_region *region = &machine->run->windows[i];
+      if (region->kind == NC_REGION_SHARED && (uint64_t)offset + 256 >= region->address)
+         in_region(spot, region, offset - region->address);
+   }
+}
+
+struct nc_spot
+nc_locate(struct nc_invocation *inv, struct nc_place place, const struct nc_extent *root)
+{
+   struct nc_machine *machine = inv->machine;
+   const uint32_t offset = place.offset;
+   struct nc_spot spot = {.address = offset, .marks = place.marks};
+   if (unlikely(machine->run->pool.pages > MAX_PAGES))
+      nc_abandon_run(inv, "the run needs too much memory");
+
+   switch (place.space) {
+   case NC_SPACE_GLOBAL:
+      spot.address = place.offset & nc_mask(machine->bindings->address_bits);
+      locate_global(&spot, machine, root);
+      break;
+   case NC_SPACE_SHARED:
+      locate_shared(&spot, machine, root);
+      break;
+   case NC_SPACE_SCRATCH:
+      in_area(&spot, machine, &inv->private_memory, NC_AREA_PRIVATE, offset, root);
+      break;
+   case NC_SPACE_UNIFORM:
+      in_area(&spot, machine, &machine->uniforms, NC_AREA_UNIFORM, offset, root);
+      break;
+   case NC_SPACE_CONSTANT_DATA:
+      in_region(&spot, &machine->run->windows[NC_WINDOW_CONSTANT], offset);
+      spot.high = machine->program->shader->constant_data_size;
+      break;
+   case NC_SPACE_INPUT:
+      in_region(&spot, &machine->input, offset);
+      break;
+   case NC_SPACE_DRIVER:
+      in_region(&spot, &machine->driver, offset);
+      break;
+   case NC_SPACE_PREAMBLE:
+      in_region(&spot, &machine->preamble, offset);
+      break;
+   case NC_SPACE_UBO:
+   case NC_SPACE_SSBO:
+      if (!place.marks)
+         in_region(&spot, nc_block_region(inv, place.space, place.block), offset);
+      break;
+   }
+   return spot;
+}
+
+const char *
+nc_describe_spot(struct nc_invocation *inv, const struct nc_spot *spot, int64_t skip)
+{
+   struct nc_run *run = inv->machine->run;
+   const uint64_t address = spot->address + skip;
+   if (!spot->region)
+      return ralloc_asprintf(run, "0x%" PRIx64 " (in no buffer)", address);
+
+   const char *name = spot->region->name;
+   if (spot->var) {
+      name = ralloc_asprintf(run, "variable %s in %s",
+                             spot->var->name ? spot->var->name : "(unnamed)", name);
+   }
+   return ralloc_asprintf(run,
+                          "0x%" PRIx64 " (offset %" PRId64 " of %s, which has %" PRId64 " bytes)",
+                          address, spot->offset + skip - spot->low, name, spot->high - spot->low);
+}
+
+static inline bool
+is_inside(const struct nc_spot *spot, int64_t skip, unsigned size)
+{
+   return spot->offset + skip >= spot->low && spot->offset + skip + size <= spot->high;
+}
+
+static bool
+has_fault(const struct nc_invocation *inv, enum nc_fault_kind kind)
+{
+   return inv->machine->run->faults & BITFIELD_BIT(kind);
+}
+
+void
+nc_check_claim(struct nc_invocation *inv, const struct nc_spot *spot, const nir_instr *claimant,
+               uint64_t address, uint32_t align_mul, uint32_t align_offset)
+{
+   /* A load that lands nowhere was hoisted above whatever made its claim true. */
+   if (likely(!align_mul || (address & (align_mul - 1)) == align_offset) || spot->marks ||
+       !is_inside(spot, 0, 1) || inv->adrift)
+      return;
+
+   struct nc_run *run = inv->machine->run;
+   const enum nc_region_kind kind = spot->region->kind;
+   if (run->misaligned_kinds & BITFIELD_BIT(kind))
+      return;
+
+   run->faults &= ~BITFIELD_BIT(NC_FAULT_MISALIGNED);
+   nc_fault(inv, NC_FAULT_MISALIGNED, claimant, 0, "%s is %u modulo %u, but is claimed to be %u",
+            nc_describe_spot(inv, spot, address - spot->address), (unsigned)(address % align_mul),
+            align_mul, align_offset);
+   run->misaligned_kinds |= BITFIELD_BIT(kind);
+   run->first_misaligned[kind] = run->first[NC_FAULT_MISALIGNED];
+}
+
+static inline void
+note_use(const struct nc_spot *spot, int64_t skip, unsigned size)
+{
+   spot->region->used = MAX2(spot->region->used, spot->offset + skip + size);
+}
+
+static inline struct nc_value
+read_inside(struct nc_invocation *inv, const struct nc_site *site, const struct nc_spot *spot,
+            int64_t skip, unsigned size)
+{
+   struct nc_value value = nc_region_read(spot->region, spot->offset + skip, size);
+   note_use(spot, skip, size);
+   if (unlikely(value.undefined) && !nc_marks_cause(value.marks))
+      value.marks |= nc_marks(NC_CAUSE_UNWRITTEN, site->op);
+   if (inv->machine->options.find_races)
+      nc_check_race(inv, site, spot, skip, size, NULL);
+   return value;
+}
+
+static struct nc_value
+read_outside(struct nc_invocation *inv, const struct nc_site *site, const struct nc_spot *spot,
+             int64_t skip, unsigned size)
+{
+   struct nc_value value = nc_undefined(size * 8, nc_marks(NC_CAUSE_OUTSIDE, site->op));
+   for (unsigned i = 0; i < size; i++) {
+      if (is_inside(spot, skip + i, 1)) {
+         const struct nc_value byte = read_inside(inv, site, spot, skip + i, 1);
+         value.bits |= byte.bits << 8 * i;
+         value.undefined ^= (byte.undefined ^ 0xff) << 8 * i;
+      }
+   }
+   return value;
+}
+
+static void
+check_load_bounds(struct nc_invocation *inv, const struct nc_site *site, const struct nc_spot *spot,
+                  unsigned span)
+{
+   if (!spot->is_global || site->speculative)
+      return;
+
+   if (spot->marks) {
+      nc_use_undefined(inv, NC_FAULT_UNDEFINED_ADDRESS, site->instr, spot->marks);
+   } else if (spot->offset < spot->high && spot->offset + span > spot->low) {
+      inv->machine->run->overhangs = true;
+   } else if (!has_fault(inv, NC_FAULT_BAD_LOAD)) {
+      nc_fault(inv, NC_FAULT_BAD_LOAD, site->instr, 0, "a load of %u bytes at %s is out of bounds",
+               span, nc_describe_spot(inv, spot, 0));
+   }
+}
+
+/* A boolean takes four bytes. */
+static inline unsigned
+size_in_memory(unsigned bit_size)
+{
+   return bit_size == 1 ? 4 : bit_size / 8;
+}
+
+void
+nc_read(struct nc_invocation *inv, const struct nc_site *site, const struct nc_spot *spot,
+        unsigned bit_size, unsigned components, unsigned stride, struct nc_value *values)
+{
+   const unsigned size = size_in_memory(bit_size), span = (components - 1) * stride + size;
+   const bool plain = !spot->marks && is_inside(spot, 0, span);
+   if (unlikely(!plain))
+      check_load_bounds(inv, site, spot, span);
+
+   for (unsigned c = 0; c < components; c++) {
+      const int64_t skip = (int64_t)c * stride;
+      struct nc_value value;
+      if (likely(plain))
+         value = read_inside(inv, site, spot, skip, size);
+      else if (spot->marks)
+         value = nc_undefined(size * 8, spot->marks);
+      else
+         value = read_outside(inv, site, spot, skip, size);
+
+      if (unlikely(bit_size == 1)) {
+         value.bits = value.bits != 0;
+         value.undefined = value.undefined != 0;
+      }
+      if (unlikely(inv->machine->options.trace))
+         nc_trace_access(inv, site->instr, spot, skip, size, &value, false);
+      values[c] = value;
+   }
+}
+
+static void
+note_undefined_store(struct nc_invocation *inv, const struct nc_site *site,
+                     const struct nc_spot *spot, int64_t skip, const struct nc_value *value)
+{
+   /* Padding travels in copies and in the spare lanes of vectors, and harms nobody. */
+   const enum nc_cause cause = nc_marks_cause(value->marks);
+   const bool is_copy = site->pointers[0] && site->pointers[1];
+   if (spot->region->is_output && !is_copy && cause != NC_CAUSE_UNDEF && cause != NC_CAUSE_POISON &&
+       !has_fault(inv, NC_FAULT_UNDEFINED_STORE)) {
+      nc_fault(inv, NC_FAULT_UNDEFINED_STORE, site->instr, value->marks,
+               "what is stored at %s comes from", nc_describe_spot(inv, spot, skip));
+   }
+}
+
+static void
+refuse_store(struct nc_invocation *inv, const struct nc_site *site, const struct nc_spot *spot,
+             int64_t skip, unsigned size)
+{
+   if (spot->marks) {
+      nc_use_undefined(inv, NC_FAULT_UNDEFINED_ADDRESS, site->instr, spot->marks);
+   } else if (!has_fault(inv, NC_FAULT_BAD_STORE)) {
+      nc_fault(inv, NC_FAULT_BAD_STORE, site->instr, 0, "a store of %u bytes at %s is %s", size,
+               nc_describe_spot(inv, spot, skip),
+               is_inside(spot, skip, size) ? "to read-only memory" : "out of bounds");
+   }
+}
+
+void
+nc_write(struct nc_invocation *inv, const struct nc_site *site, const struct nc_spot *spot,
+         unsigned bit_size, unsigned mask, unsigned stride, const struct nc_value *values)
+{
+   const unsigned size = size_in_memory(bit_size);
+   u_foreach_bit(c, mask) {
+      const int64_t skip = (int64_t)c * stride;
+      if (unlikely(spot->marks || !is_inside(spot, skip, size) || spot->region->read_only)) {
+         refuse_store(inv, site, spot, skip, size);
+         continue;
+      }
+
+      struct nc_value value = values[c];
+      if (unlikely(bit_size == 1)) {
+         /* As nir_lower_explicit_io has it: 1 where the application can see it, else all ones. */
+         value.bits = spot->region->is_output ? value.bits : -value.bits & UINT32_MAX;
+         value.undefined = -value.undefined & UINT32_MAX;
+      }
+      if (unlikely(inv->adrift))
+         value = nc_undefined(size * 8, nc_marks(NC_CAUSE_FLOAT, site->op));
+      if (unlikely(value.undefined))
+         note_undefined_store(inv, site, spot, skip, &value);
+      if (inv->machine->options.find_races)
+         nc_check_race(inv, site, spot, skip, size, &value);
+      if (unlikely(inv->machine->options.trace))
+         nc_trace_access(inv, site->instr, spot, skip, size, &value, true);
+      nc_region_write(spot->region, spot->offset + skip, size, &value);
+      note_use(spot, skip, size);
+   }
+}
+
+static struct nc_value
+combine(struct nc_invocation *inv, nir_atomic_op op, unsigned size, struct nc_value old,
+        const struct nc_value *operand, const struct nc_value *replacement)
+{
+   struct nc_value result;
+   switch (op) {
+   case nir_atomic_op_xchg:
+      return *operand;
+   case nir_atomic_op_cmpxchg:
+      result = old.bits == operand->bits ? *replacement : old;
+      break;
+   case nir_atomic_op_fcmpxchg:
+      result = nc_float(old.bits, size) == nc_float(operand->bits, size) ? *replacement : old;
+      break;
+   case nir_atomic_op_inc_wrap:
+      result = nc_defined(old.bits >= operand->bits ? 0 : old.bits + 1);
+      break;
+   case nir_atomic_op_dec_wrap:
+      result = nc_defined(!old.bits || old.bits > operand->bits ? operand->bits : old.bits - 1);
+      break;
+   default:
+      if (nir_atomic_op_to_alu(op) != nir_num_opcodes)
+         return nc_compute(inv, nir_atomic_op_to_alu(op), size, old, *operand);
+      nc_abandon_run(inv, "an atomic operation that the executor does not know");
+      return old;
+   }
+   nc_taint(&result, size, &old);
+   nc_taint(&result, size, operand);
+   return result;
+}
+
+void
+nc_update(struct nc_invocation *inv, const struct nc_site *site, const struct nc_spot *spot,
+          const struct nc_value *operand, const struct nc_value *replacement)
+{
+   const nir_atomic_op op = nir_intrinsic_atomic_op(site->intr);
+   const unsigned size = site->bit_size;
+   struct nc_value old;
+   nc_check_claim(inv, spot, site->instr, spot->address, size / 8, 0);
+   nc_read(inv, site, spot, size, 1, 0, &old);
+   const struct nc_value result =
+      combine(inv, op, size, old, operand, replacement ? replacement : operand);
+   nc_write(inv, site, spot, size, 1, 0, &result);
+   *nc_dest(inv, site) = old;
+}
+
+/* The accesses of driver.h. */
+
+void
+nc_load(struct nc_invocation *inv, const struct nc_site *site, struct nc_place place)
+{
+   const struct nc_spot spot = nc_locate(inv, place, NULL);
+   nc_check_claim(inv, &spot, site->instr, spot.address, site->align_mul, site->align_offset);
+   nc_read(inv, site, &spot, site->bit_size, site->components, size_in_memory(site->bit_size),
+           nc_dest(inv, site));
+}
+
+void
+nc_store(struct nc_invocation *inv, const struct nc_site *site, struct nc_place place, unsigned src)
+{
+   const nir_def *data = site->intr->src[src].ssa;
+   const struct nc_spot spot = nc_locate(inv, place, NULL);
+   nc_check_claim(inv, &spot, site->instr, spot.address, site->align_mul, site->align_offset);
+   nc_write(inv, site, &spot, data->bit_size,
+            site->write_mask & BITFIELD_MASK(data->num_components), size_in_memory(data->bit_size),
+            nc_src(inv, site, src));
+}
+
+void
+nc_atomic(struct nc_invocation *inv, const struct nc_site *site, struct nc_place place,
+          const struct nc_value *operand, const struct nc_value *replacement)
+{
+   const struct nc_spot spot = nc_locate(inv, place, NULL);
+   nc_update(inv, site, &spot, operand, replacement);
+}
+
+struct nc_value
+nc_load_scalar(struct nc_invocation *inv, const struct nc_site *site, struct nc_place place,
+               unsigned bit_size)
+{
+   const struct nc_spot spot = nc_locate(inv, place, NULL);
+   struct nc_value value;
+   nc_read(inv, site, &spot, bit_size, 1, 0, &value);
+   return value;
+}
+
+void
+nc_store_scalar(struct nc_invocation *inv, const struct nc_site *site, struct nc_place place,
+                unsigned bit_size, struct nc_value value)
+{
+   const struct nc_spot spot = nc_locate(inv, place, NULL);
+   nc_write(inv, site, &spot, bit_size, 1, 0, &value);
+}

@@ -1,0 +1,125 @@
+/* SPDX-License-Identifier: MIT */
+
+/* convert_alu_types: conversions with a rounding mode and saturation, as OpenCL defines them. They
+ * are worked out in long double, which holds every 64-bit integer, and owe nothing to the code that
+ * lowers them.
+ */
+
+#include "validate/exec/alu.h"
+#include "validate/exec/intrinsics.h"
+#include "validate/exec/trace.h"
+
+#include <float.h>
+#include <math.h>
+
+static long double
+round_to_integer(long double x, nir_rounding_mode mode)
+{
+   switch (mode) {
+   case nir_rounding_mode_rtne:
+      return nearbyintl(x);
+   case nir_rounding_mode_ru:
+      return ceill(x);
+   case nir_rounding_mode_rd:
+      return floorl(x);
+   default:
+      return truncl(x);
+   }
+}
+
+static uint64_t
+to_float(long double x, unsigned size, nir_rounding_mode mode, bool saturate)
+{
+   const long double largest = size == 16 ? 65504 : size == 32 ? FLT_MAX : DBL_MAX;
+   if (saturate && !isnan(x))
+      x = CLAMP(x, -largest, largest);
+   if (x == 0 || !isfinite(x))
+      return nc_float_bits(x, size);
+
+   const int exponent = MAX2(ilogbl(x), 1 - ilogbl(largest)) - (int)nc_mantissa_bits(size);
+   long double rounded = ldexpl(round_to_integer(ldexpl(x, -exponent), mode), exponent);
+   if (fabsl(rounded) > largest) {
+      const bool outward = mode == nir_rounding_mode_rtne ||
+                           mode == (x > 0 ? nir_rounding_mode_ru : nir_rounding_mode_rd);
+      rounded = copysignl(outward ? INFINITY : largest, x);
+   }
+   return nc_float_bits(rounded, size);
+}
+
+/* Returns false if the number is out of range. */
+static bool
+to_integer(long double x, nir_alu_type type, unsigned size, bool saturate, uint64_t *bits)
+{
+   const bool is_signed = type == nir_type_int;
+   const long double low = is_signed ? (long double)u_intN_min(size) : 0;
+   const long double high = is_signed ? (long double)u_intN_max(size) : (long double)nc_mask(size);
+   const long double clamped = isnan(x) ? 0 : CLAMP(x, low, high);
+   *bits = (is_signed ? (uint64_t)(int64_t)clamped : (uint64_t)clamped) & nc_mask(size);
+   return saturate || clamped == x;
+}
+
+static struct nc_value
+convert(struct nc_machine *machine, const struct nc_site *site, const struct nc_value *src)
+{
+   const nir_intrinsic_instr *intr = site->intr;
+   const nir_alu_type from = nir_alu_type_get_base_type(nir_intrinsic_src_type(intr));
+   const nir_alu_type to = nir_alu_type_get_base_type(nir_intrinsic_dest_type(intr));
+   const unsigned src_size = intr->src[0].ssa->bit_size, size = site->bit_size;
+   const unsigned controls = nir_intrinsic_fp_math_ctrl(intr);
+   const bool saturate = nir_intrinsic_saturate(intr), vary = machine->options.variation;
+   nir_rounding_mode mode = nir_intrinsic_rounding_mode(intr);
+
+   const uint64_t extended =
+      from == nir_type_int ? (uint64_t)nc_signed(src->bits, src_size) : src->bits;
+   const long double x = from == nir_type_float ? (long double)nc_float(src->bits, src_size)
+                         : from == nir_type_int ? (long double)(int64_t)extended
+                                                : (long double)extended;
+   enum nc_cause cause = NC_DEFINED;
+   struct nc_value result = {0};
+
+   if (to == nir_type_float) {
+      const bool any_rounding = mode == nir_rounding_mode_undef;
+      if (any_rounding)
+         mode = nir_is_rounding_mode_rtz(machine->float_mode, size) ? nir_rounding_mode_rtz
+                                                                    : nir_rounding_mode_rtne;
+      result.bits = to_float(x, size, mode, saturate);
+      result.marks = src->marks & NC_INEXACT;
+
+      const double rounded = nc_float(result.bits, size);
+      if (any_rounding && rounded != x)
+         nc_add_noise(machine, &result, size, fabs(rounded));
+      if (vary && (isnan(rounded) || nc_float_is_open(machine, rounded, size, controls)))
+         cause = NC_CAUSE_FLOAT;
+   } else if (from != nir_type_float && !saturate) {
+      result.bits = extended & nc_mask(size);
+   } else if (!to_integer(round_to_integer(x, mode), to, size, saturate, &result.bits)) {
+      cause = NC_CAUSE_POISON;
+   }
+
+   if (vary && from == nir_type_float &&
+       nc_float_is_open(machine, x, src_size, saturate ? UINT_MAX : controls))
+      cause = NC_CAUSE_FLOAT;
+   if (cause) {
+      result.undefined = nc_mask(size);
+      result.marks |= nc_marks(cause, site->op);
+   }
+   nc_taint(&result, size, src);
+   return result;
+}
+
+static void
+convert_alu_types(struct nc_invocation *inv, const struct nc_site *site)
+{
+   for (unsigned c = 0; c < site->components; c++) {
+      const struct nc_value srcs[NC_EVENT_SRCS] = {nc_src(inv, site, 0)[c]};
+      struct nc_value *dest = &nc_dest(inv, site)[c];
+      *dest = convert(inv->machine, site, srcs);
+      if (inv->machine->options.trace)
+         nc_trace_value(inv, site->instr, dest, srcs);
+   }
+}
+
+const struct nc_intrinsic nc_conversion_intrinsics[] = {
+   {nir_intrinsic_convert_alu_types, .run = convert_alu_types},
+   {0},
+};

@@ -1,0 +1,279 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Intrinsics that reach memory through derefs: loads, stores, atomics, copies and printf. */
+
+#include "validate/exec/intrinsics.h"
+#include "validate/exec/machine.h"
+#include "validate/exec/system_values.h"
+
+#define PRIVATE_MODES (nir_var_function_temp | nir_var_shader_temp)
+
+/* What the top bits of a generic pointer say that it points to. */
+static nir_variable_mode
+tagged_modes(uint64_t address)
+{
+   switch (address >> 62) {
+   case 1:
+      return nir_var_mem_shared;
+   case 2:
+      return PRIVATE_MODES;
+   default:
+      return nir_var_mem_global;
+   }
+}
+
+static nir_variable_mode
+modes_of(const struct nc_pointer *pointer, uint64_t address)
+{
+   const nir_variable_mode modes = pointer->deref->modes;
+   const bool generic = !util_is_power_of_two_or_zero(modes) && (modes & ~PRIVATE_MODES);
+   if (likely(!generic))
+      return modes;
+   return pointer->root ? (nir_variable_mode)pointer->root->var->data.mode : tagged_modes(address);
+}
+
+static inline struct nc_place
+place_of(const struct nc_invocation *inv, const struct nc_pointer *pointer)
+{
+   const struct nc_value *value = &inv->registers[pointer->address];
+   const nir_def *def = &pointer->deref->def;
+   const nir_variable_mode modes = modes_of(pointer, value->bits);
+
+   if (modes & PRIVATE_MODES)
+      return nc_place(NC_SPACE_SCRATCH, value, 1, 0);
+   if (modes & nir_var_mem_shared)
+      return nc_place(NC_SPACE_SHARED, value, 1, 0);
+   if (modes & nir_var_uniform)
+      return nc_place(NC_SPACE_UNIFORM, value, 1, 0);
+   if (modes & nir_var_mem_push_const)
+      return nc_place(NC_SPACE_INPUT, value, 1, 0);
+   if (def->num_components == 4)
+      return nc_advance(nc_split_address(value), &value[3], 1);
+   if (!(modes & (nir_var_mem_ubo | nir_var_mem_ssbo)))
+      return def->num_components == 2 ? nc_split_address(value)
+                                      : nc_place(NC_SPACE_GLOBAL, value, 1, 0);
+
+   const enum nc_space space = modes & nir_var_mem_ubo ? NC_SPACE_UBO : NC_SPACE_SSBO;
+   if (def->num_components > 1)
+      return nc_block_place(space, &value[def->num_components - 2], &value[def->num_components - 1],
+                            1, 0);
+   if (def->bit_size == inv->machine->bindings->address_bits)
+      return nc_place(NC_SPACE_GLOBAL, value, 1, 0);
+   return nc_block_place(space, &(struct nc_value){.bits = value->bits >> 32}, value, 1, 0);
+}
+
+static void
+check_subscripts(struct nc_invocation *inv, const struct nc_site *site,
+                 const struct nc_pointer *pointer, const struct nc_spot *spot)
+{
+   for (unsigned i = 0; i < pointer->num_subscripts; i++) {
+      const struct nc_subscript *subscript = &pointer->subscripts[i];
+      const uint64_t index = inv->registers[subscript->index].bits;
+      if (index >= subscript->length && !spot->marks && spot->offset >= spot->low &&
+          spot->offset < spot->high) {
+         nc_fault(inv, NC_FAULT_BAD_INDEX, site->instr, 0,
+                  "index %" PRId64 " is outside an array of %u",
+                  nc_signed(index, subscript->bit_size), subscript->length);
+      }
+   }
+}
+
+/* Finds what source `src` points to, and checks what the deref claims about it. */
+static struct nc_spot
+follow(struct nc_invocation *inv, const struct nc_site *site, unsigned src)
+{
+   const struct nc_pointer *pointer = site->pointers[src];
+   if (unlikely(!pointer)) {
+      nc_abandon_run(inv, "a pointer that is not a deref");
+      return (struct nc_spot){0};
+   }
+
+   struct nc_spot spot = nc_locate(inv, place_of(inv, pointer), pointer->root);
+   /* Only a pointer to global memory may trap. */
+   spot.is_global &= !(pointer->deref->modes & (nir_var_mem_ubo | nir_var_mem_ssbo));
+   check_subscripts(inv, site, pointer, &spot);
+   if (pointer->claimant) {
+      const struct nc_value *last =
+         &inv->registers[pointer->address + pointer->deref->def.num_components - 1];
+      const int32_t distance = last->bits - inv->registers[pointer->claimed].bits;
+      nc_check_claim(inv, &spot, &pointer->claimant->instr, spot.address - distance,
+                     pointer->align_mul, pointer->align_offset);
+   }
+   return spot;
+}
+
+static void
+load_deref(struct nc_invocation *inv, const struct nc_site *site)
+{
+   const struct nc_pointer *pointer = site->pointers[0];
+   if (unlikely(pointer->deref->modes == nir_var_system_value)) {
+      nc_load_system_variable(inv, site, nc_src(inv, site, 0)->bits);
+      return;
+   }
+   if (unlikely(!pointer->stride)) {
+      /* An image or a sampler, whose deref is already its handle. */
+      nc_give(inv, site, 0, nc_src(inv, site, 0)->bits);
+      return;
+   }
+   const struct nc_spot spot = follow(inv, site, 0);
+   nc_read(inv, site, &spot, site->bit_size, site->components, pointer->stride, nc_dest(inv, site));
+}
+
+static void
+store_deref(struct nc_invocation *inv, const struct nc_site *site)
+{
+   const nir_def *data = site->intr->src[1].ssa;
+   const struct nc_spot spot = follow(inv, site, 0);
+   nc_write(inv, site, &spot, data->bit_size,
+            site->write_mask & BITFIELD_MASK(data->num_components), site->pointers[0]->stride,
+            nc_src(inv, site, 1));
+}
+
+static void
+deref_atomic(struct nc_invocation *inv, const struct nc_site *site)
+{
+   const bool swaps = site->intr->intrinsic == nir_intrinsic_deref_atomic_swap;
+   const struct nc_spot spot = follow(inv, site, 0);
+   nc_update(inv, site, &spot, nc_src(inv, site, 1), swaps ? nc_src(inv, site, 2) : NULL);
+}
+
+static struct nc_spot
+further(struct nc_spot spot, uint64_t distance)
+{
+   spot.offset += distance;
+   spot.address += distance;
+   return spot;
+}
+
+/* The two sides may be laid out differently, and padding is not copied. */
+static void
+copy_typed(struct nc_invocation *inv, const struct nc_site *site, struct nc_spot to,
+           const struct glsl_type *to_type, struct nc_spot from, const struct glsl_type *from_type)
+{
+   if (glsl_type_is_vector_or_scalar(to_type)) {
+      const unsigned size = glsl_get_bit_size(to_type), count = glsl_get_vector_elements(to_type);
+      struct nc_value values[NIR_MAX_VEC_COMPONENTS];
+      nc_read(inv, site, &from, size, count, nc_element_stride(from_type), values);
+      nc_write(inv, site, &to, size, BITFIELD_MASK(count), nc_element_stride(to_type), values);
+      return;
+   }
+
+   for (unsigned i = 0; i < glsl_get_length(to_type) && nc_spend(inv, 1); i++) {
+      if (glsl_type_is_struct_or_ifc(to_type)) {
+         copy_typed(inv, site, further(to, nc_field_offset(to_type, i)),
+                    glsl_get_struct_field(to_type, i), further(from, nc_field_offset(from_type, i)),
+                    glsl_get_struct_field(from_type, i));
+      } else {
+         copy_typed(
+            inv, site, further(to, i * nc_element_stride(to_type)), glsl_get_array_element(to_type),
+            further(from, i * nc_element_stride(from_type)), glsl_get_array_element(from_type));
+      }
+   }
+}
+
+static void
+copy_wildcards(struct nc_invocation *inv, const struct nc_site *site, struct nc_spot to,
+               struct nc_spot from, unsigned level)
+{
+   const struct nc_pointer *dest = site->pointers[0], *src = site->pointers[1];
+   if (level == dest->num_wildcards || level == src->num_wildcards) {
+      copy_typed(inv, site, to, dest->deref->type, from, src->deref->type);
+      return;
+   }
+   for (uint64_t i = 0; i < dest->wildcards[level].length && nc_spend(inv, 1); i++) {
+      copy_wildcards(inv, site, further(to, i * dest->wildcards[level].stride),
+                     further(from, i * src->wildcards[level].stride), level + 1);
+   }
+}
+
+static void
+copy_deref(struct nc_invocation *inv, const struct nc_site *site)
+{
+   if (site->pointers[1]->deref->modes == nir_var_system_value) {
+      nc_abandon_run(inv, "a copy of a system value");
+      return;
+   }
+   const struct nc_spot to = follow(inv, site, 0), from = follow(inv, site, 1);
+   copy_wildcards(inv, site, to, from, 0);
+}
+
+static void
+memcpy_deref(struct nc_invocation *inv, const struct nc_site *site)
+{
+   const struct nc_value *size = nc_src(inv, site, 2);
+   if (size->undefined)
+      nc_use_undefined(inv, NC_FAULT_UNDEFINED_ADDRESS, site->instr, size->marks);
+   if (size->undefined || !size->bits || !nc_spend(inv, size->bits / 4))
+      return;
+
+   const struct nc_spot to = follow(inv, site, 0), from = follow(inv, site, 1);
+   for (uint64_t done = 0; done < size->bits;) {
+      const unsigned chunk = size->bits - done >= 4 ? 4 : 1;
+      const struct nc_spot to_here = further(to, done), from_here = further(from, done);
+      struct nc_value value;
+      nc_read(inv, site, &from_here, chunk * 8, 1, 0, &value);
+      nc_write(inv, site, &to_here, chunk * 8, 1, 0, &value);
+      done += chunk;
+   }
+}
+
+static void
+mode_is(struct nc_invocation *inv, const struct nc_site *site)
+{
+   const struct nc_value *address = nc_src(inv, site, 0);
+   const nir_variable_mode modes =
+      site->pointers[0] ? modes_of(site->pointers[0], address->bits) : tagged_modes(address->bits);
+   nc_give(inv, site, 0, modes & nir_intrinsic_memory_modes(site->intr) ? UINT64_MAX : 0);
+   nc_taint(nc_dest(inv, site), site->bit_size, address);
+}
+
+static void
+buffer_array_length(struct nc_invocation *inv, const struct nc_site *site)
+{
+   const struct nc_spot spot = follow(inv, site, 0);
+   const uint64_t stride = MAX2(nc_element_stride(site->pointers[0]->deref->type), 1);
+   nc_give(inv, site, 0, (uint64_t)MAX2(spot.high - spot.offset, 0) / stride);
+   if (spot.marks)
+      *nc_dest(inv, site) = nc_undefined(site->bit_size, spot.marks);
+}
+
+/* Leaves in the buffer what nir_lower_printf's code will: the format's number, then the arguments.
+ */
+static void
+print(struct nc_invocation *inv, const struct nc_site *site)
+{
+   const struct glsl_type *args = site->pointers[0] ? site->pointers[0]->deref->type : NULL;
+   const uint32_t size = 4 + (args ? align(glsl_get_cl_size(args), 4) : 0);
+   const struct nc_place start = {.space = NC_SPACE_GLOBAL,
+                                  .offset = inv->machine->run->windows[NC_WINDOW_PRINTF].address};
+   const struct nc_spot counter = nc_locate(inv, start, NULL);
+
+   struct nc_value used;
+   nc_read(inv, site, &counter, 32, 1, 0, &used);
+   nc_write(inv, site, &counter, 32, 1, 0,
+            &(struct nc_value){.bits = (uint32_t)(used.bits + size)});
+   const bool fits = used.bits + size + 4 < NC_PRINTF_SIZE;
+   nc_give(inv, site, 0, fits ? 0 : UINT32_MAX);
+   if (!fits)
+      return;
+
+   const struct nc_spot record = further(counter, used.bits);
+   nc_write(inv, site, &record, 32, 1, 0,
+            &(struct nc_value){.bits = nir_intrinsic_fmt_idx(site->intr)});
+   if (args && glsl_get_length(args))
+      copy_typed(inv, site, further(record, 4), args, follow(inv, site, 0), args);
+}
+
+const struct nc_intrinsic nc_deref_intrinsics[] = {
+   {nir_intrinsic_load_deref, .run = load_deref},
+   {nir_intrinsic_store_deref, .run = store_deref},
+   {nir_intrinsic_deref_atomic, .run = deref_atomic},
+   {nir_intrinsic_deref_atomic_swap, .run = deref_atomic},
+   {nir_intrinsic_copy_deref, .run = copy_deref},
+   {nir_intrinsic_memcpy_deref, .run = memcpy_deref},
+   {nir_intrinsic_deref_mode_is, .run = mode_is},
+   {nir_intrinsic_addr_mode_is, .run = mode_is},
+   {nir_intrinsic_deref_buffer_array_length, .run = buffer_array_length},
+   {nir_intrinsic_printf, .run = print},
+   {0},
+};

@@ -1,0 +1,199 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Finding resources in the binding map, and the intrinsics that turn descriptors into pointers.
+ *
+ * A buffer's block index is the high half of the address that it has with 64-bit pointers. So one
+ * 64-bit value serves both as an address and as a packed index and offset.
+ */
+
+#include "validate/exec/intrinsics.h"
+#include "validate/exec/machine.h"
+
+#define BLOCK_TAG 0x40
+
+const struct nc_binding *
+nc_find_home(const struct nc_bindings *bindings, enum nc_home home, uint32_t slot)
+{
+   util_dynarray_foreach(&bindings->rows, struct nc_binding, row) {
+      if (row->home == home && row->slot == slot)
+         return row;
+   }
+   return NULL;
+}
+
+const struct nc_binding *
+nc_find_descriptor(const struct nc_bindings *bindings, uint32_t set, uint32_t slot,
+                   uint32_t element)
+{
+   util_dynarray_foreach(&bindings->rows, struct nc_binding, row) {
+      if (row->home == NC_HOME_DESCRIPTOR && row->set == set && row->slot == slot &&
+          row->offset == element)
+         return row;
+   }
+   return NULL;
+}
+
+uint32_t
+nc_handle(const struct nc_binding *row)
+{
+   return (row->thing == NC_THING_INLINE_SAMPLER ? NC_HANDLE_SAMPLER : NC_HANDLE_ARG) | row->index;
+}
+
+int
+nc_block_arg(const struct nc_bindings *bindings, uint32_t block)
+{
+   const uint32_t arg = (block >> 8) - NC_WINDOW_FIRST_ARG;
+   return (block & 0xff) == BLOCK_TAG && arg < nc_num_args(bindings) ? (int)arg : -1;
+}
+
+void
+nc_buffer_pointer(struct nc_value *value, const nir_def *def, const struct nc_bindings *bindings,
+                  unsigned arg, uint32_t size)
+{
+   const uint32_t block = (NC_WINDOW_FIRST_ARG + arg) << 8 | BLOCK_TAG;
+   const uint64_t address = nc_window_base(bindings, NC_WINDOW_FIRST_ARG + arg);
+   memset(value, 0, def->num_components * sizeof(*value));
+
+   if (def->num_components == 1) {
+      value[0].bits = def->bit_size == bindings->address_bits
+                         ? address
+                         : (uint64_t)block << (def->bit_size - 32);
+   } else if (def->num_components == 4) {
+      value[0].bits = (uint32_t)address;
+      value[1].bits = address >> 32;
+      value[2].bits = size;
+   } else {
+      value[def->num_components - 2].bits = block;
+   }
+}
+
+/* The argument that nc_buffer_pointer() made this pointer for, or -1. */
+static int
+pointer_arg(const struct nc_machine *machine, const struct nc_value *value, const nir_def *def)
+{
+   if (def->num_components == 2 || def->num_components == 3)
+      return nc_block_arg(machine->bindings, value[def->num_components - 2].bits);
+   if (def->num_components == 1 && def->bit_size != machine->bindings->address_bits)
+      return nc_block_arg(machine->bindings, value[0].bits >> (def->bit_size - 32));
+
+   const uint64_t address = value[0].bits | (def->num_components == 4 ? value[1].bits << 32 : 0);
+   const uint64_t window = address >> machine->window_shift;
+   return window < machine->run->num_windows ? machine->run->windows[window].arg : -1;
+}
+
+static void
+give_descriptor(struct nc_invocation *inv, const struct nc_site *site, const struct nc_binding *row,
+                const struct nc_value *index)
+{
+   const struct nc_machine *machine = inv->machine;
+   struct nc_value *dest = nc_dest(inv, site);
+   const bool bound =
+      row && row->thing == NC_THING_ARG && row->index < nc_num_args(machine->bindings);
+   if (bound) {
+      nc_buffer_pointer(dest, &site->intr->def, machine->bindings, row->index,
+                        machine->run->windows[NC_WINDOW_FIRST_ARG + row->index].size);
+   }
+   for (unsigned c = 0; c < site->components; c++) {
+      if (!bound)
+         dest[c] = nc_undefined(site->bit_size, nc_marks(NC_CAUSE_OUTSIDE, site->op));
+      nc_taint(&dest[c], site->bit_size, index);
+   }
+}
+
+static void
+resource_index(struct nc_invocation *inv, const struct nc_site *site)
+{
+   const struct nc_value *index = nc_src(inv, site, 0);
+   give_descriptor(inv, site,
+                   nc_find_descriptor(inv->machine->bindings, nir_intrinsic_desc_set(site->intr),
+                                      nir_intrinsic_binding(site->intr), index->bits),
+                   index);
+}
+
+static void
+resource_reindex(struct nc_invocation *inv, const struct nc_site *site)
+{
+   const struct nc_bindings *bindings = inv->machine->bindings;
+   const int arg = pointer_arg(inv->machine, nc_src(inv, site, 0), site->intr->src[0].ssa);
+   const struct nc_value *step = nc_src(inv, site, 1);
+
+   const struct nc_binding *found = NULL;
+   util_dynarray_foreach(&bindings->rows, struct nc_binding, row) {
+      if (row->home == NC_HOME_DESCRIPTOR && row->thing == NC_THING_ARG && (int)row->index == arg)
+         found = nc_find_descriptor(bindings, row->set, row->slot, row->offset + step->bits);
+   }
+   give_descriptor(inv, site, found, step);
+}
+
+static void
+load_descriptor(struct nc_invocation *inv, const struct nc_site *site)
+{
+   const struct nc_value *index = nc_src(inv, site, 0);
+   const int arg = pointer_arg(inv->machine, index, site->intr->src[0].ssa);
+   const struct nc_binding row = {.thing = NC_THING_ARG, .index = arg};
+   give_descriptor(inv, site, arg < 0 ? NULL : &row, index);
+}
+
+uint64_t
+nc_block_address(struct nc_invocation *inv, enum nc_space space, uint32_t block)
+{
+   const struct nc_region *region = nc_block_region(inv, space, block);
+   if (region && !region->address && region->size)
+      nc_abandon_run(inv, "the address of a block that has none");
+   return region ? region->address : 0;
+}
+
+uint32_t
+nc_block_size(struct nc_invocation *inv, enum nc_space space, uint32_t block)
+{
+   const struct nc_region *region = nc_block_region(inv, space, block);
+   return region ? region->size : 0;
+}
+
+/* A block index of two components has its number in the last. */
+static const struct nc_value *
+block_of(const struct nc_invocation *inv, const struct nc_site *site)
+{
+   return &nc_src(inv, site, 0)[site->intr->src[0].ssa->num_components - 1];
+}
+
+static void
+get_ssbo_size(struct nc_invocation *inv, const struct nc_site *site)
+{
+   const nir_def *src = site->intr->src[0].ssa;
+   const int arg = pointer_arg(inv->machine, nc_src(inv, site, 0), src);
+   const uint32_t size = arg >= 0 && src->num_components * src->bit_size > 32
+                            ? inv->machine->run->windows[NC_WINDOW_FIRST_ARG + arg].size
+                            : nc_block_size(inv, NC_SPACE_SSBO, block_of(inv, site)->bits);
+   nc_give(inv, site, 0, DIV_ROUND_UP(size, 1u << inv->machine->bindings->ssbo_size_shift % 32));
+}
+
+static void
+get_ubo_size(struct nc_invocation *inv, const struct nc_site *site)
+{
+   nc_give(inv, site, 0, nc_block_size(inv, NC_SPACE_UBO, block_of(inv, site)->bits));
+}
+
+static void
+load_ssbo_address(struct nc_invocation *inv, const struct nc_site *site)
+{
+   const struct nc_value *offset = nir_intrinsic_infos[site->intr->intrinsic].num_srcs > 1
+                                      ? nc_src(inv, site, 1)
+                                      : inv->registers;
+   const uint64_t address =
+      nc_block_address(inv, NC_SPACE_SSBO, block_of(inv, site)->bits) + offset->bits;
+   for (unsigned c = 0; c < MIN2(site->components, 2); c++) {
+      nc_give(inv, site, c, address >> 32 * c);
+      nc_taint(&nc_dest(inv, site)[c], site->bit_size, offset);
+   }
+}
+
+const struct nc_intrinsic nc_descriptor_intrinsics[] = {
+   {nir_intrinsic_vulkan_resource_index, .run = resource_index},
+   {nir_intrinsic_vulkan_resource_reindex, .run = resource_reindex},
+   {nir_intrinsic_load_vulkan_descriptor, .run = load_descriptor},
+   {nir_intrinsic_get_ssbo_size, .run = get_ssbo_size},
+   {nir_intrinsic_get_ubo_size, .run = get_ubo_size},
+   {nir_intrinsic_load_ssbo_address, .run = load_ssbo_address},
+   {0},
+};

@@ -1,0 +1,71 @@
+/* SPDX-License-Identifier: MIT */
+
+/* r600's own intrinsics, with the meaning that its back end (sfn_shader.cpp) gives them. */
+
+#include "validate/exec/driver.h"
+
+/* Each component has an address of its own. */
+static void
+load_local_shared(struct nc_invocation *inv, const struct nc_site *site)
+{
+   for (unsigned c = 0; c < site->components; c++) {
+      const struct nc_place place = nc_place(NC_SPACE_SHARED, &nc_src(inv, site, 0)[c], 1, 0);
+      nc_dest(inv, site)[c] = nc_load_scalar(inv, site, place, site->bit_size);
+   }
+}
+
+/* The address is that of the first component written, and the next goes one dword further. */
+static void
+store_local_shared(struct nc_invocation *inv, const struct nc_site *site)
+{
+   const unsigned first = ffs(site->write_mask) - 1, bit_size = site->intr->src[0].ssa->bit_size;
+   for (unsigned i = 0; i < 2 && (site->write_mask >> (first + i) & 1); i++) {
+      const struct nc_place place = nc_place(NC_SPACE_SHARED, nc_src(inv, site, 1), 1, 4 * i);
+      nc_store_scalar(inv, site, place, bit_size, nc_src(inv, site, 0)[first + i]);
+   }
+}
+
+/* The variables that r600 itself moves to scratch are addressed in vec4 slots. They are known by
+ * their claim of one byte's alignment, in a shader that has no pointers.
+ */
+static bool
+counts_in_slots(const nir_intrinsic_instr *intr, const nir_shader *shader,
+                UNUSED const struct nc_bindings *bindings)
+{
+   const nir_def *data =
+      intr->intrinsic == nir_intrinsic_load_scratch ? &intr->def : intr->src[0].ssa;
+   return shader->info.stage != MESA_SHADER_KERNEL && nir_intrinsic_align_mul(intr) == 1 &&
+          data->bit_size >= 32;
+}
+
+static void
+scratch_in_slots(struct nc_invocation *inv, UNUSED const struct nc_site *site)
+{
+   nc_abandon_run(inv, "r600's scratch memory, which counts in vec4 slots");
+}
+
+/* backend1 holds the coordinates, with any layer third; backend2 says which of them are in use. */
+bool
+nc_r600_tex_coords(const struct nc_invocation *inv, const struct nc_site *site,
+                   struct nc_value coords[3])
+{
+   const nir_tex_instr *tex = nir_instr_as_tex(site->instr);
+   const int packed = nir_tex_instr_src_index(tex, nir_tex_src_backend1);
+   const int flags = nir_tex_instr_src_index(tex, nir_tex_src_backend2);
+   if (packed < 0 || flags < 0 || tex->src[flags].src.ssa->num_components != 4)
+      return false;
+
+   const uint64_t used =
+      nc_src(inv, site, flags)->bits & BITFIELD_MASK(tex->src[packed].src.ssa->num_components);
+   for (unsigned i = 0; i < 3; i++)
+      coords[i] = used >> i & 1 ? nc_src(inv, site, packed)[i] : nc_defined(0);
+   return true;
+}
+
+const struct nc_intrinsic nc_r600_intrinsics[] = {
+   {nir_intrinsic_load_local_shared_r600, .run = load_local_shared},
+   {nir_intrinsic_store_local_shared_r600, .run = store_local_shared},
+   {nir_intrinsic_load_scratch, .run = scratch_in_slots, .applies = counts_in_slots},
+   {nir_intrinsic_store_scratch, .run = scratch_in_slots, .applies = counts_in_slots},
+   {0},
+};

@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Images as the executor has them: one level and one sample, in rows without padding. */
+#pragma once
+
+#include "validate/exec/machine.h"
+
+struct nc_image {
+   const struct nc_arg *arg;
+   const struct nc_input *input;
+   struct nc_region *region;
+   enum pipe_format format;
+   unsigned texel_size;
+};
+
+/* In bytes. */
+unsigned nc_texel_size(const struct nc_input *input);
+
+/* A component of what image_size gives. */
+uint32_t nc_image_size(const struct nc_arg *arg, const struct nc_input *input, unsigned component);
+
+/* The image with this handle, or in this slot of `home`. Returns false if there is none. */
+bool nc_find_image(struct nc_invocation *inv, uint32_t handle, enum nc_home home,
+                   struct nc_image *image);
+
+/* Puts the layer of a one-dimensional array third, as other arrays have it, and zeroes what the
+ * image does not use.
+ */
+void nc_image_coords(const struct nc_image *image, const struct nc_value *given, unsigned count,
+                     struct nc_value coords[3]);
+
+/* Four 32-bit channels. Returns false if the texel is outside the image. */
+bool nc_read_texel(struct nc_invocation *inv, const struct nc_site *site,
+                   const struct nc_image *image, const int64_t at[3], struct nc_value texel[4]);
+/* Makes the result of those channels, which are of `type`. */
+void nc_give_texel(struct nc_invocation *inv, const struct nc_site *site, nir_alu_type type,
+                   const struct nc_value texel[4]);
+/* Makes the whole result undefined. */
+void nc_give_undefined(struct nc_invocation *inv, const struct nc_site *site, uint32_t marks);

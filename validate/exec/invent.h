@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Launches for a kernel that came with none. */
+#pragma once
+
+#include "validate/exec/run.h"
+
+/* Appends launches (const struct nc_launch *) to `launches`: a few kinds of input, each made as
+ * wild as the kernel allows. Runs that show faults of the kernel's are appended to `faulty_runs`
+ * (struct nc_run *). Everything is allocated in `mem_ctx`. If no launch was found, returns why, and
+ * `gave_up` says if the executor was at fault, so that another form of the shader may do.
+ */
+const char *nc_invent_launches(void *mem_ctx, const struct nc_program *program, uint32_t seed,
+                               struct util_dynarray *launches, struct util_dynarray *faulty_runs,
+                               bool *gave_up);
+
+/* How wild the numbers in an input are. */
+enum nc_style {
+   NC_STYLE_TINY,   /* 1 and 2, which keep loops shortest */
+   NC_STYLE_SMALL,  /* for floats, numbers that compute exactly */
+   NC_STYLE_BOUNDS, /* small, but past every invocation's id */
+   NC_STYLE_RANDOM,
+   NC_STYLE_EDGES,
+};
+
+/* Fills `bytes` with scalars of `type`, which may be nir_type_invalid. */
+void nc_invent_values(uint8_t *bytes, uint32_t size, nir_alu_type type, enum nc_style style,
+                      uint64_t *random);

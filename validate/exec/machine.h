@@ -1,0 +1,129 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The state of a run in progress, shared by the files that carry it out. */
+#pragma once
+
+#include "validate/exec/run.h"
+
+#define NC_MAX_SUBGROUP_SIZE 128
+#define NC_PRINTF_SIZE (1u << 20)
+
+enum nc_state {
+   NC_READY,
+   NC_AT_SUBGROUP, /* waits for its subgroup at `waits_at` */
+   NC_AT_BARRIER,
+   NC_DONE,
+};
+
+struct nc_invocation {
+   struct nc_value *registers;
+   struct nc_machine *machine;
+   enum nc_state state;
+   uint32_t pc;
+   const struct nc_op *waits_at;
+   uint32_t index; /* in its workgroup */
+   bool adrift;    /* see nc_run::adrift */
+   unsigned depth;
+   uint32_t returns[NC_MAX_CALL_DEPTH];
+   struct nc_region private_memory;
+};
+
+/* A UBO or SSBO slot, once it has been looked up. */
+struct nc_bound_block {
+   enum nc_space space;
+   uint32_t block;
+   struct nc_region *region;
+};
+
+struct nc_machine {
+   struct nc_run *run;
+   const struct nc_program *program;
+   const struct nc_bindings *bindings;
+   const struct nc_launch *launch;
+   struct nc_run_options options;
+   bool careful;        /* varied or traced, so the fast paths are off */
+   unsigned float_mode; /* the shader's float controls */
+   uint64_t random;
+
+   uint32_t local_size[3], num_groups[3], group_id[3];
+   uint32_t group_size;
+   uint32_t group_number;
+
+   unsigned window_shift;
+   struct nc_region shared, uniforms, input, driver, preamble;
+   struct util_dynarray blocks; /* struct nc_bound_block */
+
+   /* For races.c. */
+   uint32_t group_stamp, phase_stamp;
+   bool subgroups_meet;
+
+   /* While a convergent site runs: its subgroup, NULL where a lane is inactive. */
+   struct nc_invocation *lanes[NC_MAX_SUBGROUP_SIZE];
+};
+
+static inline bool
+nc_stopped(const struct nc_machine *machine)
+{
+   return machine->run->ending != NC_FINISHED;
+}
+
+/* interpret.c */
+/* Runs until the invocation ends or must wait, or the run is stopped. */
+void nc_interpret(struct nc_invocation *inv);
+/* Resets private variables as at their start, by their numbers in the layout. */
+void nc_reset_variables(struct nc_invocation *inv, unsigned first, unsigned end);
+
+/* faults.c */
+/* Counts work that is not an operation of its own. Returns false if the run is out of steps. */
+bool nc_spend(struct nc_invocation *inv, uint64_t steps);
+void nc_stop(struct nc_machine *machine, enum nc_ending ending, const char *reason);
+/* Records a fault, if it is the first of its kind. */
+void nc_fault(struct nc_invocation *inv, enum nc_fault_kind kind, const nir_instr *instr,
+              uint32_t marks, const char *format, ...) PRINTFLIKE(5, 6);
+/* A branch or an address depends on an undefined value. */
+void nc_use_undefined(struct nc_invocation *inv, enum nc_fault_kind kind, const nir_instr *instr,
+                      uint32_t marks);
+
+/* alu.c */
+void nc_run_alu(struct nc_invocation *inv, const struct nc_op *op);
+void nc_run_alu_vector(struct nc_invocation *inv, const struct nc_site *site);
+
+/* setup.c */
+/* Makes the regions that last for the whole run. Stops it if the launch does not fit the kernel. */
+void nc_set_up_memory(struct nc_machine *machine);
+/* The region of a UBO or SSBO, or NULL after giving up. */
+struct nc_region *nc_block_region(struct nc_invocation *inv, enum nc_space space, uint32_t block);
+
+/* access.c */
+/* Where a place turns out to be. */
+struct nc_spot {
+   struct nc_region *region; /* NULL if nowhere */
+   int64_t offset;           /* in the region */
+   int64_t low, high;        /* the part of the region that may be touched from here */
+   const nir_variable *var;  /* whose part that is, or NULL */
+   uint64_t address;         /* as the shader sees it */
+   uint32_t marks;           /* not 0 if the address is undefined */
+   bool is_global;
+};
+
+/* `root` is the variable that the address derives from, if that is known. */
+struct nc_spot nc_locate(struct nc_invocation *inv, struct nc_place place,
+                         const struct nc_extent *root);
+void nc_check_claim(struct nc_invocation *inv, const struct nc_spot *spot,
+                    const nir_instr *claimant, uint64_t address, uint32_t align_mul,
+                    uint32_t align_offset);
+/* Vectors whose components are `stride` bytes apart. */
+void nc_read(struct nc_invocation *inv, const struct nc_site *site, const struct nc_spot *spot,
+             unsigned bit_size, unsigned components, unsigned stride, struct nc_value *values);
+void nc_write(struct nc_invocation *inv, const struct nc_site *site, const struct nc_spot *spot,
+              unsigned bit_size, unsigned mask, unsigned stride, const struct nc_value *values);
+void nc_update(struct nc_invocation *inv, const struct nc_site *site, const struct nc_spot *spot,
+               const struct nc_value *operand, const struct nc_value *replacement);
+/* "ADDRESS (BUFFER + OFFSET, of SIZE bytes)", owned by the run. */
+const char *nc_describe_spot(struct nc_invocation *inv, const struct nc_spot *spot, int64_t skip);
+
+/* races.c */
+/* Notes an access of `size` bytes, `skip` past the spot. `stored` is NULL for a load. */
+void nc_check_race(struct nc_invocation *inv, const struct nc_site *site,
+                   const struct nc_spot *spot, unsigned skip, unsigned size,
+                   const struct nc_value *stored);

@@ -1,0 +1,175 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Which bits of an ALU result are undefined, given those of its sources.
+ *
+ * Passes that widen, pack and mask carry undefined bits next to defined ones, so the opcodes that
+ * they use are followed bit by bit. For all others, one undefined bit spoils the result.
+ */
+
+#include "validate/exec/alu.h"
+
+/* For an opcode that only moves bits, the sources that it moves. The others say where to. */
+static unsigned
+moved_sources(nir_op op)
+{
+   switch (op) {
+   case nir_op_u2u8:
+   case nir_op_u2u16:
+   case nir_op_u2u32:
+   case nir_op_u2u64:
+   case nir_op_i2i8:
+   case nir_op_i2i16:
+   case nir_op_i2i32:
+   case nir_op_i2i64:
+   case nir_op_ishl:
+   case nir_op_ishr:
+   case nir_op_ushr:
+   case nir_op_urol:
+   case nir_op_uror:
+   case nir_op_bitfield_reverse:
+   case nir_op_extract_u8:
+   case nir_op_extract_i8:
+   case nir_op_extract_u16:
+   case nir_op_extract_i16:
+   case nir_op_insert_u8:
+   case nir_op_insert_u16:
+   case nir_op_ubfe:
+   case nir_op_ibfe:
+   case nir_op_ubitfield_extract:
+   case nir_op_ibitfield_extract:
+   case nir_op_pack_32_4x8:
+   case nir_op_pack_32_2x16:
+   case nir_op_pack_64_2x32:
+   case nir_op_pack_64_4x16:
+   case nir_op_pack_uvec2_to_uint:
+   case nir_op_pack_uvec4_to_uint:
+   case nir_op_unpack_32_4x8:
+   case nir_op_unpack_32_2x16:
+   case nir_op_unpack_64_2x32:
+   case nir_op_unpack_64_4x16:
+   case nir_op_unpack_32_2x16_split_x:
+   case nir_op_unpack_32_2x16_split_y:
+   case nir_op_unpack_64_2x32_split_x:
+   case nir_op_unpack_64_2x32_split_y:
+      return 0x1;
+   case nir_op_pack_32_2x16_split:
+   case nir_op_pack_64_2x32_split:
+   case nir_op_bitfield_insert:
+   case nir_op_shfr:
+      return 0x3;
+   case nir_op_bfi:
+   case nir_op_bitfield_select:
+      return 0x6;
+   case nir_op_pack_32_4x8_split:
+      return 0xf;
+   default:
+      return 0;
+   }
+}
+
+static unsigned
+undefined_sources(const struct nc_alu *alu, uint32_t *marks)
+{
+   unsigned sources = 0;
+   for (unsigned i = 0; i < alu->num_inputs; i++) {
+      for (unsigned c = 0; c < alu->src_components[i]; c++) {
+         sources |= alu->src[i][c].undefined ? BITFIELD_BIT(i) : 0;
+         *marks = nc_marks_join(*marks, alu->src[i][c].marks & ~NC_INEXACT);
+      }
+   }
+   return sources;
+}
+
+static void
+spread_through_select(struct nc_alu *alu)
+{
+   const struct nc_value condition = alu->src[0][0], a = alu->src[1][0], b = alu->src[2][0];
+   struct nc_value *dest = &alu->dest[0];
+
+   if (condition.undefined) {
+      dest->undefined |= a.undefined | b.undefined | (a.bits ^ b.bits);
+      dest->marks = nc_marks_join(dest->marks,
+                                  nc_marks_join(condition.marks, nc_marks_join(a.marks, b.marks)));
+   } else {
+      uint64_t chose_first;
+      alu->src[1][0].bits = nc_mask(alu->bit_size) >> (alu->bit_size > 2 ? 2 : 0);
+      alu->src[2][0].bits = 0;
+      nc_evaluate(alu, 0, 0, &chose_first);
+      alu->src[1][0] = a;
+      alu->src[2][0] = b;
+
+      const struct nc_value *chosen = chose_first ? &a : &b;
+      dest->undefined |= chosen->undefined;
+      dest->marks = nc_marks_join(dest->marks, chosen->marks);
+   }
+   if (!dest->undefined)
+      dest->marks &= NC_INEXACT;
+}
+
+/* A carry only travels upward. */
+static uint64_t
+and_above(uint64_t bits)
+{
+   return bits | -bits;
+}
+
+static uint64_t
+undefined_bits(const struct nc_alu *alu)
+{
+   const struct nc_value *a = &alu->src[0][0], *b = alu->num_inputs > 1 ? &alu->src[1][0] : a;
+   const uint64_t either = a->undefined | b->undefined;
+   const uint64_t may_be_one_a = a->bits | a->undefined, may_be_one_b = b->bits | b->undefined;
+
+   switch (alu->op) {
+   case nir_op_iand:
+      return either & may_be_one_a & may_be_one_b;
+   case nir_op_ior:
+      return either & (~a->bits | a->undefined) & (~b->bits | b->undefined);
+   case nir_op_ixor:
+   case nir_op_inot:
+      return either;
+   case nir_op_iadd:
+      return may_be_one_a & may_be_one_b ? and_above(either) : either;
+   case nir_op_isub:
+   case nir_op_ineg:
+      return and_above(either);
+   case nir_op_imul:
+   case nir_op_amul:
+      return and_above(a->undefined * (may_be_one_b & -may_be_one_b)) |
+             and_above(b->undefined * (may_be_one_a & -may_be_one_a));
+   case nir_op_ieq:
+   case nir_op_ine:
+   case nir_op_ieq32:
+   case nir_op_ine32:
+      return (a->bits ^ b->bits) & ~either ? 0 : UINT64_MAX;
+   default:
+      return UINT64_MAX;
+   }
+}
+
+void
+nc_spread_undefined(struct nc_alu *alu)
+{
+   if (nir_op_is_selection(alu->op)) {
+      spread_through_select(alu);
+      return;
+   }
+
+   uint32_t marks = 0;
+   const unsigned sources = undefined_sources(alu, &marks);
+   if (!sources)
+      return;
+
+   uint64_t masks[NIR_MAX_VEC_COMPONENTS];
+   const unsigned moved = moved_sources(alu->op);
+   const bool only_moved = !(sources & ~moved);
+   if (only_moved)
+      nc_evaluate(alu, moved, 0, masks);
+
+   for (unsigned c = 0; c < alu->components; c++) {
+      const uint64_t mask = (only_moved ? masks[c] : undefined_bits(alu)) & nc_mask(alu->bit_size);
+      alu->dest[c].undefined |= mask;
+      if (mask)
+         alu->dest[c].marks = nc_marks_join(alu->dest[c].marks, marks);
+   }
+}

@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Puts what the running checks found into words. */
+#pragma once
+
+#include "validate/check.h"
+#include "validate/exec/compare.h"
+
+/* Lists the run's faults as the kernel's own, one of each kind in a verdict. */
+void nc_report_kernel_faults(struct nc_verdict *verdict, const struct nc_run *run);
+
+/* These make a problem whose strings belong to the verdict. */
+
+struct nc_problem nc_fault_problem(struct nc_verdict *verdict, enum nc_check_id check,
+                                   const struct nc_run *after, const struct nc_fault *fault);
+struct nc_problem nc_difference_problem(struct nc_verdict *verdict, enum nc_check_id check,
+                                        const struct nc_run *before, const struct nc_run *after,
+                                        const struct nc_difference *difference);
+/* For a fault of the run as a whole. */
+struct nc_problem nc_run_problem(struct nc_verdict *verdict, const struct nc_run *run,
+                                 const char *kind, const char *message);
+
+/* One line: the invocation, what it did, and with which instruction. */
+char *nc_fault_text(void *mem_ctx, const struct nc_run *run, const struct nc_fault *fault);

@@ -71,6 +71,13 @@ struct nc_gen {
    unsigned num_objects;
 };
 
+/* Whether the target is a driver, whose pipeline takes only what a front end would give it. */
+static inline bool
+nc_is_driver(const struct nc_target *target)
+{
+   return strcmp(target->type->name, "generic") != 0;
+}
+
 /* gen_values.c */
 
 void nc_gen_init(struct nc_gen *g, struct nc_dice *dice, const struct nc_target *target);

@@ -105,6 +105,8 @@ nc_generate(void *mem_ctx, struct nc_dice *dice, const struct nc_target *target,
    while (g.budget > 0)
       nc_gen_statement(&g);
    nc_gen_end_scope(&g, 0);
+   /* As spirv_to_nir does: no other pass, nor nir_shader_clone, takes them. */
+   nir_lower_continue_constructs(g.b.shader);
 
    return (struct nc_specimen){g.b.shader, nc_gen_bindings(mem_ctx, &g),
                                nc_gen_launch(mem_ctx, &g, data_seed), g.wishes};

@@ -7,8 +7,6 @@
 #include "ir/trap.h"
 #include "passes/chain.h"
 
-#define UP_TO_BINDING "nir_lower_continue_constructs,opencl_inline,opencl_bind"
-
 struct maker {
    void *mem_ctx;
    const struct nc_fuzz_plan *plan;
@@ -71,11 +69,11 @@ preparation(struct maker *m)
       lower = !given->no_front_end && !nc_one_in(&m->pipeline_dice, 3);
 
    if (m->seed.before_binding) {
-      return lower ? UP_TO_BINDING ",opencl_lay_out,opencl_lower_io" : UP_TO_BINDING;
+      return lower ? "opencl_inline,opencl_bind,opencl_lay_out,opencl_lower_io" : "opencl_inline,opencl_bind";
    }
    if (lower && !nc_is_driver(m->target))
-      return "try(nir_lower_continue_constructs," NC_INLINING_CHAIN "," NC_LOWERING_CHAIN ")";
-   return m->star ? "" : "nir_lower_continue_constructs";
+      return "try(" NC_INLINING_CHAIN "," NC_LOWERING_CHAIN ")";
+   return "";
 }
 
 struct preparing {
@@ -116,7 +114,7 @@ choose_chain(struct maker *m)
    const char *text =
       given ? ralloc_asprintf(m->mem_ctx, "try(%s)", nc_chain_text(m->mem_ctx, given))
             : nc_vary_chain(m->mem_ctx, &m->pipeline_dice, m->star, m->seed.specimen.shader,
-                            &m->seed.specimen.wishes, nc_is_driver(m->target));
+                            &m->seed.specimen.wishes, m->target);
    char *error;
    const struct nc_chain *chain = nc_chain_parse(m->mem_ctx, text, &error);
    /* The user's chain may be at a limit already. */

@@ -21,11 +21,7 @@
 #define SHADERS_PER_ENTRY 8
 #define MAX_ENTRIES 16
 
-bool
-nc_is_driver(const struct nc_target *target)
-{
-   return strcmp(target->type->name, "generic") != 0;
-}
+
 
 struct collector {
    int file; /* records, each after its size */

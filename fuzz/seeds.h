@@ -18,5 +18,4 @@ struct nc_seed {
 struct nc_seed nc_pick_seed(void *mem_ctx, const struct nc_fuzz_plan *plan, unsigned target,
                             struct nc_dice *dice);
 
-/* Whether the target is a driver, whose pipeline takes only what a front end would give it. */
-bool nc_is_driver(const struct nc_target *target);
+

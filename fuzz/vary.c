@@ -12,6 +12,7 @@
 
 struct writer {
    struct nc_dice *dice;
+   unsigned subgroup_size;
    char *text;
 };
 
@@ -44,8 +45,14 @@ add_pass(struct writer *w, const struct nc_pass *pass)
 {
    struct nc_call call = nc_call_default(pass);
    for (unsigned i = 0; i < pass->num_params; i++) {
-      if (!pass->params[i].fixed && nc_one_in(w->dice, 2))
-         call.args[i] = roll_value(w->dice, &pass->params[i]);
+      const struct nc_param *param = &pass->params[i];
+      if (!param->fixed && nc_one_in(w->dice, 2))
+         call.args[i] = roll_value(w->dice, param);
+      /* These two must be true of the target. */
+      if (!strcmp(param->name, "subgroup_size") && nc_one_in(w->dice, 2))
+         call.args[i] = w->subgroup_size;
+      if (!strcmp(param->name, "ballot_bit_size") && call.args[i] < w->subgroup_size)
+         return;
    }
    add_text(w, nc_call_text(w->text, &call));
 }
@@ -189,8 +196,9 @@ add_preparation(struct writer *w, const struct nc_pass *star)
       const char *chain;
    } remedies[] = {
       {NC_TRAIT_INITIALIZERS, "nir_lower_variable_initializers"},
-      {NC_TRAIT_COPIES | NC_TRAIT_AGGREGATE_COPIES, "nir_split_var_copies"},
-      {NC_TRAIT_COPIES, "nir_lower_var_copies"},
+      {NC_TRAIT_ANY_COPIES | NC_TRAIT_COPIES | NC_TRAIT_AGGREGATE_COPIES, "nir_split_var_copies"},
+      {NC_TRAIT_ANY_COPIES | NC_TRAIT_COPIES, "nir_lower_var_copies"},
+      {NC_TRAIT_CONVERSIONS, "nir_lower_convert_alu_types"},
       {NC_TRAIT_VECTOR_INDEXING, "nir_lower_array_deref_of_vec"},
       {NC_TRAIT_NO_LAYOUT, "nir_lower_vars_to_explicit_types"},
       {NC_TRAIT_MEMCPY, "nir_lower_memcpy"},
@@ -230,16 +238,14 @@ add_star(struct writer *w, const struct nc_pass *star)
 
 char *
 nc_vary_chain(void *mem_ctx, struct nc_dice *dice, const struct nc_pass *star, nir_shader *shader,
-              const struct nc_wishes *wishes, bool own_options)
+              const struct nc_wishes *wishes, const struct nc_target *target)
 {
-   struct writer w = {dice, ralloc_strdup(mem_ctx, "try(")};
+   struct writer w = {dice, target->subgroup_size, ralloc_strdup(mem_ctx, "try(")};
    const struct nc_trait_scope scope = {nir_var_mem_generic | nir_var_mem_ssbo | nir_var_mem_ubo,
                                         nir_address_format_logical};
    const unsigned traits = nc_shader_traits(shader, ~0u, scope);
-   if (!own_options)
+   if (!nc_is_driver(target))
       add_options(&w, wishes->options);
-   if (traits & NC_TRAIT_CONTINUE_CONSTRUCTS)
-      add_text(&w, "nir_lower_continue_constructs");
    if (traits & NC_TRAIT_CALLS)
       add_text(&w, "nir_lower_variable_initializers(modes=function_temp)," NC_INLINING_CHAIN);
 

@@ -22,6 +22,6 @@ const struct nc_pass *nc_pick_star(struct nc_dice *dice);
 /* Whether the star has work in a shader whose memory access is already lowered. */
 bool nc_star_takes_lowered(const struct nc_pass *star);
 
-/* A chain's text, for `shader` as it is now. `own_options` keeps a driver's compiler options. */
+/* A chain's text, for `shader` as it is now. A driver keeps its own compiler options. */
 char *nc_vary_chain(void *mem_ctx, struct nc_dice *dice, const struct nc_pass *star,
-                    nir_shader *shader, const struct nc_wishes *wishes, bool own_options);
+                    nir_shader *shader, const struct nc_wishes *wishes, const struct nc_target *target);

@@ -29,6 +29,9 @@ nc_trait_remedy(enum nc_trait trait)
       return "private variables without initializers (run nir_lower_variable_initializers first)";
    case NC_TRAIT_SYSTEM_VARIABLES:
       return "system values as intrinsics (run opencl_bind or nir_lower_system_values first)";
+   case NC_TRAIT_CONVERSIONS:
+      return "a shader without convert_alu_types (run nir_lower_convert_alu_types first)";
+   case NC_TRAIT_ANY_COPIES:
    case NC_TRAIT_COPIES:
       return "a shader without copy_deref (run nir_split_var_copies and nir_lower_var_copies "
              "first)";
@@ -149,10 +152,12 @@ intrinsic_traits(nir_intrinsic_instr *intr, struct nc_trait_scope scope)
    switch (intr->intrinsic) {
    case nir_intrinsic_copy_deref:
       if (!copies_modes(intr, scope.modes))
-         return 0;
-      return glsl_type_is_vector_or_scalar(nir_src_as_deref(intr->src[0])->type)
-                ? NC_TRAIT_COPIES
-                : NC_TRAIT_COPIES | NC_TRAIT_AGGREGATE_COPIES;
+         return NC_TRAIT_ANY_COPIES;
+      if (glsl_type_is_vector_or_scalar(nir_src_as_deref(intr->src[0])->type))
+         return NC_TRAIT_ANY_COPIES | NC_TRAIT_COPIES;
+      return NC_TRAIT_ANY_COPIES | NC_TRAIT_COPIES | NC_TRAIT_AGGREGATE_COPIES;
+   case nir_intrinsic_convert_alu_types:
+      return NC_TRAIT_CONVERSIONS;
    case nir_intrinsic_memcpy_deref:
       return copies_modes(intr, scope.modes) ? NC_TRAIT_MEMCPY : 0;
    case nir_intrinsic_decl_reg:

@@ -232,16 +232,17 @@ adapt_nir_lower_compute_system_values(nir_shader *shader, bool lower_local_invoc
    return nir_lower_compute_system_values(shader, &options);
 }
 
-/* The subgroup's size is left open, so the result holds for any size that fits a ballot. */
+/* A size of 0 leaves it open, and the result then holds for any size that fits a ballot. */
 static inline bool
-adapt_nir_lower_subgroups(nir_shader *shader, unsigned ballot_bit_size, unsigned ballot_components,
+adapt_nir_lower_subgroups(nir_shader *shader, unsigned subgroup_size, unsigned ballot_bit_size, unsigned ballot_components,
                           bool to_scalar, bool votes, bool first_invocation, bool masks,
                           bool shuffles, bool quads, bool reduce, bool booleans)
 {
    const nir_lower_subgroups_options options = {
-      .ballot_bit_size = (uint8_t)ballot_bit_size,
-      .ballot_components = (uint8_t)ballot_components,
-      .lower_to_scalar = to_scalar,
+      .subgroup_size = (uint8_t)subgroup_size,
+.ballot_bit_size = (uint8_t)ballot_bit_size,
+.ballot_components = (uint8_t)ballot_components,
+.lower_to_scalar = to_scalar || reduce || booleans,
       .lower_vote_feq = votes,
       .lower_vote_ieq = votes,
       .lower_vote_bool_eq = votes,
@@ -257,7 +258,7 @@ adapt_nir_lower_subgroups(nir_shader *shader, unsigned ballot_bit_size, unsigned
       .lower_inverse_ballot = masks,
       .lower_reduce = reduce,
       .lower_boolean_reduce = booleans && ballot_components == 1,
-      .lower_boolean_shuffle = booleans && ballot_components == 1,
+      .lower_boolean_shuffle = booleans && ballot_components == 1 && subgroup_size,
    };
    return nir_lower_subgroups(shader, &options);
 }

@@ -78,7 +78,7 @@ FUNCTIONS = [
 ON_VARIABLES = [
     Row("nir_lower_array_deref_of_vec",
         [modes(MEMORY), flags("options", "nir_lower_array_deref_of_vec_options", "nir_lower_")],
-        "copies"),
+        "any_copies"),
     Row("nir_lower_explicit_io",
         [modes(f"{MEMORY} uniform", MEMORY, fixed=True),
          choice("format", ADDRESS_FORMATS, fixed=True)],
@@ -98,7 +98,7 @@ ON_VARIABLES = [
     Row("nir_lower_vec3_to_vec4", [modes(f"{VARIABLES} global", fixed=True)], "not_kernel"),
     Row("nir_opt_combine_stores", [modes(WRITABLE)]),
     Row("nir_opt_copy_prop_vars"),
-    Row("nir_opt_dead_write_vars"),
+    Row("nir_opt_dead_write_vars", refuses="aggregate_copies"),
     Row("nir_opt_deref"),
     Row("nir_opt_find_array_copies", refuses="memcpy private_casts pointer_steps vector_indexing"),
     Row("nir_opt_large_constants", [number("threshold", 16, 4096)],
@@ -129,7 +129,7 @@ ON_MEMORY = [
     Row("nir_lower_scratch_to_var", refuses="calls derefs"),
     Row("nir_lower_ssbo", [switch("native_loads", False), switch("native_offset", False)]),
     Row("nir_lower_ubo_vec4", refuses="odd_ubo_loads"),
-    Row("nir_opt_access", [switch("is_vulkan", False)]),
+    Row("nir_opt_access", [switch("is_vulkan", False)], "generic_pointers"),
     Row("nir_opt_acquire_release_barriers",
         [choice("max_scope", {"queue_family": "SCOPE_QUEUE_FAMILY", "device": "SCOPE_DEVICE",
                               "workgroup": "SCOPE_WORKGROUP"})]),
@@ -197,7 +197,8 @@ ON_INVOCATIONS = [
         [switch("lower_local_invocation_index", True), switch("lower_workgroup_id_to_index", False),
          switch("shortcut_1d_workgroup_id", False)]),
     Row("nir_lower_subgroups",
-        [sizes("ballot_bit_size", 32, 32, 64), sizes("ballot_components", 1, 1, 2, 4, fixed=True)] +
+        [sizes("subgroup_size", 0, 0, 4, 8, 16, 32, 64, 128, fixed=True),
+         sizes("ballot_bit_size", 32, 32, 64), sizes("ballot_components", 1, 1, 2, 4)] +
         [switch(name, True) for name in
          "to_scalar votes first_invocation masks shuffles quads reduce booleans".split()]),
     Row("nir_opt_uniform_subgroup", [sizes("ballot_bit_size", 32, 32, 64)], "calls registers"),
@@ -207,7 +208,7 @@ LATE = [
     Row("nir_convert_from_ssa",
         [switch("phi_webs_only", True, fixed=True), switch("consider_divergence", False)],
         "derefs"),
-    Row("nir_lower_bool_to_int32", refuses="calls derefs registers wide_bools"),
+    Row("nir_lower_bool_to_int32", refuses="calls derefs registers wide_bools conversions"),
     Row("nir_lower_locals_to_regs", [sizes("bool_bit_size", 1, 1, 32, fixed=True)],
         "initializers copies private_casts vector_indexing"),
     Row("nir_lower_reg_intrinsics_to_ssa"),

@@ -138,13 +138,21 @@ append_launch(char **text, const struct nc_run *run)
       ralloc_strcat(text, "\n  ...");
 }
 
+/* A bug in f2u8 is the same bug in f2u32. */
+static const char *
+without_size(void *mem_ctx, const char *kind)
+{
+   const bool converts = kind[0] && kind[1] == '2';
+   return ralloc_strndup(mem_ctx, kind, converts ? 3 : strlen(kind));
+}
+
 static struct nc_problem
 finish(struct nc_verdict *verdict, const struct nc_run *run, struct nc_problem problem,
        char *detail)
 {
    append_launch(&detail, run);
    problem.detail = detail;
-   problem.kind = ralloc_strdup(verdict, problem.kind);
+   problem.kind = without_size(verdict, problem.kind);
    problem.launch = run->launch;
    return problem;
 }

@@ -215,6 +215,15 @@ decode_instr(struct nc_decoder *decoder, const struct call_graph *graph, nir_ins
    }
 }
 
+/* A cast shares the registers of what it casts. */
+static bool
+is_phi_of(nir_def *def, const nir_block *block)
+{
+   while (nir_def_is_deref(def) && nir_def_as_deref(def)->deref_type == nir_deref_type_cast)
+      def = nir_def_as_deref(def)->parent.ssa;
+   return nir_def_instr(def)->type == nir_instr_type_phi && nir_def_instr(def)->block == block;
+}
+
 /* Phis take their values all at once, so one that feeds another of its block is set aside first. */
 static void
 decode_phis(struct nc_decoder *decoder, nir_block *from, nir_block *to)
@@ -224,8 +233,7 @@ decode_phis(struct nc_decoder *decoder, nir_block *from, nir_block *to)
       uint32_t spare = first_spare;
       nir_foreach_phi(phi, to) {
          const nir_src *src = &nir_phi_get_src_from_block(phi, from)->src;
-         const nir_instr *maker = nir_def_instr(src->ssa);
-         const bool set_aside = maker->type == nir_instr_type_phi && maker->block == to;
+         const bool set_aside = is_phi_of(src->ssa, to);
          const unsigned count = phi->def.num_components;
          const uint32_t reg = nc_register(decoder, src->ssa);
 
@@ -297,16 +305,19 @@ decode_exit(struct nc_decoder *decoder, struct util_dynarray *links, nir_block *
    nir_def *condition =
       jump ? jump->condition.ssa : nir_block_get_following_if(block)->condition.ssa;
    const uint32_t branch = nc_next_op(decoder);
-   if (!jump) {
-      link_next_op(decoder, links, true, block->successors[1]);
-   }
+   nir_block *otherwise = jump ? jump->else_target : block->successors[1];
+   const nir_instr *first = nir_block_first_instr(otherwise);
+   /* The second edge needs code of its own only if it may go backward or has phis to feed. */
+   const bool direct = !jump && !(first && first->type == nir_instr_type_phi);
+   if (direct)
+      link_next_op(decoder, links, true, otherwise);
    nc_emit(decoder, (struct nc_op){NC_OP_BRANCH, .dest = branch + 1,
                                    .src = {nc_register(decoder, condition)},
                                    .instr = nir_def_instr(condition)});
-   decode_edge(decoder, links, block, jump ? jump->target : block->successors[0], !jump);
-   if (jump) {
+   decode_edge(decoder, links, block, jump ? jump->target : block->successors[0], direct);
+   if (!direct) {
       op_at(decoder, branch)->src[1] = nc_next_op(decoder);
-      decode_edge(decoder, links, block, jump->else_target, false);
+      decode_edge(decoder, links, block, otherwise, false);
    }
 }
 

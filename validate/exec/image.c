@@ -197,7 +197,11 @@ open_image(struct nc_invocation *inv, const struct nc_site *site, enum nc_home h
            struct nc_image *image)
 {
    const struct nc_value *handle = nc_src(inv, site, 0);
-   if (handle->undefined || !nc_find_image(inv, handle->bits, home, image)) {
+   const nir_shader_compiler_options *options = inv->machine->program->shader->options;
+   const bool has_base =
+      nir_intrinsic_has_range_base(site->intr) && options->lower_image_offset_to_range_base;
+   const uint32_t base = has_base ? nir_intrinsic_range_base(site->intr) : 0;
+   if (handle->undefined || !nc_find_image(inv, base + handle->bits, home, image)) {
       nc_give_undefined(inv, site,
                         handle->undefined ? handle->marks : nc_marks(NC_CAUSE_OUTSIDE, site->op));
       if (!site->components || site->atomic)

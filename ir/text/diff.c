@@ -59,8 +59,10 @@ starts_name(const char *line, const char *at)
 {
    if (!strchr(sigils, *at) || !isdigit((unsigned char)at[1]))
       return false;
-   if (*at != 'b')
-      return true;
+   if (*at == '%')
+      return strncmp(line, "printf[", 7) != 0;
+   if (*at == '#')
+      return at == line || at[-1] != '>'; /* "->#1" is a struct's second member */
    const char *end = at + 1 + strspn(at + 1, "0123456789");
    return at > line && at[-1] == ' ' && (*end == ':' || !strncmp(line, "goto ", 5));
 }

@@ -19,3 +19,34 @@ foreach target : targets
   )
   seed += 1
 endforeach
+
+# The nir_builder calls of an exported test.cpp, compiled and compared with their shader.
+
+builders = custom_target(
+  input : files('../data/text/format-1.nir', '../data/text/typed.nir', '../data/text/written-on-25.0.nir'),
+  output : 'builders.cpp',
+  command : [
+    executable(
+      'emit_builders',
+      'emit_builders.c',
+      dependencies : idep_test_program,
+      link_language : 'cpp',
+      build_by_default : false,
+    ),
+    '@INPUT@',
+  ],
+  capture : true,
+)
+
+test(
+  'builders',
+  executable(
+    'builders',
+    builders,
+    cpp_args : ['-Wno-missing-field-initializers', '-Wno-missing-declarations'],
+    dependencies : idep_test_program,
+    build_by_default : false,
+  ),
+  suite : 'unit',
+  timeout : timeout,
+)

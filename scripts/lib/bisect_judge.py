@@ -50,7 +50,7 @@ class Wanted:
 def read_subject(file: str, options: list[str]) -> Subject:
     path = Path(file).absolute()
     text = "" if path.is_dir() else path.read_text(encoding="utf-8", errors="replace")
-    header = dict(re.findall(r"^// (\w+): (.*?)\s*$", text, re.MULTILINE)[::-1])
+    header = dict(re.findall(r"^# (\w+): (.*?)\s*$", text, re.MULTILINE)[::-1])
     is_reproducer = path.suffix == ".nir" and "signature" in header and "target" in header
 
     targets = [header["target"]] if is_reproducer else []

@@ -18,7 +18,7 @@ WITNESSES = {
     "explicit-types-variable-alignment": ("generic", "local/aligned_bytes.cl"),
     "int64-mul-high": ("generic", "int64/wide_multiply.cl"),
     "int64-shift-count": ("generic", "int64/shifts.cl"),
-    "memcpy-chunk-order": ("generic", "copies/odd_sizes.cl"),
+    "memcpy-chunk-order": ("generic", "copies/padded.cl"),
     "opt-if-endless-split": ("generic", "control/trap_loop.cl", "--timeout", 2),
     "r600-missing-component-index": ("r600", "int64/accumulate.cl"),
     "r600-split-align-offset": ("r600", "io/long4_arg.cl", "--arg-align", "natural"),

@@ -23,6 +23,12 @@ foreach minor : range(6, 20)
   meson.override_find_program(f'python3.@minor@', python)
 endforeach
 
+if get_option('libfuzzer')
+  instrument = cc.get_supported_arguments('-fsanitize=fuzzer-no-link', checked : 'require')
+  add_global_arguments(instrument, language : ['c', 'cpp'])
+  add_global_link_arguments(instrument, language : ['c', 'cpp'])
+endif
+
 # Mesa is configured for its compilers alone: no LLVM, no window system, no API.
 mesa_options = {
   'gallium-drivers' : 'r600,freedreno', 'tools' : 'intel,panfrost', 'vulkan-drivers' : '',
@@ -142,6 +148,16 @@ nircheck = executable(
   link_language : 'cpp',
   install : true,
 )
+
+if get_option('libfuzzer')
+  executable(
+    'nircheck-libfuzzer',
+    'fuzz/engine/libfuzzer.c',
+    dependencies : idep_nircheck,
+    link_args : '-fsanitize=fuzzer',
+    link_language : 'cpp',
+  )
+endif
 
 subdir('data')
 subdir('tests')

@@ -10,6 +10,7 @@
 
 #include "cli/arguments.h"
 #include "corpus/file.h"
+#include "corpus/flags.h"
 #include "passes/chain.h"
 
 #define MAX_JOBS 1024
@@ -177,27 +178,6 @@ read_chain(struct nc_options *o)
       nc_usage_error("%s: %s", origin ? origin : "--passes", error);
 }
 
-/* Words are split at spaces outside double quotes, as clBuildProgram splits them. */
-static void
-add_build_options(struct nc_options *o, const char *text)
-{
-   char *word = ralloc_strdup(o, text), *end = word;
-   bool quoted = false;
-   for (const char *c = text;; c++) {
-      if (*c == '"') {
-         quoted = !quoted;
-      } else if (*c && (quoted || !strchr(" \t\r\n", *c))) {
-         *end++ = *c;
-      } else if (end > word) {
-         *end++ = '\0';
-         nc_append(&o->suite.flags, const char *, word);
-         word = end;
-      }
-      if (!*c)
-         return;
-   }
-}
-
 static void
 read_flags(struct nc_options *o)
 {
@@ -206,7 +186,7 @@ read_flags(struct nc_options *o)
    util_dynarray_foreach(&given.defines, const char *, macro)
       nc_append(&o->suite.flags, const char *, ralloc_asprintf(o, "-D%s", *macro));
    util_dynarray_foreach(&given.cl_options, const char *, text)
-      add_build_options(o, *text);
+      nc_split_flags(o, *text, &o->suite.flags);
 }
 
 static void

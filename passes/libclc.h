@@ -10,5 +10,12 @@
 /* Whether `module` has an instruction that spirv_to_nir may turn into a call to the library. */
 bool nc_libclc_needed(const struct nc_module *module);
 
-/* The library for these options' pointer width, loaded once a process. NULL if not installed. */
-const nir_shader *nc_libclc(const struct spirv_to_nir_options *options);
+/* The library for these options' pointer width, opened once a process. NULL if not installed. */
+const struct nc_libclc *nc_libclc_open(const struct spirv_to_nir_options *options);
+
+/* Every function, with no body: what spirv_to_nir needs. */
+const nir_shader *nc_libclc_declarations(const struct nc_libclc *library);
+
+/* A shader to link `caller` against: the functions that it lacks, and those that they call. */
+nir_shader *nc_libclc_extract(void *mem_ctx, const struct nc_libclc *library,
+                              const nir_shader *caller);

@@ -41,14 +41,14 @@ spirv_options(const struct nc_bindings *bindings)
    };
 }
 
-const nir_shader *
+const struct nc_libclc *
 nc_opencl_library(const struct nc_module *module)
 {
    if (!nc_libclc_needed(module))
       return NULL;
    const struct spirv_to_nir_options options =
       spirv_options(&(struct nc_bindings){.address_bits = module->address_bits});
-   return nc_libclc(&options);
+   return nc_libclc_open(&options);
 }
 
 /* Why the target's device would turn this module away, or NULL. */
@@ -98,8 +98,10 @@ nc_opencl_read_spirv(struct nc_pipeline *pipeline)
    nc_opencl_bind_variables(pipeline);
 
    struct spirv_to_nir_options options = spirv_options(pipeline->bindings);
-   options.clc_shader = nc_opencl_library(module);
-   if (!options.clc_shader && nc_libclc_needed(module)) {
+   const struct nc_libclc *library = nc_opencl_library(module);
+   if (library) {
+      options.clc_shader = nc_libclc_declarations(library);
+   } else if (nc_libclc_needed(module)) {
       pipeline->error = "it calls OpenCL built-ins, and libclc's SPIR-V is not in " NC_LIBCLC_DIR;
       return;
    }
@@ -179,6 +181,24 @@ cleanup_functions(nir_shader *nir, UNUSED void *data)
    return exec_list_length(&nir->functions) != before;
 }
 
+static void
+link_library(struct nc_pipeline *pipeline)
+{
+   const struct nc_module *module = pipeline->module;
+   const struct nc_libclc *library = module && module->words ? nc_opencl_library(module) : NULL;
+   if (!library)
+      return;
+
+   bool linked = false;
+   nir_shader *functions = nc_libclc_extract(NULL, library, pipeline->shader);
+   NIR_PASS(linked, pipeline->shader, nir_link_shader_functions, functions);
+   ralloc_free(functions);
+
+   /* rusticl's copy of the library is optimised beforehand. */
+   if (linked)
+      optimize_functions(pipeline->shader);
+}
+
 static bool
 has_generic_pointer(const nir_shader *nir)
 {
@@ -207,10 +227,7 @@ nc_opencl_inline(struct nc_pipeline *pipeline)
    optimize_functions(nir);
 
    NIR_PASS(_, nir, nir_lower_returns);
-   const nir_shader *library =
-      pipeline->module && pipeline->module->words ? nc_opencl_library(pipeline->module) : NULL;
-   if (library)
-      NIR_PASS(_, nir, nir_link_shader_functions, library);
+   link_library(pipeline);
    NIR_PASS(_, nir, nir_inline_functions);
    if (!nir_shader_fully_linked(nir)) {
       pipeline->skip = "it calls a function that neither it nor libclc defines";

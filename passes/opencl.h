@@ -27,4 +27,4 @@ nir_address_format nc_opencl_address_format(const struct nc_bindings *bindings,
                                             nir_variable_mode modes);
 
 /* libclc if `module` needs it and it is installed, else NULL. */
-const nir_shader *nc_opencl_library(const struct nc_module *module);
+const struct nc_libclc *nc_opencl_library(const struct nc_module *module);

@@ -1,4 +1,14 @@
 nircheck_sources += files(
+  'calls.c',
+  'chain.c',
+  'export/builder.c',
+  'export/builder_instr.c',
+  'export/builder_variable.c',
+  'export/call.c',
+  'export/export.c',
+  'export/issue.c',
+  'export/test.c',
+  'job.c',
   'nir/bit_sizes.c',
   'nir/constants.c',
   'nir/control_flow.c',
@@ -11,5 +21,25 @@ nircheck_sources += files(
   'nir/tidy.c',
   'nir/vectors.c',
   'nir/web.c',
+  'reduce.c',
+  'replay.c',
   'search.c',
+  'soundness.c',
+  'spirv/branches.c',
+  'spirv/deltas.c',
+  'spirv/functions.c',
+  'spirv/listing.c',
+  'spirv/mend.c',
+  'spirv/removals.c',
+  'spirv/values.c',
+  'step_input.c',
+  'whole_case.c',
 )
+
+foreach name : ['false_claims', 'stored_values']
+  nircheck_sources += custom_target(
+    input : f'export/@name@.inc',
+    output : f'@name@_text.h',
+    command : [xxd, f'@name@_text'],
+  )
+endforeach

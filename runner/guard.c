@@ -8,6 +8,7 @@
 
 #include <errno.h>
 #include <execinfo.h>
+#include <malloc.h>
 #include <signal.h>
 #include <sys/resource.h>
 #include <sys/time.h>
@@ -103,6 +104,10 @@ nc_guard_start(struct nc_journal *to, double timeout, size_t max_bytes)
    mesa_limit = timeout;
    our_limit = MAX2(timeout, LEAST_CHECK_SECONDS);
    tick = CLAMP(timeout / 10, 0.01, LONGEST_TICK);
+
+   /* A short life: memory that is freed is better kept than given back and faulted in again. */
+   mallopt(M_TRIM_THRESHOLD, 1 << 30);
+   mallopt(M_MMAP_THRESHOLD, 32 << 20);
 
    catch_fatal_signals();
    nc_on_assertion(on_assertion);

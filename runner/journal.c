@@ -61,13 +61,18 @@ nc_journal_add(struct nc_journal *journal, enum nc_result_list list, const void 
 struct nc_pass_count *
 nc_journal_pass(struct nc_journal *journal, const char *pass)
 {
-   for (unsigned i = 0; i < journal->num_passes; i++) {
-      if (!strcmp(journal->passes[i].name, pass))
-         return &journal->passes[i].count;
+   /* Passes mostly come in the order in which they first came. */
+   for (unsigned tried = 0; tried < journal->num_passes; tried++) {
+      struct nc_journal_pass *row = &journal->passes[journal->last_pass];
+      if (!strcmp(row->name, pass))
+         return &row->count;
+      if (++journal->last_pass == journal->num_passes)
+         journal->last_pass = 0;
    }
 
    assert(journal->num_passes < NC_MAX_PASSES);
-   struct nc_journal_pass *row = &journal->passes[journal->num_passes++];
+   journal->last_pass = journal->num_passes++;
+   struct nc_journal_pass *row = &journal->passes[journal->last_pass];
    nc_set_text(row->name, pass);
    row->count.pass = row->name;
    return &row->count;

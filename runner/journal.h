@@ -51,7 +51,7 @@ struct nc_journal {
 
    enum nc_status status; /* NC_PASS, unless the case is skipped, bad input or a failed test */
    char reason[1024];
-   unsigned num_passes, num_hashes;
+   unsigned num_passes, last_pass, num_hashes;
    size_t items_size;
 
    /* A run that ends with memory leaked is repeated, and then looks for the leak around each step.

@@ -47,6 +47,8 @@ start_worker(struct pool *pool, unsigned i)
       /* A group of its own keeps the terminal's Ctrl-C away, and lets us end its compilers too. */
       setpgid(0, 0);
       signal(SIGTTOU, SIG_IGN);
+      signal(SIGINT, SIG_DFL);
+      signal(SIGTERM, SIG_DFL);
       nc_worker_run(pool->suite, pool->board, &pool->desks[i], ends[1]);
    }
    setpgid(pool->seats[i].pid, 0);
@@ -114,6 +116,8 @@ retire_worker(struct pool *pool, unsigned i)
    close(pool->pipes[i].fd);
    pool->pipes[i].fd = -1;
    pool->running--;
+   /* The worker is gone, but a compiler that it started may not be. */
+   kill(-pool->seats[i].pid, SIGKILL);
    const int status = nc_wait(pool->seats[i].pid);
    if (pool->stopping || status == 0)
       return;

@@ -49,10 +49,6 @@ nc_board_finish(struct nc_board *board, struct nc_desk *desk)
 static void
 send_result(const struct worker *worker, const struct nc_result *result)
 {
-   /* Whatever the interrupt has hit is no result. */
-   if (nc_interrupted())
-      _exit(0);
-
    struct blob blob;
    blob_init(&blob);
    nc_result_pack(&blob, result);
@@ -89,14 +85,22 @@ skip_reason(const struct nc_suite *suite, const char *name)
    return suite->skipped ? suite->skipped(suite->data, name) : NULL;
 }
 
+/* Whether all that is unexpected in `first` is gone when the case runs again. */
 static bool
-is_same_outcome(const struct nc_result *a, const struct nc_result *b)
+is_flake(const struct nc_suite *suite, const struct nc_case *c, struct nc_result *first)
 {
-   util_dynarray_foreach(&a->findings, struct nc_finding, finding) {
-      if (!nc_result_find(b, finding->signature))
-         return false;
+   struct nc_result *second = nc_case_run(first, c);
+   struct util_dynarray steady;
+   util_dynarray_init(&steady, second);
+   util_dynarray_foreach(&second->findings, struct nc_finding, finding) {
+      if (nc_result_find(first, finding->signature))
+         nc_append(&steady, struct nc_finding, *finding);
    }
-   return a->status == b->status;
+   if (second->status == first->status && steady.size == first->findings.size)
+      return false;
+
+   second->findings = steady;
+   return !steady.size || !suite->unexpected(suite->data, second);
 }
 
 static void
@@ -111,8 +115,7 @@ run_case(const struct worker *worker, const struct nc_case *c)
 
    nc_pipeline_prepare(c->pipeline.module);
    struct nc_result *result = nc_case_run(NULL, c);
-   if (suite->unexpected && !nc_interrupted() && suite->unexpected(suite->data, result) &&
-       !is_same_outcome(result, nc_case_run(result, c)))
+   if (suite->unexpected && suite->unexpected(suite->data, result) && is_flake(suite, c, result))
       result->status = NC_FLAKE;
    send_result(worker, result);
    ralloc_free(result);

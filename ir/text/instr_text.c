@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
 /* One instruction as Mesa prints it, tidied to stand in a message. */
+#include "ir/shader.h"
 #include "ir/text.h"
+#include "ir/trap.h"
 
 #include "util/memstream.h"
 
@@ -21,6 +23,18 @@ squeeze(char *text)
    *out = '\0';
 }
 
+struct printing {
+   const nir_instr *instr;
+   FILE *stream;
+};
+
+static void
+print(void *data)
+{
+   const struct printing *printing = data;
+   nir_print_instr(printing->instr, printing->stream);
+}
+
 char *
 nc_instr_text(void *mem_ctx, const nir_instr *instr)
 {
@@ -29,7 +43,13 @@ nc_instr_text(void *mem_ctx, const nir_instr *instr)
    struct u_memstream stream;
    if (!u_memstream_open(&stream, &printed, &size))
       return ralloc_strdup(mem_ctx, "");
-   nir_print_instr(instr, u_memstream_get(&stream));
+
+   /* Mesa's printer asserts on some invalid instructions, such as a phi that misses a source. */
+   struct printing printing = {instr, u_memstream_get(&stream)};
+   struct nc_assertion failure;
+   if (!nc_trap(print, &printing, &failure))
+      fprintf(printing.stream, " ... (the rest of this %s cannot be printed)",
+              nc_instr_name(instr));
    u_memstream_close(&stream);
 
    squeeze(printed);

@@ -88,19 +88,23 @@ value_source(struct nc_coder *c, const struct nc_field *field, uint32_t value)
 }
 
 void
-nc_code_fields(struct nc_coder *c, const char *name, const struct nc_field *fields, const void *object, const void *defaults)
+nc_code_fields(struct nc_coder *c, const char *name, const struct nc_field *fields,
+               const void *object, const void *defaults)
 {
-   nc_foreach_changed_field(field, fields, object, defaults) {
+   nc_foreach_changed_field(field, fields, object, defaults)
+   {
       if (!field->member)
          continue;
       if (!field->count)
-         nc_code(c, "%s%s = %s;", name, field->member, value_source(c, field, nc_field_get(field, object, 0)));
+         nc_code(c, "%s%s = %s;", name, field->member,
+                 value_source(c, field, nc_field_get(field, object, 0)));
 
       for (unsigned i = 0; i < field->count; i++) {
          const uint32_t value = nc_field_get(field, object, i);
          if (field->kind == NC_FIELD_BITSET) {
             u_foreach_bit(bit, value)
-               nc_code(c, "BITSET_SET(%s%s, %s);", name, field->member, value_source(c, field, i * 32 + bit));
+               nc_code(c, "BITSET_SET(%s%s, %s);", name, field->member,
+                       value_source(c, field, i * 32 + bit));
          } else if (value != nc_field_get(field, defaults, i)) {
             nc_code(c, "%s%s[%u] = %s;", name, field->member, i, value_source(c, field, value));
          }
@@ -117,8 +121,15 @@ through(struct nc_coder *c, const char *pointer)
 static void
 code_block(struct nc_coder *c, nir_block *block)
 {
-   if (_mesa_hash_table_search(c->names, block))
-      nc_code(c, "nir_block *%s = nir_cursor_current_block(b->cursor);", nc_code_name(c, block, "block"));
+   if (_mesa_hash_table_search(c->names, block)) {
+      const char *name = nc_code_name(c, block, "block");
+      nc_code(c, "nir_block *%s = nir_cursor_current_block(b->cursor);", name);
+
+      /* An if or a loop that is put at the start of a block goes before that block. */
+      const nir_instr *last = nir_block_last_instr(block);
+      if ((!last || last->type == nir_instr_type_phi) && nir_cf_node_next(&block->cf_node))
+         nc_code(c, "b->cursor = nir_after_block(%s);", name);
+   }
    nir_foreach_instr(instr, block)
       nc_code_instr(c, instr);
 }
@@ -140,7 +151,8 @@ code_if(struct nc_coder *c, nir_if *nif)
    nc_code(c, "nir_if *%s = nir_push_if(b, %s);", name, nc_code_def(c, nif->condition.ssa));
    nc_code_fields(c, through(c, name), nc_if_fields, nif, &(nir_if){0});
    code_nested(c, &nif->then_list);
-   if (!nir_cf_list_is_empty_block(&nif->else_list) || _mesa_hash_table_search(c->names, nir_if_first_else_block(nif))) {
+   if (!nir_cf_list_is_empty_block(&nif->else_list) ||
+       _mesa_hash_table_search(c->names, nir_if_first_else_block(nif))) {
       nc_code(c, "nir_push_else(b, %s);", name);
       code_nested(c, &nif->else_list);
    }
@@ -183,8 +195,10 @@ code_phi_sources(struct nc_coder *c, nir_block *block)
    nir_foreach_phi(phi, block) {
       const char *name = nc_code_name(c, &phi->def, "v");
       nir_foreach_phi_src(src, phi)
-         nc_code(c, "nir_phi_instr_add_src(%s, %s, %s);", name, nc_code_name(c, src->pred, "block"), nc_code_def(c, src->src.ssa));
-      nc_code(c, "nir_instr_insert(nir_after_phis(%s), &%s->instr);", nc_code_name(c, block, "block"), name);
+         nc_code(c, "nir_phi_instr_add_src(%s, %s, %s);", name, nc_code_name(c, src->pred, "block"),
+                 nc_code_def(c, src->src.ssa));
+      nc_code(c, "nir_instr_insert(nir_after_phis(%s), &%s->instr);",
+              nc_code_name(c, block, "block"), name);
    }
 }
 
@@ -216,14 +230,17 @@ code_declaration(struct nc_coder *c, const nir_function *function, bool is_entry
    if (is_entry) {
       _mesa_hash_table_insert(c->names, function, "b->impl->function");
    } else {
-      nc_code(c, "UNUSED nir_function *%s = nir_function_create(b->shader, %s);", nc_code_name(c, function, "function"), nc_code_string(c, function->name));
+      nc_code(c, "UNUSED nir_function *%s = nir_function_create(b->shader, %s);",
+              nc_code_name(c, function, "function"), nc_code_string(c, function->name));
    }
 
    const char *name = nc_code_name(c, function, "function");
-   nc_code_fields(c, through(c, name), nc_function_fields, function, &(nir_function){.is_entrypoint = is_entry});
+   nc_code_fields(c, through(c, name), nc_function_fields, function,
+                  &(nir_function){.is_entrypoint = is_entry});
    if (function->num_params) {
       nc_code(c, "%s->num_params = %u;", name, function->num_params);
-      nc_code(c, "%s->params = rzalloc_array(b->shader, nir_parameter, %u);", name, function->num_params);
+      nc_code(c, "%s->params = rzalloc_array(b->shader, nir_parameter, %u);", name,
+              function->num_params);
    }
 
    for (unsigned i = 0; i < function->num_params; i++) {
@@ -252,19 +269,25 @@ code_data(struct nc_coder *c, const nir_shader *shader)
 {
    if (shader->constant_data_size) {
       nc_code(c, "b->shader->constant_data_size = %u;", shader->constant_data_size);
-      nc_code(c, "b->shader->constant_data = %s;", bytes_source(c, shader->constant_data, shader->constant_data_size));
+      nc_code(c, "b->shader->constant_data = %s;",
+              bytes_source(c, shader->constant_data, shader->constant_data_size));
    }
    if (!shader->printf_info_count)
       return;
 
    nc_code(c, "b->shader->printf_info_count = %u;", shader->printf_info_count);
-   nc_code(c, "u_printf_info *printfs = b->shader->printf_info = rzalloc_array(b->shader, u_printf_info, %u);", shader->printf_info_count);
+   nc_code(c,
+           "u_printf_info *printfs = b->shader->printf_info = rzalloc_array(b->shader, "
+           "u_printf_info, %u);",
+           shader->printf_info_count);
    for (unsigned i = 0; i < shader->printf_info_count; i++) {
       const u_printf_info *info = &shader->printf_info[i];
       nc_code(c, "printfs[%u].string_size = %u;", i, info->string_size);
-      nc_code(c, "printfs[%u].strings = (char *)%s;", i, bytes_source(c, info->strings, info->string_size));
+      nc_code(c, "printfs[%u].strings = (char *)%s;", i,
+              bytes_source(c, info->strings, info->string_size));
       nc_code(c, "printfs[%u].num_args = %u;", i, info->num_args);
-      nc_code(c, "printfs[%u].arg_sizes = ralloc_array(b->shader, unsigned, %u);", i, info->num_args);
+      nc_code(c, "printfs[%u].arg_sizes = ralloc_array(b->shader, unsigned, %u);", i,
+              info->num_args);
       for (unsigned arg = 0; arg < info->num_args; arg++)
          nc_code(c, "printfs[%u].arg_sizes[%u] = %u;", i, arg, info->arg_sizes[arg]);
    }
@@ -274,7 +297,8 @@ static void
 code_shader(struct nc_coder *c, const nir_shader *shader)
 {
    /* What nir_test's constructor leaves. */
-   nir_shader *fixture = nir_builder_init_simple_shader(shader->info.stage, shader->options, NULL).shader;
+   nir_shader *fixture =
+      nir_builder_init_simple_shader(shader->info.stage, shader->options, NULL).shader;
    ralloc_steal(c, fixture);
    fixture->info.internal = false;
    fixture->info.next_stage = MESA_SHADER_NONE;
@@ -295,7 +319,8 @@ code_shader(struct nc_coder *c, const nir_shader *shader)
       if (impl == entry)
          continue;
       _mesa_string_buffer_append_char(c->out, '\n');
-      nc_code(c, "*b = nir_builder_at(nir_after_impl(nir_function_impl_create(%s)));", nc_code_name(c, function, "function"));
+      nc_code(c, "*b = nir_builder_at(nir_after_impl(nir_function_impl_create(%s)));",
+              nc_code_name(c, function, "function"));
       code_impl(c, impl);
    }
 }
@@ -311,7 +336,8 @@ nc_builder_code(void *mem_ctx, const nir_shader *shader)
    code_shader(c, shader);
 
    return (struct nc_builder_code){
-      .helpers = ralloc_asprintf(c, "%s%s", c->uses_alu_helper ? alu_helper : "", c->uses_constant_helper ? constant_helper : ""),
+      .helpers = ralloc_asprintf(c, "%s%s", c->uses_alu_helper ? alu_helper : "",
+                                 c->uses_constant_helper ? constant_helper : ""),
       .statements = c->out->buf,
    };
 }

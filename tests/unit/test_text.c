@@ -395,6 +395,13 @@ test_instruction_on_one_line(UNUSED void **state)
    assert_string_equal(
       nc_instr_text(mem_ctx, last_instr(parse("%a = load_const (2)\n%b = ineg %a"))),
       "32 %1 = ineg %0 (0x2)");
+
+   nir_shader *shader =
+      parse("1 %c = undefined\nif %c {\nblock a:\n} else {\nblock b:\n}\n%p = undefined");
+   nir_phi_instr *phi = nir_phi_instr_create(shader);
+   nir_def_init(&phi->instr, &phi->def, 1, 32);
+   nir_instr_insert_before(last_instr(shader), &phi->instr);
+   assert_contains(nc_instr_text(mem_ctx, &phi->instr), "32 %2 = phi");
 }
 
 int

@@ -1,0 +1,101 @@
+# SPDX-License-Identifier: MIT
+
+"""test.cpp and issue.md. Each test.cpp is compiled with Mesa and gtest alone, and linked twice:
+with a bug it must fail, and without it pass."""
+
+import os
+import subprocess
+from pathlib import Path
+
+import harness
+from mesa_build import MesaBuild
+
+SPLIT = "r600-split-align-offset"
+
+
+class Export(harness.TestCase):
+    def reduce(self, program, check, kernel, *options):
+        """Returns the folder of the finding of that check."""
+        run = self.nircheck("reduce", "--checks", check, harness.KERNELS / kernel, *options,
+                            program=program, status=0)
+        folders = list((run.output / "findings").glob(f"{check}-*"))
+        self.assertEqual(len(folders), 1, run)
+        return folders[0]
+
+    def compile(self, *args):
+        command = [os.environ.get("CXX", "c++"), *map(str, args)]
+        process = subprocess.run(command, cwd=self.tmp, capture_output=True, text=True)
+        self.assertEqual(process.returncode, 0, process.stderr[-3000:])
+
+    def outcomes(self, folder, *variants):
+        """Runs the test with each variant: the name of a script in past-bugs/, or None."""
+        mesa = MesaBuild(os.environ["NIRCHECK_BUILD"])
+        self.compile("-std=c++17", "-Wall", "-Werror=unused", *mesa.flags,
+                     "-c", folder / "test.cpp", "-o", "test.o")
+        for variant in variants:
+            objects = []
+            if variant:
+                objects = list(Path(f"{harness.with_bug(variant)}.p").glob(f"*{variant}*.o"))
+                self.assertEqual(len(objects), 1)
+            self.compile(*mesa.flags, "test.o", *objects, "-lgtest_main", "-lgtest",
+                         *mesa.libraries, "-o", "test")
+            yield subprocess.run([self.tmp / "test"], stdout=subprocess.PIPE,
+                                 stderr=subprocess.STDOUT, text=True)
+
+    def check(self, folder, buggy, fixed, complaint):
+        failing, passing = self.outcomes(folder, buggy, fixed)
+        self.assertNotEqual(failing.returncode, 0, failing.stdout)
+        self.assertIn(complaint, failing.stdout)
+        self.assertEqual(passing.returncode, 0, passing.stdout)
+        self.assertIn("[  PASSED  ] 1 test", passing.stdout)
+        self.assertIn("fails while the bug is there", (folder / "issue.md").read_text())
+        return failing.stdout
+
+    def check_past_bug(self, bug, check, kernel, complaint):
+        self.check(self.reduce(harness.with_bug(bug), check, kernel), bug, None, complaint)
+
+    def test_invalid_ir_and_its_log(self):
+        self.require_target("r600")
+        folder = self.reduce(harness.with_bug(SPLIT), "invalid-ir", "io/fill.cl", "--target",
+                             "r600", "--address-bits", 64, "--arg-align", "natural")
+        complaint = "nir_intrinsic_align_offset(instr) < nir_intrinsic_align_mul(instr)"
+        log = self.check(folder, SPLIT, None, complaint)
+
+        issue = (folder / "issue.md").read_text()
+        for part in ("r600_nir_split_64bit_io", "nircheck replay repro.nir", "## Before the pass",
+                     "## After the pass", "align_offset=16", "--arg-align natural"):
+            self.assertIn(part, issue)
+
+        # That output is plain Mesa's own report of the founding bug.
+        run = self.nircheck("run", self.write("pasted.nir", log), status=2)
+        (case,) = run.cases.values()
+        self.assertEqual(case["status"], "BadInput")
+        for part in ("r600_nir_split_64bit_io", complaint, "@load_ubo", "gets the same complaint",
+                     "MESA_SPIRV_DUMP_PATH"):
+            self.assertIn(part, case["reason"])
+
+    def test_false_alignment_claim(self):
+        self.require_target("r600")
+        harness.with_bug(SPLIT)  # skips where the fix does not apply
+        folder = self.reduce(harness.product(), "alignment", "io/long4_arg.cl", "--target", "r600")
+        self.check(folder, None, f"fixed-{SPLIT}", "count_false_claims")
+
+    def test_crash(self):
+        self.check_past_bug("shrink-stores-illegal-width", "crash", "io/partial_vectors.cl",
+                            "Assertion")
+
+    def test_silent_change(self):
+        self.check_past_bug("shrink-vectors-silent-change", "contract", "floats/partly_used.cl",
+                            "no progress was reported")
+
+    def test_stale_metadata(self):
+        self.check_past_bug("explicit-io-stale-metadata", "contract", "generic/chosen.cl",
+                            "NIR validation failed after nir_lower_explicit_io")
+
+    def test_miscompile(self):
+        self.check_past_bug("int64-mul-high", "miscompile", "int64/wide_multiply.cl",
+                            "stored_bytes")
+
+
+if __name__ == "__main__":
+    harness.main()

@@ -10,9 +10,9 @@
 #include "validate/exec/machine.h"
 
 static const struct nc_intrinsic *const tables[] = {
-   nc_memory_intrinsics,   nc_deref_intrinsics,      nc_descriptor_intrinsics,
-   nc_system_intrinsics,   nc_subgroup_intrinsics,   nc_image_intrinsics,
-   nc_register_intrinsics, nc_conversion_intrinsics, nc_r600_intrinsics,
+   nc_memory_intrinsics,   nc_deref_intrinsics, nc_descriptor_intrinsics, nc_system_intrinsics,
+   nc_subgroup_intrinsics, nc_image_intrinsics, nc_register_intrinsics,   nc_conversion_intrinsics,
+   nc_r600_intrinsics,     nc_brw_intrinsics,   nc_ir3_intrinsics,        nc_panfrost_intrinsics,
 };
 
 /* The row without a condition for each intrinsic, and whether there are others. */

@@ -1,0 +1,132 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The intrinsics that Intel's compiler and iris bring into a compute shader. */
+
+#include "validate/exec/driver.h"
+
+#if NC_HAVE_BRW
+
+#include "validate/exec/machine.h"
+
+#include "intel/compiler/intel_shader_enums.h"
+
+/* Scratch memory holds a dword of each lane of a subgroup in turn. */
+#define SCRATCH_STRIDE 4
+
+static void
+load_simd_width(struct nc_invocation *inv, const struct nc_site *site)
+{
+   nc_give(inv, site, 0, nc_system_value(inv, SYSTEM_VALUE_SUBGROUP_SIZE, 0));
+}
+
+/* Each subgroup is pushed data of its own, so it cannot be kept as bytes. */
+static void
+load_push_data(struct nc_invocation *inv, const struct nc_site *site)
+{
+   const struct nc_place place = nc_place(NC_SPACE_DRIVER, nc_src(inv, site, 0), 1, site->base);
+   util_dynarray_foreach(&inv->machine->bindings->rows, struct nc_binding, row) {
+      if (row->home == NC_HOME_DRIVER_BYTES && row->thing == NC_THING_SYSTEM_VALUE &&
+          row->offset == place.offset && row->components == site->components) {
+         for (unsigned i = 0; i < site->components; i++)
+            nc_give(inv, site, i, nc_system_value(inv, row->index, i));
+         return;
+      }
+   }
+   nc_load(inv, site, place);
+}
+
+static void
+load_relocation(struct nc_invocation *inv, const struct nc_site *site)
+{
+   const uint64_t address = inv->machine->run->windows[NC_WINDOW_CONSTANT].address;
+   if (nir_intrinsic_param_idx(site->intr) != INTEL_SHADER_RELOC_CONST_DATA_ADDR_LOW)
+      nc_abandon_run(inv, "the executor knows no relocation but that of constant data");
+   else if (address > UINT32_MAX)
+      nc_abandon_run(inv, "constant data has no 32-bit address");
+   else
+      nc_give(inv, site, 0, address + site->base);
+}
+
+static void
+load_global_block(struct nc_invocation *inv, const struct nc_site *site)
+{
+   nc_load(inv, site, nc_place(NC_SPACE_GLOBAL, nc_src(inv, site, 0), 1, site->base));
+}
+
+static void
+load_shared_block(struct nc_invocation *inv, const struct nc_site *site)
+{
+   nc_load(inv, site, nc_place(NC_SPACE_SHARED, nc_src(inv, site, 0), 1, site->base));
+}
+
+/* The place named by source `first`, a binding table index, and the offset that follows it. */
+static struct nc_place
+surface_place(struct nc_invocation *inv, const struct nc_site *site, enum nc_space space,
+              unsigned first)
+{
+   return nc_block_place(space, nc_src(inv, site, first), nc_src(inv, site, first + 1), 1,
+                         site->base);
+}
+
+static void
+load_ubo(struct nc_invocation *inv, const struct nc_site *site)
+{
+   nc_load(inv, site, surface_place(inv, site, NC_SPACE_UBO, 0));
+}
+
+static void
+load_ssbo(struct nc_invocation *inv, const struct nc_site *site)
+{
+   nc_load(inv, site, surface_place(inv, site, NC_SPACE_SSBO, 0));
+}
+
+static void
+store_ssbo(struct nc_invocation *inv, const struct nc_site *site)
+{
+   nc_store(inv, site, surface_place(inv, site, NC_SPACE_SSBO, 1), 0);
+}
+
+/* Undoes swizzle_scratch() of brw_nir.c. Another lane's dword is out of bounds. */
+static struct nc_place
+scratch_place(struct nc_invocation *inv, const struct nc_value *offset)
+{
+   struct nc_place place = nc_place(NC_SPACE_SCRATCH, offset, 1, 0);
+   const unsigned width = nc_system_value(inv, SYSTEM_VALUE_SUBGROUP_SIZE, 0);
+   const uint64_t dword = place.offset / SCRATCH_STRIDE;
+   if (dword % width == nc_system_value(inv, SYSTEM_VALUE_SUBGROUP_INVOCATION, 0))
+      place.offset = dword / width * SCRATCH_STRIDE + place.offset % SCRATCH_STRIDE;
+   else
+      place.offset = ROUND_DOWN_TO(INT32_MAX, SCRATCH_STRIDE);
+   return place;
+}
+
+static void
+load_scratch(struct nc_invocation *inv, const struct nc_site *site)
+{
+   nc_load(inv, site, scratch_place(inv, nc_src(inv, site, 0)));
+}
+
+static void
+store_scratch(struct nc_invocation *inv, const struct nc_site *site)
+{
+   nc_store(inv, site, scratch_place(inv, nc_src(inv, site, 1)), 0);
+}
+
+#endif
+
+const struct nc_intrinsic nc_brw_intrinsics[] = {
+#if NC_HAVE_BRW
+   {.op = nir_intrinsic_load_simd_width_intel, .run = load_simd_width},
+   {.op = nir_intrinsic_load_push_data_intel, .run = load_push_data},
+   {.op = nir_intrinsic_load_reloc_const_intel, .run = load_relocation},
+   {.op = nir_intrinsic_load_global_constant_uniform_block_intel, .run = load_global_block},
+   {.op = nir_intrinsic_load_shared_uniform_block_intel, .run = load_shared_block},
+   {.op = nir_intrinsic_load_ubo_uniform_block_intel, .run = load_ubo},
+   {.op = nir_intrinsic_load_ssbo_uniform_block_intel, .run = load_ssbo},
+   {.op = nir_intrinsic_load_ssbo_intel, .run = load_ssbo},
+   {.op = nir_intrinsic_store_ssbo_intel, .run = store_ssbo},
+   {.op = nir_intrinsic_load_scratch_intel, .run = load_scratch},
+   {.op = nir_intrinsic_store_scratch_intel, .run = store_scratch},
+#endif
+   {0},
+};

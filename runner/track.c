@@ -61,20 +61,19 @@ nc_track_changed(struct nc_track *track, bool progress)
    if (!track->snapshot)
       return progress;
 
-   const uint64_t fingerprint = nc_shader_fingerprint(track->shader);
-   if (fingerprint == track->fingerprint)
+   const uint64_t last = track->fingerprint;
+   track->fingerprint = nc_shader_fingerprint(track->shader);
+   if (track->fingerprint == last)
       return false;
-   if (progress || nc_shader_hash(track->shader) != nc_shader_hash(track->snapshot->shader))
-      return true;
-   track->fingerprint = fingerprint;
-   return false;
+   return progress || nc_shader_hash(track->shader) != nc_shader_hash(track->snapshot->shader);
 }
 
 struct nc_snapshot *
 nc_track_advance(struct nc_track *track, const struct nc_bindings *bindings)
 {
    struct nc_snapshot *old = track->snapshot;
-   track->fingerprint = nc_shader_fingerprint(track->shader);
+   if (!old)
+      track->fingerprint = nc_shader_fingerprint(track->shader);
    track->instructions = nc_count_instrs(track->shader);
    track->snapshot = nc_snapshot_take(track, track->shader, bindings);
    if (!track->depth)

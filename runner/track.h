@@ -26,7 +26,8 @@ void nc_track_drop(const nir_shader *shader, unsigned depth);
  */
 bool nc_track_changed(struct nc_track *track, bool progress);
 
-/* Takes a new snapshot, and hands the old one to the caller. */
+/* Takes the first snapshot, or a new one after nc_track_changed(), and hands the old one to the
+ * caller. */
 struct nc_snapshot *nc_track_advance(struct nc_track *track, const struct nc_bindings *bindings);
 
 /* The newest snapshot at depth 0, even if its shader is gone. NULL if there is none. */

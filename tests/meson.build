@@ -110,13 +110,25 @@ foreach script : found['cli']
   )
 endforeach
 
+plain_mesa = executable(
+  'plain',
+  'bench/plain.c',
+  dependencies : idep_test_program,
+  link_language : 'cpp',
+  build_by_default : false,
+)
+python_benchmark = python_test + {
+  'env' : python_test['env'] + {'NIRCHECK_PLAIN' : plain_mesa.full_path()},
+  'depends' : [python_test['depends'], plain_mesa],
+}
+
 foreach script : found['benchmark']
   benchmark(
     fs.stem(script).substring(6),
     python,
     args : files(script),
     timeout : 0,
-    kwargs : python_test,
+    kwargs : python_benchmark,
   )
 endforeach
 
@@ -172,9 +184,6 @@ test(
 )
 
 subdir('text')
-if fs.is_dir('fuzz')
-  subdir('fuzz')
-endif
 
 # Setups. Each leaves out the tests that Mesa defines for its own tools.
 

@@ -108,10 +108,13 @@ void nc_gen_end_scope(struct nc_gen *g, unsigned count);
 bool nc_gen_allows(const struct nc_gen *g, nir_op op);
 /* Whether the opcode means something with this size for its unsized operands. */
 bool nc_gen_fits(const struct nc_gen *g, nir_op op, unsigned bit_size);
+unsigned nc_gen_fitting_size(const struct nc_gen *g, nir_op op, unsigned wanted);
 nir_op nc_gen_opcode(struct nc_gen *g);
 /* Builds `op`, first bringing its sources into the range where it is defined. */
 struct nc_value nc_gen_apply(struct nc_gen *g, nir_op op, struct nc_value *srcs);
 bool nc_op_rounds(nir_op op);
+/* If the second source must be a constant that picks a byte or word, how many there are; or 0. */
+unsigned nc_op_fields(nir_op op, unsigned bit_size);
 
 /* Statements. */
 void nc_gen_operation(struct nc_gen *g);

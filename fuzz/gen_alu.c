@@ -152,14 +152,6 @@ nc_gen_fits(const struct nc_gen *g, nir_op op, unsigned bit_size)
    case nir_op_bcsel:
    case nir_op_mov:
       return true;
-   case nir_op_extract_u8:
-   case nir_op_extract_i8:
-   case nir_op_insert_u8:
-      return bit_size > 8;
-   case nir_op_extract_u16:
-   case nir_op_extract_i16:
-   case nir_op_insert_u16:
-      return bit_size > 16;
    case nir_op_ufind_msb:
    case nir_op_ufind_msb_rev:
       return bit_size >= 32;
@@ -169,8 +161,25 @@ nc_gen_fits(const struct nc_gen *g, nir_op op, unsigned bit_size)
    case nir_op_iadd3:
       return bit_size == 32 || bit_size == 16;
    default:
+      if (nc_op_fields(op, 64))
+         return nc_op_fields(op, bit_size) > 1;
+      /* No builder converts a value to the type that it has. */
+      if (nir_op_infos[op].is_conversion && unsized_kind(op) == nc_gen_kind_of(nir_op_infos[op].output_type) &&
+          bit_size == nir_alu_type_get_type_size(nir_op_infos[op].output_type))
+         return false;
       return !unsized_kind(op) || nc_gen_has_type(g, unsized_kind(op), bit_size);
    }
+}
+
+unsigned
+nc_gen_fitting_size(const struct nc_gen *g, nir_op op, unsigned wanted)
+{
+   const unsigned sizes[] = {wanted, 32, 16, 64, 1};
+   for (unsigned i = 0; i < ARRAY_SIZE(sizes); i++) {
+      if (nc_gen_fits(g, op, sizes[i]))
+         return sizes[i];
+   }
+   return 32;
 }
 
 nir_op
@@ -197,10 +206,14 @@ nc_op_rounds(nir_op op)
    return nc_gen_kind_of(info->output_type) == nir_type_float;
 }
 
-static nir_def *
-small_constant(struct nc_gen *g, const nir_def *like, unsigned count)
+unsigned
+nc_op_fields(nir_op op, unsigned bit_size)
 {
-   return nir_imm_intN_t(&g->b, nc_roll(g->dice, count), like->bit_size);
+   if (op == nir_op_extract_u8 || op == nir_op_extract_i8 || op == nir_op_insert_u8)
+      return bit_size / 8;
+   if (op == nir_op_extract_u16 || op == nir_op_extract_i16 || op == nir_op_insert_u16)
+      return bit_size / 16;
+   return 0;
 }
 
 static nir_def *
@@ -241,16 +254,6 @@ guard(struct nc_gen *g, nir_op op, nir_def **src)
                             nir_imm_intN_t(b, 3, bit_size), src[1]);
       }
       break;
-   case nir_op_extract_u8:
-   case nir_op_extract_i8:
-   case nir_op_insert_u8:
-      src[1] = small_constant(g, src[1], bit_size / 8);
-      break;
-   case nir_op_extract_u16:
-   case nir_op_extract_i16:
-   case nir_op_insert_u16:
-      src[1] = small_constant(g, src[1], bit_size / 16);
-      break;
    case nir_op_bitfield_insert:
    case nir_op_ubitfield_extract:
    case nir_op_ibitfield_extract:
@@ -267,6 +270,8 @@ guard(struct nc_gen *g, nir_op op, nir_def **src)
       src[0] = into_range(g, src[0], 0.125, 1024);
       break;
    default:
+      if (nc_op_fields(op, bit_size))
+         src[1] = nir_imm_intN_t(b, nc_roll(g->dice, nc_op_fields(op, bit_size)), bit_size);
       if (info->is_conversion && nc_gen_kind_of(info->input_types[0]) == nir_type_float &&
           nc_gen_kind_of(info->output_type) == nir_type_int)
          src[0] = make_convertible(g, src[0], info->output_type);
@@ -304,8 +309,7 @@ nc_gen_operation(struct nc_gen *g)
    else if (kind == nir_type_int && nc_gen_fits(g, op, 1) && nc_one_in(g->dice, 4))
       kind = nir_type_bool;
    unsigned bit_size = nc_gen_bit_size(g, kind);
-   if (!nc_gen_fits(g, op, bit_size))
-      bit_size = 32;
+   bit_size = nc_gen_fitting_size(g, op, bit_size);
 
    const unsigned width = info->output_size ? 1 : nc_gen_width(g);
    const bool constant = nc_one_in(g->dice, 10);

@@ -125,8 +125,7 @@ build_operation(struct instance *in, nir_alu_type kind, unsigned bit_size, unsig
    unsigned size = nir_alu_type_get_type_size(info->output_type) ? 0 : bit_size;
    size = size ? size : forced_source_size(in, node);
    size = size ? size : in->bit_size;
-   if (!nc_gen_fits(g, op, size))
-      size = nc_gen_fits(g, op, 32) ? 32 : 1;
+   size = nc_gen_fitting_size(g, op, size);
 
    nir_def *defs[NIR_ALU_MAX_INPUTS];
    bool rounded = nc_op_rounds(op);
@@ -138,8 +137,13 @@ build_operation(struct instance *in, nir_alu_type kind, unsigned bit_size, unsig
          its_kind = its_size == 1 ? nir_type_bool : nir_type_int;
 
       const unsigned its_width = info->input_sizes[i] ? info->input_sizes[i] : width;
-      const struct nc_value src =
-         fit(g, build(in, its_kind, its_size, its_width), its_size, its_width);
+      const unsigned fields = i == 1 ? nc_op_fields(op, size) : 0;
+      if (fields && in->node->type != NC_NODE_OPERATION && in->node->type != NC_NODE_NUMBER &&
+          !in->variables[in->node->index].def) {
+         in->variables[in->node->index] =
+            (struct nc_value){nir_imm_intN_t(&g->b, nc_roll(g->dice, fields), size), nir_type_int, false};
+      }
+      const struct nc_value src = fit(g, build(in, its_kind, its_size, its_width), its_size, its_width);
       defs[i] = src.def;
       rounded |= src.rounded;
    }

@@ -31,6 +31,8 @@ nc_trait_remedy(enum nc_trait trait)
       return "system values as intrinsics (run opencl_bind or nir_lower_system_values first)";
    case NC_TRAIT_CONVERSIONS:
       return "a shader without convert_alu_types (run nir_lower_convert_alu_types first)";
+   case NC_TRAIT_RARE_COMPARISONS:
+      return "only the common comparisons: no bitz, fisnormal, unordered or 8-wide ones";
    case NC_TRAIT_ANY_COPIES:
    case NC_TRAIT_COPIES:
       return "a shader without copy_deref (run nir_split_var_copies and nir_lower_var_copies "
@@ -172,6 +174,18 @@ intrinsic_traits(nir_intrinsic_instr *intr, struct nc_trait_scope scope)
    }
 }
 
+static bool
+is_rare_comparison(nir_op op)
+{
+   static const nir_op rare[] = {nir_op_bitz, nir_op_bitnz, nir_op_fisnormal, nir_op_ford, nir_op_funord,
+                                 nir_op_fequ, nir_op_fgeu,  nir_op_fltu,      nir_op_fneo};
+   for (unsigned i = 0; i < ARRAY_SIZE(rare); i++) {
+      if (op == rare[i])
+         return true;
+   }
+   return nir_op_infos[op].input_sizes[0] > 4;
+}
+
 static unsigned
 alu_traits(const nir_alu_instr *alu)
 {
@@ -181,6 +195,8 @@ alu_traits(const nir_alu_instr *alu)
    if (nir_alu_type_get_base_type(info->output_type) == nir_type_bool && alu->def.bit_size > 1 &&
        !info->is_conversion)
       traits |= NC_TRAIT_WIDE_BOOLS;
+   if (alu->def.bit_size == 1 && is_rare_comparison(alu->op))
+      traits |= NC_TRAIT_RARE_COMPARISONS;
    if (alu->op == nir_op_b32csel)
       traits |= NC_TRAIT_WIDE_BOOLS;
    if (alu->def.num_components > 4 && !info->output_size)

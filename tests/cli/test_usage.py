@@ -91,8 +91,8 @@ class Opt(harness.TestCase):
 
     def test_the_output_is_an_input(self):
         self.assertEqual(self.opt("-o", "k.nir", passes="").stdout, "")
-        again = self.nircheck("opt", "k.nir", "--passes", "", status=0)
-        self.assertEqual(again.stdout, (self.tmp / "k.nir").read_text())
+        self.nircheck("opt", "k.nir", "--passes", "", "-o", "again.nir", status=0)
+        self.assertEqual((self.tmp / "again.nir").read_text(), (self.tmp / "k.nir").read_text())
 
     def test_a_crash_is_1_and_the_shader_before_it_can_be_had(self):
         run = self.opt(entry="with_xor", passes="assert_no_xor", status=1)

@@ -118,3 +118,9 @@ nc_print_finding(const struct nc_finding *finding, const char *case_name)
    printf("  signature: %s\n", finding->signature);
    ralloc_free(heading);
 }
+
+double
+nc_time_left(const struct nc_options *options, double start)
+{
+   return options->suite.time > 0 ? MAX2(start + options->suite.time - nc_now(), DBL_MIN) : 0;
+}

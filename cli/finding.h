@@ -24,3 +24,6 @@ struct nc_replay *nc_replay_operand(struct nc_options *options, const char *text
                                     const struct nc_reproducer **reproducer);
 
 void nc_print_finding(const struct nc_finding *finding, const char *case_name);
+
+/* What is left of --time since `start`: 0 if there is no limit, and otherwise more than that. */
+double nc_time_left(const struct nc_options *options, double start);

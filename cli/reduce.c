@@ -98,9 +98,7 @@ reduce(struct nc_options *options)
    if (status != NC_EXIT_OK)
       return status;
 
-   /* With no time left, the step's input is still saved as it is. */
-   if (options->suite.time > 0)
-      how.time = MAX2(start + options->suite.time - nc_now(), DBL_MIN);
+   how.time = nc_time_left(options, start);
    const struct nc_reduction *reduction = nc_reduce(options, &chosen.c, chosen.finding, &how);
    if (reduction->error)
       nc_error("cannot reduce %s: %s", chosen.finding->signature, reduction->error);

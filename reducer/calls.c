@@ -74,3 +74,41 @@ nc_likely_calls(void *mem_ctx, const struct nc_case *c, const char *step, const 
    nc_shared_free(census, sizeof(*census));
    return calls;
 }
+
+/* Only a finding that a launch shows needs the shaders to be run. */
+struct nc_case
+nc_case_for_finding(const struct nc_case *c, const struct nc_finding *finding)
+{
+   return (struct nc_case){
+      .name = c->name,
+      .pipeline = c->pipeline,
+      .checks = BITFIELD_BIT(finding->check) | BITFIELD_BIT(NC_CHECK_INVALID_IR) |
+                (*finding->launch ? c->checks & NC_RUNNING_CHECKS : 0),
+      .timeout = c->timeout,
+      .max_bytes = c->max_bytes,
+      .launches = c->launches,
+      .invent = c->invent,
+      .seed = c->seed,
+      .until = finding->signature,
+   };
+}
+
+bool
+nc_is_endless_loop(const struct nc_finding *finding)
+{
+   return finding->check == NC_CHECK_HANG && !strcmp(strrchr(finding->signature, '-'), "-loop");
+}
+
+static int
+arrive(UNUSED struct nc_probe *probe, UNUSED void *data)
+{
+   return 0;
+}
+
+double
+nc_seconds_to_step(const struct nc_case *c, const char *step)
+{
+   const double start = nc_now();
+   nc_probe_at(c, step, arrive, NULL);
+   return nc_now() - start;
+}

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Knowing a call of a pass again. PASS#N holds for one Mesa and one input: with another, a loop may
+/* Getting back to the step of a finding.
+ *
+ * PASS#N holds for one Mesa and one input: with another, a loop may
  * take a round more, or a driver may have gained a call. The pass that comes before is steadier.
  */
 #pragma once
@@ -20,3 +22,12 @@ void nc_case_keep_trail(struct nc_case *c, struct nc_trail *trail);
  */
 struct util_dynarray nc_likely_calls(void *mem_ctx, const struct nc_case *c, const char *step,
                                      const char *follows);
+
+/* `c` with no callbacks and only the checks that `finding` needs, ending when that shows. */
+struct nc_case nc_case_for_finding(const struct nc_case *c, const struct nc_finding *finding);
+
+/* Whether it is a loop of steps that never ends, which no one step shows. */
+bool nc_is_endless_loop(const struct nc_finding *finding);
+
+/* How long `c` takes to get to a step, without checks. */
+double nc_seconds_to_step(const struct nc_case *c, const char *step);

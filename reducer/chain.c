@@ -45,7 +45,7 @@ apply(struct nc_variant *variant, UNUSED unsigned delta, struct nc_oracle *oracl
    return &cut(nc_as_chain_variant(variant)->chain, oracle)->variant;
 }
 
-const struct nc_space nc_chain_space = {
+const struct nc_domain nc_chain_domain = {
    .name = "chain",
    .unit = "passes",
    .num_deltas = 1,

@@ -16,7 +16,7 @@ struct nc_chain_variant {
 /* What `chain` points to must outlive the search. */
 struct nc_chain_variant *nc_chain_variant_create(const struct nc_chain *chain);
 
-extern const struct nc_space nc_chain_space;
+extern const struct nc_domain nc_chain_domain;
 
 static inline struct nc_chain_variant *
 nc_as_chain_variant(struct nc_variant *variant)

@@ -13,6 +13,7 @@
 #include "corpus/file.h"
 #include "ir/text.h"
 #include "passes/target.h"
+#include "reducer/calls.h"
 #include "reducer/export.h"
 #include "reducer/job.h"
 #include "runner/process.h"
@@ -162,14 +163,6 @@ run_stages(struct nc_job *job)
       settle(job);
 }
 
-/* Only a finding that a launch shows needs the shaders to be run. */
-static unsigned
-checks_for(const struct nc_case *c, const struct nc_finding *finding)
-{
-   return BITFIELD_BIT(finding->check) | BITFIELD_BIT(NC_CHECK_INVALID_IR) |
-          (*finding->launch ? c->checks & NC_RUNNING_CHECKS : 0);
-}
-
 static void
 describe(struct nc_job *job)
 {
@@ -205,17 +198,7 @@ create_job(const struct nc_case *c, const struct nc_finding *finding,
    job->folder = ralloc_asprintf(job, "%s/findings/%s", options->output, finding->signature);
    job->deadline = options->time > 0 ? nc_now() + options->time : 0;
    job->outcome = nc_shared_alloc(sizeof(*job->outcome));
-   job->c = (struct nc_case){
-      .name = c->name,
-      .pipeline = c->pipeline,
-      .checks = checks_for(c, finding),
-      .timeout = c->timeout,
-      .max_bytes = c->max_bytes,
-      .launches = c->launches,
-      .invent = c->invent,
-      .seed = c->seed,
-      .until = finding->signature,
-   };
+   job->c = nc_case_for_finding(c, finding);
    describe(job);
    return job;
 }

@@ -33,7 +33,7 @@ struct nc_variant {
 };
 
 /* One kind of thing to reduce, and its deltas. */
-struct nc_space {
+struct nc_domain {
    const char *name, *unit;
    unsigned num_deltas;
    unsigned num_coarse; /* the first deltas, which remove the most and get a round of their own */
@@ -57,7 +57,7 @@ enum nc_stop {
 const char *nc_stop_text(enum nc_stop stop);
 
 struct nc_search {
-   const struct nc_space *space;
+   const struct nc_domain *domain;
    struct nc_variant *best; /* freed when a better one takes its place */
 
    /* Whether a variant is valid and shows the finding. Asked once for each. */

@@ -6,8 +6,10 @@
 
 #include "ir/text.h"
 #include "reducer/calls.h"
+#include "reducer/flaws.h"
 #include "reducer/job.h"
-#include "reducer/soundness.h"
+#include "reducer/nir/plausible.h"
+#include "reducer/nir/specimen.h"
 #include "runner/probe.h"
 
 enum {
@@ -20,7 +22,8 @@ struct stage {
    bool patient;
    struct nc_trail trail;
    struct nc_probe *probe;
-   struct nc_soundness *soundness;
+   const struct nc_standard *standard;
+   struct nc_flaws flaws; /* of the best so far */
    struct nc_reproducer reproducer;
    double seconds; /* that the step took on its real input */
 };
@@ -38,16 +41,35 @@ shows_finding(struct stage *stage, const struct nc_specimen *specimen, double ti
    return shows;
 }
 
+static struct nc_flaws
+flaws_of(const struct stage *stage, const struct nc_specimen *specimen,
+         const struct nc_flaws *known)
+{
+   return nc_find_flaws(&stage->job->c, specimen->shader, specimen->bindings, specimen->launch,
+                        known);
+}
+
+/* The cheaper test comes first. That is the step, unless it hangs, or its checks run the shader:
+ * they give a loop that does not end far more time than we do.
+ */
 static bool
 keeps(void *data, struct nc_variant *variant)
 {
    struct stage *stage = data;
    struct nc_specimen *specimen = nc_as_specimen(variant);
-   return nc_soundness_admits(stage->soundness, specimen) &&
-          shows_finding(
-             stage, specimen,
-             nc_job_timeout(stage->job, variant->size, stage->seconds, stage->patient)) &&
-          nc_soundness_advance(stage->soundness, specimen);
+   const double timeout = nc_job_timeout(stage->job, variant->size, stage->seconds, stage->patient);
+   const bool run_first =
+      (stage->job->c.checks & NC_RUNNING_CHECKS) || stage->job->finding->check == NC_CHECK_HANG;
+   if (!nc_is_plausible(stage->standard, specimen->shader) ||
+       (!run_first && !shows_finding(stage, specimen, timeout)))
+      return false;
+
+   const struct nc_flaws flaws = flaws_of(stage, specimen, &stage->flaws);
+   if (!nc_flaws_within(&flaws, &stage->flaws) ||
+       (run_first && !shows_finding(stage, specimen, timeout)))
+      return false;
+   stage->flaws = flaws;
+   return true;
 }
 
 static void
@@ -82,17 +104,12 @@ take_input(struct stage *stage)
       input.metadata = start->metadata;
    }
 
+   if (!input.launch)
+      input.launch = nc_choose_launch(job, &job->c, input.shader, input.bindings);
+
    stage->reproducer.metadata = input.metadata;
    return nc_specimen_create(input.shader, input.bindings, input.launch, job->c.pipeline.target,
                              job->finding->pass);
-}
-
-/* A loop that never ends takes more than its one step to show. */
-static bool
-can_be_called_alone(const struct nc_finding *finding)
-{
-   return *finding->chain && !strchr(finding->step, ':') &&
-          !(finding->check == NC_CHECK_HANG && !strcmp(strrchr(finding->signature, '-'), "-loop"));
 }
 
 static void
@@ -100,7 +117,7 @@ describe_route(struct stage *stage)
 {
    struct nc_job *job = stage->job;
    struct nc_reproducer *reproducer = &stage->reproducer;
-   if (can_be_called_alone(job->finding)) {
+   if (*job->finding->chain && !strchr(job->step, ':') && !nc_is_endless_loop(job->finding)) {
       reproducer->chain = job->finding->chain;
       reproducer->step = ralloc_asprintf(job, "%s#1", job->finding->pass);
    } else {
@@ -118,7 +135,7 @@ reduce_at_step(struct nc_probe *probe, void *data)
    stage->probe = probe;
    struct nc_specimen *input = take_input(stage);
    const char *call = *job->finding->chain ? job->finding->chain : job->finding->pass;
-   stage->soundness = nc_soundness_create(job, &job->c, input, call);
+   stage->standard = nc_standard_create(job, input->shader, call);
    nc_specimen_measure(input);
 
    const double timeout = nc_job_timeout(job, input->variant.size, job->c.timeout, true);
@@ -127,8 +144,9 @@ reduce_at_step(struct nc_probe *probe, void *data)
 
    describe_route(stage);
    save(stage, &input->variant);
+   stage->flaws = flaws_of(stage, input, NULL);
    struct nc_search search = {
-      .space = &nc_nir_space,
+      .domain = &nc_nir_domain,
       .best = &input->variant,
       .keeps = keeps,
       .save = save,

@@ -4,16 +4,23 @@
  * pipeline, so the result proves that a real program gets to the bug.
  */
 
+#include <unistd.h>
+
 #include "reducer/chain.h"
+#include "reducer/flaws.h"
 #include "reducer/job.h"
-#include "reducer/soundness.h"
 #include "reducer/spirv/program.h"
+#include "runner/process.h"
+
+/* A shader can be run once the front end has linked it, which is among its first changes. */
+#define SHADERS_TO_TRY 8
 
 struct stage {
    struct nc_job *job;
-   unsigned size;            /* of the input, in instructions */
-   double seconds;           /* that the case took at the start */
-   struct nc_result *faults; /* of the best program so far */
+   unsigned size;         /* of the input, in instructions */
+   double seconds;        /* that the case took at the start */
+   struct nc_flaws flaws; /* of the best program so far */
+   bool has_flaws;
 };
 
 /* Returns whether `c` shows the finding. If so, `step` says where. */
@@ -52,7 +59,7 @@ nc_reduce_chain(struct nc_job *job)
       return;
 
    struct nc_search search = {
-      .space = &nc_chain_space,
+      .domain = &nc_chain_domain,
       .best = &nc_chain_variant_create(pipeline->chain)->variant,
       .keeps = chain_keeps,
       .data = &stage,
@@ -82,13 +89,41 @@ load_program(struct nc_program *program, struct nc_pipeline *pipeline)
    return false;
 }
 
-/* The kernel's own faults, up to the guilty step. */
-static struct nc_result *
-find_faults(const struct stage *stage, struct nc_case c, const char *step)
+struct examination {
+   const struct nc_case *c;
+   const struct nc_flaws *known;
+   struct nc_flaws *flaws; /* shared with the child */
+   unsigned tried;
+};
+
+static void
+examine(void *data, UNUSED const char *step, const struct nc_snapshot *before,
+        const struct nc_snapshot *after)
 {
-   c.checks |= NC_RUNNING_CHECKS | BITFIELD_BIT(NC_CHECK_ALIGNMENT);
-   c.stop_before = strchr(step, ':') ? strchr(step, ':') + 1 : step;
-   return nc_case_run(stage->job, &c);
+   struct examination *examination = data;
+   if (before == after)
+      return;
+   *examination->flaws =
+      nc_find_flaws(examination->c, after->shader, after->bindings, NULL, examination->known);
+   if (!examination->flaws->not_run || ++examination->tried == SHADERS_TO_TRY)
+      _exit(0);
+}
+
+/* Those of the first shader that can be run, which is the nearest to the source. */
+static struct nc_flaws
+flaws_of(const struct nc_case *c, const struct nc_flaws *known)
+{
+   struct examination examination = {c, known, nc_shared_alloc(sizeof(struct nc_flaws)), 0};
+   examination.flaws->not_run = true;
+   struct nc_case examined = *c;
+   examined.checks = BITFIELD_BIT(NC_CHECK_INVALID_IR);
+   examined.on_step = examine;
+   examined.data = &examination;
+   ralloc_free(nc_case_run(NULL, &examined));
+
+   const struct nc_flaws flaws = *examination.flaws;
+   nc_shared_free(examination.flaws, sizeof(flaws));
+   return flaws;
 }
 
 static bool
@@ -101,13 +136,11 @@ program_keeps(void *data, struct nc_variant *variant)
    if (!load_program(nc_as_program(variant), &c.pipeline) || !shows_finding(stage, c, &step))
       return false;
 
-   struct nc_result *faults = find_faults(stage, c, step);
-   if (stage->faults && !nc_faults_are_among(&faults->faults, &stage->faults->faults)) {
-      ralloc_free(faults);
+   const struct nc_flaws flaws = flaws_of(&c, stage->has_flaws ? &stage->flaws : NULL);
+   if (stage->has_flaws && !nc_flaws_within(&flaws, &stage->flaws))
       return false;
-   }
-   ralloc_free(stage->faults);
-   stage->faults = faults;
+   stage->flaws = flaws;
+   stage->has_flaws = true;
    stage->job->step = step;
    return true;
 }
@@ -155,7 +188,7 @@ nc_reduce_spirv(struct nc_job *job)
    }
 
    struct nc_search search = {
-      .space = &nc_spirv_space,
+      .domain = &nc_spirv_domain,
       .best = &program->variant,
       .keeps = program_keeps,
       .save = save_program,

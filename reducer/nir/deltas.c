@@ -29,6 +29,7 @@ static const struct delta {
    {"bypass-first", nc_delta_bypass, 0, false},
    {"bypass-second", nc_delta_bypass, 1, false},
    {"bypass-third", nc_delta_bypass, 2, false},
+   {"values-as-run", nc_delta_observed, 0, false},
    {"values-alone", nc_delta_values, 0, true},
    {"values-to-one", nc_delta_values, 1, false},
    {"reuse-last", nc_delta_reuse, 0, false},
@@ -54,6 +55,7 @@ static const struct delta {
    {"arguments", nc_delta_arguments, 0, true},
    {"bindings", nc_delta_bindings, 0, true},
    {"shader-data", nc_delta_shader_data, 0, true},
+   {"shader-info", nc_delta_shader_info, 0, true},
 
    {"fewer-groups", nc_delta_grid, NC_HALF_THE_GROUPS, true},
    {"smaller-groups", nc_delta_grid, NC_HALF_A_GROUP, true},
@@ -127,7 +129,7 @@ apply(struct nc_variant *variant, unsigned delta, struct nc_oracle *oracle)
    return NULL;
 }
 
-const struct nc_space nc_nir_space = {
+const struct nc_domain nc_nir_domain = {
    .name = "NIR",
    .unit = "instructions",
    .num_deltas = ARRAY_SIZE(deltas),

@@ -12,6 +12,9 @@ void nc_delta_bypass(struct nc_edit *edit); /* the mode says which of the operan
 void nc_delta_reuse(struct nc_edit *edit);  /* the mode says which of the values that fit */
 void nc_delta_flags(struct nc_edit *edit);
 
+/* observed.c */
+void nc_delta_observed(struct nc_edit *edit);
+
 /* control_flow.c */
 enum {
    NC_KEEP_THEN,
@@ -57,6 +60,7 @@ void nc_delta_variables(struct nc_edit *edit);
 void nc_delta_arguments(struct nc_edit *edit);
 void nc_delta_bindings(struct nc_edit *edit);
 void nc_delta_shader_data(struct nc_edit *edit);
+void nc_delta_shader_info(struct nc_edit *edit);
 
 /* launch.c */
 enum {

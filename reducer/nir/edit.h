@@ -13,8 +13,10 @@ struct nc_edit {
    struct nc_oracle *oracle;
    unsigned mode; /* from the delta's row in the table */
 
+   void *mem_ctx; /* lasts as long as the edit */
+   void *notes;   /* the delta's own; starts NULL */
+
    /* The rest is edit.c's own. */
-   void *mem_ctx;
    struct hash_table_u64 *constants;
    struct set *unused, *undefs; /* before the edit */
 };

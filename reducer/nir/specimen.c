@@ -40,6 +40,13 @@ nc_constant_cost(uint64_t value)
    return util_bitcount64(value) + util_last_bit64(value);
 }
 
+bool
+nc_has_source_hash(const shader_info *info)
+{
+   static const shader_info blank;
+   return memcmp(info->source_blake3, blank.source_blake3, sizeof(blank.source_blake3)) != 0;
+}
+
 static uint64_t
 detail_cost(nir_instr *instr)
 {
@@ -111,6 +118,7 @@ nc_specimen_measure(struct nc_specimen *specimen)
    cost[INTERFACE] += exec_list_length(&shader->variables) + specimen->bindings->args.size +
                       specimen->bindings->rows.size + shader->constant_data_size +
                       shader->printf_info_count + shader->scratch_size + shader->info.shared_size;
+   cost[DETAILS] += nc_has_source_hash(&shader->info) + shader->info.float_controls_execution_mode;
    for (unsigned i = 0; i < 3; i++)
       cost[LAUNCH] += shader->info.workgroup_size[i];
    if (specimen->launch)

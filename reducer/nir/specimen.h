@@ -28,7 +28,9 @@ void nc_specimen_measure(struct nc_specimen *specimen);
 /* What the cost of a specimen makes of one constant. */
 unsigned nc_constant_cost(uint64_t value);
 
-extern const struct nc_space nc_nir_space;
+bool nc_has_source_hash(const shader_info *info);
+
+extern const struct nc_domain nc_nir_domain;
 
 static inline struct nc_specimen *
 nc_as_specimen(struct nc_variant *variant)

@@ -120,7 +120,7 @@ apply(struct nc_variant *variant, unsigned index, struct nc_oracle *oracle)
    return &measure(program)->variant;
 }
 
-const struct nc_space nc_spirv_space = {
+const struct nc_domain nc_spirv_domain = {
    .name = "SPIR-V",
    .unit = "instructions",
    .num_deltas = ARRAY_SIZE(deltas),

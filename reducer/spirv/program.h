@@ -19,7 +19,7 @@ struct nc_program {
 /* Copies the words. */
 struct nc_program *nc_program_create(const uint32_t *words, size_t num_words, const char *entry);
 
-extern const struct nc_space nc_spirv_space;
+extern const struct nc_domain nc_spirv_domain;
 
 static inline struct nc_program *
 nc_as_program(struct nc_variant *variant)

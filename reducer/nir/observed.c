@@ -1,0 +1,79 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The delta that turns a value into the constant that it is when the shader runs. A miscompile that
+ * needs one odd number keeps it, and loses all the code that made it.
+ */
+
+#include "reducer/nir/deltas.h"
+#include "validate/exec/trace.h"
+
+#include "util/hash_table.h"
+
+#define MAX_STEPS (1 << 20)
+
+/* The lanes of the first value that an instruction made. */
+struct sighting {
+   unsigned count;
+   bool undefined;
+   nir_const_value lanes[NIR_MAX_VEC_COMPONENTS];
+};
+
+static void
+note_event(struct hash_table *sightings, const struct nc_event *event)
+{
+   const nir_def *def = event->instr ? nir_instr_def((nir_instr *)event->instr) : NULL;
+   if (!def || event->kind == NC_EVENT_STORE)
+      return;
+
+   struct hash_entry *entry = _mesa_hash_table_search(sightings, event->instr);
+   if (!entry)
+      entry = _mesa_hash_table_insert(sightings, event->instr, rzalloc(sightings, struct sighting));
+   struct sighting *sighting = entry->data;
+   if (sighting->count < def->num_components) {
+      sighting->lanes[sighting->count++] =
+         nir_const_value_for_raw_uint(event->value.bits, def->bit_size);
+      sighting->undefined |= event->value.undefined != 0;
+   }
+}
+
+static struct hash_table *
+observe(struct nc_edit *edit)
+{
+   const struct nc_specimen *specimen = edit->specimen;
+   const struct nc_program *program = nc_decode(edit->mem_ctx, edit->shader, specimen->bindings, 0);
+   const struct nc_run_options options = {.max_steps = MAX_STEPS, .trace = true};
+   const struct nc_run *run = nc_run(edit->mem_ctx, program, specimen->launch, &options);
+
+   struct hash_table *sightings = _mesa_pointer_hash_table_create(edit->mem_ctx);
+   util_dynarray_foreach(&run->events, struct nc_event, event)
+      note_event(sightings, event);
+   return sightings;
+}
+
+static bool
+is_observable(const struct nc_edit *edit, nir_instr *instr)
+{
+   return edit->specimen->launch && nc_is_plain_value(instr) && nc_is_pure(instr) &&
+          instr->type != nir_instr_type_load_const && !nir_def_is_unused(nir_instr_def(instr));
+}
+
+static void
+use_sighting(struct nc_edit *edit, nir_instr *instr)
+{
+   if (!edit->notes)
+      edit->notes = observe(edit);
+   const struct hash_entry *entry = _mesa_hash_table_search(edit->notes, instr);
+   const struct sighting *sighting = entry ? entry->data : NULL;
+   nir_def *def = nir_instr_def(instr);
+   if (!sighting || sighting->undefined || sighting->count < def->num_components)
+      return;
+
+   nir_builder b = nir_builder_at(nir_after_instr_and_phis(instr));
+   nir_def_replace(def, nir_build_imm(&b, def->num_components, def->bit_size, sighting->lanes));
+}
+
+void
+nc_delta_observed(struct nc_edit *edit)
+{
+   nc_edit_instrs(edit, is_observable, use_sighting);
+}

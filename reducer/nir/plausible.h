@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Whether a step could really be given a shader. Valid NIR is not enough: a pass may rely on what
+ * earlier ones have lowered, and a failure on anything else is no bug of its own.
+ */
+#pragma once
+
+#include "ir/compat.h"
+
+/* A ralloc context. */
+struct nc_standard;
+
+/* Takes the step's real input as the standard. `call` is the step as a chain, if it parses. */
+struct nc_standard *nc_standard_create(void *mem_ctx, nir_shader *input, const char *call);
+
+/* Whether the shader is valid, meets the step's preconditions, and has no kind of instruction that
+ * the real input lacked.
+ */
+bool nc_is_plausible(const struct nc_standard *standard, nir_shader *shader);

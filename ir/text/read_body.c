@@ -8,7 +8,8 @@
 nir_block *
 nc_current_block(struct nc_reader *r)
 {
-   return nir_cf_node_as_block(exec_node_data(nir_cf_node, exec_list_get_tail(r->scope->list), node));
+   return nir_cf_node_as_block(
+      exec_node_data(nir_cf_node, exec_list_get_tail(r->scope->list), node));
 }
 
 nir_function *
@@ -38,7 +39,8 @@ read_label(struct nc_reader *r, bool block_has_begun)
    }
    if (nc_look_up(r->scope->labels, name.text))
       nc_fail_at(r, name.where, "there is already a block '%s'", name.text);
-   _mesa_hash_table_insert(r->scope->labels, ralloc_strdup(r->scope, name.text), nc_current_block(r));
+   _mesa_hash_table_insert(r->scope->labels, ralloc_strdup(r->scope, name.text),
+                           nc_current_block(r));
 }
 
 static void read_statements(struct nc_reader *r);
@@ -63,7 +65,8 @@ struct hint {
 
 /* Reads up to and including the '{'. Mesa puts a hint before it, as a comment. */
 static void
-read_opening(struct nc_reader *r, const struct nc_field *fields, void *node, const struct hint *hints)
+read_opening(struct nc_reader *r, const struct nc_field *fields, void *node,
+             const struct hint *hints)
 {
    nc_count_object(r);
    nc_read_attributes(r, fields, node, NULL, NULL);
@@ -147,6 +150,7 @@ read_statements(struct nc_reader *r)
       }
       if (nc_accept(r, "preamble")) {
          r->scope->impl->preamble = nc_read_function_name(r);
+         r->scope->impl->preamble->is_preamble = true; /* which Mesa does not print */
          nc_end_line(r);
          continue;
       }
@@ -168,7 +172,8 @@ static nir_loop *
 implicit_continue_of(struct nc_reader *r, nir_block *block)
 {
    nir_cf_node *parent = block->cf_node.parent;
-   if (parent->type != nir_cf_node_loop || nir_loop_first_block(nir_cf_node_as_loop(parent)) != block)
+   if (parent->type != nir_cf_node_loop ||
+       nir_loop_first_block(nir_cf_node_as_loop(parent)) != block)
       return NULL;
    nir_loop *loop = nir_cf_node_as_loop(parent);
    return _mesa_set_search(r->scope->implicit_continues, loop) ? loop : NULL;

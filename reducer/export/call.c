@@ -194,22 +194,39 @@ drop_options(const struct nc_export *export, const struct nc_chain *chain,
    }
 }
 
+static bool
+find_driver_source(void *mem_ctx, const struct nc_export *export, struct nc_call_source *source)
+{
+   const char *chip = export->c->pipeline.target->chip;
+   for (unsigned i = 0; i < ARRAY_SIZE(driver_passes); i++) {
+      const struct driver_pass *pass = &driver_passes[i];
+      if (strcmp(pass->name, export->finding->pass) != 0)
+         continue;
+      const char *arguments =
+         chip && !strcmp(chip, "cayman") ? pass->cayman_arguments : pass->arguments;
+      *source = (struct nc_call_source){ralloc_asprintf(mem_ctx, "%s\n\n", pass->declaration), "",
+                                        pass->callee, arguments ? arguments : ""};
+      return true;
+   }
+   return false;
+}
+
+static void
+set_source(struct nc_test_call *call, const struct nc_call_source *source)
+{
+   call->definitions = source->definitions;
+   call->callee = source->callee;
+   call->arguments = source->arguments;
+}
+
 static void
 call_driver_pass(void *mem_ctx, const struct nc_export *export, struct nc_test_call *call)
 {
-   const char *chip = export->c->pipeline.target->chip;
-   for (const struct driver_pass *pass = driver_passes;
-        pass < driver_passes + ARRAY_SIZE(driver_passes); pass++) {
-      if (strcmp(pass->name, export->finding->pass) != 0)
-         continue;
-      call->definitions = ralloc_asprintf(mem_ctx, "%s\n\n", pass->declaration);
-      call->callee = pass->callee;
-      if (pass->arguments)
-         call->arguments =
-            chip && !strcmp(chip, "cayman") ? pass->cayman_arguments : pass->arguments;
-      return;
-   }
-   call->obstacle = "the pass is static, or takes arguments that only its driver can make";
+   struct nc_call_source source;
+   if (find_driver_source(mem_ctx, export, &source))
+      set_source(call, &source);
+   else
+      call->obstacle = "the pass is static, or takes arguments that only its driver can make";
 }
 
 static void
@@ -221,7 +238,8 @@ call_table_pass(void *mem_ctx, const struct nc_export *export, const struct nc_p
    char *error;
    const struct nc_chain *chain = nc_chain_parse(mem_ctx, text, &error);
    struct nc_call_source source;
-   if (!chain || !nc_chain_source(mem_ctx, chain, &source)) {
+   const bool is_drivers = find_driver_source(mem_ctx, export, &source);
+   if (!chain || (!is_drivers && !nc_chain_source(mem_ctx, chain, &source))) {
       call->obstacle = "Mesa does not export the pass";
       return;
    }
@@ -236,7 +254,7 @@ call_table_pass(void *mem_ctx, const struct nc_export *export, const struct nc_p
    if (shown && finding->check != NC_CHECK_HANG)
       drop_options(export, chain, &options, 0, nc_num_compiler_options);
 
-   if (!*finding->chain && pass->num_params) {
+   if (!is_drivers && !*finding->chain && pass->num_params) {
       if (!shown) {
          call->obstacle = "the finding depends on arguments that the caller gives the pass";
          return;
@@ -244,11 +262,9 @@ call_table_pass(void *mem_ctx, const struct nc_export *export, const struct nc_p
       call->caveat = "These arguments stand in for the caller's, and show the same fault.";
    }
 
-   call->definitions = source.definitions;
+   set_source(call, &source);
    call->options =
       ralloc_asprintf(mem_ctx, "%s%s", options_source(mem_ctx, &options), source.options);
-   call->callee = source.callee;
-   call->arguments = source.arguments;
    call->loops_alone = is_loop && shown;
 }
 

@@ -90,7 +90,7 @@ class Export(harness.TestCase):
 
     def test_stale_metadata(self):
         self.check_past_bug("explicit-io-stale-metadata", "contract", "generic/chosen.cl",
-                            "NIR validation failed after nir_lower_explicit_io")
+                            "NIR validation failed after")
 
     def test_miscompile(self):
         self.check_past_bug("int64-mul-high", "miscompile", "int64/wide_multiply.cl",

@@ -42,6 +42,7 @@ struct nc_subject {
    struct util_dynarray launches; /* const struct nc_launch *: those given */
    bool invent;                   /* also make up launches */
    uint32_t seed;
+   const nir_shader *library;  /* for functions that are not linked in yet; or NULL */
    struct nc_exec_state *exec; /* the executor's own; starts NULL */
 };
 

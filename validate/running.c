@@ -50,11 +50,12 @@ struct judging {
 };
 
 static struct nc_runs *
-runs_of(struct nc_snapshot *snapshot)
+runs_of(struct nc_snapshot *snapshot, const nir_shader *library)
 {
    if (!snapshot->runs) {
       snapshot->runs = rzalloc(snapshot, struct nc_runs);
-      snapshot->runs->program = nc_decode(snapshot->runs, snapshot->shader, snapshot->bindings, 0);
+      snapshot->runs->program =
+         nc_decode(snapshot->runs, snapshot->shader, snapshot->bindings, library, 0);
       util_dynarray_init(&snapshot->runs->trials, snapshot->runs);
    }
    return snapshot->runs;
@@ -149,9 +150,10 @@ explore_freedom(const struct nc_run *before, struct util_dynarray *differences, 
         i++) {
       void *mem_ctx = ralloc_context(NULL);
       /* Where variables lie is open too, which matters to a kernel that looks at addresses. */
-      const struct nc_program *variant =
-         i < varied ? program
-                    : nc_decode(mem_ctx, program->shader, program->bindings, 0x9e3779b1u * (i + 1));
+      const struct nc_program *variant = i < varied
+                                            ? program
+                                            : nc_decode(mem_ctx, program->shader, program->bindings,
+                                                        program->library, 0x9e3779b1u * (i + 1));
       const struct nc_run_options options = {.max_steps = 8 * before->steps + 10000,
                                              .subgroup_size = before->subgroup_size,
                                              .variation = i + 1};
@@ -328,7 +330,8 @@ void
 nc_check_by_running(struct nc_subject *subject, struct nc_snapshot *before,
                     struct nc_snapshot *after, struct nc_verdict *verdict)
 {
-   struct judging judging = {subject, verdict, runs_of(before), runs_of(after), 0};
+   struct judging judging = {subject, verdict, runs_of(before, subject->library),
+                             runs_of(after, subject->library), 0};
    const struct nc_exec_state *state = state_of(subject, judging.before->program, verdict);
    const char *reason = state->none_invented;
 
@@ -359,7 +362,7 @@ void
 nc_find_kernel_faults(struct nc_subject *subject, struct nc_snapshot *snapshot,
                       struct nc_verdict *verdict)
 {
-   struct nc_runs *runs = runs_of(snapshot);
+   struct nc_runs *runs = runs_of(snapshot, subject->library);
    const struct nc_exec_state *state = state_of(subject, runs->program, verdict);
    if (!state->launches.size)
       verdict->not_compared = state->none_invented ? state->none_invented : "it has no launch";
@@ -380,7 +383,8 @@ const struct nc_launch *
 nc_first_launch(struct nc_subject *subject, struct nc_snapshot *snapshot)
 {
    struct nc_verdict *ignored = nc_verdict_create(NULL);
-   const struct nc_exec_state *state = state_of(subject, runs_of(snapshot)->program, ignored);
+   const struct nc_exec_state *state =
+      state_of(subject, runs_of(snapshot, subject->library)->program, ignored);
    ralloc_free(ignored);
    return state->launches.size ? *(const struct nc_launch **)state->launches.data : NULL;
 }
@@ -389,7 +393,7 @@ char *
 nc_run_test(void *mem_ctx, struct nc_snapshot *snapshot, const struct nc_launch *test)
 {
    const struct nc_run_options options = {.max_steps = STEPS_FOR_TEST};
-   struct nc_run *run = nc_run(NULL, runs_of(snapshot)->program, test, &options);
+   struct nc_run *run = nc_run(NULL, runs_of(snapshot, NULL)->program, test, &options);
    char *cause = run->ending == NC_FINISHED ? nc_check_expected(mem_ctx, run)
                                             : ralloc_strdup(mem_ctx, run->reason);
    if (cause && run->faults) {

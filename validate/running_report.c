@@ -194,9 +194,13 @@ nc_fault_problem(struct nc_verdict *verdict, enum nc_check_id check, const struc
 static char *
 value_text(void *mem_ctx, const struct nc_value *value, nir_alu_type type, unsigned size)
 {
-   if (value->undefined)
-      return ralloc_asprintf(mem_ctx, "undefined (from %s)",
-                             cause_texts[nc_marks_cause(value->marks)]);
+   const char *cause = cause_texts[nc_marks_cause(value->marks)];
+   if (value->undefined == nc_mask(size * 8))
+      return ralloc_asprintf(mem_ctx, "undefined (from %s)", cause);
+   if (value->undefined) {
+      return ralloc_asprintf(mem_ctx, "0x%" PRIx64 " with bits 0x%" PRIx64 " undefined (from %s)",
+                             value->bits & ~value->undefined, value->undefined, cause);
+   }
 
    char *text = ralloc_asprintf(mem_ctx, "0x%0*" PRIx64, size * 2, value->bits);
    if (nir_alu_type_get_type_size(type) == size * 8)

@@ -297,6 +297,30 @@ note_undefined_store(struct nc_invocation *inv, const struct nc_site *site,
    }
 }
 
+/* A narrow store may be made by reading a whole word and writing it back. Where that word straddles
+ * the end of a buffer, the bytes outside are still as undefined as they were read.
+ */
+static bool
+write_back(const struct nc_spot *spot, int64_t skip, unsigned size, const struct nc_value *value)
+{
+   unsigned inside = 0;
+   for (unsigned i = 0; i < size; i++) {
+      if (is_inside(spot, skip + i, 1))
+         inside |= BITFIELD_BIT(i);
+      else if ((uint8_t)(value->undefined >> 8 * i) != 0xff)
+         return false;
+   }
+   if (!inside || spot->marks || spot->region->read_only)
+      return false;
+
+   u_foreach_bit(i, inside) {
+      const struct nc_value byte = {value->bits >> 8 * i, value->undefined >> 8 * i, value->marks,
+                                    0};
+      nc_region_write(spot->region, spot->offset + skip + i, 1, &byte);
+   }
+   return true;
+}
+
 static void
 refuse_store(struct nc_invocation *inv, const struct nc_site *site, const struct nc_spot *spot,
              int64_t skip, unsigned size)
@@ -318,7 +342,8 @@ nc_write(struct nc_invocation *inv, const struct nc_site *site, const struct nc_
    u_foreach_bit(c, mask) {
       const int64_t skip = (int64_t)c * stride;
       if (unlikely(spot->marks || !is_inside(spot, skip, size) || spot->region->read_only)) {
-         refuse_store(inv, site, spot, skip, size);
+         if (!write_back(spot, skip, size, &values[c]))
+            refuse_store(inv, site, spot, skip, size);
          continue;
       }
 

@@ -71,6 +71,18 @@ function_of(const struct call_graph *graph, const nir_function_impl *impl)
    return entry ? entry->data : NULL;
 }
 
+static nir_function_impl *
+callee_of(const struct nc_program *program, const nir_instr *instr)
+{
+   const nir_function *callee =
+      instr->type == nir_instr_type_call ? nir_instr_as_call(instr)->callee : NULL;
+   if (!callee || callee->impl || !callee->name || !program->library)
+      return callee ? callee->impl : NULL;
+
+   const nir_function *found = nir_shader_get_function_for_name(program->library, callee->name);
+   return found && found->num_params == callee->num_params ? found->impl : NULL;
+}
+
 static unsigned
 follow_calls(struct nc_decoder *decoder, struct call_graph *graph, nir_function_impl *impl,
              unsigned depth)
@@ -91,10 +103,8 @@ follow_calls(struct nc_decoder *decoder, struct call_graph *graph, nir_function_
    unsigned below = 0;
    nir_foreach_block_unstructured(block, impl) {
       nir_foreach_instr(instr, block) {
-         if (instr->type != nir_instr_type_call || !nir_instr_as_call(instr)->callee->impl)
-            continue;
-         const unsigned height =
-            follow_calls(decoder, graph, nir_instr_as_call(instr)->callee->impl, depth + 1);
+         nir_function_impl *callee = callee_of(decoder->program, instr);
+         const unsigned height = callee ? follow_calls(decoder, graph, callee, depth + 1) : 0;
          below = MAX2(below, height);
       }
    }
@@ -142,13 +152,13 @@ assign_registers(struct nc_decoder *decoder, struct nc_function *function)
 static void
 call_missing_function(struct nc_invocation *inv, UNUSED const struct nc_site *site)
 {
-   nc_abandon_run(inv, "a function that it calls is not linked in yet");
+   nc_abandon_run(inv, "a function that it calls has no body");
 }
 
 static void
 decode_call(struct nc_decoder *decoder, const struct call_graph *graph, nir_call_instr *call)
 {
-   const struct nc_function *callee = function_of(graph, call->callee->impl);
+   const struct nc_function *callee = function_of(graph, callee_of(decoder->program, &call->instr));
    if (!callee || call->indirect_callee.ssa) {
       struct nc_site *site = nc_new_site(decoder, &call->instr, NULL, 0);
       site->run = call_missing_function;
@@ -391,11 +401,12 @@ decode_shader(struct nc_decoder *decoder, struct call_graph *graph, nir_function
 
 struct nc_program *
 nc_decode(void *mem_ctx, const nir_shader *shader, const struct nc_bindings *bindings,
-          uint32_t shuffle)
+          const nir_shader *library, uint32_t shuffle)
 {
    struct nc_program *program = rzalloc(mem_ctx, struct nc_program);
    program->shader = shader;
    program->bindings = bindings;
+   program->library = library;
    program->shuffle = shuffle;
 
    nir_function_impl *entry = nc_entry_impl(shader);

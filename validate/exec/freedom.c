@@ -215,6 +215,8 @@ is_outside_domain(const struct nc_alu *alu)
    switch (alu->op) {
    case nir_op_fpow:
       return operand(alu, 0, 0) < 0 || (operand(alu, 0, 0) == 0 && operand(alu, 1, 0) <= 0);
+   case nir_op_flog2:
+      return operand(alu, 0, 0) < 0 && !(controls_of(alu) & nir_fp_exact);
    case nir_op_fmod:
    case nir_op_frem: {
       const double quotient = operand(alu, 0, 0) / operand(alu, 1, 0);

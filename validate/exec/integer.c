@@ -81,6 +81,7 @@ nc_integer_result(const struct nc_alu *alu, uint64_t *result)
       RESULT(umul_high, (unsigned_wide)a * b >> size);
       RESULT(imul_2x32_64, sa * sb);
       RESULT(umul_2x32_64, a * b);
+      RESULT(imadsh_mix16, ((a & 0xffff) * (b >> 16) << 16) + alu->src[2][0].bits);
       RESULT(udiv, b ? a / b : 0);
       RESULT(umod, b ? a % b : 0);
       RESULT(idiv, b ? sa / sb : 0);

@@ -96,7 +96,10 @@ nc_element_stride(const struct glsl_type *type)
 {
    if (glsl_type_is_matrix(type) && glsl_matrix_type_is_row_major(type))
       return scalar_size(type);
-   if (glsl_get_explicit_stride(type))
+   /* nir_lower_scratch_to_var gives its array of words a stride of 1, which nothing goes by. */
+   const struct glsl_type *element = glsl_type_is_array(type) ? glsl_get_array_element(type) : NULL;
+   const unsigned least = element && glsl_type_is_scalar(element) ? scalar_size(element) : 1;
+   if (glsl_get_explicit_stride(type) >= least)
       return glsl_get_explicit_stride(type);
    if (glsl_type_is_vector_or_scalar(type))
       return scalar_size(type);
@@ -148,12 +151,13 @@ area_of(const nir_variable *var, enum nc_area *area)
    }
 }
 
+/* Hardware hands out scratch and shared memory in whole words at least. */
 static uint32_t
 block_size(const nir_shader *shader, enum nc_area area)
 {
    const uint32_t sizes[NC_NUM_AREAS] = {
-      [NC_AREA_PRIVATE] = shader->scratch_size,
-      [NC_AREA_SHARED] = shader->info.shared_size,
+      [NC_AREA_PRIVATE] = align(shader->scratch_size, 4),
+      [NC_AREA_SHARED] = align(shader->info.shared_size, 4),
       [NC_AREA_CONSTANT] = shader->constant_data_size,
       [NC_AREA_GLOBAL] = shader->global_mem_size,
    };
@@ -275,6 +279,26 @@ sort_variable(struct util_dynarray *lists, nir_variable *var)
       nc_append(&lists[area], nir_variable *, var);
 }
 
+/* Of another shader's own variables, only those that the function uses. */
+static void
+sort_borrowed_variables(struct util_dynarray *lists, nir_function_impl *impl,
+                        struct hash_table *seen)
+{
+   nir_foreach_block_unstructured(block, impl) {
+      nir_foreach_instr(instr, block) {
+         if (instr->type != nir_instr_type_deref ||
+             nir_instr_as_deref(instr)->deref_type != nir_deref_type_var)
+            continue;
+
+         nir_variable *var = nir_instr_as_deref(instr)->var;
+         if (var->data.mode == nir_var_mem_constant && !_mesa_hash_table_search(seen, var)) {
+            _mesa_hash_table_insert(seen, var, NULL);
+            sort_variable(lists, var);
+         }
+      }
+   }
+}
+
 struct nc_variables *
 nc_place_variables(void *mem_ctx, const nir_shader *shader, const struct nc_bindings *bindings,
                    const struct util_dynarray *impls, uint32_t shuffle)
@@ -288,6 +312,8 @@ nc_place_variables(void *mem_ctx, const nir_shader *shader, const struct nc_bind
    nir_foreach_variable_in_shader(var, shader)
       sort_variable(lists, var);
    util_dynarray_foreach(impls, nir_function_impl *, impl) {
+      if ((*impl)->function->shader != shader)
+         sort_borrowed_variables(lists, *impl, variables->extents);
       nir_foreach_function_temp_variable(var, *impl)
          sort_variable(lists, var);
    }

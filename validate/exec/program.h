@@ -98,7 +98,7 @@ struct nc_pointer {
 
 /* A program is a ralloc context. It points into its shader and bindings. */
 struct nc_program {
-   const nir_shader *shader;
+   const nir_shader *shader, *library;
    const struct nc_bindings *bindings;
    const char *error; /* why it cannot be run, or NULL */
 
@@ -116,9 +116,12 @@ struct nc_program {
 
 #define NC_MAX_CALL_DEPTH 64
 
-/* For `shuffle`, see nc_place_variables(). Never NULL. */
+/* Functions that the shader only declares are taken from `library`, which may be NULL. For
+ * `shuffle`, see nc_place_variables(). Never NULL.
+ */
 struct nc_program *nc_decode(void *mem_ctx, const nir_shader *shader,
-                             const struct nc_bindings *bindings, uint32_t shuffle);
+                             const struct nc_bindings *bindings, const nir_shader *library,
+                             uint32_t shuffle);
 
 /* The instruction that an operation came from, or NULL. */
 const nir_instr *nc_op_instr(const struct nc_program *program, uint32_t op);

@@ -75,8 +75,8 @@ report(struct run *run, unsigned delta)
       return;
 
    fprintf(stderr, "%sreducing the %s: %u of %u %s left after %u tries (%s)%s",
-           run->terminal ? "\r" : "", search->space->name, search->best->size, run->first_size,
-           search->space->unit, search->tries, search->space->delta_name(delta),
+           run->terminal ? "\r" : "", search->domain->name, search->best->size, run->first_size,
+           search->domain->unit, search->tries, search->domain->delta_name(delta),
            run->terminal ? "\033[K" : "\n");
    run->line_open = run->terminal;
    run->next_report = nc_now() + (run->terminal ? TERMINAL_PERIOD : LOG_PERIOD);
@@ -110,7 +110,7 @@ attempt(struct run *run, unsigned delta, unsigned begin, unsigned end)
    report(run, delta);
 
    struct nc_oracle oracle = {.begin = begin, .end = end};
-   struct nc_variant *variant = search->space->apply(search->best, delta, &oracle);
+   struct nc_variant *variant = search->domain->apply(search->best, delta, &oracle);
    const bool worth_trying = variant && is_simpler(variant, search->best) && is_new(run, variant);
    search->tries += worth_trying;
    if (!worth_trying || !search->keeps(search->data, variant)) {
@@ -135,7 +135,7 @@ static void
 sweep(struct run *run, unsigned delta, struct round *round)
 {
    const struct nc_search *search = run->search;
-   unsigned count = search->space->count(search->best, delta);
+   unsigned count = search->domain->count(search->best, delta);
    const unsigned chunk = DIV_ROUND_UP(count, round->parts);
    round->single &= chunk <= 1;
 
@@ -147,7 +147,7 @@ sweep(struct run *run, unsigned delta, struct round *round)
       }
 
       /* Items that are still there may take the same change again, as in halving. */
-      const unsigned left = search->space->count(search->best, delta);
+      const unsigned left = search->domain->count(search->best, delta);
       if (left < count)
          end = MIN2(begin, left);
       count = left;
@@ -193,8 +193,8 @@ nc_search_run(struct nc_search *search)
    };
    run.next_report = nc_now() + (run.terminal ? 0 : LOG_PERIOD);
 
-   narrow_down(&run, search->space->num_coarse, false);
-   narrow_down(&run, search->space->num_deltas, true);
+   narrow_down(&run, search->domain->num_coarse, false);
+   narrow_down(&run, search->domain->num_deltas, true);
 
    save(&run);
    if (run.line_open)

@@ -1,0 +1,97 @@
+# SPDX-License-Identifier: MIT
+
+"""Campaigns: what they find, that they repeat, and that they resume."""
+
+import signal
+import subprocess
+import time
+
+import harness
+
+RARE = ["--sources", "generate", "--passes", "break_short_products", "--checks", "invalid-ir"]
+
+
+def outcome(run):
+    """What must not depend on how a campaign was run."""
+    return ([(c["name"], c["status"], c["steps"], c["changed"]) for c in run.report["cases"]],
+            [(f["signature"], f["cases"]) for f in run.findings],
+            [(p["pass"], p["steps"], p["changed"]) for p in run.report["passes"]])
+
+
+class Fuzz(harness.TestCase):
+    def fuzz(self, *options, status=None):
+        return self.nircheck("fuzz", *options, program=harness.faulty(), status=status)
+
+    def test_it_finds_and_reduces_a_miscompile_in_the_pass_in_focus(self):
+        run = self.fuzz("--focus", "signed_minimum", "--sources", "generate,vary", "--runs", 2000,
+                        "--until", "signed_minimum", "-j", 2, status=1)
+        finding = next(f for f in run.findings if f["pass"] == "signed_minimum")
+        self.assertLessEqual(finding["instructions"], 12)
+        self.nircheck("replay", run.output / finding["reproducer"], program=harness.faulty(),
+                      status=1)
+
+    def test_a_right_pass_gives_no_finding_and_little_is_thrown_away(self):
+        run = self.fuzz("--sources", "generate", "--passes", "nir_opt_cse,nir_opt_dce", "--runs",
+                        200, "--focus", "nir_opt_dce", status=0)
+        self.assertRegex(run.stdout, r"200 cases in .* a second; 0 findings; 2 of \d+ passes")
+        self.assertRegex(run.stdout, r"thrown away: [0-4] unusable, [0-4] undefined")
+
+    def test_it_mutates_the_shaders_that_it_is_given(self):
+        kernel = self.write("k.cl", "kernel void k(global short *p) { p[0] = p[1] ^ p[2]; }")
+        options = [kernel, "--passes", "break_short_products", "--no-reduce", "--runs", 300]
+        self.fuzz(*options[:-1], 20, "--sources", "vary", status=0)
+        self.fuzz(*options, "--sources", "mutate", "--until", "short", status=1)
+
+    def test_workers_make_no_difference_but_the_seed_does(self):
+        options = ["--sources", "generate,vary", "--checks", "invalid-ir", "--no-reduce"]
+        one = outcome(self.fuzz(*options, "--runs", 400, "-j", 1))
+        self.assertEqual(one, outcome(self.fuzz(*options, "--runs", 400, "-j", 3)))
+        other = outcome(self.fuzz(*options, "--runs", 20, "--seed", 2))
+        self.assertNotEqual([case[2:] for case in one[0][:20]], [case[2:] for case in other[0]])
+
+    def stop_partway(self, how, *options):
+        """Starts a campaign that would not end, and stops it once it has saved some cases."""
+        command = self.command("fuzz", *options, "--runs", 10**9, program=harness.faulty())
+        with subprocess.Popen(command, cwd=self.tmp, stdout=subprocess.DEVNULL,
+                              stderr=subprocess.DEVNULL) as process:
+            log = self.tmp / "nircheck-out" / "campaign" / "log"
+            while not (log.exists() and log.stat().st_size > 10000) and process.poll() is None:
+                time.sleep(0.01)
+            process.send_signal(how)
+        return process.returncode
+
+    def test_it_resumes_with_nothing_lost(self):
+        options = [*RARE, "-j", 1, "--no-reduce"]
+        whole = outcome(self.fuzz(*options, "--runs", 700, "--output", "whole", status=1))
+        for how, status in (signal.SIGINT, 130), (signal.SIGKILL, -signal.SIGKILL):
+            with self.subTest(how.name):
+                self.assertEqual(self.stop_partway(how, *options), status)
+                resumed = self.fuzz(*options, "--runs", 700, status=1)
+                self.assertIn("resuming", resumed.stderr)
+                self.assertEqual(outcome(resumed), whole)
+
+    def test_it_refuses_to_resume_anything_else(self):
+        self.stop_partway(signal.SIGINT, *RARE)
+        self.assertIn("other options", self.fuzz(*RARE, "--runs", 9, "--seed", 5, status=2).stderr)
+        other_build = self.nircheck("fuzz", "--sources", "generate", "--runs", 9, status=2)
+        self.assertIn("another build, of Mesa", other_build.stderr)
+        for name in "log", "state":
+            path = self.tmp / "nircheck-out" / "campaign" / name
+            path.write_bytes(path.read_bytes()[:-40])
+            self.assertIn(f"{name} is damaged", self.fuzz(*RARE, "--runs", 9, status=2).stderr)
+
+    def test_wrong_usage(self):
+        for options, complaint in (([], "--runs N or --time"),
+                                   (["--runs", 1, "--seed", "-1"], "--seed"),
+                                   (["--runs", 1, "--sources", "luck"], "--sources"),
+                                   (["--runs", 1, "missing.cl"], "missing.cl")):
+            self.assertIn(complaint, self.fuzz(*options, status=2).stderr)
+
+    def test_a_corpus_file_that_does_not_compile_is_bad_input(self):
+        run = self.fuzz(self.write("bad.cl", "kernel void"), "--sources", "mutate", "--runs", 2,
+                        status=2)
+        self.assertIn("bad.cl", run.stderr)
+
+
+if __name__ == "__main__":
+    harness.main()

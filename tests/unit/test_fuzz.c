@@ -1,0 +1,137 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Any bytes make a valid case, the same bytes the same one; and lanes learn apart. */
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+
+#include "fuzz/feedback.h"
+#include "fuzz/make_case.h"
+#include "fuzz/specimen.h"
+#include "fuzz/vary.h"
+#include "ir/shader.h"
+#include "ir/trap.h"
+#include "passes/chain.h"
+
+static struct nc_suite suite;
+static const struct nc_target *generic;
+static const struct nc_fuzz_plan plan = {.suite = &suite, .sources = NC_FUZZ_GENERATE | NC_FUZZ_VARY};
+
+static const uint8_t *
+bytes_of(uint64_t seed)
+{
+   static uint8_t bytes[NC_INPUT_BYTES];
+   nc_recipe_expand(&(struct nc_recipe){.seed = seed}, bytes);
+   return bytes;
+}
+
+static void
+assert_valid(nir_shader *shader, unsigned seed)
+{
+   const struct nc_complaint *complaint = nc_validate(shader, shader);
+   if (complaint)
+      fail_msg("seed %u: %s", seed, complaint->condition);
+}
+
+static void
+test_generated_and_mutated_kernels_are_valid(UNUSED void **state)
+{
+   for (unsigned seed = 0; seed < 1500; seed++) {
+      void *mem_ctx = ralloc_context(NULL);
+      /* Some inputs end early, the first at once. */
+      struct nc_dice dice = {bytes_of(seed), seed < 300 ? seed : NC_INPUT_BYTES, 1};
+      const bool portable = seed % 4 == 0;
+      struct nc_specimen kernel = nc_generate(mem_ctx, &dice, generic, portable, NULL);
+      assert_valid(kernel.shader, seed);
+      nir_shader *donor = nc_generate(mem_ctx, &dice, generic, portable, NULL).shader;
+      nc_mutate(&kernel, &dice, generic, portable, donor);
+      assert_valid(kernel.shader, seed);
+      ralloc_free(mem_ctx);
+   }
+}
+
+static void
+test_the_back_of_the_input_changes_only_the_pipeline(UNUSED void **state)
+{
+   void *mem_ctx = ralloc_context(NULL);
+   uint8_t bytes[NC_INPUT_BYTES];
+   memcpy(bytes, bytes_of(7), sizeof(bytes));
+   struct nc_dice front = {bytes, sizeof(bytes), 1}, again = front;
+   bool in_mesa;
+
+   const uint64_t hash = nc_shader_hash(nc_generate(mem_ctx, &front, generic, false, NULL).shader);
+   const struct nc_case first = nc_make_case(mem_ctx, &plan, bytes, sizeof(bytes), &in_mesa).c;
+   const struct nc_case same = nc_make_case(mem_ctx, &plan, bytes, sizeof(bytes), &in_mesa).c;
+   memset(bytes + sizeof(bytes) - 64, 0x55, 64);
+   const struct nc_case other = nc_make_case(mem_ctx, &plan, bytes, sizeof(bytes), &in_mesa).c;
+
+   const char *chain = nc_chain_text(mem_ctx, first.pipeline.chain);
+   assert_string_equal(chain, nc_chain_text(mem_ctx, same.pipeline.chain));
+   assert_int_equal(nc_shader_hash(first.pipeline.shader), nc_shader_hash(same.pipeline.shader));
+   assert_string_not_equal(chain, nc_chain_text(mem_ctx, other.pipeline.chain));
+   assert_int_equal(hash, nc_shader_hash(nc_generate(mem_ctx, &again, generic, false, NULL).shader));
+   ralloc_free(mem_ctx);
+}
+
+static void
+test_every_compute_pass_gets_its_turn(UNUSED void **state)
+{
+   unsigned count;
+   const struct nc_pass *const *rows = nc_passes(&count);
+   struct set *stars = _mesa_pointer_set_create(NULL);
+   for (unsigned seed = 0; seed < 3000; seed++)
+      _mesa_set_add(stars, nc_pick_star(&(struct nc_dice){bytes_of(seed), 8, 1}));
+   for (unsigned i = 0; i < count; i++) {
+      if (nc_pass_is_fuzzed(rows[i]) != !!_mesa_set_search(stars, rows[i]))
+         fail_msg("%s", rows[i]->name);
+   }
+   _mesa_set_destroy(stars, NULL);
+}
+
+static void
+test_only_what_is_new_is_kept_and_varied_in_its_lane(UNUSED void **state)
+{
+   static struct nc_feedback feedback;
+   static struct nc_coverage coverage;
+   nc_feedback_init(&feedback, 1);
+   const uint64_t kept = feedback.planned[0].seed;
+   BITSET_SET(coverage.features, 5);
+
+   unsigned varied = 0;
+   for (uint64_t run = 0; run < 100 * NC_LANES; run++) {
+      const struct nc_recipe *recipe = &feedback.planned[run % NC_WINDOW];
+      if (recipe->num_edits) {
+         assert_int_equal(recipe->seed, kept);
+         assert_int_equal(run % NC_LANES, 0);
+         varied++;
+      }
+      nc_feedback_take(&feedback, run, run % NC_LANES ? NULL : &coverage);
+   }
+   assert_int_equal(nc_feedback_num_kept(&feedback), 1);
+   assert_in_range(varied, 15, 50);
+}
+
+int
+main(void)
+{
+   const struct CMUnitTest tests[] = {
+      cmocka_unit_test(test_generated_and_mutated_kernels_are_valid),
+      cmocka_unit_test(test_the_back_of_the_input_changes_only_the_pipeline),
+      cmocka_unit_test(test_every_compute_pass_gets_its_turn),
+      cmocka_unit_test(test_only_what_is_new_is_kept_and_varied_in_its_lane),
+   };
+   glsl_type_singleton_init_or_ref();
+   void *mem_ctx = ralloc_context(NULL);
+   char *error;
+   generic = nc_target_create(mem_ctx, "generic", &error);
+   util_dynarray_init(&suite.targets, mem_ctx);
+   nc_append(&suite.targets, const struct nc_target *, generic);
+   const int failures = cmocka_run_group_tests(tests, NULL, NULL);
+   ralloc_free(mem_ctx);
+   glsl_type_singleton_decref();
+   return failures;
+}

@@ -35,6 +35,8 @@ struct nc_arg {
    enum glsl_sampler_dim image_dim;
    bool image_array;
    uint32_t image_order, image_channel_type; /* CL_RGBA, CL_FLOAT; 0 if the shader names none */
+   /* If not 0, the driver has an image that can be read accessed as unsigned integers this wide. */
+   uint8_t raw_channel_bits;
    /* Offsets of the 64-bit buffer addresses that the value or the buffer's start holds. */
    uint8_t num_addresses;
    uint32_t address_offsets[8];

@@ -110,6 +110,7 @@ write_arg(char **text, void *scratch, unsigned index, const struct nc_arg *arg)
    }
    const char *format = nc_format_image_format(scratch, arg->image_order, arg->image_channel_type);
    ralloc_strcat(text, format);
+   write_setting(text, "raw_bits", arg->raw_channel_bits);
    for (unsigned i = 0; i < arg->num_addresses; i++)
       ralloc_asprintf_append(text, " address_at=%u", arg->address_offsets[i]);
    ralloc_strcat(text, "\n");
@@ -200,6 +201,8 @@ read_arg_setting(struct nc_scanner *s, struct nc_arg *arg)
       arg->image_dim = nc_scan_name(s, "dim", dims);
    } else if (nc_scan_accept(s, "format")) {
       nc_scan_image_format(s, &arg->image_order, &arg->image_channel_type);
+   } else if (nc_scan_accept(s, "raw_bits")) {
+      arg->raw_channel_bits = scan_power_of_two(s, "raw_bits", 8, 32);
    } else if (nc_scan_accept(s, "array")) {
       arg->image_array = true;
    } else if (arg->num_addresses < ARRAY_SIZE(arg->address_offsets) &&

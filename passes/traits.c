@@ -169,6 +169,9 @@ intrinsic_traits(nir_intrinsic_instr *intr, struct nc_trait_scope scope)
                    nir_intrinsic_align(intr) * 8 < intr->def.bit_size
                 ? NC_TRAIT_LOWERED_IO | NC_TRAIT_ODD_UBO_LOADS
                 : NC_TRAIT_LOWERED_IO;
+   case nir_intrinsic_load_global:
+   case nir_intrinsic_store_global:
+      return 0; /* No layout has gone into these. */
    default:
       return nir_intrinsic_has_align_mul(intr) ? NC_TRAIT_LOWERED_IO : 0;
    }

@@ -57,7 +57,8 @@ count_steps(struct nc_snapshot *snapshot, const struct nc_launch *launch, uint64
    const struct nc_run_options options = {
       .max_steps = steps_before ? 2 * steps_before + SPARE_STEPS : MOST_STEPS,
    };
-   const struct nc_program *program = nc_decode(snapshot, snapshot->shader, snapshot->bindings, 0);
+   const struct nc_program *program =
+      nc_decode(snapshot, snapshot->shader, snapshot->bindings, NULL, 0);
    const struct nc_run *run = nc_run(snapshot, program, launch, &options);
    return run->ending == NC_FINISHED ? run->steps + 1 : 0;
 }

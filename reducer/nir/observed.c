@@ -40,7 +40,8 @@ static struct hash_table *
 observe(struct nc_edit *edit)
 {
    const struct nc_specimen *specimen = edit->specimen;
-   const struct nc_program *program = nc_decode(edit->mem_ctx, edit->shader, specimen->bindings, 0);
+   const struct nc_program *program =
+      nc_decode(edit->mem_ctx, edit->shader, specimen->bindings, NULL, 0);
    const struct nc_run_options options = {.max_steps = MAX_STEPS, .trace = true};
    const struct nc_run *run = nc_run(edit->mem_ctx, program, specimen->launch, &options);
 

@@ -162,7 +162,10 @@ nc_spread_undefined(struct nc_alu *alu)
 
    uint64_t masks[NIR_MAX_VEC_COMPONENTS];
    const unsigned moved = moved_sources(alu->op);
-   const bool only_moved = !(sources & ~moved);
+   /* Two extractions may become one, and then an index out of range spoils all the bits. */
+   const bool spoiled = nc_marks_cause(marks) == NC_CAUSE_POISON &&
+                        (alu->op == nir_op_extract_u8 || alu->op == nir_op_extract_u16);
+   const bool only_moved = !(sources & ~moved) && !spoiled;
    if (only_moved)
       nc_evaluate(alu, moved, 0, masks);
 

@@ -241,10 +241,41 @@ compile(struct nc_pipeline *pipeline)
    nc_gallium_run_back_end(pipeline, "iris_compile_cs", compile_variants);
 }
 
+/* From iris_image_view_get_format(). */
+static void
+bind_image_view(struct nc_bindings *bindings, const struct intel_device_info *devinfo,
+                const nir_variable *var)
+{
+   const enum isl_format format = isl_format_for_pipe_format(var->data.image.format);
+   const enum isl_format view = isl_lower_storage_image_format(devinfo, format);
+   const unsigned slots = MAX2(glsl_get_aoa_size(var->type), 1);
+   util_dynarray_foreach(&bindings->rows, struct nc_binding, row) {
+      if (view != format && row->home == NC_HOME_IMAGE &&
+          row->slot - var->data.driver_location < slots) {
+         util_dynarray_element(&bindings->args, struct nc_arg, row->index)->raw_channel_bits =
+            isl_format_get_layout(view)->channels.r.bits;
+      }
+   }
+}
+
+static void
+follow(struct nc_pipeline *pipeline, const struct nc_step *step)
+{
+   if (strcmp(step->pass, "brw_nir_lower_storage_image") != 0 || !step->progress)
+      return;
+
+   const struct iris_screen *screen = pipeline->target->driver;
+   nir_foreach_image_variable(var, step->shader) {
+      if (var->data.image.format != PIPE_FORMAT_NONE && !(var->data.access & ACCESS_NON_READABLE))
+         bind_image_view(pipeline->bindings, screen->devinfo, var);
+   }
+}
+
 const struct nc_target_type nc_target_brw = {
    .name = "brw",
    .description = "Intel's Gfx9 and later, as iris drives them",
    .chips = (const char *const[]){"tgl", "skl", "icl", "dg2", "mtl", "lnl", "ptl", NULL},
    .init = init,
    .compile = compile,
+   .follow = follow,
 };

@@ -2,11 +2,9 @@
 
 /* The intrinsics that Intel's compiler and iris bring into a compute shader. */
 
-#include "validate/exec/driver.h"
+#include "validate/exec/image.h"
 
 #if NC_HAVE_BRW
-
-#include "validate/exec/machine.h"
 
 #include "intel/compiler/intel_shader_enums.h"
 
@@ -110,6 +108,46 @@ static void
 store_scratch(struct nc_invocation *inv, const struct nc_site *site)
 {
    nc_store(inv, site, scratch_place(inv, nc_src(inv, site, 1)), 0);
+}
+
+/* isl rounds a buffer's size up to a dword, and then adds the padding once more. */
+static uint32_t
+surface_size(uint32_t buffer_size)
+{
+   return 2 * align(buffer_size, 4) - buffer_size;
+}
+
+bool
+nc_brw_query_surface(struct nc_invocation *inv, const struct nc_site *site, uint32_t slot,
+                     const struct nc_value *lod)
+{
+   if (nir_instr_as_tex(site->instr)->op != nir_texop_resinfo_intel)
+      return false;
+
+   struct nc_image image;
+   nc_give_undefined(inv, site, nc_marks(NC_CAUSE_OUTSIDE, site->op));
+   if (nc_find_home(inv->machine->bindings, NC_HOME_SSBO, slot)) {
+      nc_give(inv, site, 0, surface_size(nc_block_size(inv, NC_SPACE_SSBO, slot)));
+   } else if (nc_find_image(inv, slot, NC_HOME_TEXTURE, &image) ||
+              nc_find_image(inv, slot, NC_HOME_IMAGE, &image)) {
+      /* The size of the only level, and then the number of levels. */
+      for (unsigned c = 0; c < site->components; c++) {
+         if (c == 3)
+            nc_give(inv, site, c, 1);
+         else if (!lod || !lod->bits)
+            nc_give(inv, site, c, nc_image_size(image.arg, image.input, c));
+      }
+   }
+   return true;
+}
+
+#else
+
+bool
+nc_brw_query_surface(UNUSED struct nc_invocation *inv, UNUSED const struct nc_site *site,
+                     UNUSED uint32_t slot, UNUSED const struct nc_value *lod)
+{
+   return false;
 }
 
 #endif

@@ -217,7 +217,14 @@ open_image(struct nc_invocation *inv, const struct nc_site *site, enum nc_home h
       format = var->data.image.format;
    if (format != PIPE_FORMAT_NONE)
       image->format = format;
-   if (site->bit_size == 64 || util_format_get_blocksize(image->format) > image->texel_size ||
+
+   const unsigned raw_bits = image->arg->raw_channel_bits;
+   if (raw_bits && !(nir_intrinsic_access(site->intr) & ACCESS_NON_READABLE)) {
+      image->format = util_format_get_array(UTIL_FORMAT_TYPE_UNSIGNED, raw_bits,
+                                            MAX2(image->texel_size * 8 / raw_bits, 1), false, true);
+   }
+   if (site->bit_size == 64 || image->format == PIPE_FORMAT_NONE ||
+       util_format_get_blocksize(image->format) > image->texel_size ||
        util_format_description(image->format)->channel[0].size > 32)
       nc_abandon_run(inv, "an image format that the executor does not know");
    return !nc_stopped(inv->machine);
@@ -271,24 +278,20 @@ find_texel_to_write(struct nc_invocation *inv, const struct nc_site *site, struc
 }
 
 static void
-image_store(struct nc_invocation *inv, const struct nc_site *site)
+write_texel(struct nc_invocation *inv, const struct nc_site *site, const struct nc_image *image,
+            const struct nc_spot *spot, unsigned src)
 {
-   struct nc_image image;
-   struct nc_spot spot;
-   if (!find_texel_to_write(inv, site, &image, &spot))
-      return;
-
-   const nir_def *data = site->intr->src[3].ssa;
-   const nir_alu_type type = nir_intrinsic_src_type(site->intr);
-   const unsigned size = util_format_get_blocksize(image.format);
+   const nir_def *data = site->intr->src[src].ssa;
+   const nir_alu_type type = nir_alu_type_get_base_type(nir_intrinsic_src_type(site->intr));
+   const unsigned size = util_format_get_blocksize(image->format);
    struct nc_value texel[4];
    for (unsigned c = 0; c < 4; c++) {
-      texel[c] = c < data->num_components ? resize(inv, nc_src(inv, site, 3)[c],
+      texel[c] = c < data->num_components ? resize(inv, nc_src(inv, site, src)[c],
                                                    type ? type : nir_type_uint, data->bit_size, 32)
                                           : nc_undefined(32, nc_marks(NC_CAUSE_UNDEF, site->op));
    }
-   if (has_whole_channels(image.format)) {
-      nc_write(inv, site, &spot, 32, BITFIELD_MASK(size / 4), 4, texel);
+   if (has_whole_channels(image->format)) {
+      nc_write(inv, site, spot, 32, BITFIELD_MASK(size / 4), 4, texel);
       return;
    }
 
@@ -297,17 +300,35 @@ image_store(struct nc_invocation *inv, const struct nc_site *site)
    struct nc_value bytes[16];
    for (unsigned c = 0; c < 4; c++) {
       /* How a float is rounded to a narrow channel is up to the hardware. */
-      if (!util_format_is_pure_integer(image.format))
+      if (!util_format_is_pure_integer(image->format))
          nc_add_noise(inv->machine, &texel[c], 32, fabsf(uif(texel[c].bits)) * 4096);
       channels[c] = texel[c].bits;
    }
-   util_format_pack_rgba(image.format, packed, channels, 1);
+   util_format_pack_rgba(image->format, packed, channels, 1);
    for (unsigned i = 0; i < size; i++) {
       bytes[i] = nc_defined(packed[i]);
-      for (unsigned c = 0; c < util_format_get_nr_components(image.format); c++)
+      for (unsigned c = 0; c < util_format_get_nr_components(image->format); c++)
          nc_taint(&bytes[i], 8, &texel[c]);
    }
-   nc_write(inv, site, &spot, 8, BITFIELD_MASK(size), 1, bytes);
+   nc_write(inv, site, spot, 8, BITFIELD_MASK(size), 1, bytes);
+}
+
+void
+nc_write_texel(struct nc_invocation *inv, const struct nc_site *site, const struct nc_image *image,
+               const int64_t at[3], unsigned src)
+{
+   struct nc_spot spot;
+   if (locate_texel(image, at, &spot))
+      write_texel(inv, site, image, &spot, src);
+}
+
+static void
+image_store(struct nc_invocation *inv, const struct nc_site *site)
+{
+   struct nc_image image;
+   struct nc_spot spot;
+   if (find_texel_to_write(inv, site, &image, &spot))
+      write_texel(inv, site, &image, &spot, 3);
 }
 
 static void

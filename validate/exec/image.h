@@ -32,8 +32,15 @@ void nc_image_coords(const struct nc_image *image, const struct nc_value *given,
 /* Four 32-bit channels. Returns false if the texel is outside the image. */
 bool nc_read_texel(struct nc_invocation *inv, const struct nc_site *site,
                    const struct nc_image *image, const int64_t at[3], struct nc_value texel[4]);
+/* Stores source `src` of the site, of its src_type. A texel outside the image is dropped. */
+void nc_write_texel(struct nc_invocation *inv, const struct nc_site *site,
+                    const struct nc_image *image, const int64_t at[3], unsigned src);
 /* Makes the result of those channels, which are of `type`. */
 void nc_give_texel(struct nc_invocation *inv, const struct nc_site *site, nir_alu_type type,
                    const struct nc_value texel[4]);
 /* Makes the whole result undefined. */
 void nc_give_undefined(struct nc_invocation *inv, const struct nc_site *site, uint32_t marks);
+
+/* Whether this texture instruction is brw's query of any surface in `slot`; if so, answers it. */
+bool nc_brw_query_surface(struct nc_invocation *inv, const struct nc_site *site, uint32_t slot,
+                          const struct nc_value *lod);

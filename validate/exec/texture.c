@@ -229,6 +229,9 @@ nc_run_tex(struct nc_invocation *inv, const struct nc_site *site)
                nir_tex_src_texture_offset, tex->texture_index);
    struct nc_image image;
 
+   if (nc_brw_query_surface(inv, site, handle, tex_src(inv, site, nir_tex_src_lod)))
+      return;
+
    if (!nc_find_image(inv, handle, NC_HOME_TEXTURE, &image)) {
       nc_give_undefined(inv, site, nc_marks(NC_CAUSE_OUTSIDE, site->op));
    } else if (tex->op == nir_texop_txs) {

@@ -17,6 +17,15 @@ struct nc_test_call {
 
 struct nc_test_call nc_find_test_call(void *mem_ctx, const struct nc_export *export);
 
+/* What a test does around the call. Only `shortfall` may be NULL. */
+struct nc_test_assertion {
+   const char *includes, *helpers;
+   const char *before, *after;
+   const char *shortfall; /* why it cannot show the bug */
+};
+
+struct nc_test_assertion nc_choose_assertion(void *mem_ctx, const struct nc_export *export, const struct nc_test_call *call);
+
 /* Statements that build `shader` in a nir_test's fixture, and the helpers that they call. */
 struct nc_builder_code {
    const char *helpers, *statements;

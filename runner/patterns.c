@@ -11,7 +11,6 @@
 #define MAX_LENGTH 2000
 #define MAX_REPEATS 10000
 
-/* A list, as a destructor runs only once its context's children are gone. */
 struct pattern {
    regex_t regex;
    struct pattern *next;

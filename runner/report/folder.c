@@ -11,11 +11,11 @@
 #include <unistd.h>
 
 #include "corpus/file.h"
+#include "corpus/source.h"
 #include "runner/report/report.h"
 
 #include "util/set.h"
 
-#define MANIFEST ".nircheck"
 #define MANIFEST_HEADER "# nircheck output folder, format 1\n"
 
 static const struct {
@@ -72,7 +72,8 @@ write_manifest(struct nc_folder *folder, char **error)
    char *text = ralloc_strdup(folder, MANIFEST_HEADER);
    set_foreach(folder->written, entry)
       ralloc_asprintf_append(&text, "%s\n", (const char *)entry->key);
-   const bool done = nc_write_text(folder, nc_path_join(text, folder->path, MANIFEST), text, error);
+   const bool done =
+      nc_write_text(folder, nc_path_join(text, folder->path, NC_OUTPUT_MARKER), text, error);
    ralloc_free(text);
    return done;
 }
@@ -85,7 +86,7 @@ nc_folder_open(void *mem_ctx, const char *path, char **error)
    folder->written = _mesa_set_create(folder, _mesa_hash_string, _mesa_key_string_equal);
    folder->spared = _mesa_set_create(folder, _mesa_hash_string, _mesa_key_string_equal);
 
-   char *rest = nc_read_text(folder, nc_path_join(folder, path, MANIFEST), error);
+   char *rest = nc_read_text(folder, nc_path_join(folder, path, NC_OUTPUT_MARKER), error);
    const char *foreign = rest || has_our_report(folder) ? NULL : find_foreign_file(folder);
    if (foreign) {
       *error = ralloc_asprintf(
@@ -174,7 +175,8 @@ write_report(void *scratch, struct nc_folder *folder, unsigned index,
              const struct nc_summary *summary)
 {
    const char *path = nc_path_join(scratch, folder->path, reports[index].name);
-   const char *temporary = ralloc_asprintf(scratch, "%s/" MANIFEST "-%d", folder->path, getpid());
+   const char *temporary =
+      ralloc_asprintf(scratch, "%s/" NC_OUTPUT_MARKER "-%d", folder->path, getpid());
 
    FILE *stream = fopen(temporary, "we");
    int cause = stream ? 0 : errno;

@@ -9,6 +9,7 @@
 
 const PAGE_ROWS = 50;
 const OPEN_FINDINGS = 20;
+const OPEN_INSTRUCTIONS = 20;
 
 // From most to least in need of attention, each with its colour.
 const STATUSES = {
@@ -89,8 +90,8 @@ function command(label, text) {
 
 // A column has a `title` and a `value` to sort by, and perhaps a `class` and a `draw` for its cell.
 class Table {
-  constructor(columns, rows, {controls = [], keep = () => true} = {}) {
-    Object.assign(this, {columns, rows: [...rows], keep, page: 0, sorted: null, direction: 1});
+  constructor(columns, rows, {controls = [], keep = () => true, pageRows = PAGE_ROWS} = {}) {
+    Object.assign(this, {columns, rows: [...rows], keep, pageRows, sorted: null, direction: 1});
     this.search = html("input", {type: "search", placeholder: "Filter", "aria-label": "Filter",
                                  input: () => this.filter()});
     this.body = html("tbody", {});
@@ -131,8 +132,8 @@ class Table {
   }
 
   turnTo(page) {
-    const first = page * PAGE_ROWS;
-    const rows = this.shown.slice(first, first + PAGE_ROWS);
+    const first = page * this.pageRows;
+    const rows = this.shown.slice(first, first + this.pageRows);
     const cell = (column, row) => html("td", {class: column.class ?? ""},
       column.draw ? column.draw(row) : column.value(row).toLocaleString("en"));
     this.body.replaceChildren(...rows.map(row => html("tr", {}, this.columns.map(c => cell(c, row)))));
@@ -142,9 +143,9 @@ class Table {
     this.pager.replaceChildren();
     if (!rows.length) {
       this.pager.append(note("Nothing matches."));
-    } else if (this.shown.length > PAGE_ROWS) {
+    } else if (this.shown.length > this.pageRows) {
       this.pager.append(turn("Previous", page - 1, page > 0),
-                        turn("Next", page + 1, first + PAGE_ROWS < this.shown.length),
+                        turn("Next", page + 1, first + this.pageRows < this.shown.length),
                         `${number(first + 1)} to ${number(first + rows.length)} of ${number(this.shown.length)}`);
     }
   }
@@ -152,7 +153,10 @@ class Table {
 
 const textColumn = (title, key, kind = "") => ({title, value: row => row[key], class: kind});
 const countColumn = (title, key) => textColumn(title, key, "number");
-const secondsColumn = {...countColumn("Seconds", "seconds"), draw: row => row.seconds.toFixed(3)};
+const timeColumn = {
+  ...countColumn("Time (ms)", "seconds"),
+  draw: row => (1000 * row.seconds).toLocaleString("en", {minimumFractionDigits: 2, maximumFractionDigits: 2}),
+};
 
 // The chart
 
@@ -253,7 +257,7 @@ function caseTable(cases, options) {
     {...textColumn("Case", "name", "name"), draw: caseName},
     {title: "Why", value: reasonOf, class: "faint", draw: item => shorten(reasonOf(item))},
     countColumn("Steps", "steps"), countColumn("Changed", "changed"),
-    countColumn("Compared", "compared"), secondsColumn,
+    countColumn("Compared", "compared"), timeColumn,
   ], cases, options);
 }
 
@@ -288,11 +292,13 @@ function reproducerOf(finding) {
   const size = finding.instructions_before
     ? `, reduced from ${counted(finding.instructions_before, "instruction")} to ${finding.instructions}`
     : "";
+  const code = finding.reproducer_text.match(/^impl [^]*?^}/m)?.[0];
   return [
     remark,
+    code && folded({}, `The shader before the step${size}`, () => listing(code),
+                   finding.instructions <= OPEN_INSTRUCTIONS),
+    folded({class: "reproducer"}, "The whole reproducer", () => listing(finding.reproducer_text)),
     command("Replay", `nircheck replay ${finding.reproducer}`),
-    folded({class: "reproducer"}, `Reproducer${size}`, () => listing(finding.reproducer_text),
-           finding.instructions <= 20),
   ];
 }
 
@@ -348,8 +354,8 @@ function drawPasses() {
     countColumn("Changed", "changed"), countColumn("Compared", "compared"),
     {title: "Of changed", class: "number", value: pass => pass.changed ? pass.compared / pass.changed : -1,
      draw: pass => share(pass.compared, pass.changed)},
-    secondsColumn,
-  ], passes).node);
+    timeColumn,
+  ], passes, {pageRows: passes.length}).node);
 }
 
 function drawUnchecked() {

@@ -52,6 +52,7 @@ class Page(reporting.TestCase):
                          self.write("skips", "b_and"), status=1)
         [finding] = run.findings
         page = self.ask(run.output, """
+            all(".reproducer")[0].show();
             const found = {sections: texts("h2"), heading: texts("h1"), diff: texts(".finding pre"),
                            command: texts(".finding code"), guilty: texts(".finding text.guilty"),
                            marks: all(".finding .mark").length, unchecked: texts("#unchecked td")};
@@ -61,7 +62,8 @@ class Page(reporting.TestCase):
 
         self.assertEqual((page["sections"][0], page["heading"]), ("Findings", ["1 new finding"]))
         self.assertIn("ixor", page["diff"][0])
-        self.assertEqual("".join(page["diff"][1].split()),
+        self.assertRegex(page["diff"][1], "^impl .*ixor.*}$")
+        self.assertEqual("".join(page["diff"][2].split()),
                          "".join((run.output / finding["reproducer"]).read_text().split()))
         self.assertEqual(page["command"], [f"nircheck replay {finding['reproducer']}"])
         self.assertEqual((page["guilty"], page["charts"]), (["break_xor#1"], 1))

@@ -94,7 +94,7 @@ nc_read_text(void *mem_ctx, const char *path, char **error)
    char *out = text;
    for (const char *in = text + (strncmp(text, "\xef\xbb\xbf", 3) ? 0 : 3); *in; in++) {
       if (in[0] != '\r' || in[1] != '\n')
-         *out++ = *in;
+         *out++ = in[0] == '\r' ? '\n' : in[0];
    }
    *out = 0;
    return text;

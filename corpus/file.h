@@ -14,7 +14,7 @@
  */
 void *nc_read_file(void *mem_ctx, const char *path, size_t *size, char **error);
 
-/* The same for text: drops a byte-order mark, turns CRLF into LF, and refuses a zero byte. */
+/* The same for text: drops a byte-order mark, ends every line with LF, and refuses a zero byte. */
 char *nc_read_text(void *mem_ctx, const char *path, char **error);
 
 /* Replaces the file in one move, so that nobody sees half of it. */

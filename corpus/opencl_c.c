@@ -212,7 +212,8 @@ translate_to(void *mem_ctx, const struct toolchain *tools, const struct nc_tool_
 }
 
 /* llvm-spirv 15 can leave variables out of an entry point's interface, which SPIR-V 1.4 forbids,
- * and can select vectors by a scalar, which 1.3 forbids.
+ * and can select vectors by a scalar, which 1.3 forbids. A module with both faults gets the first
+ * one mended.
  */
 static struct nc_compiled
 translate(void *mem_ctx, const struct toolchain *tools, const struct nc_tool_run *bitcode)
@@ -220,8 +221,16 @@ translate(void *mem_ctx, const struct toolchain *tools, const struct nc_tool_run
    struct nc_compiled compiled = {.dependencies = bitcode->dependencies};
    const char *error =
       translate_to(mem_ctx, tools, bitcode, "--spirv-max-version=1.4", &compiled.spirv);
-   if (error && translate_to(mem_ctx, tools, bitcode, "--spirv-max-version=1.3", &compiled.spirv))
-      compiled.error = ralloc_asprintf(mem_ctx, "llvm-spirv cannot translate it: %s", error);
+   const struct nc_spirv newer = compiled.spirv;
+   if (!error || !translate_to(mem_ctx, tools, bitcode, "--spirv-max-version=1.3", &compiled.spirv))
+      return compiled;
+
+   if (newer.words) {
+      compiled.spirv = nc_spirv_list_all_globals(mem_ctx, newer);
+      if (!nc_spirv_validate(mem_ctx, compiled.spirv.words, compiled.spirv.num_words))
+         return compiled;
+   }
+   compiled.error = ralloc_asprintf(mem_ctx, "llvm-spirv cannot translate it: %s", error);
    return compiled;
 }
 

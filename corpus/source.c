@@ -13,6 +13,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <fnmatch.h>
+#include <malloc.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -159,7 +160,7 @@ add(struct finder *f, const struct node *file, enum nc_format format, const char
       return;
 
    struct found found = {
-      .source = {.path = ralloc_strdup(f->mem_ctx, file->path), .format = format},
+      .source = {.path = file->path, .format = format},
       .place = file->place,
    };
    const char *base = f->root ? f->root : in_manifest ? manifest->folder : f->start;
@@ -318,9 +319,13 @@ nc_find_sources(void *mem_ctx, const char *const *paths, unsigned num_paths, con
       search(&f, paths[i]);
    sort_apart(f.found.data, util_dynarray_num_elements(&f.found, struct found));
 
+   /* Every case is a fork, which costs more for each page that we hold. */
+   linear_ctx *strings = linear_context(mem_ctx);
    util_dynarray_foreach(&f.found, struct found, found) {
-      found->source.name = ralloc_strdup(mem_ctx, found->source.name);
+      found->source.name = linear_strdup(strings, found->source.name);
+      found->source.path = linear_strdup(strings, found->source.path);
       nc_append(sources, struct nc_source, found->source);
    }
    ralloc_free(f.scratch);
+   malloc_trim(0);
 }

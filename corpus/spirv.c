@@ -28,6 +28,39 @@ nc_spirv_declares(const uint32_t *words, size_t num_words, SpvCapability capabil
    return false;
 }
 
+static void
+append_words(struct util_dynarray *out, const uint32_t *words, size_t count)
+{
+   if (count)
+      memcpy(util_dynarray_grow(out, uint32_t, count), words, count * 4);
+}
+
+struct nc_spirv
+nc_spirv_list_all_globals(void *mem_ctx, struct nc_spirv spirv)
+{
+   struct util_dynarray globals, out;
+   util_dynarray_init(&globals, NULL);
+   util_dynarray_init(&out, mem_ctx);
+   nc_foreach_spirv_instr(instr, spirv.words, spirv.num_words) {
+      if (nc_spirv_opcode(instr) == SpvOpVariable && instr[3] != SpvStorageClassFunction)
+         append_words(&globals, &instr[2], 1);
+   }
+
+   append_words(&out, spirv.words, NC_SPIRV_HEADER_WORDS);
+   nc_foreach_spirv_instr(instr, spirv.words, spirv.num_words) {
+      if (nc_spirv_opcode(instr) != SpvOpEntryPoint) {
+         append_words(&out, instr, nc_spirv_length(instr));
+         continue;
+      }
+      const unsigned head = 3 + strlen((const char *)&instr[3]) / 4 + 1;
+      nc_append(&out, uint32_t, (head + globals.size / 4) << SpvWordCountShift | SpvOpEntryPoint);
+      append_words(&out, instr + 1, head - 1);
+      append_words(&out, globals.data, globals.size / 4);
+   }
+   util_dynarray_fini(&globals);
+   return (struct nc_spirv){out.data, out.size / 4};
+}
+
 char *
 nc_spirv_from_bytes(void *mem_ctx, void *bytes, size_t size, struct nc_spirv *spirv)
 {

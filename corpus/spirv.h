@@ -43,6 +43,9 @@ bool nc_is_spirv(const void *bytes);
 
 bool nc_spirv_declares(const uint32_t *words, size_t num_words, SpvCapability capability);
 
+/* A copy of a well-formed module in which each entry point lists every global variable. */
+struct nc_spirv nc_spirv_list_all_globals(void *mem_ctx, struct nc_spirv spirv);
+
 /* The calls below return NULL, or why they failed. */
 
 /* Takes a file's bytes as words, in place. */

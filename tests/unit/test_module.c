@@ -42,7 +42,7 @@ text_loses_its_mark_and_carriage_returns(void **state)
    assert_contains(error, "a/b/file: No such file");
    assert_true(nc_make_folders(*state, nc_path_folder(*state, path), &error));
 
-   assert_true(nc_write_text(*state, path, "\xef\xbb\xbfone\r\n\r\ntwo\n", &error));
+   assert_true(nc_write_text(*state, path, "\xef\xbb\xbfone\r\n\r\ntwo\r", &error));
    assert_string_equal(nc_read_text(*state, path, &error), "one\n\ntwo\n");
    assert_true(nc_write_file(*state, path, "o\0n\0e", 5, &error));
    assert_null(nc_read_text(*state, path, &error));

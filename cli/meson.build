@@ -3,6 +3,7 @@ cli_sources = files(
   'baseline.c',
   'batch.c',
   'batch_reduce.c',
+  'bisect.c',
   'exec.c',
   'finding.c',
   'fuzz.c',

@@ -106,6 +106,8 @@ nc_opencl_read_spirv(struct nc_pipeline *pipeline)
       return;
    }
    nc_spirv_step(pipeline, MESA_SHADER_KERNEL, pipeline->entry->name, options);
+   if (library && pipeline->shader)
+      pipeline->library = nc_libclc_extract(pipeline->mem_ctx, library, pipeline->shader);
 }
 
 static void
@@ -184,15 +186,9 @@ cleanup_functions(nir_shader *nir, UNUSED void *data)
 static void
 link_library(struct nc_pipeline *pipeline)
 {
-   const struct nc_module *module = pipeline->module;
-   const struct nc_libclc *library = module && module->words ? nc_opencl_library(module) : NULL;
-   if (!library)
-      return;
-
    bool linked = false;
-   nir_shader *functions = nc_libclc_extract(NULL, library, pipeline->shader);
-   NIR_PASS(linked, pipeline->shader, nir_link_shader_functions, functions);
-   ralloc_free(functions);
+   if (pipeline->library)
+      NIR_PASS(linked, pipeline->shader, nir_link_shader_functions, pipeline->library);
 
    /* rusticl's copy of the library is optimised beforehand. */
    if (linked)

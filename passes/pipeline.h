@@ -17,12 +17,13 @@ struct nc_pipeline {
    const struct nc_chain *chain; /* in place of the target's pipeline, or NULL */
    bool no_front_end;
 
-   /* The state of the run, which its pipeline owns. Both may be given beforehand, in place of
-    * `module` and `entry`.
+   /* The state of the run, which its pipeline owns. The shader and its map may be given beforehand,
+    * in place of `module` and `entry`.
     */
    void *mem_ctx;
    nir_shader *shader;
    struct nc_bindings *bindings;
+   const nir_shader *library; /* the built-ins that the shader calls, or NULL */
 
    /* Set, and the run cut short, if the target would never be given this shader. */
    const char *skip;

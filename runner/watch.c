@@ -168,6 +168,7 @@ compare(struct nc_watch *watch, struct nc_snapshot *before, struct nc_snapshot *
    struct nc_subject *subject = watch->subject;
    const unsigned checks = subject->checks;
    const bool late = nc_guard_checks_are_late();
+   subject->library = watch->pipeline->library;
    if (late)
       subject->checks &= ~NC_RUNNING_CHECKS;
    nc_judge_step(subject, before, after, verdict);

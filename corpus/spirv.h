@@ -35,7 +35,7 @@ nc_spirv_fits(const uint32_t *instr, const uint32_t *end)
 
 /* Stops at the first instruction that is cut off. */
 #define nc_foreach_spirv_instr(instr, words, num_words)                                            \
-   for (const uint32_t *instr = (words) + MIN2(NC_SPIRV_HEADER_WORDS, num_words);                  \
+   for (const uint32_t *(instr) = (words) + MIN2(NC_SPIRV_HEADER_WORDS, num_words);                \
         nc_spirv_fits(instr, (words) + (num_words)); (instr) += nc_spirv_length(instr))
 
 /* Whether these four bytes are the magic number, in either byte order. */

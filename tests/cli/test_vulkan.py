@@ -32,7 +32,8 @@ class Vulkan(harness.TestCase):
             result = uvec4(inputs[1].a, b, c, texelFetch(textures[2], ivec2(0), 0).x);""")
         text = self.nircheck("opt", path, "--target", "r600", "--passes", "", status=0).stdout
         for pattern in (r"@store_ssbo \(%\d+, %\d+ \(0x2\)", r"@load_ssbo \(%\d+ \(0x1\)",
-                        r"@load_ubo \(%\d+ \(0x1\)", r"@load_ubo \(%\d+ \(0x0\)", "texture_index=2"):
+                        r"@load_ubo \(%\d+ \(0x1\)", r"@load_ubo \(%\d+ \(0x0\)",
+                        "texture_index=2"):
             self.assertRegex(text, pattern)
         self.assertNotRegex(text, "@vulkan|deref|@load_push_constant")
 

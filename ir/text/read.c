@@ -79,7 +79,8 @@ read_function(struct nc_reader *r)
    }
    function->params = params.data;
 
-   while (accept_workgroup_size(r, function) || nc_read_attributes(r, nc_function_fields, function, NULL, NULL))
+   while (accept_workgroup_size(r, function) ||
+          nc_read_attributes(r, nc_function_fields, function, NULL, NULL))
       continue;
    nc_end_line(r);
 }
@@ -137,7 +138,8 @@ read_declarations(struct nc_reader *r, struct util_dynarray *bodies)
       nc_fail_expected(r, "a declaration");
 
    /* Bare instructions are the body of main. */
-   const struct body body = {add_function(r, (struct nc_name){"main", "main", r->at}), r->at, false};
+   const struct body body = {add_function(r, (struct nc_name){"main", "main", r->at}), r->at,
+                             false};
    nc_append(bodies, struct body, body);
 }
 
@@ -153,7 +155,8 @@ read_bodies(struct nc_reader *r, struct util_dynarray *bodies)
          nc_fail_at(r, r->at, "this function already has a body");
       nc_read_body(r, body->function, body->has_braces);
       if (nc_next_statement(r) && (!body->has_braces || !at_function(r)))
-         nc_fail_expected(r, body->has_braces ? "decl_function, impl or the end of the text" : "an instruction");
+         nc_fail_expected(r, body->has_braces ? "decl_function, impl or the end of the text"
+                                              : "an instruction");
    }
 }
 
@@ -163,6 +166,9 @@ find_start(struct nc_reader *r)
 {
    if (!strncmp(r->at, "\xef\xbb\xbf", 3))
       r->text = r->at += 3;
+   const char *carriage_return = strchr(r->text, '\r');
+   if (carriage_return && carriage_return[1] && !strchr(r->text, '\n'))
+      nc_fail_at(r, carriage_return, "lines end in a carriage return alone; use LF or CRLF");
    if (!strstr(r->text, "// preds:") || strstr(r->text, "text_format:"))
       return;
 
@@ -203,7 +209,8 @@ read_shader(void *data)
       return;
 
    if (strnlen(r->text, NC_TEXT_MAX_BYTES + 1) > NC_TEXT_MAX_BYTES)
-      nc_fail_at(r, r->text, "more than %u MiB of text, which is the limit", NC_TEXT_MAX_BYTES >> 20);
+      nc_fail_at(r, r->text, "more than %u MiB of text, which is the limit",
+                 NC_TEXT_MAX_BYTES >> 20);
 
    struct util_dynarray *bodies = ralloc(r, struct util_dynarray);
    util_dynarray_init(bodies, r);
@@ -230,11 +237,13 @@ static void
 report_assertion(struct nc_reader *r, const struct nc_assertion *failure)
 {
    if (!setjmp(r->exit))
-      nc_fail_at(r, r->at, "Mesa refuses this: %s", failure->condition ? failure->condition : "abort()");
+      nc_fail_at(r, r->at, "Mesa refuses this: %s",
+                 failure->condition ? failure->condition : "abort()");
 }
 
 nir_shader *
-nc_nir_read(void *mem_ctx, const char *text, const nir_shader_compiler_options *options, char **error)
+nc_nir_read(void *mem_ctx, const char *text, const nir_shader_compiler_options *options,
+            char **error)
 {
    struct nc_reader *r = rzalloc(NULL, struct nc_reader);
    r->text = r->at = text;

@@ -217,6 +217,15 @@ lacks_layout(const glsl_type *type)
    return glsl_type_is_array_or_matrix(type) && !type->explicit_stride;
 }
 
+/* Of a scalar or a vector. */
+static void
+std430_size_align(const glsl_type *type, unsigned *size, unsigned *alignment)
+{
+   const unsigned bytes = glsl_type_is_boolean(type) ? 4 : glsl_get_bit_size(type) / 8;
+   *size = bytes * type->vector_elements;
+   *alignment = bytes * util_next_power_of_two(type->vector_elements);
+}
+
 const glsl_type *
 nc_lay_out(struct nc_reader *r, const glsl_type *type, nir_variable_mode modes)
 {
@@ -225,10 +234,8 @@ nc_lay_out(struct nc_reader *r, const glsl_type *type, nir_variable_mode modes)
    if (r->dialect == NC_EXACT || (modes & ~buffers) || !lacks_layout(type))
       return type;
 
-   if (r->shader->info.stage != MESA_SHADER_KERNEL)
-      return glsl_get_explicit_std430_type(type, false);
-
+   const bool is_kernel = r->shader->info.stage == MESA_SHADER_KERNEL;
    unsigned size, alignment;
-   return glsl_get_explicit_type_for_size_align(type, glsl_get_cl_type_size_align, &size,
-                                                &alignment);
+   return glsl_get_explicit_type_for_size_align(
+      type, is_kernel ? glsl_get_cl_type_size_align : std430_size_align, &size, &alignment);
 }

@@ -99,7 +99,8 @@ check_print(void *mem_ctx, struct tally *tally, const char *step, const nir_shad
 }
 
 static void
-on_step(void *data, const char *step, const struct nc_snapshot *before, const struct nc_snapshot *after)
+on_step(void *data, const char *step, const struct nc_snapshot *before,
+        const struct nc_snapshot *after)
 {
    struct tally *tally = data;
    if (before == after)
@@ -116,7 +117,8 @@ on_step(void *data, const char *step, const struct nc_snapshot *before, const st
 }
 
 static void
-on_result(void *data, struct nc_result *result, UNUSED unsigned files_done, UNUSED unsigned num_files)
+on_result(void *data, struct nc_result *result, UNUSED unsigned files_done,
+          UNUSED unsigned num_files)
 {
    static unsigned reported;
    struct tally *tally = data;
@@ -141,7 +143,8 @@ add_target(struct nc_suite *suite, const char *name)
 }
 
 static void
-add_sample(struct nc_suite *suite, char **paths, unsigned num_paths, unsigned fraction, unsigned seed)
+add_sample(struct nc_suite *suite, char **paths, unsigned num_paths, unsigned fraction,
+           unsigned seed)
 {
    struct util_dynarray all;
    util_dynarray_init(&all, suite);
@@ -186,6 +189,7 @@ int
 main(int argc, char **argv)
 {
    nc_steps_init();
+   nc_catch_interrupts();
    glsl_type_singleton_init_or_ref();
 
    struct tally *tally = nc_shared_alloc(sizeof(*tally));
@@ -205,8 +209,11 @@ main(int argc, char **argv)
 
    printf("%u shaders from %u cases: %u failures, %u crashes\n", tally->shaders, tally->cases,
           tally->failures, tally->unfinished);
+   if (undone)
+      printf("interrupted, with %u files left undone\n", undone);
    if (tally->reads_prints)
-      printf("%u of Mesa's prints, of which %u need a struct declared\n", tally->prints, tally->undeclared);
+      printf("%u of Mesa's prints, of which %u need a struct declared\n", tally->prints,
+             tally->undeclared);
 
    ralloc_free(suite);
    return undone || !tally->shaders || tally->failures || tally->unfinished;

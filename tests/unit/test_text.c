@@ -168,9 +168,11 @@ test_print_of_this_mesa(UNUSED void **state)
 static void
 test_print_gets_a_layout_in_buffers(UNUSED void **state)
 {
-   nir_shader *shader = parse("shader: MESA_SHADER_COMPUTE\n"
-                              "decl_var ssbo INTERP_MODE_NONE restrict vec3[] data (~0, 0, 2)\n"
-                              "impl main {\n block b0: // preds:\n block b1:\n}\n");
+   nir_shader *shader =
+      parse("shader: MESA_SHADER_COMPUTE\n"
+            "decl_var ssbo INTERP_MODE_NONE restrict vec3[] data (~0, 0, 2)\n"
+            "decl_var ssbo INTERP_MODE_NONE none mat2x16a0B[2] matrices (~0, 0, 3)\n"
+            "impl main {\n block b0: // preds:\n block b1:\n}\n");
    assert_int_equal(glsl_get_explicit_stride(variable(shader, "data")->type), 16);
    assert_int_equal(variable(shader, "data")->data.binding, 2);
 }
@@ -211,6 +213,7 @@ test_errors_give_line_column_and_cause(UNUSED void **state)
    } rows[] = {
       {"", "1:1: there is no function with a body"},
       {"shader: MESA_SHADER_FRAGMENT", "1:9: only MESA_SHADER_COMPUTE"},
+      {"return\rreturn", "1:7: lines end in a carriage return alone"},
       {"text_format: 2", "1:14: this is text format 2"},
       {"workgroup_sise: 1, 1, 1", "1:1: 'workgroup_sise' is not a property"},
       {"num_ubos: 256", "1:11: 256 does not fit in 8 bits"},

@@ -5,6 +5,7 @@ nircheck_sources += files(
   'bisect/route.c',
   'calls.c',
   'chain.c',
+  'export/assertion.c',
   'export/builder.c',
   'export/builder_instr.c',
   'export/builder_variable.c',

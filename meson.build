@@ -126,7 +126,8 @@ libnircheck = static_library(
   dependencies : nircheck_deps,
 )
 
-nircheck_link_args = ['-Wl,--gc-sections', '-Wl,--build-id']
+# Every case is a fork, which would bind each library call anew.
+nircheck_link_args = ['-Wl,--gc-sections', '-Wl,-z,now']
 foreach symbol : nircheck_wraps
   nircheck_link_args += f'-Wl,--wrap=@symbol@'
 endforeach

@@ -1,0 +1,39 @@
+# SPDX-License-Identifier: MIT
+"""The README's session is what the program prints, and the manual's links lead somewhere."""
+
+import re
+import shlex
+
+import harness
+
+README = harness.ROOT / "README.md"
+
+
+class Readme(harness.TestCase):
+    def test_the_finding_is_real(self):
+        self.require_target("r600")
+        if "Mesa 26.1.6" not in self.nircheck("--version", status=0).stdout:
+            self.skipTest("the README shows the pinned Mesa")
+
+        session = re.search(r"```console\n(.*?)```", README.read_text(), re.S)[1]
+        command, *shown = session.splitlines()
+        words = [harness.ROOT / word if word.startswith("corpus/") else word
+                 for word in shlex.split(command)[2:]]
+        run = self.nircheck(*words, status=1)
+        self.assertEqual(run.stdout.splitlines()[:len(shown)], shown)
+
+        folder = (run.output / run.findings[0]["reproducer"]).parent
+        self.assertLessEqual({"repro.nir", "repro.spvasm", "issue.md"},
+                             {file.name for file in folder.iterdir()})
+
+    def test_links(self):
+        pages = list((harness.ROOT / "docs").glob("*.md"))
+        for page in [README, *pages]:
+            for target in re.findall(r"\]\(([^):#]+)[)#]", page.read_text()):
+                self.assertTrue((page.parent / target).exists(), f"{page.name}: {target}")
+        for page in pages:
+            self.assertIn(f"(docs/{page.name})", README.read_text())
+
+
+if __name__ == "__main__":
+    harness.main()

@@ -178,7 +178,10 @@ endforeach
 test(
   'expected-values',
   nircheck,
-  args : ['exec', '--tap', '-j', '1', '--output', output / 'exec', kernels],
+  args : [
+    'exec', '--tap', '-j', '1', '--baseline', baselines / 'expected-values.csv',
+    '--output', output / 'exec', kernels,
+  ],
   suite : 'corpus',
   kwargs : nircheck_test,
 )

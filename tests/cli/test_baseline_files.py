@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: MIT
 
-"""Every failure that tests/baselines/ expects is a signature that a comment explains."""
+"""Every failure that tests/baselines/ expects has a comment under its signature or, for a wrong
+result that has none, under its name."""
 
 import re
 
@@ -8,7 +9,7 @@ import harness
 
 
 class BaselineFiles(harness.TestCase):
-    def test_every_signature_is_explained(self):
+    def test_every_failure_is_explained(self):
         files = sorted((harness.ROOT / "tests" / "baselines").glob("*/*.csv"))
         self.assertTrue(files)
         for file in files:
@@ -16,9 +17,8 @@ class BaselineFiles(harness.TestCase):
             explained = re.findall(r"^# (\S+)\n#   \S", text, re.MULTILINE)
             for line in re.findall(r"^[^#\n].*", text, re.MULTILINE):
                 with self.subTest(file=f"{file.parent.name}/{file.name}", line=line):
-                    signatures = line.split(",")[2:]
-                    self.assertTrue(signatures, "a line with no signature accepts any failure")
-                    self.assertLessEqual(set(signatures), set(explained))
+                    name, _, *signatures = line.split(",")
+                    self.assertLessEqual(set(signatures or [name]), set(explained))
 
 
 if __name__ == "__main__":

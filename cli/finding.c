@@ -53,7 +53,7 @@ nc_choose_finding(struct nc_options *options, const char *signature, struct nc_c
    const double start = nc_now();
    struct search search = {.others = ralloc_strdup(options, "")};
    util_dynarray_foreach(&cases, struct nc_case, c) {
-      if (options->suite.time > 0 && nc_now() > start + options->suite.time)
+      if (c != cases.data && options->suite.time > 0 && nc_now() > start + options->suite.time)
          return nc_error("%s: the time ran out before a finding showed", operand(options));
       *chosen = (struct nc_chosen){*c, run_case(options, *c, signature, &search)};
       if (nc_interrupted())

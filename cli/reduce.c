@@ -43,7 +43,7 @@ print_reduction(void *mem_ctx, const struct nc_reduction *reduction, const char 
    nc_print_finding(reduction->finding, case_name);
    print_shader(mem_ctx, path, reduction);
    printf("  stopped after %u tries: %s\n", reduction->tries, nc_stop_text(reduction->stop));
-   if (reduction->passes) {
+   if (reduction->chain.to < reduction->chain.from) {
       printf("  reduced the chain from %u to %u:  --passes %s\n", reduction->chain.from,
              reduction->chain.to, nc_shell_word(mem_ctx, reduction->passes));
    }

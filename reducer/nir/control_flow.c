@@ -108,15 +108,20 @@ is_if(UNUSED const struct nc_edit *edit, nir_cf_node *node)
 }
 
 static void
-keep_branch(struct nc_edit *edit, nir_cf_node *node)
+flatten(struct nc_edit *edit, nir_if *branch, bool then)
 {
-   nir_if *branch = nir_cf_node_as_if(node);
-   const bool then = edit->mode == NC_KEEP_THEN;
+   nir_cf_node *node = &branch->cf_node;
    resolve_phis(edit, then ? nir_if_first_then_block(branch) : nir_if_first_else_block(branch),
                 NULL);
    resolve_phis(edit, block_after(node),
                 then ? nir_if_last_then_block(branch) : nir_if_last_else_block(branch));
    hoist(node, then ? &branch->then_list : &branch->else_list);
+}
+
+static void
+keep_branch(struct nc_edit *edit, nir_cf_node *node)
+{
+   flatten(edit, nir_cf_node_as_if(node), edit->mode == NC_KEEP_THEN);
 }
 
 void
@@ -164,12 +169,57 @@ jumps_in(nir_block *block, const nir_cf_node *loop)
    return around == loop && (type == nir_jump_break || type == nir_jump_continue);
 }
 
+static bool
+is_inside(const nir_block *block, const nir_cf_node *loop)
+{
+   const nir_cf_node *around = &block->cf_node;
+   while (around && around != loop)
+      around = around->parent;
+   return around;
+}
+
+/* What follows the loop gets the values that a second round would have started with. */
+static void
+pass_on_next_values(nir_loop *loop)
+{
+   nir_foreach_phi(phi, nir_loop_first_block(loop)) {
+      nir_foreach_phi_src(src, phi) {
+         nir_foreach_use_including_if_safe(use, &phi->def) {
+            if (is_inside(src->pred, &loop->cf_node) &&
+                !is_inside(block_of_use(use), &loop->cf_node))
+               nir_src_rewrite(use, src->src.ssa);
+         }
+      }
+   }
+}
+
+/* Each if that only decides whether to leave gives way to its other branch. */
+static void
+stay_in_loop(struct nc_edit *edit, nir_loop *loop)
+{
+   struct util_dynarray exits;
+   util_dynarray_init(&exits, edit->mem_ctx);
+   nir_foreach_block_in_cf_node(block, &loop->cf_node) {
+      nir_if *branch = nir_block_get_following_if(block);
+      if (branch && jumps_in(nir_if_last_then_block(branch), &loop->cf_node) !=
+                       jumps_in(nir_if_last_else_block(branch), &loop->cf_node))
+         nc_append(&exits, nir_if *, branch);
+   }
+   util_dynarray_foreach_reverse(&exits, nir_if *, branch)
+      flatten(edit, *branch, !jumps_in(nir_if_last_then_block(*branch), &loop->cf_node));
+}
+
 static void
 run_once(struct nc_edit *edit, nir_cf_node *node)
 {
    nir_loop *loop = nir_cf_node_as_loop(node);
-   resolve_phis(edit, nir_loop_first_block(loop), nir_cf_node_as_block(nir_cf_node_prev(node)));
    resolve_phis(edit, block_after(node), NULL);
+   if (edit->mode == NC_FULL_ROUND)
+      pass_on_next_values(loop);
+   resolve_phis(edit, nir_loop_first_block(loop), nir_cf_node_as_block(nir_cf_node_prev(node)));
+   if (edit->mode == NC_FULL_ROUND)
+      stay_in_loop(edit, loop);
+
    nir_foreach_block_in_cf_node(block, node) {
       if (jumps_in(block, node))
          nir_instr_remove(nir_block_last_instr(block));

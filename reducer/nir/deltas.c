@@ -24,7 +24,8 @@ static const struct delta {
 
    {"tidy", nc_delta_tidy, 0, false},
    {"functions", nc_delta_functions, 0, false},
-   {"unloop", nc_delta_unloop, 0, false},
+   {"one-round", nc_delta_unloop, NC_FULL_ROUND, false},
+   {"unloop", nc_delta_unloop, NC_ALL_BRANCHES, false},
    {"jumps", nc_delta_jumps, 0, false},
    {"bypass-first", nc_delta_bypass, 0, false},
    {"bypass-second", nc_delta_bypass, 1, false},

@@ -22,6 +22,10 @@ enum {
 };
 void nc_delta_ifs(struct nc_edit *edit);
 void nc_delta_loops(struct nc_edit *edit);
+enum {
+   NC_ALL_BRANCHES,
+   NC_FULL_ROUND
+};
 void nc_delta_unloop(struct nc_edit *edit);
 void nc_delta_jumps(struct nc_edit *edit);
 

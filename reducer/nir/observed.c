@@ -1,10 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 
 /* The delta that turns a value into the constant that it is when the shader runs. A miscompile that
- * needs one odd number keeps it, and loses all the code that made it.
+ * needs one odd number keeps it, and loses all the code that made it. Addresses are left alone, as
+ * a constant one would only hold for where our executor puts a buffer.
  */
 
+#include "ir/shader.h"
 #include "reducer/nir/deltas.h"
+#include "reducer/nir/web.h"
 #include "validate/exec/trace.h"
 
 #include "util/hash_table.h"
@@ -52,10 +55,58 @@ observe(struct nc_edit *edit)
 }
 
 static bool
+mark_address(nir_src *src, void *pending)
+{
+   nir_instr *instr = nir_def_instr(src->ssa);
+   if (!instr->pass_flags)
+      nc_append((struct util_dynarray *)pending, nir_instr *, instr);
+   instr->pass_flags = true;
+   return true;
+}
+
+static void
+mark_addresses_of(nir_instr *instr, struct util_dynarray *pending)
+{
+   if (instr->type == nir_instr_type_deref &&
+       nir_instr_as_deref(instr)->deref_type == nir_deref_type_cast)
+      mark_address(&nir_instr_as_deref(instr)->parent, pending);
+   if (instr->type != nir_instr_type_intrinsic || !strstr(nc_instr_name(instr), "global"))
+      return;
+
+   nir_intrinsic_instr *intrin = nir_instr_as_intrinsic(instr);
+   for (unsigned i = 0; i < nir_intrinsic_infos[intrin->intrinsic].num_srcs; i++) {
+      if (!nc_is_data_source(intrin, i))
+         mark_address(&intrin->src[i], pending);
+   }
+}
+
+/* Sets the pass flags of all that goes into an address, as far back as the loads. */
+static void
+mark_addresses(nir_shader *shader)
+{
+   struct util_dynarray pending;
+   util_dynarray_init(&pending, NULL);
+   nir_shader_clear_pass_flags(shader);
+   nir_foreach_function_impl(impl, shader) {
+      nir_foreach_block(block, impl) {
+         nir_foreach_instr(instr, block)
+            mark_addresses_of(instr, &pending);
+      }
+   }
+   while (pending.size) {
+      nir_instr *instr = util_dynarray_pop(&pending, nir_instr *);
+      if (instr->type != nir_instr_type_intrinsic)
+         nir_foreach_src(instr, mark_address, &pending);
+   }
+   util_dynarray_fini(&pending);
+}
+
+static bool
 is_observable(const struct nc_edit *edit, nir_instr *instr)
 {
-   return edit->specimen->launch && nc_is_plain_value(instr) && nc_is_pure(instr) &&
-          instr->type != nir_instr_type_load_const && !nir_def_is_unused(nir_instr_def(instr));
+   return edit->specimen->launch && !instr->pass_flags && nc_is_plain_value(instr) &&
+          nc_is_pure(instr) && instr->type != nir_instr_type_load_const &&
+          !nir_def_is_unused(nir_instr_def(instr));
 }
 
 static void
@@ -76,5 +127,6 @@ use_sighting(struct nc_edit *edit, nir_instr *instr)
 void
 nc_delta_observed(struct nc_edit *edit)
 {
+   mark_addresses(edit->shader);
    nc_edit_instrs(edit, is_observable, use_sighting);
 }

@@ -118,7 +118,9 @@ nc_specimen_measure(struct nc_specimen *specimen)
    cost[INTERFACE] += exec_list_length(&shader->variables) + specimen->bindings->args.size +
                       specimen->bindings->rows.size + shader->constant_data_size +
                       shader->printf_info_count + shader->scratch_size + shader->info.shared_size;
-   cost[DETAILS] += nc_has_source_hash(&shader->info) + shader->info.float_controls_execution_mode;
+   cost[DETAILS] += nc_has_source_hash(&shader->info) +
+                    BITSET_COUNT(shader->info.system_values_read) +
+                    shader->info.float_controls_execution_mode;
    for (unsigned i = 0; i < 3; i++)
       cost[LAUNCH] += shader->info.workgroup_size[i];
    if (specimen->launch)

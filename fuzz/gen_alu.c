@@ -152,6 +152,12 @@ nc_gen_fits(const struct nc_gen *g, nir_op op, unsigned bit_size)
    case nir_op_bcsel:
    case nir_op_mov:
       return true;
+   case nir_op_fexp2:
+   case nir_op_flog2:
+   case nir_op_fpow:
+   case nir_op_fsin:
+   case nir_op_fcos:
+      return bit_size <= 32 && nc_gen_has_type(g, nir_type_float, bit_size);
    case nir_op_ufind_msb:
    case nir_op_ufind_msb_rev:
       return bit_size >= 32;

@@ -86,6 +86,11 @@ def wanted_options(rule: Any, switches: set[str]) -> str:
     return f'"{wanted}"' if wanted else "NULL"
 
 
+def is_believed(rule: Any) -> bool:
+    """False for a rule that Mesa itself marks as failing its test."""
+    return not any(getattr(part, "name", "") == "XFAIL" for part in rule[2:])
+
+
 def table(nir_dir: Path) -> str:
     sys.dont_write_bytecode = True
     sys.path.insert(0, str(nir_dir))
@@ -96,7 +101,7 @@ def table(nir_dir: Path) -> str:
     rules: list[str] = []
     all_nodes: list[str] = []
     for name, transforms in collect(nir_dir).items():
-        for rule in transforms:
+        for rule in filter(is_believed, transforms):
             variables: list[str] = []
             try:
                 found = nodes(rule[0], variables, opcodes)

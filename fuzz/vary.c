@@ -89,7 +89,7 @@ bool
 nc_star_takes_lowered(const struct nc_pass *star)
 {
    return star->phase != NC_PHASE_VARIABLES && !(star->refuses & NC_TRAIT_PRIVATE_CASTS) &&
-          !(star->refuses & (NC_TRAIT_RETURNS | NC_TRAIT_CALL_INSTRS));
+          !strstr(NC_INLINING_CHAIN, star->name);
 }
 
 static void
@@ -246,7 +246,7 @@ nc_vary_chain(void *mem_ctx, struct nc_dice *dice, const struct nc_pass *star, n
    const unsigned traits = nc_shader_traits(shader, ~0u, scope);
    if (!nc_is_driver(target))
       add_options(&w, wishes->options);
-   if (traits & NC_TRAIT_CALLS)
+   if (traits & (NC_TRAIT_CALLS | NC_TRAIT_RETURNS))
       add_text(&w, "nir_lower_variable_initializers(modes=function_temp)," NC_INLINING_CHAIN);
 
    const bool early = (traits & NC_TRAIT_DEREFS) && !(star->refuses & NC_TRAIT_DEREFS) &&

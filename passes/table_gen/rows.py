@@ -67,6 +67,7 @@ INT64 = flags("lower", "nir_lower_int64_options", "nir_lower_", initial="")
 MOVABLE = flags("options", "nir_move_options", "nir_move_", omit="only_|dont_|frag|input|amd")
 REASSOCIATE = flags("options", "nir_reassociate_options", "nir_reassociate_")
 WIDTHS = (1, 2, 4, 8, 16)
+DIVERGENCE = "calls returns registers"  # what its analysis does not take
 
 FUNCTIONS = [
     Row("nir_inline_functions", refuses="returns initializers"),
@@ -94,7 +95,7 @@ ON_VARIABLES = [
          preset("layout", "glsl_type_size_align_func", LAYOUTS, fixed=True)]),
     Row("nir_lower_vars_to_scratch", [number("threshold", 16, 4096)],
         "initializers generic_pointers"),
-    Row("nir_lower_vars_to_ssa", refuses="initializers"),
+    Row("nir_lower_vars_to_ssa", refuses="initializers aggregate_copies"),
     Row("nir_lower_vec3_to_vec4", [modes(f"{VARIABLES} global", fixed=True)], "not_kernel"),
     Row("nir_opt_combine_stores", [modes(WRITABLE)]),
     Row("nir_opt_copy_prop_vars"),
@@ -146,7 +147,7 @@ ON_MEMORY = [
     Row("nir_opt_offsets", [number("max", 0xffff, 0xffffffff)]),
     Row("nir_opt_shrink_stores", [switch("shrink_image_store", True)]),
     Row("nir_opt_uniform_atomics", [switch("fs_atomics_predicated", False, fixed=True)],
-        "calls registers"),
+        DIVERGENCE),
 ]
 
 ON_ARITHMETIC = [
@@ -168,8 +169,8 @@ ON_ARITHMETIC = [
     Row("nir_lower_int64_float_conversions", [INT64]),
     Row("nir_lower_phis_to_scalar"),
     Row("nir_opt_idiv_const", [sizes("min_bit_size", 8, 8, 16, 32, 64)]),
-    Row("nir_opt_reassociate", [REASSOCIATE], "calls registers"),
-    Row("nir_opt_reassociate_loop", [REASSOCIATE], "calls registers"),
+    Row("nir_opt_reassociate", [REASSOCIATE], DIVERGENCE),
+    Row("nir_opt_reassociate_loop", [REASSOCIATE], DIVERGENCE),
     Row("nir_opt_shrink_vectors", [switch("shrink_start", True)]),
     Row("nir_opt_uub", [switch("opt_imul", True)]),
     Row("nir_opt_vectorize", [sizes("width", 4, 2, 4)]),
@@ -193,6 +194,8 @@ ON_CONTROL_FLOW = [
 ]
 
 ON_INVOCATIONS = [
+    Row("nir_divergence_analysis", refuses=DIVERGENCE),
+    Row("nir_opt_non_uniform_access", refuses=DIVERGENCE),
     Row("nir_lower_compute_system_values",
         [switch("lower_local_invocation_index", True), switch("lower_workgroup_id_to_index", False),
          switch("shortcut_1d_workgroup_id", False)]),
@@ -201,13 +204,13 @@ ON_INVOCATIONS = [
          sizes("ballot_bit_size", 32, 32, 64), sizes("ballot_components", 1, 1, 2, 4)] +
         [switch(name, True) for name in
          "to_scalar votes first_invocation masks shuffles quads reduce booleans".split()]),
-    Row("nir_opt_uniform_subgroup", [sizes("ballot_bit_size", 32, 32, 64)], "calls registers"),
+    Row("nir_opt_uniform_subgroup", [sizes("ballot_bit_size", 32, 32, 64)], DIVERGENCE),
 ]
 
 LATE = [
     Row("nir_convert_from_ssa",
         [switch("phi_webs_only", True, fixed=True), switch("consider_divergence", False)],
-        "derefs"),
+        "calls returns derefs"),
     Row("nir_lower_bool_to_int32",
         refuses="calls derefs registers wide_bools conversions rare_comparisons"),
     Row("nir_lower_locals_to_regs", [sizes("bool_bit_size", 1, 1, 32, fixed=True)],

@@ -2,8 +2,7 @@
 
 #include "fuzz/campaign.h"
 
-#include <signal.h>
-#include <sys/wait.h>
+#include <poll.h>
 
 #include "runner/process.h"
 
@@ -14,7 +13,7 @@
 #define LEAST_REDUCING_SECONDS 1
 
 struct worker {
-   pid_t pid; /* or 0 if it is free */
+   bool busy;
    struct nc_fuzz_job job;
    struct nc_bench *bench;
 };
@@ -29,6 +28,7 @@ struct state {
    const struct nc_campaign *campaign;
    struct nc_progress *progress;
    struct worker *workers;
+   struct pollfd *waits; /* one for each worker */
    unsigned num_workers;
    uint64_t next_start;
    struct answer answers[NC_WINDOW];
@@ -60,7 +60,7 @@ static bool
 is_being_reduced(const struct state *s, const char *signature)
 {
    for (unsigned i = 0; i < s->num_workers; i++) {
-      if (s->workers[i].pid && s->workers[i].job.signature == signature)
+      if (s->workers[i].busy && s->workers[i].job.signature == signature)
          return true;
    }
    return false;
@@ -110,11 +110,14 @@ start_jobs(struct state *s)
    for (unsigned i = 0; i < s->num_workers; i++) {
       struct worker *worker = &s->workers[i];
       struct nc_fuzz_job job = {.plan = &s->campaign->plan, .seed = s->progress->feedback.seed};
-      if (!worker->pid && (next_reduction(s, &job) || next_run(s, &job))) {
+      if (!worker->busy && (next_reduction(s, &job) || next_run(s, &job))) {
          worker->job = job;
-         worker->pid = nc_fuzz_job_start(&job, worker->bench);
+         worker->busy = true;
+         s->waits[i] = (struct pollfd){nc_fuzz_job_start(&job, worker->bench), POLLIN, 0};
       }
-      busy += worker->pid != 0;
+      if (!worker->busy)
+         s->waits[i] = (struct pollfd){.fd = -1};
+      busy += worker->busy;
    }
    return busy;
 }
@@ -155,42 +158,42 @@ finish_job(struct state *s, const struct worker *worker)
 
 /* What ends after an interrupt may have been cut short by it, and is not believed. */
 static void
-collect_jobs(struct state *s, const sigset_t *child_ended)
+collect_jobs(struct state *s)
 {
-   sigtimedwait(child_ended, NULL, &(struct timespec){.tv_nsec = TICK_SECONDS * 1e9});
-   for (unsigned i = 0; i < s->num_workers; i++) {
+   if (poll(s->waits, s->num_workers, TICK_SECONDS * 1000) <= 0)
+      return;
+   for (unsigned i = 0; i < s->num_workers && !nc_interrupted(); i++) {
       struct worker *worker = &s->workers[i];
-      if (worker->pid && waitpid(worker->pid, NULL, WNOHANG) > 0) {
-         worker->pid = 0;
-         if (!nc_interrupted())
-            finish_job(s, worker);
+      if (s->waits[i].revents) {
+         worker->busy = false;
+         nc_fuzz_job_end(worker->bench);
+         finish_job(s, worker);
       }
    }
 }
 
 static void
-stop_jobs(struct state *s, bool reductions_too)
+stop_runs(struct state *s)
 {
    for (unsigned i = 0; i < s->num_workers; i++) {
       struct worker *worker = &s->workers[i];
-      if (worker->pid && (reductions_too || !worker->job.signature)) {
-         kill(worker->pid, SIGKILL);
-         nc_wait(worker->pid);
-         worker->pid = 0;
+      if (worker->busy && !worker->job.signature) {
+         nc_bench_clear(worker->bench);
+         worker->busy = false;
       }
    }
 }
 
 static bool
-work(struct state *s, const sigset_t *child_ended)
+work(struct state *s)
 {
    const double start = nc_now() - s->progress->seconds;
    double last_tick = 0;
    while (!nc_interrupted() && start_jobs(s)) {
-      collect_jobs(s, child_ended);
+      collect_jobs(s);
       s->progress->seconds = nc_now() - start;
       if (seconds_left(s) <= 0)
-         stop_jobs(s, false);
+         stop_runs(s);
       if (s->progress->seconds - last_tick >= TICK_SECONDS) {
          last_tick = s->progress->seconds;
          if (!s->campaign->tick(s->campaign->data))
@@ -209,17 +212,11 @@ nc_campaign_run(const struct nc_campaign *campaign)
    s->next_start = s->progress->next_run;
    s->num_workers = MIN2(campaign->plan.suite->jobs, NC_WINDOW);
    s->workers = rzalloc_array(s, struct worker, s->num_workers);
+   s->waits = rzalloc_array(s, struct pollfd, s->num_workers);
    for (unsigned i = 0; i < s->num_workers; i++)
       s->workers[i].bench = nc_bench_create();
 
-   sigset_t child_ended, old_mask;
-   sigemptyset(&child_ended);
-   sigaddset(&child_ended, SIGCHLD);
-   sigprocmask(SIG_BLOCK, &child_ended, &old_mask);
-   const bool finished = work(s, &child_ended);
-   stop_jobs(s, true);
-   sigprocmask(SIG_SETMASK, &old_mask, NULL);
-
+   const bool finished = work(s);
    for (unsigned i = 0; i < s->num_workers; i++)
       nc_bench_destroy(s->workers[i].bench);
    ralloc_free(s);

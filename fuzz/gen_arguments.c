@@ -10,6 +10,7 @@ enum argument {
    SSBO, /* the last two are there only if they are used */
    UBO,
    NUM_ARGUMENTS,
+   VECTOR = SSBO, /* passed by value to a portable kernel, which has no SSBO */
 };
 
 /* Of each buffer, and of the slots in the kernel's input. */
@@ -25,8 +26,8 @@ load_argument(struct nc_gen *g, enum argument index)
       return nir_load_kernel_input(b, 1, bit_size, nir_imm_int(b, index * SLOT_BYTES),
                                    .range = NUM_ARGUMENTS * SLOT_BYTES, .align_mul = bit_size / 8);
    }
-   nir_variable *var =
-      nir_variable_create(b->shader, nir_var_uniform, glsl_uintN_t_type(bit_size), NULL);
+   const struct glsl_type *type = index == VECTOR ? g->vector_argument : glsl_uintN_t_type(bit_size);
+   nir_variable *var = nir_variable_create(b->shader, nir_var_uniform, type, NULL);
    var->data.location = index;
    var->data.read_only = true;
    return nir_load_var(b, var);
@@ -49,6 +50,10 @@ nc_gen_load_arguments(struct nc_gen *g)
    g->output = own_part(g, load_argument(g, OUTPUT), NC_GEN_OUTPUT_BYTES);
    g->memory = own_part(g, load_argument(g, MEMORY), NC_GEN_MEMORY_BYTES);
    g->zero = load_argument(g, ZERO);
+   if (g->portable && nc_one_in(g->dice, 2)) {
+      g->vector_argument = nc_gen_vector_type(g, 128);
+      nc_gen_keep(g, (struct nc_value){load_argument(g, VECTOR), nir_type_int, false});
+   }
 }
 
 nir_def *
@@ -75,7 +80,21 @@ nc_gen_buffer_pointer(struct nc_gen *g, nir_variable_mode mode, unsigned offset)
 static unsigned
 count_arguments(const struct nc_gen *g)
 {
-   return g->uses_buffers ? NUM_ARGUMENTS : SSBO;
+   return g->uses_buffers ? NUM_ARGUMENTS : g->vector_argument ? VECTOR + 1 : SSBO;
+}
+
+static struct nc_arg
+describe_vector(const struct nc_gen *g)
+{
+   const struct glsl_type *type = g->vector_argument;
+   return (struct nc_arg){
+      .kind = NC_ARG_VALUE,
+      .name = "vector",
+      .size = glsl_get_cl_size(type),
+      .align = glsl_get_cl_alignment(type),
+      .type = nir_type_uint | glsl_get_bit_size(type),
+      .components = glsl_get_vector_elements(type),
+   };
 }
 
 struct nc_bindings *
@@ -98,9 +117,9 @@ nc_gen_bindings(void *mem_ctx, const struct nc_gen *g)
    bindings->generic_pointers = g->uses_generic_pointers;
    bindings->subgroup_size = g->target->subgroup_size;
    for (unsigned i = 0; i < count_arguments(g); i++) {
-      nc_append(&bindings->args, struct nc_arg, args[i]);
+      nc_append(&bindings->args, struct nc_arg, g->portable && i == VECTOR ? describe_vector(g) : args[i]);
       struct nc_binding row = {.thing = NC_THING_ARG, .index = i};
-      if (i >= SSBO && !g->bounded_buffers) {
+      if (i >= SSBO && g->uses_buffers && !g->bounded_buffers) {
          row.home = i == SSBO ? NC_HOME_SSBO : NC_HOME_UBO;
       } else if (g->portable) {
          row.home = NC_HOME_VARIABLE;
@@ -150,7 +169,7 @@ nc_gen_launch(void *mem_ctx, const struct nc_gen *g, uint64_t seed)
       [OUTPUT] = g->invocations * NC_GEN_OUTPUT_BYTES,
       [MEMORY] = g->invocations * NC_GEN_MEMORY_BYTES,
       [ZERO] = 4,
-      [SSBO] = g->invocations * NC_GEN_MEMORY_BYTES,
+      [SSBO] = g->vector_argument ? describe_vector(g).size : g->invocations * NC_GEN_MEMORY_BYTES,
       [UBO] = NC_GEN_MEMORY_BYTES,
    };
    struct nc_launch *launch = ralloc(mem_ctx, struct nc_launch);
@@ -166,7 +185,7 @@ nc_gen_launch(void *mem_ctx, const struct nc_gen *g, uint64_t seed)
    for (unsigned i = 0; i < launch->num_inputs; i++) {
       struct nc_input *input = &launch->inputs[i];
       input->size = sizes[i];
-      input->bytes = rzalloc_size(launch, sizes[i]);
+      input->bytes = rzalloc_size(launch, align(sizes[i], 8));
       if (i != ZERO && i != OUTPUT)
          fill_with_integers(input->bytes, i == INPUT ? NC_GEN_AREA_BYTES : sizes[i], &seed);
    }

@@ -3,7 +3,9 @@
 #include "fuzz/job.h"
 
 #include <inttypes.h>
+#include <malloc.h>
 #include <signal.h>
+#include <sys/socket.h>
 #include <sys/time.h>
 #include <unistd.h>
 
@@ -14,7 +16,15 @@
 /* CPU time for making one case, which may have to load libclc. */
 #define MAKING_SECONDS 10
 
+/* Every case forks the worker twice, which must stay cheap. */
+#define MAX_WORKER_HEAP (8 << 20)
+
 struct nc_bench {
+   pid_t pid; /* of the worker, or 0 */
+   int socket;
+   struct nc_fuzz_job job;
+   char signature[1024];
+
    volatile bool in_mesa;
    size_t size; /* of the answer; 0 until it is whole */
    struct nc_coverage coverage;
@@ -28,8 +38,20 @@ nc_bench_create(void)
 }
 
 void
+nc_bench_clear(struct nc_bench *bench)
+{
+   if (!bench->pid)
+      return;
+   kill(bench->pid, SIGKILL);
+   nc_wait(bench->pid);
+   close(bench->socket);
+   bench->pid = 0;
+}
+
+void
 nc_bench_destroy(struct nc_bench *bench)
 {
+   nc_bench_clear(bench);
    nc_shared_free(bench, sizeof(*bench));
 }
 
@@ -85,17 +107,11 @@ reduce(void *mem_ctx, struct nc_made_case *made, const struct nc_fuzz_job *job)
    return finding ? nc_reduce(mem_ctx, &made->c, finding, &job->reduce) : &gone;
 }
 
-pid_t
-nc_fuzz_job_start(const struct nc_fuzz_job *job, struct nc_bench *bench)
+/* Returns whether the worker is fit for another. */
+static bool
+do_job(struct nc_bench *bench)
 {
-   memset(bench, 0, offsetof(struct nc_bench, answer));
-   const pid_t pid = nc_fork();
-   if (pid)
-      return pid;
-
-   sigset_t none;
-   sigemptyset(&none);
-   sigprocmask(SIG_SETMASK, &none, NULL);
+   const struct nc_fuzz_job *job = &bench->job;
    void *mem_ctx = ralloc_context(NULL);
    struct nc_made_case made = make(mem_ctx, job, bench);
 
@@ -106,7 +122,69 @@ nc_fuzz_job_start(const struct nc_fuzz_job *job, struct nc_bench *bench)
    else
       nc_result_pack(&blob, run(mem_ctx, &made, bench));
    bench->size = blob.out_of_memory ? 0 : blob.size;
+   if (made.discarded) /* A pass may have been stopped half way. */
+      return false;
+   ralloc_free(mem_ctx);
+   return true;
+}
+
+static size_t
+heap_size(void)
+{
+   const struct mallinfo2 heap = mallinfo2();
+   return heap.arena + heap.hblkhd;
+}
+
+/* A byte asks for the job on the bench, and a byte or the worker's end says that it is done. */
+static NORETURN void
+serve(struct nc_bench *bench, int socket)
+{
+   const size_t limit = heap_size() + MAX_WORKER_HEAP;
+   char byte;
+   while (read(socket, &byte, 1) == 1 && do_job(bench) && heap_size() < limit &&
+          write(socket, &byte, 1) == 1)
+      ;
    _exit(0);
+}
+
+static void
+start_worker(struct nc_bench *bench)
+{
+   int ends[2];
+   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+      nc_give_up("make a socket");
+   const pid_t pid = nc_fork();
+   if (!pid)
+      serve(bench, ends[1]);
+   close(ends[1]);
+   bench->pid = pid;
+   bench->socket = ends[0];
+}
+
+int
+nc_fuzz_job_start(const struct nc_fuzz_job *job, struct nc_bench *bench)
+{
+   bench->job = *job;
+   if (job->signature) {
+      snprintf(bench->signature, sizeof(bench->signature), "%s", job->signature);
+      bench->job.signature = bench->signature;
+   }
+   bench->in_mesa = false;
+   bench->size = 0;
+   memset(&bench->coverage, 0, sizeof(bench->coverage));
+
+   if (!bench->pid)
+      start_worker(bench);
+   send(bench->socket, "", 1, MSG_NOSIGNAL);
+   return bench->socket;
+}
+
+void
+nc_fuzz_job_end(struct nc_bench *bench)
+{
+   char byte;
+   if (read(bench->socket, &byte, 1) != 1)
+      nc_bench_clear(bench);
 }
 
 struct nc_result *

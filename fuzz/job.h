@@ -1,9 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* One run, or the reduction of one finding, in a process of its own. */
+/* One run, or the reduction of one finding, in a worker process. */
 #pragma once
-
-#include <sys/types.h>
 
 #include "fuzz/feedback.h"
 #include "fuzz/make_case.h"
@@ -17,14 +15,19 @@ struct nc_fuzz_job {
    struct nc_reduce_options reduce;
 };
 
-/* Memory that a job's process leaves its answer in. It can be used again and again. */
+/* A worker, and the memory that it leaves its answer in. One that dies or grows is replaced. */
 struct nc_bench;
 struct nc_bench *nc_bench_create(void);
 void nc_bench_destroy(struct nc_bench *bench);
 
-pid_t nc_fuzz_job_start(const struct nc_fuzz_job *job, struct nc_bench *bench);
+/* Returns a descriptor that becomes readable when the job has ended. Then call nc_fuzz_job_end(). */
+int nc_fuzz_job_start(const struct nc_fuzz_job *job, struct nc_bench *bench);
+void nc_fuzz_job_end(struct nc_bench *bench);
 
-/* Once the process has ended, however that was. These are never NULL. */
+/* Ends the worker, in the middle of a job or not. */
+void nc_bench_clear(struct nc_bench *bench);
+
+/* Once the job has ended, however that was. These are never NULL. */
 struct nc_result *nc_fuzz_job_result(void *mem_ctx, const struct nc_fuzz_job *job,
                                      const struct nc_bench *bench);
 const struct nc_coverage *nc_fuzz_job_coverage(const struct nc_bench *bench);

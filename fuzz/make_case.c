@@ -92,8 +92,11 @@ run_preparation(void *data)
 static const char *
 prepare(struct maker *m)
 {
+   /* A weaker claim about the arguments is as true as the front end's own. */
+   struct nc_target target = *m->target;
+   target.natural_arg_align |= nc_one_in(&m->pipeline_dice, 3);
    struct preparing p = {
-      .pipeline = {.target = m->target,
+      .pipeline = {.target = &target,
                    .mem_ctx = m->mem_ctx,
                    .shader = m->seed.specimen.shader,
                    .bindings = m->seed.specimen.bindings},

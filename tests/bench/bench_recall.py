@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 """For each bug in tests/past-bugs/: does the corpus find it, and how soon does the fuzzer?
 
-Usage: bench_recall.py [--time SECONDS] [--seed N] [-j N] [--no-corpus] [BUG...]
+Usage: bench_recall.py [--time SECONDS] [--runs N] [--seed N] [-j N] [--no-corpus] [BUG...]
 
 The fuzzer is told the target and nothing else, and mutates no corpus kernel, so it cannot lean on
 one that was written for the bug. A finding counts if it blames the script's pass, and unmodified
@@ -55,6 +55,7 @@ def by_fuzzing(bug, name, options, args, folder):
         baseline.write_text("".join(f"*,Fail,{signature}\n" for signature in known))
         start = cpu_seconds()
         report = report_of(harness.with_bug(bug), folder, *fuzz, "--time", args.time,
+                           "--runs", args.runs,
                            "--until", f"-{name}-", "--baseline", baseline)
         seconds = cpu_seconds() - start
         found = {s: f for s, f in blaming(report, name).items() if s not in known}
@@ -62,7 +63,8 @@ def by_fuzzing(bug, name, options, args, folder):
             return None
 
         last = max(min(map(run_number, finding["cases"])) for finding in found.values())
-        known |= blaming(report_of(harness.product(), folder, *fuzz, "--runs", last + 1), name).keys()
+        unmodified = report_of(harness.product(), folder, *fuzz, "--runs", last + 1)
+        known |= blaming(unmodified, name).keys()
         for signature in found.keys() - known:
             return found[signature]["check"], last, seconds
 
@@ -70,6 +72,7 @@ def by_fuzzing(bug, name, options, args, folder):
 def main():
     parser = argparse.ArgumentParser()
     parser.add_argument("--time", type=float, default=300)
+    parser.add_argument("--runs", default="1000000000")
     parser.add_argument("--seed", default="1")
     parser.add_argument("-j", default="2")
     parser.add_argument("--no-corpus", action="store_true")

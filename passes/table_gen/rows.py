@@ -143,7 +143,7 @@ ON_MEMORY = [
         [modes("shared global ssbo ubo push_const"),
          preset("callback", "nir_should_vectorize_mem_func",
                 {"aligned": "merge_aligned", "any": "merge_any", "holes": "merge_holes"}),
-         switch("robust", False)], "no_layout"),
+         switch("robust", False)], "generic_pointers"),
     Row("nir_opt_offsets", [number("max", 0xffff, 0xffffffff)]),
     Row("nir_opt_shrink_stores", [switch("shrink_image_store", True)]),
     Row("nir_opt_uniform_atomics", [switch("fs_atomics_predicated", False, fixed=True)],

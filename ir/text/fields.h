@@ -44,6 +44,8 @@ void nc_field_set(const struct nc_field *field, void *object, unsigned element, 
 const struct nc_field *nc_field_next_changed(const struct nc_field *field, const void *object,
                                              const void *defaults);
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `field` is being declared. */
 #define nc_foreach_changed_field(field, fields, object, defaults) \
    for (const struct nc_field *field = nc_field_next_changed(fields, object, defaults); field; \
-        (field) = nc_field_next_changed((field) + 1, object, defaults))
+        field = nc_field_next_changed(field + 1, object, defaults))
+/* NOLINTEND(bugprone-macro-parentheses) */

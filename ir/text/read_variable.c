@@ -61,24 +61,32 @@ may_be_qualifier(struct nc_reader *r)
    return may_be;
 }
 
+/* What Mesa prints between the mode and the type. */
+static bool
+accept_qualifier(struct nc_reader *r, nir_variable *var)
+{
+   uint32_t value;
+   if (nc_accept_term(r, &nc_interpolation_names, &value))
+      var->data.interpolation = value;
+   else if (nc_accept_term(r, &nc_access_names, &value))
+      var->data.access |= value;
+   else if (nc_accept_term(r, &nc_precision_names, &value))
+      var->data.precision = value;
+   else if (nc_accept_term(r, &nc_format_names, &value))
+      var->data.image.format = value;
+   else
+      return accept_flag(r, var);
+   return true;
+}
+
 static void
 read_qualifiers(struct nc_reader *r, nir_variable *var)
 {
-   uint32_t value, mode = 0;
+   uint32_t mode = 0;
    while (may_be_qualifier(r)) {
-      if (!mode && nc_accept_term(r, &nc_mode_names, &value))
-         mode = value;
-      else if (r->dialect == NC_EXACT)
-         break;
-      else if (nc_accept_term(r, &nc_interpolation_names, &value))
-         var->data.interpolation = value;
-      else if (nc_accept_term(r, &nc_access_names, &value))
-         var->data.access |= value;
-      else if (nc_accept_term(r, &nc_precision_names, &value))
-         var->data.precision = value;
-      else if (nc_accept_term(r, &nc_format_names, &value))
-         var->data.image.format = value;
-      else if (!accept_flag(r, var))
+      if (!mode && nc_accept_term(r, &nc_mode_names, &mode))
+         continue;
+      if (r->dialect == NC_EXACT || !accept_qualifier(r, var))
          break;
    }
 

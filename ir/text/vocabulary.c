@@ -5,13 +5,13 @@
 
 #include "util/format/u_format.h"
 
-#define foreach_term(term, vocabulary)                                                             \
-   for (const struct nc_term *term = (vocabulary)->terms; (term) && (term)->name; (term)++)
+#define foreach_term(vocabulary) \
+   for (const struct nc_term *term = (vocabulary)->terms; term && term->name; term++)
 
 static const struct nc_term *
 find_term(const struct nc_vocabulary *vocabulary, uint32_t value)
 {
-   foreach_term(term, vocabulary)
+   foreach_term(vocabulary)
    {
       if (term->value == value && term->c_name)
          return term;
@@ -28,7 +28,7 @@ mesa_name(const struct nc_vocabulary *vocabulary, uint32_t value)
 bool
 nc_term_value(const struct nc_vocabulary *vocabulary, const char *name, uint32_t *value)
 {
-   foreach_term(term, vocabulary)
+   foreach_term(vocabulary)
    {
       if (*name && !strcmp(term->name, name)) {
          *value = term->value;
@@ -51,7 +51,7 @@ nc_term_is_known(const struct nc_vocabulary *vocabulary, uint32_t value)
    if (!vocabulary->is_mask)
       return find_term(vocabulary, value) || mesa_name(vocabulary, value);
 
-   foreach_term(term, vocabulary) value &= ~term->value;
+   foreach_term(vocabulary) value &= ~term->value;
    return value == 0;
 }
 
@@ -60,7 +60,7 @@ spell_mask(void *mem_ctx, const struct nc_vocabulary *vocabulary, uint32_t mask,
 {
    const char *separator = in_c ? " | " : "|";
    char *text = ralloc_strdup(mem_ctx, "");
-   foreach_term(term, vocabulary)
+   foreach_term(vocabulary)
    {
       if (term->value && (mask & term->value) == term->value) {
          ralloc_asprintf_append(&text, "%s%s", *text ? separator : "",

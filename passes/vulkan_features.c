@@ -42,6 +42,7 @@ feature_of(SpvCapability capability)
    case SpvCapabilitySampleRateShading:
    case SpvCapabilityInputAttachment:
    case SpvCapabilityDrawParameters:
+   case SpvCapabilityDerivativeControl:
       return CORE;
 
    case SpvCapabilitySampled1D:

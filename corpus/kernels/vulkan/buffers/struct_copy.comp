@@ -23,6 +23,6 @@ void main()
 {
    uint i = gl_GlobalInvocationID.x;
    Outer o = originals[i];
-   o.inner[i].list[1 - i] += 100;
-   copies[1 - i] = o;
+   o.inner[i & 1].list[~i & 1] += 100;
+   copies[i ^ 1] = o;
 }

@@ -23,5 +23,8 @@ layout(binding = 1) uniform sampler2D source;
 void main()
 {
    ivec2 at = ivec2(gl_GlobalInvocationID.xy);
-   results[gl_LocalInvocationIndex] = texelFetch(source, at.yx, 0) + textureSize(source, 0).x;
+   ivec2 size = textureSize(source, 0);
+   uint width = gl_NumWorkGroups.x * 2;
+   if (gl_GlobalInvocationID.z == 0)
+      results[at.y * width + at.x] = texelFetch(source, at.yx % size, 0) + size.x;
 }

@@ -21,8 +21,8 @@ layout(binding = 0) buffer Data { uvec2 data[]; };
 
 void main()
 {
-   uint i = gl_SubgroupInvocationID;
-   uvec2 v = data[i];
-   data[i] = subgroupShuffle(v, (i + 1) & 3) + subgroupShuffleXor(v, 2) * 2 +
-             subgroupBroadcast(v, 3) * 3 + subgroupQuadSwapHorizontal(v) * 4;
+   uint i = gl_SubgroupInvocationID, at = gl_WorkGroupID.x * 4 + i;
+   uvec2 v = data[at];
+   data[at] = subgroupShuffle(v, (i + 1) & 3) + subgroupShuffleXor(v, 2) * 2 +
+              subgroupBroadcast(v, 3) * 3 + subgroupQuadSwapHorizontal(v) * 4;
 }

@@ -25,6 +25,6 @@ layout(binding = 2) uniform B { u64vec4 b[2]; };
 void main()
 {
    uint i = gl_GlobalInvocationID.x;
-   u64vec4 larger = mix(a[i], b[i], lessThan(a[i], b[i]));
-   results[i] = uvec2(a[i] == b[i], larger.z);
+   u64vec4 x = a[i & 1], y = b[i & 1];
+   results[i] = uvec2(x == y, mix(x, y, lessThan(x, y)).z);
 }

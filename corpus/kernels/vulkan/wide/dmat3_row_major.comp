@@ -15,10 +15,11 @@ arg_in: 1 buffer double4[3] -1.5 0.25 2 -2 -0.25 1.5 3.25 -0.75 1 2.75 -1.25 0.5
 
 layout(local_size_x = 1) in;
 
-layout(binding = 0) buffer Vector { dvec3 v; };
+layout(binding = 0) buffer Vectors { dvec3 v[]; };
 layout(binding = 1, row_major) uniform Matrix { dmat3 m; };
 
 void main()
 {
-   v = m * v;
+   uint i = gl_GlobalInvocationID.x;
+   v[i] = m * v[i];
 }

@@ -24,9 +24,9 @@ shared u64vec4 tile[4];
 
 void main()
 {
-   uint i = gl_LocalInvocationID.x;
-   tile[i] = u64vec4(data[i], data[i + 4], data[i + 8], data[i + 12]);
+   uint i = gl_LocalInvocationID.x, at = gl_WorkGroupID.x * 16 + i;
+   tile[i] = u64vec4(data[at], data[at + 4], data[at + 8], data[at + 12]);
    barrier();
    u64vec4 v = tile[3 - i];
-   data[i] = v.x + v.y - v.z + v.w;
+   data[at] = v.x + v.y - v.z + v.w;
 }

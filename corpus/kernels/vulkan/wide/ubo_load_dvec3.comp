@@ -20,6 +20,6 @@ layout(binding = 1) uniform In { dvec3 vectors[2]; dvec3 bias; };
 void main()
 {
    uint i = gl_GlobalInvocationID.x;
-   dvec3 v = vectors[i] + bias;
+   dvec3 v = vectors[i & 1] + bias;
    sums[i] = v.x + v.y * 2 + v.z * 3;
 }

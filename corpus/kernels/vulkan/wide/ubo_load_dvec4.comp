@@ -20,6 +20,6 @@ layout(binding = 1) uniform In { dvec4 vectors[2]; dvec4 bias; };
 void main()
 {
    uint i = gl_GlobalInvocationID.x;
-   dvec4 v = vectors[i] + bias;
+   dvec4 v = vectors[i & 1] + bias;
    sums[i] = v.x + v.y * 2 + v.z * 3 + v.w * 4;
 }

@@ -22,6 +22,6 @@ layout(binding = 1) uniform In { u64vec3 vectors[2]; u64vec3 bias; };
 void main()
 {
    uint i = gl_GlobalInvocationID.x;
-   u64vec3 v = vectors[i] + bias;
+   u64vec3 v = vectors[i & 1] + bias;
    sums[i] = v.x + v.y * 2 + v.z * 3;
 }

@@ -22,6 +22,6 @@ layout(binding = 1) uniform In { u64vec4 vectors[2]; u64vec4 bias; };
 void main()
 {
    uint i = gl_GlobalInvocationID.x;
-   u64vec4 v = vectors[i] + bias;
+   u64vec4 v = vectors[i & 1] + bias;
    sums[i] = v.x + v.y * 2 + v.z * 3 + v.w * 4;
 }

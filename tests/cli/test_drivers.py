@@ -144,6 +144,16 @@ class Ir3(Driver, harness.TestCase):
                      "ir3_nir_lower_preamble", "ir3_nir_lower_io_offsets")
     subgroup_passes = ("nir_lower_subgroups", "ir3_nir_lower_subgroup_id_cs")
 
+    def test_an_exact_sum_of_products_may_become_its_unfused_mad(self):
+        shader = self.write("mad.comp", """#version 450
+            layout(binding = 0) buffer Data { vec4 data[]; };
+            void main() {
+               vec4 v = data[gl_GlobalInvocationID.x];
+               precise vec4 sum = v * v.yzwx + v.zwxy;
+               data[gl_GlobalInvocationID.x] = sum;
+            }""")
+        self.assert_compared(self.run_on(shader, *RUNNING), "ir3_nir_opt_algebraic_late")
+
     def test_later_chips_scan_by_clusters(self):
         run = self.run_on(SHADERS / "subgroups.comp", *RUNNING, chip="a660", status=0)
         self.assert_compared(run, "ir3_nir_opt_subgroups", "ir3_nir_lower_shuffle")

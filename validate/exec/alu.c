@@ -65,7 +65,7 @@ has_marks(const struct nc_alu *alu)
 }
 
 static void
-compute(struct nc_machine *machine, struct nc_alu *alu)
+compute_one(struct nc_machine *machine, struct nc_alu *alu)
 {
    unsigned poison = machine->options.variation && nc_is_float_op(alu->op)
                         ? nc_evaluate_freely(machine, alu)
@@ -82,6 +82,64 @@ compute(struct nc_machine *machine, struct nc_alu *alu)
    }
    if (has_marks(alu))
       nc_spread_undefined(alu);
+}
+
+/* An opcode that stands for `second(first(a, b), c)`. */
+struct pair {
+   nir_op first, second;
+};
+
+static bool
+as_pair(const struct nc_machine *machine, const struct nc_alu *alu, struct pair *pair)
+{
+   switch (alu->op) {
+   case nir_op_ffma:
+      /* A varied run tries it both ways, as constant folding always fuses. */
+      *pair = (struct pair){nir_op_fmul, nir_op_fadd};
+      return !machine->options.variation &&
+             nc_ffma_is_unfused(machine->program->shader, alu->bit_size);
+#if NC_HAVE_IR3
+   case nir_op_shrm_ir3:
+      *pair = (struct pair){nir_op_ushr, nir_op_iand};
+      return true;
+   case nir_op_shlm_ir3:
+      *pair = (struct pair){nir_op_ishl, nir_op_iand};
+      return true;
+   case nir_op_shrg_ir3:
+      *pair = (struct pair){nir_op_ushr, nir_op_ior};
+      return true;
+   case nir_op_shlg_ir3:
+      *pair = (struct pair){nir_op_ishl, nir_op_ior};
+      return true;
+   case nir_op_andg_ir3:
+      *pair = (struct pair){nir_op_iand, nir_op_ior};
+      return true;
+#endif
+   default:
+      return false;
+   }
+}
+
+static void
+compute(struct nc_machine *machine, struct nc_alu *alu)
+{
+   struct pair pair;
+   if (!as_pair(machine, alu, &pair)) {
+      compute_one(machine, alu);
+      return;
+   }
+
+   struct nc_alu half = *alu;
+   half.num_inputs = 2;
+   half.op = pair.first;
+   compute_one(machine, &half);
+
+   half.op = pair.second;
+   half.src[0][0] = half.dest[0];
+   half.src[1][0] = alu->src[2][0];
+   half.src_bit_size[1] = alu->bit_size;
+   compute_one(machine, &half);
+   alu->dest[0] = half.dest[0];
 }
 
 static void

@@ -24,6 +24,9 @@ struct nc_alu {
 unsigned nc_evaluate(const struct nc_alu *alu, unsigned shadowed, unsigned float_mode,
                      uint64_t *results);
 
+/* decode_alu.c: a driver that splits each ffma and then makes its own has one that rounds twice. */
+bool nc_ffma_is_unfused(const nir_shader *shader, unsigned bit_size);
+
 /* integer.c */
 /* Our own definition of a scalar integer opcode. Returns false if there is none. */
 bool nc_integer_result(const struct nc_alu *alu, uint64_t *result);

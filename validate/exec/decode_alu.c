@@ -2,6 +2,7 @@
 
 /* Decodes an ALU instruction into one operation a component, and picks its fast path. */
 
+#include "validate/exec/alu.h"
 #include "validate/exec/decoder.h"
 
 #define EACH_BOOL(name, code) [nir_op_##name] = (code), [nir_op_##name##32] = (code)
@@ -46,12 +47,23 @@ static const uint8_t fast_paths[nir_num_opcodes] = {
    EACH_BOOL(fneu, NC_OP_FNEU),
 };
 
+bool
+nc_ffma_is_unfused(const nir_shader *shader, unsigned bit_size)
+{
+   const nir_shader_compiler_options *options = shader->options;
+   return bit_size == 16   ? options->lower_ffma16 && options->fuse_ffma16
+          : bit_size == 32 ? options->lower_ffma32 && options->fuse_ffma32
+                           : options->lower_ffma64 && options->fuse_ffma64;
+}
+
 static enum nc_code
 choose_code(const nir_alu_instr *alu, const nir_shader *shader)
 {
    const enum nc_code code = fast_paths[alu->op];
    if (alu->no_signed_wrap || alu->no_unsigned_wrap)
       return code == NC_OP_IADD ? NC_OP_IADD_NO_WRAP : NC_OP_ALU;
+   if (code == NC_OP_FFMA && nc_ffma_is_unfused(shader, 32))
+      return NC_OP_ALU;
    if (code >= NC_OP_FADD &&
        (alu->src[0].src.ssa->bit_size != 32 ||
         nir_is_rounding_mode_rtz(shader->info.float_controls_execution_mode, 32)))

@@ -137,6 +137,17 @@ undefined_bits(const struct nc_alu *alu)
    case nir_op_amul:
       return and_above(a->undefined * (may_be_one_b & -may_be_one_b)) |
              and_above(b->undefined * (may_be_one_a & -may_be_one_a));
+   case nir_op_imul_32x16:
+   case nir_op_umul_32x16:
+   case nir_op_imul24:
+#if NC_HAVE_IR3
+   case nir_op_umul_16x16:
+#endif
+      return and_above(either);
+   case nir_op_iadd3:
+   case nir_op_imad24_ir3:
+   case nir_op_imadsh_mix16:
+      return and_above(either | alu->src[2][0].undefined);
    case nir_op_ieq:
    case nir_op_ine:
    case nir_op_ieq32:

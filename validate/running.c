@@ -13,12 +13,8 @@
 
 /* Steps for one launch that was given: at first, and for all of them around each step. */
 #define STEPS_FOR_GIVEN (2u << 20)
-/* What lowering may make of that, and what a test may take. */
+/* What lowering may make of that. */
 #define STEPS_AT_MOST (64u << 20)
-#define STEPS_FOR_TEST (1ull << 31)
-
-#define VARIED_RUNS 24
-#define SHUFFLED_RUNS 4
 
 struct nc_exec_state {
    struct util_dynarray launches; /* const struct nc_launch *: those given, then those invented */
@@ -136,43 +132,6 @@ report(struct judging *judging, struct nc_problem problem)
    judging->reported |= BITFIELD_BIT(problem.check);
 }
 
-/* Runs the earlier shader in the other ways that NIR allows, and drops the differences that those
- * explain. Returns true if one of them takes a course on which anything may happen.
- */
-static bool
-explore_freedom(const struct nc_run *before, struct util_dynarray *differences, bool until_adrift)
-{
-   const struct nc_program *program = before->program;
-   const unsigned varied = program->has_floats || program->has_atomics ? VARIED_RUNS : 0;
-   bool adrift = false;
-
-   for (unsigned i = 0; i < varied + SHUFFLED_RUNS && (until_adrift ? !adrift : differences->size);
-        i++) {
-      void *mem_ctx = ralloc_context(NULL);
-      /* Where variables lie is open too, which matters to a kernel that looks at addresses. */
-      const struct nc_program *variant = i < varied
-                                            ? program
-                                            : nc_decode(mem_ctx, program->shader, program->bindings,
-                                                        program->library, 0x9e3779b1u * (i + 1));
-      const struct nc_run_options options = {.max_steps = 8 * before->steps + 10000,
-                                             .subgroup_size = before->subgroup_size,
-                                             .variation = i + 1};
-      struct nc_run *run = nc_run(mem_ctx, variant, before->launch, &options);
-
-      const unsigned new_faults =
-         run->faults & ~before->faults & (NC_FATAL_FAULTS | BITFIELD_BIT(NC_FAULT_BAD_LOAD));
-      if (i < varied && (run->ending != NC_FINISHED || new_faults)) {
-         util_dynarray_clear(differences);
-         adrift = true;
-      } else if (run->ending == NC_FINISHED) {
-         nc_drop_open_differences(run, differences);
-         adrift |= run->adrift;
-      }
-      ralloc_free(mem_ctx);
-   }
-   return adrift;
-}
-
 static enum nc_check_id
 check_for_undefined(uint32_t marks)
 {
@@ -279,13 +238,15 @@ compare_runs(struct judging *judging, const struct trial *before, struct nc_run 
    if (excuse)
       return excuse;
 
-   const bool adrift = explore_freedom(before->run, &differences, broken);
+   const bool adrift = nc_explore_freedom(before->run, &differences, broken);
    if (broken && !adrift)
       report_fault(judging, after, fault);
    else if (!broken && differences.size)
       report_difference(judging, before->run, after, differences.data);
    else if (adrift)
       return "its course depends on floats that NIR leaves open";
+   else if (judging->subject->invent)
+      nc_report_missed_values(judging->verdict, before->run, after);
    return NULL;
 }
 
@@ -347,6 +308,8 @@ nc_check_by_running(struct nc_subject *subject, struct nc_snapshot *before,
          first_trial(judging.before, index, *launch, limited ? steps_left : STEPS_AT_MOST);
       if (trial->original) {
          nc_report_kernel_faults(verdict, trial->run);
+         if (limited)
+            nc_report_missed_values(verdict, NULL, trial->run);
          steps_left -= limited ? MIN2(trial->run->steps, steps_left / 2) : 0;
       }
 
@@ -387,19 +350,4 @@ nc_first_launch(struct nc_subject *subject, struct nc_snapshot *snapshot)
       state_of(subject, runs_of(snapshot, subject->library)->program, ignored);
    ralloc_free(ignored);
    return state->launches.size ? *(const struct nc_launch **)state->launches.data : NULL;
-}
-
-char *
-nc_run_test(void *mem_ctx, struct nc_snapshot *snapshot, const struct nc_launch *test)
-{
-   const struct nc_run_options options = {.max_steps = STEPS_FOR_TEST};
-   struct nc_run *run = nc_run(NULL, runs_of(snapshot, NULL)->program, test, &options);
-   char *cause = run->ending == NC_FINISHED ? nc_check_expected(mem_ctx, run)
-                                            : ralloc_strdup(mem_ctx, run->reason);
-   if (cause && run->faults) {
-      ralloc_asprintf_append(&cause, "; %s",
-                             nc_fault_text(run, run, &run->first[ffs(run->faults) - 1]));
-   }
-   ralloc_free(run);
-   return cause;
 }

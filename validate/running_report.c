@@ -79,7 +79,7 @@ nc_report_kernel_faults(struct nc_verdict *verdict, const struct nc_run *run)
       const char *name = fault_name(kind, &run->first[kind]);
       bool listed = false;
       util_dynarray_foreach(&verdict->faults, struct nc_kernel_fault, fault)
-         listed |= !strcmp(fault->kind, name);
+         listed |= !strcmp(fault->kind, name) && fault->invented_inputs == run->launch->invented;
       if (listed)
          continue;
 

@@ -9,6 +9,10 @@
 /* Lists the run's faults as the kernel's own, one of each kind in a verdict. */
 void nc_report_kernel_faults(struct nc_verdict *verdict, const struct nc_run *run);
 
+/* Lists it as a fault if `run` misses its launch's expected values, although `before` met them or
+ * is NULL. */
+void nc_report_missed_values(struct nc_verdict *verdict, struct nc_run *before, struct nc_run *run);
+
 /* These make a problem whose strings belong to the verdict. */
 
 struct nc_problem nc_fault_problem(struct nc_verdict *verdict, enum nc_check_id check,

@@ -11,6 +11,9 @@
 /* How many times further than any varied run a float may move. */
 #define MARGIN 4
 
+#define VARIED_RUNS 24
+#define SHUFFLED_RUNS 4
+
 static unsigned
 num_pages(const struct nc_region *region)
 {
@@ -106,8 +109,10 @@ is_within_noise(const struct nc_difference *difference, const struct nc_value *v
       return true;
    if (varied->bits == difference->before.bits)
       return false;
-   if (!isfinite(before) || !isfinite(moved))
-      return !(isnan(before) && isnan(moved));
+   if (isfinite(before) != isfinite(moved))
+      return true;
+   if (!isfinite(before))
+      return !isfinite(after) && !(isnan(before) && isnan(moved));
    return fabs(after - before) <= MARGIN * fabs(moved - before);
 }
 
@@ -129,8 +134,8 @@ is_open(struct nc_run *varied, const struct nc_difference *difference)
    return (value.bits ^ difference->before.bits) & ~difference->before.undefined;
 }
 
-void
-nc_drop_open_differences(struct nc_run *varied, struct util_dynarray *differences)
+static void
+drop_open_differences(struct nc_run *varied, struct util_dynarray *differences)
 {
    struct nc_difference *kept = differences->data;
    util_dynarray_foreach(differences, struct nc_difference, difference) {
@@ -138,4 +143,39 @@ nc_drop_open_differences(struct nc_run *varied, struct util_dynarray *difference
          *kept++ = *difference;
    }
    differences->size = (char *)kept - (char *)differences->data;
+}
+
+bool
+nc_explore_freedom(const struct nc_run *before, struct util_dynarray *differences,
+                   bool until_adrift)
+{
+   const struct nc_program *program = before->program;
+   const unsigned varied = program->has_floats || program->has_atomics ? VARIED_RUNS : 0;
+   bool adrift = false;
+
+   for (unsigned i = 0; i < varied + SHUFFLED_RUNS && (until_adrift ? !adrift : differences->size);
+        i++) {
+      void *mem_ctx = ralloc_context(NULL);
+      /* Where variables lie is open too, which matters to a kernel that looks at addresses. */
+      const struct nc_program *variant = i < varied
+                                            ? program
+                                            : nc_decode(mem_ctx, program->shader, program->bindings,
+                                                        program->library, 0x9e3779b1u * (i + 1));
+      const struct nc_run_options options = {.max_steps = 8 * before->steps + 10000,
+                                             .subgroup_size = before->subgroup_size,
+                                             .variation = i + 1};
+      struct nc_run *run = nc_run(mem_ctx, variant, before->launch, &options);
+
+      const unsigned new_faults =
+         run->faults & ~before->faults & (NC_FATAL_FAULTS | BITFIELD_BIT(NC_FAULT_BAD_LOAD));
+      if (i < varied && (run->ending != NC_FINISHED || new_faults)) {
+         util_dynarray_clear(differences);
+         adrift = true;
+      } else if (run->ending == NC_FINISHED) {
+         drop_open_differences(run, differences);
+         adrift |= run->adrift;
+      }
+      ralloc_free(mem_ctx);
+   }
+   return adrift;
 }

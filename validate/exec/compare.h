@@ -19,8 +19,12 @@ bool nc_run_has_results(const struct nc_run *run);
 void nc_find_differences(struct nc_run *before, struct nc_run *after,
                          struct util_dynarray *differences);
 
-/* Drops those that `varied`, a varied run of the earlier shader, shows were never fixed. */
-void nc_drop_open_differences(struct nc_run *varied, struct util_dynarray *differences);
+/* Runs the earlier shader in the other ways that NIR allows, and drops the differences that those
+ * explain. It stops when none is left or, with `until_adrift`, when one of those runs takes a
+ * course on which anything may happen. Returns true if one did.
+ */
+bool nc_explore_freedom(const struct nc_run *before, struct util_dynarray *differences,
+                        bool until_adrift);
 
 /* A scalar as the text form of a launch spells it. */
 char *nc_scalar_text(void *mem_ctx, nir_alu_type type, uint64_t bits);

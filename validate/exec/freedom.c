@@ -146,6 +146,10 @@ error_scale(const struct nc_machine *machine, const struct nc_alu *alu, double r
       const bool mode_is_set = nir_get_rounding_mode_from_float_controls(
                                   machine->float_mode, nir_type_float | alu->bit_size) ||
                                (alu->op != nir_op_f2f16 && alu->op != nir_op_f2fmp);
+      /* Narrowing and then widening may become one conversion, which keeps the low bits. */
+      if (alu->bit_size > alu->src_bit_size[0] && !exact && (alu->src[0][0].marks & NC_INEXACT))
+         return ulp_of(ldexp(r, nc_mantissa_bits(alu->bit_size)), alu->src_bit_size[0]) /
+                NOISE_ULPS;
       const bool rounds = result != operand(alu, 0, 0);
       return rounds && !(exact && mode_is_set) ? r : 0;
    }
@@ -172,7 +176,11 @@ error_scale(const struct nc_machine *machine, const struct nc_alu *alu, double r
       return a + b;
    case nir_op_fsin:
    case nir_op_fcos:
-      return 4 + a;
+      /* The polynomial that `lower_sincos` asks for is good to about a thousandth. */
+      return (machine->program->shader->options->lower_sincos
+                 ? ldexp(1, nc_mantissa_bits(alu->bit_size) - 12)
+                 : 0) +
+             4 + a;
    case nir_op_flog2:
       return MAX2(r, 1);
    case nir_op_fexp2:
@@ -215,6 +223,8 @@ is_outside_domain(const struct nc_alu *alu)
    switch (alu->op) {
    case nir_op_fpow:
       return operand(alu, 0, 0) < 0 || (operand(alu, 0, 0) == 0 && operand(alu, 1, 0) <= 0);
+   case nir_op_flrp:
+      return !isfinite(operand(alu, 0, 0) + operand(alu, 1, 0) + operand(alu, 2, 0));
    case nir_op_flog2:
       return operand(alu, 0, 0) < 0 && !(controls_of(alu) & nir_fp_exact);
    case nir_op_fmod:
@@ -305,6 +315,14 @@ vary_result(struct nc_machine *machine, struct nc_alu *alu, struct nc_value *des
        (may_be_rewritten && (extreme || is_extreme(result, size))))
       return true;
 
+   /* Real numbers cannot tell which of infinity and NaN a sum of such terms comes to. */
+   const bool sums = alu->op == nir_op_fadd || alu->op == nir_op_fsub || alu->op == nir_op_ffma ||
+                     nir_op_infos[alu->op].input_sizes[0];
+   if (!isfinite(result) && sums && !exact && nc_random_below(&machine->random, 2)) {
+      dest->bits = nc_float_bits(isnan(result) ? INFINITY : NAN, size);
+      dest->marks |= NC_INEXACT;
+      return false;
+   }
    if (isnan(result)) {
       dest->bits = (nc_float_bits(NAN, size) | nc_random(&machine->random)) & nc_mask(size);
       dest->marks |= NC_INEXACT;

@@ -34,6 +34,7 @@ struct recipe {
    bool skewed;
    bool offset;
    bool patient;
+   bool alone; /* only the first invocation of a workgroup of fixed size */
 };
 
 static const struct recipe recipes[] = {
@@ -61,7 +62,7 @@ make_grid(struct nc_launch *launch, const struct nc_program *program, const stru
       launch->local_size[i] =
          fixed ? MAX2(shader->info.workgroup_size[i], 1) : recipe->local_size[i];
       const uint32_t groups = large && !recipe->offset ? 1 : recipe->groups[i];
-      launch->global_size[i] = launch->local_size[i] * groups;
+      launch->global_size[i] = recipe->alone ? 1 : launch->local_size[i] * groups;
       if (launch->global_size[i] > 1)
          launch->dimensions = i + 1;
    }
@@ -223,6 +224,15 @@ calm(enum nc_style *style, enum nc_style limit)
    return true;
 }
 
+/* If its invocations have nothing to do with each other, no pass can count on the rest being there.
+ */
+static bool
+may_run_alone(const struct nc_program *program)
+{
+   return has_fixed_size(program->shader) && !program->has_barriers && !program->has_subgroups &&
+          !program->variables->areas[NC_AREA_SHARED].size;
+}
+
 /* Changes the recipe so that it may avoid what went wrong. Every try has new numbers besides. */
 static void
 tame(struct recipe *recipe, const struct nc_run *run, bool needed)
@@ -237,6 +247,8 @@ tame(struct recipe *recipe, const struct nc_run *run, bool needed)
       recipe->patient = needed;
    } else if ((run->faults & BITFIELD_BIT(NC_FAULT_MISALIGNED)) && recipe->skewed) {
       recipe->skewed = false;
+   } else if ((run->faults & clashes) && !recipe->alone && may_run_alone(run->program)) {
+      recipe->alone = true;
    } else if ((run->faults & clashes) && shrink_grid(recipe, true)) {
       return;
    } else if (!run->faults && recipe->values != NC_STYLE_BOUNDS && !nc_run_has_results(run)) {
@@ -249,12 +261,14 @@ tame(struct recipe *recipe, const struct nc_run *run, bool needed)
    }
 }
 
+/* A kernel that is misaligned even in well-aligned buffers is still worth running. */
 static const char *
-flaw(const struct nc_run *run)
+flaw(const struct nc_run *run, const struct recipe *recipe)
 {
+   const unsigned tolerated = recipe->skewed ? 0 : BITFIELD_BIT(NC_FAULT_MISALIGNED);
    if (run->ending != NC_FINISHED)
       return run->reason;
-   if (run->faults & NC_EXCUSING_FAULTS)
+   if (run->faults & NC_EXCUSING_FAULTS & ~tolerated)
       return "the kernel has undefined behaviour on every launch tried";
    return nc_run_has_results(run) ? NULL : "it stores nothing defined";
 }
@@ -287,7 +301,7 @@ try_recipe(struct search *search, struct recipe recipe)
          .find_races = true,
          .period = PERIOD};
       struct nc_run *run = nc_run(launch, search->program, launch, &options);
-      search->flaw = flaw(run);
+      search->flaw = flaw(run, &recipe);
 
       if (!search->flaw) {
          cut_buffers(launch, run);

@@ -59,6 +59,13 @@ type_align(const struct glsl_type *type)
    return alignment;
 }
 
+static bool
+is_row_major(const struct glsl_type *type)
+{
+   return glsl_type_is_matrix(type) && glsl_get_explicit_stride(type) &&
+          glsl_matrix_type_is_row_major(type);
+}
+
 /* A struct without a layout has offsets of -1, or all of 0. */
 static bool
 has_offsets(const struct glsl_type *type)
@@ -94,7 +101,7 @@ nc_field_offset(const struct glsl_type *type, unsigned field)
 uint64_t
 nc_element_stride(const struct glsl_type *type)
 {
-   if (glsl_type_is_matrix(type) && glsl_matrix_type_is_row_major(type))
+   if (is_row_major(type))
       return scalar_size(type);
    /* nir_lower_scratch_to_var gives its array of words a stride of 1, which nothing goes by. */
    const struct glsl_type *element = glsl_type_is_array(type) ? glsl_get_array_element(type) : NULL;
@@ -109,7 +116,7 @@ nc_element_stride(const struct glsl_type *type)
 uint64_t
 nc_type_size(const struct glsl_type *type)
 {
-   if (glsl_type_is_matrix(type) && glsl_matrix_type_is_row_major(type))
+   if (is_row_major(type))
       return (uint64_t)glsl_get_explicit_stride(type) * glsl_get_vector_elements(type);
    if (glsl_type_is_array_or_matrix(type))
       return MIN2(nc_element_stride(type), UINT32_MAX) * glsl_get_length(type);

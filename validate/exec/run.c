@@ -274,6 +274,14 @@ run_grid(struct nc_machine *machine, void *mem_ctx)
    if (program->preamble)
       run_alone(invs, 0, program->preamble);
 
+   /* A grid of one invocation runs just that one, even if the shader fixes a larger workgroup. */
+   const uint32_t *grid = machine->launch->global_size;
+   if (MAX3(grid[0], grid[1], grid[2]) == 1) {
+      begin_group(machine, 0);
+      run_alone(invs, 0, program->entry);
+      return;
+   }
+
    const uint64_t plane = (uint64_t)machine->num_groups[0] * machine->num_groups[1];
    const uint64_t groups = MIN2(plane, UINT32_MAX) * machine->num_groups[2];
    const bool backward = program->has_atomics && machine->options.variation % 2;

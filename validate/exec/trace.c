@@ -174,8 +174,9 @@ step_together(const struct search *search, struct nc_parting *at)
       const bool differs =
          at->before->kind == NC_EVENT_LOAD
             ? after && after->size == before->size && !same_value(&before->value, &after->value)
-            : !same_value(&before->value, &at->after->srcs[i]) &&
-                 (!has_source(at->after, &before->value) || before->value.bits <= 1);
+            : at->before->size != at->after->size ||
+                 (!same_value(&before->value, &at->after->srcs[i]) &&
+                  (!has_source(at->after, &before->value) || before->value.bits <= 1));
       if (differs) {
          at->before = before;
          at->after = after;

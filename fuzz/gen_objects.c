@@ -108,7 +108,7 @@ add_variable(struct nc_gen *g, struct nc_object *object)
       type = glsl_array_type(type, g->invocations, 0);
    object->var = object->mode == nir_var_function_temp
                     ? nir_local_variable_create(b->impl, type, "private")
-                    : nir_variable_create(b->shader, object->mode, type, "shared");
+                    : nir_variable_create(b->shader, object->mode, type, "outer");
 
    object->align = glsl_get_cl_alignment(type);
    if (nc_one_in(g->dice, 3)) {
@@ -160,10 +160,10 @@ nc_gen_object(struct nc_gen *g)
    static const nir_variable_mode modes[] = {
       nir_var_function_temp, nir_var_function_temp, nir_var_function_temp, nir_var_mem_global,
       nir_var_mem_global,    nir_var_mem_shared,    nir_var_mem_shared,    nir_var_mem_ssbo,
-      nir_var_mem_ssbo,      nir_var_mem_ubo,
+      nir_var_mem_ssbo,      nir_var_mem_ubo, nir_var_shader_temp,
    };
    struct nc_object object = {.mode = nc_pick(g->dice, modes), .writable = true};
-   if (g->portable && (object.mode & (nir_var_mem_ssbo | nir_var_mem_ubo)))
+   if (g->portable && (object.mode & (nir_var_mem_ssbo | nir_var_mem_ubo | nir_var_shader_temp)))
       object.mode = nir_var_mem_global;
 
    /* Copies need two objects of one type. */
@@ -173,7 +173,7 @@ nc_gen_object(struct nc_gen *g)
       object.type = any_type(g, MAX_OBJECT_BYTES >> nc_roll(g->dice, 4), 0);
    object.bare_type = object.type;
 
-   if (object.mode & (nir_var_function_temp | nir_var_mem_shared))
+   if (object.mode & (nir_var_function_temp | nir_var_shader_temp | nir_var_mem_shared))
       add_variable(g, &object);
    else
       place_in_buffer(g, &object);

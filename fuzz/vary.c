@@ -10,6 +10,10 @@
 
 #define TIDY "nir_opt_copy_prop,nir_opt_constant_folding,nir_opt_dce"
 
+#define USUAL_LOOP                                                                                 \
+   "loop(" TIDY ",nir_opt_remove_phis,nir_opt_dead_cf,nir_opt_cse,nir_opt_if,"                     \
+   "nir_opt_peephole_select,nir_opt_algebraic,nir_opt_undef,nir_opt_loop_unroll)"
+
 struct writer {
    struct nc_dice *dice;
    unsigned subgroup_size;
@@ -267,6 +271,9 @@ nc_vary_chain(void *mem_ctx, struct nc_dice *dice, const struct nc_pass *star, n
    const struct nc_pass *wished = wishes->pass ? nc_pass_find(wishes->pass) : NULL;
    if (wished && wished != star)
       add_pass(&w, wished);
+   /* Options chosen at random may have two rules undo each other for ever. */
+   if (!strstr(w.text, "options(") && nc_one_in(dice, 12))
+      add_text(&w, USUAL_LOOP);
    add_others(&w, NC_PHASE_ANY, 3);
    if (!early)
       add_star(&w, star);

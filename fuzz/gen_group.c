@@ -10,30 +10,32 @@ keep(struct nc_gen *g, nir_def *def)
    nc_gen_keep(g, (struct nc_value){def, def->bit_size == 1 ? nir_type_bool : nir_type_int, false});
 }
 
-void
-nc_gen_system_value(struct nc_gen *g)
+static nir_def *
+system_value(struct nc_gen *g)
 {
    nir_builder *b = &g->b;
    switch (nc_roll(g->dice, 6)) {
    case 0:
-      keep(g, nir_load_local_invocation_id(b));
-      break;
+      return nir_load_local_invocation_id(b);
    case 1:
-      keep(g, nir_load_local_invocation_index(b));
-      break;
+      return nir_load_local_invocation_index(b);
    case 2:
-      keep(g, nir_load_global_invocation_id(b, g->target->address_bits));
-      break;
+      return nir_load_global_invocation_id(b, g->target->address_bits);
    case 3:
-      keep(g, nir_load_workgroup_id(b));
-      break;
+      return nir_load_workgroup_id(b);
    case 4:
-      keep(g, nir_load_workgroup_size(b));
-      break;
+      return nir_load_workgroup_size(b);
    default:
-      keep(g, nir_load_num_workgroups(b));
-      break;
+      return nir_load_num_workgroups(b);
    }
+}
+
+/* OpenCL C asks for one dimension at a time. */
+void
+nc_gen_system_value(struct nc_gen *g)
+{
+   nir_def *def = system_value(g);
+   keep(g, g->portable ? nir_channel(&g->b, def, nc_roll(g->dice, def->num_components)) : def);
 }
 
 static nir_def *

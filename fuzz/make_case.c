@@ -2,6 +2,9 @@
 
 #include "fuzz/make_case.h"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include "fuzz/seeds.h"
 #include "fuzz/vary.h"
 #include "ir/trap.h"
@@ -71,9 +74,10 @@ preparation(struct maker *m)
    if (m->seed.before_binding) {
       return lower ? "opencl_inline,opencl_bind,opencl_lay_out,opencl_lower_io" : "opencl_inline,opencl_bind";
    }
-   if (lower && !nc_is_driver(m->target))
-      return "try(" NC_INLINING_CHAIN "," NC_LOWERING_CHAIN ")";
-   return "";
+   /* A mutation may have added what the front end lowers for a driver. */
+   if (nc_is_driver(m->target))
+      return "nir_lower_convert_alu_types";
+   return lower ? "try(" NC_INLINING_CHAIN "," NC_LOWERING_CHAIN ")" : "";
 }
 
 struct preparing {
@@ -86,6 +90,20 @@ run_preparation(void *data)
 {
    struct preparing *p = data;
    nc_chain_run(p->chain, &p->pipeline);
+}
+
+/* Mesa prints the whole shader when a pass leaves it invalid. */
+static bool
+prepare_quietly(struct preparing *p)
+{
+   const int saved = dup(STDERR_FILENO), nowhere = open("/dev/null", O_WRONLY);
+   dup2(nowhere, STDERR_FILENO);
+   struct nc_assertion failure;
+   const bool survived = nc_trap(run_preparation, p, &failure);
+   dup2(saved, STDERR_FILENO);
+   close(saved);
+   close(nowhere);
+   return survived;
 }
 
 /* Returns why the shader is of no use, or NULL. */
@@ -102,8 +120,7 @@ prepare(struct maker *m)
                    .bindings = m->seed.specimen.bindings},
       .chain = nc_chain_parse_known(m->mem_ctx, preparation(m)),
    };
-   struct nc_assertion failure;
-   if (!nc_trap(run_preparation, &p, &failure))
+   if (!prepare_quietly(&p))
       return NC_FAILED_ON_THE_WAY;
    return p.pipeline.error ? p.pipeline.error : p.pipeline.skip;
 }

@@ -106,8 +106,8 @@ ON_VARIABLES = [
         "calls copies initializers generic_pointers"),
     Row("nir_opt_memcpy", refuses="no_layout"),
     Row("nir_remove_dead_variables", [modes(VARIABLES)]),
-    Row("nir_shrink_vec_array_vars", [modes(PRIVATE)], "initializers"),
-    Row("nir_split_array_vars", [modes(PRIVATE)], "initializers"),
+    Row("nir_shrink_vec_array_vars", [modes(PRIVATE)], "initializers aggregate_copies"),
+    Row("nir_split_array_vars", [modes(PRIVATE)], "initializers aggregate_copies"),
     Row("nir_split_struct_vars", [modes(PRIVATE)], "initializers aggregate_copies"),
     Row("nir_split_var_copies"),
 ]

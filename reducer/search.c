@@ -141,14 +141,17 @@ sweep(struct run *run, unsigned delta, struct round *round)
 
    for (unsigned end = count; end > 0 && !stopped(run);) {
       const unsigned begin = end - MIN2(chunk, end);
+      const unsigned size = search->best->size;
       if (!attempt(run, delta, begin, end)) {
          end = begin;
          continue;
       }
 
-      /* Items that are still there may take the same change again, as in halving. */
+      /* Items that were changed in place may take the change again, as in halving. Those that a
+       * removal lays bare must wait, or a long chain would be peeled off one try at a time.
+       */
       const unsigned left = search->domain->count(search->best, delta);
-      if (left < count)
+      if (left < count || search->best->size != size)
          end = MIN2(begin, left);
       count = left;
       round->improved = true;

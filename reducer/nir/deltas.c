@@ -19,8 +19,9 @@ static const struct delta {
    {"ifs-to-then", nc_delta_ifs, NC_KEEP_THEN, false},
    {"ifs-to-else", nc_delta_ifs, NC_KEEP_ELSE, false},
    {"values-to-zero", nc_delta_values, 0, false},
+   {"values-alone", nc_delta_values, 0, true},
    {"sinks-alone", nc_delta_sinks, 0, true},
-#define NUM_COARSE 8
+#define NUM_COARSE 9
 
    {"tidy", nc_delta_tidy, 0, false},
    {"functions", nc_delta_functions, 0, false},
@@ -31,7 +32,6 @@ static const struct delta {
    {"bypass-second", nc_delta_bypass, 1, false},
    {"bypass-third", nc_delta_bypass, 2, false},
    {"values-as-run", nc_delta_observed, 0, false},
-   {"values-alone", nc_delta_values, 0, true},
    {"values-to-one", nc_delta_values, 1, false},
    {"reuse-last", nc_delta_reuse, 0, false},
    {"reuse-second-last", nc_delta_reuse, 1, false},

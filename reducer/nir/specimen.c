@@ -29,6 +29,9 @@ nc_specimen_create(const nir_shader *shader, const struct nc_bindings *bindings,
    specimen->shader = nir_shader_clone(specimen, shader);
    specimen->bindings = nc_bindings_clone(specimen, bindings);
    specimen->launch = launch ? nc_launch_clone(specimen, launch) : NULL;
+   /* A test's expected values hold for the whole kernel only. */
+   for (unsigned i = 0; launch && i < launch->num_inputs; i++)
+      specimen->launch->inputs[i].expected = (struct nc_expectation){0};
    specimen->target = target;
    specimen->guilty_pass = guilty_pass;
    return specimen;

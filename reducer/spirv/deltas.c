@@ -38,6 +38,7 @@ static const struct delta {
    {"bypass-second", nc_has_fitting_operand, nc_use_operand, 1, false},
    {"reuse", nc_has_earlier_value, nc_use_earlier_value, 0, false},
    {"values-to-one", nc_is_computed, nc_use_constant, 1, false},
+   {"values-alone", nc_is_computed, nc_use_constant, 0, true},
    {"sinks-alone", nc_is_sink, nc_remove_op, 0, true},
    {"parameters", nc_is_unused_parameter, nc_drop_parameter, 0, false},
    {"constants", nc_has_plainer_constant, nc_use_plainer_constant, 0, false},

@@ -61,6 +61,20 @@ class Reduce(Reducing):
         self.assertEqual(len(re.findall(r"^#   arg ", text, re.MULTILINE)), 1)
         self.assertNotIn("undef", text)
 
+    def test_a_launch_from_a_header_shrinks_too(self):
+        kernel = self.write("tested.cl", """/*!
+            [test]
+            kernel_name: k
+            global_size: 4 0 0
+            arg_out: 0 buffer uint[4] 0 3 2 5
+            arg_in: 1 buffer uint[4] 1 2 3 4
+            !*/
+            kernel void k(global uint *out, global uint *in)
+            { out[get_global_id(0)] = in[get_global_id(0)] ^ 1; }""")
+        text = self.reduce("xor_to_or", "--nir-only", kernel=kernel).read_text()
+        self.assertIn("input 0 size=4\n", text)
+        self.assertNotIn("expect", text)
+
     def test_same_input_same_result(self):
         first, second = (self.reduce("xor_to_or", output=name) for name in "ab")
         for name in "repro.nir", "repro.spvasm":

@@ -236,7 +236,7 @@ read_instr(struct inference *in, nir_instr *instr)
    } else if (instr->type == nir_instr_type_deref) {
       nir_deref_instr *deref = nir_instr_as_deref(instr);
       if (deref->deref_type == nir_deref_type_cast &&
-          nir_deref_mode_is_in_set(deref, nir_var_mem_global | nir_var_mem_constant))
+          nir_deref_mode_may_be(deref, nir_var_mem_global | nir_var_mem_constant))
          trace(in, nir_get_scalar(deref->parent.ssa, 0), 0);
    }
 }

@@ -166,7 +166,7 @@ uses_buffer_addresses(const nir_shader *shader)
       nir_foreach_block(block, impl) {
          nir_foreach_instr(instr, block) {
             if (instr->type == nir_instr_type_deref &&
-                nir_deref_mode_is(nir_instr_as_deref(instr), nir_var_mem_global))
+                nir_deref_mode_may_be(nir_instr_as_deref(instr), nir_var_mem_global))
                return true;
          }
       }

@@ -42,4 +42,5 @@ nircheck_sources += files(
   'known_bits_alu.c',
   'running.c',
   'running_report.c',
+  'running_tests.c',
 )

@@ -50,6 +50,9 @@ nc_fault(struct nc_invocation *inv, enum nc_fault_kind kind, const nir_instr *in
                              inv->machine->launch->global_offset[i];
    }
    run->faults |= BITFIELD_BIT(kind);
+   if (inv->machine->options.stop_at_fault && (run->faults & NC_FATAL_FAULTS))
+      nc_stop(inv->machine, NC_AT_FAULT,
+              "the kernel has undefined behaviour on every launch tried");
 }
 
 void

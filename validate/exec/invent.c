@@ -27,6 +27,7 @@
 /* Steps for one launch. When a first launch is all that is missing, it may take more. */
 #define STEPS 40000
 #define STEPS_AT_WORST 600000
+#define STEPS_FOR_SEARCH 1500000
 
 struct recipe {
    enum nc_style values, buffers;
@@ -239,7 +240,7 @@ tame(struct recipe *recipe, const struct nc_run *run, bool needed)
 {
    const unsigned clashes = BITFIELD_BIT(NC_FAULT_RACE) | BITFIELD_BIT(NC_FAULT_DIVERGENT_BARRIER);
 
-   if (run->ending != NC_FINISHED) {
+   if (run->ending == NC_OUT_OF_STEPS) {
       if (calm(&recipe->values, NC_STYLE_SMALL) || calm(&recipe->values, NC_STYLE_TINY) ||
           shrink_grid(recipe, false) || calm(&recipe->buffers, NC_STYLE_SMALL))
          return;
@@ -279,7 +280,8 @@ struct search {
    uint64_t random;
    struct util_dynarray *launches, *faulty_runs;
    unsigned found;
-   uint64_t steps; /* of the launches found */
+   uint64_t steps;  /* of the launches found */
+   uint64_t wasted; /* by the tries that failed */
    const char *flaw;
    bool gave_up;
 };
@@ -293,12 +295,13 @@ try_recipe(struct search *search, struct recipe recipe)
                           (has_fixed_size(shader) ? 200 * nir_static_workgroup_size(shader) : 0) +
                           2ull * search->program->num_ops;
 
-   for (unsigned tries = 0; tries < MAX_TRIES; tries++) {
+   for (unsigned tries = 0; tries < MAX_TRIES && search->wasted < STEPS_FOR_SEARCH; tries++) {
       struct nc_launch *launch =
          make_launch(search->mem_ctx, search->program, &recipe, &search->random);
       const struct nc_run_options options = {
          .max_steps = recipe.patient ? MAX2(STEPS_AT_WORST, 4 * steps) : steps,
          .find_races = true,
+         .stop_at_fault = true,
          .period = PERIOD};
       struct nc_run *run = nc_run(launch, search->program, launch, &options);
       search->flaw = flaw(run, &recipe);
@@ -315,10 +318,12 @@ try_recipe(struct search *search, struct recipe recipe)
       if (search->gave_up)
          return false;
 
+      search->wasted += run->steps;
+
       /* Wild inputs break most kernels, and that is no news. */
       const bool telling = run->faults && !search->found && recipe.values <= NC_STYLE_BOUNDS &&
                            recipe.buffers <= NC_STYLE_BOUNDS;
-      if (recipe.patient && run->ending != NC_FINISHED)
+      if (recipe.patient && run->ending == NC_OUT_OF_STEPS)
          return false;
       tame(&recipe, run, !search->found);
       if (telling)

@@ -39,6 +39,7 @@ enum nc_ending {
    NC_OUT_OF_STEPS,
    NC_OUT_OF_LOOPS,
    NC_GAVE_UP,
+   NC_AT_FAULT,
 };
 
 struct nc_run_options {
@@ -46,6 +47,7 @@ struct nc_run_options {
    uint64_t max_loops;     /* iterations; 0 for no limit */
    unsigned subgroup_size; /* 0 for the program's own */
    bool find_races;
+   bool stop_at_fault; /* at one of NC_FATAL_FAULTS */
    bool trace;
    /* If not 0, the seed of a varied run: one that uses the freedom that NIR leaves open, in floats
     * and in the order of invocations.

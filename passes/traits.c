@@ -116,17 +116,16 @@ deref_traits(const nir_shader *shader, nir_deref_instr *deref, struct nc_trait_s
 {
    if (deref->modes & nir_var_system_value)
       return NC_TRAIT_SYSTEM_VARIABLES;
+   unsigned traits = util_bitcount(deref->modes) > 1 ? NC_TRAIT_GENERIC_POINTERS : 0;
    if (!(deref->modes & scope.modes & MEMORY_MODES) || glsl_contains_opaque(deref->type) ||
        glsl_type_is_texture(deref->type))
-      return 0;
+      return traits;
 
-   unsigned traits = NC_TRAIT_DEREFS;
+   traits |= NC_TRAIT_DEREFS;
    if (deref->deref_type == nir_deref_type_cast && (deref->modes & PRIVATE_MODES))
       traits |= NC_TRAIT_PRIVATE_CASTS;
    if (deref->deref_type == nir_deref_type_ptr_as_array)
       traits |= NC_TRAIT_POINTER_STEPS;
-   if (util_bitcount(deref->modes) > 1)
-      traits |= NC_TRAIT_GENERIC_POINTERS;
    if (deref->deref_type == nir_deref_type_var && (deref->modes & PRIVATE_MODES) &&
        nir_deref_instr_has_complex_use(deref, 0))
       traits |= NC_TRAIT_PRIVATE_CASTS;

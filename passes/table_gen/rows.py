@@ -86,7 +86,7 @@ ON_VARIABLES = [
         "calls initializers copies memcpy no_layout other_format split_generic"),
     Row("nir_lower_global_vars_to_local"),
     Row("nir_lower_indirect_derefs_to_if_else_trees",
-        [modes(VARIABLES), number("max_array_length", 16, 1024)], "copies"),
+        [modes(VARIABLES), number("max_array_length", 16, 1024)], "copies pointer_steps"),
     Row("nir_lower_memcpy", refuses="no_layout"),
     Row("nir_lower_var_copies", refuses="aggregate_copies"),
     Row("nir_lower_variable_initializers", [modes(PRIVATE)]),
@@ -217,7 +217,7 @@ LATE = [
         "initializers copies private_casts vector_indexing"),
     Row("nir_lower_reg_intrinsics_to_ssa"),
     Row("nir_lower_vec_to_regs", refuses="phis wide_vectors derefs"),
-    Row("nir_move_vec_src_uses_to_dest", [switch("skip_const_srcs", False)]),
+    Row("nir_move_vec_src_uses_to_dest", [switch("skip_const_srcs", False)], "wide_alu"),
     Row("nir_trivialize_registers", refuses="phis"),
 ]
 

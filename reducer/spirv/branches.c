@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Deltas that flatten control flow. They only take edges away, so no value loses its dominance. */
+/* Deltas that flatten control flow. */
 
 #include "reducer/spirv/deltas.h"
 
@@ -30,6 +30,52 @@ nc_take_one_way(struct nc_rewrite *rewrite, struct nc_op *op)
    if (nc_op_prev(op)->opcode == SpvOpSelectionMerge)
       nc_listing_remove(rewrite->listing, nc_op_prev(op), 0);
    nc_op_become(rewrite->listing, op, SpvOpBranch, taken);
+}
+
+/* The test at the top of the loop that `branch` goes back to, or NULL. */
+static struct nc_op *
+loop_test(const struct nc_listing *listing, const struct nc_op *branch)
+{
+   struct nc_op *label = nc_listing_find(listing, branch->args[0]);
+   while (label->position < branch->position) {
+      struct nc_op *last = nc_op_terminator(label);
+      if (last->opcode != SpvOpBranch)
+         return last->opcode == SpvOpBranchConditional ? last : NULL;
+      label = nc_listing_find(listing, last->args[0]);
+      if (label->position < last->position)
+         break;
+   }
+   return NULL;
+}
+
+bool
+nc_is_back_edge(const struct nc_rewrite *rewrite, struct nc_op *op)
+{
+   return op->opcode == SpvOpBranch && loop_test(rewrite->listing, op);
+}
+
+/* The test always goes into the body, and the body's end to the exit. The mode says which of the
+ * test's ways is the body.
+ */
+void
+nc_leave_after_one_round(struct nc_rewrite *rewrite, struct nc_op *branch)
+{
+   struct nc_listing *listing = rewrite->listing;
+   struct nc_op *test = loop_test(listing, branch);
+   if (!test)
+      return;
+
+   const uint32_t exit = test->args[2 - rewrite->mode];
+   for (struct nc_op *phi = nc_op_next(nc_listing_find(listing, exit)); phi->opcode == SpvOpPhi;
+        phi = nc_op_next(phi)) {
+      for (unsigned i = 1; i < phi->num_args; i += 2) {
+         if (phi->args[i] == test->block->result)
+            phi->args[i] = branch->block->result;
+      }
+   }
+   cut_edge(listing, branch, branch->args[0]);
+   nc_take_one_way(rewrite, test);
+   branch->args[0] = exit;
 }
 
 bool

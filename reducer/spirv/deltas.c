@@ -32,6 +32,8 @@ static const struct delta {
    {"values-to-zero", nc_is_computed, nc_use_constant, 0, false},
 #define NUM_COARSE 11
 
+   {"one-round-while", nc_is_back_edge, nc_leave_after_one_round, 0, false},
+   {"one-round-until", nc_is_back_edge, nc_leave_after_one_round, 1, false},
    {"returns", nc_could_return, nc_return_here, 0, false},
    {"merges", nc_is_merge, nc_remove_op, 0, false},
    {"bypass-first", nc_has_fitting_operand, nc_use_operand, 0, false},

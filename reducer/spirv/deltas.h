@@ -29,8 +29,8 @@ nc_op_change nc_use_constant, nc_use_operand, nc_use_earlier_value, nc_use_store
    nc_use_plainer_constant;
 
 /* branches.c */
-nc_op_test nc_is_fork, nc_could_return, nc_is_only_way_in;
-nc_op_change nc_take_one_way, nc_return_here, nc_join_blocks;
+nc_op_test nc_is_fork, nc_is_back_edge, nc_could_return, nc_is_only_way_in;
+nc_op_change nc_take_one_way, nc_leave_after_one_round, nc_return_here, nc_join_blocks;
 
 /* functions.c */
 nc_op_test nc_is_only_call, nc_is_unused_parameter;

@@ -72,7 +72,9 @@ static void
 note_places(struct nc_listing *listing)
 {
    struct nc_op *function = NULL, *block = NULL;
+   unsigned position = 0;
    nc_foreach_op(op, listing) {
+      op->position = position++;
       if (op->opcode == SpvOpLabel || op->opcode == SpvOpFunctionEnd)
          block = op->opcode == SpvOpLabel ? op : NULL;
       op->block = block;

@@ -18,6 +18,7 @@ struct nc_op {
    bool *is_id;
 
    /* As parsed. */
+   unsigned position;
    struct nc_op *function;   /* the OpFunction that it is inside, or NULL */
    struct nc_op *block;      /* its label, or NULL */
    unsigned uses;            /* of its result, not counting mere mentions */

@@ -106,10 +106,12 @@ class Reduce(Reducing):
 
     def test_signature_chooses_the_finding(self):
         passes = "xor_to_or,change_silently"
-        signatures = [f["signature"] for f in self.faulty("run", TANGLE, "--passes", passes).findings]
+        findings = self.faulty("run", TANGLE, "--passes", passes).findings
+        signatures = [finding["signature"] for finding in findings]
         self.assertEqual(len(signatures), 2)
         for signature in signatures:
-            reproducer = self.reduce(passes, "--nir-only", "--signature", signature, output=signature)
+            reproducer = self.reduce(passes, "--nir-only", "--signature", signature,
+                                     output=signature)
             self.assertEqual(reproducer.parent.name, signature)
         missing = self.faulty("reduce", TANGLE, "--passes", passes, "--signature", "x", status=1)
         self.assertIn(signatures[1], missing.stderr)
@@ -140,8 +142,8 @@ class Reduce(Reducing):
         for sent, status in (signal.SIGINT, 130), (signal.SIGKILL, -signal.SIGKILL):
             with self.subTest(sent.name):
                 output = self.tmp / sent.name
-                command = self.command("reduce", TANGLE, "--passes", "spin_on_xor", "--timeout", 0.3,
-                                       "--output", output, program=harness.faulty())
+                command = self.command("reduce", TANGLE, "--passes", "spin_on_xor", "--timeout",
+                                       0.3, "--output", output, program=harness.faulty())
                 with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
                     while process.poll() is None and not list(output.glob("*/*/repro.nir")):
                         time.sleep(0.01)
@@ -188,7 +190,8 @@ class Replay(Reducing):
                                       ("moved fixed", 0, "hidden_pass#2 ran clean"),
                                       ("gone", 2, "never comes to hidden_pass#1")]:
             with self.subTest(version):
-                run = self.faulty("replay", self.CARRIER, env={"TEST_DRIVER": version}, status=status)
+                run = self.faulty("replay", self.CARRIER, status=status,
+                                  env={"TEST_DRIVER": version})
                 self.assertIn(said, run.text)
 
     def test_an_edited_shader(self):
@@ -205,9 +208,10 @@ class Replay(Reducing):
         self.assertIn("different finding", run.stdout)
 
     def test_line_ends_notes_and_line_numbers_do_not_matter(self):
-        text = self.CARRIER.read_text().replace("# target:", "# note: mine\n\n# location: a.c:1\n# target:")
-        text = re.sub(r"# location: (?!a\.c).*\n", "", text)
-        self.faulty("replay", self.write("dos.nir", "\ufeff\n" + text.replace("\n", " \r\n")), status=1)
+        text = re.sub(r"# location: .*", "# note: mine\n\n# location: a.c:1",
+                      self.CARRIER.read_text())
+        self.faulty("replay", self.write("dos.nir", "\ufeff\n" + text.replace("\n", " \r\n")),
+                    status=1)
 
     def test_bad_reproducers(self):
         for old, new, said in [("reproducer 1", "reproducer 2", "version 2"),

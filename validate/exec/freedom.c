@@ -323,6 +323,9 @@ vary_result(struct nc_machine *machine, struct nc_alu *alu, struct nc_value *des
       dest->marks |= NC_INEXACT;
       return false;
    }
+   /* The sign of a NaN is a zero of either sign. */
+   if (alu->op == nir_op_fsign && isnan(operand(alu, 0, 0)))
+      controls &= ~nir_fp_preserve_signed_zero;
    if (isnan(result)) {
       dest->bits = (nc_float_bits(NAN, size) | nc_random(&machine->random)) & nc_mask(size);
       dest->marks |= NC_INEXACT;

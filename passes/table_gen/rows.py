@@ -27,23 +27,24 @@ ANY_CONTROL_FLOW = """
     nir_lower_continue_constructs nir_lower_goto_ifs nir_shader_serialize_deserialize nir_sweep
 """.split()
 
-# These assert on a compute shader, or would give it a graphics stage's outputs.
+# These fail on a compute shader, or would give it a graphics stage's outputs.
 GRAPHICS_ONLY = """
-    nir_lower_clamp_color_outputs nir_lower_default_point_size nir_lower_fb_read
-    nir_lower_flatshade nir_lower_fragcoord_wtrans nir_lower_passthrough_edgeflags
-    nir_lower_sample_shading nir_lower_tess_level_array_vars_to_vec nir_lower_viewport_transform
-    nir_lower_wpos_center nir_move_output_stores_to_end nir_opt_move_discards_to_top
-    nir_separate_merged_clip_cull_io nir_vertex_divergence_analysis
+    nir_io_add_intrinsic_xfb_info nir_lower_clamp_color_outputs nir_lower_default_point_size
+    nir_lower_fb_read nir_lower_flatshade nir_lower_fragcoord_wtrans
+    nir_lower_passthrough_edgeflags nir_lower_sample_shading
+    nir_lower_tess_level_array_vars_to_vec nir_lower_viewport_transform nir_lower_wpos_center
+    nir_move_output_stores_to_end nir_opt_move_discards_to_top nir_separate_merged_clip_cull_io
+    nir_vertex_divergence_analysis
 """.split()
 
 # These run on a compute shader but have no work there, or change its interface.
 NOT_FOR_COMPUTE = """
     nir_clear_mediump_io_flag nir_dedup_inline_samplers nir_downgrade_pls_vars
     nir_find_inlinable_uniforms nir_fixup_is_exported
-    nir_gather_clip_cull_distance_sizes_from_vars nir_io_add_intrinsic_xfb_info
-    nir_lower_alpha_to_one nir_lower_calls_to_builtins nir_lower_clip_cull_distance_to_vec4s
-    nir_lower_clip_halfz nir_lower_frag_coord_to_pixel_coord nir_lower_is_helper_invocation
-    nir_lower_samplers nir_lower_terminate_to_demote nir_lower_view_index_to_device_index
+    nir_gather_clip_cull_distance_sizes_from_vars nir_lower_alpha_to_one
+    nir_lower_calls_to_builtins nir_lower_clip_cull_distance_to_vec4s nir_lower_clip_halfz
+    nir_lower_frag_coord_to_pixel_coord nir_lower_is_helper_invocation nir_lower_samplers
+    nir_lower_terminate_to_demote nir_lower_view_index_to_device_index
     nir_merge_clip_cull_distance_vars nir_normalize_cubemap_coords nir_opt_clip_cull_const
     nir_opt_frag_coord_to_pixel_coord nir_opt_fragdepth nir_opt_ray_queries
     nir_opt_ray_query_ranges nir_remove_entrypoints nir_remove_non_exported

@@ -10,17 +10,24 @@
 #include "reducer/flaws.h"
 #include "reducer/job.h"
 #include "reducer/spirv/program.h"
+#include "runner/journal.h"
 #include "runner/process.h"
 
 /* A shader can be run once the front end has linked it, which is among its first changes. */
 #define SHADERS_TO_TRY 8
+/* What a pipeline takes for an empty shader, counted in instructions. */
+#define PIPELINE_OVERHEAD 500
 
 struct stage {
    struct nc_job *job;
-   unsigned size;         /* of the input, in instructions */
-   double seconds;        /* that the case took at the start */
-   struct nc_flaws flaws; /* of the best program so far */
-   bool has_flaws;
+   unsigned size;  /* of the input, in instructions */
+   double seconds; /* that the case took at the start */
+
+   /* Of the best program so far. */
+   bool examined;
+   struct nc_flaws flaws;
+   const struct nc_launch *launch; /* or NULL */
+   unsigned num_args;
 };
 
 /* Returns whether `c` shows the finding. If so, `step` says where. */
@@ -29,8 +36,8 @@ shows_finding(struct stage *stage, struct nc_case c, const char **step)
 {
    struct nc_job *job = stage->job;
    /* Passes that do end must have time to, before the one that does not. */
-   c.timeout =
-      nc_job_timeout(job, stage->size + 500, stage->seconds ? stage->seconds : c.timeout, false);
+   c.timeout = nc_job_timeout(job, stage->size + PIPELINE_OVERHEAD,
+                              stage->seconds ? stage->seconds : c.timeout, false);
    struct nc_result *result = nc_case_run(NULL, &c);
    const struct nc_finding *finding = nc_result_find(result, job->finding->signature);
    if (finding)
@@ -89,41 +96,73 @@ load_program(struct nc_program *program, struct nc_pipeline *pipeline)
    return false;
 }
 
+/* Shared with the child that examines a program. */
 struct examination {
+   struct nc_flaws flaws;
+   unsigned num_args;
+   char launch[NC_OUTCOME_TEXT_SIZE]; /* if a new one was needed */
+};
+
+struct examiner {
+   const struct stage *stage;
    const struct nc_case *c;
-   const struct nc_flaws *known;
-   struct nc_flaws *flaws; /* shared with the child */
+   struct examination *examination;
    unsigned tried;
 };
 
+/* Inventing a launch costs many runs, so one serves until the program loses an argument. */
 static void
 examine(void *data, UNUSED const char *step, const struct nc_snapshot *before,
         const struct nc_snapshot *after)
 {
-   struct examination *examination = data;
+   struct examiner *examiner = data;
+   const struct stage *stage = examiner->stage;
+   struct examination *examination = examiner->examination;
    if (before == after)
       return;
-   *examination->flaws =
-      nc_find_flaws(examination->c, after->shader, after->bindings, NULL, examination->known);
-   if (!examination->flaws->not_run || ++examination->tried == SHADERS_TO_TRY)
+
+   struct nc_flaws known = stage->flaws;
+   const struct nc_launch *launch = stage->launch;
+   examination->num_args = util_dynarray_num_elements(&after->bindings->args, struct nc_arg);
+   if (!launch || examination->num_args != stage->num_args) {
+      launch = nc_choose_launch(NULL, examiner->c, after->shader, after->bindings);
+      nc_set_text(examination->launch, launch ? nc_launch_write(NULL, launch) : "");
+      known.steps = 0;
+   }
+
+   examination->flaws = nc_find_flaws(examiner->c, after->shader, after->bindings, launch,
+                                      stage->examined ? &known : NULL);
+   if (!examination->flaws.not_run || ++examiner->tried == SHADERS_TO_TRY)
       _exit(0);
 }
 
-/* Those of the first shader that can be run, which is the nearest to the source. */
-static struct nc_flaws
-flaws_of(const struct nc_case *c, const struct nc_flaws *known)
+/* Looks at the first shader that can be run, which is the nearest to the source. If it has gained
+ * no flaw, it becomes the standard.
+ */
+static bool
+is_sound(struct stage *stage, struct nc_case c)
 {
-   struct examination examination = {c, known, nc_shared_alloc(sizeof(struct nc_flaws)), 0};
-   examination.flaws->not_run = true;
-   struct nc_case examined = *c;
-   examined.checks = BITFIELD_BIT(NC_CHECK_INVALID_IR);
-   examined.on_step = examine;
-   examined.data = &examination;
-   ralloc_free(nc_case_run(NULL, &examined));
+   struct examination *examination = nc_shared_alloc(sizeof(*examination));
+   struct examiner examiner = {stage, &c, examination, 0};
+   examination->flaws.not_run = true;
+   c.checks = BITFIELD_BIT(NC_CHECK_INVALID_IR);
+   c.on_step = examine;
+   c.data = &examiner;
+   ralloc_free(nc_case_run(NULL, &c));
 
-   const struct nc_flaws flaws = *examination.flaws;
-   nc_shared_free(examination.flaws, sizeof(flaws));
-   return flaws;
+   const bool sound = !stage->examined || nc_flaws_within(&examination->flaws, &stage->flaws);
+   if (sound) {
+      char *error;
+      if (*examination->launch || examination->num_args != stage->num_args)
+         stage->launch = *examination->launch
+                            ? nc_launch_read(stage->job, examination->launch, 1, &error)
+                            : NULL;
+      stage->flaws = examination->flaws;
+      stage->num_args = examination->num_args;
+      stage->examined = true;
+   }
+   nc_shared_free(examination, sizeof(*examination));
+   return sound;
 }
 
 static bool
@@ -133,14 +172,9 @@ program_keeps(void *data, struct nc_variant *variant)
    struct nc_case c = stage->job->c;
    const char *step;
    stage->size = variant->size;
-   if (!load_program(nc_as_program(variant), &c.pipeline) || !shows_finding(stage, c, &step))
+   if (!load_program(nc_as_program(variant), &c.pipeline) || !shows_finding(stage, c, &step) ||
+       !is_sound(stage, c))
       return false;
-
-   const struct nc_flaws flaws = flaws_of(&c, stage->has_flaws ? &stage->flaws : NULL);
-   if (stage->has_flaws && !nc_flaws_within(&flaws, &stage->flaws))
-      return false;
-   stage->flaws = flaws;
-   stage->has_flaws = true;
    stage->job->step = step;
    return true;
 }

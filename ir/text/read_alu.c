@@ -75,6 +75,10 @@ read_operand(struct nc_reader *r, nir_alu_src *src)
    src->src = nir_src_for_ssa(nc_read_src(r));
    operand.num_components =
       nc_accept(r, ".") ? nc_read_components(r, src->swizzle) : src->src.ssa->num_components;
+
+   /* Unused lanes stay inside the source, as nir_builder leaves them. Some passes read them. */
+   for (unsigned i = operand.num_components; i < NIR_MAX_VEC_COMPONENTS; i++)
+      src->swizzle[i] = MIN2(i, src->src.ssa->num_components - 1u);
    return operand;
 }
 

@@ -75,6 +75,13 @@ class Reduce(Reducing):
         self.assertIn("input 0 size=4\n", text)
         self.assertNotIn("expect", text)
 
+    def test_a_pass_that_reads_unused_swizzle_lanes(self):
+        self.require_target("r600")
+        kernel = self.write("wide.cl", "kernel void k(constant long *in, global long4 *out)"
+                            "{ out[0] = vload4(0, in); }")
+        self.last = self.nircheck("reduce", kernel, "--target", "r600", "--nir-only", status=0)
+        self.assertLessEqual(self.size(), 8)
+
     def test_same_input_same_result(self):
         first, second = (self.reduce("xor_to_or", output=name) for name in "ab")
         for name in "repro.nir", "repro.spvasm":

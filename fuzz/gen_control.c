@@ -277,7 +277,7 @@ nc_gen_call(struct nc_gen *g)
 
    struct nc_gen helper = *g;
    helper.b = nir_builder_at(nir_before_impl(nir_function_impl_create(function)));
-   helper.b.fp_math_ctrl = g->b.fp_math_ctrl;
+   nc_copy_float_controls(&helper.b, &g->b);
    helper.in_helper = true;
    helper.continuable = NULL;
    helper.num_values = helper.num_objects = helper.loop_depth = 0;

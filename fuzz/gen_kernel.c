@@ -74,7 +74,7 @@ start_shader(void *mem_ctx, struct nc_gen *g)
    static const unsigned float_rules[] = {nir_fp_fast_math, nir_fp_no_fast_math,
                                           nir_fp_preserve_sz_inf_nan, nir_fp_no_fast_math};
    g->b = nir_builder_init_simple_shader(MESA_SHADER_KERNEL, g->target->options, "generated");
-   g->b.fp_math_ctrl = nc_pick(g->dice, float_rules);
+   nc_set_float_controls(&g->b, nc_pick(g->dice, float_rules));
    ralloc_steal(mem_ctx, g->b.shader);
 
    shader_info *info = &g->b.shader->info;

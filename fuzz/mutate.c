@@ -109,8 +109,9 @@ static void
 enter(struct nc_gen *g, nir_instr *instr)
 {
    g->b.cursor = nir_before_instr(instr);
-   g->b.fp_math_ctrl = instr->type == nir_instr_type_alu ? nir_instr_as_alu(instr)->fp_math_ctrl
-                                                         : nir_fp_no_fast_math;
+   nc_set_float_controls(&g->b, instr->type == nir_instr_type_alu
+                                   ? nc_float_controls(nir_instr_as_alu(instr))
+                                   : nir_fp_no_fast_math);
    g->num_values = 0;
    for (nir_instr *earlier = nir_block_first_instr(instr->block); earlier != instr;
         earlier = nir_instr_next(earlier)) {

@@ -60,6 +60,8 @@ def nodes(pattern: Any, variables: list[str], opcodes: dict[str, Any]) -> list[s
     """The pattern in prefix order, less its conditions and swizzles."""
     if isinstance(pattern, (int, float)):
         return [number_node(pattern)]
+    if hasattr(pattern, "sources"):  # an older Mesa wraps some patterns in an object
+        pattern = (pattern.opcode, *pattern.sources)
     head = pattern if isinstance(pattern, str) else pattern[0]
     match = re.match(r"[~!]*(#?)([A-Za-z_]\w*)(?:@[a-z]*(\d*))?", head)
     if not match:

@@ -5,10 +5,15 @@
 
 #include "nc_config.h"
 
+/* GCC follows the header's test for an array on the stack into a case that cannot happen. */
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Warray-bounds"
+#include "util/u_dynarray.h"
+#pragma GCC diagnostic pop
+
 #include "nir.h"
 #include "nir_builder.h"
 #include "util/ralloc.h"
-#include "util/u_dynarray.h"
 
 #include "ir/older_mesa.h"
 

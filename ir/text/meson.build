@@ -48,9 +48,6 @@ foreach word : optional_words
   config.set10('NC_LACKS_' + word, not declarations.contains(f' @word@ '))
 endforeach
 
-intrinsics = fs.read(mesa_root / 'src/compiler/nir/nir_intrinsics.py')
-config.set10('NC_LACKS_OFFSET_SHIFT', not intrinsics.contains('"offset_shift"'))
-
 # An older Mesa lets `continue` lead straight to a loop's header.
 validator = fs.read(mesa_root / 'src/compiler/nir/nir_validate.c')
 config.set10(

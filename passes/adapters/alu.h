@@ -243,8 +243,12 @@ adapt_nir_lower_subgroups(nir_shader *shader, unsigned subgroup_size, unsigned b
 .ballot_bit_size = (uint8_t)ballot_bit_size,
 .ballot_components = (uint8_t)ballot_components,
 .lower_to_scalar = to_scalar || reduce || booleans,
+#if NC_LACKS_SPLIT_VOTE_OPTIONS
+      .lower_vote_eq = votes,
+#else
       .lower_vote_feq = votes,
       .lower_vote_ieq = votes,
+#endif
       .lower_vote_bool_eq = votes,
       .lower_first_invocation_to_ballot = first_invocation,
       .lower_read_first_invocation = first_invocation,

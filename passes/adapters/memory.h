@@ -232,8 +232,12 @@ static inline bool
 native_swap(const nir_instr *instr, UNUSED const void *data)
 {
    const nir_atomic_op op = nir_intrinsic_atomic_op(nir_instr_as_intrinsic(instr));
+#if !NC_LACKS_nir_atomic_op_isub
+   if (op == nir_atomic_op_isub)
+      return true;
+#endif
    return op == nir_atomic_op_fcmpxchg || op == nir_atomic_op_inc_wrap ||
-          op == nir_atomic_op_dec_wrap || op == nir_atomic_op_isub;
+          op == nir_atomic_op_dec_wrap;
 }
 
 static inline bool

@@ -9,12 +9,7 @@
 #include "ir/trap.h"
 #include "reducer/export/parts.h"
 
-/* The judges are written for the pinned Mesa. These make them fit an older one, here and there. */
-#if NC_LACKS_OFFSET_SHIFT
-#define nir_intrinsic_has_offset_shift(access) false
-#define nir_intrinsic_offset_shift(access) 0
-#endif
-
+/* The judges are written for the pinned Mesa. These make them fit an older one. */
 static const char older_spellings[] =
 #if NC_LACKS_OFFSET_SHIFT
    "#define nir_intrinsic_has_offset_shift(access) false\n"
@@ -32,7 +27,6 @@ static const char older_spellings[] =
 #include "stored_values_text.h"
 
 #define HANG_SECONDS 20
-
 
 static const struct nc_test_assertion only_validate = {"", "", "", "", NULL};
 
@@ -131,10 +125,11 @@ contract_assertion(const struct nc_finding *finding)
    static const char serialize_h[] = "#include \"nir_serialize.h\"\n";
 
    if (nc_finding_is(finding, "silent-change")) {
-      return (struct nc_test_assertion){serialize_h, serialize_helper,
-                                "const std::string before = serialize(b->shader);\n",
-                                "EXPECT_TRUE(progress || serialize(b->shader) == before)\n"
-                                "   << \"the shader changed, but no progress was reported\";\n", NULL};
+      return (struct nc_test_assertion){
+         serialize_h, serialize_helper, "const std::string before = serialize(b->shader);\n",
+         "EXPECT_TRUE(progress || serialize(b->shader) == before)\n"
+         "   << \"the shader changed, but no progress was reported\";\n",
+         NULL};
    }
    if (nc_finding_is(finding, "clone")) {
       return (struct nc_test_assertion){
@@ -143,9 +138,10 @@ contract_assertion(const struct nc_finding *finding)
    }
    if (nc_finding_is(finding, "serialize") || nc_finding_is(finding, "serialize-abort")) {
       return (struct nc_test_assertion){serialize_h, print_helper, "",
-                                "const std::string original = print(b->shader);\n"
-                                "nir_shader_serialize_deserialize(b->shader);\n"
-                                "EXPECT_EQ(print(b->shader), original);\n", NULL};
+                                        "const std::string original = print(b->shader);\n"
+                                        "nir_shader_serialize_deserialize(b->shader);\n"
+                                        "EXPECT_EQ(print(b->shader), original);\n",
+                                        NULL};
    }
    if (nc_finding_is(finding, "varies"))
       return cannot_state("the output differs from one process to the next");
@@ -169,8 +165,8 @@ nc_choose_assertion(void *mem_ctx, const struct nc_export *export, const struct 
    case NC_CHECK_HANG:
       if (!nc_finding_is(export->finding, "loop"))
          return (struct nc_test_assertion){"#include <unistd.h>\n", "",
-                                   ralloc_asprintf(mem_ctx, "alarm(%u);\n", HANG_SECONDS),
-                                   "alarm(0);\n", NULL};
+                                           ralloc_asprintf(mem_ctx, "alarm(%u);\n", HANG_SECONDS),
+                                           "alarm(0);\n", NULL};
       return call->loops_alone
                 ? only_validate
                 : cannot_state("it takes the other passes of the loop to undo this one's work");

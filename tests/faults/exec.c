@@ -106,7 +106,7 @@ use_reciprocal(nir_builder *b, nir_alu_instr *alu)
 {
    if (alu->op != nir_op_fdiv)
       return false;
-   b->fp_math_ctrl = alu->fp_math_ctrl;
+   nc_copy_float_controls(b, alu);
    nir_def *reciprocal = nir_frcp(b, nir_ssa_for_alu_src(b, alu, 1));
    nir_def_replace(&alu->def, nir_fmul(b, nir_ssa_for_alu_src(b, alu, 0), reciprocal));
    return true;

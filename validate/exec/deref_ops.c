@@ -242,7 +242,8 @@ buffer_array_length(struct nc_invocation *inv, const struct nc_site *site)
 static void
 print(struct nc_invocation *inv, const struct nc_site *site)
 {
-   const struct glsl_type *args = site->pointers[0] ? site->pointers[0]->deref->type : NULL;
+   const struct glsl_type *args =
+      site->pointers[NC_PRINTF_ARGUMENTS] ? site->pointers[NC_PRINTF_ARGUMENTS]->deref->type : NULL;
    const uint32_t size = 4 + (args ? align(glsl_get_cl_size(args), 4) : 0);
    const struct nc_place start = {.space = NC_SPACE_GLOBAL,
                                   .offset = inv->machine->run->windows[NC_WINDOW_PRINTF].address};
@@ -261,7 +262,7 @@ print(struct nc_invocation *inv, const struct nc_site *site)
    nc_write(inv, site, &record, 32, 1, 0,
             &(struct nc_value){.bits = nir_intrinsic_fmt_idx(site->intr)});
    if (args && glsl_get_length(args))
-      copy_typed(inv, site, further(record, 4), args, follow(inv, site, 0), args);
+      copy_typed(inv, site, further(record, 4), args, follow(inv, site, NC_PRINTF_ARGUMENTS), args);
 }
 
 const struct nc_intrinsic nc_deref_intrinsics[] = {

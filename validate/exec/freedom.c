@@ -98,7 +98,7 @@ operand(const struct nc_alu *alu, unsigned src, unsigned component)
 static unsigned
 controls_of(const struct nc_alu *alu)
 {
-   return (alu->instr ? alu->instr->fp_math_ctrl : 0) | ~nir_op_infos[alu->op].valid_fp_math_ctrl;
+   return (alu->instr ? nc_float_controls(alu->instr) : 0) | nc_unused_float_controls(alu->op);
 }
 
 /* A number with few digits, which sums and products keep exact in whatever order. */
@@ -202,7 +202,9 @@ error_scale(const struct nc_machine *machine, const struct nc_alu *alu, double r
    case nir_op_ffract:
    case nir_op_frexp_sig:
    case nir_op_ldexp:
+#if !NC_LACKS_FCANONICALIZE
    case nir_op_fcanonicalize:
+#endif
    case nir_op_slt:
    case nir_op_sge:
    case nir_op_seq:

@@ -77,7 +77,7 @@ read_indices(struct nc_site *site, const nir_intrinsic_instr *intr)
    }
 
    const unsigned access = nir_intrinsic_has_access(intr) ? nir_intrinsic_access(intr) : 0;
-   site->atomic = nir_intrinsic_has_atomic_op(intr) || (access & ACCESS_ATOMIC) ||
+   site->atomic = nir_intrinsic_has_atomic_op(intr) || (access & NC_ACCESS_ATOMIC) ||
                   intr->intrinsic == nir_intrinsic_printf;
    site->speculative = access & ACCESS_CAN_SPECULATE;
 }

@@ -131,7 +131,9 @@ const struct nc_intrinsic nc_memory_intrinsics[] = {
    {nir_intrinsic_load_global_constant, .run = load_global},
    {nir_intrinsic_load_global_2x32, .run = load_global_2x32},
    {nir_intrinsic_load_global_constant_offset, .run = load_global_offset},
+#if !NC_LACKS_GLOBAL_BOUNDED
    {nir_intrinsic_load_global_bounded, .run = load_global_bounded},
+#endif
    {nir_intrinsic_load_global_constant_bounded, .run = load_global_bounded},
    {nir_intrinsic_load_shared, .run = load_shared},
    {nir_intrinsic_load_scratch, .run = load_scratch},

@@ -17,12 +17,9 @@
 unsigned
 nc_subgroup_size(const struct nc_program *program)
 {
-   const shader_info *info = &program->shader->info;
-   unsigned size = program->bindings->subgroup_size ? program->bindings->subgroup_size : 32;
-   if (info->api_subgroup_size)
-      size = info->api_subgroup_size;
-   if (info->min_subgroup_size && info->min_subgroup_size == info->max_subgroup_size)
-      size = info->min_subgroup_size;
+   unsigned size = nc_fixed_subgroup_size(&program->shader->info);
+   if (!size)
+      size = program->bindings->subgroup_size ? program->bindings->subgroup_size : 32;
    return MIN2(size, NC_MAX_SUBGROUP_SIZE);
 }
 

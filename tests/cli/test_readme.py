@@ -22,8 +22,10 @@ class Readme(harness.TestCase):
         run = self.nircheck(*words, status=1)
         self.assertEqual(run.stdout.splitlines()[:len(shown)], shown)
 
+        run = self.nircheck(*words, "--reduce", status=1)
+        self.assertEqual(run.findings[0]["instructions"], 2)
         folder = (run.output / run.findings[0]["reproducer"]).parent
-        self.assertLessEqual({"repro.nir", "repro.spvasm", "issue.md"},
+        self.assertLessEqual({"repro.nir", "repro.spvasm", "test.cpp", "issue.md"},
                              {file.name for file in folder.iterdir()})
 
     def test_links(self):

@@ -110,8 +110,9 @@ class Driver:
                           status=1)
         self.assertEqual(run.blamed, {("crash", self.back_end)})
         reproducer = run.output / run.findings[0]["reproducer"]
-        self.nircheck("replay", reproducer, program=harness.faulty(), status=1)
-        self.nircheck("replay", reproducer, status=0)
+        replay = ("replay", reproducer, "--checks", "crash")
+        self.assertIn("FAIL crash", self.nircheck(*replay, program=harness.faulty(), status=1).text)
+        self.nircheck(*replay, status=0)
 
 
 class Brw(Driver, harness.TestCase):

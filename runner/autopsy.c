@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "runner/signature.h"
+#include "runner/spin.h"
 #include "runner/symbol.h"
 
 #define LOG_TAIL_SIZE 16384
@@ -50,7 +51,12 @@ describe_signal(void *mem_ctx, const struct nc_journal *journal, int log,
 
    const char *signal = sigabbrev_np(journal->signal);
    culprit = culprit ? culprit : "unknown";
-   problem->kind = ralloc_asprintf(mem_ctx, "SIG%s-%s", signal, culprit);
+   /* A pass that overruns an array dies in another function each time. So that only tells bugs
+    * apart where the pass's name does not.
+    */
+   problem->kind = nc_is_helper_pass(journal->blame.pass)
+                      ? ralloc_asprintf(mem_ctx, "SIG%s-%s", signal, culprit)
+                      : ralloc_asprintf(mem_ctx, "SIG%s", signal);
    problem->message = ralloc_asprintf(mem_ctx, "SIG%s in %s", signal, culprit);
    problem->detail = stack;
 
@@ -143,6 +149,11 @@ nc_autopsy(const struct nc_journal *journal, int status, int log, double timeout
       problem.message =
          ralloc_asprintf(result, "nir_validate cannot get through the IR: %s", problem.message);
    }
+
+   /* A loop that grows the shader can run out of time before it is plain, and in any of its steps.
+    */
+   const bool spinning = problem.check == NC_CHECK_HANG && journal->spinner.pass[0];
    nc_append(&result->findings, struct nc_finding,
-             nc_finding_create(result, &journal->blame, &problem));
+             spinning ? nc_finding_create(result, &journal->spinner, &nc_endless_loop)
+                      : nc_finding_create(result, &journal->blame, &problem));
 }

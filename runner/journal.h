@@ -47,7 +47,8 @@ struct nc_step_hash {
 
 struct nc_journal {
    volatile enum nc_party party;
-   struct nc_blame blame; /* the step under way or, between steps, "after:" the last */
+   struct nc_blame blame;   /* the step under way or, between steps, "after:" the last */
+   struct nc_blame spinner; /* the step to blame for a loop that looks endless, if any */
 
    enum nc_status status; /* NC_PASS, unless the case is skipped, bad input or a failed test */
    char reason[1024];

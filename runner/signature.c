@@ -38,9 +38,8 @@ kind_slug(void *mem_ctx, const char *kind)
    return ralloc_asprintf(mem_ctx, "%s-%04x", slug, util_hash_crc32(kind, strlen(kind)) & 0xffff);
 }
 
-/* Passes such as nir_shader_intrinsics_pass only run their caller's callback. */
-static bool
-is_helper(const char *pass)
+bool
+nc_is_helper_pass(const char *pass)
 {
    return !strncmp(pass, "nir_shader_", strlen("nir_shader_")) &&
           (strstr(pass, "_pass") || strstr(pass, "_lower_instructions"));
@@ -50,7 +49,7 @@ static char *
 pass_slug(void *mem_ctx, const struct nc_blame *blame)
 {
    char *slug = ralloc_strdup(mem_ctx, blame->pass);
-   if (is_helper(blame->pass) && blame->location[0])
+   if (nc_is_helper_pass(blame->pass) && blame->location[0])
       ralloc_asprintf_append(&slug, ".%.*s", (int)strcspn(blame->location, ".:"), blame->location);
    for (char *c = slug; *c; c++) {
       if (!is_plain(*c))

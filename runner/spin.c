@@ -25,6 +25,12 @@ struct nc_spin {
    struct hash_table *passes;
 };
 
+const struct nc_problem nc_endless_loop = {
+   .check = NC_CHECK_HANG,
+   .kind = "loop",
+   .message = "it reports progress round after round, so the loop around it never ends",
+};
+
 struct nc_spin *
 nc_spin_create(void *mem_ctx)
 {
@@ -39,7 +45,7 @@ find_guilty(const struct nc_spin *spin)
    const struct pass *guilty = NULL;
    hash_table_foreach(spin->passes, entry) {
       const struct pass *pass = entry->data;
-      if (pass->rounds > SUSPECT_ROUNDS &&
+      if (pass->rounds >= SUSPECT_ROUNDS &&
           (!guilty || pass->added > guilty->added ||
            (pass->added == guilty->added && strcmp(pass->latest.pass, guilty->latest.pass) < 0)))
          guilty = pass;
@@ -48,9 +54,10 @@ find_guilty(const struct nc_spin *spin)
    return &guilty->latest;
 }
 
-const struct nc_blame *
-nc_spin_note(struct nc_spin *spin, const struct nc_blame *step, unsigned before, unsigned after)
+bool
+nc_spin_note(struct nc_spin *spin, struct nc_journal *journal, unsigned before, unsigned after)
 {
+   const struct nc_blame *step = &journal->blame;
    struct hash_entry *entry = _mesa_hash_table_search(spin->passes, step->pass);
    if (!entry)
       entry = _mesa_hash_table_insert(spin->passes, ralloc_strdup(spin, step->pass),
@@ -58,11 +65,12 @@ nc_spin_note(struct nc_spin *spin, const struct nc_blame *step, unsigned before,
 
    struct pass *pass = entry->data;
    if (++pass->rounds < SUSPECT_ROUNDS)
-      return NULL;
+      return false;
    if (pass->rounds == SUSPECT_ROUNDS) {
       pass->last_round = SUSPECT_ROUNDS + MARGIN_ROUNDS + after;
       pass->latest = *step;
    }
    pass->added += after > before ? after - before : 0;
-   return pass->rounds == pass->last_round ? find_guilty(spin) : NULL;
+   journal->spinner = *find_guilty(spin);
+   return pass->rounds == pass->last_round;
 }

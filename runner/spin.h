@@ -9,8 +9,11 @@ struct nc_spin;
 
 struct nc_spin *nc_spin_create(void *mem_ctx);
 
-/* Notes a step that reported progress, and took the shader from `before` to `after` instructions.
- * Once the loop is plain, returns the step to blame; until then NULL.
+/* Notes that the journal's step has reported progress, and taken the shader from `before` to
+ * `after` instructions. Keeps the journal's `spinner` up to date, and returns true once the loop is
+ * plain.
  */
-const struct nc_blame *nc_spin_note(struct nc_spin *spin, const struct nc_blame *step,
-                                    unsigned before, unsigned after);
+bool nc_spin_note(struct nc_spin *spin, struct nc_journal *journal, unsigned before,
+                  unsigned after);
+
+extern const struct nc_problem nc_endless_loop;

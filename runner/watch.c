@@ -308,22 +308,6 @@ begin_step(void *data, struct nc_step *step)
 }
 
 static void
-look_for_spin(struct nc_watch *watch, unsigned before, unsigned after)
-{
-   const struct nc_blame *guilty = nc_spin_note(watch->spin, &watch->journal->blame, before, after);
-   if (!guilty)
-      return;
-
-   const struct nc_problem problem = {
-      .check = NC_CHECK_HANG,
-      .kind = "loop",
-      .message = "it reports progress round after round, so the loop around it never ends",
-   };
-   report(watch, guilty, &problem);
-   nc_watch_finish(watch);
-}
-
-static void
 judge_step(struct nc_watch *watch, const struct nc_step *step)
 {
    struct nc_track *track = nc_track_find(step->shader, depth_on(watch, step->shader));
@@ -347,8 +331,11 @@ judge_step(struct nc_watch *watch, const struct nc_step *step)
       tell_client(watch, track->snapshot, track);
 
    record(watch, verdict);
-   if (claims_progress || changed)
-      look_for_spin(watch, instructions, track->instructions);
+   if ((claims_progress || changed) &&
+       nc_spin_note(watch->spin, watch->journal, instructions, track->instructions)) {
+      report(watch, &watch->journal->spinner, &nc_endless_loop);
+      nc_watch_finish(watch);
+   }
 }
 
 static void

@@ -240,7 +240,7 @@ read_input_setting(struct nc_scanner *s, struct nc_input *input)
    } else if (nc_scan_accept(s, "size")) {
       input->size = nc_scan_number(s, "size", 0, NC_MAX_INPUT_SIZE);
    } else if (nc_scan_accept(s, "skew")) {
-      input->skew = nc_scan_number(s, "skew", 0, NC_MAX_INPUT_SIZE);
+      input->skew = nc_scan_number(s, "skew", 0, UINT32_MAX);
    } else if (nc_scan_accept(s, "image")) {
       input->image.width = nc_scan_number(s, "the width", 1, UINT16_MAX);
       input->image.height = nc_scan_number(s, "the height", 0, UINT16_MAX);

@@ -15,6 +15,7 @@
 
 /* A shader can be run once the front end has linked it, which is among its first changes. */
 #define SHADERS_TO_TRY 8
+#define FEW_STEPS 20000
 /* What a pipeline takes for an empty shader, counted in instructions. */
 #define PIPELINE_OVERHEAD 500
 
@@ -24,9 +25,9 @@ struct stage {
    double seconds; /* that the case took at the start */
 
    /* Of the best program so far. */
-   bool examined;
-   struct nc_flaws flaws;
-   const struct nc_launch *launch; /* or NULL */
+   bool examined, went_wider;
+   struct nc_flaws flaws, wider_flaws; /* on `launch`, and on all of the case's launches */
+   const struct nc_launch *launch;     /* or NULL */
    unsigned num_args;
 };
 
@@ -98,7 +99,8 @@ load_program(struct nc_program *program, struct nc_pipeline *pipeline)
 
 /* Shared with the child that examines a program. */
 struct examination {
-   struct nc_flaws flaws;
+   struct nc_flaws flaws, wider_flaws;
+   bool went_wider;
    unsigned num_args;
    char launch[NC_OUTCOME_TEXT_SIZE]; /* if a new one was needed */
 };
@@ -110,7 +112,9 @@ struct examiner {
    unsigned tried;
 };
 
-/* Inventing a launch costs many runs, so one serves until the program loses an argument. */
+/* Inventing launches costs many runs, so one serves until the program loses an argument. Once that
+ * run is short the others are tried too, lest a fault hide in code that it passes by.
+ */
 static void
 examine(void *data, UNUSED const char *step, const struct nc_snapshot *before,
         const struct nc_snapshot *after)
@@ -130,9 +134,19 @@ examine(void *data, UNUSED const char *step, const struct nc_snapshot *before,
       known.steps = 0;
    }
 
-   examination->flaws = nc_find_flaws(examiner->c, after->shader, after->bindings, launch,
-                                      stage->examined ? &known : NULL);
-   if (!examination->flaws.not_run || ++examiner->tried == SHADERS_TO_TRY)
+   struct nc_case c = *examiner->c;
+   c.invent = false;
+   examination->flaws =
+      nc_find_flaws(&c, after->shader, after->bindings, launch, stage->examined ? &known : NULL);
+   const uint64_t steps = examination->flaws.steps;
+   if (steps && (stage->went_wider || steps < FEW_STEPS)) {
+      examination->wider_flaws =
+         nc_find_flaws(examiner->c, after->shader, after->bindings, NULL, NULL);
+      examination->wider_flaws.not_run = false; /* That is also so if it stores nothing. */
+      examination->went_wider = true;
+   }
+   if (!examination->flaws.not_run || *examination->flaws.faults ||
+       ++examiner->tried == SHADERS_TO_TRY)
       _exit(0);
 }
 
@@ -150,7 +164,10 @@ is_sound(struct stage *stage, struct nc_case c)
    c.data = &examiner;
    ralloc_free(nc_case_run(NULL, &c));
 
-   const bool sound = !stage->examined || nc_flaws_within(&examination->flaws, &stage->flaws);
+   const bool sound =
+      !stage->examined ||
+      (nc_flaws_within(&examination->flaws, &stage->flaws) &&
+       (!stage->went_wider || nc_flaws_within(&examination->wider_flaws, &stage->wider_flaws)));
    if (sound) {
       char *error;
       if (*examination->launch || examination->num_args != stage->num_args)
@@ -158,6 +175,8 @@ is_sound(struct stage *stage, struct nc_case c)
                             ? nc_launch_read(stage->job, examination->launch, 1, &error)
                             : NULL;
       stage->flaws = examination->flaws;
+      stage->wider_flaws = examination->wider_flaws;
+      stage->went_wider = examination->went_wider;
       stage->num_args = examination->num_args;
       stage->examined = true;
    }

@@ -93,7 +93,7 @@ void nc_check_by_running(struct nc_subject *subject, struct nc_snapshot *before,
 void nc_find_kernel_faults(struct nc_subject *subject, struct nc_snapshot *snapshot,
                            struct nc_verdict *verdict);
 
-/* The first launch that was given, or else invented; NULL if there is none. */
+/* The first launch that was given or invented, or else one that was tried in vain; or NULL. */
 const struct nc_launch *nc_first_launch(struct nc_subject *subject, struct nc_snapshot *snapshot);
 
 /* Runs one test against its expected values. Returns NULL if they hold, else the cause. */

@@ -19,7 +19,8 @@
 struct nc_exec_state {
    struct util_dynarray launches; /* const struct nc_launch *: those given, then those invented */
    bool invented;
-   const char *none_invented; /* why */
+   const char *none_invented;     /* why */
+   const struct nc_launch *spare; /* one that was of no use for comparing, or NULL */
 };
 
 /* One snapshot on one launch. */
@@ -78,8 +79,11 @@ state_of(struct nc_subject *subject, const struct nc_program *program, struct nc
       nc_invent_launches(state, program, subject->seed, &state->launches, &faulty_runs, &gave_up);
    state->none_invented = ralloc_strdup(state, flaw);
    state->invented = !flaw || !gave_up;
-   util_dynarray_foreach(&faulty_runs, struct nc_run *, run)
+   util_dynarray_foreach(&faulty_runs, struct nc_run *, run) {
       nc_report_kernel_faults(verdict, *run);
+      if (!state->spare || !(*run)->faults)
+         state->spare = (*run)->launch;
+   }
    return state;
 }
 
@@ -349,5 +353,5 @@ nc_first_launch(struct nc_subject *subject, struct nc_snapshot *snapshot)
    const struct nc_exec_state *state =
       state_of(subject, runs_of(snapshot, subject->library)->program, ignored);
    ralloc_free(ignored);
-   return state->launches.size ? *(const struct nc_launch **)state->launches.data : NULL;
+   return state->launches.size ? *(const struct nc_launch **)state->launches.data : state->spare;
 }

@@ -15,12 +15,13 @@ is_used_value(const struct nc_op *op)
    return op->block && op->type && op->uses;
 }
 
-/* There is a zero of any data, but a one only of an integer or a truth value. */
+/* There is a zero of any data, but a one only of an integer. A constant truth value would hide a
+ * loop that never ends, and the deltas for branches do its job.
+ */
 static bool
 has_constant(const struct nc_op *type, uint32_t value)
 {
    switch (type->opcode) {
-   case SpvOpTypeBool:
    case SpvOpTypeInt:
       return true;
    case SpvOpTypeFloat:
@@ -39,7 +40,7 @@ make_constant(struct nc_listing *listing, uint32_t type_id, uint32_t value)
 {
    const struct nc_op *type = nc_listing_find(listing, type_id);
    const bool number = type->opcode == SpvOpTypeInt || type->opcode == SpvOpTypeFloat;
-   const SpvOp opcode = number ? SpvOpConstant : value ? SpvOpConstantTrue : SpvOpConstantNull;
+   const SpvOp opcode = number ? SpvOpConstant : SpvOpConstantNull;
    struct nc_op *constant = nc_listing_add(listing, listing->first_function, opcode, type_id,
                                            number ? DIV_ROUND_UP(type->args[0], 32) : 0);
    if (number)

@@ -209,6 +209,10 @@ class Replay(Reducing):
                 line = typo.read_text().split("= ixro")[0].count("\n") + 1
                 self.assertIn(f"{typo}:{line}:", self.faulty("replay", typo, status=2).stderr)
 
+    def test_a_buffer_just_below_a_round_address(self):
+        skewed = self.edited(self.CALL, "input 0 size=4", "input 0 size=4 skew=4294967292")
+        self.faulty("replay", skewed, status=1)
+
     def test_a_different_finding_is_pointed_out(self):
         run = self.faulty("replay", self.edited(self.CALL, "# signature: ", "# signature: old-"),
                           status=1)

@@ -321,15 +321,17 @@ try_recipe(struct search *search, struct recipe recipe)
       search->wasted += run->steps;
 
       /* Wild inputs break most kernels, and that is no news. */
-      const bool telling = run->faults && !search->found && recipe.values <= NC_STYLE_BOUNDS &&
-                           recipe.buffers <= NC_STYLE_BOUNDS;
+      const bool telling = (run->faults || run->ending == NC_FINISHED) && !search->found &&
+                           recipe.values <= NC_STYLE_BOUNDS && recipe.buffers <= NC_STYLE_BOUNDS;
       if (recipe.patient && run->ending == NC_OUT_OF_STEPS)
          return false;
       tame(&recipe, run, !search->found);
-      if (telling)
+      if (telling) {
+         cut_buffers(launch, run);
          nc_append(search->faulty_runs, struct nc_run *, run);
-      else
+      } else {
          ralloc_free(launch);
+      }
    }
    return true;
 }

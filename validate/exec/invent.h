@@ -6,9 +6,10 @@
 #include "validate/exec/run.h"
 
 /* Appends launches (const struct nc_launch *) to `launches`: a few kinds of input, each made as
- * wild as the kernel allows. Runs that show faults of the kernel's are appended to `faulty_runs`
- * (struct nc_run *). Everything is allocated in `mem_ctx`. If no launch was found, returns why, and
- * `gave_up` says if the executor was at fault, so that another form of the shader may do.
+ * wild as the kernel allows. Runs that show faults of the kernel's, or store nothing, are appended
+ * to `faulty_runs` (struct nc_run *). Everything is allocated in `mem_ctx`. If no launch was found,
+ * returns why, and `gave_up` says if the executor was at fault, so that another form of the shader
+ * may do.
  */
 const char *nc_invent_launches(void *mem_ctx, const struct nc_program *program, uint32_t seed,
                                struct util_dynarray *launches, struct util_dynarray *faulty_runs,

@@ -57,7 +57,7 @@ struct nc_gen {
    unsigned invocations;
    /* Addresses, and the invocation's number. NULL in a shader that is only being mutated. */
    nir_def *input, *output, *memory, *invocation;
-   nir_def *zero; /* an argument that is zero, which no pass can know */
+   nir_def *zero;                           /* an argument that is zero, which no pass can know */
    const struct glsl_type *vector_argument; /* or NULL */
    unsigned output_used;
    bool uses_buffers, bounded_buffers, uses_generic_pointers;

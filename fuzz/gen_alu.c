@@ -170,7 +170,8 @@ nc_gen_fits(const struct nc_gen *g, nir_op op, unsigned bit_size)
       if (nc_op_fields(op, 64))
          return nc_op_fields(op, bit_size) > 1;
       /* No builder converts a value to the type that it has. */
-      if (nir_op_infos[op].is_conversion && unsized_kind(op) == nc_gen_kind_of(nir_op_infos[op].output_type) &&
+      if (nir_op_infos[op].is_conversion &&
+          unsized_kind(op) == nc_gen_kind_of(nir_op_infos[op].output_type) &&
           bit_size == nir_alu_type_get_type_size(nir_op_infos[op].output_type))
          return false;
       return !unsized_kind(op) || nc_gen_has_type(g, unsized_kind(op), bit_size);

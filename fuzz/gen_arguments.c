@@ -26,7 +26,8 @@ load_argument(struct nc_gen *g, enum argument index)
       return nir_load_kernel_input(b, 1, bit_size, nir_imm_int(b, index * SLOT_BYTES),
                                    .range = NUM_ARGUMENTS * SLOT_BYTES, .align_mul = bit_size / 8);
    }
-   const struct glsl_type *type = index == VECTOR ? g->vector_argument : glsl_uintN_t_type(bit_size);
+   const struct glsl_type *type =
+      index == VECTOR ? g->vector_argument : glsl_uintN_t_type(bit_size);
    nir_variable *var = nir_variable_create(b->shader, nir_var_uniform, type, NULL);
    var->data.location = index;
    var->data.read_only = true;
@@ -117,7 +118,8 @@ nc_gen_bindings(void *mem_ctx, const struct nc_gen *g)
    bindings->generic_pointers = g->uses_generic_pointers;
    bindings->subgroup_size = g->target->subgroup_size;
    for (unsigned i = 0; i < count_arguments(g); i++) {
-      nc_append(&bindings->args, struct nc_arg, g->portable && i == VECTOR ? describe_vector(g) : args[i]);
+      nc_append(&bindings->args, struct nc_arg,
+                g->portable && i == VECTOR ? describe_vector(g) : args[i]);
       struct nc_binding row = {.thing = NC_THING_ARG, .index = i};
       if (i >= SSBO && g->uses_buffers && !g->bounded_buffers) {
          row.home = i == SSBO ? NC_HOME_SSBO : NC_HOME_UBO;

@@ -175,7 +175,8 @@ can_be_atomic(const struct nc_gen *g, const struct place *place)
    const struct glsl_type *type = place->deref->type;
    const bool sized =
       type == glsl_uint_type() || (type == glsl_uint64_t_type() && g->target->int64_atomics);
-   return sized && place->align >= size_of(place) && !(place->deref->modes & (nir_var_function_temp | nir_var_shader_temp));
+   return sized && place->align >= size_of(place) &&
+          !(place->deref->modes & (nir_var_function_temp | nir_var_shader_temp));
 }
 
 static void

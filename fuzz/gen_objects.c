@@ -160,7 +160,7 @@ nc_gen_object(struct nc_gen *g)
    static const nir_variable_mode modes[] = {
       nir_var_function_temp, nir_var_function_temp, nir_var_function_temp, nir_var_mem_global,
       nir_var_mem_global,    nir_var_mem_shared,    nir_var_mem_shared,    nir_var_mem_ssbo,
-      nir_var_mem_ssbo,      nir_var_mem_ubo, nir_var_shader_temp,
+      nir_var_mem_ssbo,      nir_var_mem_ubo,       nir_var_shader_temp,
    };
    struct nc_object object = {.mode = nc_pick(g->dice, modes), .writable = true};
    if (g->portable && (object.mode & (nir_var_mem_ssbo | nir_var_mem_ubo | nir_var_shader_temp)))

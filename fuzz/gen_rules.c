@@ -140,10 +140,11 @@ build_operation(struct instance *in, nir_alu_type kind, unsigned bit_size, unsig
       const unsigned fields = i == 1 ? nc_op_fields(op, size) : 0;
       if (fields && in->node->type != NC_NODE_OPERATION && in->node->type != NC_NODE_NUMBER &&
           !in->variables[in->node->index].def) {
-         in->variables[in->node->index] =
-            (struct nc_value){nir_imm_intN_t(&g->b, nc_roll(g->dice, fields), size), nir_type_int, false};
+         in->variables[in->node->index] = (struct nc_value){
+            nir_imm_intN_t(&g->b, nc_roll(g->dice, fields), size), nir_type_int, false};
       }
-      const struct nc_value src = fit(g, build(in, its_kind, its_size, its_width), its_size, its_width);
+      const struct nc_value src =
+         fit(g, build(in, its_kind, its_size, its_width), its_size, its_width);
       defs[i] = src.def;
       rounded |= src.rounded;
    }

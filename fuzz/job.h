@@ -20,7 +20,8 @@ struct nc_bench;
 struct nc_bench *nc_bench_create(void);
 void nc_bench_destroy(struct nc_bench *bench);
 
-/* Returns a descriptor that becomes readable when the job has ended. Then call nc_fuzz_job_end(). */
+/* Returns a descriptor that becomes readable when the job has ended. Then call nc_fuzz_job_end().
+ */
 int nc_fuzz_job_start(const struct nc_fuzz_job *job, struct nc_bench *bench);
 void nc_fuzz_job_end(struct nc_bench *bench);
 

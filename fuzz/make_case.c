@@ -72,7 +72,8 @@ preparation(struct maker *m)
       lower = !given->no_front_end && !nc_one_in(&m->pipeline_dice, 3);
 
    if (m->seed.before_binding) {
-      return lower ? "opencl_inline,opencl_bind,opencl_lay_out,opencl_lower_io" : "opencl_inline,opencl_bind";
+      return lower ? "opencl_inline,opencl_bind,opencl_lay_out,opencl_lower_io"
+                   : "opencl_inline,opencl_bind";
    }
    /* A mutation may have added what the front end lowers for a driver. */
    if (nc_is_driver(m->target))

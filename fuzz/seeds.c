@@ -21,8 +21,6 @@
 #define SHADERS_PER_ENTRY 8
 #define MAX_ENTRIES 16
 
-
-
 struct collector {
    int file; /* records, each after its size */
    const char *launch;
@@ -35,7 +33,8 @@ is_usable(nir_shader *shader)
    const unsigned refused = NC_CONTROL_FLOW_TRAITS | NC_TRAIT_REGISTERS | NC_TRAIT_WIDE_BOOLS;
    const struct nc_trait_scope scope = {nir_var_all, nir_address_format_logical};
    return nc_entry_impl(shader) && nc_count_instrs(shader) <= MAX_INSTRUCTIONS &&
-          !shader->printf_info_count && nir_shader_fully_linked(shader) && !nc_shader_traits(shader, refused, scope);
+          !shader->printf_info_count && nir_shader_fully_linked(shader) &&
+          !nc_shader_traits(shader, refused, scope);
 }
 
 static void

@@ -17,5 +17,3 @@ struct nc_seed {
  */
 struct nc_seed nc_pick_seed(void *mem_ctx, const struct nc_fuzz_plan *plan, unsigned target,
                             struct nc_dice *dice);
-
-

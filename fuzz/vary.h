@@ -24,4 +24,5 @@ bool nc_star_takes_lowered(const struct nc_pass *star);
 
 /* A chain's text, for `shader` as it is now. A driver keeps its own compiler options. */
 char *nc_vary_chain(void *mem_ctx, struct nc_dice *dice, const struct nc_pass *star,
-                    nir_shader *shader, const struct nc_wishes *wishes, const struct nc_target *target);
+                    nir_shader *shader, const struct nc_wishes *wishes,
+                    const struct nc_target *target);

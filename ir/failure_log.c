@@ -35,7 +35,8 @@ split_lines(void *mem_ctx, const char *text)
    for (const char *in = text; *in; in += *in == '\n') {
       char *const line = out;
       while (*in && *in != '\n') {
-         const size_t escape = in[0] == '\033' && in[1] == '[' ? 2 + strspn(in + 2, "0123456789;") : 0;
+         const size_t escape =
+            in[0] == '\033' && in[1] == '[' ? 2 + strspn(in + 2, "0123456789;") : 0;
          if (escape && isalpha((unsigned char)in[escape]))
             in += escape + 1;
          else
@@ -60,7 +61,8 @@ static const char *
 skip_prefix(const char *line, const char *prefix, size_t length)
 {
    size_t i = 0;
-   while (i < length && (line[i] == prefix[i] || (isdigit((unsigned char)line[i]) && isdigit((unsigned char)prefix[i]))))
+   while (i < length && (line[i] == prefix[i] ||
+                         (isdigit((unsigned char)line[i]) && isdigit((unsigned char)prefix[i]))))
       i++;
    return i == length || !line[i] ? line + i : line;
 }
@@ -142,7 +144,8 @@ find_complaint(struct nc_failure_log *log, struct lines lines, unsigned first)
          const bool stands_alone = skip_blanks(line) == note;
          const unsigned subject = stands_alone ? last_code : i;
          if (subject) {
-            log->subject = on_one_line(log, lines.text[subject], stands_alone ? SIZE_MAX : (size_t)(note - line));
+            log->subject = on_one_line(log, lines.text[subject],
+                                       stands_alone ? SIZE_MAX : (size_t)(note - line));
             log->line = subject + 1;
          }
       } else if (strstr(line, " errors:")) {
@@ -201,7 +204,8 @@ nc_failure_log_parse(void *mem_ctx, const char *text)
 
    /* Someone's own words may mention the failure before the log does. */
    for (unsigned i = first; i + 1 < lines.count; i++) {
-      if (find_heading(lines.text[i]) && (strstr(lines.text[i], " errors:") || strstr(lines.text[i + 1], " errors:"))) {
+      if (find_heading(lines.text[i]) &&
+          (strstr(lines.text[i], " errors:") || strstr(lines.text[i + 1], " errors:"))) {
          first = i;
          break;
       }
@@ -240,7 +244,9 @@ second_opinion(void *mem_ctx, const struct nc_failure_log *log)
    const char *complaint = invalid + strlen(NC_TEXT_INVALID);
    if (log->complaint && !strcmp(complaint, log->complaint))
       return "Read back, the shader gets the same complaint from Mesa " NC_MESA_VERSION ".";
-   return ralloc_asprintf(mem_ctx, "Read back, the shader is invalid to Mesa %s too, which requires %s.", NC_MESA_VERSION, complaint);
+   return ralloc_asprintf(mem_ctx,
+                          "Read back, the shader is invalid to Mesa %s too, which requires %s.",
+                          NC_MESA_VERSION, complaint);
 }
 
 char *
@@ -250,8 +256,9 @@ nc_failure_log_explain(void *mem_ctx, const char *text)
    if (!log)
       return NULL;
 
-   char *out = ralloc_asprintf(mem_ctx, "%u:1: this is a log in which NIR validation failed%s%s.", log->line,
-                               *log->when ? " " : "", on_one_line(log, log->when, SIZE_MAX));
+   char *out =
+      ralloc_asprintf(mem_ctx, "%u:1: this is a log in which NIR validation failed%s%s.", log->line,
+                      *log->when ? " " : "", on_one_line(log, log->when, SIZE_MAX));
    if (log->pass)
       ralloc_asprintf_append(&out, "\n  pass:        %s", on_one_line(log, log->pass, SIZE_MAX));
    if (log->complaint)
@@ -268,7 +275,8 @@ nc_failure_log_explain(void *mem_ctx, const char *text)
       "  again with MESA_SPIRV_DUMP_PATH=DIR, or take the kernel's source, and then:\n"
       "    nircheck reduce --target TARGET FILE\n"
       "  Or run it with NIR_DEBUG=print_ks (print_cs for a compute shader), save the last shader\n"
-      "  printed before the failure as before.nir, and then, if `nircheck list passes` has the pass:\n"
+      "  printed before the failure as before.nir, and then, if `nircheck list passes` has the "
+      "pass:\n"
       "    nircheck reduce --passes PASS before.nir",
       second_opinion(log, log));
    ralloc_free(log);

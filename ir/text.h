@@ -8,13 +8,13 @@
 #define NC_TEXT_FORMAT 1
 
 /* What nc_nir_read() refuses. docs/nir-text.md lists these too. */
-#define NC_TEXT_MAX_BYTES      (256u << 20)
-#define NC_TEXT_MAX_OBJECTS    4000000 /* instructions, ifs, loops, variables and functions */
-#define NC_TEXT_MAX_JUMPS 10000 /* to one place; nir_validate takes quadratic time in this */
-#define NC_TEXT_MAX_NESTING    256    /* of ifs and loops */
-#define NC_TEXT_MAX_TYPE_DEPTH 32     /* of arrays and structs */
-#define NC_TEXT_MAX_MEMBERS    4096   /* of a struct, those of nested structs included */
-#define NC_TEXT_MAX_CONSTANTS  500000 /* elements of initialisers */
+#define NC_TEXT_MAX_BYTES (256u << 20)
+#define NC_TEXT_MAX_OBJECTS 4000000  /* instructions, ifs, loops, variables and functions */
+#define NC_TEXT_MAX_JUMPS 10000      /* to one place; nir_validate takes quadratic time in this */
+#define NC_TEXT_MAX_NESTING 256      /* of ifs and loops */
+#define NC_TEXT_MAX_TYPE_DEPTH 32    /* of arrays and structs */
+#define NC_TEXT_MAX_MEMBERS 4096     /* of a struct, those of nested structs included */
+#define NC_TEXT_MAX_CONSTANTS 500000 /* elements of initialisers */
 
 /* Text that nc_nir_read() turns back into the same shader. */
 char *nc_nir_write(void *mem_ctx, const nir_shader *shader);

@@ -179,8 +179,9 @@ intrinsic_traits(nir_intrinsic_instr *intr, struct nc_trait_scope scope)
 static bool
 is_rare_comparison(nir_op op)
 {
-   static const nir_op rare[] = {nir_op_bitz, nir_op_bitnz, nir_op_fisnormal, nir_op_ford, nir_op_funord,
-                                 nir_op_fequ, nir_op_fgeu,  nir_op_fltu,      nir_op_fneo};
+   static const nir_op rare[] = {nir_op_bitz, nir_op_bitnz,  nir_op_fisnormal,
+                                 nir_op_ford, nir_op_funord, nir_op_fequ,
+                                 nir_op_fgeu, nir_op_fltu,   nir_op_fneo};
    for (unsigned i = 0; i < ARRAY_SIZE(rare); i++) {
       if (op == rare[i])
          return true;

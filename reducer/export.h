@@ -8,7 +8,7 @@
 
 /* A reduced finding. */
 struct nc_export {
-   const struct nc_case *c; /* in which it was found */
+   const struct nc_case *c;          /* in which it was found */
    const struct nc_finding *finding; /* as the reproducer shows it */
    const struct nc_reproducer *reproducer;
    const nir_shader *before; /* the reproducer's shader; NULL for a failure inside spirv_to_nir */

@@ -9,7 +9,7 @@
 #include "reducer/reduce.h"
 #include "runner/baseline.h"
 
-#define TIMEOUT_SECONDS  2
+#define TIMEOUT_SECONDS 2
 #define REDUCING_SECONDS 20
 
 int LLVMFuzzerInitialize(int *argc, char ***argv);
@@ -40,7 +40,8 @@ LLVMFuzzerInitialize(UNUSED int *argc, char ***argv)
    static void *mem_ctx;
    mem_ctx = ralloc_context(NULL);
    char *error = NULL;
-   const struct nc_target *target = nc_target_create(mem_ctx, argument(*argv, "--target=", "generic"), &error);
+   const struct nc_target *target =
+      nc_target_create(mem_ctx, argument(*argv, "--target=", "generic"), &error);
    const char *known = argument(*argv, "--baseline=", NULL);
    if (!target || (known && !(baseline = nc_baseline_read(mem_ctx, known, &error)))) {
       fprintf(stderr, "nircheck: %s\n", error);
@@ -49,7 +50,8 @@ LLVMFuzzerInitialize(UNUSED int *argc, char ***argv)
 
    util_dynarray_init(&suite.targets, mem_ctx);
    nc_append(&suite.targets, const struct nc_target *, target);
-   suite.prototype = (struct nc_case){.name = "fuzz", .checks = NC_ALL_CHECKS, .timeout = TIMEOUT_SECONDS};
+   suite.prototype =
+      (struct nc_case){.name = "fuzz", .checks = NC_ALL_CHECKS, .timeout = TIMEOUT_SECONDS};
    plan.focus = argument(*argv, "--focus=", NULL);
    output = argument(*argv, "--output=", "nircheck-out");
    return 0;
@@ -60,7 +62,8 @@ report(const struct nc_case *c, const struct nc_finding *finding)
 {
    fprintf(stderr, "FAIL %s  %s\n  %s\n  signature: %s\n", nc_checks[finding->check].name,
            finding->step, finding->message, finding->signature);
-   const struct nc_reduce_options options = {.output = output, .time = REDUCING_SECONDS, .nir_only = true};
+   const struct nc_reduce_options options = {
+      .output = output, .time = REDUCING_SECONDS, .nir_only = true};
    const struct nc_reduction *reduction = nc_reduce(NULL, c, finding, &options);
    if (reduction->error)
       fprintf(stderr, "  not reduced: %s\n", reduction->error);

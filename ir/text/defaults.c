@@ -3,7 +3,8 @@
 #include "ir/text/defaults.h"
 
 nir_shader *
-nc_default_shader(void *mem_ctx, mesa_shader_stage stage, const nir_shader_compiler_options *options)
+nc_default_shader(void *mem_ctx, mesa_shader_stage stage,
+                  const nir_shader_compiler_options *options)
 {
    nir_shader *shader = nir_shader_create(mem_ctx, stage, options);
    for (unsigned i = 0; i < 3; i++)

@@ -45,7 +45,7 @@ const struct nc_field *nc_field_next_changed(const struct nc_field *field, const
                                              const void *defaults);
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): `field` is being declared. */
-#define nc_foreach_changed_field(field, fields, object, defaults) \
-   for (const struct nc_field *field = nc_field_next_changed(fields, object, defaults); field; \
+#define nc_foreach_changed_field(field, fields, object, defaults)                                  \
+   for (const struct nc_field *field = nc_field_next_changed(fields, object, defaults); field;     \
         field = nc_field_next_changed(field + 1, object, defaults))
 /* NOLINTEND(bugprone-macro-parentheses) */

@@ -18,7 +18,9 @@ read_stage(struct nc_reader *r)
    else if (!strcmp(stage.text, "MESA_SHADER_COMPUTE"))
       r->shader->info.stage = MESA_SHADER_COMPUTE;
    else
-      nc_fail_at(r, stage.where, "only MESA_SHADER_COMPUTE and MESA_SHADER_KERNEL can be read, not '%s'", stage.text);
+      nc_fail_at(r, stage.where,
+                 "only MESA_SHADER_COMPUTE and MESA_SHADER_KERNEL can be read, not '%s'",
+                 stage.text);
 }
 
 static void
@@ -28,7 +30,8 @@ read_format(struct nc_reader *r)
    const char *const where = r->at;
    const unsigned format = nc_read_integer(r, 32);
    if (format < 1 || format > NC_TEXT_FORMAT)
-      nc_fail_at(r, where, "this is text format %u, and this nircheck reads up to format %u", format, NC_TEXT_FORMAT);
+      nc_fail_at(r, where, "this is text format %u, and this nircheck reads up to format %u",
+                 format, NC_TEXT_FORMAT);
    r->dialect = NC_EXACT;
 }
 
@@ -92,7 +95,8 @@ read_constant_size(struct nc_reader *r)
    nir_shader *shader = r->shader;
    if (shader->constant_data)
       nc_fail_at(r, r->at, "the size of the constant data is already given");
-   nc_count(r, &shader->constant_data_size, nc_read_integer(r, 32), NC_TEXT_MAX_BYTES, "bytes of constant data");
+   nc_count(r, &shader->constant_data_size, nc_read_integer(r, 32), NC_TEXT_MAX_BYTES,
+            "bytes of constant data");
    if (shader->constant_data_size)
       shader->constant_data = rzalloc_size(shader, shader->constant_data_size);
 }
@@ -107,7 +111,8 @@ read_printf_count(struct nc_reader *r)
 
    shader->printf_info = rzalloc_array(shader, u_printf_info, shader->printf_info_count);
    for (unsigned i = 0; i < shader->printf_info_count; i++)
-      shader->printf_info[i] = (u_printf_info){.strings = ralloc_strdup(shader, ""), .string_size = 1};
+      shader->printf_info[i] =
+         (u_printf_info){.strings = ralloc_strdup(shader, ""), .string_size = 1};
    if (r->dialect != NC_EXACT)
       shader->info.uses_printf = shader->printf_info_count;
 }
@@ -151,7 +156,8 @@ read_constant_data(struct nc_reader *r)
       if (!isxdigit((unsigned char)r->at[0]) || !isxdigit((unsigned char)r->at[1]))
          nc_fail_expected(r, "a byte in hexadecimal");
       if (offset >= r->shader->constant_data_size)
-         nc_fail_at(r, r->at, "this byte is past the %u that 'constants:' declares", r->shader->constant_data_size);
+         nc_fail_at(r, r->at, "this byte is past the %u that 'constants:' declares",
+                    r->shader->constant_data_size);
       const char digits[] = {r->at[0], r->at[1], '\0'};
       ((uint8_t *)r->shader->constant_data)[offset] = strtoul(digits, NULL, 16);
    }
@@ -188,7 +194,8 @@ read_printf(struct nc_reader *r)
 static bool
 read_named_property(struct nc_reader *r)
 {
-   struct nc_token name = nc_accept(r, "ray queries") ? (struct nc_token){"ray_queries", r->at} : nc_scan(r, "");
+   struct nc_token name =
+      nc_accept(r, "ray queries") ? (struct nc_token){"ray_queries", r->at} : nc_scan(r, "");
    if (!nc_accept(r, ":")) {
       r->at = name.where;
       return false;

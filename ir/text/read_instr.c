@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Reading one instruction: its result, its sources, and the kinds that need no file of their own. */
+/* Reading one instruction: its result, its sources, and the kinds that need no file of their own.
+ */
 #include "ir/text/reader.h"
 
 #include <ctype.h>
@@ -10,9 +11,9 @@ static bool
 at_inline_constant(struct nc_reader *r)
 {
    const char *const start = r->at;
-   const bool found = nc_accept(r, "(") &&
-                      (isdigit((unsigned char)nc_peek(r)) || *r->at == '-' || nc_looking_at(r, "true") ||
-                       nc_looking_at(r, "false") || nc_looking_at(r, "inf") || nc_looking_at(r, "nan"));
+   const bool found = nc_accept(r, "(") && (isdigit((unsigned char)nc_peek(r)) || *r->at == '-' ||
+                                            nc_looking_at(r, "true") || nc_looking_at(r, "false") ||
+                                            nc_looking_at(r, "inf") || nc_looking_at(r, "nan"));
    r->at = start;
    return found;
 }
@@ -65,7 +66,9 @@ nc_insert(struct nc_reader *r, nir_instr *instr, const char *where)
    if (instr->type == nir_instr_type_load_const) {
       nir_load_const_instr *constant = nir_instr_as_load_const(instr);
       if (constant->def.num_components == 1)
-         _mesa_hash_table_u64_insert(r->scope->consts, nir_const_value_as_uint(constant->value[0], constant->def.bit_size), constant);
+         _mesa_hash_table_u64_insert(
+            r->scope->consts, nir_const_value_as_uint(constant->value[0], constant->def.bit_size),
+            constant);
    }
 }
 
@@ -144,7 +147,8 @@ make_loop_jump(struct nc_reader *r, nir_jump_type type, const char *where)
       nc_fail_at(r, where, "this jump is in no loop");
    nc_count(r, &r->scope->num_loop_jumps, 1, NC_TEXT_MAX_JUMPS, "jumps in one loop");
 
-   if (type == nir_jump_continue && NC_CONTINUE_NEEDS_CONSTRUCT && !nir_loop_has_continue_construct(loop)) {
+   if (type == nir_jump_continue && NC_CONTINUE_NEEDS_CONSTRUCT &&
+       !nir_loop_has_continue_construct(loop)) {
       nir_loop_add_continue_construct(loop);
       _mesa_set_add(r->scope->implicit_continues, loop);
    }

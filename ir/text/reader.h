@@ -25,14 +25,14 @@ struct nc_scope {
    nir_function_impl *impl;
    struct exec_list *list; /* of control flow, at whose end instructions go */
    unsigned depth;
-   nir_loop *loop;                 /* the innermost */
+   nir_loop *loop;                       /* the innermost */
    unsigned num_returns, num_loop_jumps; /* in the function, and in that loop */
-   struct hash_table *values;      /* name to struct nc_value */
-   struct hash_table *labels;      /* name to nir_block */
-   struct hash_table *variables;   /* name to nir_variable */
-   struct hash_table_u64 *consts;  /* value to the latest scalar load_const of it */
-   struct util_dynarray phis;      /* struct nc_phi */
-   struct set *implicit_continues; /* loops with a `continue` but no construct for it */
+   struct hash_table *values;            /* name to struct nc_value */
+   struct hash_table *labels;            /* name to nir_block */
+   struct hash_table *variables;         /* name to nir_variable */
+   struct hash_table_u64 *consts;        /* value to the latest scalar load_const of it */
+   struct util_dynarray phis;            /* struct nc_phi */
+   struct set *implicit_continues;       /* loops with a `continue` but no construct for it */
 };
 
 struct nc_value {

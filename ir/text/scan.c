@@ -35,7 +35,8 @@ nc_fail_expected(struct nc_reader *r, const char *what)
    const char next = nc_peek(r);
    if (!next || next == '\n')
       nc_fail_at(r, r->at, "expected %s, but the %s ends", what, next ? "line" : "text");
-   nc_fail_at(r, r->at, "expected %s, found '%.*s'", what, (int)MIN2(strcspn(r->at, " \t\r\n"), 40), r->at);
+   nc_fail_at(r, r->at, "expected %s, found '%.*s'", what, (int)MIN2(strcspn(r->at, " \t\r\n"), 40),
+              r->at);
 }
 
 void
@@ -49,7 +50,8 @@ nc_count(struct nc_reader *r, unsigned *count, uint64_t amount, unsigned limit, 
 void
 nc_count_object(struct nc_reader *r)
 {
-   nc_count(r, &r->num_objects, 1, NC_TEXT_MAX_OBJECTS, "instructions, ifs, loops, variables and functions");
+   nc_count(r, &r->num_objects, 1, NC_TEXT_MAX_OBJECTS,
+            "instructions, ifs, loops, variables and functions");
 }
 
 static bool
@@ -220,7 +222,8 @@ nc_read_name(struct nc_reader *r, const char *stops, const char *what)
    if (r->at == name.where)
       nc_fail_expected(r, what);
    if (r->at - name.where > MAX_NAME_LENGTH)
-      nc_fail_at(r, name.where, "a name of more than %u bytes, which is the limit", MAX_NAME_LENGTH);
+      nc_fail_at(r, name.where, "a name of more than %u bytes, which is the limit",
+                 MAX_NAME_LENGTH);
    name.key = ralloc_strndup(r, name.where, r->at - name.where);
    return name;
 }

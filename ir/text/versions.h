@@ -10,10 +10,10 @@
  */
 #define NC_IF_MESA_HAS(word, YES, NO) NC_IF_ONE(NC_LACKS_##word, NO, YES)
 
-#define NC_IF_ONE(value, THEN, ELSE)  NC_IF_ONE_(value, THEN, ELSE)
+#define NC_IF_ONE(value, THEN, ELSE) NC_IF_ONE_(value, THEN, ELSE)
 #define NC_IF_ONE_(value, THEN, ELSE) NC_SECOND(NC_COMMA_IF_##value THEN, ELSE, unused)
-#define NC_COMMA_IF_1                 unused,
-#define NC_SECOND(...)                NC_SECOND_(__VA_ARGS__)
+#define NC_COMMA_IF_1 unused,
+#define NC_SECOND(...) NC_SECOND_(__VA_ARGS__)
 #define NC_SECOND_(first, second, ...) second
 
 /* An ALU instruction's floating-point flags are those of nc_alu_float_flags(). */

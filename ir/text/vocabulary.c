@@ -5,7 +5,7 @@
 
 #include "util/format/u_format.h"
 
-#define foreach_term(vocabulary) \
+#define foreach_term(vocabulary)                                                                   \
    for (const struct nc_term *term = (vocabulary)->terms; term && term->name; term++)
 
 static const struct nc_term *

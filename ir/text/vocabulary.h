@@ -33,7 +33,8 @@ extern const struct nc_vocabulary nc_access_names, nc_address_mode_names, nc_alu
    nc_intel_resource_names, nc_interpolation_names, nc_loop_control_names, nc_matrix_layout_names,
    nc_mode_names, nc_packing_names, nc_preamble_class_names, nc_precision_names, nc_ray_query_names,
    nc_resource_names, nc_rounding_names, nc_scope_names, nc_selection_control_names,
-   nc_semantics_names, nc_stage_names, nc_subgroup_size_names, nc_system_value_names, nc_tex_op_names, nc_tex_src_names;
+   nc_semantics_names, nc_stage_names, nc_subgroup_size_names, nc_system_value_names,
+   nc_tex_op_names, nc_tex_src_names;
 
 /* The value of one name. */
 bool nc_term_value(const struct nc_vocabulary *vocabulary, const char *name, uint32_t *value);

@@ -234,15 +234,16 @@ adapt_nir_lower_compute_system_values(nir_shader *shader, bool lower_local_invoc
 
 /* A size of 0 leaves it open, and the result then holds for any size that fits a ballot. */
 static inline bool
-adapt_nir_lower_subgroups(nir_shader *shader, unsigned subgroup_size, unsigned ballot_bit_size, unsigned ballot_components,
-                          bool to_scalar, bool votes, bool first_invocation, bool masks,
-                          bool shuffles, bool quads, bool reduce, bool booleans)
+adapt_nir_lower_subgroups(nir_shader *shader, unsigned subgroup_size, unsigned ballot_bit_size,
+                          unsigned ballot_components, bool to_scalar, bool votes,
+                          bool first_invocation, bool masks, bool shuffles, bool quads, bool reduce,
+                          bool booleans)
 {
    const nir_lower_subgroups_options options = {
       .subgroup_size = (uint8_t)subgroup_size,
-.ballot_bit_size = (uint8_t)ballot_bit_size,
-.ballot_components = (uint8_t)ballot_components,
-.lower_to_scalar = to_scalar || reduce || booleans,
+      .ballot_bit_size = (uint8_t)ballot_bit_size,
+      .ballot_components = (uint8_t)ballot_components,
+      .lower_to_scalar = to_scalar || reduce || booleans,
 #if NC_LACKS_SPLIT_VOTE_OPTIONS
       .lower_vote_eq = votes,
 #else

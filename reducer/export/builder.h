@@ -13,7 +13,7 @@
 struct nc_coder {
    struct _mesa_string_buffer *out;
    unsigned depth;
-   struct hash_table *names; /* in C++, of types, variables, functions, values and blocks */
+   struct hash_table *names;  /* in C++, of types, variables, functions, values and blocks */
    struct hash_table *counts; /* how many names each prefix has given */
    bool uses_alu_helper, uses_constant_helper;
 };
@@ -24,8 +24,10 @@ void nc_code(struct nc_coder *c, const char *format, ...) PRINTFLIKE(2, 3);
 /* The object's name, which is `prefix` and a number if it has none yet. */
 const char *nc_code_name(struct nc_coder *c, const void *object, const char *prefix);
 
-/* An assignment, after `name` such as "var->", for each field in which `object` differs from `defaults`. */
-void nc_code_fields(struct nc_coder *c, const char *name, const struct nc_field *fields, const void *object, const void *defaults);
+/* An assignment, after `name` such as "var->", for each field in which `object` differs from
+ * `defaults`. */
+void nc_code_fields(struct nc_coder *c, const char *name, const struct nc_field *fields,
+                    const void *object, const void *defaults);
 
 /* An expression. The structs that it needs are declared first. */
 const char *nc_code_type(struct nc_coder *c, const glsl_type *type);

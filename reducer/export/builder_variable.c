@@ -12,7 +12,8 @@ code_struct(struct nc_coder *c, const glsl_type *type)
 
    char *members = ralloc_strdup(c, "");
    for (unsigned i = 0; i < type->length; i++) {
-      ralloc_asprintf_append(&members, "%s{%s, %s}", i ? ", " : "", nc_code_type(c, glsl_get_struct_field(type, i)),
+      ralloc_asprintf_append(&members, "%s{%s, %s}", i ? ", " : "",
+                             nc_code_type(c, glsl_get_struct_field(type, i)),
                              nc_code_string(c, glsl_get_struct_elem_name(type, i)));
    }
 
@@ -23,15 +24,20 @@ code_struct(struct nc_coder *c, const glsl_type *type)
    glsl_struct_field defaults = nc_default_member();
    defaults.component = -1;
    for (unsigned i = 0; i < type->length; i++)
-      nc_code_fields(c, ralloc_asprintf(c, "%s_fields[%u].", name, i), nc_member_fields, &type->fields.structure[i], &defaults);
+      nc_code_fields(c, ralloc_asprintf(c, "%s_fields[%u].", name, i), nc_member_fields,
+                     &type->fields.structure[i], &defaults);
 
    const char *title = nc_code_string(c, glsl_get_type_name(type));
    if (glsl_type_is_interface(type)) {
-      nc_code(c, "const glsl_type *%s = glsl_interface_type(%s_fields.data(), %u, %s, %s, %s);", name, name, type->length,
-              nc_term_c(c, &nc_packing_names, type->interface_packing), type->interface_row_major ? "true" : "false", title);
+      nc_code(c, "const glsl_type *%s = glsl_interface_type(%s_fields.data(), %u, %s, %s, %s);",
+              name, name, type->length, nc_term_c(c, &nc_packing_names, type->interface_packing),
+              type->interface_row_major ? "true" : "false", title);
    } else {
-      nc_code(c, "const glsl_type *%s = glsl_struct_type_with_explicit_alignment(%s_fields.data(), %u, %s, %s, %u);", name, name,
-              type->length, title, type->packed ? "true" : "false", type->explicit_alignment);
+      nc_code(c,
+              "const glsl_type *%s = glsl_struct_type_with_explicit_alignment(%s_fields.data(), "
+              "%u, %s, %s, %u);",
+              name, name, type->length, title, type->packed ? "true" : "false",
+              type->explicit_alignment);
    }
    return name;
 }
@@ -42,35 +48,43 @@ nc_code_type(struct nc_coder *c, const glsl_type *type)
    if (glsl_type_is_struct_or_ifc(type))
       return code_struct(c, type);
    if (glsl_type_is_array(type))
-      return ralloc_asprintf(c, "glsl_array_type(%s, %u, %u)", nc_code_type(c, glsl_get_array_element(type)), type->length, type->explicit_stride);
+      return ralloc_asprintf(c, "glsl_array_type(%s, %u, %u)",
+                             nc_code_type(c, glsl_get_array_element(type)), type->length,
+                             type->explicit_stride);
 
    if (glsl_type_is_cmat(type)) {
       const struct glsl_cmat_description *matrix = &type->cmat_desc;
       const char *name = nc_code_name(c, ralloc(c, char), "matrix");
       nc_code(c, "const glsl_cmat_description %s = {%s, %s, %u, %u, %s};", name,
-              nc_term_c(c, &nc_base_type_names, matrix->element_type), nc_term_c(c, &nc_scope_names, matrix->scope),
-              matrix->rows, matrix->cols, nc_term_c(c, &nc_cmat_use_names, matrix->use));
+              nc_term_c(c, &nc_base_type_names, matrix->element_type),
+              nc_term_c(c, &nc_scope_names, matrix->scope), matrix->rows, matrix->cols,
+              nc_term_c(c, &nc_cmat_use_names, matrix->use));
       return ralloc_asprintf(c, "glsl_cmat_type(&%s)", name);
    }
 
    if (!type->explicit_stride && !type->explicit_alignment)
       return ralloc_asprintf(c, "&glsl_type_builtin_%s", glsl_get_type_name(type));
-   return ralloc_asprintf(c, "glsl_simple_explicit_type(%s, %u, %u, %u, %s, %u)", nc_term_c(c, &nc_base_type_names, type->base_type),
-                          type->vector_elements, type->matrix_columns, type->explicit_stride,
+   return ralloc_asprintf(c, "glsl_simple_explicit_type(%s, %u, %u, %u, %s, %u)",
+                          nc_term_c(c, &nc_base_type_names, type->base_type), type->vector_elements,
+                          type->matrix_columns, type->explicit_stride,
                           type->interface_row_major ? "true" : "false", type->explicit_alignment);
 }
 
 static void
-append_constant(struct _mesa_string_buffer *out, const nir_constant *constant, const glsl_type *type, unsigned depth)
+append_constant(struct _mesa_string_buffer *out, const nir_constant *constant,
+                const glsl_type *type, unsigned depth)
 {
-   _mesa_string_buffer_printf(out, "constant(b, %s, {", constant->is_null_constant ? "true" : "false");
+   _mesa_string_buffer_printf(out, "constant(b, %s, {",
+                              constant->is_null_constant ? "true" : "false");
    for (unsigned i = 0; glsl_type_is_vector_or_scalar(type) && i < type->vector_elements; i++)
       _mesa_string_buffer_printf(out, "%s0x%" PRIx64, i ? ", " : "", constant->values[i].u64);
 
    for (unsigned i = 0; i < constant->num_elements; i++) {
       _mesa_string_buffer_printf(out, "%s\n%*s", i ? "," : "}, {", 3 * depth, "");
       append_constant(out, constant->elements[i],
-                      glsl_type_is_struct_or_ifc(type) ? glsl_get_struct_field(type, i) : glsl_get_array_element(type), depth + 1);
+                      glsl_type_is_struct_or_ifc(type) ? glsl_get_struct_field(type, i)
+                                                       : glsl_get_array_element(type),
+                      depth + 1);
    }
    _mesa_string_buffer_append(out, "})");
 }
@@ -81,7 +95,8 @@ nc_code_variable(struct nc_coder *c, const nir_variable *var)
    const char *type = nc_code_type(c, var->type), *title = nc_code_string(c, var->name);
    const char *name = nc_code_name(c, var, "var");
    if (var->data.mode == nir_var_function_temp) {
-      nc_code(c, "UNUSED nir_variable *%s = nir_local_variable_create(b->impl, %s, %s);", name, type, title);
+      nc_code(c, "UNUSED nir_variable *%s = nir_local_variable_create(b->impl, %s, %s);", name,
+              type, title);
    } else {
       nc_code(c, "UNUSED nir_variable *%s = nir_variable_create(b->shader, %s, %s, %s);", name,
               nc_term_c(c, &nc_mode_names, var->data.mode), type, title);
@@ -92,7 +107,8 @@ nc_code_variable(struct nc_coder *c, const nir_variable *var)
    if (var->interface_type)
       nc_code(c, "%s->interface_type = %s;", name, nc_code_type(c, var->interface_type));
    if (var->pointer_initializer)
-      nc_code(c, "%s->pointer_initializer = %s;", name, nc_code_name(c, var->pointer_initializer, "var"));
+      nc_code(c, "%s->pointer_initializer = %s;", name,
+              nc_code_name(c, var->pointer_initializer, "var"));
 
    if (var->constant_initializer) {
       struct _mesa_string_buffer *value = _mesa_string_buffer_create(c, 256);

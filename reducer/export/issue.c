@@ -38,7 +38,8 @@ code_span(void *mem_ctx, const char *text)
 }
 
 static void
-put_listing(struct _mesa_string_buffer *out, const char *title, const char *language, const char *text)
+put_listing(struct _mesa_string_buffer *out, const char *title, const char *language,
+            const char *text)
 {
    if (!text || !*text)
       return;
@@ -49,7 +50,8 @@ put_listing(struct _mesa_string_buffer *out, const char *title, const char *lang
       return;
    }
    const char *fence = backticks(out, MAX2(longest_backtick_run(text) + 1, 3));
-   _mesa_string_buffer_printf(out, "%s\n\n%s%s\n%s%s%s\n\n", title, fence, language, text, text[length - 1] == '\n' ? "" : "\n", fence);
+   _mesa_string_buffer_printf(out, "%s\n\n%s%s\n%s%s%s\n\n", title, fence, language, text,
+                              text[length - 1] == '\n' ? "" : "\n", fence);
 }
 
 static const char *
@@ -73,13 +75,19 @@ put_summary(struct _mesa_string_buffer *out, const struct nc_export *export)
    const struct nc_finding *finding = export->finding;
    const struct nc_target *target = export->c->pipeline.target;
 
-   _mesa_string_buffer_printf(out, "# %s %s\n\n", code_span(out, finding->pass), title_of(finding->check));
-   _mesa_string_buffer_append(out, "<!-- A draft by nircheck. Check it, and put it in your own words, before you send it. -->\n\n");
-   _mesa_string_buffer_printf(out, "- Mesa: %s\n- Target: %s, %u-bit addresses\n- Step: %s%s%s\n- Found in: %s\n- Signature: %s\n\n",
-                              NC_MESA_VERSION, code_span(out, target->name), target->address_bits, code_span(out, finding->step),
-                              *finding->location ? " at " : "", *finding->location ? code_span(out, finding->location) : "",
+   _mesa_string_buffer_printf(out, "# %s %s\n\n", code_span(out, finding->pass),
+                              title_of(finding->check));
+   _mesa_string_buffer_append(out, "<!-- A draft by nircheck. Check it, and put it in your own "
+                                   "words, before you send it. -->\n\n");
+   _mesa_string_buffer_printf(out,
+                              "- Mesa: %s\n- Target: %s, %u-bit addresses\n- Step: %s%s%s\n- Found "
+                              "in: %s\n- Signature: %s\n\n",
+                              NC_MESA_VERSION, code_span(out, target->name), target->address_bits,
+                              code_span(out, finding->step), *finding->location ? " at " : "",
+                              *finding->location ? code_span(out, finding->location) : "",
                               code_span(out, export->c->name), code_span(out, finding->signature));
-   put_listing(out, "## What goes wrong", "", ralloc_asprintf(out, "%s\n%s", finding->message, finding->detail));
+   put_listing(out, "## What goes wrong", "",
+               ralloc_asprintf(out, "%s\n%s", finding->message, finding->detail));
 }
 
 static const char *
@@ -101,18 +109,24 @@ put_commands(struct _mesa_string_buffer *out, const struct nc_export *export, co
 {
    _mesa_string_buffer_append(out, "## To reproduce\n\n");
    if (export->before && !shortfall)
-      _mesa_string_buffer_append(out, "`test.cpp` is a unit test that needs only Mesa, and fails while the bug is there.\n\n");
+      _mesa_string_buffer_append(
+         out,
+         "`test.cpp` is a unit test that needs only Mesa, and fails while the bug is there.\n\n");
    else if (export->before)
-      _mesa_string_buffer_printf(out, "`test.cpp` builds the shader but does not show the bug: %s.\n\n", shortfall);
+      _mesa_string_buffer_printf(
+         out, "`test.cpp` builds the shader but does not show the bug: %s.\n\n", shortfall);
 
    const struct nc_pipeline *pipeline = &export->c->pipeline;
-   const char *run = ralloc_asprintf(out, "nircheck run --target %s%s%s", shell_quoted(out, pipeline->target->name),
-                                     export->arguments && *export->arguments && *export->arguments != ' ' ? " " : "", export->arguments ? export->arguments : "");
+   const char *run = ralloc_asprintf(
+      out, "nircheck run --target %s%s%s", shell_quoted(out, pipeline->target->name),
+      export->arguments && *export->arguments && *export->arguments != ' ' ? " " : "",
+      export->arguments ? export->arguments : "");
    char *commands = ralloc_strdup(out, "nircheck replay repro.nir\n");
    if (export->spirv)
       ralloc_asprintf_append(&commands, "%s repro.spvasm\n", run);
    if (pipeline->module)
-      ralloc_asprintf_append(&commands, "%s %s\n", run, shell_quoted(out, pipeline->module->source->path));
+      ralloc_asprintf_append(&commands, "%s %s\n", run,
+                             shell_quoted(out, pipeline->module->source->path));
    put_listing(out, "With nircheck " NC_VERSION ":", "sh", commands);
 }
 

@@ -24,7 +24,8 @@ struct nc_test_assertion {
    const char *shortfall; /* why it cannot show the bug */
 };
 
-struct nc_test_assertion nc_choose_assertion(void *mem_ctx, const struct nc_export *export, const struct nc_test_call *call);
+struct nc_test_assertion nc_choose_assertion(void *mem_ctx, const struct nc_export *export,
+                                             const struct nc_test_call *call);
 
 /* Statements that build `shader` in a nir_test's fixture, and the helpers that they call. */
 struct nc_builder_code {

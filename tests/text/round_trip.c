@@ -210,7 +210,9 @@ main(int argc, char **argv)
    printf("%u shaders from %u cases: %u failures, %u crashes\n", tally->shaders, tally->cases,
           tally->failures, tally->unfinished);
    if (undone)
-      printf("interrupted, with %u files left undone; a step that was cut short counts as a crash\n", undone);
+      printf(
+         "interrupted, with %u files left undone; a step that was cut short counts as a crash\n",
+         undone);
    if (tally->reads_prints)
       printf("%u of Mesa's prints, of which %u need a struct declared\n", tally->prints,
              tally->undeclared);

@@ -66,9 +66,10 @@ test_a_wrong_offset_is_blamed_once(UNUSED void **state)
 {
    struct nc_snapshot *right = shader("%a = ishl %x, %4\n" STORE("%a", 16, 0));
    struct nc_snapshot *wrong = shader("%a = ishl %x, %4\n%b = iadd %a, %4\n" STORE("%b", 16, 0));
-   struct nc_snapshot *moved = shader("%a = ishl %x, %4\n%b = iadd %a, %4\n%c = iadd %b, %4\n"
-                                      STORE("%c", 16, 4));
-   assert_string_equal(blame(right, wrong), "the offset is 4 modulo 16, but the store claims 0 modulo 16");
+   struct nc_snapshot *moved =
+      shader("%a = ishl %x, %4\n%b = iadd %a, %4\n%c = iadd %b, %4\n" STORE("%c", 16, 4));
+   assert_string_equal(blame(right, wrong),
+                       "the offset is 4 modulo 16, but the store claims 0 modulo 16");
    assert_string_equal(blame(wrong, moved), "");
    assert_string_equal(blame(wrong, right), "");
 }
@@ -102,11 +103,11 @@ test_a_dead_branch_claims_nothing(UNUSED void **state)
 static unsigned
 false_in_loop(const char *step)
 {
-   return nc_count_false_claims(shader(ralloc_asprintf(
-      mem_ctx,
-      "loop {\n%%i = phi entry: %%4, back: %%next\n%s%%done = uge %%i, %%x\n"
-      "if %%done {\nbreak\n}\nblock back:\n%%next = iadd %%i, %s\n}\n",
-      STORE("%i", 8, 0), step)));
+   return nc_count_false_claims(
+      shader(ralloc_asprintf(mem_ctx,
+                             "loop {\n%%i = phi entry: %%4, back: %%next\n%s%%done = uge %%i, %%x\n"
+                             "if %%done {\nbreak\n}\nblock back:\n%%next = iadd %%i, %s\n}\n",
+                             STORE("%i", 8, 0), step)));
 }
 
 static void
@@ -130,19 +131,23 @@ test_bits_are_followed_through_64_bit_halves(UNUSED void **state)
 static void
 test_base_and_shift_count(UNUSED void **state)
 {
-   assert_int_equal(nc_count_false_claims(shader("@store_shared (%x, %4) (base=12, align_mul=16)")), 0);
-   assert_int_equal(nc_count_false_claims(shader("@store_shared (%x, %16) (base=4, align_mul=16)")), 1);
-   assert_int_equal(nc_count_false_claims(shader("@store_ssbo (%x, %0, %4) (align_mul=16, offset_shift=2)")), 0);
-   assert_int_equal(nc_count_false_claims(shader("@store_ssbo (%x, %0, %3) (align_mul=16, offset_shift=2)")), 1);
+   assert_int_equal(nc_count_false_claims(shader("@store_shared (%x, %4) (base=12, align_mul=16)")),
+                    0);
+   assert_int_equal(nc_count_false_claims(shader("@store_shared (%x, %16) (base=4, align_mul=16)")),
+                    1);
+   assert_int_equal(
+      nc_count_false_claims(shader("@store_ssbo (%x, %0, %4) (align_mul=16, offset_shift=2)")), 0);
+   assert_int_equal(
+      nc_count_false_claims(shader("@store_ssbo (%x, %0, %3) (align_mul=16, offset_shift=2)")), 1);
 }
 
 static struct nc_snapshot *
 cast_of_bytes_at(unsigned place, unsigned declared_alignment)
 {
-   struct nc_snapshot *snapshot =
-      shader_with("decl_var shared uint8_t[32] bytes",
-                  "%v = deref_var &bytes\n"
-                  "%c = deref_cast (uvec4 *)%v (shared uvec4) (align_mul=16)\n%l = @load_deref (%c)");
+   struct nc_snapshot *snapshot = shader_with(
+      "decl_var shared uint8_t[32] bytes",
+      "%v = deref_var &bytes\n"
+      "%c = deref_cast (uvec4 *)%v (shared uvec4) (align_mul=16)\n%l = @load_deref (%c)");
    snapshot->shader->info.shared_size = 64;
    nir_foreach_variable_in_shader(var, snapshot->shader) {
       var->data.driver_location = place;
@@ -169,7 +174,8 @@ one_intrinsic(nir_intrinsic_op op, unsigned mul, unsigned offset)
    nir_intrinsic_instr *intr = nir_intrinsic_instr_create(b.shader, op);
    intr->num_components = 1;
    for (unsigned i = 0; i < nir_intrinsic_infos[op].num_srcs; i++)
-      intr->src[i] = nir_src_for_ssa(nir_imm_zero(&b, MAX2(nir_intrinsic_infos[op].src_components[i], 1), 32));
+      intr->src[i] =
+         nir_src_for_ssa(nir_imm_zero(&b, MAX2(nir_intrinsic_infos[op].src_components[i], 1), 32));
    if (nir_intrinsic_infos[op].has_dest)
       nir_def_init(&intr->instr, &intr->def, 1, 32);
    nir_intrinsic_set_align_mul(intr, mul);
@@ -221,7 +227,10 @@ try_opcode(nir_op op, unsigned bit_size, uint64_t *state)
    uint64_t values[3];
    struct nc_bits bits[3];
    for (unsigned i = 0; i < info->num_inputs; i++) {
-      const unsigned own = nir_alu_type_get_type_size(info->input_types[i]), size = own ? own : info->input_types[i] == nir_type_bool ? 1 : bit_size;
+      const unsigned own = nir_alu_type_get_type_size(info->input_types[i]),
+                     size = own                                     ? own
+                            : info->input_types[i] == nir_type_bool ? 1
+                                                                    : bit_size;
       srcs[i] = nir_undef(&b, 1, size);
       values[i] = nc_edge_integer(nc_stretch(state), size) & BITFIELD64_MASK(size);
       if (i == 1 && nc_op_fields(op, 64))
@@ -247,7 +256,8 @@ test_known_bits_agree_with_constant_folding(UNUSED void **state)
           op == nir_op_b32csel || strstr(info->name, "24"))
          continue;
       for (unsigned i = 0; i < 400; i++)
-         try_opcode(op, (nc_op_fields(op, 64) ? 32u : 8u) << i % (nc_op_fields(op, 64) ? 2 : 4), &random);
+         try_opcode(op, (nc_op_fields(op, 64) ? 32u : 8u) << i % (nc_op_fields(op, 64) ? 2 : 4),
+                    &random);
    }
 }
 

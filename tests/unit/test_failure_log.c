@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Pasted logs. mesa-26.1.log is what plain Mesa printed with tests/past-bugs/r600-split-align-offset.sed
- * applied; mesa-22.log is written after the syntax of 2022. tests/cli/test_export.py makes a new log.
+/* Pasted logs. mesa-26.1.log is what plain Mesa printed with
+ * tests/past-bugs/r600-split-align-offset.sed applied; mesa-22.log is written after the syntax of
+ * 2022. tests/cli/test_export.py makes a new log.
  */
 
 #include <setjmp.h>
@@ -14,7 +15,7 @@
 #include "corpus/file.h"
 #include "ir/failure_log.h"
 
-#define PASS      "r600_nir_split_64bit_io"
+#define PASS "r600_nir_split_64bit_io"
 #define COMPLAINT "nir_intrinsic_align_offset(instr) < nir_intrinsic_align_mul(instr)"
 
 static void *mem_ctx;
@@ -78,7 +79,8 @@ test_text_around_a_log(UNUSED void **state)
    assert_founding_bug(dress_lines(log, "", false, "\r"), "gets the same complaint");
    assert_founding_bug(dress_lines(log, "> ", false, ""), "gets the same complaint");
    assert_founding_bug(dress_lines(log, "    ", false, ""), "gets the same complaint");
-   assert_founding_bug(dress_lines(log, " stderr: \033[31m", true, "\033[0m"), "gets the same complaint");
+   assert_founding_bug(dress_lines(log, " stderr: \033[31m", true, "\033[0m"),
+                       "gets the same complaint");
    assert_founding_bug(ralloc_asprintf(mem_ctx, "%s%s", log, log), "gets the same complaint");
 }
 
@@ -98,8 +100,9 @@ static void
 test_error_on_no_instruction(UNUSED void **state)
 {
    const struct nc_failure_log *log = nc_failure_log_parse(
-      mem_ctx, "NIR validation failed with 1 errors:\nshader: MESA_SHADER_COMPUTE\n"
-               "1 additional errors:\nerror: state->nr_tagged_srcs == 0 (../nir_validate.c:2285)\n");
+      mem_ctx,
+      "NIR validation failed with 1 errors:\nshader: MESA_SHADER_COMPUTE\n"
+      "1 additional errors:\nerror: state->nr_tagged_srcs == 0 (../nir_validate.c:2285)\n");
    assert_null(log->pass);
    assert_null(log->subject);
    assert_string_equal(log->complaint, "state->nr_tagged_srcs == 0");

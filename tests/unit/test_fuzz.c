@@ -19,7 +19,8 @@
 
 static struct nc_suite suite;
 static const struct nc_target *generic;
-static const struct nc_fuzz_plan plan = {.suite = &suite, .sources = NC_FUZZ_GENERATE | NC_FUZZ_VARY};
+static const struct nc_fuzz_plan plan = {.suite = &suite,
+                                         .sources = NC_FUZZ_GENERATE | NC_FUZZ_VARY};
 
 static const uint8_t *
 bytes_of(uint64_t seed)
@@ -73,7 +74,8 @@ test_the_back_of_the_input_changes_only_the_pipeline(UNUSED void **state)
    assert_string_equal(chain, nc_chain_text(mem_ctx, same.pipeline.chain));
    assert_int_equal(nc_shader_hash(first.pipeline.shader), nc_shader_hash(same.pipeline.shader));
    assert_string_not_equal(chain, nc_chain_text(mem_ctx, other.pipeline.chain));
-   assert_int_equal(hash, nc_shader_hash(nc_generate(mem_ctx, &again, generic, false, NULL).shader));
+   assert_int_equal(hash,
+                    nc_shader_hash(nc_generate(mem_ctx, &again, generic, false, NULL).shader));
    ralloc_free(mem_ctx);
 }
 

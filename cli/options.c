@@ -75,20 +75,6 @@ add_report_rows(struct util_dynarray *rows, struct nc_options *o)
    /* clang-format on */
 }
 
-char *
-nc_shell_word(void *mem_ctx, const char *text)
-{
-   const char *plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,:/@";
-   if (*text && !text[strspn(text, plain)])
-      return ralloc_strdup(mem_ctx, text);
-
-   char *word = ralloc_strdup(mem_ctx, "'");
-   for (size_t length; text[length = strcspn(text, "'")]; text += length + 1)
-      ralloc_asprintf_append(&word, "%.*s'\\''", (int)length, text);
-   ralloc_asprintf_append(&word, "%s'", text);
-   return word;
-}
-
 static void
 note_case_argument(struct nc_options *o, const struct nc_option *row, const char *value)
 {

@@ -3,6 +3,7 @@
 /* The options that commands share, and a way for each to add its own. */
 #pragma once
 
+#include "corpus/flags.h"
 #include "runner/suite.h"
 
 enum nc_exit {
@@ -72,6 +73,3 @@ void nc_options_find_sources(struct nc_options *options);
  * and --filter choose, on each target. Prints why and returns false if there is none.
  */
 bool nc_options_cases(struct nc_options *options, struct util_dynarray *cases);
-
-/* `text` as one word of a shell command. */
-char *nc_shell_word(void *mem_ctx, const char *text);

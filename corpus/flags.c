@@ -64,3 +64,17 @@ nc_add_flags(void *mem_ctx, const struct util_dynarray *words, const char *folde
    }
    return NULL;
 }
+
+char *
+nc_shell_word(void *mem_ctx, const char *text)
+{
+   const char *plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,:/@";
+   if (*text && !text[strspn(text, plain)])
+      return ralloc_strdup(mem_ctx, text);
+
+   char *word = ralloc_strdup(mem_ctx, "'");
+   for (size_t length; text[length = strcspn(text, "'")]; text += length + 1)
+      ralloc_asprintf_append(&word, "%.*s'\\''", (int)length, text);
+   ralloc_asprintf_append(&word, "%s'", text);
+   return word;
+}

@@ -16,3 +16,6 @@ void nc_split_flags(void *mem_ctx, const char *text, struct util_dynarray *words
  */
 char *nc_add_flags(void *mem_ctx, const struct util_dynarray *words, const char *folder,
                    struct util_dynarray *flags);
+
+/* `text` as one word of a shell command. */
+char *nc_shell_word(void *mem_ctx, const char *text);

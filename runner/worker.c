@@ -39,10 +39,9 @@ void
 nc_board_finish(struct nc_board *board, struct nc_desk *desk)
 {
    struct nc_job *job = &board->jobs[desk->job];
-   if (desk->activity == NC_LOADING && !atomic_exchange(&job->loaded, true))
-      board->jobs_done++;
-   else if (desk->activity == NC_RUNNING && ++job->cases_done == job->num_cases)
-      board->jobs_done++;
+   const bool job_done = desk->activity == NC_LOADING ? !atomic_exchange(&job->loaded, true)
+                                                      : ++job->cases_done == job->num_cases;
+   board->jobs_done += job_done;
    desk->activity = NC_IDLE;
 }
 

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
 /* issue.md: the draft of a report for Mesa's tracker. A person reads it, and sends it or not. */
+#include "corpus/flags.h"
 #include "ir/text.h"
 #include "passes/target.h"
 #include "reducer/export/parts.h"
@@ -90,20 +91,6 @@ put_summary(struct _mesa_string_buffer *out, const struct nc_export *export)
                ralloc_asprintf(out, "%s\n%s", finding->message, finding->detail));
 }
 
-static const char *
-shell_quoted(void *mem_ctx, const char *word)
-{
-   static const char safe[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_./:-";
-   if (*word && !word[strspn(word, safe)])
-      return word;
-
-   char *quoted = ralloc_strdup(mem_ctx, "'");
-   for (; *word; word++)
-      ralloc_asprintf_append(&quoted, *word == '\'' ? "'\\'%c" : "%c", *word);
-   ralloc_strcat(&quoted, "'");
-   return quoted;
-}
-
 static void
 put_commands(struct _mesa_string_buffer *out, const struct nc_export *export, const char *shortfall)
 {
@@ -118,7 +105,7 @@ put_commands(struct _mesa_string_buffer *out, const struct nc_export *export, co
 
    const struct nc_pipeline *pipeline = &export->c->pipeline;
    const char *run = ralloc_asprintf(
-      out, "nircheck run --target %s%s%s", shell_quoted(out, pipeline->target->name),
+      out, "nircheck run --target %s%s%s", nc_shell_word(out, pipeline->target->name),
       export->arguments && *export->arguments && *export->arguments != ' ' ? " " : "",
       export->arguments ? export->arguments : "");
    char *commands = ralloc_strdup(out, "nircheck replay repro.nir\n");
@@ -126,7 +113,7 @@ put_commands(struct _mesa_string_buffer *out, const struct nc_export *export, co
       ralloc_asprintf_append(&commands, "%s repro.spvasm\n", run);
    if (pipeline->module)
       ralloc_asprintf_append(&commands, "%s %s\n", run,
-                             shell_quoted(out, pipeline->module->source->path));
+                             nc_shell_word(out, pipeline->module->source->path));
    put_listing(out, "With nircheck " NC_VERSION ":", "sh", commands);
 }
 

@@ -210,7 +210,7 @@ shrink_grid(struct recipe *recipe, bool keep_first_axis)
       smaller.local_size[0] = 4;
 
    const bool changed =
-      memcmp(smaller.local_size, recipe->local_size, sizeof(smaller.local_size)) ||
+      memcmp(smaller.local_size, recipe->local_size, sizeof(smaller.local_size)) != 0 ||
       memcmp(smaller.groups, recipe->groups, sizeof(smaller.groups));
    *recipe = smaller;
    return changed;

@@ -6,6 +6,7 @@
 #include "ir/text.h"
 #include "passes/chain.h"
 #include "passes/target.h"
+#include "reducer/calls.h"
 #include "reducer/spirv/listing.h"
 
 /* A pass needs about a microsecond for an instruction, and a pipeline has some hundred passes. */
@@ -89,10 +90,24 @@ nc_job_command(struct nc_job *job, const char *file)
    return command;
 }
 
+/* A loop that never ends has often bloated the shader by the round in which that is plain. */
+const char *
+nc_job_entry_step(struct nc_job *job)
+{
+   return nc_is_endless_loop(job->finding) ? ralloc_asprintf(job, "%s#1", job->finding->pass)
+                                           : job->step;
+}
+
+bool
+nc_job_is_timed(const struct nc_job *job)
+{
+   return job->finding->check == NC_CHECK_HANG && !nc_is_endless_loop(job->finding);
+}
+
 double
 nc_job_timeout(const struct nc_job *job, unsigned size, double seconds, bool patient)
 {
-   const bool hang = job->finding->check == NC_CHECK_HANG;
+   const bool hang = nc_job_is_timed(job);
    const double base = hang && !patient ? LEAST_HANG_SECONDS : LEAST_SECONDS;
    return MIN2(base + size * SECONDS_AN_INSTRUCTION + (hang ? 0 : 4 * seconds), job->c.timeout);
 }

@@ -53,6 +53,12 @@ struct nc_carrier nc_job_carrier(struct nc_job *job);
 /* The nircheck command that runs the job's case on `file`. */
 char *nc_job_command(struct nc_job *job, const char *file);
 
+/* The step at which a shader is swapped in. */
+const char *nc_job_entry_step(struct nc_job *job);
+
+/* Whether the finding is that time runs out. A loop of steps is told by counting its rounds. */
+bool nc_job_is_timed(const struct nc_job *job);
+
 /* CPU seconds for a candidate of this many instructions, when the original took `seconds`. For a
  * hang it is short, as each success takes all of it, unless the search has to be `patient`.
  */

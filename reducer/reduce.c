@@ -96,7 +96,7 @@ confirm_carrier(struct nc_job *job, struct nc_reproducer reproducer)
 {
    const struct nc_carrier carrier = nc_job_carrier(job);
    reproducer.chain = NULL;
-   reproducer.step = job->step;
+   reproducer.step = nc_job_entry_step(job);
 
    /* Where the pipeline starts from NIR, the reduced shader may find its own way to the step. */
    if (carrier.nir && reproducer.nir) {
@@ -131,7 +131,7 @@ reduce_nir(struct nc_job *job)
       return false;
    if (settle(job) || nc_interrupted())
       return true;
-   return job->finding->check == NC_CHECK_HANG && nc_reduce_step_input(job, true) && settle(job);
+   return nc_job_is_timed(job) && nc_reduce_step_input(job, true) && settle(job);
 }
 
 /* What no shader shows by itself, the whole pipeline still may. */

@@ -82,7 +82,7 @@ save(void *data, struct nc_variant *best)
    reproducer.nir = text;
    reproducer.bindings = specimen->bindings;
    reproducer.launch = specimen->launch;
-   if (stage->job->finding->check == NC_CHECK_HANG)
+   if (nc_job_is_timed(stage->job))
       reproducer.timeout = nc_job_timeout(stage->job, best->size, 0, true);
    nc_job_save(stage->job, &reproducer);
    stage->job->outcome->nir.to = best->size;
@@ -122,7 +122,7 @@ describe_route(struct stage *stage)
       reproducer->step = ralloc_asprintf(job, "%s#1", job->finding->pass);
    } else {
       reproducer->carrier = nc_job_carrier(job);
-      reproducer->step = job->step;
+      reproducer->step = nc_job_entry_step(job);
       reproducer->follows = strchr(job->step, ':') ? NULL : stage->trail.previous;
    }
 }
@@ -162,7 +162,7 @@ nc_reduce_step_input(struct nc_job *job, bool patient)
    struct stage stage = {.job = job, .patient = patient, .reproducer = job->heading};
    struct nc_case c = job->c;
    nc_case_keep_trail(&c, &stage.trail);
-   const int status = nc_probe_at(&c, job->step, reduce_at_step, &stage);
+   const int status = nc_probe_at(&c, nc_job_entry_step(job), reduce_at_step, &stage);
    if (status == NC_PROBE_DIED && job->outcome->saved)
       job->outcome->stop = NC_STOP_DIED;
    return job->outcome->saved;

@@ -80,7 +80,7 @@ nc_bisect_finding(void *mem_ctx, const struct nc_case *c, const struct nc_findin
    };
 
    /* Each run that hangs takes all of its time, so allow little more than the way there needs. */
-   if (finding->check == NC_CHECK_HANG)
+   if (finding->check == NC_CHECK_HANG && !search.whole_sites)
       checks.c.timeout = MIN2(checks.c.timeout, nc_seconds_to_step(c, finding->step) * 4 + 0.1);
 
    struct nc_result *original;

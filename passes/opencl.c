@@ -216,6 +216,9 @@ nc_opencl_inline(struct nc_pipeline *pipeline)
       FLOAT_CONTROLS_DENORM_PRESERVE_FP16 | FLOAT_CONTROLS_ROUNDING_MODE_RTE_FP16 |
       FLOAT_CONTROLS_ROUNDING_MODE_RTE_FP32 | FLOAT_CONTROLS_ROUNDING_MODE_RTE_FP64;
 
+   /* An older spirv_to_nir leaves this to rusticl. */
+   nir->info.workgroup_size_variable |= !nir->info.workgroup_size[0];
+
    NIR_PASS(_, nir, nir_scale_fdiv);
    NIR_PASS(_, nir, nir_lower_goto_ifs);
    NIR_PASS(_, nir, nir_opt_dead_cf);

@@ -86,7 +86,7 @@ repeat(const char *text, unsigned count)
    const size_t length = strlen(text);
    char *all = rzalloc_size(mem_ctx, length * count + 1);
    for (unsigned i = 0; i < count; i++)
-      memcpy(all + i * length, text, length);
+      memcpy(all + i * length, text, length + 1);
    return all;
 }
 

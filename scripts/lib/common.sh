@@ -12,7 +12,7 @@ export PATH=$DEPS/bin:$PATH
 # Mesa's generators must leave nothing in a tree that is the user's.
 export PYTHONDONTWRITEBYTECODE=1
 # Clones in different folders share their compiled Mesa.
-export CCACHE_BASEDIR=${CCACHE_BASEDIR:-$ROOT} CCACHE_NOHASHDIR=1
+export CCACHE_BASEDIR=${CCACHE_BASEDIR:-$ROOT} CCACHE_NOHASHDIR=1 CCACHE_SLOPPINESS=locale
 
 say() {
    printf '%s: %s\n' "${0##*/}" "$*" >&2

@@ -211,7 +211,7 @@ shrink_grid(struct recipe *recipe, bool keep_first_axis)
 
    const bool changed =
       memcmp(smaller.local_size, recipe->local_size, sizeof(smaller.local_size)) != 0 ||
-      memcmp(smaller.groups, recipe->groups, sizeof(smaller.groups));
+      memcmp(smaller.groups, recipe->groups, sizeof(smaller.groups)) != 0;
    *recipe = smaller;
    return changed;
 }

@@ -6,6 +6,8 @@
 
 #include "corpus/spirv.h"
 
+/* In C the header defines this constant, as it does in some builds of Mesa. */
+#define kDefaultMaxIdBound nc_spirv_max_id_bound
 #include <spirv-tools/libspirv.h>
 
 bool

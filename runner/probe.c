@@ -11,8 +11,6 @@
 
 #include <fcntl.h>
 #include <setjmp.h>
-#include <signal.h>
-#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -55,13 +53,6 @@ runs_to_the_end(const struct nc_probe *probe)
    return until && !strncmp(until, "hang-", 5) && !strcmp(strrchr(until, '-'), "-loop");
 }
 
-static void
-limit_time(double seconds)
-{
-   signal(SIGPROF, SIG_DFL);
-   setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_sec = (time_t)ceil(seconds)}, NULL);
-}
-
 /* Returns only in a candidate's child. */
 static void
 stop_at(struct nc_probe *probe, struct nc_step *step)
@@ -70,7 +61,7 @@ stop_at(struct nc_probe *probe, struct nc_step *step)
    if (setjmp(probe->hook))
       return;
 
-   limit_time(0);
+   nc_limit_cpu_time(0);
    fflush(NULL);
    dup2(probe->real_output, STDOUT_FILENO);
    dup2(probe->real_error, STDERR_FILENO);
@@ -146,7 +137,7 @@ run_to_stop(struct nc_probe *probe)
    probe->real_error = dup(STDERR_FILENO);
    dup2(nowhere, STDOUT_FILENO);
    dup2(nowhere, STDERR_FILENO);
-   limit_time(2 * probe->c.timeout);
+   nc_limit_cpu_time(ceil(2 * probe->c.timeout));
 
    const struct nc_observer observer = {
       .skip = probe->c.skip_step ? skip_step : NULL,

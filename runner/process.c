@@ -9,6 +9,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -87,6 +88,13 @@ void
 nc_shared_free(void *memory, size_t size)
 {
    munmap(memory, size);
+}
+
+void
+nc_limit_cpu_time(unsigned seconds)
+{
+   signal(SIGPROF, SIG_DFL);
+   setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_sec = seconds}, NULL);
 }
 
 double

@@ -22,6 +22,9 @@ int nc_wait(pid_t pid);
 void *nc_shared_alloc(size_t size);
 void nc_shared_free(void *memory, size_t size);
 
+/* Has SIGPROF end this process after so much more CPU time. 0 lifts the limit. */
+void nc_limit_cpu_time(unsigned seconds);
+
 /* A monotonic clock, in seconds. */
 double nc_now(void);
 

@@ -2,8 +2,6 @@
 
 #include "runner/worker.h"
 
-#include <signal.h>
-#include <sys/time.h>
 #include <unistd.h>
 
 #include "runner/journal.h"
@@ -153,12 +151,6 @@ list_cases(const struct nc_suite *suite, struct nc_module *module, const struct 
 }
 
 static void
-limit_time(double seconds)
-{
-   setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_sec = (time_t)seconds}, NULL);
-}
-
-static void
 load_cases(const struct worker *worker, unsigned job, struct util_dynarray *cases)
 {
    const struct nc_suite *suite = worker->suite;
@@ -169,9 +161,9 @@ load_cases(const struct worker *worker, unsigned job, struct util_dynarray *case
    worker->desk->job = job;
    worker->desk->activity = NC_LOADING;
 
-   limit_time(MAX2(suite->prototype.timeout, LEAST_LOAD_SECONDS));
+   nc_limit_cpu_time(MAX2(suite->prototype.timeout, LEAST_LOAD_SECONDS));
    struct nc_module *module = nc_suite_load(cases->mem_ctx, suite, source, target);
-   limit_time(0);
+   nc_limit_cpu_time(0);
 
    if (!module->error && !module->skip) {
       list_cases(suite, module, target, cases);

@@ -94,13 +94,7 @@ static bool
 can_narrow(UNUSED const struct nc_edit *edit, nir_instr *instr)
 {
    nir_def *def = nir_instr_def(instr);
-   if (!def || def->bit_size != 64)
-      return false;
-
-   struct nc_web *web = nc_web_grow(def, tie_sizes);
-   const bool fixed = web->fixed;
-   ralloc_free(web);
-   return !fixed;
+   return def && def->bit_size == 64 && !nc_web_is_fixed(def, tie_sizes);
 }
 
 static void

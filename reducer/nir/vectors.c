@@ -108,13 +108,7 @@ static bool
 can_narrow(UNUSED const struct nc_edit *edit, nir_instr *instr)
 {
    nir_def *def = nir_instr_def(instr);
-   if (!def || def->num_components == 1)
-      return false;
-
-   struct nc_web *web = nc_web_grow(def, tie_widths);
-   const bool fixed = web->fixed;
-   ralloc_free(web);
-   return !fixed;
+   return def && def->num_components != 1 && !nc_web_is_fixed(def, tie_widths);
 }
 
 static void

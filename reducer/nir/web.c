@@ -86,3 +86,12 @@ nc_web_tie_data(struct nc_web *web, nir_intrinsic_instr *intrin, nir_src *member
    }
    return true;
 }
+
+bool
+nc_web_is_fixed(nir_def *seed, bool (*tie)(struct nc_web *, nir_instr *, nir_src *))
+{
+   struct nc_web *web = nc_web_grow(seed, tie);
+   const bool fixed = web->fixed;
+   ralloc_free(web);
+   return fixed;
+}

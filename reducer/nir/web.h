@@ -20,6 +20,9 @@ void nc_web_add(struct nc_web *web, nir_def *def);
  */
 struct nc_web *nc_web_grow(nir_def *seed, bool (*tie)(struct nc_web *, nir_instr *, nir_src *));
 
+/* Whether that web is fixed. */
+bool nc_web_is_fixed(nir_def *seed, bool (*tie)(struct nc_web *, nir_instr *, nir_src *));
+
 /* Whether this source is the data of a store or the like, whose shape the intrinsic takes on. */
 bool nc_is_data_source(const nir_intrinsic_instr *intrin, unsigned src);
 

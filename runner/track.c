@@ -65,7 +65,10 @@ nc_track_changed(struct nc_track *track, bool progress)
    track->fingerprint = nc_shader_fingerprint(track->shader);
    if (track->fingerprint == last)
       return false;
-   return progress || nc_shader_hash(track->shader) != nc_shader_hash(track->snapshot->shader);
+
+   /* Whether an instruction's twin moves the fingerprint depends on where malloc puts it. */
+   return nc_count_instrs(track->shader) != track->instructions ||
+          nc_shader_hash(track->shader) != nc_shader_hash(track->snapshot->shader);
 }
 
 struct nc_snapshot *

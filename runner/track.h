@@ -21,8 +21,8 @@ struct nc_track *nc_track_find(const nir_shader *shader, unsigned depth);
 struct nc_track *nc_track_add(nir_shader *shader, unsigned depth);
 void nc_track_drop(const nir_shader *shader, unsigned depth);
 
-/* Whether the shader says something else than its snapshot. With `progress`, any sign of a change
- * is believed.
+/* Whether the shader says something else than its snapshot. Without a snapshot, `progress` is
+ * the answer.
  */
 bool nc_track_changed(struct nc_track *track, bool progress);
 

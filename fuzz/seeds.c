@@ -30,7 +30,7 @@ struct collector {
 static bool
 is_usable(nir_shader *shader)
 {
-   const unsigned refused = NC_CONTROL_FLOW_TRAITS | NC_TRAIT_REGISTERS | NC_TRAIT_WIDE_BOOLS;
+   const nc_traits refused = NC_CONTROL_FLOW_TRAITS | NC_TRAIT_REGISTERS | NC_TRAIT_WIDE_BOOLS;
    const struct nc_trait_scope scope = {nir_var_all, nir_address_format_logical};
    return nc_entry_impl(shader) && nc_count_instrs(shader) <= MAX_INSTRUCTIONS &&
           !shader->printf_info_count && nir_shader_fully_linked(shader) &&

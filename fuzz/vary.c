@@ -196,7 +196,7 @@ static void
 add_preparation(struct writer *w, const struct nc_pass *star)
 {
    static const struct {
-      unsigned traits;
+      nc_traits traits;
       const char *chain;
    } remedies[] = {
       {NC_TRAIT_INITIALIZERS, "nir_lower_variable_initializers"},
@@ -247,7 +247,7 @@ nc_vary_chain(void *mem_ctx, struct nc_dice *dice, const struct nc_pass *star, n
    struct writer w = {dice, target->subgroup_size, ralloc_strdup(mem_ctx, "try(")};
    const struct nc_trait_scope scope = {nir_var_mem_generic | nir_var_mem_ssbo | nir_var_mem_ubo,
                                         nir_address_format_logical};
-   const unsigned traits = nc_shader_traits(shader, ~0u, scope);
+   const nc_traits traits = nc_shader_traits(shader, UINT64_MAX, scope);
    if (!nc_is_driver(target))
       add_options(&w, wishes->options);
    if (traits & (NC_TRAIT_CALLS | NC_TRAIT_RETURNS))

@@ -15,6 +15,7 @@ struct hasher {
    uint64_t hash;
    struct hash_table *places; /* of blocks, variables and functions; NULL for a fingerprint */
    uint32_t *def_places;      /* by SSA index */
+   unsigned num_defs;
 };
 
 static inline uint64_t
@@ -54,7 +55,10 @@ object_id(const struct hasher *h, const void *object)
 static inline uint64_t
 def_id(const struct hasher *h, const nir_def *def)
 {
-   return h->places ? h->def_places[def->index] : (uintptr_t)def;
+   if (!h->places)
+      return (uintptr_t)def;
+   /* What is wrong with a source that leads nowhere is for the validator to say. */
+   return def && def->index < h->num_defs ? h->def_places[def->index] : 0;
 }
 
 static void
@@ -246,12 +250,13 @@ static void
 number_impl(struct hasher *h, nir_function_impl *impl)
 {
    uint32_t next = 0;
-   h->def_places = rzalloc_array(h->places, uint32_t, impl->ssa_alloc);
+   h->num_defs = impl->ssa_alloc;
+   h->def_places = rzalloc_array(h->places, uint32_t, h->num_defs);
    nir_foreach_block_unstructured(block, impl) {
       give_place(h, block);
       nir_foreach_instr(instr, block) {
          const nir_def *def = nir_instr_def(instr);
-         if (def)
+         if (def && def->index < h->num_defs)
             h->def_places[def->index] = ++next;
       }
    }
@@ -293,4 +298,13 @@ uint64_t
 nc_shader_fingerprint(const nir_shader *shader)
 {
    return hash_shader(&(struct hasher){.hash = 1}, shader);
+}
+
+uint64_t
+nc_shader_stamp(const nir_shader *shader)
+{
+   uint64_t stamp = 1;
+   nir_foreach_function_impl(impl, shader)
+      stamp = mix(stamp, impl->ssa_alloc);
+   return stamp;
 }

@@ -18,5 +18,8 @@ uint64_t nc_shader_hash(const nir_shader *shader);
  */
 uint64_t nc_shader_fingerprint(const nir_shader *shader);
 
+/* Costs next to nothing, and moves when a value or a function is added. */
+uint64_t nc_shader_stamp(const nir_shader *shader);
+
 /* An instruction's opcode or intrinsic, or for the rest a word such as "phi" or "deref_cast". */
 const char *nc_instr_name(const nir_instr *instr);

@@ -220,7 +220,7 @@ nc_call_refusal(const struct nc_call *call, nir_shader *shader)
       else if (!strcmp(pass->params[i].name, "format"))
          scope.format = call->args[i];
    }
-   const unsigned missed = nc_shader_traits(shader, pass->refuses, scope);
+   const nc_traits missed = nc_shader_traits(shader, pass->refuses, scope);
    return missed ? nc_trait_remedy(missed & -missed) : NULL;
 }
 
@@ -248,7 +248,7 @@ nc_list_passes(FILE *out)
       for (unsigned j = 0; j < rows[i]->num_params; j++)
          list_param(out, &rows[i]->params[j]);
       /* Nearly every pass needs plain control flow, which docs/chains.md says once. */
-      u_foreach_bit(bit, rows[i]->refuses & ~NC_CONTROL_FLOW_TRAITS)
-         fprintf(out, "    needs %s\n", nc_trait_remedy(BITFIELD_BIT(bit)));
+      u_foreach_bit64(bit, rows[i]->refuses & ~NC_CONTROL_FLOW_TRAITS)
+         fprintf(out, "    needs %s\n", nc_trait_remedy(BITFIELD64_BIT(bit)));
    }
 }

@@ -53,10 +53,10 @@ struct nc_pass {
    const struct nc_param *params;
    unsigned num_params;
    enum nc_phase phase;
-   /* Its preconditions: the nc_trait bits that the shader must not have. If it has a parameter
+   /* Its preconditions: the traits that the shader must not have. If it has a parameter
     * named "modes", only memory of those modes counts.
     */
-   unsigned refuses;
+   nc_traits refuses;
 
    /* For exported tests: the function to call, or NULL if Mesa does not export the pass, and the
     * C that defines it, or NULL if that is Mesa.

@@ -8,7 +8,7 @@
     nir_var_mem_push_const | nir_var_uniform)
 
 const char *
-nc_trait_remedy(enum nc_trait trait)
+nc_trait_remedy(nc_traits trait)
 {
    switch (trait) {
    case NC_TRAIT_COMPUTE:
@@ -74,8 +74,11 @@ nc_trait_remedy(enum nc_trait trait)
              "(run nir_lower_mem_access_bit_sizes first)";
    case NC_TRAIT_WIDE_ALU:
       return "arithmetic on at most four components (run nir_lower_alu_width first)";
+   case NC_TRAIT_SHIFTED_OFFSETS:
+      return "offsets in bytes, with no offset_shift";
+   default:
+      return "";
    }
-   return "";
 }
 
 /* Whether a variable that the shader itself holds has been given room. */
@@ -111,12 +114,12 @@ fits_format(const nir_deref_instr *deref, nir_address_format format)
            deref->def.num_components == nir_address_format_num_components(format));
 }
 
-static unsigned
+static nc_traits
 deref_traits(const nir_shader *shader, nir_deref_instr *deref, struct nc_trait_scope scope)
 {
    if (deref->modes & nir_var_system_value)
       return NC_TRAIT_SYSTEM_VARIABLES;
-   unsigned traits = util_bitcount(deref->modes) > 1 ? NC_TRAIT_GENERIC_POINTERS : 0;
+   nc_traits traits = util_bitcount(deref->modes) > 1 ? NC_TRAIT_GENERIC_POINTERS : 0;
    if (!(deref->modes & scope.modes & MEMORY_MODES) || glsl_contains_opaque(deref->type) ||
        glsl_type_is_texture(deref->type))
       return traits;
@@ -147,7 +150,7 @@ copies_modes(nir_intrinsic_instr *copy, nir_variable_mode modes)
    return (nir_src_as_deref(copy->src[0])->modes | nir_src_as_deref(copy->src[1])->modes) & modes;
 }
 
-static unsigned
+static nc_traits
 intrinsic_traits(nir_intrinsic_instr *intr, struct nc_trait_scope scope)
 {
    switch (intr->intrinsic) {
@@ -177,6 +180,12 @@ intrinsic_traits(nir_intrinsic_instr *intr, struct nc_trait_scope scope)
 }
 
 static bool
+has_shifted_offset(UNUSED const nir_intrinsic_instr *intr)
+{
+   return nir_intrinsic_has_offset_shift(intr) && nir_intrinsic_offset_shift(intr);
+}
+
+static bool
 is_rare_comparison(nir_op op)
 {
    static const nir_op rare[] = {nir_op_bitz, nir_op_bitnz,  nir_op_fisnormal,
@@ -189,11 +198,11 @@ is_rare_comparison(nir_op op)
    return nir_op_infos[op].input_sizes[0] > 4;
 }
 
-static unsigned
+static nc_traits
 alu_traits(const nir_alu_instr *alu)
 {
    const nir_op_info *info = &nir_op_infos[alu->op];
-   unsigned traits = 0;
+   nc_traits traits = 0;
    /* b2b32 is how a Boolean goes to memory, long before the others are lowered. */
    if (nir_alu_type_get_base_type(info->output_type) == nir_type_bool && alu->def.bit_size > 1 &&
        !info->is_conversion)
@@ -207,7 +216,7 @@ alu_traits(const nir_alu_instr *alu)
    return traits;
 }
 
-static unsigned
+static nc_traits
 instr_traits(const nir_shader *shader, nir_instr *instr, struct nc_trait_scope scope)
 {
    switch (instr->type) {
@@ -216,7 +225,8 @@ instr_traits(const nir_shader *shader, nir_instr *instr, struct nc_trait_scope s
    case nir_instr_type_deref:
       return deref_traits(shader, nir_instr_as_deref(instr), scope);
    case nir_instr_type_intrinsic:
-      return intrinsic_traits(nir_instr_as_intrinsic(instr), scope);
+      return intrinsic_traits(nir_instr_as_intrinsic(instr), scope) |
+             (has_shifted_offset(nir_instr_as_intrinsic(instr)) ? NC_TRAIT_SHIFTED_OFFSETS : 0);
    case nir_instr_type_call:
       return NC_TRAIT_CALLS | NC_TRAIT_CALL_INSTRS;
    case nir_instr_type_jump:
@@ -231,16 +241,16 @@ instr_traits(const nir_shader *shader, nir_instr *instr, struct nc_trait_scope s
 static bool
 add_def_traits(nir_def *def, void *data)
 {
-   unsigned *traits = data;
+   nc_traits *traits = data;
    *traits |= def->num_components > 4 ? NC_TRAIT_WIDE_VECTORS : 0;
    *traits |= def->bit_size != 1 && def->bit_size != 32 ? NC_TRAIT_NOT_32_BIT : 0;
    return true;
 }
 
-static unsigned
+static nc_traits
 block_traits(const nir_shader *shader, nir_block *block, struct nc_trait_scope scope)
 {
-   unsigned traits = 0;
+   nc_traits traits = 0;
    const nir_if *branch = nir_block_get_following_if(block);
    if (branch && branch->condition.ssa->bit_size != 1)
       traits |= NC_TRAIT_WIDE_BOOLS;
@@ -259,17 +269,17 @@ precedes_continue_construct(nir_block *block)
    return loop && nir_loop_has_continue_construct(loop);
 }
 
-static unsigned
+static nc_traits
 variable_traits(const nir_variable *var, struct nc_trait_scope scope)
 {
    const bool initialized = var->constant_initializer || var->pointer_initializer;
    return initialized && (var->data.mode & PRIVATE_MODES & scope.modes) ? NC_TRAIT_INITIALIZERS : 0;
 }
 
-unsigned
-nc_shader_traits(nir_shader *shader, unsigned wanted, struct nc_trait_scope scope)
+nc_traits
+nc_shader_traits(nir_shader *shader, nc_traits wanted, struct nc_trait_scope scope)
 {
-   unsigned traits = NC_TRAIT_COMPUTE;
+   nc_traits traits = NC_TRAIT_COMPUTE;
    if (shader->info.stage != MESA_SHADER_KERNEL)
       traits = NC_TRAIT_NOT_KERNEL | (shader->info.stage == MESA_SHADER_COMPUTE ? traits : 0);
    nir_foreach_variable_in_shader(var, shader)

@@ -33,7 +33,9 @@ run_pipeline(const struct nc_child *child, void *data)
    if (!child->watch)
       return;
 
-   if (c->pipeline.error)
+   if (child->journal->skims && nc_track_any_behind())
+      child->journal->in_doubt = true;
+   else if (c->pipeline.error)
       conclude(child->journal, NC_BAD_INPUT, c->pipeline.error);
    else if (c->pipeline.skip)
       conclude(child->journal, NC_SKIP, c->pipeline.skip);

@@ -4,6 +4,7 @@
 
 #include <signal.h>
 #include <sys/mman.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "passes/target.h"
@@ -88,6 +89,37 @@ run_once(const struct run *run, struct nc_journal *journal, bool second)
    nc_child_finish(&child);
 }
 
+static bool
+met_trouble(const struct nc_journal *journal)
+{
+   return journal->party != NC_DONE || journal->num_findings;
+}
+
+/* Skimming may blame the wrong step, so whatever it meets is looked at again. Not so a hang, which
+ * would take as long again; and what does not come back stands, as it may be a flake.
+ */
+static struct nc_journal *
+run_first(const struct run *run, int *status)
+{
+   struct nc_journal *first = nc_journal_create();
+   first->skims = run->c->may_skim && !(run->c->checks & BITFIELD_BIT(NC_CHECK_CONTRACT));
+   *status = run_once(run, first, false);
+   const bool unsure = first->in_doubt || (met_trouble(first) && first->death != NC_DEATH_TIME);
+   if (!(first->leaked || (first->skims && unsure)) || WIFSIGNALED(*status))
+      return first;
+
+   struct nc_journal *again = nc_journal_create();
+   again->hunts_leak = first->leaked;
+   const int status_again = run_once(run, again, false);
+   if (met_trouble(first) && !met_trouble(again)) {
+      nc_journal_destroy(again);
+      return first;
+   }
+   nc_journal_destroy(first);
+   *status = status_again;
+   return again;
+}
+
 struct nc_result *
 nc_child_run(void *mem_ctx, const struct nc_case *c, struct nc_pipeline *pipeline,
              void (*body)(const struct nc_child *, void *), void *data, char **output)
@@ -97,14 +129,8 @@ nc_child_run(void *mem_ctx, const struct nc_case *c, struct nc_pipeline *pipelin
    if (run.log < 0)
       nc_give_up("make a log");
 
-   struct nc_journal *journal = nc_journal_create();
-   int status = run_once(&run, journal, false);
-   if (journal->leaked) {
-      nc_journal_destroy(journal);
-      journal = nc_journal_create();
-      journal->hunts_leak = true;
-      status = run_once(&run, journal, false);
-   }
+   int status;
+   struct nc_journal *journal = run_first(&run, &status);
    if (wants_second_run(c, journal))
       status = run_once(&run, journal, true);
 

@@ -46,6 +46,8 @@ nc_journal_close(struct nc_journal *journal)
 void
 nc_journal_add(struct nc_journal *journal, enum nc_result_list list, const void *item)
 {
+   journal->num_findings += list == NC_LIST_FINDINGS;
+
    /* Findings get the room that the other lists leave. */
    const size_t room = sizeof(journal->items) / (list == NC_LIST_FINDINGS ? 1 : 2);
    if (journal->items_size >= room)

@@ -52,12 +52,15 @@ struct nc_journal {
 
    enum nc_status status; /* NC_PASS, unless the case is skipped, bad input or a failed test */
    char reason[1024];
-   unsigned num_passes, last_pass, num_hashes;
+   unsigned num_passes, last_pass, num_hashes, num_findings;
    size_t items_size;
 
    /* A run that ends with memory leaked is repeated, and then looks for the leak around each step.
     */
    bool leaked, hunts_leak;
+
+   /* A run that skims only tells whether all is well. If it is in doubt, a full one follows. */
+   bool skims, in_doubt;
 
    enum nc_death death;
    int signal;

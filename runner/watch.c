@@ -16,6 +16,7 @@
 #include "runner/signature.h"
 #include "runner/spin.h"
 #include "runner/track.h"
+#include "validate/alignment.h"
 #include "validate/contract.h"
 #include "validate/invalid_ir.h"
 
@@ -112,7 +113,8 @@ record(struct nc_watch *watch, struct nc_verdict *verdict)
    }
    ralloc_free(verdict);
 
-   if (watch->c->until && _mesa_set_search(watch->reported, watch->c->until))
+   if ((watch->c->until && _mesa_set_search(watch->reported, watch->c->until)) ||
+       (watch->journal->skims && watch->journal->num_findings))
       nc_watch_finish(watch);
 }
 
@@ -150,12 +152,13 @@ static void
 restart(struct nc_watch *watch, struct nc_track *track)
 {
    watch->has_shader = true;
-   if (track->snapshot && !nc_track_changed(track, true))
+   if (track->valid && !nc_track_changed(track, true))
       return;
 
    struct nc_verdict *ignored = nc_verdict_create(watch);
    ralloc_free(track->snapshot);
    track->snapshot = NULL;
+   track->valid = false;
    if (validate(watch, track->shader, ignored))
       nc_track_advance(track, watch->pipeline->bindings);
    ralloc_free(ignored);
@@ -187,7 +190,7 @@ check_contract(struct nc_watch *watch, struct nc_track *track, const struct nc_s
                struct nc_verdict *verdict)
 {
    struct nc_journal *journal = watch->journal;
-   const uint64_t hash = nc_shader_hash(track->shader);
+   const uint64_t hash = track->hash;
    const bool between_steps = strchr(journal->blame.step, ':');
    if (!between_steps && !watch->broke_contract && journal->num_hashes < NC_MAX_HASHES)
       journal->hashes[journal->num_hashes++] = (struct nc_step_hash){hash, watch->steps_ended};
@@ -199,6 +202,16 @@ tell_client(struct nc_watch *watch, const struct nc_snapshot *before, const stru
 {
    if (watch->c->on_step && track->snapshot)
       watch->c->on_step(watch->c->data, watch->journal->blame.step, before, track->snapshot);
+}
+
+/* Without a snapshot of the shader before, a false claim cannot be blamed or excused. */
+static void
+skim_claims(struct nc_watch *watch, nir_shader *shader)
+{
+   if (is_on(watch, NC_CHECK_ALIGNMENT) && nc_has_false_claim(shader)) {
+      watch->journal->in_doubt = true;
+      nc_watch_finish(watch);
+   }
 }
 
 /* Judges the change that the step in the journal's `blame` has made. `silent` if it denies it. */
@@ -225,7 +238,9 @@ judge_change(struct nc_watch *watch, struct nc_track *track, bool silent,
          nc_report_silent_change(before, track->shader, verdict);
       check_contract(watch, track, before, verdict);
    }
-   if (before)
+   if (!track->snapshot)
+      skim_claims(watch, track->shader);
+   else if (before)
       compare(watch, before, track->snapshot, verdict);
    else if (!first)
       note_not_compared(watch, "the step began on invalid IR inside another");
@@ -294,7 +309,7 @@ begin_step(void *data, struct nc_step *step)
       struct nc_track *track = nc_track_find(step->shader, depth_on(watch, step->shader));
       if (!track)
          restart(watch, nc_track_add(step->shader, depth_on(watch, step->shader)));
-      else if (track->depth || !track->snapshot)
+      else if (track->depth || !track->valid)
          restart(watch, track);
       else if (nc_track_changed(track, false))
          judge_gap(watch, track, step);
@@ -403,6 +418,8 @@ nc_watch_create(const struct nc_case *c, struct nc_pipeline *pipeline, struct nc
    watch->subject->launches = c->launches;
    watch->subject->invent = c->invent;
    watch->subject->seed = c->seed;
+   if (journal->skims)
+      nc_track_set_attention(c->test || (c->checks & NC_RUNNING_CHECKS) ? NC_SKIM : NC_SKIM_BARE);
    return watch;
 }
 

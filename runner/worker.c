@@ -8,6 +8,7 @@
 #include "runner/process.h"
 
 #include "util/blob.h"
+#include "util/set.h"
 
 /* CPU time for reading and validating one file. */
 #define LEAST_LOAD_SECONDS 60
@@ -17,6 +18,7 @@ struct worker {
    struct nc_board *board;
    struct nc_desk *desk;
    FILE *output;
+   struct set *steady; /* signatures that have shown twice in one case */
 };
 
 const struct nc_source *
@@ -82,16 +84,34 @@ skip_reason(const struct nc_suite *suite, const char *name)
    return suite->skipped ? suite->skipped(suite->data, name) : NULL;
 }
 
+static bool
+has_only_steady_findings(const struct worker *worker, const struct nc_result *result)
+{
+   util_dynarray_foreach(&result->findings, struct nc_finding, finding) {
+      if (!_mesa_set_search(worker->steady, finding->signature))
+         return false;
+   }
+   return result->findings.size;
+}
+
 /* Whether all that is unexpected in `first` is gone when the case runs again. */
 static bool
-is_flake(const struct nc_suite *suite, const struct nc_case *c, struct nc_result *first)
+is_flake(const struct worker *worker, const struct nc_case *c, struct nc_result *first)
 {
-   struct nc_result *second = nc_case_run(first, c);
+   const struct nc_suite *suite = worker->suite;
+   if (has_only_steady_findings(worker, first))
+      return false;
+
+   struct nc_case again = *c;
+   again.may_skim = false;
+   struct nc_result *second = nc_case_run(first, &again);
    struct util_dynarray steady;
    util_dynarray_init(&steady, second);
    util_dynarray_foreach(&second->findings, struct nc_finding, finding) {
-      if (nc_result_find(first, finding->signature))
-         nc_append(&steady, struct nc_finding, *finding);
+      if (!nc_result_find(first, finding->signature))
+         continue;
+      nc_append(&steady, struct nc_finding, *finding);
+      _mesa_set_add(worker->steady, ralloc_strdup(worker->steady, finding->signature));
    }
    if (second->status == first->status && steady.size == first->findings.size)
       return false;
@@ -112,7 +132,7 @@ run_case(const struct worker *worker, const struct nc_case *c)
 
    nc_pipeline_prepare(c->pipeline.module);
    struct nc_result *result = nc_case_run(NULL, c);
-   if (suite->unexpected && suite->unexpected(suite->data, result) && is_flake(suite, c, result))
+   if (suite->unexpected && suite->unexpected(suite->data, result) && is_flake(worker, c, result))
       result->status = NC_FLAKE;
    send_result(worker, result);
    ralloc_free(result);
@@ -134,6 +154,7 @@ list_cases(const struct nc_suite *suite, struct nc_module *module, const struct 
          continue;
 
       struct nc_case c = nc_suite_case(cases->mem_ctx, suite, module, entry, target);
+      c.may_skim = true;
       if (!suite->tests) {
          add_case(suite, &c, cases);
          continue;
@@ -204,7 +225,8 @@ void
 nc_worker_run(const struct nc_suite *suite, struct nc_board *board, struct nc_desk *desk,
               int output)
 {
-   const struct worker worker = {suite, board, desk, fdopen(output, "w")};
+   const struct worker worker = {suite, board, desk, fdopen(output, "w"),
+                                 _mesa_set_create(NULL, _mesa_hash_string, _mesa_key_string_equal)};
    for (unsigned job; (job = board->next_job++) < board->num_jobs;)
       work_on(&worker, job);
 

@@ -47,6 +47,18 @@ nc_count_false_claims(struct nc_snapshot *snapshot)
    return count;
 }
 
+bool
+nc_has_false_claim(nir_shader *shader)
+{
+   struct util_dynarray claims;
+   util_dynarray_init(&claims, NULL);
+   nc_find_claims(shader, NC_AS_PLACED, &claims);
+   bool found = false;
+   foreach_claim(claim, &claims) found |= is_wrong(claim);
+   util_dynarray_fini(&claims);
+   return found;
+}
+
 static bool
 same_name(const struct nc_claim *a, const struct nc_claim *b)
 {

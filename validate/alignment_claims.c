@@ -161,6 +161,34 @@ claim_of_intrinsic(struct nc_claim *claim, const nir_intrinsic_instr *intr)
    }
 }
 
+/* The analysis numbers the blocks. A pass that forgets to ask for that must not profit from it. */
+struct numbering {
+   nir_metadata valid;
+   unsigned num_blocks, end_block;
+   struct util_dynarray blocks; /* unsigned */
+};
+
+static struct numbering
+save_numbering(nir_function_impl *impl)
+{
+   struct numbering saved = {impl->valid_metadata, impl->num_blocks, impl->end_block->index, {0}};
+   nir_foreach_block_unstructured(block, impl)
+      nc_append(&saved.blocks, unsigned, block->index);
+   return saved;
+}
+
+static void
+restore_numbering(nir_function_impl *impl, struct numbering *saved)
+{
+   const unsigned *index = saved->blocks.data;
+   nir_foreach_block_unstructured(block, impl)
+      block->index = *index++;
+   impl->valid_metadata = saved->valid;
+   impl->num_blocks = saved->num_blocks;
+   impl->end_block->index = saved->end_block;
+   util_dynarray_fini(&saved->blocks);
+}
+
 static void
 find_in_function(nir_function_impl *impl, enum nc_placement placement, struct util_dynarray *claims)
 {
@@ -208,7 +236,9 @@ void
 nc_find_claims(nir_shader *shader, enum nc_placement placement, struct util_dynarray *claims)
 {
    nir_foreach_function_impl(impl, shader) {
+      struct numbering numbering = save_numbering(impl);
       find_in_function(impl, placement, claims);
+      restore_numbering(impl, &numbering);
       find_in_variables(&impl->locals, claims);
    }
    find_in_variables(&shader->variables, claims);

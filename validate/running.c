@@ -217,6 +217,9 @@ find_excuse(const struct trial *before, const struct nc_run *after)
    if ((offset[0] | offset[1] | offset[2]) && before->run->program->reads_global_offset &&
        !after->program->reads_global_offset && !binds_global_offset(after->program->bindings))
       return "the step takes the global offset to be zero";
+   if (before->run->strays && after->program->reads_buffer_size &&
+       !before->run->program->reads_buffer_size)
+      return "the step adds bounds checks, and a load was out of bounds already";
    return NULL;
 }
 

@@ -22,7 +22,7 @@ class Param:
 
 @dataclass
 class Row:
-    """`refuses` names nc_trait bits and `phase` an nc_phase, both without their prefix."""
+    """`refuses` names traits and `phase` an nc_phase, both without their prefix."""
 
     name: str
     params: list[Param] = field(default_factory=list)

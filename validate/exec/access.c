@@ -11,36 +11,6 @@
 
 #define MAX_PAGES (1u << 21)
 
-struct nc_place
-nc_place(enum nc_space space, const struct nc_value *offset, unsigned unit, int64_t base)
-{
-   return nc_advance((struct nc_place){.space = space, .offset = base}, offset, unit);
-}
-
-struct nc_place
-nc_advance(struct nc_place place, const struct nc_value *offset, unsigned unit)
-{
-   place.offset += offset->bits * unit;
-   if (unlikely(offset->undefined))
-      place.marks = nc_marks_join(place.marks, offset->marks);
-   return place;
-}
-
-struct nc_place
-nc_block_place(enum nc_space space, const struct nc_value *block, const struct nc_value *offset,
-               unsigned unit, int64_t base)
-{
-   struct nc_place place = nc_advance(nc_place(space, offset, unit, base), block, 0);
-   place.block = block->bits;
-   return place;
-}
-
-struct nc_place
-nc_split_address(const struct nc_value *halves)
-{
-   return nc_advance(nc_place(NC_SPACE_GLOBAL, &halves[0], 1, halves[1].bits << 32), &halves[1], 0);
-}
-
 static inline void
 in_region(struct nc_spot *spot, struct nc_region *region, int64_t offset)
 {
@@ -220,6 +190,7 @@ read_outside(struct nc_invocation *inv, const struct nc_site *site, const struct
              int64_t skip, unsigned size)
 {
    struct nc_value value = nc_undefined(size * 8, nc_marks(NC_CAUSE_OUTSIDE, site->op));
+   inv->machine->run->strays = true;
    for (unsigned i = 0; i < size; i++) {
       if (is_inside(spot, skip + i, 1)) {
          const struct nc_value byte = read_inside(inv, site, spot, skip + i, 1);

@@ -97,16 +97,39 @@ struct nc_place {
    uint32_t marks;  /* not 0 if the address is undefined */
 };
 
-/* The place at byte `offset` * `unit` + `base`. Outside NC_SPACE_GLOBAL it wraps at 32 bits. */
-struct nc_place nc_place(enum nc_space space, const struct nc_value *offset, unsigned unit,
-                         int64_t base);
-/* The same, in the UBO or SSBO `block`. */
-struct nc_place nc_block_place(enum nc_space space, const struct nc_value *block,
-                               const struct nc_value *offset, unsigned unit, int64_t base);
-/* The place at an address given as two 32-bit halves, low first. */
-struct nc_place nc_split_address(const struct nc_value *halves);
 /* `place`, `offset` * `unit` bytes further on. */
-struct nc_place nc_advance(struct nc_place place, const struct nc_value *offset, unsigned unit);
+static inline struct nc_place
+nc_advance(struct nc_place place, const struct nc_value *offset, unsigned unit)
+{
+   place.offset += offset->bits * unit;
+   if (unlikely(offset->undefined))
+      place.marks = nc_marks_join(place.marks, offset->marks);
+   return place;
+}
+
+/* The place at byte `offset` * `unit` + `base`. Outside NC_SPACE_GLOBAL it wraps at 32 bits. */
+static inline struct nc_place
+nc_place(enum nc_space space, const struct nc_value *offset, unsigned unit, int64_t base)
+{
+   return nc_advance((struct nc_place){.space = space, .offset = base}, offset, unit);
+}
+
+/* The same, in the UBO or SSBO `block`. */
+static inline struct nc_place
+nc_block_place(enum nc_space space, const struct nc_value *block, const struct nc_value *offset,
+               unsigned unit, int64_t base)
+{
+   struct nc_place place = nc_advance(nc_place(space, offset, unit, base), block, 0);
+   place.block = block->bits;
+   return place;
+}
+
+/* The place at an address given as two 32-bit halves, low first. */
+static inline struct nc_place
+nc_split_address(const struct nc_value *halves)
+{
+   return nc_advance(nc_place(NC_SPACE_GLOBAL, &halves[0], 1, halves[1].bits << 32), &halves[1], 0);
+}
 
 /* Whole accesses. They check the site's alignment claim against the place. */
 void nc_load(struct nc_invocation *inv, const struct nc_site *site, struct nc_place place);

@@ -72,6 +72,7 @@ struct nc_run {
    unsigned misaligned_kinds; /* a bit for each nc_region_kind */
    struct nc_fault first_misaligned[NC_REGION_INPUT + 1];
    bool overhangs; /* a load of global memory lay partly outside its buffer */
+   bool strays;    /* a load of any memory lay outside its bounds, wholly or in part */
    bool adrift;    /* in a varied run, an open float decided a branch or an address */
 
    struct nc_page_pool pool;

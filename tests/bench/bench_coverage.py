@@ -1,0 +1,127 @@
+# SPDX-License-Identifier: MIT
+"""How many lines of the passes in the table does fuzzing reach? At least 70% in ten minutes.
+
+Usage: bench_coverage.py [--time SECONDS] [-j N] [--seed N]
+
+The files that define the passes are compiled again with gcov's counters, in BUILD/coverage. The
+lines are those of every function in them that nircheck links. Files whose passes are only for
+graphics are counted apart: no compute shader has work for them.
+"""
+
+import argparse
+import json
+import os
+import re
+import shlex
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import harness
+
+sys.path.insert(0, str(harness.ROOT / "passes" / "table_gen"))
+import rows  # noqa: E402
+
+BUILD = Path(os.environ["NIRCHECK_BUILD"])
+WORK = BUILD / "coverage"
+LINKER_SCRIPT = """SECTIONS {
+   .counters (NOLOAD) : ALIGN(4096) {
+      counters_start = .; *(.bss.__gcov0.*) . = ALIGN(4096); counters_end = .;
+   }
+} INSERT BEFORE .bss;
+"""
+
+
+def output_of(*command):
+    return subprocess.run(list(map(str, command)), cwd=BUILD, check=True, text=True,
+                          stdout=subprocess.PIPE).stdout
+
+
+def functions_in(path):
+    return set(re.findall(r" [Tt] (\w+)", output_of("nm", "--defined-only", path)))
+
+
+def files_of(passes):
+    """Each compile command of Mesa's NIR library that defines passes, with their names."""
+    for entry in json.loads((BUILD / "compile_commands.json").read_text(encoding="utf-8")):
+        if "/libnir.a.p/" in entry["output"]:
+            if defined := passes & functions_in(entry["output"]):
+                yield entry, defined
+
+
+def instrument(entry):
+    output = WORK / Path(entry["output"]).name
+    if not output.exists() or output.stat().st_mtime < (BUILD / entry["output"]).stat().st_mtime:
+        words = shlex.split(entry["command"])
+        output_of(*words[:words.index("-MD")], "-Og", "-g0", "--coverage", "-fdata-sections",
+                  "-c", entry["file"], "-o", output)
+    return output
+
+
+def link(objects):
+    (WORK / "counters.ld").write_text(LINKER_SCRIPT)
+    words = shlex.split(output_of("ninja", "-t", "commands", "nircheck").splitlines()[-1])
+    output_of("cc", "-c", Path(__file__).with_name("shared_counters.c"), "-o", WORK / "shared.o")
+    rest = words[words.index("-o") + 2:]
+    output_of(words[0], "-o", WORK / "nircheck", "--coverage", "-Wl,--strip-debug",
+              f"-Wl,-T,{WORK / 'counters.ld'}", WORK / "shared.o", *objects, *rest)
+
+
+def lines_of(entry, instrumented, linked):
+    """For each line of the file that is part of the program, whether it ran."""
+    report = json.loads(output_of("gcov", "--json-format", "--stdout", instrumented))
+    lines = {}
+    for file in report["files"]:
+        if Path(file["file"]).name == Path(entry["file"]).name:
+            dropped = functions_in(instrumented) - linked
+            for line in file["lines"]:
+                if line.get("function_name") not in dropped:
+                    number = line["line_number"]
+                    lines[number] = lines.get(number, False) or line["count"] > 0
+    return lines.values()
+
+
+def print_share(what, files):
+    hit, total = (sum(file[i] for file in files) for i in (0, 1))
+    print(f"{what}: {hit} of {total} lines in {len(files)} files, {hit / total:.1%}")
+    return hit / total
+
+
+def main():
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--time", default="600")
+    parser.add_argument("--seed", default="1")
+    parser.add_argument("-j", default="2")
+    args = parser.parse_args()
+
+    passes = set(re.findall(r"^\w+", output_of(harness.product(), "list", "passes"), re.M))
+    files = list(files_of(passes))
+    WORK.mkdir(exist_ok=True)
+    for old in WORK.glob("*.gcda"):
+        old.unlink()
+    with ThreadPoolExecutor(int(args.j)) as pool:
+        objects = list(pool.map(instrument, (entry for entry, _ in files)))
+    link(objects)
+
+    with open(WORK / "fuzz.log", "w", encoding="utf-8") as log:
+        subprocess.run([WORK / "nircheck", "fuzz", "--time", args.time, "--seed", args.seed,
+                        "-j", args.j, "--output", WORK / "out"], stdout=log, stderr=log)
+
+    linked = functions_in(WORK / "nircheck")
+    graphics_only = set(rows.GRAPHICS_ONLY + rows.NOT_FOR_COMPUTE)
+    compute, graphics = [], []
+    for (entry, defined), instrumented in zip(files, objects):
+        lines = lines_of(entry, instrumented, linked)
+        file = (sum(lines), len(lines), Path(entry["file"]).name)
+        (graphics if defined <= graphics_only else compute).append(file)
+
+    print("the ten worst:")
+    for hit, total, name in sorted(compute, key=lambda file: file[0] / file[1])[:10]:
+        print(f"  {name:48} {hit:4} of {total:4}  {hit / total:4.0%}")
+    print_share("with the passes for graphics", compute + graphics)
+    return print_share("passes for compute (at least 70%)", compute) < 0.7
+
+
+if __name__ == "__main__":
+    sys.exit(main())

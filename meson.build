@@ -127,7 +127,7 @@ libnircheck = static_library(
 )
 
 # Every case is a fork, which would bind each library call anew.
-nircheck_link_args = ['-Wl,--gc-sections', '-Wl,-z,now']
+nircheck_link_args = ['-Wl,--gc-sections', '-Wl,-z,now', '-Wl,--build-id']
 foreach symbol : nircheck_wraps
   nircheck_link_args += f'-Wl,--wrap=@symbol@'
 endforeach

@@ -10,7 +10,6 @@
 
 struct batch {
    struct nc_reporting *reporting;
-   struct nc_patterns *filter; /* or NULL */
    unsigned unexpected;
 };
 
@@ -21,7 +20,7 @@ is_wanted(void *data, const char *name)
    const struct batch *batch = data;
    const struct nc_options *options = batch->reporting->options;
    return XXH64(name, strlen(name), 0) % options->fraction == options->fraction_start - 1 &&
-          (!batch->filter || nc_patterns_match(batch->filter, name));
+          nc_patterns_match(batch->reporting->options->chosen, name);
 }
 
 static const char *
@@ -88,13 +87,7 @@ note_settings(struct nc_reporting *reporting)
 struct nc_reporting *
 nc_run_batch(struct nc_options *options, const char *command)
 {
-   struct batch batch = {.filter = options->filter ? nc_patterns_create(options) : NULL};
-   const char *error = batch.filter ? nc_patterns_add(batch.filter, options->filter) : NULL;
-   if (error) {
-      nc_error("--filter: %s", error);
-      return NULL;
-   }
-
+   struct batch batch = {0};
    nc_options_find_sources(options);
    if (!options->suite.sources.size) {
       nc_error("no kernel or shader is in the paths given");

@@ -10,17 +10,32 @@
 
 #include "cli/batch.h"
 #include "runner/escape.h"
-#include "runner/journal.h"
 #include "runner/process.h"
 #include "runner/report/terminal.h"
 
-/* In shared memory: a child's struct nc_reduction, and what that points to. */
+#include "util/blob.h"
+
+/* In shared memory. */
 struct job {
    pid_t pid; /* while it runs */
-   struct nc_shrinkage nir;
-   enum nc_stop stop;
-   char error[1024], reproducer[1024], message[4096], detail[65536];
+   size_t size;
+   _Alignas(8) uint8_t reduction[1 << 20];
 };
+
+static void
+answer(struct job *job, const struct nc_reduction *reduction)
+{
+   struct blob blob;
+   blob_init_fixed(&blob, job->reduction, sizeof(job->reduction));
+   nc_reduction_pack(&blob, reduction);
+   job->size = blob.size;
+}
+
+static void
+fail(struct job *job, const char *why)
+{
+   answer(job, &(struct nc_reduction){.error = why});
+}
 
 struct queue {
    struct nc_reporting *reporting;
@@ -75,19 +90,11 @@ do_job(struct nc_options *options, const struct nc_example *example, double seco
    };
    struct nc_case c;
    if (!find_case(options, &options->suite, example, &c)) {
-      nc_set_text(job->error, "its file no longer gives this case");
+      fail(job, "its file no longer gives this case");
       return;
    }
 
-   const struct nc_reduction *reduction = nc_reduce(options, &c, &example->finding, &how);
-   if (!reduction->error) {
-      job->nir = reduction->nir;
-      job->stop = reduction->stop;
-      nc_set_text(job->reproducer, reduction->reproducer);
-      nc_set_text(job->message, reduction->finding->message);
-      nc_set_text(job->detail, reduction->finding->detail);
-   }
-   nc_set_text(job->error, reduction->error ? reduction->error : "");
+   answer(job, nc_reduce(options, &c, &example->finding, &how));
 }
 
 /* What is left of --time is shared out evenly among the rounds still to come. */
@@ -101,13 +108,13 @@ start_job(struct queue *queue)
    struct job *job = &queue->jobs[queue->started++];
 
    if (nc_interrupted() || (queue->deadline && seconds <= 0)) {
-      nc_set_text(job->error, nc_stop_text(nc_interrupted() ? NC_STOP_INTERRUPTED : NC_STOP_TIME));
+      fail(job, nc_stop_text(nc_interrupted() ? NC_STOP_INTERRUPTED : NC_STOP_TIME));
       return;
    }
 
    nc_clear_progress();
    nc_show_progress("reducing finding %u of %u: %s", queue->started, queue->count, bug->signature);
-   nc_set_text(job->error, nc_stop_text(NC_STOP_DIED));
+   fail(job, nc_stop_text(NC_STOP_DIED));
    const pid_t pid = nc_fork();
    if (pid == 0) {
       do_job(options, nc_bug_best(bug), seconds, job);
@@ -157,15 +164,9 @@ nc_reduce_batch(struct nc_reporting *reporting, double deadline)
    }
 
    for (unsigned i = 0; i < queue.count; i++) {
-      const struct job *job = &queue.jobs[i];
-      const struct nc_reduction reduction = {
-         .error = *job->error ? job->error : NULL,
-         .reproducer = job->reproducer,
-         .nir = job->nir,
-         .stop = job->stop,
-         .finding = &(struct nc_finding){.message = job->message, .detail = job->detail},
-      };
-      nc_reporting_reduced(reporting, queue.bugs[i], &reduction);
+      struct blob_reader reader;
+      blob_reader_init(&reader, queue.jobs[i].reduction, queue.jobs[i].size);
+      nc_reporting_reduced(reporting, queue.bugs[i], nc_reduction_unpack(reporting, &reader));
    }
    nc_shared_free(queue.jobs, queue.count * sizeof(struct job));
 }

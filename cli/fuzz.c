@@ -9,16 +9,13 @@
 
 #include "cli/commands.h"
 #include "cli/reporting.h"
+#include "corpus/file.h"
 #include "fuzz/campaign.h"
 #include "fuzz/vary.h"
 #include "runner/process.h"
 #include "runner/report/terminal.h"
 
 #include "util/hash_table.h"
-
-/* A fuzzed case takes milliseconds, so the usual minute would be a long wait for a hang. */
-#define USUAL_TIMEOUT 60
-#define FUZZ_TIMEOUT 2
 
 #define STATE_SECONDS 1
 #define REPORT_SECONDS 30
@@ -129,6 +126,19 @@ note_reduction(void *reporting, struct nc_bug *bug, const struct nc_reduction *r
    nc_reporting_reduced(reporting, bug, reduction);
 }
 
+static uint32_t
+hash_files(uint32_t hash, const struct util_dynarray *paths)
+{
+   void *mem_ctx = ralloc_context(NULL);
+   util_dynarray_foreach(paths, const char *, path) {
+      char *error;
+      const char *text = nc_read_text(mem_ctx, *path, &error);
+      hash = text ? _mesa_hash_data_with_seed(text, strlen(text) + 1, hash) : hash;
+   }
+   ralloc_free(mem_ctx);
+   return hash;
+}
+
 /* All that decides which cases a campaign makes, and what it says of them. */
 static const char *
 all_settings(const struct nc_options *options, const struct nc_summary *summary)
@@ -146,10 +156,15 @@ all_settings(const struct nc_options *options, const struct nc_summary *summary)
          ralloc_asprintf_append(&text, " %s %s", given[i][0], given[i][1]);
    }
 
-   uint32_t hash = 0;
+   const struct nc_case *c = &options->suite.prototype;
+   ralloc_asprintf_append(&text, " --timeout %g --memory %zu", c->timeout, c->max_bytes >> 20);
+
+   uint32_t hash = options->passes ? _mesa_hash_string(options->passes) : 0;
+   hash = hash_files(hash, &options->skips);
+   hash = hash_files(hash, &options->flakes);
    util_dynarray_foreach(&options->suite.sources, struct nc_source, source)
       hash = _mesa_hash_data_with_seed(source->name, strlen(source->name) + 1, hash);
-   return ralloc_asprintf(options, "%s, and corpus files %08x", text, hash);
+   return ralloc_asprintf(options, "%s, and files that hash to %08x", text, hash);
 }
 
 static void
@@ -168,8 +183,10 @@ print_campaign(const struct fuzz *f)
 static const char *
 make_plan(struct nc_options *options, struct nc_fuzz_plan *plan, uint64_t *seed)
 {
-   *plan = (struct nc_fuzz_plan){
-      .suite = &options->suite, .sources = parse_sources(options), .focus = options->focus};
+   *plan = (struct nc_fuzz_plan){.suite = &options->suite,
+                                 .sources = parse_sources(options),
+                                 .focus = options->focus,
+                                 .filter = options->chosen};
    if (!runs && !options->suite.time)
       return "give --runs N or --time SECONDS";
    if (!parse_seed(seed))
@@ -177,13 +194,6 @@ make_plan(struct nc_options *options, struct nc_fuzz_plan *plan, uint64_t *seed)
    if (!plan->sources)
       return "--sources takes any of mutate, generate and vary, with commas between";
 
-   if (options->suite.prototype.timeout == USUAL_TIMEOUT)
-      options->suite.prototype.timeout = FUZZ_TIMEOUT;
-   if (options->filter) {
-      struct nc_patterns *filter = nc_patterns_create(options);
-      nc_patterns_add(filter, options->filter);
-      plan->filter = filter;
-   }
    if ((plan->sources & NC_FUZZ_MUTATE) || !(plan->sources & NC_FUZZ_GENERATE))
       nc_options_find_sources(options);
    util_dynarray_foreach(&options->suite.sources, struct nc_source, source) {
@@ -268,6 +278,7 @@ const struct nc_command nc_command_fuzz = {
    .example = "nircheck fuzz --focus nir_opt_if --time 60",
    .runs_cases = true,
    .reports = true,
+   .timeout = 2, /* a case takes milliseconds, so a minute would be a long wait for a hang */
    .options =
       (const struct nc_option[]){
          {"seed", 0, NC_OPTION_STRING, &seed_text, "N",

@@ -3,7 +3,6 @@
 /* From a command's operands to its files and cases. */
 
 #include <libgen.h>
-#include <regex.h>
 #include <unistd.h>
 
 #include "cli/options.h"
@@ -31,14 +30,8 @@ nc_options_find_sources(struct nc_options *options)
 static bool
 is_chosen(const struct nc_options *options, const struct nc_case *c)
 {
-   if (options->suite.entry && strcmp(options->suite.entry, c->pipeline.entry->name) != 0)
-      return false;
-
-   regex_t regex;
-   regcomp(&regex, options->filter ? options->filter : "", REG_EXTENDED | REG_NOSUB);
-   const bool matches = regexec(&regex, c->name, 0, NULL, 0) == 0;
-   regfree(&regex);
-   return matches;
+   return (!options->suite.entry || !strcmp(options->suite.entry, c->pipeline.entry->name)) &&
+          nc_patterns_match(options->chosen, c->name);
 }
 
 /* Returns why it has added none, or NULL. */

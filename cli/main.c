@@ -17,10 +17,8 @@ print_usage(FILE *stream)
    fputs("nircheck runs kernels through Mesa's passes, checks the IR after each, and reduces what\n"
          "fails.\n\nUsage: nircheck COMMAND [OPTION...] [ARGUMENT...]\n\n",
          stream);
-   for (unsigned i = 0; i < ARRAY_SIZE(commands); i++) {
-      if (commands[i])
-         fprintf(stream, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
-   }
+   for (unsigned i = 0; i < ARRAY_SIZE(commands); i++)
+      fprintf(stream, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
    fputs("\n`nircheck COMMAND --help` gives a command's options and an example.\n", stream);
 }
 
@@ -58,7 +56,7 @@ main(int argc, char **argv)
    }
 
    for (unsigned i = 0; i < ARRAY_SIZE(commands); i++) {
-      if (commands[i] && !strcmp(argv[1], commands[i]->name))
+      if (!strcmp(argv[1], commands[i]->name))
          return run_command(commands[i], argc - 1, argv + 1);
    }
    return nc_error("unknown command '%s'; see nircheck --help", argv[1]);

@@ -4,7 +4,6 @@
 
 #include "cli/options.h"
 
-#include <regex.h>
 #include <sched.h>
 #include <unistd.h>
 
@@ -20,6 +19,7 @@ static struct {
    struct util_dynarray targets, includes, defines, cl_options;
    const char *checks, *arg_align;
    unsigned megabytes;
+   double timeout;
 } given = {.megabytes = 2048};
 
 static void
@@ -49,7 +49,7 @@ add_case_rows(struct util_dynarray *rows, struct nc_options *o)
       {NULL, 'D', NC_OPTION_LIST, &given.defines, "MACRO[=VALUE]", "define a macro"},
       {"cl-options", 0, NC_OPTION_LIST, &given.cl_options, "STRING", "OpenCL build options"},
       {"jobs", 'j', NC_OPTION_COUNT, &o->suite.jobs, "N", "workers (default all cores)"},
-      {"timeout", 0, NC_OPTION_SECONDS, &c->timeout, "SECONDS", "CPU time for a case's passes (default 60)"},
+      {"timeout", 0, NC_OPTION_SECONDS, &given.timeout, "SECONDS", "CPU time for a case's passes (default 60; for fuzz, 2)"},
       {"memory", 0, NC_OPTION_COUNT, &given.megabytes, "MEGABYTES", "memory for a case (default 2048; 0 is no limit)"},
       {"time", 0, NC_OPTION_SECONDS, &o->suite.time, "SECONDS", "stop the whole command after this long"},
       {0},
@@ -176,6 +176,15 @@ read_flags(struct nc_options *o)
 }
 
 static void
+read_filter(struct nc_options *o)
+{
+   o->chosen = nc_patterns_create(o);
+   const char *error = nc_patterns_add(o->chosen, o->filter ? o->filter : "^");
+   if (error)
+      nc_usage_error("--filter: %s", error);
+}
+
+static void
 check_ranges(const struct nc_options *o)
 {
    if (o->suite.jobs < 1 || o->suite.jobs > MAX_JOBS)
@@ -187,14 +196,6 @@ check_ranges(const struct nc_options *o)
                      o->fraction);
    if (!*o->output)
       nc_usage_error("--output needs a folder's name");
-
-   regex_t regex;
-   char cause[128];
-   const int status = regcomp(&regex, o->filter ? o->filter : "", REG_EXTENDED | REG_NOSUB);
-   regerror(status, &regex, cause, sizeof(cause));
-   if (status)
-      nc_usage_error("--filter '%s': %s", o->filter, cause);
-   regfree(&regex);
 }
 
 static struct nc_options *
@@ -211,7 +212,7 @@ create_options(void)
 
    cpu_set_t cores;
    o->suite.jobs = sched_getaffinity(0, sizeof(cores), &cores) ? 1 : CPU_COUNT(&cores);
-   o->suite.prototype = (struct nc_case){.timeout = 60, .invent = true};
+   o->suite.prototype = (struct nc_case){.invent = true};
    o->output = "nircheck-out";
    o->fraction = o->fraction_start = 1;
    o->case_arguments = "";
@@ -234,8 +235,12 @@ nc_parse_options(const struct nc_command *command, int argc, char **argv)
    check_ranges(o);
    if (command->runs_cases) {
       o->checks_given = given.checks;
+      o->suite.prototype.timeout = given.timeout      ? given.timeout
+                                   : command->timeout ? command->timeout
+                                                      : 60;
       o->suite.prototype.checks = read_checks(o, given.checks ? given.checks : "all");
       o->suite.prototype.max_bytes = (size_t)given.megabytes << 20;
+      read_filter(o);
       read_targets(o);
       read_chain(o);
       read_flags(o);

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "corpus/flags.h"
+#include "runner/patterns.h"
 #include "runner/suite.h"
 
 enum nc_exit {
@@ -39,6 +40,7 @@ struct nc_command {
    const char *example;
    bool runs_cases;                 /* takes the options that choose and run cases */
    bool reports;                    /* takes those for the output folder and baselines */
+   double timeout;                  /* its default for --timeout, if that is not the usual one */
    const struct nc_option *options; /* its own, ending in a zeroed row; or NULL */
    int (*run)(struct nc_options *options);
 };
@@ -52,6 +54,7 @@ struct nc_options {
    bool target_given, checks_given;
    const char *passes; /* the chain's text, with @FILE read; or NULL */
    const char *root, *filter, *focus, *output, *baseline;
+   struct nc_patterns *chosen;         /* by --filter, or else every name */
    unsigned address_bits;              /* 0 unless overridden */
    struct util_dynarray skips, flakes; /* const char *: files */
    unsigned fraction, fraction_start;

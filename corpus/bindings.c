@@ -37,6 +37,16 @@ nc_find_binding(const struct nc_bindings *bindings, enum nc_home home, uint32_t 
    return NULL;
 }
 
+const struct nc_binding *
+nc_find_home(const struct nc_bindings *bindings, enum nc_home home, uint32_t slot)
+{
+   util_dynarray_foreach(&bindings->rows, struct nc_binding, row) {
+      if (row->home == home && row->slot == slot)
+         return row;
+   }
+   return NULL;
+}
+
 void
 nc_bind(struct nc_bindings *bindings, struct nc_binding row)
 {

@@ -106,6 +106,18 @@ void nc_bind(struct nc_bindings *bindings, struct nc_binding row);
 const struct nc_binding *nc_find_binding(const struct nc_bindings *bindings, enum nc_home home,
                                          uint32_t set, uint32_t slot, uint32_t offset);
 
+/* The same for a home that has only a slot. */
+const struct nc_binding *nc_find_home(const struct nc_bindings *bindings, enum nc_home home,
+                                      uint32_t slot);
+
+/* The index of NC_THING_INLINE_SAMPLER for this variable. */
+static inline uint32_t
+nc_inline_sampler_state(const nir_variable *var)
+{
+   return var->data.sampler.addressing_mode | var->data.sampler.filter_mode << 4 |
+          var->data.sampler.normalized_coordinates << 8;
+}
+
 /* Adds an argument with one home, which `row` gives, and returns its index. */
 unsigned nc_add_arg(struct nc_bindings *bindings, struct nc_arg arg, struct nc_binding row);
 

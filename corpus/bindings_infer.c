@@ -278,8 +278,7 @@ bind_kernel_variables(struct nc_bindings *bindings, const nir_shader *shader)
       struct nc_binding row = {.home = NC_HOME_VARIABLE, .slot = var->data.location};
       if (glsl_type_is_sampler(var->type) && var->data.sampler.is_inline_sampler) {
          row.thing = NC_THING_INLINE_SAMPLER;
-         row.index = var->data.sampler.addressing_mode | var->data.sampler.filter_mode << 4 |
-                     var->data.sampler.normalized_coordinates << 8;
+         row.index = nc_inline_sampler_state(var);
          nc_bind(bindings, row);
       } else if (nc_num_args(bindings) < NC_MAX_ARGS) {
          nc_add_arg(bindings, nc_arg_for_variable(var), row);

@@ -40,7 +40,7 @@ hash_string(struct mesa_blake3 *hasher, const char *string)
 
 /* Whether the same text could compile differently somewhere else. */
 static bool
-depends_on_place(const struct nc_program *program)
+depends_on_place(const struct nc_source_text *program)
 {
    bool depends = false;
    util_dynarray_foreach(&program->flags, const char *, flag)
@@ -50,7 +50,8 @@ depends_on_place(const struct nc_program *program)
 }
 
 char *
-nc_cache_path(void *mem_ctx, const struct nc_program *program, const struct util_dynarray *recipe)
+nc_cache_path(void *mem_ctx, const struct nc_source_text *program,
+              const struct util_dynarray *recipe)
 {
    const char *folder = cache_folder(mem_ctx);
    if (!folder)
@@ -167,7 +168,7 @@ string_set(void *mem_ctx)
 
 /* The files that were read, and every other place where the search for one could have ended. */
 static struct set *
-files_to_watch(void *mem_ctx, const struct nc_program *program, const char *rule)
+files_to_watch(void *mem_ctx, const struct nc_source_text *program, const char *rule)
 {
    struct set *read = string_set(mem_ctx), *folders = string_set(mem_ctx);
    parse_rule(mem_ctx, rule, read);
@@ -205,7 +206,8 @@ edited_since(const char *path, struct timespec start)
 }
 
 void
-nc_cache_put(const char *path, const struct nc_program *program, const struct nc_compiled *compiled)
+nc_cache_put(const char *path, const struct nc_source_text *program,
+             const struct nc_compiled *compiled)
 {
    if (!path || compiled->error)
       return;

@@ -9,7 +9,7 @@
 #include "corpus/spirv.h"
 
 /* What to compile. */
-struct nc_program {
+struct nc_source_text {
    const char *path; /* for messages, and to find what it includes */
    const char *text;
    unsigned first_line;        /* of `text`, if that is only a part of the file; else 0 */
@@ -25,7 +25,7 @@ struct nc_compiled {
    const char *dependencies; /* the files that the compiler read, as a rule for make */
 };
 
-struct nc_compiled nc_compile_opencl_c(void *mem_ctx, const struct nc_program *program,
+struct nc_compiled nc_compile_opencl_c(void *mem_ctx, const struct nc_source_text *program,
                                        const struct nc_compile_options *options);
 
-struct nc_compiled nc_compile_glsl(void *mem_ctx, const struct nc_program *program);
+struct nc_compiled nc_compile_glsl(void *mem_ctx, const struct nc_source_text *program);

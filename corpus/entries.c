@@ -213,7 +213,8 @@ restore_signs(struct nc_bindings *bindings, const char *types)
 {
    util_dynarray_foreach(&bindings->args, struct nc_arg, arg) {
       struct nc_value_type type;
-      if (nc_parse_type(types, &type) && arg->type != nir_type_invalid &&
+      const char *end = nc_parse_type(types, &type);
+      if (end && strchr("*,", *end) && nir_alu_type_get_base_type(arg->type) == nir_type_uint &&
           type.scalar == (nir_type_int | nir_alu_type_get_type_size(arg->type)))
          arg->type = type.scalar;
       types = strchr(types, ',');
@@ -306,7 +307,7 @@ nc_read_entries(struct nc_module *module)
 {
    struct reader r = {.module = module, .scratch = ralloc_context(NULL)};
    r.ids = _mesa_hash_table_u64_create(r.scratch);
-   r.arg_types = _mesa_hash_table_create(r.scratch, _mesa_hash_string, _mesa_key_string_equal);
+   r.arg_types = _mesa_string_hash_table_create(r.scratch);
 
    const bool opencl = nc_module_declares(module, SpvCapabilityKernel);
    module->environment = opencl ? NC_ENV_OPENCL : NC_ENV_VULKAN;

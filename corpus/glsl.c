@@ -26,7 +26,7 @@ find_glslang(void *mem_ctx, const char **error)
 }
 
 static struct nc_compiled
-run_glslang(void *mem_ctx, const char *glslang, const struct nc_program *program)
+run_glslang(void *mem_ctx, const char *glslang, const struct nc_source_text *program)
 {
    struct util_dynarray argv;
    util_dynarray_init(&argv, mem_ctx);
@@ -62,7 +62,7 @@ run_glslang(void *mem_ctx, const char *glslang, const struct nc_program *program
 }
 
 struct nc_compiled
-nc_compile_glsl(void *mem_ctx, const struct nc_program *program)
+nc_compile_glsl(void *mem_ctx, const struct nc_source_text *program)
 {
    struct nc_compiled compiled = {0};
    const char *glslang = find_glslang(mem_ctx, &compiled.error);

@@ -239,8 +239,7 @@ make_name_unique(struct hash_table *uses, struct nc_launch *launch)
 static void
 finish_tests(struct reader *r)
 {
-   struct hash_table *uses =
-      _mesa_hash_table_create(r->s.mem_ctx, _mesa_hash_string, _mesa_key_string_equal);
+   struct hash_table *uses = _mesa_string_hash_table_create(r->s.mem_ctx);
    util_dynarray_foreach(&r->header->tests, struct nc_test, test) {
       r->s.line = test->line;
       if (!test->launch->entry)

@@ -37,7 +37,3 @@ struct nc_header *nc_header_read(void *mem_ctx, const char *text, enum nc_format
 
 /* Why a device with these features would not run the tests, or NULL. */
 const char *nc_header_refusal(struct nc_header *header, const struct nc_compile_options *options);
-
-/* Why `launch` does not suit these arguments, or NULL. */
-char *nc_launch_mismatch(void *mem_ctx, const struct nc_launch *launch,
-                         const struct nc_bindings *bindings);

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Whether a header suits the target, and its tests the kernels that they name. */
+/* Whether a header suits the target. */
 
 #include "corpus/header.h"
 
@@ -53,40 +53,6 @@ nc_header_refusal(struct nc_header *header, const struct nc_compile_options *opt
    util_dynarray_foreach(&header->extensions, const char *, name) {
       if (!has_extension(options, *name))
          return ralloc_asprintf(header, "the target has no %.200s", *name);
-   }
-   return NULL;
-}
-
-static const char *
-mismatch(void *mem_ctx, const struct nc_arg *arg, const struct nc_input *input)
-{
-   if (arg->kind == NC_ARG_SAMPLER)
-      return input->size ? "is a sampler" : NULL;
-   if (!input->size)
-      return "is not given";
-   if ((arg->kind == NC_ARG_IMAGE) != (input->image.width != 0))
-      return arg->kind == NC_ARG_IMAGE ? "is an image" : "is not an image";
-   if (arg->kind == NC_ARG_VALUE && !input->bytes)
-      return "needs a value";
-   if (arg->kind == NC_ARG_VALUE && input->size != arg->size)
-      return ralloc_asprintf(mem_ctx, "has %u bytes, not %u", arg->size, input->size);
-   return NULL;
-}
-
-char *
-nc_launch_mismatch(void *mem_ctx, const struct nc_launch *launch,
-                   const struct nc_bindings *bindings)
-{
-   if (launch->num_inputs != nc_num_args(bindings)) {
-      return ralloc_asprintf(mem_ctx, "%s takes %u arguments, and the test gives %u", launch->entry,
-                             nc_num_args(bindings), launch->num_inputs);
-   }
-
-   for (unsigned i = 0; i < launch->num_inputs; i++) {
-      const struct nc_arg *arg = util_dynarray_element(&bindings->args, struct nc_arg, i);
-      const char *why = mismatch(mem_ctx, arg, &launch->inputs[i]);
-      if (why)
-         return ralloc_asprintf(mem_ctx, "argument %u of %s %s", i, launch->entry, why);
    }
    return NULL;
 }

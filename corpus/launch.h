@@ -53,3 +53,7 @@ struct nc_launch *nc_launch_clone(void *mem_ctx, const struct nc_launch *launch)
 char *nc_launch_write(void *mem_ctx, const struct nc_launch *launch);
 struct nc_launch *nc_launch_read(void *mem_ctx, const char *text, unsigned first_line,
                                  char **error);
+
+/* Why `launch` does not suit these arguments, or NULL. */
+char *nc_launch_mismatch(void *mem_ctx, const struct nc_launch *launch,
+                         const struct nc_bindings *bindings);

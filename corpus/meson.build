@@ -13,6 +13,7 @@ nircheck_sources += files(
   'header_fit.c',
   'launch.c',
   'launch_text.c',
+  'llvm_tools.c',
   'manifest.c',
   'module.c',
   'nir_module.c',

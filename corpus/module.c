@@ -150,7 +150,8 @@ gather_flags(struct nc_module *module, const struct nc_header *header,
 
 /* Points `program`, which is the whole file so far, at a .program_test's source. */
 static const char *
-find_source(struct nc_module *module, const struct nc_header *header, struct nc_program *program)
+find_source(struct nc_module *module, const struct nc_header *header,
+            struct nc_source_text *program)
 {
    char *error = NULL;
    if (header->source) {
@@ -165,7 +166,7 @@ find_source(struct nc_module *module, const struct nc_header *header, struct nc_
 }
 
 static struct nc_compiled
-compile(struct nc_module *module, struct nc_header *header, struct nc_program *program,
+compile(struct nc_module *module, struct nc_header *header, struct nc_source_text *program,
         const struct nc_compile_options *options)
 {
    struct nc_compiled compiled = {.skip = nc_header_refusal(header, options)};
@@ -181,7 +182,7 @@ static void
 load_source(struct nc_module *module, const struct nc_compile_options *options)
 {
    const struct nc_source *source = module->source;
-   struct nc_program program = {.path = source->path};
+   struct nc_source_text program = {.path = source->path};
    char *error;
    clock_gettime(CLOCK_REALTIME, &program.read_at);
    program.text = nc_read_text(module, source->path, &error);

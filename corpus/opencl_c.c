@@ -6,15 +6,8 @@
 
 #include "corpus/cache.h"
 #include "corpus/file.h"
+#include "corpus/llvm_tools.h"
 #include "corpus/tool.h"
-
-#define OLDEST_LLVM 14
-#define NEWEST_LLVM 30
-
-struct toolchain {
-   const char *clang, *translator;
-   unsigned version; /* LLVM's major version, or 0 until it is needed */
-};
 
 /* clang-format off */
 static const char *const clang_flags[] = {
@@ -72,67 +65,6 @@ has(const struct nc_compile_options *options, const struct feature *feature)
    return (bool *)((char *)options + feature->offset);
 }
 
-static char *
-find_versioned(void *mem_ctx, const char *name, unsigned version)
-{
-   char versioned[32];
-   snprintf(versioned, sizeof(versioned), "%s-%u", name, version);
-   return nc_find_tool(mem_ctx, versioned);
-}
-
-/* The translator only reads bitcode up to its own version, so prefer a pair that matches. The
- * oldest pair wins: installing a newer LLVM for something else should change no result.
- */
-static char *
-find_toolchain(void *mem_ctx, struct toolchain *tools)
-{
-   const char *clang = getenv("NIRCHECK_CLANG"), *translator = getenv("NIRCHECK_LLVM_SPIRV");
-   clang = clang && clang[0] ? clang : NULL;
-   tools->clang = clang ? nc_find_tool(mem_ctx, clang) : NULL;
-   if (translator && translator[0]) {
-      tools->translator = nc_find_tool(mem_ctx, translator);
-      if (!tools->translator)
-         return ralloc_asprintf(mem_ctx, "NIRCHECK_LLVM_SPIRV: no program '%s'", translator);
-   }
-   if (clang && !tools->clang)
-      return ralloc_asprintf(mem_ctx, "NIRCHECK_CLANG: no program '%s'", clang);
-
-   const char *unpaired = NULL;
-   for (unsigned version = OLDEST_LLVM; version <= NEWEST_LLVM && !tools->translator; version++) {
-      const char *found = find_versioned(mem_ctx, "llvm-spirv", version);
-      const char *partner = found && !clang ? find_versioned(mem_ctx, "clang", version) : NULL;
-      if (partner)
-         *tools = (struct toolchain){partner, found, version};
-      else if (found)
-         unpaired = found;
-   }
-
-   if (!tools->translator)
-      tools->translator = nc_find_tool(mem_ctx, "llvm-spirv");
-   if (!tools->translator)
-      tools->translator = unpaired;
-   if (!tools->clang)
-      tools->clang = nc_find_tool(mem_ctx, "clang");
-   for (unsigned version = OLDEST_LLVM; version <= NEWEST_LLVM && !tools->clang; version++)
-      tools->clang = find_versioned(mem_ctx, "clang", version);
-
-   if (!tools->clang)
-      return "OpenCL C needs clang, which is not on PATH (or set NIRCHECK_CLANG)";
-   if (!tools->translator)
-      return "OpenCL C needs llvm-spirv, which is not on PATH (or set NIRCHECK_LLVM_SPIRV)";
-   return NULL;
-}
-
-static unsigned
-ask_version(void *mem_ctx, const char *clang)
-{
-   struct util_dynarray argv;
-   util_dynarray_init(&argv, mem_ctx);
-   nc_add_words(&argv, clang, "-dumpversion", NULL);
-   const struct nc_tool_run run = nc_run_tool(mem_ctx, &argv, "", 0);
-   return run.error ? 0 : strtoul(run.output, NULL, 10);
-}
-
 /* The arguments that do not come from the program. */
 static void
 add_target_flags(void *mem_ctx, const struct nc_compile_options *options,
@@ -167,7 +99,7 @@ add_program_flag(struct util_dynarray *argv, const char *flag)
 }
 
 static struct nc_tool_run
-run_clang(void *mem_ctx, const struct toolchain *tools, const struct nc_program *program,
+run_clang(void *mem_ctx, const struct nc_toolchain *tools, const struct nc_source_text *program,
           const struct nc_compile_options *options)
 {
    struct util_dynarray argv;
@@ -195,7 +127,7 @@ run_clang(void *mem_ctx, const struct toolchain *tools, const struct nc_program 
 }
 
 static char *
-translate_to(void *mem_ctx, const struct toolchain *tools, const struct nc_tool_run *bitcode,
+translate_to(void *mem_ctx, const struct nc_toolchain *tools, const struct nc_tool_run *bitcode,
              const char *version, struct nc_spirv *spirv)
 {
    struct util_dynarray argv;
@@ -216,7 +148,7 @@ translate_to(void *mem_ctx, const struct toolchain *tools, const struct nc_tool_
  * one mended.
  */
 static struct nc_compiled
-translate(void *mem_ctx, const struct toolchain *tools, const struct nc_tool_run *bitcode)
+translate(void *mem_ctx, const struct nc_toolchain *tools, const struct nc_tool_run *bitcode)
 {
    struct nc_compiled compiled = {.dependencies = bitcode->dependencies};
    const char *error =
@@ -238,7 +170,7 @@ translate(void *mem_ctx, const struct toolchain *tools, const struct nc_tool_run
  * them on one after another, and names the one that made the difference.
  */
 static struct nc_compiled
-excuse(void *mem_ctx, const struct toolchain *tools, const struct nc_program *program,
+excuse(void *mem_ctx, const struct nc_toolchain *tools, const struct nc_source_text *program,
        const struct nc_compile_options *options, const char *error)
 {
    struct nc_compile_options richer = *options;
@@ -259,11 +191,11 @@ excuse(void *mem_ctx, const struct toolchain *tools, const struct nc_program *pr
 }
 
 struct nc_compiled
-nc_compile_opencl_c(void *mem_ctx, const struct nc_program *program,
+nc_compile_opencl_c(void *mem_ctx, const struct nc_source_text *program,
                     const struct nc_compile_options *options)
 {
-   struct toolchain tools = {0};
-   struct nc_compiled compiled = {.error = find_toolchain(mem_ctx, &tools)};
+   struct nc_toolchain tools = {0};
+   struct nc_compiled compiled = {.error = nc_find_toolchain(mem_ctx, &tools)};
    if (compiled.error)
       return compiled;
 
@@ -277,7 +209,7 @@ nc_compile_opencl_c(void *mem_ctx, const struct nc_program *program,
       return compiled;
 
    if (!tools.version)
-      tools.version = ask_version(mem_ctx, tools.clang);
+      tools.version = nc_clang_version(mem_ctx, tools.clang);
    const struct nc_tool_run bitcode = run_clang(mem_ctx, &tools, program, options);
    compiled = bitcode.error ? excuse(mem_ctx, &tools, program, options, bitcode.error)
                             : translate(mem_ctx, &tools, &bitcode);

@@ -32,7 +32,7 @@ struct node {
 
 struct found {
    struct nc_source source;
-   const char *place; /* source.name is its tail, unless that is relative to --root */
+   const char *place; /* source.name is its tail, unless that begins with ".." */
 };
 
 struct finder {
@@ -281,6 +281,8 @@ static void
 lengthen(struct found *found)
 {
    const char *name = found->source.name;
+   if (name < found->place || name > strchr(found->place, '\0'))
+      name = strchr(found->place, '\0');
    for (name -= name > found->place; name > found->place && name[-1] != '/';)
       name--;
    found->source.name = name;
@@ -310,7 +312,7 @@ nc_find_sources(void *mem_ctx, const char *const *paths, unsigned num_paths, con
 {
    struct finder f = {.mem_ctx = mem_ctx, .scratch = ralloc_context(NULL)};
    f.root = root ? real_path(f.scratch, root) : NULL;
-   f.manifests = _mesa_hash_table_create(f.scratch, _mesa_hash_string, _mesa_key_string_equal);
+   f.manifests = _mesa_string_hash_table_create(f.scratch);
    f.seen = _mesa_set_create(f.scratch, _mesa_hash_string, _mesa_key_string_equal);
    util_dynarray_init(&f.links, f.scratch);
    util_dynarray_init(&f.found, f.scratch);

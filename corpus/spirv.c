@@ -169,3 +169,19 @@ nc_spirv_validate(void *mem_ctx, const uint32_t *words, size_t num_words)
    spvDiagnosticDestroy(diagnostic);
    return NULL;
 }
+
+char *
+nc_spirv_disassemble(void *mem_ctx, const struct nc_spirv *spirv)
+{
+   const uint32_t options = SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES |
+                            SPV_BINARY_TO_TEXT_OPTION_INDENT | SPV_BINARY_TO_TEXT_OPTION_NO_HEADER;
+   spv_context context = spvContextCreate(SPV_ENV_UNIVERSAL_1_6);
+   spv_text text = NULL;
+   spvBinaryToText(context, spirv->words, spirv->num_words, options, &text, NULL);
+   char *assembly =
+      ralloc_asprintf(mem_ctx, "; SPIR-V\n; Version: %u.%u\n%s", spirv->words[1] >> 16,
+                      (spirv->words[1] >> 8) & 0xff, text ? text->str : "");
+   spvTextDestroy(text);
+   spvContextDestroy(context);
+   return assembly;
+}

@@ -46,6 +46,9 @@ bool nc_spirv_declares(const uint32_t *words, size_t num_words, SpvCapability ca
 /* A copy of a well-formed module in which each entry point lists every global variable. */
 struct nc_spirv nc_spirv_list_all_globals(void *mem_ctx, struct nc_spirv spirv);
 
+/* Assembly that nc_spirv_assemble() takes. */
+char *nc_spirv_disassemble(void *mem_ctx, const struct nc_spirv *spirv);
+
 /* The calls below return NULL, or why they failed. */
 
 /* Takes a file's bytes as words, in place. */

@@ -20,7 +20,7 @@
 #define NC_GEN_OUTPUT_BYTES 1024
 #define NC_GEN_MEMORY_BYTES 256
 
-struct nc_value {
+struct nc_term {
    nir_def *def;
    nir_alu_type kind; /* nir_type_int, nir_type_float or nir_type_bool */
    bool rounded;      /* float arithmetic went into it, so it steers no branch and no address */
@@ -66,7 +66,7 @@ struct nc_gen {
    unsigned depth, loop_depth;
    bool in_helper;
    nir_loop *continuable; /* the innermost loop, if it may have a `continue` */
-   struct nc_value values[NC_GEN_MAX_VALUES];
+   struct nc_term values[NC_GEN_MAX_VALUES];
    unsigned num_values;
    struct nc_object objects[NC_GEN_MAX_OBJECTS];
    unsigned num_objects;
@@ -92,14 +92,13 @@ double nc_edge_float(uint64_t random);
 nir_def *nc_gen_constant(struct nc_gen *g, nir_alu_type kind, unsigned bit_size, unsigned width);
 
 /* A value in scope, adapted if need be; or a new input or constant. */
-struct nc_value nc_gen_value(struct nc_gen *g, nir_alu_type kind, unsigned bit_size,
-                             unsigned width);
+struct nc_term nc_gen_value(struct nc_gen *g, nir_alu_type kind, unsigned bit_size, unsigned width);
 /* Likewise an integer, or for one bit a Boolean, that is not rounded. */
 nir_def *nc_gen_exact(struct nc_gen *g, unsigned bit_size, unsigned width);
 /* An index that is not a constant, below `count`. */
 nir_def *nc_gen_index(struct nc_gen *g, unsigned count, unsigned bit_size);
 
-void nc_gen_keep(struct nc_gen *g, struct nc_value value);
+void nc_gen_keep(struct nc_gen *g, struct nc_term value);
 /* Stores the unused values after the first `count`, and forgets all of those. */
 void nc_gen_end_scope(struct nc_gen *g, unsigned count);
 
@@ -110,9 +109,8 @@ bool nc_gen_allows(const struct nc_gen *g, nir_op op);
 /* Whether the opcode means something with this size for its unsized operands. */
 bool nc_gen_fits(const struct nc_gen *g, nir_op op, unsigned bit_size);
 unsigned nc_gen_fitting_size(const struct nc_gen *g, nir_op op, unsigned wanted);
-nir_op nc_gen_opcode(struct nc_gen *g);
 /* Builds `op`, first bringing its sources into the range where it is defined. */
-struct nc_value nc_gen_apply(struct nc_gen *g, nir_op op, struct nc_value *srcs);
+struct nc_term nc_gen_apply(struct nc_gen *g, nir_op op, struct nc_term *srcs);
 bool nc_op_rounds(nir_op op);
 /* If the second source must be a constant that picks a byte or word, how many there are; or 0. */
 unsigned nc_op_fields(nir_op op, unsigned bit_size);

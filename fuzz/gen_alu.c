@@ -189,8 +189,8 @@ nc_gen_fitting_size(const struct nc_gen *g, nir_op op, unsigned wanted)
    return 32;
 }
 
-nir_op
-nc_gen_opcode(struct nc_gen *g)
+static nir_op
+pick_opcode(struct nc_gen *g)
 {
    /* Most of the table is rare in real shaders, so the common part gets half of all turns. */
    const bool common = !nc_one_in(g->dice, 2);
@@ -286,8 +286,8 @@ guard(struct nc_gen *g, nir_op op, nir_def **src)
    }
 }
 
-struct nc_value
-nc_gen_apply(struct nc_gen *g, nir_op op, struct nc_value *srcs)
+struct nc_term
+nc_gen_apply(struct nc_gen *g, nir_op op, struct nc_term *srcs)
 {
    const nir_op_info *info = &nir_op_infos[op];
    nir_def *defs[NIR_ALU_MAX_INPUTS];
@@ -302,13 +302,13 @@ nc_gen_apply(struct nc_gen *g, nir_op op, struct nc_value *srcs)
    nir_alu_type kind = def->bit_size == 1 ? nir_type_bool : nc_gen_kind_of(info->output_type);
    if (op == nir_op_bcsel)
       kind = srcs[1].kind;
-   return (struct nc_value){def, kind, rounded};
+   return (struct nc_term){def, kind, rounded};
 }
 
 void
 nc_gen_operation(struct nc_gen *g)
 {
-   const nir_op op = nc_one_in(g->dice, 12) ? nir_op_bcsel : nc_gen_opcode(g);
+   const nir_op op = nc_one_in(g->dice, 12) ? nir_op_bcsel : pick_opcode(g);
    const nir_op_info *info = &nir_op_infos[op];
    nir_alu_type kind = unsized_kind(op);
    if (op == nir_op_bcsel && nc_one_in(g->dice, 3))
@@ -320,14 +320,14 @@ nc_gen_operation(struct nc_gen *g)
 
    const unsigned width = info->output_size ? 1 : nc_gen_width(g);
    const bool constant = nc_one_in(g->dice, 10);
-   struct nc_value srcs[NIR_ALU_MAX_INPUTS];
+   struct nc_term srcs[NIR_ALU_MAX_INPUTS];
    for (unsigned i = 0; i < info->num_inputs; i++) {
       const unsigned size = nir_alu_type_get_type_size(info->input_types[i]);
       const nir_alu_type its_kind = size ? nc_gen_kind_of(info->input_types[i]) : kind;
       const unsigned its_size = size ? size : bit_size;
       const unsigned its_width = info->input_sizes[i] ? info->input_sizes[i] : width;
-      srcs[i] = constant ? (struct nc_value){nc_gen_constant(g, its_kind, its_size, its_width),
-                                             its_kind, false}
+      srcs[i] = constant ? (struct nc_term){nc_gen_constant(g, its_kind, its_size, its_width),
+                                            its_kind, false}
                          : nc_gen_value(g, its_kind, its_size, its_width);
    }
    nc_gen_keep(g, nc_gen_apply(g, op, srcs));
@@ -355,7 +355,7 @@ nc_gen_conversion(struct nc_gen *g)
    const bool saturate = !to_float && nc_one_in(g->dice, 2);
    const unsigned rounding = nc_roll(g->dice, from_float || to_float ? 5 : 1);
 
-   struct nc_value value =
+   struct nc_term value =
       nc_gen_value(g, nc_gen_kind_of(from), nir_alu_type_get_type_size(from), nc_gen_width(g));
    if (from_float && !to_float && !saturate)
       value.def = make_convertible(g, value.def, to);
@@ -373,7 +373,7 @@ nc_gen_shuffle(struct nc_gen *g)
 {
    static const unsigned widths[] = {2, 2, 3, 4, 4, 8};
    if (g->num_values && nc_one_in(g->dice, 2)) {
-      struct nc_value *last = &g->values[g->num_values - 1];
+      struct nc_term *last = &g->values[g->num_values - 1];
       const unsigned count =
          nir_round_down_components(1 + nc_roll(g->dice, last->def->num_components));
       const unsigned first =
@@ -384,10 +384,10 @@ nc_gen_shuffle(struct nc_gen *g)
 
    const nir_alu_type kind = nc_one_in(g->dice, 3) ? nir_type_float : nir_type_int;
    const unsigned bit_size = nc_gen_bit_size(g, kind), width = nc_pick(g->dice, widths);
-   struct nc_value vector = {.kind = kind};
+   struct nc_term vector = {.kind = kind};
    nir_def *lanes[NIR_MAX_VEC_COMPONENTS];
    for (unsigned i = 0; i < width; i++) {
-      const struct nc_value lane = nc_gen_value(g, kind, bit_size, 1);
+      const struct nc_term lane = nc_gen_value(g, kind, bit_size, 1);
       lanes[i] = lane.def;
       vector.rounded |= lane.rounded;
    }

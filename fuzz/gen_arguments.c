@@ -53,7 +53,7 @@ nc_gen_load_arguments(struct nc_gen *g)
    g->zero = load_argument(g, ZERO);
    if (g->portable && nc_one_in(g->dice, 2)) {
       g->vector_argument = nc_gen_vector_type(g, 128);
-      nc_gen_keep(g, (struct nc_value){load_argument(g, VECTOR), nir_type_int, false});
+      nc_gen_keep(g, (struct nc_term){load_argument(g, VECTOR), nir_type_int, false});
    }
 }
 

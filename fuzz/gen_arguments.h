@@ -3,7 +3,7 @@
 /* The arguments that every generated kernel takes, and their values. */
 #pragma once
 
-#include "fuzz/specimen.h"
+#include "fuzz/sample.h"
 
 /* Sets the generator's addresses, at the start of the kernel. */
 void nc_gen_load_arguments(struct nc_gen *g);

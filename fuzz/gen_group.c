@@ -7,7 +7,7 @@
 static void
 keep(struct nc_gen *g, nir_def *def)
 {
-   nc_gen_keep(g, (struct nc_value){def, def->bit_size == 1 ? nir_type_bool : nir_type_int, false});
+   nc_gen_keep(g, (struct nc_term){def, def->bit_size == 1 ? nir_type_bool : nir_type_int, false});
 }
 
 static nir_def *

@@ -86,7 +86,7 @@ start_shader(void *mem_ctx, struct nc_gen *g)
       info->workgroup_size[i] = info->workgroup_size_variable ? 0 : i ? 1 : g->invocations;
 }
 
-struct nc_specimen
+struct nc_sample
 nc_generate(void *mem_ctx, struct nc_dice *dice, const struct nc_target *target, bool portable,
             const char *focus)
 {
@@ -108,6 +108,6 @@ nc_generate(void *mem_ctx, struct nc_dice *dice, const struct nc_target *target,
    /* As spirv_to_nir does: no other pass, nor nir_shader_clone, takes them. */
    nir_lower_continue_constructs(g.b.shader);
 
-   return (struct nc_specimen){g.b.shader, nc_gen_bindings(mem_ctx, &g),
-                               nc_gen_launch(mem_ctx, &g, data_seed), g.wishes};
+   return (struct nc_sample){g.b.shader, nc_gen_bindings(mem_ctx, &g),
+                             nc_gen_launch(mem_ctx, &g, data_seed), g.wishes};
 }

@@ -141,7 +141,7 @@ make_generic(struct nc_gen *g, struct place place)
 static void
 keep_integer(struct nc_gen *g, nir_def *def)
 {
-   nc_gen_keep(g, (struct nc_value){def, nir_type_int, false});
+   nc_gen_keep(g, (struct nc_term){def, nir_type_int, false});
 }
 
 static enum gl_access_qualifier

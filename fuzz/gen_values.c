@@ -135,13 +135,13 @@ fit_width(struct nc_gen *g, nir_def *def, unsigned width)
 }
 
 /* Looks back from a recent value, first for one of the right size. */
-static const struct nc_value *
+static const struct nc_term *
 find_value(struct nc_gen *g, nir_alu_type kind, unsigned bit_size, bool exact)
 {
    const unsigned skip = nc_one_in(g->dice, 2) ? nc_roll(g->dice, MIN2(g->num_values, 12)) : 0;
-   const struct nc_value *other_size = NULL;
+   const struct nc_term *other_size = NULL;
    for (unsigned i = 0; i < g->num_values; i++) {
-      const struct nc_value *value = &g->values[g->num_values - 1 - (i + skip) % g->num_values];
+      const struct nc_term *value = &g->values[g->num_values - 1 - (i + skip) % g->num_values];
       if (value->kind != kind || (exact && value->rounded))
          continue;
       if (value->def->bit_size == bit_size)
@@ -151,8 +151,8 @@ find_value(struct nc_gen *g, nir_alu_type kind, unsigned bit_size, bool exact)
    return nc_one_in(g->dice, 2) ? other_size : NULL;
 }
 
-static struct nc_value any_value(struct nc_gen *g, nir_alu_type kind, unsigned bit_size,
-                                 unsigned width, bool exact);
+static struct nc_term any_value(struct nc_gen *g, nir_alu_type kind, unsigned bit_size,
+                                unsigned width, bool exact);
 
 static nir_def *
 new_condition(struct nc_gen *g, unsigned width)
@@ -167,13 +167,13 @@ new_condition(struct nc_gen *g, unsigned width)
    return nir_build_alu2(&g->b, nc_pick(g->dice, comparisons), left, right);
 }
 
-static struct nc_value
+static struct nc_term
 variable_value(struct nc_gen *g, nir_alu_type kind, unsigned bit_size, unsigned width, bool exact)
 {
    const bool fresh = g->input && nc_one_in(g->dice, 4);
-   const struct nc_value *found = fresh ? NULL : find_value(g, kind, bit_size, exact);
+   const struct nc_term *found = fresh ? NULL : find_value(g, kind, bit_size, exact);
    if (found) {
-      struct nc_value value = *found;
+      struct nc_term value = *found;
       value.def = fit_width(g, value.def, width);
       if (value.def->bit_size != bit_size) {
          const bool is_unsigned = kind == nir_type_int && !nc_one_in(g->dice, 2);
@@ -185,23 +185,23 @@ variable_value(struct nc_gen *g, nir_alu_type kind, unsigned bit_size, unsigned 
    }
 
    if (kind == nir_type_bool)
-      return (struct nc_value){new_condition(g, width), kind, false};
+      return (struct nc_term){new_condition(g, width), kind, false};
    if (!g->input)
-      return (struct nc_value){nc_gen_constant(g, kind, bit_size, width), kind, false};
-   const struct nc_value loaded = {load_input(g, kind, bit_size, width), kind, false};
+      return (struct nc_term){nc_gen_constant(g, kind, bit_size, width), kind, false};
+   const struct nc_term loaded = {load_input(g, kind, bit_size, width), kind, false};
    nc_gen_keep(g, loaded);
    return loaded;
 }
 
-static struct nc_value
+static struct nc_term
 any_value(struct nc_gen *g, nir_alu_type kind, unsigned bit_size, unsigned width, bool exact)
 {
    if (nc_one_in(g->dice, kind == nir_type_bool ? 16 : 3))
-      return (struct nc_value){nc_gen_constant(g, kind, bit_size, width), kind, false};
+      return (struct nc_term){nc_gen_constant(g, kind, bit_size, width), kind, false};
    return variable_value(g, kind, bit_size, width, exact);
 }
 
-struct nc_value
+struct nc_term
 nc_gen_value(struct nc_gen *g, nir_alu_type kind, unsigned bit_size, unsigned width)
 {
    return any_value(g, kind, bit_size, width, false);
@@ -233,7 +233,7 @@ nc_gen_index(struct nc_gen *g, unsigned count, unsigned bit_size)
 }
 
 void
-nc_gen_keep(struct nc_gen *g, struct nc_value value)
+nc_gen_keep(struct nc_gen *g, struct nc_term value)
 {
    if (g->num_values < NC_GEN_MAX_VALUES)
       g->values[g->num_values++] = value;

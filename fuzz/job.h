@@ -33,8 +33,3 @@ struct nc_result *nc_fuzz_job_result(void *mem_ctx, const struct nc_fuzz_job *jo
                                      const struct nc_bench *bench);
 const struct nc_coverage *nc_fuzz_job_coverage(const struct nc_bench *bench);
 struct nc_reduction *nc_fuzz_job_reduction(void *mem_ctx, const struct nc_bench *bench);
-
-struct blob;
-struct blob_reader;
-void nc_reduction_pack(struct blob *blob, const struct nc_reduction *reduction);
-struct nc_reduction *nc_reduction_unpack(void *mem_ctx, struct blob_reader *reader);

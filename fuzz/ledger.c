@@ -10,6 +10,7 @@
 #include "corpus/file.h"
 
 #include "util/blob.h"
+#include "util/build_id.h"
 #include "util/hash_table.h"
 
 #define XXH_INLINE_ALL
@@ -251,13 +252,8 @@ nc_ledger_save(struct nc_ledger *ledger)
 static uint64_t
 hash_of_program(void)
 {
-   size_t size;
-   char *error = NULL;
-   void *mem_ctx = ralloc_context(NULL);
-   const void *bytes = nc_read_file(mem_ctx, "/proc/self/exe", &size, &error);
-   const uint64_t hash = bytes ? XXH64(bytes, size, 0) : 0;
-   ralloc_free(mem_ctx);
-   return hash;
+   const struct build_id_note *note = build_id_find_nhdr_for_addr((const void *)hash_of_program);
+   return XXH64(build_id_data(note), build_id_length(note), 0);
 }
 
 static char *
@@ -340,6 +336,10 @@ nc_ledger_open(struct nc_ledger *ledger, const char *output, const char *setting
       return ralloc_asprintf(ledger, "another campaign is running in %s", output);
    if (state && (error = resume(ledger, state, size)))
       return error;
+   /* A campaign writes its state before anything goes into its log. */
+   if (!state && lseek(fileno(ledger->log), 0, SEEK_END) > 0)
+      return ralloc_asprintf(ledger, "%s belongs to no campaign; move it, or give another --output",
+                             path_of(ledger, "log"));
    ralloc_free(state);
    if (!ledger->resumed) {
       nc_feedback_init(&ledger->progress.feedback, seed);
@@ -358,8 +358,8 @@ nc_ledger_close(struct nc_ledger *ledger, bool finished)
 {
    char *error = finished ? NULL : nc_ledger_save(ledger);
    if (finished) {
-      unlink(path_of(ledger, "state"));
       unlink(path_of(ledger, "log"));
+      unlink(path_of(ledger, "state"));
       remove_seeds(ledger);
       rmdir(ledger->folder);
    }

@@ -8,6 +8,7 @@
 #include "fuzz/seeds.h"
 #include "fuzz/vary.h"
 #include "ir/trap.h"
+#include "ir/validate.h"
 #include "passes/chain.h"
 
 struct maker {
@@ -48,15 +49,15 @@ choose_shader(struct maker *m)
    if (!may_generate || ((sources & NC_FUZZ_MUTATE) && nc_one_in(dice, 6)))
       m->seed = nc_pick_seed(m->mem_ctx, m->plan, m->target_index, dice);
 
-   if (!m->seed.specimen.shader) {
+   if (!m->seed.sample.shader) {
       if (may_generate && !m->seed.error) {
-         m->seed.specimen =
+         m->seed.sample =
             nc_generate(m->mem_ctx, dice, m->target, portable, m->star ? m->star->name : NULL);
          m->seed.before_binding = portable;
       }
    } else if ((sources & NC_FUZZ_MUTATE) && !(m->star && nc_one_in(dice, 4))) {
-      nir_shader *donor = nc_pick_seed(m->mem_ctx, m->plan, m->target_index, dice).specimen.shader;
-      nc_mutate(&m->seed.specimen, dice, m->target, portable, donor);
+      nir_shader *donor = nc_pick_seed(m->mem_ctx, m->plan, m->target_index, dice).sample.shader;
+      nc_mutate(&m->seed.sample, dice, m->target, portable, donor);
    }
 }
 
@@ -117,8 +118,8 @@ prepare(struct maker *m)
    struct preparing p = {
       .pipeline = {.target = &target,
                    .mem_ctx = m->mem_ctx,
-                   .shader = m->seed.specimen.shader,
-                   .bindings = m->seed.specimen.bindings},
+                   .shader = m->seed.sample.shader,
+                   .bindings = m->seed.sample.bindings},
       .chain = nc_chain_parse_known(m->mem_ctx, preparation(m)),
    };
    if (!prepare_quietly(&p))
@@ -132,10 +133,10 @@ choose_chain(struct maker *m)
    const struct nc_chain *given = m->plan->suite->prototype.pipeline.chain;
    if (!given && !m->star)
       return NULL;
-   const char *text =
-      given ? ralloc_asprintf(m->mem_ctx, "try(%s)", nc_chain_text(m->mem_ctx, given))
-            : nc_vary_chain(m->mem_ctx, &m->pipeline_dice, m->star, m->seed.specimen.shader,
-                            &m->seed.specimen.wishes, m->target);
+   const char *text = given
+                         ? ralloc_asprintf(m->mem_ctx, "try(%s)", nc_chain_text(m->mem_ctx, given))
+                         : nc_vary_chain(m->mem_ctx, &m->pipeline_dice, m->star,
+                                         m->seed.sample.shader, &m->seed.sample.wishes, m->target);
    char *error;
    const struct nc_chain *chain = nc_chain_parse(m->mem_ctx, text, &error);
    /* The user's chain may be at a limit already. */
@@ -155,15 +156,15 @@ nc_make_case(void *mem_ctx, const struct nc_fuzz_plan *plan, const uint8_t *byte
    choose_pipeline(&m);
    choose_shader(&m);
 
-   const struct nc_specimen *specimen = &m.seed.specimen;
+   const struct nc_sample *sample = &m.seed.sample;
    struct nc_made_case made = {.c = plan->suite->prototype, .error = m.seed.error};
    made.c.pipeline = (struct nc_pipeline){
-      .target = m.target, .shader = specimen->shader, .bindings = specimen->bindings};
-   if (!specimen->shader) {
+      .target = m.target, .shader = sample->shader, .bindings = sample->bindings};
+   if (!sample->shader) {
       made.discarded = "the corpus file has no shader for this target that is small enough";
       return made;
    }
-   const struct nc_complaint *complaint = nc_validate(mem_ctx, specimen->shader);
+   const struct nc_complaint *complaint = nc_validate(mem_ctx, sample->shader);
    if (complaint) {
       made.discarded = ralloc_asprintf(mem_ctx, "the shader is invalid: %s", complaint->condition);
       return made;
@@ -176,9 +177,9 @@ nc_make_case(void *mem_ctx, const struct nc_fuzz_plan *plan, const uint8_t *byte
       return made;
 
    made.c.pipeline.chain = choose_chain(&m);
-   made.c.invent = !specimen->launch;
+   made.c.invent = !sample->launch;
    util_dynarray_init(&made.c.launches, mem_ctx);
-   if (specimen->launch)
-      nc_append(&made.c.launches, const struct nc_launch *, specimen->launch);
+   if (sample->launch)
+      nc_append(&made.c.launches, const struct nc_launch *, sample->launch);
    return made;
 }

@@ -152,7 +152,7 @@ make_seed_file(const struct nc_fuzz_plan *plan, const struct nc_target *target,
       const struct nc_case c = nc_suite_case(mem_ctx, suite, module, entry, target);
       if (module->error || module->skip || entry->skip || nc_patterns_match(plan->skips, c.name) ||
           (suite->entry && strcmp(suite->entry, entry->name) != 0) ||
-          (plan->filter && !nc_patterns_match(plan->filter, c.name)) || count++ >= MAX_ENTRIES)
+          !nc_patterns_match(plan->filter, c.name) || count++ >= MAX_ENTRIES)
          continue;
       nc_pipeline_prepare(module);
       lower_entry(mem_ctx, c, &seeds);
@@ -176,10 +176,10 @@ read_record(void *mem_ctx, const struct record *record, const struct nc_target *
    seed->before_binding = blob_read_uint32(&reader);
 
    char *error;
-   seed->specimen.bindings = nc_bindings_read(mem_ctx, blob_read_string(&reader), 1, &error);
+   seed->sample.bindings = nc_bindings_read(mem_ctx, blob_read_string(&reader), 1, &error);
    const char *launch = blob_read_string(&reader);
-   seed->specimen.launch = *launch ? nc_launch_read(mem_ctx, launch, 1, &error) : NULL;
-   seed->specimen.shader = nir_deserialize(mem_ctx, target->options, &reader);
+   seed->sample.launch = *launch ? nc_launch_read(mem_ctx, launch, 1, &error) : NULL;
+   seed->sample.shader = nir_deserialize(mem_ctx, target->options, &reader);
 }
 
 struct nc_seed

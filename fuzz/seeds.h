@@ -4,12 +4,12 @@
 #pragma once
 
 #include "fuzz/make_case.h"
-#include "fuzz/specimen.h"
+#include "fuzz/sample.h"
 
 struct nc_seed {
-   struct nc_specimen specimen; /* no shader if the file has none to offer */
-   bool before_binding;         /* an OpenCL kernel that is inlined, and no more */
-   const char *error;           /* bad input, or NULL */
+   struct nc_sample sample; /* no shader if the file has none to offer */
+   bool before_binding;     /* an OpenCL kernel that is inlined, and no more */
+   const char *error;       /* bad input, or NULL */
 };
 
 /* One shader from one of the plan's files. The first call for a file compiles and lowers it, and

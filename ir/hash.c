@@ -137,7 +137,11 @@ add_tex(struct hasher *h, const nir_tex_instr *tex)
 {
    add(h, def_shape(&tex->def) | tex->op << 16 | tex->sampler_dim << 24 |
              (uint64_t)tex->dest_type << 32 | (uint64_t)tex->is_array << 40 |
-             (uint64_t)tex->is_shadow << 41 | (uint64_t)tex->component << 42);
+             (uint64_t)tex->is_shadow << 41 | (uint64_t)tex->component << 42 |
+             (uint64_t)tex->is_sparse << 44 | (uint64_t)tex->texture_non_uniform << 45 |
+             (uint64_t)tex->sampler_non_uniform << 46);
+   if (tex->op == nir_texop_tg4)
+      add_bytes(h, tex->tg4_offsets, sizeof(tex->tg4_offsets));
    add(h, tex->texture_index | (uint64_t)tex->sampler_index << 32);
    for (unsigned i = 0; i < tex->num_srcs; i++) {
       add(h, tex->src[i].src_type);
@@ -234,6 +238,22 @@ give_place(struct hasher *h, const void *object)
 }
 
 static void
+add_constant(struct hasher *h, const nir_constant *constant, const struct glsl_type *type)
+{
+   if (!h->places || !constant) {
+      add(h, (uintptr_t)constant);
+      return;
+   }
+   for (unsigned i = 0; glsl_type_is_vector_or_scalar(type) && i < type->vector_elements; i++)
+      add(h, nir_const_value_as_uint(constant->values[i], glsl_get_bit_size(type)));
+   for (unsigned i = 0; i < MIN2(constant->num_elements, glsl_get_length(type)); i++) {
+      add_constant(h, constant->elements[i],
+                   glsl_type_is_struct_or_ifc(type) ? glsl_get_struct_field(type, i)
+                                                    : glsl_get_array_element(type));
+   }
+}
+
+static void
 add_variables(struct hasher *h, const struct exec_list *list)
 {
    nir_foreach_variable_in_list(var, list) {
@@ -242,7 +262,10 @@ add_variables(struct hasher *h, const struct exec_list *list)
       add(h, var->data.mode | (uint64_t)var->data.driver_location << 32);
       add(h, (uint32_t)var->data.location | (uint64_t)var->data.binding << 32);
       add(h, var->data.access | (uint64_t)var->data.alignment << 32);
-      add(h, (var->constant_initializer != NULL) | (var->pointer_initializer != NULL) << 1);
+      add(h, (var->pointer_initializer != NULL) | (uint64_t)var->data.descriptor_set << 32);
+      if (var->data.mode == nir_var_image)
+         add(h, var->data.image.format);
+      add_constant(h, var->constant_initializer, var->type);
    }
 }
 
@@ -281,7 +304,7 @@ hash_shader(struct hasher *h, const nir_shader *shader)
    if (h->places)
       add_bytes(h, shader->constant_data, constant_size);
    else
-      add(h, constant_size);
+      add(h, constant_size ^ (uintptr_t)shader->constant_data);
    return h->hash;
 }
 

@@ -29,6 +29,7 @@ nircheck_sources += files(
   'text/write_value.c',
   'text/write_variable.c',
   'trap.c',
+  'validate.c',
 )
 nircheck_wraps += ['abort', '__assert_fail', 'nir_print_shader_annotated']
 
@@ -67,6 +68,7 @@ probes = {
   'SIZED_BALLOT_QUERIES' : [intrinsics, '"ballot_bit_count_reduce", src_comp=[4], dest_comp=1, bit_sizes'],
   'SPLIT_VOTE_OPTIONS' : [nir_h, 'lower_vote_feq'],
   'STEAL_TEX_DEREF' : [nir_h, 'nir_steal_tex_deref'],
+  'UMUL_16X16' : ['src/compiler/nir/nir_opcodes.py', '"umul_16x16"'],
   'SUBGROUP_SIZE_RANGE' : ['src/compiler/shader_info.h', 'min_subgroup_size'],
 }
 

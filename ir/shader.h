@@ -13,8 +13,9 @@ unsigned nc_count_instrs(const nir_shader *shader);
 /* A hash of what the shader says, whatever its SSA numbers and addresses are. */
 uint64_t nc_shader_hash(const nir_shader *shader);
 
-/* A much cheaper hash, of one shader in place. It moves whenever the shader changes, and also
- * when an instruction is replaced by its twin.
+/* A much cheaper hash, of one shader in place. It moves whenever the shader changes, unless
+ * only bytes of an initialiser or of constant data do; and when an instruction is replaced by its
+ * twin.
  */
 uint64_t nc_shader_fingerprint(const nir_shader *shader);
 

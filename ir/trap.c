@@ -1,35 +1,23 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The linker sends abort(), __assert_fail() and nir_validate's dump of its errors here. */
+/* The linker sends abort() and __assert_fail() here. */
 
 #include "ir/trap.h"
 
 #include <setjmp.h>
-
-#include "util/hash_table.h"
 
 struct trap {
    jmp_buf exit;
    struct nc_assertion *failure;
 };
 
-struct validation {
-   void *mem_ctx;
-   nir_shader *shader;
-   struct nc_complaint *complaint;
-   void *leftovers; /* the memory of a validation that aborted */
-};
-
 static struct trap *innermost;
-static struct validation *validating;
 static void (*assertion_listener)(const struct nc_assertion *);
 
 NORETURN void __real_abort(void);
 NORETURN void __wrap_abort(void);
 NORETURN void __real___assert_fail(const char *, const char *, unsigned, const char *);
 NORETURN void __wrap___assert_fail(const char *, const char *, unsigned, const char *);
-void __real_nir_print_shader_annotated(nir_shader *, FILE *, struct hash_table *);
-void __wrap_nir_print_shader_annotated(nir_shader *, FILE *, struct hash_table *);
 
 static void
 spring(const struct nc_assertion *failure)
@@ -77,120 +65,4 @@ void
 nc_on_assertion(void (*listener)(const struct nc_assertion *))
 {
    assertion_listener = listener;
-}
-
-static const nir_instr *
-first_instr_in(nir_shader *shader, struct hash_table *errors)
-{
-   nir_foreach_function_impl(impl, shader) {
-      nir_foreach_block_unstructured(block, impl) {
-         nir_foreach_instr(instr, block) {
-            if (_mesa_hash_table_search(errors, instr))
-               return instr;
-         }
-      }
-   }
-   return NULL;
-}
-
-/* The table's order depends on addresses, so choose by text. */
-static const char *
-least_message(struct hash_table *errors)
-{
-   const char *least = NULL;
-   hash_table_foreach(errors, entry) {
-      if (!least || strcmp(entry->data, least) < 0)
-         least = entry->data;
-   }
-   return least;
-}
-
-/* `message` reads "error: CONDITION (FILE:LINE)". */
-static void
-split_message(struct nc_complaint *complaint, const char *message)
-{
-   const char *condition = strchr(message, ' ') + 1;
-   const char *open = strrchr(message, '(');
-   const char *slash = strrchr(open, '/');
-   const char *where = (slash ? slash : open) + 1;
-   complaint->condition = ralloc_strndup(complaint, condition, open - 1 - condition);
-   complaint->where = ralloc_strndup(complaint, where, strlen(where) - 1);
-}
-
-void
-__wrap_nir_print_shader_annotated(nir_shader *shader, FILE *stream, struct hash_table *errors)
-{
-   if (!validating || !errors) {
-      __real_nir_print_shader_annotated(shader, stream, errors);
-      return;
-   }
-
-   struct nc_complaint *complaint = rzalloc(validating->mem_ctx, struct nc_complaint);
-   complaint->count = _mesa_hash_table_num_entries(errors);
-   complaint->instr = first_instr_in(shader, errors);
-   split_message(complaint, complaint->instr
-                               ? _mesa_hash_table_search(errors, complaint->instr)->data
-                               : least_message(errors));
-   validating->complaint = complaint;
-   validating->leftovers = ralloc_parent(errors);
-}
-
-static void
-run_validator(void *data)
-{
-   nir_validate_shader(((struct validation *)data)->shader, NULL);
-}
-
-static struct nc_complaint *
-validate_quietly(void *mem_ctx, nir_shader *shader)
-{
-   static FILE *sink;
-   if (!sink)
-      sink = fopencookie(NULL, "w", (cookie_io_functions_t){0});
-
-   struct validation validation = {.mem_ctx = mem_ctx, .shader = shader};
-   struct nc_assertion failure;
-   FILE *const real_stderr = stderr;
-   stderr = sink;
-   validating = &validation;
-   const bool valid = nc_trap(run_validator, &validation, &failure);
-   validating = NULL;
-   stderr = real_stderr;
-
-   ralloc_free(validation.leftovers);
-   if (valid || validation.complaint)
-      return validation.complaint;
-
-   /* Some of the validator's demands are plain assertions. */
-   struct nc_complaint *complaint = rzalloc(mem_ctx, struct nc_complaint);
-   complaint->count = 1;
-   complaint->condition = failure.condition ? failure.condition : "abort()";
-   complaint->where = failure.file
-                         ? ralloc_asprintf(complaint, "%s:%u", basename(failure.file), failure.line)
-                         : "nir_validate.c";
-   return complaint;
-}
-
-struct nc_complaint *
-nc_validate(void *mem_ctx, nir_shader *shader)
-{
-   struct nc_complaint *complaint = validate_quietly(mem_ctx, shader);
-   if (!complaint)
-      return NULL;
-
-   bool had_metadata = false;
-   nir_foreach_function_impl(impl, shader) {
-      had_metadata |= impl->valid_metadata != nir_metadata_none;
-      impl->valid_metadata = nir_metadata_none;
-   }
-   if (!had_metadata)
-      return complaint;
-
-   struct nc_complaint *without_metadata = validate_quietly(mem_ctx, shader);
-   if (without_metadata) {
-      ralloc_free(complaint);
-      return without_metadata;
-   }
-   complaint->stale_metadata = true;
-   return complaint;
 }

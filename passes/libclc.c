@@ -11,16 +11,16 @@
 #include "passes/libclc.h"
 
 #include <malloc.h>
-#include <sys/stat.h>
 
 #include "corpus/cache.h"
 #include "corpus/file.h"
+#include "corpus/spirv.h"
+#include "corpus/tool.h"
 #include "passes/steps.h"
 
 #include "OpenCL.std.h"
 #include "compiler/clc/nir_clc_helpers.h"
 #include "nir_serialize.h"
-#include "spirv.h"
 #include "util/crc32.h"
 
 struct nc_libclc {
@@ -40,9 +40,8 @@ is_open_coded(uint32_t instruction)
 bool
 nc_libclc_needed(const struct nc_module *module)
 {
-   const uint32_t *end = module->words + module->num_words;
-   for (const uint32_t *word = module->words + 5; word < end; word += *word >> SpvWordCountShift) {
-      const SpvOp op = *word & SpvOpCodeMask;
+   nc_foreach_spirv_instr(word, module->words, module->num_words) {
+      const SpvOp op = nc_spirv_opcode(word);
       if ((op == SpvOpExtInst && !is_open_coded(word[4])) || op == SpvOpGroupAsyncCopy ||
           op == SpvOpGroupWaitEvents)
          return true;
@@ -145,7 +144,7 @@ make_archive(void *mem_ctx, const char *key, nir_shader *whole, size_t *size)
    blob_overwrite_uint32(&archive, 0, util_hash_crc32(archive.data + 4, archive.size - 4));
 
    *size = archive.size;
-   void *bytes = memcpy(ralloc_size(mem_ctx, archive.size), archive.data, archive.size);
+   void *bytes = ralloc_memdup(mem_ctx, archive.data, archive.size);
    blob_finish(&archive);
    return bytes;
 }
@@ -157,21 +156,12 @@ is_archive(const uint8_t *bytes, size_t size, const char *key)
           *(const uint32_t *)bytes == util_hash_crc32(bytes + 4, size - 4);
 }
 
-static void
-add_identity(char **key, const char *path)
-{
-   struct stat file = {0};
-   stat(path, &file);
-   ralloc_asprintf_append(key, "%lld %lld.%ld ", (long long)file.st_size,
-                          (long long)file.st_mtim.tv_sec, file.st_mtim.tv_nsec);
-}
-
 /* Each program has one file, which its next build replaces. */
 static char *
 cache_path(void *mem_ctx, unsigned bits)
 {
    char *program = realpath("/proc/self/exe", NULL);
-   const struct nc_program what = {
+   const struct nc_source_text what = {
       .path = "",
       .text = ralloc_asprintf(mem_ctx, "libclc %u %s", bits, program ? program : ""),
    };
@@ -183,10 +173,9 @@ cache_path(void *mem_ctx, unsigned bits)
 static const uint8_t *
 get_archive(void *mem_ctx, const struct spirv_to_nir_options *options, unsigned bits, size_t *size)
 {
-   char *error, *key = ralloc_strdup(mem_ctx, "");
-   add_identity(&key, "/proc/self/exe");
-   add_identity(&key, bits == 64 ? NC_LIBCLC_DIR "/spirv64-mesa3d-.spv"
-                                 : NC_LIBCLC_DIR "/spirv-mesa3d-.spv");
+   char *error, *key = nc_tool_identity(mem_ctx, "/proc/self/exe");
+   ralloc_strcat(&key, nc_tool_identity(mem_ctx, bits == 64 ? NC_LIBCLC_DIR "/spirv64-mesa3d-.spv"
+                                                            : NC_LIBCLC_DIR "/spirv-mesa3d-.spv"));
    const char *path = cache_path(mem_ctx, bits);
    void *archive = path ? nc_read_file(mem_ctx, path, size, &error) : NULL;
    if (is_archive(archive, *size, key))

@@ -1,4 +1,5 @@
 nircheck_sources += files(
+  'call.c',
   'chain.c',
   'chain_parse.c',
   'chain_source.c',

@@ -16,8 +16,8 @@
 
 #define PRINTF_BUFFER_SIZE (1024 * 1024)
 
-nir_address_format
-nc_opencl_address_format(const struct nc_bindings *bindings, nir_variable_mode modes)
+static nir_address_format
+address_format(const struct nc_bindings *bindings, nir_variable_mode modes)
 {
    const bool wide = bindings->address_bits == 64;
    if (bindings->generic_pointers && (modes & nir_var_mem_generic))
@@ -34,10 +34,10 @@ spirv_options(const struct nc_bindings *bindings)
       .environment = NIR_SPIRV_OPENCL,
       .float_controls_execution_mode = FLOAT_CONTROLS_DENORM_FLUSH_TO_ZERO_FP32,
       .printf = true,
-      .constant_addr_format = nc_opencl_address_format(bindings, nir_var_mem_constant),
-      .global_addr_format = nc_opencl_address_format(bindings, nir_var_mem_global),
-      .shared_addr_format = nc_opencl_address_format(bindings, nir_var_mem_shared),
-      .temp_addr_format = nc_opencl_address_format(bindings, nir_var_function_temp),
+      .constant_addr_format = address_format(bindings, nir_var_mem_constant),
+      .global_addr_format = address_format(bindings, nir_var_mem_global),
+      .shared_addr_format = address_format(bindings, nir_var_mem_shared),
+      .temp_addr_format = address_format(bindings, nir_var_function_temp),
    };
 }
 
@@ -322,7 +322,7 @@ static void
 lower_explicit_io(struct nc_pipeline *pipeline, nir_variable_mode modes)
 {
    NIR_PASS(_, pipeline->shader, nir_lower_explicit_io, modes,
-            nc_opencl_address_format(pipeline->bindings, modes));
+            address_format(pipeline->bindings, modes));
 }
 
 void

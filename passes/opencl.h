@@ -22,9 +22,5 @@ void nc_opencl_lower_io(struct nc_pipeline *pipeline);
 /* All of the above, with the target's `on_variables` after inlining. */
 void nc_opencl_front_end(struct nc_pipeline *pipeline);
 
-/* How the front end addresses memory of these modes. */
-nir_address_format nc_opencl_address_format(const struct nc_bindings *bindings,
-                                            nir_variable_mode modes);
-
 /* libclc if `module` needs it and it is installed, else NULL. */
 const struct nc_libclc *nc_opencl_library(const struct nc_module *module);

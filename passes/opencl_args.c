@@ -14,17 +14,6 @@ bind_variable(struct nc_bindings *bindings, enum nc_thing thing, unsigned index,
               .thing = thing, .index = index, .home = NC_HOME_VARIABLE, .slot = location});
 }
 
-/* The row of the variable at `location`, or NULL. */
-static const struct nc_binding *
-row_at(const struct nc_bindings *bindings, int location)
-{
-   util_dynarray_foreach(&bindings->rows, struct nc_binding, row) {
-      if (row->home == NC_HOME_VARIABLE && (int)row->slot == location)
-         return row;
-   }
-   return NULL;
-}
-
 static unsigned
 next_location(const struct nc_bindings *bindings)
 {
@@ -60,9 +49,7 @@ rusticl_place_inline_samplers(nir_shader *shader, struct nc_bindings *bindings)
       if (!glsl_type_is_sampler(var->type) || !var->data.sampler.is_inline_sampler)
          continue;
 
-      const unsigned state = var->data.sampler.addressing_mode |
-                             var->data.sampler.filter_mode << 4 |
-                             var->data.sampler.normalized_coordinates << 8;
+      const unsigned state = nc_inline_sampler_state(var);
       var->data.location = next_location(bindings);
       bind_variable(bindings, NC_THING_INLINE_SAMPLER, state, var->data.location);
       progress = true;
@@ -81,7 +68,7 @@ static void
 rebind(struct nc_bindings *bindings, const nir_variable *var, enum nc_home home, unsigned slot,
        unsigned offset)
 {
-   const struct nc_binding *old = row_at(bindings, var->data.location);
+   const struct nc_binding *old = nc_find_home(bindings, NC_HOME_VARIABLE, var->data.location);
    if (!old)
       return;
 
@@ -96,8 +83,7 @@ static bool
 number_images(nir_shader *shader, void *data)
 {
    struct nc_pipeline *pipeline = data;
-   const bool progress = nir_lower_cl_images(shader, !pipeline->target->images_as_deref,
-                                             !pipeline->target->samplers_as_deref);
+   const bool progress = nir_lower_cl_images(shader, !pipeline->target->images_as_deref, true);
 
    nir_foreach_variable_with_modes(var, shader, nir_var_uniform | nir_var_image) {
       if (glsl_type_is_image(var->type) || glsl_type_is_texture(var->type)) {

@@ -68,3 +68,18 @@ bool nc_pass_end(nir_shader *shader, bool progress, const char *when);
          progress = true;                                                                          \
    } while (0)
 #endif
+
+/* What a step's name has after "before:" or "after:", or else all of it. */
+static inline const char *
+nc_step_proper(const char *name)
+{
+   const char *colon = strchr(name, ':');
+   return colon ? colon + 1 : name;
+}
+
+/* Whether the name is of what a pipeline does between two passes. */
+static inline bool
+nc_is_between_steps(const char *name)
+{
+   return nc_step_proper(name) != name;
+}

@@ -13,7 +13,7 @@ struct nc_target {
    unsigned address_bits;
    unsigned subgroup_size;
    bool fp16, fp64, int64_atomics, images, subgroups, generic_pointers, buffer_addresses;
-   bool images_as_deref, samplers_as_deref; /* as rusticl asks of the screen */
+   bool images_as_deref; /* as rusticl asks of the screen */
    struct {
       bool fp16, int64_atomics, subgroups;
    } vulkan; /* what the chip's Vulkan driver has besides */

@@ -7,7 +7,6 @@
 
 #include "passes/vulkan.h"
 
-#include "corpus/header.h"
 #include "corpus/spirv.h"
 #include "ir/shader.h"
 #include "passes/spirv_step.h"

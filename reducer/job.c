@@ -3,11 +3,12 @@
 #include "reducer/job.h"
 
 #include "corpus/file.h"
+#include "corpus/flags.h"
+#include "corpus/spirv.h"
 #include "ir/text.h"
 #include "passes/chain.h"
 #include "passes/target.h"
 #include "reducer/calls.h"
-#include "reducer/spirv/listing.h"
 
 /* A pass needs about a microsecond for an instruction, and a pipeline has some hundred passes. */
 #define SECONDS_AN_INSTRUCTION 2e-4
@@ -73,7 +74,6 @@ nc_job_carrier(struct nc_job *job)
    return carrier;
 }
 
-/* No target's name and no chain holds a quote. */
 char *
 nc_job_command(struct nc_job *job, const char *file)
 {
@@ -85,7 +85,8 @@ nc_job_command(struct nc_job *job, const char *file)
    if (pipeline->no_front_end)
       ralloc_strcat(&command, " --no-front-end");
    if (pipeline->chain)
-      ralloc_asprintf_append(&command, " --passes '%s'", nc_chain_text(job, pipeline->chain));
+      ralloc_asprintf_append(&command, " --passes %s",
+                             nc_shell_word(job, nc_chain_text(job, pipeline->chain)));
    ralloc_asprintf_append(&command, " %s", file);
    return command;
 }

@@ -39,6 +39,8 @@ write_exports(struct nc_job *job)
       .after = job->replay->output,
       .spirv = job->outcome->spirv.from ? nc_read_text(job, spirv_path, &error) : NULL,
       .arguments = job->options->arguments,
+      .spirv_command = nc_job_command(job, "repro.spvasm"),
+      .hurried = job->outcome->stop != NC_STOP_MINIMAL,
    };
    const struct nc_exported exported = nc_export(job, &subject);
    if (exported.test)
@@ -68,7 +70,8 @@ confirm(struct nc_job *job, const struct nc_reproducer *proposed)
    }
 
    reproducer->step = replay->step;
-   reproducer->follows = reproducer->chain || strchr(replay->step, ':') ? NULL : replay->follows;
+   reproducer->follows =
+      reproducer->chain || nc_is_between_steps(replay->step) ? NULL : replay->follows;
    reproducer->message = replay->finding->message;
    nc_job_save(job, reproducer);
    nc_set_outcome(job, step, replay->finding->step);

@@ -42,3 +42,9 @@ struct nc_reduction {
 struct nc_reduction *nc_reduce(void *mem_ctx, const struct nc_case *c,
                                const struct nc_finding *finding,
                                const struct nc_reduce_options *options);
+
+/* For passing what a report shows of a reduction between our own processes. */
+struct blob;
+struct blob_reader;
+void nc_reduction_pack(struct blob *blob, const struct nc_reduction *reduction);
+struct nc_reduction *nc_reduction_unpack(void *mem_ctx, struct blob_reader *reader);

@@ -223,7 +223,7 @@ find_and_run_step(struct replayer *r)
 static bool
 ran_pass(const struct nc_result *result, const char *step)
 {
-   const char *pass = strchr(step, ':') ? strchr(step, ':') + 1 : step;
+   const char *pass = nc_step_proper(step);
    const size_t length = strcspn(pass, "#");
    util_dynarray_foreach(&result->passes, struct nc_pass_count, count) {
       if (!strncmp(count->pass, pass, length) && !count->pass[length])

@@ -117,13 +117,14 @@ describe_route(struct stage *stage)
 {
    struct nc_job *job = stage->job;
    struct nc_reproducer *reproducer = &stage->reproducer;
-   if (*job->finding->chain && !strchr(job->step, ':') && !nc_is_endless_loop(job->finding)) {
+   if (*job->finding->chain && !nc_is_between_steps(job->step) &&
+       !nc_is_endless_loop(job->finding)) {
       reproducer->chain = job->finding->chain;
       reproducer->step = ralloc_asprintf(job, "%s#1", job->finding->pass);
    } else {
       reproducer->carrier = nc_job_carrier(job);
       reproducer->step = nc_job_entry_step(job);
-      reproducer->follows = strchr(job->step, ':') ? NULL : stage->trail.previous;
+      reproducer->follows = nc_is_between_steps(job->step) ? NULL : stage->trail.previous;
    }
 }
 

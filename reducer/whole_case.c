@@ -9,7 +9,7 @@
 #include "reducer/chain.h"
 #include "reducer/flaws.h"
 #include "reducer/job.h"
-#include "reducer/spirv/program.h"
+#include "reducer/spirv/variant.h"
 #include "runner/journal.h"
 #include "runner/process.h"
 
@@ -80,7 +80,7 @@ nc_reduce_chain(struct nc_job *job)
 
 /* Returns false if the program is invalid, or has lost its entry point. */
 static bool
-load_program(struct nc_program *program, struct nc_pipeline *pipeline)
+load_program(struct nc_spirv_variant *program, struct nc_pipeline *pipeline)
 {
    const struct nc_module *module = nc_module_from_spirv(
       program, pipeline->module->source, program->spirv.words, program->spirv.num_words);
@@ -191,8 +191,8 @@ program_keeps(void *data, struct nc_variant *variant)
    struct nc_case c = stage->job->c;
    const char *step;
    stage->size = variant->size;
-   if (!load_program(nc_as_program(variant), &c.pipeline) || !shows_finding(stage, c, &step) ||
-       !is_sound(stage, c))
+   if (!load_program(nc_as_spirv_variant(variant), &c.pipeline) ||
+       !shows_finding(stage, c, &step) || !is_sound(stage, c))
       return false;
    stage->job->step = step;
    return true;
@@ -202,7 +202,7 @@ static void
 save_program(void *data, struct nc_variant *best)
 {
    struct nc_job *job = ((struct stage *)data)->job;
-   char *text = nc_spirv_disassemble(NULL, &nc_as_program(best)->spirv);
+   char *text = nc_spirv_disassemble(NULL, &nc_as_spirv_variant(best)->spirv);
    ralloc_asprintf_append(&text, "; %s shows with\n;   %s\n", job->finding->signature,
                           nc_job_command(job, "repro.spvasm"));
    nc_job_write(job, "repro.spvasm", text);
@@ -233,7 +233,7 @@ nc_reduce_spirv(struct nc_job *job)
       return;
 
    struct stage stage = {.job = job};
-   struct nc_program *program = nc_program_create(
+   struct nc_spirv_variant *program = nc_spirv_variant_create(
       pipeline->module->words, pipeline->module->num_words, pipeline->entry->name);
    if (!choose_launches(&stage, &program->variant)) {
       ralloc_free(program);
@@ -249,7 +249,7 @@ nc_reduce_spirv(struct nc_job *job)
    };
    nc_job_search(job, &search, &job->outcome->spirv);
    ralloc_steal(job, search.best);
-   load_program(nc_as_program(search.best), pipeline);
+   load_program(nc_as_spirv_variant(search.best), pipeline);
    nc_reduce_chain(job);
    save_program(&stage, search.best);
 }

@@ -207,7 +207,7 @@ struct nc_baseline *
 nc_baseline_parse(void *mem_ctx, const char *path, const char *text, char **error)
 {
    struct nc_baseline *baseline = rzalloc(mem_ctx, struct nc_baseline);
-   baseline->entries = _mesa_hash_table_create(baseline, _mesa_hash_string, _mesa_key_string_equal);
+   baseline->entries = _mesa_string_hash_table_create(baseline);
    util_dynarray_init(&baseline->lines, baseline);
 
    for (const char *at = text; *at;) {

@@ -35,11 +35,8 @@ status_of(const struct nc_case *c, struct nc_result *result)
       return NC_CRASH;
 
    enum nc_status status = result->status;
-   util_dynarray_foreach(&result->findings, struct nc_finding, finding) {
-      status = finding->check == NC_CHECK_CRASH  ? NC_CRASH
-               : finding->check == NC_CHECK_HANG ? NC_TIMEOUT
-                                                 : NC_FAIL;
-   }
+   util_dynarray_foreach(&result->findings, struct nc_finding, finding)
+      status = nc_status_for(finding->check);
    if (status == NC_PASS && c->strict_kernels && result->faults.size) {
       const struct nc_kernel_fault *fault = result->faults.data;
       result->reason = ralloc_asprintf(result, "the kernel's own fault: %s", fault->message);

@@ -12,7 +12,8 @@ struct nc_child {
 };
 
 /* Calls body(child, data) in a child process, which is to run `pipeline` under the child's observer
- * and end with nc_child_finish(). Where `contract` wants a second run, it does so twice.
+ * and end with nc_child_finish(). It may do so more than once: after skimming or a leak, and
+ * for `contract`.
  */
 struct nc_result *nc_child_run(void *mem_ctx, const struct nc_case *c, struct nc_pipeline *pipeline,
                                void (*body)(const struct nc_child *, void *), void *data,

@@ -25,6 +25,7 @@
 static struct nc_journal *journal;
 static double tick, mesa_limit, our_limit;
 static volatile double mesa_seconds, our_seconds;
+static volatile double validator_seconds; /* without a break */
 
 static NORETURN void
 die(enum nc_death death)
@@ -40,7 +41,10 @@ on_tick(UNUSED int signal)
       mesa_seconds += tick;
    else
       our_seconds += tick;
-   if (mesa_seconds >= mesa_limit || our_seconds >= 4 * our_limit)
+   validator_seconds = journal->party == NC_IN_VALIDATOR ? validator_seconds + tick : 0;
+   if (mesa_seconds >= mesa_limit || validator_seconds >= our_limit)
+      die(NC_DEATH_TIME);
+   if (our_seconds >= 4 * our_limit && journal->party == NC_IN_OUR_CODE)
       die(NC_DEATH_TIME);
 }
 

@@ -154,7 +154,7 @@ nc_suite_run(const struct nc_suite *suite)
 {
    const unsigned num_jobs = util_dynarray_num_elements(&suite->sources, struct nc_source) *
                              util_dynarray_num_elements(&suite->targets, const struct nc_target *);
-   const size_t board_size = sizeof(struct nc_board) + num_jobs * sizeof(struct nc_job);
+   const size_t board_size = sizeof(struct nc_board) + num_jobs * sizeof(struct nc_board_job);
    const double deadline = suite->time ? nc_now() + suite->time : INFINITY;
 
    struct pool *pool = rzalloc(NULL, struct pool);

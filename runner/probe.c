@@ -171,10 +171,9 @@ int
 nc_probe_at(const struct nc_case *c, const char *step, int (*fn)(struct nc_probe *, void *),
             void *data)
 {
-   const char *colon = strchr(step, ':');
    struct nc_probe probe = {
       .c = *c,
-      .stop = colon ? colon + 1 : step,
+      .stop = nc_step_proper(step),
       .previous = nc_shared_alloc(NC_STEP_NAME_SIZE),
    };
 
@@ -187,7 +186,7 @@ nc_probe_at(const struct nc_case *c, const char *step, int (*fn)(struct nc_probe
       probe.stop = previous;
    }
 
-   probe.between_steps = colon;
+   probe.between_steps = nc_is_between_steps(step);
    probe.fn = fn;
    probe.data = data;
    if (status == 0)

@@ -11,8 +11,9 @@
 #include <sys/prctl.h>
 #include <sys/time.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
+
+#include "util/os_time.h"
 
 static volatile sig_atomic_t interrupted;
 
@@ -100,7 +101,5 @@ nc_limit_cpu_time(unsigned seconds)
 double
 nc_now(void)
 {
-   struct timespec now;
-   clock_gettime(CLOCK_MONOTONIC, &now);
-   return now.tv_sec + now.tv_nsec * 1e-9;
+   return os_time_get_nano() * 1e-9;
 }

@@ -150,3 +150,9 @@ nc_result_unpack(void *mem_ctx, struct blob_reader *reader)
    nc_result_unpack_items(result, reader);
    return result;
 }
+
+enum nc_status
+nc_status_for(enum nc_check_id check)
+{
+   return check == NC_CHECK_CRASH ? NC_CRASH : check == NC_CHECK_HANG ? NC_TIMEOUT : NC_FAIL;
+}

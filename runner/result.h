@@ -60,15 +60,18 @@ struct nc_result {
    /* Enough to run it again. */
    const char *target, *path, *entry;
 
-   struct util_dynarray findings;     /* struct nc_finding, in order, one for each signature */
-   struct util_dynarray faults;       /* struct nc_kernel_fault, one for each kind */
-   struct util_dynarray passes;       /* struct nc_pass_count */
+   struct util_dynarray findings; /* struct nc_finding, in order, one for each signature */
+   struct util_dynarray faults;   /* struct nc_kernel_fault, one for each kind and kind of input */
+   struct util_dynarray passes;   /* struct nc_pass_count */
    struct util_dynarray not_compared; /* struct nc_tally, of changed steps */
    struct util_dynarray history;      /* struct nc_step_mark */
 };
 
 /* A passing result with nothing in it. */
 struct nc_result *nc_result_create(void *mem_ctx, const char *name);
+
+/* The status of a case that a finding of this check has ended. */
+enum nc_status nc_status_for(enum nc_check_id check);
 
 const struct nc_finding *nc_result_find(const struct nc_result *result, const char *signature);
 

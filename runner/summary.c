@@ -14,12 +14,6 @@
 /* A history longer than this, as that of a loop which never ends, is thinned out. */
 #define MAX_MARKS 400
 
-static struct hash_table *
-create_index(void *mem_ctx)
-{
-   return _mesa_hash_table_create(mem_ctx, _mesa_hash_string, _mesa_key_string_equal);
-}
-
 static void *
 look_up(struct hash_table *index, const char *key)
 {
@@ -45,9 +39,9 @@ nc_summary_create(void *mem_ctx)
    for (unsigned i = 0; i < ARRAY_SIZE(lists); i++)
       util_dynarray_init(lists[i], s);
    s->strings = _mesa_set_create(s, _mesa_hash_string, _mesa_key_string_equal);
-   s->bug_index = create_index(s);
-   s->pass_index = create_index(s);
-   s->reason_index = create_index(s);
+   s->bug_index = _mesa_string_hash_table_create(s);
+   s->pass_index = _mesa_string_hash_table_create(s);
+   s->reason_index = _mesa_string_hash_table_create(s);
    return s;
 }
 

@@ -77,7 +77,7 @@ nc_track_changed(struct nc_track *track, bool progress)
    const uint64_t last_sign = track->sign, last_hash = track->hash;
    track->sign = sign_of(track->shader);
    /* A sign also moves when an instruction is replaced by its twin, so the hash decides. */
-   if (track->sign != last_sign || (progress && attention != NC_WATCH))
+   if (track->sign != last_sign || progress)
       track->hash = nc_shader_hash(track->shader);
    return track->hash != last_hash;
 }

@@ -181,7 +181,7 @@ compare(struct nc_watch *watch, struct nc_snapshot *before, struct nc_snapshot *
       nc_journal_pass(watch->journal, watch->journal->blame.pass)->compared++;
    else if (late)
       note_not_compared(watch, "the case's checks ran out of time");
-   else if (!verdict->ran_nothing)
+   else
       note_not_compared(watch, verdict->not_compared);
 }
 
@@ -191,7 +191,7 @@ check_contract(struct nc_watch *watch, struct nc_track *track, const struct nc_s
 {
    struct nc_journal *journal = watch->journal;
    const uint64_t hash = track->hash;
-   const bool between_steps = strchr(journal->blame.step, ':');
+   const bool between_steps = nc_is_between_steps(journal->blame.step);
    if (!between_steps && !watch->broke_contract && journal->num_hashes < NC_MAX_HASHES)
       journal->hashes[journal->num_hashes++] = (struct nc_step_hash){hash, watch->steps_ended};
    nc_check_round_trips(track->shader, hash, before, track->snapshot, verdict);

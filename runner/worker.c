@@ -38,7 +38,7 @@ nc_job_target(const struct nc_suite *suite, unsigned job)
 void
 nc_board_finish(struct nc_board *board, struct nc_desk *desk)
 {
-   struct nc_job *job = &board->jobs[desk->job];
+   struct nc_board_job *job = &board->jobs[desk->job];
    const bool job_done = desk->activity == NC_LOADING ? !atomic_exchange(&job->loaded, true)
                                                       : ++job->cases_done == job->num_cases;
    board->jobs_done += job_done;
@@ -197,7 +197,7 @@ load_cases(const struct worker *worker, unsigned job, struct util_dynarray *case
 static void
 work_on(const struct worker *worker, unsigned index)
 {
-   struct nc_job *job = &worker->board->jobs[index];
+   struct nc_board_job *job = &worker->board->jobs[index];
    struct util_dynarray cases;
    util_dynarray_init(&cases, ralloc_context(NULL));
    load_cases(worker, index, &cases);

@@ -12,7 +12,7 @@
 
 #include "runner/suite.h"
 
-struct nc_job {
+struct nc_board_job {
    atomic_bool loaded;
    atomic_uint num_cases, next_case, cases_done;
 };
@@ -32,7 +32,7 @@ struct nc_desk {
 struct nc_board {
    unsigned num_jobs;
    atomic_uint next_job, jobs_done;
-   struct nc_job jobs[];
+   struct nc_board_job jobs[];
 };
 
 const struct nc_source *nc_job_source(const struct nc_suite *suite, unsigned job);

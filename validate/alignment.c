@@ -203,8 +203,8 @@ is_reported(const struct nc_verdict *verdict, const char *kind)
 }
 
 void
-nc_check_alignment(UNUSED struct nc_subject *subject, struct nc_snapshot *before,
-                   struct nc_snapshot *after, struct nc_verdict *verdict)
+nc_check_alignment(struct nc_snapshot *before, struct nc_snapshot *after,
+                   struct nc_verdict *verdict)
 {
    if (!nc_count_false_claims(after))
       return;

@@ -44,9 +44,8 @@ nc_judge_step(struct nc_subject *subject, struct nc_snapshot *before, struct nc_
               struct nc_verdict *verdict)
 {
    if (subject->checks & BITFIELD_BIT(NC_CHECK_ALIGNMENT))
-      nc_check_alignment(subject, before, after, verdict);
+      nc_check_alignment(before, after, verdict);
 
-   verdict->ran_nothing = !(subject->checks & NC_RUNNING_CHECKS);
-   if (!verdict->ran_nothing)
+   if (subject->checks & NC_RUNNING_CHECKS)
       nc_check_by_running(subject, before, after, verdict);
 }

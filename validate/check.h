@@ -71,7 +71,6 @@ struct nc_verdict {
    struct util_dynarray faults;   /* struct nc_kernel_fault */
    bool compared;                 /* both sides were run and compared */
    const char *not_compared;      /* otherwise why not: a short phrase that many steps share */
-   bool ran_nothing;              /* no running check is on, so there is nothing to explain */
 };
 
 struct nc_verdict *nc_verdict_create(void *mem_ctx);
@@ -81,8 +80,8 @@ void nc_judge_step(struct nc_subject *subject, struct nc_snapshot *before,
                    struct nc_snapshot *after, struct nc_verdict *verdict);
 
 /* Those checks. */
-void nc_check_alignment(struct nc_subject *subject, struct nc_snapshot *before,
-                        struct nc_snapshot *after, struct nc_verdict *verdict);
+void nc_check_alignment(struct nc_snapshot *before, struct nc_snapshot *after,
+                        struct nc_verdict *verdict);
 /* `miscompile`, `memory` and the running half of `alignment`, which share their runs. */
 void nc_check_by_running(struct nc_subject *subject, struct nc_snapshot *before,
                          struct nc_snapshot *after, struct nc_verdict *verdict);

@@ -4,7 +4,7 @@
 
 #include "ir/shader.h"
 #include "ir/text.h"
-#include "ir/trap.h"
+#include "ir/validate.h"
 
 bool
 nc_check_valid(nir_shader *shader, struct nc_verdict *verdict)

@@ -16,7 +16,7 @@ struct nc_known_bits {
    unsigned *first; /* by SSA index: where in `bits` its components are, or 0 until reached */
    struct nc_bits *bits;
    unsigned num_bits;
-   bool *can_run; /* by block index */
+   bool *can_run, *visited; /* by block index */
    bool changed;
 };
 
@@ -28,17 +28,11 @@ slots(const struct nc_known_bits *facts, const nir_def *def)
    return &facts->bits[facts->first[def->index]];
 }
 
-static bool
-is_deref(const nir_def *def)
-{
-   return nir_def_instr(def)->type == nir_instr_type_deref;
-}
-
 struct nc_bits
 nc_known_bits(const struct nc_known_bits *facts, const nir_def *def, unsigned component)
 {
    /* A deref's one slot holds its address, which is its value only if it is a scalar. */
-   if (!facts->first[def->index] || (def->num_components > 1 && is_deref(def)))
+   if (!facts->first[def->index] || (def->num_components > 1 && nir_def_is_deref(def)))
       return unknown;
    return slots(facts, def)[component];
 }
@@ -124,8 +118,9 @@ nc_known_address(const struct nc_known_bits *facts, nir_deref_instr *deref)
    const nir_def *parent = deref->parent.ssa;
    if (!facts->first[parent->index])
       return unknown;
-   const struct nc_bits base =
-      is_deref(parent) ? *slots(facts, parent) : pointer_address(facts, parent, deref->modes);
+   const struct nc_bits base = nir_def_is_deref(parent)
+                                  ? *slots(facts, parent)
+                                  : pointer_address(facts, parent, deref->modes);
    switch (deref->deref_type) {
    case nir_deref_type_cast:
       return base;
@@ -284,13 +279,6 @@ reach_successors(struct nc_known_bits *facts, nir_block *block)
       reach(facts, block->successors[1]);
 }
 
-static bool
-jumps_back(const nir_block *block)
-{
-   return (block->successors[0] && block->successors[0]->index <= block->index) ||
-          (block->successors[1] && block->successors[1]->index <= block->index);
-}
-
 static unsigned
 count_components(nir_function_impl *impl)
 {
@@ -304,6 +292,51 @@ count_components(nir_function_impl *impl)
    return count;
 }
 
+static bool
+jumps_back(const nir_block *block)
+{
+   return (block->successors[0] && block->successors[0]->index <= block->index) ||
+          (block->successors[1] && block->successors[1]->index <= block->index);
+}
+
+static void
+visit_block(struct nc_known_bits *facts, nir_block *block)
+{
+   if (!nc_block_can_run(facts, block))
+      return;
+   nir_foreach_instr(instr, block) {
+      const nir_def *def = nir_instr_def(instr);
+      if (def)
+         visit_def(facts, instr, def);
+   }
+   reach_successors(facts, block);
+   facts->changed |= !facts->visited[block->index] && jumps_back(block);
+   facts->visited[block->index] = true;
+}
+
+/* Settling each outermost loop by itself keeps a row of loops from costing its square. */
+static void
+sweep_structured(struct nc_known_bits *facts, nir_function_impl *impl)
+{
+   foreach_list_typed(nir_cf_node, node, node, &impl->body) {
+      do {
+         facts->changed = false;
+         nir_foreach_block_in_cf_node(block, node)
+            visit_block(facts, block);
+      } while (facts->changed);
+   }
+}
+
+static void
+sweep_unstructured(struct nc_known_bits *facts, nir_function_impl *impl)
+{
+   do {
+      facts->changed = false;
+      nir_foreach_block_unstructured(block, impl)
+         visit_block(facts, block);
+   } while (facts->changed);
+}
+
 struct nc_known_bits *
 nc_known_bits_create(void *mem_ctx, nir_function_impl *impl, enum nc_placement placement)
 {
@@ -315,23 +348,9 @@ nc_known_bits_create(void *mem_ctx, nir_function_impl *impl, enum nc_placement p
    facts->can_run = rzalloc_array(facts, bool, impl->num_blocks + 1);
    facts->num_bits = 1;
    facts->bits = ralloc_array(facts, struct nc_bits, 1 + count_components(impl));
+   facts->visited = rzalloc_array(facts, bool, impl->num_blocks);
 
-   bool *visited = rzalloc_array(facts, bool, impl->num_blocks);
    reach(facts, nir_start_block(impl));
-   do {
-      facts->changed = false;
-      nir_foreach_block_unstructured(block, impl) {
-         if (!nc_block_can_run(facts, block))
-            continue;
-         nir_foreach_instr(instr, block) {
-            const nir_def *def = nir_instr_def(instr);
-            if (def)
-               visit_def(facts, instr, def);
-         }
-         reach_successors(facts, block);
-         facts->changed |= !visited[block->index] && jumps_back(block);
-         visited[block->index] = true;
-      }
-   } while (facts->changed);
+   (impl->structured ? sweep_structured : sweep_unstructured)(facts, impl);
    return facts;
 }

@@ -169,6 +169,8 @@ report_fault(struct judging *judging, const struct nc_run *after, int kind)
    const struct nc_fault *fault = &after->first[kind];
    enum nc_check_id check =
       kind == NC_FAULT_DIVERGENT_BARRIER ? NC_CHECK_MISCOMPILE : check_for_undefined(fault->marks);
+   if (!(judging->subject->checks & BITFIELD_BIT(NC_CHECK_MEMORY)))
+      check = NC_CHECK_MISCOMPILE;
    if (wants(judging, check))
       report(judging, nc_fault_problem(judging->verdict, check, after, fault));
 }

@@ -9,6 +9,7 @@
 #include "ir/text/defaults.h"
 #include "ir/text/reader.h"
 #include "ir/trap.h"
+#include "ir/validate.h"
 
 #include <ctype.h>
 
@@ -21,7 +22,7 @@ struct body {
 };
 
 static nir_function *
-add_function(struct nc_reader *r, struct nc_name name)
+add_function(struct nc_reader *r, struct nc_text_name name)
 {
    /* Mesa's print does not tell two functions of one name apart. The later one is meant. */
    if (nc_look_up(r->functions, name.key) && r->dialect != NC_PRINTED)
@@ -95,7 +96,7 @@ at_function(struct nc_reader *r)
 static struct body
 skip_impl(struct nc_reader *r)
 {
-   const struct nc_name name = nc_read_name(r, "{", "the function's name");
+   const struct nc_text_name name = nc_read_name(r, "{", "the function's name");
    nir_function *function = nc_look_up(r->functions, name.key);
    nc_expect(r, "{");
 
@@ -138,7 +139,7 @@ read_declarations(struct nc_reader *r, struct util_dynarray *bodies)
       nc_fail_expected(r, "a declaration");
 
    /* Bare instructions are the body of main. */
-   const struct body body = {add_function(r, (struct nc_name){"main", "main", r->at}), r->at,
+   const struct body body = {add_function(r, (struct nc_text_name){"main", "main", r->at}), r->at,
                              false};
    nc_append(bodies, struct body, body);
 }

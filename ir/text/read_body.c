@@ -15,7 +15,7 @@ nc_current_block(struct nc_reader *r)
 nir_function *
 nc_read_function_name(struct nc_reader *r)
 {
-   const struct nc_name name = nc_read_name(r, "", "a function's name");
+   const struct nc_text_name name = nc_read_name(r, "", "a function's name");
    nir_function *function = nc_look_up(r->functions, name.key);
    if (!function)
       nc_fail_at(r, name.where, "there is no function '%s'", name.key);

@@ -51,7 +51,7 @@ read_struct(struct nc_reader *r)
    nir_deref_instr *parent = read_parent(r);
    nc_expect(r, "->");
 
-   const struct nc_name name = nc_read_name(r, "(", "a member");
+   const struct nc_text_name name = nc_read_name(r, "(", "a member");
    unsigned long index = ULONG_MAX;
    if (glsl_type_is_struct_or_ifc(parent->type))
       index = name.name ? (unsigned long)glsl_get_field_index(parent->type, name.name)

@@ -35,7 +35,7 @@ nir_def *
 nc_read_src(struct nc_reader *r)
 {
    const struct nc_token name = read_value_name(r);
-   const struct nc_value *value = nc_look_up(r->scope->values, name.text);
+   const struct nc_named_value *value = nc_look_up(r->scope->values, name.text);
    if (!value)
       nc_fail_at(r, name.where, "%%%s is not defined before this use", name.text);
 
@@ -236,7 +236,7 @@ read_definition(struct nc_reader *r, const char *where)
    if (nc_look_up(r->scope->values, name.text))
       nc_fail_at(r, name.where, "%%%s is already defined", name.text);
 
-   struct nc_value *value = rzalloc(r->scope, struct nc_value);
+   struct nc_named_value *value = rzalloc(r->scope, struct nc_named_value);
    if (*r->at == '.' && r->dialect == NC_PRINTED)
       value->debug_name = nc_read_name(r, "", "a name").key;
    nc_expect(r, "=");

@@ -105,7 +105,7 @@ read_dimensions(struct nc_reader *r, const glsl_type *element, unsigned depth)
 }
 
 static const glsl_type *
-find_type(struct nc_reader *r, const struct nc_name *name)
+find_type(struct nc_reader *r, const struct nc_text_name *name)
 {
    const glsl_type *type = nc_look_up(r->structs, name->key);
    if (type || !name->name || name->key[0] == '"')
@@ -129,7 +129,7 @@ nc_read_type(struct nc_reader *r)
    if (nc_accept(r, "coopmat<")) {
       type = read_cmat_type(r);
    } else {
-      const struct nc_name name = nc_read_name(r, TYPE_NAME_STOPS, "a type");
+      const struct nc_text_name name = nc_read_name(r, TYPE_NAME_STOPS, "a type");
       type = find_type(r, &name);
       if (!type && r->dialect != NC_EXACT) {
          r->at += strspn(r->at, "[]#0123456789");
@@ -173,7 +173,7 @@ read_member(struct nc_reader *r)
    glsl_struct_field member = nc_default_member();
    member.type = nc_read_type(r);
 
-   const struct nc_name name = nc_read_name(r, "(;", "the member's name");
+   const struct nc_text_name name = nc_read_name(r, "(;", "the member's name");
    member.name = name.name ? name.name : "";
    nc_read_attributes(r, nc_member_fields, &member, NULL, NULL);
    nc_expect(r, ";");
@@ -183,7 +183,7 @@ read_member(struct nc_reader *r)
 void
 nc_read_struct(struct nc_reader *r, bool is_interface)
 {
-   const struct nc_name name = nc_read_name(r, TYPE_NAME_STOPS, "the struct's name");
+   const struct nc_text_name name = nc_read_name(r, TYPE_NAME_STOPS, "the struct's name");
    if (nc_look_up(r->structs, name.key))
       nc_fail_at(r, name.where, "'%s' is already declared", name.key);
 

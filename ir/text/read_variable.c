@@ -12,12 +12,12 @@
 #include <ctype.h>
 
 /* Mesa's passes make names such as "(array[2])" and "a b", and it prints them as they are. */
-static struct nc_name
+static struct nc_text_name
 read_name(struct nc_reader *r)
 {
-   struct nc_name name = nc_read_name(r, "", "a variable's name");
+   struct nc_text_name name = nc_read_name(r, "", "a variable's name");
    while (r->dialect == NC_PRINTED && !nc_at_line_end(r) && *r->at != '(' && *r->at != '=') {
-      const struct nc_name more = nc_read_name(r, "", "a variable's name");
+      const struct nc_text_name more = nc_read_name(r, "", "a variable's name");
       name.name = ralloc_asprintf(r, "%.200s %s", name.key, more.name ? more.name : "");
       name.key = ralloc_asprintf(r, "%.200s %s", name.key, more.key);
    }
@@ -27,7 +27,7 @@ read_name(struct nc_reader *r)
 nir_variable *
 nc_read_variable_name(struct nc_reader *r)
 {
-   const struct nc_name name = read_name(r);
+   const struct nc_text_name name = read_name(r);
    nir_variable *var = r->scope ? nc_look_up(r->scope->variables, name.key) : NULL;
    if (!var)
       var = nc_look_up(r->variables, name.key);
@@ -246,7 +246,7 @@ check_mode(struct nc_reader *r, const nir_variable *var, const char *where)
 }
 
 static void
-add_variable(struct nc_reader *r, const nir_variable *read, const struct nc_name *name)
+add_variable(struct nc_reader *r, const nir_variable *read, const struct nc_text_name *name)
 {
    const bool is_local = read->data.mode == nir_var_function_temp;
    struct hash_table *names = is_local ? r->scope->variables : r->variables;
@@ -274,7 +274,7 @@ nc_read_variable(struct nc_reader *r)
    read_qualifiers(r, &var);
    var.type = nc_lay_out(r, nc_read_type(r), var.data.mode);
    check_mode(r, &var, where);
-   const struct nc_name name = read_name(r);
+   const struct nc_text_name name = read_name(r);
 
    if (r->dialect == NC_TYPED && (var.data.mode & (nir_var_uniform | nir_var_image)))
       var.data.location = r->next_location++;

@@ -27,7 +27,7 @@ struct nc_scope {
    unsigned depth;
    nir_loop *loop;                       /* the innermost */
    unsigned num_returns, num_loop_jumps; /* in the function, and in that loop */
-   struct hash_table *values;            /* name to struct nc_value */
+   struct hash_table *values;            /* name to struct nc_named_value */
    struct hash_table *labels;            /* name to nir_block */
    struct hash_table *variables;         /* name to nir_variable */
    struct hash_table_u64 *consts;        /* value to the latest scalar load_const of it */
@@ -35,7 +35,7 @@ struct nc_scope {
    struct set *implicit_continues;       /* loops with a `continue` but no construct for it */
 };
 
-struct nc_value {
+struct nc_named_value {
    nir_def *def;
    const char *debug_name; /* the ".name" that Mesa prints after each mention, or NULL */
 };
@@ -113,12 +113,12 @@ char *nc_read_string(struct nc_reader *r, size_t *size);
 /* A name as it is looked up, which is with its quotes and its "#N". A name without quotes ends
  * at the end of the line or before one of the characters in `stops`.
  */
-struct nc_name {
+struct nc_text_name {
    const char *key;
    const char *name; /* NULL for "#N" */
    const char *where;
 };
-struct nc_name nc_read_name(struct nc_reader *r, const char *stops, const char *what);
+struct nc_text_name nc_read_name(struct nc_reader *r, const char *stops, const char *what);
 
 void *nc_look_up(struct hash_table *table, const void *key);
 

@@ -201,11 +201,11 @@ suffix_length(const char *start, const char *end)
    return at < end && at > start && at[-1] == '#' ? end - at + 1 : 0;
 }
 
-struct nc_name
+struct nc_text_name
 nc_read_name(struct nc_reader *r, const char *stops, const char *what)
 {
    const bool quoted = nc_peek(r) == '"';
-   struct nc_name name = {.where = r->at};
+   struct nc_text_name name = {.where = r->at};
 
    if (quoted) {
       size_t size;

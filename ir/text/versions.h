@@ -42,7 +42,3 @@ nc_alu_set_float_flags(nir_alu_instr *alu, uint32_t flags)
 #else
 #define NC_CONTINUE_NEEDS_CONSTRUCT false
 #endif
-
-#if NC_LACKS_api_subgroup_size
-#define nir_shader_create(mem_ctx, stage, options) nir_shader_create(mem_ctx, stage, options, NULL)
-#endif

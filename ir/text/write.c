@@ -38,13 +38,18 @@ indent(struct nc_writer *w, unsigned depth)
    nc_put(w, "%*s", 4 * depth, "");
 }
 
+static bool
+has_phis(nir_block *block)
+{
+   const nir_instr *first = block ? nir_block_first_instr(block) : NULL;
+   return first && first->type == nir_instr_type_phi;
+}
+
 /* Only phis and gotos mention blocks. */
 static bool
 needs_label(nir_block *block)
 {
-   const nir_instr *first =
-      block->successors[0] ? nir_block_first_instr(block->successors[0]) : NULL;
-   return (first && first->type == nir_instr_type_phi) ||
+   return has_phis(block->successors[0]) || has_phis(block->successors[1]) ||
           !nir_cf_node_get_function(&block->cf_node)->structured;
 }
 

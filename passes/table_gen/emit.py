@@ -127,11 +127,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Write the rows of the pass table as C.")
     parser.add_argument("--nir-h", type=Path, required=True)
     parser.add_argument("--library", type=Path, required=True, help="Mesa's libnir.a")
-    parser.add_argument("--nm", default="nm")
     parser.add_argument("--output", type=Path, required=True)
     parser.add_argument("adapters", type=Path, nargs="+")
     args = parser.parse_args()
-    table = Table(Mesa(args.nir_h, args.library, args.nm), Adapters(args.adapters))
+    table = Table(Mesa(args.nir_h, args.library), Adapters(args.adapters))
     args.output.write_text(table.text(), encoding="utf-8")
 
 

@@ -19,11 +19,11 @@ def identifiers(text: str) -> set[str]:
 class Mesa:
     """NIR's declarations, and which of them its library defines."""
 
-    def __init__(self, nir_h: Path, library: Path, nm: str) -> None:
+    def __init__(self, nir_h: Path, library: Path) -> None:
         headers = [nir_h, nir_h.with_name("nir_shader_compiler_options.h")]
         self.text = without_comments("".join(
             path.read_text(encoding="utf-8") for path in headers if path.exists()))
-        symbols = subprocess.run([nm, "--defined-only", "--extern-only", str(library)],
+        symbols = subprocess.run(["nm", "--defined-only", "--extern-only", str(library)],
                                  check=True, capture_output=True, text=True).stdout
         self.functions = set(re.findall(r" [TW] (\w+)$", symbols, re.M)) & identifiers(self.text)
 

@@ -12,6 +12,7 @@
 
 #include "ir/shader.h"
 #include "passes/targets/gallium.h"
+#include "passes/targets/screen.h"
 
 #include "brw_private.h"
 
@@ -230,7 +231,7 @@ compile(struct nc_pipeline *pipeline)
       .textures = IRIS_MAX_TEXTURES,
       .samplers = IRIS_MAX_SAMPLERS,
    };
-   if (!nc_gallium_admit(pipeline, &limits))
+   if (!nc_within_limits(pipeline, &limits))
       return;
 
    nir_shader *nir = pipeline->shader;

@@ -5,15 +5,6 @@
 
 #include "passes/target.h"
 
-/* The most that a driver's screen advertises for a compute shader. */
-struct nc_limits {
-   unsigned invocations, shared_bytes;
-   unsigned ubos, ssbos, images, textures, samplers;
-};
-
-/* Whether the API would hand the shader to a driver with these limits. If not, sets `skip`. */
-bool nc_gallium_admit(struct nc_pipeline *pipeline, const struct nc_limits *limits);
-
 /* Whether the shader's results may depend on the size of a subgroup. */
 bool nc_gallium_uses_subgroups(const nir_shader *shader);
 

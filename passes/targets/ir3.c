@@ -7,6 +7,7 @@
  */
 
 #include "passes/targets/gallium.h"
+#include "passes/targets/screen.h"
 
 #include "ir3/ir3_context.h"
 #include "ir3/ir3_descriptor.h"
@@ -119,7 +120,7 @@ compile(struct nc_pipeline *pipeline)
       .textures = 16,
       .samplers = 16,
    };
-   if (!nc_gallium_admit(pipeline, &limits))
+   if (!nc_within_limits(pipeline, &limits))
       return;
 
    nir_shader *nir = pipeline->shader;

@@ -7,6 +7,7 @@
  */
 
 #include "passes/targets/gallium.h"
+#include "passes/targets/screen.h"
 
 #include "pan_context.h"
 
@@ -166,7 +167,7 @@ compile(struct nc_pipeline *pipeline)
       .textures = PIPE_MAX_SHADER_SAMPLER_VIEWS,
       .samplers = PIPE_MAX_SAMPLERS,
    };
-   if (!nc_gallium_admit(pipeline, &limits))
+   if (!nc_within_limits(pipeline, &limits))
       return;
 
    nc_gallium_after_finalize(pipeline->shader);

@@ -2,7 +2,7 @@
 
 /* r600: the driver's own NIR pipeline, with the options that its screen sets up. */
 
-#include "passes/target.h"
+#include "passes/targets/screen.h"
 #include "passes/targets/r600_shim.h"
 
 #include "r600_pipe_common.h"
@@ -47,8 +47,18 @@ init(struct nc_target *target)
 static void
 compile(struct nc_pipeline *pipeline)
 {
+   static const struct nc_limits limits = {
+      .invocations = 1024,
+      .shared_bytes = 32768,
+      .ubos = 15,
+      .ssbos = 8,
+      .images = 8,
+      .textures = 16,
+      .samplers = 16,
+   };
    const struct r600_common_screen *screen = pipeline->target->driver;
-   nc_r600_compile(pipeline->shader, screen->gfx_level);
+   if (nc_within_limits(pipeline, &limits))
+      nc_r600_compile(pipeline->shader, screen->gfx_level);
 }
 
 const struct nc_target_type nc_target_r600 = {

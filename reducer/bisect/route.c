@@ -168,9 +168,8 @@ nc_route_free(struct nc_route *route)
 struct nc_waypoint *
 nc_route_find(struct nc_route *route, const char *name)
 {
-   const char *colon = strchr(name, ':');
    for (unsigned i = route->length; i-- > 0;) {
-      if (!strcmp(route->steps[i].name, colon ? colon + 1 : name))
+      if (!strcmp(route->steps[i].name, nc_step_proper(name)))
          return &route->steps[i];
    }
    return NULL;

@@ -110,7 +110,7 @@ put_commands(struct _mesa_string_buffer *out, const struct nc_export *export, co
       export->arguments ? export->arguments : "");
    char *commands = ralloc_strdup(out, "nircheck replay repro.nir\n");
    if (export->spirv)
-      ralloc_asprintf_append(&commands, "%s repro.spvasm\n", run);
+      ralloc_asprintf_append(&commands, "%s\n", export->spirv_command);
    if (pipeline->module)
       ralloc_asprintf_append(&commands, "%s %s\n", run,
                              nc_shell_word(out, pipeline->module->source->path));

@@ -46,12 +46,6 @@ bool nc_is_plain_value(nir_instr *instr);
 /* Whether some ALU instruction reads it as a float. */
 bool nc_is_used_as_float(nir_def *def);
 
-static inline bool
-nc_same_shape(const nir_def *a, const nir_def *b)
-{
-   return a->num_components == b->num_components && a->bit_size == b->bit_size;
-}
-
 /* Around a delta that may change something. With `sweep`, what the delta left without a use goes
  * too; what had none before stays, as the finding may need it.
  */

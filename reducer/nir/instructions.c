@@ -8,6 +8,12 @@
 #define REUSE_WINDOW 64
 
 static bool
+same_shape(const nir_def *a, const nir_def *b)
+{
+   return a->num_components == b->num_components && a->bit_size == b->bit_size;
+}
+
+static bool
 is_sink(UNUSED const struct nc_edit *edit, nir_instr *instr)
 {
    nir_def *def = nir_instr_def(instr);
@@ -53,7 +59,7 @@ struct stand_in {
 static bool
 can_stand_in(nir_instr *instr, nir_instr *replaced)
 {
-   if (!nir_instr_def(instr) || !nc_same_shape(nir_instr_def(instr), nir_instr_def(replaced)))
+   if (!nir_instr_def(instr) || !same_shape(nir_instr_def(instr), nir_instr_def(replaced)))
       return false;
    if (replaced->type != nir_instr_type_deref)
       return nc_is_plain_value(instr);

@@ -3,7 +3,7 @@
 #include "reducer/nir/plausible.h"
 
 #include "ir/shader.h"
-#include "ir/trap.h"
+#include "ir/validate.h"
 #include "passes/chain.h"
 
 #include "util/set.h"

@@ -40,10 +40,12 @@ nc_web_grow(nir_def *seed, bool (*tie)(struct nc_web *, nir_instr *, nir_src *))
 
    for (unsigned i = 0; i < web->members->entries && !web->fixed; i++) {
       nir_def *def = *util_dynarray_element(&web->defs, nir_def *, i);
-      web->fixed = i == MAX_MEMBERS || !follow(web, nir_def_instr(def), NULL, tie);
+      web->fixed = !follow(web, nir_def_instr(def), NULL, tie);
       nir_foreach_use_including_if(use, def) {
-         web->fixed =
-            web->fixed || nir_src_is_if(use) || !follow(web, nir_src_parent_instr(use), use, tie);
+         if (web->fixed)
+            break;
+         web->fixed = nir_src_is_if(use) || !follow(web, nir_src_parent_instr(use), use, tie) ||
+                      web->members->entries > MAX_MEMBERS;
       }
    }
    return web;

@@ -5,7 +5,7 @@
 #include "reducer/spirv/deltas.h"
 
 #include "reducer/spirv/mend.h"
-#include "reducer/spirv/program.h"
+#include "reducer/spirv/variant.h"
 
 #include "util/hash_table.h"
 
@@ -48,8 +48,8 @@ static const struct delta {
    {"capabilities", nc_is_capability, nc_remove_op, 0, false},
 };
 
-static struct nc_program *
-measure(struct nc_program *program)
+static struct nc_spirv_variant *
+measure(struct nc_spirv_variant *program)
 {
    const struct nc_spirv *spirv = &program->spirv;
    struct nc_variant *variant = &program->variant;
@@ -67,10 +67,10 @@ measure(struct nc_program *program)
    return program;
 }
 
-struct nc_program *
-nc_program_create(const uint32_t *words, size_t num_words, const char *entry)
+struct nc_spirv_variant *
+nc_spirv_variant_create(const uint32_t *words, size_t num_words, const char *entry)
 {
-   struct nc_program *program = rzalloc(NULL, struct nc_program);
+   struct nc_spirv_variant *program = rzalloc(NULL, struct nc_spirv_variant);
    program->spirv.words = ralloc_memdup(program, words, num_words * sizeof(*words));
    program->spirv.num_words = num_words;
    program->entry = entry;
@@ -86,7 +86,7 @@ delta_name(unsigned delta)
 static unsigned
 count(struct nc_variant *variant, unsigned delta)
 {
-   struct nc_program *program = nc_as_program(variant);
+   struct nc_spirv_variant *program = nc_as_spirv_variant(variant);
    if (!program->listing)
       program->listing = nc_listing_parse(program, &program->spirv);
 
@@ -101,7 +101,7 @@ static struct nc_variant *
 apply(struct nc_variant *variant, unsigned index, struct nc_oracle *oracle)
 {
    const struct delta *delta = &deltas[index];
-   const struct nc_program *from = nc_as_program(variant);
+   const struct nc_spirv_variant *from = nc_as_spirv_variant(variant);
    struct nc_listing *listing = nc_listing_parse(NULL, &from->spirv);
    struct nc_rewrite rewrite = {listing, from->entry, delta->mode,
                                 _mesa_hash_table_u64_create(listing)};
@@ -110,13 +110,13 @@ apply(struct nc_variant *variant, unsigned index, struct nc_oracle *oracle)
    util_dynarray_init(&picked, listing);
    nc_foreach_op(op, listing) {
       if (delta->applies(&rewrite, op) && nc_picks(oracle))
-         nc_append(&picked, struct nc_op *, op);
+         nc_append(&picked, struct nc_spirv_op *, op);
    }
-   util_dynarray_foreach_reverse(&picked, struct nc_op *, op)
+   util_dynarray_foreach_reverse(&picked, struct nc_spirv_op *, op)
       delta->change(&rewrite, *op);
    nc_listing_mend(listing, !delta->keeps_operands);
 
-   struct nc_program *program = rzalloc(NULL, struct nc_program);
+   struct nc_spirv_variant *program = rzalloc(NULL, struct nc_spirv_variant);
    program->spirv = nc_listing_encode(program, listing);
    program->entry = from->entry;
    ralloc_free(listing);

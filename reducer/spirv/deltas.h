@@ -14,8 +14,8 @@ struct nc_rewrite {
    struct hash_table_u64 *constants; /* that it has made, by type */
 };
 
-typedef bool nc_op_test(const struct nc_rewrite *rewrite, struct nc_op *op);
-typedef void nc_op_change(struct nc_rewrite *rewrite, struct nc_op *op);
+typedef bool nc_op_test(const struct nc_rewrite *rewrite, struct nc_spirv_op *op);
+typedef void nc_op_change(struct nc_rewrite *rewrite, struct nc_spirv_op *op);
 
 /* removals.c: these tests all go with one change. */
 nc_op_test nc_is_other_entry_point, nc_is_debug_info, nc_is_unused_global, nc_is_sink,

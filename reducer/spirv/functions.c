@@ -5,18 +5,18 @@
 #include "reducer/spirv/deltas.h"
 
 static bool
-is_return(const struct nc_op *op)
+is_return(const struct nc_spirv_op *op)
 {
    return op->opcode == SpvOpReturn || op->opcode == SpvOpReturnValue;
 }
 
 /* The body then moves whole, and no id needs a second name. */
 bool
-nc_is_only_call(const struct nc_rewrite *rewrite, struct nc_op *op)
+nc_is_only_call(const struct nc_rewrite *rewrite, struct nc_spirv_op *op)
 {
    if (op->opcode != SpvOpFunctionCall)
       return false;
-   const struct nc_op *callee = nc_listing_find(rewrite->listing, op->args[0]);
+   const struct nc_spirv_op *callee = nc_listing_find(rewrite->listing, op->args[0]);
    if (callee->uses != 1 || callee == op->function)
       return false;
 
@@ -27,12 +27,12 @@ nc_is_only_call(const struct nc_rewrite *rewrite, struct nc_op *op)
 }
 
 /* What follows `op` in its block gets a label of its own, which is returned. */
-static struct nc_op *
-split_after(struct nc_listing *listing, struct nc_op *op)
+static struct nc_spirv_op *
+split_after(struct nc_listing *listing, struct nc_spirv_op *op)
 {
    const uint32_t old_label = nc_op_back_to(op, SpvOpLabel)->result;
-   struct nc_op *label = nc_listing_add(listing, nc_op_next(op), SpvOpLabel, 0, 0);
-   for (struct nc_op *phi = nc_op_back_to(op, SpvOpFunction); phi->opcode != SpvOpFunctionEnd;
+   struct nc_spirv_op *label = nc_listing_add(listing, nc_op_next(op), SpvOpLabel, 0, 0);
+   for (struct nc_spirv_op *phi = nc_op_back_to(op, SpvOpFunction); phi->opcode != SpvOpFunctionEnd;
         phi = nc_op_next(phi)) {
       for (unsigned i = 1; phi->opcode == SpvOpPhi && i < phi->num_args; i += 2) {
          if (nc_listing_resolve(listing, phi->args[i]) == old_label)
@@ -42,8 +42,8 @@ split_after(struct nc_listing *listing, struct nc_op *op)
    return label;
 }
 
-static struct nc_op *
-first_in_body(struct nc_op *function)
+static struct nc_spirv_op *
+first_in_body(struct nc_spirv_op *function)
 {
    while (function->opcode != SpvOpLabel)
       function = nc_op_next(function);
@@ -51,15 +51,15 @@ first_in_body(struct nc_op *function)
 }
 
 void
-nc_inline_call(struct nc_rewrite *rewrite, struct nc_op *call)
+nc_inline_call(struct nc_rewrite *rewrite, struct nc_spirv_op *call)
 {
    struct nc_listing *listing = rewrite->listing;
-   struct nc_op *callee = nc_listing_find(listing, call->args[0]);
-   struct nc_op *caller = nc_op_back_to(call, SpvOpFunction);
+   struct nc_spirv_op *callee = nc_listing_find(listing, call->args[0]);
+   struct nc_spirv_op *caller = nc_op_back_to(call, SpvOpFunction);
    if (callee == caller)
       return;
 
-   struct nc_op *rest = split_after(listing, call), *op;
+   struct nc_spirv_op *rest = split_after(listing, call), *op;
    for (unsigned i = 1; (op = nc_op_next(callee))->opcode != SpvOpLabel;) {
       const bool parameter = op->opcode == SpvOpFunctionParameter;
       nc_listing_remove(listing, op, parameter ? call->args[i++] : 0);
@@ -80,15 +80,15 @@ nc_inline_call(struct nc_rewrite *rewrite, struct nc_op *call)
 }
 
 bool
-nc_is_unused_parameter(UNUSED const struct nc_rewrite *rewrite, struct nc_op *op)
+nc_is_unused_parameter(UNUSED const struct nc_rewrite *rewrite, struct nc_spirv_op *op)
 {
    return op->opcode == SpvOpFunctionParameter && op->was_unused;
 }
 
 static uint32_t
-type_without(struct nc_listing *listing, const struct nc_op *type, unsigned arg)
+type_without(struct nc_listing *listing, const struct nc_spirv_op *type, unsigned arg)
 {
-   struct nc_op *shorter =
+   struct nc_spirv_op *shorter =
       nc_listing_add(listing, listing->first_function, SpvOpTypeFunction, 0, 0);
    for (unsigned i = 0; i < type->num_args; i++) {
       if (i != arg)
@@ -98,12 +98,12 @@ type_without(struct nc_listing *listing, const struct nc_op *type, unsigned arg)
 }
 
 void
-nc_drop_parameter(struct nc_rewrite *rewrite, struct nc_op *parameter)
+nc_drop_parameter(struct nc_rewrite *rewrite, struct nc_spirv_op *parameter)
 {
    struct nc_listing *listing = rewrite->listing;
-   struct nc_op *function = parameter->function;
+   struct nc_spirv_op *function = parameter->function;
    unsigned arg = 1; /* in the function's type and in a call alike */
-   for (const struct nc_op *op = function; op != parameter; op = nc_op_next(op))
+   for (const struct nc_spirv_op *op = function; op != parameter; op = nc_op_next(op))
       arg += op->opcode == SpvOpFunctionParameter;
 
    function->args[1] = type_without(listing, nc_listing_find(listing, function->args[1]), arg);

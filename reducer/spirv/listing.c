@@ -8,10 +8,10 @@
 
 #define BOUND_WORD 3
 
-static struct nc_op **
+static struct nc_spirv_op **
 definition(const struct nc_listing *listing, uint32_t id)
 {
-   return util_dynarray_element(&listing->definitions, struct nc_op *, id);
+   return util_dynarray_element(&listing->definitions, struct nc_spirv_op *, id);
 }
 
 static uint32_t *
@@ -23,13 +23,13 @@ successor_of(const struct nc_listing *listing, uint32_t id)
 static uint32_t
 new_id(struct nc_listing *listing)
 {
-   nc_append(&listing->definitions, struct nc_op *, NULL);
+   nc_append(&listing->definitions, struct nc_spirv_op *, NULL);
    nc_append(&listing->successors, uint32_t, 0);
    return listing->header[BOUND_WORD]++;
 }
 
 static void
-allocate_args(struct nc_listing *listing, struct nc_op *op, unsigned num_args)
+allocate_args(struct nc_listing *listing, struct nc_spirv_op *op, unsigned num_args)
 {
    op->num_args = num_args;
    op->args = linear_zalloc_array(listing->arena, uint32_t, num_args + 1);
@@ -47,7 +47,7 @@ static spv_result_t
 take_instruction(void *data, const spv_parsed_instruction_t *parsed)
 {
    struct nc_listing *listing = data;
-   struct nc_op *op = linear_zalloc(listing->arena, struct nc_op);
+   struct nc_spirv_op *op = linear_zalloc(listing->arena, struct nc_spirv_op);
    op->opcode = parsed->opcode;
    op->type = parsed->type_id;
    op->result = parsed->result_id;
@@ -71,7 +71,7 @@ take_instruction(void *data, const spv_parsed_instruction_t *parsed)
 static void
 note_places(struct nc_listing *listing)
 {
-   struct nc_op *function = NULL, *block = NULL;
+   struct nc_spirv_op *function = NULL, *block = NULL;
    unsigned position = 0;
    nc_foreach_op(op, listing) {
       op->position = position++;
@@ -155,40 +155,34 @@ nc_listing_encode(void *mem_ctx, const struct nc_listing *listing)
    return (struct nc_spirv){words.data, util_dynarray_num_elements(&words, uint32_t)};
 }
 
-char *
-nc_spirv_disassemble(void *mem_ctx, const struct nc_spirv *spirv)
-{
-   const uint32_t options = SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES |
-                            SPV_BINARY_TO_TEXT_OPTION_INDENT | SPV_BINARY_TO_TEXT_OPTION_NO_HEADER;
-   spv_text text = NULL;
-   spvBinaryToText(context(), spirv->words, spirv->num_words, options, &text, NULL);
-   char *assembly =
-      ralloc_asprintf(mem_ctx, "; SPIR-V\n; Version: %u.%u\n%s", spirv->words[1] >> 16,
-                      (spirv->words[1] >> 8) & 0xff, text ? text->str : "");
-   spvTextDestroy(text);
-   return assembly;
-}
-
 uint32_t
 nc_listing_resolve(const struct nc_listing *listing, uint32_t id)
 {
-   while (*successor_of(listing, id))
-      id = *successor_of(listing, id);
-   return id;
+   uint32_t last = id;
+   while (*successor_of(listing, last))
+      last = *successor_of(listing, last);
+
+   /* The next search takes one step. */
+   while (id != last) {
+      const uint32_t next = *successor_of(listing, id);
+      *successor_of(listing, id) = last;
+      id = next;
+   }
+   return last;
 }
 
-struct nc_op *
+struct nc_spirv_op *
 nc_listing_find(const struct nc_listing *listing, uint32_t id)
 {
    return *definition(listing, nc_listing_resolve(listing, id));
 }
 
-struct nc_op *
-nc_listing_add(struct nc_listing *listing, struct nc_op *place, SpvOp opcode, uint32_t type,
+struct nc_spirv_op *
+nc_listing_add(struct nc_listing *listing, struct nc_spirv_op *place, SpvOp opcode, uint32_t type,
                unsigned num_args)
 {
-   struct nc_op *op = linear_zalloc(listing->arena, struct nc_op);
-   *op = (struct nc_op){.opcode = opcode, .type = type, .result = new_id(listing)};
+   struct nc_spirv_op *op = linear_zalloc(listing->arena, struct nc_spirv_op);
+   *op = (struct nc_spirv_op){.opcode = opcode, .type = type, .result = new_id(listing)};
    op->function = place->function;
    allocate_args(listing, op, num_args);
    *definition(listing, op->result) = op;
@@ -196,10 +190,10 @@ nc_listing_add(struct nc_listing *listing, struct nc_op *place, SpvOp opcode, ui
    return op;
 }
 
-struct nc_op *
-nc_listing_intern(struct nc_listing *listing, struct nc_op *op)
+struct nc_spirv_op *
+nc_listing_intern(struct nc_listing *listing, struct nc_spirv_op *op)
 {
-   struct nc_op *twin = list_first_entry(&listing->ops, struct nc_op, link);
+   struct nc_spirv_op *twin = list_first_entry(&listing->ops, struct nc_spirv_op, link);
    while (twin->opcode != op->opcode || twin->type != op->type || twin->num_args != op->num_args ||
           memcmp(twin->args, op->args, op->num_args * sizeof(*op->args)) != 0)
       twin = nc_op_next(twin);
@@ -209,7 +203,7 @@ nc_listing_intern(struct nc_listing *listing, struct nc_op *op)
 }
 
 void
-nc_listing_remove(struct nc_listing *listing, struct nc_op *op, uint32_t successor)
+nc_listing_remove(struct nc_listing *listing, struct nc_spirv_op *op, uint32_t successor)
 {
    if (successor && nc_listing_resolve(listing, successor) != op->result)
       *successor_of(listing, op->result) = successor;
@@ -219,7 +213,7 @@ nc_listing_remove(struct nc_listing *listing, struct nc_op *op, uint32_t success
 }
 
 void
-nc_op_become(struct nc_listing *listing, struct nc_op *op, SpvOp opcode, uint32_t id)
+nc_op_become(struct nc_listing *listing, struct nc_spirv_op *op, SpvOp opcode, uint32_t id)
 {
    op->opcode = opcode;
    op->num_args = 0;
@@ -228,9 +222,9 @@ nc_op_become(struct nc_listing *listing, struct nc_op *op, SpvOp opcode, uint32_
 }
 
 void
-nc_op_append_id(struct nc_listing *listing, struct nc_op *op, uint32_t id)
+nc_op_append_id(struct nc_listing *listing, struct nc_spirv_op *op, uint32_t id)
 {
-   const struct nc_op old = *op;
+   const struct nc_spirv_op old = *op;
    allocate_args(listing, op, old.num_args + 1);
    memcpy(op->args, old.args, old.num_args * sizeof(*op->args));
    memcpy(op->is_id, old.is_id, old.num_args * sizeof(*op->is_id));
@@ -239,7 +233,7 @@ nc_op_append_id(struct nc_listing *listing, struct nc_op *op, uint32_t id)
 }
 
 void
-nc_op_drop_args(struct nc_op *op, unsigned first, unsigned count)
+nc_op_drop_args(struct nc_spirv_op *op, unsigned first, unsigned count)
 {
    op->num_args -= count;
    memmove(op->args + first, op->args + first + count, (op->num_args - first) * sizeof(*op->args));
@@ -247,7 +241,7 @@ nc_op_drop_args(struct nc_op *op, unsigned first, unsigned count)
 }
 
 bool
-nc_op_is_annotation(const struct nc_op *op)
+nc_op_is_annotation(const struct nc_spirv_op *op)
 {
    switch (op->opcode) {
    case SpvOpName:
@@ -267,7 +261,7 @@ nc_op_is_annotation(const struct nc_op *op)
 }
 
 bool
-nc_op_mentions(const struct nc_op *op, unsigned arg)
+nc_op_mentions(const struct nc_spirv_op *op, unsigned arg)
 {
    if (op->opcode == SpvOpEntryPoint)
       return op->is_id[arg] && arg > 1;
@@ -279,13 +273,13 @@ nc_op_mentions(const struct nc_op *op, unsigned arg)
 }
 
 bool
-nc_op_is_merge(const struct nc_op *op)
+nc_op_is_merge(const struct nc_spirv_op *op)
 {
    return op->opcode == SpvOpSelectionMerge || op->opcode == SpvOpLoopMerge;
 }
 
-struct nc_op *
-nc_op_terminator(struct nc_op *op)
+struct nc_spirv_op *
+nc_op_terminator(struct nc_spirv_op *op)
 {
    while (nc_op_next(op)->opcode != SpvOpLabel && nc_op_next(op)->opcode != SpvOpFunctionEnd)
       op = nc_op_next(op);
@@ -294,8 +288,8 @@ nc_op_terminator(struct nc_op *op)
    return op;
 }
 
-struct nc_op *
-nc_op_back_to(struct nc_op *op, SpvOp opcode)
+struct nc_spirv_op *
+nc_op_back_to(struct nc_spirv_op *op, SpvOp opcode)
 {
    while (op->opcode != opcode)
       op = nc_op_prev(op);

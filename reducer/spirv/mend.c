@@ -23,23 +23,23 @@ begin_marking(struct nc_listing *listing)
 }
 
 static void
-mark(struct marking *marking, struct nc_op *op)
+mark(struct marking *marking, struct nc_spirv_op *op)
 {
    if (!op->marked && !op->removed)
-      nc_append(&marking->pending, struct nc_op *, op);
+      nc_append(&marking->pending, struct nc_spirv_op *, op);
    op->marked = true;
 }
 
-static struct nc_op *
+static struct nc_spirv_op *
 next_marked(struct marking *marking)
 {
-   return marking->pending.size ? util_dynarray_pop(&marking->pending, struct nc_op *) : NULL;
+   return marking->pending.size ? util_dynarray_pop(&marking->pending, struct nc_spirv_op *) : NULL;
 }
 
-static struct nc_op *
-label_in(const struct nc_listing *listing, const struct nc_op *op, unsigned arg)
+static struct nc_spirv_op *
+label_in(const struct nc_listing *listing, const struct nc_spirv_op *op, unsigned arg)
 {
-   struct nc_op *target = op->is_id[arg] ? nc_listing_find(listing, op->args[arg]) : NULL;
+   struct nc_spirv_op *target = op->is_id[arg] ? nc_listing_find(listing, op->args[arg]) : NULL;
    return target && target->opcode == SpvOpLabel ? target : NULL;
 }
 
@@ -54,8 +54,8 @@ mark_reached_blocks(struct nc_listing *listing)
       first_block = op->opcode == SpvOpFunction || (first_block && op->opcode != SpvOpLabel);
    }
 
-   for (struct nc_op *label; (label = next_marked(&marking));) {
-      const struct nc_op *terminator = nc_op_terminator(label);
+   for (struct nc_spirv_op *label; (label = next_marked(&marking));) {
+      const struct nc_spirv_op *terminator = nc_op_terminator(label);
       for (unsigned i = 0; i < terminator->num_args; i++) {
          if (label_in(listing, terminator, i))
             mark(&marking, label_in(listing, terminator, i));
@@ -65,16 +65,17 @@ mark_reached_blocks(struct nc_listing *listing)
 
 /* Empties a block, which then branches to `header` or, without one, nowhere. */
 static void
-make_stub(struct nc_listing *listing, struct nc_op *label, struct nc_op *header)
+make_stub(struct nc_listing *listing, struct nc_spirv_op *label, struct nc_spirv_op *header)
 {
-   struct nc_op *terminator = nc_op_terminator(label);
+   struct nc_spirv_op *terminator = nc_op_terminator(label);
    while (nc_op_next(label) != terminator)
       nc_listing_remove(listing, nc_op_next(label), 0);
    nc_op_become(listing, terminator, header ? SpvOpBranch : SpvOpUnreachable,
                 header ? header->result : 0);
    label->marked = true;
 
-   for (struct nc_op *phi = header; phi && phi->opcode != SpvOpLoopMerge; phi = nc_op_next(phi)) {
+   for (struct nc_spirv_op *phi = header; phi && phi->opcode != SpvOpLoopMerge;
+        phi = nc_op_next(phi)) {
       if (phi->opcode != SpvOpPhi)
          continue;
       for (unsigned i = phi->num_args; i > 0; i -= 2) {
@@ -89,8 +90,8 @@ make_stub(struct nc_listing *listing, struct nc_op *label, struct nc_op *header)
 static void
 keep_stubs(struct nc_listing *listing)
 {
-   struct nc_op *block = NULL;
-   list_for_each_entry(struct nc_op, op, &listing->ops, link) {
+   struct nc_spirv_op *block = NULL;
+   list_for_each_entry(struct nc_spirv_op, op, &listing->ops, link) {
       if (op->opcode == SpvOpLabel)
          block = op;
       if (!nc_op_is_merge(op) || !block->marked)
@@ -103,11 +104,12 @@ keep_stubs(struct nc_listing *listing)
 }
 
 static bool
-branches_to(const struct nc_listing *listing, struct nc_op *from, const struct nc_op *to)
+branches_to(const struct nc_listing *listing, struct nc_spirv_op *from,
+            const struct nc_spirv_op *to)
 {
    if (!from->marked || from->removed)
       return false;
-   const struct nc_op *terminator = nc_op_terminator(from);
+   const struct nc_spirv_op *terminator = nc_op_terminator(from);
    for (unsigned i = 0; i < terminator->num_args; i++) {
       if (label_in(listing, terminator, i) == to)
          return true;
@@ -121,7 +123,7 @@ prune_blocks(struct nc_listing *listing)
    mark_reached_blocks(listing);
    keep_stubs(listing);
 
-   const struct nc_op *block = NULL;
+   const struct nc_spirv_op *block = NULL;
    nc_foreach_op(op, listing) {
       if (op->opcode == SpvOpLabel || op->opcode == SpvOpFunctionEnd)
          block = op->opcode == SpvOpLabel ? op : NULL;
@@ -138,7 +140,7 @@ prune_blocks(struct nc_listing *listing)
 
 /* Whether it stays for as long as its function does, or if it is in none, always. */
 static bool
-stands_alone(const struct nc_op *op)
+stands_alone(const struct nc_spirv_op *op)
 {
    const bool atomic = op->opcode >= SpvOpAtomicExchange && op->opcode <= SpvOpAtomicXor;
    return !op->result || op->was_unused || atomic || op->opcode == SpvOpFunctionCall ||
@@ -146,7 +148,7 @@ stands_alone(const struct nc_op *op)
 }
 
 static void
-mark_operands(struct marking *marking, struct nc_op *op)
+mark_operands(struct marking *marking, struct nc_spirv_op *op)
 {
    if (op->type)
       mark(marking, nc_listing_find(marking->listing, op->type));
@@ -172,7 +174,7 @@ sweep_unused(struct nc_listing *listing)
       if (!op->function && stands_alone(op))
          mark(&marking, op);
    }
-   for (struct nc_op *op; (op = next_marked(&marking));)
+   for (struct nc_spirv_op *op; (op = next_marked(&marking));)
       mark_operands(&marking, op);
 
    nc_foreach_op(op, listing) {

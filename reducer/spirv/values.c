@@ -10,7 +10,7 @@
 #define REUSE_WINDOW 64
 
 static bool
-is_used_value(const struct nc_op *op)
+is_used_value(const struct nc_spirv_op *op)
 {
    return op->block && op->type && op->uses;
 }
@@ -19,7 +19,7 @@ is_used_value(const struct nc_op *op)
  * loop that never ends, and the deltas for branches do its job.
  */
 static bool
-has_constant(const struct nc_op *type, uint32_t value)
+has_constant(const struct nc_spirv_op *type, uint32_t value)
 {
    switch (type->opcode) {
    case SpvOpTypeInt:
@@ -35,21 +35,21 @@ has_constant(const struct nc_op *type, uint32_t value)
    }
 }
 
-static struct nc_op *
+static struct nc_spirv_op *
 make_constant(struct nc_listing *listing, uint32_t type_id, uint32_t value)
 {
-   const struct nc_op *type = nc_listing_find(listing, type_id);
+   const struct nc_spirv_op *type = nc_listing_find(listing, type_id);
    const bool number = type->opcode == SpvOpTypeInt || type->opcode == SpvOpTypeFloat;
    const SpvOp opcode = number ? SpvOpConstant : SpvOpConstantNull;
-   struct nc_op *constant = nc_listing_add(listing, listing->first_function, opcode, type_id,
-                                           number ? DIV_ROUND_UP(type->args[0], 32) : 0);
+   struct nc_spirv_op *constant = nc_listing_add(listing, listing->first_function, opcode, type_id,
+                                                 number ? DIV_ROUND_UP(type->args[0], 32) : 0);
    if (number)
       constant->args[0] = value;
    return nc_listing_intern(listing, constant);
 }
 
 bool
-nc_is_computed(const struct nc_rewrite *rewrite, struct nc_op *op)
+nc_is_computed(const struct nc_rewrite *rewrite, struct nc_spirv_op *op)
 {
    return is_used_value(op) &&
           has_constant(nc_listing_find(rewrite->listing, op->type), rewrite->mode);
@@ -57,9 +57,9 @@ nc_is_computed(const struct nc_rewrite *rewrite, struct nc_op *op)
 
 /* The mode is its value. */
 void
-nc_use_constant(struct nc_rewrite *rewrite, struct nc_op *op)
+nc_use_constant(struct nc_rewrite *rewrite, struct nc_spirv_op *op)
 {
-   struct nc_op *constant = _mesa_hash_table_u64_search(rewrite->constants, op->type);
+   struct nc_spirv_op *constant = _mesa_hash_table_u64_search(rewrite->constants, op->type);
    if (!constant) {
       constant = make_constant(rewrite->listing, op->type, rewrite->mode);
       _mesa_hash_table_u64_insert(rewrite->constants, op->type, constant);
@@ -69,11 +69,11 @@ nc_use_constant(struct nc_rewrite *rewrite, struct nc_op *op)
 
 /* The mode says which of those that have the result's type. */
 static uint32_t
-fitting_operand(const struct nc_rewrite *rewrite, const struct nc_op *op)
+fitting_operand(const struct nc_rewrite *rewrite, const struct nc_spirv_op *op)
 {
    unsigned to_pass_over = rewrite->mode;
    for (unsigned i = 0; i < op->num_args; i++) {
-      const struct nc_op *operand =
+      const struct nc_spirv_op *operand =
          op->is_id[i] ? nc_listing_find(rewrite->listing, op->args[i]) : NULL;
       if (operand && operand != op && operand->type == op->type &&
           operand->opcode != SpvOpFunction && to_pass_over-- == 0)
@@ -83,13 +83,13 @@ fitting_operand(const struct nc_rewrite *rewrite, const struct nc_op *op)
 }
 
 bool
-nc_has_fitting_operand(const struct nc_rewrite *rewrite, struct nc_op *op)
+nc_has_fitting_operand(const struct nc_rewrite *rewrite, struct nc_spirv_op *op)
 {
    return is_used_value(op) && fitting_operand(rewrite, op);
 }
 
 void
-nc_use_operand(struct nc_rewrite *rewrite, struct nc_op *op)
+nc_use_operand(struct nc_rewrite *rewrite, struct nc_spirv_op *op)
 {
    const uint32_t operand = fitting_operand(rewrite, op);
    if (operand)
@@ -97,9 +97,9 @@ nc_use_operand(struct nc_rewrite *rewrite, struct nc_op *op)
 }
 
 static uint32_t
-earlier_value(const struct nc_op *op)
+earlier_value(const struct nc_spirv_op *op)
 {
-   const struct nc_op *earlier = nc_op_prev(op);
+   const struct nc_spirv_op *earlier = nc_op_prev(op);
    for (unsigned i = 0; i < REUSE_WINDOW && earlier->opcode != SpvOpFunction; i++) {
       if (earlier->type == op->type)
          return earlier->result;
@@ -109,13 +109,13 @@ earlier_value(const struct nc_op *op)
 }
 
 bool
-nc_has_earlier_value(UNUSED const struct nc_rewrite *rewrite, struct nc_op *op)
+nc_has_earlier_value(UNUSED const struct nc_rewrite *rewrite, struct nc_spirv_op *op)
 {
    return is_used_value(op) && earlier_value(op);
 }
 
 void
-nc_use_earlier_value(struct nc_rewrite *rewrite, struct nc_op *op)
+nc_use_earlier_value(struct nc_rewrite *rewrite, struct nc_spirv_op *op)
 {
    nc_listing_remove(rewrite->listing, op, earlier_value(op));
 }
@@ -124,31 +124,31 @@ nc_use_earlier_value(struct nc_rewrite *rewrite, struct nc_op *op)
  * is plainly the one that counts.
  */
 bool
-nc_loads_stored_value(const struct nc_rewrite *rewrite, struct nc_op *op)
+nc_loads_stored_value(const struct nc_rewrite *rewrite, struct nc_spirv_op *op)
 {
    if (op->opcode != SpvOpLoad || !op->last_store || !op->uses)
       return false;
-   const struct nc_op *variable = nc_listing_find(rewrite->listing, op->args[0]);
+   const struct nc_spirv_op *variable = nc_listing_find(rewrite->listing, op->args[0]);
    return variable->opcode == SpvOpVariable && variable->function &&
           (variable->stores == 1 || op->last_store->block == op->block);
 }
 
 void
-nc_use_stored_value(struct nc_rewrite *rewrite, struct nc_op *op)
+nc_use_stored_value(struct nc_rewrite *rewrite, struct nc_spirv_op *op)
 {
    nc_listing_remove(rewrite->listing, op, op->last_store->args[1]);
 }
 
 static bool
-is_constant(const struct nc_op *op)
+is_constant(const struct nc_spirv_op *op)
 {
    return op->opcode >= SpvOpConstantTrue && op->opcode <= SpvOpSpecConstantOp;
 }
 
 static uint32_t
-earlier_constant(const struct nc_op *op)
+earlier_constant(const struct nc_spirv_op *op)
 {
-   const struct nc_op *earlier = nc_op_prev(op);
+   const struct nc_spirv_op *earlier = nc_op_prev(op);
    for (unsigned i = 0; i < REUSE_WINDOW && earlier->result != op->type; i++) {
       if (is_constant(earlier) && earlier->type == op->type)
          return earlier->result;
@@ -158,7 +158,7 @@ earlier_constant(const struct nc_op *op)
 }
 
 bool
-nc_has_plainer_constant(UNUSED const struct nc_rewrite *rewrite, struct nc_op *op)
+nc_has_plainer_constant(UNUSED const struct nc_rewrite *rewrite, struct nc_spirv_op *op)
 {
    return is_constant(op) && op->uses &&
           (op->opcode == SpvOpConstantComposite || earlier_constant(op));
@@ -166,7 +166,7 @@ nc_has_plainer_constant(UNUSED const struct nc_rewrite *rewrite, struct nc_op *o
 
 /* An earlier one of its type, or else a null, which needs no parts. */
 void
-nc_use_plainer_constant(struct nc_rewrite *rewrite, struct nc_op *op)
+nc_use_plainer_constant(struct nc_rewrite *rewrite, struct nc_spirv_op *op)
 {
    if (earlier_constant(op))
       nc_listing_remove(rewrite->listing, op, earlier_constant(op));

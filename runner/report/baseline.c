@@ -38,10 +38,7 @@ write_signatures(FILE *stream, const struct nc_summary *summary, const struct nc
    util_dynarray_foreach(&summary->bugs, struct nc_bug *, bug) {
       if (nc_baseline_accepts_anywhere(old, (*bug)->signature))
          continue;
-      const enum nc_check_id check = nc_bug_best(*bug)->finding.check;
-      const enum nc_status status = check == NC_CHECK_CRASH  ? NC_CRASH
-                                    : check == NC_CHECK_HANG ? NC_TIMEOUT
-                                                             : NC_FAIL;
+      const enum nc_status status = nc_status_for(nc_bug_best(*bug)->finding.check);
       fprintf(stream, NC_ANY_CASE ",%s,%s\n", nc_status_names[status], (*bug)->signature);
       count++;
    }

@@ -322,7 +322,7 @@ read_root(struct reader *r, json_t *root, const char *path, struct nc_run_info *
    if (format < 1)
       return ralloc_asprintf(r->summary, "%s: not a report of nircheck's", path);
 
-   r->findings = _mesa_hash_table_create(NULL, _mesa_hash_string, _mesa_key_string_equal);
+   r->findings = _mesa_string_hash_table_create(NULL);
    r->listed = _mesa_set_create(r->findings, _mesa_hash_string, _mesa_key_string_equal);
    const char *damaged = read_parts(r, root, info);
    ralloc_free(r->findings);

@@ -100,8 +100,8 @@ next_step(const struct nc_bug *bug, const char *folder)
    return text;
 }
 
-void
-nc_print_bug(FILE *stream, const struct nc_bug *bug, const char *folder)
+static void
+print_bug(FILE *stream, const struct nc_bug *bug, const char *folder)
 {
    print_heading(stream, bug);
    if (bug->novelty == NC_KNOWN)
@@ -146,7 +146,7 @@ void
 nc_print_findings(FILE *stream, const struct nc_summary *summary, const char *folder)
 {
    util_dynarray_foreach(&summary->bugs, struct nc_bug *, bug)
-      nc_print_bug(stream, *bug, folder);
+      print_bug(stream, *bug, folder);
 
    unsigned count = 0;
    util_dynarray_foreach(&summary->records, struct nc_record *, record) {

@@ -12,9 +12,6 @@ void nc_clear_progress(void);
 /* Prints `text`, which may have several lines, with `prefix` before each. */
 void nc_print_lines(FILE *stream, const char *prefix, const char *text);
 
-/* The rest need a sorted summary. `folder` is the output folder, quoted for a shell. */
-void nc_print_bug(FILE *stream, const struct nc_bug *bug, const char *folder);
-
 /* The findings, and then the unexpected results and flakes that no finding explains. */
 void nc_print_findings(FILE *stream, const struct nc_summary *summary, const char *folder);
 

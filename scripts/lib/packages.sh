@@ -28,7 +28,7 @@ find_python() {
    echo /usr/bin/python3
 }
 
-# The baselines are made with LLVM 15, so it comes first.
+# In the order in which to install one: the baselines are made with LLVM 15.
 LLVM_VERSIONS=(15 16 17 18 19 20 21 14)
 
 has_opencl_compiler() {

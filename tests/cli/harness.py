@@ -11,6 +11,7 @@ Meson names the programs in the environment:
 A test file ends in harness.main(), which takes unittest's arguments and prints TAP.
 """
 
+import functools
 import json
 import os
 import shlex
@@ -38,6 +39,16 @@ def product():
 
 def faulty():
     return _from_environment("NIRCHECK_FAULTY")
+
+
+@functools.cache
+def has_address_sanitizer():
+    return b"__asan_init" in product().read_bytes()
+
+
+def is_instrumented():
+    """Whether the program is many times slower than usual, and maps far more memory."""
+    return has_address_sanitizer() or bool(os.environ.get("NIRCHECK_WRAPPER"))
 
 
 def with_bug(name):

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: MIT
 
-"""Each reproducer in tests/data/findings/ still shows its bug in the Mesa that it was made with."""
+"""Each reproducer in tests/data/findings/ still shows its bug in the Mesa that it was made with,
+and no longer does with the fix of the same name in tests/past-bugs/fixes/."""
 
 import re
 
@@ -19,6 +20,16 @@ class Findings(harness.TestCase):
                     self.skipTest("another Mesa")
                 self.require_target(header["target"].split(":")[0])
                 self.assertIn(header["signature"], self.nircheck("replay", path, status=1).text)
+
+    def test_each_fix_cures_its_finding(self):
+        fixes = sorted((harness.ROOT / "tests" / "past-bugs" / "fixes").glob("*.sed"))
+        self.assertGreaterEqual(len(fixes), 5)
+        for fix in fixes:
+            with self.subTest(fix.stem):
+                path = harness.DATA / "findings" / f"{fix.stem}.nir"
+                self.require_target(re.search(r"# target: (\w+)", path.read_text())[1])
+                self.nircheck("replay", path, program=harness.with_bug(f"fixed-{fix.stem}"),
+                              status=0)
 
 
 if __name__ == "__main__":

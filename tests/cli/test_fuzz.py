@@ -73,12 +73,19 @@ class Fuzz(harness.TestCase):
     def test_it_refuses_to_resume_anything_else(self):
         self.stop_partway(signal.SIGINT, *RARE)
         self.assertIn("other options", self.fuzz(*RARE, "--runs", 9, "--seed", 5, status=2).stderr)
+        self.assertIn("other options",
+                      self.fuzz(*RARE, "--runs", 9, "--timeout", 60, status=2).stderr)
         other_build = self.nircheck("fuzz", "--sources", "generate", "--runs", 9, status=2)
         self.assertIn("another build, of Mesa", other_build.stderr)
         for name in "log", "state":
             path = self.tmp / "nircheck-out" / "campaign" / name
             path.write_bytes(path.read_bytes()[:-40])
             self.assertIn(f"{name} is damaged", self.fuzz(*RARE, "--runs", 9, status=2).stderr)
+
+    def test_a_users_file_in_the_campaigns_folder_stays(self):
+        log = self.write("nircheck-out/campaign/log", "mine")
+        self.assertIn("belongs to no campaign", self.fuzz(*RARE, "--runs", 1, status=2).stderr)
+        self.assertEqual(log.read_text(), "mine")
 
     def test_wrong_usage(self):
         for options, complaint in (([], "--runs N or --time"),

@@ -69,6 +69,8 @@ class Page(reporting.TestCase):
         self.assertEqual((page["guilty"], page["charts"]), (["break_xor#1"], 1))
         self.assertGreaterEqual(page["marks"], run.cases[XOR]["changed"])
         self.assertEqual(page["passes"][:4], ["break_xor", "2", "1", "0"])
+        self.assertRegex(page["passes"][4], r"\d")
+        self.assertIn("the step left invalid IR", page["unchecked"])
         self.assertIn("listed in --skips", page["unchecked"])
 
     def test_users_text_stays_text(self):

@@ -122,6 +122,23 @@ class Compiling(InputTest):
             self.write("ядро, $x #1/a b/v.h", f"#define VALUE 0x123{value}\r\n")
             self.assertEqual(self.stored(path), value)
 
+    def test_every_kind_of_text_may_come_from_windows(self):
+        files = {
+            "corpus.xml": '<corpus version="1">\n<files match="*.cl">\n'
+                          '<define name="VALUE" value="1"/>\n</files>\n</corpus>\n',
+            "a.cl": KERNEL,
+            "b.program_test": "[config]\nbuild_options: -DVALUE=2\n[program source]\n" + KERNEL,
+            "c.spvasm": ASSEMBLY,
+            "d.comp": (harness.KERNELS / "vulkan" / "shared" / "reduction.comp").read_text(),
+            "e.nir": "%a = load_const (8)\n64 %p = load_const (0x1000)\n@store_global (%a, %p)\n",
+        }
+        for name, text in files.items():
+            self.write(f"clean/{name}", text)
+            self.write(f"saved/{name}", "\ufeff" + text.replace("\n", " \r\n") + "\r\n\r\n")
+        clean = self.run_on("clean", status=0).report["cases"]
+        self.assertGreaterEqual(len(clean), 5)
+        self.assertEqual(self.run_on("saved", status=0).report["cases"], clean)
+
     def test_a_program_test_names_or_holds_its_source(self):
         self.write("in/k.inc", KERNEL)
         self.write("in/a.program_test",
@@ -224,6 +241,15 @@ class Caching(InputTest):
             entry.write_bytes(damaged)
             self.assertEqual(self.stored(*self.args), 1)
             self.assertEqual(len(entry.read_bytes()), len(good))
+
+    def test_a_damaged_libclc_archive_is_replaced(self):
+        kernel = self.write("sin.cl", "kernel void k(global float *p) { *p = sin(*p); }")
+        self.run_on(kernel, status=0)
+        archive = max(self.entries(), key=lambda path: path.stat().st_size)
+        good = archive.read_bytes()
+        archive.write_bytes(good[:len(good) // 2] + bytes(len(good) - len(good) // 2))
+        self.run_on(kernel, status=0)
+        self.assertNotEqual(archive.read_bytes()[-4096:], bytes(4096))
 
     def test_a_cache_that_is_off_or_cannot_be_written(self):
         for cache in ("", str(self.tmp / "k.cl" / "cache")):

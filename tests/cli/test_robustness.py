@@ -37,7 +37,10 @@ def living_processes(session):
 
 class Processes(reporting.TestCase):
     def start(self, passes, *options):
-        command = self.command(*self.arguments(passes, *options), program=harness.faulty())
+        return self.start_command(*self.arguments(passes, *options))
+
+    def start_command(self, *arguments):
+        command = self.command(*arguments, program=harness.faulty())
         process = subprocess.Popen(command, cwd=self.tmp, start_new_session=True, text=True,
                                    stdout=subprocess.PIPE, stderr=subprocess.PIPE)
         self.addCleanup(process.kill)
@@ -67,6 +70,23 @@ class Processes(reporting.TestCase):
                 self.assertEqual(reporting.files_in(run.output), reporting.REPORTS)
                 (self.tmp / "marker").unlink()
         self.assertIn("interrupted", self.nircheck("merge", run.output, status=2).stderr)
+
+    def test_every_long_command_can_be_interrupted(self):
+        stuck = ["--passes", "wait_for_ever", "--entry", "c_xor", "in/k.cl"]
+        for command in (["reduce", *stuck], ["bisect", *stuck], ["opt", *stuck],
+                        ["fuzz", "--sources", "generate", "--runs", 10**6, *stuck[:2]]):
+            with self.subTest(command[0]):
+                process = self.start_command(*command)
+                self.assertTrue(wait_until((self.tmp / "marker").exists))
+                os.killpg(process.pid, signal.SIGINT)
+                self.finish(process, 130)
+                (self.tmp / "marker").unlink()
+
+    def test_a_campaign_outlives_a_killed_worker(self):
+        run = self.finish(self.start_command("fuzz", "--sources", "generate", "--runs", 200,
+                                             "--passes", "kill_worker", "--no-reduce"), 2)
+        self.assertEqual(len(run.cases), 200)
+        self.assertEqual(set(run.statuses.values()), {"Pass", "Crash"})
 
     def test_a_kill_leaves_the_last_report_and_no_process(self):
         before = self.chain("", status=0).report
@@ -146,6 +166,23 @@ class OutputFolder(reporting.TestCase):
         self.assertEqual(len(run.cases), 3)
         self.assertEqual(reporting.files_in(run.output),
                          [name for name in reporting.REPORTS if name != "index.html"])
+
+    def test_a_full_disk_under_a_reduction_or_a_campaign(self):
+        def no_room():
+            resource.setrlimit(resource.RLIMIT_FSIZE, (200, 200))
+
+        self.chain("", "--output", "warms-the-cache", status=0)
+        for command in (["reduce", "in/k.cl", "--passes", "break_xor"],
+                        ["fuzz", "--sources", "generate", "--runs", 5]):
+            with self.subTest(command[0]):
+                done = subprocess.run(self.command(*command, "--output", command[0],
+                                                   program=harness.faulty()),
+                                      cwd=self.tmp, capture_output=True, text=True,
+                                      preexec_fn=no_room)
+                self.assertEqual(done.returncode, 2, done.stderr)
+                self.assertIn("File too large", done.stderr)
+                sizes = [path.stat().st_size for path in (self.tmp / command[0]).rglob("*")]
+                self.assertNotIn(200, sizes)
 
     def test_a_full_standard_output(self):
         with open("/dev/full", "w") as full:

@@ -134,6 +134,10 @@ class WrongPasses(Running):
         run = self.caught(HASH, "exec_store_past_end", "memory")
         self.assertRegex(run.text, r"offset (\d+) of out, which has \1 bytes\) is out of bounds")
 
+    def test_without_memory_a_store_past_the_end_is_a_miscompile(self):
+        run = self.run_chain(HASH, "exec_store_past_end", "--checks", "miscompile", status=1)
+        self.assertEqual(run.blamed, {("miscompile", "exec_store_past_end")})
+
     def test_read_of_uninitialised_private_memory(self):
         run = self.caught(TABLE, "exec_drop_private_store", "memory")
         self.assertIn("never written", run.text)

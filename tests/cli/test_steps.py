@@ -49,6 +49,12 @@ class Steps(harness.TestCase):
         self.chain("change_silently,keep_stale_dominance,depend_on_addresses", "--checks",
                    "invalid-ir", status=0)
 
+    def test_without_contract_a_silent_change_is_still_blamed_on_its_step(self):
+        for chain in "break_xor_silently,change_honestly", "break_xor_silently,nir_opt_dce":
+            for checks in "invalid-ir", "invalid-ir,miscompile":
+                with self.subTest(chain=chain, checks=checks):
+                    self.finding(chain, "invalid-ir", "break_xor_silently", "--checks", checks)
+
     def test_a_usable_shader_goes_on(self):
         run = self.chain("change_silently,break_xor")
         self.assertEqual(sorted(f["pass"] for f in run.findings), ["break_xor", "change_silently"])
@@ -89,7 +95,7 @@ class Steps(harness.TestCase):
         self.finding("break_a_clone", "invalid-ir", "break_xor")
 
     def test_a_sanitizer_report_is_a_finding(self):
-        if b"__asan_init" not in harness.faulty().read_bytes():
+        if not harness.has_address_sanitizer():
             self.skipTest("this build has no AddressSanitizer")
         for name, kind in [("leak_memory", "leak"), ("use_after_free", "heap-use-after-free")]:
             with self.subTest(name):

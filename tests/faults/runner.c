@@ -42,6 +42,14 @@ break_xor(nir_shader *shader)
    return done(shader, alu);
 }
 
+/* It adds no value and reports no progress, so skimming does not see it at once. */
+static bool
+break_xor_silently(nir_shader *shader)
+{
+   break_xor(shader);
+   return false;
+}
+
 static bool
 change_honestly(nir_shader *shader)
 {
@@ -198,6 +206,7 @@ register_passes(void)
 {
    static const struct nc_pass rows[] = {
       PASS(break_xor),
+      PASS(break_xor_silently),
       PASS(change_honestly),
       PASS(change_silently),
       PASS(renumber_silently),

@@ -53,7 +53,7 @@ static const char *
 blame(struct nc_snapshot *before, struct nc_snapshot *after)
 {
    struct nc_verdict *verdict = nc_verdict_create(mem_ctx);
-   nc_check_alignment(NULL, before, after, verdict);
+   nc_check_alignment(before, after, verdict);
    assert_in_range(util_dynarray_num_elements(&verdict->problems, struct nc_problem), 0, 1);
    return verdict->problems.size ? ((struct nc_problem *)verdict->problems.data)->message : "";
 }
@@ -161,7 +161,7 @@ test_layout_must_keep_only_what_was_declared(UNUSED void **state)
 {
    assert_string_equal(blame(cast_of_bytes_at(0, 0), cast_of_bytes_at(3, 0)), "");
    struct nc_verdict *verdict = nc_verdict_create(mem_ctx);
-   nc_check_alignment(NULL, cast_of_bytes_at(0, 16), cast_of_bytes_at(3, 16), verdict);
+   nc_check_alignment(cast_of_bytes_at(0, 16), cast_of_bytes_at(3, 16), verdict);
    assert_int_equal(util_dynarray_num_elements(&verdict->problems, struct nc_problem), 2);
 }
 

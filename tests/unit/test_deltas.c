@@ -20,10 +20,10 @@
 #include "corpus/file.h"
 #include "corpus/reproducer.h"
 #include "ir/text.h"
-#include "ir/trap.h"
+#include "ir/validate.h"
 #include "reducer/chain.h"
 #include "reducer/nir/specimen.h"
-#include "reducer/spirv/program.h"
+#include "reducer/spirv/variant.h"
 #include "runner/process.h"
 
 static void *mem_ctx;
@@ -74,13 +74,13 @@ read_spirv(const char *text)
    const char *error = nc_spirv_assemble(mem_ctx, text, &spirv);
    if (error || (error = nc_spirv_validate(mem_ctx, spirv.words, spirv.num_words)))
       fail_msg("%s", error);
-   return &nc_program_create(spirv.words, spirv.num_words, "main")->variant;
+   return &nc_spirv_variant_create(spirv.words, spirv.num_words, "main")->variant;
 }
 
 static char *
 write_spirv(struct nc_variant *variant)
 {
-   const struct nc_spirv *spirv = &nc_as_program(variant)->spirv;
+   const struct nc_spirv *spirv = &nc_as_spirv_variant(variant)->spirv;
    if (nc_spirv_validate(mem_ctx, spirv->words, spirv->num_words))
       return NULL;
    return nc_spirv_disassemble(mem_ctx, spirv);

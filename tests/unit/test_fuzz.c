@@ -11,10 +11,10 @@
 
 #include "fuzz/feedback.h"
 #include "fuzz/make_case.h"
-#include "fuzz/specimen.h"
+#include "fuzz/sample.h"
 #include "fuzz/vary.h"
 #include "ir/shader.h"
-#include "ir/trap.h"
+#include "ir/validate.h"
 #include "passes/chain.h"
 
 static struct nc_suite suite;
@@ -46,7 +46,7 @@ test_generated_and_mutated_kernels_are_valid(UNUSED void **state)
       /* Some inputs end early, the first at once. */
       struct nc_dice dice = {bytes_of(seed), seed < 300 ? seed : NC_INPUT_BYTES, 1};
       const bool portable = seed % 4 == 0;
-      struct nc_specimen kernel = nc_generate(mem_ctx, &dice, generic, portable, NULL);
+      struct nc_sample kernel = nc_generate(mem_ctx, &dice, generic, portable, NULL);
       assert_valid(kernel.shader, seed);
       nir_shader *donor = nc_generate(mem_ctx, &dice, generic, portable, NULL).shader;
       nc_mutate(&kernel, &dice, generic, portable, donor);
@@ -55,16 +55,20 @@ test_generated_and_mutated_kernels_are_valid(UNUSED void **state)
    }
 }
 
+static const struct nc_input *
+first_input(const struct nc_case *c)
+{
+   return (*(const struct nc_launch **)c->launches.data)->inputs;
+}
+
 static void
-test_the_back_of_the_input_changes_only_the_pipeline(UNUSED void **state)
+test_the_back_of_the_input_changes_the_chain_and_not_the_data(UNUSED void **state)
 {
    void *mem_ctx = ralloc_context(NULL);
    uint8_t bytes[NC_INPUT_BYTES];
    memcpy(bytes, bytes_of(7), sizeof(bytes));
-   struct nc_dice front = {bytes, sizeof(bytes), 1}, again = front;
    bool in_mesa;
 
-   const uint64_t hash = nc_shader_hash(nc_generate(mem_ctx, &front, generic, false, NULL).shader);
    const struct nc_case first = nc_make_case(mem_ctx, &plan, bytes, sizeof(bytes), &in_mesa).c;
    const struct nc_case same = nc_make_case(mem_ctx, &plan, bytes, sizeof(bytes), &in_mesa).c;
    memset(bytes + sizeof(bytes) - 64, 0x55, 64);
@@ -74,8 +78,8 @@ test_the_back_of_the_input_changes_only_the_pipeline(UNUSED void **state)
    assert_string_equal(chain, nc_chain_text(mem_ctx, same.pipeline.chain));
    assert_int_equal(nc_shader_hash(first.pipeline.shader), nc_shader_hash(same.pipeline.shader));
    assert_string_not_equal(chain, nc_chain_text(mem_ctx, other.pipeline.chain));
-   assert_int_equal(hash,
-                    nc_shader_hash(nc_generate(mem_ctx, &again, generic, false, NULL).shader));
+   assert_memory_equal(first_input(&first)->bytes, first_input(&other)->bytes,
+                       first_input(&first)->size);
    ralloc_free(mem_ctx);
 }
 
@@ -122,7 +126,7 @@ main(void)
 {
    const struct CMUnitTest tests[] = {
       cmocka_unit_test(test_generated_and_mutated_kernels_are_valid),
-      cmocka_unit_test(test_the_back_of_the_input_changes_only_the_pipeline),
+      cmocka_unit_test(test_the_back_of_the_input_changes_the_chain_and_not_the_data),
       cmocka_unit_test(test_every_compute_pass_gets_its_turn),
       cmocka_unit_test(test_only_what_is_new_is_kept_and_varied_in_its_lane),
    };

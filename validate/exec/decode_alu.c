@@ -93,9 +93,7 @@ nc_decode_alu(struct nc_decoder *decoder, nir_alu_instr *alu)
       return;
    }
 
-   decoder->program->has_floats |=
-      nir_alu_type_get_base_type(info->output_type) == nir_type_float ||
-      nir_alu_type_get_base_type(info->input_types[0]) == nir_type_float;
+   decoder->program->has_floats |= nc_is_float_op(alu->op);
 
    if (info->output_size || info->input_sizes[0] || info->num_inputs > 4) {
       struct nc_site *site = nc_new_site(decoder, &alu->instr, &alu->def, info->num_inputs);

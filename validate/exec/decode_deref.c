@@ -20,12 +20,12 @@ static uint32_t
 opaque_handle(const struct nc_bindings *bindings, const nir_variable *var)
 {
    if (glsl_type_is_sampler(var->type) && var->data.sampler.is_inline_sampler) {
-      return NC_HANDLE_SAMPLER | var->data.sampler.addressing_mode |
-             var->data.sampler.filter_mode << 4 | var->data.sampler.normalized_coordinates << 8;
+      return NC_HANDLE_SAMPLER | nc_inline_sampler_state(var);
    }
    const struct nc_binding *row = nc_find_home(bindings, NC_HOME_VARIABLE, var->data.location);
    if (!row)
-      row = nc_find_descriptor(bindings, var->data.descriptor_set, var->data.binding, 0);
+      row = nc_find_binding(bindings, NC_HOME_DESCRIPTOR, var->data.descriptor_set,
+                            var->data.binding, 0);
    return row ? nc_handle(row) : var->data.binding;
 }
 
@@ -33,7 +33,7 @@ static const struct nc_binding *
 buffer_row(const struct nc_bindings *bindings, const nir_variable *var)
 {
    const struct nc_binding *row =
-      nc_find_descriptor(bindings, var->data.descriptor_set, var->data.binding, 0);
+      nc_find_binding(bindings, NC_HOME_DESCRIPTOR, var->data.descriptor_set, var->data.binding, 0);
    const enum nc_home home = var->data.mode == nir_var_mem_ubo ? NC_HOME_UBO : NC_HOME_SSBO;
    return row ? row : nc_find_home(bindings, home, var->data.binding);
 }

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Finding resources in the binding map, and the intrinsics that turn descriptors into pointers.
+/* Handles and pointers for resources, and the intrinsics that make them from descriptors.
  *
  * A buffer's block index is the high half of the address that it has with 64-bit pointers. So one
  * 64-bit value serves both as an address and as a packed index and offset.
@@ -10,28 +10,6 @@
 #include "validate/exec/machine.h"
 
 #define BLOCK_TAG 0x40
-
-const struct nc_binding *
-nc_find_home(const struct nc_bindings *bindings, enum nc_home home, uint32_t slot)
-{
-   util_dynarray_foreach(&bindings->rows, struct nc_binding, row) {
-      if (row->home == home && row->slot == slot)
-         return row;
-   }
-   return NULL;
-}
-
-const struct nc_binding *
-nc_find_descriptor(const struct nc_bindings *bindings, uint32_t set, uint32_t slot,
-                   uint32_t element)
-{
-   util_dynarray_foreach(&bindings->rows, struct nc_binding, row) {
-      if (row->home == NC_HOME_DESCRIPTOR && row->set == set && row->slot == slot &&
-          row->offset == element)
-         return row;
-   }
-   return NULL;
-}
 
 uint32_t
 nc_handle(const struct nc_binding *row)
@@ -105,8 +83,9 @@ resource_index(struct nc_invocation *inv, const struct nc_site *site)
 {
    const struct nc_value *index = nc_src(inv, site, 0);
    give_descriptor(inv, site,
-                   nc_find_descriptor(inv->machine->bindings, nir_intrinsic_desc_set(site->intr),
-                                      nir_intrinsic_binding(site->intr), index->bits),
+                   nc_find_binding(inv->machine->bindings, NC_HOME_DESCRIPTOR,
+                                   nir_intrinsic_desc_set(site->intr),
+                                   nir_intrinsic_binding(site->intr), index->bits),
                    index);
 }
 
@@ -120,7 +99,8 @@ resource_reindex(struct nc_invocation *inv, const struct nc_site *site)
    const struct nc_binding *found = NULL;
    util_dynarray_foreach(&bindings->rows, struct nc_binding, row) {
       if (row->home == NC_HOME_DESCRIPTOR && row->thing == NC_THING_ARG && (int)row->index == arg)
-         found = nc_find_descriptor(bindings, row->set, row->slot, row->offset + step->bits);
+         found = nc_find_binding(bindings, NC_HOME_DESCRIPTOR, row->set, row->slot,
+                                 row->offset + step->bits);
    }
    give_descriptor(inv, site, found, step);
 }
@@ -134,8 +114,8 @@ load_descriptor(struct nc_invocation *inv, const struct nc_site *site)
    give_descriptor(inv, site, arg < 0 ? NULL : &row, index);
 }
 
-uint64_t
-nc_block_address(struct nc_invocation *inv, enum nc_space space, uint32_t block)
+static uint64_t
+block_address(struct nc_invocation *inv, enum nc_space space, uint32_t block)
 {
    const struct nc_region *region = nc_block_region(inv, space, block);
    if (region && !region->address && region->size)
@@ -181,7 +161,7 @@ load_ssbo_address(struct nc_invocation *inv, const struct nc_site *site)
                                       ? nc_src(inv, site, 1)
                                       : inv->registers;
    const uint64_t address =
-      nc_block_address(inv, NC_SPACE_SSBO, block_of(inv, site)->bits) + offset->bits;
+      block_address(inv, NC_SPACE_SSBO, block_of(inv, site)->bits) + offset->bits;
    for (unsigned c = 0; c < MIN2(site->components, 2); c++) {
       nc_give(inv, site, c, address >> 32 * c);
       nc_taint(&nc_dest(inv, site)[c], site->bit_size, offset);

@@ -42,8 +42,7 @@ struct nc_intrinsic {
    /* It waits for the rest of its subgroup, whose values it may then read: see nc_lane(). */
    bool convergent;
    /* Optional. A row that gives a common intrinsic another meaning says when it does. */
-   bool (*applies)(const nir_intrinsic_instr *intr, const nir_shader *shader,
-                   const struct nc_bindings *bindings);
+   bool (*applies)(const nir_intrinsic_instr *intr, const nir_shader *shader);
 };
 
 extern const struct nc_intrinsic nc_r600_intrinsics[], nc_brw_intrinsics[], nc_ir3_intrinsics[],
@@ -146,8 +145,6 @@ struct nc_value nc_load_scalar(struct nc_invocation *inv, const struct nc_site *
 void nc_store_scalar(struct nc_invocation *inv, const struct nc_site *site, struct nc_place place,
                      unsigned bit_size, struct nc_value value);
 
-/* The global address and the size in bytes of a UBO or SSBO. */
-uint64_t nc_block_address(struct nc_invocation *inv, enum nc_space space, uint32_t block);
 uint32_t nc_block_size(struct nc_invocation *inv, enum nc_space space, uint32_t block);
 
 /* Whether this texture instruction has r600's packed coordinates; if so, unpacks them. */

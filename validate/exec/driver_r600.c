@@ -29,8 +29,7 @@ store_local_shared(struct nc_invocation *inv, const struct nc_site *site)
  * their claim of one byte's alignment, in a shader that has no pointers.
  */
 static bool
-counts_in_slots(const nir_intrinsic_instr *intr, const nir_shader *shader,
-                UNUSED const struct nc_bindings *bindings)
+counts_in_slots(const nir_intrinsic_instr *intr, const nir_shader *shader)
 {
    const nir_def *data =
       intr->intrinsic == nir_intrinsic_load_scratch ? &intr->def : intr->src[0].ssa;

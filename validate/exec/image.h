@@ -29,12 +29,17 @@ bool nc_find_image(struct nc_invocation *inv, uint32_t handle, enum nc_home home
 void nc_image_coords(const struct nc_image *image, const struct nc_value *given, unsigned count,
                      struct nc_value coords[3]);
 
+/* Returns false if the texel is outside the image. */
+bool nc_locate_texel(const struct nc_image *image, const int64_t at[3], struct nc_spot *spot);
+
 /* Four 32-bit channels. Returns false if the texel is outside the image. */
 bool nc_read_texel(struct nc_invocation *inv, const struct nc_site *site,
                    const struct nc_image *image, const int64_t at[3], struct nc_value texel[4]);
 /* Stores source `src` of the site, of its src_type. A texel outside the image is dropped. */
 void nc_write_texel(struct nc_invocation *inv, const struct nc_site *site,
                     const struct nc_image *image, const int64_t at[3], unsigned src);
+void nc_write_texel_at(struct nc_invocation *inv, const struct nc_site *site,
+                       const struct nc_image *image, const struct nc_spot *spot, unsigned src);
 /* Makes the result of those channels, which are of `type`. */
 void nc_give_texel(struct nc_invocation *inv, const struct nc_site *site, nir_alu_type type,
                    const struct nc_value texel[4]);

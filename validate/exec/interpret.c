@@ -231,7 +231,7 @@ interpret(struct nc_invocation *inv, bool careful)
          if (inv->depth)
             next = &ops[inv->returns[--inv->depth]];
          else
-            inv->state = NC_DONE;
+            inv->state = NC_ENDED;
          break;
       case NC_OP_CONVERGENT:
          inv->state = NC_AT_SUBGROUP;
@@ -240,7 +240,7 @@ interpret(struct nc_invocation *inv, bool careful)
          inv->state = NC_AT_BARRIER;
          break;
       default:
-         inv->state = NC_DONE;
+         inv->state = NC_ENDED;
       }
       inv->waits_at = op;
       if (unlikely(run->steps > machine->options.max_steps))

@@ -226,12 +226,16 @@ calm(enum nc_style *style, enum nc_style limit)
 }
 
 /* If its invocations have nothing to do with each other, no pass can count on the rest being there.
+ * Returns whether that changes the recipe.
  */
 static bool
-may_run_alone(const struct nc_program *program)
+run_alone(struct recipe *recipe, const struct nc_program *program)
 {
-   return has_fixed_size(program->shader) && !program->has_barriers && !program->has_subgroups &&
-          !program->variables->areas[NC_AREA_SHARED].size;
+   if (recipe->alone || !has_fixed_size(program->shader) || program->has_barriers ||
+       program->has_subgroups || program->variables->areas[NC_AREA_SHARED].size)
+      return false;
+   recipe->alone = true;
+   return true;
 }
 
 /* Changes the recipe so that it may avoid what went wrong. Every try has new numbers besides. */
@@ -241,6 +245,9 @@ tame(struct recipe *recipe, const struct nc_run *run, bool needed)
    const unsigned clashes = BITFIELD_BIT(NC_FAULT_RACE) | BITFIELD_BIT(NC_FAULT_DIVERGENT_BARRIER);
 
    if (run->ending == NC_OUT_OF_STEPS) {
+      /* Without loops, only fewer invocations make a run shorter. */
+      if (!run->loops && (shrink_grid(recipe, false) || run_alone(recipe, run->program)))
+         return;
       if (calm(&recipe->values, NC_STYLE_SMALL) || calm(&recipe->values, NC_STYLE_TINY) ||
           shrink_grid(recipe, false) || calm(&recipe->buffers, NC_STYLE_SMALL))
          return;
@@ -248,9 +255,8 @@ tame(struct recipe *recipe, const struct nc_run *run, bool needed)
       recipe->patient = needed;
    } else if ((run->faults & BITFIELD_BIT(NC_FAULT_MISALIGNED)) && recipe->skewed) {
       recipe->skewed = false;
-   } else if ((run->faults & clashes) && !recipe->alone && may_run_alone(run->program)) {
-      recipe->alone = true;
-   } else if ((run->faults & clashes) && shrink_grid(recipe, true)) {
+   } else if ((run->faults & clashes) &&
+              (run_alone(recipe, run->program) || shrink_grid(recipe, true))) {
       return;
    } else if (!run->faults && recipe->values != NC_STYLE_BOUNDS && !nc_run_has_results(run)) {
       recipe->values = NC_STYLE_BOUNDS;
@@ -294,8 +300,9 @@ try_recipe(struct search *search, struct recipe recipe)
    const uint64_t steps = STEPS +
                           (has_fixed_size(shader) ? 200 * nir_static_workgroup_size(shader) : 0) +
                           2ull * search->program->num_ops;
+   const uint64_t budget = STEPS_FOR_SEARCH + 16ull * search->program->num_ops;
 
-   for (unsigned tries = 0; tries < MAX_TRIES && search->wasted < STEPS_FOR_SEARCH; tries++) {
+   for (unsigned tries = 0; tries < MAX_TRIES && search->wasted < budget; tries++) {
       struct nc_launch *launch =
          make_launch(search->mem_ctx, search->program, &recipe, &search->random);
       const struct nc_run_options options = {

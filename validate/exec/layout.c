@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The sizes of types, the windows of global memory, and a place for every variable. */
+/* A place for every buffer and variable. */
 
 #include "validate/exec/layout.h"
 
@@ -34,98 +34,6 @@ nc_window_base(const struct nc_bindings *bindings, unsigned window)
       return 1u << 30;
    return (4ull * window + 1) << (nc_window_shift(bindings) - 2);
 }
-
-/* Types. */
-
-static unsigned
-scalar_size(const struct glsl_type *type)
-{
-   return glsl_type_is_boolean(type) ? 4 : glsl_get_bit_size(type) / 8;
-}
-
-static unsigned
-type_align(const struct glsl_type *type)
-{
-   if (glsl_type_is_array(type))
-      return type_align(glsl_get_array_element(type));
-   if (glsl_type_is_vector_or_scalar(type) || glsl_type_is_matrix(type))
-      return scalar_size(type) * util_next_power_of_two(glsl_get_vector_elements(type));
-   if (!glsl_type_is_struct_or_ifc(type))
-      return 8;
-
-   unsigned alignment = 1;
-   for (unsigned i = 0; i < glsl_get_length(type) && !type->packed; i++)
-      alignment = MAX2(alignment, type_align(glsl_get_struct_field(type, i)));
-   return alignment;
-}
-
-static bool
-is_row_major(const struct glsl_type *type)
-{
-   return glsl_type_is_matrix(type) && glsl_get_explicit_stride(type) &&
-          glsl_matrix_type_is_row_major(type);
-}
-
-/* A struct without a layout has offsets of -1, or all of 0. */
-static bool
-has_offsets(const struct glsl_type *type)
-{
-   for (unsigned i = glsl_get_length(type); i-- > 0;) {
-      if (glsl_get_struct_field_offset(type, i) > 0)
-         return true;
-   }
-   return false;
-}
-
-/* Where `field` starts; for the field after the last, where the struct's data ends. */
-uint64_t
-nc_field_offset(const struct glsl_type *type, unsigned field)
-{
-   const unsigned length = glsl_get_length(type);
-   const bool explicit = has_offsets(type);
-   if (explicit && field < length)
-      return glsl_get_struct_field_offset(type, field);
-
-   uint64_t end = 0;
-   for (unsigned i = 0; i < length; i++) {
-      const struct glsl_type *member = glsl_get_struct_field(type, i);
-      const uint64_t start = explicit ? (uint64_t)glsl_get_struct_field_offset(type, i)
-                                      : align64(end, type->packed ? 1 : type_align(member));
-      if (i == field)
-         return start;
-      end = MAX2(end, start + nc_type_size(member));
-   }
-   return end;
-}
-
-uint64_t
-nc_element_stride(const struct glsl_type *type)
-{
-   if (is_row_major(type))
-      return scalar_size(type);
-   /* nir_lower_scratch_to_var gives its array of words a stride of 1, which nothing goes by. */
-   const struct glsl_type *element = glsl_type_is_array(type) ? glsl_get_array_element(type) : NULL;
-   const unsigned least = element && glsl_type_is_scalar(element) ? scalar_size(element) : 1;
-   if (glsl_get_explicit_stride(type) >= least)
-      return glsl_get_explicit_stride(type);
-   if (glsl_type_is_vector_or_scalar(type))
-      return scalar_size(type);
-   return nc_type_size(glsl_get_array_element(type));
-}
-
-uint64_t
-nc_type_size(const struct glsl_type *type)
-{
-   if (is_row_major(type))
-      return (uint64_t)glsl_get_explicit_stride(type) * glsl_get_vector_elements(type);
-   if (glsl_type_is_array_or_matrix(type))
-      return MIN2(nc_element_stride(type), UINT32_MAX) * glsl_get_length(type);
-   if (glsl_type_is_struct_or_ifc(type))
-      return align64(nc_field_offset(type, glsl_get_length(type)), type_align(type));
-   return type_align(type);
-}
-
-/* Variables. */
 
 static bool
 area_of(const nir_variable *var, enum nc_area *area)
@@ -177,7 +85,7 @@ block_size(const nir_shader *shader, enum nc_area area)
 static uint32_t
 offset_in_window(const nir_variable *var, uint32_t block, uint32_t shuffle)
 {
-   const uint32_t alignment = MAX2(type_align(var->type), var->data.alignment);
+   const uint32_t alignment = MAX2(nc_type_align(var->type), var->data.alignment);
    if (var->data.mode == nir_var_uniform)
       return 0;
    if (block && !shuffle)
@@ -229,7 +137,7 @@ write_constant(uint8_t *bytes, const nir_constant *constant, const struct glsl_t
       for (unsigned i = 0; i < glsl_get_vector_elements(type); i++) {
          const uint64_t bits =
             glsl_type_is_boolean(type) ? -(uint64_t)constant->values[i].b : constant->values[i].u64;
-         memcpy(bytes + i * nc_element_stride(type), &bits, scalar_size(type));
+         memcpy(bytes + i * nc_element_stride(type), &bits, nc_component_size(type));
       }
       return;
    }

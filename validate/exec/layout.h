@@ -9,6 +9,7 @@
 #pragma once
 
 #include "corpus/bindings.h"
+#include "validate/exec/type_layout.h"
 
 enum nc_area {
    NC_AREA_PRIVATE,
@@ -55,12 +56,6 @@ unsigned nc_num_windows(const struct nc_bindings *bindings);
 /* An address shifted right by this is its window. */
 unsigned nc_window_shift(const struct nc_bindings *bindings);
 uint64_t nc_window_base(const struct nc_bindings *bindings, unsigned window);
-
-/* Sizes and offsets in bytes: explicit where the type says, and otherwise OpenCL's. */
-uint64_t nc_type_size(const struct glsl_type *type);
-uint64_t nc_field_offset(const struct glsl_type *type, unsigned field);
-/* Between the elements of an array, the columns of a matrix or the components of a vector. */
-uint64_t nc_element_stride(const struct glsl_type *type);
 
 /* Lays out the shader's variables and those of the `impls` (nir_function_impl *). A `shuffle` other
  * than 0 moves them about. Returns NULL if they are too large.

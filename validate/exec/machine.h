@@ -12,7 +12,7 @@ enum nc_state {
    NC_READY,
    NC_AT_SUBGROUP, /* waits for its subgroup at `waits_at` */
    NC_AT_BARRIER,
-   NC_DONE,
+   NC_ENDED,
 };
 
 struct nc_invocation {
@@ -67,6 +67,19 @@ nc_stopped(const struct nc_machine *machine)
    return machine->run->ending != NC_FINISHED;
 }
 
+static inline const struct nc_arg *
+nc_arg_at(const struct nc_machine *machine, unsigned index)
+{
+   return util_dynarray_element(&machine->bindings->args, struct nc_arg, index);
+}
+
+static inline struct nc_region
+nc_new_region(struct nc_machine *machine, const char *name, enum nc_region_kind kind, uint32_t size)
+{
+   return (struct nc_region){
+      .name = name, .kind = kind, .size = size, .arg = -1, .pool = &machine->run->pool};
+}
+
 /* interpret.c */
 /* Runs until the invocation ends or must wait, or the run is stopped. */
 void nc_interpret(struct nc_invocation *inv);
@@ -91,10 +104,13 @@ void nc_run_alu_vector(struct nc_invocation *inv, const struct nc_site *site);
 /* setup.c */
 /* Makes the regions that last for the whole run. Stops it if the launch does not fit the kernel. */
 void nc_set_up_memory(struct nc_machine *machine);
+
+/* blocks.c */
+void nc_set_up_blocks(struct nc_machine *machine);
 /* The region of a UBO or SSBO, or NULL after giving up. */
 struct nc_region *nc_block_region(struct nc_invocation *inv, enum nc_space space, uint32_t block);
 
-/* access.c */
+/* locate.c */
 /* Where a place turns out to be. */
 struct nc_spot {
    struct nc_region *region; /* NULL if nowhere */
@@ -109,6 +125,10 @@ struct nc_spot {
 /* `root` is the variable that the address derives from, if that is known. */
 struct nc_spot nc_locate(struct nc_invocation *inv, struct nc_place place,
                          const struct nc_extent *root);
+/* The address, its offset and its buffer in words, owned by the run. */
+const char *nc_describe_spot(struct nc_invocation *inv, const struct nc_spot *spot, int64_t skip);
+
+/* access.c */
 void nc_check_claim(struct nc_invocation *inv, const struct nc_spot *spot,
                     const nir_instr *claimant, uint64_t address, uint32_t align_mul,
                     uint32_t align_offset);
@@ -119,8 +139,6 @@ void nc_write(struct nc_invocation *inv, const struct nc_site *site, const struc
               unsigned bit_size, unsigned mask, unsigned stride, const struct nc_value *values);
 void nc_update(struct nc_invocation *inv, const struct nc_site *site, const struct nc_spot *spot,
                const struct nc_value *operand, const struct nc_value *replacement);
-/* "ADDRESS (BUFFER + OFFSET, of SIZE bytes)", owned by the run. */
-const char *nc_describe_spot(struct nc_invocation *inv, const struct nc_spot *spot, int64_t skip);
 
 /* races.c */
 /* Notes an access of `size` bytes, `skip` past the spot. `stored` is NULL for a load. */

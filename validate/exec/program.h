@@ -46,7 +46,6 @@ enum nc_code {
    NC_OP_FGE,
    NC_OP_FEQ,
    NC_OP_FNEU,
-   NC_LAST_ALU_OP = NC_OP_FNEU,
 
    NC_OP_ALU_VECTOR, /* a whole ALU instruction whose components are not independent */
    NC_OP_MOVE,
@@ -133,11 +132,6 @@ const nir_instr *nc_op_instr(const struct nc_program *program, uint32_t op);
 #define NC_HANDLE_SAMPLER 0x60000000u
 #define NC_HANDLE_MASK 0xfff00000u
 
-/* The row of the binding map with this home, or NULL. Only descriptors have `set` and `element`. */
-const struct nc_binding *nc_find_home(const struct nc_bindings *bindings, enum nc_home home,
-                                      uint32_t slot);
-const struct nc_binding *nc_find_descriptor(const struct nc_bindings *bindings, uint32_t set,
-                                            uint32_t slot, uint32_t element);
 /* The handle of what a row binds. */
 uint32_t nc_handle(const struct nc_binding *row);
 

@@ -14,8 +14,8 @@
 #define MAX_GROUP_SIZE 4096
 #define MAX_REGISTER_BYTES (512u << 20)
 
-unsigned
-nc_subgroup_size(const struct nc_program *program)
+static unsigned
+own_subgroup_size(const struct nc_program *program)
 {
    unsigned size = nc_fixed_subgroup_size(&program->shader->info);
    if (!size)
@@ -219,7 +219,7 @@ static void
 run_alone(struct nc_invocation *inv, uint32_t index, uint32_t pc)
 {
    start(inv, index, pc);
-   while (inv->state != NC_DONE && !nc_stopped(inv->machine)) {
+   while (inv->state != NC_ENDED && !nc_stopped(inv->machine)) {
       inv->state = NC_READY;
       nc_interpret(inv);
       if (inv->state == NC_AT_SUBGROUP)
@@ -298,7 +298,8 @@ nc_run(void *mem_ctx, const struct nc_program *program, const struct nc_launch *
    struct nc_run *run = rzalloc(mem_ctx, struct nc_run);
    run->program = program;
    run->launch = launch;
-   run->subgroup_size = options->subgroup_size ? options->subgroup_size : nc_subgroup_size(program);
+   run->subgroup_size =
+      options->subgroup_size ? options->subgroup_size : own_subgroup_size(program);
    run->used_subgroups = program->has_subgroups;
    run->pool.arena = linear_context_with_opts(run, &(linear_opts){.min_buffer_size = 8192});
    util_dynarray_init(&run->events, run);

@@ -84,5 +84,3 @@ struct nc_run {
 /* Never NULL. */
 struct nc_run *nc_run(void *mem_ctx, const struct nc_program *program,
                       const struct nc_launch *launch, const struct nc_run_options *options);
-
-unsigned nc_subgroup_size(const struct nc_program *program);

@@ -140,7 +140,7 @@ undefined_bits(const struct nc_alu *alu)
    case nir_op_imul_32x16:
    case nir_op_umul_32x16:
    case nir_op_imul24:
-#if NC_HAVE_IR3
+#if !NC_LACKS_UMUL_16X16
    case nir_op_umul_16x16:
 #endif
       return and_above(either);

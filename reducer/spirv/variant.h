@@ -8,8 +8,8 @@
 #include "reducer/search.h"
 #include "reducer/spirv/listing.h"
 
-/* A program is a ralloc context. */
-struct nc_program {
+/* It is a ralloc context. */
+struct nc_spirv_variant {
    struct nc_variant variant;
    struct nc_spirv spirv;
    const char *entry;          /* the entry point that matters */
@@ -17,12 +17,13 @@ struct nc_program {
 };
 
 /* Copies the words. */
-struct nc_program *nc_program_create(const uint32_t *words, size_t num_words, const char *entry);
+struct nc_spirv_variant *nc_spirv_variant_create(const uint32_t *words, size_t num_words,
+                                                 const char *entry);
 
 extern const struct nc_domain nc_spirv_domain;
 
-static inline struct nc_program *
-nc_as_program(struct nc_variant *variant)
+static inline struct nc_spirv_variant *
+nc_as_spirv_variant(struct nc_variant *variant)
 {
-   return (struct nc_program *)variant;
+   return (struct nc_spirv_variant *)variant;
 }

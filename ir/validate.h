@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Mesa's validator, with its complaint as a value. */
+#pragma once
+
+#include "ir/compat.h"
+
+struct nc_complaint {
+   const char *condition;  /* what nir_validate asked for, without file and line */
+   const char *where;      /* "nir_validate.c:123" */
+   const nir_instr *instr; /* the first one complained of, or NULL */
+   unsigned count;         /* complaints in all */
+   bool stale_metadata;    /* the IR is sound, but metadata marked valid is not */
+};
+
+/* nir_validate_shader(), quiet and not fatal. Returns NULL if the shader is valid; otherwise its
+ * metadata is dropped.
+ */
+struct nc_complaint *nc_validate(void *mem_ctx, nir_shader *shader);

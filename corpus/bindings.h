@@ -82,10 +82,11 @@ struct nc_binding {
 };
 
 struct nc_bindings {
-   unsigned address_bits;     /* of a global pointer */
-   bool generic_pointers;     /* pointers are in nir_address_format_62bit_generic */
-   unsigned subgroup_size;    /* where the shader does not fix it */
-   unsigned ssbo_size_shift;  /* get_ssbo_size counts units of 1 << this many bytes, rounded up */
+   unsigned address_bits;    /* of a global pointer */
+   bool generic_pointers;    /* pointers are in nir_address_format_62bit_generic */
+   unsigned subgroup_size;   /* where the shader does not fix it */
+   unsigned ssbo_size_shift; /* get_ssbo_size counts units of 1 << this many bytes, rounded up */
+   bool ubo_base_is_slot;    /* the base of load_ubo_vec4 adds to the slot, and not to the offset */
    struct util_dynarray args; /* struct nc_arg */
    struct util_dynarray rows; /* struct nc_binding */
 };

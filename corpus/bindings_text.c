@@ -147,6 +147,7 @@ nc_bindings_write(void *mem_ctx, const struct nc_bindings *bindings)
    char *text = ralloc_asprintf(mem_ctx, "map address_bits=%u", bindings->address_bits);
    write_setting(&text, "subgroup_size", bindings->subgroup_size);
    write_setting(&text, "ssbo_size_shift", bindings->ssbo_size_shift);
+   ralloc_strcat(&text, bindings->ubo_base_is_slot ? " ubo_base_is_slot" : "");
    ralloc_strcat(&text, bindings->generic_pointers ? " generic_pointers\n" : "\n");
 
    unsigned index = 0;
@@ -177,6 +178,8 @@ read_map(struct nc_scanner *s, struct nc_bindings *bindings)
          bindings->subgroup_size = scan_power_of_two(s, "subgroup_size", 1, 128);
       else if (nc_scan_accept(s, "ssbo_size_shift"))
          bindings->ssbo_size_shift = nc_scan_number(s, "ssbo_size_shift", 0, 4);
+      else if (nc_scan_accept(s, "ubo_base_is_slot"))
+         bindings->ubo_base_is_slot = true;
       else if (nc_scan_accept(s, "generic_pointers"))
          bindings->generic_pointers = true;
       else

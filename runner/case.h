@@ -14,7 +14,7 @@ struct nc_case {
    double timeout;   /* CPU seconds */
    size_t max_bytes; /* of memory */
    bool strict_kernels;
-   bool may_skim; /* try a quicker run first, where the checks allow it; not with the callbacks */
+   bool may_skim; /* try a quicker run first, and a frugal one if memory runs out */
 
    struct util_dynarray launches; /* const struct nc_launch * */
    bool invent;                   /* also make up launches */

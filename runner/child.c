@@ -117,6 +117,20 @@ run_first(const struct run *run, int *status)
    return again;
 }
 
+/* The checks hold several copies of a shader, so only a run without them tells whether it is Mesa
+ * that needs too much.
+ */
+static struct nc_journal *
+run_frugally(const struct run *run, struct nc_journal *full, int *status)
+{
+   struct nc_journal *journal = nc_journal_create();
+   journal->frugal = true;
+   nc_journal_copy_findings(journal, full);
+   nc_journal_destroy(full);
+   *status = run_once(run, journal, false);
+   return journal;
+}
+
 struct nc_result *
 nc_child_run(void *mem_ctx, const struct nc_case *c, struct nc_pipeline *pipeline,
              void (*body)(const struct nc_child *, void *), void *data, char **output)
@@ -128,6 +142,8 @@ nc_child_run(void *mem_ctx, const struct nc_case *c, struct nc_pipeline *pipelin
 
    int status;
    struct nc_journal *journal = run_first(&run, &status);
+   if (journal->death == NC_DEATH_MEMORY && c->may_skim && !c->test)
+      journal = run_frugally(&run, journal, &status);
    if (wants_second_run(c, journal))
       status = run_once(&run, journal, true);
 

@@ -117,3 +117,13 @@ nc_journal_read(const struct nc_journal *journal, struct nc_result *result)
    result->status = journal->status;
    result->reason = ralloc_strdup(result, journal->reason);
 }
+
+void
+nc_journal_copy_findings(struct nc_journal *to, const struct nc_journal *from)
+{
+   struct nc_result *result = nc_result_create(NULL, "");
+   nc_journal_read(from, result);
+   util_dynarray_foreach(&result->findings, struct nc_finding, finding)
+      nc_journal_add(to, NC_LIST_FINDINGS, finding);
+   ralloc_free(result);
+}

@@ -61,6 +61,8 @@ struct nc_journal {
 
    /* A run that skims only tells whether all is well. If it is in doubt, a full one follows. */
    bool skims, in_doubt;
+   /* It keeps no snapshots and only validates, as the checks have run out of memory before. */
+   bool frugal;
 
    enum nc_death death;
    int signal;
@@ -79,6 +81,8 @@ void nc_journal_destroy(struct nc_journal *journal);
 
 /* Adds an item to one of the result's lists. */
 void nc_journal_add(struct nc_journal *journal, enum nc_result_list list, const void *item);
+
+void nc_journal_copy_findings(struct nc_journal *to, const struct nc_journal *from);
 
 struct nc_pass_count *nc_journal_pass(struct nc_journal *journal, const char *pass);
 

@@ -121,7 +121,7 @@ record(struct nc_watch *watch, struct nc_verdict *verdict)
 static void
 note_not_compared(struct nc_watch *watch, const char *reason)
 {
-   if (watch->subject->checks & NC_RUNNING_CHECKS)
+   if (watch->c->checks & NC_RUNNING_CHECKS)
       nc_journal_add(watch->journal, NC_LIST_NOT_COMPARED, &(struct nc_tally){reason, 1});
 }
 
@@ -238,7 +238,9 @@ judge_change(struct nc_watch *watch, struct nc_track *track, bool silent,
          nc_report_silent_change(before, track->shader, verdict);
       check_contract(watch, track, before, verdict);
    }
-   if (!track->snapshot)
+   if (journal->frugal && !first)
+      note_not_compared(watch, "the checks need more memory than --memory allows");
+   else if (!track->snapshot)
       skim_claims(watch, track->shader);
    else if (before)
       compare(watch, before, track->snapshot, verdict);
@@ -418,8 +420,13 @@ nc_watch_create(const struct nc_case *c, struct nc_pipeline *pipeline, struct nc
    watch->subject->launches = c->launches;
    watch->subject->invent = c->invent;
    watch->subject->seed = c->seed;
-   if (journal->skims)
+   if (journal->frugal) {
+      watch->subject->checks &=
+         ~(BITFIELD_BIT(NC_CHECK_ALIGNMENT) | BITFIELD_BIT(NC_CHECK_CONTRACT));
+      nc_track_set_attention(NC_SKIM_BARE);
+   } else if (journal->skims) {
       nc_track_set_attention(c->test || (c->checks & NC_RUNNING_CHECKS) ? NC_SKIM : NC_SKIM_BARE);
+   }
    return watch;
 }
 

@@ -102,9 +102,7 @@ is_flake(const struct worker *worker, const struct nc_case *c, struct nc_result 
    if (has_only_steady_findings(worker, first))
       return false;
 
-   struct nc_case again = *c;
-   again.may_skim = false;
-   struct nc_result *second = nc_case_run(first, &again);
+   struct nc_result *second = nc_case_run(first, c);
    struct util_dynarray steady;
    util_dynarray_init(&steady, second);
    util_dynarray_foreach(&second->findings, struct nc_finding, finding) {
@@ -154,7 +152,7 @@ list_cases(const struct nc_suite *suite, struct nc_module *module, const struct 
          continue;
 
       struct nc_case c = nc_suite_case(cases->mem_ctx, suite, module, entry, target);
-      c.may_skim = true;
+      c.may_skim = !c.on_step && !c.on_stop;
       if (!suite->tests) {
          add_case(suite, &c, cases);
          continue;

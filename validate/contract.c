@@ -34,8 +34,11 @@ void
 nc_report_silent_change(const struct nc_snapshot *before, const nir_shader *after,
                         struct nc_verdict *verdict)
 {
+   /* What the pipeline has noted in shader_info since the snapshot is no part of this step. */
+   nir_shader *earlier = nir_shader_clone(verdict, before->shader);
+   earlier->info = after->info;
    report(verdict, "silent-change", "it changes the shader but reports no progress",
-          nc_nir_diff(verdict, before->shader, after, 0));
+          nc_nir_diff(verdict, earlier, after, 0));
 }
 
 struct round_trip {

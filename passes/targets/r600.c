@@ -61,10 +61,18 @@ compile(struct nc_pipeline *pipeline)
       nc_r600_compile(pipeline->shader, screen->gfx_level);
 }
 
+static void
+follow(struct nc_pipeline *pipeline, const struct nc_step *step)
+{
+   if (step->progress && !strcmp(step->pass, "r600_opt_indirect_fbo_loads"))
+      pipeline->bindings->ubo_base_is_slot = true;
+}
+
 const struct nc_target_type nc_target_r600 = {
    .name = "r600",
    .description = "AMD's Evergreen and Northern Islands chips",
    .chips = (const char *const[]){"evergreen", "cayman", NULL},
    .init = init,
    .compile = compile,
+   .follow = follow,
 };

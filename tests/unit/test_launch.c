@@ -25,7 +25,7 @@ static const char launch_text[] =
    "filter_mode=LINEAR\n";
 
 static const char map_text[] =
-   "map address_bits=32 subgroup_size=64 ssbo_size_shift=2 generic_pointers\n"
+   "map address_bits=32 subgroup_size=64 ssbo_size_shift=2 ubo_base_is_slot generic_pointers\n"
    "arg 0 global name=out size=16 align=16 type=uint4\n"
    "arg 1 value size=16 align=8 address_at=0 address_at=8\n"
    "arg 2 image type=float4 dim=3d array format=RG UNORM_INT8 raw_bits=8\n"

@@ -42,7 +42,8 @@ struct nc_intrinsic {
    /* It waits for the rest of its subgroup, whose values it may then read: see nc_lane(). */
    bool convergent;
    /* Optional. A row that gives a common intrinsic another meaning says when it does. */
-   bool (*applies)(const nir_intrinsic_instr *intr, const nir_shader *shader);
+   bool (*applies)(const nir_intrinsic_instr *intr, const nir_shader *shader,
+                   const struct nc_bindings *bindings);
 };
 
 extern const struct nc_intrinsic nc_r600_intrinsics[], nc_brw_intrinsics[], nc_ir3_intrinsics[],

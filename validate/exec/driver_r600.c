@@ -25,11 +25,30 @@ store_local_shared(struct nc_invocation *inv, const struct nc_site *site)
    }
 }
 
+static bool
+has_slot_base(UNUSED const nir_intrinsic_instr *intr, UNUSED const nir_shader *shader,
+              const struct nc_bindings *bindings)
+{
+   return bindings->ubo_base_is_slot;
+}
+
+/* The base is added to a buffer's number that is not a constant, and is otherwise ignored. */
+static void
+load_ubo_vec4(struct nc_invocation *inv, const struct nc_site *site)
+{
+   struct nc_place place =
+      nc_block_place(NC_SPACE_UBO, nc_src(inv, site, 0), nc_src(inv, site, 1), 16,
+                     nir_intrinsic_component(site->intr) * site->bit_size / 8);
+   place.block += nir_src_is_const(site->intr->src[0]) ? 0 : site->base;
+   nc_load(inv, site, place);
+}
+
 /* The variables that r600 itself moves to scratch are addressed in vec4 slots. They are known by
  * their claim of one byte's alignment, in a shader that has no pointers.
  */
 static bool
-counts_in_slots(const nir_intrinsic_instr *intr, const nir_shader *shader)
+counts_in_slots(const nir_intrinsic_instr *intr, const nir_shader *shader,
+                UNUSED const struct nc_bindings *bindings)
 {
    const nir_def *data =
       intr->intrinsic == nir_intrinsic_load_scratch ? &intr->def : intr->src[0].ssa;
@@ -64,6 +83,7 @@ nc_r600_tex_coords(const struct nc_invocation *inv, const struct nc_site *site,
 const struct nc_intrinsic nc_r600_intrinsics[] = {
    {nir_intrinsic_load_local_shared_r600, .run = load_local_shared},
    {nir_intrinsic_store_local_shared_r600, .run = store_local_shared},
+   {nir_intrinsic_load_ubo_vec4, .run = load_ubo_vec4, .applies = has_slot_base},
    {nir_intrinsic_load_scratch, .run = scratch_in_slots, .applies = counts_in_slots},
    {nir_intrinsic_store_scratch, .run = scratch_in_slots, .applies = counts_in_slots},
    {0},

@@ -42,7 +42,8 @@ find_row(const nir_intrinsic_instr *intr, const struct nc_program *program)
 
    for (unsigned i = 0; i < ARRAY_SIZE(tables) && rows[intr->intrinsic].has_conditional; i++) {
       for (const struct nc_intrinsic *row = tables[i]; row->run; row++) {
-         if (row->op == intr->intrinsic && row->applies && row->applies(intr, program->shader))
+         if (row->op == intr->intrinsic && row->applies &&
+             row->applies(intr, program->shader, program->bindings))
             return row;
       }
    }

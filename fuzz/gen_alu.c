@@ -349,7 +349,11 @@ nc_gen_conversion(struct nc_gen *g)
    static const nir_rounding_mode roundings[] = {nir_rounding_mode_undef, nir_rounding_mode_rtne,
                                                  nir_rounding_mode_rtz, nir_rounding_mode_ru,
                                                  nir_rounding_mode_rd};
-   const nir_alu_type from = numeric_type(g), to = numeric_type(g);
+   const nir_alu_type from = numeric_type(g), any = numeric_type(g);
+   /* SPIR-V converts no value to the type that it has. */
+   const nir_alu_type to = any != from              ? any
+                           : from == nir_type_int32 ? nir_type_uint32
+                                                    : nir_type_int32;
    const bool from_float = nc_gen_kind_of(from) == nir_type_float;
    const bool to_float = nc_gen_kind_of(to) == nir_type_float;
    const bool saturate = !to_float && nc_one_in(g->dice, 2);

@@ -76,6 +76,12 @@ nc_trait_remedy(nc_traits trait)
       return "arithmetic on at most four components (run nir_lower_alu_width first)";
    case NC_TRAIT_SHIFTED_OFFSETS:
       return "offsets in bytes, with no offset_shift";
+   case NC_TRAIT_ODD_BIT_OPS:
+      return "bit_count and bitfield_reverse on 32 bits only";
+   case NC_TRAIT_API_INTRINSICS:
+      return "a shader without what only OpenCL's front end knows, such as load_global_size";
+   case NC_TRAIT_BALLOT_QUERIES:
+      return "a shader without ballot_bitfield_extract (run nir_lower_subgroups first)";
    default:
       return "";
    }
@@ -98,6 +104,11 @@ static bool
 has_layout(const nir_shader *shader, nir_deref_instr *deref)
 {
    const struct glsl_type *type = deref->type;
+   if (deref->deref_type == nir_deref_type_ptr_as_array) {
+      const nir_deref_instr *parent = nir_deref_instr_parent(deref);
+      if (parent->deref_type == nir_deref_type_cast && !parent->cast.ptr_stride)
+         return false;
+   }
    if (glsl_type_is_array_or_matrix(type) && !glsl_get_explicit_stride(type))
       return false;
    if (glsl_type_is_struct_or_ifc(type) &&
@@ -164,6 +175,18 @@ intrinsic_traits(nir_intrinsic_instr *intr, struct nc_trait_scope scope)
       return NC_TRAIT_CONVERSIONS;
    case nir_intrinsic_memcpy_deref:
       return copies_modes(intr, scope.modes) ? NC_TRAIT_MEMCPY : 0;
+   case nir_intrinsic_load_global_size:
+   case nir_intrinsic_load_global_base_ptr:
+   case nir_intrinsic_load_shared_base_ptr:
+   case nir_intrinsic_image_deref_format:
+   case nir_intrinsic_image_deref_order:
+   case nir_intrinsic_image_format:
+   case nir_intrinsic_image_order:
+   case nir_intrinsic_deref_mode_is:
+   case nir_intrinsic_addr_mode_is:
+      return NC_TRAIT_API_INTRINSICS;
+   case nir_intrinsic_ballot_bitfield_extract:
+      return NC_TRAIT_BALLOT_QUERIES;
    case nir_intrinsic_decl_reg:
       return NC_TRAIT_REGISTERS;
    case nir_intrinsic_load_ubo:
@@ -209,6 +232,9 @@ alu_traits(const nir_alu_instr *alu)
       traits |= NC_TRAIT_WIDE_BOOLS;
    if (alu->def.bit_size == 1 && is_rare_comparison(alu->op))
       traits |= NC_TRAIT_RARE_COMPARISONS;
+   if ((alu->op == nir_op_bit_count || alu->op == nir_op_bitfield_reverse) &&
+       nir_src_bit_size(alu->src[0].src) != 32)
+      traits |= NC_TRAIT_ODD_BIT_OPS;
    if (alu->op == nir_op_b32csel)
       traits |= NC_TRAIT_WIDE_BOOLS;
    if (alu->def.num_components > 4 && !info->output_size)

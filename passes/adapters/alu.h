@@ -242,7 +242,7 @@ adapt_nir_lower_subgroups(nir_shader *shader, unsigned subgroup_size, unsigned b
    const nir_lower_subgroups_options options = {
       .subgroup_size = (uint8_t)subgroup_size,
       .ballot_bit_size = (uint8_t)ballot_bit_size,
-      .ballot_components = (uint8_t)ballot_components,
+      .ballot_components = (uint8_t)MIN2(ballot_components, 128 / ballot_bit_size),
       .lower_to_scalar = to_scalar || reduce || booleans,
 #if NC_LACKS_SPLIT_VOTE_OPTIONS
       .lower_vote_eq = votes,

@@ -68,7 +68,8 @@ INT64 = flags("lower", "nir_lower_int64_options", "nir_lower_", initial="")
 MOVABLE = flags("options", "nir_move_options", "nir_move_", omit="only_|dont_|frag|input|amd")
 REASSOCIATE = flags("options", "nir_reassociate_options", "nir_reassociate_")
 WIDTHS = (1, 2, 4, 8, 16)
-DIVERGENCE = "calls returns registers"  # what its analysis does not take
+# What its analysis does not take.
+DIVERGENCE = "calls returns registers system_variables api_intrinsics"
 
 FUNCTIONS = [
     Row("nir_inline_functions", refuses="returns initializers"),
@@ -95,9 +96,10 @@ ON_VARIABLES = [
         [modes(f"{VARIABLES} global constant uniform", f"{VARIABLES} global", fixed=True),
          preset("layout", "glsl_type_size_align_func", LAYOUTS, fixed=True)]),
     Row("nir_lower_vars_to_scratch", [number("threshold", 16, 4096)],
-        "initializers generic_pointers"),
+        "initializers generic_pointers private_casts"),
     Row("nir_lower_vars_to_ssa", refuses="initializers aggregate_copies"),
-    Row("nir_lower_vec3_to_vec4", [modes(f"{VARIABLES} global", fixed=True)], "not_kernel"),
+    Row("nir_lower_vec3_to_vec4", [modes(f"{VARIABLES} global", fixed=True)],
+        "not_kernel copies"),
     Row("nir_opt_combine_stores", [modes(WRITABLE)]),
     Row("nir_opt_copy_prop_vars"),
     Row("nir_opt_dead_write_vars", refuses="aggregate_copies"),
@@ -145,7 +147,7 @@ ON_MEMORY = [
         [modes("shared global ssbo ubo push_const"),
          preset("callback", "nir_should_vectorize_mem_func",
                 {"aligned": "merge_aligned", "any": "merge_any", "holes": "merge_holes"}),
-         switch("robust", False)], "generic_pointers"),
+         switch("robust", False)], "generic_pointers no_layout"),
     Row("nir_opt_offsets", [number("max", 0xffff, 0xffffffff)]),
     Row("nir_opt_shrink_stores", [switch("shrink_image_store", True)]),
     Row("nir_opt_uniform_atomics", [switch("fs_atomics_predicated", False, fixed=True)],
@@ -153,6 +155,7 @@ ON_MEMORY = [
 ]
 
 ON_ARITHMETIC = [
+    Row("nir_lower_alu", refuses="odd_bit_ops"),
     Row("nir_lower_alu_to_scalar"),
     Row("nir_lower_alu_vec8_16_srcs", refuses="wide_alu"),
     Row("nir_lower_alu_width", [sizes("width", 1, *WIDTHS)]),
@@ -212,9 +215,9 @@ ON_INVOCATIONS = [
 LATE = [
     Row("nir_convert_from_ssa",
         [switch("phi_webs_only", True, fixed=True), switch("consider_divergence", False)],
-        "calls returns derefs"),
+        "calls returns derefs system_variables api_intrinsics"),
     Row("nir_lower_bool_to_int32",
-        refuses="calls derefs registers wide_bools conversions rare_comparisons"),
+        refuses="calls derefs registers wide_bools conversions rare_comparisons ballot_queries"),
     Row("nir_lower_locals_to_regs", [sizes("bool_bit_size", 1, 1, 32, fixed=True)],
         "initializers copies private_casts vector_indexing"),
     Row("nir_lower_reg_intrinsics_to_ssa"),

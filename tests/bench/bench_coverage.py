@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 """How many lines of the passes in the table does fuzzing reach? At least 70% in ten minutes.
 
-Usage: bench_coverage.py [--time SECONDS] [-j N] [--seed N]
+Usage: bench_coverage.py [--time SECONDS] [-j N] [OPTION OF FUZZ...]
 
 The files that define the passes are compiled again with gcov's counters, in BUILD/coverage. The
 lines are those of every function in them that nircheck links. Files whose passes are only for
@@ -91,9 +91,8 @@ def print_share(what, files):
 def main():
     parser = argparse.ArgumentParser()
     parser.add_argument("--time", default="600")
-    parser.add_argument("--seed", default="1")
     parser.add_argument("-j", default="2")
-    args = parser.parse_args()
+    args, options = parser.parse_known_args()
 
     passes = set(re.findall(r"^\w+", output_of(harness.product(), "list", "passes"), re.M))
     files = list(files_of(passes))
@@ -105,8 +104,8 @@ def main():
     link(objects)
 
     with open(WORK / "fuzz.log", "w", encoding="utf-8") as log:
-        subprocess.run([WORK / "nircheck", "fuzz", "--time", args.time, "--seed", args.seed,
-                        "-j", args.j, "--output", WORK / "out"], stdout=log, stderr=log)
+        subprocess.run([WORK / "nircheck", "fuzz", "--time", args.time, "-j", args.j, *options,
+                        "--output", WORK / "out"], stdout=log, stderr=log)
 
     linked = functions_in(WORK / "nircheck")
     graphics_only = set(rows.GRAPHICS_ONLY + rows.NOT_FOR_COMPUTE)

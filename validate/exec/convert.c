@@ -91,7 +91,13 @@ convert(struct nc_machine *machine, const struct nc_site *site, const struct nc_
       if (vary && (isnan(rounded) || nc_float_is_open(machine, rounded, size, controls)))
          cause = NC_CAUSE_FLOAT;
    } else if (from != nir_type_float && !saturate) {
-      result.bits = extended & nc_mask(size);
+      /* Each bit stays as defined as it was. */
+      const uint64_t undefined =
+         from == nir_type_int ? (uint64_t)nc_signed(src->undefined, src_size) : src->undefined;
+      result = (struct nc_value){.bits = extended & nc_mask(size),
+                                 .undefined = undefined & nc_mask(size)};
+      result.marks = src->marks & (result.undefined ? UINT32_MAX : NC_INEXACT);
+      return result;
    } else if (!to_integer(round_to_integer(x, mode), to, size, saturate, &result.bits)) {
       cause = NC_CAUSE_POISON;
    }

@@ -228,6 +228,8 @@ is_outside_domain(const struct nc_alu *alu)
    case nir_op_flrp:
       return !isfinite(operand(alu, 0, 0) + operand(alu, 1, 0) + operand(alu, 2, 0));
    case nir_op_flog2:
+   case nir_op_fsqrt:
+   case nir_op_frsq:
       return operand(alu, 0, 0) < 0 && !(controls_of(alu) & nir_fp_exact);
    case nir_op_fmod:
    case nir_op_frem: {
@@ -312,8 +314,10 @@ vary_result(struct nc_machine *machine, struct nc_alu *alu, struct nc_value *des
    const double scale = error_scale(machine, alu, result, exact);
    const bool may_be_rewritten =
       scale != 0 || (!exact && (alu->op == nir_op_fmul || alu->op == nir_op_fdiv));
+   const bool overflows = !exact && isinf(result) && isfinite(operand(alu, 0, 0)) &&
+                          (alu->op == nir_op_fexp2 || alu->op == nir_op_fpow);
 
-   if (nc_float_is_open(machine, result, size, controls) ||
+   if (nc_float_is_open(machine, result, size, controls) || overflows ||
        (may_be_rewritten && (extreme || is_extreme(result, size))))
       return true;
 
@@ -341,6 +345,16 @@ vary_result(struct nc_machine *machine, struct nc_alu *alu, struct nc_value *des
    return false;
 }
 
+/* An integer that went through a float may come back whole, with the bits that the float lacked. */
+static void
+vary_lost_bits(struct nc_machine *machine, const struct nc_alu *alu, struct nc_value *dest)
+{
+   const double x = fabs(operand(alu, 0, 0));
+   const int lost = isnormal(x) ? ilogb(x) - (int)nc_mantissa_bits(alu->src_bit_size[0]) : 0;
+   if (lost > 0 && lost < (int)alu->bit_size)
+      dest->bits ^= nc_random(&machine->random) & nc_mask(lost);
+}
+
 unsigned
 nc_evaluate_freely(struct nc_machine *machine, struct nc_alu *alu)
 {
@@ -361,6 +375,8 @@ nc_evaluate_freely(struct nc_machine *machine, struct nc_alu *alu)
          dest->marks = inexact;
          maybe_unfuse(machine, alu);
          is_open |= vary_result(machine, alu, dest, controls, extreme);
+      } else if (inexact && nir_op_infos[alu->op].is_conversion) {
+         vary_lost_bits(machine, alu, dest);
       }
       if (is_open)
          nc_taint(dest, alu->bit_size, &open);

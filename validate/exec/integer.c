@@ -141,7 +141,7 @@ nc_integer_fault(const struct nc_alu *alu)
                       (alu->instr->no_unsigned_wrap && wraps(alu, false))))
       return NC_CAUSE_WRAP;
 
-   /* The evaluator gives these a value, but no lowering of division keeps to it. */
+   /* The evaluator gives these a value, but no lowering keeps to it. */
    switch (alu->op) {
    case nir_op_idiv:
    case nir_op_irem:
@@ -153,6 +153,14 @@ nc_integer_fault(const struct nc_alu *alu)
    case nir_op_udiv:
    case nir_op_umod:
       return alu->src[1][0].bits ? NC_DEFINED : NC_CAUSE_POISON;
+   case nir_op_bitfield_insert:
+   case nir_op_ubitfield_extract:
+   case nir_op_ibitfield_extract: {
+      /* The evaluator's own test of this sum overflows. */
+      const uint64_t offset = alu->src[alu->num_inputs - 2][0].bits;
+      const uint64_t bits = alu->src[alu->num_inputs - 1][0].bits;
+      return bits && offset + bits > alu->bit_size ? NC_CAUSE_POISON : NC_DEFINED;
+   }
    default:
       return NC_DEFINED;
    }

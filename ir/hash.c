@@ -16,6 +16,7 @@ struct hasher {
    struct hash_table *places; /* of blocks, variables and functions; NULL for a fingerprint */
    uint32_t *def_places;      /* by SSA index */
    unsigned num_defs;
+   bool with_indices;
 };
 
 static inline uint64_t
@@ -215,8 +216,11 @@ add_cf_list(struct hasher *h, struct exec_list *list)
    foreach_list_typed(nir_cf_node, node, node, list) {
       add(h, node->type);
       if (node->type == nir_cf_node_block) {
-         nir_foreach_instr(instr, nir_cf_node_as_block(node))
+         nir_foreach_instr(instr, nir_cf_node_as_block(node)) {
             add_instr(h, instr);
+            if (h->with_indices)
+               add(h, instr->index);
+         }
       } else if (node->type == nir_cf_node_if) {
          nir_if *branch = nir_cf_node_as_if(node);
          add(h, def_id(h, branch->condition.ssa));
@@ -296,6 +300,8 @@ hash_shader(struct hasher *h, const nir_shader *shader)
    nir_foreach_function_impl(impl, shader) {
       if (h->places)
          number_impl(h, impl);
+      else
+         h->with_indices = impl->valid_metadata & nir_metadata_instr_index;
       add_variables(h, &impl->locals);
       add_cf_list(h, &impl->body);
    }

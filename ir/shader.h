@@ -14,8 +14,8 @@ unsigned nc_count_instrs(const nir_shader *shader);
 uint64_t nc_shader_hash(const nir_shader *shader);
 
 /* A much cheaper hash, of one shader in place. It moves whenever the shader changes, unless
- * only bytes of an initialiser or of constant data do; and when an instruction is replaced by its
- * twin.
+ * only bytes of an initialiser or of constant data do. It also moves when an instruction is
+ * replaced by its twin, or gets another index while indices are valid.
  */
 uint64_t nc_shader_fingerprint(const nir_shader *shader);
 

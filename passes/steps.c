@@ -202,6 +202,9 @@ __wrap_comma_separated_list_contains(const char *list, const char *name)
       return false;
 
    end_open_step();
+   /* Where its end cannot be seen, a step inside another would be blamed for the rest of that. */
+   if (NC_LACKS_PROGRESS_HOOKS && depth)
+      return false;
    if (!name_step(name, NULL))
       return true;
    if (NC_LACKS_PROGRESS_HOOKS) {

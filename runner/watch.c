@@ -336,13 +336,14 @@ judge_step(struct nc_watch *watch, const struct nc_step *step)
       nc_check_metadata_reset(step->shader, verdict);
 
    const unsigned instructions = track->instructions;
+   const uint64_t sign = track->sign;
    /* Even the fingerprint can crash on invalid IR. */
    watch->journal->party = NC_IN_VALIDATOR;
    const bool changed = nc_track_changed(track, step->progress);
    watch->journal->party = NC_IN_OUR_CODE;
    if (changed)
       judge_change(watch, track, !step->progress, verdict);
-   else if (claims_progress && !validate(watch, step->shader, verdict))
+   else if ((claims_progress || track->sign != sign) && !validate(watch, step->shader, verdict))
       stop_at_invalid_ir(watch, verdict);
    else
       tell_client(watch, track->snapshot, track);

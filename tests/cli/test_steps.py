@@ -45,6 +45,11 @@ class Steps(harness.TestCase):
                 finding, _ = self.finding(f"{name},change_honestly", "contract", name)
                 self.assertEqual(finding["signature"], f"contract-{name}-{kind}")
 
+    def test_metadata_that_goes_stale_without_progress_is_blamed_at_once(self):
+        self.chain("index_instructions,change_honestly", status=0)
+        self.finding("index_instructions,clobber_indices,change_honestly", "contract",
+                     "clobber_indices")
+
     def test_contract_can_be_turned_off(self):
         self.chain("change_silently,keep_stale_dominance,depend_on_addresses", "--checks",
                    "invalid-ir", status=0)

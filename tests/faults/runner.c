@@ -90,6 +90,21 @@ keep_stale_dominance(nir_shader *shader)
 }
 
 static bool
+index_instructions(nir_shader *shader)
+{
+   nir_metadata_require(nc_entry_impl(shader), nir_metadata_instr_index);
+   return false;
+}
+
+static bool
+clobber_indices(nir_shader *shader)
+{
+   nir_foreach_instr(instr, nir_start_block(nc_entry_impl(shader)))
+      instr->index = 0;
+   return false;
+}
+
+static bool
 depend_on_addresses(nir_shader *shader)
 {
    add_constant(shader, (uintptr_t)ralloc_size(shader, 40));
@@ -212,6 +227,8 @@ register_passes(void)
       PASS(renumber_silently),
       PASS(forget_metadata),
       PASS(keep_stale_dominance),
+      PASS(index_instructions),
+      PASS(clobber_indices),
       PASS(depend_on_addresses),
       PASS(set_unserialized_index),
       PASS(assert_no_xor),

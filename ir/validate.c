@@ -112,12 +112,33 @@ validate_quietly(void *mem_ctx, nir_shader *shader)
    return complaint;
 }
 
+/* nir_validate lets a vec4 have eight components, and all that reads it then goes astray. */
+static struct nc_complaint *
+check_output_sizes(void *mem_ctx, nir_shader *shader)
+{
+   nir_foreach_function_impl(impl, shader) {
+      nir_foreach_block_unstructured(block, impl) {
+         nir_foreach_instr(instr, block) {
+            const nir_alu_instr *alu =
+               instr->type == nir_instr_type_alu ? nir_instr_as_alu(instr) : NULL;
+            const unsigned size = alu ? nir_op_infos[alu->op].output_size : 0;
+            if (!size || size == alu->def.num_components)
+               continue;
+            const struct nc_complaint complaint = {"num_components == output_size",
+                                                   "nircheck's own rule", instr, .count = 1};
+            return ralloc_memdup(mem_ctx, &complaint, sizeof(complaint));
+         }
+      }
+   }
+   return NULL;
+}
+
 struct nc_complaint *
 nc_validate(void *mem_ctx, nir_shader *shader)
 {
    struct nc_complaint *complaint = validate_quietly(mem_ctx, shader);
    if (!complaint)
-      return NULL;
+      return check_output_sizes(mem_ctx, shader);
 
    bool had_metadata = false;
    nir_foreach_function_impl(impl, shader) {

@@ -82,6 +82,8 @@ nc_trait_remedy(nc_traits trait)
       return "a shader without what only OpenCL's front end knows, such as load_global_size";
    case NC_TRAIT_BALLOT_QUERIES:
       return "a shader without ballot_bitfield_extract (run nir_lower_subgroups first)";
+   case NC_TRAIT_GRID_OFFSETS:
+      return "a shader that does not read the grid's offsets, which it takes to be zero";
    default:
       return "";
    }
@@ -187,6 +189,9 @@ intrinsic_traits(nir_intrinsic_instr *intr, struct nc_trait_scope scope)
       return NC_TRAIT_API_INTRINSICS;
    case nir_intrinsic_ballot_bitfield_extract:
       return NC_TRAIT_BALLOT_QUERIES;
+   case nir_intrinsic_load_base_global_invocation_id:
+   case nir_intrinsic_load_base_workgroup_id:
+      return NC_TRAIT_GRID_OFFSETS;
    case nir_intrinsic_decl_reg:
       return NC_TRAIT_REGISTERS;
    case nir_intrinsic_load_ubo:
@@ -302,6 +307,25 @@ variable_traits(const nir_variable *var, struct nc_trait_scope scope)
    return initialized && (var->data.mode & PRIVATE_MODES & scope.modes) ? NC_TRAIT_INITIALIZERS : 0;
 }
 
+static unsigned
+count_at_zero(const struct exec_list *variables, nir_variable_mode modes)
+{
+   unsigned count = 0;
+   nir_foreach_variable_in_list(var, variables)
+      count += (var->data.mode & modes) && !var->data.driver_location;
+   return count;
+}
+
+/* A variable that was made after the others were laid out lies at zero, on top of the first. */
+static bool
+has_late_private_variable(nir_shader *shader)
+{
+   unsigned count = count_at_zero(&shader->variables, nir_var_shader_temp);
+   nir_foreach_function_impl(impl, shader)
+      count += count_at_zero(&impl->locals, nir_var_function_temp);
+   return count > 1;
+}
+
 nc_traits
 nc_shader_traits(nir_shader *shader, nc_traits wanted, struct nc_trait_scope scope)
 {
@@ -325,5 +349,8 @@ nc_shader_traits(nir_shader *shader, nc_traits wanted, struct nc_trait_scope sco
          traits |= walk ? block_traits(shader, block, scope) : 0;
       }
    }
+   if ((traits & NC_TRAIT_DEREFS) && (scope.modes & PRIVATE_MODES) &&
+       has_late_private_variable(shader))
+      traits |= NC_TRAIT_NO_LAYOUT;
    return traits & wanted;
 }

@@ -31,10 +31,10 @@ ANY_CONTROL_FLOW = """
 GRAPHICS_ONLY = """
     nir_io_add_intrinsic_xfb_info nir_lower_clamp_color_outputs nir_lower_default_point_size
     nir_lower_fb_read nir_lower_flatshade nir_lower_fragcoord_wtrans
-    nir_lower_passthrough_edgeflags nir_lower_sample_shading
+    nir_lower_passthrough_edgeflags nir_lower_sample_shading nir_lower_single_sampled
     nir_lower_tess_level_array_vars_to_vec nir_lower_viewport_transform nir_lower_wpos_center
     nir_move_output_stores_to_end nir_opt_move_discards_to_top nir_separate_merged_clip_cull_io
-    nir_vertex_divergence_analysis
+    nir_vectorize_tess_levels nir_vertex_divergence_analysis
 """.split()
 
 # These run on a compute shader but have no work there, or change its interface.
@@ -203,7 +203,7 @@ ON_INVOCATIONS = [
     Row("nir_opt_non_uniform_access", refuses=DIVERGENCE),
     Row("nir_lower_compute_system_values",
         [switch("lower_local_invocation_index", True), switch("lower_workgroup_id_to_index", False),
-         switch("shortcut_1d_workgroup_id", False)]),
+         switch("shortcut_1d_workgroup_id", False)], "grid_offsets"),
     Row("nir_lower_subgroups",
         [sizes("subgroup_size", 0, 0, 4, 8, 16, 32, 64, 128, fixed=True),
          sizes("ballot_bit_size", 32, 32, 64), sizes("ballot_components", 1, 1, 2, 4)] +
@@ -216,8 +216,9 @@ LATE = [
     Row("nir_convert_from_ssa",
         [switch("phi_webs_only", True, fixed=True), switch("consider_divergence", False)],
         "calls returns derefs system_variables api_intrinsics"),
-    Row("nir_lower_bool_to_int32",
-        refuses="calls derefs registers wide_bools conversions rare_comparisons ballot_queries"),
+    *(Row(name, refuses="calls derefs registers wide_bools conversions rare_comparisons "
+                        "ballot_queries")
+      for name in ("nir_lower_bool_to_bitsize", "nir_lower_bool_to_int32")),
     Row("nir_lower_locals_to_regs", [sizes("bool_bit_size", 1, 1, 32, fixed=True)],
         "initializers copies private_casts vector_indexing"),
     Row("nir_lower_reg_intrinsics_to_ssa"),

@@ -31,6 +31,10 @@ class Steps(harness.TestCase):
         self.assertIn("swizzle", finding["message"])
         self.assertEqual(statuses, {"with_xor": "Fail", "with_xor_too": "Fail", "with_and": "Pass"})
 
+    def test_a_result_that_is_wider_than_its_opcode_is_invalid(self):
+        finding, _ = self.finding("widen_a_vector", "invalid-ir", "widen_a_vector")
+        self.assertIn("output_size", finding["message"])
+
     def test_invalid_ir_is_no_pass_when_its_check_is_off(self):
         run = self.chain("break_xor", "--checks", "alignment", status=0)
         self.assertEqual(sorted(c["status"] for c in run.report["cases"]), ["Pass", "Skip", "Skip"])

@@ -51,6 +51,14 @@ break_xor_silently(nir_shader *shader)
 }
 
 static bool
+widen_a_vector(nir_shader *shader)
+{
+   nir_builder b = nir_builder_at(nir_before_impl(nc_entry_impl(shader)));
+   nir_vec2(&b, nir_imm_int(&b, 1), nir_imm_int(&b, 2))->num_components = 4;
+   return done(shader, true);
+}
+
+static bool
 change_honestly(nir_shader *shader)
 {
    add_constant(shader, 7);
@@ -222,6 +230,7 @@ register_passes(void)
    static const struct nc_pass rows[] = {
       PASS(break_xor),
       PASS(break_xor_silently),
+      PASS(widen_a_vector),
       PASS(change_honestly),
       PASS(change_silently),
       PASS(renumber_silently),

@@ -56,6 +56,7 @@ moved_sources(nir_op op)
    case nir_op_pack_64_2x32_split:
    case nir_op_bitfield_insert:
    case nir_op_shfr:
+   case nir_op_alignbyte_amd:
       return 0x3;
    case nir_op_bfi:
    case nir_op_bitfield_select:

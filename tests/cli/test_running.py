@@ -154,6 +154,18 @@ class AllowedChanges(Running):
         run = self.allowed(FLIPS, "exec_use_reciprocal")
         self.assertIn("needs more precision", run.text)
 
+    def test_inexact_arithmetic_may_be_rewritten_as_for_real_numbers(self):
+        bodies = ["%r = fsqrt %x // preserve:sz,inf,nan\n%y = fmul %r, %r // preserve:sz,inf,nan",
+                  "%n = fneg %x // preserve:sz,inf,nan\n%r = fexp2 %n // preserve:sz,inf,nan\n"
+                  "%y = flog2 %r // preserve:sz,inf,nan",
+                  "%r = i2f32 %big\n%i = f2i32 %r\n%b = u2u8 %i\n%y = u2u32 %b"]
+        for body in bodies:
+            with self.subTest(body):
+                path = self.write("k.nir", "%zero = load_const (0)\n%x = load_const (-4096.0)\n"
+                                  f"%big = load_const (0x40000001)\n{body}\n"
+                                  "@store_ssbo (%y, %zero, %zero)\n")
+                self.nircheck("run", path, "--passes", "nir_opt_algebraic", status=0)
+
     def test_load_widened_past_the_end(self):
         self.allowed(SHIFT, "exec_widen_load")
 

@@ -113,7 +113,7 @@ opcodes_agree_with_mesa(UNUSED void **state)
       const bool is_sized = size_of(info->output_type, 0) && size_of(info->input_types[0], 0);
       const bool from_bool = info->input_types[0] == nir_type_bool;
       if (info->output_size || info->input_sizes[0] || info->num_inputs > 4 || one_bit ||
-          op == nir_op_imadsh_mix16)
+          op == nir_op_imadsh_mix16 || op == nir_op_ldexp)
          continue;
 
       for (unsigned round = 0; round < 48; round++) {
@@ -135,6 +135,37 @@ undefined_bits_are_followed_one_by_one(UNUSED void **state)
    assert_int_equal(output(run, 0, 4).undefined, 0xf00);
    assert_int_equal(output(run, 0, 4).bits & ~0xf00u, 1);
    assert_int_equal(run->faults, 0);
+}
+
+static void
+lowered_forms_keep_as_many_bits_defined(UNUSED void **state)
+{
+   static const char *const defined[] = {
+      "%r = umul_high %u, %zero",
+      "%r = imadsh_mix16 %u, %zero, %one",
+      "%r = alignbyte_amd %u, %one, %zero",
+      "%top = ishl %u, %eight\n"
+      "8 %byte = @convert_alu_types (%top) (src_type=uint32, dest_type=uint8)\n%r = u2u32 %byte",
+   };
+   for (unsigned i = 0; i < ARRAY_SIZE(defined); i++) {
+      const char *text = ralloc_asprintf(
+         mem_ctx,
+         "32 %%u = undefined\n%%eight = load_const (8)\n%s\n@store_ssbo (%%r, %%zero, %%at)",
+         defined[i]);
+      assert_int_equal(output(run_text(text, 1), 0, 4).undefined, 0);
+   }
+   struct nc_run *run =
+      run_text("32 %u = undefined\n%r = umul_high %u, %four\n@store_ssbo (%r, %zero, %at)", 1);
+   assert_int_not_equal(output(run, 0, 4).undefined, 0);
+}
+
+static void
+ldexp_overflows_to_infinity(UNUSED void **state)
+{
+   struct nc_run *run = run_text("%x = load_const (0x40000000)\n%n = load_const (127)\n"
+                                 "%r = ldexp %x, %n\n@store_ssbo (%r, %zero, %at)",
+                                 1);
+   assert_int_equal(output(run, 0, 4).bits, 0x7f800000);
 }
 
 static void
@@ -231,6 +262,8 @@ main(void)
    const struct CMUnitTest tests[] = {
       cmocka_unit_test(opcodes_agree_with_mesa),
       cmocka_unit_test(undefined_bits_are_followed_one_by_one),
+      cmocka_unit_test(lowered_forms_keep_as_many_bits_defined),
+      cmocka_unit_test(ldexp_overflows_to_infinity),
       cmocka_unit_test(a_branch_on_undefined_is_a_fault),
       cmocka_unit_test(forbidden_wrapping_is_poison),
       cmocka_unit_test(phis_take_their_values_together),

@@ -8,6 +8,8 @@
 
 #include "nir_constant_expressions.h"
 
+#include <math.h>
+
 /* The size that the opcode's unsized types have. */
 static unsigned
 evaluation_size(const struct nc_alu *alu)
@@ -20,6 +22,17 @@ evaluation_size(const struct nc_alu *alu)
          return alu->src_bit_size[i];
    }
    return 32;
+}
+
+/* The evaluator means to flush denormals, and also turns infinity and NaN into zero. */
+static void
+mend_ldexp(const struct nc_alu *alu, uint64_t *result)
+{
+   const double exact =
+      ldexp(nc_float(alu->src[0][0].bits, alu->bit_size), (int32_t)alu->src[1][0].bits);
+   const uint64_t bits = nc_float_bits(exact, alu->bit_size);
+   if (!isfinite(nc_float(bits, alu->bit_size)))
+      *result = bits;
 }
 
 unsigned
@@ -38,6 +51,8 @@ nc_evaluate(const struct nc_alu *alu, unsigned shadowed, unsigned float_mode, ui
                          float_mode);
    for (unsigned c = 0; c < alu->components; c++)
       results[c] = nir_const_value_as_uint(dest[c], alu->bit_size);
+   if (alu->op == nir_op_ldexp)
+      mend_ldexp(alu, results);
    return poison;
 }
 

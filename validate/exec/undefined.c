@@ -114,6 +114,15 @@ and_above(uint64_t bits)
    return bits | -bits;
 }
 
+/* Each factor's undefined bits move up by the other's trailing zeros. */
+static uint64_t
+of_product(const struct nc_value *a, const struct nc_value *b)
+{
+   const uint64_t may_be_one_a = a->bits | a->undefined, may_be_one_b = b->bits | b->undefined;
+   return and_above(a->undefined * (may_be_one_b & -may_be_one_b)) |
+          and_above(b->undefined * (may_be_one_a & -may_be_one_a));
+}
+
 static uint64_t
 undefined_bits(const struct nc_alu *alu)
 {
@@ -136,18 +145,22 @@ undefined_bits(const struct nc_alu *alu)
       return and_above(either);
    case nir_op_imul:
    case nir_op_amul:
-      return and_above(a->undefined * (may_be_one_b & -may_be_one_b)) |
-             and_above(b->undefined * (may_be_one_a & -may_be_one_a));
    case nir_op_imul_32x16:
    case nir_op_umul_32x16:
    case nir_op_imul24:
 #if !NC_LACKS_UMUL_16X16
    case nir_op_umul_16x16:
 #endif
-      return and_above(either);
-   case nir_op_iadd3:
+      return of_product(a, b);
+   case nir_op_imul_high:
+   case nir_op_umul_high:
+   case nir_op_imul_2x32_64:
+   case nir_op_umul_2x32_64:
+      return may_be_one_a && may_be_one_b ? UINT64_MAX : 0;
    case nir_op_imad24_ir3:
    case nir_op_imadsh_mix16:
+      return of_product(a, b) | and_above(alu->src[2][0].undefined);
+   case nir_op_iadd3:
       return and_above(either | alu->src[2][0].undefined);
    case nir_op_ieq:
    case nir_op_ine:

@@ -132,10 +132,9 @@ read_bitset(struct nc_reader *r, const struct nc_field *field, void *object)
    }
 
    do {
-      nc_peek(r);
+      const bool named = !isdigit((unsigned char)nc_peek(r)) && field->vocabulary;
       const char *const where = r->at;
-      const uint32_t bit =
-         field->vocabulary ? nc_read_term(r, field->vocabulary) : nc_read_integer(r, 32);
+      const uint32_t bit = named ? nc_read_term(r, field->vocabulary) : nc_read_integer(r, 32);
       if (bit / 32 >= field->count)
          nc_fail_at(r, where, "%s has only %u bits", field->name, field->count * 32);
       nc_field_set(field, object, bit / 32,

@@ -14,6 +14,7 @@ A test file ends in harness.main(), which takes unittest's arguments and prints 
 import functools
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -136,6 +137,14 @@ class TestCase(unittest.TestCase):
         if status is not None:
             self.assertEqual(run.status, status, run)
         return run
+
+    def known_bugs(self):
+        """Options that accept, in any case, the findings that this Mesa's baselines explain."""
+        version = re.search(r"Mesa (.*)\)", self.nircheck("--version").stdout)[1]
+        paths = (ROOT / "tests" / "baselines" / version).glob("*.csv")
+        signatures = {signature for path in paths for signature in
+                      re.findall(r"^# ([a-z-]+-\S+)$", path.read_text(), re.MULTILINE)}
+        return "--baseline", self.write("known.csv", "".join(f"*,Fail,{s}\n" for s in signatures))
 
     def require_target(self, name):
         """Skips the test if this build leaves the target out."""

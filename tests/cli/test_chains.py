@@ -70,7 +70,9 @@ class Chains(harness.TestCase):
         self.assertGreater(len(names), 150)
         for name in names:
             with self.subTest(name):
-                run = self.nircheck("opt", self.write("k.nir", LOAD), "--passes", name)
+                # r600's passes come after its lowering, which leaves no 64-bit arithmetic.
+                text = "%zero = load_const (0)\n" if name.startswith("r600") else LOAD
+                run = self.nircheck("opt", self.write("k.nir", text), "--passes", name)
                 if run.status:
                     self.assertIn(f"{name} needs", run.stderr, run)
 

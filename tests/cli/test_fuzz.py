@@ -38,7 +38,7 @@ class Fuzz(harness.TestCase):
 
     def test_it_mutates_the_shaders_that_it_is_given(self):
         kernel = self.write("k.cl", "kernel void k(global short *p) { p[0] = p[1] ^ p[2]; }")
-        options = [kernel, "--passes", "break_short_products", "--no-reduce", "--runs", 300]
+        options = [kernel, "--passes", "break_short_products", "--no-reduce", "--runs", 5000]
         self.fuzz(*options[:-1], 20, "--sources", "vary", status=0)
         self.fuzz(*options, "--sources", "mutate", "--until", "short", status=1)
 

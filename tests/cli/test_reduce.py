@@ -90,11 +90,13 @@ class Reduce(Reducing):
     def test_spirv_is_valid_and_reaches_the_bug(self):
         for kernel in TANGLE, DATA / "tangle.comp":
             with self.subTest(kernel.name):
-                reproducer = self.reduce("break_xor", kernel=kernel, output=kernel.name)
+                reproducer = self.reduce("break_xor", "--checks", "invalid-ir", kernel=kernel,
+                                         output=kernel.name)
                 self.assertLessEqual(self.size("the SPIR-V "), 40)
                 spirv = reproducer.with_name("repro.spvasm")
                 self.assertNotIn("OpPhi", spirv.read_text())
-                run = self.faulty("run", spirv, "--passes", "break_xor", status=1)
+                run = self.faulty("run", spirv, "--passes", "break_xor", "--checks", "invalid-ir",
+                                  status=1)
                 self.assertEqual([f["signature"] for f in run.findings], [reproducer.parent.name])
 
     def test_a_failure_inside_spirv_to_nir(self):

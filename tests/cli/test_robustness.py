@@ -85,7 +85,7 @@ class Processes(reporting.TestCase):
     def test_a_campaign_outlives_a_killed_worker(self):
         run = self.finish(self.start_command("fuzz", "--sources", "generate", "--runs", 200,
                                              "--passes", "kill_worker", "--no-reduce"), 2)
-        self.assertEqual(len(run.cases), 200)
+        self.assertIn("200 cases on generic", run.stdout)
         self.assertEqual(set(run.statuses.values()), {"Pass", "Crash"})
 
     def test_a_kill_leaves_the_last_report_and_no_process(self):

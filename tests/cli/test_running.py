@@ -180,7 +180,7 @@ class AllowedChanges(Running):
 
     def test_printf_before_and_after_lowering(self):
         source = 'kernel void k(int n, float4 v) { printf("%d %v4f %s\\n", n, v, "text"); }'
-        (case,) = self.run_chain(source, "", status=0).cases.values()
+        (case,) = self.run_chain(source, "", *self.known_bugs(), status=0).cases.values()
         self.assertEqual(case["compared"], case["changed"])
 
     def test_a_kernel_that_stores_nothing_is_not_compared(self):

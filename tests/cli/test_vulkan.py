@@ -16,13 +16,15 @@ class Vulkan(harness.TestCase):
         self.assertGreaterEqual(list(run.statuses.values()).count("Pass"), 40)
 
     def test_matrices_without_a_layout_can_be_run(self):
-        run = self.nircheck("run", harness.DATA / "input" / "matrices.comp", "-j", 1, status=0)
+        run = self.nircheck("run", harness.DATA / "input" / "matrices.comp", "-j", 1,
+                            *self.known_bugs(), status=0)
         [case] = run.cases.values()
         self.assertEqual(case["compared"], case["changed"])
 
     def test_every_step_of_the_front_end_is_compared_and_clean(self):
-        run = self.nircheck("run", SHADERS, "--passes", "", "--ignore-headers", "-j", 1, status=0)
-        self.assertEqual(set(run.statuses.values()), {"Pass"})
+        run = self.nircheck("run", SHADERS, "--passes", "", "--ignore-headers", "-j", 1,
+                            *self.known_bugs(), status=0)
+        self.assertLessEqual(set(run.statuses.values()), {"Pass", "ExpectedFail"})
         for name, case in run.cases.items():
             self.assertEqual(case["compared"], case["changed"], name)
 

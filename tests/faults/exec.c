@@ -169,9 +169,11 @@ widen_load(nir_builder *b, nir_intrinsic_instr *intr)
 {
    if (intr->intrinsic != nir_intrinsic_load_global || intr->def.num_components != 1)
       return false;
-   intr->num_components = intr->def.num_components = 2;
-   b->cursor = nir_after_instr(&intr->instr);
-   nir_def_rewrite_uses_after(&intr->def, nir_channel(b, &intr->def, 0));
+   nir_intrinsic_instr *wide = nir_instr_as_intrinsic(nir_instr_clone(b->shader, &intr->instr));
+   wide->num_components = wide->def.num_components = 2;
+   b->cursor = nir_before_instr(&intr->instr);
+   nir_builder_instr_insert(b, &wide->instr);
+   nir_def_replace(&intr->def, nir_channel(b, &wide->def, 0));
    return true;
 }
 PASS(intrinsic, widen_load)

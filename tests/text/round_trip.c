@@ -51,6 +51,35 @@ serialize_alike(const nir_shader *a, const nir_shader *b, bool strip)
    return alike;
 }
 
+/* An older serializer keeps the lanes of a swizzle that nothing reads. */
+static nir_shader *
+without_unused_lanes(void *mem_ctx, const nir_shader *shader)
+{
+   nir_shader *copy = nir_shader_clone(mem_ctx, shader);
+   nir_foreach_function_impl(impl, copy) {
+      nir_foreach_block_unstructured(block, impl) {
+         nir_foreach_instr(instr, block) {
+            nir_alu_instr *alu = instr->type == nir_instr_type_alu ? nir_instr_as_alu(instr) : NULL;
+            for (unsigned i = 0; alu && i < nir_op_infos[alu->op].num_inputs; i++) {
+               const unsigned used = nir_ssa_alu_instr_src_components(alu, i);
+               memset(alu->src[i].swizzle + used, 0, NIR_MAX_VEC_COMPONENTS - used);
+            }
+         }
+      }
+   }
+   return copy;
+}
+
+static bool
+is_same(void *mem_ctx, const nir_shader *a, const nir_shader *b)
+{
+   if (serialize_alike(a, b, true) && serialize_alike(a, b, false))
+      return true;
+   a = without_unused_lanes(mem_ctx, a);
+   b = without_unused_lanes(mem_ctx, b);
+   return serialize_alike(a, b, true) && serialize_alike(a, b, false);
+}
+
 static void
 check_text(void *mem_ctx, struct tally *tally, const char *step, const nir_shader *shader)
 {
@@ -61,7 +90,7 @@ check_text(void *mem_ctx, struct tally *tally, const char *step, const nir_shade
    p_atomic_inc(&tally->shaders);
    if (!read)
       report(tally, step, error, "");
-   else if (!serialize_alike(shader, read, true) || !serialize_alike(shader, read, false))
+   else if (!is_same(mem_ctx, shader, read))
       report(tally, step, "it serializes differently", nc_nir_diff(mem_ctx, shader, read, 0));
 }
 

@@ -102,6 +102,16 @@ check_opcode(nir_op op, unsigned bit_size, enum nc_style style, uint64_t *random
 }
 
 /* Covers the fast paths and the executor's own definitions. Mesa's imadsh_mix16 is wrong. */
+/* See docs/findings.md, and for older releases tests/baselines/. */
+static bool
+mesa_is_wrong(nir_op op)
+{
+   const bool mended_since = op == nir_op_iadd_sat || op == nir_op_isub_sat ||
+                             op == nir_op_uadd_sat || op == nir_op_usub_sat ||
+                             op == nir_op_uadd_carry || op == nir_op_irhadd || op == nir_op_urhadd;
+   return op == nir_op_imadsh_mix16 || op == nir_op_ldexp || (mended_since && NC_LACKS_POISON_MASK);
+}
+
 static void
 opcodes_agree_with_mesa(UNUSED void **state)
 {
@@ -113,7 +123,7 @@ opcodes_agree_with_mesa(UNUSED void **state)
       const bool is_sized = size_of(info->output_type, 0) && size_of(info->input_types[0], 0);
       const bool from_bool = info->input_types[0] == nir_type_bool;
       if (info->output_size || info->input_sizes[0] || info->num_inputs > 4 || one_bit ||
-          op == nir_op_imadsh_mix16 || op == nir_op_ldexp)
+          mesa_is_wrong(op))
          continue;
 
       for (unsigned round = 0; round < 48; round++) {

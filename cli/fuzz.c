@@ -157,7 +157,8 @@ all_settings(const struct nc_options *options, const struct nc_summary *summary)
    }
 
    const struct nc_case *c = &options->suite.prototype;
-   ralloc_asprintf_append(&text, " --timeout %g --memory %zu", c->timeout, c->max_bytes >> 20);
+   ralloc_asprintf_append(&text, " --timeout %g --memory %zu",
+                          options->timeout_given ? c->timeout : 0, c->max_bytes >> 20);
 
    uint32_t hash = options->passes ? _mesa_hash_string(options->passes) : 0;
    hash = hash_files(hash, &options->skips);
@@ -187,6 +188,7 @@ make_plan(struct nc_options *options, struct nc_fuzz_plan *plan, uint64_t *seed)
                                  .sources = parse_sources(options),
                                  .focus = options->focus,
                                  .filter = options->chosen};
+   plan->driver_timeout = options->timeout_given ? 0 : NC_USUAL_TIMEOUT;
    if (!runs && !options->suite.time)
       return "give --runs N or --time SECONDS";
    if (!parse_seed(seed))

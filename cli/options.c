@@ -49,7 +49,7 @@ add_case_rows(struct util_dynarray *rows, struct nc_options *o)
       {NULL, 'D', NC_OPTION_LIST, &given.defines, "MACRO[=VALUE]", "define a macro"},
       {"cl-options", 0, NC_OPTION_LIST, &given.cl_options, "STRING", "OpenCL build options"},
       {"jobs", 'j', NC_OPTION_COUNT, &o->suite.jobs, "N", "workers (default all cores)"},
-      {"timeout", 0, NC_OPTION_SECONDS, &given.timeout, "SECONDS", "CPU time for a case's passes (default 60; for fuzz, 2)"},
+      {"timeout", 0, NC_OPTION_SECONDS, &given.timeout, "SECONDS", "CPU time for a case's passes (default 60; for a fuzzed chain, 2)"},
       {"memory", 0, NC_OPTION_COUNT, &given.megabytes, "MEGABYTES", "memory for a case (default 2048; 0 is no limit)"},
       {"time", 0, NC_OPTION_SECONDS, &o->suite.time, "SECONDS", "stop the whole command after this long"},
       {0},
@@ -235,9 +235,10 @@ nc_parse_options(const struct nc_command *command, int argc, char **argv)
    check_ranges(o);
    if (command->runs_cases) {
       o->checks_given = given.checks;
+      o->timeout_given = given.timeout;
       o->suite.prototype.timeout = given.timeout      ? given.timeout
                                    : command->timeout ? command->timeout
-                                                      : 60;
+                                                      : NC_USUAL_TIMEOUT;
       o->suite.prototype.checks = read_checks(o, given.checks ? given.checks : "all");
       o->suite.prototype.max_bytes = (size_t)given.megabytes << 20;
       read_filter(o);

@@ -7,6 +7,8 @@
 #include "runner/patterns.h"
 #include "runner/suite.h"
 
+#define NC_USUAL_TIMEOUT 60
+
 enum nc_exit {
    NC_EXIT_OK = 0,
    NC_EXIT_FINDING = 1,
@@ -51,7 +53,7 @@ struct nc_options {
    struct nc_suite suite;
    struct util_dynarray paths;   /* const char *: the operands */
    struct util_dynarray program; /* const char *: what follows "--" */
-   bool target_given, checks_given;
+   bool target_given, checks_given, timeout_given;
    const char *passes; /* the chain's text, with @FILE read; or NULL */
    const char *root, *filter, *focus, *output, *baseline;
    struct nc_patterns *chosen;         /* by --filter, or else every name */

@@ -177,6 +177,9 @@ nc_make_case(void *mem_ctx, const struct nc_fuzz_plan *plan, const uint8_t *byte
       return made;
 
    made.c.pipeline.chain = choose_chain(&m);
+   /* A back end's register allocator may rightly take many seconds. */
+   if (!made.c.pipeline.chain && nc_is_driver(m.target))
+      made.c.timeout = MAX2(made.c.timeout, plan->driver_timeout);
    made.c.invent = !sample->launch;
    util_dynarray_init(&made.c.launches, mem_ctx);
    if (sample->launch)

@@ -21,6 +21,7 @@ struct nc_fuzz_plan {
    const char *focus; /* a pass's name, or NULL */
    /* Corpus cases to use and to leave out, or NULL. */
    const struct nc_patterns *filter, *skips;
+   double driver_timeout;   /* at least this for a driver's whole pipeline */
    const char *seed_folder; /* where corpus shaders are kept once they are lowered */
 };
 

@@ -191,7 +191,9 @@ test_every_intrinsic_with_a_claim_is_covered(UNUSED void **state)
 {
    unsigned covered = 0;
    for (nir_intrinsic_op op = 0; op < nir_num_intrinsics; op++) {
-      if (!nir_intrinsic_infos[op].index_map[NIR_INTRINSIC_ALIGN_MUL])
+      if (!nir_intrinsic_infos[op].index_map[NIR_INTRINSIC_ALIGN_MUL] ||
+          (!NC_HAVE_BRW && strstr(nir_intrinsic_infos[op].name, "_intel")) ||
+          (!NC_HAVE_IR3 && strstr(nir_intrinsic_infos[op].name, "_ir3")))
          continue;
       struct nc_snapshot *right = one_intrinsic(op, 8, 0);
       assert_int_equal(nc_count_false_claims(right), 0);
@@ -201,7 +203,7 @@ test_every_intrinsic_with_a_claim_is_covered(UNUSED void **state)
       assert_non_null(strstr(blame(right, one_intrinsic(op, 12, 0)), "power of two"));
       covered++;
    }
-   assert_true(covered > 30);
+   assert_true(covered > 20);
 }
 
 static uint64_t

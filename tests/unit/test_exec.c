@@ -152,6 +152,7 @@ lowered_forms_keep_as_many_bits_defined(UNUSED void **state)
 {
    static const char *const defined[] = {
       "%r = umul_high %u, %zero",
+      "%high = ishl %u, %eight\n%r = ishl %one, %high",
       "%r = imadsh_mix16 %u, %zero, %one",
       "%r = alignbyte_amd %u, %one, %zero",
       "%top = ishl %u, %eight\n"

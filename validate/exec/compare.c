@@ -57,6 +57,12 @@ difference_at(struct nc_region *before, struct nc_region *after, uint32_t offset
    return difference;
 }
 
+static bool
+is_poisoned(const struct nc_value *value)
+{
+   return value->undefined && nc_marks_cause(value->marks) == NC_CAUSE_POISON;
+}
+
 static void
 compare_regions(struct nc_region *before, struct nc_region *after, unsigned window,
                 struct util_dynarray *differences)
@@ -81,7 +87,9 @@ compare_regions(struct nc_region *before, struct nc_region *after, unsigned wind
 
          struct nc_difference difference = difference_at(before, after, start + at);
          difference.window = window;
-         nc_append(differences, struct nc_difference, difference);
+         /* Mesa's rules take poison to spoil all that is made from it, and not only some bits. */
+         if (!is_poisoned(&difference.before))
+            nc_append(differences, struct nc_difference, difference);
          reported = difference.offset + difference.size;
       }
    }

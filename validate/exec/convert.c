@@ -98,8 +98,12 @@ convert(struct nc_machine *machine, const struct nc_site *site, const struct nc_
                                  .undefined = undefined & nc_mask(size)};
       result.marks = src->marks & (result.undefined ? UINT32_MAX : NC_INEXACT);
       return result;
-   } else if (!to_integer(round_to_integer(x, mode), to, size, saturate, &result.bits)) {
-      cause = NC_CAUSE_POISON;
+   } else {
+      /* Truncating is left to f2u and f2i, which take nothing below their range, however near. */
+      const bool truncates = mode == nir_rounding_mode_undef || mode == nir_rounding_mode_rtz;
+      if (!to_integer(round_to_integer(x, mode), to, size, saturate, &result.bits) ||
+          (!saturate && truncates && x < (to == nir_type_uint ? 0 : u_intN_min(size))))
+         cause = NC_CAUSE_POISON;
    }
 
    if (vary && from == nir_type_float &&

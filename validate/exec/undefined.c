@@ -180,6 +180,9 @@ nc_spread_undefined(struct nc_alu *alu)
       return;
    }
 
+   if (alu->op == nir_op_ishl || alu->op == nir_op_ishr || alu->op == nir_op_ushr)
+      alu->src[1][0].undefined &= alu->bit_size - 1;
+
    uint32_t marks = 0;
    const unsigned sources = undefined_sources(alu, &marks);
    if (!sources)

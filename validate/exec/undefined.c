@@ -148,6 +148,9 @@ undefined_bits(const struct nc_alu *alu)
    case nir_op_imul_32x16:
    case nir_op_umul_32x16:
    case nir_op_imul24:
+   case nir_op_umul24:
+   case nir_op_imul24_relaxed:
+   case nir_op_umul24_relaxed:
 #if !NC_LACKS_UMUL_16X16
    case nir_op_umul_16x16:
 #endif
@@ -157,6 +160,8 @@ undefined_bits(const struct nc_alu *alu)
    case nir_op_imul_2x32_64:
    case nir_op_umul_2x32_64:
       return may_be_one_a && may_be_one_b ? UINT64_MAX : 0;
+   case nir_op_umad24:
+   case nir_op_umad24_relaxed:
    case nir_op_imad24_ir3:
    case nir_op_imadsh_mix16:
       return of_product(a, b) | and_above(alu->src[2][0].undefined);

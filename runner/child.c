@@ -102,11 +102,10 @@ run_first(const struct run *run, int *status)
    first->skims = run->c->may_skim && !(run->c->checks & BITFIELD_BIT(NC_CHECK_CONTRACT));
    *status = run_once(run, first, false);
    const bool unsure = first->in_doubt || (met_trouble(first) && first->death != NC_DEATH_TIME);
-   if (!(first->leaked || (first->skims && unsure)) || WIFSIGNALED(*status))
+   if (!first->skims || !unsure || WIFSIGNALED(*status))
       return first;
 
    struct nc_journal *again = nc_journal_create();
-   again->hunts_leak = first->leaked;
    const int status_again = run_once(run, again, false);
    if (met_trouble(first) && !met_trouble(again)) {
       nc_journal_destroy(again);
@@ -115,6 +114,23 @@ run_first(const struct run *run, int *status)
    nc_journal_destroy(first);
    *status = status_again;
    return again;
+}
+
+/* Looking for leaks is slow, so the first checkpoint that has one is found by halving. */
+static struct nc_journal *
+hunt_leak(const struct run *run, struct nc_journal *journal, int *status)
+{
+   for (unsigned clean = 0, leaky = journal->checkpoints + 1; clean + 1 < leaky;) {
+      struct nc_journal *part = nc_journal_create();
+      const unsigned middle = part->last_checkpoint = (clean + leaky) / 2;
+      const int part_status = run_once(run, part, false);
+      const bool died = part->party != NC_DONE;
+      *(died ? &leaky : &clean) = middle;
+      nc_journal_destroy(died ? journal : part);
+      journal = died ? part : journal;
+      *status = died ? part_status : *status;
+   }
+   return journal;
 }
 
 /* The checks hold several copies of a shader, so only a run without them tells whether it is Mesa
@@ -142,6 +158,8 @@ nc_child_run(void *mem_ctx, const struct nc_case *c, struct nc_pipeline *pipelin
 
    int status;
    struct nc_journal *journal = run_first(&run, &status);
+   if (journal->leaked)
+      journal = hunt_leak(&run, journal, &status);
    if (journal->death == NC_DEATH_MEMORY && c->may_skim && !c->test)
       journal = run_frugally(&run, journal, &status);
    if (wants_second_run(c, journal))

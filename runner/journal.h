@@ -55,9 +55,11 @@ struct nc_journal {
    unsigned num_passes, last_pass, num_hashes, num_findings;
    size_t items_size;
 
-   /* A run that ends with memory leaked is repeated, and then looks for the leak around each step.
+   /* A run that ends with memory leaked is repeated up to one checkpoint, of which each step has
+    * two, and looks for the leak there.
     */
-   bool leaked, hunts_leak;
+   bool leaked;
+   unsigned checkpoints, last_checkpoint;
 
    /* A run that skims only tells whether all is well. If it is in doubt, a full one follows. */
    bool skims, in_doubt;

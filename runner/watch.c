@@ -268,8 +268,11 @@ judge_gap(struct nc_watch *watch, struct nc_track *track, const struct nc_step *
 static void
 die_if_leaked(const struct nc_watch *watch)
 {
-   if (watch->journal->hunts_leak && nc_guard_has_leaked())
+   if (++watch->journal->checkpoints != watch->journal->last_checkpoint)
+      return;
+   if (nc_guard_has_leaked())
       _exit(1);
+   nc_journal_close(watch->journal);
 }
 
 static void

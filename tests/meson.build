@@ -198,7 +198,8 @@ if get_option('b_sanitize').contains('address')
     'sanitize',
     env : {
       'ASAN_OPTIONS' : 'detect_leaks=1',
-      'UBSAN_OPTIONS' : 'halt_on_error=1:print_summary=1:print_stacktrace=1',
+      'UBSAN_OPTIONS' : 'halt_on_error=1:print_summary=1:print_stacktrace=1:suppressions='
+        + meson.current_source_dir() / 'ubsan.supp',
     },
     exclude_suites : not_ours,
     timeout_multiplier : 5,

@@ -96,7 +96,7 @@ class Corruptions(Capped):
 
     def test_headers(self):
         self.write("in/k.inc", "kernel void k(global int *p, float2 f) { p[0] = f.x; }")
-        self.run_all("{}.program_test", self.copies(1000, HEADER.encode()))
+        self.run_all("{}.program_test", [*self.copies(1000, HEADER.encode()), HEADER])
 
     def run_each(self, option, copies):
         self.write("a.nir", NIR)

@@ -300,8 +300,9 @@ corrupt(void *ctx, const char *text, uint64_t seed[2])
    const size_t end = MIN2(at + rand_xorshift128plus(seed) % 4, length);
    const char byte[] = {(char)(rand_xorshift128plus(seed) % 255 + 1), '\0'};
    const bool copies = rand_xorshift128plus(seed) % 4;
-   return ralloc_asprintf(ctx, "%.*s%.*s%s", (int)at, text, (int)(rand_xorshift128plus(seed) % 6),
-                          copies ? text + from : byte, text + end);
+   const char *piece = copies ? text + from : byte;
+   const int size = strnlen(piece, rand_xorshift128plus(seed) % 6);
+   return ralloc_asprintf(ctx, "%.*s%.*s%s", (int)at, text, size, piece, text + end);
 }
 
 static void

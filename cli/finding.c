@@ -84,24 +84,24 @@ nc_reproducer_operand(struct nc_options *options)
 }
 
 struct nc_replay *
-nc_replay_operand(struct nc_options *options, const char *text,
+nc_replay_operand(struct nc_options *options, const char *path, const char *text,
                   const struct nc_reproducer **reproducer)
 {
    char *error;
    *reproducer = nc_reproducer_read(options, text, &error);
    if (!*reproducer) {
-      nc_error("%s:%s", operand(options), error);
+      nc_error("%s:%s", path, error);
       return NULL;
    }
 
    struct nc_case limits = options->suite.prototype;
    limits.pipeline.target =
       options->target_given ? *(const struct nc_target **)options->suite.targets.data : NULL;
-   struct nc_replay *replay = nc_replay(options, *reproducer, operand(options), &limits);
+   struct nc_replay *replay = nc_replay(options, *reproducer, path, &limits);
    if (replay->error && !nc_interrupted())
       nc_error("%s", replay->error);
    else if (!replay->error && replay->result->own_failure)
-      nc_error("%s: %s", operand(options), replay->result->reason);
+      nc_error("%s: %s", path, replay->result->reason);
    return replay->error || replay->result->own_failure ? NULL : replay;
 }
 

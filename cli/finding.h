@@ -20,7 +20,7 @@ int nc_choose_finding(struct nc_options *options, const char *signature, struct 
 const char *nc_reproducer_operand(struct nc_options *options);
 
 /* Replays it. Says why and returns NULL if its step is not reached. */
-struct nc_replay *nc_replay_operand(struct nc_options *options, const char *text,
+struct nc_replay *nc_replay_operand(struct nc_options *options, const char *path, const char *text,
                                     const struct nc_reproducer **reproducer);
 
 void nc_print_finding(const struct nc_finding *finding, const char *case_name);

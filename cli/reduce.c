@@ -67,7 +67,8 @@ choose(struct nc_options *options, struct nc_chosen *chosen, const struct nc_rep
    if (!text)
       return nc_choose_finding(options, signature, chosen);
 
-   const struct nc_replay *replay = nc_replay_operand(options, text, start);
+   const struct nc_replay *replay =
+      nc_replay_operand(options, *(const char **)options->paths.data, text, start);
    if (!replay)
       return nc_interrupted() ? NC_EXIT_INTERRUPTED : NC_EXIT_ERROR;
 

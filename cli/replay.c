@@ -42,28 +42,39 @@ report(const struct nc_reproducer *reproducer, const struct nc_replay *replay)
 }
 
 static int
-replay(struct nc_options *options)
+replay_one(struct nc_options *options, const char *path)
 {
-   if (options->paths.size != sizeof(const char *))
-      return nc_error("give one FILE.nir");
-   if (options->passes)
-      return nc_error("a reproducer names its own step; nircheck run takes it with --passes");
-
    char *error;
-   const char *text = nc_read_text(options, *(const char **)options->paths.data, &error);
+   const char *text = nc_read_text(options, path, &error);
    if (!text)
       return nc_error("%s", error);
 
    const struct nc_reproducer *reproducer;
-   const struct nc_replay *outcome = nc_replay_operand(options, text, &reproducer);
+   const struct nc_replay *outcome = nc_replay_operand(options, path, text, &reproducer);
    if (nc_interrupted())
       return NC_EXIT_INTERRUPTED;
    return outcome ? report(reproducer, outcome) : NC_EXIT_ERROR;
 }
 
+static int
+replay(struct nc_options *options)
+{
+   if (!options->paths.size)
+      return nc_error("give a FILE.nir");
+   if (options->passes)
+      return nc_error("a reproducer names its own step; nircheck run takes it with --passes");
+
+   int worst = NC_EXIT_OK;
+   util_dynarray_foreach(&options->paths, const char *, path) {
+      const int status = nc_interrupted() ? NC_EXIT_INTERRUPTED : replay_one(options, *path);
+      worst = MAX2(worst, status);
+   }
+   return worst;
+}
+
 const struct nc_command nc_command_replay = {
    .name = "replay",
-   .arguments = "FILE.nir",
+   .arguments = "FILE.nir...",
    .summary = "Run a reproducer's step; exit 1 while its finding still shows",
    .example = "nircheck replay nircheck-out/findings/SIGNATURE/repro.nir",
    .runs_cases = true,

@@ -31,7 +31,7 @@ nircheck_sources += files(
   'trap.c',
   'validate.c',
 )
-nircheck_wraps += ['abort', '__assert_fail', 'nir_print_shader_annotated']
+nircheck_wraps += ['abort', '__assert_fail', 'nir_print_shader_annotated', 'ralloc_context']
 
 # Feature probes. NIR's headers cannot be compiled before the build has generated their parts, so a
 # probe looks for a piece of text in Mesa's source: it names the file, and what a tree with the

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The linker sends nir_validate's dump of its errors here. */
+/* The linker sends nir_validate's dump of its errors here, and the making of its memory context. */
 
 #include "ir/validate.h"
 
@@ -12,13 +12,23 @@ struct validation {
    void *mem_ctx;
    nir_shader *shader;
    struct nc_complaint *complaint;
-   void *leftovers; /* the memory of a validation that aborted */
+   void *memory; /* owns the validator's, which it does not free if it aborts */
 };
 
 static struct validation *validating;
 
 void __real_nir_print_shader_annotated(nir_shader *, FILE *, struct hash_table *);
 void __wrap_nir_print_shader_annotated(nir_shader *, FILE *, struct hash_table *);
+void *__real_ralloc_context(const void *);
+void *__wrap_ralloc_context(const void *);
+
+void *
+__wrap_ralloc_context(const void *parent)
+{
+   if (validating && !validating->memory)
+      parent = validating->memory = __real_ralloc_context(parent);
+   return __real_ralloc_context(parent);
+}
 
 static const nir_instr *
 first_instr_in(nir_shader *shader, struct hash_table *errors)
@@ -73,7 +83,6 @@ __wrap_nir_print_shader_annotated(nir_shader *shader, FILE *stream, struct hash_
                                ? _mesa_hash_table_search(errors, complaint->instr)->data
                                : least_message(errors));
    validating->complaint = complaint;
-   validating->leftovers = ralloc_parent(errors);
 }
 
 static void
@@ -98,7 +107,7 @@ validate_quietly(void *mem_ctx, nir_shader *shader)
    validating = NULL;
    stderr = real_stderr;
 
-   ralloc_free(validation.leftovers);
+   ralloc_free(validation.memory);
    if (valid || validation.complaint)
       return validation.complaint;
 

@@ -7,6 +7,8 @@ import re
 
 import harness
 
+FIXES = harness.ROOT / "tests" / "past-bugs" / "fixes"
+
 
 class Findings(harness.TestCase):
     def test_each_still_shows(self):
@@ -21,8 +23,15 @@ class Findings(harness.TestCase):
                 self.require_target(header["target"].split(":")[0])
                 self.assertIn(header["signature"], self.nircheck("replay", path, status=1).text)
 
+    def test_the_manual_lists_each_and_marks_those_with_a_fix(self):
+        listed = dict(re.findall(r"`([a-z0-9]+(?:-[a-z0-9]+)+)`( †)?",
+                                 (harness.ROOT / "docs" / "findings.md").read_text("utf-8")))
+        self.assertEqual(listed.keys(), {p.stem for p in (harness.DATA / "findings").glob("*.nir")})
+        self.assertEqual({name for name, mark in listed.items() if mark},
+                         {p.stem for p in FIXES.glob("*.sed")})
+
     def test_each_fix_cures_its_finding(self):
-        fixes = sorted((harness.ROOT / "tests" / "past-bugs" / "fixes").glob("*.sed"))
+        fixes = sorted(FIXES.glob("*.sed"))
         self.assertGreaterEqual(len(fixes), 5)
         for fix in fixes:
             with self.subTest(fix.stem):

@@ -215,6 +215,11 @@ class Replay(Reducing):
         skewed = self.edited(self.CALL, "input 0 size=4", "input 0 size=4 skew=4294967292")
         self.faulty("replay", skewed, status=1)
 
+    def test_several_reproducers_give_the_worst_status(self):
+        run = self.faulty("replay", self.CALL, self.CALL, status=1)
+        self.assertEqual(run.stdout.count("FAIL"), 2)
+        self.assertIn("FAIL", self.faulty("replay", "missing.nir", self.CALL, status=2).stdout)
+
     def test_a_different_finding_is_pointed_out(self):
         run = self.faulty("replay", self.edited(self.CALL, "# signature: ", "# signature: old-"),
                           status=1)

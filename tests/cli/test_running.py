@@ -158,6 +158,9 @@ class AllowedChanges(Running):
         bodies = ["%r = fsqrt %x // preserve:sz,inf,nan\n%y = fmul %r, %r // preserve:sz,inf,nan",
                   "%n = fneg %x // preserve:sz,inf,nan\n%r = fexp2 %n // preserve:sz,inf,nan\n"
                   "%y = flog2 %r // preserve:sz,inf,nan",
+                  "%p = fmul %x, %zero // preserve:sz,inf,nan\n%n = load_const (-0.0)\n"
+                  "%q = fmul %x, %n // preserve:sz,inf,nan\n"
+                  "%y = fadd %p, %q // preserve:sz,inf,nan",
                   "%r = i2f32 %big\n%i = f2i32 %r\n%b = u2u8 %i\n%y = u2u32 %b"]
         for body in bodies:
             with self.subTest(body):

@@ -21,7 +21,7 @@ from mesa_build import MesaBuild  # noqa: E402
 
 MESA_SOURCES = ["compiler/glsl_types.c", "compiler/nir/nir.c", "compiler/nir/nir_control_flow.c",
                 "compiler/nir/nir_validate.c", "util/ralloc.c"]
-WRAPPED = ["abort", "__assert_fail", "nir_print_shader_annotated"]
+WRAPPED = ["abort", "__assert_fail", "nir_print_shader_annotated", "ralloc_context"]
 
 
 def build_fuzzer(build, work, clang):

@@ -303,6 +303,26 @@ maybe_unfuse(struct nc_machine *machine, struct nc_alu *alu)
    alu->dest[0].marks |= NC_INEXACT;
 }
 
+static bool
+is_product(nir_def *def)
+{
+   nir_scalar value = nir_scalar_resolved(def, 0);
+   if (nir_scalar_is_alu(value) && nir_scalar_alu_op(value) == nir_op_fneg)
+      value = nir_scalar_chase_alu_src(value, 0);
+   const nir_op op = nir_scalar_is_alu(value) ? nir_scalar_alu_op(value) : nir_num_opcodes;
+   return op == nir_op_fmul || op == nir_op_fmulz || op == nir_op_ffma || op == nir_op_ffmaz;
+}
+
+/* a * b + a * c may become a * (b + c), which holds for real numbers but can give the other zero. */
+static bool
+may_be_factored(const nir_alu_instr *sum)
+{
+   if (sum->op == nir_op_ffma || sum->op == nir_op_ffmaz)
+      return is_product(sum->src[2].src.ssa);
+   return (sum->op == nir_op_fadd || sum->op == nir_op_fsub) && is_product(sum->src[0].src.ssa) &&
+          is_product(sum->src[1].src.ssa);
+}
+
 /* Returns true if the result is open. */
 static bool
 vary_result(struct nc_machine *machine, struct nc_alu *alu, struct nc_value *dest,
@@ -331,6 +351,8 @@ vary_result(struct nc_machine *machine, struct nc_alu *alu, struct nc_value *des
    }
    /* The sign of a NaN is a zero of either sign. */
    if (alu->op == nir_op_fsign && isnan(operand(alu, 0, 0)))
+      controls &= ~nir_fp_preserve_signed_zero;
+   if (result == 0 && !exact && alu->instr && may_be_factored(alu->instr))
       controls &= ~nir_fp_preserve_signed_zero;
    if (isnan(result)) {
       dest->bits = (nc_float_bits(NAN, size) | nc_random(&machine->random)) & nc_mask(size);

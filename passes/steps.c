@@ -16,9 +16,13 @@
 /* NIR_PASS only asks about NIR_SKIP if that is set. */
 #define SKIP_LIST "nircheck-watches-every-step"
 
+struct calls {
+   unsigned pass_number, count;
+};
+
 static const struct nc_observer *observer;
 static bool in_source_step;
-static struct hash_table *calls; /* pass name to count */
+static struct hash_table *calls; /* pass name to struct calls */
 
 /* The steps under way, and above them the one that has a name but has not begun. */
 static struct nc_step stack[NC_MAX_STEP_DEPTH];
@@ -60,16 +64,30 @@ watching(void)
    return observer && !in_source_step;
 }
 
-static unsigned
+static const struct calls *
 count_call(const char *pass)
 {
    if (!calls)
       calls = _mesa_string_hash_table_create(NULL);
    struct hash_entry *entry = _mesa_hash_table_search(calls, pass);
-   if (!entry)
-      entry = _mesa_hash_table_insert(calls, ralloc_strdup(calls, pass), NULL);
-   entry->data = (void *)((uintptr_t)entry->data + 1);
-   return (uintptr_t)entry->data;
+   if (!entry) {
+      const struct calls none = {.pass_number = calls->entries};
+      entry = _mesa_hash_table_insert(calls, ralloc_strdup(calls, pass),
+                                      ralloc_memdup(calls, &none, sizeof(none)));
+   }
+   struct calls *of_pass = entry->data;
+   of_pass->count++;
+   return of_pass;
+}
+
+/* snprintf() would cost as much as a small pass. */
+static char *
+put_number(char *to, unsigned number)
+{
+   if (number >= 10)
+      to = put_number(to, number / 10);
+   *to = (char)('0' + number % 10);
+   return to + 1;
 }
 
 /* Returns whether the step is to run. */
@@ -82,9 +100,13 @@ name_step(const char *pass, const char *chain)
 
    assert(depth + 1 < NC_MAX_STEP_DEPTH);
    struct nc_step *step = &stack[depth];
-   *step = (struct nc_step){.chain = chain, .depth = depth};
-   strncpy(step->pass, pass, sizeof(step->pass) - 1);
-   snprintf(step->name, sizeof(step->name), "%.80s#%u", pass, count_call(pass));
+   const struct calls *of_pass = count_call(pass);
+   *step = (struct nc_step){.pass_number = of_pass->pass_number, .chain = chain, .depth = depth};
+   const size_t length = strnlen(pass, sizeof(step->name) - sizeof("#4294967295"));
+   memcpy(step->pass, pass, length);
+   memcpy(step->name, pass, length);
+   step->name[length] = '#';
+   put_number(step->name + length + 1, of_pass->count);
    if (!observer->skip)
       return true;
 

@@ -11,6 +11,7 @@
 struct nc_step {
    char name[NC_STEP_NAME_SIZE]; /* PASS#N */
    char pass[NC_STEP_NAME_SIZE];
+   unsigned pass_number; /* counts from 0, in the order in which passes first come */
    /* For a pass in our table, the chain that makes this very call, arguments included. */
    const char *chain;
    nir_shader *shader;

@@ -15,11 +15,12 @@ conclude(struct nc_journal *journal, enum nc_status status, const char *reason)
 static void
 run_test(struct nc_journal *journal, const struct nc_launch *test)
 {
-   const char *cause = nc_run_test(NULL, nc_track_newest(), test);
+   char *cause = nc_run_test(NULL, nc_track_newest(), test);
    if (cause && test->expect_failure)
       conclude(journal, NC_SKIP, "its header says that the test fails");
    else if (cause)
       conclude(journal, NC_FAIL, cause);
+   ralloc_free(cause);
 }
 
 static void

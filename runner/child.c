@@ -116,21 +116,33 @@ run_first(const struct run *run, int *status)
    return again;
 }
 
-/* Looking for leaks is slow, so the first checkpoint that has one is found by halving. */
-static struct nc_journal *
-hunt_leak(const struct run *run, struct nc_journal *journal, int *status)
+/* Looking for leaks is slow, so the first checkpoint that has one is found by halving. If none
+ * has, the leak comes after the last step, and is ours.
+ */
+static void
+hunt_leak(const struct run *run, struct nc_journal *whole, struct nc_result *result)
 {
-   for (unsigned clean = 0, leaky = journal->checkpoints + 1; clean + 1 < leaky;) {
+   struct nc_journal *earliest = whole;
+   int earliest_status = 0;
+   whole->party = NC_IN_OUR_CODE;
+   for (unsigned clean = 0, leaky = whole->checkpoints + 1; clean + 1 < leaky;) {
       struct nc_journal *part = nc_journal_create();
       const unsigned middle = part->last_checkpoint = (clean + leaky) / 2;
-      const int part_status = run_once(run, part, false);
-      const bool died = part->party != NC_DONE;
-      *(died ? &leaky : &clean) = middle;
-      nc_journal_destroy(died ? journal : part);
-      journal = died ? part : journal;
-      *status = died ? part_status : *status;
+      const int status = run_once(run, part, false);
+      if (part->party == NC_DONE) {
+         clean = middle;
+         nc_journal_destroy(part);
+         continue;
+      }
+      if (earliest != whole)
+         nc_journal_destroy(earliest);
+      earliest = part;
+      earliest_status = status;
+      leaky = middle;
    }
-   return journal;
+   nc_autopsy(earliest, earliest_status, run->log, run->c->timeout, result);
+   if (earliest != whole)
+      nc_journal_destroy(earliest);
 }
 
 /* The checks hold several copies of a shader, so only a run without them tells whether it is Mesa
@@ -158,8 +170,6 @@ nc_child_run(void *mem_ctx, const struct nc_case *c, struct nc_pipeline *pipelin
 
    int status;
    struct nc_journal *journal = run_first(&run, &status);
-   if (journal->leaked)
-      journal = hunt_leak(&run, journal, &status);
    if (journal->death == NC_DEATH_MEMORY && c->may_skim && !c->test)
       journal = run_frugally(&run, journal, &status);
    if (wants_second_run(c, journal))
@@ -170,6 +180,8 @@ nc_child_run(void *mem_ctx, const struct nc_case *c, struct nc_pipeline *pipelin
    nc_journal_read(journal, result);
    if (journal->party != NC_DONE)
       nc_autopsy(journal, status, run.log, c->timeout, result);
+   else if (journal->leaked)
+      hunt_leak(&run, journal, result);
    result->status = status_of(c, result);
    result->seconds = nc_now() - start;
    if (output)

@@ -135,5 +135,13 @@ __attribute__((weak)) int __lsan_do_recoverable_leak_check(void);
 bool
 nc_guard_has_leaked(void)
 {
-   return __lsan_do_recoverable_leak_check && __lsan_do_recoverable_leak_check();
+   if (!__lsan_do_recoverable_leak_check)
+      return false;
+
+   /* This takes longer than most steps, and is nobody's time. */
+   struct itimerval timer;
+   setitimer(ITIMER_PROF, &(struct itimerval){0}, &timer);
+   const bool leaked = __lsan_do_recoverable_leak_check();
+   setitimer(ITIMER_PROF, &timer, NULL);
+   return leaked;
 }

@@ -25,8 +25,7 @@
 #define MAX_DETAIL_LINES 12
 
 struct frame {
-   const nir_shader *shader;
-   struct nc_blame blame;
+   const struct nc_step *step;
    double started;
    unsigned inner_problems; /* a bit for each check that a step inside this one has failed */
 };
@@ -43,6 +42,7 @@ struct nc_watch {
    bool has_shader, broke_contract;
    struct frame frames[NC_MAX_STEP_DEPTH];
    unsigned depth;
+   struct nc_pass_count *counts[NC_MAX_PASSES]; /* in the journal, by a step's pass_number */
 
    nir_shader *output; /* to hand over at the end, or NULL */
    unsigned steps_ended;
@@ -59,8 +59,17 @@ depth_on(const struct nc_watch *watch, const nir_shader *shader)
 {
    unsigned depth = 0;
    for (unsigned i = 0; i < watch->depth; i++)
-      depth += watch->frames[i].shader == shader;
+      depth += watch->frames[i].step->shader == shader;
    return depth;
+}
+
+static struct nc_pass_count *
+count_of(struct nc_watch *watch, const struct nc_step *step)
+{
+   assert(step->pass_number < NC_MAX_PASSES);
+   if (!watch->counts[step->pass_number])
+      watch->counts[step->pass_number] = nc_journal_pass(watch->journal, step->pass);
+   return watch->counts[step->pass_number];
 }
 
 static bool
@@ -279,9 +288,8 @@ static void
 enter(struct nc_watch *watch, const struct nc_step *step)
 {
    struct frame *frame = &watch->frames[watch->depth++];
-   frame->shader = step->shader;
-   nc_blame_set(&frame->blame, "", step);
-   watch->journal->blame = frame->blame;
+   frame->step = step;
+   nc_blame_set(&watch->journal->blame, "", step);
    frame->started = nc_now();
    watch->journal->party = NC_IN_MESA;
 }
@@ -293,7 +301,7 @@ leave(struct nc_watch *watch, const struct nc_step *step)
    die_if_leaked(watch);
    watch->frames[watch->depth].inner_problems = 0;
    if (watch->depth)
-      watch->journal->blame = watch->frames[watch->depth - 1].blame;
+      nc_blame_set(&watch->journal->blame, "", watch->frames[watch->depth - 1].step);
    else
       nc_blame_set(&watch->journal->blame, "after:", step);
    watch->journal->party = NC_IN_MESA;
@@ -323,7 +331,7 @@ begin_step(void *data, struct nc_step *step)
       watch->output = step->shader;
       nc_watch_finish(watch);
    }
-   nc_journal_pass(watch->journal, step->pass)->steps++;
+   count_of(watch, step)->steps++;
    enter(watch, step);
 }
 
@@ -369,7 +377,7 @@ end_step(void *data, struct nc_step *step)
    nc_track_drop(step->shader, depth_on(watch, step->shader));
 
    const struct frame *frame = &watch->frames[--watch->depth];
-   nc_journal_pass(journal, step->pass)->seconds += nc_now() - frame->started;
+   count_of(watch, step)->seconds += nc_now() - frame->started;
    nc_blame_set(&journal->blame, "", step);
    watch->steps_ended++;
    nc_pipeline_follow(watch->pipeline, step);
@@ -456,7 +464,8 @@ nc_watch_keep_output(struct nc_watch *watch, nir_shader *shader)
 void
 nc_watch_finish(struct nc_watch *watch)
 {
-   watch->journal->leaked = nc_guard_has_leaked();
+   const char *until = watch->c->until;
+   watch->journal->leaked = (!until || strstr(until, "-leak")) && nc_guard_has_leaked();
 
    /* Writing out invalid IR may crash, which must not undo the result. */
    watch->journal->party = NC_DONE;

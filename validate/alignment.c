@@ -42,19 +42,27 @@ is_wrong(const struct nc_claim *claim)
 unsigned
 nc_count_false_claims(struct nc_snapshot *snapshot)
 {
+   if (!snapshot->alignment && nc_claims_are_clear(snapshot->shader))
+      return 0;
+
    unsigned count = 0;
-   foreach_claim(claim, claims_of(snapshot)) count += is_wrong(claim);
+   foreach_claim(claim, claims_of(snapshot))
+      count += is_wrong(claim);
    return count;
 }
 
 bool
 nc_has_false_claim(nir_shader *shader)
 {
+   if (nc_claims_are_clear(shader))
+      return false;
+
    struct util_dynarray claims;
    util_dynarray_init(&claims, NULL);
    nc_find_claims(shader, NC_AS_PLACED, &claims);
    bool found = false;
-   foreach_claim(claim, &claims) found |= is_wrong(claim);
+   foreach_claim(claim, &claims)
+      found |= is_wrong(claim);
    util_dynarray_fini(&claims);
    return found;
 }
@@ -83,8 +91,7 @@ weigh_like(const struct util_dynarray *claims, const struct nc_claim *model,
            bool (*like)(const struct nc_claim *, const struct nc_claim *))
 {
    unsigned count = 0;
-   foreach_claim(claim, claims)
-   {
+   foreach_claim(claim, claims) {
       if (like(claim, model)) {
          nir_def *def = claim->instr ? nir_instr_def((nir_instr *)claim->instr) : NULL;
          count += def && nir_def_is_unused(def) ? 1 : 2;
@@ -116,13 +123,15 @@ static bool
 has_forebear(const struct step *step, const struct util_dynarray *earlier,
              const struct nc_claim *claim)
 {
-   foreach_claim(old, earlier)
-   {
-      if (!could_share_error(old, claim))
-         continue;
-      if (look_alike(old, claim) || (old->truth >= NC_CLAIM_FALSE && same_name(old, claim)))
+   foreach_claim(old, earlier) {
+      if ((look_alike(old, claim) || (old->truth >= NC_CLAIM_FALSE && same_name(old, claim))) &&
+          could_share_error(old, claim))
          return true;
-      if (has_fewer(step, old, look_alike) &&
+   }
+
+   /* Only now those that have gone, as each takes a count of all claims. */
+   foreach_claim(old, earlier) {
+      if (could_share_error(old, claim) && has_fewer(step, old, look_alike) &&
           (same_name(old, claim) || old->instr == NULL ||
            old->instr->type == nir_instr_type_deref || has_fewer(step, old, same_name)))
          return true;
@@ -179,8 +188,7 @@ detail_of(void *mem_ctx, const struct step *step, const struct nc_claim *claim)
       return NULL;
 
    const struct nc_claim *replaced = NULL;
-   foreach_claim(old, step->before)
-   {
+   foreach_claim(old, step->before) {
       if (same_name(old, claim) && !old->implied && (!replaced || old->offset == claim->offset) &&
           has_fewer(step, old, look_alike))
          replaced = old;
@@ -211,8 +219,7 @@ nc_check_alignment(struct nc_snapshot *before, struct nc_snapshot *after,
 
    struct step step = {.before = claims_of(before), .after = claims_of(after)};
    util_dynarray_init(&step.as_declared, verdict);
-   foreach_claim(claim, step.after)
-   {
+   foreach_claim(claim, step.after) {
       if (!is_wrong(claim) || is_reported(verdict, claim->name) ||
           has_forebear(&step, step.before, claim))
          continue;

@@ -65,18 +65,28 @@ scale(struct nc_bits bits, unsigned shift)
    return nc_bits_multiply(bits, nc_bits_exactly(BITFIELD64_BIT(shift % 64)));
 }
 
+/* Its name is NULL if the intrinsic has no address. */
+static struct address_form
+form_of(nir_intrinsic_instr *intr)
+{
+   const struct address_form *listed = listed_form(intr->intrinsic);
+   if (listed)
+      return *listed;
+   const nir_src *offset = nir_get_io_offset_src(intr);
+   return offset ? (struct address_form){"", SRC(offset - intr->src), 0} : (struct address_form){0};
+}
+
 static struct nc_bits
 intrinsic_address(const struct nc_known_bits *facts, nir_intrinsic_instr *intr)
 {
-   const struct address_form *listed = listed_form(intr->intrinsic);
-   const nir_src *offset = nir_get_io_offset_src(intr);
-   if (!listed && !offset)
+   const struct address_form form = form_of(intr);
+   if (!form.name)
       return unknown;
 
    struct nc_bits address = nc_bits_exactly(0);
-   u_foreach_bit(i, listed ? listed->sum : SRC(offset - intr->src))
+   u_foreach_bit(i, form.sum)
       address = nc_bits_add(address, nc_known_bits(facts, intr->src[i].ssa, 0));
-   u_foreach_bit(i, listed ? listed->scaled : 0) {
+   u_foreach_bit(i, form.scaled) {
       if (!is_zero(facts, intr->src[i].ssa))
          return unknown;
    }
@@ -98,16 +108,21 @@ nc_claim_error(const struct nc_claim *claim)
    return nc_bits_within(error, claim->mul - 1);
 }
 
+static enum nc_claim_truth
+truth_of(const struct nc_claim *claim)
+{
+   const struct nc_bits error = nc_claim_error(claim);
+   if (!util_is_power_of_two_nonzero(claim->mul) || claim->offset >= claim->mul)
+      return NC_CLAIM_MALFORMED;
+   if (error.value)
+      return NC_CLAIM_FALSE;
+   return error.known == claim->mul - 1 ? NC_CLAIM_TRUE : NC_CLAIM_UNPROVED;
+}
+
 static void
 add_claim(struct util_dynarray *claims, struct nc_claim claim)
 {
-   const struct nc_bits error = nc_claim_error(&claim);
-   if (!util_is_power_of_two_nonzero(claim.mul) || claim.offset >= claim.mul)
-      claim.truth = NC_CLAIM_MALFORMED;
-   else if (error.value)
-      claim.truth = NC_CLAIM_FALSE;
-   else
-      claim.truth = error.known == claim.mul - 1 ? NC_CLAIM_TRUE : NC_CLAIM_UNPROVED;
+   claim.truth = truth_of(&claim);
    nc_append(claims, struct nc_claim, claim);
 }
 
@@ -161,6 +176,27 @@ claim_of_intrinsic(struct nc_claim *claim, const nir_intrinsic_instr *intr)
    }
 }
 
+static bool
+claim_of(nir_instr *instr, struct nc_claim *claim)
+{
+   if (instr->type != nir_instr_type_deref && instr->type != nir_instr_type_intrinsic)
+      return false;
+   *claim = (struct nc_claim){.instr = instr};
+   if (instr->type == nir_instr_type_deref)
+      claim_of_deref(claim, nir_instr_as_deref(instr));
+   else
+      claim_of_intrinsic(claim, nir_instr_as_intrinsic(instr));
+   return claim->mul || claim->offset;
+}
+
+static struct nc_bits
+address_of(const struct nc_known_bits *facts, nir_instr *instr)
+{
+   return instr->type == nir_instr_type_deref
+             ? nc_known_address(facts, nir_instr_as_deref(instr))
+             : intrinsic_address(facts, nir_instr_as_intrinsic(instr));
+}
+
 /* The analysis numbers the blocks. A pass that forgets to ask for that must not profit from it. */
 struct numbering {
    nir_metadata valid;
@@ -195,21 +231,14 @@ find_in_function(nir_function_impl *impl, enum nc_placement placement, struct ut
    struct nc_known_bits *facts = NULL;
    nir_foreach_block_unstructured(block, impl) {
       nir_foreach_instr(instr, block) {
-         struct nc_claim claim = {.instr = instr};
-         if (instr->type == nir_instr_type_deref)
-            claim_of_deref(&claim, nir_instr_as_deref(instr));
-         else if (instr->type == nir_instr_type_intrinsic)
-            claim_of_intrinsic(&claim, nir_instr_as_intrinsic(instr));
-         if (!claim.mul && !claim.offset)
+         struct nc_claim claim;
+         if (!claim_of(instr, &claim))
             continue;
 
          if (!facts)
             facts = nc_known_bits_create(NULL, impl, placement);
-         if (nc_block_can_run(facts, block)) {
-            claim.address = instr->type == nir_instr_type_deref
-                               ? nc_known_address(facts, nir_instr_as_deref(instr))
-                               : intrinsic_address(facts, nir_instr_as_intrinsic(instr));
-         }
+         if (nc_block_can_run(facts, block))
+            claim.address = address_of(facts, instr);
          add_claim(claims, claim);
       }
    }
@@ -242,4 +271,56 @@ nc_find_claims(nir_shader *shader, enum nc_placement placement, struct util_dyna
       find_in_variables(&impl->locals, claims);
    }
    find_in_variables(&shader->variables, claims);
+}
+
+static bool
+demand_address(struct nc_known_bits *facts, nir_instr *instr)
+{
+   if (instr->type == nir_instr_type_deref)
+      return nc_known_bits_demand(facts, &nir_instr_as_deref(instr)->def);
+
+   nir_intrinsic_instr *intr = nir_instr_as_intrinsic(instr);
+   const struct address_form form = form_of(intr);
+   u_foreach_bit(i, form.sum | form.scaled) {
+      if (!nc_known_bits_demand(facts, intr->src[i].ssa))
+         return false;
+   }
+   return true;
+}
+
+static bool
+function_is_clear(nir_function_impl *impl, struct nc_known_bits *facts)
+{
+   nir_foreach_block_unstructured(block, impl) {
+      nir_foreach_instr(instr, block) {
+         struct nc_claim claim;
+         if (!claim_of(instr, &claim) || claim.implied)
+            continue;
+         if (!demand_address(facts, instr))
+            return false;
+         claim.address = address_of(facts, instr);
+         if (truth_of(&claim) >= NC_CLAIM_FALSE)
+            return false;
+      }
+   }
+   return true;
+}
+
+bool
+nc_claims_are_clear(nir_shader *shader)
+{
+   void *mem_ctx = ralloc_context(NULL);
+   struct util_dynarray declared;
+   util_dynarray_init(&declared, mem_ctx);
+   find_in_variables(&shader->variables, &declared);
+
+   bool clear = true;
+   nir_foreach_function_impl(impl, shader) {
+      find_in_variables(&impl->locals, &declared);
+      clear = clear && function_is_clear(impl, nc_known_bits_empty(mem_ctx, impl, NC_AS_PLACED));
+   }
+   util_dynarray_foreach(&declared, struct nc_claim, claim)
+      clear &= claim->truth < NC_CLAIM_FALSE;
+   ralloc_free(mem_ctx);
+   return clear;
 }

@@ -27,5 +27,10 @@ struct nc_claim {
 /* Appends a struct nc_claim for each claim. */
 void nc_find_claims(nir_shader *shader, enum nc_placement placement, struct util_dynarray *claims);
 
+/* A quick look at the addresses alone. If it holds, nc_find_claims() finds no wrong claim that the
+ * shader itself makes; if not, it may or may not.
+ */
+bool nc_claims_are_clear(nir_shader *shader);
+
 /* The low bits of the address less the claimed offset, which are zero if the claim is true. */
 struct nc_bits nc_claim_error(const struct nc_claim *claim);

@@ -9,13 +9,14 @@
 
 /* NIR takes every block of variables to start at a multiple of this. */
 #define BLOCK_ALIGNMENT 256
+#define MAX_DEMAND_DEPTH 100
 
 struct nc_known_bits {
    const nir_shader *shader;
    enum nc_placement placement;
    unsigned *first; /* by SSA index: where in `bits` its components are, or 0 until reached */
    struct nc_bits *bits;
-   unsigned num_bits;
+   unsigned num_bits, room;
    bool *can_run, *visited; /* by block index */
    bool changed;
 };
@@ -145,6 +146,12 @@ deref_bits(const struct nc_known_bits *facts, nir_deref_instr *deref)
    return bits;
 }
 
+static bool
+gives_float(const nir_alu_instr *alu)
+{
+   return nir_alu_type_get_base_type(nir_op_infos[alu->op].output_type) == nir_type_float;
+}
+
 static struct nc_bits
 alu_source(const struct nc_known_bits *facts, const nir_alu_instr *alu, unsigned src,
            unsigned component)
@@ -184,7 +191,7 @@ alu_bits(const struct nc_known_bits *facts, const nir_alu_instr *alu, unsigned c
       break;
    }
 
-   if (info->output_size || nir_alu_type_get_base_type(info->output_type) == nir_type_float)
+   if (info->output_size || gives_float(alu))
       return unknown;
    struct nc_bits srcs[NIR_ALU_MAX_INPUTS];
    for (unsigned i = 0; i < info->num_inputs; i++)
@@ -235,6 +242,10 @@ visit_def(struct nc_known_bits *facts, nir_instr *instr, const nir_def *def)
       now[i] = nc_bits_within(component_bits(facts, instr, i), BITFIELD64_MASK(def->bit_size));
 
    if (!facts->first[def->index]) {
+      if (facts->num_bits + count > facts->room) {
+         facts->room = 2 * facts->room + 2 * NIR_MAX_VEC_COMPONENTS;
+         facts->bits = reralloc(facts, facts->bits, struct nc_bits, facts->room);
+      }
       facts->first[def->index] = facts->num_bits;
       facts->num_bits += count;
       memcpy(slots(facts, def), now, count * sizeof(*now));
@@ -277,19 +288,6 @@ reach_successors(struct nc_known_bits *facts, nir_block *block)
       reach(facts, block->successors[0]);
    if (!bits.value)
       reach(facts, block->successors[1]);
-}
-
-static unsigned
-count_components(nir_function_impl *impl)
-{
-   unsigned count = 0;
-   nir_foreach_block_unstructured(block, impl) {
-      nir_foreach_instr(instr, block) {
-         const nir_def *def = nir_instr_def(instr);
-         count += def ? def->num_components : 0;
-      }
-   }
-   return count;
 }
 
 static bool
@@ -338,16 +336,54 @@ sweep_unstructured(struct nc_known_bits *facts, nir_function_impl *impl)
 }
 
 struct nc_known_bits *
-nc_known_bits_create(void *mem_ctx, nir_function_impl *impl, enum nc_placement placement)
+nc_known_bits_empty(void *mem_ctx, const nir_function_impl *impl, enum nc_placement placement)
 {
-   nir_metadata_require(impl, nir_metadata_block_index);
    struct nc_known_bits *facts = rzalloc(mem_ctx, struct nc_known_bits);
    facts->shader = impl->function->shader;
    facts->placement = placement;
    facts->first = rzalloc_array(facts, unsigned, impl->ssa_alloc);
-   facts->can_run = rzalloc_array(facts, bool, impl->num_blocks + 1);
    facts->num_bits = 1;
-   facts->bits = ralloc_array(facts, struct nc_bits, 1 + count_components(impl));
+   return facts;
+}
+
+struct demand {
+   struct nc_known_bits *facts;
+   unsigned depth;
+};
+
+static bool
+demand_source(nir_src *src, void *data)
+{
+   const struct demand *demand = data;
+   if (demand->facts->first[src->ssa->index])
+      return true;
+
+   nir_instr *instr = nir_def_instr(src->ssa);
+   if (instr->type == nir_instr_type_phi || demand->depth == MAX_DEMAND_DEPTH)
+      return false;
+   const bool follows =
+      instr->type == nir_instr_type_deref ||
+      (instr->type == nir_instr_type_alu && !gives_float(nir_instr_as_alu(instr)));
+   struct demand deeper = {demand->facts, demand->depth + 1};
+   if (follows && !nir_foreach_src(instr, demand_source, &deeper))
+      return false;
+   visit_def(demand->facts, instr, src->ssa);
+   return true;
+}
+
+bool
+nc_known_bits_demand(struct nc_known_bits *facts, nir_def *def)
+{
+   nir_src src = nir_src_for_ssa(def);
+   return demand_source(&src, &(struct demand){facts, 0});
+}
+
+struct nc_known_bits *
+nc_known_bits_create(void *mem_ctx, nir_function_impl *impl, enum nc_placement placement)
+{
+   nir_metadata_require(impl, nir_metadata_block_index);
+   struct nc_known_bits *facts = nc_known_bits_empty(mem_ctx, impl, placement);
+   facts->can_run = rzalloc_array(facts, bool, impl->num_blocks + 1);
    facts->visited = rzalloc_array(facts, bool, impl->num_blocks);
 
    reach(facts, nir_start_block(impl));

@@ -45,6 +45,13 @@ enum nc_placement {
 struct nc_known_bits *nc_known_bits_create(void *mem_ctx, nir_function_impl *impl,
                                            enum nc_placement placement);
 
+/* For a few values: it knows nothing of blocks, and of a value only once that has been demanded.
+ * A demand fails if the value depends on a phi or on a long chain.
+ */
+struct nc_known_bits *nc_known_bits_empty(void *mem_ctx, const nir_function_impl *impl,
+                                          enum nc_placement placement);
+bool nc_known_bits_demand(struct nc_known_bits *facts, nir_def *def);
+
 bool nc_block_can_run(const struct nc_known_bits *facts, const nir_block *block);
 struct nc_bits nc_known_bits(const struct nc_known_bits *facts, const nir_def *def,
                              unsigned component);

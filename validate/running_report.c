@@ -124,14 +124,17 @@ static void
 append_launch(char **text, const struct nc_run *run)
 {
    const struct nc_launch *launch = run->launch;
-   ralloc_asprintf_append(text, "on a grid of %ux%ux%u, with ", MAX2(launch->global_size[0], 1),
+   ralloc_asprintf_append(text, "on a grid of %ux%ux%u", MAX2(launch->global_size[0], 1),
                           MAX2(launch->global_size[1], 1), MAX2(launch->global_size[2], 1));
-   if (launch->invented || !launch->name || !launch->name[0])
-      ralloc_asprintf_append(text, "%s inputs:", launch->invented ? "invented" : "the given");
-   else
-      ralloc_asprintf_append(text, "the inputs of \"%s\":", launch->name);
-
    const unsigned count = nc_num_args(run->program->bindings);
+   if (!count)
+      return;
+   if (launch->invented || !launch->name || !launch->name[0])
+      ralloc_asprintf_append(text,
+                             ", with %s inputs:", launch->invented ? "invented" : "the given");
+   else
+      ralloc_asprintf_append(text, ", with the inputs of \"%s\":", launch->name);
+
    for (unsigned i = 0; i < MIN2(count, SHOWN_INPUTS); i++)
       append_input(text, run, i);
    if (count > SHOWN_INPUTS)

@@ -33,8 +33,8 @@ nc_run_test(void *mem_ctx, struct nc_snapshot *snapshot, const struct nc_launch 
    struct nc_run *run =
       nc_run(program, program, test, &(struct nc_run_options){.max_steps = STEPS_FOR_TEST});
 
-   char *cause = run->ending == NC_FINISHED ? nc_check_expected(mem_ctx, run)
-                                            : ralloc_strdup(mem_ctx, run->reason);
+   char *cause = ralloc_strdup(mem_ctx, run->ending == NC_FINISHED ? nc_check_expected(run, run)
+                                                                   : run->reason);
    if (cause && run->faults)
       ralloc_asprintf_append(&cause, "; %s",
                              nc_fault_text(run, run, &run->first[ffs(run->faults) - 1]));

@@ -35,6 +35,24 @@ print(void *data)
    nir_print_instr(printing->instr, printing->stream);
 }
 
+__attribute__((weak)) void __lsan_disable(void);
+__attribute__((weak)) void __lsan_enable(void);
+
+/* Mesa's printer asserts on some invalid instructions, such as a phi that misses a source. What it
+ * has allocated by then is lost, and is no leak to report.
+ */
+static bool
+try_to_print(struct printing *printing)
+{
+   struct nc_assertion failure;
+   if (__lsan_disable)
+      __lsan_disable();
+   const bool printed = nc_trap(print, printing, &failure);
+   if (__lsan_enable)
+      __lsan_enable();
+   return printed;
+}
+
 char *
 nc_instr_text(void *mem_ctx, const nir_instr *instr)
 {
@@ -44,10 +62,8 @@ nc_instr_text(void *mem_ctx, const nir_instr *instr)
    if (!u_memstream_open(&stream, &printed, &size))
       return ralloc_strdup(mem_ctx, "");
 
-   /* Mesa's printer asserts on some invalid instructions, such as a phi that misses a source. */
    struct printing printing = {instr, u_memstream_get(&stream)};
-   struct nc_assertion failure;
-   if (!nc_trap(print, &printing, &failure))
+   if (!try_to_print(&printing))
       fprintf(printing.stream, " ... (the rest of this %s cannot be printed)",
               nc_instr_name(instr));
    u_memstream_close(&stream);

@@ -100,7 +100,10 @@ compile_variant(struct nc_pipeline *pipeline, nir_shader *nir)
    struct ir3_shader *shader = ir3_shader_from_nir(compiler, nir, &options);
    ralloc_steal(pipeline->mem_ctx, shader);
    shader->cs.req_local_mem = nir->info.shared_size;
-   if (ir3_shader_create_variant(shader, &(struct ir3_shader_key){0}, false))
+   struct ir3_shader_variant *variant =
+      ir3_shader_create_variant(shader, &(struct ir3_shader_key){0}, false);
+   ralloc_steal(pipeline->mem_ctx, variant);
+   if (variant)
       return current.lowered;
 
    pipeline->skip = "ir3 gave up: the shader does not fit the chip";

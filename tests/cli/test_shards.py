@@ -100,7 +100,7 @@ class Shards(reporting.TestCase):
         self.edit("shard", lambda report: report["findings"][0].update(reproducer="../in/k.cl"))
         self.assertIn("damaged", self.nircheck("merge", "shard", status=2).stderr)
 
-    def test_the_documented_parallel_command(self):
+    def check_documented_parallel_command(self, *command):
         if not shutil.which("parallel"):
             self.skipTest("GNU parallel is not installed")
         self.require_target("r600")
@@ -113,12 +113,20 @@ class Shards(reporting.TestCase):
         # ":" is GNU parallel's name for this machine, without ssh.
         script, count = re.subn(r"--sshlogin \S+", "--sshlogin :", script)
         self.assertEqual(count, 1)
+        self.assertIn("nircheck run ", script)
+        script = script.replace("nircheck run ", f"nircheck {' '.join(command)} ")
         done = subprocess.run(["sh", "-c", script], cwd=self.tmp, capture_output=True, text=True,
                               env={**os.environ, "PARALLEL_HOME": str(self.tmp / "bin"),
                                    "PATH": f"{self.tmp}/bin:{os.environ['PATH']}"})
-        whole = self.nircheck("run", "kernels", "--target", "r600", "--output", "whole", "-j", 1)
+        whole = self.nircheck(*command, "kernels", "--target", "r600", "--output", "whole", "-j", 1)
         self.assertEqual(done.returncode, whole.status, done.stderr)
         self.assertEqual(reporting.timeless(self.tmp / "all"), reporting.timeless(whole.output))
+
+    def test_run_under_gnu_parallel(self):
+        self.check_documented_parallel_command("run")
+
+    def test_fuzz_under_gnu_parallel(self):
+        self.check_documented_parallel_command("fuzz", "--runs", "64", "--no-reduce")
 
 
 if __name__ == "__main__":

@@ -297,7 +297,7 @@ corrupt(void *ctx, const char *text, uint64_t seed[2])
    const size_t length = strlen(text);
    const size_t at = rand_xorshift128plus(seed) % length,
                 from = rand_xorshift128plus(seed) % length;
-   const size_t end = MIN2(at + rand_xorshift128plus(seed) % 4, length);
+   const size_t end = at + strnlen(text + at, rand_xorshift128plus(seed) % 4);
    const char byte[] = {(char)(rand_xorshift128plus(seed) % 255 + 1), '\0'};
    const bool copies = rand_xorshift128plus(seed) % 4;
    const char *piece = copies ? text + from : byte;

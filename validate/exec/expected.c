@@ -73,7 +73,6 @@ check_buffer(void *mem_ctx, struct nc_region *region, const struct nc_expectatio
 char *
 nc_check_expected(void *mem_ctx, struct nc_run *run)
 {
-
    for (unsigned i = 0; i < nc_num_args(run->program->bindings); i++) {
       const struct nc_expectation *expected = &run->launch->inputs[i].expected;
       char *cause = expected->bytes

@@ -12,6 +12,12 @@
 
 #define LOG_TAIL_SIZE 16384
 
+static const struct nc_problem out_of_memory = {
+   .check = NC_CHECK_CRASH,
+   .kind = "out-of-memory",
+   .message = "it runs out of memory (see --memory)",
+};
+
 static char *
 log_tail(void *mem_ctx, int log)
 {
@@ -38,10 +44,11 @@ describe_signal(void *mem_ctx, const struct nc_journal *journal, int log,
    const char *culprit = NULL;
    char *stack = ralloc_strdup(mem_ctx, "");
    unsigned shown = 0;
-   /* Frame 0 is the handler. */
+   /* Frame 0 is the handler, or a sanitizer's backtrace() above it. */
    for (int i = 1; i < journal->num_frames && shown < 6; i++) {
       const char *function = nc_function_at(mem_ctx, journal->frames[i]);
-      if (!function || !strncmp(function, "__wrap_", strlen("__wrap_")))
+      if (!function || !strncmp(function, "__wrap_", strlen("__wrap_")) ||
+          !strcmp(function, "on_fatal_signal"))
          continue;
       if (!strncmp(function, "nc_", strlen("nc_")) && shown)
          break;
@@ -78,6 +85,11 @@ describe_sanitizer_report(void *mem_ctx, int log, struct nc_problem *problem)
    problem->message = ralloc_strndup(mem_ctx, summary, strcspn(summary, "\n"));
    char kind[64] = "";
    sscanf(problem->message, "%*s %63s", kind);
+   if (!strcmp(kind, out_of_memory.kind)) {
+      *problem = out_of_memory;
+      return true;
+   }
+
    const char *function = strstr(problem->message, " in ");
    if (strstr(problem->message, " leaked in "))
       problem->kind = "leak";
@@ -103,9 +115,7 @@ describe_death(void *mem_ctx, const struct nc_journal *journal, int status, int 
                                         journal->condition, function, journal->where);
       break;
    case NC_DEATH_MEMORY:
-      problem.kind = "out-of-memory";
-      problem.message = "it runs out of memory (see --memory)";
-      break;
+      return out_of_memory;
    case NC_DEATH_TIME:
       problem.check = NC_CHECK_HANG;
       problem.kind = "timeout";

@@ -2,7 +2,8 @@
 """What the checks cost on r600, against the same pipeline with only Mesa's own validation.
 
 Usage: bench_overhead.py [PIGLIT_DIR]. It takes every 12th file of a folder from
-`scripts/fetch-corpus piglit`, or else our own corpus. Times are CPU times with a warm cache.
+`scripts/fetch-corpus piglit`, or else our own corpus. Times are CPU times with a warm cache, and
+each figure is the median of five rounds.
 """
 
 import json
@@ -18,6 +19,7 @@ from pathlib import Path
 import harness
 
 CHECKS = [("invalid-ir,alignment", 1.25), ("invalid-ir,alignment,miscompile,memory", 4), ("all", 8)]
+ROUNDS = 5
 
 
 def seconds(*command):
@@ -45,16 +47,22 @@ def main(output):
     plain = [os.environ["NIRCHECK_PLAIN"], "r600", *files]
     seconds(*plain)
 
-    met = []
-    base, _ = seconds(*plain)
-    for checks, limit in CHECKS:
-        cpu, elapsed = seconds(*run, *files, "-j1", "--checks", checks)
-        cases = json.loads((Path(output) / "report.json").read_text())["cases"]
-        share = sum(c["compared"] for c in cases) / sum(c["changed"] for c in cases)
-        met.append(verdict(f"--checks {checks} ({share:.1%} compared)", cpu / base, limit))
-    print(f"baseline: {1000 * base / len(cases):.1f} ms for each of {len(cases)} cases")
-    met.append(verdict("two workers against one", elapsed / seconds(*run, *files, "-j2")[1], 1.8,
-                       at_least=True))
+    # The machine's speed drifts, so each round has its own baseline.
+    ratios, shares, bases, speedups = {checks: [] for checks, _ in CHECKS}, {}, [], []
+    for _ in range(ROUNDS):
+        bases.append(seconds(*plain)[0])
+        for checks, _ in CHECKS:
+            cpu, elapsed = seconds(*run, *files, "-j1", "--checks", checks)
+            cases = json.loads((Path(output) / "report.json").read_text())["cases"]
+            shares[checks] = sum(c["compared"] for c in cases) / sum(c["changed"] for c in cases)
+            ratios[checks].append(cpu / bases[-1])
+        speedups.append(elapsed / seconds(*run, *files, "-j2")[1])
+
+    print(f"baseline: {1000 * statistics.median(bases) / len(cases):.1f} ms for each of "
+          f"{len(cases)} cases")
+    met = [verdict(f"--checks {checks} ({shares[checks]:.1%} compared)",
+                   statistics.median(ratios[checks]), limit) for checks, limit in CHECKS]
+    met.append(verdict("two workers against one", statistics.median(speedups), 1.8, at_least=True))
 
     small = harness.KERNELS / "io" / "fill.cl"
     times = [seconds(*run, small)[1] for _ in range(11)]

@@ -85,7 +85,7 @@ def measure(folder, *command):
 
 def own_seconds(folder, size):
     path = write_module(folder / "one.spvasm", 1, size)
-    runs = 3 if size < 5000 else 1
+    runs = 9 if size < 5000 else 3
     plain = min(measure(folder, os.environ["NIRCHECK_PLAIN"], "r600", path)[1] for _ in range(runs))
     text, whole, _ = min((measure(folder, harness.product(), "run", "--target", "r600", path)
                           for _ in range(runs)), key=lambda run: run[1])

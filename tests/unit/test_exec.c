@@ -155,8 +155,8 @@ lowered_forms_keep_as_many_bits_defined(UNUSED void **state)
       "%high = ishl %u, %eight\n%r = ishl %one, %high",
       "%r = imadsh_mix16 %u, %zero, %one",
       "%r = alignbyte_amd %u, %one, %zero",
-      "%top = ishl %u, %eight\n"
-      "8 %byte = @convert_alu_types (%top) (src_type=uint32, dest_type=uint8)\n%r = u2u32 %byte",
+      ("%top = ishl %u, %eight\n"
+       "8 %byte = @convert_alu_types (%top) (src_type=uint32, dest_type=uint8)\n%r = u2u32 %byte"),
    };
    for (unsigned i = 0; i < ARRAY_SIZE(defined); i++) {
       const char *text = ralloc_asprintf(

@@ -313,7 +313,7 @@ is_product(nir_def *def)
    return op == nir_op_fmul || op == nir_op_fmulz || op == nir_op_ffma || op == nir_op_ffmaz;
 }
 
-/* a * b + a * c may become a * (b + c), which holds for real numbers but can give the other zero. */
+/* a * b + a * c may become a * (b + c), which holds for reals but can give the other zero. */
 static bool
 may_be_factored(const nir_alu_instr *sum)
 {

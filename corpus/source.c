@@ -14,6 +14,8 @@
 #include <fcntl.h>
 #include <fnmatch.h>
 #include <malloc.h>
+#include <stdio.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -306,6 +308,33 @@ sort_apart(struct found *all, size_t count)
    }
 }
 
+/* Every case is a fork, which costs more for each private page, and nothing for a shared one. */
+static void
+hand_over(const struct util_dynarray *all, struct util_dynarray *sources)
+{
+   const size_t table_size =
+      util_dynarray_num_elements(all, struct found) * sizeof(struct nc_source);
+   size_t size = table_size;
+   util_dynarray_foreach(all, struct found, found)
+      size += strlen(found->source.name) + 1 + strlen(found->source.path) + 1;
+
+   char *table = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+   if (table == MAP_FAILED) {
+      perror("nircheck: cannot list the inputs");
+      exit(2);
+   }
+   util_dynarray_init_from_stack(sources, table, table_size);
+   char *text = table + table_size;
+   util_dynarray_foreach(all, struct found, found) {
+      struct nc_source source = found->source;
+      source.name = text;
+      text = stpcpy(text, found->source.name) + 1;
+      source.path = text;
+      text = stpcpy(text, found->source.path) + 1;
+      nc_append(sources, struct nc_source, source);
+   }
+}
+
 void
 nc_find_sources(void *mem_ctx, const char *const *paths, unsigned num_paths, const char *root,
                 struct util_dynarray *sources)
@@ -320,14 +349,8 @@ nc_find_sources(void *mem_ctx, const char *const *paths, unsigned num_paths, con
    for (unsigned i = 0; i < num_paths; i++)
       search(&f, paths[i]);
    sort_apart(f.found.data, util_dynarray_num_elements(&f.found, struct found));
-
-   /* Every case is a fork, which costs more for each page that we hold. */
-   linear_ctx *strings = linear_context(mem_ctx);
-   util_dynarray_foreach(&f.found, struct found, found) {
-      found->source.name = linear_strdup(strings, found->source.name);
-      found->source.path = linear_strdup(strings, found->source.path);
-      nc_append(sources, struct nc_source, found->source);
-   }
+   if (f.found.size)
+      hand_over(&f.found, sources);
    ralloc_free(f.scratch);
    malloc_trim(0);
 }

@@ -25,8 +25,9 @@ struct nc_source {
    const char *error;          /* why it cannot be used, or NULL */
 };
 
-/* Appends a struct nc_source to `sources` for each input in `paths`, sorted by name. `root` may be
- * NULL. A path or manifest that cannot be read gives a source with `error` set.
+/* Fills the empty `sources` with a struct nc_source for each input in `paths`, sorted by name.
+ * `root` may be NULL. A path or manifest that cannot be read gives a source with `error` set. The
+ * list lasts as long as the process, and its forks share it.
  */
 void nc_find_sources(void *mem_ctx, const char *const *paths, unsigned num_paths, const char *root,
                      struct util_dynarray *sources);

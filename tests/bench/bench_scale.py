@@ -5,6 +5,7 @@ Usage: bench_scale.py [CASES]. Each case is a file of its own, which is the wors
 """
 
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -47,7 +48,11 @@ def measure(count):
 
 def main():
     count = int(sys.argv[1]) if sys.argv[1:] else 50000
-    (few_seconds, few_bytes), (seconds, size) = measure(count // 10), measure(count)
+    # The machine's speed drifts, so the small run is made on both sides of the large one.
+    few = [measure(count // 10) for _ in range(5)]
+    seconds, size = measure(count)
+    few += [measure(count // 10) for _ in range(5)]
+    few_seconds, few_bytes = map(statistics.mean, zip(*few, strict=True))
     ratio, growth = seconds / few_seconds, (size - few_bytes) / (count - count // 10)
     print(f"{count // 10} cases: {few_seconds:.1f} s, {few_bytes / 1e6:.1f} MB")
     print(f"{count} cases: {seconds:.1f} s, {size / 1e6:.1f} MB")

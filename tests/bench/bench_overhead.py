@@ -3,7 +3,7 @@
 
 Usage: bench_overhead.py [PIGLIT_DIR]. It takes every 12th file of a folder from
 `scripts/fetch-corpus piglit`, or else our own corpus. Times are CPU times with a warm cache, and
-each figure is the median of five rounds.
+each figure is the median of nine rounds.
 """
 
 import json
@@ -19,7 +19,7 @@ from pathlib import Path
 import harness
 
 CHECKS = [("invalid-ir,alignment", 1.25), ("invalid-ir,alignment,miscompile,memory", 4), ("all", 8)]
-ROUNDS = 5
+ROUNDS = 9
 
 
 def seconds(*command):
@@ -47,11 +47,11 @@ def main(output):
     plain = [os.environ["NIRCHECK_PLAIN"], "r600", *files]
     seconds(*plain)
 
-    # The machine's speed drifts, so each round has its own baseline.
+    # The machine's speed drifts, so each run has its own baseline, just before it.
     ratios, shares, bases, speedups = {checks: [] for checks, _ in CHECKS}, {}, [], []
     for _ in range(ROUNDS):
-        bases.append(seconds(*plain)[0])
         for checks, _ in CHECKS:
+            bases.append(seconds(*plain)[0])
             cpu, elapsed = seconds(*run, *files, "-j1", "--checks", checks)
             cases = json.loads((Path(output) / "report.json").read_text())["cases"]
             shares[checks] = sum(c["compared"] for c in cases) / sum(c["changed"] for c in cases)

@@ -48,4 +48,9 @@ nc_judge_step(struct nc_subject *subject, struct nc_snapshot *before, struct nc_
 
    if (subject->checks & NC_RUNNING_CHECKS)
       nc_check_by_running(subject, before, after, verdict);
+
+   if (after->too_large) {
+      verdict->compared = false;
+      verdict->not_compared = "the shader is too large for Mesa's serializer";
+   }
 }

@@ -31,6 +31,7 @@ struct nc_snapshot {
    struct nc_alignment_facts *alignment;
    struct nc_runs *runs;
    bool round_trip_broken;
+   bool too_large; /* for Mesa's serializer */
 };
 
 struct nc_snapshot *nc_snapshot_take(void *mem_ctx, const nir_shader *shader,

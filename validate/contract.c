@@ -8,6 +8,8 @@
 
 #include "nir_serialize.h"
 
+#define MAX_SERIALIZED_OBJECTS (1 << 20) /* nir_serialize.c asserts this */
+
 static void
 report(struct nc_verdict *verdict, const char *kind, const char *message, const char *detail)
 {
@@ -41,6 +43,19 @@ nc_report_silent_change(const struct nc_snapshot *before, const nir_shader *afte
           nc_nir_diff(verdict, earlier, after, 0));
 }
 
+/* In a clone, whose values are numbered without gaps. */
+static size_t
+count_objects(const nir_shader *shader)
+{
+   size_t count = exec_list_length(&shader->variables) + exec_list_length(&shader->functions);
+   nir_foreach_function_impl(impl, shader) {
+      count += exec_list_length(&impl->locals) + impl->ssa_alloc;
+      nir_foreach_block_unstructured(block, impl)
+         count++;
+   }
+   return count;
+}
+
 struct round_trip {
    const nir_shader *shader;
    struct blob blob;
@@ -62,6 +77,10 @@ void
 nc_check_round_trips(const nir_shader *shader, uint64_t hash, const struct nc_snapshot *before,
                      struct nc_snapshot *after, struct nc_verdict *verdict)
 {
+   after->too_large = count_objects(after->shader) > MAX_SERIALIZED_OBJECTS;
+   if (after->too_large)
+      return;
+
    struct round_trip trip = {.shader = after->shader, .mem_ctx = verdict};
    struct nc_assertion failure;
    blob_init(&trip.blob);

@@ -215,6 +215,20 @@ nc_run_source_step(const char *name, nir_shader *(*make)(void *), void *data)
    return shader;
 }
 
+void
+nc_step_refuses(const char *kind, const char *message)
+{
+   if (observer && observer->refuses)
+      observer->refuses(observer->data, kind, message);
+}
+
+void
+nc_leave_out_pass(const char *pass)
+{
+   if (observer && observer->left_out)
+      observer->left_out(observer->data, pass);
+}
+
 bool
 __wrap_comma_separated_list_contains(const char *list, const char *name)
 {

@@ -30,6 +30,9 @@ struct nc_observer {
    void (*end)(void *data, struct nc_step *step);
    /* Optional. Mesa wants `shader` validated, and not for the end of a step. */
    void (*validate)(void *data, nir_shader *shader);
+   /* Optional. See nc_step_refuses() and nc_leave_out_pass(). */
+   void (*refuses)(void *data, const char *kind, const char *message);
+   void (*left_out)(void *data, const char *pass);
    void *data;
 };
 
@@ -52,6 +55,14 @@ bool nc_run_step(const char *pass, const char *chain, nir_shader *shader,
  * stays so if `make` fails. Passes that run inside it are part of it.
  */
 nir_shader *nc_run_source_step(const char *name, nir_shader *(*make)(void *), void *data);
+
+/* Call inside a step that turns down a shader which it ought to take: a `crash` finding, which ends
+ * the case. `kind` goes into the signature. It returns if no observer judges steps.
+ */
+void nc_step_refuses(const char *kind, const char *message);
+
+/* Counts a pass that was not run, because the shader misses its precondition. */
+void nc_leave_out_pass(const char *pass);
 
 /* For our own NIR_PASS on a Mesa whose macro tells too little. */
 #if NC_LACKS_PROGRESS_HOOKS

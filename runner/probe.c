@@ -129,6 +129,14 @@ validate(void *data, nir_shader *shader)
       probe->child.observer->validate(probe->child.observer->data, shader);
 }
 
+static void
+refuses(void *data, const char *kind, const char *message)
+{
+   const struct nc_probe *probe = data;
+   if (in_candidate(probe) && probe->child.observer->refuses)
+      probe->child.observer->refuses(probe->child.observer->data, kind, message);
+}
+
 static NORETURN void
 run_to_stop(struct nc_probe *probe)
 {
@@ -144,6 +152,7 @@ run_to_stop(struct nc_probe *probe)
       .begin = begin_step,
       .end = end_step,
       .validate = validate,
+      .refuses = refuses,
       .data = probe,
    };
    nc_observe(&observer);

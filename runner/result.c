@@ -2,6 +2,8 @@
 
 #include "runner/result.h"
 
+#include "runner/signature.h"
+
 #include "util/blob.h"
 
 const char *const nc_status_names[NC_NUM_STATUSES] = {
@@ -82,7 +84,7 @@ const struct nc_finding *
 nc_result_find(const struct nc_result *result, const char *signature)
 {
    util_dynarray_foreach(&result->findings, struct nc_finding, finding) {
-      if (!strcmp(finding->signature, signature))
+      if (nc_signature_covers(signature, finding->signature))
          return finding;
    }
    return NULL;

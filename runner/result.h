@@ -35,7 +35,8 @@ struct nc_finding {
 struct nc_pass_count {
    const char *pass;
    unsigned steps, changed, compared;
-   double seconds; /* in the pass itself */
+   unsigned left_out; /* calls that were not made, for want of a precondition */
+   double seconds;    /* in the pass itself */
 };
 
 struct nc_tally {
@@ -73,6 +74,7 @@ struct nc_result *nc_result_create(void *mem_ctx, const char *name);
 /* The status of a case that a finding of this check has ended. */
 enum nc_status nc_status_for(enum nc_check_id check);
 
+/* The first finding that `signature` covers, or NULL. */
 const struct nc_finding *nc_result_find(const struct nc_result *result, const char *signature);
 
 /* For passing a result between our own processes. */

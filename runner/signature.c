@@ -39,6 +39,15 @@ kind_slug(void *mem_ctx, const char *kind)
 }
 
 bool
+nc_signature_covers(const char *listed, const char *signature)
+{
+   const size_t length = strlen(listed);
+   return !strncmp(listed, signature, length) &&
+          (!signature[length] ||
+           !strncmp(signature + length, NC_CAUSE_SEPARATOR, strlen(NC_CAUSE_SEPARATOR)));
+}
+
+bool
 nc_is_helper_pass(const char *pass)
 {
    return !strncmp(pass, "nir_shader_", strlen("nir_shader_")) &&

@@ -8,5 +8,13 @@
 struct nc_finding nc_finding_create(void *mem_ctx, const struct nc_blame *blame,
                                     const struct nc_problem *problem);
 
+/* A signature may end in this and a cause, which tells apart two bugs that fail in the same way. */
+#define NC_CAUSE_SEPARATOR ".."
+
+/* Whether `listed`, from a baseline, a reproducer or the command line, stands for the finding
+ * `signature`: it is that signature, or that signature without its cause.
+ */
+bool nc_signature_covers(const char *listed, const char *signature);
+
 /* Passes such as nir_shader_intrinsics_pass only run their caller's callback. */
 bool nc_is_helper_pass(const char *pass);

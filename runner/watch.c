@@ -403,6 +403,23 @@ validate_on_request(void *data, nir_shader *shader)
    watch->journal->party = NC_IN_MESA;
 }
 
+static void
+report_refusal(void *data, const char *kind, const char *message)
+{
+   struct nc_watch *watch = data;
+   watch->journal->party = NC_IN_OUR_CODE;
+   report(watch, &watch->journal->blame,
+          &(struct nc_problem){NC_CHECK_CRASH, kind, .message = message});
+   nc_watch_finish(watch);
+}
+
+static void
+count_left_out(void *data, const char *pass)
+{
+   const struct nc_watch *watch = data;
+   nc_journal_pass(watch->journal, pass)->left_out++;
+}
+
 static bool
 skip_step(void *data, const struct nc_step *step)
 {
@@ -424,6 +441,8 @@ nc_watch_create(const struct nc_case *c, struct nc_pipeline *pipeline, struct nc
       .begin = begin_step,
       .end = end_step,
       .validate = validate_on_request,
+      .refuses = report_refusal,
+      .left_out = count_left_out,
       .data = watch,
    };
 

@@ -22,6 +22,7 @@ struct nc_source {
    const char *name; /* the path as it stands in a case's name; unique */
    enum nc_format format;
    struct util_dynarray flags; /* const char *: compiler arguments from its corpus.xml */
+   struct util_dynarray specs; /* struct nc_spec, likewise */
    const char *error;          /* why it cannot be used, or NULL */
 };
 

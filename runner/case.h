@@ -19,6 +19,8 @@ struct nc_case {
    struct util_dynarray launches; /* const struct nc_launch * */
    bool invent;                   /* also make up launches */
    uint32_t seed;
+   /* struct nc_spec: those of the command line. If NULL, no other values are tried. */
+   const struct util_dynarray *specs;
 
    /* If set, the case is this test's expected values, held against the pipeline's output. */
    const struct nc_launch *test;

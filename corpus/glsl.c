@@ -4,26 +4,13 @@
 
 #include "corpus/cache.h"
 #include "corpus/file.h"
+#include "corpus/glslang.h"
 #include "corpus/tool.h"
 
 /* Vulkan 1.2 has subgroups and buffer addresses. Resources without a binding are given one. */
 static const char *const glslang_flags[] = {
    "-V", "--auto-map-bindings", "--quiet", "-o", NC_TOOL_OUTPUT, "--depfile", NC_TOOL_DEPENDENCIES,
 };
-
-static const char *
-find_glslang(void *mem_ctx, const char **error)
-{
-   const char *name = getenv("NIRCHECK_GLSLANG");
-   if (name && name[0]) {
-      *error = ralloc_asprintf(mem_ctx, "NIRCHECK_GLSLANG: no program '%s'", name);
-      return nc_find_tool(mem_ctx, name);
-   }
-
-   *error = "GLSL needs glslang, which is not on PATH (or set NIRCHECK_GLSLANG)";
-   const char *path = nc_find_tool(mem_ctx, "glslang");
-   return path ? path : nc_find_tool(mem_ctx, "glslangValidator");
-}
 
 static struct nc_compiled
 run_glslang(void *mem_ctx, const char *glslang, const struct nc_source_text *program)
@@ -65,7 +52,7 @@ struct nc_compiled
 nc_compile_glsl(void *mem_ctx, const struct nc_source_text *program)
 {
    struct nc_compiled compiled = {0};
-   const char *glslang = find_glslang(mem_ctx, &compiled.error);
+   const char *glslang = nc_find_glslang(mem_ctx, &compiled.error);
    if (!glslang)
       return compiled;
 

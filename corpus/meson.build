@@ -8,6 +8,7 @@ nircheck_sources += files(
   'file.c',
   'flags.c',
   'glsl.c',
+  'glslang.c',
   'header.c',
   'header_arg.c',
   'header_fit.c',
@@ -31,3 +32,19 @@ nircheck_sources += custom_target(
   output : 'corpus_rng.h',
   command : [xxd, 'corpus_rng'],
 )
+
+# scripts/setup builds a glslang where the system's is too old. It is installed with the program.
+built_glslang = meson.project_source_root() / '.deps/bin/glslang'
+glslang_dir = get_option('libexecdir') / 'nircheck'
+if fs.is_file(built_glslang)
+  install_data(built_glslang, install_dir : glslang_dir)
+endif
+
+tool_paths = configuration_data()
+tool_paths.set_quoted('NC_SPIRV_TOOLS_HEADER', spirv_tools_header)
+tool_paths.set_quoted('NC_BUILT_GLSLANG', built_glslang)
+tool_paths.set_quoted(
+  'NC_INSTALLED_GLSLANG',
+  fs.relative_to(glslang_dir / 'glslang', get_option('bindir')),
+)
+configure_file(output : 'tool_paths.h', configuration : tool_paths)

@@ -6,9 +6,11 @@
 
 #include "corpus/spirv.h"
 
+#include "corpus/tool_paths.h"
+
 /* In C the header defines this constant, as it does in some builds of Mesa. */
 #define kDefaultMaxIdBound nc_spirv_max_id_bound
-#include <spirv-tools/libspirv.h>
+#include NC_SPIRV_TOOLS_HEADER
 
 bool
 nc_is_spirv(const void *bytes)

@@ -73,7 +73,6 @@ need_build_packages() {
    need libxml2-dev pkg-config libxml-2.0
    need libcmocka-dev pkg-config cmocka
    need spirv-tools pkg-config SPIRV-Tools
-   need spirv-headers has_header spirv/unified1/spirv.h
    need glslang-tools have glslangValidator
    need clang-LLVM has_opencl_compiler
    need llvm-spirv-LLVM has_opencl_compiler

@@ -177,9 +177,9 @@ class Compiling(InputTest):
         self.write("in/k.comp", "")
         self.write("in/k.spvasm", ASSEMBLY)
         run = self.run_on("in", status=2, env={"PATH": str(self.tmp), "NIRCHECK_CLANG": "",
-                                               "NIRCHECK_GLSLANG": ""})
+                                               "NIRCHECK_GLSLANG": "nowhere"})
         self.assertIn("needs clang", run.cases["generic/k.cl"]["reason"])
-        self.assertIn("needs glslang", run.cases["generic/k.comp"]["reason"])
+        self.assertIn("no program 'nowhere'", run.cases["generic/k.comp"]["reason"])
         self.assertEqual(run.statuses["generic/k.spvasm/main"], "Pass")
 
 

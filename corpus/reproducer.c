@@ -56,6 +56,7 @@ static const struct field {
    FIELD("launch", LAUNCH, launch),
    FIELD("carrier-entry", LINE, carrier.entry),
    FIELD("carrier-bindings", BINDINGS, carrier.bindings),
+   FIELD("carrier-launch", LAUNCH, carrier.launch),
    FIELD("carrier-nir", TEXT, carrier.nir),
    FIELD("carrier-spirv", TEXT, carrier.spirv),
 };
@@ -181,7 +182,7 @@ write_file(void *mem_ctx, const char *heading, const struct nc_reproducer *repro
    fprintf(out, "%s%u\n", heading, NC_REPRODUCER_VERSION);
    for (unsigned i = 0; i < ARRAY_SIZE(fields); i++) {
       write_field(scratch, out, &fields[i], (const char *)reproducer + fields[i].offset);
-      if (fields[i].type == LAUNCH && reproducer->nir)
+      if (fields[i].offset == offsetof(struct nc_reproducer, launch) && reproducer->nir)
          write_nir(out, reproducer->nir);
    }
    fclose(out);

@@ -41,6 +41,7 @@ struct nc_reproducer {
       struct nc_bindings *bindings;
       const char *passes; /* in place of the target's pipeline; with `chain`, only for the record */
       bool no_front_end;
+      const struct nc_launch *launch; /* that showed the finding, until the reduction is finished */
    } carrier;
 };
 

@@ -1,6 +1,7 @@
 nircheck_sources += files(
   'failure_log.c',
   'hash.c',
+  'opcodes.c',
   'shader.c',
   'text/align_lines.c',
   'text/builtin_types.c',

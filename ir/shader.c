@@ -68,3 +68,20 @@ nc_instr_name(const nir_instr *instr)
       return "instruction";
    }
 }
+
+const char *
+nc_opcode_kind(void *mem_ctx, const char *name)
+{
+   const bool converts = name[0] && name[1] == '2';
+   return converts ? ralloc_strndup(mem_ctx, name, 3) : name;
+}
+
+void
+nc_restore_metadata(nir_function_impl *impl, nir_metadata valid)
+{
+   const nir_shader_compiler_options *options = impl->function->shader->options;
+   impl->valid_metadata = nir_metadata_none;
+   if (impl->structured)
+      nir_metadata_require(impl, valid, options->force_indirect_unrolling,
+                           (int)options->force_indirect_unrolling_sampler);
+}

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Questions about a whole shader. None of these changes it. */
+/* Questions about a whole shader. None of these changes what it says. */
 #pragma once
 
 #include "ir/compat.h"
@@ -24,3 +24,9 @@ uint64_t nc_shader_stamp(const nir_shader *shader);
 
 /* An instruction's opcode or intrinsic, or for the rest a word such as "phi" or "deref_cast". */
 const char *nc_instr_name(const nir_instr *instr);
+
+/* That name as a signature has it: a bug in f2u8 is the same bug in f2u32. */
+const char *nc_opcode_kind(void *mem_ctx, const char *name);
+
+/* Drops the function's metadata, and works out anew what is in `valid`. */
+void nc_restore_metadata(nir_function_impl *impl, nir_metadata valid);

@@ -121,20 +121,36 @@ validate_quietly(void *mem_ctx, nir_shader *shader)
    return complaint;
 }
 
-/* nir_validate lets a vec4 have eight components, and all that reads it then goes astray. */
+/* What nir_validate lets pass although all that reads it then goes astray; or NULL. */
+static const char *
+broken_rule(const nir_instr *instr)
+{
+   /* A vec4 with eight components. */
+   if (instr->type == nir_instr_type_alu) {
+      const nir_alu_instr *alu = nir_instr_as_alu(instr);
+      const unsigned size = nir_op_infos[alu->op].output_size;
+      return size && size != alu->def.num_components ? "num_components == output_size" : NULL;
+   }
+   /* "We always have to replace the source with a deref, not a bare uint" (nir_opt_memcpy.c). */
+   if (instr->type == nir_instr_type_intrinsic) {
+      const nir_intrinsic_instr *intr = nir_instr_as_intrinsic(instr);
+      if (intr->intrinsic == nir_intrinsic_memcpy_deref &&
+          !(nir_src_as_deref(intr->src[0]) && nir_src_as_deref(intr->src[1])))
+         return "pointers are derefs";
+   }
+   return NULL;
+}
+
 static struct nc_complaint *
-check_output_sizes(void *mem_ctx, nir_shader *shader)
+check_own_rules(void *mem_ctx, nir_shader *shader)
 {
    nir_foreach_function_impl(impl, shader) {
       nir_foreach_block_unstructured(block, impl) {
          nir_foreach_instr(instr, block) {
-            const nir_alu_instr *alu =
-               instr->type == nir_instr_type_alu ? nir_instr_as_alu(instr) : NULL;
-            const unsigned size = alu ? nir_op_infos[alu->op].output_size : 0;
-            if (!size || size == alu->def.num_components)
+            const char *rule = broken_rule(instr);
+            if (!rule)
                continue;
-            const struct nc_complaint complaint = {"num_components == output_size",
-                                                   "nircheck's own rule", instr, .count = 1};
+            const struct nc_complaint complaint = {rule, "nircheck's own rule", instr, .count = 1};
             return ralloc_memdup(mem_ctx, &complaint, sizeof(complaint));
          }
       }
@@ -147,7 +163,7 @@ nc_validate(void *mem_ctx, nir_shader *shader)
 {
    struct nc_complaint *complaint = validate_quietly(mem_ctx, shader);
    if (!complaint)
-      return check_output_sizes(mem_ctx, shader);
+      return check_own_rules(mem_ctx, shader);
 
    bool had_metadata = false;
    nir_foreach_function_impl(impl, shader) {

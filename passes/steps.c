@@ -10,11 +10,16 @@
 
 #include "passes/steps.h"
 
+#include <setjmp.h>
+
 #include "util/blob.h"
 #include "util/hash_table.h"
 
 /* NIR_PASS only asks about NIR_SKIP if that is set. */
 #define SKIP_LIST "nircheck-watches-every-step"
+
+#define CANARY 0x5afe57ac4ca9a721ull
+#define CANARY_WORDS 64
 
 struct calls {
    unsigned pass_number, count;
@@ -192,11 +197,41 @@ nc_steps_end(void)
       end_open_step();
 }
 
+/* A pass that overruns an array on its stack would go on to damage our frames, and crash in our
+ * code. It meets this canary first.
+ */
+static __attribute__((noinline)) bool
+run_under_canary(bool (*run)(nir_shader *, void *), nir_shader *shader, void *data)
+{
+   volatile uint64_t canary[CANARY_WORDS];
+   for (unsigned i = 0; i < CANARY_WORDS; i++)
+      canary[i] = CANARY;
+
+   /* The registers that the pass saves for us lie on its stack too, so they come back from here. */
+   static jmp_buf registers[NC_MAX_STEP_DEPTH];
+   static volatile bool progress;
+   static volatile unsigned calls_under_way;
+   assert(calls_under_way < NC_MAX_STEP_DEPTH);
+   if (!setjmp(registers[calls_under_way++])) {
+      progress = run(shader, data);
+      longjmp(registers[--calls_under_way], 1);
+   }
+
+   for (unsigned i = 0; i < CANARY_WORDS; i++) {
+      if (canary[i] != CANARY) {
+         nc_step_refuses("stack-overrun", "it writes past the end of its stack frame");
+         abort();
+      }
+   }
+   return progress;
+}
+
 bool
 nc_run_step(const char *pass, const char *chain, nir_shader *shader,
             bool (*run)(nir_shader *, void *), void *data)
 {
-   return begin_own_step(pass, chain, shader) && end_own_step(shader, run(shader, data), NULL);
+   return begin_own_step(pass, chain, shader) &&
+          end_own_step(shader, run_under_canary(run, shader, data), NULL);
 }
 
 nir_shader *

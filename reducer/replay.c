@@ -145,7 +145,9 @@ set_up_case(struct replayer *r, const struct nc_case *limits)
       .max_bytes = limits->max_bytes,
       .invent = !reproducer->launch,
       .seed = reproducer->seed,
-      .until = reproducer->signature,
+      /* A crash ends the case anyway, and its cause is then looked for afresh. */
+      .until =
+         strncmp(reproducer->signature, "crash-", strlen("crash-")) ? reproducer->signature : NULL,
    };
    util_dynarray_init(&c->launches, r->replay);
    if (reproducer->launch)

@@ -64,7 +64,9 @@ describe_signal(void *mem_ctx, const struct nc_journal *journal, int log,
    problem->kind = nc_is_helper_pass(journal->blame.pass)
                       ? ralloc_asprintf(mem_ctx, "SIG%s-%s", signal, culprit)
                       : ralloc_asprintf(mem_ctx, "SIG%s", signal);
-   problem->message = ralloc_asprintf(mem_ctx, "SIG%s in %s", signal, culprit);
+   problem->message = journal->num_frames
+                         ? ralloc_asprintf(mem_ctx, "SIG%s in %s", signal, culprit)
+                         : ralloc_asprintf(mem_ctx, "SIG%s, and the stack is overwritten", signal);
    problem->detail = stack;
 
    const char *said = last_line(mem_ctx, log_tail(mem_ctx, log));
@@ -145,8 +147,12 @@ nc_autopsy(const struct nc_journal *journal, int status, int log, double timeout
            struct nc_result *result)
 {
    struct nc_problem problem = describe_death(result, journal, status, log, timeout);
-   const bool killed = WIFSIGNALED(status); /* by someone else: the guard catches the rest */
-   if (journal->party == NC_IN_OUR_CODE || killed) {
+   /* By someone else: the guard notes the rest, even if a damaged stack then kills it too. */
+   const bool killed = WIFSIGNALED(status) && journal->death == NC_DEATH_NONE;
+   /* It is we who want the copies, so the time and memory for them are ours to find. */
+   const bool exhausted =
+      problem.check == NC_CHECK_HANG || !strcmp(problem.kind, out_of_memory.kind);
+   if (journal->party == NC_IN_OUR_CODE || (journal->party == NC_IN_COPY && exhausted) || killed) {
       result->own_failure = true;
       result->reason = ralloc_asprintf(result, "nircheck failed at %s: %s",
                                        journal->blame.step[0] ? journal->blame.step : "the start",
@@ -158,6 +164,11 @@ nc_autopsy(const struct nc_journal *journal, int status, int log, double timeout
       problem.check = NC_CHECK_INVALID_IR;
       problem.message =
          ralloc_asprintf(result, "nir_validate cannot get through the IR: %s", problem.message);
+   }
+
+   if (journal->party == NC_IN_COPY) {
+      problem.message = ralloc_asprintf(
+         result, "Mesa cannot clone or serialize what the step leaves: %s", problem.message);
    }
 
    /* A loop that grows the shader can run out of time before it is plain, and in any of its steps.

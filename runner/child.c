@@ -9,9 +9,11 @@
 
 #include "passes/target.h"
 #include "runner/autopsy.h"
+#include "runner/crash_cause.h"
 #include "runner/guard.h"
 #include "runner/process.h"
 #include "runner/second_run.h"
+#include "runner/signature.h"
 
 void
 nc_child_finish(const struct nc_child *child)
@@ -63,20 +65,30 @@ struct run {
    int log;
 };
 
-/* Returns the wait status. */
-static int
-run_once(const struct run *run, struct nc_journal *journal, bool second)
+/* Returns 0 in the child. */
+static pid_t
+start_child(const struct run *run, struct nc_journal *journal)
 {
    journal->party = NC_IN_OUR_CODE;
    const pid_t pid = nc_fork();
    if (pid)
-      return nc_wait(pid);
+      return pid;
 
    dup2(run->log, STDOUT_FILENO);
    dup2(run->log, STDERR_FILENO);
    signal(SIGINT, SIG_DFL);
    signal(SIGTERM, SIG_DFL);
    nc_guard_start(journal, run->c->timeout, run->c->max_bytes);
+   return 0;
+}
+
+/* Returns the wait status. */
+static int
+run_once(const struct run *run, struct nc_journal *journal, bool second)
+{
+   const pid_t pid = start_child(run, journal);
+   if (pid)
+      return nc_wait(pid);
 
    struct nc_child child = {.journal = journal};
    child.watch = second ? NULL : nc_watch_create(run->c, run->pipeline, journal);
@@ -84,6 +96,31 @@ run_once(const struct run *run, struct nc_journal *journal, bool second)
       second ? nc_second_run_start(run->c, run->pipeline, journal) : nc_watch_observer(child.watch);
    run->body(&child, run->data);
    nc_child_finish(&child);
+}
+
+/* Replaces the result's last finding, which is the crash, by one for each of its causes. */
+static void
+split_by_cause(const struct run *run, const struct nc_journal *crashed, double seconds,
+               struct nc_result *result)
+{
+   struct nc_journal *journal = nc_journal_create();
+   const pid_t pid = start_child(run, journal);
+   if (!pid) {
+      const struct nc_child child = {journal, .observer = nc_crash_cause_start(
+                                                 run->c, run->pipeline, crashed, seconds, journal)};
+      run->body(&child, run->data);
+      nc_child_finish(&child);
+   }
+   nc_wait(pid);
+
+   const struct nc_finding crash = util_dynarray_pop(&result->findings, struct nc_finding);
+   if (!journal->output[0])
+      nc_append(&result->findings, struct nc_finding, crash);
+   char *rest;
+   for (char *cause = strtok_r(journal->output, " ", &rest); cause;
+        cause = strtok_r(NULL, " ", &rest))
+      nc_append(&result->findings, struct nc_finding, nc_finding_with_cause(result, crash, cause));
+   nc_journal_destroy(journal);
 }
 
 static bool
@@ -102,7 +139,7 @@ run_first(const struct run *run, int *status)
    first->skims = run->c->may_skim && !(run->c->checks & BITFIELD_BIT(NC_CHECK_CONTRACT));
    *status = run_once(run, first, false);
    const bool unsure = first->in_doubt || (met_trouble(first) && first->death != NC_DEATH_TIME);
-   if (!first->skims || !unsure || WIFSIGNALED(*status))
+   if (!first->skims || !unsure || (WIFSIGNALED(*status) && first->death == NC_DEATH_NONE))
       return first;
 
    struct nc_journal *again = nc_journal_create();
@@ -182,6 +219,8 @@ nc_child_run(void *mem_ctx, const struct nc_case *c, struct nc_pipeline *pipelin
       nc_autopsy(journal, status, run.log, c->timeout, result);
    else if (journal->leaked)
       hunt_leak(&run, journal, result);
+   if (!result->own_failure && nc_crash_may_have_cause(c, journal) && !nc_interrupted())
+      split_by_cause(&run, journal, nc_now() - start, result);
    result->status = status_of(c, result);
    result->seconds = nc_now() - start;
    if (output)

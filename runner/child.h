@@ -8,12 +8,12 @@
 struct nc_child {
    struct nc_journal *journal;
    const struct nc_observer *observer;
-   struct nc_watch *watch; /* NULL in the second run */
+   struct nc_watch *watch; /* NULL in a run that checks nothing itself */
 };
 
 /* Calls body(child, data) in a child process, which is to run `pipeline` under the child's observer
- * and end with nc_child_finish(). It may do so more than once: after skimming or a leak, and
- * for `contract`.
+ * and end with nc_child_finish(). It may do so more than once: after skimming, a leak or a crash,
+ * and for `contract`.
  */
 struct nc_result *nc_child_run(void *mem_ctx, const struct nc_case *c, struct nc_pipeline *pipeline,
                                void (*body)(const struct nc_child *, void *), void *data,

@@ -44,17 +44,20 @@ on_tick(UNUSED int signal)
    validator_seconds = journal->party == NC_IN_VALIDATOR ? validator_seconds + tick : 0;
    if (mesa_seconds >= mesa_limit || validator_seconds >= our_limit)
       die(NC_DEATH_TIME);
-   if (our_seconds >= 4 * our_limit && journal->party == NC_IN_OUR_CODE)
+   if (our_seconds >= 4 * our_limit &&
+       (journal->party == NC_IN_OUR_CODE || journal->party == NC_IN_COPY))
       die(NC_DEATH_TIME);
 }
 
 /* Mesa hardly ever checks an allocation, so running out shows as any kind of crash. */
 static void
-on_fatal_signal(int signal)
+on_fatal_signal(int signal, siginfo_t *info, UNUSED void *context)
 {
    if (errno == ENOMEM)
       die(NC_DEATH_MEMORY);
    journal->signal = signal;
+   journal->null_access =
+      signal == SIGSEGV && info->si_code == SEGV_MAPERR && (uintptr_t)info->si_addr < 4096;
    journal->death = NC_DEATH_SIGNAL;
    journal->num_frames = backtrace(journal->frames, NC_MAX_FRAMES);
    die(NC_DEATH_SIGNAL);
@@ -93,8 +96,8 @@ catch_fatal_signals(void)
    static char stack[1 << 16];
    sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof(stack)}, NULL);
 
-   const struct sigaction action = {.sa_handler = on_fatal_signal,
-                                    .sa_flags = SA_ONSTACK | SA_RESETHAND};
+   const struct sigaction action = {.sa_sigaction = on_fatal_signal,
+                                    .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESETHAND};
    const int signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP};
    for (unsigned i = 0; i < ARRAY_SIZE(signals); i++)
       sigaction(signals[i], &action, NULL);

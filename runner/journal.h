@@ -15,6 +15,7 @@ enum nc_party {
    NC_IN_OUR_CODE,
    NC_IN_MESA,      /* in a step, or in a pipeline between two */
    NC_IN_VALIDATOR, /* invalid IR can crash Mesa's validator */
+   NC_IN_COPY,      /* Mesa clones or serializes a valid shader for us */
    NC_DONE,
 };
 
@@ -68,6 +69,7 @@ struct nc_journal {
 
    enum nc_death death;
    int signal;
+   bool null_access;                              /* it is a fault in the first page */
    char condition[256], function[256], where[96]; /* of an assertion */
    void *frames[NC_MAX_FRAMES];
    int num_frames;

@@ -3,6 +3,7 @@ nircheck_sources += files(
   'baseline.c',
   'case.c',
   'child.c',
+  'crash_cause.c',
   'escape.c',
   'guard.c',
   'journal.c',

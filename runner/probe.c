@@ -231,13 +231,8 @@ swap_in(const struct nc_child *child, void *data)
    copy->options = shader->options;
    nir_shader_replace(shader, copy);
 
-   const nir_shader_compiler_options *options = shader->options;
-   nir_foreach_function_impl(impl, shader) {
-      impl->valid_metadata = nir_metadata_none;
-      if (impl->structured)
-         nir_metadata_require(impl, candidate->metadata, options->force_indirect_unrolling,
-                              (int)options->force_indirect_unrolling_sampler);
-   }
+   nir_foreach_function_impl(impl, shader)
+      nc_restore_metadata(impl, candidate->metadata);
 
    if (probe->wants_output && child->watch)
       nc_watch_keep_output(child->watch, shader);

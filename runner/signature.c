@@ -83,3 +83,12 @@ nc_finding_create(void *mem_ctx, const struct nc_blame *blame, const struct nc_p
       .launch = problem->launch ? nc_launch_write(mem_ctx, problem->launch) : "",
    };
 }
+
+struct nc_finding
+nc_finding_with_cause(void *mem_ctx, struct nc_finding finding, const char *opcode)
+{
+   finding.signature =
+      ralloc_asprintf(mem_ctx, "%s" NC_CAUSE_SEPARATOR "%s", finding.signature, opcode);
+   finding.message = ralloc_asprintf(mem_ctx, "%s, because of %s", finding.message, opcode);
+   return finding;
+}

@@ -11,6 +11,9 @@ struct nc_finding nc_finding_create(void *mem_ctx, const struct nc_blame *blame,
 /* A signature may end in this and a cause, which tells apart two bugs that fail in the same way. */
 #define NC_CAUSE_SEPARATOR ".."
 
+struct nc_finding nc_finding_with_cause(void *mem_ctx, struct nc_finding finding,
+                                        const char *opcode);
+
 /* Whether `listed`, from a baseline, a reproducer or the command line, stands for the finding
  * `signature`: it is that signature, or that signature without its cause.
  */

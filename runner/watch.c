@@ -156,6 +156,15 @@ stop_at_invalid_ir(struct nc_watch *watch, struct nc_verdict *verdict)
    nc_watch_finish(watch);
 }
 
+static struct nc_snapshot *
+advance(struct nc_watch *watch, struct nc_track *track)
+{
+   watch->journal->party = NC_IN_COPY;
+   struct nc_snapshot *before = nc_track_advance(track, watch->pipeline->bindings);
+   watch->journal->party = NC_IN_OUR_CODE;
+   return before;
+}
+
 /* Starts a track afresh, from a shader that nobody has validated. */
 static void
 restart(struct nc_watch *watch, struct nc_track *track)
@@ -169,7 +178,7 @@ restart(struct nc_watch *watch, struct nc_track *track)
    track->snapshot = NULL;
    track->valid = false;
    if (validate(watch, track->shader, ignored))
-      nc_track_advance(track, watch->pipeline->bindings);
+      advance(watch, track);
    ralloc_free(ignored);
 }
 
@@ -203,7 +212,9 @@ check_contract(struct nc_watch *watch, struct nc_track *track, const struct nc_s
    const bool between_steps = nc_is_between_steps(journal->blame.step);
    if (!between_steps && !watch->broke_contract && journal->num_hashes < NC_MAX_HASHES)
       journal->hashes[journal->num_hashes++] = (struct nc_step_hash){hash, watch->steps_ended};
+   journal->party = NC_IN_COPY;
    nc_check_round_trips(track->shader, hash, before, track->snapshot, verdict);
+   journal->party = NC_IN_OUR_CODE;
 }
 
 static void
@@ -239,7 +250,7 @@ judge_change(struct nc_watch *watch, struct nc_track *track, bool silent,
       stop_at_invalid_ir(watch, verdict);
    }
 
-   struct nc_snapshot *before = nc_track_advance(track, watch->pipeline->bindings);
+   struct nc_snapshot *before = advance(watch, track);
    nc_journal_add(journal, NC_LIST_HISTORY,
                   &(struct nc_step_mark){journal->blame.step, track->instructions});
    if (is_on(watch, NC_CHECK_CONTRACT)) {

@@ -18,6 +18,7 @@ static const char *const cause_texts[] = {
    [NC_CAUSE_WRAP] = "arithmetic that wrapped although its flags forbid it",
    [NC_CAUSE_UNWRITTEN] = "memory that was never written",
    [NC_CAUSE_OUTSIDE] = "a load that is out of bounds",
+   [NC_CAUSE_UNBOUNDED] = "a float that cannot be bounded",
    [NC_CAUSE_FLOAT] = "a float that NIR leaves open",
 };
 
@@ -56,6 +57,8 @@ fault_name(enum nc_fault_kind kind, const struct nc_fault *fault)
       return "race";
    case NC_FAULT_MISALIGNED:
       return "misaligned";
+   case NC_FAULT_ALIASING:
+      return "aliasing";
    default:
       break;
    }
@@ -141,21 +144,13 @@ append_launch(char **text, const struct nc_run *run)
       ralloc_strcat(text, "\n  ...");
 }
 
-/* A bug in f2u8 is the same bug in f2u32. */
-static const char *
-without_size(void *mem_ctx, const char *kind)
-{
-   const bool converts = kind[0] && kind[1] == '2';
-   return ralloc_strndup(mem_ctx, kind, converts ? 3 : strlen(kind));
-}
-
 static struct nc_problem
 finish(struct nc_verdict *verdict, const struct nc_run *run, struct nc_problem problem,
        char *detail)
 {
    append_launch(&detail, run);
    problem.detail = detail;
-   problem.kind = without_size(verdict, problem.kind);
+   problem.kind = nc_opcode_kind(verdict, problem.kind);
    problem.launch = run->launch;
    return problem;
 }
@@ -230,48 +225,40 @@ append_event(char **text, char sign, const struct nc_event *event)
    ralloc_strcat(text, "\n");
 }
 
-static struct nc_run *
-trace(void *mem_ctx, const struct nc_run *run)
-{
-   const struct nc_run_options options = {
-      .max_steps = run->steps + 1, .subgroup_size = run->subgroup_size, .trace = true};
-   return nc_run(mem_ctx, run->program, run->launch, &options);
-}
-
 struct nc_problem
 nc_difference_problem(struct nc_verdict *verdict, enum nc_check_id check,
                       const struct nc_run *before, const struct nc_run *after,
-                      const struct nc_difference *difference)
+                      const struct nc_parting *parting)
 {
    void *mem_ctx = ralloc_context(NULL);
+   const struct nc_difference *difference = parting->difference;
    const struct nc_region *region = &before->windows[difference->window];
    const nir_alu_type type = region->arg < 0
                                 ? nir_type_invalid
                                 : shown_type(util_dynarray_element(&before->program->bindings->args,
                                                                    struct nc_arg, region->arg),
                                              &before->launch->inputs[region->arg]);
-   const struct nc_parting parting = nc_find_parting(trace(mem_ctx, before), trace(mem_ctx, after),
-                                                     difference->window, difference->offset);
 
    char *message = ralloc_asprintf(
       verdict, "0x%" PRIx64 " (offset %u of %s) was %s before the step and is %s after it",
       region->address + difference->offset, difference->offset, region->name,
       value_text(mem_ctx, &difference->before, type, difference->size),
       value_text(mem_ctx, &difference->after, type, difference->size));
-   if (parting.store) {
-      ralloc_asprintf_append(&message, ", in invocation (%u, %u, %u)", parting.store->invocation[0],
-                             parting.store->invocation[1], parting.store->invocation[2]);
+   if (parting->store) {
+      ralloc_asprintf_append(&message, ", in invocation (%u, %u, %u)",
+                             parting->store->invocation[0], parting->store->invocation[1],
+                             parting->store->invocation[2]);
    }
 
    const nir_instr *origin = origin_of(after, difference->after.marks);
    char *detail = ralloc_strdup(verdict, "the runs first part at:\n");
-   append_event(&detail, '-', parting.before);
+   append_event(&detail, '-', parting->before);
    if (origin)
       append_instr(&detail, '+', origin);
    else
-      append_event(&detail, '+', parting.after);
+      append_event(&detail, '+', parting->after);
 
-   const struct nc_problem problem = {check, origin ? nc_instr_name(origin) : parting.kind,
+   const struct nc_problem problem = {check, origin ? nc_instr_name(origin) : parting->kind,
                                       .message = message};
    ralloc_free(mem_ctx);
    return finish(verdict, after, problem, detail);

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "validate/check.h"
-#include "validate/exec/compare.h"
+#include "validate/exec/trace.h"
 
 /* Lists the run's faults as the kernel's own, one of each kind in a verdict. */
 void nc_report_kernel_faults(struct nc_verdict *verdict, const struct nc_run *run);
@@ -19,7 +19,7 @@ struct nc_problem nc_fault_problem(struct nc_verdict *verdict, enum nc_check_id 
                                    const struct nc_run *after, const struct nc_fault *fault);
 struct nc_problem nc_difference_problem(struct nc_verdict *verdict, enum nc_check_id check,
                                         const struct nc_run *before, const struct nc_run *after,
-                                        const struct nc_difference *difference);
+                                        const struct nc_parting *parting);
 /* For a fault of the run as a whole. */
 struct nc_problem nc_run_problem(struct nc_verdict *verdict, const struct nc_run *run,
                                  const char *kind, const char *message);

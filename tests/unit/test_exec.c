@@ -259,9 +259,9 @@ refinement_goes_one_way(UNUSED void **state)
    struct util_dynarray differences;
    util_dynarray_init(&differences, mem_ctx);
 
-   nc_find_differences(open, fixed, &differences);
+   nc_find_differences(open, fixed, &(struct nc_output_cursor){0}, &differences);
    assert_int_equal(differences.size, 0);
-   nc_find_differences(fixed, open, &differences);
+   nc_find_differences(fixed, open, &(struct nc_output_cursor){0}, &differences);
    assert_int_equal(util_dynarray_num_elements(&differences, struct nc_difference), 1);
    assert_false(nc_run_has_results(open));
    assert_true(nc_run_has_results(fixed));

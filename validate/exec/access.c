@@ -202,7 +202,7 @@ nc_write(struct nc_invocation *inv, const struct nc_site *site, const struct nc_
          value.undefined = -value.undefined & UINT32_MAX;
       }
       if (unlikely(inv->adrift))
-         value = nc_undefined(size * 8, nc_marks(NC_CAUSE_FLOAT, site->op));
+         value = nc_undefined(size * 8, nc_marks(NC_CAUSE_UNBOUNDED, site->op));
       if (unlikely(value.undefined))
          note_undefined_store(inv, site, spot, skip, &value);
       if (inv->machine->options.find_races)

@@ -94,9 +94,11 @@ compute_one(struct nc_machine *machine, struct nc_alu *alu)
    u_foreach_bit(c, poison) {
       const struct nc_value undefined = nc_undefined(alu->bit_size, nc_marks(cause, alu->origin));
       nc_taint(&alu->dest[c], alu->bit_size, &undefined);
+      nc_pick_undefined(machine, &alu->dest[c], 1, alu->origin);
+      machine->run->made_poison = true;
    }
    if (has_marks(alu))
-      nc_spread_undefined(alu);
+      nc_spread_undefined(alu, machine->options.strict_poison);
 }
 
 /* An opcode that stands for `second(first(a, b), c)`. */

@@ -34,15 +34,22 @@ bool nc_integer_result(const struct nc_alu *alu, uint64_t *result);
 enum nc_cause nc_integer_fault(const struct nc_alu *alu);
 
 /* undefined.c: works out which bits of the result are undefined, when some of a source's are. */
-void nc_spread_undefined(struct nc_alu *alu);
+void nc_spread_undefined(struct nc_alu *alu, bool strict_poison);
 
 /* freedom.c */
 bool nc_is_float_op(nir_op op);
 /* Evaluates a float opcode in a varied run. Returns the components that are poison. */
 unsigned nc_evaluate_freely(struct nc_machine *machine, struct nc_alu *alu);
-/* Whether an operation with these nir_fp_math_control flags may make anything of this value. */
-bool nc_float_is_open(const struct nc_machine *machine, double value, unsigned bit_size,
-                      unsigned controls);
+/* Why an operation with these nir_fp_math_control flags may make something else of this value than
+ * IEEE 754 says, or NC_DEFINED.
+ */
+enum nc_cause nc_float_freedom(const struct nc_machine *machine, double value, unsigned bit_size,
+                               unsigned controls);
+/* In a varied run, uses the freedom of a conversion from the number `x`, of `src_size` bits if it
+ * is a float and else 0, to the float `dest`.
+ */
+enum nc_cause nc_vary_conversion(struct nc_machine *machine, double x, unsigned src_size,
+                                 struct nc_value *dest, unsigned dest_size, bool exact);
 /* In a varied run, moves a float by a few rounding errors of a number of size `scale`. */
 void nc_add_noise(struct nc_machine *machine, struct nc_value *value, unsigned bit_size,
                   double scale);

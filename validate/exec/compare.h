@@ -15,16 +15,27 @@ struct nc_difference {
 /* Whether the run stored anything defined where it can be seen. */
 bool nc_run_has_results(const struct nc_run *run);
 
-/* Appends each struct nc_difference, up to a limit. Both runs must have finished. */
-void nc_find_differences(struct nc_run *before, struct nc_run *after,
-                         struct util_dynarray *differences);
+/* Whether each buffer that either run stored to has the same size in the other. */
+bool nc_outputs_match_in_size(const struct nc_run *a, const struct nc_run *b);
 
-/* Runs the earlier shader in the other ways that NIR allows, and drops the differences that those
- * explain. It stops when none is left or, with `until_adrift`, when one of those runs takes a
- * course on which anything may happen. Returns true if one did.
+/* Where a search for differences goes on. It starts as zeros. */
+struct nc_output_cursor {
+   unsigned window;
+   uint32_t offset;
+};
+
+/* Appends the next struct nc_difference, up to 65,536 of them, in the bytes that both runs have.
+ * Returns whether there are more. Both runs must have finished.
  */
-bool nc_explore_freedom(const struct nc_run *before, struct util_dynarray *differences,
-                        bool until_adrift);
+bool nc_find_differences(struct nc_run *before, struct nc_run *after,
+                         struct nc_output_cursor *cursor, struct util_dynarray *differences);
+
+/* Whether `after` keeps every bit that is defined in `before`. */
+static inline bool
+nc_value_refines(const struct nc_value *before, const struct nc_value *after)
+{
+   return !(((before->bits ^ after->bits) | after->undefined) & ~before->undefined);
+}
 
 /* A scalar as the text form of a launch spells it. */
 char *nc_scalar_text(void *mem_ctx, nir_alu_type type, uint64_t bits);

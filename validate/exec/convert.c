@@ -88,8 +88,15 @@ convert(struct nc_machine *machine, const struct nc_site *site, const struct nc_
       const double rounded = nc_float(result.bits, size);
       if (any_rounding && rounded != x)
          nc_add_noise(machine, &result, size, fabs(rounded));
-      if (vary && (isnan(rounded) || nc_float_is_open(machine, rounded, size, controls)))
-         cause = NC_CAUSE_FLOAT;
+      if (vary) {
+         const bool exact = !any_rounding || (controls & nir_fp_exact) == nir_fp_exact;
+         const enum nc_cause of_range = nc_vary_conversion(
+            machine, (double)x, from == nir_type_float ? src_size : 0, &result, size, exact);
+         cause = MAX2(of_range, nc_float_freedom(machine, rounded, size, controls));
+      }
+      /* Any NaN will do. */
+      if (vary && isnan(rounded))
+         result.marks |= NC_INEXACT;
    } else if (from != nir_type_float && !saturate) {
       /* Each bit stays as defined as it was. */
       const uint64_t undefined =
@@ -106,9 +113,9 @@ convert(struct nc_machine *machine, const struct nc_site *site, const struct nc_
          cause = NC_CAUSE_POISON;
    }
 
-   if (vary && from == nir_type_float &&
-       nc_float_is_open(machine, x, src_size, saturate ? UINT_MAX : controls))
-      cause = NC_CAUSE_FLOAT;
+   machine->run->made_poison |= cause == NC_CAUSE_POISON;
+   if (vary && from == nir_type_float)
+      cause = MAX2(cause, nc_float_freedom(machine, x, src_size, saturate ? UINT_MAX : controls));
    if (cause) {
       result.undefined = nc_mask(size);
       result.marks |= nc_marks(cause, site->op);

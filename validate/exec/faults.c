@@ -59,10 +59,12 @@ void
 nc_use_undefined(struct nc_invocation *inv, enum nc_fault_kind kind, const nir_instr *instr,
                  uint32_t marks)
 {
-   if (nc_marks_cause(marks) == NC_CAUSE_FLOAT) {
+   if (nc_marks_cause(marks) >= NC_CAUSE_UNBOUNDED) {
       inv->adrift = inv->machine->run->adrift = true;
       return;
    }
+   if (inv->machine->options.pick && kind == NC_FAULT_UNDEFINED_BRANCH)
+      return;
    nc_fault(inv, kind, instr, marks, "%s depends on",
             kind == NC_FAULT_UNDEFINED_BRANCH ? "a branch" : "an address");
 }

@@ -5,13 +5,14 @@
  * NIR bounds no single instruction: one that is not exact may be rewritten in any way that holds
  * for real numbers. So when two runs differ, the earlier shader is run again several times with a
  * little noise on each such result, and with the signs of zeros and the bits of NaNs changed where
- * nothing preserves them. What moves in those runs was never fixed. That carries through branches,
- * conversions and bit tricks by itself, and costs nothing while the runs agree.
+ * nothing preserves them. That carries through branches, conversions and bit tricks by itself, and
+ * costs nothing while the runs agree. tolerance.c bounds each result by how it moved.
  */
 
 #include "validate/exec/alu.h"
 
 #include "validate/exec/random.h"
+#include "validate/exec/tolerance.h"
 
 #include <math.h>
 
@@ -53,16 +54,41 @@ ulp_of(double scale, unsigned bit_size)
    return ldexp(scale, -(int)nc_mantissa_bits(bit_size));
 }
 
-bool
-nc_float_is_open(const struct nc_machine *machine, double value, unsigned bit_size,
+static bool
+is_denormal(double value, unsigned bit_size)
+{
+   return value != 0 && isfinite(value) && ilogb(value) < 1 - max_exponent(bit_size);
+}
+
+/* nir.h, nir_fp_math_control: without its flag, "the output value is undefined if it or any input
+ * is" a NaN, or an infinity. A denormal may be flushed at any point of a lowering, which can then
+ * give more than the two results that we try.
+ */
+enum nc_cause
+nc_float_freedom(const struct nc_machine *machine, double value, unsigned bit_size,
                  unsigned controls)
 {
-   if (isnan(value))
-      return !(controls & nir_fp_preserve_nan);
-   if (isinf(value))
-      return !(controls & nir_fp_preserve_inf);
-   return value != 0 && ilogb(value) < 1 - max_exponent(bit_size) &&
-          !nir_is_denorm_preserve(machine->float_mode, bit_size);
+   if (!isfinite(value)) {
+      const unsigned flag = isnan(value) ? nir_fp_preserve_nan : nir_fp_preserve_inf;
+      return controls & flag ? NC_DEFINED : NC_CAUSE_FLOAT;
+   }
+   return is_denormal(value, bit_size) && !nir_is_denorm_preserve(machine->float_mode, bit_size)
+             ? NC_CAUSE_UNBOUNDED
+             : NC_DEFINED;
+}
+
+static void
+maybe_flush(struct nc_machine *machine, struct nc_value *value, unsigned bit_size)
+{
+   if (machine->options.variation % 2 &&
+       nc_float_freedom(machine, nc_float(value->bits, bit_size), bit_size, UINT_MAX))
+      value->bits &= BITFIELD64_BIT(bit_size - 1);
+}
+
+static void
+add_cause(enum nc_cause *cause, enum nc_cause other)
+{
+   *cause = MAX2(*cause, other);
 }
 
 /* So large or small that a rewritten expression may overflow or underflow on the way. */
@@ -80,12 +106,40 @@ nc_add_noise(struct nc_machine *machine, struct nc_value *value, unsigned bit_si
    if (!machine->options.variation || !isfinite(old) || !isfinite(scale) || scale == 0)
       return;
 
-   const double reach = NOISE_ULPS * ulp_of(scale, bit_size);
+   const unsigned ulps = NOISE_ULPS * (machine->options.amplified ? NC_TOLERANCE_MARGIN : 1);
+   const double reach = ulps * ulp_of(scale, bit_size);
    const double fraction = nc_random_below(&machine->random, 2049) / 1024.0 - 1;
    /* What is left of a cancellation may also vanish altogether. */
    const bool vanishes = fabs(old) < reach && nc_random_below(&machine->random, 3) == 0;
    value->bits = nc_float_bits(vanishes ? 0 : old + fraction * reach, bit_size);
    value->marks |= NC_INEXACT;
+}
+
+/* nir.h lets an operation that is not exact be rewritten in any way "that would be valid for real
+ * numbers", and for those a conversion changes nothing. So nir_opt_algebraic drops a narrowing that
+ * another conversion follows, also where it would have given zero or infinity. The two may be far
+ * apart by then, so the run only remembers that there was such a narrowing.
+ */
+enum nc_cause
+nc_vary_conversion(struct nc_machine *machine, double x, unsigned src_size, struct nc_value *dest,
+                   unsigned dest_size, bool exact)
+{
+   const double result = nc_float(dest->bits, dest_size);
+   if (exact)
+      return NC_DEFINED;
+
+   if (!src_size || dest_size < src_size) {
+      machine->narrowed_out_of_range |=
+         result != x && isfinite(x) &&
+         (isinf(result) || result == 0 || is_denormal(result, dest_size));
+      return NC_DEFINED;
+   }
+   if (!machine->narrowed_out_of_range || !(isinf(x) || x == 0 || is_denormal(x, src_size)))
+      return NC_DEFINED;
+
+   const double least = ulp_of(ldexp(1, 1 - max_exponent(src_size)), src_size);
+   nc_add_noise(machine, dest, dest_size, least / ulp_of(NOISE_ULPS, dest_size));
+   return NC_CAUSE_UNBOUNDED;
 }
 
 static double
@@ -246,8 +300,8 @@ is_outside_domain(const struct nc_alu *alu)
    }
 }
 
-/* Changes the operands within their freedom. Returns true if one leaves the result open. */
-static bool
+/* Changes the operands within their freedom. Returns what they leave open in the result. */
+static enum nc_cause
 vary_operands(struct nc_machine *machine, struct nc_alu *alu, unsigned controls, bool *extreme,
               uint32_t *inexact)
 {
@@ -256,20 +310,22 @@ vary_operands(struct nc_machine *machine, struct nc_alu *alu, unsigned controls,
       alu->op == nir_op_pack_half_2x16 || alu->op == nir_op_pack_half_2x16_split;
    const bool packs = !is_float(info->output_type) && info->output_size &&
                       nir_alu_type_get_base_type(info->output_type) != nir_type_bool;
-   bool open = false;
+   enum nc_cause cause = NC_DEFINED;
 
    for (unsigned i = 0; i < alu->num_inputs; i++) {
       const unsigned size = alu->src_bit_size[i];
       for (unsigned c = 0; c < alu->src_components[i] && is_float(info->input_types[i]); c++) {
          const double x = operand(alu, i, c);
-         open |= nc_float_is_open(machine, x, size, controls);
+         add_cause(&cause, nc_float_freedom(machine, x, size, controls));
+         maybe_flush(machine, &alu->src[i][c], size);
          *extreme |= is_extreme(x, size);
          *inexact |= alu->src[i][c].marks & NC_INEXACT;
          if (x == 0 && !(controls & nir_fp_preserve_signed_zero))
             alu->src[i][c].bits = (nc_random(&machine->random) & 1) << (size - 1);
          if (packs)
             nc_add_noise(machine, &alu->src[i][c], size, fabs(x) * (packs_halves ? 4096 : 1));
-         open |= packs_halves && nc_float_is_open(machine, x * (1 + 1e-3), 16, UINT_MAX);
+         if (packs_halves && isfinite(x) && (is_denormal(x * (1 + 1e-3), 16) || fabs(x) > 65504))
+            add_cause(&cause, NC_CAUSE_UNBOUNDED);
       }
    }
 
@@ -279,7 +335,7 @@ vary_operands(struct nc_machine *machine, struct nc_alu *alu, unsigned controls,
       if (fabs(a - b) < TIE_ULPS * ulp_of(fabs(a), alu->src_bit_size[0]))
          alu->src[1][0].bits = alu->src[0][0].bits;
    }
-   return open || is_outside_domain(alu);
+   return !cause && is_outside_domain(alu) ? NC_CAUSE_UNBOUNDED : cause;
 }
 
 /* A driver without a fused multiply-add splits even an exact one. */
@@ -323,8 +379,8 @@ may_be_factored(const nir_alu_instr *sum)
           is_product(sum->src[1].src.ssa);
 }
 
-/* Returns true if the result is open. */
-static bool
+/* Returns why the result is open, or NC_DEFINED. */
+static enum nc_cause
 vary_result(struct nc_machine *machine, struct nc_alu *alu, struct nc_value *dest,
             unsigned controls, bool extreme)
 {
@@ -337,9 +393,18 @@ vary_result(struct nc_machine *machine, struct nc_alu *alu, struct nc_value *des
    const bool overflows = !exact && isinf(result) && isfinite(operand(alu, 0, 0)) &&
                           (alu->op == nir_op_fexp2 || alu->op == nir_op_fpow);
 
-   if (nc_float_is_open(machine, result, size, controls) || overflows ||
-       (may_be_rewritten && (extreme || is_extreme(result, size))))
-      return true;
+   enum nc_cause cause = nc_float_freedom(machine, result, size, controls);
+   if (overflows || (may_be_rewritten && (extreme || is_extreme(result, size))))
+      add_cause(&cause, NC_CAUSE_UNBOUNDED);
+   if (nir_op_infos[alu->op].is_conversion) {
+      const nir_alu_type from = nir_alu_type_get_base_type(nir_op_infos[alu->op].input_types[0]);
+      const unsigned src_size = alu->src_bit_size[0];
+      const double x = from == nir_type_float ? operand(alu, 0, 0)
+                       : from == nir_type_int ? (double)nc_signed(alu->src[0][0].bits, src_size)
+                                              : (double)alu->src[0][0].bits;
+      add_cause(&cause, nc_vary_conversion(machine, x, from == nir_type_float ? src_size : 0, dest,
+                                           size, exact && alu->op != nir_op_f2fmp));
+   }
 
    /* Real numbers cannot tell which of infinity and NaN a sum of such terms comes to. */
    const bool sums = alu->op == nir_op_fadd || alu->op == nir_op_fsub || alu->op == nir_op_ffma ||
@@ -347,7 +412,7 @@ vary_result(struct nc_machine *machine, struct nc_alu *alu, struct nc_value *des
    if (!isfinite(result) && sums && !exact && nc_random_below(&machine->random, 2)) {
       dest->bits = nc_float_bits(isnan(result) ? INFINITY : NAN, size);
       dest->marks |= NC_INEXACT;
-      return false;
+      return cause;
    }
    /* The sign of a NaN is a zero of either sign. */
    if (alu->op == nir_op_fsign && isnan(operand(alu, 0, 0)))
@@ -357,14 +422,15 @@ vary_result(struct nc_machine *machine, struct nc_alu *alu, struct nc_value *des
    if (isnan(result)) {
       dest->bits = (nc_float_bits(NAN, size) | nc_random(&machine->random)) & nc_mask(size);
       dest->marks |= NC_INEXACT;
-      return false;
+      return cause;
    }
    nc_add_noise(machine, dest, size, scale);
+   maybe_flush(machine, dest, size);
    if (nc_float(dest->bits, size) == 0 && !(controls & nir_fp_preserve_signed_zero)) {
       dest->bits = (nc_random(&machine->random) & 1) << (size - 1);
       dest->marks |= NC_INEXACT;
    }
-   return false;
+   return cause;
 }
 
 /* An integer that went through a float may come back whole, with the bits that the float lacked. */
@@ -383,24 +449,24 @@ nc_evaluate_freely(struct nc_machine *machine, struct nc_alu *alu)
    const unsigned controls = controls_of(alu);
    bool extreme = false;
    uint32_t inexact = 0;
-   const bool open_operand = vary_operands(machine, alu, controls, &extreme, &inexact);
+   const enum nc_cause of_operands = vary_operands(machine, alu, controls, &extreme, &inexact);
 
    uint64_t results[NIR_MAX_VEC_COMPONENTS];
    const unsigned poison = nc_evaluate(alu, 0, machine->float_mode & ~FLUSH_MODES, results);
-   const struct nc_value open = nc_undefined(alu->bit_size, nc_marks(NC_CAUSE_FLOAT, alu->origin));
 
    for (unsigned c = 0; c < alu->components; c++) {
       struct nc_value *dest = &alu->dest[c];
-      bool is_open = open_operand;
+      enum nc_cause cause = of_operands;
       *dest = nc_defined(results[c]);
       if (is_float(nir_op_infos[alu->op].output_type)) {
          dest->marks = inexact;
          maybe_unfuse(machine, alu);
-         is_open |= vary_result(machine, alu, dest, controls, extreme);
+         add_cause(&cause, vary_result(machine, alu, dest, controls, extreme));
       } else if (inexact && nir_op_infos[alu->op].is_conversion) {
          vary_lost_bits(machine, alu, dest);
       }
-      if (is_open)
+      const struct nc_value open = nc_undefined(alu->bit_size, nc_marks(cause, alu->origin));
+      if (cause)
          nc_taint(dest, alu->bit_size, &open);
    }
    return poison;

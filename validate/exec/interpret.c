@@ -176,6 +176,7 @@ forget_registers(struct nc_invocation *inv, const struct nc_op *op)
    const uint32_t marks = nc_marks(NC_CAUSE_UNWRITTEN, op - inv->machine->program->ops);
    for (uint32_t i = 0; i < op->src[0]; i++)
       inv->registers[op->dest + i] = (struct nc_value){.undefined = op->mask, .marks = marks};
+   nc_pick_undefined(inv->machine, &inv->registers[op->dest], op->src[0], nc_marks_op(marks));
 }
 
 static ALWAYS_INLINE void
@@ -197,6 +198,8 @@ interpret(struct nc_invocation *inv, bool careful)
       switch (op->code) {
       case NC_OP_SITE:
          op->site->run(inv, op->site);
+         if (careful)
+            nc_pick_undefined(machine, nc_dest(inv, op->site), op->site->components, op->site->op);
          go_on =
             !nc_stopped(machine) && !(careful && op->site->atomic && machine->options.variation &&
                                       nc_random_below(&machine->random, 2));

@@ -85,7 +85,12 @@ read_indices(struct nc_site *site, const nir_intrinsic_instr *intr)
 static void
 note_features(struct nc_program *program, const struct nc_site *site)
 {
+   const unsigned promises = ACCESS_RESTRICT | ACCESS_NON_WRITEABLE | ACCESS_CAN_REORDER;
+   const nir_intrinsic_instr *intr = site->intr;
    program->has_atomics |= site->atomic;
+   program->restricts_aliasing |=
+      nir_intrinsic_has_image_dim(intr) ||
+      (nir_intrinsic_has_access(intr) && (nir_intrinsic_access(intr) & promises));
    switch (site->intr->intrinsic) {
    case nir_intrinsic_get_ssbo_size:
    case nir_intrinsic_get_ubo_size:

@@ -268,11 +268,14 @@ tame(struct recipe *recipe, const struct nc_run *run, bool needed)
    }
 }
 
-/* A kernel that is misaligned even in well-aligned buffers is still worth running. */
+/* A kernel that breaks its own `restrict`, or is misaligned even in well-aligned buffers, is still
+ * worth running.
+ */
 static const char *
 flaw(const struct nc_run *run, const struct recipe *recipe)
 {
-   const unsigned tolerated = recipe->skewed ? 0 : BITFIELD_BIT(NC_FAULT_MISALIGNED);
+   const unsigned tolerated =
+      BITFIELD_BIT(NC_FAULT_ALIASING) | (recipe->skewed ? 0 : BITFIELD_BIT(NC_FAULT_MISALIGNED));
    if (run->ending != NC_FINISHED)
       return run->reason;
    if (run->faults & NC_EXCUSING_FAULTS & ~tolerated)
@@ -289,7 +292,7 @@ struct search {
    uint64_t steps;  /* of the launches found */
    uint64_t wasted; /* by the tries that failed */
    const char *flaw;
-   bool gave_up;
+   enum nc_ending ending; /* of the last try */
 };
 
 /* Returns false if no other recipe can fare better. */
@@ -321,8 +324,10 @@ try_recipe(struct search *search, struct recipe recipe)
          ralloc_free(run);
          return true;
       }
-      search->gave_up = run->ending == NC_GAVE_UP;
-      if (search->gave_up)
+      search->ending = run->ending == NC_FINISHED && (run->faults & NC_EXCUSING_FAULTS)
+                          ? NC_AT_FAULT
+                          : run->ending;
+      if (run->ending == NC_GAVE_UP)
          return false;
 
       search->wasted += run->steps;
@@ -345,7 +350,8 @@ try_recipe(struct search *search, struct recipe recipe)
 
 const char *
 nc_invent_launches(void *mem_ctx, const struct nc_program *program, uint32_t seed,
-                   struct util_dynarray *launches, struct util_dynarray *faulty_runs, bool *gave_up)
+                   struct util_dynarray *launches, struct util_dynarray *faulty_runs,
+                   enum nc_ending *ending)
 {
    struct search search = {mem_ctx,  program,     (uint64_t)seed << 32,
                            launches, faulty_runs, .found = 0};
@@ -354,6 +360,6 @@ nc_invent_launches(void *mem_ctx, const struct nc_program *program, uint32_t see
       if (!try_recipe(&search, recipes[i]))
          break;
    }
-   *gave_up = search.gave_up;
+   *ending = search.ending;
    return search.found ? NULL : search.flaw;
 }

@@ -8,12 +8,12 @@
 /* Appends launches (const struct nc_launch *) to `launches`: a few kinds of input, each made as
  * wild as the kernel allows. Runs that show faults of the kernel's, or store nothing, are appended
  * to `faulty_runs` (struct nc_run *). Everything is allocated in `mem_ctx`. If no launch was found,
- * returns why, and `gave_up` says if the executor was at fault, so that another form of the shader
- * may do.
+ * returns why, and `ending` says how the last try ended: after NC_GAVE_UP, another form of the
+ * shader may do.
  */
 const char *nc_invent_launches(void *mem_ctx, const struct nc_program *program, uint32_t seed,
                                struct util_dynarray *launches, struct util_dynarray *faulty_runs,
-                               bool *gave_up);
+                               enum nc_ending *ending);
 
 /* How wild the numbers in an input are. */
 enum nc_style {

@@ -71,6 +71,8 @@ nc_locate(struct nc_invocation *inv, struct nc_place place, const struct nc_exte
 {
    struct nc_machine *machine = inv->machine;
    const uint32_t offset = place.offset;
+   if (unlikely(place.marks) && machine->options.pick)
+      place.marks = 0;
    struct nc_spot spot = {.address = offset, .marks = place.marks};
    if (unlikely(machine->run->pool.pages > MAX_PAGES))
       nc_abandon_run(inv, "the run needs too much memory");

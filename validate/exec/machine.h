@@ -41,9 +41,10 @@ struct nc_machine {
    const struct nc_bindings *bindings;
    const struct nc_launch *launch;
    struct nc_run_options options;
-   bool careful;        /* varied or traced, so the fast paths are off */
+   bool careful;        /* varied, traced or picking, so the fast paths are off */
    unsigned float_mode; /* the shader's float controls */
    uint64_t random;
+   bool narrowed_out_of_range; /* in a varied run: see nc_vary_conversion() */
 
    uint32_t local_size[3], num_groups[3], group_id[3];
    uint32_t group_size;
@@ -97,6 +98,11 @@ void nc_fault(struct nc_invocation *inv, enum nc_fault_kind kind, const nir_inst
 void nc_use_undefined(struct nc_invocation *inv, enum nc_fault_kind kind, const nir_instr *instr,
                       uint32_t marks);
 
+/* undefined.c */
+/* In a run that picks, gives bits to those of these values that operation `op` made undefined. */
+void nc_pick_undefined(struct nc_machine *machine, struct nc_value *values, unsigned count,
+                       uint32_t op);
+
 /* alu.c */
 void nc_run_alu(struct nc_invocation *inv, const struct nc_op *op);
 void nc_run_alu_vector(struct nc_invocation *inv, const struct nc_site *site);
@@ -139,6 +145,11 @@ void nc_write(struct nc_invocation *inv, const struct nc_site *site, const struc
               unsigned bit_size, unsigned mask, unsigned stride, const struct nc_value *values);
 void nc_update(struct nc_invocation *inv, const struct nc_site *site, const struct nc_spot *spot,
                const struct nc_value *operand, const struct nc_value *replacement);
+
+/* aliasing.c */
+/* Notes an access to a buffer or image, of `size` bytes `skip` past the spot. */
+void nc_check_aliasing(struct nc_invocation *inv, const struct nc_site *site,
+                       const struct nc_spot *spot, unsigned skip, unsigned size, bool stores);
 
 /* races.c */
 /* Notes an access of `size` bytes, `skip` past the spot. `stored` is NULL for a load. */

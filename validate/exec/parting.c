@@ -161,38 +161,23 @@ step_alone(const struct search *search, struct nc_parting *at)
    return false;
 }
 
-struct nc_parting
-nc_find_parting(const struct nc_run *before, const struct nc_run *after, unsigned window,
-                uint32_t offset)
+/* `at` holds the two stores. */
+static struct nc_parting
+find_parting(const struct search *search, struct nc_parting at)
 {
-   void *mem_ctx = ralloc_context(NULL);
-   struct search search = {before, after, _mesa_hash_table_u64_create(mem_ctx),
-                           _mesa_string_hash_table_create(mem_ctx)};
-   collect_values(&search);
-   count_names(&search, before->program, 1);
-   count_names(&search, after->program, -1);
-
-   struct nc_parting at = {
-      .before = last_store(before, util_dynarray_num_elements(&before->events, struct nc_event),
-                           &before->windows[window], offset),
-      .after = last_store(after, util_dynarray_num_elements(&after->events, struct nc_event),
-                          &after->windows[window], offset),
-   };
-   at.store = at.before ? at.before : at.after;
-
    /* The answer is the earliest point on the path whose opcode the step touched. If it touched
     * none, it changed an operand, and the opcode that uses it says nothing about the bug.
     */
    struct nc_parting best = at;
-   best.kind = at.store && was_touched(&search, at.store) ? nc_instr_name(at.store->instr) : NULL;
+   best.kind = at.store && was_touched(search, at.store) ? nc_instr_name(at.store->instr) : NULL;
    const bool both_stored = at.before && at.after;
    for (unsigned depth = 0; both_stored && depth < MAX_DEPTH; depth++) {
       const bool together = do_the_same(at.before, at.after);
-      if (!(together ? step_together(&search, &at) : step_alone(&search, &at)))
+      if (!(together ? step_together(search, &at) : step_alone(search, &at)))
          break;
 
       const bool rewritten = !do_the_same(at.before, at.after) || at.before->kind != NC_EVENT_VALUE;
-      if (rewritten && was_touched(&search, at.before)) {
+      if (rewritten && was_touched(search, at.before)) {
          best = at;
          best.kind = nc_instr_name(at.before->instr);
       } else if (!best.kind && together) {
@@ -201,6 +186,65 @@ nc_find_parting(const struct nc_run *before, const struct nc_run *after, unsigne
    }
    if (!best.kind)
       best.kind = both_stored ? "operand" : "control-flow";
-   ralloc_free(mem_ctx);
    return best;
+}
+
+static uint64_t
+byte_key(unsigned window, uint32_t offset)
+{
+   return (uint64_t)window << 32 | offset;
+}
+
+/* The last store to each byte of output. */
+static struct hash_table_u64 *
+index_stores(void *mem_ctx, const struct nc_run *run)
+{
+   struct hash_table_u64 *stores = _mesa_hash_table_u64_create(mem_ctx);
+   util_dynarray_foreach(&run->events, struct nc_event, event) {
+      if (event->kind != NC_EVENT_STORE || !event->region->is_output)
+         continue;
+      for (unsigned i = 0; i < event->size; i++)
+         _mesa_hash_table_u64_insert(
+            stores, byte_key(event->region - run->windows, event->offset + i), event);
+   }
+   return stores;
+}
+
+/* The same for all that one instruction stores from one other. */
+static uint64_t
+store_key(const struct search *search, const struct nc_parting *at)
+{
+   const struct nc_event *data = at->before ? source(search->before, at->before, 0) : NULL;
+   return (uintptr_t)(at->store ? at->store->instr : NULL) * 0x9e3779b97f4a7c15ull +
+          (uintptr_t)(data ? data->instr : NULL);
+}
+
+void
+nc_find_partings(const struct nc_run *before, const struct nc_run *after,
+                 const struct util_dynarray *differences, struct util_dynarray *partings)
+{
+   void *mem_ctx = ralloc_context(NULL);
+   struct search search = {before, after, _mesa_hash_table_u64_create(mem_ctx),
+                           _mesa_string_hash_table_create(mem_ctx)};
+   collect_values(&search);
+   count_names(&search, before->program, 1);
+   count_names(&search, after->program, -1);
+
+   struct hash_table_u64 *earlier = index_stores(mem_ctx, before),
+                         *later = index_stores(mem_ctx, after);
+   struct hash_table_u64 *followed = _mesa_hash_table_u64_create(mem_ctx);
+   util_dynarray_foreach(differences, struct nc_difference, difference) {
+      const uint64_t byte = byte_key(difference->window, difference->offset);
+      struct nc_parting at = {.difference = difference,
+                              .before = _mesa_hash_table_u64_search(earlier, byte),
+                              .after = _mesa_hash_table_u64_search(later, byte)};
+      at.store = at.before ? at.before : at.after;
+
+      const uint64_t key = store_key(&search, &at) + (difference->after.undefined != 0);
+      if (_mesa_hash_table_u64_search(followed, key))
+         continue;
+      _mesa_hash_table_u64_insert(followed, key, &search);
+      nc_append(partings, struct nc_parting, find_parting(&search, at));
+   }
+   ralloc_free(mem_ctx);
 }

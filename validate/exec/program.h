@@ -110,6 +110,7 @@ struct nc_program {
    uint32_t shuffle;
 
    bool has_barriers, has_subgroups, has_atomics, has_floats;
+   bool restricts_aliasing; /* a buffer or image that it could write is restrict or not writeable */
    bool reads_buffer_size, reads_global_offset;
 };
 

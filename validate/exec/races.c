@@ -49,6 +49,10 @@ nc_check_race(struct nc_invocation *inv, const struct nc_site *site, const struc
        (machine->run->faults & BITFIELD_BIT(NC_FAULT_RACE)))
       return;
 
+   if (region->is_output && machine->program->restricts_aliasing &&
+       !(machine->run->faults & BITFIELD_BIT(NC_FAULT_ALIASING)))
+      nc_check_aliasing(inv, site, spot, skip, size, stored);
+
    const uint32_t now = (machine->phase_stamp + inv->index) | (site->atomic ? ATOMIC : 0);
    for (unsigned i = 0; i < size; i++) {
       const uint32_t offset = spot->offset + skip + i, at = offset % NC_PAGE_SIZE;

@@ -14,6 +14,12 @@ struct nc_stamps {
    uint32_t writer, reader;
 };
 
+/* Through what a byte has been used, and how. See aliasing.c. */
+struct nc_uses {
+   const void *resource;
+   unsigned flags;
+};
+
 /* The arrays are padded, so that eight bytes can be moved from any offset. */
 struct nc_page {
    uint8_t data[NC_PAGE_SIZE + 8];
@@ -22,6 +28,7 @@ struct nc_page {
    uint8_t element[NC_PAGE_SIZE + 8];
    uint32_t *marks;          /* NULL while they are all 0 */
    struct nc_stamps *stamps; /* NULL unless races are looked for */
+   struct nc_uses *uses;     /* NULL unless aliasing is */
 };
 
 /* What a region is for. An alignment claim keeps its kind while IO is lowered. */

@@ -93,6 +93,9 @@ create_invocations(struct nc_machine *machine, void *mem_ctx, unsigned count)
    for (unsigned i = 0; i < count; i++) {
       invs[i].machine = machine;
       invs[i].registers = ralloc_memdup(invs, program->registers, size);
+      for (unsigned r = 0; machine->options.pick && r < program->num_registers; r++)
+         nc_pick_undefined(machine, &invs[i].registers[r], 1,
+                           nc_marks_op(invs[i].registers[r].marks));
       invs[i].private_memory = (struct nc_region){
          .name = "private memory",
          .kind = NC_REGION_PRIVATE,
@@ -147,8 +150,11 @@ release_subgroup(struct nc_machine *machine, struct nc_invocation *lanes, unsign
       if (!machine->lanes[i])
          continue;
       const struct nc_op *op = lanes[i].waits_at;
-      if (op->code == NC_OP_CONVERGENT)
+      if (op->code == NC_OP_CONVERGENT) {
          op->site->run(&lanes[i], op->site);
+         nc_pick_undefined(machine, nc_dest(&lanes[i], op->site), op->site->components,
+                           op->site->op);
+      }
       lanes[i].state = NC_READY;
    }
    return true;
@@ -310,9 +316,9 @@ nc_run(void *mem_ctx, const struct nc_program *program, const struct nc_launch *
       .bindings = program->bindings,
       .launch = launch,
       .options = *options,
-      .careful = options->trace || options->variation,
+      .careful = options->trace || options->variation || options->pick,
       .float_mode = program->shader->info.float_controls_execution_mode,
-      .random = (uint64_t)options->variation << 32,
+      .random = (uint64_t)options->variation << 32 | options->pick,
    };
    if (program->error)
       nc_stop(&machine, NC_GAVE_UP, program->error);

@@ -19,6 +19,7 @@ enum nc_fault_kind {
    NC_FAULT_BAD_LOAD, /* of global memory, wholly outside its buffer */
    NC_FAULT_MISALIGNED,
    NC_FAULT_BAD_INDEX, /* outside its array, but inside the variable or buffer */
+   NC_FAULT_ALIASING,  /* against its own access flags; looked for along with races */
    /* An undefined value was stored to a buffer. Only those bytes are undefined. */
    NC_FAULT_UNDEFINED_STORE,
    NC_NUM_FAULT_KINDS,
@@ -53,6 +54,12 @@ struct nc_run_options {
     * and in the order of invocations.
     */
    uint32_t variation;
+   bool amplified;     /* a varied run has NC_TOLERANCE_MARGIN times the noise */
+   bool strict_poison; /* poison spoils all of every result that it goes into, but for selects */
+   /* If not 0, the seed for the bits of undefined values, which branches and addresses then take as
+    * they are.
+    */
+   uint32_t pick;
    /* If not 0, the inputs of buffers hold only this many bytes, which repeat. */
    uint32_t period;
 };
@@ -71,6 +78,7 @@ struct nc_run {
    struct nc_fault first[NC_NUM_FAULT_KINDS];
    unsigned misaligned_kinds; /* a bit for each nc_region_kind */
    struct nc_fault first_misaligned[NC_REGION_INPUT + 1];
+   bool made_poison;
    bool overhangs; /* a load of global memory lay partly outside its buffer */
    bool strays;    /* a load of any memory lay outside its bounds, wholly or in part */
    bool adrift;    /* in a varied run, an open float decided a branch or an address */

@@ -3,6 +3,7 @@
 /* A traced run keeps a record of what was computed from what. Only a finding is worth one. */
 #pragma once
 
+#include "validate/exec/compare.h"
 #include "validate/exec/machine.h"
 
 #define NC_EVENT_SRCS 4
@@ -31,12 +32,14 @@ void nc_trace_value(struct nc_invocation *inv, const nir_instr *instr, struct nc
 void nc_trace_access(struct nc_invocation *inv, const nir_instr *instr, const struct nc_spot *spot,
                      int64_t skip, unsigned size, struct nc_value *value, bool is_store);
 
-/* Where two traced runs part, on the way to one byte of output. Any of these may be NULL. */
+/* Where two traced runs part, on the way to one wrong result. Any event may be NULL. */
 struct nc_parting {
+   const struct nc_difference *difference;
    const struct nc_event *before, *after;
    const struct nc_event *store; /* that wrote the byte: the earlier run's, if it has one */
    const char *kind;             /* the opcode that the step got wrong */
 };
 
-struct nc_parting nc_find_parting(const struct nc_run *before, const struct nc_run *after,
-                                  unsigned window, uint32_t offset);
+/* Appends a struct nc_parting for the first of the `differences` that each store gives. */
+void nc_find_partings(const struct nc_run *before, const struct nc_run *after,
+                      const struct util_dynarray *differences, struct util_dynarray *partings);

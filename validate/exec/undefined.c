@@ -8,6 +8,8 @@
 
 #include "validate/exec/alu.h"
 
+#include "validate/exec/random.h"
+
 /* For an opcode that only moves bits, the sources that it moves. The others say where to. */
 static unsigned
 moved_sources(nir_op op)
@@ -177,9 +179,25 @@ undefined_bits(const struct nc_alu *alu)
    }
 }
 
-void
-nc_spread_undefined(struct nc_alu *alu)
+static void
+spread_poison_strictly(struct nc_alu *alu)
 {
+   const unsigned count = nir_op_is_selection(alu->op) ? 1 : alu->num_inputs;
+   for (unsigned i = 0; i < count; i++) {
+      for (unsigned c = 0; c < alu->src_components[i]; c++) {
+         const enum nc_cause cause = nc_marks_cause(alu->src[i][c].marks);
+         for (unsigned d = 0;
+              d < alu->components && (cause == NC_CAUSE_POISON || cause == NC_CAUSE_WRAP); d++)
+            nc_taint(&alu->dest[d], alu->bit_size, &alu->src[i][c]);
+      }
+   }
+}
+
+void
+nc_spread_undefined(struct nc_alu *alu, bool strict_poison)
+{
+   if (strict_poison)
+      spread_poison_strictly(alu);
    if (nir_op_is_selection(alu->op)) {
       spread_through_select(alu);
       return;
@@ -195,10 +213,7 @@ nc_spread_undefined(struct nc_alu *alu)
 
    uint64_t masks[NIR_MAX_VEC_COMPONENTS];
    const unsigned moved = moved_sources(alu->op);
-   /* Two extractions may become one, and then an index out of range spoils all the bits. */
-   const bool spoiled = nc_marks_cause(marks) == NC_CAUSE_POISON &&
-                        (alu->op == nir_op_extract_u8 || alu->op == nir_op_extract_u16);
-   const bool only_moved = !(sources & ~moved) && !spoiled;
+   const bool only_moved = !(sources & ~moved);
    if (only_moved)
       nc_evaluate(alu, moved, 0, masks);
 
@@ -207,5 +222,25 @@ nc_spread_undefined(struct nc_alu *alu)
       alu->dest[c].undefined |= mask;
       if (mask)
          alu->dest[c].marks = nc_marks_join(alu->dest[c].marks, marks);
+   }
+}
+
+/* The first runs give every value the same limit, and the later ones mix those with others. */
+static uint64_t
+pick_bits(struct nc_machine *machine, uint64_t mask)
+{
+   const uint64_t sign = BITFIELD64_BIT(util_last_bit64(mask) - 1);
+   const uint64_t random = nc_random(&machine->random);
+   const uint64_t choices[] = {UINT64_MAX, 0, random, 1, sign, ~sign, random % 64, sign >> 1};
+   const unsigned run = machine->options.pick - 1, count = ARRAY_SIZE(choices);
+   return choices[run < count ? run : nc_random_below(&machine->random, count)] & mask;
+}
+
+void
+nc_pick_undefined(struct nc_machine *machine, struct nc_value *values, unsigned count, uint32_t op)
+{
+   for (struct nc_value *value = values; machine->options.pick && value < values + count; value++) {
+      if (value->undefined && nc_marks_op(value->marks) == op)
+         value->bits = (value->bits & ~value->undefined) | pick_bits(machine, value->undefined);
    }
 }

@@ -13,7 +13,9 @@ enum nc_cause {
    NC_CAUSE_WRAP,      /* arithmetic wrapped although a flag forbids it */
    NC_CAUSE_UNWRITTEN, /* memory or a register that nothing has written */
    NC_CAUSE_OUTSIDE,   /* a load outside its buffer or variable */
-   NC_CAUSE_FLOAT,     /* only in a varied run: NIR's float rules leave the value open */
+   /* These two only in a varied run. */
+   NC_CAUSE_UNBOUNDED, /* a float whose error we cannot bound; its bits are one likely value */
+   NC_CAUSE_FLOAT,     /* NIR's float rules make the value undefined */
 };
 
 /* `marks` packs a cause, the operation where it arose, and NC_INEXACT. It is 0 for a plain value,

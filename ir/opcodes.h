@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Ridding a shader of some opcodes, to learn which of them a failure needs. */
+#pragma once
+
+#include "ir/compat.h"
+
+/* Appends the kinds (const char *, see nc_opcode_kind()) of the shader's instructions of this type,
+ * sorted and each once. Moves and register accesses, which cannot be removed, are left out.
+ */
+void nc_list_opcodes(nir_shader *shader, nir_instr_type type, struct util_dynarray *kinds);
+
+/* Removes every instruction of this type but those of the `count` kinds in `kept`. An ALU result
+ * becomes a plain conversion of one of its operands, so that the code before it stays alive; any
+ * other becomes undefined. A load or store that is kept moves one 32-bit value, so that nothing
+ * but its intrinsic is left of it. The metadata that was valid is valid again afterwards.
+ */
+void nc_keep_opcodes(nir_shader *shader, nir_instr_type type, const char *const *kept,
+                     unsigned count);

@@ -250,17 +250,18 @@ class Aliasing(Verdicts):
     BODY = "uint first = b[i]; a[i] = first + 1u; result[i] = b[i] - first;"
 
     def test_a_broken_promise_is_the_kernels_fault(self):
-        for qualifiers in (("restrict", "restrict readonly"), ("", "readonly"), ("restrict", "")):
+        for qualifiers in (("restrict", "restrict readonly"), ("", "readonly")):
             with self.subTest(qualifiers):
                 self.assertEqual(self.faults(self.buffers(*qualifiers), self.BODY), {"aliasing"})
 
     def test_so_it_is_for_images(self):
-        images = ("layout(binding = 0, r32ui) restrict uniform uimage1D a;\n"
-                  "layout(binding = 0, r32ui) restrict readonly uniform uimage1D b;")
-        self.assertEqual(self.faults(images, "uint first = imageLoad(b, int(i)).x;"
-                                             "imageStore(a, int(i), uvec4(first + 1u));"
-                                             "result[i] = imageLoad(b, int(i)).x - first;"),
-                         {"aliasing"})
+        for second in ("readonly", ""):
+            images = ("layout(binding = 0, r32ui) restrict uniform uimage1D a;\n"
+                      f"layout(binding = 0, r32ui) restrict {second} uniform uimage1D b;")
+            body = ("uint first = imageLoad(b, int(i)).x; imageStore(a, int(i), uvec4(first + 1u));"
+                    "result[i] = imageLoad(b, int(i)).x - first;")
+            with self.subTest(second):
+                self.assertEqual(self.faults(images, body), {"aliasing"})
 
     def test_views_that_keep_apart_or_promise_nothing(self):
         self.assertEqual(self.faults(self.buffers("restrict", "restrict readonly"),

@@ -267,6 +267,21 @@ refinement_goes_one_way(UNUSED void **state)
    assert_true(nc_run_has_results(fixed));
 }
 
+static void
+buffers_of_unequal_size_are_compared_as_far_as_they_go(UNUSED void **state)
+{
+   struct nc_run *zeros = run_text("@store_ssbo (%zero, %zero, %at)", 2);
+   struct nc_run *ones = run_text("@store_ssbo (%one, %zero, %at)", 2);
+   assert_true(nc_outputs_match_in_size(zeros, ones));
+
+   ones->windows[NC_WINDOW_FIRST_ARG].size = 4;
+   struct util_dynarray differences;
+   util_dynarray_init(&differences, mem_ctx);
+   assert_false(nc_outputs_match_in_size(zeros, ones));
+   assert_false(nc_find_differences(zeros, ones, &(struct nc_output_cursor){0}, &differences));
+   assert_int_equal(util_dynarray_num_elements(&differences, struct nc_difference), 1);
+}
+
 int
 main(void)
 {
@@ -283,6 +298,7 @@ main(void)
       cmocka_unit_test(an_unknown_intrinsic_is_named),
       cmocka_unit_test(wild_addresses_are_faults),
       cmocka_unit_test(refinement_goes_one_way),
+      cmocka_unit_test(buffers_of_unequal_size_are_compared_as_far_as_they_go),
    };
    glsl_type_singleton_init_or_ref();
    mem_ctx = ralloc_context(NULL);

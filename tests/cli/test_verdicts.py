@@ -26,8 +26,8 @@ def shader(declarations, body):
 
 
 class Verdicts(harness.TestCase):
-    def run_chain(self, source, chain, *more, status, name="k.cl"):
-        return self.nircheck("run", self.write(name, source), "--passes", chain, "-j", 1, *more,
+    def run_chain(self, source, chain, *more, status, file="k.cl"):
+        return self.nircheck("run", self.write(file, source), "--passes", chain, "-j", 1, *more,
                              program=harness.faulty(), status=status)
 
     def counts(self, run, name):
@@ -71,7 +71,7 @@ class Bounds(Verdicts):
         self.caught(self.COMPARES, "wrong_flag")
 
     def test_a_field_that_moves_excuses_none_below_it(self):
-        self.caught(quotient_kernel("out[i] = (uint)(q * 200.0f) << 24 | (n ^ 0x3001);"),
+        self.caught(quotient_kernel("out[i] = (uint)(q * 200.0f) << 24 | ((n + i) ^ 1);"),
                     "two_mistakes")
 
     def test_what_cannot_be_bounded_is_not_hidden_by_a_launch_that_agrees(self):
@@ -82,7 +82,7 @@ class Bounds(Verdicts):
 
     def test_a_wrong_result_behind_70000_that_are_allowed(self):
         source = kernel("global float16 *out, global uint *last, float a, float b, uint n",
-                        "out[i] = (float16)(a / b); if (n == 12345 && !i) *last = n ^ 1;",
+                        "out[i] = (float16)(a / b); if (n / 2 == 6172 && !i) *last = n ^ 1;",
                         "arg_in: 0 buffer float16[4400] repeat" + " 0" * 16,
                         "arg_in: 1 buffer uint[1] 0", "arg_in: 2 float 41", "arg_in: 3 float 41",
                         "arg_in: 4 uint 12345", size=4400)
@@ -113,7 +113,7 @@ class Poison(Verdicts):
         for use in ({}, {"use": self.BRANCH}):
             with self.subTest(use):
                 run = self.run_chain(self.signs("bcsel %p, %q, %no", **use), "signs_by_minimum",
-                                     status=None, name="k.nir")
+                                     status=None, file="k.nir")
                 self.assertEqual(run.findings, [], run)
                 self.assertIn("none that was tried changes a result", self.reasons(run))
 
@@ -121,7 +121,7 @@ class Poison(Verdicts):
         for use in ({}, {"use": self.BRANCH}):
             with self.subTest(use):
                 self.caught(self.signs("bcsel %p, %q, %no", **use), "signs_by_maximum",
-                            name="k.nir")
+                            file="k.nir")
 
 
 class Conversions(Verdicts):
@@ -144,7 +144,7 @@ class Conversions(Verdicts):
     def test_a_wrong_widening_is_still_wrong(self):
         source = shader(self.BUFFERS, "precise float16_t h = float16_t(source[i]) * 3.0hf;"
                                       "result[i] = floatBitsToUint(float(h));")
-        self.caught(source, "wrong_widening", name="k.comp")
+        self.caught(source, "wrong_widening", file="k.comp")
 
 
 class SeveralBugs(Verdicts):

@@ -27,14 +27,48 @@ struct collector {
    bool before_binding;
 };
 
+/* The mutators are written for SSA form and 1-bit Booleans. */
+static bool
+is_mutable(const nir_instr *instr)
+{
+   if (instr->type == nir_instr_type_intrinsic)
+      return nir_instr_as_intrinsic(instr)->intrinsic != nir_intrinsic_decl_reg;
+   if (instr->type != nir_instr_type_alu)
+      return true;
+
+   /* b2b32 is how a Boolean goes to memory, long before the others are lowered. */
+   const nir_alu_instr *alu = nir_instr_as_alu(instr);
+   const nir_op_info *info = &nir_op_infos[alu->op];
+   if (nir_alu_type_get_base_type(info->output_type) == nir_type_bool && !info->is_conversion)
+      return alu->def.bit_size == 1;
+   return alu->op != nir_op_b32csel;
+}
+
+static bool
+is_all_mutable(nir_shader *shader)
+{
+   nir_foreach_function_impl(impl, shader) {
+      nir_foreach_block(block, impl) {
+         const nir_if *branch = nir_block_get_following_if(block);
+         if (branch && branch->condition.ssa->bit_size != 1)
+            return false;
+         nir_foreach_instr(instr, block) {
+            if (!is_mutable(instr))
+               return false;
+         }
+      }
+   }
+   return true;
+}
+
 static bool
 is_usable(nir_shader *shader)
 {
-   const nc_traits refused = NC_CONTROL_FLOW_TRAITS | NC_TRAIT_REGISTERS | NC_TRAIT_WIDE_BOOLS;
-   const struct nc_trait_scope scope = {nir_var_all, nir_address_format_logical};
    return nc_entry_impl(shader) && nc_count_instrs(shader) <= MAX_INSTRUCTIONS &&
           !shader->printf_info_count && nir_shader_fully_linked(shader) &&
-          !nc_shader_traits(shader, refused, scope);
+          !nc_shader_has(shader, NC_TRAIT_UNSTRUCTURED, NC_WHOLE_SHADER) &&
+          !nc_shader_has(shader, NC_TRAIT_CONTINUE_CONSTRUCTS, NC_WHOLE_SHADER) &&
+          is_all_mutable(shader);
 }
 
 static void

@@ -92,7 +92,8 @@ nc_pick_star(struct nc_dice *dice)
 bool
 nc_star_takes_lowered(const struct nc_pass *star)
 {
-   return star->phase != NC_PHASE_VARIABLES && !(star->refuses & NC_TRAIT_PRIVATE_CASTS) &&
+   return star->phase != NC_PHASE_VARIABLES &&
+          !nc_pass_refuses(star, NC_TRAIT_ACCESS_WITHOUT_VARIABLE) &&
           !strstr(NC_INLINING_CHAIN, star->name);
 }
 
@@ -195,22 +196,6 @@ add_lowering(struct writer *w)
 static void
 add_preparation(struct writer *w, const struct nc_pass *star)
 {
-   static const struct {
-      nc_traits traits;
-      const char *chain;
-   } remedies[] = {
-      {NC_TRAIT_INITIALIZERS, "nir_lower_variable_initializers"},
-      {NC_TRAIT_ANY_COPIES | NC_TRAIT_COPIES | NC_TRAIT_AGGREGATE_COPIES, "nir_split_var_copies"},
-      {NC_TRAIT_ANY_COPIES | NC_TRAIT_COPIES, "nir_lower_var_copies"},
-      {NC_TRAIT_CONVERSIONS, "nir_lower_convert_alu_types"},
-      {NC_TRAIT_VECTOR_INDEXING, "nir_lower_array_deref_of_vec"},
-      {NC_TRAIT_NO_LAYOUT, "nir_lower_vars_to_explicit_types"},
-      {NC_TRAIT_MEMCPY, "nir_lower_memcpy"},
-      {NC_TRAIT_ODD_UBO_LOADS, "nir_lower_mem_access_bit_sizes(modes=ubo)"},
-      {NC_TRAIT_WIDE_VECTORS, "nir_lower_mem_access_bit_sizes,nir_lower_alu_width(width=4)," TIDY},
-      {NC_TRAIT_WIDE_ALU, "nir_opt_copy_prop,nir_lower_alu_width(width=4),nir_opt_dce"},
-      {NC_TRAIT_PHIS, "nir_convert_from_ssa"},
-   };
    /* Passes that work on what only another makes. */
    static const char *const feeders[][2] = {
       {"nir_lower_reg_intrinsics_to_ssa", "nir_convert_from_ssa"},
@@ -220,9 +205,10 @@ add_preparation(struct writer *w, const struct nc_pass *star)
       {"nir_opt_remove_phis", "nir_convert_to_lcssa(skip_invariants=false)"},
       {"nir_opt_reassociate_bfi", "nir_opt_generate_bfi"},
    };
-   for (unsigned i = 0; i < ARRAY_SIZE(remedies); i++) {
-      if (star->refuses & remedies[i].traits)
-         add_text(w, remedies[i].chain);
+   for (unsigned i = 0; i < star->num_preconditions; i++) {
+      const char *lowering = nc_trait_lowering(star->preconditions[i].trait);
+      if (lowering)
+         add_text(w, lowering);
    }
    for (unsigned i = 0; i < ARRAY_SIZE(feeders); i++) {
       if (!strcmp(star->name, feeders[i][0]))
@@ -247,22 +233,21 @@ nc_vary_chain(void *mem_ctx, struct nc_dice *dice, const struct nc_pass *star, n
    struct writer w = {dice, target->subgroup_size, ralloc_strdup(mem_ctx, "try(")};
    const struct nc_trait_scope scope = {nir_var_mem_generic | nir_var_mem_ssbo | nir_var_mem_ubo,
                                         nir_address_format_logical};
-   const nc_traits traits = nc_shader_traits(shader, UINT64_MAX, scope);
+   const bool has_derefs = nc_shader_has(shader, NC_TRAIT_DEREFS, scope);
    if (!nc_is_driver(target))
       add_options(&w, wishes->options);
-   if (traits & (NC_TRAIT_CALLS | NC_TRAIT_RETURNS))
+   if (nc_shader_has(shader, NC_TRAIT_FUNCTIONS, scope) ||
+       nc_shader_has(shader, NC_TRAIT_RETURNS, scope))
       add_text(&w, "nir_lower_variable_initializers(modes=function_temp)," NC_INLINING_CHAIN);
 
-   const bool early = (traits & NC_TRAIT_DEREFS) && !(star->refuses & NC_TRAIT_DEREFS) &&
+   const bool early = has_derefs && !nc_pass_refuses(star, NC_TRAIT_DEREFS) &&
                       (!nc_star_takes_lowered(star) || nc_one_in(dice, 3));
-   if (traits & NC_TRAIT_DEREFS) {
+   if (has_derefs) {
       if (nc_one_in(dice, 3))
          add_text(&w, "nir_lower_vars_to_explicit_types");
       add_others(&w, NC_PHASE_VARIABLES, 3);
       if (early)
          add_star(&w, star);
-      if (early && star->phase == NC_PHASE_LATE)
-         return ralloc_asprintf(mem_ctx, "%s)", w.text);
       add_others(&w, NC_PHASE_VARIABLES, 3);
       if (!early || nc_one_in(dice, 3))
          add_lowering(&w);
@@ -277,8 +262,7 @@ nc_vary_chain(void *mem_ctx, struct nc_dice *dice, const struct nc_pass *star, n
    add_others(&w, NC_PHASE_ANY, 3);
    if (!early)
       add_star(&w, star);
-   if (star->phase != NC_PHASE_LATE)
-      add_others(&w, NC_PHASE_ANY, 8);
+   add_others(&w, NC_PHASE_ANY, 8);
    if (nc_one_in(dice, 8))
       add_pass(&w, pick_pass(dice, BITFIELD_BIT(NC_PHASE_LATE)));
    return ralloc_asprintf(mem_ctx, "%s)", w.text);

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* A pass with its arguments: how it is spelled and listed, and what it refuses. */
+/* A pass with its arguments: how it is spelled and listed, and what it requires. */
 
 #include "passes/table.h"
 
@@ -55,19 +55,69 @@ nc_call_text(void *mem_ctx, const struct nc_call *call)
    return text;
 }
 
-const char *
-nc_call_refusal(const struct nc_call *call, nir_shader *shader)
+static uint32_t
+argument_or(const struct nc_call *call, const char *name, uint32_t absent)
 {
-   const struct nc_pass *pass = call->pass;
-   struct nc_trait_scope scope = {.modes = nir_var_all, .format = nir_address_format_logical};
-   for (unsigned i = 0; i < pass->num_params; i++) {
-      if (!strcmp(pass->params[i].name, "modes"))
-         scope.modes = call->args[i];
-      else if (!strcmp(pass->params[i].name, "format"))
-         scope.format = call->args[i];
+   for (unsigned i = 0; i < call->pass->num_params; i++) {
+      if (!strcmp(call->pass->params[i].name, name))
+         return call->args[i];
    }
-   const nc_traits missed = nc_shader_traits(shader, pass->refuses, scope);
-   return missed ? nc_trait_remedy(missed & -missed) : NULL;
+   return absent;
+}
+
+static bool
+misses(const struct nc_call *call, const struct nc_precondition *precondition, nir_shader *shader)
+{
+   if (precondition->argument &&
+       !(argument_or(call, precondition->argument, 0) & precondition->bits))
+      return false;
+
+   const struct nc_trait_scope scope = {
+      .modes = precondition->modes ? precondition->modes : argument_or(call, "modes", nir_var_all),
+      .format = argument_or(call, "format", nir_address_format_logical),
+   };
+   return nc_shader_has(shader, precondition->trait, scope);
+}
+
+const struct nc_precondition *
+nc_missed_precondition(const struct nc_call *call, nir_shader *shader)
+{
+   for (unsigned i = 0; i < call->pass->num_preconditions; i++) {
+      if (misses(call, &call->pass->preconditions[i], shader))
+         return &call->pass->preconditions[i];
+   }
+   return NULL;
+}
+
+char *
+nc_precondition_text(void *mem_ctx, const struct nc_precondition *precondition)
+{
+   const char *hint = nc_trait_hint(precondition->trait);
+   if (!precondition->source)
+      return ralloc_strdup(mem_ctx, hint);
+   return ralloc_asprintf(mem_ctx, "%s; %s: \"%s\"", hint, precondition->source,
+                          precondition->quote);
+}
+
+bool
+nc_pass_refuses(const struct nc_pass *pass, enum nc_trait trait)
+{
+   for (unsigned i = 0; i < pass->num_preconditions; i++) {
+      if (pass->preconditions[i].trait == trait)
+         return true;
+   }
+   return false;
+}
+
+static void
+list_precondition(FILE *out, const struct nc_precondition *precondition)
+{
+   char *text = nc_precondition_text(NULL, precondition);
+   fprintf(out, "    %s %s", precondition->source ? "needs" : "our own stage, which takes", text);
+   ralloc_free(text);
+   if (precondition->argument)
+      fprintf(out, " (depending on %s)", precondition->argument);
+   fputc('\n', out);
 }
 
 static void
@@ -94,8 +144,7 @@ nc_list_passes(FILE *out)
       fprintf(out, "%s\n", rows[i]->name);
       for (unsigned j = 0; j < rows[i]->num_params; j++)
          list_param(out, &rows[i]->params[j]);
-      /* Nearly every pass needs plain control flow, which docs/chains.md says once. */
-      u_foreach_bit64(bit, rows[i]->refuses & ~NC_CONTROL_FLOW_TRAITS)
-         fprintf(out, "    needs %s\n", nc_trait_remedy(BITFIELD64_BIT(bit)));
+      for (unsigned j = 0; j < rows[i]->num_preconditions; j++)
+         list_precondition(out, &rows[i]->preconditions[j]);
    }
 }

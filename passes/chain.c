@@ -80,8 +80,10 @@ nc_chain_refuses(const struct nc_chain *chain, nir_shader *shader)
 {
    foreach_item(item, chain)
    {
-      if (item->type == NC_ITEM_CALL)
-         return nc_call_refusal(&item->call, shader);
+      if (item->type == NC_ITEM_CALL) {
+         const struct nc_precondition *missed = nc_missed_precondition(&item->call, shader);
+         return missed ? nc_precondition_text(shader, missed) : NULL;
+      }
       if (item->body)
          return item->type == NC_ITEM_TRY ? NULL : nc_chain_refuses(item->body, shader);
    }
@@ -126,11 +128,14 @@ static bool
 run_call(struct run *run, struct nc_call *call, bool optional)
 {
    struct nc_pipeline *pipeline = run->pipeline;
-   const char *refusal = nc_call_refusal(call, pipeline->shader);
-   if (refusal) {
-      if (!optional)
-         pipeline->error =
-            ralloc_asprintf(pipeline->mem_ctx, "%s needs %s", call->pass->name, refusal);
+   const struct nc_precondition *missed = nc_missed_precondition(call, pipeline->shader);
+   if (missed && optional) {
+      nc_leave_out_pass(call->pass->name);
+      return false;
+   }
+   if (missed) {
+      pipeline->error = ralloc_asprintf(pipeline->mem_ctx, "%s needs %s", call->pass->name,
+                                        nc_precondition_text(pipeline->mem_ctx, missed));
       return false;
    }
    if (call->pass->stage) {

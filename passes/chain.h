@@ -25,7 +25,7 @@ struct nc_chain *nc_chain_parse_known(void *mem_ctx, const char *text);
 char *nc_chain_text(void *mem_ctx, const struct nc_chain *chain);
 
 /* Runs each pass as a step. Sets pipeline->error and stops at a pass whose precondition the
- * shader misses.
+ * shader misses; inside try(), counts that pass as left out and goes on.
  */
 void nc_chain_run(const struct nc_chain *chain, struct nc_pipeline *pipeline);
 
@@ -35,7 +35,9 @@ unsigned nc_chain_length(const struct nc_chain *chain);
 /* A copy without those of them for which drop[i] is set, nor any loop that this empties. */
 struct nc_chain *nc_chain_without(void *mem_ctx, const struct nc_chain *chain, const bool *drop);
 
-/* What the shader lacks for the chain's first pass, in words that follow "needs"; or NULL. */
+/* What the shader lacks for the chain's first pass, in words that follow "needs"; or NULL. The
+ * shader owns the text.
+ */
 const char *nc_chain_refuses(const struct nc_chain *chain, nir_shader *shader);
 
 /* One step's call as source that is both C and C++, and needs only nir.h and nir_builder.h. */

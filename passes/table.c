@@ -20,19 +20,29 @@ r600_64_to_vec2(nir_shader *shader, const uint32_t *args)
 static const struct nc_param support_fp64 = {"support_fp64", NC_PARAM_BOOL, .initial = true};
 
 /* These are written for the shaders that r600's pipeline brings them. */
-#define R600_PASS(pass) .name = #pass, .phase = NC_PHASE_NONE, .refuses = NC_TRAIT_UNSTRUCTURED
+#define R600_PASS(pass)                                                                            \
+   .name = #pass, .phase = NC_PHASE_NONE, .preconditions = &nc_structured_control_flow,            \
+   .num_preconditions = 1
 #endif
 
-#define OPENCL_STAGE(part)                                                                         \
+/* Each stage needs what the one before it needs, and what that one leaves. */
+static const struct nc_precondition stage_inputs[] = {
+   {.trait = NC_TRAIT_NOT_KERNEL},     {.trait = NC_TRAIT_LOWERED_IO},
+   {.trait = NC_TRAIT_UNSTRUCTURED},   {.trait = NC_TRAIT_FUNCTIONS},
+   {.trait = NC_TRAIT_CALLS},          {.trait = NC_TRAIT_SYSTEM_VARIABLES},
+   {.trait = NC_TRAIT_IMPLICIT_TYPES}, {.trait = NC_TRAIT_UNPLACED_VARIABLES},
+   {.trait = NC_TRAIT_COPIES},         {.trait = NC_TRAIT_MEMCPY},
+};
+
+#define OPENCL_STAGE(part, num_inputs)                                                             \
    .name = "opencl_" #part, .stage = nc_opencl_##part, .phase = NC_PHASE_NONE,                     \
-   .refuses = NC_TRAIT_NOT_KERNEL | NC_TRAIT_LOWERED_IO
+   .preconditions = stage_inputs, .num_preconditions = (num_inputs)
 
 static const struct nc_pass own_passes[] = {
-   {OPENCL_STAGE(inline)},
-   {OPENCL_STAGE(bind) | NC_TRAIT_UNSTRUCTURED | NC_TRAIT_CALLS},
-   {OPENCL_STAGE(lay_out) | NC_TRAIT_UNSTRUCTURED | NC_TRAIT_CALLS | NC_TRAIT_SYSTEM_VARIABLES},
-   {OPENCL_STAGE(lower_io) | NC_TRAIT_UNSTRUCTURED | NC_TRAIT_CALLS | NC_TRAIT_SYSTEM_VARIABLES |
-    NC_TRAIT_NO_LAYOUT | NC_TRAIT_COPIES | NC_TRAIT_MEMCPY},
+   {OPENCL_STAGE(inline, 2)},
+   {OPENCL_STAGE(bind, 5)},
+   {OPENCL_STAGE(lay_out, 6)},
+   {OPENCL_STAGE(lower_io, ARRAY_SIZE(stage_inputs))},
 #if NC_HAVE_R600
    {R600_PASS(r600_nir_split_64bit_io), .plain = nc_r600_nir_split_64bit_io},
    {R600_PASS(r600_split_64bit_uniforms_and_ubo), .plain = nc_r600_split_64bit_uniforms_and_ubo},

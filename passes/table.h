@@ -39,8 +39,20 @@ struct nc_param {
 enum nc_phase {
    NC_PHASE_ANY,
    NC_PHASE_VARIABLES, /* has work only while memory is reached through derefs */
-   NC_PHASE_LATE,      /* optimisations are not written for what it leaves */
+   NC_PHASE_LATE,      /* drivers run it last, and so mostly does the fuzzer */
    NC_PHASE_NONE,      /* not for compute, or it changes the shader's meaning or interface */
+};
+
+/* A trait that the shader must not have. */
+struct nc_precondition {
+   enum nc_trait trait;
+   /* The line of Mesa that states it, and the words there. NULL only for a stage, which is our own
+    * code and needs what the stages before it leave.
+    */
+   const char *source, *quote;
+   nir_variable_mode modes; /* the memory that counts; if 0, the call's `modes` or else all */
+   const char *argument;    /* if set, it holds only for calls in which this has any of `bits` */
+   uint32_t bits;
 };
 
 struct nc_pass {
@@ -53,10 +65,8 @@ struct nc_pass {
    const struct nc_param *params;
    unsigned num_params;
    enum nc_phase phase;
-   /* Its preconditions: the traits that the shader must not have. If it has a parameter
-    * named "modes", only memory of those modes counts.
-    */
-   nc_traits refuses;
+   const struct nc_precondition *preconditions;
+   unsigned num_preconditions;
 
    /* For exported tests: the function to call, or NULL if Mesa does not export the pass, and the
     * C that defines it, or NULL if that is Mesa.
@@ -97,8 +107,15 @@ struct nc_call nc_call_default(const struct nc_pass *pass);
 /* The call as a chain, without the arguments that have their default. */
 char *nc_call_text(void *mem_ctx, const struct nc_call *call);
 
-/* What the shader lacks for this call, in words that follow "needs"; or NULL. */
-const char *nc_call_refusal(const struct nc_call *call, nir_shader *shader);
+/* The first of the call's preconditions that the shader misses, or NULL. */
+const struct nc_precondition *nc_missed_precondition(const struct nc_call *call,
+                                                     nir_shader *shader);
+
+/* The precondition and its citation, in words that follow "needs". */
+char *nc_precondition_text(void *mem_ctx, const struct nc_precondition *precondition);
+
+/* Whether some call of the pass needs a shader without this trait. */
+bool nc_pass_refuses(const struct nc_pass *pass, enum nc_trait trait);
 
 /* A value as a chain spells it. */
 char *nc_value_text(void *mem_ctx, const struct nc_param *param, uint32_t value);

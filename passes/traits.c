@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
+/* One test for each trait, and at the end the table of them. */
+
 #include "passes/traits.h"
 
 #define PRIVATE_MODES (nir_var_function_temp | nir_var_shader_temp)
@@ -7,304 +9,218 @@
    (nir_var_mem_generic | nir_var_mem_constant | nir_var_mem_ubo | nir_var_mem_ssbo |              \
     nir_var_mem_push_const | nir_var_uniform)
 
-const char *
-nc_trait_remedy(nc_traits trait)
+struct query {
+   nir_shader *shader;
+   nir_variable_mode modes;
+   nir_address_format format;
+};
+
+static bool
+is_compute(const struct query *q)
 {
-   switch (trait) {
-   case NC_TRAIT_COMPUTE:
-      return "a graphics shader";
-   case NC_TRAIT_NOT_KERNEL:
-      return "an OpenCL kernel";
-   case NC_TRAIT_UNSTRUCTURED:
-      return "structured control flow (run nir_lower_goto_ifs first)";
-   case NC_TRAIT_CONTINUE_CONSTRUCTS:
-      return "loops without continue constructs (run nir_lower_continue_constructs first)";
-   case NC_TRAIT_CALLS:
-      return "one function (run opencl_inline, or nir_inline_functions and nir_cleanup_functions)";
-   case NC_TRAIT_CALL_INSTRS:
-      return "a shader without calls (run nir_inline_functions first)";
-   case NC_TRAIT_RETURNS:
-      return "functions without returns (run nir_lower_returns first)";
-   case NC_TRAIT_INITIALIZERS:
-      return "private variables without initializers (run nir_lower_variable_initializers first)";
-   case NC_TRAIT_SYSTEM_VARIABLES:
-      return "system values as intrinsics (run opencl_bind or nir_lower_system_values first)";
-   case NC_TRAIT_CONVERSIONS:
-      return "a shader without convert_alu_types (run nir_lower_convert_alu_types first)";
-   case NC_TRAIT_RARE_COMPARISONS:
-      return "only the common comparisons: no bitz, fisnormal, unordered or 8-wide ones";
-   case NC_TRAIT_ANY_COPIES:
-   case NC_TRAIT_COPIES:
-      return "a shader without copy_deref (run nir_split_var_copies and nir_lower_var_copies "
-             "first)";
-   case NC_TRAIT_MEMCPY:
-      return "a shader without memcpy_deref (run nir_lower_memcpy first)";
-   case NC_TRAIT_POINTER_STEPS:
-      return "derefs without pointer arithmetic";
-   case NC_TRAIT_GENERIC_POINTERS:
-      return "a shader without generic pointers";
-   case NC_TRAIT_PRIVATE_CASTS:
-      return "private variables whose address is not cast or taken";
-   case NC_TRAIT_AGGREGATE_COPIES:
-      return "copies of vectors only (run nir_split_var_copies first)";
-   case NC_TRAIT_VECTOR_INDEXING:
-      return "vectors that are accessed whole (run nir_lower_array_deref_of_vec first)";
-   case NC_TRAIT_NO_LAYOUT:
-      return "explicit types (run opencl_lay_out or nir_lower_vars_to_explicit_types first)";
-   case NC_TRAIT_OTHER_FORMAT:
-      return "pointers as wide as the address format's";
-   case NC_TRAIT_SPLIT_GENERIC:
-      return "all the modes that a generic pointer may have, or none of them";
-   case NC_TRAIT_DEREFS:
-      return "lowered memory access (run nir_lower_explicit_io first)";
-   case NC_TRAIT_LOWERED_IO:
-      return "memory access that is not lowered yet (give --no-front-end)";
-   case NC_TRAIT_WIDE_VECTORS:
-      return "vectors of at most four components";
-   case NC_TRAIT_WIDE_BOOLS:
-      return "1-bit Booleans (run it before they are lowered)";
-   case NC_TRAIT_REGISTERS:
-      return "SSA form (run it before nir_convert_from_ssa)";
-   case NC_TRAIT_PHIS:
-      return "a shader without phis (run nir_convert_from_ssa first)";
-   case NC_TRAIT_NOT_32_BIT:
-      return "32-bit values only";
-   case NC_TRAIT_ODD_UBO_LOADS:
-      return "UBO loads of at most 16 bytes, aligned to their components "
-             "(run nir_lower_mem_access_bit_sizes first)";
-   case NC_TRAIT_WIDE_ALU:
-      return "arithmetic on at most four components (run nir_lower_alu_width first)";
-   case NC_TRAIT_SHIFTED_OFFSETS:
-      return "offsets in bytes, with no offset_shift";
-   case NC_TRAIT_ODD_BIT_OPS:
-      return "bit_count and bitfield_reverse on 32 bits only";
-   case NC_TRAIT_API_INTRINSICS:
-      return "a shader without what only OpenCL's front end knows, such as load_global_size";
-   case NC_TRAIT_BALLOT_QUERIES:
-      return "a shader without ballot_bitfield_extract (run nir_lower_subgroups first)";
-   case NC_TRAIT_GRID_OFFSETS:
-      return "a shader that does not read the grid's offsets, which it takes to be zero";
-   default:
-      return "";
-   }
+   return q->shader->info.stage == MESA_SHADER_COMPUTE ||
+          q->shader->info.stage == MESA_SHADER_KERNEL;
 }
 
-/* Whether a variable that the shader itself holds has been given room. */
 static bool
-is_placed(const nir_shader *shader, const nir_variable *var)
+is_not_kernel(const struct query *q)
 {
-   if (var->data.mode & PRIVATE_MODES)
-      return var->data.driver_location < shader->scratch_size;
-   if (var->data.mode == nir_var_mem_shared)
-      return var->data.driver_location < shader->info.shared_size;
-   if (var->data.mode == nir_var_mem_constant)
-      return var->data.driver_location < shader->constant_data_size;
+   return q->shader->info.stage != MESA_SHADER_KERNEL;
+}
+
+static bool
+has_io_variables(const struct query *q)
+{
+   return !q->shader->info.io_lowered;
+}
+
+static bool
+lacks_compact_arrays(const struct query *q)
+{
+   return !q->shader->options->compact_arrays;
+}
+
+static bool
+is_unstructured(const struct query *q)
+{
+   nir_foreach_function_impl(impl, q->shader) {
+      if (!impl->structured)
+         return true;
+   }
+   return false;
+}
+
+static bool
+has_continue_construct(const struct query *q)
+{
+   nir_foreach_function_impl(impl, q->shader) {
+      nir_foreach_block_unstructured(block, impl) {
+         const nir_loop *loop = nir_block_get_following_loop(block);
+         if (loop && nir_loop_has_continue_construct(loop))
+            return true;
+      }
+   }
+   return false;
+}
+
+static bool
+has_several_functions(const struct query *q)
+{
+   unsigned count = 0;
+   nir_foreach_function_impl(impl, q->shader)
+      count++;
+   return count > 1;
+}
+
+static bool
+is_call(UNUSED const struct query *q, nir_instr *instr)
+{
+   return instr->type == nir_instr_type_call;
+}
+
+static bool
+is_return(UNUSED const struct query *q, nir_instr *instr)
+{
+   return instr->type == nir_instr_type_jump && nir_instr_as_jump(instr)->type == nir_jump_return;
+}
+
+static bool
+is_phi(UNUSED const struct query *q, nir_instr *instr)
+{
+   return instr->type == nir_instr_type_phi;
+}
+
+static bool
+is_initialized(const nir_variable *var)
+{
+   return var->constant_initializer || var->pointer_initializer;
+}
+
+static bool
+is_initialized_nonzero(const nir_variable *var)
+{
+   return var->pointer_initializer ||
+          (var->constant_initializer && !var->constant_initializer->is_null_constant);
+}
+
+static bool
+calls_initialized_function(UNUSED const struct query *q, nir_instr *instr)
+{
+   if (instr->type != nir_instr_type_call || !nir_instr_as_call(instr)->callee->impl)
+      return false;
+   nir_foreach_function_temp_variable(var, nir_instr_as_call(instr)->callee->impl) {
+      if (is_initialized(var))
+         return true;
+   }
+   return false;
+}
+
+static bool
+is_system_variable(UNUSED const struct query *q, nir_instr *instr)
+{
+   return instr->type == nir_instr_type_deref &&
+          (nir_instr_as_deref(instr)->modes & nir_var_system_value);
+}
+
+static nir_variable_mode
+copied_modes(nir_intrinsic_instr *copy)
+{
+   return nir_src_as_deref(copy->src[0])->modes | nir_src_as_deref(copy->src[1])->modes;
+}
+
+static bool
+is_copy(const struct query *q, nir_intrinsic_instr *intr)
+{
+   return intr->intrinsic == nir_intrinsic_copy_deref && (copied_modes(intr) & q->modes);
+}
+
+static bool
+is_aggregate_copy(const struct query *q, nir_intrinsic_instr *intr)
+{
+   return is_copy(q, intr) && !glsl_type_is_vector_or_scalar(nir_src_as_deref(intr->src[0])->type);
+}
+
+static bool
+is_copy_across_modes(const struct query *q, nir_intrinsic_instr *intr)
+{
+   return is_copy(q, intr) && (copied_modes(intr) & ~q->modes);
+}
+
+static bool
+is_memcpy(const struct query *q, nir_intrinsic_instr *intr)
+{
+   return intr->intrinsic == nir_intrinsic_memcpy_deref && (copied_modes(intr) & q->modes);
+}
+
+/* What a load, store or atomic accesses, if that may be of the query's modes; or NULL. */
+static nir_deref_instr *
+accessed_deref(const struct query *q, nir_intrinsic_instr *intr)
+{
+   if (intr->intrinsic != nir_intrinsic_load_deref &&
+       intr->intrinsic != nir_intrinsic_store_deref &&
+       intr->intrinsic != nir_intrinsic_deref_atomic &&
+       intr->intrinsic != nir_intrinsic_deref_atomic_swap)
+      return NULL;
+   nir_deref_instr *deref = nir_src_as_deref(intr->src[0]);
+   return deref->modes & q->modes ? deref : NULL;
+}
+
+static bool
+is_generic_access(const struct query *q, nir_intrinsic_instr *intr)
+{
+   const nir_deref_instr *deref = accessed_deref(q, intr);
+   return deref && util_bitcount(deref->modes) > 1;
+}
+
+static bool
+is_access_without_variable(const struct query *q, nir_intrinsic_instr *intr)
+{
+   nir_deref_instr *deref = accessed_deref(q, intr);
+   return deref && !nir_deref_instr_get_variable(deref);
+}
+
+static bool
+is_lowered_io(UNUSED const struct query *q, nir_intrinsic_instr *intr)
+{
+   /* No layout has gone into these. */
+   if (intr->intrinsic == nir_intrinsic_load_global ||
+       intr->intrinsic == nir_intrinsic_store_global)
+      return false;
+   return nir_intrinsic_has_align_mul(intr);
+}
+
+static bool
+is_misaligned_ubo_load(UNUSED const struct query *q, nir_intrinsic_instr *intr)
+{
+   return intr->intrinsic == nir_intrinsic_load_ubo &&
+          nir_intrinsic_align_offset(intr) * 8 % intr->def.bit_size;
+}
+
+static bool
+is_any_deref(UNUSED const struct query *q, UNUSED nir_deref_instr *deref)
+{
    return true;
 }
 
 static bool
-has_layout(const nir_shader *shader, nir_deref_instr *deref)
+is_wildcard(UNUSED const struct query *q, nir_deref_instr *deref)
+{
+   return deref->deref_type == nir_deref_type_array_wildcard;
+}
+
+static bool
+has_implicit_type(UNUSED const struct query *q, nir_deref_instr *deref)
 {
    const struct glsl_type *type = deref->type;
    if (deref->deref_type == nir_deref_type_ptr_as_array) {
       const nir_deref_instr *parent = nir_deref_instr_parent(deref);
       if (parent->deref_type == nir_deref_type_cast && !parent->cast.ptr_stride)
-         return false;
-   }
-   if (glsl_type_is_array_or_matrix(type) && !glsl_get_explicit_stride(type))
-      return false;
-   if (glsl_type_is_struct_or_ifc(type) &&
-       (!glsl_get_length(type) || glsl_get_struct_field_offset(type, 0) < 0))
-      return !glsl_get_length(type);
-   return deref->deref_type != nir_deref_type_var || is_placed(shader, deref->var);
-}
-
-static bool
-fits_format(const nir_deref_instr *deref, nir_address_format format)
-{
-   return format == nir_address_format_logical ||
-          (deref->def.bit_size == nir_address_format_bit_size(format) &&
-           deref->def.num_components == nir_address_format_num_components(format));
-}
-
-static nc_traits
-deref_traits(const nir_shader *shader, nir_deref_instr *deref, struct nc_trait_scope scope)
-{
-   if (deref->modes & nir_var_system_value)
-      return NC_TRAIT_SYSTEM_VARIABLES;
-   nc_traits traits = util_bitcount(deref->modes) > 1 ? NC_TRAIT_GENERIC_POINTERS : 0;
-   if (!(deref->modes & scope.modes & MEMORY_MODES) || glsl_contains_opaque(deref->type) ||
-       glsl_type_is_texture(deref->type))
-      return traits;
-
-   traits |= NC_TRAIT_DEREFS;
-   if (deref->deref_type == nir_deref_type_cast && (deref->modes & PRIVATE_MODES))
-      traits |= NC_TRAIT_PRIVATE_CASTS;
-   if (deref->deref_type == nir_deref_type_ptr_as_array)
-      traits |= NC_TRAIT_POINTER_STEPS;
-   if (deref->deref_type == nir_deref_type_var && (deref->modes & PRIVATE_MODES) &&
-       nir_deref_instr_has_complex_use(deref, 0))
-      traits |= NC_TRAIT_PRIVATE_CASTS;
-   if (deref->deref_type == nir_deref_type_array &&
-       glsl_type_is_vector(nir_deref_instr_parent(deref)->type))
-      traits |= NC_TRAIT_VECTOR_INDEXING;
-   if (!has_layout(shader, deref))
-      traits |= NC_TRAIT_NO_LAYOUT;
-   if (!fits_format(deref, scope.format))
-      traits |= NC_TRAIT_OTHER_FORMAT;
-   if (deref->modes & ~scope.modes)
-      traits |= NC_TRAIT_SPLIT_GENERIC;
-   return traits;
-}
-
-static bool
-copies_modes(nir_intrinsic_instr *copy, nir_variable_mode modes)
-{
-   return (nir_src_as_deref(copy->src[0])->modes | nir_src_as_deref(copy->src[1])->modes) & modes;
-}
-
-static nc_traits
-intrinsic_traits(nir_intrinsic_instr *intr, struct nc_trait_scope scope)
-{
-   switch (intr->intrinsic) {
-   case nir_intrinsic_copy_deref:
-      if (!copies_modes(intr, scope.modes))
-         return NC_TRAIT_ANY_COPIES;
-      if (glsl_type_is_vector_or_scalar(nir_src_as_deref(intr->src[0])->type))
-         return NC_TRAIT_ANY_COPIES | NC_TRAIT_COPIES;
-      return NC_TRAIT_ANY_COPIES | NC_TRAIT_COPIES | NC_TRAIT_AGGREGATE_COPIES;
-   case nir_intrinsic_convert_alu_types:
-      return NC_TRAIT_CONVERSIONS;
-   case nir_intrinsic_memcpy_deref:
-      return copies_modes(intr, scope.modes) ? NC_TRAIT_MEMCPY : 0;
-   case nir_intrinsic_load_global_size:
-   case nir_intrinsic_load_global_base_ptr:
-   case nir_intrinsic_load_shared_base_ptr:
-   case nir_intrinsic_image_deref_format:
-   case nir_intrinsic_image_deref_order:
-   case nir_intrinsic_image_format:
-   case nir_intrinsic_image_order:
-   case nir_intrinsic_deref_mode_is:
-   case nir_intrinsic_addr_mode_is:
-      return NC_TRAIT_API_INTRINSICS;
-   case nir_intrinsic_ballot_bitfield_extract:
-      return NC_TRAIT_BALLOT_QUERIES;
-   case nir_intrinsic_load_base_global_invocation_id:
-   case nir_intrinsic_load_base_workgroup_id:
-      return NC_TRAIT_GRID_OFFSETS;
-   case nir_intrinsic_decl_reg:
-      return NC_TRAIT_REGISTERS;
-   case nir_intrinsic_load_ubo:
-      return intr->def.bit_size * intr->def.num_components > 128 ||
-                   nir_intrinsic_align(intr) * 8 < intr->def.bit_size
-                ? NC_TRAIT_LOWERED_IO | NC_TRAIT_ODD_UBO_LOADS
-                : NC_TRAIT_LOWERED_IO;
-   case nir_intrinsic_load_global:
-   case nir_intrinsic_store_global:
-      return 0; /* No layout has gone into these. */
-   default:
-      return nir_intrinsic_has_align_mul(intr) ? NC_TRAIT_LOWERED_IO : 0;
-   }
-}
-
-static bool
-has_shifted_offset(UNUSED const nir_intrinsic_instr *intr)
-{
-   return nir_intrinsic_has_offset_shift(intr) && nir_intrinsic_offset_shift(intr);
-}
-
-static bool
-is_rare_comparison(nir_op op)
-{
-   static const nir_op rare[] = {nir_op_bitz, nir_op_bitnz,  nir_op_fisnormal,
-                                 nir_op_ford, nir_op_funord, nir_op_fequ,
-                                 nir_op_fgeu, nir_op_fltu,   nir_op_fneo};
-   for (unsigned i = 0; i < ARRAY_SIZE(rare); i++) {
-      if (op == rare[i])
          return true;
    }
-   return nir_op_infos[op].input_sizes[0] > 4;
-}
-
-static nc_traits
-alu_traits(const nir_alu_instr *alu)
-{
-   const nir_op_info *info = &nir_op_infos[alu->op];
-   nc_traits traits = 0;
-   /* b2b32 is how a Boolean goes to memory, long before the others are lowered. */
-   if (nir_alu_type_get_base_type(info->output_type) == nir_type_bool && alu->def.bit_size > 1 &&
-       !info->is_conversion)
-      traits |= NC_TRAIT_WIDE_BOOLS;
-   if (alu->def.bit_size == 1 && is_rare_comparison(alu->op))
-      traits |= NC_TRAIT_RARE_COMPARISONS;
-   if ((alu->op == nir_op_bit_count || alu->op == nir_op_bitfield_reverse) &&
-       nir_src_bit_size(alu->src[0].src) != 32)
-      traits |= NC_TRAIT_ODD_BIT_OPS;
-   if (alu->op == nir_op_b32csel)
-      traits |= NC_TRAIT_WIDE_BOOLS;
-   if (alu->def.num_components > 4 && !info->output_size)
-      traits |= NC_TRAIT_WIDE_ALU;
-   return traits;
-}
-
-static nc_traits
-instr_traits(const nir_shader *shader, nir_instr *instr, struct nc_trait_scope scope)
-{
-   switch (instr->type) {
-   case nir_instr_type_alu:
-      return alu_traits(nir_instr_as_alu(instr));
-   case nir_instr_type_deref:
-      return deref_traits(shader, nir_instr_as_deref(instr), scope);
-   case nir_instr_type_intrinsic:
-      return intrinsic_traits(nir_instr_as_intrinsic(instr), scope) |
-             (has_shifted_offset(nir_instr_as_intrinsic(instr)) ? NC_TRAIT_SHIFTED_OFFSETS : 0);
-   case nir_instr_type_call:
-      return NC_TRAIT_CALLS | NC_TRAIT_CALL_INSTRS;
-   case nir_instr_type_jump:
-      return nir_instr_as_jump(instr)->type == nir_jump_return ? NC_TRAIT_RETURNS : 0;
-   case nir_instr_type_phi:
-      return NC_TRAIT_PHIS;
-   default:
-      return 0;
-   }
-}
-
-static bool
-add_def_traits(nir_def *def, void *data)
-{
-   nc_traits *traits = data;
-   *traits |= def->num_components > 4 ? NC_TRAIT_WIDE_VECTORS : 0;
-   *traits |= def->bit_size != 1 && def->bit_size != 32 ? NC_TRAIT_NOT_32_BIT : 0;
-   return true;
-}
-
-static nc_traits
-block_traits(const nir_shader *shader, nir_block *block, struct nc_trait_scope scope)
-{
-   nc_traits traits = 0;
-   const nir_if *branch = nir_block_get_following_if(block);
-   if (branch && branch->condition.ssa->bit_size != 1)
-      traits |= NC_TRAIT_WIDE_BOOLS;
-
-   nir_foreach_instr(instr, block) {
-      traits |= instr_traits(shader, instr, scope);
-      nir_foreach_def(instr, add_def_traits, &traits);
-   }
-   return traits;
-}
-
-static bool
-precedes_continue_construct(nir_block *block)
-{
-   const nir_loop *loop = nir_block_get_following_loop(block);
-   return loop && nir_loop_has_continue_construct(loop);
-}
-
-static nc_traits
-variable_traits(const nir_variable *var, struct nc_trait_scope scope)
-{
-   const bool initialized = var->constant_initializer || var->pointer_initializer;
-   return initialized && (var->data.mode & PRIVATE_MODES & scope.modes) ? NC_TRAIT_INITIALIZERS : 0;
+   if (glsl_type_is_array_or_matrix(type))
+      return !glsl_get_explicit_stride(type);
+   return glsl_type_is_struct_or_ifc(type) && glsl_get_length(type) &&
+          glsl_get_struct_field_offset(type, 0) < 0;
 }
 
 static unsigned
@@ -326,31 +242,202 @@ has_late_private_variable(nir_shader *shader)
    return count > 1;
 }
 
-nc_traits
-nc_shader_traits(nir_shader *shader, nc_traits wanted, struct nc_trait_scope scope)
+/* A variable that the shader itself holds, and that has not been given an offset. */
+static bool
+is_unplaced_variable(const struct query *q, nir_deref_instr *deref)
 {
-   nc_traits traits = NC_TRAIT_COMPUTE;
-   if (shader->info.stage != MESA_SHADER_KERNEL)
-      traits = NC_TRAIT_NOT_KERNEL | (shader->info.stage == MESA_SHADER_COMPUTE ? traits : 0);
-   nir_foreach_variable_in_shader(var, shader)
-      traits |= variable_traits(var, scope);
+   if (deref->deref_type != nir_deref_type_var)
+      return false;
+   const unsigned offset = deref->var->data.driver_location;
+   if (deref->modes & PRIVATE_MODES)
+      return offset >= q->shader->scratch_size || (!offset && has_late_private_variable(q->shader));
+   if (deref->modes == nir_var_mem_shared)
+      return offset >= q->shader->info.shared_size;
+   return deref->modes == nir_var_mem_constant && offset >= q->shader->constant_data_size;
+}
 
-   const bool walk = wanted & ~(NC_TRAIT_COMPUTE | NC_TRAIT_NOT_KERNEL | NC_CONTROL_FLOW_TRAITS);
-   unsigned functions = 0;
-   nir_foreach_function_impl(impl, shader) {
-      traits |= functions++ ? NC_TRAIT_CALLS : 0;
-      traits |= impl->structured ? 0 : NC_TRAIT_UNSTRUCTURED;
-      if (!impl->structured)
-         continue;
-      nir_foreach_function_temp_variable(var, impl)
-         traits |= variable_traits(var, scope);
-      nir_foreach_block(block, impl) {
-         traits |= precedes_continue_construct(block) ? NC_TRAIT_CONTINUE_CONSTRUCTS : 0;
-         traits |= walk ? block_traits(shader, block, scope) : 0;
+static bool
+has_other_format(const struct query *q, nir_deref_instr *deref)
+{
+   return q->format != nir_address_format_logical &&
+          (deref->def.bit_size != nir_address_format_bit_size(q->format) ||
+           deref->def.num_components != nir_address_format_num_components(q->format));
+}
+
+static bool
+has_other_modes(const struct query *q, nir_deref_instr *deref)
+{
+   return deref->modes & ~q->modes;
+}
+
+/* adapt_nir_lower_alu() sets every option if none is set. */
+static bool
+lowers_bitfield_reverse(const nir_shader_compiler_options *options)
+{
+   return options->lower_bitfield_reverse ||
+          !(options->lower_bit_count || options->lower_mul_high ||
+            options->lower_fminmax_signed_zero);
+}
+
+static bool
+is_odd_bitfield_reverse(const struct query *q, nir_instr *instr)
+{
+   if (instr->type != nir_instr_type_alu)
+      return false;
+   const nir_alu_instr *alu = nir_instr_as_alu(instr);
+   return alu->op == nir_op_bitfield_reverse && alu->def.bit_size != 32 &&
+          lowers_bitfield_reverse(q->shader->options);
+}
+
+#define LOWER_COPIES "nir_split_var_copies,nir_lower_var_copies"
+
+static const struct trait {
+   const char *hint;
+   const char *lowering;
+   /* Exactly one of these. Only variables and memory derefs of the query's modes are tested. */
+   bool (*shader)(const struct query *);
+   bool (*private_variable)(const nir_variable *);
+   bool (*instr)(const struct query *, nir_instr *);
+   bool (*intrinsic)(const struct query *, nir_intrinsic_instr *);
+   bool (*deref)(const struct query *, nir_deref_instr *);
+} traits[NC_NUM_TRAITS] = {
+   /* clang-format off */
+   [NC_TRAIT_COMPUTE] = {"a graphics shader", .shader = is_compute},
+   [NC_TRAIT_NOT_KERNEL] = {"an OpenCL kernel", .shader = is_not_kernel},
+   [NC_TRAIT_IO_VARIABLES] = {
+      "a graphics stage's lowered inputs and outputs (io_lowered)", .shader = has_io_variables},
+   [NC_TRAIT_NO_COMPACT_ARRAYS] = {"options(compact_arrays)", .shader = lacks_compact_arrays},
+   [NC_TRAIT_UNSTRUCTURED] = {
+      "structured control flow (run nir_lower_goto_ifs first)", .shader = is_unstructured},
+   [NC_TRAIT_CONTINUE_CONSTRUCTS] = {
+      "loops without continue constructs (run nir_lower_continue_constructs first)",
+      .shader = has_continue_construct},
+   [NC_TRAIT_FUNCTIONS] = {
+      "one function (run opencl_inline first)", .shader = has_several_functions},
+   [NC_TRAIT_CALLS] = {"a shader without calls (run nir_inline_functions first)", .instr = is_call},
+   [NC_TRAIT_RETURNS] = {
+      "functions without returns (run nir_lower_returns first)", .instr = is_return},
+   [NC_TRAIT_INITIALIZERS] = {
+      "private variables without initializers (run nir_lower_variable_initializers first)",
+      "nir_lower_variable_initializers", .private_variable = is_initialized},
+   [NC_TRAIT_NONZERO_INITIALIZERS] = {
+      "private variables with no initializer but null (run nir_lower_variable_initializers first)",
+      "nir_lower_variable_initializers", .private_variable = is_initialized_nonzero},
+   [NC_TRAIT_CALLEE_INITIALIZERS] = {
+      "callees whose variables have no initializers (run nir_lower_variable_initializers first)",
+      "nir_lower_variable_initializers", .instr = calls_initialized_function},
+   [NC_TRAIT_SYSTEM_VARIABLES] = {
+      "system values as intrinsics (run opencl_bind first)", .instr = is_system_variable},
+   [NC_TRAIT_AGGREGATE_COPIES] = {
+      "copies of vectors only (run nir_split_var_copies first)",
+      "nir_split_var_copies", .intrinsic = is_aggregate_copy},
+   [NC_TRAIT_COPIES] = {
+      "a shader without copy_deref (run nir_split_var_copies and nir_lower_var_copies first)",
+      LOWER_COPIES, .intrinsic = is_copy},
+   [NC_TRAIT_COPIES_ACROSS_MODES] = {
+      "no copy_deref between its modes and others (run nir_lower_var_copies first)",
+      LOWER_COPIES, .intrinsic = is_copy_across_modes},
+   [NC_TRAIT_WILDCARDS] = {
+      "derefs without wildcards (run nir_lower_var_copies first)",
+      LOWER_COPIES, .deref = is_wildcard},
+   [NC_TRAIT_IMPLICIT_TYPES] = {
+      "explicit types (run opencl_lay_out or nir_lower_vars_to_explicit_types first)",
+      "nir_lower_vars_to_explicit_types", .deref = has_implicit_type},
+   [NC_TRAIT_UNPLACED_VARIABLES] = {
+      "an offset for each variable (run opencl_lay_out or nir_lower_vars_to_explicit_types first)",
+      .deref = is_unplaced_variable},
+   [NC_TRAIT_MEMCPY] = {
+      "a shader without memcpy_deref (run nir_lower_memcpy first)", .intrinsic = is_memcpy},
+   [NC_TRAIT_OTHER_FORMAT] = {
+      "pointers as wide as the address format's", .deref = has_other_format},
+   [NC_TRAIT_GENERIC_ACCESS] = {
+      "no access through a generic pointer", .intrinsic = is_generic_access},
+   [NC_TRAIT_SPLIT_GENERIC] = {
+      "all the modes that a generic pointer may have, or none of them", .deref = has_other_modes},
+   [NC_TRAIT_ACCESS_WITHOUT_VARIABLE] = {
+      "derefs of private memory that lead to a variable", .intrinsic = is_access_without_variable},
+   [NC_TRAIT_DEREFS] = {
+      "lowered access to its memory (run nir_lower_explicit_io first)", .deref = is_any_deref},
+   [NC_TRAIT_LOWERED_IO] = {
+      "memory access that is not lowered yet (give --no-front-end)", .intrinsic = is_lowered_io},
+   [NC_TRAIT_MISALIGNED_UBO_LOADS] = {
+      "UBO loads whose align_offset is a whole number of components "
+      "(run nir_lower_mem_access_bit_sizes first)", .intrinsic = is_misaligned_ubo_load},
+   [NC_TRAIT_ODD_BITFIELD_REVERSE] = {
+      "bitfield_reverse on 32 bits only, if it is to lower that", .instr = is_odd_bitfield_reverse},
+   [NC_TRAIT_PHIS] = {
+      "a shader without phis (run nir_convert_from_ssa first)",
+      "nir_convert_from_ssa", .instr = is_phi},
+   /* clang-format on */
+};
+
+static bool
+instr_has(const struct trait *trait, const struct query *q, nir_instr *instr)
+{
+   if (trait->instr)
+      return trait->instr(q, instr);
+   if (trait->intrinsic && instr->type == nir_instr_type_intrinsic)
+      return trait->intrinsic(q, nir_instr_as_intrinsic(instr));
+   if (!trait->deref || instr->type != nir_instr_type_deref)
+      return false;
+
+   nir_deref_instr *deref = nir_instr_as_deref(instr);
+   return (deref->modes & q->modes & MEMORY_MODES) && !glsl_contains_opaque(deref->type) &&
+          !glsl_type_is_texture(deref->type) && trait->deref(q, deref);
+}
+
+static bool
+any_instr_has(const struct trait *trait, const struct query *q)
+{
+   nir_foreach_function_impl(impl, q->shader) {
+      nir_foreach_block_unstructured(block, impl) {
+         nir_foreach_instr(instr, block) {
+            if (instr_has(trait, q, instr))
+               return true;
+         }
       }
    }
-   if ((traits & NC_TRAIT_DEREFS) && (scope.modes & PRIVATE_MODES) &&
-       has_late_private_variable(shader))
-      traits |= NC_TRAIT_NO_LAYOUT;
-   return traits & wanted;
+   return false;
+}
+
+static bool
+list_has(const struct trait *trait, const struct query *q, const struct exec_list *variables)
+{
+   nir_foreach_variable_in_list(var, variables) {
+      if ((var->data.mode & q->modes & PRIVATE_MODES) && trait->private_variable(var))
+         return true;
+   }
+   return false;
+}
+
+static bool
+any_variable_has(const struct trait *trait, const struct query *q)
+{
+   nir_foreach_function_impl(impl, q->shader) {
+      if (list_has(trait, q, &impl->locals))
+         return true;
+   }
+   return list_has(trait, q, &q->shader->variables);
+}
+
+bool
+nc_shader_has(nir_shader *shader, enum nc_trait trait, struct nc_trait_scope scope)
+{
+   const struct trait *row = &traits[trait];
+   const struct query q = {shader, scope.modes, scope.format};
+   if (row->shader)
+      return row->shader(&q);
+   return row->private_variable ? any_variable_has(row, &q) : any_instr_has(row, &q);
+}
+
+const char *
+nc_trait_hint(enum nc_trait trait)
+{
+   return traits[trait].hint;
+}
+
+const char *
+nc_trait_lowering(enum nc_trait trait)
+{
+   return traits[trait].lowering;
 }

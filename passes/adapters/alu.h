@@ -76,7 +76,7 @@ adapt_nir_opt_loop_unroll(nir_shader *shader, unsigned max_iterations)
    return run_with_options(shader, nir_opt_loop_unroll, &options);
 }
 
-/* The bit size of an operation's unsized operands if it is one that drivers widen, else 0. */
+/* The bit size of the unsized operands of a phi, a subgroup operation or arithmetic; else 0. */
 static inline unsigned
 widenable_bit_size(const nir_instr *instr)
 {
@@ -94,12 +94,9 @@ widenable_bit_size(const nir_instr *instr)
    if (instr->type != nir_instr_type_alu)
       return 0;
 
-   /* The pass knows the few operations whose result depends on their width, but not these. */
    const nir_alu_instr *alu = nir_instr_as_alu(instr);
    const nir_op_info *info = &nir_op_infos[alu->op];
-   if (info->is_conversion || nir_op_is_vec_or_mov(alu->op) || alu->op == nir_op_urol ||
-       alu->op == nir_op_uror || alu->op == nir_op_fisnormal || alu->op == nir_op_ufind_msb_rev ||
-       alu->op == nir_op_insert_u8 || alu->op == nir_op_insert_u16)
+   if (info->is_conversion || nir_op_is_vec_or_mov(alu->op))
       return 0;
    for (unsigned i = 0; i < info->num_inputs; i++) {
       if (!nir_alu_type_get_type_size(info->input_types[i]))
@@ -220,11 +217,30 @@ adapt_nir_convert_from_ssa(nir_shader *shader, bool phi_webs_only, bool consider
 }
 
 static inline bool
+has_intrinsic(nir_shader *shader, nir_intrinsic_op op)
+{
+   nir_foreach_function_impl(impl, shader) {
+      nir_foreach_block(block, impl) {
+         nir_foreach_instr(instr, block) {
+            if (instr->type == nir_instr_type_intrinsic &&
+                nir_instr_as_intrinsic(instr)->intrinsic == op)
+               return true;
+         }
+      }
+   }
+   return false;
+}
+
+/* The pass takes an offset of the grid to be zero unless it is told that there is one. */
+static inline bool
 adapt_nir_lower_compute_system_values(nir_shader *shader, bool lower_local_invocation_index,
                                       bool lower_workgroup_id_to_index,
                                       bool shortcut_1d_workgroup_id)
 {
    const nir_lower_compute_system_values_options options = {
+      .has_base_global_invocation_id =
+         has_intrinsic(shader, nir_intrinsic_load_base_global_invocation_id),
+      .has_base_workgroup_id = has_intrinsic(shader, nir_intrinsic_load_base_workgroup_id),
       .lower_local_invocation_index = lower_local_invocation_index,
       .lower_workgroup_id_to_index = lower_workgroup_id_to_index,
       .shortcut_1d_workgroup_id = shortcut_1d_workgroup_id,
@@ -232,7 +248,13 @@ adapt_nir_lower_compute_system_values(nir_shader *shader, bool lower_local_invoc
    return nir_lower_compute_system_values(shader, &options);
 }
 
-/* A size of 0 leaves it open, and the result then holds for any size that fits a ballot. */
+/* A size of 0 leaves it open, and the result then holds for any size that fits a ballot.
+ *
+ * Some options go only with others, in Mesa 26.1.6:
+ * nir_lower_subgroups.c:489: "assert(options->ballot_components == 1 && options->subgroup_size)"
+ * nir_lower_subgroups.c:666: "assert(intrin->num_components == 1)"
+ * nir_lower_subgroups.c:667: "assert(options->ballot_components == 1)"
+ */
 static inline bool
 adapt_nir_lower_subgroups(nir_shader *shader, unsigned subgroup_size, unsigned ballot_bit_size,
                           unsigned ballot_components, bool to_scalar, bool votes,

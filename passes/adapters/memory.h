@@ -227,17 +227,13 @@ adapt_nir_opt_combine_barriers(nir_shader *shader)
    return nir_opt_combine_barriers(shader, NULL, NULL);
 }
 
-/* Hardware with compare-and-swap and nothing else. The pass cannot lower the wrapping atomics. */
+/* Hardware with compare-and-swap and nothing else. On that of floats, Mesa 26.1.6 says:
+ * nir_lower_atomics.c:169: "unimplemented"
+ */
 static inline bool
 native_swap(const nir_instr *instr, UNUSED const void *data)
 {
-   const nir_atomic_op op = nir_intrinsic_atomic_op(nir_instr_as_intrinsic(instr));
-#if !NC_LACKS_nir_atomic_op_isub
-   if (op == nir_atomic_op_isub)
-      return true;
-#endif
-   return op == nir_atomic_op_fcmpxchg || op == nir_atomic_op_inc_wrap ||
-          op == nir_atomic_op_dec_wrap;
+   return nir_intrinsic_atomic_op(nir_instr_as_intrinsic(instr)) == nir_atomic_op_fcmpxchg;
 }
 
 static inline bool

@@ -17,13 +17,24 @@ from pathlib import Path
 
 sys.dont_write_bytecode = True
 
+import preconditions  # noqa: E402
 import rows  # noqa: E402
-from model import Param, Row  # noqa: E402
+from model import Param, Precondition, Row  # noqa: E402
 from sources import Adapters, Mesa  # noqa: E402
 
 
 def c_string(text: str) -> str:
     return json.dumps(text) if text else "NULL"
+
+
+def precondition(name: str, condition: Precondition) -> str:
+    if not condition.is_cited():
+        sys.exit(f"{name}: the precondition '{condition.trait}' must cite the line of Mesa that "
+                 "states it, as FILE:LINE and the words there")
+    source = f"Mesa {preconditions.CITED_MESA} src/compiler/nir/{condition.source}"
+    return (f"{{NC_TRAIT_{condition.trait.upper()}, {c_string(source)}, "
+            f"{c_string(condition.quote)}, .modes = {condition.modes or 0}, "
+            f".argument = {c_string(condition.argument)}, .bits = {condition.bits}}}")
 
 
 class Table:
@@ -80,12 +91,15 @@ class Table:
     def row(self, row: Row) -> str:
         adapter = f"adapt_{row.name}"
         callee = adapter if adapter in self.adapters.definitions else row.name
-        traits = row.refuses.split()
-        if row.name not in rows.ANY_CONTROL_FLOW:
-            traits += ["unstructured", "continue_constructs"]
         fields = [f'.name = "{row.name}"', self.entry_point(row, callee),
-                  f".phase = NC_PHASE_{row.phase.upper()}",
-                  ".refuses = " + (" | ".join(f"NC_TRAIT_{t.upper()}" for t in traits) or "0")]
+                  f".phase = NC_PHASE_{row.phase.upper()}"]
+        conditions = preconditions.PRECONDITIONS.get(row.name, [])
+        if row.name not in preconditions.ANY_CONTROL_FLOW:
+            conditions = [preconditions.STRUCTURED, *conditions]
+        if conditions:
+            items = ",\n     ".join(precondition(row.name, item) for item in conditions)
+            fields += [f".num_preconditions = {len(conditions)}",
+                       f".preconditions = (const struct nc_precondition[]){{\n     {items}}}"]
         if self.shader_only.get(row.name) != "void":
             fields += [f'.callee = "{callee}"', f".definitions = {self.definitions(callee)}"]
         if row.params:
@@ -125,6 +139,8 @@ class Table:
             *self.functions,
             f"const struct nc_pass nc_generated_passes[] = {{\n{passes}}};",
             "const unsigned nc_num_generated_passes = ARRAY_SIZE(nc_generated_passes);\n",
+            "const struct nc_precondition nc_structured_control_flow =",
+            f"   {precondition('every pass', preconditions.STRUCTURED)};\n",
             f"const struct nc_param nc_compiler_options[] = {{\n{options}}};",
             "const unsigned nc_num_compiler_options = ARRAY_SIZE(nc_compiler_options);\n"])
 

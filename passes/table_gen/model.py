@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: MIT
 
-"""What rows.py says about a pass. These mirror the structs in passes/table.h."""
+"""What rows.py and preconditions.py say about a pass. These mirror passes/table.h."""
 
+import re
 from dataclasses import dataclass, field
 
 
@@ -22,12 +23,28 @@ class Param:
 
 @dataclass
 class Row:
-    """`refuses` names traits and `phase` an nc_phase, both without their prefix."""
+    """`phase` names an nc_phase without its prefix."""
 
     name: str
     params: list[Param] = field(default_factory=list)
-    refuses: str = ""
     phase: str = "any"
+
+
+@dataclass(frozen=True)
+class Precondition:
+    """The shader must not have `trait`, an nc_trait without its prefix. Mesa states that at
+    `source`, a FILE:LINE, in the words of `quote`.
+    """
+
+    trait: str
+    source: str = ""
+    quote: str = ""
+    modes: str = ""  # in C, the memory that counts; by default the call's `modes`, or all
+    argument: str = ""  # if set, it holds only for calls in which this argument has any of `bits`
+    bits: str = "0"
+
+    def is_cited(self) -> bool:
+        return bool(re.fullmatch(r"[\w./-]+\.\w+:[1-9]\d*", self.source) and self.quote.strip())
 
 
 def switch(name: str, initial: bool, fixed: bool = False) -> Param:

@@ -4,7 +4,7 @@
 
 A pass that takes only a shader needs no row here. For any other, a row lists the arguments after
 the shader: those of its adapter in passes/adapters/ if it has one, else Mesa's own. A row for a
-pass that this Mesa lacks is left out.
+pass that this Mesa lacks is left out. What a pass requires is in preconditions.py.
 """
 
 from model import Row, choice, flags, modes, number, preset, sizes, switch
@@ -22,12 +22,7 @@ NOT_PASSES = """
     nir_shader_supports_implicit_lod nir_shader_uses_view_index
 """.split()
 
-# The only passes that take unstructured control flow or continue constructs.
-ANY_CONTROL_FLOW = """
-    nir_lower_continue_constructs nir_lower_goto_ifs nir_shader_serialize_deserialize nir_sweep
-""".split()
-
-# These fail on a compute shader, or would give it a graphics stage's outputs.
+# These are for a graphics stage.
 GRAPHICS_ONLY = """
     nir_io_add_intrinsic_xfb_info nir_lower_clamp_color_outputs nir_lower_default_point_size
     nir_lower_fb_read nir_lower_flatshade nir_lower_fragcoord_wtrans
@@ -68,50 +63,43 @@ INT64 = flags("lower", "nir_lower_int64_options", "nir_lower_", initial="")
 MOVABLE = flags("options", "nir_move_options", "nir_move_", omit="only_|dont_|frag|input|amd")
 REASSOCIATE = flags("options", "nir_reassociate_options", "nir_reassociate_")
 WIDTHS = (1, 2, 4, 8, 16)
-# What its analysis does not take.
-DIVERGENCE = "calls returns registers system_variables api_intrinsics"
 
 FUNCTIONS = [
-    Row("nir_inline_functions", refuses="returns initializers"),
+    Row("nir_inline_functions"),
     Row("nir_lower_returns"),
-    Row("nir_remove_non_entrypoints", refuses="call_instrs"),
-    Row("nir_remove_non_cmat_call_entrypoints", refuses="call_instrs"),
+    Row("nir_remove_non_entrypoints"),
+    Row("nir_remove_non_cmat_call_entrypoints"),
 ]
 
 ON_VARIABLES = [
     Row("nir_lower_array_deref_of_vec",
-        [modes(MEMORY), flags("options", "nir_lower_array_deref_of_vec_options", "nir_lower_")],
-        "any_copies"),
+        [modes(MEMORY), flags("options", "nir_lower_array_deref_of_vec_options", "nir_lower_")]),
     Row("nir_lower_explicit_io",
         [modes(f"{MEMORY} uniform", MEMORY, fixed=True),
-         choice("format", ADDRESS_FORMATS, fixed=True)],
-        "calls initializers copies memcpy no_layout other_format split_generic"),
+         choice("format", ADDRESS_FORMATS, fixed=True)]),
     Row("nir_lower_global_vars_to_local"),
     Row("nir_lower_indirect_derefs_to_if_else_trees",
-        [modes(VARIABLES), number("max_array_length", 16, 1024)], "copies pointer_steps"),
-    Row("nir_lower_memcpy", refuses="no_layout"),
-    Row("nir_lower_var_copies", refuses="aggregate_copies"),
+        [modes(VARIABLES), number("max_array_length", 16, 1024)]),
+    Row("nir_lower_memcpy"),
+    Row("nir_lower_var_copies"),
     Row("nir_lower_variable_initializers", [modes(PRIVATE)]),
     Row("nir_lower_vars_to_explicit_types",
         [modes(f"{VARIABLES} global constant uniform", f"{VARIABLES} global", fixed=True),
          preset("layout", "glsl_type_size_align_func", LAYOUTS, fixed=True)]),
-    Row("nir_lower_vars_to_scratch", [number("threshold", 16, 4096)],
-        "initializers generic_pointers private_casts"),
-    Row("nir_lower_vars_to_ssa", refuses="initializers aggregate_copies"),
-    Row("nir_lower_vec3_to_vec4", [modes(f"{VARIABLES} global", fixed=True)],
-        "not_kernel copies"),
+    Row("nir_lower_vars_to_scratch", [number("threshold", 16, 4096)]),
+    Row("nir_lower_vars_to_ssa"),
+    Row("nir_lower_vec3_to_vec4", [modes(f"{VARIABLES} global", fixed=True)]),
     Row("nir_opt_combine_stores", [modes(WRITABLE)]),
     Row("nir_opt_copy_prop_vars"),
-    Row("nir_opt_dead_write_vars", refuses="aggregate_copies"),
+    Row("nir_opt_dead_write_vars"),
     Row("nir_opt_deref"),
-    Row("nir_opt_find_array_copies", refuses="memcpy private_casts pointer_steps vector_indexing"),
-    Row("nir_opt_large_constants", [number("threshold", 16, 4096)],
-        "calls copies initializers generic_pointers"),
-    Row("nir_opt_memcpy", refuses="no_layout"),
+    Row("nir_opt_find_array_copies"),
+    Row("nir_opt_large_constants", [number("threshold", 16, 4096)]),
+    Row("nir_opt_memcpy"),
     Row("nir_remove_dead_variables", [modes(VARIABLES)]),
-    Row("nir_shrink_vec_array_vars", [modes(PRIVATE)], "initializers aggregate_copies"),
-    Row("nir_split_array_vars", [modes(PRIVATE)], "initializers aggregate_copies"),
-    Row("nir_split_struct_vars", [modes(PRIVATE)], "initializers aggregate_copies"),
+    Row("nir_shrink_vec_array_vars", [modes(PRIVATE)]),
+    Row("nir_split_array_vars", [modes(PRIVATE)]),
+    Row("nir_split_struct_vars", [modes(PRIVATE)]),
     Row("nir_split_var_copies"),
 ]
 
@@ -129,12 +117,9 @@ ON_MEMORY = [
     Row("nir_lower_non_uniform_access",
         [flags("types", "enum nir_lower_non_uniform_access_type", "nir_lower_non_uniform_",
                omit="count")]),
-    Row("nir_lower_robust_access", refuses="shifted_offsets"),
-    Row("nir_lower_scratch_to_var", refuses="calls derefs"),
-    Row("nir_lower_ssbo", [switch("native_loads", False), switch("native_offset", False)],
-        "shifted_offsets"),
-    Row("nir_lower_ubo_vec4", refuses="odd_ubo_loads"),
-    Row("nir_opt_access", [switch("is_vulkan", False)], "generic_pointers"),
+    Row("nir_lower_robust_access"),
+    Row("nir_lower_ssbo", [switch("native_loads", False), switch("native_offset", False)]),
+    Row("nir_opt_access", [switch("is_vulkan", False)]),
     Row("nir_opt_acquire_release_barriers",
         [choice("max_scope", {"queue_family": "SCOPE_QUEUE_FAMILY", "device": "SCOPE_DEVICE",
                               "workgroup": "SCOPE_WORKGROUP"})]),
@@ -147,17 +132,14 @@ ON_MEMORY = [
         [modes("shared global ssbo ubo push_const"),
          preset("callback", "nir_should_vectorize_mem_func",
                 {"aligned": "merge_aligned", "any": "merge_any", "holes": "merge_holes"}),
-         switch("robust", False)], "generic_pointers no_layout"),
+         switch("robust", False)]),
     Row("nir_opt_offsets", [number("max", 0xffff, 0xffffffff)]),
     Row("nir_opt_shrink_stores", [switch("shrink_image_store", True)]),
-    Row("nir_opt_uniform_atomics", [switch("fs_atomics_predicated", False, fixed=True)],
-        DIVERGENCE),
+    Row("nir_opt_uniform_atomics", [switch("fs_atomics_predicated", False, fixed=True)]),
 ]
 
 ON_ARITHMETIC = [
-    Row("nir_lower_alu", refuses="odd_bit_ops"),
     Row("nir_lower_alu_to_scalar"),
-    Row("nir_lower_alu_vec8_16_srcs", refuses="wide_alu"),
     Row("nir_lower_alu_width", [sizes("width", 1, *WIDTHS)]),
     Row("nir_lower_bit_size",
         [preset("callback", "nir_lower_bit_size_callback",
@@ -174,19 +156,18 @@ ON_ARITHMETIC = [
     Row("nir_lower_int64_float_conversions", [INT64]),
     Row("nir_lower_phis_to_scalar"),
     Row("nir_opt_idiv_const", [sizes("min_bit_size", 8, 8, 16, 32, 64)]),
-    Row("nir_opt_reassociate", [REASSOCIATE], DIVERGENCE),
-    Row("nir_opt_reassociate_loop", [REASSOCIATE], DIVERGENCE),
+    Row("nir_opt_reassociate", [REASSOCIATE]),
+    Row("nir_opt_reassociate_loop", [REASSOCIATE]),
     Row("nir_opt_shrink_vectors", [switch("shrink_start", True)]),
     Row("nir_opt_uub", [switch("opt_imul", True)]),
     Row("nir_opt_vectorize", [sizes("width", 4, 2, 4)]),
-    Row("nir_split_64bit_vec3_and_vec4", refuses="derefs wide_vectors"),
     Row("nir_split_conversions", [switch("has_convert_alu_types", False)]),
 ]
 
 ON_CONTROL_FLOW = [
     Row("nir_convert_to_lcssa",
         [switch("skip_invariants", True), switch("skip_bool_invariants", True)]),
-    Row("nir_opt_gcm", [switch("value_number", True)], "registers"),
+    Row("nir_opt_gcm", [switch("value_number", True)]),
     Row("nir_opt_if",
         [flags("options", "nir_opt_if_options", "nir_opt_if_", "optimize_phi_true_false")]),
     Row("nir_opt_loop"),
@@ -199,45 +180,39 @@ ON_CONTROL_FLOW = [
 ]
 
 ON_INVOCATIONS = [
-    Row("nir_divergence_analysis", refuses=DIVERGENCE),
-    Row("nir_opt_non_uniform_access", refuses=DIVERGENCE),
     Row("nir_lower_compute_system_values",
         [switch("lower_local_invocation_index", True), switch("lower_workgroup_id_to_index", False),
-         switch("shortcut_1d_workgroup_id", False)], "grid_offsets"),
+         switch("shortcut_1d_workgroup_id", False)]),
     Row("nir_lower_subgroups",
         [sizes("subgroup_size", 0, 0, 4, 8, 16, 32, 64, 128, fixed=True),
          sizes("ballot_bit_size", 32, 32, 64), sizes("ballot_components", 1, 1, 2, 4)] +
         [switch(name, True) for name in
          "to_scalar votes first_invocation masks shuffles quads reduce booleans".split()]),
-    Row("nir_opt_uniform_subgroup", [sizes("ballot_bit_size", 32, 32, 64)], DIVERGENCE),
+    Row("nir_opt_uniform_subgroup", [sizes("ballot_bit_size", 32, 32, 64)]),
 ]
 
 LATE = [
     Row("nir_convert_from_ssa",
-        [switch("phi_webs_only", True, fixed=True), switch("consider_divergence", False)],
-        "calls returns derefs system_variables api_intrinsics"),
-    *(Row(name, refuses="calls derefs registers wide_bools conversions rare_comparisons "
-                        "ballot_queries")
-      for name in ("nir_lower_bool_to_bitsize", "nir_lower_bool_to_int32")),
-    Row("nir_lower_locals_to_regs", [sizes("bool_bit_size", 1, 1, 32, fixed=True)],
-        "initializers copies private_casts vector_indexing"),
+        [switch("phi_webs_only", True, fixed=True), switch("consider_divergence", False)]),
+    Row("nir_lower_bool_to_bitsize"),
+    Row("nir_lower_bool_to_int32"),
+    Row("nir_lower_locals_to_regs", [sizes("bool_bit_size", 1, 1, 32, fixed=True)]),
     Row("nir_lower_reg_intrinsics_to_ssa"),
-    Row("nir_lower_vec_to_regs", refuses="phis wide_vectors derefs"),
-    Row("nir_move_vec_src_uses_to_dest", [switch("skip_const_srcs", False)], "wide_alu"),
-    Row("nir_trivialize_registers", refuses="phis"),
+    Row("nir_lower_vec_to_regs"),
+    Row("nir_move_vec_src_uses_to_dest", [switch("skip_const_srcs", False)]),
+    Row("nir_trivialize_registers"),
 ]
 
 # For hardware without integers or full-range sines, or with an interface of its own.
 CHANGE_MEANING = [
-    Row("nir_lower_bool_to_float", [switch("has_fcsel_ne", True)], "not_32_bit wide_bools derefs"),
-    Row("nir_lower_int_to_float", refuses="not_32_bit"),
+    Row("nir_lower_bool_to_float", [switch("has_fcsel_ne", True)]),
+    Row("nir_lower_int_to_float"),
     Row("nir_lower_constant_to_temp"),
     Row("nir_lower_readonly_images_to_tex", [switch("per_variable", True)]),
 ]
 
 ROWS = (FUNCTIONS + ON_MEMORY + ON_ARITHMETIC + ON_CONTROL_FLOW + ON_INVOCATIONS +
-        [Row(row.name, row.params, row.refuses, "variables") for row in ON_VARIABLES] +
-        [Row(row.name, row.params, row.refuses, "late") for row in LATE] +
-        [Row(row.name, row.params, row.refuses, "none") for row in CHANGE_MEANING] +
-        [Row(name, refuses="compute", phase="none") for name in GRAPHICS_ONLY] +
-        [Row(name, phase="none") for name in NOT_FOR_COMPUTE])
+        [Row(row.name, row.params, "variables") for row in ON_VARIABLES] +
+        [Row(row.name, row.params, "late") for row in LATE] +
+        [Row(row.name, row.params, "none") for row in CHANGE_MEANING] +
+        [Row(name, phase="none") for name in GRAPHICS_ONLY + NOT_FOR_COMPUTE])

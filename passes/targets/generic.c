@@ -4,7 +4,7 @@
  *
  * The order is chosen so that each pass gets work, not for good code: vectors are built up and then
  * cut down, and a lowering comes before the optimisation that would have made it needless. A pass
- * whose precondition a shader misses is left out for that shader.
+ * whose precondition a shader misses is left out for that shader, and counted.
  */
 
 #include "passes/chain.h"
@@ -17,9 +17,13 @@
    "     nir_opt_if,nir_opt_peephole_select,nir_opt_algebraic,nir_opt_constant_folding,"           \
    "     nir_opt_undef),"
 
+/* Drivers run these on Vulkan's variables. rusticl has lowered a kernel's before they see it. */
+static const char on_vulkan_variables_chain[] =
+   "try(nir_opt_access,nir_opt_find_array_copies)";
+
 static const char on_variables_chain[] =
-   "try(nir_lower_global_vars_to_local,nir_opt_access,nir_opt_barrier_modes,"
-   "    nir_opt_find_array_copies,nir_split_var_copies,nir_split_struct_vars,nir_split_array_vars,"
+   "try(nir_lower_global_vars_to_local,nir_opt_barrier_modes,"
+   "    nir_split_var_copies,nir_split_struct_vars,nir_split_array_vars,"
    "    nir_shrink_vec_array_vars,nir_opt_deref,nir_opt_copy_prop_vars,nir_opt_dead_write_vars,"
    "    nir_opt_combine_stores,nir_lower_var_copies,nir_lower_vars_to_ssa,"
    "    nir_opt_simplify_convert_alu_types,nir_lower_constant_convert_alu_types,"
@@ -57,7 +61,7 @@ static const char compile_chain[] =
    "nir_convert_from_ssa,nir_lower_vec_to_regs,nir_trivialize_registers)";
 
 struct chains {
-   const struct nc_chain *on_variables, *compile;
+   const struct nc_chain *on_vulkan_variables, *on_variables, *compile;
 };
 
 static void
@@ -71,6 +75,7 @@ init(struct nc_target *target)
    target->subgroups = target->generic_pointers = target->buffer_addresses = true;
 
    struct chains *chains = ralloc(target, struct chains);
+   chains->on_vulkan_variables = nc_chain_parse_known(target, on_vulkan_variables_chain);
    chains->on_variables = nc_chain_parse_known(target, on_variables_chain);
    chains->compile = nc_chain_parse_known(target, compile_chain);
    target->driver = chains;
@@ -80,6 +85,8 @@ static void
 on_variables(struct nc_pipeline *pipeline)
 {
    const struct chains *chains = pipeline->target->driver;
+   if (pipeline->shader->info.stage != MESA_SHADER_KERNEL)
+      nc_chain_run(chains->on_vulkan_variables, pipeline);
    nc_chain_run(chains->on_variables, pipeline);
 }
 

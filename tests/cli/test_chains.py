@@ -73,7 +73,8 @@ class Chains(harness.TestCase):
                 # r600's passes come after its lowering, which leaves no 64-bit arithmetic.
                 text = "%zero = load_const (0)\n" if name.startswith("r600") else LOAD
                 run = self.nircheck("opt", self.write("k.nir", text), "--passes", name)
-                if run.status:
+                # docs/findings.md lists this one: it takes every shader to have transform feedback.
+                if run.status and name != "nir_io_add_intrinsic_xfb_info":
                     self.assertIn(f"{name} needs", run.stderr, run)
 
     def test_analysis_blames_a_pass_that_moves_a_load(self):

@@ -22,6 +22,8 @@ nircheck_sources += files(
   'reproducer.c',
   'scanner.c',
   'source.c',
+  'spec_effect.c',
+  'specialization.c',
   'spirv.c',
   'tool.c',
   'values.c',

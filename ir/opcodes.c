@@ -14,7 +14,8 @@ can_remove(nir_instr *instr)
 
    nir_intrinsic_instr *intr = nir_instr_as_intrinsic(instr);
    return intr->intrinsic != nir_intrinsic_decl_reg && !nir_is_load_reg(intr) &&
-          !nir_is_store_reg(intr);
+          !nir_is_store_reg(intr) && intr->intrinsic != nir_intrinsic_load_deref &&
+          intr->intrinsic != nir_intrinsic_store_deref;
 }
 
 static bool

@@ -6,7 +6,8 @@
 #include "ir/compat.h"
 
 /* Appends the kinds (const char *, see nc_opcode_kind()) of the shader's instructions of this type,
- * sorted and each once. Moves and register accesses, which cannot be removed, are left out.
+ * sorted and each once. Moves and the plain loads and stores of registers and derefs are left out,
+ * here and below: what goes wrong with one of those lies in its operands.
  */
 void nc_list_opcodes(nir_shader *shader, nir_instr_type type, struct util_dynarray *kinds);
 

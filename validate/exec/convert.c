@@ -69,6 +69,15 @@ convert(struct nc_machine *machine, const struct nc_site *site, const struct nc_
    const bool saturate = nir_intrinsic_saturate(intr), vary = machine->options.variation;
    nir_rounding_mode mode = nir_intrinsic_rounding_mode(intr);
 
+   /* A Boolean of any size converts as b2i, b2f and b2b do. */
+   struct nc_value truth = *src;
+   if (from == nir_type_bool) {
+      const uint64_t yes = to == nir_type_bool ? nc_mask(size) : 1;
+      truth.bits = src->bits ? yes : 0;
+      truth.undefined = src->undefined ? yes : 0;
+      src = &truth;
+   }
+
    const uint64_t extended =
       from == nir_type_int ? (uint64_t)nc_signed(src->bits, src_size) : src->bits;
    const long double x = from == nir_type_float ? (long double)nc_float(src->bits, src_size)

@@ -170,7 +170,8 @@ PRECONDITIONS = {
     # Passes that run divergence analysis.
     "nir_convert_from_ssa": only_with("consider_divergence", "true", DIVERGENCE),
     "nir_divergence_analysis": [
-        without("unstructured", "nir_divergence_analysis.c:1241", "Unsupported goto_if instruction"),
+        without("unstructured", "nir_divergence_analysis.c:1241",
+                "Unsupported goto_if instruction"),
         *DIVERGENCE,
     ],
     "nir_opt_non_uniform_access": DIVERGENCE,

@@ -18,8 +18,7 @@
    "     nir_opt_undef),"
 
 /* Drivers run these on Vulkan's variables. rusticl has lowered a kernel's before they see it. */
-static const char on_vulkan_variables_chain[] =
-   "try(nir_opt_access,nir_opt_find_array_copies)";
+static const char on_vulkan_variables_chain[] = "try(nir_opt_access,nir_opt_find_array_copies)";
 
 static const char on_variables_chain[] =
    "try(nir_lower_global_vars_to_local,nir_opt_barrier_modes,"

@@ -2,23 +2,26 @@
 
 /* nircheck baseline: write a baseline from a run's output, or bring one up to date. */
 
+#include <fcntl.h>
+#include <sys/file.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "cli/commands.h"
 #include "corpus/file.h"
+#include "fuzz/checkpoint.h"
+#include "runner/report/folder.h"
 #include "runner/report/report.h"
 #include "runner/report/terminal.h"
 
 static const char *file;
 
 static int
-update_file(struct nc_summary *summary)
+update_file(struct nc_summary *summary, const char *path, bool exists)
 {
    char *error;
    const struct nc_baseline *old = NULL;
-   struct stat status;
-   if (stat(file, &status) == 0 && S_ISREG(status.st_mode) &&
-       !(old = nc_baseline_read(summary, file, &error)))
+   if (exists && !(old = nc_baseline_read(summary, file, &error)))
       return nc_error("%s", error);
 
    char *text;
@@ -26,7 +29,7 @@ update_file(struct nc_summary *summary)
    FILE *stream = open_memstream(&text, &size);
    const struct nc_baseline_changes changes = nc_write_baseline(stream, summary, old);
    fclose(stream);
-   const bool written = nc_write_file(summary, file, text, size, &error);
+   const bool written = nc_write_file(summary, path, text, size, &error);
    free(text);
    if (!written)
       return nc_error("cannot write %s", error);
@@ -36,6 +39,34 @@ update_file(struct nc_summary *summary)
    return NC_EXIT_OK;
 }
 
+static bool
+is_regular(const char *path)
+{
+   struct stat status;
+   return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+/* The file is replaced in one move, also behind a link. The lock is on its folder, which stays, so
+ * that of two updates at once the second reads what the first wrote.
+ */
+static int
+update_under_lock(struct nc_summary *summary)
+{
+   if (nc_is_result_file(file))
+      return nc_error("%s is a result of nircheck's and would be overwritten; give another -o",
+                      file);
+
+   char real[PATH_MAX];
+   const char *path = is_regular(file) && realpath(file, real) ? real : file;
+   const int folder = open(nc_path_folder(summary, path), O_RDONLY | O_CLOEXEC);
+   if (folder >= 0)
+      flock(folder, LOCK_EX);
+   const int status = update_file(summary, path, is_regular(file));
+   if (folder >= 0)
+      close(folder);
+   return status;
+}
+
 static int
 baseline(struct nc_options *options)
 {
@@ -43,7 +74,7 @@ baseline(struct nc_options *options)
       return nc_error("give one output folder; `nircheck merge` makes one of several");
 
    struct nc_summary *summary = nc_summary_create(options);
-   const char *error = nc_read_report(summary, *(const char **)options->paths.data, &summary->info);
+   const char *error = nc_read_output(summary, *(const char **)options->paths.data, &summary->info);
    if (error)
       return nc_error("%s", error);
    nc_summary_sort(summary);
@@ -53,7 +84,7 @@ baseline(struct nc_options *options)
       fprintf(stderr, "%" PRIu64 " flaky case%s left out: --flakes is for those\n", flakes,
               nc_plural(flakes));
    if (file)
-      return update_file(summary);
+      return update_under_lock(summary);
    nc_write_baseline(stdout, summary, NULL);
    return NC_EXIT_OK;
 }

@@ -2,7 +2,11 @@
 
 #include "cli/batch.h"
 
+#include <errno.h>
+#include <unistd.h>
+
 #include "runner/escape.h"
+#include "runner/process.h"
 #include "runner/report/terminal.h"
 
 #define XXH_INLINE_ALL
@@ -13,33 +17,50 @@ struct batch {
    unsigned unexpected;
 };
 
-/* A case's shard follows from its name alone, so it stays put when other files come and go. */
-static bool
-is_wanted(void *data, const char *name)
+/* Counts the baseline's cases in a file that the options choose, and those of them in --skips. */
+static unsigned
+count_expected_cases(const struct nc_reporting *reporting, const char *file, unsigned *in_skips)
 {
-   const struct batch *batch = data;
-   const struct nc_options *options = batch->reporting->options;
-   return XXH64(name, strlen(name), 0) % options->fraction == options->fraction_start - 1 &&
-          nc_patterns_match(batch->reporting->options->chosen, name);
+   const struct nc_options *options = reporting->options;
+   const char *const *cases;
+   const unsigned total = nc_baseline_checked(reporting->summary->baseline, file, &cases);
+   unsigned count = *in_skips = 0;
+   for (unsigned i = 0; i < total; i++) {
+      if (!nc_patterns_match(options->chosen, cases[i]))
+         continue;
+      count++;
+      *in_skips += nc_patterns_match(reporting->skips, cases[i]);
+   }
+   return count;
+}
+
+/* A shard follows from a name alone, so a case stays put when other files come and go. Nobody knows
+ * which cases a bad file has, so no filter leaves it out.
+ */
+static bool
+is_wanted(void *data, const char *name, enum nc_item item)
+{
+   const struct nc_reporting *reporting = ((const struct batch *)data)->reporting;
+   const struct nc_options *options = reporting->options;
+   if (XXH64(name, strlen(name), 0) % options->fraction != options->fraction_start - 1)
+      return false;
+
+   unsigned in_skips;
+   return item == NC_ITEM_BAD_FILE || nc_patterns_match(options->chosen, name) ||
+          (item == NC_ITEM_SKIPPED_FILE && count_expected_cases(reporting, name, &in_skips));
 }
 
 static const char *
-skip_reason(void *data, const char *name)
+skip_reason(void *data, const char *name, enum nc_item item)
 {
-   const struct batch *batch = data;
-   return nc_patterns_match(batch->reporting->skips, name) ? "listed in --skips" : NULL;
-}
+   const struct nc_reporting *reporting = ((const struct batch *)data)->reporting;
+   if (nc_patterns_match(reporting->skips, name))
+      return NC_LISTED_IN_SKIPS;
 
-static bool
-may_be_flake(void *data, const struct nc_result *result)
-{
-   const struct nc_summary *summary = ((const struct batch *)data)->reporting->summary;
-   struct nc_record *record = nc_record_create(NULL, result);
-   nc_record_judge(record, summary->baseline, summary->flakes);
-   const bool doubtful =
-      nc_record_is_unexpected(record) && record->status != NC_BAD_INPUT && !record->own_failure;
-   ralloc_free(record);
-   return doubtful;
+   unsigned in_skips;
+   const unsigned count =
+      item == NC_ITEM_SKIPPED_FILE ? count_expected_cases(reporting, name, &in_skips) : 0;
+   return count && count == in_skips ? NC_LISTED_IN_SKIPS : NULL;
 }
 
 static void
@@ -84,6 +105,31 @@ note_settings(struct nc_reporting *reporting)
       nc_reporting_setting(reporting, "--strict-kernels", NULL);
 }
 
+/* A path that leads to no input is one more bad input, if the run has others and replaces no
+ * report. Otherwise this says so and returns true.
+ */
+static bool
+refuse_wrong_paths(const struct nc_options *options)
+{
+   if (options->root && access(options->root, F_OK) != 0)
+      return nc_error("--root %s: %s", options->root, strerror(errno));
+
+   const bool replaces = nc_folder_has_report(options->output);
+   bool any_there = !options->paths.size, any_usable = false, any_absent = false;
+   util_dynarray_foreach(&options->paths, const char *, path)
+      *(access(*path, F_OK) == 0 ? &any_there : &any_absent) = true;
+   util_dynarray_foreach(&options->suite.sources, struct nc_source, source)
+      any_usable |= !source->error;
+   if (any_there && !(replaces && (any_absent || !any_usable)))
+      return false;
+
+   util_dynarray_foreach(&options->suite.sources, struct nc_source, source) {
+      if (source->error)
+         nc_print_lines(stderr, "nircheck: ", source->error);
+   }
+   return true;
+}
+
 struct nc_reporting *
 nc_run_batch(struct nc_options *options, const char *command)
 {
@@ -93,6 +139,8 @@ nc_run_batch(struct nc_options *options, const char *command)
       nc_error("no kernel or shader is in the paths given");
       return NULL;
    }
+   if (refuse_wrong_paths(options))
+      return NULL;
    batch.reporting = nc_reporting_begin(options, command);
    if (!batch.reporting)
       return NULL;
@@ -101,10 +149,18 @@ nc_run_batch(struct nc_options *options, const char *command)
    struct nc_suite suite = options->suite;
    suite.wanted = is_wanted;
    suite.skipped = skip_reason;
-   suite.unexpected = may_be_flake;
    suite.done = take_result;
    suite.data = &batch;
-   batch.reporting->summary->info.undone = nc_suite_run(&suite);
-   suggest_commands(options, batch.reporting->summary);
+
+   struct nc_summary *summary = batch.reporting->summary;
+   uint64_t modules = 0;
+   suite.modules_hash = options->fraction > 1 ? &modules : NULL;
+   summary->info.undone = nc_suite_run(&suite);
+   summary->info.modules = modules ? ralloc_asprintf(summary, "%016" PRIx64, modules) : NULL;
+   suggest_commands(options, summary);
+
+   const bool is_empty_shard = options->fraction > 1 && !nc_interrupted();
+   if (!nc_summary_num_cases(summary) && !is_empty_shard && nc_folder_has_report(options->output))
+      batch.reporting->spared = "this run has no result";
    return batch.reporting;
 }

@@ -166,7 +166,8 @@ nc_reduce_batch(struct nc_reporting *reporting, double deadline)
    for (unsigned i = 0; i < queue.count; i++) {
       struct blob_reader reader;
       blob_reader_init(&reader, queue.jobs[i].reduction, queue.jobs[i].size);
-      nc_reporting_reduced(reporting, queue.bugs[i], nc_reduction_unpack(reporting, &reader));
+      nc_bug_set_reduction(queue.bugs[i], reporting->options->output,
+                           nc_reduction_unpack(reporting, &reader));
    }
    nc_shared_free(queue.jobs, queue.count * sizeof(struct job));
 }

@@ -18,16 +18,20 @@ struct search {
    unsigned ran;
 };
 
-static const struct nc_finding *
+static struct nc_chosen
 run_case(struct nc_options *options, struct nc_case c, const char *signature, struct search *search)
 {
+   struct nc_chosen chosen = {.c = c};
    c.until = signature;
    nc_show_progress("running %s", c.name);
-   const struct nc_result *result = nc_case_run(options, &c);
+   const struct nc_result *result = chosen.result = nc_case_run(options, &c);
    nc_clear_progress();
+   if (result->findings.size)
+      chosen.finding = signature ? nc_result_find(result, signature) : result->findings.data;
+   if (chosen.finding)
+      return chosen;
+
    util_dynarray_foreach(&result->findings, struct nc_finding, finding) {
-      if (!signature || !strcmp(finding->signature, signature))
-         return finding;
       const char *line = ralloc_asprintf(options, "  %s\n", finding->signature);
       if (!strstr(search->others, line))
          ralloc_strcat(&search->others, line);
@@ -39,7 +43,7 @@ run_case(struct nc_options *options, struct nc_case c, const char *signature, st
                          : ralloc_asprintf(options, "%s: %s", c.name, result->reason);
    else
       search->ran++;
-   return NULL;
+   return chosen;
 }
 
 int
@@ -55,7 +59,7 @@ nc_choose_finding(struct nc_options *options, const char *signature, struct nc_c
    util_dynarray_foreach(&cases, struct nc_case, c) {
       if (c != cases.data && options->suite.time > 0 && nc_now() > start + options->suite.time)
          return nc_error("%s: the time ran out before a finding showed", operand(options));
-      *chosen = (struct nc_chosen){*c, run_case(options, *c, signature, &search)};
+      *chosen = run_case(options, *c, signature, &search);
       if (nc_interrupted())
          return NC_EXIT_INTERRUPTED;
       if (chosen->finding)

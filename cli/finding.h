@@ -8,6 +8,7 @@
 
 struct nc_chosen {
    struct nc_case c;
+   const struct nc_result *result;
    const struct nc_finding *finding;
 };
 

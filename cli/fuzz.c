@@ -28,6 +28,7 @@ struct fuzz {
    struct nc_reporting *reporting;
    struct nc_campaign campaign;
    double state_saved, report_saved; /* on the campaign's clock */
+   unsigned news_saved;
    const char *error;
 };
 
@@ -98,6 +99,29 @@ found_what_was_wanted(const struct nc_summary *summary)
    return false;
 }
 
+/* Goes up with each finding and each reproducer. */
+static unsigned
+count_news(const struct nc_summary *summary)
+{
+   unsigned count = 0;
+   util_dynarray_foreach(&summary->bugs, struct nc_bug *, bug)
+      count += (*bug)->reduced.reproducer ? 2 : 1;
+   return count;
+}
+
+/* If this report is the last, the campaign was cut short. */
+static bool
+save_report(struct fuzz *f)
+{
+   struct nc_summary *summary = f->reporting->summary;
+   f->report_saved = f->campaign.ledger->progress.seconds;
+   f->news_saved = count_news(summary);
+   summary->info.interrupted = true;
+   const bool saved = nc_reporting_save(f->reporting);
+   summary->info.interrupted = false;
+   return saved;
+}
+
 static bool
 tick(void *data)
 {
@@ -109,21 +133,14 @@ tick(void *data)
    const double now = f->campaign.ledger->progress.seconds;
    if (found_what_was_wanted(f->reporting->summary))
       f->campaign.runs = MAX2(f->campaign.ledger->progress.next_run, 1);
-   if (now - f->state_saved >= STATE_SECONDS) {
-      f->state_saved = now;
-      f->error = nc_ledger_save(f->campaign.ledger);
-   }
-   if (now - f->report_saved >= REPORT_SECONDS) {
-      f->report_saved = now;
-      return nc_reporting_save(f->reporting) && !f->error;
-   }
-   return !f->error;
-}
+   if (now - f->state_saved < STATE_SECONDS)
+      return true;
 
-static void
-note_reduction(void *reporting, struct nc_bug *bug, const struct nc_reduction *reduction)
-{
-   nc_reporting_reduced(reporting, bug, reduction);
+   f->state_saved = now;
+   f->error = nc_ledger_save(f->campaign.ledger);
+   const bool due =
+      now - f->report_saved >= REPORT_SECONDS || count_news(f->reporting->summary) != f->news_saved;
+   return (!due || save_report(f)) && !f->error;
 }
 
 static uint32_t
@@ -196,6 +213,10 @@ make_plan(struct nc_options *options, struct nc_fuzz_plan *plan, uint64_t *seed)
    if (!plan->sources)
       return "--sources takes any of mutate, generate and vary, with commas between";
 
+   util_dynarray_foreach(&options->paths, const char *, path) {
+      if (access(*path, F_OK) != 0)
+         return ralloc_asprintf(options, "%s: %s", *path, strerror(errno));
+   }
    if ((plan->sources & NC_FUZZ_MUTATE) || !(plan->sources & NC_FUZZ_GENERATE))
       nc_options_find_sources(options);
    util_dynarray_foreach(&options->suite.sources, struct nc_source, source) {
@@ -212,17 +233,18 @@ run_campaign(struct fuzz *f)
    if (ledger->resumed)
       fprintf(stderr, "nircheck: resuming after %" PRIu64 " cases\n",
               nc_summary_num_cases(ledger->summary));
-   else if (!nc_reporting_save(f->reporting))
+   else if (!save_report(f))
       return NC_EXIT_ERROR;
 
    f->state_saved = f->report_saved = ledger->progress.seconds;
    const bool finished = nc_campaign_run(&f->campaign);
    ledger->summary->info.undone = nc_campaign_undone(&f->campaign);
+   ledger->summary->info.interrupted = !finished;
    nc_clear_progress();
    print_campaign(f);
    const int status = nc_reporting_end(f->reporting);
 
-   const char *error = nc_ledger_close(ledger, finished);
+   const char *error = nc_ledger_close(ledger, finished && f->reporting->saved);
    if (error || f->error)
       return nc_error("%s", error ? error : f->error);
    if (nc_interrupted() && !finished)
@@ -250,8 +272,6 @@ fuzz(struct nc_options *options)
 
    struct nc_ledger *ledger = rzalloc(options, struct nc_ledger);
    ledger->summary = f.reporting->summary;
-   ledger->reduced = note_reduction;
-   ledger->data = f.reporting;
    error = nc_ledger_open(ledger, options->output, all_settings(options, ledger->summary), seed);
    if (error)
       return nc_error("%s", error);

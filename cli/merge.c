@@ -9,7 +9,23 @@
 #include "cli/commands.h"
 #include "cli/reporting.h"
 #include "corpus/file.h"
+#include "fuzz/checkpoint.h"
 #include "runner/report/report.h"
+
+/* Why the merge is only to be printed, or NULL. */
+static const char *
+reason_to_spare(struct nc_options *options)
+{
+   if (!nc_folder_has_report(options->output))
+      return NULL;
+   util_dynarray_foreach(&options->paths, const char *, path) {
+      if (nc_folder_replaces(options->output, nc_path_join(options, *path, NC_REPORT_FILE)))
+         return "it is one of the folders to merge; give another --output";
+      if (access(*path, F_OK) != 0)
+         return ralloc_asprintf(options, "%s is not there", *path);
+   }
+   return NULL;
+}
 
 static int
 merge(struct nc_options *options)
@@ -23,17 +39,18 @@ merge(struct nc_options *options)
    struct util_dynarray folders;
    util_dynarray_init(&folders, options);
    util_dynarray_foreach(&options->paths, const char *, path) {
-      if (access(nc_path_join(options, *path, NC_REPORT_FILE), F_OK) == 0)
+      if (nc_folder_has_report(*path) || nc_is_checkpoint(*path) ||
+          nc_is_checkpoint(nc_path_join(options, *path, NC_CHECKPOINT_FOLDER)))
          nc_append(&folders, const char *, *path);
       else
          nc_error("%s: its " NC_REPORT_FILE " is missing", *path);
    }
 
-   struct nc_reporting *reporting = folders.size ? nc_reporting_begin(options, "merge") : NULL;
+   struct nc_reporting *reporting = folders.size ? nc_reporting_create(options, "merge") : NULL;
    if (!reporting)
       return NC_EXIT_ERROR;
    const char *error = nc_merge(reporting->summary, folders.data,
-                                util_dynarray_num_elements(&folders, const char *));
+                                util_dynarray_num_elements(&folders, const char *), nc_read_output);
    if (error)
       return nc_error("%s", error);
    if (!strcmp(reporting->summary->info.command, "fuzz") &&
@@ -41,6 +58,9 @@ merge(struct nc_options *options)
       return nc_error(
          "fuzz does not list every case, so give --baseline and --flakes to the shards");
 
+   if (!nc_reporting_open(reporting))
+      return NC_EXIT_ERROR;
+   reporting->spared = reason_to_spare(options);
    const int status = nc_reporting_end(reporting);
    return status == NC_EXIT_OK && folders.size < options->paths.size ? NC_EXIT_ERROR : status;
 }

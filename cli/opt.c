@@ -11,6 +11,7 @@
 #include "corpus/nir_module.h"
 #include "ir/text.h"
 #include "runner/process.h"
+#include "runner/report/folder.h"
 
 #define DIFF_CONTEXT 2
 
@@ -109,8 +110,13 @@ opt(struct nc_options *options)
    struct nc_case c;
    if (stop_before && stop_after)
       return nc_error("give --stop-before or --stop-after, not both");
+   if (output_path && nc_is_result_file(output_path))
+      return nc_error("%s is a result of nircheck's and would be overwritten; give another -o",
+                      output_path);
    if (!choose_case(options, &c))
       return NC_EXIT_ERROR;
+   if (output_path && nc_is_same_file(output_path, c.pipeline.module->source->path))
+      return nc_error("%s is the input and would be overwritten; give another -o", output_path);
 
    struct printer printer = {memfd_create("nir", MFD_CLOEXEC), nc_shared_alloc(sizeof(bool))};
    c.stop_before = step_name(options, stop_before);
@@ -122,7 +128,9 @@ opt(struct nc_options *options)
       c.checks = BITFIELD_BIT(NC_CHECK_INVALID_IR);
 
    const struct nc_result *result = nc_case_run(options, &c);
-   const int status = deliver(options, printer.file);
+   /* A mistyped step must not cost the file what it held. */
+   const bool failed = !*printer.stopped && !result->findings.size;
+   const int status = failed && output_path ? NC_EXIT_OK : deliver(options, printer.file);
    return status ? status : explain(&c, result, *printer.stopped);
 }
 

@@ -4,8 +4,10 @@
 
 #include "cli/commands.h"
 #include "cli/finding.h"
+#include "cli/reporting.h"
 #include "corpus/file.h"
 #include "runner/process.h"
+#include "runner/report/report.h"
 #include "runner/report/terminal.h"
 
 /* A longer shader is left in its file. */
@@ -72,7 +74,7 @@ choose(struct nc_options *options, struct nc_chosen *chosen, const struct nc_rep
    if (!replay)
       return nc_interrupted() ? NC_EXIT_INTERRUPTED : NC_EXIT_ERROR;
 
-   const struct nc_result *result = replay->result;
+   const struct nc_result *result = chosen->result = replay->result;
    chosen->c = replay->c;
    chosen->finding = signature               ? nc_result_find(result, signature)
                      : replay->finding       ? replay->finding
@@ -84,9 +86,36 @@ choose(struct nc_options *options, struct nc_chosen *chosen, const struct nc_rep
    return NC_EXIT_FINDING;
 }
 
+/* The report of a run or a campaign stays, and gains the finding if it lacks it. */
+static struct nc_bug *
+list_finding(struct nc_reporting *reporting, const struct nc_chosen *chosen)
+{
+   const char *signature = chosen->finding->signature;
+   if (nc_folder_has_report(output)) {
+      struct nc_summary *earlier = nc_summary_create(reporting);
+      reporting->spared = nc_read_report(earlier, output, &earlier->info);
+      if (!reporting->spared && strcmp(earlier->info.command, "reduce") != 0) {
+         reporting->summary = earlier;
+         struct nc_bug *bug = nc_summary_find_bug(earlier, signature);
+         return bug ? bug : nc_summary_add_finding(earlier, chosen->result, chosen->finding);
+      }
+   }
+
+   struct nc_summary *summary = reporting->summary;
+   util_dynarray_clear(&summary->info.targets);
+   nc_run_info_add_target(&summary->info,
+                          nc_summary_intern(summary, chosen->c.pipeline.target->name));
+   nc_summary_add(summary, chosen->result);
+   return nc_summary_find_bug(summary, signature);
+}
+
 static int
 reduce(struct nc_options *options)
 {
+   if (!*output)
+      return nc_error("--output needs a folder's name");
+   options->output = output;
+
    const double start = nc_now();
    struct nc_reduce_options how = {
       .output = output,
@@ -99,6 +128,12 @@ reduce(struct nc_options *options)
    if (status != NC_EXIT_OK)
       return status;
 
+   struct nc_reporting *reporting = nc_reporting_begin(options, "reduce");
+   if (!reporting)
+      return NC_EXIT_ERROR;
+   struct nc_bug *bug = list_finding(reporting, &chosen);
+
+   how.start_path = *(const char **)options->paths.data;
    how.time = nc_time_left(options, start);
    const struct nc_reduction *reduction = nc_reduce(options, &chosen.c, chosen.finding, &how);
    if (reduction->error)
@@ -106,9 +141,13 @@ reduce(struct nc_options *options)
    else
       print_reduction(options, reduction, chosen.c.name);
 
+   if (!reduction->error || !bug->reduced.reproducer)
+      nc_bug_set_reduction(bug, output, reduction);
+   const bool saved = nc_reporting_save(reporting);
    if (nc_interrupted())
       return NC_EXIT_INTERRUPTED;
-   return reduction->error || reduction->stop == NC_STOP_DIED ? NC_EXIT_ERROR : NC_EXIT_OK;
+   return !saved || reduction->error || reduction->stop == NC_STOP_DIED ? NC_EXIT_ERROR
+                                                                        : NC_EXIT_OK;
 }
 
 const struct nc_command nc_command_reduce = {
@@ -121,7 +160,7 @@ const struct nc_command nc_command_reduce = {
    .options = (const struct nc_option[]){
       {"signature", 0, NC_OPTION_STRING, &signature, "SIGNATURE", "which finding (default the first)"},
       {"nir-only", 0, NC_OPTION_FLAG, &nir_only, NULL, "leave the SPIR-V and the chain as they are"},
-      {"output", 0, NC_OPTION_STRING, &output, "DIR", "write to DIR/findings/SIGNATURE (default nircheck-out)"},
+      {"output", 0, NC_OPTION_STRING, &output, "DIR", "where results go (default nircheck-out)"},
       {0},
    },
    /* clang-format on */

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* What `run`, `exec`, `fuzz` and `merge` share: the options about results, the output folder, the
- * closing words and the exit status. Between beginning and end, a command fills the summary.
+/* What `run`, `exec`, `fuzz`, `merge` and `reduce` share: the options about results, the output
+ * folder, the closing words and the exit status. Between beginning and end, a command fills the
+ * summary.
  */
 #pragma once
 
@@ -14,20 +15,24 @@ struct nc_reporting {
    struct nc_summary *summary; /* has the baseline and the flakes */
    struct nc_patterns *skips;  /* or NULL */
    struct nc_folder *folder;
+   const char *spared; /* why the folder's reports are to stay as they are, or NULL */
+   bool saved;         /* the last save worked */
 };
 
-/* Reads --baseline, --skips and --flakes, and opens the output folder without changing its
- * reports. Prints why and returns NULL if it cannot.
+/* Reads --baseline, --skips and --flakes. Prints why and returns NULL if it cannot. */
+struct nc_reporting *nc_reporting_create(struct nc_options *options, const char *command);
+
+/* Opens the output folder without changing its reports. Prints why and returns false if it cannot.
  */
+bool nc_reporting_open(struct nc_reporting *reporting);
+
+/* Both. */
 struct nc_reporting *nc_reporting_begin(struct nc_options *options, const char *command);
 
 /* Adds to the settings that shards must share, as in nc_reporting_setting(r, "--seed", "1").
  * `value` may be NULL.
  */
 void nc_reporting_setting(struct nc_reporting *reporting, const char *option, const char *value);
-
-void nc_reporting_reduced(struct nc_reporting *reporting, struct nc_bug *bug,
-                          const struct nc_reduction *reduction);
 
 /* Sorts the summary and writes the folder. Prints why and returns false if it cannot. */
 bool nc_reporting_save(struct nc_reporting *reporting);

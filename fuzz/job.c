@@ -92,7 +92,9 @@ run(void *mem_ctx, struct nc_made_case *made, struct nc_bench *bench)
    }
    made->c.on_step = nc_cover_step;
    made->c.data = &bench->coverage;
-   return nc_case_run(mem_ctx, &made->c);
+   struct nc_result *result = nc_case_run(mem_ctx, &made->c);
+   nc_result_warn_if_not_compared(result, made->c.checks);
+   return result;
 }
 
 static const struct nc_reduction *
@@ -104,7 +106,9 @@ reduce(void *mem_ctx, struct nc_made_case *made, const struct nc_fuzz_job *job)
    struct nc_case again = made->c;
    again.until = job->signature;
    const struct nc_finding *finding = nc_result_find(nc_case_run(mem_ctx, &again), job->signature);
-   return finding ? nc_reduce(mem_ctx, &made->c, finding, &job->reduce) : &gone;
+   if (!finding || strcmp(finding->signature, job->signature) != 0)
+      return &gone;
+   return nc_reduce(mem_ctx, &made->c, finding, &job->reduce);
 }
 
 /* Returns whether the worker is fit for another. */

@@ -8,6 +8,9 @@
 #include <unistd.h>
 
 #include "corpus/file.h"
+#include "corpus/flags.h"
+#include "fuzz/checkpoint.h"
+#include "fuzz/ledger_log.h"
 
 #include "util/blob.h"
 #include "util/build_id.h"
@@ -16,12 +19,7 @@
 #define XXH_INLINE_ALL
 #include "util/xxhash.h"
 
-#define STATE_FORMAT "nircheck campaign, format 1"
-
-enum entry_type {
-   ENTRY_RUN,
-   ENTRY_REDUCTION,
-};
+#define ENDED_STATE ".ended"
 
 /* Marks `key` as listed in the lane. Returns the lanes that had it before. */
 static uint32_t
@@ -95,14 +93,16 @@ hash_words(uint64_t hash, const uint8_t *bytes, size_t size)
 }
 
 static void
-append_entry(struct nc_ledger *ledger, struct blob *blob)
+append_entry(struct nc_ledger *ledger, const struct nc_log_entry *entry)
 {
-   blob_align(blob, sizeof(uint64_t));
-   fwrite(blob->data, 1, blob->size, ledger->log);
+   struct blob blob;
+   blob_init(&blob);
+   nc_log_entry_write(&blob, entry);
+   fwrite(blob.data, 1, blob.size, ledger->log);
    fflush(ledger->log); /* or a child process would write it too */
-   ledger->log_size += blob->size;
-   ledger->log_hash = hash_words(ledger->log_hash, blob->data, blob->size);
-   blob_finish(blob);
+   ledger->log_size += blob.size;
+   ledger->log_hash = hash_words(ledger->log_hash, blob.data, blob.size);
+   blob_finish(&blob);
 }
 
 void
@@ -112,19 +112,14 @@ nc_ledger_add_run(struct nc_ledger *ledger, struct nc_result *result,
    struct nc_progress *progress = &ledger->progress;
    const uint64_t run = progress->next_run++;
    const struct nc_recipe *recipe = &progress->feedback.planned[run % NC_WINDOW];
-   const bool worth_keeping = result->status == NC_PASS && !result->faults.size;
+   const bool worth_keeping =
+      (result->status == NC_PASS || result->status == NC_WARN) && !result->faults.size;
    progress->invalid += result->status == NC_SKIP;
    progress->undefined += result->faults.size != 0;
 
    if (is_worth_listing(ledger, result, run)) {
       list_run(ledger, result, run, recipe);
-      struct blob blob;
-      blob_init(&blob);
-      blob_write_uint64(&blob, ENTRY_RUN);
-      blob_write_uint64(&blob, run);
-      blob_write_bytes(&blob, recipe, sizeof(*recipe));
-      nc_result_pack(&blob, result);
-      append_entry(ledger, &blob);
+      append_entry(ledger, &(struct nc_log_entry){.result = result, .run = run, .recipe = *recipe});
    } else {
       count_run(ledger, result);
    }
@@ -135,7 +130,7 @@ static void
 apply_reduction(struct nc_ledger *ledger, const char *signature,
                 const struct nc_reduction *reduction)
 {
-   ledger->reduced(ledger->data, nc_summary_find_bug(ledger->summary, signature), reduction);
+   nc_bug_set_reduction(nc_summary_find_bug(ledger->summary, signature), ledger->output, reduction);
    struct nc_unreduced *kept = ledger->unreduced.data;
    util_dynarray_foreach(&ledger->unreduced, struct nc_unreduced, item) {
       if (strcmp(item->signature, signature) != 0)
@@ -149,12 +144,7 @@ nc_ledger_add_reduction(struct nc_ledger *ledger, const char *signature,
                         const struct nc_reduction *reduction)
 {
    apply_reduction(ledger, signature, reduction);
-   struct blob blob;
-   blob_init(&blob);
-   blob_write_uint64(&blob, ENTRY_REDUCTION);
-   blob_write_string(&blob, signature);
-   nc_reduction_pack(&blob, reduction);
-   append_entry(ledger, &blob);
+   append_entry(ledger, &(struct nc_log_entry){.signature = signature, .reduction = reduction});
 }
 
 static void
@@ -162,19 +152,16 @@ replay_log(struct nc_ledger *ledger, const void *bytes, size_t size)
 {
    struct blob_reader reader;
    blob_reader_init(&reader, bytes, size);
-   for (; reader.current < reader.end; blob_reader_align(&reader, sizeof(uint64_t))) {
-      void *mem_ctx = ralloc_context(NULL);
-      if (blob_read_uint64(&reader) == ENTRY_RUN) {
-         const uint64_t run = blob_read_uint64(&reader);
-         struct nc_recipe recipe;
-         blob_copy_bytes(&reader, &recipe, sizeof(recipe));
-         list_run(ledger, nc_result_unpack(mem_ctx, &reader), run, &recipe);
-      } else {
-         const char *signature = blob_read_string(&reader);
-         apply_reduction(ledger, signature, nc_reduction_unpack(mem_ctx, &reader));
-      }
+   void *mem_ctx = ralloc_context(NULL);
+   for (struct nc_log_entry entry; nc_log_entry_read(mem_ctx, &reader, &entry);) {
+      if (entry.result)
+         list_run(ledger, entry.result, entry.run, &entry.recipe);
+      else
+         apply_reduction(ledger, entry.signature, entry.reduction);
       ralloc_free(mem_ctx);
+      mem_ctx = ralloc_context(NULL);
    }
+   ralloc_free(mem_ctx);
 }
 
 static void
@@ -229,7 +216,7 @@ nc_ledger_save(struct nc_ledger *ledger)
 
    struct blob blob;
    blob_init(&blob);
-   blob_write_string(&blob, STATE_FORMAT);
+   blob_write_string(&blob, NC_CHECKPOINT_FORMAT);
    const intptr_t checksum = blob_reserve_intptr(&blob);
    const size_t start = blob.size;
    blob_write_string(&blob, NC_MESA_VERSION);
@@ -259,31 +246,28 @@ hash_of_program(void)
 static char *
 refuse(struct nc_ledger *ledger, const char *why)
 {
-   return ralloc_asprintf(ledger,
-                          "cannot resume the unfinished campaign in %s: %s; remove that folder or "
-                          "give another --output to start a new one",
-                          ledger->folder, why);
+   return ralloc_asprintf(
+      ledger,
+      "cannot resume the unfinished campaign in %s: %s; give another --output to "
+      "start a new one, and for a report of this one's findings run: "
+      "nircheck merge %s --output DIR",
+      ledger->folder, why, nc_shell_word(ledger, ledger->folder));
 }
 
 static char *
 resume(struct nc_ledger *ledger, const uint8_t *state, size_t size)
 {
    struct blob_reader reader;
+   struct nc_checkpoint_heading heading;
    blob_reader_init(&reader, state, size);
-   const char *format = blob_read_string(&reader);
-   if (!format || strcmp(format, STATE_FORMAT) != 0)
-      return refuse(ledger, "its state is not in a format that this version reads");
-   const uint32_t checksum = blob_read_intptr(&reader);
-   if (reader.overrun || checksum != XXH32(reader.current, reader.end - reader.current, 0))
-      return refuse(ledger, "its state is damaged");
-
-   const char *mesa = blob_read_string(&reader);
-   if (blob_read_uint64(&reader) != ledger->build || strcmp(mesa, NC_MESA_VERSION) != 0)
-      return refuse(ledger,
-                    ralloc_asprintf(ledger, "it was made with another build, of Mesa %s", mesa));
-   const char *settings = blob_read_string(&reader);
-   if (strcmp(settings, ledger->settings) != 0)
-      return refuse(ledger, ralloc_asprintf(ledger, "it has other options (%s)", settings));
+   const char *why = nc_checkpoint_read_heading(&reader, &heading);
+   if (why)
+      return refuse(ledger, why);
+   if (heading.build != ledger->build || strcmp(heading.mesa, NC_MESA_VERSION) != 0)
+      return refuse(ledger, ralloc_asprintf(ledger, "it was made with another build, of Mesa %s",
+                                            heading.mesa));
+   if (strcmp(heading.settings, ledger->settings) != 0)
+      return refuse(ledger, ralloc_asprintf(ledger, "it has other options (%s)", heading.settings));
 
    size_t log_size;
    char *error;
@@ -302,53 +286,67 @@ resume(struct nc_ledger *ledger, const uint8_t *state, size_t size)
    return NULL;
 }
 
+/* Files that a kill left half written go too. */
 static void
 remove_seeds(struct nc_ledger *ledger)
 {
    DIR *folder = opendir(ledger->folder);
    for (const struct dirent *file; folder && (file = readdir(folder));) {
-      if (!fnmatch("[0-9]*-[0-9]*.seeds*", file->d_name, 0))
+      if (!fnmatch("[0-9]*-[0-9]*.seeds*", file->d_name, 0) ||
+          !fnmatch(".nircheck-??????", file->d_name, 0))
          unlinkat(dirfd(folder), file->d_name, 0);
    }
    if (folder)
       closedir(folder);
 }
 
+/* A campaign ends in one move, by renaming its state, so a kill cannot leave half a checkpoint. */
+static void
+remove_if_ended(struct nc_ledger *ledger)
+{
+   if (access(path_of(ledger, ENDED_STATE), F_OK) != 0)
+      return;
+   unlink(path_of(ledger, "log"));
+   remove_seeds(ledger);
+   unlink(path_of(ledger, ENDED_STATE));
+   rmdir(ledger->folder);
+}
+
 char *
 nc_ledger_open(struct nc_ledger *ledger, const char *output, const char *settings, uint64_t seed)
 {
-   ledger->folder = nc_path_join(ledger, output, "campaign");
+   ledger->output = output;
+   ledger->folder = nc_path_join(ledger, output, NC_CHECKPOINT_FOLDER);
    ledger->settings = settings;
    ledger->build = hash_of_program();
    ledger->lanes = _mesa_string_hash_table_create(ledger);
    util_dynarray_init(&ledger->unreduced, ledger);
+   remove_if_ended(ledger);
 
+   size_t size;
    char *error = NULL;
+   uint8_t *state = nc_read_file(ledger, path_of(ledger, "state"), &size, &error);
+   if (!state && access(path_of(ledger, "state"), F_OK) == 0)
+      return error;
+   if (state && (error = resume(ledger, state, size)))
+      return error;
+   ralloc_free(state);
+
    if (!nc_make_folders(ledger, ledger->folder, &error))
       return error;
    ledger->log = fopen(path_of(ledger, "log"), "ae");
    if (!ledger->log)
       return ralloc_asprintf(ledger, "%s: %s", path_of(ledger, "log"), strerror(errno));
-
-   size_t size;
-   uint8_t *state = nc_read_file(ledger, path_of(ledger, "state"), &size, &error);
-   if (lockf(fileno(ledger->log), F_TEST, 0) != 0)
-      return ralloc_asprintf(ledger, "another campaign is running in %s", output);
-   if (state && (error = resume(ledger, state, size)))
-      return error;
    /* A campaign writes its state before anything goes into its log. */
-   if (!state && lseek(fileno(ledger->log), 0, SEEK_END) > 0)
+   if (!ledger->resumed && lseek(fileno(ledger->log), 0, SEEK_END) > 0)
       return ralloc_asprintf(ledger, "%s belongs to no campaign; move it, or give another --output",
                              path_of(ledger, "log"));
-   ralloc_free(state);
    if (!ledger->resumed) {
       nc_feedback_init(&ledger->progress.feedback, seed);
       remove_seeds(ledger);
    }
 
-   /* Closing the file after reading it would have dropped a lock taken earlier. */
-   if (ftruncate(fileno(ledger->log), ledger->log_size) != 0 ||
-       lockf(fileno(ledger->log), F_TLOCK, 0) != 0)
+   if (ftruncate(fileno(ledger->log), ledger->log_size) != 0)
       return ralloc_asprintf(ledger, "%s: %s", path_of(ledger, "log"), strerror(errno));
    return nc_ledger_save(ledger);
 }
@@ -357,12 +355,8 @@ char *
 nc_ledger_close(struct nc_ledger *ledger, bool finished)
 {
    char *error = finished ? NULL : nc_ledger_save(ledger);
-   if (finished) {
-      unlink(path_of(ledger, "log"));
-      unlink(path_of(ledger, "state"));
-      remove_seeds(ledger);
-      rmdir(ledger->folder);
-   }
+   if (finished && rename(path_of(ledger, "state"), path_of(ledger, ENDED_STATE)) == 0)
+      remove_if_ended(ledger);
    fclose(ledger->log);
    return error;
 }

@@ -33,12 +33,10 @@ struct nc_unreduced {
 struct nc_ledger {
    struct nc_progress progress;
    bool resumed;
-   const char *folder;
+   const char *output, *folder;
    struct util_dynarray unreduced; /* struct nc_unreduced, oldest first */
 
    struct nc_summary *summary;
-   void (*reduced)(void *data, struct nc_bug *bug, const struct nc_reduction *reduction);
-   void *data;
 
    const char *settings;
    uint64_t build, log_size, log_hash;
@@ -47,7 +45,7 @@ struct nc_ledger {
       *lanes; /* a signature or an error, to a bit for each lane that has listed it */
 };
 
-/* Fills in `ledger`, whose summary and callback are set. Goes on from an unfinished campaign in
+/* Fills in `ledger`, whose summary is set. Goes on from an unfinished campaign in the open folder
  * `output`, or starts a new one. Returns NULL, or why it can do neither.
  */
 char *nc_ledger_open(struct nc_ledger *ledger, const char *output, const char *settings,

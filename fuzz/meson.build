@@ -1,5 +1,6 @@
 nircheck_sources += files(
   'campaign.c',
+  'checkpoint.c',
   'feedback.c',
   'gen_alu.c',
   'gen_arguments.c',
@@ -12,6 +13,7 @@ nircheck_sources += files(
   'gen_values.c',
   'job.c',
   'ledger.c',
+  'ledger_log.c',
   'make_case.c',
   'mutate.c',
   'seeds.c',

@@ -2,13 +2,13 @@
 
 #include "reducer/job.h"
 
-#include "corpus/file.h"
 #include "corpus/flags.h"
 #include "corpus/spirv.h"
 #include "ir/text.h"
 #include "passes/chain.h"
 #include "passes/target.h"
 #include "reducer/calls.h"
+#include "runner/report/finding_folder.h"
 
 /* A pass needs about a microsecond for an instruction, and a pipeline has some hundred passes. */
 #define SECONDS_AN_INSTRUCTION 2e-4
@@ -35,8 +35,7 @@ nc_job_write(struct nc_job *job, const char *name, const char *text)
    void *mem_ctx = ralloc_context(NULL);
    char *error;
    const bool written =
-      nc_make_folders(mem_ctx, job->folder, &error) &&
-      nc_write_text(mem_ctx, nc_path_join(mem_ctx, job->folder, name), text, &error);
+      nc_finding_folder_write(mem_ctx, job->folder, job->origin, name, text, &error);
    if (!written)
       nc_set_outcome(job, error, error);
    ralloc_free(mem_ctx);
@@ -46,8 +45,13 @@ nc_job_write(struct nc_job *job, const char *name, const char *text)
 void
 nc_job_save(struct nc_job *job, const struct nc_reproducer *reproducer)
 {
-   char *text = nc_reproducer_write(NULL, reproducer);
-   job->outcome->saved |= nc_job_write(job, "repro.nir", text);
+   struct nc_reproducer saved = *reproducer;
+   if (job->keeps_input && saved.chain)
+      saved.carrier = job->input;
+   saved.carrier.launch = job->keeps_input ? job->input.launch : NULL;
+
+   char *text = nc_reproducer_write(NULL, &saved);
+   job->outcome->saved |= nc_job_write(job, NC_REPRODUCER_FILE, text);
    ralloc_free(text);
 }
 

@@ -23,8 +23,10 @@ struct nc_outcome {
 struct nc_job {
    const struct nc_reduce_options *options;
    const struct nc_finding *finding;
-   const char *folder;
-   double deadline; /* by nc_now(), or 0 */
+   const char *folder, *folder_name; /* its path, and that from the output folder */
+   uint64_t origin;                  /* a hash of the case as it was given */
+   bool resumes;                     /* the folder holds the reproducer that it starts from */
+   double deadline;                  /* by nc_now(), or 0 */
    struct nc_outcome *outcome;
 
    /* The case, with only the checks that the finding needs. Its input and chain get smaller. */
@@ -32,6 +34,11 @@ struct nc_job {
    const char *step; /* at which it shows the finding */
    /* All that the reproducer says but for the step's input and the way to the step. */
    struct nc_reproducer heading;
+   /* While `keeps_input`, each reproducer that is saved has the case's input as its carrier, so
+    * that the later stages can be resumed from that file alone.
+    */
+   struct nc_carrier input;
+   bool keeps_input;
    /* The last reproducer that a replay confirmed, and that replay; or NULL. */
    const struct nc_reproducer *settled;
    const struct nc_replay *replay;

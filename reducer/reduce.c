@@ -17,13 +17,15 @@
 #include "reducer/export.h"
 #include "reducer/job.h"
 #include "runner/process.h"
+#include "runner/report/finding_folder.h"
 
-static const char *const file_names[] = {"repro.spvasm", "test.cpp", "issue.md"};
+#define XXH_INLINE_ALL
+#include "util/xxhash.h"
 
 static bool
 may_go_on(const struct nc_job *job)
 {
-   return job->outcome->stop == NC_STOP_MINIMAL && !*job->outcome->error;
+   return job->outcome->stop == NC_STOP_MINIMAL && !*job->outcome->error && !nc_interrupted();
 }
 
 static void
@@ -31,8 +33,13 @@ write_exports(struct nc_job *job)
 {
    char *error;
    const char *spirv_path = nc_path_join(job, job->folder, "repro.spvasm");
+   /* A carrier is no file that the user could be told to run. */
+   struct nc_case c = job->c;
+   if (job->options->start)
+      c.pipeline.module = NULL;
+
    const struct nc_export subject = {
-      .c = &job->c,
+      .c = &c,
       .finding = job->replay->finding,
       .reproducer = job->settled,
       .before = job->replay->shader,
@@ -48,6 +55,18 @@ write_exports(struct nc_job *job)
    nc_job_write(job, "issue.md", exported.issue);
 }
 
+static const struct nc_replay *
+replay_for(void *mem_ctx, const struct nc_job *job, const struct nc_reproducer *reproducer)
+{
+   const struct nc_case limits = {
+      .pipeline.target = job->c.pipeline.target,
+      .checks = job->c.checks,
+      .timeout = job->c.timeout,
+      .max_bytes = job->c.max_bytes,
+   };
+   return nc_replay(mem_ctx, reproducer, NC_REPRODUCER_FILE, &limits);
+}
+
 /* Saves the reproducer if, written out and read back, it shows the finding. */
 static bool
 confirm(struct nc_job *job, const struct nc_reproducer *proposed)
@@ -56,14 +75,7 @@ confirm(struct nc_job *job, const struct nc_reproducer *proposed)
    char *error;
    struct nc_reproducer *reproducer =
       nc_reproducer_read(mem_ctx, nc_reproducer_write(mem_ctx, proposed), &error);
-   const struct nc_case limits = {
-      .pipeline.target = job->c.pipeline.target,
-      .checks = job->c.checks,
-      .timeout = job->c.timeout,
-      .max_bytes = job->c.max_bytes,
-   };
-   const struct nc_replay *replay =
-      reproducer ? nc_replay(mem_ctx, reproducer, "repro.nir", &limits) : NULL;
+   const struct nc_replay *replay = reproducer ? replay_for(mem_ctx, job, reproducer) : NULL;
    if (!replay || !replay->finding) {
       ralloc_free(mem_ctx);
       return false;
@@ -121,7 +133,7 @@ static bool
 settle(struct nc_job *job)
 {
    char *error;
-   const char *text = nc_read_text(job, nc_path_join(job, job->folder, "repro.nir"), &error);
+   const char *text = nc_read_text(job, nc_path_join(job, job->folder, NC_REPRODUCER_FILE), &error);
    const struct nc_reproducer *reproducer = text ? nc_reproducer_read(job, text, &error) : NULL;
    return reproducer && (confirm_call(job, *reproducer) || confirm_carrier(job, *reproducer));
 }
@@ -146,6 +158,45 @@ fall_back_on_carrier(struct nc_job *job)
    return confirm_carrier(job, reproducer);
 }
 
+/* Makes `carrier` the job's case, if it shows the finding by itself. */
+static bool
+take_up(struct nc_job *job, struct nc_carrier carrier, const struct nc_launch *launch)
+{
+   struct nc_reproducer *whole = ralloc_memdup(job, job->options->start, sizeof(*whole));
+   whole->signature = job->finding->signature;
+   whole->chain = whole->nir = NULL;
+   whole->carrier = carrier;
+   whole->launch = launch;
+   const struct nc_replay *replay = replay_for(job, job, whole);
+   if (!replay->finding)
+      return false;
+
+   job->c = nc_case_for_finding(&replay->c, job->finding);
+   job->c.invent = true;
+   job->step = replay->finding->step;
+   return true;
+}
+
+/* A reproducer's own case is one step. The later stages need the whole pipeline, and go on from
+ * the SPIR-V beside it, which is the smaller, or else from its carrier.
+ */
+static void
+return_to_input(struct nc_job *job)
+{
+   char *error, *folder = nc_path_folder(job, job->options->start_path);
+   struct nc_carrier carriers[] = {job->input, job->input};
+   carriers[0].spirv = nc_read_text(job, nc_path_join(job, folder, "repro.spvasm"), &error);
+   carriers[0].nir = NULL;
+
+   for (unsigned i = 0; i < ARRAY_SIZE(carriers); i++) {
+      const struct nc_carrier carrier = carriers[i];
+      if ((carrier.spirv || carrier.nir) &&
+          ((carrier.launch && take_up(job, carrier, carrier.launch)) ||
+           take_up(job, carrier, NULL)))
+         return;
+   }
+}
+
 static void
 run_stages(struct nc_job *job)
 {
@@ -159,11 +210,18 @@ run_stages(struct nc_job *job)
    if ((job->options->nir_only && has_nir) || !may_go_on(job))
       return;
 
-   nc_reduce_chain(job);
+   if (job->options->start)
+      return_to_input(job);
+   if (may_go_on(job))
+      nc_reduce_chain(job);
+   if (job->outcome->chain.from && job->settled) {
+      job->input.passes = job->outcome->passes;
+      nc_job_save(job, job->settled);
+   }
    if (may_go_on(job))
       nc_reduce_spirv(job);
-   if (job->outcome->chain.from || job->outcome->spirv.from)
-      settle(job);
+   job->keeps_input &= !may_go_on(job);
+   settle(job);
 }
 
 static void
@@ -183,11 +241,44 @@ describe(struct nc_job *job)
       .address_bits = target->address_bits,
       .natural_arg_align = target->natural_arg_align,
       .seed = job->c.seed,
-      .location = *finding->location ? finding->location : NULL,
+      .location = start && start->location ? start->location
+                  : *finding->location     ? finding->location
+                                           : NULL,
       .launch = *finding->launch ? nc_launch_read(job, finding->launch, 1, &error)
                 : start          ? start->launch
                                  : NULL,
    };
+}
+
+static void
+note_input(struct nc_job *job)
+{
+   const struct nc_reproducer *start = job->options->start;
+   job->keeps_input = !job->options->nir_only;
+   job->input = start ? start->carrier : nc_job_carrier(job);
+   if (!start)
+      job->input.launch = job->heading.launch;
+
+   struct nc_reproducer origin = start ? *start : job->heading;
+   origin.message = NULL;
+   origin.carrier = job->input;
+   char *text = nc_reproducer_write(NULL, &origin);
+   job->origin = XXH64(text, strlen(text), 0);
+   ralloc_free(text);
+}
+
+static void
+choose_folder(struct nc_job *job)
+{
+   const struct nc_reduce_options *options = job->options;
+   const char *signature = job->finding->signature;
+   if (options->start)
+      job->folder_name =
+         nc_finding_folder_resumable(job, options->output, signature, options->start_path);
+   job->resumes = job->folder_name;
+   if (!job->resumes)
+      job->folder_name = nc_finding_folder_vacant(job, options->output, signature);
+   job->folder = nc_path_join(job, options->output, job->folder_name);
 }
 
 static struct nc_job *
@@ -198,11 +289,12 @@ create_job(const struct nc_case *c, const struct nc_finding *finding,
    job->options = options;
    job->finding = finding;
    job->step = finding->step;
-   job->folder = ralloc_asprintf(job, "%s/findings/%s", options->output, finding->signature);
    job->deadline = options->time > 0 ? nc_now() + options->time : 0;
    job->outcome = nc_shared_alloc(sizeof(*job->outcome));
    job->c = nc_case_for_finding(c, finding);
    describe(job);
+   note_input(job);
+   choose_folder(job);
    return job;
 }
 
@@ -231,8 +323,10 @@ conclude(void *mem_ctx, const struct nc_job *job)
       return reduction;
    }
 
-   reduction->reproducer =
-      ralloc_asprintf(reduction, "findings/%s/repro.nir", job->finding->signature);
+   const char *folder = nc_finding_folder_close(
+      reduction, job->options->output, job->finding->signature, job->folder_name, job->origin,
+      outcome->stop == NC_STOP_MINIMAL, job->resumes);
+   reduction->reproducer = nc_path_join(reduction, folder, NC_REPRODUCER_FILE);
    reduction->nir = outcome->nir;
    reduction->spirv = outcome->spirv;
    reduction->chain = outcome->chain;
@@ -249,9 +343,6 @@ nc_reduce(void *mem_ctx, const struct nc_case *c, const struct nc_finding *findi
    struct nc_job *job = create_job(c, finding, options);
    const pid_t pid = nc_fork();
    if (pid == 0) {
-      /* An earlier reduction's would not match the new reproducer. */
-      for (unsigned i = 0; i < ARRAY_SIZE(file_names) && !options->start; i++)
-         unlink(nc_path_join(job, job->folder, file_names[i]));
       run_stages(job);
       if (job->replay)
          write_exports(job);

@@ -8,13 +8,14 @@
 #include "runner/case.h"
 
 struct nc_reduce_options {
-   const char *output;    /* the files go in OUTPUT/findings/SIGNATURE/, which is made if need be */
+   const char *output;    /* the output folder, which the caller has open */
    double time;           /* seconds for all of it, or 0 */
    bool nir_only;         /* leave the SPIR-V and the chain as they are */
    bool progress;         /* show it on standard error */
    const char *arguments; /* those that chose how the case runs, for issue.md; or NULL */
    /* If `c` is this reproducer's replay, its shader is the one to reduce. Otherwise NULL. */
    const struct nc_reproducer *start;
+   const char *start_path;
 };
 
 /* A size before and after. Both are 0 for what was not reduced. */
@@ -25,7 +26,7 @@ struct nc_shrinkage {
 /* A reduction is a ralloc context. */
 struct nc_reduction {
    const char *error;      /* why there is no reproducer, or NULL */
-   const char *reproducer; /* "findings/SIGNATURE/repro.nir", relative to the output folder */
+   const char *reproducer; /* "findings/SIGNATURE[/N]/repro.nir", in the output folder */
    /* Instructions, or passes. A failure inside spirv_to_nir has no NIR. */
    struct nc_shrinkage nir, spirv, chain;
    const char *passes; /* the reduced chain, or NULL */
@@ -43,7 +44,14 @@ struct nc_reduction *nc_reduce(void *mem_ctx, const struct nc_case *c,
                                const struct nc_finding *finding,
                                const struct nc_reduce_options *options);
 
-/* For passing what a report shows of a reduction between our own processes. */
+/* Has a report show the reduction, which was made into the folder `output`. */
+struct nc_bug;
+void nc_bug_set_reduction(struct nc_bug *bug, const char *output,
+                          const struct nc_reduction *reduction);
+
+/* For passing what a report shows of a reduction between our own processes. Fuzz checkpoints store
+ * it too, so the layout is fixed.
+ */
 struct blob;
 struct blob_reader;
 void nc_reduction_pack(struct blob *blob, const struct nc_reduction *reduction);

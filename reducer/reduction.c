@@ -2,7 +2,27 @@
 
 #include "reducer/reduce.h"
 
+#include "runner/summary.h"
+
 #include "util/blob.h"
+
+void
+nc_bug_set_reduction(struct nc_bug *bug, const char *output, const struct nc_reduction *reduction)
+{
+   struct nc_reduced reduced = {.note = reduction->error};
+   if (!reduction->error) {
+      reduced = (struct nc_reduced){
+         .reproducer = reduction->reproducer,
+         .folder = output,
+         .from = reduction->nir.from,
+         .to = reduction->nir.to,
+         .detail = reduction->finding->detail,
+         .message = reduction->finding->message,
+         .note = reduction->stop == NC_STOP_MINIMAL ? NULL : nc_stop_text(reduction->stop),
+      };
+   }
+   nc_bug_set_reduced(bug, &reduced);
+}
 
 void
 nc_reduction_pack(struct blob *blob, const struct nc_reduction *reduction)
@@ -36,5 +56,6 @@ nc_reduction_unpack(void *mem_ctx, struct blob_reader *reader)
    reduction->nir.from = blob_read_uint32(reader);
    reduction->nir.to = blob_read_uint32(reader);
    reduction->stop = blob_read_uint32(reader);
+   reader->overrun |= reduction->stop > NC_STOP_DIED;
    return reduction;
 }

@@ -10,6 +10,7 @@
 
 #include "corpus/file.h"
 #include "runner/escape.h"
+#include "runner/signature.h"
 
 #include "util/hash_table.h"
 
@@ -18,7 +19,7 @@
 #define MAX_FIELDS 256
 #define MAX_SIGNATURES 10000
 
-/* deqp-runner's statuses that we never give. */
+/* Statuses that expect the same as another. */
 static const struct {
    const char *name;
    enum nc_status status;
@@ -53,13 +54,13 @@ nc_is_signature(const char *text)
 static bool
 parse_status(const char *text, enum nc_status *status)
 {
-   for (*status = 0; *status < NC_NUM_STATUSES; (*status)++) {
-      if (!strcasecmp(text, nc_status_names[*status]))
-         return true;
-   }
    for (unsigned i = 0; i < ARRAY_SIZE(other_statuses); i++) {
       *status = other_statuses[i].status;
       if (!strcasecmp(text, other_statuses[i].name))
+         return true;
+   }
+   for (*status = 0; *status < NC_NUM_STATUSES; (*status)++) {
+      if (!strcasecmp(text, nc_status_names[*status]))
          return true;
    }
    return false;
@@ -157,6 +158,8 @@ add_entry(void *scratch, struct nc_baseline *baseline, const struct field *field
       entry->status = status;
       util_dynarray_init(&entry->signatures, entry);
       _mesa_hash_table_insert(baseline->entries, line->name, entry);
+      if (!any_case && status != NC_SKIP)
+         nc_append(&baseline->checked, const char *, line->name);
    } else if (entry->status != status && !any_case) {
       return ralloc_asprintf(scratch, "an earlier line expects %s of this case",
                              nc_status_names[entry->status]);
@@ -203,12 +206,27 @@ line_number(const char *text, const char *position)
    return number;
 }
 
+static int
+compare_names(const void *a, const void *b)
+{
+   return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static void
+sort_checked(struct nc_baseline *baseline)
+{
+   if (baseline->checked.size)
+      qsort(baseline->checked.data, util_dynarray_num_elements(&baseline->checked, const char *),
+            sizeof(const char *), compare_names);
+}
+
 struct nc_baseline *
 nc_baseline_parse(void *mem_ctx, const char *path, const char *text, char **error)
 {
    struct nc_baseline *baseline = rzalloc(mem_ctx, struct nc_baseline);
    baseline->entries = _mesa_string_hash_table_create(baseline);
    util_dynarray_init(&baseline->lines, baseline);
+   util_dynarray_init(&baseline->checked, baseline);
 
    for (const char *at = text; *at;) {
       void *scratch = ralloc_context(baseline);
@@ -225,6 +243,7 @@ nc_baseline_parse(void *mem_ctx, const char *path, const char *text, char **erro
       nc_append(&baseline->lines, struct nc_baseline_line, line);
       ralloc_free(scratch);
    }
+   sort_checked(baseline);
    return baseline;
 }
 
@@ -233,6 +252,53 @@ nc_baseline_read(void *mem_ctx, const char *path, char **error)
 {
    const char *text = nc_read_text(mem_ctx, path, error);
    return text ? nc_baseline_parse(mem_ctx, path, text, error) : NULL;
+}
+
+void
+nc_baseline_add_checked(struct nc_baseline *baseline, const struct nc_baseline *other)
+{
+   util_dynarray_foreach(&other->checked, const char *, name) {
+      if (!nc_baseline_find(baseline, *name))
+         nc_append(&baseline->checked, const char *, ralloc_strdup(baseline, *name));
+   }
+   sort_checked(baseline);
+}
+
+/* The index of the first checked case whose name does not sort before `name`. */
+static unsigned
+lower_bound(const struct nc_baseline *baseline, const char *name)
+{
+   const char *const *names = baseline->checked.data;
+   unsigned low = 0, high = util_dynarray_num_elements(&baseline->checked, const char *);
+   while (low < high) {
+      const unsigned middle = (low + high) / 2;
+      if (strcmp(names[middle], name) < 0)
+         low = middle + 1;
+      else
+         high = middle;
+   }
+   return low;
+}
+
+unsigned
+nc_baseline_checked(const struct nc_baseline *baseline, const char *name, const char *const **cases)
+{
+   if (!baseline || !baseline->checked.size)
+      return 0;
+
+   const char *const *names = baseline->checked.data;
+   *cases = names + lower_bound(baseline, name);
+   if (*cases != util_dynarray_end(&baseline->checked) && !strcmp(**cases, name))
+      return 1;
+
+   /* A file's cases sort between NAME/ and NAME followed by the character after the slash. */
+   char *bound = ralloc_asprintf(NULL, "%s/", name);
+   const unsigned first = lower_bound(baseline, bound);
+   bound[strlen(name)]++;
+   const unsigned end = lower_bound(baseline, bound);
+   ralloc_free(bound);
+   *cases = names + first;
+   return end - first;
 }
 
 const struct nc_baseline_entry *
@@ -249,7 +315,7 @@ nc_baseline_lists(const struct nc_baseline_entry *entry, const char *signature)
    if (!entry)
       return false;
    util_dynarray_foreach(&entry->signatures, const char *, listed) {
-      if (!strcmp(*listed, signature))
+      if (nc_signature_covers(*listed, signature))
          return true;
    }
    return false;

@@ -3,7 +3,6 @@
 #include "runner/merge.h"
 
 #include "runner/escape.h"
-#include "runner/report/report.h"
 
 #define MAX_SHARDS 100000
 
@@ -36,6 +35,25 @@ find_mismatch(void *mem_ctx, const struct part *a, const struct part *b)
    if (sharded ? strcmp(first, second) != 0 : strcmp(a->info.command, b->info.command) != 0)
       return ralloc_asprintf(mem_ctx, "%s and %s are not parts of one run: `%s` and `%s`",
                              a->folder, b->folder, first, second);
+   return NULL;
+}
+
+/* Holds a part's hash against that of the first part that has one. */
+static char *
+find_other_hash(void *mem_ctx, const struct part *parts, unsigned count, bool compiled)
+{
+   const char *first = NULL, *first_folder = NULL;
+   for (unsigned i = 0; i < count; i++) {
+      const char *hash = compiled ? parts[i].info.modules : parts[i].info.inputs;
+      if (hash && first && strcmp(hash, first) != 0)
+         return ralloc_asprintf(
+            mem_ctx, "%s and %s are not parts of one run: their inputs differ%s", first_folder,
+            parts[i].folder, compiled ? " once compiled, as by an included file" : "");
+      if (hash && !first) {
+         first = hash;
+         first_folder = parts[i].folder;
+      }
+   }
    return NULL;
 }
 
@@ -72,41 +90,50 @@ join_info(struct nc_run_info *whole, const struct nc_run_info *part)
    whole->interrupted |= part->interrupted;
    util_dynarray_append_dynarray(&whole->missing_shards, &part->missing_shards);
 
-   util_dynarray_foreach(&part->targets, const char *, target) {
-      bool listed = false;
-      util_dynarray_foreach(&whole->targets, const char *, other)
-         listed |= !strcmp(*target, *other);
-      if (!listed)
-         nc_append(&whole->targets, const char *, *target);
-   }
+   util_dynarray_foreach(&part->targets, const char *, target)
+      nc_run_info_add_target(whole, *target);
 }
 
+/* A file that shards had no time to read is Missing in each, as any of them may have cases in it.
+ */
 static char *
 find_repeated_case(struct nc_summary *summary)
 {
-   const char *last = "";
+   struct nc_record **kept = summary->records.data;
+   unsigned count = 0;
    util_dynarray_foreach(&summary->records, struct nc_record *, record) {
-      if (!strcmp((*record)->name, last))
+      if (!count || strcmp((*record)->name, kept[count - 1]->name) != 0) {
+         kept[count++] = *record;
+         continue;
+      }
+      if ((*record)->status != NC_MISSING && kept[count - 1]->status != NC_MISSING)
          return ralloc_asprintf(summary, "the case %s is in more than one of the folders",
-                                nc_escape(summary, last, NC_ESCAPE_LINE));
-      last = (*record)->name;
+                                nc_escape(summary, (*record)->name, NC_ESCAPE_LINE));
+      if ((*record)->status != NC_MISSING)
+         kept[count - 1] = *record;
+      summary->statuses[NC_MISSING]--;
    }
+   summary->records.size = count * sizeof(struct nc_record *);
    return NULL;
 }
 
 char *
-nc_merge(struct nc_summary *summary, const char *const *folders, unsigned num_folders)
+nc_merge(struct nc_summary *summary, const char *const *folders, unsigned num_folders,
+         nc_read_folder *read)
 {
    char *error;
    struct part *parts = rzalloc_array(summary, struct part, num_folders);
    for (unsigned i = 0; i < num_folders; i++) {
       parts[i].folder = folders[i];
-      if ((error = nc_read_report(summary, folders[i], &parts[i].info)) ||
+      if ((error = read(summary, folders[i], &parts[i].info)) ||
           (error = find_mismatch(summary, &parts[0], &parts[i])))
          return error;
       join_info(&summary->info, &parts[i].info);
    }
-   if (parts[0].info.fraction > 1 && (error = find_missing_shards(summary, parts, num_folders)))
+   if (parts[0].info.fraction > 1 &&
+       ((error = find_other_hash(summary, parts, num_folders, false)) ||
+        (error = find_other_hash(summary, parts, num_folders, true)) ||
+        (error = find_missing_shards(summary, parts, num_folders))))
       return error;
 
    nc_summary_sort(summary);

@@ -15,6 +15,7 @@ nircheck_sources += files(
   'record.c',
   'report/baseline.c',
   'report/csv.c',
+  'report/finding_folder.c',
   'report/folder.c',
   'report/html.c',
   'report/json.c',

@@ -17,12 +17,22 @@
 
 #include "util/blob.h"
 
+#define XXH_INLINE_ALL
+#include "util/xxhash.h"
+
 #define POLL_MILLISECONDS 200
 #define READ_SIZE 65536
 
 struct seat {
    pid_t pid;
-   struct util_dynarray received; /* bytes, up to the end of a result not yet whole */
+   struct util_dynarray received; /* bytes, up to the end of a message not yet whole */
+};
+
+/* What has come in of a job that is under way. Its names may come after another worker's results.
+ */
+struct arrivals {
+   struct util_dynarray names; /* const char *, by the case's index */
+   struct util_dynarray done;  /* uint32_t: indices */
 };
 
 struct pool {
@@ -32,6 +42,8 @@ struct pool {
    struct seat *seats;
    struct pollfd *pipes;
    struct nc_desk *desks;
+   bool *heard_of;             /* for each job */
+   struct arrivals **arrivals; /* for each job, or NULL */
    bool stopping;
 };
 
@@ -65,20 +77,49 @@ deliver(const struct pool *pool, void *mem_ctx, struct nc_result *result)
    ralloc_free(mem_ctx);
 }
 
+/* `names` is NULL but for NC_CASE_NAMES. */
 static void
-deliver_whole_results(const struct pool *pool, struct util_dynarray *received)
+note_arrival(struct pool *pool, unsigned job, uint32_t index, struct blob_reader *names)
+{
+   pool->heard_of[job] = true;
+   if (index == NC_WHOLE_FILE)
+      return;
+
+   struct arrivals *arrivals = pool->arrivals[job];
+   if (!arrivals) {
+      arrivals = pool->arrivals[job] = ralloc(pool, struct arrivals);
+      util_dynarray_init(&arrivals->names, arrivals);
+      util_dynarray_init(&arrivals->done, arrivals);
+   }
+   while (names && names->current < names->end)
+      nc_append(&arrivals->names, const char *, ralloc_strdup(arrivals, blob_read_string(names)));
+   if (!names)
+      nc_append(&arrivals->done, uint32_t, index);
+
+   if (util_dynarray_num_elements(&arrivals->names, const char *) ==
+       util_dynarray_num_elements(&arrivals->done, uint32_t)) {
+      ralloc_free(arrivals);
+      pool->arrivals[job] = NULL;
+   }
+}
+
+static void
+take_whole_messages(struct pool *pool, struct util_dynarray *received)
 {
    uint8_t *bytes = received->data;
    size_t used = 0;
-   for (uint32_t size; received->size - used >= sizeof(size); used += sizeof(size) + size) {
-      memcpy(&size, bytes + used, sizeof(size));
-      if (received->size - used - sizeof(size) < size)
+   for (struct nc_message m; received->size - used >= sizeof(m); used += sizeof(m) + m.size) {
+      memcpy(&m, bytes + used, sizeof(m));
+      if (received->size - used - sizeof(m) < m.size)
          break;
 
-      void *mem_ctx = ralloc_context(NULL);
       struct blob_reader reader;
-      blob_reader_init(&reader, bytes + used + sizeof(size), size);
-      deliver(pool, mem_ctx, nc_result_unpack(mem_ctx, &reader));
+      blob_reader_init(&reader, bytes + used + sizeof(m), m.size);
+      note_arrival(pool, m.job, m.index, m.index == NC_CASE_NAMES ? &reader : NULL);
+      if (m.index != NC_CASE_NAMES) {
+         void *mem_ctx = ralloc_context(NULL);
+         deliver(pool, mem_ctx, nc_result_unpack(mem_ctx, &reader));
+      }
    }
    received->size -= used;
    memmove(bytes, bytes + used, received->size);
@@ -106,6 +147,7 @@ report_death(struct pool *pool, struct nc_desk *desk, int status)
       result->own_failure = true;
       result->reason = ralloc_asprintf(result, "its worker was ended by %s", how);
    }
+   note_arrival(pool, desk->job, desk->index, NULL);
    nc_board_finish(pool->board, desk);
    deliver(pool, mem_ctx, result);
 }
@@ -134,7 +176,7 @@ read_from_worker(struct pool *pool, unsigned i)
    const ssize_t size =
       read(pool->pipes[i].fd, util_dynarray_grow_bytes(received, READ_SIZE, 1), READ_SIZE);
    received->size -= READ_SIZE - MAX2(size, 0);
-   deliver_whole_results(pool, received);
+   take_whole_messages(pool, received);
    if (size == 0)
       retire_worker(pool, i);
 }
@@ -147,6 +189,63 @@ stop_workers(struct pool *pool)
       if (pool->pipes[i].fd >= 0)
          kill(-pool->seats[i].pid, SIGKILL);
    }
+}
+
+static void
+deliver_missing(const struct pool *pool, unsigned job, const char *name, const char *reason)
+{
+   struct nc_result *result = nc_result_create(ralloc_context(NULL), name);
+   result->status = NC_MISSING;
+   result->reason = reason;
+   result->target = nc_job_target(pool->suite, job)->name;
+   result->path = nc_job_source(pool->suite, job)->path;
+   deliver(pool, ralloc_parent(result), result);
+}
+
+/* Returns whether anything of the job was left undone. */
+static bool
+report_undone(struct pool *pool, unsigned job)
+{
+   struct arrivals *arrivals = pool->arrivals[job];
+   if (pool->heard_of[job] && !arrivals)
+      return false;
+   if (nc_interrupted())
+      return true;
+
+   if (!arrivals) {
+      deliver_missing(pool, job,
+                      ralloc_asprintf(pool, "%s/%s", nc_job_target(pool->suite, job)->name,
+                                      nc_job_source(pool->suite, job)->name),
+                      "the time ran out before the file was read");
+      return true;
+   }
+
+   const char **names = arrivals->names.data;
+   const unsigned count = util_dynarray_num_elements(&arrivals->names, const char *);
+   util_dynarray_foreach(&arrivals->done, uint32_t, index) {
+      if (*index < count)
+         names[*index] = NULL;
+   }
+   bool any = false;
+   for (unsigned i = 0; i < count; i++) {
+      if (names[i])
+         deliver_missing(pool, job, names[i],
+                         pool->stopping ? "the time ran out" : "the file changed during the run");
+      any |= names[i] != NULL;
+   }
+   return any;
+}
+
+static uint64_t
+hash_modules(const struct nc_board *board)
+{
+   uint64_t hash = 1;
+   for (unsigned job = 0; job < board->num_jobs; job++) {
+      if (!board->jobs[job].loaded)
+         return 0;
+      hash = XXH64(&board->jobs[job].module_hash, sizeof(uint64_t), hash);
+   }
+   return hash;
 }
 
 unsigned
@@ -163,6 +262,8 @@ nc_suite_run(const struct nc_suite *suite)
    pool->board = nc_shared_alloc(board_size);
    pool->board->num_jobs = num_jobs;
    pool->desks = nc_shared_alloc(pool->size * sizeof(struct nc_desk));
+   pool->heard_of = rzalloc_array(pool, bool, num_jobs);
+   pool->arrivals = rzalloc_array(pool, struct arrivals *, num_jobs);
    pool->seats = rzalloc_array(pool, struct seat, pool->size);
    pool->pipes = rzalloc_array(pool, struct pollfd, pool->size);
    for (unsigned i = 0; i < pool->size; i++) {
@@ -181,7 +282,11 @@ nc_suite_run(const struct nc_suite *suite)
       }
    }
 
-   const unsigned undone = num_jobs - pool->board->jobs_done;
+   unsigned undone = 0;
+   for (unsigned job = 0; job < num_jobs; job++)
+      undone += report_undone(pool, job);
+   if (suite->modules_hash)
+      *suite->modules_hash = hash_modules(pool->board);
    nc_shared_free(pool->board, board_size);
    nc_shared_free(pool->desks, pool->size * sizeof(struct nc_desk));
    ralloc_free(pool);

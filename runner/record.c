@@ -45,8 +45,8 @@ nc_record_create(void *mem_ctx, const struct nc_result *result)
 static bool
 is_expected_status(const struct nc_record *record)
 {
-   return record->expected == record->outcome ||
-          (record->expected == NC_EXPECTED_FAIL && record->outcome != NC_BAD_INPUT);
+   const bool any_failure = record->expected == NC_EXPECTED_FAIL || record->expected == NC_FLAKE;
+   return record->expected == record->outcome || (any_failure && record->outcome != NC_BAD_INPUT);
 }
 
 static bool
@@ -70,14 +70,10 @@ is_expected_failure(struct nc_record *record, const struct nc_baseline *baseline
           (is_expected_status(record) || (any_known_anywhere && record->outcome != NC_BAD_INPUT));
 }
 
-static bool
-is_known_flake(const struct nc_record *record, const struct nc_baseline_entry *entry,
-               const struct nc_patterns *flakes)
+bool
+nc_record_could_not_run(const struct nc_record *record)
 {
-   bool in_baseline = record->expected == NC_FLAKE;
-   for (unsigned i = 0; i < record->num_hits && in_baseline && entry->signatures.size; i++)
-      in_baseline = record->hits[i].novelty == NC_KNOWN;
-   return in_baseline || nc_patterns_match(flakes, record->name);
+   return record->outcome == NC_SKIP && strcmp(record->reason, NC_LISTED_IN_SKIPS) != 0;
 }
 
 void
@@ -89,16 +85,20 @@ nc_record_judge(struct nc_record *record, const struct nc_baseline *baseline,
    record->status = record->outcome;
    for (unsigned i = 0; i < record->num_hits; i++)
       record->hits[i].novelty = NC_NEW;
-   if (record->own_failure)
+
+   const char *const *cases;
+   record->unexpected_skip =
+      nc_record_could_not_run(record) && nc_baseline_checked(baseline, record->name, &cases);
+   if (record->own_failure || record->outcome == NC_MISSING)
       return;
 
-   if (record->outcome == NC_PASS && nc_status_is_failure(record->expected))
+   if (nc_record_passed(record) && nc_status_is_failure(record->expected))
       record->status = NC_UNEXPECTED_PASS;
    if (is_expected_failure(record, baseline, entry) && nc_status_is_failure(record->outcome))
       record->status = NC_EXPECTED_FAIL;
 
    if (nc_record_is_unexpected(record) && record->status != NC_BAD_INPUT &&
-       is_known_flake(record, entry, flakes))
+       record->status != NC_SKIP && nc_patterns_match(flakes, record->name))
       record->status = NC_FLAKE;
    for (unsigned i = 0; i < record->num_hits && record->status == NC_FLAKE; i++)
       record->hits[i].novelty = MAX2(record->hits[i].novelty, NC_FLAKY);
@@ -107,7 +107,9 @@ nc_record_judge(struct nc_record *record, const struct nc_baseline *baseline,
 bool
 nc_record_is_unexpected(const struct nc_record *record)
 {
-   return record->status != NC_PASS && record->status != NC_SKIP &&
+   if (record->status == NC_SKIP)
+      return record->unexpected_skip;
+   return record->status != NC_PASS && record->status != NC_WARN &&
           record->status != NC_EXPECTED_FAIL && record->status != NC_FLAKE;
 }
 
@@ -127,6 +129,8 @@ nc_record_explain(void *mem_ctx, const struct nc_record *record)
 
    if (record->outcome == NC_FLAKE)
       add_clause(&text, "", "a second run gave another result");
+   else if (record->unexpected_skip)
+      add_clause(&text, "", "the baseline expects it to run");
    else if (record->status == NC_FLAKE)
       add_clause(&text, "a known flake, this time ", nc_status_names[record->outcome]);
    else if (nc_record_is_unexpected(record) && nc_status_is_failure(record->expected))

@@ -16,6 +16,8 @@ const char *const nc_status_names[NC_NUM_STATUSES] = {
    [NC_EXPECTED_FAIL] = "ExpectedFail",
    [NC_UNEXPECTED_PASS] = "UnexpectedPass",
    [NC_FLAKE] = "Flake",
+   [NC_WARN] = "Warn",
+   [NC_MISSING] = "Missing",
 };
 
 /* Packing copies a record whole, and then the strings that it points to. */
@@ -80,14 +82,33 @@ nc_result_create(void *mem_ctx, const char *name)
    return result;
 }
 
+void
+nc_result_warn_if_not_compared(struct nc_result *result, unsigned checks)
+{
+   if (result->status != NC_PASS || !(checks & NC_RUNNING_CHECKS) || !result->changed ||
+       result->compared)
+      return;
+
+   struct nc_tally commonest = {"no check ran the shader", 0};
+   util_dynarray_foreach(&result->not_compared, struct nc_tally, tally) {
+      if (tally->count > commonest.count)
+         commonest = *tally;
+   }
+   result->status = NC_WARN;
+   result->reason = ralloc_asprintf(result, "no step was compared: %s", commonest.reason);
+}
+
 const struct nc_finding *
 nc_result_find(const struct nc_result *result, const char *signature)
 {
+   const struct nc_finding *covered = NULL;
    util_dynarray_foreach(&result->findings, struct nc_finding, finding) {
-      if (nc_signature_covers(signature, finding->signature))
+      if (!strcmp(signature, finding->signature))
          return finding;
+      if (!covered && nc_signature_covers(signature, finding->signature))
+         covered = finding;
    }
-   return NULL;
+   return covered;
 }
 
 static void

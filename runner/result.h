@@ -5,6 +5,7 @@
 
 #include "validate/check.h"
 
+/* Fuzz checkpoints store these numbers, so a new status goes last. */
 enum nc_status {
    NC_PASS,
    NC_FAIL,
@@ -15,6 +16,8 @@ enum nc_status {
    NC_EXPECTED_FAIL,
    NC_UNEXPECTED_PASS,
    NC_FLAKE,
+   NC_WARN,
+   NC_MISSING,
    NC_NUM_STATUSES,
 };
 
@@ -74,7 +77,10 @@ struct nc_result *nc_result_create(void *mem_ctx, const char *name);
 /* The status of a case that a finding of this check has ended. */
 enum nc_status nc_status_for(enum nc_check_id check);
 
-/* The first finding that `signature` covers, or NULL. */
+/* Makes a passing result a Warn if `checks` would run shaders, and yet no change was compared. */
+void nc_result_warn_if_not_compared(struct nc_result *result, unsigned checks);
+
+/* The finding with this signature, or else the first that it covers, or NULL. */
 const struct nc_finding *nc_result_find(const struct nc_result *result, const char *signature);
 
 /* For passing a result between our own processes. */

@@ -6,6 +6,13 @@
 #include "passes/target.h"
 #include "runner/case.h"
 
+/* What a name in a run stands for. A file has a result of its own if it gives no cases. */
+enum nc_item {
+   NC_ITEM_CASE,
+   NC_ITEM_SKIPPED_FILE,
+   NC_ITEM_BAD_FILE,
+};
+
 /* What the shared options ask for. */
 struct nc_suite {
    struct util_dynarray sources; /* struct nc_source */
@@ -19,21 +26,20 @@ struct nc_suite {
    unsigned jobs;
    double time; /* seconds for the whole suite, or 0 */
 
-   /* Optional. Called in a worker: whether a case of this name is part of the run. */
-   bool (*wanted)(void *data, const char *name);
-   /* Optional. Called in a worker: the reason to report the case as skipped, or NULL. */
-   const char *(*skipped)(void *data, const char *name);
-   /* Optional. Called in a worker: whether to run the case again to tell a flake. A second result
-    * that differs makes the first one's status NC_FLAKE.
-    */
-   bool (*unexpected)(void *data, const struct nc_result *result);
+   /* Optional. Called in a worker: whether the item is part of the run. */
+   bool (*wanted)(void *data, const char *name, enum nc_item item);
+   /* Optional. Called in a worker: the reason to report the item as skipped, or NULL. */
+   const char *(*skipped)(void *data, const char *name, enum nc_item item);
+   /* Optional. Gets a hash of all that the files compiled to, or 0 if some were never read. */
+   uint64_t *modules_hash;
    /* Called in the main process for each result, which is freed afterwards unless stolen. */
    void (*done)(void *data, struct nc_result *result, unsigned files_done, unsigned num_files);
    void *data;
 };
 
 /* Returns how many files, counted once for each target, were left undone or half done because
- * time ran out or the user interrupted.
+ * time ran out or the user interrupted. But for an interrupt, each case that is left, and each file
+ * that was not read, has a result that is NC_MISSING.
  */
 unsigned nc_suite_run(const struct nc_suite *suite);
 

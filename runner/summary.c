@@ -45,6 +45,16 @@ nc_summary_create(void *mem_ctx)
    return s;
 }
 
+void
+nc_run_info_add_target(struct nc_run_info *info, const char *target)
+{
+   util_dynarray_foreach(&info->targets, const char *, other) {
+      if (!strcmp(target, *other))
+         return;
+   }
+   nc_append(&info->targets, const char *, target);
+}
+
 const char *
 nc_summary_intern(struct nc_summary *summary, const char *text)
 {
@@ -73,6 +83,7 @@ nc_summary_add_pass(struct nc_summary *summary, const struct nc_pass_total *coun
    total->steps += count->steps;
    total->changed += count->changed;
    total->compared += count->compared;
+   total->left_out += count->left_out;
    total->seconds += count->seconds;
 }
 
@@ -102,18 +113,32 @@ nc_summary_add_fault(struct nc_summary *summary, const char *name,
    nc_append(&summary->faults, struct nc_fault_record, record);
 }
 
+static bool
+needs_shaders_run(const char *signature)
+{
+   u_foreach_bit(check, NC_RUNNING_CHECKS) {
+      if (!strncmp(signature, nc_checks[check].name, strlen(nc_checks[check].name)))
+         return true;
+   }
+   return false;
+}
+
 static void
 note_fixed(struct nc_summary *summary, const struct nc_record *record)
 {
    const struct nc_baseline_entry *entry = nc_baseline_find(summary->baseline, record->name);
    if (!entry || record->own_failure || record->status == NC_FLAKE || entry->status == NC_FLAKE ||
-       record->outcome == NC_SKIP || record->outcome == NC_BAD_INPUT)
+       record->outcome == NC_SKIP || record->outcome == NC_BAD_INPUT ||
+       record->outcome == NC_MISSING)
       return;
 
    /* Sorting drops those that some case still shows. */
-   util_dynarray_foreach(&entry->signatures, const char *, signature)
-      nc_append(&summary->fixed, const char *, nc_summary_intern(summary, *signature));
-   if (!entry->signatures.size && record->status == NC_UNEXPECTED_PASS)
+   util_dynarray_foreach(&entry->signatures, const char *, signature) {
+      if (record->outcome != NC_WARN || !needs_shaders_run(*signature))
+         nc_append(&summary->fixed, const char *, nc_summary_intern(summary, *signature));
+   }
+   if (!entry->signatures.size && record->status == NC_UNEXPECTED_PASS &&
+       record->outcome == NC_PASS)
       nc_append(&summary->fixed, const char *, record->name);
 }
 
@@ -252,9 +277,9 @@ static void
 count_steps(struct nc_summary *summary, const struct nc_result *result)
 {
    util_dynarray_foreach(&result->passes, struct nc_pass_count, count) {
-      nc_summary_add_pass(summary,
-                          &(struct nc_pass_total){count->pass, count->steps, count->changed,
-                                                  count->compared, count->seconds});
+      nc_summary_add_pass(summary, &(struct nc_pass_total){count->pass, count->steps,
+                                                           count->changed, count->compared,
+                                                           count->left_out, count->seconds});
    }
 
    unsigned explained = result->compared;
@@ -276,6 +301,29 @@ nc_summary_count(struct nc_summary *summary, const struct nc_result *result)
    ralloc_free(record);
 }
 
+static struct nc_bug *
+add_finding(struct nc_summary *summary, const struct nc_result *result,
+            const struct nc_finding *finding, enum nc_novelty novelty)
+{
+   const struct nc_example example = {
+      .name = nc_summary_intern(summary, result->name),
+      .target = result->target,
+      .path = result->path,
+      .entry = result->entry,
+      .novelty = novelty,
+      .finding = *finding,
+      .history = result->history,
+   };
+   return nc_summary_add_example(summary, &example);
+}
+
+struct nc_bug *
+nc_summary_add_finding(struct nc_summary *summary, const struct nc_result *result,
+                       const struct nc_finding *finding)
+{
+   return add_finding(summary, result, finding, NC_NEW);
+}
+
 const struct nc_record *
 nc_summary_add(struct nc_summary *summary, const struct nc_result *result)
 {
@@ -287,18 +335,9 @@ nc_summary_add(struct nc_summary *summary, const struct nc_result *result)
 
    util_dynarray_foreach(&result->faults, struct nc_kernel_fault, fault)
       nc_summary_add_fault(summary, record->name, fault);
-   for (unsigned i = 0; i < record->num_hits; i++) {
-      const struct nc_example example = {
-         .name = record->name,
-         .target = result->target,
-         .path = result->path,
-         .entry = result->entry,
-         .novelty = record->hits[i].novelty,
-         .finding = *util_dynarray_element(&result->findings, struct nc_finding, i),
-         .history = result->history,
-      };
-      nc_summary_add_example(summary, &example);
-   }
+   const struct nc_finding *findings = result->findings.data;
+   for (unsigned i = 0; i < record->num_hits; i++)
+      add_finding(summary, result, &findings[i], record->hits[i].novelty);
    return record;
 }
 
@@ -321,6 +360,7 @@ nc_summary_steps(const struct nc_summary *summary, const char *pass)
       sum.steps += (*total)->steps;
       sum.changed += (*total)->changed;
       sum.compared += (*total)->compared;
+      sum.left_out += (*total)->left_out;
       sum.seconds += (*total)->seconds;
    }
    return sum;

@@ -38,6 +38,7 @@ struct nc_bug {
    /* Set by nc_summary_sort(). */
    enum nc_novelty novelty;
    struct util_dynarray cases; /* const char * */
+   bool in_no_record;          /* `reduce` added it to the report of a run that does not show it */
 };
 
 struct nc_fault_record {
@@ -47,12 +48,15 @@ struct nc_fault_record {
 
 /* What was asked for, and how far it got. */
 struct nc_run_info {
-   const char *command; /* "run", "exec" or "fuzz" */
+   const char *command; /* "run", "exec", "fuzz" or "reduce" */
    const char *mesa;
    const char *settings;         /* the arguments that all shards of one run share */
    struct util_dynarray targets; /* const char * */
    const char *focus;            /* or NULL */
    unsigned fraction, fraction_start;
+   /* In a shard, hashes of what the run was given and of what that compiled to. Either may be NULL.
+    */
+   const char *inputs, *modules;
    unsigned undone; /* files, once for each target; for `fuzz`, runs */
    bool interrupted;
    struct util_dynarray missing_shards; /* unsigned */
@@ -82,7 +86,7 @@ struct nc_summary {
 
 struct nc_pass_total {
    const char *pass;
-   uint64_t steps, changed, compared;
+   uint64_t steps, changed, compared, left_out;
    double seconds;
 };
 
@@ -93,8 +97,15 @@ struct nc_reason_total {
 
 struct nc_summary *nc_summary_create(void *mem_ctx);
 
+/* Lists the target, which must outlive `info`, unless it is there. */
+void nc_run_info_add_target(struct nc_run_info *info, const char *target);
+
 /* Judges a result and lists it. Keeps no pointer into it. */
 const struct nc_record *nc_summary_add(struct nc_summary *summary, const struct nc_result *result);
+
+/* Lists one finding of a result as new, and not its case. */
+struct nc_bug *nc_summary_add_finding(struct nc_summary *summary, const struct nc_result *result,
+                                      const struct nc_finding *finding);
 
 /* Only adds a result's status and steps to the totals, for cases too many to list. */
 void nc_summary_count(struct nc_summary *summary, const struct nc_result *result);
@@ -105,8 +116,11 @@ void nc_summary_sort(struct nc_summary *summary);
 /* The rest of this group need a sorted summary. */
 unsigned nc_summary_num_bugs(const struct nc_summary *summary, enum nc_novelty novelty);
 const struct nc_record *nc_summary_find_record(const struct nc_summary *summary, const char *name);
-/* struct nc_reason_total *, the commonest first. */
-struct util_dynarray nc_summary_skips(void *mem_ctx, const struct nc_summary *summary);
+/* Why cases have this status: struct nc_reason_total *, the commonest first. */
+struct util_dynarray nc_summary_reasons(void *mem_ctx, const struct nc_summary *summary,
+                                        enum nc_status status);
+/* The same for calls that were left out, with the pass as the reason. */
+struct util_dynarray nc_summary_left_out(void *mem_ctx, const struct nc_summary *summary);
 
 uint64_t nc_summary_num_cases(const struct nc_summary *summary);
 

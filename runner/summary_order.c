@@ -4,6 +4,8 @@
 
 #include "runner/summary.h"
 
+#include "runner/signature.h"
+
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
 static void
@@ -69,6 +71,23 @@ gather_cases(struct nc_summary *summary)
          nc_append(&bug->cases, const char *, (*record)->name);
       }
    }
+   util_dynarray_foreach(&summary->bugs, struct nc_bug *, bug) {
+      (*bug)->in_no_record = !(*bug)->cases.size;
+      if ((*bug)->in_no_record) {
+         (*bug)->novelty = nc_bug_best(*bug)->novelty;
+         nc_append(&(*bug)->cases, const char *, nc_bug_best(*bug)->name);
+      }
+   }
+}
+
+static bool
+still_shows(const struct nc_summary *summary, const char *listed)
+{
+   util_dynarray_foreach(&summary->bugs, struct nc_bug *, bug) {
+      if (nc_signature_covers(listed, (*bug)->signature))
+         return true;
+   }
+   return false;
 }
 
 static void
@@ -78,7 +97,7 @@ sift_fixed(struct nc_summary *summary)
    const char **kept = summary->fixed.data;
    unsigned count = 0;
    util_dynarray_foreach(&summary->fixed, const char *, name) {
-      if (!nc_summary_find_bug(summary, *name) && (!count || strcmp(kept[count - 1], *name) != 0))
+      if ((!count || strcmp(kept[count - 1], *name) != 0) && !still_shows(summary, *name))
          kept[count++] = *name;
    }
    summary->fixed.size = count * sizeof(*kept);
@@ -106,13 +125,13 @@ nc_summary_num_bugs(const struct nc_summary *summary, enum nc_novelty novelty)
 }
 
 struct util_dynarray
-nc_summary_skips(void *mem_ctx, const struct nc_summary *summary)
+nc_summary_reasons(void *mem_ctx, const struct nc_summary *summary, enum nc_status status)
 {
    struct util_dynarray reasons, totals;
    util_dynarray_init(&reasons, mem_ctx);
    util_dynarray_init(&totals, mem_ctx);
    util_dynarray_foreach(&summary->records, struct nc_record *, record) {
-      if ((*record)->status == NC_SKIP)
+      if ((*record)->status == status)
          nc_append(&reasons, const char *, (*record)->reason);
    }
    sort(&reasons, sizeof(const char *), compare_strings);
@@ -125,6 +144,21 @@ nc_summary_skips(void *mem_ctx, const struct nc_summary *summary)
          nc_append(&totals, struct nc_reason_total *, total);
       }
       total->count++;
+   }
+   sort(&totals, sizeof(void *), compare_reasons);
+   return totals;
+}
+
+struct util_dynarray
+nc_summary_left_out(void *mem_ctx, const struct nc_summary *summary)
+{
+   struct util_dynarray totals;
+   util_dynarray_init(&totals, mem_ctx);
+   util_dynarray_foreach(&summary->passes, struct nc_pass_total *, pass) {
+      const struct nc_reason_total total = {(*pass)->pass, (*pass)->left_out};
+      if (total.count)
+         nc_append(&totals, struct nc_reason_total *,
+                   ralloc_memdup(mem_ctx, &total, sizeof(total)));
    }
    sort(&totals, sizeof(void *), compare_reasons);
    return totals;

@@ -8,7 +8,9 @@
 #include "runner/process.h"
 
 #include "util/blob.h"
-#include "util/set.h"
+
+#define XXH_INLINE_ALL
+#include "util/xxhash.h"
 
 /* CPU time for reading and validating one file. */
 #define LEAST_LOAD_SECONDS 60
@@ -18,7 +20,6 @@ struct worker {
    struct nc_board *board;
    struct nc_desk *desk;
    FILE *output;
-   struct set *steady; /* signatures that have shown twice in one case */
 };
 
 const struct nc_source *
@@ -46,16 +47,33 @@ nc_board_finish(struct nc_board *board, struct nc_desk *desk)
 }
 
 static void
+send_blob(const struct worker *worker, uint32_t index, struct blob *blob)
+{
+   const struct nc_message message = {blob->size, worker->desk->job, index};
+   fwrite(&message, sizeof(message), 1, worker->output);
+   if (blob->size)
+      fwrite(blob->data, 1, blob->size, worker->output);
+   fflush(worker->output);
+   blob_finish(blob);
+}
+
+static void
 send_result(const struct worker *worker, const struct nc_result *result)
 {
    struct blob blob;
    blob_init(&blob);
    nc_result_pack(&blob, result);
-   const uint32_t size = blob.size;
-   fwrite(&size, sizeof(size), 1, worker->output);
-   fwrite(blob.data, 1, size, worker->output);
-   fflush(worker->output);
-   blob_finish(&blob);
+   send_blob(worker, worker->desk->index, &blob);
+}
+
+static void
+send_names(const struct worker *worker, const struct util_dynarray *cases)
+{
+   struct blob blob;
+   blob_init(&blob);
+   util_dynarray_foreach(cases, struct nc_case, c)
+      blob_write_string(&blob, c->name);
+   send_blob(worker, NC_CASE_NAMES, &blob);
 }
 
 /* The result of something that does not get to run. */
@@ -73,56 +91,22 @@ send_verdict(const struct worker *worker, const char *name, enum nc_status statu
 }
 
 static bool
-is_wanted(const struct nc_suite *suite, const char *name)
+is_wanted(const struct nc_suite *suite, const char *name, enum nc_item item)
 {
-   return !suite->wanted || suite->wanted(suite->data, name);
+   return !suite->wanted || suite->wanted(suite->data, name, item);
 }
 
 static const char *
-skip_reason(const struct nc_suite *suite, const char *name)
+skip_reason(const struct nc_suite *suite, const char *name, enum nc_item item)
 {
-   return suite->skipped ? suite->skipped(suite->data, name) : NULL;
-}
-
-static bool
-has_only_steady_findings(const struct worker *worker, const struct nc_result *result)
-{
-   util_dynarray_foreach(&result->findings, struct nc_finding, finding) {
-      if (!_mesa_set_search(worker->steady, finding->signature))
-         return false;
-   }
-   return result->findings.size;
-}
-
-/* Whether all that is unexpected in `first` is gone when the case runs again. */
-static bool
-is_flake(const struct worker *worker, const struct nc_case *c, struct nc_result *first)
-{
-   const struct nc_suite *suite = worker->suite;
-   if (has_only_steady_findings(worker, first))
-      return false;
-
-   struct nc_result *second = nc_case_run(first, c);
-   struct util_dynarray steady;
-   util_dynarray_init(&steady, second);
-   util_dynarray_foreach(&second->findings, struct nc_finding, finding) {
-      if (!nc_result_find(first, finding->signature))
-         continue;
-      nc_append(&steady, struct nc_finding, *finding);
-      _mesa_set_add(worker->steady, ralloc_strdup(worker->steady, finding->signature));
-   }
-   if (second->status == first->status && steady.size == first->findings.size)
-      return false;
-
-   second->findings = steady;
-   return !steady.size || !suite->unexpected(suite->data, second);
+   return suite->skipped ? suite->skipped(suite->data, name, item) : NULL;
 }
 
 static void
 run_case(const struct worker *worker, const struct nc_case *c)
 {
    const struct nc_suite *suite = worker->suite;
-   const char *skip = skip_reason(suite, c->name);
+   const char *skip = skip_reason(suite, c->name, NC_ITEM_CASE);
    if (skip || c->pipeline.entry->skip) {
       send_verdict(worker, c->name, NC_SKIP, skip ? skip : c->pipeline.entry->skip);
       return;
@@ -130,8 +114,7 @@ run_case(const struct worker *worker, const struct nc_case *c)
 
    nc_pipeline_prepare(c->pipeline.module);
    struct nc_result *result = nc_case_run(NULL, c);
-   if (suite->unexpected && suite->unexpected(suite->data, result) && is_flake(worker, c, result))
-      result->status = NC_FLAKE;
+   nc_result_warn_if_not_compared(result, c->checks);
    send_result(worker, result);
    ralloc_free(result);
 }
@@ -139,7 +122,7 @@ run_case(const struct worker *worker, const struct nc_case *c)
 static void
 add_case(const struct nc_suite *suite, const struct nc_case *c, struct util_dynarray *cases)
 {
-   if (is_wanted(suite, c->name))
+   if (is_wanted(suite, c->name, NC_ITEM_CASE))
       nc_append(cases, struct nc_case, *c);
 }
 
@@ -170,6 +153,18 @@ list_cases(const struct nc_suite *suite, struct nc_module *module, const struct 
 }
 
 static void
+report_file(const struct worker *worker, const char *name, const struct nc_module *module)
+{
+   const enum nc_item item = module->skip ? NC_ITEM_SKIPPED_FILE : NC_ITEM_BAD_FILE;
+   if (!is_wanted(worker->suite, name, item))
+      return;
+
+   const char *skip = skip_reason(worker->suite, name, item);
+   skip = skip ? skip : module->skip;
+   send_verdict(worker, name, skip ? NC_SKIP : NC_BAD_INPUT, skip ? skip : module->error);
+}
+
+static void
 load_cases(const struct worker *worker, unsigned job, struct util_dynarray *cases)
 {
    const struct nc_suite *suite = worker->suite;
@@ -178,18 +173,25 @@ load_cases(const struct worker *worker, unsigned job, struct util_dynarray *case
    const char *name = ralloc_asprintf(cases->mem_ctx, "%s/%s", target->name, source->name);
    nc_set_text(worker->desk->name, name);
    worker->desk->job = job;
+   worker->desk->index = NC_WHOLE_FILE;
    worker->desk->activity = NC_LOADING;
 
    nc_limit_cpu_time(MAX2(suite->prototype.timeout, LEAST_LOAD_SECONDS));
    struct nc_module *module = nc_suite_load(cases->mem_ctx, suite, source, target);
    nc_limit_cpu_time(0);
 
-   if (!module->error && !module->skip) {
+   const bool has_cases = !module->error && !module->skip;
+   if (has_cases)
       list_cases(suite, module, target, cases);
-   } else if (!worker->board->jobs[job].loaded && is_wanted(suite, name)) {
-      const char *skip = module->skip ? module->skip : skip_reason(suite, name);
-      send_verdict(worker, name, skip ? NC_SKIP : NC_BAD_INPUT, skip ? skip : module->error);
-   }
+   if (worker->board->jobs[job].loaded)
+      return;
+
+   if (has_cases && module->words && suite->modules_hash)
+      worker->board->jobs[job].module_hash =
+         XXH64(module->words, module->num_words * sizeof(*module->words), 0);
+   if (!has_cases)
+      report_file(worker, name, module);
+   send_names(worker, cases);
 }
 
 static void
@@ -212,6 +214,7 @@ work_on(const struct worker *worker, unsigned index)
    for (unsigned next; usable && (next = job->next_case++) < num_cases;) {
       const struct nc_case *c = util_dynarray_element(&cases, struct nc_case, next);
       nc_set_text(worker->desk->name, c->name);
+      worker->desk->index = next;
       worker->desk->activity = NC_RUNNING;
       run_case(worker, c);
       nc_board_finish(worker->board, worker->desk);
@@ -223,8 +226,7 @@ void
 nc_worker_run(const struct nc_suite *suite, struct nc_board *board, struct nc_desk *desk,
               int output)
 {
-   const struct worker worker = {suite, board, desk, fdopen(output, "w"),
-                                 _mesa_set_create(NULL, _mesa_hash_string, _mesa_key_string_equal)};
+   const struct worker worker = {suite, board, desk, fdopen(output, "w")};
    for (unsigned job; (job = board->next_job++) < board->num_jobs;)
       work_on(&worker, job);
 

@@ -15,6 +15,7 @@
 struct nc_board_job {
    atomic_bool loaded;
    atomic_uint num_cases, next_case, cases_done;
+   uint64_t module_hash;
 };
 
 /* What a worker is doing, for when it dies. */
@@ -24,7 +25,7 @@ struct nc_desk {
       NC_LOADING,
       NC_RUNNING,
    } activity;
-   unsigned job;
+   unsigned job, index; /* of the case, while it runs */
    char name[1024];
 };
 
@@ -35,14 +36,21 @@ struct nc_board {
    struct nc_board_job jobs[];
 };
 
+/* What a worker sends: this, and then `size` bytes. */
+struct nc_message {
+   uint32_t size, job;
+   uint32_t
+      index; /* of the job's case, whose result follows from nc_result_pack(); or one of these */
+};
+#define NC_WHOLE_FILE UINT32_MAX       /* the result of a file that gives no cases */
+#define NC_CASE_NAMES (UINT32_MAX - 1) /* the names of the job's cases, each ending in a zero */
+
 const struct nc_source *nc_job_source(const struct nc_suite *suite, unsigned job);
 const struct nc_target *nc_job_target(const struct nc_suite *suite, unsigned job);
 
 /* Marks the desk's case as done or, if it was loading a file that nobody else has, its job. */
 void nc_board_finish(struct nc_board *board, struct nc_desk *desk);
 
-/* Works until nothing is left. Each result goes to `output` as a uint32_t size and that many bytes
- * from nc_result_pack().
- */
+/* Works until nothing is left, and sends its messages to `output`. */
 NORETURN void nc_worker_run(const struct nc_suite *suite, struct nc_board *board,
                             struct nc_desk *desk, int output);

@@ -7,7 +7,7 @@
 
 #include "fuzz/make_case.h"
 #include "reducer/reduce.h"
-#include "runner/baseline.h"
+#include "runner/report/folder.h"
 
 #define TIMEOUT_SECONDS 2
 #define REDUCING_SECONDS 20
@@ -64,7 +64,10 @@ report(const struct nc_case *c, const struct nc_finding *finding)
            finding->step, finding->message, finding->signature);
    const struct nc_reduce_options options = {
       .output = output, .time = REDUCING_SECONDS, .nir_only = true};
-   const struct nc_reduction *reduction = nc_reduce(NULL, c, finding, &options);
+   char *error;
+   const struct nc_reduction *reduction = nc_folder_open(NULL, output, &error)
+                                             ? nc_reduce(NULL, c, finding, &options)
+                                             : &(struct nc_reduction){.error = error};
    if (reduction->error)
       fprintf(stderr, "  not reduced: %s\n", reduction->error);
    else

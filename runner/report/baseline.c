@@ -36,7 +36,7 @@ write_signatures(FILE *stream, const struct nc_summary *summary, const struct nc
 {
    unsigned count = 0;
    util_dynarray_foreach(&summary->bugs, struct nc_bug *, bug) {
-      if (nc_baseline_accepts_anywhere(old, (*bug)->signature))
+      if ((*bug)->in_no_record || nc_baseline_accepts_anywhere(old, (*bug)->signature))
          continue;
       const enum nc_status status = nc_status_for(nc_bug_best(*bug)->finding.check);
       fprintf(stream, NC_ANY_CASE ",%s,%s\n", nc_status_names[status], (*bug)->signature);
@@ -54,7 +54,8 @@ nc_write_failures(FILE *stream, const struct nc_summary *summary)
       return;
    }
    util_dynarray_foreach(&summary->records, struct nc_record *, record) {
-      if ((*record)->outcome != NC_PASS && (*record)->outcome != NC_SKIP && !(*record)->own_failure)
+      if ((nc_status_is_failure((*record)->outcome) || (*record)->outcome == NC_FLAKE) &&
+          !(*record)->own_failure)
          write_entry(stream, *record);
    }
 }
@@ -64,20 +65,29 @@ static bool
 is_telling(const struct nc_record *record)
 {
    return record && !record->own_failure && record->status != NC_FLAKE &&
-          record->outcome != NC_SKIP;
+          record->outcome != NC_MISSING &&
+          (record->outcome != NC_SKIP || nc_record_could_not_run(record));
+}
+
+/* A signature that only covers the record's is to give way to that. */
+static bool
+shows_every_signature(const struct nc_record *record, const struct nc_baseline_entry *entry)
+{
+   util_dynarray_foreach(&entry->signatures, const char *, listed) {
+      bool shown = false;
+      for (unsigned i = 0; i < record->num_hits; i++)
+         shown |= !strcmp(*listed, record->hits[i].signature);
+      if (!shown)
+         return false;
+   }
+   return true;
 }
 
 static bool
 still_holds(const struct nc_record *record, const struct nc_baseline *old)
 {
    const struct nc_baseline_entry *entry = nc_baseline_find(old, record->name);
-   if (entry && entry->status == NC_FLAKE)
-      return true;
-
-   unsigned listed = 0;
-   for (unsigned i = 0; i < record->num_hits; i++)
-      listed += nc_baseline_lists(entry, record->hits[i].signature);
-   if (entry && listed != util_dynarray_num_elements(&entry->signatures, const char *))
+   if (entry && entry->status != NC_FLAKE && !shows_every_signature(record, entry))
       return false;
 
    const size_t size = sizeof(*record) + record->num_hits * sizeof(struct nc_hit);
@@ -88,19 +98,33 @@ still_holds(const struct nc_record *record, const struct nc_baseline *old)
    return holds;
 }
 
+/* The record of a case or, if its whole file was skipped, of that. */
+static const struct nc_record *
+record_for(const struct nc_summary *summary, const char *name)
+{
+   const struct nc_record *record = nc_summary_find_record(summary, name);
+   char *file = ralloc_strdup(NULL, name);
+   for (char *slash; !record && (slash = strrchr(file, '/'));) {
+      *slash = '\0';
+      record = nc_summary_find_record(summary, file);
+      record = record && record->outcome == NC_SKIP ? record : NULL;
+   }
+   ralloc_free(file);
+   return record;
+}
+
 static void
 update_lines(FILE *stream, const struct nc_summary *summary, const struct nc_baseline *old,
              struct nc_baseline_changes *changes)
 {
    struct set *replaced = _mesa_pointer_set_create(NULL);
    util_dynarray_foreach(&old->lines, struct nc_baseline_line, line) {
-      const struct nc_record *record =
-         line->name ? nc_summary_find_record(summary, line->name) : NULL;
+      const struct nc_record *record = line->name ? record_for(summary, line->name) : NULL;
       if (!is_telling(record) || still_holds(record, old)) {
          fwrite(line->start, 1, line->length, stream);
          if (line->start[line->length - 1] != '\n')
             fputc('\n', stream);
-      } else if (record->outcome == NC_PASS || _mesa_set_search(replaced, record)) {
+      } else if (nc_record_passed(record) || _mesa_set_search(replaced, record)) {
          changes->removed++;
       } else {
          write_entry(stream, record);
@@ -125,8 +149,8 @@ nc_write_baseline(FILE *stream, const struct nc_summary *summary, const struct n
       return changes;
    }
    util_dynarray_foreach(&summary->records, struct nc_record *, record) {
-      if (is_telling(*record) && !nc_baseline_find(old, (*record)->name) &&
-          !still_holds(*record, old)) {
+      if (is_telling(*record) && (*record)->outcome != NC_SKIP &&
+          !nc_baseline_find(old, (*record)->name) && !still_holds(*record, old)) {
          write_entry(stream, *record);
          changes.added++;
       }

@@ -95,6 +95,8 @@ case_object(const struct nc_record *record)
       set_string(object, "expected", nc_status_names[record->expected]);
    if (record->own_failure)
       json_object_set_new(object, "own_failure", json_true());
+   if (record->unexpected_skip)
+      json_object_set_new(object, "unexpected", json_true());
 
    if (record->num_hits) {
       json_t *hits = json_object();
@@ -161,11 +163,12 @@ put_run(struct writer *w, const struct nc_run_info *info)
    put_member(w, "mesa", json_string(info->mesa));
    put_member(w, "targets", string_list(&info->targets));
    put_member(w, "run",
-              json_pack("{ss ss ss* sI sI sI sb so}", "command", info->command, "settings",
+              json_pack("{ss ss ss* sI sI ss* ss* sI sb so}", "command", info->command, "settings",
                         info->settings, "focus", info->focus, "fraction",
                         (json_int_t)info->fraction, "fraction_start",
-                        (json_int_t)info->fraction_start, "undone", (json_int_t)info->undone,
-                        "interrupted", info->interrupted, "missing_shards", missing));
+                        (json_int_t)info->fraction_start, "inputs", info->inputs, "modules",
+                        info->modules, "undone", (json_int_t)info->undone, "interrupted",
+                        info->interrupted, "missing_shards", missing));
 }
 
 static void
@@ -179,9 +182,10 @@ put_totals(struct writer *w, const struct nc_summary *summary)
 
    begin_list(w, "passes");
    util_dynarray_foreach(&summary->passes, struct nc_pass_total *, p) {
-      put_item(w, json_pack("{ss sI sI sI}", "pass", (*p)->pass, "steps", (json_int_t)(*p)->steps,
-                            "changed", (json_int_t)(*p)->changed, "compared",
-                            (json_int_t)(*p)->compared));
+      put_item(w,
+               json_pack("{ss sI sI sI sI}", "pass", (*p)->pass, "steps", (json_int_t)(*p)->steps,
+                         "changed", (json_int_t)(*p)->changed, "compared",
+                         (json_int_t)(*p)->compared, "left_out", (json_int_t)(*p)->left_out));
    }
    end_list(w);
 

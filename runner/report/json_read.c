@@ -9,6 +9,7 @@
 
 #include "corpus/file.h"
 #include "runner/escape.h"
+#include "runner/report/finding_folder.h"
 #include "runner/report/report.h"
 
 #include "util/hash_table.h"
@@ -77,16 +78,19 @@ read_run(struct nc_summary *summary, json_t *root, struct nc_run_info *info)
 
    json_t *targets, *missing, *shard;
    int fraction, start, undone, interrupted;
-   if (json_unpack(root, "{ss so s{ss ss s?s si si si sb so}}", "mesa", &info->mesa, "targets",
-                   &targets, "run", "command", &info->command, "settings", &info->settings, "focus",
-                   &info->focus, "fraction", &fraction, "fraction_start", &start, "undone", &undone,
+   if (json_unpack(root, "{ss so s{ss ss s?s si si s?s s?s si sb so}}", "mesa", &info->mesa,
+                   "targets", &targets, "run", "command", &info->command, "settings",
+                   &info->settings, "focus", &info->focus, "fraction", &fraction, "fraction_start",
+                   &start, "inputs", &info->inputs, "modules", &info->modules, "undone", &undone,
                    "interrupted", &interrupted, "missing_shards", &missing))
       return false;
 
    info->mesa = nc_summary_intern(summary, info->mesa);
    info->command = nc_summary_intern(summary, info->command);
    info->settings = nc_summary_intern(summary, info->settings);
-   info->focus = info->focus ? nc_summary_intern(summary, info->focus) : NULL;
+   const char **const optional[] = {&info->focus, &info->inputs, &info->modules};
+   for (unsigned i = 0; i < ARRAY_SIZE(optional); i++)
+      *optional[i] = *optional[i] ? nc_summary_intern(summary, *optional[i]) : NULL;
    info->fraction = fraction;
    info->fraction_start = start;
    info->undone = undone;
@@ -99,12 +103,13 @@ read_run(struct nc_summary *summary, json_t *root, struct nc_run_info *info)
           read_strings(summary, targets, &info->targets);
 }
 
+/* Not every report has Warn and Missing. */
 static bool
 read_statuses(struct nc_summary *summary, json_t *statuses)
 {
    for (unsigned i = 0; i < NC_NUM_STATUSES; i++) {
       const json_t *count = json_object_get(statuses, nc_status_names[i]);
-      if (!json_is_integer(count) || json_integer_value(count) < 0)
+      if (count ? !json_is_integer(count) || json_integer_value(count) < 0 : i < NC_WARN)
          return false;
       summary->statuses[i] += json_integer_value(count);
    }
@@ -139,11 +144,9 @@ read_reduction(const struct reader *r, json_t *finding, struct nc_bug *bug, bool
    reduced.to = to;
    if (reduced.reproducer) {
       /* The report must not lead us to a file outside the finding's folder. */
-      char *prefix = ralloc_asprintf(r->findings, "findings/%s/", bug->signature);
-      if (strncmp(reduced.reproducer, prefix, strlen(prefix)) != 0 ||
-          strchr(reduced.reproducer + strlen(prefix), '/'))
+      if (!nc_is_finding_path(reduced.reproducer, bug->signature))
          return false;
-      if (access(nc_path_join(prefix, r->folder, reduced.reproducer), R_OK) != 0)
+      if (access(nc_path_join(r->findings, r->folder, reduced.reproducer), R_OK) != 0)
          reduced = (struct nc_reduced){.note = "its reproducer is no longer in the output folder"};
    }
    if (bug->reduced.reproducer ? is_best && reduced.reproducer : is_best || reduced.reproducer)
@@ -216,11 +219,11 @@ read_case(struct reader *r, json_t *item, size_t index)
    json_t *hits = json_object_get(item, "findings");
    struct nc_record *record = nc_record_alloc(r->summary, json_object_size(hits));
    const char *name, *reason, *status, *outcome = NULL, *expected = nc_status_names[NC_PASS];
-   int own_failure = false;
-   if (json_unpack(item, "{ss ss ss si si si s?s s?s s?b}", "name", &name, "status", &status,
+   int own_failure = false, unexpected = false;
+   if (json_unpack(item, "{ss ss ss si si si s?s s?s s?b s?b}", "name", &name, "status", &status,
                    "reason", &reason, "steps", &record->steps, "changed", &record->changed,
                    "compared", &record->compared, "outcome", &outcome, "expected", &expected,
-                   "own_failure", &own_failure) ||
+                   "own_failure", &own_failure, "unexpected", &unexpected) ||
        !read_status(status, &record->status) || !read_status(expected, &record->expected) ||
        !read_status(outcome ? outcome : status, &record->outcome) || !read_hits(r, hits, record) ||
        !*name || !r->summary->statuses[record->status])
@@ -229,6 +232,7 @@ read_case(struct reader *r, json_t *item, size_t index)
    record->name = ralloc_strdup(record, name);
    record->reason = nc_summary_intern(r->summary, reason);
    record->own_failure = own_failure;
+   record->unexpected_skip = unexpected;
    record->seconds = (float)json_number_value(json_array_get(r->seconds, index));
    if (r->judge_anew) {
       r->summary->statuses[record->status]--;
@@ -257,13 +261,13 @@ static bool
 read_pass(struct reader *r, json_t *item, size_t index)
 {
    const char *pass;
-   json_int_t steps, changed, compared;
-   if (json_unpack(item, "{ss sI sI sI}", "pass", &pass, "steps", &steps, "changed", &changed,
-                   "compared", &compared))
+   json_int_t steps, changed, compared, left_out = 0;
+   if (json_unpack(item, "{ss sI sI sI s?I}", "pass", &pass, "steps", &steps, "changed", &changed,
+                   "compared", &compared, "left_out", &left_out))
       return false;
    const double seconds = json_number_value(json_array_get(r->seconds, index));
    nc_summary_add_pass(r->summary,
-                       &(struct nc_pass_total){pass, steps, changed, compared, seconds});
+                       &(struct nc_pass_total){pass, steps, changed, compared, left_out, seconds});
    return true;
 }
 

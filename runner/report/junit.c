@@ -27,11 +27,11 @@ static const char *const elements[NUM_KINDS] = {
 static enum kind
 kind_of(const struct nc_record *record)
 {
-   if (record->own_failure || record->status == NC_BAD_INPUT)
+   if (record->own_failure || record->status == NC_BAD_INPUT || record->status == NC_MISSING)
       return BROKEN;
-   if (record->status == NC_SKIP || record->status == NC_EXPECTED_FAIL)
-      return SKIPPED;
-   return nc_record_is_unexpected(record) ? FAILED : PASSED;
+   if (nc_record_is_unexpected(record))
+      return FAILED;
+   return record->status == NC_SKIP || record->status == NC_EXPECTED_FAIL ? SKIPPED : PASSED;
 }
 
 static void

@@ -14,7 +14,7 @@ const OPEN_INSTRUCTIONS = 20;
 // From most to least in need of attention, each with its colour.
 const STATUSES = {
   Crash: "bad", Timeout: "bad", Fail: "bad", UnexpectedPass: "bad", BadInput: "bad",
-  Flake: "warn", ExpectedFail: "warn", Skip: "faint", Pass: "good",
+  Missing: "bad", Flake: "warn", Warn: "warn", ExpectedFail: "warn", Skip: "faint", Pass: "good",
 };
 const STATUS_ORDER = Object.keys(STATUSES);
 
@@ -218,7 +218,8 @@ function reasonOf(item) {
   const differs = item.expected && STATUSES[item.status] === "bad";
   const blame = signaturesOf(item).map(signature => findingsBySignature.get(signature)[0])
     .map(finding => `${finding.check} in ${finding.pass}`);
-  return [item.reason, ...blame, differs && `the baseline expects ${item.expected}`]
+  return [item.reason, ...blame, differs && `the baseline expects ${item.expected}`,
+          item.unexpected && "the baseline expects it to run"]
     .filter(part => part).join("; ");
 }
 
@@ -253,7 +254,7 @@ function caseTable(cases, options) {
   const shorten = text => text.length > 160 ? `${text.slice(0, 160)}\u2026` : text;
   return new Table([
     {...textColumn("Status", "status", "word"),
-     draw: item => html("span", {class: STATUSES[item.status]}, item.status)},
+     draw: item => html("span", {class: item.unexpected ? "bad" : STATUSES[item.status]}, item.status)},
     {...textColumn("Case", "name", "name"), draw: caseName},
     {title: "Why", value: reasonOf, class: "faint", draw: item => shorten(reasonOf(item))},
     countColumn("Steps", "steps"), countColumn("Changed", "changed"),
@@ -263,7 +264,7 @@ function caseTable(cases, options) {
 
 // Returns a function that narrows the table to one status.
 function drawCases() {
-  const rank = item => STATUS_ORDER.indexOf(item.status);
+  const rank = item => STATUS_ORDER.indexOf(item.unexpected ? "UnexpectedPass" : item.status);
   const choice = html("select", {"aria-label": "Status", change: () => table.filter()},
     html("option", {value: ""}, "Every status"),
     STATUS_ORDER.filter(status => report.statuses[status]).map(status => html("option", {}, status)));
@@ -354,6 +355,7 @@ function drawPasses() {
     countColumn("Changed", "changed"), countColumn("Compared", "compared"),
     {title: "Of changed", class: "number", value: pass => pass.changed ? pass.compared / pass.changed : -1,
      draw: pass => share(pass.compared, pass.changed)},
+    countColumn("Left out", "left_out"),
     timeColumn,
   ], passes, {pageRows: passes.length}).node);
 }
@@ -370,6 +372,11 @@ function drawUnchecked() {
   section("unchecked",
           part("Steps that changed a shader but were not compared",
                [countColumn("Steps", "steps"), reason], report.not_compared),
+          part("Calls left out for want of a precondition",
+               [countColumn("Calls", "left_out"), textColumn("Pass", "pass", "name")],
+               report.passes.filter(pass => pass.left_out).sort((a, b) => b.left_out - a.left_out)),
+          part("Cases in which nothing was compared", caseColumns, casesBy("Warn")),
+          part("Missing cases", caseColumns, casesBy("Missing")),
           part("Skipped cases", caseColumns, casesBy("Skip")),
           part("Bad input", caseColumns, casesBy("BadInput")));
 }
@@ -397,7 +404,8 @@ function notices() {
     run.missing_shards.length > 0 && `Missing shards: ${run.missing_shards.join(", ")}.`,
     run.fraction > 1 && `This is shard ${run.fraction_start} of ${run.fraction}.`,
     run.focus && `${run.focus} ran ${counted(focus.steps, "time")}, changed a shader in ` +
-      `${number(focus.changed)} and was compared in ${number(focus.compared)}.`,
+      `${number(focus.changed)} and was compared in ${number(focus.compared)}.` +
+      (focus.left_out ? ` It was left out ${counted(focus.left_out, "time")}.` : ""),
   ].filter(text => text).map(text => html("p", {class: "notice"}, text));
 }
 
@@ -405,11 +413,12 @@ function drawOverview(showStatus) {
   const findings = novelty => report.findings.filter(finding => finding.novelty === novelty).length;
   const present = STATUS_ORDER.filter(status => report.statuses[status]);
   const cases = statuses => statuses.reduce((total, status) => total + report.statuses[status], 0);
-  const unexpected = cases(present.filter(status => STATUSES[status] === "bad"));
+  const unexpected = cases(present.filter(status => STATUSES[status] === "bad")) +
+    report.cases.filter(item => item.unexpected).length;
   const [changed, compared] = [sum(report.passes, "changed"), sum(report.passes, "compared")];
   const verdict = findings("new") ? counted(findings("new"), "new finding")
     : unexpected ? counted(unexpected, "unexpected result")
-    : cases(present) > report.statuses.Skip ? "Nothing unexpected" : "Nothing was checked";
+    : cases(present) > cases(["Skip", "Warn"]) ? "Nothing unexpected" : "Nothing was checked";
 
   document.title = `nircheck: ${verdict}`;
   section("overview",

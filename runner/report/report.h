@@ -7,6 +7,7 @@
 
 #define NC_REPORT_FORMAT 1
 #define NC_REPORT_FILE "report.json"
+#define NC_RESULTS_FILE "results.csv"
 #define NC_FAILURES_FILE "failures.csv"
 
 void nc_write_json(FILE *stream, const struct nc_summary *summary);

@@ -32,7 +32,7 @@ nc_write_tap(FILE *stream, const struct nc_summary *summary)
       fprintf(stream, "%s %u - ", to_do || nc_record_is_unexpected(record) ? "not ok" : "ok",
               ++number);
       write_text(stream, why, record->name);
-      if (record->status == NC_SKIP)
+      if (record->status == NC_SKIP && !record->unexpected_skip)
          fputs(" # SKIP ", stream);
       else if (to_do)
          fputs(" # TODO ", stream);

@@ -119,11 +119,11 @@ print_bug(FILE *stream, const struct nc_bug *bug, const char *folder)
    ralloc_free(text);
 }
 
-/* Whether neither a finding's block nor an error tells all that there is to say of a case. */
+/* Whether no finding's block, error or total tells all that there is to say of a case. */
 static bool
 needs_own_line(const struct nc_record *record)
 {
-   if (record->own_failure || record->status == NC_BAD_INPUT)
+   if (record->own_failure || record->status == NC_BAD_INPUT || record->status == NC_MISSING)
       return false;
    if (record->status == NC_FLAKE)
       return true;

@@ -18,7 +18,7 @@ print_text(FILE *stream, const char *text)
 }
 
 static void
-print_reasons(FILE *stream, const struct util_dynarray *reasons)
+print_reasons(FILE *stream, const struct util_dynarray *reasons, const char *one, const char *many)
 {
    unsigned count = 0;
    uint64_t rest = 0;
@@ -32,8 +32,8 @@ print_reasons(FILE *stream, const struct util_dynarray *reasons)
       fputc('\n', stream);
    }
    if (rest)
-      fprintf(stream, "  %7" PRIu64 "  for %u other reason%s\n", rest, count - MAX_REASONS,
-              nc_plural(count - MAX_REASONS));
+      fprintf(stream, "  %7" PRIu64 "  for %u other %s\n", rest, count - MAX_REASONS,
+              count == MAX_REASONS + 1 ? one : many);
 }
 
 static void
@@ -67,13 +67,24 @@ print_faults(FILE *stream, const struct nc_summary *summary)
 }
 
 static void
-print_skips(FILE *stream, const struct nc_summary *summary)
+print_cases_by_reason(FILE *stream, const struct nc_summary *summary, enum nc_status status,
+                      const char *title)
 {
-   const struct util_dynarray reasons = nc_summary_skips(ralloc_context(NULL), summary);
+   const struct util_dynarray reasons = nc_summary_reasons(ralloc_context(NULL), summary, status);
    if (reasons.size)
-      fputs("skipped cases:\n", stream);
-   print_reasons(stream, &reasons);
+      fprintf(stream, "%s:\n", title);
+   print_reasons(stream, &reasons, "reason", "reasons");
    ralloc_free(reasons.mem_ctx);
+}
+
+static void
+print_left_out(FILE *stream, const struct nc_summary *summary)
+{
+   const struct util_dynarray passes = nc_summary_left_out(ralloc_context(NULL), summary);
+   if (passes.size)
+      fputs("calls left out for want of a precondition:\n", stream);
+   print_reasons(stream, &passes, "pass", "passes");
+   ralloc_free(passes.mem_ctx);
 }
 
 static void
@@ -83,6 +94,8 @@ print_steps(FILE *stream, const struct nc_pass_total *total)
            total->steps, total->changed, total->compared);
    if (total->compared && total->changed)
       fprintf(stream, " (%.1f%%)", floor(1000.0 * total->compared / total->changed) / 10);
+   if (total->left_out)
+      fprintf(stream, ", %" PRIu64 " left out", total->left_out);
    fputc('\n', stream);
 }
 
@@ -133,10 +146,13 @@ void
 nc_print_totals(FILE *stream, const struct nc_summary *summary)
 {
    print_faults(stream, summary);
-   print_skips(stream, summary);
+   print_cases_by_reason(stream, summary, NC_SKIP, "skipped cases");
+   print_cases_by_reason(stream, summary, NC_MISSING, "missing cases");
+   print_cases_by_reason(stream, summary, NC_WARN, "cases with a warning");
    if (summary->not_compared.size)
       fputs("changed steps that were not compared:\n", stream);
-   print_reasons(stream, &summary->not_compared);
+   print_reasons(stream, &summary->not_compared, "reason", "reasons");
+   print_left_out(stream, summary);
 
    const struct nc_pass_total all = nc_summary_steps(summary, NULL);
    fputs("steps: ", stream);

@@ -29,6 +29,19 @@ def timeless(folder):
     return report
 
 
+def members_of(old, new):
+    """`new` without the members, at any depth, that `old` lacks."""
+    if isinstance(old, dict):
+        return {key: members_of(old[key], new[key]) for key in old if key in new}
+    if isinstance(old, list) and len(old) == len(new):
+        return [members_of(*pair) for pair in zip(old, new)]
+    return new
+
+
+def contents(folder):
+    return {str(p.relative_to(folder)): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
+
+
 def files_in(folder):
     return sorted(str(p.relative_to(folder)) for p in folder.rglob("*") if p.name != ".nircheck")
 

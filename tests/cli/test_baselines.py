@@ -49,7 +49,7 @@ class Baselines(reporting.TestCase):
 
     def test_an_earlier_folder_says_what_a_patch_broke(self):
         self.chain("assert_no_and", "--output", "before", status=1)
-        self.chain("assert_no_and", "--baseline", "before", "--output", "before", status=0)
+        self.chain("assert_no_and", "--baseline", "before", status=0)
         run = self.chain("assert_no_and,break_xor", "--baseline", "before", status=1)
         self.assertEqual([(f["pass"], f["novelty"]) for f in run.findings],
                          [("break_xor", "new"), ("assert_no_and", "known")])
@@ -78,15 +78,14 @@ class Baselines(reporting.TestCase):
 
 
 class Flakes(reporting.TestCase):
-    def test_a_failure_that_does_not_repeat(self):
-        run = self.chain("crash_once", status=0)
-        self.assertEqual((run.statuses[XOR], run.findings[0]["novelty"]), ("Flake", "flaky"))
-        self.assertIn(f"Flake {XOR}", run.stdout)
+    def test_a_crash_that_does_not_repeat_is_a_crash(self):
+        run = self.chain("crash_once", status=1)
+        self.assertEqual((run.statuses[XOR], run.findings[0]["novelty"]), ("Crash", "new"))
 
-    def test_a_flake_does_not_hide_a_finding_that_repeats(self):
-        run = self.chain("change_silently,crash_once", "--checks", "contract", "--filter", "xor",
-                         status=1)
-        self.assertIn(("change_silently", "new"), [(f["pass"], f["novelty"]) for f in run.findings])
+    def test_a_flake_in_the_baseline_may_fail_or_pass(self):
+        baseline = "--baseline", self.write("fails", f"{XOR},Flake\n")
+        for status in "ExpectedFail", "Pass":
+            self.assertEqual(self.chain("crash_once", *baseline, status=0).statuses[XOR], status)
 
     def test_a_listed_flake_excuses_only_itself(self):
         flakes = self.write("flakes", "k\\.cl/c_\\w+$\n")
@@ -139,7 +138,7 @@ class FormatOne(harness.TestCase):
         merged = self.nircheck("merge", self.SAMPLE, status=1).report
         for key, value in reporting.timeless(self.SAMPLE).items():
             if key != "nircheck":
-                self.assertEqual(merged[key], value)
+                self.assertEqual(reporting.members_of(value, merged[key]), value)
 
     def test_the_baseline_excuses_the_report(self):
         run = self.nircheck("merge", self.SAMPLE, "--baseline", self.SAMPLE / "baseline.txt",

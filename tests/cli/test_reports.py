@@ -133,7 +133,8 @@ class Formats(reporting.TestCase):
     def test_kernel_faults_fail_a_case_only_when_strict(self):
         self.write("in/k.cl", "kernel void k(global int *p) { volatile int a[2]; a[0] = 1;"
                               "p[get_global_id(0)] = a[2 + (p[0] & 1)]; }")
-        run = self.chain("", "--checks", "all", status=0)
+        run = self.chain("", "--checks", "all", status=2)
+        self.assertEqual(run.statuses, {"generic/k.cl/k": "Warn"})
         self.assertEqual({(f["case"], f["invented_inputs"]) for f in run.report["kernel_faults"]},
                          {("generic/k.cl/k", True)})
         self.assertIn("kernel faults", run.stdout)
@@ -201,7 +202,8 @@ class Exec(harness.TestCase):
         run = self.nircheck("exec", self.write("t.cl", WITH_HEADER), "-j", 1, status=1)
         self.assertEqual(run.statuses, {"generic/t.cl/right": "Pass", "generic/t.cl/wrong": "Fail"})
         self.assertIn(run.cases["generic/t.cl/wrong"]["reason"], run.stdout)
-        self.nircheck("exec", "t.cl", "--baseline", run.output, "-j", 1, status=0)
+        self.nircheck("exec", "t.cl", "--baseline", run.output, "--output", "after", "-j", 1,
+                      status=0)
 
     def test_only_the_front_end_runs_unless_a_pipeline_is_named(self):
         def steps(*options):

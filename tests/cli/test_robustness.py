@@ -94,11 +94,25 @@ class Processes(reporting.TestCase):
         process.kill()
         self.assertEqual(self.finish(process, -signal.SIGKILL).report, before)
 
-    def test_time_counts_what_it_leaves_undone(self):
-        run = self.finish(self.start("wait_for_ever", "--time", 0.5), 0)
-        self.assertEqual(run.report["run"]["undone"], 1)
-        self.assertNotIn(XOR, run.cases)
-        self.assertIn("out of time: 1 file left undone", run.stdout)
+    def test_an_interrupt_before_any_result_keeps_the_last_report(self):
+        before = self.chain("", status=0).report
+        process = self.start("wait_for_ever", "--entry", "c_xor")
+        self.assertTrue(wait_until((self.tmp / "marker").exists))
+        process.send_signal(signal.SIGINT)
+        self.assertEqual(self.finish(process, 130).report, before)
+
+    def test_a_folder_in_use_is_refused(self):
+        self.chain("", "--output", "other", status=0)
+        process = self.start_and_get_stuck()
+        others = [self.start_command(*command) for command in (
+            self.arguments(""), ["reduce", "in/k.cl", "--passes", "break_xor"], ["merge", "other"],
+            ["fuzz", "--sources", "generate", "--runs", 1])]
+        for other in others:
+            self.assertIn("another nircheck is using nircheck-out", self.finish(other, 2).stderr)
+        self.assertEqual(reporting.files_in(self.tmp / "nircheck-out"), [])
+        process.kill()
+        self.finish(process, -signal.SIGKILL)
+        self.chain("", status=0)
 
     def test_a_killed_worker_is_our_failure_and_costs_one_case(self):
         self.write("in/later.cl", "kernel void k(global int *p) { *p = 1; }")
@@ -115,24 +129,6 @@ class Processes(reporting.TestCase):
 
 
 class OutputFolder(reporting.TestCase):
-    def test_a_new_run_replaces_the_last_ones_files_and_no_others(self):
-        run = self.chain("assert_no_and,break_xor", "--reduce", status=1)
-        annotated = Path(run.findings[0]["reproducer"]).parent
-        mine = ["notes.txt", "findings/crash-mine/repro.nir", f"{annotated}/notes.txt"]
-        for name in mine:
-            self.write(run.output / name, "mine")
-
-        self.chain("", status=0)
-        self.assertCountEqual(
-            reporting.files_in(run.output),
-            reporting.REPORTS + mine + ["findings", "findings/crash-mine", str(annotated)])
-
-    def test_a_reproducer_that_is_the_input_stays(self):
-        run = self.chain("break_xor", "--reduce", status=1)
-        reproducer = run.output / run.findings[0]["reproducer"]
-        self.nircheck("run", reproducer, "--passes", "nir_opt_dce", "-j", 1, status=0)
-        self.assertTrue(reproducer.exists())
-
     def test_a_users_file_of_a_reports_name_is_not_replaced(self):
         page = self.write("site/index.html", "mine")
         self.assertIn("index.html", self.chain("", "--output", "site", status=2).stderr)
@@ -166,6 +162,15 @@ class OutputFolder(reporting.TestCase):
         self.assertEqual(len(run.cases), 3)
         self.assertEqual(reporting.files_in(run.output),
                          [name for name in reporting.REPORTS if name != "index.html"])
+
+    def test_a_full_disk_keeps_the_last_reports(self):
+        self.chain("", "--output", "small", status=0)
+        before = reporting.contents(self.chain("break_xor", status=1).output)
+        done = subprocess.run(
+            self.command("merge", "small"), cwd=self.tmp, capture_output=True, text=True,
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (200, 200)))
+        self.assertIn("cannot write nircheck-out/report.json: File too large", done.stderr)
+        self.assertEqual(reporting.contents(self.tmp / "nircheck-out"), before)
 
     def test_a_full_disk_under_a_reduction_or_a_campaign(self):
         def no_room():

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "ir/shader.h"
+#include "passes/steps.h"
 #include "passes/table.h"
 
 static bool
@@ -80,6 +81,12 @@ exit_with_markup(nir_shader *shader)
    return false;
 }
 
+static void
+leave_out_a_pass(UNUSED struct nc_pipeline *pipeline)
+{
+   nc_leave_out_pass("picky_pass");
+}
+
 static __attribute__((constructor)) void
 register_passes(void)
 {
@@ -89,6 +96,7 @@ register_passes(void)
       {.name = "kill_worker", .plain = kill_worker},
       {.name = "terminate_worker", .plain = terminate_worker},
       {.name = "exit_with_markup", .plain = exit_with_markup},
+      {.name = "leave_out_a_pass", .stage = leave_out_a_pass},
    };
    for (unsigned i = 0; i < ARRAY_SIZE(rows); i++)
       nc_pass_register(&rows[i]);

@@ -105,13 +105,18 @@ test_judging(UNUSED void **state)
       {"*,Fail,s", "st", NC_FAIL, NC_FAIL, "kn"},
       {"*,Crash,t\na,Fail,s", "st", NC_CRASH, NC_EXPECTED_FAIL, "kk"},
       {"*,Fail,s", "s", NC_BAD_INPUT, NC_BAD_INPUT, "k"},
-      {"a,KnownFlake", "s", NC_CRASH, NC_FLAKE, "f"},
+      {"a,KnownFlake", "s", NC_CRASH, NC_EXPECTED_FAIL, "k"},
+      {"a,KnownFlake", "", NC_PASS, NC_PASS, ""},
+      {"a,Warn", "", NC_PASS, NC_PASS, ""},
+      {"a,Fail", "", NC_WARN, NC_UNEXPECTED_PASS, ""},
+      {"a,Fail", "", NC_MISSING, NC_MISSING, ""},
       {"a,Flake,s", "t", NC_CRASH, NC_CRASH, "n"},
       {"", "s", NC_FLAKE, NC_FLAKE, "f"},
    };
    for (unsigned i = 0; i < ARRAY_SIZE(rows); i++) {
       struct nc_record *record = nc_record_alloc(mem_ctx, strlen(rows[i].signatures));
       record->name = "a";
+      record->reason = "";
       record->outcome = rows[i].outcome;
       for (unsigned h = 0; h < record->num_hits; h++)
          record->hits[h].signature = ralloc_strndup(record, rows[i].signatures + h, 1);

@@ -45,7 +45,8 @@ add_case(struct nc_summary *summary, unsigned number, unsigned num_steps)
    const struct nc_kernel_fault fault = {"race", ralloc_asprintf(result, "%0150u", number), true};
    nc_append(&result->findings, struct nc_finding, finding);
    nc_append(&result->faults, struct nc_kernel_fault, fault);
-   nc_append(&result->passes, struct nc_pass_count, ((struct nc_pass_count){"pass", 3, 2, 1, 0}));
+   nc_append(&result->passes, struct nc_pass_count,
+             ((struct nc_pass_count){"pass", 3, 2, 1, 4, 0}));
    nc_append(&result->not_compared, struct nc_tally, ((struct nc_tally){finding.signature, 1}));
    nc_summary_add(summary, result);
    ralloc_free(name);

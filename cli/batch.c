@@ -130,6 +130,22 @@ refuse_wrong_paths(const struct nc_options *options)
    return true;
 }
 
+/* Why the run is not to replace an earlier one's reports, or NULL. */
+static const char *
+reason_to_spare(struct nc_options *options, const struct nc_summary *summary)
+{
+   const bool may_be_empty = options->fraction > 1 && !nc_interrupted();
+   if (!nc_summary_num_cases(summary) && !may_be_empty)
+      return "this run has no result";
+
+   util_dynarray_foreach(&options->suite.flags, const char *, flag) {
+      const char *folder = strncmp(*flag, "-I", 2) ? "" : *flag + 2;
+      if (summary->statuses[NC_BAD_INPUT] && *folder && access(folder, F_OK) != 0)
+         return ralloc_asprintf(options, "the folder of -I %s is not there", folder);
+   }
+   return NULL;
+}
+
 struct nc_reporting *
 nc_run_batch(struct nc_options *options, const char *command)
 {
@@ -159,8 +175,7 @@ nc_run_batch(struct nc_options *options, const char *command)
    summary->info.modules = modules ? ralloc_asprintf(summary, "%016" PRIx64, modules) : NULL;
    suggest_commands(options, summary);
 
-   const bool is_empty_shard = options->fraction > 1 && !nc_interrupted();
-   if (!nc_summary_num_cases(summary) && !is_empty_shard && nc_folder_has_report(options->output))
-      batch.reporting->spared = "this run has no result";
+   if (nc_folder_has_report(options->output))
+      batch.reporting->spared = reason_to_spare(options, summary);
    return batch.reporting;
 }

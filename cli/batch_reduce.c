@@ -12,6 +12,7 @@
 #include "runner/escape.h"
 #include "runner/process.h"
 #include "runner/report/terminal.h"
+#include "runner/spec_search.h"
 
 #include "util/blob.h"
 
@@ -94,6 +95,7 @@ do_job(struct nc_options *options, const struct nc_example *example, double seco
       return;
    }
 
+   nc_case_choose_spec(options, &c, example->finding.signature);
    answer(job, nc_reduce(options, &c, &example->finding, &how));
 }
 

@@ -5,6 +5,7 @@
 #include "corpus/file.h"
 #include "runner/process.h"
 #include "runner/report/terminal.h"
+#include "runner/spec_search.h"
 
 static const char *
 operand(const struct nc_options *options)
@@ -21,10 +22,11 @@ struct search {
 static struct nc_chosen
 run_case(struct nc_options *options, struct nc_case c, const char *signature, struct search *search)
 {
-   struct nc_chosen chosen = {.c = c};
    c.until = signature;
    nc_show_progress("running %s", c.name);
-   const struct nc_result *result = chosen.result = nc_case_run(options, &c);
+   const struct nc_result *result = nc_case_run_any_spec(options, &c);
+   c.until = NULL;
+   struct nc_chosen chosen = {.c = c, .result = result};
    nc_clear_progress();
    if (result->findings.size)
       chosen.finding = signature ? nc_result_find(result, signature) : result->findings.data;
@@ -37,7 +39,7 @@ run_case(struct nc_options *options, struct nc_case c, const char *signature, st
          ralloc_strcat(&search->others, line);
    }
 
-   if (*result->reason && !result->findings.size)
+   if (*result->reason && !result->findings.size && !result->compared)
       search->fault = result->status == NC_BAD_INPUT
                          ? result->reason
                          : ralloc_asprintf(options, "%s: %s", c.name, result->reason);
@@ -91,6 +93,11 @@ struct nc_replay *
 nc_replay_operand(struct nc_options *options, const char *path, const char *text,
                   const struct nc_reproducer **reproducer)
 {
+   if (options->suite.prototype.specs && options->suite.prototype.specs->size) {
+      nc_error("%s: a reproducer has no specialisation constant for --spec to set", path);
+      return NULL;
+   }
+
    char *error;
    *reproducer = nc_reproducer_read(options, text, &error);
    if (!*reproducer) {

@@ -19,7 +19,8 @@ reason_to_spare(struct nc_options *options)
    if (!nc_folder_has_report(options->output))
       return NULL;
    util_dynarray_foreach(&options->paths, const char *, path) {
-      if (nc_folder_replaces(options->output, nc_path_join(options, *path, NC_REPORT_FILE)))
+      if (nc_folder_replaces(options->output, nc_path_join(options, *path, NC_REPORT_FILE)) ||
+          nc_is_same_file(*path, nc_path_join(options, options->output, NC_CHECKPOINT_FOLDER)))
          return "it is one of the folders to merge; give another --output";
       if (access(*path, F_OK) != 0)
          return ralloc_asprintf(options, "%s is not there", *path);

@@ -28,6 +28,7 @@ nircheck_sources += files(
   'result.c',
   'second_run.c',
   'signature.c',
+  'spec_search.c',
   'spin.c',
   'suite.c',
   'summary.c',

@@ -131,7 +131,7 @@ nc_summary_reasons(void *mem_ctx, const struct nc_summary *summary, enum nc_stat
    util_dynarray_init(&reasons, mem_ctx);
    util_dynarray_init(&totals, mem_ctx);
    util_dynarray_foreach(&summary->records, struct nc_record *, record) {
-      if ((*record)->status == status)
+      if ((*record)->status == status && *(*record)->reason)
          nc_append(&reasons, const char *, (*record)->reason);
    }
    sort(&reasons, sizeof(const char *), compare_strings);

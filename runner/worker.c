@@ -6,6 +6,7 @@
 
 #include "runner/journal.h"
 #include "runner/process.h"
+#include "runner/spec_search.h"
 
 #include "util/blob.h"
 
@@ -113,7 +114,8 @@ run_case(const struct worker *worker, const struct nc_case *c)
    }
 
    nc_pipeline_prepare(c->pipeline.module);
-   struct nc_result *result = nc_case_run(NULL, c);
+   struct nc_case specialized = *c;
+   struct nc_result *result = nc_case_run_any_spec(NULL, &specialized);
    nc_result_warn_if_not_compared(result, c->checks);
    send_result(worker, result);
    ralloc_free(result);

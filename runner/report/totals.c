@@ -149,6 +149,7 @@ nc_print_totals(FILE *stream, const struct nc_summary *summary)
    print_cases_by_reason(stream, summary, NC_SKIP, "skipped cases");
    print_cases_by_reason(stream, summary, NC_MISSING, "missing cases");
    print_cases_by_reason(stream, summary, NC_WARN, "cases with a warning");
+   print_cases_by_reason(stream, summary, NC_PASS, "cases that passed with a note");
    if (summary->not_compared.size)
       fputs("changed steps that were not compared:\n", stream);
    print_reasons(stream, &summary->not_compared, "reason", "reasons");

@@ -157,6 +157,8 @@ class Refusals(TestCase):
                       *(self.arguments("", option, "typo") for option in (
                           "--filter", "--entry", "--baseline", "--skips", "--target", "--passes",
                           "--root"))])
+        self.write("needs.cl", '#include "mine.h"')
+        self.refused([["run", "needs.cl", "-I", "typo"]], saying="-I typo")
         self.nircheck("run", "typo", "--output", "new", status=2)
         self.assertFalse((self.tmp / "new").exists())
 

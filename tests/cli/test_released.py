@@ -71,6 +71,7 @@ class Released(harness.TestCase):
                              before[REPRODUCER])
             self.assertTrue(merged.report["run"]["interrupted"])
             self.assertIn(f"*,Fail,{SIGNATURE}", self.nircheck("baseline", folder, status=0).stdout)
+            self.nircheck("merge", folder, "--output", "fuzz", status=2)
         self.assertEqual(reporting.contents(self.tmp / "fuzz"), before)
 
     def test_a_damaged_log_gives_what_comes_before_the_damage(self):

@@ -38,7 +38,8 @@ nircheck_sources += custom_target(
     '--output', '@OUTPUT@',
     '--library', '@INPUT@',
   ],
-  depend_files : files('table_gen/emit.py', 'table_gen/model.py', 'table_gen/rows.py', 'table_gen/sources.py'),
+  depend_files : files('table_gen/emit.py', 'table_gen/model.py', 'table_gen/preconditions.py',
+                       'table_gen/rows.py', 'table_gen/sources.py'),
 )
 
 subdir('targets')

@@ -10,13 +10,14 @@
 #include "cli/arguments.h"
 #include "corpus/file.h"
 #include "corpus/flags.h"
+#include "corpus/specialization.h"
 #include "passes/chain.h"
 
 #define MAX_JOBS 1024
 
 /* Values that need more reading before they mean anything. */
 static struct {
-   struct util_dynarray targets, includes, defines, cl_options;
+   struct util_dynarray targets, includes, defines, cl_options, specs;
    const char *checks, *arg_align;
    unsigned megabytes;
    double timeout;
@@ -48,6 +49,7 @@ add_case_rows(struct util_dynarray *rows, struct nc_options *o)
       {NULL, 'I', NC_OPTION_LIST, &given.includes, "DIR", "look for included files here"},
       {NULL, 'D', NC_OPTION_LIST, &given.defines, "MACRO[=VALUE]", "define a macro"},
       {"cl-options", 0, NC_OPTION_LIST, &given.cl_options, "STRING", "OpenCL build options"},
+      {"spec", 0, NC_OPTION_LIST, &given.specs, "ID=VALUE", "set a specialisation constant; may repeat"},
       {"jobs", 'j', NC_OPTION_COUNT, &o->suite.jobs, "N", "workers (default all cores)"},
       {"timeout", 0, NC_OPTION_SECONDS, &given.timeout, "SECONDS", "CPU time for a case's passes (default 60; for a fuzzed chain, 2)"},
       {"memory", 0, NC_OPTION_COUNT, &given.megabytes, "MEGABYTES", "memory for a case (default 2048; 0 is no limit)"},
@@ -83,6 +85,7 @@ note_case_argument(struct nc_options *o, const struct nc_option *row, const char
       &given.checks,    &o->address_bits,
       &given.arg_align, &given.includes,
       &given.defines,   &given.cl_options,
+      &given.specs,
    };
    for (unsigned i = 0; i < ARRAY_SIZE(how_a_case_runs); i++) {
       if (row->value != how_a_case_runs[i])
@@ -141,6 +144,8 @@ read_checks(void *mem_ctx, const char *list)
          nc_usage_error("unknown check '%s'; see nircheck list checks", name);
       checks |= check < NC_NUM_CHECKS ? BITFIELD_BIT(check) : NC_ALL_CHECKS;
    }
+   if (!checks)
+      nc_usage_error("--checks names no check; see nircheck list checks");
    return checks;
 }
 
@@ -176,6 +181,24 @@ read_flags(struct nc_options *o)
 }
 
 static void
+read_specs(struct nc_options *o)
+{
+   util_dynarray_foreach(&given.specs, const char *, text) {
+      const char *equals = strchr(*text, '=');
+      if (!equals)
+         nc_usage_error("--spec takes ID=VALUE, not '%s'", *text);
+
+      struct nc_spec spec = {.origin = "--spec"};
+      const char *error =
+         nc_spec_parse(o, ralloc_strndup(o, *text, equals - *text), equals + 1, &spec);
+      if (error)
+         nc_usage_error("--spec %s: %s", *text, error);
+      nc_append(&o->specs, struct nc_spec, spec);
+   }
+   o->suite.prototype.specs = &o->specs;
+}
+
+static void
 read_filter(struct nc_options *o)
 {
    o->chosen = nc_patterns_create(o);
@@ -203,9 +226,9 @@ create_options(void)
 {
    struct nc_options *o = rzalloc(NULL, struct nc_options);
    struct util_dynarray *const lists[] = {
-      &o->suite.sources, &o->suite.targets, &o->suite.flags,   &o->paths,
-      &o->program,       &o->skips,         &o->flakes,        &given.targets,
-      &given.includes,   &given.defines,    &given.cl_options,
+      &o->suite.sources, &o->suite.targets, &o->suite.flags, &o->paths,       &o->program,
+      &o->skips,         &o->flakes,        &given.targets,  &given.includes, &given.defines,
+      &given.cl_options, &given.specs,      &o->specs,
    };
    for (unsigned i = 0; i < ARRAY_SIZE(lists); i++)
       util_dynarray_init(lists[i], o);
@@ -245,6 +268,7 @@ nc_parse_options(const struct nc_command *command, int argc, char **argv)
       read_targets(o);
       read_chain(o);
       read_flags(o);
+      read_specs(o);
    }
    return o;
 }

@@ -53,6 +53,7 @@ struct nc_options {
    struct nc_suite suite;
    struct util_dynarray paths;   /* const char *: the operands */
    struct util_dynarray program; /* const char *: what follows "--" */
+   struct util_dynarray specs;   /* struct nc_spec */
    bool target_given, checks_given, timeout_given;
    const char *passes; /* the chain's text, with @FILE read; or NULL */
    const char *root, *filter, *focus, *output, *baseline;
@@ -71,7 +72,9 @@ struct nc_options *nc_parse_options(const struct nc_command *command, int argc, 
 /* Prints "nircheck: ..." and returns NC_EXIT_ERROR. */
 int nc_error(const char *format, ...) PRINTFLIKE(1, 2);
 
-/* Fills suite.sources from the operands or, with none, from our own corpus. */
+/* Fills suite.sources from the operands or, with none, from our own corpus. Exits if --spec names a
+ * constant that none of them has.
+ */
 void nc_options_find_sources(struct nc_options *options);
 
 /* For a command that takes one FILE: a struct nc_case for each of its entry points that --entry

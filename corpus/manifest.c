@@ -13,6 +13,7 @@
 
 #include "corpus/file.h"
 #include "corpus/flags.h"
+#include "corpus/specialization.h"
 #include "corpus/tool.h"
 
 #include "corpus_rng.h"
@@ -22,7 +23,7 @@
 struct rule {
    const char *pattern;
    bool ignore;
-   struct util_dynarray flags;
+   struct util_dynarray flags, specs;
 };
 
 static void
@@ -126,13 +127,34 @@ read_flag(struct nc_manifest *manifest, xmlNode *node, struct util_dynarray *fla
 }
 
 static void
+read_spec(struct nc_manifest *manifest, xmlNode *node, struct util_dynarray *specs)
+{
+   struct nc_spec spec = {
+      .origin = ralloc_asprintf(manifest, "%s:%ld",
+                                nc_path_join(manifest, manifest->folder, NC_MANIFEST_NAME),
+                                xmlGetLineNo(node)),
+   };
+   const char *error = nc_spec_parse(manifest, attribute(manifest, node, "id"),
+                                     attribute(manifest, node, "value"), &spec);
+   if (error)
+      fail(manifest, xmlGetLineNo(node), error);
+   else
+      nc_append(specs, struct nc_spec, spec);
+}
+
+static void
 read_rules(struct nc_manifest *manifest, xmlNode *root)
 {
    for (xmlNode *node = xmlFirstElementChild(root); node; node = xmlNextElementSibling(node)) {
       struct rule rule = {attribute(manifest, node, "match"), .ignore = is(node, "ignore")};
       util_dynarray_init(&rule.flags, manifest);
-      for (xmlNode *flag = xmlFirstElementChild(node); flag; flag = xmlNextElementSibling(flag))
-         read_flag(manifest, flag, &rule.flags);
+      util_dynarray_init(&rule.specs, manifest);
+      for (xmlNode *item = xmlFirstElementChild(node); item; item = xmlNextElementSibling(item)) {
+         if (is(item, "spec"))
+            read_spec(manifest, item, &rule.specs);
+         else
+            read_flag(manifest, item, &rule.flags);
+      }
       nc_append(&manifest->rules, struct rule, rule);
    }
 }
@@ -190,5 +212,19 @@ nc_manifest_add_flags(const struct nc_manifest *manifest, const char *path,
    util_dynarray_foreach(&manifest->rules, struct rule, rule) {
       if (matches(rule, path))
          util_dynarray_append_dynarray(flags, &rule->flags);
+   }
+}
+
+void
+nc_manifest_add_specs(const struct nc_manifest *manifest, const char *path,
+                      struct util_dynarray *specs)
+{
+   util_dynarray_foreach(&manifest->rules, struct rule, rule) {
+      util_dynarray_foreach(&rule->specs, struct nc_spec, spec) {
+         struct nc_spec copy = *spec;
+         copy.required = !strcmp(rule->pattern, path);
+         if (matches(rule, path))
+            nc_append(specs, struct nc_spec, copy);
+      }
    }
 }

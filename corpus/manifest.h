@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* corpus.xml gives the files below it their compiler flags. Its schema is corpus.rng. */
+/* corpus.xml gives the files below it their compiler flags and specialisation constants. Its schema
+ * is corpus.rng.
+ */
 #pragma once
 
 #include "ir/compat.h"
@@ -20,3 +22,5 @@ struct nc_manifest *nc_manifest_read(void *mem_ctx, const char *folder);
 bool nc_manifest_ignores(const struct nc_manifest *manifest, const char *path);
 void nc_manifest_add_flags(const struct nc_manifest *manifest, const char *path,
                            struct util_dynarray *flags);
+void nc_manifest_add_specs(const struct nc_manifest *manifest, const char *path,
+                           struct util_dynarray *specs);

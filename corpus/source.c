@@ -169,8 +169,11 @@ add(struct finder *f, const struct node *file, enum nc_format format, const char
    found.source.name = relative_path(f->scratch, base, file->place);
 
    util_dynarray_init(&found.source.flags, f->mem_ctx);
-   if (in_manifest)
+   util_dynarray_init(&found.source.specs, f->mem_ctx);
+   if (in_manifest) {
       nc_manifest_add_flags(manifest, in_manifest, &found.source.flags);
+      nc_manifest_add_specs(manifest, in_manifest, &found.source.specs);
+   }
    if (!cause && manifest)
       cause = manifest->error;
    if (cause)

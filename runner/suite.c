@@ -4,6 +4,8 @@
 
 #include "runner/suite.h"
 
+#include "corpus/specialization.h"
+
 struct nc_module *
 nc_suite_load(void *mem_ctx, const struct nc_suite *suite, const struct nc_source *source,
               const struct nc_target *target)
@@ -18,7 +20,15 @@ nc_suite_load(void *mem_ctx, const struct nc_suite *suite, const struct nc_sourc
       .subgroups = target->subgroups,
       .generic_pointers = target->generic_pointers && target->address_bits == 64,
    };
-   return nc_module_load(mem_ctx, source, &options);
+   struct nc_module *module = nc_module_load(mem_ctx, source, &options);
+
+   struct util_dynarray specs;
+   util_dynarray_init(&specs, module);
+   util_dynarray_append_dynarray(&specs, &source->specs);
+   if (suite->prototype.specs)
+      util_dynarray_append_dynarray(&specs, suite->prototype.specs);
+   nc_module_specialize(module, &specs);
+   return module;
 }
 
 struct nc_case

@@ -52,7 +52,7 @@ nc_bind(struct nc_bindings *bindings, struct nc_binding row)
 {
    const struct nc_binding *old =
       nc_find_binding(bindings, row.home, row.set, row.slot, row.offset);
-   if (old)
+   if (old && (row.home != NC_HOME_DESCRIPTOR || old->index == row.index))
       *(struct nc_binding *)old = row;
    else
       nc_append(&bindings->rows, struct nc_binding, row);

@@ -78,7 +78,10 @@ struct nc_binding {
    enum nc_home home;
    uint32_t set, slot, offset;
    uint8_t bit_size, components; /* of a value in bytes, where its thing does not say */
-   uint32_t start, size;         /* of NC_THING_UBO_RANGE */
+   /* Of NC_THING_UBO_RANGE. In NC_HOME_DESCRIPTOR a `size` says that the resources in the array
+    * repeat after so many elements.
+    */
+   uint32_t start, size;
 };
 
 struct nc_bindings {
@@ -100,7 +103,9 @@ nc_num_args(const struct nc_bindings *bindings)
    return util_dynarray_num_elements(&bindings->args, struct nc_arg);
 }
 
-/* Adds a row, in place of any row with the same home. */
+/* Adds a row, in place of any row with the same home. But a descriptor has a row for each type
+ * that the shader gives it.
+ */
 void nc_bind(struct nc_bindings *bindings, struct nc_binding row);
 
 /* The row with this home, or NULL. */
@@ -125,6 +130,10 @@ unsigned nc_add_arg(struct nc_bindings *bindings, struct nc_arg arg, struct nc_b
 /* A map for a shader that came with none, from its variables and the resources that it uses. */
 struct nc_bindings *nc_bindings_infer(void *mem_ctx, const nir_shader *shader,
                                       unsigned address_bits);
+
+/* The same, for a target that has so many slots of each kind. See nc_bind_descriptors(). */
+struct nc_bindings *nc_bindings_infer_within(void *mem_ctx, const nir_shader *shader,
+                                             unsigned address_bits, const unsigned *slots);
 
 /* The map as lines of text, and back. An error is "LINE: cause", counted from `first_line`. */
 char *nc_bindings_write(void *mem_ctx, const struct nc_bindings *bindings);

@@ -289,6 +289,13 @@ bind_kernel_variables(struct nc_bindings *bindings, const nir_shader *shader)
 struct nc_bindings *
 nc_bindings_infer(void *mem_ctx, const nir_shader *shader, unsigned address_bits)
 {
+   return nc_bindings_infer_within(mem_ctx, shader, address_bits, NULL);
+}
+
+struct nc_bindings *
+nc_bindings_infer_within(void *mem_ctx, const nir_shader *shader, unsigned address_bits,
+                         const unsigned *slots)
+{
    const bool kernel = shader->info.stage == MESA_SHADER_KERNEL;
    if (kernel && (shader->info.cs.ptr_size == 32 || shader->info.cs.ptr_size == 64))
       address_bits = shader->info.cs.ptr_size;
@@ -296,7 +303,10 @@ nc_bindings_infer(void *mem_ctx, const nir_shader *shader, unsigned address_bits
    struct inference in = {nc_bindings_create(mem_ctx, address_bits),
                           .traced = _mesa_pointer_set_create(NULL)};
    util_dynarray_init(&in.blocks, in.traced);
-   (kernel ? bind_kernel_variables : nc_bind_descriptors)(in.bindings, shader);
+   if (kernel)
+      bind_kernel_variables(in.bindings, shader);
+   else
+      nc_bind_descriptors(in.bindings, shader, slots);
 
    nir_foreach_function_impl(impl, shader) {
       nir_foreach_block(block, impl) {

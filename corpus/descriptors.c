@@ -9,6 +9,9 @@
 #define CL_TARGET_OPENCL_VERSION 300
 #include "CL/cl.h"
 
+/* Resources that may be written must be told apart, so an array gets more of those. */
+#define MAX_PERIOD 37
+
 bool
 nc_is_descriptor(const nir_variable *var)
 {
@@ -46,6 +49,69 @@ bool
 nc_descriptor_samples(const nir_variable *var)
 {
    return glsl_type_is_sampler(glsl_without_array(var->type));
+}
+
+struct nc_descriptor_type
+nc_variable_descriptor_type(const nir_variable *var)
+{
+   struct nc_descriptor_type type = {.home = nc_descriptor_home(var)};
+   if (type.home == NC_HOME_IMAGE || type.home == NC_HOME_TEXTURE) {
+      type.dim = glsl_get_sampler_dim(glsl_without_array(var->type));
+      type.array = glsl_sampler_type_is_array(glsl_without_array(var->type));
+   }
+   return type;
+}
+
+struct nc_descriptor_type
+nc_arg_descriptor_type(const struct nc_bindings *bindings, unsigned index)
+{
+   const struct nc_arg *arg = util_dynarray_element(&bindings->args, struct nc_arg, index);
+   if (arg->kind != NC_ARG_IMAGE) {
+      return (struct nc_descriptor_type){.home = arg->kind == NC_ARG_SAMPLER    ? NC_HOME_SAMPLER
+                                                 : arg->kind == NC_ARG_CONSTANT ? NC_HOME_UBO
+                                                                                : NC_HOME_SSBO};
+   }
+
+   struct nc_descriptor_type type = {NC_HOME_TEXTURE, arg->image_dim, arg->image_array};
+   util_dynarray_foreach(&bindings->rows, struct nc_binding, row) {
+      if (row->thing == NC_THING_ARG && row->index == index && row->home == NC_HOME_IMAGE)
+         type.home = NC_HOME_IMAGE;
+   }
+   return type;
+}
+
+struct nc_descriptor_type
+nc_index_descriptor_type(const nir_intrinsic_instr *intrin)
+{
+#if NC_LACKS_nir_descriptor_type
+   const bool uniform = nir_intrinsic_desc_type(intrin) == 6; /* VK_..._UNIFORM_BUFFER */
+#else
+   const bool uniform = nir_intrinsic_desc_type(intrin) == nir_descriptor_type_uniform_buffer;
+#endif
+   return (struct nc_descriptor_type){.home = uniform ? NC_HOME_UBO : NC_HOME_SSBO};
+}
+
+static int
+compare_types(struct nc_descriptor_type a, struct nc_descriptor_type b)
+{
+   return a.home != b.home ? (int)a.home - (int)b.home
+          : a.dim != b.dim ? (int)a.dim - (int)b.dim
+                           : a.array - b.array;
+}
+
+const struct nc_binding *
+nc_find_descriptor(const struct nc_bindings *bindings, uint32_t set, uint32_t binding,
+                   uint32_t element, struct nc_descriptor_type type)
+{
+   const struct nc_binding *found = NULL;
+   util_dynarray_foreach(&bindings->rows, struct nc_binding, row) {
+      if (row->home != NC_HOME_DESCRIPTOR || row->thing != NC_THING_ARG || row->set != set ||
+          row->slot != binding || row->offset != (row->size ? element % row->size : element))
+         continue;
+      if (!found || !compare_types(nc_arg_descriptor_type(bindings, row->index), type))
+         found = row;
+   }
+   return found;
 }
 
 static uint32_t
@@ -183,101 +249,225 @@ arg_with_addresses(const nir_variable *var, bool addresses)
    return arg;
 }
 
-/* Where variables share a binding, the one with the most elements comes first. */
 static int
-compare_bindings(const void *a, const void *b)
+compare_descriptors(const nir_variable *x, const nir_variable *y)
 {
-   const nir_variable *x = *(nir_variable *const *)a, *y = *(nir_variable *const *)b;
    if (x->data.descriptor_set != y->data.descriptor_set)
       return x->data.descriptor_set < y->data.descriptor_set ? -1 : 1;
    if (x->data.binding != y->data.binding)
       return x->data.binding < y->data.binding ? -1 : 1;
-   if (nc_descriptor_home(x) != nc_descriptor_home(y))
-      return (int)nc_descriptor_home(x) - (int)nc_descriptor_home(y);
+   return compare_types(nc_variable_descriptor_type(x), nc_variable_descriptor_type(y));
+}
+
+/* Among views of the same descriptors, the one with the most elements comes first. */
+static int
+compare_variables(const void *a, const void *b)
+{
+   const nir_variable *x = *(nir_variable *const *)a, *y = *(nir_variable *const *)b;
+   if (compare_descriptors(x, y))
+      return compare_descriptors(x, y);
    if (nc_num_descriptors(x) != nc_num_descriptors(y))
       return nc_num_descriptors(x) > nc_num_descriptors(y) ? -1 : 1;
    return strcmp(glsl_get_type_name(x->type), glsl_get_type_name(y->type));
 }
 
-struct numbering {
-   struct nc_bindings *bindings;
-   bool addresses;
-   unsigned next[NC_HOME_SAMPLER + 1]; /* by kind of slot */
-   unsigned next_combined;             /* these come first, as textures and as samplers */
+/* The descriptors of one type at one binding, of which the shader may have several views. */
+struct array {
+   const nir_variable *var;
+   struct nc_arg arg;
+   enum nc_home home;
+   uint64_t length; /* the most that a view states, until one is chosen */
+   bool repeats;
+   bool combined; /* with samplers */
 };
 
-static void
-add_elements(struct numbering *n, const nir_variable *var)
+static struct util_dynarray
+list_arrays(const nir_shader *shader, bool addresses)
 {
-   const enum nc_home home = nc_descriptor_home(var);
-   const bool combined = home == NC_HOME_TEXTURE && nc_descriptor_samples(var);
-   const struct nc_arg arg = arg_with_addresses(var, n->addresses);
+   struct util_dynarray vars, arrays;
+   util_dynarray_init(&vars, NULL);
+   util_dynarray_init(&arrays, NULL);
+   nir_foreach_variable_in_shader(var, shader) {
+      if (nc_is_descriptor(var) && !(var->data.mode & nir_var_shader_temp))
+         nc_append(&vars, nir_variable *, var);
+   }
+   if (vars.size)
+      qsort(vars.data, vars.size / sizeof(nir_variable *), sizeof(nir_variable *),
+            compare_variables);
 
-   for (unsigned i = 0; i < nc_num_descriptors(var) && nc_num_args(n->bindings) < NC_MAX_ARGS;
-        i++) {
-      const struct nc_binding descriptor = {.home = NC_HOME_DESCRIPTOR,
-                                            .set = var->data.descriptor_set,
-                                            .slot = var->data.binding,
-                                            .offset = i};
-      struct nc_binding flat = {.thing = NC_THING_ARG,
-                                .index = nc_add_arg(n->bindings, arg, descriptor),
-                                .home = home,
-                                .slot = combined ? n->next_combined++ : n->next[home]++};
-      nc_bind(n->bindings, flat);
-      flat.home = NC_HOME_SAMPLER;
-      if (combined)
-         nc_bind(n->bindings, flat);
+   struct array *array = NULL;
+   util_dynarray_foreach(&vars, nir_variable *, item) {
+      const nir_variable *var = *item;
+      if (!array || compare_descriptors(array->var, var)) {
+         array = util_dynarray_grow(&arrays, struct array, 1);
+         *array = (struct array){var, arg_with_addresses(var, addresses), nc_descriptor_home(var),
+                                 .length = 0};
+      }
+      array->arg.size = MAX2(array->arg.size, nc_arg_for_variable(var).size);
+      array->combined |= array->home == NC_HOME_TEXTURE && nc_descriptor_samples(var);
+      array->repeats |= glsl_type_is_unsized_array(var->type);
+      if (!glsl_type_is_unsized_array(var->type))
+         array->length = MAX2(array->length, nc_num_descriptors(var));
+   }
+   util_dynarray_fini(&vars);
+   return arrays;
+}
+
+/* The index by which `instr` chooses from the array, or NULL. */
+static const nir_src *
+index_into(const struct array *array, const nir_instr *instr)
+{
+   if (instr->type == nir_instr_type_deref) {
+      const nir_deref_instr *deref = nir_instr_as_deref(instr);
+      const nir_variable *var =
+         deref->deref_type == nir_deref_type_array ? nir_deref_instr_get_variable(deref) : NULL;
+      return var && nc_is_descriptor(var) && !compare_descriptors(var, array->var)
+                ? &deref->arr.index
+                : NULL;
+   }
+
+   const nir_intrinsic_instr *intrin =
+      instr->type == nir_instr_type_intrinsic ? nir_instr_as_intrinsic(instr) : NULL;
+   return intrin && intrin->intrinsic == nir_intrinsic_vulkan_resource_index &&
+                nir_intrinsic_desc_set(intrin) == array->var->data.descriptor_set &&
+                nir_intrinsic_binding(intrin) == array->var->data.binding
+             ? &intrin->src[0]
+             : NULL;
+}
+
+/* Whether no two constant indices would come to the same resource. */
+static bool
+keeps_constants_apart(const nir_shader *shader, const struct array *array, unsigned length)
+{
+   uint64_t taken[MAX_PERIOD] = {0};
+   nir_foreach_function_impl(impl, shader) {
+      nir_foreach_block(block, impl) {
+         nir_foreach_instr(instr, block) {
+            const nir_src *src = index_into(array, instr);
+            if (!src || !nir_src_is_const(*src))
+               continue;
+            const uint64_t index = (uint32_t)nir_src_as_uint(*src);
+            if (taken[index % length] && taken[index % length] != index + 1)
+               return false;
+            taken[index % length] = index + 1;
+         }
+      }
+   }
+   return true;
+}
+
+/* An odd length also keeps indices apart that are a power of two from each other. */
+static unsigned
+choose_length(const nir_shader *shader, const struct array *array, unsigned room)
+{
+   if (array->home != NC_HOME_SSBO && array->home != NC_HOME_IMAGE)
+      return MIN2(room, NC_UNSIZED_DESCRIPTORS);
+
+   room = MIN2(room, MAX_PERIOD);
+   const unsigned odd = room > NC_UNSIZED_DESCRIPTORS ? (room - 1) | 1 : room;
+   if (keeps_constants_apart(shader, array, odd))
+      return odd;
+   for (unsigned length = room; length > 1; length--) {
+      if (keeps_constants_apart(shader, array, length))
+         return length;
+   }
+   return odd;
+}
+
+static bool
+takes_slots(const struct array *array, enum nc_home home)
+{
+   return array->home == home || (home == NC_HOME_SAMPLER && array->combined);
+}
+
+/* An even share, for each array that repeats, of the slots that the others leave; or -1. */
+static int
+share_of_slots(const struct util_dynarray *arrays, enum nc_home home, unsigned slots)
+{
+   uint64_t used = home == NC_HOME_UBO, repeating = 0;
+   util_dynarray_foreach(arrays, struct array, array) {
+      if (takes_slots(array, home)) {
+         used += array->repeats ? 0 : array->length;
+         repeating += array->repeats;
+      }
+   }
+   return used + repeating > slots ? -1 : (int)((slots - used) / MAX2(repeating, 1));
+}
+
+/* The longest arrays repeat too, until all fit. glslang gives a length to one that has none, if all
+ * of its indices are constants.
+ */
+static void
+make_room(struct util_dynarray *arrays, enum nc_home home, unsigned slots)
+{
+   while (share_of_slots(arrays, home, slots) < 0) {
+      struct array *longest = NULL;
+      util_dynarray_foreach(arrays, struct array, array) {
+         if (takes_slots(array, home) && !array->repeats &&
+             array->length > (longest ? longest->length : 1))
+            longest = array;
+      }
+      if (!longest)
+         return;
+      longest->repeats = true;
    }
 }
 
-/* Another view of the buffer or image that was just added. */
 static void
-add_alias(struct numbering *n, const nir_variable *var)
+choose_lengths(const nir_shader *shader, struct util_dynarray *arrays, const unsigned *slots)
 {
-   const struct nc_arg alias = nc_arg_for_variable(var);
-   for (unsigned i = 0; i < MIN2(nc_num_descriptors(var), NC_MAX_ARGS); i++) {
-      const struct nc_binding *row = nc_find_binding(
-         n->bindings, NC_HOME_DESCRIPTOR, var->data.descriptor_set, var->data.binding, i);
-      if (row) {
-         struct nc_arg *arg = util_dynarray_element(&n->bindings->args, struct nc_arg, row->index);
-         arg->size = MAX2(arg->size, alias.size);
+   for (enum nc_home home = 0; slots && home < NC_NUM_SLOT_KINDS; home++)
+      make_room(arrays, home, slots[home]);
+
+   util_dynarray_foreach(arrays, struct array, array) {
+      if (array->repeats && !slots) {
+         array->length = MAX2(array->length, NC_UNSIZED_DESCRIPTORS);
+      } else if (array->repeats) {
+         int room = share_of_slots(arrays, array->home, slots[array->home]);
+         if (array->combined)
+            room = MIN2(room, share_of_slots(arrays, NC_HOME_SAMPLER, slots[NC_HOME_SAMPLER]));
+         array->length = choose_length(shader, array, MAX2(room, 1));
       }
    }
 }
 
-static bool
-same_descriptor(const nir_variable *a, const nir_variable *b)
+static void
+add_elements(struct nc_bindings *bindings, const struct array *array, unsigned *next_slot)
 {
-   return a->data.descriptor_set == b->data.descriptor_set && a->data.binding == b->data.binding &&
-          nc_descriptor_home(a) == nc_descriptor_home(b);
+   for (unsigned i = 0; i < array->length && nc_num_args(bindings) < NC_MAX_ARGS; i++) {
+      const struct nc_binding descriptor = {.home = NC_HOME_DESCRIPTOR,
+                                            .set = array->var->data.descriptor_set,
+                                            .slot = array->var->data.binding,
+                                            .offset = i,
+                                            .size = array->repeats ? array->length : 0};
+      struct nc_binding flat = {.thing = NC_THING_ARG,
+                                .index = nc_add_arg(bindings, array->arg, descriptor),
+                                .home = array->home,
+                                .slot = (*next_slot)++};
+      nc_bind(bindings, flat);
+      flat.home = NC_HOME_SAMPLER;
+      if (array->combined)
+         nc_bind(bindings, flat);
+   }
 }
 
 void
-nc_bind_descriptors(struct nc_bindings *bindings, const nir_shader *shader)
+nc_bind_descriptors(struct nc_bindings *bindings, const nir_shader *shader, const unsigned *slots)
 {
-   struct numbering n = {bindings, uses_buffer_addresses(shader), .next[NC_HOME_UBO] = 1};
-   struct util_dynarray list;
-   util_dynarray_init(&list, NULL);
-   nir_foreach_variable_in_shader(var, shader) {
-      if (nc_is_descriptor(var) && !(var->data.mode & nir_var_shader_temp))
-         nc_append(&list, nir_variable *, var);
-   }
+   const bool addresses = uses_buffer_addresses(shader);
+   struct util_dynarray arrays = list_arrays(shader, addresses);
+   choose_lengths(shader, &arrays, slots);
 
-   nir_variable **vars = list.data;
-   const unsigned count = util_dynarray_num_elements(&list, nir_variable *);
-   if (count)
-      qsort(vars, count, sizeof(*vars), compare_bindings);
-   for (unsigned i = 0; i < count; i++) {
-      if (nc_descriptor_home(vars[i]) == NC_HOME_TEXTURE && nc_descriptor_samples(vars[i]) &&
-          !(i && same_descriptor(vars[i - 1], vars[i])))
-         n.next[NC_HOME_SAMPLER] = n.next[NC_HOME_TEXTURE] += nc_num_descriptors(vars[i]);
-   }
-   for (unsigned i = 0; i < count; i++)
-      (i && same_descriptor(vars[i - 1], vars[i]) ? add_alias : add_elements)(&n, vars[i]);
-   util_dynarray_fini(&list);
+   /* Combined images and samplers come first, in both kinds of slot. */
+   unsigned next[NC_NUM_SLOT_KINDS] = {[NC_HOME_UBO] = 1}, next_combined = 0;
+   util_dynarray_foreach(&arrays, struct array, array)
+      next[NC_HOME_SAMPLER] = next[NC_HOME_TEXTURE] += array->combined ? array->length : 0;
+   util_dynarray_foreach(&arrays, struct array, array)
+      add_elements(bindings, array, array->combined ? &next_combined : &next[array->home]);
+   util_dynarray_fini(&arrays);
 
    nir_foreach_variable_with_modes(var, shader, nir_var_mem_push_const) {
-      nc_add_arg(bindings, arg_with_addresses(var, n.addresses),
+      nc_add_arg(bindings, arg_with_addresses(var, addresses),
                  (struct nc_binding){.home = NC_HOME_INPUT});
       nc_bind(bindings, (struct nc_binding){.thing = NC_THING_INPUT_BLOCK, .home = NC_HOME_UBO});
       break;

@@ -8,6 +8,7 @@ nircheck_sources += files(
   'opencl.c',
   'opencl_args.c',
   'pipeline.c',
+  'spirv_refusal.c',
   'spirv_step.c',
   'steps.c',
   'table.c',

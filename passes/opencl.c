@@ -105,7 +105,7 @@ nc_opencl_read_spirv(struct nc_pipeline *pipeline)
       pipeline->error = "it calls OpenCL built-ins, and libclc's SPIR-V is not in " NC_LIBCLC_DIR;
       return;
    }
-   nc_spirv_step(pipeline, MESA_SHADER_KERNEL, pipeline->entry->name, options);
+   nc_spirv_step(pipeline, options);
    if (library && pipeline->shader)
       pipeline->library = nc_libclc_extract(pipeline->mem_ctx, library, pipeline->shader);
 }

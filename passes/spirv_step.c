@@ -2,18 +2,20 @@
 
 #include "passes/spirv_step.h"
 
+#include "corpus/specialization.h"
+#include "passes/spirv_refusal.h"
+#include "passes/vulkan_resources.h"
+
 struct translation {
    struct nc_pipeline *pipeline;
-   mesa_shader_stage stage;
-   const char *entry;
    struct spirv_to_nir_options options;
-   const char *refusal;
+   const char *cause; /* of a refusal */
+   size_t offset;     /* of the instruction, in bytes; or 0 */
 };
 
 /* A refusal is a heading, the place in Mesa, the cause and the place in the module, a line each. */
 static void
-note_refusal(void *data, enum nir_spirv_debug_level level, UNUSED size_t offset,
-             const char *message)
+note_refusal(void *data, enum nir_spirv_debug_level level, size_t offset, const char *message)
 {
    struct translation *translation = data;
    if (level != NIR_SPIRV_DEBUG_LEVEL_ERROR)
@@ -22,9 +24,22 @@ note_refusal(void *data, enum nir_spirv_debug_level level, UNUSED size_t offset,
    const char *place = strstr(message, "In file ");
    const char *cause = strchr(place ? place : message, '\n');
    cause = cause ? cause + strspn(cause, "\n ") : message;
-   translation->refusal =
-      ralloc_asprintf(translation->pipeline->mem_ctx, "spirv_to_nir refuses it: %.*s",
-                      (int)strcspn(cause, "\n"), cause);
+   translation->cause = ralloc_strndup(translation->pipeline->mem_ctx, cause, strcspn(cause, "\n"));
+   translation->offset = offset;
+}
+
+static void
+refuse(const struct translation *translation)
+{
+   struct nc_pipeline *pipeline = translation->pipeline;
+   const char *excuse = nc_refusal_excuse(pipeline, translation->cause);
+   pipeline->skip =
+      ralloc_asprintf(pipeline->mem_ctx, "%s%sspirv_to_nir refuses it: %s", excuse ? excuse : "",
+                      excuse ? ", and " : "", translation->cause);
+   if (!excuse) {
+      nc_step_refuses(nc_refusal_kind(pipeline, translation->cause, translation->offset),
+                      pipeline->skip);
+   }
 }
 
 static nir_shader *
@@ -32,28 +47,45 @@ translate(void *data)
 {
    struct translation *translation = data;
    struct nc_pipeline *pipeline = translation->pipeline;
-   pipeline->shader = spirv_to_nir(pipeline->module->words, pipeline->module->num_words, NULL, 0,
-                                   translation->stage, translation->entry, &translation->options,
-                                   pipeline->target->options);
-   if (!pipeline->shader)
+   const bool vulkan = translation->options.environment == NIR_SPIRV_VULKAN;
+   pipeline->shader =
+      spirv_to_nir(pipeline->module->words, pipeline->module->num_words, NULL, 0,
+                   vulkan ? MESA_SHADER_COMPUTE : MESA_SHADER_KERNEL, pipeline->entry->name,
+                   &translation->options, pipeline->target->options);
+   if (!pipeline->shader) {
+      refuse(translation);
       return NULL;
+   }
 
    ralloc_steal(pipeline->mem_ctx, pipeline->shader);
-   if (!pipeline->bindings) {
-      pipeline->bindings = nc_bindings_infer(pipeline->mem_ctx, pipeline->shader, 64);
-      pipeline->bindings->subgroup_size = pipeline->target->subgroup_size;
-   }
+   if (vulkan)
+      pipeline->bindings = nc_vulkan_bindings(pipeline);
    return pipeline->shader;
 }
 
-void
-nc_spirv_step(struct nc_pipeline *pipeline, mesa_shader_stage stage, const char *entry,
-              struct spirv_to_nir_options options)
+static const char *
+constants_refusal(const struct nc_pipeline *pipeline)
 {
-   struct translation translation = {pipeline, stage, entry, options, "spirv_to_nir refuses it"};
+   if (!nc_spec_constants(pipeline->mem_ctx, pipeline->module).size)
+      return NULL;
+   const char *flaw =
+      nc_spec_effect(pipeline->mem_ctx, pipeline->module, pipeline->entry->name).flaw;
+   return flaw ? ralloc_asprintf(pipeline->mem_ctx,
+                                 "its specialisation constants need other values (see --spec): %s",
+                                 flaw)
+               : NULL;
+}
+
+void
+nc_spirv_step(struct nc_pipeline *pipeline, struct spirv_to_nir_options options)
+{
+   pipeline->skip = constants_refusal(pipeline);
+   if (pipeline->skip)
+      return;
+
+   struct translation translation = {pipeline, options, .cause = "no reason given"};
    translation.options.debug.func = note_refusal;
    translation.options.debug.private_data = &translation;
    translation.options.skip_os_break_in_debug_build = true;
-   if (!nc_run_source_step("spirv_to_nir", translate, &translation))
-      pipeline->skip = translation.refusal;
+   nc_run_source_step("spirv_to_nir", translate, &translation);
 }

@@ -7,7 +7,7 @@
 
 #include "nir_spirv.h"
 
-/* Sets pipeline->shader and, if there is none yet, a binding map that it infers from the shader.
- * Valid SPIR-V that Mesa refuses sets pipeline->skip to Mesa's reason. */
-void nc_spirv_step(struct nc_pipeline *pipeline, mesa_shader_stage stage, const char *entry,
-                   struct spirv_to_nir_options options);
+/* Sets pipeline->shader and, for Vulkan, the binding map. If Mesa refuses a module that it ought to
+ * take, that is the step's finding. Any other refusal sets pipeline->skip.
+ */
+void nc_spirv_step(struct nc_pipeline *pipeline, struct spirv_to_nir_options options);

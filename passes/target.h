@@ -5,6 +5,12 @@
 
 #include "passes/pipeline.h"
 
+/* The most that a driver's screen advertises for a compute shader. All zero for `generic`. */
+struct nc_limits {
+   unsigned invocations, shared_bytes;
+   unsigned ubos, ssbos, images, textures, samplers;
+};
+
 struct nc_target {
    const struct nc_target_type *type;
    const char *name; /* as the user spelled it: "r600", "r600:cayman" */
@@ -14,9 +20,8 @@ struct nc_target {
    unsigned subgroup_size;
    bool fp16, fp64, int64_atomics, images, subgroups, generic_pointers, buffer_addresses;
    bool images_as_deref; /* as rusticl asks of the screen */
-   struct {
-      bool fp16, int64_atomics, subgroups;
-   } vulkan; /* what the chip's Vulkan driver has besides */
+   struct nc_limits limits;
+   const struct nc_vulkan_driver *vulkan; /* the chip's, or NULL */
    bool natural_arg_align;
    void *driver; /* the type's own */
 };

@@ -31,7 +31,7 @@ check_tests(struct nc_pipeline *pipeline)
 void
 nc_vulkan_read_spirv(struct nc_pipeline *pipeline)
 {
-   pipeline->skip = nc_vulkan_refusal(pipeline->mem_ctx, pipeline->target, pipeline->module);
+   pipeline->skip = nc_vulkan_refusal(pipeline);
    if (pipeline->skip)
       return;
 
@@ -45,11 +45,11 @@ nc_vulkan_read_spirv(struct nc_pipeline *pipeline)
       .min_ubo_alignment = NC_BLOCK_ALIGNMENT,
       .min_ssbo_alignment = NC_BLOCK_ALIGNMENT,
    };
-   nc_spirv_step(pipeline, MESA_SHADER_COMPUTE, pipeline->entry->name, options);
-   if (pipeline->skip)
-      return;
-
-   pipeline->skip = nc_vulkan_slots_refusal(pipeline->mem_ctx, pipeline->shader);
+   nc_spirv_step(pipeline, options);
+   if (!pipeline->skip)
+      pipeline->skip = nc_vulkan_shader_refusal(pipeline);
+   if (!pipeline->skip)
+      pipeline->skip = nc_vulkan_slots_refusal(pipeline);
    if (!pipeline->skip)
       check_tests(pipeline);
 }
@@ -207,8 +207,7 @@ lower_resources(struct nc_pipeline *pipeline)
                nir_lower_non_uniform_texture_access | nir_lower_non_uniform_image_access |
                nir_lower_non_uniform_get_ssbo_size | nir_lower_non_uniform_texture_offset_access,
    };
-   if (nc_vulkan_has_subgroups(pipeline->target) &&
-       nir_has_non_uniform_access(nir, non_uniform.types))
+   if (nc_has_vulkan(pipeline->target) && nir_has_non_uniform_access(nir, non_uniform.types))
       NIR_PASS(_, nir, nir_lower_non_uniform_access, &non_uniform);
 }
 

@@ -7,71 +7,108 @@
 
 #include "passes/vulkan_resources.h"
 
+#include "passes/vulkan_features.h"
+
 #include "nir_deref.h"
 
+static bool
+is_for_sampling(const nir_variable *var)
+{
+   return nc_descriptor_home(var) == NC_HOME_TEXTURE || nc_descriptor_home(var) == NC_HOME_SAMPLER;
+}
+
+/* A combined image and sampler may be seen as either. Anything else takes a mutable descriptor. */
 static const char *
-shared_binding(void *mem_ctx, const nir_shader *shader, const nir_variable *var)
+mutable_binding(void *mem_ctx, const struct nc_target *target, const nir_shader *shader,
+                const nir_variable *var)
 {
    nir_foreach_variable_in_shader(other, shader) {
       if (nc_is_descriptor(other) && other->data.descriptor_set == var->data.descriptor_set &&
           other->data.binding == var->data.binding &&
-          (nc_descriptor_home(other) != nc_descriptor_home(var) ||
-           nc_descriptor_samples(other) != nc_descriptor_samples(var))) {
-         return ralloc_asprintf(mem_ctx, "binding %u of set %u has descriptors of two types",
-                                var->data.binding, var->data.descriptor_set);
+          nc_descriptor_home(other) != nc_descriptor_home(var) &&
+          !(is_for_sampling(other) && is_for_sampling(var))) {
+         return ralloc_asprintf(mem_ctx,
+                                "binding %u of set %u has descriptors of two types, and %s has no "
+                                "mutable descriptors",
+                                var->data.binding, var->data.descriptor_set, target->name);
       }
    }
    return NULL;
 }
 
-const char *
-nc_vulkan_slots_refusal(void *mem_ctx, const nir_shader *shader)
-{
-   const shader_info *info = &shader->info;
-   struct {
-      unsigned limit;
-      const char *what;
-      uint64_t used;
-   } slots[] = {
-      [NC_HOME_UBO] = {127, "uniform buffers"},
-      [NC_HOME_SSBO] = {127, "storage buffers"},
-      [NC_HOME_IMAGE] = {sizeof(info->images_used) * 8, "images"},
-      [NC_HOME_TEXTURE] = {sizeof(info->textures_used) * 8, "textures"},
-      [NC_HOME_SAMPLER] = {sizeof(info->samplers_used) * 8, "samplers"},
-   };
+/* What shader_info can hold. */
+static const struct {
+   unsigned limit;
+   const char *what;
+} kinds[NC_NUM_SLOT_KINDS] = {
+   [NC_HOME_UBO] = {128, "uniform buffers"},
+   [NC_HOME_SSBO] = {127, "storage buffers"},
+   [NC_HOME_IMAGE] = {sizeof(((shader_info *)NULL)->images_used) * 8, "images"},
+   [NC_HOME_TEXTURE] = {sizeof(((shader_info *)NULL)->textures_used) * 8, "textures"},
+   [NC_HOME_SAMPLER] = {sizeof(((shader_info *)NULL)->samplers_used) * 8, "samplers"},
+};
 
-   nir_foreach_variable_in_shader(var, shader) {
-      if (!nc_is_descriptor(var))
-         continue;
-      const enum nc_home home = nc_descriptor_home(var);
-      slots[home].used += nc_num_descriptors(var);
-      if (home == NC_HOME_TEXTURE && nc_descriptor_samples(var))
-         slots[NC_HOME_SAMPLER].used += nc_num_descriptors(var);
-   }
-   for (unsigned i = 0; i < ARRAY_SIZE(slots); i++) {
-      if (slots[i].used > slots[i].limit)
-         return ralloc_asprintf(mem_ctx, "it has more than %u %s", slots[i].limit, slots[i].what);
+struct nc_bindings *
+nc_vulkan_bindings(const struct nc_pipeline *pipeline)
+{
+   const struct nc_limits *limits = &pipeline->target->limits;
+   unsigned slots[NC_NUM_SLOT_KINDS] = {
+      [NC_HOME_UBO] = limits->ubos,         [NC_HOME_SSBO] = limits->ssbos,
+      [NC_HOME_IMAGE] = limits->images,     [NC_HOME_TEXTURE] = limits->textures,
+      [NC_HOME_SAMPLER] = limits->samplers,
+   };
+   for (unsigned i = 0; i < NC_NUM_SLOT_KINDS; i++)
+      slots[i] = slots[i] ? MIN2(slots[i], kinds[i].limit) : kinds[i].limit;
+
+   struct nc_bindings *bindings = nc_bindings_infer_within(
+      pipeline->mem_ctx, pipeline->shader, 64, pipeline->entry->launches.size ? NULL : slots);
+   bindings->subgroup_size = pipeline->target->subgroup_size;
+   return bindings;
+}
+
+const char *
+nc_vulkan_slots_refusal(const struct nc_pipeline *pipeline)
+{
+   util_dynarray_foreach(&pipeline->bindings->rows, struct nc_binding, row) {
+      if (row->home < NC_NUM_SLOT_KINDS && kinds[row->home].what &&
+          row->slot >= kinds[row->home].limit) {
+         return ralloc_asprintf(pipeline->mem_ctx, "it has more than %u %s",
+                                kinds[row->home].limit - (row->home == NC_HOME_UBO),
+                                kinds[row->home].what);
+      }
    }
 
    const char *why = NULL;
-   nir_foreach_variable_in_shader(var, shader) {
-      if (!why && nc_is_descriptor(var))
-         why = shared_binding(mem_ctx, shader, var);
+   nir_foreach_variable_in_shader(var, pipeline->shader) {
+      if (!why && nc_is_descriptor(var) && !nc_has_vulkan(pipeline->target))
+         why = mutable_binding(pipeline->mem_ctx, pipeline->target, pipeline->shader, var);
    }
    return why;
 }
 
-static unsigned
-first_slot(const struct nc_bindings *bindings, unsigned set, unsigned binding)
+struct slots {
+   unsigned first;
+   unsigned period; /* of an array that repeats, else 0 */
+};
+
+static struct slots
+find_slots(const struct nc_bindings *bindings, unsigned set, unsigned binding,
+           struct nc_descriptor_type type)
 {
-   const struct nc_binding *descriptor =
-      nc_find_binding(bindings, NC_HOME_DESCRIPTOR, set, binding, 0);
+   const struct nc_binding *descriptor = nc_find_descriptor(bindings, set, binding, 0, type);
    util_dynarray_foreach(&bindings->rows, struct nc_binding, row) {
       if (descriptor && row->thing == NC_THING_ARG && row->index == descriptor->index &&
           row != descriptor)
-         return row->slot;
+         return (struct slots){row->slot, descriptor->size};
    }
-   return 0;
+   return (struct slots){0};
+}
+
+static struct slots
+variable_slots(const struct nc_bindings *bindings, const nir_variable *var)
+{
+   return find_slots(bindings, var->data.descriptor_set, var->data.binding,
+                     nc_variable_descriptor_type(var));
 }
 
 static void
@@ -101,48 +138,126 @@ count_slots(shader_info *info, const nir_variable *var)
       info->num_ssbos = MAX2(info->num_ssbos, end);
 }
 
+struct lowering {
+   const struct nc_bindings *bindings;
+   bool any_repeats;
+};
+
+static nir_def *
+wrap_index(nir_builder *b, nir_def *index, unsigned period)
+{
+   index = nir_u2u32(b, index);
+   return period ? nir_umod_imm(b, index, period) : index;
+}
+
+/* Until the descriptor is loaded, the second component is free. Where some array repeats, it holds
+ * the array's first slot and its period, as a pointer may be stepped far from where it was made.
+ */
+static nir_def *
+resource_index(nir_builder *b, nir_intrinsic_instr *intrin, const struct lowering *state)
+{
+   const struct slots slots =
+      find_slots(state->bindings, nir_intrinsic_desc_set(intrin), nir_intrinsic_binding(intrin),
+                 nc_index_descriptor_type(intrin));
+   nir_def *slot = nir_iadd_imm(b, wrap_index(b, intrin->src[0].ssa, slots.period), slots.first);
+   return nir_vec2(b, slot, nir_imm_int(b, slots.period ? slots.period << 16 | slots.first : 0));
+}
+
+static nir_def *
+resource_reindex(nir_builder *b, nir_intrinsic_instr *intrin, const struct lowering *state)
+{
+   nir_def *array = nir_channel(b, intrin->src[0].ssa, 1);
+   nir_def *slot =
+      nir_iadd(b, nir_channel(b, intrin->src[0].ssa, 0), nir_i2i32(b, intrin->src[1].ssa));
+   if (state->any_repeats) {
+      nir_def *first = nir_iand_imm(b, array, 0xffff), *period = nir_ushr_imm(b, array, 16);
+      nir_def *element =
+         nir_imod(b, nir_isub(b, slot, first), nir_umax(b, period, nir_imm_int(b, 1)));
+      slot = nir_bcsel(b, nir_ieq_imm(b, array, 0), slot, nir_iadd(b, first, element));
+   }
+   return nir_vec2(b, slot, array);
+}
+
 static bool
-lower_descriptor(nir_builder *b, nir_intrinsic_instr *intrin, void *bindings)
+lower_descriptor(nir_builder *b, nir_intrinsic_instr *intrin, void *state)
 {
    b->cursor = nir_before_instr(&intrin->instr);
-   nir_def *slot;
+   nir_def *lowered;
    switch (intrin->intrinsic) {
    case nir_intrinsic_vulkan_resource_index:
-      slot = nir_iadd_imm(
-         b, nir_u2u32(b, intrin->src[0].ssa),
-         first_slot(bindings, nir_intrinsic_desc_set(intrin), nir_intrinsic_binding(intrin)));
+      lowered = resource_index(b, intrin, state);
       break;
    case nir_intrinsic_vulkan_resource_reindex:
-      slot = nir_iadd(b, nir_channel(b, intrin->src[0].ssa, 0), nir_i2i32(b, intrin->src[1].ssa));
+      lowered = resource_reindex(b, intrin, state);
       break;
    case nir_intrinsic_load_vulkan_descriptor:
-      slot = nir_channel(b, intrin->src[0].ssa, 0);
+      lowered = nir_vec2(b, nir_channel(b, intrin->src[0].ssa, 0), nir_imm_int(b, 0));
       break;
    default:
       return false;
    }
-   nir_def_replace(&intrin->def, nir_vec2(b, slot, nir_imm_int(b, 0)));
+   nir_def_replace(&intrin->def, lowered);
    return true;
+}
+
+static bool
+wrap_deref(nir_builder *b, nir_instr *instr, void *data)
+{
+   const struct lowering *state = data;
+   nir_deref_instr *deref = instr->type == nir_instr_type_deref ? nir_instr_as_deref(instr) : NULL;
+   if (!deref || deref->deref_type != nir_deref_type_array)
+      return false;
+   const nir_deref_instr *parent = nir_deref_instr_parent(deref);
+   const unsigned period = parent->deref_type == nir_deref_type_var && nc_is_descriptor(parent->var)
+                              ? variable_slots(state->bindings, parent->var).period
+                              : 0;
+   if (!period)
+      return false;
+
+   b->cursor = nir_before_instr(instr);
+   nir_src *index = &deref->arr.index;
+   nir_src_rewrite(index, nir_src_is_const(*index)
+                             ? nir_imm_int(b, (uint32_t)nir_src_as_uint(*index) % period)
+                             : wrap_index(b, index->ssa, period));
+   return true;
+}
+
+/* Gives each array that repeats its period as its length. */
+static void
+size_arrays(nir_shader *shader, struct lowering *state)
+{
+   nir_shader_instructions_pass(shader, wrap_deref, nir_metadata_control_flow, state);
+   nir_foreach_variable_in_shader(var, shader) {
+      const unsigned period =
+         nc_is_descriptor(var) ? variable_slots(state->bindings, var).period : 0;
+      if (period && glsl_type_is_array(var->type)) {
+         var->type = glsl_array_type(glsl_get_array_element(var->type), period, 0);
+         state->any_repeats = true;
+      }
+   }
+   if (state->any_repeats)
+      nir_fixup_deref_types(shader);
 }
 
 bool
 nc_lower_descriptors(nir_shader *shader, const struct nc_bindings *bindings)
 {
+   struct lowering state = {.bindings = bindings};
+   size_arrays(shader, &state);
+
    shader_info *info = &shader->info;
    info->num_ubos = info->num_ssbos = 0;
    info->first_ubo_is_default_ubo = true;
    nir_foreach_variable_in_shader(var, shader) {
       if (nc_is_descriptor(var)) {
-         var->data.driver_location =
-            first_slot(bindings, var->data.descriptor_set, var->data.binding);
+         var->data.driver_location = variable_slots(bindings, var).first;
          count_slots(info, var);
       }
    }
    info->num_images = BITSET_LAST_BIT(info->images_used);
    info->num_textures = BITSET_LAST_BIT(info->textures_used);
 
-   nir_shader_intrinsics_pass(shader, lower_descriptor, nir_metadata_control_flow,
-                              (void *)bindings);
+   nir_shader_intrinsics_pass(shader, lower_descriptor, nir_metadata_control_flow, &state);
    return nir_progress(true, nir_shader_get_entrypoint(shader), nir_metadata_control_flow);
 }
 

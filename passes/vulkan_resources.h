@@ -4,9 +4,13 @@
 #pragma once
 
 #include "corpus/descriptors.h"
+#include "passes/pipeline.h"
+
+/* The map for the shader that spirv_to_nir has just made. */
+struct nc_bindings *nc_vulkan_bindings(const struct nc_pipeline *pipeline);
 
 /* Why the shader's descriptors cannot all have slots, or NULL. */
-const char *nc_vulkan_slots_refusal(void *mem_ctx, const nir_shader *shader);
+const char *nc_vulkan_slots_refusal(const struct nc_pipeline *pipeline);
 
 /* Turns buffer descriptors into (slot, 0), and counts the slots of each kind in nir_shader::info.
  */

@@ -13,6 +13,7 @@
 #include "ir/shader.h"
 #include "passes/targets/gallium.h"
 #include "passes/targets/screen.h"
+#include "passes/vulkan_features.h"
 
 #include "brw_private.h"
 
@@ -44,6 +45,55 @@ ignore_log(UNUSED void *data, UNUSED unsigned *id, UNUSED const char *format, ..
 {
 }
 
+/* From anv_physical_device.c. */
+static const struct nc_vulkan_driver *
+describe_anv(void *mem_ctx, const struct intel_device_info *devinfo)
+{
+   const unsigned all = 16 | 32 | 64, lsc = devinfo->has_lsc ? all : 0;
+   const unsigned xe2 = devinfo->ver >= 20 ? all : 0;
+   const struct nc_vulkan_driver anv = {
+      .capabilities =
+         {
+            .ComputeDerivativeGroupLinearKHR = true,
+            .ComputeDerivativeGroupQuadsKHR = true,
+            .Float16 = true,
+            .FloatControls2 = true,
+            .GroupNonUniformQuad = true,
+            .IntegerFunctions2INTEL = true,
+            .MinLod = true,
+            .QuadControlKHR = true,
+            .StorageBuffer16BitAccess = true,
+            .StorageBuffer8BitAccess = true,
+            .StoragePushConstant16 = true,
+            .StoragePushConstant8 = true,
+            .SubgroupBallotKHR = true,
+            .SubgroupVoteKHR = true,
+            .UniformAndStorageBuffer16BitAccess = true,
+            .UniformAndStorageBuffer8BitAccess = true,
+            .UntypedPointersKHR = true,
+            .WorkgroupMemoryExplicitLayoutKHR = true,
+         },
+      .float_controls =
+         {
+            [NC_DENORM_PRESERVE] = all,
+            [NC_DENORM_FLUSH_TO_ZERO] = 32 | 64,
+            [NC_SIGNED_ZERO_INF_NAN_PRESERVE] = all,
+            [NC_ROUNDING_MODE_RTE] = all,
+            [NC_ROUNDING_MODE_RTZ] = all,
+         },
+      .one_rounding_mode = true,
+      .atomics =
+         {
+            [NC_IN_BUFFER] = {.int64 = true,
+                              .float_add = (lsc & 32) | (xe2 & 64),
+                              .float_min_max = (lsc & 16) | 32 | (lsc & ~xe2 & 64)},
+            [NC_IN_SHARED] = {.float_min_max = (lsc & 16) | 32},
+            [NC_IN_IMAGE] = {.float_add = xe2 & 32},
+         },
+   };
+   return ralloc_memdup(mem_ctx, &anv, sizeof(anv));
+}
+
 static void
 init(struct nc_target *target)
 {
@@ -59,14 +109,23 @@ init(struct nc_target *target)
    target->driver = screen;
    target->options = iris_get_compiler_options(&screen->base, MESA_SHADER_COMPUTE);
 
-   /* From iris_screen.c and anv_physical_device.c. */
+   /* From iris_screen.c. */
    target->address_bits = 64;
    target->subgroup_size = 32;
    target->fp64 = devinfo->has_64bit_float;
    target->images = target->images_as_deref = true;
    target->subgroups = true;
    target->buffer_addresses = true;
-   target->vulkan.fp16 = target->vulkan.int64_atomics = true;
+   target->limits = (struct nc_limits){
+      .invocations = MIN2(1024, 32 * devinfo->max_cs_workgroup_threads),
+      .shared_bytes = 64 * 1024,
+      .ubos = 16,
+      .ssbos = IRIS_MAX_ABOS + IRIS_MAX_SSBOS,
+      .images = IRIS_MAX_IMAGES,
+      .textures = IRIS_MAX_TEXTURES,
+      .samplers = IRIS_MAX_SAMPLERS,
+   };
+   target->vulkan = describe_anv(target, devinfo);
 }
 
 /* brw compiles for up to three widths, and a shader that looks at its subgroup computes something
@@ -194,6 +253,25 @@ push_subgroup_id(struct nc_pipeline *pipeline, nir_shader *nir,
    return prog_data;
 }
 
+/* brw's error gives a reason for each SIMD width. The cause is that of the first that it tried. */
+static void
+give_up(struct nc_pipeline *pipeline, const nir_shader *nir, const char *error)
+{
+   static const char failed[] = "compile failed: ";
+   const char *cause = strstr(error, failed);
+   const bool tried = cause;
+   cause = tried ? cause + strlen(failed) : error;
+   cause = ralloc_strndup(pipeline->mem_ctx, cause, strcspn(cause, "\n"));
+   pipeline->skip = ralloc_asprintf(pipeline->mem_ctx, "brw gives up: %s", cause);
+
+   /* No API lets a shader require a subgroup size that the chip or the workgroup rules out. */
+   if (tried || nir->info.min_subgroup_size != nir->info.max_subgroup_size) {
+      nc_step_refuses(tried ? ralloc_strndup(pipeline->mem_ctx, cause, strcspn(cause, ".:("))
+                            : "no-SIMD-width",
+                      pipeline->skip);
+   }
+}
+
 static nir_shader *
 compile_variants(struct nc_pipeline *pipeline, nir_shader *nir)
 {
@@ -212,9 +290,7 @@ compile_variants(struct nc_pipeline *pipeline, nir_shader *nir)
    if (brw_compile_cs(screen->brw, &params))
       return last_variant;
 
-   pipeline->skip =
-      ralloc_asprintf(pipeline->mem_ctx, "brw gave up: %.*s",
-                      (int)strcspn(params.base.error_str, "\n"), params.base.error_str);
+   give_up(pipeline, nir, params.base.error_str);
    return NULL;
 }
 
@@ -222,16 +298,7 @@ static void
 compile(struct nc_pipeline *pipeline)
 {
    struct iris_screen *screen = pipeline->target->driver;
-   const struct nc_limits limits = {
-      .invocations = MIN2(1024, 32 * screen->devinfo->max_cs_workgroup_threads),
-      .shared_bytes = 64 * 1024,
-      .ubos = 16,
-      .ssbos = IRIS_MAX_ABOS + IRIS_MAX_SSBOS,
-      .images = IRIS_MAX_IMAGES,
-      .textures = IRIS_MAX_TEXTURES,
-      .samplers = IRIS_MAX_SAMPLERS,
-   };
-   if (!nc_within_limits(pipeline, &limits))
+   if (!nc_within_limits(pipeline))
       return;
 
    nir_shader *nir = pipeline->shader;

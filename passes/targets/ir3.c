@@ -8,6 +8,7 @@
 
 #include "passes/targets/gallium.h"
 #include "passes/targets/screen.h"
+#include "passes/vulkan_features.h"
 
 #include "ir3/ir3_context.h"
 #include "ir3/ir3_descriptor.h"
@@ -22,7 +23,28 @@ struct adreno {
 static struct {
    const struct ir3_shader_variant *variant;
    nir_shader *lowered;
+   const char *stage; /* the last that began, to name a failure by */
 } current;
+
+int __real_ir3_sched(struct ir3 *);
+int __wrap_ir3_sched(struct ir3 *);
+int __real_ir3_ra(struct ir3_shader_variant *);
+int __wrap_ir3_ra(struct ir3_shader_variant *);
+
+int
+__wrap_ir3_sched(struct ir3 *ir)
+{
+   current.stage = "scheduling";
+   return __real_ir3_sched(ir);
+}
+
+int
+__wrap_ir3_ra(struct ir3_shader_variant *variant)
+{
+   const int error = __real_ir3_ra(variant);
+   current.stage = error ? "register allocation" : "assembly";
+   return error;
+}
 
 struct ir3_context *__real_ir3_context_init(struct ir3_compiler *, struct ir3_shader *,
                                             struct ir3_shader_variant *);
@@ -34,6 +56,7 @@ __wrap_ir3_context_init(struct ir3_compiler *compiler, struct ir3_shader *shader
                         struct ir3_shader_variant *variant)
 {
    current.variant = variant;
+   current.stage = "instruction selection";
    struct ir3_context *context = __real_ir3_context_init(compiler, shader, variant);
    current.variant = NULL;
    current.lowered = context->s;
@@ -56,6 +79,34 @@ create_compiler(struct adreno *gpu, bool turnip)
    return compiler;
 }
 
+/* From tu_device.cc. */
+static const struct nc_vulkan_driver *
+describe_turnip(void *mem_ctx, const struct fd_dev_info *info)
+{
+   const struct nc_vulkan_driver turnip = {
+      .capabilities =
+         {
+            .ComputeDerivativeGroupLinearKHR = true,
+            .Float16 = true,
+            .FloatControls2 = info->props.has_hw_multiview, /* as is Vulkan 1.1 */
+            .GroupNonUniformQuad = info->props.has_getfiberid,
+            .MinLod = true,
+            .StorageBuffer16BitAccess = info->props.storage_16bit,
+            .StorageBuffer8BitAccess = info->props.storage_8bit,
+            .WorkgroupMemoryExplicitLayoutKHR = true,
+         },
+      .float_controls =
+         {
+            [NC_DENORM_FLUSH_TO_ZERO] = 16 | 32,
+            [NC_SIGNED_ZERO_INF_NAN_PRESERVE] = 16 | 32,
+            [NC_ROUNDING_MODE_RTE] = 16 | 32,
+         },
+      .atomics[NC_IN_BUFFER].int64 = info->props.has_64b_ssbo_atomics,
+      .device_clock = true,
+   };
+   return ralloc_memdup(mem_ctx, &turnip, sizeof(turnip));
+}
+
 static void
 init(struct nc_target *target)
 {
@@ -68,14 +119,22 @@ init(struct nc_target *target)
    target->driver = gpu;
    target->options = ir3_get_compiler_options(gpu->opencl);
 
-   /* From freedreno_screen.c and tu_device.cc. Its doubles are the GL front end's software. */
+   /* From freedreno_screen.c. Its doubles are the GL front end's software. */
    target->address_bits = 64;
    target->subgroup_size = gpu->info.threadsize_base;
    target->fp16 = true;
    target->images = true;
    target->buffer_addresses = true;
-   target->vulkan.subgroups = true;
-   target->vulkan.int64_atomics = gpu->info.props.has_64b_ssbo_atomics;
+   target->limits = (struct nc_limits){
+      .invocations = target->options->max_workgroup_invocations,
+      .shared_bytes = gpu->info.cs_shared_mem_size,
+      .ubos = 16,
+      .ssbos = IR3_BINDLESS_SSBO_COUNT,
+      .images = IR3_BINDLESS_IMAGE_COUNT,
+      .textures = 16,
+      .samplers = 16,
+   };
+   target->vulkan = describe_turnip(target, &gpu->info);
 }
 
 static struct ir3_compiler *
@@ -106,7 +165,8 @@ compile_variant(struct nc_pipeline *pipeline, nir_shader *nir)
    if (variant)
       return current.lowered;
 
-   pipeline->skip = "ir3 gave up: the shader does not fit the chip";
+   pipeline->skip = ralloc_asprintf(pipeline->mem_ctx, "ir3 gives up: %s fails", current.stage);
+   nc_step_refuses(current.stage, pipeline->skip);
    return NULL;
 }
 
@@ -114,16 +174,7 @@ static void
 compile(struct nc_pipeline *pipeline)
 {
    struct ir3_compiler *compiler = compiler_for(pipeline);
-   const struct nc_limits limits = {
-      .invocations = pipeline->target->options->max_workgroup_invocations,
-      .shared_bytes = compiler->info->cs_shared_mem_size,
-      .ubos = 16,
-      .ssbos = IR3_BINDLESS_SSBO_COUNT,
-      .images = IR3_BINDLESS_IMAGE_COUNT,
-      .textures = 16,
-      .samplers = 16,
-   };
-   if (!nc_within_limits(pipeline, &limits))
+   if (!nc_within_limits(pipeline))
       return;
 
    nir_shader *nir = pipeline->shader;

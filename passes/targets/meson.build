@@ -27,7 +27,7 @@ drivers = {
     'dependencies' : ['idep_libfreedreno_common'],
     'folders' : ['src/freedreno/common', 'src/freedreno/ir3', 'src/gallium/drivers/freedreno'],
     'mesa_sources' : ['src/gallium/drivers/freedreno/ir3/ir3_descriptor.c'],
-    'wraps' : ['ir3_context_init'],
+    'wraps' : ['ir3_context_init', 'ir3_ra', 'ir3_sched'],
   },
   'panfrost' : {
     'sources' : files('panfrost.c'),

@@ -8,6 +8,7 @@
 
 #include "passes/targets/gallium.h"
 #include "passes/targets/screen.h"
+#include "passes/vulkan_features.h"
 
 #include "pan_context.h"
 
@@ -27,6 +28,42 @@ struct sysval_lowering {
    struct panfrost_sysvals sysvals;
 };
 
+/* From panvk_vX_physical_device.c. */
+static const struct nc_vulkan_driver *
+describe_panvk(void *mem_ctx, unsigned arch)
+{
+   const struct nc_vulkan_driver panvk = {
+      .capabilities =
+         {
+            .Float16 = arch >= 10,
+            .FloatControls2 = arch >= 10,
+            .GroupNonUniformQuad = true,
+            .QuadControlKHR = arch >= 10,
+            .StorageBuffer16BitAccess = true,
+            .StorageBuffer8BitAccess = true,
+            .StoragePushConstant16 = true,
+            .StoragePushConstant8 = true,
+            .SubgroupBallotKHR = true,
+            .SubgroupVoteKHR = true,
+            .UniformAndStorageBuffer16BitAccess = true,
+            .UniformAndStorageBuffer8BitAccess = true,
+            .UntypedPointersKHR = true,
+         },
+      .float_controls =
+         {
+            [NC_DENORM_PRESERVE] = 16 | 32 | 64,
+            [NC_DENORM_FLUSH_TO_ZERO] = 16 | 32 | 64,
+            [NC_SIGNED_ZERO_INF_NAN_PRESERVE] = 16 | 32,
+            [NC_ROUNDING_MODE_RTE] = 16 | 32,
+            [NC_ROUNDING_MODE_RTZ] = 16 | 32,
+         },
+      .one_denorm_mode = true,
+      .atomics = {[NC_IN_BUFFER].int64 = true, [NC_IN_SHARED].int64 = true},
+      .device_clock = true,
+   };
+   return ralloc_memdup(mem_ctx, &panvk, sizeof(panvk));
+}
+
 static void
 init(struct nc_target *target)
 {
@@ -37,13 +74,22 @@ init(struct nc_target *target)
    target->driver = ralloc_memdup(target, gpu, sizeof(*gpu));
    target->options = pan_get_nir_shader_compiler_options(arch, false);
 
-   /* From pan_screen.c and panvk_vX_physical_device.c. */
+   /* From pan_screen.c. */
    target->address_bits = 64;
    target->subgroup_size = pan_subgroup_size(arch);
    target->fp16 = true;
    target->images = true;
    target->buffer_addresses = true;
-   target->vulkan.subgroups = target->vulkan.int64_atomics = true;
+   target->limits = (struct nc_limits){
+      .invocations = 256,
+      .shared_bytes = 32 * 1024,
+      .ubos = PAN_MAX_CONST_BUFFERS,
+      .ssbos = 16,
+      .images = PIPE_MAX_SHADER_IMAGES,
+      .textures = PIPE_MAX_SHADER_SAMPLER_VIEWS,
+      .samplers = PIPE_MAX_SAMPLERS,
+   };
+   target->vulkan = describe_panvk(target, arch);
 }
 
 /* Most accesses now name a resource by its table and index. Size queries still use the index. */
@@ -158,16 +204,7 @@ compile_shader(struct nc_pipeline *pipeline, nir_shader *nir)
 static void
 compile(struct nc_pipeline *pipeline)
 {
-   const struct nc_limits limits = {
-      .invocations = 256,
-      .shared_bytes = 32 * 1024,
-      .ubos = PAN_MAX_CONST_BUFFERS,
-      .ssbos = 16,
-      .images = PIPE_MAX_SHADER_IMAGES,
-      .textures = PIPE_MAX_SHADER_SAMPLER_VIEWS,
-      .samplers = PIPE_MAX_SAMPLERS,
-   };
-   if (!nc_within_limits(pipeline, &limits))
+   if (!nc_within_limits(pipeline))
       return;
 
    nc_gallium_after_finalize(pipeline->shader);

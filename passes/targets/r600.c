@@ -40,14 +40,7 @@ init(struct nc_target *target)
    target->address_bits = 32;
    target->subgroup_size = r600_wavefront_size(screen->family);
    target->images = true;
-   /* Software doubles come from the GL front end, which an OpenCL kernel never meets. */
-   target->fp64 = !(target->options->lower_doubles_options & nir_lower_fp64_full_software);
-}
-
-static void
-compile(struct nc_pipeline *pipeline)
-{
-   static const struct nc_limits limits = {
+   target->limits = (struct nc_limits){
       .invocations = 1024,
       .shared_bytes = 32768,
       .ubos = 15,
@@ -56,8 +49,15 @@ compile(struct nc_pipeline *pipeline)
       .textures = 16,
       .samplers = 16,
    };
+   /* Software doubles come from the GL front end, which an OpenCL kernel never meets. */
+   target->fp64 = !(target->options->lower_doubles_options & nir_lower_fp64_full_software);
+}
+
+static void
+compile(struct nc_pipeline *pipeline)
+{
    const struct r600_common_screen *screen = pipeline->target->driver;
-   if (nc_within_limits(pipeline, &limits))
+   if (nc_within_limits(pipeline))
       nc_r600_compile(pipeline->shader, screen->gfx_level);
 }
 

@@ -3,8 +3,9 @@
 #include "passes/targets/screen.h"
 
 bool
-nc_within_limits(struct nc_pipeline *pipeline, const struct nc_limits *limits)
+nc_within_limits(struct nc_pipeline *pipeline)
 {
+   const struct nc_limits *limits = &pipeline->target->limits;
    const shader_info *info = &pipeline->shader->info;
    const uint16_t *size = info->workgroup_size;
    const struct {

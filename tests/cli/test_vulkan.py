@@ -58,13 +58,12 @@ class Vulkan(harness.TestCase):
         self.assertIn("GroupNonUniform", run.text)
 
     def test_descriptors_that_cannot_have_slots_are_a_skip(self):
-        self.shader("many.comp", "layout(binding = 0, r32ui) uniform uimage2D images[5000];",
-                    "imageStore(images[4999], ivec2(0), uvec4(1));")
-        self.shader("clash.comp", "layout(binding = 0) uniform A { uint a; };"
-                    "layout(binding = 0) buffer B { uint b; };", "b = a;")
+        self.shader("many.comp",
+                    "".join(f"layout(binding = {i}, r32ui) uniform uimage2D image{i};"
+                            for i in range(65)),
+                    "".join(f"imageStore(image{i}, ivec2(0), uvec4(1));" for i in range(65)))
         cases = self.nircheck("run", ".", "-j", 1, status=2).cases
         self.assertIn("more than 64 images", cases["generic/many.comp/main"]["reason"])
-        self.assertIn("two types", cases["generic/clash.comp/main"]["reason"])
 
     def test_a_test_must_give_every_descriptor(self):
         path = self.shader("k.comp", "/*!\n[test]\n!*/\nlayout(binding = 0) buffer B { uint b; };",

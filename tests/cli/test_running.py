@@ -167,7 +167,8 @@ class AllowedChanges(Running):
                 path = self.write("k.nir", "%zero = load_const (0)\n%x = load_const (-4096.0)\n"
                                   f"%big = load_const (0x40000001)\n{body}\n"
                                   "@store_ssbo (%y, %zero, %zero)\n")
-                self.nircheck("run", path, "--passes", "nir_opt_algebraic", status=0)
+                run = self.nircheck("run", path, "--passes", "nir_opt_algebraic")
+                self.assertIn(*run.statuses.values(), ("Pass", "Warn"), run)
 
     def test_load_widened_past_the_end(self):
         self.allowed(SHIFT, "exec_widen_load")
@@ -187,20 +188,20 @@ class AllowedChanges(Running):
         self.assertEqual(case["compared"], case["changed"])
 
     def test_a_kernel_that_stores_nothing_is_not_compared(self):
-        run = self.run_chain("kernel void k(global int *a) { int x = a[0] + 1; }", "", status=0)
+        run = self.run_chain("kernel void k(global int *a) { int x = a[0] + 1; }", "", status=2)
         self.assertEqual([case["compared"] for case in run.cases.values()], [0])
         self.assertIn("stores nothing defined", run.text)
 
     def test_a_kernel_that_never_ends_is_not_compared(self):
         source = "kernel void k(global volatile int *a) { for (;;) a[0]++; }"
-        self.assertIn("too long", self.run_chain(source, "", status=0).text)
+        self.assertIn("too long", self.run_chain(source, "", status=2).text)
 
 
 class KernelFaults(Running):
-    def faults(self, body, expected):
+    def faults(self, body, expected, status=0):
         kernel = f"kernel void k(global int *a) {{ size_t i = get_global_id(0); {body} }}"
         source = with_header(kernel, "arg_in: 0 buffer int[4] 1 2 3 4")
-        run = self.run_chain(source, "", status=0)
+        run = self.run_chain(source, "", status=status)
         kinds = {fault["kind"] for fault in run.report["kernel_faults"]
                  if not fault["invented_inputs"]}
         self.assertEqual(kinds, expected, run)
@@ -218,7 +219,7 @@ class KernelFaults(Running):
         self.faults("a[i + 1] = 0;", {"out-of-bounds"})
 
     def test_wild_address(self):
-        self.faults("a[i] = *(global int *)(size_t)(a[i] << 12);", {"out-of-bounds"})
+        self.faults("a[i] = *(global int *)(size_t)(a[i] << 12);", {"out-of-bounds"}, status=2)
 
     def test_misaligned(self):
         self.faults("if (!i) *(global int *)((global char *)a + a[0]) = 0;", {"misaligned"})

@@ -96,7 +96,7 @@ class Steps(harness.TestCase):
             self.skipTest("the allocator is not the usual one")
         lines = [f"%v{i + 1} = iadd %v{i}, %v{i}" for i in range(100000)]
         path = self.write("long.nir", "\n".join(["32 %v0 = load_const (1)", *lines]))
-        run = self.nircheck("run", path, "--passes", "nir_opt_dce", "--memory", 90, status=0)
+        run = self.nircheck("run", path, "--passes", "nir_opt_dce", "--memory", 90, status=2)
         self.assertIn("the checks need more memory than --memory allows", run.stdout)
 
     def test_a_change_between_steps_is_a_step_of_its_own(self):

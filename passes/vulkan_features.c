@@ -13,6 +13,7 @@ enum feature {
    CORE,
    IMAGES,
    DOUBLES,
+   DEVICE_INDEX, /* nir_lower_system_values can only make it zero */
    EVERY_DRIVER, /* beyond GL, and in every Vulkan driver */
    SOME_DRIVERS,
    GENERIC_ONLY, /* fine for NIR's own passes, but a Vulkan driver would lower it by itself */
@@ -77,6 +78,9 @@ feature_of(SpvCapability capability)
    case SpvCapabilityFloat64:
       return DOUBLES;
 
+   case SpvCapabilityDeviceGroup:
+      return DEVICE_INDEX;
+
    case SpvCapabilityInt16:
    case SpvCapabilityInt8:
    case SpvCapabilityGroupNonUniform:
@@ -103,7 +107,6 @@ feature_of(SpvCapability capability)
    case SpvCapabilityDotProductInputAll:
    case SpvCapabilityDotProductInput4x8Bit:
    case SpvCapabilityDotProductInput4x8BitPacked:
-   case SpvCapabilityDeviceGroup:
    case SpvCapabilityReplicatedCompositesEXT:
    /* What the shader does with these is held against the driver as well. */
    case SpvCapabilityDenormPreserve:
@@ -206,6 +209,7 @@ capability_refusal(void *mem_ctx, const struct nc_target *target, SpvCapability 
       [CORE] = true,
       [IMAGES] = target->images,
       [DOUBLES] = target->fp64,
+      [DEVICE_INDEX] = target->vulkan && target->options->lower_device_index_to_zero,
       [EVERY_DRIVER] = nc_has_vulkan(target),
       [SOME_DRIVERS] = target->vulkan ? driver_has(target->vulkan, capability) : is_generic(target),
       [GENERIC_ONLY] = is_generic(target),
@@ -320,9 +324,22 @@ intrinsic_refusal(const struct nc_pipeline *pipeline, const nir_intrinsic_instr 
    return NULL;
 }
 
+/* From SPV_KHR_compute_shader_derivatives. */
+static bool
+fits_derivative_group(const shader_info *info)
+{
+   const uint16_t *size = info->workgroup_size;
+   if (info->derivative_group == DERIVATIVE_GROUP_QUADS)
+      return size[0] % 2 == 0 && size[1] % 2 == 0;
+   return info->derivative_group == DERIVATIVE_GROUP_NONE ||
+          (uint64_t)size[0] * size[1] * size[2] % 4 == 0;
+}
+
 const char *
 nc_vulkan_shader_refusal(const struct nc_pipeline *pipeline)
 {
+   if (!fits_derivative_group(&pipeline->shader->info))
+      return "its workgroup does not divide into derivative groups";
    if (!pipeline->target->vulkan)
       return NULL;
 

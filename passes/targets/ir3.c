@@ -156,6 +156,15 @@ compile_variant(struct nc_pipeline *pipeline, nir_shader *nir)
    const enum ir3_wavesize_option waves = single ? IR3_SINGLE_ONLY : IR3_SINGLE_OR_DOUBLE;
    const struct ir3_shader_options options = {.api_wavesize = waves, .real_wavesize = waves};
 
+   /* Vulkan does not let it ask for more of them than maxComputeWorkgroupSubgroups. */
+   const unsigned most = compiler->info->threadsize_base * compiler->info->max_waves;
+   if (single && !nir->info.workgroup_size_variable && nir_static_workgroup_size(nir) > most) {
+      pipeline->skip =
+         ralloc_asprintf(pipeline->mem_ctx, "%s allows at most %u invocations in single waves",
+                         pipeline->target->name, most);
+      return NULL;
+   }
+
    struct ir3_shader *shader = ir3_shader_from_nir(compiler, nir, &options);
    ralloc_steal(pipeline->mem_ctx, shader);
    shader->cs.req_local_mem = nir->info.shared_size;

@@ -114,6 +114,18 @@ class Capabilities(harness.TestCase):
         self.expect(shader("in_buffer"), "brw:tgl", "AtomicFloat32AddEXT")
         self.expect(shader("in_shared"), "brw:dg2", "atomic float additions in shared memory")
 
+    def test_a_workgroup_must_divide_into_derivative_groups(self):
+        for width, refusal in ((4, None), (3, "derivative groups")):
+            self.write("corpus.xml", f"""<corpus version="1">
+                <files match="k.comp"><spec id="0" value="{width}"/></files></corpus>""")
+            path = self.write("k.comp", """#version 450
+                #extension GL_NV_compute_shader_derivatives : require
+                layout(local_size_x = 4, local_size_y = 2, local_size_x_id = 0) in;
+                layout(derivative_group_quadsNV) in;
+                layout(binding = 0) buffer B { uint d[]; };
+                void main() { d[gl_LocalInvocationIndex] = gl_LocalInvocationID.x; }""")
+            self.expect(path, "brw", refusal)
+
     def test_a_refusal_of_valid_spirv_is_a_finding_that_reduces_and_replays(self):
         run = self.nircheck("run", SAMPLES / "sizeof.spvasm", "--reduce", "-j", 1, status=1)
         self.assertEqual(run.blamed, {("crash", "spirv_to_nir")})

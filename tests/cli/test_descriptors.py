@@ -53,7 +53,8 @@ class Descriptors(harness.TestCase):
     def test_any_index_is_compared_and_no_fault(self):
         for name, parts in SHADERS.items():
             self.shader(name, *parts)
-        self.write("in/sample.comp", (SAMPLES / "descriptor-index.comp").read_text())
+        for name in ("descriptor-index.comp", "descriptor-reindex.spvasm"):
+            self.write(f"in/{name}", (SAMPLES / name).read_text())
         for target in VULKAN_TARGETS:
             with self.subTest(target):
                 self.assert_all_compared(self.check("in", target))

@@ -169,8 +169,8 @@ class Compiling(InputTest):
                *out = i ? (int4)(1, 2, 3, 4) : (int4)(5, 6, 7, 8);
                out[1] = pointer != 0;
             }""")
-        # It gets as far as Mesa, which may not know such an initializer.
-        self.assertIn(self.run_on("k.cl").statuses["generic/k.cl/k"], ("Pass", "Skip"))
+        # It gets as far as Mesa, which refuses such an initializer.
+        self.assertEqual(self.run_on("k.cl").blamed, {("crash", "spirv_to_nir")})
 
     def test_a_missing_compiler_is_named(self):
         self.write("in/k.cl", KERNEL)

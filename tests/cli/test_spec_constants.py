@@ -148,7 +148,8 @@ class Trying(SpecTest):
     def test_values_that_were_set_or_that_work_are_kept(self):
         case = self.case(NO_COLUMNS, "--spec", "0=0")
         self.assertEqual(case["compared"], 0)
-        case = self.case(self.shader("layout(constant_id = 0) const uint c = 0u;", "result[i] = c;"))
+        case = self.case(self.shader("layout(constant_id = 0) const uint c = 0u;",
+                                     "result[i] = c;"))
         self.assertGreater(case["compared"], 0)
         self.assertFalse(case.get("reason"))
 

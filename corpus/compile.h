@@ -1,10 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* From source to valid SPIR-V, through a compiler and the cache. */
+/* From source to SPIR-V, through a compiler and the cache. */
 #pragma once
 
-#include <time.h>
-
+#include "corpus/bad_entries.h"
 #include "corpus/module.h"
 #include "corpus/spirv.h"
 
@@ -14,7 +13,6 @@ struct nc_source_text {
    const char *text;
    unsigned first_line;        /* of `text`, if that is only a part of the file; else 0 */
    struct util_dynarray flags; /* const char *, as nc_add_flags() leaves them */
-   struct timespec read_at;    /* just before the file was read */
 };
 
 /* One of `spirv`, `skip` and `error` is set. */
@@ -22,7 +20,7 @@ struct nc_compiled {
    struct nc_spirv spirv;
    const char *skip;
    const char *error;
-   const char *dependencies; /* the files that the compiler read, as a rule for make */
+   struct util_dynarray bad_entries; /* struct nc_bad_entry: kernels that `spirv` is without */
 };
 
 struct nc_compiled nc_compile_opencl_c(void *mem_ctx, const struct nc_source_text *program,

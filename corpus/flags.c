@@ -26,8 +26,8 @@ nc_split_flags(void *mem_ctx, const char *text, struct util_dynarray *words)
    }
 }
 
-static bool
-is_harmless(const char *flag)
+bool
+nc_flag_is_harmless(const char *flag)
 {
    static const char *const patterns[] = {
       "-cl-*", "-w", "-W*", "-O[0-3sz]", "-g", "-ffp-contract=*", "--target-env=*",
@@ -48,7 +48,7 @@ nc_add_flags(void *mem_ctx, const struct util_dynarray *words, const char *folde
       const char *flag = *word++;
       const bool include = !strncmp(flag, "-include", 8) && flag[8] != '-';
       if (!include && (flag[0] != '-' || !flag[1] || !strchr("DUI", flag[1]))) {
-         if (folder && !is_harmless(flag))
+         if (folder && !nc_flag_is_harmless(flag))
             return ralloc_asprintf(mem_ctx, "a file may not set the option '%.60s'", flag);
          nc_append(flags, const char *, ralloc_strdup(mem_ctx, flag));
          continue;

@@ -17,5 +17,8 @@ void nc_split_flags(void *mem_ctx, const char *text, struct util_dynarray *words
 char *nc_add_flags(void *mem_ctx, const struct util_dynarray *words, const char *folder,
                    struct util_dynarray *flags);
 
+/* Whether this is an option of clBuildProgram() that names no macro and no file, or like one. */
+bool nc_flag_is_harmless(const char *flag);
+
 /* `text` as one word of a shell command. */
 char *nc_shell_word(void *mem_ctx, const char *text);

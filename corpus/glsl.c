@@ -3,69 +3,77 @@
 /* GLSL compute shaders through glslang, for Vulkan. */
 
 #include "corpus/cache.h"
-#include "corpus/file.h"
+#include "corpus/glsl_include.h"
 #include "corpus/glslang.h"
 #include "corpus/tool.h"
 
 /* Vulkan 1.2 has subgroups and buffer addresses. Resources without a binding are given one. */
-static const char *const glslang_flags[] = {
-   "-V", "--auto-map-bindings", "--quiet", "-o", NC_TOOL_OUTPUT, "--depfile", NC_TOOL_DEPENDENCIES,
-};
-
-static struct nc_compiled
-run_glslang(void *mem_ctx, const char *glslang, const struct nc_source_text *program)
+static struct util_dynarray
+arguments(void *mem_ctx, const char *glslang, const struct nc_source_text *program)
 {
    struct util_dynarray argv;
    util_dynarray_init(&argv, mem_ctx);
-   nc_add_words(&argv, glslang, "--stdin", "-S", "comp", NULL);
-   for (unsigned i = 0; i < ARRAY_SIZE(glslang_flags); i++)
-      nc_add_words(&argv, glslang_flags[i], NULL);
+   nc_add_words(&argv, glslang, "-S", "comp", "-V", "--auto-map-bindings", "--quiet", "-o",
+                NC_TOOL_OUTPUT, NULL);
 
    const char *environment = "vulkan1.2";
    util_dynarray_foreach(&program->flags, const char *, flag) {
       if (!strncmp(*flag, "--target-env=", 13))
          environment = *flag + 13;
-      else if ((*flag)[0] == '-' && (*flag)[1] && strchr("DUI", (*flag)[1]))
+      else if (!strncmp(*flag, "-D", 2) || !strncmp(*flag, "-U", 2))
          nc_add_words(&argv, *flag, NULL);
    }
-   /* glslang searches the last folder first. */
    nc_add_words(&argv, "--target-env", environment,
-                ralloc_asprintf(mem_ctx, "-I%s", nc_path_folder(mem_ctx, program->path)), NULL);
+                ralloc_asprintf(mem_ctx, NC_TOOL_FOLDER "%d", NC_TOOL_FIRST_FILE), NULL);
+   return argv;
+}
 
-   const struct nc_tool_run run = nc_run_tool(mem_ctx, &argv, program->text, strlen(program->text));
-   struct nc_compiled compiled = {.error = run.error, .dependencies = run.dependencies};
-   if (!compiled.error)
-      compiled.error = nc_spirv_from_bytes(mem_ctx, run.output, run.output_size, &compiled.spirv);
-   if (!compiled.error)
-      compiled.error = nc_spirv_validate(mem_ctx, compiled.spirv.words, compiled.spirv.num_words);
-
-   for (unsigned i = 0; i < 2 && compiled.error; i++) {
-      const char *prefix = i ? "ERROR: 0:" : "ERROR: stdin:";
-      if (!strncmp(compiled.error, prefix, strlen(prefix)))
-         compiled.error =
-            ralloc_asprintf(mem_ctx, "%s:%s", program->path, compiled.error + strlen(prefix));
-   }
-   return compiled;
+/* An extension that is only enabled gets a warning, and the error comes where it is used. */
+static const char *
+blame_age(void *mem_ctx, const char *glslang, const struct nc_tool_run *run, const char *error)
+{
+   static const char unknown[] = "extension not supported: ";
+   const char *name = strstr(run->output, unknown);
+   if (!name)
+      return error;
+   name += strlen(unknown);
+   return ralloc_asprintf(mem_ctx,
+                          "%s (glslang %s is too old to know %.*s, if that is spelt right; name a "
+                          "newer one in NIRCHECK_GLSLANG)",
+                          error, nc_glslang_version(mem_ctx, glslang), (int)strcspn(name, " \n"),
+                          name);
 }
 
 struct nc_compiled
 nc_compile_glsl(void *mem_ctx, const struct nc_source_text *program)
 {
-   struct nc_compiled compiled = {0};
-   const char *glslang = nc_find_glslang(mem_ctx, &compiled.error);
+   const char *error, *glslang = nc_find_glslang(mem_ctx, &error);
    if (!glslang)
+      return (struct nc_compiled){.error = error};
+
+   const struct nc_glsl_files files = nc_gather_glsl_files(mem_ctx, program);
+   struct util_dynarray argv = arguments(mem_ctx, glslang, program);
+   struct util_dynarray recipe;
+   util_dynarray_clone(&recipe, mem_ctx, &argv);
+   nc_add_words(&recipe, nc_tool_identity(mem_ctx, glslang), NULL);
+   nc_add_loader_settings(&recipe);
+   util_dynarray_append_dynarray(&recipe, &files.texts);
+
+   struct nc_compiled compiled = {0};
+   const char *cached =
+      nc_tool_is_wrapper(glslang, "glslang") ? NULL : nc_cache_path(mem_ctx, program, &recipe);
+   if (nc_cache_get(mem_ctx, cached, &compiled))
       return compiled;
 
-   struct util_dynarray recipe;
-   util_dynarray_init(&recipe, mem_ctx);
-   nc_add_words(&recipe, nc_tool_identity(mem_ctx, glslang), NULL);
-   for (unsigned i = 0; i < ARRAY_SIZE(glslang_flags); i++)
-      nc_add_words(&recipe, glslang_flags[i], NULL);
-
-   const char *cached = nc_cache_path(mem_ctx, program, &recipe);
-   if (!nc_cache_get(mem_ctx, cached, &compiled)) {
-      compiled = run_glslang(mem_ctx, glslang, program);
-      nc_cache_put(cached, program, &compiled);
+   const struct nc_tool_run run = nc_run_tool_on_files(mem_ctx, &argv, &files.texts);
+   compiled.error =
+      run.error ? blame_age(mem_ctx, glslang, &run, nc_glsl_error(mem_ctx, &files, run.error))
+                : nc_spirv_from_bytes(mem_ctx, run.output, run.output_size, &compiled.spirv);
+   if (cached) {
+      struct util_dynarray libraries;
+      util_dynarray_init(&libraries, mem_ctx);
+      nc_add_tool_libraries(&libraries, glslang);
+      nc_cache_put(cached, &compiled, &libraries);
    }
    return compiled;
 }

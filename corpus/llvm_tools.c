@@ -67,3 +67,9 @@ nc_clang_version(void *mem_ctx, const char *clang)
    const struct nc_tool_run run = nc_run_tool(mem_ctx, &argv, "", 0);
    return run.error ? 0 : strtoul(run.output, NULL, 10);
 }
+
+const char *
+nc_typed_pointers_flag(const struct nc_toolchain *tools)
+{
+   return tools->version == 15 || tools->version == 16 ? "-no-opaque-pointers" : NULL;
+}

@@ -13,3 +13,6 @@ char *nc_find_toolchain(void *mem_ctx, struct nc_toolchain *tools);
 
 /* The major version, or 0. */
 unsigned nc_clang_version(void *mem_ctx, const char *clang);
+
+/* The option that makes this clang write pointers as its llvm-spirv reads them, or NULL. */
+const char *nc_typed_pointers_flag(const struct nc_toolchain *tools);

@@ -1,4 +1,5 @@
 nircheck_sources += files(
+  'bad_entries.c',
   'bindings.c',
   'bindings_infer.c',
   'bindings_text.c',
@@ -8,12 +9,14 @@ nircheck_sources += files(
   'file.c',
   'flags.c',
   'glsl.c',
+  'glsl_include.c',
   'glslang.c',
   'header.c',
   'header_arg.c',
   'header_fit.c',
   'launch.c',
   'launch_text.c',
+  'llvm_ir.c',
   'llvm_tools.c',
   'manifest.c',
   'module.c',
@@ -25,7 +28,12 @@ nircheck_sources += files(
   'spec_effect.c',
   'specialization.c',
   'spirv.c',
+  'spirv_edit.c',
+  'spirv_newer.c',
+  'spirv_slice.c',
+  'spirv_text.c',
   'tool.c',
+  'translator.c',
   'values.c',
 )
 

@@ -12,6 +12,8 @@
 #include "corpus/flags.h"
 #include "corpus/header.h"
 #include "corpus/nir_module.h"
+#include "corpus/spirv_edit.h"
+#include "corpus/spirv_newer.h"
 #include "corpus/tool.h"
 
 static struct nc_module *
@@ -39,22 +41,70 @@ fail_at_line(struct nc_module *module, const char *cause)
    module->error = ralloc_asprintf(module, "%s:%s", module->source->path, cause);
 }
 
-static void
-adopt(struct nc_module *module, const uint32_t *words, size_t num_words)
+static struct nc_entry *
+find_entry(struct nc_module *module, const char *name)
 {
-   module->words = words;
-   module->num_words = num_words;
-   nc_read_entries(module);
+   util_dynarray_foreach(&module->entries, struct nc_entry, entry) {
+      if (!strcmp(entry->name, name))
+         return entry;
+   }
+   return NULL;
 }
 
 static void
-validate_and_adopt(struct nc_module *module, const uint32_t *words, size_t num_words)
+add_bad_entries(struct nc_module *module, const struct util_dynarray *bad_entries)
 {
-   const char *error = nc_spirv_validate(module, words, num_words);
-   if (error)
+   util_dynarray_foreach(bad_entries, struct nc_bad_entry, bad) {
+      struct nc_entry entry = {.name = bad->name};
+      for (unsigned n = 2; find_entry(module, entry.name); n++)
+         entry.name = ralloc_asprintf(module, "%s.%u", bad->name, n);
+      entry.error = entry.skip =
+         ralloc_asprintf(module, "%s: %.200s: %s", module->source->path, bad->name, bad->error);
+      util_dynarray_init(&entry.launches, module);
+      nc_append(&module->entries, struct nc_entry, entry);
+   }
+}
+
+static void
+adopt(struct nc_module *module, struct nc_spirv spirv)
+{
+   module->words = spirv.words;
+   module->num_words = spirv.num_words;
+   nc_read_entries(module);
+}
+
+/* Returns why the module is invalid, or NULL. */
+static const char *
+validate_and_adopt(struct nc_module *module, struct nc_spirv spirv)
+{
+   const char *error = nc_spirv_validate(module, spirv.words, spirv.num_words);
+   if (error) {
+      const struct nc_newer newer = nc_spirv_find_newer(module, spirv, error);
+      if (!newer.what)
+         return error;
+      module->unvalidated = newer.what;
+      module->skip = newer.skip;
+   }
+   if (!module->skip)
+      adopt(module, spirv);
+   return NULL;
+}
+
+static void
+adopt_valid_entries(struct nc_module *module, struct nc_spirv spirv)
+{
+   const char *error = validate_and_adopt(module, spirv);
+   if (!error)
+      return;
+
+   struct util_dynarray bad_entries;
+   util_dynarray_init(&bad_entries, module);
+   if (!nc_spirv_drop_bad_entries(module, &spirv, &bad_entries)) {
       fail(module, error);
-   else
-      adopt(module, words, num_words);
+      return;
+   }
+   adopt(module, spirv);
+   add_bad_entries(module, &bad_entries);
 }
 
 static void
@@ -67,7 +117,7 @@ load_binary(struct nc_module *module)
    if (!bytes || (error = nc_spirv_from_bytes(module, bytes, size, &spirv)))
       fail(module, error);
    else
-      validate_and_adopt(module, spirv.words, spirv.num_words);
+      adopt_valid_entries(module, spirv);
 }
 
 static void
@@ -78,21 +128,11 @@ load_assembly(struct nc_module *module)
    char *text = nc_read_text(module, module->source->path, &error);
    if (!text)
       fail(module, error);
-   else if ((error = nc_spirv_assemble(module, text, &spirv)))
+   else if (!(error = nc_spirv_assemble(module, text, &spirv)))
+      adopt_valid_entries(module, spirv);
+   else if (!(module->skip = nc_assembly_is_newer(module, text, error)))
       fail_at_line(module, error);
-   else
-      validate_and_adopt(module, spirv.words, spirv.num_words);
    ralloc_free(text);
-}
-
-static struct nc_entry *
-find_entry(struct nc_module *module, const char *name)
-{
-   util_dynarray_foreach(&module->entries, struct nc_entry, entry) {
-      if (!strcmp(entry->name, name))
-         return entry;
-   }
-   return NULL;
 }
 
 static void
@@ -184,7 +224,6 @@ load_source(struct nc_module *module, const struct nc_compile_options *options)
    const struct nc_source *source = module->source;
    struct nc_source_text program = {.path = source->path};
    char *error;
-   clock_gettime(CLOCK_REALTIME, &program.read_at);
    program.text = nc_read_text(module, source->path, &error);
    if (!program.text) {
       fail(module, error);
@@ -204,8 +243,11 @@ load_source(struct nc_module *module, const struct nc_compile_options *options)
    } else if (compiled.skip) {
       skip(module, header, compiled.skip);
    } else {
-      adopt(module, compiled.spirv.words, compiled.spirv.num_words);
-      attach_tests(module, header);
+      /* The translator's output has been validated. */
+      (source->format == NC_FORMAT_GLSL ? adopt_valid_entries : adopt)(module, compiled.spirv);
+      add_bad_entries(module, &compiled.bad_entries);
+      if (module->words)
+         attach_tests(module, header);
    }
    if (module->error)
       module->skip = NULL;
@@ -236,7 +278,9 @@ nc_module_from_spirv(void *mem_ctx, const struct nc_source *source, const uint32
                      size_t num_words)
 {
    struct nc_module *module = create(mem_ctx, source);
-   validate_and_adopt(module, words, num_words);
+   const char *error = validate_and_adopt(module, (struct nc_spirv){(uint32_t *)words, num_words});
+   if (error)
+      fail(module, error);
    return module;
 }
 

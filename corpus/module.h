@@ -21,8 +21,9 @@ enum nc_environment {
 };
 
 struct nc_entry {
-   const char *name; /* unique in its module; for NIR text "main" */
-   const char *skip; /* why it cannot be a case, such as another shader stage, or NULL */
+   const char *name;  /* unique in its module; for NIR text "main" */
+   const char *skip;  /* why it cannot be a case, such as another shader stage, or NULL */
+   const char *error; /* bad input in this entry point alone; then `skip` says the same */
    /* For OpenCL, the arguments and no rows. For NIR text, the map in its header, or NULL. */
    struct nc_bindings *bindings;
    struct util_dynarray launches; /* const struct nc_launch *, from the file's header */
@@ -36,6 +37,7 @@ struct nc_module {
    unsigned address_bits; /* of OpenCL's pointers */
    const uint32_t *words; /* SPIR-V in host byte order */
    size_t num_words;
+   const char *unvalidated;      /* what in them is newer than the validator, or NULL */
    const char *text;             /* NIR */
    struct util_dynarray entries; /* struct nc_entry */
 };

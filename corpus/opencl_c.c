@@ -4,14 +4,18 @@
  * them up for rusticl.
  */
 
+#include <ctype.h>
+#include <sys/stat.h>
+
 #include "corpus/cache.h"
 #include "corpus/file.h"
-#include "corpus/llvm_tools.h"
+#include "corpus/flags.h"
 #include "corpus/tool.h"
+#include "corpus/translator.h"
 
 /* clang-format off */
 static const char *const clang_flags[] = {
-   "-cc1", "-emit-llvm-bc", "-o", "-", "-x", "cl", "-cl-std=cl1.2", "-O0", "-fgnu89-inline",
+   "-cc1", "-o", "-", "-x", "cl", "-cl-std=cl1.2", "-O0", "-fgnu89-inline",
    "-finclude-default-header", "-fdeclare-opencl-builtins", "-fno-builtin-memset",
    "-nostdsysteminc", "-ferror-limit", "1", "-fno-caret-diagnostics",
    "-dependency-file", NC_TOOL_DEPENDENCIES, "-MT", "spirv", "-sys-header-deps",
@@ -28,10 +32,6 @@ static const char *const subgroup_macros[] = {
    "-Dcl_khr_subgroup_shuffle_relative=1",
 };
 /* clang-format on */
-
-static const char translator_extensions[] =
-   "--spirv-ext=+SPV_KHR_bit_instructions,+SPV_KHR_expect_assume,+SPV_KHR_float_controls,"
-   "+SPV_KHR_no_integer_wrap_decoration,+SPV_KHR_linkonce_odr";
 
 #define BASE_EXTENSIONS                                                                            \
    "-cl-ext=-all,+cl_khr_byte_addressable_store,+cl_khr_global_int32_base_atomics,"                \
@@ -65,6 +65,12 @@ has(const struct nc_compile_options *options, const struct feature *feature)
    return (bool *)((char *)options + feature->offset);
 }
 
+static const char *
+triple(const struct nc_compile_options *options)
+{
+   return options->address_bits == 32 ? "spir-unknown-unknown" : "spir64-unknown-unknown";
+}
+
 /* The arguments that do not come from the program. */
 static void
 add_target_flags(void *mem_ctx, const struct nc_compile_options *options,
@@ -78,8 +84,7 @@ add_target_flags(void *mem_ctx, const struct nc_compile_options *options,
       if (*has(options, &features[i]))
          ralloc_strcat(&extensions, features[i].extensions);
    }
-   nc_add_words(argv, extensions, "-triple",
-                options->address_bits == 32 ? "spir-unknown-unknown" : "spir64-unknown-unknown",
+   nc_add_words(argv, extensions, "-triple", triple(options),
                 options->images ? NULL : "-U__IMAGE_SUPPORT__", NULL);
    for (unsigned i = 0; options->subgroups && i < ARRAY_SIZE(subgroup_macros); i++)
       nc_add_words(argv, subgroup_macros[i], NULL);
@@ -98,16 +103,18 @@ add_program_flag(struct util_dynarray *argv, const char *flag)
       nc_add_words(argv, flag, NULL);
 }
 
+#define COMPILE "-emit-llvm-bc"
+#define PREPROCESS "-E"
+
 static struct nc_tool_run
 run_clang(void *mem_ctx, const struct nc_toolchain *tools, const struct nc_source_text *program,
-          const struct nc_compile_options *options)
+          const struct nc_compile_options *options, const char *action)
 {
    struct util_dynarray argv;
    util_dynarray_init(&argv, mem_ctx);
    nc_add_words(&argv, tools->clang, NULL);
    add_target_flags(mem_ctx, options, &argv);
-   if (tools->version == 15 || tools->version == 16)
-      nc_add_words(&argv, "-no-opaque-pointers", NULL);
+   nc_add_words(&argv, action, nc_typed_pointers_flag(tools), NULL);
    util_dynarray_foreach(&program->flags, const char *, flag)
       add_program_flag(&argv, *flag);
 
@@ -126,46 +133,6 @@ run_clang(void *mem_ctx, const struct nc_toolchain *tools, const struct nc_sourc
    return run;
 }
 
-static char *
-translate_to(void *mem_ctx, const struct nc_toolchain *tools, const struct nc_tool_run *bitcode,
-             const char *version, struct nc_spirv *spirv)
-{
-   struct util_dynarray argv;
-   util_dynarray_init(&argv, mem_ctx);
-   nc_add_words(&argv, tools->translator, version, translator_extensions,
-                "--preserve-ocl-kernel-arg-type-metadata-through-string", "-o", "-", "-", NULL);
-
-   const struct nc_tool_run run =
-      nc_run_tool(mem_ctx, &argv, bitcode->output, bitcode->output_size);
-   char *error = run.error;
-   if (!error)
-      error = nc_spirv_from_bytes(mem_ctx, run.output, run.output_size, spirv);
-   return error ? error : nc_spirv_validate(mem_ctx, spirv->words, spirv->num_words);
-}
-
-/* llvm-spirv 15 can leave variables out of an entry point's interface, which SPIR-V 1.4 forbids,
- * and can select vectors by a scalar, which 1.3 forbids. A module with both faults gets the first
- * one mended.
- */
-static struct nc_compiled
-translate(void *mem_ctx, const struct nc_toolchain *tools, const struct nc_tool_run *bitcode)
-{
-   struct nc_compiled compiled = {.dependencies = bitcode->dependencies};
-   const char *error =
-      translate_to(mem_ctx, tools, bitcode, "--spirv-max-version=1.4", &compiled.spirv);
-   const struct nc_spirv newer = compiled.spirv;
-   if (!error || !translate_to(mem_ctx, tools, bitcode, "--spirv-max-version=1.3", &compiled.spirv))
-      return compiled;
-
-   if (newer.words) {
-      compiled.spirv = nc_spirv_list_all_globals(mem_ctx, newer);
-      if (!nc_spirv_validate(mem_ctx, compiled.spirv.words, compiled.spirv.num_words))
-         return compiled;
-   }
-   compiled.error = ralloc_asprintf(mem_ctx, "llvm-spirv cannot translate it: %s", error);
-   return compiled;
-}
-
 /* Source that fails is still good input if it builds with features that the target lacks. Turns
  * them on one after another, and names the one that made the difference.
  */
@@ -178,16 +145,120 @@ excuse(void *mem_ctx, const struct nc_toolchain *tools, const struct nc_source_t
       if (*has(&richer, &features[i]))
          continue;
       *has(&richer, &features[i]) = true;
-      const struct nc_tool_run run = run_clang(mem_ctx, tools, program, &richer);
+      const struct nc_tool_run run = run_clang(mem_ctx, tools, program, &richer, COMPILE);
       if (!run.error) {
          return (struct nc_compiled){
             .skip = ralloc_asprintf(mem_ctx, "the target has no %s", features[i].name),
-            .dependencies = run.dependencies,
          };
       }
       error = run.error;
    }
    return (struct nc_compiled){.error = error};
+}
+
+/* Whether `text` may ask the preprocessor about more than itself: other files, its own name or the
+ * time. A name can also be pasted together, or split by a backslash or its trigraph.
+ */
+static bool
+may_look_outside(const char *text)
+{
+   static const char *const words[] = {"include", "import", "embed"};
+   static const char *const parts[] = {"FILE_", "__DATE", "__TIME", "##", "%:", "?\?"};
+   for (unsigned i = 0; i < ARRAY_SIZE(words); i++) {
+      for (const char *at = text; (at = strstr(at, words[i])); at++) {
+         if (!isalpha((unsigned char)at[strlen(words[i])]))
+            return true;
+      }
+   }
+   for (unsigned i = 0; i < ARRAY_SIZE(parts); i++) {
+      if (strstr(text, parts[i]))
+         return true;
+   }
+   for (const char *at = text; (at = strchr(at, '\\')); at++) {
+      const char *newline = at + 1 + strspn(at + 1, " \t\f\v");
+      if (at > text && *newline == '\n' && !strchr(" \t;,)", at[-1]) && !strchr(" \t", newline[1]))
+         return true;
+   }
+   return false;
+}
+
+/* What decides the output of clang, besides its arguments. */
+enum inputs {
+   TEXT_ALONE,
+   PREPROCESSED_TEXT,
+   UNKNOWN_INPUTS,
+};
+
+static enum inputs
+find_inputs(const struct nc_toolchain *tools, const struct nc_source_text *program)
+{
+   if (nc_tool_is_wrapper(tools->clang, "clang") ||
+       nc_tool_is_wrapper(tools->translator, "llvm-spirv"))
+      return UNKNOWN_INPUTS;
+
+   bool outside = may_look_outside(program->text);
+   util_dynarray_foreach(&program->flags, const char *, flag) {
+      if (!strncmp(*flag, "-D", 2) || !strncmp(*flag, "-U", 2))
+         outside |= may_look_outside(*flag);
+      else if (!strncmp(*flag, "-I", 2) || (!strncmp(*flag, "-include", 8) && (*flag)[8] != '-'))
+         outside = true;
+      else if (!nc_flag_is_harmless(*flag))
+         return UNKNOWN_INPUTS;
+   }
+   return outside ? PREPROCESSED_TEXT : TEXT_ALONE;
+}
+
+/* NULL if the result may not be cached. */
+static const char *
+cache_path(void *mem_ctx, const struct nc_toolchain *tools, const struct nc_source_text *program,
+           const struct nc_compile_options *options, enum inputs inputs)
+{
+   struct util_dynarray recipe;
+   util_dynarray_init(&recipe, mem_ctx);
+   nc_add_words(&recipe, nc_tool_identity(mem_ctx, tools->clang), NULL);
+   nc_add_translator_recipe(&recipe, tools);
+   nc_add_loader_settings(&recipe);
+   add_target_flags(mem_ctx, options, &recipe);
+   const char *path = inputs == UNKNOWN_INPUTS ? NULL : nc_cache_path(mem_ctx, program, &recipe);
+   if (!path || inputs == TEXT_ALONE)
+      return path;
+
+   const struct nc_tool_run run = run_clang(mem_ctx, tools, program, options, PREPROCESS);
+   if (run.error || strlen(run.output) != run.output_size)
+      return NULL;
+   nc_add_words(&recipe, run.output, NULL);
+   return nc_cache_path(mem_ctx, program, &recipe);
+}
+
+/* clang reads the file for itself, and someone may have saved it since we did. */
+static bool
+is_unedited(void *mem_ctx, const struct nc_source_text *program)
+{
+   struct stat status;
+   char *error;
+   if (program->first_line)
+      return true;
+   if (stat(program->path, &status) || !S_ISREG(status.st_mode))
+      return false;
+   const char *text = nc_read_text(mem_ctx, program->path, &error);
+   return text && !strcmp(text, program->text);
+}
+
+/* Adds the header that clang always includes, which a rule for make names. */
+static void
+add_default_header(struct util_dynarray *paths, const char *rule)
+{
+   static const char name[] = "opencl-c-base.h";
+   const char *end = rule ? strstr(rule, name) : NULL, *start = end;
+   if (!end)
+      return;
+   while (start > rule && (start[-1] != ' ' || start[-2] == '\\'))
+      start--;
+
+   char *path = ralloc_strndup(paths->mem_ctx, start, end - start + strlen(name));
+   for (char *escape; (escape = strstr(path, "\\ "));)
+      memmove(escape, escape + 1, strlen(escape));
+   nc_add_words(paths, path, NULL);
 }
 
 struct nc_compiled
@@ -199,20 +270,28 @@ nc_compile_opencl_c(void *mem_ctx, const struct nc_source_text *program,
    if (compiled.error)
       return compiled;
 
-   struct util_dynarray recipe;
-   util_dynarray_init(&recipe, mem_ctx);
-   nc_add_words(&recipe, nc_tool_identity(mem_ctx, tools.clang),
-                nc_tool_identity(mem_ctx, tools.translator), translator_extensions, NULL);
-   add_target_flags(mem_ctx, options, &recipe);
-   const char *cached = nc_cache_path(mem_ctx, program, &recipe);
+   const enum inputs inputs = find_inputs(&tools, program);
+   const char *cached = cache_path(mem_ctx, &tools, program, options, inputs);
    if (nc_cache_get(mem_ctx, cached, &compiled))
       return compiled;
 
    if (!tools.version)
       tools.version = nc_clang_version(mem_ctx, tools.clang);
-   const struct nc_tool_run bitcode = run_clang(mem_ctx, &tools, program, options);
+   const struct nc_tool_run bitcode = run_clang(mem_ctx, &tools, program, options, COMPILE);
    compiled = bitcode.error ? excuse(mem_ctx, &tools, program, options, bitcode.error)
-                            : translate(mem_ctx, &tools, &bitcode);
-   nc_cache_put(cached, program, &compiled);
+                            : nc_translate(mem_ctx, &tools, triple(options), &bitcode);
+
+   /* A skip comes of compiling with other extensions, which may include other files. */
+   if (!cached || compiled.error || (compiled.skip && inputs != TEXT_ALONE))
+      return compiled;
+   const char *now = cache_path(mem_ctx, &tools, program, options, inputs);
+   if (now && !strcmp(now, cached) && is_unedited(mem_ctx, program)) {
+      struct util_dynarray watched;
+      util_dynarray_init(&watched, mem_ctx);
+      nc_add_tool_libraries(&watched, tools.clang);
+      nc_add_tool_libraries(&watched, tools.translator);
+      add_default_header(&watched, bitcode.dependencies);
+      nc_cache_put(cached, &compiled, &watched);
+   }
    return compiled;
 }

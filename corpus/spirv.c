@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* spirv_to_nir trusts its input, so nothing reaches it that SPIRV-Tools has not accepted: a bad
- * module must never be blamed on Mesa.
+/* spirv_to_nir trusts its input, so SPIRV-Tools sees every module first: a bad one must never be
+ * blamed on Mesa.
  */
 
 #include "corpus/spirv.h"
@@ -32,39 +32,6 @@ nc_spirv_declares(const uint32_t *words, size_t num_words, SpvCapability capabil
    return false;
 }
 
-static void
-append_words(struct util_dynarray *out, const uint32_t *words, size_t count)
-{
-   if (count)
-      memcpy(util_dynarray_grow(out, uint32_t, count), words, count * 4);
-}
-
-struct nc_spirv
-nc_spirv_list_all_globals(void *mem_ctx, struct nc_spirv spirv)
-{
-   struct util_dynarray globals, out;
-   util_dynarray_init(&globals, NULL);
-   util_dynarray_init(&out, mem_ctx);
-   nc_foreach_spirv_instr(instr, spirv.words, spirv.num_words) {
-      if (nc_spirv_opcode(instr) == SpvOpVariable && instr[3] != SpvStorageClassFunction)
-         append_words(&globals, &instr[2], 1);
-   }
-
-   append_words(&out, spirv.words, NC_SPIRV_HEADER_WORDS);
-   nc_foreach_spirv_instr(instr, spirv.words, spirv.num_words) {
-      if (nc_spirv_opcode(instr) != SpvOpEntryPoint) {
-         append_words(&out, instr, nc_spirv_length(instr));
-         continue;
-      }
-      const unsigned head = 3 + strlen((const char *)&instr[3]) / 4 + 1;
-      nc_append(&out, uint32_t, (head + globals.size / 4) << SpvWordCountShift | SpvOpEntryPoint);
-      append_words(&out, instr + 1, head - 1);
-      append_words(&out, globals.data, globals.size / 4);
-   }
-   util_dynarray_fini(&globals);
-   return (struct nc_spirv){out.data, out.size / 4};
-}
-
 char *
 nc_spirv_from_bytes(void *mem_ctx, void *bytes, size_t size, struct nc_spirv *spirv)
 {
@@ -81,9 +48,8 @@ nc_spirv_from_bytes(void *mem_ctx, void *bytes, size_t size, struct nc_spirv *sp
    return NULL;
 }
 
-/* Appends the diagnostic as one short line, and frees it. */
-static char *
-explain(char *text, spv_diagnostic diagnostic)
+char *
+nc_spirv_explain(char *text, spv_diagnostic diagnostic)
 {
    ralloc_asprintf_append(&text, "%.400s", diagnostic ? diagnostic->error : "no reason given");
    spvDiagnosticDestroy(diagnostic);
@@ -99,61 +65,11 @@ explain(char *text, spv_diagnostic diagnostic)
    return text;
 }
 
-/* The version that spirv-dis noted, or else the last in which an entry point need not list every
- * global variable.
- */
-static spv_target_env
-assembly_version(const char *text, bool *stated)
-{
-   static const char key[] = "; Version: 1.";
-   const char *comment = memmem(text, strnlen(text, 4096), key, strlen(key));
-   spv_target_env env;
-   *stated = comment &&
-             spvParseTargetEnv((char[]){'s', 'p', 'v', '1', '.', comment[strlen(key)], 0}, &env);
-   return *stated ? env : SPV_ENV_UNIVERSAL_1_3;
-}
-
-static char *
-assemble(void *mem_ctx, const char *text, spv_target_env env, struct nc_spirv *spirv)
-{
-   spv_context context = spvContextCreate(env);
-   spv_binary binary = NULL;
-   spv_diagnostic diagnostic = NULL;
-   const spv_result_t result = spvTextToBinary(context, text, strlen(text), &binary, &diagnostic);
-   spvContextDestroy(context);
-   if (result != SPV_SUCCESS) {
-      const size_t line = diagnostic ? diagnostic->position.line + 1 : 1;
-      return explain(ralloc_asprintf(mem_ctx, "%zu: ", line), diagnostic);
-   }
-
-   spirv->words = ralloc_memdup(mem_ctx, binary->code, binary->wordCount * 4);
-   spirv->num_words = binary->wordCount;
-   spvBinaryDestroy(binary);
-   spvDiagnosticDestroy(diagnostic);
-   return NULL;
-}
-
-char *
-nc_spirv_assemble(void *mem_ctx, const char *text, struct nc_spirv *spirv)
-{
-   bool stated;
-   char *error = assemble(mem_ctx, text, assembly_version(text, &stated), spirv);
-   if (stated || (!error && !nc_spirv_validate(mem_ctx, spirv->words, spirv->num_words)))
-      return error;
-
-   struct nc_spirv newest;
-   if (assemble(mem_ctx, text, SPV_ENV_UNIVERSAL_1_6, &newest) ||
-       (!error && nc_spirv_validate(mem_ctx, newest.words, newest.num_words)))
-      return error;
-   *spirv = newest;
-   return NULL;
-}
-
 char *
 nc_spirv_validate(void *mem_ctx, const uint32_t *words, size_t num_words)
 {
    const bool kernel = nc_spirv_declares(words, num_words, SpvCapabilityKernel);
-   spv_context context = spvContextCreate(kernel ? SPV_ENV_UNIVERSAL_1_6 : SPV_ENV_VULKAN_1_3);
+   spv_context context = spvContextCreate(kernel ? SPV_ENV_UNIVERSAL_1_6 : SPV_ENV_VULKAN_1_4);
    spv_validator_options options = spvValidatorOptionsCreate();
    spvValidatorOptionsSetScalarBlockLayout(options, true);
    spvValidatorOptionsSetWorkgroupScalarBlockLayout(options, true);
@@ -167,23 +83,75 @@ nc_spirv_validate(void *mem_ctx, const uint32_t *words, size_t num_words)
    spvContextDestroy(context);
 
    if (result != SPV_SUCCESS)
-      return explain(ralloc_strdup(mem_ctx, "invalid SPIR-V: "), diagnostic);
+      return nc_spirv_explain(ralloc_strdup(mem_ctx, "invalid SPIR-V: "), diagnostic);
    spvDiagnosticDestroy(diagnostic);
    return NULL;
 }
 
-char *
-nc_spirv_disassemble(void *mem_ctx, const struct nc_spirv *spirv)
+const char *
+nc_spirv_tools_version(void)
 {
-   const uint32_t options = SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES |
-                            SPV_BINARY_TO_TEXT_OPTION_INDENT | SPV_BINARY_TO_TEXT_OPTION_NO_HEADER;
+   return spvSoftwareVersionString();
+}
+
+void
+nc_spirv_append(struct util_dynarray *out, const uint32_t *words, size_t count)
+{
+   if (count)
+      memcpy(util_dynarray_grow(out, uint32_t, count), words, count * 4);
+}
+
+static spv_result_t
+note_instruction(void *data, const spv_parsed_instruction_t *instr)
+{
+   struct nc_spirv_parse *parse = data;
+   uint8_t *roles = parse->roles + parse->num_words;
+   for (unsigned i = 0; i < instr->num_operands; i++) {
+      const spv_operand_type_t type = instr->operands[i].type;
+      if (type == SPV_OPERAND_TYPE_RESULT_ID)
+         roles[instr->operands[i].offset] = NC_SPIRV_RESULT;
+      else if (type == SPV_OPERAND_TYPE_ID || type == SPV_OPERAND_TYPE_TYPE_ID ||
+               type == SPV_OPERAND_TYPE_MEMORY_SEMANTICS_ID || type == SPV_OPERAND_TYPE_SCOPE_ID)
+         roles[instr->operands[i].offset] = NC_SPIRV_USE;
+   }
+   parse->num_words += instr->num_words;
+   return SPV_SUCCESS;
+}
+
+struct nc_spirv_parse
+nc_spirv_parse(void *mem_ctx, struct nc_spirv spirv)
+{
+   struct nc_spirv_parse parse = {
+      .roles = rzalloc_size(mem_ctx, spirv.num_words),
+      .num_words = NC_SPIRV_HEADER_WORDS,
+   };
    spv_context context = spvContextCreate(SPV_ENV_UNIVERSAL_1_6);
-   spv_text text = NULL;
-   spvBinaryToText(context, spirv->words, spirv->num_words, options, &text, NULL);
-   char *assembly =
-      ralloc_asprintf(mem_ctx, "; SPIR-V\n; Version: %u.%u\n%s", spirv->words[1] >> 16,
-                      (spirv->words[1] >> 8) & 0xff, text ? text->str : "");
-   spvTextDestroy(text);
+   spv_diagnostic diagnostic = NULL;
+   if (spvBinaryParse(context, &parse, spirv.words, spirv.num_words, NULL, note_instruction,
+                      &diagnostic) != SPV_SUCCESS)
+      parse.error = nc_spirv_explain(ralloc_strdup(mem_ctx, ""), diagnostic);
    spvContextDestroy(context);
-   return assembly;
+   return parse;
+}
+
+/* The validator warns of any other, even in an empty library. */
+bool
+nc_spirv_knows_extension(const char *name)
+{
+   void *scratch = ralloc_context(NULL);
+   const char *text = ralloc_asprintf(scratch,
+                                      "OpCapability Shader OpCapability Linkage "
+                                      "OpExtension \"%s\" OpMemoryModel Logical GLSL450",
+                                      name);
+   spv_context context = spvContextCreate(SPV_ENV_UNIVERSAL_1_6);
+   spv_binary binary = NULL;
+   spv_diagnostic diagnostic = NULL;
+   if (spvTextToBinary(context, text, strlen(text), &binary, NULL) == SPV_SUCCESS)
+      spvValidateBinary(context, binary->code, binary->wordCount, &diagnostic);
+   const bool known = !diagnostic || !strstr(diagnostic->error, "unrecognized extension");
+   spvDiagnosticDestroy(diagnostic);
+   spvBinaryDestroy(binary);
+   spvContextDestroy(context);
+   ralloc_free(scratch);
+   return known;
 }

@@ -43,8 +43,34 @@ bool nc_is_spirv(const void *bytes);
 
 bool nc_spirv_declares(const uint32_t *words, size_t num_words, SpvCapability capability);
 
-/* A copy of a well-formed module in which each entry point lists every global variable. */
-struct nc_spirv nc_spirv_list_all_globals(void *mem_ctx, struct nc_spirv spirv);
+/* Appends to an array of uint32_t. */
+void nc_spirv_append(struct util_dynarray *out, const uint32_t *words, size_t count);
+
+enum nc_spirv_role {
+   NC_SPIRV_NO_ID,
+   NC_SPIRV_RESULT,
+   NC_SPIRV_USE,
+};
+
+struct nc_spirv_parse {
+   uint8_t *roles;    /* enum nc_spirv_role, for each word */
+   size_t num_words;  /* before the instruction that could not be parsed, or all */
+   const char *error; /* why it could not, or NULL */
+};
+
+struct nc_spirv_parse nc_spirv_parse(void *mem_ctx, struct nc_spirv spirv);
+
+/* Such as "v2025.1". */
+const char *nc_spirv_tools_version(void);
+
+bool nc_spirv_knows_extension(const char *name);
+
+/* Appends one of SPIRV-Tools' diagnostics to `text` as one short line, and frees it. */
+struct spv_diagnostic_t;
+char *nc_spirv_explain(char *text, struct spv_diagnostic_t *diagnostic);
+
+/* The version word that a comment "; Version: 1.N" near the top states, or 0. */
+uint32_t nc_assembly_version(const char *text);
 
 /* Assembly that nc_spirv_assemble() takes. */
 char *nc_spirv_disassemble(void *mem_ctx, const struct nc_spirv *spirv);
@@ -54,7 +80,7 @@ char *nc_spirv_disassemble(void *mem_ctx, const struct nc_spirv *spirv);
 /* Takes a file's bytes as words, in place. */
 char *nc_spirv_from_bytes(void *mem_ctx, void *bytes, size_t size, struct nc_spirv *spirv);
 
-/* The cause starts with "LINE: ". A comment "; Version: 1.N" near the top sets the version. */
+/* The cause starts with "LINE: ". Names that only Mesa knows are taken too. */
 char *nc_spirv_assemble(void *mem_ctx, const char *text, struct nc_spirv *spirv);
 
 /* Kernels are held to SPIR-V's own rules, and shaders to Vulkan's too. */

@@ -6,6 +6,7 @@
 
 #include "corpus/tool.h"
 
+#include <elf.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -31,6 +32,7 @@ enum stream {
    DEPENDENCIES,
    NUM_STREAMS
 };
+static_assert(NUM_STREAMS == NC_TOOL_FIRST_FILE, "the files follow the streams");
 
 static bool
 is_program(const char *path)
@@ -62,8 +64,57 @@ nc_tool_identity(void *mem_ctx, const char *path)
 {
    struct stat status = {0};
    stat(path, &status);
-   return ralloc_asprintf(mem_ctx, "%s %lld %lld.%ld", path, (long long)status.st_size,
-                          (long long)status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
+   /* Unlike the time of modification, that of the last change cannot be set back. */
+   return ralloc_asprintf(mem_ctx, "%s %llu %lld %lld.%ld", path, (unsigned long long)status.st_ino,
+                          (long long)status.st_size, (long long)status.st_ctim.tv_sec,
+                          status.st_ctim.tv_nsec);
+}
+
+bool
+nc_tool_is_wrapper(const char *path, const char *name)
+{
+   char real[PATH_MAX], magic[SELFMAG] = "";
+   FILE *file = realpath(path, real) ? fopen(real, "re") : NULL;
+   if (!file)
+      return true;
+   const bool binary = fread(magic, SELFMAG, 1, file) && !memcmp(magic, ELFMAG, SELFMAG);
+   fclose(file);
+   return !binary || !strstr(strrchr(real, '/'), name);
+}
+
+/* What ldd prints. A process asks once for each program. */
+static const char *
+library_listing(const char *program)
+{
+   static struct hash_table *listings;
+   if (!listings)
+      listings = _mesa_string_hash_table_create(NULL);
+   const struct hash_entry *known = _mesa_hash_table_search(listings, program);
+   if (known)
+      return known->data;
+
+   struct util_dynarray argv;
+   util_dynarray_init(&argv, listings);
+   nc_add_words(&argv, "/usr/bin/env", "ldd", "--", program, NULL);
+   const struct nc_tool_run run = nc_run_tool(listings, &argv, "", 0);
+   char *listing = run.error ? "" : run.output;
+   _mesa_hash_table_insert(listings, ralloc_strdup(listings, program), listing);
+   return listing;
+}
+
+void
+nc_add_tool_libraries(struct util_dynarray *paths, const char *program)
+{
+   for (const char *at = library_listing(program), *end;
+        (at = strstr(at, " => ")) && (end = strstr(at, " (0x")); at = end)
+      nc_add_words(paths, ralloc_strndup(paths->mem_ctx, at + 4, end - at - 4), NULL);
+}
+
+void
+nc_add_loader_settings(struct util_dynarray *words)
+{
+   const char *folders = getenv("LD_LIBRARY_PATH"), *preloaded = getenv("LD_PRELOAD");
+   nc_add_words(words, folders ? folders : "", preloaded ? preloaded : "", NULL);
 }
 
 void
@@ -86,8 +137,23 @@ lower_limit(int resource, rlim_t value)
    }
 }
 
+static bool
+offer_files(const struct util_dynarray *files)
+{
+   int number = NC_TOOL_FIRST_FILE;
+   util_dynarray_foreach(files, const char *, text) {
+      const int fd = memfd_create("nircheck", 0);
+      const ssize_t size = strlen(*text);
+      if (fd < 0 || pwrite(fd, *text, size, 0) != size || dup2(fd, number) < 0)
+         return false;
+      if (fd != number++)
+         close(fd);
+   }
+   return true;
+}
+
 static _Noreturn void
-become_tool(char *const *argv, const int fds[NUM_STREAMS])
+become_tool(char *const *argv, const int fds[NUM_STREAMS], const struct util_dynarray *files)
 {
    prctl(PR_SET_PDEATHSIG, SIGKILL);
    lower_limit(RLIMIT_CPU, CPU_SECONDS);
@@ -102,21 +168,23 @@ become_tool(char *const *argv, const int fds[NUM_STREAMS])
    for (int i = 0; i < NUM_STREAMS; i++)
       dup2(moved[i], i);
 
-   execv(argv[0], argv);
+   if (offer_files(files))
+      execv(argv[0], argv);
    dprintf(STDERR_FILENO, "error: cannot run %s: %s\n", argv[0], strerror(errno));
    _exit(127);
 }
 
 /* Returns the wait status, or -1 with errno set. */
 static int
-run(void *mem_ctx, const struct util_dynarray *argv, const int fds[NUM_STREAMS])
+run(void *mem_ctx, const struct util_dynarray *argv, const int fds[NUM_STREAMS],
+    const struct util_dynarray *files)
 {
    char **words = rzalloc_size(mem_ctx, argv->size + sizeof(char *));
    memcpy(words, argv->data, argv->size);
 
    const pid_t pid = fork();
    if (pid == 0)
-      become_tool(words, fds);
+      become_tool(words, fds, files);
 
    int status = -1;
    while (pid > 0 && waitpid(pid, &status, 0) < 0 && errno == EINTR)
@@ -166,8 +234,9 @@ explain(void *mem_ctx, const char *tool, int status, const int fds[NUM_STREAMS])
    return error ? error : ralloc_asprintf(mem_ctx, "%s exited with %d", tool, WEXITSTATUS(status));
 }
 
-struct nc_tool_run
-nc_run_tool(void *mem_ctx, const struct util_dynarray *argv, const void *input, size_t input_size)
+static struct nc_tool_run
+run_and_collect(void *mem_ctx, const struct util_dynarray *argv, const void *input,
+                size_t input_size, const struct util_dynarray *files)
 {
    int fds[NUM_STREAMS];
    bool ready = true;
@@ -178,9 +247,10 @@ nc_run_tool(void *mem_ctx, const struct util_dynarray *argv, const void *input, 
    ready = ready && pwrite(fds[INPUT], input, input_size, 0) == (ssize_t)input_size;
 
    struct nc_tool_run result = {0};
-   const int status = ready ? run(mem_ctx, argv, fds) : -1;
+   const int status = ready ? run(mem_ctx, argv, fds, files) : -1;
    if (status) {
       result.error = explain(mem_ctx, *util_dynarray_element(argv, const char *, 0), status, fds);
+      result.output = read_stream(mem_ctx, fds[PRINTED], &result.output_size);
    } else {
       result.output = read_stream(mem_ctx, fds[OUTPUT], &result.output_size);
       if (!result.output_size)
@@ -193,4 +263,17 @@ nc_run_tool(void *mem_ctx, const struct util_dynarray *argv, const void *input, 
          close(fds[i]);
    }
    return result;
+}
+
+struct nc_tool_run
+nc_run_tool(void *mem_ctx, const struct util_dynarray *argv, const void *input, size_t input_size)
+{
+   return run_and_collect(mem_ctx, argv, input, input_size, &(struct util_dynarray){0});
+}
+
+struct nc_tool_run
+nc_run_tool_on_files(void *mem_ctx, const struct util_dynarray *argv,
+                     const struct util_dynarray *files)
+{
+   return run_and_collect(mem_ctx, argv, "", 0, files);
 }

@@ -131,6 +131,9 @@ const char *
 nc_refusal_excuse(const struct nc_pipeline *pipeline, const char *cause)
 {
    const struct nc_module *module = pipeline->module;
+   if (module->unvalidated)
+      return "it is newer than the validator";
+
    nc_foreach_spirv_instr(instr, module->words, module->num_words) {
       if (nc_spirv_opcode(instr) == SpvOpCapability && module->environment == NC_ENV_OPENCL &&
           !opencl_has(pipeline->target, instr[1])) {

@@ -6,6 +6,8 @@
 
 #include "passes/vulkan_features.h"
 
+#include <fnmatch.h>
+
 #include "corpus/spirv.h"
 #include "passes/spirv_refusal.h"
 
@@ -19,6 +21,16 @@ enum feature {
    GENERIC_ONLY, /* fine for NIR's own passes, but a Vulkan driver would lower it by itself */
    UNMODELLED,
 };
+
+/* By name, as older Mesas have no constants for these. */
+static bool
+is_small_float_capability(SpvCapability capability)
+{
+   const char *name = spirv_capability_to_string(capability);
+   return !fnmatch(
+      "SpvCapability@(BFloat16TypeKHR|BFloat16DotProductKHR|Float8EXT|DotProduct*VALVE)", name,
+      FNM_EXTMATCH);
+}
 
 static enum feature
 feature_of(SpvCapability capability)
@@ -152,7 +164,7 @@ feature_of(SpvCapability capability)
       return GENERIC_ONLY;
 
    default:
-      return UNMODELLED;
+      return is_small_float_capability(capability) ? GENERIC_ONLY : UNMODELLED;
    }
 }
 

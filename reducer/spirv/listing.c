@@ -128,7 +128,9 @@ nc_listing_parse(void *mem_ctx, const struct nc_spirv *spirv)
    for (listing->header[BOUND_WORD] = 0; listing->header[BOUND_WORD] < spirv->words[BOUND_WORD];)
       new_id(listing);
 
-   spvBinaryParse(context(), listing, spirv->words, spirv->num_words, NULL, take_instruction, NULL);
+   if (spvBinaryParse(context(), listing, spirv->words, spirv->num_words, NULL, take_instruction,
+                      NULL) != SPV_SUCCESS)
+      list_inithead(&listing->ops);
    note_places(listing);
    note_uses(listing);
    return listing;

@@ -42,7 +42,7 @@ struct nc_listing {
 #define nc_foreach_op(op, listing)                                                                 \
    list_for_each_entry_safe(struct nc_spirv_op, op, &(listing)->ops, link)
 
-/* `spirv` must be valid. */
+/* `spirv` must be valid. If it is newer than SPIRV-Tools, the listing has no instructions. */
 struct nc_listing *nc_listing_parse(void *mem_ctx, const struct nc_spirv *spirv);
 struct nc_spirv nc_listing_encode(void *mem_ctx, const struct nc_listing *listing);
 

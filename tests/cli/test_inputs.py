@@ -3,7 +3,6 @@
 """Finding, naming, compiling and caching inputs."""
 
 import array
-import glob
 import os
 import shutil
 import subprocess
@@ -190,27 +189,8 @@ class Caching(InputTest):
         self.write("late/value.h", "#define VALUE 0x1231\n")
         self.args = ("k.cl", "-I", "early", "-I", "late")
 
-    def counting_clang(self):
-        """An environment whose clang adds a line to the file `calls`."""
-        versions = [name[10:] for folder in os.get_exec_path()
-                    for name in glob.glob1(folder, "llvm-spirv*")]
-        version = next(version for version in versions if shutil.which("clang" + version))
-        script = self.write("clang", f'#!/bin/sh\necho >> calls\nexec clang{version} "$@"\n')
-        script.chmod(0o755)
-        return {"NIRCHECK_CLANG": str(script), "NIRCHECK_LLVM_SPIRV": "llvm-spirv" + version}
-
     def entries(self):
         return [path for path in (self.tmp / ".cache").glob("??/*") if path.is_file()]
-
-    def test_a_hit_runs_nothing_until_the_compiler_changes(self):
-        env = self.counting_clang()
-        self.assertEqual(self.stored(*self.args, env=env), 1)
-        (self.tmp / "calls").unlink()
-        self.assertEqual(self.stored(*self.args, env=env), 1)
-        self.assertFalse((self.tmp / "calls").exists())
-        os.utime(self.tmp / "clang", (1, 1))
-        self.stored(*self.args, env=env)
-        self.assertTrue((self.tmp / "calls").exists())
 
     def test_an_include_that_changes_or_is_shadowed_is_a_miss(self):
         self.assertEqual(self.stored(*self.args), 1)

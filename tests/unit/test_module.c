@@ -119,7 +119,7 @@ corrupt_spirv_is_read_or_refused(void **state)
          assert_contains(module->error, "sample: invalid SPIR-V: ");
       else
          assert_true(module->entries.size || module->skip);
-      refused += module->error != NULL;
+      refused += !module->words;
       ralloc_free(spirv.words);
    }
    assert_in_range(refused, 5000, 9900);

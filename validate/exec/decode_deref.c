@@ -4,6 +4,7 @@
  * pointers kept in memory and pointer arithmetic need nothing special.
  */
 
+#include "corpus/descriptors.h"
 #include "validate/exec/decoder.h"
 
 #include "validate/exec/system_values.h"
@@ -16,6 +17,13 @@ is_opaque(const nir_deref_instr *deref)
           (glsl_type_is_sampler(bare) || glsl_type_is_texture(bare) || glsl_type_is_image(bare));
 }
 
+static const struct nc_binding *
+descriptor_row(const struct nc_bindings *bindings, const nir_variable *var)
+{
+   return nc_find_descriptor(bindings, var->data.descriptor_set, var->data.binding, 0,
+                             nc_variable_descriptor_type(var));
+}
+
 static uint32_t
 opaque_handle(const struct nc_bindings *bindings, const nir_variable *var)
 {
@@ -24,16 +32,14 @@ opaque_handle(const struct nc_bindings *bindings, const nir_variable *var)
    }
    const struct nc_binding *row = nc_find_home(bindings, NC_HOME_VARIABLE, var->data.location);
    if (!row)
-      row = nc_find_binding(bindings, NC_HOME_DESCRIPTOR, var->data.descriptor_set,
-                            var->data.binding, 0);
+      row = descriptor_row(bindings, var);
    return row ? nc_handle(row) : var->data.binding;
 }
 
 static const struct nc_binding *
 buffer_row(const struct nc_bindings *bindings, const nir_variable *var)
 {
-   const struct nc_binding *row =
-      nc_find_binding(bindings, NC_HOME_DESCRIPTOR, var->data.descriptor_set, var->data.binding, 0);
+   const struct nc_binding *row = descriptor_row(bindings, var);
    const enum nc_home home = var->data.mode == nir_var_mem_ubo ? NC_HOME_UBO : NC_HOME_SSBO;
    return row ? row : nc_find_home(bindings, home, var->data.binding);
 }
@@ -124,6 +130,8 @@ nc_decode_deref(struct nc_decoder *decoder, nir_deref_instr *deref)
       op.bit_size = deref->arr.index.ssa->bit_size;
       op.src[1] = nc_register(decoder, deref->arr.index.ssa);
       op.src[2] = array_stride(deref);
+      op.src[3] = is_opaque(deref) && !glsl_type_is_array(deref->type) &&
+                  nir_deref_instr_parent(deref)->deref_type != nir_deref_type_array;
    }
    nc_emit_moves(decoder, &deref->instr, nc_register(decoder, &deref->def),
                  nc_register(decoder, parent), deref->def.num_components - 1);

@@ -6,6 +6,7 @@
  * 64-bit value serves both as an address and as a packed index and offset.
  */
 
+#include "corpus/descriptors.h"
 #include "validate/exec/intrinsics.h"
 #include "validate/exec/machine.h"
 
@@ -78,31 +79,100 @@ give_descriptor(struct nc_invocation *inv, const struct nc_site *site, const str
    }
 }
 
+static const struct nc_binding *
+choose_element(struct nc_machine *machine, uint32_t set, uint32_t binding, uint32_t index,
+               struct nc_descriptor_type type)
+{
+   const struct nc_binding *row = nc_find_descriptor(machine->bindings, set, binding, index, type);
+   if (!row || !row->size)
+      return row;
+
+   if (!machine->elements)
+      machine->elements =
+         rzalloc_array(machine->run, struct nc_element_use, nc_num_args(machine->bindings));
+   struct nc_element_use *use = &machine->elements[row->index];
+   *use = (struct nc_element_use){index, true,
+                                  use->by_two_indices || (use->used && use->index != index)};
+   return row;
+}
+
+/* The element that is `step` further on than the argument, or than the start of its array. */
+static const struct nc_binding *
+step_element(struct nc_machine *machine, int arg, uint32_t step, bool from_start)
+{
+   util_dynarray_foreach(&machine->bindings->rows, struct nc_binding, row) {
+      if (row->home != NC_HOME_DESCRIPTOR || row->thing != NC_THING_ARG || (int)row->index != arg)
+         continue;
+      const bool repeats = row->size && machine->elements && machine->elements[arg].used;
+      const uint32_t base = from_start ? 0 : repeats ? machine->elements[arg].index : row->offset;
+      return choose_element(machine, row->set, row->slot, base + step,
+                            nc_arg_descriptor_type(machine->bindings, arg));
+   }
+   return NULL;
+}
+
 static void
 resource_index(struct nc_invocation *inv, const struct nc_site *site)
 {
    const struct nc_value *index = nc_src(inv, site, 0);
    give_descriptor(inv, site,
-                   nc_find_binding(inv->machine->bindings, NC_HOME_DESCRIPTOR,
-                                   nir_intrinsic_desc_set(site->intr),
-                                   nir_intrinsic_binding(site->intr), index->bits),
+                   choose_element(inv->machine, nir_intrinsic_desc_set(site->intr),
+                                  nir_intrinsic_binding(site->intr), index->bits,
+                                  nc_index_descriptor_type(site->intr)),
                    index);
 }
 
 static void
 resource_reindex(struct nc_invocation *inv, const struct nc_site *site)
 {
-   const struct nc_bindings *bindings = inv->machine->bindings;
    const int arg = pointer_arg(inv->machine, nc_src(inv, site, 0), site->intr->src[0].ssa);
    const struct nc_value *step = nc_src(inv, site, 1);
+   give_descriptor(inv, site, step_element(inv->machine, arg, step->bits, false), step);
+}
 
-   const struct nc_binding *found = NULL;
-   util_dynarray_foreach(&bindings->rows, struct nc_binding, row) {
-      if (row->home == NC_HOME_DESCRIPTOR && row->thing == NC_THING_ARG && (int)row->index == arg)
-         found = nc_find_binding(bindings, NC_HOME_DESCRIPTOR, row->set, row->slot,
-                                 row->offset + step->bits);
+void
+nc_index_descriptors(struct nc_invocation *inv, const struct nc_op *op)
+{
+   const struct nc_value array = inv->registers[op->src[0]], index = inv->registers[op->src[1]];
+   const struct nc_binding *row =
+      step_element(inv->machine, (int)(array.bits ^ NC_HANDLE_ARG), index.bits, true);
+   struct nc_value *dest = &inv->registers[op->dest];
+   *dest = (struct nc_value){.bits = row ? nc_handle(row) : (array.bits + index.bits) & op->mask};
+
+   /* Past a length that the shader states there is nothing, although the resources repeat. */
+   const unsigned length =
+      glsl_get_length(nir_deref_instr_parent(nir_instr_as_deref(op->instr))->type);
+   if (row && length && index.bits >= length)
+      dest->bits = op->mask;
+   nc_taint(dest, op->bit_size, &index);
+}
+
+static bool
+was_written(const struct nc_region *region)
+{
+   static const uint8_t untouched[NC_PAGE_SIZE];
+   for (uint32_t i = 0; region->pages && i < DIV_ROUND_UP(region->size, NC_PAGE_SIZE); i++) {
+      if (region->pages[i] && memcmp(region->pages[i]->element, untouched, NC_PAGE_SIZE) != 0)
+         return true;
    }
-   give_descriptor(inv, site, found, step);
+   return false;
+}
+
+/* It is we who have put one resource at both indices. A race or a broken `restrict` that comes of
+ * that is no fault of the kernel's, and nor is what a pass makes of it.
+ */
+void
+nc_check_shared_resources(struct nc_machine *machine)
+{
+   struct nc_run *run = machine->run;
+   for (unsigned i = 0; machine->elements && i < nc_num_args(machine->bindings); i++) {
+      if (machine->elements[i].by_two_indices &&
+          was_written(&run->windows[NC_WINDOW_FIRST_ARG + i])) {
+         run->ending = NC_SHARED_RESOURCE;
+         run->reason = "it uses more of a descriptor array than nircheck can bind";
+         run->faults = run->misaligned_kinds = 0;
+      }
+   }
 }
 
 static void

@@ -158,7 +158,10 @@ run_straight(struct nc_invocation *inv, struct nc_value *registers, const struct
          op++;
          continue;
       case NC_OP_INDEX:
-         run_index(registers, op++);
+         if (unlikely(op->src[3]))
+            nc_index_descriptors(inv, op++);
+         else
+            run_index(registers, op++);
          continue;
       case NC_OP_ALU_VECTOR:
          nc_run_alu_vector(inv, op++->site);

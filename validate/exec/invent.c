@@ -255,7 +255,7 @@ tame(struct recipe *recipe, const struct nc_run *run, bool needed)
       recipe->patient = needed;
    } else if ((run->faults & BITFIELD_BIT(NC_FAULT_MISALIGNED)) && recipe->skewed) {
       recipe->skewed = false;
-   } else if ((run->faults & clashes) &&
+   } else if (((run->faults & clashes) || run->ending == NC_SHARED_RESOURCE) &&
               (run_alone(recipe, run->program) || shrink_grid(recipe, true))) {
       return;
    } else if (!run->faults && recipe->values != NC_STYLE_BOUNDS && !nc_run_has_results(run)) {

@@ -35,6 +35,12 @@ struct nc_bound_block {
    struct nc_region *region;
 };
 
+/* How an element of a descriptor array that repeats has been reached. */
+struct nc_element_use {
+   uint32_t index; /* the last */
+   bool used, by_two_indices;
+};
+
 struct nc_machine {
    struct nc_run *run;
    const struct nc_program *program;
@@ -52,7 +58,8 @@ struct nc_machine {
 
    unsigned window_shift;
    struct nc_region shared, uniforms, input, driver, preamble;
-   struct util_dynarray blocks; /* struct nc_bound_block */
+   struct util_dynarray blocks;     /* struct nc_bound_block */
+   struct nc_element_use *elements; /* by argument, or NULL while there is none */
 
    /* For races.c. */
    uint32_t group_stamp, phase_stamp;
@@ -110,6 +117,12 @@ void nc_run_alu_vector(struct nc_invocation *inv, const struct nc_site *site);
 /* setup.c */
 /* Makes the regions that last for the whole run. Stops it if the launch does not fit the kernel. */
 void nc_set_up_memory(struct nc_machine *machine);
+
+/* descriptors.c */
+/* An NC_OP_INDEX into an array of images or samplers. */
+void nc_index_descriptors(struct nc_invocation *inv, const struct nc_op *op);
+/* Voids the run if it has written to a resource that it reached by two indices. */
+void nc_check_shared_resources(struct nc_machine *machine);
 
 /* blocks.c */
 void nc_set_up_blocks(struct nc_machine *machine);

@@ -49,7 +49,7 @@ enum nc_code {
 
    NC_OP_ALU_VECTOR, /* a whole ALU instruction whose components are not independent */
    NC_OP_MOVE,
-   NC_OP_INDEX,  /* src[0] + src[1] * the number src[2] */
+   NC_OP_INDEX,  /* src[0] + src[1] * the number src[2]; if src[3], nc_index_descriptors() */
    NC_OP_FORGET, /* makes the src[0] registers from dest on undefined */
    NC_OP_SITE,
    NC_OP_CONVERGENT, /* a site that its subgroup runs together */

@@ -329,6 +329,7 @@ nc_run(void *mem_ctx, const struct nc_program *program, const struct nc_launch *
    void *scratch = ralloc_context(NULL);
    if (!nc_stopped(&machine))
       run_grid(&machine, scratch);
+   nc_check_shared_resources(&machine);
    ralloc_free(scratch);
    return run;
 }

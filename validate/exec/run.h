@@ -41,6 +41,7 @@ enum nc_ending {
    NC_OUT_OF_LOOPS,
    NC_GAVE_UP,
    NC_AT_FAULT,
+   NC_SHARED_RESOURCE, /* see nc_check_shared_resources() */
 };
 
 struct nc_run_options {

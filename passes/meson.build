@@ -4,6 +4,7 @@ nircheck_sources += files(
   'chain_parse.c',
   'chain_source.c',
   'libclc.c',
+  'memset_constants.c',
   'mesa_opencl.c',
   'opencl.c',
   'opencl_args.c',

@@ -29,6 +29,7 @@ struct nc_pipeline {
    const char *skip;
    /* Likewise for bad input, and for a chain that misses a pass's precondition. */
    const char *error;
+   const char *note; /* something for the user to know of a run that went on; or NULL */
 };
 
 void nc_pipeline_run(struct nc_pipeline *pipeline);

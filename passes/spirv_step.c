@@ -3,6 +3,7 @@
 #include "passes/spirv_step.h"
 
 #include "corpus/specialization.h"
+#include "passes/memset_constants.h"
 #include "passes/spirv_refusal.h"
 #include "passes/vulkan_resources.h"
 
@@ -60,6 +61,9 @@ translate(void *data)
    ralloc_steal(pipeline->mem_ctx, pipeline->shader);
    if (vulkan)
       pipeline->bindings = nc_vulkan_bindings(pipeline);
+   else if (nc_align_memset_constants(pipeline->shader))
+      pipeline->note = "llvm-spirv claims an alignment that its constant for a memset lacks; the "
+                       "constant was given it";
    return pipeline->shader;
 }
 

@@ -228,7 +228,7 @@ ran_pass(const struct nc_result *result, const char *step)
    const char *pass = nc_step_proper(step);
    const size_t length = strcspn(pass, "#");
    util_dynarray_foreach(&result->passes, struct nc_pass_count, count) {
-      if (!strncmp(count->pass, pass, length) && !count->pass[length])
+      if (count->steps && !strncmp(count->pass, pass, length) && !count->pass[length])
          return true;
    }
    return false;

@@ -27,6 +27,8 @@ static void
 run_pipeline(const struct nc_child *child, void *data)
 {
    struct nc_case *c = data;
+   if (c->on_start)
+      c->on_start(c->data);
    nc_observe(child->observer);
    nc_pipeline_run(&c->pipeline);
    nc_observe(NULL);
@@ -34,6 +36,8 @@ run_pipeline(const struct nc_child *child, void *data)
    if (!child->watch)
       return;
 
+   if (c->pipeline.note)
+      conclude(child->journal, NC_PASS, c->pipeline.note);
    if (child->journal->skims && nc_track_any_behind())
       child->journal->in_doubt = true;
    else if (c->pipeline.error)

@@ -26,6 +26,7 @@ struct nc_case {
    const struct nc_launch *test;
 
    /* Optional, and called in the child with `data`. */
+   void (*on_start)(void *data); /* by the function that then runs the pipeline */
    bool (*skip_step)(void *data, const struct nc_step *step);
    /* After each step that leaves a valid shader. If it changed nothing, before == after. `step` is
     * its name. The first call is for the front end's first shader, with `before` NULL.

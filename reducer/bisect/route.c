@@ -25,13 +25,21 @@
 struct traveller {
    struct nc_route *route;
    const struct nc_trip *trip; /* NULL while recording */
-   int outer_frames;           /* ours, below the case's */
+   int outer_frames;           /* below the pipeline's; they differ between a case's children */
    struct hash_table_u64 *visits;
    struct hash_table_u64 *known; /* struct nc_waypoint, by site plus visit */
    unsigned named;
    char goal_name[NC_STEP_NAME_SIZE]; /* of the last call from the goal's site */
    unsigned goal_visit;
 };
+
+static void
+count_outer_frames(void *data)
+{
+   struct traveller *t = data;
+   void *frames[MAX_FRAMES];
+   t->outer_frames = backtrace(frames, MAX_FRAMES);
+}
 
 static struct nc_waypoint
 locate(struct traveller *t, const struct nc_step *step)
@@ -124,15 +132,12 @@ end_of_pipeline(void *data, const nir_shader *shader, const struct nc_bindings *
    t->route->wrote_after = write_shader(t->trip->after_path, &last);
 }
 
-/* Out of line, so that the frames of all runs start here. */
-static ATTRIBUTE_NOINLINE struct nc_result *
+static struct nc_result *
 run(void *mem_ctx, struct nc_route *route, const struct nc_case *c, const struct nc_trip *trip)
 {
-   void *frames[MAX_FRAMES];
    struct traveller t = {
       .route = route,
       .trip = trip,
-      .outer_frames = backtrace(frames, MAX_FRAMES),
       .visits = _mesa_hash_table_u64_create(NULL),
    };
    t.known = _mesa_hash_table_u64_create(t.visits);
@@ -141,6 +146,7 @@ run(void *mem_ctx, struct nc_route *route, const struct nc_case *c, const struct
                                   &route->steps[i]);
 
    struct nc_case watched = *c;
+   watched.on_start = count_outer_frames;
    watched.skip_step = skip_step;
    watched.on_step = end_of_step;
    watched.on_stop = trip && !trip->goal ? end_of_pipeline : NULL;

@@ -235,6 +235,22 @@ class Blame(Verdicts):
         run = self.run_chain(kernel("global uint *out", "out[i] = 3;"), "overrun_stack", status=1)
         self.assertEqual(run.blamed, {("crash", "overrun_stack")})
 
+    def test_the_translators_false_claim_is_not_the_kernels(self):
+        for declaration in ("uint a[8] = {0};", "ulong a[8] = {-1, -1, -1, -1, -1, -1, -1, -1};",
+                            "struct { uint b[8]; } s = {0}; uint *a = s.b;"):
+            source = "constant uchar odd[3] = {1, 2, 3};\n" + kernel(
+                "global uint *out", declaration + "a[out[i] & 7] = odd[i % 3]; out[i] = a[i & 7];")
+            with self.subTest(declaration):
+                run = self.nircheck("run", self.write("k.cl", source), "--strict-kernels",
+                                    *self.known_bugs(), status=0)
+                self.assertEqual(run.report["kernel_faults"], [])
+
+    def test_the_kernels_own_false_claim_about_a_constant_is(self):
+        source = "constant uchar bytes[32] = {1, 2, 3};\n" + kernel(
+            "global uint4 *out", "constant uint4 *p = (constant uint4 *)bytes; out[i] = p[i & 1];")
+        run = self.run_chain(source, "", status=0)
+        self.assertEqual({fault["kind"] for fault in run.report["kernel_faults"]}, {"misaligned"})
+
 
 class Aliasing(Verdicts):
     def faults(self, declarations, body):

@@ -103,13 +103,31 @@ skip_reason(const struct nc_suite *suite, const char *name, enum nc_item item)
    return suite->skipped ? suite->skipped(suite->data, name, item) : NULL;
 }
 
+/* spirv_to_nir trusts its input, so it cannot be blamed where nobody could validate that. A later
+ * step answers for the NIR that it was given.
+ */
+static const char *
+unvalidated_failure(const struct nc_module *module, struct nc_result *result)
+{
+   util_dynarray_foreach(&result->findings, struct nc_finding, finding) {
+      if (module->unvalidated && !strcmp(finding->pass, "spirv_to_nir")) {
+         return ralloc_asprintf(result,
+                                "spirv_to_nir fails, and the fault may be the module's, as %s is "
+                                "newer than the validator: %s",
+                                module->unvalidated, finding->message);
+      }
+   }
+   return NULL;
+}
+
 static void
 run_case(const struct worker *worker, const struct nc_case *c)
 {
    const struct nc_suite *suite = worker->suite;
    const char *skip = skip_reason(suite, c->name, NC_ITEM_CASE);
    if (skip || c->pipeline.entry->skip) {
-      send_verdict(worker, c->name, NC_SKIP, skip ? skip : c->pipeline.entry->skip);
+      const enum nc_status status = !skip && c->pipeline.entry->error ? NC_BAD_INPUT : NC_SKIP;
+      send_verdict(worker, c->name, status, skip ? skip : c->pipeline.entry->skip);
       return;
    }
 
@@ -117,7 +135,11 @@ run_case(const struct worker *worker, const struct nc_case *c)
    struct nc_case specialized = *c;
    struct nc_result *result = nc_case_run_any_spec(NULL, &specialized);
    nc_result_warn_if_not_compared(result, c->checks);
-   send_result(worker, result);
+   skip = unvalidated_failure(c->pipeline.module, result);
+   if (skip)
+      send_verdict(worker, c->name, NC_SKIP, skip);
+   else
+      send_result(worker, result);
    ralloc_free(result);
 }
 

@@ -29,6 +29,20 @@ if get_option('libfuzzer')
   add_global_link_arguments(instrument, language : ['c', 'cpp'])
 endif
 
+# scripts/setup builds SPIRV-Tools in .deps where the system's is too old.
+spirv_tools_header = 'spirv-tools/libspirv.h'
+dep_spirv_tools = dependency('SPIRV-Tools', version : '>= 2025.1', required : false)
+if not dep_spirv_tools.found()
+  if not fs.is_dir('.deps/spirv-tools')
+    error('SPIRV-Tools 2025.1 or later is needed: run scripts/setup, which builds one, or name ' +
+          'the folder of your SPIRV-Tools.pc with -Dpkg_config_path')
+  endif
+  dep_spirv_tools = declare_dependency(
+    link_args : meson.project_source_root() / '.deps/spirv-tools/libSPIRV-Tools.a',
+  )
+  spirv_tools_header = meson.project_source_root() / '.deps/spirv-tools' / spirv_tools_header
+endif
+
 # Mesa is configured for its compilers alone: no LLVM, no window system, no API.
 mesa_options = {
   'gallium-drivers' : 'r600,freedreno', 'tools' : 'intel,panfrost', 'vulkan-drivers' : '',
@@ -84,20 +98,6 @@ idep_mesa = declare_dependency(
     mesa.get_variable('idep_mesautil'),
   ],
 )
-
-# scripts/setup builds SPIRV-Tools in .deps where the system's is too old.
-spirv_tools_header = 'spirv-tools/libspirv.h'
-dep_spirv_tools = dependency('SPIRV-Tools', version : '>= 2025.1', required : false)
-if not dep_spirv_tools.found()
-  if not fs.is_dir('.deps/spirv-tools')
-    error('SPIRV-Tools 2025.1 or later is needed: run scripts/setup, which builds one, or name ' +
-          'the folder of your SPIRV-Tools.pc with -Dpkg_config_path')
-  endif
-  dep_spirv_tools = declare_dependency(
-    link_args : meson.project_source_root() / '.deps/spirv-tools/libSPIRV-Tools.a',
-  )
-  spirv_tools_header = meson.project_source_root() / '.deps/spirv-tools' / spirv_tools_header
-endif
 
 dep_libclc = dependency('libclc')
 libclc_dir = dep_libclc.get_variable(pkgconfig : 'libexecdir')

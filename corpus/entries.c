@@ -24,6 +24,10 @@ struct id {
    struct layout layout;
    bool packed;
    uint32_t alignment; /* decorated */
+
+   /* Of a function. */
+   struct util_dynarray callers; /* struct id *, one for each call */
+   unsigned open_calls;          /* its own calls that are not known to be free of recursion */
 };
 
 struct reader {
@@ -40,6 +44,7 @@ id(struct reader *r, uint32_t number)
    if (!found) {
       found = rzalloc(r->scratch, struct id);
       found->layout.align = 1;
+      util_dynarray_init(&found->callers, found);
       _mesa_hash_table_u64_insert(r->ids, number, found);
    }
    return found;
@@ -240,6 +245,38 @@ read_signature(struct reader *r, const char *name, const uint32_t *function)
    return bindings;
 }
 
+/* OpenCL forbids recursion, which the validator only checks for Vulkan. Working up from the
+ * functions that call nothing leaves open calls in just those that lead to a cycle.
+ */
+static void
+find_recursion(struct reader *r)
+{
+   struct util_dynarray functions, pending;
+   util_dynarray_init(&functions, r->scratch);
+   util_dynarray_init(&pending, r->scratch);
+   nc_foreach_spirv_instr(instr, r->module->words, r->module->num_words) {
+      if (nc_spirv_opcode(instr) == SpvOpFunction) {
+         nc_append(&functions, struct id *, id(r, instr[2]));
+      } else if (nc_spirv_opcode(instr) == SpvOpFunctionCall) {
+         struct id *caller = util_dynarray_top(&functions, struct id *);
+         nc_append(&id(r, instr[3])->callers, struct id *, caller);
+         caller->open_calls++;
+      }
+   }
+
+   util_dynarray_foreach(&functions, struct id *, function) {
+      if (!(*function)->open_calls)
+         nc_append(&pending, struct id *, *function);
+   }
+   while (pending.size) {
+      const struct id *callee = util_dynarray_pop(&pending, struct id *);
+      util_dynarray_foreach(&callee->callers, struct id *, caller) {
+         if (!--(*caller)->open_calls)
+            nc_append(&pending, struct id *, *caller);
+      }
+   }
+}
+
 static const char *
 stage_name(SpvExecutionModel model)
 {
@@ -271,6 +308,10 @@ add_entry(struct reader *r, struct set *names, const uint32_t *instr)
    if (instr[1] != (opencl ? SpvExecutionModelKernel : SpvExecutionModelGLCompute)) {
       entry.skip = ralloc_asprintf(module, "it is a %s shader, and only compute is checked",
                                    stage_name(instr[1]));
+   } else if (id(r, instr[2])->open_calls) {
+      entry.error = entry.skip =
+         ralloc_asprintf(module, "%s: %.200s: it uses recursion, which OpenCL does not allow",
+                         module->source ? module->source->path : "SPIR-V", entry.name);
    } else if (opencl) {
       entry.bindings = read_signature(r, entry.name, id(r, instr[2])->definition);
    }
@@ -323,6 +364,8 @@ nc_read_entries(struct nc_module *module)
          module->skip = "its kernels use logical addressing, which OpenCL does not allow";
    }
 
+   if (opencl)
+      find_recursion(&r);
    add_entries(&r);
    if (!module->entries.size)
       module->skip = "it has no entry point";

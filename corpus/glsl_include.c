@@ -116,6 +116,22 @@ add_cycle_guard(struct gatherer *g, const char *path, unsigned index)
                                    number, number, number, number));
 }
 
+/* glslang ignores "#pragma once". */
+static const char *
+guard_if_once(struct gatherer *g, const char *text, unsigned index)
+{
+   for (const char *at = text; *(at = skip_space(at, true)); at = strchrnul(at, '\n')) {
+      const char *pragma = after_directive(at, "pragma");
+      if (pragma && !strncmp(skip_space(pragma, false), "once", 4)) {
+         return ralloc_asprintf(g->mem_ctx,
+                                "#ifndef nircheck_once_%u\n#define nircheck_once_%u\n"
+                                "#line 1\n%s\n#endif\n",
+                                index, index, text);
+      }
+   }
+   return text;
+}
+
 static char *rewrite(struct gatherer *g, const char *path, const char *text);
 
 /* Returns the index of the file's copy, or -1 if there is no room for it. */
@@ -143,7 +159,7 @@ gather(struct gatherer *g, const char *path)
 
    const unsigned index = add_file(g, path, NULL);
    _mesa_hash_table_insert(g->numbers, key, ralloc_memdup(g->mem_ctx, &index, sizeof(index)));
-   text = rewrite(g, path, text);
+   text = guard_if_once(g, rewrite(g, path, text), index);
    *element(&g->files.texts, index) = text;
    return index;
 }

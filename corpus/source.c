@@ -82,6 +82,9 @@ format_of(const struct node *file)
    if ((format != UNKNOWN || !file->depth) && strstr(start, "; SPIR-V") &&
        format != NC_FORMAT_NIR && format != NC_FORMAT_OPENCL_C)
       return NC_FORMAT_SPIRV_ASM;
+   /* In a folder, most such files are headers. */
+   if (!file->depth && !fnmatch("*.glsl", file->path, FNM_CASEFOLD))
+      return NC_FORMAT_GLSL;
    if (format != UNKNOWN || file->depth)
       return format;
 

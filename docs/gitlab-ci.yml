@@ -19,7 +19,7 @@ nircheck-build:
       files: [subprojects/mesa.wrap]
     paths: [.deps/, build/, subprojects/mesa-*/]
   artifacts:
-    paths: [build/nircheck]
+    paths: [build/nircheck, .deps/bin/glslang]
     expire_in: 1 day
 
 .nircheck-runtime:

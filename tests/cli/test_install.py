@@ -65,6 +65,18 @@ class Installed(harness.TestCase):
         self.assertLessEqual(finding["instructions"], 5)
         self.nircheck("replay", run.output / finding["reproducer"], program=self.program, status=1)
 
+    def test_the_glslang_that_was_built_goes_with_it(self):
+        if not (harness.ROOT / ".deps" / "bin" / "glslang").exists():
+            self.skipTest("the system's glslang is new enough")
+        glslang, = self.program.parents[1].glob("*/nircheck/glslang")
+        original = glslang.rename(glslang.with_name("original"))
+        self.addCleanup(original.replace, glslang)
+        glslang.write_text(f'#!/bin/sh\n: > used\nexec "{original}" "$@"\n')
+        glslang.chmod(0o755)
+        self.nircheck("opt", harness.KERNELS / "vulkan" / "shared" / "reduction.comp", "--passes",
+                      "", program=self.program, env={"PATH": str(self.tmp)}, status=0)
+        self.assertTrue((self.tmp / "used").exists())
+
     def test_the_manual_has_every_command_and_option(self):
         page = (self.share / "man" / "man1" / "nircheck.1").read_text().replace("\\-", "-")
         self.assertIn(self.nircheck("--version").stdout.strip(), page)

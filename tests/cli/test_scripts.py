@@ -78,6 +78,21 @@ class Scripts(harness.TestCase):
             self.assertEqual((cache / "mesa-1.tar.xz").read_text(), "right")
             shutil.rmtree(cache)
 
+    def test_khronos_sources_are_taken_only_with_the_right_files(self):
+        for name in "right", "wrong":
+            self.write(f"{name}/P-1/file", name)
+            shutil.make_archive(self.tmp / name / "P" / "archive" / "1", "gztar", self.tmp / name,
+                                "P-1")
+
+        def fetch(upstream):
+            return self.shell(f"KHRONOS_URL={(self.tmp / upstream).as_uri()} KHRONOS_TAG=1;"
+                              "apt_download() { false; };"
+                              f'fetch_khronos P "$(tree_hash "{self.tmp}/right/P-1")"')
+
+        self.refuses(fetch("wrong"), "cannot fetch P")
+        self.assertEqual(fetch("right").status, 0)
+        self.assertEqual((self.root / ".deps" / "src" / "P" / "file").read_text(), "right")
+
 
 if __name__ == "__main__":
     harness.main()

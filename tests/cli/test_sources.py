@@ -90,6 +90,19 @@ class GlslIncludes(SourceTest):
         self.write("in/a.h", '#include "b.h"\n')
         self.assertIn("includes itself", self.reason("in"))
 
+    def test_pragma_once(self):
+        header = "int f() { return 1; }\n#define VALUE 0x1236\n"
+        self.write("in/v.h", "/* why */\n#pragma once\n" + header)
+        self.assertEqual(self.stored(self.shader('#include "v.h"\n#include "./v.h"')), 6)
+        self.write("in/v.h", "// #pragma once\n" + header)
+        self.assertIn("v.h:2: 'f'", self.reason("in"))
+
+    def test_a_glsl_file_is_a_shader_only_if_it_is_named(self):
+        self.define("in/v.glsl", 7)
+        self.assertEqual(self.stored(self.shader('#include "v.glsl"', "k.glsl"), "-Iin"), 7)
+        self.shader('#include "v.glsl"')
+        self.assertEqual(self.run_on("in", status=0).statuses, {"generic/k.comp/main": "Pass"})
+
     def test_an_error_has_its_own_file_and_line(self):
         self.write("in/v.h", "\n\n\n#define VALUE 1\n")
         self.write("in/k.comp", '/* a\n b */\n#version 450 // c\n#include "v.h"\nint i = j;\n')
@@ -114,13 +127,13 @@ class BadKernels(SourceTest):
     GOOD = "kernel void {}(global int *out) {{ *out = table[*out & 1] + twice(*out); }}\n"
     SHARED = "constant int table[] = {1, 2};\nint twice(int x) { return x * 2; }\n"
 
-    def check(self, bad, kernel):
+    def check(self, bad, kernel, cause="llvm-spirv"):
         self.write("k.cl", self.SHARED + self.GOOD.format("a") + bad + self.GOOD.format("b")
                    + "kernel void c(global int *out) { a(out); }\n")
         run = self.run_on("k.cl", status=2)
         self.assertEqual(run.statuses, {**{f"generic/k.cl/{name}": "Pass" for name in "abc"},
                                         f"generic/k.cl/{kernel}": "BadInput"})
-        self.assertIn(f"k.cl: {kernel}: llvm-spirv", run.cases[f"generic/k.cl/{kernel}"]["reason"])
+        self.assertIn(f"k.cl: {kernel}: {cause}", run.cases[f"generic/k.cl/{kernel}"]["reason"])
 
     def test_one_that_the_translator_refuses(self):
         self.check('void helper(global int *p) { __asm__("nop"); }\n'
@@ -132,6 +145,11 @@ class BadKernels(SourceTest):
         self.env["NIRCHECK_LLVM_SPIRV"] = self.script(
             "llvm-spirv", f'grep -q fatal /dev/stdin && kill -SEGV $$\nexec {translator} "$@"')
         self.check("kernel void fatal(global int *out) { *out = 1; }\n", "fatal")
+
+    def test_one_that_is_recursive(self):
+        self.check("int odd(int n);\nint even(int n) { return n ? odd(n - 1) : 1; }\n"
+                   "int odd(int n) { return n ? even(n - 1) : twice(n); }\n"
+                   "kernel void r(global int *p) { *p = odd(*p); }\n", "r", "it uses recursion")
 
     def test_a_function_that_no_kernel_calls_costs_nothing(self):
         self.write("k.cl", 'void unused() { __asm__("nop"); }\n#define VALUE 1\n' + KERNEL)
@@ -211,7 +229,7 @@ class Staleness(SourceTest):
         self.write("k.cl", "constant char now[] = __TIME__;\n"
                    "kernel void k(global char *out) { *out = now[*out]; }\n")
         texts = {self.nircheck("opt", "k.cl", "--passes", "", status=0,
-                               env={**self.env, "TZ": zone}).stdout for zone in ("A0", "B-5")}
+                               env={**self.env, "TZ": zone}).stdout for zone in ("UTC", "IST-5")}
         self.assertEqual(len(texts), 2)
 
     def test_a_file_that_an_option_names(self):

@@ -152,8 +152,8 @@ class Modules(harness.TestCase):
                                  ("bad", "%call = OpFunctionCall %void %helper"), ("also", ""))))
         cases = self.verdicts({"a.spvasm": text, "b.spv": self.binary(text)})
         for file in "a.spvasm", "b.spv":
-            self.assertEqual([cases[f"{file}/{name}"]["status"] for name in ("main", "bad", "also")],
-                             ["Pass", "BadInput", "Pass"])
+            statuses = [cases[f"{file}/{name}"]["status"] for name in ("main", "bad", "also")]
+            self.assertEqual(statuses, ["Pass", "BadInput", "Pass"])
             self.assertIn(f"in/{file}: bad: invalid SPIR-V", cases[f"{file}/bad"]["reason"])
 
         shared = self.verdicts({"c.spvasm": text.replace("OpCapability Shader", "")})

@@ -87,6 +87,18 @@ compute_keeps_its_name_among_other_stages(void **state)
    assert_contains(entries[1].skip, "vertex shader");
 }
 
+/* A reproducer carries its module as assembly. */
+static void
+a_module_with_a_new_instruction_survives_disassembly(void **state)
+{
+   struct nc_spirv spirv = assemble(*state, "stages.spvasm"), again;
+   spirv.words = reralloc(*state, spirv.words, uint32_t, spirv.num_words + 1);
+   spirv.words[spirv.num_words++] = 1 << SpvWordCountShift | 60000;
+   assert_null(nc_spirv_assemble(*state, nc_spirv_disassemble(*state, &spirv), &again));
+   assert_int_equal(again.num_words, spirv.num_words);
+   assert_memory_equal(again.words, spirv.words, spirv.num_words * 4);
+}
+
 static void
 corrupt_words(struct nc_spirv *spirv, uint64_t random[2])
 {
@@ -221,6 +233,7 @@ main(void)
       input_test(a_file_past_the_limit_is_not_read),
       input_test(arguments_follow_opencl_layout),
       input_test(compute_keeps_its_name_among_other_stages),
+      input_test(a_module_with_a_new_instruction_survives_disassembly),
       input_test(corrupt_spirv_is_read_or_refused),
       input_test(corrupt_assembly_is_read_or_refused),
       input_test(a_manifest_gives_flags_by_pattern),

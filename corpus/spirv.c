@@ -6,11 +6,7 @@
 
 #include "corpus/spirv.h"
 
-#include "corpus/tool_paths.h"
-
-/* In C the header defines this constant, as it does in some builds of Mesa. */
-#define kDefaultMaxIdBound nc_spirv_max_id_bound
-#include NC_SPIRV_TOOLS_HEADER
+#include "corpus/spirv_tools.h"
 
 bool
 nc_is_spirv(const void *bytes)

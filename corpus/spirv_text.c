@@ -4,11 +4,7 @@
 
 #include "corpus/spirv_newer.h"
 
-#include "corpus/tool_paths.h"
-
-/* In C the header defines this constant, once for each file that includes it. */
-#define kDefaultMaxIdBound nc_text_max_id_bound
-#include NC_SPIRV_TOOLS_HEADER
+#include "corpus/spirv_tools.h"
 
 #define VERSION_WORD 1
 #define BOUND_WORD 3

@@ -2,11 +2,7 @@
 
 #include "reducer/spirv/listing.h"
 
-#include "corpus/tool_paths.h"
-
-/* In C the header defines this constant, once for each file that includes it. */
-#define kDefaultMaxIdBound nc_listing_max_id_bound
-#include NC_SPIRV_TOOLS_HEADER
+#include "corpus/spirv_tools.h"
 
 #define BOUND_WORD 3
 

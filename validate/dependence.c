@@ -2,6 +2,8 @@
 
 #include "validate/dependence.h"
 
+#include "ir/shader.h"
+
 #include "util/set.h"
 
 /* A branch is taken to decide all that can run after it. */
@@ -21,14 +23,11 @@ can_follow(nir_block *branch, const nir_instr *effect)
    return effect->block->index >= first;
 }
 
-bool
-nc_may_affect(const nir_instr *cause, const nir_instr *effect)
+/* Frees the worklist of instructions. */
+static bool
+reaches(struct util_dynarray worklist, const nir_instr *effect)
 {
    struct set *seen = _mesa_pointer_set_create(NULL);
-   struct util_dynarray worklist;
-   util_dynarray_init(&worklist, seen);
-   nc_append(&worklist, nir_instr *, (nir_instr *)cause);
-
    bool reached = false;
    while (worklist.size && !reached) {
       nir_instr *instr = util_dynarray_pop(&worklist, nir_instr *);
@@ -48,5 +47,27 @@ nc_may_affect(const nir_instr *cause, const nir_instr *effect)
       }
    }
    ralloc_free(seen);
+   util_dynarray_fini(&worklist);
    return reached;
+}
+
+bool
+nc_may_affect(const nir_instr *cause, const nir_instr *effect)
+{
+   struct util_dynarray worklist = {0};
+   nc_append(&worklist, const nir_instr *, cause);
+   return reaches(worklist, effect);
+}
+
+bool
+nc_opcode_may_affect(const char *name, const nir_instr *effect)
+{
+   struct util_dynarray worklist = {0};
+   nir_foreach_block_unstructured(block, nir_cf_node_get_function(&effect->block->cf_node)) {
+      nir_foreach_instr(instr, block) {
+         if (!strcmp(nc_instr_name(instr), name))
+            nc_append(&worklist, nir_instr *, instr);
+      }
+   }
+   return reaches(worklist, effect);
 }

@@ -9,3 +9,6 @@
  * whether `effect` runs. Memory is not followed. Blocks must have their indices.
  */
 bool nc_may_affect(const nir_instr *cause, const nir_instr *effect);
+
+/* The same for any instruction of that name in the function of `effect`. */
+bool nc_opcode_may_affect(const char *name, const nir_instr *effect);

@@ -4,6 +4,7 @@
 
 #include "validate/running_compare.h"
 
+#include "ir/shader.h"
 #include "validate/dependence.h"
 #include "validate/exec/explain.h"
 #include "validate/running_report.h"
@@ -27,34 +28,43 @@ has_problem(const struct nc_verdict *verdict, enum nc_check_id check, const char
    return false;
 }
 
-/* One bug shows in many results. A further one counts as a bug of its own if it starts at another
- * opcode, in an instruction that neither depends on an earlier cause nor leads to one.
+/* One bug shows in many results. A further one is a bug of its own if it starts at another opcode,
+ * in an instruction that neither depends on an earlier cause nor leads to one. Where no opcode is
+ * to blame, any instruction like an earlier cause may be the real one.
  */
 static bool
-is_another_bug(const struct nc_comparison *comparison, const struct nc_problem *problem,
-               const nir_instr *cause)
+is_another_bug(const struct nc_comparison *comparison, const struct nc_parting *parting)
 {
-   if (!has_problem(comparison->verdict, problem->check, NULL))
-      return true;
-   if (!cause || has_problem(comparison->verdict, problem->check, problem->kind))
+   const nir_instr *cause = parting->before ? parting->before->instr : NULL;
+   if (!cause)
       return false;
 
+   const bool has_opcode = !strcmp(parting->kind, nc_instr_name(cause));
    util_dynarray_foreach(&comparison->causes, const nir_instr *, earlier) {
-      if (nc_may_affect(*earlier, cause) || nc_may_affect(cause, *earlier))
+      if (!strcmp(nc_instr_name(*earlier), nc_instr_name(cause)) ||
+          nc_may_affect(*earlier, cause) || nc_may_affect(cause, *earlier) ||
+          (!has_opcode && nc_opcode_may_affect(nc_instr_name(*earlier), cause)))
          return false;
    }
    return true;
 }
 
-/* `cause` is where the earlier shader first does otherwise, or NULL if that is not known. */
-static void
-report(struct nc_comparison *comparison, struct nc_problem problem, const nir_instr *cause)
+static bool
+add_problem(struct nc_comparison *comparison, struct nc_problem problem)
 {
-   if (!is_on(comparison, problem.check) || !is_another_bug(comparison, &problem, cause))
-      return;
+   if (!is_on(comparison, problem.check) ||
+       has_problem(comparison->verdict, problem.check, problem.kind))
+      return false;
    nc_append(&comparison->verdict->problems, struct nc_problem, problem);
-   if (cause)
-      nc_append(&comparison->causes, const nir_instr *, cause);
+   return true;
+}
+
+/* A fault does not show where it comes from, so it counts only as the first of its check. */
+static void
+report(struct nc_comparison *comparison, struct nc_problem problem)
+{
+   if (!has_problem(comparison->verdict, problem.check, NULL))
+      add_problem(comparison, problem);
 }
 
 static enum nc_check_id
@@ -83,7 +93,7 @@ report_fault(struct nc_comparison *comparison, const struct nc_run *after, int k
    struct nc_verdict *verdict = comparison->verdict;
    if (kind < 0) {
       const char *message = "a loop that ended before the step no longer does";
-      report(comparison, nc_run_problem(verdict, after, "loop", message), NULL);
+      report(comparison, nc_run_problem(verdict, after, "loop", message));
       return;
    }
 
@@ -91,7 +101,7 @@ report_fault(struct nc_comparison *comparison, const struct nc_run *after, int k
    const enum nc_check_id check = kind == NC_FAULT_DIVERGENT_BARRIER
                                      ? NC_CHECK_MISCOMPILE
                                      : check_for_undefined(comparison, fault->marks);
-   report(comparison, nc_fault_problem(verdict, check, after, fault), NULL);
+   report(comparison, nc_fault_problem(verdict, check, after, fault));
 }
 
 static struct nc_run *
@@ -116,8 +126,13 @@ report_differences(struct nc_comparison *comparison, const struct nc_run *before
       const enum nc_check_id check = difference->after.undefined & ~difference->before.undefined
                                         ? check_for_undefined(comparison, difference->after.marks)
                                         : NC_CHECK_MISCOMPILE;
-      report(comparison, nc_difference_problem(comparison->verdict, check, before, after, parting),
-             parting->before ? parting->before->instr : NULL);
+      const bool is_first =
+         parting == partings.data && !has_problem(comparison->verdict, check, NULL);
+      if ((is_first || is_another_bug(comparison, parting)) &&
+          add_problem(comparison,
+                      nc_difference_problem(comparison->verdict, check, before, after, parting)) &&
+          parting->before)
+         nc_append(&comparison->causes, const nir_instr *, parting->before->instr);
    }
    ralloc_free(mem_ctx);
 }
@@ -129,10 +144,8 @@ check_claims(struct nc_comparison *comparison, const struct nc_run *before,
    const unsigned kinds =
       after->misaligned_kinds & ~before->misaligned_kinds & ~known.misaligned_kinds;
    if (kinds) {
-      report(comparison,
-             nc_fault_problem(comparison->verdict, NC_CHECK_ALIGNMENT, after,
-                              &after->first_misaligned[ffs(kinds) - 1]),
-             NULL);
+      report(comparison, nc_fault_problem(comparison->verdict, NC_CHECK_ALIGNMENT, after,
+                                          &after->first_misaligned[ffs(kinds) - 1]));
    }
 }
 

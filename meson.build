@@ -123,13 +123,12 @@ config.set_quoted('NC_INSTALLED_CORPUS', fs.relative_to(corpus_install_dir, get_
 nircheck_sources = []
 nircheck_wraps = []
 nircheck_parts = []
-subdir('ir')
-subdir('corpus')
-subdir('passes')
-subdir('validate')
-subdir('runner')
-subdir('reducer')
-subdir('fuzz')
+foreach folder : [
+  'support', 'ir', 'hooks', 'corpus', 'passes', 'interp', 'validate', 'runner', 'report', 'reducer',
+  'fuzz',
+]
+  subdir(folder)
+endforeach
 configure_file(output : 'nc_config.h', configuration : config)
 
 libnircheck = static_library(

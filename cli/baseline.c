@@ -8,11 +8,11 @@
 #include <unistd.h>
 
 #include "cli/commands.h"
-#include "corpus/file.h"
 #include "fuzz/checkpoint.h"
-#include "runner/report/folder.h"
-#include "runner/report/report.h"
-#include "runner/report/terminal.h"
+#include "report/folder.h"
+#include "report/report.h"
+#include "report/terminal.h"
+#include "support/file.h"
 
 static const char *file;
 

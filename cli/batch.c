@@ -5,9 +5,9 @@
 #include <errno.h>
 #include <unistd.h>
 
-#include "runner/escape.h"
-#include "runner/process.h"
-#include "runner/report/terminal.h"
+#include "report/terminal.h"
+#include "support/escape.h"
+#include "support/process.h"
 
 #define XXH_INLINE_ALL
 #include "util/xxhash.h"

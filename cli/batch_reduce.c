@@ -9,10 +9,10 @@
 #include <unistd.h>
 
 #include "cli/batch.h"
-#include "runner/escape.h"
-#include "runner/process.h"
-#include "runner/report/terminal.h"
-#include "runner/spec_search.h"
+#include "report/terminal.h"
+#include "runner/case/spec_search.h"
+#include "support/escape.h"
+#include "support/process.h"
 
 #include "util/blob.h"
 

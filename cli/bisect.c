@@ -4,8 +4,8 @@
 
 #include "cli/commands.h"
 #include "cli/finding.h"
-#include "runner/process.h"
-#include "runner/report/terminal.h"
+#include "report/terminal.h"
+#include "support/process.h"
 
 static const char *signature;
 

@@ -4,7 +4,7 @@
 
 #include "cli/batch.h"
 #include "cli/commands.h"
-#include "passes/chain.h"
+#include "passes/chain/chain.h"
 
 static int
 exec(struct nc_options *options)

@@ -2,10 +2,10 @@
 
 #include "cli/finding.h"
 
-#include "corpus/file.h"
-#include "runner/process.h"
-#include "runner/report/terminal.h"
-#include "runner/spec_search.h"
+#include "report/terminal.h"
+#include "runner/case/spec_search.h"
+#include "support/file.h"
+#include "support/process.h"
 
 static const char *
 operand(const struct nc_options *options)

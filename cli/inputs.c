@@ -7,8 +7,8 @@
 
 #include "cli/arguments.h"
 #include "cli/options.h"
-#include "corpus/specialization.h"
-#include "runner/process.h"
+#include "corpus/spirv/specialization.h"
+#include "support/process.h"
 
 /* CPU time for reading one file. */
 #define LOAD_SECONDS 60

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
 #include "cli/commands.h"
-#include "passes/table.h"
+#include "passes/table/table.h"
 
 static void
 list_targets(FILE *stream)

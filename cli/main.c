@@ -3,7 +3,7 @@
 #include <signal.h>
 
 #include "cli/commands.h"
-#include "runner/process.h"
+#include "support/process.h"
 
 static const struct nc_command *const commands[] = {
    &nc_command_run,      &nc_command_reduce, &nc_command_replay, &nc_command_opt,

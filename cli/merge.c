@@ -2,15 +2,15 @@
 
 /* nircheck merge: join the output of shards. */
 
-#include "runner/merge.h"
+#include "report/merge.h"
 
 #include <unistd.h>
 
 #include "cli/commands.h"
 #include "cli/reporting.h"
-#include "corpus/file.h"
 #include "fuzz/checkpoint.h"
-#include "runner/report/report.h"
+#include "report/report.h"
+#include "support/file.h"
 
 /* Why the merge is only to be printed, or NULL. */
 static const char *

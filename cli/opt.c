@@ -7,11 +7,11 @@
 #include <unistd.h>
 
 #include "cli/commands.h"
-#include "corpus/file.h"
 #include "corpus/nir_module.h"
 #include "ir/text.h"
-#include "runner/process.h"
-#include "runner/report/folder.h"
+#include "report/folder.h"
+#include "support/file.h"
+#include "support/process.h"
 
 #define DIFF_CONTEXT 2
 
@@ -38,12 +38,12 @@ print_diff(void *data, const char *step, const struct nc_snapshot *before,
 }
 
 static void
-print_shader(void *data, const nir_shader *shader, const struct nc_bindings *bindings)
+print_shader(void *data, const nir_shader *shader, const struct nc_interface *interface)
 {
    const struct printer *printer = data;
    if (!print_changed)
       dprintf(printer->file, "%s",
-              output_path ? nc_nir_module_write(NULL, shader, bindings)
+              output_path ? nc_nir_module_write(NULL, shader, interface)
                           : nc_nir_write(NULL, shader));
    *printer->stopped = true;
 }

@@ -8,10 +8,10 @@
 #include <unistd.h>
 
 #include "cli/arguments.h"
-#include "corpus/file.h"
-#include "corpus/flags.h"
-#include "corpus/specialization.h"
-#include "passes/chain.h"
+#include "corpus/compile/flags.h"
+#include "corpus/spirv/specialization.h"
+#include "passes/chain/chain.h"
+#include "support/file.h"
 
 #define MAX_JOBS 1024
 

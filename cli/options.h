@@ -3,9 +3,9 @@
 /* The options that commands share, and a way for each to add its own. */
 #pragma once
 
-#include "corpus/flags.h"
-#include "runner/patterns.h"
+#include "corpus/compile/flags.h"
 #include "runner/suite.h"
+#include "support/patterns.h"
 
 #define NC_USUAL_TIMEOUT 60
 

@@ -5,10 +5,10 @@
 #include "cli/commands.h"
 #include "cli/finding.h"
 #include "cli/reporting.h"
-#include "corpus/file.h"
-#include "runner/process.h"
-#include "runner/report/report.h"
-#include "runner/report/terminal.h"
+#include "report/report.h"
+#include "report/terminal.h"
+#include "support/file.h"
+#include "support/process.h"
 
 /* A longer shader is left in its file. */
 #define MAX_SHOWN_INSTRUCTIONS 60

@@ -2,9 +2,9 @@
 
 #include "cli/commands.h"
 #include "cli/finding.h"
-#include "corpus/file.h"
-#include "runner/process.h"
-#include "runner/report/terminal.h"
+#include "report/terminal.h"
+#include "support/file.h"
+#include "support/process.h"
 
 static bool print_after;
 
@@ -12,7 +12,7 @@ static bool print_after;
 static void
 print_caveats(const struct nc_result *result)
 {
-   util_dynarray_foreach(&result->faults, struct nc_kernel_fault, fault)
+   util_dynarray_foreach(&result->faults, struct nc_input_ub, fault)
       nc_print_lines(stdout, "  the shader's own fault: ", fault->message);
    util_dynarray_foreach(&result->not_compared, struct nc_tally, tally) {
       if (!result->findings.size)

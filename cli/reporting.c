@@ -5,10 +5,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "corpus/file.h"
-#include "runner/process.h"
-#include "runner/report/report.h"
-#include "runner/report/terminal.h"
+#include "report/report.h"
+#include "report/terminal.h"
+#include "support/file.h"
+#include "support/process.h"
 
 #define XXH_INLINE_ALL
 #include "util/xxhash.h"

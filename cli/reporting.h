@@ -8,7 +8,7 @@
 
 #include "cli/options.h"
 #include "reducer/reduce.h"
-#include "runner/report/folder.h"
+#include "report/folder.h"
 
 struct nc_reporting {
    struct nc_options *options;

@@ -4,7 +4,7 @@
 
 #include "cli/batch.h"
 #include "cli/commands.h"
-#include "runner/process.h"
+#include "support/process.h"
 
 static bool reduce, ignore_headers;
 

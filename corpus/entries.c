@@ -7,8 +7,8 @@
 
 #include "corpus/entries.h"
 
-#include "corpus/spirv.h"
-#include "corpus/values.h"
+#include "corpus/spirv/spirv.h"
+#include "ir/interface/values.h"
 #include "util/hash_table.h"
 
 struct layout {
@@ -214,9 +214,9 @@ read_arg(struct reader *r, const uint32_t *parameter)
 
 /* A kernel's SPIR-V has no signed types, so take them from the source's spelling. */
 static void
-restore_signs(struct nc_bindings *bindings, const char *types)
+restore_signs(struct nc_interface *interface, const char *types)
 {
-   util_dynarray_foreach(&bindings->args, struct nc_arg, arg) {
+   util_dynarray_foreach(&interface->args, struct nc_arg, arg) {
       struct nc_value_type type;
       const char *end = nc_parse_type(types, &type);
       if (end && strchr("*,", *end) && nir_alu_type_get_base_type(arg->type) == nir_type_uint &&
@@ -228,21 +228,21 @@ restore_signs(struct nc_bindings *bindings, const char *types)
    }
 }
 
-static struct nc_bindings *
+static struct nc_interface *
 read_signature(struct reader *r, const char *name, const uint32_t *function)
 {
-   struct nc_bindings *bindings = nc_bindings_create(r->module, r->module->address_bits);
+   struct nc_interface *interface = nc_interface_create(r->module, r->module->address_bits);
    for (const uint32_t *instr = function;
         nc_spirv_opcode(instr) != SpvOpLabel && nc_spirv_opcode(instr) != SpvOpFunctionEnd;
         instr += nc_spirv_length(instr)) {
       if (nc_spirv_opcode(instr) == SpvOpFunctionParameter)
-         nc_append(&bindings->args, struct nc_arg, read_arg(r, instr));
+         nc_append(&interface->args, struct nc_arg, read_arg(r, instr));
    }
 
    const struct hash_entry *types = _mesa_hash_table_search(r->arg_types, name);
    if (types)
-      restore_signs(bindings, types->data);
-   return bindings;
+      restore_signs(interface, types->data);
+   return interface;
 }
 
 /* OpenCL forbids recursion, which the validator only checks for Vulkan. Working up from the
@@ -313,7 +313,7 @@ add_entry(struct reader *r, struct set *names, const uint32_t *instr)
          ralloc_asprintf(module, "%s: %.200s: it uses recursion, which OpenCL does not allow",
                          module->source ? module->source->path : "SPIR-V", entry.name);
    } else if (opencl) {
-      entry.bindings = read_signature(r, entry.name, id(r, instr[2])->definition);
+      entry.interface = read_signature(r, entry.name, id(r, instr[2])->definition);
    }
 
    /* Stages may share a name. A second entry point of one name and stage cannot be chosen. */

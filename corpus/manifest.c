@@ -11,10 +11,10 @@
 #include <libxml/parser.h>
 #include <libxml/relaxng.h>
 
-#include "corpus/file.h"
-#include "corpus/flags.h"
-#include "corpus/specialization.h"
-#include "corpus/tool.h"
+#include "corpus/compile/flags.h"
+#include "corpus/spirv/specialization.h"
+#include "support/file.h"
+#include "support/tool.h"
 
 #include "corpus_rng.h"
 

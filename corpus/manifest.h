@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "ir/compat.h"
+#include "ir/compat/compat.h"
 
 #define NC_MANIFEST_NAME "corpus.xml"
 

@@ -6,15 +6,15 @@
 
 #include "corpus/module.h"
 
-#include "corpus/compile.h"
+#include "corpus/compile/compile.h"
+#include "corpus/compile/flags.h"
 #include "corpus/entries.h"
-#include "corpus/file.h"
-#include "corpus/flags.h"
-#include "corpus/header.h"
 #include "corpus/nir_module.h"
-#include "corpus/spirv_edit.h"
-#include "corpus/spirv_newer.h"
-#include "corpus/tool.h"
+#include "corpus/piglit/header.h"
+#include "corpus/spirv/edit.h"
+#include "corpus/spirv/newer.h"
+#include "support/file.h"
+#include "support/tool.h"
 
 static struct nc_module *
 create(void *mem_ctx, const struct nc_source *source)
@@ -143,8 +143,8 @@ attach_tests(struct nc_module *module, const struct nc_header *header)
       const char *error = NULL;
       if (!entry)
          error = ralloc_asprintf(module, "there is no kernel '%.200s'", test->launch->entry);
-      else if (entry->bindings)
-         error = nc_launch_mismatch(module, test->launch, entry->bindings);
+      else if (entry->interface)
+         error = nc_launch_mismatch(module, test->launch, entry->interface);
 
       if (error) {
          fail_at_line(module, ralloc_asprintf(module, "%u: %s", test->line, error));

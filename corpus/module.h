@@ -3,8 +3,8 @@
 /* A source file made ready to run: valid SPIR-V, or NIR text, and its entry points. */
 #pragma once
 
-#include "corpus/launch.h"
 #include "corpus/source.h"
+#include "ir/interface/launch.h"
 
 /* What the command line and the target say about compiling source. */
 struct nc_compile_options {
@@ -25,7 +25,7 @@ struct nc_entry {
    const char *skip;  /* why it cannot be a case, such as another shader stage, or NULL */
    const char *error; /* bad input in this entry point alone; then `skip` says the same */
    /* For OpenCL, the arguments and no rows. For NIR text, the map in its header, or NULL. */
-   struct nc_bindings *bindings;
+   struct nc_interface *interface;
    struct util_dynarray launches; /* const struct nc_launch *, from the file's header */
 };
 

@@ -4,10 +4,10 @@
 
 #include "corpus/nir_module.h"
 
-#include "corpus/file.h"
 #include "corpus/reproducer.h"
 #include "ir/failure_log.h"
 #include "ir/text.h"
+#include "support/file.h"
 
 /* Returns NULL, or "LINE: cause". */
 static const char *
@@ -22,7 +22,7 @@ take_header(struct nc_module *module, struct nc_entry *entry)
    if (!reproducer->nir && reproducer->step)
       return "1: this reproducer holds no NIR, only a carrier; run it with nircheck replay";
 
-   entry->bindings = reproducer->bindings;
+   entry->interface = reproducer->interface;
    if (reproducer->launch)
       nc_append(&entry->launches, const struct nc_launch *, reproducer->launch);
    return NULL;
@@ -56,10 +56,10 @@ nc_nir_module_load(void *mem_ctx, const struct nc_source *source)
 }
 
 char *
-nc_nir_module_write(void *mem_ctx, const nir_shader *shader, const struct nc_bindings *bindings)
+nc_nir_module_write(void *mem_ctx, const nir_shader *shader, const struct nc_interface *interface)
 {
    char *nir = nc_nir_write(NULL, shader);
-   char *text = nc_bound_shader_write(mem_ctx, nir, bindings);
+   char *text = nc_bound_shader_write(mem_ctx, nir, interface);
    ralloc_free(nir);
    return text;
 }

@@ -10,4 +10,4 @@ struct nc_module *nc_nir_module_load(void *mem_ctx, const struct nc_source *sour
 
 /* The text of a .nir file that loads with this binding map. */
 char *nc_nir_module_write(void *mem_ctx, const nir_shader *shader,
-                          const struct nc_bindings *bindings);
+                          const struct nc_interface *interface);

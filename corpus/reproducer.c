@@ -20,7 +20,7 @@ enum type {
    SECONDS,
    FLAG,
    METADATA,
-   BINDINGS,
+   INTERFACE,
    LAUNCH
 };
 
@@ -52,10 +52,10 @@ static const struct field {
    FIELD("follows", LINE, follows),
    FIELD("call", LINE, chain),
    FIELD("metadata", METADATA, metadata),
-   FIELD("bindings", BINDINGS, bindings),
+   FIELD("bindings", INTERFACE, interface),
    FIELD("launch", LAUNCH, launch),
    FIELD("carrier-entry", LINE, carrier.entry),
-   FIELD("carrier-bindings", BINDINGS, carrier.bindings),
+   FIELD("carrier-bindings", INTERFACE, carrier.interface),
    FIELD("carrier-launch", LAUNCH, carrier.launch),
    FIELD("carrier-nir", TEXT, carrier.nir),
    FIELD("carrier-spirv", TEXT, carrier.spirv),
@@ -134,14 +134,14 @@ write_metadata(FILE *out, const char *key, nir_metadata metadata)
 static void
 write_field(void *mem_ctx, FILE *out, const struct field *field, const void *member)
 {
-   const bool is_pointer = field->type == LINE || field->type == TEXT || field->type >= BINDINGS;
+   const bool is_pointer = field->type == LINE || field->type == TEXT || field->type >= INTERFACE;
    const void *pointer = is_pointer ? *(const void *const *)member : NULL;
    if (field->type == LINE && pointer)
       write_line(out, field->key, pointer);
    else if (field->type == TEXT && pointer)
       write_text(out, field->key, pointer);
-   else if (field->type == BINDINGS && pointer)
-      write_text(out, field->key, nc_bindings_write(mem_ctx, pointer));
+   else if (field->type == INTERFACE && pointer)
+      write_text(out, field->key, nc_interface_write(mem_ctx, pointer));
    else if (field->type == LAUNCH && pointer)
       write_text(out, field->key, nc_launch_write(mem_ctx, pointer));
    else if (field->type == NUMBER && *(const uint32_t *)member)
@@ -200,9 +200,9 @@ nc_reproducer_write(void *mem_ctx, const struct nc_reproducer *reproducer)
 }
 
 char *
-nc_bound_shader_write(void *mem_ctx, const char *nir, const struct nc_bindings *bindings)
+nc_bound_shader_write(void *mem_ctx, const char *nir, const struct nc_interface *interface)
 {
-   const struct nc_reproducer shader = {.nir = nir, .bindings = (struct nc_bindings *)bindings};
+   const struct nc_reproducer shader = {.nir = nir, .interface = (struct nc_interface *)interface};
    return write_file(mem_ctx, SHADER_HEADING, &shader);
 }
 
@@ -329,8 +329,8 @@ read_field(struct reader *reader, const struct field *field, char *value)
    case METADATA:
       *(nir_metadata *)member = read_metadata(reader, value);
       break;
-   case BINDINGS:
-      *(void **)member = nc_bindings_read(owner, read_text(reader), first_line, &reader->error);
+   case INTERFACE:
+      *(void **)member = nc_interface_read(owner, read_text(reader), first_line, &reader->error);
       break;
    case LAUNCH:
       *(void **)member = nc_launch_read(owner, read_text(reader), first_line, &reader->error);

@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "corpus/launch.h"
+#include "ir/interface/launch.h"
 
 #define NC_REPRODUCER_VERSION 1
 
@@ -30,7 +30,7 @@ struct nc_reproducer {
    /* The step's input. Without `nir`, the carrier alone shows the finding. */
    const char *nir;
    nir_metadata metadata;
-   struct nc_bindings *bindings;
+   struct nc_interface *interface;
    const struct nc_launch *launch;
 
    /* Without `chain`, an input that takes the pipeline to the step: `spirv` or `nir`. */
@@ -38,7 +38,7 @@ struct nc_reproducer {
       const char *spirv; /* assembly */
       const char *entry;
       const char *nir;
-      struct nc_bindings *bindings;
+      struct nc_interface *interface;
       const char *passes; /* in place of the target's pipeline; with `chain`, only for the record */
       bool no_front_end;
       const struct nc_launch *launch; /* that showed the finding, until the reduction is finished */
@@ -59,5 +59,5 @@ struct nc_reproducer *nc_reproducer_read(void *mem_ctx, const char *text, char *
  * field: it is NIR that has kept its binding map, and so can be run.
  */
 bool nc_is_bound_shader(const char *text);
-char *nc_bound_shader_write(void *mem_ctx, const char *nir, const struct nc_bindings *bindings);
+char *nc_bound_shader_write(void *mem_ctx, const char *nir, const struct nc_interface *interface);
 struct nc_reproducer *nc_bound_shader_read(void *mem_ctx, const char *text, char **error);

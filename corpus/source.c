@@ -19,9 +19,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "corpus/file.h"
 #include "corpus/manifest.h"
-#include "corpus/spirv.h"
+#include "corpus/spirv/spirv.h"
+#include "support/file.h"
 #include "util/hash_table.h"
 
 #define MAX_DEPTH 200

@@ -3,7 +3,7 @@
 /* Finding the files to check. */
 #pragma once
 
-#include "ir/compat.h"
+#include "ir/compat/compat.h"
 
 /* A folder with this file in it is our own output, and is not searched unless it is named. */
 #define NC_OUTPUT_MARKER ".nircheck"

@@ -4,7 +4,7 @@
 
 #include <poll.h>
 
-#include "runner/process.h"
+#include "support/process.h"
 
 #define TICK_SECONDS 0.1
 
@@ -15,7 +15,7 @@
 struct worker {
    bool busy;
    struct nc_fuzz_job job;
-   struct nc_bench *bench;
+   struct nc_worker_slot *slot;
 };
 
 /* A run that has ended, and waits for those before it. */
@@ -37,16 +37,16 @@ struct state {
 static bool
 is_ours(const struct nc_campaign *campaign, uint64_t run)
 {
-   return run % NC_LANES % campaign->fraction == campaign->fraction_start - 1;
+   return run % NC_PARTITIONS % campaign->fraction == campaign->fraction_start - 1;
 }
 
 uint64_t
 nc_campaign_undone(const struct nc_campaign *campaign)
 {
-   const uint64_t next = campaign->ledger->progress.next_run;
+   const uint64_t next = campaign->campaign_state->progress.next_run;
    uint64_t count = 0;
-   for (uint64_t run = next; run < MIN2(next + NC_LANES, campaign->runs); run++)
-      count += is_ours(campaign, run) ? DIV_ROUND_UP(campaign->runs - run, NC_LANES) : 0;
+   for (uint64_t run = next; run < MIN2(next + NC_PARTITIONS, campaign->runs); run++)
+      count += is_ours(campaign, run) ? DIV_ROUND_UP(campaign->runs - run, NC_PARTITIONS) : 0;
    return count;
 }
 
@@ -69,7 +69,7 @@ is_being_reduced(const struct state *s, const char *signature)
 static bool
 next_reduction(const struct state *s, struct nc_fuzz_job *job)
 {
-   const struct util_dynarray *waiting = &s->campaign->ledger->unreduced;
+   const struct util_dynarray *waiting = &s->campaign->campaign_state->unreduced;
    util_dynarray_foreach(waiting, struct nc_unreduced, item) {
       if (!s->campaign->reduce || is_being_reduced(s, item->signature))
          continue;
@@ -89,7 +89,7 @@ static bool
 next_run(struct state *s, struct nc_fuzz_job *job)
 {
    const struct nc_campaign *campaign = s->campaign;
-   if (seconds_left(s) <= 0 || campaign->fraction_start > NC_LANES)
+   if (seconds_left(s) <= 0 || campaign->fraction_start > NC_PARTITIONS)
       return false;
    while (!is_ours(campaign, s->next_start))
       s->next_start++;
@@ -113,7 +113,7 @@ start_jobs(struct state *s)
       if (!worker->busy && (next_reduction(s, &job) || next_run(s, &job))) {
          worker->job = job;
          worker->busy = true;
-         s->waits[i] = (struct pollfd){nc_fuzz_job_start(&job, worker->bench), POLLIN, 0};
+         s->waits[i] = (struct pollfd){nc_fuzz_job_start(&job, worker->slot), POLLIN, 0};
       }
       if (!worker->busy)
          s->waits[i] = (struct pollfd){.fd = -1};
@@ -131,7 +131,7 @@ take_answers_in_order(struct state *s)
       if (!is_ours(s->campaign, progress->next_run)) {
          progress->next_run++;
       } else if (answer->result) {
-         nc_ledger_add_run(s->campaign->ledger, answer->result, answer->coverage);
+         nc_campaign_state_add_run(s->campaign->campaign_state, answer->result, answer->coverage);
          ralloc_free(answer->result);
          answer->result = NULL;
       } else {
@@ -144,15 +144,16 @@ static void
 finish_job(struct state *s, const struct worker *worker)
 {
    if (worker->job.signature) {
-      struct nc_reduction *reduction = nc_fuzz_job_reduction(s, worker->bench);
-      nc_ledger_add_reduction(s->campaign->ledger, worker->job.signature, reduction);
+      struct nc_reduction *reduction = nc_fuzz_job_reduction(s, worker->slot);
+      nc_campaign_state_add_reduction(s->campaign->campaign_state, worker->job.signature,
+                                      reduction);
       ralloc_free(reduction);
       return;
    }
    struct answer *answer = &s->answers[worker->job.run % NC_WINDOW];
-   answer->result = nc_fuzz_job_result(s, &worker->job, worker->bench);
-   answer->coverage = ralloc_memdup(answer->result, nc_fuzz_job_coverage(worker->bench),
-                                    sizeof(struct nc_coverage));
+   answer->result = nc_fuzz_job_result(s, &worker->job, worker->slot);
+   answer->coverage =
+      ralloc_memdup(answer->result, nc_fuzz_job_coverage(worker->slot), sizeof(struct nc_coverage));
    take_answers_in_order(s);
 }
 
@@ -166,7 +167,7 @@ collect_jobs(struct state *s)
       struct worker *worker = &s->workers[i];
       if (s->waits[i].revents) {
          worker->busy = false;
-         nc_fuzz_job_end(worker->bench);
+         nc_fuzz_job_end(worker->slot);
          finish_job(s, worker);
       }
    }
@@ -178,7 +179,7 @@ stop_runs(struct state *s)
    for (unsigned i = 0; i < s->num_workers; i++) {
       struct worker *worker = &s->workers[i];
       if (worker->busy && !worker->job.signature) {
-         nc_bench_clear(worker->bench);
+         nc_worker_slot_clear(worker->slot);
          worker->busy = false;
       }
    }
@@ -208,17 +209,17 @@ nc_campaign_run(const struct nc_campaign *campaign)
 {
    struct state *s = rzalloc(NULL, struct state);
    s->campaign = campaign;
-   s->progress = &campaign->ledger->progress;
+   s->progress = &campaign->campaign_state->progress;
    s->next_start = s->progress->next_run;
    s->num_workers = MIN2(campaign->plan.suite->jobs, NC_WINDOW);
    s->workers = rzalloc_array(s, struct worker, s->num_workers);
    s->waits = rzalloc_array(s, struct pollfd, s->num_workers);
    for (unsigned i = 0; i < s->num_workers; i++)
-      s->workers[i].bench = nc_bench_create();
+      s->workers[i].slot = nc_worker_slot_create();
 
    const bool finished = work(s);
    for (unsigned i = 0; i < s->num_workers; i++)
-      nc_bench_destroy(s->workers[i].bench);
+      nc_worker_slot_destroy(s->workers[i].slot);
    ralloc_free(s);
    return finished;
 }

@@ -3,11 +3,11 @@
 /* Keeps every worker busy with runs and reductions, and hands their answers to the ledger. */
 #pragma once
 
-#include "fuzz/ledger.h"
+#include "fuzz/campaign_state.h"
 
 struct nc_campaign {
    struct nc_fuzz_plan plan;
-   struct nc_ledger *ledger;
+   struct nc_campaign_state *campaign_state;
    uint64_t runs;                     /* of all shards together, or 0 for no limit */
    double seconds;                    /* those before it was resumed included, or 0 */
    unsigned fraction, fraction_start; /* the shard, from 1 */

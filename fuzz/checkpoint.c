@@ -4,10 +4,10 @@
 
 #include <unistd.h>
 
-#include "corpus/file.h"
-#include "fuzz/ledger_log.h"
-#include "runner/report/folder.h"
-#include "runner/report/report.h"
+#include "fuzz/campaign_log.h"
+#include "report/folder.h"
+#include "report/report.h"
+#include "support/file.h"
 
 #include "util/blob.h"
 #include "util/hash_table.h"

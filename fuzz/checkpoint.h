@@ -3,7 +3,7 @@
 /* What every build can read of an unfinished campaign's checkpoint, without changing it. */
 #pragma once
 
-#include "runner/summary.h"
+#include "report/summary.h"
 
 #define NC_CHECKPOINT_FOLDER "campaign"
 #define NC_CHECKPOINT_FORMAT "nircheck campaign, format 1"

@@ -2,7 +2,7 @@
 
 #include "fuzz/feedback.h"
 
-#include "fuzz/dice.h"
+#include "fuzz/byte_stream.h"
 #include "util/hash_table.h"
 
 #define NUM_KINDS 2048
@@ -15,7 +15,7 @@ static void
 fill(uint8_t *bytes, size_t size, uint64_t *state)
 {
    for (size_t at = 0; at < size; at += sizeof(uint64_t)) {
-      const uint64_t word = nc_stretch(state);
+      const uint64_t word = nc_splitmix64(state);
       memcpy(bytes + at, &word, MIN2(sizeof(word), size - at));
    }
 }
@@ -23,8 +23,8 @@ fill(uint8_t *bytes, size_t size, uint64_t *state)
 static void
 edit(uint8_t bytes[NC_INPUT_BYTES], uint64_t state)
 {
-   const unsigned place = nc_stretch(&state) % SHADER_BYTES;
-   switch (nc_stretch(&state) % 4) {
+   const unsigned place = nc_splitmix64(&state) % SHADER_BYTES;
+   switch (nc_splitmix64(&state) % 4) {
    case 0: /* another pipeline */
       fill(bytes + NC_INPUT_BYTES - PIPELINE_BYTES, PIPELINE_BYTES, &state);
       break;
@@ -36,7 +36,7 @@ edit(uint8_t bytes[NC_INPUT_BYTES], uint64_t state)
       break;
    default: /* a few in the shader */
       for (unsigned i = 0; i < 3; i++)
-         fill(bytes + nc_stretch(&state) % SHADER_BYTES, 1, &state);
+         fill(bytes + nc_splitmix64(&state) % SHADER_BYTES, 1, &state);
       break;
    }
 }
@@ -65,7 +65,7 @@ kind_of(nir_instr *instr)
    const nir_def *def = nir_instr_def(instr);
    if (def)
       key |= (uint64_t)def->bit_size << 32 | (uint64_t)(def->num_components > 1) << 40;
-   return nc_stretch(&key) % NUM_KINDS;
+   return nc_splitmix64(&key) % NUM_KINDS;
 }
 
 static void
@@ -96,7 +96,7 @@ nc_cover_step(void *data, const char *step, const struct nc_snapshot *before,
    for (unsigned kind = 0; kind < NUM_KINDS; kind++) {
       if (counts[kind]) {
          uint64_t key = pass << 32 | kind << 1 | (counts[kind] > 0);
-         const unsigned feature = nc_stretch(&key) % NC_FEATURES;
+         const unsigned feature = nc_splitmix64(&key) % NC_FEATURES;
          BITSET_SET(coverage->features, feature);
       }
    }
@@ -106,19 +106,21 @@ static struct nc_recipe
 plan(const struct nc_feedback *feedback, uint64_t run)
 {
    uint64_t state = feedback->seed;
-   state = nc_stretch(&state) ^ run;
-   state = nc_stretch(&state);
-   const struct nc_lane *lane = &feedback->lanes[run % NC_LANES];
-   const unsigned kept = MIN2(lane->num_kept, NC_KEPT_PER_LANE);
-   if (!kept || nc_stretch(&state) % 3)
-      return (struct nc_recipe){.seed = nc_stretch(&state)};
+   state = nc_splitmix64(&state) ^ run;
+   state = nc_splitmix64(&state);
+   const struct nc_partition *partition = &feedback->partitions[run % NC_PARTITIONS];
+   const unsigned kept = MIN2(partition->num_kept, NC_KEPT_PER_PARTITION);
+   if (!kept || nc_splitmix64(&state) % 3)
+      return (struct nc_recipe){.seed = nc_splitmix64(&state)};
 
    /* The better of two. */
-   const unsigned a = nc_stretch(&state) % kept, b = nc_stretch(&state) % kept;
+   const unsigned a = nc_splitmix64(&state) % kept, b = nc_splitmix64(&state) % kept;
    struct nc_recipe recipe =
-      lane->kept[lane->kept[a].novelty >= lane->kept[b].novelty ? a : b].recipe;
+      partition
+         ->kept[partition->kept[a].baseline_status >= partition->kept[b].baseline_status ? a : b]
+         .recipe;
    recipe.num_edits = MIN2(recipe.num_edits + 1, NC_MAX_EDITS);
-   recipe.edits[recipe.num_edits - 1] = nc_stretch(&state);
+   recipe.edits[recipe.num_edits - 1] = nc_splitmix64(&state);
    return recipe;
 }
 
@@ -134,18 +136,18 @@ nc_feedback_init(struct nc_feedback *feedback, uint64_t seed)
 void
 nc_feedback_take(struct nc_feedback *feedback, uint64_t run, const struct nc_coverage *coverage)
 {
-   struct nc_lane *lane = &feedback->lanes[run % NC_LANES];
+   struct nc_partition *partition = &feedback->partitions[run % NC_PARTITIONS];
    unsigned fresh = 0, all = 0;
    for (unsigned i = 0; coverage && i < ARRAY_SIZE(coverage->features); i++) {
-      fresh += util_bitcount(coverage->features[i] & ~lane->seen.features[i]);
+      fresh += util_bitcount(coverage->features[i] & ~partition->seen.features[i]);
       all += util_bitcount(coverage->features[i]);
-      lane->seen.features[i] |= coverage->features[i];
+      partition->seen.features[i] |= coverage->features[i];
    }
    if (fresh) {
       /* A share and not a count, or the biggest and slowest cases would always win. */
-      const unsigned slot = lane->num_kept++ % NC_KEPT_PER_LANE;
-      lane->kept[slot].recipe = feedback->planned[run % NC_WINDOW];
-      lane->kept[slot].novelty = 1000 * fresh / (all + 8);
+      const unsigned slot = partition->num_kept++ % NC_KEPT_PER_PARTITION;
+      partition->kept[slot].recipe = feedback->planned[run % NC_WINDOW];
+      partition->kept[slot].baseline_status = 1000 * fresh / (all + 8);
    }
    feedback->planned[run % NC_WINDOW] = plan(feedback, run + NC_WINDOW);
 }
@@ -154,7 +156,7 @@ uint64_t
 nc_feedback_num_kept(const struct nc_feedback *feedback)
 {
    uint64_t count = 0;
-   for (unsigned i = 0; i < NC_LANES; i++)
-      count += feedback->lanes[i].num_kept;
+   for (unsigned i = 0; i < NC_PARTITIONS; i++)
+      count += feedback->partitions[i].num_kept;
    return count;
 }

@@ -3,8 +3,8 @@
 /* Which bytes each run gets. Runs that reach something new are kept, and later runs vary them.
  *
  * That must not depend on how many workers there are, or on how a campaign is split. So run N
- * belongs to lane N % NC_LANES, which learns from its own runs only, and a shard is a set of lanes.
- * Run N + NC_WINDOW is planned when run N is taken in, and runs are taken in in order.
+ * belongs to lane N % NC_PARTITIONS, which learns from its own runs only, and a shard is a set of
+ * lanes. Run N + NC_WINDOW is planned when run N is taken in, and runs are taken in in order.
  */
 #pragma once
 
@@ -12,12 +12,12 @@
 
 #include "util/bitset.h"
 
-#define NC_LANES 32
+#define NC_PARTITIONS 32
 #define NC_WINDOW 256
 #define NC_INPUT_BYTES 4096
 
 #define NC_MAX_EDITS 7
-#define NC_KEPT_PER_LANE 64
+#define NC_KEPT_PER_PARTITION 64
 #define NC_FEATURES 65536
 
 /* A run's bytes, in short: those stretched from `seed`, after each edit in turn. */
@@ -37,20 +37,20 @@ struct nc_coverage {
 void nc_cover_step(void *coverage, const char *step, const struct nc_snapshot *before,
                    const struct nc_snapshot *after);
 
-struct nc_lane {
+struct nc_partition {
    struct nc_coverage seen;
    uint64_t num_kept; /* ever; the newest replace the oldest */
    struct {
       struct nc_recipe recipe;
-      uint64_t novelty;
-   } kept[NC_KEPT_PER_LANE];
+      uint64_t baseline_status;
+   } kept[NC_KEPT_PER_PARTITION];
 };
 
 /* Has no pointers, so it can be saved as it is. */
 struct nc_feedback {
    uint64_t seed;
    struct nc_recipe planned[NC_WINDOW]; /* run N's is at N % NC_WINDOW */
-   struct nc_lane lanes[NC_LANES];
+   struct nc_partition partitions[NC_PARTITIONS];
 };
 
 void nc_feedback_init(struct nc_feedback *feedback, uint64_t seed);

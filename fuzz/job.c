@@ -9,7 +9,7 @@
 #include <sys/time.h>
 #include <unistd.h>
 
-#include "runner/process.h"
+#include "support/process.h"
 
 #include "util/blob.h"
 
@@ -19,7 +19,7 @@
 /* Every case forks the worker twice, which must stay cheap. */
 #define MAX_WORKER_HEAP (8 << 20)
 
-struct nc_bench {
+struct nc_worker_slot {
    pid_t pid; /* of the worker, or 0 */
    int socket;
    struct nc_fuzz_job job;
@@ -31,28 +31,28 @@ struct nc_bench {
    _Alignas(8) uint8_t answer[32 << 20];
 };
 
-struct nc_bench *
-nc_bench_create(void)
+struct nc_worker_slot *
+nc_worker_slot_create(void)
 {
-   return nc_shared_alloc(sizeof(struct nc_bench));
+   return nc_shared_alloc(sizeof(struct nc_worker_slot));
 }
 
 void
-nc_bench_clear(struct nc_bench *bench)
+nc_worker_slot_clear(struct nc_worker_slot *slot)
 {
-   if (!bench->pid)
+   if (!slot->pid)
       return;
-   kill(bench->pid, SIGKILL);
-   nc_wait(bench->pid);
-   close(bench->socket);
-   bench->pid = 0;
+   kill(slot->pid, SIGKILL);
+   nc_wait(slot->pid);
+   close(slot->socket);
+   slot->pid = 0;
 }
 
 void
-nc_bench_destroy(struct nc_bench *bench)
+nc_worker_slot_destroy(struct nc_worker_slot *slot)
 {
-   nc_bench_clear(bench);
-   nc_shared_free(bench, sizeof(*bench));
+   nc_worker_slot_clear(slot);
+   nc_shared_free(slot, sizeof(*slot));
 }
 
 static const char *
@@ -69,20 +69,20 @@ limit_cpu_time(unsigned seconds)
 }
 
 static struct nc_made_case
-make(void *mem_ctx, const struct nc_fuzz_job *job, struct nc_bench *bench)
+make(void *mem_ctx, const struct nc_fuzz_job *job, struct nc_worker_slot *slot)
 {
    uint8_t bytes[NC_INPUT_BYTES];
    nc_recipe_expand(&job->recipe, bytes);
    limit_cpu_time(MAKING_SECONDS);
    struct nc_made_case made =
-      nc_make_case(mem_ctx, job->plan, bytes, sizeof(bytes), &bench->in_mesa);
+      nc_make_case(mem_ctx, job->plan, bytes, sizeof(bytes), &slot->in_mesa);
    limit_cpu_time(0);
    made.c.name = case_name(mem_ctx, job, made.c.pipeline.target);
    return made;
 }
 
 static struct nc_result *
-run(void *mem_ctx, struct nc_made_case *made, struct nc_bench *bench)
+run(void *mem_ctx, struct nc_made_case *made, struct nc_worker_slot *slot)
 {
    if (made->error || made->discarded) {
       struct nc_result *result = nc_result_create(mem_ctx, made->c.name);
@@ -91,7 +91,7 @@ run(void *mem_ctx, struct nc_made_case *made, struct nc_bench *bench)
       return result;
    }
    made->c.on_step = nc_cover_step;
-   made->c.data = &bench->coverage;
+   made->c.data = &slot->coverage;
    struct nc_result *result = nc_case_run(mem_ctx, &made->c);
    nc_result_warn_if_not_compared(result, made->c.checks);
    return result;
@@ -113,19 +113,19 @@ reduce(void *mem_ctx, struct nc_made_case *made, const struct nc_fuzz_job *job)
 
 /* Returns whether the worker is fit for another. */
 static bool
-do_job(struct nc_bench *bench)
+do_job(struct nc_worker_slot *slot)
 {
-   const struct nc_fuzz_job *job = &bench->job;
+   const struct nc_fuzz_job *job = &slot->job;
    void *mem_ctx = ralloc_context(NULL);
-   struct nc_made_case made = make(mem_ctx, job, bench);
+   struct nc_made_case made = make(mem_ctx, job, slot);
 
    struct blob blob;
-   blob_init_fixed(&blob, bench->answer, sizeof(bench->answer));
+   blob_init_fixed(&blob, slot->answer, sizeof(slot->answer));
    if (job->signature)
       nc_reduction_pack(&blob, reduce(mem_ctx, &made, job));
    else
-      nc_result_pack(&blob, run(mem_ctx, &made, bench));
-   bench->size = blob.out_of_memory ? 0 : blob.size;
+      nc_result_pack(&blob, run(mem_ctx, &made, slot));
+   slot->size = blob.out_of_memory ? 0 : blob.size;
    if (made.discarded) /* A pass may have been stopped half way. */
       return false;
    ralloc_free(mem_ctx);
@@ -141,89 +141,89 @@ heap_size(void)
 
 /* A byte asks for the job on the bench, and a byte or the worker's end says that it is done. */
 static NORETURN void
-serve(struct nc_bench *bench, int socket)
+serve(struct nc_worker_slot *slot, int socket)
 {
    const size_t limit = heap_size() + MAX_WORKER_HEAP;
    char byte;
-   while (read(socket, &byte, 1) == 1 && do_job(bench) && heap_size() < limit &&
+   while (read(socket, &byte, 1) == 1 && do_job(slot) && heap_size() < limit &&
           write(socket, &byte, 1) == 1)
       ;
    _exit(0);
 }
 
 static void
-start_worker(struct nc_bench *bench)
+start_worker(struct nc_worker_slot *slot)
 {
    int ends[2];
    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
       nc_give_up("make a socket");
    const pid_t pid = nc_fork();
    if (!pid)
-      serve(bench, ends[1]);
+      serve(slot, ends[1]);
    close(ends[1]);
-   bench->pid = pid;
-   bench->socket = ends[0];
+   slot->pid = pid;
+   slot->socket = ends[0];
 }
 
 int
-nc_fuzz_job_start(const struct nc_fuzz_job *job, struct nc_bench *bench)
+nc_fuzz_job_start(const struct nc_fuzz_job *job, struct nc_worker_slot *slot)
 {
-   bench->job = *job;
+   slot->job = *job;
    if (job->signature) {
-      snprintf(bench->signature, sizeof(bench->signature), "%s", job->signature);
-      bench->job.signature = bench->signature;
+      snprintf(slot->signature, sizeof(slot->signature), "%s", job->signature);
+      slot->job.signature = slot->signature;
    }
-   bench->in_mesa = false;
-   bench->size = 0;
-   memset(&bench->coverage, 0, sizeof(bench->coverage));
+   slot->in_mesa = false;
+   slot->size = 0;
+   memset(&slot->coverage, 0, sizeof(slot->coverage));
 
-   if (!bench->pid)
-      start_worker(bench);
-   send(bench->socket, "", 1, MSG_NOSIGNAL);
-   return bench->socket;
+   if (!slot->pid)
+      start_worker(slot);
+   send(slot->socket, "", 1, MSG_NOSIGNAL);
+   return slot->socket;
 }
 
 void
-nc_fuzz_job_end(struct nc_bench *bench)
+nc_fuzz_job_end(struct nc_worker_slot *slot)
 {
    char byte;
-   if (read(bench->socket, &byte, 1) != 1)
-      nc_bench_clear(bench);
+   if (read(slot->socket, &byte, 1) != 1)
+      nc_worker_slot_clear(slot);
 }
 
 struct nc_result *
-nc_fuzz_job_result(void *mem_ctx, const struct nc_fuzz_job *job, const struct nc_bench *bench)
+nc_fuzz_job_result(void *mem_ctx, const struct nc_fuzz_job *job, const struct nc_worker_slot *slot)
 {
-   if (bench->size) {
+   if (slot->size) {
       struct blob_reader reader;
-      blob_reader_init(&reader, bench->answer, bench->size);
+      blob_reader_init(&reader, slot->answer, slot->size);
       return nc_result_unpack(mem_ctx, &reader);
    }
 
    const struct nc_target *target = *(const struct nc_target **)job->plan->suite->targets.data;
    struct nc_result *result = nc_result_create(mem_ctx, "");
    result->name = case_name(result, job, target);
-   result->own_failure = !bench->in_mesa;
-   result->status = bench->in_mesa ? NC_SKIP : NC_CRASH;
-   result->reason = bench->in_mesa ? NC_FAILED_ON_THE_WAY : "nircheck died while making this case";
+   result->own_failure = !slot->in_mesa;
+   result->status = slot->in_mesa ? NC_SKIP : NC_CRASH;
+   result->reason = slot->in_mesa ? NC_FAILED_ON_THE_WAY : "nircheck died while making this case";
    return result;
 }
 
 const struct nc_coverage *
-nc_fuzz_job_coverage(const struct nc_bench *bench)
+nc_fuzz_job_coverage(const struct nc_worker_slot *slot)
 {
-   return &bench->coverage;
+   return &slot->coverage;
 }
 
 struct nc_reduction *
-nc_fuzz_job_reduction(void *mem_ctx, const struct nc_bench *bench)
+nc_fuzz_job_reduction(void *mem_ctx, const struct nc_worker_slot *slot)
 {
-   if (!bench->size) {
+   if (!slot->size) {
       struct nc_reduction *reduction = rzalloc(mem_ctx, struct nc_reduction);
       reduction->error = nc_stop_text(NC_STOP_DIED);
       return reduction;
    }
    struct blob_reader reader;
-   blob_reader_init(&reader, bench->answer, bench->size);
+   blob_reader_init(&reader, slot->answer, slot->size);
    return nc_reduction_unpack(mem_ctx, &reader);
 }

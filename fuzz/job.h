@@ -16,20 +16,20 @@ struct nc_fuzz_job {
 };
 
 /* A worker, and the memory that it leaves its answer in. One that dies or grows is replaced. */
-struct nc_bench;
-struct nc_bench *nc_bench_create(void);
-void nc_bench_destroy(struct nc_bench *bench);
+struct nc_worker_slot;
+struct nc_worker_slot *nc_worker_slot_create(void);
+void nc_worker_slot_destroy(struct nc_worker_slot *slot);
 
 /* Returns a descriptor that becomes readable when the job has ended. Then call nc_fuzz_job_end().
  */
-int nc_fuzz_job_start(const struct nc_fuzz_job *job, struct nc_bench *bench);
-void nc_fuzz_job_end(struct nc_bench *bench);
+int nc_fuzz_job_start(const struct nc_fuzz_job *job, struct nc_worker_slot *slot);
+void nc_fuzz_job_end(struct nc_worker_slot *slot);
 
 /* Ends the worker, in the middle of a job or not. */
-void nc_bench_clear(struct nc_bench *bench);
+void nc_worker_slot_clear(struct nc_worker_slot *slot);
 
 /* Once the job has ended, however that was. These are never NULL. */
 struct nc_result *nc_fuzz_job_result(void *mem_ctx, const struct nc_fuzz_job *job,
-                                     const struct nc_bench *bench);
-const struct nc_coverage *nc_fuzz_job_coverage(const struct nc_bench *bench);
-struct nc_reduction *nc_fuzz_job_reduction(void *mem_ctx, const struct nc_bench *bench);
+                                     const struct nc_worker_slot *slot);
+const struct nc_coverage *nc_fuzz_job_coverage(const struct nc_worker_slot *slot);
+struct nc_reduction *nc_fuzz_job_reduction(void *mem_ctx, const struct nc_worker_slot *slot);

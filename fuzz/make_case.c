@@ -9,15 +9,16 @@
 #include "fuzz/vary.h"
 #include "ir/trap.h"
 #include "ir/validate.h"
-#include "passes/chain.h"
+#include "passes/chain/chain.h"
 
 struct maker {
    void *mem_ctx;
    const struct nc_fuzz_plan *plan;
-   struct nc_dice shader_dice, pipeline_dice;
+   struct nc_byte_stream shader_stream, pipeline_stream;
    unsigned target_index;
    const struct nc_target *target;
-   const struct nc_pass *star; /* of a made-up chain, or NULL for the target's or the user's */
+   const struct nc_pass
+      *focus_pass; /* of a made-up chain, or NULL for the target's or the user's */
    struct nc_seed seed;
 };
 
@@ -26,38 +27,38 @@ choose_pipeline(struct maker *m)
 {
    const struct nc_fuzz_plan *plan = m->plan;
    const struct util_dynarray *targets = &plan->suite->targets;
-   m->target_index = nc_roll(&m->pipeline_dice, util_dynarray_num_elements(targets, void *));
+   m->target_index = nc_choose(&m->pipeline_stream, util_dynarray_num_elements(targets, void *));
    m->target = *util_dynarray_element(targets, const struct nc_target *, m->target_index);
    if (plan->suite->prototype.pipeline.chain || !(plan->sources & NC_FUZZ_VARY))
       return;
 
    /* A pass in focus that is not in the table can only be inside the target's pipeline. */
    if (plan->focus)
-      m->star = nc_pass_find(plan->focus);
-   else if (nc_is_driver(m->target) ? nc_one_in(&m->pipeline_dice, 4)
-                                    : !nc_one_in(&m->pipeline_dice, 64))
-      m->star = nc_pick_star(&m->pipeline_dice);
+      m->focus_pass = nc_pass_find(plan->focus);
+   else if (nc_is_driver(m->target) ? nc_one_in(&m->pipeline_stream, 4)
+                                    : !nc_one_in(&m->pipeline_stream, 64))
+      m->focus_pass = nc_pick_focus_pass(&m->pipeline_stream);
 }
 
 static void
 choose_shader(struct maker *m)
 {
-   struct nc_dice *dice = &m->shader_dice;
+   struct nc_byte_stream *stream = &m->shader_stream;
    const unsigned sources = m->plan->sources;
    const bool portable = nc_is_driver(m->target);
    const bool may_generate = sources & NC_FUZZ_GENERATE;
-   if (!may_generate || ((sources & NC_FUZZ_MUTATE) && nc_one_in(dice, 6)))
-      m->seed = nc_pick_seed(m->mem_ctx, m->plan, m->target_index, dice);
+   if (!may_generate || ((sources & NC_FUZZ_MUTATE) && nc_one_in(stream, 6)))
+      m->seed = nc_pick_seed(m->mem_ctx, m->plan, m->target_index, stream);
 
    if (!m->seed.sample.shader) {
       if (may_generate && !m->seed.error) {
-         m->seed.sample =
-            nc_generate(m->mem_ctx, dice, m->target, portable, m->star ? m->star->name : NULL);
+         m->seed.sample = nc_generate(m->mem_ctx, stream, m->target, portable,
+                                      m->focus_pass ? m->focus_pass->name : NULL);
          m->seed.before_binding = portable;
       }
-   } else if ((sources & NC_FUZZ_MUTATE) && !(m->star && nc_one_in(dice, 4))) {
-      nir_shader *donor = nc_pick_seed(m->mem_ctx, m->plan, m->target_index, dice).sample.shader;
-      nc_mutate(&m->seed.sample, dice, m->target, portable, donor);
+   } else if ((sources & NC_FUZZ_MUTATE) && !(m->focus_pass && nc_one_in(stream, 4))) {
+      nir_shader *donor = nc_pick_seed(m->mem_ctx, m->plan, m->target_index, stream).sample.shader;
+      nc_mutate(&m->seed.sample, stream, m->target, portable, donor);
    }
 }
 
@@ -67,10 +68,10 @@ preparation(struct maker *m)
 {
    const struct nc_pipeline *given = &m->plan->suite->prototype.pipeline;
    bool lower = true;
-   if (m->star)
-      lower = nc_star_takes_lowered(m->star) && !nc_one_in(&m->pipeline_dice, 6);
+   if (m->focus_pass)
+      lower = nc_focus_pass_takes_lowered(m->focus_pass) && !nc_one_in(&m->pipeline_stream, 6);
    else if (given->chain)
-      lower = !given->no_front_end && !nc_one_in(&m->pipeline_dice, 3);
+      lower = !given->no_front_end && !nc_one_in(&m->pipeline_stream, 3);
 
    if (m->seed.before_binding) {
       return lower ? "opencl_inline,opencl_bind,opencl_lay_out,opencl_lower_io"
@@ -114,12 +115,11 @@ prepare(struct maker *m)
 {
    /* A weaker claim about the arguments is as true as the front end's own. */
    struct nc_target target = *m->target;
-   target.natural_arg_align |= nc_one_in(&m->pipeline_dice, 3);
+   target.natural_arg_align |= nc_one_in(&m->pipeline_stream, 3);
    struct preparing p = {
       .pipeline = {.target = &target,
                    .mem_ctx = m->mem_ctx,
-                   .shader = m->seed.sample.shader,
-                   .bindings = m->seed.sample.bindings},
+                   .stages = {{m->seed.sample.shader, m->seed.sample.interface}}},
       .chain = nc_chain_parse_known(m->mem_ctx, preparation(m)),
    };
    if (!prepare_quietly(&p))
@@ -131,11 +131,11 @@ static const struct nc_chain *
 choose_chain(struct maker *m)
 {
    const struct nc_chain *given = m->plan->suite->prototype.pipeline.chain;
-   if (!given && !m->star)
+   if (!given && !m->focus_pass)
       return NULL;
    const char *text = given
                          ? ralloc_asprintf(m->mem_ctx, "try(%s)", nc_chain_text(m->mem_ctx, given))
-                         : nc_vary_chain(m->mem_ctx, &m->pipeline_dice, m->star,
+                         : nc_vary_chain(m->mem_ctx, &m->pipeline_stream, m->focus_pass,
                                          m->seed.sample.shader, &m->seed.sample.wishes, m->target);
    char *error;
    const struct nc_chain *chain = nc_chain_parse(m->mem_ctx, text, &error);
@@ -150,23 +150,23 @@ nc_make_case(void *mem_ctx, const struct nc_fuzz_plan *plan, const uint8_t *byte
    struct maker m = {
       .mem_ctx = mem_ctx,
       .plan = plan,
-      .shader_dice = {bytes, size, 1},
-      .pipeline_dice = {size ? bytes + size - 1 : bytes, size, -1},
+      .shader_stream = {bytes, size, 1},
+      .pipeline_stream = {size ? bytes + size - 1 : bytes, size, -1},
    };
    choose_pipeline(&m);
    choose_shader(&m);
 
    const struct nc_sample *sample = &m.seed.sample;
    struct nc_made_case made = {.c = plan->suite->prototype, .error = m.seed.error};
-   made.c.pipeline = (struct nc_pipeline){
-      .target = m.target, .shader = sample->shader, .bindings = sample->bindings};
+   made.c.pipeline =
+      (struct nc_pipeline){.target = m.target, .stages = {{sample->shader, sample->interface}}};
    if (!sample->shader) {
       made.discarded = "the corpus file has no shader for this target that is small enough";
       return made;
    }
-   const struct nc_complaint *complaint = nc_validate(mem_ctx, sample->shader);
-   if (complaint) {
-      made.discarded = ralloc_asprintf(mem_ctx, "the shader is invalid: %s", complaint->condition);
+   const struct nc_validation_error *invalid = nc_validate(mem_ctx, sample->shader);
+   if (invalid) {
+      made.discarded = ralloc_asprintf(mem_ctx, "the shader is invalid: %s", invalid->condition);
       return made;
    }
 

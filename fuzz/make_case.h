@@ -5,8 +5,8 @@
  */
 #pragma once
 
-#include "runner/patterns.h"
 #include "runner/suite.h"
+#include "support/patterns.h"
 
 enum nc_fuzz_source {
    NC_FUZZ_MUTATE = 1 << 0,   /* corpus shaders, changed */

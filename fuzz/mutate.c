@@ -79,10 +79,10 @@ mark_steering(nir_function_impl *impl)
    util_dynarray_fini(&work);
 }
 
-static struct nc_term
+static struct nc_enum_name
 value_of(nir_def *def)
 {
-   struct nc_term value = {def, def->bit_size == 1 ? nir_type_bool : nir_type_int, false};
+   struct nc_enum_name value = {def, def->bit_size == 1 ? nir_type_bool : nir_type_int, false};
    if (nir_def_instr(def)->type == nir_instr_type_alu) {
       const nir_op op = nir_instr_as_alu(nir_def_instr(def))->op;
       value.rounded = nc_op_rounds(op);
@@ -129,7 +129,7 @@ is_free_alu(nir_instr *instr)
 }
 
 static void
-read_sources(struct nc_gen *g, nir_alu_instr *alu, struct nc_term *srcs)
+read_sources(struct nc_gen *g, nir_alu_instr *alu, struct nc_enum_name *srcs)
 {
    for (unsigned i = 0; i < nir_op_infos[alu->op].num_inputs; i++)
       srcs[i] = value_of(nir_ssa_for_alu_src(&g->b, alu, i));
@@ -155,13 +155,13 @@ static void
 change_opcode(struct mutator *m, nir_instr *instr)
 {
    nir_alu_instr *alu = nir_instr_as_alu(instr);
-   const unsigned start = nc_roll(m->g.dice, nir_num_opcodes);
+   const unsigned start = nc_choose(m->g.stream, nir_num_opcodes);
    const unsigned bit_size = alu->src[alu->op == nir_op_bcsel].src.ssa->bit_size;
    for (unsigned i = 0; i < nir_num_opcodes; i++) {
       const nir_op op = (start + i) % nir_num_opcodes;
       if (op != alu->op && same_signature(&nir_op_infos[op], &nir_op_infos[alu->op]) &&
           nc_gen_allows(&m->g, op) && nc_gen_fits(&m->g, op, bit_size)) {
-         struct nc_term srcs[NIR_ALU_MAX_INPUTS];
+         struct nc_enum_name srcs[NIR_ALU_MAX_INPUTS];
          read_sources(&m->g, alu, srcs);
          nir_def_replace(&alu->def, nc_gen_apply(&m->g, op, srcs).def);
          return;
@@ -182,12 +182,12 @@ change_bit_size(struct mutator *m, nir_instr *instr)
    nir_builder *b = &m->g.b;
    nir_alu_instr *alu = nir_instr_as_alu(instr);
    const nir_op_info *info = &nir_op_infos[alu->op];
-   const unsigned bit_size = 8u << nc_roll(m->g.dice, 4);
+   const unsigned bit_size = 8u << nc_choose(m->g.stream, 4);
    if (alu->def.bit_size == 1 || !nc_gen_fits(&m->g, alu->op, bit_size) ||
        !nc_gen_allows(&m->g, alu->op))
       return;
 
-   struct nc_term srcs[NIR_ALU_MAX_INPUTS];
+   struct nc_enum_name srcs[NIR_ALU_MAX_INPUTS];
    read_sources(&m->g, alu, srcs);
    for (unsigned i = 0; i < info->num_inputs; i++) {
       if (!nir_alu_type_get_type_size(info->input_types[i]) && srcs[i].def->bit_size > 1)
@@ -206,7 +206,7 @@ change_width(struct mutator *m, nir_instr *instr)
    static const unsigned widths[] = {2, 3, 4, 8, 16};
    nir_builder *b = &m->g.b;
    nir_alu_instr *alu = nir_instr_as_alu(instr);
-   const unsigned width = nc_pick(m->g.dice, widths), turn = nc_roll(m->g.dice, width);
+   const unsigned width = nc_pick(m->g.stream, widths), turn = nc_choose(m->g.stream, width);
    unsigned spread[NIR_MAX_VEC_COMPONENTS], gather[NIR_MAX_VEC_COMPONENTS];
    for (unsigned i = 0; i < NIR_MAX_VEC_COMPONENTS; i++) {
       spread[i] = i % alu->def.num_components;
@@ -227,9 +227,9 @@ change_constant(struct mutator *m, nir_instr *instr)
    const nir_op_info *info = &nir_op_infos[alu->op];
    if (!nc_gen_allows(&m->g, alu->op))
       return;
-   struct nc_term srcs[NIR_ALU_MAX_INPUTS];
+   struct nc_enum_name srcs[NIR_ALU_MAX_INPUTS];
    read_sources(&m->g, alu, srcs);
-   const unsigned i = nc_roll(m->g.dice, info->num_inputs);
+   const unsigned i = nc_choose(m->g.stream, info->num_inputs);
    srcs[i].def = nc_gen_constant(&m->g, nc_gen_kind_of(info->input_types[i]), srcs[i].def->bit_size,
                                  srcs[i].def->num_components);
    nir_def_replace(&alu->def, nc_gen_apply(&m->g, alu->op, srcs).def);
@@ -263,8 +263,8 @@ add_arithmetic(struct mutator *m, nir_instr *store)
                                                          nc_gen_conversion};
    struct nc_gen *g = &m->g;
    nc_gen_keep(g, value_of(stored_value(store)->ssa));
-   for (unsigned count = 1 + nc_roll(g->dice, 3); count; count--)
-      nc_pick(g->dice, statements)(g);
+   for (unsigned count = 1 + nc_choose(g->stream, 3); count; count--)
+      nc_pick(g->stream, statements)(g);
    feed_store(g, store, g->values[g->num_values - 1].def);
 }
 
@@ -289,7 +289,7 @@ is_alu(nir_instr *instr)
 }
 
 /* Rebuilds another shader's expression, `depth` operations deep, on values of this one. */
-static struct nc_term
+static struct nc_enum_name
 copy_expression(struct nc_gen *g, nir_def *def, nir_alu_type kind, unsigned depth)
 {
    nir_instr *instr = nir_def_instr(def);
@@ -302,7 +302,7 @@ copy_expression(struct nc_gen *g, nir_def *def, nir_alu_type kind, unsigned dept
                           def->num_components);
 
    const nir_alu_instr *alu = nir_instr_as_alu(instr);
-   struct nc_term srcs[NIR_ALU_MAX_INPUTS];
+   struct nc_enum_name srcs[NIR_ALU_MAX_INPUTS];
    for (unsigned i = 0; i < nir_op_infos[alu->op].num_inputs; i++) {
       unsigned lanes[NIR_MAX_VEC_COMPONENTS];
       for (unsigned lane = 0; lane < NIR_MAX_VEC_COMPONENTS; lane++)
@@ -320,19 +320,20 @@ graft(struct mutator *m, nir_instr *store)
 {
    struct nc_gen *g = &m->g;
    nir_instr *root =
-      m->donor ? find_instr(nc_entry_impl(m->donor), is_alu, nc_roll(g->dice, 1024)) : NULL;
+      m->donor ? find_instr(nc_entry_impl(m->donor), is_alu, nc_choose(g->stream, 1024)) : NULL;
    if (!root)
       return;
    nc_gen_keep(g, value_of(stored_value(store)->ssa));
-   feed_store(g, store,
-              copy_expression(g, nir_instr_def(root), nir_type_int, 1 + nc_roll(g->dice, 4)).def);
+   feed_store(
+      g, store,
+      copy_expression(g, nir_instr_def(root), nir_type_int, 1 + nc_choose(g->stream, 4)).def);
 }
 
 static void
 change_write_mask(struct mutator *m, nir_instr *instr)
 {
    nir_intrinsic_instr *store = nir_instr_as_intrinsic(instr);
-   const unsigned mask = nir_intrinsic_write_mask(store) & nc_roll_bytes(m->g.dice, 2);
+   const unsigned mask = nir_intrinsic_write_mask(store) & nc_choose_bytes(m->g.stream, 2);
    if (mask && !m->g.portable)
       nir_intrinsic_set_write_mask(store, mask);
 }
@@ -354,7 +355,7 @@ change_offset(struct mutator *m, nir_instr *instr)
    nir_builder *b = &m->g.b;
    nir_intrinsic_instr *load = nir_instr_as_intrinsic(instr);
    const unsigned width = load->def.num_components;
-   const unsigned skipped = 1 + nc_roll(m->g.dice, width - 1),
+   const unsigned skipped = 1 + nc_choose(m->g.stream, width - 1),
                   bytes = skipped * load->def.bit_size / 8;
 
    nir_intrinsic_instr *part = nir_instr_as_intrinsic(nir_instr_clone(b->shader, instr));
@@ -386,7 +387,7 @@ claims_alignment(nir_instr *instr)
 static void
 weaken_alignment(struct mutator *m, nir_instr *instr)
 {
-   const unsigned steps = 1 + nc_roll(m->g.dice, 4);
+   const unsigned steps = 1 + nc_choose(m->g.stream, 4);
    if (instr->type == nir_instr_type_deref) {
       nir_deref_instr *cast = nir_instr_as_deref(instr);
       cast->cast.align_mul = MAX2(cast->cast.align_mul >> steps, 1);
@@ -454,19 +455,19 @@ static const struct {
 };
 
 void
-nc_mutate(struct nc_sample *sample, struct nc_dice *dice, const struct nc_target *target,
+nc_mutate(struct nc_sample *sample, struct nc_byte_stream *stream, const struct nc_target *target,
           bool portable, nir_shader *donor)
 {
    nir_function_impl *impl = nc_entry_impl(sample->shader);
    struct mutator m = {.donor = donor};
-   nc_gen_init(&m.g, dice, target);
+   nc_gen_init(&m.g, stream, target);
    m.g.b = nir_builder_create(impl);
    m.g.portable = portable;
 
-   for (unsigned count = 1 + nc_roll(dice, 6); count; count--) {
+   for (unsigned count = 1 + nc_choose(stream, 6); count; count--) {
       mark_steering(impl);
-      const unsigned which = nc_roll(dice, ARRAY_SIZE(mutations));
-      nir_instr *instr = find_instr(impl, mutations[which].suits, nc_roll(dice, 1024));
+      const unsigned which = nc_choose(stream, ARRAY_SIZE(mutations));
+      nir_instr *instr = find_instr(impl, mutations[which].suits, nc_choose(stream, 1024));
       if (instr) {
          enter(&m.g, instr);
          mutations[which].apply(&m, instr);

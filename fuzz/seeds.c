@@ -9,11 +9,11 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "corpus/file.h"
 #include "ir/shader.h"
-#include "passes/chain.h"
-#include "passes/traits.h"
-#include "runner/process.h"
+#include "passes/chain/chain.h"
+#include "passes/table/properties.h"
+#include "support/file.h"
+#include "support/process.h"
 
 #include "nir_serialize.h"
 
@@ -66,13 +66,13 @@ is_usable(nir_shader *shader)
 {
    return nc_entry_impl(shader) && nc_count_instrs(shader) <= MAX_INSTRUCTIONS &&
           !shader->printf_info_count && nir_shader_fully_linked(shader) &&
-          !nc_shader_has(shader, NC_TRAIT_UNSTRUCTURED, NC_WHOLE_SHADER) &&
-          !nc_shader_has(shader, NC_TRAIT_CONTINUE_CONSTRUCTS, NC_WHOLE_SHADER) &&
+          !nc_shader_has(shader, NC_PROPERTY_UNSTRUCTURED, NC_WHOLE_SHADER) &&
+          !nc_shader_has(shader, NC_PROPERTY_CONTINUE_CONSTRUCTS, NC_WHOLE_SHADER) &&
           is_all_mutable(shader);
 }
 
 static void
-collect(const struct collector *collector, nir_shader *shader, const struct nc_bindings *bindings)
+collect(const struct collector *collector, nir_shader *shader, const struct nc_interface *interface)
 {
    if (!is_usable(shader))
       return;
@@ -80,7 +80,7 @@ collect(const struct collector *collector, nir_shader *shader, const struct nc_b
    blob_init(&blob);
    const intptr_t size = blob_reserve_uint32(&blob);
    blob_write_uint32(&blob, collector->before_binding);
-   blob_write_string(&blob, nc_bindings_write(shader, bindings));
+   blob_write_string(&blob, nc_interface_write(shader, interface));
    blob_write_string(&blob, collector->launch);
    nir_serialize(&blob, shader, false);
    blob_align(&blob, 8);
@@ -95,13 +95,13 @@ collect_step(void *data, UNUSED const char *step, const struct nc_snapshot *befo
              const struct nc_snapshot *after)
 {
    if (before != after)
-      collect(data, after->shader, after->bindings);
+      collect(data, after->shader, after->interface);
 }
 
 static void
-collect_last(void *data, const nir_shader *shader, const struct nc_bindings *bindings)
+collect_last(void *data, const nir_shader *shader, const struct nc_interface *interface)
 {
-   collect(data, nir_shader_clone(NULL, shader), bindings);
+   collect(data, nir_shader_clone(NULL, shader), interface);
 }
 
 struct record {
@@ -210,7 +210,7 @@ read_record(void *mem_ctx, const struct record *record, const struct nc_target *
    seed->before_binding = blob_read_uint32(&reader);
 
    char *error;
-   seed->sample.bindings = nc_bindings_read(mem_ctx, blob_read_string(&reader), 1, &error);
+   seed->sample.interface = nc_interface_read(mem_ctx, blob_read_string(&reader), 1, &error);
    const char *launch = blob_read_string(&reader);
    seed->sample.launch = *launch ? nc_launch_read(mem_ctx, launch, 1, &error) : NULL;
    seed->sample.shader = nir_deserialize(mem_ctx, target->options, &reader);
@@ -218,7 +218,7 @@ read_record(void *mem_ctx, const struct record *record, const struct nc_target *
 
 struct nc_seed
 nc_pick_seed(void *mem_ctx, const struct nc_fuzz_plan *plan, unsigned target_index,
-             struct nc_dice *dice)
+             struct nc_byte_stream *stream)
 {
    const struct nc_suite *suite = plan->suite;
    struct nc_seed seed = {0};
@@ -227,7 +227,7 @@ nc_pick_seed(void *mem_ctx, const struct nc_fuzz_plan *plan, unsigned target_ind
    const struct nc_target *target =
       *util_dynarray_element(&suite->targets, const struct nc_target *, target_index);
    const unsigned file =
-      nc_roll(dice, util_dynarray_num_elements(&suite->sources, struct nc_source));
+      nc_choose(stream, util_dynarray_num_elements(&suite->sources, struct nc_source));
    const char *path =
       ralloc_asprintf(mem_ctx, "%s/%u-%u.seeds", plan->seed_folder, target_index, file);
    if (access(path, F_OK) != 0)
@@ -247,7 +247,7 @@ nc_pick_seed(void *mem_ctx, const struct nc_fuzz_plan *plan, unsigned target_ind
    split_records((const uint8_t *)bytes + 8, MAX2(size, 8) - 8, &records);
    const unsigned count = util_dynarray_num_elements(&records, struct record);
    if (count)
-      read_record(mem_ctx, util_dynarray_element(&records, struct record, nc_roll(dice, count)),
+      read_record(mem_ctx, util_dynarray_element(&records, struct record, nc_choose(stream, count)),
                   target, &seed);
    return seed;
 }

@@ -16,4 +16,4 @@ struct nc_seed {
  * leaves the shaders in the plan's seed folder.
  */
 struct nc_seed nc_pick_seed(void *mem_ctx, const struct nc_fuzz_plan *plan, unsigned target,
-                            struct nc_dice *dice);
+                            struct nc_byte_stream *stream);

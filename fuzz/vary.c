@@ -8,14 +8,14 @@
 
 #include <fnmatch.h>
 
-#define TIDY "nir_opt_copy_prop,nir_opt_constant_folding,nir_opt_dce"
+#define CLEANUP "nir_opt_copy_prop,nir_opt_constant_folding,nir_opt_dce"
 
 #define USUAL_LOOP                                                                                 \
-   "loop(" TIDY ",nir_opt_remove_phis,nir_opt_dead_cf,nir_opt_cse,nir_opt_if,"                     \
+   "loop(" CLEANUP ",nir_opt_remove_phis,nir_opt_dead_cf,nir_opt_cse,nir_opt_if,"                  \
    "nir_opt_peephole_select,nir_opt_algebraic,nir_opt_undef,nir_opt_loop_unroll)"
 
 struct writer {
-   struct nc_dice *dice;
+   struct nc_byte_stream *stream;
    unsigned subgroup_size;
    char *text;
 };
@@ -27,20 +27,20 @@ add_text(struct writer *w, const char *text)
 }
 
 static uint32_t
-roll_value(struct nc_dice *dice, const struct nc_param *param)
+choose_value(struct nc_byte_stream *stream, const struct nc_param *param)
 {
    if (param->type == NC_PARAM_BOOL)
       return !param->initial;
    if (param->type == NC_PARAM_NUMBER) {
-      const uint32_t number = nc_roll(dice, 1u << nc_roll(dice, 9));
-      return nc_one_in(dice, 8) ? param->max : MIN2(number, param->max);
+      const uint32_t number = nc_choose(stream, 1u << nc_choose(stream, 9));
+      return nc_one_in(stream, 8) ? param->max : MIN2(number, param->max);
    }
-   if (param->type == NC_PARAM_CHOICE || nc_one_in(dice, 3))
-      return param->symbols[nc_roll(dice, param->num_symbols)].value;
+   if (param->type == NC_PARAM_CHOICE || nc_one_in(stream, 3))
+      return param->symbols[nc_choose(stream, param->num_symbols)].value;
 
    uint32_t value = 0;
    for (unsigned i = 0; i < param->num_symbols; i++)
-      value |= nc_one_in(dice, 3) ? 0 : param->symbols[i].value;
+      value |= nc_one_in(stream, 3) ? 0 : param->symbols[i].value;
    return value;
 }
 
@@ -50,10 +50,10 @@ add_pass(struct writer *w, const struct nc_pass *pass)
    struct nc_call call = nc_call_default(pass);
    for (unsigned i = 0; i < pass->num_params; i++) {
       const struct nc_param *param = &pass->params[i];
-      if (!param->fixed && nc_one_in(w->dice, 2))
-         call.args[i] = roll_value(w->dice, param);
+      if (!param->fixed && nc_one_in(w->stream, 2))
+         call.args[i] = choose_value(w->stream, param);
       /* These two must be true of the target. */
-      if (!strcmp(param->name, "subgroup_size") && nc_one_in(w->dice, 2))
+      if (!strcmp(param->name, "subgroup_size") && nc_one_in(w->stream, 2))
          call.args[i] = w->subgroup_size;
       if (!strcmp(param->name, "ballot_bit_size") && call.args[i] < w->subgroup_size)
          return;
@@ -69,7 +69,7 @@ nc_pass_is_fuzzed(const struct nc_pass *pass)
 
 /* Any pass of these phases that Mesa exports. */
 static const struct nc_pass *
-pick_pass(struct nc_dice *dice, unsigned phases)
+pick_pass(struct nc_byte_stream *stream, unsigned phases)
 {
    unsigned count, suitable = 0;
    const struct nc_pass *const *rows = nc_passes(&count);
@@ -78,23 +78,23 @@ pick_pass(struct nc_dice *dice, unsigned phases)
       if ((phases & BITFIELD_BIT(rows[i]->phase)) && !strncmp(rows[i]->name, "nir_", 4))
          found[suitable++] = rows[i];
    }
-   return found[nc_roll(dice, suitable)];
+   return found[nc_choose(stream, suitable)];
 }
 
 const struct nc_pass *
-nc_pick_star(struct nc_dice *dice)
+nc_pick_focus_pass(struct nc_byte_stream *stream)
 {
    /* The passes on variables are few, but most of what they can get wrong takes several. */
-   return pick_pass(dice, nc_one_in(dice, 5) ? BITFIELD_BIT(NC_PHASE_VARIABLES)
-                                             : BITFIELD_MASK(NC_PHASE_NONE));
+   return pick_pass(stream, nc_one_in(stream, 5) ? BITFIELD_BIT(NC_PHASE_VARIABLES)
+                                                 : BITFIELD_MASK(NC_PHASE_NONE));
 }
 
 bool
-nc_star_takes_lowered(const struct nc_pass *star)
+nc_focus_pass_takes_lowered(const struct nc_pass *focus_pass)
 {
-   return star->phase != NC_PHASE_VARIABLES &&
-          !nc_pass_refuses(star, NC_TRAIT_ACCESS_WITHOUT_VARIABLE) &&
-          !strstr(NC_INLINING_CHAIN, star->name);
+   return focus_pass->phase != NC_PHASE_VARIABLES &&
+          !nc_pass_refuses(focus_pass, NC_PROPERTY_ACCESS_WITHOUT_VARIABLE) &&
+          !strstr(NC_INLINING_CHAIN, focus_pass->name);
 }
 
 static void
@@ -115,10 +115,10 @@ add_others(struct writer *w, enum nc_phase phase, unsigned most)
       "nir_opt_peephole_select",
       "nir_lower_alu_to_scalar",
    };
-   for (unsigned count = nc_roll(w->dice, most + 1); count; count--) {
+   for (unsigned count = nc_choose(w->stream, most + 1); count; count--) {
       const struct nc_pass *pass =
-         nc_one_in(w->dice, 3) ? nc_pass_find(nc_pick(w->dice, usual)) : NULL;
-      add_pass(w, pass ? pass : pick_pass(w->dice, BITFIELD_BIT(phase)));
+         nc_one_in(w->stream, 3) ? nc_pass_find(nc_pick(w->stream, usual)) : NULL;
+      add_pass(w, pass ? pass : pick_pass(w->stream, BITFIELD_BIT(phase)));
    }
 }
 
@@ -164,7 +164,7 @@ add_option(struct writer *w, const struct nc_param *option)
 {
    if (is_free_option(option->name) && !contradicts(option->name, w->text)) {
       ralloc_asprintf_append(&w->text, "options(%s=%s),", option->name,
-                             nc_value_text(w->text, option, roll_value(w->dice, option)));
+                             nc_value_text(w->text, option, choose_value(w->stream, option)));
    }
 }
 
@@ -173,11 +173,11 @@ add_options(struct writer *w, const char *wished)
 {
    for (unsigned i = 0; wished && i < nc_num_compiler_options; i++) {
       const char *name = nc_compiler_options[i].name, *at = strstr(wished, name);
-      if (at && strchr(",", at[strlen(name)]) && !nc_one_in(w->dice, 8))
+      if (at && strchr(",", at[strlen(name)]) && !nc_one_in(w->stream, 8))
          add_option(w, &nc_compiler_options[i]);
    }
-   for (unsigned count = nc_one_in(w->dice, 2) ? nc_roll(w->dice, 8) : 0; count; count--)
-      add_option(w, &nc_compiler_options[nc_roll(w->dice, nc_num_compiler_options)]);
+   for (unsigned count = nc_one_in(w->stream, 2) ? nc_choose(w->stream, 8) : 0; count; count--)
+      add_option(w, &nc_compiler_options[nc_choose(w->stream, nc_num_compiler_options)]);
 }
 
 /* The same work as NC_LOWERING_CHAIN, with other passes in between. */
@@ -185,7 +185,7 @@ static void
 add_lowering(struct writer *w)
 {
    add_text(w, "nir_lower_variable_initializers,nir_split_var_copies,nir_lower_var_copies");
-   if (!nc_one_in(w->dice, 4))
+   if (!nc_one_in(w->stream, 4))
       add_text(w, "nir_lower_vars_to_ssa,nir_remove_dead_derefs,nir_remove_dead_variables");
    add_text(w, "nir_lower_vars_to_explicit_types,nir_lower_memcpy");
    add_others(w, NC_PHASE_ANY, 2);
@@ -194,7 +194,7 @@ add_lowering(struct writer *w)
 }
 
 static void
-add_preparation(struct writer *w, const struct nc_pass *star)
+add_preparation(struct writer *w, const struct nc_pass *focus_pass)
 {
    /* Passes that work on what only another makes. */
    static const char *const feeders[][2] = {
@@ -205,65 +205,65 @@ add_preparation(struct writer *w, const struct nc_pass *star)
       {"nir_opt_remove_phis", "nir_convert_to_lcssa(skip_invariants=false)"},
       {"nir_opt_reassociate_bfi", "nir_opt_generate_bfi"},
    };
-   for (unsigned i = 0; i < star->num_preconditions; i++) {
-      const char *lowering = nc_trait_lowering(star->preconditions[i].trait);
+   for (unsigned i = 0; i < focus_pass->num_preconditions; i++) {
+      const char *lowering = nc_property_lowering(focus_pass->preconditions[i].property);
       if (lowering)
          add_text(w, lowering);
    }
    for (unsigned i = 0; i < ARRAY_SIZE(feeders); i++) {
-      if (!strcmp(star->name, feeders[i][0]))
+      if (!strcmp(focus_pass->name, feeders[i][0]))
          add_text(w, feeders[i][1]);
    }
 }
 
 static void
-add_star(struct writer *w, const struct nc_pass *star)
+add_focus_pass(struct writer *w, const struct nc_pass *focus_pass)
 {
    /* Drivers run most passes on tidy code, and some passes see nothing through a mov. */
-   if (nc_one_in(w->dice, 2))
-      add_text(w, nc_one_in(w->dice, 2) ? TIDY ",nir_opt_cse" : "nir_opt_copy_prop");
-   add_preparation(w, star);
-   add_pass(w, star);
+   if (nc_one_in(w->stream, 2))
+      add_text(w, nc_one_in(w->stream, 2) ? CLEANUP ",nir_opt_cse" : "nir_opt_copy_prop");
+   add_preparation(w, focus_pass);
+   add_pass(w, focus_pass);
 }
 
 char *
-nc_vary_chain(void *mem_ctx, struct nc_dice *dice, const struct nc_pass *star, nir_shader *shader,
-              const struct nc_wishes *wishes, const struct nc_target *target)
+nc_vary_chain(void *mem_ctx, struct nc_byte_stream *stream, const struct nc_pass *focus_pass,
+              nir_shader *shader, const struct nc_wishes *wishes, const struct nc_target *target)
 {
-   struct writer w = {dice, target->subgroup_size, ralloc_strdup(mem_ctx, "try(")};
-   const struct nc_trait_scope scope = {nir_var_mem_generic | nir_var_mem_ssbo | nir_var_mem_ubo,
-                                        nir_address_format_logical};
-   const bool has_derefs = nc_shader_has(shader, NC_TRAIT_DEREFS, scope);
+   struct writer w = {stream, target->subgroup_size, ralloc_strdup(mem_ctx, "try(")};
+   const struct nc_property_scope scope = {nir_var_mem_generic | nir_var_mem_ssbo | nir_var_mem_ubo,
+                                           nir_address_format_logical};
+   const bool has_derefs = nc_shader_has(shader, NC_PROPERTY_DEREFS, scope);
    if (!nc_is_driver(target))
       add_options(&w, wishes->options);
-   if (nc_shader_has(shader, NC_TRAIT_FUNCTIONS, scope) ||
-       nc_shader_has(shader, NC_TRAIT_RETURNS, scope))
+   if (nc_shader_has(shader, NC_PROPERTY_FUNCTIONS, scope) ||
+       nc_shader_has(shader, NC_PROPERTY_RETURNS, scope))
       add_text(&w, "nir_lower_variable_initializers(modes=function_temp)," NC_INLINING_CHAIN);
 
-   const bool early = has_derefs && !nc_pass_refuses(star, NC_TRAIT_DEREFS) &&
-                      (!nc_star_takes_lowered(star) || nc_one_in(dice, 3));
+   const bool early = has_derefs && !nc_pass_refuses(focus_pass, NC_PROPERTY_DEREFS) &&
+                      (!nc_focus_pass_takes_lowered(focus_pass) || nc_one_in(stream, 3));
    if (has_derefs) {
-      if (nc_one_in(dice, 3))
+      if (nc_one_in(stream, 3))
          add_text(&w, "nir_lower_vars_to_explicit_types");
       add_others(&w, NC_PHASE_VARIABLES, 3);
       if (early)
-         add_star(&w, star);
+         add_focus_pass(&w, focus_pass);
       add_others(&w, NC_PHASE_VARIABLES, 3);
-      if (!early || nc_one_in(dice, 3))
+      if (!early || nc_one_in(stream, 3))
          add_lowering(&w);
    }
 
    const struct nc_pass *wished = wishes->pass ? nc_pass_find(wishes->pass) : NULL;
-   if (wished && wished != star)
+   if (wished && wished != focus_pass)
       add_pass(&w, wished);
    /* Options chosen at random may have two rules undo each other for ever. */
-   if (!strstr(w.text, "options(") && nc_one_in(dice, 12))
+   if (!strstr(w.text, "options(") && nc_one_in(stream, 12))
       add_text(&w, USUAL_LOOP);
    add_others(&w, NC_PHASE_ANY, 3);
    if (!early)
-      add_star(&w, star);
+      add_focus_pass(&w, focus_pass);
    add_others(&w, NC_PHASE_ANY, 8);
-   if (nc_one_in(dice, 8))
-      add_pass(&w, pick_pass(dice, BITFIELD_BIT(NC_PHASE_LATE)));
+   if (nc_one_in(stream, 8))
+      add_pass(&w, pick_pass(stream, BITFIELD_BIT(NC_PHASE_LATE)));
    return ralloc_asprintf(mem_ctx, "%s)", w.text);
 }

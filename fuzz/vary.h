@@ -3,8 +3,8 @@
 /* Making up chains. Each is built around one pass, its star, with a few others before and after. */
 #pragma once
 
-#include "fuzz/gen.h"
-#include "passes/table.h"
+#include "fuzz/gen/gen.h"
+#include "passes/table/table.h"
 
 /* Takes a shader with variables to one like a front end's output. */
 #define NC_INLINING_CHAIN "nir_lower_returns,nir_inline_functions,nir_remove_non_entrypoints"
@@ -17,12 +17,12 @@
 /* Whether a made-up chain may have this pass. */
 bool nc_pass_is_fuzzed(const struct nc_pass *pass);
 
-const struct nc_pass *nc_pick_star(struct nc_dice *dice);
+const struct nc_pass *nc_pick_focus_pass(struct nc_byte_stream *stream);
 
 /* Whether the star has work in a shader whose memory access is already lowered. */
-bool nc_star_takes_lowered(const struct nc_pass *star);
+bool nc_focus_pass_takes_lowered(const struct nc_pass *focus_pass);
 
 /* A chain's text, for `shader` as it is now. A driver keeps its own compiler options. */
-char *nc_vary_chain(void *mem_ctx, struct nc_dice *dice, const struct nc_pass *star,
+char *nc_vary_chain(void *mem_ctx, struct nc_byte_stream *stream, const struct nc_pass *focus_pass,
                     nir_shader *shader, const struct nc_wishes *wishes,
                     const struct nc_target *target);

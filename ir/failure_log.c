@@ -122,7 +122,7 @@ parse_note(struct nc_failure_log *log, const char *note)
 {
    const char *condition = note + strlen("error: "), *open = strrchr(note, '(');
    const char *source = strstr(open, "nir_validate.c:");
-   log->complaint = on_one_line(log, condition, open - condition);
+   log->condition = on_one_line(log, condition, open - condition);
    log->source = on_one_line(log, source, strcspn(source, ")"));
 }
 
@@ -134,10 +134,10 @@ starts_shader(const char *line)
 
 /* Takes the first note, and what it is about. */
 static void
-find_complaint(struct nc_failure_log *log, struct lines lines, unsigned first)
+find_validation_error(struct nc_failure_log *log, struct lines lines, unsigned first)
 {
    unsigned last_code = 0;
-   for (unsigned i = first; i < lines.count && !log->complaint; i++) {
+   for (unsigned i = first; i < lines.count && !log->condition; i++) {
       const char *line = lines.text[i], *note = find_note(line);
       if (note) {
          parse_note(log, note);
@@ -221,7 +221,7 @@ nc_failure_log_parse(void *mem_ctx, const char *text)
       else
          lines.text[i] = (char *)skip_prefix(lines.text[i], prefix, found - prefix);
    }
-   find_complaint(log, lines, first + 1);
+   find_validation_error(log, lines, first + 1);
    log->shader = extract_shader(log, lines, first + 1);
    return log;
 }
@@ -241,12 +241,12 @@ second_opinion(void *mem_ctx, const struct nc_failure_log *log)
    if (!invalid)
       return ralloc_asprintf(mem_ctx, "The shader in it cannot be read (%s).", error);
 
-   const char *complaint = invalid + strlen(NC_TEXT_INVALID);
-   if (log->complaint && !strcmp(complaint, log->complaint))
+   const char *condition = invalid + strlen(NC_TEXT_INVALID);
+   if (log->condition && !strcmp(condition, log->condition))
       return "Read back, the shader gets the same complaint from Mesa " NC_MESA_VERSION ".";
    return ralloc_asprintf(mem_ctx,
                           "Read back, the shader is invalid to Mesa %s too, which requires %s.",
-                          NC_MESA_VERSION, complaint);
+                          NC_MESA_VERSION, condition);
 }
 
 char *
@@ -261,8 +261,8 @@ nc_failure_log_explain(void *mem_ctx, const char *text)
                       *log->when ? " " : "", on_one_line(log, log->when, SIZE_MAX));
    if (log->pass)
       ralloc_asprintf_append(&out, "\n  pass:        %s", on_one_line(log, log->pass, SIZE_MAX));
-   if (log->complaint)
-      ralloc_asprintf_append(&out, "\n  complaint:   %s (%s)", log->complaint, log->source);
+   if (log->condition)
+      ralloc_asprintf_append(&out, "\n  complaint:   %s (%s)", log->condition, log->source);
    if (log->num_errors > 1)
       ralloc_asprintf_append(&out, "\n  errors:      %u in all", log->num_errors);
    if (log->subject)

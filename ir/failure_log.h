@@ -3,12 +3,12 @@
 /* Mesa's report of a failed validation, as someone pasted it from a terminal or a bug report. */
 #pragma once
 
-#include "ir/compat.h"
+#include "ir/compat/compat.h"
 
 struct nc_failure_log {
    const char *pass;      /* without any C++ namespace; NULL if the log names none */
    const char *when;      /* "after PASS in FILE:LINE", or whatever else Mesa said; or "" */
-   const char *complaint; /* the first thing that nir_validate asked for; NULL if it is cut off */
+   const char *condition; /* the first thing that nir_validate asked for; NULL if it is cut off */
    const char *source;    /* "nir_validate.c:123", or NULL */
    const char *subject;   /* the instruction or variable complained of, on one line; or NULL */
    unsigned line;         /* of that in the text, else of the heading */

@@ -3,7 +3,7 @@
 /* Ridding a shader of some opcodes, to learn which of them a failure needs. */
 #pragma once
 
-#include "ir/compat.h"
+#include "ir/compat/compat.h"
 
 /* Appends the kinds (const char *, see nc_opcode_kind()) of the shader's instructions of this type,
  * sorted and each once. Moves and the plain loads and stores of registers and derefs are left out,

@@ -3,7 +3,7 @@
 /* Questions about a whole shader. None of these changes what it says. */
 #pragma once
 
-#include "ir/compat.h"
+#include "ir/compat/compat.h"
 
 /* The function that a launch runs, or NULL if there is no such function with a body. */
 nir_function_impl *nc_entry_impl(const nir_shader *shader);

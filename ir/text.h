@@ -3,7 +3,7 @@
 /* NIR as text: what nir_print_shader() writes, plus what that loses. */
 #pragma once
 
-#include "ir/compat.h"
+#include "ir/compat/compat.h"
 
 #define NC_TEXT_FORMAT 1
 

@@ -3,7 +3,7 @@
 /* Mesa reports by assert() and abort(). These calls turn both into a return value. */
 #pragma once
 
-#include "ir/compat.h"
+#include "ir/compat/compat.h"
 
 struct nc_assertion {
    const char *condition; /* NULL for a plain abort() */

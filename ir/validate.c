@@ -11,7 +11,7 @@
 struct validation {
    void *mem_ctx;
    nir_shader *shader;
-   struct nc_complaint *complaint;
+   struct nc_validation_error *invalid;
    void *memory; /* owns the validator's, which it does not free if it aborts */
 };
 
@@ -58,14 +58,14 @@ least_message(struct hash_table *errors)
 
 /* `message` reads "error: CONDITION (FILE:LINE)". */
 static void
-split_message(struct nc_complaint *complaint, const char *message)
+split_message(struct nc_validation_error *invalid, const char *message)
 {
    const char *condition = strchr(message, ' ') + 1;
    const char *open = strrchr(message, '(');
    const char *slash = strrchr(open, '/');
    const char *where = (slash ? slash : open) + 1;
-   complaint->condition = ralloc_strndup(complaint, condition, open - 1 - condition);
-   complaint->where = ralloc_strndup(complaint, where, strlen(where) - 1);
+   invalid->condition = ralloc_strndup(invalid, condition, open - 1 - condition);
+   invalid->where = ralloc_strndup(invalid, where, strlen(where) - 1);
 }
 
 void
@@ -76,13 +76,12 @@ __wrap_nir_print_shader_annotated(nir_shader *shader, FILE *stream, struct hash_
       return;
    }
 
-   struct nc_complaint *complaint = rzalloc(validating->mem_ctx, struct nc_complaint);
-   complaint->count = _mesa_hash_table_num_entries(errors);
-   complaint->instr = first_instr_in(shader, errors);
-   split_message(complaint, complaint->instr
-                               ? _mesa_hash_table_search(errors, complaint->instr)->data
-                               : least_message(errors));
-   validating->complaint = complaint;
+   struct nc_validation_error *invalid = rzalloc(validating->mem_ctx, struct nc_validation_error);
+   invalid->count = _mesa_hash_table_num_entries(errors);
+   invalid->instr = first_instr_in(shader, errors);
+   split_message(invalid, invalid->instr ? _mesa_hash_table_search(errors, invalid->instr)->data
+                                         : least_message(errors));
+   validating->invalid = invalid;
 }
 
 static void
@@ -91,7 +90,7 @@ run_validator(void *data)
    nir_validate_shader(((struct validation *)data)->shader, NULL);
 }
 
-static struct nc_complaint *
+static struct nc_validation_error *
 validate_quietly(void *mem_ctx, nir_shader *shader)
 {
    static FILE *sink;
@@ -108,17 +107,17 @@ validate_quietly(void *mem_ctx, nir_shader *shader)
    stderr = real_stderr;
 
    ralloc_free(validation.memory);
-   if (valid || validation.complaint)
-      return validation.complaint;
+   if (valid || validation.invalid)
+      return validation.invalid;
 
    /* Some of the validator's demands are plain assertions. */
-   struct nc_complaint *complaint = rzalloc(mem_ctx, struct nc_complaint);
-   complaint->count = 1;
-   complaint->condition = failure.condition ? failure.condition : "abort()";
-   complaint->where = failure.file
-                         ? ralloc_asprintf(complaint, "%s:%u", basename(failure.file), failure.line)
-                         : "nir_validate.c";
-   return complaint;
+   struct nc_validation_error *invalid = rzalloc(mem_ctx, struct nc_validation_error);
+   invalid->count = 1;
+   invalid->condition = failure.condition ? failure.condition : "abort()";
+   invalid->where = failure.file
+                       ? ralloc_asprintf(invalid, "%s:%u", basename(failure.file), failure.line)
+                       : "nir_validate.c";
+   return invalid;
 }
 
 /* What nir_validate lets pass although all that reads it then goes astray; or NULL. */
@@ -141,7 +140,7 @@ broken_rule(const nir_instr *instr)
    return NULL;
 }
 
-static struct nc_complaint *
+static struct nc_validation_error *
 check_own_rules(void *mem_ctx, nir_shader *shader)
 {
    nir_foreach_function_impl(impl, shader) {
@@ -150,19 +149,20 @@ check_own_rules(void *mem_ctx, nir_shader *shader)
             const char *rule = broken_rule(instr);
             if (!rule)
                continue;
-            const struct nc_complaint complaint = {rule, "nircheck's own rule", instr, .count = 1};
-            return ralloc_memdup(mem_ctx, &complaint, sizeof(complaint));
+            const struct nc_validation_error invalid = {rule, "nircheck's own rule", instr,
+                                                        .count = 1};
+            return ralloc_memdup(mem_ctx, &invalid, sizeof(invalid));
          }
       }
    }
    return NULL;
 }
 
-struct nc_complaint *
+struct nc_validation_error *
 nc_validate(void *mem_ctx, nir_shader *shader)
 {
-   struct nc_complaint *complaint = validate_quietly(mem_ctx, shader);
-   if (!complaint)
+   struct nc_validation_error *invalid = validate_quietly(mem_ctx, shader);
+   if (!invalid)
       return check_own_rules(mem_ctx, shader);
 
    bool had_metadata = false;
@@ -171,13 +171,13 @@ nc_validate(void *mem_ctx, nir_shader *shader)
       impl->valid_metadata = nir_metadata_none;
    }
    if (!had_metadata)
-      return complaint;
+      return invalid;
 
-   struct nc_complaint *without_metadata = validate_quietly(mem_ctx, shader);
+   struct nc_validation_error *without_metadata = validate_quietly(mem_ctx, shader);
    if (without_metadata) {
-      ralloc_free(complaint);
+      ralloc_free(invalid);
       return without_metadata;
    }
-   complaint->stale_metadata = true;
-   return complaint;
+   invalid->stale_metadata = true;
+   return invalid;
 }

@@ -3,9 +3,9 @@
 /* Mesa's validator, with its complaint as a value. */
 #pragma once
 
-#include "ir/compat.h"
+#include "ir/compat/compat.h"
 
-struct nc_complaint {
+struct nc_validation_error {
    const char *condition;  /* what nir_validate asked for, without file and line */
    const char *where;      /* "nir_validate.c:123" */
    const nir_instr *instr; /* the first one complained of, or NULL */
@@ -16,4 +16,4 @@ struct nc_complaint {
 /* nir_validate_shader(), quiet and not fatal. Returns NULL if the shader is valid; otherwise its
  * metadata is dropped.
  */
-struct nc_complaint *nc_validate(void *mem_ctx, nir_shader *shader);
+struct nc_validation_error *nc_validate(void *mem_ctx, nir_shader *shader);

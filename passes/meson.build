@@ -1,47 +1,36 @@
 nircheck_sources += files(
-  'call.c',
-  'chain.c',
-  'chain_parse.c',
-  'chain_source.c',
-  'libclc.c',
-  'memset_constants.c',
-  'mesa_opencl.c',
-  'opencl.c',
-  'opencl_args.c',
+  'chain/chain.c',
+  'chain/parse.c',
+  'chain/source.c',
+  'frontend/libclc.c',
+  'frontend/memset_constants.c',
+  'frontend/mesa_opencl.c',
+  'frontend/opencl.c',
+  'frontend/opencl_args.c',
+  'frontend/spirv_refusal.c',
+  'frontend/spirv_step.c',
+  'frontend/vulkan.c',
+  'frontend/vulkan_features.c',
+  'frontend/vulkan_resources.c',
   'pipeline.c',
-  'spirv_refusal.c',
-  'spirv_step.c',
-  'steps.c',
-  'table.c',
+  'table/call.c',
+  'table/properties.c',
+  'table/table.c',
   'target.c',
-  'traits.c',
-  'vulkan.c',
-  'vulkan_features.c',
-  'vulkan_resources.c',
 )
-nircheck_wraps += [
-  'comma_separated_list_contains',
-  'nir_opt_loop',
-  'nir_validate_progress_finish',
-  'nir_validate_progress_setup',
-  'nir_validate_shader',
-]
-if not lacks['PROGRESS_HOOKS']
-  nircheck_wraps += 'nir_trivialize_registers'
-endif
 
 nircheck_sources += custom_target(
   'pass_rows.c',
-  input : [mesa.get_variable('_libnir'), 'adapters/alu.h', 'adapters/memory.h'],
+  input : [mesa.get_variable('_libnir'), 'table/adapters/alu.h', 'table/adapters/memory.h'],
   output : 'pass_rows.c',
   command : [
-    python, '-B', files('table_gen/emit.py'),
+    python, '-B', files('table/gen/emit.py'),
     '--nir-h', mesa_root / 'src/compiler/nir/nir.h',
     '--output', '@OUTPUT@',
     '--library', '@INPUT@',
   ],
-  depend_files : files('table_gen/emit.py', 'table_gen/model.py', 'table_gen/preconditions.py',
-                       'table_gen/rows.py', 'table_gen/sources.py'),
+  depend_files : files('table/gen/emit.py', 'table/gen/model.py', 'table/gen/preconditions.py',
+                       'table/gen/rows.py', 'table/gen/sources.py'),
 )
 
 subdir('targets')

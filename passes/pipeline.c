@@ -4,17 +4,18 @@
 
 #include "ir/shader.h"
 #include "ir/text.h"
-#include "passes/chain.h"
-#include "passes/opencl.h"
-#include "passes/vulkan.h"
+#include "passes/chain/chain.h"
+#include "passes/frontend/opencl.h"
+#include "passes/frontend/vulkan.h"
 
 static nir_shader *
 copy_given(void *data)
 {
    struct nc_pipeline *pipeline = data;
-   pipeline->shader = nir_shader_clone(pipeline->mem_ctx, pipeline->shader);
-   pipeline->bindings = nc_bindings_clone(pipeline->mem_ctx, pipeline->bindings);
-   return pipeline->shader;
+   pipeline->stages[0].shader = nir_shader_clone(pipeline->mem_ctx, pipeline->stages[0].shader);
+   pipeline->stages[0].interface =
+      nc_interface_clone(pipeline->mem_ctx, pipeline->stages[0].interface);
+   return pipeline->stages[0].shader;
 }
 
 static void
@@ -23,32 +24,32 @@ read_text(struct nc_pipeline *pipeline)
    const struct nc_target *target = pipeline->target;
    const struct nc_observer *observer = nc_observe(NULL);
    char *error = NULL;
-   pipeline->shader =
+   pipeline->stages[0].shader =
       nc_nir_read(pipeline->mem_ctx, pipeline->module->text, target->options, &error);
    nc_observe(observer);
-   if (!pipeline->shader) {
+   if (!pipeline->stages[0].shader) {
       pipeline->error =
          ralloc_asprintf(pipeline->mem_ctx, "%s:%s", pipeline->module->source->path, error);
       return;
    }
 
-   pipeline->bindings = pipeline->entry->bindings;
-   if (!pipeline->bindings) {
-      pipeline->bindings =
-         nc_bindings_infer(pipeline->mem_ctx, pipeline->shader, target->address_bits);
-      pipeline->bindings->subgroup_size = target->subgroup_size;
+   pipeline->stages[0].interface = pipeline->entry->interface;
+   if (!pipeline->stages[0].interface) {
+      pipeline->stages[0].interface =
+         nc_interface_infer(pipeline->mem_ctx, pipeline->stages[0].shader, target->address_bits);
+      pipeline->stages[0].interface->subgroup_size = target->subgroup_size;
    }
 }
 
 static void
 run_front_end(struct nc_pipeline *pipeline)
 {
-   if (!pipeline->shader && pipeline->module->environment == NC_ENV_NIR)
+   if (!pipeline->stages[0].shader && pipeline->module->environment == NC_ENV_NIR)
       read_text(pipeline);
    if (pipeline->error)
       return;
 
-   if (pipeline->shader)
+   if (pipeline->stages[0].shader)
       nc_run_source_step("input", copy_given, pipeline);
    else if (pipeline->module->environment == NC_ENV_OPENCL)
       (pipeline->no_front_end ? nc_opencl_read_spirv : nc_opencl_front_end)(pipeline);

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "corpus/module.h"
-#include "passes/steps.h"
+#include "hooks/steps.h"
 
 struct nc_chain;
 struct nc_target;
@@ -21,8 +21,7 @@ struct nc_pipeline {
     * in place of `module` and `entry`.
     */
    void *mem_ctx;
-   nir_shader *shader;
-   struct nc_bindings *bindings;
+   struct nc_stage stages[NC_MAX_STAGES];
    const nir_shader *library; /* the built-ins that the shader calls, or NULL */
 
    /* Set, and the run cut short, if the target would never be given this shader. */

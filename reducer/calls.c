@@ -2,33 +2,33 @@
 
 #include "reducer/calls.h"
 
-#include "runner/probe.h"
-#include "runner/process.h"
+#include "runner/case/probe.h"
+#include "support/process.h"
 
 #define MAX_CALLS 256
 
 static bool
-extend_trail(void *data, const struct nc_step *step)
+note_recent_step(void *data, const struct nc_step *step)
 {
-   struct nc_trail *trail = data;
-   memcpy(trail->previous, trail->current, sizeof(trail->previous));
-   memcpy(trail->current, step->pass, sizeof(trail->current));
+   struct nc_recent_steps *recent = data;
+   memcpy(recent->previous, recent->current, sizeof(recent->previous));
+   memcpy(recent->current, step->pass, sizeof(recent->current));
    return false;
 }
 
 void
-nc_case_keep_trail(struct nc_case *c, struct nc_trail *trail)
+nc_case_keep_recent_steps(struct nc_case *c, struct nc_recent_steps *recent)
 {
-   c->skip_step = extend_trail;
+   c->skip_step = note_recent_step;
    c->on_step = NULL;
    c->on_stop = NULL;
-   c->data = trail;
+   c->data = recent;
 }
 
 /* Shared with the child that runs the pipeline. */
-struct census {
+struct call_counts {
    const char *pass, *follows;
-   struct nc_trail trail;
+   struct nc_recent_steps recent;
    unsigned num_calls;
    bool fits[MAX_CALLS + 1]; /* by number: whether the call comes after `follows` */
    bool any_fits;
@@ -37,12 +37,13 @@ struct census {
 static bool
 count_call(void *data, const struct nc_step *step)
 {
-   struct census *census = data;
-   extend_trail(&census->trail, step);
-   if (!strcmp(step->pass, census->pass) && census->num_calls < MAX_CALLS) {
-      const bool fits = census->follows && !strcmp(census->trail.previous, census->follows);
-      census->fits[++census->num_calls] = fits;
-      census->any_fits |= fits;
+   struct call_counts *call_counts = data;
+   note_recent_step(&call_counts->recent, step);
+   if (!strcmp(step->pass, call_counts->pass) && call_counts->num_calls < MAX_CALLS) {
+      const bool fits =
+         call_counts->follows && !strcmp(call_counts->recent.previous, call_counts->follows);
+      call_counts->fits[++call_counts->num_calls] = fits;
+      call_counts->any_fits |= fits;
    }
    return false;
 }
@@ -52,14 +53,14 @@ nc_likely_calls(void *mem_ctx, const struct nc_case *c, const char *step, const 
 {
    const char *colon = strchr(step, ':'), *mark = strrchr(step, '#');
    const char *pass = colon && colon < mark ? colon + 1 : step;
-   struct census *census = nc_shared_alloc(sizeof(*census));
-   census->pass = ralloc_strndup(mem_ctx, pass, mark - pass);
-   census->follows = follows;
+   struct call_counts *call_counts = nc_shared_alloc(sizeof(*call_counts));
+   call_counts->pass = ralloc_strndup(mem_ctx, pass, mark - pass);
+   call_counts->follows = follows;
 
    /* No step has this name, so the pipeline runs to its end, without checks. */
    struct nc_case counted = *c;
    counted.skip_step = count_call;
-   counted.data = census;
+   counted.data = call_counts;
    nc_probe_at(&counted, "", NULL, NULL);
 
    struct util_dynarray calls;
@@ -67,11 +68,12 @@ nc_likely_calls(void *mem_ctx, const struct nc_case *c, const char *step, const 
    const long once = CLAMP(strtol(mark + 1, NULL, 10), 1, MAX_CALLS);
    for (long i = 1; i <= 2 * MAX_CALLS; i++) {
       const long number = i % 2 ? once - i / 2 : once + i / 2;
-      if (number >= 1 && number <= census->num_calls && census->fits[number] == census->any_fits)
+      if (number >= 1 && number <= call_counts->num_calls &&
+          call_counts->fits[number] == call_counts->any_fits)
          nc_append(&calls, const char *,
                    ralloc_asprintf(mem_ctx, "%.*s#%ld", (int)(mark - step), step, number));
    }
-   nc_shared_free(census, sizeof(*census));
+   nc_shared_free(call_counts, sizeof(*call_counts));
    return calls;
 }
 

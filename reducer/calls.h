@@ -7,15 +7,15 @@
  */
 #pragma once
 
-#include "runner/case.h"
+#include "runner/case/case.h"
 
 /* The passes of the last two steps that were named. */
-struct nc_trail {
+struct nc_recent_steps {
    char current[NC_STEP_NAME_SIZE], previous[NC_STEP_NAME_SIZE];
 };
 
-/* Has `c` keep `trail` up to date in its child, in place of any callbacks that it had. */
-void nc_case_keep_trail(struct nc_case *c, struct nc_trail *trail);
+/* Has `c` keep `recent` up to date in its child, in place of any callbacks that it had. */
+void nc_case_keep_recent_steps(struct nc_case *c, struct nc_recent_steps *recent);
 
 /* The steps of `c` that may be the one once called `step`, as const char *, likeliest first.
  * `follows` may be NULL.

@@ -3,7 +3,7 @@
 /* A chain as the search engine sees it. Its one delta leaves passes and options out. */
 #pragma once
 
-#include "passes/chain.h"
+#include "passes/chain/chain.h"
 #include "reducer/search.h"
 
 /* A ralloc context. */

@@ -2,13 +2,13 @@
 
 #include "reducer/job.h"
 
-#include "corpus/flags.h"
-#include "corpus/spirv.h"
+#include "corpus/compile/flags.h"
+#include "corpus/spirv/spirv.h"
 #include "ir/text.h"
-#include "passes/chain.h"
+#include "passes/chain/chain.h"
 #include "passes/target.h"
 #include "reducer/calls.h"
-#include "runner/report/finding_folder.h"
+#include "report/finding_folder.h"
 
 /* A pass needs about a microsecond for an instruction, and a pipeline has some hundred passes. */
 #define SECONDS_AN_INSTRUCTION 2e-4
@@ -16,17 +16,17 @@
 #define LEAST_SECONDS 1.0
 
 void
-nc_job_search(struct nc_job *job, struct nc_search *search, struct nc_shrinkage *shrinkage)
+nc_job_search(struct nc_job *job, struct nc_search *search, struct nc_size_change *size_change)
 {
-   if (!shrinkage->from)
-      shrinkage->from = search->best->size;
+   if (!size_change->from)
+      size_change->from = search->best->size;
    search->deadline = job->deadline;
    search->progress = job->options->progress;
 
    const enum nc_stop stop = nc_search_run(search);
    job->outcome->stop = MAX2(job->outcome->stop, stop);
    job->outcome->tries += search->tries;
-   shrinkage->to = search->best->size;
+   size_change->to = search->best->size;
 }
 
 bool
@@ -63,12 +63,12 @@ nc_job_carrier(struct nc_job *job)
       .passes = pipeline->chain ? nc_chain_text(job, pipeline->chain) : NULL,
       .no_front_end = pipeline->no_front_end,
    };
-   if (pipeline->shader) {
-      carrier.nir = nc_nir_write(job, pipeline->shader);
-      carrier.bindings = pipeline->bindings;
+   if (pipeline->stages[0].shader) {
+      carrier.nir = nc_nir_write(job, pipeline->stages[0].shader);
+      carrier.interface = pipeline->stages[0].interface;
    } else if (pipeline->module->environment == NC_ENV_NIR) {
       carrier.nir = pipeline->module->text;
-      carrier.bindings = pipeline->entry->bindings;
+      carrier.interface = pipeline->entry->interface;
    } else {
       const struct nc_spirv spirv = {(uint32_t *)pipeline->module->words,
                                      pipeline->module->num_words};

@@ -10,7 +10,7 @@
 
 /* In memory that all of a job's processes share, so that it outlives any of them. */
 struct nc_outcome {
-   struct nc_shrinkage nir, spirv, chain;
+   struct nc_size_change nir, spirv, chain;
    enum nc_stop stop;
    unsigned tries;
    bool saved; /* repro.nir is this job's */
@@ -47,8 +47,9 @@ struct nc_job {
 #define nc_set_outcome(job, field, text)                                                           \
    snprintf((job)->outcome->field, sizeof((job)->outcome->field), "%s", text)
 
-/* Runs a search for the job, and notes how far it got in `shrinkage`. */
-void nc_job_search(struct nc_job *job, struct nc_search *search, struct nc_shrinkage *shrinkage);
+/* Runs a search for the job, and notes how far it got in `size_change`. */
+void nc_job_search(struct nc_job *job, struct nc_search *search,
+                   struct nc_size_change *size_change);
 
 /* Writes a file in the finding's folder. A failure is the job's error. */
 bool nc_job_write(struct nc_job *job, const char *name, const char *text);

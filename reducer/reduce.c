@@ -10,14 +10,14 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "corpus/file.h"
 #include "ir/text.h"
 #include "passes/target.h"
 #include "reducer/calls.h"
 #include "reducer/export.h"
 #include "reducer/job.h"
-#include "runner/process.h"
-#include "runner/report/finding_folder.h"
+#include "report/finding_folder.h"
+#include "support/file.h"
+#include "support/process.h"
 
 #define XXH_INLINE_ALL
 #include "util/xxhash.h"
@@ -120,7 +120,7 @@ confirm_carrier(struct nc_job *job, struct nc_reproducer reproducer)
          nc_nir_read(job, reproducer.nir, job->c.pipeline.target->options, &error);
       reproducer.carrier = carrier;
       reproducer.carrier.nir = shader ? nc_nir_write(job, shader) : NULL;
-      reproducer.carrier.bindings = reproducer.bindings;
+      reproducer.carrier.interface = reproducer.interface;
       if (shader && confirm(job, &reproducer))
          return true;
    }
@@ -154,7 +154,7 @@ static bool
 fall_back_on_carrier(struct nc_job *job)
 {
    struct nc_reproducer reproducer = job->heading;
-   job->outcome->nir = (struct nc_shrinkage){0};
+   job->outcome->nir = (struct nc_size_change){0};
    return confirm_carrier(job, reproducer);
 }
 

@@ -5,7 +5,7 @@
 
 #include "corpus/reproducer.h"
 #include "reducer/search.h"
-#include "runner/case.h"
+#include "runner/case/case.h"
 
 struct nc_reduce_options {
    const char *output;    /* the output folder, which the caller has open */
@@ -19,7 +19,7 @@ struct nc_reduce_options {
 };
 
 /* A size before and after. Both are 0 for what was not reduced. */
-struct nc_shrinkage {
+struct nc_size_change {
    unsigned from, to;
 };
 
@@ -28,7 +28,7 @@ struct nc_reduction {
    const char *error;      /* why there is no reproducer, or NULL */
    const char *reproducer; /* "findings/SIGNATURE[/N]/repro.nir", in the output folder */
    /* Instructions, or passes. A failure inside spirv_to_nir has no NIR. */
-   struct nc_shrinkage nir, spirv, chain;
+   struct nc_size_change nir, spirv, chain;
    const char *passes; /* the reduced chain, or NULL */
    enum nc_stop stop;
    unsigned tries;

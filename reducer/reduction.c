@@ -2,7 +2,7 @@
 
 #include "reducer/reduce.h"
 
-#include "runner/summary.h"
+#include "report/summary.h"
 
 #include "util/blob.h"
 

@@ -6,13 +6,13 @@
 
 #include "reducer/replay.h"
 
-#include "corpus/spirv.h"
+#include "corpus/spirv/spirv.h"
 #include "ir/text.h"
-#include "passes/chain.h"
+#include "passes/chain/chain.h"
 #include "passes/target.h"
 #include "reducer/calls.h"
-#include "runner/probe.h"
-#include "runner/process.h"
+#include "runner/case/probe.h"
+#include "support/process.h"
 
 #include "util/blob.h"
 
@@ -24,7 +24,7 @@ struct replayer {
    const struct nc_reproducer *reproducer;
    const char *path;
    double timeout;
-   struct nc_trail trail;
+   struct nc_recent_steps recent;
    void *mailbox;
 };
 
@@ -56,15 +56,15 @@ set_target(struct replayer *r, struct nc_pipeline *pipeline)
 }
 
 static void
-start_from_shader(struct nc_replay *replay, nir_shader *shader, struct nc_bindings *bindings)
+start_from_shader(struct nc_replay *replay, nir_shader *shader, struct nc_interface *interface)
 {
    struct nc_pipeline *pipeline = &replay->c.pipeline;
-   if (!bindings) {
-      bindings = nc_bindings_infer(replay, shader, pipeline->target->address_bits);
-      bindings->subgroup_size = pipeline->target->subgroup_size;
+   if (!interface) {
+      interface = nc_interface_infer(replay, shader, pipeline->target->address_bits);
+      interface->subgroup_size = pipeline->target->subgroup_size;
    }
-   pipeline->shader = shader;
-   pipeline->bindings = bindings;
+   pipeline->stages[0].shader = shader;
+   pipeline->stages[0].interface = interface;
 }
 
 static bool
@@ -104,7 +104,7 @@ set_input(struct replayer *r, struct nc_pipeline *pipeline)
       return fail(r, "%s", error);
 
    if (reproducer->chain) {
-      start_from_shader(replay, replay->shader, reproducer->bindings);
+      start_from_shader(replay, replay->shader, reproducer->interface);
       return true;
    }
    if (reproducer->carrier.spirv)
@@ -113,7 +113,7 @@ set_input(struct replayer *r, struct nc_pipeline *pipeline)
    nir_shader *carrier = nc_nir_read(replay, reproducer->carrier.nir, options, &error);
    if (!carrier)
       return fail(r, " carrier-nir, line %s", error);
-   start_from_shader(replay, carrier, reproducer->carrier.bindings);
+   start_from_shader(replay, carrier, reproducer->carrier.interface);
    return true;
 }
 
@@ -128,7 +128,7 @@ set_chain(struct replayer *r, struct nc_pipeline *pipeline)
    pipeline->no_front_end = reproducer->carrier.no_front_end;
 
    const char *lack =
-      reproducer->chain ? nc_chain_refuses(pipeline->chain, pipeline->shader) : NULL;
+      reproducer->chain ? nc_chain_refuses(pipeline->chain, pipeline->stages[0].shader) : NULL;
    return !lack || fail(r, " the step is never reached, as %s needs %s", text, lack);
 }
 
@@ -163,14 +163,14 @@ run_step(struct nc_probe *probe, void *data)
    struct nc_candidate candidate = nc_probe_input(probe);
    candidate.shader = r->replay->shader;
    candidate.metadata = r->reproducer->metadata;
-   if (r->reproducer->bindings)
-      candidate.bindings = r->reproducer->bindings;
+   if (r->reproducer->interface)
+      candidate.interface = r->reproducer->interface;
 
    char *output;
    const struct nc_result *result = nc_probe_try(NULL, probe, &candidate, r->timeout, &output);
    struct blob blob;
    blob_init_fixed(&blob, r->mailbox, MAILBOX_SIZE);
-   blob_write_string(&blob, r->trail.previous);
+   blob_write_string(&blob, r->recent.previous);
    blob_write_string(&blob, output ? output : "");
    nc_result_pack(&blob, result);
    return blob.out_of_memory;
@@ -182,7 +182,7 @@ try_call(struct replayer *r, const char *step)
 {
    struct nc_replay *replay = r->replay;
    struct nc_case c = replay->c;
-   nc_case_keep_trail(&c, &r->trail);
+   nc_case_keep_recent_steps(&c, &r->recent);
    if (nc_probe_at(&c, step, run_step, r) != 0)
       return;
 

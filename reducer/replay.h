@@ -4,7 +4,7 @@
 #pragma once
 
 #include "corpus/reproducer.h"
-#include "runner/case.h"
+#include "runner/case/case.h"
 
 /* A replay is a ralloc context. */
 struct nc_replay {

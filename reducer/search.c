@@ -11,7 +11,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "runner/process.h"
+#include "support/process.h"
 
 #include "util/hash_table.h"
 #include "util/macros.h"

@@ -6,11 +6,11 @@
 
 #include "ir/text.h"
 #include "reducer/calls.h"
-#include "reducer/flaws.h"
 #include "reducer/job.h"
 #include "reducer/nir/plausible.h"
-#include "reducer/nir/specimen.h"
-#include "runner/probe.h"
+#include "reducer/nir/test_case.h"
+#include "reducer/ub_summary.h"
+#include "runner/case/probe.h"
 
 enum {
    REDUCED,
@@ -20,19 +20,19 @@ enum {
 struct stage {
    struct nc_job *job;
    bool patient;
-   struct nc_trail trail;
+   struct nc_recent_steps recent;
    struct nc_probe *probe;
-   const struct nc_standard *standard;
-   struct nc_flaws flaws; /* of the best so far */
+   const struct nc_reference_input *reference;
+   struct nc_ub_summary ub; /* of the best so far */
    struct nc_reproducer reproducer;
    double seconds; /* that the step took on its real input */
 };
 
 static bool
-shows_finding(struct stage *stage, const struct nc_specimen *specimen, double timeout)
+shows_finding(struct stage *stage, const struct nc_test_case *test_case, double timeout)
 {
-   const struct nc_candidate candidate = {specimen->shader, specimen->bindings,
-                                          stage->reproducer.metadata, specimen->launch};
+   const struct nc_candidate candidate = {test_case->shader, test_case->interface,
+                                          stage->reproducer.metadata, test_case->launch};
    struct nc_result *result = nc_probe_try(NULL, stage->probe, &candidate, timeout, NULL);
    const bool shows = nc_result_find(result, stage->job->finding->signature);
    if (stage->seconds == 0)
@@ -41,12 +41,12 @@ shows_finding(struct stage *stage, const struct nc_specimen *specimen, double ti
    return shows;
 }
 
-static struct nc_flaws
-flaws_of(const struct stage *stage, const struct nc_specimen *specimen,
-         const struct nc_flaws *known)
+static struct nc_ub_summary
+ub_of(const struct stage *stage, const struct nc_test_case *test_case,
+      const struct nc_ub_summary *known)
 {
-   return nc_find_flaws(&stage->job->c, specimen->shader, specimen->bindings, specimen->launch,
-                        known);
+   return nc_summarize_ub(&stage->job->c, test_case->shader, test_case->interface,
+                          test_case->launch, known);
 }
 
 /* The cheaper test comes first. That is the step, unless it hangs, or its checks run the shader:
@@ -56,19 +56,18 @@ static bool
 keeps(void *data, struct nc_variant *variant)
 {
    struct stage *stage = data;
-   struct nc_specimen *specimen = nc_as_specimen(variant);
+   struct nc_test_case *test_case = nc_as_test_case(variant);
    const double timeout = nc_job_timeout(stage->job, variant->size, stage->seconds, stage->patient);
    const bool run_first =
       (stage->job->c.checks & NC_RUNNING_CHECKS) || stage->job->finding->check == NC_CHECK_HANG;
-   if (!nc_is_plausible(stage->standard, specimen->shader) ||
-       (!run_first && !shows_finding(stage, specimen, timeout)))
+   if (!nc_is_plausible(stage->reference, test_case->shader) ||
+       (!run_first && !shows_finding(stage, test_case, timeout)))
       return false;
 
-   const struct nc_flaws flaws = flaws_of(stage, specimen, &stage->flaws);
-   if (!nc_flaws_within(&flaws, &stage->flaws) ||
-       (run_first && !shows_finding(stage, specimen, timeout)))
+   const struct nc_ub_summary ub = ub_of(stage, test_case, &stage->ub);
+   if (!nc_ub_within(&ub, &stage->ub) || (run_first && !shows_finding(stage, test_case, timeout)))
       return false;
-   stage->flaws = flaws;
+   stage->ub = ub;
    return true;
 }
 
@@ -76,12 +75,12 @@ static void
 save(void *data, struct nc_variant *best)
 {
    struct stage *stage = data;
-   const struct nc_specimen *specimen = nc_as_specimen(best);
-   char *text = nc_nir_write(NULL, specimen->shader);
+   const struct nc_test_case *test_case = nc_as_test_case(best);
+   char *text = nc_nir_write(NULL, test_case->shader);
    struct nc_reproducer reproducer = stage->reproducer;
    reproducer.nir = text;
-   reproducer.bindings = specimen->bindings;
-   reproducer.launch = specimen->launch;
+   reproducer.interface = test_case->interface;
+   reproducer.launch = test_case->launch;
    if (nc_job_is_timed(stage->job))
       reproducer.timeout = nc_job_timeout(stage->job, best->size, 0, true);
    nc_job_save(stage->job, &reproducer);
@@ -90,7 +89,7 @@ save(void *data, struct nc_variant *best)
 }
 
 /* What the pipeline brought, or what the reproducer that we started from holds. */
-static struct nc_specimen *
+static struct nc_test_case *
 take_input(struct stage *stage)
 {
    struct nc_job *job = stage->job;
@@ -100,20 +99,20 @@ take_input(struct stage *stage)
    if (start && start->nir) {
       char *error;
       input.shader = nc_nir_read(job, start->nir, input.shader->options, &error);
-      input.bindings = start->bindings ? start->bindings : input.bindings;
+      input.interface = start->interface ? start->interface : input.interface;
       input.metadata = start->metadata;
    }
 
    if (!input.launch)
-      input.launch = nc_choose_launch(job, &job->c, input.shader, input.bindings);
+      input.launch = nc_choose_launch(job, &job->c, input.shader, input.interface);
 
    stage->reproducer.metadata = input.metadata;
-   return nc_specimen_create(input.shader, input.bindings, input.launch, job->c.pipeline.target,
-                             job->finding->pass);
+   return nc_test_case_create(input.shader, input.interface, input.launch, job->c.pipeline.target,
+                              job->finding->pass);
 }
 
 static void
-describe_route(struct stage *stage)
+describe_entry(struct stage *stage)
 {
    struct nc_job *job = stage->job;
    struct nc_reproducer *reproducer = &stage->reproducer;
@@ -124,7 +123,7 @@ describe_route(struct stage *stage)
    } else {
       reproducer->carrier = nc_job_carrier(job);
       reproducer->step = nc_job_entry_step(job);
-      reproducer->follows = nc_is_between_steps(job->step) ? NULL : stage->trail.previous;
+      reproducer->follows = nc_is_between_steps(job->step) ? NULL : stage->recent.previous;
    }
 }
 
@@ -134,18 +133,18 @@ reduce_at_step(struct nc_probe *probe, void *data)
    struct stage *stage = data;
    struct nc_job *job = stage->job;
    stage->probe = probe;
-   struct nc_specimen *input = take_input(stage);
+   struct nc_test_case *input = take_input(stage);
    const char *call = *job->finding->chain ? job->finding->chain : job->finding->pass;
-   stage->standard = nc_standard_create(job, input->shader, call);
-   nc_specimen_measure(input);
+   stage->reference = nc_reference_input_create(job, input->shader, call);
+   nc_test_case_measure(input);
 
    const double timeout = nc_job_timeout(job, input->variant.size, job->c.timeout, true);
    if (!shows_finding(stage, input, timeout))
       return NOT_SHOWN;
 
-   describe_route(stage);
+   describe_entry(stage);
    save(stage, &input->variant);
-   stage->flaws = flaws_of(stage, input, NULL);
+   stage->ub = ub_of(stage, input, NULL);
    struct nc_search search = {
       .domain = &nc_nir_domain,
       .best = &input->variant,
@@ -162,7 +161,7 @@ nc_reduce_step_input(struct nc_job *job, bool patient)
 {
    struct stage stage = {.job = job, .patient = patient, .reproducer = job->heading};
    struct nc_case c = job->c;
-   nc_case_keep_trail(&c, &stage.trail);
+   nc_case_keep_recent_steps(&c, &stage.recent);
    const int status = nc_probe_at(&c, nc_job_entry_step(job), reduce_at_step, &stage);
    if (status == NC_PROBE_DIED && job->outcome->saved)
       job->outcome->stop = NC_STOP_DIED;

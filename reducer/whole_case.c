@@ -7,11 +7,11 @@
 #include <unistd.h>
 
 #include "reducer/chain.h"
-#include "reducer/flaws.h"
 #include "reducer/job.h"
 #include "reducer/spirv/variant.h"
-#include "runner/journal.h"
-#include "runner/process.h"
+#include "reducer/ub_summary.h"
+#include "runner/case/shared_state.h"
+#include "support/process.h"
 
 /* A shader can be run once the front end has linked it, which is among its first changes. */
 #define SHADERS_TO_TRY 8
@@ -26,8 +26,8 @@ struct stage {
 
    /* Of the best program so far. */
    bool examined, went_wider;
-   struct nc_flaws flaws, wider_flaws; /* on `launch`, and on all of the case's launches */
-   const struct nc_launch *launch;     /* or NULL */
+   struct nc_ub_summary ub, wider_ub; /* on `launch`, and on all of the case's launches */
+   const struct nc_launch *launch;    /* or NULL */
    unsigned num_args;
 };
 
@@ -99,7 +99,7 @@ load_program(struct nc_spirv_variant *program, struct nc_pipeline *pipeline)
 
 /* Shared with the child that examines a program. */
 struct examination {
-   struct nc_flaws flaws, wider_flaws;
+   struct nc_ub_summary ub, wider_ub;
    bool went_wider;
    unsigned num_args;
    char launch[NC_OUTCOME_TEXT_SIZE]; /* if a new one was needed */
@@ -125,28 +125,27 @@ examine(void *data, UNUSED const char *step, const struct nc_snapshot *before,
    if (before == after)
       return;
 
-   struct nc_flaws known = stage->flaws;
+   struct nc_ub_summary known = stage->ub;
    const struct nc_launch *launch = stage->launch;
-   examination->num_args = util_dynarray_num_elements(&after->bindings->args, struct nc_arg);
+   examination->num_args = util_dynarray_num_elements(&after->interface->args, struct nc_arg);
    if (!launch || examination->num_args != stage->num_args) {
-      launch = nc_choose_launch(NULL, examiner->c, after->shader, after->bindings);
+      launch = nc_choose_launch(NULL, examiner->c, after->shader, after->interface);
       nc_set_text(examination->launch, launch ? nc_launch_write(NULL, launch) : "");
       known.steps = 0;
    }
 
    struct nc_case c = *examiner->c;
    c.invent = false;
-   examination->flaws =
-      nc_find_flaws(&c, after->shader, after->bindings, launch, stage->examined ? &known : NULL);
-   const uint64_t steps = examination->flaws.steps;
+   examination->ub =
+      nc_summarize_ub(&c, after->shader, after->interface, launch, stage->examined ? &known : NULL);
+   const uint64_t steps = examination->ub.steps;
    if (steps && (stage->went_wider || steps < FEW_STEPS)) {
-      examination->wider_flaws =
-         nc_find_flaws(examiner->c, after->shader, after->bindings, NULL, NULL);
-      examination->wider_flaws.not_run = false; /* That is also so if it stores nothing. */
+      examination->wider_ub =
+         nc_summarize_ub(examiner->c, after->shader, after->interface, NULL, NULL);
+      examination->wider_ub.not_run = false; /* That is also so if it stores nothing. */
       examination->went_wider = true;
    }
-   if (!examination->flaws.not_run || *examination->flaws.faults ||
-       ++examiner->tried == SHADERS_TO_TRY)
+   if (!examination->ub.not_run || *examination->ub.faults || ++examiner->tried == SHADERS_TO_TRY)
       _exit(0);
 }
 
@@ -158,7 +157,7 @@ is_sound(struct stage *stage, struct nc_case c)
 {
    struct examination *examination = nc_shared_alloc(sizeof(*examination));
    struct examiner examiner = {stage, &c, examination, 0};
-   examination->flaws.not_run = true;
+   examination->ub.not_run = true;
    c.checks = BITFIELD_BIT(NC_CHECK_INVALID_IR);
    c.on_step = examine;
    c.data = &examiner;
@@ -166,16 +165,16 @@ is_sound(struct stage *stage, struct nc_case c)
 
    const bool sound =
       !stage->examined ||
-      (nc_flaws_within(&examination->flaws, &stage->flaws) &&
-       (!stage->went_wider || nc_flaws_within(&examination->wider_flaws, &stage->wider_flaws)));
+      (nc_ub_within(&examination->ub, &stage->ub) &&
+       (!stage->went_wider || nc_ub_within(&examination->wider_ub, &stage->wider_ub)));
    if (sound) {
       char *error;
       if (*examination->launch || examination->num_args != stage->num_args)
          stage->launch = *examination->launch
                             ? nc_launch_read(stage->job, examination->launch, 1, &error)
                             : NULL;
-      stage->flaws = examination->flaws;
-      stage->wider_flaws = examination->wider_flaws;
+      stage->ub = examination->ub;
+      stage->wider_ub = examination->wider_ub;
       stage->went_wider = examination->went_wider;
       stage->num_args = examination->num_args;
       stage->examined = true;
@@ -229,7 +228,7 @@ void
 nc_reduce_spirv(struct nc_job *job)
 {
    struct nc_pipeline *pipeline = &job->c.pipeline;
-   if (pipeline->shader || pipeline->module->environment == NC_ENV_NIR)
+   if (pipeline->stages[0].shader || pipeline->module->environment == NC_ENV_NIR)
       return;
 
    struct stage stage = {.job = job};

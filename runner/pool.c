@@ -12,8 +12,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "runner/process.h"
 #include "runner/worker.h"
+#include "support/process.h"
 
 #include "util/blob.h"
 
@@ -23,7 +23,7 @@
 #define POLL_MILLISECONDS 200
 #define READ_SIZE 65536
 
-struct seat {
+struct worker {
    pid_t pid;
    struct util_dynarray received; /* bytes, up to the end of a message not yet whole */
 };
@@ -37,11 +37,11 @@ struct arrivals {
 
 struct pool {
    const struct nc_suite *suite;
-   struct nc_board *board;
+   struct nc_work_queue *queue;
    unsigned size, running;
-   struct seat *seats;
+   struct worker *workers;
    struct pollfd *pipes;
-   struct nc_desk *desks;
+   struct nc_worker_status *worker_statuses;
    bool *heard_of;             /* for each job */
    struct arrivals **arrivals; /* for each job, or NULL */
    bool stopping;
@@ -54,26 +54,26 @@ start_worker(struct pool *pool, unsigned i)
    if (pipe2(ends, O_CLOEXEC))
       nc_give_up("make a pipe");
 
-   pool->seats[i].pid = nc_fork();
-   if (pool->seats[i].pid == 0) {
+   pool->workers[i].pid = nc_fork();
+   if (pool->workers[i].pid == 0) {
       /* A group of its own keeps the terminal's Ctrl-C away, and lets us end its compilers too. */
       setpgid(0, 0);
       signal(SIGTTOU, SIG_IGN);
       signal(SIGINT, SIG_DFL);
       signal(SIGTERM, SIG_DFL);
-      nc_worker_run(pool->suite, pool->board, &pool->desks[i], ends[1]);
+      nc_worker_run(pool->suite, pool->queue, &pool->worker_statuses[i], ends[1]);
    }
-   setpgid(pool->seats[i].pid, 0);
+   setpgid(pool->workers[i].pid, 0);
    close(ends[1]);
    pool->pipes[i] = (struct pollfd){.fd = ends[0], .events = POLLIN};
-   util_dynarray_clear(&pool->seats[i].received);
+   util_dynarray_clear(&pool->workers[i].received);
    pool->running++;
 }
 
 static void
 deliver(const struct pool *pool, void *mem_ctx, struct nc_result *result)
 {
-   pool->suite->done(pool->suite->data, result, pool->board->jobs_done, pool->board->num_jobs);
+   pool->suite->done(pool->suite->data, result, pool->queue->jobs_done, pool->queue->num_jobs);
    ralloc_free(mem_ctx);
 }
 
@@ -126,18 +126,18 @@ take_whole_messages(struct pool *pool, struct util_dynarray *received)
 }
 
 static void
-report_death(struct pool *pool, struct nc_desk *desk, int status)
+report_death(struct pool *pool, struct nc_worker_status *worker_status, int status)
 {
    const struct nc_suite *suite = pool->suite;
    const int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
    void *mem_ctx = ralloc_context(NULL);
-   struct nc_result *result = nc_result_create(mem_ctx, desk->name);
-   result->target = nc_job_target(suite, desk->job)->name;
-   result->path = nc_job_source(suite, desk->job)->path;
+   struct nc_result *result = nc_result_create(mem_ctx, worker_status->name);
+   result->target = nc_job_target(suite, worker_status->job)->name;
+   result->path = nc_job_source(suite, worker_status->job)->path;
 
    const char *how = signal ? ralloc_asprintf(result, "SIG%s", sigabbrev_np(signal))
                             : ralloc_asprintf(result, "status %d", WEXITSTATUS(status));
-   if (desk->activity == NC_LOADING && signal && signal != SIGKILL) {
+   if (worker_status->activity == NC_LOADING && signal && signal != SIGKILL) {
       result->status = NC_BAD_INPUT;
       result->reason = signal == SIGPROF
                           ? ralloc_asprintf(result, "%s: reading it takes too long", result->path)
@@ -147,8 +147,8 @@ report_death(struct pool *pool, struct nc_desk *desk, int status)
       result->own_failure = true;
       result->reason = ralloc_asprintf(result, "its worker was ended by %s", how);
    }
-   note_arrival(pool, desk->job, desk->index, NULL);
-   nc_board_finish(pool->board, desk);
+   note_arrival(pool, worker_status->job, worker_status->index, NULL);
+   nc_work_queue_finish(pool->queue, worker_status);
    deliver(pool, mem_ctx, result);
 }
 
@@ -159,20 +159,20 @@ retire_worker(struct pool *pool, unsigned i)
    pool->pipes[i].fd = -1;
    pool->running--;
    /* The worker is gone, but a compiler that it started may not be. */
-   kill(-pool->seats[i].pid, SIGKILL);
-   const int status = nc_wait(pool->seats[i].pid);
+   kill(-pool->workers[i].pid, SIGKILL);
+   const int status = nc_wait(pool->workers[i].pid);
    if (pool->stopping || status == 0)
       return;
 
-   if (pool->desks[i].activity != NC_IDLE)
-      report_death(pool, &pool->desks[i], status);
+   if (pool->worker_statuses[i].activity != NC_IDLE)
+      report_death(pool, &pool->worker_statuses[i], status);
    start_worker(pool, i);
 }
 
 static void
 read_from_worker(struct pool *pool, unsigned i)
 {
-   struct util_dynarray *received = &pool->seats[i].received;
+   struct util_dynarray *received = &pool->workers[i].received;
    const ssize_t size =
       read(pool->pipes[i].fd, util_dynarray_grow_bytes(received, READ_SIZE, 1), READ_SIZE);
    received->size -= READ_SIZE - MAX2(size, 0);
@@ -187,7 +187,7 @@ stop_workers(struct pool *pool)
    pool->stopping = true;
    for (unsigned i = 0; i < pool->size; i++) {
       if (pool->pipes[i].fd >= 0)
-         kill(-pool->seats[i].pid, SIGKILL);
+         kill(-pool->workers[i].pid, SIGKILL);
    }
 }
 
@@ -237,13 +237,13 @@ report_undone(struct pool *pool, unsigned job)
 }
 
 static uint64_t
-hash_modules(const struct nc_board *board)
+hash_modules(const struct nc_work_queue *queue)
 {
    uint64_t hash = 1;
-   for (unsigned job = 0; job < board->num_jobs; job++) {
-      if (!board->jobs[job].loaded)
+   for (unsigned job = 0; job < queue->num_jobs; job++) {
+      if (!queue->jobs[job].loaded)
          return 0;
-      hash = XXH64(&board->jobs[job].module_hash, sizeof(uint64_t), hash);
+      hash = XXH64(&queue->jobs[job].module_hash, sizeof(uint64_t), hash);
    }
    return hash;
 }
@@ -253,21 +253,22 @@ nc_suite_run(const struct nc_suite *suite)
 {
    const unsigned num_jobs = util_dynarray_num_elements(&suite->sources, struct nc_source) *
                              util_dynarray_num_elements(&suite->targets, const struct nc_target *);
-   const size_t board_size = sizeof(struct nc_board) + num_jobs * sizeof(struct nc_board_job);
+   const size_t queue_size =
+      sizeof(struct nc_work_queue) + num_jobs * sizeof(struct nc_work_queue_job);
    const double deadline = suite->time ? nc_now() + suite->time : INFINITY;
 
    struct pool *pool = rzalloc(NULL, struct pool);
    pool->suite = suite;
    pool->size = MAX2(suite->jobs, 1);
-   pool->board = nc_shared_alloc(board_size);
-   pool->board->num_jobs = num_jobs;
-   pool->desks = nc_shared_alloc(pool->size * sizeof(struct nc_desk));
+   pool->queue = nc_shared_alloc(queue_size);
+   pool->queue->num_jobs = num_jobs;
+   pool->worker_statuses = nc_shared_alloc(pool->size * sizeof(struct nc_worker_status));
    pool->heard_of = rzalloc_array(pool, bool, num_jobs);
    pool->arrivals = rzalloc_array(pool, struct arrivals *, num_jobs);
-   pool->seats = rzalloc_array(pool, struct seat, pool->size);
+   pool->workers = rzalloc_array(pool, struct worker, pool->size);
    pool->pipes = rzalloc_array(pool, struct pollfd, pool->size);
    for (unsigned i = 0; i < pool->size; i++) {
-      util_dynarray_init(&pool->seats[i].received, pool);
+      util_dynarray_init(&pool->workers[i].received, pool);
       start_worker(pool, i);
    }
 
@@ -286,9 +287,9 @@ nc_suite_run(const struct nc_suite *suite)
    for (unsigned job = 0; job < num_jobs; job++)
       undone += report_undone(pool, job);
    if (suite->modules_hash)
-      *suite->modules_hash = hash_modules(pool->board);
-   nc_shared_free(pool->board, board_size);
-   nc_shared_free(pool->desks, pool->size * sizeof(struct nc_desk));
+      *suite->modules_hash = hash_modules(pool->queue);
+   nc_shared_free(pool->queue, queue_size);
+   nc_shared_free(pool->worker_statuses, pool->size * sizeof(struct nc_worker_status));
    ralloc_free(pool);
    return undone;
 }

@@ -64,9 +64,9 @@ struct nc_result {
    /* Enough to run it again. */
    const char *target, *path, *entry;
 
-   struct util_dynarray findings; /* struct nc_finding, in order, one for each signature */
-   struct util_dynarray faults;   /* struct nc_kernel_fault, one for each kind and kind of input */
-   struct util_dynarray passes;   /* struct nc_pass_count */
+   struct util_dynarray findings;     /* struct nc_finding, in order, one for each signature */
+   struct util_dynarray faults;       /* struct nc_input_ub, one for each kind and kind of input */
+   struct util_dynarray passes;       /* struct nc_pass_count */
    struct util_dynarray not_compared; /* struct nc_tally, of changed steps */
    struct util_dynarray history;      /* struct nc_step_mark */
 };

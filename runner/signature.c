@@ -68,19 +68,20 @@ pass_slug(void *mem_ctx, const struct nc_blame *blame)
 }
 
 struct nc_finding
-nc_finding_create(void *mem_ctx, const struct nc_blame *blame, const struct nc_problem *problem)
+nc_finding_create(void *mem_ctx, const struct nc_blame *blame,
+                  const struct nc_diagnostic *diagnostic)
 {
    return (struct nc_finding){
-      .signature = ralloc_asprintf(mem_ctx, "%s-%s-%s", nc_checks[problem->check].name,
-                                   pass_slug(mem_ctx, blame), kind_slug(mem_ctx, problem->kind)),
-      .check = problem->check,
+      .signature = ralloc_asprintf(mem_ctx, "%s-%s-%s", nc_checks[diagnostic->check].name,
+                                   pass_slug(mem_ctx, blame), kind_slug(mem_ctx, diagnostic->kind)),
+      .check = diagnostic->check,
       .pass = ralloc_strdup(mem_ctx, blame->pass),
       .step = ralloc_strdup(mem_ctx, blame->step),
       .location = ralloc_strdup(mem_ctx, blame->location),
       .chain = ralloc_strdup(mem_ctx, blame->chain),
-      .message = problem->message,
-      .detail = problem->detail ? problem->detail : "",
-      .launch = problem->launch ? nc_launch_write(mem_ctx, problem->launch) : "",
+      .message = diagnostic->message,
+      .detail = diagnostic->detail ? diagnostic->detail : "",
+      .launch = diagnostic->launch ? nc_launch_write(mem_ctx, diagnostic->launch) : "",
    };
 }
 

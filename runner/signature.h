@@ -3,10 +3,10 @@
 /* Turning a problem into a finding, whose signature is the same wherever that bug shows. */
 #pragma once
 
-#include "runner/journal.h"
+#include "runner/case/shared_state.h"
 
 struct nc_finding nc_finding_create(void *mem_ctx, const struct nc_blame *blame,
-                                    const struct nc_problem *problem);
+                                    const struct nc_diagnostic *diagnostic);
 
 /* A signature may end in this and a cause, which tells apart two bugs that fail in the same way. */
 #define NC_CAUSE_SEPARATOR ".."

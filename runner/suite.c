@@ -4,7 +4,7 @@
 
 #include "runner/suite.h"
 
-#include "corpus/specialization.h"
+#include "corpus/spirv/specialization.h"
 
 struct nc_module *
 nc_suite_load(void *mem_ctx, const struct nc_suite *suite, const struct nc_source *source,

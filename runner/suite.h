@@ -4,7 +4,7 @@
 #pragma once
 
 #include "passes/target.h"
-#include "runner/case.h"
+#include "runner/case/case.h"
 
 /* What a name in a run stands for. A file has a result of its own if it gives no cases. */
 enum nc_item {

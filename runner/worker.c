@@ -4,9 +4,9 @@
 
 #include <unistd.h>
 
-#include "runner/journal.h"
-#include "runner/process.h"
-#include "runner/spec_search.h"
+#include "runner/case/shared_state.h"
+#include "runner/case/spec_search.h"
+#include "support/process.h"
 
 #include "util/blob.h"
 
@@ -18,8 +18,8 @@
 
 struct worker {
    const struct nc_suite *suite;
-   struct nc_board *board;
-   struct nc_desk *desk;
+   struct nc_work_queue *queue;
+   struct nc_worker_status *worker_status;
    FILE *output;
 };
 
@@ -38,19 +38,20 @@ nc_job_target(const struct nc_suite *suite, unsigned job)
 }
 
 void
-nc_board_finish(struct nc_board *board, struct nc_desk *desk)
+nc_work_queue_finish(struct nc_work_queue *queue, struct nc_worker_status *worker_status)
 {
-   struct nc_board_job *job = &board->jobs[desk->job];
-   const bool job_done = desk->activity == NC_LOADING ? !atomic_exchange(&job->loaded, true)
-                                                      : ++job->cases_done == job->num_cases;
-   board->jobs_done += job_done;
-   desk->activity = NC_IDLE;
+   struct nc_work_queue_job *job = &queue->jobs[worker_status->job];
+   const bool job_done = worker_status->activity == NC_LOADING
+                            ? !atomic_exchange(&job->loaded, true)
+                            : ++job->cases_done == job->num_cases;
+   queue->jobs_done += job_done;
+   worker_status->activity = NC_IDLE;
 }
 
 static void
 send_blob(const struct worker *worker, uint32_t index, struct blob *blob)
 {
-   const struct nc_message message = {blob->size, worker->desk->job, index};
+   const struct nc_message message = {blob->size, worker->worker_status->job, index};
    fwrite(&message, sizeof(message), 1, worker->output);
    if (blob->size)
       fwrite(blob->data, 1, blob->size, worker->output);
@@ -64,7 +65,7 @@ send_result(const struct worker *worker, const struct nc_result *result)
    struct blob blob;
    blob_init(&blob);
    nc_result_pack(&blob, result);
-   send_blob(worker, worker->desk->index, &blob);
+   send_blob(worker, worker->worker_status->index, &blob);
 }
 
 static void
@@ -85,8 +86,8 @@ send_verdict(const struct worker *worker, const char *name, enum nc_status statu
    struct nc_result *result = nc_result_create(NULL, name);
    result->status = status;
    result->reason = reason;
-   result->target = nc_job_target(worker->suite, worker->desk->job)->name;
-   result->path = nc_job_source(worker->suite, worker->desk->job)->path;
+   result->target = nc_job_target(worker->suite, worker->worker_status->job)->name;
+   result->path = nc_job_source(worker->suite, worker->worker_status->job)->path;
    send_result(worker, result);
    ralloc_free(result);
 }
@@ -159,7 +160,7 @@ list_cases(const struct nc_suite *suite, struct nc_module *module, const struct 
          continue;
 
       struct nc_case c = nc_suite_case(cases->mem_ctx, suite, module, entry, target);
-      c.may_skim = !c.on_step && !c.on_stop;
+      c.may_use_fast_mode = !c.on_step && !c.on_stop;
       if (!suite->tests) {
          add_case(suite, &c, cases);
          continue;
@@ -195,10 +196,10 @@ load_cases(const struct worker *worker, unsigned job, struct util_dynarray *case
    const struct nc_source *source = nc_job_source(suite, job);
    const struct nc_target *target = nc_job_target(suite, job);
    const char *name = ralloc_asprintf(cases->mem_ctx, "%s/%s", target->name, source->name);
-   nc_set_text(worker->desk->name, name);
-   worker->desk->job = job;
-   worker->desk->index = NC_WHOLE_FILE;
-   worker->desk->activity = NC_LOADING;
+   nc_set_text(worker->worker_status->name, name);
+   worker->worker_status->job = job;
+   worker->worker_status->index = NC_WHOLE_FILE;
+   worker->worker_status->activity = NC_LOADING;
 
    nc_limit_cpu_time(MAX2(suite->prototype.timeout, LEAST_LOAD_SECONDS));
    struct nc_module *module = nc_suite_load(cases->mem_ctx, suite, source, target);
@@ -207,11 +208,11 @@ load_cases(const struct worker *worker, unsigned job, struct util_dynarray *case
    const bool has_cases = !module->error && !module->skip;
    if (has_cases)
       list_cases(suite, module, target, cases);
-   if (worker->board->jobs[job].loaded)
+   if (worker->queue->jobs[job].loaded)
       return;
 
    if (has_cases && module->words && suite->modules_hash)
-      worker->board->jobs[job].module_hash =
+      worker->queue->jobs[job].module_hash =
          XXH64(module->words, module->num_words * sizeof(*module->words), 0);
    if (!has_cases)
       report_file(worker, name, module);
@@ -221,7 +222,7 @@ load_cases(const struct worker *worker, unsigned job, struct util_dynarray *case
 static void
 work_on(const struct worker *worker, unsigned index)
 {
-   struct nc_board_job *job = &worker->board->jobs[index];
+   struct nc_work_queue_job *job = &worker->queue->jobs[index];
    struct util_dynarray cases;
    util_dynarray_init(&cases, ralloc_context(NULL));
    load_cases(worker, index, &cases);
@@ -233,31 +234,31 @@ work_on(const struct worker *worker, unsigned index)
    }
    /* A file that has changed since the first worker read it is left to that one. */
    const bool usable = num_cases == job->num_cases;
-   nc_board_finish(worker->board, worker->desk);
+   nc_work_queue_finish(worker->queue, worker->worker_status);
 
    for (unsigned next; usable && (next = job->next_case++) < num_cases;) {
       const struct nc_case *c = util_dynarray_element(&cases, struct nc_case, next);
-      nc_set_text(worker->desk->name, c->name);
-      worker->desk->index = next;
-      worker->desk->activity = NC_RUNNING;
+      nc_set_text(worker->worker_status->name, c->name);
+      worker->worker_status->index = next;
+      worker->worker_status->activity = NC_RUNNING;
       run_case(worker, c);
-      nc_board_finish(worker->board, worker->desk);
+      nc_work_queue_finish(worker->queue, worker->worker_status);
    }
    ralloc_free(cases.mem_ctx);
 }
 
 void
-nc_worker_run(const struct nc_suite *suite, struct nc_board *board, struct nc_desk *desk,
-              int output)
+nc_worker_run(const struct nc_suite *suite, struct nc_work_queue *queue,
+              struct nc_worker_status *worker_status, int output)
 {
-   const struct worker worker = {suite, board, desk, fdopen(output, "w")};
-   for (unsigned job; (job = board->next_job++) < board->num_jobs;)
+   const struct worker worker = {suite, queue, worker_status, fdopen(output, "w")};
+   for (unsigned job; (job = queue->next_job++) < queue->num_jobs;)
       work_on(&worker, job);
 
-   for (unsigned job = 0; job < board->num_jobs; job++) {
-      while (!board->jobs[job].loaded)
+   for (unsigned job = 0; job < queue->num_jobs; job++) {
+      while (!queue->jobs[job].loaded)
          usleep(1000);
-      if (board->jobs[job].next_case < board->jobs[job].num_cases)
+      if (queue->jobs[job].next_case < queue->jobs[job].num_cases)
          work_on(&worker, job);
    }
    _exit(0);

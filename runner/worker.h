@@ -12,14 +12,14 @@
 
 #include "runner/suite.h"
 
-struct nc_board_job {
+struct nc_work_queue_job {
    atomic_bool loaded;
    atomic_uint num_cases, next_case, cases_done;
    uint64_t module_hash;
 };
 
 /* What a worker is doing, for when it dies. */
-struct nc_desk {
+struct nc_worker_status {
    enum {
       NC_IDLE,
       NC_LOADING,
@@ -30,10 +30,10 @@ struct nc_desk {
 };
 
 /* In memory that all share. */
-struct nc_board {
+struct nc_work_queue {
    unsigned num_jobs;
    atomic_uint next_job, jobs_done;
-   struct nc_board_job jobs[];
+   struct nc_work_queue_job jobs[];
 };
 
 /* What a worker sends: this, and then `size` bytes. */
@@ -49,8 +49,8 @@ const struct nc_source *nc_job_source(const struct nc_suite *suite, unsigned job
 const struct nc_target *nc_job_target(const struct nc_suite *suite, unsigned job);
 
 /* Marks the desk's case as done or, if it was loading a file that nobody else has, its job. */
-void nc_board_finish(struct nc_board *board, struct nc_desk *desk);
+void nc_work_queue_finish(struct nc_work_queue *queue, struct nc_worker_status *worker_status);
 
 /* Works until nothing is left, and sends its messages to `output`. */
-NORETURN void nc_worker_run(const struct nc_suite *suite, struct nc_board *board,
-                            struct nc_desk *desk, int output);
+NORETURN void nc_worker_run(const struct nc_suite *suite, struct nc_work_queue *queue,
+                            struct nc_worker_status *worker_status, int output);

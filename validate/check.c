@@ -14,7 +14,7 @@ const struct nc_check nc_checks[NC_NUM_CHECKS] = {
 };
 
 struct nc_snapshot *
-nc_snapshot_take(void *mem_ctx, const nir_shader *shader, const struct nc_bindings *bindings)
+nc_snapshot_take(void *mem_ctx, const nir_shader *shader, const struct nc_interface *interface)
 {
    nir_shader *live = (nir_shader *)shader;
    struct nc_snapshot *snapshot = rzalloc(mem_ctx, struct nc_snapshot);
@@ -26,7 +26,7 @@ nc_snapshot_take(void *mem_ctx, const nir_shader *shader, const struct nc_bindin
    snapshot->shader = nir_shader_clone(snapshot, shader);
    live->constant_data_size = constant_size;
 
-   snapshot->bindings = nc_bindings_clone(snapshot, bindings);
+   snapshot->interface = nc_interface_clone(snapshot, interface);
    return snapshot;
 }
 
@@ -34,20 +34,20 @@ struct nc_verdict *
 nc_verdict_create(void *mem_ctx)
 {
    struct nc_verdict *verdict = rzalloc(mem_ctx, struct nc_verdict);
-   util_dynarray_init(&verdict->problems, verdict);
+   util_dynarray_init(&verdict->diagnostics, verdict);
    util_dynarray_init(&verdict->faults, verdict);
    return verdict;
 }
 
 void
-nc_judge_step(struct nc_subject *subject, struct nc_snapshot *before, struct nc_snapshot *after,
+nc_judge_step(struct nc_check_context *ctx, struct nc_snapshot *before, struct nc_snapshot *after,
               struct nc_verdict *verdict)
 {
-   if (subject->checks & BITFIELD_BIT(NC_CHECK_ALIGNMENT))
+   if (ctx->checks & BITFIELD_BIT(NC_CHECK_ALIGNMENT))
       nc_check_alignment(before, after, verdict);
 
-   if (subject->checks & NC_RUNNING_CHECKS)
-      nc_check_by_running(subject, before, after, verdict);
+   if (ctx->checks & NC_RUNNING_CHECKS)
+      nc_check_by_running(ctx, before, after, verdict);
 
    if (after->too_large) {
       verdict->compared = false;

@@ -3,7 +3,7 @@
 /* A check looks at the shader before and after one step, and says what that step broke. */
 #pragma once
 
-#include "corpus/launch.h"
+#include "ir/interface/launch.h"
 
 enum nc_check_id {
    NC_CHECK_INVALID_IR,
@@ -27,7 +27,7 @@ enum nc_check_id {
  */
 struct nc_snapshot {
    nir_shader *shader;
-   const struct nc_bindings *bindings;
+   const struct nc_interface *interface;
    struct nc_alignment_facts *alignment;
    struct nc_runs *runs;
    bool round_trip_broken;
@@ -35,10 +35,10 @@ struct nc_snapshot {
 };
 
 struct nc_snapshot *nc_snapshot_take(void *mem_ctx, const nir_shader *shader,
-                                     const struct nc_bindings *bindings);
+                                     const struct nc_interface *interface);
 
 /* What holds for all of a case's steps. A subject is a ralloc context. */
-struct nc_subject {
+struct nc_check_context {
    unsigned checks;               /* a bit for each nc_check_id */
    struct util_dynarray launches; /* const struct nc_launch *: those given */
    bool invent;                   /* also make up launches */
@@ -48,7 +48,7 @@ struct nc_subject {
 };
 
 /* Something that a step broke. */
-struct nc_problem {
+struct nc_diagnostic {
    enum nc_check_id check;
    /* The kind of fault, for the signature: an opcode, an intrinsic or an assertion. It holds no
     * SSA name, address or line number.
@@ -60,7 +60,7 @@ struct nc_problem {
 };
 
 /* Undefined behaviour of the kernel's own. */
-struct nc_kernel_fault {
+struct nc_input_ub {
    const char *kind; /* "race", "out-of-bounds", "misaligned" and so on */
    const char *message;
    bool invented_inputs;
@@ -68,33 +68,33 @@ struct nc_kernel_fault {
 
 /* What the checks make of one step. A verdict is a ralloc context. */
 struct nc_verdict {
-   struct util_dynarray problems; /* struct nc_problem */
-   struct util_dynarray faults;   /* struct nc_kernel_fault */
-   bool compared;                 /* both sides were run and compared */
-   const char *not_compared;      /* otherwise why not: a short phrase that many steps share */
+   struct util_dynarray diagnostics; /* struct nc_diagnostic */
+   struct util_dynarray faults;      /* struct nc_input_ub */
+   bool compared;                    /* both sides were run and compared */
+   const char *not_compared;         /* otherwise why not: a short phrase that many steps share */
 };
 
 struct nc_verdict *nc_verdict_create(void *mem_ctx);
 
 /* Runs the subject's checks that compare two valid shaders. */
-void nc_judge_step(struct nc_subject *subject, struct nc_snapshot *before,
+void nc_judge_step(struct nc_check_context *ctx, struct nc_snapshot *before,
                    struct nc_snapshot *after, struct nc_verdict *verdict);
 
 /* Those checks. */
 void nc_check_alignment(struct nc_snapshot *before, struct nc_snapshot *after,
                         struct nc_verdict *verdict);
 /* `miscompile`, `memory` and the running half of `alignment`, which share their runs. */
-void nc_check_by_running(struct nc_subject *subject, struct nc_snapshot *before,
+void nc_check_by_running(struct nc_check_context *ctx, struct nc_snapshot *before,
                          struct nc_snapshot *after, struct nc_verdict *verdict);
 
 /* Runs one snapshot on the subject's launches and lists its faults. Sets `not_compared` if a run
  * could not be made or did not end.
  */
-void nc_find_kernel_faults(struct nc_subject *subject, struct nc_snapshot *snapshot,
+void nc_find_kernel_faults(struct nc_check_context *ctx, struct nc_snapshot *snapshot,
                            struct nc_verdict *verdict);
 
 /* The first launch that was given or invented, or else one that was tried in vain; or NULL. */
-const struct nc_launch *nc_first_launch(struct nc_subject *subject, struct nc_snapshot *snapshot);
+const struct nc_launch *nc_first_launch(struct nc_check_context *ctx, struct nc_snapshot *snapshot);
 
 /* Runs one test against its expected values. Returns NULL if they hold, else the cause. */
 char *nc_run_test(void *mem_ctx, struct nc_snapshot *snapshot, const struct nc_launch *test);

@@ -13,8 +13,8 @@
 static void
 report(struct nc_verdict *verdict, const char *kind, const char *message, const char *detail)
 {
-   const struct nc_problem problem = {NC_CHECK_CONTRACT, kind, message, detail, NULL};
-   nc_append(&verdict->problems, struct nc_problem, problem);
+   const struct nc_diagnostic diagnostic = {NC_CHECK_CONTRACT, kind, message, detail, NULL};
+   nc_append(&verdict->diagnostics, struct nc_diagnostic, diagnostic);
 }
 
 void

@@ -9,28 +9,29 @@
 bool
 nc_check_valid(nir_shader *shader, struct nc_verdict *verdict)
 {
-   const struct nc_complaint *complaint = nc_validate(verdict, shader);
-   if (!complaint)
+   const struct nc_validation_error *invalid = nc_validate(verdict, shader);
+   if (!invalid)
       return true;
 
-   struct nc_problem problem = {
+   struct nc_diagnostic diagnostic = {
       .check = NC_CHECK_INVALID_IR,
-      .kind = complaint->condition,
+      .kind = invalid->condition,
       .message =
-         ralloc_asprintf(verdict, "nir_validate: %s (%s)", complaint->condition, complaint->where),
+         ralloc_asprintf(verdict, "nir_validate: %s (%s)", invalid->condition, invalid->where),
    };
-   if (complaint->stale_metadata) {
-      problem.check = NC_CHECK_CONTRACT;
-      problem.kind = "stale-metadata";
-      problem.message =
-         ralloc_asprintf(verdict, "it keeps metadata that is stale; %s", problem.message);
-   } else if (complaint->instr) {
-      problem.detail = ralloc_asprintf(verdict, "+ %s\n", nc_instr_text(verdict, complaint->instr));
+   if (invalid->stale_metadata) {
+      diagnostic.check = NC_CHECK_CONTRACT;
+      diagnostic.kind = "stale-metadata";
+      diagnostic.message =
+         ralloc_asprintf(verdict, "it keeps metadata that is stale; %s", diagnostic.message);
+   } else if (invalid->instr) {
+      diagnostic.detail =
+         ralloc_asprintf(verdict, "+ %s\n", nc_instr_text(verdict, invalid->instr));
       /* One bug may break any ALU opcode, but each intrinsic has code of its own. */
-      if (complaint->instr->type == nir_instr_type_intrinsic)
-         problem.kind =
-            ralloc_asprintf(verdict, "%s %s", nc_instr_name(complaint->instr), problem.kind);
+      if (invalid->instr->type == nir_instr_type_intrinsic)
+         diagnostic.kind =
+            ralloc_asprintf(verdict, "%s %s", nc_instr_name(invalid->instr), diagnostic.kind);
    }
-   nc_append(&verdict->problems, struct nc_problem, problem);
-   return complaint->stale_metadata;
+   nc_append(&verdict->diagnostics, struct nc_diagnostic, diagnostic);
+   return invalid->stale_metadata;
 }

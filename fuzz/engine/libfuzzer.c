@@ -7,7 +7,7 @@
 
 #include "fuzz/make_case.h"
 #include "reducer/reduce.h"
-#include "runner/report/folder.h"
+#include "report/folder.h"
 
 #define TIMEOUT_SECONDS 2
 #define REDUCING_SECONDS 20

@@ -3,7 +3,7 @@
 /* Pairing the lines of two texts, in time close to linear. */
 #pragma once
 
-#include "ir/compat.h"
+#include "ir/compat/compat.h"
 
 #define NC_NUM_LINE_KEYS 3
 #define NC_NO_LINE UINT_MAX

@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "ir/text/vocabulary.h"
+#include "ir/text/enum_table.h"
 
 nir_shader *nc_default_shader(void *mem_ctx, mesa_shader_stage stage,
                               const nir_shader_compiler_options *options);
@@ -21,7 +21,7 @@ nir_tex_instr nc_default_tex(const nir_tex_instr *tex);
 struct nc_index {
    const char *name;     /* in nir_intrinsics.py */
    const char *spelling; /* in text */
-   const struct nc_vocabulary *vocabulary;
+   const struct nc_enum_table *enum_table;
    bool is_cmat_type;
    bool is_graphics_only; /* it has no text form */
 };

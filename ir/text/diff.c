@@ -6,8 +6,8 @@
  * then spelled as their partners in the earlier one, and the rest get unused numbers. A pair of
  * lines is unchanged if it then reads the same, so the diff is true of the renamed shader.
  */
-#include "ir/text/align_lines.h"
 #include "ir/text.h"
+#include "ir/text/align_lines.h"
 
 #include "util/hash_table.h"
 #include "util/string_buffer.h"

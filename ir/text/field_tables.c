@@ -11,7 +11,7 @@
 #define ARRAY_AS(text, path) .name = (text), .member = #path, ONLY(.path[0] = -1), \
                              .count = ARRAY_SIZE(((OBJECT *)NULL)->path)
 #define FIELD(name)          AS(#name, name)
-#define NAMES(names)         .vocabulary = (&nc_##names##_names)
+#define NAMES(names)         .enum_table = (&nc_##names##_names)
 
 /* A member that only some Mesas have. The others read it and ignore it. */
 #define ABSENT(text)       .name = #text

@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "ir/text/vocabulary.h"
+#include "ir/text/enum_table.h"
 
 enum nc_field_kind {
    NC_FIELD_NUMBER, /* or a flag, if it is one bit wide */
@@ -22,7 +22,7 @@ struct nc_field {
    const void *bits;
    unsigned count; /* of elements, or 0 if it is no array */
    enum nc_field_kind kind;
-   const struct nc_vocabulary *vocabulary; /* optional; for a bitset, the names of its bits */
+   const struct nc_enum_table *enum_table; /* optional; for a bitset, the names of its bits */
    /* Optional, for members that share their bits: whether this is the way to write them. */
    bool (*applies)(const void *object);
 };

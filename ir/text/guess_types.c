@@ -9,7 +9,7 @@
  * A type is known by its whole text, such as "Pair[4]#2", since only that tells two apart.
  */
 #include "ir/text/defaults.h"
-#include "ir/text/reader.h"
+#include "ir/text/read/reader.h"
 
 struct use {
    const char *member;

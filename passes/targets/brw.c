@@ -11,9 +11,9 @@
 #include "iris_program.c" // NOLINT(bugprone-suspicious-include)
 
 #include "ir/shader.h"
+#include "passes/frontend/vulkan_features.h"
 #include "passes/targets/gallium.h"
 #include "passes/targets/screen.h"
-#include "passes/vulkan_features.h"
 
 #include "brw_private.h"
 
@@ -164,7 +164,7 @@ static bool
 setup_uniforms(nir_shader *nir, void *data)
 {
    struct iris_compilation *state = data;
-   struct nc_bindings *bindings = state->pipeline->bindings;
+   struct nc_interface *interface = state->pipeline->stages[0].interface;
    const uint64_t before = nc_shader_fingerprint(nir);
    uint32_t *values;
    iris_setup_uniforms(state->devinfo, state->pipeline->mem_ctx, nir, &values,
@@ -172,10 +172,10 @@ setup_uniforms(nir_shader *nir, void *data)
 
    for (unsigned i = 0; i < state->num_system_values; i++) {
       if (values[i] == IRIS_SYSVAL_WORK_GROUP_SIZE_X) {
-         nc_gallium_bind_in_ubo(bindings, NC_THING_SYSTEM_VALUE, SYSTEM_VALUE_WORKGROUP_SIZE, 3,
+         nc_gallium_bind_in_ubo(interface, NC_RESOURCE_SYSTEM_VALUE, SYSTEM_VALUE_WORKGROUP_SIZE, 3,
                                 state->num_cbufs - 1, i * sizeof(*values));
       } else if (values[i] == IRIS_SYSVAL_WORK_DIM) {
-         nc_gallium_bind_in_ubo(bindings, NC_THING_SYSTEM_VALUE, SYSTEM_VALUE_WORK_DIM, 1,
+         nc_gallium_bind_in_ubo(interface, NC_RESOURCE_SYSTEM_VALUE, SYSTEM_VALUE_WORK_DIM, 1,
                                 state->num_cbufs - 1, i * sizeof(*values));
       }
    }
@@ -188,18 +188,18 @@ table_slot(const struct iris_binding_table *table, const struct nc_binding *row)
 {
    enum iris_surface_group group;
    uint32_t index = row->slot;
-   switch (row->home) {
-   case NC_HOME_UBO:
-   case NC_HOME_UBO_BYTES:
+   switch (row->location) {
+   case NC_LOCATION_UBO:
+   case NC_LOCATION_UBO_BYTES:
       group = IRIS_SURFACE_GROUP_UBO;
       break;
-   case NC_HOME_SSBO:
+   case NC_LOCATION_SSBO:
       group = IRIS_SURFACE_GROUP_SSBO;
       break;
-   case NC_HOME_IMAGE:
+   case NC_LOCATION_IMAGE:
       group = IRIS_SURFACE_GROUP_IMAGE;
       break;
-   case NC_HOME_TEXTURE:
+   case NC_LOCATION_TEXTURE:
       group = IRIS_SURFACE_GROUP_TEXTURE_LOW64 + index / SURFACE_GROUP_MAX_ELEMENTS;
       index %= SURFACE_GROUP_MAX_ELEMENTS;
       break;
@@ -216,16 +216,16 @@ static bool
 setup_binding_table(nir_shader *nir, void *data)
 {
    const struct iris_compilation *state = data;
-   struct nc_bindings *bindings = state->pipeline->bindings;
+   struct nc_interface *interface = state->pipeline->stages[0].interface;
    const uint64_t before = nc_shader_fingerprint(nir);
    struct iris_binding_table table;
    iris_setup_binding_table(state->devinfo, nir, &table, 0, state->num_system_values,
                             state->num_cbufs, false);
 
-   util_dynarray_foreach(&bindings->rows, struct nc_binding, row)
+   util_dynarray_foreach(&interface->rows, struct nc_binding, row)
       row->slot = table_slot(&table, row);
    if (table.used_mask[IRIS_SURFACE_GROUP_CS_WORK_GROUPS]) {
-      nc_gallium_bind_in_ubo(bindings, NC_THING_SYSTEM_VALUE, SYSTEM_VALUE_NUM_WORKGROUPS, 3,
+      nc_gallium_bind_in_ubo(interface, NC_RESOURCE_SYSTEM_VALUE, SYSTEM_VALUE_NUM_WORKGROUPS, 3,
                              table.offsets[IRIS_SURFACE_GROUP_CS_WORK_GROUPS], 0);
    }
    return changed_since(nir, before);
@@ -235,14 +235,14 @@ static struct brw_cs_prog_data *
 push_subgroup_id(struct nc_pipeline *pipeline, nir_shader *nir,
                  const struct intel_device_info *devinfo)
 {
-   nc_bind(pipeline->bindings, (struct nc_binding){
-                                  .thing = NC_THING_SYSTEM_VALUE,
-                                  .index = SYSTEM_VALUE_SUBGROUP_ID,
-                                  .home = NC_HOME_DRIVER_BYTES,
-                                  .offset = SUBGROUP_ID_OFFSET,
-                                  .bit_size = 32,
-                                  .components = 1,
-                               });
+   nc_bind(pipeline->stages[0].interface, (struct nc_binding){
+                                             .resource = NC_RESOURCE_SYSTEM_VALUE,
+                                             .index = SYSTEM_VALUE_SUBGROUP_ID,
+                                             .location = NC_LOCATION_DRIVER_BYTES,
+                                             .offset = SUBGROUP_ID_OFFSET,
+                                             .bit_size = 32,
+                                             .components = 1,
+                                          });
    bool pushed = false;
    NIR_PASS(pushed, nir, brw_nir_lower_cs_subgroup_id, devinfo, SUBGROUP_ID_OFFSET);
 
@@ -301,7 +301,7 @@ compile(struct nc_pipeline *pipeline)
    if (!nc_within_limits(pipeline))
       return;
 
-   nir_shader *nir = pipeline->shader;
+   nir_shader *nir = pipeline->stages[0].shader;
    NIR_PASS(_, nir, nc_require_subgroup_size, pipeline->target->subgroup_size);
    iris_finalize_nir(&screen->base, nir, true);
    nc_gallium_after_finalize(nir);
@@ -311,16 +311,16 @@ compile(struct nc_pipeline *pipeline)
 
 /* From iris_image_view_get_format(). */
 static void
-bind_image_view(struct nc_bindings *bindings, const struct intel_device_info *devinfo,
+bind_image_view(struct nc_interface *interface, const struct intel_device_info *devinfo,
                 const nir_variable *var)
 {
    const enum isl_format format = isl_format_for_pipe_format(var->data.image.format);
    const enum isl_format view = isl_lower_storage_image_format(devinfo, format);
    const unsigned slots = MAX2(glsl_get_aoa_size(var->type), 1);
-   util_dynarray_foreach(&bindings->rows, struct nc_binding, row) {
-      if (view != format && row->home == NC_HOME_IMAGE &&
+   util_dynarray_foreach(&interface->rows, struct nc_binding, row) {
+      if (view != format && row->location == NC_LOCATION_IMAGE &&
           row->slot - var->data.driver_location < slots) {
-         util_dynarray_element(&bindings->args, struct nc_arg, row->index)->raw_channel_bits =
+         util_dynarray_element(&interface->args, struct nc_arg, row->index)->raw_channel_bits =
             isl_format_get_layout(view)->channels.r.bits;
       }
    }
@@ -335,7 +335,7 @@ follow(struct nc_pipeline *pipeline, const struct nc_step *step)
    const struct iris_screen *screen = pipeline->target->driver;
    nir_foreach_image_variable(var, step->shader) {
       if (var->data.image.format != PIPE_FORMAT_NONE && !(var->data.access & ACCESS_NON_READABLE))
-         bind_image_view(pipeline->bindings, screen->devinfo, var);
+         bind_image_view(pipeline->stages[0].interface, screen->devinfo, var);
    }
 }
 

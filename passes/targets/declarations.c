@@ -2,7 +2,7 @@
 
 /* How a test outside a driver can call that driver's passes. */
 
-#include "passes/chain.h"
+#include "passes/chain/chain.h"
 
 #define CXX_PASS(name)                                                                             \
    {                                                                                               \

@@ -52,35 +52,35 @@ void
 nc_gallium_run_back_end(struct nc_pipeline *pipeline, const char *name, nc_back_end *back_end)
 {
    struct back_end_call call = {.pipeline = pipeline, .back_end = back_end};
-   nc_run_step(name, NULL, pipeline->shader, call_back_end, &call);
+   nc_run_step(name, NULL, pipeline->stages[0].shader, call_back_end, &call);
    if (call.last)
-      pipeline->shader = call.last;
+      pipeline->stages[0].shader = call.last;
 }
 
 void
-nc_gallium_alias_slots(struct nc_bindings *bindings, enum nc_home home, uint32_t distance)
+nc_gallium_alias_slots(struct nc_interface *interface, enum nc_location location, uint32_t distance)
 {
-   const unsigned count = util_dynarray_num_elements(&bindings->rows, struct nc_binding);
+   const unsigned count = util_dynarray_num_elements(&interface->rows, struct nc_binding);
    for (unsigned i = 0; i < count; i++) {
-      struct nc_binding row = *util_dynarray_element(&bindings->rows, struct nc_binding, i);
-      if (row.home == home && row.slot < distance) {
+      struct nc_binding row = *util_dynarray_element(&interface->rows, struct nc_binding, i);
+      if (row.location == location && row.slot < distance) {
          row.slot += distance;
-         nc_bind(bindings, row);
+         nc_bind(interface, row);
       }
    }
 }
 
 void
-nc_gallium_bind_in_ubo(struct nc_bindings *bindings, enum nc_thing thing, unsigned index,
+nc_gallium_bind_in_ubo(struct nc_interface *interface, enum nc_resource resource, unsigned index,
                        unsigned components, unsigned ubo, unsigned offset)
 {
-   nc_bind(bindings, (struct nc_binding){
-                        .thing = thing,
-                        .index = index,
-                        .home = NC_HOME_UBO_BYTES,
-                        .slot = ubo,
-                        .offset = offset,
-                        .bit_size = 32,
-                        .components = components,
-                     });
+   nc_bind(interface, (struct nc_binding){
+                         .resource = resource,
+                         .index = index,
+                         .location = NC_LOCATION_UBO_BYTES,
+                         .slot = ubo,
+                         .offset = offset,
+                         .bit_size = 32,
+                         .components = components,
+                      });
 }

@@ -21,9 +21,10 @@ typedef nir_shader *nc_back_end(struct nc_pipeline *pipeline, nir_shader *copy);
  */
 void nc_gallium_run_back_end(struct nc_pipeline *pipeline, const char *name, nc_back_end *back_end);
 
-/* Gives whatever is in a slot of `home` a second one, `distance` further on. */
-void nc_gallium_alias_slots(struct nc_bindings *bindings, enum nc_home home, uint32_t distance);
+/* Gives whatever is in a slot of `location` a second one, `distance` further on. */
+void nc_gallium_alias_slots(struct nc_interface *interface, enum nc_location location,
+                            uint32_t distance);
 
 /* Records that a driver's UBO holds a 32-bit vector at `offset`. */
-void nc_gallium_bind_in_ubo(struct nc_bindings *bindings, enum nc_thing thing, unsigned index,
-                            unsigned components, unsigned ubo, unsigned offset);
+void nc_gallium_bind_in_ubo(struct nc_interface *interface, enum nc_resource resource,
+                            unsigned index, unsigned components, unsigned ubo, unsigned offset);

@@ -7,10 +7,10 @@
  * whose precondition a shader misses is left out for that shader, and counted.
  */
 
-#include "passes/chain.h"
+#include "passes/chain/chain.h"
 #include "passes/target.h"
 
-#define TIDY "nir_opt_copy_prop,nir_opt_constant_folding,nir_opt_cse,nir_opt_dce,"
+#define CLEANUP "nir_opt_copy_prop,nir_opt_constant_folding,nir_opt_cse,nir_opt_dce,"
 
 #define OPTIMIZE                                                                                   \
    "loop(nir_opt_copy_prop,nir_opt_remove_phis,nir_opt_dce,nir_opt_dead_cf,nir_opt_cse,"           \
@@ -32,29 +32,30 @@ static const char compile_chain[] =
    "try(options(lower_fisnormal),"
    /* Control flow, and arithmetic at its full width. */
    "nir_opt_shrink_stores,nir_opt_shrink_vectors,nir_opt_combine_barriers,"
-   "nir_opt_acquire_release_barriers,nir_opt_loop," TIDY "nir_opt_loop_unroll," OPTIMIZE
+   "nir_opt_acquire_release_barriers,nir_opt_loop," CLEANUP "nir_opt_loop_unroll," OPTIMIZE
    "nir_opt_licm,nir_opt_phi_to_bool,nir_opt_phi_precision,nir_opt_idiv_const,nir_opt_uub,"
    "nir_opt_fp_math_ctrl,nir_opt_intrinsics,nir_opt_uniform_atomics,nir_opt_uniform_subgroup,"
    "nir_lower_subgroups,nir_opt_non_uniform_access,"
    /* Memory: merged, then split. */
-   "nir_opt_load_store_update_alignments,nir_opt_load_store_vectorize(callback=any)," TIDY
+   "nir_opt_load_store_update_alignments,nir_opt_load_store_vectorize(callback=any)," CLEANUP
    "nir_opt_shrink_stores,nir_opt_shrink_vectors,nir_opt_offsets,"
    "nir_lower_mem_access_bit_sizes(modes=constant+ubo+push_const+uniform,dword_loads),"
-   "nir_lower_mem_access_bit_sizes,nir_lower_wrmasks,nir_lower_ubo_vec4," TIDY
+   "nir_lower_mem_access_bit_sizes,nir_lower_wrmasks,nir_lower_ubo_vec4," CLEANUP
    /* Scratch memory goes back to being a variable, for the passes that take one apart. */
    "nir_lower_scratch_to_var,nir_opt_large_constants,"
    "nir_lower_indirect_derefs_to_if_else_trees(modes=function_temp,max_array_length=8),"
    "nir_lower_vars_to_ssa,nir_lower_vars_to_scratch(threshold=0),nir_remove_dead_derefs,"
    /* Arithmetic, down to scalars of 32 bits. */
-   "nir_lower_alu_width(width=4),nir_lower_alu_vec8_16_srcs," TIDY "nir_split_64bit_vec3_and_vec4,"
+   "nir_lower_alu_width(width=4),nir_lower_alu_vec8_16_srcs," CLEANUP
+   "nir_split_64bit_vec3_and_vec4,"
    "nir_lower_flrp,nir_lower_frexp,nir_lower_alu_to_scalar,nir_lower_phis_to_scalar,"
-   "nir_lower_load_const_to_scalar,nir_lower_pack," TIDY
+   "nir_lower_load_const_to_scalar,nir_lower_pack," CLEANUP
    "nir_opt_reassociate,nir_opt_comparison_pre,nir_opt_generate_bfi,nir_opt_reassociate_bfi,"
    "nir_split_conversions,nir_lower_doubles,nir_lower_int64,nir_lower_64bit_phis,"
    "nir_lower_bit_size,nir_lower_idiv,nir_lower_alu," OPTIMIZE
    /* What a back end does last. */
    "nir_opt_gcm,nir_opt_vectorize,nir_opt_algebraic_before_ffma,nir_opt_algebraic_late,"
-   "nir_opt_algebraic_distribute_src_mods," TIDY "nir_lower_io_to_scalar,nir_opt_group_loads,"
+   "nir_opt_algebraic_distribute_src_mods," CLEANUP "nir_lower_io_to_scalar,nir_opt_group_loads,"
    "nir_opt_rematerialize_compares,nir_opt_sink,nir_opt_move,nir_lower_undef_to_zero,"
    "nir_convert_to_lcssa,nir_lower_bool_to_int32,nir_move_vec_src_uses_to_dest,"
    "nir_convert_from_ssa,nir_lower_vec_to_regs,nir_trivialize_registers)";
@@ -84,7 +85,7 @@ static void
 on_variables(struct nc_pipeline *pipeline)
 {
    const struct chains *chains = pipeline->target->driver;
-   if (pipeline->shader->info.stage != MESA_SHADER_KERNEL)
+   if (pipeline->stages[0].shader->info.stage != MESA_SHADER_KERNEL)
       nc_chain_run(chains->on_vulkan_variables, pipeline);
    nc_chain_run(chains->on_variables, pipeline);
 }

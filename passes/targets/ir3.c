@@ -6,9 +6,9 @@
  * ir3_screen_init(), ir3_screen_finalize_nir() and ir3_shader_compute_state_create().
  */
 
+#include "passes/frontend/vulkan_features.h"
 #include "passes/targets/gallium.h"
 #include "passes/targets/screen.h"
-#include "passes/vulkan_features.h"
 
 #include "ir3/ir3_context.h"
 #include "ir3/ir3_descriptor.h"
@@ -141,7 +141,7 @@ static struct ir3_compiler *
 compiler_for(const struct nc_pipeline *pipeline)
 {
    const struct adreno *gpu = pipeline->target->driver;
-   return pipeline->shader->info.stage == MESA_SHADER_KERNEL ? gpu->opencl : gpu->vulkan;
+   return pipeline->stages[0].shader->info.stage == MESA_SHADER_KERNEL ? gpu->opencl : gpu->vulkan;
 }
 
 static nir_shader *
@@ -186,7 +186,7 @@ compile(struct nc_pipeline *pipeline)
    if (!nc_within_limits(pipeline))
       return;
 
-   nir_shader *nir = pipeline->shader;
+   nir_shader *nir = pipeline->stages[0].shader;
    if (!nir->info.io_lowered) {
       ir3_nir_lower_io_vars_to_temporaries(nir);
       ir3_nir_lower_io(nir);
@@ -194,25 +194,26 @@ compile(struct nc_pipeline *pipeline)
    ir3_finalize_nir(compiler, &(struct ir3_shader_nir_options){0}, nir);
    nc_gallium_after_finalize(nir);
 
-   nc_gallium_alias_slots(pipeline->bindings, NC_HOME_IMAGE, IR3_BINDLESS_IMAGE_OFFSET);
+   nc_gallium_alias_slots(pipeline->stages[0].interface, NC_LOCATION_IMAGE,
+                          IR3_BINDLESS_IMAGE_OFFSET);
    NIR_PASS(_, nir, ir3_nir_lower_io_to_bindless);
    nc_gallium_run_back_end(pipeline, "ir3_shader_create_variant", compile_variant);
 }
 
 /* freedreno copies these ranges into the constant file before a launch, in ir3_const.h. */
 static void
-bind_pushed_ranges(struct nc_bindings *bindings, const struct ir3_ubo_analysis_state *pushed)
+bind_pushed_ranges(struct nc_interface *interface, const struct ir3_ubo_analysis_state *pushed)
 {
    for (unsigned i = 0; i < pushed->num_enabled; i++) {
       const struct ir3_ubo_range *range = &pushed->range[i];
-      nc_bind(bindings, (struct nc_binding){
-                           .thing = NC_THING_UBO_RANGE,
-                           .index = range->ubo.block,
-                           .start = range->start,
-                           .size = range->end - range->start,
-                           .home = NC_HOME_DRIVER_BYTES,
-                           .offset = range->offset,
-                        });
+      nc_bind(interface, (struct nc_binding){
+                            .resource = NC_RESOURCE_UBO_RANGE,
+                            .index = range->ubo.block,
+                            .start = range->start,
+                            .size = range->end - range->start,
+                            .location = NC_LOCATION_DRIVER_BYTES,
+                            .offset = range->offset,
+                         });
    }
 }
 
@@ -225,15 +226,17 @@ follow(struct nc_pipeline *pipeline, const struct nc_step *step)
    const struct ir3_compiler_options *options = &compiler_for(pipeline)->options;
    if (!strcmp(step->pass, "ir3_nir_lower_ssbo_size")) {
       /* The size of the elements in a storage buffer's descriptor. */
-      pipeline->bindings->ssbo_size_shift = options->storage_16bit ? 1 : 2;
+      pipeline->stages[0].interface->ssbo_size_shift = options->storage_16bit ? 1 : 2;
    } else if (!strcmp(step->pass, "ir3_nir_lower_load_constant")) {
-      nc_bind(pipeline->bindings, (struct nc_binding){
-                                     .thing = NC_THING_CONSTANT_DATA,
-                                     .home = NC_HOME_UBO,
-                                     .slot = ir3_const_state(current.variant)->consts_ubo.idx,
-                                  });
+      nc_bind(pipeline->stages[0].interface,
+              (struct nc_binding){
+                 .resource = NC_RESOURCE_CONSTANT_DATA,
+                 .location = NC_LOCATION_UBO,
+                 .slot = ir3_const_state(current.variant)->consts_ubo.idx,
+              });
    } else if (!strcmp(step->pass, "ir3_nir_lower_ubo_loads") && !options->push_ubo_with_preamble) {
-      bind_pushed_ranges(pipeline->bindings, &ir3_const_state(current.variant)->ubo_state);
+      bind_pushed_ranges(pipeline->stages[0].interface,
+                         &ir3_const_state(current.variant)->ubo_state);
    }
 }
 

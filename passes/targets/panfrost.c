@@ -6,9 +6,9 @@
  * order of calls is modelled after panfrost_shader_compile() in its pan_shader.c.
  */
 
+#include "passes/frontend/vulkan_features.h"
 #include "passes/targets/gallium.h"
 #include "passes/targets/screen.h"
-#include "passes/vulkan_features.h"
 
 #include "pan_context.h"
 
@@ -23,7 +23,7 @@ static const struct mali {
 };
 
 struct sysval_lowering {
-   struct nc_bindings *bindings;
+   struct nc_interface *interface;
    unsigned arch;
    struct panfrost_sysvals sysvals;
 };
@@ -94,61 +94,64 @@ init(struct nc_target *target)
 
 /* Most accesses now name a resource by its table and index. Size queries still use the index. */
 static void
-bind_handles(struct nc_bindings *bindings)
+bind_handles(struct nc_interface *interface)
 {
    static_assert(PAN_TABLE_UBO == 0, "a UBO's handle is its slot");
-   nc_gallium_alias_slots(bindings, NC_HOME_SSBO, pan_res_handle(PAN_TABLE_SSBO, 0));
-   nc_gallium_alias_slots(bindings, NC_HOME_IMAGE, pan_res_handle(PAN_TABLE_IMAGE, 0));
-   nc_gallium_alias_slots(bindings, NC_HOME_TEXTURE, pan_res_handle(PAN_TABLE_TEXTURE, 0));
-   nc_gallium_alias_slots(bindings, NC_HOME_SAMPLER, pan_res_handle(PAN_TABLE_SAMPLER, 0));
+   nc_gallium_alias_slots(interface, NC_LOCATION_SSBO, pan_res_handle(PAN_TABLE_SSBO, 0));
+   nc_gallium_alias_slots(interface, NC_LOCATION_IMAGE, pan_res_handle(PAN_TABLE_IMAGE, 0));
+   nc_gallium_alias_slots(interface, NC_LOCATION_TEXTURE, pan_res_handle(PAN_TABLE_TEXTURE, 0));
+   nc_gallium_alias_slots(interface, NC_LOCATION_SAMPLER, pan_res_handle(PAN_TABLE_SAMPLER, 0));
 }
 
-/* Binds `thing`, of the argument that is in `slot` of `home`. */
+/* Binds `resource`, of the argument that is in `slot` of `location`. */
 static void
-bind_property(struct nc_bindings *bindings, enum nc_thing thing, enum nc_home home, unsigned slot,
-              unsigned components, unsigned offset)
+bind_property(struct nc_interface *interface, enum nc_resource resource, enum nc_location location,
+              unsigned slot, unsigned components, unsigned offset)
 {
-   util_dynarray_foreach(&bindings->rows, struct nc_binding, row) {
-      if (row->thing == NC_THING_ARG && row->home == home && row->slot == slot) {
-         nc_gallium_bind_in_ubo(bindings, thing, row->index, components, PAN_UBO_SYSVALS, offset);
+   util_dynarray_foreach(&interface->rows, struct nc_binding, row) {
+      if (row->resource == NC_RESOURCE_ARG && row->location == location && row->slot == slot) {
+         nc_gallium_bind_in_ubo(interface, resource, row->index, components, PAN_UBO_SYSVALS,
+                                offset);
          return;
       }
    }
 }
 
 static void
-bind_image_size(struct nc_bindings *bindings, enum nc_home home, unsigned id, unsigned offset)
+bind_image_size(struct nc_interface *interface, enum nc_location location, unsigned id,
+                unsigned offset)
 {
-   bind_property(bindings, NC_THING_IMAGE_SIZE, home, PAN_SYSVAL_ID_TO_TXS_TEX_IDX(id),
+   bind_property(interface, NC_RESOURCE_IMAGE_SIZE, location, PAN_SYSVAL_ID_TO_TXS_TEX_IDX(id),
                  PAN_SYSVAL_ID_TO_TXS_DIM(id) + PAN_SYSVAL_ID_TO_TXS_IS_ARRAY(id), offset);
 }
 
 /* What panfrost_upload_sysvals() in pan_cmdstream.c would put at `offset`. */
 static void
-bind_sysval(struct nc_bindings *bindings, unsigned sysval, unsigned offset)
+bind_sysval(struct nc_interface *interface, unsigned sysval, unsigned offset)
 {
    const unsigned id = PAN_SYSVAL_ID(sysval);
    switch (PAN_SYSVAL_TYPE(sysval)) {
    case PAN_SYSVAL_NUM_WORK_GROUPS:
-      nc_gallium_bind_in_ubo(bindings, NC_THING_SYSTEM_VALUE, SYSTEM_VALUE_NUM_WORKGROUPS, 3,
+      nc_gallium_bind_in_ubo(interface, NC_RESOURCE_SYSTEM_VALUE, SYSTEM_VALUE_NUM_WORKGROUPS, 3,
                              PAN_UBO_SYSVALS, offset);
       break;
    case PAN_SYSVAL_LOCAL_GROUP_SIZE:
-      nc_gallium_bind_in_ubo(bindings, NC_THING_SYSTEM_VALUE, SYSTEM_VALUE_WORKGROUP_SIZE, 3,
+      nc_gallium_bind_in_ubo(interface, NC_RESOURCE_SYSTEM_VALUE, SYSTEM_VALUE_WORKGROUP_SIZE, 3,
                              PAN_UBO_SYSVALS, offset);
       break;
    case PAN_SYSVAL_WORK_DIM:
-      nc_gallium_bind_in_ubo(bindings, NC_THING_SYSTEM_VALUE, SYSTEM_VALUE_WORK_DIM, 1,
+      nc_gallium_bind_in_ubo(interface, NC_RESOURCE_SYSTEM_VALUE, SYSTEM_VALUE_WORK_DIM, 1,
                              PAN_UBO_SYSVALS, offset);
       break;
    case PAN_SYSVAL_SSBO:
-      bind_property(bindings, NC_THING_ARG_SIZE, NC_HOME_SSBO, id, 1, offset + sizeof(uint64_t));
+      bind_property(interface, NC_RESOURCE_ARG_SIZE, NC_LOCATION_SSBO, id, 1,
+                    offset + sizeof(uint64_t));
       break;
    case PAN_SYSVAL_IMAGE_SIZE:
-      bind_image_size(bindings, NC_HOME_IMAGE, id, offset);
+      bind_image_size(interface, NC_LOCATION_IMAGE, id, offset);
       break;
    case PAN_SYSVAL_TEXTURE_SIZE:
-      bind_image_size(bindings, NC_HOME_TEXTURE, id, offset);
+      bind_image_size(interface, NC_LOCATION_TEXTURE, id, offset);
       break;
    default:
       break;
@@ -163,13 +166,13 @@ lower_sysvals(nir_shader *nir, void *data)
    if (!state->sysvals.sysval_count)
       return progress;
 
-   util_dynarray_foreach(&state->bindings->rows, struct nc_binding, row) {
-      if ((row->home == NC_HOME_UBO || row->home == NC_HOME_UBO_BYTES) &&
+   util_dynarray_foreach(&state->interface->rows, struct nc_binding, row) {
+      if ((row->location == NC_LOCATION_UBO || row->location == NC_LOCATION_UBO_BYTES) &&
           row->slot >= PAN_UBO_SYSVALS)
          row->slot++;
    }
    for (unsigned i = 0; i < state->sysvals.sysval_count; i++)
-      bind_sysval(state->bindings, state->sysvals.sysvals[i], i * 4 * sizeof(uint32_t));
+      bind_sysval(state->interface, state->sysvals.sysvals[i], i * 4 * sizeof(uint32_t));
    return progress;
 }
 
@@ -185,11 +188,12 @@ compile_shader(struct nc_pipeline *pipeline, nir_shader *nir)
    };
 
    pan_preprocess_nir(nir, gpu->gpu_id);
-   bind_handles(pipeline->bindings);
+   bind_handles(pipeline->stages[0].interface);
    NIR_PASS(_, nir, panfrost_nir_lower_res_indices, &inputs);
    pan_postprocess_nir(nir, gpu->gpu_id);
 
-   struct sysval_lowering state = {.bindings = pipeline->bindings, .arch = pan_arch(gpu->gpu_id)};
+   struct sysval_lowering state = {.interface = pipeline->stages[0].interface,
+                                   .arch = pan_arch(gpu->gpu_id)};
    nc_run_step("panfrost_nir_lower_sysvals", NULL, nir, lower_sysvals, &state);
    if (state.sysvals.sysval_count)
       inputs.pushable_ubos |= BITFIELD_BIT(PAN_UBO_SYSVALS);
@@ -207,7 +211,7 @@ compile(struct nc_pipeline *pipeline)
    if (!nc_within_limits(pipeline))
       return;
 
-   nc_gallium_after_finalize(pipeline->shader);
+   nc_gallium_after_finalize(pipeline->stages[0].shader);
    nc_gallium_run_back_end(pipeline, "panfrost_shader_compile", compile_shader);
 }
 

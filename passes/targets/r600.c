@@ -2,8 +2,8 @@
 
 /* r600: the driver's own NIR pipeline, with the options that its screen sets up. */
 
-#include "passes/targets/screen.h"
 #include "passes/targets/r600_shim.h"
+#include "passes/targets/screen.h"
 
 #include "r600_pipe_common.h"
 
@@ -58,14 +58,14 @@ compile(struct nc_pipeline *pipeline)
 {
    const struct r600_common_screen *screen = pipeline->target->driver;
    if (nc_within_limits(pipeline))
-      nc_r600_compile(pipeline->shader, screen->gfx_level);
+      nc_r600_compile(pipeline->stages[0].shader, screen->gfx_level);
 }
 
 static void
 follow(struct nc_pipeline *pipeline, const struct nc_step *step)
 {
    if (step->progress && !strcmp(step->pass, "r600_opt_indirect_fbo_loads"))
-      pipeline->bindings->ubo_base_is_slot = true;
+      pipeline->stages[0].interface->ubo_base_is_slot = true;
 }
 
 const struct nc_target_type nc_target_r600 = {

@@ -6,7 +6,7 @@ bool
 nc_within_limits(struct nc_pipeline *pipeline)
 {
    const struct nc_limits *limits = &pipeline->target->limits;
-   const shader_info *info = &pipeline->shader->info;
+   const shader_info *info = &pipeline->stages[0].shader->info;
    const uint16_t *size = info->workgroup_size;
    const struct {
       uint64_t used;

@@ -7,36 +7,36 @@
 #include "reducer/bisect/bisect.h"
 
 #include "reducer/calls.h"
-#include "runner/process.h"
+#include "support/process.h"
 
 void
 nc_bisection_fill(struct nc_bisection *bisection, struct nc_needs_search *search)
 {
-   const struct nc_route *route = search->route;
+   const struct nc_step_log *log = search->log;
    const enum nc_need *needs = nc_find_needs(bisection, search);
-   unsigned blamed = search->goal ? search->goal - route->steps : 0;
-   for (unsigned i = 0; !search->goal && i < route->length; i++) {
+   unsigned blamed = search->goal ? search->goal - log->steps : 0;
+   for (unsigned i = 0; !search->goal && i < log->length; i++) {
       if (needs[i] == NC_NEEDED_TO_FAIL)
          blamed = i;
    }
 
-   bisection->step = ralloc_strdup(bisection, route->steps[blamed].name);
+   bisection->step = ralloc_strdup(bisection, log->steps[blamed].name);
    bisection->earlier = blamed;
    bisection->stop = search->stop;
    util_dynarray_init(&bisection->needed, bisection);
    util_dynarray_init(&bisection->required, bisection);
-   for (unsigned i = 0; i < route->length; i++) {
+   for (unsigned i = 0; i < log->length; i++) {
       if (needs[i] != NC_NOT_NEEDED && i != blamed) {
          nc_append(needs[i] == NC_NEEDED_TO_FAIL ? &bisection->needed : &bisection->required,
-                   const char *, ralloc_strdup(bisection, route->steps[i].name));
+                   const char *, ralloc_strdup(bisection, log->steps[i].name));
       }
    }
 }
 
 struct checks {
    struct nc_case c;
-   struct nc_route *route;
-   const struct nc_waypoint *goal;
+   struct nc_step_log *log;
+   const struct nc_step_record *goal;
    const struct nc_result *original;
 };
 
@@ -55,9 +55,9 @@ static enum nc_judgement
 judge_by_checks(void *data, const bool *keep)
 {
    const struct checks *checks = data;
-   const struct nc_trip trip = {.keep = keep, .goal = checks->goal};
-   struct nc_result *result = nc_route_travel(NULL, checks->route, &checks->c, &trip);
-   const bool ended_well = checks->route->passed_goal || result->status == NC_PASS;
+   const struct nc_bisect_run plan = {.keep = keep, .goal = checks->goal};
+   struct nc_result *result = nc_step_log_replay(NULL, checks->log, &checks->c, &plan);
+   const bool ended_well = checks->log->passed_goal || result->status == NC_PASS;
    const enum nc_judgement judgement = went_wrong_otherwise(checks, result)      ? NC_UNTESTABLE
                                        : nc_result_find(result, checks->c.until) ? NC_BAD
                                        : ended_well                              ? NC_GOOD
@@ -84,16 +84,16 @@ nc_bisect_finding(void *mem_ctx, const struct nc_case *c, const struct nc_findin
       checks.c.timeout = MIN2(checks.c.timeout, nc_seconds_to_step(c, finding->step) * 4 + 0.1);
 
    struct nc_result *original;
-   search.route = checks.route = nc_route_record(bisection, &checks.c, &original);
+   search.log = checks.log = nc_step_log_record(bisection, &checks.c, &original);
    checks.original = original;
    finding = nc_result_find(original, finding->signature);
-   search.goal = checks.goal = finding ? nc_route_find(checks.route, finding->step) : NULL;
+   search.goal = checks.goal = finding ? nc_step_log_find(checks.log, finding->step) : NULL;
    if (search.goal) {
       nc_bisection_fill(bisection, &search);
       bisection->step = finding->step;
    } else {
       bisection->error = "the finding does not show again";
    }
-   nc_route_free(checks.route);
+   nc_step_log_free(checks.log);
    return bisection;
 }

@@ -13,17 +13,17 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "corpus/file.h"
 #include "reducer/bisect/bisect.h"
-#include "runner/process.h"
+#include "support/file.h"
+#include "support/process.h"
 
 #define STATUS_SKIP 125
 
 struct judge {
    struct nc_bisection *bisection;
    struct nc_case c;
-   struct nc_route *route;
-   struct nc_trip trip;
+   struct nc_step_log *log;
+   struct nc_bisect_run plan;
    const char **argv;
    unsigned path_arg;
    double deadline;
@@ -61,34 +61,34 @@ ask(struct judge *judge, const char *path)
 }
 
 static enum nc_judgement
-judge_trip(struct judge *judge, const struct nc_waypoint *goal, const bool *keep)
+judge_run(struct judge *judge, const struct nc_step_record *goal, const bool *keep)
 {
    if (judge->bisection->error || nc_interrupted())
       return NC_UNTESTABLE;
 
-   judge->trip.goal = goal;
-   judge->trip.keep = keep;
-   struct nc_result *result = nc_route_travel(NULL, judge->route, &judge->c, &judge->trip);
-   const bool usable = judge->route->wrote_after && (goal || result->status == NC_PASS);
+   judge->plan.goal = goal;
+   judge->plan.keep = keep;
+   struct nc_result *result = nc_step_log_replay(NULL, judge->log, &judge->c, &judge->plan);
+   const bool usable = judge->log->wrote_after && (goal || result->status == NC_PASS);
    ralloc_free(result);
-   return usable ? ask(judge, judge->trip.after_path) : NC_UNTESTABLE;
+   return usable ? ask(judge, judge->plan.after_path) : NC_UNTESTABLE;
 }
 
 static enum nc_judgement
 judge_selection(void *data, const bool *keep)
 {
    struct judge *judge = data;
-   const enum nc_judgement after = judge_trip(judge, judge->trip.goal, keep);
-   if (after != NC_BAD || !judge->trip.goal)
+   const enum nc_judgement after = judge_run(judge, judge->plan.goal, keep);
+   if (after != NC_BAD || !judge->plan.goal)
       return after;
-   return judge->route->wrote_before && ask(judge, judge->trip.before_path) == NC_GOOD
+   return judge->log->wrote_before && ask(judge, judge->plan.before_path) == NC_GOOD
              ? NC_BAD
              : NC_UNTESTABLE;
 }
 
 /* The steps that changed the shader, and what is known of the shader after each. */
 struct history {
-   const struct nc_waypoint **steps;
+   const struct nc_step_record **steps;
    int *judgements; /* enum nc_judgement, or -1 */
    int length;
 };
@@ -99,7 +99,7 @@ judge_after(struct judge *judge, struct history *history, int i)
    if (judge->deadline > 0 && nc_now() > judge->deadline && history->judgements[i] < 0)
       return give_up(judge, "the time ran out before the first bad step was found");
    if (history->judgements[i] < 0)
-      history->judgements[i] = judge_trip(judge, history->steps[i], NULL);
+      history->judgements[i] = judge_run(judge, history->steps[i], NULL);
    return history->judgements[i];
 }
 
@@ -117,7 +117,7 @@ testable_between(struct judge *judge, struct history *history, int good, int bad
 }
 
 /* NULL if the shaders just before the first bad one cannot be judged. */
-static const struct nc_waypoint *
+static const struct nc_step_record *
 first_bad_step(struct judge *judge, struct history *history)
 {
    /* A program may well dislike a shader that is not lowered yet. */
@@ -136,16 +136,16 @@ first_bad_step(struct judge *judge, struct history *history)
 }
 
 static struct history
-list_changes(void *mem_ctx, const struct nc_route *route)
+list_changes(void *mem_ctx, const struct nc_step_log *log)
 {
    struct history history = {
-      .steps = ralloc_array(mem_ctx, const struct nc_waypoint *, route->length),
-      .judgements = ralloc_array(mem_ctx, int, route->length),
+      .steps = ralloc_array(mem_ctx, const struct nc_step_record *, log->length),
+      .judgements = ralloc_array(mem_ctx, int, log->length),
    };
-   for (unsigned i = 0; i < route->length; i++) {
-      history.steps[history.length] = &route->steps[i];
+   for (unsigned i = 0; i < log->length; i++) {
+      history.steps[history.length] = &log->steps[i];
       history.judgements[history.length] = -1;
-      history.length += route->steps[i].changed && !route->steps[i].depth;
+      history.length += log->steps[i].changed && !log->steps[i].depth;
    }
    return history;
 }
@@ -154,7 +154,7 @@ static void
 bisect(struct judge *judge, const struct nc_result *result)
 {
    struct nc_bisection *bisection = judge->bisection;
-   struct history history = list_changes(bisection, judge->route);
+   struct history history = list_changes(bisection, judge->log);
    if (!history.length || (*result->reason && !result->findings.size)) {
       bisection->error = *result->reason ? result->reason : "the pipeline made no shader";
       return;
@@ -169,15 +169,15 @@ bisect(struct judge *judge, const struct nc_result *result)
    }
 
    struct nc_needs_search search = {
-      .route = judge->route,
+      .log = judge->log,
       .goal = first_bad_step(judge, &history),
       .judge = judge_selection,
       .data = judge,
       .deadline = judge->deadline,
    };
-   judge->trip.goal = search.goal;
+   judge->plan.goal = search.goal;
    if (search.goal)
-      judge->route->length = search.goal - judge->route->steps + 1;
+      judge->log->length = search.goal - judge->log->steps + 1;
    if (!bisection->error)
       nc_bisection_fill(bisection, &search);
 }
@@ -202,15 +202,15 @@ nc_bisect_command(void *mem_ctx, const struct nc_case *c, const char *const *com
       bisection->error = ralloc_asprintf(bisection, "cannot make %s: %s", folder, strerror(errno));
       return bisection;
    }
-   judge.trip.before_path = nc_path_join(bisection, folder, "before.nir");
-   judge.trip.after_path = nc_path_join(bisection, folder, "shader.nir");
+   judge.plan.before_path = nc_path_join(bisection, folder, "before.nir");
+   judge.plan.after_path = nc_path_join(bisection, folder, "shader.nir");
 
    struct nc_result *result;
-   judge.route = nc_route_record(bisection, &judge.c, &result);
+   judge.log = nc_step_log_record(bisection, &judge.c, &result);
    bisect(&judge, result);
-   nc_route_free(judge.route);
-   unlink(judge.trip.before_path);
-   unlink(judge.trip.after_path);
+   nc_step_log_free(judge.log);
+   unlink(judge.plan.before_path);
+   unlink(judge.plan.after_path);
    rmdir(folder);
    return bisection;
 }

@@ -6,7 +6,7 @@
 
 #include "reducer/bisect/needs.h"
 
-#include "runner/process.h"
+#include "support/process.h"
 
 #include "util/hash_table.h"
 
@@ -29,13 +29,13 @@ struct selection {
 static bool
 is_optional(const struct nc_needs_search *search, unsigned i)
 {
-   return i > 0 && !(search->goal && search->route->steps[i].site == search->goal->site);
+   return i > 0 && !(search->goal && search->log->steps[i].site == search->goal->site);
 }
 
 static struct selection *
 select_steps(const struct nc_needs_search *search, const bool *keep)
 {
-   const unsigned length = search->route->length;
+   const unsigned length = search->log->length;
    struct selection *selection = rzalloc_size(NULL, sizeof(*selection) + length);
    selection->search = search;
    for (unsigned i = 0; i < length; i++)
@@ -46,7 +46,7 @@ select_steps(const struct nc_needs_search *search, const bool *keep)
 static struct nc_variant *
 measure(struct selection *selection)
 {
-   const unsigned length = selection->search->route->length;
+   const unsigned length = selection->search->log->length;
    for (unsigned i = 0; i < length; i++)
       selection->variant.size += selection->keep[i];
    selection->variant.cost[0] = selection->variant.size;
@@ -58,24 +58,24 @@ static struct nc_variant *
 apply(struct nc_variant *variant, unsigned delta, struct nc_oracle *oracle)
 {
    const struct nc_needs_search *search = ((struct selection *)variant)->search;
-   const struct nc_route *route = search->route;
+   const struct nc_step_log *log = search->log;
    struct selection *selection = select_steps(search, ((struct selection *)variant)->keep);
 
    /* What is to become of each site: `kept` or `dropped`. */
    static char kept, dropped;
    struct hash_table_u64 *fates = _mesa_hash_table_u64_create(NULL);
-   for (unsigned i = 0; delta == IDLE_SITES && i < route->length; i++) {
-      if (route->steps[i].changed)
-         _mesa_hash_table_u64_insert(fates, route->steps[i].site, &kept);
+   for (unsigned i = 0; delta == IDLE_SITES && i < log->length; i++) {
+      if (log->steps[i].changed)
+         _mesa_hash_table_u64_insert(fates, log->steps[i].site, &kept);
    }
 
-   for (unsigned i = 0; i < route->length; i++) {
+   for (unsigned i = 0; i < log->length; i++) {
       if (!selection->keep[i] || !is_optional(search, i))
          continue;
-      char *fate = delta == STEPS ? NULL : _mesa_hash_table_u64_search(fates, route->steps[i].site);
+      char *fate = delta == STEPS ? NULL : _mesa_hash_table_u64_search(fates, log->steps[i].site);
       if (!fate)
          fate = nc_picks(oracle) ? &dropped : &kept;
-      _mesa_hash_table_u64_insert(fates, route->steps[i].site, fate);
+      _mesa_hash_table_u64_insert(fates, log->steps[i].site, fate);
       selection->keep[i] = fate == &kept;
    }
    _mesa_hash_table_u64_destroy(fates);
@@ -106,16 +106,17 @@ keeps(void *data, struct nc_variant *variant)
 static enum nc_need
 need_for(const struct nc_needs_search *search, const struct selection *best, unsigned step)
 {
-   const struct nc_route *route = search->route;
-   const struct nc_waypoint *waypoint = &route->steps[step];
-   if (!best->keep[step] || !is_optional(search, step) || (search->whole_sites && waypoint->visit))
+   const struct nc_step_log *log = search->log;
+   const struct nc_step_record *step_record = &log->steps[step];
+   if (!best->keep[step] || !is_optional(search, step) ||
+       (search->whole_sites && step_record->visit))
       return NC_NOT_NEEDED;
    if (search->stop != NC_STOP_MINIMAL || nc_interrupted())
       return NC_NEEDED_TO_FAIL;
 
    struct selection *without = select_steps(search, best->keep);
-   for (unsigned i = 0; i < route->length; i++)
-      without->keep[i] &= search->whole_sites ? route->steps[i].site != waypoint->site : i != step;
+   for (unsigned i = 0; i < log->length; i++)
+      without->keep[i] &= search->whole_sites ? log->steps[i].site != step_record->site : i != step;
    const enum nc_judgement judgement = search->judge(search->data, without->keep);
    ralloc_free(without);
    return judgement == NC_UNTESTABLE ? NC_NEEDED_TO_RUN : NC_NEEDED_TO_FAIL;
@@ -143,8 +144,8 @@ nc_find_needs(void *mem_ctx, struct nc_needs_search *search)
    };
    search->stop = nc_search_run(&engine);
 
-   enum nc_need *needs = ralloc_array(mem_ctx, enum nc_need, search->route->length);
-   for (unsigned i = 0; i < search->route->length; i++)
+   enum nc_need *needs = ralloc_array(mem_ctx, enum nc_need, search->log->length);
+   for (unsigned i = 0; i < search->log->length; i++)
       needs[i] = need_for(search, (struct selection *)engine.best, i);
    ralloc_free(engine.best);
    return needs;

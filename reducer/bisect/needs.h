@@ -3,7 +3,7 @@
 /* The smallest set of a route's steps that a failure needs. */
 #pragma once
 
-#include "reducer/bisect/route.h"
+#include "reducer/bisect/step_log.h"
 #include "reducer/search.h"
 
 enum nc_judgement {
@@ -19,9 +19,9 @@ enum nc_need {
 };
 
 struct nc_needs_search {
-   const struct nc_route *route;
-   const struct nc_waypoint *goal; /* or NULL */
-   bool whole_sites;               /* a loop that never ends has too many steps to try each */
+   const struct nc_step_log *log;
+   const struct nc_step_record *goal; /* or NULL */
+   bool whole_sites;                  /* a loop that never ends has too many steps to try each */
    enum nc_judgement (*judge)(void *data, const bool *keep);
    void *data;
    double deadline;

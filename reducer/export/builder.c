@@ -4,7 +4,7 @@
 #include "reducer/export/builder.h"
 
 #include "ir/shader.h"
-#include "ir/text/writer.h"
+#include "ir/text/write/writer.h"
 
 #include "util/u_printf.h"
 
@@ -80,8 +80,8 @@ nc_code_string(struct nc_coder *c, const char *string)
 static const char *
 value_source(struct nc_coder *c, const struct nc_field *field, uint32_t value)
 {
-   if (field->vocabulary)
-      return nc_term_c(c, field->vocabulary, value);
+   if (field->enum_table)
+      return nc_enum_c(c, field->enum_table, value);
    if (nc_field_width(field) == 1)
       return value ? "true" : "false";
    return ralloc_asprintf(c, field->kind == NC_FIELD_HEX ? "0x%x" : "%d", value);

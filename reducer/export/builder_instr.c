@@ -5,7 +5,7 @@
  */
 #include "ir/shader.h"
 #include "ir/text/defaults.h"
-#include "ir/text/writer.h"
+#include "ir/text/write/writer.h"
 #include "reducer/export/builder.h"
 
 #define LAST_ALU "nir_instr_as_alu(nir_builder_last_instr(b))"
@@ -122,7 +122,7 @@ code_alu(struct nc_coder *c, nir_alu_instr *alu)
 #else
    if (alu->fp_math_ctrl)
       nc_code(c, LAST_ALU "->fp_math_ctrl = %s;",
-              nc_term_c(c, &nc_fp_math_names, alu->fp_math_ctrl));
+              nc_enum_c(c, &nc_fp_math_names, alu->fp_math_ctrl));
 #endif
 }
 
@@ -134,7 +134,7 @@ deref_source(struct nc_coder *c, nir_deref_instr *deref)
    if (deref->deref_type == nir_deref_type_cast) {
       return ralloc_asprintf(c, "nir_build_deref_cast_with_alignment(b, %s, %s, %s, %u, %u, %u)",
                              nc_code_def(c, deref->parent.ssa),
-                             nc_term_c(c, &nc_mode_names, deref->modes),
+                             nc_enum_c(c, &nc_mode_names, deref->modes),
                              nc_code_type(c, deref->type), deref->cast.ptr_stride,
                              deref->cast.align_mul, deref->cast.align_offset);
    }
@@ -195,8 +195,8 @@ index_source(struct nc_coder *c, unsigned flag, uint32_t value)
       memcpy(&matrix, &value, sizeof(matrix));
       return ralloc_asprintf(c, "%s->cmat_desc", nc_code_type(c, glsl_cmat_type(&matrix)));
    }
-   if (index->vocabulary)
-      return nc_term_c(c, index->vocabulary, value);
+   if (index->enum_table)
+      return nc_enum_c(c, index->enum_table, value);
    if (flag == NIR_INTRINSIC_BASE)
       return ralloc_asprintf(c, "%d", (int32_t)value);
    return ralloc_asprintf(c, flag == NIR_INTRINSIC_WRITE_MASK || value > INT32_MAX ? "0x%x" : "%u",
@@ -233,7 +233,7 @@ code_intrinsic(struct nc_coder *c, nir_intrinsic_instr *intrin)
    for (unsigned i = 0; i < info->num_indices; i++) {
       const unsigned flag = info->indices[i];
       const uint32_t value = intrin->const_index[nc_index_slot(intrin, flag)];
-      if (value || (nc_index_matters(intrin, flag) && nc_index_info(flag)->vocabulary))
+      if (value || (nc_index_matters(intrin, flag) && nc_index_info(flag)->enum_table))
          ralloc_asprintf_append(&indices, ", .%s = %s", nc_index_info(flag)->name,
                                 index_source(c, flag, value));
    }
@@ -255,9 +255,9 @@ code_tex(struct nc_coder *c, nir_tex_instr *tex)
 {
    const char *name = nc_code_name(c, &tex->def, "v");
    nc_code(c, "nir_tex_instr *%s = nir_tex_instr_create(b->shader, %u);", name, tex->num_srcs);
-   nc_code(c, "%s->op = %s;", name, nc_term_c(c, &nc_tex_op_names, tex->op));
-   nc_code(c, "%s->sampler_dim = %s;", name, nc_term_c(c, &nc_dim_names, tex->sampler_dim));
-   nc_code(c, "%s->dest_type = %s;", name, nc_term_c(c, &nc_alu_type_names, tex->dest_type));
+   nc_code(c, "%s->op = %s;", name, nc_enum_c(c, &nc_tex_op_names, tex->op));
+   nc_code(c, "%s->sampler_dim = %s;", name, nc_enum_c(c, &nc_dim_names, tex->sampler_dim));
+   nc_code(c, "%s->dest_type = %s;", name, nc_enum_c(c, &nc_alu_type_names, tex->dest_type));
    nc_code_fields(c, ralloc_asprintf(c, "%s->", name), nc_tex_fields, tex, &(nir_tex_instr){0});
 
    for (unsigned i = 0; nir_tex_instr_has_explicit_tg4_offsets(tex) && i < 8; i++)
@@ -265,7 +265,7 @@ code_tex(struct nc_coder *c, nir_tex_instr *tex)
               tex->tg4_offsets[i / 2][i % 2]);
    for (unsigned i = 0; i < tex->num_srcs; i++) {
       nc_code(c, "%s->src[%u] = nir_tex_src_for_ssa(%s, %s);", name, i,
-              nc_term_c(c, &nc_tex_src_names, tex->src[i].src_type),
+              nc_enum_c(c, &nc_tex_src_names, tex->src[i].src_type),
               nc_code_def(c, tex->src[i].src.ssa));
    }
    nc_code(c, "nir_def_init(&%s->instr, &%s->def, %u, %u);", name, name, tex->def.num_components,

@@ -30,7 +30,7 @@ code_struct(struct nc_coder *c, const glsl_type *type)
    const char *title = nc_code_string(c, glsl_get_type_name(type));
    if (glsl_type_is_interface(type)) {
       nc_code(c, "const glsl_type *%s = glsl_interface_type(%s_fields.data(), %u, %s, %s, %s);",
-              name, name, type->length, nc_term_c(c, &nc_packing_names, type->interface_packing),
+              name, name, type->length, nc_enum_c(c, &nc_packing_names, type->interface_packing),
               type->interface_row_major ? "true" : "false", title);
    } else {
       nc_code(c,
@@ -56,16 +56,16 @@ nc_code_type(struct nc_coder *c, const glsl_type *type)
       const struct glsl_cmat_description *matrix = &type->cmat_desc;
       const char *name = nc_code_name(c, ralloc(c, char), "matrix");
       nc_code(c, "const glsl_cmat_description %s = {%s, %s, %u, %u, %s};", name,
-              nc_term_c(c, &nc_base_type_names, matrix->element_type),
-              nc_term_c(c, &nc_scope_names, matrix->scope), matrix->rows, matrix->cols,
-              nc_term_c(c, &nc_cmat_use_names, matrix->use));
+              nc_enum_c(c, &nc_base_type_names, matrix->element_type),
+              nc_enum_c(c, &nc_scope_names, matrix->scope), matrix->rows, matrix->cols,
+              nc_enum_c(c, &nc_cmat_use_names, matrix->use));
       return ralloc_asprintf(c, "glsl_cmat_type(&%s)", name);
    }
 
    if (!type->explicit_stride && !type->explicit_alignment)
       return ralloc_asprintf(c, "&glsl_type_builtin_%s", glsl_get_type_name(type));
    return ralloc_asprintf(c, "glsl_simple_explicit_type(%s, %u, %u, %u, %s, %u)",
-                          nc_term_c(c, &nc_base_type_names, type->base_type), type->vector_elements,
+                          nc_enum_c(c, &nc_base_type_names, type->base_type), type->vector_elements,
                           type->matrix_columns, type->explicit_stride,
                           type->interface_row_major ? "true" : "false", type->explicit_alignment);
 }
@@ -99,7 +99,7 @@ nc_code_variable(struct nc_coder *c, const nir_variable *var)
               type, title);
    } else {
       nc_code(c, "UNUSED nir_variable *%s = nir_variable_create(b->shader, %s, %s, %s);", name,
-              nc_term_c(c, &nc_mode_names, var->data.mode), type, title);
+              nc_enum_c(c, &nc_mode_names, var->data.mode), type, title);
    }
 
    const nir_variable defaults = nc_default_variable(var->data.mode);

@@ -6,8 +6,8 @@
  * gives arguments, the table's defaults stand in if they show the same finding. Trying the call
  * also tells which compiler options matter, so that the test sets only those.
  */
-#include "passes/chain.h"
-#include "passes/table.h"
+#include "passes/chain/chain.h"
+#include "passes/table/table.h"
 #include "passes/target.h"
 #include "reducer/calls.h"
 #include "reducer/export/options.h"

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
 /* issue.md: the draft of a report for Mesa's tracker. A person reads it, and sends it or not. */
-#include "corpus/flags.h"
+#include "corpus/compile/flags.h"
 #include "ir/text.h"
 #include "passes/target.h"
 #include "reducer/export/parts.h"

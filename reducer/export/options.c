@@ -2,7 +2,7 @@
 
 #include "reducer/export/options.h"
 
-#include "passes/table.h"
+#include "passes/table/table.h"
 #include "passes/target.h"
 
 static uint32_t
@@ -72,15 +72,14 @@ nc_chain_shows(const struct nc_export *export, const struct nc_chain *chain,
       .name = export->c->name,
       .pipeline = {.target = &target,
                    .chain = chain,
-                   .shader = nir_shader_clone(mem_ctx, export->before),
-                   .bindings = reproducer->bindings},
+                   .stages = {{nir_shader_clone(mem_ctx, export->before), reproducer->interface}}},
       .checks = BITFIELD_BIT(export->finding->check) | BITFIELD_BIT(NC_CHECK_INVALID_IR),
       .timeout = reproducer->timeout > 0 ? reproducer->timeout : export->c->timeout,
       .max_bytes = export->c->max_bytes,
       .seed = reproducer->seed,
       .until = export->finding->signature,
    };
-   c.pipeline.shader->options = options;
+   c.pipeline.stages[0].shader->options = options;
    util_dynarray_init(&c.launches, mem_ctx);
    if (reproducer->launch)
       nc_append(&c.launches, const struct nc_launch *, reproducer->launch);

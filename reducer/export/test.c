@@ -3,7 +3,7 @@
 /* test.cpp: a gtest for Mesa's src/compiler/nir/tests that builds the reduced shader, calls the
  * pass and asserts what the pass broke.
  */
-#include "ir/text/writer.h"
+#include "ir/text/write/writer.h"
 #include "reducer/export/parts.h"
 
 #include <ctype.h>
@@ -180,7 +180,7 @@ nc_export_test(void *mem_ctx, const struct nc_export *export, const char **short
                               "nir_test(\"%s\", %s)\n   {\n   }\n};\n\n"
                               "} /* namespace */\n\nTEST_F(%s, %s)\n{\n",
                               fixture, fixture, fixture,
-                              nc_term_c(mem_ctx, &nc_stage_names, export->before->info.stage),
+                              nc_enum_c(mem_ctx, &nc_stage_names, export->before->info.stage),
                               fixture, identifier(mem_ctx, export->finding->signature));
 
    put_lines(out, "   ", call.options);

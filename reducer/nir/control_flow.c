@@ -51,7 +51,7 @@ block_of_use(nir_src *use)
 }
 
 static void
-mend_uses(struct nc_edit *edit, nir_instr *instr)
+repair_uses(struct nc_edit *edit, nir_instr *instr)
 {
    nir_def *def = nir_instr_def(instr);
    nir_foreach_use_including_if_safe(use, def) {
@@ -61,7 +61,7 @@ mend_uses(struct nc_edit *edit, nir_instr *instr)
 }
 
 static void
-mend_impl(struct nc_edit *edit, nir_function_impl *impl)
+repair_impl(struct nc_edit *edit, nir_function_impl *impl)
 {
    impl->valid_metadata = nir_metadata_none;
    nir_metadata_require(impl, nir_metadata_block_index | nir_metadata_dominance);
@@ -71,19 +71,19 @@ mend_impl(struct nc_edit *edit, nir_function_impl *impl)
              exec_list_is_empty(&nir_instr_as_phi(instr)->srcs))
             nc_edit_remove(edit, instr, 0);
          else if (nc_is_plain_value(instr))
-            mend_uses(edit, instr);
+            repair_uses(edit, instr);
       }
    }
    nir_rematerialize_derefs_in_use_blocks_impl(impl);
 }
 
 static void
-mend(struct nc_edit *edit)
+repair(struct nc_edit *edit)
 {
    if (edit->oracle->begin == edit->oracle->end)
       return;
    nir_foreach_function_impl(impl, edit->shader)
-      mend_impl(edit, impl);
+      repair_impl(edit, impl);
 }
 
 /* `body`, one of the lists in `node`, takes the place of `node`. */
@@ -128,7 +128,7 @@ void
 nc_delta_ifs(struct nc_edit *edit)
 {
    nc_edit_nodes(edit, is_if, keep_branch);
-   mend(edit);
+   repair(edit);
 }
 
 static bool
@@ -148,7 +148,7 @@ void
 nc_delta_loops(struct nc_edit *edit)
 {
    nc_edit_nodes(edit, is_loop, remove_loop);
-   mend(edit);
+   repair(edit);
 }
 
 static bool
@@ -232,7 +232,7 @@ void
 nc_delta_unloop(struct nc_edit *edit)
 {
    nc_edit_nodes(edit, is_plain_loop, run_once);
-   mend(edit);
+   repair(edit);
 }
 
 static bool
@@ -251,5 +251,5 @@ void
 nc_delta_jumps(struct nc_edit *edit)
 {
    nc_edit_instrs(edit, is_jump, remove_jump);
-   mend(edit);
+   repair(edit);
 }

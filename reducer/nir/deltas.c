@@ -23,7 +23,7 @@ static const struct delta {
    {"sinks-alone", nc_delta_sinks, 0, true},
 #define NUM_COARSE 9
 
-   {"tidy", nc_delta_tidy, 0, false},
+   {"tidy", nc_delta_cleanup, 0, false},
    {"functions", nc_delta_functions, 0, false},
    {"one-round", nc_delta_unloop, NC_FULL_ROUND, false},
    {"unloop", nc_delta_unloop, NC_ALL_BRANCHES, false},
@@ -54,7 +54,7 @@ static const struct delta {
 
    {"variables", nc_delta_variables, 0, true},
    {"arguments", nc_delta_arguments, 0, true},
-   {"bindings", nc_delta_bindings, 0, true},
+   {"bindings", nc_delta_interface, 0, true},
    {"shader-data", nc_delta_shader_data, 0, true},
    {"shader-info", nc_delta_shader_info, 0, true},
 
@@ -72,12 +72,12 @@ struct application {
 };
 
 static struct application
-application_of(unsigned delta, struct nc_specimen *specimen, struct nc_oracle *oracle)
+application_of(unsigned delta, struct nc_test_case *test_case, struct nc_oracle *oracle)
 {
    return (struct application){
       .delta = &deltas[delta],
-      .edit = {.specimen = specimen,
-               .shader = specimen->shader,
+      .edit = {.test_case = test_case,
+               .shader = test_case->shader,
                .oracle = oracle,
                .mode = deltas[delta].mode},
    };
@@ -100,7 +100,7 @@ static unsigned
 count(struct nc_variant *variant, unsigned delta)
 {
    struct nc_oracle oracle = {0};
-   struct application application = application_of(delta, nc_as_specimen(variant), &oracle);
+   struct application application = application_of(delta, nc_as_test_case(variant), &oracle);
    struct nc_assertion failure;
    return nc_trap(run_dry, &application, &failure) ? oracle.next : 0;
 }
@@ -112,16 +112,16 @@ run_edit(void *data)
    nc_edit_begin(&application->edit);
    application->delta->run(&application->edit);
    nc_edit_end(&application->edit, !application->delta->keeps_operands);
-   nc_specimen_measure(application->edit.specimen);
+   nc_test_case_measure(application->edit.test_case);
 }
 
 /* An edit that Mesa's helpers refuse costs one candidate, and not the search. */
 static struct nc_variant *
 apply(struct nc_variant *variant, unsigned delta, struct nc_oracle *oracle)
 {
-   const struct nc_specimen *from = nc_as_specimen(variant);
-   struct nc_specimen *copy = nc_specimen_create(from->shader, from->bindings, from->launch,
-                                                 from->target, from->guilty_pass);
+   const struct nc_test_case *from = nc_as_test_case(variant);
+   struct nc_test_case *copy = nc_test_case_create(from->shader, from->interface, from->launch,
+                                                   from->target, from->guilty_pass);
    struct application application = application_of(delta, copy, oracle);
    struct nc_assertion failure;
    if (nc_trap(run_edit, &application, &failure))

@@ -62,7 +62,7 @@ void nc_delta_uncalled_functions(struct nc_edit *edit);
 void nc_delta_functions(struct nc_edit *edit);
 void nc_delta_variables(struct nc_edit *edit);
 void nc_delta_arguments(struct nc_edit *edit);
-void nc_delta_bindings(struct nc_edit *edit);
+void nc_delta_interface(struct nc_edit *edit);
 void nc_delta_shader_data(struct nc_edit *edit);
 void nc_delta_shader_info(struct nc_edit *edit);
 
@@ -77,5 +77,5 @@ void nc_delta_grid(struct nc_edit *edit);
 void nc_delta_buffers(struct nc_edit *edit);
 void nc_delta_inputs(struct nc_edit *edit); /* the mode is the word that takes their place */
 
-/* tidy.c */
-void nc_delta_tidy(struct nc_edit *edit);
+/* cleanup.c */
+void nc_delta_cleanup(struct nc_edit *edit);

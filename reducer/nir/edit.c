@@ -114,7 +114,7 @@ nc_is_used_as_float(nir_def *def)
 void
 nc_edit_begin(struct nc_edit *edit)
 {
-   edit->mem_ctx = ralloc_context(edit->specimen);
+   edit->mem_ctx = ralloc_context(edit->test_case);
    edit->constants = _mesa_hash_table_u64_create(edit->mem_ctx);
    edit->unused = _mesa_pointer_set_create(edit->mem_ctx);
    edit->undefs = _mesa_pointer_set_create(edit->mem_ctx);

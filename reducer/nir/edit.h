@@ -5,10 +5,10 @@
  */
 #pragma once
 
-#include "reducer/nir/specimen.h"
+#include "reducer/nir/test_case.h"
 
 struct nc_edit {
-   struct nc_specimen *specimen;
+   struct nc_test_case *test_case;
    nir_shader *shader;
    struct nc_oracle *oracle;
    unsigned mode; /* from the delta's row in the table */

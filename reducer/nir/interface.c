@@ -121,20 +121,20 @@ remove_element(void *array, unsigned count, unsigned index, size_t size)
 }
 
 static void
-remove_argument(struct nc_specimen *specimen, unsigned index)
+remove_argument(struct nc_test_case *test_case, unsigned index)
 {
-   struct util_dynarray *args = &specimen->bindings->args, *rows = &specimen->bindings->rows;
+   struct util_dynarray *args = &test_case->interface->args, *rows = &test_case->interface->rows;
    remove_element(args->data, util_dynarray_num_elements(args, struct nc_arg), index,
                   sizeof(struct nc_arg));
    args->size -= sizeof(struct nc_arg);
 
-   struct nc_launch *launch = specimen->launch;
+   struct nc_launch *launch = test_case->launch;
    if (launch && index < launch->num_inputs)
       remove_element(launch->inputs, launch->num_inputs--, index, sizeof(struct nc_input));
 
    struct nc_binding *kept = rows->data;
    util_dynarray_foreach(rows, struct nc_binding, row) {
-      const bool of_arg = row->thing == NC_THING_ARG || row->thing == NC_THING_ARG_SIZE;
+      const bool of_arg = row->resource == NC_RESOURCE_ARG || row->resource == NC_RESOURCE_ARG_SIZE;
       if (of_arg && row->index == index)
          continue;
       row->index -= of_arg && row->index > index;
@@ -147,17 +147,17 @@ remove_argument(struct nc_specimen *specimen, unsigned index)
 void
 nc_delta_arguments(struct nc_edit *edit)
 {
-   const struct util_dynarray *args = &edit->specimen->bindings->args;
+   const struct util_dynarray *args = &edit->test_case->interface->args;
    for (unsigned i = util_dynarray_num_elements(args, struct nc_arg); i-- > 0;) {
       if (nc_picks(edit->oracle))
-         remove_argument(edit->specimen, i);
+         remove_argument(edit->test_case, i);
    }
 }
 
 void
-nc_delta_bindings(struct nc_edit *edit)
+nc_delta_interface(struct nc_edit *edit)
 {
-   struct util_dynarray *rows = &edit->specimen->bindings->rows;
+   struct util_dynarray *rows = &edit->test_case->interface->rows;
    struct nc_binding *kept = rows->data;
    util_dynarray_foreach(rows, struct nc_binding, row) {
       if (!nc_picks(edit->oracle))

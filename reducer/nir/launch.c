@@ -30,17 +30,18 @@ shrink_dimension(struct nc_edit *edit, struct nc_launch *launch, unsigned i)
 {
    shader_info *info = &edit->shader->info;
    const bool fixed = !info->workgroup_size_variable && info->workgroup_size[i];
-   const uint32_t group_size = MAX2(fixed ? info->workgroup_size[i] : launch->local_size[i], 1);
-   const struct extent from = {DIV_ROUND_UP(launch->global_size[i], group_size), group_size,
-                               launch->global_offset[i]};
+   const uint32_t group_size =
+      MAX2(fixed ? info->workgroup_size[i] : launch->compute.local_size[i], 1);
+   const struct extent from = {DIV_ROUND_UP(launch->compute.global_size[i], group_size), group_size,
+                               launch->compute.global_offset[i]};
    const struct extent to = smaller(edit->mode, from);
    if (!from.groups || !memcmp(&from, &to, sizeof(to)) || !nc_picks(edit->oracle))
       return;
 
-   launch->global_size[i] = to.groups * to.group_size;
-   launch->global_offset[i] = to.offset;
-   if (launch->local_size[i])
-      launch->local_size[i] = to.group_size;
+   launch->compute.global_size[i] = to.groups * to.group_size;
+   launch->compute.global_offset[i] = to.offset;
+   if (launch->compute.local_size[i])
+      launch->compute.local_size[i] = to.group_size;
    if (fixed)
       info->workgroup_size[i] = to.group_size;
 }
@@ -48,17 +49,17 @@ shrink_dimension(struct nc_edit *edit, struct nc_launch *launch, unsigned i)
 void
 nc_delta_grid(struct nc_edit *edit)
 {
-   for (unsigned i = 0; edit->specimen->launch && i < 3; i++)
-      shrink_dimension(edit, edit->specimen->launch, i);
+   for (unsigned i = 0; edit->test_case->launch && i < 3; i++)
+      shrink_dimension(edit, edit->test_case->launch, i);
 }
 
 /* Halves each buffer, in whole elements, and starts it at a round address. */
 void
 nc_delta_buffers(struct nc_edit *edit)
 {
-   struct nc_launch *launch = edit->specimen->launch;
+   struct nc_launch *launch = edit->test_case->launch;
    unsigned i = 0;
-   util_dynarray_foreach(&edit->specimen->bindings->args, struct nc_arg, arg) {
+   util_dynarray_foreach(&edit->test_case->interface->args, struct nc_arg, arg) {
       if (!launch || i == launch->num_inputs)
          return;
       struct nc_input *input = &launch->inputs[i++];
@@ -77,7 +78,7 @@ nc_delta_buffers(struct nc_edit *edit)
 void
 nc_delta_inputs(struct nc_edit *edit)
 {
-   const struct nc_launch *launch = edit->specimen->launch;
+   const struct nc_launch *launch = edit->test_case->launch;
    const uint32_t plain = edit->mode;
    for (unsigned i = 0; launch && i < launch->num_inputs; i++) {
       const struct nc_input *input = &launch->inputs[i];

@@ -5,10 +5,10 @@
  * a constant one would only hold for where our executor puts a buffer.
  */
 
+#include "interp/trace.h"
 #include "ir/shader.h"
 #include "reducer/nir/deltas.h"
 #include "reducer/nir/web.h"
-#include "validate/exec/trace.h"
 
 #include "util/hash_table.h"
 
@@ -42,11 +42,11 @@ note_event(struct hash_table *sightings, const struct nc_event *event)
 static struct hash_table *
 observe(struct nc_edit *edit)
 {
-   const struct nc_specimen *specimen = edit->specimen;
+   const struct nc_test_case *test_case = edit->test_case;
    const struct nc_program *program =
-      nc_decode(edit->mem_ctx, edit->shader, specimen->bindings, NULL, 0);
+      nc_decode(edit->mem_ctx, edit->shader, test_case->interface, NULL, 0);
    const struct nc_run_options options = {.max_steps = MAX_STEPS, .trace = true};
-   const struct nc_run *run = nc_run(edit->mem_ctx, program, specimen->launch, &options);
+   const struct nc_run *run = nc_run(edit->mem_ctx, program, test_case->launch, &options);
 
    struct hash_table *sightings = _mesa_pointer_hash_table_create(edit->mem_ctx);
    util_dynarray_foreach(&run->events, struct nc_event, event)
@@ -104,7 +104,7 @@ mark_addresses(nir_shader *shader)
 static bool
 is_observable(const struct nc_edit *edit, nir_instr *instr)
 {
-   return edit->specimen->launch && !instr->pass_flags && nc_is_plain_value(instr) &&
+   return edit->test_case->launch && !instr->pass_flags && nc_is_plain_value(instr) &&
           nc_is_pure(instr) && instr->type != nir_instr_type_load_const &&
           !nir_def_is_unused(nir_instr_def(instr));
 }

@@ -4,13 +4,13 @@
 
 #include "ir/shader.h"
 #include "ir/validate.h"
-#include "passes/chain.h"
+#include "passes/chain/chain.h"
 
 #include "util/set.h"
 
-struct nc_standard {
+struct nc_reference_input {
    const struct nc_chain *call; /* if the real input meets its preconditions */
-   struct set *vocabulary;      /* names of instructions */
+   struct set *enum_table;      /* names of instructions */
 };
 
 /* Every stage of every pipeline has these. */
@@ -26,14 +26,14 @@ is_everywhere(const nir_instr *instr)
 
 /* Adds the shader's instructions to the vocabulary, or returns whether they all are in it. */
 static bool
-consult(struct set *vocabulary, const nir_shader *shader, bool add)
+consult(struct set *enum_table, const nir_shader *shader, bool add)
 {
    nir_foreach_function_impl(impl, shader) {
       nir_foreach_block_unstructured(block, impl) {
          nir_foreach_instr(instr, block) {
             if (add)
-               _mesa_set_add(vocabulary, nc_instr_name(instr));
-            else if (!is_everywhere(instr) && !_mesa_set_search(vocabulary, nc_instr_name(instr)))
+               _mesa_set_add(enum_table, nc_instr_name(instr));
+            else if (!is_everywhere(instr) && !_mesa_set_search(enum_table, nc_instr_name(instr)))
                return false;
          }
       }
@@ -41,23 +41,23 @@ consult(struct set *vocabulary, const nir_shader *shader, bool add)
    return true;
 }
 
-struct nc_standard *
-nc_standard_create(void *mem_ctx, nir_shader *input, const char *call)
+struct nc_reference_input *
+nc_reference_input_create(void *mem_ctx, nir_shader *input, const char *call)
 {
-   struct nc_standard *standard = rzalloc(mem_ctx, struct nc_standard);
-   standard->vocabulary = _mesa_pointer_set_create(standard);
-   consult(standard->vocabulary, input, true);
+   struct nc_reference_input *reference = rzalloc(mem_ctx, struct nc_reference_input);
+   reference->enum_table = _mesa_pointer_set_create(reference);
+   consult(reference->enum_table, input, true);
 
    char *error;
-   standard->call = nc_chain_parse(standard, call, &error);
-   if (standard->call && nc_chain_refuses(standard->call, input))
-      standard->call = NULL;
-   return standard;
+   reference->call = nc_chain_parse(reference, call, &error);
+   if (reference->call && nc_chain_refuses(reference->call, input))
+      reference->call = NULL;
+   return reference;
 }
 
 bool
-nc_is_plausible(const struct nc_standard *standard, nir_shader *shader)
+nc_is_plausible(const struct nc_reference_input *reference, nir_shader *shader)
 {
-   return !nc_validate(shader, shader) && consult(standard->vocabulary, shader, false) &&
-          !(standard->call && nc_chain_refuses(standard->call, shader));
+   return !nc_validate(shader, shader) && consult(reference->enum_table, shader, false) &&
+          !(reference->call && nc_chain_refuses(reference->call, shader));
 }

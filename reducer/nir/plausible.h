@@ -5,15 +5,16 @@
  */
 #pragma once
 
-#include "ir/compat.h"
+#include "ir/compat/compat.h"
 
 /* A ralloc context. */
-struct nc_standard;
+struct nc_reference_input;
 
 /* Takes the step's real input as the standard. `call` is the step as a chain, if it parses. */
-struct nc_standard *nc_standard_create(void *mem_ctx, nir_shader *input, const char *call);
+struct nc_reference_input *nc_reference_input_create(void *mem_ctx, nir_shader *input,
+                                                     const char *call);
 
 /* Whether the shader is valid, meets the step's preconditions, and has no kind of instruction that
  * the real input lacked.
  */
-bool nc_is_plausible(const struct nc_standard *standard, nir_shader *shader);
+bool nc_is_plausible(const struct nc_reference_input *reference, nir_shader *shader);

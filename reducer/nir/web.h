@@ -3,7 +3,7 @@
 /* A web is a set of values whose width, or bit size, can only change together. */
 #pragma once
 
-#include "ir/compat.h"
+#include "ir/compat/compat.h"
 
 /* A web is a ralloc context. */
 struct nc_web {

@@ -4,7 +4,7 @@
 
 #include "reducer/spirv/deltas.h"
 
-#include "reducer/spirv/mend.h"
+#include "reducer/spirv/repair.h"
 #include "reducer/spirv/variant.h"
 
 #include "util/hash_table.h"
@@ -114,7 +114,7 @@ apply(struct nc_variant *variant, unsigned index, struct nc_oracle *oracle)
    }
    util_dynarray_foreach_reverse(&picked, struct nc_spirv_op *, op)
       delta->change(&rewrite, *op);
-   nc_listing_mend(listing, !delta->keeps_operands);
+   nc_listing_repair(listing, !delta->keeps_operands);
 
    struct nc_spirv_variant *program = rzalloc(NULL, struct nc_spirv_variant);
    program->spirv = nc_listing_encode(program, listing);

@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "corpus/spirv.h"
+#include "corpus/spirv/spirv.h"
 
 #include "util/list.h"
 

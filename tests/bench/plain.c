@@ -7,8 +7,8 @@
 
 #include <unistd.h>
 
-#include "runner/process.h"
 #include "runner/suite.h"
+#include "support/process.h"
 
 static void
 run_entry(const struct nc_target *target, const struct nc_module *module,

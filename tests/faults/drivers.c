@@ -5,7 +5,7 @@
  * constant.
  */
 
-#include "ir/compat.h"
+#include "ir/compat/compat.h"
 
 #define MARK_WRONG_RESULT 0x5eed0001
 #define MARK_UNKNOWN_OPCODE 0x5eed0002

@@ -3,7 +3,7 @@
 /* Passes that leave valid IR which runs wrongly, and some that change results only as NIR allows.
  */
 
-#include "passes/table.h"
+#include "passes/table/table.h"
 
 /* Each callback changes what it matches. Only the first match in the shader is taken. */
 struct edit {

@@ -5,7 +5,7 @@
  */
 
 #include "ir/shader.h"
-#include "passes/table.h"
+#include "passes/table/table.h"
 
 #define MARK_CRASH_IN_FRONT_END 0x5eed0003
 
@@ -69,9 +69,10 @@ hidden_pipeline(struct nc_pipeline *pipeline)
    if (strstr(version, "gone"))
       return;
    if (strstr(version, "moved"))
-      NIR_PASS(_, pipeline->shader, hidden_pass, nir_op_ixor);
-   NIR_PASS(_, pipeline->shader, nir_opt_dce);
-   NIR_PASS(_, pipeline->shader, hidden_pass, strstr(version, "fixed") ? nir_op_ixor : nir_op_ior);
+      NIR_PASS(_, pipeline->stages[0].shader, hidden_pass, nir_op_ixor);
+   NIR_PASS(_, pipeline->stages[0].shader, nir_opt_dce);
+   NIR_PASS(_, pipeline->stages[0].shader, hidden_pass,
+            strstr(version, "fixed") ? nir_op_ixor : nir_op_ior);
 }
 
 /* spirv_to_nir calls this pass for every kernel. Mesa's own does the work, under another name. */

@@ -6,9 +6,9 @@
 #include <signal.h>
 #include <unistd.h>
 
+#include "hooks/steps.h"
 #include "ir/shader.h"
-#include "passes/steps.h"
-#include "passes/table.h"
+#include "passes/table/table.h"
 
 static bool
 has_xor(nir_shader *shader)

@@ -5,7 +5,7 @@
 #include <signal.h>
 
 #include "ir/shader.h"
-#include "passes/table.h"
+#include "passes/table/table.h"
 
 static nir_alu_instr *
 first_alu(nir_shader *shader, nir_op op)
@@ -189,16 +189,16 @@ use_after_free(nir_shader *shader)
 static void
 break_between_steps(struct nc_pipeline *pipeline)
 {
-   NIR_PASS(_, pipeline->shader, nir_opt_dce);
-   break_xor(pipeline->shader);
-   NIR_PASS(_, pipeline->shader, nir_opt_cse);
+   NIR_PASS(_, pipeline->stages[0].shader, nir_opt_dce);
+   break_xor(pipeline->stages[0].shader);
+   NIR_PASS(_, pipeline->stages[0].shader, nir_opt_cse);
 }
 
 static void
 crash_between_steps(struct nc_pipeline *pipeline)
 {
-   NIR_PASS(_, pipeline->shader, nir_opt_dce);
-   assert_no_xor(pipeline->shader);
+   NIR_PASS(_, pipeline->stages[0].shader, nir_opt_dce);
+   assert_no_xor(pipeline->stages[0].shader);
 }
 
 static bool

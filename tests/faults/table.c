@@ -2,7 +2,7 @@
 
 /* A pass that makes alignment claims false, and two rare faults for the fuzzer to find. */
 
-#include "passes/table.h"
+#include "passes/table/table.h"
 
 static bool
 move_load(nir_builder *b, nir_intrinsic_instr *intr, UNUSED void *data)

@@ -3,7 +3,7 @@
 /* Passes whose mistakes are easily excused, merged with others, or blamed on somebody else. */
 
 #include "ir/shader.h"
-#include "passes/table.h"
+#include "passes/table/table.h"
 
 static bool
 change_result(nir_builder *b, nir_alu_instr *alu, nir_op op, uint64_t mask)

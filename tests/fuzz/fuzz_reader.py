@@ -26,7 +26,8 @@ WRAPPED = ["abort", "__assert_fail", "nir_print_shader_annotated", "ralloc_conte
 
 def build_fuzzer(build, work, clang):
     mesa = MesaBuild(build)
-    sources = [ROOT / "tests/fuzz/reader.c", *sorted((ROOT / "ir").rglob("*.c")),
+    sources = [ROOT / "tests/fuzz/reader.c", *sorted((ROOT / "ir").glob("*.c")),
+               *sorted((ROOT / "ir" / "text").rglob("*.c")),
                *(mesa.source / "src" / name for name in MESA_SOURCES)]
     objects = [work / f"{source.parent.name}-{source.stem}.o" for source in sources]
     newest_header = max(path.stat().st_mtime for path in (ROOT / "ir").rglob("*.h"))
@@ -44,7 +45,7 @@ def build_fuzzer(build, work, clang):
 def write_dictionary(path):
     """The reader's keywords are its short string literals."""
     words = set()
-    for source in (ROOT / "ir" / "text").glob("*.c"):
+    for source in (ROOT / "ir" / "text").rglob("*.c"):
         words.update(re.findall(r'"([^"\\%\s]{2,30})"', source.read_text(encoding="utf-8")))
     path.write_text("".join(f'"{word}"\n' for word in sorted(words)), encoding="utf-8")
 

@@ -5,9 +5,9 @@
  * Prints a C++ program that builds each shader with the code that test.cpp would hold, and fails
  * unless that gives the shader in the file.
  */
-#include "corpus/file.h"
 #include "ir/text.h"
 #include "reducer/export/parts.h"
+#include "support/file.h"
 
 static const char program[] =
    "\nint\nmain()\n{\n"

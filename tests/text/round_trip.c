@@ -11,8 +11,8 @@
  */
 #include "ir/shader.h"
 #include "ir/text.h"
-#include "runner/process.h"
 #include "runner/suite.h"
+#include "support/process.h"
 
 #include "nir_serialize.h"
 #include "util/hash_table.h"

@@ -4,7 +4,7 @@
 
 #include <ftw.h>
 
-#include "corpus/file.h"
+#include "support/file.h"
 #include "util/rand_xor.h"
 
 int
@@ -58,7 +58,7 @@ input_folder(void *mem_ctx)
 char *
 input_corrupt(void *mem_ctx, const char *text, uint64_t seed)
 {
-   static const char *const strays[] = {
+   static const char *const oob_load[] = {
       "0",     "-1",   "4294967295", "18446744073709551616",
       "65536", "\n",   "\\\n",       "#",
       "=",     "*",    ":",          "[",
@@ -70,7 +70,7 @@ input_corrupt(void *mem_ctx, const char *text, uint64_t seed)
       const int length = strlen(text), at = (rand_xorshift128plus(state) >> 8) % length;
       const uint64_t choice = rand_xorshift128plus(state) >> 8;
       const int span = MIN2((int)(choice / 4 % 24), length - at);
-      const char *stray = strays[choice / 96 % ARRAY_SIZE(strays)];
+      const char *stray = oob_load[choice / 96 % ARRAY_SIZE(oob_load)];
 
       if (choice % 4 == 0)
          text = ralloc_asprintf(mem_ctx, "%.*s%s", at, text, span ? text + at + span : "");

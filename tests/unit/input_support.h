@@ -10,7 +10,7 @@
 
 #include <cmocka.h>
 
-#include "ir/compat.h"
+#include "ir/compat/compat.h"
 
 /* A test whose state is a ralloc context. */
 #define input_test(test) cmocka_unit_test_setup_teardown(test, input_setup, input_teardown)

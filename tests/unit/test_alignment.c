@@ -9,10 +9,10 @@
 
 #include <cmocka.h>
 
-#include "fuzz/gen.h"
+#include "fuzz/gen/gen.h"
 #include "ir/text.h"
-#include "validate/alignment.h"
-#include "validate/alignment_claims.h"
+#include "validate/alignment/alignment.h"
+#include "validate/alignment/claims.h"
 
 static void *mem_ctx;
 static const nir_shader_compiler_options options;
@@ -54,8 +54,9 @@ blame(struct nc_snapshot *before, struct nc_snapshot *after)
 {
    struct nc_verdict *verdict = nc_verdict_create(mem_ctx);
    nc_check_alignment(before, after, verdict);
-   assert_in_range(util_dynarray_num_elements(&verdict->problems, struct nc_problem), 0, 1);
-   return verdict->problems.size ? ((struct nc_problem *)verdict->problems.data)->message : "";
+   assert_in_range(util_dynarray_num_elements(&verdict->diagnostics, struct nc_diagnostic), 0, 1);
+   return verdict->diagnostics.size ? ((struct nc_diagnostic *)verdict->diagnostics.data)->message
+                                    : "";
 }
 
 #define STORE(address, mul, offset)                                                                \
@@ -164,7 +165,7 @@ test_layout_must_keep_only_what_was_declared(UNUSED void **state)
    assert_string_equal(blame(cast_of_bytes_at(0, 0), cast_of_bytes_at(3, 0)), "");
    struct nc_verdict *verdict = nc_verdict_create(mem_ctx);
    nc_check_alignment(cast_of_bytes_at(0, 16), cast_of_bytes_at(3, 16), verdict);
-   assert_int_equal(util_dynarray_num_elements(&verdict->problems, struct nc_problem), 2);
+   assert_int_equal(util_dynarray_num_elements(&verdict->diagnostics, struct nc_diagnostic), 2);
 }
 
 /* Every source is zero, so every address is. */
@@ -236,10 +237,11 @@ try_opcode(nir_op op, unsigned bit_size, uint64_t *state)
                             : info->input_types[i] == nir_type_bool ? 1
                                                                     : bit_size;
       srcs[i] = nir_undef(&b, 1, size);
-      values[i] = nc_edge_integer(nc_stretch(state), size) & BITFIELD64_MASK(size);
+      values[i] = nc_edge_integer(nc_splitmix64(state), size) & BITFIELD64_MASK(size);
       if (i == 1 && nc_op_fields(op, 64))
          values[i] = 0;
-      const uint64_t hidden = nc_stretch(state) % 2 ? nc_edge_integer(nc_stretch(state), size) : 0;
+      const uint64_t hidden =
+         nc_splitmix64(state) % 2 ? nc_edge_integer(nc_splitmix64(state), size) : 0;
       bits[i] = nc_bits_within(nc_bits_exactly(values[i]), ~hidden & BITFIELD64_MASK(size));
    }
    nir_alu_instr *alu = nir_instr_as_alu(nir_def_instr(nir_build_alu_src_arr(&b, op, srcs)));

@@ -9,9 +9,9 @@
 
 #include <cmocka.h>
 
-#include "corpus/file.h"
-#include "runner/escape.h"
-#include "runner/report/report.h"
+#include "report/report.h"
+#include "support/escape.h"
+#include "support/file.h"
 
 #include "util/rand_xor.h"
 
@@ -82,7 +82,7 @@ test_judging(UNUSED void **state)
       const char *baseline;
       const char *signatures; /* a letter each */
       enum nc_status outcome, status;
-      const char *novelties;
+      const char *baseline_statuses;
    } rows[] = {
       {"", "s", NC_FAIL, NC_FAIL, "n"},
       {"a,Pass", "s", NC_FAIL, NC_FAIL, "n"},
@@ -122,11 +122,12 @@ test_judging(UNUSED void **state)
          record->hits[h].signature = ralloc_strndup(record, rows[i].signatures + h, 1);
 
       nc_record_judge(record, parse(rows[i].baseline), NULL);
-      char novelties[4] = "";
+      char baseline_statuses[4] = "";
       for (unsigned h = 0; h < record->num_hits; h++)
-         novelties[h] = nc_novelty_names[record->hits[h].novelty][0];
-      if (record->status != rows[i].status || strcmp(novelties, rows[i].novelties) != 0)
-         fail_msg("row %u gives %s, \"%s\"", i, nc_status_names[record->status], novelties);
+         baseline_statuses[h] = nc_baseline_status_names[record->hits[h].baseline_status][0];
+      if (record->status != rows[i].status ||
+          strcmp(baseline_statuses, rows[i].baseline_statuses) != 0)
+         fail_msg("row %u gives %s, \"%s\"", i, nc_status_names[record->status], baseline_statuses);
    }
 }
 

@@ -9,8 +9,8 @@
 
 #include <cmocka.h>
 
-#include "passes/chain.h"
-#include "passes/table.h"
+#include "passes/chain/chain.h"
+#include "passes/table/table.h"
 
 static void *mem_ctx;
 
@@ -31,12 +31,12 @@ assert_reads_as(const char *text, const char *expected)
 }
 
 static void
-assert_refused(const char *text, const char *complaint)
+assert_refused(const char *text, const char *invalid)
 {
    char *error = NULL;
    assert_null(nc_chain_parse(mem_ctx, text, &error));
-   if (!strstr(error, complaint))
-      fail_msg("wanted \"%s\" in \"%s\"", complaint, error);
+   if (!strstr(error, invalid))
+      fail_msg("wanted \"%s\" in \"%s\"", invalid, error);
 }
 
 static void

@@ -25,7 +25,7 @@ judge_shader_of(unsigned values)
 
    struct nc_snapshot snapshot = {.shader = b.shader};
    nc_check_round_trips(b.shader, nc_shader_hash(b.shader), NULL, &snapshot, verdict);
-   nc_judge_step(&(struct nc_subject){0}, &snapshot, &snapshot, verdict);
+   nc_judge_step(&(struct nc_check_context){0}, &snapshot, &snapshot, verdict);
    ralloc_free(b.shader);
    return verdict;
 }
@@ -36,7 +36,7 @@ the_serializers_limit_is_counted_and_blamed_on_no_pass(UNUSED void **state)
    /* The function and its block are objects too. */
    struct nc_verdict *small = judge_shader_of((1 << 20) - 2),
                      *large = judge_shader_of((1 << 20) - 1);
-   assert_int_equal(small->problems.size + large->problems.size, 0);
+   assert_int_equal(small->diagnostics.size + large->diagnostics.size, 0);
    assert_null(small->not_compared);
    assert_string_equal(large->not_compared, "the shader is too large for Mesa's serializer");
    ralloc_free(small);

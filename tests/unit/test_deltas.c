@@ -17,14 +17,14 @@
 #include <cmocka.h>
 #include <glob.h>
 
-#include "corpus/file.h"
 #include "corpus/reproducer.h"
 #include "ir/text.h"
 #include "ir/validate.h"
 #include "reducer/chain.h"
-#include "reducer/nir/specimen.h"
+#include "reducer/nir/test_case.h"
 #include "reducer/spirv/variant.h"
-#include "runner/process.h"
+#include "support/file.h"
+#include "support/process.h"
 
 static void *mem_ctx;
 static const struct nc_target *target;
@@ -41,29 +41,29 @@ static struct nc_variant *
 read_nir(const char *text)
 {
    char *error = NULL;
-   struct nc_reproducer header = {.bindings = nc_bindings_create(mem_ctx, 64)};
+   struct nc_reproducer header = {.interface = nc_interface_create(mem_ctx, 64)};
    if (nc_is_bound_shader(text) && nc_bound_shader_read(mem_ctx, text, &error))
       header = *nc_bound_shader_read(mem_ctx, text, &error);
    const nir_shader *shader = error ? NULL : nc_nir_read(mem_ctx, text, target->options, &error);
    if (!shader)
       fail_msg("%s", error);
 
-   struct nc_specimen *specimen =
-      nc_specimen_create(shader, header.bindings, header.launch, target, "guilty");
-   nc_specimen_measure(specimen);
-   return &specimen->variant;
+   struct nc_test_case *test_case =
+      nc_test_case_create(shader, header.interface, header.launch, target, "guilty");
+   nc_test_case_measure(test_case);
+   return &test_case->variant;
 }
 
 static char *
 write_nir(struct nc_variant *variant)
 {
-   const struct nc_specimen *specimen = nc_as_specimen(variant);
-   const struct nc_complaint *complaint = nc_validate(mem_ctx, specimen->shader);
-   const struct nc_reproducer whole = {.nir = nc_nir_write(mem_ctx, specimen->shader),
-                                       .bindings = specimen->bindings,
-                                       .launch = specimen->launch};
-   if (complaint)
-      fail_msg("an invalid candidate: %s\n%s", complaint->condition, whole.nir);
+   const struct nc_test_case *test_case = nc_as_test_case(variant);
+   const struct nc_validation_error *invalid = nc_validate(mem_ctx, test_case->shader);
+   const struct nc_reproducer whole = {.nir = nc_nir_write(mem_ctx, test_case->shader),
+                                       .interface = test_case->interface,
+                                       .launch = test_case->launch};
+   if (invalid)
+      fail_msg("an invalid candidate: %s\n%s", invalid->condition, whole.nir);
    return nc_reproducer_write(mem_ctx, &whole);
 }
 
@@ -214,7 +214,7 @@ test_any_chunk_leaves_valid_nir(UNUSED void **state)
 
       /* Counting must not have changed anything. */
       const uint64_t hash = start->hash;
-      nc_specimen_measure(nc_as_specimen(start));
+      nc_test_case_measure(nc_as_test_case(start));
       assert_int_equal(start->hash, hash);
       ralloc_free(start);
    }

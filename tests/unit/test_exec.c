@@ -2,8 +2,8 @@
 
 /* The executor on small shaders: opcodes against Mesa's evaluator, undefined bits, control flow. */
 
-#include "validate/exec/invent.h"
-#include "validate/exec/compare.h"
+#include "validate/refinement/compare.h"
+#include "validate/refinement/generate_inputs.h"
 
 #include "ir/text.h"
 
@@ -22,18 +22,19 @@ static void *mem_ctx;
 static struct nc_run *
 run_shader(const nir_shader *shader, unsigned invocations)
 {
-   struct nc_bindings *bindings = nc_bindings_create(mem_ctx, 64);
-   bindings->subgroup_size = 8;
-   nc_append(&bindings->args, struct nc_arg, (struct nc_arg){.kind = NC_ARG_GLOBAL});
-   nc_bind(bindings, (struct nc_binding){.thing = NC_THING_ARG, .home = NC_HOME_SSBO});
+   struct nc_interface *interface = nc_interface_create(mem_ctx, 64);
+   interface->subgroup_size = 8;
+   nc_append(&interface->args, struct nc_arg, (struct nc_arg){.kind = NC_ARG_GLOBAL});
+   nc_bind(interface,
+           (struct nc_binding){.resource = NC_RESOURCE_ARG, .location = NC_LOCATION_SSBO});
 
    struct nc_launch *launch = rzalloc(mem_ctx, struct nc_launch);
-   launch->global_size[0] = launch->local_size[0] = invocations;
+   launch->compute.global_size[0] = launch->compute.local_size[0] = invocations;
    launch->num_inputs = 1;
    launch->inputs = rzalloc(launch, struct nc_input);
    launch->inputs->size = 64;
    launch->inputs->bytes = rzalloc_size(launch, 64);
-   return nc_run(mem_ctx, nc_decode(mem_ctx, shader, bindings, NULL, 0), launch,
+   return nc_run(mem_ctx, nc_decode(mem_ctx, shader, interface, NULL, 0), launch,
                  &(struct nc_run_options){.max_steps = 100000});
 }
 
@@ -59,7 +60,7 @@ static struct nc_value
 output(struct nc_run *run, unsigned index, unsigned size)
 {
    assert_int_equal(run->ending, NC_FINISHED);
-   return nc_region_read(&run->windows[NC_WINDOW_FIRST_ARG], index * size, size);
+   return nc_region_read(&run->buffers[NC_BUFFER_FIRST_ARG], index * size, size);
 }
 
 static unsigned
@@ -78,8 +79,8 @@ check_opcode(nir_op op, unsigned bit_size, enum nc_style style, uint64_t *random
    nir_def *defs[4];
    for (unsigned i = 0; i < info->num_inputs; i++) {
       const unsigned size = size_of(info->input_types[i], bit_size);
-      nc_invent_values((uint8_t *)&values[i], DIV_ROUND_UP(size, 8),
-                       nir_alu_type_get_base_type(info->input_types[i]) | size, style, random);
+      nc_generate_values((uint8_t *)&values[i], DIV_ROUND_UP(size, 8),
+                         nir_alu_type_get_base_type(info->input_types[i]) | size, style, random);
       if (nir_alu_type_get_base_type(info->input_types[i]) == nir_type_bool)
          values[i].u64 = values[i].u64 & 1 ? nc_mask(size) : 0;
       srcs[i] = &values[i];
@@ -194,7 +195,7 @@ forbidden_wrapping_is_poison(UNUSED void **state)
       "%top = load_const (0xffffffff)\n%sum = iadd.nuw %top, %id\n@store_ssbo (%sum, %zero, %at)",
       2);
    assert_int_equal(output(run, 0, 4).undefined, 0);
-   assert_int_equal(nc_marks_cause(output(run, 1, 4).marks), NC_CAUSE_WRAP);
+   assert_int_equal(nc_provenance_cause(output(run, 1, 4).provenance), NC_CAUSE_WRAP);
    assert_int_equal(run->faults, BITFIELD_BIT(NC_FAULT_UNDEFINED_STORE));
 }
 
@@ -274,7 +275,7 @@ buffers_of_unequal_size_are_compared_as_far_as_they_go(UNUSED void **state)
    struct nc_run *ones = run_text("@store_ssbo (%one, %zero, %at)", 2);
    assert_true(nc_outputs_match_in_size(zeros, ones));
 
-   ones->windows[NC_WINDOW_FIRST_ARG].size = 4;
+   ones->buffers[NC_BUFFER_FIRST_ARG].size = 4;
    struct util_dynarray differences;
    util_dynarray_init(&differences, mem_ctx);
    assert_false(nc_outputs_match_in_size(zeros, ones));

@@ -12,11 +12,11 @@
 
 #include <cmocka.h>
 
-#include "corpus/file.h"
 #include "ir/failure_log.h"
+#include "support/file.h"
 
 #define PASS "r600_nir_split_64bit_io"
-#define COMPLAINT "nir_intrinsic_align_offset(instr) < nir_intrinsic_align_mul(instr)"
+#define VALIDATION_ERROR "nir_intrinsic_align_offset(instr) < nir_intrinsic_align_mul(instr)"
 
 static void *mem_ctx;
 
@@ -35,9 +35,9 @@ assert_founding_bug(const char *text, const char *verdict)
    const struct nc_failure_log *log = nc_failure_log_parse(mem_ctx, text);
    assert_non_null(log);
    assert_string_equal(log->pass, PASS);
-   assert_string_equal(log->complaint, COMPLAINT);
+   assert_string_equal(log->invalid, VALIDATION_ERROR);
    assert_int_equal(log->num_errors, 1);
-   assert_non_null(strstr(log->subject, "align_mul=8, align_offset=16"));
+   assert_non_null(strstr(log->ctx, "align_mul=8, align_offset=16"));
 
    const char *explanation = nc_failure_log_explain(mem_ctx, text);
    if (!strstr(explanation, verdict))
@@ -45,7 +45,7 @@ assert_founding_bug(const char *text, const char *verdict)
 }
 
 static void
-test_log_gives_the_same_complaint(UNUSED void **state)
+test_log_gives_the_same_validation_error(UNUSED void **state)
 {
    assert_founding_bug(sample("mesa-26.1.log"), "gets the same complaint");
 }
@@ -104,8 +104,8 @@ test_error_on_no_instruction(UNUSED void **state)
       "NIR validation failed with 1 errors:\nshader: MESA_SHADER_COMPUTE\n"
       "1 additional errors:\nerror: state->nr_tagged_srcs == 0 (../nir_validate.c:2285)\n");
    assert_null(log->pass);
-   assert_null(log->subject);
-   assert_string_equal(log->complaint, "state->nr_tagged_srcs == 0");
+   assert_null(log->ctx);
+   assert_string_equal(log->invalid, "state->nr_tagged_srcs == 0");
    assert_string_equal(log->source, "nir_validate.c:2285");
 }
 
@@ -120,7 +120,7 @@ int
 main(void)
 {
    const struct CMUnitTest tests[] = {
-      cmocka_unit_test(test_log_gives_the_same_complaint),
+      cmocka_unit_test(test_log_gives_the_same_validation_error),
       cmocka_unit_test(test_log_in_an_older_syntax),
       cmocka_unit_test(test_text_around_a_log),
       cmocka_unit_test(test_log_that_is_cut_off),

@@ -15,7 +15,7 @@
 #include "fuzz/vary.h"
 #include "ir/shader.h"
 #include "ir/validate.h"
-#include "passes/chain.h"
+#include "passes/chain/chain.h"
 
 static struct nc_suite suite;
 static const struct nc_target *generic;
@@ -33,9 +33,9 @@ bytes_of(uint64_t seed)
 static void
 assert_valid(nir_shader *shader, unsigned seed)
 {
-   const struct nc_complaint *complaint = nc_validate(shader, shader);
-   if (complaint)
-      fail_msg("seed %u: %s", seed, complaint->condition);
+   const struct nc_validation_error *invalid = nc_validate(shader, shader);
+   if (invalid)
+      fail_msg("seed %u: %s", seed, invalid->condition);
 }
 
 static void
@@ -44,12 +44,12 @@ test_generated_and_mutated_kernels_are_valid(UNUSED void **state)
    for (unsigned seed = 0; seed < 1500; seed++) {
       void *mem_ctx = ralloc_context(NULL);
       /* Some inputs end early, the first at once. */
-      struct nc_dice dice = {bytes_of(seed), seed < 300 ? seed : NC_INPUT_BYTES, 1};
+      struct nc_byte_stream stream = {bytes_of(seed), seed < 300 ? seed : NC_INPUT_BYTES, 1};
       const bool portable = seed % 4 == 0;
-      struct nc_sample kernel = nc_generate(mem_ctx, &dice, generic, portable, NULL);
+      struct nc_sample kernel = nc_generate(mem_ctx, &stream, generic, portable, NULL);
       assert_valid(kernel.shader, seed);
-      nir_shader *donor = nc_generate(mem_ctx, &dice, generic, portable, NULL).shader;
-      nc_mutate(&kernel, &dice, generic, portable, donor);
+      nir_shader *donor = nc_generate(mem_ctx, &stream, generic, portable, NULL).shader;
+      nc_mutate(&kernel, &stream, generic, portable, donor);
       assert_valid(kernel.shader, seed);
       ralloc_free(mem_ctx);
    }
@@ -76,7 +76,8 @@ test_the_back_of_the_input_changes_the_chain_and_not_the_data(UNUSED void **stat
 
    const char *chain = nc_chain_text(mem_ctx, first.pipeline.chain);
    assert_string_equal(chain, nc_chain_text(mem_ctx, same.pipeline.chain));
-   assert_int_equal(nc_shader_hash(first.pipeline.shader), nc_shader_hash(same.pipeline.shader));
+   assert_int_equal(nc_shader_hash(first.pipeline.stages[0].shader),
+                    nc_shader_hash(same.pipeline.stages[0].shader));
    assert_string_not_equal(chain, nc_chain_text(mem_ctx, other.pipeline.chain));
    assert_memory_equal(first_input(&first)->bytes, first_input(&other)->bytes,
                        first_input(&first)->size);
@@ -90,7 +91,7 @@ test_every_compute_pass_gets_its_turn(UNUSED void **state)
    const struct nc_pass *const *rows = nc_passes(&count);
    struct set *stars = _mesa_pointer_set_create(NULL);
    for (unsigned seed = 0; seed < 3000; seed++)
-      _mesa_set_add(stars, nc_pick_star(&(struct nc_dice){bytes_of(seed), 8, 1}));
+      _mesa_set_add(stars, nc_pick_focus_pass(&(struct nc_byte_stream){bytes_of(seed), 8, 1}));
    for (unsigned i = 0; i < count; i++) {
       if (nc_pass_is_fuzzed(rows[i]) != !!_mesa_set_search(stars, rows[i]))
          fail_msg("%s", rows[i]->name);
@@ -99,7 +100,7 @@ test_every_compute_pass_gets_its_turn(UNUSED void **state)
 }
 
 static void
-test_only_what_is_new_is_kept_and_varied_in_its_lane(UNUSED void **state)
+test_only_what_is_new_is_kept_and_varied_in_its_partition(UNUSED void **state)
 {
    static struct nc_feedback feedback;
    static struct nc_coverage coverage;
@@ -108,14 +109,14 @@ test_only_what_is_new_is_kept_and_varied_in_its_lane(UNUSED void **state)
    BITSET_SET(coverage.features, 5);
 
    unsigned varied = 0;
-   for (uint64_t run = 0; run < 100 * NC_LANES; run++) {
+   for (uint64_t run = 0; run < 100 * NC_PARTITIONS; run++) {
       const struct nc_recipe *recipe = &feedback.planned[run % NC_WINDOW];
       if (recipe->num_edits) {
          assert_int_equal(recipe->seed, kept);
-         assert_int_equal(run % NC_LANES, 0);
+         assert_int_equal(run % NC_PARTITIONS, 0);
          varied++;
       }
-      nc_feedback_take(&feedback, run, run % NC_LANES ? NULL : &coverage);
+      nc_feedback_take(&feedback, run, run % NC_PARTITIONS ? NULL : &coverage);
    }
    assert_int_equal(nc_feedback_num_kept(&feedback), 1);
    assert_in_range(varied, 15, 50);
@@ -128,7 +129,7 @@ main(void)
       cmocka_unit_test(test_generated_and_mutated_kernels_are_valid),
       cmocka_unit_test(test_the_back_of_the_input_changes_the_chain_and_not_the_data),
       cmocka_unit_test(test_every_compute_pass_gets_its_turn),
-      cmocka_unit_test(test_only_what_is_new_is_kept_and_varied_in_its_lane),
+      cmocka_unit_test(test_only_what_is_new_is_kept_and_varied_in_its_partition),
    };
    glsl_type_singleton_init_or_ref();
    void *mem_ctx = ralloc_context(NULL);

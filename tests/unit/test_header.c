@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-#include "corpus/header.h"
+#include "corpus/piglit/header.h"
 
 static struct nc_header *
 read_sample(void *mem_ctx)
@@ -35,14 +35,14 @@ config_gives_flags_and_defaults(void **state)
 
    const struct nc_launch *first = launch_of(header, 0), *second = launch_of(header, 1);
    assert_string_equal(first->entry, "first");
-   assert_memory_equal(first->global_size, ((uint32_t[]){4, 2, 1}), 12);
-   assert_memory_equal(first->local_size, ((uint32_t[]){2, 1, 1}), 12);
+   assert_memory_equal(first->compute.global_size, ((uint32_t[]){4, 2, 1}), 12);
+   assert_memory_equal(first->compute.local_size, ((uint32_t[]){2, 1, 1}), 12);
    assert_false(first->expect_failure);
 
    assert_string_equal(second->entry, "second");
-   assert_memory_equal(second->global_size, ((uint32_t[]){3, 1, 1}), 12);
-   assert_memory_equal(second->local_size, ((uint32_t[]){0, 0, 0}), 12);
-   assert_int_equal(second->global_offset[0], 7);
+   assert_memory_equal(second->compute.global_size, ((uint32_t[]){3, 1, 1}), 12);
+   assert_memory_equal(second->compute.local_size, ((uint32_t[]){0, 0, 0}), 12);
+   assert_int_equal(second->compute.global_offset[0], 7);
    assert_true(second->expect_failure);
 }
 

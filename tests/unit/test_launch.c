@@ -4,7 +4,7 @@
 
 #include "tests/unit/input_support.h"
 
-#include "corpus/launch.h"
+#include "ir/interface/launch.h"
 #include "ir/text.h"
 #include "util/rand_xor.h"
 
@@ -80,22 +80,22 @@ static void
 a_map_reads_and_writes_back(void **state)
 {
    char *error;
-   const struct nc_bindings *map = nc_bindings_read(*state, map_text, 1, &error);
+   const struct nc_interface *map = nc_interface_read(*state, map_text, 1, &error);
    assert_non_null(map);
-   assert_int_equal(nc_find_binding(map, NC_HOME_INPUT, 0, 0, 32)->index,
+   assert_int_equal(nc_find_binding(map, NC_LOCATION_INPUT, 0, 0, 32)->index,
                     SYSTEM_VALUE_NUM_WORKGROUPS);
-   assert_string_equal(nc_bindings_write(*state, nc_bindings_clone(*state, map)), map_text);
+   assert_string_equal(nc_interface_write(*state, nc_interface_clone(*state, map)), map_text);
 }
 
 static void
-a_row_replaces_the_one_with_its_home(void **state)
+a_row_replaces_the_one_with_its_location(void **state)
 {
-   struct nc_bindings *map = nc_bindings_create(*state, 64);
-   nc_bind(map, (struct nc_binding){.index = 1, .home = NC_HOME_SSBO, .slot = 3});
-   nc_bind(map, (struct nc_binding){.index = 1, .home = NC_HOME_UBO, .slot = 3});
-   nc_bind(map, (struct nc_binding){.index = 2, .home = NC_HOME_SSBO, .slot = 3});
+   struct nc_interface *map = nc_interface_create(*state, 64);
+   nc_bind(map, (struct nc_binding){.index = 1, .location = NC_LOCATION_SSBO, .slot = 3});
+   nc_bind(map, (struct nc_binding){.index = 1, .location = NC_LOCATION_UBO, .slot = 3});
+   nc_bind(map, (struct nc_binding){.index = 2, .location = NC_LOCATION_SSBO, .slot = 3});
    assert_int_equal(util_dynarray_num_elements(&map->rows, struct nc_binding), 2);
-   assert_int_equal(nc_find_binding(map, NC_HOME_SSBO, 0, 3, 0)->index, 2);
+   assert_int_equal(nc_find_binding(map, NC_LOCATION_SSBO, 0, 3, 0)->index, 2);
 }
 
 static void
@@ -120,7 +120,7 @@ errors_count_from_the_first_line(void **state)
       assert_contains(error, launches[i][1]);
    }
    for (unsigned i = 0; i < ARRAY_SIZE(maps); i++) {
-      assert_null(nc_bindings_read(*state, maps[i][0], 11, &error));
+      assert_null(nc_interface_read(*state, maps[i][0], 11, &error));
       assert_contains(error, maps[i][1]);
    }
 }
@@ -136,10 +136,10 @@ corrupt_text_is_refused_or_can_be_written_and_read(UNUSED void **state)
       if (launch)
          assert_non_null(nc_launch_read(mem_ctx, nc_launch_write(mem_ctx, launch), 1, &error));
 
-      const struct nc_bindings *map =
-         nc_bindings_read(mem_ctx, input_corrupt(mem_ctx, map_text, seed), 1, &error);
+      const struct nc_interface *map =
+         nc_interface_read(mem_ctx, input_corrupt(mem_ctx, map_text, seed), 1, &error);
       if (map)
-         assert_non_null(nc_bindings_read(mem_ctx, nc_bindings_write(mem_ctx, map), 1, &error));
+         assert_non_null(nc_interface_read(mem_ctx, nc_interface_write(mem_ctx, map), 1, &error));
       ralloc_free(mem_ctx);
    }
 }
@@ -152,7 +152,7 @@ infer(void *mem_ctx, const char *text)
    const nir_shader *shader = nc_nir_read(mem_ctx, text, &options, &error);
    if (!shader)
       fail_msg("%s", error);
-   return nc_bindings_write(mem_ctx, nc_bindings_infer(mem_ctx, shader, 64));
+   return nc_interface_write(mem_ctx, nc_interface_infer(mem_ctx, shader, 64));
 }
 
 static void
@@ -196,7 +196,7 @@ main(void)
       input_test(a_launch_reads_and_writes_back),
       input_test(any_bytes_survive_as_any_type),
       input_test(a_map_reads_and_writes_back),
-      input_test(a_row_replaces_the_one_with_its_home),
+      input_test(a_row_replaces_the_one_with_its_location),
       input_test(errors_count_from_the_first_line),
       input_test(corrupt_text_is_refused_or_can_be_written_and_read),
       input_test(a_pointer_is_told_from_an_index),

@@ -6,10 +6,10 @@
 
 #include <unistd.h>
 
-#include "corpus/file.h"
 #include "corpus/manifest.h"
 #include "corpus/module.h"
-#include "corpus/spirv.h"
+#include "corpus/spirv/spirv.h"
+#include "support/file.h"
 #include "util/rand_xor.h"
 
 static const struct nc_source in_memory = {.path = "sample"};
@@ -64,7 +64,7 @@ static void
 arguments_follow_opencl_layout(void **state)
 {
    const struct nc_entry *entries = entries_of(*state, "signatures.spvasm", 2);
-   assert_string_equal(nc_bindings_write(*state, entries[0].bindings),
+   assert_string_equal(nc_interface_write(*state, entries[0].interface),
                        "map address_bits=64\n"
                        "arg 0 global name=vectors size=16 align=16 type=float3\n"
                        "arg 1 constant size=15 align=1\n"
@@ -74,7 +74,7 @@ arguments_follow_opencl_layout(void **state)
                        "arg 5 image dim=2d array\n"
                        "arg 6 sampler\n"
                        "arg 7 value size=8 align=8 type=ulong\n");
-   assert_contains(nc_bindings_write(*state, entries[1].bindings), "type=int\n");
+   assert_contains(nc_interface_write(*state, entries[1].interface), "type=int\n");
 }
 
 static void

@@ -11,8 +11,8 @@
 #include <malloc.h>
 #include <unistd.h>
 
-#include "corpus/file.h"
-#include "runner/report/report.h"
+#include "report/report.h"
+#include "support/file.h"
 
 #include "util/rand_xor.h"
 
@@ -42,9 +42,9 @@ add_case(struct nc_summary *summary, unsigned number, unsigned num_steps)
       .detail = ralloc_asprintf(result, "- %0500u", number),
       .launch = "",
    };
-   const struct nc_kernel_fault fault = {"race", ralloc_asprintf(result, "%0150u", number), true};
+   const struct nc_input_ub fault = {"race", ralloc_asprintf(result, "%0150u", number), true};
    nc_append(&result->findings, struct nc_finding, finding);
-   nc_append(&result->faults, struct nc_kernel_fault, fault);
+   nc_append(&result->faults, struct nc_input_ub, fault);
    nc_append(&result->passes, struct nc_pass_count,
              ((struct nc_pass_count){"pass", 3, 2, 1, 4, 0}));
    nc_append(&result->not_compared, struct nc_tally, ((struct nc_tally){finding.signature, 1}));

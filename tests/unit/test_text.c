@@ -9,10 +9,10 @@
 
 #include <cmocka.h>
 
-#include "corpus/file.h"
 #include "ir/shader.h"
 #include "ir/text.h"
 #include "ir/text/defaults.h"
+#include "support/file.h"
 
 #include "util/rand_xor.h"
 #include "util/string_buffer.h"
@@ -194,12 +194,12 @@ static void
 test_every_name_reads_back_as_its_value(UNUSED void **state)
 {
    for (unsigned flag = 1; flag < NIR_INTRINSIC_NUM_INDEX_FLAGS; flag++) {
-      const struct nc_vocabulary *names =
-         nir_intrinsic_index_names[flag] ? nc_index_info(flag)->vocabulary : NULL;
+      const struct nc_enum_table *names =
+         nir_intrinsic_index_names[flag] ? nc_index_info(flag)->enum_table : NULL;
       for (uint32_t value = 0, read; names && !names->is_mask && value < 1024; value++) {
-         if (!nc_term_is_known(names, value))
+         if (!nc_enum_is_known(names, value))
             continue;
-         assert_true(nc_term_value(names, nc_term_text(mem_ctx, names, value), &read));
+         assert_true(nc_enum_value(names, nc_enum_text(mem_ctx, names, value), &read));
          assert_int_equal(read, value);
       }
    }

@@ -1,0 +1,246 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The general case of an ALU operation: any opcode, on values that may be undefined. */
+
+#include "interp/alu/alu.h"
+
+#include "interp/trace.h"
+
+#include "nir_constant_expressions.h"
+
+#include <math.h>
+
+/* The size that the opcode's unsized types have. */
+static unsigned
+evaluation_size(const struct nc_alu *alu)
+{
+   const nir_op_info *info = &nir_op_infos[alu->op];
+   if (!nir_alu_type_get_type_size(info->output_type))
+      return alu->bit_size;
+   for (unsigned i = 0; i < alu->num_inputs; i++) {
+      if (!nir_alu_type_get_type_size(info->input_types[i]))
+         return alu->src_bit_size[i];
+   }
+   return 32;
+}
+
+/* The evaluator means to flush denormals, and also turns infinity and NaN into zero. */
+static void
+repair_ldexp(const struct nc_alu *alu, uint64_t *result)
+{
+   const double exact =
+      ldexp(nc_float(alu->src[0][0].bits, alu->bit_size), (int32_t)alu->src[1][0].bits);
+   const uint64_t bits = nc_float_bits(exact, alu->bit_size);
+   if (!isfinite(nc_float(bits, alu->bit_size)))
+      *result = bits;
+}
+
+unsigned
+nc_evaluate(const struct nc_alu *alu, unsigned shadowed, unsigned float_mode, uint64_t *results)
+{
+   nir_const_value values[NC_MAX_ALU_INPUTS][NIR_MAX_VEC_COMPONENTS], *srcs[NC_MAX_ALU_INPUTS];
+   for (unsigned i = 0; i < alu->num_inputs; i++) {
+      srcs[i] = values[i];
+      for (unsigned c = 0; c < alu->src_components[i]; c++)
+         values[i][c].u64 = shadowed >> i & 1 ? alu->src[i][c].undefined : alu->src[i][c].bits;
+   }
+
+   nir_const_value dest[NIR_MAX_VEC_COMPONENTS];
+   nir_component_mask_t poison = 0;
+   nir_eval_const_opcode(alu->op, dest, &poison, alu->components, evaluation_size(alu), srcs,
+                         float_mode);
+   for (unsigned c = 0; c < alu->components; c++)
+      results[c] = nir_const_value_as_uint(dest[c], alu->bit_size);
+   if (alu->op == nir_op_ldexp)
+      repair_ldexp(alu, results);
+   return poison;
+}
+
+static unsigned
+evaluate_plainly(const struct nc_machine *machine, struct nc_alu *alu)
+{
+   uint64_t results[NIR_MAX_VEC_COMPONENTS];
+   const unsigned poison =
+      nc_integer_result(alu, results) ? 0 : nc_evaluate(alu, 0, machine->float_mode, results);
+   for (unsigned c = 0; c < alu->components; c++)
+      alu->dest[c] = nc_defined(results[c] & nc_mask(alu->bit_size));
+   return poison;
+}
+
+static bool
+has_provenance(const struct nc_alu *alu)
+{
+   for (unsigned i = 0; i < alu->num_inputs; i++) {
+      for (unsigned c = 0; c < alu->src_components[i]; c++) {
+         if (alu->src[i][c].provenance)
+            return true;
+      }
+   }
+   return false;
+}
+
+static void
+compute_one(struct nc_machine *machine, struct nc_alu *alu)
+{
+   unsigned poison = machine->options.perturbation && nc_is_float_op(alu->op)
+                        ? nc_evaluate_perturbed(machine, alu)
+                        : evaluate_plainly(machine, alu);
+   enum nc_cause cause = nc_integer_fault(alu);
+   if (cause)
+      poison = 1;
+   else
+      cause = NC_CAUSE_POISON;
+
+   u_foreach_bit(c, poison) {
+      const struct nc_value undefined =
+         nc_undefined(alu->bit_size, nc_provenance(cause, alu->origin));
+      nc_taint(&alu->dest[c], alu->bit_size, &undefined);
+      nc_pick_undefined(machine, &alu->dest[c], 1, alu->origin);
+      machine->run->made_poison = true;
+   }
+   if (has_provenance(alu))
+      nc_spread_undefined(alu, machine->options.strict_poison);
+}
+
+/* An opcode that stands for `second(first(a, b), c)`. */
+struct pair {
+   nir_op first, second;
+};
+
+static bool
+as_pair(const struct nc_machine *machine, const struct nc_alu *alu, struct pair *pair)
+{
+   switch (alu->op) {
+   case nir_op_ffma:
+      /* A varied run tries it both ways, as constant folding always fuses. */
+      *pair = (struct pair){nir_op_fmul, nir_op_fadd};
+      return !machine->options.perturbation &&
+             nc_ffma_is_unfused(machine->program->shader, alu->bit_size);
+#if NC_HAVE_IR3
+   case nir_op_shrm_ir3:
+      *pair = (struct pair){nir_op_ushr, nir_op_iand};
+      return true;
+   case nir_op_shlm_ir3:
+      *pair = (struct pair){nir_op_ishl, nir_op_iand};
+      return true;
+   case nir_op_shrg_ir3:
+      *pair = (struct pair){nir_op_ushr, nir_op_ior};
+      return true;
+   case nir_op_shlg_ir3:
+      *pair = (struct pair){nir_op_ishl, nir_op_ior};
+      return true;
+   case nir_op_andg_ir3:
+      *pair = (struct pair){nir_op_iand, nir_op_ior};
+      return true;
+#endif
+   default:
+      return false;
+   }
+}
+
+static void
+compute(struct nc_machine *machine, struct nc_alu *alu)
+{
+   struct pair pair;
+   if (!as_pair(machine, alu, &pair)) {
+      compute_one(machine, alu);
+      return;
+   }
+
+   struct nc_alu half = *alu;
+   half.num_inputs = 2;
+   half.op = pair.first;
+   compute_one(machine, &half);
+
+   half.op = pair.second;
+   half.src[0][0] = half.dest[0];
+   half.src[1][0] = alu->src[2][0];
+   half.src_bit_size[1] = alu->bit_size;
+   compute_one(machine, &half);
+   alu->dest[0] = half.dest[0];
+}
+
+static void
+begin(struct nc_alu *alu, const nir_alu_instr *instr, uint32_t origin, unsigned components)
+{
+   alu->op = instr->op;
+   alu->instr = instr;
+   alu->origin = origin;
+   alu->bit_size = instr->def.bit_size;
+   alu->components = components;
+   alu->num_inputs = nir_op_infos[instr->op].num_inputs;
+   for (unsigned i = 0; i < alu->num_inputs; i++)
+      alu->src_bit_size[i] = instr->src[i].src.ssa->bit_size;
+}
+
+static void
+finish(struct nc_invocation *inv, struct nc_alu *alu, uint32_t dest)
+{
+   compute(inv->machine, alu);
+   for (unsigned c = 0; c < alu->components; c++) {
+      if (inv->machine->options.trace) {
+         /* An opcode with one vector operand, such as a pack, is traced by its components. */
+         struct nc_value srcs[NC_EVENT_SRCS] = {0};
+         const bool by_component = alu->num_inputs == 1;
+         const unsigned count = by_component ? alu->src_components[0] : alu->num_inputs;
+         for (unsigned i = 0; i < MIN2(count, NC_EVENT_SRCS); i++)
+            srcs[i] = by_component ? alu->src[0][i] : alu->src[i][0];
+         nc_trace_value(inv, &alu->instr->instr, &alu->dest[c], srcs);
+      }
+      inv->registers[dest + c] = alu->dest[c];
+   }
+}
+
+void
+nc_run_alu(struct nc_invocation *inv, const struct nc_op *op)
+{
+   struct nc_alu alu;
+   begin(&alu, nir_instr_as_alu(op->instr), op - inv->machine->program->ops, 1);
+   for (unsigned i = 0; i < alu.num_inputs; i++) {
+      alu.src_components[i] = 1;
+      alu.src[i][0] = inv->registers[op->src[i]];
+   }
+   finish(inv, &alu, op->dest);
+}
+
+void
+nc_run_alu_vector(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+{
+   const nir_alu_instr *instr = nir_instr_as_alu(decoded->instr);
+   if (nir_op_infos[instr->op].num_inputs > NC_MAX_ALU_INPUTS) {
+      nc_abandon_run(inv, "an opcode with too many operands");
+      return;
+   }
+
+   struct nc_alu alu;
+   begin(&alu, instr, decoded->op, decoded->components);
+   for (unsigned i = 0; i < alu.num_inputs; i++) {
+      alu.src_components[i] = nir_ssa_alu_instr_src_components(instr, i);
+      for (unsigned c = 0; c < alu.src_components[i]; c++)
+         alu.src[i][c] = nc_src(inv, decoded, i)[instr->src[i].swizzle[c]];
+   }
+   finish(inv, &alu, decoded->dest);
+}
+
+struct nc_value
+nc_compute(struct nc_invocation *inv, nir_op op, unsigned bit_size, struct nc_value a,
+           struct nc_value b)
+{
+   const nir_op_info *info = &nir_op_infos[op];
+   const unsigned fixed_size = nir_alu_type_get_type_size(info->output_type);
+
+   struct nc_alu alu;
+   alu.op = op;
+   alu.instr = NULL;
+   alu.origin = 0;
+   alu.bit_size = fixed_size ? fixed_size : bit_size;
+   alu.components = 1;
+   alu.num_inputs = info->num_inputs;
+   for (unsigned i = 0; i < alu.num_inputs; i++) {
+      alu.src_bit_size[i] = bit_size;
+      alu.src_components[i] = 1;
+      alu.src[i][0] = i ? b : a;
+   }
+   compute(inv->machine, &alu);
+   return alu.dest[0];
+}

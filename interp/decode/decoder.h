@@ -1,0 +1,55 @@
+/* SPDX-License-Identifier: MIT */
+
+/* What decode.c, which does control flow, shares with the files that decode single instructions. */
+#pragma once
+
+#include "interp/program.h"
+
+struct nc_function {
+   nir_function_impl *impl;
+   uint32_t *registers; /* by SSA index */
+   uint32_t *params;    /* the first register of each */
+   uint32_t start;
+   unsigned height; /* of the calls below it; 0 while they are being followed */
+};
+
+struct nc_decoder {
+   struct nc_program *program;
+   linear_ctx *arena; /* lives as long as the program */
+   struct util_dynarray ops, registers;
+   struct nc_function *function;
+};
+
+static inline uint32_t
+nc_register(const struct nc_decoder *decoder, const nir_def *def)
+{
+   return decoder->function->registers[def->index];
+}
+
+/* What a register holds when an invocation starts. */
+static inline struct nc_value *
+nc_preset(struct nc_decoder *decoder, uint32_t reg)
+{
+   return util_dynarray_element(&decoder->registers, struct nc_value, reg);
+}
+
+static inline uint32_t
+nc_next_op(const struct nc_decoder *decoder)
+{
+   return util_dynarray_num_elements(&decoder->ops, struct nc_op);
+}
+
+/* The first of `count` new registers, which hold 0. */
+uint32_t nc_new_registers(struct nc_decoder *decoder, unsigned count);
+void nc_emit(struct nc_decoder *decoder, struct nc_op op);
+void nc_emit_moves(struct nc_decoder *decoder, nir_instr *instr, uint32_t dest, uint32_t src,
+                   unsigned count);
+/* A site with the registers of its result, if any, and room for its sources'. */
+struct nc_decoded_instr *nc_new_decoded_instr(struct nc_decoder *decoder, nir_instr *instr,
+                                              const nir_def *def, unsigned num_srcs);
+
+void nc_decode_alu(struct nc_decoder *decoder, nir_alu_instr *alu);
+void nc_decode_deref(struct nc_decoder *decoder, nir_deref_instr *deref);
+const struct nc_pointer *nc_decode_pointer(struct nc_decoder *decoder, nir_deref_instr *deref);
+void nc_decode_intrinsic(struct nc_decoder *decoder, nir_intrinsic_instr *intr);
+void nc_decode_tex(struct nc_decoder *decoder, nir_tex_instr *tex);

@@ -1,0 +1,217 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Decodes derefs. A deref's value is an address, just as it will be once IO is lowered, so casts,
+ * pointers kept in memory and pointer arithmetic need nothing special.
+ */
+
+#include "interp/decode/decoder.h"
+#include "ir/interface/descriptors.h"
+
+#include "interp/intrinsics/system_values.h"
+
+static bool
+is_opaque(const nir_deref_instr *deref)
+{
+   const struct glsl_type *bare = glsl_without_array(deref->type);
+   return (deref->modes & (nir_var_uniform | nir_var_image)) &&
+          (glsl_type_is_sampler(bare) || glsl_type_is_texture(bare) || glsl_type_is_image(bare));
+}
+
+static const struct nc_binding *
+descriptor_row(const struct nc_interface *interface, const nir_variable *var)
+{
+   return nc_find_descriptor(interface, var->data.descriptor_set, var->data.binding, 0,
+                             nc_variable_descriptor_type(var));
+}
+
+static uint32_t
+opaque_handle(const struct nc_interface *interface, const nir_variable *var)
+{
+   if (glsl_type_is_sampler(var->type) && var->data.sampler.is_inline_sampler) {
+      return NC_HANDLE_SAMPLER | nc_inline_sampler_state(var);
+   }
+   const struct nc_binding *row =
+      nc_find_location(interface, NC_LOCATION_VARIABLE, var->data.location);
+   if (!row)
+      row = descriptor_row(interface, var);
+   return row ? nc_handle(row) : var->data.binding;
+}
+
+static const struct nc_binding *
+buffer_row(const struct nc_interface *interface, const nir_variable *var)
+{
+   const struct nc_binding *row = descriptor_row(interface, var);
+   const enum nc_location location =
+      var->data.mode == nir_var_mem_ubo ? NC_LOCATION_UBO : NC_LOCATION_SSBO;
+   return row ? row : nc_find_location(interface, location, var->data.binding);
+}
+
+static void
+decode_variable(struct nc_decoder *decoder, const nir_deref_instr *deref)
+{
+   struct nc_program *program = decoder->program;
+   const nir_variable *var = deref->var;
+   const struct nc_var_range *range = nc_variable_range(program->variables, var);
+   struct nc_value *value = nc_preset(decoder, nc_register(decoder, &deref->def));
+
+   if (range) {
+      value->bits = nc_var_range_address(range, program->interface) & nc_mask(deref->def.bit_size);
+   } else if (is_opaque(deref)) {
+      value->bits = opaque_handle(program->interface, var);
+   } else if (var->data.mode == nir_var_system_value) {
+      value->bits = var->data.location * NC_SYSTEM_VALUE_SIZE;
+      program->reads_global_offset |= var->data.location == SYSTEM_VALUE_GLOBAL_INVOCATION_ID ||
+                                      var->data.location == SYSTEM_VALUE_BASE_GLOBAL_INVOCATION_ID;
+   } else if (var->data.mode & (nir_var_mem_ubo | nir_var_mem_ssbo)) {
+      const struct nc_binding *row = buffer_row(program->interface, var);
+      if (row && row->resource == NC_RESOURCE_ARG && !glsl_type_is_array(var->type))
+         nc_buffer_pointer(value, &deref->def, program->interface, row->index, UINT32_MAX);
+      else
+         program->error = "a buffer variable that the binding map does not place";
+   } else if (var->data.mode != nir_var_mem_push_const) {
+      program->error = "a variable of a mode that compute shaders do not have";
+   }
+}
+
+static uint32_t
+array_stride(nir_deref_instr *deref)
+{
+   if (is_opaque(deref))
+      return MAX2(glsl_get_aoa_size(deref->type), 1);
+
+   switch (deref->deref_type) {
+   case nir_deref_type_array:
+   case nir_deref_type_array_wildcard:
+      return nc_element_stride(nir_deref_instr_parent(deref)->type);
+   case nir_deref_type_ptr_as_array:
+      return array_stride(nir_deref_instr_parent(deref));
+   case nir_deref_type_cast:
+      return deref->cast.ptr_stride ? deref->cast.ptr_stride : nc_type_size(deref->type);
+   default:
+      return nc_type_size(deref->type);
+   }
+}
+
+/* In the address formats with several components, the offset is the last. */
+static uint32_t
+offset_register(const struct nc_decoder *decoder, const nir_def *pointer)
+{
+   return nc_register(decoder, pointer) + pointer->num_components - 1;
+}
+
+void
+nc_decode_deref(struct nc_decoder *decoder, nir_deref_instr *deref)
+{
+   if (deref->deref_type == nir_deref_type_var) {
+      decode_variable(decoder, deref);
+      return;
+   }
+
+   const nir_def *parent = deref->parent.ssa;
+   if (deref->deref_type == nir_deref_type_cast ||
+       deref->deref_type == nir_deref_type_array_wildcard) {
+      if (parent->num_components == deref->def.num_components)
+         decoder->function->registers[deref->def.index] = nc_register(decoder, parent);
+      else
+         decoder->program->error = "a cast that changes a pointer's format";
+      return;
+   }
+
+   struct nc_op op = {NC_OP_INDEX,
+                      32,
+                      .dest = offset_register(decoder, &deref->def),
+                      .src = {offset_register(decoder, parent)},
+                      .mask = nc_mask(deref->def.bit_size),
+                      .instr = &deref->instr};
+   if (deref->deref_type == nir_deref_type_struct) {
+      op.src[1] = nc_new_registers(decoder, 1);
+      op.src[2] = 1;
+      nc_preset(decoder, op.src[1])->bits =
+         nc_field_offset(nir_deref_instr_parent(deref)->type, deref->strct.index);
+   } else {
+      op.bit_size = deref->arr.index.ssa->bit_size;
+      op.src[1] = nc_register(decoder, deref->arr.index.ssa);
+      op.src[2] = array_stride(deref);
+      op.src[3] = is_opaque(deref) && !glsl_type_is_array(deref->type) &&
+                  nir_deref_instr_parent(deref)->deref_type != nir_deref_type_array;
+   }
+   nc_emit_moves(decoder, &deref->instr, nc_register(decoder, &deref->def),
+                 nc_register(decoder, parent), deref->def.num_components - 1);
+   nc_emit(decoder, op);
+}
+
+static unsigned
+indexable_length(const struct glsl_type *type)
+{
+   return glsl_type_is_vector_or_scalar(type) ? glsl_get_vector_elements(type)
+                                              : glsl_get_length(type);
+}
+
+static bool
+ends_typed_path(const nir_deref_instr *deref)
+{
+   return deref->deref_type == nir_deref_type_var || deref->deref_type == nir_deref_type_cast ||
+          deref->deref_type == nir_deref_type_ptr_as_array;
+}
+
+/* Above a cast or pointer arithmetic an index may rightly be one past the end, so the list stops
+ * there.
+ */
+static void
+list_subscripts(struct nc_decoder *decoder, struct nc_pointer *pointer, nir_deref_instr *deref)
+{
+   unsigned depth = 0;
+   for (nir_deref_instr *d = deref; !ends_typed_path(d); d = nir_deref_instr_parent(d))
+      depth++;
+   if (!depth)
+      return;
+
+   pointer->subscripts = linear_alloc_array(decoder->arena, struct nc_subscript, depth);
+   pointer->wildcards = pointer->subscripts + depth;
+   for (nir_deref_instr *d = deref; !ends_typed_path(d); d = nir_deref_instr_parent(d)) {
+      if (d->deref_type == nir_deref_type_struct)
+         continue;
+
+      const unsigned length = indexable_length(nir_deref_instr_parent(d)->type);
+      if (d->deref_type == nir_deref_type_array_wildcard) {
+         *--pointer->wildcards = (struct nc_subscript){.length = length, .stride = array_stride(d)};
+         pointer->num_wildcards++;
+      } else if (length) {
+         pointer->subscripts[pointer->num_subscripts++] = (struct nc_subscript){
+            nc_register(decoder, d->arr.index.ssa), d->arr.index.ssa->bit_size, .length = length};
+      }
+   }
+}
+
+const struct nc_pointer *
+nc_decode_pointer(struct nc_decoder *decoder, nir_deref_instr *deref)
+{
+   struct nc_pointer *pointer = linear_alloc(decoder->arena, struct nc_pointer);
+   *pointer = (struct nc_pointer){.deref = deref, .address = nc_register(decoder, &deref->def)};
+   if (glsl_type_is_vector_or_scalar(deref->type))
+      pointer->stride = nc_element_stride(deref->type);
+   list_subscripts(decoder, pointer, deref);
+
+   bool may_be_packed = false;
+   const nir_deref_instr *top = deref;
+   for (nir_deref_instr *d = deref; d; d = nir_deref_instr_parent(d)) {
+      if (d->deref_type == nir_deref_type_cast && d->cast.align_mul && !pointer->claimant) {
+         pointer->claimant = d;
+         pointer->align_mul = d->cast.align_mul;
+         pointer->align_offset = d->cast.align_offset;
+      }
+      may_be_packed |= d->deref_type == nir_deref_type_struct;
+      top = d;
+   }
+
+   if (top->deref_type == nir_deref_type_var) {
+      pointer->root = nc_variable_range(decoder->program->variables, top->var);
+   } else if (!pointer->claimant && !may_be_packed && pointer->stride) {
+      /* With nothing else to go by, nir_lower_explicit_io will claim the size of a component. */
+      pointer->claimant = deref;
+      pointer->align_mul = DIV_ROUND_UP(glsl_get_bit_size(deref->type), 8);
+   }
+   if (pointer->claimant)
+      pointer->claimed = offset_register(decoder, &pointer->claimant->def);
+   return pointer;
+}

@@ -1,0 +1,172 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The intrinsics that Intel's compiler and iris bring into a compute shader. */
+
+#include "interp/intrinsics/image.h"
+
+#if NC_HAVE_BRW
+
+#include "intel/compiler/intel_shader_enums.h"
+
+/* Scratch memory holds a dword of each lane of a subgroup in turn. */
+#define SCRATCH_STRIDE 4
+
+static void
+load_simd_width(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+{
+   nc_give(inv, decoded, 0, nc_system_value(inv, SYSTEM_VALUE_SUBGROUP_SIZE, 0));
+}
+
+/* Each subgroup is pushed data of its own, so it cannot be kept as bytes. */
+static void
+load_push_data(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+{
+   const struct nc_address addr =
+      nc_address(NC_SPACE_DRIVER, nc_src(inv, decoded, 0), 1, decoded->base);
+   util_dynarray_foreach(&inv->machine->interface->rows, struct nc_binding, row) {
+      if (row->location == NC_LOCATION_DRIVER_BYTES && row->resource == NC_RESOURCE_SYSTEM_VALUE &&
+          row->offset == addr.offset && row->components == decoded->components) {
+         for (unsigned i = 0; i < decoded->components; i++)
+            nc_give(inv, decoded, i, nc_system_value(inv, row->index, i));
+         return;
+      }
+   }
+   nc_load(inv, decoded, addr);
+}
+
+static void
+load_relocation(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+{
+   const uint64_t address = inv->machine->run->buffers[NC_BUFFER_CONSTANT].address;
+   if (nir_intrinsic_param_idx(decoded->intr) != INTEL_SHADER_RELOC_CONST_DATA_ADDR_LOW)
+      nc_abandon_run(inv, "the executor knows no relocation but that of constant data");
+   else if (address > UINT32_MAX)
+      nc_abandon_run(inv, "constant data has no 32-bit address");
+   else
+      nc_give(inv, decoded, 0, address + decoded->base);
+}
+
+static void
+load_global_block(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+{
+   nc_load(inv, decoded, nc_address(NC_SPACE_GLOBAL, nc_src(inv, decoded, 0), 1, decoded->base));
+}
+
+static void
+load_shared_block(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+{
+   nc_load(inv, decoded, nc_address(NC_SPACE_SHARED, nc_src(inv, decoded, 0), 1, decoded->base));
+}
+
+/* The place named by source `first`, a binding table index, and the offset that follows it. */
+static struct nc_address
+surface_address(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
+                enum nc_space space, unsigned first)
+{
+   return nc_block_address(space, nc_src(inv, decoded, first), nc_src(inv, decoded, first + 1), 1,
+                           decoded->base);
+}
+
+static void
+load_ubo(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+{
+   nc_load(inv, decoded, surface_address(inv, decoded, NC_SPACE_UBO, 0));
+}
+
+static void
+load_ssbo(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+{
+   nc_load(inv, decoded, surface_address(inv, decoded, NC_SPACE_SSBO, 0));
+}
+
+static void
+store_ssbo(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+{
+   nc_store(inv, decoded, surface_address(inv, decoded, NC_SPACE_SSBO, 1), 0);
+}
+
+/* Undoes swizzle_scratch() of brw_nir.c. Another lane's dword is out of bounds. */
+static struct nc_address
+scratch_address(struct nc_invocation *inv, const struct nc_value *offset)
+{
+   struct nc_address addr = nc_address(NC_SPACE_SCRATCH, offset, 1, 0);
+   const unsigned width = nc_system_value(inv, SYSTEM_VALUE_SUBGROUP_SIZE, 0);
+   const uint64_t dword = addr.offset / SCRATCH_STRIDE;
+   if (dword % width == nc_system_value(inv, SYSTEM_VALUE_SUBGROUP_INVOCATION, 0))
+      addr.offset = dword / width * SCRATCH_STRIDE + addr.offset % SCRATCH_STRIDE;
+   else
+      addr.offset = ROUND_DOWN_TO(INT32_MAX, SCRATCH_STRIDE);
+   return addr;
+}
+
+static void
+load_scratch(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+{
+   nc_load(inv, decoded, scratch_address(inv, nc_src(inv, decoded, 0)));
+}
+
+static void
+store_scratch(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+{
+   nc_store(inv, decoded, scratch_address(inv, nc_src(inv, decoded, 1)), 0);
+}
+
+/* isl rounds a buffer's size up to a dword, and then adds the padding once more. */
+static uint32_t
+surface_size(uint32_t buffer_size)
+{
+   return 2 * align(buffer_size, 4) - buffer_size;
+}
+
+bool
+nc_brw_query_surface(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
+                     uint32_t slot, const struct nc_value *lod)
+{
+   if (nir_instr_as_tex(decoded->instr)->op != nir_texop_resinfo_intel)
+      return false;
+
+   struct nc_image image;
+   nc_give_undefined(inv, decoded, nc_provenance(NC_CAUSE_OUTSIDE, decoded->op));
+   if (nc_find_location(inv->machine->interface, NC_LOCATION_SSBO, slot)) {
+      nc_give(inv, decoded, 0, surface_size(nc_block_size(inv, NC_SPACE_SSBO, slot)));
+   } else if (nc_find_image(inv, slot, NC_LOCATION_TEXTURE, &image) ||
+              nc_find_image(inv, slot, NC_LOCATION_IMAGE, &image)) {
+      /* The size of the only level, and then the number of levels. */
+      for (unsigned c = 0; c < decoded->components; c++) {
+         if (c == 3)
+            nc_give(inv, decoded, c, 1);
+         else if (!lod || !lod->bits)
+            nc_give(inv, decoded, c, nc_image_size(image.arg, image.input, c));
+      }
+   }
+   return true;
+}
+
+#else
+
+bool
+nc_brw_query_surface(UNUSED struct nc_invocation *inv,
+                     UNUSED const struct nc_decoded_instr *decoded, UNUSED uint32_t slot,
+                     UNUSED const struct nc_value *lod)
+{
+   return false;
+}
+
+#endif
+
+const struct nc_intrinsic nc_brw_intrinsics[] = {
+#if NC_HAVE_BRW
+   {.op = nir_intrinsic_load_simd_width_intel, .run = load_simd_width},
+   {.op = nir_intrinsic_load_push_data_intel, .run = load_push_data},
+   {.op = nir_intrinsic_load_reloc_const_intel, .run = load_relocation},
+   {.op = nir_intrinsic_load_global_constant_uniform_block_intel, .run = load_global_block},
+   {.op = nir_intrinsic_load_shared_uniform_block_intel, .run = load_shared_block},
+   {.op = nir_intrinsic_load_ubo_uniform_block_intel, .run = load_ubo},
+   {.op = nir_intrinsic_load_ssbo_uniform_block_intel, .run = load_ssbo},
+   {.op = nir_intrinsic_load_ssbo_intel, .run = load_ssbo},
+   {.op = nir_intrinsic_store_ssbo_intel, .run = store_ssbo},
+   {.op = nir_intrinsic_load_scratch_intel, .run = load_scratch},
+   {.op = nir_intrinsic_store_scratch_intel, .run = store_scratch},
+#endif
+   {0},
+};

@@ -1,0 +1,91 @@
+/* SPDX-License-Identifier: MIT */
+
+/* r600's own intrinsics, with the meaning that its back end (sfn_shader.cpp) gives them. */
+
+#include "interp/driver.h"
+
+/* Each component has an address of its own. */
+static void
+load_local_shared(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+{
+   for (unsigned c = 0; c < decoded->components; c++) {
+      const struct nc_address addr = nc_address(NC_SPACE_SHARED, &nc_src(inv, decoded, 0)[c], 1, 0);
+      nc_dest(inv, decoded)[c] = nc_load_scalar(inv, decoded, addr, decoded->bit_size);
+   }
+}
+
+/* The address is that of the first component written, and the next goes one dword further. */
+static void
+store_local_shared(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+{
+   const unsigned first = ffs(decoded->write_mask) - 1,
+                  bit_size = decoded->intr->src[0].ssa->bit_size;
+   for (unsigned i = 0; i < 2 && (decoded->write_mask >> (first + i) & 1); i++) {
+      const struct nc_address addr = nc_address(NC_SPACE_SHARED, nc_src(inv, decoded, 1), 1, 4 * i);
+      nc_store_scalar(inv, decoded, addr, bit_size, nc_src(inv, decoded, 0)[first + i]);
+   }
+}
+
+static bool
+has_slot_base(UNUSED const nir_intrinsic_instr *intr, UNUSED const nir_shader *shader,
+              const struct nc_interface *interface)
+{
+   return interface->ubo_base_is_slot;
+}
+
+/* The base is added to a buffer's number that is not a constant, and is otherwise ignored. */
+static void
+load_ubo_vec4(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+{
+   struct nc_address addr =
+      nc_block_address(NC_SPACE_UBO, nc_src(inv, decoded, 0), nc_src(inv, decoded, 1), 16,
+                       nir_intrinsic_component(decoded->intr) * decoded->bit_size / 8);
+   addr.block += nir_src_is_const(decoded->intr->src[0]) ? 0 : decoded->base;
+   nc_load(inv, decoded, addr);
+}
+
+/* The variables that r600 itself moves to scratch are addressed in vec4 slots. They are known by
+ * their claim of one byte's alignment, in a shader that has no pointers.
+ */
+static bool
+counts_in_slots(const nir_intrinsic_instr *intr, const nir_shader *shader,
+                UNUSED const struct nc_interface *interface)
+{
+   const nir_def *data =
+      intr->intrinsic == nir_intrinsic_load_scratch ? &intr->def : intr->src[0].ssa;
+   return shader->info.stage != MESA_SHADER_KERNEL && nir_intrinsic_align_mul(intr) == 1 &&
+          data->bit_size >= 32;
+}
+
+static void
+scratch_in_slots(struct nc_invocation *inv, UNUSED const struct nc_decoded_instr *decoded)
+{
+   nc_abandon_run(inv, "r600's scratch memory, which counts in vec4 slots");
+}
+
+/* backend1 holds the coordinates, with any layer third; backend2 says which of them are in use. */
+bool
+nc_r600_tex_coords(const struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
+                   struct nc_value coords[3])
+{
+   const nir_tex_instr *tex = nir_instr_as_tex(decoded->instr);
+   const int packed = nir_tex_instr_src_index(tex, nir_tex_src_backend1);
+   const int flags = nir_tex_instr_src_index(tex, nir_tex_src_backend2);
+   if (packed < 0 || flags < 0 || tex->src[flags].src.ssa->num_components != 4)
+      return false;
+
+   const uint64_t used =
+      nc_src(inv, decoded, flags)->bits & BITFIELD_MASK(tex->src[packed].src.ssa->num_components);
+   for (unsigned i = 0; i < 3; i++)
+      coords[i] = used >> i & 1 ? nc_src(inv, decoded, packed)[i] : nc_defined(0);
+   return true;
+}
+
+const struct nc_intrinsic nc_r600_intrinsics[] = {
+   {nir_intrinsic_load_local_shared_r600, .run = load_local_shared},
+   {nir_intrinsic_store_local_shared_r600, .run = store_local_shared},
+   {nir_intrinsic_load_ubo_vec4, .run = load_ubo_vec4, .applies = has_slot_base},
+   {nir_intrinsic_load_scratch, .run = scratch_in_slots, .applies = counts_in_slots},
+   {nir_intrinsic_store_scratch, .run = scratch_in_slots, .applies = counts_in_slots},
+   {0},
+};

@@ -1,0 +1,271 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The interpreter's loop. A fast path handles plain values only, and leaves the rest to alu.c. */
+
+#include "interp/machine.h"
+
+#include "interp/random.h"
+
+#include <math.h>
+
+/* Iterations after which an invocation lets others run, in case it is waiting for one of them. */
+#define PATIENCE 1024
+
+const struct nc_value *
+nc_src(const struct nc_invocation *inv, const struct nc_decoded_instr *decoded, unsigned src)
+{
+   return &inv->registers[decoded->srcs[src]];
+}
+
+struct nc_value *
+nc_dest(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+{
+   return &inv->registers[decoded->dest];
+}
+
+void
+nc_give(struct nc_invocation *inv, const struct nc_decoded_instr *decoded, unsigned component,
+        uint64_t bits)
+{
+   nc_dest(inv, decoded)[component] = nc_defined(bits & nc_mask(decoded->bit_size));
+}
+
+void
+nc_reset_variables(struct nc_invocation *inv, unsigned first, unsigned end)
+{
+   const struct nc_layout *layout = &inv->machine->program->variables->spaces[NC_VARS_PRIVATE];
+   const uint32_t start = layout->ranges[first].storage;
+   const uint32_t size = layout->ranges[end - 1].storage + layout->ranges[end - 1].size - start;
+   nc_region_forget(&inv->private_memory, start, size);
+   inv->machine->run->steps += size / NC_PAGE_SIZE;
+
+   for (unsigned i = first; i < end && layout->initial; i++) {
+      const struct nc_var_range *range = &layout->ranges[i];
+      if (range->var && (range->var->constant_initializer || range->var->pointer_initializer)) {
+         nc_region_set(&inv->private_memory, range->storage, layout->initial + range->storage,
+                       range->size);
+      }
+   }
+}
+
+static inline uint64_t
+float_result(float value, bool flush)
+{
+   const uint32_t bits = fui(value);
+   return unlikely(!(bits & 0x7f800000u)) && flush ? bits & 0x80000000u : bits;
+}
+
+/* Whether a sum is right both as a signed and as an unsigned one. */
+static inline bool
+is_small_sum(uint64_t a, uint64_t b, uint64_t mask)
+{
+   return (a | b | (a + b)) <= mask >> 1;
+}
+
+static inline void
+run_index(struct nc_value *registers, const struct nc_op *op)
+{
+   const struct nc_value *base = &registers[op->src[0]], *index = &registers[op->src[1]];
+   const uint64_t step = (uint64_t)nc_signed(index->bits, op->bit_size) * op->src[2];
+   struct nc_value address = nc_defined((base->bits + step) & op->mask);
+   if (unlikely(base->undefined | index->undefined)) {
+      address.undefined = op->mask;
+      address.provenance = nc_provenance_join(base->provenance, index->provenance);
+   }
+   registers[op->dest] = address;
+}
+
+static bool
+branch_on_undefined(struct nc_invocation *inv, const struct nc_op *op)
+{
+   const struct nc_value *condition = &inv->registers[op->src[0]];
+   if (!(condition->bits & ~condition->undefined))
+      nc_use_undefined(inv, NC_FAULT_UNDEFINED_BRANCH, op->instr, condition->provenance);
+   return condition->bits;
+}
+
+/* Counts an iteration. Returns false if the run has to stop. */
+static bool
+may_loop(struct nc_machine *machine)
+{
+   if (++machine->run->loops == machine->options.max_loops)
+      nc_stop(machine, NC_OUT_OF_LOOPS, "the run is too long");
+   return !nc_stopped(machine);
+}
+
+#define A (registers[op->src[0]].bits)
+#define B (registers[op->src[1]].bits)
+#define C (registers[op->src[2]].bits)
+#define SA nc_signed(A, op->bit_size)
+#define SB nc_signed(B, op->bit_size)
+#define COUNT (B & (op->bit_size - 1u))
+#define PROVENANCE(n) (registers[op->src[n]].provenance)
+
+#define FAST(code, provenance, result)                                                             \
+   case code:                                                                                      \
+      if (unlikely((provenance) | slow_path))                                                      \
+         break;                                                                                    \
+      registers[op->dest] = nc_defined((result)&op->mask);                                         \
+      op++;                                                                                        \
+      continue
+#define UNARY(code, result) FAST(code, PROVENANCE(0), result)
+#define BINARY(code, result) FAST(code, PROVENANCE(0) | PROVENANCE(1), result)
+#define COMPARE(code, result) BINARY(code, -(uint64_t)(result))
+
+/* Runs up to the next operation that may leave straight-line code, and returns that. */
+static ALWAYS_INLINE const struct nc_op *
+run_straight(struct nc_invocation *inv, struct nc_value *registers, const struct nc_op *op,
+             bool slow_path, bool flush)
+{
+   for (;;) {
+      switch ((enum nc_code)op->code) {
+         BINARY(NC_OP_IADD, A + B);
+         FAST(NC_OP_IADD_NO_WRAP, PROVENANCE(0) | PROVENANCE(1) | !is_small_sum(A, B, op->mask),
+              A + B);
+         BINARY(NC_OP_ISUB, A - B);
+         BINARY(NC_OP_IMUL, A * B);
+         UNARY(NC_OP_INEG, -A);
+         BINARY(NC_OP_IAND, A & B);
+         BINARY(NC_OP_IOR, A | B);
+         BINARY(NC_OP_IXOR, A ^ B);
+         UNARY(NC_OP_INOT, ~A);
+         BINARY(NC_OP_ISHL, A << COUNT);
+         BINARY(NC_OP_ISHR, SA >> COUNT);
+         BINARY(NC_OP_USHR, A >> COUNT);
+         COMPARE(NC_OP_IEQ, A == B);
+         COMPARE(NC_OP_INE, A != B);
+         COMPARE(NC_OP_ILT, SA < SB);
+         COMPARE(NC_OP_IGE, SA >= SB);
+         COMPARE(NC_OP_ULT, A < B);
+         COMPARE(NC_OP_UGE, A >= B);
+         FAST(NC_OP_BCSEL, PROVENANCE(0) | PROVENANCE(1) | PROVENANCE(2), A ? B : C);
+         UNARY(NC_OP_B2I, A != 0);
+         UNARY(NC_OP_I2I, SA);
+         UNARY(NC_OP_U2U, A);
+         BINARY(NC_OP_PACK_64, A | B << 32);
+         UNARY(NC_OP_HIGH_32, A >> 32);
+         BINARY(NC_OP_FADD, float_result(uif(A) + uif(B), flush));
+         BINARY(NC_OP_FMUL, float_result(uif(A) * uif(B), flush));
+         FAST(NC_OP_FFMA, PROVENANCE(0) | PROVENANCE(1) | PROVENANCE(2),
+              float_result(fmaf(uif(A), uif(B), uif(C)), flush));
+         UNARY(NC_OP_FNEG, float_result(-uif(A), flush));
+         COMPARE(NC_OP_FLT, uif(A) < uif(B));
+         COMPARE(NC_OP_FGE, uif(A) >= uif(B));
+         COMPARE(NC_OP_FEQ, uif(A) == uif(B));
+         COMPARE(NC_OP_FNEU, uif(A) != uif(B));
+      case NC_OP_ALU:
+         break;
+      case NC_OP_MOVE:
+         registers[op->dest] = registers[op->src[0]];
+         op++;
+         continue;
+      case NC_OP_INDEX:
+         if (unlikely(op->src[3]))
+            nc_index_descriptors(inv, op++);
+         else
+            run_index(registers, op++);
+         continue;
+      case NC_OP_ALU_VECTOR:
+         nc_run_alu_vector(inv, op++->decoded);
+         continue;
+      default:
+         return op;
+      }
+      nc_run_alu(inv, op++);
+   }
+}
+
+static void
+forget_registers(struct nc_invocation *inv, const struct nc_op *op)
+{
+   const uint32_t provenance = nc_provenance(NC_CAUSE_UNWRITTEN, op - inv->machine->program->ops);
+   for (uint32_t i = 0; i < op->src[0]; i++)
+      inv->registers[op->dest + i] =
+         (struct nc_value){.undefined = op->mask, .provenance = provenance};
+   nc_pick_undefined(inv->machine, &inv->registers[op->dest], op->src[0],
+                     nc_provenance_op(provenance));
+}
+
+static ALWAYS_INLINE void
+interpret(struct nc_invocation *inv, bool slow_path)
+{
+   struct nc_machine *machine = inv->machine;
+   struct nc_run *run = machine->run;
+   const struct nc_program *program = machine->program;
+   const struct nc_op *ops = program->ops, *next = &ops[inv->pc];
+   const bool flush = nir_is_denorm_flush_to_zero(machine->float_mode, 32);
+   struct nc_value *registers = inv->registers;
+   unsigned patience = PATIENCE;
+
+   for (bool go_on = true; go_on;) {
+      const struct nc_op *op = run_straight(inv, registers, next, slow_path, flush);
+      run->steps += op + 1 - next;
+      next = op + 1;
+
+      switch (op->code) {
+      case NC_OP_INSTR:
+         op->decoded->run(inv, op->decoded);
+         if (slow_path)
+            nc_pick_undefined(machine, nc_dest(inv, op->decoded), op->decoded->components,
+                              op->decoded->op);
+         go_on = !nc_stopped(machine) &&
+                 !(slow_path && op->decoded->atomic && machine->options.perturbation &&
+                   nc_random_below(&machine->random, 2));
+         continue;
+      case NC_OP_BRANCH: {
+         const struct nc_value *condition = &registers[op->src[0]];
+         const bool taken =
+            unlikely(condition->undefined) ? branch_on_undefined(inv, op) : condition->bits != 0;
+         next = &ops[taken ? op->dest : op->src[1]];
+         continue;
+      }
+      case NC_OP_JUMP:
+         next = &ops[op->dest];
+         continue;
+      case NC_OP_FORGET:
+         forget_registers(inv, op);
+         continue;
+      case NC_OP_ENTER:
+         nc_reset_variables(inv, op->src[0], op->src[1]);
+         continue;
+      case NC_OP_LOOP:
+         next = &ops[op->dest];
+         if (program->has_subgroups)
+            inv->state = NC_AT_SUBGROUP;
+         go_on = may_loop(machine) && (!program->has_atomics || --patience);
+         break;
+      case NC_OP_CALL:
+         inv->returns[inv->depth++] = next - ops;
+         next = &ops[op->dest];
+         break;
+      case NC_OP_RETURN:
+         if (inv->depth)
+            next = &ops[inv->returns[--inv->depth]];
+         else
+            inv->state = NC_ENDED;
+         break;
+      case NC_OP_CONVERGENT:
+         inv->state = NC_AT_SUBGROUP;
+         break;
+      case NC_OP_BARRIER:
+         inv->state = NC_AT_BARRIER;
+         break;
+      default:
+         inv->state = NC_ENDED;
+      }
+      inv->waits_at = op;
+      if (unlikely(run->steps > machine->options.max_steps))
+         go_on = nc_spend(inv, 0);
+      go_on &= inv->state == NC_READY;
+   }
+   inv->pc = next - ops;
+}
+
+void
+nc_interpret(struct nc_invocation *inv)
+{
+   if (inv->machine->slow_path)
+      interpret(inv, true);
+   else
+      interpret(inv, false);
+}

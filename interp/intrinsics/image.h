@@ -1,0 +1,54 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Images as the executor has them: one level and one sample, in rows without padding. */
+#pragma once
+
+#include "interp/machine.h"
+
+struct nc_image {
+   const struct nc_arg *arg;
+   const struct nc_input *input;
+   struct nc_region *region;
+   enum pipe_format format;
+   unsigned texel_size;
+};
+
+/* In bytes. */
+unsigned nc_texel_size(const struct nc_input *input);
+
+/* A component of what image_size gives. */
+uint32_t nc_image_size(const struct nc_arg *arg, const struct nc_input *input, unsigned component);
+
+/* The image with this handle, or in this slot of `location`. Returns false if there is none. */
+bool nc_find_image(struct nc_invocation *inv, uint32_t handle, enum nc_location location,
+                   struct nc_image *image);
+
+/* Puts the layer of a one-dimensional array third, as other arrays have it, and zeroes what the
+ * image does not use.
+ */
+void nc_image_coords(const struct nc_image *image, const struct nc_value *given, unsigned count,
+                     struct nc_value coords[3]);
+
+/* Returns false if the texel is outside the image. */
+bool nc_locate_texel(const struct nc_image *image, const int64_t at[3],
+                     struct nc_resolved_address *resolved);
+
+/* Four 32-bit channels. Returns false if the texel is outside the image. */
+bool nc_read_texel(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
+                   const struct nc_image *image, const int64_t at[3], struct nc_value texel[4]);
+/* Stores source `src` of the site, of its src_type. A texel outside the image is dropped. */
+void nc_write_texel(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
+                    const struct nc_image *image, const int64_t at[3], unsigned src);
+void nc_write_texel_at(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
+                       const struct nc_image *image, const struct nc_resolved_address *resolved,
+                       unsigned src);
+/* Makes the result of those channels, which are of `type`. */
+void nc_give_texel(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
+                   nir_alu_type type, const struct nc_value texel[4]);
+/* Makes the whole result undefined. */
+void nc_give_undefined(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
+                       uint32_t provenance);
+
+/* Whether this texture instruction is brw's query of any surface in `slot`; if so, answers it. */
+bool nc_brw_query_surface(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
+                          uint32_t slot, const struct nc_value *lod);

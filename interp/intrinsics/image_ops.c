@@ -1,0 +1,172 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The intrinsics for image loads, stores, atomics and queries. */
+
+#include "interp/intrinsics/image.h"
+#include "interp/intrinsics/intrinsics.h"
+
+#include "util/format/u_format.h"
+
+#define CL_TARGET_OPENCL_VERSION 300
+#include "CL/cl.h"
+
+/* Finds the image of an intrinsic, seen in the format that the intrinsic names. */
+static bool
+open_image(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
+           enum nc_location location, struct nc_image *image)
+{
+   const struct nc_value *handle = nc_src(inv, decoded, 0);
+   const nir_shader_compiler_options *options = inv->machine->program->shader->options;
+   const bool has_base =
+      nir_intrinsic_has_range_base(decoded->intr) && options->lower_image_offset_to_range_base;
+   const uint32_t base = has_base ? nir_intrinsic_range_base(decoded->intr) : 0;
+   if (handle->undefined || !nc_find_image(inv, base + handle->bits, location, image)) {
+      nc_give_undefined(inv, decoded,
+                        handle->undefined ? handle->provenance
+                                          : nc_provenance(NC_CAUSE_OUTSIDE, decoded->op));
+      if (!decoded->components || decoded->atomic)
+         nc_fault(inv, NC_FAULT_BAD_STORE, decoded->instr, 0,
+                  "a store goes to an image that is not bound");
+      return false;
+   }
+
+   enum pipe_format format = nir_intrinsic_format(decoded->intr);
+   const nir_variable *var =
+      decoded->pointers[0] ? nir_deref_instr_get_variable(decoded->pointers[0]->deref) : NULL;
+   if (format == PIPE_FORMAT_NONE && var && var->data.mode == nir_var_image)
+      format = var->data.image.format;
+   if (format != PIPE_FORMAT_NONE)
+      image->format = format;
+
+   const unsigned raw_bits = image->arg->raw_channel_bits;
+   if (raw_bits && !(nir_intrinsic_access(decoded->intr) & ACCESS_NON_READABLE)) {
+      image->format = util_format_get_array(UTIL_FORMAT_TYPE_UNSIGNED, raw_bits,
+                                            MAX2(image->texel_size * 8 / raw_bits, 1), false, true);
+   }
+   if (decoded->bit_size == 64 || image->format == PIPE_FORMAT_NONE ||
+       util_format_get_blocksize(image->format) > image->texel_size ||
+       util_format_description(image->format)->channel[0].size > 32)
+      nc_abandon_run(inv, "an image format that the executor does not know");
+   return !nc_stopped(inv->machine);
+}
+
+/* Returns the marks of an undefined coordinate, or 0. */
+static uint32_t
+texel_position(const struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
+               const struct nc_image *image, int64_t at[3])
+{
+   const nir_def *def = decoded->intr->src[1].ssa;
+   struct nc_value coords[3];
+   uint32_t provenance = 0;
+   nc_image_coords(image, nc_src(inv, decoded, 1), def->num_components, coords);
+   for (unsigned i = 0; i < 3; i++) {
+      at[i] = nc_signed(coords[i].bits, def->bit_size);
+      provenance = coords[i].undefined ? coords[i].provenance : provenance;
+   }
+   return provenance;
+}
+
+static void
+image_load(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+{
+   struct nc_image image;
+   struct nc_value texel[4];
+   int64_t at[3];
+   if (!open_image(inv, decoded, NC_LOCATION_IMAGE, &image))
+      return;
+
+   const uint32_t provenance = texel_position(inv, decoded, &image, at);
+   if (!provenance && nc_read_texel(inv, decoded, &image, at, texel))
+      nc_give_texel(inv, decoded, nir_intrinsic_dest_type(decoded->intr), texel);
+   else
+      nc_give_undefined(inv, decoded,
+                        provenance ? provenance : nc_provenance(NC_CAUSE_OUTSIDE, decoded->op));
+}
+
+/* Hardware drops a store outside an image. */
+static bool
+find_texel_to_write(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
+                    struct nc_image *image, struct nc_resolved_address *resolved)
+{
+   int64_t at[3];
+   if (!open_image(inv, decoded, NC_LOCATION_IMAGE, image))
+      return false;
+
+   const uint32_t provenance = texel_position(inv, decoded, image, at);
+   if (provenance)
+      nc_use_undefined(inv, NC_FAULT_UNDEFINED_ADDRESS, decoded->instr, provenance);
+   return !provenance && nc_locate_texel(image, at, resolved);
+}
+
+static void
+image_store(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+{
+   struct nc_image image;
+   struct nc_resolved_address resolved;
+   if (find_texel_to_write(inv, decoded, &image, &resolved))
+      nc_write_texel_at(inv, decoded, &image, &resolved, 3);
+}
+
+static void
+image_atomic(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+{
+   const bool swaps = nir_intrinsic_infos[decoded->intr->intrinsic].num_srcs > 4;
+   struct nc_image image;
+   struct nc_resolved_address resolved;
+   if (find_texel_to_write(inv, decoded, &image, &resolved))
+      nc_update(inv, decoded, &resolved, nc_src(inv, decoded, 3),
+                swaps ? nc_src(inv, decoded, 4) : NULL);
+   else
+      nc_give_undefined(inv, decoded, nc_provenance(NC_CAUSE_OUTSIDE, decoded->op));
+}
+
+static void
+image_size(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+{
+   struct nc_image image;
+   if (!open_image(inv, decoded, NC_LOCATION_IMAGE, &image))
+      return;
+   for (unsigned c = 0; c < decoded->components; c++)
+      nc_give(inv, decoded, c, nc_image_size(image.arg, image.input, c));
+}
+
+static void
+give_one(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+{
+   nc_give(inv, decoded, 0, 1);
+}
+
+/* OpenCL's read-only images are numbered as textures, and keep this intrinsic. */
+static void
+image_layout(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+{
+   const bool read_only = nir_intrinsic_access(decoded->intr) & ACCESS_NON_WRITEABLE;
+   struct nc_image image;
+   if (!open_image(inv, decoded, read_only ? NC_LOCATION_TEXTURE : NC_LOCATION_IMAGE, &image))
+      return;
+
+   if (decoded->intr->intrinsic == nir_intrinsic_image_deref_format)
+      nc_give(inv, decoded, 0, image.input->image.channel_type - CL_SNORM_INT8);
+   else
+      nc_give(inv, decoded, 0, image.input->image.order - CL_R);
+}
+
+#define ROWS(name, function)                                                                       \
+   {nir_intrinsic_image_deref_##name, .run = (function)},                                          \
+      {nir_intrinsic_image_##name, .run = (function)},                                             \
+   {                                                                                               \
+      nir_intrinsic_bindless_image_##name, .run = (function)                                       \
+   }
+
+const struct nc_intrinsic nc_image_intrinsics[] = {
+   ROWS(load, image_load),
+   ROWS(store, image_store),
+   ROWS(atomic, image_atomic),
+   ROWS(atomic_swap, image_atomic),
+   ROWS(size, image_size),
+   ROWS(levels, give_one),
+   ROWS(samples, give_one),
+   {nir_intrinsic_image_deref_format, .run = image_layout},
+   {nir_intrinsic_image_deref_order, .run = image_layout},
+   {0},
+};

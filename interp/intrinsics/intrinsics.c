@@ -1,0 +1,178 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Decodes intrinsics and texture instructions: finds the row that runs each, and reads its indices
+ * once. One that no table knows stops the run, but only if it is reached.
+ */
+
+#include "interp/intrinsics/intrinsics.h"
+
+#include "interp/decode/decoder.h"
+#include "interp/machine.h"
+
+static const struct nc_intrinsic *const tables[] = {
+   nc_memory_intrinsics,   nc_deref_intrinsics, nc_descriptor_intrinsics, nc_system_intrinsics,
+   nc_subgroup_intrinsics, nc_image_intrinsics, nc_register_intrinsics,   nc_conversion_intrinsics,
+   nc_r600_intrinsics,     nc_brw_intrinsics,   nc_ir3_intrinsics,        nc_panfrost_intrinsics,
+};
+
+/* The row without a condition for each intrinsic, and whether there are others. */
+static struct {
+   const struct nc_intrinsic *plain;
+   bool has_conditional;
+} rows[nir_num_intrinsics];
+
+static void
+index_rows(void)
+{
+   for (unsigned i = 0; i < ARRAY_SIZE(tables); i++) {
+      for (const struct nc_intrinsic *row = tables[i]; row->run; row++) {
+         if (row->applies)
+            rows[row->op].has_conditional = true;
+         else if (!rows[row->op].plain)
+            rows[row->op].plain = row;
+      }
+   }
+}
+
+static const struct nc_intrinsic *
+find_row(const nir_intrinsic_instr *intr, const struct nc_program *program)
+{
+   if (!rows[nir_intrinsic_load_deref].plain)
+      index_rows();
+
+   for (unsigned i = 0; i < ARRAY_SIZE(tables) && rows[intr->intrinsic].has_conditional; i++) {
+      for (const struct nc_intrinsic *row = tables[i]; row->run; row++) {
+         if (row->op == intr->intrinsic && row->applies &&
+             row->applies(intr, program->shader, program->interface))
+            return row;
+      }
+   }
+   return rows[intr->intrinsic].plain;
+}
+
+static void
+unknown_intrinsic(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+{
+   nc_abandon_run(inv, ralloc_asprintf(inv->machine->run, "the executor does not know %s",
+                                       nir_intrinsic_infos[decoded->intr->intrinsic].name));
+}
+
+void
+nc_do_nothing(UNUSED struct nc_invocation *inv, UNUSED const struct nc_decoded_instr *decoded)
+{
+}
+
+static void
+read_indices(struct nc_decoded_instr *decoded, const nir_intrinsic_instr *intr)
+{
+   if (nir_intrinsic_has_base(intr))
+      decoded->base = nir_intrinsic_base(intr);
+   if (nir_intrinsic_has_write_mask(intr))
+      decoded->write_mask = nir_intrinsic_write_mask(intr);
+   if (nir_intrinsic_has_offset_shift(intr))
+      decoded->offset_shift = nir_intrinsic_offset_shift(intr);
+   if (nir_intrinsic_has_align_mul(intr)) {
+      decoded->align_mul = nir_intrinsic_align_mul(intr);
+      decoded->align_offset = nir_intrinsic_align_offset(intr);
+   }
+
+   const unsigned access = nir_intrinsic_has_access(intr) ? nir_intrinsic_access(intr) : 0;
+   decoded->atomic = nir_intrinsic_has_atomic_op(intr) || (access & NC_ACCESS_ATOMIC) ||
+                     intr->intrinsic == nir_intrinsic_printf;
+   decoded->speculative = access & ACCESS_CAN_SPECULATE;
+}
+
+static void
+note_features(struct nc_program *program, const struct nc_decoded_instr *decoded)
+{
+   const unsigned promises = ACCESS_RESTRICT | ACCESS_NON_WRITEABLE | ACCESS_CAN_REORDER;
+   const nir_intrinsic_instr *intr = decoded->intr;
+   program->has_atomics |= decoded->atomic;
+   program->restricts_aliasing |=
+      nir_intrinsic_has_image_dim(intr) ||
+      (nir_intrinsic_has_access(intr) && (nir_intrinsic_access(intr) & promises));
+   switch (decoded->intr->intrinsic) {
+   case nir_intrinsic_get_ssbo_size:
+   case nir_intrinsic_get_ubo_size:
+   case nir_intrinsic_deref_buffer_array_length:
+      program->reads_buffer_size = true;
+      break;
+   case nir_intrinsic_load_base_global_invocation_id:
+      program->reads_global_offset = true;
+      break;
+   case nir_intrinsic_convert_alu_types:
+   case nir_intrinsic_reduce:
+   case nir_intrinsic_inclusive_scan:
+   case nir_intrinsic_exclusive_scan:
+      program->has_floats = true;
+      break;
+   default:
+      break;
+   }
+}
+
+static void
+decode_call_to_row(struct nc_decoder *decoder, nir_intrinsic_instr *intr)
+{
+   const nir_intrinsic_info *info = &nir_intrinsic_infos[intr->intrinsic];
+   const struct nc_intrinsic *row = find_row(intr, decoder->program);
+   struct nc_decoded_instr *decoded = nc_new_decoded_instr(
+      decoder, &intr->instr, info->has_dest ? &intr->def : NULL, info->num_srcs);
+   decoded->intr = intr;
+   decoded->run = row ? row->run : unknown_intrinsic;
+   read_indices(decoded, intr);
+   note_features(decoder->program, decoded);
+
+   for (unsigned i = 0; i < info->num_srcs; i++) {
+      nir_deref_instr *deref = i < 2 ? nir_src_as_deref(intr->src[i]) : NULL;
+      decoded->srcs[i] = nc_register(decoder, intr->src[i].ssa);
+      if (deref)
+         decoded->pointers[i] = nc_decode_pointer(decoder, deref);
+   }
+
+   const bool convergent = row && row->convergent;
+   decoder->program->has_subgroups |= convergent;
+   nc_emit(decoder,
+           (struct nc_op){convergent ? NC_OP_CONVERGENT : NC_OP_INSTR, .decoded = decoded});
+}
+
+void
+nc_decode_intrinsic(struct nc_decoder *decoder, nir_intrinsic_instr *intr)
+{
+   switch (intr->intrinsic) {
+   case nir_intrinsic_load_param:
+      nc_emit_moves(decoder, &intr->instr, nc_register(decoder, &intr->def),
+                    decoder->function->params[nir_intrinsic_param_idx(intr)],
+                    intr->def.num_components);
+      break;
+   case nir_intrinsic_decl_reg:
+      nc_emit(decoder,
+              (struct nc_op){NC_OP_FORGET, .dest = nc_register(decoder, &intr->def),
+                             .src = {nir_intrinsic_num_components(intr) *
+                                     MAX2(nir_intrinsic_num_array_elems(intr), 1)},
+                             .mask = nc_mask(nir_intrinsic_bit_size(intr)), .instr = &intr->instr});
+      break;
+   case nir_intrinsic_barrier:
+      if (nir_intrinsic_execution_scope(intr) >= SCOPE_WORKGROUP) {
+         decoder->program->has_barriers = true;
+         nc_emit(decoder, (struct nc_op){NC_OP_BARRIER, .instr = &intr->instr});
+      } else if (nir_intrinsic_execution_scope(intr) == SCOPE_SUBGROUP) {
+         decode_call_to_row(decoder, intr);
+      }
+      break;
+   default:
+      decode_call_to_row(decoder, intr);
+   }
+}
+
+void
+nc_decode_tex(struct nc_decoder *decoder, nir_tex_instr *tex)
+{
+   struct nc_decoded_instr *decoded =
+      nc_new_decoded_instr(decoder, &tex->instr, &tex->def, tex->num_srcs);
+   decoded->run = nc_run_tex;
+   for (unsigned i = 0; i < tex->num_srcs; i++)
+      decoded->srcs[i] = nc_register(decoder, tex->src[i].src.ssa);
+   decoder->program->has_floats = true;
+   nc_emit(decoder, (struct nc_op){NC_OP_INSTR, .decoded = decoded});
+}

@@ -1,0 +1,172 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Loads, stores and atomics once IO is lowered. */
+
+#include "interp/intrinsics/intrinsics.h"
+#include "interp/machine.h"
+
+static inline const struct nc_value *
+src(const struct nc_invocation *inv, const struct nc_decoded_instr *decoded, unsigned index)
+{
+   return &inv->registers[decoded->srcs[index]];
+}
+
+static inline struct nc_address
+at_offset(const struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
+          enum nc_space space, unsigned offset)
+{
+   return nc_address(space, src(inv, decoded, offset), 1u << decoded->offset_shift,
+                     (int64_t)decoded->base * (1 << decoded->offset_shift));
+}
+
+/* The block index is source `block`, or its last component, and the offset follows it. */
+static struct nc_address
+in_block(const struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
+         enum nc_space space, unsigned block, unsigned unit)
+{
+   const struct nc_value *index =
+      &src(inv, decoded, block)[decoded->intr->src[block].ssa->num_components - 1];
+   return nc_block_address(space, index, src(inv, decoded, block + 1), unit,
+                           (int64_t)decoded->base * unit);
+}
+
+/* An atomic's operands come after its address. */
+static void
+atomic_at(struct nc_invocation *inv, const struct nc_decoded_instr *decoded, struct nc_address addr,
+          unsigned operand)
+{
+   const bool swaps = nir_intrinsic_infos[decoded->intr->intrinsic].num_srcs > operand + 1;
+   nc_atomic(inv, decoded, addr, src(inv, decoded, operand),
+             swaps ? src(inv, decoded, operand + 1) : NULL);
+}
+
+#define LOAD(name, addr)                                                                           \
+   static void load_##name(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)      \
+   {                                                                                               \
+      nc_load(inv, decoded, addr);                                                                 \
+   }
+#define STORE(name, addr)                                                                          \
+   static void store_##name(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)     \
+   {                                                                                               \
+      nc_store(inv, decoded, addr, 0);                                                             \
+   }
+#define ATOMIC(name, addr, operand)                                                                \
+   static void name##_atomic(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)    \
+   {                                                                                               \
+      atomic_at(inv, decoded, addr, operand);                                                      \
+   }
+
+LOAD(global, at_offset(inv, decoded, NC_SPACE_GLOBAL, 0))
+LOAD(global_2x32, nc_split_address(src(inv, decoded, 0)))
+LOAD(global_offset,
+     nc_advance(at_offset(inv, decoded, NC_SPACE_GLOBAL, 0), src(inv, decoded, 1), 1))
+LOAD(shared, at_offset(inv, decoded, NC_SPACE_SHARED, 0))
+LOAD(scratch, at_offset(inv, decoded, NC_SPACE_SCRATCH, 0))
+LOAD(constant, at_offset(inv, decoded, NC_SPACE_CONSTANT_DATA, 0))
+LOAD(input, at_offset(inv, decoded, NC_SPACE_INPUT, 0))
+LOAD(ubo, in_block(inv, decoded, NC_SPACE_UBO, 0, 1))
+LOAD(ssbo, in_block(inv, decoded, NC_SPACE_SSBO, 0, 1u << decoded->offset_shift))
+
+STORE(global, at_offset(inv, decoded, NC_SPACE_GLOBAL, 1))
+STORE(global_2x32, nc_split_address(src(inv, decoded, 1)))
+STORE(shared, at_offset(inv, decoded, NC_SPACE_SHARED, 1))
+STORE(scratch, at_offset(inv, decoded, NC_SPACE_SCRATCH, 1))
+STORE(ssbo, in_block(inv, decoded, NC_SPACE_SSBO, 1, 1u << decoded->offset_shift))
+
+ATOMIC(global, at_offset(inv, decoded, NC_SPACE_GLOBAL, 0), 1)
+ATOMIC(global_2x32, nc_split_address(src(inv, decoded, 0)), 1)
+ATOMIC(shared, at_offset(inv, decoded, NC_SPACE_SHARED, 0), 1)
+ATOMIC(ssbo, in_block(inv, decoded, NC_SPACE_SSBO, 0, 1u << decoded->offset_shift), 2)
+
+static void
+load_ubo_vec4(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+{
+   struct nc_address addr = in_block(inv, decoded, NC_SPACE_UBO, 0, 16);
+   addr.offset += nir_intrinsic_component(decoded->intr) * decoded->bit_size / 8;
+   nc_load(inv, decoded, addr);
+}
+
+/* Past the bound there are zeros. */
+static void
+load_global_bounded(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+{
+   const uint64_t end = src(inv, decoded, 1)->bits + decoded->components * decoded->bit_size / 8;
+   if (end <= src(inv, decoded, 2)->bits || src(inv, decoded, 1)->undefined) {
+      load_global_offset(inv, decoded);
+      return;
+   }
+   for (unsigned c = 0; c < decoded->components; c++)
+      nc_give(inv, decoded, c, 0);
+}
+
+/* Drivers count this storage in units of their own, so each base gets room for any vector. */
+static struct nc_address
+preamble_address(const struct nc_decoded_instr *decoded)
+{
+   const uint64_t slot = (uint64_t)decoded->base * nir_preamble_num_classes +
+                         nir_intrinsic_preamble_class(decoded->intr);
+   return (struct nc_address){.space = NC_SPACE_PREAMBLE,
+                              .offset = slot * NIR_MAX_VEC_COMPONENTS * 8};
+}
+
+LOAD(preamble, preamble_address(decoded))
+STORE(preamble, preamble_address(decoded))
+
+static void
+load_base_pointer(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+{
+   const nir_intrinsic_op op = decoded->intr->intrinsic;
+   const enum nc_buffer_slot buffer_slot =
+      op == nir_intrinsic_load_constant_base_ptr ? NC_BUFFER_CONSTANT
+      : op == nir_intrinsic_load_global_base_ptr ? NC_BUFFER_GLOBALS
+                                                 : NC_BUFFER_PRINTF;
+   for (unsigned c = 0; c < MIN2(decoded->components, 2); c++)
+      nc_give(inv, decoded, c, inv->machine->run->buffers[buffer_slot].address >> 32 * c);
+}
+
+static void
+load_printf_size(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+{
+   nc_give(inv, decoded, 0, NC_PRINTF_SIZE);
+}
+
+const struct nc_intrinsic nc_memory_intrinsics[] = {
+   {nir_intrinsic_load_global, .run = load_global},
+   {nir_intrinsic_load_global_constant, .run = load_global},
+   {nir_intrinsic_load_global_2x32, .run = load_global_2x32},
+   {nir_intrinsic_load_global_constant_offset, .run = load_global_offset},
+#if !NC_LACKS_GLOBAL_BOUNDED
+   {nir_intrinsic_load_global_bounded, .run = load_global_bounded},
+#endif
+   {nir_intrinsic_load_global_constant_bounded, .run = load_global_bounded},
+   {nir_intrinsic_load_shared, .run = load_shared},
+   {nir_intrinsic_load_scratch, .run = load_scratch},
+   {nir_intrinsic_load_constant, .run = load_constant},
+   {nir_intrinsic_load_kernel_input, .run = load_input},
+   {nir_intrinsic_load_push_constant, .run = load_input},
+   {nir_intrinsic_load_ubo, .run = load_ubo},
+   {nir_intrinsic_load_ubo_vec4, .run = load_ubo_vec4},
+   {nir_intrinsic_load_ssbo, .run = load_ssbo},
+   {nir_intrinsic_load_preamble, .run = load_preamble},
+   {nir_intrinsic_store_global, .run = store_global},
+   {nir_intrinsic_store_global_2x32, .run = store_global_2x32},
+   {nir_intrinsic_store_shared, .run = store_shared},
+   {nir_intrinsic_store_scratch, .run = store_scratch},
+   {nir_intrinsic_store_ssbo, .run = store_ssbo},
+   {nir_intrinsic_store_preamble, .run = store_preamble},
+   {nir_intrinsic_global_atomic, .run = global_atomic},
+   {nir_intrinsic_global_atomic_swap, .run = global_atomic},
+   {nir_intrinsic_global_atomic_2x32, .run = global_2x32_atomic},
+   {nir_intrinsic_global_atomic_swap_2x32, .run = global_2x32_atomic},
+   {nir_intrinsic_shared_atomic, .run = shared_atomic},
+   {nir_intrinsic_shared_atomic_swap, .run = shared_atomic},
+   {nir_intrinsic_ssbo_atomic, .run = ssbo_atomic},
+   {nir_intrinsic_ssbo_atomic_swap, .run = ssbo_atomic},
+   {nir_intrinsic_load_constant_base_ptr, .run = load_base_pointer},
+   {nir_intrinsic_load_global_base_ptr, .run = load_base_pointer},
+   {nir_intrinsic_load_printf_buffer_address, .run = load_base_pointer},
+   {nir_intrinsic_load_printf_buffer_size, .run = load_printf_size},
+   {nir_intrinsic_nop, .run = nc_do_nothing},
+   {nir_intrinsic_use, .run = nc_do_nothing},
+   {0},
+};

@@ -1,0 +1,299 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Subgroup operations. Each runs once for every active lane, and reads the others' sources. */
+
+#include "interp/alu/alu.h"
+#include "interp/intrinsics/intrinsics.h"
+
+static unsigned
+width(const struct nc_invocation *inv)
+{
+   return inv->machine->run->subgroup_size;
+}
+
+static unsigned
+own_lane(const struct nc_invocation *inv)
+{
+   return inv->index % width(inv);
+}
+
+static unsigned
+first_active(const struct nc_invocation *inv)
+{
+   unsigned lane = 0;
+   while (!nc_lane(inv, lane))
+      lane++;
+   return lane;
+}
+
+static void
+give_bool(struct nc_invocation *inv, const struct nc_decoded_instr *decoded, bool value)
+{
+   nc_give(inv, decoded, 0, value ? UINT64_MAX : 0);
+}
+
+static void
+elect(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+{
+   give_bool(inv, decoded, own_lane(inv) == first_active(inv));
+}
+
+static void
+first_invocation(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+{
+   nc_give(inv, decoded, 0, first_active(inv));
+}
+
+static void
+last_invocation(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+{
+   unsigned lane = width(inv) - 1;
+   while (!nc_lane(inv, lane))
+      lane--;
+   nc_give(inv, decoded, 0, lane);
+}
+
+static void
+ballot(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+{
+   struct nc_value *dest = nc_dest(inv, decoded);
+   memset(dest, 0, decoded->components * sizeof(*dest));
+   for (unsigned lane = 0;
+        lane < MIN2(width(inv), (unsigned)decoded->components * decoded->bit_size); lane++) {
+      if (!nc_lane(inv, lane))
+         continue;
+
+      const struct nc_value *vote = nc_src(nc_lane(inv, lane), decoded, 0);
+      struct nc_value *word = &dest[lane / decoded->bit_size];
+      word->bits |= (uint64_t)(vote->bits != 0) << lane % decoded->bit_size;
+      word->undefined |= (uint64_t)(vote->undefined != 0) << lane % decoded->bit_size;
+      word->provenance = nc_provenance_join(word->provenance, vote->provenance & ~NC_INEXACT);
+   }
+}
+
+static void
+vote(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+{
+   const nir_intrinsic_op op = decoded->intr->intrinsic;
+   const nir_def *src = decoded->intr->src[0].ssa;
+   const bool any = op == nir_intrinsic_vote_any || op == nir_intrinsic_quad_vote_any;
+   const bool quad = op == nir_intrinsic_quad_vote_any || op == nir_intrinsic_quad_vote_all;
+   const unsigned start = quad ? own_lane(inv) & ~3u : 0, end = quad ? start + 4 : width(inv);
+   const struct nc_value *first = nc_src(nc_lane(inv, first_active(inv)), decoded, 0);
+
+   struct nc_value result = nc_defined(!any);
+   for (unsigned lane = start; lane < end; lane++) {
+      for (unsigned c = 0; c < src->num_components && nc_lane(inv, lane); c++) {
+         const struct nc_value value = nc_src(nc_lane(inv, lane), decoded, 0)[c];
+         const struct nc_value holds =
+            op == nir_intrinsic_vote_feq
+               ? nc_compute(inv, nir_op_feq, src->bit_size, value, first[c])
+            : op == nir_intrinsic_vote_ieq
+               ? nc_compute(inv, nir_op_ieq, src->bit_size, value, first[c])
+               : nc_compute(inv, nir_op_ine, src->bit_size, value, nc_defined(0));
+         result = nc_compute(inv, any ? nir_op_ior : nir_op_iand, 1, result, holds);
+      }
+   }
+   give_bool(inv, decoded, result.bits);
+   nc_taint(nc_dest(inv, decoded), decoded->bit_size, &result);
+}
+
+static uint64_t
+source_lane(const struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
+            uint64_t operand)
+{
+   const uint64_t own = own_lane(inv);
+   switch (decoded->intr->intrinsic) {
+   case nir_intrinsic_read_first_invocation:
+      return first_active(inv);
+   case nir_intrinsic_as_uniform:
+      return own;
+   case nir_intrinsic_shuffle_xor:
+      return own ^ operand;
+   case nir_intrinsic_shuffle_up:
+      return own - operand;
+   case nir_intrinsic_shuffle_down:
+      return own + operand;
+   case nir_intrinsic_quad_broadcast:
+      return operand < 4 ? (own & ~3ull) | operand : UINT64_MAX;
+   case nir_intrinsic_quad_swap_horizontal:
+      return own ^ 1;
+   case nir_intrinsic_quad_swap_vertical:
+      return own ^ 2;
+   case nir_intrinsic_quad_swap_diagonal:
+      return own ^ 3;
+   case nir_intrinsic_rotate: {
+      const unsigned cluster = nir_intrinsic_cluster_size(decoded->intr);
+      const uint64_t mask = (cluster ? MIN2(cluster, width(inv)) : width(inv)) - 1;
+      return (own & ~mask) | ((own + operand) & mask);
+   }
+   default:
+      return operand;
+   }
+}
+
+/* These take one lane for the whole subgroup, or quad, and are undefined if the lanes disagree. */
+static bool
+operand_must_agree(nir_intrinsic_op op)
+{
+   return op == nir_intrinsic_read_invocation || op == nir_intrinsic_rotate ||
+          op == nir_intrinsic_quad_broadcast;
+}
+
+static bool
+operand_agrees(const struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+{
+   const bool quad = decoded->intr->intrinsic == nir_intrinsic_quad_broadcast;
+   const unsigned start = quad ? own_lane(inv) & ~3u : 0, end = quad ? start + 4 : width(inv);
+   for (unsigned lane = start; lane < end; lane++) {
+      if (nc_lane(inv, lane) &&
+          nc_src(nc_lane(inv, lane), decoded, 1)->bits != nc_src(inv, decoded, 1)->bits)
+         return false;
+   }
+   return true;
+}
+
+static void
+shuffle(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+{
+   const bool has_operand = nir_intrinsic_infos[decoded->intr->intrinsic].num_srcs > 1;
+   const struct nc_value operand = has_operand ? *nc_src(inv, decoded, 1) : nc_defined(0);
+   const struct nc_invocation *other = nc_lane(inv, source_lane(inv, decoded, operand.bits));
+   const bool agrees =
+      !operand_must_agree(decoded->intr->intrinsic) || operand_agrees(inv, decoded);
+
+   for (unsigned c = 0; c < decoded->components; c++) {
+      struct nc_value *dest = &nc_dest(inv, decoded)[c];
+      *dest = other ? nc_src(other, decoded, 0)[c] : nc_defined(0);
+      if (!other || !agrees) {
+         const struct nc_value poison =
+            nc_undefined(decoded->bit_size, nc_provenance(NC_CAUSE_POISON, decoded->op));
+         nc_taint(dest, decoded->bit_size, &poison);
+      }
+      nc_taint(dest, decoded->bit_size, &operand);
+   }
+}
+
+static void
+reduce(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+{
+   const nir_op op = nir_intrinsic_reduction_op(decoded->intr);
+   unsigned start = 0,
+            end = own_lane(inv) + (decoded->intr->intrinsic == nir_intrinsic_inclusive_scan);
+   if (decoded->intr->intrinsic == nir_intrinsic_reduce) {
+      const unsigned cluster = nir_intrinsic_cluster_size(decoded->intr);
+      const unsigned size = cluster ? MIN2(cluster, width(inv)) : width(inv);
+      start = own_lane(inv) / size * size;
+      end = start + size;
+   }
+
+   for (unsigned c = 0; c < decoded->components; c++) {
+      struct nc_value total = nc_defined(
+         nir_const_value_as_uint(nir_alu_binop_identity(op, decoded->bit_size), decoded->bit_size));
+      bool first = true;
+      for (unsigned lane = start; lane < end; lane++) {
+         if (!nc_lane(inv, lane))
+            continue;
+         const struct nc_value value = nc_src(nc_lane(inv, lane), decoded, 0)[c];
+         /* A float passes through the operation at least once, as it may when lowered. */
+         const bool idempotent = op == nir_op_fmin || op == nir_op_fmax;
+         total = nc_compute(inv, op, decoded->bit_size, first && idempotent ? value : total, value);
+         first = false;
+      }
+      nc_dest(inv, decoded)[c] = total;
+   }
+   nc_spend(inv, end - start);
+}
+
+/* Reading a ballot needs no other lane. */
+static void
+read_ballot(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+{
+   const nir_intrinsic_op op = decoded->intr->intrinsic;
+   const nir_def *src = decoded->intr->src[0].ssa;
+   uint64_t start = 0, end = width(inv);
+   inv->machine->run->used_subgroups = true;
+
+   if (op == nir_intrinsic_ballot_bit_count_inclusive ||
+       op == nir_intrinsic_ballot_bit_count_exclusive) {
+      end = own_lane(inv) + (op == nir_intrinsic_ballot_bit_count_inclusive);
+   } else if (op == nir_intrinsic_inverse_ballot || op == nir_intrinsic_ballot_bitfield_extract) {
+      start = op == nir_intrinsic_inverse_ballot ? own_lane(inv) : nc_src(inv, decoded, 1)->bits;
+      end = MIN2(start + 1, end);
+   }
+
+   unsigned count = 0, lowest = 0, highest = 0;
+   struct nc_value doubt =
+      op == nir_intrinsic_ballot_bitfield_extract ? *nc_src(inv, decoded, 1) : nc_defined(0);
+   for (uint64_t lane = start; lane < MIN2(end, (unsigned)src->num_components * src->bit_size);
+        lane++) {
+      const struct nc_value *word = &nc_src(inv, decoded, 0)[lane / src->bit_size];
+      if (word->undefined >> lane % src->bit_size & 1)
+         doubt = *word;
+      if (word->bits >> lane % src->bit_size & 1) {
+         lowest = count++ ? lowest : lane;
+         highest = lane;
+      }
+   }
+
+   const bool finds = op == nir_intrinsic_ballot_find_lsb || op == nir_intrinsic_ballot_find_msb;
+   if (op == nir_intrinsic_inverse_ballot || op == nir_intrinsic_ballot_bitfield_extract)
+      give_bool(inv, decoded, count);
+   else
+      nc_give(inv, decoded, 0,
+              !finds                                ? count
+              : op == nir_intrinsic_ballot_find_lsb ? lowest
+                                                    : highest);
+   if ((finds && !count) || start >= width(inv))
+      doubt = nc_undefined(32, nc_provenance(NC_CAUSE_POISON, decoded->op));
+   nc_taint(nc_dest(inv, decoded), decoded->bit_size, &doubt);
+}
+
+static void
+subgroup_barrier(struct nc_invocation *inv, UNUSED const struct nc_decoded_instr *decoded)
+{
+   inv->machine->subgroups_meet = true;
+}
+
+#define TOGETHER(name, function)                                                                   \
+   {                                                                                               \
+      nir_intrinsic_##name, .run = (function), .convergent = true                                  \
+   }
+
+const struct nc_intrinsic nc_subgroup_intrinsics[] = {
+   TOGETHER(barrier, subgroup_barrier),
+   TOGETHER(elect, elect),
+   TOGETHER(first_invocation, first_invocation),
+   TOGETHER(last_invocation, last_invocation),
+   TOGETHER(ballot, ballot),
+   TOGETHER(ballot_relaxed, ballot),
+   TOGETHER(vote_any, vote),
+   TOGETHER(vote_all, vote),
+   TOGETHER(vote_feq, vote),
+   TOGETHER(vote_ieq, vote),
+   TOGETHER(quad_vote_any, vote),
+   TOGETHER(quad_vote_all, vote),
+   TOGETHER(read_invocation, shuffle),
+   TOGETHER(read_first_invocation, shuffle),
+   TOGETHER(as_uniform, shuffle),
+   TOGETHER(shuffle, shuffle),
+   TOGETHER(shuffle_xor, shuffle),
+   TOGETHER(shuffle_up, shuffle),
+   TOGETHER(shuffle_down, shuffle),
+   TOGETHER(quad_broadcast, shuffle),
+   TOGETHER(quad_swap_horizontal, shuffle),
+   TOGETHER(quad_swap_vertical, shuffle),
+   TOGETHER(quad_swap_diagonal, shuffle),
+   TOGETHER(rotate, shuffle),
+   TOGETHER(reduce, reduce),
+   TOGETHER(inclusive_scan, reduce),
+   TOGETHER(exclusive_scan, reduce),
+   {nir_intrinsic_inverse_ballot, .run = read_ballot},
+   {nir_intrinsic_ballot_bitfield_extract, .run = read_ballot},
+   {nir_intrinsic_ballot_bit_count_reduce, .run = read_ballot},
+   {nir_intrinsic_ballot_bit_count_inclusive, .run = read_ballot},
+   {nir_intrinsic_ballot_bit_count_exclusive, .run = read_ballot},
+   {nir_intrinsic_ballot_find_lsb, .run = read_ballot},
+   {nir_intrinsic_ballot_find_msb, .run = read_ballot},
+   {0},
+};

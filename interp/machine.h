@@ -1,0 +1,176 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The state of a run in progress, shared by the files that carry it out. */
+#pragma once
+
+#include "interp/run.h"
+
+#define NC_MAX_SUBGROUP_SIZE 128
+#define NC_PRINTF_SIZE (1u << 20)
+
+enum nc_state {
+   NC_READY,
+   NC_AT_SUBGROUP, /* waits for its subgroup at `waits_at` */
+   NC_AT_BARRIER,
+   NC_ENDED,
+};
+
+struct nc_invocation {
+   struct nc_value *registers;
+   struct nc_machine *machine;
+   enum nc_state state;
+   uint32_t pc;
+   const struct nc_op *waits_at;
+   uint32_t index;            /* in its workgroup */
+   bool fp_dependent_control; /* see nc_run::adrift */
+   unsigned depth;
+   uint32_t returns[NC_MAX_CALL_DEPTH];
+   struct nc_region private_memory;
+};
+
+/* A UBO or SSBO slot, once it has been looked up. */
+struct nc_bound_block {
+   enum nc_space space;
+   uint32_t block;
+   struct nc_region *region;
+};
+
+/* How an element of a descriptor array that repeats has been reached. */
+struct nc_element_use {
+   uint32_t index; /* the last */
+   bool used, by_two_indices;
+};
+
+struct nc_machine {
+   struct nc_run *run;
+   const struct nc_program *program;
+   const struct nc_interface *interface;
+   const struct nc_launch *launch;
+   struct nc_run_options options;
+   bool slow_path;      /* varied, traced or picking, so the fast paths are off */
+   unsigned float_mode; /* the shader's float controls */
+   uint64_t random;
+   bool narrowed_out_of_range; /* in a varied run: see nc_perturb_conversion() */
+
+   uint32_t local_size[3], num_groups[3], group_id[3];
+   uint32_t group_size;
+   uint32_t group_number;
+
+   unsigned buffer_slot_shift;
+   struct nc_region shared, uniforms, input, driver, preamble;
+   struct util_dynarray blocks;     /* struct nc_bound_block */
+   struct nc_element_use *elements; /* by argument, or NULL while there is none */
+
+   /* For races.c. */
+   uint32_t group_stamp, phase_stamp;
+   bool subgroups_meet;
+
+   /* While a convergent site runs: its subgroup, NULL where a lane is inactive. */
+   struct nc_invocation *lanes[NC_MAX_SUBGROUP_SIZE];
+};
+
+static inline bool
+nc_stopped(const struct nc_machine *machine)
+{
+   return machine->run->ending != NC_FINISHED;
+}
+
+static inline const struct nc_arg *
+nc_arg_at(const struct nc_machine *machine, unsigned index)
+{
+   return util_dynarray_element(&machine->interface->args, struct nc_arg, index);
+}
+
+static inline struct nc_region
+nc_new_region(struct nc_machine *machine, const char *name, enum nc_region_kind kind, uint32_t size)
+{
+   return (struct nc_region){
+      .name = name, .kind = kind, .size = size, .arg = -1, .pool = &machine->run->pool};
+}
+
+/* interpret.c */
+/* Runs until the invocation ends or must wait, or the run is stopped. */
+void nc_interpret(struct nc_invocation *inv);
+/* Resets private variables as at their start, by their numbers in the layout. */
+void nc_reset_variables(struct nc_invocation *inv, unsigned first, unsigned end);
+
+/* faults.c */
+/* Counts work that is not an operation of its own. Returns false if the run is out of steps. */
+bool nc_spend(struct nc_invocation *inv, uint64_t steps);
+void nc_stop(struct nc_machine *machine, enum nc_ending ending, const char *reason);
+/* Records a fault, if it is the first of its kind. */
+void nc_fault(struct nc_invocation *inv, enum nc_fault_kind kind, const nir_instr *instr,
+              uint32_t provenance, const char *format, ...) PRINTFLIKE(5, 6);
+/* A branch or an address depends on an undefined value. */
+void nc_use_undefined(struct nc_invocation *inv, enum nc_fault_kind kind, const nir_instr *instr,
+                      uint32_t provenance);
+
+/* undefined.c */
+/* In a run that picks, gives bits to those of these values that operation `op` made undefined. */
+void nc_pick_undefined(struct nc_machine *machine, struct nc_value *values, unsigned count,
+                       uint32_t op);
+
+/* alu.c */
+void nc_run_alu(struct nc_invocation *inv, const struct nc_op *op);
+void nc_run_alu_vector(struct nc_invocation *inv, const struct nc_decoded_instr *decoded);
+
+/* setup.c */
+/* Makes the regions that last for the whole run. Stops it if the launch does not fit the kernel. */
+void nc_set_up_memory(struct nc_machine *machine);
+
+/* descriptors.c */
+/* An NC_OP_INDEX into an array of images or samplers. */
+void nc_index_descriptors(struct nc_invocation *inv, const struct nc_op *op);
+/* Voids the run if it has written to a resource that it reached by two indices. */
+void nc_check_shared_resources(struct nc_machine *machine);
+
+/* blocks.c */
+void nc_set_up_blocks(struct nc_machine *machine);
+/* The region of a UBO or SSBO, or NULL after giving up. */
+struct nc_region *nc_block_region(struct nc_invocation *inv, enum nc_space space, uint32_t block);
+
+/* locate.c */
+/* Where a place turns out to be. */
+struct nc_resolved_address {
+   struct nc_region *region; /* NULL if nowhere */
+   int64_t offset;           /* in the region */
+   int64_t low, high;        /* the part of the region that may be touched from here */
+   const nir_variable *var;  /* whose part that is, or NULL */
+   uint64_t address;         /* as the shader sees it */
+   uint32_t provenance;      /* not 0 if the address is undefined */
+   bool is_global;
+};
+
+/* `root` is the variable that the address derives from, if that is known. */
+struct nc_resolved_address nc_locate(struct nc_invocation *inv, struct nc_address addr,
+                                     const struct nc_var_range *root);
+/* The address, its offset and its buffer in words, owned by the run. */
+const char *nc_describe_address(struct nc_invocation *inv,
+                                const struct nc_resolved_address *resolved, int64_t skip);
+
+/* access.c */
+void nc_check_claim(struct nc_invocation *inv, const struct nc_resolved_address *resolved,
+                    const nir_instr *claimant, uint64_t address, uint32_t align_mul,
+                    uint32_t align_offset);
+/* Vectors whose components are `stride` bytes apart. */
+void nc_read(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
+             const struct nc_resolved_address *resolved, unsigned bit_size, unsigned components,
+             unsigned stride, struct nc_value *values);
+void nc_write(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
+              const struct nc_resolved_address *resolved, unsigned bit_size, unsigned mask,
+              unsigned stride, const struct nc_value *values);
+void nc_update(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
+               const struct nc_resolved_address *resolved, const struct nc_value *operand,
+               const struct nc_value *replacement);
+
+/* aliasing.c */
+/* Notes an access to a buffer or image, of `size` bytes `skip` past the spot. */
+void nc_check_aliasing(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
+                       const struct nc_resolved_address *resolved, unsigned skip, unsigned size,
+                       bool stores);
+
+/* races.c */
+/* Notes an access of `size` bytes, `skip` past the spot. `stored` is NULL for a load. */
+void nc_check_race(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
+                   const struct nc_resolved_address *resolved, unsigned skip, unsigned size,
+                   const struct nc_value *stored);

@@ -1,0 +1,321 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Every access to memory comes through here: whether it may, and what it moves.
+ *
+ * A load outside its bounds gives undefined bytes and is no fault in itself, because passes widen
+ * and hoist loads on purpose. Only global memory can trap, so there a load must touch its buffer.
+ */
+
+#include "interp/alu/alu.h"
+#include "interp/trace.h"
+
+static inline bool
+is_inside(const struct nc_resolved_address *resolved, int64_t skip, unsigned size)
+{
+   return resolved->offset + skip >= resolved->low &&
+          resolved->offset + skip + size <= resolved->high;
+}
+
+static bool
+has_fault(const struct nc_invocation *inv, enum nc_fault_kind kind)
+{
+   return inv->machine->run->faults & BITFIELD_BIT(kind);
+}
+
+void
+nc_check_claim(struct nc_invocation *inv, const struct nc_resolved_address *resolved,
+               const nir_instr *claimant, uint64_t address, uint32_t align_mul,
+               uint32_t align_offset)
+{
+   /* A load that lands nowhere was hoisted above whatever made its claim true. */
+   if (likely(!align_mul || (address & (align_mul - 1)) == align_offset) || resolved->provenance ||
+       !is_inside(resolved, 0, 1) || inv->fp_dependent_control)
+      return;
+
+   struct nc_run *run = inv->machine->run;
+   const enum nc_region_kind kind = resolved->region->kind;
+   if (run->misaligned_kinds & BITFIELD_BIT(kind))
+      return;
+
+   run->faults &= ~BITFIELD_BIT(NC_FAULT_MISALIGNED);
+   nc_fault(inv, NC_FAULT_MISALIGNED, claimant, 0, "%s is %u modulo %u, but is claimed to be %u",
+            nc_describe_address(inv, resolved, address - resolved->address),
+            (unsigned)(address % align_mul), align_mul, align_offset);
+   run->misaligned_kinds |= BITFIELD_BIT(kind);
+   run->first_misaligned[kind] = run->first[NC_FAULT_MISALIGNED];
+}
+
+static inline void
+note_use(const struct nc_resolved_address *resolved, int64_t skip, unsigned size)
+{
+   resolved->region->used = MAX2(resolved->region->used, resolved->offset + skip + size);
+}
+
+static inline struct nc_value
+read_inside(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
+            const struct nc_resolved_address *resolved, int64_t skip, unsigned size)
+{
+   struct nc_value value = nc_region_read(resolved->region, resolved->offset + skip, size);
+   note_use(resolved, skip, size);
+   if (unlikely(value.undefined) && !nc_provenance_cause(value.provenance))
+      value.provenance |= nc_provenance(NC_CAUSE_UNWRITTEN, decoded->op);
+   if (inv->machine->options.find_races)
+      nc_check_race(inv, decoded, resolved, skip, size, NULL);
+   return value;
+}
+
+static struct nc_value
+read_outside(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
+             const struct nc_resolved_address *resolved, int64_t skip, unsigned size)
+{
+   struct nc_value value = nc_undefined(size * 8, nc_provenance(NC_CAUSE_OUTSIDE, decoded->op));
+   inv->machine->run->oob_load = true;
+   for (unsigned i = 0; i < size; i++) {
+      if (is_inside(resolved, skip + i, 1)) {
+         const struct nc_value byte = read_inside(inv, decoded, resolved, skip + i, 1);
+         value.bits |= byte.bits << 8 * i;
+         value.undefined ^= (byte.undefined ^ 0xff) << 8 * i;
+      }
+   }
+   return value;
+}
+
+static void
+check_load_bounds(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
+                  const struct nc_resolved_address *resolved, unsigned span)
+{
+   if (!resolved->is_global || decoded->speculative)
+      return;
+
+   if (resolved->provenance) {
+      nc_use_undefined(inv, NC_FAULT_UNDEFINED_ADDRESS, decoded->instr, resolved->provenance);
+   } else if (resolved->offset < resolved->high && resolved->offset + span > resolved->low) {
+      inv->machine->run->partial_oob_load = true;
+   } else if (!has_fault(inv, NC_FAULT_BAD_LOAD)) {
+      nc_fault(inv, NC_FAULT_BAD_LOAD, decoded->instr, 0,
+               "a load of %u bytes at %s is out of bounds", span,
+               nc_describe_address(inv, resolved, 0));
+   }
+}
+
+/* A boolean takes four bytes. */
+static inline unsigned
+size_in_memory(unsigned bit_size)
+{
+   return bit_size == 1 ? 4 : bit_size / 8;
+}
+
+void
+nc_read(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
+        const struct nc_resolved_address *resolved, unsigned bit_size, unsigned components,
+        unsigned stride, struct nc_value *values)
+{
+   const unsigned size = size_in_memory(bit_size), span = (components - 1) * stride + size;
+   const bool plain = !resolved->provenance && is_inside(resolved, 0, span);
+   if (unlikely(!plain))
+      check_load_bounds(inv, decoded, resolved, span);
+
+   for (unsigned c = 0; c < components; c++) {
+      const int64_t skip = (int64_t)c * stride;
+      struct nc_value value;
+      if (likely(plain))
+         value = read_inside(inv, decoded, resolved, skip, size);
+      else if (resolved->provenance)
+         value = nc_undefined(size * 8, resolved->provenance);
+      else
+         value = read_outside(inv, decoded, resolved, skip, size);
+
+      if (unlikely(bit_size == 1)) {
+         value.bits = value.bits != 0;
+         value.undefined = value.undefined != 0;
+      }
+      if (unlikely(inv->machine->options.trace))
+         nc_trace_access(inv, decoded->instr, resolved, skip, size, &value, false);
+      values[c] = value;
+   }
+}
+
+static void
+note_undefined_store(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
+                     const struct nc_resolved_address *resolved, int64_t skip,
+                     const struct nc_value *value)
+{
+   /* Padding travels in copies and in the spare lanes of vectors, and harms nobody. */
+   const enum nc_cause cause = nc_provenance_cause(value->provenance);
+   const bool is_copy = decoded->pointers[0] && decoded->pointers[1];
+   if (resolved->region->is_output && !is_copy && cause != NC_CAUSE_UNDEF &&
+       cause != NC_CAUSE_POISON && !has_fault(inv, NC_FAULT_UNDEFINED_STORE)) {
+      nc_fault(inv, NC_FAULT_UNDEFINED_STORE, decoded->instr, value->provenance,
+               "what is stored at %s comes from", nc_describe_address(inv, resolved, skip));
+   }
+}
+
+/* A narrow store may be made by reading a whole word and writing it back. Where that word straddles
+ * the end of a buffer, the bytes outside are still as undefined as they were read.
+ */
+static bool
+write_back(const struct nc_resolved_address *resolved, int64_t skip, unsigned size,
+           const struct nc_value *value)
+{
+   unsigned inside = 0;
+   for (unsigned i = 0; i < size; i++) {
+      if (is_inside(resolved, skip + i, 1))
+         inside |= BITFIELD_BIT(i);
+      else if ((uint8_t)(value->undefined >> 8 * i) != 0xff)
+         return false;
+   }
+   if (!inside || resolved->provenance || resolved->region->read_only)
+      return false;
+
+   u_foreach_bit(i, inside) {
+      const struct nc_value byte = {value->bits >> 8 * i, value->undefined >> 8 * i,
+                                    value->provenance, 0};
+      nc_region_write(resolved->region, resolved->offset + skip + i, 1, &byte);
+   }
+   return true;
+}
+
+static void
+refuse_store(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
+             const struct nc_resolved_address *resolved, int64_t skip, unsigned size)
+{
+   if (resolved->provenance) {
+      nc_use_undefined(inv, NC_FAULT_UNDEFINED_ADDRESS, decoded->instr, resolved->provenance);
+   } else if (!has_fault(inv, NC_FAULT_BAD_STORE)) {
+      nc_fault(inv, NC_FAULT_BAD_STORE, decoded->instr, 0, "a store of %u bytes at %s is %s", size,
+               nc_describe_address(inv, resolved, skip),
+               is_inside(resolved, skip, size) ? "to read-only memory" : "out of bounds");
+   }
+}
+
+void
+nc_write(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
+         const struct nc_resolved_address *resolved, unsigned bit_size, unsigned mask,
+         unsigned stride, const struct nc_value *values)
+{
+   const unsigned size = size_in_memory(bit_size);
+   u_foreach_bit(c, mask) {
+      const int64_t skip = (int64_t)c * stride;
+      if (unlikely(resolved->provenance || !is_inside(resolved, skip, size) ||
+                   resolved->region->read_only)) {
+         if (!write_back(resolved, skip, size, &values[c]))
+            refuse_store(inv, decoded, resolved, skip, size);
+         continue;
+      }
+
+      struct nc_value value = values[c];
+      if (unlikely(bit_size == 1)) {
+         /* As nir_lower_explicit_io has it: 1 where the application can see it, else all ones. */
+         value.bits = resolved->region->is_output ? value.bits : -value.bits & UINT32_MAX;
+         value.undefined = -value.undefined & UINT32_MAX;
+      }
+      if (unlikely(inv->fp_dependent_control))
+         value = nc_undefined(size * 8, nc_provenance(NC_CAUSE_UNBOUNDED, decoded->op));
+      if (unlikely(value.undefined))
+         note_undefined_store(inv, decoded, resolved, skip, &value);
+      if (inv->machine->options.find_races)
+         nc_check_race(inv, decoded, resolved, skip, size, &value);
+      if (unlikely(inv->machine->options.trace))
+         nc_trace_access(inv, decoded->instr, resolved, skip, size, &value, true);
+      nc_region_write(resolved->region, resolved->offset + skip, size, &value);
+      note_use(resolved, skip, size);
+   }
+}
+
+static struct nc_value
+combine(struct nc_invocation *inv, nir_atomic_op op, unsigned size, struct nc_value old,
+        const struct nc_value *operand, const struct nc_value *replacement)
+{
+   struct nc_value result;
+   switch (op) {
+   case nir_atomic_op_xchg:
+      return *operand;
+   case nir_atomic_op_cmpxchg:
+      result = old.bits == operand->bits ? *replacement : old;
+      break;
+   case nir_atomic_op_fcmpxchg:
+      result = nc_float(old.bits, size) == nc_float(operand->bits, size) ? *replacement : old;
+      break;
+   case nir_atomic_op_inc_wrap:
+      result = nc_defined(old.bits >= operand->bits ? 0 : old.bits + 1);
+      break;
+   case nir_atomic_op_dec_wrap:
+      result = nc_defined(!old.bits || old.bits > operand->bits ? operand->bits : old.bits - 1);
+      break;
+   default:
+      if (nir_atomic_op_to_alu(op) != nir_num_opcodes)
+         return nc_compute(inv, nir_atomic_op_to_alu(op), size, old, *operand);
+      nc_abandon_run(inv, "an atomic operation that the executor does not know");
+      return old;
+   }
+   nc_taint(&result, size, &old);
+   nc_taint(&result, size, operand);
+   return result;
+}
+
+void
+nc_update(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
+          const struct nc_resolved_address *resolved, const struct nc_value *operand,
+          const struct nc_value *replacement)
+{
+   const nir_atomic_op op = nir_intrinsic_atomic_op(decoded->intr);
+   const unsigned size = decoded->bit_size;
+   struct nc_value old;
+   nc_check_claim(inv, resolved, decoded->instr, resolved->address, size / 8, 0);
+   nc_read(inv, decoded, resolved, size, 1, 0, &old);
+   const struct nc_value result =
+      combine(inv, op, size, old, operand, replacement ? replacement : operand);
+   nc_write(inv, decoded, resolved, size, 1, 0, &result);
+   *nc_dest(inv, decoded) = old;
+}
+
+/* The accesses of driver.h. */
+
+void
+nc_load(struct nc_invocation *inv, const struct nc_decoded_instr *decoded, struct nc_address addr)
+{
+   const struct nc_resolved_address resolved = nc_locate(inv, addr, NULL);
+   nc_check_claim(inv, &resolved, decoded->instr, resolved.address, decoded->align_mul,
+                  decoded->align_offset);
+   nc_read(inv, decoded, &resolved, decoded->bit_size, decoded->components,
+           size_in_memory(decoded->bit_size), nc_dest(inv, decoded));
+}
+
+void
+nc_store(struct nc_invocation *inv, const struct nc_decoded_instr *decoded, struct nc_address addr,
+         unsigned src)
+{
+   const nir_def *data = decoded->intr->src[src].ssa;
+   const struct nc_resolved_address resolved = nc_locate(inv, addr, NULL);
+   nc_check_claim(inv, &resolved, decoded->instr, resolved.address, decoded->align_mul,
+                  decoded->align_offset);
+   nc_write(inv, decoded, &resolved, data->bit_size,
+            decoded->write_mask & BITFIELD_MASK(data->num_components),
+            size_in_memory(data->bit_size), nc_src(inv, decoded, src));
+}
+
+void
+nc_atomic(struct nc_invocation *inv, const struct nc_decoded_instr *decoded, struct nc_address addr,
+          const struct nc_value *operand, const struct nc_value *replacement)
+{
+   const struct nc_resolved_address resolved = nc_locate(inv, addr, NULL);
+   nc_update(inv, decoded, &resolved, operand, replacement);
+}
+
+struct nc_value
+nc_load_scalar(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
+               struct nc_address addr, unsigned bit_size)
+{
+   const struct nc_resolved_address resolved = nc_locate(inv, addr, NULL);
+   struct nc_value value;
+   nc_read(inv, decoded, &resolved, bit_size, 1, 0, &value);
+   return value;
+}
+
+void
+nc_store_scalar(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
+                struct nc_address addr, unsigned bit_size, struct nc_value value)
+{
+   const struct nc_resolved_address resolved = nc_locate(inv, addr, NULL);
+   nc_write(inv, decoded, &resolved, bit_size, 1, 0, &value);
+}

@@ -1,0 +1,89 @@
+/* SPDX-License-Identifier: MIT */
+
+/* A region is one piece of memory: a buffer, a workgroup's, an invocation's own. Its pages come
+ * into being when they are first touched, so a run costs what it uses and not what it declares.
+ */
+#pragma once
+
+#include "interp/value.h"
+
+#define NC_PAGE_SIZE 128
+
+/* Who last used a byte. See races.c. */
+struct nc_stamps {
+   uint32_t writer, reader;
+};
+
+/* Through what a byte has been used, and how. See aliasing.c. */
+struct nc_uses {
+   const void *resource;
+   unsigned flags;
+};
+
+/* The arrays are padded, so that eight bytes can be moved from any offset. */
+struct nc_page {
+   uint8_t data[NC_PAGE_SIZE + 8];
+   uint8_t undefined[NC_PAGE_SIZE + 8];
+   /* 0 until the byte is stored to. Then the size of that scalar, plus 16 times its place in it. */
+   uint8_t element[NC_PAGE_SIZE + 8];
+   uint32_t *provenance;     /* NULL while they are all 0 */
+   struct nc_stamps *stamps; /* NULL unless races are looked for */
+   struct nc_uses *uses;     /* NULL unless aliasing is */
+};
+
+/* What a region is for. An alignment claim keeps its kind while IO is lowered. */
+enum nc_region_kind {
+   NC_REGION_BUFFER,
+   NC_REGION_PRIVATE,
+   NC_REGION_SHARED,
+   NC_REGION_CONSTANT,
+   NC_REGION_INPUT,
+};
+
+/* Where pages come from. */
+struct nc_page_pool {
+   linear_ctx *arena;
+   size_t pages;
+};
+
+struct nc_region {
+   const char *name;
+   enum nc_region_kind kind;
+   uint32_t size;
+   uint64_t address; /* of its first byte */
+   bool read_only;
+   bool is_output;
+   int arg; /* or -1 */
+
+   /* Its first contents: `initial`, repeated if it is shorter than the region; else made from
+    * `seed`; or undefined.
+    */
+   const uint8_t *initial;
+   uint32_t initial_size;
+   uint32_t seed;
+   bool starts_undefined;
+
+   uint32_t used; /* the end of the furthest access */
+   struct nc_page **pages;
+   struct nc_page_pool *pool;
+};
+
+struct nc_page *nc_region_new_page(struct nc_region *region, uint32_t offset);
+
+static inline struct nc_page *
+nc_region_page(struct nc_region *region, uint32_t offset)
+{
+   struct nc_page *page = region->pages ? region->pages[offset / NC_PAGE_SIZE] : NULL;
+   return likely(page) ? page : nc_region_new_page(region, offset);
+}
+
+/* A scalar of `size` bytes, which must lie inside the region. Bytes that were never written come
+ * back undefined, but without marks.
+ */
+struct nc_value nc_region_read(struct nc_region *region, uint32_t offset, unsigned size);
+void nc_region_write(struct nc_region *region, uint32_t offset, unsigned size,
+                     const struct nc_value *value);
+
+void nc_region_set(struct nc_region *region, uint32_t offset, const uint8_t *bytes, uint32_t size);
+/* Makes bytes as they were before anything wrote them, in a region that starts undefined. */
+void nc_region_forget(struct nc_region *region, uint32_t offset, uint32_t size);

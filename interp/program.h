@@ -1,0 +1,146 @@
+/* SPDX-License-Identifier: MIT */
+
+/* A shader decoded for running: a flat list of scalar operations on numbered registers.
+ *
+ * Every component of every SSA value has a register of its own. NIR has no recursion, so that holds
+ * across functions too. Constants and the addresses of variables cost nothing at run time: they are
+ * in the registers before an invocation starts. Phis become moves on the edges that lead to them.
+ */
+#pragma once
+
+#include "interp/driver.h"
+#include "interp/memory/layout.h"
+
+enum nc_code {
+   /* One component of an ALU instruction. All but the first are fast paths for plain values. */
+   NC_OP_ALU,
+   NC_OP_IADD,
+   NC_OP_IADD_NO_WRAP,
+   NC_OP_ISUB,
+   NC_OP_IMUL,
+   NC_OP_INEG,
+   NC_OP_IAND,
+   NC_OP_IOR,
+   NC_OP_IXOR,
+   NC_OP_INOT,
+   NC_OP_ISHL,
+   NC_OP_ISHR,
+   NC_OP_USHR,
+   NC_OP_IEQ,
+   NC_OP_INE,
+   NC_OP_ILT,
+   NC_OP_IGE,
+   NC_OP_ULT,
+   NC_OP_UGE,
+   NC_OP_BCSEL,
+   NC_OP_B2I,
+   NC_OP_I2I,
+   NC_OP_U2U,
+   NC_OP_PACK_64,
+   NC_OP_HIGH_32,
+   NC_OP_FADD, /* 32-bit floats that round to even, as are the following */
+   NC_OP_FMUL,
+   NC_OP_FFMA,
+   NC_OP_FNEG,
+   NC_OP_FLT,
+   NC_OP_FGE,
+   NC_OP_FEQ,
+   NC_OP_FNEU,
+
+   NC_OP_ALU_VECTOR, /* a whole ALU instruction whose components are not independent */
+   NC_OP_MOVE,
+   NC_OP_INDEX,  /* src[0] + src[1] * the number src[2]; if src[3], nc_index_descriptors() */
+   NC_OP_FORGET, /* makes the src[0] registers from dest on undefined */
+   NC_OP_INSTR,
+   NC_OP_CONVERGENT, /* a site that its subgroup runs together */
+   NC_OP_BARRIER,
+   NC_OP_ENTER,  /* resets the private extents src[0] to src[1] - 1 */
+   NC_OP_JUMP,   /* to dest */
+   NC_OP_LOOP,   /* back to dest; src[1] is where the loop ends */
+   NC_OP_BRANCH, /* to dest if src[0], else to src[1] */
+   NC_OP_CALL,   /* to dest */
+   NC_OP_RETURN,
+   NC_OP_HALT,
+};
+
+struct nc_op {
+   uint8_t code;
+   uint8_t bit_size; /* of the first source; for NC_OP_INDEX, of the index */
+   uint32_t dest;
+   uint32_t src[4];
+   uint64_t mask; /* of the result */
+   union {
+      nir_instr *instr;
+      const struct nc_decoded_instr
+         *decoded; /* for NC_OP_INSTR, NC_OP_CONVERGENT and NC_OP_ALU_VECTOR */
+   };
+};
+
+/* An array index that a deref chain uses, or a wildcard. */
+struct nc_subscript {
+   uint32_t index; /* its register */
+   uint8_t bit_size;
+   uint32_t length, stride;
+};
+
+/* What is known, before running, of a deref that is accessed. */
+struct nc_pointer {
+   const nir_deref_instr *deref;
+   uint32_t address; /* its first register */
+   uint32_t stride;  /* between a vector's components */
+   const struct nc_var_range *root;
+   /* The alignment claim that holds for it, on the pointer in register `claimed`. */
+   const nir_deref_instr *claimant;
+   uint32_t claimed, align_mul, align_offset;
+   struct nc_subscript *subscripts, *wildcards; /* wildcards: the outermost first */
+   unsigned num_subscripts, num_wildcards;
+};
+
+/* A program is a ralloc context. It points into its shader and bindings. */
+struct nc_program {
+   const nir_shader *shader, *library;
+   const struct nc_interface *interface;
+   const char *error; /* why it cannot be run, or NULL */
+
+   struct nc_op *ops;
+   unsigned num_ops;
+   uint32_t entry, preamble;   /* `preamble` is 0 if there is none */
+   struct nc_value *registers; /* as an invocation finds them */
+   unsigned num_registers;
+   struct nc_variables *variables;
+   uint32_t shuffle;
+
+   bool has_barriers, has_subgroups, has_atomics, has_floats;
+   bool restricts_aliasing; /* a buffer or image that it could write is restrict or not writeable */
+   bool reads_buffer_size, reads_global_offset;
+};
+
+#define NC_MAX_CALL_DEPTH 64
+
+/* Functions that the shader only declares are taken from `library`, which may be NULL. For
+ * `shuffle`, see nc_place_variables(). Never NULL.
+ */
+struct nc_program *nc_decode(void *mem_ctx, const nir_shader *shader,
+                             const struct nc_interface *interface, const nir_shader *library,
+                             uint32_t shuffle);
+
+/* The instruction that an operation came from, or NULL. */
+const nir_instr *nc_op_instr(const struct nc_program *program, uint32_t op);
+
+/* An image or a sampler is a number: one of these bits with an argument or a sampler's state.
+ * Smaller numbers are slots.
+ */
+#define NC_HANDLE_ARG 0x50000000u
+#define NC_HANDLE_SAMPLER 0x60000000u
+#define NC_HANDLE_MASK 0xfff00000u
+
+/* The handle of what a row binds. */
+uint32_t nc_handle(const struct nc_binding *row);
+
+/* Fills `def`'s components with a pointer to the buffer of an argument, in the address format that
+ * its shape suggests. A `size` is only part of some formats.
+ */
+void nc_buffer_pointer(struct nc_value *value, const nir_def *def,
+                       const struct nc_interface *interface, unsigned arg, uint32_t size);
+/* The argument that such a pointer's block index stands for, or -1 if it is a slot. */
+int nc_block_arg(const struct nc_interface *interface, uint32_t block);

@@ -1,0 +1,95 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Running a program on one launch, and what comes of it. */
+#pragma once
+
+#include "interp/memory/region.h"
+#include "interp/program.h"
+#include "ir/interface/launch.h"
+
+/* A run goes on after a fault, as well as it can. */
+enum nc_fault_kind {
+   /* After these, nothing that the run leaves behind is defined. */
+   NC_FAULT_BAD_STORE, /* outside its buffer or variable, or to read-only memory */
+   NC_FAULT_UNDEFINED_ADDRESS,
+   NC_FAULT_UNDEFINED_BRANCH,
+   NC_FAULT_DIVERGENT_BARRIER,
+   NC_FAULT_RACE,
+   /* After these the run means what it seems to, but a pass need not keep to it. */
+   NC_FAULT_BAD_LOAD, /* of global memory, wholly outside its buffer */
+   NC_FAULT_MISALIGNED,
+   NC_FAULT_BAD_INDEX, /* outside its array, but inside the variable or buffer */
+   NC_FAULT_ALIASING,  /* against its own access flags; looked for along with races */
+   /* An undefined value was stored to a buffer. Only those bytes are undefined. */
+   NC_FAULT_UNDEFINED_STORE,
+   NC_NUM_FAULT_KINDS,
+};
+
+#define NC_FATAL_FAULTS BITFIELD_MASK(NC_FAULT_BAD_LOAD)
+#define NC_EXCUSING_FAULTS BITFIELD_MASK(NC_FAULT_UNDEFINED_STORE)
+
+struct nc_fault {
+   const char *what;       /* a phrase that names the access, its address and its buffer */
+   const nir_instr *instr; /* or NULL */
+   uint32_t provenance;    /* of the undefined value behind it, or 0 */
+   uint32_t invocation[3];
+};
+
+enum nc_ending {
+   NC_FINISHED,
+   NC_OUT_OF_STEPS,
+   NC_OUT_OF_LOOPS,
+   NC_GAVE_UP,
+   NC_AT_FAULT,
+   NC_SHARED_RESOURCE, /* see nc_check_shared_resources() */
+};
+
+struct nc_run_options {
+   uint64_t max_steps;
+   uint64_t max_loops;     /* iterations; 0 for no limit */
+   unsigned subgroup_size; /* 0 for the program's own */
+   bool find_races;
+   bool stop_at_fault; /* at one of NC_FATAL_FAULTS */
+   bool trace;
+   /* If not 0, the seed of a varied run: one that uses the freedom that NIR leaves open, in floats
+    * and in the order of invocations.
+    */
+   uint32_t perturbation;
+   bool amplified;     /* a varied run has NC_TOLERANCE_MARGIN times the noise */
+   bool strict_poison; /* poison spoils all of every result that it goes into, but for selects */
+   /* If not 0, the seed for the bits of undefined values, which branches and addresses then take as
+    * they are.
+    */
+   uint32_t pick;
+   /* If not 0, the inputs of buffers hold only this many bytes, which repeat. */
+   uint32_t period;
+};
+
+/* A run is a ralloc context. It points into its program and its launch. */
+struct nc_run {
+   const struct nc_program *program;
+   const struct nc_launch *launch;
+   enum nc_ending ending;
+   const char *reason; /* unless it finished: a phrase that many runs share */
+   uint64_t steps, loops;
+   unsigned subgroup_size;
+   bool used_subgroups;
+
+   unsigned faults; /* a bit for each kind */
+   struct nc_fault first[NC_NUM_FAULT_KINDS];
+   unsigned misaligned_kinds; /* a bit for each nc_region_kind */
+   struct nc_fault first_misaligned[NC_REGION_INPUT + 1];
+   bool made_poison;
+   bool partial_oob_load;     /* a load of global memory lay partly outside its buffer */
+   bool oob_load;             /* a load of any memory lay outside its bounds, wholly or in part */
+   bool fp_dependent_control; /* in a varied run, an open float decided a branch or an address */
+
+   struct nc_page_pool pool;
+   struct nc_region *buffers; /* by nc_buffer_slot; a local argument's region is here too */
+   unsigned num_buffers;
+   struct util_dynarray events; /* struct nc_event, if traced */
+};
+
+/* Never NULL. */
+struct nc_run *nc_run(void *mem_ctx, const struct nc_program *program,
+                      const struct nc_launch *launch, const struct nc_run_options *options);

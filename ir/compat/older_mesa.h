@@ -1,0 +1,221 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Our code is written as the pinned Mesa spells things. Here an older tree gets those spellings.
+ * Each NC_LACKS_* macro comes from a probe in ir/meson.build. Include ir/compat/compat.h, not this.
+ */
+#pragma once
+
+#if NC_LACKS_MESA_SHADER_STAGE
+typedef gl_shader_stage mesa_shader_stage;
+#endif
+
+#if NC_LACKS_PROGRESS
+static inline bool
+nir_progress(bool progress, nir_function_impl *impl, nir_metadata preserved)
+{
+   nir_metadata_preserve(impl, progress ? preserved : nir_metadata_all);
+   return progress;
+}
+
+#define nir_no_progress(impl) nir_progress(false, impl, nir_metadata_all)
+#endif
+
+#if NC_LACKS_DEF_INSTR
+#define nir_def_instr(def) ((def)->parent_instr)
+#endif
+
+#if NC_LACKS_OPT_COPY_PROP
+#define nir_opt_copy_prop nir_copy_prop
+#endif
+
+#if NC_LACKS_INTEGER_PROMOTION
+#define nir_opt_algebraic_integer_promotion(shader) false
+#endif
+
+#if NC_LACKS_ROUND_DOWN_COMPONENTS
+static inline unsigned
+nir_round_down_components(unsigned count)
+{
+   while (!nir_num_components_valid(count))
+      count--;
+   return count;
+}
+#endif
+
+#if NC_LACKS_PHI_CALLBACK
+#define nir_lower_phis_to_scalar(shader, callback, data)                                           \
+   nir_lower_phis_to_scalar(shader, (callback) != NULL)
+#endif
+
+#if NC_LACKS_PEEPHOLE_OPTIONS
+typedef struct {
+   unsigned limit;
+   bool indirect_load_ok, expensive_alu_ok;
+} nir_opt_peephole_select_options;
+
+#define nir_opt_peephole_select(shader, options)                                                   \
+   nir_opt_peephole_select(shader, (options)->limit, (options)->indirect_load_ok,                  \
+                           (options)->expensive_alu_ok)
+#endif
+
+#if NC_LACKS_SCRATCH_WITHOUT_MODES
+#define nir_lower_vars_to_scratch(shader, ...)                                                     \
+   nir_lower_vars_to_scratch(shader, nir_var_function_temp, __VA_ARGS__)
+#endif
+
+#if NC_LACKS_FULLY_LINKED
+/* Only right after inlining, when a call that is left has nothing to call. */
+static inline bool
+nir_shader_fully_linked(const nir_shader *shader)
+{
+   nir_foreach_block(block, nir_shader_get_entrypoint(shader)) {
+      nir_foreach_instr(instr, block) {
+         if (instr->type == nir_instr_type_call && !nir_instr_as_call(instr)->callee->impl)
+            return false;
+      }
+   }
+   return true;
+}
+#endif
+
+#if NC_LACKS_CREATE_WITHOUT_INFO
+#define nir_shader_create(mem_ctx, stage, options) nir_shader_create(mem_ctx, stage, options, NULL)
+#endif
+
+#if NC_LACKS_DEF_AS_DEREF
+#define nir_def_is_deref(def) (nir_def_instr(def)->type == nir_instr_type_deref)
+#define nir_def_as_deref(def) nir_instr_as_deref(nir_def_instr(def))
+#endif
+
+#if NC_LACKS_STEAL_TEX_DEREF
+static inline nir_deref_instr *
+nir_steal_tex_deref(nir_tex_instr *tex, nir_tex_src_type type)
+{
+   nir_def *def = nir_steal_tex_src(tex, type);
+   return def ? nir_def_as_deref(def) : NULL;
+}
+#endif
+
+#if NC_LACKS_PLAIN_GLOBAL_BUILDERS
+#define nir_load_global nir_build_load_global
+#define nir_store_global nir_build_store_global
+#endif
+
+#if NC_LACKS_SIZED_BALLOT_QUERIES
+#undef nir_ballot_bit_count_reduce
+#undef nir_ballot_bit_count_exclusive
+#undef nir_ballot_bitfield_extract
+#define nir_ballot_bit_count_reduce(b, ...) _nir_build_ballot_bit_count_reduce(b, 32, __VA_ARGS__)
+#define nir_ballot_bit_count_exclusive(b, ...)                                                     \
+   _nir_build_ballot_bit_count_exclusive(b, 32, __VA_ARGS__)
+#define nir_ballot_bitfield_extract(b, ...) _nir_build_ballot_bitfield_extract(b, 1, __VA_ARGS__)
+#endif
+
+#if NC_LACKS_POISON_MASK
+#include "nir_constant_expressions.h"
+#define nir_eval_const_opcode(op, dest, poison, ...)                                               \
+   ((void)(poison), nir_eval_const_opcode(op, dest, __VA_ARGS__))
+#endif
+
+/* What an older tree does not have, no shader of its has either. */
+
+#if NC_LACKS_OFFSET_SHIFT
+#define nir_intrinsic_has_offset_shift(intr) false
+#define nir_intrinsic_offset_shift(intr) 0
+#endif
+
+#if NC_LACKS_OFFSET_SHIFT_NV
+#define nir_intrinsic_has_offset_shift_nv(intr) false
+#define nir_intrinsic_offset_shift_nv(intr) 0
+#endif
+
+#if NC_LACKS_NON_UNIFORM_OFFSETS
+#define nir_lower_non_uniform_texture_offset_access 0
+#endif
+
+#if NC_LACKS_PREAMBLE_CLASSES
+#define nir_preamble_num_classes 1
+#define nir_intrinsic_preamble_class(intr) 0
+#endif
+
+/* The rest have no older spelling that a macro could give, so we have names of our own. */
+
+#if NC_LACKS_CONVERT_FILTER
+#define nc_convert_alu_types_filter(options) NULL
+#else
+#define nc_convert_alu_types_filter(options) ((options)->lower_convert_alu_types)
+#endif
+
+#if NC_LACKS_ACCESS_ATOMIC
+#define NC_ACCESS_ATOMIC 0
+#else
+#define NC_ACCESS_ATOMIC ACCESS_ATOMIC
+#endif
+
+/* The index of a printf's format, and which of its sources holds the arguments. */
+#if NC_LACKS_FORMAT_INDEX
+#define nir_intrinsic_fmt_idx(intr) nir_src_as_uint((intr)->src[0])
+#define NC_PRINTF_ARGUMENTS 1
+#else
+#define NC_PRINTF_ARGUMENTS 0
+#endif
+
+/* The subgroup size that a shader fixes, or 0. */
+static inline unsigned
+nc_fixed_subgroup_size(const shader_info *info)
+{
+#if NC_LACKS_SUBGROUP_SIZE_RANGE
+   return info->subgroup_size >= SUBGROUP_SIZE_REQUIRE_4 ? info->subgroup_size : 0;
+#else
+   const bool one_size =
+      info->min_subgroup_size && info->min_subgroup_size == info->max_subgroup_size;
+   return one_size ? info->min_subgroup_size : info->api_subgroup_size;
+#endif
+}
+
+/* The nir_fp_math_control flags of instructions and builders. nc_alu_float_flags() is the raw bits.
+ */
+#if NC_LACKS_FP_MATH_CTRL
+enum {
+   nir_fp_fast_math = 0,
+   nir_fp_preserve_signed_zero = 1,
+   nir_fp_preserve_inf = 2,
+   nir_fp_preserve_nan = 4,
+   nir_fp_preserve_sz_inf_nan = 7,
+   nir_fp_exact = 8,
+   nir_fp_no_fast_math = 15,
+};
+
+static inline unsigned
+nc_float_controls(const nir_alu_instr *alu)
+{
+   const unsigned size = nir_src_bit_size(alu->src[0].src), bits = alu->fp_fast_math;
+   return (alu->exact ? nir_fp_exact : 0) |
+          (nir_is_float_control_signed_zero_preserve(bits, size) ? nir_fp_preserve_signed_zero
+                                                                 : 0) |
+          (nir_is_float_control_inf_preserve(bits, size) ? nir_fp_preserve_inf : 0) |
+          (nir_is_float_control_nan_preserve(bits, size) ? nir_fp_preserve_nan : 0);
+}
+
+static inline void
+nc_set_float_controls(nir_builder *b, unsigned controls)
+{
+   /* Each flag has a bit for each of three sizes. */
+   b->exact = controls & nir_fp_exact;
+   b->fp_fast_math = (controls & nir_fp_preserve_signed_zero ? 0007 : 0) |
+                     (controls & nir_fp_preserve_inf ? 0070 : 0) |
+                     (controls & nir_fp_preserve_nan ? 0700 : 0);
+}
+
+#define nc_copy_float_controls(to, from)                                                           \
+   ((to)->exact = (from)->exact, (to)->fp_fast_math = (from)->fp_fast_math)
+#define nc_unused_float_controls(op) 0u
+#define nc_alu_float_flags(alu) ((alu)->exact | (alu)->fp_fast_math << 1)
+#define nir_intrinsic_fp_math_ctrl(intr) nir_fp_fast_math
+#else
+#define nc_float_controls(alu) ((alu)->fp_math_ctrl)
+#define nc_set_float_controls(b, controls) ((b)->fp_math_ctrl = (controls))
+#define nc_copy_float_controls(to, from) ((to)->fp_math_ctrl = (from)->fp_math_ctrl)
+#define nc_unused_float_controls(op) (~nir_op_infos[op].valid_fp_math_ctrl)
+#define nc_alu_float_flags(alu) ((alu)->fp_math_ctrl)
+#endif

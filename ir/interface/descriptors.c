@@ -1,0 +1,480 @@
+/* SPDX-License-Identifier: MIT */
+
+/* A descriptor gets its flat slot as soon as it is known, so one map holds for the shader before,
+ * during and after the lowering of its resources.
+ */
+
+#include "ir/interface/descriptors.h"
+
+#define CL_TARGET_OPENCL_VERSION 300
+#include "CL/cl.h"
+
+/* Resources that may be written must be told apart, so an array gets more of those. */
+#define MAX_PERIOD 37
+
+bool
+nc_is_descriptor(const nir_variable *var)
+{
+   const glsl_type *type = glsl_without_array(var->type);
+   return (var->data.mode & (nir_var_mem_ubo | nir_var_mem_ssbo)) || glsl_type_is_image(type) ||
+          glsl_type_is_texture(type) || glsl_type_is_sampler(type);
+}
+
+uint64_t
+nc_num_descriptors(const nir_variable *var)
+{
+   uint64_t count = 1;
+   for (const glsl_type *type = var->type; glsl_type_is_array(type);
+        type = glsl_get_array_element(type)) {
+      const unsigned length = glsl_get_length(type);
+      count = MIN2(count * (length ? length : NC_UNSIZED_DESCRIPTORS), UINT32_MAX);
+   }
+   return count;
+}
+
+enum nc_location
+nc_descriptor_location(const nir_variable *var)
+{
+   const glsl_type *type = glsl_without_array(var->type);
+   if (var->data.mode == nir_var_mem_ubo)
+      return NC_LOCATION_UBO;
+   if (var->data.mode == nir_var_mem_ssbo)
+      return NC_LOCATION_SSBO;
+   if (glsl_type_is_image(type))
+      return NC_LOCATION_IMAGE;
+   return glsl_type_is_bare_sampler(type) ? NC_LOCATION_SAMPLER : NC_LOCATION_TEXTURE;
+}
+
+bool
+nc_descriptor_samples(const nir_variable *var)
+{
+   return glsl_type_is_sampler(glsl_without_array(var->type));
+}
+
+struct nc_descriptor_type
+nc_variable_descriptor_type(const nir_variable *var)
+{
+   struct nc_descriptor_type type = {.location = nc_descriptor_location(var)};
+   if (type.location == NC_LOCATION_IMAGE || type.location == NC_LOCATION_TEXTURE) {
+      type.dim = glsl_get_sampler_dim(glsl_without_array(var->type));
+      type.array = glsl_sampler_type_is_array(glsl_without_array(var->type));
+   }
+   return type;
+}
+
+struct nc_descriptor_type
+nc_arg_descriptor_type(const struct nc_interface *interface, unsigned index)
+{
+   const struct nc_arg *arg = util_dynarray_element(&interface->args, struct nc_arg, index);
+   if (arg->kind != NC_ARG_IMAGE) {
+      return (struct nc_descriptor_type){.location =
+                                            arg->kind == NC_ARG_SAMPLER    ? NC_LOCATION_SAMPLER
+                                            : arg->kind == NC_ARG_CONSTANT ? NC_LOCATION_UBO
+                                                                           : NC_LOCATION_SSBO};
+   }
+
+   struct nc_descriptor_type type = {NC_LOCATION_TEXTURE, arg->image_dim, arg->image_array};
+   util_dynarray_foreach(&interface->rows, struct nc_binding, row) {
+      if (row->resource == NC_RESOURCE_ARG && row->index == index &&
+          row->location == NC_LOCATION_IMAGE)
+         type.location = NC_LOCATION_IMAGE;
+   }
+   return type;
+}
+
+struct nc_descriptor_type
+nc_index_descriptor_type(const nir_intrinsic_instr *intrin)
+{
+#if NC_LACKS_nir_descriptor_type
+   const bool uniform = nir_intrinsic_desc_type(intrin) == 6; /* VK_..._UNIFORM_BUFFER */
+#else
+   const bool uniform = nir_intrinsic_desc_type(intrin) == nir_descriptor_type_uniform_buffer;
+#endif
+   return (struct nc_descriptor_type){.location = uniform ? NC_LOCATION_UBO : NC_LOCATION_SSBO};
+}
+
+static int
+compare_types(struct nc_descriptor_type a, struct nc_descriptor_type b)
+{
+   return a.location != b.location ? (int)a.location - (int)b.location
+          : a.dim != b.dim         ? (int)a.dim - (int)b.dim
+                                   : a.array - b.array;
+}
+
+const struct nc_binding *
+nc_find_descriptor(const struct nc_interface *interface, uint32_t set, uint32_t binding,
+                   uint32_t element, struct nc_descriptor_type type)
+{
+   const struct nc_binding *found = NULL;
+   util_dynarray_foreach(&interface->rows, struct nc_binding, row) {
+      if (row->location != NC_LOCATION_DESCRIPTOR || row->resource != NC_RESOURCE_ARG ||
+          row->set != set || row->slot != binding ||
+          row->offset != (row->size ? element % row->size : element))
+         continue;
+      if (!found || !compare_types(nc_arg_descriptor_type(interface, row->index), type))
+         found = row;
+   }
+   return found;
+}
+
+static uint32_t
+channel_type(const struct util_format_channel_description *channel)
+{
+   const bool is_signed = channel->type == UTIL_FORMAT_TYPE_SIGNED;
+   const unsigned size = channel->size;
+   if (channel->type == UTIL_FORMAT_TYPE_FLOAT)
+      return size == 16 ? CL_HALF_FLOAT : size == 32 ? CL_FLOAT : 0;
+   if (channel->normalized && is_signed)
+      return size == 8 ? CL_SNORM_INT8 : size == 16 ? CL_SNORM_INT16 : 0;
+   if (channel->normalized)
+      return size == 8 ? CL_UNORM_INT8 : size == 16 ? CL_UNORM_INT16 : 0;
+   if (size > 32)
+      return 0;
+   return (is_signed ? CL_SIGNED_INT8 : CL_UNSIGNED_INT8) + util_logbase2(size / 8);
+}
+
+/* A packed format has no OpenCL name, and is left open. */
+static void
+describe_format(struct nc_arg *arg, enum pipe_format format)
+{
+   static const uint32_t orders[] = {0, CL_R, CL_RG, CL_RGB, CL_RGBA};
+   const struct util_format_description *description = util_format_description(format);
+   if (format == PIPE_FORMAT_NONE || !description || !description->is_array)
+      return;
+   arg->image_channel_type = channel_type(&description->channel[0]);
+   arg->image_order = arg->image_channel_type ? orders[description->nr_channels] : 0;
+}
+
+static void
+describe_image(struct nc_arg *arg, const nir_variable *var, const glsl_type *type)
+{
+   arg->kind = NC_ARG_IMAGE;
+   arg->image_dim = glsl_get_sampler_dim(type);
+   arg->image_array = glsl_sampler_type_is_array(type);
+   if (glsl_get_sampler_result_type(type) != GLSL_TYPE_VOID) {
+      arg->type = nir_get_nir_type_for_glsl_base_type(glsl_get_sampler_result_type(type));
+      arg->components = 4;
+   }
+   if (glsl_type_is_image(type))
+      describe_format(arg, var->data.image.format);
+}
+
+/* Leaves in `arg` the scalar type that all of `type` is made of, if there is one. */
+static void
+describe_scalars(struct nc_arg *arg, const glsl_type *type, bool *first)
+{
+   type = glsl_without_array_or_matrix(type);
+   if (glsl_type_is_struct_or_ifc(type)) {
+      for (unsigned i = 0; i < glsl_get_length(type); i++)
+         describe_scalars(arg, glsl_get_struct_field(type, i), first);
+   } else if (glsl_type_is_vector_or_scalar(type)) {
+      const nir_alu_type scalar =
+         glsl_type_is_boolean(type) ? nir_type_uint32 : nir_get_nir_type_for_glsl_type(type);
+      arg->type = *first || arg->type == scalar ? scalar : nir_type_invalid;
+      arg->components = arg->type != nir_type_invalid;
+      *first = false;
+   }
+}
+
+/* NIR's types do not tell an address from any other 64-bit integer, so list them all. */
+static void
+list_addresses(struct nc_arg *arg, const glsl_type *type, unsigned offset)
+{
+   const unsigned room = ARRAY_SIZE(arg->address_offsets);
+   if (glsl_type_is_struct_or_ifc(type)) {
+      for (unsigned i = 0; i < glsl_get_length(type); i++)
+         list_addresses(arg, glsl_get_struct_field(type, i),
+                        offset + glsl_get_struct_field_offset(type, i));
+   } else if (glsl_type_is_array(type)) {
+      for (unsigned i = 0; i < CLAMP(glsl_get_length(type), 1, room); i++) {
+         const unsigned before = arg->num_addresses;
+         list_addresses(arg, glsl_get_array_element(type),
+                        offset + i * glsl_get_explicit_stride(type));
+         if (arg->num_addresses == before)
+            break;
+      }
+   } else if (type == glsl_uint64_t_type() && arg->num_addresses < room) {
+      arg->address_offsets[arg->num_addresses++] = offset;
+   }
+}
+
+struct nc_arg
+nc_arg_for_variable(const nir_variable *var)
+{
+   const glsl_type *type = nc_is_descriptor(var) ? glsl_without_array(var->type) : var->type;
+   const bool unnamed = !var->name || !var->name[0];
+   struct nc_arg arg = {.kind = NC_ARG_VALUE};
+   snprintf(arg.name, sizeof(arg.name), "%s",
+            !unnamed                           ? var->name
+            : glsl_type_is_struct_or_ifc(type) ? glsl_get_type_name(type)
+                                               : "");
+
+   if (glsl_type_is_bare_sampler(type)) {
+      arg.kind = NC_ARG_SAMPLER;
+   } else if (glsl_type_is_image(type) || glsl_type_is_texture(type) ||
+              glsl_type_is_sampler(type)) {
+      describe_image(&arg, var, type);
+   } else if (var->data.mode == nir_var_uniform) {
+      describe_scalars(&arg, type, &(bool){true});
+      arg.size = glsl_get_cl_size(type);
+      arg.align = glsl_get_cl_alignment(type);
+   } else {
+      describe_scalars(&arg, type, &(bool){true});
+      arg.size = glsl_get_explicit_size(type, false);
+      arg.align = NC_BLOCK_ALIGNMENT;
+      if (var->data.mode != nir_var_mem_push_const)
+         arg.kind = var->data.mode == nir_var_mem_ubo ? NC_ARG_CONSTANT : NC_ARG_GLOBAL;
+   }
+   return arg;
+}
+
+static bool
+uses_buffer_addresses(const nir_shader *shader)
+{
+   nir_foreach_function_impl(impl, shader) {
+      nir_foreach_block(block, impl) {
+         nir_foreach_instr(instr, block) {
+            if (instr->type == nir_instr_type_deref &&
+                nir_deref_mode_may_be(nir_instr_as_deref(instr), nir_var_mem_global))
+               return true;
+         }
+      }
+   }
+   return false;
+}
+
+static struct nc_arg
+arg_with_addresses(const nir_variable *var, bool addresses)
+{
+   struct nc_arg arg = nc_arg_for_variable(var);
+   if (addresses)
+      list_addresses(&arg, glsl_without_array(var->type), 0);
+   return arg;
+}
+
+static int
+compare_descriptors(const nir_variable *x, const nir_variable *y)
+{
+   if (x->data.descriptor_set != y->data.descriptor_set)
+      return x->data.descriptor_set < y->data.descriptor_set ? -1 : 1;
+   if (x->data.binding != y->data.binding)
+      return x->data.binding < y->data.binding ? -1 : 1;
+   return compare_types(nc_variable_descriptor_type(x), nc_variable_descriptor_type(y));
+}
+
+/* Among views of the same descriptors, the one with the most elements comes first. */
+static int
+compare_variables(const void *a, const void *b)
+{
+   const nir_variable *x = *(nir_variable *const *)a, *y = *(nir_variable *const *)b;
+   if (compare_descriptors(x, y))
+      return compare_descriptors(x, y);
+   if (nc_num_descriptors(x) != nc_num_descriptors(y))
+      return nc_num_descriptors(x) > nc_num_descriptors(y) ? -1 : 1;
+   return strcmp(glsl_get_type_name(x->type), glsl_get_type_name(y->type));
+}
+
+/* The descriptors of one type at one binding, of which the shader may have several views. */
+struct array {
+   const nir_variable *var;
+   struct nc_arg arg;
+   enum nc_location location;
+   uint64_t length; /* the most that a view states, until one is chosen */
+   bool repeats;
+   bool combined; /* with samplers */
+};
+
+static struct util_dynarray
+list_arrays(const nir_shader *shader, bool addresses)
+{
+   struct util_dynarray vars, arrays;
+   util_dynarray_init(&vars, NULL);
+   util_dynarray_init(&arrays, NULL);
+   nir_foreach_variable_in_shader(var, shader) {
+      if (nc_is_descriptor(var) && !(var->data.mode & nir_var_shader_temp))
+         nc_append(&vars, nir_variable *, var);
+   }
+   if (vars.size)
+      qsort(vars.data, vars.size / sizeof(nir_variable *), sizeof(nir_variable *),
+            compare_variables);
+
+   struct array *array = NULL;
+   util_dynarray_foreach(&vars, nir_variable *, item) {
+      const nir_variable *var = *item;
+      if (!array || compare_descriptors(array->var, var)) {
+         array = util_dynarray_grow(&arrays, struct array, 1);
+         *array = (struct array){var, arg_with_addresses(var, addresses),
+                                 nc_descriptor_location(var), .length = 0};
+      }
+      array->arg.size = MAX2(array->arg.size, nc_arg_for_variable(var).size);
+      array->combined |= array->location == NC_LOCATION_TEXTURE && nc_descriptor_samples(var);
+      array->repeats |= glsl_type_is_unsized_array(var->type);
+      if (!glsl_type_is_unsized_array(var->type))
+         array->length = MAX2(array->length, nc_num_descriptors(var));
+   }
+   util_dynarray_fini(&vars);
+   return arrays;
+}
+
+/* The index by which `instr` chooses from the array, or NULL. */
+static const nir_src *
+index_into(const struct array *array, const nir_instr *instr)
+{
+   if (instr->type == nir_instr_type_deref) {
+      const nir_deref_instr *deref = nir_instr_as_deref(instr);
+      const nir_variable *var =
+         deref->deref_type == nir_deref_type_array ? nir_deref_instr_get_variable(deref) : NULL;
+      return var && nc_is_descriptor(var) && !compare_descriptors(var, array->var)
+                ? &deref->arr.index
+                : NULL;
+   }
+
+   const nir_intrinsic_instr *intrin =
+      instr->type == nir_instr_type_intrinsic ? nir_instr_as_intrinsic(instr) : NULL;
+   return intrin && intrin->intrinsic == nir_intrinsic_vulkan_resource_index &&
+                nir_intrinsic_desc_set(intrin) == array->var->data.descriptor_set &&
+                nir_intrinsic_binding(intrin) == array->var->data.binding
+             ? &intrin->src[0]
+             : NULL;
+}
+
+/* Whether no two constant indices would come to the same resource. */
+static bool
+keeps_constants_apart(const nir_shader *shader, const struct array *array, unsigned length)
+{
+   uint64_t taken[MAX_PERIOD] = {0};
+   nir_foreach_function_impl(impl, shader) {
+      nir_foreach_block(block, impl) {
+         nir_foreach_instr(instr, block) {
+            const nir_src *src = index_into(array, instr);
+            if (!src || !nir_src_is_const(*src))
+               continue;
+            const uint64_t index = (uint32_t)nir_src_as_uint(*src);
+            if (taken[index % length] && taken[index % length] != index + 1)
+               return false;
+            taken[index % length] = index + 1;
+         }
+      }
+   }
+   return true;
+}
+
+/* An odd length also keeps indices apart that are a power of two from each other. */
+static unsigned
+choose_length(const nir_shader *shader, const struct array *array, unsigned room)
+{
+   if (array->location != NC_LOCATION_SSBO && array->location != NC_LOCATION_IMAGE)
+      return MIN2(room, NC_UNSIZED_DESCRIPTORS);
+
+   room = MIN2(room, MAX_PERIOD);
+   const unsigned odd = room > NC_UNSIZED_DESCRIPTORS ? (room - 1) | 1 : room;
+   if (keeps_constants_apart(shader, array, odd))
+      return odd;
+   for (unsigned length = room; length > 1; length--) {
+      if (keeps_constants_apart(shader, array, length))
+         return length;
+   }
+   return odd;
+}
+
+static bool
+takes_slots(const struct array *array, enum nc_location location)
+{
+   return array->location == location || (location == NC_LOCATION_SAMPLER && array->combined);
+}
+
+/* An even share, for each array that repeats, of the slots that the others leave; or -1. */
+static int
+share_of_slots(const struct util_dynarray *arrays, enum nc_location location, unsigned slots)
+{
+   uint64_t used = location == NC_LOCATION_UBO, repeating = 0;
+   util_dynarray_foreach(arrays, struct array, array) {
+      if (takes_slots(array, location)) {
+         used += array->repeats ? 0 : array->length;
+         repeating += array->repeats;
+      }
+   }
+   return used + repeating > slots ? -1 : (int)((slots - used) / MAX2(repeating, 1));
+}
+
+/* The longest arrays repeat too, until all fit. glslang gives a length to one that has none, if all
+ * of its indices are constants.
+ */
+static void
+make_room(struct util_dynarray *arrays, enum nc_location location, unsigned slots)
+{
+   while (share_of_slots(arrays, location, slots) < 0) {
+      struct array *longest = NULL;
+      util_dynarray_foreach(arrays, struct array, array) {
+         if (takes_slots(array, location) && !array->repeats &&
+             array->length > (longest ? longest->length : 1))
+            longest = array;
+      }
+      if (!longest)
+         return;
+      longest->repeats = true;
+   }
+}
+
+static void
+choose_lengths(const nir_shader *shader, struct util_dynarray *arrays, const unsigned *slots)
+{
+   for (enum nc_location location = 0; slots && location < NC_NUM_SLOT_KINDS; location++)
+      make_room(arrays, location, slots[location]);
+
+   util_dynarray_foreach(arrays, struct array, array) {
+      if (array->repeats && !slots) {
+         array->length = MAX2(array->length, NC_UNSIZED_DESCRIPTORS);
+      } else if (array->repeats) {
+         int room = share_of_slots(arrays, array->location, slots[array->location]);
+         if (array->combined)
+            room =
+               MIN2(room, share_of_slots(arrays, NC_LOCATION_SAMPLER, slots[NC_LOCATION_SAMPLER]));
+         array->length = choose_length(shader, array, MAX2(room, 1));
+      }
+   }
+}
+
+static void
+add_elements(struct nc_interface *interface, const struct array *array, unsigned *next_slot)
+{
+   for (unsigned i = 0; i < array->length && nc_num_args(interface) < NC_MAX_ARGS; i++) {
+      const struct nc_binding descriptor = {.location = NC_LOCATION_DESCRIPTOR,
+                                            .set = array->var->data.descriptor_set,
+                                            .slot = array->var->data.binding,
+                                            .offset = i,
+                                            .size = array->repeats ? array->length : 0};
+      struct nc_binding flat = {.resource = NC_RESOURCE_ARG,
+                                .index = nc_add_arg(interface, array->arg, descriptor),
+                                .location = array->location,
+                                .slot = (*next_slot)++};
+      nc_bind(interface, flat);
+      flat.location = NC_LOCATION_SAMPLER;
+      if (array->combined)
+         nc_bind(interface, flat);
+   }
+}
+
+void
+nc_bind_descriptors(struct nc_interface *interface, const nir_shader *shader, const unsigned *slots)
+{
+   const bool addresses = uses_buffer_addresses(shader);
+   struct util_dynarray arrays = list_arrays(shader, addresses);
+   choose_lengths(shader, &arrays, slots);
+
+   /* Combined images and samplers come first, in both kinds of slot. */
+   unsigned next[NC_NUM_SLOT_KINDS] = {[NC_LOCATION_UBO] = 1}, next_combined = 0;
+   util_dynarray_foreach(&arrays, struct array, array)
+      next[NC_LOCATION_SAMPLER] = next[NC_LOCATION_TEXTURE] += array->combined ? array->length : 0;
+   util_dynarray_foreach(&arrays, struct array, array)
+      add_elements(interface, array, array->combined ? &next_combined : &next[array->location]);
+   util_dynarray_fini(&arrays);
+
+   nir_foreach_variable_with_modes(var, shader, nir_var_mem_push_const) {
+      nc_add_arg(interface, arg_with_addresses(var, addresses),
+                 (struct nc_binding){.location = NC_LOCATION_INPUT});
+      nc_bind(interface, (struct nc_binding){.resource = NC_RESOURCE_INPUT_BLOCK,
+                                             .location = NC_LOCATION_UBO});
+      break;
+   }
+}

@@ -1,0 +1,151 @@
+/* SPDX-License-Identifier: MIT */
+
+/* What a kernel takes, and the binding map: where each of those things lives now.
+ *
+ * Front ends and targets add a row whenever they give something a new home, and the executor
+ * looks a load up here. A thing may have several homes at once, so a shader that is half lowered
+ * can still be run.
+ */
+#pragma once
+
+#include "ir/compat/compat.h"
+
+#define NC_MAX_ARGS 1024
+
+enum nc_arg_kind {
+   NC_ARG_VALUE,    /* passed by value; also a block of push constants */
+   NC_ARG_GLOBAL,   /* pointer to global memory; also a storage buffer */
+   NC_ARG_CONSTANT, /* pointer to constant memory; also a uniform buffer */
+   NC_ARG_LOCAL,    /* pointer to workgroup memory that the launch sizes */
+   NC_ARG_IMAGE,
+   NC_ARG_SAMPLER,
+};
+
+/* A kernel's argument, or one element of a compute shader's descriptor. */
+struct nc_arg {
+   enum nc_arg_kind kind;
+   char name[40];
+   uint32_t size;  /* in bytes, of the value or of one pointee; 0 if unknown */
+   uint32_t align; /* promised for the value or the pointee */
+   /* The scalars in the value, pointee or texel, as a hint for inventing inputs and as the type of
+    * a test's values. nir_type_invalid if mixed or unknown.
+    */
+   nir_alu_type type;
+   uint8_t components;
+   enum glsl_sampler_dim image_dim;
+   bool image_array;
+   uint32_t image_order, image_channel_type; /* CL_RGBA, CL_FLOAT; 0 if the shader names none */
+   /* If not 0, the driver has an image that can be read accessed as unsigned integers this wide. */
+   uint8_t raw_channel_bits;
+   /* Offsets of the 64-bit buffer addresses that the value or the buffer's start holds. */
+   uint8_t num_addresses;
+   uint32_t address_offsets[8];
+};
+
+enum nc_resource {
+   /* args[index]. In a variable or a block of bytes, a pointer is its address. As a UBO, SSBO or
+    * descriptor, it is the buffer.
+    */
+   NC_RESOURCE_ARG,
+   NC_RESOURCE_ARG_SIZE,       /* the size in bytes of args[index]'s buffer */
+   NC_RESOURCE_SYSTEM_VALUE,   /* `index` is a gl_system_value */
+   NC_RESOURCE_CONSTANT_DATA,  /* nir_shader::constant_data, like a pointer argument */
+   NC_RESOURCE_PRINTF_BUFFER,  /* likewise */
+   NC_RESOURCE_IMAGE_FORMATS,  /* uint16_t CL channel types: of each texture, then of each image */
+   NC_RESOURCE_IMAGE_ORDERS,   /* likewise, CL channel orders */
+   NC_RESOURCE_INLINE_SAMPLER, /* `index` is addressing_mode | filter_mode << 4 | normalized << 8 */
+   NC_RESOURCE_INPUT_BLOCK,    /* all the bytes of NC_LOCATION_INPUT, as a buffer */
+   NC_RESOURCE_UBO_RANGE,  /* `size` bytes from `start` in UBO `index`, which the driver copies */
+   NC_RESOURCE_IMAGE_SIZE, /* of args[index], as image_size or txs gives it */
+};
+
+enum nc_location {
+   NC_LOCATION_VARIABLE,     /* the uniform or image variable whose data.location is `slot` */
+   NC_LOCATION_INPUT,        /* bytes at `offset` for load_kernel_input and load_push_constant */
+   NC_LOCATION_UBO,          /* the whole of UBO `slot` */
+   NC_LOCATION_UBO_BYTES,    /* bytes at `offset` in UBO `slot` */
+   NC_LOCATION_SSBO,         /* the whole of SSBO `slot` */
+   NC_LOCATION_IMAGE,        /* image `slot` */
+   NC_LOCATION_TEXTURE,      /* texture `slot` */
+   NC_LOCATION_SAMPLER,      /* sampler `slot` */
+   NC_LOCATION_DESCRIPTOR,   /* element `offset` of binding `slot` in descriptor set `set` */
+   NC_LOCATION_DRIVER_BYTES, /* bytes at `offset` in the driver's own constant file */
+};
+
+struct nc_binding {
+   enum nc_resource resource;
+   uint32_t index;
+   enum nc_location location;
+   uint32_t set, slot, offset;
+   uint8_t bit_size, components; /* of a value in bytes, where its thing does not say */
+   /* Of NC_RESOURCE_UBO_RANGE. In NC_LOCATION_DESCRIPTOR a `size` says that the resources in the
+    * array repeat after so many elements.
+    */
+   uint32_t start, size;
+};
+
+struct nc_interface {
+   unsigned address_bits;    /* of a global pointer */
+   bool generic_pointers;    /* pointers are in nir_address_format_62bit_generic */
+   unsigned subgroup_size;   /* where the shader does not fix it */
+   unsigned ssbo_size_shift; /* get_ssbo_size counts units of 1 << this many bytes, rounded up */
+   bool ubo_base_is_slot;    /* the base of load_ubo_vec4 adds to the slot, and not to the offset */
+   struct util_dynarray args; /* struct nc_arg */
+   struct util_dynarray rows; /* struct nc_binding */
+};
+
+/* Only compute is run, whose pipeline has one stage. */
+#define NC_MAX_STAGES 1
+
+/* One shader of a pipeline. */
+struct nc_stage {
+   nir_shader *shader;
+   struct nc_interface *interface;
+};
+
+struct nc_interface *nc_interface_create(void *mem_ctx, unsigned address_bits);
+struct nc_interface *nc_interface_clone(void *mem_ctx, const struct nc_interface *interface);
+
+static inline unsigned
+nc_num_args(const struct nc_interface *interface)
+{
+   return util_dynarray_num_elements(&interface->args, struct nc_arg);
+}
+
+/* Adds a row, in place of any row with the same home. But a descriptor has a row for each type
+ * that the shader gives it.
+ */
+void nc_bind(struct nc_interface *interface, struct nc_binding row);
+
+/* The row with this home, or NULL. */
+const struct nc_binding *nc_find_binding(const struct nc_interface *interface,
+                                         enum nc_location location, uint32_t set, uint32_t slot,
+                                         uint32_t offset);
+
+/* The same for a home that has only a slot. */
+const struct nc_binding *nc_find_location(const struct nc_interface *interface,
+                                          enum nc_location location, uint32_t slot);
+
+/* The index of NC_RESOURCE_INLINE_SAMPLER for this variable. */
+static inline uint32_t
+nc_inline_sampler_state(const nir_variable *var)
+{
+   return var->data.sampler.addressing_mode | var->data.sampler.filter_mode << 4 |
+          var->data.sampler.normalized_coordinates << 8;
+}
+
+/* Adds an argument with one home, which `row` gives, and returns its index. */
+unsigned nc_add_arg(struct nc_interface *interface, struct nc_arg arg, struct nc_binding row);
+
+/* A map for a shader that came with none, from its variables and the resources that it uses. */
+struct nc_interface *nc_interface_infer(void *mem_ctx, const nir_shader *shader,
+                                        unsigned address_bits);
+
+/* The same, for a target that has so many slots of each kind. See nc_bind_descriptors(). */
+struct nc_interface *nc_interface_infer_within(void *mem_ctx, const nir_shader *shader,
+                                               unsigned address_bits, const unsigned *slots);
+
+/* The map as lines of text, and back. An error is "LINE: cause", counted from `first_line`. */
+char *nc_interface_write(void *mem_ctx, const struct nc_interface *interface);
+struct nc_interface *nc_interface_read(void *mem_ctx, const char *text, unsigned first_line,
+                                       char **error);

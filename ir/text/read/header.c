@@ -1,0 +1,233 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Reading the "property: value" lines before the declarations. */
+#include "ir/text/read/reader.h"
+
+#include "util/u_printf.h"
+
+#include <ctype.h>
+
+#define MAX_PRINTFS 65536
+
+static void
+read_stage(struct nc_reader *r)
+{
+   const struct nc_token stage = nc_scan(r, "");
+   if (!strcmp(stage.text, "MESA_SHADER_KERNEL"))
+      r->shader->info.stage = MESA_SHADER_KERNEL;
+   else if (!strcmp(stage.text, "MESA_SHADER_COMPUTE"))
+      r->shader->info.stage = MESA_SHADER_COMPUTE;
+   else
+      nc_fail_at(r, stage.where,
+                 "only MESA_SHADER_COMPUTE and MESA_SHADER_KERNEL can be read, not '%s'",
+                 stage.text);
+}
+
+static void
+read_format(struct nc_reader *r)
+{
+   nc_peek(r);
+   const char *const where = r->at;
+   const unsigned format = nc_read_integer(r, 32);
+   if (format < 1 || format > NC_TEXT_FORMAT)
+      nc_fail_at(r, where, "this is text format %u, and this nircheck reads up to format %u",
+                 format, NC_TEXT_FORMAT);
+   r->dialect = NC_EXACT;
+}
+
+/* Mesa prints these without quotes, whatever is in them. */
+static const char *
+read_title(struct nc_reader *r)
+{
+   size_t length;
+   if (nc_peek(r) == '"' && r->dialect != NC_PRINTED)
+      return ralloc_strdup(r->shader, nc_read_string(r, &length));
+
+   length = strcspn(r->at, "\r\n");
+   r->at += length;
+   return ralloc_strndup(r->shader, r->at - length, length);
+}
+
+static void
+read_name(struct nc_reader *r)
+{
+   r->shader->info.name = read_title(r);
+}
+
+static void
+read_label(struct nc_reader *r)
+{
+   r->shader->info.label = read_title(r);
+}
+
+static void
+read_workgroup_size(struct nc_reader *r)
+{
+   nc_read_field(r, nc_field_find(nc_shader_fields, "workgroup_size"), r->shader);
+   if (nc_accept(r, "(variable)"))
+      r->shader->info.workgroup_size_variable = true;
+}
+
+/* Mesa 25.0 has one enum for the subgroup size, whose values from 4 up require that size. */
+static void
+read_old_subgroup_size(struct nc_reader *r)
+{
+   shader_info *info = &r->shader->info;
+   const unsigned size = nc_read_enum(r, &nc_subgroup_size_names);
+#if NC_LACKS_api_subgroup_size
+   info->subgroup_size = size;
+#else
+   if (size >= 4)
+      info->api_subgroup_size = info->min_subgroup_size = info->max_subgroup_size = size;
+
+   /* The line also dates a print, whose masks above it were in that Mesa's numbering. */
+   if (r->dialect == NC_PRINTED) {
+      const unsigned dropped_float_controls = 9;
+      info->float_controls_execution_mode >>= dropped_float_controls;
+      BITSET_ZERO(info->system_values_read);
+   }
+#endif
+}
+
+static void
+read_constant_size(struct nc_reader *r)
+{
+   nir_shader *shader = r->shader;
+   if (shader->constant_data)
+      nc_fail_at(r, r->at, "the size of the constant data is already given");
+   nc_count(r, &shader->constant_data_size, nc_read_integer(r, 32), NC_TEXT_MAX_BYTES,
+            "bytes of constant data");
+   if (shader->constant_data_size)
+      shader->constant_data = rzalloc_size(shader, shader->constant_data_size);
+}
+
+static void
+read_printf_count(struct nc_reader *r)
+{
+   nir_shader *shader = r->shader;
+   if (shader->printf_info)
+      nc_fail_at(r, r->at, "the number of printfs is already given");
+   nc_count(r, &shader->printf_info_count, nc_read_integer(r, 32), MAX_PRINTFS, "printfs");
+
+   shader->printf_info = rzalloc_array(shader, u_printf_info, shader->printf_info_count);
+   for (unsigned i = 0; i < shader->printf_info_count; i++)
+      shader->printf_info[i] =
+         (u_printf_info){.strings = ralloc_strdup(shader, ""), .string_size = 1};
+   if (r->dialect != NC_EXACT)
+      shader->info.uses_printf = shader->printf_info_count;
+}
+
+static void
+ignore(struct nc_reader *r)
+{
+   r->at += strcspn(r->at, "\n");
+}
+
+static const struct {
+   const char *name;
+   void (*read)(struct nc_reader *r);
+} special_properties[] = {
+   {"shader", read_stage},
+   {"text_format", read_format},
+   {"name", read_name},
+   {"label", read_label},
+   {"workgroup_size", read_workgroup_size},
+   {"constants", read_constant_size},
+   {"printfs", read_printf_count},
+   /* From older Mesas. */
+   {"subgroup_size", read_old_subgroup_size},
+   {"source_sha1", ignore},
+   {"stage", ignore},
+};
+
+static unsigned
+read_subscript(struct nc_reader *r)
+{
+   const unsigned subscript = nc_read_integer(r, 32);
+   nc_expect(r, "]");
+   nc_expect(r, ":");
+   return subscript;
+}
+
+static void
+read_constant_data(struct nc_reader *r)
+{
+   for (unsigned offset = read_subscript(r); !nc_at_line_end(r); offset++, r->at += 2) {
+      if (!isxdigit((unsigned char)r->at[0]) || !isxdigit((unsigned char)r->at[1]))
+         nc_fail_expected(r, "a byte in hexadecimal");
+      if (offset >= r->shader->constant_data_size)
+         nc_fail_at(r, r->at, "this byte is past the %u that 'constants:' declares",
+                    r->shader->constant_data_size);
+      const char digits[] = {r->at[0], r->at[1], '\0'};
+      ((uint8_t *)r->shader->constant_data)[offset] = strtoul(digits, NULL, 16);
+   }
+}
+
+static void
+read_printf(struct nc_reader *r)
+{
+   const char *const where = r->at;
+   const unsigned index = read_subscript(r);
+   if (index >= r->shader->printf_info_count)
+      nc_fail_at(r, where, "'printfs:' declares only %u", r->shader->printf_info_count);
+
+   size_t size;
+   const char *strings = nc_read_string(r, &size);
+   if (!size || strings[size - 1])
+      size++;
+
+   struct util_dynarray sizes;
+   util_dynarray_init(&sizes, r->shader);
+   while (nc_accept(r, ",")) {
+      const unsigned arg_size = nc_read_integer(r, 16);
+      nc_append(&sizes, unsigned, arg_size);
+   }
+
+   r->shader->printf_info[index] = (u_printf_info){
+      .num_args = util_dynarray_num_elements(&sizes, unsigned),
+      .arg_sizes = sizes.data,
+      .string_size = size,
+      .strings = ralloc_memdup(r->shader, strings, size),
+   };
+}
+
+static bool
+read_named_property(struct nc_reader *r)
+{
+   struct nc_token name =
+      nc_accept(r, "ray queries") ? (struct nc_token){"ray_queries", r->at} : nc_scan(r, "");
+   if (!nc_accept(r, ":")) {
+      r->at = name.where;
+      return false;
+   }
+
+   for (unsigned i = 0; i < ARRAY_SIZE(special_properties); i++) {
+      if (!strcmp(name.text, special_properties[i].name)) {
+         special_properties[i].read(r);
+         return true;
+      }
+   }
+
+   const struct nc_field *field = nc_field_find(nc_shader_fields, name.text);
+   if (!field)
+      nc_fail_at(r, name.where, "'%s' is not a property of a compute shader or kernel", name.text);
+   if (field->bits)
+      nc_read_field(r, field, r->shader);
+   else
+      ignore(r);
+   return true;
+}
+
+bool
+nc_read_property(struct nc_reader *r)
+{
+   if (nc_accept(r, "constant_data["))
+      read_constant_data(r);
+   else if (nc_accept(r, "printf["))
+      read_printf(r);
+   else if (!read_named_property(r))
+      return false;
+
+   nc_end_line(r);
+   return true;
+}

@@ -1,0 +1,292 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Reading decl_var, in Mesa's form and in ours:
+ *
+ *    decl_var ssbo INTERP_MODE_NONE restrict uint[] data (~0, 0, 2)
+ *    decl_var ssbo uint[stride=4] data (location=-1, binding=2, access=restrict)
+ */
+#include "ir/text/builtin_types.h"
+#include "ir/text/defaults.h"
+#include "ir/text/read/reader.h"
+
+#include <ctype.h>
+
+/* Mesa's passes make names such as "(array[2])" and "a b", and it prints them as they are. */
+static struct nc_text_name
+read_name(struct nc_reader *r)
+{
+   struct nc_text_name name = nc_read_name(r, "", "a variable's name");
+   while (r->dialect == NC_PRINTED && !nc_at_line_end(r) && *r->at != '(' && *r->at != '=') {
+      const struct nc_text_name more = nc_read_name(r, "", "a variable's name");
+      name.name = ralloc_asprintf(r, "%.200s %s", name.key, more.name ? more.name : "");
+      name.key = ralloc_asprintf(r, "%.200s %s", name.key, more.key);
+   }
+   return name;
+}
+
+nir_variable *
+nc_read_variable_name(struct nc_reader *r)
+{
+   const struct nc_text_name name = read_name(r);
+   nir_variable *var = r->scope ? nc_look_up(r->scope->variables, name.key) : NULL;
+   if (!var)
+      var = nc_look_up(r->variables, name.key);
+   if (!var)
+      nc_fail_at(r, name.where, "there is no variable '%s'", name.key);
+   return var;
+}
+
+static bool
+accept_flag(struct nc_reader *r, nir_variable *var)
+{
+   const struct nc_token word = nc_scan(r, "");
+   const struct nc_field *field = nc_field_find(nc_variable_fields, word.text);
+   if (!field || !field->bits || nc_field_width(field) != 1) {
+      r->at = word.where;
+      return false;
+   }
+   nc_field_set(field, var, 0, 1);
+   return true;
+}
+
+/* Whether the next word stands alone and is no known type. */
+static bool
+may_be_qualifier(struct nc_reader *r)
+{
+   const char *const start = r->at;
+   const struct nc_token word = nc_scan(r, "-");
+   const bool may_be = word.text[0] && (*r->at == ' ' || *r->at == '\t') &&
+                       !nc_builtin_type(word.text) && !nc_look_up(r->structs, word.text);
+   r->at = start;
+   return may_be;
+}
+
+/* What Mesa prints between the mode and the type. */
+static bool
+accept_qualifier(struct nc_reader *r, nir_variable *var)
+{
+   uint32_t value;
+   if (nc_accept_enum(r, &nc_interpolation_names, &value))
+      var->data.interpolation = value;
+   else if (nc_accept_enum(r, &nc_access_names, &value))
+      var->data.access |= value;
+   else if (nc_accept_enum(r, &nc_precision_names, &value))
+      var->data.precision = value;
+   else if (nc_accept_enum(r, &nc_format_names, &value))
+      var->data.image.format = value;
+   else
+      return accept_flag(r, var);
+   return true;
+}
+
+static void
+read_qualifiers(struct nc_reader *r, nir_variable *var)
+{
+   uint32_t mode = 0;
+   while (may_be_qualifier(r)) {
+      if (!mode && nc_accept_enum(r, &nc_mode_names, &mode))
+         continue;
+      if (r->dialect == NC_EXACT || !accept_qualifier(r, var))
+         break;
+   }
+
+   if (!mode)
+      mode = r->scope ? nir_var_function_temp : nir_var_shader_temp;
+   var->data.mode = mode;
+   var->data.read_only |= nc_default_variable(mode).data.read_only;
+}
+
+/* Mesa's "(location, driver_location, binding)", or "(SYSTEM_VALUE_...)", if it is there. */
+static void
+read_location(struct nc_reader *r, nir_variable *var)
+{
+   const char *const start = r->at;
+   if (!nc_accept(r, "("))
+      return;
+
+   uint32_t system_value;
+   if (isdigit((unsigned char)nc_peek(r)) || *r->at == '~') {
+      var->data.location = nc_read_integer(r, 32);
+      nc_expect(r, ",");
+      var->data.driver_location = nc_read_integer(r, 32);
+      nc_expect(r, ",");
+      var->data.binding = nc_read_integer(r, 32);
+   } else if (nc_accept_enum(r, &nc_system_value_names, &system_value)) {
+      var->data.location = system_value;
+   } else {
+      r->at = start;
+      return;
+   }
+   nc_expect(r, ")");
+}
+
+static const glsl_type *
+element_type(const glsl_type *type, unsigned index)
+{
+   return glsl_type_is_struct_or_ifc(type) ? glsl_get_struct_field(type, index)
+                                           : glsl_get_array_element(type);
+}
+
+static nir_constant *
+create_constant(struct nc_reader *r, const glsl_type *type)
+{
+   const bool is_vector = glsl_type_is_vector_or_scalar(type);
+   if (!is_vector && !glsl_type_is_array_or_matrix(type) && !glsl_type_is_struct_or_ifc(type))
+      nc_fail_at(r, r->at, "a %s cannot have an initialiser", glsl_get_type_name(type));
+
+   const unsigned count = is_vector ? 0 : glsl_get_length(type);
+   nc_count(r, &r->num_constants, count, NC_TEXT_MAX_CONSTANTS, "elements in initialisers");
+
+   nir_constant *constant = rzalloc(r->shader, nir_constant);
+   constant->num_elements = count;
+   constant->elements = count ? ralloc_array(constant, nir_constant *, count) : NULL;
+   return constant;
+}
+
+static nir_constant *
+null_constant(struct nc_reader *r, const glsl_type *type)
+{
+   nir_constant *constant = create_constant(r, type);
+   constant->is_null_constant = true;
+   for (unsigned i = 0; i < constant->num_elements; i++)
+      constant->elements[i] = null_constant(r, element_type(type, i));
+   return constant;
+}
+
+/* Between braces, lines may break anywhere. */
+static bool
+accept_in_braces(struct nc_reader *r, const char *literal)
+{
+   nc_next_statement(r);
+   return nc_accept(r, literal);
+}
+
+/* Mesa prints only the first component of a 64-bit integer vector, so the rest may be missing. */
+static void
+read_components(struct nc_reader *r, nir_constant *constant, const glsl_type *type)
+{
+   for (unsigned i = 0; i < glsl_get_vector_elements(type); i++) {
+      if (i && !accept_in_braces(r, ","))
+         break;
+      nc_next_statement(r);
+      constant->values[i] =
+         nc_read_literal(r, glsl_get_bit_size(type), glsl_type_is_float_16_32_64(type));
+   }
+}
+
+static nir_constant *
+read_constant(struct nc_reader *r, const glsl_type *type)
+{
+   if (nc_accept(r, "null"))
+      return null_constant(r, type);
+
+   nir_constant *constant = create_constant(r, type);
+   const bool is_vector = glsl_type_is_vector_or_scalar(type);
+   const bool braced = nc_accept(r, "{");
+   if (is_vector)
+      read_components(r, constant, type);
+   else if (!braced)
+      nc_fail_expected(r, "'{' or 'null'");
+
+   for (unsigned i = 0; i < constant->num_elements; i++) {
+      if (i && !accept_in_braces(r, ","))
+         nc_fail_expected(r, ralloc_asprintf(r, "%u elements for %s", constant->num_elements,
+                                             glsl_get_type_name(type)));
+      nc_next_statement(r);
+      constant->elements[i] = read_constant(r, element_type(type, i));
+   }
+
+   if (braced && !accept_in_braces(r, "}"))
+      nc_fail_expected(r, ralloc_asprintf(r, "'}' after all of %s", glsl_get_type_name(type)));
+   return constant;
+}
+
+/* Mesa's "{ clamp, false, nearest }". */
+static void
+read_inline_sampler(struct nc_reader *r, nir_variable *var)
+{
+   nc_expect(r, "{");
+   var->data.sampler.is_inline_sampler = true;
+   var->data.sampler.addressing_mode = nc_read_enum(r, &nc_address_mode_names);
+   nc_expect(r, ",");
+   var->data.sampler.normalized_coordinates = nc_read_integer(r, 1);
+   nc_expect(r, ",");
+   var->data.sampler.filter_mode = nc_read_enum(r, &nc_filter_names);
+   nc_expect(r, "}");
+}
+
+static void
+read_initializers(struct nc_reader *r, nir_variable *var)
+{
+   while (nc_accept(r, "=")) {
+      if (nc_accept(r, "&"))
+         var->pointer_initializer = nc_read_variable_name(r);
+      else if (glsl_type_is_sampler(var->type))
+         read_inline_sampler(r, var);
+      else if (!nc_looking_at(r, "null") && !nc_members_are_known(r, var->type))
+         nc_fail_at(r, r->at,
+                    "Mesa's print leaves out the members of %s, so declare it above: struct NAME { "
+                    "TYPE MEMBER; ... }",
+                    glsl_get_type_name(glsl_without_array(var->type)));
+      else
+         var->constant_initializer = read_constant(r, var->type);
+   }
+}
+
+/* nir_validate would name no instruction for these, and so the error no line. */
+static void
+check_mode(struct nc_reader *r, const nir_variable *var, const char *where)
+{
+   if (util_bitcount(var->data.mode) != 1)
+      nc_fail_at(r, where, "a variable has exactly one mode");
+   if (var->data.mode == nir_var_function_temp && !r->scope)
+      nc_fail_at(r, where, "a function_temp variable belongs inside an impl");
+   if (var->data.mode == nir_var_image && !glsl_type_is_image(glsl_without_array(var->type)))
+      nc_fail_at(r, where, "an image variable needs an image type");
+}
+
+static void
+add_variable(struct nc_reader *r, const nir_variable *read, const struct nc_text_name *name)
+{
+   const bool is_local = read->data.mode == nir_var_function_temp;
+   struct hash_table *names = is_local ? r->scope->variables : r->variables;
+   if (nc_look_up(names, name->key))
+      nc_fail_at(r, name->where, "there is already a variable '%s'", name->key);
+
+   nir_variable *var = is_local
+                          ? nir_local_variable_create(r->scope->impl, read->type, name->name)
+                          : nir_variable_create(r->shader, read->data.mode, read->type, name->name);
+   memcpy(&var->data, &read->data, sizeof(var->data));
+   var->interface_type = read->interface_type;
+   var->constant_initializer = read->constant_initializer;
+   var->pointer_initializer = read->pointer_initializer;
+   _mesa_hash_table_insert(names, name->key, var);
+}
+
+void
+nc_read_variable(struct nc_reader *r)
+{
+   nc_count_object(r);
+   nc_peek(r);
+   const char *const where = r->at;
+
+   nir_variable var = nc_default_variable(nir_var_shader_temp);
+   read_qualifiers(r, &var);
+   var.type = nc_lay_out(r, nc_read_type(r), var.data.mode);
+   check_mode(r, &var, where);
+   const struct nc_text_name name = read_name(r);
+
+   if (r->dialect == NC_TYPED && (var.data.mode & (nir_var_uniform | nir_var_image)))
+      var.data.location = r->next_location++;
+   read_location(r, &var);
+   nc_read_attributes(r, nc_variable_fields, &var, "interface_type", &var.interface_type);
+
+   const glsl_type *block = glsl_without_array(var.type);
+   if (r->dialect != NC_EXACT && !var.interface_type && glsl_type_is_struct_or_ifc(block) &&
+       (var.data.mode & (nir_var_mem_ubo | nir_var_mem_ssbo | nir_var_mem_push_const)))
+      var.interface_type = block;
+
+   read_initializers(r, &var);
+   add_variable(r, &var, &name);
+   nc_end_line(r);
+}

@@ -1,0 +1,279 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The targets are gallium drivers, so a Vulkan shader is taken to where GL compute would be. It
+ * starts as in the Vulkan runtime's vk_spirv_to_nir(), and goes on as in gl_nir_linker.c and
+ * st_glsl_to_nir.cpp. None of these can be called without a device or a GL context.
+ */
+
+#include "passes/frontend/vulkan.h"
+
+#include "corpus/spirv/spirv.h"
+#include "ir/shader.h"
+#include "passes/frontend/spirv_step.h"
+#include "passes/frontend/vulkan_features.h"
+#include "passes/frontend/vulkan_resources.h"
+
+#define BUFFER_FORMAT nir_address_format_32bit_index_offset
+
+/* A test can only be held against the descriptors once they are known. */
+static void
+check_tests(struct nc_pipeline *pipeline)
+{
+   util_dynarray_foreach(&pipeline->entry->launches, const struct nc_launch *, launch) {
+      const char *why =
+         nc_launch_mismatch(pipeline->mem_ctx, *launch, pipeline->stages[0].interface);
+      if (why && !pipeline->error) {
+         pipeline->error = ralloc_asprintf(pipeline->mem_ctx, "%s: test '%s': %s",
+                                           pipeline->module->source->path, (*launch)->name, why);
+      }
+   }
+}
+
+void
+nc_vulkan_read_spirv(struct nc_pipeline *pipeline)
+{
+   pipeline->skip = nc_vulkan_refusal(pipeline);
+   if (pipeline->skip)
+      return;
+
+   const struct spirv_to_nir_options options = {
+      .environment = NIR_SPIRV_VULKAN,
+      .ubo_addr_format = BUFFER_FORMAT,
+      .ssbo_addr_format = BUFFER_FORMAT,
+      .phys_ssbo_addr_format = nir_address_format_64bit_global,
+      .push_const_addr_format = nir_address_format_logical,
+      .shared_addr_format = nir_address_format_32bit_offset,
+      .min_ubo_alignment = NC_BLOCK_ALIGNMENT,
+      .min_ssbo_alignment = NC_BLOCK_ALIGNMENT,
+   };
+   nc_spirv_step(pipeline, options);
+   if (!pipeline->skip)
+      pipeline->skip = nc_vulkan_shader_refusal(pipeline);
+   if (!pipeline->skip)
+      pipeline->skip = nc_vulkan_slots_refusal(pipeline);
+   if (!pipeline->skip)
+      check_tests(pipeline);
+}
+
+/* nir_remove_non_entrypoints() does not say whether it changed anything. */
+static bool
+remove_non_entrypoints(nir_shader *nir, UNUSED void *data)
+{
+   const unsigned before = exec_list_length(&nir->functions);
+   nir_remove_non_entrypoints(nir);
+   nir_shader_preserve_all_metadata(nir);
+   return exec_list_length(&nir->functions) != before;
+}
+
+static void
+inline_functions(struct nc_pipeline *pipeline)
+{
+   nir_shader *nir = pipeline->stages[0].shader;
+   NIR_PASS(_, nir, nir_lower_variable_initializers, nir_var_function_temp);
+   NIR_PASS(_, nir, nir_lower_returns);
+   NIR_PASS(_, nir, nir_inline_functions);
+   NIR_PASS(_, nir, nir_opt_copy_prop);
+   NIR_PASS(_, nir, nir_opt_constant_folding);
+   NIR_PASS(_, nir, nir_opt_deref);
+   nc_run_step("nir_remove_non_entrypoints", NULL, nir, remove_non_entrypoints, NULL);
+
+   NIR_PASS(_, nir, nir_lower_variable_initializers, ~0);
+   NIR_PASS(_, nir, nir_split_var_copies);
+   NIR_PASS(_, nir, nir_split_per_member_structs);
+   NIR_PASS(_, nir, nir_remove_dead_variables,
+            nir_var_shader_in | nir_var_shader_out | nir_var_system_value, NULL);
+   NIR_PASS(_, nir, nir_propagate_invariant, false);
+   NIR_PASS(_, nir, nir_lower_frexp);
+}
+
+static bool
+optimize_once(nir_shader *nir)
+{
+   const nir_opt_peephole_select_options select = {
+      .limit = 8,
+      .indirect_load_ok = true,
+      .expensive_alu_ok = true,
+   };
+
+   bool progress = false;
+   NIR_PASS(_, nir, nir_lower_vars_to_ssa);
+   NIR_PASS(progress, nir, nir_remove_dead_variables,
+            nir_var_function_temp | nir_var_shader_temp | nir_var_mem_shared, NULL);
+   NIR_PASS(progress, nir, nir_opt_find_array_copies);
+   NIR_PASS(progress, nir, nir_opt_copy_prop_vars);
+   NIR_PASS(progress, nir, nir_opt_dead_write_vars);
+   if (nir->options->lower_to_scalar) {
+      NIR_PASS(_, nir, nir_lower_alu_to_scalar, nir->options->lower_to_scalar_filter, NULL);
+      NIR_PASS(_, nir, nir_lower_phis_to_scalar, NULL, NULL);
+   }
+   NIR_PASS(_, nir, nir_lower_alu);
+   NIR_PASS(_, nir, nir_lower_pack);
+   NIR_PASS(progress, nir, nir_opt_copy_prop);
+   NIR_PASS(progress, nir, nir_opt_remove_phis);
+   NIR_PASS(progress, nir, nir_opt_dce);
+
+   bool loops_changed = false;
+   NIR_PASS(loops_changed, nir, nir_opt_loop);
+   if (loops_changed) {
+      NIR_PASS(_, nir, nir_opt_copy_prop);
+      NIR_PASS(_, nir, nir_opt_dce);
+   }
+
+   NIR_PASS(progress, nir, nir_opt_if, 0);
+   NIR_PASS(progress, nir, nir_opt_dead_cf);
+   NIR_PASS(progress, nir, nir_opt_cse);
+   NIR_PASS(progress, nir, nir_opt_peephole_select, &select);
+   NIR_PASS(progress, nir, nir_opt_phi_precision);
+   NIR_PASS(progress, nir, nir_opt_algebraic);
+   NIR_PASS(progress, nir, nir_opt_constant_folding);
+   NIR_PASS(progress, nir, nir_opt_undef);
+   if (nir->options->max_unroll_iterations)
+      NIR_PASS(progress, nir, nir_opt_loop_unroll);
+   return progress || loops_changed;
+}
+
+static void
+optimize(nir_shader *nir)
+{
+   while (optimize_once(nir))
+      continue;
+
+   const nir_shader_compiler_options *options = nir->options;
+   const unsigned flrp_sizes =
+      options->lower_flrp16 * 16 | options->lower_flrp32 * 32 | options->lower_flrp64 * 64;
+   if (flrp_sizes)
+      NIR_PASS(_, nir, nir_lower_flrp, flrp_sizes, false);
+   NIR_PASS(_, nir, nir_lower_var_copies);
+}
+
+/* A 3-vector is aligned like a 4-vector, and a boolean is 32 bits. */
+static void
+shared_layout(const glsl_type *type, unsigned *size, unsigned *align)
+{
+   const unsigned scalar = glsl_type_is_boolean(type) ? 4 : glsl_get_bit_size(type) / 8;
+   *size = scalar * glsl_get_vector_elements(type);
+   *align = util_next_power_of_two(*size);
+}
+
+static void
+lower_shared_memory(nir_shader *nir)
+{
+   const unsigned chunk = 16;
+   NIR_PASS(_, nir, nir_lower_vars_to_explicit_types, nir_var_mem_shared, shared_layout);
+   NIR_PASS(_, nir, nir_lower_explicit_io, nir_var_mem_shared, nir_address_format_32bit_offset);
+   if (nir->info.zero_initialize_shared_memory && nir->info.shared_size) {
+      nir->info.shared_size = align(nir->info.shared_size, chunk);
+      NIR_PASS(_, nir, nir_zero_initialize_shared_memory, nir->info.shared_size, chunk);
+   }
+}
+
+static void
+lower_variables(struct nc_pipeline *pipeline)
+{
+   nir_shader *nir = pipeline->stages[0].shader;
+   NIR_PASS(_, nir, nir_lower_global_vars_to_local);
+   NIR_PASS(_, nir, nir_lower_var_copies);
+   if (nc_module_declares(pipeline->module, SpvCapabilityVulkanMemoryModel))
+      NIR_PASS(_, nir, nir_lower_memory_model);
+   NIR_PASS(_, nir, nir_opt_barrier_modes);
+
+   /* A pointer into shared memory must be out of its variable before it becomes an offset. */
+   NIR_PASS(_, nir, nir_lower_vars_to_ssa);
+   NIR_PASS(_, nir, nir_opt_deref);
+   NIR_PASS(_, nir, nir_remove_dead_variables, nir_var_function_temp | nir_var_mem_shared, NULL);
+   lower_shared_memory(nir);
+   optimize(nir);
+   NIR_PASS(_, nir, nir_opt_access, &(nir_opt_access_options){.is_vulkan = true});
+}
+
+static void
+lower_resources(struct nc_pipeline *pipeline)
+{
+   nir_shader *nir = pipeline->stages[0].shader;
+   NIR_PASS(_, nir, nc_lower_descriptors, pipeline->stages[0].interface);
+   NIR_PASS(_, nir, nir_lower_explicit_io, nir_var_mem_ubo | nir_var_mem_ssbo, BUFFER_FORMAT);
+   NIR_PASS(_, nir, nir_lower_explicit_io, nir_var_mem_global, nir_address_format_64bit_global);
+   NIR_PASS(_, nir, nir_lower_explicit_io, nir_var_mem_push_const, nir_address_format_32bit_offset);
+   if (nir->options->lower_uniforms_to_ubo)
+      NIR_PASS(_, nir, nc_lower_push_constants);
+   NIR_PASS(_, nir, nc_lower_texture_derefs);
+   if (!pipeline->target->images_as_deref)
+      NIR_PASS(_, nir, nc_lower_image_derefs);
+   NIR_PASS(_, nir, nir_opt_copy_prop);
+   NIR_PASS(_, nir, nir_opt_constant_folding);
+
+   /* Gallium drivers expect the index of a resource to be uniform. */
+   const nir_lower_non_uniform_access_options non_uniform = {
+      .types = nir_lower_non_uniform_ubo_access | nir_lower_non_uniform_ssbo_access |
+               nir_lower_non_uniform_texture_access | nir_lower_non_uniform_image_access |
+               nir_lower_non_uniform_get_ssbo_size | nir_lower_non_uniform_texture_offset_access,
+   };
+   if (nc_has_vulkan(pipeline->target) && nir_has_non_uniform_access(nir, non_uniform.types))
+      NIR_PASS(_, nir, nir_lower_non_uniform_access, &non_uniform);
+}
+
+static bool
+is_64bit(const nir_instr *instr, UNUSED const void *data)
+{
+   const nir_alu_instr *alu = nir_instr_as_alu(instr);
+   bool wide = alu->def.bit_size == 64;
+   for (unsigned i = 0; i < nir_op_infos[alu->op].num_inputs; i++)
+      wide |= alu->src[i].src.ssa->bit_size == 64;
+   return wide;
+}
+
+/* nir_lower_doubles takes only scalars. A chip that needs software doubles is given none. */
+static void
+lower_64bit(nir_shader *nir)
+{
+   const nir_shader_compiler_options *options = nir->options;
+   bool scalarized = false;
+   if (options->lower_doubles_options && !options->lower_to_scalar) {
+      NIR_PASS(scalarized, nir, nir_lower_alu_to_scalar, is_64bit, NULL);
+      NIR_PASS(scalarized, nir, nir_lower_phis_to_scalar, NULL, NULL);
+   }
+   if (options->lower_doubles_options) {
+      NIR_PASS(_, nir, nir_lower_doubles, NULL,
+               options->lower_doubles_options & ~nir_lower_fp64_full_software);
+   }
+   if (options->lower_int64_options)
+      NIR_PASS(_, nir, nir_lower_int64);
+   if (scalarized && !options->vectorize_vec2_16bit)
+      NIR_PASS(_, nir, nir_opt_vectorize, NULL, NULL);
+}
+
+static void
+finish(struct nc_pipeline *pipeline)
+{
+   nir_shader *nir = pipeline->stages[0].shader;
+   NIR_PASS(_, nir, nir_lower_system_values);
+   NIR_PASS(_, nir, nir_lower_compute_system_values, &(nir_lower_compute_system_values_options){0});
+   lower_64bit(nir);
+   optimize(nir);
+   NIR_PASS(_, nir, nir_opt_intrinsics);
+
+   /* Gathering counts textures and images by variable, which is wrong for aliases and for arrays
+    * of no stated length.
+    */
+   const shader_info counted = nir->info;
+   nir_shader_gather_info(nir, nc_entry_impl(nir));
+   nir->info.num_images = counted.num_images;
+   nir->info.num_textures = counted.num_textures;
+}
+
+void
+nc_vulkan_front_end(struct nc_pipeline *pipeline)
+{
+   void (*const stages[])(struct nc_pipeline *) = {
+      nc_vulkan_read_spirv,
+      inline_functions,
+      pipeline->chain ? NULL : pipeline->target->type->on_variables,
+      lower_variables,
+      lower_resources,
+      finish,
+   };
+   for (unsigned i = 0; i < ARRAY_SIZE(stages) && !pipeline->skip && !pipeline->error; i++) {
+      if (stages[i])
+         stages[i](pipeline);
+   }
+}

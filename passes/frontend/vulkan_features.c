@@ -1,0 +1,370 @@
+/* SPDX-License-Identifier: MIT */
+
+/* A failure on input that a driver would never be given is a false alarm. So a module is let in
+ * only if each of its capabilities is known here, and is one that the target has.
+ */
+
+#include "passes/frontend/vulkan_features.h"
+
+#include <fnmatch.h>
+
+#include "corpus/spirv/spirv.h"
+#include "passes/frontend/spirv_refusal.h"
+
+enum feature {
+   CORE,
+   IMAGES,
+   DOUBLES,
+   DEVICE_INDEX, /* nir_lower_system_values can only make it zero */
+   EVERY_DRIVER, /* beyond GL, and in every Vulkan driver */
+   SOME_DRIVERS,
+   GENERIC_ONLY, /* fine for NIR's own passes, but a Vulkan driver would lower it by itself */
+   UNMODELLED,
+};
+
+/* By name, as older Mesas have no constants for these. */
+static bool
+is_small_float_capability(SpvCapability capability)
+{
+   const char *name = spirv_capability_to_string(capability);
+   return !fnmatch(
+      "SpvCapability@(BFloat16TypeKHR|BFloat16DotProductKHR|Float8EXT|DotProduct*VALVE)", name,
+      FNM_EXTMATCH);
+}
+
+static enum feature
+feature_of(SpvCapability capability)
+{
+   switch (capability) {
+   case SpvCapabilityMatrix:
+   case SpvCapabilityShader:
+   case SpvCapabilityInt64:
+   case SpvCapabilityUniformBufferArrayDynamicIndexing:
+   case SpvCapabilityStorageBufferArrayDynamicIndexing:
+   case SpvCapabilityRuntimeDescriptorArray:
+   case SpvCapabilityExpectAssumeKHR:
+   /* These only matter to the other stages that a module may hold. */
+   case SpvCapabilityGeometry:
+   case SpvCapabilityTessellation:
+   case SpvCapabilityClipDistance:
+   case SpvCapabilityCullDistance:
+   case SpvCapabilitySampleRateShading:
+   case SpvCapabilityInputAttachment:
+   case SpvCapabilityDrawParameters:
+   case SpvCapabilityDerivativeControl:
+   case SpvCapabilityDemoteToHelperInvocation:
+   case SpvCapabilityFragmentBarycentricKHR:
+   case SpvCapabilityFragmentShadingRateKHR:
+   case SpvCapabilityGeometryPointSize:
+   case SpvCapabilityGeometryStreams:
+   case SpvCapabilityInterpolationFunction:
+   case SpvCapabilityMeshShadingEXT:
+   case SpvCapabilityMultiView:
+   case SpvCapabilityMultiViewport:
+   case SpvCapabilityShaderLayer:
+   case SpvCapabilityShaderViewportIndex:
+   case SpvCapabilityShaderViewportIndexLayerEXT:
+   case SpvCapabilityStencilExportEXT:
+   case SpvCapabilityStorageInputOutput16:
+   case SpvCapabilityTessellationPointSize:
+   case SpvCapabilityTransformFeedback:
+      return CORE;
+
+   case SpvCapabilitySampled1D:
+   case SpvCapabilityImage1D:
+   case SpvCapabilitySampledBuffer:
+   case SpvCapabilityImageBuffer:
+   case SpvCapabilitySampledCubeArray:
+   case SpvCapabilityImageCubeArray:
+   case SpvCapabilityImageQuery:
+   case SpvCapabilityImageGatherExtended:
+   case SpvCapabilityStorageImageExtendedFormats:
+   case SpvCapabilityStorageImageReadWithoutFormat:
+   case SpvCapabilityStorageImageWriteWithoutFormat:
+   case SpvCapabilitySampledImageArrayDynamicIndexing:
+   case SpvCapabilityStorageImageArrayDynamicIndexing:
+   case SpvCapabilityUniformTexelBufferArrayDynamicIndexing:
+   case SpvCapabilityStorageTexelBufferArrayDynamicIndexing:
+      return IMAGES;
+
+   case SpvCapabilityFloat64:
+      return DOUBLES;
+
+   case SpvCapabilityDeviceGroup:
+      return DEVICE_INDEX;
+
+   case SpvCapabilityInt16:
+   case SpvCapabilityInt8:
+   case SpvCapabilityGroupNonUniform:
+   case SpvCapabilityGroupNonUniformVote:
+   case SpvCapabilityGroupNonUniformArithmetic:
+   case SpvCapabilityGroupNonUniformBallot:
+   case SpvCapabilityGroupNonUniformShuffle:
+   case SpvCapabilityGroupNonUniformShuffleRelative:
+   case SpvCapabilityGroupNonUniformClustered:
+   case SpvCapabilityGroupNonUniformRotateKHR:
+   case SpvCapabilityPhysicalStorageBufferAddresses:
+   case SpvCapabilityVariablePointers:
+   case SpvCapabilityVariablePointersStorageBuffer:
+   case SpvCapabilityVulkanMemoryModel:
+   case SpvCapabilityVulkanMemoryModelDeviceScope:
+   case SpvCapabilityShaderNonUniform:
+   case SpvCapabilityUniformBufferArrayNonUniformIndexing:
+   case SpvCapabilityStorageBufferArrayNonUniformIndexing:
+   case SpvCapabilitySampledImageArrayNonUniformIndexing:
+   case SpvCapabilityStorageImageArrayNonUniformIndexing:
+   case SpvCapabilityUniformTexelBufferArrayNonUniformIndexing:
+   case SpvCapabilityStorageTexelBufferArrayNonUniformIndexing:
+   case SpvCapabilityDotProduct:
+   case SpvCapabilityDotProductInputAll:
+   case SpvCapabilityDotProductInput4x8Bit:
+   case SpvCapabilityDotProductInput4x8BitPacked:
+   case SpvCapabilityReplicatedCompositesEXT:
+   /* What the shader does with these is held against the driver as well. */
+   case SpvCapabilityDenormPreserve:
+   case SpvCapabilityDenormFlushToZero:
+   case SpvCapabilitySignedZeroInfNanPreserve:
+   case SpvCapabilityRoundingModeRTE:
+   case SpvCapabilityRoundingModeRTZ:
+   case SpvCapabilityShaderClockKHR:
+      return EVERY_DRIVER;
+
+   case SpvCapabilityFloat16:
+   case SpvCapabilityStorageBuffer16BitAccess:
+   case SpvCapabilityUniformAndStorageBuffer16BitAccess:
+   case SpvCapabilityStoragePushConstant16:
+   case SpvCapabilityStorageBuffer8BitAccess:
+   case SpvCapabilityUniformAndStorageBuffer8BitAccess:
+   case SpvCapabilityStoragePushConstant8:
+   case SpvCapabilityWorkgroupMemoryExplicitLayoutKHR:
+   case SpvCapabilityWorkgroupMemoryExplicitLayout8BitAccessKHR:
+   case SpvCapabilityWorkgroupMemoryExplicitLayout16BitAccessKHR:
+   case SpvCapabilityGroupNonUniformQuad:
+   case SpvCapabilityQuadControlKHR:
+   case SpvCapabilitySubgroupBallotKHR:
+   case SpvCapabilitySubgroupVoteKHR:
+   case SpvCapabilityInt64Atomics:
+   case SpvCapabilityAtomicFloat16AddEXT:
+   case SpvCapabilityAtomicFloat32AddEXT:
+   case SpvCapabilityAtomicFloat64AddEXT:
+   case SpvCapabilityAtomicFloat16MinMaxEXT:
+   case SpvCapabilityAtomicFloat32MinMaxEXT:
+   case SpvCapabilityAtomicFloat64MinMaxEXT:
+   case SpvCapabilityStorageImageMultisample:
+   case SpvCapabilityImageMSArray:
+   case SpvCapabilityMinLod:
+   case SpvCapabilityIntegerFunctions2INTEL:
+   case SpvCapabilityComputeDerivativeGroupQuadsKHR:
+   case SpvCapabilityComputeDerivativeGroupLinearKHR:
+   case SpvCapabilityFloatControls2:
+   case SpvCapabilityUntypedPointersKHR:
+      return SOME_DRIVERS;
+
+   case SpvCapabilityInt64ImageEXT:
+      return GENERIC_ONLY;
+
+   default:
+      return is_small_float_capability(capability) ? GENERIC_ONLY : UNMODELLED;
+   }
+}
+
+static bool
+driver_has(const struct nc_vulkan_driver *driver, SpvCapability capability)
+{
+   struct nc_atomics anywhere = {0};
+   for (unsigned i = 0; i < ARRAY_SIZE(driver->atomics); i++) {
+      anywhere.int64 |= driver->atomics[i].int64;
+      anywhere.float_add |= driver->atomics[i].float_add;
+      anywhere.float_min_max |= driver->atomics[i].float_min_max;
+   }
+
+   switch (capability) {
+   case SpvCapabilityInt64Atomics:
+      return anywhere.int64;
+   case SpvCapabilityAtomicFloat16AddEXT:
+      return anywhere.float_add & 16;
+   case SpvCapabilityAtomicFloat32AddEXT:
+      return anywhere.float_add & 32;
+   case SpvCapabilityAtomicFloat64AddEXT:
+      return anywhere.float_add & 64;
+   case SpvCapabilityAtomicFloat16MinMaxEXT:
+      return anywhere.float_min_max & 16;
+   case SpvCapabilityAtomicFloat32MinMaxEXT:
+      return anywhere.float_min_max & 32;
+   case SpvCapabilityAtomicFloat64MinMaxEXT:
+      return anywhere.float_min_max & 64;
+   case SpvCapabilityWorkgroupMemoryExplicitLayout8BitAccessKHR:
+   case SpvCapabilityWorkgroupMemoryExplicitLayout16BitAccessKHR:
+      return driver->capabilities.WorkgroupMemoryExplicitLayoutKHR;
+   default:
+      return spirv_capabilities_get(&driver->capabilities, capability);
+   }
+}
+
+static bool
+is_generic(const struct nc_target *target)
+{
+   return !strcmp(target->type->name, "generic");
+}
+
+bool
+nc_has_vulkan(const struct nc_target *target)
+{
+   return target->vulkan || is_generic(target);
+}
+
+static const char *
+capability_refusal(void *mem_ctx, const struct nc_target *target, SpvCapability capability)
+{
+   const enum feature feature = feature_of(capability);
+   const bool has[] = {
+      [CORE] = true,
+      [IMAGES] = target->images,
+      [DOUBLES] = target->fp64,
+      [DEVICE_INDEX] = target->vulkan && target->options->lower_device_index_to_zero,
+      [EVERY_DRIVER] = nc_has_vulkan(target),
+      [SOME_DRIVERS] = target->vulkan ? driver_has(target->vulkan, capability) : is_generic(target),
+      [GENERIC_ONLY] = is_generic(target),
+      [UNMODELLED] = false,
+   };
+   if (has[feature])
+      return NULL;
+
+   const char *name = nc_capability_name(mem_ctx, capability);
+   if (feature == UNMODELLED)
+      return ralloc_asprintf(mem_ctx, "no target here takes the capability %s", name);
+   if (feature == GENERIC_ONLY)
+      return ralloc_asprintf(mem_ctx, "only generic takes the capability %s", name);
+   return ralloc_asprintf(mem_ctx, "%s lacks the capability %s", target->name, name);
+}
+
+static uint32_t
+entry_function(const struct nc_pipeline *pipeline)
+{
+   nc_foreach_spirv_instr(instr, pipeline->module->words, pipeline->module->num_words) {
+      if (nc_spirv_opcode(instr) == SpvOpEntryPoint && instr[1] == SpvExecutionModelGLCompute &&
+          !strcmp((const char *)&instr[3], pipeline->entry->name))
+         return instr[2];
+   }
+   return 0;
+}
+
+/* The rules are VUID-RuntimeSpirv-denormBehaviorIndependence-06290 to
+ * VUID-RuntimeSpirv-shaderRoundingModeRTZFloat64-06307.
+ */
+static const char *
+float_controls_refusal(const struct nc_pipeline *pipeline)
+{
+   static_assert(SpvExecutionModeRoundingModeRTZ - SpvExecutionModeDenormPreserve ==
+                    NC_ROUNDING_MODE_RTZ,
+                 "nc_float_control follows the execution modes");
+   static const char *const names[] = {"DenormPreserve", "DenormFlushToZero",
+                                       "SignedZeroInfNanPreserve", "RoundingModeRTE",
+                                       "RoundingModeRTZ"};
+   const struct nc_target *target = pipeline->target;
+   const uint32_t function = entry_function(pipeline);
+   bool used[NC_NUM_FLOAT_CONTROLS] = {0};
+   nc_foreach_spirv_instr(instr, pipeline->module->words, pipeline->module->num_words) {
+      if (nc_spirv_opcode(instr) != SpvOpExecutionMode || instr[1] != function)
+         continue;
+      const uint32_t control = instr[2] - SpvExecutionModeDenormPreserve;
+      if (control >= NC_NUM_FLOAT_CONTROLS)
+         continue;
+      used[control] = true;
+      if (!(target->vulkan->float_controls[control] & instr[3]))
+         return ralloc_asprintf(pipeline->mem_ctx, "%s lacks %s for %u-bit floats", target->name,
+                                names[control], instr[3]);
+   }
+
+   const char *mixed = NULL;
+   if (target->vulkan->one_denorm_mode && used[NC_DENORM_PRESERVE] && used[NC_DENORM_FLUSH_TO_ZERO])
+      mixed = "denorm";
+   if (target->vulkan->one_rounding_mode && used[NC_ROUNDING_MODE_RTE] &&
+       used[NC_ROUNDING_MODE_RTZ])
+      mixed = "rounding";
+   return mixed ? ralloc_asprintf(pipeline->mem_ctx, "%s has one %s mode for floats of all sizes",
+                                  target->name, mixed)
+                : NULL;
+}
+
+const char *
+nc_vulkan_refusal(const struct nc_pipeline *pipeline)
+{
+   nc_foreach_spirv_instr(instr, pipeline->module->words, pipeline->module->num_words) {
+      if (nc_spirv_opcode(instr) != SpvOpCapability)
+         break;
+      const char *why = capability_refusal(pipeline->mem_ctx, pipeline->target, instr[1]);
+      if (why)
+         return why;
+   }
+   return pipeline->target->vulkan ? float_controls_refusal(pipeline) : NULL;
+}
+
+static const char *
+atomic_refusal(const struct nc_pipeline *pipeline, const nir_intrinsic_instr *atomic)
+{
+   static const char *const places[] = {"buffers", "shared memory", "images"};
+   const nir_variable_mode modes = nir_src_as_deref(atomic->src[0])->modes;
+   const unsigned place = modes == nir_var_mem_shared                       ? NC_IN_SHARED
+                          : modes & (nir_var_mem_ssbo | nir_var_mem_global) ? NC_IN_BUFFER
+                                                                            : NC_IN_IMAGE;
+   const struct nc_atomics *has = &pipeline->target->vulkan->atomics[place];
+   const nir_atomic_op op = nir_intrinsic_atomic_op(atomic);
+   const unsigned size = atomic->def.bit_size;
+
+   const char *lack = NULL;
+   if (op == nir_atomic_op_fadd)
+      lack = has->float_add & size ? NULL : "float additions";
+   else if (op == nir_atomic_op_fmin || op == nir_atomic_op_fmax)
+      lack = has->float_min_max & size ? NULL : "float minima and maxima";
+   else if (size == 64 && !has->int64)
+      lack = "operations";
+   return lack ? ralloc_asprintf(pipeline->mem_ctx, "%s lacks %u-bit atomic %s in %s",
+                                 pipeline->target->name, size, lack, places[place])
+               : NULL;
+}
+
+static const char *
+intrinsic_refusal(const struct nc_pipeline *pipeline, const nir_intrinsic_instr *intrin)
+{
+   if (nir_intrinsic_has_atomic_op(intrin) && nir_src_as_deref(intrin->src[0]))
+      return atomic_refusal(pipeline, intrin);
+   if (intrin->intrinsic == nir_intrinsic_shader_clock &&
+       nir_intrinsic_memory_scope(intrin) == SCOPE_DEVICE &&
+       !pipeline->target->vulkan->device_clock)
+      return ralloc_asprintf(pipeline->mem_ctx, "%s lacks a device clock", pipeline->target->name);
+   return NULL;
+}
+
+/* From SPV_KHR_compute_shader_derivatives. */
+static bool
+fits_derivative_group(const shader_info *info)
+{
+   const uint16_t *size = info->workgroup_size;
+   if (info->derivative_group == DERIVATIVE_GROUP_QUADS)
+      return size[0] % 2 == 0 && size[1] % 2 == 0;
+   return info->derivative_group == DERIVATIVE_GROUP_NONE ||
+          (uint64_t)size[0] * size[1] * size[2] % 4 == 0;
+}
+
+const char *
+nc_vulkan_shader_refusal(const struct nc_pipeline *pipeline)
+{
+   if (!fits_derivative_group(&pipeline->stages[0].shader->info))
+      return "its workgroup does not divide into derivative groups";
+   if (!pipeline->target->vulkan)
+      return NULL;
+
+   nir_foreach_function_impl(impl, pipeline->stages[0].shader) {
+      nir_foreach_block(block, impl) {
+         nir_foreach_instr(instr, block) {
+            const char *why = instr->type == nir_instr_type_intrinsic
+                                 ? intrinsic_refusal(pipeline, nir_instr_as_intrinsic(instr))
+                                 : NULL;
+            if (why)
+               return why;
+         }
+      }
+   }
+   return NULL;
+}

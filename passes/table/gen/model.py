@@ -1,0 +1,80 @@
+# SPDX-License-Identifier: MIT
+
+"""What rows.py and preconditions.py say about a pass. These mirror passes/table/table.h."""
+
+import re
+from dataclasses import dataclass, field
+
+
+@dataclass
+class Param:
+    """An argument in a chain. `symbols` maps each name that it takes to a C expression."""
+
+    name: str
+    kind: str
+    initial: list[str]
+    maximum: int = 0
+    symbols: dict[str, str] = field(default_factory=dict)
+    c_type: str = ""
+    prefix: str = ""  # if set, the symbols are the constants of `c_type` without this prefix
+    omit: str = ""  # a regular expression for constants to leave out
+    fixed: bool = False
+
+
+@dataclass
+class Row:
+    """`phase` names an nc_phase without its prefix."""
+
+    name: str
+    params: list[Param] = field(default_factory=list)
+    phase: str = "any"
+
+
+@dataclass(frozen=True)
+class Precondition:
+    """The shader must not have `prop`, an nc_property without its prefix. Mesa states that at
+    `source`, a FILE:LINE, in the words of `quote`.
+    """
+
+    prop: str
+    source: str = ""
+    quote: str = ""
+    modes: str = ""  # in C, the memory that counts; by default the call's `modes`, or all
+    argument: str = ""  # if set, it holds only for calls in which this argument has any of `bits`
+    bits: str = "0"
+
+    def is_cited(self) -> bool:
+        return bool(re.fullmatch(r"[\w./-]+\.\w+:[1-9]\d*", self.source) and self.quote.strip())
+
+
+def switch(name: str, initial: bool, fixed: bool = False) -> Param:
+    return Param(name, "bool", [str(initial).lower()], fixed=fixed)
+
+
+def number(name: str, initial: int, maximum: int) -> Param:
+    return Param(name, "number", [str(initial)], maximum)
+
+
+def sizes(name: str, initial: int, *values: int, fixed: bool = False) -> Param:
+    symbols = {str(value): str(value) for value in values}
+    return Param(name, "choice", [str(initial)], symbols=symbols, fixed=fixed)
+
+
+def choice(name: str, symbols: dict[str, str], fixed: bool = False) -> Param:
+    """The first symbol is the default."""
+    return Param(name, "choice", [next(iter(symbols))], symbols=symbols, fixed=fixed)
+
+
+def preset(name: str, c_type: str, symbols: dict[str, str], fixed: bool = False) -> Param:
+    """A callback, chosen among functions. The first is the default."""
+    return Param(name, "preset", [next(iter(symbols))], 0, symbols, c_type, fixed=fixed)
+
+
+def flags(name: str, c_type: str, prefix: str, initial: str = "all", omit: str = "") -> Param:
+    return Param(name, "flags", initial.split(), c_type=c_type, prefix=prefix, omit=omit)
+
+
+def modes(names: str, initial: str = "all", fixed: bool = False) -> Param:
+    plain = ("function_temp", "shader_temp", "uniform")
+    symbols = {n: f"nir_var_{n}" if n in plain else f"nir_var_mem_{n}" for n in names.split()}
+    return Param("modes", "flags", initial.split(), 0, symbols, "nir_variable_mode", fixed=fixed)

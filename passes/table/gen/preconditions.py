@@ -1,0 +1,201 @@
+# SPDX-License-Identifier: MIT
+
+"""What each pass requires of a shader, and the line of Mesa that says so.
+
+A citation is an assertion about the pass's input, an UNREACHABLE that names what it met, or a
+comment that says what the pass requires, and the condition is no wider than that. An assertion in
+a helper or a `default:` that happens to fire states nothing: what reaches it is a finding.
+
+Lines are those of CITED_MESA, in src/compiler/nir/. tests/cli/test_preconditions.py checks them.
+"""
+
+from dataclasses import replace
+
+from model import Precondition
+
+CITED_MESA = "26.1.6"
+
+
+def without(prop: str, source: str, quote: str, modes: str = "") -> Precondition:
+    return Precondition(prop, source, quote, modes)
+
+
+def no_continue_construct(source: str) -> Precondition:
+    return without("continue_constructs", source, "assert(!nir_loop_has_continue_construct(loop))")
+
+
+def stage(source: str, quote: str) -> list[Precondition]:
+    return [without("compute", source, quote)]
+
+
+def io_lowered(source: str) -> list[Precondition]:
+    return [without("io_variables", source, "assert(shader->info.io_lowered)")]
+
+
+def only_with(argument: str, bits: str, conditions: list[Precondition]) -> list[Precondition]:
+    return [replace(condition, argument=argument, bits=bits) for condition in conditions]
+
+
+# nir_foreach_block() asserts this, so it holds for every pass but those in ANY_CONTROL_FLOW.
+STRUCTURED = without("unstructured", "nir.c:1961",
+                     "assert(nir_cf_node_get_function(&block->cf_node)->structured)")
+
+ANY_CONTROL_FLOW = """
+    nir_divergence_analysis nir_fixup_is_exported nir_gather_clip_cull_distance_sizes_from_vars
+    nir_lower_continue_constructs nir_lower_goto_ifs nir_lower_reg_intrinsics_to_ssa
+    nir_remove_entrypoints nir_remove_non_cmat_call_entrypoints nir_remove_non_entrypoints
+    nir_remove_non_exported nir_repair_ssa nir_shader_serialize_deserialize nir_sweep
+""".split()
+
+DIVERGENCE = [
+    without("returns", "nir_divergence_analysis.c:1237", "Unsupported return instruction."),
+    no_continue_construct("nir_divergence_analysis.c:1498"),
+]
+SCALAR_MATH = only_with("options", "nir_reassociate_scalar_math", DIVERGENCE)
+DCE = no_continue_construct("nir_opt_dce.c:175")
+INLINED = without("calls", "nir_functions.c:321",
+                  "nir_inline_functions does get rid of all call instructions")
+INITIALIZERS = without("initializers", "nir.h:888",
+                       "Most of the rest of NIR ignores this field or asserts that it's NULL.")
+LOCAL_INITIALIZERS = replace(INITIALIZERS, modes="nir_var_function_temp")
+LEAF_COPIES = without("aggregate_copies", "nir_lower_var_copies.c:85",
+                      "assert(glsl_type_is_vector_or_scalar(dst_deref->type))")
+FRAGMENT = "info.stage == MESA_SHADER_FRAGMENT"
+
+PRECONDITIONS = {
+    # Functions.
+    "nir_inline_functions": [
+        without("returns", "nir_functions.c:290",
+                'nir_inline_functions assumes that all functions end "naturally"'),
+        without("callee_initializers", "nir_functions.c:286",
+                "of constant initializers before function inlining"),
+    ],
+    "nir_lower_returns": [no_continue_construct("nir_lower_returns.c:85")],
+    "nir_remove_non_entrypoints": [INLINED],
+    "nir_remove_non_cmat_call_entrypoints": [INLINED],
+
+    # Variables.
+    "nir_lower_array_deref_of_vec": [
+        without("copies", "nir_lower_array_deref_of_vec.c:142",
+                "assumes that copy_deref instructions have already been lowered", "nir_var_all"),
+    ],
+    "nir_lower_explicit_io": [
+        INITIALIZERS,
+        without("wildcards", "nir_lower_explicit_io.c:1213", "Wildcards should be lowered by now"),
+        without("implicit_types", "nir_lower_explicit_io.c:1843",
+                "all data types in the given modes have a explicit stride/offset decorations"),
+        without("unplaced_variables", "nir_lower_explicit_io.c:1844",
+                "to tell it exactly how to calculate the offset/address"),
+        without("other_format", "nir_lower_explicit_io.c:1663",
+                "assert(addr->bit_size == deref->def.bit_size)"),
+        without("split_generic", "nir_lower_explicit_io.c:1881",
+                "contains generic pointers, it must either be used on all of the generic"),
+    ],
+    "nir_lower_locals_to_regs": [
+        without("initializers", "nir_lower_locals_to_regs.c:108",
+                "assert(nir_deref_instr_get_variable(deref)->constant_initializer == NULL",
+                "nir_var_function_temp"),
+        without("copies", "nir_lower_locals_to_regs.c:277",
+                "There should be no copies whatsoever at this point"),
+        without("access_without_variable", "nir_lower_locals_to_regs.c:72",
+                "We should have hit a variable dereference", "nir_var_function_temp"),
+    ],
+    "nir_lower_var_copies": [LEAF_COPIES],
+    "nir_lower_vars_to_scratch": [LOCAL_INITIALIZERS],
+    "nir_lower_vars_to_ssa": [LOCAL_INITIALIZERS,
+                              replace(LEAF_COPIES, modes="nir_var_function_temp")],
+    "nir_lower_vec3_to_vec4": [
+        without("copies_across_modes", "nir_lower_vec3_to_vec4.c:88",
+                "If we convert once side of a copy and not the other"),
+    ],
+    "nir_opt_copy_prop_vars": [no_continue_construct("nir_opt_copy_prop_vars.c:286")],
+    "nir_opt_dead_write_vars": [
+        without("aggregate_copies", "nir_opt_dead_write_vars.c:80",
+                "This pass assumes that destination of copies and stores are derefs that"),
+    ],
+    "nir_opt_large_constants": [
+        LOCAL_INITIALIZERS,
+        without("copies", "nir_opt_large_constants.c:587",
+                "Lowering of copy_deref with large constants is prohibited"),
+    ],
+    "nir_shrink_vec_array_vars": [
+        without("nonzero_initializers", "nir_split_vars.c:1377",
+                "All other initializer should be lowered before this pass."),
+    ],
+    "nir_split_array_vars": [INITIALIZERS],
+
+    # Memory.
+    "nir_lower_memory_model": [no_continue_construct("nir_lower_memory_model.c:176")],
+    "nir_lower_scratch_to_var": [
+        without("calls", "nir_lower_scratch_to_var.c:99",
+                "It is sketchy for drivers supporting true"),
+        without("derefs", "nir_lower_scratch_to_var.c:18", "After lowering away all derefs to",
+                "nir_var_function_temp | nir_var_shader_temp"),
+        DCE,
+    ],
+    "nir_lower_ubo_vec4": [
+        without("misaligned_ubo_loads", "nir_lower_ubo_vec4.c:104",
+                "assert(align_offset % chan_size_bytes == 0)"),
+    ],
+    "nir_opt_load_store_vectorize": [
+        without("implicit_types", "nir_opt_load_store_vectorize.c:31",
+                "It also assumes that derefs have explicitly laid out types."),
+        without("generic_access", "nir_opt_load_store_vectorize.c:687",
+                "assert(entry->deref && util_bitcount(entry->deref->modes) == 1)"),
+    ],
+
+    # Arithmetic.
+    "nir_lower_alu": [
+        without("odd_bitfield_reverse", "nir_lower_alu.c:51", "assert(instr->def.bit_size == 32)"),
+    ],
+    "nir_opt_reassociate": SCALAR_MATH,
+    "nir_opt_reassociate_loop": [SCALAR_MATH[0], DCE],
+
+    # Control flow.
+    "nir_convert_to_lcssa": [no_continue_construct("nir_to_lcssa.c:332")],
+    "nir_find_inlinable_uniforms": [no_continue_construct("nir_inline_uniforms.c:362")],
+    "nir_opt_dce": [DCE],
+    "nir_opt_dead_cf": [no_continue_construct("nir_opt_dead_cf.c:367")],
+    "nir_opt_gcm": [no_continue_construct("nir_opt_gcm.c:154")],
+    "nir_opt_if": [no_continue_construct("nir_opt_if.c:1448")],
+    "nir_opt_loop": [no_continue_construct("nir_opt_loop.c:711")],
+    "nir_opt_loop_unroll": [no_continue_construct("nir_opt_loop_unroll.c:1005")],
+    "nir_opt_sink": [no_continue_construct("nir_opt_sink.c:314")],
+    "nir_sweep": [no_continue_construct("nir_sweep.c:126")],
+    "nir_trivialize_registers": [
+        without("phis", "nir_trivialize_registers.c:143",
+                "Our cross-block serialization can't handle phis"),
+    ],
+
+    # Passes that run divergence analysis.
+    "nir_convert_from_ssa": only_with("consider_divergence", "true", DIVERGENCE),
+    "nir_divergence_analysis": [
+        without("unstructured", "nir_divergence_analysis.c:1241",
+                "Unsupported goto_if instruction"),
+        *DIVERGENCE,
+    ],
+    "nir_opt_non_uniform_access": DIVERGENCE,
+    "nir_opt_uniform_atomics": DIVERGENCE,
+    "nir_opt_uniform_subgroup": DIVERGENCE,
+    "nir_vertex_divergence_analysis": DIVERGENCE,
+
+    # Graphics stages.
+    "nir_lower_clamp_color_outputs": io_lowered("nir_lower_clamp_color_outputs.c:88"),
+    "nir_lower_fb_read": stage("nir_lower_fb_read.c:88", FRAGMENT),
+    "nir_lower_flatshade": io_lowered("nir_lower_flatshade.c:34"),
+    "nir_lower_fragcoord_wtrans": stage("nir_lower_fragcoord_wtrans.c:73", FRAGMENT),
+    "nir_lower_passthrough_edgeflags": stage("nir_lower_passthrough_edgeflags.c:58",
+                                             "info.stage == MESA_SHADER_VERTEX"),
+    "nir_lower_sample_shading": stage("nir_lower_sample_shading.c:44", FRAGMENT),
+    "nir_lower_single_sampled": stage("nir_lower_single_sampled.c:97", FRAGMENT),
+    "nir_lower_viewport_transform": stage("nir_lower_viewport_transform.c:116",
+                                          "info.stage == MESA_SHADER_VERTEX"),
+    "nir_lower_wpos_center": stage("nir_lower_wpos_center.c:62", FRAGMENT),
+    "nir_move_output_stores_to_end": stage("nir_move_output_stores_to_end.c:71",
+                                           "info.stage == MESA_SHADER_VERTEX"),
+    "nir_opt_move_discards_to_top": stage("nir_opt_move_discards_to_top.c:355", FRAGMENT),
+    "nir_separate_merged_clip_cull_io": [
+        without("no_compact_arrays", "nir_separate_merged_clip_cull_io.c:87",
+                "assert(nir->options->compact_arrays)"),
+    ],
+}

@@ -1,0 +1,218 @@
+# SPDX-License-Identifier: MIT
+
+"""The passes that need more said about them than nir.h says.
+
+A pass that takes only a shader needs no row here. For any other, a row lists the arguments after
+the shader: those of its adapter in passes/table/adapters/ if it has one, else Mesa's own. A row for a
+pass that this Mesa lacks is left out. What a pass requires is in preconditions.py.
+"""
+
+from model import Row, choice, flags, modes, number, preset, sizes, switch
+
+PRIVATE = "function_temp shader_temp"
+VARIABLES = f"{PRIVATE} shared"
+WRITABLE = f"{VARIABLES} global ssbo"
+MEMORY = f"{WRITABLE} constant ubo push_const"
+
+# In nir.h and taking only a shader, but not passes.
+NOT_PASSES = """
+    nir_calc_dominance nir_has_divergent_loop nir_metadata_check_validation_flag
+    nir_metadata_invalidate nir_metadata_require_most nir_metadata_set_validation_flag
+    nir_shader_bisect_select nir_shader_clear_pass_flags nir_shader_preserve_all_metadata
+    nir_shader_supports_implicit_lod nir_shader_uses_view_index
+""".split()
+
+# These are for a graphics stage.
+GRAPHICS_ONLY = """
+    nir_io_add_intrinsic_xfb_info nir_lower_clamp_color_outputs nir_lower_default_point_size
+    nir_lower_fb_read nir_lower_flatshade nir_lower_fragcoord_wtrans
+    nir_lower_passthrough_edgeflags nir_lower_sample_shading nir_lower_single_sampled
+    nir_lower_tess_level_array_vars_to_vec nir_lower_viewport_transform nir_lower_wpos_center
+    nir_move_output_stores_to_end nir_opt_move_discards_to_top nir_separate_merged_clip_cull_io
+    nir_vectorize_tess_levels nir_vertex_divergence_analysis
+""".split()
+
+# These run on a compute shader but have no work there, or change its interface.
+NOT_FOR_COMPUTE = """
+    nir_clear_mediump_io_flag nir_dedup_inline_samplers nir_downgrade_pls_vars
+    nir_find_inlinable_uniforms nir_fixup_is_exported
+    nir_gather_clip_cull_distance_sizes_from_vars nir_lower_alpha_to_one
+    nir_lower_calls_to_builtins nir_lower_clip_cull_distance_to_vec4s nir_lower_clip_halfz
+    nir_lower_frag_coord_to_pixel_coord nir_lower_is_helper_invocation nir_lower_samplers
+    nir_lower_terminate_to_demote nir_lower_view_index_to_device_index
+    nir_merge_clip_cull_distance_vars nir_normalize_cubemap_coords nir_opt_clip_cull_const
+    nir_opt_frag_coord_to_pixel_coord nir_opt_fragdepth nir_opt_ray_queries
+    nir_opt_ray_query_ranges nir_remove_entrypoints nir_remove_non_exported
+    nir_update_image_intrinsic_from_var
+""".split()
+
+ADDRESS_FORMATS = {"auto": "nir_address_format_logical"} | {
+    name: f"nir_address_format_{name}" for name in """
+        32bit_global 64bit_global 2x32bit_global 64bit_global_32bit_offset 64bit_bounded_global
+        32bit_index_offset 32bit_index_offset_pack64 vec2_index_32bit_offset 62bit_generic
+        32bit_offset 32bit_offset_as_64bit""".split()}
+
+LAYOUTS = {
+    "auto": "NULL",
+    "cl": "glsl_get_cl_type_size_align",
+    "natural": "glsl_get_natural_size_align_bytes",
+    "vec4": "glsl_get_vec4_size_align_bytes",
+}
+
+INT64 = flags("lower", "nir_lower_int64_options", "nir_lower_", initial="")
+MOVABLE = flags("options", "nir_move_options", "nir_move_", omit="only_|dont_|frag|input|amd")
+REASSOCIATE = flags("options", "nir_reassociate_options", "nir_reassociate_")
+WIDTHS = (1, 2, 4, 8, 16)
+
+FUNCTIONS = [
+    Row("nir_inline_functions"),
+    Row("nir_lower_returns"),
+    Row("nir_remove_non_entrypoints"),
+    Row("nir_remove_non_cmat_call_entrypoints"),
+]
+
+ON_VARIABLES = [
+    Row("nir_lower_array_deref_of_vec",
+        [modes(MEMORY), flags("options", "nir_lower_array_deref_of_vec_options", "nir_lower_")]),
+    Row("nir_lower_explicit_io",
+        [modes(f"{MEMORY} uniform", MEMORY, fixed=True),
+         choice("format", ADDRESS_FORMATS, fixed=True)]),
+    Row("nir_lower_global_vars_to_local"),
+    Row("nir_lower_indirect_derefs_to_if_else_trees",
+        [modes(VARIABLES), number("max_array_length", 16, 1024)]),
+    Row("nir_lower_memcpy"),
+    Row("nir_lower_var_copies"),
+    Row("nir_lower_variable_initializers", [modes(PRIVATE)]),
+    Row("nir_lower_vars_to_explicit_types",
+        [modes(f"{VARIABLES} global constant uniform", f"{VARIABLES} global", fixed=True),
+         preset("layout", "glsl_type_size_align_func", LAYOUTS, fixed=True)]),
+    Row("nir_lower_vars_to_scratch", [number("threshold", 16, 4096)]),
+    Row("nir_lower_vars_to_ssa"),
+    Row("nir_lower_vec3_to_vec4", [modes(f"{VARIABLES} global", fixed=True)]),
+    Row("nir_opt_combine_stores", [modes(WRITABLE)]),
+    Row("nir_opt_copy_prop_vars"),
+    Row("nir_opt_dead_write_vars"),
+    Row("nir_opt_deref"),
+    Row("nir_opt_find_array_copies"),
+    Row("nir_opt_large_constants", [number("threshold", 16, 4096)]),
+    Row("nir_opt_memcpy"),
+    Row("nir_remove_dead_variables", [modes(VARIABLES)]),
+    Row("nir_shrink_vec_array_vars", [modes(PRIVATE)]),
+    Row("nir_split_array_vars", [modes(PRIVATE)]),
+    Row("nir_split_struct_vars", [modes(PRIVATE)]),
+    Row("nir_split_var_copies"),
+]
+
+ON_MEMORY = [
+    Row("nir_lower_atomics",
+        [preset("native", "nir_instr_filter_cb",
+                {"swap": "native_swap", "integer": "native_integer"})]),
+    Row("nir_lower_io_to_scalar", [modes("shared global ssbo ubo push_const")]),
+    Row("nir_lower_mem_access_bit_sizes",
+        [modes(f"{MEMORY} uniform"), sizes("max_bit_size", 32, 8, 16, 32, 64),
+         sizes("max_components", 4, *WIDTHS), switch("dword_loads", False),
+         switch("dword_stores", False),
+         choice("shift", {name: f"nir_mem_access_shift_method_{name}"
+                          for name in ("scalar", "shift64", "bytealign_amd")})]),
+    Row("nir_lower_non_uniform_access",
+        [flags("types", "enum nir_lower_non_uniform_access_type", "nir_lower_non_uniform_",
+               omit="count")]),
+    Row("nir_lower_robust_access"),
+    Row("nir_lower_ssbo", [switch("native_loads", False), switch("native_offset", False)]),
+    Row("nir_opt_access", [switch("is_vulkan", False)]),
+    Row("nir_opt_acquire_release_barriers",
+        [choice("max_scope", {"queue_family": "SCOPE_QUEUE_FAMILY", "device": "SCOPE_DEVICE",
+                              "workgroup": "SCOPE_WORKGROUP"})]),
+    Row("nir_opt_combine_barriers"),
+    Row("nir_opt_group_loads",
+        [choice("grouping", {"all": "nir_group_all",
+                             "same_resource_only": "nir_group_same_resource_only"}),
+         number("max_distance", 32, 1024)]),
+    Row("nir_opt_load_store_vectorize",
+        [modes("shared global ssbo ubo push_const"),
+         preset("callback", "nir_should_vectorize_mem_func",
+                {"aligned": "merge_aligned", "any": "merge_any", "holes": "merge_holes"}),
+         switch("robust", False)]),
+    Row("nir_opt_offsets", [number("max", 0xffff, 0xffffffff)]),
+    Row("nir_opt_shrink_stores", [switch("shrink_image_store", True)]),
+    Row("nir_opt_uniform_atomics", [switch("fs_atomics_predicated", False, fixed=True)]),
+]
+
+ON_ARITHMETIC = [
+    Row("nir_lower_alu_to_scalar"),
+    Row("nir_lower_alu_width", [sizes("width", 1, *WIDTHS)]),
+    Row("nir_lower_bit_size",
+        [preset("callback", "nir_lower_bit_size_callback",
+                {"to_32": "widen_to_32", "8_to_16": "widen_8_to_16"})]),
+    Row("nir_lower_convert_alu_types"),
+    Row("nir_lower_doubles",
+        [flags("lower", "nir_lower_doubles_options", "nir_lower_", omit="full_software")]),
+    Row("nir_lower_flrp",
+        [sizes("bit_sizes", 112, 16, 32, 64, 112), switch("always_precise", False)]),
+    Row("nir_lower_fp16_casts",
+        [flags("options", "nir_lower_fp16_cast_options", "nir_lower_fp16_", omit="_all")]),
+    Row("nir_lower_idiv", [switch("allow_fp16", False)]),
+    Row("nir_lower_int64", [INT64]),
+    Row("nir_lower_int64_float_conversions", [INT64]),
+    Row("nir_lower_phis_to_scalar"),
+    Row("nir_opt_idiv_const", [sizes("min_bit_size", 8, 8, 16, 32, 64)]),
+    Row("nir_opt_reassociate", [REASSOCIATE]),
+    Row("nir_opt_reassociate_loop", [REASSOCIATE]),
+    Row("nir_opt_shrink_vectors", [switch("shrink_start", True)]),
+    Row("nir_opt_uub", [switch("opt_imul", True)]),
+    Row("nir_opt_vectorize", [sizes("width", 4, 2, 4)]),
+    Row("nir_split_conversions", [switch("has_convert_alu_types", False)]),
+]
+
+ON_CONTROL_FLOW = [
+    Row("nir_convert_to_lcssa",
+        [switch("skip_invariants", True), switch("skip_bool_invariants", True)]),
+    Row("nir_opt_gcm", [switch("value_number", True)]),
+    Row("nir_opt_if",
+        [flags("options", "nir_opt_if_options", "nir_opt_if_", "optimize_phi_true_false")]),
+    Row("nir_opt_loop"),
+    Row("nir_opt_loop_unroll", [number("max_iterations", 0, 255)]),
+    Row("nir_opt_move", [MOVABLE]),
+    Row("nir_opt_peephole_select",
+        [number("limit", 8, 0xffffffff), switch("indirect_load_ok", True),
+         switch("expensive_alu_ok", True)]),
+    Row("nir_opt_sink", [MOVABLE]),
+]
+
+ON_INVOCATIONS = [
+    Row("nir_lower_compute_system_values",
+        [switch("lower_local_invocation_index", True), switch("lower_workgroup_id_to_index", False),
+         switch("shortcut_1d_workgroup_id", False)]),
+    Row("nir_lower_subgroups",
+        [sizes("subgroup_size", 0, 0, 4, 8, 16, 32, 64, 128, fixed=True),
+         sizes("ballot_bit_size", 32, 32, 64), sizes("ballot_components", 1, 1, 2, 4)] +
+        [switch(name, True) for name in
+         "to_scalar votes first_invocation masks shuffles quads reduce booleans".split()]),
+    Row("nir_opt_uniform_subgroup", [sizes("ballot_bit_size", 32, 32, 64)]),
+]
+
+LATE = [
+    Row("nir_convert_from_ssa",
+        [switch("phi_webs_only", True, fixed=True), switch("consider_divergence", False)]),
+    Row("nir_lower_bool_to_bitsize"),
+    Row("nir_lower_bool_to_int32"),
+    Row("nir_lower_locals_to_regs", [sizes("bool_bit_size", 1, 1, 32, fixed=True)]),
+    Row("nir_lower_reg_intrinsics_to_ssa"),
+    Row("nir_lower_vec_to_regs"),
+    Row("nir_move_vec_src_uses_to_dest", [switch("skip_const_srcs", False)]),
+    Row("nir_trivialize_registers"),
+]
+
+# For hardware without integers or full-range sines, or with an interface of its own.
+CHANGE_MEANING = [
+    Row("nir_lower_bool_to_float", [switch("has_fcsel_ne", True)]),
+    Row("nir_lower_int_to_float"),
+    Row("nir_lower_constant_to_temp"),
+    Row("nir_lower_readonly_images_to_tex", [switch("per_variable", True)]),
+]
+
+ROWS = (FUNCTIONS + ON_MEMORY + ON_ARITHMETIC + ON_CONTROL_FLOW + ON_INVOCATIONS +
+        [Row(row.name, row.params, "variables") for row in ON_VARIABLES] +
+        [Row(row.name, row.params, "late") for row in LATE] +
+        [Row(row.name, row.params, "none") for row in CHANGE_MEANING] +
+        [Row(name, phase="none") for name in GRAPHICS_ONLY + NOT_FOR_COMPUTE])

@@ -1,0 +1,58 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Traits of a shader that some passes are not written for. table_gen/preconditions.py says which
+ * pass, and where Mesa states it.
+ */
+#pragma once
+
+#include "ir/compat/compat.h"
+
+/* Each is a row of the table in properties.c. */
+enum nc_property {
+   NC_PROPERTY_COMPUTE,
+   NC_PROPERTY_NOT_KERNEL,
+   NC_PROPERTY_IO_VARIABLES,
+   NC_PROPERTY_NO_COMPACT_ARRAYS,
+   NC_PROPERTY_UNSTRUCTURED,
+   NC_PROPERTY_CONTINUE_CONSTRUCTS,
+   NC_PROPERTY_FUNCTIONS,
+   NC_PROPERTY_CALLS,
+   NC_PROPERTY_RETURNS,
+   NC_PROPERTY_INITIALIZERS,
+   NC_PROPERTY_NONZERO_INITIALIZERS,
+   NC_PROPERTY_CALLEE_INITIALIZERS,
+   NC_PROPERTY_SYSTEM_VARIABLES,
+   NC_PROPERTY_AGGREGATE_COPIES,
+   NC_PROPERTY_COPIES,
+   NC_PROPERTY_COPIES_ACROSS_MODES,
+   NC_PROPERTY_WILDCARDS,
+   NC_PROPERTY_IMPLICIT_TYPES,
+   NC_PROPERTY_UNPLACED_VARIABLES,
+   NC_PROPERTY_MEMCPY,
+   NC_PROPERTY_OTHER_FORMAT,
+   NC_PROPERTY_GENERIC_ACCESS,
+   NC_PROPERTY_SPLIT_GENERIC,
+   NC_PROPERTY_ACCESS_WITHOUT_VARIABLE,
+   NC_PROPERTY_DEREFS,
+   NC_PROPERTY_LOWERED_IO,
+   NC_PROPERTY_MISALIGNED_UBO_LOADS,
+   NC_PROPERTY_ODD_BITFIELD_REVERSE,
+   NC_PROPERTY_PHIS,
+   NC_NUM_PROPERTIES,
+};
+
+/* What a call is about to work on. */
+struct nc_property_scope {
+   nir_variable_mode modes;
+   nir_address_format format; /* "logical" if any will do */
+};
+
+#define NC_WHOLE_SHADER ((struct nc_property_scope){nir_var_all, nir_address_format_logical})
+
+bool nc_shader_has(nir_shader *shader, enum nc_property property, struct nc_property_scope scope);
+
+/* A shader without this trait and how to get one, in words that follow "needs". */
+const char *nc_property_hint(enum nc_property property);
+
+/* A chain that takes the trait away, or NULL. */
+const char *nc_property_lowering(enum nc_property property);

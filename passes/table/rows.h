@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Between table.c and the rows that table_gen/ writes. */
+#pragma once
+
+#include "passes/table/table.h"
+
+extern const struct nc_pass nc_generated_passes[];
+extern const unsigned nc_num_generated_passes;
+
+/* The precondition of any pass that walks blocks with nir_foreach_block(). */
+extern const struct nc_precondition nc_structured_control_flow;
+
+/* Runs a pass that returns nothing, and tells progress by whether the shader changed. */
+bool nc_run_void_pass(nir_shader *shader, void (*pass)(nir_shader *));

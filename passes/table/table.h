@@ -1,0 +1,124 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The pass table: every pass that a chain can name, with its arguments and preconditions.
+ * table_gen/ writes most rows at build time, from Mesa's headers and from adapters/.
+ */
+#pragma once
+
+#include "passes/pipeline.h"
+#include "passes/table/properties.h"
+
+#define NC_MAX_PARAMS 12
+
+enum nc_param_type {
+   NC_PARAM_BOOL,
+   NC_PARAM_NUMBER, /* from 0 to `max` */
+   NC_PARAM_CHOICE, /* one symbol; for a callback, a preset */
+   NC_PARAM_FLAGS,  /* any set of symbols */
+};
+
+struct nc_symbol {
+   const char *name;
+   const char *source; /* in C */
+   uint32_t value;
+   const char *definitions; /* the C functions that `source` needs, or NULL */
+};
+
+struct nc_param {
+   const char *name;
+   enum nc_param_type type;
+   uint32_t initial, max;
+   const struct nc_symbol *symbols;
+   unsigned num_symbols;
+   const char *c_type; /* of flags */
+   bool fixed;         /* another value changes what the shader means, or suits few shaders */
+   unsigned offset;    /* of a compiler option, in nir_shader_compiler_options */
+};
+
+/* Where a pass belongs in a compute pipeline, for whoever makes up chains. */
+enum nc_phase {
+   NC_PHASE_ANY,
+   NC_PHASE_VARIABLES, /* has work only while memory is reached through derefs */
+   NC_PHASE_LATE,      /* drivers run it last, and so mostly does the fuzzer */
+   NC_PHASE_NONE,      /* not for compute, or it changes the shader's meaning or interface */
+};
+
+/* A trait that the shader must not have. */
+struct nc_precondition {
+   enum nc_property property;
+   /* The line of Mesa that states it, and the words there. NULL only for a stage, which is our own
+    * code and needs what the stages before it leave.
+    */
+   const char *source, *quote;
+   nir_variable_mode modes; /* the memory that counts; if 0, the call's `modes` or else all */
+   const char *argument;    /* if set, it holds only for calls in which this has any of `bits` */
+   uint32_t bits;
+};
+
+struct nc_pass {
+   const char *name;
+   /* Exactly one of these three. A stage is a part of a front end, and runs steps of its own. */
+   bool (*plain)(nir_shader *shader);
+   bool (*adapter)(nir_shader *shader, const uint32_t *args);
+   void (*stage)(struct nc_pipeline *pipeline);
+
+   const struct nc_param *params;
+   unsigned num_params;
+   enum nc_phase phase;
+   const struct nc_precondition *preconditions;
+   unsigned num_preconditions;
+
+   /* For exported tests: the function to call, or NULL if Mesa does not export the pass, and the
+    * C that defines it, or NULL if that is Mesa.
+    */
+   const char *callee, *definitions;
+};
+
+/* A pass and a value for each of its parameters. */
+struct nc_call {
+   const struct nc_pass *pass;
+   uint32_t args[NC_MAX_PARAMS];
+};
+
+/* Every row, sorted by name. */
+const struct nc_pass *const *nc_passes(unsigned *count);
+
+const struct nc_pass *nc_pass_find(const char *name);
+
+/* The row whose name is closest to a misspelt one, or NULL if none is close. */
+const struct nc_pass *nc_pass_nearest(const char *name);
+
+/* Adds a row, which must outlive the process. A constructor may call this:
+ *
+ *    static const struct nc_pass row = {.name = "drop_stores", .plain = drop_stores};
+ *    nc_pass_register(&row);
+ */
+void nc_pass_register(const struct nc_pass *pass);
+
+/* The fields of nir_shader_compiler_options that a chain's options(...) can set. */
+extern const struct nc_param nc_compiler_options[];
+extern const unsigned nc_num_compiler_options;
+void nc_compiler_option_set(nir_shader_compiler_options *options, const struct nc_param *option,
+                            uint32_t value);
+
+/* A call with every default. */
+struct nc_call nc_call_default(const struct nc_pass *pass);
+
+/* The call as a chain, without the arguments that have their default. */
+char *nc_call_text(void *mem_ctx, const struct nc_call *call);
+
+/* The first of the call's preconditions that the shader misses, or NULL. */
+const struct nc_precondition *nc_missed_precondition(const struct nc_call *call,
+                                                     nir_shader *shader);
+
+/* The precondition and its citation, in words that follow "needs". */
+char *nc_precondition_text(void *mem_ctx, const struct nc_precondition *precondition);
+
+/* Whether some call of the pass needs a shader without this trait. */
+bool nc_pass_refuses(const struct nc_pass *pass, enum nc_property property);
+
+/* A value as a chain spells it. */
+char *nc_value_text(void *mem_ctx, const struct nc_param *param, uint32_t value);
+
+/* For `nircheck list passes`. */
+void nc_list_passes(FILE *out);

@@ -1,0 +1,138 @@
+/* SPDX-License-Identifier: MIT */
+
+/* What makes one specimen simpler than another. Each delta lowers one term of the cost and raises
+ * none before it, which is why a search ends.
+ */
+
+#include "reducer/nir/test_case.h"
+
+#include "ir/shader.h"
+
+#define XXH_INLINE_ALL
+#include "util/xxhash.h"
+
+enum term {
+   STRUCTURE,  /* instructions, control flow and functions */
+   OPERATIONS, /* instructions other than constants */
+   BITS,       /* in all values */
+   INTERFACE,  /* variables, arguments and the like */
+   DETAILS,    /* constants and flags */
+   LAUNCH,
+};
+
+struct nc_test_case *
+nc_test_case_create(const nir_shader *shader, const struct nc_interface *interface,
+                    const struct nc_launch *launch, const struct nc_target *target,
+                    const char *guilty_pass)
+{
+   struct nc_test_case *test_case = rzalloc(NULL, struct nc_test_case);
+   test_case->shader = nir_shader_clone(test_case, shader);
+   test_case->interface = nc_interface_clone(test_case, interface);
+   test_case->launch = launch ? nc_launch_clone(test_case, launch) : NULL;
+   /* A test's expected values hold for the whole kernel only. */
+   for (unsigned i = 0; launch && i < launch->num_inputs; i++)
+      test_case->launch->inputs[i].expected = (struct nc_expectation){0};
+   test_case->target = target;
+   test_case->guilty_pass = guilty_pass;
+   return test_case;
+}
+
+unsigned
+nc_constant_cost(uint64_t value)
+{
+   return util_bitcount64(value) + util_last_bit64(value);
+}
+
+bool
+nc_has_source_hash(const shader_info *info)
+{
+   static const shader_info blank;
+   return memcmp(info->source_blake3, blank.source_blake3, sizeof(blank.source_blake3)) != 0;
+}
+
+static uint64_t
+detail_cost(nir_instr *instr)
+{
+   uint64_t cost = 0;
+   if (instr->type == nir_instr_type_load_const) {
+      const nir_load_const_instr *load = nir_instr_as_load_const(instr);
+      for (unsigned i = 0; i < load->def.num_components; i++)
+         cost += nc_constant_cost(nir_const_value_as_uint(load->value[i], load->def.bit_size));
+   } else if (instr->type == nir_instr_type_intrinsic) {
+      const nir_intrinsic_instr *intrin = nir_instr_as_intrinsic(instr);
+      for (unsigned i = 0; i < ARRAY_SIZE(intrin->const_index); i++)
+         cost += intrin->const_index[i] != 0;
+   } else if (instr->type == nir_instr_type_alu) {
+      cost = nir_instr_as_alu(instr)->no_signed_wrap + nir_instr_as_alu(instr)->no_unsigned_wrap;
+   }
+   return cost;
+}
+
+static void
+measure_impl(nir_function_impl *impl, uint64_t *cost)
+{
+   cost[INTERFACE] += exec_list_length(&impl->locals);
+   nir_foreach_block_unstructured(block, impl) {
+      cost[STRUCTURE]++;
+      nir_foreach_instr(instr, block) {
+         const nir_def *def = nir_instr_def(instr);
+         cost[STRUCTURE]++;
+         cost[OPERATIONS] += instr->type != nir_instr_type_load_const;
+         cost[BITS] += def ? def->num_components * def->bit_size : 0;
+         cost[DETAILS] += detail_cost(instr);
+      }
+   }
+}
+
+static uint64_t
+launch_cost(const struct nc_launch *launch)
+{
+   uint64_t cost = launch->compute.dimensions;
+   for (unsigned i = 0; i < 3; i++)
+      cost += (uint64_t)launch->compute.global_size[i] + launch->compute.local_size[i] +
+              launch->compute.global_offset[i];
+   for (unsigned i = 0; i < launch->num_inputs; i++) {
+      const struct nc_input *input = &launch->inputs[i];
+      cost += (uint64_t)input->size + input->skew;
+      for (unsigned byte = 0; input->bytes && byte < input->size; byte++)
+         cost += nc_constant_cost(input->bytes[byte]);
+   }
+   return cost;
+}
+
+static uint64_t
+hash_text(char *text, uint64_t hash)
+{
+   hash = XXH64(text, strlen(text), hash);
+   ralloc_free(text);
+   return hash;
+}
+
+void
+nc_test_case_measure(struct nc_test_case *test_case)
+{
+   const nir_shader *shader = test_case->shader;
+   struct nc_variant *variant = &test_case->variant;
+   *variant = (struct nc_variant){.size = nc_count_instrs(shader)};
+
+   uint64_t *cost = variant->cost;
+   nir_foreach_function_impl(impl, shader)
+      measure_impl(impl, cost);
+   cost[STRUCTURE] += exec_list_length(&shader->functions);
+   cost[INTERFACE] += exec_list_length(&shader->variables) + test_case->interface->args.size +
+                      test_case->interface->rows.size + shader->constant_data_size +
+                      shader->printf_info_count + shader->scratch_size + shader->info.shared_size;
+   cost[DETAILS] += nc_has_source_hash(&shader->info) +
+                    BITSET_COUNT(shader->info.system_values_read) +
+                    shader->info.float_controls_execution_mode;
+   for (unsigned i = 0; i < 3; i++)
+      cost[LAUNCH] += shader->info.workgroup_size[i];
+   if (test_case->launch)
+      cost[LAUNCH] += launch_cost(test_case->launch);
+
+   /* The cost stands in for the parts of shader_info that a delta may change. */
+   variant->hash = XXH64(cost, sizeof(variant->cost), nc_shader_hash(shader));
+   variant->hash = hash_text(nc_interface_write(NULL, test_case->interface), variant->hash);
+   if (test_case->launch)
+      variant->hash = hash_text(nc_launch_write(NULL, test_case->launch), variant->hash);
+}

@@ -1,0 +1,181 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Putting a summary in an order that does not depend on which worker finished first. */
+
+#include "report/summary.h"
+
+#include "runner/signature.h"
+
+#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
+
+static void
+sort(struct util_dynarray *list, size_t size, int (*compare)(const void *, const void *))
+{
+   if (list->size)
+      qsort(list->data, list->size / size, size, compare);
+}
+
+static int
+compare_strings(const void *a, const void *b)
+{
+   return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static int
+compare_records(const void *a, const void *b)
+{
+   return strcmp((*(struct nc_record *const *)a)->name, (*(struct nc_record *const *)b)->name);
+}
+
+static int
+compare_passes(const void *a, const void *b)
+{
+   return strcmp((*(struct nc_pass_total *const *)a)->pass,
+                 (*(struct nc_pass_total *const *)b)->pass);
+}
+
+static int
+compare_reasons(const void *left, const void *right)
+{
+   const struct nc_reason_total *a = *(void *const *)left, *b = *(void *const *)right;
+   return a->count != b->count ? ORDER(b->count, a->count) : strcmp(a->reason, b->reason);
+}
+
+static int
+compare_faults(const void *left, const void *right)
+{
+   const struct nc_fault_record *a = left, *b = right;
+   return a->name != b->name ? strcmp(a->name, b->name) : strcmp(a->fault.kind, b->fault.kind);
+}
+
+static int
+compare_bugs(const void *left, const void *right)
+{
+   const struct nc_bug *a = *(void *const *)left, *b = *(void *const *)right;
+   return a->baseline_status != b->baseline_status ? ORDER(a->baseline_status, b->baseline_status)
+                                                   : strcmp(a->signature, b->signature);
+}
+
+static void
+gather_cases(struct nc_summary *summary)
+{
+   util_dynarray_foreach(&summary->bugs, struct nc_bug *, bug) {
+      (*bug)->baseline_status = NC_KNOWN;
+      util_dynarray_clear(&(*bug)->cases);
+   }
+   util_dynarray_foreach(&summary->records, struct nc_record *, record) {
+      for (unsigned i = 0; i < (*record)->num_hits; i++) {
+         const struct nc_hit *hit = &(*record)->hits[i];
+         struct nc_bug *bug = nc_summary_find_bug(summary, hit->signature);
+         bug->baseline_status = MIN2(bug->baseline_status, hit->baseline_status);
+         nc_append(&bug->cases, const char *, (*record)->name);
+      }
+   }
+   util_dynarray_foreach(&summary->bugs, struct nc_bug *, bug) {
+      (*bug)->in_no_record = !(*bug)->cases.size;
+      if ((*bug)->in_no_record) {
+         (*bug)->baseline_status = nc_bug_best(*bug)->baseline_status;
+         nc_append(&(*bug)->cases, const char *, nc_bug_best(*bug)->name);
+      }
+   }
+}
+
+static bool
+still_shows(const struct nc_summary *summary, const char *listed)
+{
+   util_dynarray_foreach(&summary->bugs, struct nc_bug *, bug) {
+      if (nc_signature_covers(listed, (*bug)->signature))
+         return true;
+   }
+   return false;
+}
+
+static void
+sift_fixed(struct nc_summary *summary)
+{
+   sort(&summary->fixed, sizeof(const char *), compare_strings);
+   const char **kept = summary->fixed.data;
+   unsigned count = 0;
+   util_dynarray_foreach(&summary->fixed, const char *, name) {
+      if ((!count || strcmp(kept[count - 1], *name) != 0) && !still_shows(summary, *name))
+         kept[count++] = *name;
+   }
+   summary->fixed.size = count * sizeof(*kept);
+}
+
+void
+nc_summary_sort(struct nc_summary *summary)
+{
+   sort(&summary->records, sizeof(void *), compare_records);
+   gather_cases(summary);
+   sort(&summary->bugs, sizeof(void *), compare_bugs);
+   sort(&summary->passes, sizeof(void *), compare_passes);
+   sort(&summary->not_compared, sizeof(void *), compare_reasons);
+   sort(&summary->faults, sizeof(struct nc_fault_record), compare_faults);
+   sift_fixed(summary);
+}
+
+unsigned
+nc_summary_num_bugs(const struct nc_summary *summary, enum nc_baseline_status baseline_status)
+{
+   unsigned count = 0;
+   util_dynarray_foreach(&summary->bugs, struct nc_bug *, bug)
+      count += (*bug)->baseline_status == baseline_status;
+   return count;
+}
+
+struct util_dynarray
+nc_summary_reasons(void *mem_ctx, const struct nc_summary *summary, enum nc_status status)
+{
+   struct util_dynarray reasons, totals;
+   util_dynarray_init(&reasons, mem_ctx);
+   util_dynarray_init(&totals, mem_ctx);
+   util_dynarray_foreach(&summary->records, struct nc_record *, record) {
+      if ((*record)->status == status && *(*record)->reason)
+         nc_append(&reasons, const char *, (*record)->reason);
+   }
+   sort(&reasons, sizeof(const char *), compare_strings);
+
+   struct nc_reason_total *total = NULL;
+   util_dynarray_foreach(&reasons, const char *, reason) {
+      if (!total || strcmp(total->reason, *reason) != 0) {
+         total = rzalloc(mem_ctx, struct nc_reason_total);
+         total->reason = *reason;
+         nc_append(&totals, struct nc_reason_total *, total);
+      }
+      total->count++;
+   }
+   sort(&totals, sizeof(void *), compare_reasons);
+   return totals;
+}
+
+struct util_dynarray
+nc_summary_left_out(void *mem_ctx, const struct nc_summary *summary)
+{
+   struct util_dynarray totals;
+   util_dynarray_init(&totals, mem_ctx);
+   util_dynarray_foreach(&summary->passes, struct nc_pass_total *, pass) {
+      const struct nc_reason_total total = {(*pass)->pass, (*pass)->left_out};
+      if (total.count)
+         nc_append(&totals, struct nc_reason_total *,
+                   ralloc_memdup(mem_ctx, &total, sizeof(total)));
+   }
+   sort(&totals, sizeof(void *), compare_reasons);
+   return totals;
+}
+
+static int
+compare_name_to_record(const void *name, const void *record)
+{
+   return strcmp(name, (*(struct nc_record *const *)record)->name);
+}
+
+const struct nc_record *
+nc_summary_find_record(const struct nc_summary *summary, const char *name)
+{
+   const size_t count = util_dynarray_num_elements(&summary->records, struct nc_record *);
+   struct nc_record **found =
+      count ? bsearch(name, summary->records.data, count, sizeof(*found), compare_name_to_record)
+            : NULL;
+   return found ? *found : NULL;
+}

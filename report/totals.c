@@ -1,0 +1,176 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The closing summary. It says what was not checked as plainly as what was. */
+
+#include "report/terminal.h"
+#include "support/escape.h"
+
+/* Of each list. The report files have the rest. */
+#define MAX_REASONS 10
+#define MAX_FAULTS 5
+
+static void
+print_text(FILE *stream, const char *text)
+{
+   char *line = nc_escape(NULL, text, NC_ESCAPE_LINE);
+   fputs(line, stream);
+   ralloc_free(line);
+}
+
+static void
+print_reasons(FILE *stream, const struct util_dynarray *reasons, const char *one, const char *many)
+{
+   unsigned count = 0;
+   uint64_t rest = 0;
+   util_dynarray_foreach(reasons, struct nc_reason_total *, total) {
+      if (count++ >= MAX_REASONS) {
+         rest += (*total)->count;
+         continue;
+      }
+      fprintf(stream, "  %7" PRIu64 "  ", (*total)->count);
+      print_text(stream, (*total)->reason);
+      fputc('\n', stream);
+   }
+   if (rest)
+      fprintf(stream, "  %7" PRIu64 "  for %u other %s\n", rest, count - MAX_REASONS,
+              count == MAX_REASONS + 1 ? one : many);
+}
+
+static void
+print_faults(FILE *stream, const struct nc_summary *summary)
+{
+   unsigned count = 0, invented = 0;
+   util_dynarray_foreach(&summary->faults, struct nc_fault_record, record) {
+      count++;
+      invented += record->fault.invented_inputs;
+   }
+   if (!count)
+      return;
+
+   fprintf(stream, "kernel faults, blamed on no pass: %u, of which %u with invented inputs\n",
+           count, invented);
+   /* Those with the kernel's real inputs matter more. */
+   unsigned shown = 0;
+   for (unsigned made_up = 0; made_up < 2; made_up++) {
+      util_dynarray_foreach(&summary->faults, struct nc_fault_record, record) {
+         if (record->fault.invented_inputs != made_up || shown++ >= MAX_FAULTS)
+            continue;
+         char *line = ralloc_asprintf(NULL, "  %s in %s%s: %s", record->fault.kind, record->name,
+                                      made_up ? " (invented inputs)" : "", record->fault.message);
+         print_text(stream, line);
+         fputc('\n', stream);
+         ralloc_free(line);
+      }
+   }
+   if (count > MAX_FAULTS)
+      fprintf(stream, "  (and %u more)\n", count - MAX_FAULTS);
+}
+
+static void
+print_cases_by_reason(FILE *stream, const struct nc_summary *summary, enum nc_status status,
+                      const char *title)
+{
+   const struct util_dynarray reasons = nc_summary_reasons(ralloc_context(NULL), summary, status);
+   if (reasons.size)
+      fprintf(stream, "%s:\n", title);
+   print_reasons(stream, &reasons, "reason", "reasons");
+   ralloc_free(reasons.mem_ctx);
+}
+
+static void
+print_left_out(FILE *stream, const struct nc_summary *summary)
+{
+   const struct util_dynarray passes = nc_summary_left_out(ralloc_context(NULL), summary);
+   if (passes.size)
+      fputs("calls left out for want of a precondition:\n", stream);
+   print_reasons(stream, &passes, "pass", "passes");
+   ralloc_free(passes.mem_ctx);
+}
+
+static void
+print_steps(FILE *stream, const struct nc_pass_total *total)
+{
+   fprintf(stream, "%" PRIu64 " ran, %" PRIu64 " changed a shader, %" PRIu64 " compared",
+           total->steps, total->changed, total->compared);
+   if (total->compared && total->changed)
+      fprintf(stream, " (%.1f%%)", floor(1000.0 * total->compared / total->changed) / 10);
+   if (total->left_out)
+      fprintf(stream, ", %" PRIu64 " left out", total->left_out);
+   fputc('\n', stream);
+}
+
+static void
+print_statuses(FILE *stream, const struct nc_summary *summary)
+{
+   const struct nc_run_info *info = &summary->info;
+   const uint64_t count = nc_summary_num_cases(summary);
+   fprintf(stream, "%" PRIu64 " case%s", count, nc_plural(count));
+
+   const char *separator = " on ";
+   util_dynarray_foreach(&info->targets, const char *, target) {
+      fputs(separator, stream);
+      print_text(stream, *target);
+      separator = ", ";
+   }
+   fputs(" with Mesa ", stream);
+   print_text(stream, info->mesa);
+   if (info->fraction > 1)
+      fprintf(stream, ", shard %u of %u", info->fraction_start, info->fraction);
+
+   separator = ": ";
+   for (unsigned status = 0; status < NC_NUM_STATUSES; status++) {
+      if (!summary->statuses[status])
+         continue;
+      fprintf(stream, "%s%" PRIu64 " %s", separator, summary->statuses[status],
+              nc_status_names[status]);
+      separator = ", ";
+   }
+   fputc('\n', stream);
+}
+
+static void
+print_undone(FILE *stream, const struct nc_run_info *info)
+{
+   if (info->undone)
+      fprintf(stream, "%s: %u %s%s left undone%s\n",
+              info->interrupted ? "interrupted" : "out of time", info->undone,
+              strcmp(info->command, "fuzz") != 0 ? "file" : "run", nc_plural(info->undone),
+              strcmp(info->command, "fuzz") != 0 && info->targets.size > sizeof(char *)
+                 ? ", counting each once for a target"
+                 : "");
+   else if (info->interrupted)
+      fputs("interrupted\n", stream);
+}
+
+void
+nc_print_totals(FILE *stream, const struct nc_summary *summary)
+{
+   print_faults(stream, summary);
+   print_cases_by_reason(stream, summary, NC_SKIP, "skipped cases");
+   print_cases_by_reason(stream, summary, NC_MISSING, "missing cases");
+   print_cases_by_reason(stream, summary, NC_WARN, "cases with a warning");
+   print_cases_by_reason(stream, summary, NC_PASS, "cases that passed with a note");
+   if (summary->not_compared.size)
+      fputs("changed steps that were not compared:\n", stream);
+   print_reasons(stream, &summary->not_compared, "reason", "reasons");
+   print_left_out(stream, summary);
+
+   const struct nc_pass_total all = nc_summary_steps(summary, NULL);
+   fputs("steps: ", stream);
+   print_steps(stream, &all);
+   if (summary->info.focus) {
+      const struct nc_pass_total focus = nc_summary_steps(summary, summary->info.focus);
+      print_text(stream, summary->info.focus);
+      fputs(": ", stream);
+      print_steps(stream, &focus);
+   }
+
+   print_statuses(stream, summary);
+   fprintf(stream, "findings: %u new, %u fixed, %u known", nc_summary_num_bugs(summary, NC_NEW),
+           (unsigned)util_dynarray_num_elements(&summary->fixed, const char *),
+           nc_summary_num_bugs(summary, NC_KNOWN));
+   if (nc_summary_num_bugs(summary, NC_FLAKY))
+      fprintf(stream, ", %u flaky", nc_summary_num_bugs(summary, NC_FLAKY));
+   fputc('\n', stream);
+   print_undone(stream, &summary->info);
+}

@@ -1,0 +1,51 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Running one case: its pipeline in a child process, with the checks around every step. */
+#pragma once
+
+#include "passes/pipeline.h"
+#include "runner/result.h"
+
+struct nc_case {
+   const char *name;
+   struct nc_pipeline pipeline;
+
+   unsigned checks;  /* a bit for each nc_check_id */
+   double timeout;   /* CPU seconds */
+   size_t max_bytes; /* of memory */
+   bool strict_kernels;
+   bool may_use_fast_mode; /* try a quicker run first, and a frugal one if memory runs out */
+
+   struct util_dynarray launches; /* const struct nc_launch * */
+   bool invent;                   /* also make up launches */
+   uint32_t seed;
+   /* struct nc_spec: those of the command line. If NULL, no other values are tried. */
+   const struct util_dynarray *specs;
+
+   /* If set, the case is this test's expected values, held against the pipeline's output. */
+   const struct nc_launch *test;
+
+   /* Optional, and called in the child with `data`. */
+   void (*on_start)(void *data); /* by the function that then runs the pipeline */
+   bool (*skip_step)(void *data, const struct nc_step *step);
+   /* After each step that leaves a valid shader. If it changed nothing, before == after. `step` is
+    * its name. The first call is for the front end's first shader, with `before` NULL.
+    */
+   void (*on_step)(void *data, const char *step, const struct nc_snapshot *before,
+                   const struct nc_snapshot *after);
+   /* With the shader, valid or not, where the case stops: at the step named below or else at the
+    * end of its pipeline. Not called if it never gets there.
+    */
+   void (*on_stop)(void *data, const nir_shader *shader, const struct nc_interface *interface);
+   void *data;
+
+   const char *stop_before, *stop_after; /* a step's name, or NULL */
+
+   /* If set, the case ends as soon as it has found this signature. */
+   const char *until;
+};
+
+/* Never NULL, whatever the child does. The caller's state is not touched. In the child, standard
+ * output and error go to a log; a callback that wants the real ones must dup() them beforehand.
+ */
+struct nc_result *nc_case_run(void *mem_ctx, const struct nc_case *c);

@@ -1,0 +1,180 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The step is run in a child for each experiment, on a shader that keeps only some of its opcodes.
+ * If it fails without any ALU opcode, the cause is looked for among the intrinsics. If it fails
+ * without those too, or with any of many, the cause is no opcode but something like a vector's
+ * width, and the signature stays as it is.
+ */
+
+#include "runner/case/crash_cause.h"
+
+#include "ir/opcodes.h"
+#include "runner/case/watchdog.h"
+#include "runner/signature.h"
+#include "support/process.h"
+
+#include <setjmp.h>
+#include <signal.h>
+
+#define MOST_CAUSES 3
+
+struct search {
+   const struct nc_case *c;
+   struct nc_pipeline *pipeline;
+   const struct nc_shared_state *crashed;
+   struct nc_shared_state *shared;
+   struct nc_observer observer;
+   double timeout;
+
+   struct nc_step *step; /* once it is reached */
+   jmp_buf run_step;
+   nir_instr_type type;
+   struct util_dynarray causes; /* const char * */
+};
+
+/* A wild pointer leads somewhere else each time, so of those only a null one counts. */
+bool
+nc_crash_may_have_cause(const struct nc_case *c, const struct nc_shared_state *crashed)
+{
+   const bool repeats =
+      crashed->death == NC_DEATH_ASSERTION ||
+      (crashed->death == NC_DEATH_SIGNAL &&
+       (crashed->signal == SIGABRT || crashed->signal == SIGFPE || crashed->null_access));
+   return repeats && crashed->phase == NC_IN_MESA && !nc_is_between_steps(crashed->blame.step) &&
+          (!c->until || strstr(c->until, NC_CAUSE_SEPARATOR));
+}
+
+static bool
+died_alike(const struct nc_shared_state *a, const struct nc_shared_state *b)
+{
+   if (a->death != b->death)
+      return false;
+   if (a->death == NC_DEATH_ASSERTION)
+      return !strcmp(a->condition, b->condition) && !strcmp(a->function, b->function);
+   return a->signal == b->signal && a->null_access == b->null_access;
+}
+
+static bool
+fails_with_only(struct search *search, const char *const *kinds, unsigned count)
+{
+   search->shared->death = NC_DEATH_NONE;
+   const pid_t pid = nc_fork();
+   if (pid) {
+      nc_wait(pid);
+      return died_alike(search->crashed, search->shared);
+   }
+
+   nc_watchdog_start(search->shared, search->timeout, 0);
+   nir_shader *shader = search->step->shader;
+   if (search->type != nir_instr_type_alu)
+      nc_keep_opcodes(shader, nir_instr_type_alu, NULL, 0);
+   nc_keep_opcodes(shader, search->type, kinds, count);
+   nir_metadata_set_validation_flag(shader);
+   search->shared->phase = NC_IN_MESA;
+   longjmp(search->run_step, 1);
+}
+
+static unsigned
+num_causes(const struct search *search)
+{
+   return util_dynarray_num_elements(&search->causes, const char *);
+}
+
+static void
+find_causes(struct search *search, const char *const *kinds, unsigned count)
+{
+   if (!count || num_causes(search) > MOST_CAUSES || !fails_with_only(search, kinds, count))
+      return;
+   if (count == 1) {
+      nc_append(&search->causes, const char *, kinds[0]);
+      return;
+   }
+   find_causes(search, kinds, count / 2);
+   find_causes(search, kinds + count / 2, count - count / 2);
+}
+
+/* Returns false if the step fails without any instruction of this type. */
+static bool
+search_among(struct search *search, nir_instr_type type)
+{
+   search->type = type;
+   if (fails_with_only(search, NULL, 0))
+      return false;
+
+   const char *goal = search->c->until;
+   if (goal) {
+      goal = strstr(goal, NC_CAUSE_SEPARATOR) + strlen(NC_CAUSE_SEPARATOR);
+      find_causes(search, &goal, 1);
+      return true;
+   }
+
+   struct util_dynarray kinds;
+   util_dynarray_init(&kinds, search);
+   nc_list_opcodes(search->step->shader, type, &kinds);
+   find_causes(search, kinds.data, util_dynarray_num_elements(&kinds, const char *));
+   return true;
+}
+
+static NORETURN void
+run_experiments(struct search *search)
+{
+   if (search->step->shader && !search_among(search, nir_instr_type_alu))
+      search_among(search, nir_instr_type_intrinsic);
+
+   char *end = search->shared->output;
+   util_dynarray_foreach(&search->causes, const char *, cause) {
+      if (num_causes(search) <= MOST_CAUSES)
+         end += sprintf(end, "%s ", *cause);
+   }
+   nc_shared_state_close(search->shared);
+}
+
+static bool
+skip_step(void *data, const struct nc_step *step)
+{
+   const struct search *search = data;
+   return search->c->skip_step(search->c->data, step);
+}
+
+/* Comes back from the step that crashed only in an experiment. */
+static void
+begin_step(void *data, struct nc_step *step)
+{
+   struct search *search = data;
+   if (search->step || strcmp(step->name, search->crashed->blame.step) != 0)
+      return;
+
+   search->step = step;
+   if (!setjmp(search->run_step))
+      run_experiments(search);
+}
+
+static void
+end_step(void *data, struct nc_step *step)
+{
+   struct search *search = data;
+   if (step == search->step)
+      nc_shared_state_close(search->shared);
+   nc_pipeline_follow(search->pipeline, step);
+}
+
+const struct nc_observer *
+nc_crash_cause_start(const struct nc_case *c, struct nc_pipeline *pipeline,
+                     const struct nc_shared_state *crashed, double seconds,
+                     struct nc_shared_state *shared)
+{
+   struct search *search = rzalloc(NULL, struct search);
+   search->c = c;
+   search->pipeline = pipeline;
+   search->crashed = crashed;
+   search->shared = shared;
+   search->timeout = MIN2(c->timeout, 1 + 4 * seconds);
+   util_dynarray_init(&search->causes, search);
+   search->observer = (struct nc_observer){
+      .skip = c->skip_step ? skip_step : NULL,
+      .begin = begin_step,
+      .end = end_step,
+      .data = search,
+   };
+   return &search->observer;
+}

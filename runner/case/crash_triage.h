@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: MIT */
+
+/* In the parent: why a case's child ended before it was done. */
+#pragma once
+
+#include "runner/case/shared_state.h"
+
+/* Adds a finding to `result`, or marks it as our own failure. `status` is the child's wait status,
+ * and `log` the file that it printed to.
+ */
+void nc_triage_crash(const struct nc_shared_state *shared, int status, int log, double timeout,
+                     struct nc_result *result);

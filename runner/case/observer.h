@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: MIT */
+
+/* In a case's child: the observer that runs the checks around every step. */
+#pragma once
+
+#include "runner/case/case.h"
+#include "runner/case/shared_state.h"
+
+struct nc_case_observer;
+
+struct nc_case_observer *nc_case_observer_create(const struct nc_case *c,
+                                                 struct nc_pipeline *pipeline,
+                                                 struct nc_shared_state *shared);
+
+const struct nc_observer *nc_case_observer_callbacks(const struct nc_case_observer *obs);
+
+/* Starts watching in mid-pipeline, just after `last` has ended. */
+void nc_case_observer_resume_after(struct nc_case_observer *obs, const struct nc_step *last);
+
+/* Has `shader`, valid or not, given to the case's on_stop, or else written to the journal, as the
+ * case ends. */
+void nc_case_observer_keep_output(struct nc_case_observer *obs, nir_shader *shader);
+
+/* Ends the case, and the process. */
+NORETURN void nc_case_observer_finish(struct nc_case_observer *obs);

@@ -1,0 +1,37 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Trying many shaders on one step. A child runs the pipeline up to the step and stops there, then
+ * forks for each candidate. That reaches any pass, static ones too, with its real arguments.
+ */
+#pragma once
+
+#include "runner/case/case.h"
+
+struct nc_probe;
+
+/* A step's input. */
+struct nc_candidate {
+   const nir_shader *shader;
+   const struct nc_interface *interface;
+   nir_metadata metadata;          /* valid when the step begins */
+   const struct nc_launch *launch; /* the only one to run, or NULL for the case's own */
+};
+
+/* Runs `c` up to the step named `step`, and there calls fn(probe, data), in a child process with
+ * the caller's standard output and error and no time limit. Returns what fn returns, from 0 to
+ * 200, or one of these.
+ */
+#define NC_PROBE_UNREACHED (-1)
+#define NC_PROBE_DIED (-2)
+int nc_probe_at(const struct nc_case *c, const char *step, int (*fn)(struct nc_probe *, void *),
+                void *data);
+
+/* What the pipeline itself brought to the step. */
+struct nc_candidate nc_probe_input(const struct nc_probe *probe);
+
+/* Runs the step and its checks on `candidate`, which must be valid, within `timeout` CPU seconds.
+ * If `output` is not NULL it receives the shader after the step as text, or NULL if the step did
+ * not end.
+ */
+struct nc_result *nc_probe_try(void *mem_ctx, struct nc_probe *probe,
+                               const struct nc_candidate *candidate, double timeout, char **output);

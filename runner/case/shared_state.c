@@ -1,0 +1,129 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "runner/case/shared_state.h"
+
+#include <unistd.h>
+
+#include "support/process.h"
+
+#include "util/blob.h"
+
+struct nc_shared_state *
+nc_shared_state_create(void)
+{
+   return nc_shared_alloc(sizeof(struct nc_shared_state));
+}
+
+void
+nc_shared_state_destroy(struct nc_shared_state *shared)
+{
+   nc_shared_free(shared, sizeof(*shared));
+}
+
+void
+nc_copy_text(char *to, const char *text, size_t size)
+{
+   *(char *)mempcpy(to, text, strnlen(text, size - 1)) = '\0';
+}
+
+void
+nc_blame_set(struct nc_blame *blame, const char *prefix, const struct nc_step *step)
+{
+   nc_copy_text(stpcpy(blame->step, prefix), step->name, NC_STEP_NAME_SIZE);
+   nc_copy_text(stpcpy(blame->pass, prefix), step->pass, NC_STEP_NAME_SIZE);
+   nc_set_text(blame->location, step->location ? step->location : "");
+   nc_set_text(blame->chain, step->chain && !*prefix ? step->chain : "");
+}
+
+void
+nc_shared_state_close(struct nc_shared_state *shared)
+{
+   shared->phase = NC_DONE;
+   fflush(NULL);
+   _exit(0);
+}
+
+void
+nc_shared_state_add(struct nc_shared_state *shared, enum nc_result_list list, const void *item)
+{
+   shared->num_findings += list == NC_LIST_FINDINGS;
+
+   /* Findings get the room that the other lists leave. */
+   const size_t room = sizeof(shared->items) / (list == NC_LIST_FINDINGS ? 1 : 2);
+   if (shared->items_size >= room)
+      return;
+
+   struct blob blob;
+   blob_init_fixed(&blob, shared->items + shared->items_size, room - shared->items_size);
+   nc_result_pack_item(&blob, list, item);
+   if (!blob.out_of_memory)
+      shared->items_size += blob.size;
+}
+
+struct nc_pass_count *
+nc_shared_state_pass(struct nc_shared_state *shared, const char *pass)
+{
+   /* Passes mostly come in the order in which they first came. */
+   for (unsigned tried = 0; tried < shared->num_passes; tried++) {
+      struct nc_shared_state_pass *row = &shared->passes[shared->last_pass];
+      if (!strcmp(row->name, pass))
+         return &row->count;
+      if (++shared->last_pass == shared->num_passes)
+         shared->last_pass = 0;
+   }
+
+   assert(shared->num_passes < NC_MAX_PASSES);
+   shared->last_pass = shared->num_passes++;
+   struct nc_shared_state_pass *row = &shared->passes[shared->last_pass];
+   nc_set_text(row->name, pass);
+   row->count.pass = row->name;
+   return &row->count;
+}
+
+/* The child notes a reason once for each step. */
+static void
+add_up_reasons(struct util_dynarray *list)
+{
+   struct nc_tally *tallies = list->data;
+   unsigned kept = 0;
+   util_dynarray_foreach(list, struct nc_tally, tally) {
+      unsigned same = 0;
+      while (same < kept && strcmp(tallies[same].reason, tally->reason) != 0)
+         same++;
+      if (same < kept)
+         tallies[same].count += tally->count;
+      else
+         tallies[kept++] = *tally;
+   }
+   list->size = kept * sizeof(*tallies);
+}
+
+void
+nc_shared_state_read(const struct nc_shared_state *shared, struct nc_result *result)
+{
+   struct blob_reader reader;
+   blob_reader_init(&reader, shared->items, shared->items_size);
+   nc_result_unpack_items(result, &reader);
+   add_up_reasons(&result->not_compared);
+
+   for (unsigned i = 0; i < shared->num_passes; i++) {
+      struct nc_pass_count count = shared->passes[i].count;
+      count.pass = ralloc_strdup(result, shared->passes[i].name);
+      nc_append(&result->passes, struct nc_pass_count, count);
+      result->steps += count.steps;
+      result->changed += count.changed;
+      result->compared += count.compared;
+   }
+   result->status = shared->status;
+   result->reason = ralloc_strdup(result, shared->reason);
+}
+
+void
+nc_shared_state_copy_findings(struct nc_shared_state *to, const struct nc_shared_state *from)
+{
+   struct nc_result *result = nc_result_create(NULL, "");
+   nc_shared_state_read(from, result);
+   util_dynarray_foreach(&result->findings, struct nc_finding, finding)
+      nc_shared_state_add(to, NC_LIST_FINDINGS, finding);
+   ralloc_free(result);
+}

@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: MIT */
+
+/* In a case's child: its limits, and its last words. */
+#pragma once
+
+#include "runner/case/shared_state.h"
+
+/* From now on the process ends, with the cause in `shared`, on a fatal signal or assertion, after
+ * `timeout` CPU seconds in Mesa's code, or when it has grown by `max_bytes` (if not 0).
+ */
+void nc_watchdog_start(struct nc_shared_state *shared, double timeout, size_t max_bytes);
+
+/* In a build with LeakSanitizer, whether memory has leaked; it then prints its report. Slow. */
+bool nc_watchdog_has_leaked(void);
+
+/* Whether our own checks have had as much time as Mesa may take, and should stop running shaders.
+ */
+bool nc_watchdog_checks_are_late(void);

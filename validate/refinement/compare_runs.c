@@ -1,0 +1,238 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Decides which check a fault or a wrong result belongs to, and how many bugs they make. */
+
+#include "validate/refinement/compare_runs.h"
+
+#include "ir/shader.h"
+#include "validate/refinement/dependence.h"
+#include "validate/refinement/explain.h"
+#include "validate/refinement/messages.h"
+
+/* Of the lists that nc_find_differences() gives. Each costs dozens of runs. */
+#define MAX_BATCHES 16
+
+static bool
+is_on(const struct nc_comparison *comparison, enum nc_check_id check)
+{
+   return comparison->ctx->checks & BITFIELD_BIT(check);
+}
+
+static bool
+has_diagnostic(const struct nc_verdict *verdict, enum nc_check_id check, const char *kind)
+{
+   util_dynarray_foreach(&verdict->diagnostics, struct nc_diagnostic, diagnostic) {
+      if (diagnostic->check == check && (!kind || !strcmp(diagnostic->kind, kind)))
+         return true;
+   }
+   return false;
+}
+
+/* One bug shows in many results. A further one is a bug of its own if it starts at another opcode,
+ * in an instruction that neither depends on an earlier cause nor leads to one. Where no opcode is
+ * to blame, any instruction like an earlier cause may be the real one.
+ */
+static bool
+is_another_bug(const struct nc_comparison *comparison, const struct nc_first_mismatch *mismatch)
+{
+   const nir_instr *cause = mismatch->before ? mismatch->before->instr : NULL;
+   if (!cause)
+      return false;
+
+   const bool has_opcode = !strcmp(mismatch->kind, nc_instr_name(cause));
+   util_dynarray_foreach(&comparison->causes, const nir_instr *, earlier) {
+      if (!strcmp(nc_instr_name(*earlier), nc_instr_name(cause)) ||
+          nc_may_affect(*earlier, cause) || nc_may_affect(cause, *earlier) ||
+          (!has_opcode && nc_opcode_may_affect(nc_instr_name(*earlier), cause)))
+         return false;
+   }
+   return true;
+}
+
+static bool
+add_diagnostic(struct nc_comparison *comparison, struct nc_diagnostic diagnostic)
+{
+   if (!is_on(comparison, diagnostic.check) ||
+       has_diagnostic(comparison->verdict, diagnostic.check, diagnostic.kind))
+      return false;
+   nc_append(&comparison->verdict->diagnostics, struct nc_diagnostic, diagnostic);
+   return true;
+}
+
+/* A fault does not show where it comes from, so it counts only as the first of its check. */
+static void
+report(struct nc_comparison *comparison, struct nc_diagnostic diagnostic)
+{
+   if (!has_diagnostic(comparison->verdict, diagnostic.check, NULL))
+      add_diagnostic(comparison, diagnostic);
+}
+
+static enum nc_check_id
+check_for_undefined(const struct nc_comparison *comparison, uint32_t provenance)
+{
+   const enum nc_cause cause = nc_provenance_cause(provenance);
+   return cause == NC_CAUSE_POISON || cause == NC_CAUSE_WRAP || !is_on(comparison, NC_CHECK_MEMORY)
+             ? NC_CHECK_MISCOMPILE
+             : NC_CHECK_MEMORY;
+}
+
+/* A new fault after which the later run is not worth comparing, or -1. */
+static int
+new_fault(const struct nc_run *before, const struct nc_run *after, struct nc_fault_set known)
+{
+   unsigned faults = after->faults & NC_FATAL_FAULTS;
+   /* Splitting a load that was widened past the end may leave a piece wholly outside. */
+   if (!before->partial_oob_load &&
+       !((before->faults | known.faults) & BITFIELD_BIT(NC_FAULT_BAD_LOAD)))
+      faults |= after->faults & BITFIELD_BIT(NC_FAULT_BAD_LOAD);
+   return ffs(faults) - 1;
+}
+
+static void
+report_fault(struct nc_comparison *comparison, const struct nc_run *after, int kind)
+{
+   struct nc_verdict *verdict = comparison->verdict;
+   if (kind < 0) {
+      const char *message = "a loop that ended before the step no longer does";
+      report(comparison, nc_run_diagnostic(verdict, after, "loop", message));
+      return;
+   }
+
+   const struct nc_fault *fault = &after->first[kind];
+   const enum nc_check_id check = kind == NC_FAULT_DIVERGENT_BARRIER
+                                     ? NC_CHECK_MISCOMPILE
+                                     : check_for_undefined(comparison, fault->provenance);
+   report(comparison, nc_fault_diagnostic(verdict, check, after, fault));
+}
+
+static struct nc_run *
+trace(void *mem_ctx, const struct nc_run *run)
+{
+   const struct nc_run_options options = {
+      .max_steps = run->steps + 1, .subgroup_size = run->subgroup_size, .trace = true};
+   return nc_run(mem_ctx, run->program, run->launch, &options);
+}
+
+static void
+report_differences(struct nc_comparison *comparison, const struct nc_run *before,
+                   const struct nc_run *after, const struct util_dynarray *differences)
+{
+   void *mem_ctx = ralloc_context(NULL);
+   struct util_dynarray mismatches;
+   util_dynarray_init(&mismatches, mem_ctx);
+   nc_find_first_mismatches(trace(mem_ctx, before), trace(mem_ctx, after), differences,
+                            &mismatches);
+
+   util_dynarray_foreach(&mismatches, struct nc_first_mismatch, mismatch) {
+      const struct nc_difference *difference = mismatch->difference;
+      const enum nc_check_id check =
+         difference->after.undefined & ~difference->before.undefined
+            ? check_for_undefined(comparison, difference->after.provenance)
+            : NC_CHECK_MISCOMPILE;
+      const bool is_first =
+         mismatch == mismatches.data && !has_diagnostic(comparison->verdict, check, NULL);
+      if ((is_first || is_another_bug(comparison, mismatch)) &&
+          add_diagnostic(comparison, nc_difference_diagnostic(comparison->verdict, check, before,
+                                                              after, mismatch)) &&
+          mismatch->before)
+         nc_append(&comparison->causes, const nir_instr *, mismatch->before->instr);
+   }
+   ralloc_free(mem_ctx);
+}
+
+static void
+check_claims(struct nc_comparison *comparison, const struct nc_run *before,
+             const struct nc_run *after, struct nc_fault_set known)
+{
+   const unsigned kinds =
+      after->misaligned_kinds & ~before->misaligned_kinds & ~known.misaligned_kinds;
+   if (kinds) {
+      report(comparison, nc_fault_diagnostic(comparison->verdict, NC_CHECK_ALIGNMENT, after,
+                                             &after->first_misaligned[ffs(kinds) - 1]));
+   }
+}
+
+static bool
+binds_global_offset(const struct nc_interface *interface)
+{
+   util_dynarray_foreach(&interface->rows, struct nc_binding, row) {
+      if (row->resource == NC_RESOURCE_SYSTEM_VALUE &&
+          row->index == SYSTEM_VALUE_BASE_GLOBAL_INVOCATION_ID)
+         return true;
+   }
+   return false;
+}
+
+/* Why no difference between the two runs need be the step's fault, or NULL. */
+static const char *
+find_excuse(const struct nc_run *before, const struct nc_run *after, struct nc_fault_set known)
+{
+   const uint32_t *offset = before->launch->compute.global_offset;
+   if ((before->faults | known.faults) & NC_EXCUSING_FAULTS)
+      return "the runs differ, but the shader already had undefined behaviour";
+   if ((offset[0] | offset[1] | offset[2]) && before->program->reads_global_offset &&
+       !after->program->reads_global_offset && !binds_global_offset(after->program->interface))
+      return "the step takes the global offset to be zero";
+   if (before->oob_load && after->program->reads_buffer_size && !before->program->reads_buffer_size)
+      return "the step adds bounds checks, and a load was out of bounds already";
+   return NULL;
+}
+
+static struct nc_outcome
+compare_results(struct nc_comparison *comparison, struct nc_run *before, struct nc_run *after,
+                const char *excuse)
+{
+   struct util_dynarray differences;
+   util_dynarray_init(&differences, after);
+   struct nc_output_cursor cursor = {0};
+   const char *undecided =
+      nc_outputs_match_in_size(before, after) ? NULL : "the step changes the size of a buffer";
+   bool more = true, same = true, wrong = false, has_results = nc_run_has_results(before);
+
+   for (unsigned batch = 0; more && batch < MAX_BATCHES; batch++) {
+      util_dynarray_clear(&differences);
+      more = nc_find_differences(before, after, &cursor, &differences);
+      if (!differences.size)
+         break;
+      if (excuse)
+         return (struct nc_outcome){NC_UNDECIDED, excuse};
+
+      const struct nc_explanation explanation = nc_explain_differences(before, after, &differences);
+      undecided = undecided ? undecided : explanation.undecided;
+      has_results &= !explanation.all_undefined;
+      same = false;
+      wrong |= differences.size != 0;
+      if (differences.size)
+         report_differences(comparison, before, after, &differences);
+   }
+   util_dynarray_fini(&differences);
+
+   if (wrong)
+      return (struct nc_outcome){.kind = NC_DIFFERS};
+   if (!same && comparison->ctx->invent)
+      nc_report_missed_values(comparison->verdict, before, after);
+   if (undecided || more)
+      return (struct nc_outcome){NC_UNDECIDED, undecided ? undecided : "too many results differ"};
+   return has_results ? (struct nc_outcome){.kind = NC_EQUAL}
+                      : (struct nc_outcome){NC_NO_EVIDENCE, "it stores nothing defined"};
+}
+
+struct nc_outcome
+nc_compare_runs(struct nc_comparison *comparison, struct nc_run *before, struct nc_run *after,
+                struct nc_fault_set known)
+{
+   const char *excuse = find_excuse(before, after, known);
+   const int fault = new_fault(before, after, known);
+   if (fault >= 0 || after->ending == NC_OUT_OF_LOOPS) {
+      excuse = excuse ? excuse : nc_explain_fault(before, after, fault);
+      if (excuse)
+         return (struct nc_outcome){NC_UNDECIDED, excuse};
+      report_fault(comparison, after, fault);
+      return (struct nc_outcome){.kind = NC_DIFFERS};
+   }
+   if (after->ending != NC_FINISHED)
+      return (struct nc_outcome){NC_UNDECIDED, after->reason};
+
+   check_claims(comparison, before, after, known);
+   return compare_results(comparison, before, after, excuse);
+}

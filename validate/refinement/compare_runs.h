@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Comparing the two sides of a step on one launch. */
+#pragma once
+
+#include "interp/run.h"
+#include "validate/check.h"
+
+/* Of a step's launches, the outcome that comes last here is the step's. */
+enum nc_outcome_kind {
+   NC_NO_EVIDENCE, /* the launch says nothing, either way */
+   NC_EQUAL,
+   NC_UNDECIDED, /* the later run did something else, which is not known to be allowed or wrong */
+   NC_DIFFERS,
+};
+
+struct nc_outcome {
+   enum nc_outcome_kind kind;
+   const char *reason; /* for NC_NO_EVIDENCE and NC_UNDECIDED */
+};
+
+/* What the launches of one step share. */
+struct nc_comparison {
+   const struct nc_check_context *ctx;
+   struct nc_verdict *verdict;
+   struct util_dynarray causes; /* const nir_instr *: of the earlier shader, for each problem */
+};
+
+/* Kinds of fault, as nc_run has them. */
+struct nc_fault_set {
+   unsigned faults, misaligned_kinds;
+};
+
+/* Adds to the verdict what `after` does wrong. `before` must have finished without a fatal fault.
+ * `known` are the kernel's own faults, which may be out of sight in `before`.
+ */
+struct nc_outcome nc_compare_runs(struct nc_comparison *comparison, struct nc_run *before,
+                                  struct nc_run *after, struct nc_fault_set known);

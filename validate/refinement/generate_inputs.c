@@ -1,0 +1,367 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Invents launches from a kernel's signature, by trying them.
+ *
+ * Each recipe is first run with very large buffers. If the kernel faults or runs too long, the
+ * recipe is tamed in the way that the fault suggests, and tried again. Once it runs clean, each
+ * buffer is cut to the part that was used, so that a pass which reaches further is caught.
+ */
+
+#include "validate/refinement/generate_inputs.h"
+
+#include "interp/intrinsics/image.h"
+#include "interp/random.h"
+#include "validate/refinement/compare.h"
+
+#define CL_TARGET_OPENCL_VERSION 300
+#include "CL/cl.h"
+
+#define LARGE_BUFFER_SIZE (256u << 10)
+#define LARGE_LOCAL_SIZE (16u << 10)
+/* For a shader that asks how large its buffers are, and may then loop over them. */
+#define SIZED_BUFFER_SIZE 256u
+/* A buffer's contents repeat after this many bytes: a prime number of the largest scalars. */
+#define PERIOD (8u * 131)
+
+#define MAX_TRIES 7
+/* Steps for one launch. When a first launch is all that is missing, it may take more. */
+#define STEPS 40000
+#define STEPS_AT_WORST 600000
+#define STEPS_FOR_SEARCH 1500000
+
+struct recipe {
+   enum nc_style values, buffers;
+   uint32_t local_size[3], groups[3];
+   bool skewed;
+   bool offset;
+   bool patient;
+   bool alone; /* only the first invocation of a workgroup of fixed size */
+};
+
+static const struct recipe recipes[] = {
+   {NC_STYLE_BOUNDS, NC_STYLE_SMALL, {4, 1, 1}, {2, 1, 1}, .skewed = true},
+   {NC_STYLE_SMALL, NC_STYLE_RANDOM, {2, 2, 1}, {1, 2, 1}, .skewed = true, .offset = true},
+   {NC_STYLE_EDGES, NC_STYLE_EDGES, {6, 1, 1}, {1, 1, 1}, .skewed = true},
+   {NC_STYLE_RANDOM, NC_STYLE_EDGES, {1, 1, 2}, {3, 1, 1}, .skewed = false},
+};
+
+static bool
+has_fixed_size(const nir_shader *shader)
+{
+   return !shader->info.workgroup_size_variable && shader->info.workgroup_size[0];
+}
+
+static void
+make_grid(struct nc_launch *launch, const struct nc_program *program, const struct recipe *recipe)
+{
+   const nir_shader *shader = program->shader;
+   const bool fixed = has_fixed_size(shader);
+   const bool large = fixed && nir_static_workgroup_size(shader) > 8;
+
+   launch->compute.dimensions = 1;
+   for (unsigned i = 0; i < 3; i++) {
+      launch->compute.local_size[i] =
+         fixed ? MAX2(shader->info.workgroup_size[i], 1) : recipe->local_size[i];
+      const uint32_t groups = large && !recipe->offset ? 1 : recipe->groups[i];
+      launch->compute.global_size[i] = recipe->alone ? 1 : launch->compute.local_size[i] * groups;
+      if (launch->compute.global_size[i] > 1)
+         launch->compute.dimensions = i + 1;
+   }
+   for (unsigned i = 0; i < launch->compute.dimensions; i++)
+      launch->compute.global_offset[i] =
+         recipe->offset && shader->info.stage == MESA_SHADER_KERNEL ? 2 - i % 2 : 0;
+}
+
+static uint32_t
+generate_sampler(const struct nc_program *program, uint64_t *random)
+{
+   const bool normalized = program->shader->info.stage != MESA_SHADER_KERNEL;
+   const uint32_t addressing = nc_random_below(random, 2) ? SAMPLER_ADDRESSING_MODE_CLAMP_TO_EDGE
+                                                          : SAMPLER_ADDRESSING_MODE_CLAMP;
+   return addressing | normalized << 8;
+}
+
+static void
+make_image(struct nc_input *input, const struct nc_arg *arg)
+{
+   const unsigned axes = glsl_get_sampler_dim_coordinate_components(arg->image_dim);
+   const nir_alu_type base = nir_alu_type_get_base_type(arg->type);
+   input->image.width = 9;
+   input->image.height = axes == 1 ? 1 : arg->image_dim == GLSL_SAMPLER_DIM_CUBE ? 9 : 5;
+   input->image.depth = arg->image_dim == GLSL_SAMPLER_DIM_CUBE ? 6
+                        : axes == 3 || arg->image_array         ? 3
+                                                                : 1;
+   input->image.order = CL_RGBA;
+   input->image.channel_type = base == nir_type_int    ? CL_SIGNED_INT32
+                               : base == nir_type_uint ? CL_UNSIGNED_INT32
+                                                       : CL_FLOAT;
+   input->type = base == nir_type_int || base == nir_type_uint ? base | 32 : nir_type_float32;
+   if (arg->image_order && arg->image_channel_type) {
+      input->image.order = arg->image_order;
+      input->image.channel_type = arg->image_channel_type;
+   }
+   if (input->image.channel_type == CL_HALF_FLOAT)
+      input->type = nir_type_float16;
+   input->size =
+      nc_texel_size(input) * input->image.width * input->image.height * input->image.depth;
+}
+
+static uint32_t
+least_size(const struct nc_arg *arg)
+{
+   uint32_t size = MAX2(arg->size, 1);
+   for (unsigned i = 0; i < arg->num_addresses; i++)
+      size = MAX2(size, arg->address_offsets[i] + 8);
+   return MIN2(size, LARGE_BUFFER_SIZE);
+}
+
+static void
+make_input(struct nc_launch *launch, struct nc_input *input, const struct nc_arg *arg,
+           const struct nc_program *program, const struct recipe *recipe, uint64_t *random)
+{
+   input->type = arg->type;
+   switch (arg->kind) {
+   case NC_ARG_VALUE:
+      input->size = MIN2(arg->size, LARGE_BUFFER_SIZE);
+      break;
+   case NC_ARG_IMAGE:
+      make_image(input, arg);
+      FALLTHROUGH;
+   case NC_ARG_SAMPLER:
+      input->sampler = generate_sampler(program, random);
+      break;
+   case NC_ARG_LOCAL:
+      input->size = LARGE_LOCAL_SIZE;
+      break;
+   default:
+      input->size =
+         program->reads_buffer_size ? least_size(arg) + SIZED_BUFFER_SIZE : LARGE_BUFFER_SIZE;
+   }
+
+   const bool is_buffer = arg->kind == NC_ARG_GLOBAL || arg->kind == NC_ARG_CONSTANT;
+   if ((is_buffer || arg->kind == NC_ARG_LOCAL) && recipe->skewed &&
+       program->shader->info.stage == MESA_SHADER_KERNEL) {
+      /* No more alignment than was promised; and sometimes just below 4 GiB, to make a carry. */
+      const bool carries =
+         is_buffer && recipe->buffers == NC_STYLE_RANDOM && program->interface->address_bits == 64;
+      input->skew = carries ? -MAX2(arg->align, 1) : MAX2(arg->align, 1);
+   }
+
+   if (input->size && arg->kind != NC_ARG_LOCAL) {
+      const uint32_t size = is_buffer ? MIN2(input->size, PERIOD) : input->size;
+      input->bytes = ralloc_size(launch, size);
+      nc_generate_values(input->bytes, size, input->type,
+                         arg->kind == NC_ARG_VALUE ? recipe->values : recipe->buffers, random);
+   }
+}
+
+static struct nc_launch *
+make_launch(void *mem_ctx, const struct nc_program *program, const struct recipe *recipe,
+            uint64_t *random)
+{
+   struct nc_launch *launch = rzalloc(mem_ctx, struct nc_launch);
+   launch->name = "invented";
+   launch->entry = "";
+   launch->invented = true;
+   launch->seed = nc_random(random);
+   launch->num_inputs = nc_num_args(program->interface);
+   launch->inputs = rzalloc_array(launch, struct nc_input, launch->num_inputs);
+   make_grid(launch, program, recipe);
+
+   struct nc_input *input = launch->inputs;
+   util_dynarray_foreach(&program->interface->args, struct nc_arg, arg)
+      make_input(launch, input++, arg, program, recipe, random);
+   return launch;
+}
+
+static void
+cut_buffers(struct nc_launch *launch, const struct nc_run *probe_run)
+{
+   for (unsigned i = 0; i < launch->num_inputs; i++) {
+      const struct nc_arg *arg =
+         util_dynarray_element(&probe_run->program->interface->args, struct nc_arg, i);
+      struct nc_input *input = &launch->inputs[i];
+      if (arg->kind != NC_ARG_GLOBAL && arg->kind != NC_ARG_CONSTANT && arg->kind != NC_ARG_LOCAL)
+         continue;
+
+      const uint32_t used = MAX2(probe_run->buffers[NC_BUFFER_FIRST_ARG + i].used, least_size(arg));
+      const uint32_t unit =
+         probe_run->program->shader->info.stage == MESA_SHADER_KERNEL ? least_size(arg) : 16;
+      const uint32_t have = MIN2(input->size, PERIOD);
+      if (!probe_run->program->reads_buffer_size)
+         input->size = MIN2(DIV_ROUND_UP(used, unit) * unit, input->size);
+      if (!input->bytes)
+         continue;
+
+      input->bytes = reralloc_size(launch, input->bytes, input->size);
+      for (uint32_t at = have; at < input->size; at += PERIOD)
+         memcpy(input->bytes + at, input->bytes, MIN2(PERIOD, input->size - at));
+   }
+}
+
+static bool
+shrink_grid(struct recipe *recipe, bool keep_first_axis)
+{
+   struct recipe smaller = *recipe;
+   const bool flat = recipe->local_size[1] * recipe->local_size[2] * recipe->groups[1] == 1;
+   for (unsigned i = 0; i < 3; i++)
+      smaller.local_size[i] = smaller.groups[i] = 1;
+   if (keep_first_axis && (!flat || recipe->groups[0] > 1))
+      smaller.local_size[0] = 4;
+
+   const bool changed =
+      memcmp(smaller.local_size, recipe->local_size, sizeof(smaller.local_size)) != 0 ||
+      memcmp(smaller.groups, recipe->groups, sizeof(smaller.groups)) != 0;
+   *recipe = smaller;
+   return changed;
+}
+
+static bool
+limit_style(enum nc_style *style, enum nc_style limit)
+{
+   if (*style <= limit)
+      return false;
+   *style = limit;
+   return true;
+}
+
+/* If its invocations have nothing to do with each other, no pass can count on the rest being there.
+ * Returns whether that changes the recipe.
+ */
+static bool
+run_alone(struct recipe *recipe, const struct nc_program *program)
+{
+   if (recipe->alone || !has_fixed_size(program->shader) || program->has_barriers ||
+       program->has_subgroups || program->variables->spaces[NC_VARS_SHARED].size)
+      return false;
+   recipe->alone = true;
+   return true;
+}
+
+/* Changes the recipe so that it may avoid what went wrong. Every try has new numbers besides. */
+static void
+constrain(struct recipe *recipe, const struct nc_run *run, bool needed)
+{
+   const unsigned clashes = BITFIELD_BIT(NC_FAULT_RACE) | BITFIELD_BIT(NC_FAULT_DIVERGENT_BARRIER);
+
+   if (run->ending == NC_OUT_OF_STEPS) {
+      /* Without loops, only fewer invocations make a run shorter. */
+      if (!run->loops && (shrink_grid(recipe, false) || run_alone(recipe, run->program)))
+         return;
+      if (limit_style(&recipe->values, NC_STYLE_SMALL) ||
+          limit_style(&recipe->values, NC_STYLE_TINY) || shrink_grid(recipe, false) ||
+          limit_style(&recipe->buffers, NC_STYLE_SMALL))
+         return;
+      recipe->buffers = NC_STYLE_TINY;
+      recipe->patient = needed;
+   } else if ((run->faults & BITFIELD_BIT(NC_FAULT_MISALIGNED)) && recipe->skewed) {
+      recipe->skewed = false;
+   } else if (((run->faults & clashes) || run->ending == NC_SHARED_RESOURCE) &&
+              (run_alone(recipe, run->program) || shrink_grid(recipe, true))) {
+      return;
+   } else if (!run->faults && recipe->values != NC_STYLE_BOUNDS && !nc_run_has_results(run)) {
+      recipe->values = NC_STYLE_BOUNDS;
+   } else if (!limit_style(&recipe->values, NC_STYLE_SMALL) &&
+              !limit_style(&recipe->buffers, NC_STYLE_SMALL)) {
+      if (recipe->values == NC_STYLE_TINY && recipe->buffers == NC_STYLE_TINY)
+         shrink_grid(recipe, false);
+      else if (!limit_style(&recipe->values, NC_STYLE_TINY))
+         recipe->buffers = NC_STYLE_TINY;
+   }
+}
+
+/* A kernel that breaks its own `restrict`, or is misaligned even in well-aligned buffers, is still
+ * worth running.
+ */
+static const char *
+why_unusable(const struct nc_run *run, const struct recipe *recipe)
+{
+   const unsigned tolerated =
+      BITFIELD_BIT(NC_FAULT_ALIASING) | (recipe->skewed ? 0 : BITFIELD_BIT(NC_FAULT_MISALIGNED));
+   if (run->ending != NC_FINISHED)
+      return run->reason;
+   if (run->faults & NC_EXCUSING_FAULTS & ~tolerated)
+      return "the kernel has undefined behaviour on every launch tried";
+   return nc_run_has_results(run) ? NULL : "it stores nothing defined";
+}
+
+struct search {
+   void *mem_ctx;
+   const struct nc_program *program;
+   uint64_t random;
+   struct util_dynarray *launches, *faulty_runs;
+   unsigned found;
+   uint64_t steps;  /* of the launches found */
+   uint64_t wasted; /* by the tries that failed */
+   const char *why_unusable;
+   enum nc_ending ending; /* of the last try */
+};
+
+/* Returns false if no other recipe can fare better. */
+static bool
+try_recipe(struct search *search, struct recipe recipe)
+{
+   const nir_shader *shader = search->program->shader;
+   const uint64_t steps = STEPS +
+                          (has_fixed_size(shader) ? 200 * nir_static_workgroup_size(shader) : 0) +
+                          2ull * search->program->num_ops;
+   const uint64_t budget = STEPS_FOR_SEARCH + 16ull * search->program->num_ops;
+
+   for (unsigned tries = 0; tries < MAX_TRIES && search->wasted < budget; tries++) {
+      struct nc_launch *launch =
+         make_launch(search->mem_ctx, search->program, &recipe, &search->random);
+      const struct nc_run_options options = {
+         .max_steps = recipe.patient ? MAX2(STEPS_AT_WORST, 4 * steps) : steps,
+         .find_races = true,
+         .stop_at_fault = true,
+         .period = PERIOD};
+      struct nc_run *run = nc_run(launch, search->program, launch, &options);
+      search->why_unusable = why_unusable(run, &recipe);
+
+      if (!search->why_unusable) {
+         cut_buffers(launch, run);
+         nc_append(search->launches, const struct nc_launch *, launch);
+         search->found++;
+         search->steps += run->steps;
+         ralloc_free(run);
+         return true;
+      }
+      search->ending = run->ending == NC_FINISHED && (run->faults & NC_EXCUSING_FAULTS)
+                          ? NC_AT_FAULT
+                          : run->ending;
+      if (run->ending == NC_GAVE_UP)
+         return false;
+
+      search->wasted += run->steps;
+
+      /* Wild inputs break most kernels, and that is no news. */
+      const bool telling = (run->faults || run->ending == NC_FINISHED) && !search->found &&
+                           recipe.values <= NC_STYLE_BOUNDS && recipe.buffers <= NC_STYLE_BOUNDS;
+      if (recipe.patient && run->ending == NC_OUT_OF_STEPS)
+         return false;
+      constrain(&recipe, run, !search->found);
+      if (telling) {
+         cut_buffers(launch, run);
+         nc_append(search->faulty_runs, struct nc_run *, run);
+      } else {
+         ralloc_free(launch);
+      }
+   }
+   return true;
+}
+
+const char *
+nc_generate_inputs(void *mem_ctx, const struct nc_program *program, uint32_t seed,
+                   struct util_dynarray *launches, struct util_dynarray *faulty_runs,
+                   enum nc_ending *ending)
+{
+   struct search search = {mem_ctx,  program,     (uint64_t)seed << 32,
+                           launches, faulty_runs, .found = 0};
+   for (unsigned i = 0; i < ARRAY_SIZE(recipes) && (search.steps < 2 * STEPS || search.found < 2);
+        i++) {
+      if (!try_recipe(&search, recipes[i]))
+         break;
+   }
+   *ending = search.ending;
+   return search.found ? NULL : search.why_unusable;
+}

@@ -1,0 +1,116 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "validate/shader_state.h"
+
+#include "ir/shader.h"
+
+/* A process runs one case, and a ralloc destructor gets no context. */
+static struct list_head states = {&states, &states};
+static struct nc_shader_state *newest;
+static enum nc_tracking_mode tracking_mode;
+
+void
+nc_set_tracking_mode(enum nc_tracking_mode next)
+{
+   tracking_mode = next;
+}
+
+static void
+drop(struct nc_shader_state *state)
+{
+   list_del(&state->link);
+   if (state != newest)
+      ralloc_free(state);
+}
+
+static void
+forget_shader(void *shader)
+{
+   list_for_each_entry_safe(struct nc_shader_state, state, &states, link) {
+      if (state->shader == shader)
+         drop(state);
+   }
+}
+
+struct nc_shader_state *
+nc_shader_state_find(const nir_shader *shader, unsigned depth)
+{
+   list_for_each_entry(struct nc_shader_state, state, &states, link) {
+      if (state->shader == shader && state->depth == depth)
+         return state;
+   }
+   return NULL;
+}
+
+struct nc_shader_state *
+nc_shader_state_add(nir_shader *shader, unsigned depth)
+{
+   struct nc_shader_state *state = rzalloc(NULL, struct nc_shader_state);
+   state->shader = shader;
+   state->depth = depth;
+   list_add(&state->link, &states);
+   ralloc_set_destructor(shader, forget_shader);
+   return state;
+}
+
+void
+nc_shader_state_drop(const nir_shader *shader, unsigned depth)
+{
+   list_for_each_entry_safe(struct nc_shader_state, state, &states, link) {
+      if (state->shader == shader && state->depth == depth)
+         drop(state);
+   }
+}
+
+static uint64_t
+fingerprint_of(const nir_shader *shader)
+{
+   return tracking_mode == NC_FULL_MODE ? nc_shader_fingerprint(shader) : nc_shader_stamp(shader);
+}
+
+bool
+nc_shader_state_changed(struct nc_shader_state *state, bool progress)
+{
+   if (!state->valid)
+      return progress;
+
+   const uint64_t last_fingerprint = state->fingerprint, last_hash = state->hash;
+   state->fingerprint = fingerprint_of(state->shader);
+   /* A sign also moves when an instruction is replaced by its twin, so the hash decides. */
+   if (state->fingerprint != last_fingerprint || progress)
+      state->hash = nc_shader_hash(state->shader);
+   return state->hash != last_hash;
+}
+
+bool
+nc_shader_state_any_behind(void)
+{
+   list_for_each_entry(struct nc_shader_state, state, &states, link) {
+      if (state->valid && nc_shader_state_changed(state, true))
+         return true;
+   }
+   return false;
+}
+
+struct nc_snapshot *
+nc_shader_state_advance(struct nc_shader_state *state, const struct nc_interface *interface)
+{
+   struct nc_snapshot *old = state->snapshot;
+   if (!state->valid) {
+      state->fingerprint = fingerprint_of(state->shader);
+      state->hash = nc_shader_hash(state->shader);
+   }
+   state->valid = true;
+   state->instructions = nc_count_instrs(state->shader);
+   if (tracking_mode != NC_FAST_MODE_BARE)
+      state->snapshot = nc_snapshot_take(state, state->shader, interface);
+   if (!state->depth)
+      newest = state;
+   return old;
+}
+
+struct nc_snapshot *
+nc_shader_state_newest(void)
+{
+   return newest ? newest->snapshot : NULL;
+}

@@ -3,17 +3,24 @@
 #include "support/process.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "util/blob.h"
 #include "util/os_time.h"
+#include "util/ralloc.h"
+
+/* Only the pages that are written cost memory. */
+#define MAX_ANSWER_SIZE ((size_t)512 << 20)
 
 static volatile sig_atomic_t interrupted;
 
@@ -73,6 +80,41 @@ nc_wait(pid_t pid)
          kill(pid, interrupted);
    }
    return status;
+}
+
+static void
+silence(void)
+{
+   const int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+   dup2(nowhere, STDOUT_FILENO);
+   dup2(nowhere, STDERR_FILENO);
+   setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+}
+
+int
+nc_call_in_child(int (*fn)(void *data, struct blob *answer), void *data,
+                 struct nc_child_limits limits, void *mem_ctx, struct blob_reader *answer)
+{
+   const size_t capacity = answer ? MAX_ANSWER_SIZE : 0;
+   struct blob *blob = nc_shared_alloc(sizeof(*blob) + capacity);
+   blob_init_fixed(blob, blob + 1, capacity);
+
+   const pid_t pid = nc_fork();
+   if (pid == 0) {
+      if (limits.quiet)
+         silence();
+      nc_limit_cpu_time(limits.cpu_seconds);
+      const int status = fn(data, blob);
+      fflush(NULL);
+      _exit(status);
+   }
+
+   const int status = nc_wait(pid);
+   const bool died = !WIFEXITED(status) || (answer && blob->out_of_memory);
+   if (answer)
+      blob_reader_init(answer, ralloc_memdup(mem_ctx, blob->data, blob->size), blob->size);
+   nc_shared_free(blob, sizeof(*blob) + capacity);
+   return died ? NC_CHILD_DIED : WEXITSTATUS(status);
 }
 
 void *

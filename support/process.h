@@ -6,6 +6,9 @@
 #include <stdbool.h>
 #include <sys/types.h>
 
+struct blob;
+struct blob_reader;
+
 /* From now on SIGINT and SIGTERM only set the flag that nc_interrupted() reads, in this process
  * and all that it forks, and break blocking calls.
  */
@@ -17,6 +20,20 @@ pid_t nc_fork(void);
 
 /* Waits for a child and returns its wait status. */
 int nc_wait(pid_t pid);
+
+struct nc_child_limits {
+   unsigned cpu_seconds; /* or 0 */
+   bool quiet;           /* its output goes nowhere, and it dumps no core */
+};
+
+/* Calls fn in a child, and returns the child's exit status, which is what fn returns, or
+ * NC_CHILD_DIED. `answer`, unless NULL, reads a copy in `mem_ctx` of what was written to fn's blob.
+ * That blob is in shared memory: the child's own children may write to it, and what is written
+ * outlives an _exit() or a crash. An answer too big for it counts as a death.
+ */
+#define NC_CHILD_DIED (-2)
+int nc_call_in_child(int (*fn)(void *data, struct blob *answer), void *data,
+                     struct nc_child_limits limits, void *mem_ctx, struct blob_reader *answer);
 
 /* Zeroed memory that later children share with us. */
 void *nc_shared_alloc(size_t size);

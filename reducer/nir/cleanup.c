@@ -4,11 +4,6 @@
  * further than deleting can where each value is needed: through variables, calls and copies.
  */
 
-#include <fcntl.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include "ir/shader.h"
 #include "ir/trap.h"
 #include "passes/chain/chain.h"
@@ -28,7 +23,7 @@ static const char *const clean_ups[] = {
    "nir_opt_cse",
 };
 
-struct tidying {
+struct cleanup {
    struct nc_edit *edit;
    unsigned picked; /* a bit for each clean-up */
 };
@@ -37,9 +32,9 @@ struct tidying {
 static void
 run_clean_ups(void *data)
 {
-   const struct tidying *tidying = data;
-   struct nc_edit *edit = tidying->edit;
-   u_foreach_bit(i, tidying->picked) {
+   const struct cleanup *cleanup = data;
+   struct nc_edit *edit = cleanup->edit;
+   u_foreach_bit(i, cleanup->picked) {
       struct nc_pipeline pipeline = {
          .target = edit->test_case->target,
          .mem_ctx = edit->mem_ctx,
@@ -52,32 +47,30 @@ run_clean_ups(void *data)
    }
 }
 
-/* These passes may have bugs too, so a child goes first. */
-static bool
-rehearse(struct tidying *tidying)
+/* Returns 0 if the clean-ups end and change the shader. */
+static int
+try_clean_ups(void *data, UNUSED struct blob *answer)
 {
-   const nir_shader *shader = tidying->edit->shader;
-   const pid_t pid = nc_fork();
-   if (pid != 0)
-      return nc_wait(pid) == 0;
-
-   const rlim_t seconds = 1 + nc_count_instrs(shader) / INSTRS_A_SECOND;
-   setrlimit(RLIMIT_CPU, &(struct rlimit){seconds, seconds});
-   setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-   dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
+   const nir_shader *shader = ((struct cleanup *)data)->edit->shader;
    const uint64_t before = nc_shader_hash(shader);
    struct nc_assertion failure;
-   _exit(!nc_trap(run_clean_ups, tidying, &failure) || nc_shader_hash(shader) == before);
+   return !nc_trap(run_clean_ups, data, &failure) || nc_shader_hash(shader) == before;
 }
 
 void
 nc_delta_cleanup(struct nc_edit *edit)
 {
-   struct tidying tidying = {.edit = edit};
+   struct cleanup cleanup = {.edit = edit};
    for (unsigned i = 0; i < ARRAY_SIZE(clean_ups); i++) {
       if (!strstr(clean_ups[i], edit->test_case->guilty_pass) && nc_picks(edit->oracle))
-         tidying.picked |= BITFIELD_BIT(i);
+         cleanup.picked |= BITFIELD_BIT(i);
    }
-   if (tidying.picked && rehearse(&tidying))
-      run_clean_ups(&tidying);
+
+   /* These passes may have bugs too, so a child goes first. */
+   const struct nc_child_limits limits = {
+      .cpu_seconds = 1 + nc_count_instrs(edit->shader) / INSTRS_A_SECOND,
+      .quiet = true,
+   };
+   if (cleanup.picked && nc_call_in_child(try_clean_ups, &cleanup, limits, NULL, NULL) == 0)
+      run_clean_ups(&cleanup);
 }

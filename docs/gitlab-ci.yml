@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 
 # A GitLab pipeline that builds nircheck once, runs it in four shards and joins their reports.
-# Include it from .gitlab-ci.yml and set the variables there. ci.md says more.
+# Include it from .gitlab-ci.yml and set the variables there. commands.md says more.
 
 variables:
   NIRCHECK_TARGET: r600

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
 /* Chains: passes from the table, by name, as in 'nir_lower_int64,loop(nir_opt_dce)'.
- * docs/chains.md has the syntax.
+ * docs/targets.md has the syntax.
  */
 #pragma once
 

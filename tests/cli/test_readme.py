@@ -9,6 +9,11 @@ import harness
 README = harness.ROOT / "README.md"
 
 
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.M)
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
 class Readme(harness.TestCase):
     def test_the_finding_is_real(self):
         self.require_target("r600")
@@ -31,8 +36,11 @@ class Readme(harness.TestCase):
     def test_links(self):
         pages = list((harness.ROOT / "docs").glob("*.md"))
         for page in [README, *pages]:
-            for target in re.findall(r"\]\(([^):#]+)[)#]", page.read_text()):
-                self.assertTrue((page.parent / target).exists(), f"{page.name}: {target}")
+            for path, anchor in re.findall(r"\]\(([^):#]*)#?([^):]*)\)", page.read_text()):
+                target = page.parent / (path or page.name)
+                self.assertTrue(target.exists(), f"{page.name}: {path}")
+                if anchor:
+                    self.assertIn(anchor, anchors(target), f"{page.name}: {path}")
         for page in pages:
             self.assertIn(f"(docs/{page.name})", README.read_text())
 

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""--fraction and `nircheck merge`, and the GNU parallel command in docs/ci.md."""
+"""--fraction and `nircheck merge`, and the GNU parallel command in docs/commands.md."""
 
 import json
 import os
@@ -104,7 +104,7 @@ class Shards(reporting.TestCase):
         if not shutil.which("parallel"):
             self.skipTest("GNU parallel is not installed")
         self.require_target("r600")
-        manual = (harness.ROOT / "docs" / "ci.md").read_text()
+        manual = (harness.ROOT / "docs" / "commands.md").read_text()
         script = re.search(r"```sh\n(parallel .*?)```", manual, re.DOTALL)[1]
         (self.tmp / "in").rename(self.tmp / "kernels")
         (self.tmp / "bin").mkdir()

@@ -30,11 +30,20 @@ nc_spend(struct nc_invocation *inv, uint64_t steps)
 }
 
 void
+nc_invocation_id(struct nc_invocation *inv, uint32_t id[3])
+{
+   for (unsigned i = 0; i < 3; i++) {
+      id[i] = nc_system_value(inv, SYSTEM_VALUE_GLOBAL_INVOCATION_ID, i) +
+              nc_system_value(inv, SYSTEM_VALUE_BASE_GLOBAL_INVOCATION_ID, i);
+   }
+}
+
+void
 nc_fault(struct nc_invocation *inv, enum nc_fault_kind kind, const nir_instr *instr,
          uint32_t provenance, const char *format, ...)
 {
    struct nc_run *run = inv->machine->run;
-   if (run->faults & BITFIELD_BIT(kind))
+   if (nc_has_fault(inv, kind))
       return;
 
    struct nc_fault *fault = &run->first[kind];
@@ -45,10 +54,7 @@ nc_fault(struct nc_invocation *inv, enum nc_fault_kind kind, const nir_instr *in
 
    fault->instr = instr;
    fault->provenance = provenance;
-   for (unsigned i = 0; i < 3; i++) {
-      fault->invocation[i] = nc_system_value(inv, SYSTEM_VALUE_GLOBAL_INVOCATION_ID, i) +
-                             inv->machine->launch->compute.global_offset[i];
-   }
+   nc_invocation_id(inv, fault->invocation);
    run->faults |= BITFIELD_BIT(kind);
    if (inv->machine->options.stop_at_fault && (run->faults & NC_FATAL_FAULTS))
       nc_stop(inv->machine, NC_AT_FAULT,

@@ -2,8 +2,7 @@
 
 /* The interpreter's loop. A fast path handles plain values only, and leaves the rest to alu.c. */
 
-#include "interp/machine.h"
-
+#include "interp/monitors/monitor.h"
 #include "interp/random.h"
 
 #include <math.h>
@@ -157,6 +156,8 @@ run_straight(struct nc_invocation *inv, struct nc_value *registers, const struct
          break;
       case NC_OP_MOVE:
          registers[op->dest] = registers[op->src[0]];
+         if (slow_path && unlikely(inv->machine->def_monitors[0]))
+            nc_notify_def(inv, (struct nc_def){op->instr, .reg = op->dest});
          op++;
          continue;
       case NC_OP_INDEX:
@@ -186,6 +187,16 @@ forget_registers(struct nc_invocation *inv, const struct nc_op *op)
                      nc_provenance_op(provenance));
 }
 
+void
+nc_run_instr(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+{
+   decoded->run(inv, decoded);
+   if (inv->machine->options.pick)
+      nc_pick_undefined(inv->machine, nc_dest(inv, decoded), decoded->components, decoded->op);
+   for (unsigned c = 0; inv->machine->def_monitors[0] && c < decoded->components; c++)
+      nc_notify_def(inv, (struct nc_def){decoded->instr, decoded->dest + c, .decoded = decoded});
+}
+
 static ALWAYS_INLINE void
 interpret(struct nc_invocation *inv, bool slow_path)
 {
@@ -204,10 +215,10 @@ interpret(struct nc_invocation *inv, bool slow_path)
 
       switch (op->code) {
       case NC_OP_INSTR:
-         op->decoded->run(inv, op->decoded);
          if (slow_path)
-            nc_pick_undefined(machine, nc_dest(inv, op->decoded), op->decoded->components,
-                              op->decoded->op);
+            nc_run_instr(inv, op->decoded);
+         else
+            op->decoded->run(inv, op->decoded);
          go_on = !nc_stopped(machine) &&
                  !(slow_path && op->decoded->atomic && machine->options.perturbation &&
                    nc_random_below(&machine->random, 2));

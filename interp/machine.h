@@ -6,6 +6,7 @@
 #include "interp/run.h"
 
 #define NC_MAX_SUBGROUP_SIZE 128
+#define NC_MAX_MONITORS 8
 #define NC_PRINTF_SIZE (1u << 20)
 
 enum nc_state {
@@ -47,7 +48,10 @@ struct nc_machine {
    const struct nc_interface *interface;
    const struct nc_launch *launch;
    struct nc_run_options options;
-   bool slow_path;      /* varied, traced or picking, so the fast paths are off */
+   /* Those of options.monitors that apply and have each hook. NULL ends them. */
+   const struct nc_monitor *def_monitors[NC_MAX_MONITORS + 1],
+      *access_monitors[NC_MAX_MONITORS + 1];
+   bool slow_path;      /* it perturbs, picks or has def_monitors, so the fast paths are off */
    unsigned float_mode; /* the shader's float controls */
    uint64_t random;
    bool narrowed_out_of_range; /* in a varied run: see nc_perturb_conversion() */
@@ -75,6 +79,12 @@ nc_stopped(const struct nc_machine *machine)
    return machine->run->ending != NC_FINISHED;
 }
 
+static inline bool
+nc_has_fault(const struct nc_invocation *inv, enum nc_fault_kind kind)
+{
+   return inv->machine->run->faults & BITFIELD_BIT(kind);
+}
+
 static inline const struct nc_arg *
 nc_arg_at(const struct nc_machine *machine, unsigned index)
 {
@@ -91,10 +101,14 @@ nc_new_region(struct nc_machine *machine, const char *name, enum nc_region_kind 
 /* interpret.c */
 /* Runs until the invocation ends or must wait, or the run is stopped. */
 void nc_interpret(struct nc_invocation *inv);
+/* Runs an NC_OP_INSTR or NC_OP_CONVERGENT in any run, fast paths or not. */
+void nc_run_instr(struct nc_invocation *inv, const struct nc_decoded_instr *decoded);
 /* Resets private variables as at their start, by their numbers in the layout. */
 void nc_reset_variables(struct nc_invocation *inv, unsigned first, unsigned end);
 
 /* faults.c */
+/* What reports call the invocation. */
+void nc_invocation_id(struct nc_invocation *inv, uint32_t id[3]);
 /* Counts work that is not an operation of its own. Returns false if the run is out of steps. */
 bool nc_spend(struct nc_invocation *inv, uint64_t steps);
 void nc_stop(struct nc_machine *machine, enum nc_ending ending, const char *reason);
@@ -162,15 +176,3 @@ void nc_write(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
 void nc_update(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
                const struct nc_resolved_address *resolved, const struct nc_value *operand,
                const struct nc_value *replacement);
-
-/* aliasing.c */
-/* Notes an access to a buffer or image, of `size` bytes `skip` past the spot. */
-void nc_check_aliasing(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
-                       const struct nc_resolved_address *resolved, unsigned skip, unsigned size,
-                       bool stores);
-
-/* races.c */
-/* Notes an access of `size` bytes, `skip` past the spot. `stored` is NULL for a load. */
-void nc_check_race(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
-                   const struct nc_resolved_address *resolved, unsigned skip, unsigned size,
-                   const struct nc_value *stored);

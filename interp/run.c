@@ -7,12 +7,14 @@
  * furthest behind go on together, which gives the reconvergence that structured control flow has.
  */
 
-#include "interp/machine.h"
-
+#include "interp/monitors/monitor.h"
 #include "interp/random.h"
 
 #define MAX_GROUP_SIZE 4096
 #define MAX_REGISTER_BYTES (512u << 20)
+
+const struct nc_monitor *const nc_ub_monitors[] = {&nc_aliasing_monitor, &nc_race_monitor, NULL};
+const struct nc_monitor *const nc_trace_monitors[] = {&nc_trace_monitor, NULL};
 
 static unsigned
 own_subgroup_size(const struct nc_program *program)
@@ -149,12 +151,8 @@ release_subgroup(struct nc_machine *machine, struct nc_invocation *lanes, unsign
    for (unsigned i = 0; i < count; i++) {
       if (!machine->lanes[i])
          continue;
-      const struct nc_op *op = lanes[i].waits_at;
-      if (op->code == NC_OP_CONVERGENT) {
-         op->decoded->run(&lanes[i], op->decoded);
-         nc_pick_undefined(machine, nc_dest(&lanes[i], op->decoded), op->decoded->components,
-                           op->decoded->op);
-      }
+      if (lanes[i].waits_at->code == NC_OP_CONVERGENT)
+         nc_run_instr(&lanes[i], lanes[i].waits_at->decoded);
       lanes[i].state = NC_READY;
    }
    return true;
@@ -297,6 +295,21 @@ run_grid(struct nc_machine *machine, void *mem_ctx)
    }
 }
 
+static void
+attach_monitors(struct nc_machine *machine)
+{
+   const struct nc_monitor *const *monitors = machine->options.monitors;
+   for (unsigned i = 0, defs = 0, accesses = 0; monitors && monitors[i]; i++) {
+      assert(i < NC_MAX_MONITORS);
+      if (monitors[i]->applies && !monitors[i]->applies(machine->program))
+         continue;
+      if (monitors[i]->on_def)
+         machine->def_monitors[defs++] = monitors[i];
+      if (monitors[i]->on_access)
+         machine->access_monitors[accesses++] = monitors[i];
+   }
+}
+
 struct nc_run *
 nc_run(void *mem_ctx, const struct nc_program *program, const struct nc_launch *launch,
        const struct nc_run_options *options)
@@ -316,10 +329,11 @@ nc_run(void *mem_ctx, const struct nc_program *program, const struct nc_launch *
       .interface = program->interface,
       .launch = launch,
       .options = *options,
-      .slow_path = options->trace || options->perturbation || options->pick,
       .float_mode = program->shader->info.float_controls_execution_mode,
       .random = (uint64_t)options->perturbation << 32 | options->pick,
    };
+   attach_monitors(&machine);
+   machine.slow_path = machine.def_monitors[0] || options->perturbation || options->pick;
    if (program->error)
       nc_stop(&machine, NC_GAVE_UP, program->error);
    set_up_grid(&machine);

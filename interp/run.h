@@ -44,13 +44,20 @@ enum nc_ending {
    NC_SHARED_RESOURCE, /* see nc_check_shared_resources() */
 };
 
+/* Lists for nc_run_options::monitors. The first finds races and broken promises about aliasing, and
+ * the second fills in nc_run::events.
+ */
+extern const struct nc_monitor *const nc_ub_monitors[], *const nc_trace_monitors[];
+
+/* How many times further than in any perturbed run a value may move. */
+#define NC_TOLERANCE_MARGIN 4
+
 struct nc_run_options {
    uint64_t max_steps;
-   uint64_t max_loops;     /* iterations; 0 for no limit */
-   unsigned subgroup_size; /* 0 for the program's own */
-   bool find_races;
-   bool stop_at_fault; /* at one of NC_FATAL_FAULTS */
-   bool trace;
+   uint64_t max_loops;                       /* iterations; 0 for no limit */
+   unsigned subgroup_size;                   /* 0 for the program's own */
+   const struct nc_monitor *const *monitors; /* optional; NULL ends it */
+   bool stop_at_fault;                       /* at one of NC_FATAL_FAULTS */
    /* If not 0, the seed of a varied run: one that uses the freedom that NIR leaves open, in floats
     * and in the order of invocations.
     */

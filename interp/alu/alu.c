@@ -4,7 +4,7 @@
 
 #include "interp/alu/alu.h"
 
-#include "interp/trace.h"
+#include "interp/monitors/monitor.h"
 
 #include "nir_constant_expressions.h"
 
@@ -178,16 +178,9 @@ finish(struct nc_invocation *inv, struct nc_alu *alu, uint32_t dest)
 {
    compute(inv->machine, alu);
    for (unsigned c = 0; c < alu->components; c++) {
-      if (inv->machine->options.trace) {
-         /* An opcode with one vector operand, such as a pack, is traced by its components. */
-         struct nc_value srcs[NC_EVENT_SRCS] = {0};
-         const bool by_component = alu->num_inputs == 1;
-         const unsigned count = by_component ? alu->src_components[0] : alu->num_inputs;
-         for (unsigned i = 0; i < MIN2(count, NC_EVENT_SRCS); i++)
-            srcs[i] = by_component ? alu->src[0][i] : alu->src[i][0];
-         nc_trace_value(inv, &alu->instr->instr, &alu->dest[c], srcs);
-      }
       inv->registers[dest + c] = alu->dest[c];
+      if (unlikely(inv->machine->def_monitors[0]))
+         nc_notify_def(inv, (struct nc_def){&alu->instr->instr, dest + c, .alu = alu});
    }
 }
 

@@ -7,7 +7,6 @@
 
 #include "interp/alu/alu.h"
 #include "interp/intrinsics/intrinsics.h"
-#include "interp/trace.h"
 
 #include <float.h>
 #include <math.h>
@@ -138,13 +137,8 @@ convert(struct nc_machine *machine, const struct nc_decoded_instr *decoded,
 static void
 convert_alu_types(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
 {
-   for (unsigned c = 0; c < decoded->components; c++) {
-      const struct nc_value srcs[NC_EVENT_SRCS] = {nc_src(inv, decoded, 0)[c]};
-      struct nc_value *dest = &nc_dest(inv, decoded)[c];
-      *dest = convert(inv->machine, decoded, srcs);
-      if (inv->machine->options.trace)
-         nc_trace_value(inv, decoded->instr, dest, srcs);
-   }
+   for (unsigned c = 0; c < decoded->components; c++)
+      nc_dest(inv, decoded)[c] = convert(inv->machine, decoded, &nc_src(inv, decoded, 0)[c]);
 }
 
 const struct nc_intrinsic nc_conversion_intrinsics[] = {

@@ -12,7 +12,6 @@
 #include "interp/alu/alu.h"
 
 #include "interp/random.h"
-#include "validate/refinement/tolerance.h"
 
 #include <math.h>
 

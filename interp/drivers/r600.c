@@ -30,7 +30,7 @@ static bool
 has_slot_base(UNUSED const nir_intrinsic_instr *intr, UNUSED const nir_shader *shader,
               const struct nc_interface *interface)
 {
-   return interface->ubo_base_is_slot;
+   return interface->quirks.ubo_base_is_slot;
 }
 
 /* The base is added to a buffer's number that is not a constant, and is otherwise ignored. */

@@ -218,7 +218,7 @@ get_ssbo_size(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
                             ? inv->machine->run->buffers[NC_BUFFER_FIRST_ARG + arg].size
                             : nc_block_size(inv, NC_SPACE_SSBO, block_of(inv, decoded)->bits);
    nc_give(inv, decoded, 0,
-           DIV_ROUND_UP(size, 1u << inv->machine->interface->ssbo_size_shift % 32));
+           DIV_ROUND_UP(size, 1u << inv->machine->interface->quirks.ssbo_size_shift % 32));
 }
 
 static void

@@ -7,19 +7,13 @@
  */
 
 #include "interp/alu/alu.h"
-#include "interp/trace.h"
+#include "interp/monitors/monitor.h"
 
 static inline bool
 is_inside(const struct nc_resolved_address *resolved, int64_t skip, unsigned size)
 {
    return resolved->offset + skip >= resolved->low &&
           resolved->offset + skip + size <= resolved->high;
-}
-
-static bool
-has_fault(const struct nc_invocation *inv, enum nc_fault_kind kind)
-{
-   return inv->machine->run->faults & BITFIELD_BIT(kind);
 }
 
 void
@@ -52,15 +46,13 @@ note_use(const struct nc_resolved_address *resolved, int64_t skip, unsigned size
 }
 
 static inline struct nc_value
-read_inside(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
-            const struct nc_resolved_address *resolved, int64_t skip, unsigned size)
+read_inside(const struct nc_decoded_instr *decoded, const struct nc_resolved_address *resolved,
+            int64_t skip, unsigned size)
 {
    struct nc_value value = nc_region_read(resolved->region, resolved->offset + skip, size);
    note_use(resolved, skip, size);
    if (unlikely(value.undefined) && !nc_provenance_cause(value.provenance))
       value.provenance |= nc_provenance(NC_CAUSE_UNWRITTEN, decoded->op);
-   if (inv->machine->options.find_races)
-      nc_check_race(inv, decoded, resolved, skip, size, NULL);
    return value;
 }
 
@@ -72,7 +64,7 @@ read_outside(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
    inv->machine->run->oob_load = true;
    for (unsigned i = 0; i < size; i++) {
       if (is_inside(resolved, skip + i, 1)) {
-         const struct nc_value byte = read_inside(inv, decoded, resolved, skip + i, 1);
+         const struct nc_value byte = read_inside(decoded, resolved, skip + i, 1);
          value.bits |= byte.bits << 8 * i;
          value.undefined ^= (byte.undefined ^ 0xff) << 8 * i;
       }
@@ -91,7 +83,7 @@ check_load_bounds(struct nc_invocation *inv, const struct nc_decoded_instr *deco
       nc_use_undefined(inv, NC_FAULT_UNDEFINED_ADDRESS, decoded->instr, resolved->provenance);
    } else if (resolved->offset < resolved->high && resolved->offset + span > resolved->low) {
       inv->machine->run->partial_oob_load = true;
-   } else if (!has_fault(inv, NC_FAULT_BAD_LOAD)) {
+   } else if (!nc_has_fault(inv, NC_FAULT_BAD_LOAD)) {
       nc_fault(inv, NC_FAULT_BAD_LOAD, decoded->instr, 0,
                "a load of %u bytes at %s is out of bounds", span,
                nc_describe_address(inv, resolved, 0));
@@ -119,7 +111,7 @@ nc_read(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
       const int64_t skip = (int64_t)c * stride;
       struct nc_value value;
       if (likely(plain))
-         value = read_inside(inv, decoded, resolved, skip, size);
+         value = read_inside(decoded, resolved, skip, size);
       else if (resolved->provenance)
          value = nc_undefined(size * 8, resolved->provenance);
       else
@@ -129,9 +121,10 @@ nc_read(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
          value.bits = value.bits != 0;
          value.undefined = value.undefined != 0;
       }
-      if (unlikely(inv->machine->options.trace))
-         nc_trace_access(inv, decoded->instr, resolved, skip, size, &value, false);
       values[c] = value;
+      if (inv->machine->access_monitors[0])
+         nc_notify_access(inv,
+                          (struct nc_access){decoded, resolved, skip, size, false, &values[c]});
    }
 }
 
@@ -144,7 +137,7 @@ note_undefined_store(struct nc_invocation *inv, const struct nc_decoded_instr *d
    const enum nc_cause cause = nc_provenance_cause(value->provenance);
    const bool is_copy = decoded->pointers[0] && decoded->pointers[1];
    if (resolved->region->is_output && !is_copy && cause != NC_CAUSE_UNDEF &&
-       cause != NC_CAUSE_POISON && !has_fault(inv, NC_FAULT_UNDEFINED_STORE)) {
+       cause != NC_CAUSE_POISON && !nc_has_fault(inv, NC_FAULT_UNDEFINED_STORE)) {
       nc_fault(inv, NC_FAULT_UNDEFINED_STORE, decoded->instr, value->provenance,
                "what is stored at %s comes from", nc_describe_address(inv, resolved, skip));
    }
@@ -181,7 +174,7 @@ refuse_store(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
 {
    if (resolved->provenance) {
       nc_use_undefined(inv, NC_FAULT_UNDEFINED_ADDRESS, decoded->instr, resolved->provenance);
-   } else if (!has_fault(inv, NC_FAULT_BAD_STORE)) {
+   } else if (!nc_has_fault(inv, NC_FAULT_BAD_STORE)) {
       nc_fault(inv, NC_FAULT_BAD_STORE, decoded->instr, 0, "a store of %u bytes at %s is %s", size,
                nc_describe_address(inv, resolved, skip),
                is_inside(resolved, skip, size) ? "to read-only memory" : "out of bounds");
@@ -213,10 +206,8 @@ nc_write(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
          value = nc_undefined(size * 8, nc_provenance(NC_CAUSE_UNBOUNDED, decoded->op));
       if (unlikely(value.undefined))
          note_undefined_store(inv, decoded, resolved, skip, &value);
-      if (inv->machine->options.find_races)
-         nc_check_race(inv, decoded, resolved, skip, size, &value);
-      if (unlikely(inv->machine->options.trace))
-         nc_trace_access(inv, decoded->instr, resolved, skip, size, &value, true);
+      if (inv->machine->access_monitors[0])
+         nc_notify_access(inv, (struct nc_access){decoded, resolved, skip, size, true, &value});
       nc_region_write(resolved->region, resolved->offset + skip, size, &value);
       note_use(resolved, skip, size);
    }

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The binding map of a compute shader, from the variables that it declares. */
+/* The interface of a compute shader, from the variables that it declares. */
 #pragma once
 
 #include "ir/interface/interface.h"
@@ -46,7 +46,7 @@ const struct nc_binding *nc_find_descriptor(const struct nc_interface *interface
 struct nc_arg nc_arg_for_variable(const nir_variable *var);
 
 /* Adds an argument for each element of each descriptor, by set and binding, and then one for the
- * push constants. Each gets its descriptor as a home, and also the slot that it would have in a
+ * push constants. Each gets its descriptor as a location, and also the slot that it would have in a
  * gallium driver, where UBO 0 is kept for the push constants.
  *
  * An array of no stated length may be indexed with anything. So, as an application may, we fill it

@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 
-/* What a kernel takes, and the binding map: where each of those things lives now.
+/* A shader's interface: the resources that it takes, and the location of each after lowering so
+ * far.
  *
- * Front ends and targets add a row whenever they give something a new home, and the executor
- * looks a load up here. A thing may have several homes at once, so a shader that is half lowered
- * can still be run.
+ * Front ends and targets add a row whenever they give a resource a new location, and the
+ * interpreter looks a load up here. A resource may have several locations at once, so a shader that
+ * is half lowered can still be run.
  */
 #pragma once
 
@@ -27,7 +28,7 @@ struct nc_arg {
    char name[40];
    uint32_t size;  /* in bytes, of the value or of one pointee; 0 if unknown */
    uint32_t align; /* promised for the value or the pointee */
-   /* The scalars in the value, pointee or texel, as a hint for inventing inputs and as the type of
+   /* The scalars in the value, pointee or texel, as a hint for generating inputs and as the type of
     * a test's values. nir_type_invalid if mixed or unknown.
     */
    nir_alu_type type;
@@ -77,19 +78,25 @@ struct nc_binding {
    uint32_t index;
    enum nc_location location;
    uint32_t set, slot, offset;
-   uint8_t bit_size, components; /* of a value in bytes, where its thing does not say */
+   uint8_t bit_size, components; /* of a value in bytes, where its resource does not say */
    /* Of NC_RESOURCE_UBO_RANGE. In NC_LOCATION_DESCRIPTOR a `size` says that the resources in the
     * array repeat after so many elements.
     */
    uint32_t start, size;
 };
 
+/* Where a driver has given a common intrinsic another meaning. Only its dialect reads these. */
+struct nc_quirks {
+   unsigned
+      ssbo_size_shift;    /* ir3: get_ssbo_size counts units of 1 << this many bytes, rounded up */
+   bool ubo_base_is_slot; /* r600: the base of load_ubo_vec4 adds to the slot, not to the offset */
+};
+
 struct nc_interface {
-   unsigned address_bits;    /* of a global pointer */
-   bool generic_pointers;    /* pointers are in nir_address_format_62bit_generic */
-   unsigned subgroup_size;   /* where the shader does not fix it */
-   unsigned ssbo_size_shift; /* get_ssbo_size counts units of 1 << this many bytes, rounded up */
-   bool ubo_base_is_slot;    /* the base of load_ubo_vec4 adds to the slot, and not to the offset */
+   unsigned address_bits;  /* of a global pointer */
+   bool generic_pointers;  /* pointers are in nir_address_format_62bit_generic */
+   unsigned subgroup_size; /* where the shader does not fix it */
+   struct nc_quirks quirks;
    struct util_dynarray args; /* struct nc_arg */
    struct util_dynarray rows; /* struct nc_binding */
 };
@@ -112,17 +119,17 @@ nc_num_args(const struct nc_interface *interface)
    return util_dynarray_num_elements(&interface->args, struct nc_arg);
 }
 
-/* Adds a row, in place of any row with the same home. But a descriptor has a row for each type
+/* Adds a row, in place of any row with the same location. But a descriptor has a row for each type
  * that the shader gives it.
  */
 void nc_bind(struct nc_interface *interface, struct nc_binding row);
 
-/* The row with this home, or NULL. */
+/* The row with this location, or NULL. */
 const struct nc_binding *nc_find_binding(const struct nc_interface *interface,
                                          enum nc_location location, uint32_t set, uint32_t slot,
                                          uint32_t offset);
 
-/* The same for a home that has only a slot. */
+/* The same for a location that has only a slot. */
 const struct nc_binding *nc_find_location(const struct nc_interface *interface,
                                           enum nc_location location, uint32_t slot);
 
@@ -134,10 +141,11 @@ nc_inline_sampler_state(const nir_variable *var)
           var->data.sampler.normalized_coordinates << 8;
 }
 
-/* Adds an argument with one home, which `row` gives, and returns its index. */
+/* Adds an argument with one location, which `row` gives, and returns its index. */
 unsigned nc_add_arg(struct nc_interface *interface, struct nc_arg arg, struct nc_binding row);
 
-/* A map for a shader that came with none, from its variables and the resources that it uses. */
+/* An interface for a shader that came with none, from its variables and the resources that it uses.
+ */
 struct nc_interface *nc_interface_infer(void *mem_ctx, const nir_shader *shader,
                                         unsigned address_bits);
 
@@ -145,7 +153,8 @@ struct nc_interface *nc_interface_infer(void *mem_ctx, const nir_shader *shader,
 struct nc_interface *nc_interface_infer_within(void *mem_ctx, const nir_shader *shader,
                                                unsigned address_bits, const unsigned *slots);
 
-/* The map as lines of text, and back. An error is "LINE: cause", counted from `first_line`. */
+/* The interface as lines of text, and back. An error is "LINE: cause", counted from `first_line`.
+ */
 char *nc_interface_write(void *mem_ctx, const struct nc_interface *interface);
 struct nc_interface *nc_interface_read(void *mem_ctx, const char *text, unsigned first_line,
                                        char **error);

@@ -148,8 +148,8 @@ nc_interface_write(void *mem_ctx, const struct nc_interface *interface)
    void *scratch = ralloc_context(NULL);
    char *text = ralloc_asprintf(mem_ctx, "map address_bits=%u", interface->address_bits);
    write_setting(&text, "subgroup_size", interface->subgroup_size);
-   write_setting(&text, "ssbo_size_shift", interface->ssbo_size_shift);
-   ralloc_strcat(&text, interface->ubo_base_is_slot ? " ubo_base_is_slot" : "");
+   write_setting(&text, "ssbo_size_shift", interface->quirks.ssbo_size_shift);
+   ralloc_strcat(&text, interface->quirks.ubo_base_is_slot ? " ubo_base_is_slot" : "");
    ralloc_strcat(&text, interface->generic_pointers ? " generic_pointers\n" : "\n");
 
    unsigned index = 0;
@@ -179,9 +179,9 @@ read_map(struct nc_scanner *s, struct nc_interface *interface)
       else if (nc_scan_accept(s, "subgroup_size"))
          interface->subgroup_size = scan_power_of_two(s, "subgroup_size", 1, 128);
       else if (nc_scan_accept(s, "ssbo_size_shift"))
-         interface->ssbo_size_shift = nc_scan_number(s, "ssbo_size_shift", 0, 4);
+         interface->quirks.ssbo_size_shift = nc_scan_number(s, "ssbo_size_shift", 0, 4);
       else if (nc_scan_accept(s, "ubo_base_is_slot"))
-         interface->ubo_base_is_slot = true;
+         interface->quirks.ubo_base_is_slot = true;
       else if (nc_scan_accept(s, "generic_pointers"))
          interface->generic_pointers = true;
       else

@@ -226,7 +226,7 @@ follow(struct nc_pipeline *pipeline, const struct nc_step *step)
    const struct ir3_compiler_options *options = &compiler_for(pipeline)->options;
    if (!strcmp(step->pass, "ir3_nir_lower_ssbo_size")) {
       /* The size of the elements in a storage buffer's descriptor. */
-      pipeline->stages[0].interface->ssbo_size_shift = options->storage_16bit ? 1 : 2;
+      pipeline->stages[0].interface->quirks.ssbo_size_shift = options->storage_16bit ? 1 : 2;
    } else if (!strcmp(step->pass, "ir3_nir_lower_load_constant")) {
       nc_bind(pipeline->stages[0].interface,
               (struct nc_binding){

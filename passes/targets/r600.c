@@ -65,7 +65,7 @@ static void
 follow(struct nc_pipeline *pipeline, const struct nc_step *step)
 {
    if (step->progress && !strcmp(step->pass, "r600_opt_indirect_fbo_loads"))
-      pipeline->stages[0].interface->ubo_base_is_slot = true;
+      pipeline->stages[0].interface->quirks.ubo_base_is_slot = true;
 }
 
 const struct nc_target_type nc_target_r600 = {

@@ -5,7 +5,7 @@
  * a constant one would only hold for where our executor puts a buffer.
  */
 
-#include "interp/trace.h"
+#include "interp/monitors/trace.h"
 #include "ir/shader.h"
 #include "reducer/nir/deltas.h"
 #include "reducer/nir/web.h"
@@ -45,7 +45,7 @@ observe(struct nc_edit *edit)
    const struct nc_test_case *test_case = edit->test_case;
    const struct nc_program *program =
       nc_decode(edit->mem_ctx, edit->shader, test_case->interface, NULL, 0);
-   const struct nc_run_options options = {.max_steps = MAX_STEPS, .trace = true};
+   const struct nc_run_options options = {.max_steps = MAX_STEPS, .monitors = nc_trace_monitors};
    const struct nc_run *run = nc_run(edit->mem_ctx, program, test_case->launch, &options);
 
    struct hash_table *sightings = _mesa_pointer_hash_table_create(edit->mem_ctx);

@@ -108,8 +108,9 @@ report_fault(struct nc_comparison *comparison, const struct nc_run *after, int k
 static struct nc_run *
 trace(void *mem_ctx, const struct nc_run *run)
 {
-   const struct nc_run_options options = {
-      .max_steps = run->steps + 1, .subgroup_size = run->subgroup_size, .trace = true};
+   const struct nc_run_options options = {.max_steps = run->steps + 1,
+                                          .subgroup_size = run->subgroup_size,
+                                          .monitors = nc_trace_monitors};
    return nc_run(mem_ctx, run->program, run->launch, &options);
 }
 

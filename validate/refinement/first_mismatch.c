@@ -7,7 +7,7 @@
  * earlier run alone, toward the first value that the later run never had.
  */
 
-#include "interp/trace.h"
+#include "validate/refinement/first_mismatch.h"
 #include "ir/shader.h"
 
 #include "util/hash_table.h"

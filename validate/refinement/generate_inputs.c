@@ -312,7 +312,7 @@ try_recipe(struct search *search, struct recipe recipe)
          make_launch(search->mem_ctx, search->program, &recipe, &search->random);
       const struct nc_run_options options = {
          .max_steps = recipe.patient ? MAX2(STEPS_AT_WORST, 4 * steps) : steps,
-         .find_races = true,
+         .monitors = nc_ub_monitors,
          .stop_at_fault = true,
          .period = PERIOD};
       struct nc_run *run = nc_run(launch, search->program, launch, &options);

@@ -4,7 +4,7 @@
 
 #include "validate/refinement/messages.h"
 
-#include "interp/trace.h"
+#include "validate/refinement/first_mismatch.h"
 #include "ir/shader.h"
 #include "ir/text.h"
 

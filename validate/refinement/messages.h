@@ -3,7 +3,7 @@
 /* Puts what the running checks found into words. */
 #pragma once
 
-#include "interp/trace.h"
+#include "validate/refinement/first_mismatch.h"
 #include "validate/check.h"
 
 /* Lists the run's faults as the kernel's own, one of each kind in a verdict. */

@@ -115,7 +115,7 @@ ensure_run(struct nc_runs *runs, unsigned index, const struct nc_launch *launch,
 {
    struct launch_run *launch_run = launch_run_of(runs, index);
    if (!launch_run->tried) {
-      const struct nc_run_options options = {.max_steps = max_steps, .find_races = true};
+      const struct nc_run_options options = {.max_steps = max_steps, .monitors = nc_ub_monitors};
       *launch_run = (struct launch_run){true, .run = nc_run(runs, runs->program, launch, &options)};
    }
    return launch_run;
@@ -160,7 +160,7 @@ judge_launch(struct nc_comparison *comparison, struct nc_runs *earlier, struct n
    /* A step may settle the subgroup size, which the earlier shader left open. */
    if (run->used_subgroups && run->subgroup_size != after->run->subgroup_size) {
       options.subgroup_size = after->run->subgroup_size;
-      options.find_races = true;
+      options.monitors = nc_ub_monitors;
       run = nc_run(later, earlier->program, state->launch, &options);
       if (why_useless(run, state))
          return (struct nc_outcome){NC_NO_EVIDENCE,

@@ -5,9 +5,6 @@
 
 #include "interp/value.h"
 
-/* How many times further than in any perturbed run a value may move. */
-#define NC_TOLERANCE_MARGIN 4
-
 #define NC_MAX_SAMPLES 128
 
 struct nc_samples {

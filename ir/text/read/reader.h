@@ -14,7 +14,7 @@
 
 #include <setjmp.h>
 
-enum nc_dialect {
+enum nc_text_form {
    NC_TYPED,   /* by a person */
    NC_PRINTED, /* by nir_print_shader() */
    NC_EXACT,   /* by nc_nir_write(): nothing is guessed */
@@ -54,7 +54,7 @@ struct nc_reader {
    jmp_buf exit;
    char *error;
 
-   enum nc_dialect dialect;
+   enum nc_text_form dialect;
    nir_shader *shader;
    struct hash_table *structs;   /* name to glsl_type */
    struct hash_table *members;   /* glsl_type of a struct to its size, for the limits */

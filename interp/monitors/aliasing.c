@@ -8,7 +8,7 @@
  * Vulkan variable that is not Aliased.
  */
 
-#include "interp/machine.h"
+#include "interp/monitors/monitor.h"
 
 enum {
    WRITTEN = BITFIELD_BIT(0),
@@ -34,27 +34,31 @@ resource_of(const struct nc_decoded_instr *decoded, unsigned *access)
    return top->var;
 }
 
-void
-nc_check_aliasing(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
-                  const struct nc_resolved_address *resolved, unsigned skip, unsigned size,
-                  bool stores)
+static void
+on_access(struct nc_invocation *inv, const struct nc_access *event)
 {
+   const struct nc_decoded_instr *decoded = event->decoded;
+   struct nc_region *region = event->resolved->region;
+   if (!region || !region->is_output || nc_has_fault(inv, NC_FAULT_RACE) ||
+       nc_has_fault(inv, NC_FAULT_ALIASING))
+      return;
+
    unsigned access = decoded->intr && nir_intrinsic_has_access(decoded->intr)
                         ? nir_intrinsic_access(decoded->intr)
                         : 0;
    const void *resource = resource_of(decoded, &access);
    unsigned flags = access & ACCESS_RESTRICT ? RESTRICTED : 0;
-   if (stores)
+   if (event->is_store)
       flags |= WRITTEN;
    else if ((access & (ACCESS_NON_WRITEABLE | ACCESS_CAN_REORDER)) && !(access & ACCESS_VOLATILE))
       flags |= READ_AS_UNWRITTEN;
 
-   for (unsigned i = 0; i < size; i++) {
-      const uint32_t offset = resolved->offset + skip + i;
-      struct nc_page *page = nc_region_page(resolved->region, offset);
+   uint32_t first;
+   const unsigned size = nc_accessed_bytes(event, &first);
+   for (uint32_t offset = first; offset < first + size; offset++) {
+      struct nc_page *page = nc_region_page(region, offset);
       if (!page->uses)
-         page->uses =
-            linear_zalloc_array(resolved->region->pool->arena, struct nc_uses, NC_PAGE_SIZE);
+         page->uses = linear_zalloc_array(region->pool->arena, struct nc_uses, NC_PAGE_SIZE);
 
       struct nc_uses *uses = &page->uses[offset % NC_PAGE_SIZE];
       uses->resource = uses->resource ? uses->resource : resource;
@@ -63,10 +67,18 @@ nc_check_aliasing(struct nc_invocation *inv, const struct nc_decoded_instr *deco
       const bool shared = (uses->flags & RESTRICTED) && (uses->flags & SEVERAL_RESOURCES);
       if ((uses->flags & WRITTEN) && (shared || (uses->flags & READ_AS_UNWRITTEN))) {
          nc_fault(inv, NC_FAULT_ALIASING, decoded->instr, 0, "%s is written, and also %s",
-                  nc_describe_address(inv, resolved, skip),
+                  nc_describe_address(inv, event->resolved, first - event->resolved->offset),
                   shared ? "reached through two resources of which one is restrict"
                          : "read as memory that nothing writes");
          return;
       }
    }
 }
+
+static bool
+applies(const struct nc_program *program)
+{
+   return program->restricts_aliasing;
+}
+
+const struct nc_monitor nc_aliasing_monitor = {.applies = applies, .on_access = on_access};

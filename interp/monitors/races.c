@@ -7,11 +7,11 @@
  * before this one if it is this invocation's own, or from an earlier phase of this workgroup.
  */
 
-#include "interp/machine.h"
+#include "interp/monitors/monitor.h"
 
 #define ATOMIC (1u << 31)
 
-static bool
+static inline bool
 conflicts(const struct nc_invocation *inv, uint32_t earlier, uint32_t now)
 {
    const struct nc_machine *machine = inv->machine;
@@ -27,52 +27,53 @@ conflicts(const struct nc_invocation *inv, uint32_t earlier, uint32_t now)
 }
 
 static void
-report(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
-       const struct nc_resolved_address *resolved, unsigned skip, bool stores, uint32_t other,
+report(struct nc_invocation *inv, const struct nc_access *access, uint32_t first, uint32_t other,
        bool other_stored)
 {
    const struct nc_machine *machine = inv->machine;
    const uint32_t stamp = other & ~ATOMIC;
-   nc_fault(inv, NC_FAULT_RACE, decoded->instr, 0,
+   nc_fault(inv, NC_FAULT_RACE, access->decoded->instr, 0,
             "a %s at %s races with a %s by local invocation %u of %s workgroup",
-            stores ? "store" : "load", nc_describe_address(inv, resolved, skip),
+            access->is_store ? "store" : "load",
+            nc_describe_address(inv, access->resolved, first - access->resolved->offset),
             other_stored ? "store" : "load", stamp % machine->group_size,
             stamp < machine->group_stamp ? "another" : "the same");
 }
 
-void
-nc_check_race(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
-              const struct nc_resolved_address *resolved, unsigned skip, unsigned size,
-              const struct nc_value *stored)
+static void
+on_access(struct nc_invocation *inv, const struct nc_access *access)
 {
-   struct nc_region *region = resolved->region;
-   const struct nc_machine *machine = inv->machine;
-   if (region->read_only || region->kind == NC_REGION_PRIVATE || region->kind == NC_REGION_INPUT ||
-       (machine->run->faults & BITFIELD_BIT(NC_FAULT_RACE)))
+   struct nc_region *region = access->resolved->region;
+   if (!region || region->read_only || region->kind == NC_REGION_PRIVATE ||
+       region->kind == NC_REGION_INPUT || nc_has_fault(inv, NC_FAULT_RACE))
       return;
 
-   if (region->is_output && machine->program->restricts_aliasing &&
-       !(machine->run->faults & BITFIELD_BIT(NC_FAULT_ALIASING)))
-      nc_check_aliasing(inv, decoded, resolved, skip, size, stored);
+   const struct nc_value *stored = access->is_store ? access->value : NULL;
+   const uint32_t now =
+      (inv->machine->phase_stamp + inv->index) | (access->decoded->atomic ? ATOMIC : 0);
+   uint32_t first;
+   const unsigned size = nc_accessed_bytes(access, &first);
+   struct nc_page *page = NULL;
 
-   const uint32_t now = (machine->phase_stamp + inv->index) | (decoded->atomic ? ATOMIC : 0);
    for (unsigned i = 0; i < size; i++) {
-      const uint32_t offset = resolved->offset + skip + i, at = offset % NC_PAGE_SIZE;
-      struct nc_page *page = nc_region_page(region, offset);
-      if (!page->stamps)
-         page->stamps = linear_zalloc_array(region->pool->arena, struct nc_stamps, NC_PAGE_SIZE);
+      const uint32_t at = (first + i) % NC_PAGE_SIZE;
+      if (!page || !at) {
+         page = nc_region_page(region, first + i);
+         if (!page->stamps)
+            page->stamps = linear_zalloc_array(region->pool->arena, struct nc_stamps, NC_PAGE_SIZE);
+      }
       struct nc_stamps *stamps = &page->stamps[at];
 
-      /* Many invocations may store one value to one place: every order gives the same. */
+      /* Many invocations may store one value to one address: every order gives the same. */
       const bool repeats = stored && stamps->writer &&
                            page->data[at] == (uint8_t)(stored->bits >> 8 * i) &&
                            page->undefined[at] == (uint8_t)(stored->undefined >> 8 * i);
       if (!repeats && conflicts(inv, stamps->writer, now)) {
-         report(inv, decoded, resolved, skip, stored, stamps->writer, true);
+         report(inv, access, first, stamps->writer, true);
          return;
       }
       if (stored && conflicts(inv, stamps->reader, now)) {
-         report(inv, decoded, resolved, skip, true, stamps->reader, false);
+         report(inv, access, first, stamps->reader, false);
          return;
       }
 
@@ -82,3 +83,5 @@ nc_check_race(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
          stamps->reader = now;
    }
 }
+
+const struct nc_monitor nc_race_monitor = {.on_access = on_access};

@@ -4,46 +4,23 @@
  * kernel again, so the main process still reads no input and one reduction cannot affect the next.
  */
 
-#include <signal.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include "cli/batch.h"
 #include "report/terminal.h"
 #include "runner/case/spec_search.h"
 #include "support/escape.h"
+#include "support/pool.h"
 #include "support/process.h"
 
-#include "util/blob.h"
-
-/* In shared memory. */
-struct job {
-   pid_t pid; /* while it runs */
-   size_t size;
-   _Alignas(8) uint8_t reduction[1 << 20];
+struct queue {
+   struct nc_options *options;
+   struct nc_bug **bugs;
+   unsigned count, started;
+   double deadline; /* or 0 */
 };
 
-static void
-answer(struct job *job, const struct nc_reduction *reduction)
-{
-   struct blob blob;
-   blob_init_fixed(&blob, job->reduction, sizeof(job->reduction));
-   nc_reduction_pack(&blob, reduction);
-   job->size = blob.size;
-}
-
-static void
-fail(struct job *job, const char *why)
-{
-   answer(job, &(struct nc_reduction){.error = why});
-}
-
-struct queue {
-   struct nc_reporting *reporting;
-   struct nc_bug **bugs;
-   struct job *jobs;
-   unsigned count, started, running;
-   double deadline; /* or 0 */
+struct task {
+   struct nc_bug *bug;
+   double seconds;
 };
 
 /* The summary has names only, and those as valid UTF-8. */
@@ -80,68 +57,52 @@ find_case(void *mem_ctx, const struct nc_suite *suite, const struct nc_example *
    return false;
 }
 
-static void
-do_job(struct nc_options *options, const struct nc_example *example, double seconds,
-       struct job *job)
+static bool
+reduce_bug(void *data, UNUSED unsigned worker, const void *item, struct blob *answer)
 {
+   struct nc_options *options = ((struct queue *)data)->options;
+   const struct task *task = item;
+   const struct nc_example *example = nc_bug_best(task->bug);
    const struct nc_reduce_options how = {
       .output = options->output,
-      .time = seconds,
+      .time = task->seconds,
       .arguments = options->case_arguments,
    };
+   struct nc_reduction reduction = {.note = "its file no longer gives this case"};
    struct nc_case c;
-   if (!find_case(options, &options->suite, example, &c)) {
-      fail(job, "its file no longer gives this case");
-      return;
+   if (find_case(options, &options->suite, example, &c)) {
+      nc_case_choose_spec(options, &c, example->finding.signature);
+      reduction = nc_reduce(options, &c, &example->finding, &how);
    }
-
-   nc_case_choose_spec(options, &c, example->finding.signature);
-   answer(job, nc_reduce(options, &c, &example->finding, &how));
+   nc_reduction_pack(answer, reduction);
+   return false;
 }
 
 /* What is left of --time is shared out evenly among the rounds still to come. */
-static void
-start_job(struct queue *queue)
+static bool
+next_bug(void *data, UNUSED unsigned worker, void *item)
 {
-   struct nc_options *options = queue->reporting->options;
-   const unsigned rounds = DIV_ROUND_UP(queue->count - queue->started, options->suite.jobs);
-   const double seconds = queue->deadline ? (queue->deadline - nc_now()) / rounds : 0;
-   const struct nc_bug *bug = queue->bugs[queue->started];
-   struct job *job = &queue->jobs[queue->started++];
+   struct queue *queue = data;
+   const double left = queue->deadline ? queue->deadline - nc_now() : 0;
+   if (queue->started == queue->count || nc_interrupted() || (queue->deadline && left <= 0))
+      return false;
 
-   if (nc_interrupted() || (queue->deadline && seconds <= 0)) {
-      fail(job, nc_stop_text(nc_interrupted() ? NC_STOP_INTERRUPTED : NC_STOP_TIME));
-      return;
-   }
-
+   struct task *task = item;
+   const unsigned rounds = DIV_ROUND_UP(queue->count - queue->started, queue->options->suite.jobs);
+   *task = (struct task){queue->bugs[queue->started++], left / rounds};
    nc_clear_progress();
-   nc_show_progress("reducing finding %u of %u: %s", queue->started, queue->count, bug->signature);
-   fail(job, nc_stop_text(NC_STOP_DIED));
-   const pid_t pid = nc_fork();
-   if (pid == 0) {
-      do_job(options, nc_bug_best(bug), seconds, job);
-      _exit(0);
-   }
-   job->pid = pid;
-   queue->running++;
+   nc_show_progress("reducing finding %u of %u: %s", queue->started, queue->count,
+                    task->bug->signature);
+   return true;
 }
 
 static void
-wait_for_a_job(struct queue *queue)
+take_reduction(void *data, UNUSED unsigned worker, const void *task, struct blob_reader *answer,
+               UNUSED int status)
 {
-   /* The signal may have been sent to us alone. */
-   for (unsigned i = 0; i < queue->started && nc_interrupted(); i++) {
-      if (queue->jobs[i].pid)
-         kill(queue->jobs[i].pid, SIGTERM);
-   }
-
-   const pid_t pid = wait(NULL);
-   for (unsigned i = 0; i < queue->started; i++) {
-      if (queue->jobs[i].pid == pid) {
-         queue->jobs[i].pid = 0;
-         queue->running--;
-      }
-   }
+   const struct queue *queue = data;
+   nc_bug_set_reduction(((const struct task *)task)->bug, queue->options->output,
+                        nc_reduction_unpack(answer));
 }
 
 void
@@ -149,27 +110,24 @@ nc_reduce_batch(struct nc_reporting *reporting, double deadline)
 {
    /* New findings come first in a sorted summary. */
    struct queue queue = {
-      .reporting = reporting,
+      .options = reporting->options,
       .bugs = reporting->summary->bugs.data,
       .count = nc_summary_num_bugs(reporting->summary, NC_NEW),
       .deadline = deadline,
    };
-   if (!queue.count)
-      return;
+   struct nc_pool *pool = nc_pool_create(&(struct nc_pool_options){
+      .num_workers = queue.options->suite.jobs,
+      .task_size = sizeof(struct task),
+      .next = next_bug,
+      .work = reduce_bug,
+      .done = take_reduction,
+      .data = &queue,
+   });
+   while (nc_pool_poll(pool))
+      continue;
+   nc_pool_destroy(pool);
 
-   queue.jobs = nc_shared_alloc(queue.count * sizeof(struct job));
-   while (queue.started < queue.count || queue.running) {
-      if (queue.started < queue.count && queue.running < reporting->options->suite.jobs)
-         start_job(&queue);
-      else
-         wait_for_a_job(&queue);
-   }
-
-   for (unsigned i = 0; i < queue.count; i++) {
-      struct blob_reader reader;
-      blob_reader_init(&reader, queue.jobs[i].reduction, queue.jobs[i].size);
-      nc_bug_set_reduction(queue.bugs[i], reporting->options->output,
-                           nc_reduction_unpack(reporting, &reader));
-   }
-   nc_shared_free(queue.jobs, queue.count * sizeof(struct job));
+   const char *why = nc_stop_text(nc_interrupted() ? NC_STOP_INTERRUPTED : NC_STOP_TIME);
+   for (unsigned i = queue.started; i < queue.count; i++)
+      nc_bug_set_reduction(queue.bugs[i], NULL, (struct nc_reduction){.note = why});
 }

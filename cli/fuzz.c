@@ -77,7 +77,7 @@ static char *
 status_line(void *mem_ctx, const struct fuzz *f)
 {
    const struct nc_summary *summary = f->reporting->summary;
-   const struct nc_progress *progress = &f->campaign.campaign_state->progress;
+   const struct nc_progress *progress = &f->campaign.state->progress;
    const uint64_t cases = nc_summary_num_cases(summary);
    const unsigned findings = util_dynarray_num_elements(&summary->bugs, struct nc_bug *);
    unsigned fuzzed;
@@ -105,7 +105,7 @@ count_news(const struct nc_summary *summary)
 {
    unsigned count = 0;
    util_dynarray_foreach(&summary->bugs, struct nc_bug *, bug)
-      count += (*bug)->reduced.reproducer ? 2 : 1;
+      count += (*bug)->reduction.reproducer ? 2 : 1;
    return count;
 }
 
@@ -114,7 +114,7 @@ static bool
 save_report(struct fuzz *f)
 {
    struct nc_summary *summary = f->reporting->summary;
-   f->report_saved = f->campaign.campaign_state->progress.seconds;
+   f->report_saved = f->campaign.state->progress.seconds;
    f->news_saved = count_news(summary);
    summary->info.interrupted = true;
    const bool saved = nc_reporting_save(f->reporting);
@@ -130,14 +130,14 @@ tick(void *data)
    nc_show_progress("%s", line);
    ralloc_free(line);
 
-   const double now = f->campaign.campaign_state->progress.seconds;
+   const double now = f->campaign.state->progress.seconds;
    if (found_what_was_wanted(f->reporting->summary))
-      f->campaign.runs = MAX2(f->campaign.campaign_state->progress.next_run, 1);
+      f->campaign.runs = MAX2(f->campaign.state->progress.next_run, 1);
    if (now - f->state_saved < STATE_SECONDS)
       return true;
 
    f->state_saved = now;
-   f->error = nc_campaign_state_save(f->campaign.campaign_state);
+   f->error = nc_campaign_state_save(f->campaign.state);
    const bool due =
       now - f->report_saved >= REPORT_SECONDS || count_news(f->reporting->summary) != f->news_saved;
    return (!due || save_report(f)) && !f->error;
@@ -188,7 +188,7 @@ all_settings(const struct nc_options *options, const struct nc_summary *summary)
 static void
 print_campaign(const struct fuzz *f)
 {
-   const struct nc_progress *progress = &f->campaign.campaign_state->progress;
+   const struct nc_progress *progress = &f->campaign.state->progress;
    const char *prefix = f->reporting->options->tap ? "# " : "";
    printf("%sfuzz: %s\n", prefix, status_line(f->reporting, f));
    printf("%sfuzz: %" PRIu64 " kept for reaching something new; thrown away: %" PRIu64
@@ -229,22 +229,22 @@ make_plan(struct nc_options *options, struct nc_fuzz_plan *plan, uint64_t *seed)
 static int
 run_campaign(struct fuzz *f)
 {
-   struct nc_campaign_state *campaign_state = f->campaign.campaign_state;
-   if (campaign_state->resumed)
+   struct nc_campaign_state *state = f->campaign.state;
+   if (state->resumed)
       fprintf(stderr, "nircheck: resuming after %" PRIu64 " cases\n",
-              nc_summary_num_cases(campaign_state->summary));
+              nc_summary_num_cases(state->summary));
    else if (!save_report(f))
       return NC_EXIT_ERROR;
 
-   f->state_saved = f->report_saved = campaign_state->progress.seconds;
+   f->state_saved = f->report_saved = state->progress.seconds;
    const bool finished = nc_campaign_run(&f->campaign);
-   campaign_state->summary->info.undone = nc_campaign_undone(&f->campaign);
-   campaign_state->summary->info.interrupted = !finished;
+   state->summary->info.undone = nc_campaign_undone(&f->campaign);
+   state->summary->info.interrupted = !finished;
    nc_clear_progress();
    print_campaign(f);
    const int status = nc_reporting_end(f->reporting);
 
-   const char *error = nc_campaign_state_close(campaign_state, finished && f->reporting->saved);
+   const char *error = nc_campaign_state_close(state, finished && f->reporting->saved);
    if (error || f->error)
       return nc_error("%s", error ? error : f->error);
    if (nc_interrupted() && !finished)
@@ -270,16 +270,16 @@ fuzz(struct nc_options *options)
    nc_reporting_setting(f.reporting, "--seed", seed_text);
    nc_reporting_setting(f.reporting, "--sources", sources_text);
 
-   struct nc_campaign_state *campaign_state = rzalloc(options, struct nc_campaign_state);
-   campaign_state->summary = f.reporting->summary;
-   error = nc_campaign_state_open(campaign_state, options->output,
-                                  all_settings(options, campaign_state->summary), seed);
+   struct nc_campaign_state *state = rzalloc(options, struct nc_campaign_state);
+   state->summary = f.reporting->summary;
+   error =
+      nc_campaign_state_open(state, options->output, all_settings(options, state->summary), seed);
    if (error)
       return nc_error("%s", error);
 
    f.campaign = (struct nc_campaign){
       .plan = f.campaign.plan,
-      .campaign_state = campaign_state,
+      .state = state,
       .runs = runs,
       .seconds = options->suite.time,
       .fraction = options->fraction,
@@ -290,7 +290,7 @@ fuzz(struct nc_options *options)
       .data = &f,
    };
    f.campaign.plan.skips = f.reporting->skips;
-   f.campaign.plan.seed_folder = campaign_state->folder;
+   f.campaign.plan.seed_folder = state->folder;
    return run_campaign(&f);
 }
 

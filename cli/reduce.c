@@ -38,11 +38,15 @@ print_shader(void *mem_ctx, const char *path, const struct nc_reduction *reducti
 }
 
 static void
-print_reduction(void *mem_ctx, const struct nc_reduction *reduction, const char *case_name)
+print_reduction(void *mem_ctx, const struct nc_reduction *reduction, const struct nc_chosen *chosen)
 {
    const char *path = nc_path_join(mem_ctx, output, reduction->reproducer);
    const char *spirv_path = nc_path_join(mem_ctx, nc_path_folder(mem_ctx, path), "repro.spvasm");
-   nc_print_finding(reduction->finding, case_name);
+   struct nc_finding finding = *chosen->finding;
+   finding.step = reduction->step;
+   finding.message = reduction->message;
+   finding.detail = reduction->detail;
+   nc_print_finding(&finding, chosen->c.name);
    print_shader(mem_ctx, path, reduction);
    printf("  stopped after %u tries: %s\n", reduction->tries, nc_stop_text(reduction->stop));
    if (reduction->chain.to < reduction->chain.from) {
@@ -135,19 +139,19 @@ reduce(struct nc_options *options)
 
    how.start_path = *(const char **)options->paths.data;
    how.time = nc_time_left(options, start);
-   const struct nc_reduction *reduction = nc_reduce(options, &chosen.c, chosen.finding, &how);
-   if (reduction->error)
-      nc_error("cannot reduce %s: %s", chosen.finding->signature, reduction->error);
+   const struct nc_reduction reduction = nc_reduce(options, &chosen.c, chosen.finding, &how);
+   if (reduction.reproducer)
+      print_reduction(options, &reduction, &chosen);
    else
-      print_reduction(options, reduction, chosen.c.name);
+      nc_error("cannot reduce %s: %s", chosen.finding->signature, reduction.note);
 
-   if (!reduction->error || !bug->reduced.reproducer)
+   if (reduction.reproducer || !bug->reduction.reproducer)
       nc_bug_set_reduction(bug, output, reduction);
    const bool saved = nc_reporting_save(reporting);
    if (nc_interrupted())
       return NC_EXIT_INTERRUPTED;
-   return !saved || reduction->error || reduction->stop == NC_STOP_DIED ? NC_EXIT_ERROR
-                                                                        : NC_EXIT_OK;
+   return saved && reduction.reproducer && reduction.stop != NC_STOP_DIED ? NC_EXIT_OK
+                                                                          : NC_EXIT_ERROR;
 }
 
 const struct nc_command nc_command_reduce = {

@@ -2,8 +2,7 @@
 
 #include "fuzz/campaign.h"
 
-#include <poll.h>
-
+#include "support/pool.h"
 #include "support/process.h"
 
 #define TICK_SECONDS 0.1
@@ -12,23 +11,17 @@
 #define MOST_REDUCING_SECONDS 20
 #define LEAST_REDUCING_SECONDS 1
 
-struct worker {
-   bool busy;
-   struct nc_fuzz_job job;
-   struct nc_worker_slot *slot;
-};
-
 /* A run that has ended, and waits for those before it. */
 struct answer {
    struct nc_result *result;
    struct nc_coverage *coverage;
 };
 
-struct state {
+struct scheduler {
    const struct nc_campaign *campaign;
    struct nc_progress *progress;
-   struct worker *workers;
-   struct pollfd *waits; /* one for each worker */
+   struct nc_pool *pool;
+   struct nc_fuzz_shared *shared; /* one for each worker */
    unsigned num_workers;
    uint64_t next_start;
    struct answer answers[NC_WINDOW];
@@ -43,7 +36,7 @@ is_ours(const struct nc_campaign *campaign, uint64_t run)
 uint64_t
 nc_campaign_undone(const struct nc_campaign *campaign)
 {
-   const uint64_t next = campaign->campaign_state->progress.next_run;
+   const uint64_t next = campaign->state->progress.next_run;
    uint64_t count = 0;
    for (uint64_t run = next; run < MIN2(next + NC_PARTITIONS, campaign->runs); run++)
       count += is_ours(campaign, run) ? DIV_ROUND_UP(campaign->runs - run, NC_PARTITIONS) : 0;
@@ -51,25 +44,26 @@ nc_campaign_undone(const struct nc_campaign *campaign)
 }
 
 static double
-seconds_left(const struct state *s)
+seconds_left(const struct scheduler *s)
 {
    return s->campaign->seconds ? s->campaign->seconds - s->progress->seconds : INFINITY;
 }
 
 static bool
-is_being_reduced(const struct state *s, const char *signature)
+is_being_reduced(const struct scheduler *s, const char *signature)
 {
    for (unsigned i = 0; i < s->num_workers; i++) {
-      if (s->workers[i].busy && s->workers[i].job.signature == signature)
+      const struct nc_fuzz_job *job = nc_pool_task(s->pool, i);
+      if (job && !strcmp(job->signature, signature))
          return true;
    }
    return false;
 }
 
 static bool
-next_reduction(const struct state *s, struct nc_fuzz_job *job)
+next_reduction(const struct scheduler *s, struct nc_fuzz_job *job)
 {
-   const struct util_dynarray *waiting = &s->campaign->campaign_state->unreduced;
+   const struct util_dynarray *waiting = &s->campaign->state->unreduced;
    util_dynarray_foreach(waiting, struct nc_unreduced, item) {
       if (!s->campaign->reduce || is_being_reduced(s, item->signature))
          continue;
@@ -77,7 +71,7 @@ next_reduction(const struct state *s, struct nc_fuzz_job *job)
          seconds_left(s) / (1 + util_dynarray_num_elements(waiting, struct nc_unreduced));
       job->run = item->run;
       job->recipe = item->recipe;
-      job->signature = item->signature;
+      snprintf(job->signature, sizeof(job->signature), "%s", item->signature);
       job->reduce = s->campaign->reduce_options;
       job->reduce.time = CLAMP(share, LEAST_REDUCING_SECONDS, MOST_REDUCING_SECONDS);
       return true;
@@ -86,7 +80,7 @@ next_reduction(const struct state *s, struct nc_fuzz_job *job)
 }
 
 static bool
-next_run(struct state *s, struct nc_fuzz_job *job)
+next_run(struct scheduler *s, struct nc_fuzz_job *job)
 {
    const struct nc_campaign *campaign = s->campaign;
    if (seconds_left(s) <= 0 || campaign->fraction_start > NC_PARTITIONS)
@@ -102,28 +96,24 @@ next_run(struct state *s, struct nc_fuzz_job *job)
    return true;
 }
 
-/* Returns how many workers are busy. */
-static unsigned
-start_jobs(struct state *s)
+static bool
+next_job(void *data, unsigned worker, void *task)
 {
-   unsigned busy = 0;
-   for (unsigned i = 0; i < s->num_workers; i++) {
-      struct worker *worker = &s->workers[i];
-      struct nc_fuzz_job job = {.plan = &s->campaign->plan, .seed = s->progress->feedback.seed};
-      if (!worker->busy && (next_reduction(s, &job) || next_run(s, &job))) {
-         worker->job = job;
-         worker->busy = true;
-         s->waits[i] = (struct pollfd){nc_fuzz_job_start(&job, worker->slot), POLLIN, 0};
-      }
-      if (!worker->busy)
-         s->waits[i] = (struct pollfd){.fd = -1};
-      busy += worker->busy;
-   }
-   return busy;
+   struct scheduler *s = data;
+   struct nc_fuzz_job *job = task;
+   *job = (struct nc_fuzz_job){.plan = &s->campaign->plan, .seed = s->progress->feedback.seed};
+   memset(&s->shared[worker], 0, sizeof(s->shared[worker]));
+   return next_reduction(s, job) || next_run(s, job);
+}
+
+static bool
+do_job(void *data, unsigned worker, const void *job, struct blob *answer)
+{
+   return nc_fuzz_job_do(job, &((struct scheduler *)data)->shared[worker], answer);
 }
 
 static void
-take_answers_in_order(struct state *s)
+take_answers_in_order(struct scheduler *s)
 {
    struct nc_progress *progress = s->progress;
    while (progress->next_run < s->next_start) {
@@ -131,7 +121,7 @@ take_answers_in_order(struct state *s)
       if (!is_ours(s->campaign, progress->next_run)) {
          progress->next_run++;
       } else if (answer->result) {
-         nc_campaign_state_add_run(s->campaign->campaign_state, answer->result, answer->coverage);
+         nc_campaign_state_add_run(s->campaign->state, answer->result, answer->coverage);
          ralloc_free(answer->result);
          answer->result = NULL;
       } else {
@@ -140,58 +130,44 @@ take_answers_in_order(struct state *s)
    }
 }
 
+/* What ends after an interrupt may have been cut short by it, and is not believed. */
 static void
-finish_job(struct state *s, const struct worker *worker)
+finish_job(void *data, unsigned worker, const void *task, struct blob_reader *reader,
+           UNUSED int status)
 {
-   if (worker->job.signature) {
-      struct nc_reduction *reduction = nc_fuzz_job_reduction(s, worker->slot);
-      nc_campaign_state_add_reduction(s->campaign->campaign_state, worker->job.signature,
-                                      reduction);
-      ralloc_free(reduction);
+   struct scheduler *s = data;
+   const struct nc_fuzz_job *job = task;
+   if (nc_interrupted())
+      return;
+   if (*job->signature) {
+      nc_campaign_state_add_reduction(s->campaign->state, job->signature,
+                                      nc_reduction_unpack(reader));
       return;
    }
-   struct answer *answer = &s->answers[worker->job.run % NC_WINDOW];
-   answer->result = nc_fuzz_job_result(s, &worker->job, worker->slot);
-   answer->coverage =
-      ralloc_memdup(answer->result, nc_fuzz_job_coverage(worker->slot), sizeof(struct nc_coverage));
+
+   const struct nc_fuzz_shared *shared = &s->shared[worker];
+   struct answer *answer = &s->answers[job->run % NC_WINDOW];
+   answer->result = reader ? nc_result_unpack(s, reader) : nc_fuzz_job_died(s, job, shared);
+   answer->coverage = ralloc_memdup(answer->result, &shared->coverage, sizeof(shared->coverage));
    take_answers_in_order(s);
 }
 
-/* What ends after an interrupt may have been cut short by it, and is not believed. */
 static void
-collect_jobs(struct state *s)
-{
-   if (poll(s->waits, s->num_workers, TICK_SECONDS * 1000) <= 0)
-      return;
-   for (unsigned i = 0; i < s->num_workers && !nc_interrupted(); i++) {
-      struct worker *worker = &s->workers[i];
-      if (s->waits[i].revents) {
-         worker->busy = false;
-         nc_fuzz_job_end(worker->slot);
-         finish_job(s, worker);
-      }
-   }
-}
-
-static void
-stop_runs(struct state *s)
+stop_runs(struct scheduler *s)
 {
    for (unsigned i = 0; i < s->num_workers; i++) {
-      struct worker *worker = &s->workers[i];
-      if (worker->busy && !worker->job.signature) {
-         nc_worker_slot_clear(worker->slot);
-         worker->busy = false;
-      }
+      const struct nc_fuzz_job *job = nc_pool_task(s->pool, i);
+      if (job && !*job->signature)
+         nc_pool_end_worker(s->pool, i);
    }
 }
 
 static bool
-work(struct state *s)
+work(struct scheduler *s)
 {
    const double start = nc_now() - s->progress->seconds;
    double last_tick = 0;
-   while (!nc_interrupted() && start_jobs(s)) {
-      collect_jobs(s);
+   while (!nc_interrupted() && nc_pool_poll(s->pool)) {
       s->progress->seconds = nc_now() - start;
       if (seconds_left(s) <= 0)
          stop_runs(s);
@@ -207,19 +183,24 @@ work(struct state *s)
 bool
 nc_campaign_run(const struct nc_campaign *campaign)
 {
-   struct state *s = rzalloc(NULL, struct state);
+   struct scheduler *s = rzalloc(NULL, struct scheduler);
    s->campaign = campaign;
-   s->progress = &campaign->campaign_state->progress;
+   s->progress = &campaign->state->progress;
    s->next_start = s->progress->next_run;
    s->num_workers = MIN2(campaign->plan.suite->jobs, NC_WINDOW);
-   s->workers = rzalloc_array(s, struct worker, s->num_workers);
-   s->waits = rzalloc_array(s, struct pollfd, s->num_workers);
-   for (unsigned i = 0; i < s->num_workers; i++)
-      s->workers[i].slot = nc_worker_slot_create();
+   s->shared = nc_shared_alloc(s->num_workers * sizeof(*s->shared));
+   s->pool = nc_pool_create(&(struct nc_pool_options){
+      .num_workers = s->num_workers,
+      .task_size = sizeof(struct nc_fuzz_job),
+      .next = next_job,
+      .work = do_job,
+      .done = finish_job,
+      .data = s,
+   });
 
    const bool finished = work(s);
-   for (unsigned i = 0; i < s->num_workers; i++)
-      nc_worker_slot_destroy(s->workers[i].slot);
+   nc_pool_destroy(s->pool);
+   nc_shared_free(s->shared, s->num_workers * sizeof(*s->shared));
    ralloc_free(s);
    return finished;
 }

@@ -7,7 +7,7 @@
 
 struct nc_campaign {
    struct nc_fuzz_plan plan;
-   struct nc_campaign_state *campaign_state;
+   struct nc_campaign_state *state;
    uint64_t runs;                     /* of all shards together, or 0 for no limit */
    double seconds;                    /* those before it was resumed included, or 0 */
    unsigned fraction, fraction_start; /* the shard, from 1 */

@@ -59,6 +59,14 @@ flag(const struct codec *c, bool *value)
    *value = byte;
 }
 
+/* One case's counts are stored in 32 bits. */
+static uint32_t
+counter(const struct codec *c, uint32_t value)
+{
+   field(c, value);
+   return value;
+}
+
 static void
 string(const struct codec *c, const char **text)
 {
@@ -105,35 +113,36 @@ code_pass(const struct codec *c, void *item)
 {
    struct nc_pass_count *count = item;
    unused(c, 8);
-   field(c, count->steps);
-   field(c, count->changed);
-   field(c, count->compared);
-   field(c, count->left_out);
+   count->steps = counter(c, count->steps);
+   count->changed = counter(c, count->changed);
+   count->compared = counter(c, count->compared);
+   count->left_out = counter(c, count->left_out);
    field(c, count->seconds);
    string(c, &count->pass);
 }
 
-static void
-code_counted_text(const struct codec *c, const char **text, unsigned *count)
+static uint32_t
+code_counted_text(const struct codec *c, const char **text, uint32_t count)
 {
    unused(c, 8);
-   field(c, *count);
+   field(c, count);
    unused(c, 4);
    string(c, text);
+   return count;
 }
 
 static void
 code_tally(const struct codec *c, void *item)
 {
    struct nc_tally *tally = item;
-   code_counted_text(c, &tally->reason, &tally->count);
+   tally->count = code_counted_text(c, &tally->reason, tally->count);
 }
 
 static void
 code_step(const struct codec *c, void *item)
 {
    struct nc_step_mark *mark = item;
-   code_counted_text(c, &mark->step, &mark->instructions);
+   mark->instructions = code_counted_text(c, &mark->step, mark->instructions);
 }
 
 #define LIST(member, type, code)                                                                   \
@@ -239,8 +248,8 @@ nc_log_entry_read(void *mem_ctx, struct blob_reader *reader, struct nc_log_entry
    }
 
    entry->signature = blob_read_string(reader);
-   entry->reduction = nc_reduction_unpack(mem_ctx, reader);
+   entry->reduction = nc_reduction_unpack(reader);
    return type == ENTRY_REDUCTION && !reader->overrun &&
-          (entry->reduction->error ||
-           nc_is_finding_path(entry->reduction->reproducer, entry->signature));
+          (!entry->reduction.reproducer ||
+           nc_is_finding_path(entry->reduction.reproducer, entry->signature));
 }

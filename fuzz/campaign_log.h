@@ -14,7 +14,7 @@ struct nc_log_entry {
    struct nc_recipe recipe;
 
    const char *signature;
-   const struct nc_reduction *reduction;
+   struct nc_reduction reduction;
 };
 
 /* An entry is a whole number of 64-bit words. */

@@ -23,21 +23,20 @@
 
 /* Marks `key` as listed in the lane. Returns the lanes that had it before. */
 static uint32_t
-note_listed(struct nc_campaign_state *campaign_state, const char *key, uint64_t run)
+note_listed(struct nc_campaign_state *state, const char *key, uint64_t run)
 {
-   struct hash_entry *entry = _mesa_hash_table_search(campaign_state->partitions, key);
+   struct hash_entry *entry = _mesa_hash_table_search(state->partitions, key);
    if (!entry)
-      entry = _mesa_hash_table_insert(campaign_state->partitions,
-                                      ralloc_strdup(campaign_state, key), NULL);
+      entry = _mesa_hash_table_insert(state->partitions, ralloc_strdup(state, key), NULL);
    const uint32_t before = (uintptr_t)entry->data;
    entry->data = (void *)(uintptr_t)(before | BITFIELD_BIT(run % NC_PARTITIONS));
    return before;
 }
 
 static bool
-is_listed(struct nc_campaign_state *campaign_state, const char *key, uint64_t run)
+is_listed(struct nc_campaign_state *state, const char *key, uint64_t run)
 {
-   const struct hash_entry *entry = _mesa_hash_table_search(campaign_state->partitions, key);
+   const struct hash_entry *entry = _mesa_hash_table_search(state->partitions, key);
    return entry && ((uintptr_t)entry->data & BITFIELD_BIT(run % NC_PARTITIONS));
 }
 
@@ -48,42 +47,40 @@ is_error(const struct nc_result *result)
 }
 
 static bool
-is_worth_listing(struct nc_campaign_state *campaign_state, const struct nc_result *result,
-                 uint64_t run)
+is_worth_listing(struct nc_campaign_state *state, const struct nc_result *result, uint64_t run)
 {
    if (is_error(result))
-      return !is_listed(campaign_state, result->reason, run);
+      return !is_listed(state, result->reason, run);
    util_dynarray_foreach(&result->findings, struct nc_finding, finding) {
-      if (!is_listed(campaign_state, finding->signature, run))
+      if (!is_listed(state, finding->signature, run))
          return true;
    }
    return run < NC_LISTED_RUNS;
 }
 
 static void
-list_run(struct nc_campaign_state *campaign_state, const struct nc_result *result, uint64_t run,
+list_run(struct nc_campaign_state *state, const struct nc_result *result, uint64_t run,
          const struct nc_recipe *recipe)
 {
-   const struct nc_record *record = nc_summary_add(campaign_state->summary, result);
+   const struct nc_record *record = nc_summary_add(state->summary, result);
    if (is_error(result))
-      note_listed(campaign_state, result->reason, run);
+      note_listed(state, result->reason, run);
    for (unsigned i = 0; i < record->num_hits; i++) {
       const struct nc_hit *hit = &record->hits[i];
-      if (!note_listed(campaign_state, hit->signature, run) && hit->baseline_status == NC_NEW) {
-         const struct nc_unreduced item = {ralloc_strdup(campaign_state, hit->signature), run,
-                                           *recipe};
-         nc_append(&campaign_state->unreduced, struct nc_unreduced, item);
+      if (!note_listed(state, hit->signature, run) && hit->baseline_status == NC_NEW) {
+         const struct nc_unreduced item = {ralloc_strdup(state, hit->signature), run, *recipe};
+         nc_append(&state->unreduced, struct nc_unreduced, item);
       }
    }
 }
 
 static void
-count_run(struct nc_campaign_state *campaign_state, struct nc_result *result)
+count_run(struct nc_campaign_state *state, struct nc_result *result)
 {
    struct nc_record *record = nc_record_create(result, result);
-   nc_record_judge(record, campaign_state->summary->baseline, campaign_state->summary->flakes);
+   nc_record_judge(record, state->summary->baseline, state->summary->flakes);
    result->status = record->status;
-   nc_summary_count(campaign_state->summary, result);
+   nc_summary_count(state->summary, result);
 }
 
 /* A hash that can be carried on as the log grows. */
@@ -96,23 +93,23 @@ hash_words(uint64_t hash, const uint8_t *bytes, size_t size)
 }
 
 static void
-append_entry(struct nc_campaign_state *campaign_state, const struct nc_log_entry *entry)
+append_entry(struct nc_campaign_state *state, const struct nc_log_entry *entry)
 {
    struct blob blob;
    blob_init(&blob);
    nc_log_entry_write(&blob, entry);
-   fwrite(blob.data, 1, blob.size, campaign_state->log);
-   fflush(campaign_state->log); /* or a child process would write it too */
-   campaign_state->log_size += blob.size;
-   campaign_state->log_hash = hash_words(campaign_state->log_hash, blob.data, blob.size);
+   fwrite(blob.data, 1, blob.size, state->log);
+   fflush(state->log); /* or a child process would write it too */
+   state->log_size += blob.size;
+   state->log_hash = hash_words(state->log_hash, blob.data, blob.size);
    blob_finish(&blob);
 }
 
 void
-nc_campaign_state_add_run(struct nc_campaign_state *campaign_state, struct nc_result *result,
+nc_campaign_state_add_run(struct nc_campaign_state *state, struct nc_result *result,
                           const struct nc_coverage *coverage)
 {
-   struct nc_progress *progress = &campaign_state->progress;
+   struct nc_progress *progress = &state->progress;
    const uint64_t run = progress->next_run++;
    const struct nc_recipe *recipe = &progress->feedback.planned[run % NC_WINDOW];
    const bool worth_keeping =
@@ -120,50 +117,47 @@ nc_campaign_state_add_run(struct nc_campaign_state *campaign_state, struct nc_re
    progress->invalid += result->status == NC_SKIP;
    progress->undefined += result->faults.size != 0;
 
-   if (is_worth_listing(campaign_state, result, run)) {
-      list_run(campaign_state, result, run, recipe);
-      append_entry(campaign_state,
-                   &(struct nc_log_entry){.result = result, .run = run, .recipe = *recipe});
+   if (is_worth_listing(state, result, run)) {
+      list_run(state, result, run, recipe);
+      append_entry(state, &(struct nc_log_entry){.result = result, .run = run, .recipe = *recipe});
    } else {
-      count_run(campaign_state, result);
+      count_run(state, result);
    }
    nc_feedback_take(&progress->feedback, run, worth_keeping ? coverage : NULL);
 }
 
 static void
-apply_reduction(struct nc_campaign_state *campaign_state, const char *signature,
-                const struct nc_reduction *reduction)
+apply_reduction(struct nc_campaign_state *state, const char *signature,
+                struct nc_reduction reduction)
 {
-   nc_bug_set_reduction(nc_summary_find_bug(campaign_state->summary, signature),
-                        campaign_state->output, reduction);
-   struct nc_unreduced *kept = campaign_state->unreduced.data;
-   util_dynarray_foreach(&campaign_state->unreduced, struct nc_unreduced, item) {
+   nc_bug_set_reduction(nc_summary_find_bug(state->summary, signature), state->output, reduction);
+   struct nc_unreduced *kept = state->unreduced.data;
+   util_dynarray_foreach(&state->unreduced, struct nc_unreduced, item) {
       if (strcmp(item->signature, signature) != 0)
          *kept++ = *item;
    }
-   campaign_state->unreduced.size = (char *)kept - (char *)campaign_state->unreduced.data;
+   state->unreduced.size = (char *)kept - (char *)state->unreduced.data;
 }
 
 void
-nc_campaign_state_add_reduction(struct nc_campaign_state *campaign_state, const char *signature,
-                                const struct nc_reduction *reduction)
+nc_campaign_state_add_reduction(struct nc_campaign_state *state, const char *signature,
+                                struct nc_reduction reduction)
 {
-   apply_reduction(campaign_state, signature, reduction);
-   append_entry(campaign_state,
-                &(struct nc_log_entry){.signature = signature, .reduction = reduction});
+   apply_reduction(state, signature, reduction);
+   append_entry(state, &(struct nc_log_entry){.signature = signature, .reduction = reduction});
 }
 
 static void
-replay_log(struct nc_campaign_state *campaign_state, const void *bytes, size_t size)
+replay_log(struct nc_campaign_state *state, const void *bytes, size_t size)
 {
    struct blob_reader reader;
    blob_reader_init(&reader, bytes, size);
    void *mem_ctx = ralloc_context(NULL);
    for (struct nc_log_entry entry; nc_log_entry_read(mem_ctx, &reader, &entry);) {
       if (entry.result)
-         list_run(campaign_state, entry.result, entry.run, &entry.recipe);
+         list_run(state, entry.result, entry.run, &entry.recipe);
       else
-         apply_reduction(campaign_state, entry.signature, entry.reduction);
+         apply_reduction(state, entry.signature, entry.reduction);
       ralloc_free(mem_ctx);
       mem_ctx = ralloc_context(NULL);
    }
@@ -209,17 +203,16 @@ read_totals(struct blob_reader *reader, struct nc_summary *summary)
 }
 
 static char *
-path_of(struct nc_campaign_state *campaign_state, const char *name)
+path_of(struct nc_campaign_state *state, const char *name)
 {
-   return nc_path_join(campaign_state, campaign_state->folder, name);
+   return nc_path_join(state, state->folder, name);
 }
 
 char *
-nc_campaign_state_save(struct nc_campaign_state *campaign_state)
+nc_campaign_state_save(struct nc_campaign_state *state)
 {
-   if (ferror(campaign_state->log))
-      return ralloc_asprintf(campaign_state, "%s: it cannot be written",
-                             path_of(campaign_state, "log"));
+   if (ferror(state->log))
+      return ralloc_asprintf(state, "%s: it cannot be written", path_of(state, "log"));
 
    struct blob blob;
    blob_init(&blob);
@@ -227,16 +220,16 @@ nc_campaign_state_save(struct nc_campaign_state *campaign_state)
    const intptr_t checksum = blob_reserve_intptr(&blob);
    const size_t start = blob.size;
    blob_write_string(&blob, NC_MESA_VERSION);
-   blob_write_uint64(&blob, campaign_state->build);
-   blob_write_string(&blob, campaign_state->settings);
-   blob_write_uint64(&blob, campaign_state->log_size);
-   blob_write_uint64(&blob, campaign_state->log_hash);
-   blob_write_bytes(&blob, &campaign_state->progress, sizeof(campaign_state->progress));
-   write_totals(&blob, campaign_state->summary);
+   blob_write_uint64(&blob, state->build);
+   blob_write_string(&blob, state->settings);
+   blob_write_uint64(&blob, state->log_size);
+   blob_write_uint64(&blob, state->log_hash);
+   blob_write_bytes(&blob, &state->progress, sizeof(state->progress));
+   write_totals(&blob, state->summary);
    blob_overwrite_intptr(&blob, checksum, XXH32(blob.data + start, blob.size - start, 0));
 
-   char *error = NULL, *path = path_of(campaign_state, "state");
-   nc_write_file(campaign_state, path, blob.data, blob.size, &error);
+   char *error = NULL, *path = path_of(state, "state");
+   nc_write_file(state, path, blob.data, blob.size, &error);
    ralloc_free(path);
    blob_finish(&blob);
    return error;
@@ -251,55 +244,53 @@ hash_of_program(void)
 }
 
 static char *
-refuse(struct nc_campaign_state *campaign_state, const char *why)
+refuse(struct nc_campaign_state *state, const char *why)
 {
    return ralloc_asprintf(
-      campaign_state,
+      state,
       "cannot resume the unfinished campaign in %s: %s; give another --output to "
       "start a new one, and for a report of this one's findings run: "
       "nircheck merge %s --output DIR",
-      campaign_state->folder, why, nc_shell_word(campaign_state, campaign_state->folder));
+      state->folder, why, nc_shell_word(state, state->folder));
 }
 
 static char *
-resume(struct nc_campaign_state *campaign_state, const uint8_t *state, size_t size)
+resume(struct nc_campaign_state *state, const uint8_t *saved, size_t size)
 {
    struct blob_reader reader;
    struct nc_checkpoint_heading heading;
-   blob_reader_init(&reader, state, size);
+   blob_reader_init(&reader, saved, size);
    const char *why = nc_checkpoint_read_heading(&reader, &heading);
    if (why)
-      return refuse(campaign_state, why);
-   if (heading.build != campaign_state->build || strcmp(heading.mesa, NC_MESA_VERSION) != 0)
-      return refuse(campaign_state,
-                    ralloc_asprintf(campaign_state, "it was made with another build, of Mesa %s",
-                                    heading.mesa));
-   if (strcmp(heading.settings, campaign_state->settings) != 0)
-      return refuse(campaign_state,
-                    ralloc_asprintf(campaign_state, "it has other options (%s)", heading.settings));
+      return refuse(state, why);
+   if (heading.build != state->build || strcmp(heading.mesa, NC_MESA_VERSION) != 0)
+      return refuse(
+         state, ralloc_asprintf(state, "it was made with another build, of Mesa %s", heading.mesa));
+   if (strcmp(heading.settings, state->settings) != 0)
+      return refuse(state, ralloc_asprintf(state, "it has other options (%s)", heading.settings));
 
    size_t log_size;
    char *error;
-   void *log = nc_read_file(campaign_state, path_of(campaign_state, "log"), &log_size, &error);
+   void *log = nc_read_file(state, path_of(state, "log"), &log_size, &error);
    const uint64_t used = blob_read_uint64(&reader);
-   campaign_state->log_hash = blob_read_uint64(&reader);
-   if (!log || log_size < used || campaign_state->log_hash != hash_words(0, log, used))
-      return refuse(campaign_state, "its log is damaged");
-   replay_log(campaign_state, log, used);
+   state->log_hash = blob_read_uint64(&reader);
+   if (!log || log_size < used || state->log_hash != hash_words(0, log, used))
+      return refuse(state, "its log is damaged");
+   replay_log(state, log, used);
    ralloc_free(log);
 
-   blob_copy_bytes(&reader, &campaign_state->progress, sizeof(campaign_state->progress));
-   read_totals(&reader, campaign_state->summary);
-   campaign_state->resumed = true;
-   campaign_state->log_size = used;
+   blob_copy_bytes(&reader, &state->progress, sizeof(state->progress));
+   read_totals(&reader, state->summary);
+   state->resumed = true;
+   state->log_size = used;
    return NULL;
 }
 
 /* Files that a kill left half written go too. */
 static void
-remove_seeds(struct nc_campaign_state *campaign_state)
+remove_seeds(struct nc_campaign_state *state)
 {
-   DIR *folder = opendir(campaign_state->folder);
+   DIR *folder = opendir(state->folder);
    for (const struct dirent *file; folder && (file = readdir(folder));) {
       if (!fnmatch("[0-9]*-[0-9]*.seeds*", file->d_name, 0) ||
           !fnmatch(".nircheck-??????", file->d_name, 0))
@@ -311,66 +302,62 @@ remove_seeds(struct nc_campaign_state *campaign_state)
 
 /* A campaign ends in one move, by renaming its state, so a kill cannot leave half a checkpoint. */
 static void
-remove_if_ended(struct nc_campaign_state *campaign_state)
+remove_if_ended(struct nc_campaign_state *state)
 {
-   if (access(path_of(campaign_state, ENDED_STATE), F_OK) != 0)
+   if (access(path_of(state, ENDED_STATE), F_OK) != 0)
       return;
-   unlink(path_of(campaign_state, "log"));
-   remove_seeds(campaign_state);
-   unlink(path_of(campaign_state, ENDED_STATE));
-   rmdir(campaign_state->folder);
+   unlink(path_of(state, "log"));
+   remove_seeds(state);
+   unlink(path_of(state, ENDED_STATE));
+   rmdir(state->folder);
 }
 
 char *
-nc_campaign_state_open(struct nc_campaign_state *campaign_state, const char *output,
-                       const char *settings, uint64_t seed)
+nc_campaign_state_open(struct nc_campaign_state *state, const char *output, const char *settings,
+                       uint64_t seed)
 {
-   campaign_state->output = output;
-   campaign_state->folder = nc_path_join(campaign_state, output, NC_CHECKPOINT_FOLDER);
-   campaign_state->settings = settings;
-   campaign_state->build = hash_of_program();
-   campaign_state->partitions = _mesa_string_hash_table_create(campaign_state);
-   util_dynarray_init(&campaign_state->unreduced, campaign_state);
-   remove_if_ended(campaign_state);
+   state->output = output;
+   state->folder = nc_path_join(state, output, NC_CHECKPOINT_FOLDER);
+   state->settings = settings;
+   state->build = hash_of_program();
+   state->partitions = _mesa_string_hash_table_create(state);
+   util_dynarray_init(&state->unreduced, state);
+   remove_if_ended(state);
 
    size_t size;
    char *error = NULL;
-   uint8_t *state = nc_read_file(campaign_state, path_of(campaign_state, "state"), &size, &error);
-   if (!state && access(path_of(campaign_state, "state"), F_OK) == 0)
+   uint8_t *saved = nc_read_file(state, path_of(state, "state"), &size, &error);
+   if (!saved && access(path_of(state, "state"), F_OK) == 0)
       return error;
-   if (state && (error = resume(campaign_state, state, size)))
+   if (saved && (error = resume(state, saved, size)))
       return error;
-   ralloc_free(state);
+   ralloc_free(saved);
 
-   if (!nc_make_folders(campaign_state, campaign_state->folder, &error))
+   if (!nc_make_folders(state, state->folder, &error))
       return error;
-   campaign_state->log = fopen(path_of(campaign_state, "log"), "ae");
-   if (!campaign_state->log)
-      return ralloc_asprintf(campaign_state, "%s: %s", path_of(campaign_state, "log"),
-                             strerror(errno));
+   state->log = fopen(path_of(state, "log"), "ae");
+   if (!state->log)
+      return ralloc_asprintf(state, "%s: %s", path_of(state, "log"), strerror(errno));
    /* A campaign writes its state before anything goes into its log. */
-   if (!campaign_state->resumed && lseek(fileno(campaign_state->log), 0, SEEK_END) > 0)
-      return ralloc_asprintf(campaign_state,
-                             "%s belongs to no campaign; move it, or give another --output",
-                             path_of(campaign_state, "log"));
-   if (!campaign_state->resumed) {
-      nc_feedback_init(&campaign_state->progress.feedback, seed);
-      remove_seeds(campaign_state);
+   if (!state->resumed && lseek(fileno(state->log), 0, SEEK_END) > 0)
+      return ralloc_asprintf(state, "%s belongs to no campaign; move it, or give another --output",
+                             path_of(state, "log"));
+   if (!state->resumed) {
+      nc_feedback_init(&state->progress.feedback, seed);
+      remove_seeds(state);
    }
 
-   if (ftruncate(fileno(campaign_state->log), campaign_state->log_size) != 0)
-      return ralloc_asprintf(campaign_state, "%s: %s", path_of(campaign_state, "log"),
-                             strerror(errno));
-   return nc_campaign_state_save(campaign_state);
+   if (ftruncate(fileno(state->log), state->log_size) != 0)
+      return ralloc_asprintf(state, "%s: %s", path_of(state, "log"), strerror(errno));
+   return nc_campaign_state_save(state);
 }
 
 char *
-nc_campaign_state_close(struct nc_campaign_state *campaign_state, bool finished)
+nc_campaign_state_close(struct nc_campaign_state *state, bool finished)
 {
-   char *error = finished ? NULL : nc_campaign_state_save(campaign_state);
-   if (finished &&
-       rename(path_of(campaign_state, "state"), path_of(campaign_state, ENDED_STATE)) == 0)
-      remove_if_ended(campaign_state);
-   fclose(campaign_state->log);
+   char *error = finished ? NULL : nc_campaign_state_save(state);
+   if (finished && rename(path_of(state, "state"), path_of(state, ENDED_STATE)) == 0)
+      remove_if_ended(state);
+   fclose(state->log);
    return error;
 }

@@ -45,19 +45,19 @@ struct nc_campaign_state {
       *partitions; /* a signature or an error, to a bit for each lane that has listed it */
 };
 
-/* Fills in `campaign_state`, whose summary is set. Goes on from an unfinished campaign in the open
+/* Fills in `state`, whose summary is set. Goes on from an unfinished campaign in the open
  * folder `output`, or starts a new one. Returns NULL, or why it can do neither.
  */
-char *nc_campaign_state_open(struct nc_campaign_state *campaign_state, const char *output,
+char *nc_campaign_state_open(struct nc_campaign_state *state, const char *output,
                              const char *settings, uint64_t seed);
 
 /* Takes in the run at progress.next_run. */
-void nc_campaign_state_add_run(struct nc_campaign_state *campaign_state, struct nc_result *result,
+void nc_campaign_state_add_run(struct nc_campaign_state *state, struct nc_result *result,
                                const struct nc_coverage *coverage);
-void nc_campaign_state_add_reduction(struct nc_campaign_state *campaign_state,
-                                     const char *signature, const struct nc_reduction *reduction);
+void nc_campaign_state_add_reduction(struct nc_campaign_state *state, const char *signature,
+                                     struct nc_reduction reduction);
 
 /* These return NULL, or what went wrong. Closing a finished campaign leaves nothing to go on from.
  */
-char *nc_campaign_state_save(struct nc_campaign_state *campaign_state);
-char *nc_campaign_state_close(struct nc_campaign_state *campaign_state, bool finished);
+char *nc_campaign_state_save(struct nc_campaign_state *state);
+char *nc_campaign_state_close(struct nc_campaign_state *state, bool finished);

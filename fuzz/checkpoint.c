@@ -76,10 +76,10 @@ static void
 add_reduction(struct nc_summary *summary, const struct nc_log_entry *entry, const char *output)
 {
    struct nc_bug *bug = nc_summary_find_bug(summary, entry->signature);
-   if (!bug || bug->reduced.reproducer)
+   if (!bug || bug->reduction.reproducer)
       return;
 
-   const char *reproducer = entry->reduction->reproducer;
+   const char *reproducer = entry->reduction.reproducer;
    if (!reproducer || access(nc_path_join(bug, output, reproducer), R_OK) == 0)
       nc_bug_set_reduction(bug, output, entry->reduction);
 }

@@ -11,25 +11,20 @@ struct nc_fuzz_job {
    const struct nc_fuzz_plan *plan;
    uint64_t seed, run; /* for the case's name */
    struct nc_recipe recipe;
-   const char *signature; /* the finding to reduce, or NULL */
+   char signature[1024]; /* of the finding to reduce, or "" */
    struct nc_reduce_options reduce;
 };
 
-/* A worker, and the memory that it leaves its answer in. One that dies or grows is replaced. */
-struct nc_worker_slot;
-struct nc_worker_slot *nc_worker_slot_create(void);
-void nc_worker_slot_destroy(struct nc_worker_slot *slot);
+/* Shared with a worker and the children that run its cases, for what must outlive them. */
+struct nc_fuzz_shared {
+   volatile bool in_mesa;
+   struct nc_coverage coverage;
+};
 
-/* Returns a descriptor that becomes readable when the job has ended. Then call nc_fuzz_job_end().
- */
-int nc_fuzz_job_start(const struct nc_fuzz_job *job, struct nc_worker_slot *slot);
-void nc_fuzz_job_end(struct nc_worker_slot *slot);
+/* Answers with a packed result or reduction. Returns whether the worker is fit for another job. */
+bool nc_fuzz_job_do(const struct nc_fuzz_job *job, struct nc_fuzz_shared *shared,
+                    struct blob *answer);
 
-/* Ends the worker, in the middle of a job or not. */
-void nc_worker_slot_clear(struct nc_worker_slot *slot);
-
-/* Once the job has ended, however that was. These are never NULL. */
-struct nc_result *nc_fuzz_job_result(void *mem_ctx, const struct nc_fuzz_job *job,
-                                     const struct nc_worker_slot *slot);
-const struct nc_coverage *nc_fuzz_job_coverage(const struct nc_worker_slot *slot);
-struct nc_reduction *nc_fuzz_job_reduction(void *mem_ctx, const struct nc_worker_slot *slot);
+/* The result of a run whose worker died. */
+struct nc_result *nc_fuzz_job_died(void *mem_ctx, const struct nc_fuzz_job *job,
+                                   const struct nc_fuzz_shared *shared);

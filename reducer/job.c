@@ -15,6 +15,16 @@
 #define LEAST_HANG_SECONDS 0.05
 #define LEAST_SECONDS 1.0
 
+const char *
+nc_job_share(struct nc_job *job, const char *text)
+{
+   char *copy = job->shared->texts + job->shared->used;
+   const size_t room = sizeof(job->shared->texts) - job->shared->used;
+   snprintf(copy, room, "%s", text);
+   job->shared->used += MIN2(strlen(copy) + 1, room - 1);
+   return copy;
+}
+
 void
 nc_job_search(struct nc_job *job, struct nc_search *search, struct nc_size_change *size_change)
 {
@@ -24,8 +34,8 @@ nc_job_search(struct nc_job *job, struct nc_search *search, struct nc_size_chang
    search->progress = job->options->progress;
 
    const enum nc_stop stop = nc_search_run(search);
-   job->outcome->stop = MAX2(job->outcome->stop, stop);
-   job->outcome->tries += search->tries;
+   job->result->stop = MAX2(job->result->stop, stop);
+   job->result->tries += search->tries;
    size_change->to = search->best->size;
 }
 
@@ -37,7 +47,7 @@ nc_job_write(struct nc_job *job, const char *name, const char *text)
    const bool written =
       nc_finding_folder_write(mem_ctx, job->folder, job->origin, name, text, &error);
    if (!written)
-      nc_set_outcome(job, error, error);
+      job->result->note = nc_job_share(job, error);
    ralloc_free(mem_ctx);
    return written;
 }
@@ -51,7 +61,8 @@ nc_job_save(struct nc_job *job, const struct nc_reproducer *reproducer)
    saved.carrier.launch = job->keeps_input ? job->input.launch : NULL;
 
    char *text = nc_reproducer_write(NULL, &saved);
-   job->outcome->saved |= nc_job_write(job, NC_REPRODUCER_FILE, text);
+   if (nc_job_write(job, NC_REPRODUCER_FILE, text))
+      job->result->reproducer = NC_REPRODUCER_FILE;
    ralloc_free(text);
 }
 

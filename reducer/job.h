@@ -6,17 +6,11 @@
 #include "reducer/reduce.h"
 #include "reducer/replay.h"
 
-#define NC_OUTCOME_TEXT_SIZE (1 << 20)
-
 /* In memory that all of a job's processes share, so that it outlives any of them. */
-struct nc_outcome {
-   struct nc_size_change nir, spirv, chain;
-   enum nc_stop stop;
-   unsigned tries;
-   bool saved; /* repro.nir is this job's */
-   char step[NC_STEP_NAME_SIZE + sizeof("before:")];
-   char error[NC_OUTCOME_TEXT_SIZE], passes[NC_OUTCOME_TEXT_SIZE];
-   char message[NC_OUTCOME_TEXT_SIZE], detail[NC_OUTCOME_TEXT_SIZE];
+struct nc_job_shared {
+   struct nc_reduction result;
+   size_t used;
+   char texts[64 << 20];
 };
 
 /* A job is a ralloc context. */
@@ -27,7 +21,10 @@ struct nc_job {
    uint64_t origin;                  /* a hash of the case as it was given */
    bool resumes;                     /* the folder holds the reproducer that it starts from */
    double deadline;                  /* by nc_now(), or 0 */
-   struct nc_outcome *outcome;
+   struct nc_job_shared *shared;
+   /* In `shared`. It has a reproducer once repro.nir is this job's, and a note only for an error.
+    */
+   struct nc_reduction *result;
 
    /* The case, with only the checks that the finding needs. Its input and chain get smaller. */
    struct nc_case c;
@@ -44,8 +41,8 @@ struct nc_job {
    const struct nc_replay *replay;
 };
 
-#define nc_set_outcome(job, field, text)                                                           \
-   snprintf((job)->outcome->field, sizeof((job)->outcome->field), "%s", text)
+/* A copy of `text` that the result may point to. */
+const char *nc_job_share(struct nc_job *job, const char *text);
 
 /* Runs a search for the job, and notes how far it got in `size_change`. */
 void nc_job_search(struct nc_job *job, struct nc_search *search,
@@ -72,7 +69,7 @@ bool nc_job_is_timed(const struct nc_job *job);
  */
 double nc_job_timeout(const struct nc_job *job, unsigned size, double seconds, bool patient);
 
-/* The stages. Each leaves things as they are if it cannot get the finding to show. */
+/* The stages. Each leaves the job as it is if it cannot get the finding to show. */
 
 /* Reduces the step's input, and saves it as repro.nir. Returns whether it did. */
 bool nc_reduce_step_input(struct nc_job *job, bool patient);

@@ -30,7 +30,6 @@ nircheck_sources += files(
   'nir/vectors.c',
   'nir/web.c',
   'reduce.c',
-  'reduction.c',
   'replay.c',
   'search.c',
   'spirv/branches.c',

@@ -7,9 +7,6 @@
 
 #include "reducer/reduce.h"
 
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include "ir/text.h"
 #include "passes/target.h"
 #include "reducer/calls.h"
@@ -19,13 +16,15 @@
 #include "support/file.h"
 #include "support/process.h"
 
+#include "util/blob.h"
+
 #define XXH_INLINE_ALL
 #include "util/xxhash.h"
 
 static bool
 may_go_on(const struct nc_job *job)
 {
-   return job->outcome->stop == NC_STOP_MINIMAL && !*job->outcome->error && !nc_interrupted();
+   return job->result->stop == NC_STOP_MINIMAL && !job->result->note && !nc_interrupted();
 }
 
 static void
@@ -44,10 +43,10 @@ write_exports(struct nc_job *job)
       .reproducer = job->settled,
       .before = job->replay->shader,
       .after = job->replay->output,
-      .spirv = job->outcome->spirv.from ? nc_read_text(job, spirv_path, &error) : NULL,
+      .spirv = job->result->spirv.from ? nc_read_text(job, spirv_path, &error) : NULL,
       .arguments = job->options->arguments,
       .spirv_command = nc_job_command(job, "repro.spvasm"),
-      .hurried = job->outcome->stop != NC_STOP_MINIMAL,
+      .hurried = job->result->stop != NC_STOP_MINIMAL,
    };
    const struct nc_exported exported = nc_export(job, &subject);
    if (exported.test)
@@ -86,9 +85,9 @@ confirm(struct nc_job *job, const struct nc_reproducer *proposed)
       reproducer->chain || nc_is_between_steps(replay->step) ? NULL : replay->follows;
    reproducer->message = replay->finding->message;
    nc_job_save(job, reproducer);
-   nc_set_outcome(job, step, replay->finding->step);
-   nc_set_outcome(job, message, replay->finding->message);
-   nc_set_outcome(job, detail, replay->finding->detail);
+   job->result->step = nc_job_share(job, replay->finding->step);
+   job->result->message = nc_job_share(job, replay->finding->message);
+   job->result->detail = nc_job_share(job, replay->finding->detail);
    job->settled = reproducer;
    job->replay = replay;
    return true;
@@ -101,8 +100,8 @@ confirm_call(struct nc_job *job, struct nc_reproducer reproducer)
    reproducer.chain = *finding->chain ? finding->chain : finding->pass;
    reproducer.step = ralloc_asprintf(job, "%s#1", finding->pass);
    reproducer.carrier = (struct nc_carrier){.no_front_end = job->c.pipeline.no_front_end};
-   if (*job->outcome->passes)
-      reproducer.carrier.passes = job->outcome->passes;
+   if (job->result->passes && *job->result->passes)
+      reproducer.carrier.passes = job->result->passes;
    return reproducer.nir && confirm(job, &reproducer);
 }
 
@@ -154,7 +153,7 @@ static bool
 fall_back_on_carrier(struct nc_job *job)
 {
    struct nc_reproducer reproducer = job->heading;
-   job->outcome->nir = (struct nc_size_change){0};
+   job->result->nir = (struct nc_size_change){0};
    return confirm_carrier(job, reproducer);
 }
 
@@ -202,9 +201,8 @@ run_stages(struct nc_job *job)
 {
    const bool has_nir = reduce_nir(job);
    if (!has_nir && !fall_back_on_carrier(job)) {
-      if (!*job->outcome->error)
-         nc_set_outcome(job, error,
-                        nc_interrupted() ? "interrupted" : "the finding does not show again");
+      if (!job->result->note)
+         job->result->note = nc_interrupted() ? "interrupted" : "the finding does not show again";
       return;
    }
    if ((job->options->nir_only && has_nir) || !may_go_on(job))
@@ -214,8 +212,8 @@ run_stages(struct nc_job *job)
       return_to_input(job);
    if (may_go_on(job))
       nc_reduce_chain(job);
-   if (job->outcome->chain.from && job->settled) {
-      job->input.passes = job->outcome->passes;
+   if (job->result->chain.from && job->settled) {
+      job->input.passes = job->result->passes;
       nc_job_save(job, job->settled);
    }
    if (may_go_on(job))
@@ -290,7 +288,10 @@ create_job(const struct nc_case *c, const struct nc_finding *finding,
    job->finding = finding;
    job->step = finding->step;
    job->deadline = options->time > 0 ? nc_now() + options->time : 0;
-   job->outcome = nc_shared_alloc(sizeof(*job->outcome));
+   job->shared = nc_shared_alloc(sizeof(*job->shared));
+   job->result = &job->shared->result;
+   *job->result = (struct nc_reduction){
+      .step = finding->step, .message = finding->message, .detail = finding->detail};
    job->c = nc_case_for_finding(c, finding);
    describe(job);
    note_input(job);
@@ -298,64 +299,87 @@ create_job(const struct nc_case *c, const struct nc_finding *finding,
    return job;
 }
 
-static const struct nc_finding *
-finding_as_reduced(void *mem_ctx, const struct nc_job *job)
+static int
+run_job(void *data, UNUSED struct blob *answer)
 {
-   const struct nc_outcome *outcome = job->outcome;
-   struct nc_finding *finding = ralloc_memdup(mem_ctx, job->finding, sizeof(*finding));
-   if (*outcome->step) {
-      finding->step = ralloc_strdup(mem_ctx, outcome->step);
-      finding->message = ralloc_strdup(mem_ctx, outcome->message);
-      finding->detail = ralloc_strdup(mem_ctx, outcome->detail);
-   }
-   return finding;
+   struct nc_job *job = data;
+   run_stages(job);
+   if (job->replay)
+      write_exports(job);
+   return 0;
 }
 
-static struct nc_reduction *
+static const char *
+why_not_minimal(enum nc_stop stop)
+{
+   return stop == NC_STOP_MINIMAL ? NULL : nc_stop_text(stop);
+}
+
+static struct nc_reduction
 conclude(void *mem_ctx, const struct nc_job *job)
 {
-   const struct nc_outcome *outcome = job->outcome;
-   struct nc_reduction *reduction = rzalloc(mem_ctx, struct nc_reduction);
-   reduction->stop = outcome->stop;
-   if (*outcome->error || !outcome->saved) {
-      reduction->error =
-         ralloc_strdup(reduction, *outcome->error ? outcome->error : nc_stop_text(outcome->stop));
-      return reduction;
+   struct nc_reduction result = *job->result;
+   if (result.note || !result.reproducer) {
+      const char *why = result.note ? result.note : nc_stop_text(result.stop);
+      return (struct nc_reduction){.note = ralloc_strdup(mem_ctx, why), .stop = result.stop};
    }
 
    const char *folder = nc_finding_folder_close(
-      reduction, job->options->output, job->finding->signature, job->folder_name, job->origin,
-      outcome->stop == NC_STOP_MINIMAL, job->resumes);
-   reduction->reproducer = nc_path_join(reduction, folder, NC_REPRODUCER_FILE);
-   reduction->nir = outcome->nir;
-   reduction->spirv = outcome->spirv;
-   reduction->chain = outcome->chain;
-   reduction->passes = outcome->chain.from ? ralloc_strdup(reduction, outcome->passes) : NULL;
-   reduction->tries = outcome->tries;
-   reduction->finding = finding_as_reduced(reduction, job);
-   return reduction;
+      mem_ctx, job->options->output, job->finding->signature, job->folder_name, job->origin,
+      result.stop == NC_STOP_MINIMAL, job->resumes);
+   result.reproducer = nc_path_join(mem_ctx, folder, NC_REPRODUCER_FILE);
+   result.note = why_not_minimal(result.stop);
+   result.step = ralloc_strdup(mem_ctx, result.step);
+   result.message = ralloc_strdup(mem_ctx, result.message);
+   result.detail = ralloc_strdup(mem_ctx, result.detail);
+   result.passes = ralloc_strdup(mem_ctx, result.passes);
+   return result;
 }
 
-struct nc_reduction *
+struct nc_reduction
 nc_reduce(void *mem_ctx, const struct nc_case *c, const struct nc_finding *finding,
           const struct nc_reduce_options *options)
 {
    struct nc_job *job = create_job(c, finding, options);
-   const pid_t pid = nc_fork();
-   if (pid == 0) {
-      run_stages(job);
-      if (job->replay)
-         write_exports(job);
-      fflush(NULL);
-      _exit(0);
-   }
-   if (nc_wait(pid) != 0)
-      job->outcome->stop = NC_STOP_DIED;
+   if (nc_call_in_child(run_job, job, (struct nc_child_limits){0}, NULL, NULL) != 0)
+      job->result->stop = NC_STOP_DIED;
    if (nc_interrupted())
-      job->outcome->stop = NC_STOP_INTERRUPTED;
+      job->result->stop = NC_STOP_INTERRUPTED;
 
-   struct nc_reduction *reduction = conclude(mem_ctx, job);
-   nc_shared_free(job->outcome, sizeof(*job->outcome));
+   const struct nc_reduction reduction = conclude(mem_ctx, job);
+   nc_shared_free(job->shared, sizeof(*job->shared));
    ralloc_free(job);
+   return reduction;
+}
+
+void
+nc_reduction_pack(struct blob *blob, struct nc_reduction reduction)
+{
+   blob_write_string(blob, reduction.reproducer ? "" : reduction.note);
+   if (!reduction.reproducer)
+      return;
+   blob_write_string(blob, reduction.reproducer);
+   blob_write_string(blob, reduction.message);
+   blob_write_string(blob, reduction.detail);
+   blob_write_uint32(blob, reduction.nir.from);
+   blob_write_uint32(blob, reduction.nir.to);
+   blob_write_uint32(blob, reduction.stop);
+}
+
+struct nc_reduction
+nc_reduction_unpack(struct blob_reader *reader)
+{
+   const char *error = reader ? blob_read_string(reader) : NULL;
+   if (!error || *error)
+      return (struct nc_reduction){.note = error ? error : nc_stop_text(NC_STOP_DIED)};
+
+   struct nc_reduction reduction = {.reproducer = blob_read_string(reader)};
+   reduction.message = blob_read_string(reader);
+   reduction.detail = blob_read_string(reader);
+   reduction.nir.from = blob_read_uint32(reader);
+   reduction.nir.to = blob_read_uint32(reader);
+   reduction.stop = blob_read_uint32(reader);
+   reader->overrun |= reduction.stop > NC_STOP_DIED;
+   reduction.note = reader->overrun ? NULL : why_not_minimal(reduction.stop);
    return reduction;
 }

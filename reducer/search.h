@@ -11,6 +11,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "report/reduction.h"
+
 /* Picks the items from `begin` up to `end`. With none picked, a delta only counts its items. */
 struct nc_oracle {
    unsigned next, begin, end;
@@ -32,7 +34,7 @@ struct nc_variant {
    unsigned size;                /* as the user would count it */
 };
 
-/* One kind of thing to reduce, and its deltas. */
+/* One kind of input to reduce, and its deltas. */
 struct nc_domain {
    const char *name, *unit;
    unsigned num_deltas;
@@ -43,14 +45,6 @@ struct nc_domain {
    /* Runs a delta on a copy. Returns NULL if that came to nothing. */
    struct nc_variant *(*apply)(struct nc_variant *variant, unsigned delta,
                                struct nc_oracle *oracle);
-};
-
-/* Why a search ended. */
-enum nc_stop {
-   NC_STOP_MINIMAL,
-   NC_STOP_TIME,
-   NC_STOP_INTERRUPTED,
-   NC_STOP_DIED,
 };
 
 /* A phrase such as "no single change keeps the finding". */

@@ -84,7 +84,7 @@ save(void *data, struct nc_variant *best)
    if (nc_job_is_timed(stage->job))
       reproducer.timeout = nc_job_timeout(stage->job, best->size, 0, true);
    nc_job_save(stage->job, &reproducer);
-   stage->job->outcome->nir.to = best->size;
+   stage->job->result->nir.to = best->size;
    ralloc_free(text);
 }
 
@@ -152,7 +152,7 @@ reduce_at_step(struct nc_probe *probe, void *data)
       .save = save,
       .data = stage,
    };
-   nc_job_search(job, &search, &job->outcome->nir);
+   nc_job_search(job, &search, &job->result->nir);
    return REDUCED;
 }
 
@@ -163,7 +163,7 @@ nc_reduce_step_input(struct nc_job *job, bool patient)
    struct nc_case c = job->c;
    nc_case_keep_recent_steps(&c, &stage.recent);
    const int status = nc_probe_at(&c, nc_job_entry_step(job), reduce_at_step, &stage);
-   if (status == NC_PROBE_DIED && job->outcome->saved)
-      job->outcome->stop = NC_STOP_DIED;
-   return job->outcome->saved;
+   if (status == NC_PROBE_DIED && job->result->reproducer)
+      job->result->stop = NC_STOP_DIED;
+   return job->result->reproducer;
 }

@@ -62,7 +62,7 @@ void
 nc_reduce_chain(struct nc_job *job)
 {
    struct nc_pipeline *pipeline = &job->c.pipeline;
-   struct stage stage = {.job = job, .size = MAX2(job->outcome->nir.from, job->outcome->spirv.to)};
+   struct stage stage = {.job = job, .size = MAX2(job->result->nir.from, job->result->spirv.to)};
    if (!pipeline->chain || !shows_finding(&stage, job->c, &job->step))
       return;
 
@@ -72,10 +72,10 @@ nc_reduce_chain(struct nc_job *job)
       .keeps = chain_keeps,
       .data = &stage,
    };
-   nc_job_search(job, &search, &job->outcome->chain);
+   nc_job_search(job, &search, &job->result->chain);
    ralloc_steal(job, search.best);
    pipeline->chain = nc_as_chain_variant(search.best)->chain;
-   nc_set_outcome(job, passes, nc_as_chain_variant(search.best)->text);
+   job->result->passes = nc_job_share(job, nc_as_chain_variant(search.best)->text);
 }
 
 /* Returns false if the program is invalid, or has lost its entry point. */
@@ -102,7 +102,7 @@ struct examination {
    struct nc_ub_summary ub, wider_ub;
    bool went_wider;
    unsigned num_args;
-   char launch[NC_OUTCOME_TEXT_SIZE]; /* if a new one was needed */
+   char launch[1 << 20]; /* if a new one was needed */
 };
 
 struct examiner {
@@ -150,7 +150,7 @@ examine(void *data, UNUSED const char *step, const struct nc_snapshot *before,
 }
 
 /* Looks at the first shader that can be run, which is the nearest to the source. If it has gained
- * no flaw, it becomes the standard.
+ * no undefined behaviour, it becomes the reference.
  */
 static bool
 is_sound(struct stage *stage, struct nc_case c)
@@ -205,7 +205,7 @@ save_program(void *data, struct nc_variant *best)
    ralloc_asprintf_append(&text, "; %s shows with\n;   %s\n", job->finding->signature,
                           nc_job_command(job, "repro.spvasm"));
    nc_job_write(job, "repro.spvasm", text);
-   job->outcome->spirv.to = best->size;
+   job->result->spirv.to = best->size;
    ralloc_free(text);
 }
 
@@ -246,7 +246,7 @@ nc_reduce_spirv(struct nc_job *job)
       .save = save_program,
       .data = &stage,
    };
-   nc_job_search(job, &search, &job->outcome->spirv);
+   nc_job_search(job, &search, &job->result->spirv);
    ralloc_steal(job, search.best);
    load_program(nc_as_spirv_variant(search.best), pipeline);
    nc_reduce_chain(job);

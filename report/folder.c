@@ -173,21 +173,21 @@ nc_folder_open(void *mem_ctx, const char *path, char **error)
 static char *
 bring_in_finding(void *scratch, const struct nc_folder *folder, struct nc_bug *bug)
 {
-   struct nc_reduced reduced = bug->reduced;
-   if (!reduced.reproducer || nc_is_same_file(reduced.folder, folder->path))
+   struct nc_reduction reduction = bug->reduction;
+   if (!reduction.reproducer || nc_is_same_file(bug->output, folder->path))
       return NULL;
 
    char *error = NULL;
    const char *from =
-      nc_path_folder(scratch, nc_path_join(scratch, reduced.folder, reduced.reproducer));
+      nc_path_folder(scratch, nc_path_join(scratch, bug->output, reduction.reproducer));
    const char *name = nc_finding_folder_copy(scratch, folder->path, bug->signature, from, &error);
    if (!name) {
-      nc_bug_set_reduced(bug, &(struct nc_reduced){.note = "its reproducer could not be copied"});
+      nc_bug_set_reduction(bug, NULL,
+                           (struct nc_reduction){.note = "its reproducer could not be copied"});
       return error;
    }
-   reduced.folder = folder->path;
-   reduced.reproducer = nc_path_join(scratch, name, NC_REPRODUCER_FILE);
-   nc_bug_set_reduced(bug, &reduced);
+   reduction.reproducer = nc_path_join(scratch, name, NC_REPRODUCER_FILE);
+   nc_bug_set_reduction(bug, folder->path, reduction);
    return NULL;
 }
 

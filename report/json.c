@@ -109,9 +109,9 @@ case_object(const struct nc_record *record)
 }
 
 static void
-set_reproducer_text(json_t *object, const struct nc_reduced *reduced)
+set_reproducer_text(json_t *object, const struct nc_bug *bug)
 {
-   char *error, *path = ralloc_asprintf(NULL, "%s/%s", reduced->folder, reduced->reproducer);
+   char *error, *path = ralloc_asprintf(NULL, "%s/%s", bug->output, bug->reduction.reproducer);
    const char *text = nc_read_text(path, path, &error);
    set_string(object, "reproducer_text", nc_escape(path, text ? text : error, NC_ESCAPE_INVALID));
    ralloc_free(path);
@@ -129,17 +129,17 @@ finding_object(const struct nc_bug *bug, bool for_html)
                 "launch", f->launch);
    set_string(object, "command", bug->command);
 
-   const struct nc_reduced *reduced = &bug->reduced;
-   if (reduced->reproducer) {
-      set_string(object, "reproducer", reduced->reproducer);
-      json_object_set_new(object, "instructions", json_integer(reduced->to));
-      json_object_set_new(object, "instructions_before", json_integer(reduced->from));
-      set_string(object, "reduced_message", reduced->message);
-      set_string(object, "reduced_detail", reduced->detail);
+   const struct nc_reduction *reduction = &bug->reduction;
+   if (reduction->reproducer) {
+      set_string(object, "reproducer", reduction->reproducer);
+      json_object_set_new(object, "instructions", json_integer(reduction->nir.to));
+      json_object_set_new(object, "instructions_before", json_integer(reduction->nir.from));
+      set_string(object, "reduced_message", reduction->message);
+      set_string(object, "reduced_detail", reduction->detail);
       if (for_html)
-         set_reproducer_text(object, reduced);
+         set_reproducer_text(object, bug);
    }
-   set_string(object, "reducer_note", reduced->note);
+   set_string(object, "reducer_note", reduction->note);
    return object;
 }
 

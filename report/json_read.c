@@ -129,28 +129,27 @@ index_finding(struct reader *r, json_t *item, UNUSED size_t index)
 static bool
 read_reduction(const struct reader *r, json_t *finding, struct nc_bug *bug, bool is_best)
 {
-   struct nc_reduced reduced = {.folder = r->folder};
+   struct nc_reduction reduction = {0};
    const char *command = NULL;
-   int from = 0, to = 0;
    if (json_unpack(finding, "{s?s s?s s?i s?i s?s s?s s?s}", "command", &command, "reproducer",
-                   &reduced.reproducer, "instructions", &to, "instructions_before", &from,
-                   "reduced_message", &reduced.message, "reduced_detail", &reduced.detail,
-                   "reducer_note", &reduced.note))
+                   &reduction.reproducer, "instructions", &reduction.nir.to, "instructions_before",
+                   &reduction.nir.from, "reduced_message", &reduction.message, "reduced_detail",
+                   &reduction.detail, "reducer_note", &reduction.note))
       return false;
    if (is_best)
       bug->command = ralloc_strdup(bug, command);
 
-   reduced.from = from;
-   reduced.to = to;
-   if (reduced.reproducer) {
+   if (reduction.reproducer) {
       /* The report must not lead us to a file outside the finding's folder. */
-      if (!nc_is_finding_path(reduced.reproducer, bug->signature))
+      if (!nc_is_finding_path(reduction.reproducer, bug->signature))
          return false;
-      if (access(nc_path_join(r->findings, r->folder, reduced.reproducer), R_OK) != 0)
-         reduced = (struct nc_reduced){.note = "its reproducer is no longer in the output folder"};
+      if (access(nc_path_join(r->findings, r->folder, reduction.reproducer), R_OK) != 0)
+         reduction =
+            (struct nc_reduction){.note = "its reproducer is no longer in the output folder"};
    }
-   if (bug->reduced.reproducer ? is_best && reduced.reproducer : is_best || reduced.reproducer)
-      nc_bug_set_reduced(bug, &reduced);
+   if (bug->reduction.reproducer ? is_best && reduction.reproducer
+                                 : is_best || reduction.reproducer)
+      nc_bug_set_reduction(bug, r->folder, reduction);
    return true;
 }
 

@@ -65,8 +65,8 @@ describe_finding(char **text, const struct nc_bug *bug, const char *name)
       ralloc_asprintf_append(text, "%s\n", f->detail);
    else
       ralloc_asprintf_append(text, "(as seen in %s)\n", best->name);
-   if (bug->reduced.reproducer)
-      ralloc_asprintf_append(text, "nircheck replay %s\n", bug->reduced.reproducer);
+   if (bug->reduction.reproducer)
+      ralloc_asprintf_append(text, "nircheck replay %s\n", bug->reduction.reproducer);
 }
 
 static void

@@ -262,14 +262,15 @@ nc_summary_add_example(struct nc_summary *summary, const struct nc_example *exam
 }
 
 void
-nc_bug_set_reduced(struct nc_bug *bug, const struct nc_reduced *reduced)
+nc_bug_set_reduction(struct nc_bug *bug, const char *output, struct nc_reduction reduction)
 {
-   struct nc_reduced *copy = &bug->reduced;
-   *copy = *reduced;
-   copy->folder = ralloc_strdup(bug, copy->folder);
-   const char **const strings[] = {&copy->reproducer, &copy->detail, &copy->message, &copy->note};
+   const char **const strings[] = {&reduction.reproducer, &reduction.note, &reduction.message,
+                                   &reduction.detail};
    for (unsigned i = 0; i < ARRAY_SIZE(strings); i++)
       *strings[i] = *strings[i] ? nc_escape(bug, *strings[i], NC_ESCAPE_INVALID) : NULL;
+   reduction.step = reduction.passes = NULL;
+   bug->reduction = reduction;
+   bug->output = ralloc_strdup(bug, output);
 }
 
 static void

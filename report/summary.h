@@ -6,6 +6,7 @@
 #pragma once
 
 #include "report/record.h"
+#include "report/reduction.h"
 
 /* Of the cases that show a finding, this many keep their history for a chart. */
 #define NC_MAX_EXAMPLES 50
@@ -18,21 +19,12 @@ struct nc_example {
    struct util_dynarray history; /* struct nc_step_mark */
 };
 
-/* What reducing a finding gave. */
-struct nc_reduced {
-   const char *reproducer; /* relative to `folder`; or NULL */
-   const char *folder;     /* the output folder that has it */
-   unsigned from, to;      /* instructions */
-   const char *detail;     /* as the reproducer shows it, or NULL */
-   const char *message;    /* likewise */
-   const char *note;       /* why there is no reproducer, or why it is not minimal; or NULL */
-};
-
 /* A finding, with all the cases that show it. A ralloc context. */
 struct nc_bug {
    const char *signature;
    struct util_dynarray examples; /* struct nc_example *: new before known, then smallest first */
-   struct nc_reduced reduced;
+   struct nc_reduction reduction;
+   const char *output;  /* the folder that has its reproducer */
    const char *command; /* one that would reduce it, or NULL */
 
    /* Set by nc_summary_sort(). */
@@ -136,8 +128,8 @@ nc_bug_best(const struct nc_bug *bug)
    return *(struct nc_example **)bug->examples.data;
 }
 
-/* Copies `reduced` and its strings. */
-void nc_bug_set_reduced(struct nc_bug *bug, const struct nc_reduced *reduced);
+/* Copies what the reports keep of a reduction, which was made into the folder `output`. */
+void nc_bug_set_reduction(struct nc_bug *bug, const char *output, struct nc_reduction reduction);
 
 /* The parts of nc_summary_add(), for reading a report back. */
 

@@ -80,20 +80,20 @@ print_heading(FILE *stream, const struct nc_bug *bug)
 static char *
 next_step(const struct nc_bug *bug, const char *folder)
 {
-   const struct nc_reduced *reduced = &bug->reduced;
+   const struct nc_reduction *reduction = &bug->reduction;
    char *text = ralloc_strdup(NULL, "");
-   if (reduced->note)
-      ralloc_asprintf_append(&text, "%s: %s\n", reduced->reproducer ? "not minimal" : "not reduced",
-                             reduced->note);
+   if (reduction->note)
+      ralloc_asprintf_append(
+         &text, "%s: %s\n", reduction->reproducer ? "not minimal" : "not reduced", reduction->note);
 
-   if (reduced->reproducer && reduced->from)
-      ralloc_asprintf_append(&text, "reduced from %u instruction%s to %u:  ", reduced->from,
-                             nc_plural(reduced->from), reduced->to);
-   else if (reduced->reproducer)
+   if (reduction->reproducer && reduction->nir.from)
+      ralloc_asprintf_append(&text, "reduced from %u instruction%s to %u:  ", reduction->nir.from,
+                             nc_plural(reduction->nir.from), reduction->nir.to);
+   else if (reduction->reproducer)
       ralloc_strcat(&text, "reduced:  ");
 
-   if (reduced->reproducer)
-      ralloc_asprintf_append(&text, "nircheck replay %s/%s", folder, reduced->reproducer);
+   if (reduction->reproducer)
+      ralloc_asprintf_append(&text, "nircheck replay %s/%s", folder, reduction->reproducer);
    else if (bug->command)
       ralloc_asprintf_append(&text, "to reduce it:  %s", bug->command);
    else
@@ -109,10 +109,10 @@ print_bug(FILE *stream, const struct nc_bug *bug, const char *folder)
       return;
 
    const struct nc_finding *finding = &nc_bug_best(bug)->finding;
-   const struct nc_reduced *reduced = &bug->reduced;
-   print_some_lines(stream, "  ", reduced->detail ? reduced->detail : finding->detail,
+   const struct nc_reduction *reduction = &bug->reduction;
+   print_some_lines(stream, "  ", reduction->detail ? reduction->detail : finding->detail,
                     MAX_DETAIL_LINES);
-   nc_print_lines(stream, "  ", reduced->message ? reduced->message : finding->message);
+   nc_print_lines(stream, "  ", reduction->message ? reduction->message : finding->message);
 
    char *text = next_step(bug, folder);
    nc_print_lines(stream, "  ", text);

@@ -10,7 +10,7 @@ nircheck_sources += files(
   'case/shared_state.c',
   'case/spec_search.c',
   'case/watchdog.c',
-  'pool.c',
+  'dispatch.c',
   'result.c',
   'signature.c',
   'suite.c',

@@ -32,7 +32,7 @@ struct nc_suite {
    const char *(*skipped)(void *data, const char *name, enum nc_item item);
    /* Optional. Gets a hash of all that the files compiled to, or 0 if some were never read. */
    uint64_t *modules_hash;
-   /* Called in the main process for each result, which is freed afterwards unless stolen. */
+   /* Called in the main process for each result, which is freed afterwards. */
    void (*done)(void *data, struct nc_result *result, unsigned files_done, unsigned num_files);
    void *data;
 };

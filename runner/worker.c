@@ -2,13 +2,8 @@
 
 #include "runner/worker.h"
 
-#include <unistd.h>
-
-#include "runner/case/shared_state.h"
 #include "runner/case/spec_search.h"
 #include "support/process.h"
-
-#include "util/blob.h"
 
 #define XXH_INLINE_ALL
 #include "util/xxhash.h"
@@ -16,12 +11,12 @@
 /* CPU time for reading and validating one file. */
 #define LEAST_LOAD_SECONDS 60
 
-struct worker {
-   const struct nc_suite *suite;
-   struct nc_work_queue *queue;
-   struct nc_worker_status *worker_status;
-   FILE *output;
-};
+unsigned
+nc_num_jobs(const struct nc_suite *suite)
+{
+   return util_dynarray_num_elements(&suite->sources, struct nc_source) *
+          util_dynarray_num_elements(&suite->targets, const struct nc_target *);
+}
 
 const struct nc_source *
 nc_job_source(const struct nc_suite *suite, unsigned job)
@@ -37,59 +32,19 @@ nc_job_target(const struct nc_suite *suite, unsigned job)
    return *util_dynarray_element(&suite->targets, const struct nc_target *, job / num_sources);
 }
 
-void
-nc_work_queue_finish(struct nc_work_queue *queue, struct nc_worker_status *worker_status)
+struct nc_result *
+nc_job_result(const struct nc_suite *suite, unsigned job, const char *name, enum nc_status status,
+              const char *reason)
 {
-   struct nc_work_queue_job *job = &queue->jobs[worker_status->job];
-   const bool job_done = worker_status->activity == NC_LOADING
-                            ? !atomic_exchange(&job->loaded, true)
-                            : ++job->cases_done == job->num_cases;
-   queue->jobs_done += job_done;
-   worker_status->activity = NC_IDLE;
-}
-
-static void
-send_blob(const struct worker *worker, uint32_t index, struct blob *blob)
-{
-   const struct nc_message message = {blob->size, worker->worker_status->job, index};
-   fwrite(&message, sizeof(message), 1, worker->output);
-   if (blob->size)
-      fwrite(blob->data, 1, blob->size, worker->output);
-   fflush(worker->output);
-   blob_finish(blob);
-}
-
-static void
-send_result(const struct worker *worker, const struct nc_result *result)
-{
-   struct blob blob;
-   blob_init(&blob);
-   nc_result_pack(&blob, result);
-   send_blob(worker, worker->worker_status->index, &blob);
-}
-
-static void
-send_names(const struct worker *worker, const struct util_dynarray *cases)
-{
-   struct blob blob;
-   blob_init(&blob);
-   util_dynarray_foreach(cases, struct nc_case, c)
-      blob_write_string(&blob, c->name);
-   send_blob(worker, NC_CASE_NAMES, &blob);
-}
-
-/* The result of something that does not get to run. */
-static void
-send_verdict(const struct worker *worker, const char *name, enum nc_status status,
-             const char *reason)
-{
+   const struct nc_source *source = nc_job_source(suite, job);
    struct nc_result *result = nc_result_create(NULL, name);
    result->status = status;
    result->reason = reason;
-   result->target = nc_job_target(worker->suite, worker->worker_status->job)->name;
-   result->path = nc_job_source(worker->suite, worker->worker_status->job)->path;
-   send_result(worker, result);
-   ralloc_free(result);
+   result->target = nc_job_target(suite, job)->name;
+   result->path = source->path;
+   if (!name)
+      result->name = ralloc_asprintf(result, "%s/%s", result->target, source->name);
+   return result;
 }
 
 static bool
@@ -121,26 +76,35 @@ unvalidated_failure(const struct nc_module *module, struct nc_result *result)
    return NULL;
 }
 
-static void
-run_case(const struct worker *worker, const struct nc_case *c)
+static struct nc_result *
+run_case(const struct nc_suite *suite, unsigned job, const struct nc_case *c)
 {
-   const struct nc_suite *suite = worker->suite;
+   const struct nc_entry *entry = c->pipeline.entry;
    const char *skip = skip_reason(suite, c->name, NC_ITEM_CASE);
-   if (skip || c->pipeline.entry->skip) {
-      const enum nc_status status = !skip && c->pipeline.entry->error ? NC_BAD_INPUT : NC_SKIP;
-      send_verdict(worker, c->name, status, skip ? skip : c->pipeline.entry->skip);
-      return;
-   }
+   if (skip)
+      return nc_job_result(suite, job, c->name, NC_SKIP, skip);
+   if (entry->skip)
+      return nc_job_result(suite, job, c->name, entry->error ? NC_BAD_INPUT : NC_SKIP, entry->skip);
 
    nc_pipeline_prepare(c->pipeline.module);
    struct nc_case specialized = *c;
    struct nc_result *result = nc_case_run_any_spec(NULL, &specialized);
    nc_result_warn_if_not_compared(result, c->checks);
    skip = unvalidated_failure(c->pipeline.module, result);
-   if (skip)
-      send_verdict(worker, c->name, NC_SKIP, skip);
-   else
-      send_result(worker, result);
+   if (!skip)
+      return result;
+
+   struct nc_result *skipped = nc_job_result(suite, job, c->name, NC_SKIP, skip);
+   ralloc_steal(skipped, result);
+   return skipped;
+}
+
+void
+nc_worker_run(const struct nc_suite *suite, unsigned job, const struct nc_case *c,
+              struct blob *answer)
+{
+   struct nc_result *result = run_case(suite, job, c);
+   nc_result_pack(answer, result);
    ralloc_free(result);
 }
 
@@ -178,88 +142,43 @@ list_cases(const struct nc_suite *suite, struct nc_module *module, const struct 
 }
 
 static void
-report_file(const struct worker *worker, const char *name, const struct nc_module *module)
+report_file(const struct nc_suite *suite, unsigned job, const struct nc_module *module,
+            struct blob *answer)
 {
    const enum nc_item item = module->skip ? NC_ITEM_SKIPPED_FILE : NC_ITEM_BAD_FILE;
-   if (!is_wanted(worker->suite, name, item))
-      return;
-
-   const char *skip = skip_reason(worker->suite, name, item);
-   skip = skip ? skip : module->skip;
-   send_verdict(worker, name, skip ? NC_SKIP : NC_BAD_INPUT, skip ? skip : module->error);
+   struct nc_result *result = nc_job_result(suite, job, NULL, NC_BAD_INPUT, module->error);
+   const char *skip = skip_reason(suite, result->name, item);
+   if (skip || module->skip) {
+      result->status = NC_SKIP;
+      result->reason = skip ? skip : module->skip;
+   }
+   if (is_wanted(suite, result->name, item))
+      nc_result_pack(answer, result);
+   ralloc_free(result);
 }
 
-static void
-load_cases(const struct worker *worker, unsigned job, struct util_dynarray *cases)
+void
+nc_worker_load(const struct nc_suite *suite, unsigned job, struct util_dynarray *cases,
+               struct blob *answer)
 {
-   const struct nc_suite *suite = worker->suite;
-   const struct nc_source *source = nc_job_source(suite, job);
+   ralloc_free(cases->mem_ctx);
+   util_dynarray_init(cases, ralloc_context(NULL));
    const struct nc_target *target = nc_job_target(suite, job);
-   const char *name = ralloc_asprintf(cases->mem_ctx, "%s/%s", target->name, source->name);
-   nc_set_text(worker->worker_status->name, name);
-   worker->worker_status->job = job;
-   worker->worker_status->index = NC_WHOLE_FILE;
-   worker->worker_status->activity = NC_LOADING;
-
    nc_limit_cpu_time(MAX2(suite->prototype.timeout, LEAST_LOAD_SECONDS));
-   struct nc_module *module = nc_suite_load(cases->mem_ctx, suite, source, target);
+   struct nc_module *module =
+      nc_suite_load(cases->mem_ctx, suite, nc_job_source(suite, job), target);
    nc_limit_cpu_time(0);
 
    const bool has_cases = !module->error && !module->skip;
    if (has_cases)
       list_cases(suite, module, target, cases);
-   if (worker->queue->jobs[job].loaded)
-      return;
 
-   if (has_cases && module->words && suite->modules_hash)
-      worker->queue->jobs[job].module_hash =
-         XXH64(module->words, module->num_words * sizeof(*module->words), 0);
+   const bool hashed = has_cases && module->words && suite->modules_hash;
+   blob_write_uint64(
+      answer, hashed ? XXH64(module->words, module->num_words * sizeof(*module->words), 0) : 0);
+   blob_write_uint32(answer, util_dynarray_num_elements(cases, struct nc_case));
+   util_dynarray_foreach(cases, struct nc_case, c)
+      blob_write_string(answer, c->name);
    if (!has_cases)
-      report_file(worker, name, module);
-   send_names(worker, cases);
-}
-
-static void
-work_on(const struct worker *worker, unsigned index)
-{
-   struct nc_work_queue_job *job = &worker->queue->jobs[index];
-   struct util_dynarray cases;
-   util_dynarray_init(&cases, ralloc_context(NULL));
-   load_cases(worker, index, &cases);
-
-   const unsigned num_cases = util_dynarray_num_elements(&cases, struct nc_case);
-   if (!job->loaded && num_cases) {
-      job->num_cases = num_cases;
-      job->loaded = true;
-   }
-   /* A file that has changed since the first worker read it is left to that one. */
-   const bool usable = num_cases == job->num_cases;
-   nc_work_queue_finish(worker->queue, worker->worker_status);
-
-   for (unsigned next; usable && (next = job->next_case++) < num_cases;) {
-      const struct nc_case *c = util_dynarray_element(&cases, struct nc_case, next);
-      nc_set_text(worker->worker_status->name, c->name);
-      worker->worker_status->index = next;
-      worker->worker_status->activity = NC_RUNNING;
-      run_case(worker, c);
-      nc_work_queue_finish(worker->queue, worker->worker_status);
-   }
-   ralloc_free(cases.mem_ctx);
-}
-
-void
-nc_worker_run(const struct nc_suite *suite, struct nc_work_queue *queue,
-              struct nc_worker_status *worker_status, int output)
-{
-   const struct worker worker = {suite, queue, worker_status, fdopen(output, "w")};
-   for (unsigned job; (job = queue->next_job++) < queue->num_jobs;)
-      work_on(&worker, job);
-
-   for (unsigned job = 0; job < queue->num_jobs; job++) {
-      while (!queue->jobs[job].loaded)
-         usleep(1000);
-      if (queue->jobs[job].next_case < queue->jobs[job].num_cases)
-         work_on(&worker, job);
-   }
-   _exit(0);
+      report_file(suite, job, module, answer);
 }

@@ -65,13 +65,13 @@ report(const struct nc_case *c, const struct nc_finding *finding)
    const struct nc_reduce_options options = {
       .output = output, .time = REDUCING_SECONDS, .nir_only = true};
    char *error;
-   const struct nc_reduction *reduction = nc_folder_open(NULL, output, &error)
-                                             ? nc_reduce(NULL, c, finding, &options)
-                                             : &(struct nc_reduction){.error = error};
-   if (reduction->error)
-      fprintf(stderr, "  not reduced: %s\n", reduction->error);
+   const struct nc_reduction reduction = nc_folder_open(NULL, output, &error)
+                                            ? nc_reduce(NULL, c, finding, &options)
+                                            : (struct nc_reduction){.note = error};
+   if (reduction.reproducer)
+      fprintf(stderr, "  nircheck replay %s/%s\n", output, reduction.reproducer);
    else
-      fprintf(stderr, "  nircheck replay %s/%s\n", output, reduction->reproducer);
+      fprintf(stderr, "  not reduced: %s\n", reduction.note);
    abort();
 }
 

@@ -6,5 +6,5 @@
 #include "cli/options.h"
 
 extern const struct nc_command nc_command_run, nc_command_reduce, nc_command_replay, nc_command_opt,
-   nc_command_exec, nc_command_bisect, nc_command_fuzz, nc_command_merge, nc_command_baseline,
-   nc_command_list;
+   nc_command_compare, nc_command_exec, nc_command_bisect, nc_command_fuzz, nc_command_merge,
+   nc_command_baseline, nc_command_list;

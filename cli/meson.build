@@ -4,6 +4,7 @@ cli_sources = files(
   'batch.c',
   'batch_reduce.c',
   'bisect.c',
+  'compare.c',
   'exec.c',
   'finding.c',
   'fuzz.c',

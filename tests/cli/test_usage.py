@@ -3,7 +3,8 @@
 
 import harness
 
-COMMANDS = ["run", "reduce", "replay", "opt", "exec", "bisect", "fuzz", "merge", "baseline", "list"]
+COMMANDS = ["run", "reduce", "replay", "opt", "compare", "exec", "bisect", "fuzz", "merge",
+            "baseline", "list"]
 KERNELS = """
 kernel void wide(global long *p) { p[0] = p[1] * p[2]; }
 kernel void with_xor(global uint *p) { p[0] = p[1] ^ p[2]; }

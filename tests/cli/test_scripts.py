@@ -3,8 +3,10 @@
 """The set-up scripts, as far as they go without installing, downloading or building anything."""
 
 import hashlib
+import json
 import shutil
 import subprocess
+import sys
 
 import harness
 
@@ -41,6 +43,20 @@ class Scripts(harness.TestCase):
         self.refuses(self.start("scripts/test", "--setup", "gdb"), "unknown setup 'gdb'")
         self.refuses(self.start("scripts/lint", "spell"), "unknown tool 'spell'")
         self.refuses(self.start("scripts/fetch-corpus", "cts", "out"), "unknown corpus 'cts'")
+
+    def test_the_closing_line_counts_written_tests_and_every_failure(self):
+        programs = [("cli / a", "OK", "ok 1 - a\nok 2 - b # SKIP\nnot ok 3 - c # TODO\n# ok - d\n"),
+                    ("unit / crashed", "ERROR", "ok 1 - a\n"), ("unit / silent", "OK", ""),
+                    ("corpus / r600/io", "FAIL", "ok 1 - a\nnot ok 2 - b # TODO\nnot ok 3 - c\n"),
+                    ("fuzz / fuzz/r600", "OK", "ok 1 - a\nok 2 - b\n")]
+        log = self.write("testlog.json", "".join(
+            json.dumps({"name": f"nircheck:{name}", "result": result, "stdout": output}) + "\n"
+            for name, result, output in programs))
+        run = self.start(sys.executable, "scripts/lib/count_tests.py", log)
+        self.assertEqual(run.stdout.splitlines(), [
+            "corpus cases: 1 clean, 1 with known bugs of Mesa's, 1 unexpected, 0 not run",
+            "fuzz runs: 2 clean, 0 with known bugs of Mesa's, 0 unexpected, 0 not run",
+            "expected failures among the written tests: 1", "3 passed, 2 failed, 1 skipped"], run)
 
     def test_a_tree_that_will_not_do(self):
         tree = self.tmp / "my mesa"

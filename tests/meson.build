@@ -26,10 +26,7 @@ endforeach
 
 # Suite "unit": each unit/test_AREA.c is a cmocka program, linked with the other files there.
 
-dep_cmocka = dependency('cmocka', required : false, disabler : true)
-if not dep_cmocka.found()
-  warning('cmocka is missing, so there are no unit tests')
-endif
+dep_cmocka = dependency('cmocka')
 
 unit_tests = []
 unit_helpers = []
@@ -41,17 +38,14 @@ foreach source : found['unit']
   endif
 endforeach
 
-libunit_helpers = []
-if unit_helpers != []
-  libunit_helpers = static_library(
-    'unit_helpers',
-    unit_helpers,
-    c_args : nircheck_args,
-    include_directories : inc_nircheck,
-    dependencies : [nircheck_deps, dep_cmocka],
-    build_by_default : false,
-  )
-endif
+libunit_helpers = static_library(
+  'unit_helpers',
+  unit_helpers,
+  c_args : nircheck_args,
+  include_directories : inc_nircheck,
+  dependencies : [nircheck_deps, dep_cmocka],
+  build_by_default : false,
+)
 
 foreach source : unit_tests
   test(
@@ -110,6 +104,11 @@ foreach script : found['cli']
   )
 endforeach
 
+# Suite "refinement": pairs of shaders, each with its verdict. The script finds the files.
+
+product_test = python_test + {'depends' : nircheck, 'protocol' : 'tap', 'timeout' : timeout}
+test('refinement', python, args : files('refinement/run.py'), suite : 'refinement', kwargs : product_test)
+
 plain_mesa = executable(
   'plain',
   'bench/plain.c',
@@ -151,15 +150,19 @@ foreach target : targets
     if theme == 'generic' and target != 'generic'
       continue
     endif
+    # The floors are set by what the pinned release reaches.
+    floor = target / theme == 'r600/images' ? '80' : '95'
     test(
       target / theme,
-      nircheck,
+      python,
       args : [
+        files('at_least_compared.py'),
+        config.get_unquoted('NC_MESA_VERSION') == '26.1.6' ? floor : '50',
         'run', common, '--baseline', baselines / target + '.csv',
         '--output', output / target / theme, '--root', kernels, kernels / theme,
       ],
       suite : 'corpus',
-      kwargs : nircheck_test,
+      kwargs : product_test,
     )
   endforeach
 

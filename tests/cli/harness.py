@@ -59,6 +59,13 @@ def with_bug(name):
     return _from_environment("NIRCHECK_BUGS") / f"nircheck-{name}"
 
 
+class KnownFailure(unittest.SkipTest):
+    """Ends a test that has seen the fault that it knows of. It counts as an expected failure."""
+
+    def __str__(self):
+        return f"TODO {self.args[0]}"
+
+
 class Run:
     """A finished command: `status`, `stdout`, `stderr`, and what is in its `output` folder."""
 
@@ -170,7 +177,10 @@ class _TapResult(unittest.TestResult):
         self._print("ok", test)
 
     def addSkip(self, test, reason):
-        self._print("ok", test, f" # SKIP {reason}")
+        if reason.startswith("TODO "):
+            self._print("not ok", test, f" # {reason}")
+        else:
+            self._print("ok", test, f" # SKIP {reason}")
 
     def addFailure(self, test, error):
         super().addFailure(test, error)

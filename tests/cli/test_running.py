@@ -65,6 +65,26 @@ kernel void k(global uint *out, uint n) {
    out[get_global_id(0)] = x;
 }"""
 
+SLOW = """# nircheck shader 1
+# launch:
+#   grid dimensions=1 global=1 1 1
+#   input 0 size=4
+block start:
+%zero = load_const (0)
+%one = load_const (1)
+%n = load_const (200000)
+loop {
+   %i = phi start: %zero, next: %j
+   %done = uge %i, %n
+   if %done {
+      break
+   }
+   block next:
+   @store_ssbo (%i, %zero, %zero)
+   %j = iadd %i, %one
+}
+"""
+
 
 def with_header(source, *arguments, size=4):
     return (f"/*!\n[config]\nkernel_name: k\ndimensions: 1\nglobal_size: {size} 0 0\n"
@@ -88,6 +108,13 @@ class Running(harness.TestCase):
         (row,) = [row for row in run.report["passes"] if name in row.values()]
         self.assertEqual((row["changed"], row["compared"]), (1, 1), run)
         return run
+
+    def counts(self, run):
+        (case,) = run.cases.values()
+        return case["changed"], case["compared"]
+
+    def reasons(self, run):
+        return [row["reason"] for row in run.report["not_compared"]]
 
 
 class WrongPasses(Running):
@@ -143,7 +170,10 @@ class WrongPasses(Running):
         self.assertIn("never written", run.text)
 
     def test_a_check_that_is_off_stays_quiet(self):
-        self.run_chain(HASH, "exec_wrong_integer", "--checks", "memory", status=0)
+        run = self.run_chain(HASH, "exec_wrong_integer", "--checks", "memory", status=0)
+        self.assertEqual(self.reasons(run), [], run)
+        self.run_chain(HASH, "exec_wrong_integer", "--checks", "miscompile", status=1)
+        self.run_chain(HASH, "exec_store_past_end", "--checks", "memory", status=1)
 
 
 class AllowedChanges(Running):
@@ -153,22 +183,6 @@ class AllowedChanges(Running):
     def test_rounding_that_flips_a_conversion_and_a_branch(self):
         run = self.allowed(FLIPS, "exec_use_reciprocal")
         self.assertIn("needs more precision", run.text)
-
-    def test_inexact_arithmetic_may_be_rewritten_as_for_real_numbers(self):
-        bodies = ["%r = fsqrt %x // preserve:sz,inf,nan\n%y = fmul %r, %r // preserve:sz,inf,nan",
-                  "%n = fneg %x // preserve:sz,inf,nan\n%r = fexp2 %n // preserve:sz,inf,nan\n"
-                  "%y = flog2 %r // preserve:sz,inf,nan",
-                  "%p = fmul %x, %zero // preserve:sz,inf,nan\n%n = load_const (-0.0)\n"
-                  "%q = fmul %x, %n // preserve:sz,inf,nan\n"
-                  "%y = fadd %p, %q // preserve:sz,inf,nan",
-                  "%r = i2f32 %big\n%i = f2i32 %r\n%b = u2u8 %i\n%y = u2u32 %b"]
-        for body in bodies:
-            with self.subTest(body):
-                path = self.write("k.nir", "%zero = load_const (0)\n%x = load_const (-4096.0)\n"
-                                  f"%big = load_const (0x40000001)\n{body}\n"
-                                  "@store_ssbo (%y, %zero, %zero)\n")
-                run = self.nircheck("run", path, "--passes", "nir_opt_algebraic")
-                self.assertIn(*run.statuses.values(), ("Pass", "Warn"), run)
 
     def test_load_widened_past_the_end(self):
         self.allowed(SHIFT, "exec_widen_load")
@@ -180,7 +194,9 @@ class AllowedChanges(Running):
            out[0] = (ulong)&a[n & 3];
            out[1] = (ulong)&b[n & 3];
         }"""
-        self.run_chain(source, "", status=0)
+        run = self.run_chain(source, "", status=0)
+        self.assertEqual(self.reasons(run),
+                         ["a result that differs depends on where variables lie"], run)
 
     def test_printf_before_and_after_lowering(self):
         source = 'kernel void k(int n, float4 v) { printf("%d %v4f %s\\n", n, v, "text"); }'
@@ -195,6 +211,50 @@ class AllowedChanges(Running):
     def test_a_kernel_that_never_ends_is_not_compared(self):
         source = "kernel void k(global volatile int *a) { for (;;) a[0]++; }"
         self.assertIn("too long", self.run_chain(source, "", status=2).text)
+
+
+class NotCompared(Running):
+    """The reasons that no two shaders show in tests/refinement/."""
+
+    FILL = "kernel void k(global int *a) { a[get_global_id(0)] = 1; }"
+
+    def test_after_a_step_that_broke_the_shader(self):
+        run = self.run_chain(self.FILL, "exec_store_past_end,change_honestly", status=1)
+        self.assertEqual(self.reasons(run), ["an earlier step broke the shader"], run)
+
+    def test_after_a_step_whose_fault_was_excused(self):
+        source = """kernel void k(global char *a) {
+           *(global int *)(a + 1) = 1;
+           *(global int *)(a + 2) = 2;
+        }"""
+        run = self.run_chain(source, "exec_store_past_end,change_honestly", status=0)
+        self.assertIn("the shader has undefined behaviour that it did not start with",
+                      self.reasons(run), run)
+
+    def test_a_step_that_leaves_invalid_ir(self):
+        run = self.run_chain(HASH, "break_xor", status=1)
+        self.assertEqual(self.reasons(run), ["the step left invalid IR"], run)
+
+    def test_a_step_that_begins_on_it(self):
+        run = self.run_chain(HASH, "break_and_repair_inside", status=0)
+        self.assertEqual(self.reasons(run), ["the step began on invalid IR inside another"], run)
+
+    def test_a_launch_without_the_arguments(self):
+        path = self.write("k.nir", "# nircheck shader 1\n# launch:\n#   grid dimensions=1\n"
+                          "%zero = load_const (0)\n32 %x = @load_ssbo (%zero, %zero)\n")
+        run = self.nircheck("run", path, "--passes", "nir_opt_dce", status=2)
+        self.assertEqual(self.reasons(run), ["the launch gives too few arguments"], run)
+
+    def test_the_checks_run_out_of_time(self):
+        if harness.is_instrumented():
+            self.skipTest("a single step could then outlast the limit")
+        # The more instructions, the more often a pass may make progress before that is a hang.
+        padding = "".join(f"%pad{i} = load_const ({i})\n" for i in range(1500))
+        run = self.nircheck("run", self.write("k.nir", SLOW + padding), "--checks", "miscompile",
+                            "--passes", "hurry_the_clock" + ",change_honestly" * 1500,
+                            program=harness.faulty(), status=0)
+        self.assertEqual(self.reasons(run), ["the case's checks ran out of time"], run)
+        self.assertLess(*reversed(self.counts(run)))
 
 
 class KernelFaults(Running):

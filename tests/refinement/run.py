@@ -1,0 +1,128 @@
+# SPDX-License-Identifier: MIT
+
+"""Runs `nircheck compare` on each .nir file below this folder, which has Alive2's form:
+
+    # expect: equal | differs(CHECK) | unknown(REASON)
+    the source shader
+    =>
+    the target shader
+
+Either may have the `# bindings:` and `# launch:` of a reproducer. Further lines may say:
+
+    # kind: KIND           the end of the finding's signature
+    # says: TEXT           what the output must hold; may repeat
+    # options: OPTION...   for compare; with a --target that is not built, the file is skipped
+    # known-failure: WHY   nircheck gives another verdict, and the test fails once it no longer does
+
+`run.py -k WORD` runs the files whose name holds the word.
+"""
+
+import re
+import unittest
+from pathlib import Path
+
+import harness
+
+FOLDER = Path(__file__).resolve().parent
+FILES = sorted(FOLDER.rglob("*.nir"))
+EXPECT = re.compile(r"# expect: (equal|differs\(.+\)|unknown\(.+\))\n")
+STATUSES = {"equal": 0, "differs": 1, "unknown": 2}
+
+# The reasons that no two shaders can show through `compare`, and why.
+NOT_SHOWN = {
+    # These take a history of steps or a limit. tests/cli/ has a test for each.
+    "undefined behaviour first shows after a step that could not be run",
+    "the shader has undefined behaviour that it did not start with",
+    "an earlier step broke the shader",
+    "the step began on invalid IR inside another",
+    "the case's checks ran out of time",
+    "the checks need more memory than --memory allows",
+    # To `compare` these are bad input. tests/cli/test_running.py has them.
+    "the step left invalid IR",
+    "the launch gives too few arguments",
+    # This is of `contract`, which `compare` does not run. See tests/unit/test_contract.c.
+    "the shader is too large for Mesa's serializer",
+    # These guard against what NIR text cannot hold, or neither Mesa nor our layout has today.
+    "an instruction of an unknown type",
+    "an opcode with too many operands",
+    "constant data has no 32-bit address",
+}
+
+
+def expectation(path):
+    match = EXPECT.match(path.read_text())
+    assert match, f"{path} does not start with '# expect: VERDICT'"
+    return match[1]
+
+
+def fields(path, key):
+    return re.findall(rf"^# {key}: (.*)", path.read_text(), re.MULTILINE)
+
+
+def verdict(run):
+    if checks := sorted(set(re.findall(r"^FAIL (\S+)", run.stdout, re.MULTILINE))):
+        return f"differs({', '.join(checks)})"
+    if reasons := re.findall(r"^  not compared: (.*)", run.stdout, re.MULTILINE):
+        return f"unknown({reasons[0]})"
+    return "equal" if run.stdout.startswith("EQUAL ") else "an error"
+
+
+class Files(harness.TestCase):
+    def compare(self, path):
+        source, target = path.read_text().split("\n=>\n")
+        options = " ".join(fields(path, "options")).split()
+        if "--target" in options:
+            self.require_target(options[options.index("--target") + 1])
+        heading = "# nircheck shader 1\n"
+        self.write("source.nir", f"{heading}{source}\n")
+        self.write("target.nir", heading + target)
+        return self.nircheck("compare", *options, "source.nir", "target.nir")
+
+    def check(self, path):
+        expected, run = expectation(path), self.compare(path)
+        self.assertEqual(run.stderr, "", run)
+        if known := fields(path, "known-failure"):
+            self.assertNotEqual(verdict(run), expected, "this is no longer a known failure")
+            raise harness.KnownFailure(known[0])
+
+        self.assertEqual(verdict(run), expected, run)
+        self.assertEqual(run.status, STATUSES[expected.split("(")[0]], run)
+        for text in fields(path, "says"):
+            self.assertIn(text, run.stdout)
+        if kinds := fields(path, "kind"):
+            self.assertEqual(re.findall(r"signature: \w+-compare-(\S+)", run.stdout), kinds, run)
+
+
+for file in FILES:
+    setattr(Files, f"test_{file.relative_to(FOLDER).with_suffix('')}",
+            lambda self, file=file: self.check(file))
+
+
+def strings_in(code):
+    """Each string literal of some C, with those that follow one another joined."""
+    code = re.sub(r"/\*.*?\*/|#include .*?\n", "", code, flags=re.DOTALL)
+    return set(re.findall(r'"([^"\n]*)"', re.sub(r'"\s+"', "", code)))
+
+
+def reasons_in_source():
+    """Those of validate/'s table, and those that the interpreter ends a run with."""
+    table = re.findall(r'\[NC_REASON_\w+\] =\s+((?:"[^"]*"\s*)+)',
+                       (harness.ROOT / "validate" / "verdict.c").read_text())
+    endings = [statement for path in (harness.ROOT / "interp").rglob("*.c") for statement in
+               re.findall(r"(?:nc_abandon_run\(|nc_stop\(|->error =|->reason =)[^;]*;",
+                          path.read_text())]
+    assert table and endings
+    return strings_in(";".join(table + endings))
+
+
+class Reasons(unittest.TestCase):
+    def test_each_has_a_file_or_an_explanation(self):
+        shown = [expectation(path) for path in FILES if not fields(path, "known-failure")]
+        missing = {reason for reason in reasons_in_source() if not any(
+            re.fullmatch(re.escape(f"unknown({reason})").replace("%s", r"\w+"), verdict)
+            for verdict in shown)}
+        self.assertEqual(missing, NOT_SHOWN)
+
+
+if __name__ == "__main__":
+    harness.main()

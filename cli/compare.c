@@ -62,9 +62,11 @@ choose_target(struct nc_options *options)
       return **(const struct nc_target **)options->suite.targets.data;
 
    char *error;
-   const struct nc_target *target = nc_target_create(options, named->header->target, &error);
+   struct nc_target *target = nc_target_create(options, named->header->target, &error);
    if (!target)
       nc_usage_error("%s: %s", named->path, error);
+   if (options->address_bits)
+      target->address_bits = options->address_bits;
    return *target;
 }
 
@@ -194,8 +196,6 @@ compare(struct nc_options *options)
    const char *const *paths = options->paths.data;
    if (util_dynarray_num_elements(&options->paths, const char *) != 2)
       return nc_error("give two files of NIR text, A.nir and B.nir");
-   if (options->passes)
-      return nc_error("compare runs no passes; nircheck opt -o writes what they leave");
 
    src = read_file(options, paths[0]);
    tgt = read_file(options, paths[1]);
@@ -227,6 +227,7 @@ const struct nc_command nc_command_compare = {
    .summary = "Run two shaders: exit 0 if B refines A, 1 if it differs, 2 if unknown",
    .example = "nircheck compare before.nir after.nir",
    .runs_cases = true,
+   .only = " target checks address-bits timeout memory ",
    /* clang-format off */
    .options = (const struct nc_option[]){
       {"seed", 0, NC_OPTION_COUNT, &seed, "N", "of the invented inputs (default 0)"},

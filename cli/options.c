@@ -24,18 +24,21 @@ static struct {
 } given = {.megabytes = 2048};
 
 static void
-add_rows(struct util_dynarray *rows, const struct nc_option *table)
+add_rows(struct util_dynarray *rows, const char *only, const struct nc_option *table)
 {
-   for (; table && table->value; table++)
-      nc_append(rows, struct nc_option, *table);
+   for (; table && table->value; table++) {
+      if (!only ||
+          (table->name && strstr(only, ralloc_asprintf(rows->mem_ctx, " %s ", table->name))))
+         nc_append(rows, struct nc_option, *table);
+   }
 }
 
 static void
-add_case_rows(struct util_dynarray *rows, struct nc_options *o)
+add_case_rows(struct util_dynarray *rows, const char *only, struct nc_options *o)
 {
    struct nc_case *c = &o->suite.prototype;
    /* clang-format off */
-   add_rows(rows, (const struct nc_option[]){
+   add_rows(rows, only, (const struct nc_option[]){
       {"target", 0, NC_OPTION_LIST, &given.targets, "NAME[:CHIP]", "whose pipeline to run (default generic); may repeat"},
       {"passes", 0, NC_OPTION_STRING, &o->passes, "CHAIN|@FILE", "run these passes in place of the target's pipeline"},
       {"no-front-end", 0, NC_OPTION_FLAG, &c->pipeline.no_front_end, NULL, "start the chain right after spirv_to_nir"},
@@ -63,7 +66,7 @@ static void
 add_report_rows(struct util_dynarray *rows, struct nc_options *o)
 {
    /* clang-format off */
-   add_rows(rows, (const struct nc_option[]){
+   add_rows(rows, NULL, (const struct nc_option[]){
       {"output", 0, NC_OPTION_STRING, &o->output, "DIR", "where results go (default nircheck-out)"},
       {"baseline", 0, NC_OPTION_STRING, &o->baseline, "FILE|DIR", "expected results, or an earlier output folder"},
       {"skips", 0, NC_OPTION_LIST, &o->skips, "FILE", "regular expressions of cases not to run"},
@@ -248,9 +251,9 @@ nc_parse_options(const struct nc_command *command, int argc, char **argv)
    struct nc_options *o = create_options();
    struct util_dynarray rows;
    util_dynarray_init(&rows, o);
-   add_rows(&rows, command->options);
+   add_rows(&rows, NULL, command->options);
    if (command->runs_cases)
-      add_case_rows(&rows, o);
+      add_case_rows(&rows, command->only, o);
    if (command->reports)
       add_report_rows(&rows, o);
    nc_read_arguments(command, &rows, argc, argv, o, note_case_argument);

@@ -40,9 +40,10 @@ struct nc_command {
    const char *arguments; /* "[PATH...]" */
    const char *summary;
    const char *example;
-   bool runs_cases;                 /* takes the options that choose and run cases */
-   bool reports;                    /* takes those for the output folder and baselines */
-   double timeout;                  /* its default for --timeout, if that is not the usual one */
+   bool runs_cases;  /* takes the options that choose and run cases */
+   const char *only; /* if set, the few of those that it takes, as " target checks " */
+   bool reports;     /* takes those for the output folder and baselines */
+   double timeout;   /* its default for --timeout, if that is not the usual one */
    const struct nc_option *options; /* its own, ending in a zeroed row; or NULL */
    int (*run)(struct nc_options *options);
 };

@@ -66,7 +66,7 @@ choose_target(struct nc_options *options)
    if (!target)
       nc_usage_error("%s: %s", named->path, error);
    if (options->address_bits)
-      target->address_bits = options->address_bits;
+      target->caps.address_bits = options->address_bits;
    return *target;
 }
 
@@ -107,7 +107,8 @@ static void
 match_interfaces(void *mem_ctx, const struct nc_target *target)
 {
    if (!src.stage.interface && !tgt.stage.interface) {
-      src.stage.interface = nc_interface_infer(mem_ctx, src.stage.shader, target->address_bits);
+      src.stage.interface =
+         nc_interface_infer(mem_ctx, src.stage.shader, target->caps.address_bits);
       src.stage.interface->subgroup_size = target->subgroup_size;
    }
    if (!src.stage.interface)

@@ -113,7 +113,7 @@ add_target(struct nc_options *o, const char *spec)
    if (!target)
       nc_usage_error("%s", error);
    if (o->address_bits)
-      target->address_bits = o->address_bits;
+      target->caps.address_bits = o->address_bits;
    target->natural_arg_align = given.arg_align && !strcmp(given.arg_align, "natural");
    nc_append(&o->suite.targets, const struct nc_target *, target);
 }

@@ -280,17 +280,17 @@ find_recursion(struct reader *r)
 static const char *
 stage_name(SpvExecutionModel model)
 {
-   static const struct nc_name stages[] = {
-      {"vertex", SpvExecutionModelVertex},
-      {"tessellation control", SpvExecutionModelTessellationControl},
-      {"tessellation evaluation", SpvExecutionModelTessellationEvaluation},
-      {"geometry", SpvExecutionModelGeometry},
-      {"fragment", SpvExecutionModelFragment},
-      {"task", SpvExecutionModelTaskNV},
-      {"task", SpvExecutionModelTaskEXT},
-      {"mesh", SpvExecutionModelMeshNV},
-      {"mesh", SpvExecutionModelMeshEXT},
-      {"GLCompute", SpvExecutionModelGLCompute},
+   static const struct nc_enum_name stages[] = {
+      NC_NAME("vertex", SpvExecutionModelVertex),
+      NC_NAME("tessellation control", SpvExecutionModelTessellationControl),
+      NC_NAME("tessellation evaluation", SpvExecutionModelTessellationEvaluation),
+      NC_NAME("geometry", SpvExecutionModelGeometry),
+      NC_NAME("fragment", SpvExecutionModelFragment),
+      NC_NAME("task", SpvExecutionModelTaskNV),
+      NC_NAME("task", SpvExecutionModelTaskEXT),
+      NC_NAME("mesh", SpvExecutionModelMeshNV),
+      NC_NAME("mesh", SpvExecutionModelMeshEXT),
+      NC_NAME("GLCompute", SpvExecutionModelGLCompute),
       {0},
    };
    const char *name = nc_name_of(stages, model);

@@ -175,7 +175,7 @@ skip(struct nc_module *module, const struct nc_header *header, const char *why)
 /* Later flags win: the header's, then the manifest's, then the user's. */
 static const char *
 gather_flags(struct nc_module *module, const struct nc_header *header,
-             const struct nc_compile_options *options, struct util_dynarray *flags)
+             const struct util_dynarray *user_flags, struct util_dynarray *flags)
 {
    util_dynarray_init(flags, module);
    if (header->min_version > 12)
@@ -185,7 +185,7 @@ gather_flags(struct nc_module *module, const struct nc_header *header,
 
    util_dynarray_append_dynarray(flags, &header->flags);
    util_dynarray_append_dynarray(flags, &module->source->flags);
-   return nc_add_flags(module, &options->flags, NULL, flags);
+   return nc_add_flags(module, user_flags, NULL, flags);
 }
 
 /* Points `program`, which is the whole file so far, at a .program_test's source. */
@@ -207,19 +207,19 @@ find_source(struct nc_module *module, const struct nc_header *header,
 
 static struct nc_compiled
 compile(struct nc_module *module, struct nc_header *header, struct nc_source_text *program,
-        const struct nc_compile_options *options)
+        const struct nc_caps *caps, const struct util_dynarray *flags)
 {
-   struct nc_compiled compiled = {.skip = nc_header_refusal(header, options)};
+   struct nc_compiled compiled = {.skip = nc_header_refusal(header, caps)};
    if (compiled.skip || (compiled.error = find_source(module, header, program)) ||
-       (compiled.error = gather_flags(module, header, options, &program->flags)))
+       (compiled.error = gather_flags(module, header, flags, &program->flags)))
       return compiled;
 
    return module->source->format == NC_FORMAT_GLSL ? nc_compile_glsl(module, program)
-                                                   : nc_compile_opencl_c(module, program, options);
+                                                   : nc_compile_opencl_c(module, program, caps);
 }
 
 static void
-load_source(struct nc_module *module, const struct nc_compile_options *options)
+load_source(struct nc_module *module, const struct nc_caps *caps, const struct util_dynarray *flags)
 {
    const struct nc_source *source = module->source;
    struct nc_source_text program = {.path = source->path};
@@ -237,7 +237,7 @@ load_source(struct nc_module *module, const struct nc_compile_options *options)
       return;
    }
 
-   const struct nc_compiled compiled = compile(module, header, &program, options);
+   const struct nc_compiled compiled = compile(module, header, &program, caps, flags);
    if (compiled.error) {
       fail(module, compiled.error);
    } else if (compiled.skip) {
@@ -254,14 +254,14 @@ load_source(struct nc_module *module, const struct nc_compile_options *options)
 }
 
 struct nc_module *
-nc_module_load(void *mem_ctx, const struct nc_source *source,
-               const struct nc_compile_options *options)
+nc_module_load(void *mem_ctx, const struct nc_source *source, const struct nc_caps *caps,
+               const struct util_dynarray *flags)
 {
    if (source->format == NC_FORMAT_NIR && !source->error)
       return nc_nir_module_load(mem_ctx, source);
 
    struct nc_module *module = create(mem_ctx, source);
-   module->address_bits = options->address_bits;
+   module->address_bits = caps->address_bits;
    if (source->error)
       fail(module, source->error);
    else if (source->format == NC_FORMAT_SPIRV)
@@ -269,7 +269,7 @@ nc_module_load(void *mem_ctx, const struct nc_source *source,
    else if (source->format == NC_FORMAT_SPIRV_ASM)
       load_assembly(module);
    else
-      load_source(module, options);
+      load_source(module, caps, flags);
    return module;
 }
 

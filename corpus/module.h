@@ -6,11 +6,9 @@
 #include "corpus/source.h"
 #include "ir/interface/launch.h"
 
-/* What the command line and the target say about compiling source. */
-struct nc_compile_options {
-   struct util_dynarray flags; /* const char *: from -I, -D and --cl-options */
+/* What a target has. Source is compiled for it, and so takes the right path at each #ifdef. */
+struct nc_caps {
    unsigned address_bits;
-   /* Extensions that the target has, so that source which tests for one takes the right path. */
    bool fp16, fp64, int64_atomics, images, subgroups, generic_pointers;
 };
 
@@ -32,7 +30,7 @@ struct nc_entry {
 struct nc_module {
    const struct nc_source *source;
    const char *error; /* bad input: the file and the cause */
-   const char *skip;  /* good input that cannot be built with these options, and why */
+   const char *skip;  /* good input that cannot be built for this target, and why */
    enum nc_environment environment;
    unsigned address_bits; /* of OpenCL's pointers */
    const uint32_t *words; /* SPIR-V in host byte order */
@@ -42,9 +40,11 @@ struct nc_module {
    struct util_dynarray entries; /* struct nc_entry */
 };
 
-/* Compiles or reads `source`, and validates it. Never NULL: see `error` and `skip`. */
+/* Compiles or reads `source`, and validates it. `flags` holds const char *, from -I, -D and
+ * --cl-options. Never NULL: see `error` and `skip`.
+ */
 struct nc_module *nc_module_load(void *mem_ctx, const struct nc_source *source,
-                                 const struct nc_compile_options *options);
+                                 const struct nc_caps *caps, const struct util_dynarray *flags);
 
 /* The same for SPIR-V in memory, which the module goes on pointing to. */
 struct nc_module *nc_module_from_spirv(void *mem_ctx, const struct nc_source *source,

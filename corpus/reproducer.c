@@ -9,6 +9,8 @@
 
 #include <ctype.h>
 
+#include "support/enum_name.h"
+
 #define HEADING "# nircheck reproducer "
 #define SHADER_HEADING "# nircheck shader "
 #define INDENT "#   "
@@ -61,15 +63,11 @@ static const struct field {
    FIELD("carrier-spirv", TEXT, carrier.spirv),
 };
 
-/* By bit. A Mesa that lacks one of the last has no use for its bit. */
-static const char *const metadata_names[] = {
-   "block_index",   "dominance",   "live_defs",  NULL,
-   "loop_analysis", "instr_index", "divergence", "dominance_lca",
+#define KIND(name) NC_NAME(#name, nir_metadata_##name)
+static const struct nc_enum_name metadata_names[] = {
+   KIND(block_index), KIND(dominance),  KIND(live_defs),     KIND(loop_analysis),
+   KIND(instr_index), KIND(divergence), KIND(dominance_lca), {0},
 };
-static_assert(nir_metadata_block_index == 1 << 0 && nir_metadata_dominance == 1 << 1 &&
-                 nir_metadata_live_defs == 1 << 2 && nir_metadata_loop_analysis == 1 << 4 &&
-                 nir_metadata_instr_index == 1 << 5,
-              "metadata_names is out of date");
 
 static const char *
 next_line(const char *line)
@@ -123,9 +121,9 @@ static void
 write_metadata(FILE *out, const char *key, nir_metadata metadata)
 {
    fprintf(out, "# %s:", key);
-   for (unsigned bit = 0; bit < ARRAY_SIZE(metadata_names); bit++) {
-      if (metadata_names[bit] && (metadata & BITFIELD_BIT(bit)))
-         fprintf(out, " %s", metadata_names[bit]);
+   nc_foreach_name(kind, metadata_names) {
+      if (metadata & kind->value)
+         fprintf(out, " %s", kind->name);
    }
    fputc('\n', out);
 }
@@ -280,13 +278,11 @@ read_metadata(struct reader *reader, char *words)
 {
    unsigned metadata = 0;
    for (const char *word; (word = strtok_r(words, " \t,", &words));) {
-      unsigned bit = 0;
-      while (bit < ARRAY_SIZE(metadata_names) &&
-             (!metadata_names[bit] || strcmp(word, metadata_names[bit]) != 0))
-         bit++;
-      if (bit == ARRAY_SIZE(metadata_names))
+      const struct nc_enum_name *kind = nc_find_name(metadata_names, word);
+      if (kind)
+         metadata |= kind->value;
+      else
          refuse(reader, "there is no metadata called '%.40s'", word);
-      metadata |= BITFIELD_BIT(bit);
    }
    return metadata;
 }

@@ -35,8 +35,8 @@ choose_pipeline(struct maker *m)
    /* A pass in focus that is not in the table can only be inside the target's pipeline. */
    if (plan->focus)
       m->focus_pass = nc_pass_find(plan->focus);
-   else if (nc_is_driver(m->target) ? nc_one_in(&m->pipeline_stream, 4)
-                                    : !nc_one_in(&m->pipeline_stream, 64))
+   else if (!m->target->is_generic ? nc_one_in(&m->pipeline_stream, 4)
+                                   : !nc_one_in(&m->pipeline_stream, 64))
       m->focus_pass = nc_pick_focus_pass(&m->pipeline_stream);
 }
 
@@ -45,7 +45,7 @@ choose_shader(struct maker *m)
 {
    struct nc_byte_stream *stream = &m->shader_stream;
    const unsigned sources = m->plan->sources;
-   const bool portable = nc_is_driver(m->target);
+   const bool portable = !m->target->is_generic;
    const bool may_generate = sources & NC_FUZZ_GENERATE;
    if (!may_generate || ((sources & NC_FUZZ_MUTATE) && nc_one_in(stream, 6)))
       m->seed = nc_pick_seed(m->mem_ctx, m->plan, m->target_index, stream);
@@ -78,7 +78,7 @@ preparation(struct maker *m)
                    : "opencl_inline,opencl_bind";
    }
    /* A mutation may have added what the front end lowers for a driver. */
-   if (nc_is_driver(m->target))
+   if (!m->target->is_generic)
       return "nir_lower_convert_alu_types";
    return lower ? "try(" NC_INLINING_CHAIN "," NC_LOWERING_CHAIN ")" : "";
 }
@@ -92,7 +92,7 @@ static void
 run_preparation(void *data)
 {
    struct preparing *p = data;
-   nc_chain_run(p->chain, &p->pipeline);
+   nc_chain_run(p->chain, &p->pipeline, nc_compute_stage(&p->pipeline));
 }
 
 /* Mesa prints the whole shader when a pass leaves it invalid. */
@@ -178,7 +178,7 @@ nc_make_case(void *mem_ctx, const struct nc_fuzz_plan *plan, const uint8_t *byte
 
    made.c.pipeline.chain = choose_chain(&m);
    /* A back end's register allocator may rightly take many seconds. */
-   if (!made.c.pipeline.chain && nc_is_driver(m.target))
+   if (!made.c.pipeline.chain && !m.target->is_generic)
       made.c.timeout = MAX2(made.c.timeout, plan->driver_timeout);
    made.c.invent = !sample->launch;
    util_dynarray_init(&made.c.launches, mem_ctx);

@@ -79,10 +79,10 @@ mark_steering(nir_function_impl *impl)
    util_dynarray_fini(&work);
 }
 
-static struct nc_enum_name
+static struct nc_operand
 value_of(nir_def *def)
 {
-   struct nc_enum_name value = {def, def->bit_size == 1 ? nir_type_bool : nir_type_int, false};
+   struct nc_operand value = {def, def->bit_size == 1 ? nir_type_bool : nir_type_int, false};
    if (nir_def_instr(def)->type == nir_instr_type_alu) {
       const nir_op op = nir_instr_as_alu(nir_def_instr(def))->op;
       value.rounded = nc_op_rounds(op);
@@ -129,7 +129,7 @@ is_free_alu(nir_instr *instr)
 }
 
 static void
-read_sources(struct nc_gen *g, nir_alu_instr *alu, struct nc_enum_name *srcs)
+read_sources(struct nc_gen *g, nir_alu_instr *alu, struct nc_operand *srcs)
 {
    for (unsigned i = 0; i < nir_op_infos[alu->op].num_inputs; i++)
       srcs[i] = value_of(nir_ssa_for_alu_src(&g->b, alu, i));
@@ -161,7 +161,7 @@ change_opcode(struct mutator *m, nir_instr *instr)
       const nir_op op = (start + i) % nir_num_opcodes;
       if (op != alu->op && same_signature(&nir_op_infos[op], &nir_op_infos[alu->op]) &&
           nc_gen_allows(&m->g, op) && nc_gen_fits(&m->g, op, bit_size)) {
-         struct nc_enum_name srcs[NIR_ALU_MAX_INPUTS];
+         struct nc_operand srcs[NIR_ALU_MAX_INPUTS];
          read_sources(&m->g, alu, srcs);
          nir_def_replace(&alu->def, nc_gen_apply(&m->g, op, srcs).def);
          return;
@@ -187,7 +187,7 @@ change_bit_size(struct mutator *m, nir_instr *instr)
        !nc_gen_allows(&m->g, alu->op))
       return;
 
-   struct nc_enum_name srcs[NIR_ALU_MAX_INPUTS];
+   struct nc_operand srcs[NIR_ALU_MAX_INPUTS];
    read_sources(&m->g, alu, srcs);
    for (unsigned i = 0; i < info->num_inputs; i++) {
       if (!nir_alu_type_get_type_size(info->input_types[i]) && srcs[i].def->bit_size > 1)
@@ -227,7 +227,7 @@ change_constant(struct mutator *m, nir_instr *instr)
    const nir_op_info *info = &nir_op_infos[alu->op];
    if (!nc_gen_allows(&m->g, alu->op))
       return;
-   struct nc_enum_name srcs[NIR_ALU_MAX_INPUTS];
+   struct nc_operand srcs[NIR_ALU_MAX_INPUTS];
    read_sources(&m->g, alu, srcs);
    const unsigned i = nc_choose(m->g.stream, info->num_inputs);
    srcs[i].def = nc_gen_constant(&m->g, nc_gen_kind_of(info->input_types[i]), srcs[i].def->bit_size,
@@ -289,7 +289,7 @@ is_alu(nir_instr *instr)
 }
 
 /* Rebuilds another shader's expression, `depth` operations deep, on values of this one. */
-static struct nc_enum_name
+static struct nc_operand
 copy_expression(struct nc_gen *g, nir_def *def, nir_alu_type kind, unsigned depth)
 {
    nir_instr *instr = nir_def_instr(def);
@@ -302,7 +302,7 @@ copy_expression(struct nc_gen *g, nir_def *def, nir_alu_type kind, unsigned dept
                           def->num_components);
 
    const nir_alu_instr *alu = nir_instr_as_alu(instr);
-   struct nc_enum_name srcs[NIR_ALU_MAX_INPUTS];
+   struct nc_operand srcs[NIR_ALU_MAX_INPUTS];
    for (unsigned i = 0; i < nir_op_infos[alu->op].num_inputs; i++) {
       unsigned lanes[NIR_MAX_VEC_COMPONENTS];
       for (unsigned lane = 0; lane < NIR_MAX_VEC_COMPONENTS; lane++)

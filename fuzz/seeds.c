@@ -155,7 +155,7 @@ lower_entry(void *mem_ctx, struct nc_case c, struct blob *seeds)
    c.data = &collector;
    c.pipeline.chain = NULL;
    c.pipeline.no_front_end = false;
-   if (nc_is_driver(c.pipeline.target)) {
+   if (!c.pipeline.target->is_generic) {
       collector.before_binding = c.pipeline.module->environment == NC_ENV_OPENCL;
       c.pipeline.no_front_end = collector.before_binding;
       c.pipeline.chain =

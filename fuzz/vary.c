@@ -234,7 +234,7 @@ nc_vary_chain(void *mem_ctx, struct nc_byte_stream *stream, const struct nc_pass
    const struct nc_property_scope scope = {nir_var_mem_generic | nir_var_mem_ssbo | nir_var_mem_ubo,
                                            nir_address_format_logical};
    const bool has_derefs = nc_shader_has(shader, NC_PROPERTY_DEREFS, scope);
-   if (!nc_is_driver(target))
+   if (target->is_generic)
       add_options(&w, wishes->options);
    if (nc_shader_has(shader, NC_PROPERTY_FUNCTIONS, scope) ||
        nc_shader_has(shader, NC_PROPERTY_RETURNS, scope))

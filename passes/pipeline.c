@@ -6,55 +6,73 @@
 #include "ir/text.h"
 #include "passes/chain/chain.h"
 #include "passes/frontend/opencl.h"
-#include "passes/frontend/vulkan.h"
+
+struct given {
+   void *mem_ctx;
+   struct nc_stage *stage;
+};
 
 static nir_shader *
 copy_given(void *data)
 {
-   struct nc_pipeline *pipeline = data;
-   pipeline->stages[0].shader = nir_shader_clone(pipeline->mem_ctx, pipeline->stages[0].shader);
-   pipeline->stages[0].interface =
-      nc_interface_clone(pipeline->mem_ctx, pipeline->stages[0].interface);
-   return pipeline->stages[0].shader;
+   const struct given *given = data;
+   struct nc_stage *stage = given->stage;
+   stage->shader = nir_shader_clone(given->mem_ctx, stage->shader);
+   stage->interface = nc_interface_clone(given->mem_ctx, stage->interface);
+   return stage->shader;
 }
 
 static void
-read_text(struct nc_pipeline *pipeline)
+read_text(struct nc_pipeline *pipeline, struct nc_stage *stage)
 {
-   const struct nc_target *target = pipeline->target;
+   void *mem_ctx = pipeline->mem_ctx;
    const struct nc_observer *observer = nc_observe(NULL);
    char *error = NULL;
-   pipeline->stages[0].shader =
-      nc_nir_read(pipeline->mem_ctx, pipeline->module->text, target->options, &error);
+   nir_shader *shader =
+      nc_nir_read(mem_ctx, pipeline->module->text, pipeline->target->options, &error);
    nc_observe(observer);
-   if (!pipeline->stages[0].shader) {
-      pipeline->error =
-         ralloc_asprintf(pipeline->mem_ctx, "%s:%s", pipeline->module->source->path, error);
-      return;
-   }
-
-   pipeline->stages[0].interface = pipeline->entry->interface;
-   if (!pipeline->stages[0].interface) {
-      pipeline->stages[0].interface =
-         nc_interface_infer(pipeline->mem_ctx, pipeline->stages[0].shader, target->address_bits);
-      pipeline->stages[0].interface->subgroup_size = target->subgroup_size;
-   }
+   if (shader)
+      *stage = nc_target_stage(mem_ctx, pipeline->target, shader, pipeline->entry->interface);
+   else
+      pipeline->error = ralloc_asprintf(mem_ctx, "%s:%s", pipeline->module->source->path, error);
 }
 
 static void
-run_front_end(struct nc_pipeline *pipeline)
+run_part(nc_stage_func *part, struct nc_pipeline *pipeline, struct nc_stage *stage)
 {
-   if (!pipeline->stages[0].shader && pipeline->module->environment == NC_ENV_NIR)
-      read_text(pipeline);
+   if (part && !pipeline->skip && !pipeline->error)
+      part(pipeline, stage);
+}
+
+static void
+run_front_end(const struct nc_front_end *front_end, struct nc_pipeline *pipeline,
+              struct nc_stage *stage)
+{
+   front_end->read_spirv(pipeline, stage);
+   if (pipeline->no_front_end)
+      return;
+
+   run_part(front_end->inline_functions, pipeline, stage);
+   if (!pipeline->chain)
+      run_part(pipeline->target->type->on_variables, pipeline, stage);
+   for (unsigned i = 0; i < ARRAY_SIZE(front_end->lower); i++)
+      run_part(front_end->lower[i], pipeline, stage);
+}
+
+static void
+make_shader(struct nc_pipeline *pipeline, struct nc_stage *stage)
+{
+   if (!stage->shader && pipeline->module->environment == NC_ENV_NIR)
+      read_text(pipeline, stage);
    if (pipeline->error)
       return;
 
-   if (pipeline->stages[0].shader)
-      nc_run_source_step("input", copy_given, pipeline);
+   if (stage->shader)
+      nc_run_source_step("input", copy_given, &(struct given){pipeline->mem_ctx, stage});
    else if (pipeline->module->environment == NC_ENV_OPENCL)
-      (pipeline->no_front_end ? nc_opencl_read_spirv : nc_opencl_front_end)(pipeline);
+      run_front_end(&nc_opencl_front_end, pipeline, stage);
    else
-      (pipeline->no_front_end ? nc_vulkan_read_spirv : nc_vulkan_front_end)(pipeline);
+      run_front_end(&nc_vulkan_front_end, pipeline, stage);
 }
 
 void
@@ -63,12 +81,13 @@ nc_pipeline_run(struct nc_pipeline *pipeline)
    if (!pipeline->mem_ctx)
       pipeline->mem_ctx = ralloc_context(NULL);
 
-   run_front_end(pipeline);
+   struct nc_stage *stage = nc_compute_stage(pipeline);
+   make_shader(pipeline, stage);
    if (pipeline->skip || pipeline->error)
       return;
 
    if (pipeline->chain)
-      nc_chain_run(pipeline->chain, pipeline);
+      nc_chain_run(pipeline->chain, pipeline, stage);
    else
       pipeline->target->type->compile(pipeline);
    nc_steps_end();
@@ -78,7 +97,7 @@ void
 nc_pipeline_follow(struct nc_pipeline *pipeline, const struct nc_step *step)
 {
    if (!pipeline->chain && pipeline->target->type->follow && step->shader)
-      pipeline->target->type->follow(pipeline, step);
+      pipeline->target->type->follow(pipeline->target, nc_compute_stage(pipeline), step);
 }
 
 void

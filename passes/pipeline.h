@@ -17,7 +17,7 @@ struct nc_pipeline {
    const struct nc_chain *chain; /* in place of the target's pipeline, or NULL */
    bool no_front_end;
 
-   /* The state of the run, which its pipeline owns. The shader and its map may be given beforehand,
+   /* The state of the run, which its pipeline owns. The stages may be given beforehand,
     * in place of `module` and `entry`.
     */
    void *mem_ctx;
@@ -31,9 +31,26 @@ struct nc_pipeline {
    const char *note; /* something for the user to know of a run that went on; or NULL */
 };
 
+/* The one stage of a compute pipeline. */
+static inline struct nc_stage *
+nc_compute_stage(struct nc_pipeline *pipeline)
+{
+   return &pipeline->stages[0];
+}
+
+/* Works on one shader of a pipeline, and may set pipeline->skip or ->error. */
+typedef void nc_stage_func(struct nc_pipeline *pipeline, struct nc_stage *stage);
+
+/* The parts of a front end, in order. The target's `on_variables` comes after inlining. */
+struct nc_front_end {
+   nc_stage_func *read_spirv, *inline_functions, *lower[3];
+};
+
+extern const struct nc_front_end nc_opencl_front_end, nc_vulkan_front_end;
+
 void nc_pipeline_run(struct nc_pipeline *pipeline);
 
-/* Brings the binding map up to date with a step that has just ended. */
+/* Brings the interface up to date with a step that has just ended. */
 void nc_pipeline_follow(struct nc_pipeline *pipeline, const struct nc_step *step);
 
 /* Loads what every case of `module` would otherwise load for itself. */

@@ -16,14 +16,14 @@ struct nc_target {
    const char *name; /* as the user spelled it: "r600", "r600:cayman" */
    const char *chip;
    const nir_shader_compiler_options *options;
-   unsigned address_bits;
+   struct nc_caps caps;
    unsigned subgroup_size;
-   bool fp16, fp64, int64_atomics, images, subgroups, generic_pointers, buffer_addresses;
    bool images_as_deref; /* as rusticl asks of the screen */
    struct nc_limits limits;
    const struct nc_vulkan_driver *vulkan; /* the chip's, or NULL */
    bool natural_arg_align;
-   void *driver; /* the type's own */
+   bool is_generic; /* no driver, so it takes whatever NIR's own passes can */
+   void *driver;    /* the type's own */
 };
 
 struct nc_target_type {
@@ -35,13 +35,14 @@ struct nc_target_type {
    void (*init)(struct nc_target *target);
 
    /* Optional: runs inside the front end, after inlining and before memory is laid out. */
-   void (*on_variables)(struct nc_pipeline *pipeline);
+   nc_stage_func *on_variables;
 
    /* What the API driver and then its compiler do with the front end's shader. */
    void (*compile)(struct nc_pipeline *pipeline);
 
-   /* Optional: updates the binding map after a step of the driver's that moved something. */
-   void (*follow)(struct nc_pipeline *pipeline, const struct nc_step *step);
+   /* Optional: updates the interface after a step of the driver's that moved something. */
+   void (*follow)(const struct nc_target *target, struct nc_stage *stage,
+                  const struct nc_step *step);
 };
 
 /* Every target that nircheck knows. `type` is NULL for one that this build leaves out. */
@@ -54,3 +55,7 @@ extern const unsigned nc_num_targets;
 
 /* `spec` is NAME[:CHIP]. */
 struct nc_target *nc_target_create(void *mem_ctx, const char *spec, char **error);
+
+/* A stage for a shader that no front end made. If `interface` is NULL, infers one. */
+struct nc_stage nc_target_stage(void *mem_ctx, const struct nc_target *target, nir_shader *shader,
+                                struct nc_interface *interface);

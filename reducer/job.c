@@ -94,7 +94,7 @@ nc_job_command(struct nc_job *job, const char *file)
 {
    const struct nc_pipeline *pipeline = &job->c.pipeline;
    char *command = ralloc_asprintf(job, "nircheck run --target %s --address-bits %u",
-                                   pipeline->target->name, pipeline->target->address_bits);
+                                   pipeline->target->name, pipeline->target->caps.address_bits);
    if (pipeline->target->natural_arg_align)
       ralloc_strcat(&command, " --arg-align natural");
    if (pipeline->no_front_end)

@@ -236,7 +236,7 @@ describe(struct nc_job *job)
       .mesa = NC_MESA_VERSION,
       .origin = job->c.name,
       .target = target->name,
-      .address_bits = target->address_bits,
+      .address_bits = target->caps.address_bits,
       .natural_arg_align = target->natural_arg_align,
       .seed = job->c.seed,
       .location = start && start->location ? start->location

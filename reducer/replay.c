@@ -49,7 +49,7 @@ set_target(struct replayer *r, struct nc_pipeline *pipeline)
    if (!target)
       return fail(r, " %s", error);
    if (r->reproducer->address_bits)
-      target->address_bits = r->reproducer->address_bits;
+      target->caps.address_bits = r->reproducer->address_bits;
    target->natural_arg_align = r->reproducer->natural_arg_align;
    pipeline->target = target;
    return true;
@@ -59,12 +59,7 @@ static void
 start_from_shader(struct nc_replay *replay, nir_shader *shader, struct nc_interface *interface)
 {
    struct nc_pipeline *pipeline = &replay->c.pipeline;
-   if (!interface) {
-      interface = nc_interface_infer(replay, shader, pipeline->target->address_bits);
-      interface->subgroup_size = pipeline->target->subgroup_size;
-   }
-   pipeline->stages[0].shader = shader;
-   pipeline->stages[0].interface = interface;
+   pipeline->stages[0] = nc_target_stage(replay, pipeline->target, shader, interface);
 }
 
 static bool

@@ -10,17 +10,9 @@ struct nc_module *
 nc_suite_load(void *mem_ctx, const struct nc_suite *suite, const struct nc_source *source,
               const struct nc_target *target)
 {
-   const struct nc_compile_options options = {
-      .flags = suite->flags,
-      .address_bits = target->address_bits,
-      .fp16 = target->fp16,
-      .fp64 = target->fp64,
-      .int64_atomics = target->int64_atomics,
-      .images = target->images,
-      .subgroups = target->subgroups,
-      .generic_pointers = target->generic_pointers && target->address_bits == 64,
-   };
-   struct nc_module *module = nc_module_load(mem_ctx, source, &options);
+   struct nc_caps caps = target->caps;
+   caps.generic_pointers &= caps.address_bits == 64;
+   struct nc_module *module = nc_module_load(mem_ctx, source, &caps, &suite->flags);
 
    struct util_dynarray specs;
    util_dynarray_init(&specs, module);

@@ -1,4 +1,6 @@
 nircheck_sources += files(
+  'cache_file.c',
+  'enum_name.c',
   'escape.c',
   'file.c',
   'patterns.c',

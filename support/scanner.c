@@ -134,26 +134,17 @@ nc_scan_number(struct nc_scanner *s, const char *what, uint32_t min, uint32_t ma
 }
 
 unsigned
-nc_scan_name(struct nc_scanner *s, const char *what, const struct nc_name *names)
+nc_scan_name(struct nc_scanner *s, const char *what, const struct nc_enum_name *names)
 {
    const char *word = nc_scan_word(s, what);
-   for (const struct nc_name *row = names; row->name; row++) {
-      if (!strcmp(row->name, word))
-         return row->value;
-   }
+   const struct nc_enum_name *found = nc_find_name(names, word);
+   if (found)
+      return found->value;
 
    char *choices = ralloc_strdup(NULL, names->name);
-   for (const struct nc_name *row = names + 1; row->name; row++)
+   for (const struct nc_enum_name *row = names + 1; row->name; row++)
       ralloc_asprintf_append(&choices, "%s%s", row[1].name ? ", " : " or ", row->name);
    nc_scan_fail(s, "%s must be %s, not '%.40s'", what, choices, word);
    ralloc_free(choices);
    return names->value;
-}
-
-const char *
-nc_name_of(const struct nc_name *names, unsigned value)
-{
-   while (names->name && names->value != value)
-      names++;
-   return names->name;
 }

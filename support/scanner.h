@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Lines and words, for the small text formats in this folder.
+/* Lines and words, for small text formats.
  *
  * The first error sticks: after it there are no more lines or words, and numbers read as zero. So
  * a parser checks for failure once, at its end.
  */
 #pragma once
 
-#include "support/macros.h"
+#include "support/enum_name.h"
 
 struct nc_scanner {
    void *mem_ctx;
@@ -16,12 +16,6 @@ struct nc_scanner {
    unsigned next_line;
    char *rest; /* of the current line */
    char *text; /* after the current line */
-};
-
-/* A name for one value of an enum. A table of them ends with a NULL name. */
-struct nc_name {
-   const char *name;
-   unsigned value;
 };
 
 /* Works on a copy of `text`, which the words point into. */
@@ -49,7 +43,4 @@ const char *nc_scan_rest(struct nc_scanner *s);
 
 uint32_t nc_scan_number(struct nc_scanner *s, const char *what, uint32_t min, uint32_t max);
 
-unsigned nc_scan_name(struct nc_scanner *s, const char *what, const struct nc_name *names);
-
-/* NULL if the table lacks the value. */
-const char *nc_name_of(const struct nc_name *names, unsigned value);
+unsigned nc_scan_name(struct nc_scanner *s, const char *what, const struct nc_enum_name *names);

@@ -11,11 +11,9 @@
 char *nc_cache_path(void *mem_ctx, const struct nc_source_text *program,
                     const struct util_dynarray *recipe);
 
-/* False if the entry is missing or damaged, or a file that it watches has changed. */
+/* False if the entry is missing or damaged, or one of its dependencies has changed. */
 bool nc_cache_get(void *mem_ctx, const char *path, struct nc_compiled *compiled);
 
-/* `watched` holds const char *: the paths of the compiler's own libraries and headers. Errors are
- * not kept. Nor is it one if the entry cannot be written.
- */
+/* `dependencies` are the paths of the compiler's own libraries and headers. Errors are not kept. */
 void nc_cache_put(const char *path, const struct nc_compiled *compiled,
-                  const struct util_dynarray *watched);
+                  const struct util_dynarray *dependencies);

@@ -24,6 +24,6 @@ struct nc_compiled {
 };
 
 struct nc_compiled nc_compile_opencl_c(void *mem_ctx, const struct nc_source_text *program,
-                                       const struct nc_compile_options *options);
+                                       const struct nc_caps *caps);
 
 struct nc_compiled nc_compile_glsl(void *mem_ctx, const struct nc_source_text *program);

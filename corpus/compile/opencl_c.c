@@ -42,51 +42,50 @@ static const char *const subgroup_macros[] = {
 
 /* What a target may lack. */
 static const struct feature {
-   size_t offset; /* of its bool in nc_compile_options */
+   size_t offset; /* of its bool in nc_caps */
    const char *name;
    const char *extensions;
 } features[] = {
-   {offsetof(struct nc_compile_options, fp64), "doubles", ",+cl_khr_fp64,+__opencl_c_fp64"},
-   {offsetof(struct nc_compile_options, fp16), "half arithmetic", ",+cl_khr_fp16"},
-   {offsetof(struct nc_compile_options, int64_atomics), "64-bit atomics",
+   {offsetof(struct nc_caps, fp64), "doubles", ",+cl_khr_fp64,+__opencl_c_fp64"},
+   {offsetof(struct nc_caps, fp16), "half arithmetic", ",+cl_khr_fp16"},
+   {offsetof(struct nc_caps, int64_atomics), "64-bit atomics",
     ",+cl_khr_int64_base_atomics,+cl_khr_int64_extended_atomics"},
-   {offsetof(struct nc_compile_options, images), "images",
+   {offsetof(struct nc_caps, images), "images",
     ",+__opencl_c_images,+__opencl_c_read_write_images,+cl_khr_3d_image_writes,"
     "+__opencl_c_3d_image_writes,+cl_khr_depth_images"},
-   {offsetof(struct nc_compile_options, subgroups), "subgroup operations",
+   {offsetof(struct nc_caps, subgroups), "subgroup operations",
     ",+__opencl_c_subgroups,+cl_khr_subgroups"},
-   {offsetof(struct nc_compile_options, generic_pointers), "generic pointers",
+   {offsetof(struct nc_caps, generic_pointers), "generic pointers",
     ",+__opencl_c_generic_address_space,+__opencl_c_program_scope_global_variables"},
 };
 
 static bool *
-has(const struct nc_compile_options *options, const struct feature *feature)
+has(const struct nc_caps *caps, const struct feature *feature)
 {
-   return (bool *)((char *)options + feature->offset);
+   return (bool *)((char *)caps + feature->offset);
 }
 
 static const char *
-triple(const struct nc_compile_options *options)
+triple(const struct nc_caps *caps)
 {
-   return options->address_bits == 32 ? "spir-unknown-unknown" : "spir64-unknown-unknown";
+   return caps->address_bits == 32 ? "spir-unknown-unknown" : "spir64-unknown-unknown";
 }
 
 /* The arguments that do not come from the program. */
 static void
-add_target_flags(void *mem_ctx, const struct nc_compile_options *options,
-                 struct util_dynarray *argv)
+add_target_flags(void *mem_ctx, const struct nc_caps *caps, struct util_dynarray *argv)
 {
    for (unsigned i = 0; i < ARRAY_SIZE(clang_flags); i++)
       nc_add_words(argv, clang_flags[i], NULL);
 
    char *extensions = ralloc_strdup(mem_ctx, BASE_EXTENSIONS);
    for (unsigned i = 0; i < ARRAY_SIZE(features); i++) {
-      if (*has(options, &features[i]))
+      if (*has(caps, &features[i]))
          ralloc_strcat(&extensions, features[i].extensions);
    }
-   nc_add_words(argv, extensions, "-triple", triple(options),
-                options->images ? NULL : "-U__IMAGE_SUPPORT__", NULL);
-   for (unsigned i = 0; options->subgroups && i < ARRAY_SIZE(subgroup_macros); i++)
+   nc_add_words(argv, extensions, "-triple", triple(caps),
+                caps->images ? NULL : "-U__IMAGE_SUPPORT__", NULL);
+   for (unsigned i = 0; caps->subgroups && i < ARRAY_SIZE(subgroup_macros); i++)
       nc_add_words(argv, subgroup_macros[i], NULL);
 }
 
@@ -108,12 +107,12 @@ add_program_flag(struct util_dynarray *argv, const char *flag)
 
 static struct nc_tool_run
 run_clang(void *mem_ctx, const struct nc_toolchain *tools, const struct nc_source_text *program,
-          const struct nc_compile_options *options, const char *action)
+          const struct nc_caps *caps, const char *action)
 {
    struct util_dynarray argv;
    util_dynarray_init(&argv, mem_ctx);
    nc_add_words(&argv, tools->clang, NULL);
-   add_target_flags(mem_ctx, options, &argv);
+   add_target_flags(mem_ctx, caps, &argv);
    nc_add_words(&argv, action, nc_typed_pointers_flag(tools), NULL);
    util_dynarray_foreach(&program->flags, const char *, flag)
       add_program_flag(&argv, *flag);
@@ -138,9 +137,9 @@ run_clang(void *mem_ctx, const struct nc_toolchain *tools, const struct nc_sourc
  */
 static struct nc_compiled
 excuse(void *mem_ctx, const struct nc_toolchain *tools, const struct nc_source_text *program,
-       const struct nc_compile_options *options, const char *error)
+       const struct nc_caps *caps, const char *error)
 {
-   struct nc_compile_options richer = *options;
+   struct nc_caps richer = *caps;
    for (unsigned i = 0; i < ARRAY_SIZE(features); i++) {
       if (*has(&richer, &features[i]))
          continue;
@@ -211,19 +210,19 @@ find_inputs(const struct nc_toolchain *tools, const struct nc_source_text *progr
 /* NULL if the result may not be cached. */
 static const char *
 cache_path(void *mem_ctx, const struct nc_toolchain *tools, const struct nc_source_text *program,
-           const struct nc_compile_options *options, enum inputs inputs)
+           const struct nc_caps *caps, enum inputs inputs)
 {
    struct util_dynarray recipe;
    util_dynarray_init(&recipe, mem_ctx);
    nc_add_words(&recipe, nc_tool_identity(mem_ctx, tools->clang), NULL);
    nc_add_translator_recipe(&recipe, tools);
    nc_add_loader_settings(&recipe);
-   add_target_flags(mem_ctx, options, &recipe);
+   add_target_flags(mem_ctx, caps, &recipe);
    const char *path = inputs == UNKNOWN_INPUTS ? NULL : nc_cache_path(mem_ctx, program, &recipe);
    if (!path || inputs == TEXT_ALONE)
       return path;
 
-   const struct nc_tool_run run = run_clang(mem_ctx, tools, program, options, PREPROCESS);
+   const struct nc_tool_run run = run_clang(mem_ctx, tools, program, caps, PREPROCESS);
    if (run.error || strlen(run.output) != run.output_size)
       return NULL;
    nc_add_words(&recipe, run.output, NULL);
@@ -262,8 +261,7 @@ add_default_header(struct util_dynarray *paths, const char *rule)
 }
 
 struct nc_compiled
-nc_compile_opencl_c(void *mem_ctx, const struct nc_source_text *program,
-                    const struct nc_compile_options *options)
+nc_compile_opencl_c(void *mem_ctx, const struct nc_source_text *program, const struct nc_caps *caps)
 {
    struct nc_toolchain tools = {0};
    struct nc_compiled compiled = {.error = nc_find_toolchain(mem_ctx, &tools)};
@@ -271,27 +269,27 @@ nc_compile_opencl_c(void *mem_ctx, const struct nc_source_text *program,
       return compiled;
 
    const enum inputs inputs = find_inputs(&tools, program);
-   const char *cached = cache_path(mem_ctx, &tools, program, options, inputs);
+   const char *cached = cache_path(mem_ctx, &tools, program, caps, inputs);
    if (nc_cache_get(mem_ctx, cached, &compiled))
       return compiled;
 
    if (!tools.version)
       tools.version = nc_clang_version(mem_ctx, tools.clang);
-   const struct nc_tool_run bitcode = run_clang(mem_ctx, &tools, program, options, COMPILE);
-   compiled = bitcode.error ? excuse(mem_ctx, &tools, program, options, bitcode.error)
-                            : nc_translate(mem_ctx, &tools, triple(options), &bitcode);
+   const struct nc_tool_run bitcode = run_clang(mem_ctx, &tools, program, caps, COMPILE);
+   compiled = bitcode.error ? excuse(mem_ctx, &tools, program, caps, bitcode.error)
+                            : nc_translate(mem_ctx, &tools, triple(caps), &bitcode);
 
    /* A skip comes of compiling with other extensions, which may include other files. */
    if (!cached || compiled.error || (compiled.skip && inputs != TEXT_ALONE))
       return compiled;
-   const char *now = cache_path(mem_ctx, &tools, program, options, inputs);
+   const char *now = cache_path(mem_ctx, &tools, program, caps, inputs);
    if (now && !strcmp(now, cached) && is_unedited(mem_ctx, program)) {
-      struct util_dynarray watched;
-      util_dynarray_init(&watched, mem_ctx);
-      nc_add_tool_libraries(&watched, tools.clang);
-      nc_add_tool_libraries(&watched, tools.translator);
-      add_default_header(&watched, bitcode.dependencies);
-      nc_cache_put(cached, &compiled, &watched);
+      struct util_dynarray dependencies;
+      util_dynarray_init(&dependencies, mem_ctx);
+      nc_add_tool_libraries(&dependencies, tools.clang);
+      nc_add_tool_libraries(&dependencies, tools.translator);
+      add_default_header(&dependencies, bitcode.dependencies);
+      nc_cache_put(cached, &compiled, &dependencies);
    }
    return compiled;
 }

@@ -26,7 +26,8 @@ struct reader {
 static bool
 scan_bool(struct nc_scanner *s, const char *key)
 {
-   static const struct nc_name names[] = {{"true", 1}, {"false", 0}, {"1", 1}, {"0", 0}, {0}};
+   static const struct nc_enum_name names[] = {
+      NC_NAME("true", 1), NC_NAME("false", 0), NC_NAME("1", 1), NC_NAME("0", 0), {0}};
    return nc_scan_name(s, key, names);
 }
 

@@ -36,4 +36,4 @@ struct nc_header *nc_header_read(void *mem_ctx, const char *text, enum nc_format
                                  const char *folder);
 
 /* Why a device with these features would not run the tests, or NULL. */
-const char *nc_header_refusal(struct nc_header *header, const struct nc_compile_options *options);
+const char *nc_header_refusal(struct nc_header *header, const struct nc_caps *caps);

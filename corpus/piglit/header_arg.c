@@ -66,8 +66,14 @@ read_array_type(struct nc_scanner *s, struct values *values)
 static void
 read_image_settings(struct nc_scanner *s, struct nc_input *image)
 {
-   static const struct nc_name types[] = {
-      {"1d", 0}, {"2d", 0}, {"3d", 0}, {"1d_array", 0}, {"2d_array", 0}, {"1d_buffer", 0}, {0},
+   static const struct nc_enum_name types[] = {
+      NC_NAME("1d", 0),
+      NC_NAME("2d", 0),
+      NC_NAME("3d", 0),
+      NC_NAME("1d_array", 0),
+      NC_NAME("2d_array", 0),
+      NC_NAME("1d_buffer", 0),
+      {0},
    };
 
    image->image.height = image->image.depth = 1;

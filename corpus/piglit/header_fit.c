@@ -5,7 +5,7 @@
 #include "corpus/piglit/header.h"
 
 static bool
-has_extension(const struct nc_compile_options *options, const char *name)
+has_extension(const struct nc_caps *caps, const char *name)
 {
    const struct {
       const char *name;
@@ -21,22 +21,22 @@ has_extension(const struct nc_compile_options *options, const char *name)
       {"cl_khr_integer_dot_product", true},
       {"cl_khr_icd", true},
       {"cles_khr_int64", true},
-      {"cl_khr_fp16", options->fp16},
-      {"cl_khr_fp64", options->fp64},
-      {"cl_khr_int64_base_atomics", options->int64_atomics},
-      {"cl_khr_int64_extended_atomics", options->int64_atomics},
-      {"cl_khr_3d_image_writes", options->images},
-      {"cl_khr_depth_images", options->images},
+      {"cl_khr_fp16", caps->fp16},
+      {"cl_khr_fp64", caps->fp64},
+      {"cl_khr_int64_base_atomics", caps->int64_atomics},
+      {"cl_khr_int64_extended_atomics", caps->int64_atomics},
+      {"cl_khr_3d_image_writes", caps->images},
+      {"cl_khr_depth_images", caps->images},
    };
    for (unsigned i = 0; i < ARRAY_SIZE(extensions); i++) {
       if (!strcmp(name, extensions[i].name))
          return extensions[i].present;
    }
-   return options->subgroups && !strncmp(name, "cl_khr_subgroup", 15);
+   return caps->subgroups && !strncmp(name, "cl_khr_subgroup", 15);
 }
 
 const char *
-nc_header_refusal(struct nc_header *header, const struct nc_compile_options *options)
+nc_header_refusal(struct nc_header *header, const struct nc_caps *caps)
 {
    if (header->expect_build_failure)
       return "its header expects the build to fail";
@@ -45,13 +45,13 @@ nc_header_refusal(struct nc_header *header, const struct nc_compile_options *opt
    if (header->other_device)
       return ralloc_asprintf(header, "it is only for devices that match '%.200s'",
                              header->other_device);
-   if (header->needs_images && !options->images)
+   if (header->needs_images && !caps->images)
       return "the target has no images";
-   if (header->min_version > 12 && header->min_version < 30 && !options->generic_pointers)
+   if (header->min_version > 12 && header->min_version < 30 && !caps->generic_pointers)
       return "the target has no generic pointers, which OpenCL C 2.0 needs";
 
    util_dynarray_foreach(&header->extensions, const char *, name) {
-      if (!has_extension(options, *name))
+      if (!has_extension(caps, *name))
          return ralloc_asprintf(header, "the target has no %.200s", *name);
    }
    return NULL;

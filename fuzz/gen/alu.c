@@ -286,8 +286,8 @@ guard(struct nc_gen *g, nir_op op, nir_def **src)
    }
 }
 
-struct nc_enum_name
-nc_gen_apply(struct nc_gen *g, nir_op op, struct nc_enum_name *srcs)
+struct nc_operand
+nc_gen_apply(struct nc_gen *g, nir_op op, struct nc_operand *srcs)
 {
    const nir_op_info *info = &nir_op_infos[op];
    nir_def *defs[NIR_ALU_MAX_INPUTS];
@@ -302,7 +302,7 @@ nc_gen_apply(struct nc_gen *g, nir_op op, struct nc_enum_name *srcs)
    nir_alu_type kind = def->bit_size == 1 ? nir_type_bool : nc_gen_kind_of(info->output_type);
    if (op == nir_op_bcsel)
       kind = srcs[1].kind;
-   return (struct nc_enum_name){def, kind, rounded};
+   return (struct nc_operand){def, kind, rounded};
 }
 
 void
@@ -320,14 +320,14 @@ nc_gen_operation(struct nc_gen *g)
 
    const unsigned width = info->output_size ? 1 : nc_gen_width(g);
    const bool constant = nc_one_in(g->stream, 10);
-   struct nc_enum_name srcs[NIR_ALU_MAX_INPUTS];
+   struct nc_operand srcs[NIR_ALU_MAX_INPUTS];
    for (unsigned i = 0; i < info->num_inputs; i++) {
       const unsigned size = nir_alu_type_get_type_size(info->input_types[i]);
       const nir_alu_type its_kind = size ? nc_gen_kind_of(info->input_types[i]) : kind;
       const unsigned its_size = size ? size : bit_size;
       const unsigned its_width = info->input_sizes[i] ? info->input_sizes[i] : width;
-      srcs[i] = constant ? (struct nc_enum_name){nc_gen_constant(g, its_kind, its_size, its_width),
-                                                 its_kind, false}
+      srcs[i] = constant ? (struct nc_operand){nc_gen_constant(g, its_kind, its_size, its_width),
+                                               its_kind, false}
                          : nc_gen_value(g, its_kind, its_size, its_width);
    }
    nc_gen_keep(g, nc_gen_apply(g, op, srcs));
@@ -359,7 +359,7 @@ nc_gen_conversion(struct nc_gen *g)
    const bool saturate = !to_float && nc_one_in(g->stream, 2);
    const unsigned rounding = nc_choose(g->stream, from_float || to_float ? 5 : 1);
 
-   struct nc_enum_name value =
+   struct nc_operand value =
       nc_gen_value(g, nc_gen_kind_of(from), nir_alu_type_get_type_size(from), nc_gen_width(g));
    if (from_float && !to_float && !saturate)
       value.def = make_convertible(g, value.def, to);
@@ -377,7 +377,7 @@ nc_gen_shuffle(struct nc_gen *g)
 {
    static const unsigned widths[] = {2, 2, 3, 4, 4, 8};
    if (g->num_values && nc_one_in(g->stream, 2)) {
-      struct nc_enum_name *last = &g->values[g->num_values - 1];
+      struct nc_operand *last = &g->values[g->num_values - 1];
       const unsigned count =
          nir_round_down_components(1 + nc_choose(g->stream, last->def->num_components));
       const unsigned first =
@@ -388,10 +388,10 @@ nc_gen_shuffle(struct nc_gen *g)
 
    const nir_alu_type kind = nc_one_in(g->stream, 3) ? nir_type_float : nir_type_int;
    const unsigned bit_size = nc_gen_bit_size(g, kind), width = nc_pick(g->stream, widths);
-   struct nc_enum_name vector = {.kind = kind};
+   struct nc_operand vector = {.kind = kind};
    nir_def *lanes[NIR_MAX_VEC_COMPONENTS];
    for (unsigned i = 0; i < width; i++) {
-      const struct nc_enum_name lane = nc_gen_value(g, kind, bit_size, 1);
+      const struct nc_operand lane = nc_gen_value(g, kind, bit_size, 1);
       lanes[i] = lane.def;
       vector.rounded |= lane.rounded;
    }

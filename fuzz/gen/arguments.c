@@ -21,7 +21,7 @@ static nir_def *
 load_argument(struct nc_gen *g, enum argument index)
 {
    nir_builder *b = &g->b;
-   const unsigned bit_size = index == ZERO ? 32 : g->target->address_bits;
+   const unsigned bit_size = index == ZERO ? 32 : g->target->caps.address_bits;
    if (!g->portable) {
       return nir_load_kernel_input(b, 1, bit_size, nir_imm_int(b, index * SLOT_BYTES),
                                    .range = NUM_ARGUMENTS * SLOT_BYTES, .align_mul = bit_size / 8);
@@ -53,7 +53,7 @@ nc_gen_load_arguments(struct nc_gen *g)
    g->zero = load_argument(g, ZERO);
    if (g->portable && nc_one_in(g->stream, 2)) {
       g->vector_argument = nc_gen_vector_type(g, 128);
-      nc_gen_keep(g, (struct nc_enum_name){load_argument(g, VECTOR), nir_type_int, false});
+      nc_gen_keep(g, (struct nc_operand){load_argument(g, VECTOR), nir_type_int, false});
    }
 }
 
@@ -62,7 +62,7 @@ nc_gen_buffer_pointer(struct nc_gen *g, nir_variable_mode mode, unsigned offset)
 {
    nir_builder *b = &g->b;
    if (!g->uses_buffers)
-      g->bounded_buffers = g->target->address_bits == 64 && nc_one_in(g->stream, 2);
+      g->bounded_buffers = g->target->caps.address_bits == 64 && nc_one_in(g->stream, 2);
    g->uses_buffers = true;
 
    nir_def *place = nir_imm_int(b, offset);
@@ -114,7 +114,7 @@ nc_gen_interface(void *mem_ctx, const struct nc_gen *g)
       [SSBO] = {.kind = NC_ARG_GLOBAL, .name = "ssbo", .align = BUFFER_ALIGN},
       [UBO] = {.kind = NC_ARG_CONSTANT, .name = "ubo", .align = BUFFER_ALIGN},
    };
-   struct nc_interface *interface = nc_interface_create(mem_ctx, g->target->address_bits);
+   struct nc_interface *interface = nc_interface_create(mem_ctx, g->target->caps.address_bits);
    interface->generic_pointers = g->uses_generic_pointers;
    interface->subgroup_size = g->target->subgroup_size;
    for (unsigned i = 0; i < count_arguments(g); i++) {

@@ -26,13 +26,13 @@ pick_shape(struct nc_gen *g)
 }
 
 /* One side of an `if`, and its part in the phi after it. */
-static struct nc_enum_name
+static struct nc_operand
 branch(struct nc_gen *g, const struct carried *shape)
 {
    const unsigned scope = g->num_values;
    for (unsigned count = nc_choose(g->stream, 3); count; count--)
       nc_gen_statement(g);
-   const struct nc_enum_name result = nc_gen_value(g, shape->kind, shape->bit_size, shape->width);
+   const struct nc_operand result = nc_gen_value(g, shape->kind, shape->bit_size, shape->width);
    if (g->num_values > scope && g->values[g->num_values - 1].def == result.def)
       g->num_values--;
    nc_gen_end_scope(g, scope);
@@ -46,17 +46,17 @@ nc_gen_if(struct nc_gen *g)
       return;
    const struct carried shape = pick_shape(g);
    nir_def *condition = nc_gen_exact(g, 1, 1);
-   nc_gen_keep(g, (struct nc_enum_name){condition, nir_type_bool, false});
+   nc_gen_keep(g, (struct nc_operand){condition, nir_type_bool, false});
 
    g->depth++;
    nir_push_if(&g->b, condition);
-   const struct nc_enum_name then = branch(g, &shape);
+   const struct nc_operand then = branch(g, &shape);
    nir_push_else(&g->b, NULL);
-   const struct nc_enum_name otherwise = branch(g, &shape);
+   const struct nc_operand otherwise = branch(g, &shape);
    nir_pop_if(&g->b, NULL);
    g->depth--;
-   nc_gen_keep(g, (struct nc_enum_name){nir_if_phi(&g->b, then.def, otherwise.def), shape.kind,
-                                        then.rounded || otherwise.rounded});
+   nc_gen_keep(g, (struct nc_operand){nir_if_phi(&g->b, then.def, otherwise.def), shape.kind,
+                                      then.rounded || otherwise.rounded});
 }
 
 static nir_variable *
@@ -140,15 +140,15 @@ test_counter(struct nc_gen *g, const struct counter *counter, nir_def *value)
    nir_pop_if(b, NULL);
 }
 
-static struct nc_enum_name
+static struct nc_operand
 load_carried(struct nc_gen *g, const struct carried *carried)
 {
-   return (struct nc_enum_name){nir_load_var(&g->b, carried->var), carried->kind,
-                                carried->kind == nir_type_float};
+   return (struct nc_operand){nir_load_var(&g->b, carried->var), carried->kind,
+                              carried->kind == nir_type_float};
 }
 
 static void
-update_carried(struct nc_gen *g, const struct carried *carried, struct nc_enum_name old)
+update_carried(struct nc_gen *g, const struct carried *carried, struct nc_operand old)
 {
    static const nir_op of_int[] = {nir_op_iadd, nir_op_ixor, nir_op_imul, nir_op_umax, nir_op_mov};
    nir_def *other = carried->kind == nir_type_float
@@ -186,9 +186,9 @@ counted_loop(struct nc_gen *g, bool ends)
    nir_def *next = nir_build_alu2(b, counter.advance, count, counter.step);
    nir_store_var(b, counter.var, next, 1);
 
-   const struct nc_enum_name old = load_carried(g, &carried);
+   const struct nc_operand old = load_carried(g, &carried);
    nc_gen_keep(g, old);
-   nc_gen_keep(g, (struct nc_enum_name){count, nir_type_int, false});
+   nc_gen_keep(g, (struct nc_operand){count, nir_type_int, false});
    for (unsigned left = nc_choose(g->stream, 4); left; left--)
       nc_gen_statement(g);
    update_carried(g, &carried, old);
@@ -203,7 +203,7 @@ counted_loop(struct nc_gen *g, bool ends)
    if (ends)
       nc_gen_keep(g, load_carried(g, &carried));
    if (ends && nc_one_in(g->stream, 3))
-      nc_gen_keep(g, (struct nc_enum_name){nir_load_var(b, counter.var), nir_type_int, false});
+      nc_gen_keep(g, (struct nc_operand){nir_load_var(b, counter.var), nir_type_int, false});
 }
 
 void
@@ -250,7 +250,7 @@ nc_gen_dead_code(struct nc_gen *g)
    } else {
       const struct carried shape = pick_shape(g);
       nc_gen_keep(
-         g, (struct nc_enum_name){nir_undef(b, shape.width, shape.bit_size), shape.kind, false});
+         g, (struct nc_operand){nir_undef(b, shape.width, shape.bit_size), shape.kind, false});
       nc_gen_block(g, 1 + nc_choose(g->stream, 3));
    }
    nc_gen_end_scope(g, scope);
@@ -283,7 +283,7 @@ nc_gen_call(struct nc_gen *g)
    helper.num_values = helper.num_objects = helper.loop_depth = 0;
    helper.input = nir_load_param(&helper.b, 0);
    helper.output = nir_load_param(&helper.b, 1);
-   nc_gen_keep(&helper, (struct nc_enum_name){nir_load_param(&helper.b, 2), nir_type_int, false});
+   nc_gen_keep(&helper, (struct nc_operand){nir_load_param(&helper.b, 2), nir_type_int, false});
    nc_gen_jump(&helper);
    nc_gen_block(&helper, 1 + nc_choose(g->stream, 3));
 

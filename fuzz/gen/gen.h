@@ -20,7 +20,7 @@
 #define NC_GEN_OUTPUT_BYTES 1024
 #define NC_GEN_MEMORY_BYTES 256
 
-struct nc_enum_name {
+struct nc_operand {
    nir_def *def;
    nir_alu_type kind; /* nir_type_int, nir_type_float or nir_type_bool */
    bool rounded;      /* float arithmetic went into it, so it steers no branch and no address */
@@ -66,18 +66,11 @@ struct nc_gen {
    unsigned depth, loop_depth;
    bool in_helper;
    nir_loop *continuable; /* the innermost loop, if it may have a `continue` */
-   struct nc_enum_name values[NC_GEN_MAX_VALUES];
+   struct nc_operand values[NC_GEN_MAX_VALUES];
    unsigned num_values;
    struct nc_object objects[NC_GEN_MAX_OBJECTS];
    unsigned num_objects;
 };
-
-/* Whether the target is a driver, whose pipeline takes only what a front end would give it. */
-static inline bool
-nc_is_driver(const struct nc_target *target)
-{
-   return strcmp(target->type->name, "generic") != 0;
-}
 
 /* values.c */
 
@@ -92,14 +85,14 @@ double nc_edge_float(uint64_t random);
 nir_def *nc_gen_constant(struct nc_gen *g, nir_alu_type kind, unsigned bit_size, unsigned width);
 
 /* A value in scope, adapted if need be; or a new input or constant. */
-struct nc_enum_name nc_gen_value(struct nc_gen *g, nir_alu_type kind, unsigned bit_size,
-                                 unsigned width);
+struct nc_operand nc_gen_value(struct nc_gen *g, nir_alu_type kind, unsigned bit_size,
+                               unsigned width);
 /* Likewise an integer, or for one bit a Boolean, that is not rounded. */
 nir_def *nc_gen_exact(struct nc_gen *g, unsigned bit_size, unsigned width);
 /* An index that is not a constant, below `count`. */
 nir_def *nc_gen_index(struct nc_gen *g, unsigned count, unsigned bit_size);
 
-void nc_gen_keep(struct nc_gen *g, struct nc_enum_name value);
+void nc_gen_keep(struct nc_gen *g, struct nc_operand value);
 /* Stores the unused values after the first `count`, and forgets all of those. */
 void nc_gen_end_scope(struct nc_gen *g, unsigned count);
 
@@ -111,7 +104,7 @@ bool nc_gen_allows(const struct nc_gen *g, nir_op op);
 bool nc_gen_fits(const struct nc_gen *g, nir_op op, unsigned bit_size);
 unsigned nc_gen_fitting_size(const struct nc_gen *g, nir_op op, unsigned wanted);
 /* Builds `op`, first bringing its sources into the range where it is defined. */
-struct nc_enum_name nc_gen_apply(struct nc_gen *g, nir_op op, struct nc_enum_name *srcs);
+struct nc_operand nc_gen_apply(struct nc_gen *g, nir_op op, struct nc_operand *srcs);
 bool nc_op_rounds(nir_op op);
 /* If the second source must be a constant that picks a byte or word, how many there are; or 0. */
 unsigned nc_op_fields(nir_op op, unsigned bit_size);

@@ -7,8 +7,8 @@
 static void
 keep(struct nc_gen *g, nir_def *def)
 {
-   nc_gen_keep(
-      g, (struct nc_enum_name){def, def->bit_size == 1 ? nir_type_bool : nir_type_int, false});
+   nc_gen_keep(g,
+               (struct nc_operand){def, def->bit_size == 1 ? nir_type_bool : nir_type_int, false});
 }
 
 static nir_def *
@@ -21,7 +21,7 @@ system_value(struct nc_gen *g)
    case 1:
       return nir_load_local_invocation_index(b);
    case 2:
-      return nir_load_global_invocation_id(b, g->target->address_bits);
+      return nir_load_global_invocation_id(b, g->target->caps.address_bits);
    case 3:
       return nir_load_workgroup_id(b);
    case 4:
@@ -109,7 +109,7 @@ vote(struct nc_gen *g)
 void
 nc_gen_subgroup(struct nc_gen *g)
 {
-   if (g->portable || !g->target->subgroups || g->loop_depth || g->in_helper)
+   if (g->portable || !g->target->caps.subgroups || g->loop_depth || g->in_helper)
       return;
    const unsigned what = nc_choose(g->stream, 8);
    if (what < 2) {

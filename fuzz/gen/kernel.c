@@ -79,7 +79,7 @@ start_shader(void *mem_ctx, struct nc_gen *g)
 
    shader_info *info = &g->b.shader->info;
    info->internal = false;
-   info->cs.ptr_size = g->target->address_bits;
+   info->cs.ptr_size = g->target->caps.address_bits;
    g->invocations = 4;
    info->workgroup_size_variable = nc_one_in(g->stream, 4);
    for (unsigned i = 0; i < 3; i++)

@@ -142,7 +142,7 @@ make_generic(struct nc_gen *g, struct place place)
 static void
 keep_integer(struct nc_gen *g, nir_def *def)
 {
-   nc_gen_keep(g, (struct nc_enum_name){def, nir_type_int, false});
+   nc_gen_keep(g, (struct nc_operand){def, nir_type_int, false});
 }
 
 static enum gl_access_qualifier
@@ -175,7 +175,7 @@ can_be_atomic(const struct nc_gen *g, const struct place *place)
 {
    const struct glsl_type *type = place->deref->type;
    const bool sized =
-      type == glsl_uint_type() || (type == glsl_uint64_t_type() && g->target->int64_atomics);
+      type == glsl_uint_type() || (type == glsl_uint64_t_type() && g->target->caps.int64_atomics);
    return sized && place->align >= size_of(place) &&
           !(place->deref->modes & (nir_var_function_temp | nir_var_shader_temp));
 }
@@ -242,7 +242,7 @@ nc_gen_access(struct nc_gen *g)
    struct place place = pick_leaf(g, object);
    if (object->solid && size_of(&place) >= 4 && nc_one_in(g->stream, 4))
       place = cast_to(g, place, glsl_uint_type(), place.deref->modes);
-   if (g->target->generic_pointers && g->target->address_bits == 64 &&
+   if (g->target->caps.generic_pointers && g->target->caps.address_bits == 64 &&
        (object->mode & nir_var_mem_generic) && nc_one_in(g->stream, 10))
       place = make_generic(g, place);
 

@@ -12,7 +12,7 @@ struct instance {
    struct nc_gen *g;
    const struct nc_node *node; /* the next one */
    unsigned bit_size;          /* wherever the pattern leaves it open */
-   struct nc_enum_name variables[NC_MAX_RULE_VARIABLES];
+   struct nc_operand variables[NC_MAX_RULE_VARIABLES];
 };
 
 static const struct nc_node *
@@ -52,8 +52,8 @@ forced_size(const struct instance *in, const struct nc_node *node)
    return size ? size : forced_source_size(in, node);
 }
 
-static struct nc_enum_name
-fit(struct nc_gen *g, struct nc_enum_name value, unsigned bit_size, unsigned width)
+static struct nc_operand
+fit(struct nc_gen *g, struct nc_operand value, unsigned bit_size, unsigned width)
 {
    if (value.def->num_components != width)
       value.def = nir_replicate(&g->b, nir_channel(&g->b, value.def, 0), width);
@@ -71,8 +71,8 @@ fit(struct nc_gen *g, struct nc_enum_name value, unsigned bit_size, unsigned wid
 }
 
 /* Rules ask that a variable be in some range, which range analysis must be able to see. */
-static struct nc_enum_name
-constrain(struct nc_gen *g, struct nc_enum_name value)
+static struct nc_operand
+constrain(struct nc_gen *g, struct nc_operand value)
 {
    static const nir_op of_float[] = {nir_op_fabs, nir_op_fsat, nir_op_ffloor, nir_op_fneg};
    static const nir_op of_int[] = {nir_op_iand, nir_op_umin, nir_op_ior, nir_op_imax};
@@ -85,7 +85,7 @@ constrain(struct nc_gen *g, struct nc_enum_name value)
    return value;
 }
 
-static struct nc_enum_name
+static struct nc_operand
 build_leaf(struct instance *in, const struct nc_node *node, nir_alu_type kind, unsigned bit_size,
            unsigned width)
 {
@@ -95,14 +95,14 @@ build_leaf(struct instance *in, const struct nc_node *node, nir_alu_type kind, u
          node->is_float && bit_size >= 16
             ? nir_imm_floatN_t(&g->b, node->real, bit_size)
             : nir_imm_intN_t(&g->b, node->integer & BITFIELD64_MASK(bit_size), bit_size);
-      return (struct nc_enum_name){number, kind, false};
+      return (struct nc_operand){number, kind, false};
    }
 
-   struct nc_enum_name *variable = &in->variables[node->index];
+   struct nc_operand *variable = &in->variables[node->index];
    if (variable->def)
       return *variable;
    if (node->type == NC_NODE_CONSTANT_VARIABLE) {
-      *variable = (struct nc_enum_name){nc_gen_constant(g, kind, bit_size, width), kind, false};
+      *variable = (struct nc_operand){nc_gen_constant(g, kind, bit_size, width), kind, false};
    } else {
       *variable = nc_gen_value(g, kind, bit_size, width);
       if (nc_one_in(g->stream, 4))
@@ -111,11 +111,11 @@ build_leaf(struct instance *in, const struct nc_node *node, nir_alu_type kind, u
    return *variable;
 }
 
-static struct nc_enum_name build(struct instance *in, nir_alu_type kind, unsigned bit_size,
-                                 unsigned width);
+static struct nc_operand build(struct instance *in, nir_alu_type kind, unsigned bit_size,
+                               unsigned width);
 
 /* `bit_size` is what the parent wants, or 0. */
-static struct nc_enum_name
+static struct nc_operand
 build_operation(struct instance *in, nir_alu_type kind, unsigned bit_size, unsigned width)
 {
    struct nc_gen *g = in->g;
@@ -140,21 +140,21 @@ build_operation(struct instance *in, nir_alu_type kind, unsigned bit_size, unsig
       const unsigned fields = i == 1 ? nc_op_fields(op, size) : 0;
       if (fields && in->node->type != NC_NODE_OPERATION && in->node->type != NC_NODE_NUMBER &&
           !in->variables[in->node->index].def) {
-         in->variables[in->node->index] = (struct nc_enum_name){
+         in->variables[in->node->index] = (struct nc_operand){
             nir_imm_intN_t(&g->b, nc_choose(g->stream, fields), size), nir_type_int, false};
       }
-      const struct nc_enum_name src =
+      const struct nc_operand src =
          fit(g, build(in, its_kind, its_size, its_width), its_size, its_width);
       defs[i] = src.def;
       rounded |= src.rounded;
    }
 
    nir_def *def = nir_build_alu_src_arr(&g->b, op, defs);
-   return (struct nc_enum_name){
+   return (struct nc_operand){
       def, def->bit_size == 1 ? nir_type_bool : nc_gen_kind_of(info->output_type), rounded};
 }
 
-static struct nc_enum_name
+static struct nc_operand
 build(struct instance *in, nir_alu_type kind, unsigned bit_size, unsigned width)
 {
    if (in->node->type == NC_NODE_OPERATION)

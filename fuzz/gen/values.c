@@ -25,8 +25,8 @@ bool
 nc_gen_has_type(const struct nc_gen *g, nir_alu_type kind, unsigned bit_size)
 {
    if (kind == nir_type_float)
-      return bit_size == 32 || (bit_size == 16 && g->target->fp16) ||
-             (bit_size == 64 && g->target->fp64);
+      return bit_size == 32 || (bit_size == 16 && g->target->caps.fp16) ||
+             (bit_size == 64 && g->target->caps.fp64);
    return (kind == nir_type_bool) == (bit_size == 1);
 }
 
@@ -136,14 +136,14 @@ fit_width(struct nc_gen *g, nir_def *def, unsigned width)
 }
 
 /* Looks back from a recent value, first for one of the right size. */
-static const struct nc_enum_name *
+static const struct nc_operand *
 find_value(struct nc_gen *g, nir_alu_type kind, unsigned bit_size, bool exact)
 {
    const unsigned skip =
       nc_one_in(g->stream, 2) ? nc_choose(g->stream, MIN2(g->num_values, 12)) : 0;
-   const struct nc_enum_name *other_size = NULL;
+   const struct nc_operand *other_size = NULL;
    for (unsigned i = 0; i < g->num_values; i++) {
-      const struct nc_enum_name *value = &g->values[g->num_values - 1 - (i + skip) % g->num_values];
+      const struct nc_operand *value = &g->values[g->num_values - 1 - (i + skip) % g->num_values];
       if (value->kind != kind || (exact && value->rounded))
          continue;
       if (value->def->bit_size == bit_size)
@@ -153,8 +153,8 @@ find_value(struct nc_gen *g, nir_alu_type kind, unsigned bit_size, bool exact)
    return nc_one_in(g->stream, 2) ? other_size : NULL;
 }
 
-static struct nc_enum_name any_value(struct nc_gen *g, nir_alu_type kind, unsigned bit_size,
-                                     unsigned width, bool exact);
+static struct nc_operand any_value(struct nc_gen *g, nir_alu_type kind, unsigned bit_size,
+                                   unsigned width, bool exact);
 
 static nir_def *
 new_condition(struct nc_gen *g, unsigned width)
@@ -169,13 +169,13 @@ new_condition(struct nc_gen *g, unsigned width)
    return nir_build_alu2(&g->b, nc_pick(g->stream, comparisons), left, right);
 }
 
-static struct nc_enum_name
+static struct nc_operand
 variable_value(struct nc_gen *g, nir_alu_type kind, unsigned bit_size, unsigned width, bool exact)
 {
    const bool fresh = g->input && nc_one_in(g->stream, 4);
-   const struct nc_enum_name *found = fresh ? NULL : find_value(g, kind, bit_size, exact);
+   const struct nc_operand *found = fresh ? NULL : find_value(g, kind, bit_size, exact);
    if (found) {
-      struct nc_enum_name value = *found;
+      struct nc_operand value = *found;
       value.def = fit_width(g, value.def, width);
       if (value.def->bit_size != bit_size) {
          const bool is_unsigned = kind == nir_type_int && !nc_one_in(g->stream, 2);
@@ -187,23 +187,23 @@ variable_value(struct nc_gen *g, nir_alu_type kind, unsigned bit_size, unsigned 
    }
 
    if (kind == nir_type_bool)
-      return (struct nc_enum_name){new_condition(g, width), kind, false};
+      return (struct nc_operand){new_condition(g, width), kind, false};
    if (!g->input)
-      return (struct nc_enum_name){nc_gen_constant(g, kind, bit_size, width), kind, false};
-   const struct nc_enum_name loaded = {load_input(g, kind, bit_size, width), kind, false};
+      return (struct nc_operand){nc_gen_constant(g, kind, bit_size, width), kind, false};
+   const struct nc_operand loaded = {load_input(g, kind, bit_size, width), kind, false};
    nc_gen_keep(g, loaded);
    return loaded;
 }
 
-static struct nc_enum_name
+static struct nc_operand
 any_value(struct nc_gen *g, nir_alu_type kind, unsigned bit_size, unsigned width, bool exact)
 {
    if (nc_one_in(g->stream, kind == nir_type_bool ? 16 : 3))
-      return (struct nc_enum_name){nc_gen_constant(g, kind, bit_size, width), kind, false};
+      return (struct nc_operand){nc_gen_constant(g, kind, bit_size, width), kind, false};
    return variable_value(g, kind, bit_size, width, exact);
 }
 
-struct nc_enum_name
+struct nc_operand
 nc_gen_value(struct nc_gen *g, nir_alu_type kind, unsigned bit_size, unsigned width)
 {
    return any_value(g, kind, bit_size, width, false);
@@ -235,7 +235,7 @@ nc_gen_index(struct nc_gen *g, unsigned count, unsigned bit_size)
 }
 
 void
-nc_gen_keep(struct nc_gen *g, struct nc_enum_name value)
+nc_gen_keep(struct nc_gen *g, struct nc_operand value)
 {
    if (g->num_values < NC_GEN_MAX_VALUES)
       g->values[g->num_values++] = value;

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
 /* Our code is written as the pinned Mesa spells things. Here an older tree gets those spellings.
- * Each NC_LACKS_* macro comes from a probe in ir/meson.build. Include ir/compat/compat.h, not this.
+ * Each NC_LACKS_* macro comes from a probe in meson.build. Include ir/compat/compat.h, not this.
  */
 #pragma once
 
@@ -117,6 +117,28 @@ nir_steal_tex_deref(nir_tex_instr *tex, nir_tex_src_type type)
    ((void)(poison), nir_eval_const_opcode(op, dest, __VA_ARGS__))
 #endif
 
+#if NC_LACKS_SPLIT_VOTE_OPTIONS
+#define lower_vote_feq lower_vote_eq
+#define lower_vote_ieq lower_vote_eq
+#endif
+
+#if NC_LACKS_nir_descriptor_type
+/* VkDescriptorType's values. */
+#define nir_descriptor_type_uniform_buffer 6
+#define nir_descriptor_type_storage_buffer 7
+#define nir_descriptor_type_acceleration_structure 1000150000
+#endif
+
+/* An exported test has none of our headers, so it repeats those of the above that it may need. */
+/* clang-format off */
+#define NC_OLDER_SPELLINGS \
+   NC_IF_MESA_HAS(OPT_COPY_PROP, "", "#define nir_opt_copy_prop nir_copy_prop\n") \
+   NC_IF_MESA_HAS(SPLIT_VOTE_OPTIONS, "", "#define lower_vote_feq lower_vote_eq\n" \
+                                          "#define lower_vote_ieq lower_vote_eq\n") \
+   NC_IF_MESA_HAS(OFFSET_SHIFT, "", "#define nir_intrinsic_has_offset_shift(access) false\n" \
+                                    "#define nir_intrinsic_offset_shift(access) 0\n")
+/* clang-format on */
+
 /* What an older tree does not have, no shader of its has either. */
 
 #if NC_LACKS_OFFSET_SHIFT
@@ -136,6 +158,14 @@ nir_steal_tex_deref(nir_tex_instr *tex, nir_tex_src_type type)
 #if NC_LACKS_PREAMBLE_CLASSES
 #define nir_preamble_num_classes 1
 #define nir_intrinsic_preamble_class(intr) 0
+#endif
+
+#if NC_LACKS_nir_metadata_divergence
+#define nir_metadata_divergence 0
+#endif
+
+#if NC_LACKS_nir_metadata_dominance_lca
+#define nir_metadata_dominance_lca 0
 #endif
 
 /* The rest have no older spelling that a macro could give, so we have names of our own. */
@@ -164,7 +194,7 @@ nir_steal_tex_deref(nir_tex_instr *tex, nir_tex_src_type type)
 static inline unsigned
 nc_fixed_subgroup_size(const shader_info *info)
 {
-#if NC_LACKS_SUBGROUP_SIZE_RANGE
+#if NC_LACKS_min_subgroup_size
    return info->subgroup_size >= SUBGROUP_SIZE_REQUIRE_4 ? info->subgroup_size : 0;
 #else
    const bool one_size =
@@ -173,49 +203,24 @@ nc_fixed_subgroup_size(const shader_info *info)
 #endif
 }
 
-/* The nir_fp_math_control flags of instructions and builders. nc_alu_float_flags() is the raw bits.
+/* Takes Mesa 25.0's enum for the subgroup size, whose values from 4 up require that size. Such a
+ * value also dates a shader that Mesa has `printed`, whose masks are then in 25.0's numbering.
  */
-#if NC_LACKS_FP_MATH_CTRL
-enum {
-   nir_fp_fast_math = 0,
-   nir_fp_preserve_signed_zero = 1,
-   nir_fp_preserve_inf = 2,
-   nir_fp_preserve_nan = 4,
-   nir_fp_preserve_sz_inf_nan = 7,
-   nir_fp_exact = 8,
-   nir_fp_no_fast_math = 15,
-};
-
-static inline unsigned
-nc_float_controls(const nir_alu_instr *alu)
-{
-   const unsigned size = nir_src_bit_size(alu->src[0].src), bits = alu->fp_fast_math;
-   return (alu->exact ? nir_fp_exact : 0) |
-          (nir_is_float_control_signed_zero_preserve(bits, size) ? nir_fp_preserve_signed_zero
-                                                                 : 0) |
-          (nir_is_float_control_inf_preserve(bits, size) ? nir_fp_preserve_inf : 0) |
-          (nir_is_float_control_nan_preserve(bits, size) ? nir_fp_preserve_nan : 0);
-}
-
 static inline void
-nc_set_float_controls(nir_builder *b, unsigned controls)
+nc_set_old_subgroup_size(shader_info *info, unsigned size, UNUSED bool printed)
 {
-   /* Each flag has a bit for each of three sizes. */
-   b->exact = controls & nir_fp_exact;
-   b->fp_fast_math = (controls & nir_fp_preserve_signed_zero ? 0007 : 0) |
-                     (controls & nir_fp_preserve_inf ? 0070 : 0) |
-                     (controls & nir_fp_preserve_nan ? 0700 : 0);
+#if NC_LACKS_api_subgroup_size
+   info->subgroup_size = size;
+#else
+   if (size >= 4)
+      info->api_subgroup_size = info->min_subgroup_size = info->max_subgroup_size = size;
+   if (printed) {
+      const unsigned dropped_float_controls = 9;
+      info->float_controls_execution_mode >>= dropped_float_controls;
+      BITSET_ZERO(info->system_values_read);
+   }
+#endif
 }
 
-#define nc_copy_float_controls(to, from)                                                           \
-   ((to)->exact = (from)->exact, (to)->fp_fast_math = (from)->fp_fast_math)
-#define nc_unused_float_controls(op) 0u
-#define nc_alu_float_flags(alu) ((alu)->exact | (alu)->fp_fast_math << 1)
-#define nir_intrinsic_fp_math_ctrl(intr) nir_fp_fast_math
-#else
-#define nc_float_controls(alu) ((alu)->fp_math_ctrl)
-#define nc_set_float_controls(b, controls) ((b)->fp_math_ctrl = (controls))
-#define nc_copy_float_controls(to, from) ((to)->fp_math_ctrl = (from)->fp_math_ctrl)
-#define nc_unused_float_controls(op) (~nir_op_infos[op].valid_fp_math_ctrl)
-#define nc_alu_float_flags(alu) ((alu)->fp_math_ctrl)
-#endif
+/* An older Mesa lets `continue` lead straight to a loop's header. */
+#define NC_CONTINUE_NEEDS_CONSTRUCT (!NC_LACKS_CONTINUE_RULE)

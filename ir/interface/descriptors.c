@@ -85,11 +85,7 @@ nc_arg_descriptor_type(const struct nc_interface *interface, unsigned index)
 struct nc_descriptor_type
 nc_index_descriptor_type(const nir_intrinsic_instr *intrin)
 {
-#if NC_LACKS_nir_descriptor_type
-   const bool uniform = nir_intrinsic_desc_type(intrin) == 6; /* VK_..._UNIFORM_BUFFER */
-#else
    const bool uniform = nir_intrinsic_desc_type(intrin) == nir_descriptor_type_uniform_buffer;
-#endif
    return (struct nc_descriptor_type){.location = uniform ? NC_LOCATION_UBO : NC_LOCATION_SSBO};
 }
 

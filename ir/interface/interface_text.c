@@ -18,49 +18,49 @@
 
 #define SYSTEM_VALUE_PREFIX "SYSTEM_VALUE_"
 
-static const struct nc_name kinds[] = {
-   {"value", NC_ARG_VALUE},
-   {"global", NC_ARG_GLOBAL},
-   {"constant", NC_ARG_CONSTANT},
-   {"local", NC_ARG_LOCAL},
-   {"image", NC_ARG_IMAGE},
-   {"sampler", NC_ARG_SAMPLER},
+static const struct nc_enum_name kinds[] = {
+   NC_NAME("value", NC_ARG_VALUE),
+   NC_NAME("global", NC_ARG_GLOBAL),
+   NC_NAME("constant", NC_ARG_CONSTANT),
+   NC_NAME("local", NC_ARG_LOCAL),
+   NC_NAME("image", NC_ARG_IMAGE),
+   NC_NAME("sampler", NC_ARG_SAMPLER),
    {0},
 };
 
-static const struct nc_name dims[] = {
-   {"1d", GLSL_SAMPLER_DIM_1D},     {"2d", GLSL_SAMPLER_DIM_2D},
-   {"3d", GLSL_SAMPLER_DIM_3D},     {"cube", GLSL_SAMPLER_DIM_CUBE},
-   {"rect", GLSL_SAMPLER_DIM_RECT}, {"buffer", GLSL_SAMPLER_DIM_BUF},
-   {"ms", GLSL_SAMPLER_DIM_MS},     {0},
+static const struct nc_enum_name dims[] = {
+   NC_NAME("1d", GLSL_SAMPLER_DIM_1D),     NC_NAME("2d", GLSL_SAMPLER_DIM_2D),
+   NC_NAME("3d", GLSL_SAMPLER_DIM_3D),     NC_NAME("cube", GLSL_SAMPLER_DIM_CUBE),
+   NC_NAME("rect", GLSL_SAMPLER_DIM_RECT), NC_NAME("buffer", GLSL_SAMPLER_DIM_BUF),
+   NC_NAME("ms", GLSL_SAMPLER_DIM_MS),     {0},
 };
 
-static const struct nc_name resources[] = {
-   {"arg", NC_RESOURCE_ARG},
-   {"arg_size", NC_RESOURCE_ARG_SIZE},
-   {"system_value", NC_RESOURCE_SYSTEM_VALUE},
-   {"constant_data", NC_RESOURCE_CONSTANT_DATA},
-   {"printf_buffer", NC_RESOURCE_PRINTF_BUFFER},
-   {"image_formats", NC_RESOURCE_IMAGE_FORMATS},
-   {"image_orders", NC_RESOURCE_IMAGE_ORDERS},
-   {"inline_sampler", NC_RESOURCE_INLINE_SAMPLER},
-   {"input_block", NC_RESOURCE_INPUT_BLOCK},
-   {"ubo_range", NC_RESOURCE_UBO_RANGE},
-   {"image_size", NC_RESOURCE_IMAGE_SIZE},
+static const struct nc_enum_name resources[] = {
+   NC_NAME("arg", NC_RESOURCE_ARG),
+   NC_NAME("arg_size", NC_RESOURCE_ARG_SIZE),
+   NC_NAME("system_value", NC_RESOURCE_SYSTEM_VALUE),
+   NC_NAME("constant_data", NC_RESOURCE_CONSTANT_DATA),
+   NC_NAME("printf_buffer", NC_RESOURCE_PRINTF_BUFFER),
+   NC_NAME("image_formats", NC_RESOURCE_IMAGE_FORMATS),
+   NC_NAME("image_orders", NC_RESOURCE_IMAGE_ORDERS),
+   NC_NAME("inline_sampler", NC_RESOURCE_INLINE_SAMPLER),
+   NC_NAME("input_block", NC_RESOURCE_INPUT_BLOCK),
+   NC_NAME("ubo_range", NC_RESOURCE_UBO_RANGE),
+   NC_NAME("image_size", NC_RESOURCE_IMAGE_SIZE),
    {0},
 };
 
-static const struct nc_name locations[] = {
-   {"variable", NC_LOCATION_VARIABLE},
-   {"input", NC_LOCATION_INPUT},
-   {"ubo", NC_LOCATION_UBO},
-   {"ubo_bytes", NC_LOCATION_UBO_BYTES},
-   {"ssbo", NC_LOCATION_SSBO},
-   {"image", NC_LOCATION_IMAGE},
-   {"texture", NC_LOCATION_TEXTURE},
-   {"sampler", NC_LOCATION_SAMPLER},
-   {"descriptor", NC_LOCATION_DESCRIPTOR},
-   {"driver_bytes", NC_LOCATION_DRIVER_BYTES},
+static const struct nc_enum_name locations[] = {
+   NC_NAME("variable", NC_LOCATION_VARIABLE),
+   NC_NAME("input", NC_LOCATION_INPUT),
+   NC_NAME("ubo", NC_LOCATION_UBO),
+   NC_NAME("ubo_bytes", NC_LOCATION_UBO_BYTES),
+   NC_NAME("ssbo", NC_LOCATION_SSBO),
+   NC_NAME("image", NC_LOCATION_IMAGE),
+   NC_NAME("texture", NC_LOCATION_TEXTURE),
+   NC_NAME("sampler", NC_LOCATION_SAMPLER),
+   NC_NAME("descriptor", NC_LOCATION_DESCRIPTOR),
+   NC_NAME("driver_bytes", NC_LOCATION_DRIVER_BYTES),
    {0},
 };
 

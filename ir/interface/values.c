@@ -14,23 +14,25 @@
 #define CL_TARGET_OPENCL_VERSION 300
 #include "CL/cl.h"
 
-static const struct nc_name scalars[] = {
-   {"char", nir_type_int8},     {"uchar", nir_type_uint8},    {"short", nir_type_int16},
-   {"ushort", nir_type_uint16}, {"int", nir_type_int32},      {"uint", nir_type_uint32},
-   {"long", nir_type_int64},    {"ulong", nir_type_uint64},   {"half", nir_type_float16},
-   {"float", nir_type_float32}, {"double", nir_type_float64}, {0},
+static const struct nc_enum_name scalars[] = {
+   NC_NAME("char", nir_type_int8),      NC_NAME("uchar", nir_type_uint8),
+   NC_NAME("short", nir_type_int16),    NC_NAME("ushort", nir_type_uint16),
+   NC_NAME("int", nir_type_int32),      NC_NAME("uint", nir_type_uint32),
+   NC_NAME("long", nir_type_int64),     NC_NAME("ulong", nir_type_uint64),
+   NC_NAME("half", nir_type_float16),   NC_NAME("float", nir_type_float32),
+   NC_NAME("double", nir_type_float64), {0},
 };
 
 /* clang-format off */
-#define CL_NAME(name) {#name, CL_##name}
+#define CL_NAME(name) NC_NAME(#name, CL_##name)
 
-const struct nc_name nc_channel_orders[] = {
+const struct nc_enum_name nc_channel_orders[] = {
    CL_NAME(R), CL_NAME(A), CL_NAME(RG), CL_NAME(RA), CL_NAME(RGB), CL_NAME(RGBA), CL_NAME(BGRA),
    CL_NAME(ARGB), CL_NAME(ABGR), CL_NAME(INTENSITY), CL_NAME(LUMINANCE), CL_NAME(DEPTH),
    CL_NAME(Rx), CL_NAME(RGx), CL_NAME(RGBx), {0},
 };
 
-const struct nc_name nc_channel_types[] = {
+const struct nc_enum_name nc_channel_types[] = {
    CL_NAME(SNORM_INT8), CL_NAME(SNORM_INT16), CL_NAME(UNORM_INT8), CL_NAME(UNORM_INT16),
    CL_NAME(UNORM_SHORT_565), CL_NAME(UNORM_SHORT_555), CL_NAME(UNORM_INT_101010),
    CL_NAME(SIGNED_INT8), CL_NAME(SIGNED_INT16), CL_NAME(SIGNED_INT32),
@@ -39,25 +41,25 @@ const struct nc_name nc_channel_types[] = {
 };
 /* clang-format on */
 
-static const struct nc_name addressing_modes[] = {
-   {"NONE", SAMPLER_ADDRESSING_MODE_NONE},
-   {"CLAMP_TO_EDGE", SAMPLER_ADDRESSING_MODE_CLAMP_TO_EDGE},
-   {"CLAMP", SAMPLER_ADDRESSING_MODE_CLAMP},
-   {"REPEAT", SAMPLER_ADDRESSING_MODE_REPEAT},
-   {"MIRRORED_REPEAT", SAMPLER_ADDRESSING_MODE_REPEAT_MIRRORED},
+static const struct nc_enum_name addressing_modes[] = {
+   NC_NAME("NONE", SAMPLER_ADDRESSING_MODE_NONE),
+   NC_NAME("CLAMP_TO_EDGE", SAMPLER_ADDRESSING_MODE_CLAMP_TO_EDGE),
+   NC_NAME("CLAMP", SAMPLER_ADDRESSING_MODE_CLAMP),
+   NC_NAME("REPEAT", SAMPLER_ADDRESSING_MODE_REPEAT),
+   NC_NAME("MIRRORED_REPEAT", SAMPLER_ADDRESSING_MODE_REPEAT_MIRRORED),
    {0},
 };
 
-static const struct nc_name filter_modes[] = {
-   {"NEAREST", SAMPLER_FILTER_MODE_NEAREST},
-   {"LINEAR", SAMPLER_FILTER_MODE_LINEAR},
+static const struct nc_enum_name filter_modes[] = {
+   NC_NAME("NEAREST", SAMPLER_FILTER_MODE_NEAREST),
+   NC_NAME("LINEAR", SAMPLER_FILTER_MODE_LINEAR),
    {0},
 };
 
 const char *
 nc_parse_type(const char *word, struct nc_value_type *type)
 {
-   for (const struct nc_name *row = scalars; row->name; row++) {
+   for (const struct nc_enum_name *row = scalars; row->name; row++) {
       if (strncmp(word, row->name, strlen(row->name)) != 0)
          continue;
 

@@ -38,7 +38,7 @@ void nc_format_scalar(char text[NC_SCALAR_TEXT_SIZE], nir_alu_type type, const u
 double nc_scan_tolerance(struct nc_scanner *s, bool *in_ulps);
 
 /* Without their CL_ prefixes. */
-extern const struct nc_name nc_channel_orders[], nc_channel_types[];
+extern const struct nc_enum_name nc_channel_orders[], nc_channel_types[];
 
 /* Reads "RGBA FLOAT". Writes that after " format=", or nothing if either has no name. */
 void nc_scan_image_format(struct nc_scanner *s, uint32_t *order, uint32_t *channel_type);

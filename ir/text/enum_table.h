@@ -5,19 +5,14 @@
  */
 #pragma once
 
-#include "ir/compat/versions.h"
-
-struct nc_enum_name {
-   const char *name;
-   const char *c_name; /* NULL if the name is only read */
-   uint32_t value;
-};
+#include "ir/compat/compat.h"
+#include "support/enum_name.h"
 
 struct nc_enum_table {
    const char *what; /* for messages: "an access qualifier" */
    const char *c_type;
    bool is_mask; /* values are joined with '|' */
-   /* Ends at a NULL name. The first name for a value is written, and all are read. */
+   /* The first name for a value is written, and all are read. */
    const struct nc_enum_name *entries;
 
    /* Or as well: Mesa's own names for the values below `count`. NULL stands for none. */
@@ -37,11 +32,11 @@ extern const struct nc_enum_table nc_access_names, nc_address_mode_names, nc_alu
    nc_tex_op_names, nc_tex_src_names;
 
 /* The value of one name. */
-bool nc_enum_value(const struct nc_enum_table *enum_table, const char *name, uint32_t *value);
+bool nc_enum_value(const struct nc_enum_table *table, const char *name, uint32_t *value);
 
 /* Whether `value` is one that Mesa can be trusted with. */
-bool nc_enum_is_known(const struct nc_enum_table *enum_table, uint32_t value);
+bool nc_enum_is_known(const struct nc_enum_table *table, uint32_t value);
 
 /* `value` as it stands in text, and as a C++ expression. What has no name is given as a number. */
-const char *nc_enum_text(void *mem_ctx, const struct nc_enum_table *enum_table, uint32_t value);
-const char *nc_enum_c(void *mem_ctx, const struct nc_enum_table *enum_table, uint32_t value);
+const char *nc_enum_text(void *mem_ctx, const struct nc_enum_table *table, uint32_t value);
+const char *nc_enum_c(void *mem_ctx, const struct nc_enum_table *table, uint32_t value);

@@ -58,12 +58,8 @@ const struct nc_field nc_shader_fields[] = {
    {SOME(INFO, uses_embedded_samplers)}, {SOME(INFO, use_lowered_image_to_global)},
    {SOME(INFO, assume_no_data_races)},
    {SOME(INFO, divergence_analysis_run)},
-#if NC_LACKS_api_subgroup_size
-   {INFO(subgroup_size), NAMES(subgroup_size)},
-   {ABSENT(api_subgroup_size)}, {ABSENT(max_subgroup_size)}, {ABSENT(min_subgroup_size)},
-#else
-   {INFO(api_subgroup_size)}, {INFO(max_subgroup_size)}, {INFO(min_subgroup_size)},
-#endif
+   {NC_IF_MESA_HAS(api_subgroup_size, ABSENT, INFO)(subgroup_size), NAMES(subgroup_size)},
+   {SOME(INFO, api_subgroup_size)}, {SOME(INFO, max_subgroup_size)}, {SOME(INFO, min_subgroup_size)},
    {AS("inputs", num_inputs)}, {AS("outputs", num_outputs)}, {AS("uniforms", num_uniforms)},
    {AS("scratch", scratch_size)}, {FIELD(global_mem_size)},
    {0},

@@ -30,8 +30,7 @@ nc_chain_text(void *mem_ctx, const struct nc_chain *chain)
 {
    char *text = ralloc_strdup(mem_ctx, "");
    bool in_options = false;
-   foreach_item(item, chain)
-   {
+   foreach_item(item, chain) {
       const bool is_option = item->type == NC_ITEM_OPTION;
       if (*text)
          ralloc_strcat(&text, in_options && !is_option ? ")," : ",");
@@ -55,7 +54,8 @@ unsigned
 nc_chain_length(const struct nc_chain *chain)
 {
    unsigned length = 0;
-   foreach_item(item, chain) length += item->body ? nc_chain_length(item->body) : 1;
+   foreach_item(item, chain)
+      length += item->body ? nc_chain_length(item->body) : 1;
    return length;
 }
 
@@ -63,8 +63,7 @@ struct nc_chain *
 nc_chain_without(void *mem_ctx, const struct nc_chain *chain, const bool *drop)
 {
    struct nc_chain *copy = nc_chain_create(mem_ctx);
-   foreach_item(item, chain)
-   {
+   foreach_item(item, chain) {
       struct nc_item kept = *item;
       if (item->body)
          kept.body = nc_chain_without(copy, item->body, drop);
@@ -78,8 +77,7 @@ nc_chain_without(void *mem_ctx, const struct nc_chain *chain, const bool *drop)
 const char *
 nc_chain_refuses(const struct nc_chain *chain, nir_shader *shader)
 {
-   foreach_item(item, chain)
-   {
+   foreach_item(item, chain) {
       if (item->type == NC_ITEM_CALL) {
          const struct nc_precondition *missed = nc_missed_precondition(&item->call, shader);
          return missed ? nc_precondition_text(shader, missed) : NULL;
@@ -92,6 +90,7 @@ nc_chain_refuses(const struct nc_chain *chain, nir_shader *shader)
 
 struct run {
    struct nc_pipeline *pipeline;
+   struct nc_stage *stage;
    struct nc_chain *options; /* those set so far, each once */
    char *options_text;
 };
@@ -100,15 +99,14 @@ struct run {
 static void
 set_option(struct run *run, const struct nc_item *item)
 {
-   nir_shader *shader = run->pipeline->stages[0].shader;
+   nir_shader *shader = run->stage->shader;
    nir_shader_compiler_options *options =
       ralloc_memdup(run->pipeline->mem_ctx, shader->options, sizeof(*options));
    nc_compiler_option_set(options, item->option, item->value);
    shader->options = options;
 
    run->options_text = NULL;
-   foreach_item(earlier, run->options)
-   {
+   foreach_item(earlier, run->options) {
       if (earlier->option == item->option) {
          earlier->value = item->value;
          return;
@@ -128,7 +126,7 @@ static bool
 run_call(struct run *run, struct nc_call *call, bool optional)
 {
    struct nc_pipeline *pipeline = run->pipeline;
-   const struct nc_precondition *missed = nc_missed_precondition(call, pipeline->stages[0].shader);
+   const struct nc_precondition *missed = nc_missed_precondition(call, run->stage->shader);
    if (missed && optional) {
       nc_leave_out_pass(call->pass->name);
       return false;
@@ -139,7 +137,7 @@ run_call(struct run *run, struct nc_call *call, bool optional)
       return false;
    }
    if (call->pass->stage) {
-      call->pass->stage(pipeline);
+      call->pass->stage(pipeline, run->stage);
       return false;
    }
 
@@ -148,15 +146,14 @@ run_call(struct run *run, struct nc_call *call, bool optional)
    char *text = nc_call_text(pipeline->mem_ctx, call);
    if (*run->options_text)
       text = ralloc_asprintf(pipeline->mem_ctx, "%s,%s", run->options_text, text);
-   return nc_run_step(call->pass->name, text, pipeline->stages[0].shader, call_pass, call);
+   return nc_run_step(call->pass->name, text, run->stage->shader, call_pass, call);
 }
 
 static bool
 run_items(struct run *run, const struct nc_chain *chain, bool optional)
 {
    bool progress = false;
-   foreach_item(item, chain)
-   {
+   foreach_item(item, chain) {
       switch (item->type) {
       case NC_ITEM_CALL:
          progress |= run_call(run, &item->call, optional);
@@ -179,8 +176,8 @@ run_items(struct run *run, const struct nc_chain *chain, bool optional)
 }
 
 void
-nc_chain_run(const struct nc_chain *chain, struct nc_pipeline *pipeline)
+nc_chain_run(const struct nc_chain *chain, struct nc_pipeline *pipeline, struct nc_stage *stage)
 {
-   struct run run = {.pipeline = pipeline, .options = nc_chain_create(pipeline->mem_ctx)};
+   struct run run = {pipeline, stage, .options = nc_chain_create(pipeline->mem_ctx)};
    run_items(&run, chain, false);
 }

@@ -27,7 +27,8 @@ char *nc_chain_text(void *mem_ctx, const struct nc_chain *chain);
 /* Runs each pass as a step. Sets pipeline->error and stops at a pass whose precondition the
  * shader misses; inside try(), counts that pass as left out and goes on.
  */
-void nc_chain_run(const struct nc_chain *chain, struct nc_pipeline *pipeline);
+void nc_chain_run(const struct nc_chain *chain, struct nc_pipeline *pipeline,
+                  struct nc_stage *stage);
 
 /* How many passes and compiler options the chain names, those in loops included. */
 unsigned nc_chain_length(const struct nc_chain *chain);

@@ -103,9 +103,8 @@ read_symbol(struct parser *p, const struct nc_param *param, uint32_t *value)
 
    const bool flags = param->type == NC_PARAM_FLAGS;
    char *names = ralloc_strdup(p->mem_ctx, flags ? "none, all" : "");
-   for (unsigned i = 0; i < param->num_symbols; i++) {
-      const struct nc_symbol *symbol = &param->symbols[i];
-      if (!strcmp(p->word, symbol->name) || !strcmp(p->word, symbol->source) ||
+   nc_foreach_name(symbol, param->symbols) {
+      if (!strcmp(p->word, symbol->name) || !strcmp(p->word, symbol->c_name) ||
           (flags && !strcmp(p->word, "all"))) {
          *value |= symbol->value;
          names = NULL;

@@ -6,31 +6,15 @@
 
 #include "passes/chain/items.h"
 
-static char *
-flags_source(void *mem_ctx, const struct nc_param *param, uint32_t value)
+const char *
+nc_value_source(void *mem_ctx, const struct nc_param *param, uint32_t value, const char *separator)
 {
-   char *text = ralloc_strdup(mem_ctx, "");
-   for (unsigned i = 0; i < param->num_symbols; i++) {
-      if (value & param->symbols[i].value)
-         ralloc_asprintf_append(&text, "%s%s", *text ? " | " : "", param->symbols[i].source);
+   if (param->type == NC_PARAM_FLAGS) {
+      return ralloc_asprintf(mem_ctx, "(%s)(%s)", param->c_type,
+                             nc_flags_text(mem_ctx, param->symbols, value, separator, true));
    }
-   return ralloc_asprintf(mem_ctx, "(%s)(%s)", param->c_type, *text ? text : "0");
-}
-
-static const char *
-value_source(void *mem_ctx, const struct nc_param *param, uint32_t value, char **definitions)
-{
-   if (param->type == NC_PARAM_FLAGS)
-      return flags_source(mem_ctx, param, value);
-
-   for (unsigned i = 0; i < param->num_symbols; i++) {
-      const struct nc_symbol *symbol = &param->symbols[i];
-      if (symbol->value == value) {
-         ralloc_strcat(definitions, symbol->definitions ? symbol->definitions : "");
-         return symbol->source;
-      }
-   }
-   return nc_value_text(mem_ctx, param, value);
+   const struct nc_enum_name *symbol = nc_find_value(param->symbols, value);
+   return symbol ? symbol->c_name : nc_value_text(mem_ctx, param, value);
 }
 
 bool
@@ -46,7 +30,7 @@ nc_chain_source(void *mem_ctx, const struct nc_chain *chain, struct nc_call_sour
          call = &item->call;
       } else {
          ralloc_asprintf_append(&options, "options.%s = %s;\n", item->option->name,
-                                value_source(mem_ctx, item->option, item->value, &definitions));
+                                nc_value_source(mem_ctx, item->option, item->value, " | "));
       }
    }
    if (!call || !call->pass->callee)
@@ -54,9 +38,11 @@ nc_chain_source(void *mem_ctx, const struct nc_chain *chain, struct nc_call_sour
 
    char *arguments = ralloc_strdup(mem_ctx, "");
    for (unsigned i = 0; i < call->pass->num_params; i++) {
-      ralloc_asprintf_append(
-         &arguments, ", %s",
-         value_source(mem_ctx, &call->pass->params[i], call->args[i], &definitions));
+      const struct nc_param *param = &call->pass->params[i];
+      ralloc_asprintf_append(&arguments, ", %s",
+                             nc_value_source(mem_ctx, param, call->args[i], " | "));
+      if (param->definitions && param->definitions[call->args[i]])
+         ralloc_strcat(&definitions, param->definitions[call->args[i]]);
    }
    ralloc_strcat(&definitions, call->pass->definitions ? call->pass->definitions : "");
    *source = (struct nc_call_source){definitions, options, call->pass->callee, arguments};

@@ -5,23 +5,21 @@
  * calls. That archive is cached on disk, for one build of nircheck.
  *
  * Mesa's optimisation of the library is left out. So every pass that touches a built-in does it
- * inside a case, where it is watched, and one archive serves all targets.
+ * inside a case, where it is checked, and one archive serves all targets.
  */
 
 #include "passes/frontend/libclc.h"
 
 #include <malloc.h>
 
-#include "corpus/compile/cache.h"
 #include "corpus/spirv/spirv.h"
 #include "hooks/steps.h"
-#include "support/file.h"
+#include "support/cache_file.h"
 #include "support/tool.h"
 
 #include "OpenCL.std.h"
 #include "compiler/clc/nir_clc_helpers.h"
 #include "nir_serialize.h"
-#include "util/crc32.h"
 
 struct nc_libclc {
    nir_shader *declarations;
@@ -116,11 +114,9 @@ next_piece(struct blob_reader *archive)
    return piece;
 }
 
-/* The archive is a checksum of the rest, `key`, the declarations, and then each function's name and
- * piece.
- */
-static void *
-make_archive(void *mem_ctx, const char *key, nir_shader *whole, size_t *size)
+/* The archive is the declarations, and then each function's name and piece. */
+static void
+write_archive(struct blob *archive, nir_shader *whole)
 {
    unsigned number = 0;
    nir_foreach_variable_in_shader(var, whole)
@@ -130,30 +126,13 @@ make_archive(void *mem_ctx, const char *key, nir_shader *whole, size_t *size)
    nir_foreach_function(function, whole)
       nir_function_clone(declarations, function);
 
-   struct blob archive;
-   blob_init(&archive);
-   blob_write_uint32(&archive, 0);
-   blob_write_string(&archive, key);
-   write_piece(&archive, declarations);
+   write_piece(archive, declarations);
    nir_foreach_function_with_impl(function, impl, whole) {
       nir_shader *piece = create_library(NULL);
       copy_function(piece, function);
-      blob_write_string(&archive, function->name);
-      write_piece(&archive, piece);
+      blob_write_string(archive, function->name);
+      write_piece(archive, piece);
    }
-   blob_overwrite_uint32(&archive, 0, util_hash_crc32(archive.data + 4, archive.size - 4));
-
-   *size = archive.size;
-   void *bytes = ralloc_memdup(mem_ctx, archive.data, archive.size);
-   blob_finish(&archive);
-   return bytes;
-}
-
-static bool
-is_archive(const uint8_t *bytes, size_t size, const char *key)
-{
-   return bytes && size > 4 + strlen(key) && !strcmp((const char *)bytes + 4, key) &&
-          *(const uint32_t *)bytes == util_hash_crc32(bytes + 4, size - 4);
 }
 
 /* Each program has one file, which its next build replaces. */
@@ -161,53 +140,52 @@ static char *
 cache_path(void *mem_ctx, unsigned bits)
 {
    char *program = realpath("/proc/self/exe", NULL);
-   const struct nc_source_text what = {
-      .path = "",
-      .text = ralloc_asprintf(mem_ctx, "libclc %u %s", bits, program ? program : ""),
-   };
-   char *path = nc_cache_path(mem_ctx, &what, &(struct util_dynarray){0});
+   const char *key = ralloc_asprintf(mem_ctx, "libclc %u %s", bits, program ? program : "");
    free(program);
-   return path;
+   return nc_cache_file_path(mem_ctx, key, strlen(key));
 }
 
-static const uint8_t *
-get_archive(void *mem_ctx, const struct spirv_to_nir_options *options, unsigned bits, size_t *size)
+static bool
+get_archive(void *mem_ctx, const struct spirv_to_nir_options *options, unsigned bits,
+            struct blob_reader *archive)
 {
-   char *error, *key = nc_tool_identity(mem_ctx, "/proc/self/exe");
-   ralloc_strcat(&key, nc_tool_identity(mem_ctx, bits == 64 ? NC_LIBCLC_DIR "/spirv64-mesa3d-.spv"
-                                                            : NC_LIBCLC_DIR "/spirv-mesa3d-.spv"));
    const char *path = cache_path(mem_ctx, bits);
-   void *archive = path ? nc_read_file(mem_ctx, path, size, &error) : NULL;
-   if (is_archive(archive, *size, key))
-      return archive;
+   if (nc_cache_file_read(mem_ctx, path, archive))
+      return true;
 
-   ralloc_free(archive);
    nir_shader *whole = nir_load_libclc_shader(bits, NULL, options, &no_lowering, false);
    if (!whole)
-      return NULL;
-   archive = make_archive(mem_ctx, key, whole, size);
+      return false;
+
+   struct util_dynarray dependencies;
+   util_dynarray_init(&dependencies, whole);
+   nc_add_words(
+      &dependencies, "/proc/self/exe",
+      bits == 64 ? NC_LIBCLC_DIR "/spirv64-mesa3d-.spv" : NC_LIBCLC_DIR "/spirv-mesa3d-.spv", NULL);
+   struct blob entry;
+   nc_cache_file_begin(&entry, &dependencies);
+   const size_t start = entry.size;
+   write_archive(&entry, whole);
+   nc_cache_file_write(path, &entry);
+
+   blob_reader_init(archive, ralloc_memdup(mem_ctx, entry.data, entry.size), entry.size);
+   blob_skip_bytes(archive, start);
+   blob_finish(&entry);
    ralloc_free(whole);
    malloc_trim(0);
-   if (path && nc_make_folders(mem_ctx, nc_path_folder(mem_ctx, path), &error))
-      nc_write_file(mem_ctx, path, archive, *size, &error);
-   return archive;
+   return true;
 }
 
 static struct nc_libclc *
 open_library(const struct spirv_to_nir_options *options, unsigned bits)
 {
    struct nc_libclc *library = rzalloc(NULL, struct nc_libclc);
-   size_t size = 0;
-   const uint8_t *bytes = get_archive(library, options, bits, &size);
-   if (!bytes) {
+   struct blob_reader archive;
+   if (!get_archive(library, options, bits, &archive)) {
       ralloc_free(library);
       return NULL;
    }
 
-   struct blob_reader archive;
-   blob_reader_init(&archive, bytes, size);
-   blob_read_uint32(&archive);
-   blob_read_string(&archive);
    struct blob_reader declarations = next_piece(&archive);
    library->declarations = nir_deserialize(library, &no_lowering, &declarations);
    library->pieces = _mesa_string_hash_table_create(library);

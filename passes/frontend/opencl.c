@@ -60,20 +60,20 @@ refusal(const struct nc_target *target, const struct nc_module *module, void *me
       bool supported;
       const char *what;
    } features[] = {
-      {SpvCapabilityFloat64, target->fp64, "doubles"},
-      {SpvCapabilityFloat16, target->fp16, "half arithmetic"},
-      {SpvCapabilityInt64Atomics, target->int64_atomics, "64-bit atomics"},
-      {SpvCapabilityImageBasic, target->images, "images"},
-      {SpvCapabilityGroups, target->subgroups, "group operations"},
-      {SpvCapabilityGroupNonUniform, target->subgroups, "subgroup operations"},
+      {SpvCapabilityFloat64, target->caps.fp64, "doubles"},
+      {SpvCapabilityFloat16, target->caps.fp16, "half arithmetic"},
+      {SpvCapabilityInt64Atomics, target->caps.int64_atomics, "64-bit atomics"},
+      {SpvCapabilityImageBasic, target->caps.images, "images"},
+      {SpvCapabilityGroups, target->caps.subgroups, "group operations"},
+      {SpvCapabilityGroupNonUniform, target->caps.subgroups, "subgroup operations"},
       {SpvCapabilityPipes, false, "pipes"},
       {SpvCapabilityDeviceEnqueue, false, "device-side enqueue"},
    };
 
-   if (module->address_bits != target->address_bits) {
+   if (module->address_bits != target->caps.address_bits) {
       return ralloc_asprintf(mem_ctx,
                              "the module has %u-bit addresses and %s has %u (see --address-bits)",
-                             module->address_bits, target->name, target->address_bits);
+                             module->address_bits, target->name, target->caps.address_bits);
    }
    for (unsigned i = 0; i < ARRAY_SIZE(features); i++) {
       if (!features[i].supported && nc_module_declares(module, features[i].capability))
@@ -82,23 +82,24 @@ refusal(const struct nc_target *target, const struct nc_module *module, void *me
    return NULL;
 }
 
-void
-nc_opencl_read_spirv(struct nc_pipeline *pipeline)
+static void
+read_spirv(struct nc_pipeline *pipeline, struct nc_stage *stage)
 {
    const struct nc_module *module = pipeline->module;
    pipeline->skip = refusal(pipeline->target, module, pipeline->mem_ctx);
    if (pipeline->skip)
       return;
 
-   pipeline->stages[0].interface =
+   struct nc_interface *interface =
       nc_interface_clone(pipeline->mem_ctx, pipeline->entry->interface);
-   pipeline->stages[0].interface->generic_pointers =
-      pipeline->target->generic_pointers && module->address_bits == 64 &&
-      nc_module_declares(module, SpvCapabilityGenericPointer);
-   pipeline->stages[0].interface->subgroup_size = pipeline->target->subgroup_size;
-   nc_opencl_bind_variables(pipeline);
+   interface->generic_pointers = pipeline->target->caps.generic_pointers &&
+                                 module->address_bits == 64 &&
+                                 nc_module_declares(module, SpvCapabilityGenericPointer);
+   interface->subgroup_size = pipeline->target->subgroup_size;
+   nc_opencl_bind_variables(interface);
+   stage->interface = interface;
 
-   struct spirv_to_nir_options options = spirv_options(pipeline->stages[0].interface);
+   struct spirv_to_nir_options options = spirv_options(interface);
    const struct nc_libclc *library = nc_opencl_library(module);
    if (library) {
       options.clc_shader = nc_libclc_declarations(library);
@@ -106,9 +107,9 @@ nc_opencl_read_spirv(struct nc_pipeline *pipeline)
       pipeline->error = "it calls OpenCL built-ins, and libclc's SPIR-V is not in " NC_LIBCLC_DIR;
       return;
    }
-   nc_spirv_step(pipeline, options);
-   if (library && pipeline->stages[0].shader)
-      pipeline->library = nc_libclc_extract(pipeline->mem_ctx, library, pipeline->stages[0].shader);
+   nc_spirv_step(pipeline, stage, options);
+   if (library && stage->shader)
+      pipeline->library = nc_libclc_extract(pipeline->mem_ctx, library, stage->shader);
 }
 
 static void
@@ -185,15 +186,15 @@ cleanup_functions(nir_shader *nir, UNUSED void *data)
 }
 
 static void
-link_library(struct nc_pipeline *pipeline)
+link_library(nir_shader *nir, const nir_shader *library)
 {
    bool linked = false;
-   if (pipeline->library)
-      NIR_PASS(linked, pipeline->stages[0].shader, nir_link_shader_functions, pipeline->library);
+   if (library)
+      NIR_PASS(linked, nir, nir_link_shader_functions, library);
 
    /* rusticl's copy of the library is optimised beforehand. */
    if (linked)
-      optimize_functions(pipeline->stages[0].shader);
+      optimize_functions(nir);
 }
 
 static bool
@@ -210,9 +211,9 @@ has_generic_pointer(const nir_shader *nir)
 }
 
 void
-nc_opencl_inline(struct nc_pipeline *pipeline)
+nc_opencl_inline(struct nc_pipeline *pipeline, struct nc_stage *stage)
 {
-   nir_shader *nir = pipeline->stages[0].shader;
+   nir_shader *nir = stage->shader;
    nir->info.float_controls_execution_mode |=
       FLOAT_CONTROLS_DENORM_PRESERVE_FP16 | FLOAT_CONTROLS_ROUNDING_MODE_RTE_FP16 |
       FLOAT_CONTROLS_ROUNDING_MODE_RTE_FP32 | FLOAT_CONTROLS_ROUNDING_MODE_RTE_FP64;
@@ -227,7 +228,7 @@ nc_opencl_inline(struct nc_pipeline *pipeline)
    optimize_functions(nir);
 
    NIR_PASS(_, nir, nir_lower_returns);
-   link_library(pipeline);
+   link_library(nir, pipeline->library);
    NIR_PASS(_, nir, nir_inline_functions);
    if (!nir_shader_fully_linked(nir)) {
       pipeline->skip = "it calls a function that neither it nor libclc defines";
@@ -242,7 +243,7 @@ nc_opencl_inline(struct nc_pipeline *pipeline)
    optimize(nir, false);
 
    /* OpenCL 1.2 modules declare them too, for casts that are gone by now. */
-   if (!pipeline->stages[0].interface->generic_pointers && has_generic_pointer(nir))
+   if (!stage->interface->generic_pointers && has_generic_pointer(nir))
       pipeline->skip =
          ralloc_asprintf(pipeline->mem_ctx, "%s has no generic pointers", pipeline->target->name);
 }
@@ -273,16 +274,16 @@ lay_out_constants(nir_shader *nir, UNUSED void *data)
 }
 
 void
-nc_opencl_bind(struct nc_pipeline *pipeline)
+nc_opencl_bind(struct nc_pipeline *pipeline, struct nc_stage *stage)
 {
-   nir_shader *nir = pipeline->stages[0].shader;
-   nc_opencl_place_inline_samplers(pipeline);
+   nir_shader *nir = stage->shader;
+   nc_opencl_place_inline_samplers(stage);
    NIR_PASS(_, nir, nir_remove_dead_variables,
             nir_var_uniform | nir_var_image | nir_var_mem_constant | nir_var_mem_shared |
                nir_var_function_temp,
             &keep_opaque);
    NIR_PASS(_, nir, nir_lower_readonly_images_to_tex, true);
-   nc_opencl_number_images(pipeline);
+   nc_opencl_number_images(stage, pipeline->target->images_as_deref);
    nc_run_step("nir_lower_vars_to_explicit_types", NULL, nir, lay_out_constants, NULL);
    NIR_PASS(_, nir, nir_lower_system_values);
 
@@ -293,7 +294,7 @@ nc_opencl_bind(struct nc_pipeline *pipeline)
    };
    NIR_PASS(_, nir, nir_lower_compute_system_values, &system_values);
    nir_shader_gather_info(nir, nc_entry_impl(nir));
-   nc_opencl_add_hidden_args(pipeline);
+   nc_opencl_add_hidden_args(stage);
 }
 
 /* The variables that are left are placed again, from offset 0. */
@@ -306,12 +307,12 @@ lay_out_again(nir_shader *nir, UNUSED void *data)
 }
 
 void
-nc_opencl_lay_out(struct nc_pipeline *pipeline)
+nc_opencl_lay_out(UNUSED struct nc_pipeline *pipeline, struct nc_stage *stage)
 {
-   nir_shader *nir = pipeline->stages[0].shader;
+   nir_shader *nir = stage->shader;
    NIR_PASS(_, nir, nir_lower_vars_to_explicit_types, nir_var_mem_generic | nir_var_uniform,
             glsl_get_cl_type_size_align);
-   nc_opencl_bind_input(pipeline);
+   nc_opencl_bind_input(stage);
    optimize(nir, true);
    NIR_PASS(_, nir, nir_lower_memcpy);
    NIR_PASS(_, nir, nir_remove_dead_variables, nir_var_function_temp | nir_var_mem_shared,
@@ -320,51 +321,40 @@ nc_opencl_lay_out(struct nc_pipeline *pipeline)
 }
 
 static void
-lower_explicit_io(struct nc_pipeline *pipeline, nir_variable_mode modes)
+lower_explicit_io(struct nc_stage *stage, nir_variable_mode modes)
 {
-   NIR_PASS(_, pipeline->stages[0].shader, nir_lower_explicit_io, modes,
-            address_format(pipeline->stages[0].interface, modes));
+   NIR_PASS(_, stage->shader, nir_lower_explicit_io, modes,
+            address_format(stage->interface, modes));
 }
 
 void
-nc_opencl_lower_io(struct nc_pipeline *pipeline)
+nc_opencl_lower_io(struct nc_pipeline *pipeline, struct nc_stage *stage)
 {
-   nir_shader *nir = pipeline->stages[0].shader;
-   if (pipeline->stages[0].interface->generic_pointers) {
-      lower_explicit_io(pipeline, nir_var_mem_constant);
-      lower_explicit_io(pipeline, nir_var_mem_generic);
-      nc_opencl_use_hidden_args(pipeline);
-      lower_explicit_io(pipeline, nir_var_uniform);
+   nir_shader *nir = stage->shader;
+   if (stage->interface->generic_pointers) {
+      lower_explicit_io(stage, nir_var_mem_constant);
+      lower_explicit_io(stage, nir_var_mem_generic);
+      nc_opencl_use_hidden_args(stage);
+      lower_explicit_io(stage, nir_var_uniform);
    } else {
-      lower_explicit_io(pipeline, nir_var_mem_global | nir_var_mem_constant);
-      nc_opencl_use_hidden_args(pipeline);
-      lower_explicit_io(pipeline, nir_var_mem_shared | nir_var_function_temp | nir_var_uniform);
+      lower_explicit_io(stage, nir_var_mem_global | nir_var_mem_constant);
+      nc_opencl_use_hidden_args(stage);
+      lower_explicit_io(stage, nir_var_mem_shared | nir_var_function_temp | nir_var_uniform);
    }
 
    if (pipeline->target->natural_arg_align)
-      nc_opencl_align_args_naturally(pipeline);
+      nc_opencl_align_args_naturally(stage);
    if (nir->options->lower_int64_options && !nir->options->late_lower_int64)
       NIR_PASS(_, nir, nir_lower_int64);
    if (nir->options->lower_uniforms_to_ubo)
-      nc_opencl_args_to_ubo(pipeline);
+      nc_opencl_args_to_ubo(stage);
    NIR_PASS(_, nir, nir_lower_convert_alu_types, nc_convert_alu_types_filter(nir->options));
    NIR_PASS(_, nir, nir_opt_intrinsics);
    optimize(nir, true);
 }
 
-void
-nc_opencl_front_end(struct nc_pipeline *pipeline)
-{
-   void (*const stages[])(struct nc_pipeline *) = {
-      nc_opencl_read_spirv,
-      nc_opencl_inline,
-      pipeline->chain ? NULL : pipeline->target->type->on_variables,
-      nc_opencl_bind,
-      nc_opencl_lay_out,
-      nc_opencl_lower_io,
-   };
-   for (unsigned i = 0; i < ARRAY_SIZE(stages) && !pipeline->skip && !pipeline->error; i++) {
-      if (stages[i])
-         stages[i](pipeline);
-   }
-}
+const struct nc_front_end nc_opencl_front_end = {
+   .read_spirv = read_spirv,
+   .inline_functions = nc_opencl_inline,
+   .lower = {nc_opencl_bind, nc_opencl_lay_out, nc_opencl_lower_io},
+};

@@ -36,11 +36,10 @@ only_variables_changed(nir_shader *shader, bool progress)
 }
 
 void
-nc_opencl_bind_variables(struct nc_pipeline *pipeline)
+nc_opencl_bind_variables(struct nc_interface *interface)
 {
-   for (unsigned i = 0;
-        i < util_dynarray_num_elements(&pipeline->stages[0].interface->args, struct nc_arg); i++)
-      bind_variable(pipeline->stages[0].interface, NC_RESOURCE_ARG, i, i);
+   for (unsigned i = 0; i < nc_num_args(interface); i++)
+      bind_variable(interface, NC_RESOURCE_ARG, i, i);
 }
 
 static bool
@@ -60,13 +59,12 @@ rusticl_place_inline_samplers(nir_shader *shader, struct nc_interface *interface
 }
 
 void
-nc_opencl_place_inline_samplers(struct nc_pipeline *pipeline)
+nc_opencl_place_inline_samplers(struct nc_stage *stage)
 {
-   NIR_PASS(_, pipeline->stages[0].shader, rusticl_place_inline_samplers,
-            pipeline->stages[0].interface);
+   NIR_PASS(_, stage->shader, rusticl_place_inline_samplers, stage->interface);
 }
 
-/* Gives the thing in `var` a second home. */
+/* Gives the resource in `var` a second location. */
 static void
 rebind(struct nc_interface *interface, const nir_variable *var, enum nc_location location,
        unsigned slot, unsigned offset)
@@ -83,28 +81,34 @@ rebind(struct nc_interface *interface, const nir_variable *var, enum nc_location
    nc_bind(interface, row);
 }
 
+struct numbering {
+   struct nc_interface *interface;
+   bool as_deref;
+};
+
 static bool
 number_images(nir_shader *shader, void *data)
 {
-   struct nc_pipeline *pipeline = data;
-   const bool progress = nir_lower_cl_images(shader, !pipeline->target->images_as_deref, true);
+   const struct numbering *state = data;
+   const bool progress = nir_lower_cl_images(shader, !state->as_deref, true);
 
    nir_foreach_variable_with_modes(var, shader, nir_var_uniform | nir_var_image) {
       if (glsl_type_is_image(var->type) || glsl_type_is_texture(var->type)) {
          const bool read_only = var->data.access & ACCESS_NON_WRITEABLE;
-         rebind(pipeline->stages[0].interface, var,
-                read_only ? NC_LOCATION_TEXTURE : NC_LOCATION_IMAGE, var->data.binding, 0);
+         rebind(state->interface, var, read_only ? NC_LOCATION_TEXTURE : NC_LOCATION_IMAGE,
+                var->data.binding, 0);
       } else if (glsl_type_is_sampler(var->type)) {
-         rebind(pipeline->stages[0].interface, var, NC_LOCATION_SAMPLER, var->data.binding, 0);
+         rebind(state->interface, var, NC_LOCATION_SAMPLER, var->data.binding, 0);
       }
    }
    return progress;
 }
 
 void
-nc_opencl_number_images(struct nc_pipeline *pipeline)
+nc_opencl_number_images(struct nc_stage *stage, bool as_deref)
 {
-   nc_run_step("nir_lower_cl_images", NULL, pipeline->stages[0].shader, number_images, pipeline);
+   nc_run_step("nir_lower_cl_images", NULL, stage->shader, number_images,
+               &(struct numbering){stage->interface, as_deref});
 }
 
 static void
@@ -160,9 +164,9 @@ rusticl_add_arguments(nir_shader *shader, struct nc_interface *interface)
 }
 
 void
-nc_opencl_add_hidden_args(struct nc_pipeline *pipeline)
+nc_opencl_add_hidden_args(struct nc_stage *stage)
 {
-   NIR_PASS(_, pipeline->stages[0].shader, rusticl_add_arguments, pipeline->stages[0].interface);
+   NIR_PASS(_, stage->shader, rusticl_add_arguments, stage->interface);
 }
 
 static size_t
@@ -176,32 +180,31 @@ location_of(const struct nc_interface *interface, enum nc_resource resource, uns
 }
 
 void
-nc_opencl_use_hidden_args(struct nc_pipeline *pipeline)
+nc_opencl_use_hidden_args(struct nc_stage *stage)
 {
-   const struct nc_interface *map = pipeline->stages[0].interface;
+   const struct nc_interface *interface = stage->interface;
+   const enum nc_resource value = NC_RESOURCE_SYSTEM_VALUE;
    struct rusticl_lower_state state = {
       .base_global_invoc_id_loc =
-         location_of(map, NC_RESOURCE_SYSTEM_VALUE, SYSTEM_VALUE_BASE_GLOBAL_INVOCATION_ID),
-      .base_workgroup_id_loc =
-         location_of(map, NC_RESOURCE_SYSTEM_VALUE, SYSTEM_VALUE_BASE_WORKGROUP_ID),
-      .global_size_loc = location_of(map, NC_RESOURCE_SYSTEM_VALUE, SYSTEM_VALUE_GLOBAL_GROUP_SIZE),
-      .work_dim_loc = location_of(map, NC_RESOURCE_SYSTEM_VALUE, SYSTEM_VALUE_WORK_DIM),
-      .num_workgroups_loc = location_of(map, NC_RESOURCE_SYSTEM_VALUE, SYSTEM_VALUE_NUM_WORKGROUPS),
-      .const_buf_loc = location_of(map, NC_RESOURCE_CONSTANT_DATA, 0),
-      .printf_buf_loc = location_of(map, NC_RESOURCE_PRINTF_BUFFER, 0),
-      .format_arr_loc = location_of(map, NC_RESOURCE_IMAGE_FORMATS, 0),
-      .order_arr_loc = location_of(map, NC_RESOURCE_IMAGE_ORDERS, 0),
+         location_of(interface, value, SYSTEM_VALUE_BASE_GLOBAL_INVOCATION_ID),
+      .base_workgroup_id_loc = location_of(interface, value, SYSTEM_VALUE_BASE_WORKGROUP_ID),
+      .global_size_loc = location_of(interface, value, SYSTEM_VALUE_GLOBAL_GROUP_SIZE),
+      .work_dim_loc = location_of(interface, value, SYSTEM_VALUE_WORK_DIM),
+      .num_workgroups_loc = location_of(interface, value, SYSTEM_VALUE_NUM_WORKGROUPS),
+      .const_buf_loc = location_of(interface, NC_RESOURCE_CONSTANT_DATA, 0),
+      .printf_buf_loc = location_of(interface, NC_RESOURCE_PRINTF_BUFFER, 0),
+      .format_arr_loc = location_of(interface, NC_RESOURCE_IMAGE_FORMATS, 0),
+      .order_arr_loc = location_of(interface, NC_RESOURCE_IMAGE_ORDERS, 0),
    };
-   NIR_PASS(_, pipeline->stages[0].shader, rusticl_lower_intrinsics, &state);
+   NIR_PASS(_, stage->shader, rusticl_lower_intrinsics, &state);
 }
 
 void
-nc_opencl_bind_input(struct nc_pipeline *pipeline)
+nc_opencl_bind_input(struct nc_stage *stage)
 {
-   nir_foreach_uniform_variable(var, pipeline->stages[0].shader) {
+   nir_foreach_uniform_variable(var, stage->shader) {
       if (!glsl_contains_opaque(var->type) && !glsl_type_is_texture(var->type))
-         rebind(pipeline->stages[0].interface, var, NC_LOCATION_INPUT, 0,
-                var->data.driver_location);
+         rebind(stage->interface, var, NC_LOCATION_INPUT, 0, var->data.driver_location);
    }
 }
 
@@ -221,16 +224,16 @@ nc_align_args_naturally(nir_shader *shader)
 }
 
 void
-nc_opencl_align_args_naturally(struct nc_pipeline *pipeline)
+nc_opencl_align_args_naturally(struct nc_stage *stage)
 {
-   NIR_PASS(_, pipeline->stages[0].shader, nc_align_args_naturally);
+   NIR_PASS(_, stage->shader, nc_align_args_naturally);
 }
 
 void
-nc_opencl_args_to_ubo(struct nc_pipeline *pipeline)
+nc_opencl_args_to_ubo(struct nc_stage *stage)
 {
-   nc_bind(pipeline->stages[0].interface, (struct nc_binding){.resource = NC_RESOURCE_INPUT_BLOCK,
-                                                              .location = NC_LOCATION_UBO,
-                                                              .slot = 0});
-   NIR_PASS(_, pipeline->stages[0].shader, rusticl_lower_inputs);
+   nc_bind(stage->interface, (struct nc_binding){.resource = NC_RESOURCE_INPUT_BLOCK,
+                                                 .location = NC_LOCATION_UBO,
+                                                 .slot = 0});
+   NIR_PASS(_, stage->shader, rusticl_lower_inputs);
 }

@@ -100,7 +100,7 @@ opencl_has(const struct nc_target *target, SpvCapability capability)
    case SpvCapabilityLiteralSampler:
    case SpvCapabilitySampled1D:
    case SpvCapabilitySampledBuffer:
-      return target->images;
+      return target->caps.images;
 
    case SpvCapabilityGroups:
    case SpvCapabilitySubgroupDispatch:
@@ -112,7 +112,7 @@ opencl_has(const struct nc_target *target, SpvCapability capability)
    case SpvCapabilityGroupNonUniformShuffle:
    case SpvCapabilityGroupNonUniformShuffleRelative:
    case SpvCapabilityGroupNonUniformVote:
-      return target->subgroups;
+      return target->caps.subgroups;
 
    default:
       return false;

@@ -9,6 +9,7 @@
 
 struct translation {
    struct nc_pipeline *pipeline;
+   struct nc_stage *stage;
    struct spirv_to_nir_options options;
    const char *cause; /* of a refusal */
    size_t offset;     /* of the instruction, in bytes; or 0 */
@@ -48,23 +49,24 @@ translate(void *data)
 {
    struct translation *translation = data;
    struct nc_pipeline *pipeline = translation->pipeline;
+   struct nc_stage *stage = translation->stage;
    const bool vulkan = translation->options.environment == NIR_SPIRV_VULKAN;
-   pipeline->stages[0].shader =
+   stage->shader =
       spirv_to_nir(pipeline->module->words, pipeline->module->num_words, NULL, 0,
                    vulkan ? MESA_SHADER_COMPUTE : MESA_SHADER_KERNEL, pipeline->entry->name,
                    &translation->options, pipeline->target->options);
-   if (!pipeline->stages[0].shader) {
+   if (!stage->shader) {
       refuse(translation);
       return NULL;
    }
 
-   ralloc_steal(pipeline->mem_ctx, pipeline->stages[0].shader);
+   ralloc_steal(pipeline->mem_ctx, stage->shader);
    if (vulkan)
-      pipeline->stages[0].interface = nc_vulkan_interface(pipeline);
-   else if (nc_align_memset_constants(pipeline->stages[0].shader))
+      stage->interface = nc_vulkan_interface(pipeline, stage->shader);
+   else if (nc_align_memset_constants(stage->shader))
       pipeline->note = "llvm-spirv claims an alignment that its constant for a memset lacks; the "
                        "constant was given it";
-   return pipeline->stages[0].shader;
+   return stage->shader;
 }
 
 static const char *
@@ -81,13 +83,14 @@ constants_refusal(const struct nc_pipeline *pipeline)
 }
 
 void
-nc_spirv_step(struct nc_pipeline *pipeline, struct spirv_to_nir_options options)
+nc_spirv_step(struct nc_pipeline *pipeline, struct nc_stage *stage,
+              struct spirv_to_nir_options options)
 {
    pipeline->skip = constants_refusal(pipeline);
    if (pipeline->skip)
       return;
 
-   struct translation translation = {pipeline, options, .cause = "no reason given"};
+   struct translation translation = {pipeline, stage, options, .cause = "no reason given"};
    translation.options.debug.func = note_refusal;
    translation.options.debug.private_data = &translation;
    translation.options.skip_os_break_in_debug_build = true;

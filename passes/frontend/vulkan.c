@@ -5,8 +5,6 @@
  * st_glsl_to_nir.cpp. None of these can be called without a device or a GL context.
  */
 
-#include "passes/frontend/vulkan.h"
-
 #include "corpus/spirv/spirv.h"
 #include "ir/shader.h"
 #include "passes/frontend/spirv_step.h"
@@ -17,11 +15,10 @@
 
 /* A test can only be held against the descriptors once they are known. */
 static void
-check_tests(struct nc_pipeline *pipeline)
+check_tests(struct nc_pipeline *pipeline, const struct nc_interface *interface)
 {
    util_dynarray_foreach(&pipeline->entry->launches, const struct nc_launch *, launch) {
-      const char *why =
-         nc_launch_mismatch(pipeline->mem_ctx, *launch, pipeline->stages[0].interface);
+      const char *why = nc_launch_mismatch(pipeline->mem_ctx, *launch, interface);
       if (why && !pipeline->error) {
          pipeline->error = ralloc_asprintf(pipeline->mem_ctx, "%s: test '%s': %s",
                                            pipeline->module->source->path, (*launch)->name, why);
@@ -29,8 +26,8 @@ check_tests(struct nc_pipeline *pipeline)
    }
 }
 
-void
-nc_vulkan_read_spirv(struct nc_pipeline *pipeline)
+static void
+read_spirv(struct nc_pipeline *pipeline, struct nc_stage *stage)
 {
    pipeline->skip = nc_vulkan_refusal(pipeline);
    if (pipeline->skip)
@@ -46,13 +43,13 @@ nc_vulkan_read_spirv(struct nc_pipeline *pipeline)
       .min_ubo_alignment = NC_BLOCK_ALIGNMENT,
       .min_ssbo_alignment = NC_BLOCK_ALIGNMENT,
    };
-   nc_spirv_step(pipeline, options);
+   nc_spirv_step(pipeline, stage, options);
    if (!pipeline->skip)
-      pipeline->skip = nc_vulkan_shader_refusal(pipeline);
+      pipeline->skip = nc_vulkan_shader_refusal(pipeline, stage->shader);
    if (!pipeline->skip)
-      pipeline->skip = nc_vulkan_slots_refusal(pipeline);
+      pipeline->skip = nc_vulkan_slots_refusal(pipeline, stage);
    if (!pipeline->skip)
-      check_tests(pipeline);
+      check_tests(pipeline, stage->interface);
 }
 
 /* nir_remove_non_entrypoints() does not say whether it changed anything. */
@@ -66,9 +63,9 @@ remove_non_entrypoints(nir_shader *nir, UNUSED void *data)
 }
 
 static void
-inline_functions(struct nc_pipeline *pipeline)
+inline_functions(UNUSED struct nc_pipeline *pipeline, struct nc_stage *stage)
 {
-   nir_shader *nir = pipeline->stages[0].shader;
+   nir_shader *nir = stage->shader;
    NIR_PASS(_, nir, nir_lower_variable_initializers, nir_var_function_temp);
    NIR_PASS(_, nir, nir_lower_returns);
    NIR_PASS(_, nir, nir_inline_functions);
@@ -168,9 +165,9 @@ lower_shared_memory(nir_shader *nir)
 }
 
 static void
-lower_variables(struct nc_pipeline *pipeline)
+lower_variables(struct nc_pipeline *pipeline, struct nc_stage *stage)
 {
-   nir_shader *nir = pipeline->stages[0].shader;
+   nir_shader *nir = stage->shader;
    NIR_PASS(_, nir, nir_lower_global_vars_to_local);
    NIR_PASS(_, nir, nir_lower_var_copies);
    if (nc_module_declares(pipeline->module, SpvCapabilityVulkanMemoryModel))
@@ -187,10 +184,10 @@ lower_variables(struct nc_pipeline *pipeline)
 }
 
 static void
-lower_resources(struct nc_pipeline *pipeline)
+lower_resources(struct nc_pipeline *pipeline, struct nc_stage *stage)
 {
-   nir_shader *nir = pipeline->stages[0].shader;
-   NIR_PASS(_, nir, nc_lower_descriptors, pipeline->stages[0].interface);
+   nir_shader *nir = stage->shader;
+   NIR_PASS(_, nir, nc_lower_descriptors, stage->interface);
    NIR_PASS(_, nir, nir_lower_explicit_io, nir_var_mem_ubo | nir_var_mem_ssbo, BUFFER_FORMAT);
    NIR_PASS(_, nir, nir_lower_explicit_io, nir_var_mem_global, nir_address_format_64bit_global);
    NIR_PASS(_, nir, nir_lower_explicit_io, nir_var_mem_push_const, nir_address_format_32bit_offset);
@@ -243,9 +240,9 @@ lower_64bit(nir_shader *nir)
 }
 
 static void
-finish(struct nc_pipeline *pipeline)
+finish(UNUSED struct nc_pipeline *pipeline, struct nc_stage *stage)
 {
-   nir_shader *nir = pipeline->stages[0].shader;
+   nir_shader *nir = stage->shader;
    NIR_PASS(_, nir, nir_lower_system_values);
    NIR_PASS(_, nir, nir_lower_compute_system_values, &(nir_lower_compute_system_values_options){0});
    lower_64bit(nir);
@@ -261,19 +258,12 @@ finish(struct nc_pipeline *pipeline)
    nir->info.num_textures = counted.num_textures;
 }
 
-void
-nc_vulkan_front_end(struct nc_pipeline *pipeline)
-{
-   void (*const stages[])(struct nc_pipeline *) = {
-      nc_vulkan_read_spirv,
-      inline_functions,
-      pipeline->chain ? NULL : pipeline->target->type->on_variables,
-      lower_variables,
-      lower_resources,
-      finish,
-   };
-   for (unsigned i = 0; i < ARRAY_SIZE(stages) && !pipeline->skip && !pipeline->error; i++) {
-      if (stages[i])
-         stages[i](pipeline);
-   }
-}
+/* It ends at what a gallium driver gets for GL compute: buffers, images and samplers in numbered
+ * slots, memory by offset, and private variables still variables. The interface that goes with
+ * spirv_to_nir's shader holds all the way.
+ */
+const struct nc_front_end nc_vulkan_front_end = {
+   .read_spirv = read_spirv,
+   .inline_functions = inline_functions,
+   .lower = {lower_variables, lower_resources, finish},
+};

@@ -201,16 +201,10 @@ driver_has(const struct nc_vulkan_driver *driver, SpvCapability capability)
    }
 }
 
-static bool
-is_generic(const struct nc_target *target)
-{
-   return !strcmp(target->type->name, "generic");
-}
-
 bool
 nc_has_vulkan(const struct nc_target *target)
 {
-   return target->vulkan || is_generic(target);
+   return target->vulkan || target->is_generic;
 }
 
 static const char *
@@ -219,12 +213,12 @@ capability_refusal(void *mem_ctx, const struct nc_target *target, SpvCapability 
    const enum feature feature = feature_of(capability);
    const bool has[] = {
       [CORE] = true,
-      [IMAGES] = target->images,
-      [DOUBLES] = target->fp64,
+      [IMAGES] = target->caps.images,
+      [DOUBLES] = target->caps.fp64,
       [DEVICE_INDEX] = target->vulkan && target->options->lower_device_index_to_zero,
       [EVERY_DRIVER] = nc_has_vulkan(target),
-      [SOME_DRIVERS] = target->vulkan ? driver_has(target->vulkan, capability) : is_generic(target),
-      [GENERIC_ONLY] = is_generic(target),
+      [SOME_DRIVERS] = target->vulkan ? driver_has(target->vulkan, capability) : target->is_generic,
+      [GENERIC_ONLY] = target->is_generic,
       [UNMODELLED] = false,
    };
    if (has[feature])
@@ -348,14 +342,14 @@ fits_derivative_group(const shader_info *info)
 }
 
 const char *
-nc_vulkan_shader_refusal(const struct nc_pipeline *pipeline)
+nc_vulkan_shader_refusal(const struct nc_pipeline *pipeline, const nir_shader *shader)
 {
-   if (!fits_derivative_group(&pipeline->stages[0].shader->info))
+   if (!fits_derivative_group(&shader->info))
       return "its workgroup does not divide into derivative groups";
    if (!pipeline->target->vulkan)
       return NULL;
 
-   nir_foreach_function_impl(impl, pipeline->stages[0].shader) {
+   nir_foreach_function_impl(impl, shader) {
       nir_foreach_block(block, impl) {
          nir_foreach_instr(instr, block) {
             const char *why = instr->type == nir_instr_type_intrinsic

@@ -44,4 +44,4 @@ bool nc_has_vulkan(const struct nc_target *target);
 const char *nc_vulkan_refusal(const struct nc_pipeline *pipeline);
 
 /* The same for what is easier to see in the shader that spirv_to_nir has made. */
-const char *nc_vulkan_shader_refusal(const struct nc_pipeline *pipeline);
+const char *nc_vulkan_shader_refusal(const struct nc_pipeline *pipeline, const nir_shader *shader);

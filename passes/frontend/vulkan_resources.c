@@ -50,7 +50,7 @@ static const struct {
 };
 
 struct nc_interface *
-nc_vulkan_interface(const struct nc_pipeline *pipeline)
+nc_vulkan_interface(const struct nc_pipeline *pipeline, const nir_shader *shader)
 {
    const struct nc_limits *limits = &pipeline->target->limits;
    unsigned slots[NC_NUM_SLOT_KINDS] = {
@@ -61,17 +61,16 @@ nc_vulkan_interface(const struct nc_pipeline *pipeline)
    for (unsigned i = 0; i < NC_NUM_SLOT_KINDS; i++)
       slots[i] = slots[i] ? MIN2(slots[i], kinds[i].limit) : kinds[i].limit;
 
-   struct nc_interface *interface =
-      nc_interface_infer_within(pipeline->mem_ctx, pipeline->stages[0].shader, 64,
-                                pipeline->entry->launches.size ? NULL : slots);
+   struct nc_interface *interface = nc_interface_infer_within(
+      pipeline->mem_ctx, shader, 64, pipeline->entry->launches.size ? NULL : slots);
    interface->subgroup_size = pipeline->target->subgroup_size;
    return interface;
 }
 
 const char *
-nc_vulkan_slots_refusal(const struct nc_pipeline *pipeline)
+nc_vulkan_slots_refusal(const struct nc_pipeline *pipeline, const struct nc_stage *stage)
 {
-   util_dynarray_foreach(&pipeline->stages[0].interface->rows, struct nc_binding, row) {
+   util_dynarray_foreach(&stage->interface->rows, struct nc_binding, row) {
       if (row->location < NC_NUM_SLOT_KINDS && kinds[row->location].what &&
           row->slot >= kinds[row->location].limit) {
          return ralloc_asprintf(pipeline->mem_ctx, "it has more than %u %s",
@@ -81,10 +80,9 @@ nc_vulkan_slots_refusal(const struct nc_pipeline *pipeline)
    }
 
    const char *why = NULL;
-   nir_foreach_variable_in_shader(var, pipeline->stages[0].shader) {
+   nir_foreach_variable_in_shader(var, stage->shader) {
       if (!why && nc_is_descriptor(var) && !nc_has_vulkan(pipeline->target))
-         why =
-            mutable_binding(pipeline->mem_ctx, pipeline->target, pipeline->stages[0].shader, var);
+         why = mutable_binding(pipeline->mem_ctx, pipeline->target, stage->shader, var);
    }
    return why;
 }

@@ -1,16 +1,18 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Passes that take descriptors to the slots that the binding map has for them. */
+/* Passes that take descriptors to the slots that the interface has for them. */
 #pragma once
 
 #include "ir/interface/descriptors.h"
 #include "passes/pipeline.h"
 
-/* The map for the shader that spirv_to_nir has just made. */
-struct nc_interface *nc_vulkan_interface(const struct nc_pipeline *pipeline);
+/* The interface of the shader that spirv_to_nir has just made. */
+struct nc_interface *nc_vulkan_interface(const struct nc_pipeline *pipeline,
+                                         const nir_shader *shader);
 
 /* Why the shader's descriptors cannot all have slots, or NULL. */
-const char *nc_vulkan_slots_refusal(const struct nc_pipeline *pipeline);
+const char *nc_vulkan_slots_refusal(const struct nc_pipeline *pipeline,
+                                    const struct nc_stage *stage);
 
 /* Turns buffer descriptors into (slot, 0), and counts the slots of each kind in nir_shader::info.
  */

@@ -18,8 +18,7 @@ symbols_text(void *mem_ctx, const struct nc_param *param, uint32_t value)
 {
    char *text = ralloc_strdup(mem_ctx, "");
    unsigned count = 0;
-   for (unsigned i = 0; i < param->num_symbols; i++) {
-      const struct nc_symbol *symbol = &param->symbols[i];
+   nc_foreach_name(symbol, param->symbols) {
       if (param->type == NC_PARAM_FLAGS ? value & symbol->value : value == symbol->value)
          ralloc_asprintf_append(&text, "%s%s", count++ ? "+" : "", symbol->name);
    }

@@ -7,6 +7,7 @@
 
 #include "passes/pipeline.h"
 #include "passes/table/properties.h"
+#include "support/enum_name.h"
 
 #define NC_MAX_PARAMS 12
 
@@ -17,22 +18,16 @@ enum nc_param_type {
    NC_PARAM_FLAGS,  /* any set of symbols */
 };
 
-struct nc_symbol {
-   const char *name;
-   const char *source; /* in C */
-   uint32_t value;
-   const char *definitions; /* the C functions that `source` needs, or NULL */
-};
-
 struct nc_param {
    const char *name;
    enum nc_param_type type;
    uint32_t initial, max;
-   const struct nc_symbol *symbols;
+   const struct nc_enum_name *symbols;
    unsigned num_symbols;
-   const char *c_type; /* of flags */
-   bool fixed;         /* another value changes what the shader means, or suits few shaders */
-   unsigned offset;    /* of a compiler option, in nir_shader_compiler_options */
+   const char *const *definitions; /* for each preset, the C functions that it needs, or NULL */
+   const char *c_type;             /* of flags */
+   bool fixed;      /* another value changes what the shader means, or suits few shaders */
+   unsigned offset; /* of a compiler option, in nir_shader_compiler_options */
 };
 
 /* Where a pass belongs in a compute pipeline, for whoever makes up chains. */
@@ -60,7 +55,7 @@ struct nc_pass {
    /* Exactly one of these three. A stage is a part of a front end, and runs steps of its own. */
    bool (*plain)(nir_shader *shader);
    bool (*adapter)(nir_shader *shader, const uint32_t *args);
-   void (*stage)(struct nc_pipeline *pipeline);
+   nc_stage_func *stage;
 
    const struct nc_param *params;
    unsigned num_params;
@@ -119,6 +114,10 @@ bool nc_pass_refuses(const struct nc_pass *pass, enum nc_property property);
 
 /* A value as a chain spells it. */
 char *nc_value_text(void *mem_ctx, const struct nc_param *param, uint32_t value);
+
+/* A value as a C expression, with `separator` between flags. */
+const char *nc_value_source(void *mem_ctx, const struct nc_param *param, uint32_t value,
+                            const char *separator);
 
 /* For `nircheck list passes`. */
 void nc_list_passes(FILE *out);

@@ -20,9 +20,10 @@
 /* Where iris_compile_cs() has the subgroup's ID pushed, on chips that do not supply it. */
 #define SUBGROUP_ID_OFFSET 0
 
-/* What one of iris's stages leaves for the next. */
+/* What one of iris's phases leaves for the next. */
 struct iris_compilation {
-   struct nc_pipeline *pipeline;
+   void *mem_ctx;
+   struct nc_interface *interface;
    const struct intel_device_info *devinfo;
    unsigned num_system_values, num_cbufs;
 };
@@ -110,12 +111,11 @@ init(struct nc_target *target)
    target->options = iris_get_compiler_options(&screen->base, MESA_SHADER_COMPUTE);
 
    /* From iris_screen.c. */
-   target->address_bits = 64;
+   target->caps.address_bits = 64;
    target->subgroup_size = 32;
-   target->fp64 = devinfo->has_64bit_float;
-   target->images = target->images_as_deref = true;
-   target->subgroups = true;
-   target->buffer_addresses = true;
+   target->caps.fp64 = devinfo->has_64bit_float;
+   target->caps.images = target->images_as_deref = true;
+   target->caps.subgroups = true;
    target->limits = (struct nc_limits){
       .invocations = MIN2(1024, 32 * devinfo->max_cs_workgroup_threads),
       .shared_bytes = 64 * 1024,
@@ -152,7 +152,7 @@ become_compute_shader(nir_shader *nir, UNUSED void *data)
    return was_kernel;
 }
 
-/* Ends a stage of iris's that is no pass, and so says nothing of progress or metadata. */
+/* Ends a phase of iris's that is no pass, and so says nothing of progress or metadata. */
 static bool
 changed_since(nir_shader *nir, uint64_t fingerprint)
 {
@@ -164,11 +164,11 @@ static bool
 setup_uniforms(nir_shader *nir, void *data)
 {
    struct iris_compilation *state = data;
-   struct nc_interface *interface = state->pipeline->stages[0].interface;
+   struct nc_interface *interface = state->interface;
    const uint64_t before = nc_shader_fingerprint(nir);
    uint32_t *values;
-   iris_setup_uniforms(state->devinfo, state->pipeline->mem_ctx, nir, &values,
-                       &state->num_system_values, &state->num_cbufs);
+   iris_setup_uniforms(state->devinfo, state->mem_ctx, nir, &values, &state->num_system_values,
+                       &state->num_cbufs);
 
    for (unsigned i = 0; i < state->num_system_values; i++) {
       if (values[i] == IRIS_SYSVAL_WORK_GROUP_SIZE_X) {
@@ -216,7 +216,7 @@ static bool
 setup_binding_table(nir_shader *nir, void *data)
 {
    const struct iris_compilation *state = data;
-   struct nc_interface *interface = state->pipeline->stages[0].interface;
+   struct nc_interface *interface = state->interface;
    const uint64_t before = nc_shader_fingerprint(nir);
    struct iris_binding_table table;
    iris_setup_binding_table(state->devinfo, nir, &table, 0, state->num_system_values,
@@ -232,21 +232,21 @@ setup_binding_table(nir_shader *nir, void *data)
 }
 
 static struct brw_cs_prog_data *
-push_subgroup_id(struct nc_pipeline *pipeline, nir_shader *nir,
-                 const struct intel_device_info *devinfo)
+push_subgroup_id(const struct iris_compilation *state, nir_shader *nir)
 {
-   nc_bind(pipeline->stages[0].interface, (struct nc_binding){
-                                             .resource = NC_RESOURCE_SYSTEM_VALUE,
-                                             .index = SYSTEM_VALUE_SUBGROUP_ID,
-                                             .location = NC_LOCATION_DRIVER_BYTES,
-                                             .offset = SUBGROUP_ID_OFFSET,
-                                             .bit_size = 32,
-                                             .components = 1,
-                                          });
+   const struct intel_device_info *devinfo = state->devinfo;
+   nc_bind(state->interface, (struct nc_binding){
+                                .resource = NC_RESOURCE_SYSTEM_VALUE,
+                                .index = SYSTEM_VALUE_SUBGROUP_ID,
+                                .location = NC_LOCATION_DRIVER_BYTES,
+                                .offset = SUBGROUP_ID_OFFSET,
+                                .bit_size = 32,
+                                .components = 1,
+                             });
    bool pushed = false;
    NIR_PASS(pushed, nir, brw_nir_lower_cs_subgroup_id, devinfo, SUBGROUP_ID_OFFSET);
 
-   struct brw_cs_prog_data *prog_data = rzalloc(pipeline->mem_ctx, struct brw_cs_prog_data);
+   struct brw_cs_prog_data *prog_data = rzalloc(state->mem_ctx, struct brw_cs_prog_data);
    prog_data->base.push_sizes[0] = pushed ? sizeof(uint32_t) : 0;
    brw_cs_fill_push_const_info(devinfo, prog_data, pushed ? SUBGROUP_ID_OFFSET : -1);
    prog_data->base.push_sizes[0] = align(prog_data->base.push_sizes[0], REG_SIZE);
@@ -273,10 +273,10 @@ give_up(struct nc_pipeline *pipeline, const nir_shader *nir, const char *error)
 }
 
 static nir_shader *
-compile_variants(struct nc_pipeline *pipeline, nir_shader *nir)
+compile_variants(struct nc_pipeline *pipeline, nir_shader *nir, struct nc_interface *interface)
 {
    const struct iris_screen *screen = pipeline->target->driver;
-   struct iris_compilation state = {.pipeline = pipeline, .devinfo = screen->devinfo};
+   struct iris_compilation state = {pipeline->mem_ctx, interface, .devinfo = screen->devinfo};
    NIR_PASS(_, nir, brw_nir_lower_cs_intrinsics, screen->devinfo, NULL);
    nc_run_step("iris_setup_uniforms", NULL, nir, setup_uniforms, &state);
    nc_run_step("iris_setup_binding_table", NULL, nir, setup_binding_table, &state);
@@ -285,7 +285,7 @@ compile_variants(struct nc_pipeline *pipeline, nir_shader *nir)
    struct brw_compile_cs_params params = {
       .base = {.mem_ctx = pipeline->mem_ctx, .nir = nir},
       .key = &key,
-      .prog_data = push_subgroup_id(pipeline, nir, screen->devinfo),
+      .prog_data = push_subgroup_id(&state, nir),
    };
    if (brw_compile_cs(screen->brw, &params))
       return last_variant;
@@ -297,16 +297,17 @@ compile_variants(struct nc_pipeline *pipeline, nir_shader *nir)
 static void
 compile(struct nc_pipeline *pipeline)
 {
+   struct nc_stage *stage = nc_compute_stage(pipeline);
    struct iris_screen *screen = pipeline->target->driver;
-   if (!nc_within_limits(pipeline))
+   if (!nc_within_limits(pipeline, stage->shader))
       return;
 
-   nir_shader *nir = pipeline->stages[0].shader;
+   nir_shader *nir = stage->shader;
    NIR_PASS(_, nir, nc_require_subgroup_size, pipeline->target->subgroup_size);
    iris_finalize_nir(&screen->base, nir, true);
    nc_gallium_after_finalize(nir);
    nc_run_step("iris_create_compute_state", NULL, nir, become_compute_shader, NULL);
-   nc_gallium_run_back_end(pipeline, "iris_compile_cs", compile_variants);
+   nc_gallium_run_back_end(pipeline, stage, "iris_compile_cs", compile_variants);
 }
 
 /* From iris_image_view_get_format(). */
@@ -327,15 +328,15 @@ bind_image_view(struct nc_interface *interface, const struct intel_device_info *
 }
 
 static void
-follow(struct nc_pipeline *pipeline, const struct nc_step *step)
+follow(const struct nc_target *target, struct nc_stage *stage, const struct nc_step *step)
 {
    if (strcmp(step->pass, "brw_nir_lower_storage_image") != 0 || !step->progress)
       return;
 
-   const struct iris_screen *screen = pipeline->target->driver;
+   const struct iris_screen *screen = target->driver;
    nir_foreach_image_variable(var, step->shader) {
       if (var->data.image.format != PIPE_FORMAT_NONE && !(var->data.access & ACCESS_NON_READABLE))
-         bind_image_view(pipeline->stages[0].interface, screen->devinfo, var);
+         bind_image_view(stage->interface, screen->devinfo, var);
    }
 }
 

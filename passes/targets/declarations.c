@@ -2,20 +2,14 @@
 
 /* How a test outside a driver can call that driver's passes. */
 
+#include "ir/compat/r600.h"
 #include "passes/chain/chain.h"
 
-#define CXX_PASS(name)                                                                             \
-   {                                                                                               \
-#name, "bool " #name "(nir_shader *);", #name, NULL, NULL                                    \
-   }
-#define C_PASS(name)                                                                               \
-   {                                                                                               \
-#name, "extern \"C\" bool " #name "(nir_shader *);", #name, NULL, NULL                       \
-   }
-#define R600_SFN(name)                                                                             \
-   {                                                                                               \
-#name, "namespace r600 { bool " #name "(nir_shader *); }", "r600::" #name, NULL, NULL        \
-   }
+/* clang-format off */
+#define CXX_PASS(name) {#name, "bool " #name "(nir_shader *);", #name, "", ""}
+#define C_PASS(name)   {#name, "extern \"C\" bool " #name "(nir_shader *);", #name, "", ""}
+#define R600_SFN(name) {#name, "namespace r600 { bool " #name "(nir_shader *); }", "r600::" #name, "", ""}
+/* clang-format on */
 
 /* Drivers' passes for compute that are not static, and whose arguments are known. A declaration
  * spares the test the driver's headers.
@@ -28,12 +22,9 @@ static const struct driver_pass {
    R600_SFN(r600_merge_vec2_stores),
    R600_SFN(r600_split_64bit_uniforms_and_ubo),
    R600_SFN(r600_split_64bit_alu_and_phi),
-#if NC_LACKS_R600_FP64_ARGUMENT
-   R600_SFN(r600_nir_64_to_vec2),
-#else
-   {"r600_nir_64_to_vec2", "namespace r600 { bool r600_nir_64_to_vec2(nir_shader *, bool); }",
-    "r600::r600_nir_64_to_vec2", ", false", ", true"},
-#endif
+   {"r600_nir_64_to_vec2",
+    "namespace r600 { bool r600_nir_64_to_vec2(nir_shader *" NC_R600_FP64(", bool") "); }",
+    "r600::r600_nir_64_to_vec2", "" NC_R600_FP64(", false"), "" NC_R600_FP64(", true")},
    {"r600_nir_lower_trigen",
     "#include \"amd/common/amd_family.h\"\nbool r600_nir_lower_trigen(nir_shader *, "
     "amd_gfx_level);",
@@ -90,7 +81,7 @@ nc_driver_pass_source(void *mem_ctx, const char *name, const char *chip,
       const char *arguments =
          chip && !strcmp(chip, "cayman") ? pass->cayman_arguments : pass->arguments;
       *source = (struct nc_call_source){ralloc_asprintf(mem_ctx, "%s\n\n", pass->declaration), "",
-                                        pass->callee, arguments ? arguments : ""};
+                                        pass->callee, arguments};
       return true;
    }
    return false;

@@ -36,6 +36,7 @@ nc_gallium_after_finalize(nir_shader *shader)
 
 struct back_end_call {
    struct nc_pipeline *pipeline;
+   struct nc_interface *interface;
    nc_back_end *back_end;
    nir_shader *last;
 };
@@ -44,17 +45,19 @@ static bool
 call_back_end(nir_shader *shader, void *data)
 {
    struct back_end_call *call = data;
-   call->last = call->back_end(call->pipeline, nir_shader_clone(call->pipeline->mem_ctx, shader));
+   call->last = call->back_end(call->pipeline, nir_shader_clone(call->pipeline->mem_ctx, shader),
+                               call->interface);
    return false;
 }
 
 void
-nc_gallium_run_back_end(struct nc_pipeline *pipeline, const char *name, nc_back_end *back_end)
+nc_gallium_run_back_end(struct nc_pipeline *pipeline, struct nc_stage *stage, const char *name,
+                        nc_back_end *back_end)
 {
-   struct back_end_call call = {.pipeline = pipeline, .back_end = back_end};
-   nc_run_step(name, NULL, pipeline->stages[0].shader, call_back_end, &call);
+   struct back_end_call call = {pipeline, stage->interface, .back_end = back_end};
+   nc_run_step(name, NULL, stage->shader, call_back_end, &call);
    if (call.last)
-      pipeline->stages[0].shader = call.last;
+      stage->shader = call.last;
 }
 
 void

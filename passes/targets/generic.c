@@ -68,11 +68,18 @@ static void
 init(struct nc_target *target)
 {
    static const nir_shader_compiler_options defaults;
+   target->is_generic = true;
    target->options = &defaults;
-   target->address_bits = 64;
+   target->caps = (struct nc_caps){
+      .address_bits = 64,
+      .fp16 = true,
+      .fp64 = true,
+      .int64_atomics = true,
+      .images = true,
+      .subgroups = true,
+      .generic_pointers = true,
+   };
    target->subgroup_size = 32;
-   target->fp16 = target->fp64 = target->int64_atomics = target->images = true;
-   target->subgroups = target->generic_pointers = target->buffer_addresses = true;
 
    struct chains *chains = ralloc(target, struct chains);
    chains->on_vulkan_variables = nc_chain_parse_known(target, on_vulkan_variables_chain);
@@ -82,19 +89,19 @@ init(struct nc_target *target)
 }
 
 static void
-on_variables(struct nc_pipeline *pipeline)
+on_variables(struct nc_pipeline *pipeline, struct nc_stage *stage)
 {
    const struct chains *chains = pipeline->target->driver;
-   if (pipeline->stages[0].shader->info.stage != MESA_SHADER_KERNEL)
-      nc_chain_run(chains->on_vulkan_variables, pipeline);
-   nc_chain_run(chains->on_variables, pipeline);
+   if (stage->shader->info.stage != MESA_SHADER_KERNEL)
+      nc_chain_run(chains->on_vulkan_variables, pipeline, stage);
+   nc_chain_run(chains->on_variables, pipeline, stage);
 }
 
 static void
 compile(struct nc_pipeline *pipeline)
 {
    const struct chains *chains = pipeline->target->driver;
-   nc_chain_run(chains->compile, pipeline);
+   nc_chain_run(chains->compile, pipeline, nc_compute_stage(pipeline));
 }
 
 const struct nc_target_type nc_target_generic = {

@@ -23,7 +23,7 @@ struct adreno {
 static struct {
    const struct ir3_shader_variant *variant;
    nir_shader *lowered;
-   const char *stage; /* the last that began, to name a failure by */
+   const char *phase; /* the last that began, to name a failure by */
 } current;
 
 int __real_ir3_sched(struct ir3 *);
@@ -34,7 +34,7 @@ int __wrap_ir3_ra(struct ir3_shader_variant *);
 int
 __wrap_ir3_sched(struct ir3 *ir)
 {
-   current.stage = "scheduling";
+   current.phase = "scheduling";
    return __real_ir3_sched(ir);
 }
 
@@ -42,7 +42,7 @@ int
 __wrap_ir3_ra(struct ir3_shader_variant *variant)
 {
    const int error = __real_ir3_ra(variant);
-   current.stage = error ? "register allocation" : "assembly";
+   current.phase = error ? "register allocation" : "assembly";
    return error;
 }
 
@@ -56,7 +56,7 @@ __wrap_ir3_context_init(struct ir3_compiler *compiler, struct ir3_shader *shader
                         struct ir3_shader_variant *variant)
 {
    current.variant = variant;
-   current.stage = "instruction selection";
+   current.phase = "instruction selection";
    struct ir3_context *context = __real_ir3_context_init(compiler, shader, variant);
    current.variant = NULL;
    current.lowered = context->s;
@@ -120,11 +120,8 @@ init(struct nc_target *target)
    target->options = ir3_get_compiler_options(gpu->opencl);
 
    /* From freedreno_screen.c. Its doubles are the GL front end's software. */
-   target->address_bits = 64;
+   target->caps = (struct nc_caps){.address_bits = 64, .fp16 = true, .images = true};
    target->subgroup_size = gpu->info.threadsize_base;
-   target->fp16 = true;
-   target->images = true;
-   target->buffer_addresses = true;
    target->limits = (struct nc_limits){
       .invocations = target->options->max_workgroup_invocations,
       .shared_bytes = gpu->info.cs_shared_mem_size,
@@ -138,19 +135,20 @@ init(struct nc_target *target)
 }
 
 static struct ir3_compiler *
-compiler_for(const struct nc_pipeline *pipeline)
+compiler_for(const struct nc_target *target, const nir_shader *shader)
 {
-   const struct adreno *gpu = pipeline->target->driver;
-   return pipeline->stages[0].shader->info.stage == MESA_SHADER_KERNEL ? gpu->opencl : gpu->vulkan;
+   const struct adreno *gpu = target->driver;
+   return shader->info.stage == MESA_SHADER_KERNEL ? gpu->opencl : gpu->vulkan;
 }
 
 static nir_shader *
-compile_variant(struct nc_pipeline *pipeline, nir_shader *nir)
+compile_variant(struct nc_pipeline *pipeline, nir_shader *nir,
+                UNUSED struct nc_interface *interface)
 {
    /* The compiler may choose double waves late, in which a shader that looks at its subgroup
     * computes something else. Such a shader asks for single ones, as Vulkan lets it.
     */
-   struct ir3_compiler *compiler = compiler_for(pipeline);
+   struct ir3_compiler *compiler = compiler_for(pipeline->target, nir);
    const bool single =
       !compiler->info->props.supports_double_threadsize || nc_gallium_uses_subgroups(nir);
    const enum ir3_wavesize_option waves = single ? IR3_SINGLE_ONLY : IR3_SINGLE_OR_DOUBLE;
@@ -174,19 +172,20 @@ compile_variant(struct nc_pipeline *pipeline, nir_shader *nir)
    if (variant)
       return current.lowered;
 
-   pipeline->skip = ralloc_asprintf(pipeline->mem_ctx, "ir3 gives up: %s fails", current.stage);
-   nc_step_refuses(current.stage, pipeline->skip);
+   pipeline->skip = ralloc_asprintf(pipeline->mem_ctx, "ir3 gives up: %s fails", current.phase);
+   nc_step_refuses(current.phase, pipeline->skip);
    return NULL;
 }
 
 static void
 compile(struct nc_pipeline *pipeline)
 {
-   struct ir3_compiler *compiler = compiler_for(pipeline);
-   if (!nc_within_limits(pipeline))
+   struct nc_stage *stage = nc_compute_stage(pipeline);
+   struct ir3_compiler *compiler = compiler_for(pipeline->target, stage->shader);
+   if (!nc_within_limits(pipeline, stage->shader))
       return;
 
-   nir_shader *nir = pipeline->stages[0].shader;
+   nir_shader *nir = stage->shader;
    if (!nir->info.io_lowered) {
       ir3_nir_lower_io_vars_to_temporaries(nir);
       ir3_nir_lower_io(nir);
@@ -194,10 +193,9 @@ compile(struct nc_pipeline *pipeline)
    ir3_finalize_nir(compiler, &(struct ir3_shader_nir_options){0}, nir);
    nc_gallium_after_finalize(nir);
 
-   nc_gallium_alias_slots(pipeline->stages[0].interface, NC_LOCATION_IMAGE,
-                          IR3_BINDLESS_IMAGE_OFFSET);
+   nc_gallium_alias_slots(stage->interface, NC_LOCATION_IMAGE, IR3_BINDLESS_IMAGE_OFFSET);
    NIR_PASS(_, nir, ir3_nir_lower_io_to_bindless);
-   nc_gallium_run_back_end(pipeline, "ir3_shader_create_variant", compile_variant);
+   nc_gallium_run_back_end(pipeline, stage, "ir3_shader_create_variant", compile_variant);
 }
 
 /* freedreno copies these ranges into the constant file before a launch, in ir3_const.h. */
@@ -218,25 +216,23 @@ bind_pushed_ranges(struct nc_interface *interface, const struct ir3_ubo_analysis
 }
 
 static void
-follow(struct nc_pipeline *pipeline, const struct nc_step *step)
+follow(const struct nc_target *target, struct nc_stage *stage, const struct nc_step *step)
 {
    if (!step->progress)
       return;
 
-   const struct ir3_compiler_options *options = &compiler_for(pipeline)->options;
+   const struct ir3_compiler_options *options = &compiler_for(target, stage->shader)->options;
    if (!strcmp(step->pass, "ir3_nir_lower_ssbo_size")) {
       /* The size of the elements in a storage buffer's descriptor. */
-      pipeline->stages[0].interface->quirks.ssbo_size_shift = options->storage_16bit ? 1 : 2;
+      stage->interface->quirks.ssbo_size_shift = options->storage_16bit ? 1 : 2;
    } else if (!strcmp(step->pass, "ir3_nir_lower_load_constant")) {
-      nc_bind(pipeline->stages[0].interface,
-              (struct nc_binding){
-                 .resource = NC_RESOURCE_CONSTANT_DATA,
-                 .location = NC_LOCATION_UBO,
-                 .slot = ir3_const_state(current.variant)->consts_ubo.idx,
-              });
+      nc_bind(stage->interface, (struct nc_binding){
+                                   .resource = NC_RESOURCE_CONSTANT_DATA,
+                                   .location = NC_LOCATION_UBO,
+                                   .slot = ir3_const_state(current.variant)->consts_ubo.idx,
+                                });
    } else if (!strcmp(step->pass, "ir3_nir_lower_ubo_loads") && !options->push_ubo_with_preamble) {
-      bind_pushed_ranges(pipeline->stages[0].interface,
-                         &ir3_const_state(current.variant)->ubo_state);
+      bind_pushed_ranges(stage->interface, &ir3_const_state(current.variant)->ubo_state);
    }
 }
 

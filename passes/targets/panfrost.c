@@ -75,11 +75,8 @@ init(struct nc_target *target)
    target->options = pan_get_nir_shader_compiler_options(arch, false);
 
    /* From pan_screen.c. */
-   target->address_bits = 64;
+   target->caps = (struct nc_caps){.address_bits = 64, .fp16 = true, .images = true};
    target->subgroup_size = pan_subgroup_size(arch);
-   target->fp16 = true;
-   target->images = true;
-   target->buffer_addresses = true;
    target->limits = (struct nc_limits){
       .invocations = 256,
       .shared_bytes = 32 * 1024,
@@ -177,7 +174,7 @@ lower_sysvals(nir_shader *nir, void *data)
 }
 
 static nir_shader *
-compile_shader(struct nc_pipeline *pipeline, nir_shader *nir)
+compile_shader(struct nc_pipeline *pipeline, nir_shader *nir, struct nc_interface *interface)
 {
    const struct mali *gpu = pipeline->target->driver;
    struct pan_compile_inputs inputs = {
@@ -188,12 +185,11 @@ compile_shader(struct nc_pipeline *pipeline, nir_shader *nir)
    };
 
    pan_preprocess_nir(nir, gpu->gpu_id);
-   bind_handles(pipeline->stages[0].interface);
+   bind_handles(interface);
    NIR_PASS(_, nir, panfrost_nir_lower_res_indices, &inputs);
    pan_postprocess_nir(nir, gpu->gpu_id);
 
-   struct sysval_lowering state = {.interface = pipeline->stages[0].interface,
-                                   .arch = pan_arch(gpu->gpu_id)};
+   struct sysval_lowering state = {.interface = interface, .arch = pan_arch(gpu->gpu_id)};
    nc_run_step("panfrost_nir_lower_sysvals", NULL, nir, lower_sysvals, &state);
    if (state.sysvals.sysval_count)
       inputs.pushable_ubos |= BITFIELD_BIT(PAN_UBO_SYSVALS);
@@ -208,11 +204,12 @@ compile_shader(struct nc_pipeline *pipeline, nir_shader *nir)
 static void
 compile(struct nc_pipeline *pipeline)
 {
-   if (!nc_within_limits(pipeline))
+   struct nc_stage *stage = nc_compute_stage(pipeline);
+   if (!nc_within_limits(pipeline, stage->shader))
       return;
 
-   nc_gallium_after_finalize(pipeline->stages[0].shader);
-   nc_gallium_run_back_end(pipeline, "panfrost_shader_compile", compile_shader);
+   nc_gallium_after_finalize(stage->shader);
+   nc_gallium_run_back_end(pipeline, stage, "panfrost_shader_compile", compile_shader);
 }
 
 const struct nc_target_type nc_target_panfrost = {

@@ -37,9 +37,9 @@ init(struct nc_target *target)
    target->options = &screen->nir_options;
 
    /* From the capabilities in r600_pipe.c, which need a device to fill in. */
-   target->address_bits = 32;
+   target->caps.address_bits = 32;
    target->subgroup_size = r600_wavefront_size(screen->family);
-   target->images = true;
+   target->caps.images = true;
    target->limits = (struct nc_limits){
       .invocations = 1024,
       .shared_bytes = 32768,
@@ -50,22 +50,23 @@ init(struct nc_target *target)
       .samplers = 16,
    };
    /* Software doubles come from the GL front end, which an OpenCL kernel never meets. */
-   target->fp64 = !(target->options->lower_doubles_options & nir_lower_fp64_full_software);
+   target->caps.fp64 = !(target->options->lower_doubles_options & nir_lower_fp64_full_software);
 }
 
 static void
 compile(struct nc_pipeline *pipeline)
 {
+   struct nc_stage *stage = nc_compute_stage(pipeline);
    const struct r600_common_screen *screen = pipeline->target->driver;
-   if (nc_within_limits(pipeline))
-      nc_r600_compile(pipeline->stages[0].shader, screen->gfx_level);
+   if (nc_within_limits(pipeline, stage->shader))
+      nc_r600_compile(stage->shader, screen->gfx_level);
 }
 
 static void
-follow(struct nc_pipeline *pipeline, const struct nc_step *step)
+follow(UNUSED const struct nc_target *target, struct nc_stage *stage, const struct nc_step *step)
 {
    if (step->progress && !strcmp(step->pass, "r600_opt_indirect_fbo_loads"))
-      pipeline->stages[0].interface->quirks.ubo_base_is_slot = true;
+      stage->interface->quirks.ubo_base_is_slot = true;
 }
 
 const struct nc_target_type nc_target_r600 = {

@@ -2,6 +2,8 @@
 
 #include "passes/targets/r600_shim.h"
 
+#include "ir/compat/r600.h"
+
 #include "r600_shader.h"
 #include "sfn/sfn_nir.h"
 
@@ -18,14 +20,9 @@ nc_r600_split_64bit_uniforms_and_ubo(nir_shader *shader)
 }
 
 bool
-nc_r600_nir_64_to_vec2(nir_shader *shader, bool support_fp64)
+nc_r600_nir_64_to_vec2(nir_shader *shader, UNUSED bool support_fp64)
 {
-#if NC_LACKS_R600_FP64_ARGUMENT
-   (void)support_fp64;
-   return r600::r600_nir_64_to_vec2(shader);
-#else
-   return r600::r600_nir_64_to_vec2(shader, support_fp64);
-#endif
+   return r600::r600_nir_64_to_vec2(shader NC_R600_FP64(, support_fp64));
 }
 
 bool

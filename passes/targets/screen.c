@@ -3,10 +3,10 @@
 #include "passes/targets/screen.h"
 
 bool
-nc_within_limits(struct nc_pipeline *pipeline)
+nc_within_limits(struct nc_pipeline *pipeline, const nir_shader *shader)
 {
    const struct nc_limits *limits = &pipeline->target->limits;
-   const shader_info *info = &pipeline->stages[0].shader->info;
+   const shader_info *info = &shader->info;
    const uint16_t *size = info->workgroup_size;
    const struct {
       uint64_t used;

@@ -6,4 +6,4 @@
 #include "passes/target.h"
 
 /* Whether the API would hand the shader to the target. If not, sets `skip`. */
-bool nc_within_limits(struct nc_pipeline *pipeline);
+bool nc_within_limits(struct nc_pipeline *pipeline, const nir_shader *shader);

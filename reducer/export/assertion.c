@@ -9,17 +9,6 @@
 #include "ir/trap.h"
 #include "reducer/export/parts.h"
 
-/* The judges are written for the pinned Mesa. These make them fit an older one. */
-static const char older_spellings[] =
-#if NC_LACKS_OFFSET_SHIFT
-   "#define nir_intrinsic_has_offset_shift(access) false\n"
-   "#define nir_intrinsic_offset_shift(access) 0\n"
-#endif
-#if NC_LACKS_OPT_COPY_PROP
-   "#define nir_opt_copy_prop nir_copy_prop\n"
-#endif
-   "";
-
 #include "reducer/export/false_claims.inc"
 #include "reducer/export/stored_values.inc"
 
@@ -74,7 +63,7 @@ judge_claims(void *data)
       return;
 
    j->assertion = only_validate;
-   j->assertion.helpers = ralloc_asprintf(j->mem_ctx, "%s%s\n", older_spellings, false_claims_text);
+   j->assertion.helpers = ralloc_asprintf(j->mem_ctx, "%s\n", false_claims_text);
    j->assertion.after = ralloc_asprintf(
       j->mem_ctx, "EXPECT_%s(count_false_claims(b->shader), %uu);\n", before ? "LE" : "EQ", before);
 }
@@ -91,8 +80,7 @@ judge_stores(void *data)
       return;
 
    j->assertion = only_validate;
-   j->assertion.helpers =
-      ralloc_asprintf(j->mem_ctx, "%s%s\n", older_spellings, stored_values_text);
+   j->assertion.helpers = ralloc_asprintf(j->mem_ctx, "%s\n", stored_values_text);
    j->assertion.before =
       ralloc_asprintf(j->mem_ctx,
                       "const char *expected = \"%s\";\nASSERT_STREQ(stored_bytes(b->shader, "

@@ -114,16 +114,9 @@ code_alu(struct nc_coder *c, nir_alu_instr *alu)
       nc_code(c, LAST_ALU "->no_signed_wrap = true;");
    if (alu->no_unsigned_wrap)
       nc_code(c, LAST_ALU "->no_unsigned_wrap = true;");
-#if NC_LACKS_FP_MATH_CTRL
-   if (alu->exact)
-      nc_code(c, LAST_ALU "->exact = true;");
-   if (alu->fp_fast_math)
-      nc_code(c, LAST_ALU "->fp_fast_math = 0x%x;", alu->fp_fast_math);
-#else
-   if (alu->fp_math_ctrl)
-      nc_code(c, LAST_ALU "->fp_math_ctrl = %s;",
-              nc_enum_c(c, &nc_fp_math_names, alu->fp_math_ctrl));
-#endif
+   if (nc_alu_float_flags(alu))
+      nc_code(c, NC_FLOAT_FLAGS_CODE(LAST_ALU, alu,
+                                     nc_enum_c(c, &nc_fp_math_names, nc_alu_float_flags(alu))));
 }
 
 static const char *

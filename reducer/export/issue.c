@@ -83,8 +83,9 @@ put_summary(struct _mesa_string_buffer *out, const struct nc_export *export)
    _mesa_string_buffer_printf(out,
                               "- Mesa: %s\n- Target: %s, %u-bit addresses\n- Step: %s%s%s\n- Found "
                               "in: %s\n- Signature: %s\n\n",
-                              NC_MESA_VERSION, code_span(out, target->name), target->address_bits,
-                              code_span(out, finding->step), *finding->location ? " at " : "",
+                              NC_MESA_VERSION, code_span(out, target->name),
+                              target->caps.address_bits, code_span(out, finding->step),
+                              *finding->location ? " at " : "",
                               *finding->location ? code_span(out, finding->location) : "",
                               code_span(out, export->c->name), code_span(out, finding->signature));
    put_listing(out, "## What goes wrong", "",

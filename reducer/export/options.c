@@ -24,27 +24,6 @@ nc_plain_options(const nir_shader_compiler_options *real)
    return plain;
 }
 
-static const char *
-option_source(void *mem_ctx, const struct nc_param *option, uint32_t value)
-{
-   if (option->type == NC_PARAM_BOOL)
-      return "true";
-   if (option->type != NC_PARAM_FLAGS)
-      return ralloc_asprintf(mem_ctx, "%u", value);
-
-   char *flags = ralloc_strdup(mem_ctx, "");
-   for (unsigned i = 0; i < option->num_symbols; i++) {
-      const struct nc_symbol *flag = &option->symbols[i];
-      if (flag->value && (value & flag->value) == flag->value) {
-         ralloc_asprintf_append(&flags, "%s%s", *flags ? " |\n   " : "", flag->source);
-         value &= ~flag->value;
-      }
-   }
-   if (value)
-      ralloc_asprintf_append(&flags, "%s0x%x", *flags ? " | " : "", value);
-   return ralloc_asprintf(mem_ctx, "(%s)(%s)", option->c_type, flags);
-}
-
 char *
 nc_options_source(void *mem_ctx, const nir_shader_compiler_options *options)
 {
@@ -54,7 +33,7 @@ nc_options_source(void *mem_ctx, const nir_shader_compiler_options *options)
       const uint32_t value = option_value(options, option);
       if (value)
          ralloc_asprintf_append(&text, "options.%s = %s;\n", option->name,
-                                option_source(mem_ctx, option, value));
+                                nc_value_source(mem_ctx, option, value, " |\n   "));
    }
    return text;
 }

@@ -112,9 +112,7 @@ put_metadata(struct _mesa_string_buffer *out, nir_metadata metadata)
       {nir_metadata_dominance, "nir_metadata_dominance"},
       {nir_metadata_live_defs, "nir_metadata_live_defs"},
       {nir_metadata_instr_index, "nir_metadata_instr_index"},
-#if !NC_LACKS_nir_metadata_divergence
       {nir_metadata_divergence, "nir_metadata_divergence"},
-#endif
       {nir_metadata_loop_analysis,
        "nir_metadata_loop_analysis, options.force_indirect_unrolling,\n"
        "                           (int)options.force_indirect_unrolling_sampler"},
@@ -172,9 +170,9 @@ nc_export_test(void *mem_ctx, const struct nc_export *export, const char **short
    struct _mesa_string_buffer *out = _mesa_string_buffer_create(mem_ctx, 4096);
    put_heading(out, export, *shortfall);
    _mesa_string_buffer_printf(
-      out, "#include \"tests/nir_test.h\"\n%s%s\n%snamespace {\n\n%s%s", assertion.includes,
-      export->before->printf_info_count ? "#include \"util/u_printf.h\"\n" : "", call.definitions,
-      shader.helpers, assertion.helpers);
+      out, "#include \"tests/nir_test.h\"\n%s%s" NC_OLDER_SPELLINGS "\n%snamespace {\n\n%s%s",
+      assertion.includes, export->before->printf_info_count ? "#include \"util/u_printf.h\"\n" : "",
+      call.definitions, shader.helpers, assertion.helpers);
    _mesa_string_buffer_printf(out,
                               "class %s : public nir_test {\nprotected:\n   %s()\n      : "
                               "nir_test(\"%s\", %s)\n   {\n   }\n};\n\n"

@@ -43,7 +43,7 @@ run_clean_ups(void *data)
       char *error;
       const struct nc_chain *chain = nc_chain_parse(edit->mem_ctx, clean_ups[i], &error);
       if (chain)
-         nc_chain_run(chain, &pipeline);
+         nc_chain_run(chain, &pipeline, nc_compute_stage(&pipeline));
    }
 }
 

@@ -63,16 +63,15 @@ hidden_pass(nir_shader *shader, nir_op xor_becomes)
  * in "fixed" it is right, and in "gone" there is no such pass.
  */
 static void
-hidden_pipeline(struct nc_pipeline *pipeline)
+hidden_pipeline(UNUSED struct nc_pipeline *pipeline, struct nc_stage *stage)
 {
    const char *version = getenv("TEST_DRIVER") ? getenv("TEST_DRIVER") : "";
    if (strstr(version, "gone"))
       return;
    if (strstr(version, "moved"))
-      NIR_PASS(_, pipeline->stages[0].shader, hidden_pass, nir_op_ixor);
-   NIR_PASS(_, pipeline->stages[0].shader, nir_opt_dce);
-   NIR_PASS(_, pipeline->stages[0].shader, hidden_pass,
-            strstr(version, "fixed") ? nir_op_ixor : nir_op_ior);
+      NIR_PASS(_, stage->shader, hidden_pass, nir_op_ixor);
+   NIR_PASS(_, stage->shader, nir_opt_dce);
+   NIR_PASS(_, stage->shader, hidden_pass, strstr(version, "fixed") ? nir_op_ixor : nir_op_ior);
 }
 
 /* spirv_to_nir calls this pass for every kernel. Mesa's own does the work, under another name. */

@@ -82,7 +82,7 @@ exit_with_markup(nir_shader *shader)
 }
 
 static void
-leave_out_a_pass(UNUSED struct nc_pipeline *pipeline)
+leave_out_a_pass(UNUSED struct nc_pipeline *pipeline, UNUSED struct nc_stage *stage)
 {
    nc_leave_out_pass("picky_pass");
 }

@@ -187,18 +187,18 @@ use_after_free(nir_shader *shader)
 
 /* A driver's pipeline, with its own code between the steps. */
 static void
-break_between_steps(struct nc_pipeline *pipeline)
+break_between_steps(UNUSED struct nc_pipeline *pipeline, struct nc_stage *stage)
 {
-   NIR_PASS(_, pipeline->stages[0].shader, nir_opt_dce);
-   break_xor(pipeline->stages[0].shader);
-   NIR_PASS(_, pipeline->stages[0].shader, nir_opt_cse);
+   NIR_PASS(_, stage->shader, nir_opt_dce);
+   break_xor(stage->shader);
+   NIR_PASS(_, stage->shader, nir_opt_cse);
 }
 
 static void
-crash_between_steps(struct nc_pipeline *pipeline)
+crash_between_steps(UNUSED struct nc_pipeline *pipeline, struct nc_stage *stage)
 {
-   NIR_PASS(_, pipeline->stages[0].shader, nir_opt_dce);
-   assert_no_xor(pipeline->stages[0].shader);
+   NIR_PASS(_, stage->shader, nir_opt_dce);
+   assert_no_xor(stage->shader);
 }
 
 static bool

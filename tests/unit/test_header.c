@@ -145,8 +145,8 @@ requirements_are_held_against_the_target(void **state)
       {"need_image_support: true", "no images"},
       {"clc_version_min: 20", "no generic pointers"},
    };
-   const struct nc_compile_options poor = {0};
-   const struct nc_compile_options rich = {.fp64 = true, .images = true, .generic_pointers = true};
+   const struct nc_caps poor = {0};
+   const struct nc_caps rich = {.fp64 = true, .images = true, .generic_pointers = true};
    for (unsigned i = 0; i < ARRAY_SIZE(cases); i++) {
       const char *text = ralloc_asprintf(*state, "/*!\n[config]\n%s\n!*/", cases[i][0]);
       struct nc_header *header = nc_header_read(*state, text, NC_FORMAT_OPENCL_C, ".");

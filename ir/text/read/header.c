@@ -68,25 +68,11 @@ read_workgroup_size(struct nc_reader *r)
       r->shader->info.workgroup_size_variable = true;
 }
 
-/* Mesa 25.0 has one enum for the subgroup size, whose values from 4 up require that size. */
 static void
 read_old_subgroup_size(struct nc_reader *r)
 {
-   shader_info *info = &r->shader->info;
-   const unsigned size = nc_read_enum(r, &nc_subgroup_size_names);
-#if NC_LACKS_api_subgroup_size
-   info->subgroup_size = size;
-#else
-   if (size >= 4)
-      info->api_subgroup_size = info->min_subgroup_size = info->max_subgroup_size = size;
-
-   /* The line also dates a print, whose masks above it were in that Mesa's numbering. */
-   if (r->dialect == NC_PRINTED) {
-      const unsigned dropped_float_controls = 9;
-      info->float_controls_execution_mode >>= dropped_float_controls;
-      BITSET_ZERO(info->system_values_read);
-   }
-#endif
+   nc_set_old_subgroup_size(&r->shader->info, nc_read_enum(r, &nc_subgroup_size_names),
+                            r->dialect == NC_PRINTED);
 }
 
 static void

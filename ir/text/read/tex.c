@@ -72,6 +72,7 @@ read_item(struct nc_reader *r, nir_tex_instr *tex)
       return true;
    }
 
+   const struct nc_field *skip_helpers = nc_field_find(nc_tex_fields, "skip_helpers");
    if (*r->at == '%')
       read_source(r, tex);
    else if (*r->at == '{')
@@ -86,10 +87,8 @@ read_item(struct nc_reader *r, nir_tex_instr *tex)
       tex->sampler_non_uniform = true;
    else if (nc_accept(r, "sparse"))
       tex->is_sparse = true;
-#if !NC_LACKS_skip_helpers
-   else if (nc_accept(r, "skip_helpers"))
-      tex->skip_helpers = true;
-#endif
+   else if (skip_helpers->bits && nc_accept(r, "skip_helpers"))
+      nc_field_set(skip_helpers, tex, 0, true);
    else if (nc_accept(r, "backend_flags="))
       tex->backend_flags = nc_read_integer(r, 32);
    else

@@ -261,17 +261,11 @@ adapt_nir_lower_subgroups(nir_shader *shader, unsigned subgroup_size, unsigned b
                           bool first_invocation, bool masks, bool shuffles, bool quads, bool reduce,
                           bool booleans)
 {
-   const nir_lower_subgroups_options options = {
+   nir_lower_subgroups_options options = {
       .subgroup_size = (uint8_t)subgroup_size,
       .ballot_bit_size = (uint8_t)ballot_bit_size,
       .ballot_components = (uint8_t)MIN2(ballot_components, 128 / ballot_bit_size),
       .lower_to_scalar = to_scalar || reduce || booleans,
-#if NC_LACKS_SPLIT_VOTE_OPTIONS
-      .lower_vote_eq = votes,
-#else
-      .lower_vote_feq = votes,
-      .lower_vote_ieq = votes,
-#endif
       .lower_vote_bool_eq = votes,
       .lower_first_invocation_to_ballot = first_invocation,
       .lower_read_first_invocation = first_invocation,
@@ -287,6 +281,8 @@ adapt_nir_lower_subgroups(nir_shader *shader, unsigned subgroup_size, unsigned b
       .lower_boolean_reduce = booleans && ballot_components == 1,
       .lower_boolean_shuffle = booleans && ballot_components == 1 && subgroup_size,
    };
+   options.lower_vote_feq = votes;
+   options.lower_vote_ieq = votes;
    return nir_lower_subgroups(shader, &options);
 }
 

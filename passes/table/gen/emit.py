@@ -68,10 +68,13 @@ class Table:
         text = (f'{{"{param.name}", NC_PARAM_{kind.upper()}, {initial}, {param.maximum}u, '
                 f".c_type = {c_string(param.c_type)}, .fixed = {int(param.fixed)}{more}")
         if symbols:
-            items = "".join(f'\n      {{"{name}", "{source}", {values[name]}, '
-                            f"{self.definitions(source)}}}," for name, source in symbols.items())
+            items = "".join(f'\n      {{"{name}", "{source}", {values[name]}}},'
+                            for name, source in symbols.items())
             text += (f", .num_symbols = {len(symbols)}, "
-                     f".symbols = (const struct nc_symbol[]){{{items}}}")
+                     f".symbols = (const struct nc_enum_name[]){{{items} {{0}}}}")
+        if param.kind == "preset":
+            texts = ", ".join(self.definitions(source) for source in symbols.values())
+            text += f", .definitions = (const char *const[]){{{texts}}}"
         return text + "}"
 
     def entry_point(self, row: Row, callee: str) -> str:

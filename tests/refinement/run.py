@@ -115,13 +115,24 @@ def reasons_in_source():
     return strings_in(";".join(table + endings))
 
 
+def is_shown_by(reason, expected):
+    return re.fullmatch(re.escape(f"unknown({reason})").replace("%s", r"\w+"), expected)
+
+
 class Reasons(unittest.TestCase):
+    def setUp(self):
+        self.reasons = reasons_in_source()
+        self.expected = {expectation(path) for path in FILES if not fields(path, "known-failure")}
+
     def test_each_has_a_file_or_an_explanation(self):
-        shown = [expectation(path) for path in FILES if not fields(path, "known-failure")]
-        missing = {reason for reason in reasons_in_source() if not any(
-            re.fullmatch(re.escape(f"unknown({reason})").replace("%s", r"\w+"), verdict)
-            for verdict in shown)}
+        missing = {reason for reason in self.reasons
+                   if not any(is_shown_by(reason, expected) for expected in self.expected)}
         self.assertEqual(missing, NOT_SHOWN)
+
+    def test_the_search_of_the_source_misses_none_that_a_file_shows(self):
+        unseen = {expected for expected in self.expected if expected.startswith("unknown")
+                  and not any(is_shown_by(reason, expected) for reason in self.reasons)}
+        self.assertEqual(unseen, {"unknown(the check miscompile is off)"})  # compare's own
 
 
 if __name__ == "__main__":

@@ -10,3 +10,5 @@ nircheck_sources += files(
   'symbol.c',
   'tool.c',
 )
+
+nircheck_deps += dependency('libdw')

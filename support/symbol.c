@@ -3,12 +3,12 @@
 #include "support/symbol.h"
 
 #include <dlfcn.h>
-#include <fcntl.h>
-#include <gelf.h>
+#include <elfutils/libdwfl.h>
 #include <link.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "util/macros.h"
 #include "util/ralloc.h"
 
 char *__cxa_demangle(const char *name, char *buffer, size_t *length, int *status);
@@ -28,49 +28,35 @@ nc_function_name(void *mem_ctx, const char *declaration)
    return ralloc_strndup(mem_ctx, start, end - start);
 }
 
-static Elf *
-own_executable(void)
+/* A file's own symbols will do. libdw's usual search may ask a server. */
+static int
+find_no_debuginfo(UNUSED Dwfl_Module *module, UNUSED void **data, UNUSED const char *name,
+                  UNUSED Dwarf_Addr base, UNUSED const char *file, UNUSED const char *link,
+                  UNUSED GElf_Word crc, UNUSED char **found)
 {
-   static Elf *elf;
-   if (!elf) {
-      elf_version(EV_CURRENT);
-      elf = elf_begin(open("/proc/self/exe", O_RDONLY | O_CLOEXEC), ELF_C_READ_MMAP, NULL);
-   }
-   return elf;
-}
-
-static const char *
-symbol_at(Elf *elf, uintptr_t offset)
-{
-   for (Elf_Scn *section = elf_nextscn(elf, NULL); section; section = elf_nextscn(elf, section)) {
-      GElf_Shdr header;
-      if (!gelf_getshdr(section, &header) || header.sh_type != SHT_SYMTAB)
-         continue;
-
-      Elf_Data *symbols = elf_getdata(section, NULL);
-      GElf_Sym symbol;
-      for (int i = 0; gelf_getsym(symbols, i, &symbol); i++) {
-         if (GELF_ST_TYPE(symbol.st_info) == STT_FUNC && offset - symbol.st_value < symbol.st_size)
-            return elf_strptr(elf, header.sh_link, symbol.st_name);
-      }
-   }
-   return NULL;
+   return -1;
 }
 
 char *
-nc_function_at(void *mem_ctx, const void *address)
+nc_function_at(void *mem_ctx, const void *address, bool in_libraries)
 {
    Dl_info info;
    struct link_map *object;
-   if (!dladdr1(address, &info, (void **)&object, RTLD_DL_LINKMAP) || object->l_prev)
+   if (!dladdr1(address, &info, (void **)&object, RTLD_DL_LINKMAP) ||
+       (object->l_prev && !in_libraries))
       return NULL;
 
-   const char *symbol = symbol_at(own_executable(), (uintptr_t)address - object->l_addr);
-   if (!symbol)
-      return NULL;
+   /* Unlike its path, this still leads to the running program after a rebuild. */
+   const char *path = object->l_prev ? object->l_name : "/proc/self/exe";
+   static const Dwfl_Callbacks callbacks = {.find_debuginfo = find_no_debuginfo};
+   Dwfl *dwfl = dwfl_begin(&callbacks);
+   Dwfl_Module *module = dwfl_report_elf(dwfl, path, path, -1, object->l_addr, true);
+   const char *symbol = dwfl_module_addrname(module, (uintptr_t)address);
 
-   char *demangled = strncmp(symbol, "_Z", 2) ? NULL : __cxa_demangle(symbol, NULL, NULL, NULL);
-   char *name = nc_function_name(mem_ctx, demangled ? demangled : symbol);
+   char *demangled =
+      symbol && !strncmp(symbol, "_Z", 2) ? __cxa_demangle(symbol, NULL, NULL, NULL) : NULL;
+   char *name = symbol ? nc_function_name(mem_ctx, demangled ? demangled : symbol) : NULL;
    free(demangled);
+   dwfl_end(dwfl);
    return name;
 }

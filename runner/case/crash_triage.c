@@ -46,7 +46,7 @@ describe_signal(void *mem_ctx, const struct nc_shared_state *shared, int log,
    unsigned shown = 0;
    /* Frame 0 is the handler, or a sanitizer's backtrace() above it. */
    for (int i = 1; i < shared->num_frames && shown < 6; i++) {
-      const char *function = nc_function_at(mem_ctx, shared->frames[i]);
+      const char *function = nc_function_at(mem_ctx, shared->frames[i], false);
       if (!function || !strncmp(function, "__wrap_", strlen("__wrap_")) ||
           !strcmp(function, "on_fatal_signal"))
          continue;

@@ -9,6 +9,7 @@
 #include "reducer/search.h"
 
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "support/process.h"
@@ -196,8 +197,12 @@ nc_search_run(struct nc_search *search)
    };
    run.next_report = nc_now() + (run.terminal ? 0 : LOG_PERIOD);
 
-   narrow_down(&run, search->domain->num_coarse, false);
-   narrow_down(&run, search->domain->num_deltas, true);
+   const struct nc_domain *domain = search->domain;
+   for (unsigned delta = 0; domain->last_coarse && delta < domain->num_deltas; delta++) {
+      if (!strcmp(domain->delta_name(delta), domain->last_coarse))
+         narrow_down(&run, delta + 1, false);
+   }
+   narrow_down(&run, domain->num_deltas, true);
 
    save(&run);
    if (run.line_open)

@@ -38,7 +38,8 @@ struct nc_variant {
 struct nc_domain {
    const char *name, *unit;
    unsigned num_deltas;
-   unsigned num_coarse; /* the first deltas, which remove the most and get a round of their own */
+   /* The deltas up to this one remove the most, and get a round of their own. Or NULL. */
+   const char *last_coarse;
    const char *(*delta_name)(unsigned delta);
    /* Runs a delta on `variant` itself, with an oracle that picks nothing. */
    unsigned (*count)(struct nc_variant *variant, unsigned delta);

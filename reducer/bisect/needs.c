@@ -129,7 +129,7 @@ nc_find_needs(void *mem_ctx, struct nc_needs_search *search)
       .name = "pipeline",
       .unit = "steps",
       .num_deltas = search->whole_sites ? SITES + 1 : STEPS + 1,
-      .num_coarse = SITES + 1,
+      .last_coarse = delta_name(SITES),
       .delta_name = delta_name,
       .count = count,
       .apply = apply,

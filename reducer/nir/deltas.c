@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The table of NIR deltas. A new one is a function that asks the oracle, and a row here. */
+/* Applying the deltas of deltas.inc to a test case. */
 
 #include "reducer/nir/deltas.h"
 
@@ -12,58 +12,8 @@ static const struct delta {
    unsigned mode;
    bool keeps_operands; /* of what it removes, even if nothing else uses them */
 } deltas[] = {
-   {"uncalled-functions", nc_delta_uncalled_functions, 0, true},
-   {"one-invocation", nc_delta_grid, NC_ONE_INVOCATION, true},
-   {"sinks", nc_delta_sinks, 0, false},
-   {"loops", nc_delta_loops, 0, false},
-   {"ifs-to-then", nc_delta_ifs, NC_KEEP_THEN, false},
-   {"ifs-to-else", nc_delta_ifs, NC_KEEP_ELSE, false},
-   {"values-to-zero", nc_delta_values, 0, false},
-   {"values-alone", nc_delta_values, 0, true},
-   {"sinks-alone", nc_delta_sinks, 0, true},
-#define NUM_COARSE 9
-
-   {"tidy", nc_delta_cleanup, 0, false},
-   {"functions", nc_delta_functions, 0, false},
-   {"one-round", nc_delta_unloop, NC_FULL_ROUND, false},
-   {"unloop", nc_delta_unloop, NC_ALL_BRANCHES, false},
-   {"jumps", nc_delta_jumps, 0, false},
-   {"bypass-first", nc_delta_bypass, 0, false},
-   {"bypass-second", nc_delta_bypass, 1, false},
-   {"bypass-third", nc_delta_bypass, 2, false},
-   {"values-as-run", nc_delta_observed, 0, false},
-   {"values-to-one", nc_delta_values, 1, false},
-   {"reuse-last", nc_delta_reuse, 0, false},
-   {"reuse-second-last", nc_delta_reuse, 1, false},
-   {"merge-into-first", nc_delta_merge_constants, NC_INTO_FIRST, false},
-   {"merge-into-last", nc_delta_merge_constants, NC_INTO_LAST, false},
-   {"merge-into-previous", nc_delta_merge_constants, NC_INTO_PREVIOUS, false},
-
-   {"first-lane", nc_delta_vectors, NC_FIRST_LANE, false},
-   {"low-lanes", nc_delta_vectors, NC_LOW_HALF, false},
-   {"high-lanes", nc_delta_vectors, NC_HIGH_HALF, false},
-   {"drop-last-lane", nc_delta_vectors, NC_ALL_BUT_LAST, false},
-   {"drop-first-lane", nc_delta_vectors, NC_ALL_BUT_FIRST, false},
-   {"bit-sizes", nc_delta_bit_sizes, 0, false},
-
-   {"constants-to-zero", nc_delta_constants, NC_TO_ZERO, true},
-   {"constants-to-one", nc_delta_constants, NC_TO_ONE, true},
-   {"halve-constants", nc_delta_constants, NC_HALVE, true},
-   {"round-constants", nc_delta_constants, NC_CLEAR_LOW_BIT, true},
-   {"flags", nc_delta_flags, 0, true},
-
-   {"variables", nc_delta_variables, 0, true},
-   {"arguments", nc_delta_arguments, 0, true},
-   {"bindings", nc_delta_interface, 0, true},
-   {"shader-data", nc_delta_shader_data, 0, true},
-   {"shader-info", nc_delta_shader_info, 0, true},
-
-   {"fewer-groups", nc_delta_grid, NC_HALF_THE_GROUPS, true},
-   {"smaller-groups", nc_delta_grid, NC_HALF_A_GROUP, true},
-   {"no-offset", nc_delta_grid, NC_NO_OFFSET, true},
-   {"buffers", nc_delta_buffers, 0, true},
-   {"inputs-to-zero", nc_delta_inputs, 0, true},
-   {"inputs-to-one", nc_delta_inputs, 1, true},
+#define DELTA(...) {__VA_ARGS__},
+#include "reducer/nir/deltas.inc"
 };
 
 struct application {
@@ -134,7 +84,7 @@ const struct nc_domain nc_nir_domain = {
    .name = "NIR",
    .unit = "instructions",
    .num_deltas = ARRAY_SIZE(deltas),
-   .num_coarse = NUM_COARSE,
+   .last_coarse = "sinks-alone",
    .delta_name = delta_name,
    .count = count,
    .apply = apply,

@@ -1,27 +1,28 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The delta that drops lanes from a vector. It changes instructions in place and adds none: an ALU
- * instruction's swizzle takes up the difference, while a phi or a store narrows with its source.
+/* The delta that drops components from a vector. It changes instructions in place and adds none: an
+ * ALU instruction's swizzle takes up the difference, while a phi or a store narrows with its
+ * source.
  */
 
 #include "reducer/nir/deltas.h"
 #include "reducer/nir/web.h"
 
-struct lanes {
+struct comp_range {
    unsigned first, count;
 };
 
-static struct lanes
-lanes_to_keep(unsigned mode, unsigned width)
+static struct comp_range
+comps_to_keep(unsigned mode, unsigned width)
 {
-   unsigned count = mode == NC_FIRST_LANE                         ? 1
+   unsigned count = mode == NC_FIRST_COMPONENT                    ? 1
                     : mode == NC_LOW_HALF || mode == NC_HIGH_HALF ? DIV_ROUND_UP(width, 2)
                                                                   : width - 1;
    /* Few passes or drivers ever meet a vec5. */
    while (count == 5 || !nir_num_components_valid(count))
       count--;
-   return (struct lanes){mode == NC_HIGH_HALF || mode == NC_ALL_BUT_FIRST ? width - count : 0,
-                         count};
+   return (struct comp_range){mode == NC_HIGH_HALF || mode == NC_ALL_BUT_FIRST ? width - count : 0,
+                              count};
 }
 
 static bool
@@ -40,68 +41,68 @@ tie_widths(struct nc_web *web, nir_instr *instr, nir_src *member)
 }
 
 static void
-narrow_alu(nir_alu_instr *alu, struct lanes lanes)
+narrow_alu(nir_alu_instr *alu, struct comp_range kept)
 {
    const unsigned num_srcs = nir_op_infos[alu->op].num_inputs;
    if (!nir_op_is_vec(alu->op)) {
       for (unsigned i = 0; i < num_srcs; i++)
-         memmove(alu->src[i].swizzle, alu->src[i].swizzle + lanes.first, lanes.count);
+         memmove(alu->src[i].swizzle, alu->src[i].swizzle + kept.first, kept.count);
       return;
    }
 
-   for (unsigned i = 0; i < lanes.count; i++) {
-      nir_src_rewrite(&alu->src[i].src, alu->src[lanes.first + i].src.ssa);
-      alu->src[i].swizzle[0] = alu->src[lanes.first + i].swizzle[0];
+   for (unsigned i = 0; i < kept.count; i++) {
+      nir_src_rewrite(&alu->src[i].src, alu->src[kept.first + i].src.ssa);
+      alu->src[i].swizzle[0] = alu->src[kept.first + i].swizzle[0];
    }
-   for (unsigned i = lanes.count; i < num_srcs; i++)
+   for (unsigned i = kept.count; i < num_srcs; i++)
       nir_instr_clear_src(&alu->instr, &alu->src[i].src);
-   alu->op = nir_op_vec(lanes.count);
+   alu->op = nir_op_vec(kept.count);
 }
 
 static void
-narrow_intrinsic(nir_intrinsic_instr *intrin, struct lanes lanes)
+narrow_intrinsic(nir_intrinsic_instr *intrin, struct comp_range kept)
 {
-   if (intrin->num_components == lanes.count)
+   if (intrin->num_components == kept.count)
       return;
 
-   intrin->num_components = lanes.count;
+   intrin->num_components = kept.count;
    if (nir_intrinsic_has_write_mask(intrin)) {
       const unsigned mask =
-         (nir_intrinsic_write_mask(intrin) >> lanes.first) & BITFIELD_MASK(lanes.count);
+         (nir_intrinsic_write_mask(intrin) >> kept.first) & BITFIELD_MASK(kept.count);
       nir_intrinsic_set_write_mask(intrin, mask ? mask : 1);
    }
 }
 
 static void
-narrow_use(nir_src *use, struct lanes lanes)
+narrow_use(nir_src *use, struct comp_range kept)
 {
    nir_instr *user = nir_src_parent_instr(use);
    if (user->type == nir_instr_type_intrinsic)
-      narrow_intrinsic(nir_instr_as_intrinsic(user), lanes);
+      narrow_intrinsic(nir_instr_as_intrinsic(user), kept);
    if (user->type != nir_instr_type_alu)
       return;
 
    uint8_t *swizzle = container_of(use, nir_alu_src, src)->swizzle;
    for (unsigned i = 0; i < NIR_MAX_VEC_COMPONENTS; i++)
-      swizzle[i] = swizzle[i] < lanes.first ? 0 : MIN2(swizzle[i] - lanes.first, lanes.count - 1);
+      swizzle[i] = swizzle[i] < kept.first ? 0 : MIN2(swizzle[i] - kept.first, kept.count - 1);
 }
 
 static void
-narrow_def(nir_def *def, struct lanes lanes)
+narrow_def(nir_def *def, struct comp_range kept)
 {
    nir_instr *instr = nir_def_instr(def);
    if (instr->type == nir_instr_type_alu) {
-      narrow_alu(nir_instr_as_alu(instr), lanes);
+      narrow_alu(nir_instr_as_alu(instr), kept);
    } else if (instr->type == nir_instr_type_intrinsic) {
-      narrow_intrinsic(nir_instr_as_intrinsic(instr), lanes);
+      narrow_intrinsic(nir_instr_as_intrinsic(instr), kept);
    } else if (instr->type == nir_instr_type_load_const) {
       nir_const_value *values = nir_instr_as_load_const(instr)->value;
-      memmove(values, values + lanes.first, lanes.count * sizeof(*values));
+      memmove(values, values + kept.first, kept.count * sizeof(*values));
    }
 
-   def->num_components = lanes.count;
+   def->num_components = kept.count;
    nir_foreach_use(use, def)
-      narrow_use(use, lanes);
+      narrow_use(use, kept);
 }
 
 static bool
@@ -117,10 +118,10 @@ narrow(struct nc_edit *edit, nir_instr *instr)
    if (!can_narrow(edit, instr))
       return;
 
-   const struct lanes lanes = lanes_to_keep(edit->mode, nir_instr_def(instr)->num_components);
+   const struct comp_range kept = comps_to_keep(edit->mode, nir_instr_def(instr)->num_components);
    struct nc_web *web = nc_web_grow(nir_instr_def(instr), tie_widths);
    util_dynarray_foreach(&web->defs, nir_def *, def)
-      narrow_def(*def, lanes);
+      narrow_def(*def, kept);
    ralloc_free(web);
 }
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The table of SPIR-V deltas. A new one is a test, a change and a row here. */
+/* Applying the deltas of deltas.inc to a module. */
 
 #include "reducer/spirv/deltas.h"
 
@@ -19,33 +19,8 @@ static const struct delta {
    unsigned mode;
    bool keeps_operands; /* of what it removes, even if nothing else uses them */
 } deltas[] = {
-   {"entry-points", nc_is_other_entry_point, nc_remove_op, 0, false},
-   {"debug-info", nc_is_debug_info, nc_remove_op, 0, false},
-   {"unused-globals", nc_is_unused_global, nc_remove_op, 0, false},
-   {"stored-values", nc_loads_stored_value, nc_use_stored_value, 0, false},
-   {"vain-stores", nc_stores_in_vain, nc_remove_op, 0, false},
-   {"first-ways", nc_is_fork, nc_take_one_way, 0, false},
-   {"second-ways", nc_is_fork, nc_take_one_way, 1, false},
-   {"join-blocks", nc_is_only_way_in, nc_join_blocks, 0, false},
-   {"inline", nc_is_only_call, nc_inline_call, 0, false},
-   {"sinks", nc_is_sink, nc_remove_op, 0, false},
-   {"values-to-zero", nc_is_computed, nc_use_constant, 0, false},
-#define NUM_COARSE 11
-
-   {"one-round-while", nc_is_back_edge, nc_leave_after_one_round, 0, false},
-   {"one-round-until", nc_is_back_edge, nc_leave_after_one_round, 1, false},
-   {"returns", nc_could_return, nc_return_here, 0, false},
-   {"merges", nc_is_merge, nc_remove_op, 0, false},
-   {"bypass-first", nc_has_fitting_operand, nc_use_operand, 0, false},
-   {"bypass-second", nc_has_fitting_operand, nc_use_operand, 1, false},
-   {"reuse", nc_has_earlier_value, nc_use_earlier_value, 0, false},
-   {"values-to-one", nc_is_computed, nc_use_constant, 1, false},
-   {"values-alone", nc_is_computed, nc_use_constant, 0, true},
-   {"sinks-alone", nc_is_sink, nc_remove_op, 0, true},
-   {"parameters", nc_is_unused_parameter, nc_drop_parameter, 0, false},
-   {"constants", nc_has_plainer_constant, nc_use_plainer_constant, 0, false},
-   {"decorations", nc_is_decoration, nc_remove_op, 0, false},
-   {"capabilities", nc_is_capability, nc_remove_op, 0, false},
+#define DELTA(...) {__VA_ARGS__},
+#include "reducer/spirv/deltas.inc"
 };
 
 static struct nc_spirv_variant *
@@ -127,7 +102,7 @@ const struct nc_domain nc_spirv_domain = {
    .name = "SPIR-V",
    .unit = "instructions",
    .num_deltas = ARRAY_SIZE(deltas),
-   .num_coarse = NUM_COARSE,
+   .last_coarse = "values-to-zero",
    .delta_name = delta_name,
    .count = count,
    .apply = apply,

@@ -1,0 +1,58 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The NIR deltas, in the order in which they are tried. A new one is a function that asks the
+ * oracle, and a row here: DELTA(name, function, mode, keeps_operands). A mode that is a plain
+ * number is the value to put in, or says which of the operands or values that fit is taken.
+ */
+
+DELTA("uncalled-functions", nc_delta_uncalled_functions, 0, true)
+DELTA("one-invocation", nc_delta_grid, NC_ONE_INVOCATION, true)
+DELTA("sinks", nc_delta_sinks, 0, false)
+DELTA("loops", nc_delta_loops, 0, false)
+DELTA("ifs-to-then", nc_delta_ifs, NC_KEEP_THEN, false)
+DELTA("ifs-to-else", nc_delta_ifs, NC_KEEP_ELSE, false)
+DELTA("values-to-zero", nc_delta_values, 0, false)
+DELTA("values-alone", nc_delta_values, 0, true)
+DELTA("sinks-alone", nc_delta_sinks, 0, true)
+
+DELTA("tidy", nc_delta_cleanup, 0, false)
+DELTA("functions", nc_delta_functions, 0, false)
+DELTA("one-round", nc_delta_unloop, NC_FULL_ROUND, false)
+DELTA("unloop", nc_delta_unloop, NC_ALL_BRANCHES, false)
+DELTA("jumps", nc_delta_jumps, 0, false)
+DELTA("bypass-first", nc_delta_bypass, 0, false)
+DELTA("bypass-second", nc_delta_bypass, 1, false)
+DELTA("bypass-third", nc_delta_bypass, 2, false)
+DELTA("values-as-run", nc_delta_observed, 0, false)
+DELTA("values-to-one", nc_delta_values, 1, false)
+DELTA("reuse-last", nc_delta_reuse, 0, false)
+DELTA("reuse-second-last", nc_delta_reuse, 1, false)
+DELTA("merge-into-first", nc_delta_merge_constants, NC_INTO_FIRST, false)
+DELTA("merge-into-last", nc_delta_merge_constants, NC_INTO_LAST, false)
+DELTA("merge-into-previous", nc_delta_merge_constants, NC_INTO_PREVIOUS, false)
+
+DELTA("first-lane", nc_delta_vectors, NC_FIRST_COMPONENT, false)
+DELTA("low-lanes", nc_delta_vectors, NC_LOW_HALF, false)
+DELTA("high-lanes", nc_delta_vectors, NC_HIGH_HALF, false)
+DELTA("drop-last-lane", nc_delta_vectors, NC_ALL_BUT_LAST, false)
+DELTA("drop-first-lane", nc_delta_vectors, NC_ALL_BUT_FIRST, false)
+DELTA("bit-sizes", nc_delta_bit_sizes, 0, false)
+
+DELTA("constants-to-zero", nc_delta_constants, NC_TO_ZERO, true)
+DELTA("constants-to-one", nc_delta_constants, NC_TO_ONE, true)
+DELTA("halve-constants", nc_delta_constants, NC_HALVE, true)
+DELTA("round-constants", nc_delta_constants, NC_CLEAR_LOW_BIT, true)
+DELTA("flags", nc_delta_flags, 0, true)
+
+DELTA("variables", nc_delta_variables, 0, true)
+DELTA("arguments", nc_delta_arguments, 0, true)
+DELTA("bindings", nc_delta_interface, 0, true)
+DELTA("shader-data", nc_delta_shader_data, 0, true)
+DELTA("shader-info", nc_delta_shader_info, 0, true)
+
+DELTA("fewer-groups", nc_delta_grid, NC_HALF_THE_GROUPS, true)
+DELTA("smaller-groups", nc_delta_grid, NC_HALF_A_GROUP, true)
+DELTA("no-offset", nc_delta_grid, NC_NO_OFFSET, true)
+DELTA("buffers", nc_delta_buffers, 0, true)
+DELTA("inputs-to-zero", nc_delta_inputs, 0, true)
+DELTA("inputs-to-one", nc_delta_inputs, 1, true)

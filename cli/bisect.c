@@ -44,23 +44,15 @@ report(const struct nc_bisection *bisection, const char *case_name)
 static int
 bisect_with_command(struct nc_options *options)
 {
-   struct util_dynarray cases;
-   util_dynarray_init(&cases, options);
+   struct nc_case c;
    if (signature)
       return nc_error("give --signature or a COMMAND, not both");
-   if (!nc_options_cases(options, &cases))
+   if (!nc_options_one_case(options, "a COMMAND judges", &c))
       return NC_EXIT_ERROR;
-   if (cases.size > sizeof(struct nc_case)) {
-      nc_error("a COMMAND judges one case; choose one of these with --entry and --target:");
-      util_dynarray_foreach(&cases, struct nc_case, c)
-         nc_print_lines(stderr, "  ", c->name);
-      return NC_EXIT_ERROR;
-   }
 
-   const struct nc_case *c = cases.data;
    nc_append(&options->program, const char *, NULL);
-   return report(nc_bisect_command(options, c, options->program.data, options->suite.time),
-                 c->name);
+   return report(nc_bisect_command(options, &c, options->program.data, options->suite.time),
+                 c.name);
 }
 
 static int

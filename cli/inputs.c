@@ -8,6 +8,8 @@
 #include "cli/arguments.h"
 #include "cli/options.h"
 #include "corpus/spirv/specialization.h"
+#include "report/terminal.h"
+#include "runner/worker.h"
 #include "support/process.h"
 
 /* CPU time for reading one file. */
@@ -24,64 +26,49 @@ own_corpus(void *mem_ctx)
    return access(installed, F_OK) == 0 ? installed : NC_SOURCE_CORPUS;
 }
 
-/* Shared with the children that read the files. */
 struct survey {
-   unsigned next, num_read, num_found;
-   bool found[]; /* for each --spec */
+   const struct nc_suite *suite;
+   unsigned job;
 };
 
-static void
-survey_file(const struct nc_options *options, const struct nc_source *source,
-            const struct nc_target *target, struct survey *survey)
+/* Answers with the ids of the file's constants. Returns 0 if it can be read. */
+static int
+list_spec_ids(void *data, struct blob *answer)
 {
-   struct nc_module *module = nc_suite_load(NULL, &options->suite, source, target);
+   const struct survey *s = data;
+   struct nc_module *module = nc_suite_load(NULL, s->suite, nc_job_source(s->suite, s->job),
+                                            nc_job_target(s->suite, s->job));
    const struct util_dynarray constants = nc_spec_constants(module, module);
-   survey->num_read += !module->error;
-   util_dynarray_foreach(&constants, struct nc_spec_constant, constant) {
-      bool *found = survey->found;
-      util_dynarray_foreach(&options->specs, struct nc_spec, spec) {
-         survey->num_found += !*found && spec->id == constant->id;
-         *found++ |= spec->id == constant->id;
-      }
-   }
-   ralloc_free(module);
+   util_dynarray_foreach(&constants, struct nc_spec_constant, constant)
+      blob_write_uint32(answer, constant->id);
+   return module->error != NULL;
 }
 
 /* Reads files until each id has been seen, in a child so that no input can crash this process. If
  * none can be read, their own errors say more.
  */
 static void
-check_spec_ids(const struct nc_options *options)
+check_spec_ids(struct nc_options *options)
 {
-   const struct nc_source *sources = options->suite.sources.data;
-   const struct nc_target *const *targets = options->suite.targets.data;
-   const unsigned num_specs = util_dynarray_num_elements(&options->specs, struct nc_spec);
-   const unsigned num_sources = options->suite.sources.size / sizeof(*sources);
-   const unsigned num_jobs =
-      num_sources * util_dynarray_num_elements(&options->suite.targets, const struct nc_target *);
-
-   const size_t size = sizeof(struct survey) + num_specs * sizeof(bool);
-   struct survey *survey = nc_shared_alloc(size);
-   while (survey->next < num_jobs && survey->num_found < num_specs && !nc_interrupted()) {
-      const pid_t pid = nc_fork();
-      if (pid == 0) {
-         nc_limit_cpu_time(LOAD_SECONDS);
-         survey_file(options, &sources[survey->next % num_sources],
-                     targets[survey->next / num_sources], survey);
-         _exit(0);
+   const struct nc_child_limits limits = {.cpu_seconds = LOAD_SECONDS};
+   const unsigned num_jobs = nc_num_jobs(&options->suite);
+   struct hash_table_u64 *seen = _mesa_hash_table_u64_create(options);
+   struct survey survey = {.suite = &options->suite};
+   unsigned num_read = 0;
+   util_dynarray_foreach(&options->specs, struct nc_spec, spec) {
+      for (; !_mesa_hash_table_u64_search(seen, spec->id) && survey.job < num_jobs &&
+             !nc_interrupted();
+           survey.job++) {
+         struct blob_reader ids;
+         num_read += nc_call_in_child(list_spec_ids, &survey, limits, options, &ids) == 0;
+         while (ids.current < ids.end)
+            _mesa_hash_table_u64_insert(seen, blob_read_uint32(&ids), seen);
       }
-      nc_wait(pid);
-      survey->next++;
-   }
-
-   for (unsigned i = 0; i < num_specs && survey->num_read && !nc_interrupted(); i++) {
-      if (!survey->found[i]) {
+      if (!_mesa_hash_table_u64_search(seen, spec->id) && num_read && !nc_interrupted()) {
          nc_usage_error("--spec: no input%s has a specialisation constant with the id %u",
-                        survey->num_read < num_jobs ? " that can be read" : "",
-                        util_dynarray_element(&options->specs, struct nc_spec, i)->id);
+                        num_read < num_jobs ? " that can be read" : "", spec->id);
       }
    }
-   nc_shared_free(survey, size);
 }
 
 void
@@ -147,4 +134,21 @@ nc_options_cases(struct nc_options *options, struct util_dynarray *cases)
    if (!cases->size)
       nc_error("%s", why);
    return cases->size;
+}
+
+bool
+nc_options_one_case(struct nc_options *options, const char *need, struct nc_case *c)
+{
+   struct util_dynarray cases;
+   util_dynarray_init(&cases, options);
+   if (!nc_options_cases(options, &cases))
+      return false;
+
+   *c = *(struct nc_case *)cases.data;
+   if (cases.size == sizeof(*c))
+      return true;
+   nc_error("%s one case; choose one of these with --entry and --target:", need);
+   util_dynarray_foreach(&cases, struct nc_case, other)
+      nc_print_lines(stderr, "  ", other->name);
+   return false;
 }

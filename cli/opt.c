@@ -1,10 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The case's child writes to a file in memory as it goes, so what came before a crash still shows.
- */
-
-#include <sys/mman.h>
-#include <unistd.h>
+/* The case's child writes to shared memory as it goes, so what came before a crash still shows. */
 
 #include "cli/commands.h"
 #include "corpus/nir_module.h"
@@ -13,14 +9,16 @@
 #include "support/file.h"
 #include "support/process.h"
 
+#include "util/blob.h"
+
 #define DIFF_CONTEXT 2
 
 static const char *stop_before, *stop_after, *output_path;
 static bool print_changed;
 
 struct printer {
-   int file;
-   bool *stopped; /* shared with the child */
+   struct blob *text;
+   bool stopped;
 };
 
 static void
@@ -33,19 +31,21 @@ print_diff(void *data, const char *step, const struct nc_snapshot *before,
 
    char *text = before ? nc_nir_diff(NULL, before->shader, after->shader, DIFF_CONTEXT)
                        : nc_nir_write(NULL, after->shader);
-   dprintf(printer->file, "*** %s ***\n%s\n", step, text);
+   const char *section = ralloc_asprintf(text, "*** %s ***\n%s\n", step, text);
+   blob_write_bytes(printer->text, section, strlen(section));
    ralloc_free(text);
 }
 
 static void
 print_shader(void *data, const nir_shader *shader, const struct nc_interface *interface)
 {
-   const struct printer *printer = data;
-   if (!print_changed)
-      dprintf(printer->file, "%s",
-              output_path ? nc_nir_module_write(NULL, shader, interface)
-                          : nc_nir_write(NULL, shader));
-   *printer->stopped = true;
+   struct printer *printer = data;
+   if (!print_changed) {
+      const char *text =
+         output_path ? nc_nir_module_write(NULL, shader, interface) : nc_nir_write(NULL, shader);
+      blob_write_bytes(printer->text, text, strlen(text));
+   }
+   printer->stopped = true;
 }
 
 /* A pass's name alone means its first call. */
@@ -55,33 +55,15 @@ step_name(void *mem_ctx, const char *name)
    return !name || strchr(name, '#') ? name : ralloc_asprintf(mem_ctx, "%s#1", name);
 }
 
-static bool
-choose_case(struct nc_options *options, struct nc_case *c)
-{
-   struct util_dynarray cases;
-   util_dynarray_init(&cases, options);
-   if (!nc_options_cases(options, &cases))
-      return false;
-
-   *c = *(struct nc_case *)cases.data;
-   if (cases.size == sizeof(*c))
-      return true;
-   nc_error("opt prints one case; choose one of these with --entry and --target:");
-   util_dynarray_foreach(&cases, struct nc_case, other)
-      fprintf(stderr, "  %s\n", other->name);
-   return false;
-}
-
 static int
-deliver(void *mem_ctx, int file)
+deliver(void *mem_ctx, const struct blob *text)
 {
-   const size_t size = lseek(file, 0, SEEK_END);
-   char *text = ralloc_size(mem_ctx, size + 1), *error;
-   if (pread(file, text, size, 0) != (ssize_t)size)
+   char *error;
+   if (text->out_of_memory)
       return nc_error("cannot read the shader back");
    if (!output_path)
-      fwrite(text, 1, size, stdout);
-   else if (size && !nc_write_file(mem_ctx, output_path, text, size, &error))
+      fwrite(text->data, 1, text->size, stdout);
+   else if (text->size && !nc_write_file(mem_ctx, output_path, text->data, text->size, &error))
       return nc_error("%s", error);
    return NC_EXIT_OK;
 }
@@ -113,25 +95,26 @@ opt(struct nc_options *options)
    if (output_path && nc_is_result_file(output_path))
       return nc_error("%s is a result of nircheck's and would be overwritten; give another -o",
                       output_path);
-   if (!choose_case(options, &c))
+   if (!nc_options_one_case(options, "opt prints", &c))
       return NC_EXIT_ERROR;
    if (output_path && nc_is_same_file(output_path, c.pipeline.module->source->path))
       return nc_error("%s is the input and would be overwritten; give another -o", output_path);
 
-   struct printer printer = {memfd_create("nir", MFD_CLOEXEC), nc_shared_alloc(sizeof(bool))};
+   struct printer *printer = nc_shared_alloc(sizeof(*printer));
+   printer->text = nc_shared_blob_create();
    c.stop_before = step_name(options, stop_before);
    c.stop_after = step_name(options, stop_after);
    c.on_step = print_changed ? print_diff : NULL;
    c.on_stop = print_shader;
-   c.data = &printer;
+   c.data = printer;
    if (!options->checks_given)
       c.checks = BITFIELD_BIT(NC_CHECK_INVALID_IR);
 
    const struct nc_result *result = nc_case_run(options, &c);
    /* A mistyped step must not cost the file what it held. */
-   const bool failed = !*printer.stopped && !result->findings.size;
-   const int status = failed && output_path ? NC_EXIT_OK : deliver(options, printer.file);
-   return status ? status : explain(&c, result, *printer.stopped);
+   const bool failed = !printer->stopped && !result->findings.size;
+   const int status = failed && output_path ? NC_EXIT_OK : deliver(options, printer->text);
+   return status ? status : explain(&c, result, printer->stopped);
 }
 
 const struct nc_command nc_command_opt = {

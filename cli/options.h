@@ -82,3 +82,6 @@ void nc_options_find_sources(struct nc_options *options);
  * and --filter choose, on each target. Prints why and returns false if there is none.
  */
 bool nc_options_cases(struct nc_options *options, struct util_dynarray *cases);
+
+/* The same for a command that needs exactly one. `need` begins the error, as in "opt prints". */
+bool nc_options_one_case(struct nc_options *options, const char *need, struct nc_case *c);

@@ -240,7 +240,7 @@ count_cases_that_ran(const struct nc_summary *summary)
 
 /* Says why a run without a finding still proves less than it should, if it does. */
 static bool
-complain_of_gaps(const struct nc_summary *summary)
+report_gaps(const struct nc_summary *summary)
 {
    const struct nc_run_info *info = &summary->info;
    const uint64_t num_cases = nc_summary_num_cases(summary);
@@ -273,7 +273,7 @@ complain_of_gaps(const struct nc_summary *summary)
 static int
 exit_status(const struct nc_summary *summary)
 {
-   const bool gap = complain_of_gaps(summary);
+   const bool gap = report_gaps(summary);
    bool unexpected_skip = false;
    util_dynarray_foreach(&summary->records, struct nc_record *, record) {
       if ((*record)->own_failure)

@@ -33,11 +33,11 @@ nc_choose_bytes(struct nc_byte_stream *stream, unsigned count)
    return value;
 }
 
-/* From 0 to sides - 1. */
+/* From 0 to n - 1. */
 static inline unsigned
-nc_choose(struct nc_byte_stream *stream, unsigned sides)
+nc_choose(struct nc_byte_stream *stream, unsigned n)
 {
-   return sides > 1 ? nc_choose_bytes(stream, sides > 4096 ? 4 : sides > 64 ? 2 : 1) % sides : 0;
+   return n > 1 ? nc_choose_bytes(stream, n > 4096 ? 4 : n > 64 ? 2 : 1) % n : 0;
 }
 
 static inline bool
@@ -48,7 +48,7 @@ nc_one_in(struct nc_byte_stream *stream, unsigned n)
 
 #define nc_pick(stream, array) ((array)[nc_choose(stream, ARRAY_SIZE(array))])
 
-/* SplitMix64: stretches a seed into bytes or data. */
+/* SplitMix64: expands a seed into bytes or data. */
 static inline uint64_t
 nc_splitmix64(uint64_t *state)
 {

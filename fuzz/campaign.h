@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Keeps every worker busy with runs and reductions, and hands their answers to the ledger. */
+/* Keeps every worker busy with runs and reductions, and records their answers in the state. */
 #pragma once
 
 #include "fuzz/campaign_state.h"

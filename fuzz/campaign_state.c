@@ -21,7 +21,7 @@
 
 #define ENDED_STATE ".ended"
 
-/* Marks `key` as listed in the lane. Returns the lanes that had it before. */
+/* Marks `key` as listed in the run's partition. Returns the partitions that had it before. */
 static uint32_t
 note_listed(struct nc_campaign_state *state, const char *key, uint64_t run)
 {
@@ -74,15 +74,6 @@ list_run(struct nc_campaign_state *state, const struct nc_result *result, uint64
    }
 }
 
-static void
-count_run(struct nc_campaign_state *state, struct nc_result *result)
-{
-   struct nc_record *record = nc_record_create(result, result);
-   nc_record_judge(record, state->summary->baseline, state->summary->flakes);
-   result->status = record->status;
-   nc_summary_count(state->summary, result);
-}
-
 /* A hash that can be carried on as the log grows. */
 static uint64_t
 hash_words(uint64_t hash, const uint8_t *bytes, size_t size)
@@ -106,7 +97,7 @@ append_entry(struct nc_campaign_state *state, const struct nc_log_entry *entry)
 }
 
 void
-nc_campaign_state_add_run(struct nc_campaign_state *state, struct nc_result *result,
+nc_campaign_state_add_run(struct nc_campaign_state *state, const struct nc_result *result,
                           const struct nc_coverage *coverage)
 {
    struct nc_progress *progress = &state->progress;
@@ -121,7 +112,7 @@ nc_campaign_state_add_run(struct nc_campaign_state *state, struct nc_result *res
       list_run(state, result, run, recipe);
       append_entry(state, &(struct nc_log_entry){.result = result, .run = run, .recipe = *recipe});
    } else {
-      count_run(state, result);
+      nc_summary_count(state->summary, result);
    }
    nc_feedback_take(&progress->feedback, run, worth_keeping ? coverage : NULL);
 }
@@ -168,15 +159,15 @@ static void
 write_totals(struct blob *blob, const struct nc_summary *summary)
 {
    blob_write_bytes(blob, summary->statuses, sizeof(summary->statuses));
-   blob_write_uint32(blob, util_dynarray_num_elements(&summary->passes, void *));
-   util_dynarray_foreach(&summary->passes, struct nc_pass_total *, total) {
-      blob_write_bytes(blob, *total, sizeof(**total));
-      blob_write_string(blob, (*total)->pass);
+   blob_write_uint32(blob, util_dynarray_num_elements(&summary->passes, struct nc_pass_count));
+   util_dynarray_foreach(&summary->passes, struct nc_pass_count, total) {
+      blob_write_bytes(blob, total, sizeof(*total));
+      blob_write_string(blob, total->pass);
    }
-   blob_write_uint32(blob, util_dynarray_num_elements(&summary->not_compared, void *));
-   util_dynarray_foreach(&summary->not_compared, struct nc_reason_total *, total) {
-      blob_write_uint64(blob, (*total)->count);
-      blob_write_string(blob, (*total)->reason);
+   blob_write_uint32(blob, util_dynarray_num_elements(&summary->not_compared, struct nc_tally));
+   util_dynarray_foreach(&summary->not_compared, struct nc_tally, total) {
+      blob_write_uint64(blob, total->count);
+      blob_write_string(blob, total->reason);
    }
 }
 
@@ -184,17 +175,14 @@ write_totals(struct blob *blob, const struct nc_summary *summary)
 static void
 read_totals(struct blob_reader *reader, struct nc_summary *summary)
 {
-   util_dynarray_foreach(&summary->passes, struct nc_pass_total *, total)
-      **total = (struct nc_pass_total){.pass = (*total)->pass};
-   util_dynarray_foreach(&summary->not_compared, struct nc_reason_total *, total)
-      (*total)->count = 0;
-
+   util_dynarray_clear(&summary->passes);
+   util_dynarray_clear(&summary->not_compared);
    blob_copy_bytes(reader, summary->statuses, sizeof(summary->statuses));
    for (unsigned count = blob_read_uint32(reader); count; count--) {
-      struct nc_pass_total total;
+      struct nc_pass_count total;
       blob_copy_bytes(reader, &total, sizeof(total));
       total.pass = blob_read_string(reader);
-      nc_summary_add_pass(summary, &total);
+      nc_summary_add_pass(summary, total);
    }
    for (unsigned count = blob_read_uint32(reader); count; count--) {
       const uint64_t total = blob_read_uint64(reader);

@@ -9,8 +9,8 @@
 #include "fuzz/job.h"
 #include "report/summary.h"
 
-/* Every run below this is listed in the reports. Of the later ones, only each lane's first to show
- * a finding is, so that memory stays flat.
+/* Every run below this is listed in the reports. Of the later ones, only each partition's first to
+ * show a finding is, so that memory stays flat.
  */
 #define NC_LISTED_RUNS 10000
 
@@ -41,8 +41,8 @@ struct nc_campaign_state {
    const char *settings;
    uint64_t build, log_size, log_hash;
    FILE *log;
-   struct hash_table
-      *partitions; /* a signature or an error, to a bit for each lane that has listed it */
+   /* A signature or an error, to a bit for each partition that has listed it. */
+   struct hash_table *partitions;
 };
 
 /* Fills in `state`, whose summary is set. Goes on from an unfinished campaign in the open
@@ -52,7 +52,7 @@ char *nc_campaign_state_open(struct nc_campaign_state *state, const char *output
                              const char *settings, uint64_t seed);
 
 /* Takes in the run at progress.next_run. */
-void nc_campaign_state_add_run(struct nc_campaign_state *state, struct nc_result *result,
+void nc_campaign_state_add_run(struct nc_campaign_state *state, const struct nc_result *result,
                                const struct nc_coverage *coverage);
 void nc_campaign_state_add_reduction(struct nc_campaign_state *state, const char *signature,
                                      struct nc_reduction reduction);

@@ -46,10 +46,7 @@ nc_is_checkpoint(const char *folder)
 static void
 describe(struct nc_summary *summary, const char *folder, struct nc_run_info *info)
 {
-   *info = (struct nc_run_info){
-      .command = "fuzz", .mesa = "unknown", .settings = "", .fraction = 1, .fraction_start = 1};
-   util_dynarray_init(&info->targets, summary);
-   util_dynarray_init(&info->missing_shards, summary);
+   *info = nc_run_info_create(summary, "fuzz", "unknown");
 
    size_t size;
    char *error, *path = nc_path_join(NULL, folder, "state");

@@ -116,9 +116,7 @@ plan(const struct nc_feedback *feedback, uint64_t run)
    /* The better of two. */
    const unsigned a = nc_splitmix64(&state) % kept, b = nc_splitmix64(&state) % kept;
    struct nc_recipe recipe =
-      partition
-         ->kept[partition->kept[a].baseline_status >= partition->kept[b].baseline_status ? a : b]
-         .recipe;
+      partition->kept[partition->kept[a].score >= partition->kept[b].score ? a : b].recipe;
    recipe.num_edits = MIN2(recipe.num_edits + 1, NC_MAX_EDITS);
    recipe.edits[recipe.num_edits - 1] = nc_splitmix64(&state);
    return recipe;
@@ -147,7 +145,7 @@ nc_feedback_take(struct nc_feedback *feedback, uint64_t run, const struct nc_cov
       /* A share and not a count, or the biggest and slowest cases would always win. */
       const unsigned slot = partition->num_kept++ % NC_KEPT_PER_PARTITION;
       partition->kept[slot].recipe = feedback->planned[run % NC_WINDOW];
-      partition->kept[slot].baseline_status = 1000 * fresh / (all + 8);
+      partition->kept[slot].score = 1000 * fresh / (all + 8);
    }
    feedback->planned[run % NC_WINDOW] = plan(feedback, run + NC_WINDOW);
 }

@@ -3,8 +3,9 @@
 /* Which bytes each run gets. Runs that reach something new are kept, and later runs vary them.
  *
  * That must not depend on how many workers there are, or on how a campaign is split. So run N
- * belongs to lane N % NC_PARTITIONS, which learns from its own runs only, and a shard is a set of
- * lanes. Run N + NC_WINDOW is planned when run N is taken in, and runs are taken in in order.
+ * belongs to partition N % NC_PARTITIONS, which learns from its own runs only, and a shard is a
+ * set of those. Run N + NC_WINDOW is planned when run N is taken in, and runs are taken in in
+ * order.
  */
 #pragma once
 
@@ -20,7 +21,7 @@
 #define NC_KEPT_PER_PARTITION 64
 #define NC_FEATURES 65536
 
-/* A run's bytes, in short: those stretched from `seed`, after each edit in turn. */
+/* A run's bytes, in short: those generated from `seed`, after each edit in turn. */
 struct nc_recipe {
    uint64_t seed;
    uint32_t num_edits, edits[NC_MAX_EDITS];
@@ -42,7 +43,7 @@ struct nc_partition {
    uint64_t num_kept; /* ever; the newest replace the oldest */
    struct {
       struct nc_recipe recipe;
-      uint64_t baseline_status;
+      uint64_t score; /* how much of what it reached was new */
    } kept[NC_KEPT_PER_PARTITION];
 };
 

@@ -17,8 +17,7 @@ struct maker {
    struct nc_byte_stream shader_stream, pipeline_stream;
    unsigned target_index;
    const struct nc_target *target;
-   const struct nc_pass
-      *focus_pass; /* of a made-up chain, or NULL for the target's or the user's */
+   const struct nc_pass *focus_pass; /* of a made-up chain; otherwise NULL */
    struct nc_seed seed;
 };
 
@@ -62,7 +61,7 @@ choose_shader(struct maker *m)
    }
 }
 
-/* The unwatched part of the way. A pass that is to work on variables must still find some. */
+/* The unchecked part of the way. A pass that is to work on variables must still find some. */
 static const char *
 preparation(struct maker *m)
 {

@@ -33,7 +33,7 @@ struct nc_made_case {
    const char *error;     /* what is wrong with the corpus file, or NULL */
 };
 
-/* Bringing a shader to where its pipeline begins runs Mesa's passes unwatched, and these may crash
+/* Bringing a shader to where its pipeline begins runs Mesa's passes unchecked, and these may crash
  * or hang. `*in_mesa` is true meanwhile. The case is yet to be named.
  */
 struct nc_made_case nc_make_case(void *mem_ctx, const struct nc_fuzz_plan *plan,

@@ -199,7 +199,7 @@ change_bit_size(struct mutator *m, nir_instr *instr)
                                            alu->def.bit_size));
 }
 
-/* Does the operation on another number of lanes, and takes from those what was wanted. */
+/* Does the operation on another number of components, and takes from those what was wanted. */
 static void
 change_width(struct mutator *m, nir_instr *instr)
 {
@@ -241,10 +241,10 @@ feed_store(struct nc_gen *g, nir_instr *store, nir_def *def)
 {
    nir_builder *b = &g->b;
    nir_src *stored = stored_value(store);
-   unsigned lanes[NIR_MAX_VEC_COMPONENTS];
+   unsigned comps[NIR_MAX_VEC_COMPONENTS];
    for (unsigned i = 0; i < NIR_MAX_VEC_COMPONENTS; i++)
-      lanes[i] = i % def->num_components;
-   def = nir_swizzle(b, def, lanes, stored->ssa->num_components);
+      comps[i] = i % def->num_components;
+   def = nir_swizzle(b, def, comps, stored->ssa->num_components);
 
    const unsigned bit_size = stored->ssa->bit_size;
    if (bit_size == 1)
@@ -294,8 +294,8 @@ copy_expression(struct nc_gen *g, nir_def *def, nir_alu_type kind, unsigned dept
 {
    nir_instr *instr = nir_def_instr(def);
    if (instr->type == nir_instr_type_load_const) {
-      const nir_const_value *lanes = nir_instr_as_load_const(instr)->value;
-      return value_of(nir_build_imm(&g->b, def->num_components, def->bit_size, lanes));
+      const nir_const_value *comps = nir_instr_as_load_const(instr)->value;
+      return value_of(nir_build_imm(&g->b, def->num_components, def->bit_size, comps));
    }
    if (!depth || !is_alu(instr) || !nc_gen_allows(g, nir_instr_as_alu(instr)->op))
       return nc_gen_value(g, def->bit_size == 1 ? nir_type_bool : kind, def->bit_size,
@@ -304,13 +304,13 @@ copy_expression(struct nc_gen *g, nir_def *def, nir_alu_type kind, unsigned dept
    const nir_alu_instr *alu = nir_instr_as_alu(instr);
    struct nc_operand srcs[NIR_ALU_MAX_INPUTS];
    for (unsigned i = 0; i < nir_op_infos[alu->op].num_inputs; i++) {
-      unsigned lanes[NIR_MAX_VEC_COMPONENTS];
-      for (unsigned lane = 0; lane < NIR_MAX_VEC_COMPONENTS; lane++)
-         lanes[lane] = alu->src[i].swizzle[lane];
+      unsigned comps[NIR_MAX_VEC_COMPONENTS];
+      for (unsigned c = 0; c < NIR_MAX_VEC_COMPONENTS; c++)
+         comps[c] = alu->src[i].swizzle[c];
       srcs[i] = copy_expression(g, alu->src[i].src.ssa,
                                 nc_gen_kind_of(nir_op_infos[alu->op].input_types[i]), depth - 1);
       srcs[i].def =
-         nir_swizzle(&g->b, srcs[i].def, lanes, nir_ssa_alu_instr_src_components(alu, i));
+         nir_swizzle(&g->b, srcs[i].def, comps, nir_ssa_alu_instr_src_components(alu, i));
    }
    return nc_gen_apply(g, alu->op, srcs);
 }
@@ -348,7 +348,7 @@ is_vector_load(nir_instr *instr)
    return load->def.num_components > 1 && offset && offset->ssa->num_components == 1;
 }
 
-/* Reads only the later lanes, from an offset further on. */
+/* Reads only the later components, from an offset further on. */
 static void
 change_offset(struct mutator *m, nir_instr *instr)
 {
@@ -366,10 +366,10 @@ change_offset(struct mutator *m, nir_instr *instr)
    nir_builder_instr_insert(b, &part->instr);
    nir_src_rewrite(nir_get_io_offset_src(part), offset);
 
-   unsigned lanes[NIR_MAX_VEC_COMPONENTS];
+   unsigned comps[NIR_MAX_VEC_COMPONENTS];
    for (unsigned i = 0; i < width; i++)
-      lanes[i] = i % part->num_components;
-   nir_def_replace(&load->def, nir_swizzle(b, &part->def, lanes, width));
+      comps[i] = i % part->num_components;
+   nir_def_replace(&load->def, nir_swizzle(b, &part->def, comps, width));
 }
 
 static bool

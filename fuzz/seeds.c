@@ -6,7 +6,6 @@
 
 #include "fuzz/seeds.h"
 
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include "ir/shader.h"
@@ -22,7 +21,7 @@
 #define MAX_ENTRIES 16
 
 struct collector {
-   int file; /* records, each after its size */
+   struct blob *records; /* shared with the case's child; each begins with its size */
    const char *launch;
    bool before_binding;
 };
@@ -85,7 +84,7 @@ collect(const struct collector *collector, nir_shader *shader, const struct nc_i
    nir_serialize(&blob, shader, false);
    blob_align(&blob, 8);
    blob_overwrite_uint32(&blob, size, blob.size);
-   if (write(collector->file, blob.data, blob.size) < 0)
+   if (!blob_write_bytes(collector->records, blob.data, blob.size))
       nc_give_up("keep a corpus shader");
    blob_finish(&blob);
 }
@@ -122,15 +121,13 @@ split_records(const uint8_t *bytes, size_t size, struct util_dynarray *records)
    }
 }
 
-/* Copies a few records from the file, evenly spread. */
+/* Copies a few records, evenly spread. */
 static void
-keep_some(void *mem_ctx, int file, struct blob *seeds)
+keep_some(void *mem_ctx, const struct blob *all, struct blob *seeds)
 {
-   const off_t size = lseek(file, 0, SEEK_END);
-   uint8_t *bytes = ralloc_size(mem_ctx, size);
    struct util_dynarray records;
    util_dynarray_init(&records, mem_ctx);
-   split_records(bytes, MAX2(pread(file, bytes, size, 0), 0), &records);
+   split_records(all->data, all->size, &records);
 
    const unsigned count = util_dynarray_num_elements(&records, struct record);
    const unsigned wanted = MIN2(count, SHADERS_PER_ENTRY);
@@ -147,7 +144,7 @@ lower_entry(void *mem_ctx, struct nc_case c, struct blob *seeds)
 {
    const struct util_dynarray *launches = &c.pipeline.entry->launches;
    struct collector collector = {
-      .file = memfd_create("seeds", MFD_CLOEXEC),
+      .records = nc_shared_blob_create(),
       .launch =
          launches->size ? nc_launch_write(mem_ctx, *(const struct nc_launch **)launches->data) : "",
    };
@@ -165,8 +162,8 @@ lower_entry(void *mem_ctx, struct nc_case c, struct blob *seeds)
       c.on_step = collect_step;
    }
    nc_case_run(mem_ctx, &c);
-   keep_some(mem_ctx, collector.file, seeds);
-   close(collector.file);
+   keep_some(mem_ctx, collector.records, seeds);
+   nc_shared_blob_destroy(collector.records);
 }
 
 static void

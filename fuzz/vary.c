@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The whole chain is inside try(), so a pass whose precondition is missed is left out. The star
- * gets more: the passes that meet its preconditions, and those that make work for it, go first.
+/* The whole chain is inside try(), so a pass whose precondition is missed is left out. The focus
+ * pass gets more: the passes that meet its preconditions, and those that make work for it, go
+ * first.
  */
 
 #include "fuzz/vary.h"
@@ -219,7 +220,7 @@ add_preparation(struct writer *w, const struct nc_pass *focus_pass)
 static void
 add_focus_pass(struct writer *w, const struct nc_pass *focus_pass)
 {
-   /* Drivers run most passes on tidy code, and some passes see nothing through a mov. */
+   /* Drivers run most passes on cleaned-up code, and some passes see nothing through a mov. */
    if (nc_one_in(w->stream, 2))
       add_text(w, nc_one_in(w->stream, 2) ? CLEANUP ",nir_opt_cse" : "nir_opt_copy_prop");
    add_preparation(w, focus_pass);

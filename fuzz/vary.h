@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Making up chains. Each is built around one pass, its star, with a few others before and after. */
+/* Making up chains. Each is built around one focus pass, with a few others before and after. */
 #pragma once
 
 #include "fuzz/gen/gen.h"
@@ -19,7 +19,7 @@ bool nc_pass_is_fuzzed(const struct nc_pass *pass);
 
 const struct nc_pass *nc_pick_focus_pass(struct nc_byte_stream *stream);
 
-/* Whether the star has work in a shader whose memory access is already lowered. */
+/* Whether the focus pass has work in a shader whose memory access is already lowered. */
 bool nc_focus_pass_takes_lowered(const struct nc_pass *focus_pass);
 
 /* A chain's text, for `shader` as it is now. A driver keeps its own compiler options. */

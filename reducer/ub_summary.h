@@ -9,14 +9,14 @@
 
 /* Holds no pointer, so that it can pass between processes. */
 struct nc_ub_summary {
-   char faults[256]; /* each kind of kernel fault, between '<' and '>' */
+   char faults[256]; /* each kind of undefined behaviour, between '<' and '>' */
    unsigned false_claims;
    unsigned loops_without_exit;
    uint64_t steps; /* that it took on its one launch, or 0 */
    bool not_run;   /* it could not be run to its end, and so may hide any fault */
 };
 
-/* Runs the shader on `launch`, or if that is NULL on the case's own launches. Given the flaws of
+/* Runs the shader on `launch`, or if that is NULL on the case's own launches. Given the summary of
  * the shader that it was made from, gives up as soon as this one is plainly worse.
  */
 struct nc_ub_summary nc_summarize_ub(const struct nc_case *c, const nir_shader *shader,

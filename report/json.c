@@ -183,17 +183,16 @@ put_totals(struct writer *w, const struct nc_summary *summary)
    put_member(w, "fixed", string_list(&summary->fixed));
 
    begin_list(w, "passes");
-   util_dynarray_foreach(&summary->passes, struct nc_pass_total *, p) {
-      put_item(w,
-               json_pack("{ss sI sI sI sI}", "pass", (*p)->pass, "steps", (json_int_t)(*p)->steps,
-                         "changed", (json_int_t)(*p)->changed, "compared",
-                         (json_int_t)(*p)->compared, "left_out", (json_int_t)(*p)->left_out));
+   util_dynarray_foreach(&summary->passes, struct nc_pass_count, p) {
+      put_item(w, json_pack("{ss sI sI sI sI}", "pass", p->pass, "steps", (json_int_t)p->steps,
+                            "changed", (json_int_t)p->changed, "compared", (json_int_t)p->compared,
+                            "left_out", (json_int_t)p->left_out));
    }
    end_list(w);
 
    begin_list(w, "not_compared");
-   util_dynarray_foreach(&summary->not_compared, struct nc_reason_total *, r)
-      put_item(w, json_pack("{ss sI}", "reason", (*r)->reason, "steps", (json_int_t)(*r)->count));
+   util_dynarray_foreach(&summary->not_compared, struct nc_tally, r)
+      put_item(w, json_pack("{ss sI}", "reason", r->reason, "steps", (json_int_t)r->count));
    end_list(w);
 }
 
@@ -231,8 +230,8 @@ put_times(struct writer *w, const struct nc_summary *summary)
    json_t *cases = json_array(), *passes = json_array();
    util_dynarray_foreach(&summary->records, struct nc_record *, record)
       json_array_append_new(cases, json_real((*record)->seconds));
-   util_dynarray_foreach(&summary->passes, struct nc_pass_total *, pass)
-      json_array_append_new(passes, json_real((*pass)->seconds));
+   util_dynarray_foreach(&summary->passes, struct nc_pass_count, pass)
+      json_array_append_new(passes, json_real(pass->seconds));
    put_member(w, "seconds", json_pack("{so so}", "cases", cases, "passes", passes));
 }
 

@@ -72,9 +72,7 @@ read_strings(struct nc_summary *summary, json_t *list, struct util_dynarray *str
 static bool
 read_run(struct nc_summary *summary, json_t *root, struct nc_run_info *info)
 {
-   *info = (struct nc_run_info){0};
-   util_dynarray_init(&info->targets, summary);
-   util_dynarray_init(&info->missing_shards, summary);
+   *info = nc_run_info_create(summary, NULL, NULL);
 
    json_t *targets, *missing, *shard;
    int fraction, start, undone, interrupted;
@@ -267,7 +265,7 @@ read_pass(struct reader *r, json_t *item, size_t index)
       return false;
    const double seconds = json_number_value(json_array_get(r->seconds, index));
    nc_summary_add_pass(r->summary,
-                       &(struct nc_pass_total){pass, steps, changed, compared, left_out, seconds});
+                       (struct nc_pass_count){pass, steps, changed, compared, left_out, seconds});
    return true;
 }
 

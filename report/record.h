@@ -44,7 +44,7 @@ struct nc_record *nc_record_alloc(void *mem_ctx, unsigned num_hits);
 /* A record of `result`, yet to be judged. */
 struct nc_record *nc_record_create(void *mem_ctx, const struct nc_result *result);
 
-/* Sets `expected`, `status`, `unexpected_skip` and each hit's novelty. `baseline` and `flakes` may
+/* Sets `expected`, `status`, `unexpected_skip` and each hit's status. `baseline` and `flakes` may
  * be NULL.
  */
 void nc_record_judge(struct nc_record *record, const struct nc_baseline *baseline,

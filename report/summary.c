@@ -14,34 +14,27 @@
 /* A history longer than this, as that of a loop which never ends, is thinned out. */
 #define MAX_MARKS 400
 
-static void *
-look_up(struct hash_table *index, const char *key)
+struct nc_run_info
+nc_run_info_create(void *mem_ctx, const char *command, const char *mesa)
 {
-   const struct hash_entry *entry = _mesa_hash_table_search(index, key);
-   return entry ? entry->data : NULL;
+   struct nc_run_info info = {
+      .command = command, .mesa = mesa, .settings = "", .fraction = 1, .fraction_start = 1};
+   util_dynarray_init(&info.targets, mem_ctx);
+   util_dynarray_init(&info.missing_shards, mem_ctx);
+   return info;
 }
 
 struct nc_summary *
 nc_summary_create(void *mem_ctx)
 {
    struct nc_summary *s = rzalloc(mem_ctx, struct nc_summary);
-   s->info = (struct nc_run_info){
-      .command = "run",
-      .mesa = NC_MESA_VERSION,
-      .settings = "",
-      .fraction = 1,
-      .fraction_start = 1,
-   };
-   struct util_dynarray *const lists[] = {
-      &s->info.targets, &s->info.missing_shards, &s->records, &s->bugs, &s->faults,
-      &s->passes,       &s->not_compared,        &s->fixed,
-   };
+   s->info = nc_run_info_create(s, "run", NC_MESA_VERSION);
+   struct util_dynarray *const lists[] = {&s->records, &s->bugs,         &s->faults,
+                                          &s->passes,  &s->not_compared, &s->fixed};
    for (unsigned i = 0; i < ARRAY_SIZE(lists); i++)
       util_dynarray_init(lists[i], s);
    s->strings = _mesa_set_create(s, _mesa_hash_string, _mesa_key_string_equal);
    s->bug_index = _mesa_string_hash_table_create(s);
-   s->pass_index = _mesa_string_hash_table_create(s);
-   s->reason_index = _mesa_string_hash_table_create(s);
    return s;
 }
 
@@ -69,17 +62,9 @@ nc_summary_intern(struct nc_summary *summary, const char *text)
    return entry->key;
 }
 
-void
-nc_summary_add_pass(struct nc_summary *summary, const struct nc_pass_total *count)
+static void
+add_counts(struct nc_pass_count *total, const struct nc_pass_count *count)
 {
-   const char *pass = nc_summary_intern(summary, count->pass);
-   struct nc_pass_total *total = look_up(summary->pass_index, pass);
-   if (!total) {
-      total = rzalloc(summary, struct nc_pass_total);
-      total->pass = pass;
-      _mesa_hash_table_insert(summary->pass_index, pass, total);
-      nc_append(&summary->passes, struct nc_pass_total *, total);
-   }
    total->steps += count->steps;
    total->changed += count->changed;
    total->compared += count->compared;
@@ -88,17 +73,29 @@ nc_summary_add_pass(struct nc_summary *summary, const struct nc_pass_total *coun
 }
 
 void
+nc_summary_add_pass(struct nc_summary *summary, struct nc_pass_count count)
+{
+   count.pass = nc_summary_intern(summary, count.pass);
+   util_dynarray_foreach(&summary->passes, struct nc_pass_count, total) {
+      if (total->pass == count.pass) {
+         add_counts(total, &count);
+         return;
+      }
+   }
+   nc_append(&summary->passes, struct nc_pass_count, count);
+}
+
+void
 nc_summary_add_not_compared(struct nc_summary *summary, const char *reason, uint64_t count)
 {
    reason = nc_summary_intern(summary, reason);
-   struct nc_reason_total *total = look_up(summary->reason_index, reason);
-   if (!total) {
-      total = rzalloc(summary, struct nc_reason_total);
-      total->reason = reason;
-      _mesa_hash_table_insert(summary->reason_index, reason, total);
-      nc_append(&summary->not_compared, struct nc_reason_total *, total);
+   util_dynarray_foreach(&summary->not_compared, struct nc_tally, total) {
+      if (total->reason == reason) {
+         total->count += count;
+         return;
+      }
    }
-   total->count += count;
+   nc_append(&summary->not_compared, struct nc_tally, ((struct nc_tally){reason, count}));
 }
 
 void
@@ -219,7 +216,8 @@ drop_bulk(struct nc_example *example)
 struct nc_bug *
 nc_summary_find_bug(const struct nc_summary *summary, const char *signature)
 {
-   return look_up(summary->bug_index, signature);
+   const struct hash_entry *entry = _mesa_hash_table_search(summary->bug_index, signature);
+   return entry ? entry->data : NULL;
 }
 
 static struct nc_bug *
@@ -276,11 +274,8 @@ nc_bug_set_reduction(struct nc_bug *bug, const char *output, struct nc_reduction
 static void
 count_steps(struct nc_summary *summary, const struct nc_result *result)
 {
-   util_dynarray_foreach(&result->passes, struct nc_pass_count, count) {
-      nc_summary_add_pass(summary, &(struct nc_pass_total){count->pass, count->steps,
-                                                           count->changed, count->compared,
-                                                           count->left_out, count->seconds});
-   }
+   util_dynarray_foreach(&result->passes, struct nc_pass_count, count)
+      nc_summary_add_pass(summary, *count);
 
    unsigned explained = result->compared;
    util_dynarray_foreach(&result->not_compared, struct nc_tally, tally) {
@@ -350,18 +345,13 @@ nc_summary_num_cases(const struct nc_summary *summary)
    return count;
 }
 
-struct nc_pass_total
+struct nc_pass_count
 nc_summary_steps(const struct nc_summary *summary, const char *pass)
 {
-   struct nc_pass_total sum = {.pass = pass};
-   util_dynarray_foreach(&summary->passes, struct nc_pass_total *, total) {
-      if (pass && strcmp(pass, (*total)->pass) != 0)
-         continue;
-      sum.steps += (*total)->steps;
-      sum.changed += (*total)->changed;
-      sum.compared += (*total)->compared;
-      sum.left_out += (*total)->left_out;
-      sum.seconds += (*total)->seconds;
+   struct nc_pass_count sum = {.pass = pass};
+   util_dynarray_foreach(&summary->passes, struct nc_pass_count, total) {
+      if (!pass || !strcmp(pass, total->pass))
+         add_counts(&sum, total);
    }
    return sum;
 }

@@ -64,8 +64,8 @@ struct nc_summary {
    struct util_dynarray records;      /* struct nc_record * */
    struct util_dynarray bugs;         /* struct nc_bug * */
    struct util_dynarray faults;       /* struct nc_fault_record */
-   struct util_dynarray passes;       /* struct nc_pass_total * */
-   struct util_dynarray not_compared; /* struct nc_reason_total * */
+   struct util_dynarray passes;       /* struct nc_pass_count */
+   struct util_dynarray not_compared; /* struct nc_tally */
    /* const char *: the baseline's signatures that their cases no longer show, and the names of
     * cases that it gives no signature and that now pass.
     */
@@ -73,21 +73,13 @@ struct nc_summary {
    uint64_t statuses[NC_NUM_STATUSES];
 
    struct set *strings;
-   struct hash_table *bug_index, *pass_index, *reason_index;
-};
-
-struct nc_pass_total {
-   const char *pass;
-   uint64_t steps, changed, compared, left_out;
-   double seconds;
-};
-
-struct nc_reason_total {
-   const char *reason;
-   uint64_t count;
+   struct hash_table *bug_index;
 };
 
 struct nc_summary *nc_summary_create(void *mem_ctx);
+
+/* That of a whole, finished run of `command` on no target. */
+struct nc_run_info nc_run_info_create(void *mem_ctx, const char *command, const char *mesa);
 
 /* Lists the target, which must outlive `info`, unless it is there. */
 void nc_run_info_add_target(struct nc_run_info *info, const char *target);
@@ -109,7 +101,7 @@ void nc_summary_sort(struct nc_summary *summary);
 unsigned nc_summary_num_bugs(const struct nc_summary *summary,
                              enum nc_baseline_status baseline_status);
 const struct nc_record *nc_summary_find_record(const struct nc_summary *summary, const char *name);
-/* Why cases have this status: struct nc_reason_total *, the commonest first. */
+/* Why cases have this status: struct nc_tally, the commonest first. */
 struct util_dynarray nc_summary_reasons(void *mem_ctx, const struct nc_summary *summary,
                                         enum nc_status status);
 /* The same for calls that were left out, with the pass as the reason. */
@@ -118,7 +110,7 @@ struct util_dynarray nc_summary_left_out(void *mem_ctx, const struct nc_summary 
 uint64_t nc_summary_num_cases(const struct nc_summary *summary);
 
 /* The sum over all passes, or those of one name. */
-struct nc_pass_total nc_summary_steps(const struct nc_summary *summary, const char *pass);
+struct nc_pass_count nc_summary_steps(const struct nc_summary *summary, const char *pass);
 
 struct nc_bug *nc_summary_find_bug(const struct nc_summary *summary, const char *signature);
 
@@ -139,7 +131,7 @@ const char *nc_summary_intern(struct nc_summary *summary, const char *text);
 void nc_summary_add_record(struct nc_summary *summary, struct nc_record *record);
 void nc_summary_add_fault(struct nc_summary *summary, const char *name,
                           const struct nc_input_ub *fault);
-void nc_summary_add_pass(struct nc_summary *summary, const struct nc_pass_total *count);
+void nc_summary_add_pass(struct nc_summary *summary, struct nc_pass_count count);
 void nc_summary_add_not_compared(struct nc_summary *summary, const char *reason, uint64_t count);
 /* Copies `example` if it is among the best. Returns its bug. */
 struct nc_bug *nc_summary_add_example(struct nc_summary *summary, const struct nc_example *example);

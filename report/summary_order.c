@@ -30,14 +30,13 @@ compare_records(const void *a, const void *b)
 static int
 compare_passes(const void *a, const void *b)
 {
-   return strcmp((*(struct nc_pass_total *const *)a)->pass,
-                 (*(struct nc_pass_total *const *)b)->pass);
+   return strcmp(((const struct nc_pass_count *)a)->pass, ((const struct nc_pass_count *)b)->pass);
 }
 
 static int
 compare_reasons(const void *left, const void *right)
 {
-   const struct nc_reason_total *a = *(void *const *)left, *b = *(void *const *)right;
+   const struct nc_tally *a = left, *b = right;
    return a->count != b->count ? ORDER(b->count, a->count) : strcmp(a->reason, b->reason);
 }
 
@@ -109,8 +108,8 @@ nc_summary_sort(struct nc_summary *summary)
    sort(&summary->records, sizeof(void *), compare_records);
    gather_cases(summary);
    sort(&summary->bugs, sizeof(void *), compare_bugs);
-   sort(&summary->passes, sizeof(void *), compare_passes);
-   sort(&summary->not_compared, sizeof(void *), compare_reasons);
+   sort(&summary->passes, sizeof(struct nc_pass_count), compare_passes);
+   sort(&summary->not_compared, sizeof(struct nc_tally), compare_reasons);
    sort(&summary->faults, sizeof(struct nc_fault_record), compare_faults);
    sift_fixed(summary);
 }
@@ -136,16 +135,12 @@ nc_summary_reasons(void *mem_ctx, const struct nc_summary *summary, enum nc_stat
    }
    sort(&reasons, sizeof(const char *), compare_strings);
 
-   struct nc_reason_total *total = NULL;
    util_dynarray_foreach(&reasons, const char *, reason) {
-      if (!total || strcmp(total->reason, *reason) != 0) {
-         total = rzalloc(mem_ctx, struct nc_reason_total);
-         total->reason = *reason;
-         nc_append(&totals, struct nc_reason_total *, total);
-      }
-      total->count++;
+      if (reason == reasons.data || strcmp(reason[-1], *reason) != 0)
+         nc_append(&totals, struct nc_tally, (struct nc_tally){.reason = *reason});
+      ((struct nc_tally *)util_dynarray_top_ptr(&totals, struct nc_tally))->count++;
    }
-   sort(&totals, sizeof(void *), compare_reasons);
+   sort(&totals, sizeof(struct nc_tally), compare_reasons);
    return totals;
 }
 
@@ -154,13 +149,11 @@ nc_summary_left_out(void *mem_ctx, const struct nc_summary *summary)
 {
    struct util_dynarray totals;
    util_dynarray_init(&totals, mem_ctx);
-   util_dynarray_foreach(&summary->passes, struct nc_pass_total *, pass) {
-      const struct nc_reason_total total = {(*pass)->pass, (*pass)->left_out};
-      if (total.count)
-         nc_append(&totals, struct nc_reason_total *,
-                   ralloc_memdup(mem_ctx, &total, sizeof(total)));
+   util_dynarray_foreach(&summary->passes, struct nc_pass_count, pass) {
+      if (pass->left_out)
+         nc_append(&totals, struct nc_tally, ((struct nc_tally){pass->pass, pass->left_out}));
    }
-   sort(&totals, sizeof(void *), compare_reasons);
+   sort(&totals, sizeof(struct nc_tally), compare_reasons);
    return totals;
 }
 

@@ -22,13 +22,13 @@ print_reasons(FILE *stream, const struct util_dynarray *reasons, const char *one
 {
    unsigned count = 0;
    uint64_t rest = 0;
-   util_dynarray_foreach(reasons, struct nc_reason_total *, total) {
+   util_dynarray_foreach(reasons, struct nc_tally, total) {
       if (count++ >= MAX_REASONS) {
-         rest += (*total)->count;
+         rest += total->count;
          continue;
       }
-      fprintf(stream, "  %7" PRIu64 "  ", (*total)->count);
-      print_text(stream, (*total)->reason);
+      fprintf(stream, "  %7" PRIu64 "  ", total->count);
+      print_text(stream, total->reason);
       fputc('\n', stream);
    }
    if (rest)
@@ -88,7 +88,7 @@ print_left_out(FILE *stream, const struct nc_summary *summary)
 }
 
 static void
-print_steps(FILE *stream, const struct nc_pass_total *total)
+print_steps(FILE *stream, const struct nc_pass_count *total)
 {
    fprintf(stream, "%" PRIu64 " ran, %" PRIu64 " changed a shader, %" PRIu64 " compared",
            total->steps, total->changed, total->compared);
@@ -155,11 +155,11 @@ nc_print_totals(FILE *stream, const struct nc_summary *summary)
    print_reasons(stream, &summary->not_compared, "reason", "reasons");
    print_left_out(stream, summary);
 
-   const struct nc_pass_total all = nc_summary_steps(summary, NULL);
+   const struct nc_pass_count all = nc_summary_steps(summary, NULL);
    fputs("steps: ", stream);
    print_steps(stream, &all);
    if (summary->info.focus) {
-      const struct nc_pass_total focus = nc_summary_steps(summary, summary->info.focus);
+      const struct nc_pass_count focus = nc_summary_steps(summary, summary->info.focus);
       print_text(stream, summary->info.focus);
       fputs(": ", stream);
       print_steps(stream, &focus);

@@ -37,14 +37,14 @@ struct nc_finding {
 
 struct nc_pass_count {
    const char *pass;
-   unsigned steps, changed, compared;
-   unsigned left_out; /* calls that were not made, for want of a precondition */
+   uint64_t steps, changed, compared;
+   uint64_t left_out; /* calls that were not made, for want of a precondition */
    double seconds;    /* in the pass itself */
 };
 
 struct nc_tally {
    const char *reason;
-   unsigned count;
+   uint64_t count;
 };
 
 /* A step that changed the shader, and the instructions that it left. */

@@ -20,7 +20,7 @@
 #include "util/ralloc.h"
 
 /* Only the pages that are written cost memory. */
-#define MAX_ANSWER_SIZE ((size_t)512 << 20)
+#define SHARED_BLOB_SIZE ((size_t)512 << 20)
 
 static volatile sig_atomic_t interrupted;
 
@@ -95,10 +95,7 @@ int
 nc_call_in_child(int (*fn)(void *data, struct blob *answer), void *data,
                  struct nc_child_limits limits, void *mem_ctx, struct blob_reader *answer)
 {
-   const size_t capacity = answer ? MAX_ANSWER_SIZE : 0;
-   struct blob *blob = nc_shared_alloc(sizeof(*blob) + capacity);
-   blob_init_fixed(blob, blob + 1, capacity);
-
+   struct blob *blob = answer ? nc_shared_blob_create() : NULL;
    const pid_t pid = nc_fork();
    if (pid == 0) {
       if (limits.quiet)
@@ -110,10 +107,11 @@ nc_call_in_child(int (*fn)(void *data, struct blob *answer), void *data,
    }
 
    const int status = nc_wait(pid);
-   const bool died = !WIFEXITED(status) || (answer && blob->out_of_memory);
-   if (answer)
+   const bool died = !WIFEXITED(status) || (blob && blob->out_of_memory);
+   if (blob) {
       blob_reader_init(answer, ralloc_memdup(mem_ctx, blob->data, blob->size), blob->size);
-   nc_shared_free(blob, sizeof(*blob) + capacity);
+      nc_shared_blob_destroy(blob);
+   }
    return died ? NC_CHILD_DIED : WEXITSTATUS(status);
 }
 
@@ -131,6 +129,20 @@ void
 nc_shared_free(void *memory, size_t size)
 {
    munmap(memory, size);
+}
+
+struct blob *
+nc_shared_blob_create(void)
+{
+   struct blob *blob = nc_shared_alloc(SHARED_BLOB_SIZE);
+   blob_init_fixed(blob, blob + 1, SHARED_BLOB_SIZE - sizeof(*blob));
+   return blob;
+}
+
+void
+nc_shared_blob_destroy(struct blob *blob)
+{
+   nc_shared_free(blob, SHARED_BLOB_SIZE);
 }
 
 void

@@ -27,9 +27,9 @@ struct nc_child_limits {
 };
 
 /* Calls fn in a child, and returns the child's exit status, which is what fn returns, or
- * NC_CHILD_DIED. `answer`, unless NULL, reads a copy in `mem_ctx` of what was written to fn's blob.
- * That blob is in shared memory: the child's own children may write to it, and what is written
- * outlives an _exit() or a crash. An answer too big for it counts as a death.
+ * NC_CHILD_DIED. If `answer` is given, fn gets a blob, and `answer` then reads a copy of that in
+ * `mem_ctx`. The blob is in shared memory: the child's own children may write to it, and what is
+ * written outlives an _exit() or a crash. An answer too big for it counts as a death.
  */
 #define NC_CHILD_DIED (-2)
 int nc_call_in_child(int (*fn)(void *data, struct blob *answer), void *data,
@@ -38,6 +38,10 @@ int nc_call_in_child(int (*fn)(void *data, struct blob *answer), void *data,
 /* Zeroed memory that later children share with us. */
 void *nc_shared_alloc(size_t size);
 void nc_shared_free(void *memory, size_t size);
+
+/* An empty blob in such memory. */
+struct blob *nc_shared_blob_create(void);
+void nc_shared_blob_destroy(struct blob *blob);
 
 /* Has SIGPROF end this process after so much more CPU time. 0 lifts the limit. */
 void nc_limit_cpu_time(unsigned seconds);

@@ -2,7 +2,7 @@
 
 /* The generator behind libFuzzer's interface, which AFL++ speaks too. An input is first run as any
  * case is, in a child with every check. The engine cannot see into a child, so an input that passes
- * is then run again here, unwatched, for its edge coverage.
+ * is then run again here, unchecked, for its edge coverage.
  */
 
 #include "fuzz/make_case.h"

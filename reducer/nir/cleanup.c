@@ -28,7 +28,7 @@ struct cleanup {
    unsigned picked; /* a bit for each clean-up */
 };
 
-/* A pass that this Mesa lacks, or that refuses the shader, is left out. */
+/* A pass that this Mesa lacks, or whose preconditions do not hold, is left out. */
 static void
 run_clean_ups(void *data)
 {

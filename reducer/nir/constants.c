@@ -41,7 +41,7 @@ simplify_lanes(struct nc_edit *edit, nir_load_const_instr *load)
    }
 }
 
-/* Each lane is an item. */
+/* Each component is an item. */
 void
 nc_delta_constants(struct nc_edit *edit)
 {

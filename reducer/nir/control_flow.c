@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Deltas that flatten control flow. Each cuts first, and then mends the values that lost their way
+/* Deltas that flatten control flow. Each cuts first, and then fixes the values that lost their way
  * to a use.
  */
 

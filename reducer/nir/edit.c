@@ -60,11 +60,11 @@ nc_edit_constant(struct nc_edit *edit, nir_def *like, uint64_t value)
    if (known && impl_of(known) == impl)
       return known;
 
-   nir_const_value lanes[NIR_MAX_VEC_COMPONENTS];
+   nir_const_value values[NIR_MAX_VEC_COMPONENTS];
    for (unsigned i = 0; i < like->num_components; i++)
-      lanes[i] = nir_const_value_for_raw_uint(value, like->bit_size);
+      values[i] = nir_const_value_for_raw_uint(value, like->bit_size);
    nir_builder b = nir_builder_at(nir_before_impl(impl));
-   nir_def *constant = nir_build_imm(&b, like->num_components, like->bit_size, lanes);
+   nir_def *constant = nir_build_imm(&b, like->num_components, like->bit_size, values);
    _mesa_hash_table_u64_insert(edit->constants, key, constant);
    return constant;
 }

@@ -31,7 +31,7 @@ void nc_edit_instrs(struct nc_edit *edit, bool (*applies)(const struct nc_edit *
 void nc_edit_nodes(struct nc_edit *edit, bool (*applies)(const struct nc_edit *, nir_cf_node *),
                    void (*change)(struct nc_edit *, nir_cf_node *));
 
-/* A constant of `like`'s shape with `value` in each lane, at the start of its function. */
+/* A constant of `like`'s shape with `value` in each component, at the start of its function. */
 nir_def *nc_edit_constant(struct nc_edit *edit, nir_def *like, uint64_t value);
 
 /* Removes an instruction, and gives whatever used it that constant instead. */

@@ -2,7 +2,7 @@
 
 /* The delta that turns a value into the constant that it is when the shader runs. A miscompile that
  * needs one odd number keeps it, and loses all the code that made it. Addresses are left alone, as
- * a constant one would only hold for where our executor puts a buffer.
+ * a constant one would only hold for where our interpreter puts a buffer.
  */
 
 #include "interp/monitors/trace.h"
@@ -14,11 +14,11 @@
 
 #define MAX_STEPS (1 << 20)
 
-/* The lanes of the first value that an instruction made. */
+/* The components of the first value that an instruction made. */
 struct sighting {
    unsigned count;
    bool undefined;
-   nir_const_value lanes[NIR_MAX_VEC_COMPONENTS];
+   nir_const_value values[NIR_MAX_VEC_COMPONENTS];
 };
 
 static void
@@ -33,7 +33,7 @@ note_event(struct hash_table *sightings, const struct nc_event *event)
       entry = _mesa_hash_table_insert(sightings, event->instr, rzalloc(sightings, struct sighting));
    struct sighting *sighting = entry->data;
    if (sighting->count < def->num_components) {
-      sighting->lanes[sighting->count++] =
+      sighting->values[sighting->count++] =
          nir_const_value_for_raw_uint(event->value.bits, def->bit_size);
       sighting->undefined |= event->value.undefined != 0;
    }
@@ -121,7 +121,7 @@ use_sighting(struct nc_edit *edit, nir_instr *instr)
       return;
 
    nir_builder b = nir_builder_at(nir_after_instr_and_phis(instr));
-   nir_def_replace(def, nir_build_imm(&b, def->num_components, def->bit_size, sighting->lanes));
+   nir_def_replace(def, nir_build_imm(&b, def->num_components, def->bit_size, sighting->values));
 }
 
 void

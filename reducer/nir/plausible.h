@@ -10,7 +10,7 @@
 /* A ralloc context. */
 struct nc_reference_input;
 
-/* Takes the step's real input as the standard. `call` is the step as a chain, if it parses. */
+/* Takes the step's real input as the reference. `call` is the step as a chain, if it parses. */
 struct nc_reference_input *nc_reference_input_create(void *mem_ctx, nir_shader *input,
                                                      const char *call);
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* What makes one specimen simpler than another. Each delta lowers one term of the cost and raises
+/* What makes one test case simpler than another. Each delta lowers one term of the cost and raises
  * none before it, which is why a search ends.
  */
 

@@ -6,7 +6,7 @@
 #include "passes/target.h"
 #include "reducer/search.h"
 
-/* A specimen is a ralloc context. */
+/* A test case is a ralloc context. */
 struct nc_test_case {
    struct nc_variant variant;
    nir_shader *shader;
@@ -14,10 +14,10 @@ struct nc_test_case {
    struct nc_launch *launch; /* or NULL */
 
    const struct nc_target *target;
-   const char *guilty_pass; /* never used to tidy the shader */
+   const char *guilty_pass; /* never used to clean up the shader */
 };
 
-/* Copies the shader, bindings and launch. */
+/* Copies the shader, interface and launch. */
 struct nc_test_case *nc_test_case_create(const nir_shader *shader,
                                          const struct nc_interface *interface,
                                          const struct nc_launch *launch,
@@ -26,7 +26,7 @@ struct nc_test_case *nc_test_case_create(const nir_shader *shader,
 /* Works out `variant` anew. */
 void nc_test_case_measure(struct nc_test_case *test_case);
 
-/* What the cost of a specimen makes of one constant. */
+/* What the cost of a test case makes of one constant. */
 unsigned nc_constant_cost(uint64_t value);
 
 bool nc_has_source_hash(const shader_info *info);

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The interpreter's loop. A fast path handles plain values only, and leaves the rest to alu.c. */
+/* The interpreter's loop. What alu/fast_paths.h does not cover is left to alu/alu.c. */
 
 #include "interp/monitors/monitor.h"
 #include "interp/random.h"
@@ -8,26 +8,7 @@
 #include <math.h>
 
 /* Iterations after which an invocation lets others run, in case it is waiting for one of them. */
-#define PATIENCE 1024
-
-const struct nc_value *
-nc_src(const struct nc_invocation *inv, const struct nc_decoded_instr *decoded, unsigned src)
-{
-   return &inv->registers[decoded->srcs[src]];
-}
-
-struct nc_value *
-nc_dest(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
-{
-   return &inv->registers[decoded->dest];
-}
-
-void
-nc_give(struct nc_invocation *inv, const struct nc_decoded_instr *decoded, unsigned component,
-        uint64_t bits)
-{
-   nc_dest(inv, decoded)[component] = nc_defined(bits & nc_mask(decoded->bit_size));
-}
+#define TIME_SLICE 1024
 
 void
 nc_reset_variables(struct nc_invocation *inv, unsigned first, unsigned end)
@@ -52,13 +33,6 @@ float_result(float value, bool flush)
 {
    const uint32_t bits = fui(value);
    return unlikely(!(bits & 0x7f800000u)) && flush ? bits & 0x80000000u : bits;
-}
-
-/* Whether a sum is right both as a signed and as an unsigned one. */
-static inline bool
-is_small_sum(uint64_t a, uint64_t b, uint64_t mask)
-{
-   return (a | b | (a + b)) <= mask >> 1;
 }
 
 static inline void
@@ -100,16 +74,21 @@ may_loop(struct nc_machine *machine)
 #define COUNT (B & (op->bit_size - 1u))
 #define PROVENANCE(n) (registers[op->src[n]].provenance)
 
-#define FAST(code, provenance, result)                                                             \
-   case code:                                                                                      \
-      if (unlikely((provenance) | slow_path))                                                      \
+#define UNARY PROVENANCE(0)
+#define BINARY (UNARY | PROVENANCE(1))
+#define TERNARY (BINARY | PROVENANCE(2))
+/* Unless a sum is right both as a signed and as an unsigned one. */
+#define MAY_WRAP ((A | B | (A + B)) > op->mask >> 1)
+#define TRUTH(condition) (-(uint64_t)(condition))
+#define FLOAT(value) float_result(value, flush)
+
+#define CASE(name, opcodes, is_special, result)                                                    \
+   case NC_OP_##name:                                                                              \
+      if (unlikely((is_special) | slow_path))                                                      \
          break;                                                                                    \
       registers[op->dest] = nc_defined((result)&op->mask);                                         \
       op++;                                                                                        \
-      continue
-#define UNARY(code, result) FAST(code, PROVENANCE(0), result)
-#define BINARY(code, result) FAST(code, PROVENANCE(0) | PROVENANCE(1), result)
-#define COMPARE(code, result) BINARY(code, -(uint64_t)(result))
+      continue;
 
 /* Runs up to the next operation that may leave straight-line code, and returns that. */
 static ALWAYS_INLINE const struct nc_op *
@@ -118,40 +97,7 @@ run_straight(struct nc_invocation *inv, struct nc_value *registers, const struct
 {
    for (;;) {
       switch ((enum nc_code)op->code) {
-         BINARY(NC_OP_IADD, A + B);
-         FAST(NC_OP_IADD_NO_WRAP, PROVENANCE(0) | PROVENANCE(1) | !is_small_sum(A, B, op->mask),
-              A + B);
-         BINARY(NC_OP_ISUB, A - B);
-         BINARY(NC_OP_IMUL, A * B);
-         UNARY(NC_OP_INEG, -A);
-         BINARY(NC_OP_IAND, A & B);
-         BINARY(NC_OP_IOR, A | B);
-         BINARY(NC_OP_IXOR, A ^ B);
-         UNARY(NC_OP_INOT, ~A);
-         BINARY(NC_OP_ISHL, A << COUNT);
-         BINARY(NC_OP_ISHR, SA >> COUNT);
-         BINARY(NC_OP_USHR, A >> COUNT);
-         COMPARE(NC_OP_IEQ, A == B);
-         COMPARE(NC_OP_INE, A != B);
-         COMPARE(NC_OP_ILT, SA < SB);
-         COMPARE(NC_OP_IGE, SA >= SB);
-         COMPARE(NC_OP_ULT, A < B);
-         COMPARE(NC_OP_UGE, A >= B);
-         FAST(NC_OP_BCSEL, PROVENANCE(0) | PROVENANCE(1) | PROVENANCE(2), A ? B : C);
-         UNARY(NC_OP_B2I, A != 0);
-         UNARY(NC_OP_I2I, SA);
-         UNARY(NC_OP_U2U, A);
-         BINARY(NC_OP_PACK_64, A | B << 32);
-         UNARY(NC_OP_HIGH_32, A >> 32);
-         BINARY(NC_OP_FADD, float_result(uif(A) + uif(B), flush));
-         BINARY(NC_OP_FMUL, float_result(uif(A) * uif(B), flush));
-         FAST(NC_OP_FFMA, PROVENANCE(0) | PROVENANCE(1) | PROVENANCE(2),
-              float_result(fmaf(uif(A), uif(B), uif(C)), flush));
-         UNARY(NC_OP_FNEG, float_result(-uif(A), flush));
-         COMPARE(NC_OP_FLT, uif(A) < uif(B));
-         COMPARE(NC_OP_FGE, uif(A) >= uif(B));
-         COMPARE(NC_OP_FEQ, uif(A) == uif(B));
-         COMPARE(NC_OP_FNEU, uif(A) != uif(B));
+         NC_FAST_PATHS(CASE)
       case NC_OP_ALU:
          break;
       case NC_OP_MOVE:
@@ -206,7 +152,7 @@ interpret(struct nc_invocation *inv, bool slow_path)
    const struct nc_op *ops = program->ops, *next = &ops[inv->pc];
    const bool flush = nir_is_denorm_flush_to_zero(machine->float_mode, 32);
    struct nc_value *registers = inv->registers;
-   unsigned patience = PATIENCE;
+   unsigned time_left = TIME_SLICE;
 
    for (bool go_on = true; go_on;) {
       const struct nc_op *op = run_straight(inv, registers, next, slow_path, flush);
@@ -243,7 +189,7 @@ interpret(struct nc_invocation *inv, bool slow_path)
          next = &ops[op->dest];
          if (program->has_subgroups)
             inv->state = NC_AT_SUBGROUP;
-         go_on = may_loop(machine) && (!program->has_atomics || --patience);
+         go_on = may_loop(machine) && (!program->has_atomics || --time_left);
          break;
       case NC_OP_CALL:
          inv->returns[inv->depth++] = next - ops;

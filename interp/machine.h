@@ -3,7 +3,7 @@
 /* The state of a run in progress, shared by the files that carry it out. */
 #pragma once
 
-#include "interp/run.h"
+#include "interp/memory/access.h"
 
 #define NC_MAX_SUBGROUP_SIZE 128
 #define NC_MAX_MONITORS 8
@@ -23,7 +23,7 @@ struct nc_invocation {
    uint32_t pc;
    const struct nc_op *waits_at;
    uint32_t index;            /* in its workgroup */
-   bool fp_dependent_control; /* see nc_run::adrift */
+   bool fp_dependent_control; /* see nc_run::fp_dependent_control */
    unsigned depth;
    uint32_t returns[NC_MAX_CALL_DEPTH];
    struct nc_region private_memory;
@@ -42,7 +42,21 @@ struct nc_element_use {
    bool used, by_two_indices;
 };
 
+/* What differs between shader stages. */
+struct nc_stage_ops {
+   /* Sets nc_machine::group_size and the stage's own state, or stops the run. */
+   void (*set_up)(struct nc_machine *machine);
+   /* Runs every invocation of the launch. `mem_ctx` is freed afterwards. */
+   void (*schedule)(struct nc_machine *machine, void *mem_ctx);
+   /* Leaves those that all stages share to nc_common_system_value(). */
+   uint64_t (*system_value)(struct nc_invocation *inv, gl_system_value value, unsigned component,
+                            unsigned bit_size);
+};
+
+extern const struct nc_stage_ops nc_compute_stage;
+
 struct nc_machine {
+   const struct nc_stage_ops *stage;
    struct nc_run *run;
    const struct nc_program *program;
    const struct nc_interface *interface;
@@ -54,11 +68,12 @@ struct nc_machine {
    bool slow_path;      /* it perturbs, picks or has def_monitors, so the fast paths are off */
    unsigned float_mode; /* the shader's float controls */
    uint64_t random;
-   bool narrowed_out_of_range; /* in a varied run: see nc_perturb_conversion() */
+   bool narrowed_out_of_range; /* in a perturbed run: see nc_perturb_conversion() */
 
-   uint32_t local_size[3], num_groups[3], group_id[3];
-   uint32_t group_size;
-   uint32_t group_number;
+   uint32_t group_size; /* how many invocations may wait for each other */
+   struct {
+      uint32_t local_size[3], num_groups[3], group_id[3], group_number;
+   } compute;
 
    unsigned buffer_slot_shift;
    struct nc_region shared, uniforms, input, driver, preamble;
@@ -69,7 +84,7 @@ struct nc_machine {
    uint32_t group_stamp, phase_stamp;
    bool subgroups_meet;
 
-   /* While a convergent site runs: its subgroup, NULL where a lane is inactive. */
+   /* While a convergent intrinsic runs: its subgroup, NULL where a lane is inactive. */
    struct nc_invocation *lanes[NC_MAX_SUBGROUP_SIZE];
 };
 
@@ -98,6 +113,38 @@ nc_new_region(struct nc_machine *machine, const char *name, enum nc_region_kind 
       .name = name, .kind = kind, .size = size, .arg = -1, .pool = &machine->run->pool};
 }
 
+/* A source or the result. Each points to a first component, and the others follow it. */
+static inline const struct nc_value *
+nc_src(const struct nc_invocation *inv, const struct nc_decoded_instr *decoded, unsigned src)
+{
+   return &inv->registers[decoded->srcs[src]];
+}
+
+static inline struct nc_value *
+nc_dest(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+{
+   return &inv->registers[decoded->dest];
+}
+
+/* A system value as its intrinsic loads it. Gives up on one that it does not know. */
+static inline uint64_t
+nc_system_value(struct nc_invocation *inv, gl_system_value value, unsigned component)
+{
+   return inv->machine->stage->system_value(inv, value, component, 32);
+}
+
+/* run.c */
+/* NULL after giving up. */
+struct nc_invocation *nc_create_invocations(struct nc_machine *machine, void *mem_ctx,
+                                            unsigned count);
+void nc_start_invocation(struct nc_invocation *inv, uint32_t index, uint32_t pc);
+/* Starts it, and runs it to its end as if there were no others. */
+void nc_run_alone(struct nc_invocation *inv, uint32_t index, uint32_t pc);
+/* Orders two waiting invocations by how far they have come. */
+int nc_compare_progress(const struct nc_invocation *a, const struct nc_invocation *b);
+/* Lets the lanes that are furthest behind go on. Returns false if none was waiting. */
+bool nc_release_subgroup(struct nc_machine *machine, struct nc_invocation *lanes, unsigned count);
+
 /* interpret.c */
 /* Runs until the invocation ends or must wait, or the run is stopped. */
 void nc_interpret(struct nc_invocation *inv);
@@ -112,6 +159,8 @@ void nc_invocation_id(struct nc_invocation *inv, uint32_t id[3]);
 /* Counts work that is not an operation of its own. Returns false if the run is out of steps. */
 bool nc_spend(struct nc_invocation *inv, uint64_t steps);
 void nc_stop(struct nc_machine *machine, enum nc_ending ending, const char *reason);
+/* Ends the run as one that cannot be compared. `reason` is kept, not copied. */
+void nc_abandon_run(struct nc_invocation *inv, const char *reason);
 /* Records a fault, if it is the first of its kind. */
 void nc_fault(struct nc_invocation *inv, enum nc_fault_kind kind, const nir_instr *instr,
               uint32_t provenance, const char *format, ...) PRINTFLIKE(5, 6);
@@ -127,6 +176,18 @@ void nc_pick_undefined(struct nc_machine *machine, struct nc_value *values, unsi
 /* alu.c */
 void nc_run_alu(struct nc_invocation *inv, const struct nc_op *op);
 void nc_run_alu_vector(struct nc_invocation *inv, const struct nc_decoded_instr *decoded);
+/* A scalar ALU operation on one or two operands of `bit_size` bits. */
+struct nc_value nc_compute(struct nc_invocation *inv, nir_op op, unsigned bit_size,
+                           struct nc_value a, struct nc_value b);
+/* What an atomic leaves in memory that held `old`. */
+struct nc_value nc_compute_atomic(struct nc_invocation *inv, nir_atomic_op op, unsigned size,
+                                  struct nc_value old, const struct nc_value *operand,
+                                  const struct nc_value *replacement);
+
+/* system_values.c */
+/* `component` has `bit_size` bits, which matters only to the masks of lanes. */
+uint64_t nc_common_system_value(struct nc_invocation *inv, gl_system_value value,
+                                unsigned component, unsigned bit_size);
 
 /* setup.c */
 /* Makes the regions that last for the whole run. Stops it if the launch does not fit the kernel. */
@@ -142,37 +203,3 @@ void nc_check_shared_resources(struct nc_machine *machine);
 void nc_set_up_blocks(struct nc_machine *machine);
 /* The region of a UBO or SSBO, or NULL after giving up. */
 struct nc_region *nc_block_region(struct nc_invocation *inv, enum nc_space space, uint32_t block);
-
-/* locate.c */
-/* Where a place turns out to be. */
-struct nc_resolved_address {
-   struct nc_region *region; /* NULL if nowhere */
-   int64_t offset;           /* in the region */
-   int64_t low, high;        /* the part of the region that may be touched from here */
-   const nir_variable *var;  /* whose part that is, or NULL */
-   uint64_t address;         /* as the shader sees it */
-   uint32_t provenance;      /* not 0 if the address is undefined */
-   bool is_global;
-};
-
-/* `root` is the variable that the address derives from, if that is known. */
-struct nc_resolved_address nc_locate(struct nc_invocation *inv, struct nc_address addr,
-                                     const struct nc_var_range *root);
-/* The address, its offset and its buffer in words, owned by the run. */
-const char *nc_describe_address(struct nc_invocation *inv,
-                                const struct nc_resolved_address *resolved, int64_t skip);
-
-/* access.c */
-void nc_check_claim(struct nc_invocation *inv, const struct nc_resolved_address *resolved,
-                    const nir_instr *claimant, uint64_t address, uint32_t align_mul,
-                    uint32_t align_offset);
-/* Vectors whose components are `stride` bytes apart. */
-void nc_read(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
-             const struct nc_resolved_address *resolved, unsigned bit_size, unsigned components,
-             unsigned stride, struct nc_value *values);
-void nc_write(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
-              const struct nc_resolved_address *resolved, unsigned bit_size, unsigned mask,
-              unsigned stride, const struct nc_value *values);
-void nc_update(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
-               const struct nc_resolved_address *resolved, const struct nc_value *operand,
-               const struct nc_value *replacement);

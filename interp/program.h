@@ -8,53 +8,46 @@
  */
 #pragma once
 
-#include "interp/driver.h"
+#include "interp/alu/fast_paths.h"
 #include "interp/memory/layout.h"
+#include "interp/value.h"
+
+struct nc_invocation;
+struct nc_decoded_instr;
+
+typedef void (*nc_handler)(struct nc_invocation *inv, const struct nc_decoded_instr *decoded);
+
+/* An intrinsic or texture instruction, decoded. Indices that it lacks are 0. */
+struct nc_decoded_instr {
+   nir_intrinsic_instr *intr; /* NULL for a texture instruction */
+   nir_instr *instr;
+   nc_handler run;
+   uint32_t op;                  /* its number in the program */
+   uint32_t dest;                /* the register of its result's first component */
+   uint32_t *srcs;               /* likewise for each source */
+   uint8_t components, bit_size; /* of its result */
+   uint8_t offset_shift;
+   bool atomic;      /* by its access flags */
+   bool speculative; /* may be given a bad address */
+   int32_t base;
+   uint32_t write_mask; /* all ones if it has none */
+   uint32_t align_mul, align_offset;
+   const struct nc_pointer *pointers[2]; /* for the first two sources, if they are derefs */
+};
+
+#define NC_FAST_PATH_CODE(name, ...) NC_OP_##name,
 
 enum nc_code {
-   /* One component of an ALU instruction. All but the first are fast paths for plain values. */
-   NC_OP_ALU,
-   NC_OP_IADD,
-   NC_OP_IADD_NO_WRAP,
-   NC_OP_ISUB,
-   NC_OP_IMUL,
-   NC_OP_INEG,
-   NC_OP_IAND,
-   NC_OP_IOR,
-   NC_OP_IXOR,
-   NC_OP_INOT,
-   NC_OP_ISHL,
-   NC_OP_ISHR,
-   NC_OP_USHR,
-   NC_OP_IEQ,
-   NC_OP_INE,
-   NC_OP_ILT,
-   NC_OP_IGE,
-   NC_OP_ULT,
-   NC_OP_UGE,
-   NC_OP_BCSEL,
-   NC_OP_B2I,
-   NC_OP_I2I,
-   NC_OP_U2U,
-   NC_OP_PACK_64,
-   NC_OP_HIGH_32,
-   NC_OP_FADD, /* 32-bit floats that round to even, as are the following */
-   NC_OP_FMUL,
-   NC_OP_FFMA,
-   NC_OP_FNEG,
-   NC_OP_FLT,
-   NC_OP_FGE,
-   NC_OP_FEQ,
-   NC_OP_FNEU,
-
+   NC_OP_ALU, /* one component of an ALU instruction, as are the fast paths */
+   NC_FAST_PATHS(NC_FAST_PATH_CODE)
    NC_OP_ALU_VECTOR, /* a whole ALU instruction whose components are not independent */
    NC_OP_MOVE,
    NC_OP_INDEX,  /* src[0] + src[1] * the number src[2]; if src[3], nc_index_descriptors() */
    NC_OP_FORGET, /* makes the src[0] registers from dest on undefined */
    NC_OP_INSTR,
-   NC_OP_CONVERGENT, /* a site that its subgroup runs together */
+   NC_OP_CONVERGENT, /* an intrinsic that its subgroup runs together */
    NC_OP_BARRIER,
-   NC_OP_ENTER,  /* resets the private extents src[0] to src[1] - 1 */
+   NC_OP_ENTER,  /* resets the private variables src[0] to src[1] - 1 */
    NC_OP_JUMP,   /* to dest */
    NC_OP_LOOP,   /* back to dest; src[1] is where the loop ends */
    NC_OP_BRANCH, /* to dest if src[0], else to src[1] */
@@ -71,8 +64,7 @@ struct nc_op {
    uint64_t mask; /* of the result */
    union {
       nir_instr *instr;
-      const struct nc_decoded_instr
-         *decoded; /* for NC_OP_INSTR, NC_OP_CONVERGENT and NC_OP_ALU_VECTOR */
+      const struct nc_decoded_instr *decoded; /* for NC_OP_INSTR, _CONVERGENT and _ALU_VECTOR */
    };
 };
 
@@ -96,7 +88,7 @@ struct nc_pointer {
    unsigned num_subscripts, num_wildcards;
 };
 
-/* A program is a ralloc context. It points into its shader and bindings. */
+/* A program is a ralloc context. It points into its shader and interface. */
 struct nc_program {
    const nir_shader *shader, *library;
    const struct nc_interface *interface;
@@ -126,6 +118,9 @@ struct nc_program *nc_decode(void *mem_ctx, const nir_shader *shader,
 
 /* The instruction that an operation came from, or NULL. */
 const nir_instr *nc_op_instr(const struct nc_program *program, uint32_t op);
+
+/* A pointer to a system value's variable is its gl_system_value times this. */
+#define NC_SYSTEM_VALUE_SIZE 256
 
 /* An image or a sampler is a number: one of these bits with an argument or a sampler's state.
  * Smaller numbers are slots.

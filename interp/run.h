@@ -58,12 +58,12 @@ struct nc_run_options {
    unsigned subgroup_size;                   /* 0 for the program's own */
    const struct nc_monitor *const *monitors; /* optional; NULL ends it */
    bool stop_at_fault;                       /* at one of NC_FATAL_FAULTS */
-   /* If not 0, the seed of a varied run: one that uses the freedom that NIR leaves open, in floats
+   /* If not 0, the seed of a perturbed run: one that varies what NIR leaves unspecified, in floats
     * and in the order of invocations.
     */
    uint32_t perturbation;
-   bool amplified;     /* a varied run has NC_TOLERANCE_MARGIN times the noise */
-   bool strict_poison; /* poison spoils all of every result that it goes into, but for selects */
+   bool amplified;     /* a perturbed run has NC_TOLERANCE_MARGIN times the noise */
+   bool strict_poison; /* poison propagates to all bits of every result, but for selects */
    /* If not 0, the seed for the bits of undefined values, which branches and addresses then take as
     * they are.
     */
@@ -89,7 +89,8 @@ struct nc_run {
    bool made_poison;
    bool partial_oob_load;     /* a load of global memory lay partly outside its buffer */
    bool oob_load;             /* a load of any memory lay outside its bounds, wholly or in part */
-   bool fp_dependent_control; /* in a varied run, an open float decided a branch or an address */
+   bool fp_dependent_control; /* in a perturbed run, an unspecified float decided a branch or
+                                 address */
 
    struct nc_page_pool pool;
    struct nc_region *buffers; /* by nc_buffer_slot; a local argument's region is here too */

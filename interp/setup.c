@@ -2,7 +2,6 @@
 
 /* Sets up a run's memory: a region for each buffer and address space. */
 
-#include "interp/intrinsics/image.h"
 #include "interp/machine.h"
 
 #define LOCAL_ARG_GAP 1024

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* One scalar as the executor holds it: its bits, which of them are undefined, and why. */
+/* One scalar as the interpreter holds it: its bits, which of them are undefined, and why. */
 #pragma once
 
 #include "ir/compat/compat.h"
@@ -8,12 +8,12 @@
 /* Why bits are undefined. Where two causes meet, the later one in this list is kept. */
 enum nc_cause {
    NC_DEFINED,
-   NC_CAUSE_UNDEF,     /* an `undef`, or a lane that an operation leaves open */
+   NC_CAUSE_UNDEF,     /* an `undef`, or a lane that an operation leaves unspecified */
    NC_CAUSE_POISON,    /* an opcode was given operands outside its domain */
    NC_CAUSE_WRAP,      /* arithmetic wrapped although a flag forbids it */
    NC_CAUSE_UNWRITTEN, /* memory or a register that nothing has written */
    NC_CAUSE_OUTSIDE,   /* a load outside its buffer or variable */
-   /* These two only in a varied run. */
+   /* These two only in a perturbed run. */
    NC_CAUSE_UNBOUNDED, /* a float whose error we cannot bound; its bits are one likely value */
    NC_CAUSE_FLOAT,     /* NIR's float rules make the value undefined */
 };
@@ -21,7 +21,7 @@ enum nc_cause {
 /* `provenance` packs a cause, the operation where it arose, and NC_INEXACT. It is 0 for a plain
  * value, which is all that the fast paths test.
  */
-#define NC_INEXACT 1u /* only in a varied run: a float that noise has reached */
+#define NC_INEXACT 1u /* only in a perturbed run: a float that noise has reached */
 #define NC_CAUSE_SHIFT 29
 
 struct nc_value {

@@ -102,62 +102,48 @@ compute_one(struct nc_machine *machine, struct nc_alu *alu)
       nc_spread_undefined(alu, machine->options.strict_poison);
 }
 
-/* An opcode that stands for `second(first(a, b), c)`. */
-struct pair {
-   nir_op first, second;
-};
-
-static bool
-as_pair(const struct nc_machine *machine, const struct nc_alu *alu, struct pair *pair)
+bool
+nc_ffma_is_unfused(const nir_shader *shader, unsigned bit_size)
 {
-   switch (alu->op) {
-   case nir_op_ffma:
-      /* A varied run tries it both ways, as constant folding always fuses. */
-      *pair = (struct pair){nir_op_fmul, nir_op_fadd};
-      return !machine->options.perturbation &&
-             nc_ffma_is_unfused(machine->program->shader, alu->bit_size);
-#if NC_HAVE_IR3
-   case nir_op_shrm_ir3:
-      *pair = (struct pair){nir_op_ushr, nir_op_iand};
-      return true;
-   case nir_op_shlm_ir3:
-      *pair = (struct pair){nir_op_ishl, nir_op_iand};
-      return true;
-   case nir_op_shrg_ir3:
-      *pair = (struct pair){nir_op_ushr, nir_op_ior};
-      return true;
-   case nir_op_shlg_ir3:
-      *pair = (struct pair){nir_op_ishl, nir_op_ior};
-      return true;
-   case nir_op_andg_ir3:
-      *pair = (struct pair){nir_op_iand, nir_op_ior};
-      return true;
-#endif
-   default:
-      return false;
-   }
+   const nir_shader_compiler_options *options = shader->options;
+   return bit_size == 16   ? options->lower_ffma16 && options->fuse_ffma16
+          : bit_size == 32 ? options->lower_ffma32 && options->fuse_ffma32
+                           : options->lower_ffma64 && options->fuse_ffma64;
 }
 
+/* An opcode that stands for `second(first(a, b), c)`. */
 static void
-compute(struct nc_machine *machine, struct nc_alu *alu)
+compute_pair(struct nc_machine *machine, struct nc_alu *alu, nir_op first, nir_op second)
 {
-   struct pair pair;
-   if (!as_pair(machine, alu, &pair)) {
-      compute_one(machine, alu);
-      return;
-   }
-
    struct nc_alu half = *alu;
    half.num_inputs = 2;
-   half.op = pair.first;
+   half.op = first;
    compute_one(machine, &half);
 
-   half.op = pair.second;
+   half.op = second;
    half.src[0][0] = half.dest[0];
    half.src[1][0] = alu->src[2][0];
    half.src_bit_size[1] = alu->bit_size;
    compute_one(machine, &half);
    alu->dest[0] = half.dest[0];
+}
+
+static void
+compute(struct nc_machine *machine, struct nc_alu *alu)
+{
+   const nir_op op = alu->op;
+   /* A perturbed run tries an ffma both ways, as constant folding always fuses. */
+   if (op == nir_op_ffma && !machine->options.perturbation &&
+       nc_ffma_is_unfused(machine->program->shader, alu->bit_size))
+      compute_pair(machine, alu, nir_op_fmul, nir_op_fadd);
+   else if (op == nir_op_shrm_ir3 || op == nir_op_shlm_ir3)
+      compute_pair(machine, alu, op == nir_op_shrm_ir3 ? nir_op_ushr : nir_op_ishl, nir_op_iand);
+   else if (op == nir_op_shrg_ir3 || op == nir_op_shlg_ir3)
+      compute_pair(machine, alu, op == nir_op_shrg_ir3 ? nir_op_ushr : nir_op_ishl, nir_op_ior);
+   else if (op == nir_op_andg_ir3)
+      compute_pair(machine, alu, nir_op_iand, nir_op_ior);
+   else
+      compute_one(machine, alu);
 }
 
 static void
@@ -236,4 +222,35 @@ nc_compute(struct nc_invocation *inv, nir_op op, unsigned bit_size, struct nc_va
    }
    compute(inv->machine, &alu);
    return alu.dest[0];
+}
+
+struct nc_value
+nc_compute_atomic(struct nc_invocation *inv, nir_atomic_op op, unsigned size, struct nc_value old,
+                  const struct nc_value *operand, const struct nc_value *replacement)
+{
+   struct nc_value result;
+   switch (op) {
+   case nir_atomic_op_xchg:
+      return *operand;
+   case nir_atomic_op_cmpxchg:
+      result = old.bits == operand->bits ? *replacement : old;
+      break;
+   case nir_atomic_op_fcmpxchg:
+      result = nc_float(old.bits, size) == nc_float(operand->bits, size) ? *replacement : old;
+      break;
+   case nir_atomic_op_inc_wrap:
+      result = nc_defined(old.bits >= operand->bits ? 0 : old.bits + 1);
+      break;
+   case nir_atomic_op_dec_wrap:
+      result = nc_defined(!old.bits || old.bits > operand->bits ? operand->bits : old.bits - 1);
+      break;
+   default:
+      if (nir_atomic_op_to_alu(op) != nir_num_opcodes)
+         return nc_compute(inv, nir_atomic_op_to_alu(op), size, old, *operand);
+      nc_abandon_run(inv, "an atomic operation that the executor does not know");
+      return old;
+   }
+   nc_taint(&result, size, &old);
+   nc_taint(&result, size, operand);
+   return result;
 }

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "interp/machine.h"
+#include "ir/compat/opcodes.h"
 
 #define NC_MAX_ALU_INPUTS 8
 
@@ -38,19 +39,19 @@ void nc_spread_undefined(struct nc_alu *alu, bool strict_poison);
 
 /* fp_nondeterminism.c */
 bool nc_is_float_op(nir_op op);
-/* Evaluates a float opcode in a varied run. Returns the components that are poison. */
+/* Evaluates a float opcode in a perturbed run. Returns the components that are poison. */
 unsigned nc_evaluate_perturbed(struct nc_machine *machine, struct nc_alu *alu);
 /* Why an operation with these nir_fp_math_control flags may make something else of this value than
  * IEEE 754 says, or NC_DEFINED.
  */
 enum nc_cause nc_fp_nondeterminism(const struct nc_machine *machine, double value,
                                    unsigned bit_size, unsigned controls);
-/* In a varied run, uses the freedom of a conversion from the number `x`, of `src_size` bits if it
+/* In a perturbed run, varies a conversion from the number `x`, of `src_size` bits if it
  * is a float and else 0, to the float `dest`.
  */
 enum nc_cause nc_perturb_conversion(struct nc_machine *machine, double x, unsigned src_size,
                                     struct nc_value *dest, unsigned dest_size, bool exact);
-/* In a varied run, moves a float by a few rounding errors of a number of size `scale`. */
+/* In a perturbed run, moves a float by a few rounding errors of a number of size `scale`. */
 void nc_add_noise(struct nc_machine *machine, struct nc_value *value, unsigned bit_size,
                   double scale);
 unsigned nc_mantissa_bits(unsigned bit_size);

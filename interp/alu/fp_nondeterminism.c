@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The freedom that NIR gives a pass with floats, as a varied run uses it.
+/* What NIR leaves unspecified about floats, as a perturbed run varies it.
  *
  * NIR bounds no single instruction: one that is not exact may be rewritten in any way that holds
  * for real numbers. So when two runs differ, the earlier shader is run again several times with a
@@ -147,7 +147,7 @@ operand(const struct nc_alu *alu, unsigned src, unsigned component)
    return nc_float(alu->src[src][component].bits, alu->src_bit_size[src]);
 }
 
-/* A flag that the opcode cannot carry gives no freedom. */
+/* A flag that the opcode cannot carry leaves nothing unspecified. */
 static unsigned
 controls_of(const struct nc_alu *alu)
 {
@@ -211,7 +211,7 @@ error_scale(const struct nc_machine *machine, const struct nc_alu *alu, double r
    const double a = fabs(operand(alu, 0, 0));
    const double b =
       alu->num_inputs > 1 && is_float(info->input_types[1]) ? fabs(operand(alu, 1, 0)) : 0;
-   switch (alu->op) {
+   switch ((unsigned)alu->op) {
    case nir_op_fadd:
    case nir_op_fsub:
       return exact || computes_exactly(alu, result, a + b) || a * b == 0 ? 0 : a + b;
@@ -256,9 +256,7 @@ error_scale(const struct nc_machine *machine, const struct nc_alu *alu, double r
    case nir_op_ffract:
    case nir_op_frexp_sig:
    case nir_op_ldexp:
-#if !NC_LACKS_FCANONICALIZE
    case nir_op_fcanonicalize:
-#endif
    case nir_op_slt:
    case nir_op_sge:
    case nir_op_seq:
@@ -300,7 +298,7 @@ is_outside_domain(const struct nc_alu *alu)
    }
 }
 
-/* Changes the operands within their freedom. Returns what they leave open in the result. */
+/* Changes the operands as far as NIR allows. Returns why they leave the result unspecified. */
 static enum nc_cause
 perturb_operands(struct nc_machine *machine, struct nc_alu *alu, unsigned controls, bool *extreme,
                  uint32_t *inexact)
@@ -379,7 +377,7 @@ may_be_factored(const nir_alu_instr *sum)
           is_product(sum->src[1].src.ssa);
 }
 
-/* Returns why the result is open, or NC_DEFINED. */
+/* Returns why the result is unspecified, or NC_DEFINED. */
 static enum nc_cause
 perturb_result(struct nc_machine *machine, struct nc_alu *alu, struct nc_value *dest,
                unsigned controls, bool extreme)
@@ -465,9 +463,10 @@ nc_evaluate_perturbed(struct nc_machine *machine, struct nc_alu *alu)
       } else if (inexact && nir_op_infos[alu->op].is_conversion) {
          perturb_lost_bits(machine, alu, dest);
       }
-      const struct nc_value open = nc_undefined(alu->bit_size, nc_provenance(cause, alu->origin));
+      const struct nc_value unspecified =
+         nc_undefined(alu->bit_size, nc_provenance(cause, alu->origin));
       if (cause)
-         nc_taint(dest, alu->bit_size, &open);
+         nc_taint(dest, alu->bit_size, &unspecified);
    }
    return poison;
 }

@@ -3,7 +3,7 @@
 /* Which bits of an ALU result are undefined, given those of its sources.
  *
  * Passes that widen, pack and mask carry undefined bits next to defined ones, so the opcodes that
- * they use are followed bit by bit. For all others, one undefined bit spoils the result.
+ * they use are followed bit by bit. For all others, one undefined bit makes the result undefined.
  */
 
 #include "interp/alu/alu.h"
@@ -133,7 +133,7 @@ undefined_bits(const struct nc_alu *alu)
    const uint64_t either = a->undefined | b->undefined;
    const uint64_t may_be_one_a = a->bits | a->undefined, may_be_one_b = b->bits | b->undefined;
 
-   switch (alu->op) {
+   switch ((unsigned)alu->op) {
    case nir_op_iand:
       return either & may_be_one_a & may_be_one_b;
    case nir_op_ior:
@@ -154,9 +154,7 @@ undefined_bits(const struct nc_alu *alu)
    case nir_op_umul24:
    case nir_op_imul24_relaxed:
    case nir_op_umul24_relaxed:
-#if !NC_LACKS_UMUL_16X16
    case nir_op_umul_16x16:
-#endif
       return of_product(a, b);
    case nir_op_imul_high:
    case nir_op_umul_high:

@@ -5,61 +5,25 @@
 #include "interp/alu/alu.h"
 #include "interp/decode/decoder.h"
 
-#define EACH_BOOL(name, code) [nir_op_##name] = (code), [nir_op_##name##32] = (code)
-#define EACH_SIZE(name, code)                                                                      \
-   [nir_op_##name##8] = (code), [nir_op_##name##16] = (code), [nir_op_##name##32] = (code),        \
-   [nir_op_##name##64] = (code)
+#define OP(name) case nir_op_##name:
+#define EACH_BOOL(name) OP(name) OP(name##32)
+#define EACH_SIZE(name) OP(name##8) OP(name##16) OP(name##32) OP(name##64)
+#define CASE(name, opcodes, ...) opcodes return NC_OP_##name;
 
-static const uint8_t fast_paths[nir_num_opcodes] = {
-   [nir_op_iadd] = NC_OP_IADD,
-   [nir_op_isub] = NC_OP_ISUB,
-   [nir_op_imul] = NC_OP_IMUL,
-   [nir_op_amul] = NC_OP_IMUL,
-   [nir_op_ineg] = NC_OP_INEG,
-   [nir_op_iand] = NC_OP_IAND,
-   [nir_op_ior] = NC_OP_IOR,
-   [nir_op_ixor] = NC_OP_IXOR,
-   [nir_op_inot] = NC_OP_INOT,
-   [nir_op_ishl] = NC_OP_ISHL,
-   [nir_op_ishr] = NC_OP_ISHR,
-   [nir_op_ushr] = NC_OP_USHR,
-   EACH_BOOL(ieq, NC_OP_IEQ),
-   EACH_BOOL(ine, NC_OP_INE),
-   EACH_BOOL(ilt, NC_OP_ILT),
-   EACH_BOOL(ige, NC_OP_IGE),
-   EACH_BOOL(ult, NC_OP_ULT),
-   EACH_BOOL(uge, NC_OP_UGE),
-   [nir_op_bcsel] = NC_OP_BCSEL,
-   [nir_op_b32csel] = NC_OP_BCSEL,
-   EACH_SIZE(b2i, NC_OP_B2I),
-   EACH_SIZE(i2i, NC_OP_I2I),
-   EACH_SIZE(u2u, NC_OP_U2U),
-   [nir_op_unpack_64_2x32_split_x] = NC_OP_U2U,
-   [nir_op_unpack_64_2x32_split_y] = NC_OP_HIGH_32,
-   [nir_op_pack_64_2x32_split] = NC_OP_PACK_64,
-   [nir_op_fadd] = NC_OP_FADD,
-   [nir_op_fmul] = NC_OP_FMUL,
-   [nir_op_ffma] = NC_OP_FFMA,
-   [nir_op_fneg] = NC_OP_FNEG,
-   EACH_BOOL(flt, NC_OP_FLT),
-   EACH_BOOL(fge, NC_OP_FGE),
-   EACH_BOOL(feq, NC_OP_FEQ),
-   EACH_BOOL(fneu, NC_OP_FNEU),
-};
-
-bool
-nc_ffma_is_unfused(const nir_shader *shader, unsigned bit_size)
+static enum nc_code
+fast_path(nir_op op)
 {
-   const nir_shader_compiler_options *options = shader->options;
-   return bit_size == 16   ? options->lower_ffma16 && options->fuse_ffma16
-          : bit_size == 32 ? options->lower_ffma32 && options->fuse_ffma32
-                           : options->lower_ffma64 && options->fuse_ffma64;
+   switch (op) {
+      NC_FAST_PATHS(CASE)
+   default:
+      return NC_OP_ALU;
+   }
 }
 
 static enum nc_code
 choose_code(const nir_alu_instr *alu, const nir_shader *shader)
 {
-   const enum nc_code code = fast_paths[alu->op];
+   const enum nc_code code = fast_path(alu->op);
    if (alu->no_signed_wrap || alu->no_unsigned_wrap)
       return code == NC_OP_IADD ? NC_OP_IADD_NO_WRAP : NC_OP_ALU;
    if (code == NC_OP_FFMA && nc_ffma_is_unfused(shader, 32))

@@ -6,6 +6,7 @@
 
 #include "interp/decode/decoder.h"
 
+#include "interp/machine.h"
 #include "ir/shader.h"
 
 #include "util/hash_table.h"

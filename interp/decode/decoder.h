@@ -44,7 +44,7 @@ uint32_t nc_new_registers(struct nc_decoder *decoder, unsigned count);
 void nc_emit(struct nc_decoder *decoder, struct nc_op op);
 void nc_emit_moves(struct nc_decoder *decoder, nir_instr *instr, uint32_t dest, uint32_t src,
                    unsigned count);
-/* A site with the registers of its result, if any, and room for its sources'. */
+/* It has the registers of its result, if any, and room for its sources'. */
 struct nc_decoded_instr *nc_new_decoded_instr(struct nc_decoder *decoder, nir_instr *instr,
                                               const nir_def *def, unsigned num_srcs);
 

@@ -7,8 +7,6 @@
 #include "interp/decode/decoder.h"
 #include "ir/interface/descriptors.h"
 
-#include "interp/intrinsics/system_values.h"
-
 static bool
 is_opaque(const nir_deref_instr *deref)
 {

@@ -3,13 +3,12 @@
 /* The intrinsics that Intel's compiler and iris bring into a compute shader. */
 
 #include "interp/intrinsics/image.h"
-
-#if NC_HAVE_BRW
-
-#include "intel/compiler/intel_shader_enums.h"
+#include "ir/compat/opcodes.h"
 
 /* Scratch memory holds a dword of each lane of a subgroup in turn. */
 #define SCRATCH_STRIDE 4
+/* The first of enum intel_shader_reloc_id, whose name and header differ between releases. */
+#define RELOC_CONST_DATA_ADDR_LOW 0
 
 static void
 load_simd_width(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
@@ -38,51 +37,12 @@ static void
 load_relocation(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
 {
    const uint64_t address = inv->machine->run->buffers[NC_BUFFER_CONSTANT].address;
-   if (nir_intrinsic_param_idx(decoded->intr) != INTEL_SHADER_RELOC_CONST_DATA_ADDR_LOW)
+   if (nir_intrinsic_param_idx(decoded->intr) != RELOC_CONST_DATA_ADDR_LOW)
       nc_abandon_run(inv, "the executor knows no relocation but that of constant data");
    else if (address > UINT32_MAX)
       nc_abandon_run(inv, "constant data has no 32-bit address");
    else
       nc_give(inv, decoded, 0, address + decoded->base);
-}
-
-static void
-load_global_block(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
-{
-   nc_load(inv, decoded, nc_address(NC_SPACE_GLOBAL, nc_src(inv, decoded, 0), 1, decoded->base));
-}
-
-static void
-load_shared_block(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
-{
-   nc_load(inv, decoded, nc_address(NC_SPACE_SHARED, nc_src(inv, decoded, 0), 1, decoded->base));
-}
-
-/* The place named by source `first`, a binding table index, and the offset that follows it. */
-static struct nc_address
-surface_address(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
-                enum nc_space space, unsigned first)
-{
-   return nc_block_address(space, nc_src(inv, decoded, first), nc_src(inv, decoded, first + 1), 1,
-                           decoded->base);
-}
-
-static void
-load_ubo(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
-{
-   nc_load(inv, decoded, surface_address(inv, decoded, NC_SPACE_UBO, 0));
-}
-
-static void
-load_ssbo(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
-{
-   nc_load(inv, decoded, surface_address(inv, decoded, NC_SPACE_SSBO, 0));
-}
-
-static void
-store_ssbo(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
-{
-   nc_store(inv, decoded, surface_address(inv, decoded, NC_SPACE_SSBO, 1), 0);
 }
 
 /* Undoes swizzle_scratch() of brw_nir.c. Another lane's dword is out of bounds. */
@@ -118,15 +78,14 @@ surface_size(uint32_t buffer_size)
    return 2 * align(buffer_size, 4) - buffer_size;
 }
 
-bool
-nc_brw_query_surface(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
-                     uint32_t slot, const struct nc_value *lod)
+/* Asks the size of any kind of surface. */
+static void
+query_surface(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
 {
-   if (nir_instr_as_tex(decoded->instr)->op != nir_texop_resinfo_intel)
-      return false;
-
+   const uint32_t slot = nc_texture_handle(inv, decoded);
+   const struct nc_value *lod = nc_tex_src(inv, decoded, nir_tex_src_lod);
    struct nc_image image;
-   nc_give_undefined(inv, decoded, nc_provenance(NC_CAUSE_OUTSIDE, decoded->op));
+   nc_give_undefined(inv, decoded, 0);
    if (nc_find_location(inv->machine->interface, NC_LOCATION_SSBO, slot)) {
       nc_give(inv, decoded, 0, surface_size(nc_block_size(inv, NC_SPACE_SSBO, slot)));
    } else if (nc_find_image(inv, slot, NC_LOCATION_TEXTURE, &image) ||
@@ -139,34 +98,27 @@ nc_brw_query_surface(struct nc_invocation *inv, const struct nc_decoded_instr *d
             nc_give(inv, decoded, c, nc_image_size(image.arg, image.input, c));
       }
    }
-   return true;
 }
 
-#else
-
-bool
-nc_brw_query_surface(UNUSED struct nc_invocation *inv,
-                     UNUSED const struct nc_decoded_instr *decoded, UNUSED uint32_t slot,
-                     UNUSED const struct nc_value *lod)
+static nc_handler
+decode_tex(const nir_tex_instr *tex)
 {
-   return false;
+   return tex->op == nir_texop_resinfo_intel ? query_surface : NULL;
 }
 
-#endif
-
-const struct nc_intrinsic nc_brw_intrinsics[] = {
-#if NC_HAVE_BRW
-   {.op = nir_intrinsic_load_simd_width_intel, .run = load_simd_width},
-   {.op = nir_intrinsic_load_push_data_intel, .run = load_push_data},
-   {.op = nir_intrinsic_load_reloc_const_intel, .run = load_relocation},
-   {.op = nir_intrinsic_load_global_constant_uniform_block_intel, .run = load_global_block},
-   {.op = nir_intrinsic_load_shared_uniform_block_intel, .run = load_shared_block},
-   {.op = nir_intrinsic_load_ubo_uniform_block_intel, .run = load_ubo},
-   {.op = nir_intrinsic_load_ssbo_uniform_block_intel, .run = load_ssbo},
-   {.op = nir_intrinsic_load_ssbo_intel, .run = load_ssbo},
-   {.op = nir_intrinsic_store_ssbo_intel, .run = store_ssbo},
-   {.op = nir_intrinsic_load_scratch_intel, .run = load_scratch},
-   {.op = nir_intrinsic_store_scratch_intel, .run = store_scratch},
-#endif
+static const struct nc_intrinsic intrinsics[] = {
+   {.name = "load_simd_width_intel", .run = load_simd_width},
+   {.name = "load_push_data_intel", .run = load_push_data},
+   {.name = "load_reloc_const_intel", .run = load_relocation},
+   {.name = "load_global_constant_uniform_block_intel", .same_as = nir_intrinsic_load_global},
+   {.name = "load_shared_uniform_block_intel", .same_as = nir_intrinsic_load_shared},
+   {.name = "load_ubo_uniform_block_intel", .same_as = nir_intrinsic_load_ubo},
+   {.name = "load_ssbo_uniform_block_intel", .same_as = nir_intrinsic_load_ssbo},
+   {.name = "load_ssbo_intel", .same_as = nir_intrinsic_load_ssbo},
+   {.name = "store_ssbo_intel", .same_as = nir_intrinsic_store_ssbo},
+   {.name = "load_scratch_intel", .run = load_scratch},
+   {.name = "store_scratch_intel", .run = store_scratch},
    {0},
 };
+
+const struct nc_dialect nc_brw_dialect = {.intrinsics = intrinsics, .decode_tex = decode_tex};

@@ -4,11 +4,7 @@
  * count dwords, and its storage buffer offsets count units of the size that is accessed.
  */
 
-#include "interp/driver.h"
-
-#if NC_HAVE_IR3
-
-#include "interp/machine.h"
+#include "interp/intrinsics/intrinsics.h"
 
 #define DWORD 4
 #define VEC4 16
@@ -71,7 +67,21 @@ ssbo_atomic_swap(struct nc_invocation *inv, const struct nc_decoded_instr *decod
              nc_src(inv, decoded, 3));
 }
 
-/* A place in the constant file, or in the UBO that the driver filled that part of it from. */
+static bool
+counts_in_units(UNUSED const nir_intrinsic_instr *intr, const struct nc_program *program)
+{
+   return program->interface->quirks.ssbo_size_shift;
+}
+
+static void
+get_ssbo_size(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+{
+   const uint32_t unit = 1u << inv->machine->interface->quirks.ssbo_size_shift;
+   nc_get_ssbo_size(inv, decoded);
+   nc_give(inv, decoded, 0, DIV_ROUND_UP((uint32_t)nc_dest(inv, decoded)->bits, unit));
+}
+
+/* An address in the constant file, or in the UBO that the driver filled that part of it from. */
 static struct nc_address
 constant_source(const struct nc_interface *interface, struct nc_address addr)
 {
@@ -251,33 +261,32 @@ shuffle(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
    take_from(inv, decoded, operand->undefined ? NULL : nc_lane(inv, lane % subgroup_size(inv)), 0);
 }
 
-#endif
-
-const struct nc_intrinsic nc_ir3_intrinsics[] = {
-#if NC_HAVE_IR3
-   {.op = nir_intrinsic_bindless_resource_ir3, .run = pass_handle},
-   {.op = nir_intrinsic_load_global_ir3, .run = load_global},
-   {.op = nir_intrinsic_store_global_ir3, .run = store_global},
-   {.op = nir_intrinsic_load_ssbo_ir3, .run = load_ssbo},
-   {.op = nir_intrinsic_store_ssbo_ir3, .run = store_ssbo},
-   {.op = nir_intrinsic_ssbo_atomic_ir3, .run = ssbo_atomic},
-   {.op = nir_intrinsic_ssbo_atomic_swap_ir3, .run = ssbo_atomic_swap},
-   {.op = nir_intrinsic_load_const_ir3, .run = load_const},
-   {.op = nir_intrinsic_store_const_ir3, .run = store_const},
-   {.op = nir_intrinsic_copy_ubo_to_uniform_ir3, .run = copy_ubo_to_const},
-   {.op = nir_intrinsic_preamble_start_ir3, .run = enter_preamble},
-   {.op = nir_intrinsic_elect_any_ir3, .run = enter_preamble},
-   {.op = nir_intrinsic_preamble_end_ir3, .run = nc_do_nothing},
-   {.op = nir_intrinsic_load_subgroup_id_shift_ir3, .run = load_subgroup_id_shift},
-   {.op = nir_intrinsic_read_invocation_cond_ir3, .run = read_invocation_cond, .convergent = true},
-   {.op = nir_intrinsic_read_getlast_ir3, .run = read_getlast, .convergent = true},
-   {.op = nir_intrinsic_brcst_active_ir3, .run = broadcast_active, .convergent = true},
-   {.op = nir_intrinsic_reduce_clusters_ir3, .run = reduce_clusters, .convergent = true},
-   {.op = nir_intrinsic_inclusive_scan_clusters_ir3, .run = scan_clusters, .convergent = true},
-   {.op = nir_intrinsic_exclusive_scan_clusters_ir3, .run = scan_clusters, .convergent = true},
-   {.op = nir_intrinsic_shuffle_xor_uniform_ir3, .run = shuffle, .convergent = true},
-   {.op = nir_intrinsic_shuffle_up_uniform_ir3, .run = shuffle, .convergent = true},
-   {.op = nir_intrinsic_shuffle_down_uniform_ir3, .run = shuffle, .convergent = true},
-#endif
+static const struct nc_intrinsic intrinsics[] = {
+   {nir_intrinsic_get_ssbo_size, .run = get_ssbo_size, .applies = counts_in_units},
+   {.name = "bindless_resource_ir3", .run = pass_handle},
+   {.name = "load_global_ir3", .run = load_global},
+   {.name = "store_global_ir3", .run = store_global},
+   {.name = "load_ssbo_ir3", .run = load_ssbo},
+   {.name = "store_ssbo_ir3", .run = store_ssbo},
+   {.name = "ssbo_atomic_ir3", .run = ssbo_atomic},
+   {.name = "ssbo_atomic_swap_ir3", .run = ssbo_atomic_swap},
+   {.name = "load_const_ir3", .run = load_const},
+   {.name = "store_const_ir3", .run = store_const},
+   {.name = "copy_ubo_to_uniform_ir3", .run = copy_ubo_to_const},
+   {.name = "preamble_start_ir3", .run = enter_preamble},
+   {.name = "elect_any_ir3", .run = enter_preamble},
+   {.name = "preamble_end_ir3", .run = nc_do_nothing},
+   {.name = "load_subgroup_id_shift_ir3", .run = load_subgroup_id_shift},
+   {.name = "read_invocation_cond_ir3", .run = read_invocation_cond, .convergent = true},
+   {.name = "read_getlast_ir3", .run = read_getlast, .convergent = true},
+   {.name = "brcst_active_ir3", .run = broadcast_active, .convergent = true},
+   {.name = "reduce_clusters_ir3", .run = reduce_clusters, .convergent = true},
+   {.name = "inclusive_scan_clusters_ir3", .run = scan_clusters, .convergent = true},
+   {.name = "exclusive_scan_clusters_ir3", .run = scan_clusters, .convergent = true},
+   {.name = "shuffle_xor_uniform_ir3", .run = shuffle, .convergent = true},
+   {.name = "shuffle_up_uniform_ir3", .run = shuffle, .convergent = true},
+   {.name = "shuffle_down_uniform_ir3", .run = shuffle, .convergent = true},
    {0},
 };
+
+const struct nc_dialect nc_ir3_dialect = {.intrinsics = intrinsics};

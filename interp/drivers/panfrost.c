@@ -5,25 +5,19 @@
  * texel, and a conversion descriptor, which here is the texel's pipe_format.
  */
 
-#include "interp/driver.h"
-
-#if NC_HAVE_PANFROST
-
 #include "interp/intrinsics/image.h"
 
-/* A handle names its table, so only one of the two homes can have it. */
+/* A handle names its table, so only one of the two locations can have it. */
 static bool
-open_handle(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
-            struct nc_image *image)
+find_image(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
+           struct nc_image *image)
 {
    const struct nc_value *handle = nc_src(inv, decoded, 0);
    if (!handle->undefined && (nc_find_image(inv, handle->bits, NC_LOCATION_IMAGE, image) ||
                               nc_find_image(inv, handle->bits, NC_LOCATION_TEXTURE, image)))
       return true;
 
-   nc_give_undefined(inv, decoded,
-                     handle->undefined ? handle->provenance
-                                       : nc_provenance(NC_CAUSE_OUTSIDE, decoded->op));
+   nc_give_undefined(inv, decoded, handle->undefined ? handle->provenance : 0);
    return false;
 }
 
@@ -39,7 +33,7 @@ texel_address(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
 
    uint64_t index = 0;
    for (unsigned i = 3; i-- > 0;) {
-      /* The hardware gives an address at which stores are dropped, and the executor has none. */
+      /* The hardware gives an address at which stores are dropped, and the interpreter has none. */
       if (at[i].undefined || at[i].bits >= size[i])
          nc_abandon_run(inv, "the address of a texel outside its image");
       index = index * size[i] + at[i].bits;
@@ -51,7 +45,7 @@ static void
 image_texel_address(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
 {
    struct nc_image image;
-   if (open_handle(inv, decoded, &image))
+   if (find_image(inv, decoded, &image))
       nc_give(inv, decoded, 0, texel_address(inv, decoded, &image));
 }
 
@@ -59,7 +53,7 @@ static void
 load_texel_buffer_address(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
 {
    struct nc_image image;
-   if (!open_handle(inv, decoded, &image))
+   if (!find_image(inv, decoded, &image))
       return;
 
    const uint64_t address = texel_address(inv, decoded, &image);
@@ -72,7 +66,7 @@ static void
 load_conversion(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
 {
    struct nc_image image;
-   if (open_handle(inv, decoded, &image))
+   if (find_image(inv, decoded, &image))
       nc_give(inv, decoded, 0, image.format);
 }
 
@@ -106,7 +100,7 @@ load_converted(struct nc_invocation *inv, const struct nc_decoded_instr *decoded
    if (find_texel(inv, decoded, 0, &image, at) && nc_read_texel(inv, decoded, &image, at, texel))
       nc_give_texel(inv, decoded, nir_intrinsic_dest_type(decoded->intr), texel);
    else
-      nc_give_undefined(inv, decoded, nc_provenance(NC_CAUSE_OUTSIDE, decoded->op));
+      nc_give_undefined(inv, decoded, 0);
 }
 
 static void
@@ -114,19 +108,18 @@ store_converted(struct nc_invocation *inv, const struct nc_decoded_instr *decode
 {
    struct nc_image image;
    int64_t at[3];
-   if (find_texel(inv, decoded, 1, &image, at))
-      nc_write_texel(inv, decoded, &image, at, 0);
+   struct nc_resolved_address resolved;
+   if (find_texel(inv, decoded, 1, &image, at) && nc_locate_texel(&image, at, &resolved))
+      nc_write_texel(inv, decoded, &image, &resolved, 0);
 }
 
-#endif
-
-const struct nc_intrinsic nc_panfrost_intrinsics[] = {
-#if NC_HAVE_PANFROST
-   {.op = nir_intrinsic_image_texel_address, .run = image_texel_address},
-   {.op = nir_intrinsic_load_texel_buf_index_address_pan, .run = load_texel_buffer_address},
-   {.op = nir_intrinsic_load_texel_buf_conv_pan, .run = load_conversion},
-   {.op = nir_intrinsic_load_global_cvt_pan, .run = load_converted},
-   {.op = nir_intrinsic_store_global_cvt_pan, .run = store_converted},
-#endif
+static const struct nc_intrinsic intrinsics[] = {
+   {.name = "image_texel_address", .run = image_texel_address},
+   {.name = "load_texel_buf_index_address_pan", .run = load_texel_buffer_address},
+   {.name = "load_texel_buf_conv_pan", .run = load_conversion},
+   {.name = "load_global_cvt_pan", .run = load_converted},
+   {.name = "store_global_cvt_pan", .run = store_converted},
    {0},
 };
+
+const struct nc_dialect nc_panfrost_dialect = {.intrinsics = intrinsics};

@@ -2,7 +2,7 @@
 
 /* r600's own intrinsics, with the meaning that its back end (sfn_shader.cpp) gives them. */
 
-#include "interp/driver.h"
+#include "interp/intrinsics/image.h"
 
 /* Each component has an address of its own. */
 static void
@@ -27,10 +27,9 @@ store_local_shared(struct nc_invocation *inv, const struct nc_decoded_instr *dec
 }
 
 static bool
-has_slot_base(UNUSED const nir_intrinsic_instr *intr, UNUSED const nir_shader *shader,
-              const struct nc_interface *interface)
+has_slot_base(UNUSED const nir_intrinsic_instr *intr, const struct nc_program *program)
 {
-   return interface->quirks.ubo_base_is_slot;
+   return program->interface->quirks.ubo_base_is_slot;
 }
 
 /* The base is added to a buffer's number that is not a constant, and is otherwise ignored. */
@@ -45,16 +44,19 @@ load_ubo_vec4(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
 }
 
 /* The variables that r600 itself moves to scratch are addressed in vec4 slots. They are known by
- * their claim of one byte's alignment, in a shader that has no pointers.
+ * their claim of one byte's alignment, in a shader that has no pointers. A reproducer's text does
+ * not name the driver here, but of the targets only r600 has these compiler options.
  */
 static bool
-counts_in_slots(const nir_intrinsic_instr *intr, const nir_shader *shader,
-                UNUSED const struct nc_interface *interface)
+counts_in_slots(const nir_intrinsic_instr *intr, const struct nc_program *program)
 {
+   const nir_shader_compiler_options *options = program->shader->options;
+   const bool is_r600 =
+      options->lower_image_offset_to_range_base || options->lower_atomic_offset_to_range_base;
    const nir_def *data =
       intr->intrinsic == nir_intrinsic_load_scratch ? &intr->def : intr->src[0].ssa;
-   return shader->info.stage != MESA_SHADER_KERNEL && nir_intrinsic_align_mul(intr) == 1 &&
-          data->bit_size >= 32;
+   return is_r600 && program->shader->info.stage != MESA_SHADER_KERNEL &&
+          nir_intrinsic_align_mul(intr) == 1 && data->bit_size >= 32;
 }
 
 static void
@@ -64,24 +66,29 @@ scratch_in_slots(struct nc_invocation *inv, UNUSED const struct nc_decoded_instr
 }
 
 /* backend1 holds the coordinates, with any layer third; backend2 says which of them are in use. */
-bool
-nc_r600_tex_coords(const struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
-                   struct nc_value coords[3])
+static void
+run_packed_tex(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
 {
    const nir_tex_instr *tex = nir_instr_as_tex(decoded->instr);
    const int packed = nir_tex_instr_src_index(tex, nir_tex_src_backend1);
-   const int flags = nir_tex_instr_src_index(tex, nir_tex_src_backend2);
-   if (packed < 0 || flags < 0 || tex->src[flags].src.ssa->num_components != 4)
-      return false;
-
-   const uint64_t used =
-      nc_src(inv, decoded, flags)->bits & BITFIELD_MASK(tex->src[packed].src.ssa->num_components);
+   const uint64_t used = nc_tex_src(inv, decoded, nir_tex_src_backend2)->bits &
+                         BITFIELD_MASK(tex->src[packed].src.ssa->num_components);
+   struct nc_value coords[3];
    for (unsigned i = 0; i < 3; i++)
       coords[i] = used >> i & 1 ? nc_src(inv, decoded, packed)[i] : nc_defined(0);
-   return true;
+   nc_run_tex(inv, decoded, coords);
 }
 
-const struct nc_intrinsic nc_r600_intrinsics[] = {
+static nc_handler
+decode_tex(const nir_tex_instr *tex)
+{
+   const int flags = nir_tex_instr_src_index(tex, nir_tex_src_backend2);
+   const bool packed = nir_tex_instr_src_index(tex, nir_tex_src_backend1) >= 0 && flags >= 0 &&
+                       tex->src[flags].src.ssa->num_components == 4;
+   return packed ? run_packed_tex : NULL;
+}
+
+static const struct nc_intrinsic intrinsics[] = {
    {nir_intrinsic_load_local_shared_r600, .run = load_local_shared},
    {nir_intrinsic_store_local_shared_r600, .run = store_local_shared},
    {nir_intrinsic_load_ubo_vec4, .run = load_ubo_vec4, .applies = has_slot_base},
@@ -89,3 +96,5 @@ const struct nc_intrinsic nc_r600_intrinsics[] = {
    {nir_intrinsic_store_scratch, .run = scratch_in_slots, .applies = counts_in_slots},
    {0},
 };
+
+const struct nc_dialect nc_r600_dialect = {.intrinsics = intrinsics, .decode_tex = decode_tex};

@@ -3,8 +3,6 @@
 /* Intrinsics that reach memory through derefs: loads, stores, atomics, copies and printf. */
 
 #include "interp/intrinsics/intrinsics.h"
-#include "interp/intrinsics/system_values.h"
-#include "interp/machine.h"
 
 #define PRIVATE_MODES (nir_var_function_temp | nir_var_shader_temp)
 

@@ -7,7 +7,6 @@
  */
 
 #include "interp/intrinsics/intrinsics.h"
-#include "interp/machine.h"
 #include "ir/interface/descriptors.h"
 
 #define BLOCK_TAG 0x40
@@ -72,12 +71,11 @@ give_descriptor(struct nc_invocation *inv, const struct nc_decoded_instr *decode
    if (bound) {
       nc_buffer_pointer(dest, &decoded->intr->def, machine->interface, row->index,
                         machine->run->buffers[NC_BUFFER_FIRST_ARG + row->index].size);
+   } else {
+      nc_give_undefined(inv, decoded, 0);
    }
-   for (unsigned c = 0; c < decoded->components; c++) {
-      if (!bound)
-         dest[c] = nc_undefined(decoded->bit_size, nc_provenance(NC_CAUSE_OUTSIDE, decoded->op));
+   for (unsigned c = 0; c < decoded->components; c++)
       nc_taint(&dest[c], decoded->bit_size, index);
-   }
 }
 
 static const struct nc_binding *
@@ -209,16 +207,15 @@ block_of(const struct nc_invocation *inv, const struct nc_decoded_instr *decoded
    return &nc_src(inv, decoded, 0)[decoded->intr->src[0].ssa->num_components - 1];
 }
 
-static void
-get_ssbo_size(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+void
+nc_get_ssbo_size(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
 {
    const nir_def *src = decoded->intr->src[0].ssa;
    const int arg = pointer_arg(inv->machine, nc_src(inv, decoded, 0), src);
    const uint32_t size = arg >= 0 && src->num_components * src->bit_size > 32
                             ? inv->machine->run->buffers[NC_BUFFER_FIRST_ARG + arg].size
                             : nc_block_size(inv, NC_SPACE_SSBO, block_of(inv, decoded)->bits);
-   nc_give(inv, decoded, 0,
-           DIV_ROUND_UP(size, 1u << inv->machine->interface->quirks.ssbo_size_shift % 32));
+   nc_give(inv, decoded, 0, size);
 }
 
 static void
@@ -245,7 +242,7 @@ const struct nc_intrinsic nc_descriptor_intrinsics[] = {
    {nir_intrinsic_vulkan_resource_index, .run = resource_index},
    {nir_intrinsic_vulkan_resource_reindex, .run = resource_reindex},
    {nir_intrinsic_load_vulkan_descriptor, .run = load_descriptor},
-   {nir_intrinsic_get_ssbo_size, .run = get_ssbo_size},
+   {nir_intrinsic_get_ssbo_size, .run = nc_get_ssbo_size},
    {nir_intrinsic_get_ubo_size, .run = get_ubo_size},
    {nir_intrinsic_load_ssbo_address, .run = load_ssbo_address},
    {0},

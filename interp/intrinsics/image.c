@@ -83,7 +83,7 @@ nc_find_image(struct nc_invocation *inv, uint32_t handle, enum nc_location locat
    if (index >= nc_num_args(machine->interface))
       return false;
 
-   image->arg = util_dynarray_element(&machine->interface->args, struct nc_arg, index);
+   image->arg = nc_arg_at(machine, index);
    image->input = &machine->launch->inputs[index];
    image->region = &machine->run->buffers[NC_BUFFER_FIRST_ARG + index];
    if (image->arg->kind != NC_ARG_IMAGE)
@@ -187,17 +187,9 @@ nc_give_texel(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
 }
 
 void
-nc_give_undefined(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
-                  uint32_t provenance)
-{
-   for (unsigned c = 0; c < decoded->components; c++)
-      nc_dest(inv, decoded)[c] = nc_undefined(decoded->bit_size, provenance);
-}
-
-void
-nc_write_texel_at(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
-                  const struct nc_image *image, const struct nc_resolved_address *resolved,
-                  unsigned src)
+nc_write_texel(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
+               const struct nc_image *image, const struct nc_resolved_address *resolved,
+               unsigned src)
 {
    const nir_def *data = decoded->intr->src[src].ssa;
    const nir_alu_type type = nir_alu_type_get_base_type(nir_intrinsic_src_type(decoded->intr));
@@ -233,10 +225,9 @@ nc_write_texel_at(struct nc_invocation *inv, const struct nc_decoded_instr *deco
 }
 
 void
-nc_write_texel(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
-               const struct nc_image *image, const int64_t at[3], unsigned src)
+nc_give_image_size(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
+                   const struct nc_image *image)
 {
-   struct nc_resolved_address resolved;
-   if (nc_locate_texel(image, at, &resolved))
-      nc_write_texel_at(inv, decoded, image, &resolved, src);
+   for (unsigned c = 0; c < decoded->components; c++)
+      nc_give(inv, decoded, c, nc_image_size(image->arg, image->input, c));
 }

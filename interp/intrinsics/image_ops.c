@@ -3,7 +3,6 @@
 /* The intrinsics for image loads, stores, atomics and queries. */
 
 #include "interp/intrinsics/image.h"
-#include "interp/intrinsics/intrinsics.h"
 
 #include "util/format/u_format.h"
 
@@ -12,7 +11,7 @@
 
 /* Finds the image of an intrinsic, seen in the format that the intrinsic names. */
 static bool
-open_image(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
+find_image(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
            enum nc_location location, struct nc_image *image)
 {
    const struct nc_value *handle = nc_src(inv, decoded, 0);
@@ -21,9 +20,7 @@ open_image(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
       nir_intrinsic_has_range_base(decoded->intr) && options->lower_image_offset_to_range_base;
    const uint32_t base = has_base ? nir_intrinsic_range_base(decoded->intr) : 0;
    if (handle->undefined || !nc_find_image(inv, base + handle->bits, location, image)) {
-      nc_give_undefined(inv, decoded,
-                        handle->undefined ? handle->provenance
-                                          : nc_provenance(NC_CAUSE_OUTSIDE, decoded->op));
+      nc_give_undefined(inv, decoded, handle->undefined ? handle->provenance : 0);
       if (!decoded->components || decoded->atomic)
          nc_fault(inv, NC_FAULT_BAD_STORE, decoded->instr, 0,
                   "a store goes to an image that is not bound");
@@ -50,7 +47,7 @@ open_image(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
    return !nc_stopped(inv->machine);
 }
 
-/* Returns the marks of an undefined coordinate, or 0. */
+/* Returns the provenance of an undefined coordinate, or 0. */
 static uint32_t
 texel_position(const struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
                const struct nc_image *image, int64_t at[3])
@@ -72,15 +69,14 @@ image_load(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
    struct nc_image image;
    struct nc_value texel[4];
    int64_t at[3];
-   if (!open_image(inv, decoded, NC_LOCATION_IMAGE, &image))
+   if (!find_image(inv, decoded, NC_LOCATION_IMAGE, &image))
       return;
 
    const uint32_t provenance = texel_position(inv, decoded, &image, at);
    if (!provenance && nc_read_texel(inv, decoded, &image, at, texel))
       nc_give_texel(inv, decoded, nir_intrinsic_dest_type(decoded->intr), texel);
    else
-      nc_give_undefined(inv, decoded,
-                        provenance ? provenance : nc_provenance(NC_CAUSE_OUTSIDE, decoded->op));
+      nc_give_undefined(inv, decoded, provenance);
 }
 
 /* Hardware drops a store outside an image. */
@@ -89,7 +85,7 @@ find_texel_to_write(struct nc_invocation *inv, const struct nc_decoded_instr *de
                     struct nc_image *image, struct nc_resolved_address *resolved)
 {
    int64_t at[3];
-   if (!open_image(inv, decoded, NC_LOCATION_IMAGE, image))
+   if (!find_image(inv, decoded, NC_LOCATION_IMAGE, image))
       return false;
 
    const uint32_t provenance = texel_position(inv, decoded, image, at);
@@ -104,7 +100,7 @@ image_store(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
    struct nc_image image;
    struct nc_resolved_address resolved;
    if (find_texel_to_write(inv, decoded, &image, &resolved))
-      nc_write_texel_at(inv, decoded, &image, &resolved, 3);
+      nc_write_texel(inv, decoded, &image, &resolved, 3);
 }
 
 static void
@@ -117,17 +113,15 @@ image_atomic(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
       nc_update(inv, decoded, &resolved, nc_src(inv, decoded, 3),
                 swaps ? nc_src(inv, decoded, 4) : NULL);
    else
-      nc_give_undefined(inv, decoded, nc_provenance(NC_CAUSE_OUTSIDE, decoded->op));
+      nc_give_undefined(inv, decoded, 0);
 }
 
 static void
 image_size(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
 {
    struct nc_image image;
-   if (!open_image(inv, decoded, NC_LOCATION_IMAGE, &image))
-      return;
-   for (unsigned c = 0; c < decoded->components; c++)
-      nc_give(inv, decoded, c, nc_image_size(image.arg, image.input, c));
+   if (find_image(inv, decoded, NC_LOCATION_IMAGE, &image))
+      nc_give_image_size(inv, decoded, &image);
 }
 
 static void
@@ -142,7 +136,7 @@ image_layout(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
 {
    const bool read_only = nir_intrinsic_access(decoded->intr) & ACCESS_NON_WRITEABLE;
    struct nc_image image;
-   if (!open_image(inv, decoded, read_only ? NC_LOCATION_TEXTURE : NC_LOCATION_IMAGE, &image))
+   if (!find_image(inv, decoded, read_only ? NC_LOCATION_TEXTURE : NC_LOCATION_IMAGE, &image))
       return;
 
    if (decoded->intr->intrinsic == nir_intrinsic_image_deref_format)

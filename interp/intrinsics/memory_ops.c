@@ -3,19 +3,12 @@
 /* Loads, stores and atomics once IO is lowered. */
 
 #include "interp/intrinsics/intrinsics.h"
-#include "interp/machine.h"
-
-static inline const struct nc_value *
-src(const struct nc_invocation *inv, const struct nc_decoded_instr *decoded, unsigned index)
-{
-   return &inv->registers[decoded->srcs[index]];
-}
 
 static inline struct nc_address
 at_offset(const struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
           enum nc_space space, unsigned offset)
 {
-   return nc_address(space, src(inv, decoded, offset), 1u << decoded->offset_shift,
+   return nc_address(space, nc_src(inv, decoded, offset), 1u << decoded->offset_shift,
                      (int64_t)decoded->base * (1 << decoded->offset_shift));
 }
 
@@ -25,8 +18,8 @@ in_block(const struct nc_invocation *inv, const struct nc_decoded_instr *decoded
          enum nc_space space, unsigned block, unsigned unit)
 {
    const struct nc_value *index =
-      &src(inv, decoded, block)[decoded->intr->src[block].ssa->num_components - 1];
-   return nc_block_address(space, index, src(inv, decoded, block + 1), unit,
+      &nc_src(inv, decoded, block)[decoded->intr->src[block].ssa->num_components - 1];
+   return nc_block_address(space, index, nc_src(inv, decoded, block + 1), unit,
                            (int64_t)decoded->base * unit);
 }
 
@@ -36,8 +29,8 @@ atomic_at(struct nc_invocation *inv, const struct nc_decoded_instr *decoded, str
           unsigned operand)
 {
    const bool swaps = nir_intrinsic_infos[decoded->intr->intrinsic].num_srcs > operand + 1;
-   nc_atomic(inv, decoded, addr, src(inv, decoded, operand),
-             swaps ? src(inv, decoded, operand + 1) : NULL);
+   nc_atomic(inv, decoded, addr, nc_src(inv, decoded, operand),
+             swaps ? nc_src(inv, decoded, operand + 1) : NULL);
 }
 
 #define LOAD(name, addr)                                                                           \
@@ -57,9 +50,9 @@ atomic_at(struct nc_invocation *inv, const struct nc_decoded_instr *decoded, str
    }
 
 LOAD(global, at_offset(inv, decoded, NC_SPACE_GLOBAL, 0))
-LOAD(global_2x32, nc_split_address(src(inv, decoded, 0)))
+LOAD(global_2x32, nc_split_address(nc_src(inv, decoded, 0)))
 LOAD(global_offset,
-     nc_advance(at_offset(inv, decoded, NC_SPACE_GLOBAL, 0), src(inv, decoded, 1), 1))
+     nc_advance(at_offset(inv, decoded, NC_SPACE_GLOBAL, 0), nc_src(inv, decoded, 1), 1))
 LOAD(shared, at_offset(inv, decoded, NC_SPACE_SHARED, 0))
 LOAD(scratch, at_offset(inv, decoded, NC_SPACE_SCRATCH, 0))
 LOAD(constant, at_offset(inv, decoded, NC_SPACE_CONSTANT_DATA, 0))
@@ -68,13 +61,13 @@ LOAD(ubo, in_block(inv, decoded, NC_SPACE_UBO, 0, 1))
 LOAD(ssbo, in_block(inv, decoded, NC_SPACE_SSBO, 0, 1u << decoded->offset_shift))
 
 STORE(global, at_offset(inv, decoded, NC_SPACE_GLOBAL, 1))
-STORE(global_2x32, nc_split_address(src(inv, decoded, 1)))
+STORE(global_2x32, nc_split_address(nc_src(inv, decoded, 1)))
 STORE(shared, at_offset(inv, decoded, NC_SPACE_SHARED, 1))
 STORE(scratch, at_offset(inv, decoded, NC_SPACE_SCRATCH, 1))
 STORE(ssbo, in_block(inv, decoded, NC_SPACE_SSBO, 1, 1u << decoded->offset_shift))
 
 ATOMIC(global, at_offset(inv, decoded, NC_SPACE_GLOBAL, 0), 1)
-ATOMIC(global_2x32, nc_split_address(src(inv, decoded, 0)), 1)
+ATOMIC(global_2x32, nc_split_address(nc_src(inv, decoded, 0)), 1)
 ATOMIC(shared, at_offset(inv, decoded, NC_SPACE_SHARED, 0), 1)
 ATOMIC(ssbo, in_block(inv, decoded, NC_SPACE_SSBO, 0, 1u << decoded->offset_shift), 2)
 
@@ -90,8 +83,8 @@ load_ubo_vec4(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
 static void
 load_global_bounded(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
 {
-   const uint64_t end = src(inv, decoded, 1)->bits + decoded->components * decoded->bit_size / 8;
-   if (end <= src(inv, decoded, 2)->bits || src(inv, decoded, 1)->undefined) {
+   const uint64_t end = nc_src(inv, decoded, 1)->bits + decoded->components * decoded->bit_size / 8;
+   if (end <= nc_src(inv, decoded, 2)->bits || nc_src(inv, decoded, 1)->undefined) {
       load_global_offset(inv, decoded);
       return;
    }
@@ -135,9 +128,7 @@ const struct nc_intrinsic nc_memory_intrinsics[] = {
    {nir_intrinsic_load_global_constant, .run = load_global},
    {nir_intrinsic_load_global_2x32, .run = load_global_2x32},
    {nir_intrinsic_load_global_constant_offset, .run = load_global_offset},
-#if !NC_LACKS_GLOBAL_BOUNDED
-   {nir_intrinsic_load_global_bounded, .run = load_global_bounded},
-#endif
+   {.name = "load_global_bounded", .run = load_global_bounded},
    {nir_intrinsic_load_global_constant_bounded, .run = load_global_bounded},
    {nir_intrinsic_load_shared, .run = load_shared},
    {nir_intrinsic_load_scratch, .run = load_scratch},

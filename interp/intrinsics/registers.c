@@ -3,7 +3,6 @@
 /* NIR's registers, which a shader has once it has left SSA. */
 
 #include "interp/intrinsics/intrinsics.h"
-#include "interp/machine.h"
 
 /* The first component of the element that is addressed, or NULL if there is no such element.
  * Source `src` is the register, and an indirect access has its index next.
@@ -31,11 +30,11 @@ load_reg(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
    struct nc_value *dest = nc_dest(inv, decoded);
    const unsigned size = decoded->bit_size;
 
+   if (!values)
+      nc_give_undefined(inv, decoded, provenance);
    for (unsigned c = 0; c < decoded->components; c++) {
-      dest[c] = values
-                   ? values[c]
-                   : nc_undefined(size, provenance ? provenance
-                                                   : nc_provenance(NC_CAUSE_OUTSIDE, decoded->op));
+      if (values)
+         dest[c] = values[c];
       if (nir_intrinsic_legacy_fabs(decoded->intr))
          dest[c] = nc_compute(inv, nir_op_fabs, size, dest[c], dest[c]);
       if (nir_intrinsic_legacy_fneg(decoded->intr))

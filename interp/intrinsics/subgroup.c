@@ -223,13 +223,13 @@ read_ballot(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
    }
 
    unsigned count = 0, lowest = 0, highest = 0;
-   struct nc_value doubt =
+   struct nc_value taint =
       op == nir_intrinsic_ballot_bitfield_extract ? *nc_src(inv, decoded, 1) : nc_defined(0);
    for (uint64_t lane = start; lane < MIN2(end, (unsigned)src->num_components * src->bit_size);
         lane++) {
       const struct nc_value *word = &nc_src(inv, decoded, 0)[lane / src->bit_size];
       if (word->undefined >> lane % src->bit_size & 1)
-         doubt = *word;
+         taint = *word;
       if (word->bits >> lane % src->bit_size & 1) {
          lowest = count++ ? lowest : lane;
          highest = lane;
@@ -245,8 +245,8 @@ read_ballot(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
               : op == nir_intrinsic_ballot_find_lsb ? lowest
                                                     : highest);
    if ((finds && !count) || start >= width(inv))
-      doubt = nc_undefined(32, nc_provenance(NC_CAUSE_POISON, decoded->op));
-   nc_taint(nc_dest(inv, decoded), decoded->bit_size, &doubt);
+      taint = nc_undefined(32, nc_provenance(NC_CAUSE_POISON, decoded->op));
+   nc_taint(nc_dest(inv, decoded), decoded->bit_size, &taint);
 }
 
 static void

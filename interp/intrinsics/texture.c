@@ -4,7 +4,6 @@
 
 #include "interp/alu/alu.h"
 #include "interp/intrinsics/image.h"
-#include "interp/intrinsics/intrinsics.h"
 
 #include "util/format/u_format.h"
 
@@ -15,9 +14,9 @@ struct sampler {
    bool linear, normalized;
 };
 
-static const struct nc_value *
-tex_src(const struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
-        nir_tex_src_type type)
+const struct nc_value *
+nc_tex_src(const struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
+           nir_tex_src_type type)
 {
    const int index = nir_tex_instr_src_index(nir_instr_as_tex(decoded->instr), type);
    return index < 0 ? NULL : nc_src(inv, decoded, index);
@@ -28,11 +27,18 @@ static uint32_t
 resource(const struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
          nir_tex_src_type deref, nir_tex_src_type handle, nir_tex_src_type offset, uint32_t index)
 {
-   if (tex_src(inv, decoded, deref))
-      return tex_src(inv, decoded, deref)->bits;
-   if (tex_src(inv, decoded, handle))
-      return tex_src(inv, decoded, handle)->bits;
-   return index + (tex_src(inv, decoded, offset) ? tex_src(inv, decoded, offset)->bits : 0);
+   if (nc_tex_src(inv, decoded, deref))
+      return nc_tex_src(inv, decoded, deref)->bits;
+   if (nc_tex_src(inv, decoded, handle))
+      return nc_tex_src(inv, decoded, handle)->bits;
+   return index + (nc_tex_src(inv, decoded, offset) ? nc_tex_src(inv, decoded, offset)->bits : 0);
+}
+
+uint32_t
+nc_texture_handle(const struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+{
+   return resource(inv, decoded, nir_tex_src_texture_deref, nir_tex_src_texture_handle,
+                   nir_tex_src_texture_offset, nir_instr_as_tex(decoded->instr)->texture_index);
 }
 
 static struct sampler
@@ -187,7 +193,7 @@ fetch(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
 
 static void
 read_texture(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
-             const struct nc_image *image)
+             const struct nc_image *image, const struct nc_value *unpacked)
 {
    const nir_tex_instr *tex = nir_instr_as_tex(decoded->instr);
    const int coord = nir_tex_instr_src_index(tex, nir_tex_src_coord);
@@ -196,7 +202,9 @@ read_texture(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
 
    if (coord >= 0) {
       nc_image_coords(image, nc_src(inv, decoded, coord), tex->coord_components, coords);
-   } else if (!nc_r600_tex_coords(inv, decoded, coords)) {
+   } else if (unpacked) {
+      memcpy(coords, unpacked, sizeof(coords));
+   } else {
       nc_abandon_run(inv, "a texture instruction in a driver's own form");
       return;
    }
@@ -219,42 +227,36 @@ is_supported(const struct nc_invocation *inv, const struct nc_decoded_instr *dec
    const bool reads = tex->op == nir_texop_tex || tex->op == nir_texop_txb ||
                       tex->op == nir_texop_txl || tex->op == nir_texop_txd ||
                       tex->op == nir_texop_txf;
-   const bool packed =
-      tex_src(inv, decoded, nir_tex_src_backend1) || tex_src(inv, decoded, nir_tex_src_backend2);
+   const bool packed = nc_tex_src(inv, decoded, nir_tex_src_backend1) ||
+                       nc_tex_src(inv, decoded, nir_tex_src_backend2);
    return reads && !tex->is_shadow && !tex->is_sparse &&
           tex->sampler_dim != GLSL_SAMPLER_DIM_CUBE &&
-          !tex_src(inv, decoded, nir_tex_src_projector) &&
-          !(packed && tex_src(inv, decoded, nir_tex_src_coord));
+          !nc_tex_src(inv, decoded, nir_tex_src_projector) &&
+          !(packed && nc_tex_src(inv, decoded, nir_tex_src_coord));
 }
 
 void
-nc_run_tex(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+nc_run_tex(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
+           const struct nc_value *unpacked)
 {
    const nir_tex_instr *tex = nir_instr_as_tex(decoded->instr);
-   const uint32_t handle =
-      resource(inv, decoded, nir_tex_src_texture_deref, nir_tex_src_texture_handle,
-               nir_tex_src_texture_offset, tex->texture_index);
    struct nc_image image;
 
-   if (nc_brw_query_surface(inv, decoded, handle, tex_src(inv, decoded, nir_tex_src_lod)))
-      return;
-
-   if (!nc_find_image(inv, handle, NC_LOCATION_TEXTURE, &image)) {
-      nc_give_undefined(inv, decoded, nc_provenance(NC_CAUSE_OUTSIDE, decoded->op));
+   if (!nc_find_image(inv, nc_texture_handle(inv, decoded), NC_LOCATION_TEXTURE, &image)) {
+      nc_give_undefined(inv, decoded, 0);
    } else if (tex->op == nir_texop_txs) {
-      for (unsigned c = 0; c < decoded->components; c++)
-         nc_give(inv, decoded, c, nc_image_size(image.arg, image.input, c));
+      nc_give_image_size(inv, decoded, &image);
    } else if (tex->op == nir_texop_query_levels || tex->op == nir_texop_texture_samples) {
       nc_give(inv, decoded, 0, 1);
    } else if (is_supported(inv, decoded)) {
-      read_texture(inv, decoded, &image);
+      read_texture(inv, decoded, &image, unpacked);
    } else {
       nc_abandon_run(inv, "a kind of texture instruction that the executor does not know");
       return;
    }
 
    /* There is one level. Sampling clamps to it; a fetch or a query of another is undefined. */
-   const struct nc_value *lod = tex_src(inv, decoded, nir_tex_src_lod);
+   const struct nc_value *lod = nc_tex_src(inv, decoded, nir_tex_src_lod);
    if (lod && lod->bits && (tex->op == nir_texop_txf || tex->op == nir_texop_txs))
-      nc_give_undefined(inv, decoded, nc_provenance(NC_CAUSE_OUTSIDE, decoded->op));
+      nc_give_undefined(inv, decoded, 0);
 }

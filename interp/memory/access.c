@@ -6,7 +6,6 @@
  * and hoist loads on purpose. Only global memory can trap, so there a load must touch its buffer.
  */
 
-#include "interp/alu/alu.h"
 #include "interp/monitors/monitor.h"
 
 static inline bool
@@ -213,37 +212,6 @@ nc_write(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
    }
 }
 
-static struct nc_value
-combine(struct nc_invocation *inv, nir_atomic_op op, unsigned size, struct nc_value old,
-        const struct nc_value *operand, const struct nc_value *replacement)
-{
-   struct nc_value result;
-   switch (op) {
-   case nir_atomic_op_xchg:
-      return *operand;
-   case nir_atomic_op_cmpxchg:
-      result = old.bits == operand->bits ? *replacement : old;
-      break;
-   case nir_atomic_op_fcmpxchg:
-      result = nc_float(old.bits, size) == nc_float(operand->bits, size) ? *replacement : old;
-      break;
-   case nir_atomic_op_inc_wrap:
-      result = nc_defined(old.bits >= operand->bits ? 0 : old.bits + 1);
-      break;
-   case nir_atomic_op_dec_wrap:
-      result = nc_defined(!old.bits || old.bits > operand->bits ? operand->bits : old.bits - 1);
-      break;
-   default:
-      if (nir_atomic_op_to_alu(op) != nir_num_opcodes)
-         return nc_compute(inv, nir_atomic_op_to_alu(op), size, old, *operand);
-      nc_abandon_run(inv, "an atomic operation that the executor does not know");
-      return old;
-   }
-   nc_taint(&result, size, &old);
-   nc_taint(&result, size, operand);
-   return result;
-}
-
 void
 nc_update(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
           const struct nc_resolved_address *resolved, const struct nc_value *operand,
@@ -255,12 +223,10 @@ nc_update(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
    nc_check_claim(inv, resolved, decoded->instr, resolved->address, size / 8, 0);
    nc_read(inv, decoded, resolved, size, 1, 0, &old);
    const struct nc_value result =
-      combine(inv, op, size, old, operand, replacement ? replacement : operand);
+      nc_compute_atomic(inv, op, size, old, operand, replacement ? replacement : operand);
    nc_write(inv, decoded, resolved, size, 1, 0, &result);
    *nc_dest(inv, decoded) = old;
 }
-
-/* The accesses of driver.h. */
 
 void
 nc_load(struct nc_invocation *inv, const struct nc_decoded_instr *decoded, struct nc_address addr)

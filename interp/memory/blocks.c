@@ -1,11 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
 /* The input block, uniforms and UBOs: puts arguments and system values, as bytes, wherever the
- * binding map says that they live now.
+ * interface says that they are now.
  */
 
 #include "interp/intrinsics/image.h"
-#include "interp/machine.h"
 
 #define MAX_BYTES_BLOCK (16u << 20)
 
@@ -147,7 +146,7 @@ set_up_uniforms(struct nc_machine *machine)
    const struct nc_layout *layout = &machine->program->variables->spaces[NC_VARS_UNIFORM];
    struct bytes out = begin_bytes(machine);
 
-   /* In order of storage, so that a thing larger than its variable harms no other. */
+   /* In order of storage, so that a resource larger than its variable harms no other. */
    for (unsigned i = 1; i < layout->num_ranges; i++) {
       const struct nc_var_range *range = &layout->ranges[i];
       const struct nc_binding *row =

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* A place for every buffer and variable. */
+/* An address for every buffer and variable. */
 
 #include "interp/memory/layout.h"
 

@@ -3,8 +3,8 @@
 /* Where variables lie while they are still reached through derefs.
  *
  * Each address space has a block at offset 0, which is what lowered IO addresses. Beyond it every
- * variable gets a window of its own, far from its neighbours, so that a pointer that leaves one
- * variable does not land in the next. The windows are packed together for storage.
+ * variable gets an address range of its own, far from its neighbours, so that a pointer that leaves
+ * one variable does not land in the next. The ranges are packed together for storage.
  */
 #pragma once
 
@@ -41,7 +41,7 @@ struct nc_variables {
    struct hash_table *ranges; /* by variable */
 };
 
-/* Global memory is cut into windows, one for each buffer. */
+/* Global memory is cut into slots, one for each buffer. */
 enum nc_buffer_slot {
    NC_BUFFER_CONSTANT,
    NC_BUFFER_GLOBALS,
@@ -53,7 +53,7 @@ enum nc_buffer_slot {
 #define NC_FIRST_SHARED_VARIABLE (1u << 28)
 
 unsigned nc_num_buffer_slots(const struct nc_interface *interface);
-/* An address shifted right by this is its window. */
+/* An address shifted right by this is its slot. */
 unsigned nc_buffer_slot_shift(const struct nc_interface *interface);
 uint64_t nc_buffer_slot_base(const struct nc_interface *interface, unsigned buffer_slot);
 
@@ -64,11 +64,11 @@ struct nc_variables *nc_place_variables(void *mem_ctx, const nir_shader *shader,
                                         const struct nc_interface *interface,
                                         const struct util_dynarray *impls, uint32_t shuffle);
 
-/* NULL for a variable that is not in one of the areas. */
+/* NULL for a variable that is not in one of the spaces. */
 const struct nc_var_range *nc_variable_range(const struct nc_variables *variables,
                                              const nir_variable *var);
 /* The value of a pointer to it. */
 uint64_t nc_var_range_address(const struct nc_var_range *range,
                               const struct nc_interface *interface);
-/* The extent that holds `offset`, or else the nearest. */
+/* The range that holds `offset`, or else the nearest. */
 const struct nc_var_range *nc_var_range_at(const struct nc_layout *layout, uint64_t offset);

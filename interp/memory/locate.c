@@ -49,7 +49,7 @@ locate_global(struct nc_resolved_address *resolved, struct nc_machine *machine,
       in_var_space(resolved, machine, region,
                    buffer_slot == NC_BUFFER_CONSTANT ? NC_VARS_CONSTANT : NC_VARS_GLOBAL, offset,
                    root);
-      /* Variables share one buffer, so a load that strays from one does not trap. */
+      /* Variables share one buffer, so a load outside one does not trap. */
       resolved->is_global = false;
    }
 }

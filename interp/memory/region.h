@@ -9,12 +9,12 @@
 
 #define NC_PAGE_SIZE 128
 
-/* Who last used a byte. See races.c. */
+/* Who last used a byte. See monitors/races.c. */
 struct nc_stamps {
    uint32_t writer, reader;
 };
 
-/* Through what a byte has been used, and how. See aliasing.c. */
+/* Through what a byte has been used, and how. See monitors/aliasing.c. */
 struct nc_uses {
    const void *resource;
    unsigned flags;
@@ -24,7 +24,7 @@ struct nc_uses {
 struct nc_page {
    uint8_t data[NC_PAGE_SIZE + 8];
    uint8_t undefined[NC_PAGE_SIZE + 8];
-   /* 0 until the byte is stored to. Then the size of that scalar, plus 16 times its place in it. */
+   /* 0 until the byte is stored to. Then the size of that scalar, plus 16 times its index in it. */
    uint8_t element[NC_PAGE_SIZE + 8];
    uint32_t *provenance;     /* NULL while they are all 0 */
    struct nc_stamps *stamps; /* NULL unless races are looked for */
@@ -78,7 +78,7 @@ nc_region_page(struct nc_region *region, uint32_t offset)
 }
 
 /* A scalar of `size` bytes, which must lie inside the region. Bytes that were never written come
- * back undefined, but without marks.
+ * back undefined, but without provenance.
  */
 struct nc_value nc_region_read(struct nc_region *region, uint32_t offset, unsigned size);
 void nc_region_write(struct nc_region *region, uint32_t offset, unsigned size,

@@ -1,10 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 
-/* A descriptor gets its flat slot as soon as it is known, so one map holds for the shader before,
- * during and after the lowering of its resources.
+/* A descriptor gets its flat slot as soon as it is known, so one interface holds for the shader
+ * before, during and after the lowering of its resources.
  */
 
 #include "ir/interface/descriptors.h"
+
+#include "ir/compat/opcodes.h"
 
 #define CL_TARGET_OPENCL_VERSION 300
 #include "CL/cl.h"
@@ -129,7 +131,7 @@ channel_type(const struct util_format_channel_description *channel)
    return (is_signed ? CL_SIGNED_INT8 : CL_UNSIGNED_INT8) + util_logbase2(size / 8);
 }
 
-/* A packed format has no OpenCL name, and is left open. */
+/* A packed format has no OpenCL name, and is left unspecified. */
 static void
 describe_format(struct nc_arg *arg, enum pipe_format format)
 {

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The binding map itself. Its text form is in interface_text.c. */
+/* The interface itself. Its text form is in interface_text.c. */
 
 #include "ir/interface/interface.h"
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The binding map as text. A setting that is zero is left out:
+/* The interface as text. A setting that is zero is left out:
  *
  *    map address_bits=64 subgroup_size=32
  *    arg 0 global name=out size=16 align=16 type=uint4

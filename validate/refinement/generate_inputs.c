@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Invents launches from a kernel's signature, by trying them.
+/* Generates launches from a kernel's signature, by trying them.
  *
  * Each recipe is first run with very large buffers. If the kernel faults or runs too long, the
- * recipe is tamed in the way that the fault suggests, and tried again. Once it runs clean, each
- * buffer is cut to the part that was used, so that a pass which reaches further is caught.
+ * recipe is constrained in the way that the fault suggests, and tried again. Once it runs clean,
+ * each buffer is cut to the part that was used, so that a pass which reaches further is caught.
  */
 
 #include "validate/refinement/generate_inputs.h"
@@ -34,7 +34,7 @@ struct recipe {
    uint32_t local_size[3], groups[3];
    bool skewed;
    bool offset;
-   bool patient;
+   bool more_steps;
    bool alone; /* only the first invocation of a workgroup of fixed size */
 };
 
@@ -253,7 +253,7 @@ constrain(struct recipe *recipe, const struct nc_run *run, bool needed)
           limit_style(&recipe->buffers, NC_STYLE_SMALL))
          return;
       recipe->buffers = NC_STYLE_TINY;
-      recipe->patient = needed;
+      recipe->more_steps = needed;
    } else if ((run->faults & BITFIELD_BIT(NC_FAULT_MISALIGNED)) && recipe->skewed) {
       recipe->skewed = false;
    } else if (((run->faults & clashes) || run->ending == NC_SHARED_RESOURCE) &&
@@ -311,7 +311,7 @@ try_recipe(struct search *search, struct recipe recipe)
       struct nc_launch *launch =
          make_launch(search->mem_ctx, search->program, &recipe, &search->random);
       const struct nc_run_options options = {
-         .max_steps = recipe.patient ? MAX2(STEPS_AT_WORST, 4 * steps) : steps,
+         .max_steps = recipe.more_steps ? MAX2(STEPS_AT_WORST, 4 * steps) : steps,
          .monitors = nc_ub_monitors,
          .stop_at_fault = true,
          .period = PERIOD};
@@ -334,13 +334,14 @@ try_recipe(struct search *search, struct recipe recipe)
 
       search->wasted += run->steps;
 
-      /* Wild inputs break most kernels, and that is no news. */
-      const bool telling = (run->faults || run->ending == NC_FINISHED) && !search->found &&
-                           recipe.values <= NC_STYLE_BOUNDS && recipe.buffers <= NC_STYLE_BOUNDS;
-      if (recipe.patient && run->ending == NC_OUT_OF_STEPS)
+      /* Extreme inputs break most kernels, and that is no news. */
+      const bool worth_reporting = (run->faults || run->ending == NC_FINISHED) && !search->found &&
+                                   recipe.values <= NC_STYLE_BOUNDS &&
+                                   recipe.buffers <= NC_STYLE_BOUNDS;
+      if (recipe.more_steps && run->ending == NC_OUT_OF_STEPS)
          return false;
       constrain(&recipe, run, !search->found);
-      if (telling) {
+      if (worth_reporting) {
          cut_buffers(launch, run);
          nc_append(search->faulty_runs, struct nc_run *, run);
       } else {

@@ -6,16 +6,16 @@
 #include "interp/run.h"
 
 /* Appends launches (const struct nc_launch *) to `launches`: a few kinds of input, each made as
- * wild as the kernel allows. Runs that show faults of the kernel's, or store nothing, are appended
- * to `faulty_runs` (struct nc_run *). Everything is allocated in `mem_ctx`. If no launch was found,
- * returns why, and `ending` says how the last try ended: after NC_GAVE_UP, another form of the
- * shader may do.
+ * extreme as the kernel allows. Runs that show faults of the kernel's, or store nothing, are
+ * appended to `faulty_runs` (struct nc_run *). Everything is allocated in `mem_ctx`. If no launch
+ * was found, returns why, and `ending` says how the last try ended: after NC_GAVE_UP, another form
+ * of the shader may do.
  */
 const char *nc_generate_inputs(void *mem_ctx, const struct nc_program *program, uint32_t seed,
                                struct util_dynarray *launches, struct util_dynarray *faulty_runs,
                                enum nc_ending *ending);
 
-/* How wild the numbers in an input are. */
+/* How extreme the numbers in an input are. */
 enum nc_style {
    NC_STYLE_TINY,   /* 1 and 2, which keep loops shortest */
    NC_STYLE_SMALL,  /* for floats, numbers that compute exactly */

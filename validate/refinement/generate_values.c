@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Numbers for invented inputs. */
+/* Numbers for generated inputs. */
 
 #include "validate/refinement/generate_inputs.h"
 
@@ -115,7 +115,7 @@ nc_generate_values(uint8_t *bytes, uint32_t size, nir_alu_type type, enum nc_sty
    const unsigned bit_size = known ? nir_alu_type_get_type_size(type) : 32;
 
    for (uint32_t at = 0; at < size; at += bit_size / 8) {
-      /* Where the fields are unknown, tame numbers are all integers, for they may be indices. */
+      /* Where the fields are unknown, small numbers are all integers, for they may be indices. */
       const bool is_float =
          known ? nir_alu_type_get_base_type(type) == nir_type_float
                : style == NC_STYLE_RANDOM || (style == NC_STYLE_EDGES && nc_random(random) & 1);

@@ -4,57 +4,74 @@
  * once. One that no table knows stops the run, but only if it is reached.
  */
 
-#include "interp/intrinsics/intrinsics.h"
-
 #include "interp/decode/decoder.h"
-#include "interp/machine.h"
+#include "interp/intrinsics/image.h"
 
 static const struct nc_intrinsic *const tables[] = {
    nc_memory_intrinsics,   nc_deref_intrinsics, nc_descriptor_intrinsics, nc_system_intrinsics,
    nc_subgroup_intrinsics, nc_image_intrinsics, nc_register_intrinsics,   nc_conversion_intrinsics,
-   nc_r600_intrinsics,     nc_brw_intrinsics,   nc_ir3_intrinsics,        nc_panfrost_intrinsics,
 };
 
-/* The row without a condition for each intrinsic, and whether there are others. */
-static struct {
-   const struct nc_intrinsic *plain;
-   bool has_conditional;
-} rows[nir_num_intrinsics];
-
-static void
-index_rows(void)
-{
-   for (unsigned i = 0; i < ARRAY_SIZE(tables); i++) {
-      for (const struct nc_intrinsic *row = tables[i]; row->run; row++) {
-         if (row->applies)
-            rows[row->op].has_conditional = true;
-         else if (!rows[row->op].plain)
-            rows[row->op].plain = row;
-      }
-   }
-}
-
-static const struct nc_intrinsic *
-find_row(const nir_intrinsic_instr *intr, const struct nc_program *program)
-{
-   if (!rows[nir_intrinsic_load_deref].plain)
-      index_rows();
-
-   for (unsigned i = 0; i < ARRAY_SIZE(tables) && rows[intr->intrinsic].has_conditional; i++) {
-      for (const struct nc_intrinsic *row = tables[i]; row->run; row++) {
-         if (row->op == intr->intrinsic && row->applies &&
-             row->applies(intr, program->shader, program->interface))
-            return row;
-      }
-   }
-   return rows[intr->intrinsic].plain;
-}
+const struct nc_dialect *const nc_dialects[] = {
+   &nc_r600_dialect, &nc_brw_dialect, &nc_ir3_dialect, &nc_panfrost_dialect, NULL,
+};
 
 static void
 unknown_intrinsic(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
 {
    nc_abandon_run(inv, ralloc_asprintf(inv->machine->run, "the executor does not know %s",
                                        nir_intrinsic_infos[decoded->intr->intrinsic].name));
+}
+
+static const struct nc_intrinsic *
+row_in(const struct nc_intrinsic *table, nir_intrinsic_op op)
+{
+   for (const struct nc_intrinsic *row = table; row->run || row->name; row++) {
+      if (row->name ? !strcmp(row->name, nir_intrinsic_infos[op].name) : row->op == op)
+         return row;
+   }
+   return NULL;
+}
+
+static const struct nc_intrinsic *
+common_row(nir_intrinsic_op op)
+{
+   static const struct nc_intrinsic unknown = {.run = unknown_intrinsic};
+   const struct nc_intrinsic *row = NULL;
+   for (unsigned i = 0; i < ARRAY_SIZE(tables) && !row; i++)
+      row = row_in(tables[i], op);
+   return row ? row : &unknown;
+}
+
+static const struct nc_intrinsic *
+find_row(const nir_intrinsic_instr *intr, const struct nc_program *program)
+{
+   /* For each intrinsic seen so far: the dialects' rows, and then the common one. */
+   static const struct nc_intrinsic *cache[nir_num_intrinsics][ARRAY_SIZE(nc_dialects)];
+   const struct nc_intrinsic **rows = cache[intr->intrinsic];
+   if (!rows[0]) {
+      unsigned count = 0;
+      for (const struct nc_dialect *const *dialect = nc_dialects; *dialect; dialect++) {
+         const struct nc_intrinsic *row = row_in((*dialect)->intrinsics, intr->intrinsic);
+         if (row)
+            rows[count++] = row->run ? row : common_row(row->same_as);
+      }
+      rows[count] = common_row(intr->intrinsic);
+   }
+
+   while ((*rows)->applies && !(*rows)->applies(intr, program))
+      rows++;
+   return *rows;
+}
+
+void
+nc_give_undefined(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
+                  uint32_t provenance)
+{
+   if (!provenance)
+      provenance = nc_provenance(NC_CAUSE_OUTSIDE, decoded->op);
+   for (unsigned c = 0; c < decoded->components; c++)
+      nc_dest(inv, decoded)[c] = nc_undefined(decoded->bit_size, provenance);
 }
 
 void
@@ -119,7 +136,7 @@ decode_call_to_row(struct nc_decoder *decoder, nir_intrinsic_instr *intr)
    struct nc_decoded_instr *decoded = nc_new_decoded_instr(
       decoder, &intr->instr, info->has_dest ? &intr->def : NULL, info->num_srcs);
    decoded->intr = intr;
-   decoded->run = row ? row->run : unknown_intrinsic;
+   decoded->run = row->run;
    read_indices(decoded, intr);
    note_features(decoder->program, decoded);
 
@@ -130,10 +147,9 @@ decode_call_to_row(struct nc_decoder *decoder, nir_intrinsic_instr *intr)
          decoded->pointers[i] = nc_decode_pointer(decoder, deref);
    }
 
-   const bool convergent = row && row->convergent;
-   decoder->program->has_subgroups |= convergent;
+   decoder->program->has_subgroups |= row->convergent;
    nc_emit(decoder,
-           (struct nc_op){convergent ? NC_OP_CONVERGENT : NC_OP_INSTR, .decoded = decoded});
+           (struct nc_op){row->convergent ? NC_OP_CONVERGENT : NC_OP_INSTR, .decoded = decoded});
 }
 
 void
@@ -165,12 +181,29 @@ nc_decode_intrinsic(struct nc_decoder *decoder, nir_intrinsic_instr *intr)
    }
 }
 
+static void
+run_common_tex(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+{
+   nc_run_tex(inv, decoded, NULL);
+}
+
+static nc_handler
+find_tex_handler(const nir_tex_instr *tex)
+{
+   for (const struct nc_dialect *const *dialect = nc_dialects; *dialect; dialect++) {
+      const nc_handler run = (*dialect)->decode_tex ? (*dialect)->decode_tex(tex) : NULL;
+      if (run)
+         return run;
+   }
+   return run_common_tex;
+}
+
 void
 nc_decode_tex(struct nc_decoder *decoder, nir_tex_instr *tex)
 {
    struct nc_decoded_instr *decoded =
       nc_new_decoded_instr(decoder, &tex->instr, &tex->def, tex->num_srcs);
-   decoded->run = nc_run_tex;
+   decoded->run = find_tex_handler(tex);
    for (unsigned i = 0; i < tex->num_srcs; i++)
       decoded->srcs[i] = nc_register(decoder, tex->src[i].src.ssa);
    decoder->program->has_floats = true;

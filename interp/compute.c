@@ -1,0 +1,233 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The compute stage: a grid of workgroups, and its system values.
+ *
+ * Workgroups run one after another, and within one each invocation runs until it ends or must wait.
+ */
+
+#include "interp/machine.h"
+#include "interp/random.h"
+
+#define MAX_GROUP_SIZE 4096
+
+/* The largest divisor of `global` that keeps the workgroup within 64 invocations. */
+static uint32_t
+choose_local_size(uint32_t global, uint32_t so_far)
+{
+   uint32_t size = CLAMP(64 / so_far, 1, global);
+   while (global % size)
+      size--;
+   return size;
+}
+
+static void
+set_up_grid(struct nc_machine *machine)
+{
+   const struct nc_launch *launch = machine->launch;
+   const shader_info *info = &machine->program->shader->info;
+   machine->group_size = 1;
+
+   for (unsigned i = 0; i < 3 && !nc_stopped(machine); i++) {
+      const uint32_t global = MAX2(launch->compute.global_size[i], 1);
+      uint32_t local = launch->compute.local_size[i];
+      if (!info->workgroup_size_variable && info->workgroup_size[i])
+         local = info->workgroup_size[i];
+      if (!local)
+         local = choose_local_size(global, machine->group_size);
+
+      machine->compute.local_size[i] = local;
+      machine->compute.num_groups[i] = (global - 1) / local + 1;
+      if (local > MAX_GROUP_SIZE / machine->group_size)
+         nc_stop(machine, NC_GAVE_UP, "the workgroup is too large to run");
+      machine->group_size *= local;
+   }
+}
+
+/* Returns false if no invocation was waiting. */
+static bool
+release_barrier(struct nc_machine *machine, struct nc_invocation *invs)
+{
+   struct nc_invocation *first = NULL;
+   for (unsigned i = 0; i < machine->group_size && !first; i++)
+      first = invs[i].state == NC_AT_BARRIER ? &invs[i] : NULL;
+   if (!first)
+      return false;
+
+   for (unsigned i = 0; i < machine->group_size; i++) {
+      if (invs[i].state != NC_AT_BARRIER || nc_compare_progress(&invs[i], first)) {
+         nc_fault(&invs[i], NC_FAULT_DIVERGENT_BARRIER, first->waits_at->instr, 0,
+                  "a barrier that local invocation %u waits at is not reached", first->index);
+      }
+      if (invs[i].state == NC_AT_BARRIER)
+         invs[i].state = NC_READY;
+   }
+   machine->phase_stamp += machine->group_size;
+   return true;
+}
+
+/* Gives each invocation that can run a turn. Returns true if one of them can still run. */
+static bool
+take_turns(struct nc_machine *machine, struct nc_invocation *invs)
+{
+   const uint32_t size = machine->group_size;
+   const bool perturbed = machine->options.perturbation && machine->program->has_atomics;
+   const uint32_t first = perturbed ? nc_random_below(&machine->random, size) : 0;
+   const bool backward = perturbed && nc_random_below(&machine->random, 2);
+
+   bool ready = false;
+   for (uint32_t turn = 0; turn < size && !nc_stopped(machine); turn++) {
+      const uint32_t ahead = first + turn - (first + turn >= size ? size : 0);
+      struct nc_invocation *inv = &invs[backward ? size - 1 - ahead : ahead];
+      if (inv->state == NC_READY)
+         nc_interpret(inv);
+      ready |= inv->state == NC_READY;
+   }
+   return ready;
+}
+
+static void
+run_together(struct nc_machine *machine, struct nc_invocation *invs)
+{
+   const unsigned width = machine->run->subgroup_size;
+   for (unsigned i = 0; i < machine->group_size; i++)
+      nc_start_invocation(&invs[i], i, machine->program->entry);
+
+   while (!nc_stopped(machine)) {
+      if (take_turns(machine, invs) || nc_stopped(machine))
+         continue;
+
+      bool released = false;
+      for (unsigned i = 0; i < machine->group_size && machine->program->has_subgroups; i += width)
+         released |= nc_release_subgroup(machine, &invs[i], MIN2(width, machine->group_size - i));
+      if (!released && !release_barrier(machine, invs))
+         return;
+   }
+}
+
+static void
+begin_group(struct nc_machine *machine, uint64_t number)
+{
+   const struct nc_layout *layout = &machine->program->variables->spaces[NC_VARS_SHARED];
+   machine->compute.group_number = number;
+   for (unsigned i = 0; i < 3; i++) {
+      machine->compute.group_id[i] = number % machine->compute.num_groups[i];
+      number /= machine->compute.num_groups[i];
+   }
+   machine->group_stamp = machine->phase_stamp += machine->group_size;
+
+   nc_region_forget(&machine->shared, 0, machine->shared.size);
+   for (unsigned i = 0; i < machine->run->num_buffers; i++) {
+      struct nc_region *region = &machine->run->buffers[i];
+      if (region->kind == NC_REGION_SHARED)
+         nc_region_forget(region, 0, region->size);
+   }
+
+   for (unsigned i = 0; i < layout->num_ranges; i++) {
+      const struct nc_var_range *range = &layout->ranges[i];
+      const bool zeroed = machine->program->shader->info.zero_initialize_shared_memory;
+      if (range->var && range->var->constant_initializer) {
+         nc_region_set(&machine->shared, range->storage, layout->initial + range->storage,
+                       range->size);
+      } else if (!range->var && zeroed) {
+         for (uint32_t byte = 0; byte < range->size; byte++)
+            nc_region_set(&machine->shared, byte, &(uint8_t){0}, 1);
+      }
+   }
+}
+
+static void
+run_grid(struct nc_machine *machine, void *mem_ctx)
+{
+   const struct nc_program *program = machine->program;
+   /* With atomics, one invocation may spin until another has had its turn. */
+   const bool together = program->has_barriers || program->has_subgroups || program->has_atomics;
+   struct nc_invocation *invs =
+      nc_create_invocations(machine, mem_ctx, together ? machine->group_size : 1);
+   if (!invs)
+      return;
+   if (program->preamble)
+      nc_run_alone(invs, 0, program->preamble);
+
+   /* A grid of one invocation runs just that one, even if the shader fixes a larger workgroup. */
+   const uint32_t *grid = machine->launch->compute.global_size;
+   if (MAX3(grid[0], grid[1], grid[2]) == 1) {
+      begin_group(machine, 0);
+      nc_run_alone(invs, 0, program->entry);
+      return;
+   }
+
+   const uint64_t plane = (uint64_t)machine->compute.num_groups[0] * machine->compute.num_groups[1];
+   const uint64_t groups = MIN2(plane, UINT32_MAX) * machine->compute.num_groups[2];
+   const bool backward = program->has_atomics && machine->options.perturbation % 2;
+   for (uint64_t i = 0; i < groups && !nc_stopped(machine); i++) {
+      begin_group(machine, backward ? groups - 1 - i : i);
+      if (together)
+         run_together(machine, invs);
+      for (uint32_t j = 0; j < machine->group_size && !together && !nc_stopped(machine); j++)
+         nc_run_alone(invs, j, program->entry);
+   }
+}
+
+static uint64_t
+local_id(const struct nc_invocation *inv, unsigned axis)
+{
+   const uint32_t *size = inv->machine->compute.local_size;
+   if (inv->index < size[0])
+      return axis ? 0 : inv->index;
+   return inv->index / (axis == 0 ? 1 : axis == 1 ? size[0] : size[0] * size[1]) % size[axis];
+}
+
+static uint64_t
+global_id(const struct nc_invocation *inv, unsigned axis)
+{
+   const struct nc_machine *machine = inv->machine;
+   return (uint64_t)machine->compute.group_id[axis] * machine->compute.local_size[axis] +
+          local_id(inv, axis);
+}
+
+static uint64_t
+global_size(const struct nc_machine *machine, unsigned axis)
+{
+   return (uint64_t)machine->compute.num_groups[axis] * machine->compute.local_size[axis];
+}
+
+static uint64_t
+system_value(struct nc_invocation *inv, gl_system_value value, unsigned component,
+             unsigned bit_size)
+{
+   const struct nc_machine *machine = inv->machine;
+   const unsigned axis = MIN2(component, 2);
+
+   switch (value) {
+   case SYSTEM_VALUE_LOCAL_INVOCATION_ID:
+      return local_id(inv, axis);
+   case SYSTEM_VALUE_LOCAL_INVOCATION_INDEX:
+      return inv->index;
+   case SYSTEM_VALUE_GLOBAL_INVOCATION_ID:
+      return global_id(inv, axis);
+   case SYSTEM_VALUE_GLOBAL_INVOCATION_INDEX:
+      return global_id(inv, 0) +
+             global_size(machine, 0) *
+                (global_id(inv, 1) + global_size(machine, 1) * global_id(inv, 2));
+   case SYSTEM_VALUE_BASE_GLOBAL_INVOCATION_ID:
+      return machine->launch->compute.global_offset[axis];
+   case SYSTEM_VALUE_WORKGROUP_ID:
+      return machine->compute.group_id[axis];
+   case SYSTEM_VALUE_WORKGROUP_INDEX:
+      return machine->compute.group_number;
+   case SYSTEM_VALUE_BASE_WORKGROUP_ID:
+      return 0;
+   case SYSTEM_VALUE_NUM_WORKGROUPS:
+      return machine->compute.num_groups[axis];
+   case SYSTEM_VALUE_WORKGROUP_SIZE:
+      return machine->compute.local_size[axis];
+   case SYSTEM_VALUE_GLOBAL_GROUP_SIZE:
+      return global_size(machine, axis);
+   case SYSTEM_VALUE_WORK_DIM:
+      return MAX2(machine->launch->compute.dimensions, 1);
+   default:
+      return nc_common_system_value(inv, value, component, bit_size);
+   }
+}
+
+const struct nc_stage_ops nc_compute_stage = {set_up_grid, run_grid, system_value};

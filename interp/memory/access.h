@@ -1,0 +1,114 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Addresses, and the loads, stores and atomics at them. These see to undefined values, bounds and
+ * alignment claims, and tell the monitors.
+ */
+#pragma once
+
+#include "interp/run.h"
+
+enum nc_space {
+   NC_SPACE_GLOBAL, /* the offset is an address */
+   NC_SPACE_SHARED,
+   NC_SPACE_SCRATCH, /* this invocation's own */
+   NC_SPACE_CONSTANT_DATA,
+   NC_SPACE_INPUT, /* NC_LOCATION_INPUT */
+   NC_SPACE_UBO,
+   NC_SPACE_SSBO,
+   NC_SPACE_DRIVER, /* NC_LOCATION_DRIVER_BYTES; a preamble may write it */
+   NC_SPACE_PREAMBLE,
+   NC_SPACE_UNIFORM, /* uniform variables */
+};
+
+struct nc_address {
+   enum nc_space space;
+   uint32_t block;      /* the slot or descriptor of a UBO or SSBO */
+   uint64_t offset;     /* in bytes */
+   uint32_t provenance; /* not 0 if the address is undefined */
+};
+
+/* `addr`, `offset` * `unit` bytes further on. */
+static inline struct nc_address
+nc_advance(struct nc_address addr, const struct nc_value *offset, unsigned unit)
+{
+   addr.offset += offset->bits * unit;
+   if (unlikely(offset->undefined))
+      addr.provenance = nc_provenance_join(addr.provenance, offset->provenance);
+   return addr;
+}
+
+/* The address of byte `offset` * `unit` + `base`. Outside NC_SPACE_GLOBAL it wraps at 32 bits. */
+static inline struct nc_address
+nc_address(enum nc_space space, const struct nc_value *offset, unsigned unit, int64_t base)
+{
+   return nc_advance((struct nc_address){.space = space, .offset = base}, offset, unit);
+}
+
+/* The same, in the UBO or SSBO `block`. */
+static inline struct nc_address
+nc_block_address(enum nc_space space, const struct nc_value *block, const struct nc_value *offset,
+                 unsigned unit, int64_t base)
+{
+   struct nc_address addr = nc_advance(nc_address(space, offset, unit, base), block, 0);
+   addr.block = block->bits;
+   return addr;
+}
+
+/* An address given as two 32-bit halves, low first. */
+static inline struct nc_address
+nc_split_address(const struct nc_value *halves)
+{
+   return nc_advance(nc_address(NC_SPACE_GLOBAL, &halves[0], 1, halves[1].bits << 32), &halves[1],
+                     0);
+}
+
+/* Whole accesses. They check the instruction's alignment claim against the address. */
+void nc_load(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
+             struct nc_address addr);
+/* Stores the components of source `src` that the write mask names. */
+void nc_store(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
+              struct nc_address addr, unsigned src);
+/* `operand` is the value to combine, or to compare with; only a swap has `replacement`. */
+void nc_atomic(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
+               struct nc_address addr, const struct nc_value *operand,
+               const struct nc_value *replacement);
+
+/* One scalar, for accesses of other shapes. No claim is checked. */
+struct nc_value nc_load_scalar(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
+                               struct nc_address addr, unsigned bit_size);
+void nc_store_scalar(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
+                     struct nc_address addr, unsigned bit_size, struct nc_value value);
+
+uint32_t nc_block_size(struct nc_invocation *inv, enum nc_space space, uint32_t block);
+
+/* Where an address turns out to lead. */
+struct nc_resolved_address {
+   struct nc_region *region; /* NULL if nowhere */
+   int64_t offset;           /* in the region */
+   int64_t low, high;        /* the part of the region that may be touched from here */
+   const nir_variable *var;  /* whose part that is, or NULL */
+   uint64_t address;         /* as the shader sees it */
+   uint32_t provenance;      /* not 0 if the address is undefined */
+   bool is_global;
+};
+
+/* `root` is the variable that the address derives from, if that is known. */
+struct nc_resolved_address nc_locate(struct nc_invocation *inv, struct nc_address addr,
+                                     const struct nc_var_range *root);
+/* The address, its offset and its buffer in words, owned by the run. */
+const char *nc_describe_address(struct nc_invocation *inv,
+                                const struct nc_resolved_address *resolved, int64_t skip);
+
+void nc_check_claim(struct nc_invocation *inv, const struct nc_resolved_address *resolved,
+                    const nir_instr *claimant, uint64_t address, uint32_t align_mul,
+                    uint32_t align_offset);
+/* Vectors whose components are `stride` bytes apart. */
+void nc_read(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
+             const struct nc_resolved_address *resolved, unsigned bit_size, unsigned components,
+             unsigned stride, struct nc_value *values);
+void nc_write(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
+              const struct nc_resolved_address *resolved, unsigned bit_size, unsigned mask,
+              unsigned stride, const struct nc_value *values);
+void nc_update(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
+               const struct nc_resolved_address *resolved, const struct nc_value *operand,
+               const struct nc_value *replacement);

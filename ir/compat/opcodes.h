@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Opcodes that an older Mesa lacks get numbers that no instruction has. A switch that names one
+ * must be on an integer.
+ */
+#pragma once
+
+#include "ir/compat/compat.h"
+
+#if NC_LACKS_FCANONICALIZE
+#define nir_op_fcanonicalize (nir_num_opcodes + 1)
+#endif
+#if NC_LACKS_UMUL_16X16
+#define nir_op_umul_16x16 (nir_num_opcodes + 2)
+#endif
+#if NC_LACKS_nir_texop_resinfo_intel
+#define nir_texop_resinfo_intel ((nir_texop)-1)
+#endif
+#if NC_LACKS_nir_descriptor_type
+#define nir_descriptor_type_uniform_buffer 6 /* VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER */
+#endif

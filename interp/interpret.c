@@ -113,7 +113,8 @@ run_straight(struct nc_invocation *inv, struct nc_value *registers, const struct
             run_index(registers, op++);
          continue;
       case NC_OP_ALU_VECTOR:
-         nc_run_alu_vector(inv, op++->decoded);
+         inv->current = op++->decoded;
+         nc_run_alu_vector(inv);
          continue;
       default:
          return op;
@@ -134,13 +135,13 @@ forget_registers(struct nc_invocation *inv, const struct nc_op *op)
 }
 
 void
-nc_run_instr(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+nc_run_instr(struct nc_invocation *inv)
 {
-   decoded->run(inv, decoded);
+   inv->current->run(inv);
    if (inv->machine->options.pick)
-      nc_pick_undefined(inv->machine, nc_dest(inv, decoded), decoded->components, decoded->op);
-   for (unsigned c = 0; inv->machine->def_monitors[0] && c < decoded->components; c++)
-      nc_notify_def(inv, (struct nc_def){decoded->instr, decoded->dest + c, .decoded = decoded});
+      nc_pick_undefined(inv->machine, nc_dest(inv), inv->current->components, inv->current->op);
+   for (unsigned c = 0; inv->machine->def_monitors[0] && c < inv->current->components; c++)
+      nc_notify_def(inv, (struct nc_def){inv->current->instr, inv->current->dest + c, NULL});
 }
 
 static ALWAYS_INLINE void
@@ -161,10 +162,11 @@ interpret(struct nc_invocation *inv, bool slow_path)
 
       switch (op->code) {
       case NC_OP_INSTR:
+         inv->current = op->decoded;
          if (slow_path)
-            nc_run_instr(inv, op->decoded);
+            nc_run_instr(inv);
          else
-            op->decoded->run(inv, op->decoded);
+            op->decoded->run(inv);
          go_on = !nc_stopped(machine) &&
                  !(slow_path && op->decoded->atomic && machine->options.perturbation &&
                    nc_random_below(&machine->random, 2));
@@ -202,6 +204,7 @@ interpret(struct nc_invocation *inv, bool slow_path)
             inv->state = NC_ENDED;
          break;
       case NC_OP_CONVERGENT:
+         inv->current = op->decoded;
          inv->state = NC_AT_SUBGROUP;
          break;
       case NC_OP_BARRIER:

@@ -19,6 +19,7 @@ enum nc_state {
 struct nc_invocation {
    struct nc_value *registers;
    struct nc_machine *machine;
+   const struct nc_decoded_instr *current; /* that it is running, or waits for its subgroup at */
    enum nc_state state;
    uint32_t pc;
    const struct nc_op *waits_at;
@@ -113,17 +114,25 @@ nc_new_region(struct nc_machine *machine, const char *name, enum nc_region_kind 
       .name = name, .kind = kind, .size = size, .arg = -1, .pool = &machine->run->pool};
 }
 
-/* A source or the result. Each points to a first component, and the others follow it. */
+/* A source or the result of the current instruction. Each points to a first component, and the
+ * others follow it. */
 static inline const struct nc_value *
-nc_src(const struct nc_invocation *inv, const struct nc_decoded_instr *decoded, unsigned src)
+nc_src(const struct nc_invocation *inv, unsigned src)
 {
-   return &inv->registers[decoded->srcs[src]];
+   return &inv->registers[inv->current->srcs[src]];
 }
 
 static inline struct nc_value *
-nc_dest(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+nc_dest(struct nc_invocation *inv)
 {
-   return &inv->registers[decoded->dest];
+   return &inv->registers[inv->current->dest];
+}
+
+/* The shape of a source, if the current instruction is an intrinsic. */
+static inline const nir_def *
+nc_src_def(const struct nc_invocation *inv, unsigned src)
+{
+   return inv->current->intr->src[src].ssa;
 }
 
 /* A system value as its intrinsic loads it. Gives up on one that it does not know. */
@@ -148,8 +157,8 @@ bool nc_release_subgroup(struct nc_machine *machine, struct nc_invocation *lanes
 /* interpret.c */
 /* Runs until the invocation ends or must wait, or the run is stopped. */
 void nc_interpret(struct nc_invocation *inv);
-/* Runs an NC_OP_INSTR or NC_OP_CONVERGENT in any run, fast paths or not. */
-void nc_run_instr(struct nc_invocation *inv, const struct nc_decoded_instr *decoded);
+/* Runs the current instruction, in a run with or without fast paths. */
+void nc_run_instr(struct nc_invocation *inv);
 /* Resets private variables as at their start, by their numbers in the layout. */
 void nc_reset_variables(struct nc_invocation *inv, unsigned first, unsigned end);
 
@@ -175,7 +184,7 @@ void nc_pick_undefined(struct nc_machine *machine, struct nc_value *values, unsi
 
 /* alu.c */
 void nc_run_alu(struct nc_invocation *inv, const struct nc_op *op);
-void nc_run_alu_vector(struct nc_invocation *inv, const struct nc_decoded_instr *decoded);
+void nc_run_alu_vector(struct nc_invocation *inv);
 /* A scalar ALU operation on one or two operands of `bit_size` bits. */
 struct nc_value nc_compute(struct nc_invocation *inv, nir_op op, unsigned bit_size,
                            struct nc_value a, struct nc_value b);

@@ -15,7 +15,7 @@
 struct nc_invocation;
 struct nc_decoded_instr;
 
-typedef void (*nc_handler)(struct nc_invocation *inv, const struct nc_decoded_instr *decoded);
+typedef void (*nc_handler)(struct nc_invocation *inv);
 
 /* An intrinsic or texture instruction, decoded. Indices that it lacks are 0. */
 struct nc_decoded_instr {
@@ -26,7 +26,7 @@ struct nc_decoded_instr {
    uint32_t dest;                /* the register of its result's first component */
    uint32_t *srcs;               /* likewise for each source */
    uint8_t components, bit_size; /* of its result */
-   uint8_t offset_shift;
+   uint8_t num_srcs, offset_shift;
    bool atomic;      /* by its access flags */
    bool speculative; /* may be given a bad address */
    int32_t base;

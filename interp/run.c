@@ -105,7 +105,7 @@ nc_release_subgroup(struct nc_machine *machine, struct nc_invocation *lanes, uns
       if (!machine->lanes[i])
          continue;
       if (lanes[i].waits_at->code == NC_OP_CONVERGENT)
-         nc_run_instr(&lanes[i], lanes[i].waits_at->decoded);
+         nc_run_instr(&lanes[i]);
       lanes[i].state = NC_READY;
    }
    return true;

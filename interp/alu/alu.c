@@ -183,22 +183,22 @@ nc_run_alu(struct nc_invocation *inv, const struct nc_op *op)
 }
 
 void
-nc_run_alu_vector(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+nc_run_alu_vector(struct nc_invocation *inv)
 {
-   const nir_alu_instr *instr = nir_instr_as_alu(decoded->instr);
+   const nir_alu_instr *instr = nir_instr_as_alu(inv->current->instr);
    if (nir_op_infos[instr->op].num_inputs > NC_MAX_ALU_INPUTS) {
       nc_abandon_run(inv, "an opcode with too many operands");
       return;
    }
 
    struct nc_alu alu;
-   begin(&alu, instr, decoded->op, decoded->components);
+   begin(&alu, instr, inv->current->op, inv->current->components);
    for (unsigned i = 0; i < alu.num_inputs; i++) {
       alu.src_components[i] = nir_ssa_alu_instr_src_components(instr, i);
       for (unsigned c = 0; c < alu.src_components[i]; c++)
-         alu.src[i][c] = nc_src(inv, decoded, i)[instr->src[i].swizzle[c]];
+         alu.src[i][c] = nc_src(inv, i)[instr->src[i].swizzle[c]];
    }
-   finish(inv, &alu, decoded->dest);
+   finish(inv, &alu, inv->current->dest);
 }
 
 struct nc_value

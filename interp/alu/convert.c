@@ -135,10 +135,10 @@ convert(struct nc_machine *machine, const struct nc_decoded_instr *decoded,
 }
 
 static void
-convert_alu_types(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+convert_alu_types(struct nc_invocation *inv)
 {
-   for (unsigned c = 0; c < decoded->components; c++)
-      nc_dest(inv, decoded)[c] = convert(inv->machine, decoded, &nc_src(inv, decoded, 0)[c]);
+   for (unsigned c = 0; c < inv->current->components; c++)
+      nc_dest(inv)[c] = convert(inv->machine, inv->current, &nc_src(inv, 0)[c]);
 }
 
 const struct nc_intrinsic nc_conversion_intrinsics[] = {

@@ -61,10 +61,9 @@ nc_decode_alu(struct nc_decoder *decoder, nir_alu_instr *alu)
 
    if (info->output_size || info->input_sizes[0] || info->num_inputs > 4) {
       struct nc_decoded_instr *decoded =
-         nc_new_decoded_instr(decoder, &alu->instr, &alu->def, info->num_inputs);
+         nc_emit_instr(decoder, NC_OP_ALU_VECTOR, &alu->instr, NULL, info->num_inputs);
       for (unsigned i = 0; i < info->num_inputs; i++)
          decoded->srcs[i] = nc_register(decoder, alu->src[i].src.ssa);
-      nc_emit(decoder, (struct nc_op){NC_OP_ALU_VECTOR, .decoded = decoded});
       return;
    }
 

@@ -44,32 +44,30 @@ nc_emit_moves(struct nc_decoder *decoder, nir_instr *instr, uint32_t dest, uint3
 }
 
 struct nc_decoded_instr *
-nc_new_decoded_instr(struct nc_decoder *decoder, nir_instr *instr, const nir_def *def,
-                     unsigned num_srcs)
+nc_emit_instr(struct nc_decoder *decoder, enum nc_code code, nir_instr *instr, nc_handler run,
+              unsigned num_srcs)
 {
+   const nir_def *def = nir_instr_def(instr);
    struct nc_decoded_instr *decoded = linear_alloc(decoder->arena, struct nc_decoded_instr);
    *decoded = (struct nc_decoded_instr){
       .instr = instr,
+      .run = run,
       .op = nc_next_op(decoder),
       .dest = def ? nc_register(decoder, def) : 0,
       .srcs = linear_alloc_array(decoder->arena, uint32_t, num_srcs + 1),
+      .num_srcs = num_srcs,
       .components = def ? def->num_components : 0,
       .bit_size = def ? def->bit_size : 0,
       .write_mask = UINT32_MAX,
    };
+   nc_emit(decoder, (struct nc_op){code, .decoded = decoded});
    return decoded;
 }
 
-/* The functions that a launch can reach, each after those that it calls. */
-struct call_graph {
-   struct hash_table *functions; /* struct nc_function, by impl */
-   struct util_dynarray impls;
-};
-
 static struct nc_function *
-function_of(const struct call_graph *graph, const nir_function_impl *impl)
+function_of(const struct nc_decoder *decoder, const nir_function_impl *impl)
 {
-   const struct hash_entry *entry = impl ? _mesa_hash_table_search(graph->functions, impl) : NULL;
+   const struct hash_entry *entry = impl ? _mesa_hash_table_search(decoder->functions, impl) : NULL;
    return entry ? entry->data : NULL;
 }
 
@@ -86,10 +84,9 @@ callee_of(const struct nc_program *program, const nir_instr *instr)
 }
 
 static unsigned
-follow_calls(struct nc_decoder *decoder, struct call_graph *graph, nir_function_impl *impl,
-             unsigned depth)
+follow_calls(struct nc_decoder *decoder, nir_function_impl *impl, unsigned depth)
 {
-   struct nc_function *function = function_of(graph, impl);
+   struct nc_function *function = function_of(decoder, impl);
    if (depth + (function ? function->height : 1) > NC_MAX_CALL_DEPTH ||
        (function && !function->height)) {
       decoder->program->error = "calls are recursive or nested too deeply";
@@ -98,19 +95,19 @@ follow_calls(struct nc_decoder *decoder, struct call_graph *graph, nir_function_
    if (function)
       return function->height;
 
-   function = rzalloc(graph->functions, struct nc_function);
+   function = rzalloc(decoder->functions, struct nc_function);
    function->impl = impl;
-   _mesa_hash_table_insert(graph->functions, impl, function);
+   _mesa_hash_table_insert(decoder->functions, impl, function);
 
    unsigned below = 0;
    nir_foreach_block_unstructured(block, impl) {
       nir_foreach_instr(instr, block) {
          nir_function_impl *callee = callee_of(decoder->program, instr);
-         const unsigned height = callee ? follow_calls(decoder, graph, callee, depth + 1) : 0;
+         const unsigned height = callee ? follow_calls(decoder, callee, depth + 1) : 0;
          below = MAX2(below, height);
       }
    }
-   nc_append(&graph->impls, nir_function_impl *, impl);
+   nc_append(&decoder->impls, nir_function_impl *, impl);
    function->height = below + 1;
    return function->height;
 }
@@ -152,19 +149,18 @@ assign_registers(struct nc_decoder *decoder, struct nc_function *function)
 }
 
 static void
-call_missing_function(struct nc_invocation *inv, UNUSED const struct nc_decoded_instr *decoded)
+call_missing_function(struct nc_invocation *inv)
 {
    nc_abandon_run(inv, "a function that it calls has no body");
 }
 
 static void
-decode_call(struct nc_decoder *decoder, const struct call_graph *graph, nir_call_instr *call)
+decode_call(struct nc_decoder *decoder, nir_call_instr *call)
 {
-   const struct nc_function *callee = function_of(graph, callee_of(decoder->program, &call->instr));
+   const struct nc_function *callee =
+      function_of(decoder, callee_of(decoder->program, &call->instr));
    if (!callee || call->indirect_callee.ssa) {
-      struct nc_decoded_instr *decoded = nc_new_decoded_instr(decoder, &call->instr, NULL, 0);
-      decoded->run = call_missing_function;
-      nc_emit(decoder, (struct nc_op){NC_OP_INSTR, .decoded = decoded});
+      nc_emit_instr(decoder, NC_OP_INSTR, &call->instr, call_missing_function, 0);
       return;
    }
    for (unsigned i = 0; i < call->num_params; i++) {
@@ -195,7 +191,7 @@ decode_undef(struct nc_decoder *decoder, nir_undef_instr *undef)
 }
 
 static void
-decode_instr(struct nc_decoder *decoder, const struct call_graph *graph, nir_instr *instr)
+decode_instr(struct nc_decoder *decoder, nir_instr *instr)
 {
    switch (instr->type) {
    case nir_instr_type_alu:
@@ -211,7 +207,7 @@ decode_instr(struct nc_decoder *decoder, const struct call_graph *graph, nir_ins
       nc_decode_tex(decoder, nir_instr_as_tex(instr));
       break;
    case nir_instr_type_call:
-      decode_call(decoder, graph, nir_instr_as_call(instr));
+      decode_call(decoder, nir_instr_as_call(instr));
       break;
    case nir_instr_type_load_const:
       decode_constant(decoder, nir_instr_as_load_const(instr));
@@ -348,8 +344,7 @@ decode_entry(struct nc_decoder *decoder, nir_function_impl *impl)
 }
 
 static void
-decode_function(struct nc_decoder *decoder, const struct call_graph *graph,
-                struct nc_function *function)
+decode_function(struct nc_decoder *decoder, struct nc_function *function)
 {
    nir_function_impl *impl = function->impl;
    decoder->function = function;
@@ -367,7 +362,7 @@ decode_function(struct nc_decoder *decoder, const struct call_graph *graph,
    nir_foreach_block_unstructured(block, impl) {
       starts[block->index] = nc_next_op(decoder);
       nir_foreach_instr(instr, block)
-         decode_instr(decoder, graph, instr);
+         decode_instr(decoder, instr);
       decode_exit(decoder, &links, block);
    }
    util_dynarray_foreach(&links, struct link, link) {
@@ -377,28 +372,28 @@ decode_function(struct nc_decoder *decoder, const struct call_graph *graph,
 }
 
 static void
-decode_shader(struct nc_decoder *decoder, struct call_graph *graph, nir_function_impl *entry)
+decode_shader(struct nc_decoder *decoder, nir_function_impl *entry)
 {
    struct nc_program *program = decoder->program;
    nir_function_impl *preamble = entry->preamble ? entry->preamble->impl : NULL;
    if (preamble)
-      follow_calls(decoder, graph, preamble, 0);
-   follow_calls(decoder, graph, entry, 0);
+      follow_calls(decoder, preamble, 0);
+   follow_calls(decoder, entry, 0);
 
    program->variables = nc_place_variables(program, program->shader, program->interface,
-                                           &graph->impls, program->shuffle);
+                                           &decoder->impls, program->shuffle);
    if (!program->variables)
       program->error = "its variables are too large to run";
 
    /* Operation 0 stands for none, and register 0 for a source that is not used. */
    nc_emit(decoder, (struct nc_op){.code = NC_OP_HALT});
    nc_new_registers(decoder, 1);
-   util_dynarray_foreach(&graph->impls, nir_function_impl *, impl) {
+   util_dynarray_foreach(&decoder->impls, nir_function_impl *, impl) {
       if (!program->error)
-         decode_function(decoder, graph, function_of(graph, *impl));
+         decode_function(decoder, function_of(decoder, *impl));
    }
-   program->entry = function_of(graph, entry)->start;
-   program->preamble = preamble ? function_of(graph, preamble)->start : 0;
+   program->entry = function_of(decoder, entry)->start;
+   program->preamble = preamble ? function_of(decoder, preamble)->start : 0;
 }
 
 struct nc_program *
@@ -417,14 +412,15 @@ nc_decode(void *mem_ctx, const nir_shader *shader, const struct nc_interface *in
       return program;
    }
 
-   struct nc_decoder decoder = {.program = program, .arena = linear_context(program)};
+   struct nc_decoder decoder = {.program = program,
+                                .arena = linear_context(program),
+                                .functions = _mesa_pointer_hash_table_create(NULL)};
    util_dynarray_init(&decoder.ops, program);
    util_dynarray_init(&decoder.registers, program);
-   struct call_graph graph = {.functions = _mesa_pointer_hash_table_create(NULL)};
-   util_dynarray_init(&graph.impls, graph.functions);
+   util_dynarray_init(&decoder.impls, decoder.functions);
 
-   decode_shader(&decoder, &graph, entry);
-   ralloc_free(graph.functions);
+   decode_shader(&decoder, entry);
+   ralloc_free(decoder.functions);
 
    program->ops = decoder.ops.data;
    program->num_ops = nc_next_op(&decoder);

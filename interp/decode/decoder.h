@@ -17,7 +17,9 @@ struct nc_decoder {
    struct nc_program *program;
    linear_ctx *arena; /* lives as long as the program */
    struct util_dynarray ops, registers;
-   struct nc_function *function;
+   struct hash_table *functions; /* struct nc_function, by impl */
+   struct util_dynarray impls;   /* those that a launch can reach, each after those that it calls */
+   struct nc_function *function; /* being decoded */
 };
 
 static inline uint32_t
@@ -44,9 +46,9 @@ uint32_t nc_new_registers(struct nc_decoder *decoder, unsigned count);
 void nc_emit(struct nc_decoder *decoder, struct nc_op op);
 void nc_emit_moves(struct nc_decoder *decoder, nir_instr *instr, uint32_t dest, uint32_t src,
                    unsigned count);
-/* It has the registers of its result, if any, and room for its sources'. */
-struct nc_decoded_instr *nc_new_decoded_instr(struct nc_decoder *decoder, nir_instr *instr,
-                                              const nir_def *def, unsigned num_srcs);
+/* Emits a whole instruction. The caller fills in the registers of its sources. */
+struct nc_decoded_instr *nc_emit_instr(struct nc_decoder *decoder, enum nc_code code,
+                                       nir_instr *instr, nc_handler run, unsigned num_srcs);
 
 void nc_decode_alu(struct nc_decoder *decoder, nir_alu_instr *alu);
 void nc_decode_deref(struct nc_decoder *decoder, nir_deref_instr *deref);

@@ -17,10 +17,10 @@ const struct nc_dialect *const nc_dialects[] = {
 };
 
 static void
-unknown_intrinsic(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+unknown_intrinsic(struct nc_invocation *inv)
 {
    nc_abandon_run(inv, ralloc_asprintf(inv->machine->run, "the executor does not know %s",
-                                       nir_intrinsic_infos[decoded->intr->intrinsic].name));
+                                       nir_intrinsic_infos[inv->current->intr->intrinsic].name));
 }
 
 static const struct nc_intrinsic *
@@ -65,17 +65,16 @@ find_row(const nir_intrinsic_instr *intr, const struct nc_program *program)
 }
 
 void
-nc_give_undefined(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
-                  uint32_t provenance)
+nc_give_undefined(struct nc_invocation *inv, uint32_t provenance)
 {
    if (!provenance)
-      provenance = nc_provenance(NC_CAUSE_OUTSIDE, decoded->op);
-   for (unsigned c = 0; c < decoded->components; c++)
-      nc_dest(inv, decoded)[c] = nc_undefined(decoded->bit_size, provenance);
+      provenance = nc_provenance(NC_CAUSE_OUTSIDE, inv->current->op);
+   for (unsigned c = 0; c < inv->current->components; c++)
+      nc_dest(inv)[c] = nc_undefined(inv->current->bit_size, provenance);
 }
 
 void
-nc_do_nothing(UNUSED struct nc_invocation *inv, UNUSED const struct nc_decoded_instr *decoded)
+nc_do_nothing(UNUSED struct nc_invocation *inv)
 {
 }
 
@@ -133,10 +132,11 @@ decode_call_to_row(struct nc_decoder *decoder, nir_intrinsic_instr *intr)
 {
    const nir_intrinsic_info *info = &nir_intrinsic_infos[intr->intrinsic];
    const struct nc_intrinsic *row = find_row(intr, decoder->program);
-   struct nc_decoded_instr *decoded = nc_new_decoded_instr(
-      decoder, &intr->instr, info->has_dest ? &intr->def : NULL, info->num_srcs);
+   struct nc_decoded_instr *decoded =
+      nc_emit_instr(decoder, row->convergent ? NC_OP_CONVERGENT : NC_OP_INSTR, &intr->instr,
+                    row->run, info->num_srcs);
    decoded->intr = intr;
-   decoded->run = row->run;
+   decoder->program->has_subgroups |= row->convergent;
    read_indices(decoded, intr);
    note_features(decoder->program, decoded);
 
@@ -146,10 +146,6 @@ decode_call_to_row(struct nc_decoder *decoder, nir_intrinsic_instr *intr)
       if (deref)
          decoded->pointers[i] = nc_decode_pointer(decoder, deref);
    }
-
-   decoder->program->has_subgroups |= row->convergent;
-   nc_emit(decoder,
-           (struct nc_op){row->convergent ? NC_OP_CONVERGENT : NC_OP_INSTR, .decoded = decoded});
 }
 
 void
@@ -182,9 +178,9 @@ nc_decode_intrinsic(struct nc_decoder *decoder, nir_intrinsic_instr *intr)
 }
 
 static void
-run_common_tex(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+run_common_tex(struct nc_invocation *inv)
 {
-   nc_run_tex(inv, decoded, NULL);
+   nc_run_tex(inv, NULL);
 }
 
 static nc_handler
@@ -202,10 +198,8 @@ void
 nc_decode_tex(struct nc_decoder *decoder, nir_tex_instr *tex)
 {
    struct nc_decoded_instr *decoded =
-      nc_new_decoded_instr(decoder, &tex->instr, &tex->def, tex->num_srcs);
-   decoded->run = find_tex_handler(tex);
+      nc_emit_instr(decoder, NC_OP_INSTR, &tex->instr, find_tex_handler(tex), tex->num_srcs);
    for (unsigned i = 0; i < tex->num_srcs; i++)
       decoded->srcs[i] = nc_register(decoder, tex->src[i].src.ssa);
    decoder->program->has_floats = true;
-   nc_emit(decoder, (struct nc_op){NC_OP_INSTR, .decoded = decoded});
 }

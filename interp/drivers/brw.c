@@ -11,38 +11,38 @@
 #define RELOC_CONST_DATA_ADDR_LOW 0
 
 static void
-load_simd_width(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+load_simd_width(struct nc_invocation *inv)
 {
-   nc_give(inv, decoded, 0, nc_system_value(inv, SYSTEM_VALUE_SUBGROUP_SIZE, 0));
+   nc_give(inv, 0, nc_system_value(inv, SYSTEM_VALUE_SUBGROUP_SIZE, 0));
 }
 
 /* Each subgroup is pushed data of its own, so it cannot be kept as bytes. */
 static void
-load_push_data(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+load_push_data(struct nc_invocation *inv)
 {
    const struct nc_address addr =
-      nc_address(NC_SPACE_DRIVER, nc_src(inv, decoded, 0), 1, decoded->base);
+      nc_address(NC_SPACE_DRIVER, nc_src(inv, 0), 1, inv->current->base);
    util_dynarray_foreach(&inv->machine->interface->rows, struct nc_binding, row) {
       if (row->location == NC_LOCATION_DRIVER_BYTES && row->resource == NC_RESOURCE_SYSTEM_VALUE &&
-          row->offset == addr.offset && row->components == decoded->components) {
-         for (unsigned i = 0; i < decoded->components; i++)
-            nc_give(inv, decoded, i, nc_system_value(inv, row->index, i));
+          row->offset == addr.offset && row->components == inv->current->components) {
+         for (unsigned i = 0; i < inv->current->components; i++)
+            nc_give(inv, i, nc_system_value(inv, row->index, i));
          return;
       }
    }
-   nc_load(inv, decoded, addr);
+   nc_load(inv, addr);
 }
 
 static void
-load_relocation(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+load_relocation(struct nc_invocation *inv)
 {
    const uint64_t address = inv->machine->run->buffers[NC_BUFFER_CONSTANT].address;
-   if (nir_intrinsic_param_idx(decoded->intr) != RELOC_CONST_DATA_ADDR_LOW)
+   if (nir_intrinsic_param_idx(inv->current->intr) != RELOC_CONST_DATA_ADDR_LOW)
       nc_abandon_run(inv, "the executor knows no relocation but that of constant data");
    else if (address > UINT32_MAX)
       nc_abandon_run(inv, "constant data has no 32-bit address");
    else
-      nc_give(inv, decoded, 0, address + decoded->base);
+      nc_give(inv, 0, address + inv->current->base);
 }
 
 /* Undoes swizzle_scratch() of brw_nir.c. Another lane's dword is out of bounds. */
@@ -60,15 +60,15 @@ scratch_address(struct nc_invocation *inv, const struct nc_value *offset)
 }
 
 static void
-load_scratch(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+load_scratch(struct nc_invocation *inv)
 {
-   nc_load(inv, decoded, scratch_address(inv, nc_src(inv, decoded, 0)));
+   nc_load(inv, scratch_address(inv, nc_src(inv, 0)));
 }
 
 static void
-store_scratch(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+store_scratch(struct nc_invocation *inv)
 {
-   nc_store(inv, decoded, scratch_address(inv, nc_src(inv, decoded, 1)), 0);
+   nc_store(inv, scratch_address(inv, nc_src(inv, 1)), 0);
 }
 
 /* isl rounds a buffer's size up to a dword, and then adds the padding once more. */
@@ -80,22 +80,22 @@ surface_size(uint32_t buffer_size)
 
 /* Asks the size of any kind of surface. */
 static void
-query_surface(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+query_surface(struct nc_invocation *inv)
 {
-   const uint32_t slot = nc_texture_handle(inv, decoded);
-   const struct nc_value *lod = nc_tex_src(inv, decoded, nir_tex_src_lod);
+   const uint32_t slot = nc_texture_handle(inv);
+   const struct nc_value *lod = nc_tex_src(inv, nir_tex_src_lod);
    struct nc_image image;
-   nc_give_undefined(inv, decoded, 0);
+   nc_give_undefined(inv, 0);
    if (nc_find_location(inv->machine->interface, NC_LOCATION_SSBO, slot)) {
-      nc_give(inv, decoded, 0, surface_size(nc_block_size(inv, NC_SPACE_SSBO, slot)));
+      nc_give(inv, 0, surface_size(nc_block_size(inv, NC_SPACE_SSBO, slot)));
    } else if (nc_find_image(inv, slot, NC_LOCATION_TEXTURE, &image) ||
               nc_find_image(inv, slot, NC_LOCATION_IMAGE, &image)) {
       /* The size of the only level, and then the number of levels. */
-      for (unsigned c = 0; c < decoded->components; c++) {
+      for (unsigned c = 0; c < inv->current->components; c++) {
          if (c == 3)
-            nc_give(inv, decoded, c, 1);
+            nc_give(inv, c, 1);
          else if (!lod || !lod->bits)
-            nc_give(inv, decoded, c, nc_image_size(image.arg, image.input, c));
+            nc_give(inv, c, nc_image_size(image.arg, image.input, c));
       }
    }
 }

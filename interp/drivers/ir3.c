@@ -13,58 +13,51 @@
 #define CLUSTER_SIZE 8
 
 static void
-pass_handle(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+pass_handle(struct nc_invocation *inv)
 {
-   *nc_dest(inv, decoded) = *nc_src(inv, decoded, 0);
+   *nc_dest(inv) = *nc_src(inv, 0);
 }
 
 static void
-load_global(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+load_global(struct nc_invocation *inv)
 {
-   const struct nc_address base = nc_address(NC_SPACE_GLOBAL, nc_src(inv, decoded, 0), 1, 0);
-   nc_load(inv, decoded, nc_advance(base, nc_src(inv, decoded, 1), DWORD));
+   const struct nc_address base = nc_address(NC_SPACE_GLOBAL, nc_src(inv, 0), 1, 0);
+   nc_load(inv, nc_advance(base, nc_src(inv, 1), DWORD));
 }
 
 static void
-store_global(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+store_global(struct nc_invocation *inv)
 {
-   const struct nc_address base = nc_address(NC_SPACE_GLOBAL, nc_src(inv, decoded, 1), 1, 0);
-   nc_store(inv, decoded, nc_advance(base, nc_src(inv, decoded, 2), DWORD), 0);
+   const struct nc_address base = nc_address(NC_SPACE_GLOBAL, nc_src(inv, 1), 1, 0);
+   nc_store(inv, nc_advance(base, nc_src(inv, 2), DWORD), 0);
 }
 
 /* Adreno 6xx ignores the offset in bytes, and uses the one in the last source. */
 static struct nc_address
-ssbo_address(struct nc_invocation *inv, const struct nc_decoded_instr *decoded, unsigned block_src)
+ssbo_address(struct nc_invocation *inv, unsigned block_src)
 {
-   const unsigned last = nir_intrinsic_infos[decoded->intr->intrinsic].num_srcs - 1;
-   const unsigned unit = 1u << decoded->offset_shift;
-   return nc_block_address(NC_SPACE_SSBO, nc_src(inv, decoded, block_src),
-                           nc_src(inv, decoded, last), unit, (int64_t)decoded->base * unit);
+   const unsigned last = inv->current->num_srcs - 1;
+   const unsigned unit = 1u << inv->current->offset_shift;
+   return nc_block_address(NC_SPACE_SSBO, nc_src(inv, block_src), nc_src(inv, last), unit,
+                           (int64_t)inv->current->base * unit);
 }
 
 static void
-load_ssbo(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+load_ssbo(struct nc_invocation *inv)
 {
-   nc_load(inv, decoded, ssbo_address(inv, decoded, 0));
+   nc_load(inv, ssbo_address(inv, 0));
 }
 
 static void
-store_ssbo(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+store_ssbo(struct nc_invocation *inv)
 {
-   nc_store(inv, decoded, ssbo_address(inv, decoded, 1), 0);
+   nc_store(inv, ssbo_address(inv, 1), 0);
 }
 
 static void
-ssbo_atomic(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+ssbo_atomic(struct nc_invocation *inv)
 {
-   nc_atomic(inv, decoded, ssbo_address(inv, decoded, 0), nc_src(inv, decoded, 2), NULL);
-}
-
-static void
-ssbo_atomic_swap(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
-{
-   nc_atomic(inv, decoded, ssbo_address(inv, decoded, 0), nc_src(inv, decoded, 2),
-             nc_src(inv, decoded, 3));
+   nc_atomic(inv, ssbo_address(inv, 0), 2);
 }
 
 static bool
@@ -74,11 +67,11 @@ counts_in_units(UNUSED const nir_intrinsic_instr *intr, const struct nc_program 
 }
 
 static void
-get_ssbo_size(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+get_ssbo_size(struct nc_invocation *inv)
 {
    const uint32_t unit = 1u << inv->machine->interface->quirks.ssbo_size_shift;
-   nc_get_ssbo_size(inv, decoded);
-   nc_give(inv, decoded, 0, DIV_ROUND_UP((uint32_t)nc_dest(inv, decoded)->bits, unit));
+   nc_get_ssbo_size(inv);
+   nc_give(inv, 0, DIV_ROUND_UP((uint32_t)nc_dest(inv)->bits, unit));
 }
 
 /* An address in the constant file, or in the UBO that the driver filled that part of it from. */
@@ -97,18 +90,17 @@ constant_source(const struct nc_interface *interface, struct nc_address addr)
 }
 
 static void
-load_const(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+load_const(struct nc_invocation *inv)
 {
-   if (decoded->bit_size != 32) {
+   if (inv->current->bit_size != 32) {
       nc_abandon_run(inv, "the executor reads only dwords from ir3's constant file");
       return;
    }
 
-   for (unsigned i = 0; i < decoded->components; i++) {
-      const struct nc_address addr = nc_address(NC_SPACE_DRIVER, nc_src(inv, decoded, 0), DWORD,
-                                                ((int64_t)decoded->base + i) * DWORD);
-      nc_dest(inv, decoded)[i] =
-         nc_load_scalar(inv, decoded, constant_source(inv->machine->interface, addr), 32);
+   for (unsigned i = 0; i < inv->current->components; i++) {
+      const struct nc_address addr = nc_address(NC_SPACE_DRIVER, nc_src(inv, 0), DWORD,
+                                                ((int64_t)inv->current->base + i) * DWORD);
+      nc_dest(inv)[i] = nc_load_scalar(inv, constant_source(inv->machine->interface, addr), 32);
    }
 }
 
@@ -119,46 +111,33 @@ constant_at(unsigned dword)
 }
 
 static void
-store_const(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+store_const(struct nc_invocation *inv)
 {
-   nc_store(inv, decoded, constant_at(decoded->base), 0);
+   nc_store(inv, constant_at(inv->current->base), 0);
 }
 
 static void
-copy_ubo_to_const(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+copy_ubo_to_const(struct nc_invocation *inv)
 {
-   const unsigned dwords = nir_intrinsic_range(decoded->intr) * VEC4 / DWORD;
+   const unsigned dwords = nir_intrinsic_range(inv->current->intr) * VEC4 / DWORD;
    for (unsigned i = 0; i < dwords && nc_spend(inv, 1); i++) {
-      const struct nc_address from = nc_block_address(
-         NC_SPACE_UBO, nc_src(inv, decoded, 0), nc_src(inv, decoded, 1), VEC4, (int64_t)i * DWORD);
-      nc_store_scalar(inv, decoded, constant_at(decoded->base + i), 32,
-                      nc_load_scalar(inv, decoded, from, 32));
+      const struct nc_address from =
+         nc_block_address(NC_SPACE_UBO, nc_src(inv, 0), nc_src(inv, 1), VEC4, (int64_t)i * DWORD);
+      nc_store_scalar(inv, constant_at(inv->current->base + i), 32, nc_load_scalar(inv, from, 32));
    }
 }
 
 /* A preamble stores the same values whoever runs it, so here every invocation does. */
 static void
-enter_preamble(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+enter_preamble(struct nc_invocation *inv)
 {
-   nc_give(inv, decoded, 0, UINT64_MAX);
-}
-
-static unsigned
-subgroup_size(struct nc_invocation *inv)
-{
-   return nc_system_value(inv, SYSTEM_VALUE_SUBGROUP_SIZE, 0);
-}
-
-static unsigned
-own_lane(struct nc_invocation *inv)
-{
-   return nc_system_value(inv, SYSTEM_VALUE_SUBGROUP_INVOCATION, 0);
+   nc_give(inv, 0, UINT64_MAX);
 }
 
 static void
-load_subgroup_id_shift(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+load_subgroup_id_shift(struct nc_invocation *inv)
 {
-   nc_give(inv, decoded, 0, util_logbase2(subgroup_size(inv)));
+   nc_give(inv, 0, util_logbase2(nc_system_value(inv, SYSTEM_VALUE_SUBGROUP_SIZE, 0)));
 }
 
 /* The last active invocation of `count` lanes from `first` on, or NULL. */
@@ -173,92 +152,91 @@ last_active(const struct nc_invocation *inv, unsigned first, unsigned count)
 
 /* The result is source `src` of `other`, or undefined if there is no such invocation. */
 static void
-take_from(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
-          const struct nc_invocation *other, unsigned src)
+take_from(struct nc_invocation *inv, const struct nc_invocation *other, unsigned src)
 {
-   for (unsigned i = 0; i < decoded->components; i++) {
-      nc_dest(inv, decoded)[i] =
-         other ? nc_src(other, decoded, src)[i]
-               : nc_undefined(decoded->bit_size, nc_provenance(NC_CAUSE_UNDEF, decoded->op));
+   for (unsigned i = 0; i < inv->current->components; i++) {
+      nc_dest(inv)[i] = other ? nc_src(other, src)[i]
+                              : nc_undefined(inv->current->bit_size,
+                                             nc_provenance(NC_CAUSE_UNDEF, inv->current->op));
    }
 }
 
 static void
-read_invocation_cond(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+read_invocation_cond(struct nc_invocation *inv)
 {
    const struct nc_invocation *chosen = NULL;
-   for (unsigned lane = 0; lane < subgroup_size(inv) && !chosen; lane++) {
+   for (unsigned lane = 0; lane < nc_subgroup_size(inv) && !chosen; lane++) {
       const struct nc_invocation *other = nc_lane(inv, lane);
-      if (other && !nc_src(other, decoded, 1)->undefined && nc_src(other, decoded, 1)->bits)
+      if (other && !nc_src(other, 1)->undefined && nc_src(other, 1)->bits)
          chosen = other;
    }
-   take_from(inv, decoded, chosen, 0);
+   take_from(inv, chosen, 0);
 }
 
 static void
-read_getlast(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+read_getlast(struct nc_invocation *inv)
 {
    const struct nc_invocation *last = NULL;
    for (unsigned first = 0; !last; first += CLUSTER_SIZE)
       last = last_active(inv, first, CLUSTER_SIZE);
-   take_from(inv, decoded, last, 0);
+   take_from(inv, last, 0);
 }
 
 /* The upper half of a cluster takes the value of the last active lane in its lower half. */
 static void
-broadcast_active(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+broadcast_active(struct nc_invocation *inv)
 {
-   const unsigned size = nir_intrinsic_cluster_size(decoded->intr);
-   const unsigned lane = own_lane(inv);
+   const unsigned size = nir_intrinsic_cluster_size(inv->current->intr);
+   const unsigned lane = nc_own_lane(inv);
    const struct nc_invocation *sender =
       lane % size >= size / 2 ? last_active(inv, lane - lane % size, size / 2) : NULL;
-   take_from(inv, decoded, sender ? sender : inv, sender ? 1 : 0);
+   take_from(inv, sender ? sender : inv, sender ? 1 : 0);
 }
 
 /* Combines the clusters below lane `end`. Each one's total is in its last active lane. */
 static struct nc_value
-combine_clusters(struct nc_invocation *inv, const struct nc_decoded_instr *decoded, unsigned end)
+combine_clusters(struct nc_invocation *inv, unsigned end)
 {
-   const nir_op op = nir_intrinsic_reduction_op(decoded->intr);
-   struct nc_value total = nc_defined(
-      nir_const_value_as_uint(nir_alu_binop_identity(op, decoded->bit_size), decoded->bit_size));
+   const nir_op op = nir_intrinsic_reduction_op(inv->current->intr);
+   struct nc_value total = nc_defined(nir_const_value_as_uint(
+      nir_alu_binop_identity(op, inv->current->bit_size), inv->current->bit_size));
    for (unsigned first = 0; first + CLUSTER_SIZE <= end; first += CLUSTER_SIZE) {
       const struct nc_invocation *last = last_active(inv, first, CLUSTER_SIZE);
       if (last)
-         total = nc_compute(inv, op, decoded->bit_size, *nc_src(last, decoded, 0), total);
+         total = nc_compute(inv, op, inv->current->bit_size, *nc_src(last, 0), total);
    }
    return total;
 }
 
 static void
-reduce_clusters(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+reduce_clusters(struct nc_invocation *inv)
 {
-   *nc_dest(inv, decoded) = combine_clusters(inv, decoded, subgroup_size(inv));
+   *nc_dest(inv) = combine_clusters(inv, nc_subgroup_size(inv));
 }
 
 /* The last source holds the scan within the invocation's own cluster. */
 static void
-scan_clusters(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+scan_clusters(struct nc_invocation *inv)
 {
-   const unsigned last = nir_intrinsic_infos[decoded->intr->intrinsic].num_srcs - 1;
-   *nc_dest(inv, decoded) =
-      nc_compute(inv, nir_intrinsic_reduction_op(decoded->intr), decoded->bit_size,
-                 *nc_src(inv, decoded, last), combine_clusters(inv, decoded, own_lane(inv)));
+   const unsigned last = inv->current->num_srcs - 1;
+   *nc_dest(inv) =
+      nc_compute(inv, nir_intrinsic_reduction_op(inv->current->intr), inv->current->bit_size,
+                 *nc_src(inv, last), combine_clusters(inv, nc_own_lane(inv)));
 }
 
 /* Up and down rotate around the subgroup. */
 static void
-shuffle(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+shuffle(struct nc_invocation *inv)
 {
-   const struct nc_value *operand = nc_src(inv, decoded, 1);
-   uint64_t lane = own_lane(inv);
-   if (decoded->intr->intrinsic == nir_intrinsic_shuffle_xor_uniform_ir3)
+   const struct nc_value *operand = nc_src(inv, 1);
+   uint64_t lane = nc_own_lane(inv);
+   if (inv->current->intr->intrinsic == nir_intrinsic_shuffle_xor_uniform_ir3)
       lane ^= operand->bits;
-   else if (decoded->intr->intrinsic == nir_intrinsic_shuffle_up_uniform_ir3)
+   else if (inv->current->intr->intrinsic == nir_intrinsic_shuffle_up_uniform_ir3)
       lane -= operand->bits;
    else
       lane += operand->bits;
-   take_from(inv, decoded, operand->undefined ? NULL : nc_lane(inv, lane % subgroup_size(inv)), 0);
+   take_from(inv, operand->undefined ? NULL : nc_lane(inv, lane % nc_subgroup_size(inv)), 0);
 }
 
 static const struct nc_intrinsic intrinsics[] = {
@@ -269,7 +247,7 @@ static const struct nc_intrinsic intrinsics[] = {
    {.name = "load_ssbo_ir3", .run = load_ssbo},
    {.name = "store_ssbo_ir3", .run = store_ssbo},
    {.name = "ssbo_atomic_ir3", .run = ssbo_atomic},
-   {.name = "ssbo_atomic_swap_ir3", .run = ssbo_atomic_swap},
+   {.name = "ssbo_atomic_swap_ir3", .run = ssbo_atomic},
    {.name = "load_const_ir3", .run = load_const},
    {.name = "store_const_ir3", .run = store_const},
    {.name = "copy_ubo_to_uniform_ir3", .run = copy_ubo_to_const},

@@ -9,27 +9,25 @@
 
 /* A handle names its table, so only one of the two locations can have it. */
 static bool
-find_image(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
-           struct nc_image *image)
+find_image(struct nc_invocation *inv, struct nc_image *image)
 {
-   const struct nc_value *handle = nc_src(inv, decoded, 0);
+   const struct nc_value *handle = nc_src(inv, 0);
    if (!handle->undefined && (nc_find_image(inv, handle->bits, NC_LOCATION_IMAGE, image) ||
                               nc_find_image(inv, handle->bits, NC_LOCATION_TEXTURE, image)))
       return true;
 
-   nc_give_undefined(inv, decoded, handle->undefined ? handle->provenance : 0);
+   nc_give_undefined(inv, handle->undefined ? handle->provenance : 0);
    return false;
 }
 
 /* The address of the texel that the second source names. */
 static uint64_t
-texel_address(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
-              const struct nc_image *image)
+texel_address(struct nc_invocation *inv, const struct nc_image *image)
 {
    const uint32_t size[3] = {image->input->image.width, MAX2(image->input->image.height, 1),
                              MAX2(image->input->image.depth, 1)};
    struct nc_value at[3];
-   nc_image_coords(image, nc_src(inv, decoded, 1), decoded->intr->src[1].ssa->num_components, at);
+   nc_image_coords(image, nc_src(inv, 1), nc_src_def(inv, 1)->num_components, at);
 
    uint64_t index = 0;
    for (unsigned i = 3; i-- > 0;) {
@@ -42,42 +40,41 @@ texel_address(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
 }
 
 static void
-image_texel_address(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+image_texel_address(struct nc_invocation *inv)
 {
    struct nc_image image;
-   if (find_image(inv, decoded, &image))
-      nc_give(inv, decoded, 0, texel_address(inv, decoded, &image));
+   if (find_image(inv, &image))
+      nc_give(inv, 0, texel_address(inv, &image));
 }
 
 static void
-load_texel_buffer_address(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+load_texel_buffer_address(struct nc_invocation *inv)
 {
    struct nc_image image;
-   if (!find_image(inv, decoded, &image))
+   if (!find_image(inv, &image))
       return;
 
-   const uint64_t address = texel_address(inv, decoded, &image);
-   nc_give(inv, decoded, 0, address);
-   nc_give(inv, decoded, 1, address >> 32);
-   nc_dest(inv, decoded)[2] = nc_undefined(32, nc_provenance(NC_CAUSE_UNDEF, decoded->op));
+   const uint64_t address = texel_address(inv, &image);
+   nc_give(inv, 0, address);
+   nc_give(inv, 1, address >> 32);
+   nc_dest(inv)[2] = nc_undefined(32, nc_provenance(NC_CAUSE_UNDEF, inv->current->op));
 }
 
 static void
-load_conversion(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+load_conversion(struct nc_invocation *inv)
 {
    struct nc_image image;
-   if (find_image(inv, decoded, &image))
-      nc_give(inv, decoded, 0, image.format);
+   if (find_image(inv, &image))
+      nc_give(inv, 0, image.format);
 }
 
 /* Finds the texel buffer and the texel that an address and a conversion lead back to. */
 static bool
-find_texel(struct nc_invocation *inv, const struct nc_decoded_instr *decoded, unsigned first_src,
-           struct nc_image *image, int64_t at[3])
+find_texel(struct nc_invocation *inv, unsigned first_src, struct nc_image *image, int64_t at[3])
 {
-   const struct nc_value *conversion = nc_src(inv, decoded, first_src + 1);
+   const struct nc_value *conversion = nc_src(inv, first_src + 1);
    const struct nc_resolved_address resolved =
-      nc_locate(inv, nc_address(NC_SPACE_GLOBAL, nc_src(inv, decoded, first_src), 1, 0), NULL);
+      nc_locate(inv, nc_address(NC_SPACE_GLOBAL, nc_src(inv, first_src), 1, 0), NULL);
    if (resolved.provenance || !resolved.region || resolved.region->arg < 0 ||
        conversion->undefined ||
        !nc_find_image(inv, NC_HANDLE_ARG | resolved.region->arg, NC_LOCATION_IMAGE, image) ||
@@ -92,25 +89,25 @@ find_texel(struct nc_invocation *inv, const struct nc_decoded_instr *decoded, un
 }
 
 static void
-load_converted(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+load_converted(struct nc_invocation *inv)
 {
    struct nc_image image;
    struct nc_value texel[4];
    int64_t at[3];
-   if (find_texel(inv, decoded, 0, &image, at) && nc_read_texel(inv, decoded, &image, at, texel))
-      nc_give_texel(inv, decoded, nir_intrinsic_dest_type(decoded->intr), texel);
+   if (find_texel(inv, 0, &image, at) && nc_read_texel(inv, &image, at, texel))
+      nc_give_texel(inv, nir_intrinsic_dest_type(inv->current->intr), texel);
    else
-      nc_give_undefined(inv, decoded, 0);
+      nc_give_undefined(inv, 0);
 }
 
 static void
-store_converted(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+store_converted(struct nc_invocation *inv)
 {
    struct nc_image image;
    int64_t at[3];
    struct nc_resolved_address resolved;
-   if (find_texel(inv, decoded, 1, &image, at) && nc_locate_texel(&image, at, &resolved))
-      nc_write_texel(inv, decoded, &image, &resolved, 0);
+   if (find_texel(inv, 1, &image, at) && nc_locate_texel(&image, at, &resolved))
+      nc_write_texel(inv, &image, &resolved, 0);
 }
 
 static const struct nc_intrinsic intrinsics[] = {

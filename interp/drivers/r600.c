@@ -6,23 +6,23 @@
 
 /* Each component has an address of its own. */
 static void
-load_local_shared(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+load_local_shared(struct nc_invocation *inv)
 {
-   for (unsigned c = 0; c < decoded->components; c++) {
-      const struct nc_address addr = nc_address(NC_SPACE_SHARED, &nc_src(inv, decoded, 0)[c], 1, 0);
-      nc_dest(inv, decoded)[c] = nc_load_scalar(inv, decoded, addr, decoded->bit_size);
+   for (unsigned c = 0; c < inv->current->components; c++) {
+      const struct nc_address addr = nc_address(NC_SPACE_SHARED, &nc_src(inv, 0)[c], 1, 0);
+      nc_dest(inv)[c] = nc_load_scalar(inv, addr, inv->current->bit_size);
    }
 }
 
 /* The address is that of the first component written, and the next goes one dword further. */
 static void
-store_local_shared(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+store_local_shared(struct nc_invocation *inv)
 {
-   const unsigned first = ffs(decoded->write_mask) - 1,
-                  bit_size = decoded->intr->src[0].ssa->bit_size;
-   for (unsigned i = 0; i < 2 && (decoded->write_mask >> (first + i) & 1); i++) {
-      const struct nc_address addr = nc_address(NC_SPACE_SHARED, nc_src(inv, decoded, 1), 1, 4 * i);
-      nc_store_scalar(inv, decoded, addr, bit_size, nc_src(inv, decoded, 0)[first + i]);
+   const unsigned first = ffs(inv->current->write_mask) - 1,
+                  bit_size = nc_src_def(inv, 0)->bit_size;
+   for (unsigned i = 0; i < 2 && (inv->current->write_mask >> (first + i) & 1); i++) {
+      const struct nc_address addr = nc_address(NC_SPACE_SHARED, nc_src(inv, 1), 1, 4 * i);
+      nc_store_scalar(inv, addr, bit_size, nc_src(inv, 0)[first + i]);
    }
 }
 
@@ -34,13 +34,13 @@ has_slot_base(UNUSED const nir_intrinsic_instr *intr, const struct nc_program *p
 
 /* The base is added to a buffer's number that is not a constant, and is otherwise ignored. */
 static void
-load_ubo_vec4(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+load_ubo_vec4(struct nc_invocation *inv)
 {
    struct nc_address addr =
-      nc_block_address(NC_SPACE_UBO, nc_src(inv, decoded, 0), nc_src(inv, decoded, 1), 16,
-                       nir_intrinsic_component(decoded->intr) * decoded->bit_size / 8);
-   addr.block += nir_src_is_const(decoded->intr->src[0]) ? 0 : decoded->base;
-   nc_load(inv, decoded, addr);
+      nc_block_address(NC_SPACE_UBO, nc_src(inv, 0), nc_src(inv, 1), 16,
+                       nir_intrinsic_component(inv->current->intr) * inv->current->bit_size / 8);
+   addr.block += nir_src_is_const(inv->current->intr->src[0]) ? 0 : inv->current->base;
+   nc_load(inv, addr);
 }
 
 /* The variables that r600 itself moves to scratch are addressed in vec4 slots. They are known by
@@ -60,23 +60,23 @@ counts_in_slots(const nir_intrinsic_instr *intr, const struct nc_program *progra
 }
 
 static void
-scratch_in_slots(struct nc_invocation *inv, UNUSED const struct nc_decoded_instr *decoded)
+scratch_in_slots(struct nc_invocation *inv)
 {
    nc_abandon_run(inv, "r600's scratch memory, which counts in vec4 slots");
 }
 
 /* backend1 holds the coordinates, with any layer third; backend2 says which of them are in use. */
 static void
-run_packed_tex(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+run_packed_tex(struct nc_invocation *inv)
 {
-   const nir_tex_instr *tex = nir_instr_as_tex(decoded->instr);
+   const nir_tex_instr *tex = nir_instr_as_tex(inv->current->instr);
    const int packed = nir_tex_instr_src_index(tex, nir_tex_src_backend1);
-   const uint64_t used = nc_tex_src(inv, decoded, nir_tex_src_backend2)->bits &
+   const uint64_t used = nc_tex_src(inv, nir_tex_src_backend2)->bits &
                          BITFIELD_MASK(tex->src[packed].src.ssa->num_components);
    struct nc_value coords[3];
    for (unsigned i = 0; i < 3; i++)
-      coords[i] = used >> i & 1 ? nc_src(inv, decoded, packed)[i] : nc_defined(0);
-   nc_run_tex(inv, decoded, coords);
+      coords[i] = used >> i & 1 ? nc_src(inv, packed)[i] : nc_defined(0);
+   nc_run_tex(inv, coords);
 }
 
 static nc_handler

@@ -61,15 +61,15 @@ address_of(const struct nc_invocation *inv, const struct nc_pointer *pointer)
 }
 
 static void
-check_subscripts(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
-                 const struct nc_pointer *pointer, const struct nc_resolved_address *resolved)
+check_subscripts(struct nc_invocation *inv, const struct nc_pointer *pointer,
+                 const struct nc_resolved_address *resolved)
 {
    for (unsigned i = 0; i < pointer->num_subscripts; i++) {
       const struct nc_subscript *subscript = &pointer->subscripts[i];
       const uint64_t index = inv->registers[subscript->index].bits;
       if (index >= subscript->length && !resolved->provenance &&
           resolved->offset >= resolved->low && resolved->offset < resolved->high) {
-         nc_fault(inv, NC_FAULT_BAD_INDEX, decoded->instr, 0,
+         nc_fault(inv, NC_FAULT_BAD_INDEX, inv->current->instr, 0,
                   "index %" PRId64 " is outside an array of %u",
                   nc_signed(index, subscript->bit_size), subscript->length);
       }
@@ -78,9 +78,9 @@ check_subscripts(struct nc_invocation *inv, const struct nc_decoded_instr *decod
 
 /* Finds what source `src` points to, and checks what the deref claims about it. */
 static struct nc_resolved_address
-follow(struct nc_invocation *inv, const struct nc_decoded_instr *decoded, unsigned src)
+follow(struct nc_invocation *inv, unsigned src)
 {
-   const struct nc_pointer *pointer = decoded->pointers[src];
+   const struct nc_pointer *pointer = inv->current->pointers[src];
    if (unlikely(!pointer)) {
       nc_abandon_run(inv, "a pointer that is not a deref");
       return (struct nc_resolved_address){0};
@@ -89,7 +89,7 @@ follow(struct nc_invocation *inv, const struct nc_decoded_instr *decoded, unsign
    struct nc_resolved_address resolved = nc_locate(inv, address_of(inv, pointer), pointer->root);
    /* Only a pointer to global memory may trap. */
    resolved.is_global &= !(pointer->deref->modes & (nir_var_mem_ubo | nir_var_mem_ssbo));
-   check_subscripts(inv, decoded, pointer, &resolved);
+   check_subscripts(inv, pointer, &resolved);
    if (pointer->claimant) {
       const struct nc_value *last =
          &inv->registers[pointer->address + pointer->deref->def.num_components - 1];
@@ -101,40 +101,38 @@ follow(struct nc_invocation *inv, const struct nc_decoded_instr *decoded, unsign
 }
 
 static void
-load_deref(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+load_deref(struct nc_invocation *inv)
 {
-   const struct nc_pointer *pointer = decoded->pointers[0];
+   const struct nc_pointer *pointer = inv->current->pointers[0];
    if (unlikely(pointer->deref->modes == nir_var_system_value)) {
-      nc_load_system_variable(inv, decoded, nc_src(inv, decoded, 0)->bits);
+      nc_load_system_variable(inv, nc_src(inv, 0)->bits);
       return;
    }
    if (unlikely(!pointer->stride)) {
       /* An image or a sampler, whose deref is already its handle. */
-      nc_give(inv, decoded, 0, nc_src(inv, decoded, 0)->bits);
+      nc_give(inv, 0, nc_src(inv, 0)->bits);
       return;
    }
-   const struct nc_resolved_address resolved = follow(inv, decoded, 0);
-   nc_read(inv, decoded, &resolved, decoded->bit_size, decoded->components, pointer->stride,
-           nc_dest(inv, decoded));
+   const struct nc_resolved_address resolved = follow(inv, 0);
+   nc_read(inv, &resolved, inv->current->bit_size, inv->current->components, pointer->stride,
+           nc_dest(inv));
 }
 
 static void
-store_deref(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+store_deref(struct nc_invocation *inv)
 {
-   const nir_def *data = decoded->intr->src[1].ssa;
-   const struct nc_resolved_address resolved = follow(inv, decoded, 0);
-   nc_write(inv, decoded, &resolved, data->bit_size,
-            decoded->write_mask & BITFIELD_MASK(data->num_components), decoded->pointers[0]->stride,
-            nc_src(inv, decoded, 1));
+   const nir_def *data = nc_src_def(inv, 1);
+   const struct nc_resolved_address resolved = follow(inv, 0);
+   nc_write(inv, &resolved, data->bit_size,
+            inv->current->write_mask & BITFIELD_MASK(data->num_components),
+            inv->current->pointers[0]->stride, nc_src(inv, 1));
 }
 
 static void
-deref_atomic(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+deref_atomic(struct nc_invocation *inv)
 {
-   const bool swaps = decoded->intr->intrinsic == nir_intrinsic_deref_atomic_swap;
-   const struct nc_resolved_address resolved = follow(inv, decoded, 0);
-   nc_update(inv, decoded, &resolved, nc_src(inv, decoded, 1),
-             swaps ? nc_src(inv, decoded, 2) : NULL);
+   const struct nc_resolved_address resolved = follow(inv, 0);
+   nc_update(inv, &resolved, 1);
 }
 
 static struct nc_resolved_address
@@ -147,106 +145,105 @@ further(struct nc_resolved_address resolved, uint64_t distance)
 
 /* The two sides may be laid out differently, and padding is not copied. */
 static void
-copy_typed(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
-           struct nc_resolved_address to, const struct glsl_type *to_type,
-           struct nc_resolved_address from, const struct glsl_type *from_type)
+copy_typed(struct nc_invocation *inv, struct nc_resolved_address to,
+           const struct glsl_type *to_type, struct nc_resolved_address from,
+           const struct glsl_type *from_type)
 {
    if (glsl_type_is_vector_or_scalar(to_type)) {
       const unsigned size = glsl_get_bit_size(to_type), count = glsl_get_vector_elements(to_type);
       struct nc_value values[NIR_MAX_VEC_COMPONENTS];
-      nc_read(inv, decoded, &from, size, count, nc_element_stride(from_type), values);
-      nc_write(inv, decoded, &to, size, BITFIELD_MASK(count), nc_element_stride(to_type), values);
+      nc_read(inv, &from, size, count, nc_element_stride(from_type), values);
+      nc_write(inv, &to, size, BITFIELD_MASK(count), nc_element_stride(to_type), values);
       return;
    }
 
    for (unsigned i = 0; i < glsl_get_length(to_type) && nc_spend(inv, 1); i++) {
       if (glsl_type_is_struct_or_ifc(to_type)) {
-         copy_typed(inv, decoded, further(to, nc_field_offset(to_type, i)),
+         copy_typed(inv, further(to, nc_field_offset(to_type, i)),
                     glsl_get_struct_field(to_type, i), further(from, nc_field_offset(from_type, i)),
                     glsl_get_struct_field(from_type, i));
       } else {
-         copy_typed(inv, decoded, further(to, i * nc_element_stride(to_type)),
-                    glsl_get_array_element(to_type),
-                    further(from, i * nc_element_stride(from_type)),
-                    glsl_get_array_element(from_type));
+         copy_typed(
+            inv, further(to, i * nc_element_stride(to_type)), glsl_get_array_element(to_type),
+            further(from, i * nc_element_stride(from_type)), glsl_get_array_element(from_type));
       }
    }
 }
 
 static void
-copy_wildcards(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
-               struct nc_resolved_address to, struct nc_resolved_address from, unsigned level)
+copy_wildcards(struct nc_invocation *inv, struct nc_resolved_address to,
+               struct nc_resolved_address from, unsigned level)
 {
-   const struct nc_pointer *dest = decoded->pointers[0], *src = decoded->pointers[1];
+   const struct nc_pointer *dest = inv->current->pointers[0], *src = inv->current->pointers[1];
    if (level == dest->num_wildcards || level == src->num_wildcards) {
-      copy_typed(inv, decoded, to, dest->deref->type, from, src->deref->type);
+      copy_typed(inv, to, dest->deref->type, from, src->deref->type);
       return;
    }
    for (uint64_t i = 0; i < dest->wildcards[level].length && nc_spend(inv, 1); i++) {
-      copy_wildcards(inv, decoded, further(to, i * dest->wildcards[level].stride),
+      copy_wildcards(inv, further(to, i * dest->wildcards[level].stride),
                      further(from, i * src->wildcards[level].stride), level + 1);
    }
 }
 
 static void
-copy_deref(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+copy_deref(struct nc_invocation *inv)
 {
-   if (decoded->pointers[1]->deref->modes == nir_var_system_value) {
+   if (inv->current->pointers[1]->deref->modes == nir_var_system_value) {
       nc_abandon_run(inv, "a copy of a system value");
       return;
    }
-   const struct nc_resolved_address to = follow(inv, decoded, 0), from = follow(inv, decoded, 1);
-   copy_wildcards(inv, decoded, to, from, 0);
+   const struct nc_resolved_address to = follow(inv, 0), from = follow(inv, 1);
+   copy_wildcards(inv, to, from, 0);
 }
 
 static void
-memcpy_deref(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+memcpy_deref(struct nc_invocation *inv)
 {
-   const struct nc_value *size = nc_src(inv, decoded, 2);
+   const struct nc_value *size = nc_src(inv, 2);
    if (size->undefined)
-      nc_use_undefined(inv, NC_FAULT_UNDEFINED_ADDRESS, decoded->instr, size->provenance);
+      nc_use_undefined(inv, NC_FAULT_UNDEFINED_ADDRESS, inv->current->instr, size->provenance);
    if (size->undefined || !size->bits || !nc_spend(inv, size->bits / 4))
       return;
 
-   const struct nc_resolved_address to = follow(inv, decoded, 0), from = follow(inv, decoded, 1);
+   const struct nc_resolved_address to = follow(inv, 0), from = follow(inv, 1);
    for (uint64_t done = 0; done < size->bits;) {
       const unsigned chunk = size->bits - done >= 4 ? 4 : 1;
       const struct nc_resolved_address to_here = further(to, done), from_here = further(from, done);
       struct nc_value value;
-      nc_read(inv, decoded, &from_here, chunk * 8, 1, 0, &value);
-      nc_write(inv, decoded, &to_here, chunk * 8, 1, 0, &value);
+      nc_read(inv, &from_here, chunk * 8, 1, 0, &value);
+      nc_write(inv, &to_here, chunk * 8, 1, 0, &value);
       done += chunk;
    }
 }
 
 static void
-mode_is(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+mode_is(struct nc_invocation *inv)
 {
-   const struct nc_value *address = nc_src(inv, decoded, 0);
-   const nir_variable_mode modes = decoded->pointers[0]
-                                      ? modes_of(decoded->pointers[0], address->bits)
+   const struct nc_value *address = nc_src(inv, 0);
+   const nir_variable_mode modes = inv->current->pointers[0]
+                                      ? modes_of(inv->current->pointers[0], address->bits)
                                       : tagged_modes(address->bits);
-   nc_give(inv, decoded, 0, modes & nir_intrinsic_memory_modes(decoded->intr) ? UINT64_MAX : 0);
-   nc_taint(nc_dest(inv, decoded), decoded->bit_size, address);
+   nc_give(inv, 0, modes & nir_intrinsic_memory_modes(inv->current->intr) ? UINT64_MAX : 0);
+   nc_taint(nc_dest(inv), inv->current->bit_size, address);
 }
 
 static void
-buffer_array_length(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+buffer_array_length(struct nc_invocation *inv)
 {
-   const struct nc_resolved_address resolved = follow(inv, decoded, 0);
-   const uint64_t stride = MAX2(nc_element_stride(decoded->pointers[0]->deref->type), 1);
-   nc_give(inv, decoded, 0, (uint64_t)MAX2(resolved.high - resolved.offset, 0) / stride);
+   const struct nc_resolved_address resolved = follow(inv, 0);
+   const uint64_t stride = MAX2(nc_element_stride(inv->current->pointers[0]->deref->type), 1);
+   nc_give(inv, 0, (uint64_t)MAX2(resolved.high - resolved.offset, 0) / stride);
    if (resolved.provenance)
-      *nc_dest(inv, decoded) = nc_undefined(decoded->bit_size, resolved.provenance);
+      *nc_dest(inv) = nc_undefined(inv->current->bit_size, resolved.provenance);
 }
 
 /* Leaves in the buffer what nir_lower_printf's code will: the format's number, then the arguments.
  */
 static void
-print(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+print(struct nc_invocation *inv)
 {
-   const struct glsl_type *args = decoded->pointers[NC_PRINTF_ARGUMENTS]
-                                     ? decoded->pointers[NC_PRINTF_ARGUMENTS]->deref->type
+   const struct glsl_type *args = inv->current->pointers[NC_PRINTF_ARGUMENTS]
+                                     ? inv->current->pointers[NC_PRINTF_ARGUMENTS]->deref->type
                                      : NULL;
    const uint32_t size = 4 + (args ? align(glsl_get_cl_size(args), 4) : 0);
    const struct nc_address start = {.space = NC_SPACE_GLOBAL,
@@ -254,20 +251,18 @@ print(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
    const struct nc_resolved_address counter = nc_locate(inv, start, NULL);
 
    struct nc_value used;
-   nc_read(inv, decoded, &counter, 32, 1, 0, &used);
-   nc_write(inv, decoded, &counter, 32, 1, 0,
-            &(struct nc_value){.bits = (uint32_t)(used.bits + size)});
+   nc_read(inv, &counter, 32, 1, 0, &used);
+   nc_write(inv, &counter, 32, 1, 0, &(struct nc_value){.bits = (uint32_t)(used.bits + size)});
    const bool fits = used.bits + size + 4 < NC_PRINTF_SIZE;
-   nc_give(inv, decoded, 0, fits ? 0 : UINT32_MAX);
+   nc_give(inv, 0, fits ? 0 : UINT32_MAX);
    if (!fits)
       return;
 
    const struct nc_resolved_address record = further(counter, used.bits);
-   nc_write(inv, decoded, &record, 32, 1, 0,
-            &(struct nc_value){.bits = nir_intrinsic_fmt_idx(decoded->intr)});
+   nc_write(inv, &record, 32, 1, 0,
+            &(struct nc_value){.bits = nir_intrinsic_fmt_idx(inv->current->intr)});
    if (args && glsl_get_length(args))
-      copy_typed(inv, decoded, further(record, 4), args, follow(inv, decoded, NC_PRINTF_ARGUMENTS),
-                 args);
+      copy_typed(inv, further(record, 4), args, follow(inv, NC_PRINTF_ARGUMENTS), args);
 }
 
 const struct nc_intrinsic nc_deref_intrinsics[] = {

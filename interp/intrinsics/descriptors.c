@@ -61,21 +61,21 @@ pointer_arg(const struct nc_machine *machine, const struct nc_value *value, cons
 }
 
 static void
-give_descriptor(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
-                const struct nc_binding *row, const struct nc_value *index)
+give_descriptor(struct nc_invocation *inv, const struct nc_binding *row,
+                const struct nc_value *index)
 {
    const struct nc_machine *machine = inv->machine;
-   struct nc_value *dest = nc_dest(inv, decoded);
+   struct nc_value *dest = nc_dest(inv);
    const bool bound =
       row && row->resource == NC_RESOURCE_ARG && row->index < nc_num_args(machine->interface);
    if (bound) {
-      nc_buffer_pointer(dest, &decoded->intr->def, machine->interface, row->index,
+      nc_buffer_pointer(dest, &inv->current->intr->def, machine->interface, row->index,
                         machine->run->buffers[NC_BUFFER_FIRST_ARG + row->index].size);
    } else {
-      nc_give_undefined(inv, decoded, 0);
+      nc_give_undefined(inv, 0);
    }
-   for (unsigned c = 0; c < decoded->components; c++)
-      nc_taint(&dest[c], decoded->bit_size, index);
+   for (unsigned c = 0; c < inv->current->components; c++)
+      nc_taint(&dest[c], inv->current->bit_size, index);
 }
 
 static const struct nc_binding *
@@ -112,22 +112,22 @@ step_element(struct nc_machine *machine, int arg, uint32_t step, bool from_start
 }
 
 static void
-resource_index(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+resource_index(struct nc_invocation *inv)
 {
-   const struct nc_value *index = nc_src(inv, decoded, 0);
-   give_descriptor(inv, decoded,
-                   choose_element(inv->machine, nir_intrinsic_desc_set(decoded->intr),
-                                  nir_intrinsic_binding(decoded->intr), index->bits,
-                                  nc_index_descriptor_type(decoded->intr)),
+   const struct nc_value *index = nc_src(inv, 0);
+   give_descriptor(inv,
+                   choose_element(inv->machine, nir_intrinsic_desc_set(inv->current->intr),
+                                  nir_intrinsic_binding(inv->current->intr), index->bits,
+                                  nc_index_descriptor_type(inv->current->intr)),
                    index);
 }
 
 static void
-resource_reindex(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+resource_reindex(struct nc_invocation *inv)
 {
-   const int arg = pointer_arg(inv->machine, nc_src(inv, decoded, 0), decoded->intr->src[0].ssa);
-   const struct nc_value *step = nc_src(inv, decoded, 1);
-   give_descriptor(inv, decoded, step_element(inv->machine, arg, step->bits, false), step);
+   const int arg = pointer_arg(inv->machine, nc_src(inv, 0), nc_src_def(inv, 0));
+   const struct nc_value *step = nc_src(inv, 1);
+   give_descriptor(inv, step_element(inv->machine, arg, step->bits, false), step);
 }
 
 void
@@ -176,12 +176,12 @@ nc_check_shared_resources(struct nc_machine *machine)
 }
 
 static void
-load_descriptor(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+load_descriptor(struct nc_invocation *inv)
 {
-   const struct nc_value *index = nc_src(inv, decoded, 0);
-   const int arg = pointer_arg(inv->machine, index, decoded->intr->src[0].ssa);
+   const struct nc_value *index = nc_src(inv, 0);
+   const int arg = pointer_arg(inv->machine, index, nc_src_def(inv, 0));
    const struct nc_binding row = {.resource = NC_RESOURCE_ARG, .index = arg};
-   give_descriptor(inv, decoded, arg < 0 ? NULL : &row, index);
+   give_descriptor(inv, arg < 0 ? NULL : &row, index);
 }
 
 static uint64_t
@@ -202,39 +202,36 @@ nc_block_size(struct nc_invocation *inv, enum nc_space space, uint32_t block)
 
 /* A block index of two components has its number in the last. */
 static const struct nc_value *
-block_of(const struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+block_of(const struct nc_invocation *inv)
 {
-   return &nc_src(inv, decoded, 0)[decoded->intr->src[0].ssa->num_components - 1];
+   return &nc_src(inv, 0)[nc_src_def(inv, 0)->num_components - 1];
 }
 
 void
-nc_get_ssbo_size(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+nc_get_ssbo_size(struct nc_invocation *inv)
 {
-   const nir_def *src = decoded->intr->src[0].ssa;
-   const int arg = pointer_arg(inv->machine, nc_src(inv, decoded, 0), src);
+   const nir_def *src = nc_src_def(inv, 0);
+   const int arg = pointer_arg(inv->machine, nc_src(inv, 0), src);
    const uint32_t size = arg >= 0 && src->num_components * src->bit_size > 32
                             ? inv->machine->run->buffers[NC_BUFFER_FIRST_ARG + arg].size
-                            : nc_block_size(inv, NC_SPACE_SSBO, block_of(inv, decoded)->bits);
-   nc_give(inv, decoded, 0, size);
+                            : nc_block_size(inv, NC_SPACE_SSBO, block_of(inv)->bits);
+   nc_give(inv, 0, size);
 }
 
 static void
-get_ubo_size(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+get_ubo_size(struct nc_invocation *inv)
 {
-   nc_give(inv, decoded, 0, nc_block_size(inv, NC_SPACE_UBO, block_of(inv, decoded)->bits));
+   nc_give(inv, 0, nc_block_size(inv, NC_SPACE_UBO, block_of(inv)->bits));
 }
 
 static void
-load_ssbo_address(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+load_ssbo_address(struct nc_invocation *inv)
 {
-   const struct nc_value *offset = nir_intrinsic_infos[decoded->intr->intrinsic].num_srcs > 1
-                                      ? nc_src(inv, decoded, 1)
-                                      : inv->registers;
-   const uint64_t address =
-      block_address(inv, NC_SPACE_SSBO, block_of(inv, decoded)->bits) + offset->bits;
-   for (unsigned c = 0; c < MIN2(decoded->components, 2); c++) {
-      nc_give(inv, decoded, c, address >> 32 * c);
-      nc_taint(&nc_dest(inv, decoded)[c], decoded->bit_size, offset);
+   const struct nc_value *offset = inv->current->num_srcs > 1 ? nc_src(inv, 1) : inv->registers;
+   const uint64_t address = block_address(inv, NC_SPACE_SSBO, block_of(inv)->bits) + offset->bits;
+   for (unsigned c = 0; c < MIN2(inv->current->components, 2); c++) {
+      nc_give(inv, c, address >> 32 * c);
+      nc_taint(&nc_dest(inv)[c], inv->current->bit_size, offset);
    }
 }
 

@@ -134,8 +134,8 @@ has_whole_channels(enum pipe_format format)
 }
 
 bool
-nc_read_texel(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
-              const struct nc_image *image, const int64_t at[3], struct nc_value texel[4])
+nc_read_texel(struct nc_invocation *inv, const struct nc_image *image, const int64_t at[3],
+              struct nc_value texel[4])
 {
    struct nc_resolved_address resolved;
    if (!nc_locate_texel(image, at, &resolved))
@@ -145,14 +145,14 @@ nc_read_texel(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
    if (has_whole_channels(image->format)) {
       texel[1] = texel[2] = nc_defined(0);
       texel[3] = nc_defined(util_format_is_pure_integer(image->format) ? 1 : fui(1));
-      nc_read(inv, decoded, &resolved, 32, size / 4, 4, texel);
+      nc_read(inv, &resolved, 32, size / 4, 4, texel);
       return true;
    }
 
    struct nc_value bytes[16];
    uint8_t packed[16];
    uint32_t channels[4];
-   nc_read(inv, decoded, &resolved, 8, size, 1, bytes);
+   nc_read(inv, &resolved, 8, size, 1, bytes);
    for (unsigned i = 0; i < size; i++)
       packed[i] = bytes[i].bits;
    util_format_unpack_rgba(image->format, channels, packed, 1);
@@ -178,31 +178,29 @@ resize(struct nc_invocation *inv, struct nc_value value, nir_alu_type type, unsi
 }
 
 void
-nc_give_texel(struct nc_invocation *inv, const struct nc_decoded_instr *decoded, nir_alu_type type,
-              const struct nc_value texel[4])
+nc_give_texel(struct nc_invocation *inv, nir_alu_type type, const struct nc_value texel[4])
 {
-   for (unsigned c = 0; c < MIN2(decoded->components, 4); c++)
-      nc_dest(inv, decoded)[c] =
-         resize(inv, texel[c], type ? type : nir_type_uint, 32, decoded->bit_size);
+   for (unsigned c = 0; c < MIN2(inv->current->components, 4); c++)
+      nc_dest(inv)[c] =
+         resize(inv, texel[c], type ? type : nir_type_uint, 32, inv->current->bit_size);
 }
 
 void
-nc_write_texel(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
-               const struct nc_image *image, const struct nc_resolved_address *resolved,
-               unsigned src)
+nc_write_texel(struct nc_invocation *inv, const struct nc_image *image,
+               const struct nc_resolved_address *resolved, unsigned src)
 {
-   const nir_def *data = decoded->intr->src[src].ssa;
-   const nir_alu_type type = nir_alu_type_get_base_type(nir_intrinsic_src_type(decoded->intr));
+   const nir_def *data = nc_src_def(inv, src);
+   const nir_alu_type type = nir_alu_type_get_base_type(nir_intrinsic_src_type(inv->current->intr));
    const unsigned size = util_format_get_blocksize(image->format);
    struct nc_value texel[4];
    for (unsigned c = 0; c < 4; c++) {
-      texel[c] = c < data->num_components
-                    ? resize(inv, nc_src(inv, decoded, src)[c], type ? type : nir_type_uint,
-                             data->bit_size, 32)
-                    : nc_undefined(32, nc_provenance(NC_CAUSE_UNDEF, decoded->op));
+      texel[c] =
+         c < data->num_components
+            ? resize(inv, nc_src(inv, src)[c], type ? type : nir_type_uint, data->bit_size, 32)
+            : nc_undefined(32, nc_provenance(NC_CAUSE_UNDEF, inv->current->op));
    }
    if (has_whole_channels(image->format)) {
-      nc_write(inv, decoded, resolved, 32, BITFIELD_MASK(size / 4), 4, texel);
+      nc_write(inv, resolved, 32, BITFIELD_MASK(size / 4), 4, texel);
       return;
    }
 
@@ -221,13 +219,12 @@ nc_write_texel(struct nc_invocation *inv, const struct nc_decoded_instr *decoded
       for (unsigned c = 0; c < util_format_get_nr_components(image->format); c++)
          nc_taint(&bytes[i], 8, &texel[c]);
    }
-   nc_write(inv, decoded, resolved, 8, BITFIELD_MASK(size), 1, bytes);
+   nc_write(inv, resolved, 8, BITFIELD_MASK(size), 1, bytes);
 }
 
 void
-nc_give_image_size(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
-                   const struct nc_image *image)
+nc_give_image_size(struct nc_invocation *inv, const struct nc_image *image)
 {
-   for (unsigned c = 0; c < decoded->components; c++)
-      nc_give(inv, decoded, c, nc_image_size(image->arg, image->input, c));
+   for (unsigned c = 0; c < inv->current->components; c++)
+      nc_give(inv, c, nc_image_size(image->arg, image->input, c));
 }

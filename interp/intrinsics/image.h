@@ -34,26 +34,21 @@ bool nc_locate_texel(const struct nc_image *image, const int64_t at[3],
                      struct nc_resolved_address *resolved);
 
 /* Four 32-bit channels. Returns false if the texel is outside the image. */
-bool nc_read_texel(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
-                   const struct nc_image *image, const int64_t at[3], struct nc_value texel[4]);
+bool nc_read_texel(struct nc_invocation *inv, const struct nc_image *image, const int64_t at[3],
+                   struct nc_value texel[4]);
 /* Stores source `src`, which is of the intrinsic's src_type. */
-void nc_write_texel(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
-                    const struct nc_image *image, const struct nc_resolved_address *resolved,
-                    unsigned src);
+void nc_write_texel(struct nc_invocation *inv, const struct nc_image *image,
+                    const struct nc_resolved_address *resolved, unsigned src);
 /* Makes the result of those channels, which are of `type`. */
-void nc_give_texel(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
-                   nir_alu_type type, const struct nc_value texel[4]);
+void nc_give_texel(struct nc_invocation *inv, nir_alu_type type, const struct nc_value texel[4]);
 /* Makes the result that of a query of the size. */
-void nc_give_image_size(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
-                        const struct nc_image *image);
+void nc_give_image_size(struct nc_invocation *inv, const struct nc_image *image);
 
 /* texture.c */
 /* NULL if the texture instruction has no such source. */
-const struct nc_value *nc_tex_src(const struct nc_invocation *inv,
-                                  const struct nc_decoded_instr *decoded, nir_tex_src_type type);
+const struct nc_value *nc_tex_src(const struct nc_invocation *inv, nir_tex_src_type type);
 /* The handle or slot of its texture. */
-uint32_t nc_texture_handle(const struct nc_invocation *inv, const struct nc_decoded_instr *decoded);
+uint32_t nc_texture_handle(const struct nc_invocation *inv);
 /* `unpacked` is NULL, or three 32-bit coordinates for an instruction that has no source for them.
  */
-void nc_run_tex(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
-                const struct nc_value *unpacked);
+void nc_run_tex(struct nc_invocation *inv, const struct nc_value *unpacked);

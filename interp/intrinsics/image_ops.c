@@ -11,36 +11,36 @@
 
 /* Finds the image of an intrinsic, seen in the format that the intrinsic names. */
 static bool
-find_image(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
-           enum nc_location location, struct nc_image *image)
+find_image(struct nc_invocation *inv, enum nc_location location, struct nc_image *image)
 {
-   const struct nc_value *handle = nc_src(inv, decoded, 0);
+   const struct nc_value *handle = nc_src(inv, 0);
    const nir_shader_compiler_options *options = inv->machine->program->shader->options;
    const bool has_base =
-      nir_intrinsic_has_range_base(decoded->intr) && options->lower_image_offset_to_range_base;
-   const uint32_t base = has_base ? nir_intrinsic_range_base(decoded->intr) : 0;
+      nir_intrinsic_has_range_base(inv->current->intr) && options->lower_image_offset_to_range_base;
+   const uint32_t base = has_base ? nir_intrinsic_range_base(inv->current->intr) : 0;
    if (handle->undefined || !nc_find_image(inv, base + handle->bits, location, image)) {
-      nc_give_undefined(inv, decoded, handle->undefined ? handle->provenance : 0);
-      if (!decoded->components || decoded->atomic)
-         nc_fault(inv, NC_FAULT_BAD_STORE, decoded->instr, 0,
+      nc_give_undefined(inv, handle->undefined ? handle->provenance : 0);
+      if (!inv->current->components || inv->current->atomic)
+         nc_fault(inv, NC_FAULT_BAD_STORE, inv->current->instr, 0,
                   "a store goes to an image that is not bound");
       return false;
    }
 
-   enum pipe_format format = nir_intrinsic_format(decoded->intr);
-   const nir_variable *var =
-      decoded->pointers[0] ? nir_deref_instr_get_variable(decoded->pointers[0]->deref) : NULL;
+   enum pipe_format format = nir_intrinsic_format(inv->current->intr);
+   const nir_variable *var = inv->current->pointers[0]
+                                ? nir_deref_instr_get_variable(inv->current->pointers[0]->deref)
+                                : NULL;
    if (format == PIPE_FORMAT_NONE && var && var->data.mode == nir_var_image)
       format = var->data.image.format;
    if (format != PIPE_FORMAT_NONE)
       image->format = format;
 
    const unsigned raw_bits = image->arg->raw_channel_bits;
-   if (raw_bits && !(nir_intrinsic_access(decoded->intr) & ACCESS_NON_READABLE)) {
+   if (raw_bits && !(nir_intrinsic_access(inv->current->intr) & ACCESS_NON_READABLE)) {
       image->format = util_format_get_array(UTIL_FORMAT_TYPE_UNSIGNED, raw_bits,
                                             MAX2(image->texel_size * 8 / raw_bits, 1), false, true);
    }
-   if (decoded->bit_size == 64 || image->format == PIPE_FORMAT_NONE ||
+   if (inv->current->bit_size == 64 || image->format == PIPE_FORMAT_NONE ||
        util_format_get_blocksize(image->format) > image->texel_size ||
        util_format_description(image->format)->channel[0].size > 32)
       nc_abandon_run(inv, "an image format that the executor does not know");
@@ -49,13 +49,12 @@ find_image(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
 
 /* Returns the provenance of an undefined coordinate, or 0. */
 static uint32_t
-texel_position(const struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
-               const struct nc_image *image, int64_t at[3])
+texel_position(const struct nc_invocation *inv, const struct nc_image *image, int64_t at[3])
 {
-   const nir_def *def = decoded->intr->src[1].ssa;
+   const nir_def *def = nc_src_def(inv, 1);
    struct nc_value coords[3];
    uint32_t provenance = 0;
-   nc_image_coords(image, nc_src(inv, decoded, 1), def->num_components, coords);
+   nc_image_coords(image, nc_src(inv, 1), def->num_components, coords);
    for (unsigned i = 0; i < 3; i++) {
       at[i] = nc_signed(coords[i].bits, def->bit_size);
       provenance = coords[i].undefined ? coords[i].provenance : provenance;
@@ -64,85 +63,83 @@ texel_position(const struct nc_invocation *inv, const struct nc_decoded_instr *d
 }
 
 static void
-image_load(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+image_load(struct nc_invocation *inv)
 {
    struct nc_image image;
    struct nc_value texel[4];
    int64_t at[3];
-   if (!find_image(inv, decoded, NC_LOCATION_IMAGE, &image))
+   if (!find_image(inv, NC_LOCATION_IMAGE, &image))
       return;
 
-   const uint32_t provenance = texel_position(inv, decoded, &image, at);
-   if (!provenance && nc_read_texel(inv, decoded, &image, at, texel))
-      nc_give_texel(inv, decoded, nir_intrinsic_dest_type(decoded->intr), texel);
+   const uint32_t provenance = texel_position(inv, &image, at);
+   if (!provenance && nc_read_texel(inv, &image, at, texel))
+      nc_give_texel(inv, nir_intrinsic_dest_type(inv->current->intr), texel);
    else
-      nc_give_undefined(inv, decoded, provenance);
+      nc_give_undefined(inv, provenance);
 }
 
 /* Hardware drops a store outside an image. */
 static bool
-find_texel_to_write(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
-                    struct nc_image *image, struct nc_resolved_address *resolved)
+find_texel_to_write(struct nc_invocation *inv, struct nc_image *image,
+                    struct nc_resolved_address *resolved)
 {
    int64_t at[3];
-   if (!find_image(inv, decoded, NC_LOCATION_IMAGE, image))
+   if (!find_image(inv, NC_LOCATION_IMAGE, image))
       return false;
 
-   const uint32_t provenance = texel_position(inv, decoded, image, at);
+   const uint32_t provenance = texel_position(inv, image, at);
    if (provenance)
-      nc_use_undefined(inv, NC_FAULT_UNDEFINED_ADDRESS, decoded->instr, provenance);
+      nc_use_undefined(inv, NC_FAULT_UNDEFINED_ADDRESS, inv->current->instr, provenance);
    return !provenance && nc_locate_texel(image, at, resolved);
 }
 
 static void
-image_store(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+image_store(struct nc_invocation *inv)
 {
    struct nc_image image;
    struct nc_resolved_address resolved;
-   if (find_texel_to_write(inv, decoded, &image, &resolved))
-      nc_write_texel(inv, decoded, &image, &resolved, 3);
+   if (find_texel_to_write(inv, &image, &resolved))
+      nc_write_texel(inv, &image, &resolved, 3);
 }
 
 static void
-image_atomic(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+image_atomic(struct nc_invocation *inv)
 {
-   const bool swaps = nir_intrinsic_infos[decoded->intr->intrinsic].num_srcs > 4;
    struct nc_image image;
    struct nc_resolved_address resolved;
-   if (find_texel_to_write(inv, decoded, &image, &resolved))
-      nc_update(inv, decoded, &resolved, nc_src(inv, decoded, 3),
-                swaps ? nc_src(inv, decoded, 4) : NULL);
+   if (find_texel_to_write(inv, &image, &resolved))
+      nc_update(inv, &resolved, 3);
    else
-      nc_give_undefined(inv, decoded, 0);
+      nc_give_undefined(inv, 0);
 }
 
 static void
-image_size(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+image_size(struct nc_invocation *inv)
 {
    struct nc_image image;
-   if (find_image(inv, decoded, NC_LOCATION_IMAGE, &image))
-      nc_give_image_size(inv, decoded, &image);
+   if (find_image(inv, NC_LOCATION_IMAGE, &image))
+      nc_give_image_size(inv, &image);
 }
 
 static void
-give_one(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+give_one(struct nc_invocation *inv)
 {
-   nc_give(inv, decoded, 0, 1);
+   nc_give(inv, 0, 1);
 }
 
 /* OpenCL's read-only images are numbered as textures, and keep this intrinsic. */
 static void
-image_layout(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+image_layout(struct nc_invocation *inv)
 {
-   const bool read_only = nir_intrinsic_access(decoded->intr) & ACCESS_NON_WRITEABLE;
+   const bool read_only = nir_intrinsic_access(inv->current->intr) & ACCESS_NON_WRITEABLE;
    struct nc_image image;
-   if (!find_image(inv, decoded, read_only ? NC_LOCATION_TEXTURE : NC_LOCATION_IMAGE, &image))
+   if (!find_image(inv, read_only ? NC_LOCATION_TEXTURE : NC_LOCATION_IMAGE, &image))
       return;
 
-   if (decoded->intr->intrinsic == nir_intrinsic_image_deref_format)
-      nc_give(inv, decoded, 0, image.input->image.channel_type - CL_SNORM_INT8);
+   if (inv->current->intr->intrinsic == nir_intrinsic_image_deref_format)
+      nc_give(inv, 0, image.input->image.channel_type - CL_SNORM_INT8);
    else
-      nc_give(inv, decoded, 0, image.input->image.order - CL_R);
+      nc_give(inv, 0, image.input->image.order - CL_R);
 }
 
 #define ROWS(name, function)                                                                       \

@@ -42,27 +42,36 @@ extern const struct nc_intrinsic nc_memory_intrinsics[], nc_deref_intrinsics[],
 
 /* Sets a component of the result to `bits`, cut to its size. */
 static inline void
-nc_give(struct nc_invocation *inv, const struct nc_decoded_instr *decoded, unsigned component,
-        uint64_t bits)
+nc_give(struct nc_invocation *inv, unsigned component, uint64_t bits)
 {
-   nc_dest(inv, decoded)[component] = nc_defined(bits & nc_mask(decoded->bit_size));
+   nc_dest(inv)[component] = nc_defined(bits & nc_mask(inv->current->bit_size));
+}
+
+static inline unsigned
+nc_subgroup_size(const struct nc_invocation *inv)
+{
+   return inv->machine->run->subgroup_size;
+}
+
+static inline unsigned
+nc_own_lane(const struct nc_invocation *inv)
+{
+   return inv->index % nc_subgroup_size(inv);
 }
 
 /* In a convergent row: the invocation in that lane of the subgroup, or NULL if it is inactive. */
 static inline const struct nc_invocation *
 nc_lane(const struct nc_invocation *inv, uint64_t lane)
 {
-   return lane < inv->machine->run->subgroup_size ? inv->machine->lanes[lane] : NULL;
+   return lane < nc_subgroup_size(inv) ? inv->machine->lanes[lane] : NULL;
 }
 
 /* Makes the whole result undefined: by `provenance`, or if that is 0, as out of bounds. */
-void nc_give_undefined(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
-                       uint32_t provenance);
+void nc_give_undefined(struct nc_invocation *inv, uint32_t provenance);
 
 /* A row's function for an intrinsic that does nothing that can be seen. */
-void nc_do_nothing(struct nc_invocation *inv, const struct nc_decoded_instr *decoded);
+void nc_do_nothing(struct nc_invocation *inv);
 /* That of get_ssbo_size, in bytes. */
-void nc_get_ssbo_size(struct nc_invocation *inv, const struct nc_decoded_instr *decoded);
+void nc_get_ssbo_size(struct nc_invocation *inv);
 
-void nc_load_system_variable(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
-                             uint64_t address);
+void nc_load_system_variable(struct nc_invocation *inv, uint64_t address);

@@ -5,91 +5,78 @@
 #include "interp/intrinsics/intrinsics.h"
 
 static inline struct nc_address
-at_offset(const struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
-          enum nc_space space, unsigned offset)
+at_offset(const struct nc_invocation *inv, enum nc_space space, unsigned offset)
 {
-   return nc_address(space, nc_src(inv, decoded, offset), 1u << decoded->offset_shift,
-                     (int64_t)decoded->base * (1 << decoded->offset_shift));
+   return nc_address(space, nc_src(inv, offset), 1u << inv->current->offset_shift,
+                     (int64_t)inv->current->base * (1 << inv->current->offset_shift));
 }
 
 /* The block index is source `block`, or its last component, and the offset follows it. */
 static struct nc_address
-in_block(const struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
-         enum nc_space space, unsigned block, unsigned unit)
+in_block(const struct nc_invocation *inv, enum nc_space space, unsigned block, unsigned unit)
 {
-   const struct nc_value *index =
-      &nc_src(inv, decoded, block)[decoded->intr->src[block].ssa->num_components - 1];
-   return nc_block_address(space, index, nc_src(inv, decoded, block + 1), unit,
-                           (int64_t)decoded->base * unit);
-}
-
-/* An atomic's operands come after its address. */
-static void
-atomic_at(struct nc_invocation *inv, const struct nc_decoded_instr *decoded, struct nc_address addr,
-          unsigned operand)
-{
-   const bool swaps = nir_intrinsic_infos[decoded->intr->intrinsic].num_srcs > operand + 1;
-   nc_atomic(inv, decoded, addr, nc_src(inv, decoded, operand),
-             swaps ? nc_src(inv, decoded, operand + 1) : NULL);
+   const struct nc_value *index = &nc_src(inv, block)[nc_src_def(inv, block)->num_components - 1];
+   return nc_block_address(space, index, nc_src(inv, block + 1), unit,
+                           (int64_t)inv->current->base * unit);
 }
 
 #define LOAD(name, addr)                                                                           \
-   static void load_##name(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)      \
+   static void load_##name(struct nc_invocation *inv)                                              \
    {                                                                                               \
-      nc_load(inv, decoded, addr);                                                                 \
+      nc_load(inv, addr);                                                                          \
    }
 #define STORE(name, addr)                                                                          \
-   static void store_##name(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)     \
+   static void store_##name(struct nc_invocation *inv)                                             \
    {                                                                                               \
-      nc_store(inv, decoded, addr, 0);                                                             \
+      nc_store(inv, addr, 0);                                                                      \
    }
 #define ATOMIC(name, addr, operand)                                                                \
-   static void name##_atomic(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)    \
+   static void name##_atomic(struct nc_invocation *inv)                                            \
    {                                                                                               \
-      atomic_at(inv, decoded, addr, operand);                                                      \
+      nc_atomic(inv, addr, operand);                                                               \
    }
 
-LOAD(global, at_offset(inv, decoded, NC_SPACE_GLOBAL, 0))
-LOAD(global_2x32, nc_split_address(nc_src(inv, decoded, 0)))
-LOAD(global_offset,
-     nc_advance(at_offset(inv, decoded, NC_SPACE_GLOBAL, 0), nc_src(inv, decoded, 1), 1))
-LOAD(shared, at_offset(inv, decoded, NC_SPACE_SHARED, 0))
-LOAD(scratch, at_offset(inv, decoded, NC_SPACE_SCRATCH, 0))
-LOAD(constant, at_offset(inv, decoded, NC_SPACE_CONSTANT_DATA, 0))
-LOAD(input, at_offset(inv, decoded, NC_SPACE_INPUT, 0))
-LOAD(ubo, in_block(inv, decoded, NC_SPACE_UBO, 0, 1))
-LOAD(ssbo, in_block(inv, decoded, NC_SPACE_SSBO, 0, 1u << decoded->offset_shift))
+LOAD(global, at_offset(inv, NC_SPACE_GLOBAL, 0))
+LOAD(global_2x32, nc_split_address(nc_src(inv, 0)))
+LOAD(global_offset, nc_advance(at_offset(inv, NC_SPACE_GLOBAL, 0), nc_src(inv, 1), 1))
+LOAD(shared, at_offset(inv, NC_SPACE_SHARED, 0))
+LOAD(scratch, at_offset(inv, NC_SPACE_SCRATCH, 0))
+LOAD(constant, at_offset(inv, NC_SPACE_CONSTANT_DATA, 0))
+LOAD(input, at_offset(inv, NC_SPACE_INPUT, 0))
+LOAD(ubo, in_block(inv, NC_SPACE_UBO, 0, 1))
+LOAD(ssbo, in_block(inv, NC_SPACE_SSBO, 0, 1u << inv->current->offset_shift))
 
-STORE(global, at_offset(inv, decoded, NC_SPACE_GLOBAL, 1))
-STORE(global_2x32, nc_split_address(nc_src(inv, decoded, 1)))
-STORE(shared, at_offset(inv, decoded, NC_SPACE_SHARED, 1))
-STORE(scratch, at_offset(inv, decoded, NC_SPACE_SCRATCH, 1))
-STORE(ssbo, in_block(inv, decoded, NC_SPACE_SSBO, 1, 1u << decoded->offset_shift))
+STORE(global, at_offset(inv, NC_SPACE_GLOBAL, 1))
+STORE(global_2x32, nc_split_address(nc_src(inv, 1)))
+STORE(shared, at_offset(inv, NC_SPACE_SHARED, 1))
+STORE(scratch, at_offset(inv, NC_SPACE_SCRATCH, 1))
+STORE(ssbo, in_block(inv, NC_SPACE_SSBO, 1, 1u << inv->current->offset_shift))
 
-ATOMIC(global, at_offset(inv, decoded, NC_SPACE_GLOBAL, 0), 1)
-ATOMIC(global_2x32, nc_split_address(nc_src(inv, decoded, 0)), 1)
-ATOMIC(shared, at_offset(inv, decoded, NC_SPACE_SHARED, 0), 1)
-ATOMIC(ssbo, in_block(inv, decoded, NC_SPACE_SSBO, 0, 1u << decoded->offset_shift), 2)
+ATOMIC(global, at_offset(inv, NC_SPACE_GLOBAL, 0), 1)
+ATOMIC(global_2x32, nc_split_address(nc_src(inv, 0)), 1)
+ATOMIC(shared, at_offset(inv, NC_SPACE_SHARED, 0), 1)
+ATOMIC(ssbo, in_block(inv, NC_SPACE_SSBO, 0, 1u << inv->current->offset_shift), 2)
 
 static void
-load_ubo_vec4(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+load_ubo_vec4(struct nc_invocation *inv)
 {
-   struct nc_address addr = in_block(inv, decoded, NC_SPACE_UBO, 0, 16);
-   addr.offset += nir_intrinsic_component(decoded->intr) * decoded->bit_size / 8;
-   nc_load(inv, decoded, addr);
+   struct nc_address addr = in_block(inv, NC_SPACE_UBO, 0, 16);
+   addr.offset += nir_intrinsic_component(inv->current->intr) * inv->current->bit_size / 8;
+   nc_load(inv, addr);
 }
 
 /* Past the bound there are zeros. */
 static void
-load_global_bounded(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+load_global_bounded(struct nc_invocation *inv)
 {
-   const uint64_t end = nc_src(inv, decoded, 1)->bits + decoded->components * decoded->bit_size / 8;
-   if (end <= nc_src(inv, decoded, 2)->bits || nc_src(inv, decoded, 1)->undefined) {
-      load_global_offset(inv, decoded);
+   const uint64_t end =
+      nc_src(inv, 1)->bits + inv->current->components * inv->current->bit_size / 8;
+   if (end <= nc_src(inv, 2)->bits || nc_src(inv, 1)->undefined) {
+      load_global_offset(inv);
       return;
    }
-   for (unsigned c = 0; c < decoded->components; c++)
-      nc_give(inv, decoded, c, 0);
+   for (unsigned c = 0; c < inv->current->components; c++)
+      nc_give(inv, c, 0);
 }
 
 /* Drivers count this storage in units of their own, so each base gets room for any vector. */
@@ -102,25 +89,25 @@ preamble_address(const struct nc_decoded_instr *decoded)
                               .offset = slot * NIR_MAX_VEC_COMPONENTS * 8};
 }
 
-LOAD(preamble, preamble_address(decoded))
-STORE(preamble, preamble_address(decoded))
+LOAD(preamble, preamble_address(inv->current))
+STORE(preamble, preamble_address(inv->current))
 
 static void
-load_base_pointer(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+load_base_pointer(struct nc_invocation *inv)
 {
-   const nir_intrinsic_op op = decoded->intr->intrinsic;
+   const nir_intrinsic_op op = inv->current->intr->intrinsic;
    const enum nc_buffer_slot buffer_slot =
       op == nir_intrinsic_load_constant_base_ptr ? NC_BUFFER_CONSTANT
       : op == nir_intrinsic_load_global_base_ptr ? NC_BUFFER_GLOBALS
                                                  : NC_BUFFER_PRINTF;
-   for (unsigned c = 0; c < MIN2(decoded->components, 2); c++)
-      nc_give(inv, decoded, c, inv->machine->run->buffers[buffer_slot].address >> 32 * c);
+   for (unsigned c = 0; c < MIN2(inv->current->components, 2); c++)
+      nc_give(inv, c, inv->machine->run->buffers[buffer_slot].address >> 32 * c);
 }
 
 static void
-load_printf_size(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+load_printf_size(struct nc_invocation *inv)
 {
-   nc_give(inv, decoded, 0, NC_PRINTF_SIZE);
+   nc_give(inv, 0, NC_PRINTF_SIZE);
 }
 
 const struct nc_intrinsic nc_memory_intrinsics[] = {

@@ -6,18 +6,6 @@
 #include "interp/intrinsics/intrinsics.h"
 
 static unsigned
-width(const struct nc_invocation *inv)
-{
-   return inv->machine->run->subgroup_size;
-}
-
-static unsigned
-own_lane(const struct nc_invocation *inv)
-{
-   return inv->index % width(inv);
-}
-
-static unsigned
 first_active(const struct nc_invocation *inv)
 {
    unsigned lane = 0;
@@ -27,64 +15,66 @@ first_active(const struct nc_invocation *inv)
 }
 
 static void
-give_bool(struct nc_invocation *inv, const struct nc_decoded_instr *decoded, bool value)
+give_bool(struct nc_invocation *inv, bool value)
 {
-   nc_give(inv, decoded, 0, value ? UINT64_MAX : 0);
+   nc_give(inv, 0, value ? UINT64_MAX : 0);
 }
 
 static void
-elect(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+elect(struct nc_invocation *inv)
 {
-   give_bool(inv, decoded, own_lane(inv) == first_active(inv));
+   give_bool(inv, nc_own_lane(inv) == first_active(inv));
 }
 
 static void
-first_invocation(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+first_invocation(struct nc_invocation *inv)
 {
-   nc_give(inv, decoded, 0, first_active(inv));
+   nc_give(inv, 0, first_active(inv));
 }
 
 static void
-last_invocation(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+last_invocation(struct nc_invocation *inv)
 {
-   unsigned lane = width(inv) - 1;
+   unsigned lane = nc_subgroup_size(inv) - 1;
    while (!nc_lane(inv, lane))
       lane--;
-   nc_give(inv, decoded, 0, lane);
+   nc_give(inv, 0, lane);
 }
 
 static void
-ballot(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+ballot(struct nc_invocation *inv)
 {
-   struct nc_value *dest = nc_dest(inv, decoded);
-   memset(dest, 0, decoded->components * sizeof(*dest));
-   for (unsigned lane = 0;
-        lane < MIN2(width(inv), (unsigned)decoded->components * decoded->bit_size); lane++) {
+   struct nc_value *dest = nc_dest(inv);
+   memset(dest, 0, inv->current->components * sizeof(*dest));
+   for (unsigned lane = 0; lane < MIN2(nc_subgroup_size(inv),
+                                       (unsigned)inv->current->components * inv->current->bit_size);
+        lane++) {
       if (!nc_lane(inv, lane))
          continue;
 
-      const struct nc_value *vote = nc_src(nc_lane(inv, lane), decoded, 0);
-      struct nc_value *word = &dest[lane / decoded->bit_size];
-      word->bits |= (uint64_t)(vote->bits != 0) << lane % decoded->bit_size;
-      word->undefined |= (uint64_t)(vote->undefined != 0) << lane % decoded->bit_size;
+      const struct nc_value *vote = nc_src(nc_lane(inv, lane), 0);
+      struct nc_value *word = &dest[lane / inv->current->bit_size];
+      word->bits |= (uint64_t)(vote->bits != 0) << lane % inv->current->bit_size;
+      word->undefined |= (uint64_t)(vote->undefined != 0) << lane % inv->current->bit_size;
       word->provenance = nc_provenance_join(word->provenance, vote->provenance & ~NC_INEXACT);
    }
 }
 
 static void
-vote(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+vote(struct nc_invocation *inv)
 {
-   const nir_intrinsic_op op = decoded->intr->intrinsic;
-   const nir_def *src = decoded->intr->src[0].ssa;
+   const nir_intrinsic_op op = inv->current->intr->intrinsic;
+   const nir_def *src = nc_src_def(inv, 0);
    const bool any = op == nir_intrinsic_vote_any || op == nir_intrinsic_quad_vote_any;
    const bool quad = op == nir_intrinsic_quad_vote_any || op == nir_intrinsic_quad_vote_all;
-   const unsigned start = quad ? own_lane(inv) & ~3u : 0, end = quad ? start + 4 : width(inv);
-   const struct nc_value *first = nc_src(nc_lane(inv, first_active(inv)), decoded, 0);
+   const unsigned start = quad ? nc_own_lane(inv) & ~3u : 0,
+                  end = quad ? start + 4 : nc_subgroup_size(inv);
+   const struct nc_value *first = nc_src(nc_lane(inv, first_active(inv)), 0);
 
    struct nc_value result = nc_defined(!any);
    for (unsigned lane = start; lane < end; lane++) {
       for (unsigned c = 0; c < src->num_components && nc_lane(inv, lane); c++) {
-         const struct nc_value value = nc_src(nc_lane(inv, lane), decoded, 0)[c];
+         const struct nc_value value = nc_src(nc_lane(inv, lane), 0)[c];
          const struct nc_value holds =
             op == nir_intrinsic_vote_feq
                ? nc_compute(inv, nir_op_feq, src->bit_size, value, first[c])
@@ -94,16 +84,15 @@ vote(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
          result = nc_compute(inv, any ? nir_op_ior : nir_op_iand, 1, result, holds);
       }
    }
-   give_bool(inv, decoded, result.bits);
-   nc_taint(nc_dest(inv, decoded), decoded->bit_size, &result);
+   give_bool(inv, result.bits);
+   nc_taint(nc_dest(inv), inv->current->bit_size, &result);
 }
 
 static uint64_t
-source_lane(const struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
-            uint64_t operand)
+source_lane(const struct nc_invocation *inv, uint64_t operand)
 {
-   const uint64_t own = own_lane(inv);
-   switch (decoded->intr->intrinsic) {
+   const uint64_t own = nc_own_lane(inv);
+   switch (inv->current->intr->intrinsic) {
    case nir_intrinsic_read_first_invocation:
       return first_active(inv);
    case nir_intrinsic_as_uniform:
@@ -123,8 +112,9 @@ source_lane(const struct nc_invocation *inv, const struct nc_decoded_instr *deco
    case nir_intrinsic_quad_swap_diagonal:
       return own ^ 3;
    case nir_intrinsic_rotate: {
-      const unsigned cluster = nir_intrinsic_cluster_size(decoded->intr);
-      const uint64_t mask = (cluster ? MIN2(cluster, width(inv)) : width(inv)) - 1;
+      const unsigned cluster = nir_intrinsic_cluster_size(inv->current->intr);
+      const uint64_t mask =
+         (cluster ? MIN2(cluster, nc_subgroup_size(inv)) : nc_subgroup_size(inv)) - 1;
       return (own & ~mask) | ((own + operand) & mask);
    }
    default:
@@ -141,93 +131,93 @@ operand_must_agree(nir_intrinsic_op op)
 }
 
 static bool
-operand_agrees(const struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+operand_agrees(const struct nc_invocation *inv)
 {
-   const bool quad = decoded->intr->intrinsic == nir_intrinsic_quad_broadcast;
-   const unsigned start = quad ? own_lane(inv) & ~3u : 0, end = quad ? start + 4 : width(inv);
+   const bool quad = inv->current->intr->intrinsic == nir_intrinsic_quad_broadcast;
+   const unsigned start = quad ? nc_own_lane(inv) & ~3u : 0,
+                  end = quad ? start + 4 : nc_subgroup_size(inv);
    for (unsigned lane = start; lane < end; lane++) {
-      if (nc_lane(inv, lane) &&
-          nc_src(nc_lane(inv, lane), decoded, 1)->bits != nc_src(inv, decoded, 1)->bits)
+      if (nc_lane(inv, lane) && nc_src(nc_lane(inv, lane), 1)->bits != nc_src(inv, 1)->bits)
          return false;
    }
    return true;
 }
 
 static void
-shuffle(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+shuffle(struct nc_invocation *inv)
 {
-   const bool has_operand = nir_intrinsic_infos[decoded->intr->intrinsic].num_srcs > 1;
-   const struct nc_value operand = has_operand ? *nc_src(inv, decoded, 1) : nc_defined(0);
-   const struct nc_invocation *other = nc_lane(inv, source_lane(inv, decoded, operand.bits));
-   const bool agrees =
-      !operand_must_agree(decoded->intr->intrinsic) || operand_agrees(inv, decoded);
+   const bool has_operand = inv->current->num_srcs > 1;
+   const struct nc_value operand = has_operand ? *nc_src(inv, 1) : nc_defined(0);
+   const struct nc_invocation *other = nc_lane(inv, source_lane(inv, operand.bits));
+   const bool agrees = !operand_must_agree(inv->current->intr->intrinsic) || operand_agrees(inv);
 
-   for (unsigned c = 0; c < decoded->components; c++) {
-      struct nc_value *dest = &nc_dest(inv, decoded)[c];
-      *dest = other ? nc_src(other, decoded, 0)[c] : nc_defined(0);
+   for (unsigned c = 0; c < inv->current->components; c++) {
+      struct nc_value *dest = &nc_dest(inv)[c];
+      *dest = other ? nc_src(other, 0)[c] : nc_defined(0);
       if (!other || !agrees) {
          const struct nc_value poison =
-            nc_undefined(decoded->bit_size, nc_provenance(NC_CAUSE_POISON, decoded->op));
-         nc_taint(dest, decoded->bit_size, &poison);
+            nc_undefined(inv->current->bit_size, nc_provenance(NC_CAUSE_POISON, inv->current->op));
+         nc_taint(dest, inv->current->bit_size, &poison);
       }
-      nc_taint(dest, decoded->bit_size, &operand);
+      nc_taint(dest, inv->current->bit_size, &operand);
    }
 }
 
 static void
-reduce(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+reduce(struct nc_invocation *inv)
 {
-   const nir_op op = nir_intrinsic_reduction_op(decoded->intr);
-   unsigned start = 0,
-            end = own_lane(inv) + (decoded->intr->intrinsic == nir_intrinsic_inclusive_scan);
-   if (decoded->intr->intrinsic == nir_intrinsic_reduce) {
-      const unsigned cluster = nir_intrinsic_cluster_size(decoded->intr);
-      const unsigned size = cluster ? MIN2(cluster, width(inv)) : width(inv);
-      start = own_lane(inv) / size * size;
+   const nir_op op = nir_intrinsic_reduction_op(inv->current->intr);
+   unsigned start = 0, end = nc_own_lane(inv) +
+                             (inv->current->intr->intrinsic == nir_intrinsic_inclusive_scan);
+   if (inv->current->intr->intrinsic == nir_intrinsic_reduce) {
+      const unsigned cluster = nir_intrinsic_cluster_size(inv->current->intr);
+      const unsigned size = cluster ? MIN2(cluster, nc_subgroup_size(inv)) : nc_subgroup_size(inv);
+      start = nc_own_lane(inv) / size * size;
       end = start + size;
    }
 
-   for (unsigned c = 0; c < decoded->components; c++) {
-      struct nc_value total = nc_defined(
-         nir_const_value_as_uint(nir_alu_binop_identity(op, decoded->bit_size), decoded->bit_size));
+   for (unsigned c = 0; c < inv->current->components; c++) {
+      struct nc_value total = nc_defined(nir_const_value_as_uint(
+         nir_alu_binop_identity(op, inv->current->bit_size), inv->current->bit_size));
       bool first = true;
       for (unsigned lane = start; lane < end; lane++) {
          if (!nc_lane(inv, lane))
             continue;
-         const struct nc_value value = nc_src(nc_lane(inv, lane), decoded, 0)[c];
+         const struct nc_value value = nc_src(nc_lane(inv, lane), 0)[c];
          /* A float passes through the operation at least once, as it may when lowered. */
          const bool idempotent = op == nir_op_fmin || op == nir_op_fmax;
-         total = nc_compute(inv, op, decoded->bit_size, first && idempotent ? value : total, value);
+         total =
+            nc_compute(inv, op, inv->current->bit_size, first && idempotent ? value : total, value);
          first = false;
       }
-      nc_dest(inv, decoded)[c] = total;
+      nc_dest(inv)[c] = total;
    }
    nc_spend(inv, end - start);
 }
 
 /* Reading a ballot needs no other lane. */
 static void
-read_ballot(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+read_ballot(struct nc_invocation *inv)
 {
-   const nir_intrinsic_op op = decoded->intr->intrinsic;
-   const nir_def *src = decoded->intr->src[0].ssa;
-   uint64_t start = 0, end = width(inv);
+   const nir_intrinsic_op op = inv->current->intr->intrinsic;
+   const nir_def *src = nc_src_def(inv, 0);
+   uint64_t start = 0, end = nc_subgroup_size(inv);
    inv->machine->run->used_subgroups = true;
 
    if (op == nir_intrinsic_ballot_bit_count_inclusive ||
        op == nir_intrinsic_ballot_bit_count_exclusive) {
-      end = own_lane(inv) + (op == nir_intrinsic_ballot_bit_count_inclusive);
+      end = nc_own_lane(inv) + (op == nir_intrinsic_ballot_bit_count_inclusive);
    } else if (op == nir_intrinsic_inverse_ballot || op == nir_intrinsic_ballot_bitfield_extract) {
-      start = op == nir_intrinsic_inverse_ballot ? own_lane(inv) : nc_src(inv, decoded, 1)->bits;
+      start = op == nir_intrinsic_inverse_ballot ? nc_own_lane(inv) : nc_src(inv, 1)->bits;
       end = MIN2(start + 1, end);
    }
 
    unsigned count = 0, lowest = 0, highest = 0;
    struct nc_value taint =
-      op == nir_intrinsic_ballot_bitfield_extract ? *nc_src(inv, decoded, 1) : nc_defined(0);
+      op == nir_intrinsic_ballot_bitfield_extract ? *nc_src(inv, 1) : nc_defined(0);
    for (uint64_t lane = start; lane < MIN2(end, (unsigned)src->num_components * src->bit_size);
         lane++) {
-      const struct nc_value *word = &nc_src(inv, decoded, 0)[lane / src->bit_size];
+      const struct nc_value *word = &nc_src(inv, 0)[lane / src->bit_size];
       if (word->undefined >> lane % src->bit_size & 1)
          taint = *word;
       if (word->bits >> lane % src->bit_size & 1) {
@@ -238,19 +228,16 @@ read_ballot(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
 
    const bool finds = op == nir_intrinsic_ballot_find_lsb || op == nir_intrinsic_ballot_find_msb;
    if (op == nir_intrinsic_inverse_ballot || op == nir_intrinsic_ballot_bitfield_extract)
-      give_bool(inv, decoded, count);
+      give_bool(inv, count);
    else
-      nc_give(inv, decoded, 0,
-              !finds                                ? count
-              : op == nir_intrinsic_ballot_find_lsb ? lowest
-                                                    : highest);
-   if ((finds && !count) || start >= width(inv))
-      taint = nc_undefined(32, nc_provenance(NC_CAUSE_POISON, decoded->op));
-   nc_taint(nc_dest(inv, decoded), decoded->bit_size, &taint);
+      nc_give(inv, 0, !finds ? count : op == nir_intrinsic_ballot_find_lsb ? lowest : highest);
+   if ((finds && !count) || start >= nc_subgroup_size(inv))
+      taint = nc_undefined(32, nc_provenance(NC_CAUSE_POISON, inv->current->op));
+   nc_taint(nc_dest(inv), inv->current->bit_size, &taint);
 }
 
 static void
-subgroup_barrier(struct nc_invocation *inv, UNUSED const struct nc_decoded_instr *decoded)
+subgroup_barrier(struct nc_invocation *inv)
 {
    inv->machine->subgroups_meet = true;
 }

@@ -63,27 +63,27 @@ nc_common_system_value(struct nc_invocation *inv, gl_system_value value, unsigne
 }
 
 void
-nc_load_system_variable(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
-                        uint64_t address)
+nc_load_system_variable(struct nc_invocation *inv, uint64_t address)
 {
    const gl_system_value value = address / NC_SYSTEM_VALUE_SIZE;
-   const unsigned first = address % NC_SYSTEM_VALUE_SIZE * 8 / decoded->bit_size;
+   const unsigned first = address % NC_SYSTEM_VALUE_SIZE * 8 / inv->current->bit_size;
 
-   for (unsigned c = 0; c < decoded->components; c++) {
-      uint64_t bits = inv->machine->stage->system_value(inv, value, first + c, decoded->bit_size);
+   for (unsigned c = 0; c < inv->current->components; c++) {
+      uint64_t bits =
+         inv->machine->stage->system_value(inv, value, first + c, inv->current->bit_size);
       /* The variable includes the global offset, which the intrinsic leaves out. */
       if (value == SYSTEM_VALUE_GLOBAL_INVOCATION_ID)
          bits += nc_system_value(inv, SYSTEM_VALUE_BASE_GLOBAL_INVOCATION_ID, first + c);
-      nc_give(inv, decoded, c, bits);
+      nc_give(inv, c, bits);
    }
 }
 
 static void
-load_system_value(struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+load_system_value(struct nc_invocation *inv)
 {
-   const gl_system_value value = nir_system_value_from_intrinsic(decoded->intr->intrinsic);
-   for (unsigned c = 0; c < decoded->components; c++)
-      nc_give(inv, decoded, c, inv->machine->stage->system_value(inv, value, c, decoded->bit_size));
+   const gl_system_value value = nir_system_value_from_intrinsic(inv->current->intr->intrinsic);
+   for (unsigned c = 0; c < inv->current->components; c++)
+      nc_give(inv, c, inv->machine->stage->system_value(inv, value, c, inv->current->bit_size));
 }
 
 #define ROW(name)                                                                                  \

@@ -15,39 +15,38 @@ struct sampler {
 };
 
 const struct nc_value *
-nc_tex_src(const struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
-           nir_tex_src_type type)
+nc_tex_src(const struct nc_invocation *inv, nir_tex_src_type type)
 {
-   const int index = nir_tex_instr_src_index(nir_instr_as_tex(decoded->instr), type);
-   return index < 0 ? NULL : nc_src(inv, decoded, index);
+   const int index = nir_tex_instr_src_index(nir_instr_as_tex(inv->current->instr), type);
+   return index < 0 ? NULL : nc_src(inv, index);
 }
 
 /* The handle or slot that a deref, a bindless handle, or an index and an offset give. */
 static uint32_t
-resource(const struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
-         nir_tex_src_type deref, nir_tex_src_type handle, nir_tex_src_type offset, uint32_t index)
+resource(const struct nc_invocation *inv, nir_tex_src_type deref, nir_tex_src_type handle,
+         nir_tex_src_type offset, uint32_t index)
 {
-   if (nc_tex_src(inv, decoded, deref))
-      return nc_tex_src(inv, decoded, deref)->bits;
-   if (nc_tex_src(inv, decoded, handle))
-      return nc_tex_src(inv, decoded, handle)->bits;
-   return index + (nc_tex_src(inv, decoded, offset) ? nc_tex_src(inv, decoded, offset)->bits : 0);
+   if (nc_tex_src(inv, deref))
+      return nc_tex_src(inv, deref)->bits;
+   if (nc_tex_src(inv, handle))
+      return nc_tex_src(inv, handle)->bits;
+   return index + (nc_tex_src(inv, offset) ? nc_tex_src(inv, offset)->bits : 0);
 }
 
 uint32_t
-nc_texture_handle(const struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+nc_texture_handle(const struct nc_invocation *inv)
 {
-   return resource(inv, decoded, nir_tex_src_texture_deref, nir_tex_src_texture_handle,
-                   nir_tex_src_texture_offset, nir_instr_as_tex(decoded->instr)->texture_index);
+   return resource(inv, nir_tex_src_texture_deref, nir_tex_src_texture_handle,
+                   nir_tex_src_texture_offset,
+                   nir_instr_as_tex(inv->current->instr)->texture_index);
 }
 
 static struct sampler
-find_sampler(const struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
-             const struct nc_image *image)
+find_sampler(const struct nc_invocation *inv, const struct nc_image *image)
 {
    const struct nc_machine *machine = inv->machine;
-   const nir_tex_instr *tex = nir_instr_as_tex(decoded->instr);
-   uint32_t handle = resource(inv, decoded, nir_tex_src_sampler_deref, nir_tex_src_sampler_handle,
+   const nir_tex_instr *tex = nir_instr_as_tex(inv->current->instr);
+   uint32_t handle = resource(inv, nir_tex_src_sampler_deref, nir_tex_src_sampler_handle,
                               nir_tex_src_sampler_offset, tex->sampler_index);
    const struct nc_binding *row = nc_find_location(machine->interface, NC_LOCATION_SAMPLER, handle);
    if (row)
@@ -81,17 +80,16 @@ wrap(int64_t i, int64_t size, enum cl_sampler_addressing_mode addressing)
 }
 
 static void
-read_or_border(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
-               const struct nc_image *image, const struct sampler *sampler, const int64_t at[3],
-               struct nc_value texel[4])
+read_or_border(struct nc_invocation *inv, const struct nc_image *image,
+               const struct sampler *sampler, const int64_t at[3], struct nc_value texel[4])
 {
-   if (nc_read_texel(inv, decoded, image, at, texel))
+   if (nc_read_texel(inv, image, at, texel))
       return;
 
    for (unsigned c = 0; c < 4; c++) {
       texel[c] = sampler->addressing == SAMPLER_ADDRESSING_MODE_CLAMP
                     ? nc_defined(0)
-                    : nc_undefined(32, nc_provenance(NC_CAUSE_OUTSIDE, decoded->op));
+                    : nc_undefined(32, nc_provenance(NC_CAUSE_OUTSIDE, inv->current->op));
    }
    if (!util_format_has_alpha(image->format))
       texel[3].bits = util_format_is_pure_integer(image->format) ? 1 : fui(1);
@@ -115,9 +113,8 @@ span_of(double coord, int64_t size, int64_t offset, const struct sampler *sample
 }
 
 static void
-blend(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
-      const struct nc_image *image, const struct sampler *sampler, const struct span spans[3],
-      struct nc_value result[4])
+blend(struct nc_invocation *inv, const struct nc_image *image, const struct sampler *sampler,
+      const struct span spans[3], struct nc_value result[4])
 {
    double sums[4] = {0};
    memset(result, 0, 4 * sizeof(*result));
@@ -133,7 +130,7 @@ blend(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
          continue;
 
       struct nc_value texel[4];
-      read_or_border(inv, decoded, image, sampler, at, weight == 1 ? result : texel);
+      read_or_border(inv, image, sampler, at, weight == 1 ? result : texel);
       if (weight == 1)
          return;
       for (unsigned c = 0; c < 4; c++) {
@@ -145,63 +142,61 @@ blend(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
 }
 
 static int64_t
-texel_offset(const struct nc_invocation *inv, const struct nc_decoded_instr *decoded, unsigned axis)
+texel_offset(const struct nc_invocation *inv, unsigned axis)
 {
-   const nir_tex_instr *tex = nir_instr_as_tex(decoded->instr);
+   const nir_tex_instr *tex = nir_instr_as_tex(inv->current->instr);
    const int index = nir_tex_instr_src_index(tex, nir_tex_src_offset);
    const nir_def *def = index < 0 ? NULL : tex->src[index].src.ssa;
    return def && axis < def->num_components
-             ? nc_signed(nc_src(inv, decoded, index)[axis].bits, def->bit_size)
+             ? nc_signed(nc_src(inv, index)[axis].bits, def->bit_size)
              : 0;
 }
 
 static void
-sample(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
-       const struct nc_image *image, struct nc_value coords[3], unsigned bit_size,
-       struct nc_value texel[4])
+sample(struct nc_invocation *inv, const struct nc_image *image, struct nc_value coords[3],
+       unsigned bit_size, struct nc_value texel[4])
 {
-   struct sampler sampler = find_sampler(inv, decoded, image);
+   struct sampler sampler = find_sampler(inv, image);
    const unsigned axes = glsl_get_sampler_dim_coordinate_components(image->arg->image_dim);
-   sampler.linear &=
-      nir_alu_type_get_base_type(nir_instr_as_tex(decoded->instr)->dest_type) == nir_type_float;
+   sampler.linear &= nir_alu_type_get_base_type(nir_instr_as_tex(inv->current->instr)->dest_type) ==
+                     nir_type_float;
 
    struct span spans[3] = {0};
    for (unsigned i = 0; i < axes; i++) {
       nc_add_noise(inv->machine, &coords[i], bit_size, fabs(nc_float(coords[i].bits, bit_size)));
       spans[i] = span_of(nc_float(coords[i].bits, bit_size),
-                         MAX2(nc_image_size(image->arg, image->input, i), 1),
-                         texel_offset(inv, decoded, i), &sampler);
+                         MAX2(nc_image_size(image->arg, image->input, i), 1), texel_offset(inv, i),
+                         &sampler);
    }
    if (image->arg->image_array) {
       const double layer = nearbyint(nc_float(coords[2].bits, bit_size));
       spans[2].texels[0] = layer > 0 ? MIN2(layer, MAX2(image->input->image.depth, 1) - 1) : 0;
    }
-   blend(inv, decoded, image, &sampler, spans, texel);
+   blend(inv, image, &sampler, spans, texel);
 }
 
 static void
-fetch(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
-      const struct nc_image *image, const struct nc_value coords[3], unsigned bit_size,
-      struct nc_value texel[4])
+fetch(struct nc_invocation *inv, const struct nc_image *image, const struct nc_value coords[3],
+      unsigned bit_size, struct nc_value texel[4])
 {
    int64_t at[3];
    for (unsigned i = 0; i < 3; i++)
-      at[i] = nc_signed(coords[i].bits, bit_size) + texel_offset(inv, decoded, i);
-   read_or_border(inv, decoded, image,
-                  &(struct sampler){SAMPLER_ADDRESSING_MODE_NONE, false, false}, at, texel);
+      at[i] = nc_signed(coords[i].bits, bit_size) + texel_offset(inv, i);
+   read_or_border(inv, image, &(struct sampler){SAMPLER_ADDRESSING_MODE_NONE, false, false}, at,
+                  texel);
 }
 
 static void
-read_texture(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
-             const struct nc_image *image, const struct nc_value *unpacked)
+read_texture(struct nc_invocation *inv, const struct nc_image *image,
+             const struct nc_value *unpacked)
 {
-   const nir_tex_instr *tex = nir_instr_as_tex(decoded->instr);
+   const nir_tex_instr *tex = nir_instr_as_tex(inv->current->instr);
    const int coord = nir_tex_instr_src_index(tex, nir_tex_src_coord);
    const unsigned bit_size = coord < 0 ? 32 : tex->src[coord].src.ssa->bit_size;
    struct nc_value coords[3], texel[4];
 
    if (coord >= 0) {
-      nc_image_coords(image, nc_src(inv, decoded, coord), tex->coord_components, coords);
+      nc_image_coords(image, nc_src(inv, coord), tex->coord_components, coords);
    } else if (unpacked) {
       memcpy(coords, unpacked, sizeof(coords));
    } else {
@@ -210,53 +205,51 @@ read_texture(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
    }
 
    if (tex->op == nir_texop_txf)
-      fetch(inv, decoded, image, coords, bit_size, texel);
+      fetch(inv, image, coords, bit_size, texel);
    else
-      sample(inv, decoded, image, coords, bit_size, texel);
+      sample(inv, image, coords, bit_size, texel);
    for (unsigned c = 0; c < 4; c++) {
       for (unsigned i = 0; i < 3; i++)
          nc_taint(&texel[c], 32, &coords[i]);
    }
-   nc_give_texel(inv, decoded, tex->dest_type, texel);
+   nc_give_texel(inv, tex->dest_type, texel);
 }
 
 static bool
-is_supported(const struct nc_invocation *inv, const struct nc_decoded_instr *decoded)
+is_supported(const struct nc_invocation *inv)
 {
-   const nir_tex_instr *tex = nir_instr_as_tex(decoded->instr);
+   const nir_tex_instr *tex = nir_instr_as_tex(inv->current->instr);
    const bool reads = tex->op == nir_texop_tex || tex->op == nir_texop_txb ||
                       tex->op == nir_texop_txl || tex->op == nir_texop_txd ||
                       tex->op == nir_texop_txf;
-   const bool packed = nc_tex_src(inv, decoded, nir_tex_src_backend1) ||
-                       nc_tex_src(inv, decoded, nir_tex_src_backend2);
+   const bool packed =
+      nc_tex_src(inv, nir_tex_src_backend1) || nc_tex_src(inv, nir_tex_src_backend2);
    return reads && !tex->is_shadow && !tex->is_sparse &&
-          tex->sampler_dim != GLSL_SAMPLER_DIM_CUBE &&
-          !nc_tex_src(inv, decoded, nir_tex_src_projector) &&
-          !(packed && nc_tex_src(inv, decoded, nir_tex_src_coord));
+          tex->sampler_dim != GLSL_SAMPLER_DIM_CUBE && !nc_tex_src(inv, nir_tex_src_projector) &&
+          !(packed && nc_tex_src(inv, nir_tex_src_coord));
 }
 
 void
-nc_run_tex(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
-           const struct nc_value *unpacked)
+nc_run_tex(struct nc_invocation *inv, const struct nc_value *unpacked)
 {
-   const nir_tex_instr *tex = nir_instr_as_tex(decoded->instr);
+   const nir_tex_instr *tex = nir_instr_as_tex(inv->current->instr);
    struct nc_image image;
 
-   if (!nc_find_image(inv, nc_texture_handle(inv, decoded), NC_LOCATION_TEXTURE, &image)) {
-      nc_give_undefined(inv, decoded, 0);
+   if (!nc_find_image(inv, nc_texture_handle(inv), NC_LOCATION_TEXTURE, &image)) {
+      nc_give_undefined(inv, 0);
    } else if (tex->op == nir_texop_txs) {
-      nc_give_image_size(inv, decoded, &image);
+      nc_give_image_size(inv, &image);
    } else if (tex->op == nir_texop_query_levels || tex->op == nir_texop_texture_samples) {
-      nc_give(inv, decoded, 0, 1);
-   } else if (is_supported(inv, decoded)) {
-      read_texture(inv, decoded, &image, unpacked);
+      nc_give(inv, 0, 1);
+   } else if (is_supported(inv)) {
+      read_texture(inv, &image, unpacked);
    } else {
       nc_abandon_run(inv, "a kind of texture instruction that the executor does not know");
       return;
    }
 
    /* There is one level. Sampling clamps to it; a fetch or a query of another is undefined. */
-   const struct nc_value *lod = nc_tex_src(inv, decoded, nir_tex_src_lod);
+   const struct nc_value *lod = nc_tex_src(inv, nir_tex_src_lod);
    if (lod && lod->bits && (tex->op == nir_texop_txf || tex->op == nir_texop_txs))
-      nc_give_undefined(inv, decoded, 0);
+      nc_give_undefined(inv, 0);
 }

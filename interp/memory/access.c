@@ -45,25 +45,26 @@ note_use(const struct nc_resolved_address *resolved, int64_t skip, unsigned size
 }
 
 static inline struct nc_value
-read_inside(const struct nc_decoded_instr *decoded, const struct nc_resolved_address *resolved,
+read_inside(const struct nc_invocation *inv, const struct nc_resolved_address *resolved,
             int64_t skip, unsigned size)
 {
    struct nc_value value = nc_region_read(resolved->region, resolved->offset + skip, size);
    note_use(resolved, skip, size);
    if (unlikely(value.undefined) && !nc_provenance_cause(value.provenance))
-      value.provenance |= nc_provenance(NC_CAUSE_UNWRITTEN, decoded->op);
+      value.provenance |= nc_provenance(NC_CAUSE_UNWRITTEN, inv->current->op);
    return value;
 }
 
 static struct nc_value
-read_outside(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
-             const struct nc_resolved_address *resolved, int64_t skip, unsigned size)
+read_outside(struct nc_invocation *inv, const struct nc_resolved_address *resolved, int64_t skip,
+             unsigned size)
 {
-   struct nc_value value = nc_undefined(size * 8, nc_provenance(NC_CAUSE_OUTSIDE, decoded->op));
+   struct nc_value value =
+      nc_undefined(size * 8, nc_provenance(NC_CAUSE_OUTSIDE, inv->current->op));
    inv->machine->run->oob_load = true;
    for (unsigned i = 0; i < size; i++) {
       if (is_inside(resolved, skip + i, 1)) {
-         const struct nc_value byte = read_inside(decoded, resolved, skip + i, 1);
+         const struct nc_value byte = read_inside(inv, resolved, skip + i, 1);
          value.bits |= byte.bits << 8 * i;
          value.undefined ^= (byte.undefined ^ 0xff) << 8 * i;
       }
@@ -72,18 +73,18 @@ read_outside(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
 }
 
 static void
-check_load_bounds(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
-                  const struct nc_resolved_address *resolved, unsigned span)
+check_load_bounds(struct nc_invocation *inv, const struct nc_resolved_address *resolved,
+                  unsigned span)
 {
-   if (!resolved->is_global || decoded->speculative)
+   if (!resolved->is_global || inv->current->speculative)
       return;
 
    if (resolved->provenance) {
-      nc_use_undefined(inv, NC_FAULT_UNDEFINED_ADDRESS, decoded->instr, resolved->provenance);
+      nc_use_undefined(inv, NC_FAULT_UNDEFINED_ADDRESS, inv->current->instr, resolved->provenance);
    } else if (resolved->offset < resolved->high && resolved->offset + span > resolved->low) {
       inv->machine->run->partial_oob_load = true;
    } else if (!nc_has_fault(inv, NC_FAULT_BAD_LOAD)) {
-      nc_fault(inv, NC_FAULT_BAD_LOAD, decoded->instr, 0,
+      nc_fault(inv, NC_FAULT_BAD_LOAD, inv->current->instr, 0,
                "a load of %u bytes at %s is out of bounds", span,
                nc_describe_address(inv, resolved, 0));
    }
@@ -97,24 +98,23 @@ size_in_memory(unsigned bit_size)
 }
 
 void
-nc_read(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
-        const struct nc_resolved_address *resolved, unsigned bit_size, unsigned components,
-        unsigned stride, struct nc_value *values)
+nc_read(struct nc_invocation *inv, const struct nc_resolved_address *resolved, unsigned bit_size,
+        unsigned components, unsigned stride, struct nc_value *values)
 {
    const unsigned size = size_in_memory(bit_size), span = (components - 1) * stride + size;
    const bool plain = !resolved->provenance && is_inside(resolved, 0, span);
    if (unlikely(!plain))
-      check_load_bounds(inv, decoded, resolved, span);
+      check_load_bounds(inv, resolved, span);
 
    for (unsigned c = 0; c < components; c++) {
       const int64_t skip = (int64_t)c * stride;
       struct nc_value value;
       if (likely(plain))
-         value = read_inside(decoded, resolved, skip, size);
+         value = read_inside(inv, resolved, skip, size);
       else if (resolved->provenance)
          value = nc_undefined(size * 8, resolved->provenance);
       else
-         value = read_outside(inv, decoded, resolved, skip, size);
+         value = read_outside(inv, resolved, skip, size);
 
       if (unlikely(bit_size == 1)) {
          value.bits = value.bits != 0;
@@ -122,22 +122,20 @@ nc_read(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
       }
       values[c] = value;
       if (inv->machine->access_monitors[0])
-         nc_notify_access(inv,
-                          (struct nc_access){decoded, resolved, skip, size, false, &values[c]});
+         nc_notify_access(inv, (struct nc_access){resolved, skip, size, false, &values[c]});
    }
 }
 
 static void
-note_undefined_store(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
-                     const struct nc_resolved_address *resolved, int64_t skip,
-                     const struct nc_value *value)
+note_undefined_store(struct nc_invocation *inv, const struct nc_resolved_address *resolved,
+                     int64_t skip, const struct nc_value *value)
 {
    /* Padding travels in copies and in the spare lanes of vectors, and harms nobody. */
    const enum nc_cause cause = nc_provenance_cause(value->provenance);
-   const bool is_copy = decoded->pointers[0] && decoded->pointers[1];
+   const bool is_copy = inv->current->pointers[0] && inv->current->pointers[1];
    if (resolved->region->is_output && !is_copy && cause != NC_CAUSE_UNDEF &&
        cause != NC_CAUSE_POISON && !nc_has_fault(inv, NC_FAULT_UNDEFINED_STORE)) {
-      nc_fault(inv, NC_FAULT_UNDEFINED_STORE, decoded->instr, value->provenance,
+      nc_fault(inv, NC_FAULT_UNDEFINED_STORE, inv->current->instr, value->provenance,
                "what is stored at %s comes from", nc_describe_address(inv, resolved, skip));
    }
 }
@@ -168,22 +166,21 @@ write_back(const struct nc_resolved_address *resolved, int64_t skip, unsigned si
 }
 
 static void
-refuse_store(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
-             const struct nc_resolved_address *resolved, int64_t skip, unsigned size)
+refuse_store(struct nc_invocation *inv, const struct nc_resolved_address *resolved, int64_t skip,
+             unsigned size)
 {
    if (resolved->provenance) {
-      nc_use_undefined(inv, NC_FAULT_UNDEFINED_ADDRESS, decoded->instr, resolved->provenance);
+      nc_use_undefined(inv, NC_FAULT_UNDEFINED_ADDRESS, inv->current->instr, resolved->provenance);
    } else if (!nc_has_fault(inv, NC_FAULT_BAD_STORE)) {
-      nc_fault(inv, NC_FAULT_BAD_STORE, decoded->instr, 0, "a store of %u bytes at %s is %s", size,
-               nc_describe_address(inv, resolved, skip),
+      nc_fault(inv, NC_FAULT_BAD_STORE, inv->current->instr, 0, "a store of %u bytes at %s is %s",
+               size, nc_describe_address(inv, resolved, skip),
                is_inside(resolved, skip, size) ? "to read-only memory" : "out of bounds");
    }
 }
 
 void
-nc_write(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
-         const struct nc_resolved_address *resolved, unsigned bit_size, unsigned mask,
-         unsigned stride, const struct nc_value *values)
+nc_write(struct nc_invocation *inv, const struct nc_resolved_address *resolved, unsigned bit_size,
+         unsigned mask, unsigned stride, const struct nc_value *values)
 {
    const unsigned size = size_in_memory(bit_size);
    u_foreach_bit(c, mask) {
@@ -191,7 +188,7 @@ nc_write(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
       if (unlikely(resolved->provenance || !is_inside(resolved, skip, size) ||
                    resolved->region->read_only)) {
          if (!write_back(resolved, skip, size, &values[c]))
-            refuse_store(inv, decoded, resolved, skip, size);
+            refuse_store(inv, resolved, skip, size);
          continue;
       }
 
@@ -202,77 +199,73 @@ nc_write(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
          value.undefined = -value.undefined & UINT32_MAX;
       }
       if (unlikely(inv->fp_dependent_control))
-         value = nc_undefined(size * 8, nc_provenance(NC_CAUSE_UNBOUNDED, decoded->op));
+         value = nc_undefined(size * 8, nc_provenance(NC_CAUSE_UNBOUNDED, inv->current->op));
       if (unlikely(value.undefined))
-         note_undefined_store(inv, decoded, resolved, skip, &value);
+         note_undefined_store(inv, resolved, skip, &value);
       if (inv->machine->access_monitors[0])
-         nc_notify_access(inv, (struct nc_access){decoded, resolved, skip, size, true, &value});
+         nc_notify_access(inv, (struct nc_access){resolved, skip, size, true, &value});
       nc_region_write(resolved->region, resolved->offset + skip, size, &value);
       note_use(resolved, skip, size);
    }
 }
 
 void
-nc_update(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
-          const struct nc_resolved_address *resolved, const struct nc_value *operand,
-          const struct nc_value *replacement)
+nc_update(struct nc_invocation *inv, const struct nc_resolved_address *resolved, unsigned src)
 {
-   const nir_atomic_op op = nir_intrinsic_atomic_op(decoded->intr);
-   const unsigned size = decoded->bit_size;
+   const nir_intrinsic_instr *intr = inv->current->intr;
+   const unsigned size = inv->current->bit_size;
+   const bool swaps = inv->current->num_srcs > src + 1;
    struct nc_value old;
-   nc_check_claim(inv, resolved, decoded->instr, resolved->address, size / 8, 0);
-   nc_read(inv, decoded, resolved, size, 1, 0, &old);
-   const struct nc_value result =
-      nc_compute_atomic(inv, op, size, old, operand, replacement ? replacement : operand);
-   nc_write(inv, decoded, resolved, size, 1, 0, &result);
-   *nc_dest(inv, decoded) = old;
+   nc_check_claim(inv, resolved, &intr->instr, resolved->address, size / 8, 0);
+   nc_read(inv, resolved, size, 1, 0, &old);
+   const struct nc_value result = nc_compute_atomic(inv, nir_intrinsic_atomic_op(intr), size, old,
+                                                    nc_src(inv, src), nc_src(inv, src + swaps));
+   nc_write(inv, resolved, size, 1, 0, &result);
+   *nc_dest(inv) = old;
 }
 
 void
-nc_load(struct nc_invocation *inv, const struct nc_decoded_instr *decoded, struct nc_address addr)
+nc_load(struct nc_invocation *inv, struct nc_address addr)
 {
    const struct nc_resolved_address resolved = nc_locate(inv, addr, NULL);
-   nc_check_claim(inv, &resolved, decoded->instr, resolved.address, decoded->align_mul,
-                  decoded->align_offset);
-   nc_read(inv, decoded, &resolved, decoded->bit_size, decoded->components,
-           size_in_memory(decoded->bit_size), nc_dest(inv, decoded));
+   nc_check_claim(inv, &resolved, inv->current->instr, resolved.address, inv->current->align_mul,
+                  inv->current->align_offset);
+   nc_read(inv, &resolved, inv->current->bit_size, inv->current->components,
+           size_in_memory(inv->current->bit_size), nc_dest(inv));
 }
 
 void
-nc_store(struct nc_invocation *inv, const struct nc_decoded_instr *decoded, struct nc_address addr,
-         unsigned src)
+nc_store(struct nc_invocation *inv, struct nc_address addr, unsigned src)
 {
-   const nir_def *data = decoded->intr->src[src].ssa;
+   const nir_def *data = nc_src_def(inv, src);
    const struct nc_resolved_address resolved = nc_locate(inv, addr, NULL);
-   nc_check_claim(inv, &resolved, decoded->instr, resolved.address, decoded->align_mul,
-                  decoded->align_offset);
-   nc_write(inv, decoded, &resolved, data->bit_size,
-            decoded->write_mask & BITFIELD_MASK(data->num_components),
-            size_in_memory(data->bit_size), nc_src(inv, decoded, src));
+   nc_check_claim(inv, &resolved, inv->current->instr, resolved.address, inv->current->align_mul,
+                  inv->current->align_offset);
+   nc_write(inv, &resolved, data->bit_size,
+            inv->current->write_mask & BITFIELD_MASK(data->num_components),
+            size_in_memory(data->bit_size), nc_src(inv, src));
 }
 
 void
-nc_atomic(struct nc_invocation *inv, const struct nc_decoded_instr *decoded, struct nc_address addr,
-          const struct nc_value *operand, const struct nc_value *replacement)
+nc_atomic(struct nc_invocation *inv, struct nc_address addr, unsigned src)
 {
    const struct nc_resolved_address resolved = nc_locate(inv, addr, NULL);
-   nc_update(inv, decoded, &resolved, operand, replacement);
+   nc_update(inv, &resolved, src);
 }
 
 struct nc_value
-nc_load_scalar(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
-               struct nc_address addr, unsigned bit_size)
+nc_load_scalar(struct nc_invocation *inv, struct nc_address addr, unsigned bit_size)
 {
    const struct nc_resolved_address resolved = nc_locate(inv, addr, NULL);
    struct nc_value value;
-   nc_read(inv, decoded, &resolved, bit_size, 1, 0, &value);
+   nc_read(inv, &resolved, bit_size, 1, 0, &value);
    return value;
 }
 
 void
-nc_store_scalar(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
-                struct nc_address addr, unsigned bit_size, struct nc_value value)
+nc_store_scalar(struct nc_invocation *inv, struct nc_address addr, unsigned bit_size,
+                struct nc_value value)
 {
    const struct nc_resolved_address resolved = nc_locate(inv, addr, NULL);
-   nc_write(inv, decoded, &resolved, bit_size, 1, 0, &value);
+   nc_write(inv, &resolved, bit_size, 1, 0, &value);
 }

@@ -63,21 +63,17 @@ nc_split_address(const struct nc_value *halves)
 }
 
 /* Whole accesses. They check the instruction's alignment claim against the address. */
-void nc_load(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
-             struct nc_address addr);
+void nc_load(struct nc_invocation *inv, struct nc_address addr);
 /* Stores the components of source `src` that the write mask names. */
-void nc_store(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
-              struct nc_address addr, unsigned src);
-/* `operand` is the value to combine, or to compare with; only a swap has `replacement`. */
-void nc_atomic(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
-               struct nc_address addr, const struct nc_value *operand,
-               const struct nc_value *replacement);
+void nc_store(struct nc_invocation *inv, struct nc_address addr, unsigned src);
+/* Source `src` is the value to combine, or to compare with. A swap's new value comes next. */
+void nc_atomic(struct nc_invocation *inv, struct nc_address addr, unsigned src);
 
 /* One scalar, for accesses of other shapes. No claim is checked. */
-struct nc_value nc_load_scalar(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
-                               struct nc_address addr, unsigned bit_size);
-void nc_store_scalar(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
-                     struct nc_address addr, unsigned bit_size, struct nc_value value);
+struct nc_value nc_load_scalar(struct nc_invocation *inv, struct nc_address addr,
+                               unsigned bit_size);
+void nc_store_scalar(struct nc_invocation *inv, struct nc_address addr, unsigned bit_size,
+                     struct nc_value value);
 
 uint32_t nc_block_size(struct nc_invocation *inv, enum nc_space space, uint32_t block);
 
@@ -103,12 +99,8 @@ void nc_check_claim(struct nc_invocation *inv, const struct nc_resolved_address 
                     const nir_instr *claimant, uint64_t address, uint32_t align_mul,
                     uint32_t align_offset);
 /* Vectors whose components are `stride` bytes apart. */
-void nc_read(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
-             const struct nc_resolved_address *resolved, unsigned bit_size, unsigned components,
-             unsigned stride, struct nc_value *values);
-void nc_write(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
-              const struct nc_resolved_address *resolved, unsigned bit_size, unsigned mask,
-              unsigned stride, const struct nc_value *values);
-void nc_update(struct nc_invocation *inv, const struct nc_decoded_instr *decoded,
-               const struct nc_resolved_address *resolved, const struct nc_value *operand,
-               const struct nc_value *replacement);
+void nc_read(struct nc_invocation *inv, const struct nc_resolved_address *resolved,
+             unsigned bit_size, unsigned components, unsigned stride, struct nc_value *values);
+void nc_write(struct nc_invocation *inv, const struct nc_resolved_address *resolved,
+              unsigned bit_size, unsigned mask, unsigned stride, const struct nc_value *values);
+void nc_update(struct nc_invocation *inv, const struct nc_resolved_address *resolved, unsigned src);

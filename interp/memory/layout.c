@@ -35,34 +35,30 @@ nc_buffer_slot_base(const struct nc_interface *interface, unsigned buffer_slot)
    return (4ull * buffer_slot + 1) << (nc_buffer_slot_shift(interface) - 2);
 }
 
-static bool
-var_space_of(const nir_variable *var, enum nc_var_space *var_space)
+/* NC_NUM_VAR_SPACES if it takes no room. */
+static enum nc_var_space
+var_space_of(const nir_variable *var)
 {
    const struct glsl_type *bare = glsl_without_array(var->type);
    if (glsl_type_is_sampler(bare) || glsl_type_is_texture(bare) || glsl_type_is_image(bare)) {
       if (!(var->data.mode & (nir_var_function_temp | nir_var_shader_temp)))
-         return false;
+         return NC_NUM_VAR_SPACES;
    }
 
    switch (var->data.mode) {
    case nir_var_function_temp:
    case nir_var_shader_temp:
-      *var_space = NC_VARS_PRIVATE;
-      return true;
+      return NC_VARS_PRIVATE;
    case nir_var_mem_shared:
-      *var_space = NC_VARS_SHARED;
-      return true;
+      return NC_VARS_SHARED;
    case nir_var_mem_constant:
-      *var_space = NC_VARS_CONSTANT;
-      return true;
+      return NC_VARS_CONSTANT;
    case nir_var_mem_global:
-      *var_space = NC_VARS_GLOBAL;
-      return true;
+      return NC_VARS_GLOBAL;
    case nir_var_uniform:
-      *var_space = NC_VARS_UNIFORM;
-      return true;
+      return NC_VARS_UNIFORM;
    default:
-      return false;
+      return NC_NUM_VAR_SPACES;
    }
 }
 
@@ -195,8 +191,8 @@ write_initializers(struct nc_variables *variables, enum nc_var_space var_space,
 static void
 sort_variable(struct util_dynarray *lists, nir_variable *var)
 {
-   enum nc_var_space var_space;
-   if (var_space_of(var, &var_space))
+   const enum nc_var_space var_space = var_space_of(var);
+   if (var_space != NC_NUM_VAR_SPACES)
       nc_append(&lists[var_space], nir_variable *, var);
 }
 

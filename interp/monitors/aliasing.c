@@ -37,7 +37,7 @@ resource_of(const struct nc_decoded_instr *decoded, unsigned *access)
 static void
 on_access(struct nc_invocation *inv, const struct nc_access *event)
 {
-   const struct nc_decoded_instr *decoded = event->decoded;
+   const struct nc_decoded_instr *decoded = inv->current;
    struct nc_region *region = event->resolved->region;
    if (!region || !region->is_output || nc_has_fault(inv, NC_FAULT_RACE) ||
        nc_has_fault(inv, NC_FAULT_ALIASING))

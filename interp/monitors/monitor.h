@@ -12,13 +12,11 @@ struct nc_def {
    const nir_instr *instr;
    uint32_t reg;             /* that holds it, in every invocation */
    const struct nc_alu *alu; /* the operands of an ALU instruction other than a move, or NULL */
-   const struct nc_decoded_instr *decoded; /* an intrinsic or texture instruction, or NULL */
 };
 
-/* A scalar that has just been loaded, or is about to be stored. Only a load may be out of bounds.
+/* A scalar that inv->current has just loaded, or is about to store. A load may be out of bounds.
  */
 struct nc_access {
-   const struct nc_decoded_instr *decoded;
    const struct nc_resolved_address *resolved;
    int64_t skip; /* how far past that address the scalar is */
    unsigned size;

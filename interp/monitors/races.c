@@ -32,7 +32,7 @@ report(struct nc_invocation *inv, const struct nc_access *access, uint32_t first
 {
    const struct nc_machine *machine = inv->machine;
    const uint32_t stamp = other & ~ATOMIC;
-   nc_fault(inv, NC_FAULT_RACE, access->decoded->instr, 0,
+   nc_fault(inv, NC_FAULT_RACE, inv->current->instr, 0,
             "a %s at %s races with a %s by local invocation %u of %s workgroup",
             access->is_store ? "store" : "load",
             nc_describe_address(inv, access->resolved, first - access->resolved->offset),
@@ -50,7 +50,7 @@ on_access(struct nc_invocation *inv, const struct nc_access *access)
 
    const struct nc_value *stored = access->is_store ? access->value : NULL;
    const uint32_t now =
-      (inv->machine->phase_stamp + inv->index) | (access->decoded->atomic ? ATOMIC : 0);
+      (inv->machine->phase_stamp + inv->index) | (inv->current->atomic ? ATOMIC : 0);
    uint32_t first;
    const unsigned size = nc_accessed_bytes(access, &first);
    struct nc_page *page = NULL;

@@ -25,8 +25,8 @@ static void
 on_def(struct nc_invocation *inv, const struct nc_def *def)
 {
    const struct nc_alu *alu = def->alu;
-   const nir_intrinsic_instr *intr = def->decoded ? def->decoded->intr : NULL;
-   if (!alu && !(intr && intr->intrinsic == nir_intrinsic_convert_alu_types))
+   if (!alu && (def->instr->type != nir_instr_type_intrinsic ||
+                nir_instr_as_intrinsic(def->instr)->intrinsic != nir_intrinsic_convert_alu_types))
       return;
 
    struct nc_event event = {NC_EVENT_VALUE, .instr = def->instr};
@@ -37,7 +37,7 @@ on_def(struct nc_invocation *inv, const struct nc_def *def)
       for (unsigned i = 0; i < MIN2(count, NC_EVENT_SRCS); i++)
          event.srcs[i] = by_component ? alu->src[0][i] : alu->src[i][0];
    } else {
-      event.srcs[0] = nc_src(inv, def->decoded, 0)[def->reg - def->decoded->dest];
+      event.srcs[0] = nc_src(inv, 0)[def->reg - inv->current->dest];
    }
    record(inv, &event, &inv->registers[def->reg]);
 }
@@ -45,8 +45,8 @@ on_def(struct nc_invocation *inv, const struct nc_def *def)
 static void
 on_access(struct nc_invocation *inv, const struct nc_access *access)
 {
-   struct nc_event event = {access->is_store ? NC_EVENT_STORE : NC_EVENT_LOAD,
-                            access->decoded->instr, .region = access->resolved->region,
+   struct nc_event event = {access->is_store ? NC_EVENT_STORE : NC_EVENT_LOAD, inv->current->instr,
+                            .region = access->resolved->region,
                             .offset = access->resolved->offset + access->skip,
                             .size = access->size};
    if (access->is_store)

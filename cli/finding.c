@@ -22,10 +22,10 @@ struct search {
 static struct nc_chosen
 run_case(struct nc_options *options, struct nc_case c, const char *signature, struct search *search)
 {
-   c.until = signature;
+   c.until = nc_goal_parse(signature);
    nc_show_progress("running %s", c.name);
    const struct nc_result *result = nc_case_run_any_spec(options, &c);
-   c.until = NULL;
+   c.until = (struct nc_goal){0};
    struct nc_chosen chosen = {.c = c, .result = result};
    nc_clear_progress();
    if (result->findings.size)

@@ -69,7 +69,7 @@ deliver(void *mem_ctx, const struct blob *text)
 }
 
 static int
-explain(const struct nc_case *c, const struct nc_result *result, bool stopped)
+explain(const struct nc_result *result, bool stopped)
 {
    fflush(stdout);
    util_dynarray_foreach(&result->findings, struct nc_finding, finding) {
@@ -79,7 +79,7 @@ explain(const struct nc_case *c, const struct nc_result *result, bool stopped)
    if (*result->reason)
       return nc_error("%s: %s", result->name, result->reason);
 
-   const char *wanted = c->stop_before ? c->stop_before : c->stop_after;
+   const char *wanted = stop_before ? stop_before : stop_after;
    if (!stopped && wanted && !result->findings.size)
       return nc_error("%s has no shader at a step %s; --print-changed shows the steps",
                       result->name, wanted);
@@ -102,8 +102,13 @@ opt(struct nc_options *options)
 
    struct printer *printer = nc_shared_alloc(sizeof(*printer));
    printer->text = nc_shared_blob_create();
-   c.stop_before = step_name(options, stop_before);
-   c.stop_after = step_name(options, stop_after);
+   stop_before = step_name(options, stop_before);
+   stop_after = step_name(options, stop_after);
+   if (stop_before || stop_after) {
+      c.stop = nc_step_id_parse(stop_before ? stop_before : stop_after);
+      c.stop.n = c.stop.position == NC_AT_STEP ? c.stop.n : 0;
+      c.stop.position = stop_before ? NC_BEFORE_STEP : NC_AFTER_STEP;
+   }
    c.on_step = print_changed ? print_diff : NULL;
    c.on_stop = print_shader;
    c.data = printer;
@@ -114,7 +119,7 @@ opt(struct nc_options *options)
    /* A mistyped step must not cost the file what it held. */
    const bool failed = !printer->stopped && !result->findings.size;
    const int status = failed && output_path ? NC_EXIT_OK : deliver(options, printer->text);
-   return status ? status : explain(&c, result, printer->stopped);
+   return status ? status : explain(result, printer->stopped);
 }
 
 const struct nc_command nc_command_opt = {

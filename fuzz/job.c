@@ -56,7 +56,7 @@ reduce(void *mem_ctx, struct nc_made_case *made, const struct nc_fuzz_job *job)
    if (made->error || made->discarded)
       return gone;
    struct nc_case again = made->c;
-   again.until = job->signature;
+   again.until = nc_goal_parse(job->signature);
    const struct nc_finding *finding = nc_result_find(nc_case_run(mem_ctx, &again), job->signature);
    if (!finding || strcmp(finding->signature, job->signature) != 0)
       return gone;

@@ -1,36 +1,41 @@
 /* SPDX-License-Identifier: MIT */
 
-/* A step is one NIR_PASS call, ours or a driver's. Link-time hooks tell one observer of each. */
+/* A step is one NIR_PASS call, ours or a driver's. Link-time hooks tell observers of each.
+ *
+ * This library needs nothing but Mesa. It installs no signal handler, sets no limit and never
+ * exits, so a driver under any application can be linked with it.
+ */
 #pragma once
 
+#include "hooks/step_id.h"
 #include "ir/compat/compat.h"
 
-#define NC_STEP_NAME_SIZE 96
 #define NC_MAX_STEP_DEPTH 32
 
 struct nc_step {
-   char name[NC_STEP_NAME_SIZE]; /* PASS#N */
-   char pass[NC_STEP_NAME_SIZE];
+   struct nc_step_id id;
    unsigned pass_number; /* counts from 0, in the order in which passes first come */
    /* For a pass in our table, the chain that makes this very call, arguments included. */
    const char *chain;
    nir_shader *shader;
-   unsigned depth; /* how many steps it runs inside */
+   unsigned depth;         /* how many steps it runs inside */
+   unsigned num_observers; /* that saw it begin; only those see it end */
    /* Known once it has ended. */
    bool progress;
    bool progress_guessed; /* an older NIR_PASS does not always tell, and `progress` is then true */
    const char *location;  /* "file.c:123" of the call, or NULL */
 };
 
+/* Every callback is optional. Passes that one of them runs are not observed. */
 struct nc_observer {
-   /* Optional. Returning true leaves the step out. Its shader is not known yet. */
+   /* Returning true leaves the step out. Its shader is not known yet. */
    bool (*skip)(void *data, const struct nc_step *step);
    void (*begin)(void *data, struct nc_step *step);
-   /* Validating the shader is left to the observer. */
+   /* Validating the shader is left to the observers. */
    void (*end)(void *data, struct nc_step *step);
-   /* Optional. Mesa wants `shader` validated, and not for the end of a step. */
+   /* Mesa wants `shader` validated, and not for the end of a step. */
    void (*validate)(void *data, nir_shader *shader);
-   /* Optional. See nc_step_refuses() and nc_leave_out_pass(). */
+   /* See nc_step_refuses() and nc_leave_out_pass(). */
    void (*refuses)(void *data, const char *kind, const char *message);
    void (*left_out)(void *data, const char *pass);
    void *data;
@@ -39,10 +44,13 @@ struct nc_observer {
 /* Call before anything of Mesa's. Takes over NIR_SKIP and NIR_DEBUG. */
 void nc_steps_init(void);
 
-/* Sets the observer and returns the last one. With none, passes run unwatched and uncounted, as
- * in plain Mesa; so do passes that an observer's own callbacks run.
+/* Observers belong to a thread, and are told in the order in which they were added. One that is
+ * added while a step begins is told of that too. With none, passes run as in plain Mesa.
  */
-const struct nc_observer *nc_observe(const struct nc_observer *observer);
+void nc_add_observer(const struct nc_observer *observer);
+
+/* While paused, passes run as in plain Mesa and are not counted. Returns the earlier setting. */
+bool nc_pause_observers(bool paused);
 
 /* Call when the pipeline is over. */
 void nc_steps_end(void);
@@ -64,34 +72,10 @@ void nc_step_refuses(const char *kind, const char *message);
 /* Counts a pass that was not run, because the shader misses its precondition. */
 void nc_leave_out_pass(const char *pass);
 
-/* For our own NIR_PASS on a Mesa whose macro tells too little. */
-#if NC_LACKS_PROGRESS_HOOKS
-bool nc_pass_begin(const char *pass, nir_shader *shader);
+/* The two halves of a step of our own. The first returns whether it is to run, and the second
+ * `progress`. `when` is NULL or ends in " FILE:LINE".
+ */
+bool nc_pass_begin(const char *pass, const char *chain, nir_shader *shader);
 bool nc_pass_end(nir_shader *shader, bool progress, const char *when);
 
-#define NC_STRING(text) #text
-#define NC_LINE(line) NC_STRING(line)
-#undef NIR_PASS
-#define NIR_PASS(progress, nir, pass, ...)                                                         \
-   do {                                                                                            \
-      UNUSED bool _;                                                                               \
-      if (nc_pass_begin(#pass, nir) &&                                                             \
-          nc_pass_end(nir, pass(nir, ##__VA_ARGS__), "in " __FILE__ ":" NC_LINE(__LINE__)))        \
-         progress = true;                                                                          \
-   } while (0)
-#endif
-
-/* What a step's name has after "before:" or "after:", or else all of it. */
-static inline const char *
-nc_step_proper(const char *name)
-{
-   const char *colon = strchr(name, ':');
-   return colon ? colon + 1 : name;
-}
-
-/* Whether the name is of what a pipeline does between two passes. */
-static inline bool
-nc_is_between_steps(const char *name)
-{
-   return nc_step_proper(name) != name;
-}
+#include "ir/compat/older_nir_pass.h"

@@ -26,11 +26,11 @@ static void
 read_text(struct nc_pipeline *pipeline, struct nc_stage *stage)
 {
    void *mem_ctx = pipeline->mem_ctx;
-   const struct nc_observer *observer = nc_observe(NULL);
+   const bool paused = nc_pause_observers(true);
    char *error = NULL;
    nir_shader *shader =
       nc_nir_read(mem_ctx, pipeline->module->text, pipeline->target->options, &error);
-   nc_observe(observer);
+   nc_pause_observers(paused);
    if (shader)
       *stage = nc_target_stage(mem_ctx, pipeline->target, shader, pipeline->entry->interface);
    else

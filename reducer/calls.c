@@ -7,22 +7,21 @@
 
 #define MAX_CALLS 256
 
-static bool
-note_recent_step(void *data, const struct nc_step *step)
+static void
+note_recent_step(void *data, struct nc_step *step)
 {
    struct nc_recent_steps *recent = data;
    memcpy(recent->previous, recent->current, sizeof(recent->previous));
-   memcpy(recent->current, step->pass, sizeof(recent->current));
-   return false;
+   memcpy(recent->current, step->id.pass, sizeof(recent->current));
 }
 
 void
 nc_case_keep_recent_steps(struct nc_case *c, struct nc_recent_steps *recent)
 {
-   c->skip_step = note_recent_step;
+   recent->observer = (struct nc_observer){.begin = note_recent_step, .data = recent};
+   c->observer = &recent->observer;
    c->on_step = NULL;
    c->on_stop = NULL;
-   c->data = recent;
 }
 
 /* Shared with the child that runs the pipeline. */
@@ -34,46 +33,38 @@ struct call_counts {
    bool any_fits;
 };
 
-static bool
-count_call(void *data, const struct nc_step *step)
+static void
+count_call(void *data, struct nc_step *step)
 {
-   struct call_counts *call_counts = data;
-   note_recent_step(&call_counts->recent, step);
-   if (!strcmp(step->pass, call_counts->pass) && call_counts->num_calls < MAX_CALLS) {
-      const bool fits =
-         call_counts->follows && !strcmp(call_counts->recent.previous, call_counts->follows);
-      call_counts->fits[++call_counts->num_calls] = fits;
-      call_counts->any_fits |= fits;
+   struct call_counts *counts = data;
+   note_recent_step(&counts->recent, step);
+   if (!strcmp(step->id.pass, counts->pass) && counts->num_calls < MAX_CALLS) {
+      const bool fits = counts->follows && !strcmp(counts->recent.previous, counts->follows);
+      counts->fits[++counts->num_calls] = fits;
+      counts->any_fits |= fits;
    }
-   return false;
 }
 
 struct util_dynarray
-nc_likely_calls(void *mem_ctx, const struct nc_case *c, const char *step, const char *follows)
+nc_likely_calls(void *mem_ctx, const struct nc_case *c, struct nc_step_id step, const char *follows)
 {
-   const char *colon = strchr(step, ':'), *mark = strrchr(step, '#');
-   const char *pass = colon && colon < mark ? colon + 1 : step;
-   struct call_counts *call_counts = nc_shared_alloc(sizeof(*call_counts));
-   call_counts->pass = ralloc_strndup(mem_ctx, pass, mark - pass);
-   call_counts->follows = follows;
+   struct call_counts *counts = nc_shared_alloc(sizeof(*counts));
+   *counts = (struct call_counts){step.pass, .follows = follows};
 
-   /* No step has this name, so the pipeline runs to its end, without checks. */
+   /* No step has this id, so the pipeline runs to its end, without checks. */
    struct nc_case counted = *c;
-   counted.skip_step = count_call;
-   counted.data = call_counts;
-   nc_probe_at(&counted, "", NULL, NULL);
+   counted.observer = &(struct nc_observer){.begin = count_call, .data = counts};
+   nc_probe_at(&counted, (struct nc_step_id){0}, NULL, NULL, NULL, NULL);
 
    struct util_dynarray calls;
    util_dynarray_init(&calls, mem_ctx);
-   const long once = CLAMP(strtol(mark + 1, NULL, 10), 1, MAX_CALLS);
-   for (long i = 1; i <= 2 * MAX_CALLS; i++) {
-      const long number = i % 2 ? once - i / 2 : once + i / 2;
-      if (number >= 1 && number <= call_counts->num_calls &&
-          call_counts->fits[number] == call_counts->any_fits)
-         nc_append(&calls, const char *,
-                   ralloc_asprintf(mem_ctx, "%.*s#%ld", (int)(mark - step), step, number));
+   const unsigned once = CLAMP(step.n, 1, MAX_CALLS);
+   for (unsigned i = 1; i <= 2 * MAX_CALLS; i++) {
+      step.n = i % 2 ? once - i / 2 : once + i / 2;
+      if (step.n >= 1 && step.n <= counts->num_calls && counts->fits[step.n] == counts->any_fits)
+         nc_append(&calls, struct nc_step_id, step);
    }
-   nc_shared_free(call_counts, sizeof(*call_counts));
+   nc_shared_free(counts, sizeof(*counts));
    return calls;
 }
 
@@ -91,18 +82,12 @@ nc_case_for_finding(const struct nc_case *c, const struct nc_finding *finding)
       .launches = c->launches,
       .invent = c->invent,
       .seed = c->seed,
-      .until = finding->signature,
+      .until = nc_goal_parse(finding->signature),
    };
 }
 
-bool
-nc_is_endless_loop(const struct nc_finding *finding)
-{
-   return finding->check == NC_CHECK_HANG && !strcmp(strrchr(finding->signature, '-'), "-loop");
-}
-
 static int
-arrive(UNUSED struct nc_probe *probe, UNUSED void *data)
+arrive(UNUSED struct nc_probe *probe, UNUSED void *data, UNUSED struct blob *answer)
 {
    return 0;
 }
@@ -111,6 +96,6 @@ double
 nc_seconds_to_step(const struct nc_case *c, const char *step)
 {
    const double start = nc_now();
-   nc_probe_at(c, step, arrive, NULL);
+   nc_probe_at(c, nc_step_id_parse(step), arrive, NULL, NULL, NULL);
    return nc_now() - start;
 }

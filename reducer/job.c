@@ -110,14 +110,14 @@ nc_job_command(struct nc_job *job, const char *file)
 const char *
 nc_job_entry_step(struct nc_job *job)
 {
-   return nc_is_endless_loop(job->finding) ? ralloc_asprintf(job, "%s#1", job->finding->pass)
-                                           : job->step;
+   return job->finding->kind == NC_KIND_LIVELOCK ? ralloc_asprintf(job, "%s#1", job->finding->pass)
+                                                 : job->step;
 }
 
 bool
 nc_job_is_timed(const struct nc_job *job)
 {
-   return job->finding->check == NC_CHECK_HANG && !nc_is_endless_loop(job->finding);
+   return job->finding->check == NC_CHECK_HANG && job->finding->kind != NC_KIND_LIVELOCK;
 }
 
 double

@@ -81,8 +81,9 @@ confirm(struct nc_job *job, const struct nc_reproducer *proposed)
    }
 
    reproducer->step = replay->step;
-   reproducer->follows =
-      reproducer->chain || nc_is_between_steps(replay->step) ? NULL : replay->follows;
+   reproducer->follows = reproducer->chain || nc_step_id_parse(replay->step).position != NC_AT_STEP
+                            ? NULL
+                            : replay->follows;
    reproducer->message = replay->finding->message;
    nc_job_save(job, reproducer);
    job->result->step = nc_job_share(job, replay->finding->step);

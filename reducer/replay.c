@@ -16,16 +16,12 @@
 
 #include "util/blob.h"
 
-/* Only what is written takes memory. */
-#define MAILBOX_SIZE ((size_t)512 << 20)
-
 struct replayer {
    struct nc_replay *replay;
    const struct nc_reproducer *reproducer;
    const char *path;
    double timeout;
    struct nc_recent_steps recent;
-   void *mailbox;
 };
 
 static bool PRINTFLIKE(2, 3) fail(struct replayer *r, const char *format, ...)
@@ -140,10 +136,11 @@ set_up_case(struct replayer *r, const struct nc_case *limits)
       .max_bytes = limits->max_bytes,
       .invent = !reproducer->launch,
       .seed = reproducer->seed,
-      /* A crash ends the case anyway, and its cause is then looked for afresh. */
-      .until =
-         strncmp(reproducer->signature, "crash-", strlen("crash-")) ? reproducer->signature : NULL,
+      .until = nc_goal_parse(reproducer->signature),
    };
+   /* A crash ends the case anyway, and its cause is then looked for afresh. */
+   if (c->until.check == NC_CHECK_CRASH)
+      c->until = (struct nc_goal){0};
    util_dynarray_init(&c->launches, r->replay);
    if (reproducer->launch)
       nc_append(&c->launches, const struct nc_launch *, reproducer->launch);
@@ -152,7 +149,7 @@ set_up_case(struct replayer *r, const struct nc_case *limits)
 }
 
 static int
-run_step(struct nc_probe *probe, void *data)
+run_step(struct nc_probe *probe, void *data, struct blob *answer)
 {
    const struct replayer *r = data;
    struct nc_candidate candidate = nc_probe_input(probe);
@@ -163,26 +160,23 @@ run_step(struct nc_probe *probe, void *data)
 
    char *output;
    const struct nc_result *result = nc_probe_try(NULL, probe, &candidate, r->timeout, &output);
-   struct blob blob;
-   blob_init_fixed(&blob, r->mailbox, MAILBOX_SIZE);
-   blob_write_string(&blob, r->recent.previous);
-   blob_write_string(&blob, output ? output : "");
-   nc_result_pack(&blob, result);
-   return blob.out_of_memory;
+   blob_write_string(answer, r->recent.previous);
+   blob_write_string(answer, output ? output : "");
+   nc_result_pack(answer, result);
+   return 0;
 }
 
 /* The outcome stands if it is the first, or if it shows the finding. */
 static void
-try_call(struct replayer *r, const char *step)
+try_call(struct replayer *r, struct nc_step_id step)
 {
    struct nc_replay *replay = r->replay;
    struct nc_case c = replay->c;
    nc_case_keep_recent_steps(&c, &r->recent);
-   if (nc_probe_at(&c, step, run_step, r) != 0)
+   struct blob_reader reader;
+   if (nc_probe_at(&c, step, run_step, r, replay, &reader) != 0)
       return;
 
-   struct blob_reader reader;
-   blob_reader_init(&reader, r->mailbox, MAILBOX_SIZE);
    const char *follows = blob_read_string(&reader), *output = blob_read_string(&reader);
    struct nc_result *result = nc_result_unpack(replay, &reader);
    const struct nc_finding *finding = nc_result_find(result, r->reproducer->signature);
@@ -191,7 +185,7 @@ try_call(struct replayer *r, const char *step)
 
    replay->result = result;
    replay->finding = finding;
-   replay->step = step;
+   replay->step = ralloc_strdup(replay, nc_step_id_name(&step, true, (char[NC_STEP_NAME_SIZE]){0}));
    replay->follows = *follows ? ralloc_strdup(replay, follows) : NULL;
    replay->output = *output ? ralloc_strdup(replay, output) : NULL;
 }
@@ -201,15 +195,15 @@ find_and_run_step(struct replayer *r)
 {
    struct nc_replay *replay = r->replay;
    const struct nc_reproducer *reproducer = r->reproducer;
-   try_call(r, reproducer->step);
+   const struct nc_step_id given = nc_step_id_parse(reproducer->step);
+   try_call(r, given);
    if (replay->finding || (replay->result && reproducer->chain))
       return;
 
    /* That number may now be another call's, whose verdict must not count. */
    replay->result = NULL;
-   struct util_dynarray calls =
-      nc_likely_calls(replay, &replay->c, reproducer->step, reproducer->follows);
-   util_dynarray_foreach(&calls, const char *, step) {
+   struct util_dynarray calls = nc_likely_calls(replay, &replay->c, given, reproducer->follows);
+   util_dynarray_foreach(&calls, struct nc_step_id, step) {
       if (!replay->finding && !nc_interrupted())
          try_call(r, *step);
    }
@@ -218,12 +212,10 @@ find_and_run_step(struct replayer *r)
 }
 
 static bool
-ran_pass(const struct nc_result *result, const char *step)
+ran_pass(const struct nc_result *result, struct nc_step_id step)
 {
-   const char *pass = nc_step_proper(step);
-   const size_t length = strcspn(pass, "#");
    util_dynarray_foreach(&result->passes, struct nc_pass_count, count) {
-      if (count->steps && !strncmp(count->pass, pass, length) && !count->pass[length])
+      if (count->steps && !strcmp(count->pass, step.pass))
          return true;
    }
    return false;
@@ -239,7 +231,7 @@ run_carrier(struct replayer *r)
    replay->result = nc_case_run(replay, &c);
    replay->finding = nc_result_find(replay->result, r->reproducer->signature);
    replay->step = replay->finding ? replay->finding->step : r->reproducer->step;
-   if (!replay->finding && !ran_pass(replay->result, replay->step))
+   if (!replay->finding && !ran_pass(replay->result, nc_step_id_parse(replay->step)))
       fail(r, " the pipeline never comes to %s", replay->step);
 }
 
@@ -252,11 +244,9 @@ nc_replay(void *mem_ctx, const struct nc_reproducer *reproducer, const char *pat
    if (!set_up_case(&r, limits))
       return replay;
 
-   r.mailbox = nc_shared_alloc(MAILBOX_SIZE);
    if (replay->shader)
       find_and_run_step(&r);
    else
       run_carrier(&r);
-   nc_shared_free(r.mailbox, MAILBOX_SIZE);
    return replay;
 }

@@ -116,19 +116,19 @@ describe_entry(struct stage *stage)
 {
    struct nc_job *job = stage->job;
    struct nc_reproducer *reproducer = &stage->reproducer;
-   if (*job->finding->chain && !nc_is_between_steps(job->step) &&
-       !nc_is_endless_loop(job->finding)) {
+   if (*job->finding->chain && job->finding->position == NC_AT_STEP &&
+       job->finding->kind != NC_KIND_LIVELOCK) {
       reproducer->chain = job->finding->chain;
       reproducer->step = ralloc_asprintf(job, "%s#1", job->finding->pass);
    } else {
       reproducer->carrier = nc_job_carrier(job);
       reproducer->step = nc_job_entry_step(job);
-      reproducer->follows = nc_is_between_steps(job->step) ? NULL : stage->recent.previous;
+      reproducer->follows = job->finding->position != NC_AT_STEP ? NULL : stage->recent.previous;
    }
 }
 
 static int
-reduce_at_step(struct nc_probe *probe, void *data)
+reduce_at_step(struct nc_probe *probe, void *data, UNUSED struct blob *answer)
 {
    struct stage *stage = data;
    struct nc_job *job = stage->job;
@@ -162,8 +162,9 @@ nc_reduce_step_input(struct nc_job *job, bool patient)
    struct stage stage = {.job = job, .patient = patient, .reproducer = job->heading};
    struct nc_case c = job->c;
    nc_case_keep_recent_steps(&c, &stage.recent);
-   const int status = nc_probe_at(&c, nc_job_entry_step(job), reduce_at_step, &stage);
-   if (status == NC_PROBE_DIED && job->result->reproducer)
+   const int status =
+      nc_probe_at(&c, nc_step_id_parse(nc_job_entry_step(job)), reduce_at_step, &stage, NULL, NULL);
+   if (status == NC_CHILD_DIED && job->result->reproducer)
       job->result->stop = NC_STOP_DIED;
    return job->result->reproducer;
 }

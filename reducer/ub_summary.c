@@ -4,6 +4,7 @@
 
 #include "interp/run.h"
 #include "validate/alignment/alignment.h"
+#include "validate/refinement/refinement.h"
 
 #define MOST_STEPS (16 << 20)
 #define SPARE_STEPS 20000
@@ -81,12 +82,10 @@ nc_summarize_ub(const struct nc_case *c, const nir_shader *shader,
       ub.steps = count_steps(snapshot, launch, known ? known->steps : 0);
       ub.not_run = !ub.steps;
    }
-   if (!hopeless && !ub.not_run) {
-      nc_find_kernel_faults(ctx, snapshot, verdict);
-      ub.not_run = verdict->not_compared;
-   }
+   if (!hopeless && !ub.not_run)
+      ub.not_run = !nc_find_input_ub(ctx, snapshot, verdict);
 
-   util_dynarray_foreach(&verdict->faults, struct nc_input_ub, fault) {
+   util_dynarray_foreach(&verdict->input_ub, struct nc_input_ub, fault) {
       const char *entry = ralloc_asprintf(ctx, "<%s>", fault->kind);
       if (!strstr(ub.faults, entry))
          strncat(ub.faults, entry, sizeof(ub.faults) - strlen(ub.faults) - 1);

@@ -23,9 +23,24 @@ enum nc_status {
 
 extern const char *const nc_status_names[NC_NUM_STATUSES];
 
+/* The kinds of finding that something treats apart from the rest of their check. */
+enum nc_kind {
+   NC_KIND_OTHER,
+   NC_KIND_LIVELOCK,     /* hang: a loop of steps that never ends, which no one step shows */
+   NC_KIND_ENDLESS_LOOP, /* miscompile: in the shader */
+   NC_KIND_LEAK,
+   NC_KIND_SILENT_CHANGE,
+   NC_KIND_CLONE,
+   NC_KIND_SERIALIZE,
+   NC_KIND_VARIES,
+};
+
 struct nc_finding {
    const char *signature; /* letters, digits, '_', '.' and '-' only */
    enum nc_check_id check;
+   /* These two are not stored, so only a finding that has just been made has them. */
+   enum nc_kind kind;
+   enum nc_step_position position;
    const char *pass;
    const char *step;     /* PASS#N, or before:PASS#N */
    const char *location; /* "file.c:123" of the call, or "" */
@@ -33,6 +48,14 @@ struct nc_finding {
    const char *message;
    const char *detail; /* or "" */
    const char *launch; /* the one that shows it, from nc_launch_write(); or "" */
+};
+
+/* A finding that a run looks for. */
+struct nc_goal {
+   const char *signature; /* or NULL for none */
+   enum nc_check_id check;
+   enum nc_kind kind;
+   const char *cause; /* or NULL */
 };
 
 struct nc_pass_count {

@@ -55,10 +55,10 @@ nc_is_helper_pass(const char *pass)
 }
 
 static char *
-pass_slug(void *mem_ctx, const struct nc_blame *blame)
+pass_slug(void *mem_ctx, const char *pass, const struct nc_blame *blame)
 {
-   char *slug = ralloc_strdup(mem_ctx, blame->pass);
-   if (nc_is_helper_pass(blame->pass) && blame->location[0])
+   char *slug = ralloc_strdup(mem_ctx, pass);
+   if (nc_is_helper_pass(pass) && blame->location[0])
       ralloc_asprintf_append(&slug, ".%.*s", (int)strcspn(blame->location, ".:"), blame->location);
    for (char *c = slug; *c; c++) {
       if (!is_plain(*c))
@@ -67,16 +67,64 @@ pass_slug(void *mem_ctx, const struct nc_blame *blame)
    return slug;
 }
 
+static enum nc_kind
+kind_named(enum nc_check_id check, const char *name)
+{
+   static const struct {
+      enum nc_check_id check;
+      enum nc_kind kind;
+      const char *name;
+   } kinds[] = {
+      {NC_CHECK_HANG, NC_KIND_LIVELOCK, "loop"},
+      {NC_CHECK_MISCOMPILE, NC_KIND_ENDLESS_LOOP, "loop"},
+      {NC_CHECK_CRASH, NC_KIND_LEAK, "leak"},
+      {NC_CHECK_CONTRACT, NC_KIND_SILENT_CHANGE, "silent-change"},
+      {NC_CHECK_CONTRACT, NC_KIND_CLONE, "clone"},
+      {NC_CHECK_CONTRACT, NC_KIND_SERIALIZE, "serialize"},
+      {NC_CHECK_CONTRACT, NC_KIND_SERIALIZE, "serialize-abort"},
+      {NC_CHECK_CONTRACT, NC_KIND_VARIES, "varies"},
+   };
+   for (unsigned i = 0; i < ARRAY_SIZE(kinds); i++) {
+      if (kinds[i].check == check && !strcmp(kinds[i].name, name))
+         return kinds[i].kind;
+   }
+   return NC_KIND_OTHER;
+}
+
+struct nc_goal
+nc_goal_parse(const char *signature)
+{
+   struct nc_goal goal = {.signature = signature};
+   if (!signature)
+      return goal;
+
+   while (goal.check < NC_NUM_CHECKS &&
+          strncmp(signature, nc_checks[goal.check].name, strlen(nc_checks[goal.check].name)) != 0)
+      goal.check++;
+   const char *pass =
+      goal.check < NC_NUM_CHECKS ? signature + strlen(nc_checks[goal.check].name) : "";
+   const char *kind = *pass ? strchr(pass + 1, '-') : NULL;
+   const char *cause = strstr(signature, NC_CAUSE_SEPARATOR);
+   goal.kind = kind ? kind_named(goal.check, kind + 1) : NC_KIND_OTHER;
+   goal.cause = cause ? cause + strlen(NC_CAUSE_SEPARATOR) : NULL;
+   return goal;
+}
+
 struct nc_finding
 nc_finding_create(void *mem_ctx, const struct nc_blame *blame,
                   const struct nc_diagnostic *diagnostic)
 {
+   char name[NC_STEP_NAME_SIZE];
+   const char *pass = ralloc_strdup(mem_ctx, nc_step_id_name(&blame->id, false, name));
    return (struct nc_finding){
-      .signature = ralloc_asprintf(mem_ctx, "%s-%s-%s", nc_checks[diagnostic->check].name,
-                                   pass_slug(mem_ctx, blame), kind_slug(mem_ctx, diagnostic->kind)),
+      .signature =
+         ralloc_asprintf(mem_ctx, "%s-%s-%s", nc_checks[diagnostic->check].name,
+                         pass_slug(mem_ctx, pass, blame), kind_slug(mem_ctx, diagnostic->kind)),
       .check = diagnostic->check,
-      .pass = ralloc_strdup(mem_ctx, blame->pass),
-      .step = ralloc_strdup(mem_ctx, blame->step),
+      .kind = kind_named(diagnostic->check, diagnostic->kind),
+      .position = blame->id.position,
+      .pass = pass,
+      .step = ralloc_strdup(mem_ctx, nc_step_id_name(&blame->id, true, name)),
       .location = ralloc_strdup(mem_ctx, blame->location),
       .chain = ralloc_strdup(mem_ctx, blame->chain),
       .message = diagnostic->message,

@@ -14,6 +14,10 @@ struct nc_finding nc_finding_create(void *mem_ctx, const struct nc_blame *blame,
 struct nc_finding nc_finding_with_cause(void *mem_ctx, struct nc_finding finding,
                                         const char *opcode);
 
+/* What a signature asks for. It points into the signature, and is all zeros for NULL. Its check is
+ * NC_NUM_CHECKS if the text names none. */
+struct nc_goal nc_goal_parse(const char *signature);
+
 /* Whether `listed`, from a baseline, a reproducer or the command line, stands for the finding
  * `signature`: it is that signature, or that signature without its cause.
  */

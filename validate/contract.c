@@ -1,10 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "validate/contract.h"
+/* The `contract` check: what every pass promises to the code around it. Metadata is checked along
+ * with the IR, in invalid_ir.c, and output that varies is found by a second run.
+ */
 
 #include "ir/shader.h"
 #include "ir/text.h"
 #include "ir/trap.h"
+#include "validate/check.h"
 
 #include "nir_serialize.h"
 
@@ -13,28 +16,13 @@
 static void
 report(struct nc_verdict *verdict, const char *kind, const char *message, const char *detail)
 {
-   const struct nc_diagnostic diagnostic = {NC_CHECK_CONTRACT, kind, message, detail, NULL};
-   nc_append(&verdict->diagnostics, struct nc_diagnostic, diagnostic);
+   nc_verdict_report(verdict,
+                     (struct nc_diagnostic){NC_CHECK_CONTRACT, kind, message, detail, NULL});
 }
 
-void
-nc_check_metadata_reset(nir_shader *shader, struct nc_verdict *verdict)
-{
-   bool forgotten = false;
-   nir_foreach_function_impl(impl, shader) {
-      if (impl->valid_metadata & nir_metadata_not_properly_reset) {
-         impl->valid_metadata = nir_metadata_none;
-         forgotten = true;
-      }
-   }
-   if (forgotten)
-      report(verdict, "metadata-not-reset",
-             "it reports progress without saying which metadata each function keeps", NULL);
-}
-
-void
-nc_report_silent_change(const struct nc_snapshot *before, const nir_shader *after,
-                        struct nc_verdict *verdict)
+static void
+report_silent_change(const struct nc_snapshot *before, const nir_shader *after,
+                     struct nc_verdict *verdict)
 {
    /* What the pipeline has noted in shader_info since the snapshot is no part of this step. */
    nir_shader *earlier = nir_shader_clone(verdict, before->shader);
@@ -73,14 +61,13 @@ serialize_and_read(void *data)
    trip->copy = nir_deserialize(trip->mem_ctx, trip->shader->options, &reader);
 }
 
-void
-nc_check_round_trips(const nir_shader *shader, uint64_t hash, const struct nc_snapshot *before,
-                     struct nc_snapshot *after, struct nc_verdict *verdict)
+/* A shader must survive cloning and serialization. One that does not is marked in the snapshot's
+ * cache, so that only the first such step is blamed.
+ */
+static void
+check_round_trips(const nir_shader *shader, uint64_t hash, const struct nc_snapshot *before,
+                  struct nc_snapshot *after, struct nc_verdict *verdict)
 {
-   after->too_large = count_objects(after->shader) > MAX_SERIALIZED_OBJECTS;
-   if (after->too_large)
-      return;
-
    struct round_trip trip = {.shader = after->shader, .mem_ctx = verdict};
    struct nc_assertion failure;
    blob_init(&trip.blob);
@@ -88,8 +75,10 @@ nc_check_round_trips(const nir_shader *shader, uint64_t hash, const struct nc_sn
    blob_finish(&trip.blob);
 
    const bool clone_differs = nc_shader_hash(after->shader) != hash;
-   after->round_trip_broken = clone_differs || !survived || nc_shader_hash(trip.copy) != hash;
-   if (!after->round_trip_broken || (before && before->round_trip_broken))
+   if (!clone_differs && survived && nc_shader_hash(trip.copy) == hash)
+      return;
+   after->cache[NC_CHECK_CONTRACT] = after;
+   if (before && before->cache[NC_CHECK_CONTRACT])
       return;
 
    if (clone_differs) {
@@ -105,4 +94,22 @@ nc_check_round_trips(const nir_shader *shader, uint64_t hash, const struct nc_sn
                              failure.condition ? failure.condition : "abort()"),
              NULL);
    }
+}
+
+void
+nc_check_contract(struct nc_check_context *ctx, const struct nc_transition *t,
+                  struct nc_verdict *verdict)
+{
+   struct nc_snapshot *before = t->before[t->stage], *after = t->after[t->stage];
+   if (before && t->step && !t->step->progress)
+      report_silent_change(before, t->live, verdict);
+   if (count_objects(after->shader) > MAX_SERIALIZED_OBJECTS) {
+      verdict->checks[NC_CHECK_CONTRACT].reason = NC_REASON_SERIALIZER_LIMIT;
+      return;
+   }
+
+   *ctx->phase = NC_IN_COPY;
+   check_round_trips(t->live, t->hash, before, after, verdict);
+   *ctx->phase = NC_IN_OUR_CODE;
+   nc_verdict_accept(verdict, NC_CHECK_CONTRACT);
 }

@@ -19,4 +19,6 @@ nircheck_sources += files(
   'refinement/tests.c',
   'refinement/tolerance.c',
   'shader_state.c',
+  'step_checker.c',
+  'verdict.c',
 )

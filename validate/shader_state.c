@@ -33,18 +33,13 @@ forget_shader(void *shader)
 }
 
 struct nc_shader_state *
-nc_shader_state_find(const nir_shader *shader, unsigned depth)
+nc_shader_state_of(nir_shader *shader, unsigned depth)
 {
    list_for_each_entry(struct nc_shader_state, state, &states, link) {
       if (state->shader == shader && state->depth == depth)
          return state;
    }
-   return NULL;
-}
 
-struct nc_shader_state *
-nc_shader_state_add(nir_shader *shader, unsigned depth)
-{
    struct nc_shader_state *state = rzalloc(NULL, struct nc_shader_state);
    state->shader = shader;
    state->depth = depth;

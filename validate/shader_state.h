@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* A track follows one shader through a pipeline: it keeps a snapshot from the last step that
+/* A shader's state follows it through a pipeline: it keeps a snapshot from the last step that
  * changed it, and tells cheaply whether it has changed since. Drivers clone shaders, so there may
- * be several. A track ends when its shader is freed.
+ * be several. A state ends when its shader is freed.
  */
 #pragma once
 
@@ -13,7 +13,7 @@ struct nc_shader_state {
    nir_shader *shader;
    unsigned depth;       /* how many steps on this same shader its steps run inside */
    bool valid;           /* inside a step, a shader need not be */
-   uint64_t fingerprint; /* its fingerprint, or when skimming its stamp */
+   uint64_t fingerprint; /* in fast mode, its stamp */
    uint64_t hash;
    unsigned instructions;
    struct nc_snapshot *snapshot; /* NULL unless it is valid and snapshots are kept */
@@ -28,16 +28,16 @@ enum nc_tracking_mode {
 
 void nc_set_tracking_mode(enum nc_tracking_mode tracking_mode);
 
-struct nc_shader_state *nc_shader_state_find(const nir_shader *shader, unsigned depth);
-struct nc_shader_state *nc_shader_state_add(nir_shader *shader, unsigned depth);
+/* A new one is not valid. */
+struct nc_shader_state *nc_shader_state_of(nir_shader *shader, unsigned depth);
 void nc_shader_state_drop(const nir_shader *shader, unsigned depth);
 
-/* Whether the shader says something else than it did when last asked. Unless the track is valid,
+/* Whether the shader says something else than it did when last asked. Unless the state is valid,
  * `progress` is the answer.
  */
 bool nc_shader_state_changed(struct nc_shader_state *state, bool progress);
 
-/* Whether skimming has yet to see a change to some shader. */
+/* Whether fast mode has yet to see a change to some shader. */
 bool nc_shader_state_any_behind(void);
 
 /* Takes in a valid shader: the first, or one that has changed. The caller gets the old snapshot. */

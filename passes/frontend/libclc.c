@@ -204,9 +204,9 @@ nc_libclc_open(const struct spirv_to_nir_options *options)
    static const struct nc_libclc *opened[2];
    const unsigned bits = nir_address_format_bit_size(options->global_addr_format);
    if (!opened[bits == 64]) {
-      const struct nc_observer *observer = nc_observe(NULL);
+      const bool paused = nc_pause_observers(true);
       opened[bits == 64] = open_library(options, bits);
-      nc_observe(observer);
+      nc_pause_observers(paused);
    }
    return opened[bits == 64];
 }
@@ -220,7 +220,7 @@ nc_libclc_declarations(const struct nc_libclc *library)
 nir_shader *
 nc_libclc_extract(void *mem_ctx, const struct nc_libclc *library, const nir_shader *caller)
 {
-   const struct nc_observer *observer = nc_observe(NULL);
+   const bool paused = nc_pause_observers(true);
    nir_shader *extract = create_library(mem_ctx);
    nir_foreach_function(function, caller) {
       if (!function->impl && function->name)
@@ -237,6 +237,6 @@ nc_libclc_extract(void *mem_ctx, const struct nc_libclc *library, const nir_shad
       copy_function(extract, nir_shader_get_function_for_name(piece, function->name));
       ralloc_free(piece);
    }
-   nc_observe(observer);
+   nc_pause_observers(paused);
    return extract;
 }

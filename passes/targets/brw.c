@@ -330,7 +330,7 @@ bind_image_view(struct nc_interface *interface, const struct intel_device_info *
 static void
 follow(const struct nc_target *target, struct nc_stage *stage, const struct nc_step *step)
 {
-   if (strcmp(step->pass, "brw_nir_lower_storage_image") != 0 || !step->progress)
+   if (strcmp(step->id.pass, "brw_nir_lower_storage_image") != 0 || !step->progress)
       return;
 
    const struct iris_screen *screen = target->driver;

@@ -222,16 +222,16 @@ follow(const struct nc_target *target, struct nc_stage *stage, const struct nc_s
       return;
 
    const struct ir3_compiler_options *options = &compiler_for(target, stage->shader)->options;
-   if (!strcmp(step->pass, "ir3_nir_lower_ssbo_size")) {
+   if (!strcmp(step->id.pass, "ir3_nir_lower_ssbo_size")) {
       /* The size of the elements in a storage buffer's descriptor. */
       stage->interface->quirks.ssbo_size_shift = options->storage_16bit ? 1 : 2;
-   } else if (!strcmp(step->pass, "ir3_nir_lower_load_constant")) {
+   } else if (!strcmp(step->id.pass, "ir3_nir_lower_load_constant")) {
       nc_bind(stage->interface, (struct nc_binding){
                                    .resource = NC_RESOURCE_CONSTANT_DATA,
                                    .location = NC_LOCATION_UBO,
                                    .slot = ir3_const_state(current.variant)->consts_ubo.idx,
                                 });
-   } else if (!strcmp(step->pass, "ir3_nir_lower_ubo_loads") && !options->push_ubo_with_preamble) {
+   } else if (!strcmp(step->id.pass, "ir3_nir_lower_ubo_loads") && !options->push_ubo_with_preamble) {
       bind_pushed_ranges(stage->interface, &ir3_const_state(current.variant)->ubo_state);
    }
 }

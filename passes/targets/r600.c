@@ -65,7 +65,7 @@ compile(struct nc_pipeline *pipeline)
 static void
 follow(UNUSED const struct nc_target *target, struct nc_stage *stage, const struct nc_step *step)
 {
-   if (step->progress && !strcmp(step->pass, "r600_opt_indirect_fbo_loads"))
+   if (step->progress && !strcmp(step->id.pass, "r600_opt_indirect_fbo_loads"))
       stage->interface->quirks.ubo_base_is_slot = true;
 }
 

@@ -58,10 +58,10 @@ judge_by_checks(void *data, const bool *keep)
    const struct nc_bisect_run plan = {.keep = keep, .goal = checks->goal};
    struct nc_result *result = nc_step_log_replay(NULL, checks->log, &checks->c, &plan);
    const bool ended_well = checks->log->passed_goal || result->status == NC_PASS;
-   const enum nc_judgement judgement = went_wrong_otherwise(checks, result)      ? NC_UNTESTABLE
-                                       : nc_result_find(result, checks->c.until) ? NC_BAD
-                                       : ended_well                              ? NC_GOOD
-                                                                                 : NC_UNTESTABLE;
+   const enum nc_judgement judgement = went_wrong_otherwise(checks, result) ? NC_UNTESTABLE
+                                       : nc_result_find(result, checks->c.until.signature) ? NC_BAD
+                                       : ended_well                                        ? NC_GOOD
+                                                    : NC_UNTESTABLE;
    ralloc_free(result);
    return judgement;
 }
@@ -73,7 +73,7 @@ nc_bisect_finding(void *mem_ctx, const struct nc_case *c, const struct nc_findin
    struct nc_bisection *bisection = rzalloc(mem_ctx, struct nc_bisection);
    struct checks checks = {.c = nc_case_for_finding(c, finding)};
    struct nc_needs_search search = {
-      .whole_sites = nc_is_endless_loop(finding),
+      .whole_sites = finding->kind == NC_KIND_LIVELOCK,
       .judge = judge_by_checks,
       .data = &checks,
       .deadline = seconds > 0 ? nc_now() + seconds : 0,

@@ -46,9 +46,9 @@ locate(struct follower *t, const struct nc_step *step)
 {
    void *frames[MAX_FRAMES];
    const int own = MAX2(backtrace(frames, MAX_FRAMES) - t->outer_frames, 0);
-   const char *call = step->chain ? step->chain : step->pass;
+   const char *call = step->chain ? step->chain : step->id.pass;
    struct nc_step_record here = {.depth = step->depth};
-   memcpy(here.name, step->name, sizeof(here.name));
+   nc_step_id_name(&step->id, true, here.name);
    here.site = XXH64(call, strlen(call), XXH64(frames, own * sizeof(*frames), 0));
    here.visit = (uintptr_t)_mesa_hash_table_u64_search(t->visits, here.site);
    _mesa_hash_table_u64_insert(t->visits, here.site, (void *)(uintptr_t)(here.visit + 1));
@@ -148,7 +148,7 @@ run(void *mem_ctx, struct nc_step_log *log, const struct nc_case *c,
 
    struct nc_case watched = *c;
    watched.on_start = count_outer_frames;
-   watched.skip_step = skip_step;
+   watched.observer = &(struct nc_observer){.skip = skip_step, .data = &t};
    watched.on_step = end_of_step;
    watched.on_stop = plan && !plan->goal ? end_of_pipeline : NULL;
    watched.data = &t;
@@ -175,8 +175,12 @@ nc_step_log_free(struct nc_step_log *log)
 struct nc_step_record *
 nc_step_log_find(struct nc_step_log *log, const char *name)
 {
+   struct nc_step_id id = nc_step_id_parse(name);
+   char proper[NC_STEP_NAME_SIZE];
+   id.position = NC_AT_STEP;
+   nc_step_id_name(&id, true, proper);
    for (unsigned i = log->length; i-- > 0;) {
-      if (!strcmp(log->steps[i].name, nc_step_proper(name)))
+      if (!strcmp(log->steps[i].name, proper))
          return &log->steps[i];
    }
    return NULL;

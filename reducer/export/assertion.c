@@ -112,26 +112,26 @@ contract_assertion(const struct nc_finding *finding)
 {
    static const char serialize_h[] = "#include \"nir_serialize.h\"\n";
 
-   if (nc_finding_is(finding, "silent-change")) {
+   if (finding->kind == NC_KIND_SILENT_CHANGE) {
       return (struct nc_test_assertion){
          serialize_h, serialize_helper, "const std::string before = serialize(b->shader);\n",
          "EXPECT_TRUE(progress || serialize(b->shader) == before)\n"
          "   << \"the shader changed, but no progress was reported\";\n",
          NULL};
    }
-   if (nc_finding_is(finding, "clone")) {
+   if (finding->kind == NC_KIND_CLONE) {
       return (struct nc_test_assertion){
          "", print_helper, "",
          "EXPECT_EQ(print(nir_shader_clone(b->shader, b->shader)), print(b->shader));\n", NULL};
    }
-   if (nc_finding_is(finding, "serialize") || nc_finding_is(finding, "serialize-abort")) {
+   if (finding->kind == NC_KIND_SERIALIZE) {
       return (struct nc_test_assertion){serialize_h, print_helper, "",
                                         "const std::string original = print(b->shader);\n"
                                         "nir_shader_serialize_deserialize(b->shader);\n"
                                         "EXPECT_EQ(print(b->shader), original);\n",
                                         NULL};
    }
-   if (nc_finding_is(finding, "varies"))
+   if (finding->kind == NC_KIND_VARIES)
       return cannot_state("the output differs from one process to the next");
    return only_validate;
 }
@@ -151,7 +151,7 @@ nc_choose_assertion(void *mem_ctx, const struct nc_export *export, const struct 
    case NC_CHECK_CONTRACT:
       return contract_assertion(export->finding);
    case NC_CHECK_HANG:
-      if (!nc_finding_is(export->finding, "loop"))
+      if (export->finding->kind != NC_KIND_ENDLESS_LOOP)
          return (struct nc_test_assertion){"#include <unistd.h>\n", "",
                                            ralloc_asprintf(mem_ctx, "alarm(%u);\n", HANG_SECONDS),
                                            "alarm(0);\n", NULL};

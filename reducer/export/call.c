@@ -48,7 +48,7 @@ call_table_pass(void *mem_ctx, const struct nc_export *export, const struct nc_p
       return;
    }
 
-   const bool is_loop = nc_is_endless_loop(finding);
+   const bool is_loop = finding->kind == NC_KIND_LIVELOCK;
    if (is_loop)
       chain = nc_chain_parse(mem_ctx, ralloc_asprintf(mem_ctx, "loop(%s)", text), &error);
 
@@ -85,7 +85,7 @@ nc_find_test_call(void *mem_ctx, const struct nc_export *export)
    };
 
    const struct nc_pass *pass = nc_pass_find(export->finding->pass);
-   if (nc_is_between_steps(export->finding->step))
+   if (export->finding->position != NC_AT_STEP)
       call.obstacle = "the shader is changed between two passes";
    else if (pass)
       call_table_pass(mem_ctx, export, pass, &call);

@@ -2,14 +2,6 @@
 
 #include "reducer/export/parts.h"
 
-bool
-nc_finding_is(const struct nc_finding *finding, const char *kind)
-{
-   const size_t length = strlen(finding->signature), kind_length = strlen(kind);
-   return length > kind_length && finding->signature[length - kind_length - 1] == '-' &&
-          !strcmp(finding->signature + length - kind_length, kind);
-}
-
 struct nc_exported
 nc_export(void *mem_ctx, const struct nc_export *finding)
 {

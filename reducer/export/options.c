@@ -56,14 +56,14 @@ nc_chain_shows(const struct nc_export *export, const struct nc_chain *chain,
       .timeout = reproducer->timeout > 0 ? reproducer->timeout : export->c->timeout,
       .max_bytes = export->c->max_bytes,
       .seed = reproducer->seed,
-      .until = export->finding->signature,
+      .until = nc_goal_parse(export->finding->signature),
    };
    c.pipeline.stages[0].shader->options = options;
    util_dynarray_init(&c.launches, mem_ctx);
    if (reproducer->launch)
       nc_append(&c.launches, const struct nc_launch *, reproducer->launch);
 
-   const bool shown = nc_result_find(nc_case_run(mem_ctx, &c), c.until);
+   const bool shown = nc_result_find(nc_case_run(mem_ctx, &c), c.until.signature);
    ralloc_free(mem_ctx);
    return shown;
 }

@@ -38,6 +38,3 @@ struct nc_builder_code nc_builder_code(void *mem_ctx, const nir_shader *shader);
 char *nc_export_test(void *mem_ctx, const struct nc_export *export, const char **shortfall);
 
 char *nc_export_issue(void *mem_ctx, const struct nc_export *export, const char *shortfall);
-
-/* Whether the finding's signature ends in this kind of fault. */
-bool nc_finding_is(const struct nc_finding *finding, const char *kind);

@@ -3,6 +3,7 @@
 #include "runner/case/case.h"
 
 #include "runner/case/child.h"
+#include "validate/refinement/refinement.h"
 #include "validate/shader_state.h"
 
 static void
@@ -29,9 +30,10 @@ run_pipeline(const struct nc_child *child, void *data)
    struct nc_case *c = data;
    if (c->on_start)
       c->on_start(c->data);
-   nc_observe(child->observer);
+   if (c->observer)
+      nc_add_observer(c->observer);
    nc_pipeline_run(&c->pipeline);
-   nc_observe(NULL);
+   nc_pause_observers(true);
    child->shared->phase = NC_IN_OUR_CODE;
    if (!child->obs)
       return;
@@ -46,7 +48,7 @@ run_pipeline(const struct nc_child *child, void *data)
       conclude(child->shared, NC_SKIP, c->pipeline.skip);
    else if (c->test)
       run_test(child->shared, c->test);
-   else if (c->on_stop && !c->stop_before && !c->stop_after)
+   else if (c->on_stop && !c->stop.position)
       nc_case_observer_keep_output(child->obs, nc_shader_state_newest()->shader);
 }
 

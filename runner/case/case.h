@@ -4,7 +4,7 @@
 #pragma once
 
 #include "passes/pipeline.h"
-#include "runner/result.h"
+#include "runner/signature.h"
 
 struct nc_case {
    const char *name;
@@ -14,7 +14,7 @@ struct nc_case {
    double timeout;   /* CPU seconds */
    size_t max_bytes; /* of memory */
    bool strict_kernels;
-   bool may_use_fast_mode; /* try a quicker run first, and a frugal one if memory runs out */
+   bool may_use_fast_mode; /* try a quicker run first, and a low-memory one if memory runs out */
 
    struct util_dynarray launches; /* const struct nc_launch * */
    bool invent;                   /* also make up launches */
@@ -25,9 +25,10 @@ struct nc_case {
    /* If set, the case is this test's expected values, held against the pipeline's output. */
    const struct nc_launch *test;
 
+   const struct nc_observer *observer; /* optional: added in each child, with its own data */
+
    /* Optional, and called in the child with `data`. */
    void (*on_start)(void *data); /* by the function that then runs the pipeline */
-   bool (*skip_step)(void *data, const struct nc_step *step);
    /* After each step that leaves a valid shader. If it changed nothing, before == after. `step` is
     * its name. The first call is for the front end's first shader, with `before` NULL.
     */
@@ -39,10 +40,9 @@ struct nc_case {
    void (*on_stop)(void *data, const nir_shader *shader, const struct nc_interface *interface);
    void *data;
 
-   const char *stop_before, *stop_after; /* a step's name, or NULL */
+   struct nc_step_id stop; /* before or after a step; or zeros */
 
-   /* If set, the case ends as soon as it has found this signature. */
-   const char *until;
+   struct nc_goal until; /* the case ends as soon as it has found this */
 };
 
 /* Never NULL, whatever the child does. The caller's state is not touched. In the child, standard

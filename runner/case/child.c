@@ -26,7 +26,7 @@ nc_child_finish(const struct nc_child *child)
 static bool
 wants_second_run(const struct nc_case *c, const struct nc_shared_state *shared)
 {
-   const bool wanted = !c->until || strstr(c->until, "-varies");
+   const bool wanted = !c->until.signature || c->until.kind == NC_KIND_VARIES;
    return wanted && shared->phase == NC_DONE && shared->num_hashes && !nc_interrupted();
 }
 
@@ -91,9 +91,10 @@ run_once(const struct run *run, struct nc_shared_state *shared, bool second)
       return nc_wait(pid);
 
    struct nc_child child = {.shared = shared};
-   child.obs = second ? NULL : nc_case_observer_create(run->c, run->pipeline, shared);
-   child.observer = second ? nc_second_run_start(run->c, run->pipeline, shared)
-                           : nc_case_observer_callbacks(child.obs);
+   if (second)
+      nc_second_run_start(run->pipeline, shared);
+   else
+      child.obs = nc_case_observer_add(run->c, run->pipeline, shared);
    run->body(&child, run->data);
    nc_child_finish(&child);
 }
@@ -106,8 +107,8 @@ split_by_cause(const struct run *run, const struct nc_shared_state *crashed, dou
    struct nc_shared_state *shared = nc_shared_state_create();
    const pid_t pid = start_child(run, shared);
    if (!pid) {
-      const struct nc_child child = {
-         shared, .observer = nc_crash_cause_start(run->c, run->pipeline, crashed, seconds, shared)};
+      const struct nc_child child = {.shared = shared};
+      nc_crash_cause_start(run->c, run->pipeline, crashed, seconds, shared);
       run->body(&child, run->data);
       nc_child_finish(&child);
    }

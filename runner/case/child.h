@@ -7,7 +7,6 @@
 
 struct nc_child {
    struct nc_shared_state *shared;
-   const struct nc_observer *observer;
    struct nc_case_observer *obs; /* NULL in a run that checks nothing itself */
 };
 

@@ -40,8 +40,8 @@ nc_crash_may_have_cause(const struct nc_case *c, const struct nc_shared_state *c
       crashed->death == NC_DEATH_ASSERTION ||
       (crashed->death == NC_DEATH_SIGNAL &&
        (crashed->signal == SIGABRT || crashed->signal == SIGFPE || crashed->null_access));
-   return repeats && crashed->phase == NC_IN_MESA && !nc_is_between_steps(crashed->blame.step) &&
-          (!c->until || strstr(c->until, NC_CAUSE_SEPARATOR));
+   return repeats && crashed->phase == NC_IN_MESA && crashed->blame.id.position == NC_AT_STEP &&
+          (!c->until.signature || c->until.cause);
 }
 
 static bool
@@ -101,10 +101,8 @@ search_among(struct search *search, nir_instr_type type)
    if (fails_with_only(search, NULL, 0))
       return false;
 
-   const char *goal = search->c->until;
-   if (goal) {
-      goal = strstr(goal, NC_CAUSE_SEPARATOR) + strlen(NC_CAUSE_SEPARATOR);
-      find_causes(search, &goal, 1);
+   if (search->c->until.cause) {
+      find_causes(search, &search->c->until.cause, 1);
       return true;
    }
 
@@ -129,19 +127,12 @@ run_experiments(struct search *search)
    nc_shared_state_close(search->shared);
 }
 
-static bool
-skip_step(void *data, const struct nc_step *step)
-{
-   const struct search *search = data;
-   return search->c->skip_step(search->c->data, step);
-}
-
 /* Comes back from the step that crashed only in an experiment. */
 static void
 begin_step(void *data, struct nc_step *step)
 {
    struct search *search = data;
-   if (search->step || strcmp(step->name, search->crashed->blame.step) != 0)
+   if (search->step || !nc_same_call(&step->id, &search->crashed->blame.id))
       return;
 
    search->step = step;
@@ -158,7 +149,7 @@ end_step(void *data, struct nc_step *step)
    nc_pipeline_follow(search->pipeline, step);
 }
 
-const struct nc_observer *
+void
 nc_crash_cause_start(const struct nc_case *c, struct nc_pipeline *pipeline,
                      const struct nc_shared_state *crashed, double seconds,
                      struct nc_shared_state *shared)
@@ -171,10 +162,9 @@ nc_crash_cause_start(const struct nc_case *c, struct nc_pipeline *pipeline,
    search->timeout = MIN2(c->timeout, 1 + 4 * seconds);
    util_dynarray_init(&search->causes, search);
    search->observer = (struct nc_observer){
-      .skip = c->skip_step ? skip_step : NULL,
       .begin = begin_step,
       .end = end_step,
       .data = search,
    };
-   return &search->observer;
+   nc_add_observer(&search->observer);
 }

@@ -61,9 +61,10 @@ describe_signal(void *mem_ctx, const struct nc_shared_state *shared, int log,
    /* A pass that overruns an array dies in another function each time. So that only tells bugs
     * apart where the pass's name does not.
     */
-   diagnostic->kind = nc_is_helper_pass(shared->blame.pass)
-                         ? ralloc_asprintf(mem_ctx, "SIG%s-%s", signal, culprit)
-                         : ralloc_asprintf(mem_ctx, "SIG%s", signal);
+   diagnostic->kind =
+      shared->blame.id.position == NC_AT_STEP && nc_is_helper_pass(shared->blame.id.pass)
+         ? ralloc_asprintf(mem_ctx, "SIG%s-%s", signal, culprit)
+         : ralloc_asprintf(mem_ctx, "SIG%s", signal);
    diagnostic->message =
       shared->num_frames ? ralloc_asprintf(mem_ctx, "SIG%s in %s", signal, culprit)
                          : ralloc_asprintf(mem_ctx, "SIG%s, and the stack is overwritten", signal);
@@ -154,10 +155,12 @@ nc_triage_crash(const struct nc_shared_state *shared, int status, int log, doubl
    const bool exhausted =
       diagnostic.check == NC_CHECK_HANG || !strcmp(diagnostic.kind, out_of_memory.kind);
    if (shared->phase == NC_IN_OUR_CODE || (shared->phase == NC_IN_COPY && exhausted) || killed) {
+      char name[NC_STEP_NAME_SIZE];
       result->own_failure = true;
-      result->reason = ralloc_asprintf(result, "nircheck failed at %s: %s",
-                                       shared->blame.step[0] ? shared->blame.step : "the start",
-                                       diagnostic.message);
+      result->reason = ralloc_asprintf(
+         result, "nircheck failed at %s: %s",
+         shared->blame.id.n ? nc_step_id_name(&shared->blame.id, true, name) : "the start",
+         diagnostic.message);
       return;
    }
 
@@ -174,7 +177,7 @@ nc_triage_crash(const struct nc_shared_state *shared, int status, int log, doubl
 
    /* A loop that grows the shader can run out of time before it is plain, and in any of its steps.
     */
-   const bool in_livelock = diagnostic.check == NC_CHECK_HANG && shared->livelock_blame.pass[0];
+   const bool in_livelock = diagnostic.check == NC_CHECK_HANG && shared->livelock_blame.id.n;
    nc_append(&result->findings, struct nc_finding,
              in_livelock ? nc_finding_create(result, &shared->livelock_blame, &nc_endless_loop)
                          : nc_finding_create(result, &shared->blame, &diagnostic));

@@ -47,7 +47,8 @@ find_guilty(const struct nc_livelock *livelock)
       const struct pass *pass = entry->data;
       if (pass->rounds >= SUSPECT_ROUNDS &&
           (!guilty || pass->added > guilty->added ||
-           (pass->added == guilty->added && strcmp(pass->latest.pass, guilty->latest.pass) < 0)))
+           (pass->added == guilty->added &&
+            strcmp(pass->latest.id.pass, guilty->latest.id.pass) < 0)))
          guilty = pass;
    }
    assert(guilty);
@@ -59,9 +60,9 @@ nc_livelock_note(struct nc_livelock *livelock, struct nc_shared_state *shared, u
                  unsigned after)
 {
    const struct nc_blame *step = &shared->blame;
-   struct hash_entry *entry = _mesa_hash_table_search(livelock->passes, step->pass);
+   struct hash_entry *entry = _mesa_hash_table_search(livelock->passes, step->id.pass);
    if (!entry)
-      entry = _mesa_hash_table_insert(livelock->passes, ralloc_strdup(livelock, step->pass),
+      entry = _mesa_hash_table_insert(livelock->passes, ralloc_strdup(livelock, step->id.pass),
                                       rzalloc(livelock, struct pass));
 
    struct pass *pass = entry->data;

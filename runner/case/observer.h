@@ -8,11 +8,9 @@
 
 struct nc_case_observer;
 
-struct nc_case_observer *nc_case_observer_create(const struct nc_case *c,
-                                                 struct nc_pipeline *pipeline,
-                                                 struct nc_shared_state *shared);
-
-const struct nc_observer *nc_case_observer_callbacks(const struct nc_case_observer *obs);
+/* Adds it to the observers of this process. */
+struct nc_case_observer *nc_case_observer_add(const struct nc_case *c, struct nc_pipeline *pipeline,
+                                              struct nc_shared_state *shared);
 
 /* Starts watching in mid-pipeline, just after `last` has ended. */
 void nc_case_observer_resume_after(struct nc_case_observer *obs, const struct nc_step *last);

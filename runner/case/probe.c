@@ -11,7 +11,6 @@
 
 #include <fcntl.h>
 #include <setjmp.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "ir/shader.h"
@@ -22,12 +21,12 @@
 
 struct nc_probe {
    struct nc_case c;
-   const char *stop;   /* the step to stop at */
-   bool between_steps; /* at its end, that is */
-   int (*fn)(struct nc_probe *, void *);
+   struct nc_step_id stop; /* at the step's start, or with NC_AFTER_STEP at its end */
+   nc_probe_function *fn;
    void *data;
-   char ended[NC_MAX_STEP_DEPTH][NC_STEP_NAME_SIZE]; /* the last step at each depth */
-   char *previous; /* shared with the caller: the step before `stop` */
+   struct blob *answer;
+   struct nc_step_id ended[NC_MAX_STEP_DEPTH]; /* the last step at each depth */
+   struct nc_observer stopper, closer;         /* before and after a candidate's own observer */
    int real_output, real_error;
 
    struct nc_step *step;
@@ -45,14 +44,6 @@ in_candidate(const struct nc_probe *probe)
    return probe->child.shared;
 }
 
-/* A loop's hang only shows if the loop goes on. */
-static bool
-runs_to_the_end(const struct nc_probe *probe)
-{
-   const char *until = probe->c.until;
-   return until && !strncmp(until, "hang-", 5) && !strcmp(strrchr(until, '-'), "-loop");
-}
-
 /* Returns only in a candidate's child. */
 static void
 stop_at(struct nc_probe *probe, struct nc_step *step)
@@ -65,56 +56,42 @@ stop_at(struct nc_probe *probe, struct nc_step *step)
    fflush(NULL);
    dup2(probe->real_output, STDOUT_FILENO);
    dup2(probe->real_error, STDERR_FILENO);
-   const int status = probe->fn(probe, probe->data);
+   const int status = probe->fn(probe, probe->data, probe->answer);
    fflush(NULL);
    _exit(status);
 }
 
-static bool
-skip_step(void *data, const struct nc_step *step)
-{
-   const struct nc_probe *probe = data;
-   return probe->c.skip_step(probe->c.data, step);
-}
-
 static void
-begin_step(void *data, struct nc_step *step)
+stop_at_begin(void *data, struct nc_step *step)
 {
    struct nc_probe *probe = data;
-   if (!in_candidate(probe)) {
-      if (probe->between_steps || strcmp(step->name, probe->stop) != 0)
-         return;
-      if (!probe->fn) {
-         nc_copy_text(probe->previous, probe->ended[step->depth], NC_STEP_NAME_SIZE);
-         _exit(0);
-      }
-      if (!step->shader)
-         _exit(EXIT_UNREACHED);
-      stop_at(probe, step);
-      nir_metadata_set_validation_flag(step->shader);
+   if (in_candidate(probe) || probe->stop.position == NC_AFTER_STEP ||
+       !nc_same_call(&step->id, &probe->stop))
+      return;
+   if (probe->stop.position == NC_BEFORE_STEP) {
+      blob_write_bytes(probe->answer, &probe->ended[step->depth], sizeof(step->id));
+      _exit(0);
    }
-
-   probe->child.observer->begin(probe->child.observer->data, step);
-   if (probe->between_steps && step->depth <= probe->step->depth)
-      nc_child_finish(&probe->child);
+   if (!step->shader)
+      _exit(EXIT_UNREACHED);
+   stop_at(probe, step);
+   nir_metadata_set_validation_flag(step->shader);
 }
 
 static void
-end_step(void *data, struct nc_step *step)
+stop_at_end(void *data, struct nc_step *step)
 {
    struct nc_probe *probe = data;
    if (in_candidate(probe)) {
       if (step->depth < probe->step->depth)
          nc_child_finish(&probe->child);
-      probe->child.observer->end(probe->child.observer->data, step);
-      if (step->depth == probe->step->depth && !runs_to_the_end(probe))
-         nc_child_finish(&probe->child);
       return;
    }
 
    nc_pipeline_follow(&probe->c.pipeline, step);
-   nc_set_text(probe->ended[step->depth], step->name);
-   if (probe->between_steps && step->shader && !strcmp(step->name, probe->stop)) {
+   probe->ended[step->depth] = step->id;
+   if (probe->stop.position == NC_AFTER_STEP && step->shader &&
+       nc_same_call(&step->id, &probe->stop)) {
       stop_at(probe, step);
       if (probe->child.obs)
          nc_case_observer_resume_after(probe->child.obs, step);
@@ -122,86 +99,70 @@ end_step(void *data, struct nc_step *step)
 }
 
 static void
-validate(void *data, nir_shader *shader)
+close_at_begin(void *data, struct nc_step *step)
 {
    const struct nc_probe *probe = data;
-   if (in_candidate(probe) && probe->child.observer->validate)
-      probe->child.observer->validate(probe->child.observer->data, shader);
+   if (probe->stop.position == NC_AFTER_STEP && step->depth <= probe->step->depth)
+      nc_child_finish(&probe->child);
 }
 
+/* A livelock only shows if the loop goes on. */
 static void
-refuses(void *data, const char *kind, const char *message)
+close_at_end(void *data, struct nc_step *step)
 {
    const struct nc_probe *probe = data;
-   if (in_candidate(probe) && probe->child.observer->refuses)
-      probe->child.observer->refuses(probe->child.observer->data, kind, message);
+   if (step->depth == probe->step->depth && probe->c.until.kind != NC_KIND_LIVELOCK)
+      nc_child_finish(&probe->child);
 }
 
-static NORETURN void
-run_to_stop(struct nc_probe *probe)
+static int
+run_to_stop(void *data, struct blob *answer)
 {
+   struct nc_probe *probe = data;
    const int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+   probe->answer = answer;
    probe->real_output = dup(STDOUT_FILENO);
    probe->real_error = dup(STDERR_FILENO);
    dup2(nowhere, STDOUT_FILENO);
    dup2(nowhere, STDERR_FILENO);
-   nc_limit_cpu_time(ceil(2 * probe->c.timeout));
 
-   const struct nc_observer observer = {
-      .skip = probe->c.skip_step ? skip_step : NULL,
-      .begin = begin_step,
-      .end = end_step,
-      .validate = validate,
-      .refuses = refuses,
-      .data = probe,
-   };
-   nc_observe(&observer);
+   if (probe->c.observer)
+      nc_add_observer(probe->c.observer);
+   nc_add_observer(&probe->stopper);
    nc_pipeline_run(&probe->c.pipeline);
-   nc_observe(NULL);
+   nc_pause_observers(true);
    if (in_candidate(probe))
       nc_child_finish(&probe->child);
-   _exit(EXIT_UNREACHED);
-}
-
-static int
-run_probe(struct nc_probe *probe)
-{
-   const pid_t pid = nc_fork();
-   if (pid == 0)
-      run_to_stop(probe);
-
-   const int status = nc_wait(pid);
-   if (!WIFEXITED(status))
-      return NC_PROBE_DIED;
-   return WEXITSTATUS(status) == EXIT_UNREACHED ? NC_PROBE_UNREACHED : WEXITSTATUS(status);
+   return EXIT_UNREACHED;
 }
 
 int
-nc_probe_at(const struct nc_case *c, const char *step, int (*fn)(struct nc_probe *, void *),
-            void *data)
+nc_probe_at(const struct nc_case *c, struct nc_step_id step, nc_probe_function *fn, void *data,
+            void *mem_ctx, struct blob_reader *answer)
 {
+   const struct nc_child_limits limits = {.cpu_seconds = ceil(2 * c->timeout)};
    struct nc_probe probe = {
       .c = *c,
-      .stop = nc_step_proper(step),
-      .previous = nc_shared_alloc(NC_STEP_NAME_SIZE),
+      .stop = step,
+      .fn = fn,
+      .data = data,
+      .stopper = {.begin = stop_at_begin, .end = stop_at_end, .data = &probe},
+      .closer = {.begin = close_at_begin, .end = close_at_end, .data = &probe},
    };
 
    /* Only a run can tell which step comes before another. */
    int status = 0;
-   char previous[NC_STEP_NAME_SIZE];
-   if (!strncmp(step, "before:", strlen("before:"))) {
-      status = run_probe(&probe);
-      nc_set_text(previous, probe.previous);
-      probe.stop = previous;
+   if (step.position == NC_BEFORE_STEP) {
+      struct blob_reader previous;
+      void *scratch = ralloc_context(NULL);
+      status = nc_call_in_child(run_to_stop, &probe, limits, scratch, &previous);
+      blob_copy_bytes(&previous, &probe.stop, sizeof(probe.stop));
+      probe.stop.position = NC_AFTER_STEP;
+      ralloc_free(scratch);
    }
-
-   probe.between_steps = nc_is_between_steps(step);
-   probe.fn = fn;
-   probe.data = data;
    if (status == 0)
-      status = run_probe(&probe);
-   nc_shared_free(probe.previous, NC_STEP_NAME_SIZE);
-   return status;
+      status = nc_call_in_child(run_to_stop, &probe, limits, mem_ctx, answer);
+   return status == EXIT_UNREACHED ? NC_PROBE_UNREACHED : status;
 }
 
 struct nc_candidate
@@ -224,8 +185,9 @@ swap_in(const struct nc_child *child, void *data)
    struct nc_pipeline *pipeline = &probe->c.pipeline;
    nir_shader *shader = probe->step->shader;
    probe->child = *child;
+   nc_add_observer(&probe->closer);
 
-   /* A driver may hold on to the map, as it does to the shader. */
+   /* A driver may hold on to the interface, as it does to the shader. */
    *pipeline->stages[0].interface = *nc_interface_clone(pipeline->mem_ctx, candidate->interface);
    nir_shader *copy = nir_shader_clone(NULL, candidate->shader);
    copy->options = shader->options;

@@ -6,6 +6,9 @@
 #pragma once
 
 #include "runner/case/case.h"
+#include "support/process.h"
+
+#include "util/blob.h"
 
 struct nc_probe;
 
@@ -17,14 +20,15 @@ struct nc_candidate {
    const struct nc_launch *launch; /* the only one to run, or NULL for the case's own */
 };
 
-/* Runs `c` up to the step named `step`, and there calls fn(probe, data), in a child process with
- * the caller's standard output and error and no time limit. Returns what fn returns, from 0 to
- * 200, or one of these.
+typedef int nc_probe_function(struct nc_probe *probe, void *data, struct blob *answer);
+
+/* Runs `c` up to `step`, and there calls `fn`, as nc_call_in_child() does, with the caller's
+ * standard output and error and no time limit. Returns what fn returns, from 0 to 200, or
+ * NC_CHILD_DIED, or this.
  */
 #define NC_PROBE_UNREACHED (-1)
-#define NC_PROBE_DIED (-2)
-int nc_probe_at(const struct nc_case *c, const char *step, int (*fn)(struct nc_probe *, void *),
-                void *data);
+int nc_probe_at(const struct nc_case *c, struct nc_step_id step, nc_probe_function *fn, void *data,
+                void *mem_ctx, struct blob_reader *answer);
 
 /* What the pipeline itself brought to the step. */
 struct nc_candidate nc_probe_input(const struct nc_probe *probe);

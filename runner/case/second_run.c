@@ -14,7 +14,6 @@
 #define NUM_BLOCKS 384
 
 struct second_run {
-   const struct nc_case *c;
    struct nc_pipeline *pipeline;
    struct nc_shared_state *shared;
    struct nc_observer observer;
@@ -39,18 +38,11 @@ perturb_heap(struct second_run *run)
    }
 }
 
-static bool
-skip_step(void *data, const struct nc_step *step)
-{
-   const struct second_run *run = data;
-   return run->c->skip_step(run->c->data, step);
-}
-
 static void
 begin_step(void *data, struct nc_step *step)
 {
    struct second_run *run = data;
-   nc_blame_set(&run->shared->blame, "", step);
+   nc_blame_set(&run->shared->blame, NC_AT_STEP, step);
    run->shared->phase = NC_IN_MESA;
 }
 
@@ -70,7 +62,7 @@ end_step(void *data, struct nc_step *step)
          .kind = "varies",
          .message = "its output differs from run to run: does it depend on the order of pointers?",
       };
-      nc_blame_set(&shared->blame, "", step);
+      nc_blame_set(&shared->blame, NC_AT_STEP, step);
       const struct nc_finding finding = nc_finding_create(run, &shared->blame, &diagnostic);
       nc_shared_state_add(shared, NC_LIST_FINDINGS, &finding);
       nc_shared_state_close(shared);
@@ -79,20 +71,17 @@ end_step(void *data, struct nc_step *step)
       nc_shared_state_close(shared);
 }
 
-const struct nc_observer *
-nc_second_run_start(const struct nc_case *c, struct nc_pipeline *pipeline,
-                    struct nc_shared_state *shared)
+void
+nc_second_run_start(struct nc_pipeline *pipeline, struct nc_shared_state *shared)
 {
    struct second_run *run = rzalloc(NULL, struct second_run);
-   run->c = c;
    run->pipeline = pipeline;
    run->shared = shared;
    run->observer = (struct nc_observer){
-      .skip = c->skip_step ? skip_step : NULL,
       .begin = begin_step,
       .end = end_step,
       .data = run,
    };
    perturb_heap(run);
-   return &run->observer;
+   nc_add_observer(&run->observer);
 }

@@ -6,8 +6,7 @@
 #include "runner/case/case.h"
 #include "runner/case/shared_state.h"
 
-/* Disturbs the heap, and returns an observer that compares each step's output with what the first
+/* Disturbs the heap, and adds an observer that compares each step's output with what the first
  * run wrote to `shared`. It ends the process when it finds a difference or runs out of steps.
  */
-const struct nc_observer *nc_second_run_start(const struct nc_case *c, struct nc_pipeline *pipeline,
-                                              struct nc_shared_state *shared);
+void nc_second_run_start(struct nc_pipeline *pipeline, struct nc_shared_state *shared);

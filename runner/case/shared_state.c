@@ -27,12 +27,12 @@ nc_copy_text(char *to, const char *text, size_t size)
 }
 
 void
-nc_blame_set(struct nc_blame *blame, const char *prefix, const struct nc_step *step)
+nc_blame_set(struct nc_blame *blame, enum nc_step_position position, const struct nc_step *step)
 {
-   nc_copy_text(stpcpy(blame->step, prefix), step->name, NC_STEP_NAME_SIZE);
-   nc_copy_text(stpcpy(blame->pass, prefix), step->pass, NC_STEP_NAME_SIZE);
+   blame->id = step->id;
+   blame->id.position = position;
    nc_set_text(blame->location, step->location ? step->location : "");
-   nc_set_text(blame->chain, step->chain && !*prefix ? step->chain : "");
+   nc_set_text(blame->chain, step->chain && position == NC_AT_STEP ? step->chain : "");
 }
 
 void

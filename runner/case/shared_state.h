@@ -10,15 +10,6 @@
 #define NC_MAX_HASHES 65536
 #define NC_MAX_FRAMES 24
 
-/* Whose code is running, and so who is to blame for a crash. */
-enum nc_case_phase {
-   NC_IN_OUR_CODE,
-   NC_IN_MESA,      /* in a step, or in a pipeline between two */
-   NC_IN_VALIDATOR, /* invalid IR can crash Mesa's validator */
-   NC_IN_COPY,      /* Mesa clones or serializes a valid shader for us */
-   NC_DONE,
-};
-
 enum nc_death {
    NC_DEATH_NONE,
    NC_DEATH_SIGNAL,
@@ -29,14 +20,13 @@ enum nc_death {
 
 /* A step, as a finding names it. */
 struct nc_blame {
-   char step[NC_STEP_NAME_SIZE + 8];
-   char pass[NC_STEP_NAME_SIZE + 8];
+   struct nc_step_id id;
    char location[96];
    char chain[2048];
 };
 
 struct nc_shared_state_pass {
-   char name[NC_STEP_NAME_SIZE + 8];
+   char name[NC_STEP_NAME_SIZE];
    struct nc_pass_count count;
 };
 
@@ -94,8 +84,8 @@ struct nc_pass_count *nc_shared_state_pass(struct nc_shared_state *shared, const
 /* Marks the case as done, and ends the process. */
 NORETURN void nc_shared_state_close(struct nc_shared_state *shared);
 
-/* `prefix` is "", "before:" or "after:". */
-void nc_blame_set(struct nc_blame *blame, const char *prefix, const struct nc_step *step);
+void nc_blame_set(struct nc_blame *blame, enum nc_step_position position,
+                  const struct nc_step *step);
 
 /* Copies the counts and lists to `result`. */
 void nc_shared_state_read(const struct nc_shared_state *shared, struct nc_result *result);

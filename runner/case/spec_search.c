@@ -206,7 +206,7 @@ may_compare(const struct search *s, struct nc_case c)
       return true;
    c.pipeline.chain = nc_chain_parse_known(s->mem_ctx, "");
    c.checks &= NC_RUNNING_CHECKS;
-   c.until = NULL;
+   c.until = (struct nc_goal){0};
    return nc_case_run(s->mem_ctx, &c)->compared;
 }
 
@@ -321,7 +321,7 @@ leaves_nothing_to_compare(const struct nc_case *c, const struct nc_result *resul
    return (c->checks & NC_RUNNING_CHECKS) && !c->test && !result->compared &&
           (result->changed || result->status == NC_SKIP) && result->status != NC_CRASH &&
           result->status != NC_TIMEOUT && result->status != NC_BAD_INPUT &&
-          !(c->until && nc_result_find(result, c->until));
+          !(c->until.signature && nc_result_find(result, c->until.signature));
 }
 
 static void
@@ -362,7 +362,7 @@ nc_case_run_any_spec(void *mem_ctx, struct nc_case *c)
       ralloc_steal(result, first);
       ralloc_steal(result, (void *)s.c.pipeline.module);
       merge(result, first, s.options);
-      if (c->until || !first->findings.size)
+      if (c->until.signature || !first->findings.size)
          *c = s.c;
    }
    ralloc_free(s.mem_ctx);
@@ -374,8 +374,8 @@ nc_case_choose_spec(void *mem_ctx, struct nc_case *c, const char *signature)
 {
    if (!begin(&(struct search){.mem_ctx = mem_ctx, .given = c}))
       return;
-   const char *until = c->until;
-   c->until = signature;
+   const struct nc_goal until = c->until;
+   c->until = nc_goal_parse(signature);
    nc_case_run_any_spec(mem_ctx, c);
    c->until = until;
 }

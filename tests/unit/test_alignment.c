@@ -53,7 +53,7 @@ static const char *
 blame(struct nc_snapshot *before, struct nc_snapshot *after)
 {
    struct nc_verdict *verdict = nc_verdict_create(mem_ctx);
-   nc_check_alignment(before, after, verdict);
+   nc_check_alignment(NULL, &(struct nc_transition){.before = {before}, .after = {after}}, verdict);
    assert_in_range(util_dynarray_num_elements(&verdict->diagnostics, struct nc_diagnostic), 0, 1);
    return verdict->diagnostics.size ? ((struct nc_diagnostic *)verdict->diagnostics.data)->message
                                     : "";
@@ -164,7 +164,10 @@ test_layout_must_keep_only_what_was_declared(UNUSED void **state)
 {
    assert_string_equal(blame(cast_of_bytes_at(0, 0), cast_of_bytes_at(3, 0)), "");
    struct nc_verdict *verdict = nc_verdict_create(mem_ctx);
-   nc_check_alignment(cast_of_bytes_at(0, 16), cast_of_bytes_at(3, 16), verdict);
+   nc_check_alignment(NULL,
+                      &(struct nc_transition){.before = {cast_of_bytes_at(0, 16)},
+                                              .after = {cast_of_bytes_at(3, 16)}},
+                      verdict);
    assert_int_equal(util_dynarray_num_elements(&verdict->diagnostics, struct nc_diagnostic), 2);
 }
 

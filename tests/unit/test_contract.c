@@ -10,7 +10,7 @@
 #include <cmocka.h>
 
 #include "ir/shader.h"
-#include "validate/contract.h"
+#include "validate/check.h"
 
 #include "nir_builder.h"
 
@@ -24,8 +24,10 @@ judge_shader_of(unsigned values)
       nir_undef(&b, 1, 32);
 
    struct nc_snapshot snapshot = {.shader = b.shader};
-   nc_check_round_trips(b.shader, nc_shader_hash(b.shader), NULL, &snapshot, verdict);
-   nc_judge_step(&(struct nc_check_context){0}, &snapshot, &snapshot, verdict);
+   const struct nc_transition first = {
+      .live = b.shader, .hash = nc_shader_hash(b.shader), .after = {&snapshot}};
+   enum nc_case_phase phase;
+   nc_check_contract(&(struct nc_check_context){.phase = &phase}, &first, verdict);
    ralloc_free(b.shader);
    return verdict;
 }
@@ -37,8 +39,9 @@ the_serializers_limit_is_counted_and_blamed_on_no_pass(UNUSED void **state)
    struct nc_verdict *small = judge_shader_of((1 << 20) - 2),
                      *large = judge_shader_of((1 << 20) - 1);
    assert_int_equal(small->diagnostics.size + large->diagnostics.size, 0);
-   assert_null(small->not_compared);
-   assert_string_equal(large->not_compared, "the shader is too large for Mesa's serializer");
+   assert_int_equal(small->checks[NC_CHECK_CONTRACT].kind, NC_EQUAL);
+   assert_int_equal(large->checks[NC_CHECK_CONTRACT].kind, NC_UNKNOWN);
+   assert_string_equal(nc_verdict_reason(large), "the shader is too large for Mesa's serializer");
    ralloc_free(small);
    ralloc_free(large);
 }

@@ -18,19 +18,16 @@
 
 #define foreach_claim(claim, array) util_dynarray_foreach(array, struct nc_claim, claim)
 
-struct nc_alignment_facts {
-   struct util_dynarray claims; /* struct nc_claim */
-};
-
 static const struct util_dynarray *
 claims_of(struct nc_snapshot *snapshot)
 {
-   if (!snapshot->alignment) {
-      snapshot->alignment = ralloc(snapshot, struct nc_alignment_facts);
-      util_dynarray_init(&snapshot->alignment->claims, snapshot->alignment);
-      nc_find_claims(snapshot->shader, NC_AS_PLACED, &snapshot->alignment->claims);
+   struct util_dynarray *claims = snapshot->cache[NC_CHECK_ALIGNMENT];
+   if (!claims) {
+      claims = snapshot->cache[NC_CHECK_ALIGNMENT] = ralloc(snapshot, struct util_dynarray);
+      util_dynarray_init(claims, claims);
+      nc_find_claims(snapshot->shader, NC_AS_PLACED, claims);
    }
-   return &snapshot->alignment->claims;
+   return claims;
 }
 
 static bool
@@ -42,7 +39,7 @@ is_wrong(const struct nc_claim *claim)
 unsigned
 nc_count_false_claims(struct nc_snapshot *snapshot)
 {
-   if (!snapshot->alignment && nc_claims_are_clear(snapshot->shader))
+   if (!snapshot->cache[NC_CHECK_ALIGNMENT] && nc_claims_are_clear(snapshot->shader))
       return 0;
 
    unsigned count = 0;
@@ -199,27 +196,19 @@ detail_of(void *mem_ctx, const struct step *step, const struct nc_claim *claim)
    return detail;
 }
 
-static bool
-is_reported(const struct nc_verdict *verdict, const char *kind)
-{
-   util_dynarray_foreach(&verdict->diagnostics, struct nc_diagnostic, diagnostic) {
-      if (diagnostic->check == NC_CHECK_ALIGNMENT && !strcmp(diagnostic->kind, kind))
-         return true;
-   }
-   return false;
-}
-
 void
-nc_check_alignment(struct nc_snapshot *before, struct nc_snapshot *after,
+nc_check_alignment(UNUSED struct nc_check_context *ctx, const struct nc_transition *t,
                    struct nc_verdict *verdict)
 {
+   struct nc_snapshot *before = t->before[t->stage], *after = t->after[t->stage];
+   nc_verdict_accept(verdict, NC_CHECK_ALIGNMENT);
    if (!nc_count_false_claims(after))
       return;
 
    struct step step = {.before = claims_of(before), .after = claims_of(after)};
    util_dynarray_init(&step.as_declared, verdict);
    foreach_claim(claim, step.after) {
-      if (!is_wrong(claim) || is_reported(verdict, claim->name) ||
+      if (!is_wrong(claim) || nc_verdict_has(verdict, NC_CHECK_ALIGNMENT, claim->name) ||
           has_forebear(&step, step.before, claim))
          continue;
       if (!step.as_declared.size)
@@ -233,6 +222,6 @@ nc_check_alignment(struct nc_snapshot *before, struct nc_snapshot *after,
          .message = describe(verdict, claim),
          .detail = detail_of(verdict, &step, claim),
       };
-      nc_append(&verdict->diagnostics, struct nc_diagnostic, diagnostic);
+      nc_verdict_report(verdict, diagnostic);
    }
 }

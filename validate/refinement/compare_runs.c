@@ -18,14 +18,10 @@ is_on(const struct nc_comparison *comparison, enum nc_check_id check)
    return comparison->ctx->checks & BITFIELD_BIT(check);
 }
 
-static bool
-has_diagnostic(const struct nc_verdict *verdict, enum nc_check_id check, const char *kind)
+static struct nc_outcome
+undecided(enum nc_reason reason, const char *detail)
 {
-   util_dynarray_foreach(&verdict->diagnostics, struct nc_diagnostic, diagnostic) {
-      if (diagnostic->check == check && (!kind || !strcmp(diagnostic->kind, kind)))
-         return true;
-   }
-   return false;
+   return (struct nc_outcome){.reason = reason, .detail = detail, .conflict = true};
 }
 
 /* One bug shows in many results. A further one is a bug of its own if it starts at another opcode,
@@ -53,9 +49,9 @@ static bool
 add_diagnostic(struct nc_comparison *comparison, struct nc_diagnostic diagnostic)
 {
    if (!is_on(comparison, diagnostic.check) ||
-       has_diagnostic(comparison->verdict, diagnostic.check, diagnostic.kind))
+       nc_verdict_has(comparison->verdict, diagnostic.check, diagnostic.kind))
       return false;
-   nc_append(&comparison->verdict->diagnostics, struct nc_diagnostic, diagnostic);
+   nc_verdict_report(comparison->verdict, diagnostic);
    return true;
 }
 
@@ -63,7 +59,7 @@ add_diagnostic(struct nc_comparison *comparison, struct nc_diagnostic diagnostic
 static void
 report(struct nc_comparison *comparison, struct nc_diagnostic diagnostic)
 {
-   if (!has_diagnostic(comparison->verdict, diagnostic.check, NULL))
+   if (!nc_verdict_has(comparison->verdict, diagnostic.check, NULL))
       add_diagnostic(comparison, diagnostic);
 }
 
@@ -131,7 +127,7 @@ report_differences(struct nc_comparison *comparison, const struct nc_run *before
             ? check_for_undefined(comparison, difference->after.provenance)
             : NC_CHECK_MISCOMPILE;
       const bool is_first =
-         mismatch == mismatches.data && !has_diagnostic(comparison->verdict, check, NULL);
+         mismatch == mismatches.data && !nc_verdict_has(comparison->verdict, check, NULL);
       if ((is_first || is_another_bug(comparison, mismatch)) &&
           add_diagnostic(comparison, nc_difference_diagnostic(comparison->verdict, check, before,
                                                               after, mismatch)) &&
@@ -164,30 +160,30 @@ binds_global_offset(const struct nc_interface *interface)
    return false;
 }
 
-/* Why no difference between the two runs need be the step's fault, or NULL. */
-static const char *
+/* Why no difference between the two runs need be the step's fault, or NC_REASON_NONE. */
+static enum nc_reason
 find_excuse(const struct nc_run *before, const struct nc_run *after, struct nc_fault_set known)
 {
    const uint32_t *offset = before->launch->compute.global_offset;
    if ((before->faults | known.faults) & NC_EXCUSING_FAULTS)
-      return "the runs differ, but the shader already had undefined behaviour";
+      return NC_REASON_DIFFERS_AFTER_UB;
    if ((offset[0] | offset[1] | offset[2]) && before->program->reads_global_offset &&
        !after->program->reads_global_offset && !binds_global_offset(after->program->interface))
-      return "the step takes the global offset to be zero";
+      return NC_REASON_GLOBAL_OFFSET;
    if (before->oob_load && after->program->reads_buffer_size && !before->program->reads_buffer_size)
-      return "the step adds bounds checks, and a load was out of bounds already";
-   return NULL;
+      return NC_REASON_BOUNDS_CHECKS;
+   return NC_REASON_NONE;
 }
 
 static struct nc_outcome
 compare_results(struct nc_comparison *comparison, struct nc_run *before, struct nc_run *after,
-                const char *excuse)
+                enum nc_reason excuse)
 {
    struct util_dynarray differences;
    util_dynarray_init(&differences, after);
    struct nc_output_cursor cursor = {0};
-   const char *undecided =
-      nc_outputs_match_in_size(before, after) ? NULL : "the step changes the size of a buffer";
+   enum nc_reason doubt =
+      nc_outputs_match_in_size(before, after) ? NC_REASON_NONE : NC_REASON_BUFFER_SIZE;
    bool more = true, same = true, wrong = false, has_results = nc_run_has_results(before);
 
    for (unsigned batch = 0; more && batch < MAX_BATCHES; batch++) {
@@ -196,10 +192,10 @@ compare_results(struct nc_comparison *comparison, struct nc_run *before, struct 
       if (!differences.size)
          break;
       if (excuse)
-         return (struct nc_outcome){NC_UNDECIDED, excuse};
+         return undecided(excuse, NULL);
 
       const struct nc_explanation explanation = nc_explain_differences(before, after, &differences);
-      undecided = undecided ? undecided : explanation.undecided;
+      doubt = doubt ? doubt : explanation.undecided;
       has_results &= !explanation.all_undefined;
       same = false;
       wrong |= differences.size != 0;
@@ -212,27 +208,28 @@ compare_results(struct nc_comparison *comparison, struct nc_run *before, struct 
       return (struct nc_outcome){.kind = NC_DIFFERS};
    if (!same && comparison->ctx->invent)
       nc_report_missed_values(comparison->verdict, before, after);
-   if (undecided || more)
-      return (struct nc_outcome){NC_UNDECIDED, undecided ? undecided : "too many results differ"};
-   return has_results ? (struct nc_outcome){.kind = NC_EQUAL}
-                      : (struct nc_outcome){NC_NO_EVIDENCE, "it stores nothing defined"};
+   if (doubt || more)
+      return undecided(doubt ? doubt : NC_REASON_TOO_MANY_DIFFERENCES, NULL);
+   if (!has_results)
+      return nc_unknown(NC_REASON_NO_RESULTS);
+   return (struct nc_outcome){NC_EQUAL, .evidence = same ? NC_EXACT : NC_WITHIN_TOLERANCE};
 }
 
 struct nc_outcome
 nc_compare_runs(struct nc_comparison *comparison, struct nc_run *before, struct nc_run *after,
                 struct nc_fault_set known)
 {
-   const char *excuse = find_excuse(before, after, known);
+   enum nc_reason excuse = find_excuse(before, after, known);
    const int fault = new_fault(before, after, known);
    if (fault >= 0 || after->ending == NC_OUT_OF_LOOPS) {
       excuse = excuse ? excuse : nc_explain_fault(before, after, fault);
       if (excuse)
-         return (struct nc_outcome){NC_UNDECIDED, excuse};
+         return undecided(excuse, NULL);
       report_fault(comparison, after, fault);
       return (struct nc_outcome){.kind = NC_DIFFERS};
    }
    if (after->ending != NC_FINISHED)
-      return (struct nc_outcome){NC_UNDECIDED, after->reason};
+      return undecided(NC_REASON_NOT_RUN, after->reason);
 
    check_claims(comparison, before, after, known);
    return compare_results(comparison, before, after, excuse);

@@ -6,24 +6,11 @@
 #include "interp/run.h"
 #include "validate/check.h"
 
-/* Of a step's launches, the outcome that comes last here is the step's. */
-enum nc_outcome_kind {
-   NC_NO_EVIDENCE, /* the launch says nothing, either way */
-   NC_EQUAL,
-   NC_UNDECIDED, /* the later run did something else, which is not known to be allowed or wrong */
-   NC_DIFFERS,
-};
-
-struct nc_outcome {
-   enum nc_outcome_kind kind;
-   const char *reason; /* for NC_NO_EVIDENCE and NC_UNDECIDED */
-};
-
 /* What the launches of one step share. */
 struct nc_comparison {
-   const struct nc_check_context *ctx;
+   struct nc_check_context *ctx;
    struct nc_verdict *verdict;
-   struct util_dynarray causes; /* const nir_instr *: of the earlier shader, for each problem */
+   struct util_dynarray causes; /* const nir_instr *: of the earlier shader, for each diagnostic */
 };
 
 /* Kinds of fault, as nc_run has them. */

@@ -25,18 +25,10 @@
 
 static_assert(1 + PERTURBED_RUNS + AMPLIFIED_RUNS_IF_MOVED <= NC_MAX_SAMPLES, "no room to sort");
 
-#define FLOAT_CONTROL "its course depends on floats that NIR leaves open"
-#define FLOAT_RANGE "a float that differs is too large, small or ill-conditioned to bound"
-#define NOT_BOUNDED "a result that differs moves too far with rounding errors to bound"
-#define ORDER "a result that differs depends on the order of invocations"
-#define ADDRESSES "a result that differs depends on where variables lie"
-#define POISON "a result that differs is computed from poison"
-#define NO_WITNESS "the step uses an undefined value, but none that was tried changes a result"
-
 struct suspect {
    struct nc_difference difference;
    struct nc_samples samples;
-   const char *doubt;
+   enum nc_reason doubt;
    bool allowed;
 };
 
@@ -94,7 +86,7 @@ is_covered(const struct nc_difference *difference, const struct nc_value *value)
 }
 
 static void
-add_doubt(struct suspect *suspect, const char *doubt)
+add_doubt(struct suspect *suspect, enum nc_reason doubt)
 {
    suspect->doubt = suspect->doubt ? suspect->doubt : doubt;
 }
@@ -135,7 +127,7 @@ try_strict_poison(struct explainer *explainer)
       const bool covered = is_covered(&suspect->difference, &value);
       suspect->allowed = covered && has_become_undefined(&suspect->difference);
       if (covered || !went_as_well(before, run))
-         add_doubt(suspect, POISON);
+         add_doubt(suspect, NC_REASON_POISON);
    }
    ralloc_free(run);
 }
@@ -153,12 +145,12 @@ take_sample(struct explainer *explainer, struct suspect *suspect, struct nc_run 
 
    if (run->fp_dependent_control &&
        (unbounded || !page->element[difference->offset % NC_PAGE_SIZE])) {
-      add_doubt(suspect, FLOAT_CONTROL);
+      add_doubt(suspect, NC_REASON_FP_DEPENDENT_CONTROL);
       return;
    }
    if (unbounded) {
       if (is_covered(difference, &value))
-         add_doubt(suspect, FLOAT_RANGE);
+         add_doubt(suspect, NC_REASON_FP_RANGE);
    } else if (is_covered(difference, &value)) {
       suspect->allowed = true;
       explainer->result.all_undefined |= !nc_run_has_results(run);
@@ -187,7 +179,8 @@ run_perturbed(struct explainer *explainer, uint32_t perturbation, bool amplified
       if (went_as_well(before, run))
          take_sample(explainer, suspect, run, amplified);
       else
-         add_doubt(suspect, before->program->has_floats ? FLOAT_CONTROL : ORDER);
+         add_doubt(suspect,
+                   before->program->has_floats ? NC_REASON_FP_DEPENDENT_CONTROL : NC_REASON_ORDER);
    }
    ralloc_free(run);
 }
@@ -216,7 +209,7 @@ try_moving_variables(struct explainer *explainer)
             break;
          const struct nc_value value = value_in(run, &suspect->difference);
          if (!nc_value_refines(&suspect->difference.before, &value))
-            add_doubt(suspect, ADDRESSES);
+            add_doubt(suspect, NC_REASON_ADDRESSES);
       }
       ralloc_free(run);
       ralloc_free(moved);
@@ -234,7 +227,7 @@ look_for_witnesses(struct explainer *explainer)
    foreach_suspect(suspect, explainer)
    {
       if (has_become_undefined(&suspect->difference)) {
-         suspect->doubt = NO_WITNESS;
+         suspect->doubt = NC_REASON_NO_WITNESS;
          unseen++;
       }
    }
@@ -247,7 +240,7 @@ look_for_witnesses(struct explainer *explainer)
          if (suspect->doubt &&
              (!went_as_well(after, run) ||
               !nc_within_tolerance(&suspect->samples, value_in(run, &suspect->difference).bits))) {
-            suspect->doubt = NULL;
+            suspect->doubt = NC_REASON_NONE;
             unseen--;
          }
       }
@@ -285,7 +278,8 @@ confirm(struct explainer *explainer)
       if (!has_become_undefined(&suspect->difference) &&
           !nc_beyond_tolerance(&suspect->samples, suspect->difference.after.bits) &&
           (ordered || suspect->samples.is_float || !nc_samples_are_exhaustive(&suspect->samples)))
-         suspect->doubt = ordered && !suspect->samples.is_float ? ORDER : NOT_BOUNDED;
+         suspect->doubt =
+            ordered && !suspect->samples.is_float ? NC_REASON_ORDER : NC_REASON_FP_SCATTERS;
    }
 }
 
@@ -370,19 +364,20 @@ keeps_its_course(const struct nc_run *before, struct nc_run_options options)
    return kept;
 }
 
-const char *
+enum nc_reason
 nc_explain_fault(struct nc_run *before, struct nc_run *after, int kind)
 {
    if (before->made_poison &&
        !keeps_its_course(before, (struct nc_run_options){.strict_poison = true}))
-      return "its course depends on poison";
+      return NC_REASON_POISON_DEPENDENT_CONTROL;
 
    for (unsigned i = 1; i <= PERTURBED_RUNS && can_be_perturbed(before); i++) {
       if (!keeps_its_course(before, (struct nc_run_options){.perturbation = i}))
-         return before->program->has_floats ? FLOAT_CONTROL : ORDER;
+         return before->program->has_floats ? NC_REASON_FP_DEPENDENT_CONTROL : NC_REASON_ORDER;
    }
 
    const bool uses_undefined =
       kind == NC_FAULT_UNDEFINED_ADDRESS || kind == NC_FAULT_UNDEFINED_BRANCH;
-   return uses_undefined && !fault_has_witness(before, after) ? NO_WITNESS : NULL;
+   return uses_undefined && !fault_has_witness(before, after) ? NC_REASON_NO_WITNESS
+                                                              : NC_REASON_NONE;
 }

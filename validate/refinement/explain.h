@@ -6,10 +6,11 @@
 #pragma once
 
 #include "validate/refinement/compare.h"
+#include "validate/verdict.h"
 
 struct nc_explanation {
-   const char *undecided; /* why some difference is neither allowed nor wrong, or NULL */
-   bool all_undefined;    /* by NIR's float rules, the earlier run stored nothing defined */
+   enum nc_reason undecided; /* why some difference is neither allowed nor wrong */
+   bool all_undefined;       /* by NIR's float rules, the earlier run stored nothing defined */
 };
 
 /* Leaves in `differences` (struct nc_difference) only those that are wrong. */
@@ -17,6 +18,6 @@ struct nc_explanation nc_explain_differences(struct nc_run *before, struct nc_ru
                                              struct util_dynarray *differences);
 
 /* `after` has a fault of this kind that `before` lacks or, if `kind` is negative, does not end.
- * Returns NULL if that is wrong, and otherwise why it cannot be told.
+ * Returns NC_REASON_NONE if that is wrong, and otherwise why it cannot be told.
  */
-const char *nc_explain_fault(struct nc_run *before, struct nc_run *after, int kind);
+enum nc_reason nc_explain_fault(struct nc_run *before, struct nc_run *after, int kind);

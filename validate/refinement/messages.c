@@ -77,19 +77,19 @@ fault_name(enum nc_fault_kind kind, const struct nc_fault *fault)
 }
 
 void
-nc_report_kernel_faults(struct nc_verdict *verdict, const struct nc_run *run)
+nc_report_input_ub(struct nc_verdict *verdict, const struct nc_run *run)
 {
    u_foreach_bit(kind, run->faults) {
       const char *name = fault_name(kind, &run->first[kind]);
       bool listed = false;
-      util_dynarray_foreach(&verdict->faults, struct nc_input_ub, fault)
+      util_dynarray_foreach(&verdict->input_ub, struct nc_input_ub, fault)
          listed |= !strcmp(fault->kind, name) && fault->invented_inputs == run->launch->invented;
       if (listed)
          continue;
 
       const struct nc_input_ub fault = {name, nc_fault_text(verdict, run, &run->first[kind]),
                                         run->launch->invented};
-      nc_append(&verdict->faults, struct nc_input_ub, fault);
+      nc_append(&verdict->input_ub, struct nc_input_ub, fault);
    }
 }
 

@@ -7,7 +7,7 @@
 #include "validate/check.h"
 
 /* Lists the run's faults as the kernel's own, one of each kind in a verdict. */
-void nc_report_kernel_faults(struct nc_verdict *verdict, const struct nc_run *run);
+void nc_report_input_ub(struct nc_verdict *verdict, const struct nc_run *run);
 
 /* Lists it as a fault if `run` misses its launch's expected values, although `before` met them or
  * is NULL. */

@@ -7,6 +7,8 @@
  * is its step's; and if the snapshot before could not be run, nobody's that we know of.
  */
 
+#include "validate/refinement/refinement.h"
+
 #include "validate/refinement/compare_runs.h"
 #include "validate/refinement/generate_inputs.h"
 #include "validate/refinement/messages.h"
@@ -16,93 +18,102 @@
 /* What lowering may make of that. */
 #define STEPS_AT_MOST (64u << 20)
 
-#define AFTER_A_GAP "undefined behaviour first shows after a step that could not be run"
-
 struct launch_state {
    const struct nc_launch *launch;
    struct nc_fault_set own; /* the kernel's */
    bool broken;             /* a step has been blamed for what it does */
 };
 
-struct nc_exec_state {
+struct launches {
    struct util_dynarray launches; /* struct launch_state: those given, then those invented */
    bool invented;
-   const char *none_invented;     /* why */
-   const struct nc_launch *spare; /* one that was of no use for comparing, or NULL */
+   struct nc_outcome without_launch; /* if none is of use */
+   const struct nc_launch *spare;    /* one that was of no use for comparing, or NULL */
 };
 
 /* One snapshot on one launch. */
 struct launch_run {
    bool tried;
-   struct nc_run *run;  /* NULL if the launch has been dropped */
-   const char *dropped; /* why */
+   struct nc_run *run; /* NULL if the launch has been dropped */
+   struct nc_outcome dropped;
 };
 
-struct nc_runs {
+struct runs {
    struct nc_program *program;
    bool is_first;                    /* no step has touched this snapshot */
-   struct util_dynarray launch_runs; /* struct trial, by launch */
+   struct util_dynarray launch_runs; /* struct launch_run, by launch */
 };
 
-static struct nc_runs *
+static struct runs *
 runs_of(struct nc_snapshot *snapshot, const nir_shader *library)
 {
-   if (!snapshot->runs) {
-      snapshot->runs = rzalloc(snapshot, struct nc_runs);
-      snapshot->runs->program =
-         nc_decode(snapshot->runs, snapshot->shader, snapshot->interface, library, 0);
-      util_dynarray_init(&snapshot->runs->launch_runs, snapshot->runs);
+   struct runs *runs = snapshot->cache[NC_CHECK_MISCOMPILE];
+   if (!runs) {
+      runs = snapshot->cache[NC_CHECK_MISCOMPILE] = rzalloc(snapshot, struct runs);
+      runs->program = nc_decode(runs, snapshot->shader, snapshot->interface, library, 0);
+      util_dynarray_init(&runs->launch_runs, runs);
    }
-   return snapshot->runs;
+   return runs;
+}
+
+/* `words` are the interpreter's. */
+static struct nc_outcome
+not_run(void *mem_ctx, const char *words)
+{
+   return (struct nc_outcome){.reason = NC_REASON_NOT_RUN, .detail = ralloc_strdup(mem_ctx, words)};
 }
 
 static void
-add_launches(struct nc_exec_state *state, const struct util_dynarray *launches)
+add_launches(struct launches *state, const struct util_dynarray *launches)
 {
    util_dynarray_foreach(launches, const struct nc_launch *, launch)
       nc_append(&state->launches, struct launch_state, (struct launch_state){.launch = *launch});
 }
 
 static void
-invent(struct nc_check_context *ctx, const struct nc_runs *runs, struct nc_verdict *verdict)
+invent(struct nc_check_context *ctx, const struct runs *runs, struct nc_verdict *verdict)
 {
-   struct nc_exec_state *state = ctx->exec;
+   struct launches *state = ctx->state[NC_CHECK_MISCOMPILE];
    struct util_dynarray launches, faulty_runs;
    util_dynarray_init(&launches, state);
    util_dynarray_init(&faulty_runs, state);
    enum nc_ending ending;
-   const char *flaw =
+   const char *failure =
       nc_generate_inputs(state, runs->program, ctx->seed, &launches, &faulty_runs, &ending);
    add_launches(state, &launches);
-   state->invented = !flaw || ending != NC_GAVE_UP;
-   state->none_invented =
-      flaw && ending == NC_AT_FAULT && !runs->is_first ? AFTER_A_GAP : ralloc_strdup(state, flaw);
+   state->invented = !failure || ending != NC_GAVE_UP;
+   state->without_launch = !failure ? nc_unknown(NC_REASON_NO_LAUNCH)
+                           : ending == NC_AT_FAULT && !runs->is_first
+                              ? nc_unknown(NC_REASON_UB_AFTER_GAP)
+                              : not_run(state, failure);
 
    util_dynarray_foreach(&faulty_runs, struct nc_run *, run) {
       if (runs->is_first)
-         nc_report_kernel_faults(verdict, *run);
+         nc_report_input_ub(verdict, *run);
       if (!state->spare || !(*run)->faults)
          state->spare = (*run)->launch;
    }
 }
 
 /* The launches are invented on the first snapshot that can be run. */
-static struct nc_exec_state *
-state_of(struct nc_check_context *ctx, struct nc_runs *runs, struct nc_verdict *verdict)
+static struct launches *
+state_of(struct nc_check_context *ctx, struct runs *runs, struct nc_verdict *verdict)
 {
-   if (!ctx->exec) {
-      ctx->exec = rzalloc(ctx, struct nc_exec_state);
-      util_dynarray_init(&ctx->exec->launches, ctx->exec);
-      add_launches(ctx->exec, &ctx->launches);
+   struct launches *state = ctx->state[NC_CHECK_MISCOMPILE];
+   if (!state) {
+      state = ctx->state[NC_CHECK_MISCOMPILE] = rzalloc(ctx, struct launches);
+      state->without_launch = nc_unknown(NC_REASON_NO_LAUNCH);
+      util_dynarray_init(&state->launches, state);
+      add_launches(state, &ctx->launches);
       runs->is_first = true;
    }
-   if (ctx->invent && !ctx->exec->invented)
+   if (ctx->invent && !state->invented)
       invent(ctx, runs, verdict);
-   return ctx->exec;
+   return state;
 }
 
 static struct launch_run *
-launch_run_of(struct nc_runs *runs, unsigned index)
+launch_run_of(struct runs *runs, unsigned index)
 {
    while (util_dynarray_num_elements(&runs->launch_runs, struct launch_run) <= index)
       nc_append(&runs->launch_runs, struct launch_run, (struct launch_run){0});
@@ -111,7 +122,7 @@ launch_run_of(struct nc_runs *runs, unsigned index)
 
 /* The snapshot's run, which is made now if no step has left one. */
 static struct launch_run *
-ensure_run(struct nc_runs *runs, unsigned index, const struct nc_launch *launch, uint64_t max_steps)
+ensure_run(struct runs *runs, unsigned index, const struct nc_launch *launch, uint64_t max_steps)
 {
    struct launch_run *launch_run = launch_run_of(runs, index);
    if (!launch_run->tried) {
@@ -121,32 +132,33 @@ ensure_run(struct nc_runs *runs, unsigned index, const struct nc_launch *launch,
    return launch_run;
 }
 
-/* Why nothing can be held against this run, or NULL. */
-static const char *
-why_useless(const struct nc_run *run, const struct launch_state *state)
+/* Why nothing can be held against this run. It has no reason if something can. */
+static struct nc_outcome
+why_unusable(struct nc_check_context *ctx, const struct nc_run *run,
+             const struct launch_state *state)
 {
    if (run->ending != NC_FINISHED)
-      return run->reason;
+      return not_run(ctx, run->reason);
    if (!(run->faults & NC_FATAL_FAULTS))
-      return NULL;
+      return nc_unknown(NC_REASON_NONE);
    if (state->own.faults & NC_FATAL_FAULTS)
-      return "the kernel has undefined behaviour";
-   return state->broken ? "an earlier step broke the shader"
-                        : "the shader has undefined behaviour that it did not start with";
+      return nc_unknown(NC_REASON_INPUT_UB);
+   return nc_unknown(state->broken ? NC_REASON_BROKEN_EARLIER : NC_REASON_NEW_UB);
 }
 
 static struct nc_outcome
-judge_launch(struct nc_comparison *comparison, struct nc_runs *earlier, struct nc_runs *later,
+judge_launch(struct nc_comparison *comparison, struct runs *earlier, struct runs *later,
              unsigned index, struct launch_state *state)
 {
    const struct launch_run *before = launch_run_of(earlier, index);
    struct launch_run *after = launch_run_of(later, index);
-   const char *useless = before->run ? why_useless(before->run, state) : before->dropped;
-   if (useless) {
-      /* What the executor could not run, the next step may turn into something that it can. */
+   const struct nc_outcome unusable =
+      before->run ? why_unusable(comparison->ctx, before->run, state) : before->dropped;
+   if (unusable.reason) {
+      /* What the interpreter could not run, the next step may turn into something that it can. */
       if (!before->run || before->run->ending != NC_GAVE_UP)
-         *after = (struct launch_run){true, .dropped = ralloc_strdup(later, useless)};
-      return (struct nc_outcome){NC_NO_EVIDENCE, useless};
+         *after = (struct launch_run){true, .dropped = unusable};
+      return unusable;
    }
 
    struct nc_run *run = before->run;
@@ -162,9 +174,8 @@ judge_launch(struct nc_comparison *comparison, struct nc_runs *earlier, struct n
       options.subgroup_size = after->run->subgroup_size;
       options.monitors = nc_ub_monitors;
       run = nc_run(later, earlier->program, state->launch, &options);
-      if (why_useless(run, state))
-         return (struct nc_outcome){NC_NO_EVIDENCE,
-                                    "the shader cannot be run at its new subgroup size"};
+      if (why_unusable(comparison->ctx, run, state).reason)
+         return nc_unknown(NC_REASON_SUBGROUP_SIZE);
    }
 
    const struct nc_outcome outcome = nc_compare_runs(comparison, run, after->run, state->own);
@@ -173,17 +184,16 @@ judge_launch(struct nc_comparison *comparison, struct nc_runs *earlier, struct n
 }
 
 void
-nc_check_by_running(struct nc_check_context *ctx, struct nc_snapshot *before,
-                    struct nc_snapshot *after, struct nc_verdict *verdict)
+nc_check_refinement(struct nc_check_context *ctx, const struct nc_transition *t,
+                    struct nc_verdict *verdict)
 {
-   struct nc_runs *earlier = runs_of(before, ctx->library);
-   struct nc_runs *later = runs_of(after, ctx->library);
-   const struct nc_exec_state *state = state_of(ctx, earlier, verdict);
+   struct runs *earlier = runs_of(t->before[t->stage], ctx->library);
+   struct runs *later = runs_of(t->after[t->stage], ctx->library);
+   const struct launches *state = state_of(ctx, earlier, verdict);
    struct nc_comparison comparison = {.ctx = ctx, .verdict = verdict};
    util_dynarray_init(&comparison.causes, verdict);
 
-   struct nc_outcome joined = {NC_NO_EVIDENCE,
-                               state->none_invented ? state->none_invented : "it has no launch"};
+   struct nc_outcome joined = state->without_launch;
    unsigned index = 0;
    uint64_t steps_left = STEPS_FOR_GIVEN;
    util_dynarray_foreach(&state->launches, struct launch_state, launch) {
@@ -195,47 +205,43 @@ nc_check_by_running(struct nc_check_context *ctx, struct nc_snapshot *before,
          steps_left -= MIN2(run->steps, steps_left / 2);
       if (is_new && earlier->is_first) {
          launch->own = (struct nc_fault_set){run->faults, run->misaligned_kinds};
-         nc_report_kernel_faults(verdict, run);
+         nc_report_input_ub(verdict, run);
          if (limited)
             nc_report_missed_values(verdict, NULL, run);
       } else if (is_new && (run->faults & ~launch->own.faults & NC_FATAL_FAULTS) &&
                  !launch->broken) {
-         *launch_run_of(earlier, index) = (struct launch_run){true, .dropped = AFTER_A_GAP};
+         *launch_run_of(earlier, index) =
+            (struct launch_run){true, .dropped = nc_unknown(NC_REASON_UB_AFTER_GAP)};
       }
 
-      const struct nc_outcome outcome = judge_launch(&comparison, earlier, later, index++, launch);
-      if (outcome.kind >= joined.kind)
-         joined = outcome;
+      joined = nc_outcome_join(joined, judge_launch(&comparison, earlier, later, index++, launch));
    }
-   verdict->compared = joined.kind == NC_EQUAL || joined.kind == NC_DIFFERS;
-   verdict->not_compared = ralloc_strdup(verdict, joined.reason);
+   verdict->checks[NC_CHECK_MISCOMPILE] = verdict->checks[NC_CHECK_MEMORY] = joined;
 }
 
-void
-nc_find_kernel_faults(struct nc_check_context *ctx, struct nc_snapshot *snapshot,
-                      struct nc_verdict *verdict)
+bool
+nc_find_input_ub(struct nc_check_context *ctx, struct nc_snapshot *snapshot,
+                 struct nc_verdict *verdict)
 {
-   struct nc_runs *runs = runs_of(snapshot, ctx->library);
-   const struct nc_exec_state *state = state_of(ctx, runs, verdict);
-   if (!state->launches.size)
-      verdict->not_compared = state->none_invented ? state->none_invented : "it has no launch";
-
+   struct runs *runs = runs_of(snapshot, ctx->library);
+   const struct launches *state = state_of(ctx, runs, verdict);
+   bool ran = state->launches.size;
    unsigned index = 0;
    util_dynarray_foreach(&state->launches, struct launch_state, launch) {
       const uint64_t max_steps =
          ctx->invent && !launch->launch->invented ? STEPS_FOR_GIVEN : STEPS_AT_MOST;
       const struct nc_run *run = ensure_run(runs, index++, launch->launch, max_steps)->run;
-      nc_report_kernel_faults(verdict, run);
-      if (run->ending != NC_FINISHED)
-         verdict->not_compared = ralloc_strdup(verdict, run->reason);
+      nc_report_input_ub(verdict, run);
+      ran &= run->ending == NC_FINISHED;
    }
+   return ran;
 }
 
 const struct nc_launch *
 nc_first_launch(struct nc_check_context *ctx, struct nc_snapshot *snapshot)
 {
    struct nc_verdict *ignored = nc_verdict_create(NULL);
-   const struct nc_exec_state *state = state_of(ctx, runs_of(snapshot, ctx->library), ignored);
+   const struct launches *state = state_of(ctx, runs_of(snapshot, ctx->library), ignored);
    ralloc_free(ignored);
    const struct launch_state *first = state->launches.data;
    return state->launches.size ? first->launch : state->spare;

@@ -5,6 +5,7 @@
  */
 
 #include "validate/refinement/messages.h"
+#include "validate/refinement/refinement.h"
 
 #define STEPS_FOR_TEST (1ull << 31)
 
@@ -23,7 +24,7 @@ nc_report_missed_values(struct nc_verdict *verdict, struct nc_run *before, struc
    const struct nc_input_ub fault = {
       before ? "precision" : "expected-values",
       ralloc_asprintf(verdict, "test \"%s\" %s: %s", run->launch->name, when, cause), false};
-   nc_append(&verdict->faults, struct nc_input_ub, fault);
+   nc_append(&verdict->input_ub, struct nc_input_ub, fault);
 }
 
 char *

@@ -1,0 +1,190 @@
+/* SPDX-License-Identifier: MIT */
+
+/* A step inside another on the same shader has a shader state of its own, so that the outer step is
+ * judged from its start to its end and never on its half-done work.
+ */
+
+#include "validate/step_checker.h"
+
+#include "validate/alignment/alignment.h"
+
+static bool
+is_on(const struct nc_step_checker *checker, enum nc_check_id check)
+{
+   return checker->ctx->checks & BITFIELD_BIT(check);
+}
+
+static unsigned
+depth_on(const struct nc_step_checker *checker, const nir_shader *shader)
+{
+   unsigned depth = 0;
+   for (unsigned i = 0; i < checker->depth; i++)
+      depth += checker->shaders[i] == shader;
+   return depth;
+}
+
+/* No pass may be given invalid IR, so checks of any IR run whether they are on or not. */
+static void
+run_checks(struct nc_step_checker *checker, enum nc_needs needs,
+           const struct nc_transition *transition, struct nc_verdict *verdict)
+{
+   nc_check_function *last = NULL;
+   for (unsigned id = 0; id < NC_NUM_CHECKS; id++) {
+      const struct nc_check *check = &nc_checks[id];
+      if (check->needs == needs && check->run != last &&
+          (is_on(checker, id) || needs == NC_NEEDS_ANY_IR)) {
+         last = check->run;
+         check->run(checker->ctx, transition, verdict);
+      }
+   }
+}
+
+static bool
+is_valid(const struct nc_verdict *verdict)
+{
+   return verdict->checks[NC_CHECK_INVALID_IR].kind == NC_EQUAL;
+}
+
+static struct nc_snapshot *
+advance(struct nc_step_checker *checker, const struct nc_interface *interface)
+{
+   *checker->ctx->phase = NC_IN_COPY;
+   struct nc_snapshot *before = nc_shader_state_advance(checker->state, interface);
+   *checker->ctx->phase = NC_IN_OUR_CODE;
+   return before;
+}
+
+/* Starts the state afresh, from a shader that nobody has validated. */
+static void
+restart(struct nc_step_checker *checker, const struct nc_interface *interface)
+{
+   struct nc_shader_state *state = checker->state;
+   checker->has_shader = true;
+   if (state->valid && !nc_shader_state_changed(state, true))
+      return;
+
+   struct nc_verdict *ignored = nc_verdict_create(NULL);
+   ralloc_free(state->snapshot);
+   state->snapshot = NULL;
+   state->valid = false;
+   nc_check_valid(checker->ctx, &(struct nc_transition){.live = state->shader}, ignored);
+   if (is_valid(ignored))
+      advance(checker, interface);
+   ralloc_free(ignored);
+}
+
+bool
+nc_checker_sees_gap(struct nc_step_checker *checker, const struct nc_stage *stage)
+{
+   checker->state = nc_shader_state_of(stage->shader, depth_on(checker, stage->shader));
+   if (checker->state->depth || !checker->state->valid) {
+      restart(checker, stage->interface);
+      return false;
+   }
+   checker->is_first = false;
+   checker->changed = checker->needs_validation = nc_shader_state_changed(checker->state, false);
+   return checker->changed;
+}
+
+void
+nc_checker_begin_step(struct nc_step_checker *checker, const struct nc_step *step)
+{
+   checker->shaders[checker->depth++] = step->shader;
+}
+
+bool
+nc_checker_end_step(struct nc_step_checker *checker, const struct nc_step *step)
+{
+   nc_shader_state_drop(step->shader, depth_on(checker, step->shader));
+   checker->depth--;
+   if (!step->shader)
+      return false;
+
+   struct nc_shader_state *state = nc_shader_state_of(step->shader, depth_on(checker, step->shader));
+   const uint64_t old_fingerprint = state->fingerprint;
+   /* Even the fingerprint can crash on invalid IR. */
+   *checker->ctx->phase = NC_IN_VALIDATOR;
+   checker->changed = nc_shader_state_changed(state, step->progress);
+   *checker->ctx->phase = NC_IN_OUR_CODE;
+
+   checker->state = state;
+   checker->is_first = checker->changed && !checker->has_shader;
+   checker->has_shader |= checker->changed;
+   checker->needs_validation = checker->changed || state->fingerprint != old_fingerprint ||
+                               (step->progress && !step->progress_guessed);
+   return checker->changed;
+}
+
+/* Returns why the two sides of the change cannot be run, or NC_REASON_NONE. */
+static enum nc_reason
+judge_change(struct nc_step_checker *checker, struct nc_transition *transition,
+             const struct nc_interface *interface, struct nc_verdict *verdict)
+{
+   if (!is_valid(verdict))
+      return NC_REASON_INVALID_AFTER;
+
+   checker->before = transition->before[transition->stage] = advance(checker, interface);
+   ralloc_steal(verdict, checker->before);
+   transition->after[transition->stage] = checker->state->snapshot;
+   transition->hash = checker->state->hash;
+   if (checker->low_memory_mode)
+      return NC_REASON_MEMORY_LIMIT;
+   if (!checker->state->snapshot) {
+      checker->needs_full_mode =
+         is_on(checker, NC_CHECK_ALIGNMENT) && nc_has_false_claim(transition->live);
+      return NC_REASON_NONE;
+   }
+
+   run_checks(checker, NC_NEEDS_LIVE, transition, verdict);
+   if (!checker->before)
+      return NC_REASON_INVALID_BEFORE;
+   run_checks(checker, NC_NEEDS_SNAPSHOTS, transition, verdict);
+   if (checker->ctx->out_of_time)
+      return NC_REASON_TIME_LIMIT;
+   run_checks(checker, NC_NEEDS_RUNS, transition, verdict);
+   return NC_REASON_NONE;
+}
+
+/* What an inner step was blamed for shows in the outer ones too. */
+static struct nc_verdict *
+keep_own_diagnostics(struct nc_step_checker *checker, struct nc_verdict *verdict)
+{
+   const unsigned wanted = checker->ctx->checks & ~checker->inner_diagnostics[checker->depth];
+   checker->inner_diagnostics[checker->depth] = 0;
+
+   struct nc_diagnostic *kept = verdict->diagnostics.data;
+   util_dynarray_foreach(&verdict->diagnostics, struct nc_diagnostic, diagnostic) {
+      if (!(wanted & BITFIELD_BIT(diagnostic->check)))
+         continue;
+      for (unsigned outer = 0; outer < checker->depth; outer++)
+         checker->inner_diagnostics[outer] |= BITFIELD_BIT(diagnostic->check);
+      *kept++ = *diagnostic;
+   }
+   verdict->diagnostics.size = (char *)kept - (char *)verdict->diagnostics.data;
+   return verdict;
+}
+
+struct nc_verdict *
+nc_checker_judge(struct nc_step_checker *checker, const struct nc_step *step,
+                 const struct nc_interface *interface)
+{
+   struct nc_verdict *verdict = nc_verdict_create(checker->ctx);
+   struct nc_transition transition = {.step = step, .live = checker->state->shader};
+   checker->before = checker->state->snapshot;
+   if (checker->needs_validation)
+      run_checks(checker, NC_NEEDS_ANY_IR, &transition, verdict);
+
+   const enum nc_reason reason =
+      checker->changed ? judge_change(checker, &transition, interface, verdict) : NC_REASON_NONE;
+   if (reason)
+      verdict->checks[NC_CHECK_MISCOMPILE] = verdict->checks[NC_CHECK_MEMORY] = nc_unknown(reason);
+   return keep_own_diagnostics(checker, verdict);
+}
+
+struct nc_verdict *
+nc_checker_validate(struct nc_step_checker *checker, nir_shader *shader)
+{
+   struct nc_verdict *verdict = nc_verdict_create(checker->ctx);
+   run_checks(checker, NC_NEEDS_ANY_IR, &(struct nc_transition){.live = shader}, verdict);
+   return keep_own_diagnostics(checker, verdict);
+}

@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "cli/batch.h"
+/* Running the cases that the options choose, as `run` and `exec` both do. */
 
 #include <errno.h>
 #include <unistd.h>
 
+#include "cli/reporting.h"
 #include "report/terminal.h"
 #include "support/escape.h"
 #include "support/process.h"

@@ -4,7 +4,7 @@
  * kernel again, so the main process still reads no input and one reduction cannot affect the next.
  */
 
-#include "cli/batch.h"
+#include "cli/reporting.h"
 #include "report/terminal.h"
 #include "runner/case/spec_search.h"
 #include "support/escape.h"

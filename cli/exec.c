@@ -2,8 +2,8 @@
 
 /* nircheck exec: run kernels against the expected values in their piglit headers. */
 
-#include "cli/batch.h"
 #include "cli/commands.h"
+#include "cli/reporting.h"
 #include "passes/chain/chain.h"
 
 static int

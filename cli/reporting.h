@@ -39,3 +39,11 @@ bool nc_reporting_save(struct nc_reporting *reporting);
 
 /* Saves, prints the findings and totals, and returns the exit status. */
 int nc_reporting_end(struct nc_reporting *reporting);
+
+/* For `run` and `exec`: runs the chosen files into a summary, which nc_reporting_end() has yet to
+ * report. Prints why and returns NULL if it cannot start.
+ */
+struct nc_reporting *nc_run_batch(struct nc_options *options, const char *command);
+
+/* Reduces the new findings of a sorted summary. `deadline` is a time of nc_now()'s, or 0. */
+void nc_reduce_batch(struct nc_reporting *reporting, double deadline);

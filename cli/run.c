@@ -2,8 +2,8 @@
 
 /* nircheck run: lower and check every entry point, and with --reduce shrink each new finding. */
 
-#include "cli/batch.h"
 #include "cli/commands.h"
+#include "cli/reporting.h"
 #include "support/process.h"
 
 static bool reduce, ignore_headers;

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The SPIR-V deltas. Each is a test for the instructions that are its items, and a change
- * to one of them. Changes run from the last item to the first.
+/* The SPIR-V deltas. Each is a test for the instructions that are its items, and a change to one of
+ * them. Changes run from the last item to the first.
  */
 #pragma once
 

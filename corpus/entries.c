@@ -111,7 +111,7 @@ static void
 read_string(struct reader *r, const char *string)
 {
    static const char prefix[] = "kernel_arg_type.";
-   if (strncmp(string, prefix, strlen(prefix)) != 0)
+   if (!nc_starts_with(string, prefix))
       return;
    const char *name = string + strlen(prefix), *dot = strchr(name, '.');
    if (dot) {
@@ -251,9 +251,7 @@ read_signature(struct reader *r, const char *name, const uint32_t *function)
 static void
 find_recursion(struct reader *r)
 {
-   struct util_dynarray functions, pending;
-   util_dynarray_init(&functions, r->scratch);
-   util_dynarray_init(&pending, r->scratch);
+   struct util_dynarray functions = nc_array(r->scratch), pending = nc_array(r->scratch);
    nc_foreach_spirv_instr(instr, r->module->words, r->module->num_words) {
       if (nc_spirv_opcode(instr) == SpvOpFunction) {
          nc_append(&functions, struct id *, id(r, instr[2]));
@@ -301,8 +299,7 @@ static void
 add_entry(struct reader *r, struct set *names, const uint32_t *instr)
 {
    struct nc_module *module = r->module;
-   struct nc_entry entry = {.name = (const char *)&instr[3]};
-   util_dynarray_init(&entry.launches, module);
+   struct nc_entry entry = {.name = (const char *)&instr[3], .launches = nc_array(module)};
 
    const bool opencl = module->environment == NC_ENV_OPENCL;
    if (instr[1] != (opencl ? SpvExecutionModelKernel : SpvExecutionModelGLCompute)) {

@@ -106,8 +106,7 @@ validate(struct nc_manifest *manifest, xmlDoc *document)
 static void
 read_flag(struct nc_manifest *manifest, xmlNode *node, struct util_dynarray *flags)
 {
-   struct util_dynarray words;
-   util_dynarray_init(&words, manifest);
+   struct util_dynarray words = nc_array(manifest);
    if (is(node, "options")) {
       nc_split_flags(manifest, take_string(manifest, xmlNodeGetContent(node)), &words);
    } else if (is(node, "define")) {
@@ -146,8 +145,8 @@ static void
 read_rules(struct nc_manifest *manifest, xmlNode *root)
 {
    for (xmlNode *node = xmlFirstElementChild(root); node; node = xmlNextElementSibling(node)) {
-      struct rule rule = {attribute(manifest, node, "match"), .ignore = is(node, "ignore")};
-      util_dynarray_init(&rule.flags, manifest);
+      struct rule rule = {attribute(manifest, node, "match"), .ignore = is(node, "ignore"),
+                          .flags = nc_array(manifest)};
       util_dynarray_init(&rule.specs, manifest);
       for (xmlNode *item = xmlFirstElementChild(node); item; item = xmlNextElementSibling(item)) {
          if (is(item, "spec"))

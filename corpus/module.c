@@ -30,7 +30,7 @@ static void
 fail(struct nc_module *module, const char *cause)
 {
    const char *path = module->source ? module->source->path : "SPIR-V";
-   const bool named = !strncmp(cause, path, strlen(path)) && cause[strlen(path)] == ':';
+   const bool named = nc_starts_with(cause, path) && cause[strlen(path)] == ':';
    module->error = named ? cause : ralloc_asprintf(module, "%s: %s", path, cause);
 }
 
@@ -97,8 +97,7 @@ adopt_valid_entries(struct nc_module *module, struct nc_spirv spirv)
    if (!error)
       return;
 
-   struct util_dynarray bad_entries;
-   util_dynarray_init(&bad_entries, module);
+   struct util_dynarray bad_entries = nc_array(module);
    if (!nc_spirv_drop_bad_entries(module, &spirv, &bad_entries)) {
       fail(module, error);
       return;
@@ -257,13 +256,12 @@ struct nc_module *
 nc_module_load(void *mem_ctx, const struct nc_source *source, const struct nc_caps *caps,
                const struct util_dynarray *flags)
 {
-   if (source->format == NC_FORMAT_NIR && !source->error)
-      return nc_nir_module_load(mem_ctx, source);
-
    struct nc_module *module = create(mem_ctx, source);
    module->address_bits = caps->address_bits;
    if (source->error)
       fail(module, source->error);
+   else if (source->format == NC_FORMAT_NIR)
+      nc_nir_module_load(module);
    else if (source->format == NC_FORMAT_SPIRV)
       load_binary(module);
    else if (source->format == NC_FORMAT_SPIRV_ASM)

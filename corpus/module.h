@@ -22,7 +22,7 @@ struct nc_entry {
    const char *name;  /* unique in its module; for NIR text "main" */
    const char *skip;  /* why it cannot be a case, such as another shader stage, or NULL */
    const char *error; /* bad input in this entry point alone; then `skip` says the same */
-   /* For OpenCL, the arguments and no rows. For NIR text, the map in its header, or NULL. */
+   /* For OpenCL, the arguments and no rows. For NIR text, the interface in its header, or NULL. */
    struct nc_interface *interface;
    struct util_dynarray launches; /* const struct nc_launch *, from the file's header */
 };

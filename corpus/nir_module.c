@@ -28,23 +28,20 @@ take_header(struct nc_module *module, struct nc_entry *entry)
    return NULL;
 }
 
-struct nc_module *
-nc_nir_module_load(void *mem_ctx, const struct nc_source *source)
+void
+nc_nir_module_load(struct nc_module *module)
 {
-   struct nc_module *module = rzalloc(mem_ctx, struct nc_module);
-   module->source = source;
+   const struct nc_source *source = module->source;
    module->environment = NC_ENV_NIR;
-   util_dynarray_init(&module->entries, module);
 
    char *unreadable;
    module->text = nc_read_text(module, source->path, &unreadable);
    if (!module->text) {
       module->error = unreadable;
-      return module;
+      return;
    }
 
-   struct nc_entry entry = {.name = "main"};
-   util_dynarray_init(&entry.launches, module);
+   struct nc_entry entry = {.name = "main", .launches = nc_array(module)};
    const bool has_header = nc_is_reproducer(module->text) || nc_is_bound_shader(module->text);
    const char *error =
       has_header ? take_header(module, &entry) : nc_failure_log_explain(module, module->text);
@@ -52,7 +49,6 @@ nc_nir_module_load(void *mem_ctx, const struct nc_source *source)
       module->error = ralloc_asprintf(module, "%s:%s", source->path, error);
    else
       nc_append(&module->entries, struct nc_entry, entry);
-   return module;
 }
 
 char *

@@ -5,9 +5,9 @@
 
 #include "corpus/module.h"
 
-/* Never NULL: see `error`. A reproducer gives its entry point a binding map and a launch. */
-struct nc_module *nc_nir_module_load(void *mem_ctx, const struct nc_source *source);
+/* Reads the module's source. A reproducer gives the entry point an interface and a launch. */
+void nc_nir_module_load(struct nc_module *module);
 
-/* The text of a .nir file that loads with this binding map. */
+/* The text of a .nir file that loads with this interface. */
 char *nc_nir_module_write(void *mem_ctx, const nir_shader *shader,
                           const struct nc_interface *interface);

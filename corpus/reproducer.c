@@ -26,10 +26,9 @@ enum type {
    LAUNCH
 };
 
-#define FIELD(key, type, member)                                                                   \
-   {                                                                                               \
-      key, type, offsetof(struct nc_reproducer, member)                                            \
-   }
+/* clang-format off */
+#define FIELD(key, type, member) {key, type, offsetof(struct nc_reproducer, member)}
+/* clang-format on */
 
 /* In the order of the file. The NIR stands before the carrier's fields. */
 static const struct field {
@@ -76,12 +75,6 @@ next_line(const char *line)
    return *line ? line + 1 : line;
 }
 
-static bool
-starts_with(const char *text, const char *start)
-{
-   return !strncmp(text, start, strlen(start));
-}
-
 static const char *
 skip_space(const char *text)
 {
@@ -91,13 +84,13 @@ skip_space(const char *text)
 bool
 nc_is_reproducer(const char *text)
 {
-   return starts_with(skip_space(text), HEADING);
+   return nc_starts_with(skip_space(text), HEADING);
 }
 
 bool
 nc_is_bound_shader(const char *text)
 {
-   return starts_with(skip_space(text), SHADER_HEADING);
+   return nc_starts_with(skip_space(text), SHADER_HEADING);
 }
 
 static void
@@ -247,7 +240,7 @@ is_blank(const char *line)
 static bool
 continues_text(const char *line)
 {
-   return *line && (starts_with(line, INDENT) || is_blank(line + (*line == '#')));
+   return *line && (nc_starts_with(line, INDENT) || is_blank(line + (*line == '#')));
 }
 
 /* Leaves the reader on the text's last line. */
@@ -262,7 +255,7 @@ read_text(struct reader *reader)
    char *last_content = text;
    while (next_line(reader->line) < end) {
       advance(reader);
-      if (starts_with(reader->line, INDENT)) {
+      if (nc_starts_with(reader->line, INDENT)) {
          const char *from = reader->line + strlen(INDENT);
          to = mempcpy(to, from, strcspn(from, "\n"));
          last_content = to + 1;
@@ -337,10 +330,10 @@ read_field(struct reader *reader, const struct field *field, char *value)
 static void
 read_comment(struct reader *reader)
 {
-   for (unsigned i = 0; starts_with(reader->line, "# ") && i < ARRAY_SIZE(fields); i++) {
+   for (unsigned i = 0; nc_starts_with(reader->line, "# ") && i < ARRAY_SIZE(fields); i++) {
       const char *key = reader->line + strlen("# ");
       const size_t length = strlen(fields[i].key);
-      if (!starts_with(key, fields[i].key) || key[length] != ':')
+      if (!nc_starts_with(key, fields[i].key) || key[length] != ':')
          continue;
 
       if (reader->seen & BITFIELD_BIT(i))
@@ -357,7 +350,7 @@ read_heading(struct reader *reader, const char *heading)
 {
    while (*reader->line && is_blank(reader->line))
       advance(reader);
-   if (!starts_with(skip_space(reader->line), heading)) {
+   if (!nc_starts_with(skip_space(reader->line), heading)) {
       refuse(reader, "not a reproducer: it does not start with '%sN'", heading);
       return;
    }
@@ -411,7 +404,7 @@ read_file(void *mem_ctx, const char *text, bool whole, char **error)
       const char *start = reader.line + strspn(reader.line, " \t");
       if (*start == '#')
          read_comment(&reader);
-      else if (!reproducer->nir && !is_blank(start) && !starts_with(start, "//"))
+      else if (!reproducer->nir && !is_blank(start) && !nc_starts_with(start, "//"))
          reproducer->nir = ralloc_strdup(reproducer, text);
    }
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* A reproducer is one text file: the NIR just before the guilty step, among comments that say how
+/* A reproducer is one text file: the NIR just before the failing step, among comments that say how
  * to run that step again. docs/reducing.md describes the format.
  */
 #pragma once
@@ -56,7 +56,7 @@ char *nc_reproducer_write(void *mem_ctx, const struct nc_reproducer *reproducer)
 struct nc_reproducer *nc_reproducer_read(void *mem_ctx, const char *text, char **error);
 
 /* A bound shader has the same form, and a heading of its own. It is no finding's, and needs no
- * field: it is NIR that has kept its binding map, and so can be run.
+ * field: it is NIR that has kept its interface, and so can be run.
  */
 bool nc_is_bound_shader(const char *text);
 char *nc_bound_shader_write(void *mem_ctx, const char *nir, const struct nc_interface *interface);

@@ -28,8 +28,7 @@ struct lines {
 static struct lines
 split_lines(void *mem_ctx, const char *text)
 {
-   struct util_dynarray lines;
-   util_dynarray_init(&lines, mem_ctx);
+   struct util_dynarray lines = nc_array(mem_ctx);
 
    char *out = ralloc_size(mem_ctx, strlen(text) + 1);
    for (const char *in = text; *in; in += *in == '\n') {
@@ -72,7 +71,8 @@ static const char *
 find_heading(const char *line)
 {
    const char *start = skip_blanks(line), *found = strstr(line, heading);
-   const bool is_comment = *start == '#' || !strncmp(start, "//", 2) || !strncmp(start, "name:", 5);
+   const bool is_comment =
+      *start == '#' || nc_starts_with(start, "//") || nc_starts_with(start, "name:");
    return is_comment ? NULL : found;
 }
 
@@ -80,13 +80,13 @@ static void
 parse_heading(struct nc_failure_log *log, const char *rest)
 {
    rest = skip_blanks(rest);
-   if (!strncmp(rest, "with ", 5) && isdigit((unsigned char)rest[5])) {
+   if (nc_starts_with(rest, "with ") && isdigit((unsigned char)rest[5])) {
       log->num_errors = strtoul(rest + 5, NULL, 10);
       rest = "";
    }
    log->when = ralloc_strndup(log, rest, 300);
 
-   if (strncmp(log->when, "after ", 6) != 0)
+   if (!nc_starts_with(log->when, "after "))
       return;
    const char *name = log->when + 6;
    size_t length = strcspn(name, " ");
@@ -129,7 +129,7 @@ parse_note(struct nc_failure_log *log, const char *note)
 static bool
 starts_shader(const char *line)
 {
-   return !strncmp(skip_blanks(line), "shader: ", 8);
+   return nc_starts_with(skip_blanks(line), "shader: ");
 }
 
 /* Takes the first note, and what it is about. */

@@ -10,10 +10,11 @@ struct nc_failure_log {
    const char *when;      /* "after PASS in FILE:LINE", or whatever else Mesa said; or "" */
    const char *condition; /* the first thing that nir_validate asked for; NULL if it is cut off */
    const char *source;    /* "nir_validate.c:123", or NULL */
-   const char *subject;   /* the instruction or variable complained of, on one line; or NULL */
-   unsigned line;         /* of that in the text, else of the heading */
-   unsigned num_errors;   /* that the log announces; 0 if it is cut off */
-   const char *shader;    /* without the notes, and on the same lines as in the text; or NULL */
+   const char
+      *subject;   /* the instruction or variable that the error is about, on one line; or NULL */
+   unsigned line; /* of that in the text, else of the heading */
+   unsigned num_errors; /* that the log announces; 0 if it is cut off */
+   const char *shader;  /* without the notes, and on the same lines as in the text; or NULL */
 };
 
 /* NULL if `text` is no such report. */

@@ -38,17 +38,13 @@ void
 nc_list_opcodes(nir_shader *shader, nir_instr_type type, struct util_dynarray *kinds)
 {
    unsigned count = 0;
-   nir_foreach_function_impl(impl, shader) {
-      nir_foreach_block_unstructured(block, impl) {
-         nir_foreach_instr(instr, block) {
-            if (instr->type != type || !can_remove(instr))
-               continue;
-            const char *kind = nc_opcode_kind(kinds->mem_ctx, nc_instr_name(instr));
-            if (!is_among(kind, kinds->data, count)) {
-               nc_append(kinds, const char *, kind);
-               count++;
-            }
-         }
+   nc_foreach_instr(instr, shader) {
+      if (instr->type != type || !can_remove(instr))
+         continue;
+      const char *kind = nc_opcode_kind(kinds->mem_ctx, nc_instr_name(instr));
+      if (!is_among(kind, kinds->data, count)) {
+         nc_append(kinds, const char *, kind);
+         count++;
       }
    }
    if (count)

@@ -30,3 +30,9 @@ const char *nc_opcode_kind(void *mem_ctx, const char *name);
 
 /* Drops the function's metadata, and works out anew what is in `valid`. */
 void nc_restore_metadata(nir_function_impl *impl, nir_metadata valid);
+
+/* Every instruction of every function. `break` leaves only the block. */
+#define nc_foreach_instr(instr, shader)                                                            \
+   nir_foreach_function_impl(nc_impl, shader)                                                      \
+      nir_foreach_block_unstructured(nc_block, nc_impl)                                            \
+         nir_foreach_instr(instr, nc_block)

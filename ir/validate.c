@@ -4,6 +4,7 @@
 
 #include "ir/validate.h"
 
+#include "ir/shader.h"
 #include "ir/trap.h"
 
 #include "util/hash_table.h"
@@ -33,13 +34,9 @@ __wrap_ralloc_context(const void *parent)
 static const nir_instr *
 first_instr_in(nir_shader *shader, struct hash_table *errors)
 {
-   nir_foreach_function_impl(impl, shader) {
-      nir_foreach_block_unstructured(block, impl) {
-         nir_foreach_instr(instr, block) {
-            if (_mesa_hash_table_search(errors, instr))
-               return instr;
-         }
-      }
+   nc_foreach_instr(instr, shader) {
+      if (_mesa_hash_table_search(errors, instr))
+         return instr;
    }
    return NULL;
 }
@@ -143,17 +140,12 @@ broken_rule(const nir_instr *instr)
 static struct nc_validation_error *
 check_own_rules(void *mem_ctx, nir_shader *shader)
 {
-   nir_foreach_function_impl(impl, shader) {
-      nir_foreach_block_unstructured(block, impl) {
-         nir_foreach_instr(instr, block) {
-            const char *rule = broken_rule(instr);
-            if (!rule)
-               continue;
-            const struct nc_validation_error invalid = {rule, "nircheck's own rule", instr,
-                                                        .count = 1};
-            return ralloc_memdup(mem_ctx, &invalid, sizeof(invalid));
-         }
-      }
+   nc_foreach_instr(instr, shader) {
+      const char *rule = broken_rule(instr);
+      if (!rule)
+         continue;
+      const struct nc_validation_error invalid = {rule, "nircheck's own rule", instr, .count = 1};
+      return ralloc_memdup(mem_ctx, &invalid, sizeof(invalid));
    }
    return NULL;
 }

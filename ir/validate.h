@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Mesa's validator, with its complaint as a value. */
+/* Mesa's validator, with its error as a value. */
 #pragma once
 
 #include "ir/compat/compat.h"
@@ -8,8 +8,8 @@
 struct nc_validation_error {
    const char *condition;  /* what nir_validate asked for, without file and line */
    const char *where;      /* "nir_validate.c:123" */
-   const nir_instr *instr; /* the first one complained of, or NULL */
-   unsigned count;         /* complaints in all */
+   const nir_instr *instr; /* the first one that the error is about, or NULL */
+   unsigned count;         /* errors in all */
    bool stale_metadata;    /* the IR is sound, but metadata marked valid is not */
 };
 

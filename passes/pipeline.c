@@ -75,6 +75,38 @@ make_shader(struct nc_pipeline *pipeline, struct nc_stage *stage)
       run_front_end(&nc_vulkan_front_end, pipeline, stage);
 }
 
+/* Whether the API would hand the shader to the driver. If not, sets `skip`. */
+static bool
+within_limits(struct nc_pipeline *pipeline, const nir_shader *shader)
+{
+   const struct nc_limits *limits = &pipeline->target->limits;
+   const shader_info *info = &shader->info;
+   const uint16_t *size = info->workgroup_size;
+   const struct {
+      uint64_t used;
+      unsigned limit;
+      const char *what;
+   } needs[] = {
+      {info->workgroup_size_variable ? 1 : (uint64_t)size[0] * size[1] * size[2],
+       limits->invocations, "invocations in a workgroup"},
+      {info->shared_size, limits->shared_bytes, "bytes of shared memory"},
+      {info->num_ubos, limits->ubos, "uniform buffers"},
+      {info->num_ssbos, limits->ssbos, "storage buffers"},
+      {info->num_images, limits->images, "images"},
+      {info->num_textures, limits->textures, "textures"},
+      {BITSET_LAST_BIT(info->samplers_used), limits->samplers, "samplers"},
+   };
+
+   for (unsigned i = 0; i < ARRAY_SIZE(needs); i++) {
+      if (needs[i].used > needs[i].limit) {
+         pipeline->skip = ralloc_asprintf(pipeline->mem_ctx, "%s allows at most %u %s",
+                                          pipeline->target->name, needs[i].limit, needs[i].what);
+         return false;
+      }
+   }
+   return true;
+}
+
 void
 nc_pipeline_run(struct nc_pipeline *pipeline)
 {
@@ -88,7 +120,7 @@ nc_pipeline_run(struct nc_pipeline *pipeline)
 
    if (pipeline->chain)
       nc_chain_run(pipeline->chain, pipeline, stage);
-   else
+   else if (pipeline->target->is_generic || within_limits(pipeline, stage->shader))
       pipeline->target->type->compile(pipeline);
    nc_steps_end();
 }

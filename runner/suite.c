@@ -14,8 +14,7 @@ nc_suite_load(void *mem_ctx, const struct nc_suite *suite, const struct nc_sourc
    caps.generic_pointers &= caps.address_bits == 64;
    struct nc_module *module = nc_module_load(mem_ctx, source, &caps, &suite->flags);
 
-   struct util_dynarray specs;
-   util_dynarray_init(&specs, module);
+   struct util_dynarray specs = nc_array(module);
    util_dynarray_append_dynarray(&specs, &source->specs);
    if (suite->prototype.specs)
       util_dynarray_append_dynarray(&specs, suite->prototype.specs);

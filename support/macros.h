@@ -16,3 +16,8 @@
 
 /* Appends `value` to a util_dynarray of `type`. */
 #define nc_append(array, type, value) (*(type *)util_dynarray_grow(array, type, 1) = (value))
+
+/* An empty util_dynarray that grows in `ctx`. */
+#define nc_array(ctx) ((struct util_dynarray){.mem_ctx = (ctx)})
+
+#define nc_starts_with(text, prefix) (!strncmp(text, prefix, strlen(prefix)))

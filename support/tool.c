@@ -93,10 +93,8 @@ library_listing(const char *program)
    if (known)
       return known->data;
 
-   struct util_dynarray argv;
-   util_dynarray_init(&argv, listings);
-   nc_add_words(&argv, "/usr/bin/env", "ldd", "--", program, NULL);
-   const struct nc_tool_run run = nc_run_tool(listings, &argv, "", 0);
+   const char *const argv[] = {"/usr/bin/env", "ldd", "--", program, NULL};
+   const struct nc_tool_run run = nc_run_tool(listings, argv, NC_NO_INPUT);
    char *listing = run.error ? "" : run.output;
    _mesa_hash_table_insert(listings, ralloc_strdup(listings, program), listing);
    return listing;
@@ -176,15 +174,11 @@ become_tool(char *const *argv, const int fds[NUM_STREAMS], const struct util_dyn
 
 /* Returns the wait status, or -1 with errno set. */
 static int
-run(void *mem_ctx, const struct util_dynarray *argv, const int fds[NUM_STREAMS],
-    const struct util_dynarray *files)
+run(const char *const *argv, const int fds[NUM_STREAMS], const struct util_dynarray *files)
 {
-   char **words = rzalloc_size(mem_ctx, argv->size + sizeof(char *));
-   memcpy(words, argv->data, argv->size);
-
    const pid_t pid = fork();
    if (pid == 0)
-      become_tool(words, fds, files);
+      become_tool((char *const *)argv, fds, files);
 
    int status = -1;
    while (pid > 0 && waitpid(pid, &status, 0) < 0 && errno == EINTR)
@@ -234,9 +228,8 @@ explain(void *mem_ctx, const char *tool, int status, const int fds[NUM_STREAMS])
    return error ? error : ralloc_asprintf(mem_ctx, "%s exited with %d", tool, WEXITSTATUS(status));
 }
 
-static struct nc_tool_run
-run_and_collect(void *mem_ctx, const struct util_dynarray *argv, const void *input,
-                size_t input_size, const struct util_dynarray *files)
+struct nc_tool_run
+nc_run_tool(void *mem_ctx, const char *const *argv, struct nc_tool_input input)
 {
    int fds[NUM_STREAMS];
    bool ready = true;
@@ -244,12 +237,12 @@ run_and_collect(void *mem_ctx, const struct util_dynarray *argv, const void *inp
       fds[i] = memfd_create("nircheck", MFD_CLOEXEC);
       ready &= fds[i] >= 0;
    }
-   ready = ready && pwrite(fds[INPUT], input, input_size, 0) == (ssize_t)input_size;
+   ready = ready && pwrite(fds[INPUT], input.bytes, input.size, 0) == (ssize_t)input.size;
 
    struct nc_tool_run result = {0};
-   const int status = ready ? run(mem_ctx, argv, fds, files) : -1;
+   const int status = ready ? run(argv, fds, &input.files) : -1;
    if (status) {
-      result.error = explain(mem_ctx, *util_dynarray_element(argv, const char *, 0), status, fds);
+      result.error = explain(mem_ctx, argv[0], status, fds);
       result.output = read_stream(mem_ctx, fds[PRINTED], &result.output_size);
    } else {
       result.output = read_stream(mem_ctx, fds[OUTPUT], &result.output_size);
@@ -263,17 +256,4 @@ run_and_collect(void *mem_ctx, const struct util_dynarray *argv, const void *inp
          close(fds[i]);
    }
    return result;
-}
-
-struct nc_tool_run
-nc_run_tool(void *mem_ctx, const struct util_dynarray *argv, const void *input, size_t input_size)
-{
-   return run_and_collect(mem_ctx, argv, input, input_size, &(struct util_dynarray){0});
-}
-
-struct nc_tool_run
-nc_run_tool_on_files(void *mem_ctx, const struct util_dynarray *argv,
-                     const struct util_dynarray *files)
-{
-   return run_and_collect(mem_ctx, argv, "", 0, files);
 }

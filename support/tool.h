@@ -36,17 +36,19 @@ void nc_add_tool_libraries(struct util_dynarray *paths, const char *program);
 /* Appends the environment variables that choose those libraries. */
 void nc_add_loader_settings(struct util_dynarray *words);
 
-/* Runs a program, without a shell and under limits on its time and memory. `argv` holds
- * const char *, and `input` is its standard input.
- */
-struct nc_tool_run nc_run_tool(void *mem_ctx, const struct util_dynarray *argv, const void *input,
-                               size_t input_size);
+struct nc_tool_input {
+   const void *bytes; /* standard input */
+   size_t size;
+   /* const char *: texts that the tool can read, the first as NC_TOOL_FIRST_FILE in the folder
+    * NC_TOOL_FOLDER, and the others by the numbers after that.
+    */
+   struct util_dynarray files;
+};
 
-/* The same, and the tool can read each of `files` (const char *), the first as NC_TOOL_FIRST_FILE
- * in the folder NC_TOOL_FOLDER, and the others by the numbers after that.
- */
-struct nc_tool_run nc_run_tool_on_files(void *mem_ctx, const struct util_dynarray *argv,
-                                        const struct util_dynarray *files);
+/* Runs a program, without a shell and under limits on its time and memory. `argv` ends at NULL. */
+struct nc_tool_run nc_run_tool(void *mem_ctx, const char *const *argv, struct nc_tool_input input);
+
+#define NC_NO_INPUT ((struct nc_tool_input){0})
 
 /* Appends the words up to a NULL to an array of const char *. */
 void nc_add_words(struct util_dynarray *words, ...) __attribute__((sentinel));

@@ -46,7 +46,7 @@ nc_add_flags(void *mem_ctx, const struct util_dynarray *words, const char *folde
    const char *const *word = util_dynarray_begin(words), *const *end = util_dynarray_end(words);
    while (word < end) {
       const char *flag = *word++;
-      const bool include = !strncmp(flag, "-include", 8) && flag[8] != '-';
+      const bool include = nc_starts_with(flag, "-include") && flag[8] != '-';
       if (!include && (flag[0] != '-' || !flag[1] || !strchr("DUI", flag[1]))) {
          if (folder && !nc_flag_is_harmless(flag))
             return ralloc_asprintf(mem_ctx, "a file may not set the option '%.60s'", flag);

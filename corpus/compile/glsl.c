@@ -11,16 +11,15 @@
 static struct util_dynarray
 arguments(void *mem_ctx, const char *glslang, const struct nc_source_text *program)
 {
-   struct util_dynarray argv;
-   util_dynarray_init(&argv, mem_ctx);
+   struct util_dynarray argv = nc_array(mem_ctx);
    nc_add_words(&argv, glslang, "-S", "comp", "-V", "--auto-map-bindings", "--quiet", "-o",
                 NC_TOOL_OUTPUT, NULL);
 
    const char *environment = "vulkan1.2";
    util_dynarray_foreach(&program->flags, const char *, flag) {
-      if (!strncmp(*flag, "--target-env=", 13))
+      if (nc_starts_with(*flag, "--target-env="))
          environment = *flag + 13;
-      else if (!strncmp(*flag, "-D", 2) || !strncmp(*flag, "-U", 2))
+      else if (nc_starts_with(*flag, "-D") || nc_starts_with(*flag, "-U"))
          nc_add_words(&argv, *flag, NULL);
    }
    nc_add_words(&argv, "--target-env", environment,
@@ -65,13 +64,14 @@ nc_compile_glsl(void *mem_ctx, const struct nc_source_text *program)
    if (nc_cache_get(mem_ctx, cached, &compiled))
       return compiled;
 
-   const struct nc_tool_run run = nc_run_tool_on_files(mem_ctx, &argv, &files.texts);
+   nc_append(&argv, const char *, NULL);
+   const struct nc_tool_run run =
+      nc_run_tool(mem_ctx, argv.data, (struct nc_tool_input){.files = files.texts});
    compiled.error =
       run.error ? blame_age(mem_ctx, glslang, &run, nc_glsl_error(mem_ctx, &files, run.error))
                 : nc_spirv_from_bytes(mem_ctx, run.output, run.output_size, &compiled.spirv);
    if (cached) {
-      struct util_dynarray libraries;
-      util_dynarray_init(&libraries, mem_ctx);
+      struct util_dynarray libraries = nc_array(mem_ctx);
       nc_add_tool_libraries(&libraries, glslang);
       nc_cache_put(cached, &compiled, &libraries);
    }

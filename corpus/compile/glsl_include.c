@@ -46,12 +46,12 @@ skip_space(const char *text, bool lines)
 {
    for (;;) {
       text += strspn(text, lines ? " \t\f\v\n" : " \t\f\v");
-      const char *end = !strncmp(text, "/*", 2) ? strstr(text + 2, "*/") : NULL;
+      const char *end = nc_starts_with(text, "/*") ? strstr(text + 2, "*/") : NULL;
       if (end)
          text = end + 2;
-      else if (!strncmp(text, "\\\n", 2))
+      else if (nc_starts_with(text, "\\\n"))
          text += 2;
-      else if (lines && !strncmp(text, "//", 2))
+      else if (lines && nc_starts_with(text, "//"))
          text = strchrnul(text, '\n');
       else
          return text;
@@ -89,7 +89,7 @@ search(const struct gatherer *g, const char *includer, char *name, bool quoted)
    if (!path && quoted)
       path = file_in(g->mem_ctx, nc_path_folder(g->mem_ctx, includer), name);
    util_dynarray_foreach(&g->program->flags, const char *, flag) {
-      if (!path && !strncmp(*flag, "-I", 2))
+      if (!path && nc_starts_with(*flag, "-I"))
          path = file_in(g->mem_ctx, *flag + 2, name);
    }
    if (!path && quoted)
@@ -122,7 +122,7 @@ guard_if_once(struct gatherer *g, const char *text, unsigned index)
 {
    for (const char *at = text; *(at = skip_space(at, true)); at = strchrnul(at, '\n')) {
       const char *pragma = after_directive(at, "pragma");
-      if (pragma && !strncmp(skip_space(pragma, false), "once", 4)) {
+      if (pragma && nc_starts_with(skip_space(pragma, false), "once")) {
          return ralloc_asprintf(g->mem_ctx,
                                 "#ifndef nircheck_once_%u\n#define nircheck_once_%u\n"
                                 "#line 1\n%s\n#endif\n",
@@ -206,7 +206,7 @@ add_preamble(struct gatherer *g, const char *text)
 {
    char *forced = ralloc_strdup(g->mem_ctx, "");
    util_dynarray_foreach(&g->program->flags, const char *, flag) {
-      if (strncmp(*flag, "-include", 8) != 0 || (*flag)[8] == '-')
+      if (!nc_starts_with(*flag, "-include") || (*flag)[8] == '-')
          continue;
       char *name = ralloc_strdup(g->mem_ctx, *flag + 8);
       const char *path = file_in(g->mem_ctx, NULL, name);

@@ -5,7 +5,7 @@
 
 #include "corpus/compile/compile.h"
 
-/* The program and all that it may include, for nc_run_tool_on_files(). The program is first. */
+/* The program and all that it may include, for nc_tool_input::files. The program is first. */
 struct nc_glsl_files {
    struct util_dynarray texts, paths; /* const char * */
 };

@@ -9,10 +9,8 @@
 const char *
 nc_glslang_version(void *mem_ctx, const char *glslang)
 {
-   struct util_dynarray argv;
-   util_dynarray_init(&argv, mem_ctx);
-   nc_add_words(&argv, glslang, "--version", NULL);
-   const struct nc_tool_run run = nc_run_tool(mem_ctx, &argv, "", 0);
+   const char *const argv[] = {glslang, "--version", NULL};
+   const struct nc_tool_run run = nc_run_tool(mem_ctx, argv, NC_NO_INPUT);
 
    char version[32] = "";
    if (!run.error)

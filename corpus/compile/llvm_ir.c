@@ -15,12 +15,6 @@ struct item {
    bool is_kernel, used;
 };
 
-static bool
-starts_with(const char *text, const char *prefix)
-{
-   return !strncmp(text, prefix, strlen(prefix));
-}
-
 /* The name after the "@" at `at`, with its escapes undone. */
 static char *
 read_name(void *mem_ctx, const char *at)
@@ -45,13 +39,13 @@ read_name(void *mem_ctx, const char *at)
 static struct item
 read_item(void *mem_ctx, const char *text)
 {
-   const bool definition = starts_with(text, "define ");
+   const bool definition = nc_starts_with(text, "define ");
    const char *last_line = definition ? strstr(text, "\n}") : NULL;
    const char *end = strchrnul(last_line ? last_line + 1 : text, '\n');
    struct item item = {.text = text, .end = end + (*end != '\0')};
 
    const char *at = memchr(text, '@', end - text);
-   if (at && (at == text || definition || starts_with(text, "declare "))) {
+   if (at && (at == text || definition || nc_starts_with(text, "declare "))) {
       item.name = read_name(mem_ctx, at);
       item.is_kernel = definition && memmem(text, at - text, " spir_kernel ", 13);
    }
@@ -101,9 +95,7 @@ mark_used(struct nc_llvm_ir *ir, struct util_dynarray *pending)
 char *
 nc_llvm_ir_extract(void *mem_ctx, struct nc_llvm_ir *ir, const bool *chosen)
 {
-   struct util_dynarray pending, text;
-   util_dynarray_init(&pending, mem_ctx);
-   util_dynarray_init(&text, mem_ctx);
+   struct util_dynarray pending = nc_array(mem_ctx), text = nc_array(mem_ctx);
    util_dynarray_foreach(&ir->items, struct item, item) {
       item->used = item->is_kernel ? *chosen++ : !item->name;
       if (item->used)

@@ -61,10 +61,8 @@ nc_find_toolchain(void *mem_ctx, struct nc_toolchain *tools)
 unsigned
 nc_clang_version(void *mem_ctx, const char *clang)
 {
-   struct util_dynarray argv;
-   util_dynarray_init(&argv, mem_ctx);
-   nc_add_words(&argv, clang, "-dumpversion", NULL);
-   const struct nc_tool_run run = nc_run_tool(mem_ctx, &argv, "", 0);
+   const char *const argv[] = {clang, "-dumpversion", NULL};
+   const struct nc_tool_run run = nc_run_tool(mem_ctx, argv, NC_NO_INPUT);
    return run.error ? 0 : strtoul(run.output, NULL, 10);
 }
 

@@ -95,10 +95,10 @@ add_program_flag(struct util_dynarray *argv, const char *flag)
 {
    if (!strcmp(flag, "-cl-denorms-are-zero"))
       nc_add_words(argv, "-fdenormal-fp-math=positive-zero", NULL);
-   else if (!strncmp(flag, "-include", 8) && flag[8] != '-')
+   else if (nc_starts_with(flag, "-include") && flag[8] != '-')
       nc_add_words(argv, "-include", flag + 8, NULL);
    else if (strcmp(flag, "-g") != 0 && strcmp(flag, "-cl-no-subgroup-ifp") != 0 &&
-            strncmp(flag, "--target-env=", 13) != 0)
+            !nc_starts_with(flag, "--target-env="))
       nc_add_words(argv, flag, NULL);
 }
 
@@ -109,8 +109,7 @@ static struct nc_tool_run
 run_clang(void *mem_ctx, const struct nc_toolchain *tools, const struct nc_source_text *program,
           const struct nc_caps *caps, const char *action)
 {
-   struct util_dynarray argv;
-   util_dynarray_init(&argv, mem_ctx);
+   struct util_dynarray argv = nc_array(mem_ctx);
    nc_add_words(&argv, tools->clang, NULL);
    add_target_flags(mem_ctx, caps, &argv);
    nc_add_words(&argv, action, nc_typed_pointers_flag(tools), NULL);
@@ -121,13 +120,16 @@ run_clang(void *mem_ctx, const struct nc_toolchain *tools, const struct nc_sourc
       /* clang takes a leading "-" for an option, and "@" for a file of them. */
       const bool odd = strchr("-@", program->path[0]);
       nc_add_words(&argv, odd ? nc_path_join(mem_ctx, ".", program->path) : program->path, NULL);
-      return nc_run_tool(mem_ctx, &argv, "", 0);
+      nc_append(&argv, const char *, NULL);
+      return nc_run_tool(mem_ctx, argv.data, NC_NO_INPUT);
    }
 
    nc_add_words(&argv, "-iquote", nc_path_folder(mem_ctx, program->path), "-", NULL);
+   nc_append(&argv, const char *, NULL);
    const char *text = ralloc_asprintf(mem_ctx, "#line %u\n%s", program->first_line, program->text);
-   struct nc_tool_run run = nc_run_tool(mem_ctx, &argv, text, strlen(text));
-   if (run.error && !strncmp(run.error, "<stdin>", 7))
+   struct nc_tool_run run =
+      nc_run_tool(mem_ctx, argv.data, (struct nc_tool_input){text, .size = strlen(text)});
+   if (run.error && nc_starts_with(run.error, "<stdin>"))
       run.error = ralloc_asprintf(mem_ctx, "%s%s", program->path, run.error + 7);
    return run;
 }
@@ -197,9 +199,10 @@ find_inputs(const struct nc_toolchain *tools, const struct nc_source_text *progr
 
    bool outside = may_look_outside(program->text);
    util_dynarray_foreach(&program->flags, const char *, flag) {
-      if (!strncmp(*flag, "-D", 2) || !strncmp(*flag, "-U", 2))
+      if (nc_starts_with(*flag, "-D") || nc_starts_with(*flag, "-U"))
          outside |= may_look_outside(*flag);
-      else if (!strncmp(*flag, "-I", 2) || (!strncmp(*flag, "-include", 8) && (*flag)[8] != '-'))
+      else if (nc_starts_with(*flag, "-I") ||
+               (nc_starts_with(*flag, "-include") && (*flag)[8] != '-'))
          outside = true;
       else if (!nc_flag_is_harmless(*flag))
          return UNKNOWN_INPUTS;
@@ -212,8 +215,7 @@ static const char *
 cache_path(void *mem_ctx, const struct nc_toolchain *tools, const struct nc_source_text *program,
            const struct nc_caps *caps, enum inputs inputs)
 {
-   struct util_dynarray recipe;
-   util_dynarray_init(&recipe, mem_ctx);
+   struct util_dynarray recipe = nc_array(mem_ctx);
    nc_add_words(&recipe, nc_tool_identity(mem_ctx, tools->clang), NULL);
    nc_add_translator_recipe(&recipe, tools);
    nc_add_loader_settings(&recipe);
@@ -284,8 +286,7 @@ nc_compile_opencl_c(void *mem_ctx, const struct nc_source_text *program, const s
       return compiled;
    const char *now = cache_path(mem_ctx, &tools, program, caps, inputs);
    if (now && !strcmp(now, cached) && is_unedited(mem_ctx, program)) {
-      struct util_dynarray dependencies;
-      util_dynarray_init(&dependencies, mem_ctx);
+      struct util_dynarray dependencies = nc_array(mem_ctx);
       nc_add_tool_libraries(&dependencies, tools.clang);
       nc_add_tool_libraries(&dependencies, tools.translator);
       add_default_header(&dependencies, bitcode.dependencies);

@@ -28,13 +28,17 @@ static char *
 translate_to(void *mem_ctx, const struct nc_toolchain *tools, const struct nc_tool_run *bitcode,
              const char *version, struct nc_spirv *spirv)
 {
-   struct util_dynarray argv;
-   util_dynarray_init(&argv, mem_ctx);
-   nc_add_words(&argv, tools->translator, version, extensions,
-                "--preserve-ocl-kernel-arg-type-metadata-through-string", "-o", "-", "-", NULL);
+   const char *const argv[] = {tools->translator,
+                               version,
+                               extensions,
+                               "--preserve-ocl-kernel-arg-type-metadata-through-string",
+                               "-o",
+                               "-",
+                               "-",
+                               NULL};
 
-   const struct nc_tool_run run =
-      nc_run_tool(mem_ctx, &argv, bitcode->output, bitcode->output_size);
+   const struct nc_tool_run run = nc_run_tool(
+      mem_ctx, argv, (struct nc_tool_input){bitcode->output, .size = bitcode->output_size});
    char *error = run.error;
    if (error || (error = nc_spirv_from_bytes(mem_ctx, run.output, run.output_size, spirv)))
       return error;
@@ -46,7 +50,7 @@ translate_to(void *mem_ctx, const struct nc_toolchain *tools, const struct nc_to
 
 /* llvm-spirv 15 can leave variables out of an entry point's interface, which SPIR-V 1.4 forbids,
  * and can select vectors by a scalar, which 1.3 forbids. A module with both faults gets the first
- * one mended.
+ * one fixed.
  */
 static const char *
 translate(void *mem_ctx, const struct nc_toolchain *tools, const struct nc_tool_run *bitcode,
@@ -74,11 +78,11 @@ static struct nc_tool_run
 convert(void *mem_ctx, const struct nc_toolchain *tools, const char *action, const char *triple,
         const void *ir, size_t size)
 {
-   struct util_dynarray argv;
-   util_dynarray_init(&argv, mem_ctx);
-   nc_add_words(&argv, tools->clang, "-cc1", action, "-triple", triple, "-disable-llvm-passes",
-                "-o", "-", "-x", "ir", "-", nc_typed_pointers_flag(tools), NULL);
-   return nc_run_tool(mem_ctx, &argv, ir, size);
+   const char *const argv[] = {
+      tools->clang, "-cc1", action, "-triple", triple, "-disable-llvm-passes",
+      "-o",         "-",    "-x",   "ir",      "-",    nc_typed_pointers_flag(tools),
+      NULL};
+   return nc_run_tool(mem_ctx, argv, (struct nc_tool_input){ir, .size = size});
 }
 
 struct attempt {

@@ -70,8 +70,7 @@ read_pattern(struct reader *r, const char *key)
 static void
 read_build_options(struct reader *r)
 {
-   struct util_dynarray words;
-   util_dynarray_init(&words, r->s.mem_ctx);
+   struct util_dynarray words = nc_array(r->s.mem_ctx);
    nc_split_flags(r->s.mem_ctx, nc_scan_rest(&r->s), &words);
    const char *error = nc_add_flags(r->header, &words, r->folder, &r->header->flags);
    if (error)
@@ -175,7 +174,7 @@ read_source(struct reader *r)
    r->header->source_line = s->next_line;
    for (; *s->text; s->next_line++) {
       const char *line = s->text + strspn(s->text, " \t");
-      if (!strncmp(line, "[test]", 6) || !strncmp(line, "[config]", 8))
+      if (nc_starts_with(line, "[test]") || nc_starts_with(line, "[config]"))
          break;
       s->text += strcspn(s->text, "\n");
       s->text += *s->text == '\n';
@@ -264,7 +263,7 @@ find_comment(void *mem_ctx, const char *text, unsigned *line)
       struct nc_scanner s = nc_scanner(body, body, 1);
       while (nc_scan_line(&s)) {
          const char *first = nc_scan_rest(&s);
-         if (strncmp(first, "[config]", 8) != 0 && strncmp(first, "[test]", 6) != 0)
+         if (!nc_starts_with(first, "[config]") && !nc_starts_with(first, "[test]"))
             continue;
 
          for (const char *c = text; c < start; c++)

@@ -28,8 +28,8 @@ struct values {
 static bool
 list_goes_on(struct nc_scanner *s)
 {
-   return !nc_scan_at_end(s) && strncmp(s->rest, "tolerance", 9) != 0 &&
-          strncmp(s->rest, "image_", 6) != 0;
+   return !nc_scan_at_end(s) && !nc_starts_with(s->rest, "tolerance") &&
+          !nc_starts_with(s->rest, "image_");
 }
 
 static void

@@ -32,7 +32,7 @@ has_extension(const struct nc_caps *caps, const char *name)
       if (!strcmp(name, extensions[i].name))
          return extensions[i].present;
    }
-   return caps->subgroups && !strncmp(name, "cl_khr_subgroup", 15);
+   return caps->subgroups && nc_starts_with(name, "cl_khr_subgroup");
 }
 
 const char *

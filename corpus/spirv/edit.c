@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* What llvm-spirv gets wrong and can be mended. */
+/* What llvm-spirv gets wrong and can be fixed. */
 
 #include "corpus/spirv/edit.h"
 
@@ -9,9 +9,7 @@
 struct nc_spirv
 nc_spirv_list_all_globals(void *mem_ctx, struct nc_spirv spirv)
 {
-   struct util_dynarray globals, out;
-   util_dynarray_init(&globals, NULL);
-   util_dynarray_init(&out, mem_ctx);
+   struct util_dynarray globals = nc_array(NULL), out = nc_array(mem_ctx);
    nc_foreach_spirv_instr(instr, spirv.words, spirv.num_words) {
       if (nc_spirv_opcode(instr) == SpvOpVariable && instr[3] != SpvStorageClassFunction)
          nc_spirv_append(&globals, &instr[2], 1);
@@ -56,8 +54,7 @@ place_blocks(struct util_dynarray *out, struct nc_spirv spirv, const uint8_t *ro
    util_dynarray_foreach(blocks, struct block, block)
       _mesa_hash_table_u64_insert(labels, spirv.words[block->start + 1], block);
 
-   struct util_dynarray pending;
-   util_dynarray_init(&pending, labels);
+   struct util_dynarray pending = nc_array(labels);
    nc_append(&pending, struct block *, blocks->data);
    while (pending.size) {
       struct block *block = util_dynarray_pop(&pending, struct block *);
@@ -85,9 +82,7 @@ nc_spirv_sort_blocks(void *mem_ctx, struct nc_spirv spirv)
    if (parse.error)
       return spirv;
 
-   struct util_dynarray out, blocks;
-   util_dynarray_init(&out, mem_ctx);
-   util_dynarray_init(&blocks, mem_ctx);
+   struct util_dynarray out = nc_array(mem_ctx), blocks = nc_array(mem_ctx);
    nc_spirv_append(&out, spirv.words, NC_SPIRV_HEADER_WORDS);
    nc_foreach_spirv_instr(instr, spirv.words, spirv.num_words) {
       const SpvOp opcode = nc_spirv_opcode(instr);

@@ -136,8 +136,7 @@ static struct nc_spirv
 replace_alike(void *mem_ctx, struct nc_spirv spirv, const uint32_t *like)
 {
    const unsigned declared = declared_word(nc_spirv_opcode(like));
-   struct util_dynarray out;
-   util_dynarray_init(&out, mem_ctx);
+   struct util_dynarray out = nc_array(mem_ctx);
    nc_spirv_append(&out, spirv.words, NC_SPIRV_HEADER_WORDS);
    nc_foreach_spirv_instr(instr, spirv.words, spirv.num_words) {
       if (instr[0] != like[0] || instr[declared] != like[declared])
@@ -166,8 +165,7 @@ replace_encoded_floats(void *mem_ctx, struct nc_spirv spirv)
 {
    static const uint32_t capabilities[] = {SpvCapabilityInt8, SpvCapabilityInt16};
    static const char duplicate_types[40] = "SPV_VALIDATOR_ignore_type_decl_unique";
-   struct util_dynarray out;
-   util_dynarray_init(&out, mem_ctx);
+   struct util_dynarray out = nc_array(mem_ctx);
    nc_spirv_append(&out, spirv.words, NC_SPIRV_HEADER_WORDS);
    for (unsigned i = 0; i < ARRAY_SIZE(capabilities); i++)
       nc_spirv_append(&out, (uint32_t[]){first_word(SpvOpCapability, 2), capabilities[i]}, 2);
@@ -208,7 +206,7 @@ skip_reason(void *mem_ctx, const char *what, const char *more)
                           nc_spirv_tools_version(), what, more);
 }
 
-/* The validator's complaint may be about a rule that the new feature lifts. */
+/* The validator's error may be about a rule that the new feature lifts. */
 static struct nc_newer
 undecided(void *mem_ctx, const char *what, const char *invalid)
 {

@@ -83,8 +83,7 @@ is_annotation(const uint32_t *instr)
 static void
 use(const struct slicer *s, struct item *first)
 {
-   struct util_dynarray pending;
-   util_dynarray_init(&pending, NULL);
+   struct util_dynarray pending = nc_array(NULL);
    nc_append(&pending, struct item *, first);
    while (pending.size) {
       struct item *item = util_dynarray_pop(&pending, struct item *);
@@ -132,8 +131,7 @@ try_entries(void *data, const bool *chosen)
    struct slicer *s = data;
    mark_used(s, chosen);
 
-   struct util_dynarray out;
-   util_dynarray_init(&out, s->mem_ctx);
+   struct util_dynarray out = nc_array(s->mem_ctx);
    nc_spirv_append(&out, s->whole.words, NC_SPIRV_HEADER_WORDS);
    util_dynarray_foreach(&s->items, struct item, item) {
       if (item->used)
@@ -158,8 +156,7 @@ nc_spirv_drop_bad_entries(void *mem_ctx, struct nc_spirv *spirv, struct util_dyn
       .roles = parse.roles,
       .definitions = _mesa_hash_table_u64_create(scratch),
    };
-   struct util_dynarray names;
-   util_dynarray_init(&names, scratch);
+   struct util_dynarray names = nc_array(scratch);
    util_dynarray_init(&s.items, scratch);
    if (!parse.error)
       read_items(&s, &names);

@@ -141,8 +141,7 @@ static void
 emit(struct freezer *f, SpvOp op, const uint32_t *operands, unsigned count)
 {
    nc_append(&f->out, uint32_t, (count + 1) << SpvWordCountShift | op);
-   for (unsigned i = 0; i < count; i++)
-      nc_append(&f->out, uint32_t, operands[i]);
+   nc_spirv_append(&f->out, operands, count);
 }
 
 /* Returns whether it has emitted the instruction, as an ordinary constant. */
@@ -193,8 +192,8 @@ check_array(struct freezer *f, const struct known *length)
    f->effect.longest_array = MAX2(f->effect.longest_array, length->bits);
    if (!length->bits || (length->is_signed && as_int(length) < 0) ||
        length->bits > MAX_ARRAY_LENGTH) {
-      f->effect.flaw = ralloc_asprintf(f->mem_ctx, "an array has %" PRId64 " elements",
-                                       length->is_signed ? as_int(length) : (int64_t)length->bits);
+      f->effect.error = ralloc_asprintf(f->mem_ctx, "an array has %" PRId64 " elements",
+                                        length->is_signed ? as_int(length) : (int64_t)length->bits);
    }
 }
 
@@ -251,7 +250,7 @@ check_workgroup(struct freezer *f, const uint32_t *ids)
    const uint64_t invocations = size[0] * size[1] * size[2];
    f->effect.invocations = MAX2(f->effect.invocations, invocations);
    if (!possible || invocations > MAX_WORKGROUP_SIZE) {
-      f->effect.flaw = ralloc_asprintf(
+      f->effect.error = ralloc_asprintf(
          f->mem_ctx, "a workgroup has %" PRIu64 " by %" PRIu64 " by %" PRIu64 " invocations",
          size[0], size[1], size[2]);
    }
@@ -288,18 +287,17 @@ nc_spec_effect(void *mem_ctx, const struct nc_module *module, const char *entry)
    struct freezer f = {.mem_ctx = mem_ctx, .scratch = ralloc_context(NULL)};
    f.known = _mesa_hash_table_u64_create(f.scratch);
    util_dynarray_init(&f.out, f.scratch);
-   for (unsigned i = 0; i < NC_SPIRV_HEADER_WORDS; i++)
-      nc_append(&f.out, uint32_t, module->words[i]);
+   nc_spirv_append(&f.out, module->words, NC_SPIRV_HEADER_WORDS);
    nc_foreach_spirv_instr(instr, module->words, module->num_words) {
       if (!freeze(&f, instr))
-         emit(&f, nc_spirv_opcode(instr), instr + 1, nc_spirv_length(instr) - 1);
+         nc_spirv_append(&f.out, instr, nc_spirv_length(instr));
    }
 
    check_workgroups(&f, module, entry);
-   if (!f.effect.flaw) {
+   if (!f.effect.error) {
       const char *invalid = nc_spirv_validate(f.scratch, f.out.data, f.out.size / 4);
       if (invalid && !nc_spirv_validate(f.scratch, module->words, module->num_words))
-         f.effect.flaw = ralloc_asprintf(mem_ctx, "it is %s", invalid);
+         f.effect.error = ralloc_asprintf(mem_ctx, "it is %s", invalid);
    }
    ralloc_free(f.scratch);
    return f.effect;

@@ -63,7 +63,7 @@ static bool
 parse_value(const char *text, nir_alu_type type, bool signless, uint64_t *bits)
 {
    const unsigned size = nir_alu_type_get_type_size(type);
-   if (!strncmp(text, BITS_PREFIX, strlen(BITS_PREFIX)))
+   if (nc_starts_with(text, BITS_PREFIX))
       return parse_magnitude(text + strlen(BITS_PREFIX), bits) && *bits <= BITFIELD64_MASK(size);
 
    switch (nir_alu_type_get_base_type(type)) {
@@ -119,8 +119,7 @@ read_constant(const struct nc_module *module, const uint32_t *instr, const uint3
 struct util_dynarray
 nc_spec_constants(void *mem_ctx, const struct nc_module *module)
 {
-   struct util_dynarray constants;
-   util_dynarray_init(&constants, mem_ctx);
+   struct util_dynarray constants = nc_array(mem_ctx);
 
    /* From a type's <id> to its definition, and from a constant's to its SpecId decoration. */
    struct hash_table_u64 *found = _mesa_hash_table_u64_create(NULL);
@@ -262,13 +261,13 @@ nc_module_specialize(struct nc_module *module, const struct util_dynarray *specs
    if (!*settings)
       return;
 
-   /* A flaw that the defaults have too may come from a constant that is still to be set. */
-   const char *flaw_before = nc_spec_effect(module, module, NULL).flaw;
+   /* An error that the defaults have too may come from a constant that is still to be set. */
+   const char *error_before = nc_spec_effect(module, module, NULL).error;
    struct nc_module *special = nc_module_with_constants(module, module, &constants);
-   const char *flaw = nc_spec_effect(module, special, NULL).flaw;
-   if (flaw && (!flaw_before || strcmp(flaw, flaw_before) != 0)) {
+   const char *error = nc_spec_effect(module, special, NULL).error;
+   if (error && (!error_before || strcmp(error, error_before) != 0)) {
       module->error = ralloc_asprintf(module, "%s: with the specialisation constants%s, %s", path,
-                                      settings, flaw);
+                                      settings, error);
    }
    module->words = special->words;
 }

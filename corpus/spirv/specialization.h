@@ -42,7 +42,7 @@ void nc_module_specialize(struct nc_module *module, const struct util_dynarray *
 
 /* What the constants' present values make of a module. */
 struct nc_spec_effect {
-   const char *flaw; /* why no API would take the module, or NULL */
+   const char *error; /* why no API would take the module, or NULL */
    uint64_t invocations, longest_array;
    bool unknown_size;      /* of a workgroup or an array */
    unsigned num_undefined; /* operations on constants, such as a division by zero */

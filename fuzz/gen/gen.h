@@ -51,7 +51,7 @@ struct nc_gen {
    const char *focus;
    struct nc_wishes wishes;
 
-   /* The kernel's style, rolled once: few sizes and widths make parts that fit together. */
+   /* The kernel's style, chosen once: few sizes and widths make parts that fit together. */
    unsigned usual_bit_size, usual_width, statement_kinds;
 
    unsigned invocations;

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Small stretches get the best pairing, by dynamic programming. Large ones are first cut at
+/* Small spanes get the best pairing, by dynamic programming. Large ones are first cut at
  * anchors, as in patience diff, with a less telling key at each level.
  */
 #include "ir/text/align_lines.h"
@@ -15,7 +15,7 @@ struct texts {
 };
 
 /* Lines [a, a_end) of one text and [b, b_end) of the other. */
-struct stretch {
+struct span {
    unsigned a, a_end, b, b_end;
 };
 
@@ -29,7 +29,7 @@ likeness(const struct texts *t, unsigned a, unsigned b)
 }
 
 static void
-pair_best(const struct texts *t, struct stretch s)
+pair_best(const struct texts *t, struct span s)
 {
    const unsigned rows = s.a_end - s.a, columns = s.b_end - s.b, stride = columns + 1;
    unsigned *score = rzalloc_array(NULL, unsigned, (rows + 1) * stride);
@@ -56,7 +56,7 @@ pair_best(const struct texts *t, struct stretch s)
 
 /* For each line on a's side, the line on b's side that is the same occurrence of the same key. */
 static unsigned *
-propose_anchors(void *mem_ctx, const struct texts *t, struct stretch s, unsigned level)
+propose_anchors(void *mem_ctx, const struct texts *t, struct span s, unsigned level)
 {
    struct hash_table_u64 *first = _mesa_hash_table_u64_create(mem_ctx);
    unsigned **next = ralloc_array(mem_ctx, unsigned *, s.b_end - s.b);
@@ -79,7 +79,7 @@ propose_anchors(void *mem_ctx, const struct texts *t, struct stretch s, unsigned
 
 /* Pairs the longest rising run of the proposed anchors. */
 static void
-pair_anchors(const struct texts *t, struct stretch s, unsigned level)
+pair_anchors(const struct texts *t, struct span s, unsigned level)
 {
    void *mem_ctx = ralloc_context(NULL);
    const unsigned count = s.a_end - s.a;
@@ -110,7 +110,7 @@ pair_anchors(const struct texts *t, struct stretch s, unsigned level)
 }
 
 static void
-pair_stretch(const struct texts *t, struct stretch s, unsigned level)
+pair_span(const struct texts *t, struct span s, unsigned level)
 {
    while (s.a < s.a_end && s.b < s.b_end && likeness(t, s.a, s.b) == NC_NUM_LINE_KEYS)
       t->partner[s.a++] = s.b++;
@@ -128,13 +128,13 @@ pair_stretch(const struct texts *t, struct stretch s, unsigned level)
       return;
 
    pair_anchors(t, s, level);
-   struct stretch gap = s;
+   struct span gap = s;
    for (unsigned a = s.a; a <= s.a_end; a++) {
       if (a < s.a_end && t->partner[a] == NC_NO_LINE)
          continue;
       gap.a_end = a;
       gap.b_end = a < s.a_end ? t->partner[a] : s.b_end;
-      pair_stretch(t, gap, level + 1);
+      pair_span(t, gap, level + 1);
       gap.a = a + 1;
       gap.b = gap.b_end + 1;
    }
@@ -147,6 +147,6 @@ nc_align_lines(void *mem_ctx, const struct nc_line_keys *a, unsigned a_count,
    const struct texts t = {a, b, ralloc_array(mem_ctx, unsigned, a_count)};
    for (unsigned i = 0; i < a_count; i++)
       t.partner[i] = NC_NO_LINE;
-   pair_stretch(&t, (struct stretch){0, a_count, 0, b_count}, 0);
+   pair_span(&t, (struct span){0, a_count, 0, b_count}, 0);
    return t.partner;
 }

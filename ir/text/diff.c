@@ -60,11 +60,11 @@ starts_name(const char *line, const char *at)
    if (!strchr(sigils, *at) || !isdigit((unsigned char)at[1]))
       return false;
    if (*at == '%')
-      return strncmp(line, "printf[", 7) != 0;
+      return !nc_starts_with(line, "printf[");
    if (*at == '#')
       return at == line || at[-1] != '>'; /* "->#1" is a struct's second member */
    const char *end = at + 1 + strspn(at + 1, "0123456789");
-   return at > line && at[-1] == ' ' && (*end == ':' || !strncmp(line, "goto ", 5));
+   return at > line && at[-1] == ' ' && (*end == ':' || nc_starts_with(line, "goto "));
 }
 
 static struct name *
@@ -87,9 +87,9 @@ is_definition(const char *line, const struct mention *mention)
 {
    switch (sigils[mention->name->sigil]) {
    case '%':
-      return !strncmp(mention->end, " =", 2);
+      return nc_starts_with(mention->end, " =");
    case 'b':
-      return !strncmp(line, "block ", 6);
+      return nc_starts_with(line, "block ");
    default:
       return mention->name->line == NC_NO_LINE;
    }
@@ -103,7 +103,7 @@ scan_line(struct side *side, unsigned index)
    const char *text = line->text + strspn(line->text, " ");
    uint64_t shape = 0;
 
-   if (!strncmp(text, "impl ", 5))
+   if (nc_starts_with(text, "impl "))
       side->function++;
 
    util_dynarray_init(&line->mentions, side);
@@ -145,8 +145,7 @@ static struct side *
 read_side(void *mem_ctx, const nir_shader *shader)
 {
    struct side *side = rzalloc(mem_ctx, struct side);
-   struct util_dynarray lines;
-   util_dynarray_init(&lines, side);
+   struct util_dynarray lines = nc_array(side);
 
    for (char *text = nc_nir_write(side, shader); *text;) {
       const size_t length = strcspn(text, "\n");

@@ -84,9 +84,9 @@ note_deref(struct nc_reader *r, struct hash_table *values, const char *line, con
 
    const char *parent_name = strchr(deref, '%'), *arrow = strstr(deref, "->");
    struct guess *parent = parent_name ? nc_look_up(values, value_name(r, parent_name)) : NULL;
-   if (parent && arrow && !strncmp(deref, "= deref_struct", 14))
+   if (parent && arrow && nc_starts_with(deref, "= deref_struct"))
       note_member(r, parent, arrow + 2, original + (type - line));
-   else if (parent && !strncmp(deref, "= deref_array", 13))
+   else if (parent && nc_starts_with(deref, "= deref_array"))
       parent->element = original + (type - line);
 
    _mesa_hash_table_insert(values, value_name(r, name), guess_for(r, type, type_end));
@@ -122,7 +122,7 @@ read_type_at(struct nc_reader *r, const char *where)
 static int
 numbered_member(const char *name)
 {
-   if (strncmp(name, "field", 5) != 0)
+   if (!nc_starts_with(name, "field"))
       return -1;
    char *end;
    const unsigned long number = strtoul(name + 5, &end, 10);

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* One instruction as Mesa prints it, tidied to stand in a message. */
+/* One instruction as Mesa prints it, cleaned up to stand in a message. */
 #include "ir/shader.h"
 #include "ir/text.h"
 #include "ir/trap.h"
@@ -69,7 +69,7 @@ nc_instr_text(void *mem_ctx, const nir_instr *instr)
    u_memstream_close(&stream);
 
    squeeze(printed);
-   bool has_divergence = !strncmp(printed, "con ", 4) || !strncmp(printed, "div ", 4);
+   bool has_divergence = nc_starts_with(printed, "con ") || nc_starts_with(printed, "div ");
    char *text = ralloc_strdup(mem_ctx, printed + (has_divergence ? 4 : 0));
    free(printed);
    return text;

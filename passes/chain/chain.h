@@ -52,6 +52,8 @@ struct nc_call_source {
 /* `chain` is an nc_step::chain. Returns false if Mesa does not export the pass. */
 bool nc_chain_source(void *mem_ctx, const struct nc_chain *chain, struct nc_call_source *source);
 
-/* The same for one of a driver's own passes, on `chip`. Returns false if no test can call it. */
+/* The same for one of a driver's own passes, on `chip`, but `options` is left as it is.
+ * Returns false if no test can call the pass.
+ */
 bool nc_driver_pass_source(void *mem_ctx, const char *name, const char *chip,
                            struct nc_call_source *source);

@@ -297,7 +297,7 @@ parse(void *mem_ctx, const char *text, bool skip_unknown, char **error)
       *error = ralloc_asprintf(mem_ctx, "a chain has at most %u bytes", NC_CHAIN_MAX_BYTES);
       return NULL;
    }
-   if (!strncmp(text, "\xef\xbb\xbf", 3))
+   if (nc_starts_with(text, "\xef\xbb\xbf"))
       text += 3;
 
    struct parser p = {

@@ -157,8 +157,7 @@ get_archive(void *mem_ctx, const struct spirv_to_nir_options *options, unsigned 
    if (!whole)
       return false;
 
-   struct util_dynarray dependencies;
-   util_dynarray_init(&dependencies, whole);
+   struct util_dynarray dependencies = nc_array(whole);
    nc_add_words(
       &dependencies, "/proc/self/exe",
       bits == 64 ? NC_LIBCLC_DIR "/spirv64-mesa3d-.spv" : NC_LIBCLC_DIR "/spirv-mesa3d-.spv", NULL);

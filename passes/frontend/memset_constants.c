@@ -2,6 +2,8 @@
 
 #include "passes/frontend/memset_constants.h"
 
+#include "ir/shader.h"
+
 /* The variable that `pointer` is a cast of, or NULL. */
 static nir_variable *
 variable_behind(nir_def *pointer)
@@ -38,14 +40,10 @@ bool
 nc_align_memset_constants(nir_shader *shader)
 {
    bool found = false;
-   nir_foreach_function_impl(impl, shader) {
-      nir_foreach_block_unstructured(block, impl) {
-         nir_foreach_instr(instr, block) {
-            if (instr->type == nir_instr_type_intrinsic &&
-                nir_instr_as_intrinsic(instr)->intrinsic == nir_intrinsic_memcpy_deref)
-               found |= align_source(nir_instr_as_intrinsic(instr));
-         }
-      }
+   nc_foreach_instr(instr, shader) {
+      if (instr->type == nir_instr_type_intrinsic &&
+          nir_instr_as_intrinsic(instr)->intrinsic == nir_intrinsic_memcpy_deref)
+         found |= align_source(nir_instr_as_intrinsic(instr));
    }
    return found;
 }

@@ -174,8 +174,8 @@ nc_refusal_kind(const struct nc_pipeline *pipeline, const char *cause, size_t of
       size_t length = 0;
       while (is_word_character(word[length]))
          length++;
-      const bool general = colon && word > colon ? !strncmp(word, "Spv", strlen("Spv"))
-                                                 : !isdigit((unsigned char)*word);
+      const bool general =
+         colon && word > colon ? nc_starts_with(word, "Spv") : !isdigit((unsigned char)*word);
       if (length && (general || names_built_in))
          ralloc_asprintf_append(&kind, " %.*s", (int)length, word);
       word += MAX2(length, 1);

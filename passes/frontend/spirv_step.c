@@ -74,12 +74,12 @@ constants_refusal(const struct nc_pipeline *pipeline)
 {
    if (!nc_spec_constants(pipeline->mem_ctx, pipeline->module).size)
       return NULL;
-   const char *flaw =
-      nc_spec_effect(pipeline->mem_ctx, pipeline->module, pipeline->entry->name).flaw;
-   return flaw ? ralloc_asprintf(pipeline->mem_ctx,
-                                 "its specialisation constants need other values (see --spec): %s",
-                                 flaw)
-               : NULL;
+   const char *error =
+      nc_spec_effect(pipeline->mem_ctx, pipeline->module, pipeline->entry->name).error;
+   return error ? ralloc_asprintf(pipeline->mem_ctx,
+                                  "its specialisation constants need other values (see --spec): %s",
+                                  error)
+                : NULL;
 }
 
 void

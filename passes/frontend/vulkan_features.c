@@ -6,6 +6,8 @@
 
 #include "passes/frontend/vulkan_features.h"
 
+#include "ir/shader.h"
+
 #include <fnmatch.h>
 
 #include "corpus/spirv/spirv.h"
@@ -349,16 +351,12 @@ nc_vulkan_shader_refusal(const struct nc_pipeline *pipeline, const nir_shader *s
    if (!pipeline->target->vulkan)
       return NULL;
 
-   nir_foreach_function_impl(impl, shader) {
-      nir_foreach_block(block, impl) {
-         nir_foreach_instr(instr, block) {
-            const char *why = instr->type == nir_instr_type_intrinsic
-                                 ? intrinsic_refusal(pipeline, nir_instr_as_intrinsic(instr))
-                                 : NULL;
-            if (why)
-               return why;
-         }
-      }
+   nc_foreach_instr(instr, shader) {
+      const char *why = instr->type == nir_instr_type_intrinsic
+                           ? intrinsic_refusal(pipeline, nir_instr_as_intrinsic(instr))
+                           : NULL;
+      if (why)
+         return why;
    }
    return NULL;
 }

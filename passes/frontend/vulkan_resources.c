@@ -271,7 +271,7 @@ one_slot_each(const glsl_type *type, unsigned *size, unsigned *align)
 static bool
 lower_image_deref(nir_builder *b, nir_intrinsic_instr *intrin, UNUSED void *data)
 {
-   if (strncmp(nir_intrinsic_infos[intrin->intrinsic].name, "image_deref_", 12) != 0)
+   if (!nc_starts_with(nir_intrinsic_infos[intrin->intrinsic].name, "image_deref_"))
       return false;
 
    b->cursor = nir_before_instr(&intrin->instr);

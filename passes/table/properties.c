@@ -1,8 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
-/* One test for each trait, and at the end the table of them. */
+/* One test for each property, and at the end the table of them. */
 
 #include "passes/table/properties.h"
+
+#include "ir/shader.h"
 
 #define PRIVATE_MODES (nir_var_function_temp | nir_var_shader_temp)
 #define MEMORY_MODES                                                                               \
@@ -389,13 +391,9 @@ instr_has(const struct property *property, const struct query *q, nir_instr *ins
 static bool
 any_instr_has(const struct property *property, const struct query *q)
 {
-   nir_foreach_function_impl(impl, q->shader) {
-      nir_foreach_block_unstructured(block, impl) {
-         nir_foreach_instr(instr, block) {
-            if (instr_has(property, q, instr))
-               return true;
-         }
-      }
+   nc_foreach_instr(instr, q->shader) {
+      if (instr_has(property, q, instr))
+         return true;
    }
    return false;
 }

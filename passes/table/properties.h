@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Traits of a shader that some passes are not written for. table_gen/preconditions.py says which
+/* Properties of a shader that some passes are not written for. gen/preconditions.py says which
  * pass, and where Mesa states it.
  */
 #pragma once
@@ -51,8 +51,8 @@ struct nc_property_scope {
 
 bool nc_shader_has(nir_shader *shader, enum nc_property property, struct nc_property_scope scope);
 
-/* A shader without this trait and how to get one, in words that follow "needs". */
+/* A shader without this property and how to get one, in words that follow "needs". */
 const char *nc_property_hint(enum nc_property property);
 
-/* A chain that takes the trait away, or NULL. */
+/* A chain that takes the property away, or NULL. */
 const char *nc_property_lowering(enum nc_property property);

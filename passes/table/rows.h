@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Between table.c and the rows that table_gen/ writes. */
+/* Between table.c and the rows that gen/ writes. */
 #pragma once
 
 #include "passes/table/table.h"

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
 /* The pass table: every pass that a chain can name, with its arguments and preconditions.
- * table_gen/ writes most rows at build time, from Mesa's headers and from adapters/.
+ * gen/ writes most rows at build time, from Mesa's headers and from adapters/.
  */
 #pragma once
 
@@ -38,7 +38,7 @@ enum nc_phase {
    NC_PHASE_NONE,      /* not for compute, or it changes the shader's meaning or interface */
 };
 
-/* A trait that the shader must not have. */
+/* A property that the shader must not have. */
 struct nc_precondition {
    enum nc_property property;
    /* The line of Mesa that states it, and the words there. NULL only for a stage, which is our own
@@ -109,7 +109,7 @@ const struct nc_precondition *nc_missed_precondition(const struct nc_call *call,
 /* The precondition and its citation, in words that follow "needs". */
 char *nc_precondition_text(void *mem_ctx, const struct nc_precondition *precondition);
 
-/* Whether some call of the pass needs a shader without this trait. */
+/* Whether some call of the pass needs a shader without this property. */
 bool nc_pass_refuses(const struct nc_pass *pass, enum nc_property property);
 
 /* A value as a chain spells it. */

@@ -13,7 +13,6 @@
 #include "ir/shader.h"
 #include "passes/frontend/vulkan_features.h"
 #include "passes/targets/gallium.h"
-#include "passes/targets/screen.h"
 
 #include "brw_private.h"
 
@@ -299,9 +298,6 @@ compile(struct nc_pipeline *pipeline)
 {
    struct nc_stage *stage = nc_compute_stage(pipeline);
    struct iris_screen *screen = pipeline->target->driver;
-   if (!nc_within_limits(pipeline, stage->shader))
-      return;
-
    nir_shader *nir = stage->shader;
    NIR_PASS(_, nir, nc_require_subgroup_size, pipeline->target->subgroup_size);
    iris_finalize_nir(&screen->base, nir, true);

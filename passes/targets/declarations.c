@@ -78,10 +78,10 @@ nc_driver_pass_source(void *mem_ctx, const char *name, const char *chip,
       const struct driver_pass *pass = &driver_passes[i];
       if (strcmp(pass->name, name) != 0)
          continue;
-      const char *arguments =
+      source->definitions = ralloc_asprintf(mem_ctx, "%s\n\n", pass->declaration);
+      source->callee = pass->callee;
+      source->arguments =
          chip && !strcmp(chip, "cayman") ? pass->cayman_arguments : pass->arguments;
-      *source = (struct nc_call_source){ralloc_asprintf(mem_ctx, "%s\n\n", pass->declaration), "",
-                                        pass->callee, arguments};
       return true;
    }
    return false;

@@ -2,6 +2,8 @@
 
 #include "passes/targets/gallium.h"
 
+#include "ir/shader.h"
+
 static bool
 depends_on_subgroup_size(const nir_intrinsic_instr *intrin)
 {
@@ -12,14 +14,10 @@ depends_on_subgroup_size(const nir_intrinsic_instr *intrin)
 bool
 nc_gallium_uses_subgroups(const nir_shader *shader)
 {
-   nir_foreach_function_impl(impl, shader) {
-      nir_foreach_block(block, impl) {
-         nir_foreach_instr(instr, block) {
-            if (instr->type == nir_instr_type_intrinsic &&
-                depends_on_subgroup_size(nir_instr_as_intrinsic(instr)))
-               return true;
-         }
-      }
+   nc_foreach_instr(instr, shader) {
+      if (instr->type == nir_instr_type_intrinsic &&
+          depends_on_subgroup_size(nir_instr_as_intrinsic(instr)))
+         return true;
    }
    return false;
 }

@@ -8,7 +8,6 @@
 
 #include "passes/frontend/vulkan_features.h"
 #include "passes/targets/gallium.h"
-#include "passes/targets/screen.h"
 
 #include "ir3/ir3_context.h"
 #include "ir3/ir3_descriptor.h"
@@ -182,9 +181,6 @@ compile(struct nc_pipeline *pipeline)
 {
    struct nc_stage *stage = nc_compute_stage(pipeline);
    struct ir3_compiler *compiler = compiler_for(pipeline->target, stage->shader);
-   if (!nc_within_limits(pipeline, stage->shader))
-      return;
-
    nir_shader *nir = stage->shader;
    if (!nir->info.io_lowered) {
       ir3_nir_lower_io_vars_to_temporaries(nir);

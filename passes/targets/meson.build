@@ -1,4 +1,4 @@
-nircheck_sources += files('declarations.c', 'generic.c', 'screen.c')
+nircheck_sources += files('declarations.c', 'generic.c')
 
 # For each driver: our files, and the variables of Mesa's build that they need. A tree that lacks
 # one of those is built without that target.

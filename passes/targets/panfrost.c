@@ -8,7 +8,6 @@
 
 #include "passes/frontend/vulkan_features.h"
 #include "passes/targets/gallium.h"
-#include "passes/targets/screen.h"
 
 #include "pan_context.h"
 
@@ -194,8 +193,7 @@ compile_shader(struct nc_pipeline *pipeline, nir_shader *nir, struct nc_interfac
    if (state.sysvals.sysval_count)
       inputs.pushable_ubos |= BITFIELD_BIT(PAN_UBO_SYSVALS);
 
-   struct util_dynarray binary;
-   util_dynarray_init(&binary, pipeline->mem_ctx);
+   struct util_dynarray binary = nc_array(pipeline->mem_ctx);
    struct pan_shader_info info;
    pan_shader_compile(nir, &inputs, &binary, &info);
    return nir;
@@ -205,9 +203,6 @@ static void
 compile(struct nc_pipeline *pipeline)
 {
    struct nc_stage *stage = nc_compute_stage(pipeline);
-   if (!nc_within_limits(pipeline, stage->shader))
-      return;
-
    nc_gallium_after_finalize(stage->shader);
    nc_gallium_run_back_end(pipeline, stage, "panfrost_shader_compile", compile_shader);
 }

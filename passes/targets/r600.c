@@ -2,8 +2,8 @@
 
 /* r600: the driver's own NIR pipeline, with the options that its screen sets up. */
 
+#include "passes/target.h"
 #include "passes/targets/r600_shim.h"
-#include "passes/targets/screen.h"
 
 #include "r600_pipe_common.h"
 
@@ -56,10 +56,8 @@ init(struct nc_target *target)
 static void
 compile(struct nc_pipeline *pipeline)
 {
-   struct nc_stage *stage = nc_compute_stage(pipeline);
    const struct r600_common_screen *screen = pipeline->target->driver;
-   if (nc_within_limits(pipeline, stage->shader))
-      nc_r600_compile(stage->shader, screen->gfx_level);
+   nc_r600_compile(nc_compute_stage(pipeline)->shader, screen->gfx_level);
 }
 
 static void

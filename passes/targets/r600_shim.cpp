@@ -7,34 +7,21 @@
 #include "r600_shader.h"
 #include "sfn/sfn_nir.h"
 
-bool
-nc_r600_nir_split_64bit_io(nir_shader *shader)
-{
-   return r600::r600_nir_split_64bit_io(shader);
-}
+#define EXPORT(pass)                                                                               \
+   bool nc_##pass(nir_shader *shader)                                                              \
+   {                                                                                               \
+      return r600::pass(shader);                                                                   \
+   }
 
-bool
-nc_r600_split_64bit_uniforms_and_ubo(nir_shader *shader)
-{
-   return r600::r600_split_64bit_uniforms_and_ubo(shader);
-}
+EXPORT(r600_nir_split_64bit_io)
+EXPORT(r600_split_64bit_uniforms_and_ubo)
+EXPORT(r600_merge_vec2_stores)
+EXPORT(r600_split_64bit_alu_and_phi)
 
 bool
 nc_r600_nir_64_to_vec2(nir_shader *shader, UNUSED bool support_fp64)
 {
    return r600::r600_nir_64_to_vec2(shader NC_R600_FP64(, support_fp64));
-}
-
-bool
-nc_r600_merge_vec2_stores(nir_shader *shader)
-{
-   return r600::r600_merge_vec2_stores(shader);
-}
-
-bool
-nc_r600_split_64bit_alu_and_phi(nir_shader *shader)
-{
-   return r600::r600_split_64bit_alu_and_phi(shader);
 }
 
 void

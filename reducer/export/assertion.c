@@ -2,8 +2,8 @@
 
 /* What an exported test asserts, for each check, with nothing but Mesa.
  *
- * The *.inc files judge a shader in a test. They are compiled here as well, so that a test claims
- * to show the bug only if its judge is seen to object to what the pass really left.
+ * The *.inc files are the oracles of a test. They are compiled here as well, so that a test claims
+ * to show the bug only if its oracle is seen to object to what the pass really left.
  */
 #include "ir/text.h"
 #include "ir/trap.h"
@@ -48,53 +48,54 @@ cannot_state(const char *why)
    return assertion;
 }
 
-struct judging {
+struct oracle_run {
    void *mem_ctx;
    const nir_shader *before, *after;
    struct nc_test_assertion assertion;
 };
 
 static void
-judge_claims(void *data)
+try_claims_oracle(void *data)
 {
-   struct judging *j = data;
-   const unsigned before = count_false_claims(j->before);
-   if (count_false_claims(j->after) <= before)
+   struct oracle_run *run = data;
+   const unsigned before = count_false_claims(run->before);
+   if (count_false_claims(run->after) <= before)
       return;
 
-   j->assertion = only_validate;
-   j->assertion.helpers = ralloc_asprintf(j->mem_ctx, "%s\n", false_claims_text);
-   j->assertion.after = ralloc_asprintf(
-      j->mem_ctx, "EXPECT_%s(count_false_claims(b->shader), %uu);\n", before ? "LE" : "EQ", before);
+   run->assertion = only_validate;
+   run->assertion.helpers = ralloc_asprintf(run->mem_ctx, "%s\n", false_claims_text);
+   run->assertion.after =
+      ralloc_asprintf(run->mem_ctx, "EXPECT_%s(count_false_claims(b->shader), %uu);\n",
+                      before ? "LE" : "EQ", before);
 }
 
 /* A correct pass may merge or drop stores, so only a difference in place counts, or no store. */
 static void
-judge_stores(void *data)
+try_stores_oracle(void *data)
 {
-   struct judging *j = data;
-   const char *expected = stored_bytes(j->mem_ctx, j->before),
-              *found = stored_bytes(j->mem_ctx, j->after);
+   struct oracle_run *run = data;
+   const char *expected = stored_bytes(run->mem_ctx, run->before),
+              *found = stored_bytes(run->mem_ctx, run->after);
    if (strpbrk(expected, ".u") || strchr(found, '.') || !strcmp(expected, found) ||
        (*found && strlen(found) != strlen(expected)))
       return;
 
-   j->assertion = only_validate;
-   j->assertion.helpers = ralloc_asprintf(j->mem_ctx, "%s\n", stored_values_text);
-   j->assertion.before =
-      ralloc_asprintf(j->mem_ctx,
+   run->assertion = only_validate;
+   run->assertion.helpers = ralloc_asprintf(run->mem_ctx, "%s\n", stored_values_text);
+   run->assertion.before =
+      ralloc_asprintf(run->mem_ctx,
                       "const char *expected = \"%s\";\nASSERT_STREQ(stored_bytes(b->shader, "
                       "b->shader), expected);\n",
                       expected);
-   j->assertion.after = "EXPECT_STREQ(stored_bytes(b->shader, b->shader), expected);\n";
+   run->assertion.after = "EXPECT_STREQ(stored_bytes(b->shader, b->shader), expected);\n";
 }
 
 static struct nc_test_assertion
-judged_assertion(void *mem_ctx, const struct nc_export *export, void (*judge)(void *),
+oracle_assertion(void *mem_ctx, const struct nc_export *export, void (*oracle)(void *),
                  const char *otherwise)
 {
    char *error;
-   struct judging judging = {
+   struct oracle_run run = {
       .mem_ctx = mem_ctx,
       .before = export->before,
       .after = export->after ? nc_nir_read(mem_ctx, export->after, export->before->options, &error)
@@ -102,9 +103,9 @@ judged_assertion(void *mem_ctx, const struct nc_export *export, void (*judge)(vo
       .assertion = cannot_state(otherwise),
    };
    struct nc_assertion failure;
-   if (judging.after)
-      nc_trap(judge, &judging, &failure);
-   return judging.assertion;
+   if (run.after)
+      nc_trap(oracle, &run, &failure);
+   return run.assertion;
 }
 
 static struct nc_test_assertion
@@ -141,12 +142,12 @@ nc_choose_assertion(void *mem_ctx, const struct nc_export *export, const struct 
 {
    switch (export->finding->check) {
    case NC_CHECK_ALIGNMENT:
-      return judged_assertion(mem_ctx, export, judge_claims,
+      return oracle_assertion(mem_ctx, export, try_claims_oracle,
                               "Mesa's own analysis cannot tell that the claim is false");
    case NC_CHECK_MISCOMPILE:
    case NC_CHECK_MEMORY:
-      return judged_assertion(
-         mem_ctx, export, judge_stores,
+      return oracle_assertion(
+         mem_ctx, export, try_stores_oracle,
          "the fault shows only when the shader is run, and folding its constants is not enough");
    case NC_CHECK_CONTRACT:
       return contract_assertion(export->finding);

@@ -174,8 +174,8 @@ builder_prefix(const char *intrinsic)
       if (!strcmp(intrinsic, prefixed[i]))
          return "nir_build_";
    }
-   const bool has_no_macro = !strcmp(intrinsic, "decl_reg") || !strncmp(intrinsic, "ddx", 3) ||
-                             !strncmp(intrinsic, "ddy", 3);
+   const bool has_no_macro = !strcmp(intrinsic, "decl_reg") || nc_starts_with(intrinsic, "ddx") ||
+                             nc_starts_with(intrinsic, "ddy");
    return has_no_macro ? "_nir_build_" : "nir_";
 }
 

@@ -1,35 +1,22 @@
 /* SPDX-License-Identifier: MIT */
 
-/* How a test can call the guilty pass.
+/* How a test can call the failing pass.
  *
  * A step of a chain knows its arguments, and a pass without arguments needs none. Where a driver
  * gives arguments, the table's defaults stand in if they show the same finding. Trying the call
  * also tells which compiler options matter, so that the test sets only those.
  */
-#include "passes/chain/chain.h"
 #include "passes/table/table.h"
 #include "passes/target.h"
 #include "reducer/calls.h"
 #include "reducer/export/options.h"
 #include "reducer/export/parts.h"
 
-static void
-set_source(struct nc_test_call *call, const struct nc_call_source *source)
+static bool
+find_driver_pass(void *mem_ctx, const struct nc_export *export, struct nc_call_source *source)
 {
-   call->definitions = source->definitions;
-   call->callee = source->callee;
-   call->arguments = source->arguments;
-}
-
-static void
-call_driver_pass(void *mem_ctx, const struct nc_export *export, struct nc_test_call *call)
-{
-   struct nc_call_source source;
-   if (nc_driver_pass_source(mem_ctx, export->finding->pass, export->c->pipeline.target->chip,
-                             &source))
-      set_source(call, &source);
-   else
-      call->obstacle = "the pass is static, or takes arguments that only its driver can make";
+   return nc_driver_pass_source(mem_ctx, export->finding->pass, export->c->pipeline.target->chip,
+                                source);
 }
 
 static void
@@ -40,9 +27,8 @@ call_table_pass(void *mem_ctx, const struct nc_export *export, const struct nc_p
    const char *text = *finding->chain ? finding->chain : pass->name;
    char *error;
    const struct nc_chain *chain = nc_chain_parse(mem_ctx, text, &error);
-   struct nc_call_source source;
-   const bool is_drivers = nc_driver_pass_source(mem_ctx, export->finding->pass,
-                                                 export->c->pipeline.target->chip, &source);
+   struct nc_call_source source = {.options = ""};
+   const bool is_drivers = find_driver_pass(mem_ctx, export, &source);
    if (!chain || (!is_drivers && !nc_chain_source(mem_ctx, chain, &source))) {
       call->obstacle = "Mesa does not export the pass";
       return;
@@ -66,8 +52,8 @@ call_table_pass(void *mem_ctx, const struct nc_export *export, const struct nc_p
       call->caveat = "These arguments stand in for the caller's, and show the same fault.";
    }
 
-   set_source(call, &source);
-   call->options =
+   call->source = source;
+   call->source.options =
       ralloc_asprintf(mem_ctx, "%s%s", nc_options_source(mem_ctx, &options), source.options);
    call->loops_alone = is_loop && shown;
 }
@@ -78,10 +64,10 @@ nc_find_test_call(void *mem_ctx, const struct nc_export *export)
    struct nc_test_call call = {
       .obstacle = "",
       .caveat = "",
-      .definitions = "",
-      .options = nc_options_source(mem_ctx, export->c->pipeline.target->options),
-      .callee = export->finding->pass,
-      .arguments = "",
+      .source = {.definitions = "",
+                 .options = nc_options_source(mem_ctx, export->c->pipeline.target->options),
+                 .callee = export->finding->pass,
+                 .arguments = ""},
    };
 
    const struct nc_pass *pass = nc_pass_find(export->finding->pass);
@@ -89,7 +75,7 @@ nc_find_test_call(void *mem_ctx, const struct nc_export *export)
       call.obstacle = "the shader is changed between two passes";
    else if (pass)
       call_table_pass(mem_ctx, export, pass, &call);
-   else
-      call_driver_pass(mem_ctx, export, &call);
+   else if (!find_driver_pass(mem_ctx, export, &call.source))
+      call.obstacle = "the pass is static, or takes arguments that only its driver can make";
    return call;
 }

@@ -3,15 +3,14 @@
 /* The parts of an export. */
 #pragma once
 
+#include "passes/chain/chain.h"
 #include "reducer/export.h"
 
-/* How a test calls the guilty pass. All of it is C++, and no string is NULL. */
+/* How a test calls the failing pass. All of it is C++, and no string is NULL. */
 struct nc_test_call {
-   const char *obstacle;    /* why the pass cannot be called, or "" */
-   const char *caveat;      /* how the call may differ from the real one, or "" */
-   const char *definitions; /* for file scope */
-   const char *options;     /* statements that set the compiler options */
-   const char *callee, *arguments;
+   const char *obstacle; /* why the pass cannot be called, or "" */
+   const char *caveat;   /* how the call may differ from the real one, or "" */
+   struct nc_call_source source;
    bool loops_alone; /* for an endless loop of passes: this one needs no other to keep going */
 };
 

@@ -132,13 +132,13 @@ static void
 put_call(struct _mesa_string_buffer *out, const struct nc_export *export,
          const struct nc_test_call *call)
 {
-   const char *pass =
-      ralloc_asprintf(out, "NIR_PASS(progress, b->shader, %s%s);", call->callee, call->arguments);
+   const char *pass = ralloc_asprintf(out, "NIR_PASS(progress, b->shader, %s%s);",
+                                      call->source.callee, call->source.arguments);
    _mesa_string_buffer_append(out, "   UNUSED bool progress = false;\n");
 
    if (*call->obstacle) {
       const char *advice =
-         ralloc_asprintf(out, "put the call of %s here; see %s", call->callee,
+         ralloc_asprintf(out, "put the call of %s here; see %s", call->source.callee,
                          *export->finding->location ? export->finding->location : "repro.nir");
       _mesa_string_buffer_printf(out, "   GTEST_SKIP() << %s;\n",
                                  nc_quote(out, advice, strlen(advice)));
@@ -172,7 +172,7 @@ nc_export_test(void *mem_ctx, const struct nc_export *export, const char **short
    _mesa_string_buffer_printf(
       out, "#include \"tests/nir_test.h\"\n%s%s" NC_OLDER_SPELLINGS "\n%snamespace {\n\n%s%s",
       assertion.includes, export->before->printf_info_count ? "#include \"util/u_printf.h\"\n" : "",
-      call.definitions, shader.helpers, assertion.helpers);
+      call.source.definitions, shader.helpers, assertion.helpers);
    _mesa_string_buffer_printf(out,
                               "class %s : public nir_test {\nprotected:\n   %s()\n      : "
                               "nir_test(\"%s\", %s)\n   {\n   }\n};\n\n"
@@ -181,8 +181,8 @@ nc_export_test(void *mem_ctx, const struct nc_export *export, const char **short
                               nc_enum_c(mem_ctx, &nc_stage_names, export->before->info.stage),
                               fixture, identifier(mem_ctx, export->finding->signature));
 
-   put_lines(out, "   ", call.options);
-   _mesa_string_buffer_append(out, *call.options ? "\n" : "");
+   put_lines(out, "   ", call.source.options);
+   _mesa_string_buffer_append(out, *call.source.options ? "\n" : "");
    put_wrapped(out, shader.statements);
    _mesa_string_buffer_append(out, "\n   nir_validate_shader(b->shader, \"before the pass\");\n");
    put_metadata(out, export->reproducer->metadata);

@@ -193,7 +193,7 @@ is_harmless(const struct search *s, const struct nc_case *c)
    const struct nc_spec_effect *before = &s->by_default;
    const struct nc_spec_effect now =
       nc_spec_effect(s->mem_ctx, c->pipeline.module, c->pipeline.entry->name);
-   return !now.flaw && !now.unknown_size && now.num_undefined <= before->num_undefined &&
+   return !now.error && !now.unknown_size && now.num_undefined <= before->num_undefined &&
           (now.invocations <= MAX_INVOCATIONS || now.invocations == before->invocations) &&
           (now.longest_array <= MAX_ARRAY_LENGTH || now.longest_array <= before->longest_array);
 }

@@ -162,8 +162,7 @@ read_printf(struct nc_reader *r)
    if (!size || strings[size - 1])
       size++;
 
-   struct util_dynarray sizes;
-   util_dynarray_init(&sizes, r->shader);
+   struct util_dynarray sizes = nc_array(r->shader);
    while (nc_accept(r, ",")) {
       const unsigned arg_size = nc_read_integer(r, 16);
       nc_append(&sizes, unsigned, arg_size);

@@ -211,7 +211,7 @@ read_with_result(struct nc_reader *r, struct nc_size size, const char *where)
    const struct nc_token word = nc_scan(r, "");
    if (find_alu_op(word.text, &op))
       return nc_read_alu(r, op, size);
-   if (!strncmp(word.text, "deref_", 6))
+   if (nc_starts_with(word.text, "deref_"))
       return nc_read_deref(r, word, size);
    if (!strcmp(word.text, "load_const"))
       return read_load_const(r, size);

@@ -68,8 +68,7 @@ read_function(struct nc_reader *r)
 {
    nir_function *function = add_function(r, nc_read_name(r, "", "the function's name"));
 
-   struct util_dynarray params;
-   util_dynarray_init(&params, r->shader);
+   struct util_dynarray params = nc_array(r->shader);
    if (nc_accept(r, "(") && !nc_accept(r, ")")) {
       do {
          nc_count(r, &function->num_params, 1, MAX_PARAMETERS, "parameters");
@@ -165,7 +164,7 @@ read_bodies(struct nc_reader *r, struct util_dynarray *bodies)
 static void
 find_start(struct nc_reader *r)
 {
-   if (!strncmp(r->at, "\xef\xbb\xbf", 3))
+   if (nc_starts_with(r->at, "\xef\xbb\xbf"))
       r->text = r->at += 3;
    const char *carriage_return = strchr(r->text, '\r');
    if (carriage_return && carriage_return[1] && !strchr(r->text, '\n'))

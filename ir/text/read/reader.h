@@ -154,7 +154,7 @@ const glsl_type *nc_lay_out(struct nc_reader *r, const glsl_type *type, nir_vari
 /* guess_types.c: an undeclared struct, or an array of one, from how it is used. May be NULL. */
 const glsl_type *nc_guess_type(struct nc_reader *r, const char *start, const char *end);
 
-/* False if `type` is or holds a guessed struct with members whose order or types are invented. */
+/* False if `type` is or holds a guessed struct with members whose order or types are guessed. */
 bool nc_members_are_known(struct nc_reader *r, const glsl_type *type);
 
 /* variable.c */

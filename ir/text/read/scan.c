@@ -173,8 +173,7 @@ nc_read_string(struct nc_reader *r, size_t *size)
 {
    nc_expect(r, "\"");
    const char *const start = r->at - 1;
-   struct util_dynarray bytes;
-   util_dynarray_init(&bytes, r);
+   struct util_dynarray bytes = nc_array(r);
 
    while (*r->at != '"') {
       const char c = *r->at;

@@ -49,7 +49,7 @@ read_cmat_type(struct nc_reader *r)
 
    struct glsl_cmat_description description = {.element_type = element->base_type};
    nc_expect(r, ",");
-   if (nc_peek(r) && !strncmp(r->at, "SCOPE_", 6))
+   if (nc_peek(r) && nc_starts_with(r->at, "SCOPE_"))
       r->at += 6;
    description.scope = nc_read_enum(r, &nc_scope_names);
    nc_expect(r, ",");
@@ -193,8 +193,7 @@ nc_read_struct(struct nc_reader *r, bool is_interface)
       nc_fail_at(r, name.where, "the alignment of '%s' is not a power of two", name.key);
    nc_expect(r, "{");
 
-   struct util_dynarray members;
-   util_dynarray_init(&members, r);
+   struct util_dynarray members = nc_array(r);
    unsigned count = 0;
    while (!nc_next_statement(r) || !nc_accept(r, "}")) {
       nc_count(r, &count, 1, NC_TEXT_MAX_MEMBERS, "members in a struct");

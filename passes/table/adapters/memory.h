@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Adapters and presets for the passes on memory. table_gen/emit.py says how these are used. */
+/* Adapters and presets for the passes on memory. gen/emit.py says how these are used. */
 
 #include "nir.h"
 

@@ -35,9 +35,9 @@ assert_founding_bug(const char *text, const char *verdict)
    const struct nc_failure_log *log = nc_failure_log_parse(mem_ctx, text);
    assert_non_null(log);
    assert_string_equal(log->pass, PASS);
-   assert_string_equal(log->invalid, VALIDATION_ERROR);
+   assert_string_equal(log->condition, VALIDATION_ERROR);
    assert_int_equal(log->num_errors, 1);
-   assert_non_null(strstr(log->ctx, "align_mul=8, align_offset=16"));
+   assert_non_null(strstr(log->subject, "align_mul=8, align_offset=16"));
 
    const char *explanation = nc_failure_log_explain(mem_ctx, text);
    if (!strstr(explanation, verdict))
@@ -104,8 +104,8 @@ test_error_on_no_instruction(UNUSED void **state)
       "NIR validation failed with 1 errors:\nshader: MESA_SHADER_COMPUTE\n"
       "1 additional errors:\nerror: state->nr_tagged_srcs == 0 (../nir_validate.c:2285)\n");
    assert_null(log->pass);
-   assert_null(log->ctx);
-   assert_string_equal(log->invalid, "state->nr_tagged_srcs == 0");
+   assert_null(log->subject);
+   assert_string_equal(log->condition, "state->nr_tagged_srcs == 0");
    assert_string_equal(log->source, "nir_validate.c:2285");
 }
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Turning a problem into a finding, whose signature is the same wherever that bug shows. */
+/* Turning a diagnostic into a finding, whose signature is the same wherever that bug shows. */
 #pragma once
 
 #include "runner/case/shared_state.h"

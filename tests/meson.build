@@ -189,6 +189,7 @@ test(
   kwargs : nircheck_test,
 )
 
+subdir('hooks')
 subdir('text')
 
 # Setups. Each leaves out the tests that Mesa defines for its own tools.

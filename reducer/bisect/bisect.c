@@ -40,7 +40,7 @@ struct checks {
    const struct nc_result *original;
 };
 
-/* A crash that comes from our own ending of the run has no step of the route to its name. */
+/* A crash that comes from our own ending of the run has no logged step to its name. */
 static bool
 went_wrong_otherwise(const struct checks *checks, const struct nc_result *result)
 {

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The smallest set of a route's steps that a failure needs. */
+/* The smallest set of the logged steps that a failure needs. */
 #pragma once
 
 #include "reducer/bisect/step_log.h"
@@ -28,5 +28,5 @@ struct nc_needs_search {
    enum nc_stop stop;
 };
 
-/* An entry for each step of the route. A step that the search had no time for is needed to fail. */
+/* An entry for each logged step. A step that the search had no time for is needed to fail. */
 enum nc_need *nc_find_needs(void *mem_ctx, struct nc_needs_search *search);

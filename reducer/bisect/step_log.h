@@ -24,10 +24,10 @@ struct nc_step_log {
    bool wrote_before, wrote_after;
 };
 
-/* One more run along a route. */
+/* One more run that follows a log. */
 struct nc_bisect_run {
    const bool *keep; /* for each step; NULL keeps all */
-   /* The step that matters, whose site is never skipped. The run ends when it leaves the route
+   /* The step that matters, whose site is never skipped. The run ends when it leaves the log
     * after that. NULL for the end of the pipeline.
     */
    const struct nc_step_record *goal;

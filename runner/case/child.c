@@ -130,7 +130,7 @@ met_trouble(const struct nc_shared_state *shared)
    return shared->phase != NC_DONE || shared->num_findings;
 }
 
-/* Skimming may blame the wrong step, so whatever it meets is looked at again. Not so a hang, which
+/* Fast mode may blame the wrong step, so whatever it meets is looked at again. Not so a hang, which
  * would take as long again; and what does not come back stands, as it may be a flake.
  */
 static struct nc_shared_state *

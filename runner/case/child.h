@@ -11,7 +11,7 @@ struct nc_child {
 };
 
 /* Calls body(child, data) in a child process, which is to run `pipeline` under the child's observer
- * and end with nc_child_finish(). It may do so more than once: after skimming, a leak or a crash,
+ * and end with nc_child_finish(). It may do so more than once: after fast mode, a leak or a crash,
  * and for `contract`.
  */
 struct nc_result *nc_child_run(void *mem_ctx, const struct nc_case *c, struct nc_pipeline *pipeline,

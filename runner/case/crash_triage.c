@@ -149,7 +149,7 @@ nc_triage_crash(const struct nc_shared_state *shared, int status, int log, doubl
                 struct nc_result *result)
 {
    struct nc_diagnostic diagnostic = describe_death(result, shared, status, log, timeout);
-   /* By someone else: the guard notes the rest, even if a damaged stack then kills it too. */
+   /* By someone else: the watchdog notes the rest, even if a damaged stack then kills it too. */
    const bool killed = WIFSIGNALED(status) && shared->death == NC_DEATH_NONE;
    /* It is we who want the copies, so the time and memory for them are ours to find. */
    const bool exhausted =

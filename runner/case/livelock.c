@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 
 /* An optimisation loop that ends takes a few rounds, or at worst about one for each instruction. So
- * a pass that has made progress SUSPECT_ROUNDS times starts a watch, and the loop is endless if
+ * a pass that has made progress SUSPECT_ROUNDS times is suspect, and the loop is endless if
  * that pass goes on for as many more rounds as the shader then had instructions, and a margin.
  *
- * Several passes make progress in such a loop, but most only tidy up after the guilty one. That is
- * the one that has added the most instructions during the watch.
+ * Several passes make progress in such a loop, but most only clean up after the guilty one. That is
+ * the one that has added the most instructions since it became suspect.
  */
 
 #include "runner/case/livelock.h"

@@ -9,8 +9,8 @@ struct nc_livelock;
 
 struct nc_livelock *nc_livelock_create(void *mem_ctx);
 
-/* Notes that the journal's step has reported progress, and taken the shader from `before` to
- * `after` instructions. Keeps the journal's `livelock_blame` up to date, and returns true once the
+/* Notes that the step in `blame` has reported progress, and taken the shader from `before` to
+ * `after` instructions. Keeps `livelock_blame` up to date, and returns true once the
  * loop is plain.
  */
 bool nc_livelock_note(struct nc_livelock *livelock, struct nc_shared_state *shared, unsigned before,

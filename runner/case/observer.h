@@ -15,8 +15,8 @@ struct nc_case_observer *nc_case_observer_add(const struct nc_case *c, struct nc
 /* Starts watching in mid-pipeline, just after `last` has ended. */
 void nc_case_observer_resume_after(struct nc_case_observer *obs, const struct nc_step *last);
 
-/* Has `shader`, valid or not, given to the case's on_stop, or else written to the journal, as the
- * case ends. */
+/* Has `shader`, valid or not, given to the case's on_stop, or else written to the shared state, as
+ * the case ends. */
 void nc_case_observer_keep_output(struct nc_case_observer *obs, nir_shader *shader);
 
 /* Ends the case, and the process. */

@@ -52,7 +52,7 @@ struct nc_shared_state {
    bool leaked;
    unsigned checkpoints, last_checkpoint;
 
-   /* A run that skims only tells whether all is well. If it is in doubt, a full one follows. */
+   /* A run in fast mode only tells whether all is well. If it is in doubt, a full one follows. */
    bool fast_mode, in_doubt;
    /* It keeps no snapshots and only validates, as the checks have run out of memory before. */
    bool low_memory_mode;

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Time is counted in ticks of a CPU timer, each charged to the party that it interrupts, so that
+/* Time is counted in ticks of a CPU timer, each charged to the phase that it interrupts, so that
  * time in our checks never makes a hang of Mesa's.
  */
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* In a case's child: its limits, and its last words. */
+/* In a case's child: its limits, and what it notes as it dies. */
 #pragma once
 
 #include "runner/case/shared_state.h"

@@ -13,7 +13,7 @@ void nc_report_input_ub(struct nc_verdict *verdict, const struct nc_run *run);
  * is NULL. */
 void nc_report_missed_values(struct nc_verdict *verdict, struct nc_run *before, struct nc_run *run);
 
-/* These make a problem whose strings belong to the verdict. */
+/* These make a diagnostic whose strings belong to the verdict. */
 
 struct nc_diagnostic nc_fault_diagnostic(struct nc_verdict *verdict, enum nc_check_id check,
                                          const struct nc_run *after, const struct nc_fault *fault);

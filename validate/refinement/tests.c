@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
 /* Expected values, which come from outside. They are all that can show a mistake made before the
- * first step. After that, a step that refines its input keeps them, but for the freedom of floats.
+ * first step. After that, a step that refines its input keeps them, but for the nondeterminism of
+ * floats.
  */
 
 #include "validate/refinement/messages.h"

@@ -11,6 +11,9 @@
 
 #include "util/hash_table.h"
 
+/* mix() keeps a state of zero at zero, so no small first value may cancel this. */
+#define SEED 0x243f6a8885a308d3ull
+
 struct hasher {
    uint64_t hash;
    struct hash_table *places; /* of blocks, variables and functions; NULL for a fingerprint */
@@ -317,7 +320,7 @@ hash_shader(struct hasher *h, const nir_shader *shader)
 uint64_t
 nc_shader_hash(const nir_shader *shader)
 {
-   struct hasher h = {.hash = 1, .places = _mesa_pointer_hash_table_create(NULL)};
+   struct hasher h = {.hash = SEED, .places = _mesa_pointer_hash_table_create(NULL)};
    const uint64_t hash = hash_shader(&h, shader);
    ralloc_free(h.places);
    return hash;
@@ -326,7 +329,7 @@ nc_shader_hash(const nir_shader *shader)
 uint64_t
 nc_shader_fingerprint(const nir_shader *shader)
 {
-   return hash_shader(&(struct hasher){.hash = 1}, shader);
+   return hash_shader(&(struct hasher){.hash = SEED}, shader);
 }
 
 uint64_t

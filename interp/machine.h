@@ -81,7 +81,7 @@ struct nc_machine {
    struct util_dynarray blocks;     /* struct nc_bound_block */
    struct nc_element_use *elements; /* by argument, or NULL while there is none */
 
-   /* For races.c. */
+   /* For monitors/races.c. */
    uint32_t group_stamp, phase_stamp;
    bool subgroups_meet;
 
@@ -115,7 +115,8 @@ nc_new_region(struct nc_machine *machine, const char *name, enum nc_region_kind 
 }
 
 /* A source or the result of the current instruction. Each points to a first component, and the
- * others follow it. */
+ * others follow it.
+ */
 static inline const struct nc_value *
 nc_src(const struct nc_invocation *inv, unsigned src)
 {

@@ -16,6 +16,3 @@
 #if NC_LACKS_nir_texop_resinfo_intel
 #define nir_texop_resinfo_intel ((nir_texop)-1)
 #endif
-#if NC_LACKS_nir_descriptor_type
-#define nir_descriptor_type_uniform_buffer 6 /* VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER */
-#endif

@@ -6,8 +6,6 @@
 
 #include "ir/interface/descriptors.h"
 
-#include "ir/compat/opcodes.h"
-
 #define CL_TARGET_OPENCL_VERSION 300
 #include "CL/cl.h"
 

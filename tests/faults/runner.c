@@ -42,7 +42,7 @@ break_xor(nir_shader *shader)
    return done(shader, alu);
 }
 
-/* It adds no value and reports no progress, so skimming does not see it at once. */
+/* It adds no value and reports no progress. */
 static bool
 break_xor_silently(nir_shader *shader)
 {

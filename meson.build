@@ -102,11 +102,11 @@ idep_mesa = declare_dependency(
 dep_libclc = dependency('libclc')
 libclc_dir = dep_libclc.get_variable(pkgconfig : 'libexecdir')
 nircheck_deps = [
-  idep_mesa,
+  # This comes first: Mesa 25.0 links the system's SPIRV-Tools too, however old that is.
   dep_spirv_tools,
+  idep_mesa,
   dependency('jansson'),
   dependency('libxml-2.0', include_type : 'system'),
-  dependency('libelf'),
   cc.find_library('m'),
 ]
 nircheck_args = ['-Wall', '-Wextra', '-ffunction-sections', '-fno-math-errno']

@@ -65,17 +65,17 @@ nc_gen_buffer_pointer(struct nc_gen *g, nir_variable_mode mode, unsigned offset)
       g->bounded_buffers = g->target->caps.address_bits == 64 && nc_one_in(g->stream, 2);
    g->uses_buffers = true;
 
-   nir_def *place = nir_imm_int(b, offset);
+   nir_def *position = nir_imm_int(b, offset);
    if (mode == nir_var_mem_ssbo)
-      place = own_part(g, place, NC_GEN_MEMORY_BYTES);
+      position = own_part(g, position, NC_GEN_MEMORY_BYTES);
    if (!g->bounded_buffers)
-      return nir_vec2(b, nir_imm_int(b, 0), place);
+      return nir_vec2(b, nir_imm_int(b, 0), position);
 
    const bool ssbo = mode == nir_var_mem_ssbo;
    nir_def *address = load_argument(g, ssbo ? SSBO : UBO);
    return nir_vec4(b, nir_unpack_64_2x32_split_x(b, address),
                    nir_unpack_64_2x32_split_y(b, address),
-                   nir_imm_int(b, NC_GEN_MEMORY_BYTES * (ssbo ? g->invocations : 1)), place);
+                   nir_imm_int(b, NC_GEN_MEMORY_BYTES * (ssbo ? g->invocations : 1)), position);
 }
 
 static unsigned

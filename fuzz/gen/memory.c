@@ -6,7 +6,7 @@
 
 #include "fuzz/gen/gen.h"
 
-struct place {
+struct lvalue {
    const struct nc_object *object;
    nir_deref_instr *deref;
    unsigned align; /* all that is true of its address */
@@ -18,125 +18,125 @@ pick_object(struct nc_gen *g)
    return &g->objects[nc_choose(g->stream, g->num_objects)];
 }
 
-static struct place
+static struct lvalue
 root_of(struct nc_gen *g, const struct nc_object *object)
 {
-   return (struct place){object, nc_gen_root(g, object), object->align};
+   return (struct lvalue){object, nc_gen_root(g, object), object->align};
 }
 
 static unsigned
-size_of(const struct place *place)
+size_of(const struct lvalue *lvalue)
 {
-   return glsl_get_cl_size(place->deref->type);
+   return glsl_get_cl_size(lvalue->deref->type);
 }
 
-static struct place
-member_of(struct nc_gen *g, struct place place, unsigned member)
+static struct lvalue
+member_of(struct nc_gen *g, struct lvalue lvalue, unsigned member)
 {
    unsigned size, alignment;
    const struct glsl_type *laid_out = glsl_get_explicit_type_for_size_align(
-      place.deref->type, glsl_get_cl_type_size_align, &size, &alignment);
+      lvalue.deref->type, glsl_get_cl_type_size_align, &size, &alignment);
    const unsigned offset = glsl_get_struct_field_offset(laid_out, member);
-   place.align = nir_combined_align(place.align, offset % place.align);
-   place.deref = nir_build_deref_struct(&g->b, place.deref, member);
-   return place;
+   lvalue.align = nir_combined_align(lvalue.align, offset % lvalue.align);
+   lvalue.deref = nir_build_deref_struct(&g->b, lvalue.deref, member);
+   return lvalue;
 }
 
-/* Chooses among `count` elements of `stride` bytes, and lowers the place's alignment to suit. */
+/* Chooses among `count` elements of `stride` bytes, and lowers the lvalue's alignment to suit. */
 static nir_def *
-pick_index(struct nc_gen *g, struct place *place, unsigned count, unsigned stride)
+pick_index(struct nc_gen *g, struct lvalue *lvalue, unsigned count, unsigned stride)
 {
-   const unsigned bit_size = place->deref->def.bit_size;
+   const unsigned bit_size = lvalue->deref->def.bit_size;
    const bool indirect = count > 1 && nc_one_in(g->stream, 3);
    const unsigned index = indirect ? 1 : nc_choose(g->stream, count);
-   place->align = nir_combined_align(place->align, index * stride % place->align);
+   lvalue->align = nir_combined_align(lvalue->align, index * stride % lvalue->align);
    return indirect ? nc_gen_index(g, count, bit_size) : nir_imm_intN_t(&g->b, index, bit_size);
 }
 
-static struct place
-element_of(struct nc_gen *g, struct place place)
+static struct lvalue
+element_of(struct nc_gen *g, struct lvalue lvalue)
 {
-   const struct glsl_type *type = place.deref->type;
+   const struct glsl_type *type = lvalue.deref->type;
    nir_def *index =
-      pick_index(g, &place, glsl_get_length(type), glsl_get_cl_size(glsl_get_array_element(type)));
-   place.deref = nir_build_deref_array(&g->b, place.deref, index);
-   return place;
+      pick_index(g, &lvalue, glsl_get_length(type), glsl_get_cl_size(glsl_get_array_element(type)));
+   lvalue.deref = nir_build_deref_array(&g->b, lvalue.deref, index);
+   return lvalue;
 }
 
 static bool
-is_leaf(const struct place *place)
+is_leaf(const struct lvalue *lvalue)
 {
-   return glsl_type_is_vector_or_scalar(place->deref->type);
+   return glsl_type_is_vector_or_scalar(lvalue->deref->type);
 }
 
-static struct place
-descend(struct nc_gen *g, struct place place)
+static struct lvalue
+descend(struct nc_gen *g, struct lvalue lvalue)
 {
-   const struct glsl_type *type = place.deref->type;
+   const struct glsl_type *type = lvalue.deref->type;
    return glsl_type_is_struct(type)
-             ? member_of(g, place, nc_choose(g->stream, glsl_get_length(type)))
-             : element_of(g, place);
+             ? member_of(g, lvalue, nc_choose(g->stream, glsl_get_length(type)))
+             : element_of(g, lvalue);
 }
 
 /* A pointer to another type. It may claim any true alignment or, if the type's is true, none. */
-static struct place
-cast_to(struct nc_gen *g, struct place place, const struct glsl_type *type, nir_variable_mode modes)
+static struct lvalue
+cast_to(struct nc_gen *g, struct lvalue lvalue, const struct glsl_type *type, nir_variable_mode modes)
 {
    const unsigned natural = glsl_get_cl_alignment(type);
    unsigned claim =
-      nc_one_in(g->stream, 3) ? MAX2(place.align >> nc_choose(g->stream, 3), 1) : place.align;
-   if (place.align >= natural && nc_one_in(g->stream, 3))
+      nc_one_in(g->stream, 3) ? MAX2(lvalue.align >> nc_choose(g->stream, 3), 1) : lvalue.align;
+   if (lvalue.align >= natural && nc_one_in(g->stream, 3))
       claim = 0;
-   place.deref = nir_build_deref_cast_with_alignment(&g->b, &place.deref->def, modes, type,
+   lvalue.deref = nir_build_deref_cast_with_alignment(&g->b, &lvalue.deref->def, modes, type,
                                                      glsl_get_cl_size(type), claim, 0);
-   return place;
+   return lvalue;
 }
 
-static struct place
-reinterpret(struct nc_gen *g, struct place place)
+static struct lvalue
+reinterpret(struct nc_gen *g, struct lvalue lvalue)
 {
-   const unsigned size = size_of(&place);
+   const unsigned size = size_of(&lvalue);
    const struct glsl_type *type = nc_gen_vector_type(g, 1u << util_logbase2(size));
-   place = cast_to(g, place, type, place.deref->modes);
+   lvalue = cast_to(g, lvalue, type, lvalue.deref->modes);
    if (nc_one_in(g->stream, 2)) {
-      nir_def *index = pick_index(g, &place, size / size_of(&place), size_of(&place));
-      place.deref = nir_build_deref_ptr_as_array(&g->b, place.deref, index);
+      nir_def *index = pick_index(g, &lvalue, size / size_of(&lvalue), size_of(&lvalue));
+      lvalue.deref = nir_build_deref_ptr_as_array(&g->b, lvalue.deref, index);
    }
-   return place;
+   return lvalue;
 }
 
-static struct place
+static struct lvalue
 pick_leaf(struct nc_gen *g, const struct nc_object *object)
 {
-   struct place place = root_of(g, object);
+   struct lvalue lvalue = root_of(g, object);
    const bool pun = object->solid && nc_one_in(g->stream, 3);
-   while (!is_leaf(&place) && !(pun && !nc_one_in(g->stream, 2)))
-      place = descend(g, place);
+   while (!is_leaf(&lvalue) && !(pun && !nc_one_in(g->stream, 2)))
+      lvalue = descend(g, lvalue);
    if (pun)
-      return reinterpret(g, place);
-   return glsl_type_is_vector(place.deref->type) && nc_one_in(g->stream, 6) ? element_of(g, place)
-                                                                            : place;
+      return reinterpret(g, lvalue);
+   return glsl_type_is_vector(lvalue.deref->type) && nc_one_in(g->stream, 6) ? element_of(g, lvalue)
+                                                                            : lvalue;
 }
 
-/* A generic pointer to the place or, as only the inputs can tell, to another. */
-static struct place
-make_generic(struct nc_gen *g, struct place place)
+/* A generic pointer to the lvalue or, as only the inputs can tell, to another. */
+static struct lvalue
+make_generic(struct nc_gen *g, struct lvalue lvalue)
 {
    nir_builder *b = &g->b;
-   const struct glsl_type *type = place.deref->type;
+   const struct glsl_type *type = lvalue.deref->type;
    g->uses_generic_pointers = true;
-   place = cast_to(g, place, type, nir_var_mem_generic);
+   lvalue = cast_to(g, lvalue, type, nir_var_mem_generic);
 
    const struct nc_object *other = pick_object(g);
    if (!other->solid || !other->writable || !(other->mode & nir_var_mem_generic) ||
-       glsl_get_cl_size(other->type) < size_of(&place))
-      return place;
-   const struct place second = cast_to(g, root_of(g, other), type, nir_var_mem_generic);
-   nir_def *either = nir_bcsel(b, nc_gen_exact(g, 1, 1), &place.deref->def, &second.deref->def);
-   place.align = MIN2(place.align, second.align);
-   place.deref = nir_build_deref_cast_with_alignment(b, either, nir_var_mem_generic, type,
-                                                     size_of(&place), place.align, 0);
-   return place;
+       glsl_get_cl_size(other->type) < size_of(&lvalue))
+      return lvalue;
+   const struct lvalue second = cast_to(g, root_of(g, other), type, nir_var_mem_generic);
+   nir_def *either = nir_bcsel(b, nc_gen_exact(g, 1, 1), &lvalue.deref->def, &second.deref->def);
+   lvalue.align = MIN2(lvalue.align, second.align);
+   lvalue.deref = nir_build_deref_cast_with_alignment(b, either, nir_var_mem_generic, type,
+                                                     size_of(&lvalue), lvalue.align, 0);
+   return lvalue;
 }
 
 static void
@@ -152,36 +152,36 @@ pick_access(struct nc_gen *g)
 }
 
 static void
-load(struct nc_gen *g, const struct place *place)
+load(struct nc_gen *g, const struct lvalue *lvalue)
 {
-   keep_integer(g, nir_load_deref_with_access(&g->b, place->deref, pick_access(g)));
+   keep_integer(g, nir_load_deref_with_access(&g->b, lvalue->deref, pick_access(g)));
 }
 
 static void
-store(struct nc_gen *g, const struct place *place)
+store(struct nc_gen *g, const struct lvalue *lvalue)
 {
-   const struct glsl_type *type = place->deref->type;
+   const struct glsl_type *type = lvalue->deref->type;
    const unsigned width = glsl_get_vector_elements(type), bit_size = glsl_get_bit_size(type);
    unsigned mask = nir_component_mask(width);
    if (nc_one_in(g->stream, 2))
       mask = MAX2((nc_choose(g->stream, mask) + 1) >> nc_choose(g->stream, width), 1);
    nir_def *value = nc_one_in(g->stream, 4) ? nc_gen_constant(g, nir_type_int, bit_size, width)
                                             : nc_gen_exact(g, bit_size, width);
-   nir_store_deref_with_access(&g->b, place->deref, value, mask, pick_access(g));
+   nir_store_deref_with_access(&g->b, lvalue->deref, value, mask, pick_access(g));
 }
 
 static bool
-can_be_atomic(const struct nc_gen *g, const struct place *place)
+can_be_atomic(const struct nc_gen *g, const struct lvalue *lvalue)
 {
-   const struct glsl_type *type = place->deref->type;
+   const struct glsl_type *type = lvalue->deref->type;
    const bool sized =
       type == glsl_uint_type() || (type == glsl_uint64_t_type() && g->target->caps.int64_atomics);
-   return sized && place->align >= size_of(place) &&
-          !(place->deref->modes & (nir_var_function_temp | nir_var_shader_temp));
+   return sized && lvalue->align >= size_of(lvalue) &&
+          !(lvalue->deref->modes & (nir_var_function_temp | nir_var_shader_temp));
 }
 
 static void
-atomic(struct nc_gen *g, const struct place *place)
+atomic(struct nc_gen *g, const struct lvalue *lvalue)
 {
    static const nir_atomic_op ops[] = {
       nir_atomic_op_iadd, nir_atomic_op_imin,    nir_atomic_op_umin, nir_atomic_op_imax,
@@ -189,8 +189,8 @@ atomic(struct nc_gen *g, const struct place *place)
       nir_atomic_op_xchg, nir_atomic_op_cmpxchg,
    };
    const nir_atomic_op op = nc_pick(g->stream, ops);
-   const unsigned bit_size = glsl_get_bit_size(place->deref->type);
-   nir_def *pointer = &place->deref->def, *operand = nc_gen_exact(g, bit_size, 1);
+   const unsigned bit_size = glsl_get_bit_size(lvalue->deref->type);
+   nir_def *pointer = &lvalue->deref->def, *operand = nc_gen_exact(g, bit_size, 1);
    nir_def *old = op == nir_atomic_op_cmpxchg
                      ? nir_deref_atomic_swap(&g->b, bit_size, pointer, operand,
                                              nc_gen_exact(g, bit_size, 1), .atomic_op = op)
@@ -201,7 +201,7 @@ atomic(struct nc_gen *g, const struct place *place)
 
 /* memcpy with a size of its own choosing, between objects that cannot overlap. */
 static void
-copy_bytes(struct nc_gen *g, struct place to, struct place from)
+copy_bytes(struct nc_gen *g, struct lvalue to, struct lvalue from)
 {
    if (!to.object->writable || !from.object->solid || to.object == from.object ||
        (!to.object->var && to.object->mode == from.object->mode))
@@ -220,17 +220,17 @@ copy_bytes(struct nc_gen *g, struct place to, struct place from)
 }
 
 static void
-touch(struct nc_gen *g, const struct place *place)
+touch(struct nc_gen *g, const struct lvalue *lvalue)
 {
    const unsigned what = nc_choose(g->stream, 8);
    if (what == 7)
-      copy_bytes(g, root_of(g, pick_object(g)), *place);
-   else if (what < 2 || !place->object->writable)
-      load(g, place);
-   else if (what >= 5 && can_be_atomic(g, place))
-      atomic(g, place);
+      copy_bytes(g, root_of(g, pick_object(g)), *lvalue);
+   else if (what < 2 || !lvalue->object->writable)
+      load(g, lvalue);
+   else if (what >= 5 && can_be_atomic(g, lvalue))
+      atomic(g, lvalue);
    else
-      store(g, place);
+      store(g, lvalue);
 }
 
 void
@@ -239,19 +239,19 @@ nc_gen_access(struct nc_gen *g)
    if (!g->num_objects)
       return;
    const struct nc_object *object = pick_object(g);
-   struct place place = pick_leaf(g, object);
-   if (object->solid && size_of(&place) >= 4 && nc_one_in(g->stream, 4))
-      place = cast_to(g, place, glsl_uint_type(), place.deref->modes);
+   struct lvalue lvalue = pick_leaf(g, object);
+   if (object->solid && size_of(&lvalue) >= 4 && nc_one_in(g->stream, 4))
+      lvalue = cast_to(g, lvalue, glsl_uint_type(), lvalue.deref->modes);
    if (g->target->caps.generic_pointers && g->target->caps.address_bits == 64 &&
        (object->mode & nir_var_mem_generic) && nc_one_in(g->stream, 10))
-      place = make_generic(g, place);
+      lvalue = make_generic(g, lvalue);
 
    for (unsigned count = 1 + nc_choose(g->stream, 4); count; count--) {
-      const struct place other = nc_one_in(g->stream, 4) ? pick_leaf(g, object) : place;
+      const struct lvalue other = nc_one_in(g->stream, 4) ? pick_leaf(g, object) : lvalue;
       touch(g, &other);
    }
    if (object->var && !nc_one_in(g->stream, 3))
-      load(g, &place);
+      load(g, &lvalue);
 }
 
 /* Small accesses side by side from one base, perhaps with gaps, overlaps and changes of size. */
@@ -263,8 +263,8 @@ nc_gen_neighbours(struct nc_gen *g)
       return;
 
    nir_builder *b = &g->b;
-   const struct place root = root_of(g, object);
-   const struct place bytes = cast_to(g, root, glsl_uint8_t_type(), root.deref->modes);
+   const struct lvalue root = root_of(g, object);
+   const struct lvalue bytes = cast_to(g, root, glsl_uint8_t_type(), root.deref->modes);
    const unsigned size = size_of(&root), bit_size = root.deref->def.bit_size;
    const unsigned stride =
       size >= 32 && nc_one_in(g->stream, 2) ? 4u << nc_choose(g->stream, 3) : 0;
@@ -280,11 +280,11 @@ nc_gen_neighbours(struct nc_gen *g)
       if (stride + offset + glsl_get_cl_size(type) > size)
          return;
 
-      struct place place = bytes;
-      place.deref = nir_build_deref_ptr_as_array(b, bytes.deref, nir_iadd_imm(b, base, offset));
-      place.align = nir_combined_align(place.align, (offset | stride) % place.align);
-      place = cast_to(g, place, type, place.deref->modes);
-      (writes != (object->writable && nc_one_in(g->stream, 8)) ? store : load)(g, &place);
+      struct lvalue lvalue = bytes;
+      lvalue.deref = nir_build_deref_ptr_as_array(b, bytes.deref, nir_iadd_imm(b, base, offset));
+      lvalue.align = nir_combined_align(lvalue.align, (offset | stride) % lvalue.align);
+      lvalue = cast_to(g, lvalue, type, lvalue.deref->modes);
+      (writes != (object->writable && nc_one_in(g->stream, 8)) ? store : load)(g, &lvalue);
 
       offset += nc_one_in(g->stream, 5) ? lane * nc_choose(g->stream, 4)
                                         : lane * glsl_get_vector_elements(type);
@@ -313,7 +313,7 @@ nc_gen_copy(struct nc_gen *g)
    if (!g->num_objects)
       return;
    const struct nc_object *target = pick_object(g), *source = pick_object(g);
-   struct place to = root_of(g, target), from = root_of(g, source);
+   struct lvalue to = root_of(g, target), from = root_of(g, source);
    const bool may_overlap = !target->var && target->mode == source->mode;
    if (target->bare_type != source->bare_type || may_overlap || !target->writable ||
        nc_one_in(g->stream, 4)) {
@@ -334,7 +334,7 @@ nc_gen_copy(struct nc_gen *g)
    }
 
    for (unsigned count = target->var ? 1 + nc_choose(g->stream, 3) : 0; count; count--) {
-      const struct place leaf = pick_leaf(g, target);
+      const struct lvalue leaf = pick_leaf(g, target);
       load(g, &leaf);
    }
 }

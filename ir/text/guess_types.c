@@ -170,7 +170,7 @@ make_guess(struct nc_reader *r, const struct guess *guess, const char *start, co
    const char *name = ralloc_strndup(r, start, MIN2(strcspn(start, "[#"), (size_t)(end - start)));
    const char *bracket = memchr(start, '[', end - start);
    if (!bracket)
-      return guess->uses.size || r->dialect == NC_PRINTED ? guess_struct(r, guess, name) : NULL;
+      return guess->uses.size || r->form == NC_PRINTED ? guess_struct(r, guess, name) : NULL;
 
    /* With no deref to tell, the element is this text less its first dimension and its "#N". */
    const glsl_type *element;

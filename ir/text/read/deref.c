@@ -143,12 +143,12 @@ read_mode_and_type(struct nc_reader *r, nir_deref_instr *deref)
    if (modes != deref->modes)
       nc_fail_at(r, where, "the mode here is %s", nc_enum_text(r, &nc_mode_names, deref->modes));
 
-   if (r->dialect != NC_EXACT && !nc_accept(r, "highp") && !nc_accept(r, "mediump"))
+   if (r->form != NC_EXACT && !nc_accept(r, "highp") && !nc_accept(r, "mediump"))
       nc_accept(r, "lowp");
    const glsl_type *type = nc_looking_at(r, ")") ? deref->type : nc_read_type(r);
 
    /* nir_validate lets this kind have a type of its own. */
-   if (deref->deref_type == nir_deref_type_ptr_as_array && r->dialect == NC_EXACT)
+   if (deref->deref_type == nir_deref_type_ptr_as_array && r->form == NC_EXACT)
       deref->type = type;
    if (!types_agree(type, deref->type))
       nc_fail_at(r, where, "the type here is %s, not %s", glsl_get_type_name(deref->type),
@@ -169,7 +169,7 @@ read_cast(struct nc_reader *r)
    deref->type = nc_lay_out(r, deref->type, deref->modes);
 
    deref->cast.ptr_stride = deref->cast.align_mul = deref->cast.align_offset = 0;
-   if (!nc_read_attributes(r, nc_cast_fields, deref, NULL, NULL) && r->dialect == NC_TYPED)
+   if (!nc_read_attributes(r, nc_cast_fields, deref, NULL, NULL) && r->form == NC_TYPED)
       deref->cast.ptr_stride = glsl_get_cl_size(deref->type);
    return deref;
 }

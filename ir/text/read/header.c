@@ -32,7 +32,7 @@ read_format(struct nc_reader *r)
    if (format < 1 || format > NC_TEXT_FORMAT)
       nc_fail_at(r, where, "this is text format %u, and this nircheck reads up to format %u",
                  format, NC_TEXT_FORMAT);
-   r->dialect = NC_EXACT;
+   r->form = NC_EXACT;
 }
 
 /* Mesa prints these without quotes, whatever is in them. */
@@ -40,7 +40,7 @@ static const char *
 read_title(struct nc_reader *r)
 {
    size_t length;
-   if (nc_peek(r) == '"' && r->dialect != NC_PRINTED)
+   if (nc_peek(r) == '"' && r->form != NC_PRINTED)
       return ralloc_strdup(r->shader, nc_read_string(r, &length));
 
    length = strcspn(r->at, "\r\n");
@@ -72,7 +72,7 @@ static void
 read_old_subgroup_size(struct nc_reader *r)
 {
    nc_set_old_subgroup_size(&r->shader->info, nc_read_enum(r, &nc_subgroup_size_names),
-                            r->dialect == NC_PRINTED);
+                            r->form == NC_PRINTED);
 }
 
 static void
@@ -99,7 +99,7 @@ read_printf_count(struct nc_reader *r)
    for (unsigned i = 0; i < shader->printf_info_count; i++)
       shader->printf_info[i] =
          (u_printf_info){.strings = ralloc_strdup(shader, ""), .string_size = 1};
-   if (r->dialect != NC_EXACT)
+   if (r->form != NC_EXACT)
       shader->info.uses_printf = shader->printf_info_count;
 }
 

@@ -132,7 +132,7 @@ read_call(struct nc_reader *r)
    for (unsigned i = 0; i < call->num_params; i++) {
       if (i && !nc_accept(r, ","))
          nc_fail_expected(r, ralloc_asprintf(r, "%u arguments", call->num_params));
-      if (r->dialect == NC_PRINTED)
+      if (r->form == NC_PRINTED)
          r->at += strcspn(r->at, "%\n"); /* the parameter's name */
       call->params[i] = nir_src_for_ssa(nc_read_src(r));
    }
@@ -237,7 +237,7 @@ read_definition(struct nc_reader *r, const char *where)
       nc_fail_at(r, name.where, "%%%s is already defined", name.text);
 
    struct nc_named_value *value = rzalloc(r->scope, struct nc_named_value);
-   if (*r->at == '.' && r->dialect == NC_PRINTED)
+   if (*r->at == '.' && r->form == NC_PRINTED)
       value->debug_name = nc_read_name(r, "", "a name").key;
    nc_expect(r, "=");
 

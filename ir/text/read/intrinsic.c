@@ -148,7 +148,7 @@ read_index(struct nc_reader *r, nir_intrinsic_instr *intrin)
    }
 
    /* Another Mesa's print may show an index that this one lacks, which is harmless if unset. */
-   if (r->dialect != NC_PRINTED || (!nc_accept(r, "0") && !nc_accept(r, "none")))
+   if (r->form != NC_PRINTED || (!nc_accept(r, "0") && !nc_accept(r, "none")))
       nc_fail_at(r, name.where, "%s has no index '%s'", info->name, name.text);
 }
 

@@ -25,7 +25,7 @@ static nir_function *
 add_function(struct nc_reader *r, struct nc_text_name name)
 {
    /* Mesa's print does not tell two functions of one name apart. The later one is meant. */
-   if (nc_look_up(r->functions, name.key) && r->dialect != NC_PRINTED)
+   if (nc_look_up(r->functions, name.key) && r->form != NC_PRINTED)
       nc_fail_at(r, name.where, "there is already a function '%s'", name.key);
    nc_count_object(r);
 
@@ -172,7 +172,7 @@ find_start(struct nc_reader *r)
    if (!strstr(r->text, "// preds:") || strstr(r->text, "text_format:"))
       return;
 
-   r->dialect = NC_PRINTED;
+   r->form = NC_PRINTED;
    while (nc_next_statement(r) && !nc_looking_at(r, "shader:"))
       nc_skip_line(r);
    if (!*r->at)
@@ -218,11 +218,11 @@ read_shader(void *data)
    read_declarations(r, bodies);
 
    shader_info *info = &r->shader->info;
-   if (r->dialect != NC_EXACT && info->stage == MESA_SHADER_KERNEL && !info->cs.ptr_size)
+   if (r->form != NC_EXACT && info->stage == MESA_SHADER_KERNEL && !info->cs.ptr_size)
       info->cs.ptr_size = 64;
 
    read_bodies(r, bodies);
-   if (r->dialect != NC_EXACT && !nc_entry_impl(r->shader))
+   if (r->form != NC_EXACT && !nc_entry_impl(r->shader))
       choose_entry_point(r->shader);
    validate(r);
 

@@ -54,7 +54,7 @@ struct nc_reader {
    jmp_buf exit;
    char *error;
 
-   enum nc_text_form dialect;
+   enum nc_text_form form;
    nir_shader *shader;
    struct hash_table *structs;   /* name to glsl_type */
    struct hash_table *members;   /* glsl_type of a struct to its size, for the limits */

@@ -131,7 +131,7 @@ nc_read_type(struct nc_reader *r)
    } else {
       const struct nc_text_name name = nc_read_name(r, TYPE_NAME_STOPS, "a type");
       type = find_type(r, &name);
-      if (!type && r->dialect != NC_EXACT) {
+      if (!type && r->form != NC_EXACT) {
          r->at += strspn(r->at, "[]#0123456789");
          type = nc_guess_type(r, name.where, r->at);
          check_depth(r, type ? size_of(r, type).depth : 0);
@@ -230,7 +230,7 @@ nc_lay_out(struct nc_reader *r, const glsl_type *type, nir_variable_mode modes)
 {
    const nir_variable_mode buffers =
       nir_var_mem_ubo | nir_var_mem_ssbo | nir_var_mem_push_const | nir_var_mem_global;
-   if (r->dialect == NC_EXACT || (modes & ~buffers) || !lacks_layout(type))
+   if (r->form == NC_EXACT || (modes & ~buffers) || !lacks_layout(type))
       return type;
 
    const bool is_kernel = r->shader->info.stage == MESA_SHADER_KERNEL;

@@ -16,7 +16,7 @@ static struct nc_text_name
 read_name(struct nc_reader *r)
 {
    struct nc_text_name name = nc_read_name(r, "", "a variable's name");
-   while (r->dialect == NC_PRINTED && !nc_at_line_end(r) && *r->at != '(' && *r->at != '=') {
+   while (r->form == NC_PRINTED && !nc_at_line_end(r) && *r->at != '(' && *r->at != '=') {
       const struct nc_text_name more = nc_read_name(r, "", "a variable's name");
       name.name = ralloc_asprintf(r, "%.200s %s", name.key, more.name ? more.name : "");
       name.key = ralloc_asprintf(r, "%.200s %s", name.key, more.key);
@@ -86,7 +86,7 @@ read_qualifiers(struct nc_reader *r, nir_variable *var)
    while (may_be_qualifier(r)) {
       if (!mode && nc_accept_enum(r, &nc_mode_names, &mode))
          continue;
-      if (r->dialect == NC_EXACT || !accept_qualifier(r, var))
+      if (r->form == NC_EXACT || !accept_qualifier(r, var))
          break;
    }
 
@@ -276,13 +276,13 @@ nc_read_variable(struct nc_reader *r)
    check_mode(r, &var, where);
    const struct nc_text_name name = read_name(r);
 
-   if (r->dialect == NC_TYPED && (var.data.mode & (nir_var_uniform | nir_var_image)))
+   if (r->form == NC_TYPED && (var.data.mode & (nir_var_uniform | nir_var_image)))
       var.data.location = r->next_location++;
    read_location(r, &var);
    nc_read_attributes(r, nc_variable_fields, &var, "interface_type", &var.interface_type);
 
    const glsl_type *block = glsl_without_array(var.type);
-   if (r->dialect != NC_EXACT && !var.interface_type && glsl_type_is_struct_or_ifc(block) &&
+   if (r->form != NC_EXACT && !var.interface_type && glsl_type_is_struct_or_ifc(block) &&
        (var.data.mode & (nir_var_mem_ubo | nir_var_mem_ssbo | nir_var_mem_push_const)))
       var.interface_type = block;
 

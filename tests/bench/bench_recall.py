@@ -10,7 +10,6 @@ Mesa does not give it in the same runs. At least 11 in 14 must be found.
 
 import argparse
 import json
-import re
 import resource
 import subprocess
 import sys
@@ -82,7 +81,7 @@ def main():
     bugs = args.bugs or sorted(script.stem for script in SCRIPTS.glob("*.sed"))
     fuzzed = missed_by_corpus = 0
     for bug in bugs:
-        header = dict(re.findall(r"^# (\w+): (.*)$", (SCRIPTS / f"{bug}.sed").read_text(), re.M))
+        header = harness.bug_header(SCRIPTS / f"{bug}.sed")
         options = ["-j", args.j, "--target", "r600" if "/r600/" in header["file"] else "generic"]
         with tempfile.TemporaryDirectory() as folder:
             corpus = args.no_corpus or in_corpus(bug, header["pass"], options, Path(folder))

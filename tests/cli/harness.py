@@ -6,7 +6,7 @@ Meson names the programs in the environment:
 
     NIRCHECK         the product
     NIRCHECK_FAULTY  the product with the wrong passes of tests/faults/
-    NIRCHECK_BUGS    a folder with one program for each script in tests/past-bugs/
+    NIRCHECK_BUGS    a folder with one program for each script in tests/past-bugs/ and planted-bugs/
 
 A test file ends in harness.main(), which takes unittest's arguments and prints TAP.
 """
@@ -53,10 +53,15 @@ def is_instrumented():
 
 
 def with_bug(name):
-    """The program that is linked with tests/past-bugs/NAME.sed."""
+    """The program that is linked with NAME.sed of tests/past-bugs/ or tests/planted-bugs/."""
     if os.environ.get("NIRCHECK_BUGS") == "":
         raise unittest.SkipTest("the past bugs apply only to the pinned Mesa")
     return _from_environment("NIRCHECK_BUGS") / f"nircheck-{name}"
+
+
+def bug_header(script):
+    """The "# NAME: VALUE" lines of such a script."""
+    return dict(re.findall(r"^# (\w+): (.*)$", script.read_text(), re.MULTILINE))
 
 
 class KnownFailure(unittest.SkipTest):

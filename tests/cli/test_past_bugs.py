@@ -3,8 +3,6 @@
 """The corpus finds each bug in tests/past-bugs/, as the kind of fault and in the pass that the
 script's header names. To be quick, each is given only kernels that are known to show it."""
 
-import re
-
 import harness
 
 SCRIPTS = harness.ROOT / "tests" / "past-bugs"
@@ -35,8 +33,7 @@ class PastBugs(harness.TestCase):
     def check(self, bug):
         target, kernel, *options = WITNESSES[bug]
         self.require_target(target)
-        text = (SCRIPTS / f"{bug}.sed").read_text()
-        header = dict(re.findall(r"^# (\w+): (.*)$", text, re.MULTILINE))
+        header = harness.bug_header(SCRIPTS / f"{bug}.sed")
         command = ["run", "-j", 1, "--target", target, harness.KERNELS / kernel, *options]
 
         buggy = self.nircheck(*command, "--output", "buggy", program=harness.with_bug(bug),

@@ -266,6 +266,7 @@ nc_parse_options(const struct nc_command *command, int argc, char **argv)
                                    : command->timeout ? command->timeout
                                                       : NC_USUAL_TIMEOUT;
       o->suite.prototype.checks = read_checks(o, given.checks ? given.checks : "all");
+      o->suite.prototype.focus = o->focus;
       o->suite.prototype.max_bytes = (size_t)given.megabytes << 20;
       read_filter(o);
       read_targets(o);

@@ -36,6 +36,9 @@ struct nc_check_context {
    struct util_dynarray launches; /* const struct nc_launch *: those given */
    bool invent;                   /* also make up launches */
    uint32_t seed;
+   unsigned num_invented;              /* plain launches to make up; 0 leaves that to us */
+   bool has_focus;                     /* --focus names a pass */
+   bool focused;                       /* the step is one of that pass, and worth far more time */
    const nir_shader *library;          /* for functions that are not linked in yet; or NULL */
    volatile enum nc_case_phase *phase; /* for the checks that call Mesa to keep up to date */
    bool out_of_time;                   /* no more shaders are to be run */

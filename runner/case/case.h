@@ -19,6 +19,8 @@ struct nc_case {
    struct util_dynarray launches; /* const struct nc_launch * */
    bool invent;                   /* also make up launches */
    uint32_t seed;
+   unsigned num_invented; /* plain launches to make up; 0 leaves that to us */
+   const char *focus;     /* the pass whose steps get far more time, or NULL */
    /* struct nc_spec: those of the command line. If NULL, no other values are tried. */
    const struct util_dynarray *specs;
 

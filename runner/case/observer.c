@@ -103,7 +103,8 @@ record(struct nc_case_observer *obs, struct nc_verdict *verdict)
    if (invalid && !(obs->c->checks & BITFIELD_BIT(NC_CHECK_INVALID_IR))) {
       char pass[NC_STEP_NAME_SIZE];
       shared->status = NC_SKIP;
-      snprintf(shared->reason, sizeof(shared->reason), "%s leaves invalid IR, and that check is off",
+      snprintf(shared->reason, sizeof(shared->reason),
+               "%s leaves invalid IR, and that check is off",
                nc_step_id_name(&shared->blame.id, false, pass));
    }
 
@@ -132,6 +133,7 @@ judge(struct nc_case_observer *obs, const struct nc_step *step, struct nc_pass_c
    const bool counted = checker->changed && !checker->is_first;
    count->changed += counted;
    checker->ctx->library = obs->pipeline->library;
+   checker->ctx->focused = obs->c->focus && !strcmp(obs->c->focus, count->pass);
    checker->ctx->out_of_time = nc_watchdog_checks_are_late();
    struct nc_verdict *verdict = nc_checker_judge(checker, step, obs->pipeline->stages[0].interface);
 
@@ -187,7 +189,8 @@ sees_gap(struct nc_case_observer *obs, nir_shader *shader)
 }
 
 static bool
-is_stop(const struct nc_case_observer *obs, const struct nc_step *step, enum nc_step_position position)
+is_stop(const struct nc_case_observer *obs, const struct nc_step *step,
+        enum nc_step_position position)
 {
    return obs->c->stop.position == position && nc_same_call(&obs->c->stop, &step->id);
 }
@@ -288,13 +291,23 @@ nc_case_observer_add(const struct nc_case *c, struct nc_pipeline *pipeline,
 {
    struct nc_case_observer *obs = rzalloc(NULL, struct nc_case_observer);
    struct nc_check_context *ctx = ralloc(obs, struct nc_check_context);
-   *ctx = (struct nc_check_context){c->checks, c->launches, c->invent, c->seed, .phase = &shared->phase};
+   *ctx = (struct nc_check_context){c->checks,
+                                    c->launches,
+                                    c->invent,
+                                    c->seed,
+                                    c->num_invented,
+                                    .has_focus = c->focus,
+                                    .phase = &shared->phase};
    *obs = (struct nc_case_observer){
       .c = c,
       .pipeline = pipeline,
       .shared = shared,
-      .callbacks = {.begin = begin_step, .end = end_step, .validate = validate_on_request,
-                    .refuses = report_refusal, .left_out = count_left_out, .data = obs},
+      .callbacks = {.begin = begin_step,
+                    .end = end_step,
+                    .validate = validate_on_request,
+                    .refuses = report_refusal,
+                    .left_out = count_left_out,
+                    .data = obs},
       .checker = {ctx, .low_memory_mode = shared->low_memory_mode},
       .livelock = nc_livelock_create(obs),
       .reported = _mesa_set_create(obs, _mesa_hash_string, _mesa_key_string_equal),
@@ -329,7 +342,8 @@ void
 nc_case_observer_finish(struct nc_case_observer *obs)
 {
    const struct nc_goal *goal = &obs->c->until;
-   obs->shared->leaked = (!goal->signature || goal->kind == NC_KIND_LEAK) && nc_watchdog_has_leaked();
+   obs->shared->leaked =
+      (!goal->signature || goal->kind == NC_KIND_LEAK) && nc_watchdog_has_leaked();
 
    /* Writing out invalid IR may crash, which must not undo the result. */
    obs->shared->phase = NC_DONE;

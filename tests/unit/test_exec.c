@@ -7,7 +7,7 @@
 #include "interp/intrinsics/intrinsics.h"
 #include "interp/monitors/monitor.h"
 #include "validate/refinement/compare.h"
-#include "validate/refinement/generate_inputs.h"
+#include "validate/inputs/generate_inputs.h"
 
 #include "ir/text.h"
 

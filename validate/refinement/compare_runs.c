@@ -215,6 +215,13 @@ compare_results(struct nc_comparison *comparison, struct nc_run *before, struct 
    return (struct nc_outcome){NC_EQUAL, .evidence = same ? NC_EXACT : NC_WITHIN_TOLERANCE};
 }
 
+struct nc_run_options
+nc_later_run_options(const struct nc_run *before, const struct nc_program *later)
+{
+   return (struct nc_run_options){.max_steps = 4096 * before->steps + 1000000,
+                                  .max_loops = 128 * before->steps + 1000};
+}
+
 struct nc_outcome
 nc_compare_runs(struct nc_comparison *comparison, struct nc_run *before, struct nc_run *after,
                 struct nc_fault_set known)

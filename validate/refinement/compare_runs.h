@@ -18,6 +18,10 @@ struct nc_fault_set {
    unsigned faults, misaligned_kinds;
 };
 
+/* How to run the later shader on the launch of `before`. */
+struct nc_run_options nc_later_run_options(const struct nc_run *before,
+                                           const struct nc_program *later);
+
 /* Adds to the verdict what `after` does wrong. `before` must have finished without a fatal fault.
  * `known` are the kernel's own faults, which may be out of sight in `before`.
  */

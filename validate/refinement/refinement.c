@@ -9,9 +9,11 @@
 
 #include "validate/refinement/refinement.h"
 
+#include "validate/inputs/generate_inputs.h"
+#include "validate/inputs/launch_kinds.h"
 #include "validate/refinement/compare_runs.h"
-#include "validate/refinement/generate_inputs.h"
 #include "validate/refinement/messages.h"
+#include "validate/refinement/runs.h"
 
 /* Steps for one launch that was given: at first, and for all of them around each step. */
 #define STEPS_FOR_GIVEN (2u << 20)
@@ -81,6 +83,13 @@ invent(struct nc_check_context *ctx, const struct runs *runs, struct nc_verdict 
    const char *failure =
       nc_generate_inputs(state, runs->program, ctx->seed, &launches, &faulty_runs, &ending);
    add_launches(state, &launches);
+   if (launches.size) {
+      struct util_dynarray more = nc_array(state);
+      nc_add_launch_kinds(&(struct nc_launch_request){
+         state, runs->program, launches.data, util_dynarray_num_elements(&launches, void *),
+         ctx->has_focus, (uint64_t)ctx->seed << 32 | 1u << 31, &more});
+      add_launches(state, &more);
+   }
    state->invented = !failure || ending != NC_GAVE_UP;
    state->without_launch = !failure ? nc_unknown(NC_REASON_NO_LAUNCH)
                            : ending == NC_AT_FAULT && !runs->is_first
@@ -162,10 +171,8 @@ judge_launch(struct nc_comparison *comparison, struct runs *earlier, struct runs
    }
 
    struct nc_run *run = before->run;
-   struct nc_run_options options = {
-      .max_steps = MIN2(STEPS_AT_MOST, 4096 * run->steps + 1000000),
-      .max_loops = 128 * run->steps + 1000,
-   };
+   struct nc_run_options options = nc_later_run_options(run, later->program);
+   options.max_steps = MIN2(options.max_steps, STEPS_AT_MOST);
    *after =
       (struct launch_run){true, .run = nc_run(later, later->program, state->launch, &options)};
 
@@ -245,4 +252,29 @@ nc_first_launch(struct nc_check_context *ctx, struct nc_snapshot *snapshot)
    ralloc_free(ignored);
    const struct launch_state *first = state->launches.data;
    return state->launches.size ? first->launch : state->spare;
+}
+
+const struct nc_program *
+nc_snapshot_program(struct nc_check_context *ctx, struct nc_snapshot *snapshot)
+{
+   return runs_of(snapshot, ctx->library)->program;
+}
+
+unsigned
+nc_count_launches(struct nc_check_context *ctx, struct nc_snapshot *snapshot,
+                  struct nc_verdict *verdict)
+{
+   const struct launches *state = state_of(ctx, runs_of(snapshot, ctx->library), verdict);
+   return util_dynarray_num_elements(&state->launches, struct launch_state);
+}
+
+struct nc_run *
+nc_snapshot_run(struct nc_check_context *ctx, struct nc_snapshot *snapshot, unsigned index)
+{
+   const struct launches *state = ctx->state[NC_CHECK_MISCOMPILE];
+   const struct nc_launch *launch =
+      util_dynarray_element(&state->launches, struct launch_state, index)->launch;
+   const uint64_t max_steps = ctx->invent && !launch->invented ? STEPS_FOR_GIVEN : STEPS_AT_MOST;
+   struct nc_run *run = ensure_run(runs_of(snapshot, ctx->library), index, launch, max_steps)->run;
+   return run && run->ending == NC_FINISHED && !(run->faults & NC_FATAL_FAULTS) ? run : NULL;
 }

@@ -2,7 +2,7 @@
 
 /* Numbers for generated inputs. */
 
-#include "validate/refinement/generate_inputs.h"
+#include "validate/inputs/generate_inputs.h"
 
 #include "interp/random.h"
 

@@ -7,7 +7,7 @@
  * each buffer is cut to the part that was used, so that a pass which reaches further is caught.
  */
 
-#include "validate/refinement/generate_inputs.h"
+#include "validate/inputs/generate_inputs.h"
 
 #include "interp/intrinsics/image.h"
 #include "interp/random.h"

@@ -33,6 +33,7 @@ struct nc_decoded_instr {
    uint32_t write_mask; /* all ones if it has none */
    uint32_t align_mul, align_offset;
    const struct nc_pointer *pointers[2]; /* for the first two sources, if they are derefs */
+   const void *data;                     /* of a watchpoint */
 };
 
 #define NC_FAST_PATH_CODE(name, ...) NC_OP_##name,
@@ -115,6 +116,21 @@ struct nc_program {
 struct nc_program *nc_decode(void *mem_ctx, const nir_shader *shader,
                              const struct nc_interface *interface, const nir_shader *library,
                              uint32_t shuffle);
+
+/* A watchpoint is a caller's function among a program's operations. Unlike a monitor's on_def, it
+ * costs nothing elsewhere. `place` is called at the start of each block, once its phis have their
+ * values, with `after` NULL; and after each instruction but a jump.
+ */
+struct nc_decoder;
+struct nc_watchpoints {
+   void (*place)(void *data, struct nc_decoder *decoder, nir_block *block, nir_instr *after);
+   void *data;
+};
+
+struct nc_program *nc_decode_watched(void *mem_ctx, const nir_shader *shader,
+                                     const struct nc_interface *interface,
+                                     const nir_shader *library,
+                                     const struct nc_watchpoints *watchpoints);
 
 /* The instruction that an operation came from, or NULL. */
 const nir_instr *nc_op_instr(const struct nc_program *program, uint32_t op);

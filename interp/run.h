@@ -57,6 +57,7 @@ struct nc_run_options {
    uint64_t max_loops;                       /* iterations; 0 for no limit */
    unsigned subgroup_size;                   /* 0 for the program's own */
    const struct nc_monitor *const *monitors; /* optional; NULL ends it */
+   void *monitor_data;                       /* for them, and for watchpoints */
    bool stop_at_fault;                       /* at one of NC_FATAL_FAULTS */
    /* If not 0, the seed of a perturbed run: one that varies what NIR leaves unspecified, in floats
     * and in the order of invocations.

@@ -4,6 +4,7 @@ nircheck_sources += files(
   'alignment/known_bits.c',
   'alignment/known_bits_alu.c',
   'check.c',
+  'claims/claims.c',
   'contract.c',
   'inputs/generate_inputs.c',
   'inputs/generate_values.c',

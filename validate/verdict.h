@@ -31,7 +31,9 @@ enum nc_needs {
    ROW(MEMORY, "memory", NC_NEEDS_RUNS, nc_check_refinement,                                       \
        "a new out-of-bounds access or use of an uninitialised value")                              \
    ROW_WITHOUT_FUNCTION(CRASH, "crash", "an assertion, signal or sanitizer report (always on)")    \
-   ROW_WITHOUT_FUNCTION(HANG, "hang", "a step, or a loop of steps, that does not end (always on)")
+   ROW_WITHOUT_FUNCTION(HANG, "hang", "a step, or a loop of steps, that does not end (always on)") \
+   ROW(CLAIMS, "claims", NC_NEEDS_RUNS, nc_check_claims,                                           \
+       "a flag, range or answer of an analysis that a run shows to be false")
 /* clang-format on */
 
 #define NC_CHECK_ID(id, ...) NC_CHECK_##id,
@@ -73,6 +75,9 @@ enum nc_reason {
    NC_REASON_SERIALIZER_LIMIT,
    NC_REASON_TIME_LIMIT,
    NC_REASON_MEMORY_LIMIT,
+   NC_REASON_CLAIM_NOT_RUN,
+   NC_REASON_CLAIM_ORIGIN,
+   NC_REASON_VOLATILE_COURSE,
 };
 
 enum nc_outcome_kind {
@@ -116,6 +121,7 @@ struct nc_diagnostic {
    const char *message;            /* one line */
    const char *detail;             /* more lines, "- " and "+ " marking instructions; or NULL */
    const struct nc_launch *launch; /* the one that shows it, or NULL */
+   const char *analysis;           /* the function that is to blame in place of the step, or NULL */
 };
 
 /* Undefined behaviour of the kernel's own, which reports call a kernel fault. */

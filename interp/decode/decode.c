@@ -64,6 +64,23 @@ nc_emit_instr(struct nc_decoder *decoder, enum nc_code code, nir_instr *instr, n
    return decoded;
 }
 
+void
+nc_emit_watchpoint(struct nc_decoder *decoder, nc_handler run, const void *data, bool convergent)
+{
+   struct nc_decoded_instr *decoded = linear_alloc(decoder->arena, struct nc_decoded_instr);
+   *decoded = (struct nc_decoded_instr){.run = run, .op = nc_next_op(decoder), .data = data};
+   nc_emit(decoder,
+           (struct nc_op){convergent ? NC_OP_CONVERGENT : NC_OP_INSTR, .decoded = decoded});
+   decoder->program->has_subgroups |= convergent;
+}
+
+static void
+place_watchpoints(struct nc_decoder *decoder, nir_block *block, nir_instr *after)
+{
+   if (decoder->watchpoints && !(after && after->type == nir_instr_type_jump))
+      decoder->watchpoints->place(decoder->watchpoints->data, decoder, block, after);
+}
+
 static struct nc_function *
 function_of(const struct nc_decoder *decoder, const nir_function_impl *impl)
 {
@@ -361,8 +378,11 @@ decode_function(struct nc_decoder *decoder, struct nc_function *function)
    decode_entry(decoder, impl);
    nir_foreach_block_unstructured(block, impl) {
       starts[block->index] = nc_next_op(decoder);
-      nir_foreach_instr(instr, block)
+      place_watchpoints(decoder, block, NULL);
+      nir_foreach_instr(instr, block) {
          decode_instr(decoder, instr);
+         place_watchpoints(decoder, block, instr);
+      }
       decode_exit(decoder, &links, block);
    }
    util_dynarray_foreach(&links, struct link, link) {
@@ -396,9 +416,9 @@ decode_shader(struct nc_decoder *decoder, nir_function_impl *entry)
    program->preamble = preamble ? function_of(decoder, preamble)->start : 0;
 }
 
-struct nc_program *
-nc_decode(void *mem_ctx, const nir_shader *shader, const struct nc_interface *interface,
-          const nir_shader *library, uint32_t shuffle)
+static struct nc_program *
+decode(void *mem_ctx, const nir_shader *shader, const struct nc_interface *interface,
+       const nir_shader *library, uint32_t shuffle, const struct nc_watchpoints *watchpoints)
 {
    struct nc_program *program = rzalloc(mem_ctx, struct nc_program);
    program->shader = shader;
@@ -414,7 +434,8 @@ nc_decode(void *mem_ctx, const nir_shader *shader, const struct nc_interface *in
 
    struct nc_decoder decoder = {.program = program,
                                 .arena = linear_context(program),
-                                .functions = _mesa_pointer_hash_table_create(NULL)};
+                                .functions = _mesa_pointer_hash_table_create(NULL),
+                                .watchpoints = watchpoints};
    util_dynarray_init(&decoder.ops, program);
    util_dynarray_init(&decoder.registers, program);
    util_dynarray_init(&decoder.impls, decoder.functions);
@@ -427,6 +448,20 @@ nc_decode(void *mem_ctx, const nir_shader *shader, const struct nc_interface *in
    program->registers = decoder.registers.data;
    program->num_registers = nc_new_registers(&decoder, 0);
    return program;
+}
+
+struct nc_program *
+nc_decode(void *mem_ctx, const nir_shader *shader, const struct nc_interface *interface,
+          const nir_shader *library, uint32_t shuffle)
+{
+   return decode(mem_ctx, shader, interface, library, shuffle, NULL);
+}
+
+struct nc_program *
+nc_decode_watched(void *mem_ctx, const nir_shader *shader, const struct nc_interface *interface,
+                  const nir_shader *library, const struct nc_watchpoints *watchpoints)
+{
+   return decode(mem_ctx, shader, interface, library, 0, watchpoints);
 }
 
 const nir_instr *

@@ -20,6 +20,7 @@ struct nc_decoder {
    struct hash_table *functions; /* struct nc_function, by impl */
    struct util_dynarray impls;   /* those that a launch can reach, each after those that it calls */
    struct nc_function *function; /* being decoded */
+   const struct nc_watchpoints *watchpoints; /* or NULL */
 };
 
 static inline uint32_t
@@ -49,6 +50,12 @@ void nc_emit_moves(struct nc_decoder *decoder, nir_instr *instr, uint32_t dest, 
 /* Emits a whole instruction. The caller fills in the registers of its sources. */
 struct nc_decoded_instr *nc_emit_instr(struct nc_decoder *decoder, enum nc_code code,
                                        nir_instr *instr, nc_handler run, unsigned num_srcs);
+
+/* For nc_watchpoints::place. `run` finds `data` in inv->current. If it is `convergent`, it waits
+ * for the subgroup, as such an intrinsic does.
+ */
+void nc_emit_watchpoint(struct nc_decoder *decoder, nc_handler run, const void *data,
+                        bool convergent);
 
 void nc_decode_alu(struct nc_decoder *decoder, nir_alu_instr *alu);
 void nc_decode_deref(struct nc_decoder *decoder, nir_deref_instr *deref);

@@ -66,6 +66,7 @@ title_of(enum nc_check_id check)
       [NC_CHECK_MEMORY] = "brings in a bad memory access",
       [NC_CHECK_CRASH] = "crashes",
       [NC_CHECK_HANG] = "does not end",
+      [NC_CHECK_CLAIMS] = "makes a false claim",
    };
    return titles[check];
 }

@@ -176,6 +176,8 @@ nc_make_case(void *mem_ctx, const struct nc_fuzz_plan *plan, const uint8_t *byte
       return made;
 
    made.c.pipeline.chain = choose_chain(&m);
+   made.shader_bytes = size - m.shader_stream.left;
+   made.pipeline_bytes = size - m.pipeline_stream.left;
    /* A back end's register allocator may rightly take many seconds. */
    if (!made.c.pipeline.chain && !m.target->is_generic)
       made.c.timeout = MAX2(made.c.timeout, plan->driver_timeout);

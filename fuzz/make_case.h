@@ -31,6 +31,8 @@ struct nc_made_case {
    struct nc_case c;
    const char *discarded; /* why the shader is of no use, or NULL */
    const char *error;     /* what is wrong with the corpus file, or NULL */
+   /* How many bytes were read from the front of the string, and from its back. */
+   size_t shader_bytes, pipeline_bytes;
 };
 
 /* Bringing a shader to where its pipeline begins runs Mesa's passes unchecked, and these may crash

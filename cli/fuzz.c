@@ -19,10 +19,12 @@
 
 #define STATE_SECONDS 1
 #define REPORT_SECONDS 30
+#define REDUCING_SECONDS 20
 
 static const char *seed_text, *sources_text, *until;
 static unsigned runs;
-static bool no_reduce;
+static bool no_reduce, reduce_others, no_coverage;
+static double reduce_time;
 
 struct fuzz {
    struct nc_reporting *reporting;
@@ -116,6 +118,7 @@ save_report(struct fuzz *f)
    struct nc_summary *summary = f->reporting->summary;
    f->report_saved = f->campaign.state->progress.seconds;
    f->news_saved = count_news(summary);
+   nc_edges_list_lines(f->campaign.state->progress.feedback.blocks, summary);
    summary->info.interrupted = true;
    const bool saved = nc_reporting_save(f->reporting);
    summary->info.interrupted = false;
@@ -240,6 +243,7 @@ run_campaign(struct fuzz *f)
    const bool finished = nc_campaign_run(&f->campaign);
    state->summary->info.undone = nc_campaign_undone(&f->campaign);
    state->summary->info.interrupted = !finished;
+   nc_edges_list_lines(state->progress.feedback.blocks, state->summary);
    nc_clear_progress();
    print_campaign(f);
    const int status = nc_reporting_end(f->reporting);
@@ -263,6 +267,10 @@ fuzz(struct nc_options *options)
    if (error)
       return nc_error("%s", error);
 
+   if (options->focus && !no_coverage &&
+       (error = nc_edges_start(options, options->focus, nc_command_arguments)))
+      fprintf(stderr, "nircheck: no edge coverage: %s\n", error);
+
    nc_catch_interrupts();
    f.reporting = nc_reporting_begin(options, "fuzz");
    if (!f.reporting)
@@ -272,6 +280,7 @@ fuzz(struct nc_options *options)
 
    struct nc_campaign_state *state = rzalloc(options, struct nc_campaign_state);
    state->summary = f.reporting->summary;
+   state->reduce_others = reduce_others;
    error =
       nc_campaign_state_open(state, options->output, all_settings(options, state->summary), seed);
    if (error)
@@ -285,7 +294,9 @@ fuzz(struct nc_options *options)
       .fraction = options->fraction,
       .fraction_start = options->fraction_start,
       .reduce = !no_reduce,
-      .reduce_options = {.output = options->output, .nir_only = true},
+      .reduce_options = {.output = options->output,
+                         .time = reduce_time ? reduce_time : REDUCING_SECONDS,
+                         .nir_only = true},
       .tick = tick,
       .data = &f,
    };
@@ -312,6 +323,12 @@ const struct nc_command nc_command_fuzz = {
          {"until", 0, NC_OPTION_STRING, &until, "TEXT",
           "stop at a new finding with TEXT in its signature"},
          {"no-reduce", 0, NC_OPTION_FLAG, &no_reduce, NULL, "do not reduce findings"},
+         {"reduce-others", 0, NC_OPTION_FLAG, &reduce_others, NULL,
+          "with --focus, also reduce the findings of other passes"},
+         {"reduce-time", 0, NC_OPTION_SECONDS, &reduce_time, "SECONDS",
+          "the most to spend on reducing one finding (default 20)"},
+         {"no-coverage", 0, NC_OPTION_FLAG, &no_coverage, NULL,
+          "with --focus, do not compile the pass for edge coverage"},
          {0},
       },
    .run = fuzz,

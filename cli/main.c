@@ -11,6 +11,8 @@ static const struct nc_command *const commands[] = {
    &nc_command_merge,   &nc_command_baseline, &nc_command_list,
 };
 
+char *const *nc_command_arguments;
+
 static void
 print_usage(FILE *stream)
 {
@@ -25,6 +27,7 @@ print_usage(FILE *stream)
 static int
 run_command(const struct nc_command *command, int argc, char **argv)
 {
+   nc_command_arguments = argv + 1;
    nc_steps_init();
    glsl_type_singleton_init_or_ref();
    struct nc_options *options = nc_parse_options(command, argc, argv);

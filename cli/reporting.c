@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "report/line_coverage.h"
 #include "report/report.h"
 #include "report/terminal.h"
 #include "support/file.h"
@@ -208,6 +209,7 @@ print_summary(FILE *stream, const struct nc_reporting *r, bool saved)
    nc_print_findings(stream, r->summary, folder);
    fflush(stream);
    nc_print_errors(stderr, r->summary);
+   nc_print_line_coverage(stream, r->summary);
    nc_print_totals(stream, r->summary);
    if (saved)
       nc_print_lines(stream,

@@ -7,8 +7,7 @@
 
 #define TICK_SECONDS 0.1
 
-/* For each reduction: the most that it gets, and the least once the campaign's time is up. */
-#define MOST_REDUCING_SECONDS 20
+/* For each reduction, once the campaign's time is up. */
 #define LEAST_REDUCING_SECONDS 1
 
 /* A run that has ended, and waits for those before it. */
@@ -73,7 +72,7 @@ next_reduction(const struct scheduler *s, struct nc_fuzz_job *job)
       job->recipe = item->recipe;
       snprintf(job->signature, sizeof(job->signature), "%s", item->signature);
       job->reduce = s->campaign->reduce_options;
-      job->reduce.time = CLAMP(share, LEAST_REDUCING_SECONDS, MOST_REDUCING_SECONDS);
+      job->reduce.time = MIN2(MAX2(share, LEAST_REDUCING_SECONDS), job->reduce.time);
       return true;
    }
    return false;

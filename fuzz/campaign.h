@@ -12,7 +12,7 @@ struct nc_campaign {
    double seconds;                    /* those before it was resumed included, or 0 */
    unsigned fraction, fraction_start; /* the shard, from 1 */
    bool reduce;
-   struct nc_reduce_options reduce_options;
+   struct nc_reduce_options reduce_options; /* its time is the most for one reduction */
 
    /* Called about ten times a second. Returning false ends the campaign. */
    bool (*tick)(void *data);

@@ -20,6 +20,7 @@
 #include "util/xxhash.h"
 
 #define ENDED_STATE ".ended"
+#define OUT_OF_FOCUS "it is not in the pass in focus; see --reduce-others"
 
 /* Marks `key` as listed in the run's partition. Returns the partitions that had it before. */
 static uint32_t
@@ -67,7 +68,12 @@ list_run(struct nc_campaign_state *state, const struct nc_result *result, uint64
       note_listed(state, result->reason, run);
    for (unsigned i = 0; i < record->num_hits; i++) {
       const struct nc_hit *hit = &record->hits[i];
-      if (!note_listed(state, hit->signature, run) && hit->baseline_status == NC_NEW) {
+      if (note_listed(state, hit->signature, run) || hit->baseline_status != NC_NEW)
+         continue;
+      struct nc_bug *bug = nc_summary_find_bug(state->summary, hit->signature);
+      if (nc_bug_is_out_of_focus(state->summary, bug) && !state->reduce_others) {
+         nc_bug_set_reduction(bug, NULL, (struct nc_reduction){.note = OUT_OF_FOCUS});
+      } else {
          const struct nc_unreduced item = {ralloc_strdup(state, hit->signature), run, *recipe};
          nc_append(&state->unreduced, struct nc_unreduced, item);
       }
@@ -114,7 +120,7 @@ nc_campaign_state_add_run(struct nc_campaign_state *state, const struct nc_resul
    } else {
       nc_summary_count(state->summary, result);
    }
-   nc_feedback_take(&progress->feedback, run, worth_keeping ? coverage : NULL);
+   nc_feedback_take(&progress->feedback, run, coverage, worth_keeping);
 }
 
 static void
@@ -331,7 +337,7 @@ nc_campaign_state_open(struct nc_campaign_state *state, const char *output, cons
       return ralloc_asprintf(state, "%s belongs to no campaign; move it, or give another --output",
                              path_of(state, "log"));
    if (!state->resumed) {
-      nc_feedback_init(&state->progress.feedback, seed);
+      nc_feedback_init(&state->progress.feedback, seed, state->summary->info.focus);
       remove_seeds(state);
    }
 

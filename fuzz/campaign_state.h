@@ -37,6 +37,7 @@ struct nc_campaign_state {
    struct util_dynarray unreduced; /* struct nc_unreduced, oldest first */
 
    struct nc_summary *summary;
+   bool reduce_others; /* than the findings of the pass in focus */
 
    const char *settings;
    uint64_t build, log_size, log_hash;
@@ -45,8 +46,8 @@ struct nc_campaign_state {
    struct hash_table *partitions;
 };
 
-/* Fills in `state`, whose summary is set. Goes on from an unfinished campaign in the open
- * folder `output`, or starts a new one. Returns NULL, or why it can do neither.
+/* Fills in `state`, whose summary and reduce_others are set. Goes on from an unfinished campaign in
+ * the open folder `output`, or starts a new one. Returns NULL, or why it can do neither.
  */
 char *nc_campaign_state_open(struct nc_campaign_state *state, const char *output,
                              const char *settings, uint64_t seed);

@@ -42,6 +42,9 @@ run(void *mem_ctx, struct nc_made_case *made, struct nc_fuzz_shared *shared)
       result->reason = made->error ? made->error : made->discarded;
       return result;
    }
+   shared->coverage.focus_pass = made->c.focus;
+   shared->coverage.read = (struct nc_bytes_read){made->shader_bytes, made->pipeline_bytes};
+   made->c.on_start = nc_cover_start;
    made->c.on_step = nc_cover_step;
    made->c.data = &shared->coverage;
    struct nc_result *result = nc_case_run(mem_ctx, &made->c);

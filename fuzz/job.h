@@ -3,7 +3,7 @@
 /* One run, or the reduction of one finding, in a worker process. */
 #pragma once
 
-#include "fuzz/feedback.h"
+#include "fuzz/coverage/feedback.h"
 #include "fuzz/make_case.h"
 #include "reducer/reduce.h"
 

@@ -3,7 +3,9 @@ nircheck_sources += files(
   'campaign_log.c',
   'campaign_state.c',
   'checkpoint.c',
-  'feedback.c',
+  'coverage/edges.c',
+  'coverage/feedback.c',
+  'coverage/recipe.c',
   'gen/alu.c',
   'gen/arguments.c',
   'gen/control.c',
@@ -26,3 +28,6 @@ nircheck_sources += custom_target(
   command : [python, '-B', '@INPUT@', '--nir-dir', mesa_root / 'src/compiler/nir', '--output', '@OUTPUT@'],
   depend_files : mesa_root / 'src/compiler/nir/nir_opt_algebraic.py',
 )
+
+# `fuzz --focus` looks for this in the build folder that it runs from.
+nircheck_sources += fs.copyfile('coverage/relink.py', 'relink.py')

@@ -9,6 +9,7 @@ nircheck_sources += files(
   'formats/json_read.c',
   'formats/junit.c',
   'formats/tap.c',
+  'line_coverage.c',
   'merge.c',
   'progress.c',
   'record.c',

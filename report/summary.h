@@ -70,6 +70,7 @@ struct nc_summary {
     * cases that it gives no signature and that now pass.
     */
    struct util_dynarray fixed;
+   struct util_dynarray lines; /* struct nc_line: those of the pass in focus, if they are known */
    uint64_t statuses[NC_NUM_STATUSES];
 
    struct set *strings;
@@ -118,6 +119,14 @@ static inline const struct nc_example *
 nc_bug_best(const struct nc_bug *bug)
 {
    return *(struct nc_example **)bug->examples.data;
+}
+
+/* Whether a campaign has come upon it in another pass than the one in focus. */
+static inline bool
+nc_bug_is_out_of_focus(const struct nc_summary *summary, const struct nc_bug *bug)
+{
+   return summary->info.focus && !strcmp(summary->info.command, "fuzz") &&
+          strcmp(nc_bug_best(bug)->finding.pass, summary->info.focus) != 0;
 }
 
 /* Copies what the reports keep of a reduction, which was made into the folder `output`. */

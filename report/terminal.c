@@ -143,11 +143,33 @@ print_case(FILE *stream, const struct nc_record *record)
    ralloc_free(why);
 }
 
+/* In brief, unless they have been reduced. */
+static void
+print_bugs_out_of_focus(FILE *stream, const struct nc_summary *summary, const char *folder)
+{
+   unsigned count = 0;
+   util_dynarray_foreach(&summary->bugs, struct nc_bug *, bug) {
+      if (!nc_bug_is_out_of_focus(summary, *bug))
+         continue;
+      if (!count++)
+         fputs("findings in other passes, which only --reduce-others reduces:\n", stream);
+      if ((*bug)->reduction.reproducer)
+         print_bug(stream, *bug, folder);
+      else
+         print_heading(stream, *bug);
+   }
+   if (count)
+      fputc('\n', stream);
+}
+
 void
 nc_print_findings(FILE *stream, const struct nc_summary *summary, const char *folder)
 {
-   util_dynarray_foreach(&summary->bugs, struct nc_bug *, bug)
-      print_bug(stream, *bug, folder);
+   util_dynarray_foreach(&summary->bugs, struct nc_bug *, bug) {
+      if (!nc_bug_is_out_of_focus(summary, *bug))
+         print_bug(stream, *bug, folder);
+   }
+   print_bugs_out_of_focus(stream, summary, folder);
 
    unsigned count = 0;
    util_dynarray_foreach(&summary->records, struct nc_record *, record) {

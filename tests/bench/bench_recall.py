@@ -10,20 +10,15 @@ Mesa does not give it in the same runs. At least 11 in 14 must be found.
 
 import argparse
 import json
-import resource
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
 import harness
+from mutants import trial
 
 SCRIPTS = harness.ROOT / "tests" / "past-bugs"
-
-
-def cpu_seconds():
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
 
 
 def report_of(program, folder, *args):
@@ -52,11 +47,11 @@ def by_fuzzing(bug, name, options, args, folder):
     known = set()
     while True:
         baseline.write_text("".join(f"*,Fail,{signature}\n" for signature in known))
-        start = cpu_seconds()
+        start = trial.cpu_seconds()
         report = report_of(harness.with_bug(bug), folder, *fuzz, "--time", args.time,
                            "--runs", args.runs,
                            "--until", f"-{name}-", "--baseline", baseline)
-        seconds = cpu_seconds() - start
+        seconds = trial.cpu_seconds() - start
         found = {s: f for s, f in blaming(report, name).items() if s not in known}
         if not found:
             return None

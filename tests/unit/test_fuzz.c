@@ -9,7 +9,7 @@
 
 #include <cmocka.h>
 
-#include "fuzz/feedback.h"
+#include "fuzz/coverage/feedback.h"
 #include "fuzz/make_case.h"
 #include "fuzz/sample.h"
 #include "fuzz/vary.h"
@@ -104,7 +104,7 @@ test_only_what_is_new_is_kept_and_varied_in_its_partition(UNUSED void **state)
 {
    static struct nc_feedback feedback;
    static struct nc_coverage coverage;
-   nc_feedback_init(&feedback, 1);
+   nc_feedback_init(&feedback, 1, false);
    const uint64_t kept = feedback.planned[0].seed;
    BITSET_SET(coverage.features, 5);
 
@@ -116,10 +116,45 @@ test_only_what_is_new_is_kept_and_varied_in_its_partition(UNUSED void **state)
          assert_int_equal(run % NC_PARTITIONS, 0);
          varied++;
       }
-      nc_feedback_take(&feedback, run, run % NC_PARTITIONS ? NULL : &coverage);
+      nc_feedback_take(&feedback, run, &coverage, run % NC_PARTITIONS == 0);
    }
    assert_int_equal(nc_feedback_num_kept(&feedback), 1);
    assert_in_range(varied, 15, 50);
+}
+
+static void
+test_with_a_focus_all_partitions_vary_the_run_with_the_rarest_edge(UNUSED void **state)
+{
+   static struct nc_feedback feedback;
+   static struct nc_coverage common, rare;
+   nc_feedback_init(&feedback, 1, true);
+   const uint64_t kept = feedback.planned[3].seed;
+   BITSET_SET_RANGE(common.focus.features, 0, 3);
+   BITSET_SET_RANGE(rare.focus.features, 0, 4);
+
+   unsigned varied = 0;
+   for (uint64_t run = 0; run < 1000 + NC_WINDOW; run++) {
+      varied += run >= NC_WINDOW && feedback.planned[run % NC_WINDOW].seed == kept;
+      nc_feedback_take(&feedback, run, run == 3 ? &rare : &common, true);
+   }
+   assert_int_equal(nc_feedback_num_kept(&feedback), 2);
+   assert_in_range(varied, 500, 700);
+}
+
+static void
+test_an_edit_changes_bytes_that_were_read(UNUSED void **state)
+{
+   static uint8_t old[NC_INPUT_BYTES], new[NC_INPUT_BYTES];
+   const struct nc_recipe recipe = {.seed = 1};
+   nc_recipe_expand(&recipe, old);
+   unsigned changed = 0;
+   for (unsigned i = 0; i < 100; i++) {
+      const struct nc_recipe varied = nc_recipe_vary(recipe, (struct nc_bytes_read){40, 4}, i);
+      nc_recipe_expand(&varied, new);
+      changed += memcmp(old, new, 40) != 0 ||
+                 memcmp(old + NC_INPUT_BYTES - 4, new + NC_INPUT_BYTES - 4, 4) != 0;
+   }
+   assert_in_range(changed, 95, 100);
 }
 
 int
@@ -130,6 +165,8 @@ main(void)
       cmocka_unit_test(test_the_back_of_the_input_changes_the_chain_and_not_the_data),
       cmocka_unit_test(test_every_compute_pass_gets_its_turn),
       cmocka_unit_test(test_only_what_is_new_is_kept_and_varied_in_its_partition),
+      cmocka_unit_test(test_with_a_focus_all_partitions_vary_the_run_with_the_rarest_edge),
+      cmocka_unit_test(test_an_edit_changes_bytes_that_were_read),
    };
    glsl_type_singleton_init_or_ref();
    void *mem_ctx = ralloc_context(NULL);

@@ -1,0 +1,134 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The compiler puts a call to __sanitizer_cov_trace_pc() in every basic block, and the address that
+ * it returns to tells which. An edge is a pair of blocks that ran one after the other.
+ */
+
+#include "fuzz/coverage/edges.h"
+
+#include <errno.h>
+#include <jansson.h>
+#include <unistd.h>
+
+#include "support/file.h"
+#include "support/tool.h"
+
+/* Where Meson puts it in a build folder. */
+#define SCRIPT "fuzz/relink.py"
+
+/* No call is shorter. */
+#define CALL_SIZE 4
+
+static struct {
+   json_t *lines;
+   uintptr_t start, size; /* of the code that has the blocks */
+   uint16_t *numbers;     /* for each CALL_SIZE bytes of that, a block's number plus one, or 0 */
+} table;
+
+static struct nc_focus_coverage *recording;
+static uint32_t previous;
+
+/* Weak, as libFuzzer has one too. */
+void __sanitizer_cov_trace_pc(void) __attribute__((weak)); // NOLINT
+
+void
+__sanitizer_cov_trace_pc(void) // NOLINT
+{
+   const uintptr_t offset = (uintptr_t)__builtin_return_address(0) - table.start;
+   if (!recording || offset >= table.size || !table.numbers[offset / CALL_SIZE])
+      return;
+
+   const uint32_t block = table.numbers[offset / CALL_SIZE] - 1;
+   const uint32_t edge = (previous * NC_MAX_BLOCKS + block) * 0x9e3779b97f4a7c15 >> 40;
+   BITSET_SET(recording->blocks, block);
+   BITSET_SET(recording->features, edge % NC_FOCUS_FEATURES);
+   previous = block;
+}
+
+void
+nc_edges_record(struct nc_focus_coverage *coverage)
+{
+   recording = coverage;
+}
+
+/* The table gives each block's distance from the callback. */
+static const char *
+read_table(const char *path, const char *pass)
+{
+   json_t *root = json_load_file(path, 0, NULL), *blocks, *lines, *block;
+   const char *its_pass;
+   if (json_unpack(root, "{ss so so}", "pass", &its_pass, "blocks", &blocks, "lines", &lines) ||
+       strcmp(its_pass, pass) != 0 || !json_array_size(blocks)) {
+      json_decref(root);
+      return "this program was linked for another pass";
+   }
+   if (json_array_size(blocks) > NC_MAX_BLOCKS) {
+      json_decref(root);
+      return "the pass has too many basic blocks";
+   }
+
+   size_t i;
+   json_int_t first = INT64_MAX, last = INT64_MIN;
+   json_array_foreach(blocks, i, block) {
+      first = MIN2(first, json_integer_value(block));
+      last = MAX2(last, json_integer_value(block));
+   }
+   table.start = (uintptr_t)__sanitizer_cov_trace_pc + first;
+   table.size = last - first + 1;
+   table.numbers = calloc(table.size / CALL_SIZE + 1, sizeof(*table.numbers));
+   json_array_foreach(blocks, i, block)
+      table.numbers[(json_integer_value(block) - first) / CALL_SIZE] = i + 1;
+   table.lines = json_incref(lines);
+   json_decref(root);
+   return NULL;
+}
+
+static const char *
+find_build_folder(void *mem_ctx, const char *program)
+{
+   for (const char *folder = nc_path_folder(mem_ctx, program); strlen(folder) > 1;
+        folder = nc_path_folder(mem_ctx, folder)) {
+      if (access(nc_path_join(mem_ctx, folder, "build.ninja"), F_OK) == 0)
+         return access(nc_path_join(mem_ctx, folder, SCRIPT), F_OK) == 0 ? folder : NULL;
+   }
+   return NULL;
+}
+
+const char *
+nc_edges_start(void *mem_ctx, const char *pass, char *const *fuzz_arguments)
+{
+   char program[PATH_MAX];
+   if (!realpath("/proc/self/exe", program))
+      return "this program has been replaced";
+   const char *path = ralloc_asprintf(mem_ctx, "%s.blocks", program);
+   if (access(path, F_OK) == 0)
+      return read_table(path, pass);
+
+   const char *build = find_build_folder(mem_ctx, program);
+   if (!build)
+      return "it takes a nircheck that is in its build directory, and not an installed one";
+
+   struct util_dynarray words = nc_array(mem_ctx);
+   nc_add_words(&words, "python3", "-B", nc_path_join(mem_ctx, build, SCRIPT), build, program, pass,
+                NULL);
+   for (; *fuzz_arguments; fuzz_arguments++)
+      nc_add_words(&words, *fuzz_arguments, NULL);
+   nc_append(&words, const char *, NULL);
+   execvp("python3", words.data);
+   return ralloc_asprintf(mem_ctx, "python3: %s", strerror(errno));
+}
+
+void
+nc_edges_list_lines(const BITSET_WORD *blocks, struct nc_summary *summary)
+{
+   size_t i, j;
+   json_t *row, *numbers, *number;
+   json_array_foreach(table.lines, i, row) {
+      struct nc_line line = {0};
+      if (json_unpack(row, "[ssio]", &line.file, &line.function, &line.number, &numbers))
+         continue;
+      json_array_foreach(numbers, j, number)
+         line.ran |= BITSET_TEST(blocks, (size_t)json_integer_value(number) % NC_MAX_BLOCKS);
+      nc_summary_add_line(summary, line);
+   }
+}

@@ -1,0 +1,135 @@
+# SPDX-License-Identifier: MIT
+"""Does a program with a mistake in one pass blame that pass, with a finding that the product does
+not have? The searches go from the quickest to the slowest, and end at the first such finding."""
+
+import json
+import re
+import resource
+import shutil
+import subprocess
+import time
+from pathlib import Path
+
+import harness
+
+# So much of the fuzzing comes first, and without corpus shaders, which take seconds to load.
+FIRST_SECONDS = 5
+
+
+def cpu_seconds():
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def run(program, *args):
+    return subprocess.run([program, *map(str, args)], stdin=subprocess.DEVNULL,
+                          capture_output=True, text=True, errors="replace")
+
+
+def report_of(program, output, *args):
+    shutil.rmtree(output, ignore_errors=True)
+    done = run(program, *args, "--output", output)
+    if not (output / "report.json").exists():
+        raise RuntimeError(f"{program} {args} wrote no report:\n{done.stderr}")
+    return json.loads((output / "report.json").read_text())
+
+
+def blaming(report, name):
+    return [finding for finding in report["findings"] if finding["pass"] == name]
+
+
+def survey_corpus(folder, targets):
+    """For each target and file of the corpus, its seconds and what each pass did to it."""
+    rows = []
+    for target in targets:
+        path = folder / f"corpus-{target}.json"
+        if not path.exists():
+            found = []
+            for file in sorted(path for path in harness.KERNELS.rglob("*") if path.is_file()):
+                report = report_of(harness.product(), folder / "out", "run", "-j", 1, "--checks",
+                                   "contract", "--target", target, file)
+                found.append({"target": target, "file": str(file.relative_to(harness.KERNELS)),
+                              "seconds": sum(report["seconds"]["cases"]),
+                              "changed": {p["pass"]: p["changed"] for p in report["passes"]
+                                          if p["steps"]}})
+            path.write_text(json.dumps(found))
+        rows += json.loads(path.read_text())
+    return rows
+
+
+class Trial:
+    """Each search returns what it has caught the mistake with, or None."""
+
+    def __init__(self, program, name, folder, jobs, seed):
+        self.program, self.name, self.jobs, self.seed = program, name, jobs, seed
+        self.folder = Path(folder)
+        self.output = self.folder / "out"
+        self.known = set()  # signatures that the product has too
+        self.cases, self.lines_run, self.lines = 0, set(), set()
+
+    def caught(self, how, finding):
+        return {"by": how, "signature": finding["signature"], "case": finding["cases"][0],
+                "message": finding["message"]}
+
+    def fuzz(self, seconds, *options):
+        """Feedback leads the product to other cases, so it is given the reproducer."""
+        baseline = self.folder / "known.csv"
+        while seconds > 0.5:
+            baseline.write_text("".join(f"*,Fail,{signature}\n" for signature in self.known))
+            self.seed += 1
+            start = time.monotonic()
+            report = report_of(self.program, self.output, "fuzz", "-j", self.jobs, "--focus",
+                               self.name, "--seed", self.seed, "--time", f"{seconds:.1f}",
+                               "--until", f"-{self.name}-", "--baseline", baseline,
+                               "--reduce-time", 0.2, *options)
+            seconds -= time.monotonic() - start
+            self.cases += sum(report["statuses"].values())
+            for function in report.get("coverage", []):
+                self.lines_run.update(function["ran"])
+                self.lines.update(function["ran"] + function["not_run"])
+
+            new = [f for f in blaming(report, self.name) if f["signature"] not in self.known]
+            for finding in new:
+                if "reproducer" in finding and self.only_mistake_shows(finding):
+                    return self.caught("fuzz", finding)
+                self.known.add(finding["signature"])
+            if not new:
+                break
+        return None
+
+    def only_mistake_shows(self, finding):
+        path = self.output / finding["reproducer"]
+        return (run(harness.product(), "replay", path).returncode == 0 and
+                run(self.program, "replay", path).returncode == 1)
+
+    def run_files(self, files, *options):
+        command = ["run", "-j", self.jobs, "--root", harness.KERNELS, "--timeout", 10, *options]
+        for finding in blaming(report_of(self.program, self.output, *command, *files), self.name):
+            case = "^" + re.sub(r"[][.+*?(){}|^$\\]", r"\\\g<0>", finding["cases"][0]) + "$"
+            plain = report_of(harness.product(), self.folder / "plain", *command, "--filter", case,
+                              *files)
+            if plain["cases"] and all(f["signature"] != finding["signature"]
+                                      for f in plain["findings"]):
+                return self.caught("corpus", finding)
+        return None
+
+    def corpus(self, rows):
+        """In batches that double, as most of a short run is its start."""
+        for target in dict.fromkeys(row["target"] for row in rows):
+            files = [harness.KERNELS / row["file"] for row in
+                     sorted(rows, key=lambda row: row["seconds"]) if row["target"] == target]
+            size = 8
+            while files:
+                batch, files, size = files[:size], files[size:], size * 2
+                if caught := self.run_files(batch, "--target", target):
+                    return caught
+        return None
+
+    def search(self, seconds, survey):
+        """Only the corpus files in which the pass runs; first those that it changes."""
+        rows = [row for row in survey if self.name in row["changed"]]
+        first = min(seconds, FIRST_SECONDS)
+        return (self.fuzz(first, "--sources", "generate,vary") or
+                self.corpus([row for row in rows if row["changed"][self.name]]) or
+                self.fuzz(seconds - first) or
+                self.corpus([row for row in rows if not row["changed"][self.name]]))

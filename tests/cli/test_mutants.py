@@ -1,0 +1,72 @@
+# SPDX-License-Identifier: MIT
+
+"""The mutation benchmark makes the mistakes that it names, and counts only real catches."""
+
+import sys
+
+import harness
+
+sys.path.append(str(harness.ROOT / "tests" / "bench"))
+from mutants import operators, trial  # noqa: E402
+
+SOURCE = """
+static bool
+unused(int a) { return a < 1; }
+
+static bool
+helper(nir_builder *b, int size)
+{
+   /* size < 4 */
+   assert(size < 8);
+   if (size < limit ||
+       is_odd(size))
+      return false;
+   return nir_ult(b, x, f(y, z));
+}
+
+bool
+my_pass(nir_shader *shader)
+{
+   return run(shader, helper, nir_var_mem_ssbo | nir_var_mem_global);
+}
+"""
+
+
+class Operators(harness.TestCase):
+    def test_each_edit_is_of_code_that_the_pass_reaches(self):
+        made = {(edit.operator, SOURCE[edit.start:edit.end].strip(), edit.text.strip())
+                for edit in operators.edits_of(SOURCE, "my_pass")}
+        guard = "size < limit ||\n       is_odd(size)"
+        self.assertEqual(made, {
+            ("negate", guard, f"!({guard})"),
+            ("drop", guard, "false"),
+            ("drop", "size < limit", "false"),
+            ("drop", "is_odd(size)", "false"),
+            ("off-by-one", "<", "<="),
+            ("swap", "x, f(y, z)", "f(y, z), x"),
+            ("weaken", "nir_ult", "nir_ilt"),
+            ("weaken", "| nir_var_mem_global", ""),
+        })
+
+    def test_lines_keep_their_numbers(self):
+        for edit in operators.edits_of(SOURCE, "my_pass"):
+            self.assertEqual(operators.apply(SOURCE, edit).count("\n"), SOURCE.count("\n"))
+
+
+class Trials(harness.TestCase):
+    def test_only_a_finding_that_the_product_lacks_counts(self):
+        def search(program, name, *files_and_options):
+            return trial.Trial(program, name, self.tmp, 1, 1).run_files(*files_and_options)
+
+        files = [harness.KERNELS / "int64/wide_multiply.cl"]
+        self.assertTrue(search(harness.with_bug("int64-mul-high"), "nir_lower_int64", files))
+        self.assertIsNone(search(harness.with_bug("int64-mul-high"), "nir_opt_dce", files))
+
+        self.require_target("r600")
+        real = [harness.KERNELS / "io/long4_arg.cl"], "--target", "r600"
+        self.assertIsNone(search(harness.product(), "r600_nir_split_64bit_io", *real))
+        self.assertIn("r600_nir_split_64bit_io", (self.tmp / "plain" / "failures.csv").read_text())
+
+
+if __name__ == "__main__":
+    harness.main()

@@ -128,12 +128,17 @@ class Focus(harness.TestCase):
 class Relink(harness.TestCase):
     """On a program of a few lines, whose source may be edited."""
 
+    compiler = "cc"
+
     def setUp(self):
         super().setUp()
         self.source = self.write("pass.c", TINY_PASS)
         self.header = self.write("pass.h", "#define LIMIT 1\n")
         self.write("main.c", TINY_MAIN)
-        folder = self.write("build/build.ninja", TINY_NINJA).parent
+        if not shutil.which(self.compiler):
+            self.skipTest(f"there is no {self.compiler}")
+        rules = TINY_NINJA.replace("cc -MD", f"{self.compiler} -MD")
+        folder = self.write("build/build.ninja", rules).parent
         self.build = relink.Build(folder, folder / "program")
         self.write("build/compile_commands.json", self.build.run("ninja", "-t", "compdb", "cc"))
         self.build.run("ninja")
@@ -166,6 +171,10 @@ class Relink(harness.TestCase):
     def test_a_compilers_error_is_passed_on(self):
         self.edit(self.source, TINY_PASS.replace("return 2", "return two"))
         self.assertRaisesRegex(relink.Failure, "error.*two", self.table)
+
+
+class RelinkWithClang(Relink):
+    compiler = "clang"
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: MIT
 """Drawing mutants. Nothing here depends on what nircheck covers or finds."""
 
+import collections
 import difflib
 import math
 import random
@@ -59,23 +60,17 @@ def compute_passes(build):
 
 
 def draw(build, seed, only=None):
-    """Mutants without repeats. A pass is drawn by the square root of how many edits it has, so that
-    neither the few long passes nor the many short ones decide the figure. Then comes one of its
-    edits, by the same rule for operators."""
-    pools = {}
-    for name, unit, source in sorted(compute_passes(build), key=lambda row: row[0]):
-        if not only or name in only:
-            pools[name] = [Mutant(name, unit, source, edit)
-                           for edit in operators.edits_of(source, name)]
-
-    chance = random.Random(seed)
-
-    def one_of(groups):
-        return chance.choices(groups, [math.sqrt(len(group)) for group in groups])[0]
-
-    while any(pools.values()):
-        pool = one_of(list(pools.values()))
-        kinds = sorted({mutant.edit.operator for mutant in pool})
-        mutant = chance.choice(one_of([[m for m in pool if m.edit.operator == k] for k in kinds]))
-        pool.remove(mutant)
-        yield mutant
+    """All mutants, in a random order. A pass weighs the square root of its number of edits, so that
+    neither the few long passes nor the many short ones decide the figure. Its operators share that
+    weight by the same rule. Each mutant gets its place by itself (Efraimidis and Spirakis), so a
+    new pass in the table does not change the order of the others."""
+    places = []
+    for name, unit, source in compute_passes(build):
+        edits = operators.edits_of(source, name) if not only or name in only else []
+        counts = collections.Counter(edit.operator for edit in edits)
+        scale = math.sqrt(len(edits)) / (sum(map(math.sqrt, counts.values())) or 1)
+        for edit in dict.fromkeys(edits):
+            chance = random.Random(f"{seed} {name} {edit}")
+            places.append((chance.expovariate(scale / math.sqrt(counts[edit.operator])),
+                           Mutant(name, unit, source, edit)))
+    return [mutant for _, mutant in sorted(places, key=lambda place: place[0])]

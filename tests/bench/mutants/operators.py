@@ -113,8 +113,10 @@ REWRITES = [
     ("off-by-one", r"(?<= )(<|<=|>|>=)(?=\s)",
      lambda m: m[0][0] if m[0].endswith("=") else m[0] + "="),
     ("off-by-one", r" [-+] 1\b(?!\.)", lambda m: ""),
-    ("off-by-one", r"(?:(?<=[-+*/%<>=,&] )|(?<=[(]))(?<![-+] )(0x[0-9a-fA-F]+|[1-9]\d*|0)\b(?!\.)",
-     lambda m: str(int(m[0], 0) + 1) if not m[0].startswith("0x") else hex(int(m[0], 0) - 1)),
+    ("off-by-one", r"(?:(?<=[*/%<>=,&] )|(?<=[(]))([1-9]\d*|0)\b(?!\.)",
+     lambda m: str(int(m[0]) + 1)),
+    # Not those of a table of hashes.
+    ("off-by-one", r"\b0x[0-9a-fA-F]+(?=[ul]*[);])", lambda m: hex(int(m[0], 0) - 1)),
     ("swap", r"(?<=src\[)[01](?=\])", lambda m: str(1 - int(m[0]))),
     ("swap", r"(?<=[ (])(?<![*/%-] )(\w+(?:(?:->|\.)\w+)*) (-|/|%|<<|>>) "
              r"([a-z_]\w*(?:(?:->|\.)\w+)*)(?=[;,)])", lambda m: f"{m[3]} {m[2]} {m[1]}"),

@@ -9,8 +9,6 @@
 
 #include "ir/shader.h"
 
-#include "util/hash_table.h"
-
 /* mix() keeps a state of zero at zero, so no small first value may cancel this. */
 #define SEED 0x243f6a8885a308d3ull
 

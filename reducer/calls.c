@@ -56,8 +56,7 @@ nc_likely_calls(void *mem_ctx, const struct nc_case *c, struct nc_step_id step, 
    counted.observer = &(struct nc_observer){.begin = count_call, .data = counts};
    nc_probe_at(&counted, (struct nc_step_id){0}, NULL, NULL, NULL, NULL);
 
-   struct util_dynarray calls;
-   util_dynarray_init(&calls, mem_ctx);
+   struct util_dynarray calls = nc_array(mem_ctx);
    const unsigned once = CLAMP(step.n, 1, MAX_CALLS);
    for (unsigned i = 1; i <= 2 * MAX_CALLS; i++) {
       step.n = i % 2 ? once - i / 2 : once + i / 2;

@@ -33,12 +33,6 @@ delta_name(UNUSED unsigned delta)
    return "passes";
 }
 
-static unsigned
-count(struct nc_variant *variant, UNUSED unsigned delta)
-{
-   return variant->size;
-}
-
 static struct nc_variant *
 apply(struct nc_variant *variant, UNUSED unsigned delta, struct nc_oracle *oracle)
 {
@@ -50,6 +44,5 @@ const struct nc_domain nc_chain_domain = {
    .unit = "passes",
    .num_deltas = 1,
    .delta_name = delta_name,
-   .count = count,
    .apply = apply,
 };

@@ -19,10 +19,9 @@ struct nc_export {
    bool hurried;              /* time is up, so as little as possible is run */
 };
 
-struct nc_exported {
-   const char *test;  /* for test.cpp; NULL without `before` */
-   const char *issue; /* for issue.md */
-};
+/* For test.cpp; needs `before`. Runs the step again in child processes, to learn what the test
+ * needs. Sets `shortfall` to NULL if the test fails with the bug, and otherwise to why it does not.
+ */
+char *nc_export_test(void *mem_ctx, const struct nc_export *export, const char **shortfall);
 
-/* Runs the step again in child processes, to learn what the test needs. */
-struct nc_exported nc_export(void *mem_ctx, const struct nc_export *finding);
+char *nc_export_issue(void *mem_ctx, const struct nc_export *export, const char *shortfall);

@@ -48,10 +48,10 @@ write_exports(struct nc_job *job)
       .spirv_command = nc_job_command(job, "repro.spvasm"),
       .hurried = job->result->stop != NC_STOP_MINIMAL,
    };
-   const struct nc_exported exported = nc_export(job, &subject);
-   if (exported.test)
-      nc_job_write(job, "test.cpp", exported.test);
-   nc_job_write(job, "issue.md", exported.issue);
+   const char *shortfall = NULL;
+   if (subject.before)
+      nc_job_write(job, "test.cpp", nc_export_test(job, &subject, &shortfall));
+   nc_job_write(job, "issue.md", nc_export_issue(job, &subject, shortfall));
 }
 
 static const struct nc_replay *
@@ -153,9 +153,8 @@ reduce_nir(struct nc_job *job)
 static bool
 fall_back_on_carrier(struct nc_job *job)
 {
-   struct nc_reproducer reproducer = job->heading;
    job->result->nir = (struct nc_size_change){0};
-   return confirm_carrier(job, reproducer);
+   return confirm_carrier(job, job->heading);
 }
 
 /* Makes `carrier` the job's case, if it shows the finding by itself. */

@@ -51,13 +51,6 @@ set_target(struct replayer *r, struct nc_pipeline *pipeline)
    return true;
 }
 
-static void
-start_from_shader(struct nc_replay *replay, nir_shader *shader, struct nc_interface *interface)
-{
-   struct nc_pipeline *pipeline = &replay->c.pipeline;
-   pipeline->stages[0] = nc_target_stage(replay, pipeline->target, shader, interface);
-}
-
 static bool
 start_from_spirv(struct replayer *r, struct nc_pipeline *pipeline)
 {
@@ -94,17 +87,16 @@ set_input(struct replayer *r, struct nc_pipeline *pipeline)
    if (reproducer->nir && !(replay->shader = nc_nir_read(replay, reproducer->nir, options, &error)))
       return fail(r, "%s", error);
 
-   if (reproducer->chain) {
-      start_from_shader(replay, replay->shader, reproducer->interface);
-      return true;
-   }
-   if (reproducer->carrier.spirv)
+   if (!reproducer->chain && reproducer->carrier.spirv)
       return start_from_spirv(r, pipeline);
 
-   nir_shader *carrier = nc_nir_read(replay, reproducer->carrier.nir, options, &error);
-   if (!carrier)
+   nir_shader *first = replay->shader;
+   if (!reproducer->chain &&
+       !(first = nc_nir_read(replay, reproducer->carrier.nir, options, &error)))
       return fail(r, " carrier-nir, line %s", error);
-   start_from_shader(replay, carrier, reproducer->carrier.interface);
+   struct nc_interface *interface =
+      reproducer->chain ? reproducer->interface : reproducer->carrier.interface;
+   pipeline->stages[0] = nc_target_stage(replay, pipeline->target, first, interface);
    return true;
 }
 

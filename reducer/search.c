@@ -12,11 +12,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "support/macros.h"
 #include "support/process.h"
-
-#include "util/hash_table.h"
-#include "util/macros.h"
-#include "util/ralloc.h"
 
 /* At most this share of the time goes into saving. */
 #define SAVING_SHARE 0.1
@@ -131,12 +128,22 @@ struct round {
    bool single; /* every part was one item */
 };
 
+unsigned
+nc_count_items(const struct nc_domain *domain, struct nc_variant *variant, unsigned delta)
+{
+   struct nc_oracle oracle = {0};
+   struct nc_variant *copy = domain->apply(variant, delta, &oracle);
+   const unsigned count = copy ? oracle.next : 0;
+   ralloc_free(copy);
+   return count;
+}
+
 /* Goes from the last item to the first, as a use comes after what it uses. */
 static void
 sweep(struct run *run, unsigned delta, struct round *round)
 {
    const struct nc_search *search = run->search;
-   unsigned count = search->domain->count(search->best, delta);
+   unsigned count = nc_count_items(search->domain, search->best, delta);
    const unsigned chunk = DIV_ROUND_UP(count, round->parts);
    round->single &= chunk <= 1;
 
@@ -151,7 +158,7 @@ sweep(struct run *run, unsigned delta, struct round *round)
       /* Items that were changed in place may take the change again, as in halving. Those that a
        * removal lays bare must wait, or a long chain would be peeled off one try at a time.
        */
-      const unsigned left = search->domain->count(search->best, delta);
+      const unsigned left = nc_count_items(search->domain, search->best, delta);
       if (left < count || search->best->size != size)
          end = MIN2(begin, left);
       count = left;

@@ -41,12 +41,13 @@ struct nc_domain {
    /* The deltas up to this one remove the most, and get a round of their own. Or NULL. */
    const char *last_coarse;
    const char *(*delta_name)(unsigned delta);
-   /* Runs a delta on `variant` itself, with an oracle that picks nothing. */
-   unsigned (*count)(struct nc_variant *variant, unsigned delta);
    /* Runs a delta on a copy. Returns NULL if that came to nothing. */
    struct nc_variant *(*apply)(struct nc_variant *variant, unsigned delta,
                                struct nc_oracle *oracle);
 };
+
+/* How many items the delta asks its oracle about. */
+unsigned nc_count_items(const struct nc_domain *domain, struct nc_variant *variant, unsigned delta);
 
 /* A phrase such as "no single change keeps the finding". */
 const char *nc_stop_text(enum nc_stop stop);

@@ -12,11 +12,6 @@
 #include "reducer/ub_summary.h"
 #include "runner/case/probe.h"
 
-enum {
-   REDUCED,
-   NOT_SHOWN
-};
-
 struct stage {
    struct nc_job *job;
    bool patient;
@@ -140,7 +135,7 @@ reduce_at_step(struct nc_probe *probe, void *data, UNUSED struct blob *answer)
 
    const double timeout = nc_job_timeout(job, input->variant.size, job->c.timeout, true);
    if (!shows_finding(stage, input, timeout))
-      return NOT_SHOWN;
+      return 0;
 
    describe_entry(stage);
    save(stage, &input->variant);
@@ -153,7 +148,7 @@ reduce_at_step(struct nc_probe *probe, void *data, UNUSED struct blob *answer)
       .data = stage,
    };
    nc_job_search(job, &search, &job->result->nir);
-   return REDUCED;
+   return 0;
 }
 
 bool

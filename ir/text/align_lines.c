@@ -1,11 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Small spanes get the best pairing, by dynamic programming. Large ones are first cut at
+/* Small spans get the best pairing, by dynamic programming. Large ones are first cut at
  * anchors, as in patience diff, with a less telling key at each level.
  */
 #include "ir/text/align_lines.h"
-
-#include "util/hash_table.h"
 
 #define MAX_TABLE_CELLS (1u << 18)
 

@@ -3,8 +3,6 @@
 /* Mesa keeps no list of its built-in types, so this asks its constructors for every one. */
 #include "ir/text/builtin_types.h"
 
-#include "util/hash_table.h"
-
 static void
 add(struct hash_table *types, const glsl_type *type)
 {

@@ -9,7 +9,6 @@
 #include "ir/text.h"
 #include "ir/text/align_lines.h"
 
-#include "util/hash_table.h"
 #include "util/string_buffer.h"
 
 #define XXH_INLINE_ALL

@@ -31,25 +31,20 @@ first_bit(const struct nc_field *field)
    return byte * 8 + ffs(bytes[byte]) - 1;
 }
 
-static unsigned
-width_from(const struct nc_field *field, unsigned first)
+unsigned
+nc_field_width(const struct nc_field *field)
 {
+   const unsigned first = first_bit(field);
    unsigned width = 1;
    while (width < 32 && test_bit(field->bits, first + width))
       width++;
    return width;
 }
 
-unsigned
-nc_field_width(const struct nc_field *field)
-{
-   return width_from(field, first_bit(field));
-}
-
 uint32_t
 nc_field_get(const struct nc_field *field, const void *object, unsigned element)
 {
-   const unsigned first = first_bit(field), width = width_from(field, first);
+   const unsigned first = first_bit(field), width = nc_field_width(field);
    const unsigned start = first + element * width;
    uint64_t bits = 0;
    memcpy(&bits, (const uint8_t *)object + start / 8, DIV_ROUND_UP(start % 8 + width, 8));
@@ -59,7 +54,7 @@ nc_field_get(const struct nc_field *field, const void *object, unsigned element)
 void
 nc_field_set(const struct nc_field *field, void *object, unsigned element, uint32_t value)
 {
-   const unsigned first = first_bit(field), width = width_from(field, first);
+   const unsigned first = first_bit(field), width = nc_field_width(field);
    for (unsigned i = 0, bit = first + element * width; i < width; i++, bit++) {
       uint8_t *byte = (uint8_t *)object + bit / 8;
       *byte = (*byte & ~(1u << bit % 8)) | (value >> i & 1) << bit % 8;

@@ -21,11 +21,6 @@
 #include "compiler/clc/nir_clc_helpers.h"
 #include "nir_serialize.h"
 
-struct nc_libclc {
-   nir_shader *declarations;
-   struct hash_table *pieces; /* a function's name to a struct blob_reader */
-};
-
 static const nir_shader_compiler_options no_lowering;
 
 static bool
@@ -208,12 +203,6 @@ nc_libclc_open(const struct spirv_to_nir_options *options)
       nc_pause_observers(paused);
    }
    return opened[bits == 64];
-}
-
-const nir_shader *
-nc_libclc_declarations(const struct nc_libclc *library)
-{
-   return library->declarations;
 }
 
 nir_shader *

@@ -102,7 +102,7 @@ read_spirv(struct nc_pipeline *pipeline, struct nc_stage *stage)
    struct spirv_to_nir_options options = spirv_options(interface);
    const struct nc_libclc *library = nc_opencl_library(module);
    if (library) {
-      options.clc_shader = nc_libclc_declarations(library);
+      options.clc_shader = library->declarations;
    } else if (nc_libclc_needed(module)) {
       pipeline->error = "it calls OpenCL built-ins, and libclc's SPIR-V is not in " NC_LIBCLC_DIR;
       return;

@@ -8,8 +8,6 @@
 
 #include "support/process.h"
 
-#include "util/hash_table.h"
-
 #define XXH_INLINE_ALL
 #include "util/xxhash.h"
 
@@ -82,14 +80,6 @@ apply(struct nc_variant *variant, unsigned delta, struct nc_oracle *oracle)
    return measure(selection);
 }
 
-static unsigned
-count(struct nc_variant *variant, unsigned delta)
-{
-   struct nc_oracle oracle = {0};
-   ralloc_free(apply(variant, delta, &oracle));
-   return oracle.next;
-}
-
 static const char *
 delta_name(unsigned delta)
 {
@@ -131,7 +121,6 @@ nc_find_needs(void *mem_ctx, struct nc_needs_search *search)
       .num_deltas = search->whole_sites ? SITES + 1 : STEPS + 1,
       .last_coarse = delta_name(SITES),
       .delta_name = delta_name,
-      .count = count,
       .apply = apply,
    };
    struct nc_search engine = {

@@ -14,8 +14,6 @@
 #include "support/file.h"
 #include "support/process.h"
 
-#include "util/hash_table.h"
-
 #define XXH_INLINE_ALL
 #include "util/xxhash.h"
 
@@ -132,9 +130,9 @@ end_of_pipeline(void *data, const nir_shader *shader, const struct nc_interface 
    t->log->wrote_after = write_shader(t->plan->after_path, &last);
 }
 
-static struct nc_result *
-run(void *mem_ctx, struct nc_step_log *log, const struct nc_case *c,
-    const struct nc_bisect_run *plan)
+struct nc_result *
+nc_step_log_replay(void *mem_ctx, struct nc_step_log *log, const struct nc_case *c,
+                   const struct nc_bisect_run *plan)
 {
    struct follower t = {
       .log = log,
@@ -162,7 +160,7 @@ struct nc_step_log *
 nc_step_log_record(void *mem_ctx, const struct nc_case *c, struct nc_result **result)
 {
    struct nc_step_log *log = nc_shared_alloc(sizeof(*log));
-   *result = run(mem_ctx, log, c, NULL);
+   *result = nc_step_log_replay(mem_ctx, log, c, NULL);
    return log;
 }
 
@@ -184,11 +182,4 @@ nc_step_log_find(struct nc_step_log *log, const char *name)
          return &log->steps[i];
    }
    return NULL;
-}
-
-struct nc_result *
-nc_step_log_replay(void *mem_ctx, struct nc_step_log *log, const struct nc_case *c,
-                   const struct nc_bisect_run *plan)
-{
-   return run(mem_ctx, log, c, plan);
 }

@@ -6,7 +6,6 @@
 #include "ir/text/fields.h"
 #include "reducer/export/parts.h"
 
-#include "util/hash_table.h"
 #include "util/string_buffer.h"
 
 /* A coder is a ralloc context. */

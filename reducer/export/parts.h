@@ -32,8 +32,3 @@ struct nc_builder_code {
 };
 
 struct nc_builder_code nc_builder_code(void *mem_ctx, const nir_shader *shader);
-
-/* Sets `shortfall` to NULL if the test fails with the bug, and otherwise to why it does not. */
-char *nc_export_test(void *mem_ctx, const struct nc_export *export, const char **shortfall);
-
-char *nc_export_issue(void *mem_ctx, const struct nc_export *export, const char *shortfall);

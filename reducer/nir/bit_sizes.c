@@ -90,27 +90,21 @@ narrow_def(nir_def *def)
    def->bit_size = 32;
 }
 
-static bool
-can_narrow(UNUSED const struct nc_edit *edit, nir_instr *instr)
+bool
+nc_can_narrow_bit_size(UNUSED const struct nc_edit *edit, nir_instr *instr)
 {
    nir_def *def = nir_instr_def(instr);
    return def && def->bit_size == 64 && !nc_web_is_fixed(def, tie_sizes);
 }
 
-static void
-narrow(struct nc_edit *edit, nir_instr *instr)
+void
+nc_narrow_bit_size(struct nc_edit *edit, nir_instr *instr)
 {
-   if (!can_narrow(edit, instr))
+   if (!nc_can_narrow_bit_size(edit, instr))
       return;
 
    struct nc_web *web = nc_web_grow(nir_instr_def(instr), tie_sizes);
    util_dynarray_foreach(&web->defs, nir_def *, def)
       narrow_def(*def);
    ralloc_free(web);
-}
-
-void
-nc_delta_bit_sizes(struct nc_edit *edit)
-{
-   nc_edit_instrs(edit, can_narrow, narrow);
 }

@@ -4,7 +4,6 @@
  * further than deleting can where each value is needed: through variables, calls and copies.
  */
 
-#include "ir/shader.h"
 #include "ir/trap.h"
 #include "passes/chain/chain.h"
 #include "reducer/nir/deltas.h"

@@ -4,8 +4,6 @@
 
 #include "reducer/nir/deltas.h"
 
-#include "util/hash_table.h"
-
 static uint64_t
 float_fraction(uint64_t value, unsigned bit_size)
 {
@@ -45,21 +43,16 @@ simplify_lanes(struct nc_edit *edit, nir_load_const_instr *load)
 void
 nc_delta_constants(struct nc_edit *edit)
 {
-   nir_foreach_function_impl(impl, edit->shader) {
-      nir_foreach_block(block, impl) {
-         nir_foreach_instr(instr, block) {
-            if (instr->type == nir_instr_type_load_const)
-               simplify_lanes(edit, nir_instr_as_load_const(instr));
-         }
-      }
+   nc_foreach_instr(instr, edit->shader) {
+      if (instr->type == nir_instr_type_load_const)
+         simplify_lanes(edit, nir_instr_as_load_const(instr));
    }
 }
 
 static void
 merge_in_impl(struct nc_edit *edit, nir_function_impl *impl, void *mem_ctx)
 {
-   struct util_dynarray constants;
-   util_dynarray_init(&constants, mem_ctx);
+   struct util_dynarray constants = nc_array(mem_ctx);
    nir_foreach_block(block, impl) {
       nir_foreach_instr(instr, block) {
          if (instr->type == nir_instr_type_load_const)

@@ -9,12 +9,6 @@
 #include "nir_control_flow.h"
 
 static nir_block *
-block_after(nir_cf_node *node)
-{
-   return nir_cf_node_as_block(nir_cf_node_next(node));
-}
-
-static nir_block *
 last_block_beside(nir_cf_node *node)
 {
    while (!nir_cf_node_is_last(node))
@@ -40,22 +34,12 @@ resolve_phis(struct nc_edit *edit, nir_block *block, const nir_block *pred)
    }
 }
 
-static nir_block *
-block_of_use(nir_src *use)
-{
-   if (nir_src_is_if(use))
-      return nir_cf_node_as_block(nir_cf_node_prev(&nir_src_parent_if(use)->cf_node));
-   if (nir_src_parent_instr(use)->type == nir_instr_type_phi)
-      return exec_node_data(nir_phi_src, use, src)->pred;
-   return nir_src_parent_instr(use)->block;
-}
-
 static void
 repair_uses(struct nc_edit *edit, nir_instr *instr)
 {
    nir_def *def = nir_instr_def(instr);
    nir_foreach_use_including_if_safe(use, def) {
-      if (!nir_block_dominates(instr->block, block_of_use(use)))
+      if (!nir_block_dominates(instr->block, nir_src_get_block(use)))
          nir_src_rewrite(use, nc_edit_constant(edit, def, 0));
    }
 }
@@ -101,8 +85,28 @@ hoist(nir_cf_node *node, struct exec_list *body)
    nir_cf_node_remove(node);
 }
 
+/* Like nc_edit_instrs(), for ifs and loops, inner ones before outer ones. */
+static void
+edit_nodes(struct nc_edit *edit, bool (*applies)(nir_cf_node *),
+           void (*change)(struct nc_edit *, nir_cf_node *))
+{
+   struct util_dynarray picked = nc_array(NULL);
+   nir_foreach_function_impl(impl, edit->shader) {
+      nir_foreach_block(block, impl) {
+         nir_cf_node *node = nir_cf_node_next(&block->cf_node);
+         if (node && applies(node) && nc_picks(edit->oracle))
+            nc_append(&picked, nir_cf_node *, node);
+      }
+   }
+
+   util_dynarray_foreach_reverse(&picked, nir_cf_node *, node)
+      change(edit, *node);
+   util_dynarray_fini(&picked);
+   repair(edit);
+}
+
 static bool
-is_if(UNUSED const struct nc_edit *edit, nir_cf_node *node)
+is_if(nir_cf_node *node)
 {
    return node->type == nir_cf_node_if;
 }
@@ -113,7 +117,7 @@ flatten(struct nc_edit *edit, nir_if *branch, bool then)
    nir_cf_node *node = &branch->cf_node;
    resolve_phis(edit, then ? nir_if_first_then_block(branch) : nir_if_first_else_block(branch),
                 NULL);
-   resolve_phis(edit, block_after(node),
+   resolve_phis(edit, nir_cf_node_cf_tree_next(node),
                 then ? nir_if_last_then_block(branch) : nir_if_last_else_block(branch));
    hoist(node, then ? &branch->then_list : &branch->else_list);
 }
@@ -127,12 +131,11 @@ keep_branch(struct nc_edit *edit, nir_cf_node *node)
 void
 nc_delta_ifs(struct nc_edit *edit)
 {
-   nc_edit_nodes(edit, is_if, keep_branch);
-   repair(edit);
+   edit_nodes(edit, is_if, keep_branch);
 }
 
 static bool
-is_loop(UNUSED const struct nc_edit *edit, nir_cf_node *node)
+is_loop(nir_cf_node *node)
 {
    return node->type == nir_cf_node_loop;
 }
@@ -140,21 +143,20 @@ is_loop(UNUSED const struct nc_edit *edit, nir_cf_node *node)
 static void
 remove_loop(struct nc_edit *edit, nir_cf_node *node)
 {
-   resolve_phis(edit, block_after(node), NULL);
+   resolve_phis(edit, nir_cf_node_cf_tree_next(node), NULL);
    nir_cf_node_remove(node);
 }
 
 void
 nc_delta_loops(struct nc_edit *edit)
 {
-   nc_edit_nodes(edit, is_loop, remove_loop);
-   repair(edit);
+   edit_nodes(edit, is_loop, remove_loop);
 }
 
 static bool
-is_plain_loop(const struct nc_edit *edit, nir_cf_node *node)
+is_plain_loop(nir_cf_node *node)
 {
-   return is_loop(edit, node) && !nir_loop_has_continue_construct(nir_cf_node_as_loop(node));
+   return is_loop(node) && !nir_loop_has_continue_construct(nir_cf_node_as_loop(node));
 }
 
 static bool
@@ -186,7 +188,7 @@ pass_on_next_values(nir_loop *loop)
       nir_foreach_phi_src(src, phi) {
          nir_foreach_use_including_if_safe(use, &phi->def) {
             if (is_inside(src->pred, &loop->cf_node) &&
-                !is_inside(block_of_use(use), &loop->cf_node))
+                !is_inside(nir_src_get_block(use), &loop->cf_node))
                nir_src_rewrite(use, src->src.ssa);
          }
       }
@@ -197,8 +199,7 @@ pass_on_next_values(nir_loop *loop)
 static void
 stay_in_loop(struct nc_edit *edit, nir_loop *loop)
 {
-   struct util_dynarray exits;
-   util_dynarray_init(&exits, edit->mem_ctx);
+   struct util_dynarray exits = nc_array(edit->mem_ctx);
    nir_foreach_block_in_cf_node(block, &loop->cf_node) {
       nir_if *branch = nir_block_get_following_if(block);
       if (branch && jumps_in(nir_if_last_then_block(branch), &loop->cf_node) !=
@@ -213,10 +214,10 @@ static void
 run_once(struct nc_edit *edit, nir_cf_node *node)
 {
    nir_loop *loop = nir_cf_node_as_loop(node);
-   resolve_phis(edit, block_after(node), NULL);
+   resolve_phis(edit, nir_cf_node_cf_tree_next(node), NULL);
    if (edit->mode == NC_FULL_ROUND)
       pass_on_next_values(loop);
-   resolve_phis(edit, nir_loop_first_block(loop), nir_cf_node_as_block(nir_cf_node_prev(node)));
+   resolve_phis(edit, nir_loop_first_block(loop), nir_cf_node_cf_tree_prev(node));
    if (edit->mode == NC_FULL_ROUND)
       stay_in_loop(edit, loop);
 
@@ -231,8 +232,7 @@ run_once(struct nc_edit *edit, nir_cf_node *node)
 void
 nc_delta_unloop(struct nc_edit *edit)
 {
-   nc_edit_nodes(edit, is_plain_loop, run_once);
-   repair(edit);
+   edit_nodes(edit, is_plain_loop, run_once);
 }
 
 static bool

@@ -6,32 +6,18 @@
 
 #include "ir/trap.h"
 
-static const struct delta {
+static const struct nc_delta {
    const char *name;
-   void (*run)(struct nc_edit *);
+   void (*run)(struct nc_edit *); /* or else: */
+   nc_instr_test *applies;
+   nc_instr_change *change;
    unsigned mode;
    bool keeps_operands; /* of what it removes, even if nothing else uses them */
 } deltas[] = {
-#define DELTA(...) {__VA_ARGS__},
+#define DELTA(name, run, ...) {name, run, NULL, NULL, __VA_ARGS__},
+#define INSTR_DELTA(name, ...) {name, NULL, __VA_ARGS__},
 #include "reducer/nir/deltas.inc"
 };
-
-struct application {
-   const struct delta *delta;
-   struct nc_edit edit;
-};
-
-static struct application
-application_of(unsigned delta, struct nc_test_case *test_case, struct nc_oracle *oracle)
-{
-   return (struct application){
-      .delta = &deltas[delta],
-      .edit = {.test_case = test_case,
-               .shader = test_case->shader,
-               .oracle = oracle,
-               .mode = deltas[delta].mode},
-   };
-}
 
 static const char *
 delta_name(unsigned delta)
@@ -40,29 +26,16 @@ delta_name(unsigned delta)
 }
 
 static void
-run_dry(void *data)
-{
-   struct application *application = data;
-   application->delta->run(&application->edit);
-}
-
-static unsigned
-count(struct nc_variant *variant, unsigned delta)
-{
-   struct nc_oracle oracle = {0};
-   struct application application = application_of(delta, nc_as_test_case(variant), &oracle);
-   struct nc_assertion failure;
-   return nc_trap(run_dry, &application, &failure) ? oracle.next : 0;
-}
-
-static void
 run_edit(void *data)
 {
-   struct application *application = data;
-   nc_edit_begin(&application->edit);
-   application->delta->run(&application->edit);
-   nc_edit_end(&application->edit, !application->delta->keeps_operands);
-   nc_test_case_measure(application->edit.test_case);
+   struct nc_edit *edit = data;
+   nc_edit_begin(edit);
+   if (edit->delta->run)
+      edit->delta->run(edit);
+   else
+      nc_edit_instrs(edit, edit->delta->applies, edit->delta->change);
+   nc_edit_end(edit, !edit->delta->keeps_operands);
+   nc_test_case_measure(edit->test_case);
 }
 
 /* An edit that Mesa's helpers refuse costs one candidate, and not the search. */
@@ -72,9 +45,9 @@ apply(struct nc_variant *variant, unsigned delta, struct nc_oracle *oracle)
    const struct nc_test_case *from = nc_as_test_case(variant);
    struct nc_test_case *copy = nc_test_case_create(from->shader, from->interface, from->launch,
                                                    from->target, from->guilty_pass);
-   struct application application = application_of(delta, copy, oracle);
+   struct nc_edit edit = {&deltas[delta], copy, copy->shader, oracle, .mode = deltas[delta].mode};
    struct nc_assertion failure;
-   if (nc_trap(run_edit, &application, &failure))
+   if (nc_trap(run_edit, &edit, &failure))
       return &copy->variant;
    ralloc_free(copy);
    return NULL;
@@ -86,6 +59,5 @@ const struct nc_domain nc_nir_domain = {
    .num_deltas = ARRAY_SIZE(deltas),
    .last_coarse = "sinks-alone",
    .delta_name = delta_name,
-   .count = count,
    .apply = apply,
 };

@@ -6,8 +6,12 @@
 #include "reducer/nir/edit.h"
 
 #define DELTA(name, function, ...) void function(struct nc_edit *edit);
+#define INSTR_DELTA(name, test, change, ...)                                                       \
+   nc_instr_test test;                                                                             \
+   nc_instr_change change;
 #include "reducer/nir/deltas.inc"
 #undef DELTA
+#undef INSTR_DELTA
 
 enum nc_ifs_mode {
    NC_KEEP_THEN,

@@ -2,15 +2,12 @@
 
 #include "reducer/nir/edit.h"
 
-#include "util/hash_table.h"
 #include "util/set.h"
 
 void
-nc_edit_instrs(struct nc_edit *edit, bool (*applies)(const struct nc_edit *, nir_instr *),
-               void (*change)(struct nc_edit *, nir_instr *))
+nc_edit_instrs(struct nc_edit *edit, nc_instr_test *applies, nc_instr_change *change)
 {
-   struct util_dynarray picked;
-   util_dynarray_init(&picked, NULL);
+   struct util_dynarray picked = nc_array(NULL);
    nir_foreach_function_impl(impl, edit->shader) {
       nir_metadata_require(impl, nir_metadata_block_index | nir_metadata_dominance);
       nir_foreach_block(block, impl) {
@@ -23,25 +20,6 @@ nc_edit_instrs(struct nc_edit *edit, bool (*applies)(const struct nc_edit *, nir
 
    util_dynarray_foreach_reverse(&picked, nir_instr *, instr)
       change(edit, *instr);
-   util_dynarray_fini(&picked);
-}
-
-void
-nc_edit_nodes(struct nc_edit *edit, bool (*applies)(const struct nc_edit *, nir_cf_node *),
-              void (*change)(struct nc_edit *, nir_cf_node *))
-{
-   struct util_dynarray picked;
-   util_dynarray_init(&picked, NULL);
-   nir_foreach_function_impl(impl, edit->shader) {
-      nir_foreach_block(block, impl) {
-         nir_cf_node *node = nir_cf_node_next(&block->cf_node);
-         if (node && applies(edit, node) && nc_picks(edit->oracle))
-            nc_append(&picked, nir_cf_node *, node);
-      }
-   }
-
-   util_dynarray_foreach_reverse(&picked, nir_cf_node *, node)
-      change(edit, *node);
    util_dynarray_fini(&picked);
 }
 
@@ -118,16 +96,12 @@ nc_edit_begin(struct nc_edit *edit)
    edit->constants = _mesa_hash_table_u64_create(edit->mem_ctx);
    edit->unused = _mesa_pointer_set_create(edit->mem_ctx);
    edit->undefs = _mesa_pointer_set_create(edit->mem_ctx);
-   nir_foreach_function_impl(impl, edit->shader) {
-      nir_foreach_block(block, impl) {
-         nir_foreach_instr(instr, block) {
-            nir_def *def = nir_instr_def(instr);
-            if (def && nir_def_is_unused(def))
-               _mesa_set_add(edit->unused, instr);
-            if (instr->type == nir_instr_type_undef)
-               _mesa_set_add(edit->undefs, instr);
-         }
-      }
+   nc_foreach_instr(instr, edit->shader) {
+      nir_def *def = nir_instr_def(instr);
+      if (def && nir_def_is_unused(def))
+         _mesa_set_add(edit->unused, instr);
+      if (instr->type == nir_instr_type_undef)
+         _mesa_set_add(edit->undefs, instr);
    }
 }
 
@@ -151,8 +125,8 @@ mark(nir_instr *instr, struct util_dynarray *pending)
    instr->pass_flags = true;
 }
 
-static bool
-mark_src(nir_src *src, void *pending)
+bool
+nc_mark_src(nir_src *src, void *pending)
 {
    mark(nir_def_instr(src->ssa), pending);
    return true;
@@ -161,8 +135,7 @@ mark_src(nir_src *src, void *pending)
 static void
 sweep_impl(struct nc_edit *edit, nir_function_impl *impl)
 {
-   struct util_dynarray pending;
-   util_dynarray_init(&pending, edit->mem_ctx);
+   struct util_dynarray pending = nc_array(edit->mem_ctx);
    nir_foreach_block(block, impl) {
       nir_foreach_instr(instr, block) {
          if (!nc_is_pure(instr) || _mesa_set_search(edit->unused, instr))
@@ -170,10 +143,10 @@ sweep_impl(struct nc_edit *edit, nir_function_impl *impl)
       }
       nir_if *branch = nir_block_get_following_if(block);
       if (branch)
-         mark_src(&branch->condition, &pending);
+         nc_mark_src(&branch->condition, &pending);
    }
    while (pending.size)
-      nir_foreach_src(util_dynarray_pop(&pending, nir_instr *), mark_src, &pending);
+      nir_foreach_src(util_dynarray_pop(&pending, nir_instr *), nc_mark_src, &pending);
 
    nir_foreach_block(block, impl) {
       nir_foreach_instr_safe(instr, block) {

@@ -5,9 +5,11 @@
  */
 #pragma once
 
+#include "ir/shader.h"
 #include "reducer/nir/test_case.h"
 
 struct nc_edit {
+   const struct nc_delta *delta;
    struct nc_test_case *test_case;
    nir_shader *shader;
    struct nc_oracle *oracle;
@@ -21,15 +23,13 @@ struct nc_edit {
    struct set *unused, *undefs; /* before the edit */
 };
 
+typedef bool nc_instr_test(const struct nc_edit *edit, nir_instr *instr);
+typedef void nc_instr_change(struct nc_edit *edit, nir_instr *instr);
+
 /* Asks the oracle about each instruction that `applies` to, and calls `change` on those picked,
  * from last to first. Dominance is known throughout.
  */
-void nc_edit_instrs(struct nc_edit *edit, bool (*applies)(const struct nc_edit *, nir_instr *),
-                    void (*change)(struct nc_edit *, nir_instr *));
-
-/* The same for ifs and loops, inner ones before outer ones. */
-void nc_edit_nodes(struct nc_edit *edit, bool (*applies)(const struct nc_edit *, nir_cf_node *),
-                   void (*change)(struct nc_edit *, nir_cf_node *));
+void nc_edit_instrs(struct nc_edit *edit, nc_instr_test *applies, nc_instr_change *change);
 
 /* A constant of `like`'s shape with `value` in each component, at the start of its function. */
 nir_def *nc_edit_constant(struct nc_edit *edit, nir_def *like, uint64_t value);
@@ -45,6 +45,11 @@ bool nc_is_plain_value(nir_instr *instr);
 
 /* Whether some ALU instruction reads it as a float. */
 bool nc_is_used_as_float(nir_def *def);
+
+/* For nir_foreach_src(): sets the pass flags of the source's instruction, and if they were clear
+ * adds it to a util_dynarray.
+ */
+bool nc_mark_src(nir_src *src, void *pending);
 
 /* Around a delta that may change something. With `sweep`, what the delta left without a use goes
  * too; what had none before stays, as the finding may need it.

@@ -13,8 +13,9 @@ same_shape(const nir_def *a, const nir_def *b)
    return a->num_components == b->num_components && a->bit_size == b->bit_size;
 }
 
-static bool
-is_sink(UNUSED const struct nc_edit *edit, nir_instr *instr)
+/* Stores, calls, barriers, and whatever else is not there for its value. */
+bool
+nc_is_sink_instr(UNUSED const struct nc_edit *edit, nir_instr *instr)
 {
    nir_def *def = nir_instr_def(instr);
    if (!def)
@@ -22,30 +23,17 @@ is_sink(UNUSED const struct nc_edit *edit, nir_instr *instr)
    return nir_def_is_unused(def) || (!nc_is_pure(instr) && nc_is_plain_value(instr));
 }
 
-static void
-remove_instr(struct nc_edit *edit, nir_instr *instr)
+void
+nc_remove_instr(struct nc_edit *edit, nir_instr *instr)
 {
    nc_edit_remove(edit, instr, edit->mode);
 }
 
-/* Stores, calls, barriers, and whatever else is not there for its value. */
-void
-nc_delta_sinks(struct nc_edit *edit)
-{
-   nc_edit_instrs(edit, is_sink, remove_instr);
-}
-
-static bool
-is_computed(UNUSED const struct nc_edit *edit, nir_instr *instr)
+bool
+nc_is_computed_value(UNUSED const struct nc_edit *edit, nir_instr *instr)
 {
    return nc_is_plain_value(instr) && instr->type != nir_instr_type_load_const &&
           !nir_def_is_unused(nir_instr_def(instr));
-}
-
-void
-nc_delta_values(struct nc_edit *edit)
-{
-   nc_edit_instrs(edit, is_computed, remove_instr);
 }
 
 /* A search for the value that is to take an instruction's place. */
@@ -105,25 +93,19 @@ fitting_operand(const struct nc_edit *edit, nir_instr *instr)
    return search.found;
 }
 
-static bool
-has_fitting_operand(const struct nc_edit *edit, nir_instr *instr)
+bool
+nc_can_bypass(const struct nc_edit *edit, nir_instr *instr)
 {
    return is_replaceable(instr) && fitting_operand(edit, instr);
 }
 
-static void
-bypass(struct nc_edit *edit, nir_instr *instr)
+/* One of an instruction's own operands takes its place. */
+void
+nc_bypass(struct nc_edit *edit, nir_instr *instr)
 {
    nir_def *operand = fitting_operand(edit, instr);
    if (operand)
       nir_def_replace(nir_instr_def(instr), operand);
-}
-
-/* One of an instruction's own operands takes its place. */
-void
-nc_delta_bypass(struct nc_edit *edit)
-{
-   nc_edit_instrs(edit, has_fitting_operand, bypass);
 }
 
 /* The instruction before this one among those that dominate it. */
@@ -146,27 +128,22 @@ earlier_value(const struct nc_edit *edit, nir_instr *instr)
    return search.found;
 }
 
-static bool
-has_earlier_value(const struct nc_edit *edit, nir_instr *instr)
+bool
+nc_can_reuse(const struct nc_edit *edit, nir_instr *instr)
 {
    return is_replaceable(instr) && earlier_value(edit, instr);
 }
 
-static void
-reuse(struct nc_edit *edit, nir_instr *instr)
+/* An earlier value takes its place, where a constant would fold or be no valid address. */
+void
+nc_reuse(struct nc_edit *edit, nir_instr *instr)
 {
    nir_def_replace(nir_instr_def(instr), earlier_value(edit, instr));
 }
 
-/* An earlier value takes its place, where a constant would fold or be no valid address. */
-void
-nc_delta_reuse(struct nc_edit *edit)
-{
-   nc_edit_instrs(edit, has_earlier_value, reuse);
-}
-
-static bool
-has_flags(UNUSED const struct nc_edit *edit, nir_instr *instr)
+/* Promises not to wrap, access qualifiers and bases. */
+bool
+nc_has_flags(UNUSED const struct nc_edit *edit, nir_instr *instr)
 {
    if (instr->type == nir_instr_type_alu)
       return nir_instr_as_alu(instr)->no_signed_wrap || nir_instr_as_alu(instr)->no_unsigned_wrap;
@@ -178,8 +155,8 @@ has_flags(UNUSED const struct nc_edit *edit, nir_instr *instr)
           (nir_intrinsic_has_base(intrin) && nir_intrinsic_base(intrin));
 }
 
-static void
-clear_flags(UNUSED struct nc_edit *edit, nir_instr *instr)
+void
+nc_clear_flags(UNUSED struct nc_edit *edit, nir_instr *instr)
 {
    if (instr->type == nir_instr_type_alu) {
       nir_instr_as_alu(instr)->no_signed_wrap = false;
@@ -192,11 +169,4 @@ clear_flags(UNUSED struct nc_edit *edit, nir_instr *instr)
       nir_intrinsic_set_base(intrin, 0);
    else
       nir_intrinsic_set_access(intrin, 0);
-}
-
-/* Promises not to wrap, access qualifiers and bases. */
-void
-nc_delta_flags(struct nc_edit *edit)
-{
-   nc_edit_instrs(edit, has_flags, clear_flags);
 }

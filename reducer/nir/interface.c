@@ -2,7 +2,6 @@
 
 /* Deltas for what surrounds the code: functions, variables, arguments and the binding map. */
 
-#include "ir/shader.h"
 #include "reducer/nir/deltas.h"
 
 #include "util/set.h"
@@ -81,15 +80,12 @@ used_variables(nir_shader *shader)
 {
    struct set *used = _mesa_pointer_set_create(NULL);
    add_initializers(&shader->variables, used);
-   nir_foreach_function_impl(impl, shader) {
+   nir_foreach_function_impl(impl, shader)
       add_initializers(&impl->locals, used);
-      nir_foreach_block(block, impl) {
-         nir_foreach_instr(instr, block) {
-            if (instr->type == nir_instr_type_deref &&
-                nir_instr_as_deref(instr)->deref_type == nir_deref_type_var)
-               _mesa_set_add(used, nir_instr_as_deref(instr)->var);
-         }
-      }
+   nc_foreach_instr(instr, shader) {
+      if (instr->type == nir_instr_type_deref &&
+          nir_instr_as_deref(instr)->deref_type == nir_deref_type_var)
+         _mesa_set_add(used, nir_instr_as_deref(instr)->var);
    }
    return used;
 }
@@ -169,14 +165,9 @@ nc_delta_interface(struct nc_edit *edit)
 static bool
 uses_intrinsic(const nir_shader *shader, const char *part_of_name)
 {
-   nir_foreach_function_impl(impl, shader) {
-      nir_foreach_block(block, impl) {
-         nir_foreach_instr(instr, block) {
-            if (instr->type == nir_instr_type_intrinsic &&
-                strstr(nc_instr_name(instr), part_of_name))
-               return true;
-         }
-      }
+   nc_foreach_instr(instr, shader) {
+      if (instr->type == nir_instr_type_intrinsic && strstr(nc_instr_name(instr), part_of_name))
+         return true;
    }
    return false;
 }

@@ -6,11 +6,8 @@
  */
 
 #include "interp/monitors/trace.h"
-#include "ir/shader.h"
 #include "reducer/nir/deltas.h"
 #include "reducer/nir/web.h"
-
-#include "util/hash_table.h"
 
 #define MAX_STEPS (1 << 20)
 
@@ -54,29 +51,19 @@ observe(struct nc_edit *edit)
    return sightings;
 }
 
-static bool
-mark_address(nir_src *src, void *pending)
-{
-   nir_instr *instr = nir_def_instr(src->ssa);
-   if (!instr->pass_flags)
-      nc_append((struct util_dynarray *)pending, nir_instr *, instr);
-   instr->pass_flags = true;
-   return true;
-}
-
 static void
 mark_addresses_of(nir_instr *instr, struct util_dynarray *pending)
 {
    if (instr->type == nir_instr_type_deref &&
        nir_instr_as_deref(instr)->deref_type == nir_deref_type_cast)
-      mark_address(&nir_instr_as_deref(instr)->parent, pending);
+      nc_mark_src(&nir_instr_as_deref(instr)->parent, pending);
    if (instr->type != nir_instr_type_intrinsic || !strstr(nc_instr_name(instr), "global"))
       return;
 
    nir_intrinsic_instr *intrin = nir_instr_as_intrinsic(instr);
    for (unsigned i = 0; i < nir_intrinsic_infos[intrin->intrinsic].num_srcs; i++) {
       if (!nc_is_data_source(intrin, i))
-         mark_address(&intrin->src[i], pending);
+         nc_mark_src(&intrin->src[i], pending);
    }
 }
 
@@ -84,19 +71,14 @@ mark_addresses_of(nir_instr *instr, struct util_dynarray *pending)
 static void
 mark_addresses(nir_shader *shader)
 {
-   struct util_dynarray pending;
-   util_dynarray_init(&pending, NULL);
+   struct util_dynarray pending = nc_array(NULL);
    nir_shader_clear_pass_flags(shader);
-   nir_foreach_function_impl(impl, shader) {
-      nir_foreach_block(block, impl) {
-         nir_foreach_instr(instr, block)
-            mark_addresses_of(instr, &pending);
-      }
-   }
+   nc_foreach_instr(instr, shader)
+      mark_addresses_of(instr, &pending);
    while (pending.size) {
       nir_instr *instr = util_dynarray_pop(&pending, nir_instr *);
       if (instr->type != nir_instr_type_intrinsic)
-         nir_foreach_src(instr, mark_address, &pending);
+         nir_foreach_src(instr, nc_mark_src, &pending);
    }
    util_dynarray_fini(&pending);
 }
@@ -104,9 +86,8 @@ mark_addresses(nir_shader *shader)
 static bool
 is_observable(const struct nc_edit *edit, nir_instr *instr)
 {
-   return edit->test_case->launch && !instr->pass_flags && nc_is_plain_value(instr) &&
-          nc_is_pure(instr) && instr->type != nir_instr_type_load_const &&
-          !nir_def_is_unused(nir_instr_def(instr));
+   return edit->test_case->launch && !instr->pass_flags && nc_is_computed_value(edit, instr) &&
+          nc_is_pure(instr);
 }
 
 static void

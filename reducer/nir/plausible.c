@@ -10,7 +10,7 @@
 
 struct nc_reference_input {
    const struct nc_chain *call; /* if the real input meets its preconditions */
-   struct set *enum_table;      /* names of instructions */
+   struct set *vocabulary;      /* names of instructions */
 };
 
 /* Every stage of every pipeline has these. */
@@ -24,29 +24,13 @@ is_everywhere(const nir_instr *instr)
           (nir_op_infos[alu->op].is_conversion && alu->def.bit_size == 32);
 }
 
-/* Adds the shader's instructions to the vocabulary, or returns whether they all are in it. */
-static bool
-consult(struct set *enum_table, const nir_shader *shader, bool add)
-{
-   nir_foreach_function_impl(impl, shader) {
-      nir_foreach_block_unstructured(block, impl) {
-         nir_foreach_instr(instr, block) {
-            if (add)
-               _mesa_set_add(enum_table, nc_instr_name(instr));
-            else if (!is_everywhere(instr) && !_mesa_set_search(enum_table, nc_instr_name(instr)))
-               return false;
-         }
-      }
-   }
-   return true;
-}
-
 struct nc_reference_input *
 nc_reference_input_create(void *mem_ctx, nir_shader *input, const char *call)
 {
    struct nc_reference_input *reference = rzalloc(mem_ctx, struct nc_reference_input);
-   reference->enum_table = _mesa_pointer_set_create(reference);
-   consult(reference->enum_table, input, true);
+   reference->vocabulary = _mesa_pointer_set_create(reference);
+   nc_foreach_instr(instr, input)
+      _mesa_set_add(reference->vocabulary, nc_instr_name(instr));
 
    char *error;
    reference->call = nc_chain_parse(reference, call, &error);
@@ -58,6 +42,11 @@ nc_reference_input_create(void *mem_ctx, nir_shader *input, const char *call)
 bool
 nc_is_plausible(const struct nc_reference_input *reference, nir_shader *shader)
 {
-   return !nc_validate(shader, shader) && consult(reference->enum_table, shader, false) &&
-          !(reference->call && nc_chain_refuses(reference->call, shader));
+   if (nc_validate(shader, shader))
+      return false;
+   nc_foreach_instr(instr, shader) {
+      if (!is_everywhere(instr) && !_mesa_set_search(reference->vocabulary, nc_instr_name(instr)))
+         return false;
+   }
+   return !reference->call || !nc_chain_refuses(reference->call, shader);
 }

@@ -105,17 +105,17 @@ narrow_def(nir_def *def, struct comp_range kept)
       narrow_use(use, kept);
 }
 
-static bool
-can_narrow(UNUSED const struct nc_edit *edit, nir_instr *instr)
+bool
+nc_can_narrow_vector(UNUSED const struct nc_edit *edit, nir_instr *instr)
 {
    nir_def *def = nir_instr_def(instr);
    return def && def->num_components != 1 && !nc_web_is_fixed(def, tie_widths);
 }
 
-static void
-narrow(struct nc_edit *edit, nir_instr *instr)
+void
+nc_narrow_vector(struct nc_edit *edit, nir_instr *instr)
 {
-   if (!can_narrow(edit, instr))
+   if (!nc_can_narrow_vector(edit, instr))
       return;
 
    const struct comp_range kept = comps_to_keep(edit->mode, nir_instr_def(instr)->num_components);
@@ -123,10 +123,4 @@ narrow(struct nc_edit *edit, nir_instr *instr)
    util_dynarray_foreach(&web->defs, nir_def *, def)
       narrow_def(*def, kept);
    ralloc_free(web);
-}
-
-void
-nc_delta_vectors(struct nc_edit *edit)
-{
-   nc_edit_instrs(edit, can_narrow, narrow);
 }

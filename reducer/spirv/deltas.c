@@ -4,10 +4,7 @@
 
 #include "reducer/spirv/deltas.h"
 
-#include "reducer/spirv/repair.h"
 #include "reducer/spirv/variant.h"
-
-#include "util/hash_table.h"
 
 #define XXH_INLINE_ALL
 #include "util/xxhash.h"
@@ -23,25 +20,6 @@ static const struct delta {
 #include "reducer/spirv/deltas.inc"
 };
 
-static struct nc_spirv_variant *
-measure(struct nc_spirv_variant *program)
-{
-   const struct nc_spirv *spirv = &program->spirv;
-   struct nc_variant *variant = &program->variant;
-   unsigned in_functions = 0;
-   nc_foreach_spirv_instr(instr, spirv->words, spirv->num_words) {
-      variant->size++;
-      in_functions += in_functions || nc_spirv_opcode(instr) == SpvOpFunction;
-   }
-
-   variant->cost[0] = variant->size;
-   variant->cost[1] = in_functions;
-   variant->cost[2] = spirv->num_words;
-   variant->hash = XXH64(spirv->words + NC_SPIRV_HEADER_WORDS,
-                         (spirv->num_words - NC_SPIRV_HEADER_WORDS) * sizeof(uint32_t), 0);
-   return program;
-}
-
 struct nc_spirv_variant *
 nc_spirv_variant_create(const uint32_t *words, size_t num_words, const char *entry)
 {
@@ -49,27 +27,26 @@ nc_spirv_variant_create(const uint32_t *words, size_t num_words, const char *ent
    program->spirv.words = ralloc_memdup(program, words, num_words * sizeof(*words));
    program->spirv.num_words = num_words;
    program->entry = entry;
-   return measure(program);
+
+   struct nc_variant *variant = &program->variant;
+   unsigned in_functions = 0;
+   nc_foreach_spirv_instr(instr, words, num_words) {
+      variant->size++;
+      in_functions += in_functions || nc_spirv_opcode(instr) == SpvOpFunction;
+   }
+
+   variant->cost[0] = variant->size;
+   variant->cost[1] = in_functions;
+   variant->cost[2] = num_words;
+   variant->hash = XXH64(words + NC_SPIRV_HEADER_WORDS,
+                         (num_words - NC_SPIRV_HEADER_WORDS) * sizeof(uint32_t), 0);
+   return program;
 }
 
 static const char *
 delta_name(unsigned delta)
 {
    return deltas[delta].name;
-}
-
-static unsigned
-count(struct nc_variant *variant, unsigned delta)
-{
-   struct nc_spirv_variant *program = nc_as_spirv_variant(variant);
-   if (!program->listing)
-      program->listing = nc_listing_parse(program, &program->spirv);
-
-   const struct nc_rewrite rewrite = {program->listing, program->entry, deltas[delta].mode, NULL};
-   unsigned items = 0;
-   nc_foreach_op(op, program->listing)
-      items += deltas[delta].applies(&rewrite, op);
-   return items;
 }
 
 static struct nc_variant *
@@ -81,8 +58,7 @@ apply(struct nc_variant *variant, unsigned index, struct nc_oracle *oracle)
    struct nc_rewrite rewrite = {listing, from->entry, delta->mode,
                                 _mesa_hash_table_u64_create(listing)};
 
-   struct util_dynarray picked;
-   util_dynarray_init(&picked, listing);
+   struct util_dynarray picked = nc_array(listing);
    nc_foreach_op(op, listing) {
       if (delta->applies(&rewrite, op) && nc_picks(oracle))
          nc_append(&picked, struct nc_spirv_op *, op);
@@ -91,11 +67,11 @@ apply(struct nc_variant *variant, unsigned index, struct nc_oracle *oracle)
       delta->change(&rewrite, *op);
    nc_listing_repair(listing, !delta->keeps_operands);
 
-   struct nc_spirv_variant *program = rzalloc(NULL, struct nc_spirv_variant);
-   program->spirv = nc_listing_encode(program, listing);
-   program->entry = from->entry;
+   const struct nc_spirv spirv = nc_listing_encode(listing, listing);
+   struct nc_spirv_variant *program =
+      nc_spirv_variant_create(spirv.words, spirv.num_words, from->entry);
    ralloc_free(listing);
-   return &measure(program)->variant;
+   return &program->variant;
 }
 
 const struct nc_domain nc_spirv_domain = {
@@ -104,6 +80,5 @@ const struct nc_domain nc_spirv_domain = {
    .num_deltas = ARRAY_SIZE(deltas),
    .last_coarse = "values-to-zero",
    .delta_name = delta_name,
-   .count = count,
    .apply = apply,
 };

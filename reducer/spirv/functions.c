@@ -35,7 +35,7 @@ split_after(struct nc_listing *listing, struct nc_spirv_op *op)
    for (struct nc_spirv_op *phi = nc_op_back_to(op, SpvOpFunction); phi->opcode != SpvOpFunctionEnd;
         phi = nc_op_next(phi)) {
       for (unsigned i = 1; phi->opcode == SpvOpPhi && i < phi->num_args; i += 2) {
-         if (nc_listing_resolve(listing, phi->args[i]) == old_label)
+         if (nc_listing_find(listing, phi->args[i])->result == old_label)
             phi->args[i] = label->result;
       }
    }

@@ -12,17 +12,10 @@ definition(const struct nc_listing *listing, uint32_t id)
    return util_dynarray_element(&listing->definitions, struct nc_spirv_op *, id);
 }
 
-static uint32_t *
-successor_of(const struct nc_listing *listing, uint32_t id)
-{
-   return util_dynarray_element(&listing->successors, uint32_t, id);
-}
-
 static uint32_t
 new_id(struct nc_listing *listing)
 {
    nc_append(&listing->definitions, struct nc_spirv_op *, NULL);
-   nc_append(&listing->successors, uint32_t, 0);
    return listing->header[BOUND_WORD]++;
 }
 
@@ -119,7 +112,6 @@ nc_listing_parse(void *mem_ctx, const struct nc_spirv *spirv)
    listing->arena = linear_context(listing);
    list_inithead(&listing->ops);
    util_dynarray_init(&listing->definitions, listing);
-   util_dynarray_init(&listing->successors, listing);
    memcpy(listing->header, spirv->words, sizeof(listing->header));
    for (listing->header[BOUND_WORD] = 0; listing->header[BOUND_WORD] < spirv->words[BOUND_WORD];)
       new_id(listing);
@@ -135,8 +127,7 @@ nc_listing_parse(void *mem_ctx, const struct nc_spirv *spirv)
 struct nc_spirv
 nc_listing_encode(void *mem_ctx, const struct nc_listing *listing)
 {
-   struct util_dynarray words;
-   util_dynarray_init(&words, mem_ctx);
+   struct util_dynarray words = nc_array(mem_ctx);
    for (unsigned i = 0; i < NC_SPIRV_HEADER_WORDS; i++)
       nc_append(&words, uint32_t, listing->header[i]);
 
@@ -149,32 +140,25 @@ nc_listing_encode(void *mem_ctx, const struct nc_listing *listing)
          nc_append(&words, uint32_t, op->result);
       for (unsigned i = 0; i < op->num_args; i++) {
          const uint32_t word = op->args[i];
-         nc_append(&words, uint32_t, op->is_id[i] ? nc_listing_resolve(listing, word) : word);
+         nc_append(&words, uint32_t, op->is_id[i] ? nc_listing_find(listing, word)->result : word);
       }
    }
    return (struct nc_spirv){words.data, util_dynarray_num_elements(&words, uint32_t)};
 }
 
-uint32_t
-nc_listing_resolve(const struct nc_listing *listing, uint32_t id)
-{
-   uint32_t last = id;
-   while (*successor_of(listing, last))
-      last = *successor_of(listing, last);
-
-   /* The next search takes one step. */
-   while (id != last) {
-      const uint32_t next = *successor_of(listing, id);
-      *successor_of(listing, id) = last;
-      id = next;
-   }
-   return last;
-}
-
 struct nc_spirv_op *
 nc_listing_find(const struct nc_listing *listing, uint32_t id)
 {
-   return *definition(listing, nc_listing_resolve(listing, id));
+   struct nc_spirv_op *op = *definition(listing, id), *last = op;
+   while (last->successor)
+      last = last->successor;
+
+   /* The next search takes one step. */
+   for (struct nc_spirv_op *next; op != last; op = next) {
+      next = op->successor;
+      op->successor = last;
+   }
+   return last;
 }
 
 struct nc_spirv_op *
@@ -205,8 +189,8 @@ nc_listing_intern(struct nc_listing *listing, struct nc_spirv_op *op)
 void
 nc_listing_remove(struct nc_listing *listing, struct nc_spirv_op *op, uint32_t successor)
 {
-   if (successor && nc_listing_resolve(listing, successor) != op->result)
-      *successor_of(listing, op->result) = successor;
+   if (successor && nc_listing_find(listing, successor) != op)
+      op->successor = *definition(listing, successor);
    if (!op->removed)
       list_del(&op->link);
    op->removed = true;

@@ -27,6 +27,7 @@ struct nc_spirv_op {
    struct nc_spirv_op *last_store; /* of those; for a load, the last one before it */
 
    bool removed, marked;
+   struct nc_spirv_op *successor; /* what has taken its place, or NULL */
 };
 
 /* A listing is a ralloc context. */
@@ -34,7 +35,6 @@ struct nc_listing {
    uint32_t header[NC_SPIRV_HEADER_WORDS];
    struct list_head ops;
    struct util_dynarray definitions; /* struct nc_spirv_op *, by id */
-   struct util_dynarray successors;  /* uint32_t, by id: what has taken its place, or 0 */
    struct nc_spirv_op *first_function;
    linear_ctx *arena;
 };
@@ -65,8 +65,7 @@ nc_op_move_before(struct nc_spirv_op *op, struct nc_spirv_op *place)
    list_addtail(&op->link, &place->link);
 }
 
-/* The id that stands for `id` now, and the instruction that defines that. */
-uint32_t nc_listing_resolve(const struct nc_listing *listing, uint32_t id);
+/* The instruction that defines `id`, or that has taken its place. */
 struct nc_spirv_op *nc_listing_find(const struct nc_listing *listing, uint32_t id);
 
 /* A new instruction with a new id, before `place`. Its arguments are zero, and not ids. */
@@ -98,3 +97,8 @@ struct nc_spirv_op *nc_op_terminator(struct nc_spirv_op *op);
 
 /* The nearest instruction with this opcode at or before `op`, which must exist. */
 struct nc_spirv_op *nc_op_back_to(struct nc_spirv_op *op, SpvOp opcode);
+
+/* Removes blocks that nothing reaches and annotations of what is gone, and fits phis to their
+ * blocks' predecessors. With `sweep`, what the delta left without a use goes too.
+ */
+void nc_listing_repair(struct nc_listing *listing, bool sweep);

@@ -1,11 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Control flow is followed by its edges alone, so OpenCL's unstructured kind needs nothing special.
+/* Making a listing whole again after a delta.
+ *
+ * Control flow is followed by its edges alone, so OpenCL's unstructured kind needs nothing special.
  * Structured control flow needs one thing: a merge block or continue target that is no longer
  * reached stays as a stub.
  */
 
-#include "reducer/spirv/repair.h"
+#include "reducer/spirv/listing.h"
 
 struct marking {
    struct nc_listing *listing;
@@ -15,11 +17,9 @@ struct marking {
 static struct marking
 begin_marking(struct nc_listing *listing)
 {
-   struct marking marking = {.listing = listing};
-   util_dynarray_init(&marking.pending, listing);
    nc_foreach_op(op, listing)
       op->marked = false;
-   return marking;
+   return (struct marking){listing, nc_array(listing)};
 }
 
 static void
@@ -186,7 +186,7 @@ sweep_unused(struct nc_listing *listing)
 static bool
 is_gone(const struct nc_listing *listing, uint32_t id)
 {
-   return nc_listing_resolve(listing, id) != id || nc_listing_find(listing, id)->removed;
+   return nc_listing_find(listing, id)->result != id || nc_listing_find(listing, id)->removed;
 }
 
 static void

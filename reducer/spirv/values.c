@@ -4,8 +4,6 @@
 
 #include "reducer/spirv/deltas.h"
 
-#include "util/hash_table.h"
-
 /* How far back to look for a value to use again. */
 #define REUSE_WINDOW 64
 

@@ -12,8 +12,7 @@
 struct nc_spirv_variant {
    struct nc_variant variant;
    struct nc_spirv spirv;
-   const char *entry;          /* the entry point that matters */
-   struct nc_listing *listing; /* once its items have been counted */
+   const char *entry; /* the entry point that matters */
 };
 
 /* Copies the words. */

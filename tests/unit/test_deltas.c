@@ -130,12 +130,6 @@ is_interesting(UNUSED void *data, struct nc_variant *variant)
    return text && !unmet(text, "=");
 }
 
-static unsigned
-count_one(struct nc_variant *variant, UNUSED unsigned only)
-{
-   return language->domain->count(variant, delta);
-}
-
 static struct nc_variant *
 apply_one(struct nc_variant *variant, UNUSED unsigned only, struct nc_oracle *oracle)
 {
@@ -148,7 +142,7 @@ apply_one(struct nc_variant *variant, UNUSED unsigned only, struct nc_oracle *or
 static bool
 run_delta(const char *path, const char *text)
 {
-   const struct nc_domain alone = {.num_deltas = 1, .count = count_one, .apply = apply_one};
+   const struct nc_domain alone = {.num_deltas = 1, .apply = apply_one};
    struct nc_search search = {
       .domain = &alone, .best = language->read(text), .keeps = is_interesting};
    const bool has_work = unmet(language->write(search.best), "+-");
@@ -201,7 +195,7 @@ test_any_chunk_leaves_valid_nir(UNUSED void **state)
       char *error;
       struct nc_variant *start = read_nir(nc_read_text(mem_ctx, files.gl_pathv[i], &error));
       for (delta = 0; delta < nc_nir_domain.num_deltas; delta++) {
-         const unsigned count = nc_nir_domain.count(start, delta);
+         const unsigned count = nc_count_items(&nc_nir_domain, start, delta);
          for (unsigned chunk = 0; chunk < 2 * count; chunk++) {
             struct nc_oracle oracle = {.begin = chunk / 2,
                                        .end = chunk % 2 ? count : chunk / 2 + 1};

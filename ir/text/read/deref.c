@@ -185,23 +185,21 @@ read_link(struct nc_reader *r, struct nc_token kind)
       return read_array(r, nir_deref_type_array);
    if (!strcmp(kind.text, "deref_ptr_as_array"))
       return read_array(r, nir_deref_type_ptr_as_array);
+   if (!strcmp(kind.text, "deref_cast"))
+      return read_cast(r);
    nc_fail_at(r, kind.where, "there is no '%s'", kind.text);
 }
 
 nir_instr *
 nc_read_deref(struct nc_reader *r, struct nc_token kind, struct nc_size size)
 {
-   nir_deref_instr *deref;
-   if (!strcmp(kind.text, "deref_cast")) {
-      deref = read_cast(r);
-   } else {
-      deref = read_link(r, kind);
-      if (nc_peek(r) == '(' && !nc_looking_at(r, "(in bounds)"))
-         read_mode_and_type(r, deref);
-      if (deref->deref_type == nir_deref_type_array ||
-          deref->deref_type == nir_deref_type_ptr_as_array)
-         deref->arr.in_bounds = nc_accept(r, "(in bounds)");
-   }
+   nir_deref_instr *deref = read_link(r, kind);
+   if (deref->deref_type != nir_deref_type_cast && nc_peek(r) == '(' &&
+       !nc_looking_at(r, "(in bounds)"))
+      read_mode_and_type(r, deref);
+   if (deref->deref_type == nir_deref_type_array ||
+       deref->deref_type == nir_deref_type_ptr_as_array)
+      deref->arr.in_bounds = nc_accept(r, "(in bounds)");
 
    if (!size.bit_size && deref->deref_type == nir_deref_type_var)
       size = (struct nc_size){nir_get_ptr_bitsize(r->shader), 1};

@@ -49,30 +49,11 @@ read_title(struct nc_reader *r)
 }
 
 static void
-read_name(struct nc_reader *r)
-{
-   r->shader->info.name = read_title(r);
-}
-
-static void
-read_label(struct nc_reader *r)
-{
-   r->shader->info.label = read_title(r);
-}
-
-static void
 read_workgroup_size(struct nc_reader *r)
 {
    nc_read_field(r, nc_field_find(nc_shader_fields, "workgroup_size"), r->shader);
    if (nc_accept(r, "(variable)"))
       r->shader->info.workgroup_size_variable = true;
-}
-
-static void
-read_old_subgroup_size(struct nc_reader *r)
-{
-   nc_set_old_subgroup_size(&r->shader->info, nc_read_enum(r, &nc_subgroup_size_names),
-                            r->form == NC_PRINTED);
 }
 
 static void
@@ -102,29 +83,6 @@ read_printf_count(struct nc_reader *r)
    if (r->form != NC_EXACT)
       shader->info.uses_printf = shader->printf_info_count;
 }
-
-static void
-ignore(struct nc_reader *r)
-{
-   r->at += strcspn(r->at, "\n");
-}
-
-static const struct {
-   const char *name;
-   void (*read)(struct nc_reader *r);
-} special_properties[] = {
-   {"shader", read_stage},
-   {"text_format", read_format},
-   {"name", read_name},
-   {"label", read_label},
-   {"workgroup_size", read_workgroup_size},
-   {"constants", read_constant_size},
-   {"printfs", read_printf_count},
-   /* From older Mesas. */
-   {"subgroup_size", read_old_subgroup_size},
-   {"source_sha1", ignore},
-   {"stage", ignore},
-};
 
 static unsigned
 read_subscript(struct nc_reader *r)
@@ -176,6 +134,37 @@ read_printf(struct nc_reader *r)
    };
 }
 
+static void
+read_value(struct nc_reader *r, const struct nc_token *name)
+{
+   shader_info *info = &r->shader->info;
+   const struct nc_field *field = nc_field_find(nc_shader_fields, name->text);
+   if (!strcmp(name->text, "shader"))
+      read_stage(r);
+   else if (!strcmp(name->text, "text_format"))
+      read_format(r);
+   else if (!strcmp(name->text, "name"))
+      info->name = read_title(r);
+   else if (!strcmp(name->text, "label"))
+      info->label = read_title(r);
+   else if (!strcmp(name->text, "workgroup_size"))
+      read_workgroup_size(r);
+   else if (!strcmp(name->text, "constants"))
+      read_constant_size(r);
+   else if (!strcmp(name->text, "printfs"))
+      read_printf_count(r);
+   else if (!strcmp(name->text, "subgroup_size")) /* from older Mesas */
+      nc_set_old_subgroup_size(info, nc_read_enum(r, &nc_subgroup_size_names),
+                               r->form == NC_PRINTED);
+   else if (field && field->bits)
+      nc_read_field(r, field, r->shader);
+   else if (field || !strcmp(name->text, "source_sha1") || !strcmp(name->text, "stage"))
+      r->at += strcspn(r->at, "\n"); /* only other Mesas have it */
+   else
+      nc_fail_at(r, name->where, "'%s' is not a property of a compute shader or kernel",
+                 name->text);
+}
+
 static bool
 read_named_property(struct nc_reader *r)
 {
@@ -186,20 +175,7 @@ read_named_property(struct nc_reader *r)
       return false;
    }
 
-   for (unsigned i = 0; i < ARRAY_SIZE(special_properties); i++) {
-      if (!strcmp(name.text, special_properties[i].name)) {
-         special_properties[i].read(r);
-         return true;
-      }
-   }
-
-   const struct nc_field *field = nc_field_find(nc_shader_fields, name.text);
-   if (!field)
-      nc_fail_at(r, name.where, "'%s' is not a property of a compute shader or kernel", name.text);
-   if (field->bits)
-      nc_read_field(r, field, r->shader);
-   else
-      ignore(r);
+   read_value(r, &name);
    return true;
 }
 

@@ -10,8 +10,6 @@
 #include "ir/text.h"
 #include "ir/text/fields.h"
 
-#include "util/hash_table.h"
-
 #include <setjmp.h>
 
 enum nc_text_form {

@@ -114,14 +114,6 @@ find_type(struct nc_reader *r, const struct nc_text_name *name)
    return type ? type : explicit_type(r, name->name);
 }
 
-/* Mesa prints "#N" after a type whose name it has already used. */
-static void
-skip_suffix(struct nc_reader *r)
-{
-   if (*r->at == '#')
-      r->at += 1 + strspn(r->at + 1, "0123456789");
-}
-
 const glsl_type *
 nc_read_type(struct nc_reader *r)
 {
@@ -142,7 +134,10 @@ nc_read_type(struct nc_reader *r)
    }
 
    type = read_dimensions(r, type, size_of(r, type).depth);
-   skip_suffix(r);
+
+   /* Mesa prints "#N" after a type whose name it has already used. */
+   if (*r->at == '#')
+      r->at += 1 + strspn(r->at + 1, "0123456789");
    return type;
 }
 

@@ -6,30 +6,21 @@
 #include "ir/text/defaults.h"
 #include "ir/text/write/writer.h"
 
-static const nir_load_const_instr *
-as_constant(const nir_def *def)
-{
-   const nir_src src = nir_src_for_ssa((nir_def *)def);
-   return nir_src_is_const(src) ? nir_instr_as_load_const(nir_def_instr((nir_def *)def)) : NULL;
-}
-
 static void
-write_values(struct nc_writer *w, const nir_load_const_instr *constant, bool is_float)
+write_values(struct nc_writer *w, const nir_def *def, const nir_const_value *values, bool is_float)
 {
-   for (unsigned i = 0; i < constant->def.num_components; i++) {
-      nc_put(w, "%s%s", i ? ", " : "",
-             nc_literal_text(w, constant->value[i], constant->def.bit_size, is_float));
-   }
+   for (unsigned i = 0; i < def->num_components; i++)
+      nc_put(w, "%s%s", i ? ", " : "", nc_literal_text(w, values[i], def->bit_size, is_float));
 }
 
 void
 nc_write_src(struct nc_writer *w, const nir_def *def, nir_alu_type type)
 {
    nc_put(w, "%%%u", nc_number_of(w, def));
-   const nir_load_const_instr *constant = as_constant(def);
-   if (constant) {
+   const nir_const_value *values = nir_src_as_const_value(nir_src_for_ssa((nir_def *)def));
+   if (values) {
       nc_put(w, " (");
-      write_values(w, constant, nir_alu_type_get_base_type(type) == nir_type_float);
+      write_values(w, def, values, nir_alu_type_get_base_type(type) == nir_type_float);
       nc_put(w, ")");
    }
 }
@@ -62,11 +53,11 @@ static void
 write_load_const(struct nc_writer *w, const nir_load_const_instr *constant)
 {
    nc_put(w, "load_const (");
-   write_values(w, constant, false);
+   write_values(w, &constant->def, constant->value, false);
    nc_put(w, ")");
    if (looks_like_floats(constant)) {
       nc_put(w, "  // ");
-      write_values(w, constant, true);
+      write_values(w, &constant->def, constant->value, true);
    }
 }
 

@@ -5,7 +5,6 @@
 
 #include "ir/text/fields.h"
 
-#include "util/hash_table.h"
 #include "util/set.h"
 #include "util/string_buffer.h"
 

@@ -8,33 +8,17 @@
 /* getopt's value for row N, clear of all letters. */
 #define FIRST_ROW 256
 
-static void
-print_error(const char *format, va_list arguments)
-{
-   fflush(stdout);
-   fputs("nircheck: ", stderr);
-   vfprintf(stderr, format, arguments);
-   fputc('\n', stderr);
-}
-
 int
 nc_error(const char *format, ...)
 {
    va_list arguments;
    va_start(arguments, format);
-   print_error(format, arguments);
+   fflush(stdout);
+   fputs("nircheck: ", stderr);
+   vfprintf(stderr, format, arguments);
+   fputc('\n', stderr);
    va_end(arguments);
    return NC_EXIT_ERROR;
-}
-
-void
-nc_usage_error(const char *format, ...)
-{
-   va_list arguments;
-   va_start(arguments, format);
-   print_error(format, arguments);
-   va_end(arguments);
-   exit(NC_EXIT_ERROR);
 }
 
 static char *

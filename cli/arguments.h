@@ -13,4 +13,4 @@ void nc_read_arguments(const struct nc_command *command, const struct util_dynar
                        void (*seen)(struct nc_options *, const struct nc_option *, const char *));
 
 /* Prints "nircheck: ..." and exits with NC_EXIT_ERROR. */
-NORETURN void nc_usage_error(const char *format, ...) PRINTFLIKE(1, 2);
+#define nc_usage_error(...) exit(nc_error(__VA_ARGS__))

@@ -4,7 +4,6 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "cli/commands.h"
@@ -39,13 +38,6 @@ update_file(struct nc_summary *summary, const char *path, bool exists)
    return NC_EXIT_OK;
 }
 
-static bool
-is_regular(const char *path)
-{
-   struct stat status;
-   return stat(path, &status) == 0 && S_ISREG(status.st_mode);
-}
-
 /* The file is replaced in one move, also behind a link. The lock is on its folder, which stays, so
  * that of two updates at once the second reads what the first wrote.
  */
@@ -57,11 +49,11 @@ update_under_lock(struct nc_summary *summary)
                       file);
 
    char real[PATH_MAX];
-   const char *path = is_regular(file) && realpath(file, real) ? real : file;
+   const char *path = nc_is_regular_file(file) && realpath(file, real) ? real : file;
    const int folder = open(nc_path_folder(summary, path), O_RDONLY | O_CLOEXEC);
    if (folder >= 0)
       flock(folder, LOCK_EX);
-   const int status = update_file(summary, path, is_regular(file));
+   const int status = update_file(summary, path, nc_is_regular_file(file));
    if (folder >= 0)
       close(folder);
    return status;

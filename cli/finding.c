@@ -4,7 +4,6 @@
 
 #include "report/terminal.h"
 #include "runner/case/spec_search.h"
-#include "support/file.h"
 #include "support/process.h"
 
 static const char *
@@ -51,8 +50,7 @@ run_case(struct nc_options *options, struct nc_case c, const char *signature, st
 int
 nc_choose_finding(struct nc_options *options, const char *signature, struct nc_chosen *chosen)
 {
-   struct util_dynarray cases;
-   util_dynarray_init(&cases, options);
+   struct util_dynarray cases = nc_array(options);
    if (!nc_options_cases(options, &cases))
       return NC_EXIT_ERROR;
 
@@ -77,16 +75,6 @@ nc_choose_finding(struct nc_options *options, const char *signature, struct nc_c
                                     : " on the target generic; --target chooses another");
    fputs(search.others, stderr);
    return NC_EXIT_FINDING;
-}
-
-const char *
-nc_reproducer_operand(struct nc_options *options)
-{
-   char *error;
-   const char *text = options->paths.size == sizeof(const char *)
-                         ? nc_read_text(options, operand(options), &error)
-                         : NULL;
-   return text && nc_is_reproducer(text) ? text : NULL;
 }
 
 struct nc_replay *

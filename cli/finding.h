@@ -17,10 +17,7 @@ struct nc_chosen {
  */
 int nc_choose_finding(struct nc_options *options, const char *signature, struct nc_chosen *chosen);
 
-/* FILE's text if it is a reproducer; otherwise NULL, quietly. */
-const char *nc_reproducer_operand(struct nc_options *options);
-
-/* Replays it. Says why and returns NULL if its step is not reached. */
+/* Replays a reproducer. Says why and returns NULL if its step is not reached. */
 struct nc_replay *nc_replay_operand(struct nc_options *options, const char *path, const char *text,
                                     const struct nc_reproducer **reproducer);
 

@@ -81,13 +81,6 @@ nc_options_find_sources(struct nc_options *options)
    check_spec_ids(options);
 }
 
-static bool
-is_chosen(const struct nc_options *options, const struct nc_case *c)
-{
-   return (!options->suite.entry || !strcmp(options->suite.entry, c->pipeline.entry->name)) &&
-          nc_patterns_match(options->chosen, c->name);
-}
-
 /* Returns why it has added none, or NULL. */
 static const char *
 add_cases(struct nc_options *options, const struct nc_source *source,
@@ -104,7 +97,8 @@ add_cases(struct nc_options *options, const struct nc_source *source,
    const size_t before = cases->size;
    util_dynarray_foreach(&module->entries, struct nc_entry, entry) {
       const struct nc_case c = nc_suite_case(options, &options->suite, module, entry, target);
-      if (!entry->skip && is_chosen(options, &c))
+      const bool named = !options->suite.entry || !strcmp(options->suite.entry, entry->name);
+      if (!entry->skip && named && nc_patterns_match(options->chosen, c.name))
          nc_append(cases, struct nc_case, c);
       ralloc_asprintf_append(&why, entry->skip ? "%s%s (%s)" : "%s%s%s", separator, entry->name,
                              entry->skip ? entry->skip : "");
@@ -139,8 +133,7 @@ nc_options_cases(struct nc_options *options, struct util_dynarray *cases)
 bool
 nc_options_one_case(struct nc_options *options, const char *need, struct nc_case *c)
 {
-   struct util_dynarray cases;
-   util_dynarray_init(&cases, options);
+   struct util_dynarray cases = nc_array(options);
    if (!nc_options_cases(options, &cases))
       return false;
 

@@ -2,8 +2,6 @@
 
 /* nircheck merge: join the output of shards. */
 
-#include "report/merge.h"
-
 #include <unistd.h>
 
 #include "cli/commands.h"
@@ -37,8 +35,7 @@ merge(struct nc_options *options)
       return nc_error("--fraction and --skips choose what runs, so give them to the shards");
 
    /* A shard whose job died leaves no report, and the others are still worth joining. */
-   struct util_dynarray folders;
-   util_dynarray_init(&folders, options);
+   struct util_dynarray folders = nc_array(options);
    util_dynarray_foreach(&options->paths, const char *, path) {
       if (nc_folder_has_report(*path) || nc_is_checkpoint(*path) ||
           nc_is_checkpoint(nc_path_join(options, *path, NC_CHECKPOINT_FOLDER)))

@@ -3,7 +3,7 @@
 /* The case's child writes to shared memory as it goes, so what came before a crash still shows. */
 
 #include "cli/commands.h"
-#include "corpus/nir_module.h"
+#include "corpus/reproducer.h"
 #include "ir/text.h"
 #include "report/folder.h"
 #include "support/file.h"
@@ -42,7 +42,7 @@ print_shader(void *data, const nir_shader *shader, const struct nc_interface *in
    struct printer *printer = data;
    if (!print_changed) {
       const char *text =
-         output_path ? nc_nir_module_write(NULL, shader, interface) : nc_nir_write(NULL, shader);
+         output_path ? nc_bound_shader_write(NULL, shader, interface) : nc_nir_write(NULL, shader);
       blob_write_bytes(printer->text, text, strlen(text));
    }
    printer->stopped = true;

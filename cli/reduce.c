@@ -68,13 +68,15 @@ print_reduction(void *mem_ctx, const struct nc_reduction *reduction, const struc
 static int
 choose(struct nc_options *options, struct nc_chosen *chosen, const struct nc_reproducer **start)
 {
-   const char *text =
-      options->passes || options->target_given ? NULL : nc_reproducer_operand(options);
-   if (!text)
+   const char *const *paths = options->paths.data;
+   const bool may_replay =
+      options->paths.size == sizeof(*paths) && !options->passes && !options->target_given;
+   char *error;
+   const char *text = may_replay ? nc_read_text(options, paths[0], &error) : NULL;
+   if (!text || !nc_is_reproducer(text))
       return nc_choose_finding(options, signature, chosen);
 
-   const struct nc_replay *replay =
-      nc_replay_operand(options, *(const char **)options->paths.data, text, start);
+   const struct nc_replay *replay = nc_replay_operand(options, paths[0], text, start);
    if (!replay)
       return nc_interrupted() ? NC_EXIT_INTERRUPTED : NC_EXIT_ERROR;
 
@@ -86,7 +88,7 @@ choose(struct nc_options *options, struct nc_chosen *chosen, const struct nc_rep
                                              : NULL;
    if (chosen->finding)
       return NC_EXIT_OK;
-   nc_error("%s: no finding to reduce at %s", *(const char **)options->paths.data, replay->step);
+   nc_error("%s: no finding to reduce at %s", paths[0], replay->step);
    return NC_EXIT_FINDING;
 }
 
@@ -101,7 +103,8 @@ list_finding(struct nc_reporting *reporting, const struct nc_chosen *chosen)
       if (!reporting->spared && strcmp(earlier->info.command, "reduce") != 0) {
          reporting->summary = earlier;
          struct nc_bug *bug = nc_summary_find_bug(earlier, signature);
-         return bug ? bug : nc_summary_add_finding(earlier, chosen->result, chosen->finding);
+         return bug ? bug
+                    : nc_summary_add_finding(earlier, chosen->result, chosen->finding, NC_NEW);
       }
    }
 

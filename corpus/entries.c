@@ -9,7 +9,6 @@
 
 #include "corpus/spirv/spirv.h"
 #include "ir/interface/values.h"
-#include "util/hash_table.h"
 
 struct layout {
    uint64_t size;

@@ -31,9 +31,8 @@ fail(struct nc_manifest *manifest, long line, const char *cause)
 {
    if (manifest->error)
       return;
-   manifest->error = ralloc_asprintf(manifest, "%s:%ld: %.*s",
-                                     nc_path_join(manifest, manifest->folder, NC_MANIFEST_NAME),
-                                     MAX2(line, 1), (int)MIN2(strcspn(cause, "\n"), 300), cause);
+   manifest->error = ralloc_asprintf(manifest, "%s:%ld: %.*s", manifest->path, MAX2(line, 1),
+                                     (int)MIN2(strcspn(cause, "\n"), 300), cause);
 }
 
 static void
@@ -129,9 +128,7 @@ static void
 read_spec(struct nc_manifest *manifest, xmlNode *node, struct util_dynarray *specs)
 {
    struct nc_spec spec = {
-      .origin = ralloc_asprintf(manifest, "%s:%ld",
-                                nc_path_join(manifest, manifest->folder, NC_MANIFEST_NAME),
-                                xmlGetLineNo(node)),
+      .origin = ralloc_asprintf(manifest, "%s:%ld", manifest->path, xmlGetLineNo(node)),
    };
    const char *error = nc_spec_parse(manifest, attribute(manifest, node, "id"),
                                      attribute(manifest, node, "value"), &spec);
@@ -146,8 +143,7 @@ read_rules(struct nc_manifest *manifest, xmlNode *root)
 {
    for (xmlNode *node = xmlFirstElementChild(root); node; node = xmlNextElementSibling(node)) {
       struct rule rule = {attribute(manifest, node, "match"), .ignore = is(node, "ignore"),
-                          .flags = nc_array(manifest)};
-      util_dynarray_init(&rule.specs, manifest);
+                          .flags = nc_array(manifest), .specs = nc_array(manifest)};
       for (xmlNode *item = xmlFirstElementChild(node); item; item = xmlNextElementSibling(item)) {
          if (is(item, "spec"))
             read_spec(manifest, item, &rule.specs);
@@ -163,12 +159,12 @@ nc_manifest_read(void *mem_ctx, const char *folder)
 {
    struct nc_manifest *manifest = rzalloc(mem_ctx, struct nc_manifest);
    manifest->folder = ralloc_strdup(manifest, folder);
+   manifest->path = nc_path_join(manifest, folder, NC_MANIFEST_NAME);
    util_dynarray_init(&manifest->rules, manifest);
 
    size_t size;
    char *error = NULL;
-   char *bytes =
-      nc_read_file(manifest, nc_path_join(manifest, folder, NC_MANIFEST_NAME), &size, &error);
+   char *bytes = nc_read_file(manifest, manifest->path, &size, &error);
    manifest->error = error;
    if (bytes && size > MAX_SIZE)
       fail(manifest, 1, "larger than the limit of 4 MiB");
@@ -205,25 +201,17 @@ nc_manifest_ignores(const struct nc_manifest *manifest, const char *path)
 }
 
 void
-nc_manifest_add_flags(const struct nc_manifest *manifest, const char *path,
-                      struct util_dynarray *flags)
+nc_manifest_apply(const struct nc_manifest *manifest, const char *path, struct util_dynarray *flags,
+                  struct util_dynarray *specs)
 {
    util_dynarray_foreach(&manifest->rules, struct rule, rule) {
-      if (matches(rule, path))
-         util_dynarray_append_dynarray(flags, &rule->flags);
-   }
-}
-
-void
-nc_manifest_add_specs(const struct nc_manifest *manifest, const char *path,
-                      struct util_dynarray *specs)
-{
-   util_dynarray_foreach(&manifest->rules, struct rule, rule) {
+      if (!matches(rule, path))
+         continue;
+      util_dynarray_append_dynarray(flags, &rule->flags);
       util_dynarray_foreach(&rule->specs, struct nc_spec, spec) {
          struct nc_spec copy = *spec;
          copy.required = !strcmp(rule->pattern, path);
-         if (matches(rule, path))
-            nc_append(specs, struct nc_spec, copy);
+         nc_append(specs, struct nc_spec, copy);
       }
    }
 }

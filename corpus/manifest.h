@@ -10,7 +10,7 @@
 #define NC_MANIFEST_NAME "corpus.xml"
 
 struct nc_manifest {
-   const char *folder;
+   const char *folder, *path;
    const char *error; /* "PATH:LINE: cause" */
    struct util_dynarray rules;
 };
@@ -20,7 +20,5 @@ struct nc_manifest *nc_manifest_read(void *mem_ctx, const char *folder);
 
 /* `path` is relative to the manifest's folder. */
 bool nc_manifest_ignores(const struct nc_manifest *manifest, const char *path);
-void nc_manifest_add_flags(const struct nc_manifest *manifest, const char *path,
-                           struct util_dynarray *flags);
-void nc_manifest_add_specs(const struct nc_manifest *manifest, const char *path,
-                           struct util_dynarray *specs);
+void nc_manifest_apply(const struct nc_manifest *manifest, const char *path,
+                       struct util_dynarray *flags, struct util_dynarray *specs);

@@ -9,10 +9,11 @@
 #include "corpus/compile/compile.h"
 #include "corpus/compile/flags.h"
 #include "corpus/entries.h"
-#include "corpus/nir_module.h"
 #include "corpus/piglit/header.h"
+#include "corpus/reproducer.h"
 #include "corpus/spirv/edit.h"
 #include "corpus/spirv/newer.h"
+#include "ir/failure_log.h"
 #include "support/file.h"
 #include "support/tool.h"
 
@@ -32,13 +33,14 @@ fail(struct nc_module *module, const char *cause)
    const char *path = module->source ? module->source->path : "SPIR-V";
    const bool named = nc_starts_with(cause, path) && cause[strlen(path)] == ':';
    module->error = named ? cause : ralloc_asprintf(module, "%s: %s", path, cause);
+   module->skip = NULL;
 }
 
 /* For a cause that starts with "LINE: ". */
-static void
-fail_at_line(struct nc_module *module, const char *cause)
+static const char *
+at_line(struct nc_module *module, const char *cause)
 {
-   module->error = ralloc_asprintf(module, "%s:%s", module->source->path, cause);
+   return ralloc_asprintf(module, "%s:%s", module->source->path, cause);
 }
 
 static struct nc_entry *
@@ -55,12 +57,11 @@ static void
 add_bad_entries(struct nc_module *module, const struct util_dynarray *bad_entries)
 {
    util_dynarray_foreach(bad_entries, struct nc_bad_entry, bad) {
-      struct nc_entry entry = {.name = bad->name};
+      struct nc_entry entry = {.name = bad->name, .launches = nc_array(module)};
       for (unsigned n = 2; find_entry(module, entry.name); n++)
          entry.name = ralloc_asprintf(module, "%s.%u", bad->name, n);
       entry.error = entry.skip =
          ralloc_asprintf(module, "%s: %.200s: %s", module->source->path, bad->name, bad->error);
-      util_dynarray_init(&entry.launches, module);
       nc_append(&module->entries, struct nc_entry, entry);
    }
 }
@@ -73,7 +74,7 @@ adopt(struct nc_module *module, struct nc_spirv spirv)
    nc_read_entries(module);
 }
 
-/* Returns why the module is invalid, or NULL. */
+/* This and the loaders below return why the input is bad, or NULL. */
 static const char *
 validate_and_adopt(struct nc_module *module, struct nc_spirv spirv)
 {
@@ -90,23 +91,20 @@ validate_and_adopt(struct nc_module *module, struct nc_spirv spirv)
    return NULL;
 }
 
-static void
+static const char *
 adopt_valid_entries(struct nc_module *module, struct nc_spirv spirv)
 {
-   const char *error = validate_and_adopt(module, spirv);
-   if (!error)
-      return;
-
    struct util_dynarray bad_entries = nc_array(module);
-   if (!nc_spirv_drop_bad_entries(module, &spirv, &bad_entries)) {
-      fail(module, error);
-      return;
-   }
+   const char *error = validate_and_adopt(module, spirv);
+   if (!error || !nc_spirv_drop_bad_entries(module, &spirv, &bad_entries))
+      return error;
+
    adopt(module, spirv);
    add_bad_entries(module, &bad_entries);
+   return NULL;
 }
 
-static void
+static const char *
 load_binary(struct nc_module *module)
 {
    char *error = NULL;
@@ -114,27 +112,54 @@ load_binary(struct nc_module *module)
    struct nc_spirv spirv;
    void *bytes = nc_read_file(module, module->source->path, &size, &error);
    if (!bytes || (error = nc_spirv_from_bytes(module, bytes, size, &spirv)))
-      fail(module, error);
-   else
-      adopt_valid_entries(module, spirv);
+      return error;
+   return adopt_valid_entries(module, spirv);
 }
 
-static void
-load_assembly(struct nc_module *module)
+/* Frees `text`. */
+static const char *
+load_assembly(struct nc_module *module, char *text)
 {
-   char *error = NULL;
    struct nc_spirv spirv;
-   char *text = nc_read_text(module, module->source->path, &error);
-   if (!text)
-      fail(module, error);
-   else if (!(error = nc_spirv_assemble(module, text, &spirv)))
-      adopt_valid_entries(module, spirv);
-   else if (!(module->skip = nc_assembly_is_newer(module, text, error)))
-      fail_at_line(module, error);
+   const char *error = nc_spirv_assemble(module, text, &spirv);
+   module->skip = error ? nc_assembly_is_newer(module, text, error) : NULL;
    ralloc_free(text);
+   if (!error)
+      return adopt_valid_entries(module, spirv);
+   return module->skip ? NULL : at_line(module, error);
 }
 
-static void
+/* Plain NIR, a reproducer, or a log of a failed validation. The NIR itself is read later, in the
+ * case's own process and with its target's options.
+ */
+static const char *
+load_nir(struct nc_module *module, const char *text)
+{
+   module->environment = NC_ENV_NIR;
+   module->text = text;
+
+   const struct nc_reproducer *header = &(struct nc_reproducer){0};
+   char *error = NULL;
+   if (nc_is_reproducer(text))
+      header = nc_reproducer_read(module, text, &error);
+   else if (nc_is_bound_shader(text))
+      header = nc_bound_shader_read(module, text, &error);
+   else
+      error = nc_failure_log_explain(module, text);
+   if (error)
+      return at_line(module, error);
+   if (!header->nir && header->step)
+      return at_line(
+         module, "1: this reproducer holds no NIR, only a carrier; run it with nircheck replay");
+
+   struct nc_entry entry = {"main", .interface = header->interface, .launches = nc_array(module)};
+   if (header->launch)
+      nc_append(&entry.launches, const struct nc_launch *, header->launch);
+   nc_append(&module->entries, struct nc_entry, entry);
+   return NULL;
+}
+
+static const char *
 attach_tests(struct nc_module *module, const struct nc_header *header)
 {
    util_dynarray_foreach(&header->tests, struct nc_test, test) {
@@ -145,12 +170,11 @@ attach_tests(struct nc_module *module, const struct nc_header *header)
       else if (entry->interface)
          error = nc_launch_mismatch(module, test->launch, entry->interface);
 
-      if (error) {
-         fail_at_line(module, ralloc_asprintf(module, "%u: %s", test->line, error));
-         return;
-      }
+      if (error)
+         return at_line(module, ralloc_asprintf(module, "%u: %s", test->line, error));
       nc_append(&entry->launches, const struct nc_launch *, test->launch);
    }
+   return NULL;
 }
 
 /* Where there are tests, each kernel that they name is skipped by itself, so that all count. */
@@ -164,8 +188,8 @@ skip(struct nc_module *module, const struct nc_header *header, const char *why)
       struct nc_entry *entry = find_entry(module, test->launch->entry);
       if (!entry) {
          entry = util_dynarray_grow(&module->entries, struct nc_entry, 1);
-         *entry = (struct nc_entry){.name = test->launch->entry, .skip = why};
-         util_dynarray_init(&entry->launches, module);
+         *entry = (struct nc_entry){
+            .name = test->launch->entry, .skip = why, .launches = nc_array(module)};
       }
       nc_append(&entry->launches, const struct nc_launch *, test->launch);
    }
@@ -204,52 +228,51 @@ find_source(struct nc_module *module, const struct nc_header *header,
    return error;
 }
 
-static struct nc_compiled
-compile(struct nc_module *module, struct nc_header *header, struct nc_source_text *program,
-        const struct nc_caps *caps, const struct util_dynarray *flags)
-{
-   struct nc_compiled compiled = {.skip = nc_header_refusal(header, caps)};
-   if (compiled.skip || (compiled.error = find_source(module, header, program)) ||
-       (compiled.error = gather_flags(module, header, flags, &program->flags)))
-      return compiled;
-
-   return module->source->format == NC_FORMAT_GLSL ? nc_compile_glsl(module, program)
-                                                   : nc_compile_opencl_c(module, program, caps);
-}
-
-static void
-load_source(struct nc_module *module, const struct nc_caps *caps, const struct util_dynarray *flags)
+static const char *
+load_source(struct nc_module *module, const char *text, const struct nc_caps *caps,
+            const struct util_dynarray *flags)
 {
    const struct nc_source *source = module->source;
-   struct nc_source_text program = {.path = source->path};
-   char *error;
-   program.text = nc_read_text(module, source->path, &error);
-   if (!program.text) {
-      fail(module, error);
-      return;
-   }
-
    struct nc_header *header =
-      nc_header_read(module, program.text, source->format, nc_path_folder(module, source->path));
-   if (header->error) {
-      fail_at_line(module, header->error);
-      return;
+      nc_header_read(module, text, source->format, nc_path_folder(module, source->path));
+   if (header->error)
+      return at_line(module, header->error);
+
+   const bool glsl = source->format == NC_FORMAT_GLSL;
+   struct nc_source_text program = {.path = source->path, .text = text};
+   struct nc_compiled compiled = {.skip = nc_header_refusal(header, caps)};
+   if (!compiled.skip && !(compiled.error = find_source(module, header, &program)) &&
+       !(compiled.error = gather_flags(module, header, flags, &program.flags)))
+      compiled =
+         glsl ? nc_compile_glsl(module, &program) : nc_compile_opencl_c(module, &program, caps);
+   if (compiled.error)
+      return compiled.error;
+   if (compiled.skip) {
+      skip(module, header, compiled.skip);
+      return NULL;
    }
 
-   const struct nc_compiled compiled = compile(module, header, &program, caps, flags);
-   if (compiled.error) {
-      fail(module, compiled.error);
-   } else if (compiled.skip) {
-      skip(module, header, compiled.skip);
-   } else {
-      /* The translator's output has been validated. */
-      (source->format == NC_FORMAT_GLSL ? adopt_valid_entries : adopt)(module, compiled.spirv);
-      add_bad_entries(module, &compiled.bad_entries);
-      if (module->words)
-         attach_tests(module, header);
-   }
-   if (module->error)
-      module->skip = NULL;
+   /* The translator's output has been validated. */
+   const char *error = glsl ? adopt_valid_entries(module, compiled.spirv) : NULL;
+   if (!glsl)
+      adopt(module, compiled.spirv);
+   add_bad_entries(module, &compiled.bad_entries);
+   return module->words ? attach_tests(module, header) : error;
+}
+
+static const char *
+load(struct nc_module *module, const struct nc_caps *caps, const struct util_dynarray *flags)
+{
+   const enum nc_format format = module->source->format;
+   if (format == NC_FORMAT_SPIRV)
+      return load_binary(module);
+
+   char *error, *text = nc_read_text(module, module->source->path, &error);
+   if (!text)
+      return error;
+   if (format == NC_FORMAT_SPIRV_ASM)
+      return load_assembly(module, text);
+   return format == NC_FORMAT_NIR ? load_nir(module, text) : load_source(module, text, caps, flags);
 }
 
 struct nc_module *
@@ -258,16 +281,9 @@ nc_module_load(void *mem_ctx, const struct nc_source *source, const struct nc_ca
 {
    struct nc_module *module = create(mem_ctx, source);
    module->address_bits = caps->address_bits;
-   if (source->error)
-      fail(module, source->error);
-   else if (source->format == NC_FORMAT_NIR)
-      nc_nir_module_load(module);
-   else if (source->format == NC_FORMAT_SPIRV)
-      load_binary(module);
-   else if (source->format == NC_FORMAT_SPIRV_ASM)
-      load_assembly(module);
-   else
-      load_source(module, caps, flags);
+   const char *error = source->error ? source->error : load(module, caps, flags);
+   if (error)
+      fail(module, error);
    return module;
 }
 

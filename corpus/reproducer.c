@@ -9,6 +9,7 @@
 
 #include <ctype.h>
 
+#include "ir/text.h"
 #include "support/enum_name.h"
 
 #define HEADING "# nircheck reproducer "
@@ -191,10 +192,13 @@ nc_reproducer_write(void *mem_ctx, const struct nc_reproducer *reproducer)
 }
 
 char *
-nc_bound_shader_write(void *mem_ctx, const char *nir, const struct nc_interface *interface)
+nc_bound_shader_write(void *mem_ctx, const nir_shader *shader, const struct nc_interface *interface)
 {
-   const struct nc_reproducer shader = {.nir = nir, .interface = (struct nc_interface *)interface};
-   return write_file(mem_ctx, SHADER_HEADING, &shader);
+   char *nir = nc_nir_write(NULL, shader);
+   const struct nc_reproducer bound = {.nir = nir, .interface = (struct nc_interface *)interface};
+   char *text = write_file(mem_ctx, SHADER_HEADING, &bound);
+   ralloc_free(nir);
+   return text;
 }
 
 struct reader {
@@ -364,13 +368,11 @@ read_heading(struct reader *reader, const char *heading)
    }
 }
 
-static bool
-is_word_of(const char *text, const char *marks)
+bool
+nc_is_signature(const char *text)
 {
-   const char *c = text;
-   while (isalnum((unsigned char)*c) || (*c && strchr(marks, *c)))
-      c++;
-   return c > text && !*c && *text != '.';
+   const char *allowed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.-";
+   return *text && *text != '.' && !text[strspn(text, allowed)];
 }
 
 static const char *
@@ -380,7 +382,7 @@ what_is_amiss(const struct nc_reproducer *reproducer)
    if (!reproducer->signature || !reproducer->target || !reproducer->step)
       return "a reproducer needs a signature, a target and a step";
    /* It names a folder. */
-   if (!is_word_of(reproducer->signature, "_.-"))
+   if (!nc_is_signature(reproducer->signature))
       return "the signature may hold only letters, digits, '_', '.' and '-'";
    if (!strchr(reproducer->step, '#'))
       return "the step must be written as PASS#N";

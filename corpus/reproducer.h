@@ -45,6 +45,9 @@ struct nc_reproducer {
    } carrier;
 };
 
+/* Whether `text` is spelled as a signature is, which makes it safe as a folder's name. */
+bool nc_is_signature(const char *text);
+
 /* Whether `text` claims to be a reproducer, of any version. */
 bool nc_is_reproducer(const char *text);
 
@@ -59,5 +62,6 @@ struct nc_reproducer *nc_reproducer_read(void *mem_ctx, const char *text, char *
  * field: it is NIR that has kept its interface, and so can be run.
  */
 bool nc_is_bound_shader(const char *text);
-char *nc_bound_shader_write(void *mem_ctx, const char *nir, const struct nc_interface *interface);
+char *nc_bound_shader_write(void *mem_ctx, const nir_shader *shader,
+                            const struct nc_interface *interface);
 struct nc_reproducer *nc_bound_shader_read(void *mem_ctx, const char *text, char **error);

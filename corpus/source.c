@@ -11,10 +11,8 @@
 
 #include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <fnmatch.h>
 #include <malloc.h>
-#include <stdio.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -22,7 +20,7 @@
 #include "corpus/manifest.h"
 #include "corpus/spirv/spirv.h"
 #include "support/file.h"
-#include "util/hash_table.h"
+#include "support/process.h"
 
 #define MAX_DEPTH 200
 #define UNKNOWN (-1)
@@ -70,12 +68,8 @@ format_by_name(const char *path)
 static int
 format_of(const struct node *file)
 {
-   char start[64] = {0};
-   const int fd = open(file->path, O_RDONLY | O_CLOEXEC);
-   const bool readable = fd >= 0 && read(fd, start, sizeof(start) - 1) >= 4;
-   if (fd >= 0)
-      close(fd);
-   if (readable && nc_is_spirv(start))
+   char start[64];
+   if (nc_read_start(file->path, start, sizeof(start)) >= 4 && nc_is_spirv(start))
       return NC_FORMAT_SPIRV;
 
    const int format = format_by_name(file->path);
@@ -125,8 +119,7 @@ relative_path(void *mem_ctx, const char *folder, const char *place)
 static bool
 has_file(void *scratch, const char *folder, const char *name)
 {
-   struct stat status;
-   return !stat(nc_path_join(scratch, folder, name), &status) && S_ISREG(status.st_mode);
+   return nc_is_regular_file(nc_path_join(scratch, folder, name));
 }
 
 static const struct nc_manifest *
@@ -171,12 +164,9 @@ add(struct finder *f, const struct node *file, enum nc_format format, const char
    const char *base = f->root ? f->root : in_manifest ? manifest->folder : f->start;
    found.source.name = relative_path(f->scratch, base, file->place);
 
-   util_dynarray_init(&found.source.flags, f->mem_ctx);
-   util_dynarray_init(&found.source.specs, f->mem_ctx);
-   if (in_manifest) {
-      nc_manifest_add_flags(manifest, in_manifest, &found.source.flags);
-      nc_manifest_add_specs(manifest, in_manifest, &found.source.specs);
-   }
+   found.source.flags = found.source.specs = nc_array(f->mem_ctx);
+   if (in_manifest)
+      nc_manifest_apply(manifest, in_manifest, &found.source.flags, &found.source.specs);
    if (!cause && manifest)
       cause = manifest->error;
    if (cause)
@@ -325,10 +315,8 @@ hand_over(const struct util_dynarray *all, struct util_dynarray *sources)
       size += strlen(found->source.name) + 1 + strlen(found->source.path) + 1;
 
    char *table = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-   if (table == MAP_FAILED) {
-      perror("nircheck: cannot list the inputs");
-      exit(2);
-   }
+   if (table == MAP_FAILED)
+      nc_give_up("list the inputs");
    util_dynarray_init_from_stack(sources, table, table_size);
    char *text = table + table_size;
    util_dynarray_foreach(all, struct found, found) {
@@ -349,8 +337,7 @@ nc_find_sources(void *mem_ctx, const char *const *paths, unsigned num_paths, con
    f.root = root ? real_path(f.scratch, root) : NULL;
    f.manifests = _mesa_string_hash_table_create(f.scratch);
    f.seen = _mesa_set_create(f.scratch, _mesa_hash_string, _mesa_key_string_equal);
-   util_dynarray_init(&f.links, f.scratch);
-   util_dynarray_init(&f.found, f.scratch);
+   f.links = f.found = nc_array(f.scratch);
 
    for (unsigned i = 0; i < num_paths; i++)
       search(&f, paths[i]);

@@ -11,8 +11,7 @@
 #include "runner/signature.h"
 #include "support/escape.h"
 #include "support/file.h"
-
-#include "util/hash_table.h"
+#include "support/sort.h"
 
 #define BLANKS " \t"
 #define LINE_ENDS "\r\n"
@@ -42,13 +41,6 @@ nc_status_is_failure(enum nc_status status)
 {
    return status == NC_FAIL || status == NC_CRASH || status == NC_TIMEOUT ||
           status == NC_BAD_INPUT || status == NC_EXPECTED_FAIL;
-}
-
-bool
-nc_is_signature(const char *text)
-{
-   const char *allowed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.-";
-   return *text && *text != '.' && !text[strspn(text, allowed)];
 }
 
 static bool
@@ -206,27 +198,12 @@ line_number(const char *text, const char *position)
    return number;
 }
 
-static int
-compare_names(const void *a, const void *b)
-{
-   return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
-static void
-sort_checked(struct nc_baseline *baseline)
-{
-   if (baseline->checked.size)
-      qsort(baseline->checked.data, util_dynarray_num_elements(&baseline->checked, const char *),
-            sizeof(const char *), compare_names);
-}
-
 struct nc_baseline *
 nc_baseline_parse(void *mem_ctx, const char *path, const char *text, char **error)
 {
    struct nc_baseline *baseline = rzalloc(mem_ctx, struct nc_baseline);
    baseline->entries = _mesa_string_hash_table_create(baseline);
-   util_dynarray_init(&baseline->lines, baseline);
-   util_dynarray_init(&baseline->checked, baseline);
+   baseline->lines = baseline->checked = nc_array(baseline);
 
    for (const char *at = text; *at;) {
       void *scratch = ralloc_context(baseline);
@@ -243,7 +220,7 @@ nc_baseline_parse(void *mem_ctx, const char *path, const char *text, char **erro
       nc_append(&baseline->lines, struct nc_baseline_line, line);
       ralloc_free(scratch);
    }
-   sort_checked(baseline);
+   nc_sort(&baseline->checked, sizeof(const char *), nc_compare_strings);
    return baseline;
 }
 
@@ -261,7 +238,7 @@ nc_baseline_add_checked(struct nc_baseline *baseline, const struct nc_baseline *
       if (!nc_baseline_find(baseline, *name))
          nc_append(&baseline->checked, const char *, ralloc_strdup(baseline, *name));
    }
-   sort_checked(baseline);
+   nc_sort(&baseline->checked, sizeof(const char *), nc_compare_strings);
 }
 
 /* The index of the first checked case whose name does not sort before `name`. */

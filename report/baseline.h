@@ -3,6 +3,7 @@
 /* Expected results, in deqp-runner's format with signatures added: `name,Status[,signature...]`. */
 #pragma once
 
+#include "corpus/reproducer.h"
 #include "runner/result.h"
 
 #define NC_BASELINE_FORMAT 1
@@ -53,6 +54,3 @@ unsigned nc_baseline_checked(const struct nc_baseline *baseline, const char *nam
                              const char *const **cases);
 
 bool nc_status_is_failure(enum nc_status status);
-
-/* Whether `text` is spelled as a signature is, which makes it safe as a folder's name. */
-bool nc_is_signature(const char *text);

@@ -9,12 +9,6 @@
 #include "util/set.h"
 
 static void
-write_header(FILE *stream)
-{
-   fprintf(stream, NC_BASELINE_HEADER "%u\n", NC_BASELINE_FORMAT);
-}
-
-static void
 write_entry(FILE *stream, const struct nc_record *record)
 {
    nc_write_csv_field(stream, record->name);
@@ -48,7 +42,7 @@ write_signatures(FILE *stream, const struct nc_summary *summary, const struct nc
 void
 nc_write_failures(FILE *stream, const struct nc_summary *summary)
 {
-   write_header(stream);
+   fprintf(stream, NC_BASELINE_HEADER "%u\n", NC_BASELINE_FORMAT);
    if (is_fuzzed(summary)) {
       write_signatures(stream, summary, NULL);
       return;
@@ -91,7 +85,7 @@ still_holds(const struct nc_record *record, const struct nc_baseline *old)
       return false;
 
    const size_t size = sizeof(*record) + record->num_hits * sizeof(struct nc_hit);
-   struct nc_record *copy = memcpy(nc_record_alloc(NULL, record->num_hits), record, size);
+   struct nc_record *copy = ralloc_memdup(NULL, record, size);
    nc_record_judge(copy, old, NULL);
    const bool holds = !nc_record_is_unexpected(copy);
    ralloc_free(copy);
@@ -142,7 +136,7 @@ nc_write_baseline(FILE *stream, const struct nc_summary *summary, const struct n
    if (old && old->lines.size)
       update_lines(stream, summary, old, &changes);
    else
-      write_header(stream);
+      fprintf(stream, NC_BASELINE_HEADER "%u\n", NC_BASELINE_FORMAT);
 
    if (is_fuzzed(summary)) {
       changes.added = write_signatures(stream, summary, old);

@@ -46,7 +46,7 @@ read_file(void *mem_ctx, const char *folder, const char *name)
    char *error, *path = nc_path_join(mem_ctx, folder, name);
    struct stat status;
    struct file file = {.exists = lstat(path, &status) == 0};
-   if (stat(path, &status) == 0 && S_ISREG(status.st_mode))
+   if (nc_is_regular_file(path))
       file.bytes = nc_read_file(mem_ctx, path, &file.size, &error);
    return file;
 }

@@ -44,19 +44,6 @@ nc_is_same_file(const char *a, const char *b)
           first.st_ino == second.st_ino;
 }
 
-/* Whether `text` is near the start of the file. */
-static bool
-begins_with(const char *path, const char *text)
-{
-   char start[64] = "";
-   FILE *file = fopen(path, "re");
-   if (!file)
-      return false;
-   const size_t size = fread(start, 1, sizeof(start) - 1, file);
-   fclose(file);
-   return size && strstr(start, text);
-}
-
 static bool
 has_file(const char *folder, const char *name)
 {
@@ -77,8 +64,10 @@ nc_folder_has_report(const char *path)
 static bool
 is_output_folder(void *scratch, const char *path)
 {
+   char start[64];
    return has_file(path, NC_OUTPUT_MARKER) ||
-          begins_with(nc_path_join(scratch, path, NC_REPORT_FILE), "\"nircheck\": ");
+          (nc_read_start(nc_path_join(scratch, path, NC_REPORT_FILE), start, sizeof(start)) &&
+           strstr(start, "\"nircheck\": "));
 }
 
 bool
@@ -96,8 +85,7 @@ bool
 nc_is_result_file(const char *file)
 {
    char real[PATH_MAX];
-   struct stat status;
-   if (!realpath(file, real) || stat(real, &status) != 0 || !S_ISREG(status.st_mode))
+   if (!realpath(file, real) || !nc_is_regular_file(real))
       return false;
 
    char *error, *folder = nc_path_folder(NULL, real);
@@ -106,16 +94,6 @@ nc_is_result_file(const char *file)
                           (text && nc_is_reproducer(text)) || nc_is_finding_file(real);
    ralloc_free(folder);
    return is_result;
-}
-
-static char *
-find_foreign_file(void *mem_ctx, const char *path)
-{
-   for (unsigned i = 0; i < ARRAY_SIZE(reports); i++) {
-      if (has_file(path, reports[i].name) && !is_output_folder(mem_ctx, path))
-         return nc_path_join(mem_ctx, path, reports[i].name);
-   }
-   return NULL;
 }
 
 static void
@@ -151,7 +129,11 @@ nc_folder_open(void *mem_ctx, const char *path, char **error)
    folder->path = ralloc_strdup(folder, path);
 
    const bool made = nc_make_folders(folder, path, error);
-   const char *foreign = find_foreign_file(folder, path);
+   const char *foreign = NULL;
+   for (unsigned i = 0; !foreign && i < ARRAY_SIZE(reports); i++) {
+      if (has_file(path, reports[i].name) && !is_output_folder(folder, path))
+         foreign = nc_path_join(folder, path, reports[i].name);
+   }
    const int cause = made && !foreign ? lock(folder) : 0;
    if (made && !foreign && !cause)
       return folder;

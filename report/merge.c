@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "report/merge.h"
+/* Joining output folders. */
 
+#include "report/report.h"
 #include "support/escape.h"
 
 #define MAX_SHARDS 100000

@@ -28,8 +28,8 @@ struct nc_baseline_changes {
 struct nc_baseline_changes nc_write_baseline(FILE *stream, const struct nc_summary *summary,
                                              const struct nc_baseline *old);
 
-/* report.json with each reproducer's text, and no '<', so that it can stand in a script element. */
-void nc_write_json_for_html(FILE *stream, const struct nc_summary *summary);
+/* For HTML it has each reproducer's text, and no '<', so that it can stand in a script element. */
+void nc_write_json_report(FILE *stream, const struct nc_summary *summary, bool for_html);
 
 /* Writes `text` as one CSV field. */
 void nc_write_csv_field(FILE *stream, const char *text);
@@ -39,3 +39,14 @@ void nc_write_csv_field(FILE *stream, const char *text);
  * or what is wrong; the summary is then of no more use.
  */
 char *nc_read_report(struct nc_summary *summary, const char *folder, struct nc_run_info *info);
+
+/* As nc_read_report(). */
+typedef char *nc_read_folder(struct nc_summary *summary, const char *folder,
+                             struct nc_run_info *info);
+
+/* Joins the shards of one run, or whole runs that have no case in common, into an empty summary and
+ * sorts it. Returns NULL, or why they cannot be joined. A missing shard is no such reason: it goes
+ * in the summary's info.
+ */
+char *nc_merge(struct nc_summary *summary, const char *const *folders, unsigned num_folders,
+               nc_read_folder *read);

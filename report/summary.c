@@ -6,9 +6,9 @@
 
 #include "report/summary.h"
 
+#include "runner/signature.h"
 #include "support/escape.h"
 
-#include "util/hash_table.h"
 #include "util/set.h"
 
 /* A history longer than this, as that of a loop which never ends, is thinned out. */
@@ -19,8 +19,7 @@ nc_run_info_create(void *mem_ctx, const char *command, const char *mesa)
 {
    struct nc_run_info info = {
       .command = command, .mesa = mesa, .settings = "", .fraction = 1, .fraction_start = 1};
-   util_dynarray_init(&info.targets, mem_ctx);
-   util_dynarray_init(&info.missing_shards, mem_ctx);
+   info.targets = info.missing_shards = nc_array(mem_ctx);
    return info;
 }
 
@@ -29,10 +28,7 @@ nc_summary_create(void *mem_ctx)
 {
    struct nc_summary *s = rzalloc(mem_ctx, struct nc_summary);
    s->info = nc_run_info_create(s, "run", NC_MESA_VERSION);
-   struct util_dynarray *const lists[] = {&s->records, &s->bugs,         &s->faults,
-                                          &s->passes,  &s->not_compared, &s->fixed};
-   for (unsigned i = 0; i < ARRAY_SIZE(lists); i++)
-      util_dynarray_init(lists[i], s);
+   s->records = s->bugs = s->faults = s->passes = s->not_compared = s->fixed = nc_array(s);
    s->strings = _mesa_set_create(s, _mesa_hash_string, _mesa_key_string_equal);
    s->bug_index = _mesa_string_hash_table_create(s);
    return s;
@@ -109,16 +105,6 @@ nc_summary_add_fault(struct nc_summary *summary, const char *name, const struct 
    nc_append(&summary->faults, struct nc_fault_record, record);
 }
 
-static bool
-needs_shaders_run(const char *signature)
-{
-   u_foreach_bit(check, NC_RUNNING_CHECKS) {
-      if (!strncmp(signature, nc_checks[check].name, strlen(nc_checks[check].name)))
-         return true;
-   }
-   return false;
-}
-
 static void
 note_fixed(struct nc_summary *summary, const struct nc_record *record)
 {
@@ -130,7 +116,8 @@ note_fixed(struct nc_summary *summary, const struct nc_record *record)
 
    /* Sorting drops those that some case still shows. */
    util_dynarray_foreach(&entry->signatures, const char *, signature) {
-      if (record->outcome != NC_WARN || !needs_shaders_run(*signature))
+      const bool needs_run = BITFIELD_BIT(nc_goal_parse(*signature).check) & NC_RUNNING_CHECKS;
+      if (record->outcome != NC_WARN || !needs_run)
          nc_append(&summary->fixed, const char *, nc_summary_intern(summary, *signature));
    }
    if (!entry->signatures.size && record->status == NC_UNEXPECTED_PASS &&
@@ -141,7 +128,6 @@ note_fixed(struct nc_summary *summary, const struct nc_record *record)
 void
 nc_summary_add_record(struct nc_summary *summary, struct nc_record *record)
 {
-   ralloc_steal(summary, record);
    nc_append(&summary->records, struct nc_record *, record);
    note_fixed(summary, record);
 }
@@ -229,8 +215,7 @@ get_bug(struct nc_summary *summary, const char *signature)
 
    bug = rzalloc(summary, struct nc_bug);
    bug->signature = ralloc_strdup(bug, signature);
-   util_dynarray_init(&bug->examples, bug);
-   util_dynarray_init(&bug->cases, bug);
+   bug->examples = bug->cases = nc_array(bug);
    _mesa_hash_table_insert(summary->bug_index, bug->signature, bug);
    nc_append(&summary->bugs, struct nc_bug *, bug);
    return bug;
@@ -271,9 +256,13 @@ nc_bug_set_reduction(struct nc_bug *bug, const char *output, struct nc_reduction
    bug->output = ralloc_strdup(bug, output);
 }
 
-static void
-count_steps(struct nc_summary *summary, const struct nc_result *result)
+/* Judges a result, and adds its status and steps to the totals. */
+static struct nc_record *
+count_result(struct nc_summary *summary, const struct nc_result *result)
 {
+   struct nc_record *record = nc_record_create(summary, result);
+   nc_record_judge(record, summary->baseline, summary->flakes);
+   summary->statuses[record->status]++;
    util_dynarray_foreach(&result->passes, struct nc_pass_count, count)
       nc_summary_add_pass(summary, *count);
 
@@ -284,21 +273,18 @@ count_steps(struct nc_summary *summary, const struct nc_result *result)
    }
    if (explained < result->changed)
       nc_summary_add_not_compared(summary, "no check ran the shader", result->changed - explained);
+   return record;
 }
 
 void
 nc_summary_count(struct nc_summary *summary, const struct nc_result *result)
 {
-   struct nc_record *record = nc_record_create(NULL, result);
-   nc_record_judge(record, summary->baseline, summary->flakes);
-   summary->statuses[record->status]++;
-   count_steps(summary, result);
-   ralloc_free(record);
+   ralloc_free(count_result(summary, result));
 }
 
-static struct nc_bug *
-add_finding(struct nc_summary *summary, const struct nc_result *result,
-            const struct nc_finding *finding, enum nc_baseline_status baseline_status)
+struct nc_bug *
+nc_summary_add_finding(struct nc_summary *summary, const struct nc_result *result,
+                       const struct nc_finding *finding, enum nc_baseline_status baseline_status)
 {
    const struct nc_example example = {
       .name = nc_summary_intern(summary, result->name),
@@ -312,27 +298,17 @@ add_finding(struct nc_summary *summary, const struct nc_result *result,
    return nc_summary_add_example(summary, &example);
 }
 
-struct nc_bug *
-nc_summary_add_finding(struct nc_summary *summary, const struct nc_result *result,
-                       const struct nc_finding *finding)
-{
-   return add_finding(summary, result, finding, NC_NEW);
-}
-
 const struct nc_record *
 nc_summary_add(struct nc_summary *summary, const struct nc_result *result)
 {
-   struct nc_record *record = nc_record_create(summary, result);
-   nc_record_judge(record, summary->baseline, summary->flakes);
+   struct nc_record *record = count_result(summary, result);
    nc_summary_add_record(summary, record);
-   summary->statuses[record->status]++;
-   count_steps(summary, result);
 
    util_dynarray_foreach(&result->faults, struct nc_input_ub, fault)
       nc_summary_add_fault(summary, record->name, fault);
    const struct nc_finding *findings = result->findings.data;
    for (unsigned i = 0; i < record->num_hits; i++)
-      add_finding(summary, result, &findings[i], record->hits[i].baseline_status);
+      nc_summary_add_finding(summary, result, &findings[i], record->hits[i].baseline_status);
    return record;
 }
 

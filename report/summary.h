@@ -87,9 +87,10 @@ void nc_run_info_add_target(struct nc_run_info *info, const char *target);
 /* Judges a result and lists it. Keeps no pointer into it. */
 const struct nc_record *nc_summary_add(struct nc_summary *summary, const struct nc_result *result);
 
-/* Lists one finding of a result as new, and not its case. */
+/* Lists one finding of a result, and not its case. */
 struct nc_bug *nc_summary_add_finding(struct nc_summary *summary, const struct nc_result *result,
-                                      const struct nc_finding *finding);
+                                      const struct nc_finding *finding,
+                                      enum nc_baseline_status baseline_status);
 
 /* Only adds a result's status and steps to the totals, for cases too many to list. */
 void nc_summary_count(struct nc_summary *summary, const struct nc_result *result);
@@ -127,7 +128,7 @@ void nc_bug_set_reduction(struct nc_bug *bug, const char *output, struct nc_redu
 
 /* A copy of `text` that lasts as long as the summary, and is shared with its equals. */
 const char *nc_summary_intern(struct nc_summary *summary, const char *text);
-/* Takes over `record`. Counts no status. */
+/* `record` must be allocated from the summary. Counts no status. */
 void nc_summary_add_record(struct nc_summary *summary, struct nc_record *record);
 void nc_summary_add_fault(struct nc_summary *summary, const char *name,
                           const struct nc_input_ub *fault);

@@ -5,21 +5,9 @@
 #include "report/summary.h"
 
 #include "runner/signature.h"
+#include "support/sort.h"
 
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
-
-static void
-sort(struct util_dynarray *list, size_t size, int (*compare)(const void *, const void *))
-{
-   if (list->size)
-      qsort(list->data, list->size / size, size, compare);
-}
-
-static int
-compare_strings(const void *a, const void *b)
-{
-   return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
 
 static int
 compare_records(const void *a, const void *b)
@@ -92,7 +80,7 @@ still_shows(const struct nc_summary *summary, const char *listed)
 static void
 sift_fixed(struct nc_summary *summary)
 {
-   sort(&summary->fixed, sizeof(const char *), compare_strings);
+   nc_sort(&summary->fixed, sizeof(const char *), nc_compare_strings);
    const char **kept = summary->fixed.data;
    unsigned count = 0;
    util_dynarray_foreach(&summary->fixed, const char *, name) {
@@ -105,12 +93,12 @@ sift_fixed(struct nc_summary *summary)
 void
 nc_summary_sort(struct nc_summary *summary)
 {
-   sort(&summary->records, sizeof(void *), compare_records);
+   nc_sort(&summary->records, sizeof(void *), compare_records);
    gather_cases(summary);
-   sort(&summary->bugs, sizeof(void *), compare_bugs);
-   sort(&summary->passes, sizeof(struct nc_pass_count), compare_passes);
-   sort(&summary->not_compared, sizeof(struct nc_tally), compare_reasons);
-   sort(&summary->faults, sizeof(struct nc_fault_record), compare_faults);
+   nc_sort(&summary->bugs, sizeof(void *), compare_bugs);
+   nc_sort(&summary->passes, sizeof(struct nc_pass_count), compare_passes);
+   nc_sort(&summary->not_compared, sizeof(struct nc_tally), compare_reasons);
+   nc_sort(&summary->faults, sizeof(struct nc_fault_record), compare_faults);
    sift_fixed(summary);
 }
 
@@ -126,49 +114,40 @@ nc_summary_num_bugs(const struct nc_summary *summary, enum nc_baseline_status ba
 struct util_dynarray
 nc_summary_reasons(void *mem_ctx, const struct nc_summary *summary, enum nc_status status)
 {
-   struct util_dynarray reasons, totals;
-   util_dynarray_init(&reasons, mem_ctx);
-   util_dynarray_init(&totals, mem_ctx);
+   struct util_dynarray reasons = nc_array(mem_ctx), totals = nc_array(mem_ctx);
    util_dynarray_foreach(&summary->records, struct nc_record *, record) {
       if ((*record)->status == status && *(*record)->reason)
          nc_append(&reasons, const char *, (*record)->reason);
    }
-   sort(&reasons, sizeof(const char *), compare_strings);
+   nc_sort(&reasons, sizeof(const char *), nc_compare_strings);
 
    util_dynarray_foreach(&reasons, const char *, reason) {
       if (reason == reasons.data || strcmp(reason[-1], *reason) != 0)
          nc_append(&totals, struct nc_tally, (struct nc_tally){.reason = *reason});
       ((struct nc_tally *)util_dynarray_top_ptr(&totals, struct nc_tally))->count++;
    }
-   sort(&totals, sizeof(struct nc_tally), compare_reasons);
+   nc_sort(&totals, sizeof(struct nc_tally), compare_reasons);
    return totals;
 }
 
 struct util_dynarray
 nc_summary_left_out(void *mem_ctx, const struct nc_summary *summary)
 {
-   struct util_dynarray totals;
-   util_dynarray_init(&totals, mem_ctx);
+   struct util_dynarray totals = nc_array(mem_ctx);
    util_dynarray_foreach(&summary->passes, struct nc_pass_count, pass) {
       if (pass->left_out)
          nc_append(&totals, struct nc_tally, ((struct nc_tally){pass->pass, pass->left_out}));
    }
-   sort(&totals, sizeof(struct nc_tally), compare_reasons);
+   nc_sort(&totals, sizeof(struct nc_tally), compare_reasons);
    return totals;
-}
-
-static int
-compare_name_to_record(const void *name, const void *record)
-{
-   return strcmp(name, (*(struct nc_record *const *)record)->name);
 }
 
 const struct nc_record *
 nc_summary_find_record(const struct nc_summary *summary, const char *name)
 {
    const size_t count = util_dynarray_num_elements(&summary->records, struct nc_record *);
+   const struct nc_record *key = &(struct nc_record){.name = name};
    struct nc_record **found =
-      count ? bsearch(name, summary->records.data, count, sizeof(*found), compare_name_to_record)
-            : NULL;
+      count ? bsearch(&key, summary->records.data, count, sizeof(*found), compare_records) : NULL;
    return found ? *found : NULL;
 }

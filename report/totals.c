@@ -9,6 +9,16 @@
 #define MAX_REASONS 10
 #define MAX_FAULTS 5
 
+static const struct {
+   enum nc_status status;
+   const char *title;
+} by_reason[] = {
+   {NC_SKIP, "skipped cases"},
+   {NC_MISSING, "missing cases"},
+   {NC_WARN, "cases with a warning"},
+   {NC_PASS, "cases that passed with a note"},
+};
+
 static void
 print_text(FILE *stream, const char *text)
 {
@@ -18,11 +28,14 @@ print_text(FILE *stream, const char *text)
 }
 
 static void
-print_reasons(FILE *stream, const struct util_dynarray *reasons, const char *one, const char *many)
+print_reasons(FILE *stream, const char *title, struct util_dynarray reasons, const char *one,
+              const char *many)
 {
+   if (reasons.size)
+      fprintf(stream, "%s:\n", title);
    unsigned count = 0;
    uint64_t rest = 0;
-   util_dynarray_foreach(reasons, struct nc_tally, total) {
+   util_dynarray_foreach(&reasons, struct nc_tally, total) {
       if (count++ >= MAX_REASONS) {
          rest += total->count;
          continue;
@@ -64,27 +77,6 @@ print_faults(FILE *stream, const struct nc_summary *summary)
    }
    if (count > MAX_FAULTS)
       fprintf(stream, "  (and %u more)\n", count - MAX_FAULTS);
-}
-
-static void
-print_cases_by_reason(FILE *stream, const struct nc_summary *summary, enum nc_status status,
-                      const char *title)
-{
-   const struct util_dynarray reasons = nc_summary_reasons(ralloc_context(NULL), summary, status);
-   if (reasons.size)
-      fprintf(stream, "%s:\n", title);
-   print_reasons(stream, &reasons, "reason", "reasons");
-   ralloc_free(reasons.mem_ctx);
-}
-
-static void
-print_left_out(FILE *stream, const struct nc_summary *summary)
-{
-   const struct util_dynarray passes = nc_summary_left_out(ralloc_context(NULL), summary);
-   if (passes.size)
-      fputs("calls left out for want of a precondition:\n", stream);
-   print_reasons(stream, &passes, "pass", "passes");
-   ralloc_free(passes.mem_ctx);
 }
 
 static void
@@ -145,15 +137,16 @@ print_undone(FILE *stream, const struct nc_run_info *info)
 void
 nc_print_totals(FILE *stream, const struct nc_summary *summary)
 {
+   void *scratch = ralloc_context(NULL);
    print_faults(stream, summary);
-   print_cases_by_reason(stream, summary, NC_SKIP, "skipped cases");
-   print_cases_by_reason(stream, summary, NC_MISSING, "missing cases");
-   print_cases_by_reason(stream, summary, NC_WARN, "cases with a warning");
-   print_cases_by_reason(stream, summary, NC_PASS, "cases that passed with a note");
-   if (summary->not_compared.size)
-      fputs("changed steps that were not compared:\n", stream);
-   print_reasons(stream, &summary->not_compared, "reason", "reasons");
-   print_left_out(stream, summary);
+   for (unsigned i = 0; i < ARRAY_SIZE(by_reason); i++)
+      print_reasons(stream, by_reason[i].title,
+                    nc_summary_reasons(scratch, summary, by_reason[i].status), "reason", "reasons");
+   print_reasons(stream, "changed steps that were not compared", summary->not_compared, "reason",
+                 "reasons");
+   print_reasons(stream, "calls left out for want of a precondition",
+                 nc_summary_left_out(scratch, summary), "pass", "passes");
+   ralloc_free(scratch);
 
    const struct nc_pass_count all = nc_summary_steps(summary, NULL);
    fputs("steps: ", stream);

@@ -6,8 +6,6 @@
 
 #include "support/cache_file.h"
 
-#include <sys/stat.h>
-
 #include "support/file.h"
 #include "support/tool.h"
 #include "util/mesa-blake3.h"
@@ -52,10 +50,9 @@ files_are_unchanged(void *mem_ctx, struct blob_reader *entry)
 bool
 nc_cache_file_read(void *mem_ctx, const char *path, struct blob_reader *entry)
 {
-   struct stat status;
    size_t size;
    char *error;
-   if (!path || stat(path, &status) || !S_ISREG(status.st_mode))
+   if (!path || !nc_is_regular_file(path))
       return false;
    uint8_t *bytes = nc_read_file(mem_ctx, path, &size, &error);
    blake3_hash sum;

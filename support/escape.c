@@ -29,28 +29,20 @@ is_allowed(int c, enum nc_escape_level level)
    return c >= ' ' && (c < 0x7f || c > 0x9f) && c != 0xfffe && c != 0xffff;
 }
 
-/* Returns the escaped length. `out` may be NULL. */
-static size_t
-escape_into(char *out, const char *text, enum nc_escape_level level)
-{
-   size_t size = 0;
-   while (*text) {
-      int length;
-      const bool allowed = is_allowed(decode(text, &length), level);
-      for (; length; length--, text++, size += allowed ? 1 : 4) {
-         if (out && allowed)
-            out[size] = *text;
-         else if (out)
-            snprintf(out + size, 5, "\\x%02x", (unsigned char)*text);
-      }
-   }
-   return size;
-}
-
 char *
 nc_escape(void *mem_ctx, const char *text, enum nc_escape_level level)
 {
-   char *escaped = rzalloc_size(mem_ctx, escape_into(NULL, text, level) + 1);
-   escape_into(escaped, text, level);
-   return escaped;
+   char *escaped = ralloc_size(mem_ctx, strlen(text) * strlen("\\xNN") + 1), *out = escaped;
+   while (*text) {
+      int length;
+      const bool allowed = is_allowed(decode(text, &length), level);
+      for (; length; length--, text++) {
+         if (allowed)
+            *out++ = *text;
+         else
+            out += sprintf(out, "\\x%02x", (unsigned char)*text);
+      }
+   }
+   *out++ = '\0';
+   return reralloc_size(mem_ctx, escaped, out - escaped);
 }

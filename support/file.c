@@ -100,6 +100,25 @@ nc_read_text(void *mem_ctx, const char *path, char **error)
    return text;
 }
 
+size_t
+nc_read_start(const char *path, char *start, size_t size)
+{
+   const int fd = open(path, O_RDONLY | O_CLOEXEC);
+   memset(start, 0, size);
+   if (fd < 0)
+      return 0;
+   const ssize_t count = read(fd, start, size - 1);
+   close(fd);
+   return MAX2(count, 0);
+}
+
+bool
+nc_is_regular_file(const char *path)
+{
+   struct stat status;
+   return !stat(path, &status) && S_ISREG(status.st_mode);
+}
+
 /* Returns 0 or an errno. */
 static int
 write_in_place(const char *path, const void *bytes, size_t size)

@@ -17,6 +17,12 @@ void *nc_read_file(void *mem_ctx, const char *path, size_t *size, char **error);
 /* The same for text: drops a byte-order mark, ends every line with LF, and refuses a zero byte. */
 char *nc_read_text(void *mem_ctx, const char *path, char **error);
 
+/* Reads what fits of the file's start, and then a zero. Returns its length: 0 on any error. */
+size_t nc_read_start(const char *path, char *start, size_t size);
+
+/* Follows links. */
+bool nc_is_regular_file(const char *path);
+
 /* Replaces the file in one move, so that nobody sees half of it. */
 bool nc_write_file(void *mem_ctx, const char *path, const void *bytes, size_t size, char **error);
 bool nc_write_text(void *mem_ctx, const char *path, const char *text, char **error);

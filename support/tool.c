@@ -37,8 +37,7 @@ static_assert(NUM_STREAMS == NC_TOOL_FIRST_FILE, "the files follow the streams")
 static bool
 is_program(const char *path)
 {
-   struct stat status;
-   return !stat(path, &status) && S_ISREG(status.st_mode) && !access(path, X_OK);
+   return nc_is_regular_file(path) && !access(path, X_OK);
 }
 
 char *
@@ -73,13 +72,9 @@ nc_tool_identity(void *mem_ctx, const char *path)
 bool
 nc_tool_is_wrapper(const char *path, const char *name)
 {
-   char real[PATH_MAX], magic[SELFMAG] = "";
-   FILE *file = realpath(path, real) ? fopen(real, "re") : NULL;
-   if (!file)
-      return true;
-   const bool binary = fread(magic, SELFMAG, 1, file) && !memcmp(magic, ELFMAG, SELFMAG);
-   fclose(file);
-   return !binary || !strstr(strrchr(real, '/'), name);
+   char real[PATH_MAX], magic[SELFMAG + 1];
+   return !realpath(path, real) || !nc_read_start(real, magic, sizeof(magic)) ||
+          strcmp(magic, ELFMAG) != 0 || !strstr(strrchr(real, '/'), name);
 }
 
 /* What ldd prints. A process asks once for each program. */
@@ -243,13 +238,12 @@ nc_run_tool(void *mem_ctx, const char *const *argv, struct nc_tool_input input)
    const int status = ready ? run(argv, fds, &input.files) : -1;
    if (status) {
       result.error = explain(mem_ctx, argv[0], status, fds);
-      result.output = read_stream(mem_ctx, fds[PRINTED], &result.output_size);
    } else {
       result.output = read_stream(mem_ctx, fds[OUTPUT], &result.output_size);
-      if (!result.output_size)
-         result.output = read_stream(mem_ctx, fds[PRINTED], &result.output_size);
       result.dependencies = read_stream(mem_ctx, fds[DEPENDENCIES], NULL);
    }
+   if (!result.output_size)
+      result.output = read_stream(mem_ctx, fds[PRINTED], &result.output_size);
 
    for (int i = 0; i < NUM_STREAMS; i++) {
       if (fds[i] >= 0)

@@ -26,4 +26,6 @@ struct nc_compiled {
 struct nc_compiled nc_compile_opencl_c(void *mem_ctx, const struct nc_source_text *program,
                                        const struct nc_caps *caps);
 
+bool nc_has_cl_extension(void *mem_ctx, const struct nc_caps *caps, const char *name);
+
 struct nc_compiled nc_compile_glsl(void *mem_ctx, const struct nc_source_text *program);

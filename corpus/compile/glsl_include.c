@@ -8,8 +8,6 @@
 
 #include "corpus/compile/glsl_include.h"
 
-#include <sys/stat.h>
-
 #include "support/file.h"
 #include "support/tool.h"
 
@@ -71,9 +69,8 @@ after_directive(const char *text, const char *name)
 static const char *
 file_in(void *mem_ctx, const char *folder, const char *name)
 {
-   struct stat status;
    const char *path = folder ? ralloc_asprintf(mem_ctx, "%s/%s", folder, name) : name;
-   return !stat(path, &status) && S_ISREG(status.st_mode) ? path : NULL;
+   return nc_is_regular_file(path) ? path : NULL;
 }
 
 /* "NAME" is looked for beside the file that asks, then as <NAME> is in each -I folder in turn, and
@@ -95,12 +92,6 @@ search(const struct gatherer *g, const char *includer, char *name, bool quoted)
    if (!path && quoted)
       path = file_in(g->mem_ctx, nc_path_folder(g->mem_ctx, g->program->path), name);
    return path;
-}
-
-static unsigned
-add_error(struct gatherer *g, const char *path, const char *message)
-{
-   return add_file(g, path, ralloc_asprintf(g->mem_ctx, "#error %s\n", message));
 }
 
 /* glslang would follow a cycle without guards until memory ran out. */
@@ -155,7 +146,8 @@ gather(struct gatherer *g, const char *path)
    char *error;
    const char *text = nc_read_text(g->mem_ctx, path, &error);
    if (!text)
-      return add_error(g, path, error + strlen(path) + strlen(": "));
+      return add_file(
+         g, path, ralloc_asprintf(g->mem_ctx, "#error %s\n", error + strlen(path) + strlen(": ")));
 
    const unsigned index = add_file(g, path, NULL);
    _mesa_hash_table_insert(g->numbers, key, ralloc_memdup(g->mem_ctx, &index, sizeof(index)));
@@ -230,8 +222,7 @@ struct nc_glsl_files
 nc_gather_glsl_files(void *mem_ctx, const struct nc_source_text *program)
 {
    struct gatherer g = {mem_ctx, program, .numbers = _mesa_string_hash_table_create(mem_ctx)};
-   util_dynarray_init(&g.files.texts, mem_ctx);
-   util_dynarray_init(&g.files.paths, mem_ctx);
+   g.files.texts = g.files.paths = nc_array(mem_ctx);
    add_file(&g, program->path, NULL);
    const char *text = add_preamble(&g, rewrite(&g, program->path, program->text));
    *element(&g.files.texts, 0) = text;

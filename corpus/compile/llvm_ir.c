@@ -56,8 +56,7 @@ struct nc_llvm_ir *
 nc_llvm_ir_read(void *mem_ctx, const char *text)
 {
    struct nc_llvm_ir *ir = rzalloc(mem_ctx, struct nc_llvm_ir);
-   util_dynarray_init(&ir->kernels, ir);
-   util_dynarray_init(&ir->items, ir);
+   ir->kernels = ir->items = nc_array(ir);
    ir->globals = _mesa_string_hash_table_create(ir);
    while (*text) {
       const struct item item = read_item(ir, text);

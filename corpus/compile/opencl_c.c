@@ -5,7 +5,6 @@
  */
 
 #include <ctype.h>
-#include <sys/stat.h>
 
 #include "corpus/compile/cache.h"
 #include "corpus/compile/flags.h"
@@ -40,6 +39,10 @@ static const char *const subgroup_macros[] = {
    "+__opencl_c_atomic_order_acq_rel,+__opencl_c_atomic_order_seq_cst,"                            \
    "+__opencl_c_atomic_scope_device"
 
+/* Every target has these too, but clang's -cl-ext is not told. */
+#define UNLISTED_EXTENSIONS                                                                        \
+   ",+cl_khr_expect_assume,+cl_khr_extended_bit_ops,+cl_khr_integer_dot_product,+cl_khr_icd"
+
 /* What a target may lack. */
 static const struct feature {
    size_t offset; /* of its bool in nc_caps */
@@ -71,6 +74,28 @@ triple(const struct nc_caps *caps)
    return caps->address_bits == 32 ? "spir-unknown-unknown" : "spir64-unknown-unknown";
 }
 
+static char *
+extensions_flag(void *mem_ctx, const struct nc_caps *caps)
+{
+   char *extensions = ralloc_strdup(mem_ctx, BASE_EXTENSIONS);
+   for (unsigned i = 0; i < ARRAY_SIZE(features); i++) {
+      if (*has(caps, &features[i]))
+         ralloc_strcat(&extensions, features[i].extensions);
+   }
+   return extensions;
+}
+
+bool
+nc_has_cl_extension(void *mem_ctx, const struct nc_caps *caps, const char *name)
+{
+   char *all = extensions_flag(mem_ctx, caps);
+   ralloc_strcat(&all, UNLISTED_EXTENSIONS ",");
+   if (caps->subgroups && nc_starts_with(name, "cl_khr_subgroup"))
+      return true;
+   return nc_starts_with(name, "cl") && !strchr(name, ',') &&
+          strstr(all, ralloc_asprintf(all, "+%s,", name));
+}
+
 /* The arguments that do not come from the program. */
 static void
 add_target_flags(void *mem_ctx, const struct nc_caps *caps, struct util_dynarray *argv)
@@ -78,12 +103,7 @@ add_target_flags(void *mem_ctx, const struct nc_caps *caps, struct util_dynarray
    for (unsigned i = 0; i < ARRAY_SIZE(clang_flags); i++)
       nc_add_words(argv, clang_flags[i], NULL);
 
-   char *extensions = ralloc_strdup(mem_ctx, BASE_EXTENSIONS);
-   for (unsigned i = 0; i < ARRAY_SIZE(features); i++) {
-      if (*has(caps, &features[i]))
-         ralloc_strcat(&extensions, features[i].extensions);
-   }
-   nc_add_words(argv, extensions, "-triple", triple(caps),
+   nc_add_words(argv, extensions_flag(mem_ctx, caps), "-triple", triple(caps),
                 caps->images ? NULL : "-U__IMAGE_SUPPORT__", NULL);
    for (unsigned i = 0; caps->subgroups && i < ARRAY_SIZE(subgroup_macros); i++)
       nc_add_words(argv, subgroup_macros[i], NULL);
@@ -235,11 +255,10 @@ cache_path(void *mem_ctx, const struct nc_toolchain *tools, const struct nc_sour
 static bool
 is_unedited(void *mem_ctx, const struct nc_source_text *program)
 {
-   struct stat status;
    char *error;
    if (program->first_line)
       return true;
-   if (stat(program->path, &status) || !S_ISREG(status.st_mode))
+   if (!nc_is_regular_file(program->path))
       return false;
    const char *text = nc_read_text(mem_ctx, program->path, &error);
    return text && !strcmp(text, program->text);

@@ -17,12 +17,6 @@ nc_add_translator_recipe(struct util_dynarray *recipe, const struct nc_toolchain
                 nc_spirv_tools_version(), NULL);
 }
 
-static char *
-validate(void *mem_ctx, struct nc_spirv spirv)
-{
-   return nc_spirv_validate(mem_ctx, spirv.words, spirv.num_words);
-}
-
 /* llvm-spirv keeps LLVM's order of blocks, in which one may come before its dominator. */
 static char *
 translate_to(void *mem_ctx, const struct nc_toolchain *tools, const struct nc_tool_run *bitcode,
@@ -42,10 +36,10 @@ translate_to(void *mem_ctx, const struct nc_toolchain *tools, const struct nc_to
    char *error = run.error;
    if (error || (error = nc_spirv_from_bytes(mem_ctx, run.output, run.output_size, spirv)))
       return error;
-   if (!validate(mem_ctx, *spirv))
+   if (!nc_spirv_validate(mem_ctx, spirv->words, spirv->num_words))
       return NULL;
    *spirv = nc_spirv_sort_blocks(mem_ctx, *spirv);
-   return validate(mem_ctx, *spirv);
+   return nc_spirv_validate(mem_ctx, spirv->words, spirv->num_words);
 }
 
 /* llvm-spirv 15 can leave variables out of an entry point's interface, which SPIR-V 1.4 forbids,
@@ -65,7 +59,7 @@ translate(void *mem_ctx, const struct nc_toolchain *tools, const struct nc_tool_
 
    if (error && newer.words) {
       newer = nc_spirv_list_all_globals(mem_ctx, newer);
-      error = validate(mem_ctx, newer);
+      error = nc_spirv_validate(mem_ctx, newer.words, newer.num_words);
    }
    if (error)
       return ralloc_asprintf(mem_ctx, "llvm-spirv cannot translate it: %s", error);

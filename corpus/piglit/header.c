@@ -8,9 +8,8 @@
 
 #include <regex.h>
 
+#include "corpus/compile/compile.h"
 #include "corpus/compile/flags.h"
-#include "corpus/piglit/header_arg.h"
-#include "util/hash_table.h"
 
 #define MAX_TESTS 100000
 
@@ -98,11 +97,9 @@ read_config_key(struct reader *r, const char *key)
       nc_split_flags(header, nc_scan_rest(s), &header->extensions);
    } else if (!strcmp(key, "device_regex") || !strcmp(key, "platform_regex")) {
       read_pattern(r, key);
-   } else if (!strcmp(key, "program_source_file")) {
+   } else if (!strcmp(key, "program_source_file") || !strcmp(key, "program_binary_file")) {
       header->source_file = scan_string(r, key);
-   } else if (!strcmp(key, "program_binary_file")) {
-      header->source_file = scan_string(r, key);
-      header->is_binary = true;
+      header->is_binary |= !strcmp(key, "program_binary_file");
    } else {
       return false;
    }
@@ -282,9 +279,7 @@ struct nc_header *
 nc_header_read(void *mem_ctx, const char *text, enum nc_format format, const char *folder)
 {
    struct nc_header *header = rzalloc(mem_ctx, struct nc_header);
-   util_dynarray_init(&header->flags, header);
-   util_dynarray_init(&header->extensions, header);
-   util_dynarray_init(&header->tests, header);
+   header->flags = header->extensions = header->tests = nc_array(header);
 
    void *scratch = ralloc_context(NULL);
    unsigned line = 1;
@@ -312,4 +307,26 @@ nc_header_read(void *mem_ctx, const char *text, enum nc_format format, const cha
    header->error = ralloc_strdup(header, r.s.error);
    ralloc_free(scratch);
    return header;
+}
+
+const char *
+nc_header_refusal(struct nc_header *header, const struct nc_caps *caps)
+{
+   if (header->expect_build_failure)
+      return "its header expects the build to fail";
+   if (header->is_binary)
+      return "its program is a binary for some device";
+   if (header->other_device)
+      return ralloc_asprintf(header, "it is only for devices that match '%.200s'",
+                             header->other_device);
+   if (header->needs_images && !caps->images)
+      return "the target has no images";
+   if (header->min_version > 12 && header->min_version < 30 && !caps->generic_pointers)
+      return "the target has no generic pointers, which OpenCL C 2.0 needs";
+
+   util_dynarray_foreach(&header->extensions, const char *, name) {
+      if (!nc_has_cl_extension(header, caps, *name))
+         return ralloc_asprintf(header, "the target has no %.200s", *name);
+   }
+   return NULL;
 }

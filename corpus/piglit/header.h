@@ -6,6 +6,7 @@
 #pragma once
 
 #include "corpus/module.h"
+#include "support/scanner.h"
 
 struct nc_test {
    struct nc_launch *launch;
@@ -37,3 +38,9 @@ struct nc_header *nc_header_read(void *mem_ctx, const char *text, enum nc_format
 
 /* Why a device with these features would not run the tests, or NULL. */
 const char *nc_header_refusal(struct nc_header *header, const struct nc_caps *caps);
+
+/* Reads what follows arg_in or arg_out into one of launch->inputs. `total` counts the bytes that
+ * the file has asked for.
+ */
+void nc_header_read_arg(struct nc_scanner *s, struct nc_launch *launch, bool is_output,
+                        uint64_t *total);

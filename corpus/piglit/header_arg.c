@@ -11,7 +11,7 @@
  * which takes the room of four. An output may end with "tolerance NUMBER [ulp]".
  */
 
-#include "corpus/piglit/header_arg.h"
+#include "corpus/piglit/header.h"
 
 #include <inttypes.h>
 
@@ -196,7 +196,6 @@ nc_header_read_arg(struct nc_scanner *s, struct nc_launch *launch, bool is_outpu
    }
 
    struct values values = {.type = {nir_type_uint8, 1}};
-   util_dynarray_init(&values.list, NULL);
    if (nc_scan_accept(s, "buffer")) {
       read_array_type(s, &values);
       read_values(s, &values);

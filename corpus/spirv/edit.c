@@ -4,8 +4,6 @@
 
 #include "corpus/spirv/edit.h"
 
-#include "util/hash_table.h"
-
 struct nc_spirv
 nc_spirv_list_all_globals(void *mem_ctx, struct nc_spirv spirv)
 {

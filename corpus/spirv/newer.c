@@ -99,16 +99,10 @@ read_unknown(void *mem_ctx, const char *error)
    return unknown;
 }
 
-static uint32_t
-first_word(SpvOp opcode, unsigned length)
+static bool
+is_encoded_float(const uint32_t *instr)
 {
-   return length << SpvWordCountShift | opcode;
-}
-
-static void
-append_undef(struct util_dynarray *out, const uint32_t *instr)
-{
-   nc_spirv_append(out, (uint32_t[]){first_word(SpvOpUndef, 3), instr[1], instr[2]}, 3);
+   return nc_spirv_opcode(instr) == SpvOpTypeFloat && nc_spirv_length(instr) == 4;
 }
 
 /* Which word of a declaration says what it declares; 0 for other instructions. */
@@ -142,7 +136,7 @@ replace_alike(void *mem_ctx, struct nc_spirv spirv, const uint32_t *like)
       if (instr[0] != like[0] || instr[declared] != like[declared])
          nc_spirv_append(&out, instr, nc_spirv_length(instr));
       else if (!declared && nc_spirv_length(instr) >= 3)
-         append_undef(&out, instr);
+         nc_spirv_emit(&out, SpvOpUndef, instr + 1, 2);
    }
    return (struct nc_spirv){out.data, out.size / 4};
 }
@@ -151,7 +145,7 @@ static bool
 has_encoded_floats(struct nc_spirv spirv)
 {
    nc_foreach_spirv_instr(instr, spirv.words, spirv.num_words) {
-      if (instr[0] == first_word(SpvOpTypeFloat, 4))
+      if (is_encoded_float(instr))
          return true;
    }
    return false;
@@ -163,27 +157,26 @@ has_encoded_floats(struct nc_spirv spirv)
 static struct nc_spirv
 replace_encoded_floats(void *mem_ctx, struct nc_spirv spirv)
 {
-   static const uint32_t capabilities[] = {SpvCapabilityInt8, SpvCapabilityInt16};
    static const char duplicate_types[40] = "SPV_VALIDATOR_ignore_type_decl_unique";
    struct util_dynarray out = nc_array(mem_ctx);
    nc_spirv_append(&out, spirv.words, NC_SPIRV_HEADER_WORDS);
-   for (unsigned i = 0; i < ARRAY_SIZE(capabilities); i++)
-      nc_spirv_append(&out, (uint32_t[]){first_word(SpvOpCapability, 2), capabilities[i]}, 2);
+   nc_spirv_emit(&out, SpvOpCapability, (uint32_t[]){SpvCapabilityInt8}, 1);
+   nc_spirv_emit(&out, SpvOpCapability, (uint32_t[]){SpvCapabilityInt16}, 1);
 
    bool in_capabilities = true;
    nc_foreach_spirv_instr(instr, spirv.words, spirv.num_words) {
       const SpvOp opcode = nc_spirv_opcode(instr);
       if (in_capabilities && opcode != SpvOpCapability) {
-         nc_append(&out, uint32_t, first_word(SpvOpExtension, 1 + sizeof(duplicate_types) / 4));
-         nc_spirv_append(&out, (const void *)duplicate_types, sizeof(duplicate_types) / 4);
+         nc_spirv_emit(&out, SpvOpExtension, (const void *)duplicate_types,
+                       sizeof(duplicate_types) / 4);
          in_capabilities = false;
       }
 
       const bool converts = opcode >= SpvOpConvertFToU && opcode <= SpvOpFConvert;
-      if (instr[0] == first_word(SpvOpTypeFloat, 4))
-         nc_spirv_append(&out, (uint32_t[]){first_word(SpvOpTypeInt, 4), instr[1], instr[2], 0}, 4);
+      if (is_encoded_float(instr))
+         nc_spirv_emit(&out, SpvOpTypeInt, (uint32_t[]){instr[1], instr[2], 0}, 3);
       else if ((converts || opcode == SpvOpDot) && nc_spirv_length(instr) >= 3)
-         append_undef(&out, instr);
+         nc_spirv_emit(&out, SpvOpUndef, instr + 1, 2);
       else
          nc_spirv_append(&out, instr, nc_spirv_length(instr));
    }

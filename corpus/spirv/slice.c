@@ -6,8 +6,6 @@
 
 #include "corpus/spirv/edit.h"
 
-#include "util/hash_table.h"
-
 /* A whole function, or one instruction outside them. */
 struct item {
    const uint32_t *words, *end;

@@ -11,7 +11,6 @@
 #include <inttypes.h>
 
 #include "corpus/spirv/spirv.h"
-#include "util/hash_table.h"
 
 /* shader_info::workgroup_size holds no more, and no device comes near it. */
 #define MAX_WORKGROUP_SIZE UINT16_MAX
@@ -137,13 +136,6 @@ evaluate(struct freezer *f, const uint32_t *instr, uint64_t *result)
    return !undefined && compute(op, src, result);
 }
 
-static void
-emit(struct freezer *f, SpvOp op, const uint32_t *operands, unsigned count)
-{
-   nc_append(&f->out, uint32_t, (count + 1) << SpvWordCountShift | op);
-   nc_spirv_append(&f->out, operands, count);
-}
-
 /* Returns whether it has emitted the instruction, as an ordinary constant. */
 static bool
 freeze_scalar(struct freezer *f, const uint32_t *instr)
@@ -164,9 +156,9 @@ freeze_scalar(struct freezer *f, const uint32_t *instr)
    const uint64_t literal = value.is_signed ? (uint64_t)as_int(&value) : value.bits;
    const uint32_t operands[] = {instr[1], instr[2], literal, literal >> 32};
    if (value.bit_size == 1)
-      emit(f, value.bits ? SpvOpConstantTrue : SpvOpConstantFalse, operands, 2);
+      nc_spirv_emit(&f->out, value.bits ? SpvOpConstantTrue : SpvOpConstantFalse, operands, 2);
    else
-      emit(f, SpvOpConstant, operands, value.bit_size > 32 ? 4 : 3);
+      nc_spirv_emit(&f->out, SpvOpConstant, operands, value.bit_size > 32 ? 4 : 3);
    return true;
 }
 
@@ -178,7 +170,7 @@ freeze_composite(struct freezer *f, const uint32_t *instr)
       if (!find(f, instr[i]) || find(f, instr[i])->composite)
          return false;
    }
-   emit(f, SpvOpConstantComposite, instr + 1, nc_spirv_length(instr) - 1);
+   nc_spirv_emit(&f->out, SpvOpConstantComposite, instr + 1, nc_spirv_length(instr) - 1);
    return true;
 }
 

@@ -10,7 +10,6 @@
 
 #include "corpus/spirv/spirv.h"
 #include "ir/interface/values.h"
-#include "util/hash_table.h"
 
 #define BITS_PREFIX "bits:"
 

@@ -97,6 +97,13 @@ nc_spirv_append(struct util_dynarray *out, const uint32_t *words, size_t count)
       memcpy(util_dynarray_grow(out, uint32_t, count), words, count * 4);
 }
 
+void
+nc_spirv_emit(struct util_dynarray *out, SpvOp op, const uint32_t *operands, unsigned count)
+{
+   nc_append(out, uint32_t, (count + 1) << SpvWordCountShift | op);
+   nc_spirv_append(out, operands, count);
+}
+
 static spv_result_t
 note_instruction(void *data, const spv_parsed_instruction_t *instr)
 {
@@ -134,11 +141,10 @@ nc_spirv_parse(void *mem_ctx, struct nc_spirv spirv)
 bool
 nc_spirv_knows_extension(const char *name)
 {
-   void *scratch = ralloc_context(NULL);
-   const char *text = ralloc_asprintf(scratch,
-                                      "OpCapability Shader OpCapability Linkage "
-                                      "OpExtension \"%s\" OpMemoryModel Logical GLSL450",
-                                      name);
+   char *text = ralloc_asprintf(NULL,
+                                "OpCapability Shader OpCapability Linkage "
+                                "OpExtension \"%s\" OpMemoryModel Logical GLSL450",
+                                name);
    spv_context context = spvContextCreate(SPV_ENV_UNIVERSAL_1_6);
    spv_binary binary = NULL;
    spv_diagnostic diagnostic = NULL;
@@ -148,6 +154,6 @@ nc_spirv_knows_extension(const char *name)
    spvDiagnosticDestroy(diagnostic);
    spvBinaryDestroy(binary);
    spvContextDestroy(context);
-   ralloc_free(scratch);
+   ralloc_free(text);
    return known;
 }

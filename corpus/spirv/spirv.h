@@ -43,8 +43,9 @@ bool nc_is_spirv(const void *bytes);
 
 bool nc_spirv_declares(const uint32_t *words, size_t num_words, SpvCapability capability);
 
-/* Appends to an array of uint32_t. */
+/* These append words, or one instruction, to an array of uint32_t. */
 void nc_spirv_append(struct util_dynarray *out, const uint32_t *words, size_t count);
+void nc_spirv_emit(struct util_dynarray *out, SpvOp op, const uint32_t *operands, unsigned count);
 
 enum nc_spirv_role {
    NC_SPIRV_NO_ID,

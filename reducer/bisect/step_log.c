@@ -10,7 +10,7 @@
 #include <execinfo.h>
 #include <unistd.h>
 
-#include "corpus/nir_module.h"
+#include "corpus/reproducer.h"
 #include "support/file.h"
 #include "support/process.h"
 
@@ -90,7 +90,7 @@ skip_step(void *data, const struct nc_step *step)
 static bool
 write_shader(const char *path, const struct nc_snapshot *snapshot)
 {
-   char *text = nc_nir_module_write(NULL, snapshot->shader, snapshot->interface), *error;
+   char *text = nc_bound_shader_write(NULL, snapshot->shader, snapshot->interface), *error;
    const bool written = nc_write_text(text, path, text, &error);
    ralloc_free(text);
    return written;

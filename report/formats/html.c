@@ -26,7 +26,7 @@ nc_write_html(FILE *stream, const struct nc_summary *summary)
    const char *rest = copy_up_to(stream, page_html, "@STYLE@\n");
    fputs(page_css, stream);
    rest = copy_up_to(stream, rest, "@REPORT@\n");
-   nc_write_json_for_html(stream, summary);
+   nc_write_json_report(stream, summary, true);
    rest = copy_up_to(stream, rest, "@SCRIPT@\n");
    fputs(page_js, stream);
    fputs(rest, stream);

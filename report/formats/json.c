@@ -61,12 +61,6 @@ put_item(struct writer *w, json_t *value)
 }
 
 static void
-end_list(struct writer *w)
-{
-   fputc(']', w->stream);
-}
-
-static void
 set_string(json_t *object, const char *key, const char *text)
 {
    if (text)
@@ -85,27 +79,20 @@ string_list(const struct util_dynarray *strings)
 static json_t *
 case_object(const struct nc_record *record)
 {
-   json_t *object = json_pack("{ss ss ss sI sI sI}", "name", record->name, "status",
-                              nc_status_names[record->status], "reason", record->reason, "steps",
-                              (json_int_t)record->steps, "changed", (json_int_t)record->changed,
-                              "compared", (json_int_t)record->compared);
-   if (record->outcome != record->status)
-      set_string(object, "outcome", nc_status_names[record->outcome]);
-   if (record->expected != NC_PASS)
-      set_string(object, "expected", nc_status_names[record->expected]);
-   if (record->own_failure)
-      json_object_set_new(object, "own_failure", json_true());
-   if (record->unexpected_skip)
-      json_object_set_new(object, "unexpected", json_true());
+   const char *outcome =
+      record->outcome != record->status ? nc_status_names[record->outcome] : NULL;
+   const char *expected = record->expected != NC_PASS ? nc_status_names[record->expected] : NULL;
+   json_t *hits = record->num_hits ? json_object() : NULL;
+   for (unsigned i = 0; i < record->num_hits; i++)
+      set_string(hits, record->hits[i].signature,
+                 nc_baseline_status_names[record->hits[i].baseline_status]);
 
-   if (record->num_hits) {
-      json_t *hits = json_object();
-      for (unsigned i = 0; i < record->num_hits; i++)
-         set_string(hits, record->hits[i].signature,
-                    nc_baseline_status_names[record->hits[i].baseline_status]);
-      json_object_set_new(object, "findings", hits);
-   }
-   return object;
+   return json_pack("{ss ss ss sI sI sI ss* ss* so* so* so*}", "name", record->name, "status",
+                    nc_status_names[record->status], "reason", record->reason, "steps",
+                    (json_int_t)record->steps, "changed", (json_int_t)record->changed, "compared",
+                    (json_int_t)record->compared, "outcome", outcome, "expected", expected,
+                    "own_failure", record->own_failure ? json_true() : NULL, "unexpected",
+                    record->unexpected_skip ? json_true() : NULL, "findings", hits);
 }
 
 static void
@@ -188,12 +175,12 @@ put_totals(struct writer *w, const struct nc_summary *summary)
                             "changed", (json_int_t)p->changed, "compared", (json_int_t)p->compared,
                             "left_out", (json_int_t)p->left_out));
    }
-   end_list(w);
+   fputc(']', w->stream);
 
    begin_list(w, "not_compared");
    util_dynarray_foreach(&summary->not_compared, struct nc_tally, r)
       put_item(w, json_pack("{ss sI}", "reason", r->reason, "steps", (json_int_t)r->count));
-   end_list(w);
+   fputc(']', w->stream);
 }
 
 static void
@@ -202,26 +189,26 @@ put_cases_and_findings(struct writer *w, const struct nc_summary *summary)
    begin_list(w, "findings");
    util_dynarray_foreach(&summary->bugs, struct nc_bug *, bug)
       put_item(w, finding_object(*bug, w->for_html));
-   end_list(w);
+   fputc(']', w->stream);
 
    begin_list(w, "cases");
    util_dynarray_foreach(&summary->records, struct nc_record *, record)
       put_item(w, case_object(*record));
-   end_list(w);
+   fputc(']', w->stream);
 
    begin_list(w, "kernel_faults");
    util_dynarray_foreach(&summary->faults, struct nc_fault_record, f) {
       put_item(w, json_pack("{ss ss ss sb}", "case", f->name, "kind", f->fault.kind, "message",
                             f->fault.message, "invented_inputs", f->fault.invented_inputs));
    }
-   end_list(w);
+   fputc(']', w->stream);
 
    begin_list(w, "examples");
    util_dynarray_foreach(&summary->bugs, struct nc_bug *, bug) {
       util_dynarray_foreach(&(*bug)->examples, struct nc_example *, example)
          put_item(w, example_object(*example));
    }
-   end_list(w);
+   fputc(']', w->stream);
 }
 
 static void
@@ -235,9 +222,10 @@ put_times(struct writer *w, const struct nc_summary *summary)
    put_member(w, "seconds", json_pack("{so so}", "cases", cases, "passes", passes));
 }
 
-static void
-put_report(struct writer *w, const struct nc_summary *summary)
+void
+nc_write_json_report(FILE *stream, const struct nc_summary *summary, bool for_html)
 {
+   struct writer *w = &(struct writer){.stream = stream, .for_html = for_html};
    fprintf(w->stream, "{\"format\": %u", NC_REPORT_FORMAT);
    put_member(w, "nircheck", json_string(NC_VERSION));
    put_run(w, &summary->info);
@@ -250,11 +238,5 @@ put_report(struct writer *w, const struct nc_summary *summary)
 void
 nc_write_json(FILE *stream, const struct nc_summary *summary)
 {
-   put_report(&(struct writer){.stream = stream}, summary);
-}
-
-void
-nc_write_json_for_html(FILE *stream, const struct nc_summary *summary)
-{
-   put_report(&(struct writer){.stream = stream, .for_html = true}, summary);
+   nc_write_json_report(stream, summary, false);
 }

@@ -12,7 +12,6 @@
 #include "support/escape.h"
 #include "support/file.h"
 
-#include "util/hash_table.h"
 #include "util/set.h"
 
 struct reader {
@@ -83,12 +82,10 @@ read_run(struct nc_summary *summary, json_t *root, struct nc_run_info *info)
                    "interrupted", &interrupted, "missing_shards", &missing))
       return false;
 
-   info->mesa = nc_summary_intern(summary, info->mesa);
-   info->command = nc_summary_intern(summary, info->command);
-   info->settings = nc_summary_intern(summary, info->settings);
-   const char **const optional[] = {&info->focus, &info->inputs, &info->modules};
-   for (unsigned i = 0; i < ARRAY_SIZE(optional); i++)
-      *optional[i] = *optional[i] ? nc_summary_intern(summary, *optional[i]) : NULL;
+   const char **const strings[] = {&info->mesa,  &info->command, &info->settings,
+                                   &info->focus, &info->inputs,  &info->modules};
+   for (unsigned i = 0; i < ARRAY_SIZE(strings); i++)
+      *strings[i] = *strings[i] ? nc_summary_intern(summary, *strings[i]) : NULL;
    info->fraction = fraction;
    info->fraction_start = start;
    info->undone = undone;
@@ -169,7 +166,7 @@ read_history(json_t *marks, struct util_dynarray *history)
 static bool
 read_example(struct reader *r, json_t *item, UNUSED size_t index)
 {
-   struct nc_example e = {0};
+   struct nc_example e = {.history = nc_array(r->findings)};
    struct nc_finding *f = &e.finding;
    const char *baseline_status, *check;
    json_t *marks;
@@ -179,7 +176,6 @@ read_example(struct reader *r, json_t *item, UNUSED size_t index)
       return false;
 
    const struct hash_entry *entry = _mesa_hash_table_search(r->findings, f->signature);
-   util_dynarray_init(&e.history, r->findings);
    if (!entry ||
        json_unpack(entry->data, "{ss ss ss ss ss ss}", "check", &check, "pass", &f->pass,
                    "location", &f->location, "chain", &f->chain, "detail", &f->detail, "launch",
@@ -314,21 +310,22 @@ read_parts(struct reader *r, json_t *root, struct nc_run_info *info)
 }
 
 static char *
-read_root(struct reader *r, json_t *root, const char *path, struct nc_run_info *info)
+read_root(struct nc_summary *summary, json_t *root, const char *folder, const char *path,
+          struct nc_run_info *info)
 {
    const json_int_t format = json_integer_value(json_object_get(root, "format"));
    if (format > NC_REPORT_FORMAT)
-      return ralloc_asprintf(r->summary,
-                             "%s: a newer nircheck wrote this; this one reads format %u", path,
-                             NC_REPORT_FORMAT);
+      return ralloc_asprintf(summary, "%s: a newer nircheck wrote this; this one reads format %u",
+                             path, NC_REPORT_FORMAT);
    if (format < 1)
-      return ralloc_asprintf(r->summary, "%s: not a report of nircheck's", path);
+      return ralloc_asprintf(summary, "%s: not a report of nircheck's", path);
 
-   r->findings = _mesa_string_hash_table_create(NULL);
-   r->listed = _mesa_set_create(r->findings, _mesa_hash_string, _mesa_key_string_equal);
-   const char *damaged = read_parts(r, root, info);
-   ralloc_free(r->findings);
-   return damaged ? ralloc_asprintf(r->summary, "%s: \"%s\" is missing or damaged", path, damaged)
+   struct reader r = {summary, folder, .judge_anew = summary->baseline || summary->flakes};
+   r.findings = _mesa_string_hash_table_create(NULL);
+   r.listed = _mesa_set_create(r.findings, _mesa_hash_string, _mesa_key_string_equal);
+   const char *damaged = read_parts(&r, root, info);
+   ralloc_free(r.findings);
+   return damaged ? ralloc_asprintf(summary, "%s: \"%s\" is missing or damaged", path, damaged)
                   : NULL;
 }
 
@@ -347,12 +344,7 @@ nc_read_report(struct nc_summary *summary, const char *folder, struct nc_run_inf
       return ralloc_asprintf(summary, "%s:%d: %s", path, cause.line,
                              nc_escape(summary, cause.text, NC_ESCAPE_LINE));
 
-   struct reader r = {
-      .summary = summary,
-      .folder = folder,
-      .judge_anew = summary->baseline || summary->flakes,
-   };
-   error = read_root(&r, root, path, info);
+   error = read_root(summary, root, folder, path, info);
    json_decref(root);
    return error;
 }

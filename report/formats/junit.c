@@ -105,18 +105,11 @@ put_case(xmlTextWriterPtr xml, const struct nc_summary *summary, const struct nc
 
 static void
 start_group(xmlTextWriterPtr xml, const char *element, const char *name,
-            const struct nc_summary *summary, unsigned counts[NUM_KINDS])
+            const unsigned counts[NUM_KINDS], double seconds)
 {
-   double seconds = 0;
-   memset(counts, 0, NUM_KINDS * sizeof(*counts));
-   util_dynarray_foreach(&summary->records, struct nc_record *, record) {
-      counts[kind_of(*record)]++;
-      seconds += (*record)->seconds;
-   }
-
    xmlTextWriterStartElement(xml, BAD_CAST element);
    put_attribute(xml, "name", name);
-   put_count(xml, "tests", util_dynarray_num_elements(&summary->records, struct nc_record *));
+   put_count(xml, "tests", counts[PASSED] + counts[FAILED] + counts[BROKEN] + counts[SKIPPED]);
    put_count(xml, "failures", counts[FAILED]);
    put_count(xml, "errors", counts[BROKEN]);
    put_seconds(xml, seconds);
@@ -137,9 +130,14 @@ nc_write_junit(FILE *stream, const struct nc_summary *summary)
    xmlTextWriterSetIndent(xml, 1);
    xmlTextWriterStartDocument(xml, "1.0", "UTF-8", NULL);
 
-   unsigned counts[NUM_KINDS];
-   start_group(xml, "testsuites", "nircheck", summary, counts);
-   start_group(xml, "testsuite", summary->info.command, summary, counts);
+   unsigned counts[NUM_KINDS] = {0};
+   double seconds = 0;
+   util_dynarray_foreach(&summary->records, struct nc_record *, record) {
+      counts[kind_of(*record)]++;
+      seconds += (*record)->seconds;
+   }
+   start_group(xml, "testsuites", "nircheck", counts, seconds);
+   start_group(xml, "testsuite", summary->info.command, counts, seconds);
    put_count(xml, "skipped", counts[SKIPPED]);
 
    xmlTextWriterStartElement(xml, BAD_CAST "properties");

@@ -63,35 +63,29 @@ struct run {
    void (*body)(const struct nc_child *, void *);
    void *data;
    int log;
+   double start;
+   const struct nc_shared_state *crashed; /* in a run that looks for the causes of that crash */
 };
 
-/* Returns 0 in the child. */
-static pid_t
-start_child(const struct run *run, struct nc_shared_state *shared)
+/* Returns the wait status. */
+static int
+run_once(const struct run *run, struct nc_shared_state *shared, bool second)
 {
    shared->phase = NC_IN_OUR_CODE;
    const pid_t pid = nc_fork();
    if (pid)
-      return pid;
+      return nc_wait(pid);
 
    dup2(run->log, STDOUT_FILENO);
    dup2(run->log, STDERR_FILENO);
    signal(SIGINT, SIG_DFL);
    signal(SIGTERM, SIG_DFL);
    nc_watchdog_start(shared, run->c->timeout, run->c->max_bytes);
-   return 0;
-}
-
-/* Returns the wait status. */
-static int
-run_once(const struct run *run, struct nc_shared_state *shared, bool second)
-{
-   const pid_t pid = start_child(run, shared);
-   if (pid)
-      return nc_wait(pid);
 
    struct nc_child child = {.shared = shared};
-   if (second)
+   if (run->crashed)
+      nc_crash_cause_start(run->c, run->pipeline, run->crashed, nc_now() - run->start, shared);
+   else if (second)
       nc_second_run_start(run->pipeline, shared);
    else
       child.obs = nc_case_observer_add(run->c, run->pipeline, shared);
@@ -101,18 +95,11 @@ run_once(const struct run *run, struct nc_shared_state *shared, bool second)
 
 /* Replaces the result's last finding, which is the crash, by one for each of its causes. */
 static void
-split_by_cause(const struct run *run, const struct nc_shared_state *crashed, double seconds,
-               struct nc_result *result)
+split_by_cause(struct run run, const struct nc_shared_state *crashed, struct nc_result *result)
 {
    struct nc_shared_state *shared = nc_shared_state_create();
-   const pid_t pid = start_child(run, shared);
-   if (!pid) {
-      const struct nc_child child = {.shared = shared};
-      nc_crash_cause_start(run->c, run->pipeline, crashed, seconds, shared);
-      run->body(&child, run->data);
-      nc_child_finish(&child);
-   }
-   nc_wait(pid);
+   run.crashed = crashed;
+   run_once(&run, shared, false);
 
    const struct nc_finding crash = util_dynarray_pop(&result->findings, struct nc_finding);
    if (!shared->output[0])
@@ -202,8 +189,8 @@ struct nc_result *
 nc_child_run(void *mem_ctx, const struct nc_case *c, struct nc_pipeline *pipeline,
              void (*body)(const struct nc_child *, void *), void *data, char **output)
 {
-   const double start = nc_now();
-   const struct run run = {c, pipeline, body, data, memfd_create("log", MFD_CLOEXEC)};
+   const struct run run = {
+      c, pipeline, body, data, memfd_create("log", MFD_CLOEXEC), .start = nc_now()};
    if (run.log < 0)
       nc_give_up("make a log");
 
@@ -222,9 +209,9 @@ nc_child_run(void *mem_ctx, const struct nc_case *c, struct nc_pipeline *pipelin
    else if (shared->leaked)
       hunt_leak(&run, shared, result);
    if (!result->own_failure && nc_crash_may_have_cause(c, shared) && !nc_interrupted())
-      split_by_cause(&run, shared, nc_now() - start, result);
+      split_by_cause(run, shared, result);
    result->status = status_of(c, result);
-   result->seconds = nc_now() - start;
+   result->seconds = nc_now() - run.start;
    if (output)
       *output = shared->output[0] ? ralloc_strdup(mem_ctx, shared->output) : NULL;
 

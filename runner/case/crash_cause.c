@@ -29,7 +29,8 @@ struct search {
    struct nc_step *step; /* once it is reached */
    jmp_buf run_step;
    nir_instr_type type;
-   struct util_dynarray causes; /* const char * */
+   const char *causes[MOST_CAUSES + 1];
+   unsigned num_causes;
 };
 
 /* A wild pointer leads somewhere else each time, so of those only a null one counts. */
@@ -74,19 +75,13 @@ fails_with_only(struct search *search, const char *const *kinds, unsigned count)
    longjmp(search->run_step, 1);
 }
 
-static unsigned
-num_causes(const struct search *search)
-{
-   return util_dynarray_num_elements(&search->causes, const char *);
-}
-
 static void
 find_causes(struct search *search, const char *const *kinds, unsigned count)
 {
-   if (!count || num_causes(search) > MOST_CAUSES || !fails_with_only(search, kinds, count))
+   if (!count || search->num_causes > MOST_CAUSES || !fails_with_only(search, kinds, count))
       return;
    if (count == 1) {
-      nc_append(&search->causes, const char *, kinds[0]);
+      search->causes[search->num_causes++] = kinds[0];
       return;
    }
    find_causes(search, kinds, count / 2);
@@ -106,8 +101,7 @@ search_among(struct search *search, nir_instr_type type)
       return true;
    }
 
-   struct util_dynarray kinds;
-   util_dynarray_init(&kinds, search);
+   struct util_dynarray kinds = nc_array(search);
    nc_list_opcodes(search->step->shader, type, &kinds);
    find_causes(search, kinds.data, util_dynarray_num_elements(&kinds, const char *));
    return true;
@@ -120,10 +114,8 @@ run_experiments(struct search *search)
       search_among(search, nir_instr_type_intrinsic);
 
    char *end = search->shared->output;
-   util_dynarray_foreach(&search->causes, const char *, cause) {
-      if (num_causes(search) <= MOST_CAUSES)
-         end += sprintf(end, "%s ", *cause);
-   }
+   for (unsigned i = 0; search->num_causes <= MOST_CAUSES && i < search->num_causes; i++)
+      end += sprintf(end, "%s ", search->causes[i]);
    nc_shared_state_close(search->shared);
 }
 
@@ -160,7 +152,6 @@ nc_crash_cause_start(const struct nc_case *c, struct nc_pipeline *pipeline,
    search->crashed = crashed;
    search->shared = shared;
    search->timeout = MIN2(c->timeout, 1 + 4 * seconds);
-   util_dynarray_init(&search->causes, search);
    search->observer = (struct nc_observer){
       .begin = begin_step,
       .end = end_step,

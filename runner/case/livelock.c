@@ -10,8 +10,6 @@
 
 #include "runner/case/livelock.h"
 
-#include "util/hash_table.h"
-
 #define SUSPECT_ROUNDS 100
 #define MARGIN_ROUNDS 100
 

@@ -13,7 +13,6 @@
 #include "passes/chain/chain.h"
 #include "support/process.h"
 
-#include "util/hash_table.h"
 #include "util/set.h"
 
 #define MAX_TRIES 32
@@ -48,13 +47,6 @@ static const struct nc_spec_constant *
 default_of(const struct search *s, unsigned index)
 {
    return util_dynarray_element(&s->defaults, struct nc_spec_constant, index);
-}
-
-static bool
-is_integer(const struct nc_spec_constant *constant)
-{
-   const nir_alu_type base = nir_alu_type_get_base_type(constant->type);
-   return base == nir_type_int || base == nir_type_uint;
 }
 
 static struct use *
@@ -216,8 +208,7 @@ try_values(struct search *s, const uint64_t *values)
    if (s->result || s->tried->entries == MAX_TRIES || nc_interrupted())
       return;
 
-   struct util_dynarray changed;
-   util_dynarray_init(&changed, s->mem_ctx);
+   struct util_dynarray changed = nc_array(s->mem_ctx);
    char *options = ralloc_strdup(s->mem_ctx, "");
    for (unsigned i = 0; i < s->count; i++) {
       struct nc_spec_constant constant = *default_of(s, i);
@@ -261,12 +252,13 @@ fill(const struct search *s, uint64_t *values, unsigned number, bool all, enum b
    for (unsigned i = 0; i < s->count; i++) {
       const struct nc_spec_constant *constant = default_of(s, i);
       const unsigned size = nir_alu_type_get_type_size(constant->type);
+      const nir_alu_type base = nir_alu_type_get_base_type(constant->type);
       values[i] = constant->bits;
       if (constant->type == nir_type_bool1 && booleans != AS_THEY_ARE)
          values[i] = booleans == ALL_TRUE;
-      else if (is_integer(constant) && (all || !values[i]))
+      else if ((base == nir_type_int || base == nir_type_uint) && (all || !values[i]))
          values[i] = number;
-      else if (nir_alu_type_get_base_type(constant->type) == nir_type_float && (all || !values[i]))
+      else if (base == nir_type_float && (all || !values[i]))
          values[i] = nir_const_value_as_uint(nir_const_value_for_float(number, size), size);
    }
 }
@@ -327,8 +319,7 @@ leaves_nothing_to_compare(const struct nc_case *c, const struct nc_result *resul
 static void
 merge(struct nc_result *second, const struct nc_result *first, const char *options)
 {
-   struct util_dynarray findings;
-   util_dynarray_init(&findings, second);
+   struct util_dynarray findings = nc_array(second);
    util_dynarray_append_dynarray(&findings, &first->findings);
    util_dynarray_foreach(&second->findings, struct nc_finding, finding) {
       finding->message = ralloc_asprintf(second, "%s (with%s)", finding->message, options);

@@ -170,9 +170,8 @@ a_manifest_gives_flags_by_pattern(void **state)
    assert_true(nc_manifest_ignores(manifest, "drafts/old/a.cl"));
    assert_false(nc_manifest_ignores(manifest, "drafts.cl"));
 
-   struct util_dynarray flags;
-   util_dynarray_init(&flags, *state);
-   nc_manifest_add_flags(manifest, "a.comp", &flags);
+   struct util_dynarray flags = nc_array(*state), specs = nc_array(*state);
+   nc_manifest_apply(manifest, "a.comp", &flags, &specs);
    assert_int_equal(flags.size, 0);
 
    const char *const expected[] = {
@@ -183,7 +182,7 @@ a_manifest_gives_flags_by_pattern(void **state)
       "-cl-fast-relaxed-math",
       "-UWIDTH",
    };
-   nc_manifest_add_flags(manifest, "fast/a.cl", &flags);
+   nc_manifest_apply(manifest, "fast/a.cl", &flags, &specs);
    assert_int_equal(flags.size, sizeof(expected));
    for (unsigned i = 0; i < ARRAY_SIZE(expected); i++)
       assert_string_equal(*util_dynarray_element(&flags, const char *, i), expected[i]);

@@ -10,11 +10,9 @@
 #include <execinfo.h>
 #include <unistd.h>
 
-#include "corpus/nir_module.h"
+#include "corpus/reproducer.h"
 #include "support/file.h"
 #include "support/process.h"
-
-#include "util/hash_table.h"
 
 #define XXH_INLINE_ALL
 #include "util/xxhash.h"
@@ -92,7 +90,7 @@ skip_step(void *data, const struct nc_step *step)
 static bool
 write_shader(const char *path, const struct nc_snapshot *snapshot)
 {
-   char *text = nc_nir_module_write(NULL, snapshot->shader, snapshot->interface), *error;
+   char *text = nc_bound_shader_write(NULL, snapshot->shader, snapshot->interface), *error;
    const bool written = nc_write_text(text, path, text, &error);
    ralloc_free(text);
    return written;
@@ -132,9 +130,9 @@ end_of_pipeline(void *data, const nir_shader *shader, const struct nc_interface 
    t->log->wrote_after = write_shader(t->plan->after_path, &last);
 }
 
-static struct nc_result *
-run(void *mem_ctx, struct nc_step_log *log, const struct nc_case *c,
-    const struct nc_bisect_run *plan)
+struct nc_result *
+nc_step_log_replay(void *mem_ctx, struct nc_step_log *log, const struct nc_case *c,
+                   const struct nc_bisect_run *plan)
 {
    struct follower t = {
       .log = log,
@@ -162,7 +160,7 @@ struct nc_step_log *
 nc_step_log_record(void *mem_ctx, const struct nc_case *c, struct nc_result **result)
 {
    struct nc_step_log *log = nc_shared_alloc(sizeof(*log));
-   *result = run(mem_ctx, log, c, NULL);
+   *result = nc_step_log_replay(mem_ctx, log, c, NULL);
    return log;
 }
 
@@ -184,11 +182,4 @@ nc_step_log_find(struct nc_step_log *log, const char *name)
          return &log->steps[i];
    }
    return NULL;
-}
-
-struct nc_result *
-nc_step_log_replay(void *mem_ctx, struct nc_step_log *log, const struct nc_case *c,
-                   const struct nc_bisect_run *plan)
-{
-   return run(mem_ctx, log, c, plan);
 }

@@ -83,11 +83,15 @@ suggest_commands(const struct nc_options *options, struct nc_summary *summary)
    util_dynarray_foreach(&summary->bugs, struct nc_bug *, item) {
       struct nc_bug *bug = *item;
       const struct nc_example *best = nc_bug_best(bug);
+      const char *focus =
+         options->focus && *best->finding.launch
+            ? ralloc_asprintf(bug, "--focus %s ", nc_shell_word(bug, options->focus))
+            : "";
       const char *command =
-         ralloc_asprintf(bug, "nircheck reduce %s --entry %s --target %s %s%s--signature %s",
+         ralloc_asprintf(bug, "nircheck reduce %s --entry %s --target %s %s%s%s--signature %s",
                          nc_shell_word(bug, best->path), nc_shell_word(bug, best->entry),
                          nc_shell_word(bug, best->target), options->case_arguments,
-                         *options->case_arguments ? " " : "", bug->signature);
+                         *options->case_arguments ? " " : "", focus, bug->signature);
       bug->command = nc_escape(bug, command, NC_ESCAPE_INVALID);
    }
 }

@@ -79,6 +79,7 @@ const struct nc_command nc_command_bisect = {
    .summary = "Find the step where a failure starts, and the earlier steps that it needs",
    .example = "nircheck bisect --target r600 kernel.cl -- ./is-good.sh",
    .runs_cases = true,
+   .invents = true,
    /* clang-format off */
    .options = (const struct nc_option[]){
       {"signature", 0, NC_OPTION_STRING, &signature, "SIGNATURE", "which finding (default the first)"},

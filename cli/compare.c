@@ -184,6 +184,8 @@ report(const struct nc_case *c, const struct nc_result *result)
    nc_print_lines(stdout, equal ? "EQUAL " : "UNKNOWN ", result->name);
    if (!sees_results)
       puts("  not compared: the check miscompile is off");
+   if (equal && result->partial)
+      puts("  only in part: some of the differences between the two were not put to the test");
    util_dynarray_foreach(&result->not_compared, struct nc_tally, tally)
       nc_print_lines(stdout, "  not compared: ", tally->reason);
    util_dynarray_foreach(&result->faults, struct nc_input_ub, fault)
@@ -216,6 +218,7 @@ compare(struct nc_options *options)
    c.checks &= ~BITFIELD_BIT(NC_CHECK_CONTRACT);
    c.invent = !no_invent;
    c.seed = seed;
+   c.focus = no_invent ? NULL : "compare";
    util_dynarray_init(&c.launches, options);
    add_launch(options, &c, &src);
    add_launch(options, &c, &tgt);

@@ -14,6 +14,7 @@
 #include "support/file.h"
 
 #define MAX_JOBS 1024
+#define MAX_LAUNCHES 10000
 
 /* Values that need more reading before they mean anything. */
 static struct {
@@ -63,6 +64,20 @@ add_case_rows(struct util_dynarray *rows, const char *only, struct nc_options *o
 }
 
 static void
+add_launch_rows(struct util_dynarray *rows, const struct nc_command *command, struct nc_options *o)
+{
+   struct nc_case *c = &o->suite.prototype;
+   /* clang-format off */
+   add_rows(rows, command->reports ? " seed launches " : NULL, (const struct nc_option[]){
+      {"seed", 0, NC_OPTION_COUNT, &c->seed, "N", "of the invented inputs (default 0)"},
+      {"launches", 0, NC_OPTION_COUNT, &c->num_invented, "N", "launches to invent and run after every step (default up to 4)"},
+      {"focus", 0, NC_OPTION_STRING, &o->focus, "PASS", "search far longer for inputs that test this pass"},
+      {0},
+   });
+   /* clang-format on */
+}
+
+static void
 add_report_rows(struct util_dynarray *rows, struct nc_options *o)
 {
    /* clang-format off */
@@ -73,7 +88,7 @@ add_report_rows(struct util_dynarray *rows, struct nc_options *o)
       {"flakes", 0, NC_OPTION_LIST, &o->flakes, "FILE", "regular expressions of cases known to be flaky"},
       {"fraction", 0, NC_OPTION_COUNT, &o->fraction, "N", "run one shard of N"},
       {"fraction-start", 0, NC_OPTION_COUNT, &o->fraction_start, "K", "which shard, from 1"},
-      {"focus", 0, NC_OPTION_STRING, &o->focus, "PASS", "say how well this pass was exercised"},
+      {"focus", 0, NC_OPTION_STRING, &o->focus, "PASS", "search far longer for inputs that test this pass, and say how well it was tested"},
       {"tap", 0, NC_OPTION_FLAG, &o->tap, NULL, "print each case as a TAP line"},
       {0},
    });
@@ -84,12 +99,22 @@ static void
 note_case_argument(struct nc_options *o, const struct nc_option *row, const char *value)
 {
    const void *const how_a_case_runs[] = {
-      &o->passes,       &o->suite.prototype.pipeline.no_front_end,
-      &given.checks,    &o->address_bits,
-      &given.arg_align, &given.includes,
-      &given.defines,   &given.cl_options,
+      &o->passes,
+      &o->suite.prototype.pipeline.no_front_end,
+      &given.checks,
+      &o->address_bits,
+      &given.arg_align,
+      &given.includes,
+      &given.defines,
+      &given.cl_options,
       &given.specs,
+      &o->suite.prototype.seed,
+      &o->suite.prototype.num_invented,
    };
+   if (row->value == &o->suite.prototype.num_invented &&
+       (!o->suite.prototype.num_invented || o->suite.prototype.num_invented > MAX_LAUNCHES))
+      nc_usage_error("--launches takes a number from 1 to %u", MAX_LAUNCHES);
+
    for (unsigned i = 0; i < ARRAY_SIZE(how_a_case_runs); i++) {
       if (row->value != how_a_case_runs[i])
          continue;
@@ -254,6 +279,8 @@ nc_parse_options(const struct nc_command *command, int argc, char **argv)
    add_rows(&rows, NULL, command->options);
    if (command->runs_cases)
       add_case_rows(&rows, command->only, o);
+   if (command->invents)
+      add_launch_rows(&rows, command, o);
    if (command->reports)
       add_report_rows(&rows, o);
    nc_read_arguments(command, &rows, argc, argv, o, note_case_argument);

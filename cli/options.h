@@ -42,6 +42,7 @@ struct nc_command {
    const char *example;
    bool runs_cases;  /* takes the options that choose and run cases */
    const char *only; /* if set, the few of those that it takes, as " target checks " */
+   bool invents;     /* takes those that choose the invented launches */
    bool reports;     /* takes those for the output folder and baselines */
    double timeout;   /* its default for --timeout, if that is not the usual one */
    const struct nc_option *options; /* its own, ending in a zeroed row; or NULL */

@@ -163,6 +163,7 @@ const struct nc_command nc_command_reduce = {
    .summary = "Reduce one finding to a small reproducer",
    .example = "nircheck reduce --target r600 kernel.cl",
    .runs_cases = true,
+   .invents = true,
    /* clang-format off */
    .options = (const struct nc_option[]){
       {"signature", 0, NC_OPTION_STRING, &signature, "SIGNATURE", "which finding (default the first)"},

@@ -18,6 +18,8 @@ print_caveats(const struct nc_result *result)
       if (!result->findings.size)
          nc_print_lines(stdout, "  not compared by running: ", tally->reason);
    }
+   if (result->partial && !result->findings.size)
+      puts("  compared only in part: some of the step's changes did not run");
 }
 
 static int

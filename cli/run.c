@@ -29,6 +29,7 @@ const struct nc_command nc_command_run = {
    .summary = "Lower and check every entry point (default: our own corpus)",
    .example = "nircheck run --target r600 --reduce kernels/",
    .runs_cases = true,
+   .invents = true,
    .reports = true,
    .options =
       (const struct nc_option[]){

@@ -174,7 +174,10 @@ code_result(const struct codec *c, struct nc_result *result)
    field(c, result->status);
    unused(c, 12);
    flag(c, &result->own_failure);
-   unused(c, 3);
+   unused(c, 1);
+   uint16_t partial = MIN2(result->partial, UINT16_MAX);
+   field(c, partial);
+   result->partial = partial;
    field(c, result->steps);
    field(c, result->changed);
    field(c, result->compared);

@@ -2,6 +2,8 @@
 
 /* The interpreter's loop. What alu/fast_paths.h does not cover is left to alu/alu.c. */
 
+#include "interp/coverage.h"
+#include "interp/monitors/dataflow.h"
 #include "interp/monitors/monitor.h"
 #include "interp/random.h"
 
@@ -82,18 +84,40 @@ may_loop(struct nc_machine *machine)
 #define TRUTH(condition) (-(uint64_t)(condition))
 #define FLOAT(value) float_result(value, flush)
 
+static ALWAYS_INLINE void
+note_decision(struct nc_machine *machine, const struct nc_value *registers, const struct nc_op *op,
+              enum nc_code code)
+{
+   if (code != NC_OP_BCSEL && code != NC_OP_AND_BOOL && code != NC_OP_OR_BOOL)
+      return;
+   const unsigned truths = (A ? NC_FIRST_WAY : 0) | (B ? NC_SECOND_WAY : 0);
+   machine->run->decisions[op - machine->program->ops] |=
+      code == NC_OP_BCSEL ? (A ? NC_FIRST_WAY : NC_SECOND_WAY)
+                          : (code == NC_OP_AND_BOOL ? truths : truths ^ NC_BOTH_WAYS);
+}
+
+/* Returns the next operation. */
+static ALWAYS_INLINE const struct nc_op *
+finish(struct nc_invocation *inv, const struct nc_op *op, bool dataflow)
+{
+   if (dataflow)
+      nc_dataflow_record(inv, op);
+   return op + 1;
+}
+
 #define CASE(name, opcodes, is_special, result)                                                    \
    case NC_OP_##name:                                                                              \
+      note_decision(inv->machine, registers, op, NC_OP_##name);                                    \
       if (unlikely((is_special) | slow_path))                                                      \
          break;                                                                                    \
       registers[op->dest] = nc_defined((result)&op->mask);                                         \
-      op++;                                                                                        \
+      op = finish(inv, op, dataflow);                                                              \
       continue;
 
 /* Runs up to the next operation that may leave straight-line code, and returns that. */
 static ALWAYS_INLINE const struct nc_op *
 run_straight(struct nc_invocation *inv, struct nc_value *registers, const struct nc_op *op,
-             bool slow_path, bool flush)
+             bool slow_path, bool dataflow, bool flush)
 {
    for (;;) {
       switch ((enum nc_code)op->code) {
@@ -113,13 +137,15 @@ run_straight(struct nc_invocation *inv, struct nc_value *registers, const struct
             run_index(registers, op++);
          continue;
       case NC_OP_ALU_VECTOR:
-         inv->current = op++->decoded;
+         inv->current = op->decoded;
          nc_run_alu_vector(inv);
+         op = finish(inv, op, dataflow);
          continue;
       default:
          return op;
       }
-      nc_run_alu(inv, op++);
+      nc_run_alu(inv, op);
+      op = finish(inv, op, dataflow);
    }
 }
 
@@ -145,7 +171,7 @@ nc_run_instr(struct nc_invocation *inv)
 }
 
 static ALWAYS_INLINE void
-interpret(struct nc_invocation *inv, bool slow_path)
+interpret(struct nc_invocation *inv, bool slow_path, bool dataflow)
 {
    struct nc_machine *machine = inv->machine;
    struct nc_run *run = machine->run;
@@ -156,7 +182,7 @@ interpret(struct nc_invocation *inv, bool slow_path)
    unsigned time_left = TIME_SLICE;
 
    for (bool go_on = true; go_on;) {
-      const struct nc_op *op = run_straight(inv, registers, next, slow_path, flush);
+      const struct nc_op *op = run_straight(inv, registers, next, slow_path, dataflow, flush);
       run->steps += op + 1 - next;
       next = op + 1;
 
@@ -167,6 +193,7 @@ interpret(struct nc_invocation *inv, bool slow_path)
             nc_run_instr(inv);
          else
             op->decoded->run(inv);
+         finish(inv, op, dataflow);
          go_on = !nc_stopped(machine) &&
                  !(slow_path && op->decoded->atomic && machine->options.perturbation &&
                    nc_random_below(&machine->random, 2));
@@ -175,6 +202,8 @@ interpret(struct nc_invocation *inv, bool slow_path)
          const struct nc_value *condition = &registers[op->src[0]];
          const bool taken =
             unlikely(condition->undefined) ? branch_on_undefined(inv, op) : condition->bits != 0;
+         run->decisions[op - ops] |= taken ? NC_FIRST_WAY : NC_SECOND_WAY;
+         finish(inv, op, dataflow);
          next = &ops[taken ? op->dest : op->src[1]];
          continue;
       }
@@ -225,7 +254,9 @@ void
 nc_interpret(struct nc_invocation *inv)
 {
    if (inv->machine->slow_path)
-      interpret(inv, true);
+      interpret(inv, true, false);
+   else if (inv->machine->options.dataflow)
+      interpret(inv, false, true);
    else
-      interpret(inv, false);
+      interpret(inv, false, false);
 }

@@ -89,6 +89,12 @@ struct nc_pointer {
    unsigned num_subscripts, num_wildcards;
 };
 
+/* A register that holds a variable's address from the start. */
+struct nc_variable_address {
+   uint32_t reg;
+   const nir_variable *var;
+};
+
 /* A program is a ralloc context. It points into its shader and interface. */
 struct nc_program {
    const nir_shader *shader, *library;
@@ -101,6 +107,7 @@ struct nc_program {
    struct nc_value *registers; /* as an invocation finds them */
    unsigned num_registers;
    struct nc_variables *variables;
+   struct util_dynarray addresses; /* struct nc_variable_address */
    uint32_t shuffle;
 
    bool has_barriers, has_subgroups, has_atomics, has_floats;

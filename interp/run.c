@@ -127,8 +127,11 @@ static void
 attach_monitors(struct nc_machine *machine)
 {
    const struct nc_monitor *const *monitors = machine->options.monitors;
-   for (unsigned i = 0, defs = 0, accesses = 0; monitors && monitors[i]; i++) {
-      assert(i < NC_MAX_MONITORS);
+   unsigned accesses = 0;
+   if (machine->options.dataflow)
+      machine->access_monitors[accesses++] = &nc_dataflow_monitor;
+   for (unsigned i = 0, defs = 0; monitors && monitors[i]; i++) {
+      assert(i + 1 < NC_MAX_MONITORS);
       if (monitors[i]->applies && !monitors[i]->applies(machine->program))
          continue;
       if (monitors[i]->on_def)
@@ -149,6 +152,7 @@ nc_run(void *mem_ctx, const struct nc_program *program, const struct nc_launch *
       options->subgroup_size ? options->subgroup_size : own_subgroup_size(program);
    run->used_subgroups = program->has_subgroups;
    run->pool.arena = linear_context_with_opts(run, &(linear_opts){.min_buffer_size = 8192});
+   run->decisions = linear_zalloc_array(run->pool.arena, uint8_t, program->num_ops + 1);
    util_dynarray_init(&run->events, run);
 
    struct nc_machine machine = {

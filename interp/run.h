@@ -71,6 +71,7 @@ struct nc_run_options {
    uint32_t pick;
    /* If not 0, the inputs of buffers hold only this many bytes, which repeat. */
    uint32_t period;
+   struct nc_dataflow *dataflow; /* optional, and not with `perturbation` or `pick`: is filled in */
 };
 
 /* A run is a ralloc context. It points into its program and its launch. */
@@ -82,6 +83,7 @@ struct nc_run {
    uint64_t steps, loops;
    unsigned subgroup_size;
    bool used_subgroups;
+   uint8_t *decisions; /* by operation; see coverage.h */
 
    unsigned faults; /* a bit for each kind */
    struct nc_fault first[NC_NUM_FAULT_KINDS];

@@ -4,6 +4,7 @@
 
 #include "runner/case/probe.h"
 #include "support/process.h"
+#include "validate/inputs/mutate_launch.h"
 
 #define MAX_CALLS 256
 
@@ -67,9 +68,26 @@ nc_likely_calls(void *mem_ctx, const struct nc_case *c, struct nc_step_id step, 
    return calls;
 }
 
+static struct util_dynarray
+launches_for(void *mem_ctx, const struct nc_case *c, const struct nc_finding *finding)
+{
+   char *error;
+   const struct nc_launch *found = *finding->launch && (c->invent || c->focus)
+                                      ? nc_launch_read(mem_ctx, finding->launch, 1, &error)
+                                      : NULL;
+   if (!found || !found->invented || (!c->focus && strcmp(found->name, NC_SEARCHED_LAUNCH) != 0))
+      return c->launches;
+
+   struct util_dynarray launches = nc_array(mem_ctx);
+   nc_append(&launches, const struct nc_launch *, found);
+   util_dynarray_foreach(&c->launches, const struct nc_launch *, launch)
+      nc_append(&launches, const struct nc_launch *, *launch);
+   return launches;
+}
+
 /* Only a finding that a launch shows needs the shaders to be run. */
 struct nc_case
-nc_case_for_finding(const struct nc_case *c, const struct nc_finding *finding)
+nc_case_for_finding(void *mem_ctx, const struct nc_case *c, const struct nc_finding *finding)
 {
    return (struct nc_case){
       .name = c->name,
@@ -78,9 +96,10 @@ nc_case_for_finding(const struct nc_case *c, const struct nc_finding *finding)
                 (*finding->launch ? c->checks & NC_RUNNING_CHECKS : 0),
       .timeout = c->timeout,
       .max_bytes = c->max_bytes,
-      .launches = c->launches,
+      .launches = launches_for(mem_ctx, c, finding),
       .invent = c->invent,
       .seed = c->seed,
+      .num_invented = c->num_invented,
       .until = nc_goal_parse(finding->signature),
    };
 }

@@ -24,8 +24,11 @@ void nc_case_keep_recent_steps(struct nc_case *c, struct nc_recent_steps *recent
 struct util_dynarray nc_likely_calls(void *mem_ctx, const struct nc_case *c, struct nc_step_id step,
                                      const char *follows);
 
-/* `c` with no callbacks and only the checks that `finding` needs, ending when that shows. */
-struct nc_case nc_case_for_finding(const struct nc_case *c, const struct nc_finding *finding);
+/* `c` with no callbacks and only the checks that `finding` needs, ending when that shows. A
+ * launch that was searched for is given to it, as a smaller case need not find it again.
+ */
+struct nc_case nc_case_for_finding(void *mem_ctx, const struct nc_case *c,
+                                   const struct nc_finding *finding);
 
 /* How long `c` takes to get to a step, without checks. */
 double nc_seconds_to_step(const struct nc_case *c, const char *step);

@@ -102,6 +102,10 @@ nc_job_command(struct nc_job *job, const char *file)
    if (pipeline->chain)
       ralloc_asprintf_append(&command, " --passes %s",
                              nc_shell_word(job, nc_chain_text(job, pipeline->chain)));
+   if (job->c.seed)
+      ralloc_asprintf_append(&command, " --seed %u", job->c.seed);
+   if (job->c.num_invented)
+      ralloc_asprintf_append(&command, " --launches %u", job->c.num_invented);
    ralloc_asprintf_append(&command, " %s", file);
    return command;
 }

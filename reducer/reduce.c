@@ -170,7 +170,7 @@ take_up(struct nc_job *job, struct nc_carrier carrier, const struct nc_launch *l
    if (!replay->finding)
       return false;
 
-   job->c = nc_case_for_finding(&replay->c, job->finding);
+   job->c = nc_case_for_finding(job, &replay->c, job->finding);
    job->c.invent = true;
    job->step = replay->finding->step;
    return true;
@@ -292,7 +292,7 @@ create_job(const struct nc_case *c, const struct nc_finding *finding,
    job->result = &job->shared->result;
    *job->result = (struct nc_reduction){
       .step = finding->step, .message = finding->message, .detail = finding->detail};
-   job->c = nc_case_for_finding(c, finding);
+   job->c = nc_case_for_finding(job, c, finding);
    describe(job);
    note_input(job);
    choose_folder(job);

@@ -64,6 +64,7 @@ add_counts(struct nc_pass_count *total, const struct nc_pass_count *count)
    total->steps += count->steps;
    total->changed += count->changed;
    total->compared += count->compared;
+   total->partial += count->partial;
    total->left_out += count->left_out;
    total->seconds += count->seconds;
 }

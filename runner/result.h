@@ -61,6 +61,7 @@ struct nc_goal {
 struct nc_pass_count {
    const char *pass;
    uint64_t steps, changed, compared;
+   uint64_t partial;  /* of those compared: some of their changes were not put to the test */
    uint64_t left_out; /* calls that were not made, for want of a precondition */
    double seconds;    /* in the pass itself */
 };
@@ -82,7 +83,7 @@ struct nc_result {
    enum nc_status status;
    const char *reason;
    bool own_failure; /* nircheck itself went wrong, as `reason` says; the status is NC_CRASH */
-   unsigned steps, changed, compared;
+   unsigned steps, changed, compared, partial;
    double seconds;
    /* Enough to run it again. */
    const char *target, *path, *entry;

@@ -17,7 +17,7 @@ static void
 report(struct nc_verdict *verdict, const char *kind, const char *message, const char *detail)
 {
    nc_verdict_report(verdict,
-                     (struct nc_diagnostic){NC_CHECK_CONTRACT, kind, message, detail, NULL});
+                     (struct nc_diagnostic){NC_CHECK_CONTRACT, kind, message, .detail = detail});
 }
 
 static void

@@ -5,6 +5,7 @@
 static const char *const reasons[] = {
    [NC_REASON_NO_LAUNCH] = "it has no launch",
    [NC_REASON_NO_RESULTS] = "it stores nothing defined",
+   [NC_REASON_NOT_REACHED] = "what the step changed never ran, or never reached a result",
    [NC_REASON_INPUT_UB] = "the kernel has undefined behaviour",
    [NC_REASON_UB_AFTER_GAP] = "undefined behaviour first shows after a step that could not be run",
    [NC_REASON_NEW_UB] = "the shader has undefined behaviour that it did not start with",
@@ -103,4 +104,10 @@ bool
 nc_verdict_compared(const struct nc_verdict *verdict)
 {
    return verdict->checks[NC_CHECK_MISCOMPILE].kind != NC_UNKNOWN && !nc_verdict_reason(verdict);
+}
+
+bool
+nc_verdict_partial(const struct nc_verdict *verdict)
+{
+   return nc_verdict_compared(verdict) && verdict->checks[NC_CHECK_MISCOMPILE].partial;
 }

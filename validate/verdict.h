@@ -52,6 +52,7 @@ enum nc_reason {
    NC_REASON_NOT_RUN, /* the outcome's `detail` has the interpreter's words */
    NC_REASON_NO_LAUNCH,
    NC_REASON_NO_RESULTS,
+   NC_REASON_NOT_REACHED,
    NC_REASON_INPUT_UB,
    NC_REASON_UB_AFTER_GAP,
    NC_REASON_NEW_UB,
@@ -97,6 +98,7 @@ struct nc_outcome {
    enum nc_reason reason;     /* if it is unknown */
    const char *detail;
    bool conflict; /* it is unknown although the two sides were seen to do different things */
+   bool partial;  /* it is equal, but some of the step's changes were not put to the test */
 };
 
 static inline struct nc_outcome
@@ -154,3 +156,6 @@ const char *nc_verdict_reason(const struct nc_verdict *verdict);
 
 /* Whether both sides were run, and every check came to a decision. */
 bool nc_verdict_compared(const struct nc_verdict *verdict);
+
+/* Whether it was compared, but only in part. */
+bool nc_verdict_partial(const struct nc_verdict *verdict);

@@ -16,6 +16,8 @@
    X(INEG, OP(ineg), UNARY, -A) \
    X(IAND, OP(iand), BINARY, A & B) \
    X(IOR, OP(ior), BINARY, A | B) \
+   X(AND_BOOL, , BINARY, A & B) \
+   X(OR_BOOL, , BINARY, A | B) \
    X(IXOR, OP(ixor), BINARY, A ^ B) \
    X(INOT, OP(inot), UNARY, ~A) \
    X(ISHL, OP(ishl), BINARY, A << COUNT) \

@@ -26,6 +26,8 @@ choose_code(const nir_alu_instr *alu, const nir_shader *shader)
    const enum nc_code code = fast_path(alu->op);
    if (alu->no_signed_wrap || alu->no_unsigned_wrap)
       return code == NC_OP_IADD ? NC_OP_IADD_NO_WRAP : NC_OP_ALU;
+   if (alu->def.bit_size == 1 && (code == NC_OP_IAND || code == NC_OP_IOR))
+      return code == NC_OP_IAND ? NC_OP_AND_BOOL : NC_OP_OR_BOOL;
    if (code == NC_OP_FFMA && nc_ffma_is_unfused(shader, 32))
       return NC_OP_ALU;
    if (code >= NC_OP_FADD &&

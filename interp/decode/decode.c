@@ -425,6 +425,7 @@ decode(void *mem_ctx, const nir_shader *shader, const struct nc_interface *inter
    program->interface = interface;
    program->library = library;
    program->shuffle = shuffle;
+   program->addresses = nc_array(program);
 
    nir_function_impl *entry = nc_entry_impl(shader);
    if (!entry || entry->function->num_params) {

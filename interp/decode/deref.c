@@ -54,6 +54,8 @@ decode_variable(struct nc_decoder *decoder, const nir_deref_instr *deref)
 
    if (range) {
       value->bits = nc_var_range_address(range, program->interface) & nc_mask(deref->def.bit_size);
+      nc_append(&program->addresses, struct nc_variable_address,
+                ((struct nc_variable_address){nc_register(decoder, &deref->def), var}));
    } else if (is_opaque(deref)) {
       value->bits = opaque_handle(program->interface, var);
    } else if (var->data.mode == nir_var_system_value) {

@@ -33,6 +33,8 @@ struct nc_monitor {
 };
 
 extern const struct nc_monitor nc_aliasing_monitor, nc_race_monitor, nc_trace_monitor;
+/* In no list: nc_run_options::dataflow brings it in. */
+extern const struct nc_monitor nc_dataflow_monitor;
 
 /* How many bytes of the access are in bounds, from offset `*first` of its region on. */
 static inline unsigned

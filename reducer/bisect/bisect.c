@@ -71,7 +71,7 @@ nc_bisect_finding(void *mem_ctx, const struct nc_case *c, const struct nc_findin
                   double seconds)
 {
    struct nc_bisection *bisection = rzalloc(mem_ctx, struct nc_bisection);
-   struct checks checks = {.c = nc_case_for_finding(c, finding)};
+   struct checks checks = {.c = nc_case_for_finding(bisection, c, finding)};
    struct nc_needs_search search = {
       .whole_sites = finding->kind == NC_KIND_LIVELOCK,
       .judge = judge_by_checks,

@@ -6,6 +6,7 @@
 
 #include <jansson.h>
 
+#include "report/line_coverage.h"
 #include "report/report.h"
 #include "support/escape.h"
 #include "support/file.h"
@@ -87,12 +88,13 @@ case_object(const struct nc_record *record)
       set_string(hits, record->hits[i].signature,
                  nc_baseline_status_names[record->hits[i].baseline_status]);
 
-   return json_pack("{ss ss ss sI sI sI ss* ss* so* so* so*}", "name", record->name, "status",
+   return json_pack("{ss ss ss sI sI sI so* ss* ss* so* so* so*}", "name", record->name, "status",
                     nc_status_names[record->status], "reason", record->reason, "steps",
                     (json_int_t)record->steps, "changed", (json_int_t)record->changed, "compared",
-                    (json_int_t)record->compared, "outcome", outcome, "expected", expected,
-                    "own_failure", record->own_failure ? json_true() : NULL, "unexpected",
-                    record->unexpected_skip ? json_true() : NULL, "findings", hits);
+                    (json_int_t)record->compared, "partial",
+                    record->partial ? json_integer(record->partial) : NULL, "outcome", outcome,
+                    "expected", expected, "own_failure", record->own_failure ? json_true() : NULL,
+                    "unexpected", record->unexpected_skip ? json_true() : NULL, "findings", hits);
 }
 
 static void
@@ -171,9 +173,10 @@ put_totals(struct writer *w, const struct nc_summary *summary)
 
    begin_list(w, "passes");
    util_dynarray_foreach(&summary->passes, struct nc_pass_count, p) {
-      put_item(w, json_pack("{ss sI sI sI sI}", "pass", p->pass, "steps", (json_int_t)p->steps,
-                            "changed", (json_int_t)p->changed, "compared", (json_int_t)p->compared,
-                            "left_out", (json_int_t)p->left_out));
+      put_item(w,
+               json_pack("{ss sI sI sI sI sI}", "pass", p->pass, "steps", (json_int_t)p->steps,
+                         "changed", (json_int_t)p->changed, "compared", (json_int_t)p->compared,
+                         "partial", (json_int_t)p->partial, "left_out", (json_int_t)p->left_out));
    }
    fputc(']', w->stream);
 
@@ -231,6 +234,8 @@ nc_write_json_report(FILE *stream, const struct nc_summary *summary, bool for_ht
    put_run(w, &summary->info);
    put_cases_and_findings(w, summary);
    put_totals(w, summary);
+   if (summary->lines.size)
+      put_member(w, "coverage", nc_line_coverage_to_json(summary));
    put_times(w, summary);
    fputs("}\n", w->stream);
 }

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "report/finding_folder.h"
+#include "report/line_coverage.h"
 #include "report/report.h"
 #include "support/escape.h"
 #include "support/file.h"
@@ -225,6 +226,7 @@ read_case(struct reader *r, json_t *item, size_t index)
 
    record->name = ralloc_strdup(record, name);
    record->reason = nc_summary_intern(r->summary, reason);
+   record->partial = json_integer_value(json_object_get(item, "partial"));
    record->own_failure = own_failure;
    record->unexpected_skip = unexpected;
    record->seconds = (float)json_number_value(json_array_get(r->seconds, index));
@@ -255,13 +257,13 @@ static bool
 read_pass(struct reader *r, json_t *item, size_t index)
 {
    const char *pass;
-   json_int_t steps, changed, compared, left_out = 0;
-   if (json_unpack(item, "{ss sI sI sI s?I}", "pass", &pass, "steps", &steps, "changed", &changed,
-                   "compared", &compared, "left_out", &left_out))
+   json_int_t steps, changed, compared, partial = 0, left_out = 0;
+   if (json_unpack(item, "{ss sI sI sI s?I s?I}", "pass", &pass, "steps", &steps, "changed",
+                   &changed, "compared", &compared, "partial", &partial, "left_out", &left_out))
       return false;
    const double seconds = json_number_value(json_array_get(r->seconds, index));
-   nc_summary_add_pass(r->summary,
-                       (struct nc_pass_count){pass, steps, changed, compared, left_out, seconds});
+   nc_summary_add_pass(r->summary, (struct nc_pass_count){pass, steps, changed, compared, partial,
+                                                          left_out, seconds});
    return true;
 }
 
@@ -293,6 +295,8 @@ read_parts(struct reader *r, json_t *root, struct nc_run_info *info)
       return "run";
    if (!read_statuses(r->summary, json_object_get(root, "statuses")))
       return "statuses";
+   if (!nc_line_coverage_from_json(r->summary, json_object_get(root, "coverage")))
+      return "coverage";
    if (!r->judge_anew &&
        !read_strings(r->summary, json_object_get(root, "fixed"), &r->summary->fixed))
       return "fixed";

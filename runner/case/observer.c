@@ -138,6 +138,7 @@ judge(struct nc_case_observer *obs, const struct nc_step *step, struct nc_pass_c
    struct nc_verdict *verdict = nc_checker_judge(checker, step, obs->pipeline->stages[0].interface);
 
    count->compared += nc_verdict_compared(verdict);
+   count->partial += nc_verdict_partial(verdict);
    if (counted && (obs->c->checks & NC_RUNNING_CHECKS) && nc_verdict_reason(verdict)) {
       nc_shared_state_add(obs->shared, NC_LIST_NOT_COMPARED,
                           &(struct nc_tally){nc_verdict_reason(verdict), 1});

@@ -11,6 +11,7 @@ Either may have the `# bindings:` and `# launch:` of a reproducer. Further lines
 
     # kind: KIND           the end of the finding's signature
     # says: TEXT           what the output must hold; may repeat
+    # lacks: TEXT          what it must not hold
     # options: OPTION...   for compare; with a --target that is not built, the file is skipped
     # known-failure: WHY   nircheck gives another verdict, and the test fails once it no longer does
 
@@ -89,6 +90,8 @@ class Files(harness.TestCase):
         self.assertEqual(run.status, STATUSES[expected.split("(")[0]], run)
         for text in fields(path, "says"):
             self.assertIn(text, run.stdout)
+        for text in fields(path, "lacks"):
+            self.assertNotIn(text, run.stdout)
         if kinds := fields(path, "kind"):
             self.assertEqual(re.findall(r"signature: \w+-compare-(\S+)", run.stdout), kinds, run)
 

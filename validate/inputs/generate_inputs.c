@@ -174,29 +174,71 @@ make_launch(void *mem_ctx, const struct nc_program *program, const struct recipe
    return launch;
 }
 
-static void
-cut_buffers(struct nc_launch *launch, const struct nc_run *probe_run)
+static bool
+is_memory(const struct nc_arg *arg)
 {
-   for (unsigned i = 0; i < launch->num_inputs; i++) {
+   return arg->kind == NC_ARG_GLOBAL || arg->kind == NC_ARG_CONSTANT || arg->kind == NC_ARG_LOCAL;
+}
+
+/* Its bytes hold `period` of them so far. */
+static void
+repeat_bytes(struct nc_launch *launch, struct nc_input *input, uint32_t period, uint32_t size)
+{
+   input->bytes = reralloc_size(launch, input->bytes, size);
+   for (uint32_t at = period; at < size; at += period)
+      memcpy(input->bytes + at, input->bytes, MIN2(period, size - at));
+}
+
+static void
+cut_buffers(struct nc_launch *launch, const struct nc_run *probe_run, uint32_t period)
+{
+   for (unsigned i = 0; i < nc_num_args(probe_run->program->interface); i++) {
       const struct nc_arg *arg =
          util_dynarray_element(&probe_run->program->interface->args, struct nc_arg, i);
       struct nc_input *input = &launch->inputs[i];
-      if (arg->kind != NC_ARG_GLOBAL && arg->kind != NC_ARG_CONSTANT && arg->kind != NC_ARG_LOCAL)
+      if (!is_memory(arg) || input->is_null)
          continue;
 
       const uint32_t used = MAX2(probe_run->buffers[NC_BUFFER_FIRST_ARG + i].used, least_size(arg));
       const uint32_t unit =
          probe_run->program->shader->info.stage == MESA_SHADER_KERNEL ? least_size(arg) : 16;
-      const uint32_t have = MIN2(input->size, PERIOD);
+      const uint32_t have = MIN2(input->size, period);
       if (!probe_run->program->reads_buffer_size)
          input->size = MIN2(DIV_ROUND_UP(used, unit) * unit, input->size);
-      if (!input->bytes)
-         continue;
-
-      input->bytes = reralloc_size(launch, input->bytes, input->size);
-      for (uint32_t at = have; at < input->size; at += PERIOD)
-         memcpy(input->bytes + at, input->bytes, MIN2(PERIOD, input->size - at));
+      if (input->bytes)
+         repeat_bytes(launch, input, have, input->size);
    }
+}
+
+uint64_t
+nc_fit_buffers(struct nc_launch *launch, const struct nc_program *program, uint64_t max_steps,
+               bool *fitted)
+{
+   const struct nc_arg *args = program->interface->args.data;
+   uint32_t period = PERIOD;
+   for (unsigned i = 0; i < nc_num_args(program->interface); i++)
+      period = MAX2(period, launch->inputs[i].bytes ? align(launch->inputs[i].size, 8) : 0);
+   *fitted = !program->reads_buffer_size && period <= LARGE_BUFFER_SIZE;
+   if (!*fitted)
+      return 0;
+
+   for (unsigned i = 0; i < nc_num_args(program->interface); i++) {
+      struct nc_input *input = &launch->inputs[i];
+      if (!is_memory(&args[i]) || input->is_null || !input->size)
+         continue;
+      if (input->bytes)
+         repeat_bytes(launch, input, input->size, period);
+      input->size = args[i].kind == NC_ARG_LOCAL ? LARGE_LOCAL_SIZE : LARGE_BUFFER_SIZE;
+   }
+
+   const struct nc_run_options options = {max_steps, .stop_at_fault = true, .period = period};
+   struct nc_run *run = nc_run(NULL, program, launch, &options);
+   const uint64_t steps = run->steps;
+   *fitted = run->ending == NC_FINISHED && !(run->faults & BITFIELD_BIT(NC_FAULT_BAD_LOAD));
+   if (*fitted)
+      cut_buffers(launch, run, period);
+   ralloc_free(run);
+   return steps;
 }
 
 static bool
@@ -319,7 +361,7 @@ try_recipe(struct search *search, struct recipe recipe)
       search->why_unusable = why_unusable(run, &recipe);
 
       if (!search->why_unusable) {
-         cut_buffers(launch, run);
+         cut_buffers(launch, run, PERIOD);
          nc_append(search->launches, const struct nc_launch *, launch);
          search->found++;
          search->steps += run->steps;
@@ -342,7 +384,7 @@ try_recipe(struct search *search, struct recipe recipe)
          return false;
       constrain(&recipe, run, !search->found);
       if (worth_reporting) {
-         cut_buffers(launch, run);
+         cut_buffers(launch, run, PERIOD);
          nc_append(search->faulty_runs, struct nc_run *, run);
       } else {
          ralloc_free(launch);
@@ -352,15 +394,19 @@ try_recipe(struct search *search, struct recipe recipe)
 }
 
 const char *
-nc_generate_inputs(void *mem_ctx, const struct nc_program *program, uint32_t seed,
+nc_generate_inputs(void *mem_ctx, const struct nc_program *program, uint32_t seed, unsigned count,
                    struct util_dynarray *launches, struct util_dynarray *faulty_runs,
                    enum nc_ending *ending)
 {
    struct search search = {mem_ctx,  program,     (uint64_t)seed << 32,
                            launches, faulty_runs, .found = 0};
-   for (unsigned i = 0; i < ARRAY_SIZE(recipes) && (search.steps < 2 * STEPS || search.found < 2);
+   for (unsigned i = 0;
+        count ? search.found < count && i < count + ARRAY_SIZE(recipes)
+              : i < ARRAY_SIZE(recipes) && (search.steps < 2 * STEPS || search.found < 2);
         i++) {
-      if (!try_recipe(&search, recipes[i]))
+      if (i % ARRAY_SIZE(recipes) == 0 && search.found)
+         search.wasted = 0;
+      if (!try_recipe(&search, recipes[i % ARRAY_SIZE(recipes)]))
          break;
    }
    *ending = search.ending;

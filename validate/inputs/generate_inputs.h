@@ -6,14 +6,20 @@
 #include "interp/run.h"
 
 /* Appends launches (const struct nc_launch *) to `launches`: a few kinds of input, each made as
- * extreme as the kernel allows. Runs that show faults of the kernel's, or store nothing, are
- * appended to `faulty_runs` (struct nc_run *). Everything is allocated in `mem_ctx`. If no launch
- * was found, returns why, and `ending` says how the last try ended: after NC_GAVE_UP, another form
- * of the shader may do.
+ * extreme as the kernel allows, or as many as `count` if that is not 0. Runs that show faults of
+ * the kernel's, or store nothing, are appended to `faulty_runs` (struct nc_run *). Everything is
+ * allocated in `mem_ctx`. If no launch was found, returns why, and `ending` says how the last try
+ * ended: after NC_GAVE_UP, another form of the shader may do.
  */
 const char *nc_generate_inputs(void *mem_ctx, const struct nc_program *program, uint32_t seed,
-                               struct util_dynarray *launches, struct util_dynarray *faulty_runs,
-                               enum nc_ending *ending);
+                               unsigned count, struct util_dynarray *launches,
+                               struct util_dynarray *faulty_runs, enum nc_ending *ending);
+
+/* Gives a launch's buffers the sizes that a run uses, and repeats their contents to fill them.
+ * Returns the steps that this took. If it cannot, `*fitted` is false and the launch is of no use.
+ */
+uint64_t nc_fit_buffers(struct nc_launch *launch, const struct nc_program *program,
+                        uint64_t max_steps, bool *fitted);
 
 /* How extreme the numbers in an input are. */
 enum nc_style {
@@ -27,3 +33,10 @@ enum nc_style {
 /* Fills `bytes` with scalars of `type`, which may be nir_type_invalid. */
 void nc_generate_values(uint8_t *bytes, uint32_t size, nir_alu_type type, enum nc_style style,
                         uint64_t *random);
+
+/* The edge values of a sized type start with `other`, which is what the value is combined with, and
+ * its two neighbours. The type's extremes follow. Past the end of the list they are random.
+ */
+#define NC_EDGES_AROUND_OTHER 3
+#define NC_EDGES_EXTREME 8
+uint64_t nc_edge_value(nir_alu_type type, unsigned index, uint64_t other, uint64_t *random);

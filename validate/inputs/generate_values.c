@@ -124,3 +124,81 @@ nc_generate_values(uint8_t *bytes, uint32_t size, nir_alu_type type, enum nc_sty
       memcpy(bytes + at, &bits, MIN2(bit_size / 8, size - at));
    }
 }
+
+static uint64_t
+listed_integer(unsigned bit_size, unsigned index, uint64_t other, uint64_t *random)
+{
+   const uint64_t max = nc_mask(bit_size), sign = max ^ max >> 1;
+   const uint64_t step = MAX2(other & sign ? -other & max : other, 1);
+   /* A division goes wrong first at the largest multiples of its divisor. */
+   const uint64_t multiple = max / MAX2(other, 1) * other,
+                  signed_multiple = (sign - 1) / step * step;
+   const uint64_t list[] = {
+      other,
+      other - 1,
+      other + 1,
+      max,
+      sign,
+      0,
+      sign - 1,
+      1,
+      multiple - 1,
+      multiple,
+      other,
+      other - 1,
+      other + 1,
+      -other,
+      max - 1,
+      sign + 1,
+      signed_multiple,
+      signed_multiple - 1,
+      -signed_multiple,
+      1 - signed_multiple,
+      ~other,
+      sign - other,
+      bit_size - 1,
+      bit_size,
+   };
+   if (index < ARRAY_SIZE(list))
+      return list[index];
+   if (nc_random_below(random, 3))
+      return edge_integer(bit_size, random);
+   return other * generate_integer(bit_size / 2, NC_STYLE_RANDOM, random) -
+          nc_random_below(random, 2);
+}
+
+static uint64_t
+listed_float(unsigned bit_size, unsigned index, uint64_t other, uint64_t *random)
+{
+   const uint64_t sign = BITFIELD64_BIT(bit_size - 1), one = nc_float_bits(1, bit_size);
+   const uint64_t infinity = nc_float_bits(INFINITY, bit_size), least_normal = infinity & -infinity;
+   const uint64_t list[] = {
+      other,
+      other - 1,
+      other + 1,
+      0,
+      sign,
+      sign | one,
+      nc_float_bits(NAN, bit_size),
+      1,
+      infinity,
+      one,
+      infinity - 1,
+      other,
+      other ^ sign,
+      sign | infinity,
+      sign | (least_normal - 1),
+      least_normal,
+   };
+   return index < ARRAY_SIZE(list) ? list[index] : edge_float(bit_size, random);
+}
+
+uint64_t
+nc_edge_value(nir_alu_type type, unsigned index, uint64_t other, uint64_t *random)
+{
+   const unsigned bit_size = MAX2(nir_alu_type_get_type_size(type), 8);
+   const uint64_t mask = nc_mask(bit_size);
+   return mask & (nir_alu_type_get_base_type(type) == nir_type_float && bit_size > 8
+                     ? listed_float(bit_size, index, other & mask, random)
+                     : listed_integer(bit_size, index, other & mask, random));
+}

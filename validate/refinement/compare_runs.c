@@ -216,7 +216,7 @@ compare_results(struct nc_comparison *comparison, struct nc_run *before, struct 
 }
 
 struct nc_run_options
-nc_later_run_options(const struct nc_run *before, const struct nc_program *later)
+nc_later_run_options(const struct nc_run *before, UNUSED const struct nc_program *later)
 {
    return (struct nc_run_options){.max_steps = 4096 * before->steps + 1000000,
                                   .max_loops = 128 * before->steps + 1000};

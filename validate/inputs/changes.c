@@ -1,0 +1,483 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Operations are matched in two rounds.
+ *
+ * The first is value numbering: a hash of what an operation does and of its operands' numbers, and,
+ * unless it is pure, of its guard and of the store before it. That leaves unmatched all that
+ * follows from a change. The second round pairs those by what they do, where they stand, and only
+ * such operands as have matched. What is then left has been changed.
+ *
+ * A guard is a number that each branch splits in two parts, and that is added up again where edges
+ * meet. So code after an `if` has the guard of the code before it, unless a way has left for good.
+ */
+
+#include "validate/inputs/changes.h"
+
+#include "ir/shader.h"
+#include "validate/alignment/known_bits.h"
+
+#define CONSTANT UINT32_MAX
+
+/* How often each number occurs. Mesa's tables would cost as much as all the rest of this file. */
+struct multiset {
+   struct entry {
+      uint64_t number;
+      uint32_t count;
+   } * entries;
+   uint32_t mask;
+};
+
+struct value {
+   uint64_t number;
+   uint32_t op; /* that made it; 0 for a phi or a parameter, or CONSTANT */
+   bool loaded;
+};
+
+struct item {
+   uint64_t number; /* 0 for an operation that is not matched at all */
+   uint64_t local;  /* what it does and where it stands, without its operands */
+   bool pure, matched, loaded;
+};
+
+struct guard {
+   uint64_t conditions; /* split by the numbers of the conditions */
+   uint64_t nesting;    /* split alike by every branch */
+};
+
+struct nc_numbering {
+   const struct nc_program *program;
+   uint8_t *ways, *coverage; /* if every possible way is taken */
+   bool has_known_bits;
+   struct value *values; /* by register */
+   struct item *items;   /* by operation */
+   struct multiset numbers;
+};
+
+static inline uint64_t
+mix(uint64_t hash, uint64_t value)
+{
+   hash = (hash ^ value) * 0x9e3779b97f4a7c15ull + 1;
+   return hash ^ (hash >> 29);
+}
+
+static struct multiset
+create_multiset(void *mem_ctx, unsigned most)
+{
+   const uint32_t size = util_next_power_of_two(most + most / 2 + 1);
+   return (struct multiset){rzalloc_array(mem_ctx, struct entry, size), size - 1};
+}
+
+/* The entry for `number`, or else the free one where it belongs. */
+static inline struct entry *
+find(const struct multiset *set, uint64_t number)
+{
+   uint32_t at = number & set->mask;
+   while (set->entries[at].number && set->entries[at].number != number)
+      at = (at + 1) & set->mask;
+   return &set->entries[at];
+}
+
+static inline void
+insert(struct multiset *set, uint64_t number)
+{
+   struct entry *entry = find(set, number);
+   entry->number = number;
+   entry->count++;
+}
+
+static uint64_t
+hash_name(const char *name)
+{
+   return mix(1, _mesa_hash_string(name ? name : ""));
+}
+
+static uint64_t
+alu_shape(const nir_alu_instr *alu)
+{
+   return mix(2, alu->op | alu->def.bit_size << 16 | alu->no_signed_wrap << 24 |
+                    alu->no_unsigned_wrap << 25 | (uint64_t)nc_alu_float_flags(alu) << 32);
+}
+
+static uint64_t
+intrinsic_shape(const nir_intrinsic_instr *intr)
+{
+   uint64_t shape = mix(3, intr->intrinsic);
+   for (unsigned i = 0; i < ARRAY_SIZE(intr->const_index); i++)
+      shape = shape * 0x100000001b3ull + (uint32_t)intr->const_index[i];
+   return shape;
+}
+
+static uint64_t
+tex_shape(const nir_tex_instr *tex)
+{
+   uint64_t shape = mix(4, tex->op | tex->sampler_dim << 8 | tex->is_array << 16 |
+                              (uint64_t)tex->dest_type << 32);
+   for (unsigned i = 0; i < tex->num_srcs; i++)
+      shape = mix(shape, tex->src[i].src_type);
+   return mix(shape, tex->texture_index | (uint64_t)tex->sampler_index << 32);
+}
+
+/* What an operation does, whatever its operands are. */
+static uint64_t
+shape_of(const struct nc_op *op)
+{
+   if (nc_op_is_scalar_alu(op))
+      return alu_shape(nir_instr_as_alu(op->instr));
+   if (op->code == NC_OP_INDEX)
+      return mix(op->mask, op->src[2]);
+   if (op->code == NC_OP_BARRIER)
+      return intrinsic_shape(nir_instr_as_intrinsic(op->instr));
+   if (op->code == NC_OP_CALL)
+      return hash_name(nir_instr_as_call(op->instr)->callee->name);
+   if (!nc_op_is_decoded(op))
+      return mix(5, op->code);
+
+   const struct nc_decoded_instr *decoded = op->decoded;
+   const nir_instr *instr = decoded->instr;
+   uint64_t shape = decoded->intr                       ? intrinsic_shape(decoded->intr)
+                    : instr->type == nir_instr_type_tex ? tex_shape(nir_instr_as_tex(instr))
+                    : instr->type == nir_instr_type_alu ? alu_shape(nir_instr_as_alu(instr))
+                                                        : 0;
+   for (unsigned i = 0; i < ARRAY_SIZE(decoded->pointers); i++) {
+      const struct nc_pointer *pointer = decoded->pointers[i];
+      if (pointer) {
+         shape = mix(mix(shape, pointer->deref->modes | (uint64_t)pointer->stride << 32),
+                     pointer->align_mul | (uint64_t)pointer->align_offset << 32);
+      }
+   }
+   return mix(shape, decoded->components | decoded->bit_size << 8);
+}
+
+static bool
+is_pure(const struct nc_op *op)
+{
+   if (op->code != NC_OP_INSTR)
+      return op->code <= NC_OP_FORGET && op->code != NC_OP_MOVE;
+   return op->decoded->intr ? nir_intrinsic_can_reorder(op->decoded->intr)
+                            : op->decoded->components != 0;
+}
+
+/* A variable is known by its name and type, as its address moves when another goes. */
+static void
+number_constants(struct nc_numbering *n)
+{
+   const struct nc_program *program = n->program;
+   for (uint32_t reg = 0; reg < program->num_registers; reg++) {
+      const struct nc_value *preset = &program->registers[reg];
+      n->values[reg] = (struct value){preset->bits ^ preset->undefined << 1, CONSTANT, false};
+   }
+   util_dynarray_foreach(&program->addresses, struct nc_variable_address, address) {
+      n->values[address->reg].number = mix(hash_name(address->var->name) + address->var->data.mode,
+                                           (uintptr_t)address->var->type);
+   }
+}
+
+static unsigned
+ways_for(const struct nc_op *op, const struct nc_bits sources[2])
+{
+   unsigned ways = 0;
+   for (unsigned way = NC_FIRST_WAY; way <= NC_SECOND_WAY; way++) {
+      const struct nc_bits bits = sources[nc_way_source(op, way)];
+      if (!(bits.known & 1) || (bits.value & 1) == nc_way_needs_truth(op, way))
+         ways |= way;
+   }
+   return ways;
+}
+
+/* The def of a decision's source. A branch has only one. */
+static nir_scalar
+decision_source(const struct nc_op *op, unsigned src)
+{
+   if (op->code == NC_OP_BRANCH)
+      return nir_get_scalar(nir_instr_def(op->instr), 0);
+
+   unsigned component = 0;
+   while (op[-1 - (int)component].instr == op->instr)
+      component++;
+   const nir_alu_src *source = &nir_instr_as_alu(op->instr)->src[src];
+   return nir_get_scalar(source->src.ssa, source->swizzle[component]);
+}
+
+static void
+find_ways_by_constants(struct nc_numbering *n)
+{
+   for (uint32_t at = 0; at < n->program->num_ops; at++) {
+      const struct nc_op *op = &n->program->ops[at];
+      if (!nc_op_decides(op))
+         continue;
+
+      struct nc_bits sources[2] = {0};
+      for (unsigned i = 0; i < 2; i++) {
+         const nir_scalar source = decision_source(op, i);
+         if (nir_scalar_is_const(source))
+            sources[i] = nc_bits_exactly(nir_scalar_as_uint(source) != 0);
+      }
+      n->ways[at] = ways_for(op, sources);
+   }
+}
+
+static void
+find_ways_by_known_bits(struct nc_numbering *n)
+{
+   struct nc_known_bits *facts = NULL;
+   const nir_function_impl *known = NULL;
+   for (uint32_t at = 0; at < n->program->num_ops; at++) {
+      const struct nc_op *op = &n->program->ops[at];
+      if (!nc_op_decides(op) || n->coverage[at] != NC_REACHED)
+         continue;
+
+      nir_function_impl *impl = nir_cf_node_get_function(&op->instr->block->cf_node);
+      if (impl != known) {
+         ralloc_free(facts);
+         facts = nc_known_bits_create(n, impl, NC_AS_PLACED);
+         known = impl;
+      }
+      if (!nc_block_can_run(facts, op->instr->block))
+         continue;
+
+      struct nc_bits sources[2];
+      for (unsigned i = 0; i < 2; i++) {
+         const nir_scalar source = decision_source(op, i);
+         sources[i] = nc_known_bits(facts, source.def, source.comp);
+      }
+      n->ways[at] &= ways_for(op, sources);
+   }
+   ralloc_free(facts);
+}
+
+static void
+add_guard(struct guard *to, struct guard from)
+{
+   to->conditions += from.conditions;
+   to->nesting += from.nesting;
+}
+
+/* Passes `guard` on to where a jump or a branch leads. */
+static void
+pass_guard(const struct nc_numbering *n, uint32_t at, struct guard guard, struct guard *guards)
+{
+   const struct nc_op *op = &n->program->ops[at];
+   if (op->code == NC_OP_JUMP) {
+      add_guard(&guards[op->dest], guard);
+   } else if (op->code == NC_OP_LOOP) {
+      add_guard(&guards[op->src[1]], guard);
+   } else if (op->code == NC_OP_BRANCH && n->ways[at] != NC_BOTH_WAYS) {
+      add_guard(&guards[n->ways[at] == NC_FIRST_WAY ? op->dest : op->src[1]], guard);
+   } else if (op->code == NC_OP_BRANCH) {
+      const struct guard part = {mix(guard.conditions, n->values[op->src[0]].number),
+                                 mix(guard.nesting, 1)};
+      add_guard(&guards[op->dest], part);
+      add_guard(&guards[op->src[1]],
+                (struct guard){guard.conditions - part.conditions, guard.nesting - part.nesting});
+   }
+}
+
+/* A phi is the sum of what comes in on the edges from before it, each under its guard. */
+static void
+number_phi(struct nc_numbering *n, const struct nc_op *op, uint64_t incoming, bool backward)
+{
+   struct value *phi = &n->values[op->dest];
+   if (!backward || phi->op == CONSTANT)
+      *phi = (struct value){phi->number + incoming, 0, true};
+}
+
+/* Where the numbering stands in the program. */
+struct position {
+   struct guard guard;
+   const struct item *store; /* the last operation with an effect in this block, or NULL */
+   uint64_t store_shape;
+};
+
+static void
+number_op(struct nc_numbering *n, uint32_t at, struct position *position)
+{
+   const struct nc_op *op = &n->program->ops[at];
+   struct item *item = &n->items[at];
+   const uint64_t shape = shape_of(op);
+   uint32_t sources[NC_MAX_OP_SOURCES], dest;
+   const unsigned count = nc_op_sources(op, sources);
+
+   *item = (struct item){shape, mix(shape, position->guard.nesting), is_pure(op),
+                         .loaded = op->code == NC_OP_INSTR && count};
+   for (unsigned i = 0; i < count; i++) {
+      item->number = mix(item->number, n->values[sources[i]].number);
+      item->loaded |= n->values[sources[i]].loaded;
+   }
+   if (!item->pure)
+      item->number = mix(item->number, position->guard.conditions);
+   if (!item->pure && op->code >= NC_OP_INSTR &&
+       (op->code < NC_OP_JUMP || op->code == NC_OP_CALL)) {
+      if (position->store) {
+         item->number = mix(item->number, position->store->number);
+         item->local = mix(item->local, position->store_shape);
+      }
+      if (nc_op_has_effect(op)) {
+         position->store = item;
+         position->store_shape = shape;
+      }
+   }
+   item->number |= 1ull << 63;
+   insert(&n->numbers, item->number);
+
+   for (unsigned c = nc_op_results(op, &dest); op->code != NC_OP_MOVE && c--;)
+      n->values[dest + c] = (struct value){item->number + c, at, item->loaded};
+}
+
+static void
+number_ops(struct nc_numbering *n)
+{
+   const struct nc_program *program = n->program;
+   struct guard *guards = rzalloc_array(n, struct guard, program->num_ops + 1);
+   guards[program->entry] = guards[program->preamble] = (struct guard){1, 1};
+   for (uint32_t at = 0; at < program->num_ops; at++) {
+      const struct nc_op *op = &program->ops[at];
+      if (op->code == NC_OP_CALL)
+         guards[op->dest] = (struct guard){shape_of(op), shape_of(op)};
+   }
+
+   struct position position = {0};
+   for (uint32_t at = 1, edge_end = 0; at < program->num_ops; at++) {
+      const struct nc_op *op = &program->ops[at];
+      if (guards[at].nesting) {
+         add_guard(&position.guard, guards[at]);
+         position.store = NULL;
+      }
+      if (n->coverage[at] != NC_REACHED || op->code == NC_OP_ENTER ||
+          (op->code == NC_OP_JUMP && op->dest == at + 1))
+         continue;
+
+      if (op->code == NC_OP_MOVE && op->instr->type == nir_instr_type_intrinsic) {
+         const unsigned param = nir_intrinsic_param_idx(nir_instr_as_intrinsic(op->instr));
+         n->values[op->dest] = (struct value){mix(6, param), 0, true};
+      } else if (op->code == NC_OP_MOVE && op->instr->type != nir_instr_type_phi &&
+                 op->instr->type != nir_instr_type_call) {
+         n->values[op->dest] = n->values[op->src[0]];
+      } else if (op->code != NC_OP_JUMP) {
+         number_op(n, at, &position);
+      }
+
+      if (op->code == NC_OP_MOVE && op->instr->type == nir_instr_type_phi) {
+         edge_end = MAX2(edge_end, at);
+         while (program->ops[edge_end].code == NC_OP_MOVE &&
+                program->ops[edge_end].instr->type == nir_instr_type_phi)
+            edge_end++;
+         number_phi(n, op, n->items[at].number, program->ops[edge_end].code == NC_OP_LOOP);
+      } else if (op->code >= NC_OP_JUMP && op->code != NC_OP_CALL) {
+         pass_guard(n, at, position.guard, guards);
+         position = (struct position){0};
+      }
+   }
+   ralloc_free(guards);
+}
+
+struct nc_numbering *
+nc_number_values(void *mem_ctx, const struct nc_program *program)
+{
+   struct nc_numbering *n = rzalloc(mem_ctx, struct nc_numbering);
+   n->program = program;
+   n->ways = rzalloc_size(n, program->num_ops);
+   n->values = ralloc_array(n, struct value, program->num_registers);
+   n->items = rzalloc_array(n, struct item, program->num_ops);
+   n->numbers = create_multiset(n, program->num_ops);
+
+   find_ways_by_constants(n);
+   n->coverage = nc_find_coverage(n, program, n->ways);
+   number_constants(n);
+   number_ops(n);
+   return n;
+}
+
+/* Lists the operations whose number the other program lacks or, unless they are pure, has a
+ * different count of.
+ */
+static void
+match_by_number(struct nc_numbering *n, const struct nc_numbering *other,
+                struct util_dynarray *unmatched)
+{
+   for (uint32_t at = 0; at < n->program->num_ops; at++) {
+      struct item *item = &n->items[at];
+      if (!item->number)
+         continue;
+      const uint32_t count = find(&other->numbers, item->number)->count;
+      item->matched = count && (item->pure || count == find(&n->numbers, item->number)->count);
+      if (!item->matched)
+         nc_append(unmatched, uint32_t, at);
+   }
+}
+
+static uint64_t
+local_number(const struct nc_numbering *n, uint32_t at)
+{
+   uint32_t sources[NC_MAX_OP_SOURCES];
+   uint64_t number = n->items[at].local;
+   for (unsigned i = nc_op_sources(&n->program->ops[at], sources); i--;) {
+      const struct value *value = &n->values[sources[i]];
+      number = mix(number, value->op == CONSTANT || n->items[value->op].matched ? value->number
+                                                                                : UINT64_MAX / 7);
+   }
+   return number | 1ull << 63;
+}
+
+void
+nc_find_changes(struct nc_numbering *const numberings[NC_NUM_SIDES],
+                struct util_dynarray changed[NC_NUM_SIDES])
+{
+   for (unsigned side = 0; side < NC_NUM_SIDES; side++)
+      match_by_number(numberings[side], numberings[!side], &changed[side]);
+   if (!changed[NC_BEFORE].size || !changed[NC_AFTER].size)
+      return;
+
+   void *mem_ctx = ralloc_context(NULL);
+   struct multiset locals[NC_NUM_SIDES];
+   uint64_t *numbers[NC_NUM_SIDES];
+   for (unsigned side = 0; side < NC_NUM_SIDES; side++) {
+      const unsigned count = util_dynarray_num_elements(&changed[side], uint32_t);
+      uint64_t *number = numbers[side] = ralloc_array(mem_ctx, uint64_t, count);
+      locals[side] = create_multiset(mem_ctx, count);
+      util_dynarray_foreach(&changed[side], uint32_t, at)
+         insert(&locals[side], *number++ = local_number(numberings[side], *at));
+   }
+
+   for (unsigned side = 0; side < NC_NUM_SIDES; side++) {
+      uint32_t *kept = changed[side].data;
+      const uint64_t *number = numbers[side];
+      util_dynarray_foreach(&changed[side], uint32_t, at) {
+         struct entry *twin = find(&locals[!side], *number++);
+         if (twin->count)
+            twin->count--;
+         else
+            *kept++ = *at;
+      }
+      changed[side].size = (char *)kept - (char *)changed[side].data;
+   }
+   ralloc_free(mem_ctx);
+}
+
+void
+nc_drop_dead_ops(struct nc_numbering *numbering, struct util_dynarray *ops)
+{
+   if (ops->size && !numbering->has_known_bits) {
+      numbering->has_known_bits = true;
+      find_ways_by_known_bits(numbering);
+      numbering->coverage = nc_find_coverage(numbering, numbering->program, numbering->ways);
+   }
+
+   uint32_t *kept = ops->data;
+   util_dynarray_foreach(ops, uint32_t, at) {
+      if (numbering->coverage[*at] == NC_REACHED)
+         *kept++ = *at;
+   }
+   ops->size = (char *)kept - (char *)ops->data;
+}
+
+const uint8_t *
+nc_possible_ways(const struct nc_numbering *numbering)
+{
+   return numbering->ways;
+}
+
+bool
+nc_depends_on_load(const struct nc_numbering *numbering, uint32_t op)
+{
+   return numbering->items[op].loaded;
+}

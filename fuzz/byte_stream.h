@@ -33,6 +33,14 @@ nc_choose_bytes(struct nc_byte_stream *stream, unsigned count)
    return value;
 }
 
+/* Skips bytes until a multiple of `size` is left. */
+static inline void
+nc_skip_to_multiple(struct nc_byte_stream *stream, unsigned size)
+{
+   while (stream->left % size)
+      nc_choose_byte(stream);
+}
+
 /* From 0 to n - 1. */
 static inline unsigned
 nc_choose(struct nc_byte_stream *stream, unsigned n)

@@ -10,6 +10,7 @@
 #include "ir/trap.h"
 #include "ir/validate.h"
 #include "passes/chain/chain.h"
+#include "validate/check.h"
 
 struct maker {
    void *mem_ctx;
@@ -52,7 +53,7 @@ choose_shader(struct maker *m)
    if (!m->seed.sample.shader) {
       if (may_generate && !m->seed.error) {
          m->seed.sample = nc_generate(m->mem_ctx, stream, m->target, portable,
-                                      m->focus_pass ? m->focus_pass->name : NULL);
+                                      m->focus_pass ? m->focus_pass->name : m->plan->focus);
          m->seed.before_binding = portable;
       }
    } else if ((sources & NC_FUZZ_MUTATE) && !(m->focus_pass && nc_one_in(stream, 4))) {
@@ -68,7 +69,7 @@ preparation(struct maker *m)
    const struct nc_pipeline *given = &m->plan->suite->prototype.pipeline;
    bool lower = true;
    if (m->focus_pass)
-      lower = nc_focus_pass_takes_lowered(m->focus_pass) && !nc_one_in(&m->pipeline_stream, 6);
+      lower = nc_choose_lowered(&m->pipeline_stream, m->focus_pass);
    else if (given->chain)
       lower = !given->no_front_end && !nc_one_in(&m->pipeline_stream, 3);
 
@@ -79,6 +80,9 @@ preparation(struct maker *m)
    /* A mutation may have added what the front end lowers for a driver. */
    if (!m->target->is_generic)
       return "nir_lower_convert_alu_types";
+   if (nc_shader_has(m->seed.sample.shader, NC_PROPERTY_UNSTRUCTURED, NC_WHOLE_SHADER))
+      return m->focus_pass || given->chain ? ""
+                                           : "nir_lower_goto_ifs,nir_lower_continue_constructs";
    return lower ? "try(" NC_INLINING_CHAIN "," NC_LOWERING_CHAIN ")" : "";
 }
 
@@ -135,11 +139,21 @@ choose_chain(struct maker *m)
    const char *text = given
                          ? ralloc_asprintf(m->mem_ctx, "try(%s)", nc_chain_text(m->mem_ctx, given))
                          : nc_vary_chain(m->mem_ctx, &m->pipeline_stream, m->focus_pass,
-                                         m->seed.sample.shader, &m->seed.sample.wishes, m->target);
+                                         m->plan->focus != NULL, &m->seed.sample, m->target);
    char *error;
    const struct nc_chain *chain = nc_chain_parse(m->mem_ctx, text, &error);
    /* The user's chain may be at a limit already. */
    return chain ? chain : given ? given : nc_chain_parse_known(m->mem_ctx, text);
+}
+
+static unsigned
+without_runs(unsigned checks)
+{
+   u_foreach_bit(i, checks) {
+      if (nc_checks[i].needs == NC_NEEDS_RUNS)
+         checks &= ~BITFIELD_BIT(i);
+   }
+   return checks;
 }
 
 struct nc_made_case
@@ -181,6 +195,8 @@ nc_make_case(void *mem_ctx, const struct nc_fuzz_plan *plan, const uint8_t *byte
    /* A back end's register allocator may rightly take many seconds. */
    if (!made.c.pipeline.chain && !m.target->is_generic)
       made.c.timeout = MAX2(made.c.timeout, plan->driver_timeout);
+   if (m.focus_pass && m.focus_pass->phase == NC_PHASE_INTERFACE)
+      made.c.checks = without_runs(made.c.checks);
    made.c.invent = !sample->launch;
    util_dynarray_init(&made.c.launches, mem_ctx);
    if (sample->launch)

@@ -6,15 +6,23 @@ nircheck_sources += files(
   'coverage/edges.c',
   'coverage/feedback.c',
   'coverage/recipe.c',
+  'gen/access.c',
   'gen/alu.c',
   'gen/arguments.c',
+  'gen/calls.c',
   'gen/control.c',
+  'gen/expressions.c',
   'gen/group.c',
+  'gen/images.c',
   'gen/kernel.c',
+  'gen/loops.c',
   'gen/memory.c',
+  'gen/neighbours.c',
   'gen/objects.c',
   'gen/patterns.c',
+  'gen/subgroups.c',
   'gen/values.c',
+  'gen/vectors.c',
   'job.c',
   'make_case.c',
   'mutate.c',
@@ -31,3 +39,10 @@ nircheck_sources += custom_target(
 
 # `fuzz --focus` looks for this in the build folder that it runs from.
 nircheck_sources += fs.copyfile('coverage/relink.py', 'relink.py')
+
+nircheck_sources += custom_target(
+  input : 'gen/focus_gen.py',
+  output : 'pass_sources.c',
+  command : [python, '-B', '@INPUT@', '--mesa', mesa_root, '--output', '@OUTPUT@'],
+  depends : mesa.get_variable('_libnir'),
+)

@@ -18,6 +18,7 @@
 struct writer {
    struct nc_byte_stream *stream;
    unsigned subgroup_size;
+   const struct nc_pass_source *source; /* of the focus pass, or NULL */
    char *text;
 };
 
@@ -53,11 +54,11 @@ add_pass(struct writer *w, const struct nc_pass *pass)
       const struct nc_param *param = &pass->params[i];
       if (!param->fixed && nc_one_in(w->stream, 2))
          call.args[i] = choose_value(w->stream, param);
-      /* These two must be true of the target. */
+      /* These two must be true of the shader. */
       if (!strcmp(param->name, "subgroup_size") && nc_one_in(w->stream, 2))
          call.args[i] = w->subgroup_size;
       if (!strcmp(param->name, "ballot_bit_size") && call.args[i] < w->subgroup_size)
-         return;
+         call.args[i] = 64;
    }
    add_text(w, nc_call_text(w->text, &call));
 }
@@ -85,17 +86,51 @@ pick_pass(struct nc_byte_stream *stream, unsigned phases)
 const struct nc_pass *
 nc_pick_focus_pass(struct nc_byte_stream *stream)
 {
-   /* The passes on variables are few, but most of what they can get wrong takes several. */
-   return pick_pass(stream, nc_one_in(stream, 5) ? BITFIELD_BIT(NC_PHASE_VARIABLES)
-                                                 : BITFIELD_MASK(NC_PHASE_NONE));
+   /* A pass that names more has more ways to go, and gets more turns. */
+   const struct nc_pass *best = NULL;
+   size_t most = 0;
+   for (unsigned count = 1 + nc_choose(stream, 3); count; count--) {
+      const struct nc_pass *pass = pick_pass(stream, BITFIELD_MASK(NC_PHASE_NONE));
+      const struct nc_pass_source *source = nc_find_pass_source(pass->name);
+      /* An algebraic pass has rules in place of names. */
+      const size_t size = !source                                         ? 1
+                          : nc_source_mentions(source, " nir_algebraic ") ? SIZE_MAX
+                                                                          : strlen(source->names);
+      if (size > most) {
+         best = pass;
+         most = size;
+      }
+   }
+   return best;
+}
+
+static bool
+is_for_functions(const struct nc_pass *pass)
+{
+   return strstr(NC_INLINING_CHAIN, pass->name) ||
+          nc_source_mentions(nc_find_pass_source(pass->name), "nir_call_instr|nir_lower_goto_ifs");
+}
+
+static bool
+takes_lowered(const struct nc_pass *pass)
+{
+   return pass->phase != NC_PHASE_VARIABLES &&
+          !nc_pass_refuses(pass, NC_PROPERTY_ACCESS_WITHOUT_VARIABLE) &&
+          !strstr(NC_INLINING_CHAIN, pass->name);
+}
+
+static bool
+looks_at_derefs(const struct nc_pass_source *source)
+{
+   return nc_source_mentions(source, "_deref|nir_variable |nir_metadata_loop_analysis");
 }
 
 bool
-nc_focus_pass_takes_lowered(const struct nc_pass *focus_pass)
+nc_choose_lowered(struct nc_byte_stream *stream, const struct nc_pass *focus_pass)
 {
-   return focus_pass->phase != NC_PHASE_VARIABLES &&
-          !nc_pass_refuses(focus_pass, NC_PROPERTY_ACCESS_WITHOUT_VARIABLE) &&
-          !strstr(NC_INLINING_CHAIN, focus_pass->name);
+   const bool either =
+      looks_at_derefs(nc_find_pass_source(focus_pass->name)) || is_for_functions(focus_pass);
+   return takes_lowered(focus_pass) && !nc_one_in(stream, either ? 2 : 6);
 }
 
 static void
@@ -137,7 +172,9 @@ is_free_option(const char *name)
          return false;
    }
    return !strncmp(name, "lower_", 6) || !strncmp(name, "has_", 4) || !strncmp(name, "fuse_", 5) ||
-          !strncmp(name, "support_", 8) || !strncmp(name, "avoid_", 6);
+          !strncmp(name, "support_", 8) || !strncmp(name, "avoid_", 6) ||
+          !strncmp(name, "optimize_", 9) || strstr(name, "unroll") ||
+          !strcmp(name, "fdot_replicates");
 }
 
 /* Pairs that undo each other, so that no driver sets both. */
@@ -177,6 +214,13 @@ add_options(struct writer *w, const char *wished)
       if (at && strchr(",", at[strlen(name)]) && !nc_one_in(w->stream, 8))
          add_option(w, &nc_compiler_options[i]);
    }
+   const unsigned one_in = 1 + nc_choose(w->stream, 4);
+   for (unsigned i = 0; w->source && i < nc_num_compiler_options; i++) {
+      char word[80];
+      snprintf(word, sizeof(word), " %s ", nc_compiler_options[i].name);
+      if (nc_source_mentions(w->source, word) && nc_one_in(w->stream, one_in))
+         add_option(w, &nc_compiler_options[i]);
+   }
    for (unsigned count = nc_one_in(w->stream, 2) ? nc_choose(w->stream, 8) : 0; count; count--)
       add_option(w, &nc_compiler_options[nc_choose(w->stream, nc_num_compiler_options)]);
 }
@@ -205,6 +249,12 @@ add_preparation(struct writer *w, const struct nc_pass *focus_pass)
       {"nir_lower_constant_convert_alu_types", "nir_lower_alu_conversion_to_intrinsic"},
       {"nir_opt_remove_phis", "nir_convert_to_lcssa(skip_invariants=false)"},
       {"nir_opt_reassociate_bfi", "nir_opt_generate_bfi"},
+      {"nir_lower_convert_alu_types", "nir_lower_alu_conversion_to_intrinsic"},
+      {"nir_trivialize_registers", "nir_convert_from_ssa,nir_lower_vec_to_regs"},
+      {"nir_lower_vec_to_regs", "nir_move_vec_src_uses_to_dest,nir_convert_from_ssa"},
+      {"nir_opt_offsets", "nir_opt_load_store_vectorize(shared2),nir_lower_ubo_vec4"},
+      {"nir_opt_shrink_vectors", "nir_opt_shrink_stores"},
+      {"nir_legalize_16bit_sampler_srcs", "nir_opt_copy_prop,nir_opt_16bit_tex_image"},
    };
    for (unsigned i = 0; i < focus_pass->num_preconditions; i++) {
       const char *lowering = nc_property_lowering(focus_pass->preconditions[i].property);
@@ -212,7 +262,7 @@ add_preparation(struct writer *w, const struct nc_pass *focus_pass)
          add_text(w, lowering);
    }
    for (unsigned i = 0; i < ARRAY_SIZE(feeders); i++) {
-      if (!strcmp(focus_pass->name, feeders[i][0]))
+      if (!strcmp(focus_pass->name, feeders[i][0]) && !nc_one_in(w->stream, 3))
          add_text(w, feeders[i][1]);
    }
 }
@@ -221,50 +271,109 @@ static void
 add_focus_pass(struct writer *w, const struct nc_pass *focus_pass)
 {
    /* Drivers run most passes on cleaned-up code, and some passes see nothing through a mov. */
-   if (nc_one_in(w->stream, 2))
-      add_text(w, nc_one_in(w->stream, 2) ? CLEANUP ",nir_opt_cse" : "nir_opt_copy_prop");
+   static const char *const cleanups[] = {
+      NULL,
+      "nir_opt_copy_prop",
+      "nir_opt_copy_prop,nir_opt_dce",
+      CLEANUP ",nir_opt_cse",
+      "nir_opt_copy_prop,nir_opt_remove_phis," CLEANUP ",nir_opt_cse",
+   };
+   const char *cleanup = nc_pick(w->stream, cleanups);
+   if (cleanup)
+      add_text(w, cleanup);
    add_preparation(w, focus_pass);
    add_pass(w, focus_pass);
+
+   /* And many in a loop, where they meet their own output. */
+   if (focus_pass->phase <= NC_PHASE_VARIABLES && nc_one_in(w->stream, 5)) {
+      add_text(w, "nir_opt_copy_prop,nir_opt_dce");
+      add_pass(w, focus_pass);
+   }
+}
+
+/* Takes the shader to one function with structured control flow. Returns whether the focus pass was
+ * among those that did so.
+ */
+static bool
+add_inlining(struct writer *w, const struct nc_pass *focus_pass, nir_shader *shader)
+{
+   const bool unstructured = nc_shader_has(shader, NC_PROPERTY_UNSTRUCTURED, NC_WHOLE_SHADER);
+   if (unstructured)
+      add_text(w, "nir_lower_goto_ifs,nir_lower_continue_constructs");
+   if (!nc_shader_has(shader, NC_PROPERTY_FUNCTIONS, NC_WHOLE_SHADER) &&
+       !nc_shader_has(shader, NC_PROPERTY_RETURNS, NC_WHOLE_SHADER))
+      return false;
+
+   const bool first = focus_pass->phase <= NC_PHASE_VARIABLES &&
+                      nc_one_in(w->stream, is_for_functions(focus_pass) ? 2 : 8);
+   if (first && nc_one_in(w->stream, 2))
+      add_text(w, "nir_lower_vars_to_ssa");
+   if (first)
+      add_focus_pass(w, focus_pass);
+   add_text(w, "nir_lower_variable_initializers(modes=function_temp)," NC_INLINING_CHAIN);
+   return first;
+}
+
+/* The passes on variables. Returns whether the focus pass was among them. */
+static bool
+add_variable_passes(struct writer *w, const struct nc_pass *focus_pass, unsigned most_others)
+{
+   const bool early = !nc_pass_refuses(focus_pass, NC_PROPERTY_DEREFS) &&
+                      (!takes_lowered(focus_pass) ||
+                       nc_choose(w->stream, 4) < (looks_at_derefs(w->source) ? 3 : 1));
+   if (nc_one_in(w->stream, 3))
+      add_text(w, "nir_lower_vars_to_explicit_types");
+   add_others(w, NC_PHASE_VARIABLES, most_others);
+   if (!early) {
+      add_lowering(w);
+      return false;
+   }
+
+   /* Without this, there are no phis, and no loop has a counter. */
+   if (nc_choose(w->stream, 4) < (takes_lowered(focus_pass) ? 3 : 1))
+      add_text(w, "nir_lower_variable_initializers,nir_split_var_copies,nir_lower_vars_to_ssa");
+   add_focus_pass(w, focus_pass);
+   return true;
 }
 
 char *
 nc_vary_chain(void *mem_ctx, struct nc_byte_stream *stream, const struct nc_pass *focus_pass,
-              nir_shader *shader, const struct nc_wishes *wishes, const struct nc_target *target)
+              bool only_focus, const struct nc_sample *sample, const struct nc_target *target)
 {
-   struct writer w = {stream, target->subgroup_size, ralloc_strdup(mem_ctx, "try(")};
+   const unsigned subgroup_size = sample->interface->subgroup_size;
+   struct writer w = {stream, subgroup_size ? subgroup_size : target->subgroup_size,
+                      nc_find_pass_source(focus_pass->name), ralloc_strdup(mem_ctx, "try(")};
    const struct nc_property_scope scope = {nir_var_mem_generic | nir_var_mem_ssbo | nir_var_mem_ubo,
                                            nir_address_format_logical};
-   const bool has_derefs = nc_shader_has(shader, NC_PROPERTY_DEREFS, scope);
+   const unsigned most_others = only_focus ? 1 + nc_one_in(stream, 4) : 3;
+   const bool goes_on = focus_pass->phase < NC_PHASE_LAST && (!only_focus || nc_one_in(stream, 8));
    if (target->is_generic)
-      add_options(&w, wishes->options);
-   if (nc_shader_has(shader, NC_PROPERTY_FUNCTIONS, scope) ||
-       nc_shader_has(shader, NC_PROPERTY_RETURNS, scope))
-      add_text(&w, "nir_lower_variable_initializers(modes=function_temp)," NC_INLINING_CHAIN);
+      add_options(&w, sample->wishes.options);
 
-   const bool early = has_derefs && !nc_pass_refuses(focus_pass, NC_PROPERTY_DEREFS) &&
-                      (!nc_focus_pass_takes_lowered(focus_pass) || nc_one_in(stream, 3));
-   if (has_derefs) {
-      if (nc_one_in(stream, 3))
-         add_text(&w, "nir_lower_vars_to_explicit_types");
-      add_others(&w, NC_PHASE_VARIABLES, 3);
-      if (early)
-         add_focus_pass(&w, focus_pass);
-      add_others(&w, NC_PHASE_VARIABLES, 3);
-      if (!early || nc_one_in(stream, 3))
-         add_lowering(&w);
+   bool done = add_inlining(&w, focus_pass, sample->shader);
+   if (!done && nc_shader_has(sample->shader, NC_PROPERTY_DEREFS, scope)) {
+      done = add_variable_passes(&w, focus_pass, most_others);
+      if (done && goes_on) {
+         add_others(&w, NC_PHASE_VARIABLES, 3);
+         if (nc_one_in(stream, 3))
+            add_lowering(&w);
+      }
    }
+   if (done && !goes_on)
+      return ralloc_asprintf(mem_ctx, "%s)", w.text);
 
-   const struct nc_pass *wished = wishes->pass ? nc_pass_find(wishes->pass) : NULL;
-   if (wished && wished != focus_pass)
+   const struct nc_pass *wished = sample->wishes.pass ? nc_pass_find(sample->wishes.pass) : NULL;
+   if (wished && wished != focus_pass && !(only_focus && nc_one_in(stream, 2)))
       add_pass(&w, wished);
    /* Options chosen at random may have two rules undo each other for ever. */
    if (!strstr(w.text, "options(") && nc_one_in(stream, 12))
       add_text(&w, USUAL_LOOP);
-   add_others(&w, NC_PHASE_ANY, 3);
-   if (!early)
+   add_others(&w, NC_PHASE_ANY, most_others);
+   if (!done)
       add_focus_pass(&w, focus_pass);
-   add_others(&w, NC_PHASE_ANY, 8);
-   if (nc_one_in(stream, 8))
+   if (goes_on)
+      add_others(&w, NC_PHASE_ANY, focus_pass->phase == NC_PHASE_LATE ? 1 : 6);
+   if (goes_on && nc_one_in(stream, 8))
       add_pass(&w, pick_pass(stream, BITFIELD_BIT(NC_PHASE_LATE)));
    return ralloc_asprintf(mem_ctx, "%s)", w.text);
 }

@@ -3,7 +3,7 @@
 /* Making up chains. Each is built around one focus pass, with a few others before and after. */
 #pragma once
 
-#include "fuzz/gen/gen.h"
+#include "fuzz/sample.h"
 #include "passes/table/table.h"
 
 /* Takes a shader with variables to one like a front end's output. */
@@ -19,10 +19,12 @@ bool nc_pass_is_fuzzed(const struct nc_pass *pass);
 
 const struct nc_pass *nc_pick_focus_pass(struct nc_byte_stream *stream);
 
-/* Whether the focus pass has work in a shader whose memory access is already lowered. */
-bool nc_focus_pass_takes_lowered(const struct nc_pass *focus_pass);
+/* Whether to give the focus pass a shader whose memory access is already lowered. */
+bool nc_choose_lowered(struct nc_byte_stream *stream, const struct nc_pass *focus_pass);
 
-/* A chain's text, for `shader` as it is now. A driver keeps its own compiler options. */
+/* A chain's text, for the sample's shader as it is now. A driver keeps its own compiler options. If
+ * `only_focus`, the other passes matter only for the work that they make, and there are fewer.
+ */
 char *nc_vary_chain(void *mem_ctx, struct nc_byte_stream *stream, const struct nc_pass *focus_pass,
-                    nir_shader *shader, const struct nc_wishes *wishes,
+                    bool only_focus, const struct nc_sample *sample,
                     const struct nc_target *target);

@@ -192,6 +192,14 @@ nc_gen_fitting_size(const struct nc_gen *g, nir_op op, unsigned wanted)
 static nir_op
 pick_opcode(struct nc_gen *g)
 {
+   const struct nc_pass_source *source = g->favoured;
+   const bool favoured = source && source->num_opcodes && !nc_one_in(g->stream, 4);
+   for (unsigned tries = 0; favoured && tries < 8; tries++) {
+      const nir_op op = source->opcodes[nc_choose(g->stream, source->num_opcodes)];
+      if (nc_gen_allows(g, op))
+         return op;
+   }
+
    /* Most of the table is rare in real shaders, so the common part gets half of all turns. */
    const bool common = !nc_one_in(g->stream, 2);
    for (unsigned tries = 0; tries < 200 && g->stream->left; tries++) {
@@ -369,32 +377,4 @@ nc_gen_conversion(struct nc_gen *g)
    value.kind = nc_gen_kind_of(to);
    value.rounded |= from_float || to_float;
    nc_gen_keep(g, value);
-}
-
-/* Builds a vector from parts of others, or keeps only a part of one. */
-void
-nc_gen_shuffle(struct nc_gen *g)
-{
-   static const unsigned widths[] = {2, 2, 3, 4, 4, 8};
-   if (g->num_values && nc_one_in(g->stream, 2)) {
-      struct nc_operand *last = &g->values[g->num_values - 1];
-      const unsigned count =
-         nir_round_down_components(1 + nc_choose(g->stream, last->def->num_components));
-      const unsigned first =
-         nc_one_in(g->stream, 2) ? nc_choose(g->stream, last->def->num_components - count + 1) : 0;
-      last->def = nir_channels(&g->b, last->def, BITFIELD_RANGE(first, count));
-      return;
-   }
-
-   const nir_alu_type kind = nc_one_in(g->stream, 3) ? nir_type_float : nir_type_int;
-   const unsigned bit_size = nc_gen_bit_size(g, kind), width = nc_pick(g->stream, widths);
-   struct nc_operand vector = {.kind = kind};
-   nir_def *lanes[NIR_MAX_VEC_COMPONENTS];
-   for (unsigned i = 0; i < width; i++) {
-      const struct nc_operand lane = nc_gen_value(g, kind, bit_size, 1);
-      lanes[i] = lane.def;
-      vector.rounded |= lane.rounded;
-   }
-   vector.def = nir_vec(&g->b, lanes, width);
-   nc_gen_keep(g, vector);
 }

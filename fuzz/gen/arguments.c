@@ -2,135 +2,307 @@
 
 #include "fuzz/gen/arguments.h"
 
-enum argument {
-   INPUT,
-   OUTPUT,
-   MEMORY,
-   ZERO,
-   SSBO, /* the last two are there only if they are used */
-   UBO,
-   NUM_ARGUMENTS,
-   VECTOR = SSBO, /* passed by value to a portable kernel, which has no SSBO */
-};
+#include "util/format/u_format.h"
+
+#define CL_TARGET_OPENCL_VERSION 300
+#include "CL/cl.h"
 
 /* Of each buffer, and of the slots in the kernel's input. */
 #define BUFFER_ALIGN 128
 #define SLOT_BYTES 8
 
+/* In the kernel's input, the alias takes the slot of NC_GEN_BY_VALUE, whose bytes come last. */
+#define ALIAS_SLOT NC_GEN_BY_VALUE
+#define CONSTANTS_START (NC_GEN_IMAGES * SLOT_BYTES)
+
+#define UBO_BINDING NC_GEN_NUM_SLOTS
+
+static const enum nc_gen_argument slot_arguments[NC_GEN_NUM_SLOTS] = {
+   NC_GEN_SSBO,
+   NC_GEN_SSBO,
+   NC_GEN_MEMORY,
+   NC_GEN_OTHER_SSBO,
+};
+
+static void
+use_argument(struct nc_gen *g, enum nc_gen_argument index)
+{
+   g->num_arguments = MAX2(g->num_arguments, index + 1);
+}
+
 static nir_def *
-load_argument(struct nc_gen *g, enum argument index)
+load_argument(struct nc_gen *g, enum nc_gen_argument index)
 {
    nir_builder *b = &g->b;
-   const unsigned bit_size = index == ZERO ? 32 : g->target->caps.address_bits;
+   const unsigned bit_size = index == NC_GEN_ZERO ? 32 : g->target->caps.address_bits;
+   use_argument(g, index);
    if (!g->portable) {
-      return nir_load_kernel_input(b, 1, bit_size, nir_imm_int(b, index * SLOT_BYTES),
-                                   .range = NUM_ARGUMENTS * SLOT_BYTES, .align_mul = bit_size / 8);
+      const struct nc_place place = {.mode = nir_var_mem_push_const,
+                                     .offset = nir_imm_int(b, index * SLOT_BYTES),
+                                     .range = CONSTANTS_START,
+                                     .align_mul = bit_size / 8};
+      return nc_gen_load(g, &place, 1, bit_size);
    }
-   const struct glsl_type *type =
-      index == VECTOR ? g->vector_argument : glsl_uintN_t_type(bit_size);
-   nir_variable *var = nir_variable_create(b->shader, nir_var_uniform, type, NULL);
-   var->data.location = index;
-   var->data.read_only = true;
+
+   nir_variable *var = nir_find_variable_with_location(b->shader, nir_var_uniform, index);
+   if (!var) {
+      const struct glsl_type *type =
+         index == NC_GEN_BY_VALUE ? g->vector_argument : glsl_uintN_t_type(bit_size);
+      var = nir_variable_create(b->shader, nir_var_uniform, type, NULL);
+      var->data.location = index;
+      var->data.read_only = true;
+   }
    return nir_load_var(b, var);
 }
 
 static nir_def *
-own_part(struct nc_gen *g, nir_def *start, unsigned stride)
+advance(struct nc_gen *g, nir_def *start, nir_def *index, unsigned stride)
 {
    nir_builder *b = &g->b;
-   return nir_iadd(b, start, nir_u2uN(b, nir_imul_imm(b, g->invocation, stride), start->bit_size));
+   return nir_iadd(b, start, nir_u2uN(b, nir_imul_imm(b, index, stride), start->bit_size));
+}
+
+static nir_def *
+group_number(struct nc_gen *g)
+{
+   return nir_channel(&g->b, nir_load_workgroup_id(&g->b), 0);
 }
 
 void
 nc_gen_load_arguments(struct nc_gen *g)
 {
-   g->invocation = nir_channel(&g->b, nir_load_local_invocation_id(&g->b), 0);
-   g->input = load_argument(g, INPUT);
-   if (!nc_one_in(g->stream, 4))
-      g->input = own_part(g, g->input, 8);
-   g->output = own_part(g, load_argument(g, OUTPUT), NC_GEN_OUTPUT_BYTES);
-   g->memory = own_part(g, load_argument(g, MEMORY), NC_GEN_MEMORY_BYTES);
-   g->zero = load_argument(g, ZERO);
+   nir_builder *b = &g->b;
+   g->invocation = g->local_size[0] == g->invocations
+                      ? nir_channel(b, nir_load_local_invocation_id(b), 0)
+                      : nir_load_local_invocation_index(b);
+   g->position =
+      g->groups > 1 ? advance(g, g->invocation, group_number(g), g->invocations) : g->invocation;
+
+   g->input = g->uniform_input = load_argument(g, NC_GEN_INPUT);
+   if (!nc_one_in(g->stream, 6))
+      g->input = advance(g, g->input, g->invocation, 8);
+   g->output = advance(g, load_argument(g, NC_GEN_OUTPUT), g->position, NC_GEN_OUTPUT_BYTES);
+   /* A portable kernel has a variable for each argument. */
+   if (g->portable)
+      load_argument(g, NC_GEN_MEMORY);
+   g->zero = load_argument(g, NC_GEN_ZERO);
    if (g->portable && nc_one_in(g->stream, 2)) {
       g->vector_argument = nc_gen_vector_type(g, 128);
-      nc_gen_keep(g, (struct nc_operand){load_argument(g, VECTOR), nir_type_int, false});
+      nc_gen_keep_exact(g, load_argument(g, NC_GEN_BY_VALUE));
    }
 }
 
 nir_def *
-nc_gen_buffer_pointer(struct nc_gen *g, nir_variable_mode mode, unsigned offset)
+nc_gen_memory_address(struct nc_gen *g, bool alias)
 {
-   nir_builder *b = &g->b;
-   if (!g->uses_buffers)
-      g->bounded_buffers = g->target->caps.address_bits == 64 && nc_one_in(g->stream, 2);
-   g->uses_buffers = true;
-
-   nir_def *position = nir_imm_int(b, offset);
-   if (mode == nir_var_mem_ssbo)
-      position = own_part(g, position, NC_GEN_MEMORY_BYTES);
-   if (!g->bounded_buffers)
-      return nir_vec2(b, nir_imm_int(b, 0), position);
-
-   const bool ssbo = mode == nir_var_mem_ssbo;
-   nir_def *address = load_argument(g, ssbo ? SSBO : UBO);
-   return nir_vec4(b, nir_unpack_64_2x32_split_x(b, address),
-                   nir_unpack_64_2x32_split_y(b, address),
-                   nir_imm_int(b, NC_GEN_MEMORY_BYTES * (ssbo ? g->invocations : 1)), position);
+   if (alias && !g->portable) {
+      g->uses_alias = true;
+      return load_argument(g, ALIAS_SLOT);
+   }
+   nir_def *address = load_argument(g, NC_GEN_MEMORY);
+   return alias ? advance(g, address, g->zero, BUFFER_ALIGN) : address;
 }
 
 static unsigned
-count_arguments(const struct nc_gen *g)
+own_bytes(const struct nc_gen *g)
 {
-   return g->uses_buffers ? NUM_ARGUMENTS : g->vector_argument ? VECTOR + 1 : SSBO;
+   return g->groups * g->invocations * NC_GEN_MEMORY_BYTES;
+}
+
+static unsigned
+memory_bytes(const struct nc_gen *g)
+{
+   return own_bytes(g) + g->groups * NC_GEN_COMMON_BYTES;
+}
+
+nir_def *
+nc_gen_own_offset(struct nc_gen *g)
+{
+   return nir_imul_imm(&g->b, g->position, NC_GEN_MEMORY_BYTES);
+}
+
+nir_def *
+nc_gen_common_offset(struct nc_gen *g)
+{
+   nir_def *first = nir_imm_int(&g->b, own_bytes(g));
+   return g->groups > 1 ? advance(g, first, group_number(g), NC_GEN_COMMON_BYTES) : first;
+}
+
+nir_def *
+nc_gen_block_index(struct nc_gen *g, nir_variable_mode mode, enum nc_gen_ssbo_slot slot)
+{
+   shader_info *info = &g->b.shader->info;
+   if (mode == nir_var_mem_ubo) {
+      use_argument(g, NC_GEN_UBO);
+      info->num_ubos = 1;
+      return nir_imm_int(&g->b, 0);
+   }
+   use_argument(g, slot_arguments[slot]);
+   g->ssbo_slots |= BITFIELD_BIT(slot);
+   info->num_ssbos = util_last_bit(g->ssbo_slots);
+   return nir_imm_int(&g->b, slot);
+}
+
+static void
+declare_block(struct nc_gen *g, nir_variable_mode mode, unsigned binding)
+{
+   nir_foreach_variable_with_modes(var, g->b.shader, mode) {
+      if (var->data.binding == binding)
+         return;
+   }
+   const unsigned length = mode == nir_var_mem_ubo ? NC_GEN_MEMORY_BYTES / 4 : 0;
+   const glsl_struct_field field = {
+      .type = glsl_array_type(glsl_uint_type(), length, 4), .name = "words", .location = -1};
+   nir_variable *var =
+      nir_variable_create(g->b.shader, mode, glsl_struct_type(&field, 1, "Block", false), "block");
+   var->interface_type = var->type;
+   var->data.binding = binding;
+   var->data.access = binding == NC_GEN_SLOT_RESTRICTED ? ACCESS_RESTRICT : 0;
+}
+
+static nir_def *
+load_descriptor(struct nc_gen *g, nir_variable_mode mode, unsigned binding)
+{
+   nir_builder *b = &g->b;
+   const unsigned type = mode == nir_var_mem_ubo ? nir_descriptor_type_uniform_buffer
+                                                 : nir_descriptor_type_storage_buffer;
+   declare_block(g, mode, binding);
+   nir_def *index =
+      nir_vulkan_resource_index(b, 2, 32, nir_imm_int(b, 0), .binding = binding, .desc_type = type);
+   return nir_load_vulkan_descriptor(b, 2, 32, index, .desc_type = type);
+}
+
+nir_def *
+nc_gen_buffer_pointer(struct nc_gen *g, nir_variable_mode mode, enum nc_gen_ssbo_slot slot,
+                      nir_def *offset)
+{
+   nir_builder *b = &g->b;
+   const bool ssbo = mode == nir_var_mem_ssbo;
+   nir_def *index = nc_gen_block_index(g, mode, slot);
+   if (g->vulkan) {
+      /* Passes follow derefs, and no arithmetic, back to a descriptor. */
+      nir_deref_instr *bytes = nir_build_deref_cast_with_alignment(
+         b, load_descriptor(g, mode, ssbo ? slot : UBO_BINDING), mode,
+         glsl_array_type(glsl_uint8_t_type(), 0, 1), 0, BUFFER_ALIGN, 0);
+      return &nir_build_deref_array(b, bytes, offset)->def;
+   }
+   if (!g->bounded_buffers)
+      return nir_vec2(b, index, offset);
+
+   nir_def *address = load_argument(g, ssbo ? slot_arguments[slot] : NC_GEN_UBO);
+   nir_def *low = nir_unpack_64_2x32_split_x(b, address);
+   nir_def *high = nir_unpack_64_2x32_split_y(b, address);
+   return nir_vec4(b, low, high, nir_imm_int(b, ssbo ? memory_bytes(g) : NC_GEN_MEMORY_BYTES),
+                   offset);
+}
+
+unsigned
+nc_gen_push_constants(struct nc_gen *g)
+{
+   use_argument(g, NC_GEN_BY_VALUE);
+   return CONSTANTS_START;
 }
 
 static struct nc_arg
-describe_vector(const struct nc_gen *g)
+describe_value(const char *name, const struct glsl_type *type)
 {
-   const struct glsl_type *type = g->vector_argument;
-   return (struct nc_arg){
+   struct nc_arg arg = {
       .kind = NC_ARG_VALUE,
-      .name = "vector",
       .size = glsl_get_cl_size(type),
       .align = glsl_get_cl_alignment(type),
       .type = nir_type_uint | glsl_get_bit_size(type),
       .components = glsl_get_vector_elements(type),
    };
+   snprintf(arg.name, sizeof(arg.name), "%s", name);
+   return arg;
+}
+
+static struct nc_arg
+describe_image(const struct nc_gen *g, unsigned index)
+{
+   const unsigned channels = util_format_get_nr_components(g->images.format);
+   const nir_alu_type type = g->images.type;
+   struct nc_arg arg = {
+      .kind = NC_ARG_IMAGE,
+      .type = type,
+      .components = channels,
+      .image_dim = g->images.dim,
+      .image_array = g->images.array,
+      .image_order = channels == 4 ? CL_RGBA : CL_R,
+      .image_channel_type = type == nir_type_float32 ? CL_FLOAT
+                            : type == nir_type_int32 ? CL_SIGNED_INT32
+                                                     : CL_UNSIGNED_INT32,
+   };
+   snprintf(arg.name, sizeof(arg.name), "%s%u", index < NC_GEN_TEXTURES ? "image" : "texture",
+            index % 2);
+   return arg;
+}
+
+static struct nc_arg
+describe(const struct nc_gen *g, unsigned index)
+{
+   static const struct nc_arg buffers[NC_GEN_IMAGES] = {
+      [NC_GEN_INPUT] = {.kind = NC_ARG_GLOBAL, .name = "input", .align = BUFFER_ALIGN},
+      [NC_GEN_OUTPUT] = {.kind = NC_ARG_GLOBAL, .name = "output", .align = BUFFER_ALIGN},
+      [NC_GEN_MEMORY] = {.kind = NC_ARG_GLOBAL, .name = "memory", .align = BUFFER_ALIGN},
+      [NC_GEN_SSBO] = {.kind = NC_ARG_GLOBAL, .name = "ssbo", .align = BUFFER_ALIGN},
+      [NC_GEN_UBO] = {.kind = NC_ARG_CONSTANT, .name = "ubo", .align = BUFFER_ALIGN},
+      [NC_GEN_OTHER_SSBO] = {.kind = NC_ARG_GLOBAL, .name = "other", .align = BUFFER_ALIGN},
+   };
+   if (index == NC_GEN_ZERO)
+      return describe_value("zero", glsl_uint_type());
+   if (index == NC_GEN_BY_VALUE && g->portable)
+      return describe_value("vector", g->vector_argument);
+   if (index == NC_GEN_BY_VALUE)
+      return describe_value("constants",
+                            glsl_vector_type(GLSL_TYPE_UINT, NC_GEN_CONSTANT_BYTES / 4));
+   return index < NC_GEN_IMAGES ? buffers[index] : describe_image(g, index);
+}
+
+static void
+bind(struct nc_interface *interface, unsigned argument, enum nc_location location, unsigned where)
+{
+   struct nc_binding row = {.resource = NC_RESOURCE_ARG, .index = argument, .location = location};
+   *(location == NC_LOCATION_INPUT ? &row.offset : &row.slot) = where;
+   nc_bind(interface, row);
+}
+
+static void
+bind_argument(struct nc_interface *interface, const struct nc_gen *g, unsigned i)
+{
+   if (g->portable) {
+      bind(interface, i, NC_LOCATION_VARIABLE, i);
+   } else if (i >= NC_GEN_IMAGES) {
+      bind(interface, i, i < NC_GEN_TEXTURES ? NC_LOCATION_IMAGE : NC_LOCATION_TEXTURE, i % 2);
+      if (i % 2 == 0 && (i < NC_GEN_TEXTURES ? g->images.images : g->images.textures))
+         bind(interface, i, NC_LOCATION_VARIABLE, i);
+   } else if (i <= NC_GEN_BY_VALUE || g->bounded_buffers) {
+      bind(interface, i, NC_LOCATION_INPUT,
+           i == NC_GEN_BY_VALUE ? CONSTANTS_START : i * SLOT_BYTES);
+   }
 }
 
 struct nc_interface *
 nc_gen_interface(void *mem_ctx, const struct nc_gen *g)
 {
-   static const struct nc_arg args[NUM_ARGUMENTS] = {
-      [INPUT] = {.kind = NC_ARG_GLOBAL, .name = "input", .align = BUFFER_ALIGN},
-      [OUTPUT] = {.kind = NC_ARG_GLOBAL, .name = "output", .align = BUFFER_ALIGN},
-      [MEMORY] = {.kind = NC_ARG_GLOBAL, .name = "memory", .align = BUFFER_ALIGN},
-      [ZERO] = {.kind = NC_ARG_VALUE,
-                .name = "zero",
-                .size = 4,
-                .align = 4,
-                .type = nir_type_uint32,
-                .components = 1},
-      [SSBO] = {.kind = NC_ARG_GLOBAL, .name = "ssbo", .align = BUFFER_ALIGN},
-      [UBO] = {.kind = NC_ARG_CONSTANT, .name = "ubo", .align = BUFFER_ALIGN},
-   };
    struct nc_interface *interface = nc_interface_create(mem_ctx, g->target->caps.address_bits);
    interface->generic_pointers = g->uses_generic_pointers;
-   interface->subgroup_size = g->target->subgroup_size;
-   for (unsigned i = 0; i < count_arguments(g); i++) {
-      nc_append(&interface->args, struct nc_arg,
-                g->portable && i == VECTOR ? describe_vector(g) : args[i]);
-      struct nc_binding row = {.resource = NC_RESOURCE_ARG, .index = i};
-      if (i >= SSBO && g->uses_buffers && !g->bounded_buffers) {
-         row.location = i == SSBO ? NC_LOCATION_SSBO : NC_LOCATION_UBO;
-      } else if (g->portable) {
-         row.location = NC_LOCATION_VARIABLE;
-         row.slot = i;
-      } else {
-         row.location = NC_LOCATION_INPUT;
-         row.offset = i * SLOT_BYTES;
-      }
-      nc_bind(interface, row);
+   interface->subgroup_size = g->subgroup_size;
+   for (unsigned i = 0; i < g->num_arguments; i++) {
+      nc_append(&interface->args, struct nc_arg, describe(g, i));
+      bind_argument(interface, g, i);
+   }
+
+   if (g->uses_alias)
+      bind(interface, NC_GEN_MEMORY, NC_LOCATION_INPUT, ALIAS_SLOT * SLOT_BYTES);
+   if (g->b.shader->info.num_ubos)
+      bind(interface, NC_GEN_UBO, NC_LOCATION_UBO, 0);
+   u_foreach_bit(slot, g->ssbo_slots)
+      bind(interface, slot_arguments[slot], NC_LOCATION_SSBO, slot);
+   nir_foreach_variable_with_modes(var, g->b.shader, nir_var_mem_ubo | nir_var_mem_ssbo) {
+      const unsigned binding = var->data.binding;
+      bind(interface, binding == UBO_BINDING ? NC_GEN_UBO : slot_arguments[binding],
+           NC_LOCATION_DESCRIPTOR, binding);
    }
    return interface;
 }
@@ -151,46 +323,74 @@ fill_with_integers(uint8_t *bytes, unsigned size, uint64_t *state)
 }
 
 static void
-fill_with_floats(uint8_t *input, uint64_t *state)
+fill_with_floats(uint8_t *bytes, unsigned size, unsigned lane, uint64_t *state)
 {
-   for (unsigned area = 1; area <= 3; area++) {
-      const unsigned lane = 1u << area;
-      for (unsigned at = 0; at < NC_GEN_AREA_BYTES; at += lane) {
-         const nir_const_value value =
-            nir_const_value_for_float(nc_edge_float(nc_splitmix64(state)), lane * 8);
-         memcpy(input + area * NC_GEN_AREA_BYTES + at, &value, lane);
-      }
+   for (unsigned at = 0; at < size; at += lane) {
+      const nir_const_value value =
+         nir_const_value_for_float(nc_edge_float(nc_splitmix64(state)), lane * 8);
+      memcpy(bytes + at, &value, lane);
    }
+}
+
+static struct nc_input
+image_input(const struct nc_gen *g, const struct nc_arg *arg)
+{
+   const unsigned axes = glsl_get_sampler_dim_coordinate_components(arg->image_dim);
+   struct nc_input input = {
+      .image = {g->groups * g->invocations * NC_GEN_OWN_TEXELS, axes > 1 ? NC_GEN_IMAGE_SIZE : 1,
+                axes > 2 || arg->image_array ? NC_GEN_IMAGE_SIZE : 1, arg->image_order,
+                arg->image_channel_type},
+      .sampler = SAMPLER_ADDRESSING_MODE_CLAMP_TO_EDGE | SAMPLER_FILTER_MODE_NEAREST << 4 | 1 << 8,
+   };
+   input.size = input.image.width * input.image.height * input.image.depth * arg->components * 4;
+   return input;
+}
+
+static struct nc_input
+make_input(void *mem_ctx, const struct nc_gen *g, unsigned index, uint64_t *state)
+{
+   const unsigned sizes[NC_GEN_NUM_ARGUMENTS] = {
+      [NC_GEN_INPUT] = 4 * NC_GEN_AREA_BYTES,
+      [NC_GEN_OUTPUT] = g->groups * g->invocations * NC_GEN_OUTPUT_BYTES,
+      [NC_GEN_MEMORY] = memory_bytes(g),
+      [NC_GEN_SSBO] = memory_bytes(g),
+      [NC_GEN_UBO] = NC_GEN_MEMORY_BYTES,
+      [NC_GEN_OTHER_SSBO] = memory_bytes(g),
+   };
+   const struct nc_arg arg = describe(g, index);
+   struct nc_input input = {.size = arg.kind == NC_ARG_VALUE ? arg.size : sizes[index]};
+   if (arg.kind == NC_ARG_IMAGE)
+      input = image_input(g, &arg);
+   input.bytes = rzalloc_size(mem_ctx, align(input.size, 8));
+
+   if (arg.type == nir_type_float32)
+      fill_with_floats(input.bytes, input.size, 4, state);
+   else if (index != NC_GEN_ZERO && index != NC_GEN_OUTPUT)
+      fill_with_integers(input.bytes, index == NC_GEN_INPUT ? NC_GEN_AREA_BYTES : input.size,
+                         state);
+   for (size_t area = 1; index == NC_GEN_INPUT && area <= 3; area++)
+      fill_with_floats(input.bytes + area * NC_GEN_AREA_BYTES, NC_GEN_AREA_BYTES, 1u << area,
+                       state);
+   return input;
 }
 
 struct nc_launch *
 nc_gen_launch(void *mem_ctx, const struct nc_gen *g, uint64_t seed)
 {
-   const unsigned sizes[NUM_ARGUMENTS] = {
-      [INPUT] = 4 * NC_GEN_AREA_BYTES,
-      [OUTPUT] = g->invocations * NC_GEN_OUTPUT_BYTES,
-      [MEMORY] = g->invocations * NC_GEN_MEMORY_BYTES,
-      [ZERO] = 4,
-      [SSBO] = g->vector_argument ? describe_vector(g).size : g->invocations * NC_GEN_MEMORY_BYTES,
-      [UBO] = NC_GEN_MEMORY_BYTES,
-   };
+   const unsigned *size = g->local_size;
    struct nc_launch *launch = ralloc(mem_ctx, struct nc_launch);
    *launch = (struct nc_launch){
       .name = "generated",
       .entry = "main",
-      .compute.dimensions = 1,
-      .compute.global_size = {g->invocations, 1, 1},
-      .compute.local_size = {g->invocations, 1, 1},
-      .num_inputs = count_arguments(g),
-      .inputs = rzalloc_array(launch, struct nc_input, NUM_ARGUMENTS),
+      .compute.dimensions = size[2] > 1   ? 3
+                            : size[1] > 1 ? 2
+                                          : 1,
+      .compute.global_size = {g->groups * size[0], size[1], size[2]},
+      .compute.local_size = {size[0], size[1], size[2]},
+      .num_inputs = g->num_arguments,
+      .inputs = rzalloc_array(launch, struct nc_input, g->num_arguments),
    };
-   for (unsigned i = 0; i < launch->num_inputs; i++) {
-      struct nc_input *input = &launch->inputs[i];
-      input->size = sizes[i];
-      input->bytes = rzalloc_size(launch, align(sizes[i], 8));
-      if (i != ZERO && i != OUTPUT)
-         fill_with_integers(input->bytes, i == INPUT ? NC_GEN_AREA_BYTES : sizes[i], &seed);
-   }
-   fill_with_floats(launch->inputs[INPUT].bytes, &seed);
+   for (unsigned i = 0; i < launch->num_inputs; i++)
+      launch->inputs[i] = make_input(launch, g, i, &seed);
    return launch;
 }

@@ -1,66 +1,25 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Branches, loops, jumps and calls. What a loop carries is kept in a variable, so that
- * nir_lower_vars_to_ssa places the phis whatever jumps the body has.
+/* Branches and jumps. A branch makes some phis itself. Others come from assignments to locals, for
+ * which nir_lower_vars_to_ssa places the phis whatever jumps there are.
  */
 
 #include "fuzz/gen/gen.h"
 
-#define MAX_DEPTH 3
-#define MAX_LOOP_DEPTH 2
+#define MAX_PHIS 3
 
-struct carried {
-   nir_variable *var;
-   nir_alu_type kind;
-   unsigned bit_size, width;
-};
-
-static struct carried
+static struct nc_local
 pick_shape(struct nc_gen *g)
 {
    static const nir_alu_type kinds[] = {nir_type_int, nir_type_int, nir_type_float, nir_type_bool};
-   struct carried shape = {.kind = nc_pick(g->stream, kinds)};
+   struct nc_local shape = {.kind = nc_pick(g->stream, kinds)};
    shape.bit_size = nc_gen_bit_size(g, shape.kind);
-   shape.width = nc_gen_width(g);
+   shape.width = shape.kind == nir_type_bool && !nc_one_in(g->stream, 4) ? 1 : nc_gen_width(g);
    return shape;
 }
 
-/* One side of an `if`, and its part in the phi after it. */
-static struct nc_operand
-branch(struct nc_gen *g, const struct carried *shape)
-{
-   const unsigned scope = g->num_values;
-   for (unsigned count = nc_choose(g->stream, 3); count; count--)
-      nc_gen_statement(g);
-   const struct nc_operand result = nc_gen_value(g, shape->kind, shape->bit_size, shape->width);
-   if (g->num_values > scope && g->values[g->num_values - 1].def == result.def)
-      g->num_values--;
-   nc_gen_end_scope(g, scope);
-   return result;
-}
-
-void
-nc_gen_if(struct nc_gen *g)
-{
-   if (g->depth >= MAX_DEPTH)
-      return;
-   const struct carried shape = pick_shape(g);
-   nir_def *condition = nc_gen_exact(g, 1, 1);
-   nc_gen_keep(g, (struct nc_operand){condition, nir_type_bool, false});
-
-   g->depth++;
-   nir_push_if(&g->b, condition);
-   const struct nc_operand then = branch(g, &shape);
-   nir_push_else(&g->b, NULL);
-   const struct nc_operand otherwise = branch(g, &shape);
-   nir_pop_if(&g->b, NULL);
-   g->depth--;
-   nc_gen_keep(g, (struct nc_operand){nir_if_phi(&g->b, then.def, otherwise.def), shape.kind,
-                                      then.rounded || otherwise.rounded});
-}
-
-static nir_variable *
-new_variable(struct nc_gen *g, nir_def *initial, const char *name)
+nir_variable *
+nc_gen_variable(struct nc_gen *g, nir_def *initial, const char *name)
 {
    const struct glsl_type *lane =
       initial->bit_size == 1 ? glsl_bool_type() : glsl_uintN_t_type(initial->bit_size);
@@ -70,185 +29,382 @@ new_variable(struct nc_gen *g, nir_def *initial, const char *name)
    return var;
 }
 
-/* A counter that meets its limit in a few steps, in one of the ways that loop analysis knows. */
-struct counter {
-   nir_variable *var;
-   nir_op advance, keep_going;
-   nir_def *step, *limit;
-   bool limit_first;
-};
-
-static struct counter
-start_counter(struct nc_gen *g)
+/* Only a local of floats holds what is rounded. */
+static nir_def *
+value_for(struct nc_gen *g, const struct nc_local *local)
 {
-   nir_builder *b = &g->b;
-   const unsigned bit_size = nc_one_in(g->stream, 3) ? nc_gen_bit_size(g, nir_type_int) : 32;
-   const unsigned trips = 1 + nc_choose(g->stream, 4), form = nc_choose(g->stream, 8);
-   int64_t start = nc_one_in(g->stream, 2) ? nc_choose(g->stream, 8) : 0;
-   int64_t step = nc_one_in(g->stream, 2) ? 1 + nc_choose(g->stream, 3) : 1;
-   int64_t limit = start + trips * step;
-   struct counter counter = {.advance = nir_op_iadd, .keep_going = nir_op_ilt};
-   switch (form) {
-   case 1:
-      counter.keep_going = nir_op_ult;
-      limit -= nc_choose(g->stream, step);
-      break;
-   case 2: /* may wrap on its way */
-      counter.keep_going = nir_op_ine;
-      start = nc_edge_integer(nc_choose_bytes(g->stream, 2), bit_size);
-      limit = (int64_t)((uint64_t)start + trips * step);
-      break;
-   case 3:
-   case 4:
-      counter.keep_going = form == 3 ? nir_op_ige : nir_op_ilt;
-      counter.limit_first = form == 4;
-      step = -step;
-      limit = start + trips * step;
-      break;
-   case 5:
-      counter.advance = nc_one_in(g->stream, 2) ? nir_op_imul : nir_op_ishl;
-      start = 1 + start % 3;
-      step = counter.advance == nir_op_imul ? 2 : 1;
-      limit = start << trips;
-      break;
-   default:
-      break;
-   }
-
-   const uint64_t mask = BITFIELD64_MASK(bit_size);
-   counter.var = new_variable(g, nir_imm_intN_t(b, start & mask, bit_size), "counter");
-   counter.step = nir_imm_intN_t(b, step & mask, counter.advance == nir_op_ishl ? 32 : bit_size);
-   counter.limit =
-      form == 6 ? nc_gen_index(g, 5, bit_size) : nir_imm_intN_t(b, limit & mask, bit_size);
-   return counter;
-}
-
-static void
-test_counter(struct nc_gen *g, const struct counter *counter, nir_def *value)
-{
-   nir_builder *b = &g->b;
-   nir_def *go_on = counter->limit_first
-                       ? nir_build_alu2(b, counter->keep_going, counter->limit, value)
-                       : nir_build_alu2(b, counter->keep_going, value, counter->limit);
-   if (nc_one_in(g->stream, 2)) {
-      nir_break_if(b, nir_inot(b, go_on));
-      return;
-   }
-   nir_push_if(b, go_on);
-   nir_push_else(b, NULL);
-   nir_jump(b, nir_jump_break);
-   nir_pop_if(b, NULL);
-}
-
-static struct nc_operand
-load_carried(struct nc_gen *g, const struct carried *carried)
-{
-   return (struct nc_operand){nir_load_var(&g->b, carried->var), carried->kind,
-                              carried->kind == nir_type_float};
-}
-
-static void
-update_carried(struct nc_gen *g, const struct carried *carried, struct nc_operand old)
-{
-   static const nir_op of_int[] = {nir_op_iadd, nir_op_ixor, nir_op_imul, nir_op_umax, nir_op_mov};
-   nir_def *other = carried->kind == nir_type_float
-                       ? nc_gen_value(g, carried->kind, carried->bit_size, carried->width).def
-                       : nc_gen_exact(g, carried->bit_size, carried->width);
-   const nir_op op = carried->kind == nir_type_int     ? nc_pick(g->stream, of_int)
-                     : carried->kind == nir_type_float ? nir_op_fadd
-                     : nc_one_in(g->stream, 2)         ? nir_op_ior
-                                                       : nir_op_mov;
-   nir_store_var(&g->b, carried->var,
-                 op == nir_op_mov ? other : nir_build_alu2(&g->b, op, old.def, other), ~0u);
-}
-
-/* Without `ends`, the loop has no test. */
-static void
-counted_loop(struct nc_gen *g, bool ends)
-{
-   nir_builder *b = &g->b;
-   struct carried carried = pick_shape(g);
-   carried.var =
-      new_variable(g, nc_gen_constant(g, carried.kind, carried.bit_size, carried.width), "carried");
-   const struct counter counter = start_counter(g);
-   /* A `continue` must not pass over the test, so it is allowed only below one at the top. */
-   const bool test_last = nc_one_in(g->stream, 3);
-   nir_loop *outer = g->continuable;
-   const unsigned scope = g->num_values;
-
-   g->depth++;
-   g->loop_depth++;
-   nir_loop *loop = nir_push_loop(b);
-   g->continuable = test_last ? NULL : loop;
-   nir_def *count = nir_load_var(b, counter.var);
-   if (ends && !test_last)
-      test_counter(g, &counter, count);
-   nir_def *next = nir_build_alu2(b, counter.advance, count, counter.step);
-   nir_store_var(b, counter.var, next, 1);
-
-   const struct nc_operand old = load_carried(g, &carried);
-   nc_gen_keep(g, old);
-   nc_gen_keep(g, (struct nc_operand){count, nir_type_int, false});
-   for (unsigned left = nc_choose(g->stream, 4); left; left--)
-      nc_gen_statement(g);
-   update_carried(g, &carried, old);
-   nc_gen_end_scope(g, scope);
-   if (ends && test_last)
-      test_counter(g, &counter, nc_one_in(g->stream, 2) ? count : next);
-   nir_pop_loop(b, NULL);
-   g->continuable = outer;
-   g->loop_depth--;
-   g->depth--;
-
-   if (ends)
-      nc_gen_keep(g, load_carried(g, &carried));
-   if (ends && nc_one_in(g->stream, 3))
-      nc_gen_keep(g, (struct nc_operand){nir_load_var(b, counter.var), nir_type_int, false});
+   if (nc_one_in(g->stream, 3))
+      return nc_gen_constant(g, local->kind, local->bit_size, local->width);
+   return local->kind == nir_type_float
+             ? nc_gen_value(g, local->kind, local->bit_size, local->width).def
+             : nc_gen_exact(g, local->bit_size, local->width);
 }
 
 void
-nc_gen_loop(struct nc_gen *g)
+nc_gen_add_local(struct nc_gen *g)
 {
-   if (g->depth < MAX_DEPTH && g->loop_depth < MAX_LOOP_DEPTH)
-      counted_loop(g, true);
+   if (g->num_locals == NC_GEN_MAX_LOCALS)
+      return;
+   struct nc_local local =
+      g->num_locals && nc_one_in(g->stream, 3) ? g->locals[g->num_locals - 1] : pick_shape(g);
+   local.var = nc_gen_variable(g, value_for(g, &local), "local");
+   g->locals[g->num_locals++] = local;
+}
+
+static struct nc_operand
+load_local(struct nc_gen *g, const struct nc_local *local)
+{
+   return (struct nc_operand){nir_load_var(&g->b, local->var), local->kind,
+                              local->kind == nir_type_float};
+}
+
+void
+nc_gen_end_locals(struct nc_gen *g, unsigned count)
+{
+   for (unsigned i = count; i < g->num_locals; i++) {
+      struct nc_operand value = load_local(g, &g->locals[i]);
+      if (nc_one_in(g->stream, 4))
+         value.def = nir_channel(&g->b, value.def, nc_choose(g->stream, value.def->num_components));
+      nc_gen_keep(g, value);
+   }
+   g->num_locals = count;
+}
+
+void
+nc_gen_assignment(struct nc_gen *g)
+{
+   static const nir_op of_int[] = {nir_op_iadd, nir_op_ixor, nir_op_imul, nir_op_umax, nir_op_isub};
+   static const nir_op of_bool[] = {nir_op_ior, nir_op_iand, nir_op_ixor};
+   if (!g->num_locals)
+      return;
+   nir_builder *b = &g->b;
+   const unsigned index = g->num_locals - 1 - nc_choose(g->stream, MIN2(g->num_locals, 3));
+   const struct nc_local *local = &g->locals[index], *before = index ? local - 1 : local;
+   const struct nc_operand old = load_local(g, local);
+   const unsigned how = nc_choose(g->stream, 6);
+
+   nir_def *value;
+   if (how == 5 && before->var->type == local->var->type && before->kind == local->kind) {
+      /* In a loop, this makes phis that read each other. */
+      value = nir_load_var(b, before->var);
+      nir_store_var(b, before->var, old.def, ~0u);
+   } else {
+      value = value_for(g, local);
+   }
+   if (how < 3) {
+      const nir_op op = local->kind == nir_type_int     ? nc_pick(g->stream, of_int)
+                        : local->kind == nir_type_float ? nir_op_fadd
+                                                        : nc_pick(g->stream, of_bool);
+      value = nir_build_alu2(b, op, old.def, value);
+   }
+   const unsigned all = nir_component_mask(local->width);
+   nir_store_var(b, local->var, value,
+                 nc_one_in(g->stream, 4) ? 1 + nc_choose(g->stream, all) : all);
+   if (nc_one_in(g->stream, 3))
+      nc_gen_keep(g, old);
+}
+
+/* Whether a value equals one that a pass could put in its place. */
+static nir_def *
+equality(struct nc_gen *g)
+{
+   nir_builder *b = &g->b;
+   nir_def *x = nc_gen_index(g, 4, nc_gen_bit_size(g, nir_type_int));
+   nc_gen_keep_exact(g, x);
+   const bool subgroups = !g->portable && !g->divergent_loops && !g->exited && !g->in_helper;
+   nir_def *y = subgroups && nc_one_in(g->stream, 3)
+                   ? nir_read_first_invocation(b, x)
+                   : nir_imm_intN_t(b, nc_choose(g->stream, 4), x->bit_size);
+   const nir_op op = nc_one_in(g->stream, 3) ? nir_op_ine : nir_op_ieq;
+   return nc_one_in(g->stream, 3) ? nir_build_alu2(b, op, y, x) : nir_build_alu2(b, op, x, y);
+}
+
+/* Inputs are not rounded, so they can be compared. */
+static nir_def *
+float_comparison(struct nc_gen *g)
+{
+   static const nir_op ops[] = {nir_op_flt, nir_op_fge, nir_op_feq, nir_op_fneu};
+   const unsigned bit_size = nc_gen_bit_size(g, nir_type_float);
+   nir_def *x = nc_gen_input(g, nir_type_float, bit_size, 1);
+   nir_def *y =
+      (nc_one_in(g->stream, 2) ? nc_gen_input : nc_gen_constant)(g, nir_type_float, bit_size, 1);
+   nc_gen_keep(g, (struct nc_operand){x, nir_type_float, false});
+   return nir_build_alu2(&g->b, nc_pick(g->stream, ops), x, y);
+}
+
+nir_def *
+nc_gen_condition(struct nc_gen *g, bool *uniform)
+{
+   nir_builder *b = &g->b;
+   *uniform |= nc_one_in(g->stream, 4);
+   if (nc_one_in(g->stream, 24))
+      return nir_imm_bool(b, nc_one_in(g->stream, 2));
+   if (*uniform)
+      return nc_gen_uniform(g, nir_type_bool, 1, 1);
+
+   switch (nc_choose(g->stream, 12)) {
+   case 1:
+   case 2:
+      return equality(g);
+   case 3:
+      return float_comparison(g);
+   case 4:
+      return nir_ult_imm(b, g->invocation, 1 + nc_choose(g->stream, 3));
+   case 5:
+      return nir_inot(b, nc_gen_exact(g, 1, 1));
+   case 6:
+   case 7: {
+      nir_def *left = nc_gen_exact(g, 1, 1);
+      nir_def *right = nc_one_in(g->stream, 2) ? equality(g) : nc_gen_exact(g, 1, 1);
+      nc_gen_keep_exact(g, right);
+      return nc_one_in(g->stream, 2) ? nir_ior(b, left, right) : nir_iand(b, left, right);
+   }
+   default:
+      return nc_gen_exact(g, 1, 1);
+   }
+}
+
+enum phi_kind {
+   ANY_VALUES,
+   CONSTANTS,
+   TRUE_OR_FALSE, /* as a Boolean or as a number */
+   UNIFORM_VALUES,
+   SAME_EXPRESSION,
+   WIDENED,        /* each source comes from 16 bits */
+   NARROWED,       /* the result goes to 16 bits */
+   HALF_UNDEFINED, /* it is used only where it is defined */
+   NUM_PHI_KINDS,
+};
+
+struct phi_plan {
+   enum phi_kind kind;
+   struct nc_local shape;
+   unsigned variant;
+   struct nc_operand common, srcs[2];
+};
+
+static struct phi_plan
+plan_phi(struct nc_gen *g)
+{
+   struct phi_plan phi = {.shape = pick_shape(g)};
+   phi.kind = nc_one_in(g->stream, 3) ? ANY_VALUES : nc_choose(g->stream, NUM_PHI_KINDS);
+   phi.variant = nc_choose(g->stream, 4);
+   if (phi.kind == WIDENED || phi.kind == NARROWED) {
+      const bool floats =
+         phi.shape.kind == nir_type_float && nc_gen_has_type(g, nir_type_float, 16);
+      phi.shape.kind = floats ? nir_type_float : nir_type_int;
+      phi.shape.bit_size = 32;
+   }
+   if (phi.kind == SAME_EXPRESSION)
+      phi.common = nc_gen_value(g, phi.shape.kind, phi.shape.bit_size, phi.shape.width);
+   return phi;
+}
+
+static nir_def *
+truth_value(struct nc_gen *g, const struct phi_plan *phi, bool value)
+{
+   const int number = !value ? 0 : phi->variant & 2 ? -1 : 1;
+   nir_def *lane =
+      phi->shape.kind == nir_type_float ? nir_imm_floatN_t(&g->b, number, phi->shape.bit_size)
+      : phi->shape.kind == nir_type_int ? nir_imm_intN_t(&g->b, number, phi->shape.bit_size)
+                                        : nir_imm_bool(&g->b, value);
+   return phi->shape.width == 1 ? lane : nir_replicate(&g->b, lane, phi->shape.width);
+}
+
+static struct nc_operand
+phi_source(struct nc_gen *g, const struct phi_plan *phi, unsigned side)
+{
+   nir_builder *b = &g->b;
+   const struct nc_local *s = &phi->shape;
+   const bool is_float = s->kind == nir_type_float;
+   struct nc_operand value = {.kind = s->kind};
+   if (phi->kind == CONSTANTS || (phi->kind == WIDENED && nc_one_in(g->stream, 3))) {
+      value.def = nc_gen_constant(g, s->kind, s->bit_size, s->width);
+   } else if (phi->kind == TRUE_OR_FALSE) {
+      value.def = truth_value(g, phi, side == (phi->variant & 1));
+   } else if (phi->kind == UNIFORM_VALUES) {
+      value.def = nc_gen_uniform(g, s->kind, s->bit_size, s->width);
+   } else if (phi->kind == SAME_EXPRESSION) {
+      value = phi->common;
+      if (phi->variant)
+         value.def = is_float ? nir_fneg(b, value.def) : nir_inot(b, value.def);
+   } else if (phi->kind == WIDENED) {
+      value = nc_gen_value(g, s->kind, is_float || phi->variant ? 16 : 8, s->width);
+      value.def = is_float                  ? nir_f2f32(b, value.def)
+                  : nc_one_in(g->stream, 6) ? nir_u2u32(b, value.def)
+                                            : nir_i2i32(b, value.def);
+   } else if (phi->kind == HALF_UNDEFINED && side) {
+      value.def = nir_undef(b, s->width, s->bit_size);
+   } else {
+      value = nc_gen_value(g, s->kind, s->bit_size, s->width);
+   }
+   return value;
+}
+
+static void
+use_phi(struct nc_gen *g, const struct phi_plan *plan, struct nc_operand phi, nir_def *condition)
+{
+   const struct nc_local *s = &plan->shape;
+   if (plan->kind == HALF_UNDEFINED) {
+      phi.def =
+         nir_bcsel(&g->b, condition, phi.def, nc_gen_constant(g, s->kind, s->bit_size, s->width));
+   } else if (plan->kind == NARROWED) {
+      static const nir_op of_float[] = {nir_op_f2f16, nir_op_f2f16, nir_op_f2f16_rtne,
+                                        nir_op_f2f16_rtz};
+      nir_def *wide = phi.def;
+      phi.rounded |= s->kind == nir_type_float;
+      for (unsigned uses = 1 + plan->variant % 2; uses; uses--) {
+         const nir_op op = s->kind != nir_type_float ? nir_op_i2i16
+                           : g->portable             ? nir_op_f2f16
+                                                     : nc_pick(g->stream, of_float);
+         phi.def = nir_build_alu1(&g->b, op, wide);
+         if (uses > 1)
+            nc_gen_keep(g, phi);
+      }
+   }
+   nc_gen_keep(g, phi);
+}
+
+/* One side of an `if`, and its part in the phis after it. */
+static void
+branch(struct nc_gen *g, struct phi_plan *phis, unsigned num_phis, unsigned side)
+{
+   const unsigned scope = g->num_values;
+   if (g->num_locals && nc_one_in(g->stream, 3))
+      nc_gen_assignment(g);
+   for (unsigned count = side && nc_one_in(g->stream, 2) ? 0 : nc_choose(g->stream, 3); count;
+        count--)
+      nc_gen_statement(g);
+   for (unsigned i = 0; i < num_phis; i++) {
+      phis[i].srcs[side] = phi_source(g, &phis[i], side);
+      if (g->num_values > scope && g->values[g->num_values - 1].def == phis[i].srcs[side].def)
+         g->num_values--;
+   }
+   nc_gen_end_scope(g, scope);
+}
+
+/* With `inner`, all that it holds is another `if`. */
+static void
+if_else(struct nc_gen *g, nir_def *condition, bool uniform, bool inner)
+{
+   nir_builder *b = &g->b;
+   struct phi_plan phis[MAX_PHIS];
+   const unsigned num_phis = inner ? 0 : (1 + nc_choose(g->stream, 2 * MAX_PHIS)) / 2;
+   for (unsigned i = 0; i < num_phis; i++)
+      phis[i] = plan_phi(g);
+   nir_def *second = inner ? nc_gen_exact(g, 1, 1) : NULL;
+
+   const bool divergent = g->divergent;
+   g->divergent |= !uniform;
+   g->depth++;
+   nir_if *nif = nir_push_if(b, condition);
+   if (nc_one_in(g->stream, 12))
+      nif->control = nc_one_in(g->stream, 2) ? nir_selection_control_flatten
+                                             : nir_selection_control_dont_flatten;
+   if (inner) {
+      const unsigned scope = g->num_values;
+      if_else(g, second, false, false);
+      nc_gen_end_scope(g, scope);
+   } else {
+      branch(g, phis, num_phis, 0);
+      nir_push_else(b, nif);
+      branch(g, phis, num_phis, 1);
+   }
+   nir_pop_if(b, nif);
+   g->depth--;
+   g->divergent = divergent;
+
+   struct nc_operand results[MAX_PHIS];
+   for (unsigned i = 0; i < num_phis; i++) {
+      const struct nc_operand *srcs = phis[i].srcs;
+      results[i] = (struct nc_operand){nir_if_phi(b, srcs[0].def, srcs[1].def), phis[i].shape.kind,
+                                       srcs[0].rounded || srcs[1].rounded};
+   }
+   for (unsigned i = 0; i < num_phis; i++)
+      use_phi(g, &phis[i], results[i], condition);
+}
+
+void
+nc_gen_if(struct nc_gen *g)
+{
+   if (g->depth >= NC_GEN_MAX_DEPTH)
+      return;
+   bool uniform = false;
+   nir_def *condition = nc_gen_condition(g, &uniform);
+   nc_gen_keep_exact(g, condition);
+   if_else(g, condition, uniform, nc_one_in(g->stream, 8));
+   if (nc_one_in(g->stream, 6))
+      if_else(g, condition, uniform, false);
+}
+
+static nir_jump_type
+pick_jump(struct nc_gen *g)
+{
+   if (g->in_helper && (!g->loop || nc_one_in(g->stream, 3)))
+      return nir_jump_return;
+   if (!g->loop)
+      return !g->portable && nc_one_in(g->stream, 4) ? nir_jump_halt : nir_jump_return;
+   if (!g->loop->may_continue || !nc_one_in(g->stream, 2))
+      return nir_jump_break;
+   if (!nir_loop_has_continue_construct(g->loop->loop))
+      nir_loop_add_continue_construct(g->loop->loop);
+   return nir_jump_continue;
+}
+
+/* One side of an `if` that may end in a jump. */
+static void
+jump_side(struct nc_gen *g, bool jumps)
+{
+   const unsigned scope = g->num_values;
+   if (nc_one_in(g->stream, 2))
+      nc_gen_assignment(g);
+   if (g->depth < NC_GEN_MAX_DEPTH && nc_one_in(g->stream, 3))
+      nc_gen_statement(g);
+   nc_gen_end_scope(g, scope);
+   if (jumps)
+      nir_jump(&g->b, pick_jump(g));
 }
 
 void
 nc_gen_jump(struct nc_gen *g)
 {
-   if (!g->loop_depth && !g->in_helper)
+   const bool ends_kernel = !g->loop && !g->in_helper;
+   bool uniform = g->loop && g->loop->uniform;
+   const unsigned one_in =
+      nc_source_mentions(g->favoured, "nir_jump_return|nir_jump_halt") ? 2 : 12;
+   if ((uniform && g->divergent) || (ends_kernel && !nc_one_in(g->stream, one_in)))
       return;
-   nir_jump_type type =
-      g->continuable && nc_one_in(g->stream, 2) ? nir_jump_continue : nir_jump_break;
-   if (g->in_helper && (!g->loop_depth || nc_one_in(g->stream, 3)))
-      type = nir_jump_return;
-   if (type == nir_jump_continue && !nir_loop_has_continue_construct(g->continuable))
-      nir_loop_add_continue_construct(g->continuable);
 
-   nir_push_if(&g->b, nc_gen_exact(g, 1, 1));
-   if (nc_one_in(g->stream, 3))
-      nir_push_else(&g->b, NULL);
+   nir_def *condition = nc_gen_condition(g, &uniform);
+   const bool divergent = g->divergent;
+   g->divergent |= !uniform;
    g->depth++;
-   nc_gen_block(g, g->depth < MAX_DEPTH ? nc_choose(g->stream, 2) : 0);
+   const unsigned sides = nc_choose(g->stream, g->loop && !g->loop->uniform ? 9 : 8);
+   nir_if *nif = nir_push_if(&g->b, condition);
+   jump_side(g, sides < 5 || sides == 8);
+   nir_push_else(&g->b, nif);
+   if (sides >= 4)
+      jump_side(g, sides >= 5);
+   nir_pop_if(&g->b, nif);
    g->depth--;
-   nir_jump(&g->b, type);
-   nir_pop_if(&g->b, NULL);
+   g->divergent = divergent;
+   g->exited |= ends_kernel;
 }
 
 /* Code that these inputs never reach may hold what a run could not: it is still compiled. */
 void
 nc_gen_dead_code(struct nc_gen *g)
 {
-   if (g->depth >= MAX_DEPTH || g->in_helper)
+   if (g->depth >= NC_GEN_MAX_DEPTH)
       return;
    nir_builder *b = &g->b;
    const unsigned scope = g->num_values;
    nir_push_if(b, nir_ine_imm(b, g->zero, 0));
    g->depth++;
    if (nc_one_in(g->stream, 2)) {
-      counted_loop(g, false);
+      nc_gen_endless_loop(g);
    } else {
-      const struct carried shape = pick_shape(g);
+      const struct nc_local shape = pick_shape(g);
       nc_gen_keep(
          g, (struct nc_operand){nir_undef(b, shape.width, shape.bit_size), shape.kind, false});
       nc_gen_block(g, 1 + nc_choose(g->stream, 3));
@@ -256,38 +412,4 @@ nc_gen_dead_code(struct nc_gen *g)
    nc_gen_end_scope(g, scope);
    g->depth--;
    nir_pop_if(b, NULL);
-}
-
-/* A function that is given the input and output addresses and one value. */
-void
-nc_gen_call(struct nc_gen *g)
-{
-   if (g->in_helper || g->depth >= MAX_DEPTH)
-      return;
-   nir_def *args[] = {g->input, g->output, nc_gen_exact(g, 32, 1)};
-   nir_function *function = nir_function_create(g->b.shader, NULL);
-   function->name =
-      ralloc_asprintf(function, "helper%u", exec_list_length(&g->b.shader->functions));
-   function->num_params = ARRAY_SIZE(args);
-   function->params = rzalloc_array(g->b.shader, nir_parameter, ARRAY_SIZE(args));
-   for (unsigned i = 0; i < ARRAY_SIZE(args); i++) {
-      function->params[i].num_components = 1;
-      function->params[i].bit_size = args[i]->bit_size;
-   }
-
-   struct nc_gen helper = *g;
-   helper.b = nir_builder_at(nir_before_impl(nir_function_impl_create(function)));
-   nc_copy_float_controls(&helper.b, &g->b);
-   helper.in_helper = true;
-   helper.continuable = NULL;
-   helper.num_values = helper.num_objects = helper.loop_depth = 0;
-   helper.input = nir_load_param(&helper.b, 0);
-   helper.output = nir_load_param(&helper.b, 1);
-   nc_gen_keep(&helper, (struct nc_operand){nir_load_param(&helper.b, 2), nir_type_int, false});
-   nc_gen_jump(&helper);
-   nc_gen_block(&helper, 1 + nc_choose(g->stream, 3));
-
-   g->budget = helper.budget;
-   g->output_used = helper.output_used;
-   nir_build_call(&g->b, function, ARRAY_SIZE(args), args);
 }

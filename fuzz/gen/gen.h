@@ -4,21 +4,28 @@
  * scope and leaves new ones; whatever nothing has used by the end of its scope is stored.
  *
  * Kernels are free of undefined behaviour by construction. An invocation writes only memory of its
- * own, indices are masked, variables are filled before use, and loops count to a small bound.
+ * own, or shares it across a barrier; indices are masked, variables are filled before use, and
+ * loops count to a small bound.
  */
 #pragma once
 
 #include "fuzz/byte_stream.h"
+#include "fuzz/gen/focus.h"
 #include "passes/target.h"
 
 #define NC_GEN_MAX_VALUES 128
 #define NC_GEN_MAX_OBJECTS 12
+#define NC_GEN_MAX_LOCALS 8
+#define NC_GEN_MAX_DEPTH 4
 
 /* The input buffer has an area for integers and one for each size of float. */
 #define NC_GEN_AREA_BYTES 256
 /* For each invocation: room for results, and for objects in global memory and in an SSBO. */
 #define NC_GEN_OUTPUT_BYTES 1024
 #define NC_GEN_MEMORY_BYTES 256
+/* For each workgroup: room for what its invocations share, after all of the above. */
+#define NC_GEN_COMMON_BYTES 512
+#define NC_GEN_CONSTANT_BYTES 64
 
 struct nc_operand {
    nir_def *def;
@@ -33,8 +40,34 @@ struct nc_object {
    nir_variable_mode mode;
    const struct glsl_type *type, *bare_type; /* the second has no explicit layout */
    unsigned align;
+   enum gl_access_qualifier access; /* true of every access to it */
    bool writable;
    bool solid; /* every byte is defined, padding too, so it can be read as any type */
+};
+
+/* What a load, store or atomic accesses: a deref or, without one, a lowered address. */
+struct nc_place {
+   nir_deref_instr *deref;
+   nir_variable_mode mode;
+   nir_def *block;  /* the index of a UBO or SSBO */
+   nir_def *offset; /* in global memory, the address */
+   unsigned base, align_mul, align_offset, range_base, range;
+   enum gl_access_qualifier access;
+};
+
+/* A variable that branches and loops assign to, and so a source of phis. */
+struct nc_local {
+   nir_variable *var;
+   nir_alu_type kind;
+   unsigned bit_size, width;
+};
+
+struct nc_gen_loop {
+   nir_loop *loop;
+   bool may_continue;
+   bool uniform;     /* all invocations leave it together */
+   nir_def *counter; /* in the body it is below `bound`, or else that is 0 */
+   uint64_t bound;
 };
 
 /* What a kernel would like of the pipeline that it goes through. */
@@ -43,34 +76,79 @@ struct nc_wishes {
    const char *options; /* the compiler options that those rules ask for, or NULL */
 };
 
+/* The kernel's arguments. It has the first four, and all up to the last that it uses. */
+enum nc_gen_argument {
+   NC_GEN_INPUT,
+   NC_GEN_OUTPUT,
+   NC_GEN_MEMORY,
+   NC_GEN_ZERO,
+   NC_GEN_BY_VALUE, /* push constants; or for a portable kernel, a vector */
+   NC_GEN_SSBO,
+   NC_GEN_UBO,
+   NC_GEN_OTHER_SSBO,
+   NC_GEN_IMAGES,                       /* two */
+   NC_GEN_TEXTURES = NC_GEN_IMAGES + 2, /* two */
+   NC_GEN_NUM_ARGUMENTS = NC_GEN_TEXTURES + 2,
+};
+
+/* What a kernel's images and textures have in common. */
+struct nc_gen_images {
+   enum glsl_sampler_dim dim;
+   bool array;
+   enum pipe_format format;
+   nir_alu_type type;
+   nir_variable *images, *textures; /* NULL if they are reached by their slots */
+};
+
 struct nc_gen {
    nir_builder b;
    struct nc_byte_stream *stream;
    const struct nc_target *target;
    bool portable; /* only what OpenCL's front end could give a driver */
    const char *focus;
+   const struct nc_pass_source *favoured; /* the source of the pass in focus, or NULL */
    struct nc_wishes wishes;
 
    /* The kernel's style, chosen once: few sizes and widths make parts that fit together. */
-   unsigned usual_bit_size, usual_width, statement_kinds;
+   unsigned usual_bit_size, usual_width;
+   uint64_t statement_kinds, favoured_kinds;
+   bool vulkan;      /* a compute shader, with descriptors and without casts of variables */
+   bool lowered;     /* buffers and shared memory are accessed by offset, and not by deref */
+   bool io_by_deref; /* so are the input and the results */
+   unsigned volatile_one_in;
+   enum gl_access_qualifier input_access;
 
-   unsigned invocations;
-   /* Addresses, and the invocation's number. NULL in a shader that is only being mutated. */
-   nir_def *input, *output, *memory, *invocation;
+   unsigned local_size[3], invocations, groups, subgroup_size;
+   /* Addresses. NULL in a shader that is only being mutated. */
+   nir_def *input, *uniform_input, *output;
+   nir_def *invocation, *position;          /* its number in the workgroup, and in the grid */
    nir_def *zero;                           /* an argument that is zero, which no pass can know */
    const struct glsl_type *vector_argument; /* or NULL */
-   unsigned output_used;
-   bool uses_buffers, bounded_buffers, uses_generic_pointers;
+   unsigned num_arguments, output_used, common_used;
+   unsigned ssbo_slots; /* a bit for each that is used */
+   bool bounded_buffers, uses_generic_pointers, uses_alias, has_own_shared;
+   struct nc_gen_images images;
 
    int budget; /* statements */
-   unsigned depth, loop_depth;
+   unsigned depth, loop_depth, divergent_loops;
+   bool divergent; /* the workgroup may be apart here */
+   bool exited;    /* some invocations may have ended */
    bool in_helper;
-   nir_loop *continuable; /* the innermost loop, if it may have a `continue` */
+   struct nc_gen_loop *loop; /* the innermost, or NULL */
    struct nc_operand values[NC_GEN_MAX_VALUES];
    unsigned num_values;
    struct nc_object objects[NC_GEN_MAX_OBJECTS];
    unsigned num_objects;
+   struct nc_local locals[NC_GEN_MAX_LOCALS];
+   unsigned num_locals;
 };
+
+/* Whether all invocations of the workgroup get here together. */
+static inline bool
+nc_gen_is_uniform(const struct nc_gen *g)
+{
+   return !g->divergent && !g->exited;
+}
 
 /* values.c */
 
@@ -89,10 +167,17 @@ struct nc_operand nc_gen_value(struct nc_gen *g, nir_alu_type kind, unsigned bit
                                unsigned width);
 /* Likewise an integer, or for one bit a Boolean, that is not rounded. */
 nir_def *nc_gen_exact(struct nc_gen *g, unsigned bit_size, unsigned width);
+/* A new input. */
+nir_def *nc_gen_input(struct nc_gen *g, nir_alu_type kind, unsigned bit_size, unsigned width);
+/* A new value that is not a constant, and is the same in all invocations. */
+nir_def *nc_gen_uniform(struct nc_gen *g, nir_alu_type kind, unsigned bit_size, unsigned width);
 /* An index that is not a constant, below `count`. */
 nir_def *nc_gen_index(struct nc_gen *g, unsigned count, unsigned bit_size);
 
 void nc_gen_keep(struct nc_gen *g, struct nc_operand value);
+/* Keeps an integer or a Boolean that is not rounded. */
+void nc_gen_keep_exact(struct nc_gen *g, nir_def *def);
+void nc_gen_store_result(struct nc_gen *g, nir_def *def);
 /* Stores the unused values after the first `count`, and forgets all of those. */
 void nc_gen_end_scope(struct nc_gen *g, unsigned count);
 
@@ -109,28 +194,88 @@ bool nc_op_rounds(nir_op op);
 /* If the second source must be a constant that picks a byte or word, how many there are; or 0. */
 unsigned nc_op_fields(nir_op op, unsigned bit_size);
 
-/* Statements. */
-void nc_gen_operation(struct nc_gen *g);
-void nc_gen_conversion(struct nc_gen *g);
-void nc_gen_shuffle(struct nc_gen *g);
-void nc_gen_rule(struct nc_gen *g);
-void nc_gen_access(struct nc_gen *g);
-void nc_gen_neighbours(struct nc_gen *g);
-void nc_gen_copy(struct nc_gen *g);
-void nc_gen_if(struct nc_gen *g);
-void nc_gen_loop(struct nc_gen *g);
-void nc_gen_jump(struct nc_gen *g);
-void nc_gen_dead_code(struct nc_gen *g);
-void nc_gen_call(struct nc_gen *g);
-void nc_gen_system_value(struct nc_gen *g);
-void nc_gen_subgroup(struct nc_gen *g);
-void nc_gen_barrier(struct nc_gen *g);
+/* access.c */
+
+/* Volatile or coherent, now and then. */
+enum gl_access_qualifier nc_gen_qualifiers(struct nc_gen *g, nir_variable_mode modes);
+nir_def *nc_gen_load(struct nc_gen *g, const struct nc_place *place, unsigned width,
+                     unsigned bit_size);
+void nc_gen_store(struct nc_gen *g, const struct nc_place *place, nir_def *value, unsigned mask);
+/* `swapped` is for a compare-and-swap. */
+nir_def *nc_gen_atomic(struct nc_gen *g, const struct nc_place *place, nir_atomic_op op,
+                       nir_def *operand, nir_def *swapped);
+/* A store of some lanes of any value, and any atomic, on memory that no other invocation uses. */
+void nc_gen_any_store(struct nc_gen *g, const struct nc_place *place, unsigned width,
+                      unsigned bit_size);
+void nc_gen_any_atomic(struct nc_gen *g, const struct nc_place *place, unsigned bit_size);
+nir_def *nc_gen_atomic_operand(struct nc_gen *g, unsigned bit_size);
+/* A vector of integers at `offset` from an address that is a multiple of `align_mul`. */
+struct nc_place nc_gen_global(struct nc_gen *g, nir_def *address, unsigned offset,
+                              unsigned align_mul, unsigned width, unsigned bit_size);
+
+/* control.c */
+
+/* The condition of a branch. `*uniform` says whether it must be uniform, and then whether it is. */
+nir_def *nc_gen_condition(struct nc_gen *g, bool *uniform);
+/* Adds a local, if there is room, until `g->num_locals` is set back. */
+void nc_gen_add_local(struct nc_gen *g);
+/* Keeps the values of the locals after the first `count`, and forgets those locals. */
+void nc_gen_end_locals(struct nc_gen *g, unsigned count);
+nir_variable *nc_gen_variable(struct nc_gen *g, nir_def *initial, const char *name);
 
 /* objects.c: adds an object at the builder's cursor, and fills it. */
 void nc_gen_object(struct nc_gen *g);
 const struct glsl_type *nc_gen_vector_type(struct nc_gen *g, unsigned max_bytes);
+/* `max_bytes` is a power of two. */
+const struct glsl_type *nc_gen_type(struct nc_gen *g, unsigned max_bytes);
+const struct glsl_type *nc_gen_laid_out(const struct glsl_type *type);
 nir_deref_instr *nc_gen_root(struct nc_gen *g, const struct nc_object *object);
+
+/* neighbours.c: gives each invocation some lowered shared memory, at the kernel's start. */
+void nc_gen_fill_own_shared(struct nc_gen *g);
+
+/* loops.c: a loop with no exit. */
+void nc_gen_endless_loop(struct nc_gen *g);
 
 /* kernel.c: up to `count` statements in a scope of their own. */
 void nc_gen_block(struct nc_gen *g, unsigned count);
 void nc_gen_statement(struct nc_gen *g);
+
+/* The statements. Each is a row of the table in kernel.c. */
+
+/* alu.c and patterns.c */
+void nc_gen_operation(struct nc_gen *g);
+void nc_gen_conversion(struct nc_gen *g);
+void nc_gen_rule(struct nc_gen *g);
+/* vectors.c */
+void nc_gen_shuffle(struct nc_gen *g);
+void nc_gen_similar(struct nc_gen *g);
+void nc_gen_undefined_lanes(struct nc_gen *g);
+/* expressions.c */
+void nc_gen_division(struct nc_gen *g);
+void nc_gen_bounded(struct nc_gen *g);
+void nc_gen_float_ranges(struct nc_gen *g);
+void nc_gen_sums(struct nc_gen *g);
+void nc_gen_bit_fields(struct nc_gen *g);
+void nc_gen_difference(struct nc_gen *g);
+/* memory.c, neighbours.c and objects.c */
+void nc_gen_access(struct nc_gen *g);
+void nc_gen_copy(struct nc_gen *g);
+void nc_gen_neighbours(struct nc_gen *g);
+void nc_gen_table(struct nc_gen *g);
+/* control.c, loops.c and calls.c */
+void nc_gen_if(struct nc_gen *g);
+void nc_gen_assignment(struct nc_gen *g);
+void nc_gen_jump(struct nc_gen *g);
+void nc_gen_dead_code(struct nc_gen *g);
+void nc_gen_loop(struct nc_gen *g);
+void nc_gen_call(struct nc_gen *g);
+void nc_gen_gotos(struct nc_gen *g);
+/* subgroups.c, group.c and images.c */
+void nc_gen_subgroup(struct nc_gen *g);
+void nc_gen_system_value(struct nc_gen *g);
+void nc_gen_fence(struct nc_gen *g);
+void nc_gen_communication(struct nc_gen *g);
+void nc_gen_contended_atomic(struct nc_gen *g);
+void nc_gen_image(struct nc_gen *g);
+void nc_gen_texture(struct nc_gen *g);

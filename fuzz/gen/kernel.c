@@ -1,26 +1,79 @@
 /* SPDX-License-Identifier: MIT */
 
 /* A whole kernel. Each uses only some kinds of statement: a kernel that has a bit of everything
- * seldom has enough of any one thing to reach a pass's corners.
+ * seldom has enough of any one thing to reach a pass's corners. Most of those kinds are ones that
+ * the pass in focus looks for.
  */
 
 #include "fuzz/gen/arguments.h"
+
+#define VARIABLES                                                                                  \
+   "nir_deref_type_|nir_intrinsic_load_deref|nir_intrinsic_store_deref|nir_compare_derefs"
+#define ACCESSES                                                                                   \
+   "nir_intrinsic_load_ssbo|nir_intrinsic_load_shared|nir_intrinsic_load_ubo|nir_intrinsic_align|" \
+   "nir_intrinsic_write_mask|nir_intrinsic_can_reorder|nir_can_move_instr|nir_instr_can_"          \
+   "speculate|"                                                                                    \
+   "ACCESS_|nir_intrinsic_load_global|nir_load_store_vectorize"
+#define BRANCHES "nir_if|nir_cf_node_if|nir_phi|nir_instr_type_phi|nir_metadata_dominance"
+#define LOOPS "nir_loop|nir_cf_node_loop|nir_foreach_phi"
+#define BARRIERS "nir_intrinsic_barrier|nir_intrinsic_memory_|nir_intrinsic_can_reorder"
+
+/* Statements start at multiples of this in the stream, so a change to one seldom changes the rest.
+ */
+#define STATEMENT_BYTES 32
+
+enum {
+   OBJECTS = BITFIELD_BIT(0), /* it works on the kernel's objects */
+   LOCALS = BITFIELD_BIT(1),
+   MEMORY = BITFIELD_BIT(2), /* it has a lowered form */
+};
 
 static const struct {
    void (*build)(struct nc_gen *);
    unsigned weight;
    unsigned one_kernel_in;
-   bool needs_objects;
+   unsigned needs;
+   const char *favoured_by; /* parts of names in the source of a pass that looks for it */
 } statements[] = {
-   {nc_gen_operation, 6, 2, false},    {nc_gen_rule, 6, 3, false},
-   {nc_gen_conversion, 3, 6, false},   {nc_gen_shuffle, 2, 3, false},
-   {nc_gen_access, 6, 3, true},        {nc_gen_neighbours, 3, 5, true},
-   {nc_gen_copy, 3, 4, true},          {nc_gen_if, 3, 4, false},
-   {nc_gen_loop, 3, 4, false},         {nc_gen_jump, 2, 2, false},
-   {nc_gen_dead_code, 1, 8, false},    {nc_gen_call, 1, 16, false},
-   {nc_gen_system_value, 1, 6, false}, {nc_gen_subgroup, 4, 12, false},
-   {nc_gen_barrier, 1, 16, false},
+   /* clang-format off */
+   {nc_gen_operation,        6,  2, 0, "nir_op_|nir_instr_type_alu|nir_alu_instr"},
+   {nc_gen_rule,             6,  4, 0, "nir_algebraic"},
+   {nc_gen_conversion,       3,  8, 0, "convert_alu_types|nir_op_f2f16|nir_op_i2f|nir_type_conversion_op"},
+   {nc_gen_shuffle,          3,  4, 0, "nir_op_vec|nir_op_is_vec|components_read|nir_op_mov|nir_instr_type_load_const"},
+   {nc_gen_similar,          4,  6, 0, "nir_instr_set|nir_instrs_equal|srcs_equal|nir_opt_vectorize |nir_op_flrp"},
+   {nc_gen_undefined_lanes,  2, 12, 0, "nir_instr_type_undef|_is_undef"},
+   {nc_gen_division,         3, 12, 0, "nir_op_udiv"},
+   {nc_gen_bounded,          5,  8, 0, "nir_unsigned_upper_bound|nir_addition_might_overflow|nir_def_bits_used|nir_mod_analysis"},
+   {nc_gen_float_ranges,     4, 16, 0, "nir_analyze_fp|nir_analyze_range|nir_opt_fp_math_ctrl"},
+   {nc_gen_sums,             4, 12, 0, "nir_opt_reassociate "},
+   {nc_gen_bit_fields,       4, 24, 0, "nir_op_bfi |nir_bfi |nir_op_msad_4x8"},
+   {nc_gen_difference,       3, 24, 0, "nir_opt_comparison_pre|nir_opt_rematerialize_compares"},
+   {nc_gen_access,           6,  4, OBJECTS, VARIABLES "|_atomic"},
+   {nc_gen_neighbours,       4,  5, OBJECTS | MEMORY, ACCESSES "|nir_intrinsic_ssbo_atomic|nir_intrinsic_load_scratch"},
+   {nc_gen_copy,             3,  6, OBJECTS, "copy_deref"},
+   {nc_gen_table,            2, 16, 0, "nir_deref_instr_has_indirect|nir_lower_indirect|nir_constant |nir_intrinsic_load_constant|nir_split_64bit_vec3"},
+   {nc_gen_if,               4,  4, LOCALS, BRANCHES},
+   {nc_gen_loop,             4,  4, LOCALS, LOOPS},
+   {nc_gen_assignment,       2,  3, LOCALS, BRANCHES "|" LOOPS},
+   {nc_gen_jump,             3,  2, 0, "nir_jump|nir_block_ends_in|nir_loop"},
+   {nc_gen_dead_code,        1, 10, 0, "nir_opt_dead_cf"},
+   {nc_gen_call,             2, 16, 0, "nir_call_instr|nir_jump_return"},
+   {nc_gen_gotos,            4, 64, 0, "nir_lower_goto_ifs"},
+   {nc_gen_system_value,     2,  8, 0, "nir_intrinsic_load_local_invocation_i|nir_var_system_value|nir_inline_sysval"},
+   {nc_gen_subgroup,         6, 12, 0, "nir_intrinsic_reduce|nir_intrinsic_read_|nir_intrinsic_shuffle"},
+   {nc_gen_fence,            2, 12, 0, BARRIERS},
+   {nc_gen_communication,    3, 12, MEMORY, BARRIERS "|shared_memory"},
+   {nc_gen_contended_atomic, 3, 16, MEMORY, "nir_intrinsic_atomic_op|nir_intrinsic_deref_atomic"},
+   {nc_gen_image,            3, 24, 0, "nir_intrinsic_image_|nir_var_image"},
+   {nc_gen_texture,          3, 24, 0, "nir_tex_instr|nir_instr_type_tex"},
+   /* clang-format on */
 };
+
+static unsigned
+weight_of(const struct nc_gen *g, unsigned kind)
+{
+   return statements[kind].weight * (g->favoured_kinds & BITFIELD64_BIT(kind) ? 2 : 1);
+}
 
 void
 nc_gen_statement(struct nc_gen *g)
@@ -28,16 +81,16 @@ nc_gen_statement(struct nc_gen *g)
    if (g->budget-- <= 0)
       return;
    unsigned total = 0;
-   u_foreach_bit(i, g->statement_kinds)
-      total += statements[i].weight;
+   u_foreach_bit64(i, g->statement_kinds)
+      total += weight_of(g, i);
 
    unsigned choice = nc_choose(g->stream, total);
-   u_foreach_bit(i, g->statement_kinds) {
-      if (choice < statements[i].weight) {
+   u_foreach_bit64(i, g->statement_kinds) {
+      if (choice < weight_of(g, i)) {
          statements[i].build(g);
          return;
       }
-      choice -= statements[i].weight;
+      choice -= weight_of(g, i);
    }
 }
 
@@ -50,22 +103,73 @@ nc_gen_block(struct nc_gen *g, unsigned count)
    nc_gen_end_scope(g, scope);
 }
 
-/* Returns whether the kinds chosen work on objects. */
-static bool
+/* Returns what the kinds chosen need. */
+static unsigned
 choose_statements(struct nc_gen *g)
 {
-   bool needs_objects = false;
-   unsigned weight = 0;
    for (unsigned i = 0; i < ARRAY_SIZE(statements); i++) {
-      if (nc_one_in(g->stream, statements[i].one_kernel_in)) {
-         g->statement_kinds |= BITFIELD_BIT(i);
-         needs_objects |= statements[i].needs_objects;
+      if (nc_source_mentions(g->favoured, statements[i].favoured_by))
+         g->favoured_kinds |= BITFIELD64_BIT(i);
+   }
+
+   /* Of many favoured kinds, a kernel gets about four. */
+   const unsigned favoured = util_bitcount64(g->favoured_kinds);
+   unsigned needs = 0, weight = 0;
+   for (unsigned i = 0; i < ARRAY_SIZE(statements); i++) {
+      const bool chosen =
+         g->favoured_kinds & BITFIELD64_BIT(i)
+            ? nc_choose(g->stream, MAX2(favoured, 4) + 1) < 4
+            : nc_one_in(g->stream, statements[i].one_kernel_in * (favoured > 2 ? 2 : 1));
+      if (chosen) {
+         g->statement_kinds |= BITFIELD64_BIT(i);
+         needs |= statements[i].needs;
          weight += statements[i].weight;
       }
    }
    if (weight < 6)
       g->statement_kinds |= BITFIELD_BIT(0);
-   return needs_objects;
+   return needs;
+}
+
+static void
+choose_style(struct nc_gen *g, unsigned needs)
+{
+   static const unsigned volatile_rates[] = {64, 64, 16, 3};
+   static const enum gl_access_qualifier of_input[] = {
+      0,
+      0,
+      ACCESS_NON_WRITEABLE | ACCESS_CAN_REORDER,
+      ACCESS_NON_WRITEABLE | ACCESS_CAN_REORDER | ACCESS_CAN_SPECULATE,
+   };
+   g->volatile_one_in = nc_pick(g->stream, volatile_rates);
+   if (nc_source_mentions(g->favoured, "ACCESS_VOLATILE|ACCESS_COHERENT") &&
+       nc_one_in(g->stream, 4))
+      g->volatile_one_in = 3;
+   g->io_by_deref = (needs & (OBJECTS | MEMORY)) && nc_one_in(g->stream, 2);
+   if (g->portable)
+      return;
+
+   g->vulkan = nc_one_in(g->stream, 4);
+   g->input_access = nc_pick(g->stream, of_input);
+   const bool wants_derefs = nc_source_mentions(g->favoured, VARIABLES "|nir_deref_instr");
+   const bool wants_offsets = nc_source_mentions(g->favoured, ACCESSES);
+   g->lowered = (needs & MEMORY) && nc_choose(g->stream, 8) >= (!wants_derefs   ? 3
+                                                                : wants_offsets ? 5
+                                                                                : 7);
+   g->io_by_deref &= !g->lowered;
+   g->bounded_buffers = !g->vulkan && g->target->caps.address_bits == 64 && nc_one_in(g->stream, 3);
+}
+
+static void
+choose_grid(struct nc_gen *g)
+{
+   static const unsigned shapes[][3] = {{4, 1, 1}, {4, 1, 1}, {4, 1, 1}, {4, 1, 1}, {4, 1, 1},
+                                        {8, 1, 1}, {2, 2, 1}, {1, 4, 1}, {2, 1, 2}, {2, 2, 2}};
+   static const unsigned subgroup_sizes[] = {32, 32, 4, 4, 8, 64};
+   memcpy(g->local_size, nc_pick(g->stream, shapes), sizeof(g->local_size));
+   g->invocations = g->local_size[0] * g->local_size[1] * g->local_size[2];
+   g->groups = nc_one_in(g->stream, 8) ? 2 : 1;
+   g->subgroup_size = g->portable ? g->target->subgroup_size : nc_pick(g->stream, subgroup_sizes);
 }
 
 static void
@@ -73,17 +177,17 @@ start_shader(void *mem_ctx, struct nc_gen *g)
 {
    static const unsigned float_rules[] = {nir_fp_fast_math, nir_fp_no_fast_math,
                                           nir_fp_preserve_sz_inf_nan, nir_fp_no_fast_math};
-   g->b = nir_builder_init_simple_shader(MESA_SHADER_KERNEL, g->target->options, "generated");
+   g->b = nir_builder_init_simple_shader(g->vulkan ? MESA_SHADER_COMPUTE : MESA_SHADER_KERNEL,
+                                         g->target->options, "generated");
    nc_set_float_controls(&g->b, nc_pick(g->stream, float_rules));
    ralloc_steal(mem_ctx, g->b.shader);
 
    shader_info *info = &g->b.shader->info;
    info->internal = false;
-   info->cs.ptr_size = g->target->caps.address_bits;
-   g->invocations = 4;
+   info->cs.ptr_size = g->vulkan ? 0 : g->target->caps.address_bits;
    info->workgroup_size_variable = nc_one_in(g->stream, 4);
    for (unsigned i = 0; i < 3; i++)
-      info->workgroup_size[i] = info->workgroup_size_variable ? 0 : i ? 1 : g->invocations;
+      info->workgroup_size[i] = info->workgroup_size_variable ? 0 : g->local_size[i];
 }
 
 struct nc_sample
@@ -94,16 +198,27 @@ nc_generate(void *mem_ctx, struct nc_byte_stream *stream, const struct nc_target
    nc_gen_init(&g, stream, target);
    g.portable = portable;
    g.focus = focus;
+   /* A pass may go wrong on just what it does not name. */
+   g.favoured = nc_one_in(stream, 6) ? NULL : nc_find_pass_source(focus);
    const uint64_t data_seed = nc_choose_bytes(stream, 4);
-   const bool needs_objects = choose_statements(&g);
-   g.budget = 2 + nc_choose(stream, nc_one_in(stream, 6) ? 20 : 7);
+   const unsigned needs = choose_statements(&g);
+   g.budget = 2 + nc_choose(stream, nc_one_in(stream, 5) ? 20 : 8);
+   choose_style(&g, needs);
+   choose_grid(&g);
 
    start_shader(mem_ctx, &g);
    nc_gen_load_arguments(&g);
-   for (unsigned count = needs_objects ? 1 + nc_choose(stream, 3) : 0; count; count--)
+   if (g.lowered && nc_one_in(stream, 2))
+      nc_gen_fill_own_shared(&g);
+   for (unsigned count = needs & OBJECTS ? !g.lowered + nc_choose(stream, 3) : 0; count; count--)
       nc_gen_object(&g);
-   while (g.budget > 0)
+   for (unsigned count = needs & LOCALS ? nc_choose(stream, 3) : 0; count; count--)
+      nc_gen_add_local(&g);
+   while (g.budget > 0) {
+      nc_skip_to_multiple(stream, STATEMENT_BYTES);
       nc_gen_statement(&g);
+   }
+   nc_gen_end_locals(&g, 0);
    nc_gen_end_scope(&g, 0);
    /* As spirv_to_nir does: no other pass, nor nir_shader_clone, takes them. */
    nir_lower_continue_constructs(g.b.shader);

@@ -33,10 +33,8 @@ size_of(const struct lvalue *lvalue)
 static struct lvalue
 member_of(struct nc_gen *g, struct lvalue lvalue, unsigned member)
 {
-   unsigned size, alignment;
-   const struct glsl_type *laid_out = glsl_get_explicit_type_for_size_align(
-      lvalue.deref->type, glsl_get_cl_type_size_align, &size, &alignment);
-   const unsigned offset = glsl_get_struct_field_offset(laid_out, member);
+   const unsigned offset =
+      glsl_get_struct_field_offset(nc_gen_laid_out(lvalue.deref->type), member);
    lvalue.align = nir_combined_align(lvalue.align, offset % lvalue.align);
    lvalue.deref = nir_build_deref_struct(&g->b, lvalue.deref, member);
    return lvalue;
@@ -47,7 +45,7 @@ static nir_def *
 pick_index(struct nc_gen *g, struct lvalue *lvalue, unsigned count, unsigned stride)
 {
    const unsigned bit_size = lvalue->deref->def.bit_size;
-   const bool indirect = count > 1 && nc_one_in(g->stream, 3);
+   const bool indirect = count > 1 && nc_one_in(g->stream, g->loop ? 2 : 4);
    const unsigned index = indirect ? 1 : nc_choose(g->stream, count);
    lvalue->align = nir_combined_align(lvalue->align, index * stride % lvalue->align);
    return indirect ? nc_gen_index(g, count, bit_size) : nir_imm_intN_t(&g->b, index, bit_size);
@@ -69,6 +67,13 @@ is_leaf(const struct lvalue *lvalue)
    return glsl_type_is_vector_or_scalar(lvalue->deref->type);
 }
 
+static bool
+has_elements(const struct lvalue *leaf)
+{
+   return glsl_type_is_vector(leaf->deref->type) &&
+          (leaf->deref->modes & nir_var_vec_indexable_modes);
+}
+
 static struct lvalue
 descend(struct nc_gen *g, struct lvalue lvalue)
 {
@@ -80,7 +85,8 @@ descend(struct nc_gen *g, struct lvalue lvalue)
 
 /* A pointer to another type. It may claim any true alignment or, if the type's is true, none. */
 static struct lvalue
-cast_to(struct nc_gen *g, struct lvalue lvalue, const struct glsl_type *type, nir_variable_mode modes)
+cast_to(struct nc_gen *g, struct lvalue lvalue, const struct glsl_type *type,
+        nir_variable_mode modes)
 {
    const unsigned natural = glsl_get_cl_alignment(type);
    unsigned claim =
@@ -88,18 +94,44 @@ cast_to(struct nc_gen *g, struct lvalue lvalue, const struct glsl_type *type, ni
    if (lvalue.align >= natural && nc_one_in(g->stream, 3))
       claim = 0;
    lvalue.deref = nir_build_deref_cast_with_alignment(&g->b, &lvalue.deref->def, modes, type,
-                                                     glsl_get_cl_size(type), claim, 0);
+                                                      glsl_get_cl_size(type), claim, 0);
    return lvalue;
+}
+
+/* What a C program casts a pointer to: its own type, its first part's, or one that is no larger. */
+static const struct glsl_type *
+other_type(struct nc_gen *g, const struct lvalue *lvalue)
+{
+   const struct glsl_type *type = lvalue->deref->type;
+   const unsigned most = 1u << util_logbase2(size_of(lvalue));
+   switch (nc_choose(g->stream, 6)) {
+   case 1:
+      return type;
+   case 2:
+   case 3:
+      if (glsl_type_is_struct(type))
+         return glsl_get_struct_field(type, 0);
+      return glsl_type_is_scalar(type) ? type : glsl_get_array_element(type);
+   case 4:
+      type = nc_gen_type(g, most);
+      return lvalue->deref->modes & (nir_var_mem_ssbo | nir_var_mem_ubo) ? nc_gen_laid_out(type)
+                                                                         : type;
+   default:
+      return nc_gen_vector_type(g, most);
+   }
 }
 
 static struct lvalue
 reinterpret(struct nc_gen *g, struct lvalue lvalue)
 {
    const unsigned size = size_of(&lvalue);
-   const struct glsl_type *type = nc_gen_vector_type(g, 1u << util_logbase2(size));
-   lvalue = cast_to(g, lvalue, type, lvalue.deref->modes);
-   if (nc_one_in(g->stream, 2)) {
-      nir_def *index = pick_index(g, &lvalue, size / size_of(&lvalue), size_of(&lvalue));
+   lvalue = cast_to(g, lvalue, other_type(g, &lvalue), lvalue.deref->modes);
+
+   /* In up to two steps of pointer arithmetic. */
+   const unsigned stride = size_of(&lvalue);
+   const unsigned steps = nc_one_in(g->stream, 2) ? 1 + nc_one_in(g->stream, 3) : 0;
+   for (unsigned i = 0; i < steps; i++) {
+      nir_def *index = pick_index(g, &lvalue, (size / stride - 1) / steps + 1, stride);
       lvalue.deref = nir_build_deref_ptr_as_array(&g->b, lvalue.deref, index);
    }
    return lvalue;
@@ -109,65 +141,70 @@ static struct lvalue
 pick_leaf(struct nc_gen *g, const struct nc_object *object)
 {
    struct lvalue lvalue = root_of(g, object);
-   const bool pun = object->solid && nc_one_in(g->stream, 3);
-   while (!is_leaf(&lvalue) && !(pun && !nc_one_in(g->stream, 2)))
-      lvalue = descend(g, lvalue);
-   if (pun)
-      return reinterpret(g, lvalue);
-   return glsl_type_is_vector(lvalue.deref->type) && nc_one_in(g->stream, 6) ? element_of(g, lvalue)
-                                                                            : lvalue;
+   unsigned casts = object->solid && nc_one_in(g->stream, 3) ? 1 + nc_one_in(g->stream, 4) : 0;
+   while (casts || !is_leaf(&lvalue)) {
+      const bool cast = casts && (is_leaf(&lvalue) || !nc_one_in(g->stream, 2));
+      lvalue = (cast ? reinterpret : descend)(g, lvalue);
+      casts -= cast;
+   }
+   return has_elements(&lvalue) && nc_one_in(g->stream, 5) ? element_of(g, lvalue) : lvalue;
 }
 
-/* A generic pointer to the lvalue or, as only the inputs can tell, to another. */
+/* A pointer of these modes to the lvalue or, as only the inputs can tell, to another. */
 static struct lvalue
-make_generic(struct nc_gen *g, struct lvalue lvalue)
+select_pointer(struct nc_gen *g, struct lvalue lvalue, nir_variable_mode modes)
 {
    nir_builder *b = &g->b;
    const struct glsl_type *type = lvalue.deref->type;
-   g->uses_generic_pointers = true;
-   lvalue = cast_to(g, lvalue, type, nir_var_mem_generic);
+   lvalue = cast_to(g, lvalue, type, modes);
 
    const struct nc_object *other = pick_object(g);
-   if (!other->solid || !other->writable || !(other->mode & nir_var_mem_generic) ||
+   if (!other->solid || !other->writable || other->access || !(other->mode & modes) ||
        glsl_get_cl_size(other->type) < size_of(&lvalue))
       return lvalue;
-   const struct lvalue second = cast_to(g, root_of(g, other), type, nir_var_mem_generic);
+   const struct lvalue second = cast_to(g, root_of(g, other), type, modes);
    nir_def *either = nir_bcsel(b, nc_gen_exact(g, 1, 1), &lvalue.deref->def, &second.deref->def);
    lvalue.align = MIN2(lvalue.align, second.align);
-   lvalue.deref = nir_build_deref_cast_with_alignment(b, either, nir_var_mem_generic, type,
-                                                     size_of(&lvalue), lvalue.align, 0);
+   lvalue.deref = nir_build_deref_cast_with_alignment(b, either, modes, type, size_of(&lvalue),
+                                                      lvalue.align, 0);
    return lvalue;
 }
 
-static void
-keep_integer(struct nc_gen *g, nir_def *def)
+static struct lvalue
+make_generic(struct nc_gen *g, struct lvalue lvalue)
 {
-   nc_gen_keep(g, (struct nc_operand){def, nir_type_int, false});
+   static const nir_variable_mode asked[] = {nir_var_mem_global, nir_var_mem_shared,
+                                             nir_var_function_temp};
+   g->uses_generic_pointers = true;
+   lvalue = select_pointer(g, lvalue, nir_var_mem_generic);
+   if (nc_one_in(g->stream, 3)) {
+      const nir_variable_mode modes = nc_pick(g->stream, asked);
+      nc_gen_keep_exact(
+         g, nir_build_deref_mode_is(&g->b, 1, &lvalue.deref->def, .memory_modes = modes));
+   }
+   return lvalue;
 }
 
 static enum gl_access_qualifier
-pick_access(struct nc_gen *g)
+qualifiers(struct nc_gen *g, const struct lvalue *lvalue)
 {
-   return nc_one_in(g->stream, 24) ? ACCESS_VOLATILE : 0;
+   return lvalue->object->access | nc_gen_qualifiers(g, lvalue->deref->modes);
+}
+
+static struct nc_place
+place_of(struct nc_gen *g, const struct lvalue *lvalue)
+{
+   return (struct nc_place){.deref = lvalue->deref, .access = qualifiers(g, lvalue)};
 }
 
 static void
 load(struct nc_gen *g, const struct lvalue *lvalue)
 {
-   keep_integer(g, nir_load_deref_with_access(&g->b, lvalue->deref, pick_access(g)));
-}
-
-static void
-store(struct nc_gen *g, const struct lvalue *lvalue)
-{
-   const struct glsl_type *type = lvalue->deref->type;
-   const unsigned width = glsl_get_vector_elements(type), bit_size = glsl_get_bit_size(type);
-   unsigned mask = nir_component_mask(width);
-   if (nc_one_in(g->stream, 2))
-      mask = MAX2((nc_choose(g->stream, mask) + 1) >> nc_choose(g->stream, width), 1);
-   nir_def *value = nc_one_in(g->stream, 4) ? nc_gen_constant(g, nir_type_int, bit_size, width)
-                                            : nc_gen_exact(g, bit_size, width);
-   nir_store_deref_with_access(&g->b, lvalue->deref, value, mask, pick_access(g));
+   nir_def *value = nir_load_deref_with_access(&g->b, lvalue->deref, qualifiers(g, lvalue));
+   if (value->num_components > 1 && nc_one_in(g->stream, 3))
+      value = nir_channel(&g->b, value, nc_choose(g->stream, value->num_components));
+   if (!nc_one_in(g->stream, 16))
+      nc_gen_keep_exact(g, value);
 }
 
 static bool
@@ -180,31 +217,19 @@ can_be_atomic(const struct nc_gen *g, const struct lvalue *lvalue)
           !(lvalue->deref->modes & (nir_var_function_temp | nir_var_shader_temp));
 }
 
-static void
-atomic(struct nc_gen *g, const struct lvalue *lvalue)
+static bool
+may_overlap(const struct nc_object *a, const struct nc_object *b)
 {
-   static const nir_atomic_op ops[] = {
-      nir_atomic_op_iadd, nir_atomic_op_imin,    nir_atomic_op_umin, nir_atomic_op_imax,
-      nir_atomic_op_umax, nir_atomic_op_iand,    nir_atomic_op_ior,  nir_atomic_op_ixor,
-      nir_atomic_op_xchg, nir_atomic_op_cmpxchg,
-   };
-   const nir_atomic_op op = nc_pick(g->stream, ops);
-   const unsigned bit_size = glsl_get_bit_size(lvalue->deref->type);
-   nir_def *pointer = &lvalue->deref->def, *operand = nc_gen_exact(g, bit_size, 1);
-   nir_def *old = op == nir_atomic_op_cmpxchg
-                     ? nir_deref_atomic_swap(&g->b, bit_size, pointer, operand,
-                                             nc_gen_exact(g, bit_size, 1), .atomic_op = op)
-                     : nir_deref_atomic(&g->b, bit_size, pointer, operand, .atomic_op = op);
-   if (!nc_one_in(g->stream, 4))
-      keep_integer(g, old);
+   return a == b ||
+          (!a->var && !b->var && a->mode != nir_var_mem_ubo && b->mode != nir_var_mem_ubo);
 }
 
 /* memcpy with a size of its own choosing, between objects that cannot overlap. */
 static void
 copy_bytes(struct nc_gen *g, struct lvalue to, struct lvalue from)
 {
-   if (!to.object->writable || !from.object->solid || to.object == from.object ||
-       (!to.object->var && to.object->mode == from.object->mode))
+   if (g->vulkan || !to.object->writable || !from.object->solid ||
+       may_overlap(to.object, from.object))
       return;
 
    const unsigned most = MIN2(size_of(&to), size_of(&from));
@@ -222,15 +247,53 @@ copy_bytes(struct nc_gen *g, struct lvalue to, struct lvalue from)
 static void
 touch(struct nc_gen *g, const struct lvalue *lvalue)
 {
-   const unsigned what = nc_choose(g->stream, 8);
-   if (what == 7)
+   const struct glsl_type *type = lvalue->deref->type;
+   const unsigned what = nc_choose(g->stream, 12);
+   if (what == 11 && lvalue->deref->modes == lvalue->object->mode) {
       copy_bytes(g, root_of(g, pick_object(g)), *lvalue);
-   else if (what < 2 || !lvalue->object->writable)
+   } else if (what < 4 || !lvalue->object->writable) {
       load(g, lvalue);
-   else if (what >= 5 && can_be_atomic(g, lvalue))
-      atomic(g, lvalue);
-   else
-      store(g, lvalue);
+   } else {
+      const struct nc_place place = place_of(g, lvalue);
+      if (what >= 8 && can_be_atomic(g, lvalue))
+         nc_gen_any_atomic(g, &place, glsl_get_bit_size(type));
+      else
+         nc_gen_any_store(g, &place, glsl_get_vector_elements(type), glsl_get_bit_size(type));
+   }
+}
+
+/* Between two accesses to one place, something that may or may not change it. */
+static void
+interfere(struct nc_gen *g, const struct lvalue *lvalue)
+{
+   struct lvalue other = *lvalue;
+   switch (nc_choose(g->stream, 8)) {
+   case 0:
+      nc_gen_fence(g);
+      return;
+   case 1:
+      nc_gen_statement(g);
+      return;
+   case 2:
+   case 3:
+      other = pick_leaf(g, pick_object(g));
+      break;
+   case 4:
+   case 5:
+      other = has_elements(&other) ? element_of(g, other) : other;
+      break;
+   default:
+      other = pick_leaf(g, lvalue->object);
+      break;
+   }
+
+   nir_if *guard = nc_one_in(g->stream, 5) ? nir_push_if(&g->b, nc_gen_exact(g, 1, 1)) : NULL;
+   const unsigned scope = g->num_values;
+   touch(g, &other);
+   if (guard) {
+      nc_gen_end_scope(g, scope);
+      nir_pop_if(&g->b, guard);
+   }
 }
 
 void
@@ -240,70 +303,51 @@ nc_gen_access(struct nc_gen *g)
       return;
    const struct nc_object *object = pick_object(g);
    struct lvalue lvalue = pick_leaf(g, object);
-   if (object->solid && size_of(&lvalue) >= 4 && nc_one_in(g->stream, 4))
+   if (object->solid && size_of(&lvalue) >= 4 && nc_one_in(g->stream, 5))
       lvalue = cast_to(g, lvalue, glsl_uint_type(), lvalue.deref->modes);
-   if (g->target->caps.generic_pointers && g->target->caps.address_bits == 64 &&
-       (object->mode & nir_var_mem_generic) && nc_one_in(g->stream, 10))
+   if (!g->vulkan && g->target->caps.generic_pointers && g->target->caps.address_bits == 64 &&
+       (object->mode & nir_var_mem_generic) && nc_one_in(g->stream, 12))
       lvalue = make_generic(g, lvalue);
+   else if (object->solid && !object->access && nc_one_in(g->stream, 12))
+      lvalue = select_pointer(g, lvalue, object->mode);
 
-   for (unsigned count = 1 + nc_choose(g->stream, 4); count; count--) {
-      const struct lvalue other = nc_one_in(g->stream, 4) ? pick_leaf(g, object) : lvalue;
-      touch(g, &other);
-   }
-   if (object->var && !nc_one_in(g->stream, 3))
+   for (unsigned count = 1 + nc_choose(g->stream, 5); count; count--)
+      (nc_one_in(g->stream, 3) ? interfere : touch)(g, &lvalue);
+   if (!nc_one_in(g->stream, object->var ? 4 : 2))
       load(g, &lvalue);
 }
 
-/* Small accesses side by side from one base, perhaps with gaps, overlaps and changes of size. */
-void
-nc_gen_neighbours(struct nc_gen *g)
-{
-   const struct nc_object *object = g->num_objects ? pick_object(g) : NULL;
-   if (!object || !object->solid)
-      return;
-
-   nir_builder *b = &g->b;
-   const struct lvalue root = root_of(g, object);
-   const struct lvalue bytes = cast_to(g, root, glsl_uint8_t_type(), root.deref->modes);
-   const unsigned size = size_of(&root), bit_size = root.deref->def.bit_size;
-   const unsigned stride =
-      size >= 32 && nc_one_in(g->stream, 2) ? 4u << nc_choose(g->stream, 3) : 0;
-   nir_def *base = stride ? nir_imul_imm(b, nc_gen_index(g, 2, bit_size), stride)
-                          : nir_imm_intN_t(b, 0, bit_size);
-
-   const bool writes = object->writable && nc_one_in(g->stream, 2);
-   const struct glsl_type *type = nc_gen_vector_type(g, 16);
-   unsigned offset = nc_one_in(g->stream, 3) ? nc_choose(g->stream, 9) : 0;
-   for (unsigned count = 2 + nc_choose(g->stream, 4); count; count--) {
-      const unsigned lane = glsl_get_bit_size(type) / 8;
-      offset = nc_one_in(g->stream, 8) ? offset : align(offset, lane);
-      if (stride + offset + glsl_get_cl_size(type) > size)
-         return;
-
-      struct lvalue lvalue = bytes;
-      lvalue.deref = nir_build_deref_ptr_as_array(b, bytes.deref, nir_iadd_imm(b, base, offset));
-      lvalue.align = nir_combined_align(lvalue.align, (offset | stride) % lvalue.align);
-      lvalue = cast_to(g, lvalue, type, lvalue.deref->modes);
-      (writes != (object->writable && nc_one_in(g->stream, 8)) ? store : load)(g, &lvalue);
-
-      offset += nc_one_in(g->stream, 5) ? lane * nc_choose(g->stream, 4)
-                                        : lane * glsl_get_vector_elements(type);
-      if (nc_one_in(g->stream, 4))
-         type = nc_gen_vector_type(g, 16);
-   }
-}
-
+/* As a front end does, or as nir_split_var_copies would, or an element at a time. */
 static void
-copy_elements(struct nc_gen *g, nir_deref_instr *to, nir_deref_instr *from)
+copy_parts(struct nc_gen *g, struct lvalue to, struct lvalue from, unsigned how)
 {
    nir_builder *b = &g->b;
-   for (unsigned i = 0; i < glsl_get_length(to->type); i++) {
-      nir_deref_instr *source = nir_build_deref_array_imm(b, from, i);
-      nir_deref_instr *destination = nir_build_deref_array_imm(b, to, i);
-      if (glsl_type_is_vector_or_scalar(source->type))
-         nir_store_deref(b, destination, nir_load_deref(b, source), ~0u);
+   const struct glsl_type *type = to.deref->type;
+   if (how == 0 || is_leaf(&to)) {
+      const enum gl_access_qualifier of_store = qualifiers(g, &to), of_load = qualifiers(g, &from);
+      if (how == 3)
+         nir_store_deref_with_access(
+            b, to.deref, nir_load_deref_with_access(b, from.deref, of_load), ~0u, of_store);
       else
-         nir_copy_deref(b, destination, source);
+         nir_copy_deref_with_access(b, to.deref, from.deref, of_store, of_load);
+      return;
+   }
+
+   const bool wildcard = how == 1 && !glsl_type_is_struct(type);
+   for (unsigned i = 0; i < (wildcard ? 1 : glsl_get_length(type)); i++) {
+      struct lvalue parts[] = {to, from};
+      for (unsigned side = 0; side < 2; side++) {
+         nir_deref_instr **deref = &parts[side].deref;
+         *deref = glsl_type_is_struct(type) ? nir_build_deref_struct(b, *deref, i)
+                  : wildcard                ? nir_build_deref_array_wildcard(b, *deref)
+                                            : nir_build_deref_array_imm(b, *deref, i);
+      }
+      if (!wildcard && nc_one_in(g->stream, 24)) {
+         const struct lvalue leaf = pick_leaf(g, nc_one_in(g->stream, 2) ? to.object : from.object);
+         touch(g, &leaf);
+      }
+      if (!nc_one_in(g->stream, 48))
+         copy_parts(g, parts[0], parts[1], how);
    }
 }
 
@@ -313,27 +357,31 @@ nc_gen_copy(struct nc_gen *g)
    if (!g->num_objects)
       return;
    const struct nc_object *target = pick_object(g), *source = pick_object(g);
+   if (source == target)
+      source = &g->objects[(target - g->objects + 1) % g->num_objects];
    struct lvalue to = root_of(g, target), from = root_of(g, source);
-   const bool may_overlap = !target->var && target->mode == source->mode;
-   if (target->bare_type != source->bare_type || may_overlap || !target->writable ||
-       nc_one_in(g->stream, 4)) {
+   if (target->bare_type != source->bare_type || !target->writable ||
+       (!target->var && may_overlap(target, source)) ||
+       (source->solid && nc_one_in(g->stream, 4))) {
       to = !is_leaf(&to) && nc_one_in(g->stream, 4) ? descend(g, to) : to;
       from = !is_leaf(&from) && nc_one_in(g->stream, 4) ? descend(g, from) : from;
       copy_bytes(g, to, from);
    } else {
-      while (!is_leaf(&to) && nc_one_in(g->stream, 3)) {
+      while (!is_leaf(&to) && nc_one_in(g->stream, target == source ? 1 : 3)) {
          const bool members = glsl_type_is_struct(to.deref->type);
          const unsigned member = nc_choose(g->stream, glsl_get_length(to.deref->type));
          to = members ? member_of(g, to, member) : element_of(g, to);
          from = members ? member_of(g, from, member) : element_of(g, from);
       }
-      if (glsl_type_is_array(to.deref->type) && nc_one_in(g->stream, 2))
-         copy_elements(g, to.deref, from.deref);
-      else
-         nir_copy_deref(&g->b, to.deref, from.deref);
+      copy_parts(g, to, from, nc_choose(g->stream, 4));
    }
 
-   for (unsigned count = target->var ? 1 + nc_choose(g->stream, 3) : 0; count; count--) {
+   /* What a pass knows of the copy must not outlive a change to either side. */
+   if (nc_one_in(g->stream, 2)) {
+      const struct lvalue leaf = pick_leaf(g, nc_one_in(g->stream, 2) ? source : target);
+      interfere(g, &leaf);
+   }
+   for (unsigned count = 1 + nc_choose(g->stream, 3); count; count--) {
       const struct lvalue leaf = pick_leaf(g, target);
       load(g, &leaf);
    }

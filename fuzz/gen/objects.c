@@ -23,33 +23,60 @@ nc_gen_vector_type(struct nc_gen *g, unsigned max_bytes)
    return glsl_vector_type(glsl_get_base_type(lane), width);
 }
 
-static const struct glsl_type *any_type(struct nc_gen *g, unsigned max_bytes, unsigned depth);
+/* Only a variable that no cast reaches can have these, since their bytes are not fixed. */
+static const struct glsl_type *
+logical_type(struct nc_gen *g)
+{
+   if (nc_one_in(g->stream, 2))
+      return glsl_vector_type(GLSL_TYPE_BOOL, 1 + nc_choose(g->stream, 4));
+   const unsigned rows = 2 + nc_choose(g->stream, 3);
+   return glsl_matrix_type(GLSL_TYPE_FLOAT, rows, 2 + nc_choose(g->stream, 2));
+}
+
+static const struct glsl_type *any_type(struct nc_gen *g, unsigned max_bytes, unsigned depth,
+                                        bool logical);
 
 static const struct glsl_type *
-struct_type(struct nc_gen *g, unsigned max_bytes, unsigned depth)
+struct_type(struct nc_gen *g, unsigned max_bytes, unsigned depth, bool logical)
 {
    static const char *const names[] = {"a", "b", "c", "d"};
    glsl_struct_field fields[ARRAY_SIZE(names)] = {0};
    const unsigned count = 1 + nc_choose(g->stream, ARRAY_SIZE(fields));
    for (unsigned i = 0; i < count; i++) {
-      fields[i].type = any_type(g, max_bytes / util_next_power_of_two(count), depth + 1);
+      fields[i].type = any_type(g, max_bytes / util_next_power_of_two(count), depth + 1, logical);
       fields[i].name = names[i];
       fields[i].location = fields[i].offset = -1;
    }
-   return glsl_struct_type(fields, count, "S", nc_one_in(g->stream, 5));
+   return glsl_struct_type(fields, count, "S", !g->vulkan && nc_one_in(g->stream, 5));
 }
 
 /* `max_bytes` is a power of two. */
 static const struct glsl_type *
-any_type(struct nc_gen *g, unsigned max_bytes, unsigned depth)
+any_type(struct nc_gen *g, unsigned max_bytes, unsigned depth, bool logical)
 {
-   const unsigned shape = depth < 2 && max_bytes >= 8 ? nc_choose(g->stream, 3 + 2 * depth) : 0;
-   if (shape == 1) {
-      const unsigned length = 1 + nc_choose(g->stream, 8);
-      return glsl_array_type(any_type(g, max_bytes / util_next_power_of_two(length), depth + 1),
-                             length, 0);
+   const unsigned shape = depth < 3 && max_bytes >= 8 ? nc_choose(g->stream, 4 + 2 * depth) : 0;
+   if (logical && max_bytes >= 16 && nc_one_in(g->stream, 6))
+      return logical_type(g);
+   if (shape == 1 || shape == 3) {
+      const unsigned length = 1 + nc_choose(g->stream, shape == 1 ? 8 : 4);
+      return glsl_array_type(
+         any_type(g, max_bytes / util_next_power_of_two(length), depth + 1, logical), length, 0);
    }
-   return shape == 2 ? struct_type(g, max_bytes, depth) : nc_gen_vector_type(g, max_bytes);
+   return shape == 2 ? struct_type(g, max_bytes, depth, logical) : nc_gen_vector_type(g, max_bytes);
+}
+
+const struct glsl_type *
+nc_gen_type(struct nc_gen *g, unsigned max_bytes)
+{
+   return any_type(g, max_bytes, 0, false);
+}
+
+const struct glsl_type *
+nc_gen_laid_out(const struct glsl_type *type)
+{
+   unsigned size, alignment;
+   return glsl_get_explicit_type_for_size_align(type, glsl_get_cl_type_size_align, &size,
+                                                &alignment);
 }
 
 nir_deref_instr *
@@ -81,8 +108,8 @@ fill_by_stores(struct nc_gen *g, nir_deref_instr *deref, bool constant)
    }
    for (unsigned i = 0; i < glsl_get_length(type); i++) {
       fill_by_stores(g,
-                     glsl_type_is_array(type) ? nir_build_deref_array_imm(b, deref, i)
-                                              : nir_build_deref_struct(b, deref, i),
+                     glsl_type_is_struct(type) ? nir_build_deref_struct(b, deref, i)
+                                               : nir_build_deref_array_imm(b, deref, i),
                      constant);
    }
 }
@@ -98,6 +125,58 @@ count_leaves(const struct glsl_type *type)
    return count;
 }
 
+static nir_constant *
+any_constant(struct nc_gen *g, void *mem_ctx, const struct glsl_type *type)
+{
+   nir_constant *constant = rzalloc(mem_ctx, nir_constant);
+   if (glsl_type_is_vector_or_scalar(type)) {
+      const unsigned bit_size = glsl_get_bit_size(type);
+      uint64_t state = nc_choose_byte(g->stream);
+      for (unsigned i = 0; i < glsl_get_vector_elements(type); i++) {
+         const uint64_t bits = nc_edge_integer(nc_splitmix64(&state), bit_size);
+         constant->values[i] =
+            nir_const_value_for_raw_uint(bits & BITFIELD64_MASK(bit_size), bit_size);
+      }
+      return constant;
+   }
+
+   constant->num_elements = glsl_get_length(type);
+   constant->elements = ralloc_array(mem_ctx, nir_constant *, constant->num_elements);
+   for (unsigned i = 0; i < constant->num_elements; i++) {
+      constant->elements[i] = any_constant(
+         g, mem_ctx,
+         glsl_type_is_struct(type) ? glsl_get_struct_field(type, i) : glsl_get_array_element(type));
+   }
+   return constant;
+}
+
+static void
+fill_variable(struct nc_gen *g, struct nc_object *object)
+{
+   nir_builder *b = &g->b;
+   const bool large = count_leaves(object->type) > 12;
+   const bool initialized =
+      object->mode == nir_var_mem_constant ||
+      (object->mode != nir_var_mem_shared && nc_one_in(g->stream, g->vulkan && large ? 2 : 10));
+   if (initialized) {
+      object->var->constant_initializer = any_constant(g, b->shader, object->type);
+      object->writable = object->mode != nir_var_mem_constant;
+      return;
+   }
+
+   object->solid = !g->vulkan && (large || nc_one_in(g->stream, 2));
+   if (object->solid) {
+      nir_deref_instr *input = nir_build_deref_cast_with_alignment(b, g->input, nir_var_mem_global,
+                                                                   glsl_uint8_t_type(), 1, 8, 0);
+      nir_def *size = nir_imm_intN_t(b, glsl_get_cl_size(object->type), g->input->bit_size);
+      nir_memcpy_deref(b, nc_gen_root(g, object), input, size);
+   } else {
+      const bool constant = large || nc_one_in(g->stream, 2);
+      fill_by_stores(g, nc_gen_root(g, object), constant);
+      object->writable = !constant || !nc_one_in(g->stream, 3);
+   }
+}
+
 static void
 add_variable(struct nc_gen *g, struct nc_object *object)
 {
@@ -111,24 +190,14 @@ add_variable(struct nc_gen *g, struct nc_object *object)
                     : nir_variable_create(b->shader, object->mode, type, "outer");
 
    object->align = glsl_get_cl_alignment(type);
-   if (nc_one_in(g->stream, 3)) {
+   if (!g->vulkan && nc_one_in(g->stream, 3)) {
       object->align = MAX2(object->align, 4u << nc_choose(g->stream, 4));
       object->var->data.alignment = object->align;
    }
    if (object->mode == nir_var_mem_shared)
       object->align = nir_combined_align(object->align, size % object->align);
-
-   object->solid = count_leaves(object->type) > 10 || nc_one_in(g->stream, 2);
-   if (object->solid) {
-      nir_deref_instr *input = nir_build_deref_cast_with_alignment(b, g->input, nir_var_mem_global,
-                                                                   glsl_uint8_t_type(), 1, 8, 0);
-      nir_memcpy_deref(b, nc_gen_root(g, object), input,
-                       nir_imm_intN_t(b, size, g->input->bit_size));
-   } else {
-      const bool constant = nc_one_in(g->stream, 2);
-      fill_by_stores(g, nc_gen_root(g, object), constant);
-      object->writable = !constant || nc_one_in(g->stream, 2);
-   }
+   object->var->data.invariant = g->vulkan && nc_one_in(g->stream, 4);
+   fill_variable(g, object);
 }
 
 /* Objects in one buffer may overlap, which is what alias analysis has to see. */
@@ -137,45 +206,121 @@ place_in_buffer(struct nc_gen *g, struct nc_object *object)
 {
    nir_builder *b = &g->b;
    const unsigned align = glsl_get_cl_alignment(object->type);
-   const unsigned offset =
-      nc_choose(g->stream, MIN2((NC_GEN_MEMORY_BYTES - MAX_OBJECT_BYTES) / align, 8) + 1) * align;
+   const unsigned most = MIN2((NC_GEN_MEMORY_BYTES - MAX_OBJECT_BYTES) / align, 8);
+   const unsigned offset = nc_one_in(g->stream, 2) ? nc_choose(g->stream, most + 1) * align : 0;
    object->align = nc_one_in(g->stream, 2) ? nir_combined_align(128, offset % 128) : align;
    object->solid = true;
+   object->writable = object->mode != nir_var_mem_ubo;
+   nir_def *position =
+      object->writable ? nir_iadd_imm(b, nc_gen_own_offset(g), offset) : nir_imm_int(b, offset);
    if (object->mode == nir_var_mem_global) {
-      object->pointer = nir_iadd_imm(b, g->memory, offset);
+      nir_def *address = nc_gen_memory_address(g, nc_one_in(g->stream, 2));
+      object->pointer = nir_iadd(b, address, nir_u2uN(b, position, address->bit_size));
       return;
    }
 
+   enum nc_gen_ssbo_slot slot = nc_choose(g->stream, NC_GEN_NUM_SLOTS);
+   if (slot == NC_GEN_SLOT_RESTRICTED && (g->ssbo_slots & BITFIELD_BIT(slot)))
+      slot = NC_GEN_SLOT_SSBO;
+   if (slot == NC_GEN_SLOT_RESTRICTED && object->writable) {
+      object->access = ACCESS_RESTRICT;
+      object->writable = !nc_one_in(g->stream, 3);
+   }
    /* No pass lays out the types in a buffer. */
-   unsigned size, alignment;
-   object->type = glsl_get_explicit_type_for_size_align(object->type, glsl_get_cl_type_size_align,
-                                                        &size, &alignment);
-   object->writable = object->mode == nir_var_mem_ssbo;
-   object->pointer = nc_gen_buffer_pointer(g, object->mode, offset);
+   object->type = nc_gen_laid_out(object->type);
+   object->pointer = nc_gen_buffer_pointer(g, object->mode, slot, position);
+}
+
+static nir_variable_mode
+pick_mode(struct nc_gen *g)
+{
+   static const nir_variable_mode modes[] = {
+      nir_var_function_temp, nir_var_function_temp, nir_var_function_temp, nir_var_function_temp,
+      nir_var_mem_global,    nir_var_mem_global,    nir_var_mem_shared,    nir_var_mem_shared,
+      nir_var_mem_ssbo,      nir_var_mem_ssbo,      nir_var_mem_ubo,       nir_var_shader_temp,
+      nir_var_mem_constant,
+   };
+   const bool only_private = nc_source_mentions(g->favoured, "nir_var_function_temp") &&
+                             !nc_source_mentions(g->favoured, "nir_var_mem_");
+   if (g->lowered || (only_private && nc_one_in(g->stream, 2)))
+      return nir_var_function_temp;
+
+   const nir_variable_mode mode = g->num_objects && nc_one_in(g->stream, 3)
+                                     ? g->objects[g->num_objects - 1].mode
+                                     : nc_pick(g->stream, modes);
+   if (g->portable && (mode & (nir_var_mem_ssbo | nir_var_mem_ubo | nir_var_shader_temp)))
+      return nir_var_mem_global;
+   /* A compute shader's passes would lay these out anew. */
+   return g->vulkan && (mode & (nir_var_mem_global | nir_var_mem_constant)) ? nir_var_mem_ssbo
+                                                                            : mode;
 }
 
 void
 nc_gen_object(struct nc_gen *g)
 {
-   static const nir_variable_mode modes[] = {
-      nir_var_function_temp, nir_var_function_temp, nir_var_function_temp, nir_var_mem_global,
-      nir_var_mem_global,    nir_var_mem_shared,    nir_var_mem_shared,    nir_var_mem_ssbo,
-      nir_var_mem_ssbo,      nir_var_mem_ubo,       nir_var_shader_temp,
-   };
-   struct nc_object object = {.mode = nc_pick(g->stream, modes), .writable = true};
-   if (g->portable && (object.mode & (nir_var_mem_ssbo | nir_var_mem_ubo | nir_var_shader_temp)))
-      object.mode = nir_var_mem_global;
+   struct nc_object object = {.mode = pick_mode(g), .writable = true};
+   const bool in_buffer = object.mode & (nir_var_mem_global | nir_var_mem_ssbo | nir_var_mem_ubo);
 
    /* Copies need two objects of one type. */
-   if (g->num_objects && nc_one_in(g->stream, 2))
-      object.type = g->objects[g->num_objects - 1].bare_type;
-   else
-      object.type = any_type(g, MAX_OBJECT_BYTES >> nc_choose(g->stream, 4), 0);
+   const struct nc_object *last = g->num_objects ? &g->objects[g->num_objects - 1] : NULL;
+   if (last && !(g->vulkan && last->var && in_buffer) && nc_one_in(g->stream, 2)) {
+      object.type = last->bare_type;
+   } else {
+      const unsigned max_bytes = MAX_OBJECT_BYTES >> nc_choose(g->stream, 4);
+      object.type = any_type(g, max_bytes, 0, g->vulkan && !in_buffer);
+   }
    object.bare_type = object.type;
 
-   if (object.mode & (nir_var_function_temp | nir_var_shader_temp | nir_var_mem_shared))
-      add_variable(g, &object);
-   else
-      place_in_buffer(g, &object);
+   (in_buffer ? place_in_buffer : add_variable)(g, &object);
    g->objects[g->num_objects++] = object;
+}
+
+static nir_def *
+table_entry(struct nc_gen *g, const struct glsl_type *type, unsigned bits, uint64_t *state)
+{
+   const unsigned bit_size = glsl_get_bit_size(type), width = glsl_get_vector_elements(type);
+   const bool is_float = glsl_type_is_float_16_32_64(type);
+   nir_const_value lanes[NIR_MAX_VEC_COMPONENTS];
+   for (unsigned i = 0; i < width; i++) {
+      const uint64_t number = nc_splitmix64(state) & BITFIELD64_MASK(MIN2(bits, bit_size));
+      lanes[i] = is_float
+                    ? nir_const_value_for_float((double)(number % 1024) / (bits % 3 + 1), bit_size)
+                    : nir_const_value_for_raw_uint(number, bit_size);
+   }
+   return nir_build_imm(&g->b, width, bit_size, lanes);
+}
+
+/* Arrays of constants, mostly small ones, that are read at a run-time index. */
+void
+nc_gen_table(struct nc_gen *g)
+{
+   static const unsigned entry_bits[] = {1, 2, 3, 4, 8, 15, 64};
+   nir_builder *b = &g->b;
+   const struct glsl_type *entry = nc_gen_vector_type(g, 32);
+   if (!nc_one_in(g->stream, 3))
+      entry = glsl_scalar_type(g->vulkan && nc_one_in(g->stream, 3) ? GLSL_TYPE_BOOL
+                                                                    : glsl_get_base_type(entry));
+   const unsigned length = 2 + nc_choose(g->stream, nc_one_in(g->stream, 4) ? 32 : 7);
+   const unsigned bits = nc_pick(g->stream, entry_bits);
+   const uint64_t seed = nc_choose_byte(g->stream);
+
+   for (unsigned count = 1 + nc_one_in(g->stream, 3); count; count--) {
+      nir_variable *var =
+         nir_local_variable_create(b->impl, glsl_array_type(entry, length, 0), "table");
+      /* Every entry then fits in 16 bits. */
+      if (g->vulkan && (bits == 3 || bits == 4) && nc_one_in(g->stream, 2))
+         var->data.precision = GLSL_PRECISION_MEDIUM;
+      nir_deref_instr *table = nir_build_deref_var(b, var);
+      uint64_t state = seed + nc_one_in(g->stream, 2);
+      for (unsigned i = 0; i < length; i++) {
+         nir_def *value = table_entry(g, entry, bits, &state);
+         nir_store_deref(b, nir_build_deref_array_imm(b, table, i), value, ~0u);
+      }
+      for (unsigned reads = 1 + nc_choose(g->stream, 2); reads; reads--) {
+         nir_def *index = nc_one_in(g->stream, 5)
+                             ? nir_imm_intN_t(b, nc_choose(g->stream, length), table->def.bit_size)
+                             : nc_gen_index(g, length, table->def.bit_size);
+         nc_gen_keep_exact(g, nir_load_deref(b, nir_build_deref_array(b, table, index)));
+      }
+   }
 }

@@ -23,7 +23,7 @@ struct nc_node {
    };
 };
 
-#define NC_MAX_RULE_VARIABLES 8
+#define NC_MAX_RULE_VARIABLES 24
 
 struct nc_rule {
    const char *pass;

@@ -19,8 +19,8 @@ import sys
 from pathlib import Path
 from typing import Any
 
-MAX_VARIABLES = 8
-MAX_NODES = 40
+MAX_VARIABLES = 24
+MAX_NODES = 80
 
 
 class Collector:

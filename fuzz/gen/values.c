@@ -2,7 +2,7 @@
 
 /* Where operands come from, and where results go. */
 
-#include "fuzz/gen/gen.h"
+#include "fuzz/gen/arguments.h"
 
 void
 nc_gen_init(struct nc_gen *g, struct nc_byte_stream *stream, const struct nc_target *target)
@@ -111,14 +111,58 @@ nc_gen_constant(struct nc_gen *g, nir_alu_type kind, unsigned bit_size, unsigned
 }
 
 static nir_def *
-load_input(struct nc_gen *g, nir_alu_type kind, unsigned bit_size, unsigned width)
+load_input(struct nc_gen *g, nir_def *start, nir_alu_type kind, unsigned bit_size, unsigned width)
 {
    /* An invocation's view of the input is moved by up to 64 bytes. */
    const unsigned bytes = bit_size / 8;
    const unsigned area = kind == nir_type_float ? util_logbase2(bytes) : 0;
    const unsigned lane = nc_choose(g->stream, MIN2((NC_GEN_AREA_BYTES - 64) / bytes - width, 32));
-   nir_def *address = nir_iadd_imm(&g->b, g->input, area * NC_GEN_AREA_BYTES + lane * bytes);
-   return nir_load_global(&g->b, width, bit_size, address, .align_mul = bytes);
+   struct nc_place place =
+      nc_gen_global(g, start, area * NC_GEN_AREA_BYTES + lane * bytes, bytes, width, bit_size);
+   place.access = g->input_access;
+   return nc_gen_load(g, &place, width, bit_size);
+}
+
+nir_def *
+nc_gen_input(struct nc_gen *g, nir_alu_type kind, unsigned bit_size, unsigned width)
+{
+   return load_input(g, g->input, kind, bit_size, width);
+}
+
+static nir_def *
+compare(struct nc_gen *g, nir_def *left, nir_def *right)
+{
+   static const nir_op comparisons[] = {nir_op_ult, nir_op_ilt, nir_op_ige,
+                                        nir_op_uge, nir_op_ine, nir_op_ieq};
+   return nir_build_alu2(&g->b, nc_pick(g->stream, comparisons), left, right);
+}
+
+nir_def *
+nc_gen_uniform(struct nc_gen *g, nir_alu_type kind, unsigned bit_size, unsigned width)
+{
+   nir_builder *b = &g->b;
+   if (kind == nir_type_bool) {
+      nir_def *left = nc_gen_uniform(g, nir_type_int, 32, width);
+      if (nc_one_in(g->stream, 2))
+         return nir_test_mask(b, left, BITFIELD_BIT(nc_choose(g->stream, 4)));
+      return compare(g, left, nc_gen_constant(g, nir_type_int, 32, width));
+   }
+   if (kind == nir_type_float || g->portable || bit_size * width > 256 || nc_one_in(g->stream, 2))
+      return load_input(g, g->uniform_input, kind, bit_size, width);
+
+   const unsigned offset = nc_choose(g->stream, 4) * 8;
+   struct nc_place place = {.mode = nir_var_mem_push_const,
+                            .offset = nir_imm_int(b, offset),
+                            .align_mul = 64,
+                            .align_offset = offset,
+                            .range = NC_GEN_CONSTANT_BYTES};
+   if (nc_one_in(g->stream, 3)) {
+      place.base = nc_gen_push_constants(g);
+   } else {
+      place.mode = nir_var_mem_ubo;
+      place.block = nc_gen_block_index(g, nir_var_mem_ubo, 0);
+   }
+   return nc_gen_load(g, &place, width, bit_size);
 }
 
 static nir_def *
@@ -159,14 +203,11 @@ static struct nc_operand any_value(struct nc_gen *g, nir_alu_type kind, unsigned
 static nir_def *
 new_condition(struct nc_gen *g, unsigned width)
 {
-   static const nir_op comparisons[] = {nir_op_ult, nir_op_ilt, nir_op_ige,
-                                        nir_op_uge, nir_op_ine, nir_op_ieq};
    const unsigned bit_size = nc_gen_bit_size(g, nir_type_int);
    nir_def *left = nc_gen_exact(g, bit_size, width);
    if (nc_one_in(g->stream, 3))
       return nir_test_mask(&g->b, left, BITFIELD_BIT(nc_choose(g->stream, 4)));
-   nir_def *right = any_value(g, nir_type_int, bit_size, width, true).def;
-   return nir_build_alu2(&g->b, nc_pick(g->stream, comparisons), left, right);
+   return compare(g, left, any_value(g, nir_type_int, bit_size, width, true).def);
 }
 
 static struct nc_operand
@@ -190,7 +231,9 @@ variable_value(struct nc_gen *g, nir_alu_type kind, unsigned bit_size, unsigned 
       return (struct nc_operand){new_condition(g, width), kind, false};
    if (!g->input)
       return (struct nc_operand){nc_gen_constant(g, kind, bit_size, width), kind, false};
-   const struct nc_operand loaded = {load_input(g, kind, bit_size, width), kind, false};
+   const struct nc_operand loaded = {
+      (nc_one_in(g->stream, 5) ? nc_gen_uniform : nc_gen_input)(g, kind, bit_size, width), kind,
+      false};
    nc_gen_keep(g, loaded);
    return loaded;
 }
@@ -219,6 +262,9 @@ nc_gen_exact(struct nc_gen *g, unsigned bit_size, unsigned width)
 nir_def *
 nc_gen_index(struct nc_gen *g, unsigned count, unsigned bit_size)
 {
+   if (g->loop && g->loop->bound && g->loop->bound <= count && !nc_one_in(g->stream, 4))
+      return nir_u2uN(&g->b, g->loop->counter, bit_size);
+
    nir_def *index = nc_gen_exact(g, 32, 1);
    switch (nc_choose(g->stream, 4)) {
    case 1:
@@ -241,8 +287,15 @@ nc_gen_keep(struct nc_gen *g, struct nc_operand value)
       g->values[g->num_values++] = value;
 }
 
-static void
-store_result(struct nc_gen *g, nir_def *def)
+void
+nc_gen_keep_exact(struct nc_gen *g, nir_def *def)
+{
+   nc_gen_keep(g,
+               (struct nc_operand){def, def->bit_size == 1 ? nir_type_bool : nir_type_int, false});
+}
+
+void
+nc_gen_store_result(struct nc_gen *g, nir_def *def)
 {
    if (def->bit_size == 1)
       def = nir_b2i32(&g->b, def);
@@ -256,9 +309,10 @@ store_result(struct nc_gen *g, nir_def *def)
    unsigned mask = nir_component_mask(def->num_components);
    if (def->num_components > 1 && !g->portable && nc_one_in(g->stream, 4))
       mask = (nc_choose(g->stream, mask) + 1) >> nc_choose(g->stream, def->num_components);
-   const unsigned mul = nc_one_in(g->stream, 2) ? 16 : lane_bytes;
-   nir_store_global(&g->b, def, nir_iadd_imm(&g->b, g->output, offset), .align_mul = mul,
-                    .align_offset = offset % mul, .write_mask = MAX2(mask, 1));
+   const struct nc_place place =
+      nc_gen_global(g, g->output, offset, nc_one_in(g->stream, 2) ? 16 : lane_bytes,
+                    def->num_components, def->bit_size);
+   nc_gen_store(g, &place, def, MAX2(mask, 1));
 }
 
 void
@@ -266,7 +320,7 @@ nc_gen_end_scope(struct nc_gen *g, unsigned count)
 {
    for (unsigned i = count; i < g->num_values; i++) {
       if (nir_def_is_unused(g->values[i].def))
-         store_result(g, g->values[i].def);
+         nc_gen_store_result(g, g->values[i].def);
    }
    g->num_values = count;
 }

@@ -65,6 +65,34 @@ load_ubo_vec4(struct nc_invocation *inv)
    nc_load(inv, addr);
 }
 
+/* AMD's accesses to shared memory whose two components have an offset each. */
+static struct nc_address
+shared2_address(const struct nc_invocation *inv, unsigned src, unsigned component,
+                unsigned bit_size)
+{
+   const nir_intrinsic_instr *intr = inv->current->intr;
+   const int64_t unit = (nir_intrinsic_st64(intr) ? 64 : 1) * bit_size / 8;
+   return nc_address(NC_SPACE_SHARED, nc_src(inv, src), 1,
+                     unit *
+                        (component ? nir_intrinsic_offset1(intr) : nir_intrinsic_offset0(intr)));
+}
+
+static void
+load_shared2(struct nc_invocation *inv)
+{
+   const unsigned bit_size = inv->current->bit_size;
+   for (unsigned c = 0; c < 2; c++)
+      nc_dest(inv)[c] = nc_load_scalar(inv, shared2_address(inv, 0, c, bit_size), bit_size);
+}
+
+static void
+store_shared2(struct nc_invocation *inv)
+{
+   const unsigned bit_size = nc_src_def(inv, 0)->bit_size;
+   for (unsigned c = 0; c < 2; c++)
+      nc_store_scalar(inv, shared2_address(inv, 1, c, bit_size), bit_size, nc_src(inv, 0)[c]);
+}
+
 /* Past the bound there are zeros. */
 static void
 load_global_bounded(struct nc_invocation *inv)
@@ -118,6 +146,7 @@ const struct nc_intrinsic nc_memory_intrinsics[] = {
    {.name = "load_global_bounded", .run = load_global_bounded},
    {nir_intrinsic_load_global_constant_bounded, .run = load_global_bounded},
    {nir_intrinsic_load_shared, .run = load_shared},
+   {nir_intrinsic_load_shared2_amd, .run = load_shared2},
    {nir_intrinsic_load_scratch, .run = load_scratch},
    {nir_intrinsic_load_constant, .run = load_constant},
    {nir_intrinsic_load_kernel_input, .run = load_input},
@@ -129,6 +158,7 @@ const struct nc_intrinsic nc_memory_intrinsics[] = {
    {nir_intrinsic_store_global, .run = store_global},
    {nir_intrinsic_store_global_2x32, .run = store_global_2x32},
    {nir_intrinsic_store_shared, .run = store_shared},
+   {nir_intrinsic_store_shared2_amd, .run = store_shared2},
    {nir_intrinsic_store_scratch, .run = store_scratch},
    {nir_intrinsic_store_ssbo, .run = store_ssbo},
    {nir_intrinsic_store_preamble, .run = store_preamble},

@@ -111,6 +111,11 @@ source_lane(const struct nc_invocation *inv, uint64_t operand)
       return own ^ 2;
    case nir_intrinsic_quad_swap_diagonal:
       return own ^ 3;
+   case nir_intrinsic_masked_swizzle_amd: {
+      /* Five bits each of an AND, an OR and an XOR, within each 32 lanes. */
+      const unsigned masks = nir_intrinsic_swizzle_mask(inv->current->intr);
+      return (own & ~31ull) | ((((own & masks) | masks >> 5) ^ masks >> 10) & 31);
+   }
    case nir_intrinsic_rotate: {
       const unsigned cluster = nir_intrinsic_cluster_size(inv->current->intr);
       const uint64_t mask =
@@ -236,6 +241,19 @@ read_ballot(struct nc_invocation *inv)
    nc_taint(nc_dest(inv), inv->current->bit_size, &taint);
 }
 
+/* The second source, plus the number of bits of the first that belong to lower lanes. */
+static void
+count_lower_lanes(struct nc_invocation *inv)
+{
+   const uint64_t lower = BITFIELD64_MASK(MIN2(nc_own_lane(inv), 64));
+   const struct nc_value *ballot = nc_src(inv, 0);
+   inv->machine->run->used_subgroups = true;
+   nc_give(inv, 0, util_bitcount64(ballot->bits & lower) + nc_src(inv, 1)->bits);
+   nc_taint(nc_dest(inv), 32, nc_src(inv, 1));
+   if (ballot->undefined & lower)
+      nc_taint(nc_dest(inv), 32, ballot);
+}
+
 static void
 subgroup_barrier(struct nc_invocation *inv)
 {
@@ -271,10 +289,12 @@ const struct nc_intrinsic nc_subgroup_intrinsics[] = {
    TOGETHER(quad_swap_horizontal, shuffle),
    TOGETHER(quad_swap_vertical, shuffle),
    TOGETHER(quad_swap_diagonal, shuffle),
+   TOGETHER(masked_swizzle_amd, shuffle),
    TOGETHER(rotate, shuffle),
    TOGETHER(reduce, reduce),
    TOGETHER(inclusive_scan, reduce),
    TOGETHER(exclusive_scan, reduce),
+   {nir_intrinsic_mbcnt_amd, .run = count_lower_lanes},
    {nir_intrinsic_inverse_ballot, .run = read_ballot},
    {nir_intrinsic_ballot_bitfield_extract, .run = read_ballot},
    {nir_intrinsic_ballot_bit_count_reduce, .run = read_ballot},

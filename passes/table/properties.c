@@ -7,6 +7,7 @@
 #include "ir/shader.h"
 
 #define PRIVATE_MODES (nir_var_function_temp | nir_var_shader_temp)
+#define BUFFER_MODES (nir_var_mem_global | nir_var_mem_ssbo)
 #define MEMORY_MODES                                                                               \
    (nir_var_mem_generic | nir_var_mem_constant | nir_var_mem_ubo | nir_var_mem_ssbo |              \
     nir_var_mem_push_const | nir_var_uniform)
@@ -84,6 +85,19 @@ static bool
 is_return(UNUSED const struct query *q, nir_instr *instr)
 {
    return instr->type == nir_instr_type_jump && nir_instr_as_jump(instr)->type == nir_jump_return;
+}
+
+static bool
+is_exit(const struct query *q, nir_instr *instr)
+{
+   return is_return(q, instr) ||
+          (instr->type == nir_instr_type_jump && nir_instr_as_jump(instr)->type == nir_jump_halt);
+}
+
+static bool
+has_variable_workgroup(const struct query *q)
+{
+   return q->shader->info.workgroup_size_variable;
 }
 
 static bool
@@ -189,6 +203,28 @@ is_lowered_io(UNUSED const struct query *q, nir_intrinsic_instr *intr)
        intr->intrinsic == nir_intrinsic_store_global)
       return false;
    return nir_intrinsic_has_align_mul(intr);
+}
+
+/* A lowered access to memory that some barrier orders. A buffer is one memory by either name. */
+static bool
+has_ordered_lowered_io(const struct query *q)
+{
+   unsigned ordered = 0, lowered = 0;
+   nc_foreach_instr(instr, q->shader) {
+      if (instr->type != nir_instr_type_intrinsic)
+         continue;
+      const nir_intrinsic_instr *intr = nir_instr_as_intrinsic(instr);
+      const char *name = nir_intrinsic_infos[intr->intrinsic].name;
+      if (intr->intrinsic == nir_intrinsic_barrier)
+         ordered |= nir_intrinsic_memory_modes(intr);
+      else if (strstr(name, "image") && !strstr(name, "deref"))
+         lowered |= nir_var_image;
+      else if (nir_intrinsic_has_align_mul(intr) || nir_intrinsic_has_atomic_op(intr))
+         lowered |= strstr(name, "shared")                           ? nir_var_mem_shared
+                    : strstr(name, "global") || strstr(name, "ssbo") ? BUFFER_MODES
+                                                                     : 0;
+   }
+   return ordered & lowered;
 }
 
 static bool
@@ -319,6 +355,10 @@ static const struct property {
    [NC_PROPERTY_CALLS] = {"a shader without calls (run nir_inline_functions first)", .instr = is_call},
    [NC_PROPERTY_RETURNS] = {
       "functions without returns (run nir_lower_returns first)", .instr = is_return},
+   [NC_PROPERTY_EXITS] = {
+      "functions without returns or halts (run nir_lower_halt_to_return and nir_lower_returns first)",
+      "nir_lower_halt_to_return,nir_lower_returns", .instr = is_exit},
+   [NC_PROPERTY_VARIABLE_WORKGROUP] = {"a fixed workgroup size", .shader = has_variable_workgroup},
    [NC_PROPERTY_INITIALIZERS] = {
       "private variables without initializers (run nir_lower_variable_initializers first)",
       "nir_lower_variable_initializers", .private_variable = is_initialized},
@@ -362,6 +402,9 @@ static const struct property {
       "lowered access to its memory (run nir_lower_explicit_io first)", .deref = is_any_deref},
    [NC_PROPERTY_LOWERED_IO] = {
       "memory access that is not lowered yet (give --no-front-end)", .intrinsic = is_lowered_io},
+   [NC_PROPERTY_ORDERED_LOWERED_IO] = {
+      "derefs for all the memory that its barriers order (give --no-front-end)",
+      .shader = has_ordered_lowered_io},
    [NC_PROPERTY_MISALIGNED_UBO_LOADS] = {
       "UBO loads whose align_offset is a whole number of components "
       "(run nir_lower_mem_access_bit_sizes first)", .intrinsic = is_misaligned_ubo_load},

@@ -9,7 +9,7 @@
 #include "passes/table/properties.h"
 #include "support/enum_name.h"
 
-#define NC_MAX_PARAMS 12
+#define NC_MAX_PARAMS 20
 
 enum nc_param_type {
    NC_PARAM_BOOL,
@@ -35,7 +35,9 @@ enum nc_phase {
    NC_PHASE_ANY,
    NC_PHASE_VARIABLES, /* has work only while memory is reached through derefs */
    NC_PHASE_LATE,      /* drivers run it last, and so mostly does the fuzzer */
-   NC_PHASE_NONE,      /* not for compute, or it changes the shader's meaning or interface */
+   NC_PHASE_LAST,      /* other passes are not written for what it leaves */
+   NC_PHASE_INTERFACE, /* likewise, and it changes what the shader must be given to run */
+   NC_PHASE_NONE,      /* not for compute, or it changes the shader's meaning */
 };
 
 /* A property that the shader must not have. */

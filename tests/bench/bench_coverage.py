@@ -1,11 +1,12 @@
 # SPDX-License-Identifier: MIT
-"""How many lines of the passes in the table does fuzzing reach? At least 70% in ten minutes.
+"""How many lines of the passes in the table does fuzzing reach? At least 90% in ten minutes.
 
-Usage: bench_coverage.py [--time SECONDS] [-j N] [OPTION OF FUZZ...]
+Usage: bench_coverage.py [--time SECONDS] [-j N] [--work DIR] [OPTION OF FUZZ...]
 
-The files that define the passes are compiled again with gcov's counters, in BUILD/coverage. The
-lines are those of every function in them that nircheck links. Files whose passes are only for
-graphics are counted apart: no compute shader has work for them.
+The files that define the passes are compiled again with gcov's counters, in DIR, by default
+BUILD/coverage. The lines are those of every function in them that nircheck links. Files whose
+passes are only for graphics are counted apart: no compute shader has work for them. DIR/missed.txt
+then has the lines that never ran.
 """
 
 import argparse
@@ -20,11 +21,10 @@ from pathlib import Path
 
 import harness
 
-sys.path.insert(0, str(harness.ROOT / "passes" / "table_gen"))
+sys.path.insert(0, str(harness.ROOT / "passes" / "table" / "gen"))
 import rows  # noqa: E402
 
 BUILD = Path(os.environ["NIRCHECK_BUILD"])
-WORK = BUILD / "coverage"
 LINKER_SCRIPT = """SECTIONS {
    .counters (NOLOAD) : ALIGN(4096) {
       counters_start = .; *(.bss.__gcov0.*) . = ALIGN(4096); counters_end = .;
@@ -50,8 +50,8 @@ def files_of(passes):
                 yield entry, defined
 
 
-def instrument(entry):
-    output = WORK / Path(entry["output"]).name
+def instrument(work, entry):
+    output = work / Path(entry["output"]).name
     if not output.exists() or output.stat().st_mtime < (BUILD / entry["output"]).stat().st_mtime:
         words = shlex.split(entry["command"])
         output_of(*words[:words.index("-MD")], "-Og", "-g0", "--coverage", "-fdata-sections",
@@ -59,17 +59,17 @@ def instrument(entry):
     return output
 
 
-def link(objects):
-    (WORK / "counters.ld").write_text(LINKER_SCRIPT)
+def link(work, objects):
+    (work / "counters.ld").write_text(LINKER_SCRIPT)
     words = shlex.split(output_of("ninja", "-t", "commands", "nircheck").splitlines()[-1])
-    output_of("cc", "-c", Path(__file__).with_name("shared_counters.c"), "-o", WORK / "shared.o")
+    output_of("cc", "-c", Path(__file__).with_name("shared_counters.c"), "-o", work / "shared.o")
     rest = words[words.index("-o") + 2:]
-    output_of(words[0], "-o", WORK / "nircheck", "--coverage", "-Wl,--strip-debug",
-              f"-Wl,-T,{WORK / 'counters.ld'}", WORK / "shared.o", *objects, *rest)
+    output_of(words[0], "-o", work / "nircheck", "--coverage", "-Wl,--strip-debug",
+              f"-Wl,-T,{work / 'counters.ld'}", work / "shared.o", *objects, *rest)
 
 
 def lines_of(entry, instrumented, linked):
-    """For each line of the file that is part of the program, whether it ran."""
+    """For each line of the file that is part of the program, its function and whether it ran."""
     report = json.loads(output_of("gcov", "--json-format", "--stdout", instrumented))
     lines = {}
     for file in report["files"]:
@@ -78,8 +78,17 @@ def lines_of(entry, instrumented, linked):
             for line in file["lines"]:
                 if line.get("function_name") not in dropped:
                     number = line["line_number"]
-                    lines[number] = lines.get(number, False) or line["count"] > 0
-    return lines.values()
+                    ran = line["count"] > 0 or lines.get(number, ("", False))[1]
+                    lines[number] = (line.get("function_name", ""), ran)
+    return lines
+
+
+def write_missed(out, entry, lines):
+    source = (BUILD / entry["file"]).read_text(encoding="utf-8").split("\n")
+    for number, (function, ran) in sorted(lines.items()):
+        if not ran:
+            print(f"{Path(entry['file']).name}:{number}:{function}: {source[number - 1].strip()}",
+                  file=out)
 
 
 def print_share(what, files):
@@ -92,34 +101,39 @@ def main():
     parser = argparse.ArgumentParser()
     parser.add_argument("--time", default="600")
     parser.add_argument("-j", default="2")
+    parser.add_argument("--work", type=Path, default=BUILD / "coverage")
     args, options = parser.parse_known_args()
 
+    work = args.work.resolve()
     passes = set(re.findall(r"^\w+", output_of(harness.product(), "list", "passes"), re.M))
     files = list(files_of(passes))
-    WORK.mkdir(exist_ok=True)
-    for old in WORK.glob("*.gcda"):
+    work.mkdir(exist_ok=True)
+    for old in work.glob("*.gcda"):
         old.unlink()
     with ThreadPoolExecutor(int(args.j)) as pool:
-        objects = list(pool.map(instrument, (entry for entry, _ in files)))
-    link(objects)
+        objects = list(pool.map(lambda file: instrument(work, file[0]), files))
+    link(work, objects)
 
-    with open(WORK / "fuzz.log", "w", encoding="utf-8") as log:
-        subprocess.run([WORK / "nircheck", "fuzz", "--time", args.time, "-j", args.j, *options,
-                        "--output", WORK / "out"], stdout=log, stderr=log)
+    with open(work / "fuzz.log", "w", encoding="utf-8") as log:
+        subprocess.run([work / "nircheck", "fuzz", "--time", args.time, "-j", args.j, *options,
+                        "--output", work / "out"], stdout=log, stderr=log)
 
-    linked = functions_in(WORK / "nircheck")
-    graphics_only = set(rows.GRAPHICS_ONLY + rows.NOT_FOR_COMPUTE)
+    linked = functions_in(work / "nircheck")
+    graphics_only = {*rows.GRAPHICS_ONLY, *rows.NOT_FOR_COMPUTE, *(r.name for r in rows.NO_WORK)}
     compute, graphics = [], []
-    for (entry, defined), instrumented in zip(files, objects):
-        lines = lines_of(entry, instrumented, linked)
-        file = (sum(lines), len(lines), Path(entry["file"]).name)
-        (graphics if defined <= graphics_only else compute).append(file)
+    with open(work / "missed.txt", "w", encoding="utf-8") as missed:
+        for (entry, defined), instrumented in zip(files, objects):
+            lines = lines_of(entry, instrumented, linked)
+            file = (sum(ran for _, ran in lines.values()), len(lines), Path(entry["file"]).name)
+            (graphics if defined <= graphics_only else compute).append(file)
+            if not defined <= graphics_only:
+                write_missed(missed, entry, lines)
 
     print("the ten worst:")
     for hit, total, name in sorted(compute, key=lambda file: file[0] / file[1])[:10]:
         print(f"  {name:48} {hit:4} of {total:4}  {hit / total:4.0%}")
     print_share("with the passes for graphics", compute + graphics)
-    return print_share("passes for compute (at least 70%)", compute) < 0.7
+    return print_share("passes for compute (at least 90%)", compute) < 0.9
 
 
 if __name__ == "__main__":

@@ -41,13 +41,17 @@ assert_valid(nir_shader *shader, unsigned seed)
 static void
 test_generated_and_mutated_kernels_are_valid(UNUSED void **state)
 {
-   for (unsigned seed = 0; seed < 1500; seed++) {
+   unsigned count;
+   const struct nc_pass *const *rows = nc_passes(&count);
+   for (unsigned seed = 0; seed < 2500; seed++) {
       void *mem_ctx = ralloc_context(NULL);
       /* Some inputs end early, the first at once. */
       struct nc_byte_stream stream = {bytes_of(seed), seed < 300 ? seed : NC_INPUT_BYTES, 1};
       const bool portable = seed % 4 == 0;
-      struct nc_sample kernel = nc_generate(mem_ctx, &stream, generic, portable, NULL);
+      const char *focus = rows[seed % count]->name;
+      struct nc_sample kernel = nc_generate(mem_ctx, &stream, generic, portable, focus);
       assert_valid(kernel.shader, seed);
+      nir_lower_goto_ifs(kernel.shader);
       nir_shader *donor = nc_generate(mem_ctx, &stream, generic, portable, NULL).shader;
       nc_mutate(&kernel, &stream, generic, portable, donor);
       assert_valid(kernel.shader, seed);
@@ -90,7 +94,7 @@ test_every_compute_pass_gets_its_turn(UNUSED void **state)
    unsigned count;
    const struct nc_pass *const *rows = nc_passes(&count);
    struct set *stars = _mesa_pointer_set_create(NULL);
-   for (unsigned seed = 0; seed < 3000; seed++)
+   for (unsigned seed = 0; seed < 10000; seed++)
       _mesa_set_add(stars, nc_pick_focus_pass(&(struct nc_byte_stream){bytes_of(seed), 8, 1}));
    for (unsigned i = 0; i < count; i++) {
       if (nc_pass_is_fuzzed(rows[i]) != !!_mesa_set_search(stars, rows[i]))

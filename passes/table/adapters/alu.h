@@ -235,14 +235,18 @@ has_intrinsic(nir_shader *shader, nir_intrinsic_op op)
 static inline bool
 adapt_nir_lower_compute_system_values(nir_shader *shader, bool lower_local_invocation_index,
                                       bool lower_workgroup_id_to_index,
-                                      bool shortcut_1d_workgroup_id)
+                                      bool shortcut_1d_workgroup_id, bool lower_local_id_to_index,
+                                      bool has_global_size, bool global_id_is_32bit)
 {
    const nir_lower_compute_system_values_options options = {
       .has_base_global_invocation_id =
          has_intrinsic(shader, nir_intrinsic_load_base_global_invocation_id),
       .has_base_workgroup_id = has_intrinsic(shader, nir_intrinsic_load_base_workgroup_id),
-      .lower_local_invocation_index = lower_local_invocation_index,
+      .has_global_size = has_global_size,
+      .lower_local_invocation_index = lower_local_invocation_index && !lower_local_id_to_index,
+      .lower_cs_local_id_to_index = lower_local_id_to_index,
       .lower_workgroup_id_to_index = lower_workgroup_id_to_index,
+      .global_id_is_32bit = global_id_is_32bit,
       .shortcut_1d_workgroup_id = shortcut_1d_workgroup_id,
    };
    return nir_lower_compute_system_values(shader, &options);
@@ -259,7 +263,8 @@ static inline bool
 adapt_nir_lower_subgroups(nir_shader *shader, unsigned subgroup_size, unsigned ballot_bit_size,
                           unsigned ballot_components, bool to_scalar, bool votes,
                           bool first_invocation, bool masks, bool shuffles, bool quads, bool reduce,
-                          bool booleans)
+                          bool booleans, bool any_all, bool shuffle_loop, bool keep_relative,
+                          bool constant_quads, bool amd)
 {
    nir_lower_subgroups_options options = {
       .subgroup_size = (uint8_t)subgroup_size,
@@ -270,28 +275,52 @@ adapt_nir_lower_subgroups(nir_shader *shader, unsigned subgroup_size, unsigned b
       .lower_first_invocation_to_ballot = first_invocation,
       .lower_read_first_invocation = first_invocation,
       .lower_subgroup_masks = masks,
-      .lower_relative_shuffle = shuffles,
+      .lower_relative_shuffle = shuffles && !keep_relative,
       .lower_shuffle_to_32bit = shuffles,
-      .lower_quad = quads,
+      .lower_shuffle_to_swizzle_amd = amd,
+      .lower_shuffle = shuffle_loop,
+      .lower_quad = quads && !constant_quads,
+      .lower_quad_broadcast_dynamic = constant_quads,
+      .lower_quad_broadcast_dynamic_to_const = constant_quads,
+      .lower_quad_vote = any_all && ballot_components == 1,
       .lower_elect = first_invocation,
-      .lower_rotate_to_shuffle = shuffles,
+      .lower_rotate_to_shuffle = shuffles && !keep_relative,
       .lower_rotate_clustered_to_shuffle = shuffles,
+      .lower_ballot_bit_count_to_mbcnt_amd = amd && ballot_components == 1,
       .lower_inverse_ballot = masks,
       .lower_reduce = reduce,
       .lower_boolean_reduce = booleans && ballot_components == 1,
       .lower_boolean_shuffle = booleans && ballot_components == 1 && subgroup_size,
    };
+   options.lower_vote = any_all && ballot_components == 1; /* newer Mesa */
    options.lower_vote_feq = votes;
    options.lower_vote_ieq = votes;
    return nir_lower_subgroups(shader, &options);
 }
 
 static inline bool
-adapt_nir_opt_uniform_subgroup(nir_shader *shader, unsigned ballot_bit_size)
+adapt_nir_opt_uniform_subgroup(nir_shader *shader, unsigned ballot_bit_size,
+                               unsigned ballot_components, bool amd)
 {
    const nir_lower_subgroups_options options = {
       .ballot_bit_size = (uint8_t)ballot_bit_size,
-      .ballot_components = 1,
+      .ballot_components = (uint8_t)(ballot_bit_size == 32 && !amd ? ballot_components : 1),
+      .lower_ballot_bit_count_to_mbcnt_amd = amd,
    };
    return nir_opt_uniform_subgroup(shader, &options);
+}
+
+/* A size of 0 leaves it open. */
+static inline bool
+adapt_nir_inline_sysval(nir_shader *shader, unsigned subgroup_size)
+{
+   return subgroup_size &&
+          nir_inline_sysval(shader, nir_intrinsic_load_subgroup_size, subgroup_size);
+}
+
+static inline bool
+adapt_nir_lower_workgroup_size(nir_shader *shader, unsigned divisor)
+{
+   return nir_lower_workgroup_size(shader,
+                                   DIV_ROUND_UP(nir_static_workgroup_size(shader), divisor));
 }

@@ -189,28 +189,44 @@ merge_holes(UNUSED unsigned align_mul, UNUSED unsigned align_offset, UNUSED unsi
    return hole_size <= max_hole && nir_num_components_valid(num_components);
 }
 
+static inline unsigned
+to_power_of_two(unsigned components)
+{
+   return util_next_power_of_two(components);
+}
+
 static inline bool
 adapt_nir_opt_load_store_vectorize(nir_shader *shader, nir_variable_mode modes,
-                                   nir_should_vectorize_mem_func callback, bool robust)
+                                   nir_should_vectorize_mem_func callback, bool robust,
+                                   bool round_up, bool shared2)
 {
-   const nir_load_store_vectorize_options options = {
+   nir_load_store_vectorize_options options = {
       .callback = callback,
       .modes = modes,
       .robust_modes = robust ? modes : (nir_variable_mode)0,
+      .has_shared2_amd = shared2,
    };
+   options.round_up_components = round_up ? to_power_of_two : NULL; /* newer Mesa */
    return nir_opt_load_store_vectorize(shader, &options);
 }
 
 static inline bool
-adapt_nir_opt_offsets(nir_shader *shader, unsigned max)
+offsets_wrap(UNUSED nir_intrinsic_instr *intr, UNUSED const void *data)
 {
-   const nir_opt_offsets_options options = {
+   return true;
+}
+
+static inline bool
+adapt_nir_opt_offsets(nir_shader *shader, unsigned max, bool allow_wrap)
+{
+   nir_opt_offsets_options options = {
       .uniform_max = max,
       .ubo_vec4_max = max,
       .shared_max = max,
       .shared_atomic_max = max,
       .buffer_max = max,
    };
+   options.allow_offset_wrap_cb = allow_wrap ? offsets_wrap : NULL; /* newer Mesa */
    return nir_opt_offsets(shader, &options);
 }
 

@@ -6,13 +6,15 @@
 Every function in nir.h that takes only a shader gets a row, and rows.py adds the rest. A row calls
 adapt_NAME if an adapter file defines that, and otherwise the pass itself. The adapters that are
 used go into the output twice: as code, and as a string for exported tests. So an adapter is
-written in the C that is also C++, and calls nothing but Mesa and other adapters.
+written in the C that is also C++, and calls nothing but Mesa and other adapters. A line
+`options.FIELD = VALUE; /* newer Mesa */` sets nothing in a Mesa that lacks the field.
 """
 
 import argparse
 import json
 import re
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 sys.dont_write_bytecode = True
@@ -20,7 +22,7 @@ sys.dont_write_bytecode = True
 import preconditions  # noqa: E402
 import rows  # noqa: E402
 from model import Param, Precondition, Row  # noqa: E402
-from sources import Adapters, Mesa  # noqa: E402
+from sources import Adapters, Mesa, identifiers  # noqa: E402
 
 
 def c_string(text: str) -> str:
@@ -114,6 +116,8 @@ class Table:
     def compiler_option(self, c_type: str, name: str) -> str:
         if c_type in ("bool", "unsigned"):
             param = Param(name, "bool" if c_type == "bool" else "number", [], 0xffffffff)
+        elif c_type == "nir_variable_mode":
+            param = replace(rows.VARIABLE_MODES, name=name, initial=[])
         elif c_type.startswith("nir_lower_"):
             param = Param(name, "flags", [], c_type=c_type, prefix="nir_lower_",
                           omit="full_software")
@@ -124,7 +128,7 @@ class Table:
 
     def can_call(self, row: Row) -> bool:
         """A pass that takes only a shader in one Mesa may take more in another."""
-        return row.name in self.mesa.functions and (
+        return row.name in self.mesa.functions and row.needs in self.mesa.text and (
             bool(row.params) or row.name in self.shader_only or
             f"adapt_{row.name}" in self.adapters.definitions)
 
@@ -155,7 +159,8 @@ def main() -> None:
     parser.add_argument("--output", type=Path, required=True)
     parser.add_argument("adapters", type=Path, nargs="+")
     args = parser.parse_args()
-    table = Table(Mesa(args.nir_h, args.library), Adapters(args.adapters))
+    mesa = Mesa(args.nir_h, args.library)
+    table = Table(mesa, Adapters(args.adapters, identifiers(mesa.text)))
     args.output.write_text(table.text(), encoding="utf-8")
 
 

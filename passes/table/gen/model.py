@@ -23,11 +23,14 @@ class Param:
 
 @dataclass
 class Row:
-    """`phase` names an nc_phase without its prefix."""
+    """`phase` names an nc_phase without its prefix. A Mesa that lacks the identifier `needs`
+    declares the pass otherwise, and gets no row.
+    """
 
     name: str
     params: list[Param] = field(default_factory=list)
     phase: str = "any"
+    needs: str = ""
 
 
 @dataclass(frozen=True)
@@ -51,8 +54,8 @@ def switch(name: str, initial: bool, fixed: bool = False) -> Param:
     return Param(name, "bool", [str(initial).lower()], fixed=fixed)
 
 
-def number(name: str, initial: int, maximum: int) -> Param:
-    return Param(name, "number", [str(initial)], maximum)
+def number(name: str, initial: int, maximum: int, fixed: bool = False) -> Param:
+    return Param(name, "number", [str(initial)], maximum, fixed=fixed)
 
 
 def sizes(name: str, initial: int, *values: int, fixed: bool = False) -> Param:

@@ -24,6 +24,10 @@ def no_continue_construct(source: str) -> Precondition:
     return without("continue_constructs", source, "assert(!nir_loop_has_continue_construct(loop))")
 
 
+def fixed_workgroup(source: str) -> Precondition:
+    return without("variable_workgroup", source, "assert(!shader->info.workgroup_size_variable)")
+
+
 def stage(source: str, quote: str) -> list[Precondition]:
     return [without("compute", source, quote)]
 
@@ -79,6 +83,11 @@ PRECONDITIONS = {
         without("copies", "nir_lower_array_deref_of_vec.c:142",
                 "assumes that copy_deref instructions have already been lowered", "nir_var_all"),
     ],
+    "nir_lower_const_arrays_to_uniforms": [
+        LOCAL_INITIALIZERS,
+        without("copies", "nir_lower_const_arrays_to_uniforms.c:304",
+                "Lowering of copy_deref with const arrays to uniform is prohibited"),
+    ],
     "nir_lower_explicit_io": [
         INITIALIZERS,
         without("wildcards", "nir_lower_explicit_io.c:1213", "Wildcards should be lowered by now"),
@@ -108,6 +117,10 @@ PRECONDITIONS = {
         without("copies_across_modes", "nir_lower_vec3_to_vec4.c:88",
                 "If we convert once side of a copy and not the other"),
     ],
+    "nir_opt_barrier_modes": [
+        without("ordered_lowered_io", "nir_opt_barriers.c:395",
+                "This pass must be called before nir_lower_explicit_io lowers derefs!"),
+    ],
     "nir_opt_copy_prop_vars": [no_continue_construct("nir_opt_copy_prop_vars.c:286")],
     "nir_opt_dead_write_vars": [
         without("aggregate_copies", "nir_opt_dead_write_vars.c:80",
@@ -118,6 +131,10 @@ PRECONDITIONS = {
         without("copies", "nir_opt_large_constants.c:587",
                 "Lowering of copy_deref with large constants is prohibited"),
     ],
+    "nir_propagate_invariant": [
+        without("calls", "nir_propagate_invariant.c:252",
+                "This pass must be run after function inlining"),
+    ],
     "nir_shrink_vec_array_vars": [
         without("nonzero_initializers", "nir_split_vars.c:1377",
                 "All other initializer should be lowered before this pass."),
@@ -125,6 +142,10 @@ PRECONDITIONS = {
     "nir_split_array_vars": [INITIALIZERS],
 
     # Memory.
+    "nir_clear_shared_memory": [
+        without("exits", "nir_lower_variable_initializers.c:201",
+                "To easily get to the end of the shader it relies on all exits"),
+    ],
     "nir_lower_memory_model": [no_continue_construct("nir_lower_memory_model.c:176")],
     "nir_lower_scratch_to_var": [
         without("calls", "nir_lower_scratch_to_var.c:99",
@@ -142,6 +163,17 @@ PRECONDITIONS = {
                 "It also assumes that derefs have explicitly laid out types."),
         without("generic_access", "nir_opt_load_store_vectorize.c:687",
                 "assert(entry->deref && util_bitcount(entry->deref->modes) == 1)"),
+    ],
+    "nir_zero_initialize_shared_memory": [fixed_workgroup("nir_lower_variable_initializers.c:147")],
+
+    # Workgroups.
+    "nir_lower_workgroup_size": [
+        fixed_workgroup("nir_lower_workgroup_size.c:1089"),
+        without("exits", "nir_lower_workgroup_size.c:330",
+                "halt/return/goto should have been already lowered"),
+        without("calls", "nir_lower_workgroup_size.c:795",
+                "function calls should have been lowered already"),
+        no_continue_construct("nir_lower_workgroup_size.c:705"),
     ],
 
     # Arithmetic.

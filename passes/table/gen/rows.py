@@ -7,6 +7,8 @@ the shader: those of its adapter in passes/table/adapters/ if it has one, else M
 pass that this Mesa lacks is left out. What a pass requires is in preconditions.py.
 """
 
+from dataclasses import replace
+
 from model import Row, choice, flags, modes, number, preset, sizes, switch
 
 PRIVATE = "function_temp shader_temp"
@@ -32,10 +34,10 @@ GRAPHICS_ONLY = """
     nir_vectorize_tess_levels nir_vertex_divergence_analysis
 """.split()
 
-# These run on a compute shader but have no work there, or change its interface.
+# These run on a compute shader but have no work there, or need a front end of their own.
 NOT_FOR_COMPUTE = """
     nir_clear_mediump_io_flag nir_dedup_inline_samplers nir_downgrade_pls_vars
-    nir_find_inlinable_uniforms nir_fixup_is_exported
+    nir_fixup_is_exported
     nir_gather_clip_cull_distance_sizes_from_vars nir_lower_alpha_to_one
     nir_lower_calls_to_builtins nir_lower_clip_cull_distance_to_vec4s nir_lower_clip_halfz
     nir_lower_frag_coord_to_pixel_coord nir_lower_is_helper_invocation nir_lower_samplers
@@ -62,6 +64,9 @@ LAYOUTS = {
 INT64 = flags("lower", "nir_lower_int64_options", "nir_lower_", initial="")
 MOVABLE = flags("options", "nir_move_options", "nir_move_", omit="only_|dont_|frag|input|amd")
 REASSOCIATE = flags("options", "nir_reassociate_options", "nir_reassociate_")
+VARIABLE_MODES = modes(VARIABLES)
+SUBGROUP_SIZE = sizes("subgroup_size", 0, 0, 4, 8, 16, 32, 64, 128, fixed=True)
+CHUNK = sizes("chunk_size", 16, 4, 8, 16)
 WIDTHS = (1, 2, 4, 8, 16)
 
 FUNCTIONS = [
@@ -74,12 +79,16 @@ FUNCTIONS = [
 ON_VARIABLES = [
     Row("nir_lower_array_deref_of_vec",
         [modes(MEMORY), flags("options", "nir_lower_array_deref_of_vec_options", "nir_lower_")]),
+    Row("nir_lower_const_arrays_to_uniforms", [number("max_components", 1024, 4096)]),
+    Row("nir_lower_constant_to_temp"),
     Row("nir_lower_explicit_io",
         [modes(f"{MEMORY} uniform", MEMORY, fixed=True),
          choice("format", ADDRESS_FORMATS, fixed=True)]),
     Row("nir_lower_global_vars_to_local"),
     Row("nir_lower_indirect_derefs_to_if_else_trees",
         [modes(VARIABLES), number("max_array_length", 16, 1024)]),
+    Row("nir_lower_indirect_var_derefs_to_if_else_trees"),
+    Row("nir_lower_mediump_vars", [modes(VARIABLES)]),
     Row("nir_lower_memcpy"),
     Row("nir_lower_var_copies"),
     Row("nir_lower_variable_initializers", [modes(PRIVATE)]),
@@ -87,8 +96,14 @@ ON_VARIABLES = [
         [modes(f"{VARIABLES} global constant uniform", f"{VARIABLES} global", fixed=True),
          preset("layout", "glsl_type_size_align_func", LAYOUTS, fixed=True)]),
     Row("nir_lower_vars_to_scratch", [number("threshold", 16, 4096)]),
+    Row("nir_lower_vars_to_scratch_global"),
     Row("nir_lower_vars_to_ssa"),
     Row("nir_lower_vec3_to_vec4", [modes(f"{VARIABLES} global", fixed=True)]),
+    Row("nir_opt_acquire_release_barriers",
+        [choice("max_scope", {"queue_family": "SCOPE_QUEUE_FAMILY", "device": "SCOPE_DEVICE",
+                              "workgroup": "SCOPE_WORKGROUP"})]),
+    Row("nir_opt_access", [switch("is_vulkan", False)]),
+    Row("nir_opt_barrier_modes"),
     Row("nir_opt_combine_stores", [modes(WRITABLE)]),
     Row("nir_opt_copy_prop_vars"),
     Row("nir_opt_dead_write_vars"),
@@ -96,6 +111,7 @@ ON_VARIABLES = [
     Row("nir_opt_find_array_copies"),
     Row("nir_opt_large_constants", [number("threshold", 16, 4096)]),
     Row("nir_opt_memcpy"),
+    Row("nir_propagate_invariant", [switch("invariant_prim", False)]),
     Row("nir_remove_dead_variables", [modes(VARIABLES)]),
     Row("nir_shrink_vec_array_vars", [modes(PRIVATE)]),
     Row("nir_split_array_vars", [modes(PRIVATE)]),
@@ -104,6 +120,8 @@ ON_VARIABLES = [
 ]
 
 ON_MEMORY = [
+    Row("nir_clear_shared_memory", [CHUNK]),
+    Row("nir_lower_amul"),
     Row("nir_lower_atomics",
         [preset("native", "nir_instr_filter_cb",
                 {"swap": "native_swap", "integer": "native_integer"})]),
@@ -117,25 +135,34 @@ ON_MEMORY = [
     Row("nir_lower_non_uniform_access",
         [flags("types", "enum nir_lower_non_uniform_access_type", "nir_lower_non_uniform_",
                omit="count")]),
+    Row("nir_lower_printf", [number("max_buffer_size", 0, 0xffffffff, fixed=True)]),
     Row("nir_lower_robust_access"),
     Row("nir_lower_ssbo", [switch("native_loads", False), switch("native_offset", False)]),
-    Row("nir_opt_access", [switch("is_vulkan", False)]),
-    Row("nir_opt_acquire_release_barriers",
-        [choice("max_scope", {"queue_family": "SCOPE_QUEUE_FAMILY", "device": "SCOPE_DEVICE",
-                              "workgroup": "SCOPE_WORKGROUP"})]),
     Row("nir_opt_combine_barriers"),
     Row("nir_opt_group_loads",
         [choice("grouping", {"all": "nir_group_all",
                              "same_resource_only": "nir_group_same_resource_only"}),
          number("max_distance", 32, 1024)]),
     Row("nir_opt_load_store_vectorize",
-        [modes("shared global ssbo ubo push_const"),
+        [modes("shared global ssbo ubo push_const shader_temp",
+               "shared global ssbo ubo push_const"),
          preset("callback", "nir_should_vectorize_mem_func",
                 {"aligned": "merge_aligned", "any": "merge_any", "holes": "merge_holes"}),
-         switch("robust", False)]),
-    Row("nir_opt_offsets", [number("max", 0xffff, 0xffffffff)]),
+         switch("robust", False), switch("round_up", False), switch("shared2", False)]),
+    Row("nir_opt_offsets", [number("max", 0xffff, 0xffffffff), switch("allow_wrap", False)]),
     Row("nir_opt_shrink_stores", [switch("shrink_image_store", True)]),
     Row("nir_opt_uniform_atomics", [switch("fs_atomics_predicated", False, fixed=True)]),
+    Row("nir_zero_initialize_shared_memory", [CHUNK]),
+]
+
+ON_IMAGES = [
+    Row("nir_legalize_16bit_sampler_srcs", [sizes("bit_size", 32, 16, 32, fixed=True)]),
+    Row("nir_lower_image", [switch("cube_size", True), switch("samples_to_one", True)]),
+    Row("nir_lower_tex",
+        [switch(name, True) for name in
+         "txp offsets rect txd txs_lod txs_cube_array implicit_lod index_to_offset".split()]),
+    Row("nir_opt_16bit_tex_image",
+        [switch(name, True) for name in "results store_data coordinates".split()]),
 ]
 
 ON_ARITHMETIC = [
@@ -180,15 +207,20 @@ ON_CONTROL_FLOW = [
 ]
 
 ON_INVOCATIONS = [
+    Row("nir_inline_sysval", [SUBGROUP_SIZE]),
     Row("nir_lower_compute_system_values",
         [switch("lower_local_invocation_index", True), switch("lower_workgroup_id_to_index", False),
-         switch("shortcut_1d_workgroup_id", False)]),
+         switch("shortcut_1d_workgroup_id", False), switch("lower_local_id_to_index", False),
+         switch("has_global_size", False), switch("global_id_is_32bit", False)]),
     Row("nir_lower_subgroups",
-        [sizes("subgroup_size", 0, 0, 4, 8, 16, 32, 64, 128, fixed=True),
-         sizes("ballot_bit_size", 32, 32, 64), sizes("ballot_components", 1, 1, 2, 4)] +
+        [SUBGROUP_SIZE, sizes("ballot_bit_size", 32, 32, 64), sizes("ballot_components", 1, 1, 2, 4)] +
         [switch(name, True) for name in
-         "to_scalar votes first_invocation masks shuffles quads reduce booleans".split()]),
-    Row("nir_opt_uniform_subgroup", [sizes("ballot_bit_size", 32, 32, 64)]),
+         "to_scalar votes first_invocation masks shuffles quads reduce booleans".split()] +
+        [switch(name, False) for name in
+         "any_all shuffle_loop keep_relative constant_quads amd".split()]),
+    Row("nir_opt_uniform_subgroup",
+        [sizes("ballot_bit_size", 32, 32, 64), sizes("ballot_components", 1, 1, 4),
+         switch("amd", False)]),
 ]
 
 LATE = [
@@ -203,16 +235,41 @@ LATE = [
     Row("nir_trivialize_registers"),
 ]
 
-# For hardware without integers or full-range sines, or with an interface of its own.
+LAST = [
+    Row("nir_opt_preamble", [number("storage", 64, 1024)], needs="nir_preamble_class"),
+]
+
+# After these, the shader needs inputs or a grid of another form.
+CHANGE_INTERFACE = [
+    Row("nir_inline_uniforms",
+        [number("dwords", 1, 4), number("first_dword", 0, 4), number("value", 0, 0xffffffff)]),
+    Row("nir_lower_cl_images",
+        [switch("lower_image_derefs", True), switch("lower_sampler_derefs", True)]),
+    Row("nir_lower_image_atomics_to_global", needs="nir_image_intrinsic_type"),
+    Row("nir_lower_readonly_images_to_tex", [switch("per_variable", True)]),
+    Row("nir_lower_uniforms_to_ubo", [switch("dword_packed", False), switch("load_vec4", False)]),
+    Row("nir_lower_workgroup_size", [sizes("divisor", 2, 1, 2, 3, 4)]),
+]
+
+# These are for what no front end makes and no target takes: GL's atomic counters and state of
+# samplers, and cooperative matrices.
+NO_WORK = [
+    Row("nir_lower_atomics_to_ssbo", [number("offset_align_state", 0, 0xffff)]),
+    Row("nir_lower_cooperative_matrix_flexible_dimensions",
+        [sizes(f"{axis}_granularity", 16, 8, 16, 32) for axis in "mnk"]),
+    Row("nir_remove_tex_shadow", [number("textures", 0xffffffff, 0xffffffff)]),
+]
+
+# For hardware without integers.
 CHANGE_MEANING = [
     Row("nir_lower_bool_to_float", [switch("has_fcsel_ne", True)]),
     Row("nir_lower_int_to_float"),
-    Row("nir_lower_constant_to_temp"),
-    Row("nir_lower_readonly_images_to_tex", [switch("per_variable", True)]),
 ]
 
 ROWS = (FUNCTIONS + ON_MEMORY + ON_ARITHMETIC + ON_CONTROL_FLOW + ON_INVOCATIONS +
-        [Row(row.name, row.params, "variables") for row in ON_VARIABLES] +
-        [Row(row.name, row.params, "late") for row in LATE] +
-        [Row(row.name, row.params, "none") for row in CHANGE_MEANING] +
+        [replace(row, phase="variables") for row in ON_VARIABLES] +
+        [replace(row, phase="late") for row in LATE] +
+        ON_IMAGES + [replace(row, phase="last") for row in LAST] +
+        [replace(row, phase="interface") for row in CHANGE_INTERFACE] +
+        [replace(row, phase="none") for row in CHANGE_MEANING + NO_WORK] +
         [Row(name, phase="none") for name in GRAPHICS_ONLY + NOT_FOR_COMPUTE])

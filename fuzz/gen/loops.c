@@ -1,0 +1,463 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Loops. A counter has any start, step and operation, and an exit compares it in any way with a
+ * limit near one of its values. The generator counts along for every start and limit that the
+ * inputs can give, and so knows that the loop ends.
+ */
+
+#include "fuzz/gen/gen.h"
+
+#include "nir_constant_expressions.h"
+
+#define MAX_LOOP_DEPTH 2
+#define MAX_TRIPS 40
+/* What comes from the inputs is below this. */
+#define SPREAD 4
+
+struct counter {
+   bool is_float;
+   unsigned bit_size;
+   nir_op advance;
+   nir_const_value start, step;
+   bool start_varies; /* an input is added to it */
+   nir_variable *var;
+};
+
+struct exit {
+   const struct counter *counter;
+   nir_op compare;
+   bool leaves_if, limit_first;
+   bool tests_next; /* the counter after this trip's step */
+   nir_const_value limit;
+   nir_op limit_op; /* of an input and the limit; nir_op_mov for the limit alone */
+   nir_def *limit_def;
+};
+
+static nir_const_value
+evaluate(nir_op op, unsigned bit_size, nir_const_value x, nir_const_value y)
+{
+   nir_const_value result = {0}, *srcs[] = {&x, &y};
+   nir_eval_const_opcode(op, &result, NULL, 1, bit_size, srcs, 0);
+   return result;
+}
+
+static nir_const_value
+integer(uint64_t bits, unsigned bit_size)
+{
+   return nir_const_value_for_raw_uint(bits & BITFIELD64_MASK(bit_size), bit_size);
+}
+
+static bool
+is_shift(nir_op op)
+{
+   return op == nir_op_ishl || op == nir_op_ishr || op == nir_op_ushr;
+}
+
+static struct counter
+plan_counter(struct nc_gen *g, bool uniform)
+{
+   static const nir_op ops[] = {nir_op_iadd, nir_op_iadd, nir_op_iadd, nir_op_iadd, nir_op_isub,
+                                nir_op_imul, nir_op_ishl, nir_op_ishr, nir_op_ushr};
+   struct nc_byte_stream *stream = g->stream;
+   struct counter c = {.advance = nir_op_iadd, .bit_size = 32, .step = integer(1, 32)};
+   const unsigned form = nc_choose(stream, 8);
+   if (form < 3) { /* as an index counts */
+      c.bit_size = nc_one_in(stream, 2) ? nir_get_ptr_bitsize(g->b.shader) : 32;
+      return c;
+   }
+   if (form == 7) { /* Quarters add up without rounding. */
+      c.is_float = true;
+      c.advance = nir_op_fadd;
+      c.start = nir_const_value_for_float(((int)nc_choose(stream, 16) - 4) / 4.0, 32);
+      c.step = nir_const_value_for_float(((int)nc_choose(stream, 8) - 3.5) / 2, 32);
+      return c;
+   }
+
+   c.bit_size = nc_gen_bit_size(g, nir_type_int);
+   c.advance = nc_pick(stream, ops);
+   const bool at_edge =
+      c.advance == nir_op_ishr || c.advance == nir_op_ushr || nc_one_in(stream, 3);
+   c.start = integer(at_edge ? nc_edge_integer(nc_choose_bytes(stream, 2), c.bit_size)
+                             : nc_choose(stream, 8),
+                     c.bit_size);
+   c.start_varies = !uniform && nc_one_in(stream, 6);
+
+   uint64_t step = 1 + nc_choose(stream, 3) + (c.advance == nir_op_imul);
+   if (is_shift(c.advance))
+      c.step = integer(step, 32);
+   else if (nc_one_in(stream, 6))
+      c.step = integer(nc_edge_integer(nc_choose_bytes(stream, 2), c.bit_size), c.bit_size);
+   else
+      c.step = integer(nc_one_in(stream, 3) ? -step : step, c.bit_size);
+   return c;
+}
+
+static nir_const_value
+value_after(const struct counter *c, nir_const_value value, unsigned steps)
+{
+   while (steps--)
+      value = evaluate(c->advance, c->bit_size, value, c->step);
+   return value;
+}
+
+static nir_const_value
+limit_for(const struct exit *e, unsigned input)
+{
+   const unsigned bit_size = e->counter->bit_size;
+   if (e->limit_op == nir_op_mov)
+      return e->limit;
+   return evaluate(e->limit_op == nir_op_bcsel ? nir_op_umin : e->limit_op, bit_size,
+                   integer(input, bit_size), e->limit);
+}
+
+static bool
+leaves(const struct exit *e, nir_const_value value, nir_const_value limit)
+{
+   const struct counter *c = e->counter;
+   value = value_after(c, value, e->tests_next);
+   return evaluate(e->compare, c->bit_size, e->limit_first ? limit : value,
+                   e->limit_first ? value : limit)
+             .b == e->leaves_if;
+}
+
+/* Whether the exit is taken within `most` trips, for all inputs. `*largest` is the largest value of
+ * the counter with which it is not.
+ */
+static bool
+is_taken(const struct exit *e, unsigned most, uint64_t *largest)
+{
+   const struct counter *c = e->counter;
+   *largest = 0;
+   for (unsigned i = 0; i < (c->start_varies ? SPREAD : 1); i++) {
+      for (unsigned j = 0; j < (e->limit_op != nir_op_mov ? SPREAD : 1); j++) {
+         nir_const_value value =
+            i ? evaluate(nir_op_iadd, c->bit_size, c->start, integer(i, c->bit_size)) : c->start;
+         for (unsigned trips = 0; !leaves(e, value, limit_for(e, j)); trips++) {
+            if (trips == most)
+               return false;
+            *largest = MAX2(*largest, nir_const_value_as_uint(value, c->bit_size));
+            value = value_after(c, value, 1);
+         }
+      }
+   }
+   return true;
+}
+
+static struct exit
+plan_exit(struct nc_gen *g, const struct counter *c, unsigned trips)
+{
+   static const nir_op of_int[] = {nir_op_ilt, nir_op_ult, nir_op_ige,
+                                   nir_op_uge, nir_op_ieq, nir_op_ine};
+   static const nir_op of_float[] = {nir_op_flt, nir_op_fge, nir_op_feq, nir_op_fneu};
+   static const nir_op of_limit[] = {nir_op_umin, nir_op_imin, nir_op_bcsel,
+                                     nir_op_iadd, nir_op_umax, nir_op_imax};
+   struct exit e = {.counter = c, .limit_op = nir_op_mov};
+   e.compare = c->is_float ? nc_pick(g->stream, of_float) : nc_pick(g->stream, of_int);
+   e.limit_first = nc_one_in(g->stream, 3);
+   e.tests_next = nc_one_in(g->stream, 4);
+   e.limit = value_after(c, c->start, trips + e.tests_next);
+   if (nc_one_in(g->stream, 3)) {
+      const int miss = nc_one_in(g->stream, 2) ? 1 : -1;
+      e.limit = c->is_float
+                   ? nir_const_value_for_float(e.limit.f32 + miss / 8.0, 32)
+                   : evaluate(nir_op_iadd, c->bit_size, e.limit, integer(miss, c->bit_size));
+   }
+
+   /* Mostly, the first trip is made. */
+   e.leaves_if = true;
+   e.leaves_if = leaves(&e, c->start, e.limit) == nc_one_in(g->stream, 16);
+   if (!c->is_float && nc_one_in(g->stream, 3))
+      e.limit_op = nc_pick(g->stream, of_limit);
+   return e;
+}
+
+/* An exit that is sure to be taken, for which the counter may have to become a plain one. */
+static struct exit
+plan_sure_exit(struct nc_gen *g, struct counter *c, uint64_t *largest)
+{
+   const bool many = !g->loop && nc_one_in(g->stream, 12);
+   const unsigned trips = 1 + nc_choose(g->stream, many ? MAX_TRIPS - 4 : 4);
+   for (unsigned tries = 0; tries < 3; tries++) {
+      const struct exit e = plan_exit(g, c, trips);
+      if (is_taken(&e, many ? MAX_TRIPS : 8, largest))
+         return e;
+   }
+   *c = (struct counter){.advance = nir_op_iadd, .bit_size = 32, .step = integer(1, 32)};
+   *largest = trips - 1;
+   return (struct exit){c, nir_op_uge, true, .limit = integer(trips, 32), .limit_op = nir_op_mov};
+}
+
+static nir_def *
+small_input(struct nc_gen *g, unsigned bit_size, bool uniform)
+{
+   nir_def *x = uniform || nc_one_in(g->stream, 3) ? nc_gen_uniform(g, nir_type_int, bit_size, 1)
+                                                   : nc_gen_exact(g, bit_size, 1);
+   return nir_iand_imm(&g->b, x, SPREAD - 1);
+}
+
+static void
+start_counter(struct nc_gen *g, struct counter *c)
+{
+   nir_def *start = nir_build_imm(&g->b, 1, c->bit_size, &c->start);
+   if (c->start_varies)
+      start = nir_iadd(&g->b, small_input(g, c->bit_size, false), start);
+   c->var = nc_gen_variable(g, start, "counter");
+}
+
+static void
+build_limit(struct nc_gen *g, struct exit *e, bool uniform)
+{
+   nir_builder *b = &g->b;
+   e->limit_def = nir_build_imm(b, 1, e->counter->bit_size, &e->limit);
+   if (e->limit_op == nir_op_mov)
+      return;
+   nir_def *x = small_input(g, e->counter->bit_size, uniform);
+   e->limit_def = e->limit_op == nir_op_bcsel
+                     ? nir_bcsel(b, nir_ult(b, x, e->limit_def), x, e->limit_def)
+                     : nir_build_alu2(b, e->limit_op, x, e->limit_def);
+}
+
+static nir_def *
+step(struct nc_gen *g, const struct counter *c, nir_def *value)
+{
+   nir_def *by = nir_build_imm(&g->b, 1, is_shift(c->advance) ? 32 : c->bit_size, &c->step);
+   return nir_build_alu2(&g->b, c->advance, value, by);
+}
+
+/* A counter's value in this trip, and in the next once that has been computed. */
+struct count {
+   nir_def *now, *next;
+};
+
+static void
+advance(struct nc_gen *g, const struct counter *c, struct count *count)
+{
+   count->next = count->next ? count->next : step(g, c, count->now);
+   nir_store_var(&g->b, c->var, count->next, 1);
+}
+
+static void
+build_exit(struct nc_gen *g, const struct exit *e, struct count *count)
+{
+   nir_builder *b = &g->b;
+   if (e->tests_next && !count->next)
+      count->next = step(g, e->counter, count->now);
+   nir_def *value = e->tests_next ? count->next : count->now;
+   nir_def *condition = e->limit_first ? nir_build_alu2(b, e->compare, e->limit_def, value)
+                                       : nir_build_alu2(b, e->compare, value, e->limit_def);
+   bool leaves_if = e->leaves_if;
+   if (nc_one_in(g->stream, 6)) { /* or for another reason */
+      bool uniform = g->loop->uniform;
+      condition = (leaves_if ? nir_ior : nir_iand)(b, condition, nc_gen_condition(g, &uniform));
+   }
+   if (nc_one_in(g->stream, leaves_if ? 6 : 2)) {
+      condition =
+         nc_one_in(g->stream, 6) ? nir_ieq(b, condition, nir_imm_false(b)) : nir_inot(b, condition);
+      leaves_if = !leaves_if;
+   }
+
+   nir_if *nif = nir_push_if(b, condition);
+   for (unsigned side = 0; side < 2; side++) {
+      const unsigned scope = g->num_values;
+      if (nc_one_in(g->stream, 5))
+         nc_gen_assignment(g);
+      nc_gen_end_scope(g, scope);
+      if (leaves_if == !side)
+         nir_jump(b, nir_jump_break);
+      if (!side)
+         nir_push_else(b, nif);
+   }
+   nir_pop_if(b, nif);
+}
+
+/* A branch or a select on whether this is the first trip. */
+static void
+first_trip(struct nc_gen *g, nir_variable *flag, bool initial)
+{
+   nir_builder *b = &g->b;
+   nir_def *first = nir_load_var(b, flag);
+   nir_store_var(b, flag, nir_imm_bool(b, !initial), 1);
+   if (g->num_locals && nc_one_in(g->stream, 3)) {
+      const struct nc_local *last = &g->locals[g->num_locals - 1];
+      const struct nc_local *other =
+         g->num_locals > 1 && last[-1].var->type == last->var->type && last[-1].kind == last->kind
+            ? last - 1
+            : last;
+      nir_def *x = nir_load_var(b, last->var), *y = nir_load_var(b, other->var);
+      nc_gen_keep(g, (struct nc_operand){nir_bcsel(b, first, x, y), last->kind,
+                                         last->kind == nir_type_float});
+      return;
+   }
+
+   nir_push_if(b, first);
+   for (unsigned side = 0; side < 2; side++) {
+      const unsigned scope = g->num_values;
+      if (!nc_one_in(g->stream, 3))
+         nc_gen_assignment(g);
+      nc_gen_end_scope(g, scope);
+      if (!side)
+         nir_push_else(b, NULL);
+   }
+   nir_pop_if(b, NULL);
+}
+
+/* What a loop changes in the generator, to be set back after it. */
+struct enclosing {
+   struct nc_gen_loop *loop;
+   bool divergent;
+   unsigned scope;
+};
+
+static struct enclosing
+enter(struct nc_gen *g, struct nc_gen_loop *loop)
+{
+   const struct enclosing outer = {g->loop, g->divergent, g->num_values};
+   loop->loop = nir_push_loop(&g->b);
+   if (nc_one_in(g->stream, 12))
+      loop->loop->control =
+         nc_one_in(g->stream, 2) ? nir_loop_control_unroll : nir_loop_control_dont_unroll;
+   g->loop = loop;
+   g->divergent |= !loop->uniform;
+   g->divergent_loops += !loop->uniform;
+   g->depth++;
+   g->loop_depth++;
+   return outer;
+}
+
+static void
+leave(struct nc_gen *g, const struct enclosing *outer)
+{
+   nir_pop_loop(&g->b, g->loop->loop);
+   g->depth--;
+   g->loop_depth--;
+   g->divergent_loops -= !g->loop->uniform;
+   g->divergent = outer->divergent;
+   g->loop = outer->loop;
+}
+
+static void
+body(struct nc_gen *g, unsigned most)
+{
+   for (unsigned left = nc_choose(g->stream, most + 1); left; left--)
+      (nc_one_in(g->stream, 4) ? nc_gen_assignment : nc_gen_statement)(g);
+}
+
+/* Where the step is made. A `continue` must pass over neither that nor the exit. */
+enum layout {
+   STEP_FIRST,
+   STEP_LAST,
+   STEP_IN_CONTINUE,
+   EXIT_LAST,
+   NUM_LAYOUTS
+};
+
+static void
+counted_loop(struct nc_gen *g, bool uniform)
+{
+   nir_builder *b = &g->b;
+   uint64_t largest;
+   struct counter counter = plan_counter(g, uniform), second = plan_counter(g, uniform);
+   struct exit exits[3] = {plan_sure_exit(g, &counter, &largest)};
+   const unsigned num_exits = 1 + (nc_one_in(g->stream, 3) ? 1 + nc_one_in(g->stream, 4) : 0);
+   const bool two_counters = num_exits > 1 && nc_one_in(g->stream, 2);
+   for (unsigned i = 1; i < num_exits; i++)
+      exits[i] = plan_exit(g, two_counters ? &second : &counter, 1 + nc_choose(g->stream, 5));
+   start_counter(g, &counter);
+   if (two_counters)
+      start_counter(g, &second);
+   for (unsigned i = 0; i < num_exits; i++)
+      build_limit(g, &exits[i], uniform);
+   const bool initial = nc_one_in(g->stream, 2);
+   nir_variable *flag =
+      nc_one_in(g->stream, 5) ? nc_gen_variable(g, nir_imm_bool(b, initial), "first") : NULL;
+
+   const enum layout layout = nc_choose(g->stream, NUM_LAYOUTS);
+   struct nc_gen_loop loop = {.uniform = uniform};
+   const struct enclosing outer = enter(g, &loop);
+   struct count count = {.now = nir_load_var(b, counter.var)};
+   struct count other = {.now = two_counters ? nir_load_var(b, second.var) : NULL};
+   struct count *tested = two_counters ? &other : &count;
+   const struct nc_operand value = {count.now, counter.is_float ? nir_type_float : nir_type_int,
+                                    false};
+   if (flag)
+      first_trip(g, flag, initial);
+   nc_gen_keep(g, value);
+   if (nc_one_in(g->stream, 5))
+      body(g, 2);
+   if (num_exits > 2)
+      build_exit(g, &exits[2], tested);
+
+   if (layout != EXIT_LAST) {
+      build_exit(g, &exits[0], &count);
+      loop.counter = count.now;
+      loop.bound = counter.is_float || largest > MAX_TRIPS ? 0 : largest + 1;
+   }
+   if (layout == STEP_FIRST)
+      advance(g, &counter, &count);
+   loop.may_continue = layout == STEP_FIRST || layout == STEP_IN_CONTINUE;
+   body(g, 3);
+   if (num_exits > 1) {
+      build_exit(g, &exits[1], tested);
+      body(g, 1);
+   }
+   if (two_counters)
+      advance(g, &second, &other);
+   nc_gen_assignment(g);
+   nc_gen_end_scope(g, outer.scope);
+
+   if (layout == STEP_IN_CONTINUE) {
+      if (!nir_loop_has_continue_construct(loop.loop))
+         nir_loop_add_continue_construct(loop.loop);
+      b->cursor = nir_before_cf_list(&loop.loop->continue_list);
+      count = (struct count){.now = nir_load_var(b, counter.var)};
+   }
+   if (layout != STEP_FIRST)
+      advance(g, &counter, &count);
+   if (layout == EXIT_LAST)
+      build_exit(g, &exits[0], &count);
+   nc_gen_end_scope(g, outer.scope);
+   leave(g, &outer);
+
+   /* The header's values live on after the loop, where they may diverge though they did not in it.
+    */
+   if (nc_one_in(g->stream, 2))
+      nc_gen_keep(g, value);
+}
+
+/* A loop that is there only to be left, as front ends make for a `switch` or an early return. */
+static void
+single_trip(struct nc_gen *g, bool uniform)
+{
+   struct nc_gen_loop loop = {.uniform = uniform};
+   const struct enclosing outer = enter(g, &loop);
+   for (unsigned count = 1 + nc_choose(g->stream, 3); count; count--) {
+      nc_gen_jump(g);
+      body(g, 1);
+   }
+   nc_gen_end_scope(g, outer.scope);
+   nir_jump(&g->b, nir_jump_break);
+   leave(g, &outer);
+}
+
+void
+nc_gen_loop(struct nc_gen *g)
+{
+   if (g->depth >= NC_GEN_MAX_DEPTH || g->loop_depth >= MAX_LOOP_DEPTH)
+      return;
+   const unsigned locals = g->num_locals;
+   for (unsigned count = 1 + nc_one_in(g->stream, 3); count; count--)
+      nc_gen_add_local(g);
+   const bool uniform = nc_gen_is_uniform(g) && nc_one_in(g->stream, 3);
+   (nc_one_in(g->stream, 8) ? single_trip : counted_loop)(g, uniform);
+   nc_gen_end_locals(g, locals);
+}
+
+void
+nc_gen_endless_loop(struct nc_gen *g)
+{
+   struct nc_gen_loop loop = {.may_continue = true};
+   const struct enclosing outer = enter(g, &loop);
+   body(g, 3);
+   nc_gen_end_scope(g, outer.scope);
+   leave(g, &outer);
+}

@@ -1,0 +1,206 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Adapters for the passes on images, uniforms, shared memory and where variables live. */
+
+#include "nir.h"
+
+/* Only those options that keep what a lookup gives. The others put a sampler's state, a swizzle or
+ * a YUV format into the shader.
+ */
+static inline bool
+adapt_nir_lower_tex(nir_shader *shader, bool txp, bool offsets, bool rect, bool txd, bool txs_lod,
+                    bool txs_cube_array, bool implicit_lod, bool index_to_offset)
+{
+   nir_lower_tex_options options;
+   memset(&options, 0, sizeof(options));
+   options.lower_txp = txp ? ~0u : 0;
+   options.lower_txf_offset = options.lower_rect_offset = offsets;
+   options.lower_rect = rect;
+   options.lower_txd = txd;
+   options.lower_txs_lod = txs_lod;
+   options.lower_txs_cube_array = txs_cube_array;
+   options.lower_invalid_implicit_lod = implicit_lod;
+   options.lower_index_to_offset = index_to_offset;
+   return nir_lower_tex(shader, &options);
+}
+
+static inline bool
+adapt_nir_lower_image(nir_shader *shader, bool cube_size, bool samples_to_one)
+{
+   const nir_lower_image_options options = {cube_size, false, samples_to_one};
+   return nir_lower_image(shader, &options);
+}
+
+static inline bool
+adapt_nir_lower_image_atomics_to_global(nir_shader *shader)
+{
+   return nir_lower_image_atomics_to_global(shader, NULL, NULL);
+}
+
+static inline bool
+adapt_nir_opt_16bit_tex_image(nir_shader *shader, bool results, bool store_data, bool coordinates)
+{
+   const nir_alu_type types =
+      (nir_alu_type)(results ? nir_type_float | nir_type_int | nir_type_uint : 0);
+   nir_opt_tex_srcs_options sources = {~0u, 1u << nir_tex_src_coord | 1u << nir_tex_src_lod |
+                                               1u << nir_tex_src_offset};
+   nir_opt_16bit_tex_image_options options = {
+      .rounding_mode = nir_rounding_mode_rtne,
+      .opt_tex_dest_types = types,
+      .opt_image_dest_types = types,
+      .opt_image_store_data = store_data,
+      .opt_image_srcs = coordinates,
+      .opt_srcs_options_count = coordinates,
+      .opt_srcs_options = &sources,
+   };
+   return nir_opt_16bit_tex_image(shader, &options);
+}
+
+/* Coordinates get this size, and a level gets that of the coordinates. */
+static inline bool
+adapt_nir_legalize_16bit_sampler_srcs(nir_shader *shader, unsigned bit_size)
+{
+   nir_tex_src_type_constraints constraints;
+   memset(constraints, 0, sizeof(constraints));
+   constraints[nir_tex_src_coord].legalize_type = constraints[nir_tex_src_lod].legalize_type = true;
+   constraints[nir_tex_src_coord].bit_size = (uint8_t)bit_size;
+   constraints[nir_tex_src_lod].match_src = nir_tex_src_coord;
+   return nir_legalize_16bit_sampler_srcs(shader, constraints);
+}
+
+static inline bool
+adapt_nir_lower_printf(nir_shader *shader, unsigned max_buffer_size)
+{
+   const nir_lower_printf_options options = {.max_buffer_size = max_buffer_size};
+   return nir_lower_printf(shader, &options);
+}
+
+/* Each of these dwords of UBO 0 is taken to hold the value. */
+static inline bool
+adapt_nir_inline_uniforms(nir_shader *shader, unsigned dwords, unsigned first_dword, unsigned value)
+{
+   uint32_t values[4];
+   uint16_t offsets[4];
+   for (unsigned i = 0; i < 4; i++) {
+      values[i] = value;
+      offsets[i] = (uint16_t)(first_dword + i);
+   }
+   return nir_inline_uniforms(shader, dwords, values, offsets);
+}
+
+/* As a linker would, this keeps the new uniforms off the locations of the others. */
+static inline bool
+adapt_nir_lower_const_arrays_to_uniforms(nir_shader *shader, unsigned max_components)
+{
+   const bool progress = nir_lower_const_arrays_to_uniforms(shader, max_components);
+   nir_foreach_variable_with_modes(var, shader, nir_var_uniform) {
+      if (progress && var->data.how_declared == nir_var_hidden && var->constant_initializer)
+         var->data.location = -1;
+   }
+   return progress;
+}
+
+static inline int
+size_in_bytes(const struct glsl_type *type, UNUSED bool bindless)
+{
+   return glsl_get_cl_size(type);
+}
+
+static inline bool
+adapt_nir_lower_amul(nir_shader *shader)
+{
+   const nir_shader_compiler_options *own = shader->options;
+   nir_shader_compiler_options options = *own;
+   options.has_imul24 = true;
+   shader->options = &options;
+   const bool progress = nir_lower_amul(shader, size_in_bytes);
+   shader->options = own;
+   return progress;
+}
+
+static inline void
+dwords_of(nir_def *def, unsigned *size, unsigned *alignment, nir_preamble_class *storage)
+{
+   *alignment = DIV_ROUND_UP(def->bit_size, 32);
+   *size = *alignment * def->num_components;
+   *storage = nir_preamble_class_general;
+}
+
+static inline float
+cost_of_instr(nir_instr *instr, UNUSED const void *data)
+{
+   return instr->type == nir_instr_type_load_const || instr->type == nir_instr_type_undef ? 0 : 2;
+}
+
+static inline float
+cost_of_rewrite(UNUSED nir_def *def, UNUSED const void *data)
+{
+   return 1;
+}
+
+/* A deref cannot be replaced by a load. */
+static inline bool
+is_deref(const nir_instr *instr, UNUSED const void *data)
+{
+   return instr->type == nir_instr_type_deref;
+}
+
+static inline bool
+adapt_nir_opt_preamble(nir_shader *shader, unsigned storage)
+{
+   nir_opt_preamble_options options;
+   memset(&options, 0, sizeof(options));
+   options.def_size = dwords_of;
+   options.preamble_storage_size[nir_preamble_class_general] = storage;
+   options.instr_cost_cb = cost_of_instr;
+   options.rewrite_cost_cb = cost_of_rewrite;
+   options.avoid_instr_cb = is_deref;
+   unsigned used[nir_preamble_num_classes] = {0};
+   return nir_opt_preamble(shader, &options, used);
+}
+
+/* Both passes want whole chunks. */
+static inline unsigned
+round_shared_size(nir_shader *shader, unsigned chunk_size)
+{
+   shader->info.shared_size = ALIGN_POT(shader->info.shared_size, chunk_size);
+   return shader->info.shared_size;
+}
+
+static inline bool
+adapt_nir_zero_initialize_shared_memory(nir_shader *shader, unsigned chunk_size)
+{
+   const unsigned size = round_shared_size(shader, chunk_size);
+   return size && nir_zero_initialize_shared_memory(shader, size, chunk_size);
+}
+
+static inline bool
+adapt_nir_clear_shared_memory(nir_shader *shader, unsigned chunk_size)
+{
+   return nir_clear_shared_memory(shader, round_shared_size(shader, chunk_size), chunk_size);
+}
+
+static inline bool
+adapt_nir_lower_indirect_var_derefs_to_if_else_trees(nir_shader *shader)
+{
+   struct set *locals = _mesa_pointer_set_create(NULL);
+   nir_foreach_function_impl(impl, shader) {
+      nir_foreach_function_temp_variable(var, impl)
+         _mesa_set_add(locals, var);
+   }
+   const bool progress = nir_lower_indirect_var_derefs_to_if_else_trees(shader, locals);
+   _mesa_set_destroy(locals, NULL);
+   return progress;
+}
+
+static inline void
+keep_candidates(UNUSED struct set *candidates, UNUSED void *data)
+{
+}
+
+static inline bool
+adapt_nir_lower_vars_to_scratch_global(nir_shader *shader)
+{
+   return nir_lower_vars_to_scratch_global(shader, glsl_get_natural_size_align_bytes,
+                                           keep_candidates, NULL);
+}

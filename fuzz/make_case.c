@@ -199,7 +199,10 @@ nc_make_case(void *mem_ctx, const struct nc_fuzz_plan *plan, const uint8_t *byte
       made.c.checks = without_runs(made.c.checks);
    made.c.invent = !sample->launch;
    util_dynarray_init(&made.c.launches, mem_ctx);
-   if (sample->launch)
-      nc_append(&made.c.launches, const struct nc_launch *, sample->launch);
+   if (sample->launch) {
+      struct nc_launch *launch = ralloc_memdup(mem_ctx, sample->launch, sizeof(*launch));
+      launch->may_vary = true;
+      nc_append(&made.c.launches, const struct nc_launch *, launch);
+   }
    return made;
 }

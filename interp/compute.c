@@ -3,9 +3,11 @@
 /* The compute stage: a grid of workgroups, and its system values.
  *
  * Workgroups run one after another, and within one each invocation runs until it ends or must wait.
+ * Under a schedule, both come in an order that its seed chooses, and an invocation may also give way
+ * before an atomic.
  */
 
-#include "interp/machine.h"
+#include "interp/monitors/happens_before.h"
 #include "interp/random.h"
 
 #define MAX_GROUP_SIZE 4096
@@ -61,23 +63,51 @@ release_barrier(struct nc_machine *machine, struct nc_invocation *invs)
       if (invs[i].state == NC_AT_BARRIER)
          invs[i].state = NC_READY;
    }
-   machine->phase_stamp += machine->group_size;
+   nc_order_workgroup(machine, nir_instr_as_intrinsic(first->waits_at->instr));
    return true;
+}
+
+/* The numbers below `count`, each once, in steps of `stride`. */
+struct order {
+   uint64_t next, stride, count;
+};
+
+static uint64_t
+greatest_common_divisor(uint64_t a, uint64_t b)
+{
+   return b ? greatest_common_divisor(b, a % b) : a;
+}
+
+static struct order
+choose_order(struct nc_machine *machine, uint64_t count)
+{
+   struct order order = {0, 1, count};
+   if (machine->schedule) {
+      order.next = nc_random(&machine->schedule) % count;
+      do
+         order.stride = 1 + nc_random(&machine->schedule) % count;
+      while (greatest_common_divisor(order.stride, count) != 1);
+   }
+   return order;
+}
+
+static uint64_t
+next_in(struct order *order)
+{
+   const uint64_t number = order->next;
+   order->next += order->stride;
+   order->next -= order->next >= order->count ? order->count : 0;
+   return number;
 }
 
 /* Gives each invocation that can run a turn. Returns true if one of them can still run. */
 static bool
 take_turns(struct nc_machine *machine, struct nc_invocation *invs)
 {
-   const uint32_t size = machine->group_size;
-   const bool perturbed = machine->options.perturbation && machine->program->has_atomics;
-   const uint32_t first = perturbed ? nc_random_below(&machine->random, size) : 0;
-   const bool backward = perturbed && nc_random_below(&machine->random, 2);
-
+   struct order order = choose_order(machine, machine->group_size);
    bool ready = false;
-   for (uint32_t turn = 0; turn < size && !nc_stopped(machine); turn++) {
-      const uint32_t ahead = first + turn - (first + turn >= size ? size : 0);
-      struct nc_invocation *inv = &invs[backward ? size - 1 - ahead : ahead];
+   for (uint32_t turn = 0; turn < machine->group_size && !nc_stopped(machine); turn++) {
+      struct nc_invocation *inv = &invs[next_in(&order)];
       if (inv->state == NC_READY)
          nc_interpret(inv);
       ready |= inv->state == NC_READY;
@@ -105,15 +135,23 @@ run_together(struct nc_machine *machine, struct nc_invocation *invs)
 }
 
 static void
+run_one_by_one(struct nc_machine *machine, struct nc_invocation *inv)
+{
+   struct order order = choose_order(machine, machine->group_size);
+   for (uint32_t i = 0; i < machine->group_size && !nc_stopped(machine); i++)
+      nc_run_alone(inv, next_in(&order), machine->program->entry);
+}
+
+static void
 begin_group(struct nc_machine *machine, uint64_t number)
 {
    const struct nc_layout *layout = &machine->program->variables->spaces[NC_VARS_SHARED];
    machine->compute.group_number = number;
+   machine->first_invocation = 1 + number * machine->group_size % (UINT32_MAX - MAX_GROUP_SIZE);
    for (unsigned i = 0; i < 3; i++) {
       machine->compute.group_id[i] = number % machine->compute.num_groups[i];
       number /= machine->compute.num_groups[i];
    }
-   machine->group_stamp = machine->phase_stamp += machine->group_size;
 
    nc_region_forget(&machine->shared, 0, machine->shared.size);
    for (unsigned i = 0; i < machine->run->num_buffers; i++) {
@@ -135,6 +173,21 @@ begin_group(struct nc_machine *machine, uint64_t number)
    }
 }
 
+/* A launch's own schedule makes invocations contend. Perturbed runs also try orders in which each
+ * goes a long way undisturbed.
+ */
+static void
+choose_schedule(struct nc_machine *machine)
+{
+   const uint32_t perturbation = machine->program->has_atomics ? machine->options.perturbation : 0;
+   if (!perturbation && !machine->launch->schedule)
+      return;
+
+   uint64_t seed = (uint64_t)machine->launch->schedule << 32 | perturbation;
+   machine->schedule = nc_random(&seed) >> 1 | 1;
+   machine->yields = (4 + 2 * perturbation) % 8;
+}
+
 static void
 run_grid(struct nc_machine *machine, void *mem_ctx)
 {
@@ -147,6 +200,7 @@ run_grid(struct nc_machine *machine, void *mem_ctx)
       return;
    if (program->preamble)
       nc_run_alone(invs, 0, program->preamble);
+   choose_schedule(machine);
 
    /* A grid of one invocation runs just that one, even if the shader fixes a larger workgroup. */
    const uint32_t *grid = machine->launch->compute.global_size;
@@ -158,13 +212,13 @@ run_grid(struct nc_machine *machine, void *mem_ctx)
 
    const uint64_t plane = (uint64_t)machine->compute.num_groups[0] * machine->compute.num_groups[1];
    const uint64_t groups = MIN2(plane, UINT32_MAX) * machine->compute.num_groups[2];
-   const bool backward = program->has_atomics && machine->options.perturbation % 2;
+   struct order group_order = choose_order(machine, groups);
    for (uint64_t i = 0; i < groups && !nc_stopped(machine); i++) {
-      begin_group(machine, backward ? groups - 1 - i : i);
+      begin_group(machine, next_in(&group_order));
       if (together)
          run_together(machine, invs);
-      for (uint32_t j = 0; j < machine->group_size && !together && !nc_stopped(machine); j++)
-         nc_run_alone(invs, j, program->entry);
+      else
+         run_one_by_one(machine, invs);
    }
 }
 

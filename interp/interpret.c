@@ -188,15 +188,20 @@ interpret(struct nc_invocation *inv, bool slow_path, bool dataflow)
 
       switch (op->code) {
       case NC_OP_INSTR:
+         /* Without a race, only at an atomic can it matter who goes first. */
+         if (unlikely(op->decoded->atomic) && machine->yields &&
+             nc_random_below(&machine->schedule, 8) < machine->yields) {
+            next = op;
+            go_on = false;
+            continue;
+         }
          inv->current = op->decoded;
          if (slow_path)
             nc_run_instr(inv);
          else
             op->decoded->run(inv);
          finish(inv, op, dataflow);
-         go_on = !nc_stopped(machine) &&
-                 !(slow_path && op->decoded->atomic && machine->options.perturbation &&
-                   nc_random_below(&machine->random, 2));
+         go_on = !nc_stopped(machine);
          continue;
       case NC_OP_BRANCH: {
          const struct nc_value *condition = &registers[op->src[0]];

@@ -81,9 +81,15 @@ struct nc_machine {
    struct util_dynarray blocks;     /* struct nc_bound_block */
    struct nc_element_use *elements; /* by argument, or NULL while there is none */
 
+   /* The state of the generator that orders invocations, or 0 if they run in order. */
+   uint64_t schedule;
+   unsigned yields; /* of eight times that one comes to an atomic, how often others go first */
+
    /* For monitors/races.c. */
-   uint32_t group_stamp, phase_stamp;
-   bool subgroups_meet;
+   bool finds_races;
+   uint32_t first_invocation; /* the number of this workgroup's, counted from 1 over the grid */
+   struct nc_happens_before *happens_before; /* NULL until there has been a barrier */
+   void *scratch;                            /* is freed when the run ends */
 
    /* While a convergent intrinsic runs: its subgroup, NULL where a lane is inactive. */
    struct nc_invocation *lanes[NC_MAX_SUBGROUP_SIZE];

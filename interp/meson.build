@@ -33,8 +33,10 @@ nircheck_sources += files(
   'memory/type_layout.c',
   'monitors/aliasing.c',
   'monitors/dataflow.c',
+  'monitors/happens_before.c',
   'monitors/races.c',
   'monitors/trace.c',
+  'monitors/vector_clock.c',
   'run.c',
   'setup.c',
 )

@@ -29,6 +29,7 @@ struct nc_decoded_instr {
    uint8_t num_srcs, offset_shift;
    bool atomic;      /* by its access flags */
    bool speculative; /* may be given a bad address */
+   bool reorderable;
    int32_t base;
    uint32_t write_mask; /* all ones if it has none */
    uint32_t align_mul, align_offset;

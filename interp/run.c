@@ -6,11 +6,13 @@
  * furthest behind go on together, which gives the reconvergence that structured control flow has.
  */
 
+#include "interp/monitors/happens_before.h"
 #include "interp/monitors/monitor.h"
 
 #define MAX_REGISTER_BYTES (512u << 20)
 
 const struct nc_monitor *const nc_ub_monitors[] = {&nc_aliasing_monitor, &nc_race_monitor, NULL};
+const struct nc_monitor *const nc_race_log_monitors[] = {&nc_race_log_monitor, NULL};
 const struct nc_monitor *const nc_trace_monitors[] = {&nc_trace_monitor, NULL};
 
 static unsigned
@@ -108,6 +110,8 @@ nc_release_subgroup(struct nc_machine *machine, struct nc_invocation *lanes, uns
          nc_run_instr(&lanes[i]);
       lanes[i].state = NC_READY;
    }
+   if (last->waits_at->code == NC_OP_CONVERGENT && last->current->intr)
+      nc_order_subgroup(machine, last->current->intr);
    return true;
 }
 
@@ -138,6 +142,8 @@ attach_monitors(struct nc_machine *machine)
          machine->def_monitors[defs++] = monitors[i];
       if (monitors[i]->on_access)
          machine->access_monitors[accesses++] = monitors[i];
+      machine->finds_races |=
+         monitors[i] == &nc_race_monitor || monitors[i] == &nc_race_log_monitor;
    }
 }
 
@@ -151,6 +157,7 @@ nc_run(void *mem_ctx, const struct nc_program *program, const struct nc_launch *
    run->subgroup_size =
       options->subgroup_size ? options->subgroup_size : own_subgroup_size(program);
    run->used_subgroups = program->has_subgroups;
+   run->unfenced = options->unfenced;
    run->pool.arena = linear_context_with_opts(run, &(linear_opts){.min_buffer_size = 8192});
    run->decisions = linear_zalloc_array(run->pool.arena, uint8_t, program->num_ops + 1);
    util_dynarray_init(&run->events, run);
@@ -173,10 +180,10 @@ nc_run(void *mem_ctx, const struct nc_program *program, const struct nc_launch *
    if (!nc_stopped(&machine))
       nc_set_up_memory(&machine);
 
-   void *scratch = ralloc_context(NULL);
+   machine.scratch = ralloc_context(NULL);
    if (!nc_stopped(&machine))
-      machine.stage->schedule(&machine, scratch);
+      machine.stage->schedule(&machine, machine.scratch);
    nc_check_shared_resources(&machine);
-   ralloc_free(scratch);
+   ralloc_free(machine.scratch);
    return run;
 }

@@ -22,6 +22,8 @@ enum nc_fault_kind {
    NC_FAULT_ALIASING,  /* against its own access flags; looked for along with races */
    /* An undefined value was stored to a buffer. Only those bytes are undefined. */
    NC_FAULT_UNDEFINED_STORE,
+   /* A race that a control barrier decides, with no fence for that memory. See nc_run::unfenced. */
+   NC_FAULT_MISSING_FENCE,
    NC_NUM_FAULT_KINDS,
 };
 
@@ -44,10 +46,11 @@ enum nc_ending {
    NC_SHARED_RESOURCE, /* see nc_check_shared_resources() */
 };
 
-/* Lists for nc_run_options::monitors. The first finds races and broken promises about aliasing, and
- * the second fills in nc_run::events.
+/* Lists for nc_run_options::monitors. The first finds races and broken promises about aliasing, the
+ * second fills in nc_run::race_log, and the third nc_run::events.
  */
-extern const struct nc_monitor *const nc_ub_monitors[], *const nc_trace_monitors[];
+extern const struct nc_monitor *const nc_ub_monitors[], *const nc_race_log_monitors[],
+   *const nc_trace_monitors[];
 
 /* How many times further than in any perturbed run a value may move. */
 #define NC_TOLERANCE_MARGIN 4
@@ -72,6 +75,9 @@ struct nc_run_options {
    /* If not 0, the inputs of buffers hold only this many bytes, which repeat. */
    uint32_t period;
    struct nc_dataflow *dataflow; /* optional, and not with `perturbation` or `pick`: is filled in */
+   /* These two go with nc_race_log_monitors. See monitors/races.h. */
+   unsigned unfenced; /* what nc_run::unfenced starts as; no race in such memory is logged */
+   const struct nc_racy_loads *racy_loads;
 };
 
 /* A run is a ralloc context. It points into its program and its launch. */
@@ -89,6 +95,8 @@ struct nc_run {
    struct nc_fault first[NC_NUM_FAULT_KINDS];
    unsigned misaligned_kinds; /* a bit for each nc_region_kind */
    struct nc_fault first_misaligned[NC_REGION_INPUT + 1];
+   unsigned unfenced; /* a bit for each nc_memory_class in which a fence was missing */
+   struct nc_race_log *race_log; /* NULL if none was logged */
    bool made_poison;
    bool partial_oob_load;     /* a load of global memory lay partly outside its buffer */
    bool oob_load;             /* a load of any memory lay outside its bounds, wholly or in part */

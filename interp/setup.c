@@ -98,6 +98,21 @@ set_up_arg(struct nc_machine *machine, unsigned index, uint64_t *shared_end)
       nc_stop(machine, NC_GAVE_UP, "a buffer is too large to run");
 }
 
+static void
+set_up_overlap(struct nc_machine *machine, unsigned index)
+{
+   const struct nc_overlap *overlap = &machine->launch->inputs[index].overlap;
+   if (nc_overlap_mismatch(machine->launch, machine->interface, index)) {
+      nc_stop(machine, NC_GAVE_UP, "the launch overlaps buffers that cannot overlap");
+      return;
+   }
+
+   struct nc_region *region = &machine->run->buffers[NC_BUFFER_FIRST_ARG + index];
+   region->whole = &machine->run->buffers[NC_BUFFER_FIRST_ARG + overlap->input];
+   region->address = region->whole->address + overlap->offset;
+   region->is_output = false;
+}
+
 void
 nc_set_up_memory(struct nc_machine *machine)
 {
@@ -119,6 +134,10 @@ nc_set_up_memory(struct nc_machine *machine)
    for (unsigned i = 0; i < num_args; i++) {
       set_up_arg(machine, i, &shared_end);
       set_up_pointees(machine, &run->buffers[NC_BUFFER_FIRST_ARG + i], &next_slot);
+   }
+   for (unsigned i = 0; i < num_args; i++) {
+      if (machine->launch->inputs[i].overlap.is_set)
+         set_up_overlap(machine, i);
    }
 
    machine->shared = var_space_region(machine, "shared memory", NC_REGION_SHARED, NC_VARS_SHARED);

@@ -6,6 +6,7 @@
 
 #include "interp/decode/decoder.h"
 #include "interp/intrinsics/image.h"
+#include "interp/monitors/happens_before.h"
 
 static const struct nc_intrinsic *const tables[] = {
    nc_memory_intrinsics,   nc_deref_intrinsics, nc_descriptor_intrinsics, nc_system_intrinsics,
@@ -96,6 +97,7 @@ read_indices(struct nc_decoded_instr *decoded, const nir_intrinsic_instr *intr)
    decoded->atomic = nir_intrinsic_has_atomic_op(intr) || (access & NC_ACCESS_ATOMIC) ||
                      intr->intrinsic == nir_intrinsic_printf;
    decoded->speculative = access & ACCESS_CAN_SPECULATE;
+   decoded->reorderable = access & ACCESS_CAN_REORDER;
 }
 
 static void
@@ -170,6 +172,8 @@ nc_decode_intrinsic(struct nc_decoder *decoder, nir_intrinsic_instr *intr)
          nc_emit(decoder, (struct nc_op){NC_OP_BARRIER, .instr = &intr->instr});
       } else if (nir_intrinsic_execution_scope(intr) == SCOPE_SUBGROUP) {
          decode_call_to_row(decoder, intr);
+      } else {
+         nc_emit_instr(decoder, NC_OP_INSTR, &intr->instr, nc_run_fence, 0)->intr = intr;
       }
       break;
    default:

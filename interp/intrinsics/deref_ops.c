@@ -76,6 +76,24 @@ check_subscripts(struct nc_invocation *inv, const struct nc_pointer *pointer,
    }
 }
 
+/* The pointer is an address, a bound and an offset. The lowering adds each component's place to the
+ * offset in 32 bits, so where that may wrap the access is taken to be as wrong as without a bound.
+ */
+static void
+apply_bound(const struct nc_value *pointer, const struct glsl_type *type,
+            struct nc_resolved_address *resolved)
+{
+   if (!resolved->region || resolved->provenance || pointer[2].undefined ||
+       pointer[3].bits + nc_type_size(type) > UINT32_MAX + 1ull)
+      return;
+
+   const int64_t start = resolved->offset - (int64_t)pointer[3].bits;
+   if (start >= resolved->low && start + (int64_t)pointer[2].bits <= resolved->high) {
+      resolved->high = start + pointer[2].bits;
+      resolved->robustness = NC_ROBUST_SCALARS;
+   }
+}
+
 /* Finds what source `src` points to, and checks what the deref claims about it. */
 static struct nc_resolved_address
 follow(struct nc_invocation *inv, unsigned src)
@@ -89,6 +107,8 @@ follow(struct nc_invocation *inv, unsigned src)
    struct nc_resolved_address resolved = nc_locate(inv, address_of(inv, pointer), pointer->root);
    /* Only a pointer to global memory may trap. */
    resolved.is_global &= !(pointer->deref->modes & (nir_var_mem_ubo | nir_var_mem_ssbo));
+   if (unlikely(inv->machine->launch->robust) && pointer->deref->def.num_components == 4)
+      apply_bound(&inv->registers[pointer->address], pointer->deref->type, &resolved);
    check_subscripts(inv, pointer, &resolved);
    if (pointer->claimant) {
       const struct nc_value *last =
@@ -185,6 +205,18 @@ copy_wildcards(struct nc_invocation *inv, struct nc_resolved_address to,
    }
 }
 
+/* No order is promised for the parts of a copy. */
+static void
+check_copy_overlap(struct nc_invocation *inv, const struct nc_resolved_address *to,
+                   const struct nc_resolved_address *from, uint64_t size)
+{
+   if (to->region && to->region == from->region && to->region->is_output &&
+       to->offset != from->offset && (uint64_t)llabs(to->offset - from->offset) < size) {
+      nc_fault(inv, NC_FAULT_ALIASING, inv->current->instr, 0, "a copy to %s overlaps its source",
+               nc_describe_address(inv, to, 0));
+   }
+}
+
 static void
 copy_deref(struct nc_invocation *inv)
 {
@@ -193,6 +225,9 @@ copy_deref(struct nc_invocation *inv)
       return;
    }
    const struct nc_resolved_address to = follow(inv, 0), from = follow(inv, 1);
+   const struct glsl_type *type = inv->current->pointers[0]->deref->type;
+   if (to.region == from.region && !glsl_type_is_vector_or_scalar(type))
+      check_copy_overlap(inv, &to, &from, nc_type_size(type));
    copy_wildcards(inv, to, from, 0);
 }
 
@@ -206,6 +241,7 @@ memcpy_deref(struct nc_invocation *inv)
       return;
 
    const struct nc_resolved_address to = follow(inv, 0), from = follow(inv, 1);
+   check_copy_overlap(inv, &to, &from, size->bits);
    for (uint64_t done = 0; done < size->bits;) {
       const unsigned chunk = size->bits - done >= 4 ? 4 : 1;
       const struct nc_resolved_address to_here = further(to, done), from_here = further(from, done);

@@ -254,19 +254,13 @@ count_lower_lanes(struct nc_invocation *inv)
       nc_taint(nc_dest(inv), 32, ballot);
 }
 
-static void
-subgroup_barrier(struct nc_invocation *inv)
-{
-   inv->machine->subgroups_meet = true;
-}
-
 #define TOGETHER(name, function)                                                                   \
    {                                                                                               \
       nir_intrinsic_##name, .run = (function), .convergent = true                                  \
    }
 
 const struct nc_intrinsic nc_subgroup_intrinsics[] = {
-   TOGETHER(barrier, subgroup_barrier),
+   TOGETHER(barrier, nc_do_nothing),
    TOGETHER(elect, elect),
    TOGETHER(first_invocation, first_invocation),
    TOGETHER(last_invocation, last_invocation),

@@ -15,6 +15,14 @@ is_inside(const struct nc_resolved_address *resolved, int64_t skip, unsigned siz
           resolved->offset + skip + size <= resolved->high;
 }
 
+/* Whether an access that is not wholly in bounds gets to this byte of a scalar. */
+static bool
+is_reached(const struct nc_resolved_address *resolved, int64_t skip, unsigned size, unsigned byte)
+{
+   return resolved->robustness == NC_ROBUST_SCALARS ? is_inside(resolved, skip, size)
+                                                    : is_inside(resolved, skip + byte, 1);
+}
+
 void
 nc_check_claim(struct nc_invocation *inv, const struct nc_resolved_address *resolved,
                const nir_instr *claimant, uint64_t address, uint32_t align_mul,
@@ -61,12 +69,17 @@ read_outside(struct nc_invocation *inv, const struct nc_resolved_address *resolv
 {
    struct nc_value value =
       nc_undefined(size * 8, nc_provenance(NC_CAUSE_OUTSIDE, inv->current->op));
+   /* What a robust atomic gives is undefined all the same. */
+   const bool zeros = resolved->robustness && !inv->current->atomic;
+   if (zeros)
+      value = nc_defined(0);
    inv->machine->run->oob_load = true;
    for (unsigned i = 0; i < size; i++) {
-      if (is_inside(resolved, skip + i, 1)) {
+      if (is_reached(resolved, skip, size, i)) {
          const struct nc_value byte = read_inside(inv, resolved, skip + i, 1);
          value.bits |= byte.bits << 8 * i;
-         value.undefined ^= (byte.undefined ^ 0xff) << 8 * i;
+         value.undefined = (value.undefined & ~(0xffull << 8 * i)) | byte.undefined << 8 * i;
+         value.provenance |= zeros && !value.provenance ? byte.provenance : 0;
       }
    }
    return value;
@@ -140,6 +153,26 @@ note_undefined_store(struct nc_invocation *inv, const struct nc_resolved_address
    }
 }
 
+static void
+write_byte(const struct nc_resolved_address *resolved, int64_t skip, unsigned byte,
+           const struct nc_value *value)
+{
+   const struct nc_value part = {value->bits >> 8 * byte, value->undefined >> 8 * byte,
+                                 value->provenance, 0};
+   nc_region_write(resolved->region, resolved->offset + skip + byte, 1, &part);
+}
+
+static void
+write_robustly(struct nc_invocation *inv, const struct nc_resolved_address *resolved, int64_t skip,
+               unsigned size, struct nc_value value)
+{
+   nc_notify_access(inv, (struct nc_access){resolved, skip, size, true, &value});
+   for (unsigned i = 0; i < size; i++) {
+      if (is_reached(resolved, skip, size, i))
+         write_byte(resolved, skip, i, &value);
+   }
+}
+
 /* A narrow store may be made by reading a whole word and writing it back. Where that word straddles
  * the end of a buffer, the bytes outside are still as undefined as they were read.
  */
@@ -157,11 +190,8 @@ write_back(const struct nc_resolved_address *resolved, int64_t skip, unsigned si
    if (!inside || resolved->provenance || resolved->region->read_only)
       return false;
 
-   u_foreach_bit(i, inside) {
-      const struct nc_value byte = {value->bits >> 8 * i, value->undefined >> 8 * i,
-                                    value->provenance, 0};
-      nc_region_write(resolved->region, resolved->offset + skip + i, 1, &byte);
-   }
+   u_foreach_bit(i, inside)
+      write_byte(resolved, skip, i, value);
    return true;
 }
 
@@ -187,7 +217,9 @@ nc_write(struct nc_invocation *inv, const struct nc_resolved_address *resolved, 
       const int64_t skip = (int64_t)c * stride;
       if (unlikely(resolved->provenance || !is_inside(resolved, skip, size) ||
                    resolved->region->read_only)) {
-         if (!write_back(resolved, skip, size, &values[c]))
+         if (resolved->robustness && !resolved->region->read_only)
+            write_robustly(inv, resolved, skip, size, values[c]);
+         else if (!write_back(resolved, skip, size, &values[c]))
             refuse_store(inv, resolved, skip, size);
          continue;
       }

@@ -77,15 +77,25 @@ void nc_store_scalar(struct nc_invocation *inv, struct nc_address addr, unsigned
 
 uint32_t nc_block_size(struct nc_invocation *inv, enum nc_space space, uint32_t block);
 
+/* What a robust access that is partly out of bounds does with the part that is not. */
+enum nc_robustness {
+   NC_NOT_ROBUST,
+   NC_ROBUST_BYTES,   /* it accesses every byte of that */
+   NC_ROBUST_SCALARS, /* only whole scalars, as nir_lower_explicit_io has it for a bounded pointer
+                       */
+};
+
 /* Where an address turns out to lead. */
 struct nc_resolved_address {
-   struct nc_region *region; /* NULL if nowhere */
-   int64_t offset;           /* in the region */
-   int64_t low, high;        /* the part of the region that may be touched from here */
-   const nir_variable *var;  /* whose part that is, or NULL */
-   uint64_t address;         /* as the shader sees it */
-   uint32_t provenance;      /* not 0 if the address is undefined */
+   struct nc_region *region;      /* NULL if nowhere */
+   int64_t offset;                /* in the region */
+   int64_t low, high;             /* the part of the region that may be touched from here */
+   const struct nc_region *block; /* the UBO or SSBO that led there, or NULL */
+   const nir_variable *var;       /* whose part that is, or NULL */
+   uint64_t address;              /* as the shader sees it */
+   uint32_t provenance;           /* not 0 if the address is undefined */
    bool is_global;
+   uint8_t robustness; /* enum nc_robustness */
 };
 
 /* `root` is the variable that the address derives from, if that is known. */

@@ -14,6 +14,12 @@ in_region(struct nc_resolved_address *resolved, struct nc_region *region, int64_
    resolved->region = region;
    resolved->offset = offset;
    resolved->high = region ? region->size : 0;
+   if (unlikely(region && region->whole)) {
+      resolved->region = region->whole;
+      resolved->low = region->address - region->whole->address;
+      resolved->offset += resolved->low;
+      resolved->high += resolved->low;
+   }
 }
 
 static inline void
@@ -42,7 +48,11 @@ locate_global(struct nc_resolved_address *resolved, struct nc_machine *machine,
       return;
 
    struct nc_region *region = &machine->run->buffers[buffer_slot];
-   const int64_t offset = resolved->address - region->address;
+   /* A descriptor points into a buffer's own slot, even if its bytes are another's. */
+   const int64_t offset =
+      resolved->address - (unlikely(region->whole)
+                              ? nc_buffer_slot_base(machine->interface, buffer_slot)
+                              : region->address);
    if (buffer_slot > NC_BUFFER_GLOBALS) {
       in_region(resolved, region->kind == NC_REGION_SHARED ? NULL : region, offset);
    } else if (resolved->address >= region->address / 2) {
@@ -110,8 +120,13 @@ nc_locate(struct nc_invocation *inv, struct nc_address addr, const struct nc_var
       break;
    case NC_SPACE_UBO:
    case NC_SPACE_SSBO:
-      if (!addr.provenance)
-         in_region(&resolved, nc_block_region(inv, addr.space, addr.block), offset);
+      if (!addr.provenance) {
+         struct nc_region *block = nc_block_region(inv, addr.space, addr.block);
+         in_region(&resolved, block, offset);
+         resolved.block = block;
+      }
+      if (unlikely(machine->launch->robust) && resolved.region)
+         resolved.robustness = NC_ROBUST_BYTES;
       break;
    }
    return resolved;

@@ -148,7 +148,5 @@ nc_region_forget(struct nc_region *region, uint32_t offset, uint32_t size)
       memset(page->undefined + at, 0xff, count);
       if (page->provenance)
          memset(page->provenance + at, 0, count * sizeof(*page->provenance));
-      if (page->stamps)
-         memset(page->stamps + at, 0, count * sizeof(*page->stamps));
    }
 }

@@ -9,14 +9,10 @@
 
 #define NC_PAGE_SIZE 128
 
-/* Who last used a byte. See monitors/races.c. */
-struct nc_stamps {
-   uint32_t writer, reader;
-};
-
 /* Through what a byte has been used, and how. See monitors/aliasing.c. */
 struct nc_uses {
    const void *resource;
+   const struct nc_region *block;
    unsigned flags;
 };
 
@@ -27,7 +23,7 @@ struct nc_page {
    /* 0 until the byte is stored to. Then the size of that scalar, plus 16 times its index in it. */
    uint8_t element[NC_PAGE_SIZE + 8];
    uint32_t *provenance;     /* NULL while they are all 0 */
-   struct nc_stamps *stamps; /* NULL unless races are looked for */
+   struct nc_shadow *shadow; /* NULL unless races are looked for: see monitors/races.c */
    struct nc_uses *uses;     /* NULL unless aliasing is */
 };
 
@@ -38,6 +34,14 @@ enum nc_region_kind {
    NC_REGION_SHARED,
    NC_REGION_CONSTANT,
    NC_REGION_INPUT,
+};
+
+/* What a barrier can order apart from the rest. */
+enum nc_memory_class {
+   NC_MEMORY_SHARED,
+   NC_MEMORY_BUFFER,
+   NC_MEMORY_IMAGE,
+   NC_NUM_MEMORY_CLASSES,
 };
 
 /* Where pages come from. */
@@ -54,6 +58,8 @@ struct nc_region {
    bool read_only;
    bool is_output;
    int arg; /* or -1 */
+   /* If not NULL, the region has no bytes of its own, but is a part of that one. */
+   struct nc_region *whole;
 
    /* Its first contents: `initial`, repeated if it is shorter than the region; else made from
     * `seed`; or undefined.

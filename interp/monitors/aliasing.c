@@ -34,8 +34,9 @@ resource_of(const struct nc_decoded_instr *decoded, unsigned *access)
    return top->var;
 }
 
+/* With `only_blocks`, it looks at nothing but `restrict` on buffers that the launch overlaps. */
 static void
-on_access(struct nc_invocation *inv, const struct nc_access *event)
+watch(struct nc_invocation *inv, const struct nc_access *event, bool only_blocks)
 {
    const struct nc_decoded_instr *decoded = inv->current;
    struct nc_region *region = event->resolved->region;
@@ -47,6 +48,11 @@ on_access(struct nc_invocation *inv, const struct nc_access *event)
                         ? nir_intrinsic_access(decoded->intr)
                         : 0;
    const void *resource = resource_of(decoded, &access);
+   const struct nc_region *block = event->resolved->block;
+   if (only_blocks) {
+      resource = NULL;
+      access &= ACCESS_RESTRICT;
+   }
    unsigned flags = access & ACCESS_RESTRICT ? RESTRICTED : 0;
    if (event->is_store)
       flags |= WRITTEN;
@@ -62,7 +68,10 @@ on_access(struct nc_invocation *inv, const struct nc_access *event)
 
       struct nc_uses *uses = &page->uses[offset % NC_PAGE_SIZE];
       uses->resource = uses->resource ? uses->resource : resource;
-      uses->flags |= flags | (resource && resource != uses->resource ? SEVERAL_RESOURCES : 0);
+      uses->block = uses->block ? uses->block : block;
+      const bool is_another =
+         (resource && resource != uses->resource) || (block && block != uses->block);
+      uses->flags |= flags | (is_another ? SEVERAL_RESOURCES : 0);
 
       const bool shared = (uses->flags & RESTRICTED) && (uses->flags & SEVERAL_RESOURCES);
       if ((uses->flags & WRITTEN) && (shared || (uses->flags & READ_AS_UNWRITTEN))) {
@@ -75,10 +84,24 @@ on_access(struct nc_invocation *inv, const struct nc_access *event)
    }
 }
 
+static void
+check_promises(struct nc_invocation *inv, const struct nc_access *event)
+{
+   watch(inv, event, false);
+}
+
+static void
+check_restrict(struct nc_invocation *inv, const struct nc_access *event)
+{
+   if (event->resolved->block)
+      watch(inv, event, true);
+}
+
 static bool
 applies(const struct nc_program *program)
 {
    return program->restricts_aliasing;
 }
 
-const struct nc_monitor nc_aliasing_monitor = {.applies = applies, .on_access = on_access};
+const struct nc_monitor nc_aliasing_monitor = {.applies = applies, .on_access = check_promises};
+const struct nc_monitor nc_restrict_monitor = {.applies = applies, .on_access = check_restrict};

@@ -32,7 +32,8 @@ struct nc_monitor {
    void (*on_access)(struct nc_invocation *inv, const struct nc_access *access);
 };
 
-extern const struct nc_monitor nc_aliasing_monitor, nc_race_monitor, nc_trace_monitor;
+extern const struct nc_monitor nc_aliasing_monitor, nc_restrict_monitor, nc_race_monitor,
+   nc_race_log_monitor, nc_trace_monitor;
 /* In no list: nc_run_options::dataflow brings it in. */
 extern const struct nc_monitor nc_dataflow_monitor;
 

@@ -43,6 +43,44 @@ mismatch(void *mem_ctx, const struct nc_arg *arg, const struct nc_input *input)
    return NULL;
 }
 
+bool
+nc_launch_overlaps(const struct nc_launch *launch)
+{
+   for (unsigned i = 0; i < launch->num_inputs; i++) {
+      if (launch->inputs[i].overlap.is_set)
+         return true;
+   }
+   return false;
+}
+
+static bool
+is_global(const struct nc_interface *interface, unsigned index)
+{
+   return index < nc_num_args(interface) &&
+          util_dynarray_element(&interface->args, struct nc_arg, index)->kind == NC_ARG_GLOBAL;
+}
+
+const char *
+nc_overlap_mismatch(const struct nc_launch *launch, const struct nc_interface *interface,
+                    unsigned index)
+{
+   const struct nc_input *input = &launch->inputs[index];
+   const struct nc_overlap *overlap = &input->overlap;
+   if (!overlap->is_set)
+      return NULL;
+   if (!is_global(interface, index) || !is_global(interface, overlap->input) ||
+       overlap->input >= launch->num_inputs || input->is_null ||
+       launch->inputs[overlap->input].is_null)
+      return "overlaps another, and they are not both global buffers";
+   if (launch->inputs[overlap->input].overlap.is_set)
+      return "overlaps one that has no memory of its own";
+   if (input->bytes || input->expected.bytes)
+      return "overlaps another, and so has no values of its own";
+   if ((uint64_t)overlap->offset + input->size > launch->inputs[overlap->input].size)
+      return "reaches past the end of the one that it overlaps";
+   return NULL;
+}
+
 char *
 nc_launch_mismatch(void *mem_ctx, const struct nc_launch *launch,
                    const struct nc_interface *interface)
@@ -55,6 +93,8 @@ nc_launch_mismatch(void *mem_ctx, const struct nc_launch *launch,
    for (unsigned i = 0; i < launch->num_inputs; i++) {
       const struct nc_arg *arg = util_dynarray_element(&interface->args, struct nc_arg, i);
       const char *why = mismatch(mem_ctx, arg, &launch->inputs[i]);
+      if (!why)
+         why = nc_overlap_mismatch(launch, interface, i);
       if (why)
          return ralloc_asprintf(mem_ctx, "argument %u of %s %s", i, launch->entry, why);
    }

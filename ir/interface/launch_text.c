@@ -11,6 +11,7 @@
  *    input 1 size=4096 skew=4
  *      holds int
  *        1 -2 3
+ *    input 2 size=16 overlaps=1 at=8
  *
  * VALUE*N stands for N of a value, and a list that ends early starts again from its beginning.
  */
@@ -85,6 +86,10 @@ write_input(FILE *out, void *scratch, unsigned index, const struct nc_input *inp
       fprintf(out, " size=%u", input->size);
    if (input->skew)
       fprintf(out, " skew=%u", input->skew);
+   if (input->overlap.is_set)
+      fprintf(out, " overlaps=%u", input->overlap.input);
+   if (input->overlap.is_set && input->overlap.offset)
+      fprintf(out, " at=%u", input->overlap.offset);
    if (input->image.width)
       fprintf(out, " image=%u %u %u", input->image.width, input->image.height, input->image.depth);
    fputs(nc_format_image_format(scratch, input->image.order, input->image.channel_type), out);
@@ -134,6 +139,10 @@ nc_launch_write(void *mem_ctx, const struct nc_launch *launch)
       fputs("invented\n", out);
    if (launch->expect_failure)
       fputs("expect_failure\n", out);
+   if (launch->robust)
+      fputs("robust\n", out);
+   if (launch->schedule)
+      fprintf(out, "schedule %u\n", launch->schedule);
    if (launch->seed)
       fprintf(out, "seed %u\n", launch->seed);
    fprintf(out, "grid dimensions=%u", launch->compute.dimensions);
@@ -241,6 +250,11 @@ read_input_setting(struct nc_scanner *s, struct nc_input *input)
       input->size = nc_scan_number(s, "size", 0, NC_MAX_INPUT_SIZE);
    } else if (nc_scan_accept(s, "skew")) {
       input->skew = nc_scan_number(s, "skew", 0, UINT32_MAX);
+   } else if (nc_scan_accept(s, "overlaps")) {
+      input->overlap.is_set = true;
+      input->overlap.input = nc_scan_number(s, "the input that it overlaps", 0, NC_MAX_ARGS - 1);
+      if (nc_scan_accept(s, "at"))
+         input->overlap.offset = nc_scan_number(s, "the offset", 0, NC_MAX_INPUT_SIZE);
    } else if (nc_scan_accept(s, "image")) {
       input->image.width = nc_scan_number(s, "the width", 1, UINT16_MAX);
       input->image.height = nc_scan_number(s, "the height", 0, UINT16_MAX);
@@ -299,6 +313,10 @@ read_statement(struct reader *r)
       launch->invented = true;
    } else if (nc_scan_accept(s, "expect_failure")) {
       launch->expect_failure = true;
+   } else if (nc_scan_accept(s, "robust")) {
+      launch->robust = true;
+   } else if (nc_scan_accept(s, "schedule")) {
+      launch->schedule = nc_scan_number(s, "the schedule", 0, UINT32_MAX);
    } else if (nc_scan_accept(s, "seed")) {
       launch->seed = nc_scan_number(s, "the seed", 0, UINT32_MAX);
    } else if (nc_scan_accept(s, "grid")) {

@@ -127,6 +127,12 @@ remove_argument(struct nc_test_case *test_case, unsigned index)
    struct nc_launch *launch = test_case->launch;
    if (launch && index < launch->num_inputs)
       remove_element(launch->inputs, launch->num_inputs--, index, sizeof(struct nc_input));
+   for (unsigned i = 0; launch && i < launch->num_inputs; i++) {
+      struct nc_overlap *overlap = &launch->inputs[i].overlap;
+      if (overlap->is_set && overlap->input == index)
+         *overlap = (struct nc_overlap){0};
+      overlap->input -= overlap->input > index;
+   }
 
    struct nc_binding *kept = rows->data;
    util_dynarray_foreach(rows, struct nc_binding, row) {

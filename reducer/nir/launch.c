@@ -53,7 +53,9 @@ nc_delta_grid(struct nc_edit *edit)
       shrink_dimension(edit, edit->test_case->launch, i);
 }
 
-/* Halves each buffer, in whole elements, and starts it at a round address. */
+/* Halves each buffer, in whole elements, starts it at a round address, and gives it memory of its
+ * own. Then the launch loses its schedule and its robustness.
+ */
 void
 nc_delta_buffers(struct nc_edit *edit)
 {
@@ -61,7 +63,7 @@ nc_delta_buffers(struct nc_edit *edit)
    unsigned i = 0;
    util_dynarray_foreach(&edit->test_case->interface->args, struct nc_arg, arg) {
       if (!launch || i == launch->num_inputs)
-         return;
+         break;
       struct nc_input *input = &launch->inputs[i++];
       if (arg->kind != NC_ARG_GLOBAL && arg->kind != NC_ARG_CONSTANT && arg->kind != NC_ARG_LOCAL)
          continue;
@@ -71,7 +73,15 @@ nc_delta_buffers(struct nc_edit *edit)
          input->size = DIV_ROUND_UP(input->size / element, 2) * element;
       if (input->skew && nc_picks(edit->oracle))
          input->skew = 0;
+      if (input->overlap.offset && nc_picks(edit->oracle))
+         input->overlap.offset = 0;
+      if (input->overlap.is_set && nc_picks(edit->oracle))
+         input->overlap = (struct nc_overlap){0};
    }
+   if (launch && launch->schedule && nc_picks(edit->oracle))
+      launch->schedule = 0;
+   if (launch && launch->robust && nc_picks(edit->oracle))
+      launch->robust = false;
 }
 
 /* Each 32-bit word is an item. */

@@ -87,13 +87,13 @@ measure_impl(nir_function_impl *impl, uint64_t *cost)
 static uint64_t
 launch_cost(const struct nc_launch *launch)
 {
-   uint64_t cost = launch->compute.dimensions;
+   uint64_t cost = launch->compute.dimensions + (launch->schedule != 0) + launch->robust;
    for (unsigned i = 0; i < 3; i++)
       cost += (uint64_t)launch->compute.global_size[i] + launch->compute.local_size[i] +
               launch->compute.global_offset[i];
    for (unsigned i = 0; i < launch->num_inputs; i++) {
       const struct nc_input *input = &launch->inputs[i];
-      cost += (uint64_t)input->size + input->skew;
+      cost += (uint64_t)input->size + input->skew + input->overlap.is_set + input->overlap.offset;
       for (unsigned byte = 0; input->bytes && byte < input->size; byte++)
          cost += nc_constant_cost(input->bytes[byte]);
    }

@@ -41,6 +41,7 @@ NOT_SHOWN = {
     # To `compare` these are bad input. tests/cli/test_running.py has them.
     "the step left invalid IR",
     "the launch gives too few arguments",
+    "the launch overlaps buffers that cannot overlap",
     # This is of `contract`, which `compare` does not run. See tests/unit/test_contract.c.
     "the shader is too large for Mesa's serializer",
     # These guard against what NIR text cannot hold, or neither Mesa nor our layout has today.

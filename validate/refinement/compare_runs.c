@@ -4,13 +4,22 @@
 
 #include "validate/refinement/compare_runs.h"
 
+#include "interp/monitors/monitor.h"
 #include "ir/shader.h"
+#include "validate/inputs/memory_launches.h"
 #include "validate/refinement/dependence.h"
 #include "validate/refinement/explain.h"
+#include "validate/refinement/memory/new_races.h"
+#include "validate/refinement/memory/orders.h"
+#include "validate/refinement/memory/robustness.h"
+#include "validate/refinement/memory/step_launches.h"
 #include "validate/refinement/messages.h"
 
 /* Of the lists that nc_find_differences() gives. Each costs dozens of runs. */
 #define MAX_BATCHES 16
+#define MAX_STEPS (64u << 20)
+/* Tried for a wrong result to show a race by. */
+#define SCHEDULES_FOR_RACE 4
 
 static bool
 is_on(const struct nc_comparison *comparison, enum nc_check_id check)
@@ -165,7 +174,7 @@ static enum nc_reason
 find_excuse(const struct nc_run *before, const struct nc_run *after, struct nc_fault_set known)
 {
    const uint32_t *offset = before->launch->compute.global_offset;
-   if ((before->faults | known.faults) & NC_EXCUSING_FAULTS)
+   if (((before->faults | known.faults) & NC_EXCUSING_FAULTS) || before->unfenced)
       return NC_REASON_DIFFERS_AFTER_UB;
    if ((offset[0] | offset[1] | offset[2]) && before->program->reads_global_offset &&
        !after->program->reads_global_offset && !binds_global_offset(after->program->interface))
@@ -184,7 +193,8 @@ compare_results(struct nc_comparison *comparison, struct nc_run *before, struct 
    struct nc_output_cursor cursor = {0};
    enum nc_reason doubt =
       nc_outputs_match_in_size(before, after) ? NC_REASON_NONE : NC_REASON_BUFFER_SIZE;
-   bool more = true, same = true, wrong = false, has_results = nc_run_has_results(before);
+   bool by_order = false, more = true, same = true, wrong = false,
+        has_results = nc_run_has_results(before);
 
    for (unsigned batch = 0; more && batch < MAX_BATCHES; batch++) {
       util_dynarray_clear(&differences);
@@ -193,6 +203,16 @@ compare_results(struct nc_comparison *comparison, struct nc_run *before, struct 
          break;
       if (excuse)
          return undecided(excuse, NULL);
+
+      if (before->program->has_atomics && !batch && !more) {
+         struct util_dynarray by_no_order = nc_array(after);
+         by_order = nc_bound_orders(before, &differences, &by_no_order);
+         wrong = by_no_order.size;
+         if (wrong)
+            report_differences(comparison, before, after, &by_no_order);
+         if (!differences.size)
+            break;
+      }
 
       const struct nc_explanation explanation = nc_explain_differences(before, after, &differences);
       doubt = doubt ? doubt : explanation.undecided;
@@ -210,6 +230,11 @@ compare_results(struct nc_comparison *comparison, struct nc_run *before, struct 
       nc_report_missed_values(comparison->verdict, before, after);
    if (doubt || more)
       return undecided(doubt ? doubt : NC_REASON_TOO_MANY_DIFFERENCES, NULL);
+   /* Under one schedule, two shaders with other atomics do not take the same turns. So it is for
+    * the launches without one to agree.
+    */
+   if (by_order)
+      return nc_unknown(NC_REASON_ORDER);
    if (!has_results)
       return nc_unknown(NC_REASON_NO_RESULTS);
    return (struct nc_outcome){NC_EQUAL, .evidence = same ? NC_EXACT : NC_WITHIN_TOLERANCE};
@@ -218,14 +243,102 @@ compare_results(struct nc_comparison *comparison, struct nc_run *before, struct 
 struct nc_run_options
 nc_later_run_options(const struct nc_run *before, UNUSED const struct nc_program *later)
 {
+   static const struct nc_monitor *const all[] = {&nc_restrict_monitor, &nc_race_log_monitor, NULL};
+   const struct nc_monitor *const *monitors = nc_launch_overlaps(before->launch) ? all
+                                              : nc_count_invocations(before->launch) > 1
+                                                 ? nc_race_log_monitors
+                                                 : NULL;
    return (struct nc_run_options){.max_steps = 4096 * before->steps + 1000000,
-                                  .max_loops = 128 * before->steps + 1000};
+                                  .max_loops = 128 * before->steps + 1000,
+                                  .monitors = monitors,
+                                  .unfenced = before->unfenced};
 }
 
-struct nc_outcome
-nc_compare_runs(struct nc_comparison *comparison, struct nc_run *before, struct nc_run *after,
-                struct nc_fault_set known)
+/* A wrong result says more than the race behind it, and is the finding that the same mistake gives
+ * where the invocations happen to run in a bad order anyway.
+ */
+static bool
+shows_under_a_schedule(struct nc_comparison *comparison, const struct nc_run *before,
+                       const struct nc_run *after, struct nc_fault_set known)
 {
+   bool shown = false;
+   for (unsigned i = 1; i <= SCHEDULES_FOR_RACE && !before->launch->schedule && !shown; i++) {
+      struct nc_launch *launch = nc_launch_vary(comparison->verdict, before->launch);
+      launch->invented = before->launch->invented;
+      launch->schedule = i;
+      struct nc_run_options options = {.max_steps = 8 * MAX2(before->steps, after->steps) + 10000,
+                                       .subgroup_size = after->subgroup_size};
+      struct nc_run *earlier = nc_run(NULL, before->program, launch, &options);
+      struct nc_run *later = nc_run(earlier, after->program, launch, &options);
+      shown = earlier->ending == NC_FINISHED && later->ending == NC_FINISHED &&
+              !((earlier->faults | later->faults) & NC_FATAL_FAULTS) &&
+              compare_results(comparison, earlier, later, find_excuse(before, after, known)).kind ==
+                 NC_DIFFERS;
+      ralloc_free(earlier);
+   }
+   return shown;
+}
+
+/* `outcome` is that of the results. */
+static struct nc_outcome
+check_races(struct nc_comparison *comparison, struct nc_run *before, struct nc_run *after,
+            struct nc_fault_set known, struct nc_outcome outcome)
+{
+   const struct nc_race *race = nc_find_harmful_race(before, after);
+   if (!race)
+      return outcome;
+
+   /* No later step is to be blamed for it. */
+   after->faults |= BITFIELD_BIT(NC_FAULT_RACE);
+   after->first[NC_FAULT_RACE] = race->fault;
+   if (outcome.kind == NC_DIFFERS)
+      return outcome;
+   if (((before->faults | known.faults) & NC_EXCUSING_FAULTS) || nc_raced_already(before, after))
+      return undecided(NC_REASON_DIFFERS_AFTER_UB, NULL);
+
+   if (race->is_unfenced || !shows_under_a_schedule(comparison, before, after, known))
+      report(comparison, nc_race_diagnostic(comparison->verdict, after, race));
+   return (struct nc_outcome){.kind = NC_DIFFERS};
+}
+
+/* A promise that the launch breaks, and that the earlier shader did not make. */
+static bool
+check_restrict(struct nc_comparison *comparison, const struct nc_run *after, enum nc_reason excuse)
+{
+   const struct nc_fault *fault = &after->first[NC_FAULT_ALIASING];
+   if (excuse || !(after->faults & BITFIELD_BIT(NC_FAULT_ALIASING)) ||
+       fault->instr->type != nir_instr_type_intrinsic ||
+       nir_intrinsic_has_dst_access(nir_instr_as_intrinsic(fault->instr)))
+      return false;
+
+   struct nc_diagnostic diagnostic =
+      nc_fault_diagnostic(comparison->verdict, NC_CHECK_MISCOMPILE, after, fault);
+   diagnostic.kind = "restrict";
+   report(comparison, diagnostic);
+   return true;
+}
+
+/* Where the earlier run left its buffers, the later one may do anything inside them. */
+static struct nc_outcome
+check_bounds_checks(struct nc_comparison *comparison, const struct nc_run *after)
+{
+   const struct nc_fault *fault = nc_find_unchecked_access(comparison->verdict, after);
+   if (!fault)
+      return nc_unknown(NC_REASON_BOUNDS_CHECKS);
+   report(comparison, nc_fault_diagnostic(comparison->verdict, check_for_undefined(comparison, 0),
+                                          after, fault));
+   return (struct nc_outcome){.kind = NC_DIFFERS};
+}
+
+static struct nc_outcome
+compare_on_launch(struct nc_comparison *comparison, struct nc_run *before, struct nc_run *after,
+                  struct nc_fault_set known)
+{
+   if (before->launch->robust &&
+       nc_adds_bounds_checks(comparison->step, before->program, after->program) &&
+       nc_find_unchecked_access(comparison->verdict, before))
+      return check_bounds_checks(comparison, after);
+
    enum nc_reason excuse = find_excuse(before, after, known);
    const int fault = new_fault(before, after, known);
    if (fault >= 0 || after->ending == NC_OUT_OF_LOOPS) {
@@ -239,5 +352,29 @@ nc_compare_runs(struct nc_comparison *comparison, struct nc_run *before, struct 
       return undecided(NC_REASON_NOT_RUN, after->reason);
 
    check_claims(comparison, before, after, known);
-   return compare_results(comparison, before, after, excuse);
+   if (check_restrict(comparison, after, excuse))
+      return (struct nc_outcome){.kind = NC_DIFFERS};
+   return check_races(comparison, before, after, known,
+                      compare_results(comparison, before, after, excuse));
+}
+
+struct nc_outcome
+nc_compare_runs(struct nc_comparison *comparison, struct nc_run *before, struct nc_run *after,
+                struct nc_fault_set known)
+{
+   return nc_compare_on_step_launches(comparison, before, after, known,
+                                      compare_on_launch(comparison, before, after, known));
+}
+
+struct nc_outcome
+nc_run_and_compare(struct nc_comparison *comparison, struct nc_run *before,
+                   const struct nc_program *later, struct nc_fault_set known)
+{
+   struct nc_run_options options = nc_later_run_options(before, later);
+   options.max_steps = MIN2(options.max_steps, MAX_STEPS);
+   struct nc_run *after = nc_run(NULL, later, before->launch, &options);
+   struct nc_outcome outcome = compare_on_launch(comparison, before, after, known);
+   outcome.detail = ralloc_strdup(comparison->verdict, outcome.detail);
+   ralloc_free(after);
+   return outcome;
 }

@@ -56,6 +56,8 @@ fault_name(enum nc_fault_kind kind, const struct nc_fault *fault)
       return "divergent-barrier";
    case NC_FAULT_RACE:
       return "race";
+   case NC_FAULT_MISSING_FENCE:
+      return "missing-fence";
    case NC_FAULT_MISALIGNED:
       return "misaligned";
    case NC_FAULT_ALIASING:
@@ -113,6 +115,11 @@ append_input(char **text, const struct nc_run *run, unsigned index)
    ralloc_asprintf_append(text, "\n  %s", run->buffers[NC_BUFFER_FIRST_ARG + index].name);
    if (arg->kind != NC_ARG_VALUE && arg->kind != NC_ARG_SAMPLER)
       ralloc_asprintf_append(text, " (%u bytes)", input->size);
+   if (input->overlap.is_set) {
+      ralloc_asprintf_append(text, " overlaps %s from offset %u on",
+                             run->buffers[NC_BUFFER_FIRST_ARG + input->overlap.input].name,
+                             input->overlap.offset);
+   }
    for (unsigned i = 0; i < MIN2(count, SHOWN_SCALARS); i++) {
       uint64_t bits = 0;
       memcpy(&bits, input->bytes + i * size, size);
@@ -131,6 +138,10 @@ append_launch(char **text, const struct nc_run *run)
    ralloc_asprintf_append(text, "on a grid of %ux%ux%u", MAX2(launch->compute.global_size[0], 1),
                           MAX2(launch->compute.global_size[1], 1),
                           MAX2(launch->compute.global_size[2], 1));
+   if (launch->schedule)
+      ralloc_asprintf_append(text, ", in the order of schedule %u", launch->schedule);
+   if (launch->robust)
+      ralloc_strcat(text, ", under robust buffer access");
    const unsigned count = nc_num_args(run->program->interface);
    if (!count)
       return;
@@ -188,6 +199,18 @@ nc_fault_diagnostic(struct nc_verdict *verdict, enum nc_check_id check, const st
 
    const struct nc_diagnostic diagnostic = {check, culprit ? nc_instr_name(culprit) : "undefined",
                                             .message = fault_phrase(verdict, fault)};
+   return finish(verdict, after, diagnostic, detail);
+}
+
+struct nc_diagnostic
+nc_race_diagnostic(struct nc_verdict *verdict, const struct nc_run *after,
+                   const struct nc_race *race)
+{
+   char *detail = ralloc_strdup(verdict, "");
+   append_instr(&detail, '+', race->earlier != race->fault.instr ? race->earlier : NULL);
+   append_instr(&detail, '+', race->fault.instr);
+   const struct nc_diagnostic diagnostic = {NC_CHECK_MISCOMPILE, "race",
+                                            .message = fault_phrase(verdict, &race->fault)};
    return finish(verdict, after, diagnostic, detail);
 }
 

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "validate/refinement/first_mismatch.h"
+#include "interp/monitors/races.h"
 #include "validate/check.h"
 
 /* Lists the run's faults as the kernel's own, one of each kind in a verdict. */
@@ -21,6 +22,8 @@ struct nc_diagnostic nc_difference_diagnostic(struct nc_verdict *verdict, enum n
                                               const struct nc_run *before,
                                               const struct nc_run *after,
                                               const struct nc_first_mismatch *mismatch);
+struct nc_diagnostic nc_race_diagnostic(struct nc_verdict *verdict, const struct nc_run *after,
+                                        const struct nc_race *race);
 /* For a fault of the run as a whole. */
 struct nc_diagnostic nc_run_diagnostic(struct nc_verdict *verdict, const struct nc_run *run,
                                        const char *kind, const char *message);

@@ -46,7 +46,7 @@ nc_check_refinement(struct nc_check_context *ctx, const struct nc_transition *t,
    struct nc_runs *earlier = nc_runs_of(ctx, t->before[t->stage]);
    struct nc_runs *later = nc_runs_of(ctx, t->after[t->stage]);
    struct nc_case_launches *state = nc_launches_of(ctx, earlier, verdict);
-   struct nc_comparison comparison = {.ctx = ctx, .verdict = verdict};
+   struct nc_comparison comparison = {.ctx = ctx, .verdict = verdict, .step = t->step};
    util_dynarray_init(&comparison.causes, verdict);
 
    struct nc_outcome joined = state->without_launch;

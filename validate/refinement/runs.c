@@ -95,6 +95,13 @@ nc_launches_of(struct nc_check_context *ctx, struct nc_runs *runs, struct nc_ver
       util_dynarray_init(&state->launches, state);
       add_launches(state, &ctx->launches, true);
       runs->is_first = true;
+
+      struct util_dynarray may_vary = nc_array(state);
+      util_dynarray_foreach(&ctx->launches, const struct nc_launch *, launch) {
+         if ((*launch)->may_vary)
+            nc_append(&may_vary, const struct nc_launch *, *launch);
+      }
+      add_kinds(ctx, runs, &may_vary);
    }
    if (ctx->invent && !state->invented)
       invent(ctx, runs, verdict);

@@ -271,7 +271,8 @@ is_buffer_access(const nir_intrinsic_instr *intr, UNUSED const void *data)
 {
    return intr->intrinsic == nir_intrinsic_load_ubo || intr->intrinsic == nir_intrinsic_load_ssbo ||
           intr->intrinsic == nir_intrinsic_store_ssbo ||
-          intr->intrinsic == nir_intrinsic_ssbo_atomic;
+          intr->intrinsic == nir_intrinsic_ssbo_atomic ||
+          intr->intrinsic == nir_intrinsic_ssbo_atomic_swap;
 }
 
 static inline bool

@@ -1,0 +1,123 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Each such launch is first tried on the earlier shader, and dropped if that faults on it. */
+
+#include "validate/refinement/memory/step_launches.h"
+
+#include "interp/random.h"
+#include "validate/inputs/memory_launches.h"
+#include "validate/refinement/memory/robustness.h"
+
+/* How many of a step's launches have others made from them. */
+#define LAUNCHES_VARIED 2
+#define LAUNCHES_VARIED_IN_FOCUS 4
+
+struct trial {
+   struct nc_comparison *comparison;
+   const struct nc_run *before, *after;
+   struct nc_fault_set known;
+   struct nc_outcome outcome;
+};
+
+/* Frees the launch, unless a diagnostic names it. */
+static void
+try_launch(struct trial *trial, struct nc_launch *launch)
+{
+   if (!launch || trial->outcome.kind == NC_DIFFERS) {
+      ralloc_free(launch);
+      return;
+   }
+
+   const uint64_t growth =
+      nc_count_invocations(launch) / nc_count_invocations(trial->before->launch);
+   const struct nc_run_options options = {.max_steps =
+                                             4 * (growth + 1) * trial->before->steps + 10000,
+                                          .subgroup_size = trial->after->subgroup_size,
+                                          .monitors = nc_ub_monitors,
+                                          .stop_at_fault = true};
+   struct nc_run *before = nc_run(NULL, trial->before->program, launch, &options);
+   if (before->ending == NC_FINISHED && !(before->faults & NC_EXCUSING_FAULTS)) {
+      before->unfenced |= trial->before->unfenced;
+      const struct nc_outcome outcome =
+         nc_run_and_compare(trial->comparison, before, trial->after->program, trial->known);
+      if (outcome.kind == NC_DIFFERS || outcome.conflict)
+         trial->outcome = nc_outcome_join(trial->outcome, outcome);
+   }
+   ralloc_free(before);
+   if (trial->outcome.kind != NC_DIFFERS)
+      ralloc_free(launch);
+}
+
+/* The same for two programs that have the same barriers and atomics. */
+static uint64_t
+hash_synchronisation(const struct nc_program *program)
+{
+   uint64_t hash = program->has_subgroups;
+   if (!program->has_barriers && !program->has_subgroups && !program->has_atomics)
+      return hash;
+
+   for (unsigned i = 0; i < program->num_ops; i++) {
+      const struct nc_op *op = &program->ops[i];
+      const bool is_decoded = op->code == NC_OP_INSTR || op->code == NC_OP_CONVERGENT;
+      const nir_intrinsic_instr *intr = is_decoded ? op->decoded->intr
+                                        : op->code == NC_OP_BARRIER
+                                           ? nir_instr_as_intrinsic(op->instr)
+                                           : NULL;
+      if (intr && intr->intrinsic == nir_intrinsic_barrier) {
+         const uint32_t indices[] = {
+            nir_intrinsic_execution_scope(intr), nir_intrinsic_memory_scope(intr),
+            nir_intrinsic_memory_semantics(intr), nir_intrinsic_memory_modes(intr)};
+         hash += XXH64(indices, sizeof(indices), 0);
+      } else if (intr && nir_intrinsic_has_atomic_op(intr)) {
+         hash += nc_random(&(uint64_t){nir_intrinsic_atomic_op(intr)});
+      }
+   }
+   return hash;
+}
+
+static bool
+may_vary(const struct nc_check_context *ctx, const struct nc_launch *launch)
+{
+   return !launch->schedule && !launch->robust && !nc_launch_overlaps(launch) &&
+          (launch->may_vary || (ctx->invent && launch->invented));
+}
+
+struct nc_outcome
+nc_compare_on_step_launches(struct nc_comparison *comparison, const struct nc_run *before,
+                            const struct nc_run *after, struct nc_fault_set known,
+                            struct nc_outcome outcome)
+{
+   const struct nc_check_context *ctx = comparison->ctx;
+   if (outcome.kind == NC_DIFFERS || after->ending != NC_FINISHED || !may_vary(ctx, before->launch))
+      return outcome;
+
+   struct trial trial = {comparison, before, after, known, outcome};
+   void *mem_ctx = comparison->verdict;
+   /* With one invocation there is only one order. */
+   if (outcome.reason == NC_REASON_ORDER)
+      try_launch(&trial, nc_launch_one_invocation(mem_ctx, before->program, before->launch));
+
+   const unsigned varied = comparison->launches_varied++;
+   if (varied >= (ctx->focused ? LAUNCHES_VARIED_IN_FOCUS : LAUNCHES_VARIED))
+      return trial.outcome;
+
+   /* A scope shows only where there are invocations beyond it. */
+   if ((!varied || ctx->focused) &&
+       hash_synchronisation(before->program) != hash_synchronisation(after->program)) {
+      try_launch(&trial, nc_launch_more_invocations(mem_ctx, before, after->subgroup_size));
+      for (unsigned i = 1; ctx->focused && before->program->has_atomics && i <= 4; i++) {
+         struct nc_launch *launch = nc_launch_vary(mem_ctx, before->launch);
+         launch->schedule = 16 * varied + i;
+         try_launch(&trial, launch);
+      }
+   }
+
+   if (nc_asks_for_robustness(comparison->step, before->program)) {
+      struct util_dynarray launches = nc_array(NULL);
+      nc_add_robust_launches(mem_ctx, before, &launches);
+      util_dynarray_foreach(&launches, struct nc_launch *, launch)
+         try_launch(&trial, *launch);
+      util_dynarray_fini(&launches);
+   }
+   return trial.outcome;
+}

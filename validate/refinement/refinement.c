@@ -60,8 +60,8 @@ nc_check_refinement(struct nc_check_context *ctx, const struct nc_transition *t,
       ran |= nc_case_launch(ctx, i)->on_demand || nc_launch_run_of(later, i)->run;
    }
 
-   /* It tells whether a launch that a search finds is one that the kernel allows. */
-   if (ran && !state->first && (ctx->invent || ctx->has_focus)) {
+   /* It tells whether a launch that is made later is one that the kernel allows. */
+   if (ran && !state->first) {
       ralloc_steal(state, t->before[t->stage]);
       state->first = earlier->program;
    }

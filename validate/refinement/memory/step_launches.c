@@ -1,12 +1,15 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Each such launch is first tried on the earlier shader, and dropped if that faults on it. */
+/* Each such launch is first tried on the earlier shader and on the case's first, whose faults
+ * lowering may have hidden, and is dropped if either faults on it.
+ */
 
 #include "validate/refinement/memory/step_launches.h"
 
 #include "interp/random.h"
 #include "validate/inputs/memory_launches.h"
 #include "validate/refinement/memory/robustness.h"
+#include "validate/refinement/runs.h"
 
 /* How many of a step's launches have others made from them. */
 #define LAUNCHES_VARIED 2
@@ -18,6 +21,27 @@ struct trial {
    struct nc_fault_set known;
    struct nc_outcome outcome;
 };
+
+static bool
+is_clean(const struct nc_run *run)
+{
+   return run->ending == NC_FINISHED && !(run->faults & NC_EXCUSING_FAULTS);
+}
+
+static bool
+kernel_allows(const struct trial *trial, const struct nc_launch *launch,
+              struct nc_run_options options)
+{
+   const struct nc_case_launches *state = trial->comparison->ctx->state[NC_CHECK_MISCOMPILE];
+   if (!state->first || state->first == trial->before->program)
+      return true;
+
+   options.max_steps *= 16;
+   struct nc_run *run = nc_run(NULL, state->first, launch, &options);
+   const bool allowed = is_clean(run) || (run->ending == NC_GAVE_UP && !run->faults);
+   ralloc_free(run);
+   return allowed;
+}
 
 /* Frees the launch, unless a diagnostic names it. */
 static void
@@ -36,7 +60,7 @@ try_launch(struct trial *trial, struct nc_launch *launch)
                                           .monitors = nc_ub_monitors,
                                           .stop_at_fault = true};
    struct nc_run *before = nc_run(NULL, trial->before->program, launch, &options);
-   if (before->ending == NC_FINISHED && !(before->faults & NC_EXCUSING_FAULTS)) {
+   if (is_clean(before) && kernel_allows(trial, launch, options)) {
       before->unfenced |= trial->before->unfenced;
       const struct nc_outcome outcome =
          nc_run_and_compare(trial->comparison, before, trial->after->program, trial->known);

@@ -56,13 +56,13 @@ typedef void nc_check_function(struct nc_check_context *ctx, const struct nc_tra
                                struct nc_verdict *verdict);
 
 struct nc_check {
-   const char *name, *description;
+   const char *name, *title, *description;
    enum nc_needs needs;
    nc_check_function *run;
 };
 extern const struct nc_check nc_checks[NC_NUM_CHECKS];
 
-#define NC_DECLARE_CHECK(id, name, needs, function, description) nc_check_function function;
+#define NC_DECLARE_CHECK(id, name, needs, function, ...) nc_check_function function;
 #define NC_DECLARE_NOTHING(...)
 /* NOLINTNEXTLINE(readability-redundant-declaration) */
 NC_CHECKS(NC_DECLARE_CHECK, NC_DECLARE_NOTHING)

@@ -14,24 +14,27 @@ enum nc_needs {
    NC_NEEDS_PROCESS,   /* nothing of the shader: the runner sees these */
 };
 
-/* The table of checks. A row gives the id, name, needs, function and description; a check without
- * a function is made by the runner. Two checks may share a function, which then runs once.
+/* The table of checks. A row gives the id, name, needs and function, what a report says of a guilty
+ * pass, and a description. A check without a function is made by the runner. Two checks may share a
+ * function, which then runs once.
  */
 /* clang-format off */
 #define NC_CHECKS(ROW, ROW_WITHOUT_FUNCTION)                                                       \
-   ROW(INVALID_IR, "invalid-ir", NC_NEEDS_ANY_IR, nc_check_valid,                                  \
+   ROW(INVALID_IR, "invalid-ir", NC_NEEDS_ANY_IR, nc_check_valid, "leaves invalid NIR",            \
        "what nir_validate_shader rejects")                                                         \
    ROW(ALIGNMENT, "alignment", NC_NEEDS_SNAPSHOTS, nc_check_alignment,                             \
-       "an alignment claim that is malformed or false")                                            \
-   ROW(CONTRACT, "contract", NC_NEEDS_LIVE, nc_check_contract,                                     \
+       "makes a false alignment claim", "an alignment claim that is malformed or false")           \
+   ROW(CONTRACT, "contract", NC_NEEDS_LIVE, nc_check_contract, "breaks the contract of a pass",    \
        "a change without progress, stale metadata, a clone or serialization that differs, "        \
        "output that varies")                                                                       \
    ROW(MISCOMPILE, "miscompile", NC_NEEDS_RUNS, nc_check_refinement,                               \
-       "different defined results after a step")                                                   \
-   ROW(MEMORY, "memory", NC_NEEDS_RUNS, nc_check_refinement,                                       \
+       "changes what a shader computes", "different defined results after a step")                 \
+   ROW(MEMORY, "memory", NC_NEEDS_RUNS, nc_check_refinement, "brings in a bad memory access",      \
        "a new out-of-bounds access or use of an uninitialised value")                              \
-   ROW_WITHOUT_FUNCTION(CRASH, "crash", "an assertion, signal or sanitizer report (always on)")    \
-   ROW_WITHOUT_FUNCTION(HANG, "hang", "a step, or a loop of steps, that does not end (always on)")
+   ROW_WITHOUT_FUNCTION(CRASH, "crash", "crashes",                                                 \
+       "an assertion, signal or sanitizer report (always on)")                                     \
+   ROW_WITHOUT_FUNCTION(HANG, "hang", "does not end",                                              \
+       "a step, or a loop of steps, that does not end (always on)")
 /* clang-format on */
 
 #define NC_CHECK_ID(id, ...) NC_CHECK_##id,

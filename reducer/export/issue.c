@@ -55,16 +55,6 @@ put_listing(struct _mesa_string_buffer *out, const char *title, const char *lang
                               text[length - 1] == '\n' ? "" : "\n", fence);
 }
 
-static const char *const titles[NC_NUM_CHECKS] = {
-   [NC_CHECK_INVALID_IR] = "leaves invalid NIR",
-   [NC_CHECK_ALIGNMENT] = "makes a false alignment claim",
-   [NC_CHECK_CONTRACT] = "breaks the contract of a pass",
-   [NC_CHECK_MISCOMPILE] = "changes what a shader computes",
-   [NC_CHECK_MEMORY] = "brings in a bad memory access",
-   [NC_CHECK_CRASH] = "crashes",
-   [NC_CHECK_HANG] = "does not end",
-};
-
 static void
 put_summary(struct _mesa_string_buffer *out, const struct nc_export *export)
 {
@@ -72,7 +62,7 @@ put_summary(struct _mesa_string_buffer *out, const struct nc_export *export)
    const struct nc_target *target = export->c->pipeline.target;
 
    _mesa_string_buffer_printf(out, "# %s %s\n\n", code_span(out, finding->pass),
-                              titles[finding->check]);
+                              nc_checks[finding->check].title);
    _mesa_string_buffer_append(out, "<!-- A draft by nircheck. Check it, and put it in your own "
                                    "words, before you send it. -->\n\n");
    _mesa_string_buffer_printf(out,

@@ -4,7 +4,7 @@
 
 #include "runner/case/probe.h"
 #include "support/process.h"
-#include "validate/inputs/mutate_launch.h"
+#include "validate/search/mutate_launch.h"
 
 #define MAX_CALLS 256
 

@@ -8,7 +8,7 @@
 
 #include "validate/refinement/refinement.h"
 
-#include "validate/inputs/search.h"
+#include "validate/search/search.h"
 #include "validate/refinement/messages.h"
 
 /* Makes the earlier run if no step has left one. `steps_left` is for those that were given. */

@@ -3,9 +3,9 @@
 /* What the files of the search share. */
 #pragma once
 
-#include "validate/inputs/changes.h"
-#include "validate/inputs/goals.h"
-#include "validate/inputs/search.h"
+#include "validate/search/changes.h"
+#include "validate/search/goals.h"
+#include "validate/search/search.h"
 
 /* How much one step may be given. Work is counted in interpreter steps, and never in time, so that
  * a search can be repeated.
@@ -73,7 +73,7 @@ nc_search_may_go_on(const struct nc_searcher *s)
    return *s->credit > 0 && s->outcome.kind != NC_DIFFERS;
 }
 
-/* search_seeds.c */
+/* seeds.c */
 uint64_t nc_run_cost(const struct nc_run *run);
 /* Takes in one of the case's launches, on which the step has been judged. */
 void nc_search_add_seed(struct nc_searcher *s, unsigned index);
@@ -86,8 +86,8 @@ struct nc_solver nc_search_solver(struct nc_searcher *s, struct nc_search_seed *
                                   enum nc_side side);
 
 enum nc_try_flags {
-   NC_TRY_REFIT = 1, /* its buffers may grow */
-   NC_TRY_KEEP = 2,  /* if it takes a new way, it is a seed from now on */
+   NC_TRY_REFIT = 1, /* its buffers may grow, and its grid may shrink */
+   NC_TRY_KEEP = 2,  /* if it takes a new way or reaches a change, it is a seed from now on */
 };
 
 /* Compares the two sides on a changed copy of `parent`'s launch, and takes that over. Returns
@@ -96,5 +96,5 @@ enum nc_try_flags {
 bool nc_search_try(struct nc_searcher *s, struct nc_launch *launch,
                    const struct nc_search_seed *parent, unsigned flags);
 
-/* search_edges.c */
+/* edge_values.c */
 void nc_search_edges(struct nc_searcher *s);

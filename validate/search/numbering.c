@@ -1,107 +1,39 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Operations are matched in two rounds.
- *
- * The first is value numbering: a hash of what an operation does and of its operands' numbers, and,
- * unless it is pure, of its guard and of the store before it. That leaves unmatched all that
- * follows from a change. The second round pairs those by what they do, where they stand, and only
- * such operands as have matched. What is then left has been changed.
+/* An operation's number is a hash of what it does and of its operands' numbers and, unless it is
+ * pure, of its guard and of the store before it. A copy has the number of its source.
  *
  * A guard is a number that each branch splits in two parts, and that is added up again where edges
  * meet. So code after an `if` has the guard of the code before it, unless a way has left for good.
  */
 
-#include "validate/inputs/changes.h"
+#include "validate/search/numbering.h"
 
 #include "ir/shader.h"
 #include "validate/alignment/known_bits.h"
-
-#define CONSTANT UINT32_MAX
-
-/* How often each number occurs. Mesa's tables would cost as much as all the rest of this file. */
-struct multiset {
-   struct entry {
-      uint64_t number;
-      uint32_t count;
-   } * entries;
-   uint32_t mask;
-};
-
-struct value {
-   uint64_t number;
-   uint32_t op; /* that made it; 0 for a phi or a parameter, or CONSTANT */
-   bool loaded;
-};
-
-struct item {
-   uint64_t number; /* 0 for an operation that is not matched at all */
-   uint64_t local;  /* what it does and where it stands, without its operands */
-   bool pure, matched, loaded;
-};
 
 struct guard {
    uint64_t conditions; /* split by the numbers of the conditions */
    uint64_t nesting;    /* split alike by every branch */
 };
 
-struct nc_numbering {
-   const struct nc_program *program;
-   uint8_t *ways, *coverage; /* if every possible way is taken */
-   bool has_known_bits;
-   struct value *values; /* by register */
-   struct item *items;   /* by operation */
-   struct multiset numbers;
-};
-
-static inline uint64_t
-mix(uint64_t hash, uint64_t value)
-{
-   hash = (hash ^ value) * 0x9e3779b97f4a7c15ull + 1;
-   return hash ^ (hash >> 29);
-}
-
-static struct multiset
-create_multiset(void *mem_ctx, unsigned most)
-{
-   const uint32_t size = util_next_power_of_two(most + most / 2 + 1);
-   return (struct multiset){rzalloc_array(mem_ctx, struct entry, size), size - 1};
-}
-
-/* The entry for `number`, or else the free one where it belongs. */
-static inline struct entry *
-find(const struct multiset *set, uint64_t number)
-{
-   uint32_t at = number & set->mask;
-   while (set->entries[at].number && set->entries[at].number != number)
-      at = (at + 1) & set->mask;
-   return &set->entries[at];
-}
-
-static inline void
-insert(struct multiset *set, uint64_t number)
-{
-   struct entry *entry = find(set, number);
-   entry->number = number;
-   entry->count++;
-}
-
 static uint64_t
 hash_name(const char *name)
 {
-   return mix(1, _mesa_hash_string(name ? name : ""));
+   return nc_mix(1, _mesa_hash_string(name ? name : ""));
 }
 
 static uint64_t
 alu_shape(const nir_alu_instr *alu)
 {
-   return mix(2, alu->op | alu->def.bit_size << 16 | alu->no_signed_wrap << 24 |
+   return nc_mix(2, alu->op | alu->def.bit_size << 16 | alu->no_signed_wrap << 24 |
                     alu->no_unsigned_wrap << 25 | (uint64_t)nc_alu_float_flags(alu) << 32);
 }
 
 static uint64_t
 intrinsic_shape(const nir_intrinsic_instr *intr)
 {
-   uint64_t shape = mix(3, intr->intrinsic);
+   uint64_t shape = nc_mix(3, intr->intrinsic);
    for (unsigned i = 0; i < ARRAY_SIZE(intr->const_index); i++)
       shape = shape * 0x100000001b3ull + (uint32_t)intr->const_index[i];
    return shape;
@@ -110,11 +42,11 @@ intrinsic_shape(const nir_intrinsic_instr *intr)
 static uint64_t
 tex_shape(const nir_tex_instr *tex)
 {
-   uint64_t shape = mix(4, tex->op | tex->sampler_dim << 8 | tex->is_array << 16 |
+   uint64_t shape = nc_mix(4, tex->op | tex->sampler_dim << 8 | tex->is_array << 16 |
                               (uint64_t)tex->dest_type << 32);
    for (unsigned i = 0; i < tex->num_srcs; i++)
-      shape = mix(shape, tex->src[i].src_type);
-   return mix(shape, tex->texture_index | (uint64_t)tex->sampler_index << 32);
+      shape = nc_mix(shape, tex->src[i].src_type);
+   return nc_mix(shape, tex->texture_index | (uint64_t)tex->sampler_index << 32);
 }
 
 /* What an operation does, whatever its operands are. */
@@ -124,13 +56,13 @@ shape_of(const struct nc_op *op)
    if (nc_op_is_scalar_alu(op))
       return alu_shape(nir_instr_as_alu(op->instr));
    if (op->code == NC_OP_INDEX)
-      return mix(op->mask, op->src[2]);
+      return nc_mix(op->mask, op->src[2]);
    if (op->code == NC_OP_BARRIER)
       return intrinsic_shape(nir_instr_as_intrinsic(op->instr));
    if (op->code == NC_OP_CALL)
       return hash_name(nir_instr_as_call(op->instr)->callee->name);
    if (!nc_op_is_decoded(op))
-      return mix(5, op->code);
+      return nc_mix(5, op->code);
 
    const struct nc_decoded_instr *decoded = op->decoded;
    const nir_instr *instr = decoded->instr;
@@ -141,11 +73,11 @@ shape_of(const struct nc_op *op)
    for (unsigned i = 0; i < ARRAY_SIZE(decoded->pointers); i++) {
       const struct nc_pointer *pointer = decoded->pointers[i];
       if (pointer) {
-         shape = mix(mix(shape, pointer->deref->modes | (uint64_t)pointer->stride << 32),
+         shape = nc_mix(nc_mix(shape, pointer->deref->modes | (uint64_t)pointer->stride << 32),
                      pointer->align_mul | (uint64_t)pointer->align_offset << 32);
       }
    }
-   return mix(shape, decoded->components | decoded->bit_size << 8);
+   return nc_mix(shape, decoded->components | decoded->bit_size << 8);
 }
 
 static bool
@@ -164,10 +96,10 @@ number_constants(struct nc_numbering *n)
    const struct nc_program *program = n->program;
    for (uint32_t reg = 0; reg < program->num_registers; reg++) {
       const struct nc_value *preset = &program->registers[reg];
-      n->values[reg] = (struct value){preset->bits ^ preset->undefined << 1, CONSTANT, false};
+      n->values[reg] = (struct nc_numbered_value){preset->bits ^ preset->undefined << 1, NC_CONSTANT_VALUE, false};
    }
    util_dynarray_foreach(&program->addresses, struct nc_variable_address, address) {
-      n->values[address->reg].number = mix(hash_name(address->var->name) + address->var->data.mode,
+      n->values[address->reg].number = nc_mix(hash_name(address->var->name) + address->var->data.mode,
                                            (uintptr_t)address->var->type);
    }
 }
@@ -264,8 +196,8 @@ pass_guard(const struct nc_numbering *n, uint32_t at, struct guard guard, struct
    } else if (op->code == NC_OP_BRANCH && n->ways[at] != NC_BOTH_WAYS) {
       add_guard(&guards[n->ways[at] == NC_FIRST_WAY ? op->dest : op->src[1]], guard);
    } else if (op->code == NC_OP_BRANCH) {
-      const struct guard part = {mix(guard.conditions, n->values[op->src[0]].number),
-                                 mix(guard.nesting, 1)};
+      const struct guard part = {nc_mix(guard.conditions, n->values[op->src[0]].number),
+                                 nc_mix(guard.nesting, 1)};
       add_guard(&guards[op->dest], part);
       add_guard(&guards[op->src[1]],
                 (struct guard){guard.conditions - part.conditions, guard.nesting - part.nesting});
@@ -276,15 +208,15 @@ pass_guard(const struct nc_numbering *n, uint32_t at, struct guard guard, struct
 static void
 number_phi(struct nc_numbering *n, const struct nc_op *op, uint64_t incoming, bool backward)
 {
-   struct value *phi = &n->values[op->dest];
-   if (!backward || phi->op == CONSTANT)
-      *phi = (struct value){phi->number + incoming, 0, true};
+   struct nc_numbered_value *phi = &n->values[op->dest];
+   if (!backward || phi->op == NC_CONSTANT_VALUE)
+      *phi = (struct nc_numbered_value){phi->number + incoming, 0, true};
 }
 
 /* Where the numbering stands in the program. */
 struct position {
    struct guard guard;
-   const struct item *store; /* the last operation with an effect in this block, or NULL */
+   const struct nc_numbered_op *store; /* the last operation with an effect in this block, or NULL */
    uint64_t store_shape;
 };
 
@@ -292,24 +224,24 @@ static void
 number_op(struct nc_numbering *n, uint32_t at, struct position *position)
 {
    const struct nc_op *op = &n->program->ops[at];
-   struct item *item = &n->items[at];
+   struct nc_numbered_op *item = &n->items[at];
    const uint64_t shape = shape_of(op);
    uint32_t sources[NC_MAX_OP_SOURCES], dest;
    const unsigned count = nc_op_sources(op, sources);
 
-   *item = (struct item){shape, mix(shape, position->guard.nesting), is_pure(op),
+   *item = (struct nc_numbered_op){shape, nc_mix(shape, position->guard.nesting), is_pure(op),
                          .loaded = op->code == NC_OP_INSTR && count};
    for (unsigned i = 0; i < count; i++) {
-      item->number = mix(item->number, n->values[sources[i]].number);
+      item->number = nc_mix(item->number, n->values[sources[i]].number);
       item->loaded |= n->values[sources[i]].loaded;
    }
    if (!item->pure)
-      item->number = mix(item->number, position->guard.conditions);
+      item->number = nc_mix(item->number, position->guard.conditions);
    if (!item->pure && op->code >= NC_OP_INSTR &&
        (op->code < NC_OP_JUMP || op->code == NC_OP_CALL)) {
       if (position->store) {
-         item->number = mix(item->number, position->store->number);
-         item->local = mix(item->local, position->store_shape);
+         item->number = nc_mix(item->number, position->store->number);
+         item->local = nc_mix(item->local, position->store_shape);
       }
       if (nc_op_has_effect(op)) {
          position->store = item;
@@ -317,10 +249,10 @@ number_op(struct nc_numbering *n, uint32_t at, struct position *position)
       }
    }
    item->number |= 1ull << 63;
-   insert(&n->numbers, item->number);
+   nc_multiset_insert(&n->numbers, item->number);
 
    for (unsigned c = nc_op_results(op, &dest); op->code != NC_OP_MOVE && c--;)
-      n->values[dest + c] = (struct value){item->number + c, at, item->loaded};
+      n->values[dest + c] = (struct nc_numbered_value){item->number + c, at, item->loaded};
 }
 
 static void
@@ -348,7 +280,7 @@ number_ops(struct nc_numbering *n)
 
       if (op->code == NC_OP_MOVE && op->instr->type == nir_instr_type_intrinsic) {
          const unsigned param = nir_intrinsic_param_idx(nir_instr_as_intrinsic(op->instr));
-         n->values[op->dest] = (struct value){mix(6, param), 0, true};
+         n->values[op->dest] = (struct nc_numbered_value){nc_mix(6, param), 0, true};
       } else if (op->code == NC_OP_MOVE && op->instr->type != nir_instr_type_phi &&
                  op->instr->type != nir_instr_type_call) {
          n->values[op->dest] = n->values[op->src[0]];
@@ -376,81 +308,15 @@ nc_number_values(void *mem_ctx, const struct nc_program *program)
    struct nc_numbering *n = rzalloc(mem_ctx, struct nc_numbering);
    n->program = program;
    n->ways = rzalloc_size(n, program->num_ops);
-   n->values = ralloc_array(n, struct value, program->num_registers);
-   n->items = rzalloc_array(n, struct item, program->num_ops);
-   n->numbers = create_multiset(n, program->num_ops);
+   n->values = ralloc_array(n, struct nc_numbered_value, program->num_registers);
+   n->items = rzalloc_array(n, struct nc_numbered_op, program->num_ops);
+   n->numbers = nc_multiset_create(n, program->num_ops);
 
    find_ways_by_constants(n);
    n->coverage = nc_find_coverage(n, program, n->ways);
    number_constants(n);
    number_ops(n);
    return n;
-}
-
-/* Lists the operations whose number the other program lacks or, unless they are pure, has a
- * different count of.
- */
-static void
-match_by_number(struct nc_numbering *n, const struct nc_numbering *other,
-                struct util_dynarray *unmatched)
-{
-   for (uint32_t at = 0; at < n->program->num_ops; at++) {
-      struct item *item = &n->items[at];
-      if (!item->number)
-         continue;
-      const uint32_t count = find(&other->numbers, item->number)->count;
-      item->matched = count && (item->pure || count == find(&n->numbers, item->number)->count);
-      if (!item->matched)
-         nc_append(unmatched, uint32_t, at);
-   }
-}
-
-static uint64_t
-local_number(const struct nc_numbering *n, uint32_t at)
-{
-   uint32_t sources[NC_MAX_OP_SOURCES];
-   uint64_t number = n->items[at].local;
-   for (unsigned i = nc_op_sources(&n->program->ops[at], sources); i--;) {
-      const struct value *value = &n->values[sources[i]];
-      number = mix(number, value->op == CONSTANT || n->items[value->op].matched ? value->number
-                                                                                : UINT64_MAX / 7);
-   }
-   return number | 1ull << 63;
-}
-
-void
-nc_find_changes(struct nc_numbering *const numberings[NC_NUM_SIDES],
-                struct util_dynarray changed[NC_NUM_SIDES])
-{
-   for (unsigned side = 0; side < NC_NUM_SIDES; side++)
-      match_by_number(numberings[side], numberings[!side], &changed[side]);
-   if (!changed[NC_BEFORE].size || !changed[NC_AFTER].size)
-      return;
-
-   void *mem_ctx = ralloc_context(NULL);
-   struct multiset locals[NC_NUM_SIDES];
-   uint64_t *numbers[NC_NUM_SIDES];
-   for (unsigned side = 0; side < NC_NUM_SIDES; side++) {
-      const unsigned count = util_dynarray_num_elements(&changed[side], uint32_t);
-      uint64_t *number = numbers[side] = ralloc_array(mem_ctx, uint64_t, count);
-      locals[side] = create_multiset(mem_ctx, count);
-      util_dynarray_foreach(&changed[side], uint32_t, at)
-         insert(&locals[side], *number++ = local_number(numberings[side], *at));
-   }
-
-   for (unsigned side = 0; side < NC_NUM_SIDES; side++) {
-      uint32_t *kept = changed[side].data;
-      const uint64_t *number = numbers[side];
-      util_dynarray_foreach(&changed[side], uint32_t, at) {
-         struct entry *twin = find(&locals[!side], *number++);
-         if (twin->count)
-            twin->count--;
-         else
-            *kept++ = *at;
-      }
-      changed[side].size = (char *)kept - (char *)changed[side].data;
-   }
-   ralloc_free(mem_ctx);
 }
 
 void
@@ -468,16 +334,4 @@ nc_drop_dead_ops(struct nc_numbering *numbering, struct util_dynarray *ops)
          *kept++ = *at;
    }
    ops->size = (char *)kept - (char *)ops->data;
-}
-
-const uint8_t *
-nc_possible_ways(const struct nc_numbering *numbering)
-{
-   return numbering->ways;
-}
-
-bool
-nc_depends_on_load(const struct nc_numbering *numbering, uint32_t op)
-{
-   return numbering->items[op].loaded;
 }

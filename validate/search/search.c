@@ -7,21 +7,22 @@
  * Without --focus, the search lives on a share of what the usual launches cost.
  */
 
-#include "validate/inputs/searcher.h"
+#include "validate/search/searcher.h"
 
 #include "interp/random.h"
-#include "validate/inputs/mutate_launch.h"
+#include "validate/search/mutate_launch.h"
 
 /* The credit that a case starts with, and the part of each step's usual work that is added. */
 #define FIRST_REACH_CREDIT 24000
-#define FIRST_EDGE_CREDIT 4000
-#define REACH_SHARE 8
-#define EDGE_SHARE 12
+#define FIRST_EDGE_CREDIT 12000
+#define REACH_SHARE 6
+#define EDGE_SHARE 8
 
+#define SEEDS_PER_TRY 6
 #define GOALS_PER_LAUNCH 4
 #define STEPS_FOR_KEPT (2u << 20)
 
-static const struct nc_effort usual_effort = {12, 4, 2, 0, .kept = 6, .more_steps = 4000};
+static const struct nc_effort usual_effort = {16, 4, 3, 0, .kept = 6, .more_steps = 4000};
 static const struct nc_effort focused_effort = {256, 48, 128, 32, 32, 60000, .work = 2000000};
 /* A fuzzer gains more from another shader than from another launch. */
 static const struct nc_effort fuzzing_effort = {48, 12, 24, 6, 16, 20000, .work = 200000};
@@ -70,40 +71,62 @@ try_kept_launches(struct nc_searcher *s)
    }
 }
 
-/* Mostly the newest or the first, which has small numbers and passes the usual guards. */
-static struct nc_search_seed *
-pick_seed(struct nc_searcher *s)
+/* A seed with the ways that it could be made to go. */
+struct start {
+   struct nc_search_seed *seed;
+   struct util_dynarray goals; /* struct nc_goal_way */
+   uint32_t obstacle;          /* a decision that is in the way, or 0 */
+   unsigned promise;
+};
+
+/* The best goals are in the way of a change, and untaken by every seed. A way that leads nowhere
+ * wanted may still set a flag or end a loop, so those come next.
+ */
+static struct start
+plan_from(struct nc_searcher *s, struct nc_search_seed *seed, enum nc_side side, void *mem_ctx)
 {
-   const unsigned count = nc_num_seeds(s);
-   struct nc_search_seed *newest = nc_seed_at(s, count - 1);
-   if (newest->launch.on_demand && nc_random_below(&s->random, 2))
-      return newest;
-   return nc_seed_at(s, nc_random_below(&s->random, 2) ? 0 : nc_random_below(&s->random, count));
+   const struct nc_numbering *numbering = s->sides[side]->numbering;
+   struct start start = {seed, .goals = nc_array(mem_ctx)};
+   struct util_dynarray goals = nc_array(mem_ctx);
+   const unsigned useful = nc_find_goals(numbering->program, seed->runs[side]->decisions,
+                                         numbering->ways, &s->unreached[side], &goals);
+   *s->credit -= 2 * numbering->program->num_ops;
+
+   const struct nc_goal_way *all = goals.data;
+   const uint8_t *taken = nc_search_ways(s, side);
+   const bool any_way = !nc_random_below(&s->random, 8);
+   start.obstacle = useful ? all[nc_random_below(&s->random, useful)].op : 0;
+   util_dynarray_foreach(&goals, struct nc_goal_way, goal) {
+      const bool is_fed = seed->flows[side] ? seed->flows[side]->last[goal->op] != 0
+                                            : numbering->items[goal->op].loaded;
+      const bool is_useful = goal < all + useful && !any_way;
+      const unsigned promise = is_fed ? 2 * !(taken[goal->op] & goal->way) + is_useful : 0;
+      if (promise > start.promise)
+         util_dynarray_clear(&start.goals);
+      if (promise && promise >= start.promise) {
+         nc_append(&start.goals, struct nc_goal_way, *goal);
+         start.promise = promise;
+      }
+   }
+   return start;
 }
 
-/* Leaves in `goals` those worth aiming at now. Returns the decision that is most in the way, or 0.
- *
- * A way that leads nowhere wanted may still set a flag or end a loop, so those get some turns.
+/* Takes the most promising of a few seeds. It looks first at the newest that was searched for, or
+ * at the first, whose small numbers pass the usual guards; but sometimes takes any.
  */
-static uint32_t
-choose_goals(struct nc_searcher *s, const struct nc_search_seed *seed, enum nc_side side,
-             struct util_dynarray *goals)
+static struct start
+choose_start(struct nc_searcher *s, enum nc_side side, void *mem_ctx)
 {
-   const unsigned useful =
-      nc_find_goals(s->sides[side]->program, seed->runs[side]->decisions,
-                    nc_possible_ways(s->sides[side]->numbering), &s->unreached[side], goals);
-   struct nc_goal_way *all = goals->data, *kept = all;
-   const uint32_t obstacle = useful ? all[nc_random_below(&s->random, useful)].op : 0;
-   const uint8_t *taken = nc_search_ways(s, side);
-
-   util_dynarray_foreach(goals, struct nc_goal_way, goal) {
-      if (goal == all + useful && kept != all && nc_random_below(&s->random, 8))
-         break;
-      if (seed->flows[side]->last[goal->op] && !(taken[goal->op] & goal->way))
-         *kept++ = *goal;
+   const unsigned count = nc_num_seeds(s);
+   const bool any = !nc_random_below(&s->random, 4);
+   const unsigned first = any ? nc_random_below(&s->random, count)
+                              : nc_seed_at(s, count - 1)->launch.on_demand * (count - 1);
+   struct start best = plan_from(s, nc_seed_at(s, first), side, mem_ctx);
+   for (unsigned i = 1; i < MIN2(count, SEEDS_PER_TRY) && best.promise < (any ? 1 : 3); i++) {
+      const struct start start = plan_from(s, nc_seed_at(s, (first + i) % count), side, mem_ctx);
+      best = start.promise > best.promise ? start : best;
    }
-   goals->size = (char *)kept - (char *)all;
-   return obstacle;
+   return best;
 }
 
 /* Returns whether it found a new seed. */
@@ -112,23 +135,24 @@ try_to_reach(struct nc_searcher *s, bool may_guess)
 {
    const enum nc_side side = s->unreached[NC_AFTER].size &&
                              (!s->unreached[NC_BEFORE].size || nc_random_below(&s->random, 2));
-   struct nc_search_seed *seed = pick_seed(s);
-   struct nc_solver solver = nc_search_solver(s, seed, side);
-   struct util_dynarray goals = nc_array(solver.launch);
-   const uint32_t obstacle = choose_goals(s, seed, side, &goals);
-   *s->credit -= 4 * solver.program->num_ops;
+   void *mem_ctx = ralloc_context(NULL);
+   const struct start start = choose_start(s, side, mem_ctx);
+   struct nc_solver solver = nc_search_solver(s, start.seed, side);
 
-   const unsigned count = util_dynarray_num_elements(&goals, struct nc_goal_way);
+   const unsigned count = util_dynarray_num_elements(&start.goals, struct nc_goal_way);
    const unsigned most = nc_random_below(&s->random, 2) ? 1 : GOALS_PER_LAUNCH;
    const unsigned first = count ? nc_random_below(&s->random, count) : 0;
    unsigned aimed = 0;
    for (unsigned i = 0; i < MIN2(count, 4 * GOALS_PER_LAUNCH) && aimed < most; i++) {
       aimed += nc_aim_at_way(
-         &solver, *util_dynarray_element(&goals, struct nc_goal_way, (first + i) % count));
+         &solver, *util_dynarray_element(&start.goals, struct nc_goal_way, (first + i) % count));
    }
+   if (!aimed && start.obstacle && start.seed->runs[side]->loops && nc_random_below(&s->random, 2))
+      aimed = nc_aim_at_bound(&solver, start.obstacle);
    if (!aimed || (may_guess && !nc_random_below(&s->random, 3)))
-      nc_mutate_launch(solver.launch, solver.program, obstacle, &s->random);
-   return nc_search_try(s, solver.launch, seed, NC_TRY_REFIT | NC_TRY_KEEP);
+      nc_mutate_launch(solver.launch, solver.program, start.obstacle, &s->random);
+   ralloc_free(mem_ctx);
+   return nc_search_try(s, solver.launch, start.seed, NC_TRY_REFIT | NC_TRY_KEEP);
 }
 
 /* What could not be reached in one step mostly cannot be in the next, so failures slow it down. */
@@ -155,10 +179,18 @@ search_for_changes(struct nc_searcher *s)
 }
 
 static void
-try_at_random(struct nc_searcher *s)
+explore(struct nc_searcher *s)
 {
    for (unsigned tries = 0; tries < s->effort->random_tries && nc_search_may_go_on(s); tries++) {
-      const enum nc_side side = tries % 2;
+      /* Ways that no launch has taken may put a changed value to other uses. */
+      const struct nc_numbering *earlier = s->sides[NC_BEFORE]->numbering;
+      if (tries % 2 &&
+          memcmp(nc_search_ways(s, NC_BEFORE), earlier->ways, earlier->program->num_ops) != 0) {
+         try_to_reach(s, false);
+         continue;
+      }
+
+      const enum nc_side side = nc_random_below(&s->random, NC_NUM_SIDES);
       const struct nc_program *program = s->sides[side]->program;
       const struct nc_search_seed *seed =
          nc_seed_at(s, nc_random_below(&s->random, nc_num_seeds(s)));
@@ -183,7 +215,7 @@ search(struct nc_searcher *s)
    s->credit = s->effort->work ? &work[1] : &state->edge_credit;
    nc_search_edges(s);
    s->credit = &work[2];
-   try_at_random(s);
+   explore(s);
    s->credit = NULL;
 }
 
@@ -238,15 +270,16 @@ nc_reach_changes(struct nc_comparison *comparison, struct nc_runs *earlier, stru
    };
    find_changes(s);
 
-   uint64_t usual_work = 0;
+   int64_t usual_work = 0;
    for (unsigned i = 0; i < nc_num_launches(launches); i++) {
       if (!nc_case_launch(ctx, i)->on_demand)
          nc_search_add_seed(s, i);
    }
    util_dynarray_foreach(&s->seeds, struct nc_search_seed *, seed)
       usual_work += nc_run_cost((*seed)->runs[NC_AFTER]);
-   state->reach_credit += usual_work / REACH_SHARE;
-   state->edge_credit += usual_work / EDGE_SHARE;
+   /* A debt from when the shader was much slower would take too long to pay off. */
+   state->reach_credit = MAX2(state->reach_credit, -usual_work) + usual_work / REACH_SHARE;
+   state->edge_credit = MAX2(state->edge_credit, -usual_work) + usual_work / EDGE_SHARE;
 
    try_kept_launches(s);
    for (unsigned side = 0; side < NC_NUM_SIDES; side++)

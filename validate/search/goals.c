@@ -1,13 +1,16 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "validate/inputs/goals.h"
+#include "validate/search/goals.h"
 
 #include "interp/coverage.h"
 #include "interp/random.h"
 #include "validate/inputs/generate_inputs.h"
+#include "validate/search/mutate_launch.h"
 
 /* Of the times that one operation ran. */
 #define MAX_INSTANCES 16
+/* Mostly they fail because they share an input that has been set. */
+#define MAX_FAILURES 2
 
 /* Adds to `wanted` what uses a wanted value and reached no result, and marks the registers that
  * carry such values.
@@ -113,14 +116,32 @@ nc_aim_at_way(struct nc_solver *solver, struct nc_goal_way goal)
 
    /* Mostly all but one are turned, so that the code beyond can meet many values. */
    count = count > 1 ? (nc_random_below(solver->random, 4) ? count - 1 : 1) : count;
-   bool solved = false;
-   for (unsigned i = 0; i < count; i++) {
+   unsigned solved = 0;
+   for (unsigned i = 0; i < count && i - solved < MAX_FAILURES; i++) {
       /* A Boolean in memory is not all ones, but any value other than 0 is true. */
       const bool is_input = !nc_flow_node(solver->flow, nodes[i]->srcs[src])->op;
       const uint64_t truth = is_input && op->bit_size <= 1 ? 1 : UINT64_MAX;
-      solved |= nc_solve(solver, nodes[i]->srcs[src], nc_way_needs_truth(op, goal.way) ? truth : 0);
+      solved += nc_solve(solver, nodes[i]->srcs[src], nc_way_needs_truth(op, goal.way) ? truth : 0);
    }
    return solved;
+}
+
+bool
+nc_aim_at_bound(struct nc_solver *solver, uint32_t op)
+{
+   const unsigned count = util_dynarray_num_elements(&solver->flow->nodes, struct nc_flow_node);
+   for (unsigned tries = 0; tries < MAX_INSTANCES; tries++) {
+      const struct nc_flow_node *node = nc_flow_node(solver->flow, nc_random_below(solver->random, count));
+      if (!node->op || !nc_is_comparison(&solver->program->ops[node->op]))
+         continue;
+
+      const unsigned src = node->srcs[0] && node->srcs[1] ? nc_random_below(solver->random, 2) : !node->srcs[0];
+      uint64_t bound;
+      if (!nc_pick_constant(solver->program, op, solver->random, &bound))
+         bound = 2 * node->src_bits[src];
+      return nc_solve(solver, node->srcs[src], bound + 1);
+   }
+   return false;
 }
 
 static bool
@@ -141,7 +162,7 @@ nc_aim_at_edges(struct nc_solver *solver, uint32_t op, unsigned *next)
 {
    const struct nc_flow_node *nodes[MAX_INSTANCES];
    const unsigned count = pick_instances(solver, op, nodes), start = *next;
-   for (unsigned i = 0; i < count; i++) {
+   for (unsigned i = 0; i < count && i - (*next - start) < MAX_FAILURES; i++) {
       unsigned srcs[NC_FLOW_SRCS], num_srcs = 0;
       for (unsigned src = 0; src < NC_FLOW_SRCS; src++) {
          if (nodes[i]->srcs[src])

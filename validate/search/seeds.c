@@ -7,11 +7,11 @@
  * first shader is slow, so it is asked only before a launch is kept or a step is blamed.
  */
 
-#include "validate/inputs/mutate_launch.h"
-#include "validate/inputs/searcher.h"
+#include "validate/search/searcher.h"
 
 #include "validate/inputs/generate_inputs.h"
-#include "validate/refinement/compare.h"
+#include "validate/inputs/memory_launches.h"
+#include "validate/search/mutate_launch.h"
 
 /* What setting a run up costs, in steps. */
 #define STEPS_FOR_SET_UP 250
@@ -51,8 +51,7 @@ note_reached(struct nc_searcher *s, struct nc_search_seed *seed, bool has_result
 
       const struct nc_program *program = s->sides[side]->program;
       const bool took_every_way =
-         !memcmp(seed->runs[side]->decisions, nc_possible_ways(s->sides[side]->numbering),
-                 program->num_ops);
+         !memcmp(seed->runs[side]->decisions, s->sides[side]->numbering->ways, program->num_ops);
       const uint8_t *coverage = took_every_way ? NULL : nc_seed_coverage(s, seed, side);
       uint32_t *kept = unreached->data;
       util_dynarray_foreach(unreached, uint32_t, at) {
@@ -90,6 +89,20 @@ has_way_beyond(const struct nc_run *run, const uint8_t *ways)
    for (uint32_t at = 0; at < run->program->num_ops; at++) {
       if (run->decisions[at] & ~ways[at])
          return true;
+   }
+   return false;
+}
+
+static bool
+is_news(struct nc_searcher *s, struct nc_search_seed *seed, bool has_results)
+{
+   for (unsigned side = 0; side < NC_NUM_SIDES; side++) {
+      if (has_way_beyond(seed->runs[side], nc_search_ways(s, side)))
+         return true;
+      util_dynarray_foreach(&s->unreached[side], uint32_t, at) {
+         if (has_results && nc_seed_coverage(s, seed, side)[*at] == NC_REACHED)
+            return true;
+      }
    }
    return false;
 }
@@ -184,7 +197,7 @@ run_earlier(struct nc_searcher *s, struct nc_launch *launch, const struct nc_sea
    const uint64_t max_steps = 4 * s->usual_steps + s->effort->more_steps;
    struct nc_run *run = run_checked(s, program, launch, max_steps);
    if (may_refit && ((run->faults & BITFIELD_BIT(NC_FAULT_BAD_STORE)) ||
-                     (run->oob_load && !parent->runs[NC_BEFORE]->oob_load))) {
+                     (run->oob_load && !(parent->runs[NC_BEFORE]->oob_load && is_clean(run, parent))))) {
       struct nc_launch *fitted = nc_launch_clone(launch, launch);
       bool fits;
       *s->credit -= nc_fit_buffers(fitted, program, max_steps, &fits) + STEPS_FOR_SET_UP;
@@ -192,6 +205,15 @@ run_earlier(struct nc_searcher *s, struct nc_launch *launch, const struct nc_sea
          *launch = *fitted;
          run = run_checked(s, program, launch, max_steps);
       }
+   }
+
+   /* Guarded code often has all invocations store to one place. */
+   const struct nc_launch *alone = may_refit && (run->faults & BITFIELD_BIT(NC_FAULT_RACE))
+                                      ? nc_launch_one_invocation(launch, program, launch)
+                                      : NULL;
+   if (alone) {
+      launch->compute = alone->compute;
+      run = run_checked(s, program, launch, max_steps);
    }
    return is_clean(run, parent) ? run : NULL;
 }
@@ -279,9 +301,8 @@ nc_search_try(struct nc_searcher *s, struct nc_launch *launch, const struct nc_s
                                    .runs = {run_earlier(s, launch, parent, flags & NC_TRY_REFIT)}};
    struct nc_outcome outcome = {0};
    const bool reports = seed->runs[NC_BEFORE] && compare_quietly(s, seed, &outcome);
-   const bool is_new = (flags & NC_TRY_KEEP) && agrees(outcome) &&
-                       (has_way_beyond(seed->runs[NC_BEFORE], nc_search_ways(s, NC_BEFORE)) ||
-                        has_way_beyond(seed->runs[NC_AFTER], nc_search_ways(s, NC_AFTER)));
+   const bool is_new =
+      (flags & NC_TRY_KEEP) && agrees(outcome) && is_news(s, seed, outcome.kind == NC_EQUAL);
    const bool matters = reports || is_new || (outcome.conflict && !s->undecided.reason);
    if (!matters || !kernel_allows(s, launch, seed->runs[NC_BEFORE], parent)) {
       ralloc_free(launch);

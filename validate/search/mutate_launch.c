@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "validate/inputs/mutate_launch.h"
+#include "validate/search/mutate_launch.h"
 
 #include "interp/coverage.h"
 #include "interp/random.h"
 #include "validate/inputs/generate_inputs.h"
-#include "validate/inputs/solve.h"
+#include "validate/search/solve.h"
 
 #define MAX_GROUP_SIZE 128
 #define MAX_INVOCATIONS 512
@@ -53,18 +53,16 @@ is_division(nir_op op)
           op == nir_op_irem;
 }
 
-/* A constant of the program's or a neighbour, or for a divisor those of a multiple. Comparisons
- * have the first chances. Returns its type, or nir_type_invalid if none turns up.
- */
-static nir_alu_type
-pick_constant(const struct mutation *m, uint64_t *value)
+/* Comparisons have the first chances. */
+nir_alu_type
+nc_pick_constant(const struct nc_program *program, uint32_t near, uint64_t *random, uint64_t *value)
 {
-   const bool near = m->near && nc_random_below(m->random, 4);
+   const bool stays_near = near && nc_random_below(random, 4);
    for (unsigned tries = 0; tries < 32; tries++) {
-      const uint32_t at = near && tries < 12
-                             ? m->near - nc_random_below(m->random, MIN2(m->near, NEAR_OPS))
-                             : nc_random_below(m->random, m->program->num_ops);
-      const struct nc_op *op = &m->program->ops[at];
+      const uint32_t at = stays_near && tries < 12
+                             ? near - nc_random_below(random, MIN2(near, NEAR_OPS))
+                             : nc_random_below(random, program->num_ops);
+      const struct nc_op *op = &program->ops[at];
       if (!nc_op_is_scalar_alu(op) || (tries % 12 < 6 && !nc_is_comparison(op)))
          continue;
 
@@ -72,9 +70,9 @@ pick_constant(const struct mutation *m, uint64_t *value)
       for (unsigned src = nir_op_infos[alu->op].num_inputs; src--;) {
          if (!nir_src_is_const(alu->src[src].src) || alu->src[src].src.ssa->bit_size < 8)
             continue;
-         const unsigned times = is_division(alu->op) ? 1 + nc_random_below(m->random, 9) : 1;
-         *value = m->program->registers[op->src[src]].bits * times;
-         *value += nc_random_below(m->random, 3) - 1ull;
+         const unsigned times = is_division(alu->op) ? 1 + nc_random_below(random, 9) : 1;
+         *value = program->registers[op->src[src]].bits * times;
+         *value += nc_random_below(random, 3) - 1ull;
          return nc_op_source_type(op, src);
       }
    }
@@ -102,7 +100,7 @@ plant_constants(const struct mutation *m)
 {
    struct nc_input *input = pick_input(m);
    uint64_t value;
-   const nir_alu_type type = pick_constant(m, &value);
+   const nir_alu_type type = nc_pick_constant(m->program, m->near, m->random, &value);
    if (!input || !type)
       return;
 
@@ -144,7 +142,7 @@ change_grid(const struct mutation *m)
       fixed && MAX3(grid.global_size[0], grid.global_size[1], grid.global_size[2]) == 1;
 
    uint64_t constant = 0;
-   if (!pick_constant(m, &constant) || constant >= MAX_GLOBAL_OFFSET)
+   if (!nc_pick_constant(m->program, m->near, m->random, &constant) || constant >= MAX_GLOBAL_OFFSET)
       constant = nc_random_below(m->random, 2 * MAX_GROUP_SIZE);
 
    uint64_t group_size = 1, invocations = 1;

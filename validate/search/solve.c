@@ -6,7 +6,7 @@
  * nothing lies between.
  */
 
-#include "validate/inputs/solve.h"
+#include "validate/search/solve.h"
 
 #include "interp/alu/alu.h"
 #include "interp/coverage.h"

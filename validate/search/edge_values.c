@@ -6,7 +6,7 @@
  * --focus, once the credit is spent, only a kind of operation that the case has not tried is tried.
  */
 
-#include "validate/inputs/searcher.h"
+#include "validate/search/searcher.h"
 
 #include "interp/random.h"
 #include "validate/inputs/generate_inputs.h"
@@ -65,12 +65,20 @@ find_targets(const struct nc_searcher *s, struct util_dynarray *targets)
    for (unsigned side = 0; side < (focused ? NC_NUM_SIDES : 1); side++) {
       util_dynarray_foreach(&s->changed[side], uint32_t, at) {
          const struct nc_op *op = &s->sides[side]->program->ops[*at];
-         if (!nc_depends_on_load(s->sides[side]->numbering, *at) || !is_arithmetic(op))
+         if (!s->sides[side]->numbering->items[*at].loaded || !is_arithmetic(op))
             continue;
          const unsigned rank = rank_of(s, side, op);
          if (*s->credit > 0 || rank == 0)
             nc_append(targets, struct target, ((struct target){side, *at, .rank = rank}));
       }
+   }
+
+   /* A comparison hides a change to its operands, except where its result turns. */
+   const struct nc_numbering *numbering = s->sides[NC_BEFORE]->numbering;
+   for (uint32_t at = 0; focused && at < numbering->program->num_ops; at++) {
+      const struct nc_numbered_op *item = &numbering->items[at];
+      if (item->loaded && !item->matched && nc_is_comparison(&numbering->program->ops[at]))
+         nc_append(targets, struct target, ((struct target){NC_BEFORE, at, .rank = 3}));
    }
    if (targets->size)
       qsort(targets->data, targets->size / sizeof(struct target), sizeof(struct target),

@@ -77,12 +77,14 @@ check_subscripts(struct nc_invocation *inv, const struct nc_pointer *pointer,
 }
 
 /* The pointer is an address, a bound and an offset. The lowering adds each component's place to the
- * offset in 32 bits, so where that may wrap the access is taken to be as wrong as without a bound.
+ * offset in 32 bits, so where that may wrap, as where the bound lies past the buffer, the access is
+ * as wrong as one through a global pointer.
  */
 static void
 apply_bound(const struct nc_value *pointer, const struct glsl_type *type,
             struct nc_resolved_address *resolved)
 {
+   resolved->is_global = true;
    if (!resolved->region || resolved->provenance || pointer[2].undefined ||
        pointer[3].bits + nc_type_size(type) > UINT32_MAX + 1ull)
       return;
@@ -91,6 +93,7 @@ apply_bound(const struct nc_value *pointer, const struct glsl_type *type,
    if (start >= resolved->low && start + (int64_t)pointer[2].bits <= resolved->high) {
       resolved->high = start + pointer[2].bits;
       resolved->robustness = NC_ROBUST_SCALARS;
+      resolved->is_global = false;
    }
 }
 

@@ -49,7 +49,7 @@ nc_probe_launch(void *mem_ctx, const struct nc_program *program, const struct nc
                                           .monitor_data = monitor_data,
                                           .stop_at_fault = true};
    struct nc_run *run = nc_run(mem_ctx, program, launch, &options);
-   if (run->ending == NC_FINISHED && !(run->faults & NC_EXCUSING_FAULTS) && nc_run_has_results(run))
+   if (run->ending == NC_FINISHED && !(run->faults & ~BITFIELD_BIT(NC_FAULT_MISSING_FENCE)) && nc_run_has_results(run))
       return run;
    ralloc_free(run);
    return NULL;

@@ -33,6 +33,7 @@ struct record {
    BITSET_DECLARE(promised, NC_MAX_ARGS);
    uint32_t invocation; /* the first to store, or until then the latest */
    bool has_store;
+   unsigned unfenced;
    struct access accesses[MAX_ACCESSES]; /* of that one */
    unsigned count;
 };
@@ -81,6 +82,7 @@ probe(const struct nc_program *program, const struct nc_launch *launch, struct r
    *record = (struct record){0};
    struct nc_run *run = nc_probe_launch(NULL, program, launch, monitors, record);
    const bool ran = run;
+   record->unfenced = run ? run->unfenced : 0;
    ralloc_free(run);
    return ran;
 }
@@ -157,7 +159,7 @@ try_launch(struct search *search, struct nc_launch *launch, unsigned whole)
 {
    struct record record;
    const bool good =
-      probe(search->request->program, launch, &record) && !BITSET_TEST(record.promised, whole);
+      probe(search->request->program, launch, &record) && !BITSET_TEST(record.promised, whole) && record.unfenced == search->record.unfenced;
    if (good)
       nc_append(search->request->launches, const struct nc_launch *, launch);
    else

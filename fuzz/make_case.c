@@ -80,9 +80,11 @@ preparation(struct maker *m)
    /* A mutation may have added what the front end lowers for a driver. */
    if (!m->target->is_generic)
       return "nir_lower_convert_alu_types";
-   if (nc_shader_has(m->seed.sample.shader, NC_PROPERTY_UNSTRUCTURED, NC_WHOLE_SHADER))
-      return m->focus_pass || given->chain ? ""
-                                           : "nir_lower_goto_ifs,nir_lower_continue_constructs";
+   /* nir_shader_clone takes no gotos, so no check can see this step. */
+   if (nc_shader_has(m->seed.sample.shader, NC_PROPERTY_UNSTRUCTURED, NC_WHOLE_SHADER)) {
+      return lower ? "nir_lower_goto_ifs,try(" NC_INLINING_CHAIN "," NC_LOWERING_CHAIN ")"
+                   : "nir_lower_goto_ifs";
+   }
    return lower ? "try(" NC_INLINING_CHAIN "," NC_LOWERING_CHAIN ")" : "";
 }
 

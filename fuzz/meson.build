@@ -15,6 +15,7 @@ nircheck_sources += files(
   'gen/group.c',
   'gen/images.c',
   'gen/kernel.c',
+  'gen/lookups.c',
   'gen/loops.c',
   'gen/memory.c',
   'gen/neighbours.c',

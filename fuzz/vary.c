@@ -108,7 +108,7 @@ static bool
 is_for_functions(const struct nc_pass *pass)
 {
    return strstr(NC_INLINING_CHAIN, pass->name) ||
-          nc_source_mentions(nc_find_pass_source(pass->name), "nir_call_instr|nir_lower_goto_ifs");
+          nc_source_mentions(nc_find_pass_source(pass->name), "nir_call_instr");
 }
 
 static bool
@@ -174,7 +174,7 @@ is_free_option(const char *name)
    return !strncmp(name, "lower_", 6) || !strncmp(name, "has_", 4) || !strncmp(name, "fuse_", 5) ||
           !strncmp(name, "support_", 8) || !strncmp(name, "avoid_", 6) ||
           !strncmp(name, "optimize_", 9) || strstr(name, "unroll") ||
-          !strcmp(name, "fdot_replicates");
+          !strcmp(name, "fdot_replicates") || !strcmp(name, "driver_functions");
 }
 
 /* Pairs that undo each other, so that no driver sets both. */
@@ -253,6 +253,10 @@ add_preparation(struct writer *w, const struct nc_pass *focus_pass)
       {"nir_trivialize_registers", "nir_convert_from_ssa,nir_lower_vec_to_regs"},
       {"nir_lower_vec_to_regs", "nir_move_vec_src_uses_to_dest,nir_convert_from_ssa"},
       {"nir_opt_offsets", "nir_opt_load_store_vectorize(shared2),nir_lower_ubo_vec4"},
+      {"nir_split_array_vars", "nir_split_var_copies"},
+      {"nir_split_struct_vars", "nir_split_var_copies"},
+      {"nir_shrink_vec_array_vars", "nir_split_var_copies"},
+      {"nir_opt_copy_prop_vars", "nir_split_var_copies"},
       {"nir_opt_shrink_vectors", "nir_opt_shrink_stores"},
       {"nir_legalize_16bit_sampler_srcs", "nir_opt_copy_prop,nir_opt_16bit_tex_image"},
    };
@@ -291,15 +295,12 @@ add_focus_pass(struct writer *w, const struct nc_pass *focus_pass)
    }
 }
 
-/* Takes the shader to one function with structured control flow. Returns whether the focus pass was
+/* Takes the shader to one function. Returns whether the focus pass was
  * among those that did so.
  */
 static bool
 add_inlining(struct writer *w, const struct nc_pass *focus_pass, nir_shader *shader)
 {
-   const bool unstructured = nc_shader_has(shader, NC_PROPERTY_UNSTRUCTURED, NC_WHOLE_SHADER);
-   if (unstructured)
-      add_text(w, "nir_lower_goto_ifs,nir_lower_continue_constructs");
    if (!nc_shader_has(shader, NC_PROPERTY_FUNCTIONS, NC_WHOLE_SHADER) &&
        !nc_shader_has(shader, NC_PROPERTY_RETURNS, NC_WHOLE_SHADER))
       return false;

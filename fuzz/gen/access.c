@@ -12,12 +12,13 @@ enum operation {
 };
 
 enum gl_access_qualifier
-nc_gen_qualifiers(struct nc_gen *g, nir_variable_mode modes)
+nc_gen_qualifiers(struct nc_gen *g, nir_variable_mode modes, enum gl_access_qualifier given)
 {
-   if ((modes & nir_var_read_only_modes) || !nc_one_in(g->stream, g->volatile_one_in))
-      return 0;
+   if ((modes & nir_var_read_only_modes) || (given & ACCESS_CAN_REORDER) ||
+       !nc_one_in(g->stream, g->volatile_one_in))
+      return given;
    const bool in_buffer = modes & (nir_var_mem_global | nir_var_mem_ssbo | nir_var_image);
-   return in_buffer && nc_one_in(g->stream, 3) ? ACCESS_COHERENT : ACCESS_VOLATILE;
+   return given | (in_buffer && nc_one_in(g->stream, 3) ? ACCESS_COHERENT : ACCESS_VOLATILE);
 }
 
 static nir_intrinsic_op

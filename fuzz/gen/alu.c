@@ -161,9 +161,10 @@ nc_gen_fits(const struct nc_gen *g, nir_op op, unsigned bit_size)
    case nir_op_ufind_msb:
    case nir_op_ufind_msb_rev:
       return bit_size >= 32;
-   case nir_op_bitfield_insert:
    case nir_op_ubitfield_extract:
    case nir_op_ibitfield_extract:
+      return bit_size >= 16;
+   case nir_op_bitfield_insert:
    case nir_op_iadd3:
       return bit_size == 32 || bit_size == 16;
    default:

@@ -186,14 +186,26 @@ nc_gen_buffer_pointer(struct nc_gen *g, nir_variable_mode mode, enum nc_gen_ssbo
          glsl_array_type(glsl_uint8_t_type(), 0, 1), 0, BUFFER_ALIGN, 0);
       return &nir_build_deref_array(b, bytes, offset)->def;
    }
-   if (!g->bounded_buffers)
+   if (g->buffer_format == NC_GEN_INDEX_AND_OFFSET)
       return nir_vec2(b, index, offset);
+   if (g->buffer_format == NC_GEN_TWO_INDICES)
+      return nir_vec3(b, nir_imm_int(b, 0), index, offset);
 
    nir_def *address = load_argument(g, ssbo ? slot_arguments[slot] : NC_GEN_UBO);
+   if (g->buffer_format == NC_GEN_ADDRESS)
+      return nir_iadd(b, address, nir_u2u64(b, offset));
    nir_def *low = nir_unpack_64_2x32_split_x(b, address);
    nir_def *high = nir_unpack_64_2x32_split_y(b, address);
    return nir_vec4(b, low, high, nir_imm_int(b, ssbo ? memory_bytes(g) : NC_GEN_MEMORY_BYTES),
                    offset);
+}
+
+enum gl_access_qualifier
+nc_gen_slot_access(const struct nc_gen *g, enum nc_gen_ssbo_slot slot)
+{
+   if (slot != NC_GEN_SLOT_RESTRICTED)
+      return 0;
+   return ACCESS_RESTRICT | (g->other_is_read_only ? ACCESS_NON_WRITEABLE | ACCESS_CAN_REORDER : 0);
 }
 
 unsigned
@@ -276,7 +288,7 @@ bind_argument(struct nc_interface *interface, const struct nc_gen *g, unsigned i
       bind(interface, i, i < NC_GEN_TEXTURES ? NC_LOCATION_IMAGE : NC_LOCATION_TEXTURE, i % 2);
       if (i % 2 == 0 && (i < NC_GEN_TEXTURES ? g->images.images : g->images.textures))
          bind(interface, i, NC_LOCATION_VARIABLE, i);
-   } else if (i <= NC_GEN_BY_VALUE || g->bounded_buffers) {
+   } else if (i <= NC_GEN_BY_VALUE || g->buffer_format >= NC_GEN_ADDRESS) {
       bind(interface, i, NC_LOCATION_INPUT,
            i == NC_GEN_BY_VALUE ? CONSTANTS_START : i * SLOT_BYTES);
    }

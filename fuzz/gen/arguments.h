@@ -35,6 +35,9 @@ nir_def *nc_gen_block_index(struct nc_gen *g, nir_variable_mode mode, enum nc_ge
 nir_def *nc_gen_buffer_pointer(struct nc_gen *g, nir_variable_mode mode, enum nc_gen_ssbo_slot slot,
                                nir_def *offset);
 
+/* What is true of every access through this slot. */
+enum gl_access_qualifier nc_gen_slot_access(const struct nc_gen *g, enum nc_gen_ssbo_slot slot);
+
 /* Where the push constants start. */
 unsigned nc_gen_push_constants(struct nc_gen *g);
 

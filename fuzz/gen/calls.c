@@ -165,8 +165,7 @@ build_graph(struct nc_gen *g)
 void
 nc_gen_gotos(struct nc_gen *g)
 {
-   /* spirv_to_nir leaves no gotos, and hardly a pass takes them. */
-   if (g->portable || g->loop_depth || !nc_source_mentions(g->favoured, "nir_lower_goto_ifs"))
+   if (g->portable || g->loop_depth)
       return;
    struct call call = declare(g);
    struct nc_gen caller = enter_function(g, &call);

@@ -136,7 +136,9 @@ nir_def *
 nc_gen_condition(struct nc_gen *g, bool *uniform)
 {
    nir_builder *b = &g->b;
-   *uniform |= nc_one_in(g->stream, 4);
+   *uniform |= nc_one_in(g->stream, g->uniform_one_in);
+   if (g->dead && nc_one_in(g->stream, 6))
+      return nir_undef(b, 1, 1);
    if (nc_one_in(g->stream, 24))
       return nir_imm_bool(b, nc_one_in(g->stream, 2));
    if (*uniform)
@@ -395,21 +397,24 @@ nc_gen_jump(struct nc_gen *g)
 void
 nc_gen_dead_code(struct nc_gen *g)
 {
-   if (g->depth >= NC_GEN_MAX_DEPTH)
+   if (g->depth >= NC_GEN_MAX_DEPTH || g->dead)
       return;
    nir_builder *b = &g->b;
    const unsigned scope = g->num_values;
    nir_push_if(b, nir_ine_imm(b, g->zero, 0));
+   g->dead = true;
    g->depth++;
-   if (nc_one_in(g->stream, 2)) {
+   if (nc_one_in(g->stream, 3)) {
       nc_gen_endless_loop(g);
    } else {
       const struct nc_local shape = pick_shape(g);
       nc_gen_keep(
          g, (struct nc_operand){nir_undef(b, shape.width, shape.bit_size), shape.kind, false});
-      nc_gen_block(g, 1 + nc_choose(g->stream, 3));
+      g->budget += 2;
+      nc_gen_block(g, 2 + nc_choose(g->stream, 2));
    }
    nc_gen_end_scope(g, scope);
+   g->dead = false;
    g->depth--;
    nir_pop_if(b, NULL);
 }

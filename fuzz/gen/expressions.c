@@ -55,7 +55,9 @@ nc_gen_division(struct nc_gen *g)
       nir_const_value divisors[4];
       for (unsigned i = 0; i < width; i++)
          divisors[i] = nir_const_value_for_raw_uint(any_divisor(g, bit_size), bit_size);
-      nir_def *x = nc_one_in(g->stream, 3)
+      if (g->dead && nc_one_in(g->stream, 2))
+         divisors[width - 1] = nir_const_value_for_int(-(int)nc_choose(g->stream, 2), bit_size);
+      nir_def *x = g->dead || nc_one_in(g->stream, 3)
                       ? nc_gen_exact(g, bit_size, width)
                       : hard_dividend(g, nir_const_value_as_uint(divisors[0], bit_size), bit_size);
       const nir_op op = ops[nc_choose(g->stream, ARRAY_SIZE(ops) - g->portable)];

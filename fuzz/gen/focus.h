@@ -10,7 +10,8 @@
 /* One file of Mesa. In the lists of names, each has a space before and after it. */
 struct nc_pass_source {
    const char *functions; /* those that it exports */
-   const char *names;     /* NIR's that it uses, and the fields that it reads of any `options` */
+   const char *names; /* NIR's that it uses, fields of any `options`, and `bit_size_N` if it tests
+                         for that */
    const nir_op *opcodes; /* those that it, or an analysis that it calls, names */
    unsigned num_opcodes;
 };

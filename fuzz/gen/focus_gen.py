@@ -30,8 +30,9 @@ def exported(code: str) -> list[str]:
 
 
 def names(code: str) -> set[str]:
-    return {*re.findall(r"\b(?:nir|ACCESS|SYSTEM_VALUE|glsl_type_is)_\w+", code),
-            *re.findall(r"\boptions->(\w+)", code)}
+    return {*re.findall(r"\b(?:nir|ACCESS|GLSL_SAMPLER_DIM)_\w+|\bis_(?:shadow|sparse)\b", code),
+            *re.findall(r"\boptions->(\w+)", code),
+            *(f"bit_size_{size}" for size in re.findall(r"bit_size\S* [=!<>]=? (8|16|64)\b", code))}
 
 
 def row(path: Path, nir_dir: Path, opcodes: set[str]) -> str:

@@ -91,6 +91,14 @@ enum nc_gen_argument {
    NC_GEN_NUM_ARGUMENTS = NC_GEN_TEXTURES + 2,
 };
 
+/* The address format of pointers into a UBO or SSBO. */
+enum nc_gen_buffer_format {
+   NC_GEN_INDEX_AND_OFFSET,
+   NC_GEN_TWO_INDICES,
+   NC_GEN_ADDRESS,
+   NC_GEN_BOUNDED_ADDRESS,
+};
+
 /* What a kernel's images and textures have in common. */
 struct nc_gen_images {
    enum glsl_sampler_dim dim;
@@ -115,7 +123,9 @@ struct nc_gen {
    bool vulkan;      /* a compute shader, with descriptors and without casts of variables */
    bool lowered;     /* buffers and shared memory are accessed by offset, and not by deref */
    bool io_by_deref; /* so are the input and the results */
-   unsigned volatile_one_in;
+   unsigned volatile_one_in, uniform_one_in;
+   enum nc_gen_buffer_format buffer_format;
+   bool other_is_read_only; /* NC_GEN_OTHER_SSBO */
    enum gl_access_qualifier input_access;
 
    unsigned local_size[3], invocations, groups, subgroup_size;
@@ -126,13 +136,14 @@ struct nc_gen {
    const struct glsl_type *vector_argument; /* or NULL */
    unsigned num_arguments, output_used, common_used;
    unsigned ssbo_slots; /* a bit for each that is used */
-   bool bounded_buffers, uses_generic_pointers, uses_alias, has_own_shared;
+   bool uses_generic_pointers, uses_alias, has_own_shared;
    struct nc_gen_images images;
 
    int budget; /* statements */
    unsigned depth, loop_depth, divergent_loops;
    bool divergent; /* the workgroup may be apart here */
    bool exited;    /* some invocations may have ended */
+   bool dead;      /* no run gets here, so it may hold what is undefined */
    bool in_helper;
    struct nc_gen_loop *loop; /* the innermost, or NULL */
    struct nc_operand values[NC_GEN_MAX_VALUES];
@@ -196,8 +207,9 @@ unsigned nc_op_fields(nir_op op, unsigned bit_size);
 
 /* access.c */
 
-/* Volatile or coherent, now and then. */
-enum gl_access_qualifier nc_gen_qualifiers(struct nc_gen *g, nir_variable_mode modes);
+/* Those given, and now and then volatile or coherent. */
+enum gl_access_qualifier nc_gen_qualifiers(struct nc_gen *g, nir_variable_mode modes,
+                                           enum gl_access_qualifier given);
 nir_def *nc_gen_load(struct nc_gen *g, const struct nc_place *place, unsigned width,
                      unsigned bit_size);
 void nc_gen_store(struct nc_gen *g, const struct nc_place *place, nir_def *value, unsigned mask);
@@ -271,7 +283,7 @@ void nc_gen_dead_code(struct nc_gen *g);
 void nc_gen_loop(struct nc_gen *g);
 void nc_gen_call(struct nc_gen *g);
 void nc_gen_gotos(struct nc_gen *g);
-/* subgroups.c, group.c and images.c */
+/* subgroups.c, group.c, images.c and lookups.c */
 void nc_gen_subgroup(struct nc_gen *g);
 void nc_gen_system_value(struct nc_gen *g);
 void nc_gen_fence(struct nc_gen *g);
@@ -279,3 +291,4 @@ void nc_gen_communication(struct nc_gen *g);
 void nc_gen_contended_atomic(struct nc_gen *g);
 void nc_gen_image(struct nc_gen *g);
 void nc_gen_texture(struct nc_gen *g);
+void nc_gen_dead_lookup(struct nc_gen *g);

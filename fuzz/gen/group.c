@@ -21,6 +21,10 @@ static const struct system_value {
    {SYSTEM_VALUE_NUM_WORKGROUPS, 3, false},
 #define NUM_PORTABLE_VALUES 6
    {SYSTEM_VALUE_GLOBAL_INVOCATION_INDEX, 1, true},
+   {SYSTEM_VALUE_BASE_GLOBAL_INVOCATION_ID, 3, true},
+   {SYSTEM_VALUE_BASE_WORKGROUP_ID, 3, true},
+   {SYSTEM_VALUE_WORK_DIM, 1, false},
+   {SYSTEM_VALUE_SUBGROUP_EQ_MASK, 4, false},
    {SYSTEM_VALUE_SUBGROUP_SIZE, 1, false},
    {SYSTEM_VALUE_SUBGROUP_INVOCATION, 1, false},
    {SYSTEM_VALUE_SUBGROUP_ID, 1, false},
@@ -314,6 +318,8 @@ accumulate(struct nc_gen *g, const struct words *w)
       nir_def *old = nc_gen_atomic(g, &place, op, operand, NULL);
       if (ordered)
          barrier(g, SCOPE_NONE, scope, NIR_MEMORY_ACQUIRE, w->mode);
+      if (ordered && g->num_objects && nc_one_in(g->stream, 4))
+         nc_gen_access(g);
       /* What it saw depends on the order, so nothing is computed from that. */
       if (nc_one_in(g->stream, 4))
          nc_gen_store_result(g, old);

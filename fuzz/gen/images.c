@@ -171,7 +171,7 @@ nc_gen_image(struct nc_gen *g)
    nir_builder *b = &g->b;
    bool non_uniform;
    struct image image = {.handle = pick_resource(g, g->images.images, &non_uniform)};
-   image.access = (non_uniform ? ACCESS_NON_UNIFORM : 0) | nc_gen_qualifiers(g, nir_var_image);
+   image.access = nc_gen_qualifiers(g, nir_var_image, non_uniform ? ACCESS_NON_UNIFORM : 0);
    nir_def *texel = nir_pad_vec4(b, pick_texel(g)), *zero = nir_imm_int(b, 0);
    const bool scalar =
       g->images.format == PIPE_FORMAT_R32_UINT || g->images.format == PIPE_FORMAT_R32_SINT;

@@ -25,7 +25,8 @@
 enum {
    OBJECTS = BITFIELD_BIT(0), /* it works on the kernel's objects */
    LOCALS = BITFIELD_BIT(1),
-   MEMORY = BITFIELD_BIT(2), /* it has a lowered form */
+   TWO_OBJECTS = BITFIELD_BIT(2),
+   MEMORY = BITFIELD_BIT(3), /* it has a lowered form */
 };
 
 static const struct {
@@ -50,15 +51,15 @@ static const struct {
    {nc_gen_difference,       3, 24, 0, "nir_opt_comparison_pre|nir_opt_rematerialize_compares"},
    {nc_gen_access,           6,  4, OBJECTS, VARIABLES "|_atomic"},
    {nc_gen_neighbours,       4,  5, OBJECTS | MEMORY, ACCESSES "|nir_intrinsic_ssbo_atomic|nir_intrinsic_load_scratch"},
-   {nc_gen_copy,             3,  6, OBJECTS, "copy_deref"},
-   {nc_gen_table,            2, 16, 0, "nir_deref_instr_has_indirect|nir_lower_indirect|nir_constant |nir_intrinsic_load_constant|nir_split_64bit_vec3"},
+   {nc_gen_copy,             3,  6, OBJECTS | TWO_OBJECTS, "copy_deref"},
+   {nc_gen_table,            2, 16, 0, "nir_deref_instr_has_indirect|nir_lower_indirect|nir_constant |nir_intrinsic_load_constant|nir_split_64bit_vec3|mediump_vars"},
    {nc_gen_if,               4,  4, LOCALS, BRANCHES},
    {nc_gen_loop,             4,  4, LOCALS, LOOPS},
    {nc_gen_assignment,       2,  3, LOCALS, BRANCHES "|" LOOPS},
    {nc_gen_jump,             3,  2, 0, "nir_jump|nir_block_ends_in|nir_loop"},
-   {nc_gen_dead_code,        1, 10, 0, "nir_opt_dead_cf"},
+   {nc_gen_dead_code,        1, 10, 0, "nir_opt_dead_cf|out_of_bounds|nir_undef|_is_undef"},
    {nc_gen_call,             2, 16, 0, "nir_call_instr|nir_jump_return"},
-   {nc_gen_gotos,            4, 64, 0, "nir_lower_goto_ifs"},
+   {nc_gen_gotos,            2, 32, 0, "nir_lower_goto_ifs"},
    {nc_gen_system_value,     2,  8, 0, "nir_intrinsic_load_local_invocation_i|nir_var_system_value|nir_inline_sysval"},
    {nc_gen_subgroup,         6, 12, 0, "nir_intrinsic_reduce|nir_intrinsic_read_|nir_intrinsic_shuffle"},
    {nc_gen_fence,            2, 12, 0, BARRIERS},
@@ -66,6 +67,7 @@ static const struct {
    {nc_gen_contended_atomic, 3, 16, MEMORY, "nir_intrinsic_atomic_op|nir_intrinsic_deref_atomic"},
    {nc_gen_image,            3, 24, 0, "nir_intrinsic_image_|nir_var_image"},
    {nc_gen_texture,          3, 24, 0, "nir_tex_instr|nir_instr_type_tex"},
+   {nc_gen_dead_lookup,      2, 64, 0, "is_shadow|is_sparse|GLSL_SAMPLER_DIM_|nir_texop_txb"},
    /* clang-format on */
 };
 
@@ -132,6 +134,18 @@ choose_statements(struct nc_gen *g)
 }
 
 static void
+favour_bit_size(struct nc_gen *g)
+{
+   static const char *const names[] = {" bit_size_8 ", " bit_size_16 ", " bit_size_64 "};
+   static const unsigned sizes[] = {8, 16, 64};
+   const unsigned first = nc_choose(g->stream, 6);
+   for (unsigned i = first; first < 3 && i < first + 3; i++) {
+      if (nc_source_mentions(g->favoured, names[i % 3]))
+         g->usual_bit_size = sizes[i % 3];
+   }
+}
+
+static void
 choose_style(struct nc_gen *g, unsigned needs)
 {
    static const unsigned volatile_rates[] = {64, 64, 16, 3};
@@ -141,10 +155,15 @@ choose_style(struct nc_gen *g, unsigned needs)
       ACCESS_NON_WRITEABLE | ACCESS_CAN_REORDER,
       ACCESS_NON_WRITEABLE | ACCESS_CAN_REORDER | ACCESS_CAN_SPECULATE,
    };
+   static const enum nc_gen_buffer_format formats[] = {
+      NC_GEN_INDEX_AND_OFFSET, NC_GEN_INDEX_AND_OFFSET, NC_GEN_INDEX_AND_OFFSET, NC_GEN_TWO_INDICES,
+      NC_GEN_ADDRESS,          NC_GEN_BOUNDED_ADDRESS,  NC_GEN_BOUNDED_ADDRESS};
    g->volatile_one_in = nc_pick(g->stream, volatile_rates);
    if (nc_source_mentions(g->favoured, "ACCESS_VOLATILE|ACCESS_COHERENT") &&
        nc_one_in(g->stream, 4))
       g->volatile_one_in = 3;
+   g->uniform_one_in = nc_one_in(g->stream, needs & MEMORY ? 2 : 6) ? 2 : 5;
+   favour_bit_size(g);
    g->io_by_deref = (needs & (OBJECTS | MEMORY)) && nc_one_in(g->stream, 2);
    if (g->portable)
       return;
@@ -157,7 +176,9 @@ choose_style(struct nc_gen *g, unsigned needs)
                                                                 : wants_offsets ? 5
                                                                                 : 7);
    g->io_by_deref &= !g->lowered;
-   g->bounded_buffers = !g->vulkan && g->target->caps.address_bits == 64 && nc_one_in(g->stream, 3);
+   g->other_is_read_only = nc_one_in(g->stream, 2);
+   if (!g->vulkan && g->target->caps.address_bits == 64)
+      g->buffer_format = nc_pick(g->stream, formats);
 }
 
 static void
@@ -210,7 +231,9 @@ nc_generate(void *mem_ctx, struct nc_byte_stream *stream, const struct nc_target
    nc_gen_load_arguments(&g);
    if (g.lowered && nc_one_in(stream, 2))
       nc_gen_fill_own_shared(&g);
-   for (unsigned count = needs & OBJECTS ? !g.lowered + nc_choose(stream, 3) : 0; count; count--)
+   const unsigned least = needs & TWO_OBJECTS ? 2 : !g.lowered;
+   for (unsigned count = needs & OBJECTS ? least + nc_choose(stream, 4 - MAX2(least, 1)) : 0; count;
+        count--)
       nc_gen_object(&g);
    for (unsigned count = needs & LOCALS ? nc_choose(stream, 3) : 0; count; count--)
       nc_gen_add_local(&g);
@@ -220,6 +243,8 @@ nc_generate(void *mem_ctx, struct nc_byte_stream *stream, const struct nc_target
    }
    nc_gen_end_locals(&g, 0);
    nc_gen_end_scope(&g, 0);
+   if (!g.output_used)
+      nc_gen_store_result(&g, g.invocation);
    /* As spirv_to_nir does: no other pass, nor nir_shader_clone, takes them. */
    nir_lower_continue_constructs(g.b.shader);
 

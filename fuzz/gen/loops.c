@@ -15,7 +15,7 @@
 #define SPREAD 4
 
 struct counter {
-   bool is_float;
+   bool is_float, is_index;
    unsigned bit_size;
    nir_op advance;
    nir_const_value start, step;
@@ -63,6 +63,7 @@ plan_counter(struct nc_gen *g, bool uniform)
    const unsigned form = nc_choose(stream, 8);
    if (form < 3) { /* as an index counts */
       c.bit_size = nc_one_in(stream, 2) ? nir_get_ptr_bitsize(g->b.shader) : 32;
+      c.is_index = c.bit_size == nir_get_ptr_bitsize(g->b.shader);
       return c;
    }
    if (form == 7) { /* Quarters add up without rounding. */
@@ -162,6 +163,11 @@ plan_exit(struct nc_gen *g, const struct counter *c, unsigned trips)
                    ? nir_const_value_for_float(e.limit.f32 + miss / 8.0, 32)
                    : evaluate(nir_op_iadd, c->bit_size, e.limit, integer(miss, c->bit_size));
    }
+
+   /* A limit of which no analysis knows a bound, so that only an array's length can tell. */
+   if (c->is_index && nc_one_in(g->stream, 3))
+      return (struct exit){c, nc_one_in(g->stream, 2) ? nir_op_ige : nir_op_uge, true,
+                           .limit = integer(trips, c->bit_size), .limit_op = nir_op_bcsel};
 
    /* Mostly, the first trip is made. */
    e.leaves_if = true;
@@ -301,6 +307,29 @@ first_trip(struct nc_gen *g, nir_variable *flag, bool initial)
    nir_pop_if(b, NULL);
 }
 
+/* An array for the counter to index, from whose length a pass may guess the number of trips. */
+static nir_variable *
+new_array(struct nc_gen *g, unsigned length)
+{
+   nir_builder *b = &g->b;
+   nir_variable *var =
+      nir_local_variable_create(b->impl, glsl_array_type(glsl_uint_type(), length, 0), "walked");
+   for (unsigned i = 0; i < length; i++)
+      nir_store_array_var_imm(b, var, i, nir_iadd_imm(b, g->invocation, 7ull * i), 1);
+   return var;
+}
+
+static void
+walk_array(struct nc_gen *g, nir_variable *var, nir_def *counter)
+{
+   nir_builder *b = &g->b;
+   nir_def *index = nir_u2uN(b, counter, nir_get_ptr_bitsize(b->shader));
+   nir_deref_instr *element = nir_build_deref_array(b, nir_build_deref_var(b, var), index);
+   nir_def *old = nir_load_deref(b, element);
+   nir_store_deref(b, element, nir_imul(b, old, nc_gen_exact(g, 32, 1)), 1);
+   nc_gen_keep_exact(g, old);
+}
+
 /* What a loop changes in the generator, to be set back after it. */
 struct enclosing {
    struct nc_gen_loop *loop;
@@ -372,6 +401,10 @@ counted_loop(struct nc_gen *g, bool uniform)
       nc_one_in(g->stream, 5) ? nc_gen_variable(g, nir_imm_bool(b, initial), "first") : NULL;
 
    const enum layout layout = nc_choose(g->stream, NUM_LAYOUTS);
+   const bool indexes = layout != EXIT_LAST && !counter.is_float && largest < 8;
+   nir_variable *array = indexes && nc_one_in(g->stream, exits[0].limit_op == nir_op_bcsel ? 1 : 4)
+                            ? new_array(g, largest + 1 + nc_choose(g->stream, 2))
+                            : NULL;
    struct nc_gen_loop loop = {.uniform = uniform};
    const struct enclosing outer = enter(g, &loop);
    struct count count = {.now = nir_load_var(b, counter.var)};
@@ -392,6 +425,8 @@ counted_loop(struct nc_gen *g, bool uniform)
       loop.counter = count.now;
       loop.bound = counter.is_float || largest > MAX_TRIPS ? 0 : largest + 1;
    }
+   if (array)
+      walk_array(g, array, count.now);
    if (layout == STEP_FIRST)
       advance(g, &counter, &count);
    loop.may_continue = layout == STEP_FIRST || layout == STEP_IN_CONTINUE;
@@ -417,6 +452,9 @@ counted_loop(struct nc_gen *g, bool uniform)
       build_exit(g, &exits[0], &count);
    nc_gen_end_scope(g, outer.scope);
    leave(g, &outer);
+
+   if (array)
+      nc_gen_keep_exact(g, nir_load_array_var_imm(b, array, (int64_t)largest));
 
    /* The header's values live on after the loop, where they may diverge though they did not in it.
     */
@@ -447,7 +485,7 @@ nc_gen_loop(struct nc_gen *g)
    const unsigned locals = g->num_locals;
    for (unsigned count = 1 + nc_one_in(g->stream, 3); count; count--)
       nc_gen_add_local(g);
-   const bool uniform = nc_gen_is_uniform(g) && nc_one_in(g->stream, 3);
+   const bool uniform = nc_gen_is_uniform(g) && nc_one_in(g->stream, g->uniform_one_in);
    (nc_one_in(g->stream, 8) ? single_trip : counted_loop)(g, uniform);
    nc_gen_end_locals(g, locals);
 }

@@ -46,7 +46,7 @@ pick_index(struct nc_gen *g, struct lvalue *lvalue, unsigned count, unsigned str
 {
    const unsigned bit_size = lvalue->deref->def.bit_size;
    const bool indirect = count > 1 && nc_one_in(g->stream, g->loop ? 2 : 4);
-   const unsigned index = indirect ? 1 : nc_choose(g->stream, count);
+   const unsigned index = indirect ? 1 : nc_choose(g->stream, g->dead ? count + 2 : count);
    lvalue->align = nir_combined_align(lvalue->align, index * stride % lvalue->align);
    return indirect ? nc_gen_index(g, count, bit_size) : nir_imm_intN_t(&g->b, index, bit_size);
 }
@@ -58,6 +58,7 @@ element_of(struct nc_gen *g, struct lvalue lvalue)
    nir_def *index =
       pick_index(g, &lvalue, glsl_get_length(type), glsl_get_cl_size(glsl_get_array_element(type)));
    lvalue.deref = nir_build_deref_array(&g->b, lvalue.deref, index);
+   lvalue.deref->arr.in_bounds = !g->dead && nc_one_in(g->stream, 4);
    return lvalue;
 }
 
@@ -188,7 +189,7 @@ make_generic(struct nc_gen *g, struct lvalue lvalue)
 static enum gl_access_qualifier
 qualifiers(struct nc_gen *g, const struct lvalue *lvalue)
 {
-   return lvalue->object->access | nc_gen_qualifiers(g, lvalue->deref->modes);
+   return nc_gen_qualifiers(g, lvalue->deref->modes, lvalue->object->access);
 }
 
 static struct nc_place
@@ -235,13 +236,27 @@ copy_bytes(struct nc_gen *g, struct lvalue to, struct lvalue from)
    const unsigned most = MIN2(size_of(&to), size_of(&from));
    const unsigned how = nc_choose(g->stream, 6);
    nir_def *size = how == 5 ? nc_gen_index(g, MIN2(most, 8) + 1, g->input->bit_size)
-                            : nir_imm_intN_t(&g->b, how < 3 ? most : 1 + nc_choose(g->stream, most),
+                            : nir_imm_intN_t(&g->b, how < 3 ? most : nc_choose(g->stream, most + 1),
                                              g->input->bit_size);
    if (nc_one_in(g->stream, 2)) {
       to = cast_to(g, to, glsl_uint8_t_type(), to.deref->modes);
       from = cast_to(g, from, glsl_uint8_t_type(), from.deref->modes);
    }
    nir_memcpy_deref(&g->b, to.deref, from.deref, size);
+}
+
+/* Stores what was just loaded, with one lane changed or none. */
+static void
+store_back(struct nc_gen *g, const struct lvalue *lvalue)
+{
+   const struct nc_place place = place_of(g, lvalue);
+   nir_def *value = nir_load_deref_with_access(&g->b, lvalue->deref, place.access);
+   if (value->num_components > 1 && !nc_one_in(g->stream, 3)) {
+      nir_def *lane = nc_gen_exact(g, value->bit_size, 1);
+      value =
+         nir_vector_insert_imm(&g->b, value, lane, nc_choose(g->stream, value->num_components));
+   }
+   nc_gen_store(g, &place, value, nir_component_mask(value->num_components));
 }
 
 static void
@@ -253,6 +268,8 @@ touch(struct nc_gen *g, const struct lvalue *lvalue)
       copy_bytes(g, root_of(g, pick_object(g)), *lvalue);
    } else if (what < 4 || !lvalue->object->writable) {
       load(g, lvalue);
+   } else if (what == 4) {
+      store_back(g, lvalue);
    } else {
       const struct nc_place place = place_of(g, lvalue);
       if (what >= 8 && can_be_atomic(g, lvalue))
@@ -303,6 +320,12 @@ nc_gen_access(struct nc_gen *g)
       return;
    const struct nc_object *object = pick_object(g);
    struct lvalue lvalue = pick_leaf(g, object);
+   if (g->dead && nc_one_in(g->stream, 8)) {
+      const nir_def *pointer = &lvalue.deref->def;
+      lvalue.deref =
+         nir_build_deref_cast(&g->b, nir_undef(&g->b, pointer->num_components, pointer->bit_size),
+                              lvalue.deref->modes, lvalue.deref->type, 0);
+   }
    if (object->solid && size_of(&lvalue) >= 4 && nc_one_in(g->stream, 5))
       lvalue = cast_to(g, lvalue, glsl_uint_type(), lvalue.deref->modes);
    if (!g->vulkan && g->target->caps.generic_pointers && g->target->caps.address_bits == 64 &&
@@ -374,6 +397,8 @@ nc_gen_copy(struct nc_gen *g)
          from = members ? member_of(g, from, member) : element_of(g, from);
       }
       copy_parts(g, to, from, nc_choose(g->stream, 4));
+      if (source->writable && nc_one_in(g->stream, 4)) /* and back */
+         copy_parts(g, from, to, nc_choose(g->stream, 2));
    }
 
    /* What a pass knows of the copy must not outlive a change to either side. */

@@ -55,7 +55,8 @@ buffer_window(struct nc_gen *g, nir_variable_mode mode)
    const enum nc_gen_ssbo_slot slot = nc_choose(g->stream, NC_GEN_NUM_SLOTS);
    w.block = nc_gen_block_index(g, mode, slot);
    if (w.writable && slot == NC_GEN_SLOT_RESTRICTED) {
-      w.access = ACCESS_RESTRICT;
+      w.access = nc_gen_slot_access(g, slot);
+      w.writable = !g->other_is_read_only;
    } else if (nc_one_in(g->stream, 4)) {
       /* One of two buffers, as only a run can tell. There is only one UBO. */
       const bool uniform = nc_one_in(g->stream, 2);
@@ -198,7 +199,7 @@ place_at(struct nc_gen *g, const struct window *w, const struct cursor *c, unsig
 {
    nir_builder *b = &g->b;
    struct nc_place place = {.mode = w->mode, .base = w->base};
-   place.access = w->access | nc_gen_qualifiers(g, w->mode);
+   place.access = nc_gen_qualifiers(g, w->mode, w->access);
    place.align_mul = nir_combined_align(w->align, c->stride % w->align);
    if (nc_one_in(g->stream, 4))
       place.align_mul = MIN2(place.align_mul, glsl_get_bit_size(type) / 8);
@@ -272,6 +273,17 @@ interfere(struct nc_gen *g, const struct window *w, unsigned offset)
                 !nc_one_in(g->stream, 3));
 }
 
+static void
+buffer_size(struct nc_gen *g, const struct window *w)
+{
+   nir_intrinsic_instr *size = nir_intrinsic_instr_create(g->b.shader, nir_intrinsic_get_ssbo_size);
+   size->src[0] = nir_src_for_ssa(w->block);
+   nir_intrinsic_set_access(size, w->access & ACCESS_NON_UNIFORM);
+   nir_def_init(&size->instr, &size->def, 1, 32);
+   nir_builder_instr_insert(&g->b, &size->instr);
+   nc_gen_keep_exact(g, &size->def);
+}
+
 /* `if (i < n) x = a[i]`, where `i` may be far out of bounds. */
 static void
 guarded_load(struct nc_gen *g, const struct window *w)
@@ -300,7 +312,9 @@ nc_gen_neighbours(struct nc_gen *g)
    struct window w = g->in_helper ? (struct window){0} : pick_window(g, NULL);
    if (!w.size)
       return;
-   w.access |= nc_gen_qualifiers(g, w.mode);
+   w.access = nc_gen_qualifiers(g, w.mode, w.access);
+   if (w.mode == nir_var_mem_ssbo && !w.object && nc_one_in(g->stream, 8))
+      buffer_size(g, &w);
    if (w.size >= 4 && nc_one_in(g->stream, 8)) {
       guarded_load(g, &w);
       return;
@@ -308,6 +322,7 @@ nc_gen_neighbours(struct nc_gen *g)
 
    const struct cursor c = start_cursor(g, &w);
    const bool writes = nc_one_in(g->stream, 2), backward = nc_one_in(g->stream, 4);
+   const unsigned spacing = nc_one_in(g->stream, 5) ? 2 + nc_choose(g->stream, 2) : 1;
    const unsigned other_kind_one_in = nc_one_in(g->stream, 3) ? 2 : 12;
    const struct glsl_type *type = nc_one_in(g->stream, 4)
                                      ? glsl_uint_type()
@@ -326,7 +341,7 @@ nc_gen_neighbours(struct nc_gen *g)
          interfere(g, &w, offset);
 
       const int lanes = nc_one_in(g->stream, 4) ? (int)nc_choose(g->stream, 5)
-                                                : (int)glsl_get_vector_elements(type);
+                                                : (int)(glsl_get_vector_elements(type) * spacing);
       offset += backward ? -lane * lanes : lane * lanes;
       if (nc_one_in(g->stream, 5))
          type = nc_gen_vector_type(g, 16);

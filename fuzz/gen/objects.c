@@ -126,13 +126,14 @@ count_leaves(const struct glsl_type *type)
 }
 
 static nir_constant *
-any_constant(struct nc_gen *g, void *mem_ctx, const struct glsl_type *type)
+any_constant(struct nc_gen *g, void *mem_ctx, const struct glsl_type *type, bool null)
 {
    nir_constant *constant = rzalloc(mem_ctx, nir_constant);
+   constant->is_null_constant = null;
    if (glsl_type_is_vector_or_scalar(type)) {
       const unsigned bit_size = glsl_get_bit_size(type);
       uint64_t state = nc_choose_byte(g->stream);
-      for (unsigned i = 0; i < glsl_get_vector_elements(type); i++) {
+      for (unsigned i = 0; !null && i < glsl_get_vector_elements(type); i++) {
          const uint64_t bits = nc_edge_integer(nc_splitmix64(&state), bit_size);
          constant->values[i] =
             nir_const_value_for_raw_uint(bits & BITFIELD64_MASK(bit_size), bit_size);
@@ -145,7 +146,8 @@ any_constant(struct nc_gen *g, void *mem_ctx, const struct glsl_type *type)
    for (unsigned i = 0; i < constant->num_elements; i++) {
       constant->elements[i] = any_constant(
          g, mem_ctx,
-         glsl_type_is_struct(type) ? glsl_get_struct_field(type, i) : glsl_get_array_element(type));
+         glsl_type_is_struct(type) ? glsl_get_struct_field(type, i) : glsl_get_array_element(type),
+         null);
    }
    return constant;
 }
@@ -159,12 +161,16 @@ fill_variable(struct nc_gen *g, struct nc_object *object)
       object->mode == nir_var_mem_constant ||
       (object->mode != nir_var_mem_shared && nc_one_in(g->stream, g->vulkan && large ? 2 : 10));
    if (initialized) {
-      object->var->constant_initializer = any_constant(g, b->shader, object->type);
+      object->var->constant_initializer =
+         any_constant(g, b->shader, object->type, nc_one_in(g->stream, 3));
       object->writable = object->mode != nir_var_mem_constant;
       return;
    }
 
-   object->solid = !g->vulkan && (large || nc_one_in(g->stream, 2));
+   /* The passes that take variables apart leave alone any that is cast. */
+   const bool simple = nc_source_mentions(g->favoured, "has_complex_use|nir_split_64bit_vec3") &&
+                       !nc_one_in(g->stream, 4);
+   object->solid = !g->vulkan && !simple && (large || nc_one_in(g->stream, 2));
    if (object->solid) {
       nir_deref_instr *input = nir_build_deref_cast_with_alignment(b, g->input, nir_var_mem_global,
                                                                    glsl_uint8_t_type(), 1, 8, 0);
@@ -223,12 +229,16 @@ place_in_buffer(struct nc_gen *g, struct nc_object *object)
    if (slot == NC_GEN_SLOT_RESTRICTED && (g->ssbo_slots & BITFIELD_BIT(slot)))
       slot = NC_GEN_SLOT_SSBO;
    if (slot == NC_GEN_SLOT_RESTRICTED && object->writable) {
-      object->access = ACCESS_RESTRICT;
-      object->writable = !nc_one_in(g->stream, 3);
+      object->access = nc_gen_slot_access(g, slot);
+      object->writable = !g->other_is_read_only;
    }
    /* No pass lays out the types in a buffer. */
    object->type = nc_gen_laid_out(object->type);
    object->pointer = nc_gen_buffer_pointer(g, object->mode, slot, position);
+   if (g->vulkan && object->mode == nir_var_mem_ssbo && nc_one_in(g->stream, 6)) {
+      nir_deref_instr *bytes = nir_deref_instr_parent(nir_def_as_deref(object->pointer));
+      nc_gen_keep_exact(g, nir_deref_buffer_array_length(b, 32, &bytes->def));
+   }
 }
 
 static nir_variable_mode
@@ -263,7 +273,8 @@ nc_gen_object(struct nc_gen *g)
 
    /* Copies need two objects of one type. */
    const struct nc_object *last = g->num_objects ? &g->objects[g->num_objects - 1] : NULL;
-   if (last && !(g->vulkan && last->var && in_buffer) && nc_one_in(g->stream, 2)) {
+   if (last && !(g->vulkan && last->var && in_buffer) &&
+       !nc_one_in(g->stream, nc_source_mentions(g->favoured, "copy_deref") ? 4 : 2)) {
       object.type = last->bare_type;
    } else {
       const unsigned max_bytes = MAX_OBJECT_BYTES >> nc_choose(g->stream, 4);
@@ -301,14 +312,15 @@ nc_gen_table(struct nc_gen *g)
       entry = glsl_scalar_type(g->vulkan && nc_one_in(g->stream, 3) ? GLSL_TYPE_BOOL
                                                                     : glsl_get_base_type(entry));
    const unsigned length = 2 + nc_choose(g->stream, nc_one_in(g->stream, 4) ? 32 : 7);
-   const unsigned bits = nc_pick(g->stream, entry_bits);
+   const bool mediump = !g->portable && nc_source_mentions(g->favoured, "mediump_vars");
+   const unsigned bits = mediump ? 3 + nc_choose(g->stream, 2) : nc_pick(g->stream, entry_bits);
    const uint64_t seed = nc_choose_byte(g->stream);
 
    for (unsigned count = 1 + nc_one_in(g->stream, 3); count; count--) {
       nir_variable *var =
          nir_local_variable_create(b->impl, glsl_array_type(entry, length, 0), "table");
-      /* Every entry then fits in 16 bits. */
-      if (g->vulkan && (bits == 3 || bits == 4) && nc_one_in(g->stream, 2))
+      /* Every entry is then exact in 16 bits. */
+      if (mediump && !nc_one_in(g->stream, 4))
          var->data.precision = GLSL_PRECISION_MEDIUM;
       nir_deref_instr *table = nir_build_deref_var(b, var);
       uint64_t state = seed + nc_one_in(g->stream, 2);

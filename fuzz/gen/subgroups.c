@@ -16,6 +16,8 @@ operand(struct nc_gen *g, nir_alu_type kind, unsigned bit_size, unsigned width)
 {
    nir_builder *b = &g->b;
    const unsigned form = nc_choose(g->stream, bit_size == 1 ? 5 : 8);
+   if (nc_one_in(g->stream, 12))
+      return nc_gen_constant(g, kind, bit_size, width);
    if (form == 4)
       return nc_gen_uniform(g, kind, bit_size, width);
    if (form < 5)
@@ -163,6 +165,17 @@ any_ballot(struct nc_gen *g)
 }
 
 static nir_def *
+query(struct nc_gen *g, nir_intrinsic_op op, nir_def *ballot)
+{
+   nir_intrinsic_instr *intr = nir_intrinsic_instr_create(g->b.shader, op);
+   intr->src[0] = nir_src_for_ssa(ballot);
+   intr->num_components = nir_intrinsic_infos[op].src_components[0] ? 0 : ballot->num_components;
+   nir_def_init(&intr->instr, &intr->def, 1, op == nir_intrinsic_inverse_ballot ? 1 : 32);
+   nir_builder_instr_insert(&g->b, &intr->instr);
+   return &intr->def;
+}
+
+static nir_def *
 read_ballot(struct nc_gen *g)
 {
    nir_builder *b = &g->b;
@@ -172,20 +185,22 @@ read_ballot(struct nc_gen *g)
    case 2:
       return nir_ballot_bit_count_exclusive(b, any_ballot(g));
    case 3:
-      return nir_ballot_bit_count_inclusive(b, any_ballot(g));
+      return query(g, nir_intrinsic_ballot_bit_count_inclusive, any_ballot(g));
    case 4: {
       nir_def *ballot = any_ballot(g);
       return nir_ballot_bitfield_extract(b, ballot, nc_gen_index(g, 4, 32));
    }
    case 5:
-      return nir_ballot_find_lsb(b, nir_ior(b, any_ballot(g), nir_imm_ivec4(b, 8, 0, 0, 0)));
+      return query(g, nir_intrinsic_ballot_find_lsb,
+                   nir_ior(b, any_ballot(g), nir_imm_ivec4(b, 8, 0, 0, 0)));
    case 6:
-      return nir_ballot_find_msb(b, nir_ior(b, any_ballot(g), nir_imm_ivec4(b, 1, 0, 0, 0)));
+      return query(g, nir_intrinsic_ballot_find_msb,
+                   nir_ior(b, any_ballot(g), nir_imm_ivec4(b, 1, 0, 0, 0)));
    case 7: {
       nir_def *ballot = nc_one_in(g->stream, 2)
                            ? nir_ballot(b, 4, 32, nc_gen_exact(g, 1, 1))
                            : nir_imm_ivec4(b, nc_choose(g->stream, 16), 0, 0, 0);
-      nir_def *own = nir_inverse_ballot(b, ballot);
+      nir_def *own = query(g, nir_intrinsic_inverse_ballot, ballot);
       return nc_one_in(g->stream, 2) ? nir_inot(b, own) : own;
    }
    default:

@@ -10,15 +10,16 @@
 static void
 narrow(struct nc_gen *g)
 {
-   struct nc_operand *last = &g->values[g->num_values - 1];
-   const unsigned width = last->def->num_components;
+   struct nc_operand last = g->values[g->num_values - 1];
+   const unsigned width = last.def->num_components;
    const unsigned count = nir_round_down_components(1 + nc_choose(g->stream, width));
    const bool scattered = nc_one_in(g->stream, 2);
    const unsigned first = nc_one_in(g->stream, 2) ? nc_choose(g->stream, width - count + 1) : 0;
    unsigned lanes[NIR_MAX_VEC_COMPONENTS];
    for (unsigned i = 0; i < count; i++)
       lanes[i] = scattered ? nc_choose(g->stream, width) : first + i;
-   last->def = nir_swizzle(&g->b, last->def, lanes, count);
+   last.def = nir_swizzle(&g->b, last.def, lanes, count);
+   nc_gen_keep(g, last);
 }
 
 static struct nc_operand
@@ -75,8 +76,9 @@ nc_gen_undefined_lanes(struct nc_gen *g)
       nc_gen_store_result(g, value.def);
       break;
    case 1:
-      nc_gen_store_result(g, nc_one_in(g->stream, 2) ? nir_inot(b, value.def)
-                                                     : nir_undef(b, width, bit_size));
+      nc_gen_store_result(g, nir_undef(b, width, bit_size));
+      nc_gen_store_result(g, (kind == nir_type_float ? nir_fadd : nir_iadd)(
+                                b, nir_undef(b, 1, bit_size), value.def));
       break;
    case 2: {
       nir_def *defined = nc_gen_value(g, kind, bit_size, width).def;

@@ -82,6 +82,12 @@ is_call(UNUSED const struct query *q, nir_instr *instr)
 }
 
 static bool
+is_call_to_inline(const struct query *q, nir_instr *instr)
+{
+   return is_call(q, instr) && !q->shader->options->driver_functions;
+}
+
+static bool
 is_return(UNUSED const struct query *q, nir_instr *instr)
 {
    return instr->type == nir_instr_type_jump && nir_instr_as_jump(instr)->type == nir_jump_return;
@@ -353,6 +359,8 @@ static const struct property {
    [NC_PROPERTY_FUNCTIONS] = {
       "one function (run opencl_inline first)", .shader = has_several_functions},
    [NC_PROPERTY_CALLS] = {"a shader without calls (run nir_inline_functions first)", .instr = is_call},
+   [NC_PROPERTY_CALLS_TO_INLINE] = {
+      "a shader without calls, or options(driver_functions)", .instr = is_call_to_inline},
    [NC_PROPERTY_RETURNS] = {
       "functions without returns (run nir_lower_returns first)", .instr = is_return},
    [NC_PROPERTY_EXITS] = {

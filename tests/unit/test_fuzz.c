@@ -59,6 +59,45 @@ test_generated_and_mutated_kernels_are_valid(UNUSED void **state)
    }
 }
 
+/* In how many of 300 kernels an opcode or intrinsic has this name. */
+static unsigned
+count_kernels_with(const char *name, const char *focus)
+{
+   unsigned count = 0;
+   for (unsigned seed = 0; seed < 300; seed++) {
+      void *mem_ctx = ralloc_context(NULL);
+      struct nc_byte_stream stream = {bytes_of(seed), NC_INPUT_BYTES, 1};
+      nir_shader *shader = nc_generate(mem_ctx, &stream, generic, false, focus).shader;
+      bool found = false;
+      nc_foreach_instr(instr, shader) {
+         if (instr->type == nir_instr_type_alu)
+            found |= !strcmp(nir_op_infos[nir_instr_as_alu(instr)->op].name, name);
+         else if (instr->type == nir_instr_type_intrinsic)
+            found |=
+               !strcmp(nir_intrinsic_infos[nir_instr_as_intrinsic(instr)->intrinsic].name, name);
+      }
+      count += found;
+      ralloc_free(mem_ctx);
+   }
+   return count;
+}
+
+static void
+test_a_pass_gets_what_its_source_names(UNUSED void **state)
+{
+   static const char *const rows[][2] = {
+      {"nir_opt_combine_barriers", "barrier"}, {"nir_lower_frexp", "frexp_exp"},
+      {"nir_lower_subgroups", "reduce"},       {"nir_opt_idiv_const", "idiv"},
+      {"nir_lower_var_copies", "copy_deref"},  {"nir_opt_mqsad", "msad_4x8"},
+   };
+   for (unsigned i = 0; i < ARRAY_SIZE(rows); i++) {
+      const unsigned favoured = count_kernels_with(rows[i][1], rows[i][0]);
+      const unsigned usual = count_kernels_with(rows[i][1], "no_such_pass");
+      if (favoured < 30 || favoured < 2 * usual)
+         fail_msg("%s: %u kernels, against %u", rows[i][0], favoured, usual);
+   }
+}
+
 static const struct nc_input *
 first_input(const struct nc_case *c)
 {
@@ -166,6 +205,7 @@ main(void)
 {
    const struct CMUnitTest tests[] = {
       cmocka_unit_test(test_generated_and_mutated_kernels_are_valid),
+      cmocka_unit_test(test_a_pass_gets_what_its_source_names),
       cmocka_unit_test(test_the_back_of_the_input_changes_the_chain_and_not_the_data),
       cmocka_unit_test(test_every_compute_pass_gets_its_turn),
       cmocka_unit_test(test_only_what_is_new_is_kept_and_varied_in_its_partition),

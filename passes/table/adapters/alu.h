@@ -88,8 +88,9 @@ widenable_bit_size(const nir_instr *instr)
                           intr->intrinsic == nir_intrinsic_shuffle ||
                           intr->intrinsic == nir_intrinsic_inclusive_scan ||
                           intr->intrinsic == nir_intrinsic_exclusive_scan ||
-                          intr->intrinsic == nir_intrinsic_read_invocation;
-      return widens ? intr->def.bit_size : 0;
+                          intr->intrinsic == nir_intrinsic_read_invocation ||
+                          intr->intrinsic == nir_intrinsic_vote_ieq;
+      return widens ? intr->src[0].ssa->bit_size : 0;
    }
    if (instr->type != nir_instr_type_alu)
       return 0;

@@ -45,7 +45,7 @@ find_pointer(nir_shader *shader, unsigned modes)
 
 /* With the logical format, which cannot be lowered, each mode gets the format of its pointers. */
 static inline bool
-adapt_nir_lower_explicit_io(nir_shader *shader, nir_variable_mode modes, nir_address_format format)
+lower_each_mode(nir_shader *shader, nir_variable_mode modes, nir_address_format format)
 {
    if (format != nir_address_format_logical)
       return nir_lower_explicit_io(shader, modes, format);
@@ -62,6 +62,36 @@ adapt_nir_lower_explicit_io(nir_shader *shader, nir_variable_mode modes, nir_add
       if (pointer)
          progress |= nir_lower_explicit_io(shader, mode, format_of_pointer(pointer));
    }
+   return progress;
+}
+
+/* A stride that is no whole number of units needs a constant index. In Mesa 26.1.6:
+ * nir_lower_explicit_io.c:1174: "assert(nir_src_is_const(deref->arr.index))"
+ */
+static inline unsigned
+ssbo_in_dwords(nir_intrinsic_instr *intr, UNUSED const void *data)
+{
+   nir_deref_instr *deref = nir_src_as_deref(intr->src[0]);
+   for (nir_deref_instr *d = deref; d; d = nir_deref_instr_parent(d)) {
+      const bool indexed =
+         d->deref_type == nir_deref_type_array || d->deref_type == nir_deref_type_ptr_as_array;
+      if (indexed && !nir_src_is_const(d->arr.index) && nir_deref_instr_array_stride(d) % 4)
+         return 0;
+   }
+   return deref->modes == nir_var_mem_ssbo && deref->def.num_components == 2 ? 2 : 0;
+}
+
+static inline bool
+adapt_nir_lower_explicit_io(nir_shader *shader, nir_variable_mode modes, nir_address_format format,
+                            bool offset_shift)
+{
+   const nir_shader_compiler_options *own = shader->options;
+   nir_shader_compiler_options options = *own;
+   if (offset_shift)
+      options.max_offset_shift = ssbo_in_dwords; /* newer Mesa */
+   shader->options = &options;
+   const bool progress = lower_each_mode(shader, modes, format);
+   shader->options = own;
    return progress;
 }
 

@@ -4,12 +4,52 @@
 
 #include "nir.h"
 
-/* Only those options that keep what a lookup gives. The others put a sampler's state, a swizzle or
- * a YUV format into the shader.
+/* A bit for the slot of each external texture. */
+static inline unsigned
+external_textures(nir_shader *shader)
+{
+   unsigned slots = 0;
+   nir_foreach_function_impl(impl, shader) {
+      nir_foreach_block(block, impl) {
+         nir_foreach_instr(instr, block) {
+            const nir_tex_instr *tex =
+               instr->type == nir_instr_type_tex ? nir_instr_as_tex(instr) : NULL;
+            if (tex && tex->sampler_dim == GLSL_SAMPLER_DIM_EXTERNAL && tex->texture_index < 32)
+               slots |= 1u << tex->texture_index;
+         }
+      }
+   }
+   return slots;
+}
+
+/* Formats and the state of samplers change what a lookup gives, so only external textures get them.
+ * `yuv` counts the layouts from 1.
  */
+static inline void
+convert_external(nir_lower_tex_options *o, unsigned slots, unsigned yuv, bool sampler_state)
+{
+   unsigned *const layouts[] = {
+      &o->lower_y_uv_external,    &o->lower_y_vu_external,    &o->lower_y_u_v_external,
+      &o->lower_yx_xuxv_external, &o->lower_yx_xvxu_external, &o->lower_xy_uxvx_external,
+      &o->lower_xy_vxux_external, &o->lower_ayuv_external,    &o->lower_xyuv_external,
+      &o->lower_yuv_external,     &o->lower_yu_yv_external,   &o->lower_yv_yu_external,
+      &o->lower_y41x_external,
+   };
+   if (yuv) {
+      *layouts[yuv - 1] = slots;
+   } else if (sampler_state) {
+      o->saturate_s = o->saturate_t = o->swizzle_result = o->lower_srgb = slots;
+      u_foreach_bit(slot, slots) {
+         const uint8_t swizzle[4] = {2, 4, 0, 5};
+         memcpy(o->swizzles[slot], swizzle, sizeof(swizzle));
+      }
+   }
+}
+
 static inline bool
 adapt_nir_lower_tex(nir_shader *shader, bool txp, bool offsets, bool rect, bool txd, bool txs_lod,
-                    bool txs_cube_array, bool implicit_lod, bool index_to_offset)
+                    bool txs_cube_array, bool implicit_lod, bool index_to_offset, bool shadow,
+                    bool gathers, bool zero_width, bool sampler_state, unsigned yuv)
 {
    nir_lower_tex_options options;
    memset(&options, 0, sizeof(options));
@@ -21,13 +61,17 @@ adapt_nir_lower_tex(nir_shader *shader, bool txp, bool offsets, bool rect, bool 
    options.lower_txs_cube_array = txs_cube_array;
    options.lower_invalid_implicit_lod = implicit_lod;
    options.lower_index_to_offset = index_to_offset;
+   options.lower_1d_shadow = options.lower_txb_shadow_clamp = shadow;
+   options.lower_tg4_offsets = gathers;
+   options.lower_lod_zero_width = zero_width;
+   convert_external(&options, external_textures(shader), yuv, sampler_state);
    return nir_lower_tex(shader, &options);
 }
 
 static inline bool
-adapt_nir_lower_image(nir_shader *shader, bool cube_size, bool samples_to_one)
+adapt_nir_lower_image(nir_shader *shader, bool cube_size, bool samples_to_one, bool amd)
 {
-   const nir_lower_image_options options = {cube_size, false, samples_to_one};
+   const nir_lower_image_options options = {cube_size, amd, samples_to_one};
    return nir_lower_image(shader, &options);
 }
 
@@ -42,9 +86,9 @@ adapt_nir_opt_16bit_tex_image(nir_shader *shader, bool results, bool store_data,
 {
    const nir_alu_type types =
       (nir_alu_type)(results ? nir_type_float | nir_type_int | nir_type_uint : 0);
-   nir_opt_tex_srcs_options sources = {~0u, 1u << nir_tex_src_coord | 1u << nir_tex_src_lod |
-                                               1u << nir_tex_src_offset};
-   nir_opt_16bit_tex_image_options options = {
+   struct nir_opt_tex_srcs_options sources = {~0u, 1u << nir_tex_src_coord | 1u << nir_tex_src_lod |
+                                                      1u << nir_tex_src_offset};
+   struct nir_opt_16bit_tex_image_options options = {
       .rounding_mode = nir_rounding_mode_rtne,
       .opt_tex_dest_types = types,
       .opt_image_dest_types = types,
@@ -203,4 +247,17 @@ adapt_nir_lower_vars_to_scratch_global(nir_shader *shader)
 {
    return nir_lower_vars_to_scratch_global(shader, glsl_get_natural_size_align_bytes,
                                            keep_candidates, NULL);
+}
+
+static inline bool
+adapt_nir_lower_tex_shadow(nir_shader *shader, bool fixed_point)
+{
+   enum compare_func functions[32];
+   nir_lower_tex_shadow_swizzle swizzles[32];
+   for (unsigned i = 0; i < 32; i++) {
+      const nir_lower_tex_shadow_swizzle identity = {0, 1, 2, 3};
+      functions[i] = COMPARE_FUNC_LEQUAL;
+      swizzles[i] = identity;
+   }
+   return nir_lower_tex_shadow(shader, 32, functions, swizzles, fixed_point);
 }

@@ -128,14 +128,15 @@ class Table:
 
     def can_call(self, row: Row) -> bool:
         """A pass that takes only a shader in one Mesa may take more in another."""
-        return row.name in self.mesa.functions and row.needs in self.mesa.text and (
+        return row.name in self.mesa.functions and (
             bool(row.params) or row.name in self.shader_only or
             f"adapt_{row.name}" in self.adapters.definitions)
 
     def text(self) -> str:
         table = {name: Row(name) for name in self.shader_only if name not in rows.NOT_PASSES}
         table |= {row.name: row for row in rows.ROWS if self.can_call(row)}
-        passes = "".join(self.row(table[name]) for name in sorted(table))
+        passes = "".join(self.row(table[name]) for name in sorted(table)
+                         if table[name].needs in self.mesa.text)
         options = "".join(self.compiler_option(*field) for field in self.mesa.compiler_options())
         adapters = [self.adapters.definitions[name] for name in self.used]
         return "\n".join([

@@ -23,7 +23,7 @@ class Param:
 
 @dataclass
 class Row:
-    """`phase` names an nc_phase without its prefix. A Mesa that lacks the identifier `needs`
+    """`phase` names an nc_phase without its prefix. A Mesa whose nir.h lacks the text `needs`
     declares the pass otherwise, and gets no row.
     """
 

@@ -68,6 +68,7 @@ FRAGMENT = "info.stage == MESA_SHADER_FRAGMENT"
 
 PRECONDITIONS = {
     # Functions.
+    "nir_cleanup_functions": [replace(INLINED, prop="calls_to_inline")],
     "nir_inline_functions": [
         without("returns", "nir_functions.c:290",
                 'nir_inline_functions assumes that all functions end "naturally"'),

@@ -83,7 +83,7 @@ ON_VARIABLES = [
     Row("nir_lower_constant_to_temp"),
     Row("nir_lower_explicit_io",
         [modes(f"{MEMORY} uniform", MEMORY, fixed=True),
-         choice("format", ADDRESS_FORMATS, fixed=True)]),
+         choice("format", ADDRESS_FORMATS, fixed=True), switch("offset_shift", False)]),
     Row("nir_lower_global_vars_to_local"),
     Row("nir_lower_indirect_derefs_to_if_else_trees",
         [modes(VARIABLES), number("max_array_length", 16, 1024)]),
@@ -155,12 +155,18 @@ ON_MEMORY = [
     Row("nir_zero_initialize_shared_memory", [CHUNK]),
 ]
 
+YUV_LAYOUTS = """none y_uv y_vu y_u_v yx_xuxv yx_xvxu xy_uxvx xy_vxux ayuv xyuv yuv yu_yv yv_yu
+    y41x""".split()
+
 ON_IMAGES = [
     Row("nir_legalize_16bit_sampler_srcs", [sizes("bit_size", 32, 16, 32, fixed=True)]),
-    Row("nir_lower_image", [switch("cube_size", True), switch("samples_to_one", True)]),
+    Row("nir_lower_image",
+        [switch("cube_size", True), switch("samples_to_one", True), switch("amd", False)]),
     Row("nir_lower_tex",
         [switch(name, True) for name in
-         "txp offsets rect txd txs_lod txs_cube_array implicit_lod index_to_offset".split()]),
+         "txp offsets rect txd txs_lod txs_cube_array implicit_lod index_to_offset".split()] +
+        [switch(name, False) for name in "shadow gathers zero_width sampler_state".split()] +
+        [choice("yuv", {name: str(i) for i, name in enumerate(YUV_LAYOUTS)})]),
     Row("nir_opt_16bit_tex_image",
         [switch(name, True) for name in "results store_data coordinates".split()]),
 ]
@@ -239,25 +245,27 @@ LAST = [
     Row("nir_opt_preamble", [number("storage", 64, 1024)], needs="nir_preamble_class"),
 ]
 
-# After these, the shader needs inputs or a grid of another form.
+# After these, the shader needs inputs, samplers or a grid of another form.
 CHANGE_INTERFACE = [
     Row("nir_inline_uniforms",
-        [number("dwords", 1, 4), number("first_dword", 0, 4), number("value", 0, 0xffffffff)]),
+        [number("dwords", 1, 4), number("first_dword", 0, 4), number("value", 0, 0xffffffff)],
+        needs="bool nir_inline_uniforms("),
     Row("nir_lower_cl_images",
         [switch("lower_image_derefs", True), switch("lower_sampler_derefs", True)]),
-    Row("nir_lower_image_atomics_to_global", needs="nir_image_intrinsic_type"),
+    Row("nir_lower_image_atomics_to_global", needs="to_global(nir_shader *s,"),
     Row("nir_lower_readonly_images_to_tex", [switch("per_variable", True)]),
     Row("nir_lower_uniforms_to_ubo", [switch("dword_packed", False), switch("load_vec4", False)]),
     Row("nir_lower_workgroup_size", [sizes("divisor", 2, 1, 2, 3, 4)]),
+    Row("nir_lower_tex_shadow", [switch("fixed_point", False)]),
+    Row("nir_remove_tex_shadow", [number("textures", 0xffffffff, 0xffffffff)]),
 ]
 
-# These are for what no front end makes and no target takes: GL's atomic counters and state of
-# samplers, and cooperative matrices.
+# These are for what no front end makes and no target takes: GL's atomic counters, and
+# cooperative matrices.
 NO_WORK = [
     Row("nir_lower_atomics_to_ssbo", [number("offset_align_state", 0, 0xffff)]),
     Row("nir_lower_cooperative_matrix_flexible_dimensions",
         [sizes(f"{axis}_granularity", 16, 8, 16, 32) for axis in "mnk"]),
-    Row("nir_remove_tex_shadow", [number("textures", 0xffffffff, 0xffffffff)]),
 ]
 
 # For hardware without integers.

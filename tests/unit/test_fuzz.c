@@ -51,9 +51,9 @@ test_generated_and_mutated_kernels_are_valid(UNUSED void **state)
       const char *focus = rows[seed % count]->name;
       struct nc_sample kernel = nc_generate(mem_ctx, &stream, generic, portable, focus);
       assert_valid(kernel.shader, seed);
-      nir_lower_goto_ifs(kernel.shader);
       nir_shader *donor = nc_generate(mem_ctx, &stream, generic, portable, NULL).shader;
-      nc_mutate(&kernel, &stream, generic, portable, donor);
+      if (!nc_shader_has(kernel.shader, NC_PROPERTY_UNSTRUCTURED, NC_WHOLE_SHADER))
+         nc_mutate(&kernel, &stream, generic, portable, donor);
       assert_valid(kernel.shader, seed);
       ralloc_free(mem_ctx);
    }

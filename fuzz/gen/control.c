@@ -296,6 +296,11 @@ if_else(struct nc_gen *g, nir_def *condition, bool uniform, bool inner)
       phis[i] = plan_phi(g);
    nir_def *second = inner ? nc_gen_exact(g, 1, 1) : NULL;
 
+   /* spirv_to_nir gives nir_lower_continue_constructs no phis, and it breaks one below a continue. */
+   const bool may_continue = g->loop && g->loop->may_continue;
+   if (may_continue)
+      g->loop->may_continue = !num_phis;
+
    const bool divergent = g->divergent;
    g->divergent |= !uniform;
    g->depth++;
@@ -315,6 +320,8 @@ if_else(struct nc_gen *g, nir_def *condition, bool uniform, bool inner)
    nir_pop_if(b, nif);
    g->depth--;
    g->divergent = divergent;
+   if (may_continue)
+      g->loop->may_continue = true;
 
    struct nc_operand results[MAX_PHIS];
    for (unsigned i = 0; i < num_phis; i++) {

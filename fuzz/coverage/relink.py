@@ -109,7 +109,8 @@ class Build:
         words = words[Path(words[0]).name in ("ccache", "sccache"):words.index("-MD")]
         is_clang = "clang" in self.run(words[0], "--version")
         depfile = output.with_suffix(".d")
-        self.run(*words, "-O0", "-g1", "-w", "-fno-lto", "-fdiagnostics-color=never",
+        # With DWARF 5, objdump 2.40 takes the first header's lines for the source file's.
+        self.run(*words, "-O0", "-gdwarf-4", "-g1", "-w", "-fno-lto", "-fdiagnostics-color=never",
                  "-ffunction-sections", "-fdata-sections", "-iquote", os.path.dirname(unit.file),
                  "-fsanitize-coverage=" + ("bb,no-prune,trace-pc" if is_clang else "trace-pc"),
                  "-MMD", "-MF", depfile, "-o", output, "-c", source or unit.file)
@@ -150,7 +151,7 @@ def functions_of_pass(build: Build, path: Path, name: str) -> dict[str, int]:
 def blocks_in(disassembly: str) -> Iterator[Block]:
     """Without optimisation, a block's code lies between its call to CALLBACK and its first jump."""
     instruction = re.compile(r"^(\S.*):(\d+)(?: \(discriminator \d+\))?$|"
-                             r"^ +(\w+):\t(.*)(?:\n\t+\w+: R_\w+\t(\w*).*)?", re.M)
+                             r"^ +(\w+):\t(.*)(?:\n\t+\w+: R_\w+\t([^\s+-]+).*)?", re.M)
     place, block, called, ended = ("", 0), None, False, False
     for file, line, offset, text, target in instruction.findall(disassembly):
         if file:

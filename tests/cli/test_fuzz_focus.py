@@ -16,10 +16,11 @@ import relink  # noqa: E402
 
 QUICK = ["--sources", "generate,vary", "--checks", "invalid-ir", "--no-reduce"]
 
+TINY_HEADER = "static inline int limit(void) { return 1; }\n"
 TINY_PASS = """#include "pass.h"
 static int helper(int x)
 {
-   if (x > LIMIT)
+   if (x > limit())
       return 1;
    return 2;
 }
@@ -30,7 +31,8 @@ int other_pass(int x)
 int
 my_pass(int x)
 {
-   return helper(x);
+   int y = helper(x);
+   return y + 1;
 }
 """
 TINY_MAIN = """int my_pass(int), other_pass(int);
@@ -133,7 +135,7 @@ class Relink(harness.TestCase):
     def setUp(self):
         super().setUp()
         self.source = self.write("pass.c", TINY_PASS)
-        self.header = self.write("pass.h", "#define LIMIT 1\n")
+        self.header = self.write("pass.h", TINY_HEADER)
         self.write("main.c", TINY_MAIN)
         if not shutil.which(self.compiler):
             self.skipTest(f"there is no {self.compiler}")
@@ -155,7 +157,7 @@ class Relink(harness.TestCase):
     def test_only_what_the_pass_can_reach_is_listed(self):
         table = self.table()
         self.assertEqual({function for function, _ in table}, {"helper", "my_pass"})
-        self.assertLessEqual({4, 5, 6, 15}, {line for _, line in table})
+        self.assertLessEqual({4, 5, 6, 15, 16}, {line for _, line in table})
 
     def test_the_copy_is_kept_until_the_pass_is_edited(self):
         made = relink.find_copy(self.build, "my_pass").stat().st_mtime_ns
@@ -165,7 +167,7 @@ class Relink(harness.TestCase):
 
     def test_a_changed_header_needs_a_build(self):
         self.table()
-        self.edit(self.header, "#define LIMIT 2\n")
+        self.edit(self.header, TINY_HEADER.replace("1", "2"))
         self.assertRaisesRegex(relink.Failure, "pass.h is newer", self.table)
 
     def test_a_compilers_error_is_passed_on(self):

@@ -34,6 +34,19 @@ def report_of(program, output, *args):
     return json.loads((output / "report.json").read_text())
 
 
+def reports_from(process, path):
+    """Each report that a campaign writes, up to its last."""
+    written, running = None, True
+    while running:
+        time.sleep(0.2)
+        running = process.poll() is None
+        if path.exists() and path.stat().st_mtime_ns != written:
+            written = path.stat().st_mtime_ns
+            yield json.loads(path.read_text())
+    if not written:
+        raise RuntimeError(f"{process.args} wrote no report")
+
+
 def blaming(report, name):
     return [finding for finding in report["findings"] if finding["pass"] == name]
 
@@ -72,29 +85,38 @@ class Trial:
                 "message": finding["message"]}
 
     def fuzz(self, seconds, *options):
-        """Feedback leads the product to other cases, so it is given the reproducer."""
+        """Each finding is judged as it comes, while the campaign goes on."""
+        if seconds <= 0:
+            return None
+        self.seed += 1
         baseline = self.folder / "known.csv"
-        while seconds > 0.5:
-            baseline.write_text("".join(f"*,Fail,{signature}\n" for signature in self.known))
-            self.seed += 1
-            start = time.monotonic()
-            report = report_of(self.program, self.output, "fuzz", "-j", self.jobs, "--focus",
-                               self.name, "--seed", self.seed, "--time", f"{seconds:.1f}",
-                               "--until", f"-{self.name}-", "--baseline", baseline,
-                               "--reduce-time", 0.2, *options)
-            seconds -= time.monotonic() - start
-            self.cases += sum(report["statuses"].values())
-            for function in report.get("coverage", []):
-                self.lines_run.update(function["ran"])
-                self.lines.update(function["ran"] + function["not_run"])
+        baseline.write_text("".join(f"*,Fail,{signature}\n" for signature in self.known))
+        shutil.rmtree(self.output, ignore_errors=True)
+        command = [self.program, "fuzz", "-j", self.jobs, "--focus", self.name, "--seed", self.seed,
+                   "--time", seconds, "--baseline", baseline, "--reduce-time", 0.2, *options,
+                   "--output", self.output]
+        with subprocess.Popen(list(map(str, command)), stdin=subprocess.DEVNULL,
+                              stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+            try:
+                for report in reports_from(process, self.output / "report.json"):
+                    if caught := self.judge(report):
+                        break
+            finally:
+                process.terminate()
 
-            new = [f for f in blaming(report, self.name) if f["signature"] not in self.known]
-            for finding in new:
-                if "reproducer" in finding and self.only_mistake_shows(finding):
+        self.cases += sum(report["statuses"].values())
+        for function in report.get("coverage", []):
+            self.lines_run.update(function["ran"])
+            self.lines.update(function["ran"] + function["not_run"])
+        return caught
+
+    def judge(self, report):
+        """Feedback would lead the product to other cases, so it is given the reproducer."""
+        for finding in blaming(report, self.name):
+            if "reproducer" in finding and finding["signature"] not in self.known:
+                if self.only_mistake_shows(finding):
                     return self.caught("fuzz", finding)
                 self.known.add(finding["signature"])
-            if not new:
-                break
         return None
 
     def only_mistake_shows(self, finding):

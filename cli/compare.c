@@ -216,6 +216,8 @@ compare(struct nc_options *options)
    c.pipeline = (struct nc_pipeline){.target = &target, .stages = {src.stage}};
    /* That check is of how a pass behaves, and here is none. */
    c.checks &= ~BITFIELD_BIT(NC_CHECK_CONTRACT);
+   /* Nor is a mistake of Mesa's a difference between the two. */
+   c.skip_analyses = true;
    c.invent = !no_invent;
    c.seed = seed;
    c.focus = no_invent ? NULL : "compare";

@@ -208,6 +208,7 @@ make_plan(struct nc_options *options, struct nc_fuzz_plan *plan, uint64_t *seed)
                                  .sources = parse_sources(options),
                                  .focus = options->focus,
                                  .filter = options->chosen};
+   options->suite.prototype.analyse_often = true;
    plan->driver_timeout = options->timeout_given ? 0 : NC_USUAL_TIMEOUT;
    if (!runs && !options->suite.time)
       return "give --runs N or --time SECONDS";

@@ -267,7 +267,8 @@ report_gaps(const struct nc_summary *summary)
       gap = nc_error("no case ran");
    else if (ran && ran == summary->statuses[NC_WARN] && !info->focus)
       gap = nc_error("nothing was compared in any case");
-   else if (info->focus && !nc_summary_steps(summary, info->focus).compared)
+   else if (info->focus && !nc_summary_steps(summary, info->focus).compared &&
+            !nc_summary_steps(summary, info->focus).tested)
       gap = nc_error("%s was never compared, so this run says nothing of it", info->focus);
    return gap;
 }

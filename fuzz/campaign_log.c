@@ -112,7 +112,11 @@ static void
 code_pass(const struct codec *c, void *item)
 {
    struct nc_pass_count *count = item;
-   unused(c, 8);
+   count->analysed = counter(c, count->analysed);
+   count->tested = counter(c, count->tested);
+   /* An older log may have an address here. */
+   if (count->analysed > UINT16_MAX || count->tested > count->analysed)
+      count->analysed = count->tested = 0;
    count->steps = counter(c, count->steps);
    count->changed = counter(c, count->changed);
    count->compared = counter(c, count->compared);

@@ -10,6 +10,7 @@ nircheck_sources += files(
   'export/builder_instr.c',
   'export/builder_variable.c',
   'export/call.c',
+  'export/claims.c',
   'export/issue.c',
   'export/test.c',
   'job.c',

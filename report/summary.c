@@ -67,6 +67,8 @@ add_counts(struct nc_pass_count *total, const struct nc_pass_count *count)
    total->partial += count->partial;
    total->left_out += count->left_out;
    total->seconds += count->seconds;
+   total->analysed += count->analysed;
+   total->tested += count->tested;
 }
 
 void

@@ -65,8 +65,13 @@ print_heading(FILE *stream, const struct nc_bug *bug)
    const struct nc_example *best = nc_bug_best(bug);
    const unsigned count = util_dynarray_num_elements(&bug->cases, const char *);
 
-   char *line =
-      ralloc_asprintf(NULL, " %s  %s", nc_checks[best->finding.check].name, best->finding.step);
+   /* An analysis is no step, and its finding names the one whose input shows it. */
+   const struct nc_finding *finding = &best->finding;
+   char *line = ralloc_asprintf(NULL, " %s  ", nc_checks[finding->check].name);
+   if (strstr(finding->step, finding->pass))
+      ralloc_strcat(&line, finding->step);
+   else
+      ralloc_asprintf_append(&line, "%s  (called at %s)", finding->pass, finding->step);
    if (*best->finding.location)
       ralloc_asprintf_append(&line, "  (%s)", best->finding.location);
    ralloc_asprintf_append(&line, "   %u kernel%s: %s%s", count, nc_plural(count), best->name,

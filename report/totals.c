@@ -94,6 +94,16 @@ print_steps(FILE *stream, const struct nc_pass_count *total)
 }
 
 static void
+print_analyses(FILE *stream, const char *title, struct nc_pass_count total)
+{
+   if (total.analysed) {
+      print_text(stream, title);
+      fprintf(stream, ": %" PRIu64 " answered for a shader, %" PRIu64 " tested by a run\n",
+              total.analysed, total.tested);
+   }
+}
+
+static void
 print_statuses(FILE *stream, const struct nc_summary *summary)
 {
    const struct nc_run_info *info = &summary->info;
@@ -153,7 +163,10 @@ nc_print_totals(FILE *stream, const struct nc_summary *summary)
    const struct nc_pass_count all = nc_summary_steps(summary, NULL);
    fputs("steps: ", stream);
    print_steps(stream, &all);
-   if (summary->info.focus) {
+   print_analyses(stream, "analyses", all);
+   if (summary->info.focus && nc_summary_steps(summary, summary->info.focus).analysed) {
+      print_analyses(stream, summary->info.focus, nc_summary_steps(summary, summary->info.focus));
+   } else if (summary->info.focus) {
       const struct nc_pass_count focus = nc_summary_steps(summary, summary->info.focus);
       print_text(stream, summary->info.focus);
       fputs(": ", stream);

@@ -56,6 +56,7 @@ struct nc_goal {
    enum nc_check_id check;
    enum nc_kind kind;
    const char *cause; /* or NULL */
+   unsigned analysis; /* its nc_analysis_bit(), if it is blamed on one */
 };
 
 struct nc_pass_count {
@@ -64,6 +65,10 @@ struct nc_pass_count {
    uint64_t partial;  /* of those compared: some of their changes were not put to the test */
    uint64_t left_out; /* calls that were not made, for want of a precondition */
    double seconds;    /* in the pass itself */
+   /* For an analysis: the shaders of which it claimed something, and those on which a run tested
+    * it.
+    */
+   uint64_t analysed, tested;
 };
 
 struct nc_tally {

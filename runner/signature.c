@@ -8,6 +8,8 @@
 
 #include <ctype.h>
 
+#include "validate/claims/analyses.h"
+
 #include "util/crc32.h"
 
 #define MAX_KIND_LENGTH 48
@@ -106,6 +108,7 @@ nc_goal_parse(const char *signature)
    const char *kind = *pass ? strchr(pass + 1, '-') : NULL;
    const char *cause = strstr(signature, NC_CAUSE_SEPARATOR);
    goal.kind = kind ? kind_named(goal.check, kind + 1) : NC_KIND_OTHER;
+   goal.analysis = kind ? nc_analysis_bit(pass + 1, kind - pass - 1) : 0;
    goal.cause = cause ? cause + strlen(NC_CAUSE_SEPARATOR) : NULL;
    return goal;
 }
@@ -115,7 +118,11 @@ nc_finding_create(void *mem_ctx, const struct nc_blame *blame,
                   const struct nc_diagnostic *diagnostic)
 {
    char name[NC_STEP_NAME_SIZE];
-   const char *pass = ralloc_strdup(mem_ctx, nc_step_id_name(&blame->id, false, name));
+   /* A finding of an analysis keeps the step whose input shows it. A chain can call the analysis.
+    */
+   const char *analysis = diagnostic->analysis ? diagnostic->analysis : blame->analysis;
+   const char *pass =
+      ralloc_strdup(mem_ctx, analysis ? analysis : nc_step_id_name(&blame->id, false, name));
    return (struct nc_finding){
       .signature =
          ralloc_asprintf(mem_ctx, "%s-%s-%s", nc_checks[diagnostic->check].name,
@@ -125,8 +132,8 @@ nc_finding_create(void *mem_ctx, const struct nc_blame *blame,
       .position = blame->id.position,
       .pass = pass,
       .step = ralloc_strdup(mem_ctx, nc_step_id_name(&blame->id, true, name)),
-      .location = ralloc_strdup(mem_ctx, blame->location),
-      .chain = ralloc_strdup(mem_ctx, blame->chain),
+      .location = ralloc_strdup(mem_ctx, analysis ? "" : blame->location),
+      .chain = ralloc_strdup(mem_ctx, analysis ? analysis : blame->chain),
       .message = diagnostic->message,
       .detail = diagnostic->detail ? diagnostic->detail : "",
       .launch = diagnostic->launch ? nc_launch_write(mem_ctx, diagnostic->launch) : "",

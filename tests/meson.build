@@ -68,11 +68,22 @@ endforeach
 
 # Suite "cli" and the benchmarks: Python programs that drive nircheck (see cli/harness.py).
 
+# faults/claims.c stands between these and their callers.
+wrapped_analyses = []
+foreach analysis : [
+  'nir_addition_might_overflow', 'nir_analyze_fp_class', 'nir_def_bits_used',
+  'nir_def_num_lsb_zero', 'nir_divergence_analysis', 'nir_loop_analyze_impl', 'nir_mod_analysis',
+  'nir_shader_gather_info', 'nir_unsigned_upper_bound',
+]
+  wrapped_analyses += '-Wl,--wrap=' + analysis
+endforeach
+
 nircheck_faulty = executable(
   'nircheck-faulty',
   found['fault'],
   dependencies : idep_test_program,
   link_whole : libnircheck_cli,
+  link_args : wrapped_analyses,
   link_language : 'cpp',
   build_by_default : false,
 )

@@ -16,6 +16,9 @@ struct nc_snapshot {
     * out, allocated from the snapshot.
     */
    void *cache[NC_NUM_CHECKS];
+   /* For claims/analyses.c: a bit for each analysis that has been called on it. */
+   unsigned analysed, thoroughly_analysed;
+   bool seen_by_analyses;
 };
 
 struct nc_snapshot *nc_snapshot_take(void *mem_ctx, const nir_shader *shader,
@@ -41,6 +44,8 @@ struct nc_check_context {
    bool focused;                       /* the step is one of that pass, and worth far more time */
    const nir_shader *library;          /* for functions that are not linked in yet; or NULL */
    volatile enum nc_case_phase *phase; /* for the checks that call Mesa to keep up to date */
+   const char *volatile *analysis;     /* likewise: the analysis that we are calling, or NULL */
+   bool seeks_claim;                   /* the case is run to show a finding of `claims` */
    bool out_of_time;                   /* no more shaders are to be run */
    void *state[NC_NUM_CHECKS];         /* each check's own; starts NULL */
 };

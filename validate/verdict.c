@@ -31,7 +31,7 @@ static const char *const reasons[] = {
    [NC_REASON_TIME_LIMIT] = "the case's checks ran out of time",
    [NC_REASON_MEMORY_LIMIT] = "the checks need more memory than --memory allows",
    [NC_REASON_CLAIM_NOT_RUN] =
-      "no run that tests the step's claims ends without undefined behaviour",
+      "no run could test the step's claims",
    [NC_REASON_CLAIM_ORIGIN] = "a claim is false, and may have been so before the step",
    [NC_REASON_VOLATILE_COURSE] =
       "volatile accesses differ, but depend on floats or the order of invocations",

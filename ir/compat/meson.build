@@ -15,6 +15,7 @@ probes = {
   'DEF_INSTR' : [nir_h, 'nir_def_instr('],
   'FCANONICALIZE' : ['src/compiler/nir/nir_opcodes.py', '"fcanonicalize"'],
   'FORMAT_INDEX' : [intrinsics, '"fmt_idx"'],
+  'FP_CLASSES' : ['src/compiler/nir/nir_range_analysis.h', 'nir_analyze_fp_class'],
   'FP_MATH_CTRL' : [nir_h, 'fp_math_ctrl'],
   'FULLY_LINKED' : [nir_h, 'nir_shader_fully_linked'],
   'GLOBAL_BOUNDED' : [intrinsics, '"global_bounded"'],
@@ -23,6 +24,7 @@ probes = {
   'min_subgroup_size' : ['src/compiler/shader_info.h', 'min_subgroup_size'],
   'MESA_SHADER_STAGE' : ['src/compiler/shader_enums.h', '} mesa_shader_stage;'],
   'NON_UNIFORM_OFFSETS' : [nir_h, 'nir_lower_non_uniform_texture_offset_access'],
+  'NUM_LSB_ZERO' : ['src/compiler/nir/nir_range_analysis.h', 'nir_def_num_lsb_zero'],
   'OPT_COPY_PROP' : [nir_h, 'nir_opt_copy_prop('],
   'PEEPHOLE_OPTIONS' : [nir_h, 'nir_opt_peephole_select_options'],
   'PHI_CALLBACK' : [nir_h, 'nir_lower_phis_to_scalar(nir_shader *shader, nir_vectorize_cb'],
@@ -39,6 +41,7 @@ probes = {
   'SIZED_BALLOT_QUERIES' : [intrinsics, '"ballot_bit_count_reduce", src_comp=[4], dest_comp=1, bit_sizes'],
   'SPLIT_VOTE_OPTIONS' : [nir_h, 'lower_vote_feq'],
   'STEAL_TEX_DEREF' : [nir_h, 'nir_steal_tex_deref'],
+  'UPPER_BOUND_WITHOUT_CONFIG' : [nir_h, 'nir_unsigned_upper_bound_config', false],
   'UMUL_16X16' : ['src/compiler/nir/nir_opcodes.py', '"umul_16x16"'],
 }
 

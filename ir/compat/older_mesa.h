@@ -47,6 +47,11 @@ nir_round_down_components(unsigned count)
    nir_lower_phis_to_scalar(shader, (callback) != NULL)
 #endif
 
+#if NC_LACKS_UPPER_BOUND_WITHOUT_CONFIG
+#define nir_unsigned_upper_bound(...) nir_unsigned_upper_bound(__VA_ARGS__, NULL)
+#define nir_addition_might_overflow(...) nir_addition_might_overflow(__VA_ARGS__, NULL)
+#endif
+
 #if NC_LACKS_PEEPHOLE_OPTIONS
 typedef struct {
    unsigned limit;

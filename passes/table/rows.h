@@ -5,6 +5,8 @@
 
 #include "passes/table/table.h"
 
+#include "nir_range_analysis.h"
+
 extern const struct nc_pass nc_generated_passes[];
 extern const unsigned nc_num_generated_passes;
 

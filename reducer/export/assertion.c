@@ -151,6 +151,8 @@ nc_choose_assertion(void *mem_ctx, const struct nc_export *export, const struct 
          "the fault shows only when the shader is run, and folding its constants is not enough");
    case NC_CHECK_CONTRACT:
       return contract_assertion(export->finding);
+   case NC_CHECK_CLAIMS:
+      return nc_claims_assertion(mem_ctx, export);
    case NC_CHECK_HANG:
       if (export->finding->kind != NC_KIND_ENDLESS_LOOP)
          return (struct nc_test_assertion){"#include <unistd.h>\n", "",

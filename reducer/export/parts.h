@@ -26,6 +26,8 @@ struct nc_test_assertion {
 struct nc_test_assertion nc_choose_assertion(void *mem_ctx, const struct nc_export *export,
                                              const struct nc_test_call *call);
 
+struct nc_test_assertion nc_claims_assertion(void *mem_ctx, const struct nc_export *export);
+
 /* Statements that build `shader` in a nir_test's fixture, and the helpers that they call. */
 struct nc_builder_code {
    const char *helpers, *statements;

@@ -263,7 +263,8 @@ read_pass(struct reader *r, json_t *item, size_t index)
       return false;
    const double seconds = json_number_value(json_array_get(r->seconds, index));
    nc_summary_add_pass(r->summary, (struct nc_pass_count){pass, steps, changed, compared, partial,
-                                                          left_out, seconds});
+                                                          left_out, seconds,
+json_integer_value(json_object_get(item, "analysed")), json_integer_value(json_object_get(item, "tested"))});
    return true;
 }
 

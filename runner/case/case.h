@@ -14,6 +14,8 @@ struct nc_case {
    double timeout;   /* CPU seconds */
    size_t max_bytes; /* of memory */
    bool strict_kernels;
+   bool skip_analyses;     /* `claims` looks only at the IR */
+   bool analyse_often;     /* call Mesa's analyses on more of its shaders */
    bool may_use_fast_mode; /* try a quicker run first, and a low-memory one if memory runs out */
 
    struct util_dynarray launches; /* const struct nc_launch * */

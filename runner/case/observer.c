@@ -13,6 +13,7 @@
 #include "runner/case/livelock.h"
 #include "runner/case/watchdog.h"
 #include "support/process.h"
+#include "validate/claims/analyses.h"
 #include "validate/step_checker.h"
 
 #include "util/set.h"
@@ -25,6 +26,7 @@ struct nc_case_observer {
    struct nc_shared_state *shared;
    struct nc_observer callbacks;
    struct nc_step_checker checker;
+   struct nc_analysis_plan analyses;
    struct nc_livelock *livelock;
    struct set *reported; /* signatures and kinds of input UB */
    bool broke_contract;
@@ -80,6 +82,22 @@ report(struct nc_case_observer *obs, const struct nc_blame *blame,
    obs->broke_contract |= diagnostic->check == NC_CHECK_CONTRACT;
 }
 
+static NORETURN void
+end_case(struct nc_case_observer *obs)
+{
+   const struct nc_goal *goal = &obs->c->until;
+   obs->shared->leaked =
+      (!goal->signature || goal->kind == NC_KIND_LEAK) && nc_watchdog_has_leaked();
+
+   /* Writing out invalid IR may crash, which must not undo the result. */
+   obs->shared->phase = NC_DONE;
+   if (obs->output && obs->c->on_stop)
+      obs->c->on_stop(obs->c->data, obs->output, obs->pipeline->stages[0].interface);
+   else if (obs->output)
+      nc_set_text(obs->shared->output, nc_nir_write(obs, obs->output));
+   nc_shared_state_close(obs->shared);
+}
+
 static bool
 is_invalid(const struct nc_verdict *verdict)
 {
@@ -111,7 +129,7 @@ record(struct nc_case_observer *obs, struct nc_verdict *verdict)
    const char *goal = obs->c->until.signature;
    if (invalid || (goal && _mesa_set_search(obs->reported, goal)) ||
        (shared->fast_mode && shared->num_findings))
-      nc_case_observer_finish(obs);
+      end_case(obs);
 }
 
 static void
@@ -139,13 +157,14 @@ judge(struct nc_case_observer *obs, const struct nc_step *step, struct nc_pass_c
 
    count->compared += nc_verdict_compared(verdict);
    count->partial += nc_verdict_partial(verdict);
-   if (counted && (obs->c->checks & NC_RUNNING_CHECKS) && nc_verdict_reason(verdict)) {
+   if (counted && (obs->c->checks & (NC_RUNNING_CHECKS | BITFIELD_BIT(NC_CHECK_CLAIMS))) &&
+       nc_verdict_reason(verdict)) {
       nc_shared_state_add(obs->shared, NC_LIST_NOT_COMPARED,
                           &(struct nc_tally){nc_verdict_reason(verdict), 1});
    }
    if (checker->needs_full_mode) {
       obs->shared->in_doubt = true;
-      nc_case_observer_finish(obs);
+      end_case(obs);
    }
 
    char name[NC_STEP_NAME_SIZE];
@@ -157,6 +176,28 @@ judge(struct nc_case_observer *obs, const struct nc_step *step, struct nc_pass_c
                       checker->before, checker->state->snapshot);
    }
    record(obs, verdict);
+}
+
+/* Tests Mesa's analyses on a shader, which a finding names by what is in `blame`. */
+static void
+check_analyses(struct nc_case_observer *obs, const struct nc_analysis_point *point)
+{
+   struct nc_check_context *ctx = obs->checker.ctx;
+   if (!(ctx->checks & BITFIELD_BIT(NC_CHECK_CLAIMS)) || obs->c->skip_analyses || !point->snapshot ||
+       nc_watchdog_checks_are_late())
+      return;
+
+   ctx->library = obs->pipeline->library;
+   ctx->focused = obs->c->focus && point->pass && !strcmp(obs->c->focus, point->pass);
+   struct nc_verdict *verdict = NULL;
+   const struct nc_analysis_counts counts = nc_check_analyses(ctx, &obs->analyses, point, &verdict);
+   u_foreach_bit(id, counts.answered) {
+      struct nc_pass_count *count = nc_shared_state_pass(obs->shared, nc_analysis_name(id));
+      count->analysed++;
+      count->tested += counts.tested >> id & 1;
+   }
+   if (verdict)
+      record(obs, verdict);
 }
 
 /* The shared state says whose code has just run, and the log what it has leaked. */
@@ -214,11 +255,15 @@ begin_step(void *data, struct nc_step *step)
    }
    if (is_stop(obs, step, NC_BEFORE_STEP)) {
       obs->output = step->shader;
-      nc_case_observer_finish(obs);
+      end_case(obs);
    }
 
    count_of(obs, step)->steps++;
    nc_blame_set(&shared->blame, NC_AT_STEP, step);
+   if (step->shader && obs->checker.state->valid && !obs->checker.depth) {
+      check_analyses(obs, &(struct nc_analysis_point){obs->checker.state->snapshot, step->id.pass,
+                                                      step->shader});
+   }
    obs->steps[obs->checker.depth] = step;
    obs->started[obs->checker.depth] = nc_now();
    nc_checker_begin_step(&obs->checker, step);
@@ -234,7 +279,7 @@ judge_step(struct nc_case_observer *obs, const struct nc_step *step)
    if (((step->progress && !step->progress_guessed) || checker->changed) &&
        nc_livelock_note(obs->livelock, obs->shared, instructions, checker->state->instructions)) {
       report(obs, &obs->shared->livelock_blame, &nc_endless_loop);
-      nc_case_observer_finish(obs);
+      end_case(obs);
    }
 }
 
@@ -256,7 +301,7 @@ end_step(void *data, struct nc_step *step)
    if (step->shader)
       judge_step(obs, step);
    if (last)
-      nc_case_observer_finish(obs);
+      end_case(obs);
    leave(obs, step);
 }
 
@@ -276,7 +321,7 @@ report_refusal(void *data, const char *kind, const char *message)
    obs->shared->phase = NC_IN_OUR_CODE;
    report(obs, &obs->shared->blame,
           &(struct nc_diagnostic){NC_CHECK_CRASH, kind, .message = message});
-   nc_case_observer_finish(obs);
+   end_case(obs);
 }
 
 static void
@@ -292,13 +337,16 @@ nc_case_observer_add(const struct nc_case *c, struct nc_pipeline *pipeline,
 {
    struct nc_case_observer *obs = rzalloc(NULL, struct nc_case_observer);
    struct nc_check_context *ctx = ralloc(obs, struct nc_check_context);
-   *ctx = (struct nc_check_context){c->checks,
-                                    c->launches,
-                                    c->invent,
-                                    c->seed,
-                                    c->num_invented,
-                                    .has_focus = c->focus,
-                                    .phase = &shared->phase};
+   *ctx = (struct nc_check_context){
+      c->checks,
+      c->launches,
+      c->invent,
+      c->seed,
+      c->num_invented,
+      .has_focus = c->focus,
+      .phase = &shared->phase,
+      .analysis = &shared->blame.analysis,
+      .seeks_claim = c->until.signature && c->until.check == NC_CHECK_CLAIMS && !c->until.analysis};
    *obs = (struct nc_case_observer){
       .c = c,
       .pipeline = pipeline,
@@ -310,9 +358,17 @@ nc_case_observer_add(const struct nc_case *c, struct nc_pipeline *pipeline,
                     .left_out = count_left_out,
                     .data = obs},
       .checker = {ctx, .low_memory_mode = shared->low_memory_mode},
+      .analyses = {c->until.signature ? c->until.analysis
+                   : c->focus         ? nc_analysis_bit(c->focus, strlen(c->focus))
+                                      : 0,
+                   .only_focus = c->until.signature, .often = c->analyse_often},
       .livelock = nc_livelock_create(obs),
       .reported = _mesa_set_create(obs, _mesa_hash_string, _mesa_key_string_equal),
    };
+
+   /* A crash in an analysis comes back only if that is called. */
+   if (c->until.analysis)
+      ctx->checks |= BITFIELD_BIT(NC_CHECK_CLAIMS);
 
    if (shared->low_memory_mode) {
       ctx->checks &= ~(BITFIELD_BIT(NC_CHECK_ALIGNMENT) | BITFIELD_BIT(NC_CHECK_CONTRACT));
@@ -330,6 +386,8 @@ void
 nc_case_observer_resume_after(struct nc_case_observer *obs, const struct nc_step *last)
 {
    sees_gap(obs, last->shader);
+   nc_blame_set(&obs->shared->blame, NC_AFTER_STEP, last);
+   check_analyses(obs, &(struct nc_analysis_point){.snapshot = obs->checker.state->snapshot});
    leave(obs, last);
 }
 
@@ -342,15 +400,9 @@ nc_case_observer_keep_output(struct nc_case_observer *obs, nir_shader *shader)
 void
 nc_case_observer_finish(struct nc_case_observer *obs)
 {
-   const struct nc_goal *goal = &obs->c->until;
-   obs->shared->leaked =
-      (!goal->signature || goal->kind == NC_KIND_LEAK) && nc_watchdog_has_leaked();
-
-   /* Writing out invalid IR may crash, which must not undo the result. */
-   obs->shared->phase = NC_DONE;
-   if (obs->output && obs->c->on_stop)
-      obs->c->on_stop(obs->c->data, obs->output, obs->pipeline->stages[0].interface);
-   else if (obs->output)
-      nc_set_text(obs->shared->output, nc_nir_write(obs, obs->output));
-   nc_shared_state_close(obs->shared);
+   if (!obs->checker.depth && obs->shared->status == NC_PASS) {
+      obs->shared->phase = NC_IN_OUR_CODE;
+      check_analyses(obs, &(struct nc_analysis_point){.snapshot = nc_shader_state_newest()});
+   }
+   end_case(obs);
 }

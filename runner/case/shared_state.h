@@ -23,6 +23,7 @@ struct nc_blame {
    struct nc_step_id id;
    char location[96];
    char chain[2048];
+   const char *volatile analysis; /* that we are calling on the shader there, or NULL */
 };
 
 struct nc_shared_state_pass {

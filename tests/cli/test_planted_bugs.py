@@ -8,6 +8,7 @@ import shlex
 import harness
 
 SCRIPTS = harness.ROOT / "tests" / "planted-bugs"
+CHECKS = {"false-claim": "claims"}  # where a header's kind is not the name of its check
 
 
 class PlantedBugs(harness.TestCase):
@@ -19,7 +20,7 @@ class PlantedBugs(harness.TestCase):
 
         self.assertEqual(self.nircheck(*command, status=0).findings, [])
         buggy = self.nircheck(*command, "--output", "buggy", program=program, status=1)
-        self.assertIn((header["kind"], header["pass"]), buggy.blamed, buggy)
+        self.assertIn((CHECKS.get(header["kind"], header["kind"]), header["pass"]), buggy.blamed, buggy)
         self.assertEqual({name for _, name in buggy.blamed}, {header["pass"]}, buggy)
 
 

@@ -82,7 +82,7 @@ class Table:
     def entry_point(self, row: Row, callee: str) -> str:
         """The initializer that says how the row is called."""
         if self.shader_only.get(row.name) == "void":
-            call = f"nc_run_void_pass(shader, {callee})"
+            call = f"nc_run_void_pass(shader, {row.name})"
         elif not row.params:
             return f".plain = {callee}"
         else:
@@ -105,7 +105,7 @@ class Table:
             items = ",\n     ".join(precondition(row.name, item) for item in conditions)
             fields += [f".num_preconditions = {len(conditions)}",
                        f".preconditions = (const struct nc_precondition[]){{\n     {items}}}"]
-        if self.shader_only.get(row.name) != "void":
+        if self.shader_only.get(row.name) != "void" or callee == adapter:
             fields += [f'.callee = "{callee}"', f".definitions = {self.definitions(callee)}"]
         if row.params:
             params = ",\n     ".join(self.param(param) for param in row.params)

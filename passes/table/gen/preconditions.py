@@ -187,6 +187,7 @@ PRECONDITIONS = {
     # Control flow.
     "nir_convert_to_lcssa": [no_continue_construct("nir_to_lcssa.c:332")],
     "nir_find_inlinable_uniforms": [no_continue_construct("nir_inline_uniforms.c:362")],
+    "nir_loop_analyze_impl": [no_continue_construct("nir_loop_analyze.c:1530")],
     "nir_opt_dce": [DCE],
     "nir_opt_dead_cf": [no_continue_construct("nir_opt_dead_cf.c:367")],
     "nir_opt_gcm": [no_continue_construct("nir_opt_gcm.c:154")],

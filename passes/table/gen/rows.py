@@ -274,7 +274,13 @@ CHANGE_MEANING = [
     Row("nir_lower_int_to_float"),
 ]
 
-ROWS = (FUNCTIONS + ON_MEMORY + ON_ARITHMETIC + ON_CONTROL_FLOW + ON_INVOCATIONS +
+# These change nothing. The check `claims` tests the analysis that a step is named after.
+ANALYSES = [Row(name) for name in """
+    nir_addition_might_overflow nir_analyze_fp_class nir_def_bits_used nir_def_num_lsb_zero
+    nir_loop_analyze_impl nir_mod_analysis nir_shader_gather_info nir_unsigned_upper_bound
+""".split()]
+
+ROWS = (FUNCTIONS + ANALYSES + ON_MEMORY + ON_ARITHMETIC + ON_CONTROL_FLOW + ON_INVOCATIONS +
         [replace(row, phase="variables") for row in ON_VARIABLES] +
         [replace(row, phase="late") for row in LATE] +
         ON_IMAGES + [replace(row, phase="last") for row in LAST] +

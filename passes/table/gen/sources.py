@@ -20,7 +20,8 @@ class Mesa:
     """NIR's declarations, and which of them its library defines."""
 
     def __init__(self, nir_h: Path, library: Path) -> None:
-        headers = [nir_h, nir_h.with_name("nir_shader_compiler_options.h")]
+        headers = [nir_h, nir_h.with_name("nir_shader_compiler_options.h"),
+                   nir_h.with_name("nir_range_analysis.h")]
         self.text = without_comments("".join(
             path.read_text(encoding="utf-8") for path in headers if path.exists()))
         symbols = subprocess.run(["nm", "--defined-only", "--extern-only", str(library)],

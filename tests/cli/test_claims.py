@@ -1,0 +1,155 @@
+# SPDX-License-Identifier: MIT
+
+"""The check `claims` on Mesa's analyses, which tests/faults/claims.c makes wrong, and what becomes
+of its findings. tests/refinement/claims/ has the claims in the IR."""
+
+import harness
+
+SHADER = """# nircheck shader 1
+workgroup_size: 8, 1, 1
+block start:
+%zero = load_const (0)
+%one = load_const (1)
+%three = load_const (3)
+%four = load_const (4)
+%id = @load_local_invocation_index
+%next = iadd %id, %one
+%low = iand %next, %three
+%real = u2f32 %low
+%small = ult %low, %one
+if %small {
+   block then:
+} else {
+   block else:
+}
+block first:
+%pick = phi then: %three, else: %four
+loop {
+   %i = phi first: %zero, next: %j
+   %sum = phi first: %pick, next: %more
+   %done = uge %i, %three
+   if %done {
+      break
+   }
+   block next:
+   %more = iadd %sum, %real
+   %j = iadd %i, %one
+}
+block second:
+loop {
+   %k = phi second: %zero, again: %l
+   %found = uge %k, %low
+   if %found {
+      break
+   }
+   block again:
+   %l = iadd %k, %one
+}
+%r = iadd %k, %sum
+%at = imul %id, %four
+@store_ssbo (%r, %zero, %at)
+"""
+
+VOLATILE = """kernel void k(global uint *out, volatile global uint *in)
+{
+   out[get_global_id(0)] = in[get_global_id(0)] * 3 + 1;
+}
+"""
+
+# How an analysis is wrong, its name, and the kind of the finding.
+MISTAKES = [
+    ("nir_unsigned_upper_bound", "nir_unsigned_upper_bound", "iand"),
+    ("nir_addition_might_overflow", "nir_addition_might_overflow", "overflow"),
+    ("nir_def_num_lsb_zero", "nir_def_num_lsb_zero", "iand"),
+    ("nir_mod_analysis", "nir_mod_analysis", "iand"),
+    ("nir_def_bits_used", "nir_def_bits_used", "iand"),
+    ("nir_analyze_fp_class", "nir_analyze_fp_class", "u2f"),
+    ("nir_loop_analyze_impl", "nir_loop_analyze_impl", "more-trips"),
+    ("too many trips", "nir_loop_analyze_impl", "fewer-trips"),
+    ("nir_divergence_analysis", "nir_divergence_analysis", "phi"),
+    ("uniform break", "nir_divergence_analysis", "use-after-loop"),
+    ("uniform blocks", "nir_divergence_analysis", "block"),
+    ("nir_shader_gather_info", "nir_shader_gather_info", "writes_memory"),
+]
+
+
+class Analyses(harness.TestCase):
+    def wrong(self, mistake, *args, status):
+        return self.nircheck(*args, program=harness.faulty(), env={"WRONG_ANALYSIS": mistake},
+                             status=status)
+
+    def run_shader(self, mistake, *options, passes="nir_opt_cse", command="run", status=1):
+        return self.wrong(mistake, command, self.write("a.nir", SHADER), "--passes", passes,
+                          *options, status=status)
+
+    def require_analysis(self, name):
+        if name not in self.nircheck("list", "passes", status=0).stdout.split():
+            self.skipTest(f"this Mesa has no {name}")
+
+    def test_each_is_blamed_when_wrong_and_only_then(self):
+        for mistake, name, kind in MISTAKES:
+            with self.subTest(mistake):
+                self.require_analysis(name)
+                run = self.run_shader(mistake, "--focus", name)
+                self.assertEqual([(f["pass"], f["signature"]) for f in run.findings],
+                                 [(name, f"claims-{name}-{kind}")], run)
+                run = self.run_shader("", "--focus", name, status=0)
+                self.assertIn(f"{name}: 1 answered for a shader, 1 tested by a run", run.stdout)
+
+    def test_they_are_called_without_a_focus(self):
+        run = self.run_shader("nir_divergence_analysis")
+        self.assertEqual(run.blamed, {("claims", "nir_divergence_analysis")}, run)
+        self.run_shader("nir_divergence_analysis", "--checks", "invalid-ir,miscompile", status=0)
+
+    def test_a_wrong_answer_hides_no_other(self):
+        # Mesa's own bound for this product is wrong, up to 26.1.
+        shader = SHADER.replace("%next =", "%large = load_const (0xaaaaaaaa)\n"
+                                "%odd = iadd %id, %four\n%hash = imul %odd, %large\n%next =")
+        run = self.wrong("nir_unsigned_upper_bound", "run", self.write("a.nir", shader),
+                         "--passes", "", status=1)
+        self.assertIn("claims-nir_unsigned_upper_bound-iand",
+                      [finding["signature"] for finding in run.findings])
+
+    def test_a_chain_can_name_one(self):
+        name = "nir_addition_might_overflow"
+        self.run_shader(name, status=0)
+        self.assertEqual(self.run_shader(name, passes=name).blamed, {("claims", name)})
+
+    def test_a_crash_is_the_analysis_s(self):
+        for mistake in "assertion", "signal":
+            with self.subTest(mistake):
+                run = self.run_shader(mistake)
+                self.assertEqual(run.blamed, {("crash", "nir_unsigned_upper_bound")}, run)
+
+    def test_one_that_no_run_can_test_is_counted(self):
+        shader = SHADER.replace("%zero, %at)", "%zero, %zero)").replace(
+            "%id = ", "32 %time = @load_sample_id\n%id = ")
+        run = self.nircheck("run", self.write("a.nir", shader), "--passes", "", "--focus",
+                            "nir_unsigned_upper_bound", status=2)
+        self.assertIn("1 answered for a shader, 0 tested by a run", run.stdout)
+
+    def test_a_finding_reduces_replays_and_exports(self):
+        for name, most, expectation in [
+                ("nir_unsigned_upper_bound", 5, "EXPECT_TRUE(nir_unsigned_upper_bound(shader"),
+                ("nir_divergence_analysis", 10, "EXPECT_TRUE(def->divergent)"),
+                ("nir_loop_analyze_impl", 12, "EXPECT_TRUE(may_run(")]:
+            with self.subTest(name):
+                run = self.run_shader(name, "--output", name, command="reduce", status=0)
+                (folder,) = (run.output / "findings").glob(f"claims-{name}-*")
+                self.assertLessEqual(run.findings[0]["instructions"], most, run)
+                self.wrong(name, "replay", folder / "repro.nir", status=1)
+                self.wrong("", "replay", folder / "repro.nir", status=0)
+                self.assertIn(expectation, (folder / "test.cpp").read_text())
+
+
+class Steps(harness.TestCase):
+    def test_a_lost_flag_reduces_replays_and_exports(self):
+        run = self.nircheck("reduce", self.write("a.cl", VOLATILE), "--passes",
+                            "claims_drop_flags", program=harness.faulty(), status=0)
+        (folder,) = (run.output / "findings").iterdir()
+        self.assertEqual(folder.name, "claims-claims_drop_flags-volatile-flag-load")
+        self.nircheck("replay", folder / "repro.nir", program=harness.faulty(), status=1)
+
+
+if __name__ == "__main__":
+    harness.main()

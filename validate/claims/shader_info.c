@@ -311,7 +311,8 @@ gather_from_ir(struct nc_claim_set *set)
 
       const struct slot slot = slot_of(info, instr);
       nc_claim_after(set, instr,
-                     slot.def ? (struct nc_claim){test_slot, instr, slot.def, .number = slot.count, .data = slot.member}
+                     slot.def ? (struct nc_claim){test_slot, instr, slot.def, .number = slot.count,
+                                                  .data = slot.member}
                               : (struct nc_claim){refute, instr, .data = "textures_used"});
    }
 }
@@ -321,6 +322,8 @@ static bool
 is_steps_fault(const struct nc_claim_step *step, const nir_instr *instr)
 {
    return (step->pass && nc_starts_with(step->pass, "nir_")) ||
+          slot_of(&step->before->shader->info, instr).count >
+             slot_of(&step->after->shader->info, instr).count ||
           missing_flag(&step->after->shader->info, &step->before->shader->info, instr);
 }
 

@@ -77,24 +77,24 @@ check_subscripts(struct nc_invocation *inv, const struct nc_pointer *pointer,
 }
 
 /* The pointer is an address, a bound and an offset. The lowering adds each component's place to the
- * offset in 32 bits, so where that may wrap, as where the bound lies past the buffer, the access is
- * as wrong as one through a global pointer.
+ * offset in 32 bits. Where that may wrap, as where the bound lies past the buffer, nothing is
+ * robust, and the access is as wrong as one through a global pointer.
  */
 static void
-apply_bound(const struct nc_value *pointer, const struct glsl_type *type,
+apply_bound(const struct nc_value *pointer, const struct glsl_type *type, bool robust,
             struct nc_resolved_address *resolved)
 {
-   resolved->is_global = true;
-   if (!resolved->region || resolved->provenance || pointer[2].undefined ||
-       pointer[3].bits + nc_type_size(type) > UINT32_MAX + 1ull)
+   if (!resolved->region || resolved->provenance || pointer[2].undefined)
       return;
 
    const int64_t start = resolved->offset - (int64_t)pointer[3].bits;
-   if (start >= resolved->low && start + (int64_t)pointer[2].bits <= resolved->high) {
+   const bool holds = start >= resolved->low && start + (int64_t)pointer[2].bits <= resolved->high;
+   if (holds)
       resolved->high = start + pointer[2].bits;
+   if (robust && holds && pointer[3].bits + nc_type_size(type) <= UINT32_MAX + 1ull)
       resolved->robustness = NC_ROBUST_SCALARS;
-      resolved->is_global = false;
-   }
+   else
+      resolved->is_global = robust;
 }
 
 /* Finds what source `src` points to, and checks what the deref claims about it. */
@@ -110,8 +110,10 @@ follow(struct nc_invocation *inv, unsigned src)
    struct nc_resolved_address resolved = nc_locate(inv, address_of(inv, pointer), pointer->root);
    /* Only a pointer to global memory may trap. */
    resolved.is_global &= !(pointer->deref->modes & (nir_var_mem_ubo | nir_var_mem_ssbo));
-   if (unlikely(inv->machine->launch->robust) && pointer->deref->def.num_components == 4)
-      apply_bound(&inv->registers[pointer->address], pointer->deref->type, &resolved);
+   if (unlikely(pointer->deref->def.num_components == 4)) {
+      apply_bound(&inv->registers[pointer->address], pointer->deref->type,
+                  inv->machine->launch->robust, &resolved);
+   }
    check_subscripts(inv, pointer, &resolved);
    if (pointer->claimant) {
       const struct nc_value *last =

@@ -28,9 +28,11 @@ nc_check_claim(struct nc_invocation *inv, const struct nc_resolved_address *reso
                const nir_instr *claimant, uint64_t address, uint32_t align_mul,
                uint32_t align_offset)
 {
-   /* A load that lands nowhere was hoisted above whatever made its claim true. */
+   /* A load that lands nowhere was hoisted above whatever made its claim true. But where
+    * such an access is defined, passes reason about it from its claim.
+    */
    if (likely(!align_mul || (address & (align_mul - 1)) == align_offset) || resolved->provenance ||
-       !is_inside(resolved, 0, 1) || inv->fp_dependent_control)
+       !(is_inside(resolved, 0, 1) || resolved->robustness) || inv->fp_dependent_control)
       return;
 
    struct nc_run *run = inv->machine->run;

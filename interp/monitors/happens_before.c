@@ -26,9 +26,15 @@
 
 #define MAX_CLOCK_WORK (1u << 25)
 
-/* Control barriers order execution as if it were one more class of memory, which all of them name.
- */
-#define EXECUTION NC_NUM_MEMORY_CLASSES
+/* Beside each nc_memory_class, these are ordered as if they were one. */
+enum {
+   /* Passes turn SSBO accesses into global ones and leave the barriers alone, so either mode orders
+    * NC_MEMORY_BUFFER. But while an access has a deref, nir_opt_barrier_modes goes by its mode.
+    */
+   SSBO_DEREFS = NC_NUM_MEMORY_CLASSES,
+   GLOBAL_DEREFS,
+   EXECUTION, /* which every control barrier orders */
+};
 
 enum scope {
    SUBGROUP,
@@ -88,49 +94,59 @@ state_of(struct nc_machine *machine)
 }
 
 struct nc_epoch
-nc_begin_access(struct nc_invocation *inv, enum nc_memory_class memory, bool movable)
+nc_begin_access(struct nc_invocation *inv, enum nc_memory_class memory, nir_variable_mode modes,
+                bool movable)
 {
-   struct nc_epoch epoch = {inv->machine->first_invocation + inv->index, 0};
-   if (inv->machine->happens_before) {
-      struct member *member = &state_of(inv->machine)->members[inv->index];
-      if (!movable)
-         member->views[memory].carried_scopes = 0;
-      epoch.count = member->epoch;
+   struct nc_epoch epoch = {inv->machine->first_invocation + inv->index, 0, memory};
+   if (memory == NC_MEMORY_BUFFER && (modes & (nir_var_mem_ssbo | nir_var_mem_global)))
+      epoch.view = modes & nir_var_mem_ssbo ? SSBO_DEREFS : GLOBAL_DEREFS;
+   if (!inv->machine->happens_before)
+      return epoch;
+
+   struct member *member = &state_of(inv->machine)->members[inv->index];
+   epoch.count = member->epoch;
+   if (!movable) {
+      member->views[memory].carried_scopes = 0;
+      if (memory == NC_MEMORY_BUFFER)
+         member->views[SSBO_DEREFS].carried_scopes = member->views[GLOBAL_DEREFS].carried_scopes =
+            0;
    }
    return epoch;
 }
 
 enum nc_order
-nc_order_of(struct nc_invocation *inv, enum nc_memory_class memory, struct nc_epoch earlier)
+nc_order_of(struct nc_invocation *inv, struct nc_epoch earlier)
 {
    if (!inv->machine->happens_before)
       return NC_UNORDERED;
 
    const struct view *views = state_of(inv->machine)->members[inv->index].views;
-   if (nc_clock_covers(views[memory].known, earlier.invocation, earlier.count))
+   if (nc_clock_covers(views[earlier.view].known, earlier.invocation, earlier.count))
       return NC_ORDERED;
    return nc_clock_covers(views[EXECUTION].known, earlier.invocation, earlier.count)
              ? NC_ORDERED_IN_EXECUTION
              : NC_UNORDERED;
 }
 
-/* Passes turn SSBO accesses into global ones and leave the barriers alone, so the two modes are one
- * class, as they are to nir_opt_load_store_vectorize.
- */
 static struct fence
 fence_of(const nir_intrinsic_instr *barrier)
 {
-   const nir_variable_mode modes = nir_intrinsic_memory_modes(barrier);
+   static const unsigned modes[EXECUTION] = {
+      [NC_MEMORY_SHARED] = nir_var_mem_shared,
+      [NC_MEMORY_BUFFER] = nir_var_mem_ssbo | nir_var_mem_global,
+      [NC_MEMORY_IMAGE] = nir_var_image,
+      [SSBO_DEREFS] = nir_var_mem_ssbo,
+      [GLOBAL_DEREFS] = nir_var_mem_global,
+   };
    const mesa_scope scope = nir_intrinsic_memory_scope(barrier);
-   return (struct fence){
-      .classes = (modes & nir_var_mem_shared ? BITFIELD_BIT(NC_MEMORY_SHARED) : 0) |
-                 (modes & (nir_var_mem_ssbo | nir_var_mem_global) ? BITFIELD_BIT(NC_MEMORY_BUFFER)
-                                                                  : 0) |
-                 (modes & nir_var_image ? BITFIELD_BIT(NC_MEMORY_IMAGE) : 0),
+   struct fence fence = {
       .scopes = (scope >= SCOPE_SUBGROUP) + (scope >= SCOPE_WORKGROUP) + (scope > SCOPE_WORKGROUP),
       .acquires = nir_intrinsic_memory_semantics(barrier) & NIR_MEMORY_ACQUIRE,
       .releases = nir_intrinsic_memory_semantics(barrier) & NIR_MEMORY_RELEASE,
    };
+   for (unsigned i = 0; i < EXECUTION; i++)
+      fence.classes |= nir_intrinsic_memory_modes(barrier) & modes[i] ? BITFIELD_BIT(i) : 0;
+   return fence;
 }
 
 static void
@@ -192,16 +208,14 @@ struct party {
 static const struct nc_clock *
 gather(struct nc_happens_before *state, struct party party, unsigned memory, enum scope scope)
 {
-   foreach_index(i, party)
-   {
+   foreach_index(i, party) {
       const uint32_t number = state->first_invocation + i;
       const uint32_t epochs = state->members[i].views[memory].released_epochs[scope];
       nc_clock_add(&state->clocks, (struct nc_clock_range){number, number + 1, epochs});
    }
 
    const struct nc_clock *clock = nc_clock_finish(&state->clocks), *last = NULL;
-   foreach_index(i, party)
-   {
+   foreach_index(i, party) {
       const struct nc_clock *released = state->members[i].views[memory].released[scope];
       if (released != last)
          clock = nc_clock_join(&state->clocks, clock, released);
@@ -214,8 +228,7 @@ static void
 make_pending(struct nc_happens_before *state, struct party party, unsigned memory, enum scope scope,
              const struct nc_clock *clock)
 {
-   foreach_index(i, party)
-   {
+   foreach_index(i, party) {
       const struct nc_clock **pending = &state->members[i].views[memory].pending[scope];
       *pending = nc_clock_join(&state->clocks, *pending, clock);
    }
@@ -233,8 +246,7 @@ pass_control_barrier(struct nc_happens_before *state, struct party party, unsign
                      struct fence fence)
 {
    const enum scope widest = width ? WORKGROUP : SUBGROUP;
-   foreach_index(i, party)
-   {
+   foreach_index(i, party) {
       struct member *member = &state->members[i];
       pass_fence(state, member, fence);
       release(member, &member->views[EXECUTION], widest + 1);
@@ -246,8 +258,7 @@ pass_control_barrier(struct nc_happens_before *state, struct party party, unsign
          meet(state, (struct party){i, MIN2(width, party.count - i), NULL}, memory, SUBGROUP);
 
       const bool acquires = fence.acquires && (fence.classes & BITFIELD_BIT(memory));
-      foreach_index(i, party)
-      {
+      foreach_index(i, party) {
          struct view *view = &state->members[i].views[memory];
          acquire(state, view, MAX2(view->carried_scopes, acquires ? fence.scopes : 0));
          view->carried_scopes = width ? 0 : view->carried_scopes;
@@ -256,15 +267,13 @@ pass_control_barrier(struct nc_happens_before *state, struct party party, unsign
 
    /* Each has released all that it knew, so this takes the place of that. */
    const struct nc_clock *arrived = gather(state, party, EXECUTION, widest);
-   foreach_index(i, party)
-   {
+   foreach_index(i, party) {
       state->members[i].views[EXECUTION].known = arrived;
    }
 }
 
 void
-nc_order_workgroup(struct nc_machine *machine,
-                   const nir_intrinsic_instr *barrier)
+nc_order_workgroup(struct nc_machine *machine, const nir_intrinsic_instr *barrier)
 {
    if (machine->finds_races) {
       pass_control_barrier(state_of(machine), (struct party){0, machine->group_size, NULL},
@@ -276,8 +285,7 @@ static void
 pool_lanes(struct nc_happens_before *state, struct party party, unsigned memory, enum scope scope)
 {
    const struct nc_clock *released = gather(state, party, memory, scope), *pending = NULL;
-   foreach_index(i, party)
-   {
+   foreach_index(i, party) {
       struct view *view = &state->members[i].views[memory];
       view->released[scope] = released;
       pending = nc_clock_join(&state->clocks, pending, view->pending[scope]);
@@ -324,8 +332,7 @@ clocks_at(struct nc_invocation *inv, const struct nc_region *region, uint32_t of
       state->locations = _mesa_hash_table_u64_create(state);
    const struct nc_clock **clocks = _mesa_hash_table_u64_search(state->locations, key);
    if (!clocks) {
-      clocks =
-         linear_zalloc_array(state->clocks.arena, const struct nc_clock *, NC_NUM_MEMORY_CLASSES);
+      clocks = linear_zalloc_array(state->clocks.arena, const struct nc_clock *, EXECUTION);
       _mesa_hash_table_u64_insert(state->locations, key, clocks);
    }
    return clocks;

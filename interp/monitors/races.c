@@ -136,8 +136,8 @@ changes_memory(const struct probe *probe)
    const struct nc_value *stored = probe->access->value;
    const unsigned shift = 8 * (probe->offset - probe->start);
    const uint64_t bits = old.bits ^ (stored->bits >> shift), undefined = stored->undefined >> shift;
-   const uint64_t changed = (bits & ~(old.undefined | undefined)) |
-                            (probe->logs ? 0 : old.undefined ^ undefined);
+   const uint64_t changed =
+      (bits & ~(old.undefined | undefined)) | (probe->logs ? 0 : old.undefined ^ undefined);
    return changed & nc_mask(8 * probe->size);
 }
 
@@ -151,7 +151,7 @@ order_of(const struct probe *probe, struct stamp earlier)
        (probe->memory == NC_MEMORY_SHARED &&
         other - machine->first_invocation >= machine->group_size))
       return NC_ORDERED;
-   return nc_order_of(probe->inv, probe->memory, earlier.epoch);
+   return nc_order_of(probe->inv, earlier.epoch);
 }
 
 static void
@@ -294,13 +294,16 @@ watch(struct nc_invocation *inv, const struct nc_access *access, bool logs)
       return;
 
    const enum nc_memory_class memory = class_of(inv->machine, region);
+   const struct nc_pointer *pointer = decoded->pointers[!access->is_store && decoded->pointers[1]];
    struct probe probe = {
       .inv = inv,
       .access = access,
       .region = region,
       .memory = memory,
       .kind = (access->is_store ? STORE : 0) | (decoded->atomic ? ATOMIC : 0),
-      .now = {nc_begin_access(inv, memory, decoded->reorderable), decoded->op},
+      .now = {nc_begin_access(inv, memory, pointer ? pointer->deref->modes : 0,
+                              decoded->reorderable),
+              decoded->op},
       .logs = logs,
       .start = access->resolved->offset + access->skip,
    };

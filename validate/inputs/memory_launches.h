@@ -34,7 +34,7 @@ struct nc_launch *nc_launch_more_invocations(void *mem_ctx, const struct nc_run 
 
 /* out_of_bounds.c: appends robust launches (struct nc_launch *) on which the run's shader is likely
  * to reach the end of a buffer, to pass it by a little or a lot, or to start before it. They have
- * not been tried.
+ * not been tried. Of all that there are, it takes one in so many.
  */
-void nc_add_robust_launches(void *mem_ctx, const struct nc_run *run,
+void nc_add_robust_launches(void *mem_ctx, const struct nc_run *run, unsigned one_in,
                             struct util_dynarray *launches);

@@ -14,6 +14,8 @@
 /* How many of a step's launches have others made from them. */
 #define LAUNCHES_VARIED 2
 #define LAUNCHES_VARIED_IN_FOCUS 4
+/* The fuzzer gains more from its next case than from every robust launch of this one. */
+#define FUZZED_ONE_IN 8
 
 struct trial {
    struct nc_comparison *comparison;
@@ -138,7 +140,7 @@ nc_compare_on_step_launches(struct nc_comparison *comparison, const struct nc_ru
 
    if (nc_asks_for_robustness(comparison->step, before->program)) {
       struct util_dynarray launches = nc_array(NULL);
-      nc_add_robust_launches(mem_ctx, before, &launches);
+      nc_add_robust_launches(mem_ctx, before, ctx->invent ? 1 : FUZZED_ONE_IN, &launches);
       util_dynarray_foreach(&launches, struct nc_launch *, launch)
          try_launch(&trial, *launch);
       util_dynarray_fini(&launches);

@@ -377,6 +377,32 @@ may_be_factored(const nir_alu_instr *sum)
           is_product(sum->src[1].src.ssa);
 }
 
+/* Whether `term`, but for its sign, is `value` or a term of it. */
+static bool
+has_term(nir_def *value, nir_def *term, unsigned depth)
+{
+   const nir_scalar sum = nir_scalar_resolved(value, 0), single = nir_scalar_resolved(term, 0);
+   if (nir_scalar_is_alu(single) && nir_scalar_alu_op(single) == nir_op_fneg)
+      return has_term(value, nir_scalar_chase_alu_src(single, 0).def, depth);
+
+   const nir_op op = depth && nir_scalar_is_alu(sum) ? nir_scalar_alu_op(sum) : nir_num_opcodes;
+   const unsigned terms = op == nir_op_fadd || op == nir_op_fsub ? 2 : op == nir_op_fneg;
+   for (unsigned i = 0; i < terms; i++) {
+      if (has_term(nir_scalar_chase_alu_src(sum, i).def, term, depth - 1))
+         return true;
+   }
+   return sum.def == single.def;
+}
+
+/* -a + (a + b) may become b, which holds for reals but not for an infinity, a NaN or a zero. */
+static bool
+may_cancel(const nir_alu_instr *sum)
+{
+   return (sum->op == nir_op_fadd || sum->op == nir_op_fsub) &&
+          (has_term(sum->src[0].src.ssa, sum->src[1].src.ssa, 3) ||
+           has_term(sum->src[1].src.ssa, sum->src[0].src.ssa, 3));
+}
+
 /* Returns why the result is unspecified, or NC_DEFINED. */
 static enum nc_cause
 perturb_result(struct nc_machine *machine, struct nc_alu *alu, struct nc_value *dest,
@@ -404,6 +430,9 @@ perturb_result(struct nc_machine *machine, struct nc_alu *alu, struct nc_value *
                                               dest, size, exact && alu->op != nir_op_f2fmp));
    }
 
+   if (isnan(result) && !exact && alu->instr && may_cancel(alu->instr))
+      add_cause(&cause, NC_CAUSE_UNBOUNDED);
+
    /* Real numbers cannot tell which of infinity and NaN a sum of such terms comes to. */
    const bool sums = alu->op == nir_op_fadd || alu->op == nir_op_fsub || alu->op == nir_op_ffma ||
                      nir_op_infos[alu->op].input_sizes[0];
@@ -415,7 +444,7 @@ perturb_result(struct nc_machine *machine, struct nc_alu *alu, struct nc_value *
    /* The sign of a NaN is a zero of either sign. */
    if (alu->op == nir_op_fsign && isnan(operand(alu, 0, 0)))
       controls &= ~nir_fp_preserve_signed_zero;
-   if (result == 0 && !exact && alu->instr && may_be_factored(alu->instr))
+   if (result == 0 && !exact && alu->instr && (may_be_factored(alu->instr) || may_cancel(alu->instr)))
       controls &= ~nir_fp_preserve_signed_zero;
    if (isnan(result)) {
       dest->bits = (nc_float_bits(NAN, size) | nc_random(&machine->random)) & nc_mask(size);

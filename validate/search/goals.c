@@ -131,11 +131,13 @@ nc_aim_at_bound(struct nc_solver *solver, uint32_t op)
 {
    const unsigned count = util_dynarray_num_elements(&solver->flow->nodes, struct nc_flow_node);
    for (unsigned tries = 0; tries < MAX_INSTANCES; tries++) {
-      const struct nc_flow_node *node = nc_flow_node(solver->flow, nc_random_below(solver->random, count));
+      const struct nc_flow_node *node =
+         nc_flow_node(solver->flow, nc_random_below(solver->random, count));
       if (!node->op || !nc_is_comparison(&solver->program->ops[node->op]))
          continue;
 
-      const unsigned src = node->srcs[0] && node->srcs[1] ? nc_random_below(solver->random, 2) : !node->srcs[0];
+      const unsigned src =
+         node->srcs[0] && node->srcs[1] ? nc_random_below(solver->random, 2) : !node->srcs[0];
       uint64_t bound;
       if (!nc_pick_constant(solver->program, op, solver->random, &bound))
          bound = 2 * node->src_bits[src];
@@ -150,11 +152,13 @@ aim_at_edge(struct nc_solver *solver, const struct nc_flow_node *node, unsigned 
    const struct nc_op *op = &solver->program->ops[node->op];
    const nir_alu_type type = nc_op_source_type(op, src);
    const uint64_t other = node->src_bits[!src];
-   /* A comparison is first tried where its result turns. */
-   const unsigned first = nc_is_comparison(op) ? 0 : NC_EDGES_AROUND_OTHER;
+   /* A comparison is tried first and most where its result turns, which many inputs may lead to. */
+   if (!nc_is_comparison(op))
+      index += NC_EDGES_AROUND_OTHER;
+   else if (index >= NC_EDGES_AROUND_OTHER)
+      index = index % 2 ? (index / 2 + 2) : index / 2 % NC_EDGES_AROUND_OTHER;
    return nir_alu_type_get_type_size(type) >= 8 &&
-          nc_solve(solver, node->srcs[src],
-                   nc_edge_value(type, first + index, other, solver->random));
+          nc_solve(solver, node->srcs[src], nc_edge_value(type, index, other, solver->random));
 }
 
 bool

@@ -18,6 +18,7 @@
 struct writer {
    struct nc_byte_stream *stream;
    unsigned subgroup_size;
+   uint32_t ballot[2]; /* the bit size and components that a pass was given, or zeros */
    const struct nc_pass_source *source; /* of the focus pass, or NULL */
    char *text;
 };
@@ -59,6 +60,11 @@ add_pass(struct writer *w, const struct nc_pass *pass)
          call.args[i] = w->subgroup_size;
       if (!strcmp(param->name, "ballot_bit_size") && call.args[i] < w->subgroup_size)
          call.args[i] = 64;
+      /* A driver has one type of ballot. */
+      if (!strncmp(param->name, "ballot_", 7)) {
+         uint32_t *chosen = &w->ballot[!strcmp(param->name, "ballot_components")];
+         call.args[i] = *chosen = *chosen ? *chosen : call.args[i];
+      }
    }
    add_text(w, nc_call_text(w->text, &call));
 }
@@ -253,6 +259,9 @@ add_preparation(struct writer *w, const struct nc_pass *focus_pass)
       {"nir_trivialize_registers", "nir_convert_from_ssa,nir_lower_vec_to_regs"},
       {"nir_lower_vec_to_regs", "nir_move_vec_src_uses_to_dest,nir_convert_from_ssa"},
       {"nir_opt_offsets", "nir_opt_load_store_vectorize(shared2),nir_lower_ubo_vec4"},
+      {"nir_lower_indirect_var_derefs_to_if_else_trees",
+       "nir_lower_variable_initializers,nir_split_var_copies,nir_lower_var_copies,nir_lower_const_"
+       "arrays_to_uniforms"},
       {"nir_split_array_vars", "nir_split_var_copies"},
       {"nir_split_struct_vars", "nir_split_var_copies"},
       {"nir_shrink_vec_array_vars", "nir_split_var_copies"},
@@ -342,8 +351,11 @@ nc_vary_chain(void *mem_ctx, struct nc_byte_stream *stream, const struct nc_pass
               bool only_focus, const struct nc_sample *sample, const struct nc_target *target)
 {
    const unsigned subgroup_size = sample->interface->subgroup_size;
-   struct writer w = {stream, subgroup_size ? subgroup_size : target->subgroup_size,
-                      nc_find_pass_source(focus_pass->name), ralloc_strdup(mem_ctx, "try(")};
+   struct writer w = {stream,
+                      subgroup_size ? subgroup_size : target->subgroup_size,
+                      {0},
+                      nc_find_pass_source(focus_pass->name),
+                      ralloc_strdup(mem_ctx, "try(")};
    const struct nc_property_scope scope = {nir_var_mem_generic | nir_var_mem_ssbo | nir_var_mem_ubo,
                                            nir_address_format_logical};
    const unsigned most_others = only_focus ? 1 + nc_one_in(stream, 4) : 3;

@@ -118,13 +118,14 @@ struct nc_gen {
    struct nc_wishes wishes;
 
    /* The kernel's style, chosen once: few sizes and widths make parts that fit together. */
-   unsigned usual_bit_size, usual_width;
+   unsigned usual_bit_size, usual_width, max_width;
    uint64_t statement_kinds, favoured_kinds;
    bool vulkan;      /* a compute shader, with descriptors and without casts of variables */
    bool lowered;     /* buffers and shared memory are accessed by offset, and not by deref */
    bool io_by_deref; /* so are the input and the results */
    unsigned volatile_one_in, uniform_one_in;
    enum nc_gen_buffer_format buffer_format;
+   bool may_use_generic_pointers;
    bool other_is_read_only; /* NC_GEN_OTHER_SSBO */
    enum gl_access_qualifier input_access;
 

@@ -12,26 +12,27 @@ static const struct system_value {
    gl_system_value value;
    uint8_t width;
    bool address_sized; /* in a kernel */
+   bool only_in_kernels;
 } system_values[] = {
-   {SYSTEM_VALUE_LOCAL_INVOCATION_ID, 3, false},
-   {SYSTEM_VALUE_LOCAL_INVOCATION_INDEX, 1, false},
-   {SYSTEM_VALUE_GLOBAL_INVOCATION_ID, 3, true},
-   {SYSTEM_VALUE_WORKGROUP_ID, 3, false},
-   {SYSTEM_VALUE_WORKGROUP_SIZE, 3, false},
-   {SYSTEM_VALUE_NUM_WORKGROUPS, 3, false},
+   {SYSTEM_VALUE_LOCAL_INVOCATION_ID, 3, false, false},
+   {SYSTEM_VALUE_LOCAL_INVOCATION_INDEX, 1, false, false},
+   {SYSTEM_VALUE_GLOBAL_INVOCATION_ID, 3, true, false},
+   {SYSTEM_VALUE_WORKGROUP_ID, 3, false, false},
+   {SYSTEM_VALUE_WORKGROUP_SIZE, 3, false, false},
+   {SYSTEM_VALUE_NUM_WORKGROUPS, 3, false, false},
 #define NUM_PORTABLE_VALUES 6
-   {SYSTEM_VALUE_GLOBAL_INVOCATION_INDEX, 1, true},
-   {SYSTEM_VALUE_BASE_GLOBAL_INVOCATION_ID, 3, true},
-   {SYSTEM_VALUE_BASE_WORKGROUP_ID, 3, true},
-   {SYSTEM_VALUE_WORK_DIM, 1, false},
-   {SYSTEM_VALUE_SUBGROUP_EQ_MASK, 4, false},
-   {SYSTEM_VALUE_SUBGROUP_SIZE, 1, false},
-   {SYSTEM_VALUE_SUBGROUP_INVOCATION, 1, false},
-   {SYSTEM_VALUE_SUBGROUP_ID, 1, false},
-   {SYSTEM_VALUE_NUM_SUBGROUPS, 1, false},
-   {SYSTEM_VALUE_SUBGROUP_LT_MASK, 4, false},
+   {SYSTEM_VALUE_GLOBAL_INVOCATION_INDEX, 1, true, true},
+   {SYSTEM_VALUE_BASE_GLOBAL_INVOCATION_ID, 3, true, true},
+   {SYSTEM_VALUE_BASE_WORKGROUP_ID, 3, true, false},
+   {SYSTEM_VALUE_WORK_DIM, 1, false, true},
+   {SYSTEM_VALUE_SUBGROUP_EQ_MASK, 4, false, false},
+   {SYSTEM_VALUE_SUBGROUP_SIZE, 1, false, false},
+   {SYSTEM_VALUE_SUBGROUP_INVOCATION, 1, false, false},
+   {SYSTEM_VALUE_SUBGROUP_ID, 1, false, false},
+   {SYSTEM_VALUE_NUM_SUBGROUPS, 1, false, false},
+   {SYSTEM_VALUE_SUBGROUP_LT_MASK, 4, false, false},
    /* Front ends lower this one at once, so only a pass that names it gets it. */
-   {SYSTEM_VALUE_GLOBAL_GROUP_SIZE, 3, true},
+   {SYSTEM_VALUE_GLOBAL_GROUP_SIZE, 3, true, true},
 };
 
 void
@@ -42,6 +43,8 @@ nc_gen_system_value(struct nc_gen *g)
                                       : ARRAY_SIZE(system_values) -
                                            !nc_source_mentions(g->favoured, "load_global_size");
    const struct system_value *row = &system_values[nc_choose(g->stream, count)];
+   if (g->vulkan && row->only_in_kernels)
+      row = system_values;
    const unsigned bit_size = row->address_sized && !g->vulkan ? g->target->caps.address_bits : 32;
 
    nir_def *def;

@@ -164,6 +164,8 @@ choose_style(struct nc_gen *g, unsigned needs)
       g->volatile_one_in = 3;
    g->uniform_one_in = nc_one_in(g->stream, needs & MEMORY ? 2 : 6) ? 2 : 5;
    favour_bit_size(g);
+   g->may_use_generic_pointers = g->target->caps.generic_pointers &&
+                                 g->target->caps.address_bits == 64 && nc_one_in(g->stream, 5);
    g->io_by_deref = (needs & (OBJECTS | MEMORY)) && nc_one_in(g->stream, 2);
    if (g->portable)
       return;

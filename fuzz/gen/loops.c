@@ -62,7 +62,7 @@ plan_counter(struct nc_gen *g, bool uniform)
    struct counter c = {.advance = nir_op_iadd, .bit_size = 32, .step = integer(1, 32)};
    const unsigned form = nc_choose(stream, 8);
    if (form < 3) { /* as an index counts */
-      c.bit_size = nc_one_in(stream, 2) ? nir_get_ptr_bitsize(g->b.shader) : 32;
+      c.bit_size = !nc_one_in(stream, 3) ? nir_get_ptr_bitsize(g->b.shader) : 32;
       c.is_index = c.bit_size == nir_get_ptr_bitsize(g->b.shader);
       return c;
    }
@@ -165,7 +165,8 @@ plan_exit(struct nc_gen *g, const struct counter *c, unsigned trips)
    }
 
    /* A limit of which no analysis knows a bound, so that only an array's length can tell. */
-   if (c->is_index && nc_one_in(g->stream, 3))
+   if (c->is_index &&
+       nc_one_in(g->stream, nc_source_mentions(g->favoured, "nir_loop_induction") ? 2 : 5))
       return (struct exit){c, nc_one_in(g->stream, 2) ? nir_op_ige : nir_op_uge, true,
                            .limit = integer(trips, c->bit_size), .limit_op = nir_op_bcsel};
 

@@ -328,8 +328,8 @@ nc_gen_access(struct nc_gen *g)
    }
    if (object->solid && size_of(&lvalue) >= 4 && nc_one_in(g->stream, 5))
       lvalue = cast_to(g, lvalue, glsl_uint_type(), lvalue.deref->modes);
-   if (!g->vulkan && g->target->caps.generic_pointers && g->target->caps.address_bits == 64 &&
-       (object->mode & nir_var_mem_generic) && nc_one_in(g->stream, 12))
+   if (!g->vulkan && g->may_use_generic_pointers && (object->mode & nir_var_mem_generic) &&
+       nc_one_in(g->stream, 3))
       lvalue = make_generic(g, lvalue);
    else if (object->solid && !object->access && nc_one_in(g->stream, 12))
       lvalue = select_pointer(g, lvalue, object->mode);

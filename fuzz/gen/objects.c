@@ -14,7 +14,7 @@ nc_gen_vector_type(struct nc_gen *g, unsigned max_bytes)
    while (bit_size > max_bytes * 8)
       bit_size /= 2;
    unsigned width = nc_pick(g->stream, widths);
-   while (util_next_power_of_two(width) * bit_size > max_bytes * 8)
+   while (util_next_power_of_two(width) * bit_size > max_bytes * 8 || width > g->max_width)
       width /= 2;
 
    const bool is_float = nc_gen_has_type(g, nir_type_float, bit_size) && nc_one_in(g->stream, 4);
@@ -157,9 +157,10 @@ fill_variable(struct nc_gen *g, struct nc_object *object)
 {
    nir_builder *b = &g->b;
    const bool large = count_leaves(object->type) > 12;
+   const bool often = (g->vulkan && large) || nc_source_mentions(g->favoured, "nir_constant ");
    const bool initialized =
       object->mode == nir_var_mem_constant ||
-      (object->mode != nir_var_mem_shared && nc_one_in(g->stream, g->vulkan && large ? 2 : 10));
+      (object->mode != nir_var_mem_shared && nc_one_in(g->stream, often ? 2 : 10));
    if (initialized) {
       object->var->constant_initializer =
          any_constant(g, b->shader, object->type, nc_one_in(g->stream, 3));

@@ -232,8 +232,8 @@ vote(struct nc_gen *g)
 void
 nc_gen_subgroup(struct nc_gen *g)
 {
-   static const nir_alu_type kinds[] = {nir_type_int, nir_type_int, nir_type_int, nir_type_bool,
-                                        nir_type_float};
+   static const nir_alu_type kinds[] = {nir_type_int,  nir_type_int,  nir_type_int,
+                                        nir_type_bool, nir_type_bool, nir_type_float};
    if (g->portable || !g->target->caps.subgroups || g->divergent_loops || g->exited || g->in_helper)
       return;
    const unsigned what = nc_choose(g->stream, 14);

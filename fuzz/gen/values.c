@@ -12,6 +12,7 @@ nc_gen_init(struct nc_gen *g, struct nc_byte_stream *stream, const struct nc_tar
    *g = (struct nc_gen){.stream = stream, .target = target};
    g->usual_bit_size = nc_pick(stream, bit_sizes);
    g->usual_width = nc_pick(stream, widths);
+   g->max_width = g->usual_width > 4 || nc_one_in(stream, 3) ? NIR_MAX_VEC_COMPONENTS : 4;
 }
 
 nir_alu_type
@@ -44,7 +45,8 @@ unsigned
 nc_gen_width(struct nc_gen *g)
 {
    static const unsigned widths[] = {1, 1, 2, 2, 3, 4, 4, 8, 16};
-   return nc_one_in(g->stream, 4) ? nc_pick(g->stream, widths) : g->usual_width;
+   const unsigned width = nc_one_in(g->stream, 4) ? nc_pick(g->stream, widths) : g->usual_width;
+   return MIN2(width, g->max_width);
 }
 
 uint64_t

@@ -107,6 +107,17 @@ has_variable_workgroup(const struct query *q)
 }
 
 static bool
+has_combined_sampler(const struct query *q)
+{
+   nir_foreach_variable_with_modes(var, q->shader, nir_var_uniform) {
+      const struct glsl_type *type = glsl_without_array(var->type);
+      if (glsl_type_is_sampler(type) && !glsl_type_is_bare_sampler(type))
+         return true;
+   }
+   return false;
+}
+
+static bool
 is_phi(UNUSED const struct query *q, nir_instr *instr)
 {
    return instr->type == nir_instr_type_phi;
@@ -378,6 +389,8 @@ static const struct property {
       "nir_lower_variable_initializers", .instr = calls_initialized_function},
    [NC_PROPERTY_SYSTEM_VARIABLES] = {
       "system values as intrinsics (run opencl_bind first)", .instr = is_system_variable},
+   [NC_PROPERTY_COMBINED_SAMPLERS] = {
+      "samplers apart from their images, as in OpenCL", .shader = has_combined_sampler},
    [NC_PROPERTY_AGGREGATE_COPIES] = {
       "copies of vectors only (run nir_split_var_copies first)",
       "nir_split_var_copies", .intrinsic = is_aggregate_copy},

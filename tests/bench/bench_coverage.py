@@ -6,7 +6,8 @@ Usage: bench_coverage.py [--time SECONDS] [-j N] [--work DIR] [OPTION OF FUZZ...
 The files that define the passes are compiled again with gcov's counters, in DIR, by default
 BUILD/coverage. The lines are those of every function in them that nircheck links. Files whose
 passes are only for graphics are counted apart: no compute shader has work for them. DIR/missed.txt
-then has the lines that never ran.
+then has the lines that never ran, less those that no compute shader can reach (out_of_reach.py).
+Those still count against the figure; one without them is given apart.
 """
 
 import argparse
@@ -20,6 +21,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import harness
+from out_of_reach import is_out_of_reach
 
 sys.path.insert(0, str(harness.ROOT / "passes" / "table" / "gen"))
 import rows  # noqa: E402
@@ -84,11 +86,15 @@ def lines_of(entry, instrumented, linked):
 
 
 def write_missed(out, entry, lines):
+    """Returns how many lines it left out."""
+    name, left_out = Path(entry["file"]).name, 0
     source = (BUILD / entry["file"]).read_text(encoding="utf-8").split("\n")
     for number, (function, ran) in sorted(lines.items()):
-        if not ran:
-            print(f"{Path(entry['file']).name}:{number}:{function}: {source[number - 1].strip()}",
-                  file=out)
+        if not ran and is_out_of_reach(name, source, number, function):
+            left_out += 1
+        elif not ran:
+            print(f"{name}:{number}:{function}: {source[number - 1].strip()}", file=out)
+    return left_out
 
 
 def print_share(what, files):
@@ -120,19 +126,22 @@ def main():
 
     linked = functions_in(work / "nircheck")
     graphics_only = {*rows.GRAPHICS_ONLY, *rows.NOT_FOR_COMPUTE, *(r.name for r in rows.NO_WORK)}
-    compute, graphics = [], []
+    compute, graphics, out_of_reach = [], [], 0
     with open(work / "missed.txt", "w", encoding="utf-8") as missed:
         for (entry, defined), instrumented in zip(files, objects):
             lines = lines_of(entry, instrumented, linked)
             file = (sum(ran for _, ran in lines.values()), len(lines), Path(entry["file"]).name)
             (graphics if defined <= graphics_only else compute).append(file)
             if not defined <= graphics_only:
-                write_missed(missed, entry, lines)
+                out_of_reach += write_missed(missed, entry, lines)
 
     print("the ten worst:")
     for hit, total, name in sorted(compute, key=lambda file: file[0] / file[1])[:10]:
         print(f"  {name:48} {hit:4} of {total:4}  {hit / total:4.0%}")
     print_share("with the passes for graphics", compute + graphics)
+    hit, total = (sum(file[i] for file in compute) for i in (0, 1))
+    print(f"without {out_of_reach} lines that no compute shader can reach: "
+          f"{hit / (total - out_of_reach):.1%}")
     return print_share("passes for compute (at least 90%)", compute) < 0.9
 
 

@@ -52,7 +52,8 @@ lower_each_mode(nir_shader *shader, nir_variable_mode modes, nir_address_format 
 
    bool progress = false;
    const nir_deref_instr *generic = find_pointer(shader, modes & nir_var_mem_generic);
-   if (generic && util_bitcount(generic->modes) > 1) {
+   if (generic &&
+       (util_bitcount(generic->modes) > 1 || has_intrinsic(shader, nir_intrinsic_deref_mode_is))) {
       progress = nir_lower_explicit_io(shader, (nir_variable_mode)(modes & nir_var_mem_generic),
                                        nir_address_format_62bit_generic);
    }

@@ -4,22 +4,22 @@
 
 #include "nir.h"
 
-/* A bit for the slot of each external texture. */
+/* A bit for the slot of each external texture that is only sampled. */
 static inline unsigned
 external_textures(nir_shader *shader)
 {
-   unsigned slots = 0;
+   unsigned slots = 0, others = 0;
    nir_foreach_function_impl(impl, shader) {
       nir_foreach_block(block, impl) {
          nir_foreach_instr(instr, block) {
             const nir_tex_instr *tex =
                instr->type == nir_instr_type_tex ? nir_instr_as_tex(instr) : NULL;
             if (tex && tex->sampler_dim == GLSL_SAMPLER_DIM_EXTERNAL && tex->texture_index < 32)
-               slots |= 1u << tex->texture_index;
+               *(tex->op == nir_texop_tex ? &slots : &others) |= 1u << tex->texture_index;
          }
       }
    }
-   return slots;
+   return slots & ~others;
 }
 
 /* Formats and the state of samplers change what a lookup gives, so only external textures get them.
@@ -227,13 +227,11 @@ adapt_nir_clear_shared_memory(nir_shader *shader, unsigned chunk_size)
 static inline bool
 adapt_nir_lower_indirect_var_derefs_to_if_else_trees(nir_shader *shader)
 {
-   struct set *locals = _mesa_pointer_set_create(NULL);
-   nir_foreach_function_impl(impl, shader) {
-      nir_foreach_function_temp_variable(var, impl)
-         _mesa_set_add(locals, var);
-   }
-   const bool progress = nir_lower_indirect_var_derefs_to_if_else_trees(shader, locals);
-   _mesa_set_destroy(locals, NULL);
+   struct set *uniforms = _mesa_pointer_set_create(NULL);
+   nir_foreach_variable_with_modes(var, shader, nir_var_uniform)
+      _mesa_set_add(uniforms, var);
+   const bool progress = nir_lower_indirect_var_derefs_to_if_else_trees(shader, uniforms);
+   _mesa_set_destroy(uniforms, NULL);
    return progress;
 }
 

@@ -112,6 +112,7 @@ PRECONDITIONS = {
     ],
     "nir_lower_var_copies": [LEAF_COPIES],
     "nir_lower_vars_to_scratch": [LOCAL_INITIALIZERS],
+    "nir_lower_vars_to_scratch_global": [LOCAL_INITIALIZERS],
     "nir_lower_vars_to_ssa": [LOCAL_INITIALIZERS,
                               replace(LEAF_COPIES, modes="nir_var_function_temp")],
     "nir_lower_vec3_to_vec4": [
@@ -166,6 +167,12 @@ PRECONDITIONS = {
                 "assert(entry->deref && util_bitcount(entry->deref->modes) == 1)"),
     ],
     "nir_zero_initialize_shared_memory": [fixed_workgroup("nir_lower_variable_initializers.c:147")],
+
+    # Images.
+    "nir_lower_cl_images": [
+        without("combined_samplers", "nir_lower_cl_images.c:170",
+                "assert(!glsl_type_is_sampler(var->type))"),
+    ],
 
     # Workgroups.
     "nir_lower_workgroup_size": [

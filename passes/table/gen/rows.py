@@ -225,7 +225,7 @@ ON_INVOCATIONS = [
         [switch(name, False) for name in
          "any_all shuffle_loop keep_relative constant_quads amd".split()]),
     Row("nir_opt_uniform_subgroup",
-        [sizes("ballot_bit_size", 32, 32, 64), sizes("ballot_components", 1, 1, 4),
+        [sizes("ballot_bit_size", 32, 32, 64), sizes("ballot_components", 1, 1, 2, 4),
          switch("amd", False)]),
 ]
 

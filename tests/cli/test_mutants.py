@@ -54,7 +54,23 @@ class Operators(harness.TestCase):
 
 
 class Trials(harness.TestCase):
-    def test_only_a_finding_that_the_product_lacks_counts(self):
+    def test_a_fuzzed_finding_counts_if_the_product_replays_it_clean(self):
+        def search(program, name, *options):
+            attempt = trial.Trial(program, name, self.tmp, 1, 0)
+            quick = "--no-coverage", "--sources", "vary", "--runs", 40
+            return attempt.fuzz(1000, *quick, *options), attempt.known
+
+        caught, _ = search(harness.with_bug("int64-mul-high"), "nir_lower_int64", "--passes",
+                           "nir_lower_int64", harness.KERNELS / "int64/wide_multiply.cl")
+        self.assertIn("miscompile-nir_lower_int64", caught["signature"])
+
+        self.require_target("r600")
+        caught, known = search(harness.product(), "r600_nir_split_64bit_io", "--target", "r600",
+                               "--runs", 2, harness.KERNELS / "io/long4_arg.cl")
+        self.assertIsNone(caught)
+        self.assertTrue(known)
+
+    def test_only_a_corpus_finding_that_the_product_lacks_counts(self):
         def search(program, name, *files_and_options):
             return trial.Trial(program, name, self.tmp, 1, 1).run_files(*files_and_options)
 

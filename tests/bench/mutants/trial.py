@@ -89,6 +89,7 @@ class Trial:
         if seconds <= 0:
             return None
         self.seed += 1
+        judged = set()
         baseline = self.folder / "known.csv"
         baseline.write_text("".join(f"*,Fail,{signature}\n" for signature in self.known))
         shutil.rmtree(self.output, ignore_errors=True)
@@ -99,7 +100,7 @@ class Trial:
                               stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
             try:
                 for report in reports_from(process, self.output / "report.json"):
-                    if caught := self.judge(report):
+                    if caught := self.judge(report, judged):
                         break
             finally:
                 process.terminate()
@@ -110,19 +111,19 @@ class Trial:
             self.lines.update(function["ran"] + function["not_run"])
         return caught
 
-    def judge(self, report):
-        """Feedback would lead the product to other cases, so it is given the reproducer."""
+    def judge(self, report, judged):
+        """Feedback would lead the product to other cases, so it is given the reproducer. If it
+        fails on that in another way, the finding proves nothing, but a later one still may."""
         for finding in blaming(report, self.name):
-            if "reproducer" in finding and finding["signature"] not in self.known:
-                if self.only_mistake_shows(finding):
+            if "reproducer" in finding and finding["signature"] not in judged:
+                judged.add(finding["signature"])
+                path = self.output / finding["reproducer"]
+                plain = run(harness.product(), "replay", path)
+                if plain.returncode == 0 and run(self.program, "replay", path).returncode == 1:
                     return self.caught("fuzz", finding)
-                self.known.add(finding["signature"])
+                if plain.returncode == 1 and "a different finding" not in plain.stdout:
+                    self.known.add(finding["signature"])
         return None
-
-    def only_mistake_shows(self, finding):
-        path = self.output / finding["reproducer"]
-        return (run(harness.product(), "replay", path).returncode == 0 and
-                run(self.program, "replay", path).returncode == 1)
 
     def run_files(self, files, *options):
         command = ["run", "-j", self.jobs, "--root", harness.KERNELS, "--timeout", 10, *options]

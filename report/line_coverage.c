@@ -46,10 +46,6 @@ function_length(const struct nc_summary *summary, const struct nc_line *first)
    return line - first;
 }
 
-#define foreach_function(summary, first, length)                                                   \
-   for (const struct nc_line *first = (summary)->lines.data;                                       \
-        ((length) = function_length(summary, first)); (first) += (length)) // NOLINT
-
 static void
 print_function(FILE *stream, const struct nc_line *lines, unsigned count)
 {
@@ -82,7 +78,7 @@ nc_print_line_coverage(FILE *stream, const struct nc_summary *summary)
 
    fprintf(stream, "coverage: %u of the %u lines of the pass in focus ran (%u%%)%s\n", ran, all,
            100 * ran / all, ran < all ? "; these never did:" : "");
-   foreach_function(summary, first, length) print_function(stream, first, length);
+   for (const struct nc_line *first = summary->lines.data; (length = function_length(summary, first)); first += length) print_function(stream, first, length);
 }
 
 json_t *
@@ -90,7 +86,7 @@ nc_line_coverage_to_json(const struct nc_summary *summary)
 {
    json_t *functions = json_array();
    unsigned length;
-   foreach_function(summary, first, length)
+   for (const struct nc_line *first = summary->lines.data; (length = function_length(summary, first)); first += length)
    {
       json_t *ran = json_array(), *not_run = json_array();
       for (unsigned i = 0; i < length; i++)

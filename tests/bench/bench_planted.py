@@ -46,7 +46,8 @@ def main():
         with tempfile.TemporaryDirectory() as folder:
             caught = search(bug, args, folder)
         found += bool(caught)
-        print(f"{bug:30} {time.monotonic() - start:4.0f} s, {trial.cpu_seconds() - cpu:4.0f} CPU s ",
+        cpu = trial.cpu_seconds() - cpu
+        print(f"{bug:30} {time.monotonic() - start:4.0f} s, {cpu:4.0f} CPU s ",
               "{by}: {signature}".format(**caught) if caught else "not found", flush=True)
     print(f"found {found} of {len(bugs)}")
     return found < len(bugs)

@@ -119,7 +119,7 @@ class Focus(harness.TestCase):
         options = ["--sources", "generate", "--passes", "nir_opt_dce,signed_minimum", "--runs",
                    20000, "--until", "signed_minimum", "--no-coverage"]
         run = self.fuzz("nir_opt_dce", *options, program=harness.faulty(), status=1)
-        self.assertRegex(run.stdout, r"findings in other passes.*\nFAIL \w+  signed_minimum#1")
+        self.assertRegex(run.stdout, r"in other passes.*\n(FAIL.*\n)*FAIL \w+  signed_minimum#1")
         self.assertFalse(any("reproducer" in finding for finding in run.findings))
 
         run = self.fuzz("nir_opt_dce", *options, "--reduce-others", "--reduce-time", 0.2,

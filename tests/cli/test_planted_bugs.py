@@ -8,7 +8,6 @@ import shlex
 import harness
 
 SCRIPTS = harness.ROOT / "tests" / "planted-bugs"
-CHECKS = {"false-claim": "claims"}  # where a header's kind is not the name of its check
 
 
 class PlantedBugs(harness.TestCase):
@@ -18,9 +17,11 @@ class PlantedBugs(harness.TestCase):
         command = ["run", "-j", 1, "--focus", header["pass"], SCRIPTS / header["trigger"],
                    *shlex.split(header.get("options", ""))]
 
-        self.assertEqual(self.nircheck(*command, status=0).findings, [])
+        # The exit status is not 0 where the right pass leaves the trigger as it is.
+        clean = self.nircheck(*command)
+        self.assertEqual((clean.findings, set(clean.statuses.values())), ([], {"Pass"}), clean)
         buggy = self.nircheck(*command, "--output", "buggy", program=program, status=1)
-        self.assertIn((CHECKS.get(header["kind"], header["kind"]), header["pass"]), buggy.blamed, buggy)
+        self.assertIn((header["kind"], header["pass"]), buggy.blamed, buggy)
         self.assertEqual({name for _, name in buggy.blamed}, {header["pass"]}, buggy)
 
 

@@ -78,7 +78,9 @@ nc_print_line_coverage(FILE *stream, const struct nc_summary *summary)
 
    fprintf(stream, "coverage: %u of the %u lines of the pass in focus ran (%u%%)%s\n", ran, all,
            100 * ran / all, ran < all ? "; these never did:" : "");
-   for (const struct nc_line *first = summary->lines.data; (length = function_length(summary, first)); first += length) print_function(stream, first, length);
+   for (const struct nc_line *first = summary->lines.data;
+        (length = function_length(summary, first)); first += length)
+      print_function(stream, first, length);
 }
 
 json_t *
@@ -86,8 +88,8 @@ nc_line_coverage_to_json(const struct nc_summary *summary)
 {
    json_t *functions = json_array();
    unsigned length;
-   for (const struct nc_line *first = summary->lines.data; (length = function_length(summary, first)); first += length)
-   {
+   for (const struct nc_line *first = summary->lines.data;
+        (length = function_length(summary, first)); first += length) {
       json_t *ran = json_array(), *not_run = json_array();
       for (unsigned i = 0; i < length; i++)
          json_array_append_new(first[i].ran ? ran : not_run, json_integer(first[i].number));

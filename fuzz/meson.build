@@ -11,6 +11,7 @@ nircheck_sources += files(
   'gen/arguments.c',
   'gen/calls.c',
   'gen/control.c',
+  'gen/counter.c',
   'gen/expressions.c',
   'gen/group.c',
   'gen/images.c',
@@ -32,7 +33,7 @@ nircheck_sources += files(
 )
 
 nircheck_sources += custom_target(
-  input : 'gen/rules_gen.py',
+  input : 'gen/tables/rules_gen.py',
   output : 'algebraic_rules.c',
   command : [python, '-B', '@INPUT@', '--nir-dir', mesa_root / 'src/compiler/nir', '--output', '@OUTPUT@'],
   depend_files : mesa_root / 'src/compiler/nir/nir_opt_algebraic.py',
@@ -42,7 +43,7 @@ nircheck_sources += custom_target(
 nircheck_sources += fs.copyfile('coverage/relink.py', 'relink.py')
 
 nircheck_sources += custom_target(
-  input : 'gen/focus_gen.py',
+  input : 'gen/tables/focus_gen.py',
   output : 'pass_sources.c',
   command : [python, '-B', '@INPUT@', '--mesa', mesa_root, '--output', '@OUTPUT@'],
   depends : mesa.get_variable('_libnir'),

@@ -117,8 +117,9 @@ nc_gen_call(struct nc_gen *g)
    make_calls(g, &call);
 }
 
-/* Any graph of blocks, irreducible ones too. A hash records the path that is taken. Each block can
- * go on to the next, and goes back only while there are steps left.
+/* A graph of blocks, in which a hash records the path that is taken. Each block can go on to the
+ * next, and goes back only while there are steps left. The graph is reducible: on others, whether
+ * nir_lower_goto_ifs asserts depends on addresses, so a seed would not give the same cases.
  */
 static void
 build_graph(struct nc_gen *g)
@@ -138,6 +139,7 @@ build_graph(struct nc_gen *g)
    }
    nir_goto(b, blocks[0]);
 
+   unsigned bypassed = 0;
    for (unsigned i = 0; i < last; i++) {
       b->cursor = nir_after_block(blocks[i]);
       nir_def *hash = nir_iadd_imm(b, nir_imul_imm(b, nir_load_var(b, path), 0x9e3779b1), i + 1);
@@ -145,7 +147,11 @@ build_graph(struct nc_gen *g)
       nir_store_var(b, path, hash, 1);
       nir_store_var(b, steps, count, 1);
 
-      const unsigned target = nc_choose(g->stream, last + 1);
+      unsigned target = nc_choose(g->stream, last + 1);
+      if (target <= i && (bypassed & BITFIELD_BIT(target)))
+         target = i + 1;
+      if (target > i)
+         bypassed |= BITFIELD_RANGE(i + 1, target - i - 1);
       nir_def *taken = nir_test_mask(b, hash, BITFIELD_BIT(16 + nc_choose(g->stream, 8)));
       if (target <= i)
          taken = nir_iand(b, taken, nir_ult_imm(b, count, MAX_STEPS));

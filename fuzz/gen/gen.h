@@ -10,7 +10,7 @@
 #pragma once
 
 #include "fuzz/byte_stream.h"
-#include "fuzz/gen/focus.h"
+#include "fuzz/gen/tables/focus.h"
 #include "passes/target.h"
 
 #define NC_GEN_MAX_VALUES 128

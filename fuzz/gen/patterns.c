@@ -6,7 +6,7 @@
  */
 
 #include "fuzz/gen/gen.h"
-#include "fuzz/gen/rules.h"
+#include "fuzz/gen/tables/rules.h"
 
 struct instance {
    struct nc_gen *g;

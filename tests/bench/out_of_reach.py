@@ -18,7 +18,7 @@ FUNCTIONS = {
            |nir_variable_is_uniform|nir_build_lowered_load_helper_invocation
            |try_opt_front_face_fsign|rewrite_intrinsic_conds)$""",
     "for ray tracing or task shaders": r":(nir_get_shader_call_payload_src|task_payload_\w+)$",
-    "for one back end's intrinsics": r":(\w+_nv|lower_intel_shuffle|lower_read_invocation_to_cond)$",
+    "for one back end": r":(\w+_nv|lower_intel_shuffle|lower_read_invocation_to_cond)$",
 }
 
 # The labels of a `case` that is for another stage or for one back end.

@@ -95,8 +95,8 @@ class Rows(harness.TestCase):
         source = self.write("new.c", "int nir_opt_new(void) { return 0; }\n"
                                      "int nir_opt_gone(void) { return 0; }\n")
         subprocess.run([shutil.which("cc"), "-c", source, "-o", self.tmp / "new.o"], check=True)
-        passes = harness.ROOT / "passes"
-        subprocess.run([sys.executable, passes / "table_gen" / "emit.py", "--nir-h", header,
+        passes = harness.ROOT / "passes" / "table"
+        subprocess.run([sys.executable, passes / "gen" / "emit.py", "--nir-h", header,
                         "--library", self.tmp / "new.o", "--output", self.tmp / "rows.c",
                         passes / "adapters" / "alu.h"], check=True)
         rows = re.findall(r'\.name = "(\w+)"', (self.tmp / "rows.c").read_text())

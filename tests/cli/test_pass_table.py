@@ -21,7 +21,7 @@ UNNAMED = {
         nir_lower_interpolation nir_lower_pntc_ytransform nir_lower_point_smooth
         nir_lower_poly_line_smooth nir_lower_sysvals_to_varyings nir_lower_texcoord_replace
         nir_lower_texcoord_replace_late nir_lower_two_sided_color nir_lower_wpos_ytransform
-        nir_opt_barycentric nir_opt_load_skip_helpers""",
+        nir_lower_single_sampled nir_opt_barycentric nir_opt_load_skip_helpers""",
     "for the inputs and outputs of graphics stages": """
         nir_assign_io_var_locations nir_lower_io_array_vars_to_elements_no_indirects
         nir_lower_io_indirect_loads nir_lower_io_passes nir_lower_io_vars_to_scalar
@@ -35,11 +35,12 @@ UNNAMED = {
         nir_compact_varyings nir_link_opt_varyings nir_link_varying_precision
         nir_link_xfb_varyings nir_lower_io_array_vars_to_elements nir_remove_unused_varyings""",
     "needs a second shader, as a library": "nir_link_shader_functions nir_lower_floats",
+    "declared, but defined nowhere": "nir_lower_read_invocation_to_scalar",
     "not a pass: it asks a question": """
-        nir_addition_might_overflow nir_can_lower_multiview nir_gather_explicit_io_initializers
+        nir_can_lower_multiview nir_gather_explicit_io_initializers
         nir_gather_input_to_output_dependencies nir_gather_output_clipper_var_groups
         nir_gather_output_dependencies nir_has_divergent_loop nir_has_non_uniform_access
-        nir_shader_bisect_select nir_shader_gather_info nir_shader_supports_implicit_lod
+        nir_shader_bisect_select nir_shader_supports_implicit_lod
         nir_shader_uses_view_index""",
     "not a pass: it prints, validates or keeps metadata": """
         nir_calc_dominance nir_dump_cfg nir_dump_dom_frontier nir_dump_dom_tree
@@ -75,6 +76,58 @@ class PassTable(harness.TestCase):
         header = ("/* bool nir_old(nir_shader *s); */\nbool\nnir_new(nir_shader *s,\n int n);\n"
                   "bool nir_on_impl(nir_function_impl *impl);\n")
         self.assertEqual(declared_passes(header), {"nir_new"})
+
+
+SHARED_WORDS = """
+shader: MESA_SHADER_COMPUTE
+shared_size: 16
+%zero = load_const (0)
+%eight = load_const (8)
+32x4 %words = @load_ssbo (%zero, %zero) (align_mul=16)
+@store_shared (%words, %zero) (align_mul=16)
+32 %x = @load_shared (%zero) (align_mul=16)
+32 %y = @load_shared (%eight) (align_mul=8)
+%difference = isub %x, %y
+@store_ssbo (%difference, %zero, %zero) (align_mul=4)
+"""
+
+ACROSS_LANES = """
+shader: MESA_SHADER_COMPUTE
+workgroup_size: 4, 1, 1
+%zero = load_const (0)
+%two = load_const (2)
+32 %lane = @load_local_invocation_index
+%other = ine %lane, %two
+32x4 %ballot = @ballot (%other)
+32 %below = @ballot_bit_count_exclusive (%ballot)
+32 %swapped = @shuffle_xor (%below, %two)
+%offset = ishl %lane, %two
+@store_ssbo (%swapped, %zero, %offset) (align_mul=4)
+"""
+
+BARRIER = SHARED_WORDS + """
+@barrier (execution_scope=WORKGROUP, memory_scope=WORKGROUP, mem_semantics=ACQ|REL, mem_modes=MODE)
+"""
+
+
+class Options(harness.TestCase):
+    def test_what_the_options_for_amd_make_is_compared(self):
+        for text, chain, made in (
+                (SHARED_WORDS, "nir_opt_load_store_vectorize(shared2)", ["load_shared2_amd"]),
+                (ACROSS_LANES, "nir_lower_subgroups(amd)", ["mbcnt_amd", "masked_swizzle_amd"])):
+            with self.subTest(chain):
+                path = self.write("k.nir", text)
+                printed = self.nircheck("opt", path, "--passes", chain, status=0).stdout
+                for name in made:
+                    self.assertIn(name, printed)
+                run = self.nircheck("run", path, "--passes", chain, "-j", 1, status=0)
+                self.assertIn("1 changed a shader, 1 compared", run.stdout)
+
+    def test_barrier_modes_refuses_only_lowered_memory_that_a_barrier_orders(self):
+        for mode, status in ("shared", 2), ("global", 2), ("image", 0):
+            with self.subTest(mode):
+                self.nircheck("opt", self.write("k.nir", BARRIER.replace("MODE", mode)),
+                              "--passes", "nir_opt_barrier_modes", status=status)
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ import sys
 import harness
 from mesa_build import MesaBuild
 
-TABLE_GEN = harness.ROOT / "passes" / "table_gen"
+TABLE_GEN = harness.ROOT / "passes" / "table" / "gen"
 CITATION = re.compile(r'; Mesa (\S+) (\S+):(\d+): "(.+)"(?: \(depending on \w+\))?$')
 
 POPCOUNT = """

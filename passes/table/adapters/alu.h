@@ -239,13 +239,16 @@ adapt_nir_lower_compute_system_values(nir_shader *shader, bool lower_local_invoc
                                       bool shortcut_1d_workgroup_id, bool lower_local_id_to_index,
                                       bool has_global_size, bool global_id_is_32bit)
 {
+   /* With both, the index and the ID would replace each other for ever. */
+   const bool to_index = shader->options->lower_cs_local_id_to_index ||
+                         (lower_local_id_to_index && !shader->options->lower_cs_local_index_to_id);
    const nir_lower_compute_system_values_options options = {
       .has_base_global_invocation_id =
          has_intrinsic(shader, nir_intrinsic_load_base_global_invocation_id),
       .has_base_workgroup_id = has_intrinsic(shader, nir_intrinsic_load_base_workgroup_id),
       .has_global_size = has_global_size,
-      .lower_local_invocation_index = lower_local_invocation_index && !lower_local_id_to_index,
-      .lower_cs_local_id_to_index = lower_local_id_to_index,
+      .lower_local_invocation_index = lower_local_invocation_index && !to_index,
+      .lower_cs_local_id_to_index = to_index,
       .lower_workgroup_id_to_index = lower_workgroup_id_to_index,
       .global_id_is_32bit = global_id_is_32bit,
       .shortcut_1d_workgroup_id = shortcut_1d_workgroup_id,
@@ -319,9 +322,16 @@ adapt_nir_inline_sysval(nir_shader *shader, unsigned subgroup_size)
           nir_inline_sysval(shader, nir_intrinsic_load_subgroup_size, subgroup_size);
 }
 
+/* The pass turns IDs into indices, which the compiler's option would turn back for ever. */
 static inline bool
 adapt_nir_lower_workgroup_size(nir_shader *shader, unsigned divisor)
 {
-   return nir_lower_workgroup_size(shader,
-                                   DIV_ROUND_UP(nir_static_workgroup_size(shader), divisor));
+   const nir_shader_compiler_options *own = shader->options;
+   nir_shader_compiler_options options = *own;
+   options.lower_cs_local_index_to_id = false;
+   shader->options = &options;
+   const bool progress =
+      nir_lower_workgroup_size(shader, DIV_ROUND_UP(nir_static_workgroup_size(shader), divisor));
+   shader->options = own;
+   return progress;
 }

@@ -3,8 +3,8 @@
 """The passes that need more said about them than nir.h says.
 
 A pass that takes only a shader needs no row here. For any other, a row lists the arguments after
-the shader: those of its adapter in passes/table/adapters/ if it has one, else Mesa's own. A row for a
-pass that this Mesa lacks is left out. What a pass requires is in preconditions.py.
+the shader: those of its adapter in passes/table/adapters/ if it has one, else Mesa's own. A row for
+a pass that this Mesa lacks is left out. What a pass requires is in preconditions.py.
 """
 
 from dataclasses import replace
@@ -66,6 +66,7 @@ MOVABLE = flags("options", "nir_move_options", "nir_move_", omit="only_|dont_|fr
 REASSOCIATE = flags("options", "nir_reassociate_options", "nir_reassociate_")
 VARIABLE_MODES = modes(VARIABLES)
 SUBGROUP_SIZE = sizes("subgroup_size", 0, 0, 4, 8, 16, 32, 64, 128, fixed=True)
+BALLOT = [sizes("ballot_bit_size", 32, 32, 64), sizes("ballot_components", 1, 1, 2, 4)]
 CHUNK = sizes("chunk_size", 16, 4, 8, 16)
 WIDTHS = (1, 2, 4, 8, 16)
 
@@ -219,14 +220,12 @@ ON_INVOCATIONS = [
          switch("shortcut_1d_workgroup_id", False), switch("lower_local_id_to_index", False),
          switch("has_global_size", False), switch("global_id_is_32bit", False)]),
     Row("nir_lower_subgroups",
-        [SUBGROUP_SIZE, sizes("ballot_bit_size", 32, 32, 64), sizes("ballot_components", 1, 1, 2, 4)] +
+        [SUBGROUP_SIZE, *BALLOT] +
         [switch(name, True) for name in
          "to_scalar votes first_invocation masks shuffles quads reduce booleans".split()] +
         [switch(name, False) for name in
          "any_all shuffle_loop keep_relative constant_quads amd".split()]),
-    Row("nir_opt_uniform_subgroup",
-        [sizes("ballot_bit_size", 32, 32, 64), sizes("ballot_components", 1, 1, 2, 4),
-         switch("amd", False)]),
+    Row("nir_opt_uniform_subgroup", [*BALLOT, switch("amd", False)]),
 ]
 
 LATE = [

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: MIT
 
-"""The search for inputs that reach a step's changes, against the passes of tests/faults/search.c."""
+"""The search for inputs that reach a step's changes, against tests/faults/search.c."""
 
 import shlex
 
@@ -60,8 +60,8 @@ class Search(harness.TestCase):
         return self.nircheck(*arguments, program=harness.faulty(), status=status)
 
     def check(self, source, chain, *more, status, name="k.cl"):
-        return self.faulty("run", self.write(name, source), "--passes", chain, "-j", 1, *more,
-                           status=status)
+        return self.faulty("run", self.write(name, source), "--passes", chain, "-j", 1,
+                           "--checks", "miscompile,memory", *more, status=status)
 
     def caught(self, source, name, *more, before="nir_opt_cse"):
         run = self.check(source, f"{before},{name},nir_opt_dce", *more, status=1)
@@ -164,7 +164,8 @@ class Options(Search):
 
     def test_more_launches_find_more(self):
         self.check(RARELY_SHOWS, WRONG, "--launches", 1, status=0)
-        self.assertIn("--launches 1000", self.caught(RARELY_SHOWS, WRONG, "--launches", 1000).stdout)
+        run = self.caught(RARELY_SHOWS, WRONG, "--launches", 1000)
+        self.assertIn("--launches 1000", run.stdout)
 
     def test_a_bad_number_of_launches(self):
         for count in 0, 10001:

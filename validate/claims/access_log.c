@@ -14,17 +14,17 @@ struct logger {
    uint64_t corrupted_bits;
 };
 
-/* Loads are widened, and what is not read of them is no access that the shader has asked for. */
+/* Passes widen, split and drop loads as they please where nothing reads them. */
 static bool
 is_spare_component(const struct nc_invocation *inv, const struct nc_access *access)
 {
    const nir_intrinsic_instr *intr = inv->current->intr;
-   if (access->is_store || inv->current->components < 2 || nir_intrinsic_has_image_dim(intr))
+   if (access->is_store || !inv->current->components || nir_intrinsic_has_atomic_op(intr))
       return false;
-   const int64_t component = access->value - &inv->registers[inv->current->dest];
    const nir_component_mask_t read = nir_def_components_read(&intr->def);
-   return read && component >= 0 && component < inv->current->components &&
-          !(read & BITFIELD_BIT(component));
+   const int64_t component = access->value - &inv->registers[inv->current->dest];
+   return !read || (component >= 0 && component < inv->current->components &&
+                    !nir_intrinsic_has_image_dim(intr) && !(read & BITFIELD_BIT(component)));
 }
 
 static void
@@ -51,6 +51,9 @@ log_scalar(struct logger *logger, struct nc_invocation *inv, const struct nc_acc
       .region = region->name,
    };
 
+   byte.is_spare = is_spare_component(inv, access);
+   byte.access = byte.is_spare ? 0 : byte.access;
+
    struct nc_access_log *log = logger->log;
    log->variable_kinds |= access->resolved->var ? BITFIELD_BIT(region->kind) : 0;
    if (byte.is_atomic && !byte.is_store)
@@ -69,7 +72,7 @@ on_access(struct nc_invocation *inv, const struct nc_access *access)
    const struct nc_region *region = access->resolved->region;
    if (!region || !inv->current->intr || region->read_only || region->kind == NC_REGION_PRIVATE ||
        region->kind == NC_REGION_INPUT || region == &inv->machine->preamble ||
-       region == &inv->machine->driver || is_spare_component(inv, access))
+       region == &inv->machine->driver)
       return;
 
    /* The count of steps moves on between two runs of one instruction. */

@@ -10,6 +10,7 @@ struct nc_logged_byte {
    uint64_t invocation;
    uint32_t slot, offset; /* where it is */
    bool is_store, is_atomic;
+   bool is_spare;       /* a component of a load that nothing reads; it comes with no flags */
    bool has_flags;      /* some drivers' intrinsics have no place for them */
    bool is_variable;    /* its offset depends on how variables are laid out */
    uint8_t size, index; /* of its scalar, and in that */

@@ -43,7 +43,7 @@ enum obstacle {
    UNSTRUCTURED = BITFIELD_BIT(0),
    CONTINUE_CONSTRUCTS = BITFIELD_BIT(1),
    RETURNS = BITFIELD_BIT(2),
-   UNLINKED = BITFIELD_BIT(3),
+   FUNCTIONS = BITFIELD_BIT(3),
    NO_LOOPS = BITFIELD_BIT(4),
    UNKNOWN_VARIABLES = BITFIELD_BIT(5), /* it has no case for their system values, and crashes */
    WIDE_BOOLEANS = BITFIELD_BIT(6),
@@ -59,7 +59,7 @@ static const struct {
    [MODULO] = {.family = &nc_modulo_analysis},
    [FLOAT_CLASS] = {.family = NC_IF_MESA_HAS(FP_CLASSES, &nc_float_class_analysis, NULL)},
    [LOOPS] = {&nc_loop_analysis, CONTINUE_CONSTRUCTS | NO_LOOPS | WIDE_BOOLEANS},
-   [GATHER_INFO] = {&nc_gather_info_analysis, UNLINKED},
+   [GATHER_INFO] = {&nc_gather_info_analysis, FUNCTIONS},
    [DIVERGENCE] = {&nc_divergence_analysis, CONTINUE_CONSTRUCTS | RETURNS | UNKNOWN_VARIABLES},
    [BITS_USED] = {.family = &nc_bits_used_analysis},
 };
@@ -90,7 +90,7 @@ find_obstacles(const nir_shader *shader)
          found |= UNKNOWN_VARIABLES;
    }
    nir_foreach_function(function, shader)
-      found |= function->impl ? 0 : UNLINKED;
+      found |= function->is_preamble || function->impl == nc_entry_impl(shader) ? 0 : FUNCTIONS;
    nir_foreach_function_impl(impl, shader) {
       if (!impl->structured)
          return UNSTRUCTURED;
@@ -226,7 +226,8 @@ test_on(struct tester *tester, struct nc_run *plain, struct nc_verdict *verdict)
       struct nc_diagnostic diagnostic = nc_witness_diagnostic(verdict, plain, witness, ' ');
       diagnostic.analysis = tester->set->families[place]->name;
       nc_verdict_report(verdict, diagnostic);
-      if (tester->set->families[place]->follows_operands && ++tester->wrong_answers < MAX_WRONG_ANSWERS) {
+      if (tester->set->families[place]->follows_operands &&
+          ++tester->wrong_answers < MAX_WRONG_ANSWERS) {
          nc_claim_set_withdraw(tester->set, place, witness->subject);
          withdrew = true;
       } else {

@@ -21,6 +21,7 @@
 struct group {
    const struct nc_logged_byte *first, *end;
    unsigned all, volatiles, coherents, without_flags;
+   unsigned spares; /* not among those */
    bool has_atomics;
 };
 
@@ -107,6 +108,9 @@ take_group(const struct nc_logged_byte **next, const struct nc_logged_byte *end,
 {
    struct group group = {.first = *next, .end = *next};
    for (; group.end < end && !nc_compare_logged_places(group.end, place); group.end++) {
+      group.spares += group.end->is_spare;
+      if (group.end->is_spare)
+         continue;
       group.all++;
       group.volatiles += !!(group.end->access & ACCESS_VOLATILE);
       group.coherents += !!(group.end->access & ACCESS_COHERENT);
@@ -120,7 +124,7 @@ take_group(const struct nc_logged_byte **next, const struct nc_logged_byte *end,
 static const struct nc_logged_byte *
 next_with(const struct nc_logged_byte *byte, unsigned flag, bool is_set)
 {
-   while (!!(byte->access & flag) != is_set)
+   while (byte->is_spare || !!(byte->access & flag) != is_set)
       byte++;
    return byte;
 }
@@ -157,8 +161,7 @@ find_lost_load(struct comparison *c, const struct group *before, unsigned kept)
 
    unsigned used = 0;
    for (const struct nc_logged_byte *byte = before->first; byte < before->end; byte++) {
-      nir_def *def = nir_instr_def((nir_instr *)byte->instr);
-      if (!(byte->access & ACCESS_VOLATILE) || (def && nir_def_is_unused(def)))
+      if (!(byte->access & ACCESS_VOLATILE))
          continue;
       if (c->loads_tried++ < MAX_LOADS_TRIED && nc_load_matters(c->plain, byte) && ++used > kept)
          return byte;
@@ -166,22 +169,33 @@ find_lost_load(struct comparison *c, const struct group *before, unsigned kept)
    return NULL;
 }
 
+/* The plain access that stands where a volatile one stood, or else any. */
+static const struct nc_logged_byte *
+find_lost_flag(const struct group *before, const struct group *after)
+{
+   for (const struct nc_logged_byte *x = before->first, *y = after->first;
+        x < before->end && y < after->end; x++, y++) {
+      if ((x->access & ~y->access & ACCESS_VOLATILE) && !y->is_spare)
+         return y;
+   }
+   return next_with(after->first, ACCESS_VOLATILE, false);
+}
+
 static void
 compare_volatiles(struct comparison *c, const struct group *before, const struct group *after)
 {
-   const unsigned kept = after->volatiles + after->without_flags;
+   const unsigned kept = after->volatiles + after->without_flags + after->spares;
    if (after->volatiles > before->volatiles) {
       const struct nc_logged_byte *extra = next_with(after->first, ACCESS_VOLATILE, true);
       c->adds_places |= !before->volatiles;
       const bool is_widened = before->all && before->first->size != extra->size;
       /* The step may also have made an access volatile that was not. */
-      if (!c->extra.kind && !is_widened && after->all > before->all)
+      if (!c->extra.kind && !is_widened && after->all > before->all + before->spares)
          c->extra = describe(c, "volatile-extra", extra, "is made more often than before the step");
    } else if (kept < before->volatiles) {
       const struct nc_logged_byte *lost = next_with(before->first, ACCESS_VOLATILE, true);
       if (after->all >= before->all)
-         refute(c, '+', "volatile-flag", next_with(after->first, ACCESS_VOLATILE, false),
-                "has lost its flag");
+         refute(c, '+', "volatile-flag", find_lost_flag(before, after), "has lost its flag");
       else if (lost->is_store || (lost = find_lost_load(c, before, kept)))
          refute(c, '-', "volatile-lost", lost, "is no longer made");
    } else if (after->volatiles == before->volatiles) {
@@ -202,7 +216,8 @@ compare_groups(struct comparison *c, const struct group *before, const struct gr
    compare_volatiles(c, before, after);
    if (!c->witness.kind && before->all && before->coherents == before->all && after->all &&
        !after->coherents && !after->without_flags)
-      refute(c, '+', "coherent-flag", after->first, "has lost its flag");
+      refute(c, '+', "coherent-flag", next_with(after->first, ACCESS_COHERENT, false),
+             "has lost its flag");
 }
 
 static void
@@ -229,14 +244,14 @@ compare_moved_variables(struct comparison *c, const struct nc_access_log *before
    const struct nc_logged_byte *plain = NULL;
    bool was_volatile = false;
    util_dynarray_foreach(&before->bytes, struct nc_logged_byte, byte) {
-      if (!byte->is_variable || byte->is_store != is_store || byte->is_atomic)
+      if (!byte->is_variable || byte->is_store != is_store || byte->is_atomic || byte->is_spare)
          continue;
       if (!(byte->access & ACCESS_VOLATILE))
          return;
       was_volatile = true;
    }
    util_dynarray_foreach(&after->bytes, struct nc_logged_byte, byte) {
-      if (!byte->is_variable || byte->is_store != is_store || byte->is_atomic)
+      if (!byte->is_variable || byte->is_store != is_store || byte->is_atomic || byte->is_spare)
          continue;
       if ((byte->access & ACCESS_VOLATILE) || !byte->has_flags)
          return;

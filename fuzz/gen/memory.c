@@ -174,8 +174,7 @@ select_pointer(struct nc_gen *g, struct lvalue lvalue, nir_variable_mode modes)
 static struct lvalue
 make_generic(struct nc_gen *g, struct lvalue lvalue)
 {
-   static const nir_variable_mode asked[] = {nir_var_mem_global, nir_var_mem_shared,
-                                             nir_var_function_temp};
+   static const nir_variable_mode asked[] = {nir_var_mem_global, nir_var_mem_shared};
    g->uses_generic_pointers = true;
    lvalue = select_pointer(g, lvalue, nir_var_mem_generic);
    if (nc_one_in(g->stream, 3)) {

@@ -42,6 +42,17 @@ reverse(uint64_t bits, unsigned bit_size)
    return ((uint64_t)util_bitreverse(bits) << 32 | util_bitreverse(bits >> 32)) >> (64 - bit_size);
 }
 
+/* Mesa's definitions keep only 32 bits of the base. nc_integer_fault() rejects a field past its
+ * end. */
+static uint64_t
+extract_field(uint64_t base, uint64_t offset, uint64_t bits, bool is_signed)
+{
+   if (!bits || offset + bits > 64)
+      return 0;
+   const uint64_t field = base >> offset & nc_mask(bits);
+   return is_signed ? (uint64_t)nc_signed(field, bits) : field;
+}
+
 bool
 nc_integer_result(const struct nc_alu *alu, uint64_t *result)
 {
@@ -91,6 +102,8 @@ nc_integer_result(const struct nc_alu *alu, uint64_t *result)
       RESULT(uror, rotate_left(a, size - b % size, size));
       RESULT(bit_count, util_bitcount64(a));
       RESULT(bitfield_reverse, reverse(a, size));
+      RESULT(ubitfield_extract, extract_field(a, b, alu->src[2][0].bits, false));
+      RESULT(ibitfield_extract, extract_field(a, b, alu->src[2][0].bits, true));
       RESULT(uclz, size - util_last_bit64(a));
       RESULT(ufind_msb, util_last_bit64(a) - 1);
       RESULT(ifind_msb, util_last_bit64(sa < 0 ? ~sa : sa) - 1);

@@ -32,7 +32,8 @@ class Fuzz(harness.TestCase):
 
     def test_a_right_pass_gives_no_finding_and_little_is_thrown_away(self):
         run = self.fuzz("--sources", "generate", "--passes", "nir_opt_cse,nir_opt_dce", "--runs",
-                        200, "--focus", "nir_opt_dce", status=0)
+                        200, "--focus", "nir_opt_dce", "--checks",
+                        "invalid-ir,alignment,contract,miscompile,memory", status=0)
         self.assertRegex(run.stdout, r"200 cases in .* a second; 0 findings; 2 of \d+ passes")
         self.assertRegex(run.stdout, r"thrown away: [0-4] unusable, [0-4] undefined")
 

@@ -105,6 +105,15 @@ workgroup_size: 4, 1, 1
 @store_ssbo (%swapped, %zero, %offset) (align_mul=4)
 """
 
+WIDE_FIELD = """
+shader: MESA_SHADER_COMPUTE
+%zero = load_const (0)
+%size = load_const (17)
+64 %base = load_const (0x1fff900000000)
+%field = ubitfield_extract %base, %size, %size
+@store_ssbo (%field, %zero, %zero) (align_mul=8)
+"""
+
 BARRIER = SHARED_WORDS + """
 @barrier (execution_scope=WORKGROUP, memory_scope=WORKGROUP, mem_semantics=ACQ|REL, mem_modes=MODE)
 """
@@ -122,6 +131,11 @@ class Options(harness.TestCase):
                     self.assertIn(name, printed)
                 run = self.nircheck("run", path, "--passes", chain, "-j", 1, status=0)
                 self.assertIn("1 changed a shader, 1 compared", run.stdout)
+
+    def test_a_field_above_bit_32_is_lowered_rightly(self):
+        run = self.nircheck("run", self.write("k.nir", WIDE_FIELD), "--passes", "nir_lower_int64",
+                            "-j", 1, status=0)
+        self.assertIn("1 changed a shader, 1 compared", run.stdout)
 
     def test_barrier_modes_refuses_only_lowered_memory_that_a_barrier_orders(self):
         for mode, status in ("shared", 2), ("global", 2), ("image", 0):

@@ -73,7 +73,14 @@ adapt_nir_opt_loop_unroll(nir_shader *shader, unsigned max_iterations)
    nir_shader_compiler_options options = *shader->options;
    if (max_iterations || !options.max_unroll_iterations)
       options.max_unroll_iterations = max_iterations ? max_iterations : 32;
-   return run_with_options(shader, nir_opt_loop_unroll, &options);
+   const bool progress = run_with_options(shader, nir_opt_loop_unroll, &options);
+
+   /* Loop analysis counts up to the limit, so what it found does not hold under another. */
+   nir_foreach_function_impl(impl, shader) {
+      if (options.max_unroll_iterations != shader->options->max_unroll_iterations)
+         impl->valid_metadata = (nir_metadata)(impl->valid_metadata & ~nir_metadata_loop_analysis);
+   }
+   return progress;
 }
 
 /* The bit size of the unsized operands of a phi, a subgroup operation or arithmetic; else 0. */

@@ -35,7 +35,7 @@ my_pass(nir_shader *shader)
 class Operators(harness.TestCase):
     def test_each_edit_is_of_code_that_the_pass_reaches(self):
         made = {(edit.operator, SOURCE[edit.start:edit.end].strip(), edit.text.strip())
-                for edit in operators.edits_of(SOURCE, "my_pass")}
+                for edit in operators.edits_by_pass(SOURCE, ["my_pass"])["my_pass"]}
         guard = "size < limit ||\n       is_odd(size)"
         self.assertEqual(made, {
             ("negate", guard, f"!({guard})"),
@@ -48,8 +48,18 @@ class Operators(harness.TestCase):
             ("weaken", "| nir_var_mem_global", ""),
         })
 
+    def test_a_function_belongs_to_one_pass(self):
+        source = SOURCE + """
+bool
+wrapper(void) { return my_pass(0) && helper(); }
+"""
+        by_pass = operators.edits_by_pass(source, ["my_pass", "wrapper"], "my_pass")
+        alone = operators.edits_by_pass(SOURCE, ["my_pass"])
+        self.assertEqual(by_pass["my_pass"], alone["my_pass"])
+        self.assertEqual({edit.start > len(SOURCE) for edit in by_pass["wrapper"]}, {True})
+
     def test_lines_keep_their_numbers(self):
-        for edit in operators.edits_of(SOURCE, "my_pass"):
+        for edit in operators.edits_by_pass(SOURCE, ["my_pass"])["my_pass"]:
             self.assertEqual(operators.apply(SOURCE, edit).count("\n"), SOURCE.count("\n"))
 
 

@@ -68,15 +68,26 @@ def bodies(code):
             for match in re.finditer(pattern, code, re.M)}
 
 
-def reached_from(code, name):
-    """The bodies of the function and of all in the file that it names, directly or not."""
+def bodies_by_pass(code, names, main):
+    """Each function's body goes to one of the passes that name it, directly or not: to `main`, or
+    else to the one with most functions. A pass that calls another does not get that one's."""
     spans = bodies(code)
-    reached, waiting = {}, [root for root in (name, name + "_impl") if root in spans]
-    while waiting:
-        function = waiting.pop()
-        reached[function] = start, end = spans[function]
-        waiting += set(re.findall(r"\w+", code[start:end])) & spans.keys() - reached.keys()
-    return sorted(set(reached.values()))
+    entries = {name: {name, name + "_impl"} & spans.keys() for name in sorted(names)}
+    reached = {}
+    for name in entries:
+        closed = set().union(*entries.values())
+        reached[name], waiting = set(entries[name]), list(entries[name])
+        while waiting:
+            start, end = spans[waiting.pop()]
+            fresh = set(re.findall(r"\w+", code[start:end])) & spans.keys() - reached[name] - closed
+            reached[name] |= fresh
+            waiting += fresh
+
+    owned, taken = {}, set()
+    for name in sorted(reached, key=lambda name: (name != main, -len(reached[name]))):
+        owned[name] = sorted(spans[function] for function in reached[name] - taken)
+        taken |= reached[name]
+    return owned
 
 
 def guard_edits(source, code, start, end):
@@ -133,17 +144,19 @@ REWRITES = [
 ]
 
 
-def edits_of(source, name):
-    """Every edit to the pass `name`, and to the functions of its file that it uses."""
+def edits_by_pass(source, names, main=None):
+    """Every edit to each of a file's passes, and to the functions there that it uses."""
     code = code_of(source)
-    edits = []
-    for start, end in reached_from(code, name):
-        edits += guard_edits(source, code, start, end)
-        edits += swap_edits(source, code, start, end)
-        for operator, pattern, replace in REWRITES:
-            edits += (Edit(operator, match.start(), match.end(), replace(match))
-                      for match in re.compile(pattern).finditer(code, start, end))
-    return edits
+    found = {}
+    for name, spans in bodies_by_pass(code, names, main).items():
+        edits = found[name] = []
+        for start, end in spans:
+            edits += guard_edits(source, code, start, end)
+            edits += swap_edits(source, code, start, end)
+            for operator, pattern, replace in REWRITES:
+                edits += (Edit(operator, match.start(), match.end(), replace(match))
+                          for match in re.compile(pattern).finditer(code, start, end))
+    return found
 
 
 def apply(source, edit):

@@ -48,15 +48,16 @@ class Mutant:
 
 
 def compute_passes(build):
-    """Each pass of the table that is for compute, with its file and its text. A file that Mesa
-    generates is left out."""
+    """Each pass of the table that is for compute, with its file, that file's text and its edits.
+    A file that Mesa generates is left out."""
     names = set(re.findall(r"^nir_\w+", build.run(build.program, "list", "passes"), re.M))
     names -= set(rows.GRAPHICS_ONLY + rows.NOT_FOR_COMPUTE)
     for unit in build.units:
         if "/libnir.a.p/" in unit.output and unit.file.startswith(".."):
             source = (build.folder / unit.file).read_text()
-            for name in names.intersection(re.findall(r"^(?:\w+ )?(\w+)\(", source, re.M)):
-                yield name, unit, source
+            if defined := names.intersection(re.findall(r"^(?:\w+ )?(\w+)\(", source, re.M)):
+                by_pass = operators.edits_by_pass(source, defined, Path(unit.file).stem)
+                yield from ((name, unit, source, edits) for name, edits in by_pass.items())
 
 
 def draw(build, seed, only=None):
@@ -65,8 +66,9 @@ def draw(build, seed, only=None):
     weight by the same rule. Each mutant gets its place by itself (Efraimidis and Spirakis), so a
     new pass in the table does not change the order of the others."""
     places = []
-    for name, unit, source in compute_passes(build):
-        edits = operators.edits_of(source, name) if not only or name in only else []
+    for name, unit, source, edits in compute_passes(build):
+        if only and name not in only:
+            continue
         counts = collections.Counter(edit.operator for edit in edits)
         scale = math.sqrt(len(edits)) / (sum(map(math.sqrt, counts.values())) or 1)
         for edit in dict.fromkeys(edits):

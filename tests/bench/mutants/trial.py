@@ -113,12 +113,18 @@ class Trial:
 
     def judge(self, report, judged):
         """Feedback would lead the product to other cases, so it is given the reproducer. If it
-        fails on that in another way, the finding proves nothing, but a later one still may."""
+        fails on that in another way, even once that is reduced, the finding proves nothing."""
         for finding in blaming(report, self.name):
             if "reproducer" in finding and finding["signature"] not in judged:
                 judged.add(finding["signature"])
                 path = self.output / finding["reproducer"]
                 plain = run(harness.product(), "replay", path)
+                if "a different finding" in plain.stdout:
+                    small = self.folder / "small"
+                    shutil.rmtree(small, ignore_errors=True)
+                    run(self.program, "reduce", path, "--time", 5, "--output", small)
+                    path = small / finding["reproducer"]
+                    plain = run(harness.product(), "replay", path)
                 if plain.returncode == 0 and run(self.program, "replay", path).returncode == 1:
                     return self.caught("fuzz", finding)
                 if plain.returncode == 1 and "a different finding" not in plain.stdout:

@@ -308,14 +308,17 @@ watch(struct nc_invocation *inv, const struct nc_access *access, bool logs)
       .start = access->resolved->offset + access->skip,
    };
 
-   /* A read-modify-write counts as its store. */
+   /* A read-modify-write counts as its store. In a first shader its load counts too if the result
+    * is used, since a pass may leave only that.
+    */
    const bool updates = decoded->atomic && nir_intrinsic_has_atomic_op(decoded->intr);
    const struct nc_racy_loads *loads = inv->machine->options.racy_loads;
    if (unlikely(loads)) {
       if (!access->is_store && !updates)
          change_racy_bytes(&probe, first, first + size, loads);
-   } else if (access->is_store || !updates) {
-      track(&probe, first, first + size, updates && touches_only_what_it_changes(decoded->intr));
+   } else if (access->is_store || !updates || (!logs && !nir_def_is_unused(&decoded->intr->def))) {
+      track(&probe, first, first + size,
+            updates && access->is_store && touches_only_what_it_changes(decoded->intr));
    }
    if (decoded->atomic)
       nc_order_atomic(inv, region, first, access->is_store);

@@ -12,6 +12,8 @@ static const char launch_text[] =
    "name pos+neg, twice\n"
    "entry add\n"
    "invented\n"
+   "robust\n"
+   "schedule 3\n"
    "seed 7\n"
    "grid dimensions=2 global=8 2 1 local=4 1 1 offset=1 0 0\n"
    "input 0 size=32\n"
@@ -22,7 +24,8 @@ static const char launch_text[] =
    "    1 -2 3\n"
    "input 2 null\n"
    "input 3 size=4 image=1 1 1 format=R FLOAT sampler normalized_coords=1 addressing_mode=REPEAT "
-   "filter_mode=LINEAR\n";
+   "filter_mode=LINEAR\n"
+   "input 4 size=16 overlaps=1 at=8\n";
 
 static const char map_text[] =
    "map address_bits=32 subgroup_size=64 ssbo_size_shift=2 ubo_base_is_slot generic_pointers\n"
@@ -44,10 +47,34 @@ a_launch_reads_and_writes_back(void **state)
    const struct nc_launch *launch = nc_launch_read(*state, launch_text, 1, &error);
    assert_non_null(launch);
    assert_string_equal(launch->name, "pos+neg, twice");
-   assert_int_equal(launch->num_inputs, 4);
+   assert_int_equal(launch->num_inputs, 5);
    assert_int_equal(((const uint32_t *)launch->inputs[0].expected.bytes)[7], 0x7fc00001);
    assert_int_equal(((const int16_t *)launch->inputs[1].bytes)[2047], -2);
    assert_string_equal(nc_launch_write(*state, nc_launch_clone(*state, launch)), launch_text);
+}
+
+static void
+only_what_can_overlap_does(void **state)
+{
+   static const char *const cases[][2] = {
+      {"input 1 size=8 overlaps=0 at=8\ninput 2 size=4", NULL},
+      {"input 1 size=8 overlaps=0 at=12\ninput 2 size=4", "reaches past the end"},
+      {"input 1 size=8 overlaps=1\ninput 2 size=4", "has no memory of its own"},
+      {"input 1 size=8 overlaps=7\ninput 2 size=4", "not both global buffers"},
+      {"input 1 size=8\ninput 2 size=4 overlaps=0", "not both global buffers"},
+      {"input 1 size=8 overlaps=0\n holds int 1\ninput 2 size=4", "no values of its own"},
+   };
+   char *error;
+   const struct nc_interface *map = nc_interface_read(
+      *state, "map address_bits=64\narg 0 global\narg 1 global\narg 2 constant\n", 1, &error);
+   for (unsigned i = 0; i < ARRAY_SIZE(cases); i++) {
+      const char *text = ralloc_asprintf(*state, "entry k\ninput 0 size=16\n%s", cases[i][0]);
+      const char *why = nc_launch_mismatch(*state, nc_launch_read(*state, text, 1, &error), map);
+      if (cases[i][1])
+         assert_contains(why, cases[i][1]);
+      else
+         assert_null(why);
+   }
 }
 
 static void
@@ -194,6 +221,7 @@ main(void)
 {
    const struct CMUnitTest tests[] = {
       input_test(a_launch_reads_and_writes_back),
+      input_test(only_what_can_overlap_does),
       input_test(any_bytes_survive_as_any_type),
       input_test(a_map_reads_and_writes_back),
       input_test(a_row_replaces_the_one_with_its_location),

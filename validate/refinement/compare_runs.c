@@ -279,20 +279,22 @@ shows_under_a_schedule(struct nc_comparison *comparison, const struct nc_run *be
    return shown;
 }
 
-/* `outcome` is that of the results. */
+/* One race does something else on each launch, so it counts only as a step's first finding. */
 static struct nc_outcome
-check_races(struct nc_comparison *comparison, struct nc_run *before, struct nc_run *after,
-            struct nc_fault_set known, struct nc_outcome outcome)
+judge_race(struct nc_comparison *comparison, struct nc_run *before, struct nc_run *after,
+           struct nc_fault_set known, const struct nc_race *race)
 {
-   const struct nc_race *race = nc_find_harmful_race(before, after);
-   if (!race)
-      return outcome;
+   const bool is_first = !nc_verdict_has(comparison->verdict, NC_CHECK_MISCOMPILE, NULL) &&
+                         !nc_verdict_has(comparison->verdict, NC_CHECK_MEMORY, NULL);
+   const bool differs =
+      !is_first ||
+      compare_results(comparison, before, after, find_excuse(before, after, known)).kind == NC_DIFFERS;
 
    /* No later step is to be blamed for it. */
    after->faults |= BITFIELD_BIT(NC_FAULT_RACE);
    after->first[NC_FAULT_RACE] = race->fault;
-   if (outcome.kind == NC_DIFFERS)
-      return outcome;
+   if (differs)
+      return (struct nc_outcome){.kind = NC_DIFFERS};
    if (((before->faults | known.faults) & NC_EXCUSING_FAULTS) || nc_raced_already(before, after))
       return undecided(NC_REASON_DIFFERS_AFTER_UB, NULL);
 
@@ -354,8 +356,9 @@ compare_on_launch(struct nc_comparison *comparison, struct nc_run *before, struc
    check_claims(comparison, before, after, known);
    if (check_restrict(comparison, after, excuse))
       return (struct nc_outcome){.kind = NC_DIFFERS};
-   return check_races(comparison, before, after, known,
-                      compare_results(comparison, before, after, excuse));
+   const struct nc_race *race = nc_find_harmful_race(before, after);
+   return race ? judge_race(comparison, before, after, known, race)
+               : compare_results(comparison, before, after, excuse);
 }
 
 struct nc_outcome

@@ -201,8 +201,8 @@ struct party {
 };
 
 #define foreach_index(i, party)                                                                    \
-   for (uint32_t i = (party).first; i < (party).first + (party).count; i++)                        \
-      if (!(party).lanes || (party).lanes[i - (party).first])
+   for (uint32_t i = (party).first; (i) < (party).first + (party).count; (i)++)                    \
+      if (!(party).lanes || (party).lanes[(i) - (party).first])
 
 /* All that they have released to a scope. */
 static const struct nc_clock *

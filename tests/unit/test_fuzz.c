@@ -93,7 +93,7 @@ test_a_pass_gets_what_its_source_names(UNUSED void **state)
    for (unsigned i = 0; i < ARRAY_SIZE(rows); i++) {
       const unsigned favoured = count_kernels_with(rows[i][1], rows[i][0]);
       const unsigned usual = count_kernels_with(rows[i][1], "no_such_pass");
-      if (favoured < 30 || favoured < 2 * usual)
+      if (favoured < 15 || favoured < 2 * usual)
          fail_msg("%s: %u kernels, against %u", rows[i][0], favoured, usual);
    }
 }

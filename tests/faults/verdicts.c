@@ -12,7 +12,8 @@ change_result(nir_builder *b, nir_alu_instr *alu, nir_op op, uint64_t mask)
       return false;
    b->cursor = nir_after_instr(&alu->instr);
    nir_def *wrong = nir_ixor(b, &alu->def, nir_imm_intN_t(b, mask, alu->def.bit_size));
-   nir_def_rewrite_uses_after(&alu->def, wrong);
+   nir_def_rewrite_uses(&alu->def, wrong);
+   nir_src_rewrite(&nir_instr_as_alu(nir_def_instr(wrong))->src[0].src, &alu->def);
    return true;
 }
 

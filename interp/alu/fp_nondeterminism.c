@@ -415,7 +415,8 @@ perturb_result(struct nc_machine *machine, struct nc_alu *alu, struct nc_value *
    const bool may_be_rewritten =
       scale != 0 || (!exact && (alu->op == nir_op_fmul || alu->op == nir_op_fdiv));
    const bool overflows = !exact && isinf(result) && isfinite(operand(alu, 0, 0)) &&
-                          (alu->op == nir_op_fexp2 || alu->op == nir_op_fpow);
+                          (alu->op == nir_op_fexp2 || alu->op == nir_op_fpow ||
+                           (alu->op == nir_op_fmul && isfinite(operand(alu, 1, 0))));
 
    enum nc_cause cause = nc_fp_nondeterminism(machine, result, size, controls);
    if (overflows || (may_be_rewritten && (extreme || is_extreme(result, size))))
@@ -444,7 +445,8 @@ perturb_result(struct nc_machine *machine, struct nc_alu *alu, struct nc_value *
    /* The sign of a NaN is a zero of either sign. */
    if (alu->op == nir_op_fsign && isnan(operand(alu, 0, 0)))
       controls &= ~nir_fp_preserve_signed_zero;
-   if (result == 0 && !exact && alu->instr && (may_be_factored(alu->instr) || may_cancel(alu->instr)))
+   if (result == 0 && !exact && alu->instr &&
+       (may_be_factored(alu->instr) || may_cancel(alu->instr)))
       controls &= ~nir_fp_preserve_signed_zero;
    if (isnan(result)) {
       dest->bits = (nc_float_bits(NAN, size) | nc_random(&machine->random)) & nc_mask(size);

@@ -31,6 +31,7 @@ class Fuzz(harness.TestCase):
                       status=1)
 
     def test_a_right_pass_gives_no_finding_and_little_is_thrown_away(self):
+        # The check `claims` would also show the mistakes in Mesa's analyses.
         run = self.fuzz("--sources", "generate", "--passes", "nir_opt_cse,nir_opt_dce", "--runs",
                         200, "--focus", "nir_opt_dce", "--checks",
                         "invalid-ir,alignment,contract,miscompile,memory", status=0)

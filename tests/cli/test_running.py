@@ -8,7 +8,7 @@ HASH = """
 kernel void k(global uint *out, global const uint *in, uint n) {
    uint i = get_global_id(0);
    if (i < n)
-      out[i] = (in[i] ^ in[i + 1]) * 2654435761u + 7;
+      out[i] = (in[i] ^ in[i + 1]) * 31u + 7;
 }"""
 
 SHIFT = "kernel void k(global int *a) { a[get_global_id(0)] >>= 20; }"

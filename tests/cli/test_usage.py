@@ -55,7 +55,7 @@ class List(harness.TestCase):
 
     def test_checks(self):
         self.assertEqual(self.names("checks"), ["invalid-ir", "alignment", "contract", "miscompile",
-                                                "memory", "crash", "hang"])
+                                                "memory", "crash", "hang", "claims"])
 
     def test_targets(self):
         self.assertLessEqual({"generic", "r600", "brw", "ir3", "panfrost"},

@@ -76,7 +76,7 @@ class Bounds(Verdicts):
 
     def test_what_cannot_be_bounded_is_not_hidden_by_a_launch_that_agrees(self):
         hashed = quotient_kernel("uint h = 0; for (int j = 0; j < 8; j++) "
-                                 "h = h * 2654435761u + as_uint(a / (b + j * n * 0x1p-30f));"
+                                 "h = h * 65599u + as_uint(a / (b + j * n * 0x1p-30f));"
                                  "out[i] = h ^ 0x30010;")
         self.undecided(hashed, "two_mistakes", "moves too far with rounding errors")
 

@@ -38,6 +38,7 @@ NOT_SHOWN = {
     "the step began on invalid IR inside another",
     "the case's checks ran out of time",
     "the checks need more memory than --memory allows",
+    # This takes a claim that held after one step, and went false in one that did not touch it.
     "a claim is false, and may have been so before the step",
     # To `compare` these are bad input. tests/cli/test_running.py has them.
     "the step left invalid IR",

@@ -20,7 +20,7 @@ enum {
 
 struct page {
    uint8_t uses[NC_PAGE_SIZE];
-   const nir_instr *claimants[NC_PAGE_SIZE];
+   const nir_instr *unread_by[NC_PAGE_SIZE], *unwritten_by[NC_PAGE_SIZE]; /* who claims so */
 };
 
 struct state {
@@ -123,15 +123,19 @@ on_access(struct nc_invocation *inv, const struct nc_access *access)
 
       struct page *page = find_page(state, key, true);
       const unsigned uses = page->uses[at] |= use | claims;
-      if (claims)
-         page->claimants[at] = &intr->instr;
+      if (claims & CLAIMED_UNREAD)
+         page->unread_by[at] = &intr->instr;
+      if (claims & CLAIMED_UNWRITTEN)
+         page->unwritten_by[at] = &intr->instr;
 
-      const bool is_false = ((uses & WRITTEN) && (uses & CLAIMED_UNWRITTEN)) ||
-                            ((uses & READ) && (uses & CLAIMED_UNREAD));
-      if (page->claimants[at] && !nc_claim_holds(inv, NULL, !is_false)) {
-         nc_refute(inv, NULL, page->claimants[at], "%s is %s",
+      const nir_instr *claimant = (uses & WRITTEN) && page->unwritten_by[at]
+                                     ? page->unwritten_by[at]
+                                  : (uses & READ) ? page->unread_by[at]
+                                                  : NULL;
+      if ((uses & (CLAIMED_UNREAD | CLAIMED_UNWRITTEN)) && !nc_claim_holds(inv, NULL, !claimant)) {
+         nc_refute(inv, NULL, claimant, "%s is %s",
                    nc_describe_address(inv, access->resolved, offset - access->resolved->offset),
-                   flag_name(page->claimants[at], uses));
+                   flag_name(claimant, uses));
       }
    }
 }

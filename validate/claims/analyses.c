@@ -196,12 +196,6 @@ create_tester(struct nc_check_context *ctx, nir_shader *copy, unsigned ids,
    return tester;
 }
 
-static bool
-is_usable(const struct nc_run *plain)
-{
-   return plain && !(plain->faults & NC_EXCUSING_FAULTS);
-}
-
 static const struct nc_witness *
 witness_at(const struct tester *tester, const struct nc_claim_run *run, unsigned place)
 {
@@ -251,7 +245,8 @@ test_on_launches(struct nc_check_context *ctx, struct tester *tester, struct nc_
          continue;
       struct nc_run *plain = nc_snapshot_run(ctx, snapshot, launch);
       const bool is_last_resort = !used && i == count - 1;
-      if (is_usable(plain) && (all_launches || plain->steps < FEW_STEPS || is_last_resort)) {
+      if (plain && !nc_is_excused(ctx, launch, plain) &&
+          (all_launches || plain->steps < FEW_STEPS || is_last_resort)) {
          while (test_on(tester, plain, verdict))
             continue;
          used++;

@@ -9,6 +9,7 @@
 #include "ir/text.h"
 #include "validate/refinement/compare.h"
 #include "validate/refinement/messages.h"
+#include "validate/refinement/runs.h"
 
 /* The claims after one instruction, or on entry to one block. */
 struct place {
@@ -161,6 +162,12 @@ run_once(struct nc_claim_set *set, const struct nc_run *plain, const struct nc_c
    result->conclusive =
       result->run->ending == NC_FINISHED && !(result->run->faults & NC_FATAL_FAULTS);
    return result;
+}
+
+bool
+nc_is_excused(const struct nc_check_context *ctx, unsigned launch, const struct nc_run *run)
+{
+   return (run->faults | nc_case_launch(ctx, launch)->own.faults) & NC_EXCUSING_FAULTS;
 }
 
 bool

@@ -16,7 +16,7 @@
 static const struct nc_claim_family *const families[] = {
    &nc_access_flag_claims,     &nc_range_claims,       &nc_no_wrap_claims,
    &nc_uniform_operand_claims, &nc_speculation_claims, &nc_hoisted_load_claims,
-   &nc_shader_info_claims,     &nc_volatile_claims, &nc_uniform_register_claims,
+   &nc_shader_info_claims,     &nc_volatile_claims,    &nc_uniform_register_claims,
 };
 
 #define NUM_FAMILIES ARRAY_SIZE(families)
@@ -175,9 +175,7 @@ judge_witness(struct judge *judge, struct nc_run *before, struct nc_run *after,
    }
 
    struct nc_witness witness = later->witnesses[0];
-   if (!witness.kind ||
-       (family->is_steps_fault &&
-        !family->is_steps_fault(step, witness.instr)))
+   if (!witness.kind || (family->is_steps_fault && !family->is_steps_fault(step, witness.instr)))
       return (struct nc_outcome){.kind = NC_EQUAL};
 
    witness.kind =
@@ -199,7 +197,7 @@ judge_launch(struct judge *judge, unsigned launch)
    if (family->may_be_false && !family->may_be_false(after))
       return (struct nc_outcome){.kind = NC_EQUAL};
    if (family->compare)
-      return family->compare(step, before, after);
+      return family->compare(step, before, after, nc_is_excused(step->ctx, launch, before));
 
    if (!judge->after)
       judge->after = gather(judge, step->after, step->before->shader);
@@ -211,7 +209,7 @@ judge_launch(struct judge *judge, unsigned launch)
       return nc_unknown(NC_REASON_CLAIM_NOT_RUN);
    if (!later->witnesses[0].kind)
       return (struct nc_outcome){.kind = later->tested ? NC_EQUAL : NC_UNKNOWN};
-   if (before->faults & NC_EXCUSING_FAULTS)
+   if (nc_is_excused(step->ctx, launch, before))
       return nc_unknown(NC_REASON_INPUT_UB);
    return judge_witness(judge, before, after, later);
 }
@@ -258,7 +256,8 @@ nc_check_claims(struct nc_check_context *ctx, const struct nc_transition *t,
       return;
    }
 
-   const struct nc_claim_step step = {ctx, t->step ? t->step->id.pass : NULL, t->before[t->stage], t->after[t->stage], verdict};
+   const struct nc_claim_step step = {ctx, t->step ? t->step->id.pass : NULL, t->before[t->stage],
+                                      t->after[t->stage], verdict};
    const bool thorough = ctx->focused || ctx->seeks_claim;
    for (unsigned id = 0; id < NUM_FAMILIES; id++) {
       if (!is_worth_testing(&step, id, thorough))

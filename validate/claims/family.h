@@ -38,9 +38,11 @@ struct nc_claim_family {
    bool (*may_be_false)(const struct nc_run *run);
    /* False if a correct step could have made this instruction's claim false. */
    bool (*is_steps_fault)(const struct nc_claim_step *step, const nir_instr *instr);
-   /* In place of `gather`, for a claim about both sides. Its fingerprints count in their order. */
+   /* In place of `gather`, for a claim about both sides. Its fingerprints count in their order. If
+    * the launch is `excused`, it can show only that the claim holds.
+    */
    struct nc_outcome (*compare)(const struct nc_claim_step *step, struct nc_run *before,
-                                struct nc_run *after);
+                                struct nc_run *after, bool excused);
 };
 
 extern const struct nc_claim_family nc_access_flag_claims, nc_hoisted_load_claims,
@@ -95,8 +97,8 @@ struct nc_claim_set {
 struct nc_witness {
    const char *kind, *message; /* NULL if there is none */
    const nir_instr *instr;     /* or NULL */
-   /* For an analysis: what must hold once it has been called, as a C expression in `shader` and `def`, which is
-    * `subject`. Or NULL.
+   /* For an analysis: what must hold once it has been called, as a C expression in `shader` and
+    * `def`, which is `subject`. Or NULL.
     */
    const char *expectation;
    const nir_def *subject;
@@ -174,6 +176,11 @@ struct nc_witness *nc_refute(struct nc_invocation *inv, const struct nc_claim *c
  */
 bool nc_corrupt(struct nc_invocation *inv, const struct nc_claim *claim, struct nc_value *value,
                 uint64_t mask);
+
+/* Whether the kernel has undefined behaviour in this run of one of the case's launches. Some faults
+ * can no longer be seen once it is lowered.
+ */
+bool nc_is_excused(const struct nc_check_context *ctx, unsigned launch, const struct nc_run *run);
 
 /* Whether a result that both runs define is another in each. Both must have finished. */
 bool nc_results_differ(struct nc_run *a, struct nc_run *b);

@@ -33,7 +33,7 @@ struct pair {
 struct comparison {
    const struct nc_claim_step *step;
    struct nc_run *plain; /* before the step */
-   bool same_layout;
+   bool excused, same_layout;
    bool adds_code, adds_places; /* for volatile accesses, as widening does */
    unsigned loads_tried;
    uint64_t tried_invocation;
@@ -316,7 +316,7 @@ judge_logs(struct comparison *c, struct nc_run *plain_after, const struct nc_acc
    if (!c->witness.kind)
       return (struct nc_outcome){.kind = NC_EQUAL};
 
-   if (c->plain->faults & NC_EXCUSING_FAULTS)
+   if (c->excused)
       return nc_unknown(NC_REASON_INPUT_UB);
    if (before->atomics != after->atomics || nc_results_differ(c->plain, plain_after))
       return (struct nc_outcome){.reason = NC_REASON_VOLATILE_COURSE, .conflict = true};
@@ -327,12 +327,13 @@ judge_logs(struct comparison *c, struct nc_run *plain_after, const struct nc_acc
 }
 
 static struct nc_outcome
-compare(const struct nc_claim_step *step, struct nc_run *before, struct nc_run *after)
+compare(const struct nc_claim_step *step, struct nc_run *before, struct nc_run *after, bool excused)
 {
    struct comparison *c = ralloc(NULL, struct comparison);
    *c = (struct comparison){
       .step = step,
       .plain = before,
+      .excused = excused,
       .same_layout = has_same_layout(before->program, after->program),
       .adds_code =
          count_volatile_code(step->after->shader) > count_volatile_code(step->before->shader),

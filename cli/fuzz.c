@@ -216,6 +216,13 @@ make_plan(struct nc_options *options, struct nc_fuzz_plan *plan, uint64_t *seed)
       return "--seed takes a whole number below 2^64";
    if (!plan->sources)
       return "--sources takes any of mutate, generate and vary, with commas between";
+   const struct nc_pass *focus_pass = options->focus ? nc_pass_find(options->focus) : NULL;
+   if (focus_pass && focus_pass->phase == NC_PHASE_FLOATS) {
+      return ralloc_asprintf(options,
+                             "%s is for hardware without integers, and the fuzzer's shaders all "
+                             "need them",
+                             focus_pass->name);
+   }
 
    util_dynarray_foreach(&options->paths, const char *, path) {
       if (access(*path, F_OK) != 0)

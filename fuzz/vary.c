@@ -72,7 +72,7 @@ add_pass(struct writer *w, const struct nc_pass *pass)
 bool
 nc_pass_is_fuzzed(const struct nc_pass *pass)
 {
-   return pass->phase != NC_PHASE_NONE;
+   return pass->phase < NC_PHASE_NONE;
 }
 
 /* Any pass of these phases that Mesa exports. */

@@ -68,7 +68,7 @@ static bool
 misses(const struct nc_call *call, const struct nc_precondition *precondition, nir_shader *shader)
 {
    if (precondition->argument &&
-       !(argument_or(call, precondition->argument, 0) & precondition->bits))
+       (~argument_or(call, precondition->argument, 0) & precondition->bits))
       return false;
 
    const struct nc_property_scope scope = {

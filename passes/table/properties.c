@@ -251,6 +251,15 @@ is_misaligned_ubo_load(UNUSED const struct query *q, nir_intrinsic_instr *intr)
           nir_intrinsic_align_offset(intr) * 8 % intr->def.bit_size;
 }
 
+/* A load in a branch that may be reordered, and may not be speculated. */
+static bool
+is_guarded_load(UNUSED const struct query *q, nir_intrinsic_instr *intr)
+{
+   return intr->instr.block->cf_node.parent->type == nir_cf_node_if &&
+          nir_intrinsic_has_access(intr) && nir_intrinsic_can_reorder(intr) &&
+          !(nir_intrinsic_access(intr) & ACCESS_CAN_SPECULATE);
+}
+
 static bool
 is_any_deref(UNUSED const struct query *q, UNUSED nir_deref_instr *deref)
 {
@@ -429,6 +438,9 @@ static const struct property {
    [NC_PROPERTY_MISALIGNED_UBO_LOADS] = {
       "UBO loads whose align_offset is a whole number of components "
       "(run nir_lower_mem_access_bit_sizes first)", .intrinsic = is_misaligned_ubo_load},
+   [NC_PROPERTY_GUARDED_LOADS] = {
+      "ACCESS_CAN_SPECULATE on each load that it can take out of a branch, if it has no limit",
+      .intrinsic = is_guarded_load},
    [NC_PROPERTY_ODD_BITFIELD_REVERSE] = {
       "bitfield_reverse on 32 bits only, if it is to lower that", .instr = is_odd_bitfield_reverse},
    [NC_PROPERTY_PHIS] = {

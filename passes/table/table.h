@@ -37,7 +37,8 @@ enum nc_phase {
    NC_PHASE_LATE,      /* drivers run it last, and so mostly does the fuzzer */
    NC_PHASE_LAST,      /* other passes are not written for what it leaves */
    NC_PHASE_INTERFACE, /* likewise, and it changes what the shader must be given to run */
-   NC_PHASE_NONE,      /* not for compute, or it changes the shader's meaning */
+   NC_PHASE_NONE,      /* not for compute */
+   NC_PHASE_FLOATS,    /* for hardware without integers: it changes what any other shader means */
 };
 
 /* A property that the shader must not have. */
@@ -48,7 +49,7 @@ struct nc_precondition {
     */
    const char *source, *quote;
    nir_variable_mode modes; /* the memory that counts; if 0, the call's `modes` or else all */
-   const char *argument;    /* if set, it holds only for calls in which this has any of `bits` */
+   const char *argument;    /* if set, it holds only for calls in which this has all of `bits` */
    uint32_t bits;
 };
 

@@ -93,6 +93,8 @@ class Fuzz(harness.TestCase):
         for options, complaint in (([], "--runs N or --time"),
                                    (["--runs", 1, "--seed", "-1"], "--seed"),
                                    (["--runs", 1, "--sources", "luck"], "--sources"),
+                                   (["--runs", 1, "--focus", "nir_lower_bool_to_float"],
+                                    "hardware without integers"),
                                    (["--runs", 1, "missing.cl"], "missing.cl")):
             self.assertIn(complaint, self.fuzz(*options, status=2).stderr)
 

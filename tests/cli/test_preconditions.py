@@ -35,6 +35,13 @@ kernel void k(global int *out, global int *in, int which)
 RETURN = "%c = load_const (true)\nif %c {\nreturn\n}\n"
 REVERSE = "{} %x = load_const (1)\n%y = bitfield_reverse %x\n"
 UBO_LOAD = "%zero = load_const (0)\n32 %x = @load_ubo (%zero, %zero) (align_mul={})\n"
+GUARDED = """
+%zero = load_const (0)
+%c = load_const (false)
+if %c {{
+   32 %x = @load_ssbo (%zero, %zero) (access=readonly|reorderable{}, align_mul=4)
+}}
+"""
 
 LOOP = """
 block start:
@@ -170,6 +177,12 @@ class Refusals(harness.TestCase):
         self.assert_refused(RETURN, "nir_convert_from_ssa(consider_divergence)",
                             "nir_divergence_analysis.c")
         self.opt(RETURN, "nir_convert_from_ssa", 0)
+
+    def test_only_flattening_every_branch_needs_loads_that_are_safe_anywhere(self):
+        flatten = "nir_opt_peephole_select(limit=4294967295)"
+        self.assert_refused(GUARDED.format(""), flatten, "nir_opt_peephole_select.c")
+        self.opt(GUARDED.format("|speculatable"), flatten, 0)
+        self.opt(GUARDED.format(""), "nir_opt_peephole_select(limit=4294967294)", 0)
 
     def test_or_on_a_compiler_option(self):
         self.assert_refused(REVERSE.format(64), "nir_lower_alu", "nir_lower_alu.c")

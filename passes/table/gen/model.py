@@ -43,7 +43,7 @@ class Precondition:
     source: str = ""
     quote: str = ""
     modes: str = ""  # in C, the memory that counts; by default the call's `modes`, or all
-    argument: str = ""  # if set, it holds only for calls in which this argument has any of `bits`
+    argument: str = ""  # if set, it holds only for calls in which this argument has all of `bits`
     bits: str = "0"
 
     def is_cited(self) -> bool:

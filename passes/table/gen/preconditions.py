@@ -201,6 +201,10 @@ PRECONDITIONS = {
     "nir_opt_if": [no_continue_construct("nir_opt_if.c:1448")],
     "nir_opt_loop": [no_continue_construct("nir_opt_loop.c:711")],
     "nir_opt_loop_unroll": [no_continue_construct("nir_opt_loop_unroll.c:1005")],
+    "nir_opt_peephole_select": only_with("limit", "UINT32_MAX", [
+        without("guarded_loads", "nir_opt_peephole_select.c:64",
+                "Used on non-control-flow HW to flatten all IFs."),
+    ]),
     "nir_opt_sink": [no_continue_construct("nir_opt_sink.c:314")],
     "nir_sweep": [no_continue_construct("nir_sweep.c:126")],
     "nir_trivialize_registers": [

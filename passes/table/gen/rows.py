@@ -284,5 +284,6 @@ ROWS = (FUNCTIONS + ANALYSES + ON_MEMORY + ON_ARITHMETIC + ON_CONTROL_FLOW + ON_
         [replace(row, phase="late") for row in LATE] +
         ON_IMAGES + [replace(row, phase="last") for row in LAST] +
         [replace(row, phase="interface") for row in CHANGE_INTERFACE] +
-        [replace(row, phase="none") for row in CHANGE_MEANING + NO_WORK] +
+        [replace(row, phase="floats") for row in CHANGE_MEANING] +
+        [replace(row, phase="none") for row in NO_WORK] +
         [Row(name, phase="none") for name in GRAPHICS_ONLY + NOT_FOR_COMPUTE])

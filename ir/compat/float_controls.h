@@ -35,13 +35,18 @@ nc_set_float_controls(nir_builder *b, unsigned controls)
                      (controls & nir_fp_preserve_nan ? 0700 : 0);
 }
 
+static inline void
+nc_alu_set_float_flags(nir_alu_instr *alu, unsigned flags)
+{
+   alu->exact = flags & 1;
+   alu->fp_fast_math = flags >> 1;
+}
+
 #define nc_copy_float_controls(to, from)                                                           \
    ((to)->exact = (from)->exact, (to)->fp_fast_math = (from)->fp_fast_math)
 #define nc_unused_float_controls(op) 0u
 #define nc_alu_float_flags(alu) ((alu)->exact | (alu)->fp_fast_math << 1)
 #define nir_intrinsic_fp_math_ctrl(intr) nir_fp_fast_math
-#define nc_alu_set_float_flags(alu, flags)                                                         \
-   ((alu)->exact = 1 & (flags), (alu)->fp_fast_math = (flags) >> 1)
 #define NC_FP_EXACTNESS 1u
 #define NC_FP_OLD_EXACT NC_FP_EXACTNESS
 

@@ -117,9 +117,9 @@ nir_steal_tex_deref(nir_tex_instr *tex, nir_tex_src_type type)
 #endif
 
 #if NC_LACKS_POISON_MASK
-#include "nir_constant_expressions.h"
-#define nir_eval_const_opcode(op, dest, poison, ...)                                               \
-   ((void)(poison), nir_eval_const_opcode(op, dest, __VA_ARGS__))
+#include "ir/compat/older_evaluator.h"
+
+#define nir_eval_const_opcode nc_eval_with_poison
 #endif
 
 #if NC_LACKS_SPLIT_VOTE_OPTIONS

@@ -26,6 +26,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 KERNELS = ROOT / "corpus" / "kernels"
 DATA = ROOT / "tests" / "data"
+PINNED_MESA = "26.1.6"
 
 
 def _from_environment(name):
@@ -150,13 +151,24 @@ class TestCase(unittest.TestCase):
             self.assertEqual(run.status, status, run)
         return run
 
+    def mesa_version(self):
+        return re.search(r"Mesa (.*)\)", self.nircheck("--version").stdout)[1]
+
     def known_bugs(self):
         """Options that accept, in any case, the findings that this Mesa's baselines explain."""
-        version = re.search(r"Mesa (.*)\)", self.nircheck("--version").stdout)[1]
-        paths = (ROOT / "tests" / "baselines" / version).glob("*.csv")
+        paths = (ROOT / "tests" / "baselines" / self.mesa_version()).glob("*.csv")
         signatures = {signature for path in paths for signature in
                       re.findall(r"^# ([a-z-]+-\S+)$", path.read_text(), re.MULTILINE)}
         return "--baseline", self.write("known.csv", "".join(f"*,Fail,{s}\n" for s in signatures))
+
+    def older_bugs(self):
+        """known_bugs(), for a test in which the pinned Mesa must show none."""
+        return () if self.mesa_version() == PINNED_MESA else self.known_bugs()
+
+    def require_pass(self, name):
+        """Skips the test if this Mesa lacks the pass or analysis."""
+        if name not in self.nircheck("list", "passes", status=0).stdout.split():
+            self.skipTest(f"this Mesa has no {name}")
 
     def require_target(self, name):
         """Skips the test if this build leaves the target out."""

@@ -89,6 +89,11 @@ shader: MESA_SHADER_KERNEL
 """
 
 
+def require_64_bit_reverse(test):
+    if test.mesa_version().startswith("25.0."):
+        test.skipTest("this Mesa's bitfield_reverse takes only 32 bits")
+
+
 class Citations(harness.TestCase):
     def listed(self):
         """The lines under each pass's name."""
@@ -185,6 +190,7 @@ class Refusals(harness.TestCase):
         self.opt(GUARDED.format(""), "nir_opt_peephole_select(limit=4294967294)", 0)
 
     def test_or_on_a_compiler_option(self):
+        require_64_bit_reverse(self)
         self.assert_refused(REVERSE.format(64), "nir_lower_alu", "nir_lower_alu.c")
         self.opt(REVERSE.format(64), "options(lower_bit_count),nir_lower_alu", 0)
         self.opt(REVERSE.format(32), "nir_lower_alu", 0)
@@ -250,6 +256,8 @@ class Unstated(harness.TestCase):
     def test_but_gets_through_the_generic_target(self):
         run = self.check("k.cl", GENERIC_POINTER, "--cl-options", "-cl-std=CL2.0",
                          *self.known_bugs(), status=0)
+        if self.older_bugs() and ("crash", "nir_lower_scratch_to_var") in run.blamed:
+            self.skipTest("this Mesa's nir_lower_scratch_to_var crashes on 64-bit pointers")
         self.assertIn("nir_trivialize_registers", [row["pass"] for row in run.report["passes"]])
 
     def test_a_wide_boolean_converts_to_one(self):

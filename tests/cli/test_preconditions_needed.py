@@ -3,7 +3,7 @@
 """A pass goes wrong on what its precondition refuses. tests/faults/reasons.c calls it anyway."""
 
 import harness
-from test_preconditions import COPY, LOOP, REVERSE, UBO_LOAD
+from test_preconditions import COPY, LOOP, REVERSE, UBO_LOAD, require_64_bit_reverse
 
 OPTIONS = "options(lower_bitfield_reverse)"
 OUTPUT = "%slot = load_const (0)\n@store_ssbo ({}, %slot, %slot)\n"
@@ -25,6 +25,8 @@ class Needed(harness.TestCase):
                 ("nir_lower_var_copies", COPY.replace("TO", "inner"), "is_vector_or_scalar"),
                 ("nir_lower_vars_to_ssa", INITIALIZED, "initializer")]:
             with self.subTest(name):
+                if name == "nir_lower_alu":
+                    require_64_bit_reverse(self)
                 path = self.write("k.nir", text)
                 refused = self.nircheck("opt", path, "--passes", f"{OPTIONS},{name}", status=2)
                 self.assertIn(f"{name} needs ", refused.stderr)

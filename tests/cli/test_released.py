@@ -55,13 +55,17 @@ class Released(harness.TestCase):
             self.assertLessEqual(before.items(),
                                  reporting.contents(self.tmp / folder / "findings").items())
 
-    def test_a_killed_campaign_is_left_as_it_is_and_gives_its_findings(self):
+    def test_a_killed_campaign_is_not_resumed(self):
+        self.require_pass("nir_opt_uub")
         before = reporting.contents(self.tmp / "fuzz")
-        self.assertEqual(json.loads(before["report.json"])["findings"], [])
         run = self.nircheck("fuzz", "kernels/k.cl", "--entry", "bound", "--sources", "vary",
                             "--passes", "nir_opt_uub", "--runs", 9, "--output", "fuzz", status=2)
         self.assertRegex(run.stderr, "another build.*nircheck merge fuzz/campaign")
+        self.assertEqual(reporting.contents(self.tmp / "fuzz"), before)
 
+    def test_a_killed_campaign_is_left_as_it_is_and_gives_its_findings(self):
+        before = reporting.contents(self.tmp / "fuzz")
+        self.assertEqual(json.loads(before["report.json"])["findings"], [])
         for number, folder in enumerate(["fuzz", "fuzz/campaign"]):
             merged = self.nircheck("merge", folder, "--output", number, status=1)
             [finding] = merged.findings

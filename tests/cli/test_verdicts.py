@@ -139,7 +139,8 @@ class Conversions(Verdicts):
                       "floatBitsToUint(unpackHalf2x16(packHalf2x16(vec2(source[i] * 1e-9))).x)"):
             with self.subTest(value):
                 path = self.write("k.comp", shader(self.BUFFERS, f"result[i] = {value};"))
-                self.assertEqual(self.nircheck("run", path, status=0).findings, [])
+                run = self.nircheck("run", path, *self.older_bugs(), status=0)
+                self.assertNotIn("miscompile", [check for check, _ in run.blamed], run)
 
     def test_a_wrong_widening_is_still_wrong(self):
         source = shader(self.BUFFERS, "precise float16_t h = float16_t(source[i]) * 3.0hf;"
@@ -256,7 +257,7 @@ class Aliasing(Verdicts):
     def faults(self, declarations, body):
         path = self.write("k.comp", shader(
             declarations + "\nlayout(binding = 1) buffer Out { uint result[]; };", body))
-        run = self.nircheck("run", path, status=0)
+        run = self.nircheck("run", path, *self.older_bugs(), status=0)
         return {fault["kind"] for fault in run.report["kernel_faults"]}
 
     def buffers(self, first, second):

@@ -195,6 +195,28 @@ opcodes_agree_with_mesa(UNUSED void **state)
    }
 }
 
+static void
+conversions_are_poison_outside_the_integers_range(UNUSED void **state)
+{
+   static const struct {
+      nir_op op;
+      double x;
+      bool poison;
+   } cases[] = {
+      {nir_op_f2i8, -128, false},     {nir_op_f2i8, -128.5, true}, {nir_op_f2i8, 127.5, false},
+      {nir_op_f2i8, 128, true},       {nir_op_f2u8, 255.5, false}, {nir_op_f2u8, 256, true},
+      {nir_op_f2u32, -0.0, false},    {nir_op_f2u32, -0.5, true},  {nir_op_f2i64, NAN, true},
+      {nir_op_f2u64, INFINITY, true},
+   };
+   for (unsigned i = 0; i < ARRAY_SIZE(cases); i++) {
+      for (unsigned size = 16; size <= 64; size *= 2) {
+         nir_const_value values[4] = {nir_const_value_for_float(cases[i].x, size)};
+         if ((run_opcode(cases[i].op, size, values).undefined != 0) != cases[i].poison)
+            fail_msg("%s of %g in %u bits", nir_op_infos[cases[i].op].name, cases[i].x, size);
+      }
+   }
+}
+
 /* For opcodes that Mesa's evaluator computes for us, or gets wrong. */
 static void
 opcodes_give_known_answers(UNUSED void **state)
@@ -389,13 +411,14 @@ reset(UNUSED void **state)
    return 0;
 }
 
-static void
+/* A Mesa too old for these targets lacks some, which is why they go by name. cmocka's skip() will
+ * not do: 1.1.5 prints it as "not ok", which fails the program.
+ */
+#define HAVE_EVERY_DIALECT (NC_HAVE_BRW && NC_HAVE_IR3 && NC_HAVE_PANFROST)
+
+UNUSED static void
 dialects_name_real_intrinsics(UNUSED void **state)
 {
-   /* An older Mesa lacks some, which is why they go by name. */
-   if (!(NC_HAVE_BRW && NC_HAVE_IR3 && NC_HAVE_PANFROST))
-      skip();
-
    for (const struct nc_dialect *const *dialect = nc_dialects; *dialect; dialect++) {
       for (const struct nc_intrinsic *row = (*dialect)->intrinsics; row->run || row->name; row++) {
          bool found = !row->name;
@@ -477,6 +500,7 @@ main(void)
    const struct CMUnitTest tests[] = {
       cmocka_unit_test(opcodes_agree_with_mesa),
       cmocka_unit_test(opcodes_give_known_answers),
+      cmocka_unit_test(conversions_are_poison_outside_the_integers_range),
       cmocka_unit_test(undefined_bits_are_followed_one_by_one),
       cmocka_unit_test(lowered_forms_keep_as_many_bits_defined),
       cmocka_unit_test(a_branch_on_undefined_is_a_fault),
@@ -488,7 +512,9 @@ main(void)
       cmocka_unit_test(addresses_in_no_buffer_are_faults),
       cmocka_unit_test(refinement_goes_one_way),
       cmocka_unit_test(buffers_of_unequal_size_are_compared_as_far_as_they_go),
+#if HAVE_EVERY_DIALECT
       cmocka_unit_test(dialects_name_real_intrinsics),
+#endif
       cmocka_unit_test(only_r600_counts_scratch_in_slots),
       cmocka_unit_test_teardown(a_quirk_changes_a_common_intrinsic, reset),
       cmocka_unit_test_teardown(races_are_found_only_by_their_monitor, reset),

@@ -5,6 +5,8 @@ nir_h = 'src/compiler/nir/nir.h'
 builder_h = 'src/compiler/nir/nir_builder.h'
 intrinsics = 'src/compiler/nir/nir_intrinsics.py'
 probes = {
+  # Whether the pass that info.uses_resource_info_query switches on also lowers a buffer's size.
+  'BUFFER_RESOURCE_INFO' : ['src/amd/common/nir/ac_nir_lower_resinfo.c', 'get_ssbo_size'],
   'CONTINUE_RULE' : [
     'src/compiler/nir/nir_validate.c',
     'validate_assert(state, nir_loop_has_continue_construct(state->loop))',

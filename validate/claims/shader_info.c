@@ -113,7 +113,8 @@ needs_uses_resource_info_query(const nir_instr *instr)
       return nir_instr_as_tex(instr)->op == nir_texop_txs;
    const nir_intrinsic_op op = intrinsic_of(instr);
    return op == nir_intrinsic_image_size || op == nir_intrinsic_image_deref_size ||
-          op == nir_intrinsic_bindless_image_size || op == nir_intrinsic_get_ssbo_size;
+          op == nir_intrinsic_bindless_image_size ||
+          (op == nir_intrinsic_get_ssbo_size && !NC_LACKS_BUFFER_RESOURCE_INFO);
 }
 
 #define FLAG(member)                                                                               \

@@ -140,6 +140,13 @@ check_opcode(nir_op op, unsigned bit_size, enum nc_style style, uint64_t *random
       srcs[i] = &values[i];
    }
 
+   /* A random field would hardly ever fit. Mesa's evaluator sees only the low 32 bits. */
+   if ((op == nir_op_ubitfield_extract || op == nir_op_ibitfield_extract) &&
+       style == NC_STYLE_RANDOM) {
+      values[1].u32 %= MIN2(bit_size, 32);
+      values[2].u32 %= MIN2(bit_size, 32) - values[1].u32 + 1;
+   }
+
    nir_component_mask_t poison = is_outside_domain(op, bit_size, values);
    if (!poison)
       nir_eval_const_opcode(op, &expected, &poison, 1, bit_size, srcs, 0);

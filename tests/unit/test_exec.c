@@ -141,8 +141,8 @@ check_opcode(nir_op op, unsigned bit_size, enum nc_style style, uint64_t *random
    }
 
    /* A random field would hardly ever fit. Mesa's evaluator sees only the low 32 bits. */
-   if ((op == nir_op_ubitfield_extract || op == nir_op_ibitfield_extract) &&
-       style == NC_STYLE_RANDOM) {
+   const bool extracts = op == nir_op_ubitfield_extract || op == nir_op_ibitfield_extract;
+   if (extracts && style == NC_STYLE_RANDOM) {
       values[1].u32 %= MIN2(bit_size, 32);
       values[2].u32 %= MIN2(bit_size, 32) - values[1].u32 + 1;
    }
@@ -154,7 +154,8 @@ check_opcode(nir_op op, unsigned bit_size, enum nc_style style, uint64_t *random
    const unsigned size = size_of(info->output_type, bit_size);
    const bool is_nan = nir_alu_type_get_base_type(info->output_type) == nir_type_float &&
                        isnan(nc_float(got.bits, size)) && isnan(nc_float(expected.u64, size));
-   const bool compared = !poison && !is_nan && is_our_own(op);
+   const bool past_32_bits = extracts && values[1].u64 + values[2].u64 > 32;
+   const bool compared = !poison && !is_nan && !past_32_bits && is_our_own(op);
    if (got.undefined != (poison ? nc_mask(size) : 0) ||
        (compared && got.bits != nir_const_value_as_uint(expected, size))) {
       fail_msg("%u-bit %s of 0x%" PRIx64 ", 0x%" PRIx64 " gives 0x%" PRIx64 " with 0x%" PRIx64

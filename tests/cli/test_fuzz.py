@@ -41,8 +41,8 @@ class Fuzz(harness.TestCase):
     def test_it_mutates_the_shaders_that_it_is_given(self):
         kernel = self.write("k.cl", "kernel void k(global short *p) { p[0] = p[1] ^ p[2]; }")
         options = [kernel, "--passes", "break_short_products", "--no-reduce", "--runs", 5000]
-        self.fuzz(*options[:-1], 20, "--sources", "vary", status=0)
-        self.fuzz(*options, "--sources", "mutate", "--until", "short", status=1)
+        self.fuzz(*options[:-1], 20, "--sources", "vary", *self.older_bugs(), status=0)
+        self.fuzz(*options, "--sources", "mutate", "--until", "short", *self.older_bugs(), status=1)
 
     def test_workers_make_no_difference_but_the_seed_does(self):
         options = ["--sources", "generate,vary", "--checks", "invalid-ir", "--no-reduce"]

@@ -244,8 +244,24 @@ gather_registers(struct nc_claim_set *set)
 {
    nc_foreach_instr(instr, set->shader) {
       if (register_fingerprint(set->shader, instr))
-         claim_operand(set, instr, whole(nir_instr_def(instr), "a register that is not declared divergent"));
+         claim_operand(set, instr,
+                       whole(nir_instr_def(instr), "a register that is not declared divergent"));
    }
+}
+
+/* nir_convert_from_ssa breaks a cycle of copies with a register that it stores and loads in one
+ * block. That keeps the default, which is divergent, whether or not divergence is considered.
+ */
+static bool
+is_temporary(nir_intrinsic_instr *decl)
+{
+   const nir_block *block = NULL;
+   nir_foreach_use(use, &decl->def) {
+      if (block && block != nir_src_parent_instr(use)->block)
+         return false;
+      block = nir_src_parent_instr(use)->block;
+   }
+   return block != NULL;
 }
 
 static unsigned
@@ -254,7 +270,7 @@ count_divergent_registers(const nir_shader *shader)
    unsigned count = 0;
    nir_foreach_function_impl(impl, shader) {
       nir_foreach_reg_decl(decl, impl)
-         count += nir_intrinsic_divergent(decl);
+         count += nir_intrinsic_divergent(decl) && !is_temporary(decl);
    }
    return count;
 }
@@ -282,7 +298,8 @@ gather_premises(struct nc_claim_set *set)
    gather_registers(set);
    nc_foreach_instr(instr, set->shader) {
       const nir_intrinsic_instr *intr = nc_as_intrinsic(instr);
-      if (intr && intr->intrinsic == nir_intrinsic_load_push_constant && !nir_src_is_const(intr->src[0]))
+      if (intr && intr->intrinsic == nir_intrinsic_load_push_constant &&
+          !nir_src_is_const(intr->src[0]))
          claim_operand(set, instr, whole(intr->src[0].ssa, "the offset of a push constant"));
    }
 }

@@ -9,6 +9,7 @@ nircheck_sources += files(
   'gen/access.c',
   'gen/alu.c',
   'gen/arguments.c',
+  'gen/back_ends.c',
   'gen/calls.c',
   'gen/control.c',
   'gen/counter.c',

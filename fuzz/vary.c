@@ -15,6 +15,9 @@
    "loop(" CLEANUP ",nir_opt_remove_phis,nir_opt_dead_cf,nir_opt_cse,nir_opt_if,"                  \
    "nir_opt_peephole_select,nir_opt_algebraic,nir_opt_undef,nir_opt_loop_unroll)"
 
+/* One argument of a pass counts as this many bytes of the names in its source. */
+#define NAMES_PER_PARAM 300
+
 struct writer {
    struct nc_byte_stream *stream;
    unsigned subgroup_size;
@@ -89,23 +92,26 @@ pick_pass(struct nc_byte_stream *stream, unsigned phases)
    return found[nc_choose(stream, suitable)];
 }
 
+/* A pass that names more, or takes more arguments, has more ways to go. */
+static size_t
+size_of_pass(const struct nc_pass *pass)
+{
+   const struct nc_pass_source *source = nc_find_pass_source(pass->name);
+   /* An algebraic pass has rules in place of names. */
+   if (nc_source_mentions(source, " nir_algebraic "))
+      return SIZE_MAX;
+   return 1 + (source ? strlen(source->names) : 0) + (size_t)NAMES_PER_PARAM * pass->num_params;
+}
+
 const struct nc_pass *
 nc_pick_focus_pass(struct nc_byte_stream *stream)
 {
-   /* A pass that names more has more ways to go, and gets more turns. */
+   /* The largest of a few, so that large passes get more turns. */
    const struct nc_pass *best = NULL;
-   size_t most = 0;
-   for (unsigned count = 1 + nc_choose(stream, 3); count; count--) {
+   for (unsigned count = 1 + nc_choose(stream, nc_one_in(stream, 6) ? 24 : 3); count; count--) {
       const struct nc_pass *pass = pick_pass(stream, BITFIELD_MASK(NC_PHASE_NONE));
-      const struct nc_pass_source *source = nc_find_pass_source(pass->name);
-      /* An algebraic pass has rules in place of names. */
-      const size_t size = !source                                         ? 1
-                          : nc_source_mentions(source, " nir_algebraic ") ? SIZE_MAX
-                                                                          : strlen(source->names);
-      if (size > most) {
+      if (!best || size_of_pass(pass) > size_of_pass(best))
          best = pass;
-         most = size;
-      }
    }
    return best;
 }
@@ -262,6 +268,7 @@ add_preparation(struct writer *w, const struct nc_pass *focus_pass)
       {"nir_lower_indirect_var_derefs_to_if_else_trees",
        "nir_lower_variable_initializers,nir_split_var_copies,nir_lower_var_copies,nir_lower_const_"
        "arrays_to_uniforms"},
+      {"nir_lower_explicit_io", "nir_split_var_copies,nir_lower_var_copies,nir_lower_memcpy"},
       {"nir_split_array_vars", "nir_split_var_copies"},
       {"nir_split_struct_vars", "nir_split_var_copies"},
       {"nir_shrink_vec_array_vars", "nir_split_var_copies"},

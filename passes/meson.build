@@ -15,6 +15,7 @@ nircheck_sources += files(
   'pipeline.c',
   'table/call.c',
   'table/properties.c',
+  'table/property_tests.c',
   'table/table.c',
   'target.c',
 )

@@ -48,6 +48,16 @@ intrinsic_for(const struct nc_gen *g, const struct nc_place *place, enum operati
    }
 }
 
+nir_intrinsic_instr *
+nc_gen_named_intrinsic(struct nc_gen *g, const char *name)
+{
+   for (nir_intrinsic_op op = 0; op < nir_num_intrinsics; op++) {
+      if (!strcmp(nir_intrinsic_infos[op].name, name))
+         return nir_intrinsic_instr_create(g->b.shader, op);
+   }
+   return NULL;
+}
+
 /* The intrinsic is not inserted yet, and has no result. */
 static nir_intrinsic_instr *
 create(struct nc_gen *g, const struct nc_place *place, enum operation operation, nir_def *data,
@@ -126,11 +136,17 @@ nc_gen_any_store(struct nc_gen *g, const struct nc_place *place, unsigned width,
 
 /* Some operands make an atomic a plain load, or a plain store. */
 nir_def *
-nc_gen_atomic_operand(struct nc_gen *g, unsigned bit_size)
+nc_gen_atomic_operand(struct nc_gen *g, nir_atomic_op op, unsigned bit_size)
 {
    const int64_t special[] = {0, -1, 1, u_intN_min(bit_size), u_intN_max(bit_size)};
+   const nir_op alu = nir_atomic_op_to_alu(op);
    switch (nc_choose(g->stream, 6)) {
    case 1:
+      if (alu != nir_num_opcodes) {
+         const nir_const_value identity = nir_alu_binop_identity(alu, bit_size);
+         return nir_build_imm(&g->b, 1, bit_size, &identity);
+      }
+      FALLTHROUGH;
    case 2:
       return nir_imm_intN_t(&g->b, nc_pick(g->stream, special), bit_size);
    case 3:
@@ -170,7 +186,7 @@ nc_gen_any_atomic(struct nc_gen *g, const struct nc_place *place, unsigned bit_s
    }
 
    const nir_atomic_op op = nc_pick(g->stream, ops);
-   nir_def *operand = nc_gen_atomic_operand(g, bit_size), *swapped = NULL;
+   nir_def *operand = nc_gen_atomic_operand(g, op, bit_size), *swapped = NULL;
    if (op == nir_atomic_op_cmpxchg) {
       swapped = operand;
       operand = nc_one_in(g->stream, 2) ? nc_gen_load(g, place, 1, bit_size)

@@ -6,7 +6,7 @@
 
 #include "fuzz/gen/gen.h"
 
-#define MAX_BLOCKS 8
+#define MAX_BLOCKS 12
 #define MAX_STEPS 12
 
 enum parameter {
@@ -39,6 +39,7 @@ declare(struct nc_gen *g)
    nir_function *function = call.function = nir_function_create(g->b.shader, NULL);
    function->name =
       ralloc_asprintf(function, "helper%u", exec_list_length(&g->b.shader->functions));
+   function->should_inline = nc_one_in(g->stream, 4);
    function->num_params = NUM_PARAMETERS;
    function->params = rzalloc_array(g->b.shader, nir_parameter, NUM_PARAMETERS);
    for (unsigned i = 0; i < NUM_PARAMETERS; i++) {

@@ -221,7 +221,9 @@ nir_def *nc_gen_atomic(struct nc_gen *g, const struct nc_place *place, nir_atomi
 void nc_gen_any_store(struct nc_gen *g, const struct nc_place *place, unsigned width,
                       unsigned bit_size);
 void nc_gen_any_atomic(struct nc_gen *g, const struct nc_place *place, unsigned bit_size);
-nir_def *nc_gen_atomic_operand(struct nc_gen *g, unsigned bit_size);
+nir_def *nc_gen_atomic_operand(struct nc_gen *g, nir_atomic_op op, unsigned bit_size);
+/* A new instruction that is not inserted yet, or NULL if this Mesa has no such intrinsic. */
+nir_intrinsic_instr *nc_gen_named_intrinsic(struct nc_gen *g, const char *name);
 /* A vector of integers at `offset` from an address that is a multiple of `align_mul`. */
 struct nc_place nc_gen_global(struct nc_gen *g, nir_def *address, unsigned offset,
                               unsigned align_mul, unsigned width, unsigned bit_size);
@@ -275,6 +277,7 @@ void nc_gen_difference(struct nc_gen *g);
 void nc_gen_access(struct nc_gen *g);
 void nc_gen_copy(struct nc_gen *g);
 void nc_gen_neighbours(struct nc_gen *g);
+void nc_gen_pointer_comparison(struct nc_gen *g);
 void nc_gen_table(struct nc_gen *g);
 /* control.c, loops.c and calls.c */
 void nc_gen_if(struct nc_gen *g);
@@ -293,3 +296,6 @@ void nc_gen_contended_atomic(struct nc_gen *g);
 void nc_gen_image(struct nc_gen *g);
 void nc_gen_texture(struct nc_gen *g);
 void nc_gen_dead_lookup(struct nc_gen *g);
+/* back_ends.c */
+void nc_gen_dead_driver_access(struct nc_gen *g);
+void nc_gen_dead_indirect_call(struct nc_gen *g);

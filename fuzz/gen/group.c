@@ -31,6 +31,9 @@ static const struct system_value {
    {SYSTEM_VALUE_SUBGROUP_ID, 1, false, false},
    {SYSTEM_VALUE_NUM_SUBGROUPS, 1, false, false},
    {SYSTEM_VALUE_SUBGROUP_LT_MASK, 4, false, false},
+   {SYSTEM_VALUE_SUBGROUP_LE_MASK, 4, false, false},
+   {SYSTEM_VALUE_SUBGROUP_GT_MASK, 4, false, false},
+   {SYSTEM_VALUE_SUBGROUP_GE_MASK, 4, false, false},
    /* Front ends lower this one at once, so only a pass that names it gets it. */
    {SYSTEM_VALUE_GLOBAL_GROUP_SIZE, 3, true, true},
 };
@@ -310,11 +313,20 @@ accumulate(struct nc_gen *g, const struct words *w)
       nir_atomic_op_umin, nir_atomic_op_xchg,
    };
    const nir_atomic_op op = nc_pick(g->stream, ops);
-   nir_def *operand = op == nir_atomic_op_xchg ? nc_gen_uniform(g, nir_type_int, 32, 1)
-                                               : nc_gen_atomic_operand(g, 32);
+   /* The first two words may count as one. A variable is not aligned for that. */
+   const bool wide = g->target->caps.int64_atomics &&
+                     !(w->array && w->mode == nir_var_mem_shared) && nc_one_in(g->stream, 3);
+   const unsigned bit_size = wide ? 64 : 32;
+   nir_def *operand = op == nir_atomic_op_xchg ? nc_gen_uniform(g, nir_type_int, bit_size, 1)
+                                               : nc_gen_atomic_operand(g, op, bit_size);
    const bool ordered = !g->portable && nc_one_in(g->stream, 3);
    const mesa_scope scope = scope_of_at_least(g, SCOPE_WORKGROUP);
-   const struct nc_place place = word(g, w, nir_imm_int(&g->b, 0), 0);
+   struct nc_place place = word(g, w, nir_imm_int(&g->b, 0), 0);
+   place.align_mul = bit_size / 8;
+   if (wide && place.deref) {
+      place.deref = nir_build_deref_cast_with_alignment(&g->b, &w->array->def, w->mode,
+                                                        glsl_uint64_t_type(), 0, 8, 0);
+   }
    for (unsigned count = ordered ? 1 + nc_choose(g->stream, 3) : 1; count; count--) {
       if (ordered)
          barrier(g, SCOPE_NONE, scope, NIR_MEMORY_RELEASE, w->mode);

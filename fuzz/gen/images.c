@@ -98,6 +98,12 @@ static void
 keep_texel(struct nc_gen *g, nir_def *def)
 {
    const nir_alu_type kind = nc_gen_kind_of(g->images.type);
+   /* Two lanes that are packed are as good as narrowed. */
+   if (kind == nir_type_float && nc_one_in(g->stream, 6)) {
+      def = nir_pack_half_2x16(&g->b, nir_trim_vector(&g->b, def, 2));
+      nc_gen_keep(g, (struct nc_operand){def, nir_type_int, true});
+      return;
+   }
    if (nc_one_in(g->stream, 2))
       def = nir_trim_vector(&g->b, def, 1 + nc_choose(g->stream, def->num_components));
    if (nc_one_in(g->stream, 3))
@@ -154,7 +160,7 @@ image_atomic(struct nc_gen *g, const struct image *image, nir_def *texel, nir_de
                                        nir_atomic_op_iand, nir_atomic_op_ior,
                                        nir_atomic_op_xchg, nir_atomic_op_cmpxchg};
    const nir_atomic_op op = nc_pick(g->stream, ops);
-   nir_def *operand = nc_gen_atomic_operand(g, 32);
+   nir_def *operand = nc_gen_atomic_operand(g, op, 32);
    nir_def *const srcs[] = {texel, zero, operand, g->invocation};
    nir_intrinsic_instr *atomic = access_image(
       g, image, op == nir_atomic_op_cmpxchg ? IMAGE_OPS(atomic_swap) : IMAGE_OPS(atomic), srcs, 1);

@@ -27,7 +27,10 @@ enum {
    LOCALS = BITFIELD_BIT(1),
    TWO_OBJECTS = BITFIELD_BIT(2),
    MEMORY = BITFIELD_BIT(3), /* it has a lowered form */
+   WAITS = BITFIELD_BIT(4),  /* it may have a barrier that the workgroup waits at */
 };
+
+static void loop_with_barriers(struct nc_gen *g);
 
 static const struct {
    void (*build)(struct nc_gen *);
@@ -52,6 +55,7 @@ static const struct {
    {nc_gen_access,           6,  4, OBJECTS, VARIABLES "|_atomic"},
    {nc_gen_neighbours,       4,  5, OBJECTS | MEMORY, ACCESSES "|nir_intrinsic_ssbo_atomic|nir_intrinsic_load_scratch"},
    {nc_gen_copy,             3,  6, OBJECTS | TWO_OBJECTS, "copy_deref"},
+   {nc_gen_pointer_comparison, 2, 16, OBJECTS, "nir_build_addr_"},
    {nc_gen_table,            2, 16, 0, "nir_deref_instr_has_indirect|nir_lower_indirect|nir_constant |nir_intrinsic_load_constant|nir_split_64bit_vec3|mediump_vars"},
    {nc_gen_if,               4,  4, LOCALS, BRANCHES},
    {nc_gen_loop,             4,  4, LOCALS, LOOPS},
@@ -62,12 +66,15 @@ static const struct {
    {nc_gen_gotos,            2, 32, 0, "nir_lower_goto_ifs"},
    {nc_gen_system_value,     2,  8, 0, "nir_intrinsic_load_local_invocation_i|nir_var_system_value|nir_inline_sysval"},
    {nc_gen_subgroup,         6, 12, 0, "nir_intrinsic_reduce|nir_intrinsic_read_|nir_intrinsic_shuffle"},
-   {nc_gen_fence,            2, 12, 0, BARRIERS},
-   {nc_gen_communication,    3, 12, MEMORY, BARRIERS "|shared_memory"},
+   {nc_gen_fence,            2, 12, WAITS, BARRIERS},
+   {nc_gen_communication,    3, 12, MEMORY | WAITS, BARRIERS "|shared_memory"},
+   {loop_with_barriers,      1, 24, 0, "nir_intrinsic_execution_scope"},
    {nc_gen_contended_atomic, 3, 16, MEMORY, "nir_intrinsic_atomic_op|nir_intrinsic_deref_atomic"},
    {nc_gen_image,            3, 24, 0, "nir_intrinsic_image_|nir_var_image"},
    {nc_gen_texture,          3, 24, 0, "nir_tex_instr|nir_instr_type_tex"},
-   {nc_gen_dead_lookup,      2, 64, 0, "is_shadow|is_sparse|GLSL_SAMPLER_DIM_|nir_texop_txb"},
+   {nc_gen_dead_lookup,      2, 64, 0, "is_shadow|is_sparse|GLSL_SAMPLER_DIM_|nir_texop_txb|bindless_image|nir_intrinsic_ddx "},
+   {nc_gen_dead_driver_access, 1, 96, 0, "nir_intrinsic_load_uniform |nir_load_store_vectorize|nir_intrinsic_load_buffer_amd"},
+   {nc_gen_dead_indirect_call, 2, 256, 0, "indirect_callee"},
    /* clang-format on */
 };
 
@@ -103,6 +110,23 @@ nc_gen_block(struct nc_gen *g, unsigned count)
    while (count--)
       nc_gen_statement(g);
    nc_gen_end_scope(g, scope);
+}
+
+static void
+loop_with_barriers(struct nc_gen *g)
+{
+   const uint64_t kinds = g->statement_kinds;
+   const unsigned uniform_one_in = g->uniform_one_in;
+   g->statement_kinds = 0;
+   for (unsigned i = 0; i < ARRAY_SIZE(statements); i++) {
+      if ((statements[i].needs & WAITS) || statements[i].build == nc_gen_jump)
+         g->statement_kinds |= BITFIELD64_BIT(i);
+   }
+   g->uniform_one_in = 1;
+   g->budget += 2;
+   nc_gen_loop(g);
+   g->statement_kinds = kinds;
+   g->uniform_one_in = uniform_one_in;
 }
 
 /* Returns what the kinds chosen need. */
@@ -170,7 +194,8 @@ choose_style(struct nc_gen *g, unsigned needs)
    if (g->portable)
       return;
 
-   g->vulkan = nc_one_in(g->stream, 4);
+   g->vulkan = nc_one_in(
+      g->stream, nc_source_mentions(g->favoured, "nir_shader_supports_implicit_lod") ? 2 : 4);
    g->input_access = nc_pick(g->stream, of_input);
    const bool wants_derefs = nc_source_mentions(g->favoured, VARIABLES "|nir_deref_instr");
    const bool wants_offsets = nc_source_mentions(g->favoured, ACCESSES);

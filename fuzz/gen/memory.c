@@ -164,7 +164,10 @@ select_pointer(struct nc_gen *g, struct lvalue lvalue, nir_variable_mode modes)
        glsl_get_cl_size(other->type) < size_of(&lvalue))
       return lvalue;
    const struct lvalue second = cast_to(g, root_of(g, other), type, modes);
-   nir_def *either = nir_bcsel(b, nc_gen_exact(g, 1, 1), &lvalue.deref->def, &second.deref->def);
+   /* Invocations that differ in their SSBO would need ACCESS_NON_UNIFORM. */
+   nir_def *condition =
+      modes == nir_var_mem_ssbo ? nc_gen_uniform(g, nir_type_bool, 1, 1) : nc_gen_exact(g, 1, 1);
+   nir_def *either = nir_bcsel(b, condition, &lvalue.deref->def, &second.deref->def);
    lvalue.align = MIN2(lvalue.align, second.align);
    lvalue.deref = nir_build_deref_cast_with_alignment(b, either, modes, type, size_of(&lvalue),
                                                       lvalue.align, 0);
@@ -176,7 +179,10 @@ make_generic(struct nc_gen *g, struct lvalue lvalue)
 {
    static const nir_variable_mode asked[] = {nir_var_mem_global, nir_var_mem_shared};
    g->uses_generic_pointers = true;
-   lvalue = select_pointer(g, lvalue, nir_var_mem_generic);
+   /* A pointer that cannot be to private memory may be given to an atomic. */
+   const nir_variable_mode common = nir_var_mem_global | nir_var_mem_shared;
+   const bool narrow = (lvalue.object->mode & common) && nc_one_in(g->stream, 2);
+   lvalue = select_pointer(g, lvalue, narrow ? common : nir_var_mem_generic);
    if (nc_one_in(g->stream, 3)) {
       const nir_variable_mode modes = nc_pick(g->stream, asked);
       nc_gen_keep_exact(

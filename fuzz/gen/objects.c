@@ -287,6 +287,41 @@ nc_gen_object(struct nc_gen *g)
    g->objects[g->num_objects++] = object;
 }
 
+static nir_address_format
+format_of(const struct nc_gen *g, const struct nc_object *object)
+{
+   static const nir_address_format of_buffers[] = {
+      [NC_GEN_INDEX_AND_OFFSET] = nir_address_format_32bit_index_offset,
+      [NC_GEN_TWO_INDICES] = nir_address_format_vec2_index_32bit_offset,
+      [NC_GEN_ADDRESS] = nir_address_format_64bit_global,
+      [NC_GEN_BOUNDED_ADDRESS] = nir_address_format_64bit_bounded_global,
+   };
+   if (object->mode != nir_var_mem_global)
+      return of_buffers[g->buffer_format];
+   return object->pointer->bit_size == 64 ? nir_address_format_64bit_global
+                                          : nir_address_format_32bit_global;
+}
+
+/* OpPtrEqual and OpPtrDiff on two bytes of an object in a buffer, as spirv_to_nir builds them. */
+void
+nc_gen_pointer_comparison(struct nc_gen *g)
+{
+   nir_builder *b = &g->b;
+   const struct nc_object *object = &g->objects[nc_choose(g->stream, g->num_objects)];
+   if (!g->num_objects || object->var)
+      return;
+   nir_deref_instr *bytes =
+      nir_build_deref_cast(b, &nc_gen_root(g, object)->def, object->mode, glsl_uint8_t_type(), 1);
+   nir_def *pointers[2];
+   for (unsigned i = 0; i < 2; i++) {
+      nir_def *index =
+         nc_gen_index(g, MIN2(glsl_get_cl_size(object->type), 4), bytes->def.bit_size);
+      pointers[i] = &nir_build_deref_ptr_as_array(b, bytes, index)->def;
+   }
+   nc_gen_keep_exact(g, (nc_one_in(g->stream, 2) ? nir_build_addr_isub : nir_build_addr_ieq)(
+                           b, pointers[0], pointers[1], format_of(g, object)));
+}
+
 static nir_def *
 table_entry(struct nc_gen *g, const struct glsl_type *type, unsigned bits, uint64_t *state)
 {
@@ -312,6 +347,8 @@ nc_gen_table(struct nc_gen *g)
    if (!nc_one_in(g->stream, 3))
       entry = glsl_scalar_type(g->vulkan && nc_one_in(g->stream, 3) ? GLSL_TYPE_BOOL
                                                                     : glsl_get_base_type(entry));
+   else if (g->usual_bit_size == 64 && g->max_width >= 4 && nc_one_in(g->stream, 2))
+      entry = glsl_vector_type(GLSL_TYPE_UINT64, 3 + nc_choose(g->stream, 2));
    const unsigned length = 2 + nc_choose(g->stream, nc_one_in(g->stream, 4) ? 32 : 7);
    const bool mediump = !g->portable && nc_source_mentions(g->favoured, "mediump_vars");
    const unsigned bits = mediump ? 3 + nc_choose(g->stream, 2) : nc_pick(g->stream, entry_bits);

@@ -226,16 +226,11 @@ vote(struct nc_gen *g)
    }
 }
 
-/* NIR does not promise which invocations are together in a loop that some have left, or after a
- * return.
- */
-void
-nc_gen_subgroup(struct nc_gen *g)
+static void
+operation(struct nc_gen *g)
 {
    static const nir_alu_type kinds[] = {nir_type_int,  nir_type_int,  nir_type_int,
                                         nir_type_bool, nir_type_bool, nir_type_float};
-   if (g->portable || !g->target->caps.subgroups || g->divergent_loops || g->exited || g->in_helper)
-      return;
    const unsigned what = nc_choose(g->stream, 14);
    if (what < 4) {
       nc_gen_keep_exact(g, what < 2 ? vote(g) : read_ballot(g));
@@ -256,4 +251,18 @@ nc_gen_subgroup(struct nc_gen *g)
                                                      : exchange(g, x);
    result.rounded = result.kind == nir_type_float;
    nc_gen_keep(g, result);
+}
+
+/* NIR does not promise which invocations are together in a loop that some have left, or after a
+ * return.
+ */
+void
+nc_gen_subgroup(struct nc_gen *g)
+{
+   if (g->portable || !g->target->caps.subgroups || g->divergent_loops || g->exited || g->in_helper)
+      return;
+   /* Operations, types and a pass's options make many combinations. */
+   const bool favoured = nc_source_mentions(g->favoured, "nir_intrinsic_reduce");
+   for (unsigned count = 1 + nc_choose(g->stream, favoured ? 4 : 1); count; count--)
+      operation(g);
 }

@@ -7,7 +7,7 @@
 
 #include "ir/compat/compat.h"
 
-/* Each is a row of the table in properties.c. */
+/* Each is a row of the table in property_tests.c. */
 enum nc_property {
    NC_PROPERTY_COMPUTE,
    NC_PROPERTY_NOT_KERNEL,

@@ -91,12 +91,12 @@ widenable_bit_size(const nir_instr *instr)
       return nir_instr_as_phi(instr)->def.bit_size;
    if (instr->type == nir_instr_type_intrinsic) {
       const nir_intrinsic_instr *intr = nir_instr_as_intrinsic(instr);
-      const bool widens = intr->intrinsic == nir_intrinsic_reduce ||
-                          intr->intrinsic == nir_intrinsic_shuffle ||
-                          intr->intrinsic == nir_intrinsic_inclusive_scan ||
-                          intr->intrinsic == nir_intrinsic_exclusive_scan ||
-                          intr->intrinsic == nir_intrinsic_read_invocation ||
-                          intr->intrinsic == nir_intrinsic_vote_ieq;
+      const bool widens =
+         intr->intrinsic == nir_intrinsic_reduce || intr->intrinsic == nir_intrinsic_shuffle ||
+         intr->intrinsic == nir_intrinsic_inclusive_scan ||
+         intr->intrinsic == nir_intrinsic_exclusive_scan ||
+         intr->intrinsic == nir_intrinsic_read_invocation ||
+         intr->intrinsic == nir_intrinsic_vote_ieq || intr->intrinsic == nir_intrinsic_vote_feq;
       return widens ? intr->src[0].ssa->bit_size : 0;
    }
    if (instr->type != nir_instr_type_alu)
@@ -244,7 +244,8 @@ static inline bool
 adapt_nir_lower_compute_system_values(nir_shader *shader, bool lower_local_invocation_index,
                                       bool lower_workgroup_id_to_index,
                                       bool shortcut_1d_workgroup_id, bool lower_local_id_to_index,
-                                      bool has_global_size, bool global_id_is_32bit)
+                                      bool has_global_size, bool global_id_is_32bit,
+                                      bool has_global_id)
 {
    /* With both, the index and the ID would replace each other for ever. */
    const bool to_index = shader->options->lower_cs_local_id_to_index ||
@@ -260,7 +261,13 @@ adapt_nir_lower_compute_system_values(nir_shader *shader, bool lower_local_invoc
       .global_id_is_32bit = global_id_is_32bit,
       .shortcut_1d_workgroup_id = shortcut_1d_workgroup_id,
    };
-   return nir_lower_compute_system_values(shader, &options);
+   const nir_shader_compiler_options *own = shader->options;
+   nir_shader_compiler_options compiler = *own;
+   compiler.has_cs_global_id |= has_global_id;
+   shader->options = &compiler;
+   const bool progress = nir_lower_compute_system_values(shader, &options);
+   shader->options = own;
+   return progress;
 }
 
 /* A size of 0 leaves it open, and the result then holds for any size that fits a ballot.
@@ -275,7 +282,7 @@ adapt_nir_lower_subgroups(nir_shader *shader, unsigned subgroup_size, unsigned b
                           unsigned ballot_components, bool to_scalar, bool votes,
                           bool first_invocation, bool masks, bool shuffles, bool quads, bool reduce,
                           bool booleans, bool any_all, bool shuffle_loop, bool keep_relative,
-                          bool constant_quads, bool amd)
+                          bool constant_quads, bool amd, bool dynamic_quads)
 {
    nir_lower_subgroups_options options = {
       .subgroup_size = (uint8_t)subgroup_size,
@@ -291,7 +298,7 @@ adapt_nir_lower_subgroups(nir_shader *shader, unsigned subgroup_size, unsigned b
       .lower_shuffle_to_swizzle_amd = amd,
       .lower_shuffle = shuffle_loop,
       .lower_quad = quads && !constant_quads,
-      .lower_quad_broadcast_dynamic = constant_quads,
+      .lower_quad_broadcast_dynamic = constant_quads || dynamic_quads,
       .lower_quad_broadcast_dynamic_to_const = constant_quads,
       .lower_quad_vote = any_all && ballot_components == 1,
       .lower_elect = first_invocation,

@@ -6,13 +6,14 @@
 
 /* The address format that pointers of this shape stand for. */
 static inline nir_address_format
-format_of_pointer(const nir_deref_instr *deref)
+format_of_pointer(const nir_deref_instr *deref, bool bounds_checks)
 {
    const bool wide = deref->def.bit_size == 64;
    const bool buffer = deref->modes & (nir_var_mem_ubo | nir_var_mem_ssbo);
    switch (deref->def.num_components) {
    case 4:
-      return nir_address_format_64bit_bounded_global;
+      return bounds_checks ? nir_address_format_64bit_bounded_global
+                           : nir_address_format_64bit_global_32bit_offset;
    case 3:
       return nir_address_format_vec2_index_32bit_offset;
    case 2:
@@ -45,7 +46,8 @@ find_pointer(nir_shader *shader, unsigned modes)
 
 /* With the logical format, which cannot be lowered, each mode gets the format of its pointers. */
 static inline bool
-lower_each_mode(nir_shader *shader, nir_variable_mode modes, nir_address_format format)
+lower_each_mode(nir_shader *shader, nir_variable_mode modes, nir_address_format format,
+                bool bounds_checks)
 {
    if (format != nir_address_format_logical)
       return nir_lower_explicit_io(shader, modes, format);
@@ -61,7 +63,7 @@ lower_each_mode(nir_shader *shader, nir_variable_mode modes, nir_address_format 
       const nir_variable_mode mode = (nir_variable_mode)BITFIELD_BIT(bit);
       const nir_deref_instr *pointer = find_pointer(shader, mode);
       if (pointer)
-         progress |= nir_lower_explicit_io(shader, mode, format_of_pointer(pointer));
+         progress |= nir_lower_explicit_io(shader, mode, format_of_pointer(pointer, bounds_checks));
    }
    return progress;
 }
@@ -84,14 +86,14 @@ ssbo_in_dwords(nir_intrinsic_instr *intr, UNUSED const void *data)
 
 static inline bool
 adapt_nir_lower_explicit_io(nir_shader *shader, nir_variable_mode modes, nir_address_format format,
-                            bool offset_shift)
+                            bool offset_shift, bool bounds_checks)
 {
    const nir_shader_compiler_options *own = shader->options;
    nir_shader_compiler_options options = *own;
    if (offset_shift)
       options.max_offset_shift = ssbo_in_dwords; /* newer Mesa */
    shader->options = &options;
-   const bool progress = lower_each_mode(shader, modes, format);
+   const bool progress = lower_each_mode(shader, modes, format, bounds_checks);
    shader->options = own;
    return progress;
 }
@@ -297,19 +299,41 @@ adapt_nir_lower_ssbo(nir_shader *shader, bool native_loads, bool native_offset)
    return nir_lower_ssbo(shader, &options);
 }
 
+struct robust_memory {
+   bool shared, images;
+};
+
+/* The pass takes no bindless image, and no sparse load. */
 static inline bool
-is_buffer_access(const nir_intrinsic_instr *intr, UNUSED const void *data)
+is_robust_access(const nir_intrinsic_instr *intr, const void *data)
 {
-   return intr->intrinsic == nir_intrinsic_load_ubo || intr->intrinsic == nir_intrinsic_load_ssbo ||
-          intr->intrinsic == nir_intrinsic_store_ssbo ||
-          intr->intrinsic == nir_intrinsic_ssbo_atomic ||
-          intr->intrinsic == nir_intrinsic_ssbo_atomic_swap;
+   const struct robust_memory *memory = (const struct robust_memory *)data;
+   const char *name = nir_intrinsic_infos[intr->intrinsic].name;
+   switch (intr->intrinsic) {
+   case nir_intrinsic_load_ubo:
+   case nir_intrinsic_load_ssbo:
+   case nir_intrinsic_store_ssbo:
+   case nir_intrinsic_ssbo_atomic:
+   case nir_intrinsic_ssbo_atomic_swap:
+      return true;
+   case nir_intrinsic_load_shared:
+   case nir_intrinsic_store_shared:
+   case nir_intrinsic_shared_atomic:
+   case nir_intrinsic_shared_atomic_swap:
+      return memory->shared;
+   default:
+      return memory->images && !strncmp(name, "image_", 6) && !strstr(name, "sparse") &&
+             (nir_intrinsic_has_dest_type(intr) || nir_intrinsic_has_src_type(intr) ||
+              nir_intrinsic_has_atomic_op(intr));
+   }
 }
 
+/* The pass bounds shared memory by shared_size, which leaves out what a launch adds. */
 static inline bool
-adapt_nir_lower_robust_access(nir_shader *shader)
+adapt_nir_lower_robust_access(nir_shader *shader, bool shared, bool images)
 {
-   return nir_lower_robust_access(shader, is_buffer_access, NULL);
+   const struct robust_memory memory = {shared && !shader->info.cs.has_variable_shared_mem, images};
+   return nir_lower_robust_access(shader, is_robust_access, &memory);
 }
 
 static inline bool

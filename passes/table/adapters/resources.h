@@ -4,9 +4,9 @@
 
 #include "nir.h"
 
-/* A bit for the slot of each external texture that is only sampled. */
+/* A bit for the slot of each texture of this kind that is only sampled, without residency. */
 static inline unsigned
-external_textures(nir_shader *shader)
+sampled_textures(nir_shader *shader, enum glsl_sampler_dim dim)
 {
    unsigned slots = 0, others = 0;
    nir_foreach_function_impl(impl, shader) {
@@ -14,19 +14,23 @@ external_textures(nir_shader *shader)
          nir_foreach_instr(instr, block) {
             const nir_tex_instr *tex =
                instr->type == nir_instr_type_tex ? nir_instr_as_tex(instr) : NULL;
-            if (tex && tex->sampler_dim == GLSL_SAMPLER_DIM_EXTERNAL && tex->texture_index < 32)
-               *(tex->op == nir_texop_tex ? &slots : &others) |= 1u << tex->texture_index;
+            if (!tex || tex->texture_index >= 32)
+               continue;
+            const bool sampled = dim == GLSL_SAMPLER_DIM_EXTERNAL
+                                    ? tex->op == nir_texop_tex
+                                    : tex->dest_type == nir_type_float32 && !tex->is_sparse;
+            *(sampled && tex->sampler_dim == dim ? &slots : &others) |= 1u << tex->texture_index;
          }
       }
    }
    return slots & ~others;
 }
 
-/* Formats and the state of samplers change what a lookup gives, so only external textures get them.
- * `yuv` counts the layouts from 1.
+/* Formats change what a lookup gives, so only external textures get them. `yuv` counts the layouts
+ * from 1, and `colours` is BT.601, 709 or 2020.
  */
 static inline void
-convert_external(nir_lower_tex_options *o, unsigned slots, unsigned yuv, bool sampler_state)
+convert_external(nir_lower_tex_options *o, unsigned slots, unsigned yuv, unsigned colours)
 {
    unsigned *const layouts[] = {
       &o->lower_y_uv_external,    &o->lower_y_vu_external,    &o->lower_y_u_v_external,
@@ -35,27 +39,47 @@ convert_external(nir_lower_tex_options *o, unsigned slots, unsigned yuv, bool sa
       &o->lower_yuv_external,     &o->lower_yu_yv_external,   &o->lower_yv_yu_external,
       &o->lower_y41x_external,
    };
-   if (yuv) {
-      *layouts[yuv - 1] = slots;
-   } else if (sampler_state) {
-      o->saturate_s = o->saturate_t = o->swizzle_result = o->lower_srgb = slots;
-      u_foreach_bit(slot, slots) {
-         const uint8_t swizzle[4] = {2, 4, 0, 5};
-         memcpy(o->swizzles[slot], swizzle, sizeof(swizzle));
-      }
-   }
+   *layouts[yuv - 1] = slots;
+   o->bt709_external = o->yuv_full_range_external = colours == 709 ? slots : 0;
+   o->bt2020_external = colours == 2020 ? slots : 0;
+   u_foreach_bit(slot, o->bt2020_external)
+      o->scale_factors[slot] = 64;
+}
+
+/* So does the state of a sampler. Only textures that the interpreter cannot read get one. */
+static inline void
+emulate_samplers(nir_lower_tex_options *o, unsigned slots)
+{
+   const uint8_t swizzles[2][4] = {{2, 4, 0, 5}, {3, 2, 1, 0}};
+   o->saturate_s = o->saturate_t = o->swizzle_result = o->lower_srgb = slots;
+   u_foreach_bit(slot, slots)
+      memcpy(o->swizzles[slot], swizzles[slot % 2], sizeof(swizzles[0]));
+}
+
+/* And a result that the hardware packs. */
+static inline enum nir_lower_tex_packing
+pack_cubes(const nir_tex_instr *tex, UNUSED const void *data)
+{
+   if (tex->sampler_dim != GLSL_SAMPLER_DIM_CUBE || nir_tex_instr_is_query(tex) || tex->is_sparse)
+      return nir_lower_tex_packing_none;
+   return tex->is_array && !tex->is_shadow && tex->dest_type == nir_type_float32
+             ? nir_lower_tex_packing_8
+             : nir_lower_tex_packing_16;
 }
 
 static inline bool
 adapt_nir_lower_tex(nir_shader *shader, bool txp, bool offsets, bool rect, bool txd, bool txs_lod,
                     bool txs_cube_array, bool implicit_lod, bool index_to_offset, bool shadow,
-                    bool gathers, bool zero_width, bool sampler_state, unsigned yuv)
+                    bool gathers, bool zero_width, bool sampler_state, unsigned yuv,
+                    unsigned colours, bool packing, bool optimize_txd, bool one_d, bool amd)
 {
    nir_lower_tex_options options;
    memset(&options, 0, sizeof(options));
    options.lower_txp = txp ? ~0u : 0;
    options.lower_txf_offset = options.lower_rect_offset = offsets;
    options.lower_rect = rect;
+   options.lower_1d = one_d;
+   options.lower_to_fragment_fetch_amd = amd;
    options.lower_txd = txd;
    options.lower_txs_lod = txs_lod;
    options.lower_txs_cube_array = txs_cube_array;
@@ -63,8 +87,18 @@ adapt_nir_lower_tex(nir_shader *shader, bool txp, bool offsets, bool rect, bool 
    options.lower_index_to_offset = index_to_offset;
    options.lower_1d_shadow = options.lower_txb_shadow_clamp = shadow;
    options.lower_tg4_offsets = gathers;
+   options.lower_tg4_shadow_to_16bit = gathers && shadow && !packing; /* newer Mesa */
    options.lower_lod_zero_width = zero_width;
-   convert_external(&options, external_textures(shader), yuv, sampler_state);
+   options.lower_tex_packing_cb = packing ? pack_cubes : NULL;
+   options.optimize_txd = optimize_txd; /* newer Mesa */
+
+   const unsigned external = sampled_textures(shader, GLSL_SAMPLER_DIM_EXTERNAL);
+   if (yuv)
+      convert_external(&options, external, yuv, colours);
+   if (sampler_state) {
+      emulate_samplers(&options,
+                       (yuv ? 0 : external) | sampled_textures(shader, GLSL_SAMPLER_DIM_CUBE));
+   }
    return nir_lower_tex(shader, &options);
 }
 
@@ -130,6 +164,15 @@ adapt_nir_inline_uniforms(nir_shader *shader, unsigned dwords, unsigned first_dw
       offsets[i] = (uint16_t)(first_dword + i);
    }
    return nir_inline_uniforms(shader, dwords, values, offsets);
+}
+
+/* In Mesa 26.1.6, a vec4 is never packed:
+ * nir_lower_uniforms_to_ubo.c:77: "assert(!state->dword_packed)"
+ */
+static inline bool
+adapt_nir_lower_uniforms_to_ubo(nir_shader *shader, bool dword_packed, bool load_vec4)
+{
+   return nir_lower_uniforms_to_ubo(shader, dword_packed && !load_vec4, load_vec4);
 }
 
 /* As a linker would, this keeps the new uniforms off the locations of the others. */

@@ -137,6 +137,10 @@ PRECONDITIONS = {
         without("calls", "nir_propagate_invariant.c:252",
                 "This pass must be run after function inlining"),
     ],
+    "nir_shader_gather_info": [
+        without("calls", "nir_gather_info.c:1030",
+                "nir_shader_gather_info only works with linked shaders"),
+    ],
     "nir_shrink_vec_array_vars": [
         without("nonzero_initializers", "nir_split_vars.c:1377",
                 "All other initializer should be lowered before this pass."),

@@ -84,7 +84,8 @@ ON_VARIABLES = [
     Row("nir_lower_constant_to_temp"),
     Row("nir_lower_explicit_io",
         [modes(f"{MEMORY} uniform", MEMORY, fixed=True),
-         choice("format", ADDRESS_FORMATS, fixed=True), switch("offset_shift", False)]),
+         choice("format", ADDRESS_FORMATS, fixed=True), switch("offset_shift", False),
+         switch("bounds_checks", True)]),
     Row("nir_lower_global_vars_to_local"),
     Row("nir_lower_indirect_derefs_to_if_else_trees",
         [modes(VARIABLES), number("max_array_length", 16, 1024)]),
@@ -137,7 +138,7 @@ ON_MEMORY = [
         [flags("types", "enum nir_lower_non_uniform_access_type", "nir_lower_non_uniform_",
                omit="count")]),
     Row("nir_lower_printf", [number("max_buffer_size", 0, 0xffffffff, fixed=True)]),
-    Row("nir_lower_robust_access"),
+    Row("nir_lower_robust_access", [switch("shared", False), switch("images", False)]),
     Row("nir_lower_ssbo", [switch("native_loads", False), switch("native_offset", False)]),
     Row("nir_opt_combine_barriers"),
     Row("nir_opt_group_loads",
@@ -167,7 +168,9 @@ ON_IMAGES = [
         [switch(name, True) for name in
          "txp offsets rect txd txs_lod txs_cube_array implicit_lod index_to_offset".split()] +
         [switch(name, False) for name in "shadow gathers zero_width sampler_state".split()] +
-        [choice("yuv", {name: str(i) for i, name in enumerate(YUV_LAYOUTS)})]),
+        [choice("yuv", {name: str(i) for i, name in enumerate(YUV_LAYOUTS)}),
+         sizes("colours", 601, 601, 709, 2020)] +
+        [switch(name, False) for name in "packing optimize_txd one_d amd".split()]),
     Row("nir_opt_16bit_tex_image",
         [switch(name, True) for name in "results store_data coordinates".split()]),
 ]
@@ -218,13 +221,14 @@ ON_INVOCATIONS = [
     Row("nir_lower_compute_system_values",
         [switch("lower_local_invocation_index", True), switch("lower_workgroup_id_to_index", False),
          switch("shortcut_1d_workgroup_id", False), switch("lower_local_id_to_index", False),
-         switch("has_global_size", False), switch("global_id_is_32bit", False)]),
+         switch("has_global_size", False), switch("global_id_is_32bit", False),
+         switch("has_global_id", False)]),
     Row("nir_lower_subgroups",
         [SUBGROUP_SIZE, *BALLOT] +
         [switch(name, True) for name in
          "to_scalar votes first_invocation masks shuffles quads reduce booleans".split()] +
         [switch(name, False) for name in
-         "any_all shuffle_loop keep_relative constant_quads amd".split()]),
+         "any_all shuffle_loop keep_relative constant_quads amd dynamic_quads".split()]),
     Row("nir_opt_uniform_subgroup", [*BALLOT, switch("amd", False)]),
 ]
 

@@ -61,7 +61,7 @@ class Adapters:
     DEFINITION = re.compile(r"^(?:/\*[^\n]*\n(?: \*[^\n]*\n)*)?"
                             r"(?:static [^\n]*\n(\w+)\(|struct (\w+) \{).*?^\};?\n", re.S | re.M)
 
-    NEWER_FIELD = re.compile(r"options\.(\w+) = ([^;]*); /\* newer Mesa \*/")
+    NEWER_FIELD = re.compile(r"options\.(\w+) = ([^;]*); +/\* newer Mesa \*/")
 
     def __init__(self, paths: list[Path], known: set[str]) -> None:
         self.definitions: dict[str, Definition] = {}

@@ -1,0 +1,140 @@
+/* SPDX-License-Identifier: MIT */
+
+/* What only some drivers give to passes that all share: their own loads and stores, and calls
+ * through a pointer. The generic target cannot run these, so they stand in dead code, and what a
+ * pass makes of them is validated and not compared.
+ */
+
+#include "fuzz/gen/gen.h"
+
+/* Each letter is a source: a value, a buffer's index or its descriptor, a 64-bit base, the offset
+ * or the address that differs between neighbours, or zero. Without an offset, neighbours differ in
+ * their `base`.
+ */
+static const struct family {
+   const char *load, *load_srcs;
+   const char *store, *store_srcs;
+   unsigned unit; /* of an offset, in bytes */
+} families[] = {
+   /* clang-format off */
+   {"load_uniform",                             "o",    NULL, NULL, 16},
+   {"load_stack",                               "",     "store_stack",      "v",     1},
+   {"load_global_amd",                          "bo",   "store_global_amd", "vbo",   1},
+   {"load_buffer_amd",                          "dozz", "store_buffer_amd", "vdozz", 1},
+   {"load_const_ir3",                           "o",    "store_const_ir3",  "v",     4},
+   {"load_ssbo_intel",                          "io",   "store_ssbo_intel", "vio",   1},
+   {"load_ubo_uniform_block_intel",             "io",   NULL, NULL, 1},
+   {"load_ssbo_uniform_block_intel",            "io",   NULL, NULL, 1},
+   {"load_shared_uniform_block_intel",          "o",    NULL, NULL, 1},
+   {"load_global_constant_uniform_block_intel", "a",    NULL, NULL, 1},
+   {"ldc_nv",                                   "io",   NULL, NULL, 1},
+   /* clang-format on */
+};
+
+#define NUM_UNIFORMS 64
+
+struct neighbours {
+   const struct family *family;
+   nir_def *start; /* a multiple of 16 */
+   nir_def *descriptor;
+};
+
+static nir_def *
+source(struct nc_gen *g, const struct neighbours *n, char letter, unsigned offset, unsigned width)
+{
+   nir_builder *b = &g->b;
+   switch (letter) {
+   case 'v':
+      return nc_gen_exact(g, 32, width);
+   case 'd':
+      return n->descriptor;
+   case 'b':
+      return nir_u2u64(b, g->uniform_input);
+   case 'o':
+      return nir_iadd_imm(b, n->start, offset);
+   case 'a':
+      return nir_iadd_imm(b, nir_u2u64(b, n->start), offset);
+   default:
+      return nir_imm_int(b, 0);
+   }
+}
+
+static void
+access_neighbour(struct nc_gen *g, const struct neighbours *n)
+{
+   const struct family *family = n->family;
+   const bool stores = family->store && nc_one_in(g->stream, 2);
+   nir_intrinsic_instr *intr = nc_gen_named_intrinsic(g, stores ? family->store : family->load);
+   if (!intr)
+      return;
+
+   const char *srcs = stores ? family->store_srcs : family->load_srcs;
+   const unsigned offset = nc_choose(g->stream, 6) * MAX2(4 / family->unit, 1);
+   const unsigned width = intr->num_components = 1 + nc_choose(g->stream, 2);
+   for (unsigned i = 0; srcs[i]; i++)
+      intr->src[i] = nir_src_for_ssa(source(g, n, srcs[i], offset, width));
+   if (!strpbrk(srcs, "oa"))
+      nir_intrinsic_set_base(intr, offset);
+   if (nir_intrinsic_has_align_mul(intr))
+      nir_intrinsic_set_align(intr, 4, 0);
+   if (nir_intrinsic_has_range(intr))
+      nir_intrinsic_set_range(intr, NUM_UNIFORMS);
+   if (nir_intrinsic_has_write_mask(intr))
+      nir_intrinsic_set_write_mask(intr, nir_component_mask(width));
+   if (nir_intrinsic_has_memory_modes(intr))
+      nir_intrinsic_set_memory_modes(intr, nir_var_mem_ssbo);
+   if (nir_intrinsic_has_dest_type(intr))
+      nir_intrinsic_set_dest_type(intr, nir_type_uint32);
+
+   if (!stores)
+      nir_def_init(&intr->instr, &intr->def, width, 32);
+   nir_builder_instr_insert(&g->b, &intr->instr);
+   if (!stores)
+      nc_gen_store_result(g, &intr->def);
+}
+
+void
+nc_gen_dead_driver_access(struct nc_gen *g)
+{
+   nir_builder *b = &g->b;
+   if (g->portable)
+      return;
+   struct neighbours n = {.family = &nc_pick(g->stream, families)};
+   if (nc_source_mentions(g->favoured, "nir_intrinsic_load_uniform ") && nc_one_in(g->stream, 2))
+      n.family = families;
+
+   const unsigned scope = g->num_values;
+   nir_push_if(b, nir_ine_imm(b, g->zero, 0));
+   n.start = nc_one_in(g->stream, 3) ? nir_imm_int(b, 0)
+                                     : nir_iand_imm(b, nc_gen_uniform(g, nir_type_int, 32, 1), 16);
+   n.descriptor = nc_gen_uniform(g, nir_type_int, 32, 4);
+   for (unsigned count = 2 + nc_choose(g->stream, 4); count; count--)
+      access_neighbour(g, &n);
+   nc_gen_end_scope(g, scope);
+   nir_pop_if(b, NULL);
+}
+
+/* Values are live across the call, and so after the branch that it is in. */
+void
+nc_gen_dead_indirect_call(struct nc_gen *g)
+{
+   nir_builder *b = &g->b;
+   /* The call is never inlined, which rules most passes out. */
+   if (g->portable || !nc_source_mentions(g->favoured, "indirect_callee"))
+      return;
+   nir_function *callee = nir_function_create(b->shader, NULL);
+   callee->name = ralloc_asprintf(callee, "callee%u", exec_list_length(&b->shader->functions));
+   callee->num_params = 1;
+   callee->params = rzalloc(b->shader, nir_parameter);
+   callee->params->num_components = 1;
+   callee->params->bit_size = 32;
+
+   nir_def *argument = nc_gen_exact(g, 32, 1), *pointer = nc_gen_uniform(g, nir_type_int, 64, 1);
+   nir_def *live = nir_imul(b, nir_iadd_imm(b, nir_imm_int(b, 3), 4), nir_imm_int(b, 5));
+   nir_push_if(b, nir_ine_imm(b, g->zero, 0));
+   nir_build_indirect_call(b, callee, pointer, 1, &argument);
+   if (nc_one_in(g->stream, 2))
+      nc_gen_store_result(g, live);
+   nir_pop_if(b, NULL);
+   nc_gen_keep_exact(g, nir_iadd(b, live, argument));
+}

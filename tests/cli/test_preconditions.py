@@ -93,6 +93,21 @@ def require_64_bit_reverse(test):
     if test.mesa_version().startswith("25.0."):
         test.skipTest("this Mesa's bitfield_reverse takes only 32 bits")
 
+PADDED_VECTOR = """
+shader: MESA_SHADER_KERNEL
+impl main {
+   decl_var function_temp uvec3 own
+   %zero = load_const (0)
+   64 %out = @load_kernel_input (%zero) (align_mul=8)
+   32x4 %four = load_const (1, 2, 3, 4)
+   64 %own = deref_var &own
+   64 %wide = deref_cast (uvec4 *)%own (function_temp uvec4)
+   @store_deref (%wide, %four)
+   32x3 %three = @load_deref (%own)
+   @store_global (%three, %out)
+}
+"""
+
 
 class Citations(harness.TestCase):
     def listed(self):
@@ -259,6 +274,12 @@ class Unstated(harness.TestCase):
         if self.older_bugs() and ("crash", "nir_lower_scratch_to_var") in run.blamed:
             self.skipTest("this Mesa's nir_lower_scratch_to_var crashes on 64-bit pointers")
         self.assertIn("nir_trivialize_registers", [row["pass"] for row in run.report["passes"]])
+
+    def test_scratch_keeps_the_layout_that_a_kernels_casts_rely_on(self):
+        for name in ("nir_lower_vars_to_scratch(threshold=0)", "nir_lower_vars_to_scratch_global"):
+            with self.subTest(name):
+                run = self.check("k.nir", PADDED_VECTOR, "--passes", name, status=0)
+                self.assertIn("1 changed a shader, 1 compared", run.stdout)
 
     def test_a_wide_boolean_converts_to_one(self):
         run = self.check("k.nir", WIDE_BOOLEAN, "--passes",

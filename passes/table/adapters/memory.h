@@ -118,11 +118,22 @@ adapt_nir_opt_large_constants(nir_shader *shader, unsigned threshold)
    return nir_opt_large_constants(shader, glsl_get_natural_size_align_bytes, threshold);
 }
 
+/* A kernel's casts rely on OpenCL's layout, as when it stores a 3-vector as a 4-vector. */
 static inline bool
 adapt_nir_lower_vars_to_scratch(nir_shader *shader, unsigned threshold)
 {
-   return nir_lower_vars_to_scratch(shader, threshold, glsl_get_natural_size_align_bytes,
-                                    glsl_get_natural_size_align_bytes);
+   return nir_lower_vars_to_scratch(shader, threshold, own_layout(shader), own_layout(shader));
+}
+
+static inline void
+keep_candidates(UNUSED struct set *candidates, UNUSED void *data)
+{
+}
+
+static inline bool
+adapt_nir_lower_vars_to_scratch_global(nir_shader *shader)
+{
+   return nir_lower_vars_to_scratch_global(shader, own_layout(shader), keep_candidates, NULL);
 }
 
 static inline bool

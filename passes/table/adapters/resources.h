@@ -278,18 +278,6 @@ adapt_nir_lower_indirect_var_derefs_to_if_else_trees(nir_shader *shader)
    return progress;
 }
 
-static inline void
-keep_candidates(UNUSED struct set *candidates, UNUSED void *data)
-{
-}
-
-static inline bool
-adapt_nir_lower_vars_to_scratch_global(nir_shader *shader)
-{
-   return nir_lower_vars_to_scratch_global(shader, glsl_get_natural_size_align_bytes,
-                                           keep_candidates, NULL);
-}
-
 static inline bool
 adapt_nir_lower_tex_shadow(nir_shader *shader, bool fixed_point)
 {

@@ -195,6 +195,9 @@ reduce(struct nc_invocation *inv)
             nc_compute(inv, op, inv->current->bit_size, first && idempotent ? value : total, value);
          first = false;
       }
+      /* Nor does anything preserve the sign of an empty sum. */
+      if (first && op == nir_op_fadd)
+         total = nc_compute(inv, op, inv->current->bit_size, total, total);
       nc_dest(inv)[c] = total;
    }
    nc_spend(inv, end - start);

@@ -23,6 +23,16 @@ is_reached(const struct nc_resolved_address *resolved, int64_t skip, unsigned si
                                                     : is_inside(resolved, skip + byte, 1);
 }
 
+/* Whether a vector at this address may end in the region, also by its offset wrapping. A pass that
+ * splits it then makes an access that starts there.
+ */
+static bool
+starts_just_before(const struct nc_resolved_address *resolved)
+{
+   return resolved->region &&
+          (uint32_t)(resolved->low - resolved->offset) < NIR_MAX_VEC_COMPONENTS * sizeof(uint64_t);
+}
+
 void
 nc_check_claim(struct nc_invocation *inv, const struct nc_resolved_address *resolved,
                const nir_instr *claimant, uint64_t address, uint32_t align_mul,
@@ -32,7 +42,8 @@ nc_check_claim(struct nc_invocation *inv, const struct nc_resolved_address *reso
     * such an access is defined, passes reason about it from its claim.
     */
    if (likely(!align_mul || (address & (align_mul - 1)) == align_offset) || resolved->provenance ||
-       !(is_inside(resolved, 0, 1) || resolved->robustness) || inv->fp_dependent_control)
+       !(is_inside(resolved, 0, 1) || starts_just_before(resolved) || resolved->robustness) ||
+       inv->fp_dependent_control)
       return;
 
    struct nc_run *run = inv->machine->run;

@@ -132,6 +132,12 @@ class Options(harness.TestCase):
                 run = self.nircheck("run", path, "--passes", chain, "-j", 1, status=0)
                 self.assertIn("1 changed a shader, 1 compared", run.stdout)
 
+    def test_shared_memory_is_made_robust_only_when_asked(self):
+        path = self.write("k.nir", SHARED_WORDS)
+        checks = [self.nircheck("opt", path, "--passes", chain, status=0).stdout.count("= bcsel")
+                  for chain in ("nir_lower_robust_access", "nir_lower_robust_access(shared)")]
+        self.assertEqual(checks, [2, 5])
+
     def test_a_field_above_bit_32_is_lowered_rightly(self):
         run = self.nircheck("run", self.write("k.nir", WIDE_FIELD), "--passes", "nir_lower_int64",
                             "-j", 1, status=0)

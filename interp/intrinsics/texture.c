@@ -234,8 +234,18 @@ nc_run_tex(struct nc_invocation *inv, const struct nc_value *unpacked)
 {
    const nir_tex_instr *tex = nir_instr_as_tex(inv->current->instr);
    struct nc_image image;
+   const bool found = nc_find_image(inv, nc_texture_handle(inv), NC_LOCATION_TEXTURE, &image);
 
-   if (!nc_find_image(inv, nc_texture_handle(inv), NC_LOCATION_TEXTURE, &image)) {
+   /* With lower_1d, the driver maps "1D textures to 2D textures with height=1" (nir.h). */
+   struct nc_arg mapped;
+   if (found && image.arg->image_dim == GLSL_SAMPLER_DIM_1D &&
+       tex->sampler_dim == GLSL_SAMPLER_DIM_2D) {
+      mapped = *image.arg;
+      mapped.image_dim = GLSL_SAMPLER_DIM_2D;
+      image.arg = &mapped;
+   }
+
+   if (!found) {
       nc_give_undefined(inv, 0);
    } else if (tex->op == nir_texop_txs) {
       nc_give_image_size(inv, &image);

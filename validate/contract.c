@@ -61,6 +61,33 @@ serialize_and_read(void *data)
    trip->copy = nir_deserialize(trip->mem_ctx, trip->shader->options, &reader);
 }
 
+/* Returns false if Mesa aborts on the way. */
+static bool
+make_round_trip(struct round_trip *trip, struct nc_assertion *failure)
+{
+   blob_init(&trip->blob);
+   const bool survived = nc_trap(serialize_and_read, trip, failure);
+   blob_finish(&trip->blob);
+   return survived;
+}
+
+/* A snapshot that was taken as an inner step began has not been checked, and so has no mark. */
+static bool
+failed_already(const struct nc_snapshot *before, void *mem_ctx)
+{
+   if (!before)
+      return false;
+   if (before->cache[NC_CHECK_CONTRACT])
+      return true;
+   if (count_objects(before->shader) > MAX_SERIALIZED_OBJECTS)
+      return false;
+
+   struct round_trip trip = {.shader = before->shader, .mem_ctx = mem_ctx};
+   struct nc_assertion failure;
+   return !make_round_trip(&trip, &failure) ||
+          nc_shader_hash(trip.copy) != nc_shader_hash(before->shader);
+}
+
 /* A shader must survive cloning and serialization. One that does not is marked in the snapshot's
  * cache, so that only the first such step is blamed.
  */
@@ -70,15 +97,13 @@ check_round_trips(const nir_shader *shader, uint64_t hash, const struct nc_snaps
 {
    struct round_trip trip = {.shader = after->shader, .mem_ctx = verdict};
    struct nc_assertion failure;
-   blob_init(&trip.blob);
-   const bool survived = nc_trap(serialize_and_read, &trip, &failure);
-   blob_finish(&trip.blob);
+   const bool survived = make_round_trip(&trip, &failure);
 
    const bool clone_differs = nc_shader_hash(after->shader) != hash;
    if (!clone_differs && survived && nc_shader_hash(trip.copy) == hash)
       return;
    after->cache[NC_CHECK_CONTRACT] = after;
-   if (before && before->cache[NC_CHECK_CONTRACT])
+   if (failed_already(before, verdict))
       return;
 
    if (clone_differs) {

@@ -256,12 +256,14 @@ static bool
 is_temporary(nir_intrinsic_instr *decl)
 {
    const nir_block *block = NULL;
+   bool is_loaded = false;
    nir_foreach_use(use, &decl->def) {
       if (block && block != nir_src_parent_instr(use)->block)
          return false;
       block = nir_src_parent_instr(use)->block;
+      is_loaded |= nir_is_load_reg(nir_instr_as_intrinsic(nir_src_parent_instr(use)));
    }
-   return block != NULL;
+   return is_loaded;
 }
 
 static unsigned

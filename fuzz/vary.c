@@ -9,6 +9,8 @@
 
 #include <fnmatch.h>
 
+#define MAX_UNROLL_ITERATIONS 255
+
 #define CLEANUP "nir_opt_copy_prop,nir_opt_constant_folding,nir_opt_dce"
 
 #define USUAL_LOOP                                                                                 \
@@ -213,8 +215,12 @@ static void
 add_option(struct writer *w, const struct nc_param *option)
 {
    if (is_free_option(option->name) && !contradicts(option->name, w->text)) {
+      uint32_t value = choose_value(w->stream, option);
+      /* These limit unrolling, and loop analysis rightly evaluates a loop that many times. */
+      if (option->type == NC_PARAM_NUMBER)
+         value = MIN2(value, MAX_UNROLL_ITERATIONS);
       ralloc_asprintf_append(&w->text, "options(%s=%s),", option->name,
-                             nc_value_text(w->text, option, choose_value(w->stream, option)));
+                             nc_value_text(w->text, option, value));
    }
 }
 

@@ -143,6 +143,25 @@ test_every_compute_pass_gets_its_turn(UNUSED void **state)
 }
 
 static void
+test_no_chain_asks_for_endless_unrolling(UNUSED void **state)
+{
+   void *mem_ctx = ralloc_context(NULL);
+   struct nc_byte_stream stream = {bytes_of(0), 0, 1};
+   const struct nc_sample kernel = nc_generate(mem_ctx, &stream, generic, false, NULL);
+   unsigned long most = 0;
+   for (unsigned seed = 0; seed < 500; seed++) {
+      stream = (struct nc_byte_stream){bytes_of(seed), NC_INPUT_BYTES, 1};
+      const char *limit =
+         strstr(nc_vary_chain(mem_ctx, &stream, nc_pass_find("nir_opt_loop_unroll"), true, &kernel,
+                              generic),
+                "max_unroll_iterations=");
+      most = MAX2(most, limit ? strtoul(strchr(limit, '=') + 1, NULL, 0) : 0);
+   }
+   assert_int_equal(most, 255);
+   ralloc_free(mem_ctx);
+}
+
+static void
 test_only_what_is_new_is_kept_and_varied_in_its_partition(UNUSED void **state)
 {
    static struct nc_feedback feedback;
@@ -208,6 +227,7 @@ main(void)
       cmocka_unit_test(test_a_pass_gets_what_its_source_names),
       cmocka_unit_test(test_the_back_of_the_input_changes_the_chain_and_not_the_data),
       cmocka_unit_test(test_every_compute_pass_gets_its_turn),
+      cmocka_unit_test(test_no_chain_asks_for_endless_unrolling),
       cmocka_unit_test(test_only_what_is_new_is_kept_and_varied_in_its_partition),
       cmocka_unit_test(test_with_a_focus_all_partitions_vary_the_run_with_the_rarest_edge),
       cmocka_unit_test(test_an_edit_changes_bytes_that_were_read),

@@ -93,6 +93,7 @@ def require_64_bit_reverse(test):
     if test.mesa_version().startswith("25.0."):
         test.skipTest("this Mesa's bitfield_reverse takes only 32 bits")
 
+
 PADDED_VECTOR = """
 shader: MESA_SHADER_KERNEL
 impl main {

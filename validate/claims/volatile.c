@@ -77,7 +77,9 @@ count_volatile_code(const nir_shader *shader)
       const nir_def *data = nir_intrinsic_infos[intr->intrinsic].has_dest
                                ? &intr->def
                                : intr->src[intr->intrinsic == nir_intrinsic_store_deref].ssa;
-      bytes += nc_def_bytes(data);
+      bytes += nir_intrinsic_has_write_mask(intr) ? nc_def_bytes(data) / data->num_components *
+                                                       util_bitcount(nir_intrinsic_write_mask(intr))
+                                                  : nc_def_bytes(data);
    }
    return bytes;
 }

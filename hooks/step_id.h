@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* A place in a pipeline: the Nth call of a pass, or the pipeline's own code just before or after. */
+/* A place in a pipeline: the Nth call of a pass, or the pipeline's own code just before or after.
+ */
 #pragma once
 
 #include <stdbool.h>

@@ -104,8 +104,10 @@ nc_name_step(const char *pass, const char *chain)
    assert(hooks.depth + 1 < NC_MAX_STEP_DEPTH);
    struct nc_step *step = &hooks.stack[hooks.depth];
    const struct calls *of_pass = count_call(pass);
-   *step = (struct nc_step){.id.n = of_pass->count, .pass_number = of_pass->pass_number,
-                            .chain = chain, .depth = hooks.depth};
+   *step = (struct nc_step){.id.n = of_pass->count,
+                            .pass_number = of_pass->pass_number,
+                            .chain = chain,
+                            .depth = hooks.depth};
    memcpy(step->id.pass, pass, strnlen(pass, sizeof(step->id.pass) - 1));
 
    bool skip = false;

@@ -3,8 +3,8 @@
 /* The compute stage: a grid of workgroups, and its system values.
  *
  * Workgroups run one after another, and within one each invocation runs until it ends or must wait.
- * Under a schedule, both come in an order that its seed chooses, and an invocation may also give way
- * before an atomic.
+ * Under a schedule, both come in an order that its seed chooses, and an invocation may also give
+ * way before an atomic.
  */
 
 #include "interp/monitors/happens_before.h"

@@ -50,7 +50,7 @@ enum nc_ending {
  * second fills in nc_run::race_log, and the third nc_run::events.
  */
 extern const struct nc_monitor *const nc_ub_monitors[], *const nc_race_log_monitors[],
-   *const nc_trace_monitors[];
+                                                           *const nc_trace_monitors[];
 
 /* How many times further than in any perturbed run a value may move. */
 #define NC_TOLERANCE_MARGIN 4
@@ -95,7 +95,7 @@ struct nc_run {
    struct nc_fault first[NC_NUM_FAULT_KINDS];
    unsigned misaligned_kinds; /* a bit for each nc_region_kind */
    struct nc_fault first_misaligned[NC_REGION_INPUT + 1];
-   unsigned unfenced; /* a bit for each nc_memory_class in which a fence was missing */
+   unsigned unfenced;            /* a bit for each nc_memory_class in which a fence was missing */
    struct nc_race_log *race_log; /* NULL if none was logged */
    bool made_poison;
    bool partial_oob_load;     /* a load of global memory lay partly outside its buffer */

@@ -2,8 +2,10 @@
 
 #include "validate/check.h"
 
-#define ROW(id, name, needs, function, title, description) {name, title, description, needs, function},
-#define ROW_WITHOUT_FUNCTION(id, name, title, description) {name, title, description, NC_NEEDS_PROCESS, NULL},
+#define ROW(id, name, needs, function, title, description)                                         \
+   {name, title, description, needs, function},
+#define ROW_WITHOUT_FUNCTION(id, name, title, description)                                         \
+   {name, title, description, NC_NEEDS_PROCESS, NULL},
 const struct nc_check nc_checks[NC_NUM_CHECKS] = {NC_CHECKS(ROW, ROW_WITHOUT_FUNCTION)};
 
 struct nc_snapshot *

@@ -100,7 +100,8 @@ nc_checker_end_step(struct nc_step_checker *checker, const struct nc_step *step)
    if (!step->shader)
       return false;
 
-   struct nc_shader_state *state = nc_shader_state_of(step->shader, depth_on(checker, step->shader));
+   struct nc_shader_state *state =
+      nc_shader_state_of(step->shader, depth_on(checker, step->shader));
    const uint64_t old_fingerprint = state->fingerprint;
    /* Even the fingerprint can crash on invalid IR. */
    *checker->ctx->phase = NC_IN_VALIDATOR;

@@ -13,7 +13,8 @@ static const char *const reasons[] = {
    [NC_REASON_SUBGROUP_SIZE] = "the shader cannot be run at its new subgroup size",
    [NC_REASON_DIFFERS_AFTER_UB] = "the runs differ, but the shader already had undefined behaviour",
    [NC_REASON_GLOBAL_OFFSET] = "the step takes the global offset to be zero",
-   [NC_REASON_BOUNDS_CHECKS] = "the step adds bounds checks, and an access was out of bounds already",
+   [NC_REASON_BOUNDS_CHECKS] =
+      "the step adds bounds checks, and an access was out of bounds already",
    [NC_REASON_BUFFER_SIZE] = "the step changes the size of a buffer",
    [NC_REASON_TOO_MANY_DIFFERENCES] = "too many results differ",
    [NC_REASON_FP_DEPENDENT_CONTROL] = "its course depends on floats that NIR leaves open",
@@ -30,8 +31,7 @@ static const char *const reasons[] = {
    [NC_REASON_SERIALIZER_LIMIT] = "the shader is too large for Mesa's serializer",
    [NC_REASON_TIME_LIMIT] = "the case's checks ran out of time",
    [NC_REASON_MEMORY_LIMIT] = "the checks need more memory than --memory allows",
-   [NC_REASON_CLAIM_NOT_RUN] =
-      "no run could test the step's claims",
+   [NC_REASON_CLAIM_NOT_RUN] = "no run could test the step's claims",
    [NC_REASON_CLAIM_ORIGIN] = "a claim is false, and may have been so before the step",
    [NC_REASON_VOLATILE_COURSE] =
       "volatile accesses differ, but depend on floats or the order of invocations",

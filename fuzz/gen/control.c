@@ -296,7 +296,8 @@ if_else(struct nc_gen *g, nir_def *condition, bool uniform, bool inner)
       phis[i] = plan_phi(g);
    nir_def *second = inner ? nc_gen_exact(g, 1, 1) : NULL;
 
-   /* spirv_to_nir gives nir_lower_continue_constructs no phis, and it breaks one below a continue. */
+   /* spirv_to_nir gives nir_lower_continue_constructs no phis, and it breaks one below a continue.
+    */
    const bool may_continue = g->loop && g->loop->may_continue;
    if (may_continue)
       g->loop->may_continue = !num_phis;

@@ -227,7 +227,8 @@ follow(const struct nc_target *target, struct nc_stage *stage, const struct nc_s
                                    .location = NC_LOCATION_UBO,
                                    .slot = ir3_const_state(current.variant)->consts_ubo.idx,
                                 });
-   } else if (!strcmp(step->id.pass, "ir3_nir_lower_ubo_loads") && !options->push_ubo_with_preamble) {
+   } else if (!strcmp(step->id.pass, "ir3_nir_lower_ubo_loads") &&
+              !options->push_ubo_with_preamble) {
       bind_pushed_ranges(stage->interface, &ir3_const_state(current.variant)->ubo_state);
    }
 }

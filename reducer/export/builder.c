@@ -91,8 +91,7 @@ void
 nc_code_fields(struct nc_coder *c, const char *name, const struct nc_field *fields,
                const void *object, const void *defaults)
 {
-   nc_foreach_changed_field(field, fields, object, defaults)
-   {
+   nc_foreach_changed_field(field, fields, object, defaults) {
       if (!field->member)
          continue;
       if (!field->count)

@@ -47,8 +47,7 @@ static const struct {
               "}\n\n"},
    {"table", .before = "struct hash_table *table = _mesa_pointer_hash_table_create(shader);\n"},
    {"&answer", .before = "unsigned answer;\n"},
-   {"&floats",
-    .before = "nir_fp_analysis_state floats = nir_create_fp_analysis_state(b->impl);\n",
+   {"&floats", .before = "nir_fp_analysis_state floats = nir_create_fp_analysis_state(b->impl);\n",
     .after = "nir_free_fp_analysis_state(&floats);\n"},
 };
 
@@ -91,14 +90,16 @@ analysis_assertion(void *mem_ctx, const struct nc_export *export)
    if (answer.instr >= 0)
       ralloc_asprintf_append(&code, "nir_def *def = def_at(shader, %d);\n", answer.instr);
    for (unsigned i = 0; i < ARRAY_SIZE(needs); i++) {
-      if (!strstr(answer.expression, needs[i].word) && !(needs[i].helper && strstr(code, needs[i].word)))
+      if (!strstr(answer.expression, needs[i].word) &&
+          !(needs[i].helper && strstr(code, needs[i].word)))
          continue;
       ralloc_strcat(&helpers, needs[i].helper ? needs[i].helper : "");
       ralloc_strcat(&code, needs[i].before ? needs[i].before : "");
       ralloc_strcat(&end, needs[i].after ? needs[i].after : "");
    }
    ralloc_asprintf_append(&code, "EXPECT_TRUE(%s);\n%s", answer.expression, end);
-   return (struct nc_test_assertion){"#include \"nir_range_analysis.h\"\n", helpers, "", code, NULL};
+   return (struct nc_test_assertion){"#include \"nir_range_analysis.h\"\n", helpers, "", code,
+                                     NULL};
 }
 
 static unsigned
@@ -117,7 +118,10 @@ count_accesses(const nir_shader *shader, unsigned flag)
 static struct nc_test_assertion
 flag_assertion(void *mem_ctx, const struct nc_export *export)
 {
-#define FLAG(kind, flag, comparison) {kind, #flag, flag, comparison}
+#define FLAG(kind, flag, comparison)                                                               \
+   {                                                                                               \
+      kind, #flag, flag, comparison                                                                \
+   }
    static const struct {
       const char *kind, *name;
       unsigned flag;
@@ -143,8 +147,9 @@ flag_assertion(void *mem_ctx, const struct nc_export *export)
       const unsigned new = count_accesses(after, flags[i].flag);
       if (strstr(export->finding->signature, flags[i].kind) &&
           (flags[i].comparison[0] == 'G' ? new < old : new > old)) {
-         const char *code = ralloc_asprintf(mem_ctx, "EXPECT_%s(count_accesses(b->shader, %s), %uu);\n",
-                                            flags[i].comparison, flags[i].name, old);
+         const char *code =
+            ralloc_asprintf(mem_ctx, "EXPECT_%s(count_accesses(b->shader, %s), %uu);\n",
+                            flags[i].comparison, flags[i].name, old);
          return (struct nc_test_assertion){"", count_helper, "", code, NULL};
       }
    }

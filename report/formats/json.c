@@ -173,9 +173,10 @@ put_totals(struct writer *w, const struct nc_summary *summary)
 
    begin_list(w, "passes");
    util_dynarray_foreach(&summary->passes, struct nc_pass_count, p) {
-      json_t *item = json_pack("{ss sI sI sI sI sI}", "pass", p->pass, "steps", (json_int_t)p->steps,
-                         "changed", (json_int_t)p->changed, "compared", (json_int_t)p->compared,
-                         "partial", (json_int_t)p->partial, "left_out", (json_int_t)p->left_out);
+      json_t *item =
+         json_pack("{ss sI sI sI sI sI}", "pass", p->pass, "steps", (json_int_t)p->steps, "changed",
+                   (json_int_t)p->changed, "compared", (json_int_t)p->compared, "partial",
+                   (json_int_t)p->partial, "left_out", (json_int_t)p->left_out);
       if (p->analysed) {
          json_object_set_new(item, "analysed", json_integer(p->analysed));
          json_object_set_new(item, "tested", json_integer(p->tested));

@@ -262,9 +262,10 @@ read_pass(struct reader *r, json_t *item, size_t index)
                    &changed, "compared", &compared, "partial", &partial, "left_out", &left_out))
       return false;
    const double seconds = json_number_value(json_array_get(r->seconds, index));
-   nc_summary_add_pass(r->summary, (struct nc_pass_count){pass, steps, changed, compared, partial,
-                                                          left_out, seconds,
-json_integer_value(json_object_get(item, "analysed")), json_integer_value(json_object_get(item, "tested"))});
+   nc_summary_add_pass(
+      r->summary, (struct nc_pass_count){pass, steps, changed, compared, partial, left_out, seconds,
+                                         json_integer_value(json_object_get(item, "analysed")),
+                                         json_integer_value(json_object_get(item, "tested"))});
    return true;
 }
 

@@ -183,8 +183,8 @@ static void
 check_analyses(struct nc_case_observer *obs, const struct nc_analysis_point *point)
 {
    struct nc_check_context *ctx = obs->checker.ctx;
-   if (!(ctx->checks & BITFIELD_BIT(NC_CHECK_CLAIMS)) || obs->c->skip_analyses || !point->snapshot ||
-       nc_watchdog_checks_are_late())
+   if (!(ctx->checks & BITFIELD_BIT(NC_CHECK_CLAIMS)) || obs->c->skip_analyses ||
+       !point->snapshot || nc_watchdog_checks_are_late())
       return;
 
    ctx->library = obs->pipeline->library;

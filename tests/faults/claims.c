@@ -95,7 +95,8 @@ WRAP(void, nir_loop_analyze_impl, nir_function_impl *impl, nir_variable_mode mod
    nir_foreach_block(block, impl) {
       nir_loop *loop = nir_block_get_following_loop(block);
       if (loop && loop->info->max_trip_count)
-         loop->info->max_trip_count += is_wrong("too many trips") - is_wrong("nir_loop_analyze_impl");
+         loop->info->max_trip_count +=
+            is_wrong("too many trips") - is_wrong("nir_loop_analyze_impl");
    }
 }
 

@@ -58,7 +58,10 @@ PASS(expand_rightly)
 PASS(expand_wrongly)
 PASS(divide_sum)
 
-#define ROW(function) {.name = #function, .plain = (function), .phase = NC_PHASE_NONE}
+#define ROW(function)                                                                              \
+   {                                                                                               \
+      .name = #function, .plain = (function), .phase = NC_PHASE_NONE                               \
+   }
 
 __attribute__((constructor)) static void
 register_passes(void)

@@ -43,9 +43,8 @@ test_block(struct nc_invocation *inv, const struct nc_claim *claim)
       struct nc_witness *witness =
          nc_refute(inv, claim, NULL, "block b%u is said to be uniform, but %u of %u lanes run it",
                    block->index, active, all);
-      witness->expectation = ralloc_asprintf(
-         nc_claim_run_of(inv), "block_at(shader, %u)->divergent",
-         block->index);
+      witness->expectation =
+         ralloc_asprintf(nc_claim_run_of(inv), "block_at(shader, %u)->divergent", block->index);
    }
 }
 

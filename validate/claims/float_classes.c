@@ -94,12 +94,14 @@ gather(struct nc_claim_set *set)
                continue;
             const fp_class_mask classes = nir_analyze_fp_class(&answers, def);
             for (unsigned c = 0; classes != FP_CLASS_UNKNOWN && c < def->num_components; c++)
-               nc_claim_after(set, instr, (struct nc_claim){test, instr, def, c, .number = classes});
+               nc_claim_after(set, instr,
+                              (struct nc_claim){test, instr, def, c, .number = classes});
          }
       }
       nir_free_fp_analysis_state(&answers);
    }
 }
 
-const struct nc_claim_family nc_float_class_analysis = {"nir_analyze_fp_class", gather, .follows_operands = true};
+const struct nc_claim_family nc_float_class_analysis = {"nir_analyze_fp_class", gather,
+                                                        .follows_operands = true};
 #endif

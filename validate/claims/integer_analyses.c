@@ -65,16 +65,17 @@ gather_upper_bounds(struct nc_claim_set *set)
                const uint32_t bound =
                   nir_unsigned_upper_bound(set->shader, answers, nir_get_scalar(def, c));
                if (bound < nc_mask(def->bit_size))
-                  nc_claim_after(set, instr,
-                                 (struct nc_claim){test_upper_bound, instr, def, c, .number = bound});
+                  nc_claim_after(
+                     set, instr,
+                     (struct nc_claim){test_upper_bound, instr, def, c, .number = bound});
             }
          }
       }
    }
 }
 
-const struct nc_claim_family nc_upper_bound_analysis = {"nir_unsigned_upper_bound",
-                                                        gather_upper_bounds, .follows_operands = true};
+const struct nc_claim_family nc_upper_bound_analysis = {
+   "nir_unsigned_upper_bound", gather_upper_bounds, .follows_operands = true};
 
 /* The number is the addend, and above that the upper bound, which has a finding of its own. */
 static void
@@ -110,7 +111,8 @@ claim_largest_addend(struct nc_claim_set *set, struct hash_table *answers, nir_s
    nir_instr *instr = nir_def_instr(scalar.def);
    if (largest) {
       nc_claim_after(set, instr,
-                     (struct nc_claim){test_overflow, instr, scalar.def, scalar.comp, .number = (uint64_t)bound << 32 | largest});
+                     (struct nc_claim){test_overflow, instr, scalar.def, scalar.comp,
+                                       .number = (uint64_t)bound << 32 | largest});
    }
 }
 
@@ -167,7 +169,8 @@ gather_lsb_zeros(struct nc_claim_set *set)
    }
 }
 
-const struct nc_claim_family nc_lsb_zero_analysis = {"nir_def_num_lsb_zero", gather_lsb_zeros, .follows_operands = true};
+const struct nc_claim_family nc_lsb_zero_analysis = {"nir_def_num_lsb_zero", gather_lsb_zeros,
+                                                     .follows_operands = true};
 #endif
 
 /* The number is the remainder, and above that the divisor. */
@@ -193,8 +196,9 @@ claim_remainders(struct nc_claim_set *set, nir_def *def)
       unsigned remainder;
       if (!nir_mod_analysis(nir_get_scalar(def, 0), nir_type_uint, divisor, &remainder))
          return;
-      nc_claim_after(set, instr,
-                     (struct nc_claim){test_modulo, instr, def, 0, .number = divisor << 32 | remainder});
+      nc_claim_after(
+         set, instr,
+         (struct nc_claim){test_modulo, instr, def, 0, .number = divisor << 32 | remainder});
    }
 }
 
@@ -219,7 +223,8 @@ gather_remainders(struct nc_claim_set *set)
    }
 }
 
-const struct nc_claim_family nc_modulo_analysis = {"nir_mod_analysis", gather_remainders, .follows_operands = true};
+const struct nc_claim_family nc_modulo_analysis = {"nir_mod_analysis", gather_remainders,
+                                                   .follows_operands = true};
 
 static const nir_instr *
 first_user(nir_def *def)
@@ -268,7 +273,8 @@ gather_unused_bits(struct nc_claim_set *set)
          continue;
       const uint64_t unused = nc_mask(def->bit_size) & ~nir_def_bits_used(def);
       if (unused && !has_use_outside_analysis(def, 1))
-         nc_claim_after(set, instr, (struct nc_claim){corrupt_unused_bits, instr, def, 0, .number = unused});
+         nc_claim_after(set, instr,
+                        (struct nc_claim){corrupt_unused_bits, instr, def, 0, .number = unused});
    }
 }
 

@@ -49,7 +49,8 @@ nc_probe_launch(void *mem_ctx, const struct nc_program *program, const struct nc
                                           .monitor_data = monitor_data,
                                           .stop_at_fault = true};
    struct nc_run *run = nc_run(mem_ctx, program, launch, &options);
-   if (run->ending == NC_FINISHED && !(run->faults & ~BITFIELD_BIT(NC_FAULT_MISSING_FENCE)) && nc_run_has_results(run))
+   if (run->ending == NC_FINISHED && !(run->faults & ~BITFIELD_BIT(NC_FAULT_MISSING_FENCE)) &&
+       nc_run_has_results(run))
       return run;
    ralloc_free(run);
    return NULL;
@@ -86,7 +87,8 @@ nc_launch_more_invocations(void *mem_ctx, const struct nc_run *run, unsigned sub
    const struct nc_program *program = run->program;
    const bool fixed = has_fixed_size(program);
    const uint64_t old = nc_count_invocations(run->launch);
-   const uint64_t count = fixed ? 2ull * nir_static_workgroup_size(program->shader) : 4 * subgroup_size;
+   const uint64_t count =
+      fixed ? 2ull * nir_static_workgroup_size(program->shader) : 4 * subgroup_size;
    if (old >= count)
       return NULL;
 

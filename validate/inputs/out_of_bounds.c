@@ -57,7 +57,8 @@ replace_numbers(struct maker *maker, unsigned index)
 }
 
 void
-nc_add_robust_launches(void *mem_ctx, const struct nc_run *run, unsigned one_in, struct util_dynarray *launches)
+nc_add_robust_launches(void *mem_ctx, const struct nc_run *run, unsigned one_in,
+                       struct util_dynarray *launches)
 {
    struct maker maker = {mem_ctx, run, one_in, run->steps << 20, launches};
    const struct nc_interface *interface = run->program->interface;

@@ -45,7 +45,8 @@ makes_promise(const struct nc_decoded_instr *decoded, bool is_store)
    if (!intr)
       return true;
    if (nir_intrinsic_has_dst_access(intr))
-      return (is_store ? nir_intrinsic_dst_access(intr) : nir_intrinsic_src_access(intr)) & PROMISES;
+      return (is_store ? nir_intrinsic_dst_access(intr) : nir_intrinsic_src_access(intr)) &
+             PROMISES;
    return nir_intrinsic_can_reorder(intr) ||
           (nir_intrinsic_has_access(intr) && (nir_intrinsic_access(intr) & PROMISES));
 }
@@ -108,7 +109,8 @@ is_bound_to(const struct nc_interface *interface, const nir_variable *var, unsig
 static bool
 may_overlap(const struct nc_program *program, const struct nc_launch *launch, unsigned index)
 {
-   const struct nc_arg *arg = util_dynarray_element(&program->interface->args, struct nc_arg, index);
+   const struct nc_arg *arg =
+      util_dynarray_element(&program->interface->args, struct nc_arg, index);
    const struct nc_input *input = &launch->inputs[index];
    if (arg->kind != NC_ARG_GLOBAL || arg->num_addresses || input->is_null || input->overlap.is_set)
       return false;
@@ -158,8 +160,9 @@ static bool
 try_launch(struct search *search, struct nc_launch *launch, unsigned whole)
 {
    struct record record;
-   const bool good =
-      probe(search->request->program, launch, &record) && !BITSET_TEST(record.promised, whole) && record.unfenced == search->record.unfenced;
+   const bool good = probe(search->request->program, launch, &record) &&
+                     !BITSET_TEST(record.promised, whole) &&
+                     record.unfenced == search->record.unfenced;
    if (good)
       nc_append(search->request->launches, const struct nc_launch *, launch);
    else

@@ -288,7 +288,8 @@ judge_race(struct nc_comparison *comparison, struct nc_run *before, struct nc_ru
                          !nc_verdict_has(comparison->verdict, NC_CHECK_MEMORY, NULL);
    const bool differs =
       !is_first ||
-      compare_results(comparison, before, after, find_excuse(before, after, known)).kind == NC_DIFFERS;
+      compare_results(comparison, before, after, find_excuse(before, after, known)).kind ==
+         NC_DIFFERS;
 
    /* No later step is to be blamed for it. */
    after->faults |= BITFIELD_BIT(NC_FAULT_RACE);

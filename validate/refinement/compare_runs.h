@@ -10,9 +10,9 @@
 struct nc_comparison {
    struct nc_check_context *ctx;
    struct nc_verdict *verdict;
-   const struct nc_step *step; /* NULL between steps */
+   const struct nc_step *step;  /* NULL between steps */
    struct util_dynarray causes; /* const nir_instr *: of the earlier shader, for each diagnostic */
-   unsigned launches_varied; /* see nc_compare_on_step_launches() */
+   unsigned launches_varied;    /* see nc_compare_on_step_launches() */
 };
 
 /* Kinds of fault, as nc_run has them. */

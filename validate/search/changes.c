@@ -19,7 +19,8 @@ match_by_number(struct nc_numbering *n, const struct nc_numbering *other,
       if (!item->number)
          continue;
       const uint32_t count = nc_multiset_find(&other->numbers, item->number)->count;
-      item->matched = count && (item->pure || count == nc_multiset_find(&n->numbers, item->number)->count);
+      item->matched =
+         count && (item->pure || count == nc_multiset_find(&n->numbers, item->number)->count);
       if (!item->matched)
          nc_append(unmatched, uint32_t, at);
    }
@@ -32,8 +33,9 @@ local_number(const struct nc_numbering *n, uint32_t at)
    uint64_t number = n->items[at].local;
    for (unsigned i = nc_op_sources(&n->program->ops[at], sources); i--;) {
       const struct nc_numbered_value *value = &n->values[sources[i]];
-      number = nc_mix(number, value->op == NC_CONSTANT_VALUE || n->items[value->op].matched ? value->number
-                                                                                : UINT64_MAX / 7);
+      number = nc_mix(number, value->op == NC_CONSTANT_VALUE || n->items[value->op].matched
+                                 ? value->number
+                                 : UINT64_MAX / 7);
    }
    return number | 1ull << 63;
 }

@@ -142,7 +142,8 @@ change_grid(const struct mutation *m)
       fixed && MAX3(grid.global_size[0], grid.global_size[1], grid.global_size[2]) == 1;
 
    uint64_t constant = 0;
-   if (!nc_pick_constant(m->program, m->near, m->random, &constant) || constant >= MAX_GLOBAL_OFFSET)
+   if (!nc_pick_constant(m->program, m->near, m->random, &constant) ||
+       constant >= MAX_GLOBAL_OFFSET)
       constant = nc_random_below(m->random, 2 * MAX_GROUP_SIZE);
 
    uint64_t group_size = 1, invocations = 1;

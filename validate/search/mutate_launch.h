@@ -15,7 +15,8 @@ struct nc_launch *nc_launch_variant(void *mem_ctx, const struct nc_launch *launc
  * a little before operation `near`, unless that is 0. Returns its type, or nir_type_invalid if none
  * turns up.
  */
-nir_alu_type nc_pick_constant(const struct nc_program *program, uint32_t near, uint64_t *random, uint64_t *value);
+nir_alu_type nc_pick_constant(const struct nc_program *program, uint32_t near, uint64_t *random,
+                              uint64_t *value);
 
 /* Makes a few changes to its inputs or its grid, with such constants among others. */
 void nc_mutate_launch(struct nc_launch *launch, const struct nc_program *program, uint32_t near,

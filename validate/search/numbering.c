@@ -27,7 +27,7 @@ static uint64_t
 alu_shape(const nir_alu_instr *alu)
 {
    return nc_mix(2, alu->op | alu->def.bit_size << 16 | alu->no_signed_wrap << 24 |
-                    alu->no_unsigned_wrap << 25 | (uint64_t)nc_alu_float_flags(alu) << 32);
+                       alu->no_unsigned_wrap << 25 | (uint64_t)nc_alu_float_flags(alu) << 32);
 }
 
 static uint64_t
@@ -43,7 +43,7 @@ static uint64_t
 tex_shape(const nir_tex_instr *tex)
 {
    uint64_t shape = nc_mix(4, tex->op | tex->sampler_dim << 8 | tex->is_array << 16 |
-                              (uint64_t)tex->dest_type << 32);
+                                 (uint64_t)tex->dest_type << 32);
    for (unsigned i = 0; i < tex->num_srcs; i++)
       shape = nc_mix(shape, tex->src[i].src_type);
    return nc_mix(shape, tex->texture_index | (uint64_t)tex->sampler_index << 32);
@@ -74,7 +74,7 @@ shape_of(const struct nc_op *op)
       const struct nc_pointer *pointer = decoded->pointers[i];
       if (pointer) {
          shape = nc_mix(nc_mix(shape, pointer->deref->modes | (uint64_t)pointer->stride << 32),
-                     pointer->align_mul | (uint64_t)pointer->align_offset << 32);
+                        pointer->align_mul | (uint64_t)pointer->align_offset << 32);
       }
    }
    return nc_mix(shape, decoded->components | decoded->bit_size << 8);
@@ -96,11 +96,12 @@ number_constants(struct nc_numbering *n)
    const struct nc_program *program = n->program;
    for (uint32_t reg = 0; reg < program->num_registers; reg++) {
       const struct nc_value *preset = &program->registers[reg];
-      n->values[reg] = (struct nc_numbered_value){preset->bits ^ preset->undefined << 1, NC_CONSTANT_VALUE, false};
+      n->values[reg] = (struct nc_numbered_value){preset->bits ^ preset->undefined << 1,
+                                                  NC_CONSTANT_VALUE, false};
    }
    util_dynarray_foreach(&program->addresses, struct nc_variable_address, address) {
-      n->values[address->reg].number = nc_mix(hash_name(address->var->name) + address->var->data.mode,
-                                           (uintptr_t)address->var->type);
+      n->values[address->reg].number = nc_mix(
+         hash_name(address->var->name) + address->var->data.mode, (uintptr_t)address->var->type);
    }
 }
 
@@ -216,7 +217,8 @@ number_phi(struct nc_numbering *n, const struct nc_op *op, uint64_t incoming, bo
 /* Where the numbering stands in the program. */
 struct position {
    struct guard guard;
-   const struct nc_numbered_op *store; /* the last operation with an effect in this block, or NULL */
+   const struct nc_numbered_op
+      *store; /* the last operation with an effect in this block, or NULL */
    uint64_t store_shape;
 };
 
@@ -230,7 +232,7 @@ number_op(struct nc_numbering *n, uint32_t at, struct position *position)
    const unsigned count = nc_op_sources(op, sources);
 
    *item = (struct nc_numbered_op){shape, nc_mix(shape, position->guard.nesting), is_pure(op),
-                         .loaded = op->code == NC_OP_INSTR && count};
+                                   .loaded = op->code == NC_OP_INSTR && count};
    for (unsigned i = 0; i < count; i++) {
       item->number = nc_mix(item->number, n->values[sources[i]].number);
       item->loaded |= n->values[sources[i]].loaded;

@@ -34,7 +34,7 @@ struct nc_numbering {
    uint8_t *coverage; /* if all of those are taken; the rest is dead code */
    bool has_known_bits;
    struct nc_numbered_value *values; /* by register */
-   struct nc_numbered_op *items;   /* by operation */
+   struct nc_numbered_op *items;     /* by operation */
    struct nc_multiset numbers;
 };
 

@@ -196,8 +196,9 @@ run_earlier(struct nc_searcher *s, struct nc_launch *launch, const struct nc_sea
    const struct nc_program *program = s->sides[NC_BEFORE]->program;
    const uint64_t max_steps = 4 * s->usual_steps + s->effort->more_steps;
    struct nc_run *run = run_checked(s, program, launch, max_steps);
-   if (may_refit && ((run->faults & BITFIELD_BIT(NC_FAULT_BAD_STORE)) ||
-                     (run->oob_load && !(parent->runs[NC_BEFORE]->oob_load && is_clean(run, parent))))) {
+   if (may_refit &&
+       ((run->faults & BITFIELD_BIT(NC_FAULT_BAD_STORE)) ||
+        (run->oob_load && !(parent->runs[NC_BEFORE]->oob_load && is_clean(run, parent))))) {
       struct nc_launch *fitted = nc_launch_clone(launch, launch);
       bool fits;
       *s->credit -= nc_fit_buffers(fitted, program, max_steps, &fits) + STEPS_FOR_SET_UP;

@@ -130,8 +130,7 @@ nc_write_attributes(struct nc_writer *w, const struct nc_field *fields, const vo
                     const void *defaults, const char *extra)
 {
    unsigned count = 0;
-   nc_foreach_changed_field(field, fields, object, defaults)
-   {
+   nc_foreach_changed_field(field, fields, object, defaults) {
       const char *value = nc_field_text(w, field, object);
       nc_put(w, "%s%s", count++ ? ", " : " (", field->name);
       if (strcmp(value, "true") != 0)

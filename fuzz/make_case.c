@@ -53,7 +53,8 @@ choose_shader(struct maker *m)
    if (!m->seed.sample.shader) {
       if (may_generate && !m->seed.error) {
          m->seed.sample = nc_generate(m->mem_ctx, stream, m->target, portable,
-                                      m->focus_pass ? m->focus_pass->name : m->plan->focus);
+                                      m->focus_pass ? m->focus_pass->name : m->plan->focus,
+                                      m->focus_pass != NULL);
          m->seed.before_binding = portable;
       }
    } else if ((sources & NC_FUZZ_MUTATE) && !(m->focus_pass && nc_one_in(stream, 4))) {

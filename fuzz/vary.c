@@ -177,9 +177,10 @@ static bool
 is_free_option(const char *name)
 {
    static const char *const tied[] = {
-      "lower_bitops", "lower_scmp",     "lower_?neg",      "lower_*vertex",    "lower_cs_*",
-      "has_cs_*",     "lower_*_to_ubo", "lower_to_scalar", "has_amul",         "has_*_relaxed",
-      "has_*e4m3*",   "has_bfdot*",     "lower_bfloat*",   "lower_pack_split", "lower_sincos",
+      "lower_bitops",  "lower_scmp",       "lower_?neg",     "lower_*vertex",
+      "lower_cs_*",    "has_cs_*",         "lower_*_to_ubo", "lower_to_scalar",
+      "has_amul",      "has_*_relaxed",    "has_*e4m3*",     "has_bfdot*",
+      "lower_bfloat*", "lower_pack_split", "lower_sincos",   "lower_*_range_base",
    };
    for (unsigned i = 0; i < ARRAY_SIZE(tied); i++) {
       if (!fnmatch(tied[i], name, 0))

@@ -240,7 +240,7 @@ start_shader(void *mem_ctx, struct nc_gen *g)
 
 struct nc_sample
 nc_generate(void *mem_ctx, struct nc_byte_stream *stream, const struct nc_target *target,
-            bool portable, const char *focus)
+            bool portable, const char *focus, bool wide_subgroups)
 {
    struct nc_gen g;
    nc_gen_init(&g, stream, target);
@@ -253,6 +253,8 @@ nc_generate(void *mem_ctx, struct nc_byte_stream *stream, const struct nc_target
    g.budget = 2 + nc_choose(stream, nc_one_in(stream, 5) ? 20 : 8);
    choose_style(&g, needs);
    choose_grid(&g);
+   if (!wide_subgroups)
+      g.subgroup_size = MIN2(g.subgroup_size, target->subgroup_size);
 
    start_shader(mem_ctx, &g);
    nc_gen_load_arguments(&g);

@@ -49,9 +49,9 @@ test_generated_and_mutated_kernels_are_valid(UNUSED void **state)
       struct nc_byte_stream stream = {bytes_of(seed), seed < 300 ? seed : NC_INPUT_BYTES, 1};
       const bool portable = seed % 4 == 0;
       const char *focus = rows[seed % count]->name;
-      struct nc_sample kernel = nc_generate(mem_ctx, &stream, generic, portable, focus);
+      struct nc_sample kernel = nc_generate(mem_ctx, &stream, generic, portable, focus, true);
       assert_valid(kernel.shader, seed);
-      nir_shader *donor = nc_generate(mem_ctx, &stream, generic, portable, NULL).shader;
+      nir_shader *donor = nc_generate(mem_ctx, &stream, generic, portable, NULL, true).shader;
       if (!nc_shader_has(kernel.shader, NC_PROPERTY_UNSTRUCTURED, NC_WHOLE_SHADER))
          nc_mutate(&kernel, &stream, generic, portable, donor);
       assert_valid(kernel.shader, seed);
@@ -67,7 +67,7 @@ count_kernels_with(const char *name, const char *focus)
    for (unsigned seed = 0; seed < 300; seed++) {
       void *mem_ctx = ralloc_context(NULL);
       struct nc_byte_stream stream = {bytes_of(seed), NC_INPUT_BYTES, 1};
-      nir_shader *shader = nc_generate(mem_ctx, &stream, generic, false, focus).shader;
+      nir_shader *shader = nc_generate(mem_ctx, &stream, generic, false, focus, true).shader;
       bool found = false;
       nc_foreach_instr(instr, shader) {
          if (instr->type == nir_instr_type_alu)
@@ -143,11 +143,46 @@ test_every_compute_pass_gets_its_turn(UNUSED void **state)
 }
 
 static void
+test_subgroups_are_wider_than_the_targets_only_on_request(UNUSED void **state)
+{
+   unsigned widest[2] = {0};
+   for (unsigned seed = 0; seed < 200; seed++) {
+      void *mem_ctx = ralloc_context(NULL);
+      struct nc_byte_stream stream = {bytes_of(seed), NC_INPUT_BYTES, 1};
+      const bool wide = seed % 2;
+      const struct nc_sample kernel = nc_generate(mem_ctx, &stream, generic, false, NULL, wide);
+      widest[wide] = MAX2(widest[wide], kernel.interface->subgroup_size);
+      ralloc_free(mem_ctx);
+   }
+   assert_int_equal(widest[false], generic->subgroup_size);
+   assert_int_equal(widest[true], 64);
+}
+
+static void
+test_no_chain_changes_what_a_range_base_means(UNUSED void **state)
+{
+   void *mem_ctx = ralloc_context(NULL);
+   struct nc_byte_stream stream = {bytes_of(0), 0, 1};
+   struct nc_sample kernel = nc_generate(mem_ctx, &stream, generic, false, NULL, true);
+   kernel.wishes.options = "lower_image_offset_to_range_base,lower_fisnormal";
+   unsigned granted = 0;
+   for (unsigned seed = 0; seed < 50; seed++) {
+      stream = (struct nc_byte_stream){bytes_of(seed), NC_INPUT_BYTES, 1};
+      const char *chain =
+         nc_vary_chain(mem_ctx, &stream, nc_pass_find("nir_opt_dce"), true, &kernel, generic);
+      assert_null(strstr(chain, "_to_range_base"));
+      granted += strstr(chain, "lower_fisnormal") != NULL;
+   }
+   assert_true(granted > 0);
+   ralloc_free(mem_ctx);
+}
+
+static void
 test_no_chain_asks_for_endless_unrolling(UNUSED void **state)
 {
    void *mem_ctx = ralloc_context(NULL);
    struct nc_byte_stream stream = {bytes_of(0), 0, 1};
-   const struct nc_sample kernel = nc_generate(mem_ctx, &stream, generic, false, NULL);
+   const struct nc_sample kernel = nc_generate(mem_ctx, &stream, generic, false, NULL, true);
    unsigned long most = 0;
    for (unsigned seed = 0; seed < 500; seed++) {
       stream = (struct nc_byte_stream){bytes_of(seed), NC_INPUT_BYTES, 1};
@@ -227,6 +262,8 @@ main(void)
       cmocka_unit_test(test_a_pass_gets_what_its_source_names),
       cmocka_unit_test(test_the_back_of_the_input_changes_the_chain_and_not_the_data),
       cmocka_unit_test(test_every_compute_pass_gets_its_turn),
+      cmocka_unit_test(test_subgroups_are_wider_than_the_targets_only_on_request),
+      cmocka_unit_test(test_no_chain_changes_what_a_range_base_means),
       cmocka_unit_test(test_no_chain_asks_for_endless_unrolling),
       cmocka_unit_test(test_only_what_is_new_is_kept_and_varied_in_its_partition),
       cmocka_unit_test(test_with_a_focus_all_partitions_vary_the_run_with_the_rarest_edge),

@@ -277,6 +277,8 @@ class Unstated(harness.TestCase):
         self.assertIn("nir_trivialize_registers", [row["pass"] for row in run.report["passes"]])
 
     def test_scratch_keeps_the_layout_that_a_kernels_casts_rely_on(self):
+        if self.mesa_version().startswith("25.0."):
+            self.skipTest("this Mesa moves only indirectly indexed variables to scratch")
         for name in ("nir_lower_vars_to_scratch(threshold=0)", "nir_lower_vars_to_scratch_global"):
             with self.subTest(name):
                 run = self.check("k.nir", PADDED_VECTOR, "--passes", name, status=0)

@@ -10,6 +10,7 @@
 #include "ir/shader.h"
 #include "passes/frontend/libclc.h"
 #include "passes/frontend/opencl_args.h"
+#include "passes/frontend/remove_functions.h"
 #include "passes/frontend/spirv_step.h"
 
 #include "spirv.h"
@@ -175,16 +176,6 @@ optimize(nir_shader *nir, bool explicit_types)
    } while (progress);
 }
 
-/* nir_cleanup_functions() does not say whether it changed anything. */
-static bool
-cleanup_functions(nir_shader *nir, UNUSED void *data)
-{
-   const unsigned before = exec_list_length(&nir->functions);
-   nir_cleanup_functions(nir);
-   nir_shader_preserve_all_metadata(nir);
-   return exec_list_length(&nir->functions) != before;
-}
-
 static void
 link_library(nir_shader *nir, const nir_shader *library)
 {
@@ -234,7 +225,7 @@ nc_opencl_inline(struct nc_pipeline *pipeline, struct nc_stage *stage)
       pipeline->skip = "it calls a function that neither it nor libclc defines";
       return;
    }
-   nc_run_step("nir_cleanup_functions", NULL, nir, cleanup_functions, NULL);
+   nc_remove_functions("nir_cleanup_functions", nir, nir_cleanup_functions);
    nir_sweep(nir);
 
    const nir_lower_printf_options printf_options = {.max_buffer_size = PRINTF_BUFFER_SIZE};

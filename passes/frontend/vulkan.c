@@ -7,6 +7,7 @@
 
 #include "corpus/spirv/spirv.h"
 #include "ir/shader.h"
+#include "passes/frontend/remove_functions.h"
 #include "passes/frontend/spirv_step.h"
 #include "passes/frontend/vulkan_features.h"
 #include "passes/frontend/vulkan_resources.h"
@@ -52,16 +53,6 @@ read_spirv(struct nc_pipeline *pipeline, struct nc_stage *stage)
       check_tests(pipeline, stage->interface);
 }
 
-/* nir_remove_non_entrypoints() does not say whether it changed anything. */
-static bool
-remove_non_entrypoints(nir_shader *nir, UNUSED void *data)
-{
-   const unsigned before = exec_list_length(&nir->functions);
-   nir_remove_non_entrypoints(nir);
-   nir_shader_preserve_all_metadata(nir);
-   return exec_list_length(&nir->functions) != before;
-}
-
 static void
 inline_functions(UNUSED struct nc_pipeline *pipeline, struct nc_stage *stage)
 {
@@ -72,7 +63,7 @@ inline_functions(UNUSED struct nc_pipeline *pipeline, struct nc_stage *stage)
    NIR_PASS(_, nir, nir_opt_copy_prop);
    NIR_PASS(_, nir, nir_opt_constant_folding);
    NIR_PASS(_, nir, nir_opt_deref);
-   nc_run_step("nir_remove_non_entrypoints", NULL, nir, remove_non_entrypoints, NULL);
+   nc_remove_functions("nir_remove_non_entrypoints", nir, nir_remove_non_entrypoints);
 
    NIR_PASS(_, nir, nir_lower_variable_initializers, ~0);
    NIR_PASS(_, nir, nir_split_var_copies);

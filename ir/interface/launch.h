@@ -19,6 +19,11 @@ struct nc_expectation {
    bool in_ulps;
 };
 
+/* What a graphics sampler has beyond OpenCL's state. */
+#define NC_SAMPLER_MIP_LINEAR (1u << 9)
+#define NC_SAMPLER_COMPARE_SHIFT 10 /* three bits of enum compare_func */
+#define NC_SAMPLER_KEY_SHIFT 16     /* the rest goes into the hash of a scattered image */
+
 /* The input for one of nc_interface::args. */
 struct nc_input {
    bool is_null;      /* a null pointer */
@@ -34,8 +39,13 @@ struct nc_input {
    struct {
       uint32_t width, height, depth; /* `depth` also counts an array's layers */
       uint32_t order, channel_type;  /* CL_RGBA, CL_FLOAT and so on */
+      uint32_t levels, samples;      /* 0 means 1 */
+      /* If not 0, the image is only read, and `bytes` holds a few texels. A hash of this number and
+       * a position says which of them is there.
+       */
+      uint32_t scatter;
    } image;
-   uint32_t sampler; /* as for NC_RESOURCE_INLINE_SAMPLER */
+   uint32_t sampler; /* as for NC_RESOURCE_INLINE_SAMPLER, with the fields below */
    struct nc_expectation expected;
 };
 

@@ -92,6 +92,12 @@ write_input(FILE *out, void *scratch, unsigned index, const struct nc_input *inp
       fprintf(out, " at=%u", input->overlap.offset);
    if (input->image.width)
       fprintf(out, " image=%u %u %u", input->image.width, input->image.height, input->image.depth);
+   if (input->image.levels)
+      fprintf(out, " levels=%u", input->image.levels);
+   if (input->image.samples)
+      fprintf(out, " samples=%u", input->image.samples);
+   if (input->image.scatter)
+      fprintf(out, " scatter=%u", input->image.scatter);
    fputs(nc_format_image_format(scratch, input->image.order, input->image.channel_type), out);
    if (input->sampler)
       fprintf(out, " sampler %s", nc_format_sampler(scratch, input->sampler));
@@ -259,6 +265,12 @@ read_input_setting(struct nc_scanner *s, struct nc_input *input)
       input->image.width = nc_scan_number(s, "the width", 1, UINT16_MAX);
       input->image.height = nc_scan_number(s, "the height", 0, UINT16_MAX);
       input->image.depth = nc_scan_number(s, "the depth", 0, UINT16_MAX);
+   } else if (nc_scan_accept(s, "levels")) {
+      input->image.levels = nc_scan_number(s, "levels", 1, 16);
+   } else if (nc_scan_accept(s, "samples")) {
+      input->image.samples = nc_scan_number(s, "samples", 1, 16);
+   } else if (nc_scan_accept(s, "scatter")) {
+      input->image.scatter = nc_scan_number(s, "scatter", 1, UINT32_MAX);
    } else if (nc_scan_accept(s, "format")) {
       nc_scan_image_format(s, &input->image.order, &input->image.channel_type);
    } else if (nc_scan_accept(s, "sampler")) {

@@ -6,6 +6,8 @@
 
 #include "ir/interface/values.h"
 
+#include "ir/interface/launch.h"
+
 #include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
@@ -47,6 +49,18 @@ static const struct nc_enum_name addressing_modes[] = {
    NC_NAME("CLAMP", SAMPLER_ADDRESSING_MODE_CLAMP),
    NC_NAME("REPEAT", SAMPLER_ADDRESSING_MODE_REPEAT),
    NC_NAME("MIRRORED_REPEAT", SAMPLER_ADDRESSING_MODE_REPEAT_MIRRORED),
+   {0},
+};
+
+static const struct nc_enum_name compare_functions[] = {
+   NC_NAME("NEVER", COMPARE_FUNC_NEVER),
+   NC_NAME("LESS", COMPARE_FUNC_LESS),
+   NC_NAME("EQUAL", COMPARE_FUNC_EQUAL),
+   NC_NAME("LEQUAL", COMPARE_FUNC_LEQUAL),
+   NC_NAME("GREATER", COMPARE_FUNC_GREATER),
+   NC_NAME("NOTEQUAL", COMPARE_FUNC_NOTEQUAL),
+   NC_NAME("GEQUAL", COMPARE_FUNC_GEQUAL),
+   NC_NAME("ALWAYS", COMPARE_FUNC_ALWAYS),
    {0},
 };
 
@@ -188,7 +202,7 @@ nc_format_image_format(void *mem_ctx, uint32_t order, uint32_t channel_type)
 uint32_t
 nc_scan_sampler(struct nc_scanner *s)
 {
-   unsigned addressing = 0, filter = 0, normalized = 0;
+   unsigned addressing = 0, filter = 0, normalized = 0, extra = 0;
    for (;;) {
       if (nc_scan_accept(s, "normalized_coords"))
          normalized = nc_scan_number(s, "normalized_coords", 0, 1);
@@ -196,8 +210,14 @@ nc_scan_sampler(struct nc_scanner *s)
          addressing = nc_scan_name(s, "addressing_mode", addressing_modes);
       else if (nc_scan_accept(s, "filter_mode"))
          filter = nc_scan_name(s, "filter_mode", filter_modes);
+      else if (nc_scan_accept(s, "mip_linear"))
+         extra |= NC_SAMPLER_MIP_LINEAR;
+      else if (nc_scan_accept(s, "compare"))
+         extra |= nc_scan_name(s, "compare", compare_functions) << NC_SAMPLER_COMPARE_SHIFT;
+      else if (nc_scan_accept(s, "key"))
+         extra |= nc_scan_number(s, "key", 0, UINT16_MAX) << NC_SAMPLER_KEY_SHIFT;
       else
-         return addressing | filter << 4 | normalized << 8;
+         return addressing | filter << 4 | normalized << 8 | extra;
    }
 }
 
@@ -205,7 +225,15 @@ char *
 nc_format_sampler(void *mem_ctx, uint32_t sampler)
 {
    const char *addressing = nc_name_of(addressing_modes, sampler & 0xf);
-   return ralloc_asprintf(mem_ctx, "normalized_coords=%u addressing_mode=%s filter_mode=%s",
-                          sampler >> 8 & 1, addressing ? addressing : "NONE",
-                          nc_name_of(filter_modes, sampler >> 4 & 1));
+   const unsigned compare = sampler >> NC_SAMPLER_COMPARE_SHIFT & 7;
+   char *text = ralloc_asprintf(mem_ctx, "normalized_coords=%u addressing_mode=%s filter_mode=%s",
+                                sampler >> 8 & 1, addressing ? addressing : "NONE",
+                                nc_name_of(filter_modes, sampler >> 4 & 1));
+   if (sampler & NC_SAMPLER_MIP_LINEAR)
+      ralloc_strcat(&text, " mip_linear");
+   if (compare)
+      ralloc_asprintf_append(&text, " compare=%s", nc_name_of(compare_functions, compare));
+   if (sampler >> NC_SAMPLER_KEY_SHIFT)
+      ralloc_asprintf_append(&text, " key=%u", sampler >> NC_SAMPLER_KEY_SHIFT);
+   return text;
 }

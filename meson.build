@@ -124,8 +124,8 @@ nircheck_sources = []
 nircheck_wraps = []
 nircheck_parts = []
 foreach folder : [
-  'support', 'ir', 'hooks', 'corpus', 'passes', 'interp', 'validate', 'runner', 'report', 'reducer',
-  'fuzz',
+  'support', 'ir', 'hooks', 'corpus', 'passes', 'interp', 'prove', 'validate', 'runner', 'report',
+  'reducer', 'fuzz',
 ]
   subdir(folder)
 endforeach

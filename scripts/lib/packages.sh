@@ -71,6 +71,7 @@ need_build_packages() {
    need zlib1g-dev pkg-config zlib
    need libjansson-dev pkg-config jansson
    need libxml2-dev pkg-config libxml-2.0
+   need libz3-dev has_header z3.h
    need libcmocka-dev pkg-config cmocka
    need spirv-tools pkg-config SPIRV-Tools
    need glslang-tools have glslangValidator

@@ -8,9 +8,11 @@ from pathlib import Path
 
 import harness
 
-ORDER = "support ir hooks corpus passes interp validate runner report reducer fuzz cli".split()
+ORDER = ("support ir hooks corpus passes interp prove validate runner report reducer fuzz "
+         "cli").split()
 MAY_USE = {folder: set(ORDER[:i + 1]) for i, folder in enumerate(ORDER)}
 MAY_USE["interp"] = {"support", "ir", "interp"}
+MAY_USE["prove"] -= {"hooks", "corpus", "passes"}
 MAY_USE["validate"] -= {"corpus", "passes"}
 MOST_FILES = 25
 

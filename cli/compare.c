@@ -184,6 +184,8 @@ report(const struct nc_case *c, const struct nc_result *result)
    nc_print_lines(stdout, equal ? "EQUAL " : "UNKNOWN ", result->name);
    if (!sees_results)
       puts("  not compared: the check miscompile is off");
+   if (equal && result->proved)
+      puts("  proved for all inputs");
    if (equal && result->partial)
       puts("  only in part: some of the differences between the two were not put to the test");
    util_dynarray_foreach(&result->not_compared, struct nc_tally, tally)

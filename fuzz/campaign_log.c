@@ -108,6 +108,15 @@ code_fault(const struct codec *c, void *item)
    string(c, &fault->message);
 }
 
+/* Two counts of one pass in one case share the room of one. */
+static void
+two_counters(const struct codec *c, uint64_t *low, uint64_t *high)
+{
+   const uint32_t both = counter(c, MIN2(*low, UINT16_MAX) | MIN2(*high, UINT16_MAX) << 16);
+   *low = both & UINT16_MAX;
+   *high = both >> 16;
+}
+
 static void
 code_pass(const struct codec *c, void *item)
 {
@@ -119,8 +128,8 @@ code_pass(const struct codec *c, void *item)
       count->analysed = count->tested = 0;
    count->steps = counter(c, count->steps);
    count->changed = counter(c, count->changed);
-   count->compared = counter(c, count->compared);
-   count->left_out = counter(c, count->left_out);
+   two_counters(c, &count->compared, &count->partial);
+   two_counters(c, &count->left_out, &count->proved);
    field(c, count->seconds);
    string(c, &count->pass);
 }
@@ -221,6 +230,8 @@ read_result(void *mem_ctx, struct blob_reader *reader)
       void *item = util_dynarray_grow_bytes(list_of(result, list), 1, lists[list].size);
       lists[list].code(&c, memset(item, 0, lists[list].size));
    }
+   util_dynarray_foreach(&result->passes, struct nc_pass_count, count)
+      result->proved += count->proved;
    reader->overrun |= list != ITEM_END || result->status >= NC_NUM_STATUSES || !*result->name;
    return result;
 }

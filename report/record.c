@@ -37,6 +37,7 @@ nc_record_create(void *mem_ctx, const struct nc_result *result)
    record->changed = result->changed;
    record->compared = result->compared;
    record->partial = result->partial;
+   record->proved = result->proved;
    record->seconds = (float)result->seconds;
    for (unsigned i = 0; i < record->num_hits; i++)
       record->hits[i].signature = ralloc_strdup(record, findings[i].signature);

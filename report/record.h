@@ -33,7 +33,7 @@ struct nc_record {
    enum nc_status status;   /* the one seen in the light of the other */
    bool own_failure;
    bool unexpected_skip; /* the baseline expects it to run */
-   unsigned steps, changed, compared, partial;
+   unsigned steps, changed, compared, partial, proved;
    float seconds;
    unsigned num_hits;
    struct nc_hit hits[];

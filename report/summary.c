@@ -65,6 +65,7 @@ add_counts(struct nc_pass_count *total, const struct nc_pass_count *count)
    total->changed += count->changed;
    total->compared += count->compared;
    total->partial += count->partial;
+   total->proved += count->proved;
    total->left_out += count->left_out;
    total->seconds += count->seconds;
    total->analysed += count->analysed;

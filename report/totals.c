@@ -86,6 +86,8 @@ print_steps(FILE *stream, const struct nc_pass_count *total)
            total->steps, total->changed, total->compared);
    if (total->compared && total->changed)
       fprintf(stream, " (%.1f%%)", floor(1000.0 * total->compared / total->changed) / 10);
+   if (total->proved)
+      fprintf(stream, ", %" PRIu64 " of them proved", total->proved);
    if (total->partial)
       fprintf(stream, ", %" PRIu64 " of them only in part", total->partial);
    if (total->left_out)

@@ -69,6 +69,7 @@ struct nc_pass_count {
     * it.
     */
    uint64_t analysed, tested;
+   uint64_t proved; /* of those compared: the solver has proved them for all inputs */
 };
 
 struct nc_tally {
@@ -88,7 +89,7 @@ struct nc_result {
    enum nc_status status;
    const char *reason;
    bool own_failure; /* nircheck itself went wrong, as `reason` says; the status is NC_CRASH */
-   unsigned steps, changed, compared, partial;
+   unsigned steps, changed, compared, partial, proved;
    double seconds;
    /* Enough to run it again. */
    const char *target, *path, *entry;

@@ -111,3 +111,9 @@ nc_verdict_partial(const struct nc_verdict *verdict)
 {
    return nc_verdict_compared(verdict) && verdict->checks[NC_CHECK_MISCOMPILE].partial;
 }
+
+bool
+nc_verdict_proved(const struct nc_verdict *verdict)
+{
+   return nc_verdict_compared(verdict) && verdict->checks[NC_CHECK_MISCOMPILE].proved;
+}

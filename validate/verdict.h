@@ -102,6 +102,7 @@ struct nc_outcome {
    const char *detail;
    bool conflict; /* it is unknown although the two sides were seen to do different things */
    bool partial;  /* it is equal, but some of the step's changes were not put to the test */
+   bool proved;   /* it is equal on all inputs, by the solver */
 };
 
 static inline struct nc_outcome
@@ -162,3 +163,6 @@ bool nc_verdict_compared(const struct nc_verdict *verdict);
 
 /* Whether it was compared, but only in part. */
 bool nc_verdict_partial(const struct nc_verdict *verdict);
+
+/* Whether it was compared, and the solver has proved it for all inputs. */
+bool nc_verdict_proved(const struct nc_verdict *verdict);

@@ -227,6 +227,7 @@ read_case(struct reader *r, json_t *item, size_t index)
    record->name = ralloc_strdup(record, name);
    record->reason = nc_summary_intern(r->summary, reason);
    record->partial = json_integer_value(json_object_get(item, "partial"));
+   record->proved = json_integer_value(json_object_get(item, "proved"));
    record->own_failure = own_failure;
    record->unexpected_skip = unexpected;
    record->seconds = (float)json_number_value(json_array_get(r->seconds, index));
@@ -265,7 +266,8 @@ read_pass(struct reader *r, json_t *item, size_t index)
    nc_summary_add_pass(
       r->summary, (struct nc_pass_count){pass, steps, changed, compared, partial, left_out, seconds,
                                          json_integer_value(json_object_get(item, "analysed")),
-                                         json_integer_value(json_object_get(item, "tested"))});
+                                         json_integer_value(json_object_get(item, "tested")),
+json_integer_value(json_object_get(item, "proved"))});
    return true;
 }
 

@@ -355,7 +355,8 @@ function drawPasses() {
     countColumn("Changed", "changed"), countColumn("Compared", "compared"),
     {title: "Of changed", class: "number", value: pass => pass.changed ? pass.compared / pass.changed : -1,
      draw: pass => share(pass.compared, pass.changed)},
-    countColumn("Only in part", "partial"), countColumn("Left out", "left_out"),
+    countColumn("Proved", "proved"), countColumn("Only in part", "partial"),
+    countColumn("Left out", "left_out"),
     timeColumn,
   ], passes, {pageRows: passes.length}).node);
 }
@@ -405,6 +406,7 @@ function notices() {
     run.fraction > 1 && `This is shard ${run.fraction_start} of ${run.fraction}.`,
     run.focus && `${run.focus} ran ${counted(focus.steps, "time")}, changed a shader in ` +
       `${number(focus.changed)} and was compared in ${number(focus.compared)}.` +
+      (focus.proved ? ` The solver proved ${number(focus.proved)}.` : "") +
       (focus.partial ? ` Of those, ${number(focus.partial)} were compared only in part.` : "") +
       (focus.left_out ? ` It was left out ${counted(focus.left_out, "time")}.` : ""),
   ].filter(text => text).map(text => html("p", {class: "notice"}, text));
@@ -417,7 +419,7 @@ function drawOverview(showStatus) {
   const unexpected = cases(present.filter(status => STATUSES[status] === "bad")) +
     report.cases.filter(item => item.unexpected).length;
   const [changed, compared] = [sum(report.passes, "changed"), sum(report.passes, "compared")];
-  const partial = sum(report.passes, "partial");
+  const [proved, partial] = [sum(report.passes, "proved"), sum(report.passes, "partial")];
   const verdict = findings("new") ? counted(findings("new"), "new finding")
     : unexpected ? counted(unexpected, "unexpected result")
     : cases(present) > cases(["Skip", "Warn"]) ? "Nothing unexpected" : "Nothing was checked";
@@ -429,6 +431,7 @@ function drawOverview(showStatus) {
          `with Mesa ${report.mesa}. Findings: ${findings("new")} new, ${report.fixed.length} fixed, ` +
          `${findings("known")} known. Of ${counted(changed, "step")} that changed a shader, ` +
          `${number(compared)} compared${changed ? ` (${share(compared, changed)})` : ""}` +
+         `${proved ? `, ${number(proved)} of them proved` : ""}` +
          `${partial ? `, ${number(partial)} of them only in part` : ""}.`),
     html("p", {class: "faint name"}, `nircheck ${report.run.command} ${report.run.settings}`),
     html("div", {class: "row"}, present.map(status => html("button",

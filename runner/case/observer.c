@@ -157,6 +157,7 @@ judge(struct nc_case_observer *obs, const struct nc_step *step, struct nc_pass_c
 
    count->compared += nc_verdict_compared(verdict);
    count->partial += nc_verdict_partial(verdict);
+   count->proved += nc_verdict_proved(verdict);
    if (counted && (obs->c->checks & (NC_RUNNING_CHECKS | BITFIELD_BIT(NC_CHECK_CLAIMS))) &&
        nc_verdict_reason(verdict)) {
       nc_shared_state_add(obs->shared, NC_LIST_NOT_COMPARED,
@@ -344,6 +345,7 @@ nc_case_observer_add(const struct nc_case *c, struct nc_pipeline *pipeline,
       c->seed,
       c->num_invented,
       .has_focus = c->focus,
+      .prove_all = c->prove,
       .phase = &shared->phase,
       .analysis = &shared->blame.analysis,
       .seeks_claim = c->until.signature && c->until.check == NC_CHECK_CLAIMS && !c->until.analysis};

@@ -114,6 +114,7 @@ nc_shared_state_read(const struct nc_shared_state *shared, struct nc_result *res
       result->changed += count.changed;
       result->compared += count.compared;
       result->partial += count.partial;
+      result->proved += count.proved;
    }
    result->status = shared->status;
    result->reason = ralloc_strdup(result, shared->reason);

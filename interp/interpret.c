@@ -131,10 +131,12 @@ run_straight(struct nc_invocation *inv, struct nc_value *registers, const struct
          op++;
          continue;
       case NC_OP_INDEX:
-         if (unlikely(op->src[3]))
+         if (unlikely(op->src[3])) {
             nc_index_descriptors(inv, op++);
-         else
-            run_index(registers, op++);
+            continue;
+         }
+         run_index(registers, op);
+         op = finish(inv, op, dataflow);
          continue;
       case NC_OP_ALU_VECTOR:
          inv->current = op->decoded;

@@ -20,11 +20,18 @@ enum nc_space {
    NC_SPACE_UNIFORM, /* uniform variables */
 };
 
+/* For a record of data flow: the address moves `unit` bytes with each unit of this event's value.
+ */
+struct nc_address_origin {
+   uint32_t event, unit;
+};
+
 struct nc_address {
    enum nc_space space;
    uint32_t block;      /* the slot or descriptor of a UBO or SSBO */
    uint64_t offset;     /* in bytes */
    uint32_t provenance; /* not 0 if the address is undefined */
+   struct nc_address_origin origin;
 };
 
 /* `addr`, `offset` * `unit` bytes further on. */
@@ -32,6 +39,8 @@ static inline struct nc_address
 nc_advance(struct nc_address addr, const struct nc_value *offset, unsigned unit)
 {
    addr.offset += offset->bits * unit;
+   if (unlikely(offset->event) && unit)
+      addr.origin = (struct nc_address_origin){offset->event, unit};
    if (unlikely(offset->undefined))
       addr.provenance = nc_provenance_join(addr.provenance, offset->provenance);
    return addr;
@@ -94,6 +103,7 @@ struct nc_resolved_address {
    const nir_variable *var;       /* whose part that is, or NULL */
    uint64_t address;              /* as the shader sees it */
    uint32_t provenance;           /* not 0 if the address is undefined */
+   struct nc_address_origin origin;
    bool is_global;
    uint8_t robustness; /* enum nc_robustness */
 };

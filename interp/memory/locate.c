@@ -87,7 +87,8 @@ nc_locate(struct nc_invocation *inv, struct nc_address addr, const struct nc_var
    const uint32_t offset = addr.offset;
    if (unlikely(addr.provenance) && machine->options.pick)
       addr.provenance = 0;
-   struct nc_resolved_address resolved = {.address = offset, .provenance = addr.provenance};
+   struct nc_resolved_address resolved = {
+      .address = offset, .provenance = addr.provenance, .origin = addr.origin};
    if (unlikely(machine->run->pool.pages > MAX_PAGES))
       nc_abandon_run(inv, "the run needs too much memory");
 

@@ -19,8 +19,9 @@ struct nc_flow_cell {
 struct nc_dataflow *
 nc_dataflow_create(void *mem_ctx, const struct nc_program *program)
 {
-   struct nc_dataflow *flow = ralloc(mem_ctx, struct nc_dataflow);
+   struct nc_dataflow *flow = rzalloc(mem_ctx, struct nc_dataflow);
    flow->nodes = nc_array(flow);
+   flow->events = nc_array(flow);
    flow->last = rzalloc_array(flow, uint32_t, program->num_ops);
    flow->cells = rzalloc_array(flow, struct nc_flow_cell, 1 << CELL_BITS);
    nc_append(&flow->nodes, struct nc_flow_node, (struct nc_flow_node){0});
@@ -53,17 +54,36 @@ add_value(struct nc_invocation *inv, const struct nc_op *op, const uint32_t *sou
    return any ? add_node(inv->machine->options.dataflow, &node) : 0;
 }
 
+static void
+add_event(struct nc_invocation *inv, struct nc_flow_event event)
+{
+   struct nc_dataflow *flow = inv->machine->options.dataflow;
+   if (!flow->keeps_events ||
+       util_dynarray_num_elements(&flow->events, struct nc_flow_event) == MAX_NODES)
+      return;
+
+   uint32_t id[3];
+   nc_invocation_id(inv, id);
+   event.invocation = _mesa_hash_data(id, sizeof(id));
+   nc_append(&flow->events, struct nc_flow_event, event);
+}
+
 void
 nc_dataflow_record(struct nc_invocation *inv, const struct nc_op *op)
 {
    const nir_intrinsic_instr *intr = op->code == NC_OP_INSTR ? op->decoded->intr : NULL;
    if (op->code == NC_OP_INSTR && (!intr || intr->intrinsic != nir_intrinsic_convert_alu_types))
       return;
+   if (op->code == NC_OP_INDEX && !inv->machine->options.dataflow->keeps_events)
+      return;
 
    uint32_t sources[NC_MAX_OP_SOURCES], dest;
    const unsigned count = nc_op_sources(op, sources), results = nc_op_results(op, &dest);
-   if (op->code == NC_OP_BRANCH)
-      add_value(inv, op, sources, count, 0, 0);
+   if (op->code == NC_OP_BRANCH && add_value(inv, op, sources, count, 0, 0)) {
+      const struct nc_value *condition = &inv->registers[sources[0]];
+      add_event(inv, (struct nc_flow_event){op - inv->machine->program->ops,
+                                            .node = condition->event, .bits = condition->bits});
+   }
    for (unsigned c = 0; c < results; c++) {
       struct nc_value *value = &inv->registers[dest + c];
       value->event = intr ? add_value(inv, op, &sources[c], 1, value->bits, c)
@@ -130,6 +150,31 @@ add_input(struct nc_machine *machine, const struct nc_access *access, uint32_t o
    return is_input ? add_node(machine->options.dataflow, &node) : 0;
 }
 
+/* Only a store to an output, and an access at an address that an input moves, are of interest. */
+static void
+add_access(struct nc_invocation *inv, const struct nc_access *access, uint32_t offset)
+{
+   const struct nc_resolved_address *resolved = access->resolved;
+   const struct nc_region *region = resolved->region;
+   const bool is_output = access->is_store && region->is_output && !access->value->undefined;
+   if (is_output || resolved->origin.event) {
+      add_event(inv, (struct nc_flow_event){
+                        .op = inv->current->op,
+                        .node = is_output ? access->value->event : 0,
+                        .bits = access->value->bits,
+                        .size = access->size,
+                        .is_store = access->is_store,
+                        .is_output = is_output,
+                        .is_global = resolved->is_global,
+                        .region = (uint32_t)region->arg * 8 + region->kind,
+                        .offset = offset,
+                        .low = resolved->low,
+                        .high = resolved->high,
+                        .origin = resolved->origin,
+                     });
+   }
+}
+
 static void
 on_access(struct nc_invocation *inv, const struct nc_access *access)
 {
@@ -138,6 +183,9 @@ on_access(struct nc_invocation *inv, const struct nc_access *access)
       return;
 
    struct nc_dataflow *flow = inv->machine->options.dataflow;
+   if (flow->keeps_events)
+      add_access(inv, access, offset);
+
    const struct nc_region *region = access->resolved->region;
    const uint32_t owner = region->kind == NC_REGION_PRIVATE ? inv->index : (uint32_t)region->arg;
    const uint32_t address =

@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "interp/run.h"
+#include "interp/memory/access.h"
 
 #define NC_FLOW_SRCS 4
 
@@ -27,11 +27,29 @@ struct nc_flow_node {
    };
 };
 
+/* A branch, or an access to one scalar in memory. */
+struct nc_flow_event {
+   uint32_t op;
+   uint32_t invocation; /* a hash of its id */
+   uint32_t node;       /* of the condition or of the stored value */
+   uint64_t bits;       /* that it had */
+
+   uint8_t size; /* in bytes; 0 for a branch */
+   bool is_store, is_output, is_global;
+   uint32_t region;            /* the same in every run: it stands for the kind and the argument */
+   uint32_t offset, low, high; /* in the region, and the bounds that hold there */
+   struct nc_address_origin origin;
+};
+
 /* A ralloc context. Give one to a single run, in nc_run_options::dataflow. */
 struct nc_dataflow {
    struct util_dynarray nodes; /* struct nc_flow_node */
    uint32_t *last;             /* by operation: its last node, or 0 */
    struct nc_flow_cell *cells; /* which node a piece of memory holds */
+
+   /* If set before the run, addresses have nodes too, and `events` is filled in. */
+   bool keeps_events;
+   struct util_dynarray events; /* struct nc_flow_event, in order */
 };
 
 struct nc_dataflow *nc_dataflow_create(void *mem_ctx, const struct nc_program *program);

@@ -88,8 +88,8 @@ case_object(const struct nc_record *record)
       set_string(hits, record->hits[i].signature,
                  nc_baseline_status_names[record->hits[i].baseline_status]);
 
-   return json_pack("{ss ss ss sI sI sI sI so* ss* ss* so* so* so*}", "name", record->name, "status",
-                    nc_status_names[record->status], "reason", record->reason, "steps",
+   return json_pack("{ss ss ss sI sI sI sI so* ss* ss* so* so* so*}", "name", record->name,
+                    "status", nc_status_names[record->status], "reason", record->reason, "steps",
                     (json_int_t)record->steps, "changed", (json_int_t)record->changed, "compared",
                     (json_int_t)record->compared, "proved", (json_int_t)record->proved, "partial",
                     record->partial ? json_integer(record->partial) : NULL, "outcome", outcome,
@@ -173,10 +173,10 @@ put_totals(struct writer *w, const struct nc_summary *summary)
 
    begin_list(w, "passes");
    util_dynarray_foreach(&summary->passes, struct nc_pass_count, p) {
-      json_t *item =
-         json_pack("{ss sI sI sI sI sI sI}", "pass", p->pass, "steps", (json_int_t)p->steps, "changed",
-                   (json_int_t)p->changed, "compared", (json_int_t)p->compared, "proved", (json_int_t)p->proved, "partial",
-                   (json_int_t)p->partial, "left_out", (json_int_t)p->left_out);
+      json_t *item = json_pack("{ss sI sI sI sI sI sI}", "pass", p->pass, "steps",
+                               (json_int_t)p->steps, "changed", (json_int_t)p->changed, "compared",
+                               (json_int_t)p->compared, "proved", (json_int_t)p->proved, "partial",
+                               (json_int_t)p->partial, "left_out", (json_int_t)p->left_out);
       if (p->analysed) {
          json_object_set_new(item, "analysed", json_integer(p->analysed));
          json_object_set_new(item, "tested", json_integer(p->tested));

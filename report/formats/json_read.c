@@ -267,7 +267,7 @@ read_pass(struct reader *r, json_t *item, size_t index)
       r->summary, (struct nc_pass_count){pass, steps, changed, compared, partial, left_out, seconds,
                                          json_integer_value(json_object_get(item, "analysed")),
                                          json_integer_value(json_object_get(item, "tested")),
-json_integer_value(json_object_get(item, "proved"))});
+                                         json_integer_value(json_object_get(item, "proved"))});
    return true;
 }
 

@@ -44,7 +44,7 @@ const note = text => html("p", {class: "faint"}, text);
 const number = value => value.toLocaleString("en");
 const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 const share = (part, whole) => whole ? `${(Math.floor(1000 * part / whole) / 10).toFixed(1)}%` : "";
-const sum = (items, key) => items.reduce((total, item) => total + item[key], 0);
+const sum = (items, key) => items.reduce((total, item) => total + (item[key] ?? 0), 0);
 
 function groupBy(items, key) {
   const groups = new Map();

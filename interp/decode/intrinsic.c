@@ -5,7 +5,7 @@
  */
 
 #include "interp/decode/decoder.h"
-#include "interp/intrinsics/image.h"
+#include "interp/intrinsics/texture.h"
 #include "interp/monitors/happens_before.h"
 
 static const struct nc_intrinsic *const tables[] = {
@@ -201,9 +201,12 @@ find_tex_handler(const nir_tex_instr *tex)
 void
 nc_decode_tex(struct nc_decoder *decoder, nir_tex_instr *tex)
 {
+   const bool convergent = nc_tex_reads_quad(decoder->program->shader, tex);
    struct nc_decoded_instr *decoded =
-      nc_emit_instr(decoder, NC_OP_INSTR, &tex->instr, find_tex_handler(tex), tex->num_srcs);
+      nc_emit_instr(decoder, convergent ? NC_OP_CONVERGENT : NC_OP_INSTR, &tex->instr,
+                    find_tex_handler(tex), tex->num_srcs);
    for (unsigned i = 0; i < tex->num_srcs; i++)
       decoded->srcs[i] = nc_register(decoder, tex->src[i].src.ssa);
    decoder->program->has_floats = true;
+   decoder->program->has_subgroups |= convergent;
 }

@@ -2,7 +2,7 @@
 
 /* The intrinsics that Intel's compiler and iris bring into a compute shader. */
 
-#include "interp/intrinsics/image.h"
+#include "interp/intrinsics/texture.h"
 #include "ir/compat/opcodes.h"
 
 /* Scratch memory holds a dword of each lane of a subgroup in turn. */
@@ -90,13 +90,11 @@ query_surface(struct nc_invocation *inv)
       nc_give(inv, 0, surface_size(nc_block_size(inv, NC_SPACE_SSBO, slot)));
    } else if (nc_find_image(inv, slot, NC_LOCATION_TEXTURE, &image) ||
               nc_find_image(inv, slot, NC_LOCATION_IMAGE, &image)) {
-      /* The size of the only level, and then the number of levels. */
-      for (unsigned c = 0; c < inv->current->components; c++) {
-         if (c == 3)
-            nc_give(inv, c, 1);
-         else if (!lod || !lod->bits)
-            nc_give(inv, c, nc_image_size(image.arg, image.input, c));
-      }
+      /* The size of the level, and then the number of levels. */
+      image.level = lod ? lod->bits : 0;
+      nc_give_image_size(inv, &image, nir_instr_as_tex(inv->current->instr)->sampler_dim);
+      if (inv->current->components > 3)
+         nc_give(inv, 3, nc_image_levels(image.input));
    }
 }
 

@@ -2,7 +2,7 @@
 
 /* r600's own intrinsics, with the meaning that its back end (sfn_shader.cpp) gives them. */
 
-#include "interp/intrinsics/image.h"
+#include "interp/intrinsics/texture.h"
 
 /* Each component has an address of its own. */
 static void
@@ -65,18 +65,45 @@ scratch_in_slots(struct nc_invocation *inv)
    nc_abandon_run(inv, "r600's scratch memory, which counts in vec4 slots");
 }
 
-/* backend1 holds the coordinates, with any layer third; backend2 says which of them are in use. */
+/* See LowerTexToBackend. backend1 holds the coordinates, with any layer third, and one or two more
+ * operands. backend2 says which of the four are in use, and whether FMASK is read.
+ */
+static void
+unpack_tex(const struct nc_invocation *lane, struct nc_tex_operands *operands)
+{
+   const nir_tex_instr *tex = nir_instr_as_tex(lane->current->instr);
+   const int packed = nir_tex_instr_src_index(tex, nir_tex_src_backend1);
+   const struct nc_value *params = nc_tex_src(lane, nir_tex_src_backend2);
+   const bool fetches = tex->op == nir_texop_txf || tex->op == nir_texop_txf_ms;
+   const bool has_level = tex->op == nir_texop_txl || tex->op == nir_texop_txb;
+
+   double given[4] = {0};
+   u_foreach_bit(i, params[0].bits & BITFIELD_MASK(tex->src[packed].src.ssa->num_components)) {
+      given[i] =
+         nc_tex_number(&nc_src(lane, packed)[i], fetches ? nir_type_int32 : nir_type_float32,
+                       i < 3 ? &operands->position_taint : &operands->taint);
+   }
+   memcpy(operands->coord, given,
+          glsl_get_sampler_dim_coordinate_components(tex->sampler_dim) * sizeof(*given));
+   operands->layer = tex->is_array ? given[2] : 0;
+   operands->comparator = given[has_level ? 2 : 3];
+
+   if (tex->op == nir_texop_txf_ms) {
+      operands->op =
+         params[2].bits ? nir_texop_fragment_mask_fetch_amd : nir_texop_fragment_fetch_amd;
+      operands->sample = given[3];
+      memset(operands->offset, 0, sizeof(operands->offset));
+   } else if (tex->op == nir_texop_txb) {
+      operands->bias = given[3];
+   } else if (has_level || fetches) {
+      operands->lod = given[3];
+   }
+}
+
 static void
 run_packed_tex(struct nc_invocation *inv)
 {
-   const nir_tex_instr *tex = nir_instr_as_tex(inv->current->instr);
-   const int packed = nir_tex_instr_src_index(tex, nir_tex_src_backend1);
-   const uint64_t used = nc_tex_src(inv, nir_tex_src_backend2)->bits &
-                         BITFIELD_MASK(tex->src[packed].src.ssa->num_components);
-   struct nc_value coords[3];
-   for (unsigned i = 0; i < 3; i++)
-      coords[i] = used >> i & 1 ? nc_src(inv, packed)[i] : nc_defined(0);
-   nc_run_tex(inv, coords);
+   nc_run_tex(inv, unpack_tex);
 }
 
 static nc_handler

@@ -5,6 +5,7 @@
 #include "interp/intrinsics/image.h"
 
 #include "interp/alu/alu.h"
+#include "interp/random.h"
 
 #include "util/format/u_format.h"
 
@@ -63,14 +64,27 @@ dimensions(const struct nc_arg *arg)
 }
 
 uint32_t
+nc_image_extent(const struct nc_arg *arg, const struct nc_input *input, unsigned level,
+                unsigned axis)
+{
+   const uint32_t sizes[3] = {input->image.width, input->image.height, input->image.depth};
+   return u_minify(sizes[axis], axis < 2 || arg->image_dim == GLSL_SAMPLER_DIM_3D ? level : 0);
+}
+
+static uint32_t
+size_as(const struct nc_arg *arg, const struct nc_input *input, enum glsl_sampler_dim dim,
+        unsigned level, unsigned component)
+{
+   const bool linear = glsl_get_sampler_dim_coordinate_components(dim) == 1;
+   const unsigned axis = component == 1 && linear ? 2 : MIN2(component, 2);
+   return nc_image_extent(arg, input, level, axis) /
+          (axis == 2 && dim == GLSL_SAMPLER_DIM_CUBE ? 6 : 1);
+}
+
+uint32_t
 nc_image_size(const struct nc_arg *arg, const struct nc_input *input, unsigned component)
 {
-   const uint32_t depth = MAX2(input->image.depth, 1);
-   if (component == 0)
-      return input->image.width;
-   if (component == 1 && dimensions(arg) > 1)
-      return MAX2(input->image.height, 1);
-   return arg->image_dim == GLSL_SAMPLER_DIM_CUBE ? depth / 6 : depth;
+   return size_as(arg, input, arg->image_dim, 0, component);
 }
 
 bool
@@ -83,17 +97,15 @@ nc_find_image(struct nc_invocation *inv, uint32_t handle, enum nc_location locat
    if (index >= nc_num_args(machine->interface))
       return false;
 
-   image->arg = nc_arg_at(machine, index);
-   image->input = &machine->launch->inputs[index];
-   image->region = &machine->run->buffers[NC_BUFFER_FIRST_ARG + index];
+   *image = (struct nc_image){.arg = nc_arg_at(machine, index),
+                              .input = &machine->launch->inputs[index],
+                              .region = &machine->run->buffers[NC_BUFFER_FIRST_ARG + index]};
    if (image->arg->kind != NC_ARG_IMAGE)
       return false;
 
    image->format = format_of(image->input);
    if (image->format == PIPE_FORMAT_NONE)
       nc_abandon_run(inv, "an image format that the executor does not know");
-   else if (image->arg->image_dim == GLSL_SAMPLER_DIM_MS)
-      nc_abandon_run(inv, "a multisampled image");
    image->texel_size = util_format_get_blocksize(image->format);
    return !nc_stopped(machine);
 }
@@ -109,19 +121,94 @@ nc_image_coords(const struct nc_image *image, const struct nc_value *given, unsi
       coords[2] = given[used];
 }
 
+static bool
+has_level(const struct nc_image *image)
+{
+   return image->level >= 0 && image->level < nc_image_levels(image->input);
+}
+
+static bool
+is_inside(const struct nc_image *image, const int64_t at[3])
+{
+   if (!has_level(image) || image->sample < 0 || image->sample >= nc_image_samples(image->input))
+      return false;
+   for (unsigned i = 0; i < 3; i++) {
+      if (at[i] < 0 || at[i] >= nc_image_extent(image->arg, image->input, image->level, i))
+         return false;
+   }
+   return true;
+}
+
+static uint64_t
+hash_position(const struct nc_image *image, const int64_t at[3], int64_t sample, uint32_t key)
+{
+   const int64_t position[] = {at[0], at[1], at[2], image->level, sample};
+   return XXH64(position, sizeof(position), (uint64_t)key << 32 | image->input->image.scatter);
+}
+
+/* How many samples lie before this one. */
+static uint64_t
+sample_number(const struct nc_image *image, const int64_t at[3])
+{
+   uint64_t before = 0, size[3];
+   for (unsigned level = 0;; level++) {
+      for (unsigned i = 0; i < 3; i++)
+         size[i] = nc_image_extent(image->arg, image->input, level, i);
+      if (level == image->level)
+         break;
+      before += size[0] * size[1] * size[2];
+   }
+   return (before + (at[2] * size[1] + at[1]) * size[0] + at[0]) * nc_image_samples(image->input) +
+          image->sample;
+}
+
 bool
 nc_locate_texel(const struct nc_image *image, const int64_t at[3],
                 struct nc_resolved_address *resolved)
 {
-   const int64_t width = image->input->image.width, height = MAX2(image->input->image.height, 1);
-   if (at[0] < 0 || at[0] >= width || at[1] < 0 || at[1] >= height || at[2] < 0 ||
-       at[2] >= MAX2(image->input->image.depth, 1))
+   const uint32_t stored = image->region->size / image->texel_size;
+   if (!stored || !(image->endless || is_inside(image, at)))
       return false;
 
-   const uint64_t offset = (((uint64_t)at[2] * height + at[1]) * width + at[0]) * image->texel_size;
+   const uint64_t number = image->input->image.scatter
+                              ? hash_position(image, at, image->sample, image->key) % stored
+                              : sample_number(image, at);
+   const uint64_t offset = number * image->texel_size;
    *resolved = (struct nc_resolved_address){image->region, offset, .high = image->region->size,
                                             .address = offset};
-   return offset < image->region->size;
+   return number < stored;
+}
+
+bool
+nc_is_resident(const struct nc_image *image, const int64_t at[3])
+{
+   return hash_position(image, (int64_t[]){at[0] >> 2, at[1] >> 2, at[2]}, -1, 0) % 4 != 0;
+}
+
+/* Sample s is in fragment s + this, modulo their number. */
+static unsigned
+fragment_rotation(const struct nc_image *image, const int64_t at[3])
+{
+   return hash_position(image, at, -2, 0) % nc_image_samples(image->input);
+}
+
+uint32_t
+nc_fragment_mask(const struct nc_image *image, const int64_t at[3])
+{
+   const unsigned samples = nc_image_samples(image->input), rotation = fragment_rotation(image, at);
+   uint32_t mask = 0;
+   for (unsigned sample = 0; sample < MIN2(samples, 8); sample++)
+      mask |= (sample + rotation) % samples << 4 * sample;
+   return mask;
+}
+
+int64_t
+nc_sample_in_fragment(const struct nc_image *image, const int64_t at[3], int64_t fragment)
+{
+   const unsigned samples = nc_image_samples(image->input);
+   return fragment >= 0 && fragment < samples
+             ? (fragment + samples - fragment_rotation(image, at)) % samples
+             : -1;
 }
 
 /* Such texels are moved a channel at a time, which keeps what is known of each. */
@@ -223,8 +310,13 @@ nc_write_texel(struct nc_invocation *inv, const struct nc_image *image,
 }
 
 void
-nc_give_image_size(struct nc_invocation *inv, const struct nc_image *image)
+nc_give_image_size(struct nc_invocation *inv, const struct nc_image *image,
+                   enum glsl_sampler_dim dim)
 {
+   if (!has_level(image)) {
+      nc_give_undefined(inv, 0);
+      return;
+   }
    for (unsigned c = 0; c < inv->current->components; c++)
-      nc_give(inv, c, nc_image_size(image->arg, image->input, c));
+      nc_give(inv, c, size_as(image->arg, image->input, dim, image->level, c));
 }

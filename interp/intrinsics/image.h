@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Images as the interpreter has them: one level and one sample, in rows without padding. */
+/* Images as the interpreter has them: level after level, in rows without padding, with a texel's
+ * samples side by side. A scattered one has only a few texels: see nc_input::image.
+ */
 #pragma once
 
 #include "interp/intrinsics/intrinsics.h"
@@ -11,11 +13,36 @@ struct nc_image {
    struct nc_region *region;
    enum pipe_format format;
    unsigned texel_size;
+   /* The part that is accessed. nc_find_image() leaves these 0. */
+   int64_t level, sample;
+   uint32_t key; /* of the sampler, for a scattered image */
+   bool endless; /* a scattered image that goes on past its edges and its last level */
 };
+
+static inline unsigned
+nc_image_levels(const struct nc_input *input)
+{
+   return MAX2(input->image.levels, 1);
+}
+
+static inline unsigned
+nc_image_samples(const struct nc_input *input)
+{
+   return MAX2(input->image.samples, 1);
+}
+
+static inline bool
+nc_is_subpass(enum glsl_sampler_dim dim)
+{
+   return dim == GLSL_SAMPLER_DIM_SUBPASS || dim == GLSL_SAMPLER_DIM_SUBPASS_MS;
+}
 
 /* In bytes. */
 unsigned nc_texel_size(const struct nc_input *input);
 
+/* Of a level, along an axis. The third counts slices, layers or faces. */
+uint32_t nc_image_extent(const struct nc_arg *arg, const struct nc_input *input, unsigned level,
+                         unsigned axis);
 /* A component of what image_size gives. */
 uint32_t nc_image_size(const struct nc_arg *arg, const struct nc_input *input, unsigned component);
 
@@ -41,14 +68,12 @@ void nc_write_texel(struct nc_invocation *inv, const struct nc_image *image,
                     const struct nc_resolved_address *resolved, unsigned src);
 /* Makes the result of those channels, which are of `type`. */
 void nc_give_texel(struct nc_invocation *inv, nir_alu_type type, const struct nc_value texel[4]);
-/* Makes the result that of a query of the size. */
-void nc_give_image_size(struct nc_invocation *inv, const struct nc_image *image);
+/* Makes the result that of a query of the level's size, by an instruction of this dimension. */
+void nc_give_image_size(struct nc_invocation *inv, const struct nc_image *image,
+                        enum glsl_sampler_dim dim);
 
-/* texture.c */
-/* NULL if the texture instruction has no such source. */
-const struct nc_value *nc_tex_src(const struct nc_invocation *inv, nir_tex_src_type type);
-/* The handle or slot of its texture. */
-uint32_t nc_texture_handle(const struct nc_invocation *inv);
-/* `unpacked` is NULL, or three 32-bit coordinates for an instruction that has no source for them.
- */
-void nc_run_tex(struct nc_invocation *inv, const struct nc_value *unpacked);
+/* For a sparse access. Some tiles of every image are not resident, yet keep their contents. */
+bool nc_is_resident(const struct nc_image *image, const int64_t at[3]);
+/* AMD's FMASK of a texel: for each sample, four bits that say which fragment holds it. */
+uint32_t nc_fragment_mask(const struct nc_image *image, const int64_t at[3]);
+int64_t nc_sample_in_fragment(const struct nc_image *image, const int64_t at[3], int64_t fragment);

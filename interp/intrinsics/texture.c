@@ -1,265 +1,324 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Texture instructions: fetches, queries, and sampling by OpenCL's rules. */
+/* The operations of a texture instruction: samples, gathers, fetches and queries. */
+
+#include "interp/intrinsics/texture.h"
 
 #include "interp/alu/alu.h"
-#include "interp/intrinsics/image.h"
-
-#include "util/format/u_format.h"
+#include "ir/compat/opcodes.h"
 
 #include <math.h>
 
-struct sampler {
-   enum cl_sampler_addressing_mode addressing;
-   bool linear, normalized;
-};
+/* Hardware keeps eight bits of a level's fraction, and some lowerings no more. So a level is as
+ * inexact as a float of this size.
+ */
+#define LOD_NOISE_SCALE 8192
 
-const struct nc_value *
-nc_tex_src(const struct nc_invocation *inv, nir_tex_src_type type)
+static const nir_tex_instr *
+tex_of(const struct nc_lookup *lookup)
 {
-   const int index = nir_tex_instr_src_index(nir_instr_as_tex(inv->current->instr), type);
-   return index < 0 ? NULL : nc_src(inv, index);
-}
-
-/* The handle or slot that a deref, a bindless handle, or an index and an offset give. */
-static uint32_t
-resource(const struct nc_invocation *inv, nir_tex_src_type deref, nir_tex_src_type handle,
-         nir_tex_src_type offset, uint32_t index)
-{
-   if (nc_tex_src(inv, deref))
-      return nc_tex_src(inv, deref)->bits;
-   if (nc_tex_src(inv, handle))
-      return nc_tex_src(inv, handle)->bits;
-   return index + (nc_tex_src(inv, offset) ? nc_tex_src(inv, offset)->bits : 0);
-}
-
-uint32_t
-nc_texture_handle(const struct nc_invocation *inv)
-{
-   return resource(inv, nir_tex_src_texture_deref, nir_tex_src_texture_handle,
-                   nir_tex_src_texture_offset,
-                   nir_instr_as_tex(inv->current->instr)->texture_index);
-}
-
-static struct sampler
-find_sampler(const struct nc_invocation *inv, const struct nc_image *image)
-{
-   const struct nc_machine *machine = inv->machine;
-   const nir_tex_instr *tex = nir_instr_as_tex(inv->current->instr);
-   uint32_t handle = resource(inv, nir_tex_src_sampler_deref, nir_tex_src_sampler_handle,
-                              nir_tex_src_sampler_offset, tex->sampler_index);
-   const struct nc_binding *row = nc_find_location(machine->interface, NC_LOCATION_SAMPLER, handle);
-   if (row)
-      handle = nc_handle(row);
-
-   /* An image that is combined with its sampler has the state in its own input. */
-   uint32_t state = image->input->sampler;
-   if ((handle & NC_HANDLE_MASK) == NC_HANDLE_SAMPLER)
-      state = handle;
-   else if ((handle ^ NC_HANDLE_ARG) < nc_num_args(machine->interface))
-      state = machine->launch->inputs[handle ^ NC_HANDLE_ARG].sampler;
-
-   return (struct sampler){state & 0xf, (state >> 4 & 0xf) == SAMPLER_FILTER_MODE_LINEAR,
-                           (state >> 8 & 1) && tex->sampler_dim != GLSL_SAMPLER_DIM_RECT};
-}
-
-static int64_t
-wrap(int64_t i, int64_t size, enum cl_sampler_addressing_mode addressing)
-{
-   switch (addressing) {
-   case SAMPLER_ADDRESSING_MODE_CLAMP_TO_EDGE:
-      return CLAMP(i, 0, size - 1);
-   case SAMPLER_ADDRESSING_MODE_REPEAT:
-      return (i % size + size) % size;
-   case SAMPLER_ADDRESSING_MODE_REPEAT_MIRRORED:
-      i = (i % (2 * size) + 2 * size) % (2 * size);
-      return i < size ? i : 2 * size - 1 - i;
-   default:
-      return i;
-   }
-}
-
-static void
-read_or_border(struct nc_invocation *inv, const struct nc_image *image,
-               const struct sampler *sampler, const int64_t at[3], struct nc_value texel[4])
-{
-   if (nc_read_texel(inv, image, at, texel))
-      return;
-
-   for (unsigned c = 0; c < 4; c++) {
-      texel[c] = sampler->addressing == SAMPLER_ADDRESSING_MODE_CLAMP
-                    ? nc_defined(0)
-                    : nc_undefined(32, nc_provenance(NC_CAUSE_OUTSIDE, inv->current->op));
-   }
-   if (!util_format_has_alpha(image->format))
-      texel[3].bits = util_format_is_pure_integer(image->format) ? 1 : fui(1);
-}
-
-/* The two texels along an axis that a coordinate lies between, and the weight of the second. */
-struct span {
-   int64_t texels[2];
-   double weight;
-};
-
-static struct span
-span_of(double coord, int64_t size, int64_t offset, const struct sampler *sampler)
-{
-   const double scaled = (sampler->normalized ? coord * size : coord) - (sampler->linear ? 0.5 : 0);
-   const double position = isnan(scaled) ? 0 : CLAMP(scaled, -1e15, 1e15);
-   const int64_t first = (int64_t)floor(position) + offset;
-   return (struct span){
-      {wrap(first, size, sampler->addressing), wrap(first + 1, size, sampler->addressing)},
-      sampler->linear ? position - floor(position) : 0};
-}
-
-static void
-blend(struct nc_invocation *inv, const struct nc_image *image, const struct sampler *sampler,
-      const struct span spans[3], struct nc_value result[4])
-{
-   double sums[4] = {0};
-   memset(result, 0, 4 * sizeof(*result));
-
-   for (unsigned corner = 0; corner < 8; corner++) {
-      int64_t at[3];
-      double weight = 1;
-      for (unsigned i = 0; i < 3; i++) {
-         at[i] = spans[i].texels[corner >> i & 1];
-         weight *= corner >> i & 1 ? spans[i].weight : 1 - spans[i].weight;
-      }
-      if (weight == 0)
-         continue;
-
-      struct nc_value texel[4];
-      read_or_border(inv, image, sampler, at, weight == 1 ? result : texel);
-      if (weight == 1)
-         return;
-      for (unsigned c = 0; c < 4; c++) {
-         sums[c] += weight * uif(texel[c].bits);
-         result[c].bits = fui(sums[c]);
-         nc_taint(&result[c], 32, &texel[c]);
-      }
-   }
-}
-
-static int64_t
-texel_offset(const struct nc_invocation *inv, unsigned axis)
-{
-   const nir_tex_instr *tex = nir_instr_as_tex(inv->current->instr);
-   const int index = nir_tex_instr_src_index(tex, nir_tex_src_offset);
-   const nir_def *def = index < 0 ? NULL : tex->src[index].src.ssa;
-   return def && axis < def->num_components
-             ? nc_signed(nc_src(inv, index)[axis].bits, def->bit_size)
-             : 0;
-}
-
-static void
-sample(struct nc_invocation *inv, const struct nc_image *image, struct nc_value coords[3],
-       unsigned bit_size, struct nc_value texel[4])
-{
-   struct sampler sampler = find_sampler(inv, image);
-   const unsigned axes = glsl_get_sampler_dim_coordinate_components(image->arg->image_dim);
-   sampler.linear &= nir_alu_type_get_base_type(nir_instr_as_tex(inv->current->instr)->dest_type) ==
-                     nir_type_float;
-
-   struct span spans[3] = {0};
-   for (unsigned i = 0; i < axes; i++) {
-      nc_add_noise(inv->machine, &coords[i], bit_size, fabs(nc_float(coords[i].bits, bit_size)));
-      spans[i] = span_of(nc_float(coords[i].bits, bit_size),
-                         MAX2(nc_image_size(image->arg, image->input, i), 1), texel_offset(inv, i),
-                         &sampler);
-   }
-   if (image->arg->image_array) {
-      const double layer = nearbyint(nc_float(coords[2].bits, bit_size));
-      spans[2].texels[0] = layer > 0 ? MIN2(layer, MAX2(image->input->image.depth, 1) - 1) : 0;
-   }
-   blend(inv, image, &sampler, spans, texel);
-}
-
-static void
-fetch(struct nc_invocation *inv, const struct nc_image *image, const struct nc_value coords[3],
-      unsigned bit_size, struct nc_value texel[4])
-{
-   int64_t at[3];
-   for (unsigned i = 0; i < 3; i++)
-      at[i] = nc_signed(coords[i].bits, bit_size) + texel_offset(inv, i);
-   read_or_border(inv, image, &(struct sampler){SAMPLER_ADDRESSING_MODE_NONE, false, false}, at,
-                  texel);
-}
-
-static void
-read_texture(struct nc_invocation *inv, const struct nc_image *image,
-             const struct nc_value *unpacked)
-{
-   const nir_tex_instr *tex = nir_instr_as_tex(inv->current->instr);
-   const int coord = nir_tex_instr_src_index(tex, nir_tex_src_coord);
-   const unsigned bit_size = coord < 0 ? 32 : tex->src[coord].src.ssa->bit_size;
-   struct nc_value coords[3], texel[4];
-
-   if (coord >= 0) {
-      nc_image_coords(image, nc_src(inv, coord), tex->coord_components, coords);
-   } else if (unpacked) {
-      memcpy(coords, unpacked, sizeof(coords));
-   } else {
-      nc_abandon_run(inv, "a texture instruction in a driver's own form");
-      return;
-   }
-
-   if (tex->op == nir_texop_txf)
-      fetch(inv, image, coords, bit_size, texel);
-   else
-      sample(inv, image, coords, bit_size, texel);
-   for (unsigned c = 0; c < 4; c++) {
-      for (unsigned i = 0; i < 3; i++)
-         nc_taint(&texel[c], 32, &coords[i]);
-   }
-   nc_give_texel(inv, tex->dest_type, texel);
+   return nir_instr_as_tex(lookup->inv->current->instr);
 }
 
 static bool
-is_supported(const struct nc_invocation *inv)
+has_src(const nir_tex_instr *tex, nir_tex_src_type type)
 {
-   const nir_tex_instr *tex = nir_instr_as_tex(inv->current->instr);
-   const bool reads = tex->op == nir_texop_tex || tex->op == nir_texop_txb ||
-                      tex->op == nir_texop_txl || tex->op == nir_texop_txd ||
-                      tex->op == nir_texop_txf;
-   const bool packed =
-      nc_tex_src(inv, nir_tex_src_backend1) || nc_tex_src(inv, nir_tex_src_backend2);
-   return reads && !tex->is_shadow && !tex->is_sparse &&
-          tex->sampler_dim != GLSL_SAMPLER_DIM_CUBE && !nc_tex_src(inv, nir_tex_src_projector) &&
-          !(packed && nc_tex_src(inv, nir_tex_src_coord));
+   return nir_tex_instr_src_index(tex, type) >= 0;
 }
 
-void
-nc_run_tex(struct nc_invocation *inv, const struct nc_value *unpacked)
+bool
+nc_tex_reads_quad(const nir_shader *shader, const nir_tex_instr *tex)
 {
-   const nir_tex_instr *tex = nir_instr_as_tex(inv->current->instr);
-   struct nc_image image;
-   const bool found = nc_find_image(inv, nc_texture_handle(inv), NC_LOCATION_TEXTURE, &image);
+   const bool may_be_implicit = nir_tex_instr_has_implicit_derivative(tex) ||
+                                tex->op == nir_texop_tex_prefetch ||
+                                tex->op == nir_texop_sparse_residency_intel;
+   return may_be_implicit && !has_src(tex, nir_tex_src_lod) && !has_src(tex, nir_tex_src_ddx) &&
+          nir_shader_supports_implicit_lod((nir_shader *)shader);
+}
 
-   /* With lower_1d, the driver maps "1D textures to 2D textures with height=1" (nir.h). */
-   struct nc_arg mapped;
-   if (found && image.arg->image_dim == GLSL_SAMPLER_DIM_1D &&
-       tex->sampler_dim == GLSL_SAMPLER_DIM_2D) {
-      mapped = *image.arg;
-      mapped.image_dim = GLSL_SAMPLER_DIM_2D;
-      image.arg = &mapped;
+/* A subpass input may keep the slot that it had as an image. */
+static bool
+find_texture(struct nc_lookup *lookup)
+{
+   const uint32_t handle = lookup->operands.texture;
+   return (nc_is_subpass(lookup->operands.dim) &&
+           nc_find_image(lookup->inv, handle, NC_LOCATION_IMAGE, &lookup->image) &&
+           nc_is_subpass(lookup->image.arg->image_dim)) ||
+          nc_find_image(lookup->inv, handle, NC_LOCATION_TEXTURE, &lookup->image);
+}
+
+/* An image that is combined with its sampler has the state in its own input. */
+static bool
+find_sampler_state(const struct nc_lookup *lookup, uint32_t *state)
+{
+   const struct nc_machine *machine = lookup->inv->machine;
+   const nir_tex_instr *tex = tex_of(lookup);
+   const bool scattered = lookup->image.input->image.scatter;
+   const bool named =
+      has_src(tex, nir_tex_src_sampler_deref) || has_src(tex, nir_tex_src_sampler_handle) ||
+      has_src(tex, nir_tex_src_sampler_offset) ||
+      !(has_src(tex, nir_tex_src_texture_deref) || has_src(tex, nir_tex_src_texture_handle));
+   *state = lookup->image.input->sampler;
+   if (scattered && !named)
+      return true;
+
+   const struct nc_binding *row =
+      nc_find_location(machine->interface, NC_LOCATION_SAMPLER, lookup->operands.sampler);
+   const uint32_t handle = row ? nc_handle(row) : lookup->operands.sampler;
+   if ((handle & NC_HANDLE_MASK) == NC_HANDLE_SAMPLER)
+      *state = handle & ~NC_HANDLE_MASK;
+   else if ((handle ^ NC_HANDLE_ARG) < nc_num_args(machine->interface))
+      *state = machine->launch->inputs[handle ^ NC_HANDLE_ARG].sampler;
+   else if (scattered)
+      return false;
+   return true;
+}
+
+static bool
+find_sampler(struct nc_lookup *lookup)
+{
+   uint32_t state;
+   if (!find_sampler_state(lookup, &state))
+      return false;
+
+   const bool filters = nir_alu_type_get_base_type(tex_of(lookup)->dest_type) == nir_type_float;
+   lookup->sampler = (struct nc_sampler){
+      .addressing = state & 0xf,
+      .compare = state >> NC_SAMPLER_COMPARE_SHIFT & 7,
+      .linear = filters && (state >> 4 & 0xf) == SAMPLER_FILTER_MODE_LINEAR,
+      .mip_linear = filters && (state & NC_SAMPLER_MIP_LINEAR),
+      .normalized = (state >> 8 & 1) && lookup->operands.dim != GLSL_SAMPLER_DIM_RECT,
+   };
+   lookup->image.key = (state >> NC_SAMPLER_KEY_SHIFT) + ((uint32_t)lookup->operands.plane << 16);
+   lookup->image.endless = lookup->image.input->image.scatter &&
+                           lookup->sampler.addressing == SAMPLER_ADDRESSING_MODE_NONE;
+   return true;
+}
+
+static double
+with_noise(const struct nc_lookup *lookup, double number, unsigned bit_size, double scale)
+{
+   if (!lookup->inv->machine->options.perturbation)
+      return number;
+   struct nc_value value = nc_defined(nc_float_bits(number, bit_size));
+   nc_add_noise(lookup->inv->machine, &value, bit_size, scale);
+   return nc_float(value.bits, bit_size);
+}
+
+static void
+perturb_position(struct nc_lookup *lookup)
+{
+   struct nc_tex_operands *operands = &lookup->operands;
+   for (unsigned i = 0; i < 3; i++) {
+      /* A lowering may add an offset to the coordinate. */
+      const double scale = fmax(fabs(operands->coord[i]), operands->offset[i] != 0);
+      operands->coord[i] = with_noise(lookup, operands->coord[i], operands->coord_bits, scale);
    }
+   operands->comparator = with_noise(lookup, operands->comparator, 32, fabs(operands->comparator));
+}
 
-   if (!found) {
-      nc_give_undefined(inv, 0);
-   } else if (tex->op == nir_texop_txs) {
-      nc_give_image_size(inv, &image);
-   } else if (tex->op == nir_texop_query_levels || tex->op == nir_texop_texture_samples) {
-      nc_give(inv, 0, 1);
-   } else if (is_supported(inv)) {
-      read_texture(inv, &image, unpacked);
-   } else {
-      nc_abandon_run(inv, "a kind of texture instruction that the executor does not know");
+/* It is undefined unless the whole quad is active, and uses one texture and one sampler. */
+static double
+implicit_lod(struct nc_lookup *lookup, nc_tex_unpacker unpack)
+{
+   const struct nc_invocation *inv = lookup->inv;
+   struct nc_tex_operands quad[4], *own = &lookup->operands;
+   for (unsigned i = 0; i < 4; i++) {
+      const struct nc_invocation *lane = nc_lane(inv, (nc_own_lane(inv) & ~3u) + i);
+      if (lane)
+         nc_read_tex_operands(lane, unpack, &quad[i]);
+      if (!lane || quad[i].texture != own->texture || quad[i].sampler != own->sampler) {
+         own->taint = nc_undefined(32, nc_provenance(NC_CAUSE_UNDEF, inv->current->op));
+         return 0;
+      }
+      nc_taint(&own->taint, 32, &quad[i].position_taint);
+   }
+   return nc_lod_of_quad(lookup, quad);
+}
+
+static double
+find_lod(struct nc_lookup *lookup, nc_tex_unpacker unpack)
+{
+   const struct nc_tex_operands *operands = &lookup->operands;
+   if (!nc_has_levels(lookup) && operands->op != nir_texop_lod)
+      return 0;
+
+   double lod = operands->lod;
+   if (operands->has_gradients)
+      lod = nc_lod_of_gradients(lookup);
+   else if (!operands->has_lod &&
+            nc_tex_reads_quad(lookup->inv->machine->program->shader, tex_of(lookup)))
+      lod = implicit_lod(lookup, unpack);
+   lod = fmin(fmax(lod + operands->bias, operands->min_lod), operands->max_lod);
+   return with_noise(lookup, lod, 32, lod == floor(lod) ? 0 : LOD_NOISE_SCALE);
+}
+
+/* Each of four offsets gives the last texel of a gather of its own. */
+static void
+gather(struct nc_lookup *lookup, double lod, struct nc_value result[4])
+{
+   const nir_tex_instr *tex = tex_of(lookup);
+   if (!nir_tex_instr_has_explicit_tg4_offsets((nir_tex_instr *)tex)) {
+      nc_gather(lookup, lod, tex->component, result);
       return;
    }
 
-   /* There is one level. Sampling clamps to it; a fetch or a query of another is undefined. */
-   const struct nc_value *lod = nc_tex_src(inv, nir_tex_src_lod);
-   if (lod && lod->bits && (tex->op == nir_texop_txf || tex->op == nir_texop_txs))
+   for (unsigned i = 0; i < 4; i++) {
+      struct nc_value texels[4];
+      lookup->operands.offset[0] = tex->tg4_offsets[i][0];
+      lookup->operands.offset[1] = tex->tg4_offsets[i][1];
+      nc_gather(lookup, lod, tex->component, texels);
+      result[i] = texels[3];
+   }
+}
+
+static void
+query_lod(const struct nc_lookup *lookup, double lod, struct nc_value result[4])
+{
+   const double level = fmin(fmax(lod, 0), nc_image_levels(lookup->image.input) - 1);
+   result[0] = nc_defined(fui(lookup->sampler.mip_linear ? level : ceil(level + 0.5) - 1));
+   result[1] = nc_defined(fui(lod));
+}
+
+static void
+give_result(struct nc_lookup *lookup, const struct nc_value result[4])
+{
+   nc_give_texel(lookup->inv, tex_of(lookup)->dest_type, result);
+   if (tex_of(lookup)->is_sparse)
+      nc_give(lookup->inv, lookup->inv->current->components - 1, lookup->nonresident);
+}
+
+static void
+sample(struct nc_lookup *lookup, nc_tex_unpacker unpack)
+{
+   if (!find_sampler(lookup)) {
+      nc_give_undefined(lookup->inv, 0);
+      return;
+   }
+
+   const double lod = find_lod(lookup, unpack);
+   struct nc_value result[4] = {0};
+   lookup->shadow = tex_of(lookup)->is_shadow;
+   perturb_position(lookup);
+   if (lookup->operands.op == nir_texop_lod)
+      query_lod(lookup, lod, result);
+   else if (lookup->operands.op == nir_texop_tg4)
+      gather(lookup, lod, result);
+   else
+      nc_sample(lookup, lod, result);
+   give_result(lookup, result);
+}
+
+static void
+fetch_position(const struct nc_lookup *lookup, int64_t at[3])
+{
+   const struct nc_tex_operands *operands = &lookup->operands;
+   for (unsigned i = 0; i < 3; i++)
+      at[i] = (int32_t)((int64_t)operands->coord[i] + (int64_t)operands->offset[i]);
+   if (lookup->image.arg->image_array || lookup->image.arg->image_dim == GLSL_SAMPLER_DIM_CUBE)
+      at[2] += (int64_t)operands->layer;
+}
+
+static void
+fetch(struct nc_lookup *lookup)
+{
+   struct nc_image *image = &lookup->image;
+   struct nc_value texel[4];
+   int64_t at[3];
+   fetch_position(lookup, at);
+   image->level = (int64_t)lookup->operands.lod;
+   image->sample = (int64_t)lookup->operands.sample;
+   if (lookup->operands.op == nir_texop_fragment_fetch_amd)
+      image->sample = nc_sample_in_fragment(image, at, image->sample);
+   nc_fetch(lookup, at, texel);
+   lookup->nonresident = !nc_is_resident(image, at);
+   give_result(lookup, texel);
+}
+
+static void
+give_all(struct nc_invocation *inv, uint64_t bits)
+{
+   for (unsigned c = 0; c < inv->current->components; c++)
+      nc_give(inv, c, bits);
+}
+
+static void
+fetch_fragment_mask(struct nc_lookup *lookup)
+{
+   int64_t at[3];
+   fetch_position(lookup, at);
+   give_all(lookup->inv, nc_fragment_mask(&lookup->image, at));
+}
+
+static void
+query_size(struct nc_lookup *lookup)
+{
+   lookup->image.level = (int64_t)lookup->operands.lod;
+   nc_give_image_size(lookup->inv, &lookup->image, tex_of(lookup)->sampler_dim);
+}
+
+/* Returns false for an operation that is not known. */
+static bool
+run_operation(struct nc_lookup *lookup, nc_tex_unpacker unpack)
+{
+   switch ((int)lookup->operands.op) {
+   case nir_texop_tex:
+   case nir_texop_tex_prefetch:
+   case nir_texop_txb:
+   case nir_texop_txl:
+   case nir_texop_txd:
+   case nir_texop_tg4:
+   case nir_texop_lod:
+   case nir_texop_sparse_residency_intel:
+      sample(lookup, unpack);
+      return true;
+   case nir_texop_txf:
+   case nir_texop_txf_ms:
+   case nir_texop_fragment_fetch_amd:
+   case nir_texop_sparse_residency_txf_intel:
+      fetch(lookup);
+      return true;
+   case nir_texop_fragment_mask_fetch_amd:
+   case nir_texop_txf_ms_mcs_intel:
+      fetch_fragment_mask(lookup);
+      return true;
+   case nir_texop_txs:
+      query_size(lookup);
+      return true;
+   case nir_texop_query_levels:
+      give_all(lookup->inv, nc_image_levels(lookup->image.input));
+      return true;
+   case nir_texop_texture_samples:
+      give_all(lookup->inv, nc_image_samples(lookup->image.input));
+      return true;
+   case nir_texop_samples_identical:
+      give_all(lookup->inv, nc_image_samples(lookup->image.input) == 1 ? UINT64_MAX : 0);
+      return true;
+   /* No sampler has a bias or a border colour of its own, and no view a least level. */
+   case nir_texop_lod_bias:
+   case nir_texop_image_min_lod_agx:
+   case nir_texop_has_custom_border_color_agx:
+   case nir_texop_custom_border_color_agx:
+      give_all(lookup->inv, 0);
+      return true;
+   default:
+      return false;
+   }
+}
+
+void
+nc_run_tex(struct nc_invocation *inv, nc_tex_unpacker unpack)
+{
+   struct nc_lookup lookup = {.inv = inv};
+   if (!nc_read_tex_operands(inv, unpack, &lookup.operands))
+      nc_abandon_run(inv, "a texture instruction in a driver's own form");
+   else if (!find_texture(&lookup))
       nc_give_undefined(inv, 0);
+   else if (!run_operation(&lookup, unpack))
+      nc_abandon_run(inv, "a kind of texture instruction that the executor does not know");
+
+   for (unsigned c = 0; c < inv->current->components; c++) {
+      nc_taint(&nc_dest(inv)[c], inv->current->bit_size, &lookup.operands.position_taint);
+      nc_taint(&nc_dest(inv)[c], inv->current->bit_size, &lookup.operands.taint);
+   }
 }

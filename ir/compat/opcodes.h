@@ -16,3 +16,13 @@
 #if NC_LACKS_nir_texop_resinfo_intel
 #define nir_texop_resinfo_intel ((nir_texop)-1)
 #endif
+#if NC_LACKS_nir_texop_sparse_residency_intel
+#define nir_texop_sparse_residency_intel ((nir_texop)-2)
+#define nir_texop_sparse_residency_txf_intel ((nir_texop)-3)
+#endif
+#if NC_LACKS_nir_texop_image_min_lod_agx
+#define nir_texop_image_min_lod_agx ((nir_texop)-4)
+#endif
+#if NC_LACKS_nir_texop_lod_bias
+#define nir_texop_lod_bias nir_texop_lod_bias_agx
+#endif

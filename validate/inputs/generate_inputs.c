@@ -9,12 +9,8 @@
 
 #include "validate/inputs/generate_inputs.h"
 
-#include "interp/intrinsics/image.h"
 #include "interp/random.h"
 #include "validate/refinement/compare.h"
-
-#define CL_TARGET_OPENCL_VERSION 300
-#include "CL/cl.h"
 
 #define LARGE_BUFFER_SIZE (256u << 10)
 #define LARGE_LOCAL_SIZE (16u << 10)
@@ -73,40 +69,6 @@ make_grid(struct nc_launch *launch, const struct nc_program *program, const stru
 }
 
 static uint32_t
-generate_sampler(const struct nc_program *program, uint64_t *random)
-{
-   const bool normalized = program->shader->info.stage != MESA_SHADER_KERNEL;
-   const uint32_t addressing = nc_random_below(random, 2) ? SAMPLER_ADDRESSING_MODE_CLAMP_TO_EDGE
-                                                          : SAMPLER_ADDRESSING_MODE_CLAMP;
-   return addressing | normalized << 8;
-}
-
-static void
-make_image(struct nc_input *input, const struct nc_arg *arg)
-{
-   const unsigned axes = glsl_get_sampler_dim_coordinate_components(arg->image_dim);
-   const nir_alu_type base = nir_alu_type_get_base_type(arg->type);
-   input->image.width = 9;
-   input->image.height = axes == 1 ? 1 : arg->image_dim == GLSL_SAMPLER_DIM_CUBE ? 9 : 5;
-   input->image.depth = arg->image_dim == GLSL_SAMPLER_DIM_CUBE ? 6
-                        : axes == 3 || arg->image_array         ? 3
-                                                                : 1;
-   input->image.order = CL_RGBA;
-   input->image.channel_type = base == nir_type_int    ? CL_SIGNED_INT32
-                               : base == nir_type_uint ? CL_UNSIGNED_INT32
-                                                       : CL_FLOAT;
-   input->type = base == nir_type_int || base == nir_type_uint ? base | 32 : nir_type_float32;
-   if (arg->image_order && arg->image_channel_type) {
-      input->image.order = arg->image_order;
-      input->image.channel_type = arg->image_channel_type;
-   }
-   if (input->image.channel_type == CL_HALF_FLOAT)
-      input->type = nir_type_float16;
-   input->size =
-      nc_texel_size(input) * input->image.width * input->image.height * input->image.depth;
-}
-
-static uint32_t
 least_size(const struct nc_arg *arg)
 {
    uint32_t size = MAX2(arg->size, 1);
@@ -119,16 +81,18 @@ static void
 make_input(struct nc_launch *launch, struct nc_input *input, const struct nc_arg *arg,
            const struct nc_program *program, const struct recipe *recipe, uint64_t *random)
 {
+   const bool is_kernel = program->shader->info.stage == MESA_SHADER_KERNEL;
    input->type = arg->type;
    switch (arg->kind) {
    case NC_ARG_VALUE:
       input->size = MIN2(arg->size, LARGE_BUFFER_SIZE);
       break;
    case NC_ARG_IMAGE:
-      make_image(input, arg);
-      FALLTHROUGH;
+      nc_generate_image(launch, input, program->interface, input - launch->inputs, is_kernel,
+                        recipe->buffers, random);
+      return;
    case NC_ARG_SAMPLER:
-      input->sampler = generate_sampler(program, random);
+      input->sampler = nc_generate_sampler(is_kernel, random);
       break;
    case NC_ARG_LOCAL:
       input->size = LARGE_LOCAL_SIZE;
@@ -139,8 +103,7 @@ make_input(struct nc_launch *launch, struct nc_input *input, const struct nc_arg
    }
 
    const bool is_buffer = arg->kind == NC_ARG_GLOBAL || arg->kind == NC_ARG_CONSTANT;
-   if ((is_buffer || arg->kind == NC_ARG_LOCAL) && recipe->skewed &&
-       program->shader->info.stage == MESA_SHADER_KERNEL) {
+   if ((is_buffer || arg->kind == NC_ARG_LOCAL) && recipe->skewed && is_kernel) {
       /* No more alignment than was promised; and sometimes just below 4 GiB, to make a carry. */
       const bool carries =
          is_buffer && recipe->buffers == NC_STYLE_RANDOM && program->interface->address_bits == 64;

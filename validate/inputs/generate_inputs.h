@@ -34,6 +34,11 @@ enum nc_style {
 void nc_generate_values(uint8_t *bytes, uint32_t size, nir_alu_type type, enum nc_style style,
                         uint64_t *random);
 
+/* The shape, format, texels and sampler of the image that is argument `index`. */
+void nc_generate_image(void *mem_ctx, struct nc_input *input, const struct nc_interface *interface,
+                       unsigned index, bool for_kernel, enum nc_style style, uint64_t *random);
+uint32_t nc_generate_sampler(bool for_kernel, uint64_t *random);
+
 /* The edge values of a sized type start with `other`, which is what the value is combined with, and
  * its two neighbours. The type's extremes follow. Past the end of the list they are random.
  */

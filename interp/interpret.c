@@ -91,7 +91,7 @@ note_decision(struct nc_machine *machine, const struct nc_value *registers, cons
    if (code != NC_OP_BCSEL && code != NC_OP_AND_BOOL && code != NC_OP_OR_BOOL)
       return;
    const unsigned truths = (A ? NC_FIRST_WAY : 0) | (B ? NC_SECOND_WAY : 0);
-   machine->run->decisions[op - machine->program->ops] |=
+   machine->decisions[op - machine->program->ops] |=
       code == NC_OP_BCSEL ? (A ? NC_FIRST_WAY : NC_SECOND_WAY)
                           : (code == NC_OP_AND_BOOL ? truths : truths ^ NC_BOTH_WAYS);
 }
@@ -209,7 +209,7 @@ interpret(struct nc_invocation *inv, bool slow_path, bool dataflow)
          const struct nc_value *condition = &registers[op->src[0]];
          const bool taken =
             unlikely(condition->undefined) ? branch_on_undefined(inv, op) : condition->bits != 0;
-         run->decisions[op - ops] |= taken ? NC_FIRST_WAY : NC_SECOND_WAY;
+         machine->decisions[op - ops] |= taken ? NC_FIRST_WAY : NC_SECOND_WAY;
          finish(inv, op, dataflow);
          next = &ops[taken ? op->dest : op->src[1]];
          continue;

@@ -25,6 +25,7 @@ struct nc_invocation {
    const struct nc_op *waits_at;
    uint32_t index;            /* in its workgroup */
    bool fp_dependent_control; /* see nc_run::fp_dependent_control */
+   bool is_helper;            /* of a fragment shader, from its start or since it was demoted */
    unsigned depth;
    uint32_t returns[NC_MAX_CALL_DEPTH];
    struct nc_region private_memory;
@@ -56,6 +57,7 @@ struct nc_stage_ops {
 
 extern const struct nc_stage_ops nc_compute_stage;
 
+/* Each stage of a pipeline has its own, and they share the run. */
 struct nc_machine {
    const struct nc_stage_ops *stage;
    struct nc_run *run;
@@ -63,6 +65,8 @@ struct nc_machine {
    const struct nc_interface *interface;
    const struct nc_launch *launch;
    struct nc_run_options options;
+   uint8_t *decisions;           /* nc_run::decisions, unless the program is a neighbour */
+   struct nc_graphics *graphics; /* see stages/graphics.h; NULL for compute */
    /* Those of options.monitors that apply and have each hook. NULL ends them. */
    const struct nc_monitor *def_monitors[NC_MAX_MONITORS + 1],
       *access_monitors[NC_MAX_MONITORS + 1];

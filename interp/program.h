@@ -110,6 +110,9 @@ struct nc_program {
    struct nc_variables *variables;
    struct util_dynarray addresses; /* struct nc_variable_address */
    uint32_t shuffle;
+   struct nc_io_variables *io; /* see stages/io.h; NULL if it has none */
+   /* Added to the number of an operation where a run records it. Only a neighbour's is not 0. */
+   uint32_t first_op;
 
    bool has_barriers, has_subgroups, has_atomics, has_floats;
    bool restricts_aliasing; /* a buffer or image that it could write is restrict or not writeable */
@@ -140,7 +143,7 @@ struct nc_program *nc_decode_watched(void *mem_ctx, const nir_shader *shader,
                                      const nir_shader *library,
                                      const struct nc_watchpoints *watchpoints);
 
-/* The instruction that an operation came from, or NULL. */
+/* The instruction that an operation came from, or NULL. It may be a neighbour's. */
 const nir_instr *nc_op_instr(const struct nc_program *program, uint32_t op);
 
 /* A pointer to a system value's variable is its gl_system_value times this. */

@@ -32,7 +32,7 @@ nc_start_invocation(struct nc_invocation *inv, uint32_t index, uint32_t pc)
    inv->pc = pc;
    inv->index = index;
    inv->depth = 0;
-   inv->fp_dependent_control = false;
+   inv->fp_dependent_control = inv->is_helper = false;
 
    /* The block and the shader's own variables; each function sees to its locals. */
    unsigned end = 1;
@@ -169,6 +169,7 @@ nc_run(void *mem_ctx, const struct nc_program *program, const struct nc_launch *
       .interface = program->interface,
       .launch = launch,
       .options = *options,
+      .decisions = run->decisions,
       .float_mode = program->shader->info.float_controls_execution_mode,
       .random = (uint64_t)options->perturbation << 32 | options->pick,
    };

@@ -2,6 +2,7 @@ nircheck_sources += files(
   'failure_log.c',
   'hash.c',
   'interface/descriptors.c',
+  'interface/draw_text.c',
   'interface/infer.c',
   'interface/interface.c',
   'interface/interface_text.c',

@@ -281,14 +281,17 @@ struct array {
 };
 
 static struct util_dynarray
-list_arrays(const nir_shader *shader, bool addresses)
+list_arrays(const nir_shader *const *shaders, bool addresses)
 {
    struct util_dynarray vars, arrays;
    util_dynarray_init(&vars, NULL);
    util_dynarray_init(&arrays, NULL);
-   nir_foreach_variable_in_shader(var, shader) {
-      if (nc_is_descriptor(var) && !(var->data.mode & nir_var_shader_temp))
-         nc_append(&vars, nir_variable *, var);
+   for (; *shaders; shaders++) {
+      nir_foreach_variable_in_shader(var, *shaders) {
+         if (nc_is_descriptor(var) &&
+             !(var->data.mode & (nir_var_shader_temp | nir_var_shader_in | nir_var_shader_out)))
+            nc_append(&vars, nir_variable *, var);
+      }
    }
    if (vars.size)
       qsort(vars.data, vars.size / sizeof(nir_variable *), sizeof(nir_variable *),
@@ -336,9 +339,9 @@ index_into(const struct array *array, const nir_instr *instr)
 
 /* Whether no two constant indices would come to the same resource. */
 static bool
-keeps_constants_apart(const nir_shader *shader, const struct array *array, unsigned length)
+keeps_constants_apart_in(const nir_shader *shader, const struct array *array, unsigned length,
+                         uint64_t *taken)
 {
-   uint64_t taken[MAX_PERIOD] = {0};
    nir_foreach_function_impl(impl, shader) {
       nir_foreach_block(block, impl) {
          nir_foreach_instr(instr, block) {
@@ -355,19 +358,28 @@ keeps_constants_apart(const nir_shader *shader, const struct array *array, unsig
    return true;
 }
 
+static bool
+keeps_constants_apart(const nir_shader *const *shaders, const struct array *array, unsigned length)
+{
+   uint64_t taken[MAX_PERIOD] = {0};
+   while (*shaders && keeps_constants_apart_in(*shaders, array, length, taken))
+      shaders++;
+   return !*shaders;
+}
+
 /* An odd length also keeps indices apart that are a power of two from each other. */
 static unsigned
-choose_length(const nir_shader *shader, const struct array *array, unsigned room)
+choose_length(const nir_shader *const *shaders, const struct array *array, unsigned room)
 {
    if (array->location != NC_LOCATION_SSBO && array->location != NC_LOCATION_IMAGE)
       return MIN2(room, NC_UNSIZED_DESCRIPTORS);
 
    room = MIN2(room, MAX_PERIOD);
    const unsigned odd = room > NC_UNSIZED_DESCRIPTORS ? (room - 1) | 1 : room;
-   if (keeps_constants_apart(shader, array, odd))
+   if (keeps_constants_apart(shaders, array, odd))
       return odd;
    for (unsigned length = room; length > 1; length--) {
-      if (keeps_constants_apart(shader, array, length))
+      if (keeps_constants_apart(shaders, array, length))
          return length;
    }
    return odd;
@@ -413,7 +425,8 @@ make_room(struct util_dynarray *arrays, enum nc_location location, unsigned slot
 }
 
 static void
-choose_lengths(const nir_shader *shader, struct util_dynarray *arrays, const unsigned *slots)
+choose_lengths(const nir_shader *const *shaders, struct util_dynarray *arrays,
+               const unsigned *slots)
 {
    for (enum nc_location location = 0; slots && location < NC_NUM_SLOT_KINDS; location++)
       make_room(arrays, location, slots[location]);
@@ -426,7 +439,7 @@ choose_lengths(const nir_shader *shader, struct util_dynarray *arrays, const uns
          if (array->combined)
             room =
                MIN2(room, share_of_slots(arrays, NC_LOCATION_SAMPLER, slots[NC_LOCATION_SAMPLER]));
-         array->length = choose_length(shader, array, MAX2(room, 1));
+         array->length = choose_length(shaders, array, MAX2(room, 1));
       }
    }
 }
@@ -451,12 +464,38 @@ add_elements(struct nc_interface *interface, const struct array *array, unsigned
    }
 }
 
-void
-nc_bind_descriptors(struct nc_interface *interface, const nir_shader *shader, const unsigned *slots)
+/* Each stage declares the part of one block that it uses. */
+static void
+bind_push_constants(struct nc_interface *interface, const nir_shader *const *shaders,
+                    bool addresses)
 {
-   const bool addresses = uses_buffer_addresses(shader);
-   struct util_dynarray arrays = list_arrays(shader, addresses);
-   choose_lengths(shader, &arrays, slots);
+   struct nc_arg arg = {0};
+   bool found = false;
+   for (; *shaders; shaders++) {
+      nir_foreach_variable_with_modes(var, *shaders, nir_var_mem_push_const) {
+         const struct nc_arg view = arg_with_addresses(var, addresses);
+         if (!found || view.size > arg.size)
+            arg = view;
+         found = true;
+         break;
+      }
+   }
+   if (found) {
+      nc_add_arg(interface, arg, (struct nc_binding){.location = NC_LOCATION_INPUT});
+      nc_bind(interface, (struct nc_binding){.resource = NC_RESOURCE_INPUT_BLOCK,
+                                             .location = NC_LOCATION_UBO});
+   }
+}
+
+void
+nc_bind_descriptors(struct nc_interface *interface, const nir_shader *const *shaders,
+                    const unsigned *slots)
+{
+   bool addresses = false;
+   for (const nir_shader *const *shader = shaders; *shader; shader++)
+      addresses |= uses_buffer_addresses(*shader);
+   struct util_dynarray arrays = list_arrays(shaders, addresses);
+   choose_lengths(shaders, &arrays, slots);
 
    /* Combined images and samplers come first, in both kinds of slot. */
    unsigned next[NC_NUM_SLOT_KINDS] = {[NC_LOCATION_UBO] = 1}, next_combined = 0;
@@ -465,12 +504,5 @@ nc_bind_descriptors(struct nc_interface *interface, const nir_shader *shader, co
    util_dynarray_foreach(&arrays, struct array, array)
       add_elements(interface, array, array->combined ? &next_combined : &next[array->location]);
    util_dynarray_fini(&arrays);
-
-   nir_foreach_variable_with_modes(var, shader, nir_var_mem_push_const) {
-      nc_add_arg(interface, arg_with_addresses(var, addresses),
-                 (struct nc_binding){.location = NC_LOCATION_INPUT});
-      nc_bind(interface, (struct nc_binding){.resource = NC_RESOURCE_INPUT_BLOCK,
-                                             .location = NC_LOCATION_UBO});
-      break;
-   }
+   bind_push_constants(interface, shaders, addresses);
 }

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The interface of a compute shader, from the variables that it declares. */
+/* The interface of a shader, from the variables that it declares. */
 #pragma once
 
 #include "ir/interface/interface.h"
@@ -52,6 +52,8 @@ struct nc_arg nc_arg_for_variable(const nir_variable *var);
  * An array of no stated length may be indexed with anything. So, as an application may, we fill it
  * with a few resources that repeat: as many as fit in `slots`, which has NC_NUM_SLOT_KINDS limits,
  * or NC_UNSIZED_DESCRIPTORS if that is NULL. The same goes for an array too long for `slots`.
+ *
+ * `shaders` are the stages of one pipeline, which share their descriptors. NULL ends them.
  */
-void nc_bind_descriptors(struct nc_interface *interface, const nir_shader *shader,
+void nc_bind_descriptors(struct nc_interface *interface, const nir_shader *const *shaders,
                          const unsigned *slots);

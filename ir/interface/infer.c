@@ -297,6 +297,17 @@ struct nc_interface *
 nc_interface_infer_within(void *mem_ctx, const nir_shader *shader, unsigned address_bits,
                           const unsigned *slots)
 {
+   return nc_interface_infer_linked(mem_ctx, &shader, 1, address_bits, slots);
+}
+
+struct nc_interface *
+nc_interface_infer_linked(void *mem_ctx, const nir_shader *const *shaders, unsigned count,
+                          unsigned address_bits, const unsigned *slots)
+{
+   const nir_shader *shader = shaders[0], *list[NC_MAX_STAGES + 1] = {0};
+   for (unsigned i = 0; i < MIN2(count, NC_MAX_STAGES); i++)
+      list[i] = shaders[i];
+
    const bool kernel = shader->info.stage == MESA_SHADER_KERNEL;
    if (kernel && (shader->info.cs.ptr_size == 32 || shader->info.cs.ptr_size == 64))
       address_bits = shader->info.cs.ptr_size;
@@ -307,12 +318,14 @@ nc_interface_infer_within(void *mem_ctx, const nir_shader *shader, unsigned addr
    if (kernel)
       bind_kernel_variables(in.interface, shader);
    else
-      nc_bind_descriptors(in.interface, shader, slots);
+      nc_bind_descriptors(in.interface, list, slots);
 
-   nir_foreach_function_impl(impl, shader) {
-      nir_foreach_block(block, impl) {
-         nir_foreach_instr(instr, block)
-            read_instr(&in, instr);
+   for (unsigned i = 0; list[i]; i++) {
+      nir_foreach_function_impl(impl, list[i]) {
+         nir_foreach_block(block, impl) {
+            nir_foreach_instr(instr, block)
+               read_instr(&in, instr);
+         }
       }
    }
    util_dynarray_foreach(&in.blocks, struct block, block)

@@ -68,3 +68,42 @@ nc_add_arg(struct nc_interface *interface, struct nc_arg arg, struct nc_binding 
    nc_bind(interface, row);
    return row.index;
 }
+
+struct nc_neighbours *
+nc_neighbours_create(void *mem_ctx, const struct nc_stage *stages, unsigned count)
+{
+   struct nc_neighbours *neighbours = rzalloc(mem_ctx, struct nc_neighbours);
+   for (unsigned i = 0; i < MIN2(count, NC_MAX_STAGES); i++) {
+      struct nc_stage *at = &neighbours->stages[neighbours->num_stages++];
+      for (; at > neighbours->stages && nc_stage_order(at[-1].shader->info.stage) >
+                                           nc_stage_order(stages[i].shader->info.stage);
+           at--)
+         at[0] = at[-1];
+      at->shader = nir_shader_clone(neighbours, stages[i].shader);
+      at->interface = nc_interface_clone(neighbours, stages[i].interface);
+      at->interface->neighbours = NULL;
+   }
+   return neighbours;
+}
+
+const nir_shader *
+nc_producer(const struct nc_interface *interface, mesa_shader_stage stage)
+{
+   for (unsigned i = interface->neighbours ? interface->neighbours->num_stages : 0; i--;) {
+      const nir_shader *other = interface->neighbours->stages[i].shader;
+      if (nc_stage_order(other->info.stage) < nc_stage_order(stage))
+         return other;
+   }
+   return NULL;
+}
+
+const nir_shader *
+nc_consumer(const struct nc_interface *interface, mesa_shader_stage stage)
+{
+   for (unsigned i = 0; interface->neighbours && i < interface->neighbours->num_stages; i++) {
+      const nir_shader *other = interface->neighbours->stages[i].shader;
+      if (nc_stage_order(other->info.stage) > nc_stage_order(stage))
+         return other;
+   }
+   return NULL;
+}

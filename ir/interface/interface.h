@@ -20,9 +20,13 @@ enum nc_arg_kind {
    NC_ARG_LOCAL,    /* pointer to workgroup memory that the launch sizes */
    NC_ARG_IMAGE,
    NC_ARG_SAMPLER,
+   /* One slot of the first stage's inputs: NC_SLOT_SIZE bytes for each vertex, patch or primitive,
+    * which repeat if a draw has more of those.
+    */
+   NC_ARG_STAGE_INPUT,
 };
 
-/* A kernel's argument, or one element of a compute shader's descriptor. */
+/* A kernel's argument, one element of a shader's descriptor, or an input of a stage. */
 struct nc_arg {
    enum nc_arg_kind kind;
    char name[40];
@@ -71,6 +75,9 @@ enum nc_location {
    NC_LOCATION_SAMPLER,      /* sampler `slot` */
    NC_LOCATION_DESCRIPTOR,   /* element `offset` of binding `slot` in descriptor set `set` */
    NC_LOCATION_DRIVER_BYTES, /* bytes at `offset` in the driver's own constant file */
+   NC_LOCATION_ATTRIBUTE,    /* the gl_vert_attrib `slot`; with an `offset` of 1, its high_dvec2 */
+   NC_LOCATION_VARYING,      /* the gl_varying_slot `slot`, as io.h makes it canonical */
+   NC_LOCATION_PAYLOAD,      /* what a mesh shader gets from a task shader that is not there */
 };
 
 struct nc_binding {
@@ -97,18 +104,58 @@ struct nc_interface {
    bool generic_pointers;  /* pointers are in nir_address_format_62bit_generic */
    unsigned subgroup_size; /* where the shader does not fix it */
    struct nc_quirks quirks;
+   /* Counts the steps that changed results on purpose. Two shaders that differ in it are not
+    * compared.
+    */
+   unsigned state_applied;
    struct util_dynarray args; /* struct nc_arg */
    struct util_dynarray rows; /* struct nc_binding */
+   /* NULL for a shader that is run alone. Clones share it, and it must outlive them all. */
+   struct nc_neighbours *neighbours;
 };
 
-/* Only compute is run, whose pipeline has one stage. */
-#define NC_MAX_STAGES 1
+/* From vertex to fragment. */
+#define NC_MAX_STAGES 5
 
 /* One shader of a pipeline. */
 struct nc_stage {
    nir_shader *shader;
    struct nc_interface *interface;
 };
+
+/* The stages that a shader is linked with, as they were at one moment. They never change. Their
+ * interfaces have the same `args` as the shader's, and no neighbours. It is a ralloc context.
+ */
+struct nc_neighbours {
+   unsigned num_stages;
+   /* In the order in which they run. One of the shader's own stage is passed over, so that all of a
+    * pipeline's interfaces can share one list.
+    */
+   struct nc_stage stages[NC_MAX_STAGES];
+   struct nc_program *programs[NC_MAX_STAGES]; /* the interpreter's, once it has needed them */
+};
+
+/* Clones the stages, which may be in any order. */
+struct nc_neighbours *nc_neighbours_create(void *mem_ctx, const struct nc_stage *stages,
+                                           unsigned count);
+
+/* The shader that runs just before `stage`, or just after it. NULL if there is none. */
+const nir_shader *nc_producer(const struct nc_interface *interface, mesa_shader_stage stage);
+const nir_shader *nc_consumer(const struct nc_interface *interface, mesa_shader_stage stage);
+
+static inline bool
+nc_is_graphics(const nir_shader *shader)
+{
+   return shader->info.stage <= MESA_SHADER_FRAGMENT || shader->info.stage == MESA_SHADER_TASK ||
+          shader->info.stage == MESA_SHADER_MESH;
+}
+
+/* Stages that run earlier have lower numbers. */
+static inline int
+nc_stage_order(mesa_shader_stage stage)
+{
+   return stage == MESA_SHADER_TASK ? -2 : stage == MESA_SHADER_MESH ? -1 : (int)stage;
+}
 
 struct nc_interface *nc_interface_create(void *mem_ctx, unsigned address_bits);
 struct nc_interface *nc_interface_clone(void *mem_ctx, const struct nc_interface *interface);
@@ -153,7 +200,16 @@ struct nc_interface *nc_interface_infer(void *mem_ctx, const nir_shader *shader,
 struct nc_interface *nc_interface_infer_within(void *mem_ctx, const nir_shader *shader,
                                                unsigned address_bits, const unsigned *slots);
 
-/* The interface as lines of text, and back. An error is "LINE: cause", counted from `first_line`.
+/* The same for all of a pipeline: its descriptors, which have the same slots in each stage, and the
+ * first stage's inputs. Each stage starts with a clone of it, and is given its neighbours by the
+ * caller. `shaders` are in the order in which they run.
+ */
+struct nc_interface *nc_interface_infer_linked(void *mem_ctx, const nir_shader *const *shaders,
+                                               unsigned count, unsigned address_bits,
+                                               const unsigned *slots);
+
+/* The interface as lines of text, without its neighbours, and back.
+ * An error is "LINE: cause", counted from `first_line`.
  */
 char *nc_interface_write(void *mem_ctx, const struct nc_interface *interface);
 struct nc_interface *nc_interface_read(void *mem_ctx, const char *text, unsigned first_line,

@@ -25,6 +25,7 @@ static const struct nc_enum_name kinds[] = {
    NC_NAME("local", NC_ARG_LOCAL),
    NC_NAME("image", NC_ARG_IMAGE),
    NC_NAME("sampler", NC_ARG_SAMPLER),
+   NC_NAME("stage_input", NC_ARG_STAGE_INPUT),
    {0},
 };
 
@@ -61,6 +62,9 @@ static const struct nc_enum_name locations[] = {
    NC_NAME("sampler", NC_LOCATION_SAMPLER),
    NC_NAME("descriptor", NC_LOCATION_DESCRIPTOR),
    NC_NAME("driver_bytes", NC_LOCATION_DRIVER_BYTES),
+   NC_NAME("attribute", NC_LOCATION_ATTRIBUTE),
+   NC_NAME("varying", NC_LOCATION_VARYING),
+   NC_NAME("payload", NC_LOCATION_PAYLOAD),
    {0},
 };
 

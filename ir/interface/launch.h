@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* One way to run a kernel: its grid, its inputs, and perhaps what should come out. */
+/* One way to run a shader: its grid or draw, its inputs, and perhaps what should come out. */
 #pragma once
 
 #include "ir/interface/interface.h"
@@ -55,6 +55,32 @@ struct nc_grid {
    uint32_t local_size[3]; /* zeros leave the choice to the interpreter */
 };
 
+/* What the rasterizer makes of each primitive. It does not look at the positions that a shader
+ * wrote, so that their rounding cannot change which pixels are shaded.
+ */
+struct nc_raster {
+   uint32_t primitives;          /* at most so many are shaded */
+   float window[3][4];           /* of each vertex: window x, y and z, and clip w */
+   uint32_t origin[2], quads[2]; /* the first pixel; how many quads lie across and down from it */
+   uint32_t samples;             /* 1, 2, 4 or 8, at Vulkan's standard locations */
+   /* A bit for each sample of each pixel, in the order of quads and their lanes, which repeats. An
+    * invocation with no sample covered is a helper.
+    */
+   uint64_t uncovered;
+   bool sample_shading, back_facing;
+};
+
+/* A count of 0 means 1. Each stage takes what concerns it. */
+struct nc_draw {
+   uint32_t vertices; /* of each instance, that the first stage is given. 0 if it is no draw. */
+   uint32_t instances, first_vertex, first_instance, draw_id, view;
+   bool indexed;
+   uint32_t patch_vertices;
+   uint32_t domain_points; /* at which each patch is evaluated */
+   uint32_t groups[3];     /* of a task shader, or of a mesh shader without one */
+   struct nc_raster raster;
+};
+
 struct nc_launch {
    const char *name;
    const char *entry;
@@ -66,14 +92,19 @@ struct nc_launch {
    bool robust;
    /* Launches may be made from this one even where none are invented. Its text does not say so. */
    bool may_vary;
-   uint32_t schedule; /* if not 0, the seed of an order for the invocations */
-   uint32_t seed;     /* for memory that the inputs do not describe */
-   union {            /* by the stage that it launches */
-      struct nc_grid compute;
-   };
+   uint32_t schedule;      /* if not 0, the seed of an order for the invocations */
+   uint32_t seed;          /* for memory that the inputs do not describe */
+   struct nc_grid compute; /* all zeros in a draw */
+   struct nc_draw draw;
    unsigned num_inputs;
    struct nc_input *inputs;
 };
+
+static inline bool
+nc_launch_draws(const struct nc_launch *launch)
+{
+   return launch->draw.vertices;
+}
 
 struct nc_launch *nc_launch_clone(void *mem_ctx, const struct nc_launch *launch);
 

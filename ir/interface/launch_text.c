@@ -13,11 +13,18 @@
  *        1 -2 3
  *    input 2 size=16 overlaps=1 at=8
  *
+ * A draw has these in place of the grid:
+ *
+ *    draw vertices=3 instances=2 first_vertex=4
+ *    raster origin=8 4 quads=2 1 samples=4 uncovered=0xf0
+ *    window 0 0 0.5 1  32 0 0.25 2  0 32 0.75 4
+ *
  * VALUE*N stands for N of a value, and a list that ends early starts again from its beginning.
  */
 
 #include "ir/interface/launch.h"
 
+#include "ir/interface/draw_text.h"
 #include "ir/interface/values.h"
 
 #define VALUES_WIDTH 80
@@ -131,6 +138,16 @@ write_sizes(FILE *out, const char *key, const uint32_t sizes[3])
       fprintf(out, " %s=%u %u %u", key, sizes[0], sizes[1], sizes[2]);
 }
 
+static void
+write_grid(FILE *out, const struct nc_grid *grid)
+{
+   fprintf(out, "grid dimensions=%u", grid->dimensions);
+   write_sizes(out, "global", grid->global_size);
+   write_sizes(out, "local", grid->local_size);
+   write_sizes(out, "offset", grid->global_offset);
+   fputc('\n', out);
+}
+
 char *
 nc_launch_write(void *mem_ctx, const struct nc_launch *launch)
 {
@@ -151,11 +168,10 @@ nc_launch_write(void *mem_ctx, const struct nc_launch *launch)
       fprintf(out, "schedule %u\n", launch->schedule);
    if (launch->seed)
       fprintf(out, "seed %u\n", launch->seed);
-   fprintf(out, "grid dimensions=%u", launch->compute.dimensions);
-   write_sizes(out, "global", launch->compute.global_size);
-   write_sizes(out, "local", launch->compute.local_size);
-   write_sizes(out, "offset", launch->compute.global_offset);
-   fputc('\n', out);
+   if (nc_launch_draws(launch))
+      nc_write_draw(out, &launch->draw);
+   else
+      write_grid(out, &launch->compute);
    for (unsigned i = 0; i < launch->num_inputs; i++)
       write_input(out, scratch, i, &launch->inputs[i]);
 
@@ -333,6 +349,8 @@ read_statement(struct reader *r)
       launch->seed = nc_scan_number(s, "the seed", 0, UINT32_MAX);
    } else if (nc_scan_accept(s, "grid")) {
       read_grid(s, launch);
+   } else if (nc_scan_draw(s, &launch->draw)) {
+      return true;
    } else if (nc_scan_accept(s, "input")) {
       end_values(r);
       read_input(s, launch);

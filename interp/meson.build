@@ -3,6 +3,7 @@ nircheck_sources += files(
   'alu/convert.c',
   'alu/fp_nondeterminism.c',
   'alu/integer.c',
+  'alu/rounding_errors.c',
   'alu/undefined.c',
   'compute.c',
   'coverage.c',

@@ -85,7 +85,7 @@ compute_one(struct nc_machine *machine, struct nc_alu *alu)
    unsigned poison = machine->options.perturbation && nc_is_float_op(alu->op)
                         ? nc_evaluate_perturbed(machine, alu)
                         : evaluate_plainly(machine, alu);
-   enum nc_cause cause = nc_integer_fault(alu);
+   enum nc_cause cause = nc_integer_fault(machine, alu);
    if (cause)
       poison = 1;
    else

@@ -32,7 +32,7 @@ bool nc_ffma_is_unfused(const nir_shader *shader, unsigned bit_size);
 /* Our own definition of a scalar integer opcode. Returns false if there is none. */
 bool nc_integer_result(const struct nc_alu *alu, uint64_t *result);
 /* Why the operands are outside what the instruction allows, or NC_DEFINED. */
-enum nc_cause nc_integer_fault(const struct nc_alu *alu);
+enum nc_cause nc_integer_fault(struct nc_machine *machine, const struct nc_alu *alu);
 
 /* undefined.c: works out which bits of the result are undefined, when some of a source's are. */
 void nc_spread_undefined(struct nc_alu *alu, bool strict_poison);

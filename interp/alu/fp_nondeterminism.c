@@ -9,30 +9,23 @@
  * costs nothing while the runs agree. tolerance.c bounds each result by how it moved.
  */
 
-#include "interp/alu/alu.h"
-
+#include "interp/alu/rounding_errors.h"
 #include "interp/random.h"
 
-#include <math.h>
-
-#define NOISE_ULPS 4
 /* Inexact operands this near each other may compare either way. */
 #define TIE_ULPS 16
+/* How many instructions away the other factors of a product are looked for. */
+#define PRODUCT_DEPTH 4
 
 #define FLUSH_MODES                                                                                \
    (FLOAT_CONTROLS_DENORM_FLUSH_TO_ZERO_FP16 | FLOAT_CONTROLS_DENORM_FLUSH_TO_ZERO_FP32 |          \
     FLOAT_CONTROLS_DENORM_FLUSH_TO_ZERO_FP64)
 
-static bool
-is_float(nir_alu_type type)
-{
-   return nir_alu_type_get_base_type(type) == nir_type_float;
-}
-
 bool
 nc_is_float_op(nir_op op)
 {
-   return is_float(nir_op_infos[op].output_type) || is_float(nir_op_infos[op].input_types[0]);
+   return nc_is_float_type(nir_op_infos[op].output_type) ||
+          nc_is_float_type(nir_op_infos[op].input_types[0]);
 }
 
 unsigned
@@ -45,12 +38,6 @@ static int
 max_exponent(unsigned bit_size)
 {
    return bit_size == 16 ? 15 : bit_size == 32 ? 127 : 1023;
-}
-
-static double
-ulp_of(double scale, unsigned bit_size)
-{
-   return ldexp(scale, -(int)nc_mantissa_bits(bit_size));
 }
 
 static bool
@@ -90,12 +77,20 @@ add_cause(enum nc_cause *cause, enum nc_cause other)
    *cause = MAX2(*cause, other);
 }
 
-/* So large or small that a rewritten expression may overflow or underflow on the way. */
+static bool
+is_beyond(double value, int exponent)
+{
+   return value != 0 && isfinite(value) && abs(ilogb(value)) > exponent;
+}
+
+/* So large or small that a rewritten expression may overflow or underflow on the way. For most
+ * sizes that is any number whose square does. That would leave too few of 16 bits, for which
+ * may_leave_range() looks closer.
+ */
 static bool
 is_extreme(double value, unsigned bit_size)
 {
-   const int limit = bit_size == 16 ? 13 : max_exponent(bit_size) / 2;
-   return value != 0 && isfinite(value) && abs(ilogb(value)) > limit;
+   return is_beyond(value, bit_size == 16 ? 13 : max_exponent(bit_size) / 2);
 }
 
 void
@@ -105,8 +100,8 @@ nc_add_noise(struct nc_machine *machine, struct nc_value *value, unsigned bit_si
    if (!machine->options.perturbation || !isfinite(old) || !isfinite(scale) || scale == 0)
       return;
 
-   const unsigned ulps = NOISE_ULPS * (machine->options.amplified ? NC_TOLERANCE_MARGIN : 1);
-   const double reach = ulps * ulp_of(scale, bit_size);
+   const unsigned ulps = NC_NOISE_ULPS * (machine->options.amplified ? NC_TOLERANCE_MARGIN : 1);
+   const double reach = ulps * nc_ulp_of(scale, bit_size);
    const double fraction = nc_random_below(&machine->random, 2049) / 1024.0 - 1;
    /* What is left of a cancellation may also vanish altogether. */
    const bool vanishes = fabs(old) < reach && nc_random_below(&machine->random, 3) == 0;
@@ -136,15 +131,9 @@ nc_perturb_conversion(struct nc_machine *machine, double x, unsigned src_size,
    if (!machine->narrowed_out_of_range || !(isinf(x) || x == 0 || is_denormal(x, src_size)))
       return NC_DEFINED;
 
-   const double least = ulp_of(ldexp(1, 1 - max_exponent(src_size)), src_size);
-   nc_add_noise(machine, dest, dest_size, least / ulp_of(NOISE_ULPS, dest_size));
+   const double least = nc_ulp_of(ldexp(1, 1 - max_exponent(src_size)), src_size);
+   nc_add_noise(machine, dest, dest_size, least / nc_ulp_of(NC_NOISE_ULPS, dest_size));
    return NC_CAUSE_UNBOUNDED;
-}
-
-static double
-operand(const struct nc_alu *alu, unsigned src, unsigned component)
-{
-   return nc_float(alu->src[src][component].bits, alu->src_bit_size[src]);
 }
 
 /* A flag that the opcode cannot carry leaves nothing unspecified. */
@@ -154,143 +143,30 @@ controls_of(const struct nc_alu *alu)
    return (alu->instr ? nc_float_controls(alu->instr) : 0) | nc_unused_float_controls(alu->op);
 }
 
-/* A number with few digits, which sums and products keep exact in whatever order. */
-static bool
-is_short(const struct nc_value *value, unsigned bit_size)
-{
-   return !(value->provenance & NC_INEXACT) &&
-          !(value->bits & nc_mask(nc_mantissa_bits(bit_size) / 2 + 1));
-}
-
-static bool
-computes_exactly(const struct nc_alu *alu, double result, double scale)
-{
-   bool exact = is_short(&alu->dest[0], alu->bit_size) && fabs(result) * 16 >= scale;
-   for (unsigned i = 0; i < alu->num_inputs; i++) {
-      const double x = fabs(operand(alu, i, 0));
-      exact &= is_short(&alu->src[i][0], alu->bit_size) && (x == 0 || x * 1024 >= scale);
-   }
-   return exact;
-}
-
-/* The size of the terms of a sum, or of a sum of products, over all components. */
-static double
-sum_of_terms(const struct nc_alu *alu)
-{
-   double sum = 0;
-   for (unsigned c = 0; c < alu->src_components[0]; c++) {
-      const bool paired = alu->num_inputs > 1 && c < alu->src_components[1];
-      sum += fabs(operand(alu, 0, c) * (paired ? operand(alu, 1, c) : 1));
-   }
-   return sum;
-}
-
-/* The size of number whose rounding errors a result may have, or 0 if it has none. */
-static double
-error_scale(const struct nc_machine *machine, const struct nc_alu *alu, double result, bool exact)
-{
-   const nir_op_info *info = &nir_op_infos[alu->op];
-   const double r = fabs(result);
-   if (!is_float(info->input_types[0])) {
-      const bool rounds = r > ldexp(1, nc_mantissa_bits(alu->bit_size));
-      return (info->is_conversion ? rounds && !exact : alu->op != nir_op_unpack_half_2x16) ? r : 0;
-   }
-   if (info->is_conversion) {
-      const bool mode_is_set = nir_get_rounding_mode_from_float_controls(
-                                  machine->float_mode, nir_type_float | alu->bit_size) ||
-                               (alu->op != nir_op_f2f16 && alu->op != nir_op_f2fmp);
-      /* Narrowing and then widening may become one conversion, which keeps the low bits. */
-      if (alu->bit_size > alu->src_bit_size[0] && !exact &&
-          (alu->src[0][0].provenance & NC_INEXACT))
-         return ulp_of(ldexp(r, nc_mantissa_bits(alu->bit_size)), alu->src_bit_size[0]) /
-                NOISE_ULPS;
-      const bool rounds = result != operand(alu, 0, 0);
-      return rounds && !(exact && mode_is_set) ? r : 0;
-   }
-
-   const double a = fabs(operand(alu, 0, 0));
-   const double b =
-      alu->num_inputs > 1 && is_float(info->input_types[1]) ? fabs(operand(alu, 1, 0)) : 0;
-   switch ((unsigned)alu->op) {
-   case nir_op_fadd:
-   case nir_op_fsub:
-      return exact || computes_exactly(alu, result, a + b) || a * b == 0 ? 0 : a + b;
-   case nir_op_fmul:
-   case nir_op_fmulz:
-      return exact || computes_exactly(alu, result, r) ? 0 : r;
-   case nir_op_ffma:
-   case nir_op_ffmaz: {
-      const double scale = a * b + fabs(operand(alu, 2, 0));
-      return exact || computes_exactly(alu, result, scale) ? 0 : scale;
-   }
-   case nir_op_flrp:
-      return (a + b) * (1 + fabs(operand(alu, 2, 0)));
-   case nir_op_fmod:
-   case nir_op_frem:
-      return a + b;
-   case nir_op_fsin:
-   case nir_op_fcos:
-      /* The polynomial that `lower_sincos` asks for is good to about a thousandth. */
-      return (machine->program->shader->options->lower_sincos
-                 ? ldexp(1, nc_mantissa_bits(alu->bit_size) - 12)
-                 : 0) +
-             4 + a;
-   case nir_op_flog2:
-      return MAX2(r, 1);
-   case nir_op_fexp2:
-      return r * (1 + a);
-   case nir_op_fpow:
-      return r * (1 + b + fabs(b * log2(a)));
-   case nir_op_fneg:
-   case nir_op_fabs:
-   case nir_op_fsat:
-   case nir_op_fsat_signed:
-   case nir_op_fclamp_pos:
-   case nir_op_fsign:
-   case nir_op_fmin:
-   case nir_op_fmax:
-   case nir_op_ffloor:
-   case nir_op_fceil:
-   case nir_op_ftrunc:
-   case nir_op_fround_even:
-   case nir_op_ffract:
-   case nir_op_frexp_sig:
-   case nir_op_ldexp:
-   case nir_op_fcanonicalize:
-   case nir_op_slt:
-   case nir_op_sge:
-   case nir_op_seq:
-   case nir_op_sne:
-      return 0;
-   case nir_op_fquantize2f16:
-      return r * 4096;
-   default:
-      return nir_op_is_selection(alu->op) ? 0
-                                          : MAX2(r, info->input_sizes[0] ? sum_of_terms(alu) : 0);
-   }
-}
-
 /* Operands for which the usual lowerings of an opcode do not agree with its definition. */
 static bool
 is_outside_domain(const struct nc_alu *alu)
 {
    switch (alu->op) {
    case nir_op_fpow:
-      return operand(alu, 0, 0) < 0 || (operand(alu, 0, 0) == 0 && operand(alu, 1, 0) <= 0);
+      return nc_float_operand(alu, 0, 0) < 0 ||
+             (nc_float_operand(alu, 0, 0) == 0 && nc_float_operand(alu, 1, 0) <= 0);
    case nir_op_flrp:
-      return !isfinite(operand(alu, 0, 0) + operand(alu, 1, 0) + operand(alu, 2, 0));
+      return !isfinite(nc_float_operand(alu, 0, 0) + nc_float_operand(alu, 1, 0) +
+                       nc_float_operand(alu, 2, 0));
    case nir_op_flog2:
    case nir_op_fsqrt:
    case nir_op_frsq:
-      return operand(alu, 0, 0) < 0 && !(controls_of(alu) & nir_fp_exact);
+      return nc_float_operand(alu, 0, 0) < 0 && !(controls_of(alu) & nir_fp_exact);
    case nir_op_fmod:
    case nir_op_frem: {
-      const double quotient = operand(alu, 0, 0) / operand(alu, 1, 0);
-      return !(fabs(quotient - round(quotient)) > TIE_ULPS * ulp_of(fabs(quotient), alu->bit_size));
+      const double quotient = nc_float_operand(alu, 0, 0) / nc_float_operand(alu, 1, 0);
+      return !(fabs(quotient - round(quotient)) >
+               TIE_ULPS * nc_ulp_of(fabs(quotient), alu->bit_size));
    }
    case nir_op_frexp_exp:
    case nir_op_frexp_sig:
-      return !isfinite(operand(alu, 0, 0));
+      return !isfinite(nc_float_operand(alu, 0, 0));
    case nir_op_ldexp:
       return llabs(nc_signed(alu->src[1][0].bits, 32)) > max_exponent(alu->bit_size);
    default:
@@ -306,14 +182,15 @@ perturb_operands(struct nc_machine *machine, struct nc_alu *alu, unsigned contro
    const nir_op_info *info = &nir_op_infos[alu->op];
    const bool packs_halves =
       alu->op == nir_op_pack_half_2x16 || alu->op == nir_op_pack_half_2x16_split;
-   const bool packs = !is_float(info->output_type) && info->output_size &&
+   const bool packs = !nc_is_float_type(info->output_type) && info->output_size &&
                       nir_alu_type_get_base_type(info->output_type) != nir_type_bool;
    enum nc_cause cause = NC_DEFINED;
 
    for (unsigned i = 0; i < alu->num_inputs; i++) {
       const unsigned size = alu->src_bit_size[i];
-      for (unsigned c = 0; c < alu->src_components[i] && is_float(info->input_types[i]); c++) {
-         const double x = operand(alu, i, c);
+      for (unsigned c = 0; c < alu->src_components[i] && nc_is_float_type(info->input_types[i]);
+           c++) {
+         const double x = nc_float_operand(alu, i, c);
          add_cause(&cause, nc_fp_nondeterminism(machine, x, size, controls));
          maybe_flush(machine, &alu->src[i][c], size);
          *extreme |= is_extreme(x, size);
@@ -329,8 +206,8 @@ perturb_operands(struct nc_machine *machine, struct nc_alu *alu, unsigned contro
 
    const bool compares = nir_alu_type_get_base_type(info->output_type) == nir_type_bool;
    if (compares && alu->num_inputs == 2 && *inexact && nc_random_below(&machine->random, 2)) {
-      const double a = operand(alu, 0, 0), b = operand(alu, 1, 0);
-      if (fabs(a - b) < TIE_ULPS * ulp_of(fabs(a), alu->src_bit_size[0]))
+      const double a = nc_float_operand(alu, 0, 0), b = nc_float_operand(alu, 1, 0);
+      if (fabs(a - b) < TIE_ULPS * nc_ulp_of(fabs(a), alu->src_bit_size[0]))
          alu->src[1][0].bits = alu->src[0][0].bits;
    }
    return !cause && is_outside_domain(alu) ? NC_CAUSE_UNBOUNDED : cause;
@@ -344,9 +221,9 @@ maybe_unfuse(struct nc_machine *machine, struct nc_alu *alu)
       return;
 
    const unsigned size = alu->bit_size;
-   const double product =
-      nc_float(nc_float_bits(operand(alu, 0, 0) * operand(alu, 1, 0), size), size);
-   const uint64_t unfused = nc_float_bits(product + operand(alu, 2, 0), size);
+   const double product = nc_float(
+      nc_float_bits(nc_float_operand(alu, 0, 0) * nc_float_operand(alu, 1, 0), size), size);
+   const uint64_t unfused = nc_float_bits(product + nc_float_operand(alu, 2, 0), size);
    if (unfused == alu->dest[0].bits)
       return;
 
@@ -358,13 +235,76 @@ maybe_unfuse(struct nc_machine *machine, struct nc_alu *alu)
 }
 
 static bool
+multiplies(nir_op op)
+{
+   return op == nir_op_fmul || op == nir_op_fmulz || op == nir_op_ffma || op == nir_op_ffmaz;
+}
+
+static bool
 is_product(nir_def *def)
 {
    nir_scalar value = nir_scalar_resolved(def, 0);
    if (nir_scalar_is_alu(value) && nir_scalar_alu_op(value) == nir_op_fneg)
       value = nir_scalar_chase_alu_src(value, 0);
-   const nir_op op = nir_scalar_is_alu(value) ? nir_scalar_alu_op(value) : nir_num_opcodes;
-   return op == nir_op_fmul || op == nir_op_fmulz || op == nir_op_ffma || op == nir_op_ffmaz;
+   return nir_scalar_is_alu(value) && multiplies(nir_scalar_alu_op(value));
+}
+
+static unsigned
+count_factors(nir_def *def, unsigned depth)
+{
+   const nir_scalar value = nir_scalar_resolved(def, 0);
+   const nir_op op = depth && nir_scalar_is_alu(value) ? nir_scalar_alu_op(value) : nir_num_opcodes;
+   if (op != nir_op_fneg && op != nir_op_fmul && op != nir_op_fmulz)
+      return 1;
+   const unsigned first = count_factors(nir_scalar_chase_alu_src(value, 0).def, depth - 1);
+   return op == nir_op_fneg
+             ? first
+             : first + count_factors(nir_scalar_chase_alu_src(value, 1).def, depth - 1);
+}
+
+/* Of the longest product that the instruction is a part of. */
+static unsigned
+count_all_factors(const nir_alu_instr *instr, unsigned depth)
+{
+   unsigned most = 0;
+   if (multiplies(instr->op))
+      most = count_factors(instr->src[0].src.ssa, PRODUCT_DEPTH) +
+             count_factors(instr->src[1].src.ssa, PRODUCT_DEPTH);
+   if (instr->op == nir_op_ffma || instr->op == nir_op_ffmaz)
+      return most;
+
+   nir_foreach_use(use, &instr->def) {
+      nir_instr *parent = nir_src_parent_instr(use);
+      const nir_alu_instr *user =
+         depth && parent->type == nir_instr_type_alu ? nir_instr_as_alu(parent) : NULL;
+      if (user &&
+          (user->op == nir_op_mov || user->op == nir_op_fneg ||
+           (multiplies(user->op) && (use == &user->src[0].src || use == &user->src[1].src)))) {
+         const unsigned count = count_all_factors(user, depth - 1);
+         most = MAX2(most, count);
+      }
+   }
+   return most;
+}
+
+/* Whether a product that this instruction does not round may be out of range once it does: one
+ * inside an opcode that is split, or a * c when (a * b) * c is regrouped. `scale` is the size of
+ * its terms.
+ */
+static bool
+may_leave_range(const struct nc_alu *alu, double scale, bool exact)
+{
+   const bool has_terms = alu->num_inputs == 3 || nir_op_infos[alu->op].input_sizes[0];
+   if (has_terms && scale > 1 && is_extreme(scale, alu->bit_size))
+      return true;
+   if (exact || !alu->instr || !multiplies(alu->op))
+      return false;
+
+   /* All factors but one may be multiplied first. */
+   const int others = (int)count_all_factors(alu->instr, PRODUCT_DEPTH) - 1;
+   const int limit = (max_exponent(alu->bit_size) + 1) / others - 1;
+   return others > 1 && (is_beyond(nc_float_operand(alu, 0, 0), limit) ||
+                         is_beyond(nc_float_operand(alu, 1, 0), limit));
 }
 
 /* a * b + a * c may become a * (b + c), which holds for reals but can give the other zero. */
@@ -411,20 +351,21 @@ perturb_result(struct nc_machine *machine, struct nc_alu *alu, struct nc_value *
    const unsigned size = alu->bit_size;
    const double result = nc_float(dest->bits, size);
    const bool exact = alu->instr && (controls & nir_fp_exact) == nir_fp_exact;
-   const double scale = error_scale(machine, alu, result, exact);
+   const double scale = nc_error_scale(machine, alu, result, exact);
    const bool may_be_rewritten =
       scale != 0 || (!exact && (alu->op == nir_op_fmul || alu->op == nir_op_fdiv));
-   const bool overflows = !exact && isinf(result) && isfinite(operand(alu, 0, 0)) &&
+   const bool overflows = !exact && isinf(result) && isfinite(nc_float_operand(alu, 0, 0)) &&
                           (alu->op == nir_op_fexp2 || alu->op == nir_op_fpow ||
-                           (alu->op == nir_op_fmul && isfinite(operand(alu, 1, 0))));
+                           (alu->op == nir_op_fmul && isfinite(nc_float_operand(alu, 1, 0))));
 
    enum nc_cause cause = nc_fp_nondeterminism(machine, result, size, controls);
-   if (overflows || (may_be_rewritten && (extreme || is_extreme(result, size))))
+   if (overflows || (may_be_rewritten &&
+                     (extreme || is_extreme(result, size) || may_leave_range(alu, scale, exact))))
       add_cause(&cause, NC_CAUSE_UNBOUNDED);
    if (nir_op_infos[alu->op].is_conversion) {
       const nir_alu_type from = nir_alu_type_get_base_type(nir_op_infos[alu->op].input_types[0]);
       const unsigned src_size = alu->src_bit_size[0];
-      const double x = from == nir_type_float ? operand(alu, 0, 0)
+      const double x = from == nir_type_float ? nc_float_operand(alu, 0, 0)
                        : from == nir_type_int ? (double)nc_signed(alu->src[0][0].bits, src_size)
                                               : (double)alu->src[0][0].bits;
       add_cause(&cause, nc_perturb_conversion(machine, x, from == nir_type_float ? src_size : 0,
@@ -443,7 +384,7 @@ perturb_result(struct nc_machine *machine, struct nc_alu *alu, struct nc_value *
       return cause;
    }
    /* The sign of a NaN is a zero of either sign. */
-   if (alu->op == nir_op_fsign && isnan(operand(alu, 0, 0)))
+   if (alu->op == nir_op_fsign && isnan(nc_float_operand(alu, 0, 0)))
       controls &= ~nir_fp_preserve_signed_zero;
    if (result == 0 && !exact && alu->instr &&
        (may_be_factored(alu->instr) || may_cancel(alu->instr)))
@@ -466,7 +407,7 @@ perturb_result(struct nc_machine *machine, struct nc_alu *alu, struct nc_value *
 static void
 perturb_lost_bits(struct nc_machine *machine, const struct nc_alu *alu, struct nc_value *dest)
 {
-   const double x = fabs(operand(alu, 0, 0));
+   const double x = fabs(nc_float_operand(alu, 0, 0));
    const int lost = isnormal(x) ? ilogb(x) - (int)nc_mantissa_bits(alu->src_bit_size[0]) : 0;
    if (lost > 0 && lost < (int)alu->bit_size)
       dest->bits ^= nc_random(&machine->random) & nc_mask(lost);
@@ -487,7 +428,7 @@ nc_evaluate_perturbed(struct nc_machine *machine, struct nc_alu *alu)
       struct nc_value *dest = &alu->dest[c];
       enum nc_cause cause = of_operands;
       *dest = nc_defined(results[c]);
-      if (is_float(nir_op_infos[alu->op].output_type)) {
+      if (nc_is_float_type(nir_op_infos[alu->op].output_type)) {
          dest->provenance = inexact;
          maybe_unfuse(machine, alu);
          add_cause(&cause, perturb_result(machine, alu, dest, controls, extreme));

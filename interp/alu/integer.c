@@ -148,7 +148,7 @@ wraps(const struct nc_alu *alu, bool is_signed)
 }
 
 enum nc_cause
-nc_integer_fault(const struct nc_alu *alu)
+nc_integer_fault(struct nc_machine *machine, const struct nc_alu *alu)
 {
    if (alu->instr && ((alu->instr->no_signed_wrap && wraps(alu, true)) ||
                       (alu->instr->no_unsigned_wrap && wraps(alu, false))))
@@ -160,8 +160,14 @@ nc_integer_fault(const struct nc_alu *alu)
    case nir_op_irem:
    case nir_op_imod:
       if (alu->src[0][0].bits == BITFIELD64_BIT(alu->bit_size - 1) &&
-          alu->src[1][0].bits == nc_mask(alu->bit_size))
-         return NC_CAUSE_POISON;
+          alu->src[1][0].bits == nc_mask(alu->bit_size)) {
+         /* Only the quotient overflows. A step may count on the remainder's being 0, as
+          * nir_opt_algebraic_integer_promotion does, or lower it to a division.
+          */
+         machine->run->made_poison = true;
+         return alu->op == nir_op_idiv || machine->options.strict_poison ? NC_CAUSE_POISON
+                                                                         : NC_DEFINED;
+      }
       FALLTHROUGH;
    case nir_op_udiv:
    case nir_op_umod:

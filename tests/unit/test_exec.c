@@ -111,9 +111,9 @@ static bool
 is_outside_domain(nir_op op, unsigned bit_size, const nir_const_value *values)
 {
    const unsigned count = nir_op_infos[op].num_inputs;
-   if (op == nir_op_udiv || op == nir_op_umod)
+   if (op == nir_op_udiv || op == nir_op_umod || op == nir_op_irem || op == nir_op_imod)
       return !values[1].u64;
-   if (op == nir_op_idiv || op == nir_op_irem || op == nir_op_imod)
+   if (op == nir_op_idiv)
       return !values[1].u64 ||
              (nir_const_value_as_int(values[0], bit_size) == u_intN_min(bit_size) &&
               nir_const_value_as_int(values[1], bit_size) == -1);

@@ -127,7 +127,8 @@ log_load(const struct probe *probe, struct stamp load, unsigned race)
 }
 
 /* Many invocations may store one value to one address: every order gives the same. In a log, bits
- * that either store leaves undefined do not count.
+ * that either store leaves undefined do not count, unless a perturbed run finds them to hang on
+ * floats.
  */
 static bool
 changes_memory(const struct probe *probe)
@@ -136,6 +137,8 @@ changes_memory(const struct probe *probe)
    const struct nc_value *stored = probe->access->value;
    const unsigned shift = 8 * (probe->offset - probe->start);
    const uint64_t bits = old.bits ^ (stored->bits >> shift), undefined = stored->undefined >> shift;
+   if (nc_provenance_cause(MAX2(old.provenance, stored->provenance)) >= NC_CAUSE_UNBOUNDED)
+      return true;
    const uint64_t changed =
       (bits & ~(old.undefined | undefined)) | (probe->logs ? 0 : old.undefined ^ undefined);
    return changed & nc_mask(8 * probe->size);

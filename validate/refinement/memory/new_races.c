@@ -59,15 +59,22 @@ has_witness(struct nc_run *before, struct nc_run *after, uint32_t perturbation,
 }
 
 static const struct nc_race *
-find_harmful_race(struct nc_run *before, struct nc_run *after, uint32_t perturbation)
+find_race_of_stores(const struct nc_race_log *log)
 {
-   const struct nc_race_log *log = after->race_log;
-   if (!log)
-      return NULL;
-   for (unsigned i = 0; i < log->count; i++) {
+   for (unsigned i = 0; log && i < log->count; i++) {
       if (log->races[i].of_stores)
          return &log->races[i];
    }
+   return NULL;
+}
+
+static const struct nc_race *
+find_harmful_race(struct nc_run *before, struct nc_run *after, uint32_t perturbation)
+{
+   const struct nc_race_log *log = after->race_log;
+   const struct nc_race *of_stores = find_race_of_stores(log);
+   if (!log || of_stores)
+      return of_stores;
 
    for (unsigned zeros = 0; zeros < 2; zeros++) {
       struct nc_racy_loads loads = {log, UINT32_MAX, zeros};
@@ -91,16 +98,22 @@ nc_find_harmful_race(struct nc_run *before, struct nc_run *after)
    return find_harmful_race(before, after, 0);
 }
 
-/* Atomics that release and acquire may order two accesses in one schedule and not in the next. */
+/* Atomics that release and acquire may order two accesses in one schedule and not in the next. And
+ * two stores may have the same value only for one of the results that floats are allowed.
+ */
 bool
 nc_raced_already(const struct nc_run *before, const struct nc_run *after)
 {
+   const bool ordered = before->program->has_atomics;
+   const bool varies =
+      ordered || (before->program->has_floats && find_race_of_stores(after->race_log));
    bool raced = false;
-   for (unsigned i = 0; i <= (before->program->has_atomics ? ORDERS_TRIED : 0) && !raced; i++) {
+   for (unsigned i = 0; i <= (varies ? ORDERS_TRIED : 0) && !raced; i++) {
       struct nc_run_options options = options_to_repeat(before, i);
       options.subgroup_size = after->subgroup_size;
       struct nc_run *run = nc_run(NULL, before->program, before->launch, &options);
-      raced = run->ending == NC_FINISHED && find_harmful_race(run, run, i);
+      raced = run->ending == NC_FINISHED &&
+              (ordered || !i ? find_harmful_race(run, run, i) : find_race_of_stores(run->race_log));
       ralloc_free(run);
    }
    return raced;

@@ -257,6 +257,18 @@ memcpy_deref(struct nc_invocation *inv)
    }
 }
 
+/* Both modes of temporaries have one tag. So nir_lower_explicit_io says that a pointer to either
+ * has the other's mode, and nir_opt_deref says that it has not.
+ */
+static bool
+mode_is_unspecified(struct nc_invocation *inv, nir_variable_mode modes, nir_variable_mode asked)
+{
+   if (!inv->current->pointers[0] || !(modes & PRIVATE_MODES) || !(asked & PRIVATE_MODES))
+      return false;
+   const nir_variable *var = follow(inv, 0).var;
+   return !(asked & (var ? var->data.mode : modes));
+}
+
 static void
 mode_is(struct nc_invocation *inv)
 {
@@ -264,7 +276,12 @@ mode_is(struct nc_invocation *inv)
    const nir_variable_mode modes = inv->current->pointers[0]
                                       ? modes_of(inv->current->pointers[0], address->bits)
                                       : tagged_modes(address->bits);
-   nc_give(inv, 0, modes & nir_intrinsic_memory_modes(inv->current->intr) ? UINT64_MAX : 0);
+   const nir_variable_mode asked = nir_intrinsic_memory_modes(inv->current->intr);
+   nc_give(inv, 0, modes & asked ? UINT64_MAX : 0);
+   if (mode_is_unspecified(inv, modes, asked)) {
+      *nc_dest(inv) =
+         nc_undefined(inv->current->bit_size, nc_provenance(NC_CAUSE_UNDEF, inv->current->op));
+   }
    nc_taint(nc_dest(inv), inv->current->bit_size, address);
 }
 

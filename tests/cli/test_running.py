@@ -305,6 +305,12 @@ class ExpectedValues(Running):
             run = self.nircheck(*command, path, status=1)
             self.assertIn("scalar 2 of a is 6, but 7 is expected", run.text)
 
+    def test_an_undefined_value_is_wrong_whatever_its_bits(self):
+        source = "kernel void k(global uint *a) { uint i = get_global_id(0); a[i] = 7 / i; }"
+        path = self.write("k.cl", with_header(source, "arg_out: 0 buffer uint[4] 0 7 3 2"))
+        self.assertIn("is 0 (undefined), but 0 is expected",
+                      self.nircheck("exec", path, status=1).text)
+
     def test_tolerance(self):
         source = "kernel void k(global float *a) { a[0] = 1.0f; }"
         for ulps, status in ((2, 0), (1, 1)):

@@ -59,7 +59,8 @@ check_buffer(void *mem_ctx, struct nc_region *region, const struct nc_expectatio
       uint64_t want = 0;
       memcpy(&want, expected->bytes + i * size, size);
       const struct nc_value got = nc_region_read(region, i * size, size);
-      if ((expected->components == 3 && i % 4 == 3) || matches(expected, want, got.bits, bit_size))
+      if ((expected->components == 3 && i % 4 == 3) ||
+          (!got.undefined && matches(expected, want, got.bits, bit_size)))
          continue;
 
       return ralloc_asprintf(mem_ctx, "scalar %u of %s is %s%s, but %s is expected", i,

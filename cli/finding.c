@@ -87,11 +87,14 @@ nc_replay_operand(struct nc_options *options, const char *path, const char *text
    }
 
    char *error;
-   *reproducer = nc_reproducer_read(options, text, &error);
-   if (!*reproducer) {
+   struct nc_reproducer *read = nc_reproducer_read(options, text, &error);
+   if (!read) {
       nc_error("%s:%s", path, error);
       return NULL;
    }
+   if (options->timeout_given && read->timeout > 0)
+      read->timeout = options->suite.prototype.timeout;
+   *reproducer = read;
 
    struct nc_case limits = options->suite.prototype;
    limits.pipeline.target =

@@ -268,7 +268,10 @@ static int
 fuzz(struct nc_options *options)
 {
    seed_text = seed_text ? seed_text : "1";
-   sources_text = sources_text ? sources_text : "mutate,generate,vary";
+   /* A generated shader has no name to be chosen by. */
+   if (!sources_text)
+      sources_text =
+         options->filter || options->suite.entry ? "mutate,vary" : "mutate,generate,vary";
    struct fuzz f = {0};
    uint64_t seed;
    const char *error = make_plan(options, &f.campaign.plan, &seed);
@@ -327,7 +330,7 @@ const struct nc_command nc_command_fuzz = {
           "the same seed gives the same cases (default 1)"},
          {"runs", 0, NC_OPTION_COUNT, &runs, "N", "stop after N cases, of all shards together"},
          {"sources", 0, NC_OPTION_STRING, &sources_text, "LIST",
-          "any of mutate, generate and vary (default all)"},
+          "any of mutate, generate and vary (default all; with --filter or --entry, not generate)"},
          {"until", 0, NC_OPTION_STRING, &until, "TEXT",
           "stop at a new finding with TEXT in its signature"},
          {"no-reduce", 0, NC_OPTION_FLAG, &no_reduce, NULL, "do not reduce findings"},

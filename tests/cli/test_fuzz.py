@@ -44,6 +44,16 @@ class Fuzz(harness.TestCase):
         self.fuzz(*options[:-1], 20, "--sources", "vary", *self.older_bugs(), status=0)
         self.fuzz(*options, "--sources", "mutate", "--until", "short", *self.older_bugs(), status=1)
 
+    def test_a_choice_of_shaders_leaves_out_generated_ones(self):
+        kernel = self.write("k.cl", """kernel void add(global int *p) { p[0] += p[1]; }
+                                       kernel void flip(global int *p) { p[0] ^= p[1]; }""")
+        for choice in (["--filter", "add"], ["--entry", "add"]):
+            run = self.fuzz(kernel, *choice, "--passes", "nir_opt_dce", "--runs", 2, "--no-reduce")
+            self.assertIn("--sources mutate,vary", run.report["run"]["settings"])
+        run = self.fuzz(kernel, "--filter", "add", "--sources", "generate,vary", "--passes",
+                        "nir_opt_dce", "--runs", 2, "--no-reduce")
+        self.assertIn("--sources generate,vary", run.report["run"]["settings"])
+
     def test_workers_make_no_difference_but_the_seed_does(self):
         options = ["--sources", "generate,vary", "--checks", "invalid-ir", "--no-reduce"]
         one = outcome(self.fuzz(*options, "--runs", 400, "-j", 1))

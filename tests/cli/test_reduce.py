@@ -50,6 +50,7 @@ class Reduce(Reducing):
         reproducer = self.reduce("spin_on_xor", "--nir-only", "--timeout", 0.5)
         self.assertLessEqual(self.size(), 2)
         self.assertIn("# timeout: 0.5\n", reproducer.read_text())
+        self.assertIn("0.7 s", self.faulty("replay", reproducer, "--timeout", 0.7, status=1).stdout)
 
     def test_a_loop_of_steps_that_never_ends(self):
         self.reduce("nir_opt_cse,loop(nir_opt_cse,change_honestly,nir_opt_dce)", "--nir-only")

@@ -45,6 +45,7 @@ main(void)
    nc_add_observer(&first);
    nc_add_observer(&second);
    NIR_PASS(_, b.shader, nir_opt_dce);
+   fputs("# ", stdout); /* Mesa says that it skips the pass, which must be a comment in TAP. */
    NIR_PASS(_, b.shader, nir_opt_cse);
    nc_pause_observers(true);
    NIR_PASS(_, b.shader, nir_opt_dce);

@@ -79,6 +79,11 @@ may_loop(struct nc_machine *machine)
 #define UNARY PROVENANCE(0)
 #define BINARY (UNARY | PROVENANCE(1))
 #define TERNARY (BINARY | PROVENANCE(2))
+/* Mesa's evaluator flushes operands as well as results. */
+#define FLUSHES(bits) (flush && (uint32_t)((bits) << 1) - 1 < 0xffffffu)
+#define FLOAT_UNARY (UNARY | FLUSHES(A))
+#define FLOAT_BINARY (BINARY | FLUSHES(A) | FLUSHES(B))
+#define FLOAT_TERNARY (TERNARY | FLUSHES(A) | FLUSHES(B) | FLUSHES(C))
 /* Unless a sum is right both as a signed and as an unsigned one. */
 #define MAY_WRAP ((A | B | (A + B)) > op->mask >> 1)
 #define TRUTH(condition) (-(uint64_t)(condition))

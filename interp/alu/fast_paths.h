@@ -36,12 +36,12 @@
    X(PACK_64, OP(pack_64_2x32_split), BINARY, A | B << 32) \
    X(HIGH_32, OP(unpack_64_2x32_split_y), UNARY, A >> 32) \
    /* From here on, 32-bit floats that round to even. */ \
-   X(FADD, OP(fadd), BINARY, FLOAT(uif(A) + uif(B))) \
-   X(FMUL, OP(fmul), BINARY, FLOAT(uif(A) * uif(B))) \
-   X(FFMA, OP(ffma), TERNARY, FLOAT(fmaf(uif(A), uif(B), uif(C)))) \
-   X(FNEG, OP(fneg), UNARY, FLOAT(-uif(A))) \
-   X(FLT, EACH_BOOL(flt), BINARY, TRUTH(uif(A) < uif(B))) \
-   X(FGE, EACH_BOOL(fge), BINARY, TRUTH(uif(A) >= uif(B))) \
-   X(FEQ, EACH_BOOL(feq), BINARY, TRUTH(uif(A) == uif(B))) \
-   X(FNEU, EACH_BOOL(fneu), BINARY, TRUTH(uif(A) != uif(B)))
+   X(FADD, OP(fadd), FLOAT_BINARY, FLOAT(uif(A) + uif(B))) \
+   X(FMUL, OP(fmul), FLOAT_BINARY, FLOAT(uif(A) * uif(B))) \
+   X(FFMA, OP(ffma), FLOAT_TERNARY, FLOAT(fmaf(uif(A), uif(B), uif(C)))) \
+   X(FNEG, OP(fneg), FLOAT_UNARY, FLOAT(-uif(A))) \
+   X(FLT, EACH_BOOL(flt), FLOAT_BINARY, TRUTH(uif(A) < uif(B))) \
+   X(FGE, EACH_BOOL(fge), FLOAT_BINARY, TRUTH(uif(A) >= uif(B))) \
+   X(FEQ, EACH_BOOL(feq), FLOAT_BINARY, TRUTH(uif(A) == uif(B))) \
+   X(FNEU, EACH_BOOL(fneu), FLOAT_BINARY, TRUTH(uif(A) != uif(B)))
 /* clang-format on */

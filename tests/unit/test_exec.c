@@ -92,11 +92,12 @@ is_our_own(nir_op op)
 
 /* Runs one scalar instruction. Its result is widened to 64 bits. */
 static struct nc_value
-run_opcode(nir_op op, unsigned bit_size, const nir_const_value *values)
+run_opcode(nir_op op, unsigned bit_size, const nir_const_value *values, unsigned float_mode)
 {
    const nir_op_info *info = &nir_op_infos[op];
    nir_builder b = nir_builder_init_simple_shader(MESA_SHADER_KERNEL, &no_options, "opcode");
    ralloc_steal(mem_ctx, b.shader);
+   b.shader->info.float_controls_execution_mode = float_mode;
    nir_def *defs[4];
    for (unsigned i = 0; i < info->num_inputs; i++)
       defs[i] = nir_build_imm(&b, 1, size_of(info->input_types[i], bit_size), &values[i]);
@@ -150,7 +151,7 @@ check_opcode(nir_op op, unsigned bit_size, enum nc_style style, uint64_t *random
    nir_component_mask_t poison = is_outside_domain(op, bit_size, values);
    if (!poison)
       nir_eval_const_opcode(op, &expected, &poison, 1, bit_size, srcs, 0);
-   const struct nc_value got = run_opcode(op, bit_size, values);
+   const struct nc_value got = run_opcode(op, bit_size, values, 0);
    const unsigned size = size_of(info->output_type, bit_size);
    const bool is_nan = nir_alu_type_get_base_type(info->output_type) == nir_type_float &&
                        isnan(nc_float(got.bits, size)) && isnan(nc_float(expected.u64, size));
@@ -204,6 +205,27 @@ opcodes_agree_with_mesa(UNUSED void **state)
 }
 
 static void
+fast_paths_flush_denormals_as_mesa_does(UNUSED void **state)
+{
+   static const nir_op ops[] = {nir_op_fadd,  nir_op_fmul,  nir_op_ffma,  nir_op_fneg,
+                                nir_op_flt32, nir_op_fge32, nir_op_feq32, nir_op_fneu32};
+   static const uint32_t floats[] = {0, 0x80000001, 0x007fffff, 0x00800000, 0x7e800000};
+   const unsigned count = ARRAY_SIZE(floats);
+   for (unsigned i = 0; i < ARRAY_SIZE(ops) * count * count; i++) {
+      const nir_op op = ops[i / count / count];
+      nir_const_value values[] = {{.u64 = floats[i % count]},
+                                  {.u64 = floats[i / count % count]},
+                                  {.u64 = floats[(i + 1) % count]}};
+      nir_const_value *srcs[] = {&values[0], &values[1], &values[2]}, expected;
+      nir_component_mask_t poison;
+      nir_eval_const_opcode(op, &expected, &poison, 1, 32, srcs,
+                            FLOAT_CONTROLS_DENORM_FLUSH_TO_ZERO_FP32);
+      assert_int_equal(run_opcode(op, 32, values, FLOAT_CONTROLS_DENORM_FLUSH_TO_ZERO_FP32).bits,
+                       expected.u32);
+   }
+}
+
+static void
 conversions_are_poison_outside_the_integers_range(UNUSED void **state)
 {
    static const struct {
@@ -219,7 +241,7 @@ conversions_are_poison_outside_the_integers_range(UNUSED void **state)
    for (unsigned i = 0; i < ARRAY_SIZE(cases); i++) {
       for (unsigned size = 16; size <= 64; size *= 2) {
          nir_const_value values[4] = {nir_const_value_for_float(cases[i].x, size)};
-         if ((run_opcode(cases[i].op, size, values).undefined != 0) != cases[i].poison)
+         if ((run_opcode(cases[i].op, size, values, 0).undefined != 0) != cases[i].poison)
             fail_msg("%s of %g in %u bits", nir_op_infos[cases[i].op].name, cases[i].x, size);
       }
    }
@@ -267,7 +289,7 @@ opcodes_give_known_answers(UNUSED void **state)
       nir_const_value values[4];
       for (unsigned src = 0; src < 4; src++)
          values[src].u64 = answers[i].srcs[src];
-      const struct nc_value got = run_opcode(answers[i].op, answers[i].bit_size, values);
+      const struct nc_value got = run_opcode(answers[i].op, answers[i].bit_size, values, 0);
       if (got.undefined || got.bits != answers[i].result)
          fail_msg("%s gives 0x%" PRIx64, nir_op_infos[answers[i].op].name, got.bits);
    }
@@ -507,6 +529,7 @@ main(void)
 {
    const struct CMUnitTest tests[] = {
       cmocka_unit_test(opcodes_agree_with_mesa),
+      cmocka_unit_test(fast_paths_flush_denormals_as_mesa_does),
       cmocka_unit_test(opcodes_give_known_answers),
       cmocka_unit_test(conversions_are_poison_outside_the_integers_range),
       cmocka_unit_test(undefined_bits_are_followed_one_by_one),

@@ -105,6 +105,24 @@ workgroup_size: 4, 1, 1
 @store_ssbo (%swapped, %zero, %offset) (align_mul=4)
 """
 
+BOUNDED_POINTER = """
+# bindings:
+#   map address_bits=64 subgroup_size=32
+#   arg 0 global name=data align=4
+#   bind arg 0 to input
+workgroup_size: 1, 1, 1
+%zero = load_const (0)
+%bound = load_const (8)
+64 %base = @load_kernel_input (%zero) (range=8, align_mul=8)
+32 %index = @load_global (%base) (align_mul=4)
+%mask = load_const (0xfffffffc)
+%at = iand %index, %mask
+%halves = unpack_64_2x32 %base
+%pointer = vec4 %halves.x, %halves.y, %bound, %at
+32x4 %p = deref_cast (uint *)%pointer (ssbo uint) (align_mul=4)
+@store_deref (%p, %bound)
+"""
+
 WIDE_FIELD = """
 shader: MESA_SHADER_COMPUTE
 %zero = load_const (0)
@@ -137,6 +155,12 @@ class Options(harness.TestCase):
         checks = [self.nircheck("opt", path, "--passes", chain, status=0).stdout.count("= bcsel")
                   for chain in ("nir_lower_robust_access", "nir_lower_robust_access(shared)")]
         self.assertEqual(checks, [2, 5])
+
+    def test_only_a_format_with_bounds_checks_must_be_robust(self):
+        path = self.write("k.nir", BOUNDED_POINTER)
+        for chain in "nir_lower_explicit_io", "nir_lower_explicit_io(bounds_checks=false)":
+            run = self.nircheck("run", path, "--passes", chain, "-j", 1, status=0)
+            self.assertIn("1 changed a shader, 1 compared", run.stdout)
 
     def test_a_field_above_bit_32_is_lowered_rightly(self):
         if self.mesa_version().startswith("25.0."):

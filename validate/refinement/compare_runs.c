@@ -345,6 +345,8 @@ compare_on_launch(struct nc_comparison *comparison, struct nc_run *before, struc
    enum nc_reason excuse = find_excuse(before, after, known);
    const int fault = new_fault(before, after, known);
    if (fault >= 0 || after->ending == NC_OUT_OF_LOOPS) {
+      if (!excuse && fault == NC_FAULT_BAD_LOAD && nc_loads_outside_a_block(before))
+         excuse = NC_REASON_DIFFERS_AFTER_UB;
       excuse = excuse ? excuse : nc_explain_fault(before, after, fault);
       if (excuse)
          return undecided(excuse, NULL);

@@ -37,13 +37,22 @@ lowers_robust_access(const struct nc_step *step)
    return is_pass(step, "nir_lower_robust_access") && step->chain;
 }
 
+/* A pointer of four components has a bound in one address format, and none in another. */
+static bool
+keeps_bounds(const struct nc_step *step)
+{
+   return !step->chain || (!strstr(step->chain, "bounds_checks=false") &&
+                           !strstr(step->chain, "64bit_global_32bit_offset"));
+}
+
 bool
 nc_asks_for_robustness(const struct nc_step *step, const struct nc_program *earlier)
 {
    return lowers_robust_access(step) ||
           (is_pass(step, "nir_opt_load_store_vectorize") && step->chain &&
            strstr(step->chain, "robust=true")) ||
-          (is_pass(step, "nir_lower_explicit_io") && has_bounded_pointer(earlier));
+          (is_pass(step, "nir_lower_explicit_io") && keeps_bounds(step) &&
+           has_bounded_pointer(earlier));
 }
 
 bool
@@ -102,4 +111,34 @@ nc_find_unchecked_access(void *mem_ctx, const struct nc_run *run)
                                           .monitor_data = fault};
    ralloc_free(nc_run(NULL, run->program, run->launch, &options));
    return fault->what ? fault : NULL;
+}
+
+static void
+note_load_outside(struct nc_invocation *inv, const struct nc_access *access)
+{
+   const nir_intrinsic_instr *intr = inv->current->intr;
+   uint32_t first;
+   if (!intr || access->is_store || access->resolved->robustness || inv->current->speculative ||
+       nc_accessed_bytes(access, &first))
+      return;
+
+   const nir_deref_instr *deref =
+      intr->intrinsic == nir_intrinsic_load_deref ? nir_src_as_deref(intr->src[0]) : NULL;
+   if (deref ? nir_deref_mode_must_be(deref, nir_var_mem_ubo | nir_var_mem_ssbo) : is_checked(intr))
+      *(bool *)inv->machine->options.monitor_data = true;
+}
+
+bool
+nc_loads_outside_a_block(const struct nc_run *run)
+{
+   static const struct nc_monitor monitor = {.on_access = note_load_outside};
+   static const struct nc_monitor *const monitors[] = {&monitor, NULL};
+   bool found = false;
+   const struct nc_run_options options = {.max_steps = run->steps + 1,
+                                          .subgroup_size = run->subgroup_size,
+                                          .monitors = monitors,
+                                          .monitor_data = &found};
+   if (run->oob_load)
+      ralloc_free(nc_run(NULL, run->program, run->launch, &options));
+   return found;
 }

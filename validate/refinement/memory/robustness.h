@@ -17,3 +17,8 @@ bool nc_adds_bounds_checks(const struct nc_step *step, const struct nc_program *
  * would have checked it; or NULL.
  */
 const struct nc_fault *nc_find_unchecked_access(void *mem_ctx, const struct nc_run *run);
+
+/* Whether the run loads from outside a UBO or an SSBO with no robustness. That does not trap, but
+ * may once the load is lowered to a global one.
+ */
+bool nc_loads_outside_a_block(const struct nc_run *run);

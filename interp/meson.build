@@ -2,6 +2,7 @@ nircheck_sources += files(
   'alu/alu.c',
   'alu/convert.c',
   'alu/fp_nondeterminism.c',
+  'alu/fp_rewrites.c',
   'alu/integer.c',
   'alu/rounding_errors.c',
   'alu/undefined.c',

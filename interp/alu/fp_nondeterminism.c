@@ -9,13 +9,12 @@
  * costs nothing while the runs agree. tolerance.c bounds each result by how it moved.
  */
 
+#include "interp/alu/fp_rewrites.h"
 #include "interp/alu/rounding_errors.h"
 #include "interp/random.h"
 
 /* Inexact operands this near each other may compare either way. */
 #define TIE_ULPS 16
-/* How many instructions away the other factors of a product are looked for. */
-#define PRODUCT_DEPTH 4
 
 #define FLUSH_MODES                                                                                \
    (FLOAT_CONTROLS_DENORM_FLUSH_TO_ZERO_FP16 | FLOAT_CONTROLS_DENORM_FLUSH_TO_ZERO_FP32 |          \
@@ -174,6 +173,30 @@ is_outside_domain(const struct nc_alu *alu)
    }
 }
 
+/* Noise gives both sides of x < y, but hardly ever x == y. That may hold for real numbers however
+ * far apart the two have been rounded, as in x == (x + y) - y or x == f2f32(f2f16(x)).
+ */
+static bool
+may_be_equal(const struct nc_alu *alu)
+{
+   const nir_op op = alu->op;
+   const bool of_vectors =
+      nir_op_infos[op].input_sizes[0] &&
+      nir_alu_type_get_base_type(nir_op_infos[op].output_type) == nir_type_bool;
+   if (!of_vectors && op != nir_op_feq && op != nir_op_fneu && op != nir_op_feq32 &&
+       op != nir_op_fneu32 && op != nir_op_fequ && op != nir_op_fneo && op != nir_op_seq &&
+       op != nir_op_sne)
+      return false;
+
+   bool may = false;
+   for (unsigned c = 0; c < alu->src_components[0]; c++) {
+      const double gap = nc_float_operand(alu, 0, c) - nc_float_operand(alu, 1, c);
+      may |= gap != 0 && isfinite(gap) &&
+             ((alu->src[0][c].provenance | alu->src[1][c].provenance) & NC_INEXACT);
+   }
+   return may;
+}
+
 /* Changes the operands as far as NIR allows. Returns why they leave the result unspecified. */
 static enum nc_cause
 perturb_operands(struct nc_machine *machine, struct nc_alu *alu, unsigned controls, bool *extreme,
@@ -210,7 +233,7 @@ perturb_operands(struct nc_machine *machine, struct nc_alu *alu, unsigned contro
       if (fabs(a - b) < TIE_ULPS * nc_ulp_of(fabs(a), alu->src_bit_size[0]))
          alu->src[1][0].bits = alu->src[0][0].bits;
    }
-   return !cause && is_outside_domain(alu) ? NC_CAUSE_UNBOUNDED : cause;
+   return !cause && (is_outside_domain(alu) || may_be_equal(alu)) ? NC_CAUSE_UNBOUNDED : cause;
 }
 
 /* A driver without a fused multiply-add splits even an exact one. */
@@ -234,59 +257,6 @@ maybe_unfuse(struct nc_machine *machine, struct nc_alu *alu)
    alu->dest[0].provenance |= NC_INEXACT;
 }
 
-static bool
-multiplies(nir_op op)
-{
-   return op == nir_op_fmul || op == nir_op_fmulz || op == nir_op_ffma || op == nir_op_ffmaz;
-}
-
-static bool
-is_product(nir_def *def)
-{
-   nir_scalar value = nir_scalar_resolved(def, 0);
-   if (nir_scalar_is_alu(value) && nir_scalar_alu_op(value) == nir_op_fneg)
-      value = nir_scalar_chase_alu_src(value, 0);
-   return nir_scalar_is_alu(value) && multiplies(nir_scalar_alu_op(value));
-}
-
-static unsigned
-count_factors(nir_def *def, unsigned depth)
-{
-   const nir_scalar value = nir_scalar_resolved(def, 0);
-   const nir_op op = depth && nir_scalar_is_alu(value) ? nir_scalar_alu_op(value) : nir_num_opcodes;
-   if (op != nir_op_fneg && op != nir_op_fmul && op != nir_op_fmulz)
-      return 1;
-   const unsigned first = count_factors(nir_scalar_chase_alu_src(value, 0).def, depth - 1);
-   return op == nir_op_fneg
-             ? first
-             : first + count_factors(nir_scalar_chase_alu_src(value, 1).def, depth - 1);
-}
-
-/* Of the longest product that the instruction is a part of. */
-static unsigned
-count_all_factors(const nir_alu_instr *instr, unsigned depth)
-{
-   unsigned most = 0;
-   if (multiplies(instr->op))
-      most = count_factors(instr->src[0].src.ssa, PRODUCT_DEPTH) +
-             count_factors(instr->src[1].src.ssa, PRODUCT_DEPTH);
-   if (instr->op == nir_op_ffma || instr->op == nir_op_ffmaz)
-      return most;
-
-   nir_foreach_use(use, &instr->def) {
-      nir_instr *parent = nir_src_parent_instr(use);
-      const nir_alu_instr *user =
-         depth && parent->type == nir_instr_type_alu ? nir_instr_as_alu(parent) : NULL;
-      if (user &&
-          (user->op == nir_op_mov || user->op == nir_op_fneg ||
-           (multiplies(user->op) && (use == &user->src[0].src || use == &user->src[1].src)))) {
-         const unsigned count = count_all_factors(user, depth - 1);
-         most = MAX2(most, count);
-      }
-   }
-   return most;
-}
-
 /* Whether a product that this instruction does not round may be out of range once it does: one
  * inside an opcode that is split, or a * c when (a * b) * c is regrouped. `scale` is the size of
  * its terms.
@@ -297,50 +267,16 @@ may_leave_range(const struct nc_alu *alu, double scale, bool exact)
    const bool has_terms = alu->num_inputs == 3 || nir_op_infos[alu->op].input_sizes[0];
    if (has_terms && scale > 1 && is_extreme(scale, alu->bit_size))
       return true;
-   if (exact || !alu->instr || !multiplies(alu->op))
+   if (exact || !alu->instr)
       return false;
 
    /* All factors but one may be multiplied first. */
-   const int others = (int)count_all_factors(alu->instr, PRODUCT_DEPTH) - 1;
+   const int others = (int)nc_count_factors(alu->instr) - 1;
+   if (others < 2)
+      return false;
    const int limit = (max_exponent(alu->bit_size) + 1) / others - 1;
-   return others > 1 && (is_beyond(nc_float_operand(alu, 0, 0), limit) ||
-                         is_beyond(nc_float_operand(alu, 1, 0), limit));
-}
-
-/* a * b + a * c may become a * (b + c), which holds for reals but can give the other zero. */
-static bool
-may_be_factored(const nir_alu_instr *sum)
-{
-   if (sum->op == nir_op_ffma || sum->op == nir_op_ffmaz)
-      return is_product(sum->src[2].src.ssa);
-   return (sum->op == nir_op_fadd || sum->op == nir_op_fsub) && is_product(sum->src[0].src.ssa) &&
-          is_product(sum->src[1].src.ssa);
-}
-
-/* Whether `term`, but for its sign, is `value` or a term of it. */
-static bool
-has_term(nir_def *value, nir_def *term, unsigned depth)
-{
-   const nir_scalar sum = nir_scalar_resolved(value, 0), single = nir_scalar_resolved(term, 0);
-   if (nir_scalar_is_alu(single) && nir_scalar_alu_op(single) == nir_op_fneg)
-      return has_term(value, nir_scalar_chase_alu_src(single, 0).def, depth);
-
-   const nir_op op = depth && nir_scalar_is_alu(sum) ? nir_scalar_alu_op(sum) : nir_num_opcodes;
-   const unsigned terms = op == nir_op_fadd || op == nir_op_fsub ? 2 : op == nir_op_fneg;
-   for (unsigned i = 0; i < terms; i++) {
-      if (has_term(nir_scalar_chase_alu_src(sum, i).def, term, depth - 1))
-         return true;
-   }
-   return sum.def == single.def;
-}
-
-/* -a + (a + b) may become b, which holds for reals but not for an infinity, a NaN or a zero. */
-static bool
-may_cancel(const nir_alu_instr *sum)
-{
-   return (sum->op == nir_op_fadd || sum->op == nir_op_fsub) &&
-          (has_term(sum->src[0].src.ssa, sum->src[1].src.ssa, 3) ||
-           has_term(sum->src[1].src.ssa, sum->src[0].src.ssa, 3));
+   return (is_beyond(nc_float_operand(alu, 0, 0), limit) ||
+           is_beyond(nc_float_operand(alu, 1, 0), limit));
 }
 
 /* Returns why the result is unspecified, or NC_DEFINED. */
@@ -372,7 +308,7 @@ perturb_result(struct nc_machine *machine, struct nc_alu *alu, struct nc_value *
                                               dest, size, exact && alu->op != nir_op_f2fmp));
    }
 
-   if (isnan(result) && !exact && alu->instr && may_cancel(alu->instr))
+   if (isnan(result) && !exact && alu->instr && nc_may_cancel(alu->instr))
       add_cause(&cause, NC_CAUSE_UNBOUNDED);
 
    /* Real numbers cannot tell which of infinity and NaN a sum of such terms comes to. */
@@ -387,7 +323,7 @@ perturb_result(struct nc_machine *machine, struct nc_alu *alu, struct nc_value *
    if (alu->op == nir_op_fsign && isnan(nc_float_operand(alu, 0, 0)))
       controls &= ~nir_fp_preserve_signed_zero;
    if (result == 0 && !exact && alu->instr &&
-       (may_be_factored(alu->instr) || may_cancel(alu->instr)))
+       (nc_may_be_factored(alu->instr) || nc_may_cancel(alu->instr)))
       controls &= ~nir_fp_preserve_signed_zero;
    if (isnan(result)) {
       dest->bits = (nc_float_bits(NAN, size) | nc_random(&machine->random)) & nc_mask(size);

@@ -1,0 +1,98 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "interp/alu/fp_rewrites.h"
+
+/* How many instructions away the other factors of a product are looked for. */
+#define PRODUCT_DEPTH 4
+
+static bool
+multiplies(nir_op op)
+{
+   return op == nir_op_fmul || op == nir_op_fmulz || op == nir_op_ffma || op == nir_op_ffmaz;
+}
+
+static bool
+is_product(nir_def *def)
+{
+   nir_scalar value = nir_scalar_resolved(def, 0);
+   if (nir_scalar_is_alu(value) && nir_scalar_alu_op(value) == nir_op_fneg)
+      value = nir_scalar_chase_alu_src(value, 0);
+   return nir_scalar_is_alu(value) && multiplies(nir_scalar_alu_op(value));
+}
+
+static unsigned
+count_factors(nir_def *def, unsigned depth)
+{
+   const nir_scalar value = nir_scalar_resolved(def, 0);
+   const nir_op op = depth && nir_scalar_is_alu(value) ? nir_scalar_alu_op(value) : nir_num_opcodes;
+   if (op != nir_op_fneg && op != nir_op_fmul && op != nir_op_fmulz)
+      return 1;
+   const unsigned first = count_factors(nir_scalar_chase_alu_src(value, 0).def, depth - 1);
+   return op == nir_op_fneg
+             ? first
+             : first + count_factors(nir_scalar_chase_alu_src(value, 1).def, depth - 1);
+}
+
+static unsigned
+count_all_factors(const nir_alu_instr *instr, unsigned depth)
+{
+   unsigned most = 0;
+   if (multiplies(instr->op))
+      most = count_factors(instr->src[0].src.ssa, PRODUCT_DEPTH) +
+             count_factors(instr->src[1].src.ssa, PRODUCT_DEPTH);
+   if (instr->op == nir_op_ffma || instr->op == nir_op_ffmaz)
+      return most;
+
+   nir_foreach_use(use, &instr->def) {
+      nir_instr *parent = nir_src_parent_instr(use);
+      const nir_alu_instr *user =
+         depth && parent->type == nir_instr_type_alu ? nir_instr_as_alu(parent) : NULL;
+      if (user &&
+          (user->op == nir_op_mov || user->op == nir_op_fneg ||
+           (multiplies(user->op) && (use == &user->src[0].src || use == &user->src[1].src)))) {
+         const unsigned count = count_all_factors(user, depth - 1);
+         most = MAX2(most, count);
+      }
+   }
+   return most;
+}
+
+unsigned
+nc_count_factors(const nir_alu_instr *instr)
+{
+   return multiplies(instr->op) ? count_all_factors(instr, PRODUCT_DEPTH) : 0;
+}
+
+bool
+nc_may_be_factored(const nir_alu_instr *sum)
+{
+   if (sum->op == nir_op_ffma || sum->op == nir_op_ffmaz)
+      return is_product(sum->src[2].src.ssa);
+   return (sum->op == nir_op_fadd || sum->op == nir_op_fsub) && is_product(sum->src[0].src.ssa) &&
+          is_product(sum->src[1].src.ssa);
+}
+
+/* Whether `term`, but for its sign, is `value` or a term of it. */
+static bool
+has_term(nir_def *value, nir_def *term, unsigned depth)
+{
+   const nir_scalar sum = nir_scalar_resolved(value, 0), single = nir_scalar_resolved(term, 0);
+   if (nir_scalar_is_alu(single) && nir_scalar_alu_op(single) == nir_op_fneg)
+      return has_term(value, nir_scalar_chase_alu_src(single, 0).def, depth);
+
+   const nir_op op = depth && nir_scalar_is_alu(sum) ? nir_scalar_alu_op(sum) : nir_num_opcodes;
+   const unsigned terms = op == nir_op_fadd || op == nir_op_fsub ? 2 : op == nir_op_fneg;
+   for (unsigned i = 0; i < terms; i++) {
+      if (has_term(nir_scalar_chase_alu_src(sum, i).def, term, depth - 1))
+         return true;
+   }
+   return sum.def == single.def;
+}
+
+bool
+nc_may_cancel(const nir_alu_instr *sum)
+{
+   return (sum->op == nir_op_fadd || sum->op == nir_op_fsub) &&
+          (has_term(sum->src[0].src.ssa, sum->src[1].src.ssa, 3) ||
+           has_term(sum->src[1].src.ssa, sum->src[0].src.ssa, 3));
+}

@@ -20,7 +20,7 @@ struct nc_symbolic nc_symbolic_select(struct nc_solver *solver, nc_term conditio
                                       struct nc_symbolic a, struct nc_symbolic b);
 
 /* The two sides of a transformation are read as the interpreter reads them. */
-enum nc_side {
+enum nc_reading {
    /* Poison propagates. So does an infinity or a NaN that `fp_math_ctrl` does not preserve, as
     * poison, and the sign of a zero that it does not preserve is a choice.
     */
@@ -31,7 +31,7 @@ enum nc_side {
 
 struct nc_operation {
    nir_op op;
-   enum nc_side side;
+   enum nc_reading reading;
    unsigned bit_size, components; /* of the result */
    unsigned float_mode;           /* the shader's float_controls_execution_mode */
    unsigned fp_math_ctrl;         /* as nc_float_controls() gives it */
@@ -43,7 +43,7 @@ struct nc_operation {
 
 /* Fills in all of `operation` but its sources. */
 void nc_operation_init(struct nc_operation *operation, const nir_shader *shader,
-                       const nir_alu_instr *instr, enum nc_side side);
+                       const nir_alu_instr *instr, enum nc_reading reading);
 
 /* Gives `dest` the result's components. An opcode that has no exact meaning, or none that we know,
  * is an uninterpreted function, and then this returns false. Floats are rounded at each opcode,

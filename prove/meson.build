@@ -1,1 +1,12 @@
 nircheck_deps += cc.find_library('z3', has_headers : 'z3.h')
+
+nircheck_sources += files(
+  'abstraction.c',
+  'encode.c',
+  'encode_float.c',
+  'encode_integer.c',
+  'ieee.c',
+  'rounding.c',
+  'solver.c',
+  'term.c',
+)

@@ -13,7 +13,7 @@ struct nc_solver;
 /* A vector of bits, or a condition. It lives as long as its solver. Terms that are built alike are
  * the same pointer.
  */
-typedef struct nc_term_node *nc_term;
+typedef struct _Z3_ast *nc_term; /* NOLINT(bugprone-reserved-identifier) */
 
 struct nc_solver_limits {
    unsigned resources; /* for each check, in Z3's own count, so that results repeat */

@@ -3,7 +3,7 @@
 #include "interp/alu/fp_rewrites.h"
 
 /* How many instructions away the other factors of a product are looked for. */
-#define PRODUCT_DEPTH 4
+#define PRODUCT_DEPTH 5
 
 static bool
 multiplies(nir_op op)
@@ -20,47 +20,62 @@ is_product(nir_def *def)
    return nir_scalar_is_alu(value) && multiplies(nir_scalar_alu_op(value));
 }
 
+static bool
+adds(nir_op op)
+{
+   return op == nir_op_fadd || op == nir_op_fsub || op == nir_op_ffma || op == nir_op_ffmaz;
+}
+
+/* How many factors the value has or, if it is a sum, the term that has most. */
 static unsigned
-count_factors(nir_def *def, unsigned depth)
+count_factors(nir_def *def, bool through_sums, unsigned depth)
 {
    const nir_scalar value = nir_scalar_resolved(def, 0);
    const nir_op op = depth && nir_scalar_is_alu(value) ? nir_scalar_alu_op(value) : nir_num_opcodes;
-   if (op != nir_op_fneg && op != nir_op_fmul && op != nir_op_fmulz)
+   if (adds(op) ? !through_sums : op != nir_op_fneg && !multiplies(op))
       return 1;
-   const unsigned first = count_factors(nir_scalar_chase_alu_src(value, 0).def, depth - 1);
-   return op == nir_op_fneg
-             ? first
-             : first + count_factors(nir_scalar_chase_alu_src(value, 1).def, depth - 1);
+
+   unsigned most = 0;
+   for (unsigned i = 0; i < nir_op_infos[op].num_inputs; i++) {
+      const unsigned count =
+         count_factors(nir_scalar_chase_alu_src(value, i).def, through_sums, depth - 1);
+      most = i == 1 && multiplies(op) ? most + count : MAX2(most, count);
+   }
+   return most;
 }
 
 static unsigned
-count_all_factors(const nir_alu_instr *instr, unsigned depth)
+count_with_users(const nir_alu_instr *instr, bool through_sums, unsigned depth)
 {
    unsigned most = 0;
-   if (multiplies(instr->op))
-      most = count_factors(instr->src[0].src.ssa, PRODUCT_DEPTH) +
-             count_factors(instr->src[1].src.ssa, PRODUCT_DEPTH);
-   if (instr->op == nir_op_ffma || instr->op == nir_op_ffmaz)
+   for (unsigned i = 0; i < 2 && multiplies(instr->op); i++)
+      most += count_factors(instr->src[i].src.ssa, through_sums, PRODUCT_DEPTH);
+   if (!depth || (adds(instr->op) && !through_sums))
       return most;
 
    nir_foreach_use(use, &instr->def) {
-      nir_instr *parent = nir_src_parent_instr(use);
-      const nir_alu_instr *user =
-         depth && parent->type == nir_instr_type_alu ? nir_instr_as_alu(parent) : NULL;
-      if (user &&
-          (user->op == nir_op_mov || user->op == nir_op_fneg ||
-           (multiplies(user->op) && (use == &user->src[0].src || use == &user->src[1].src)))) {
-         const unsigned count = count_all_factors(user, depth - 1);
+      if (nir_src_parent_instr(use)->type != nir_instr_type_alu)
+         continue;
+      const nir_alu_instr *user = nir_instr_as_alu(nir_src_parent_instr(use));
+      const bool is_factor =
+         multiplies(user->op) && (use == &user->src[0].src || use == &user->src[1].src);
+      if (is_factor || user->op == nir_op_mov || user->op == nir_op_fneg ||
+          (through_sums && adds(user->op))) {
+         const unsigned count = count_with_users(user, through_sums, depth - 1);
          most = MAX2(most, count);
       }
    }
    return most;
 }
 
+/* A * (B * v) may become (A * B) * v for matrices too. Only 16 bits have so little range that this
+ * is worth following.
+ */
 unsigned
 nc_count_factors(const nir_alu_instr *instr)
 {
-   return multiplies(instr->op) ? count_all_factors(instr, PRODUCT_DEPTH) : 0;
+   return multiplies(instr->op) ? count_with_users(instr, instr->def.bit_size == 16, PRODUCT_DEPTH)
+                                : 0;
 }
 
 bool

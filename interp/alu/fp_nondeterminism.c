@@ -323,7 +323,8 @@ perturb_result(struct nc_machine *machine, struct nc_alu *alu, struct nc_value *
    if (alu->op == nir_op_fsign && isnan(nc_float_operand(alu, 0, 0)))
       controls &= ~nir_fp_preserve_signed_zero;
    if (result == 0 && !exact && alu->instr &&
-       (nc_may_be_factored(alu->instr) || nc_may_cancel(alu->instr)))
+       (nc_may_be_factored(alu->instr) || nc_may_move_into_fmulz(alu->instr) ||
+        nc_may_cancel(alu->instr)))
       controls &= ~nir_fp_preserve_signed_zero;
    if (isnan(result)) {
       dest->bits = (nc_float_bits(NAN, size) | nc_random(&machine->random)) & nc_mask(size);

@@ -87,6 +87,17 @@ nc_may_be_factored(const nir_alu_instr *sum)
           is_product(sum->src[1].src.ssa);
 }
 
+bool
+nc_may_move_into_fmulz(const nir_alu_instr *product)
+{
+   bool may = false;
+   for (unsigned i = 0; i < 2 && multiplies(product->op); i++) {
+      const nir_scalar factor = nir_scalar_resolved(product->src[i].src.ssa, 0);
+      may |= nir_scalar_is_alu(factor) && nir_scalar_alu_op(factor) == nir_op_fmulz;
+   }
+   return may;
+}
+
 /* Whether `term`, but for its sign, is `value` or a term of it. */
 static bool
 has_term(nir_def *value, nir_def *term, unsigned depth)

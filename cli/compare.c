@@ -8,7 +8,7 @@
 #include "cli/commands.h"
 #include "cli/finding.h"
 #include "ir/shader.h"
-#include "ir/text.h"
+#include "ir/stage_names.h"
 #include "passes/target.h"
 #include "report/terminal.h"
 #include "support/file.h"
@@ -16,7 +16,7 @@
 struct operand {
    const char *path, *text;
    const struct nc_reproducer *header;
-   struct nc_stage stage;
+   struct nc_stage stages[NC_MAX_STAGES];
 };
 
 static struct operand src, tgt;
@@ -40,15 +40,15 @@ read_file(void *mem_ctx, const char *path)
       nc_usage_error("%s:%s", path, error);
    if (header->step && !header->nir)
       nc_usage_error("%s: this reproducer holds no NIR, only a carrier", path);
-   return (struct operand){path, text, header, {.interface = header->interface}};
+   return (struct operand){path, text, header, {{0}}};
 }
 
 static void
 read_shader(void *mem_ctx, struct operand *operand, const struct nc_target *target)
 {
-   char *error;
-   operand->stage.shader = nc_nir_read(mem_ctx, operand->text, target->options, &error);
-   if (!operand->stage.shader)
+   const char *error =
+      nc_read_stages(mem_ctx, target, operand->text, operand->header->interfaces, operand->stages);
+   if (error)
       nc_usage_error("%s:%s", operand->path, error);
 }
 
@@ -90,9 +90,12 @@ binds_slot_of(const struct nc_interface *interface, const struct nc_binding *wan
 static void
 borrow_interface(struct operand *to, const struct operand *from)
 {
-   struct nc_interface *interface = from->stage.interface;
-   const struct nc_interface *used =
-      nc_interface_infer(interface, to->stage.shader, interface->address_bits);
+   struct nc_interface *interface = from->stages[0].interface;
+   const nir_shader *shaders[NC_MAX_STAGES];
+   nc_foreach_stage(stage, to)
+      shaders[stage - to->stages] = stage->shader;
+   const struct nc_interface *used = nc_interface_infer_linked(
+      interface, shaders, nc_count_stages(to->stages), interface->address_bits, NULL);
    util_dynarray_foreach(&used->rows, struct nc_binding, row) {
       if (!binds_slot_of(interface, row)) {
          nc_usage_error("the interfaces do not fit: %s uses a resource that %s lacks; "
@@ -100,23 +103,26 @@ borrow_interface(struct operand *to, const struct operand *from)
                         to->path, from->path);
       }
    }
-   to->stage.interface = interface;
+   nc_foreach_stage(stage, to)
+      stage->interface = from->stages[stage - to->stages].interface;
 }
 
 static void
-match_interfaces(void *mem_ctx, const struct nc_target *target)
+match_interfaces(void *mem_ctx)
 {
-   if (!src.stage.interface && !tgt.stage.interface) {
-      src.stage.interface =
-         nc_interface_infer(mem_ctx, src.stage.shader, target->caps.address_bits);
-      src.stage.interface->subgroup_size = target->subgroup_size;
+   const unsigned src_stages = nc_stage_mask(src.stages), tgt_stages = nc_stage_mask(tgt.stages);
+   if (src_stages != tgt_stages &&
+       (nc_is_graphics(src.stages[0].shader) || nc_is_graphics(tgt.stages[0].shader))) {
+      nc_usage_error("the stages do not fit: %s has the %s, and %s the %s", src.path,
+                     nc_stages_text(mem_ctx, src_stages), tgt.path,
+                     nc_stages_text(mem_ctx, tgt_stages));
    }
-   if (!src.stage.interface)
-      borrow_interface(&src, &tgt);
-   if (!tgt.stage.interface)
+   if (!tgt.header->interface)
       borrow_interface(&tgt, &src);
+   else if (!src.header->interface)
+      borrow_interface(&src, &tgt);
 
-   const struct nc_interface *a = src.stage.interface, *b = tgt.stage.interface;
+   const struct nc_interface *a = src.stages[0].interface, *b = tgt.stages[0].interface;
    if (nc_num_args(a) != nc_num_args(b) || a->address_bits != b->address_bits) {
       nc_usage_error("the interfaces do not fit: %s has %u argument%s and %u-bit addresses, and %s "
                      "has %u and %u-bit ones",
@@ -141,31 +147,41 @@ add_launch(void *mem_ctx, struct nc_case *c, const struct operand *operand)
 
    struct nc_launch *launch = nc_launch_clone(mem_ctx, operand->header->launch);
    launch->entry = "the shader";
-   const char *mismatch = nc_launch_mismatch(mem_ctx, launch, operand->stage.interface);
+   const char *mismatch = nc_launch_mismatch(mem_ctx, launch, operand->stages[0].interface);
    if (mismatch)
       nc_usage_error("%s: the launch does not fit: %s", operand->path, mismatch);
    nc_append(&c->launches, const struct nc_launch *, launch);
 }
 
 static bool
-replace_shader(nir_shader *shader, void *data)
+replace_shaders(void *data)
 {
-   struct nc_stage *stage = data;
-   nir_shader *replacement = nir_shader_clone(NULL, tgt.stage.shader);
-   /* A step that keeps the hash is not checked, yet twins are equal only if they can be run, and
-    * the hash leaves out shader_info and the interface. This variable takes no memory.
-    */
-   if (nc_shader_hash(replacement) == nc_shader_hash(shader))
-      nir_variable_create(replacement, nir_var_system_value, glsl_uint_type(), "unused");
-   nir_shader_replace(shader, replacement);
-   stage->interface = tgt.stage.interface;
+   struct nc_pipeline *pipeline = data;
+   bool differs = false;
+   nc_foreach_stage(stage, pipeline)
+      differs |= nc_shader_hash(stage->shader) != nc_shader_hash(tgt.stages[stage - pipeline->stages].shader);
+
+   nc_foreach_stage(stage, pipeline) {
+      const struct nc_stage *target = &tgt.stages[stage - pipeline->stages];
+      nir_shader *replacement = nir_shader_clone(NULL, target->shader);
+      /* A step that keeps the hash is not checked, yet twins are equal only if they can be run, and
+       * the hash leaves out shader_info and the interface. This variable takes no memory.
+       */
+      if (!differs)
+         nir_variable_create(replacement, nir_var_system_value, glsl_uint_type(), "unused");
+      nir_shader_replace(stage->shader, replacement);
+      stage->interface = nc_interface_clone(pipeline->mem_ctx, target->interface);
+   }
    return true;
 }
 
 static void
 run_one_step(struct nc_pipeline *pipeline)
 {
-   nc_run_step("compare", NULL, pipeline->stages[0].shader, replace_shader, &pipeline->stages[0]);
+   nir_shader *shaders[NC_MAX_STAGES + 1] = {0};
+   nc_foreach_stage(stage, pipeline)
+      shaders[stage - pipeline->stages] = stage->shader;
+   nc_run_joint_step("compare", NULL, shaders, replace_shaders, pipeline);
 }
 
 static int
@@ -211,11 +227,12 @@ compare(struct nc_options *options)
    target.type = &type;
    read_shader(options, &src, &target);
    read_shader(options, &tgt, &target);
-   match_interfaces(options, &target);
+   match_interfaces(options);
 
    struct nc_case c = options->suite.prototype;
    c.name = ralloc_asprintf(options, "%s => %s", src.path, tgt.path);
-   c.pipeline = (struct nc_pipeline){.target = &target, .stages = {src.stage}};
+   c.pipeline = (struct nc_pipeline){.target = &target};
+   memcpy(c.pipeline.stages, src.stages, sizeof(src.stages));
    /* That check is of how a pass behaves, and here is none. */
    c.checks &= ~BITFIELD_BIT(NC_CHECK_CONTRACT);
    /* Nor is a mistake of Mesa's a difference between the two. */

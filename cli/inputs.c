@@ -38,10 +38,13 @@ list_spec_ids(void *data, struct blob *answer)
    const struct survey *s = data;
    struct nc_module *module = nc_suite_load(NULL, s->suite, nc_job_source(s->suite, s->job),
                                             nc_job_target(s->suite, s->job));
-   const struct util_dynarray constants = nc_spec_constants(module, module);
-   util_dynarray_foreach(&constants, struct nc_spec_constant, constant)
-      blob_write_uint32(answer, constant->id);
-   return module->error != NULL;
+   for (unsigned i = 0; i < MAX2(module->num_stages, 1); i++) {
+      const struct util_dynarray constants =
+         nc_spec_constants(module, module->num_stages ? module->stages[i].module : module);
+      util_dynarray_foreach(&constants, struct nc_spec_constant, constant)
+         blob_write_uint32(answer, constant->id);
+   }
+   return module->error || (module->source->format == NC_FORMAT_PIPELINE && !module->num_stages);
 }
 
 /* Reads files until each id has been seen, in a child so that no input can crash this process. If
@@ -92,6 +95,10 @@ add_cases(struct nc_options *options, const struct nc_source *source,
    if (module->skip)
       return ralloc_asprintf(options, "%s: %s", source->path, module->skip);
 
+   const struct nc_entry *only = source->format == NC_FORMAT_PIPELINE ? module->entries.data : NULL;
+   if (only && only->error)
+      return only->error;
+
    char *why = ralloc_asprintf(options, "%s: no entry point to work on", source->path);
    const char *separator = "; it has ";
    const size_t before = cases->size;
@@ -110,17 +117,36 @@ add_cases(struct nc_options *options, const struct nc_source *source,
    return NULL;
 }
 
+/* Returns false, and changes nothing, unless they are one pipeline and its files. */
+static bool
+keep_only_pipeline(struct util_dynarray *sources)
+{
+   const unsigned count = util_dynarray_num_elements(sources, struct nc_source);
+   util_dynarray_foreach(sources, struct nc_source, source) {
+      if (source->stages.size &&
+          util_dynarray_num_elements(&source->stages, struct nc_source) + 1 == count) {
+         source->implied = false;
+         *(struct nc_source *)sources->data = *source;
+         sources->size = sizeof(*source);
+         return true;
+      }
+   }
+   return false;
+}
+
 bool
 nc_options_cases(struct nc_options *options, struct util_dynarray *cases)
 {
-   if (util_dynarray_num_elements(&options->paths, const char *) != 1) {
-      nc_error("give one FILE");
+   const unsigned num_paths = util_dynarray_num_elements(&options->paths, const char *);
+   if (num_paths)
+      nc_options_find_sources(options);
+   if (!num_paths || (num_paths > 1 && !keep_only_pipeline(&options->suite.sources))) {
+      nc_error("give one FILE, or the files of one pipeline");
       return false;
    }
 
    const char *why = ralloc_asprintf(options, "%s: no kernel or shader is there",
                                      *(const char **)options->paths.data);
-   nc_options_find_sources(options);
    util_dynarray_foreach(&options->suite.sources, struct nc_source, source) {
       util_dynarray_foreach(&options->suite.targets, const struct nc_target *, target)
          why = add_cases(options, source, *target, cases);

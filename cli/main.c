@@ -16,8 +16,8 @@ char *const *nc_command_arguments;
 static void
 print_usage(FILE *stream)
 {
-   fputs("nircheck runs kernels through Mesa's passes, checks the IR after each, and reduces what\n"
-         "fails.\n\nUsage: nircheck COMMAND [OPTION...] [ARGUMENT...]\n\n",
+   fputs("nircheck runs kernels and shaders through Mesa's passes, checks the IR after each, and\n"
+         "reduces what fails.\n\nUsage: nircheck COMMAND [OPTION...] [ARGUMENT...]\n\n",
          stream);
    for (unsigned i = 0; i < ARRAY_SIZE(commands); i++)
       fprintf(stream, "  %-9s %s\n", commands[i]->name, commands[i]->summary);

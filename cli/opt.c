@@ -4,6 +4,7 @@
 
 #include "cli/commands.h"
 #include "corpus/reproducer.h"
+#include "ir/stage_names.h"
 #include "ir/text.h"
 #include "report/folder.h"
 #include "support/file.h"
@@ -31,6 +32,8 @@ print_diff(void *data, const char *step, const struct nc_snapshot *before,
 
    char *text = before ? nc_nir_diff(NULL, before->shader, after->shader, DIFF_CONTEXT)
                        : nc_nir_write(NULL, after->shader);
+   if (after->interface->neighbours)
+      step = ralloc_asprintf(text, "%s, %s shader", step, nc_stage_name(after->shader->info.stage));
    const char *section = ralloc_asprintf(text, "*** %s ***\n%s\n", step, text);
    blob_write_bytes(printer->text, section, strlen(section));
    ralloc_free(text);
@@ -41,8 +44,10 @@ print_shader(void *data, const nir_shader *shader, const struct nc_interface *in
 {
    struct printer *printer = data;
    if (!print_changed) {
-      const char *text =
-         output_path ? nc_bound_shader_write(NULL, shader, interface) : nc_nir_write(NULL, shader);
+      struct nc_stage stages[NC_MAX_STAGES];
+      nc_list_stages(stages, shader, interface);
+      const char *text = output_path ? nc_bound_shader_write(NULL, shader, interface)
+                                     : nc_stages_write(NULL, stages);
       blob_write_bytes(printer->text, text, strlen(text));
    }
    printer->stopped = true;
@@ -86,6 +91,16 @@ explain(const struct nc_result *result, bool stopped)
    return result->findings.size ? NC_EXIT_FINDING : NC_EXIT_OK;
 }
 
+static bool
+is_input(const struct nc_source *source, const char *path)
+{
+   util_dynarray_foreach(&source->stages, struct nc_source, stage) {
+      if (nc_is_same_file(path, stage->path))
+         return true;
+   }
+   return nc_is_same_file(path, source->path);
+}
+
 static int
 opt(struct nc_options *options)
 {
@@ -97,7 +112,7 @@ opt(struct nc_options *options)
                       output_path);
    if (!nc_options_one_case(options, "opt prints", &c))
       return NC_EXIT_ERROR;
-   if (output_path && nc_is_same_file(output_path, c.pipeline.module->source->path))
+   if (output_path && is_input(c.pipeline.module->source, output_path))
       return nc_error("%s is the input and would be overwritten; give another -o", output_path);
 
    struct printer *printer = nc_shared_alloc(sizeof(*printer));
@@ -125,7 +140,7 @@ opt(struct nc_options *options)
 const struct nc_command nc_command_opt = {
    .name = "opt",
    .arguments = "FILE",
-   .summary = "Print a kernel's NIR after a pipeline, or at any step of it",
+   .summary = "Print a shader's NIR after a pipeline, or at any step of it",
    .example = "nircheck opt --target r600 --stop-after r600_nir_split_64bit_io#1 kernel.cl",
    .runs_cases = true,
    /* clang-format off */

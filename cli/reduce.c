@@ -5,6 +5,7 @@
 #include "cli/commands.h"
 #include "cli/finding.h"
 #include "cli/reporting.h"
+#include "report/finding_folder.h"
 #include "report/report.h"
 #include "report/terminal.h"
 #include "support/file.h"
@@ -27,7 +28,7 @@ print_shader(void *mem_ctx, const char *path, const struct nc_reduction *reducti
        (reproducer->nir ? reduction->nir.to : reduction->spirv.to) > MAX_SHOWN_INSTRUCTIONS)
       return;
 
-   const char *shader = reproducer->nir ? text : reproducer->carrier.spirv;
+   const char *shader = reproducer->nir ? text : reproducer->carrier.spirv[0];
    putchar('\n');
    for (char *rest = ralloc_strdup(mem_ctx, shader), *line;
         rest && (line = strtok_r(rest, "\n", &rest));) {
@@ -41,7 +42,10 @@ static void
 print_reduction(void *mem_ctx, const struct nc_reduction *reduction, const struct nc_chosen *chosen)
 {
    const char *path = nc_path_join(mem_ctx, output, reduction->reproducer);
-   const char *spirv_path = nc_path_join(mem_ctx, nc_path_folder(mem_ctx, path), "repro.spvasm");
+   const char *folder = nc_path_folder(mem_ctx, path);
+   const char *spirv_path = nc_path_join(mem_ctx, folder, NC_SPIRV_FILE);
+   if (!nc_is_regular_file(spirv_path))
+      spirv_path = nc_path_join(mem_ctx, folder, NC_SPIRV_PIPELINE);
    struct nc_finding finding = *chosen->finding;
    finding.step = reduction->step;
    finding.message = reduction->message;

@@ -26,7 +26,7 @@ run(struct nc_options *options)
 const struct nc_command nc_command_run = {
    .name = "run",
    .arguments = "[PATH...]",
-   .summary = "Lower and check every entry point (default: our own corpus)",
+   .summary = "Lower and check every entry point and linked pipeline (default: our own corpus)",
    .example = "nircheck run --target r600 --reduce kernels/",
    .runs_cases = true,
    .invents = true,

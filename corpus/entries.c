@@ -9,6 +9,7 @@
 
 #include "corpus/spirv/spirv.h"
 #include "ir/interface/values.h"
+#include "ir/stage_names.h"
 
 struct layout {
    uint64_t size;
@@ -274,36 +275,60 @@ find_recursion(struct reader *r)
    }
 }
 
-static const char *
-stage_name(SpvExecutionModel model)
+/* MESA_SHADER_NONE for ray tracing. */
+static mesa_shader_stage
+stage_of(SpvExecutionModel model)
 {
-   static const struct nc_enum_name stages[] = {
-      NC_NAME("vertex", SpvExecutionModelVertex),
-      NC_NAME("tessellation control", SpvExecutionModelTessellationControl),
-      NC_NAME("tessellation evaluation", SpvExecutionModelTessellationEvaluation),
-      NC_NAME("geometry", SpvExecutionModelGeometry),
-      NC_NAME("fragment", SpvExecutionModelFragment),
-      NC_NAME("task", SpvExecutionModelTaskNV),
-      NC_NAME("task", SpvExecutionModelTaskEXT),
-      NC_NAME("mesh", SpvExecutionModelMeshNV),
-      NC_NAME("mesh", SpvExecutionModelMeshEXT),
-      NC_NAME("GLCompute", SpvExecutionModelGLCompute),
-      {0},
-   };
-   const char *name = nc_name_of(stages, model);
-   return name ? name : "ray tracing";
+   switch (model) {
+   case SpvExecutionModelVertex:
+      return MESA_SHADER_VERTEX;
+   case SpvExecutionModelTessellationControl:
+      return MESA_SHADER_TESS_CTRL;
+   case SpvExecutionModelTessellationEvaluation:
+      return MESA_SHADER_TESS_EVAL;
+   case SpvExecutionModelGeometry:
+      return MESA_SHADER_GEOMETRY;
+   case SpvExecutionModelFragment:
+      return MESA_SHADER_FRAGMENT;
+   case SpvExecutionModelTaskNV:
+   case SpvExecutionModelTaskEXT:
+      return MESA_SHADER_TASK;
+   case SpvExecutionModelMeshNV:
+   case SpvExecutionModelMeshEXT:
+      return MESA_SHADER_MESH;
+   case SpvExecutionModelGLCompute:
+      return MESA_SHADER_COMPUTE;
+   case SpvExecutionModelKernel:
+      return MESA_SHADER_KERNEL;
+   default:
+      return MESA_SHADER_NONE;
+   }
+}
+
+static bool
+has_twin(const struct nc_module *module, const struct nc_entry *entry)
+{
+   util_dynarray_foreach(&module->entries, struct nc_entry, other) {
+      if (other->stage == entry->stage && !strcmp(other->spirv_name, entry->spirv_name))
+         return true;
+   }
+   return false;
 }
 
 static void
 add_entry(struct reader *r, struct set *names, const uint32_t *instr)
 {
    struct nc_module *module = r->module;
-   struct nc_entry entry = {.name = (const char *)&instr[3], .launches = nc_array(module)};
+   const char *name = (const char *)&instr[3];
+   struct nc_entry entry = {name, .stage = stage_of(instr[1]), .spirv_name = name,
+                            .function = instr[2], .launches = nc_array(module)};
 
    const bool opencl = module->environment == NC_ENV_OPENCL;
-   if (instr[1] != (opencl ? SpvExecutionModelKernel : SpvExecutionModelGLCompute)) {
-      entry.skip = ralloc_asprintf(module, "it is a %s shader, and only compute is checked",
-                                   stage_name(instr[1]));
+   if (entry.stage == MESA_SHADER_NONE) {
+      entry.skip = "it is a ray tracing shader, and those are not checked";
+   } else if (opencl != (entry.stage == MESA_SHADER_KERNEL)) {
+      entry.skip = ralloc_asprintf(module, "it is a %s shader in a module of kernels",
+                                   nc_stage_name(entry.stage));
    } else if (id(r, instr[2])->open_calls) {
       entry.error = entry.skip =
          ralloc_asprintf(module, "%s: %.200s: it uses recursion, which OpenCL does not allow",
@@ -313,11 +338,10 @@ add_entry(struct reader *r, struct set *names, const uint32_t *instr)
    }
 
    /* Stages may share a name. A second entry point of one name and stage cannot be chosen. */
-   const char *name = entry.name;
-   for (unsigned n = 2; _mesa_set_search(names, entry.name); n++) {
+   if (!entry.skip && _mesa_set_search(names, name) && has_twin(module, &entry))
+      entry.skip = "an earlier entry point has the same name";
+   for (unsigned n = 2; _mesa_set_search(names, entry.name); n++)
       entry.name = ralloc_asprintf(module, "%s.%u", name, MAX2(n, names->entries + 1));
-      entry.skip = entry.skip ? entry.skip : "an earlier entry point has the same name";
-   }
    _mesa_set_add(names, entry.name);
    nc_append(&module->entries, struct nc_entry, entry);
 }

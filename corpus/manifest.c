@@ -138,10 +138,55 @@ read_spec(struct nc_manifest *manifest, xmlNode *node, struct util_dynarray *spe
       nc_append(specs, struct nc_spec, spec);
 }
 
+/* Whether each part of it names a file or a folder, and so leads downward. */
+static bool
+is_plain_path(const char *path)
+{
+   for (const char *part = path;; part++) {
+      const size_t length = strcspn(part, "/");
+      if (length <= 2 && strspn(part, ".") == length)
+         return false;
+      part += length;
+      if (!*part)
+         return true;
+   }
+}
+
+static void
+read_pipeline(struct nc_manifest *manifest, xmlNode *node, struct set *names)
+{
+   struct nc_manifest_pipeline pipeline = {attribute(manifest, node, "name"), nc_array(manifest)};
+   for (xmlNode *item = xmlFirstElementChild(node); item; item = xmlNextElementSibling(item)) {
+      const struct nc_manifest_stage stage = {
+         attribute(manifest, item, "path"),
+         xmlHasProp(item, BAD_CAST "entry") ? attribute(manifest, item, "entry") : NULL};
+      if (!is_plain_path(stage.path))
+         fail(manifest, xmlGetLineNo(item), "a stage's path must lead down from this folder");
+      nc_append(&pipeline.stages, struct nc_manifest_stage, stage);
+   }
+
+   bool taken;
+   _mesa_set_search_or_add(names, pipeline.name, &taken);
+   const unsigned count = util_dynarray_num_elements(&pipeline.stages, struct nc_manifest_stage);
+   if (!is_plain_path(pipeline.name))
+      fail(manifest, xmlGetLineNo(node), "a pipeline's name must lead down from this folder");
+   else if (taken)
+      fail(manifest, xmlGetLineNo(node), "an earlier pipeline has the same name");
+   else if (count < 2 || count > NC_MAX_STAGES)
+      fail(manifest, xmlGetLineNo(node), "a pipeline has from two to five stages");
+   nc_append(&manifest->pipelines, struct nc_manifest_pipeline, pipeline);
+}
+
 static void
 read_rules(struct nc_manifest *manifest, xmlNode *root)
 {
+   struct set *names = _mesa_set_create(manifest, _mesa_hash_string, _mesa_key_string_equal);
    for (xmlNode *node = xmlFirstElementChild(root); node; node = xmlNextElementSibling(node)) {
+      if (is(node, "pipeline")) {
+         read_pipeline(manifest, node, names);
+         continue;
+      }
+
       struct rule rule = {attribute(manifest, node, "match"), .ignore = is(node, "ignore"),
                           .flags = nc_array(manifest), .specs = nc_array(manifest)};
       for (xmlNode *item = xmlFirstElementChild(node); item; item = xmlNextElementSibling(item)) {
@@ -160,7 +205,7 @@ nc_manifest_read(void *mem_ctx, const char *folder)
    struct nc_manifest *manifest = rzalloc(mem_ctx, struct nc_manifest);
    manifest->folder = ralloc_strdup(manifest, folder);
    manifest->path = nc_path_join(manifest, folder, NC_MANIFEST_NAME);
-   util_dynarray_init(&manifest->rules, manifest);
+   manifest->rules = manifest->pipelines = nc_array(manifest);
 
    size_t size;
    char *error = NULL;

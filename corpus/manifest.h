@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* corpus.xml gives the files below it their compiler flags and specialisation constants. Its schema
- * is corpus.rng.
+/* corpus.xml gives the files below it their compiler flags and specialisation constants, and
+ * groups them into pipelines. Its schema is corpus.rng.
  */
 #pragma once
 
@@ -9,10 +9,21 @@
 
 #define NC_MANIFEST_NAME "corpus.xml"
 
+struct nc_manifest_stage {
+   const char *path;  /* from the manifest's folder */
+   const char *entry; /* or NULL */
+};
+
+struct nc_manifest_pipeline {
+   const char *name;
+   struct util_dynarray stages; /* struct nc_manifest_stage */
+};
+
 struct nc_manifest {
    const char *folder, *path;
    const char *error; /* "PATH:LINE: cause" */
    struct util_dynarray rules;
+   struct util_dynarray pipelines; /* struct nc_manifest_pipeline */
 };
 
 /* Reads the one in `folder`. Never NULL: see `error`. */

@@ -14,6 +14,8 @@
 #include "corpus/spirv/edit.h"
 #include "corpus/spirv/newer.h"
 #include "ir/failure_log.h"
+#include "ir/stages.h"
+#include "ir/text.h"
 #include "support/file.h"
 #include "support/tool.h"
 
@@ -129,6 +131,23 @@ load_assembly(struct nc_module *module, char *text)
    return module->skip ? NULL : at_line(module, error);
 }
 
+/* One text may hold all the stages of a pipeline. */
+static void
+add_text_stages(struct nc_module *module, const struct nc_reproducer *header)
+{
+   const char *parts[NC_MAX_STAGES];
+   const unsigned count = nc_split_stages(module, module->text, parts);
+   for (unsigned i = 0; count > 1 && i < count; i++) {
+      struct nc_module *part = create(module, module->source);
+      struct nc_entry *entry = rzalloc(part, struct nc_entry);
+      part->environment = NC_ENV_NIR;
+      part->text = parts[i];
+      *entry = (struct nc_entry){"main", .stage = nc_text_stage(parts[i]),
+                                 .interface = header->interfaces[i]};
+      module->stages[module->num_stages++] = (struct nc_entry_point){part, entry};
+   }
+}
+
 /* Plain NIR, a reproducer, or a log of a failed validation. The NIR itself is read later, in the
  * case's own process and with its target's options.
  */
@@ -152,7 +171,10 @@ load_nir(struct nc_module *module, const char *text)
       return at_line(
          module, "1: this reproducer holds no NIR, only a carrier; run it with nircheck replay");
 
-   struct nc_entry entry = {"main", .interface = header->interface, .launches = nc_array(module)};
+   struct nc_entry entry = {"main", .stage = nc_text_stage(text), .interface = header->interface, .launches = nc_array(module)};
+   add_text_stages(module, header);
+   if (module->num_stages)
+      entry.name = NC_PIPELINE_ENTRY;
    if (header->launch)
       nc_append(&entry.launches, const struct nc_launch *, header->launch);
    nc_append(&module->entries, struct nc_entry, entry);
@@ -233,18 +255,22 @@ load_source(struct nc_module *module, const char *text, const struct nc_caps *ca
             const struct util_dynarray *flags)
 {
    const struct nc_source *source = module->source;
-   struct nc_header *header =
-      nc_header_read(module, text, source->format, nc_path_folder(module, source->path));
+   const bool glsl = source->format == NC_FORMAT_GLSL;
+   const mesa_shader_stage stage = nc_stage_of_path(source->path, NULL);
+
+   /* A test header describes a dispatch. */
+   const bool graphics = glsl && stage != MESA_SHADER_NONE && stage != MESA_SHADER_COMPUTE;
+   struct nc_header *header = nc_header_read(module, graphics ? "" : text, source->format,
+                                             nc_path_folder(module, source->path));
    if (header->error)
       return at_line(module, header->error);
 
-   const bool glsl = source->format == NC_FORMAT_GLSL;
    struct nc_source_text program = {.path = source->path, .text = text};
    struct nc_compiled compiled = {.skip = nc_header_refusal(header, caps)};
    if (!compiled.skip && !(compiled.error = find_source(module, header, &program)) &&
        !(compiled.error = gather_flags(module, header, flags, &program.flags)))
       compiled =
-         glsl ? nc_compile_glsl(module, &program) : nc_compile_opencl_c(module, &program, caps);
+         glsl ? nc_compile_glsl(module, &program, graphics ? stage : MESA_SHADER_COMPUTE) : nc_compile_opencl_c(module, &program, caps);
    if (compiled.error)
       return compiled.error;
    if (compiled.skip) {

@@ -20,11 +20,19 @@ enum nc_environment {
 
 struct nc_entry {
    const char *name;  /* unique in its module; for NIR text "main" */
-   const char *skip;  /* why it cannot be a case, such as another shader stage, or NULL */
+   const char *skip;  /* why it cannot be a case, such as a ray tracing stage, or NULL */
    const char *error; /* bad input in this entry point alone; then `skip` says the same */
+   mesa_shader_stage stage;
+   const char *spirv_name; /* which several stages may share */
+   uint32_t function;      /* its <id> */
    /* For OpenCL, the arguments and no rows. For NIR text, the interface in its header, or NULL. */
    struct nc_interface *interface;
    struct util_dynarray launches; /* const struct nc_launch *, from the file's header */
+};
+
+struct nc_entry_point {
+   const struct nc_module *module;
+   const struct nc_entry *entry;
 };
 
 struct nc_module {
@@ -38,6 +46,11 @@ struct nc_module {
    const char *unvalidated;      /* what in them is newer than the validator, or NULL */
    const char *text;             /* NIR */
    struct util_dynarray entries; /* struct nc_entry */
+   /* A linked pipeline has these in place of words, in the order in which they run, and one
+    * entry point, NC_PIPELINE_ENTRY.
+    */
+   unsigned num_stages;
+   struct nc_entry_point stages[NC_MAX_STAGES];
 };
 
 /* Compiles or reads `source`, and validates it. `flags` holds const char *, from -I, -D and
@@ -49,6 +62,10 @@ struct nc_module *nc_module_load(void *mem_ctx, const struct nc_source *source,
 /* The same for SPIR-V in memory, which the module goes on pointing to. */
 struct nc_module *nc_module_from_spirv(void *mem_ctx, const struct nc_source *source,
                                        const uint32_t *words, size_t num_words);
+
+/* The module of a pipeline, from those of its sources' stages. They become its children. */
+struct nc_module *nc_module_link(void *mem_ctx, const struct nc_source *source,
+                                 struct nc_module *const *modules);
 
 /* Whether the module declares this SpvCapability. */
 bool nc_module_declares(const struct nc_module *module, unsigned capability);

@@ -2,14 +2,15 @@
 
 /* Everything but the NIR is in comments, so the whole file is also plain NIR text. A field is
  * "# key: value", or "# key:" and then lines that start with '#' and three spaces. Any other
- * comment is the user's, and is passed over.
+ * comment is the user's, and is passed over. In version 2, some fields come once for each stage.
  */
 
 #include "corpus/reproducer.h"
 
 #include <ctype.h>
 
-#include "ir/text.h"
+#include "ir/stage_names.h"
+#include "ir/stages.h"
 #include "support/enum_name.h"
 
 #define HEADING "# nircheck reproducer "
@@ -23,12 +24,14 @@ enum type {
    SECONDS,
    FLAG,
    METADATA,
+   STAGES,
    INTERFACE,
    LAUNCH
 };
 
 /* clang-format off */
-#define FIELD(key, type, member) {key, type, offsetof(struct nc_reproducer, member)}
+#define FIELD(key, type, member) {key, type, offsetof(struct nc_reproducer, member), false}
+#define EACH(key, type, member) {key, type, offsetof(struct nc_reproducer, member), true}
 /* clang-format on */
 
 /* In the order of the file. The NIR stands before the carrier's fields. */
@@ -36,6 +39,7 @@ static const struct field {
    const char *key;
    enum type type;
    size_t offset;
+   bool per_stage; /* the member is an array of pointers */
 } fields[] = {
    FIELD("signature", LINE, signature),
    FIELD("check", LINE, check),
@@ -53,14 +57,15 @@ static const struct field {
    FIELD("location", LINE, location),
    FIELD("follows", LINE, follows),
    FIELD("call", LINE, chain),
+   FIELD("stages", STAGES, stages),
    FIELD("metadata", METADATA, metadata),
-   FIELD("bindings", INTERFACE, interface),
+   EACH("bindings", INTERFACE, interfaces),
    FIELD("launch", LAUNCH, launch),
-   FIELD("carrier-entry", LINE, carrier.entry),
-   FIELD("carrier-bindings", INTERFACE, carrier.interface),
+   EACH("carrier-entry", LINE, carrier.entry),
+   EACH("carrier-bindings", INTERFACE, carrier.interfaces),
    FIELD("carrier-launch", LAUNCH, carrier.launch),
    FIELD("carrier-nir", TEXT, carrier.nir),
-   FIELD("carrier-spirv", TEXT, carrier.spirv),
+   EACH("carrier-spirv", TEXT, carrier.spirv),
 };
 
 #define KIND(name) NC_NAME(#name, nir_metadata_##name)
@@ -122,6 +127,15 @@ write_metadata(FILE *out, const char *key, nir_metadata metadata)
    fputc('\n', out);
 }
 
+static void
+write_stages(FILE *out, const char *key, unsigned stages)
+{
+   fprintf(out, "# %s:", key);
+   u_foreach_bit(stage, stages)
+      fprintf(out, " %s", nc_stage_extension(stage));
+   fputc('\n', out);
+}
+
 /* A field that is zero is left out. */
 static void
 write_field(void *mem_ctx, FILE *out, const struct field *field, const void *member)
@@ -144,6 +158,28 @@ write_field(void *mem_ctx, FILE *out, const struct field *field, const void *mem
       fprintf(out, "# %s: yes\n", field->key);
    else if (field->type == METADATA && *(const nir_metadata *)member)
       write_metadata(out, field->key, *(const nir_metadata *)member);
+   else if (field->type == STAGES && *(const unsigned *)member)
+      write_stages(out, field->key, *(const unsigned *)member);
+}
+
+/* The last bindings hold for the stages after them too. */
+static unsigned
+count_values(void *mem_ctx, const struct field *field, const void *const *values)
+{
+   unsigned count = 1;
+   while (field->per_stage && count < NC_MAX_STAGES && values[count])
+      count++;
+   while (field->type == INTERFACE && count > 1 &&
+          !strcmp(nc_interface_write(mem_ctx, values[count - 1]),
+                  nc_interface_write(mem_ctx, values[count - 2])))
+      count--;
+   return count;
+}
+
+static bool
+has_several_stages(void *mem_ctx, const char *nir)
+{
+   return nir && nc_split_stages(mem_ctx, nir, (const char *[NC_MAX_STAGES]){0}) > 1;
 }
 
 /* `nir` may be a whole reproducer, whose fields and margins are then not written twice. */
@@ -171,9 +207,15 @@ write_file(void *mem_ctx, const char *heading, const struct nc_reproducer *repro
    char *buffer;
    size_t size;
    FILE *out = open_memstream(&buffer, &size);
-   fprintf(out, "%s%u\n", heading, NC_REPRODUCER_VERSION);
+   const bool several = has_several_stages(scratch, reproducer->nir) ||
+                        has_several_stages(scratch, reproducer->carrier.nir) ||
+                        reproducer->carrier.spirv[1];
+   fprintf(out, "%s%u\n", heading, several ? 2 : 1);
    for (unsigned i = 0; i < ARRAY_SIZE(fields); i++) {
-      write_field(scratch, out, &fields[i], (const char *)reproducer + fields[i].offset);
+      const char *member = (const char *)reproducer + fields[i].offset;
+      const unsigned count = count_values(scratch, &fields[i], (const void *)member);
+      for (unsigned stage = 0; stage < count; stage++)
+         write_field(scratch, out, &fields[i], member + stage * sizeof(void *));
       if (fields[i].offset == offsetof(struct nc_reproducer, launch) && reproducer->nir)
          write_nir(out, reproducer->nir);
    }
@@ -191,13 +233,24 @@ nc_reproducer_write(void *mem_ctx, const struct nc_reproducer *reproducer)
    return write_file(mem_ctx, HEADING, reproducer);
 }
 
+void
+nc_reproducer_set_stages(void *mem_ctx, struct nc_reproducer *reproducer,
+                         const struct nc_stage *list)
+{
+   reproducer->nir = nc_stages_write(mem_ctx, list);
+   for (unsigned i = 0; i < NC_MAX_STAGES; i++)
+      reproducer->interfaces[i] = list[i].interface;
+}
+
 char *
 nc_bound_shader_write(void *mem_ctx, const nir_shader *shader, const struct nc_interface *interface)
 {
-   char *nir = nc_nir_write(NULL, shader);
-   const struct nc_reproducer bound = {.nir = nir, .interface = (struct nc_interface *)interface};
+   struct nc_stage list[NC_MAX_STAGES];
+   struct nc_reproducer bound = {0};
+   nc_list_stages(list, shader, interface);
+   nc_reproducer_set_stages(NULL, &bound, list);
    char *text = write_file(mem_ctx, SHADER_HEADING, &bound);
-   ralloc_free(nir);
+   ralloc_free((char *)bound.nir);
    return text;
 }
 
@@ -205,7 +258,8 @@ struct reader {
    struct nc_reproducer *reproducer;
    const char *line;
    unsigned number; /* of `line` */
-   uint32_t seen;   /* a bit for each field */
+   unsigned version;
+   uint8_t seen[ARRAY_SIZE(fields)]; /* how often */
    char *error;
 };
 
@@ -284,6 +338,20 @@ read_metadata(struct reader *reader, char *words)
    return metadata;
 }
 
+static unsigned
+read_stages(struct reader *reader, char *words)
+{
+   unsigned stages = 0;
+   for (const char *word; (word = strtok_r(words, " \t,", &words));) {
+      const mesa_shader_stage stage = nc_stage_with_extension(word, strlen(word));
+      if (stage != MESA_SHADER_NONE)
+         stages |= BITFIELD_BIT(stage);
+      else
+         refuse(reader, "there is no stage called '%.40s'", word);
+   }
+   return stages;
+}
+
 static double
 read_number(struct reader *reader, const struct field *field, const char *value)
 {
@@ -299,7 +367,7 @@ read_number(struct reader *reader, const struct field *field, const char *value)
 static void
 read_field(struct reader *reader, const struct field *field, char *value)
 {
-   void *owner = reader->reproducer, *member = (char *)owner + field->offset;
+   void *owner = reader->reproducer, *member = (char *)owner + field->offset + reader->seen[field - fields] * sizeof(void *);
    const unsigned first_line = reader->number + 1;
    switch (field->type) {
    case LINE:
@@ -322,6 +390,9 @@ read_field(struct reader *reader, const struct field *field, char *value)
    case METADATA:
       *(nir_metadata *)member = read_metadata(reader, value);
       break;
+   case STAGES:
+      *(unsigned *)member = read_stages(reader, value);
+      break;
    case INTERFACE:
       *(void **)member = nc_interface_read(owner, read_text(reader), first_line, &reader->error);
       break;
@@ -340,11 +411,13 @@ read_comment(struct reader *reader)
       if (!nc_starts_with(key, fields[i].key) || key[length] != ':')
          continue;
 
-      if (reader->seen & BITFIELD_BIT(i))
+      if (reader->seen[i] && (!fields[i].per_stage || reader->version < 2))
          refuse(reader, "%s is given twice", fields[i].key);
+      else if (reader->seen[i] == NC_MAX_STAGES)
+         refuse(reader, "%s is given for more stages than there are", fields[i].key);
       else
          read_field(reader, &fields[i], rest_of_line(reader->reproducer, key + length + 1));
-      reader->seen |= BITFIELD_BIT(i);
+      reader->seen[i]++;
       return;
    }
 }
@@ -362,8 +435,10 @@ read_heading(struct reader *reader, const char *heading)
    const char *version =
       rest_of_line(reader->reproducer, skip_space(reader->line) + strlen(heading));
    char *end;
-   if (strtoul(version, &end, 10) != NC_REPRODUCER_VERSION || *end) {
-      refuse(reader, "the file is of version %.20s, and this nircheck reads version %u", version,
+   const unsigned long number = strtoul(version, &end, 10);
+   reader->version = number;
+   if (!number || number > NC_REPRODUCER_VERSION || *end) {
+      refuse(reader, "the file is of version %.20s, and this nircheck reads up to version %u", version,
              NC_REPRODUCER_VERSION);
    }
 }
@@ -390,9 +465,26 @@ what_is_amiss(const struct nc_reproducer *reproducer)
       return "address-bits must be 32 or 64";
    if (reproducer->chain && !reproducer->nir)
       return "the reproducer has no shader";
-   if (!reproducer->chain && !carrier->spirv && !carrier->nir)
+   if (!reproducer->chain && !carrier->spirv[0] && !carrier->nir)
       return "a reproducer needs a call or a carrier to reach its step";
    return NULL;
+}
+
+/* All the stages of a pipeline are run on one launch. */
+static void
+complete_bindings(struct reader *reader, struct nc_interface **interfaces)
+{
+   for (unsigned i = 1; interfaces[0] && !reader->error && i < NC_MAX_STAGES; i++) {
+      if (!interfaces[i])
+         interfaces[i] = interfaces[i - 1];
+
+      const struct nc_arg *args = interfaces[i]->args.data, *first = interfaces[0]->args.data;
+      bool alike = nc_num_args(interfaces[i]) == nc_num_args(interfaces[0]);
+      for (unsigned arg = 0; alike && arg < nc_num_args(interfaces[0]); arg++)
+         alike = args[arg].kind == first[arg].kind;
+      if (!alike)
+         refuse(reader, "the bindings of all stages must have the same arguments");
+   }
 }
 
 static struct nc_reproducer *
@@ -411,6 +503,8 @@ read_file(void *mem_ctx, const char *text, bool whole, char **error)
    }
 
    reader.number = heading;
+   complete_bindings(&reader, reproducer->interfaces);
+   complete_bindings(&reader, reproducer->carrier.interfaces);
    if (!reader.error && whole && what_is_amiss(reproducer))
       refuse(&reader, "%s", what_is_amiss(reproducer));
    if (!reader.error)

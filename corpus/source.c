@@ -2,12 +2,9 @@
 
 /* Walks the paths that the user gave, knows each file by its first bytes or its name, and gives it
  * a name that stays the same wherever the corpus is and however it was reached.
- *
- * Each file has two paths. The one as the user spelled it is for opening and for messages. Its
- * place is absolute, and is what names and manifests go by.
  */
 
-#include "corpus/source.h"
+#include "corpus/finder.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -17,33 +14,30 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "corpus/manifest.h"
 #include "corpus/spirv/spirv.h"
+#include "ir/stage_names.h"
 #include "support/file.h"
 #include "support/process.h"
 
 #define MAX_DEPTH 200
-#define UNKNOWN (-1)
 
-struct node {
-   const char *path, *place;
-   unsigned depth; /* below the path that was given */
-};
-
-struct found {
-   struct nc_source source;
-   const char *place; /* source.name is its tail, unless that begins with ".." */
-};
-
-struct finder {
-   void *mem_ctx, *scratch;
-   const char *root;             /* the place of --root, or NULL */
-   const char *start;            /* the place of the folder that was given, or of the file's */
-   struct hash_table *manifests; /* from a folder's place to the nearest, or to NULL */
-   struct set *seen;             /* files' places, and folders' real paths */
-   struct util_dynarray links;   /* struct node: links to folders, to be followed last */
-   struct util_dynarray found;
-};
+mesa_shader_stage
+nc_stage_of_path(const char *path, size_t *stem_length)
+{
+   const char *name = basename(path), *end = strchr(name, '\0');
+   for (unsigned i = 0; i < 2; i++) {
+      const char *dot = memrchr(name, '.', end - name);
+      if (!dot)
+         break;
+      const mesa_shader_stage stage = nc_stage_with_extension(dot + 1, end - dot - 1);
+      if (stem_length)
+         *stem_length = dot - path;
+      if (stage != MESA_SHADER_NONE)
+         return stage;
+      end = dot;
+   }
+   return MESA_SHADER_NONE;
+}
 
 static int
 format_by_name(const char *path)
@@ -54,32 +48,36 @@ format_by_name(const char *path)
    } endings[] = {
       {"*.spv", NC_FORMAT_SPIRV},   {"*.spvasm", NC_FORMAT_SPIRV_ASM},
       {"*.cl", NC_FORMAT_OPENCL_C}, {"*.program_test", NC_FORMAT_PROGRAM_TEST},
-      {"*.comp", NC_FORMAT_GLSL},   {"*.comp.glsl", NC_FORMAT_GLSL},
       {"*.nir", NC_FORMAT_NIR},
    };
    for (unsigned i = 0; i < ARRAY_SIZE(endings); i++) {
       if (!fnmatch(endings[i].pattern, path, FNM_CASEFOLD))
          return endings[i].format;
    }
-   return UNKNOWN;
+
+   size_t stem;
+   if (nc_stage_of_path(path, &stem) == MESA_SHADER_NONE)
+      return NC_FORMAT_UNKNOWN;
+   const char *ending = strchr(path + stem + 1, '.');
+   return !ending || !strcasecmp(ending, ".glsl") ? NC_FORMAT_GLSL : NC_FORMAT_UNKNOWN;
 }
 
 /* A file that the user named may also be a log with NIR in it. */
-static int
-format_of(const struct node *file)
+int
+nc_format_of(const struct nc_node *file)
 {
    char start[64];
    if (nc_read_start(file->path, start, sizeof(start)) >= 4 && nc_is_spirv(start))
       return NC_FORMAT_SPIRV;
 
    const int format = format_by_name(file->path);
-   if ((format != UNKNOWN || !file->depth) && strstr(start, "; SPIR-V") &&
+   if ((format != NC_FORMAT_UNKNOWN || !file->depth) && strstr(start, "; SPIR-V") &&
        format != NC_FORMAT_NIR && format != NC_FORMAT_OPENCL_C)
       return NC_FORMAT_SPIRV_ASM;
    /* In a folder, most such files are headers. */
    if (!file->depth && !fnmatch("*.glsl", file->path, FNM_CASEFOLD))
       return NC_FORMAT_GLSL;
-   if (format != UNKNOWN || file->depth)
+   if (format != NC_FORMAT_UNKNOWN || file->depth)
       return format;
 
    void *scratch = ralloc_context(NULL);
@@ -87,7 +85,7 @@ format_of(const struct node *file)
    const char *text = nc_read_text(scratch, file->path, &error);
    const bool is_nir = text && strstr(text, "shader: MESA_SHADER_");
    ralloc_free(scratch);
-   return is_nir ? NC_FORMAT_NIR : UNKNOWN;
+   return is_nir ? NC_FORMAT_NIR : NC_FORMAT_UNKNOWN;
 }
 
 static const char *
@@ -99,9 +97,8 @@ real_path(void *mem_ctx, const char *path)
    return nc_path_join(mem_ctx, getcwd(real, sizeof(real)) ? real : "/", path);
 }
 
-/* What follows `folder` in `place`, or NULL if it is not in there. */
-static const char *
-below(const char *folder, const char *place)
+const char *
+nc_path_below(const char *folder, const char *place)
 {
    const size_t length = strcmp(folder, "/") ? strlen(folder) : 0;
    return !strncmp(place, folder, length) && place[length] == '/' ? place + length + 1 : NULL;
@@ -110,8 +107,8 @@ below(const char *folder, const char *place)
 static const char *
 relative_path(void *mem_ctx, const char *folder, const char *place)
 {
-   if (below(folder, place))
-      return below(folder, place);
+   if (nc_path_below(folder, place))
+      return nc_path_below(folder, place);
    return nc_path_join(mem_ctx, "..",
                        relative_path(mem_ctx, nc_path_folder(mem_ctx, folder), place));
 }
@@ -122,8 +119,8 @@ has_file(void *scratch, const char *folder, const char *name)
    return nc_is_regular_file(nc_path_join(scratch, folder, name));
 }
 
-static const struct nc_manifest *
-nearest_manifest(struct finder *f, const char *folder)
+const struct nc_manifest *
+nc_nearest_manifest(struct nc_finder *f, const char *folder)
 {
    const struct hash_entry *known = _mesa_hash_table_search(f->manifests, folder);
    if (known)
@@ -134,48 +131,58 @@ nearest_manifest(struct finder *f, const char *folder)
    if (has_file(f->scratch, folder, NC_MANIFEST_NAME))
       manifest = nc_manifest_read(f->mem_ctx, folder);
    else if (strcmp(above, folder) != 0)
-      manifest = nearest_manifest(f, above);
+      manifest = nc_nearest_manifest(f, above);
    _mesa_hash_table_insert(f->manifests, folder, (void *)manifest);
    return manifest;
 }
 
 static bool
-first_visit(struct finder *f, const char *key)
+first_visit(struct nc_finder *f, const char *key)
 {
    bool seen;
    _mesa_set_search_or_add(f->seen, key, &seen);
    return !seen;
 }
 
-static void
-add(struct finder *f, const struct node *file, enum nc_format format, const char *cause)
+struct nc_found
+nc_describe_file(struct nc_finder *f, const struct nc_node *file, enum nc_format format,
+                 const char *cause)
 {
    const struct nc_manifest *manifest =
-      nearest_manifest(f, nc_path_folder(f->scratch, file->place));
-   const char *in_manifest = manifest ? below(manifest->folder, file->place) : NULL;
-   if ((in_manifest && file->depth && nc_manifest_ignores(manifest, in_manifest)) ||
-       !first_visit(f, file->place))
-      return;
-
-   struct found found = {
-      .source = {.path = file->path, .format = format},
-      .place = file->place,
-   };
+      nc_nearest_manifest(f, nc_path_folder(f->scratch, file->place));
+   const char *in_manifest = manifest ? nc_path_below(manifest->folder, file->place) : NULL;
+   struct nc_found found = {{.path = file->path, .format = format}, file->place, f->start};
    const char *base = f->root ? f->root : in_manifest ? manifest->folder : f->start;
    found.source.name = relative_path(f->scratch, base, file->place);
 
-   found.source.flags = found.source.specs = nc_array(f->mem_ctx);
+   found.source.flags = found.source.specs = found.source.stages = nc_array(f->mem_ctx);
    if (in_manifest)
       nc_manifest_apply(manifest, in_manifest, &found.source.flags, &found.source.specs);
    if (!cause && manifest)
       cause = manifest->error;
    if (cause)
       found.source.error = ralloc_asprintf(f->mem_ctx, "%s: %s", file->path, cause);
-   nc_append(&f->found, struct found, found);
+   return found;
+}
+
+struct nc_source *
+nc_add_file(struct nc_finder *f, const struct nc_node *file, enum nc_format format,
+            const char *cause)
+{
+   const struct nc_manifest *manifest =
+      nc_nearest_manifest(f, nc_path_folder(f->scratch, file->place));
+   const char *in_manifest = manifest ? nc_path_below(manifest->folder, file->place) : NULL;
+   if ((in_manifest && file->depth && nc_manifest_ignores(manifest, in_manifest)) ||
+       !first_visit(f, file->place))
+      return NULL;
+
+   const struct nc_found found = nc_describe_file(f, file, format, cause);
+   nc_append(&f->found, struct nc_found, found);
+   return &util_dynarray_top_ptr(&f->found, struct nc_found)->source;
 }
 
 static bool
-is_our_output(struct finder *f, const char *folder)
+is_our_output(struct nc_finder *f, const char *folder)
 {
    /* A CI artifact may have lost its hidden files. */
    return has_file(f->scratch, folder, NC_OUTPUT_MARKER) ||
@@ -189,27 +196,28 @@ is_visible(const struct dirent *entry)
    return entry->d_name[0] != '.';
 }
 
-static void visit(struct finder *f, const struct node *node);
+static void visit(struct nc_finder *f, const struct nc_node *node);
 
 static void
-walk(struct finder *f, const struct node *folder)
+walk(struct nc_finder *f, const struct nc_node *folder)
 {
    if ((folder->depth && is_our_output(f, folder->path)) ||
        !first_visit(f, ralloc_asprintf(f->scratch, "%s/", real_path(f->scratch, folder->path))))
       return;
    if (folder->depth > MAX_DEPTH) {
-      add(f, folder, NC_FORMAT_SPIRV, "nested deeper than the limit of 200 folders");
+      nc_add_file(f, folder, NC_FORMAT_SPIRV, "nested deeper than the limit of 200 folders");
       return;
    }
 
    struct dirent **entries;
    const int count = scandir(folder->path, &entries, is_visible, alphasort);
    if (count < 0) {
-      add(f, folder, NC_FORMAT_SPIRV, strerror(errno));
+      nc_add_file(f, folder, NC_FORMAT_SPIRV, strerror(errno));
       return;
    }
+   nc_add_manifest_pipelines(f, folder);
    for (int i = 0; i < count; i++) {
-      visit(f, &(struct node){nc_path_join(f->scratch, folder->path, entries[i]->d_name),
+      visit(f, &(struct nc_node){nc_path_join(f->scratch, folder->path, entries[i]->d_name),
                               nc_path_join(f->scratch, folder->place, entries[i]->d_name),
                               folder->depth + 1});
       free(entries[i]);
@@ -219,50 +227,63 @@ walk(struct finder *f, const struct node *folder)
 
 /* Within a folder, only what looks like an input is worth an error. */
 static void
-visit(struct finder *f, const struct node *node)
+visit(struct nc_finder *f, const struct nc_node *node)
 {
    struct stat status;
    if (stat(node->path, &status)) {
       const char *cause = strerror(errno);
-      if (!node->depth || format_by_name(node->path) != UNKNOWN)
-         add(f, node, NC_FORMAT_SPIRV, cause);
+      if (!node->depth || format_by_name(node->path) != NC_FORMAT_UNKNOWN)
+         nc_add_file(f, node, NC_FORMAT_SPIRV, cause);
    } else if (S_ISDIR(status.st_mode)) {
       if (node->depth && !lstat(node->path, &status) && S_ISLNK(status.st_mode))
-         nc_append(&f->links, struct node, *node);
+         nc_append(&f->links, struct nc_node, *node);
       else
          walk(f, node);
    } else if (S_ISREG(status.st_mode)) {
-      const int format = format_of(node);
-      if (format != UNKNOWN)
-         add(f, node, format, NULL);
+      const int format = nc_format_of(node);
+      if (format != NC_FORMAT_UNKNOWN)
+         nc_add_file(f, node, format, NULL);
       else if (!node->depth)
-         add(f, node, NC_FORMAT_SPIRV,
+         nc_add_file(f, node, NC_FORMAT_SPIRV,
              access(node->path, R_OK)
                 ? strerror(errno)
-                : "not SPIR-V, nor .spvasm, .cl, .program_test, .comp or .nir");
+                : "not SPIR-V, nor .spvasm, .cl, .program_test, .nir or GLSL (.comp, .vert, .frag and so on)");
    } else if (!node->depth) {
-      add(f, node, NC_FORMAT_SPIRV, "not a regular file or a folder");
+      nc_add_file(f, node, NC_FORMAT_SPIRV, "not a regular file or a folder");
    }
 }
 
-static void
-search(struct finder *f, const char *path)
+static struct nc_node
+place_file(struct nc_finder *f, const char *path)
 {
-   struct node given = {.path = path};
+   f->start = real_path(f->scratch, nc_path_folder(f->scratch, path));
+   return (struct nc_node){path, nc_path_join(f->scratch, f->start, basename(path)), 0};
+}
+
+static void
+search(struct nc_finder *f, const char *path)
+{
+   struct nc_node given = {.path = path};
    struct stat status;
-   if (!stat(path, &status) && S_ISDIR(status.st_mode)) {
-      f->start = given.place = real_path(f->scratch, path);
-   } else {
-      f->start = real_path(f->scratch, nc_path_folder(f->scratch, path));
-      const char *slash = strrchr(path, '/');
-      given.place = nc_path_join(f->scratch, f->start, slash ? slash + 1 : path);
+   const bool exists = !stat(path, &status);
+   if (!exists) {
+      const char *stem =
+         strcmp(basename(path), NC_PIPELINE_ENTRY) ? path : nc_path_folder(f->scratch, path);
+      const struct nc_node pipeline = place_file(f, stem);
+      if (nc_add_named_pipeline(f, &pipeline))
+         return;
    }
+
+   if (exists && S_ISDIR(status.st_mode))
+      f->start = given.place = real_path(f->scratch, path);
+   else
+      given = place_file(f, path);
    visit(f, &given);
 
    /* A link that leads to a folder above would bring in all that is there. */
-   for (unsigned i = 0; i < util_dynarray_num_elements(&f->links, struct node); i++) {
-      const struct node link = *util_dynarray_element(&f->links, struct node, i);
-      if (!below(real_path(f->scratch, link.path), f->start))
+   for (unsigned i = 0; i < util_dynarray_num_elements(&f->links, struct nc_node); i++) {
+      const struct nc_node link = *util_dynarray_element(&f->links, struct nc_node, i);
+      if (!nc_path_below(real_path(f->scratch, link.path), f->start))
          walk(f, &link);
    }
    util_dynarray_clear(&f->links);
@@ -271,12 +292,12 @@ search(struct finder *f, const char *path)
 static int
 compare_names(const void *a, const void *b)
 {
-   return strcmp(((const struct found *)a)->source.name, ((const struct found *)b)->source.name);
+   return strcmp(((const struct nc_found *)a)->source.name, ((const struct nc_found *)b)->source.name);
 }
 
 /* Puts one more of its folders into the name. */
 static void
-lengthen(struct found *found)
+lengthen(struct nc_found *found)
 {
    const char *name = found->source.name;
    if (name < found->place || name > strchr(found->place, '\0'))
@@ -288,7 +309,7 @@ lengthen(struct found *found)
 
 /* Sorts by name, and lengthens names that clash until none does. */
 static void
-sort_apart(struct found *all, size_t count)
+sort_apart(struct nc_found *all, size_t count)
 {
    for (bool clash = count > 1; clash;) {
       qsort(all, count, sizeof(*all), compare_names);
@@ -309,9 +330,9 @@ static void
 hand_over(const struct util_dynarray *all, struct util_dynarray *sources)
 {
    const size_t table_size =
-      util_dynarray_num_elements(all, struct found) * sizeof(struct nc_source);
+      util_dynarray_num_elements(all, struct nc_found) * sizeof(struct nc_source);
    size_t size = table_size;
-   util_dynarray_foreach(all, struct found, found)
+   util_dynarray_foreach(all, struct nc_found, found)
       size += strlen(found->source.name) + 1 + strlen(found->source.path) + 1;
 
    char *table = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
@@ -319,7 +340,7 @@ hand_over(const struct util_dynarray *all, struct util_dynarray *sources)
       nc_give_up("list the inputs");
    util_dynarray_init_from_stack(sources, table, table_size);
    char *text = table + table_size;
-   util_dynarray_foreach(all, struct found, found) {
+   util_dynarray_foreach(all, struct nc_found, found) {
       struct nc_source source = found->source;
       source.name = text;
       text = stpcpy(text, found->source.name) + 1;
@@ -333,7 +354,7 @@ void
 nc_find_sources(void *mem_ctx, const char *const *paths, unsigned num_paths, const char *root,
                 struct util_dynarray *sources)
 {
-   struct finder f = {.mem_ctx = mem_ctx, .scratch = ralloc_context(NULL)};
+   struct nc_finder f = {.mem_ctx = mem_ctx, .scratch = ralloc_context(NULL)};
    f.root = root ? real_path(f.scratch, root) : NULL;
    f.manifests = _mesa_string_hash_table_create(f.scratch);
    f.seen = _mesa_set_create(f.scratch, _mesa_hash_string, _mesa_key_string_equal);
@@ -341,7 +362,8 @@ nc_find_sources(void *mem_ctx, const char *const *paths, unsigned num_paths, con
 
    for (unsigned i = 0; i < num_paths; i++)
       search(&f, paths[i]);
-   sort_apart(f.found.data, util_dynarray_num_elements(&f.found, struct found));
+   nc_add_listed_pipelines(&f);
+   sort_apart(f.found.data, util_dynarray_num_elements(&f.found, struct nc_found));
    if (f.found.size)
       hand_over(&f.found, sources);
    ralloc_free(f.scratch);

@@ -23,11 +23,23 @@ void nc_end_step(bool progress, const char *when);
 /* The same for a step that may end unannounced, on the last step's shader. */
 void nc_begin_open_step(void);
 
+/* Whether a step on the shader is under way, or may still be. */
+bool nc_in_step_on(const nir_shader *shader);
+
+/* Names and begins a step whose pass does not say what it has changed. Returns whether it is to
+ * run; one that `must_run` does. NULL ends `shaders`.
+ */
+bool nc_begin_unreported_step(const char *pass, const char *chain, nir_shader *const *shaders,
+                              bool must_run);
+
 /* Returns false if it is left to Mesa to validate the shader. */
 bool nc_offer_validation(nir_shader *shader);
 
 /* In wrap_mesa_*.c: NIR_PASS is about to call a pass. Returns whether that is to be skipped. */
 bool nc_pass_announced(const char *name);
+
+/* In wrap_graphics.c: likewise, and before that. */
+void nc_end_bulk_linking_at(const char *name);
 
 /* In wrap.c: makes a step of a pass that some driver calls without NIR_PASS. */
 bool nc_run_bare_pass(const char *name, bool (*pass)(nir_shader *), nir_shader *shader);

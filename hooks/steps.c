@@ -215,20 +215,84 @@ nc_run_step(const char *pass, const char *chain, nir_shader *shader,
           nc_pass_end(shader, run_under_canary(run, shader, data), NULL);
 }
 
-nir_shader *
-nc_run_source_step(const char *name, nir_shader *(*make)(void *), void *data)
+bool
+nc_in_step_on(const nir_shader *shader)
 {
-   if (!nc_steps_observed())
-      return make(data);
+   for (unsigned i = 0; i < hooks.depth; i++) {
+      nc_foreach_step_shader(other, &hooks.stack[i]) {
+         if (other == shader)
+            return true;
+      }
+   }
+   return hooks.open_ended;
+}
+
+bool
+nc_begin_unreported_step(const char *pass, const char *chain, nir_shader *const *shaders,
+                         bool must_run)
+{
+   nc_steps_end();
+   if (!nc_name_step(pass, chain) && !must_run)
+      return false;
+
+   struct nc_step *step = &hooks.stack[hooks.depth];
+   step->progress_guessed = true;
+   for (unsigned i = 0; i < NC_MAX_STEP_SHADERS && shaders[i]; i++)
+      step->shaders[i] = shaders[i];
+   nc_begin_step(step->shader);
+   return true;
+}
+
+bool
+nc_run_joint_step(const char *pass, const char *chain, nir_shader *const *shaders,
+                  bool (*run)(void *), void *data)
+{
+   const struct nc_step *outer = nc_current_step();
+   if (!nc_steps_observed() || (outer && !strcmp(outer->id.pass, pass)))
+      return run(data);
+   if (!nc_begin_unreported_step(pass, chain, shaders, false))
+      return false;
+
+   const bool progress = run(data);
+   nc_pass_end(shaders[0], true, NULL);
+   return progress;
+}
+
+struct linking_call {
+   nir_shader *shaders[3];
+   bool (*run)(nir_shader *, nir_shader *, void *);
+   void *data;
+};
+
+static bool
+call_linking(void *data)
+{
+   const struct linking_call *call = data;
+   return call->run(call->shaders[0], call->shaders[1], call->data);
+}
+
+bool
+nc_run_linking_step(const char *pass, const char *chain, nir_shader *producer, nir_shader *consumer,
+                    bool (*run)(nir_shader *, nir_shader *, void *), void *data)
+{
+   struct linking_call call = {{producer, consumer}, run, data};
+   return nc_run_joint_step(pass, chain, call.shaders, call_linking, &call);
+}
+
+void
+nc_run_source_step(const char *name, void (*make)(void *, nir_shader **), void *data)
+{
+   if (!nc_steps_observed()) {
+      make(data, (nir_shader *[NC_MAX_STEP_SHADERS]){0});
+      return;
+   }
 
    nc_name_step(name, NULL); /* It cannot be skipped. */
    nc_begin_step(NULL);
    hooks.in_source_step = true;
-   nir_shader *shader = make(data);
+   make(data, hooks.stack[hooks.depth - 1].shaders);
    hooks.in_source_step = false;
-   hooks.stack[hooks.depth - 1].shader = shader;
    nc_end_step(true, NULL);
-   return shader;
 }
 
 bool

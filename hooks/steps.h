@@ -11,20 +11,30 @@
 #include "ir/compat/compat.h"
 
 #define NC_MAX_STEP_DEPTH 32
+#define NC_MAX_STEP_SHADERS 5
 
 struct nc_step {
    struct nc_step_id id;
    unsigned pass_number; /* counts from 0, in the order in which passes first come */
    /* For a pass in our table, the chain that makes this very call, arguments included. */
    const char *chain;
-   nir_shader *shader;
+   union {
+      nir_shader *shader;
+      /* A linking step has several, producer first, and so may the step that makes a pipeline's
+       * shaders. NULL ends them.
+       */
+      nir_shader *shaders[NC_MAX_STEP_SHADERS + 1];
+   };
    unsigned depth;         /* how many steps it runs inside */
    unsigned num_observers; /* that saw it begin; only those see it end */
    /* Known once it has ended. */
    bool progress;
-   bool progress_guessed; /* an older NIR_PASS does not always tell, and `progress` is then true */
+   bool progress_guessed; /* the pass, or an older NIR_PASS, does not tell; `progress` is then true */
    const char *location;  /* "file.c:123" of the call, or NULL */
 };
+
+#define nc_foreach_step_shader(shader, step)                                                       \
+   for (nir_shader *const *nc_next = (step)->shaders, *(shader); ((shader) = *nc_next); nc_next++)
 
 /* Every callback is optional. Passes that one of them runs are not observed. */
 struct nc_observer {
@@ -59,10 +69,25 @@ void nc_steps_end(void);
 bool nc_run_step(const char *pass, const char *chain, nir_shader *shader,
                  bool (*run)(nir_shader *, void *), void *data);
 
-/* A step that makes the shader, such as spirv_to_nir: nc_step::shader is NULL as it begins, and
- * stays so if `make` fails. Passes that run inside it are part of it.
+/* A step on two adjacent stages, which are judged together. Mesa's own linking passes are such
+ * steps wherever they are called; this gives one its `chain`, or makes another function one.
  */
-nir_shader *nc_run_source_step(const char *name, nir_shader *(*make)(void *), void *data);
+bool nc_run_linking_step(const char *pass, const char *chain, nir_shader *producer,
+                         nir_shader *consumer, bool (*run)(nir_shader *, nir_shader *, void *),
+                         void *data);
+
+/* The same for any number of stages. NULL ends `shaders`. */
+bool nc_run_joint_step(const char *pass, const char *chain, nir_shader *const *shaders,
+                       bool (*run)(void *), void *data);
+
+/* Whether the hooks make a linking step of this pass. */
+bool nc_is_linking_pass(const char *pass);
+
+/* A step that makes the shader, or all of a pipeline's, such as spirv_to_nir. nc_step::shaders is
+ * empty as it begins, and `make` fills it in unless it fails. Passes that run inside are part of it.
+ */
+void nc_run_source_step(const char *name, void (*make)(void *data, nir_shader **shaders),
+                        void *data);
 
 /* Call inside a step that turns down a shader which it ought to take: a `crash` finding, which ends
  * the case. `kind` goes into the signature. It returns if no observer judges steps.

@@ -19,7 +19,10 @@ __wrap_comma_separated_list_contains(const char *list, const char *name)
 {
    if (strcmp(list, NC_SKIP_LIST) != 0)
       return __real_comma_separated_list_contains(list, name);
-   return nc_steps_observed() && nc_pass_announced(name);
+   if (!nc_steps_observed())
+      return false;
+   nc_end_bulk_linking_at(name);
+   return nc_pass_announced(name);
 }
 
 /* `when` then reads "after PASS in PATH:LINE". */

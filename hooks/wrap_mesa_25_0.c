@@ -11,7 +11,7 @@ nc_pass_announced(const char *name)
 {
    nc_steps_end();
    /* Where its end cannot be seen, a step inside another would be blamed for the rest of that. */
-   if (nc_current_step())
+   if (nc_current_step() || nc_is_linking_pass(name))
       return false;
    if (!nc_name_step(name, NULL))
       return true;

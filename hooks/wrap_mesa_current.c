@@ -13,25 +13,31 @@ void __wrap_nir_validate_progress_finish(nir_shader *, struct blob *, bool, cons
 bool __real_nir_trivialize_registers(nir_shader *);
 bool __wrap_nir_trivialize_registers(nir_shader *);
 
+/* NIR_PASS knows only one of a linking pass's shaders, so that step is left to its wrapper. */
+static _Thread_local bool announced_linking;
+
 bool
 nc_pass_announced(const char *name)
 {
-   return !nc_name_step(name, NULL);
+   announced_linking = nc_is_linking_pass(name);
+   return !announced_linking && !nc_name_step(name, NULL);
 }
 
+/* The blob's size says whether a step has begun. */
 struct blob
 __wrap_nir_validate_progress_setup(nir_shader *shader)
 {
-   if (nc_steps_observed())
+   const bool begins = nc_steps_observed() && !announced_linking;
+   if (begins)
       nc_begin_step(shader);
-   return (struct blob){0};
+   return (struct blob){.size = begins};
 }
 
 void
-__wrap_nir_validate_progress_finish(UNUSED nir_shader *shader, UNUSED struct blob *before,
-                                    bool progress, const char *when)
+__wrap_nir_validate_progress_finish(UNUSED nir_shader *shader, struct blob *before, bool progress,
+                                    const char *when)
 {
-   if (nc_steps_observed() && !progress)
+   if (nc_steps_observed() && before->size && !progress)
       nc_end_step(false, when);
 }
 

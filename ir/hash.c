@@ -4,10 +4,13 @@
  * or type: the fingerprint by its address, the hash by its place in the shader.
  *
  * The walk reads the IR itself, not Mesa's serialization of it, so it can judge that too. It leaves
- * out names, metadata and shader_info, which a pass may change without reporting progress.
+ * out names, metadata and shader_info, which a pass may change without reporting progress;
+ * but not the few members of that which say what a graphics shader computes.
  */
 
 #include "ir/shader.h"
+
+#include "nir_xfb_info.h"
 
 /* mix() keeps a state of zero at zero, so no small first value may cancel this. */
 #define SEED 0x243f6a8885a308d3ull
@@ -259,6 +262,19 @@ add_constant(struct hasher *h, const nir_constant *constant, const struct glsl_t
 }
 
 static void
+add_io_data(struct hasher *h, const struct nir_variable_data *data)
+{
+   add(h, data->location_frac | data->interpolation << 2 | data->centroid << 5 | data->sample << 6 |
+             data->patch << 7 | data->compact << 8 | data->per_view << 9 |
+             data->per_primitive << 10 | data->per_vertex << 11 | data->fb_fetch_output << 12 |
+             data->invariant << 13 | data->always_active_io << 14 | data->precision << 15 |
+             data->explicit_xfb_buffer << 17 | data->explicit_offset << 18 | data->stream << 19 |
+             (uint64_t)data->index << 32);
+   add(h, data->xfb.buffer | data->xfb.stride << 2 | (uint64_t)data->offset << 32);
+   add(h, (uint32_t)data->location);
+}
+
+static void
 add_variables(struct hasher *h, const struct exec_list *list)
 {
    nir_foreach_variable_in_list(var, list) {
@@ -270,6 +286,10 @@ add_variables(struct hasher *h, const struct exec_list *list)
       add(h, (var->pointer_initializer != NULL) | (uint64_t)var->data.descriptor_set << 32);
       if (var->data.mode == nir_var_image)
          add(h, var->data.image.format);
+      if (var->data.mode & (nir_var_shader_in | nir_var_shader_out))
+         add_io_data(h, &var->data);
+      for (unsigned i = 0; i < var->num_members; i++)
+         add_io_data(h, &var->members[i]);
       add_constant(h, var->constant_initializer, var->type);
    }
 }
@@ -290,9 +310,45 @@ number_impl(struct hasher *h, nir_function_impl *impl)
    }
 }
 
+static void
+add_xfb_info(struct hasher *h, const nir_xfb_info *xfb)
+{
+   for (unsigned i = 0; i < NIR_MAX_XFB_BUFFERS; i++)
+      add(h, xfb->buffers[i].stride | xfb->buffer_to_stream[i] << 16 | xfb->buffers_written << 20);
+   for (unsigned i = 0; i < xfb->output_count; i++) {
+      const nir_xfb_output_info *output = xfb->outputs + i;
+      add(h, output->location | output->component_mask << 8 | output->component_offset << 16 |
+                output->high_16bits << 24 | (uint64_t)output->offset << 32 |
+                (uint64_t)output->buffer << 48);
+   }
+}
+
+static void
+add_stage(struct hasher *h, const nir_shader *shader)
+{
+   const shader_info *info = &shader->info;
+   if (info->stage == MESA_SHADER_COMPUTE || info->stage == MESA_SHADER_KERNEL)
+      return;
+
+   add(h, info->stage | info->clip_distance_array_size << 8 | info->cull_distance_array_size << 12);
+   if (info->stage == MESA_SHADER_TESS_CTRL || info->stage == MESA_SHADER_TESS_EVAL) {
+      add(h, info->tess._primitive_mode | info->tess.tcs_vertices_out << 8 |
+                info->tess.spacing << 16 | info->tess.ccw << 18 | info->tess.point_mode << 19);
+   } else if (info->stage == MESA_SHADER_GEOMETRY) {
+      add(h, info->gs.output_primitive | info->gs.vertices_in << 8 | info->gs.invocations << 16 |
+                (uint64_t)info->gs.vertices_out << 32);
+   } else if (info->stage == MESA_SHADER_MESH) {
+      add(h, info->mesh.primitive_type | info->mesh.max_vertices_out << 8 |
+                (uint64_t)info->mesh.max_primitives_out << 32);
+   }
+   if (shader->xfb_info)
+      add_xfb_info(h, shader->xfb_info);
+}
+
 static uint64_t
 hash_shader(struct hasher *h, const nir_shader *shader)
 {
+   add_stage(h, shader);
    add_variables(h, &shader->variables);
    nir_foreach_function(function, shader) {
       give_place(h, function);

@@ -37,7 +37,7 @@ compare_kinds(const void *a, const void *b)
 void
 nc_list_opcodes(nir_shader *shader, nir_instr_type type, struct util_dynarray *kinds)
 {
-   unsigned count = 0;
+   unsigned count = util_dynarray_num_elements(kinds, const char *);
    nc_foreach_instr(instr, shader) {
       if (instr->type != type || !can_remove(instr))
          continue;

@@ -26,6 +26,9 @@ char *nc_nir_write(void *mem_ctx, const nir_shader *shader);
 nir_shader *nc_nir_read(void *mem_ctx, const char *text, const nir_shader_compiler_options *options,
                         char **error);
 
+/* The stage that the text says it is of, found without reading the rest. */
+mesa_shader_stage nc_text_stage(const char *text);
+
 /* Begins the cause when the text is well formed but nir_validate objects. Its condition follows. */
 #define NC_TEXT_INVALID "invalid NIR: nir_validate requires "
 

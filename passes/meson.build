@@ -3,6 +3,7 @@ nircheck_sources += files(
   'chain/parse.c',
   'chain/source.c',
   'frontend/libclc.c',
+  'frontend/linking.c',
   'frontend/memset_constants.c',
   'frontend/mesa_opencl.c',
   'frontend/opencl.c',

@@ -7,34 +7,119 @@
 #include "passes/chain/chain.h"
 #include "passes/frontend/opencl.h"
 
-struct given {
-   void *mem_ctx;
-   struct nc_stage *stage;
-};
+static_assert(NC_MAX_STAGES == NC_MAX_STEP_SHADERS, "one step makes all the stages");
 
-static nir_shader *
-copy_given(void *data)
+struct nc_stage *
+nc_pipeline_stage(struct nc_pipeline *pipeline, const nir_shader *shader)
 {
-   const struct given *given = data;
-   struct nc_stage *stage = given->stage;
-   stage->shader = nir_shader_clone(given->mem_ctx, stage->shader);
-   stage->interface = nc_interface_clone(given->mem_ctx, stage->interface);
-   return stage->shader;
+   if (!pipeline->stages[1].shader)
+      return pipeline->stages;
+   nc_foreach_stage(stage, pipeline)
+   {
+      if (stage->shader->info.stage == shader->info.stage)
+         return stage;
+   }
+   return pipeline->stages;
+}
+
+unsigned
+nc_pipeline_stages_of(const struct nc_pipeline *pipeline, const struct nc_step *step)
+{
+   unsigned stages = 0;
+   nc_foreach_step_shader(shader, step) stages |= BITFIELD_BIT(shader->info.stage);
+   return (pipeline->stand_ins ? pipeline->stand_ins : pipeline->stages)[1].shader ? stages : 0;
+}
+
+void
+nc_pipeline_infer_interfaces(struct nc_pipeline *pipeline, void *mem_ctx, const unsigned *slots)
+{
+   const nir_shader *shaders[NC_MAX_STAGES];
+   nc_foreach_stage(stage, pipeline) shaders[stage - pipeline->stages] = stage->shader;
+
+   struct nc_interface *interface =
+      nc_interface_infer_linked(mem_ctx, shaders, nc_num_stages(pipeline),
+                                pipeline->module && pipeline->module->environment == NC_ENV_VULKAN
+                                   ? 64
+                                   : pipeline->target->caps.address_bits,
+                                slots);
+   interface->subgroup_size = pipeline->target->subgroup_size;
+   nc_foreach_stage(stage, pipeline) stage->interface = nc_interface_clone(mem_ctx, interface);
+   ralloc_free(interface);
+}
+
+void
+nc_pipeline_current(struct nc_pipeline *pipeline, nir_shader *const *shaders, struct nc_stage *list)
+{
+   memcpy(list, pipeline->stand_ins ? pipeline->stand_ins : pipeline->stages,
+          sizeof(pipeline->stages));
+   for (; shaders && *shaders; shaders++) {
+      struct nc_stage *place = list;
+      nc_foreach_stage_in(stage, list) place =
+         stage->shader->info.stage == (*shaders)->info.stage ? stage : place;
+      *place = (struct nc_stage){*shaders, nc_pipeline_stage(pipeline, *shaders)->interface};
+   }
+}
+
+void
+nc_pipeline_relink(struct nc_pipeline *pipeline, const struct nc_step *step)
+{
+   struct nc_stage now[NC_MAX_STAGES];
+   nc_pipeline_current(pipeline, step ? step->shaders : NULL, now);
+   struct nc_neighbours *neighbours =
+      now[1].shader ? nc_neighbours_create(pipeline->mem_ctx, now, nc_count_stages(now)) : NULL;
+   nc_foreach_stage(stage, pipeline) stage->interface->neighbours = neighbours;
+}
+
+char *
+nc_read_stages(void *mem_ctx, const struct nc_target *target, const char *text,
+               struct nc_interface *const *interfaces, struct nc_stage *list)
+{
+   const char *parts[NC_MAX_STAGES];
+   const unsigned count = nc_split_stages(mem_ctx, text, parts);
+   struct nc_pipeline read = {.target = target};
+   for (unsigned i = 0; i < count; i++) {
+      char *error;
+      read.stages[i] =
+         (struct nc_stage){nc_nir_read(mem_ctx, parts[i], target->options, &error), interfaces[i]};
+      if (!read.stages[i].shader)
+         return error;
+   }
+   if (!interfaces[0])
+      nc_pipeline_infer_interfaces(&read, mem_ctx, NULL);
+   memcpy(list, read.stages, sizeof(read.stages));
+   return NULL;
 }
 
 static void
-read_text(struct nc_pipeline *pipeline, struct nc_stage *stage)
+copy_given(void *data, nir_shader **shaders)
+{
+   struct nc_pipeline *pipeline = data;
+   nc_clone_stages(pipeline->mem_ctx, pipeline->stages, pipeline->stages);
+   nc_foreach_stage(stage, pipeline) *shaders++ = stage->shader;
+}
+
+static void
+read_text(struct nc_pipeline *pipeline)
 {
    void *mem_ctx = pipeline->mem_ctx;
+   const unsigned count = MAX2(pipeline->module->num_stages, 1);
    const bool paused = nc_pause_observers(true);
-   char *error = NULL;
-   nir_shader *shader =
-      nc_nir_read(mem_ctx, pipeline->module->text, pipeline->target->options, &error);
+   bool has_interfaces = true;
+   for (struct nc_stage *stage = pipeline->stages;
+        stage < pipeline->stages + count && !pipeline->error; stage++) {
+      const struct nc_entry_point source = nc_stage_source(pipeline, stage);
+      char *error = NULL;
+      stage->shader = nc_nir_read(mem_ctx, source.module->text, pipeline->target->options, &error);
+      stage->interface = source.entry->interface;
+      has_interfaces &= stage->interface != NULL;
+      if (!stage->shader)
+         pipeline->error = ralloc_asprintf(mem_ctx, "%s:%s", source.module->source->path, error);
+   }
    nc_pause_observers(paused);
-   if (shader)
-      *stage = nc_target_stage(mem_ctx, pipeline->target, shader, pipeline->entry->interface);
-   else
-      pipeline->error = ralloc_asprintf(mem_ctx, "%s:%s", pipeline->module->source->path, error);
+
+   /* The bindings of separate files would not agree. */
+   if (!pipeline->error && (!has_interfaces || pipeline->module->source->stages.size))
+      nc_pipeline_infer_interfaces(pipeline, mem_ctx, NULL);
 }
 
 static void
@@ -45,39 +130,49 @@ run_part(nc_stage_func *part, struct nc_pipeline *pipeline, struct nc_stage *sta
 }
 
 static void
-run_front_end(const struct nc_front_end *front_end, struct nc_pipeline *pipeline,
-              struct nc_stage *stage)
+run_front_end(const struct nc_front_end *front_end, struct nc_pipeline *pipeline)
 {
-   front_end->read_spirv(pipeline, stage);
+   front_end->read_spirv(pipeline, pipeline->stages);
    if (pipeline->no_front_end)
       return;
 
-   run_part(front_end->inline_functions, pipeline, stage);
-   if (!pipeline->chain)
-      run_part(pipeline->target->type->on_variables, pipeline, stage);
-   for (unsigned i = 0; i < ARRAY_SIZE(front_end->lower); i++)
-      run_part(front_end->lower[i], pipeline, stage);
+   nc_foreach_stage(stage, pipeline)
+   {
+      run_part(front_end->inline_functions, pipeline, stage);
+      if (!pipeline->chain)
+         run_part(pipeline->target->type->on_variables, pipeline, stage);
+      for (unsigned i = 0; i < ARRAY_SIZE(front_end->lower); i++)
+         run_part(front_end->lower[i], pipeline, stage);
+
+      /* The shader is far quicker to run now, for the steps on other stages. */
+      if (pipeline->stages[1].shader && !pipeline->skip && !pipeline->error) {
+         nc_steps_end();
+         nc_pipeline_relink(pipeline, NULL);
+      }
+   }
 }
 
 static void
-make_shader(struct nc_pipeline *pipeline, struct nc_stage *stage)
+make_shaders(struct nc_pipeline *pipeline)
 {
-   if (!stage->shader && pipeline->module->environment == NC_ENV_NIR)
-      read_text(pipeline, stage);
+   if (!pipeline->stages[0].shader && pipeline->module->environment == NC_ENV_NIR)
+      read_text(pipeline);
    if (pipeline->error)
       return;
 
-   if (stage->shader)
-      nc_run_source_step("input", copy_given, &(struct given){pipeline->mem_ctx, stage});
+   if (pipeline->stages[0].shader)
+      nc_run_source_step("input", copy_given, pipeline);
    else if (pipeline->module->environment == NC_ENV_OPENCL)
-      run_front_end(&nc_opencl_front_end, pipeline, stage);
+      run_front_end(&nc_opencl_front_end, pipeline);
    else
-      run_front_end(&nc_vulkan_front_end, pipeline, stage);
+      run_front_end(&nc_vulkan_front_end, pipeline);
+   if (pipeline->stand_ins)
+      nc_pipeline_relink(pipeline, NULL);
 }
 
-/* Whether the API would hand the shader to the driver. If not, sets `skip`. */
-static bool
-within_limits(struct nc_pipeline *pipeline, const nir_shader *shader)
+/* Sets `skip` unless the API would hand the shader to the driver. */
+static void
+check_limits(struct nc_pipeline *pipeline, const nir_shader *shader)
 {
    const struct nc_limits *limits = &pipeline->target->limits;
    const shader_info *info = &shader->info;
@@ -101,10 +196,9 @@ within_limits(struct nc_pipeline *pipeline, const nir_shader *shader)
       if (needs[i].used > needs[i].limit) {
          pipeline->skip = ralloc_asprintf(pipeline->mem_ctx, "%s allows at most %u %s",
                                           pipeline->target->name, needs[i].limit, needs[i].what);
-         return false;
+         return;
       }
    }
-   return true;
 }
 
 void
@@ -113,15 +207,21 @@ nc_pipeline_run(struct nc_pipeline *pipeline)
    if (!pipeline->mem_ctx)
       pipeline->mem_ctx = ralloc_context(NULL);
 
-   struct nc_stage *stage = nc_compute_stage(pipeline);
-   make_shader(pipeline, stage);
+   make_shaders(pipeline);
+   nc_foreach_stage(stage, pipeline)
+   {
+      if (!pipeline->chain && !pipeline->target->is_generic && !pipeline->skip && !pipeline->error)
+         check_limits(pipeline, stage->shader);
+   }
    if (pipeline->skip || pipeline->error)
       return;
 
-   if (pipeline->chain)
-      nc_chain_run(pipeline->chain, pipeline, stage);
-   else if (pipeline->target->is_generic || within_limits(pipeline, stage->shader))
+   if (pipeline->chain) {
+      nc_foreach_stage(stage, pipeline)
+         nc_chain_run(pipeline->chain, pipeline, stage);
+   } else {
       pipeline->target->type->compile(pipeline);
+   }
    nc_steps_end();
 }
 
@@ -129,7 +229,8 @@ void
 nc_pipeline_follow(struct nc_pipeline *pipeline, const struct nc_step *step)
 {
    if (!pipeline->chain && pipeline->target->type->follow && step->shader)
-      pipeline->target->type->follow(pipeline->target, nc_compute_stage(pipeline), step);
+      pipeline->target->type->follow(pipeline->target, nc_pipeline_stage(pipeline, step->shader),
+                                     step);
 }
 
 void

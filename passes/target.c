@@ -67,14 +67,3 @@ nc_target_create(void *mem_ctx, const char *spec, char **error)
    type->init(target);
    return target;
 }
-
-struct nc_stage
-nc_target_stage(void *mem_ctx, const struct nc_target *target, nir_shader *shader,
-                struct nc_interface *interface)
-{
-   if (!interface) {
-      interface = nc_interface_infer(mem_ctx, shader, target->caps.address_bits);
-      interface->subgroup_size = target->subgroup_size;
-   }
-   return (struct nc_stage){shader, interface};
-}

@@ -55,7 +55,3 @@ extern const unsigned nc_num_targets;
 
 /* `spec` is NAME[:CHIP]. */
 struct nc_target *nc_target_create(void *mem_ctx, const char *spec, char **error);
-
-/* A stage for a shader that no front end made. If `interface` is NULL, infers one. */
-struct nc_stage nc_target_stage(void *mem_ctx, const struct nc_target *target, nir_shader *shader,
-                                struct nc_interface *interface);

@@ -11,8 +11,10 @@ struct nc_export {
    const struct nc_case *c;          /* in which it was found */
    const struct nc_finding *finding; /* as the reproducer shows it */
    const struct nc_reproducer *reproducer;
-   const nir_shader *before;  /* the reproducer's shader; NULL for a failure inside spirv_to_nir */
-   const char *after;         /* nc_nir_write() of what the step leaves, valid or not; or NULL */
+   const struct nc_stage *stages; /* the reproducer's, as a list */
+   const nir_shader *before;      /* the step's shader; NULL for a failure inside spirv_to_nir */
+   const nir_shader *consumer;    /* its second, if it links; or NULL */
+   const char *after;         /* nc_stages_write() of what the step leaves, valid or not; or NULL */
    const char *spirv;         /* the text of repro.spvasm, or NULL */
    const char *arguments;     /* of `nircheck run`, that chose how the case ran; or NULL */
    const char *spirv_command; /* that runs repro.spvasm, whose chain may be shorter */

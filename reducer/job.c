@@ -4,7 +4,7 @@
 
 #include "corpus/compile/flags.h"
 #include "corpus/spirv/spirv.h"
-#include "ir/text.h"
+#include "ir/stage_names.h"
 #include "passes/chain/chain.h"
 #include "passes/target.h"
 #include "reducer/calls.h"
@@ -75,18 +75,44 @@ nc_job_carrier(struct nc_job *job)
       .no_front_end = pipeline->no_front_end,
    };
    if (pipeline->stages[0].shader) {
-      carrier.nir = nc_nir_write(job, pipeline->stages[0].shader);
-      carrier.interface = pipeline->stages[0].interface;
-   } else if (pipeline->module->environment == NC_ENV_NIR) {
-      carrier.nir = pipeline->module->text;
-      carrier.interface = pipeline->entry->interface;
-   } else {
-      const struct nc_spirv spirv = {(uint32_t *)pipeline->module->words,
-                                     pipeline->module->num_words};
-      carrier.spirv = nc_spirv_disassemble(job, &spirv);
-      carrier.entry = pipeline->entry->name;
+      carrier.nir = nc_stages_write(job, pipeline->stages);
+      nc_foreach_stage(stage, pipeline)
+         carrier.interfaces[stage - pipeline->stages] = stage->interface;
+      return carrier;
+   }
+
+   char *nir = ralloc_strdup(job, "");
+   for (unsigned i = 0; i < MAX2(pipeline->module->num_stages, 1); i++) {
+      const struct nc_entry_point source = nc_stage_source(pipeline, &pipeline->stages[i]);
+      const struct nc_spirv spirv = {(uint32_t *)source.module->words, source.module->num_words};
+      if (spirv.words) {
+         carrier.spirv[i] = nc_spirv_disassemble(job, &spirv);
+         carrier.entry[i] = source.entry->name;
+      } else {
+         const char *text = source.module->text;
+         ralloc_asprintf_append(&nir, "%s%s", i ? "\n" : "", text + (i ? strspn(text, "\n") : 0));
+         carrier.nir = nir;
+         carrier.interfaces[i] =
+            pipeline->module->source->stages.size ? NULL : source.entry->interface;
+      }
    }
    return carrier;
+}
+
+const char *
+nc_job_spirv_file(struct nc_job *job, unsigned stage)
+{
+   const struct nc_module *module = job->c.pipeline.module;
+   return module->num_stages ? ralloc_asprintf(job, "repro.%s.spvasm",
+                                               nc_stage_extension(module->stages[stage].entry->stage))
+                             : NC_SPIRV_FILE;
+}
+
+const char *
+nc_job_spirv_operand(const struct nc_job *job)
+{
+   const struct nc_module *module = job->c.pipeline.module;
+   return module && module->num_stages ? NC_SPIRV_PIPELINE : NC_SPIRV_FILE;
 }
 
 char *

@@ -55,6 +55,10 @@ void nc_job_save(struct nc_job *job, const struct nc_reproducer *reproducer);
 /* The job's case as it is now, as a reproducer's carrier. */
 struct nc_carrier nc_job_carrier(struct nc_job *job);
 
+/* The name of the reduced SPIR-V of one stage, and of all of them as an operand of nircheck. */
+const char *nc_job_spirv_file(struct nc_job *job, unsigned stage);
+const char *nc_job_spirv_operand(const struct nc_job *job);
+
 /* The nircheck command that runs the job's case on `file`. */
 char *nc_job_command(struct nc_job *job, const char *file);
 
@@ -70,6 +74,9 @@ bool nc_job_is_timed(const struct nc_job *job);
 double nc_job_timeout(const struct nc_job *job, unsigned size, double seconds, bool patient);
 
 /* The stages. Each leaves the job as it is if it cannot get the finding to show. */
+
+/* Takes as few of a pipeline's SPIR-V stages as show the finding. Returns whether that is fewer. */
+bool nc_reduce_stages(struct nc_job *job);
 
 /* Reduces the step's input, and saves it as repro.nir. Returns whether it did. */
 bool nc_reduce_step_input(struct nc_job *job, bool patient);

@@ -8,6 +8,7 @@ nircheck_sources += files(
   'export/assertion.c',
   'export/builder.c',
   'export/builder_instr.c',
+  'export/builder_io.c',
   'export/builder_variable.c',
   'export/call.c',
   'export/claims.c',
@@ -25,6 +26,7 @@ nircheck_sources += files(
   'nir/launch.c',
   'nir/observed.c',
   'nir/plausible.c',
+  'nir/stages.c',
   'nir/test_case.c',
   'nir/vectors.c',
   'nir/web.c',
@@ -43,7 +45,7 @@ nircheck_sources += files(
   'whole_case.c',
 )
 
-foreach name : ['false_claims', 'stored_values']
+foreach name : ['false_claims', 'folding', 'output_values', 'stored_values']
   nircheck_sources += custom_target(
     input : f'export/@name@.inc',
     output : f'@name@_text.h',

@@ -1,13 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The order of a reduction. The step's input comes first, as that is quick and is what a developer
- * reads; then the chain and the SPIR-V, which make the carrier small. After each, the reproducer is
+/* The order of a reduction. A pipeline first loses the stages that it can. Then comes the step's
+ * input, as that is quick and is what a developer reads; then the chain and the SPIR-V, which make the carrier small. After each, the reproducer is
  * settled: of the ways to its step, it gets the simplest that a replay confirms.
  */
 
 #include "reducer/reduce.h"
 
-#include "ir/text.h"
 #include "passes/target.h"
 #include "reducer/calls.h"
 #include "reducer/export.h"
@@ -27,11 +26,23 @@ may_go_on(const struct nc_job *job)
    return job->result->stop == NC_STOP_MINIMAL && !job->result->note && !nc_interrupted();
 }
 
+/* That of each stage, one after another; or NULL. */
+static char *
+read_reduced_spirv(struct nc_job *job)
+{
+   char *error, *all = NULL;
+   for (unsigned i = 0; job->result->spirv.from && i < MAX2(job->c.pipeline.module->num_stages, 1);
+        i++) {
+      char *text =
+         nc_read_text(job, nc_path_join(job, job->folder, nc_job_spirv_file(job, i)), &error);
+      all = all && text ? ralloc_asprintf(job, "%s\n%s", all, text) : text;
+   }
+   return all;
+}
+
 static void
 write_exports(struct nc_job *job)
 {
-   char *error;
-   const char *spirv_path = nc_path_join(job, job->folder, "repro.spvasm");
    /* A carrier is no file that the user could be told to run. */
    struct nc_case c = job->c;
    if (job->options->start)
@@ -41,11 +52,13 @@ write_exports(struct nc_job *job)
       .c = &c,
       .finding = job->replay->finding,
       .reproducer = job->settled,
-      .before = job->replay->shader,
+      .stages = job->replay->stages,
+      .before = job->replay->stepped[0].shader,
+      .consumer = job->replay->stepped[1].shader,
       .after = job->replay->output,
-      .spirv = job->result->spirv.from ? nc_read_text(job, spirv_path, &error) : NULL,
+      .spirv = read_reduced_spirv(job),
       .arguments = job->options->arguments,
-      .spirv_command = nc_job_command(job, "repro.spvasm"),
+      .spirv_command = nc_job_command(job, nc_job_spirv_operand(job)),
       .hurried = job->result->stop != NC_STOP_MINIMAL,
    };
    const char *shortfall = NULL;
@@ -103,7 +116,18 @@ confirm_call(struct nc_job *job, struct nc_reproducer reproducer)
    reproducer.carrier = (struct nc_carrier){.no_front_end = job->c.pipeline.no_front_end};
    if (job->result->passes && *job->result->passes)
       reproducer.carrier.passes = job->result->passes;
-   return reproducer.nir && confirm(job, &reproducer);
+   if (util_bitcount(reproducer.stages) <= 2)
+      return reproducer.nir && confirm(job, &reproducer);
+
+   /* A driver links all its stages at once, and a chain two at a time. */
+   const unsigned all = reproducer.stages;
+   for (unsigned rest = all; util_bitcount(rest) > 1; rest &= rest - 1) {
+      const unsigned second = rest & (rest - 1);
+      reproducer.stages = rest & ~(second & (second - 1));
+      if (confirm(job, &reproducer))
+         return true;
+   }
+   return false;
 }
 
 static bool
@@ -115,13 +139,13 @@ confirm_carrier(struct nc_job *job, struct nc_reproducer reproducer)
 
    /* Where the pipeline starts from NIR, the reduced shader may find its own way to the step. */
    if (carrier.nir && reproducer.nir) {
-      char *error;
-      const nir_shader *shader =
-         nc_nir_read(job, reproducer.nir, job->c.pipeline.target->options, &error);
+      struct nc_stage stages[NC_MAX_STAGES];
+      const char *error =
+         nc_read_stages(job, job->c.pipeline.target, reproducer.nir, reproducer.interfaces, stages);
       reproducer.carrier = carrier;
-      reproducer.carrier.nir = shader ? nc_nir_write(job, shader) : NULL;
-      reproducer.carrier.interface = reproducer.interface;
-      if (shader && confirm(job, &reproducer))
+      reproducer.carrier.nir = error ? NULL : nc_stages_write(job, stages);
+      memcpy(reproducer.carrier.interfaces, reproducer.interfaces, sizeof(reproducer.interfaces));
+      if (!error && confirm(job, &reproducer))
          return true;
    }
    reproducer.carrier = carrier;
@@ -164,6 +188,7 @@ take_up(struct nc_job *job, struct nc_carrier carrier, const struct nc_launch *l
    struct nc_reproducer *whole = ralloc_memdup(job, job->options->start, sizeof(*whole));
    whole->signature = job->finding->signature;
    whole->chain = whole->nir = NULL;
+   whole->stages = 0;
    whole->carrier = carrier;
    whole->launch = launch;
    const struct nc_replay *replay = replay_for(job, job, whole);
@@ -176,20 +201,34 @@ take_up(struct nc_job *job, struct nc_carrier carrier, const struct nc_launch *l
    return true;
 }
 
+static void
+read_spirv_beside(struct nc_job *job, const char *folder, struct nc_carrier *carrier)
+{
+   static const char *const endings[] = {"", "task.", "mesh.", "vert.", "tesc.", "tese.", "geom.",
+                                         "frag."};
+   unsigned count = 0;
+   memset(carrier->spirv, 0, sizeof(carrier->spirv));
+   for (unsigned i = 0; i < ARRAY_SIZE(endings) && count < NC_MAX_STAGES; i++) {
+      char *error, *path = ralloc_asprintf(job, "%s/repro.%sspvasm", folder, endings[i]);
+      carrier->spirv[count] = nc_read_text(job, path, &error);
+      count += carrier->spirv[count] != NULL;
+   }
+}
+
 /* A reproducer's own case is one step. The later stages need the whole pipeline, and go on from
  * the SPIR-V beside it, which is the smaller, or else from its carrier.
  */
 static void
 return_to_input(struct nc_job *job)
 {
-   char *error, *folder = nc_path_folder(job, job->options->start_path);
+   const char *folder = nc_path_folder(job, job->options->start_path);
    struct nc_carrier carriers[] = {job->input, job->input};
-   carriers[0].spirv = nc_read_text(job, nc_path_join(job, folder, "repro.spvasm"), &error);
+   read_spirv_beside(job, folder, &carriers[0]);
    carriers[0].nir = NULL;
 
    for (unsigned i = 0; i < ARRAY_SIZE(carriers); i++) {
       const struct nc_carrier carrier = carriers[i];
-      if ((carrier.spirv || carrier.nir) &&
+      if ((carrier.spirv[0] || carrier.nir) &&
           ((carrier.launch && take_up(job, carrier, carrier.launch)) ||
            take_up(job, carrier, NULL)))
          return;
@@ -303,6 +342,11 @@ static int
 run_job(void *data, UNUSED struct blob *answer)
 {
    struct nc_job *job = data;
+   if (!job->options->start && nc_reduce_stages(job)) {
+      describe(job);
+      job->input = nc_job_carrier(job);
+      job->input.launch = job->heading.launch;
+   }
    run_stages(job);
    if (job->replay)
       write_exports(job);

@@ -7,11 +7,9 @@
 #include "reducer/replay.h"
 
 #include "corpus/spirv/spirv.h"
-#include "ir/text.h"
 #include "passes/chain/chain.h"
 #include "passes/target.h"
 #include "reducer/calls.h"
-#include "runner/case/probe.h"
 #include "support/process.h"
 
 #include "util/blob.h"
@@ -52,28 +50,61 @@ set_target(struct replayer *r, struct nc_pipeline *pipeline)
 }
 
 static bool
-start_from_spirv(struct replayer *r, struct nc_pipeline *pipeline)
+load_carrier(struct replayer *r, const struct nc_source *source, unsigned index,
+             struct nc_entry_point *loaded)
 {
    const struct nc_carrier *carrier = &r->reproducer->carrier;
+   const char *name = carrier->entry[index];
    struct nc_spirv spirv;
-   const char *error = nc_spirv_assemble(r->replay, carrier->spirv, &spirv);
+   const char *error = nc_spirv_assemble(r->replay, carrier->spirv[index], &spirv);
    if (error)
       return fail(r, " carrier-spirv, line %s", error);
 
+   loaded->module = nc_module_from_spirv(r->replay, source, spirv.words, spirv.num_words);
+   if (loaded->module->error)
+      return fail(r, " carrier-spirv: %s", loaded->module->error);
+
+   util_dynarray_foreach(&loaded->module->entries, struct nc_entry, entry) {
+      if (!loaded->entry && !entry->skip && (!name || !strcmp(entry->name, name)))
+         loaded->entry = entry;
+   }
+   return loaded->entry || fail(r, " the carrier has no entry point %s", name ? name : "");
+}
+
+static bool
+start_from_spirv(struct replayer *r, struct nc_pipeline *pipeline)
+{
    struct nc_source *source = rzalloc(r->replay, struct nc_source);
    *source = (struct nc_source){.path = r->path, .name = r->path, .format = NC_FORMAT_SPIRV};
-   pipeline->module = nc_module_from_spirv(r->replay, source, spirv.words, spirv.num_words);
-   if (pipeline->module->error)
-      return fail(r, " carrier-spirv: %s", pipeline->module->error);
 
-   util_dynarray_foreach(&pipeline->module->entries, struct nc_entry, entry) {
-      if (!pipeline->entry && !entry->skip &&
-          (!carrier->entry || !strcmp(entry->name, carrier->entry)))
-         pipeline->entry = entry;
+   struct nc_module *linked = rzalloc(r->replay, struct nc_module);
+   *linked = (struct nc_module){source, .environment = NC_ENV_VULKAN, .address_bits = 64};
+   for (unsigned i = 0; i < NC_MAX_STAGES && r->reproducer->carrier.spirv[i]; i++) {
+      struct nc_entry_point *stage = &linked->stages[linked->num_stages++];
+      if (!load_carrier(r, source, i, stage))
+         return false;
+      if (i && !nc_stage_follows(stage[-1].entry->stage, stage->entry->stage))
+         return fail(r, " the stages of the carrier are not in the order of a pipeline");
    }
-   if (!pipeline->entry)
-      return fail(r, " the carrier has no entry point %s", carrier->entry ? carrier->entry : "");
+
+   pipeline->module = linked->num_stages > 1 ? linked : linked->stages[0].module;
+   pipeline->entry = linked->stages[0].entry;
    nc_pipeline_prepare(pipeline->module);
+   return true;
+}
+
+static bool
+read_input(struct replayer *r, const struct nc_target *target)
+{
+   const struct nc_reproducer *reproducer = r->reproducer;
+   struct nc_replay *replay = r->replay;
+   const char *error =
+      nc_read_stages(replay, target, reproducer->nir, reproducer->interfaces, replay->stages);
+   if (error)
+      return fail(r, "%s", error);
+   if (reproducer->stages & ~nc_stage_mask(replay->stages))
+      return fail(r, " it has no shader for one of its stages");
+   nc_select_stages(replay->stepped, replay->stages, reproducer->stages ? reproducer->stages : ~0u);
    return true;
 }
 
@@ -81,23 +112,20 @@ static bool
 set_input(struct replayer *r, struct nc_pipeline *pipeline)
 {
    const struct nc_reproducer *reproducer = r->reproducer;
-   const nir_shader_compiler_options *options = pipeline->target->options;
-   struct nc_replay *replay = r->replay;
-   char *error;
-   if (reproducer->nir && !(replay->shader = nc_nir_read(replay, reproducer->nir, options, &error)))
-      return fail(r, "%s", error);
+   const struct nc_carrier *carrier = &reproducer->carrier;
+   if (reproducer->nir && !read_input(r, pipeline->target))
+      return false;
 
-   if (!reproducer->chain && reproducer->carrier.spirv)
+   if (reproducer->chain) {
+      memcpy(pipeline->stages, r->replay->stepped, sizeof(pipeline->stages));
+      return true;
+   }
+   if (carrier->spirv[0])
       return start_from_spirv(r, pipeline);
 
-   nir_shader *first = replay->shader;
-   if (!reproducer->chain &&
-       !(first = nc_nir_read(replay, reproducer->carrier.nir, options, &error)))
-      return fail(r, " carrier-nir, line %s", error);
-   struct nc_interface *interface =
-      reproducer->chain ? reproducer->interface : reproducer->carrier.interface;
-   pipeline->stages[0] = nc_target_stage(replay, pipeline->target, first, interface);
-   return true;
+   const char *error = nc_read_stages(r->replay, pipeline->target, carrier->nir,
+                                      carrier->interfaces, pipeline->stages);
+   return !error || fail(r, " carrier-nir, line %s", error);
 }
 
 static bool
@@ -140,15 +168,29 @@ set_up_case(struct replayer *r, const struct nc_case *limits)
    return set_target(r, &c->pipeline) && set_input(r, &c->pipeline) && set_chain(r, &c->pipeline);
 }
 
+bool
+nc_take_reproducer_input(const struct nc_reproducer *reproducer, const struct nc_stage *stages,
+               const struct nc_probe *probe, struct nc_candidate *candidate)
+{
+   struct nc_interface *of_pipeline = candidate->stages[0].interface;
+   const bool both_alone = !stages[1].shader && !candidate->stages[1].shader;
+   memcpy(candidate->stages, stages, sizeof(candidate->stages));
+   candidate->metadata = reproducer->metadata;
+   if (!reproducer->interface && both_alone)
+      candidate->stages[0].interface = of_pipeline;
+
+   const unsigned compute = BITFIELD_BIT(MESA_SHADER_COMPUTE) | BITFIELD_BIT(MESA_SHADER_KERNEL);
+   const unsigned offered = reproducer->stages ? reproducer->stages : nc_stage_mask(stages);
+   return !(nc_probe_stages(probe) & ~(offered & compute ? compute : offered));
+}
+
 static int
 run_step(struct nc_probe *probe, void *data, struct blob *answer)
 {
    const struct replayer *r = data;
    struct nc_candidate candidate = nc_probe_input(probe);
-   candidate.shader = r->replay->shader;
-   candidate.metadata = r->reproducer->metadata;
-   if (r->reproducer->interface)
-      candidate.interface = r->reproducer->interface;
+   if (!nc_take_reproducer_input(r->reproducer, r->replay->stages, probe, &candidate))
+      return 1;
 
    char *output;
    const struct nc_result *result = nc_probe_try(NULL, probe, &candidate, r->timeout, &output);
@@ -236,7 +278,7 @@ nc_replay(void *mem_ctx, const struct nc_reproducer *reproducer, const char *pat
    if (!set_up_case(&r, limits))
       return replay;
 
-   if (replay->shader)
+   if (replay->stages[0].shader)
       find_and_run_step(&r);
    else
       run_carrier(&r);

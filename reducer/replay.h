@@ -4,7 +4,7 @@
 #pragma once
 
 #include "corpus/reproducer.h"
-#include "runner/case/case.h"
+#include "runner/case/probe.h"
 
 /* A replay is a ralloc context. */
 struct nc_replay {
@@ -14,7 +14,8 @@ struct nc_replay {
    const char *follows;              /* the pass before it, or NULL */
    struct nc_result *result;         /* of that step alone */
    const struct nc_finding *finding; /* the reproducer's own, if it still shows */
-   nir_shader *shader;               /* the step's input, or NULL */
+   /* The step's input with its neighbours, and without. Both are empty if it has none. */
+   struct nc_stage stages[NC_MAX_STAGES], stepped[NC_MAX_STAGES];
    char *output;                     /* what the step made of it, as text; or NULL */
 };
 
@@ -22,3 +23,9 @@ struct nc_replay {
  */
 struct nc_replay *nc_replay(void *mem_ctx, const struct nc_reproducer *reproducer, const char *path,
                             const struct nc_case *limits);
+
+/* Makes `candidate`, which is what the probe's pipeline brought, the reproducer's input. `stages` are
+ * from its text. Returns false if the step is on another stage than the reproducer's.
+ */
+bool nc_take_reproducer_input(const struct nc_reproducer *reproducer, const struct nc_stage *stages,
+                    const struct nc_probe *probe, struct nc_candidate *candidate);

@@ -6,6 +6,7 @@
 
 #include <unistd.h>
 
+#include "reducer/calls.h"
 #include "reducer/chain.h"
 #include "reducer/job.h"
 #include "reducer/spirv/variant.h"
@@ -21,6 +22,8 @@
 
 struct stage {
    struct nc_job *job;
+   unsigned index; /* of the pipeline's stage whose program is being reduced */
+   unsigned others; /* instructions in the programs of its other stages */
    unsigned size;  /* of the input, in instructions */
    double seconds; /* that the case took at the start */
 
@@ -78,23 +81,84 @@ nc_reduce_chain(struct nc_job *job)
    job->result->passes = nc_job_share(job, nc_as_chain_variant(search.best)->text);
 }
 
-/* Returns false if the program is invalid, or has lost its entry point. */
+/* Returns false if some stage cannot follow the one before. `kept` has a bit for each, by order. */
 static bool
-load_program(struct nc_spirv_variant *program, struct nc_pipeline *pipeline)
+keep_stages(void *mem_ctx, struct nc_pipeline *pipeline, unsigned kept)
 {
-   const struct nc_module *module = nc_module_from_spirv(
-      program, pipeline->module->source, program->spirv.words, program->spirv.num_words);
-   if (module->error || module->skip)
+   const struct nc_module *whole = pipeline->module;
+   struct nc_module *part = ralloc_memdup(mem_ctx, whole, sizeof(*whole));
+   part->num_stages = 0;
+   u_foreach_bit(i, kept) {
+      if (part->num_stages && !nc_stage_follows(part->stages[part->num_stages - 1].entry->stage,
+                                                whole->stages[i].entry->stage))
+         return false;
+      part->stages[part->num_stages++] = whole->stages[i];
+   }
+
+   pipeline->module = part->num_stages > 1 ? part : part->stages[0].module;
+   if (part->num_stages == 1)
+      pipeline->entry = part->stages[0].entry;
+   return true;
+}
+
+/* A launch is for the first stage's inputs, so each choice of stages needs its own. */
+bool
+nc_reduce_stages(struct nc_job *job)
+{
+   const struct nc_module *module = job->c.pipeline.module;
+   if (!module || module->environment != NC_ENV_VULKAN)
       return false;
 
-   util_dynarray_foreach(&module->entries, struct nc_entry, entry) {
-      if (!entry->skip && !strcmp(entry->name, program->entry)) {
-         pipeline->module = module;
-         pipeline->entry = entry;
-         return true;
+   for (unsigned count = 1; count < module->num_stages; count++) {
+      for (unsigned kept = 1; kept < BITFIELD_BIT(module->num_stages); kept++) {
+         struct nc_case c = job->c;
+         c.launches = nc_array(job);
+         c.invent = true;
+         if (util_bitcount(kept) != count || !keep_stages(job, &c.pipeline, kept))
+            continue;
+         if (nc_interrupted() || (job->deadline && nc_now() > job->deadline))
+            return false;
+
+         const struct nc_finding *finding =
+            nc_result_find(nc_case_run(job, &c), job->finding->signature);
+         if (finding) {
+            job->c = nc_case_for_finding(job, &c, finding);
+            job->finding = finding;
+            job->step = finding->step;
+            return true;
+         }
       }
    }
    return false;
+}
+
+/* Puts the program in place of one stage's. Returns false if it is invalid, or has lost its entry
+ * point.
+ */
+static bool
+load_program(struct nc_spirv_variant *program, struct nc_pipeline *pipeline, unsigned index)
+{
+   const struct nc_entry_point old = nc_stage_source(pipeline, &pipeline->stages[index]);
+   struct nc_entry_point loaded = {nc_module_from_spirv(program, old.module->source,
+                                                        program->spirv.words,
+                                                        program->spirv.num_words), NULL};
+   if (loaded.module->error || loaded.module->skip)
+      return false;
+
+   util_dynarray_foreach(&loaded.module->entries, struct nc_entry, entry) {
+      if (!entry->skip && entry->stage == old.entry->stage &&
+          !strcmp(entry->spirv_name, program->entry))
+         loaded.entry = entry;
+   }
+   if (loaded.entry && pipeline->module->num_stages) {
+      struct nc_module *linked = ralloc_memdup(program, pipeline->module, sizeof(*linked));
+      linked->stages[index] = loaded;
+      pipeline->module = linked;
+   } else if (loaded.entry) {
+      pipeline->module = loaded.module;
+      pipeline->entry = loaded.entry;
+   }
+   return loaded.entry;
 }
 
 /* Shared with the child that examines a program. */
@@ -189,8 +253,8 @@ program_keeps(void *data, struct nc_variant *variant)
    struct stage *stage = data;
    struct nc_case c = stage->job->c;
    const char *step;
-   stage->size = variant->size;
-   if (!load_program(nc_as_spirv_variant(variant), &c.pipeline) ||
+   stage->size = stage->others + variant->size;
+   if (!load_program(nc_as_spirv_variant(variant), &c.pipeline, stage->index) ||
        !shows_finding(stage, c, &step) || !is_sound(stage, c))
       return false;
    stage->job->step = step;
@@ -198,15 +262,21 @@ program_keeps(void *data, struct nc_variant *variant)
 }
 
 static void
+write_program(struct nc_job *job, unsigned index, const struct nc_spirv *spirv)
+{
+   char *text = nc_spirv_disassemble(NULL, spirv);
+   ralloc_asprintf_append(&text, "; %s shows with\n;   %s\n", job->finding->signature,
+                          nc_job_command(job, nc_job_spirv_operand(job)));
+   nc_job_write(job, nc_job_spirv_file(job, index), text);
+   ralloc_free(text);
+}
+
+static void
 save_program(void *data, struct nc_variant *best)
 {
-   struct nc_job *job = ((struct stage *)data)->job;
-   char *text = nc_spirv_disassemble(NULL, &nc_as_spirv_variant(best)->spirv);
-   ralloc_asprintf_append(&text, "; %s shows with\n;   %s\n", job->finding->signature,
-                          nc_job_command(job, "repro.spvasm"));
-   nc_job_write(job, "repro.spvasm", text);
-   job->result->spirv.to = best->size;
-   ralloc_free(text);
+   const struct stage *stage = data;
+   write_program(stage->job, stage->index, &nc_as_spirv_variant(best)->spirv);
+   stage->job->result->spirv.to = stage->others + best->size;
 }
 
 /* A program that needs no launch from a file's header can be run by itself. */
@@ -224,6 +294,26 @@ choose_launches(struct stage *stage, struct nc_variant *program)
    return (given.launches.size || !given.invent) && program_keeps(stage, program);
 }
 
+static void
+reduce_program(struct stage *stage, struct nc_spirv_variant **program)
+{
+   struct nc_job *job = stage->job;
+   struct nc_search search = {
+      .domain = &nc_spirv_domain,
+      .best = &(*program)->variant,
+      .keeps = program_keeps,
+      .save = save_program,
+      .data = stage,
+   };
+   struct nc_size_change own = {0};
+   nc_job_search(job, &search, &own);
+   ralloc_steal(job, search.best);
+   *program = nc_as_spirv_variant(search.best);
+   load_program(*program, &job->c.pipeline, stage->index);
+   job->result->spirv.to = stage->others + own.to;
+}
+
+/* The last stage goes first, as an output can only go when nothing reads it. */
 void
 nc_reduce_spirv(struct nc_job *job)
 {
@@ -231,24 +321,29 @@ nc_reduce_spirv(struct nc_job *job)
    if (pipeline->stages[0].shader || pipeline->module->environment == NC_ENV_NIR)
       return;
 
-   struct stage stage = {.job = job};
-   struct nc_spirv_variant *program = nc_spirv_variant_create(
-      pipeline->module->words, pipeline->module->num_words, pipeline->entry->name);
-   if (!choose_launches(&stage, &program->variant)) {
-      ralloc_free(program);
-      return;
+   const unsigned count = MAX2(pipeline->module->num_stages, 1);
+   struct nc_spirv_variant *programs[NC_MAX_STAGES];
+   unsigned size = 0;
+   for (unsigned i = 0; i < count; i++) {
+      const struct nc_entry_point source = nc_stage_source(pipeline, &pipeline->stages[i]);
+      programs[i] = nc_spirv_variant_create(source.module->words, source.module->num_words,
+                                            source.entry->spirv_name);
+      ralloc_steal(job, programs[i]);
+      size += programs[i]->variant.size;
    }
 
-   struct nc_search search = {
-      .domain = &nc_spirv_domain,
-      .best = &program->variant,
-      .keeps = program_keeps,
-      .save = save_program,
-      .data = &stage,
-   };
-   nc_job_search(job, &search, &job->result->spirv);
-   ralloc_steal(job, search.best);
-   load_program(nc_as_spirv_variant(search.best), pipeline);
+   struct stage stage = {.job = job, .others = size - programs[0]->variant.size};
+   if (!choose_launches(&stage, &programs[0]->variant))
+      return;
+
+   job->result->spirv = (struct nc_size_change){size, size};
+   for (unsigned i = 0; count > 1 && i < count; i++)
+      write_program(job, i, &programs[i]->spirv);
+   for (stage.index = count; stage.index-- > 0 && job->result->stop == NC_STOP_MINIMAL;) {
+      stage.others = job->result->spirv.to - programs[stage.index]->variant.size;
+      reduce_program(&stage, &programs[stage.index]);
+   }
    nc_reduce_chain(job);
-   save_program(&stage, search.best);
+   for (unsigned i = 0; i < count; i++)
+      write_program(job, i, &programs[i]->spirv);
 }

@@ -13,6 +13,9 @@
 #include <stdint.h>
 
 #define NC_REPRODUCER_FILE "repro.nir"
+#define NC_SPIRV_FILE "repro.spvasm"
+/* What repro.vert.spvasm, repro.frag.spvasm and so on make together. */
+#define NC_SPIRV_PIPELINE "repro/pipeline"
 
 /* The name of the signature's first folder that holds no reproducer. It need not exist yet. */
 char *nc_finding_folder_vacant(void *mem_ctx, const char *output, const char *signature);

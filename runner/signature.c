@@ -8,6 +8,7 @@
 
 #include <ctype.h>
 
+#include "ir/stage_names.h"
 #include "validate/claims/analyses.h"
 
 #include "util/crc32.h"
@@ -134,7 +135,9 @@ nc_finding_create(void *mem_ctx, const struct nc_blame *blame,
       .step = ralloc_strdup(mem_ctx, nc_step_id_name(&blame->id, true, name)),
       .location = ralloc_strdup(mem_ctx, analysis ? "" : blame->location),
       .chain = ralloc_strdup(mem_ctx, analysis ? analysis : blame->chain),
-      .message = diagnostic->message,
+      .message = blame->stages ? ralloc_asprintf(mem_ctx, "%s (in the %s)", diagnostic->message,
+                                                 nc_stages_text(mem_ctx, blame->stages))
+                               : diagnostic->message,
       .detail = diagnostic->detail ? diagnostic->detail : "",
       .launch = diagnostic->launch ? nc_launch_write(mem_ctx, diagnostic->launch) : "",
    };

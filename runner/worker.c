@@ -157,6 +157,16 @@ report_file(const struct nc_suite *suite, unsigned job, const struct nc_module *
    ralloc_free(result);
 }
 
+static uint64_t
+hash_module(const struct nc_module *module)
+{
+   uint64_t hash =
+      module->words ? XXH64(module->words, module->num_words * sizeof(*module->words), 0) : 0;
+   for (unsigned i = 0; i < module->num_stages; i++)
+      hash += hash_module(module->stages[i].module);
+   return hash;
+}
+
 void
 nc_worker_load(const struct nc_suite *suite, unsigned job, struct util_dynarray *cases,
                struct blob *answer)
@@ -173,9 +183,7 @@ nc_worker_load(const struct nc_suite *suite, unsigned job, struct util_dynarray 
    if (has_cases)
       list_cases(suite, module, target, cases);
 
-   const bool hashed = has_cases && module->words && suite->modules_hash;
-   blob_write_uint64(
-      answer, hashed ? XXH64(module->words, module->num_words * sizeof(*module->words), 0) : 0);
+   blob_write_uint64(answer, has_cases && suite->modules_hash ? hash_module(module) : 0);
    blob_write_uint32(answer, util_dynarray_num_elements(cases, struct nc_case));
    util_dynarray_foreach(cases, struct nc_case, c)
       blob_write_string(answer, c->name);

@@ -104,6 +104,23 @@ nc_shader_state_advance(struct nc_shader_state *state, const struct nc_interface
    return old;
 }
 
+/* What the checks have cached is about the old neighbours, so it is a new snapshot. */
+void
+nc_shader_state_relink(struct nc_shader_state *state, const struct nc_interface *interface)
+{
+   struct nc_snapshot *old = state->snapshot;
+   if (!old || old->interface->neighbours == interface->neighbours)
+      return;
+
+   struct nc_interface relinked = *old->interface;
+   relinked.neighbours = interface->neighbours;
+   state->snapshot = nc_snapshot_take(state, old->shader, &relinked);
+   state->snapshot->analysed = old->analysed;
+   state->snapshot->thoroughly_analysed = old->thoroughly_analysed;
+   state->snapshot->seen_by_analyses = old->seen_by_analyses;
+   ralloc_free(old);
+}
+
 struct nc_snapshot *
 nc_shader_state_newest(void)
 {

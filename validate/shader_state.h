@@ -44,5 +44,8 @@ bool nc_shader_state_any_behind(void);
 struct nc_snapshot *nc_shader_state_advance(struct nc_shader_state *state,
                                             const struct nc_interface *interface);
 
+/* Gives the snapshot the neighbours that `interface` has, if they are others. */
+void nc_shader_state_relink(struct nc_shader_state *state, const struct nc_interface *interface);
+
 /* The newest snapshot at depth 0, even if its shader is gone. NULL if there is none. */
 struct nc_snapshot *nc_shader_state_newest(void);

@@ -18,8 +18,10 @@ static unsigned
 depth_on(const struct nc_step_checker *checker, const nir_shader *shader)
 {
    unsigned depth = 0;
-   for (unsigned i = 0; i < checker->depth; i++)
-      depth += checker->shaders[i] == shader;
+   for (unsigned i = 0; i < checker->depth; i++) {
+      nc_foreach_step_shader(other, checker->steps[i])
+         depth += other == shader;
+   }
    return depth;
 }
 
@@ -77,6 +79,7 @@ bool
 nc_checker_sees_gap(struct nc_step_checker *checker, const struct nc_stage *stage)
 {
    checker->state = nc_shader_state_of(stage->shader, depth_on(checker, stage->shader));
+   nc_shader_state_relink(checker->state, stage->interface);
    if (checker->state->depth || !checker->state->valid) {
       restart(checker, stage->interface);
       return false;
@@ -89,19 +92,29 @@ nc_checker_sees_gap(struct nc_step_checker *checker, const struct nc_stage *stag
 void
 nc_checker_begin_step(struct nc_step_checker *checker, const struct nc_step *step)
 {
-   checker->shaders[checker->depth++] = step->shader;
+   checker->steps[checker->depth++] = step;
+}
+
+void
+nc_checker_end_step(struct nc_step_checker *checker, const struct nc_step *step)
+{
+   nc_foreach_step_shader(shader, step)
+      nc_shader_state_drop(shader, depth_on(checker, shader));
+   checker->depth--;
+   checker->makes_shaders = !checker->has_shader;
+}
+
+void
+nc_checker_leave_step(struct nc_step_checker *checker)
+{
+   checker->inner_diagnostics[checker->depth] = 0;
 }
 
 bool
-nc_checker_end_step(struct nc_step_checker *checker, const struct nc_step *step)
+nc_checker_sees_change(struct nc_step_checker *checker, const struct nc_step *step,
+                       nir_shader *shader)
 {
-   nc_shader_state_drop(step->shader, depth_on(checker, step->shader));
-   checker->depth--;
-   if (!step->shader)
-      return false;
-
-   struct nc_shader_state *state =
-      nc_shader_state_of(step->shader, depth_on(checker, step->shader));
+   struct nc_shader_state *state = nc_shader_state_of(shader, depth_on(checker, shader));
    const uint64_t old_fingerprint = state->fingerprint;
    /* Even the fingerprint can crash on invalid IR. */
    *checker->ctx->phase = NC_IN_VALIDATOR;
@@ -109,7 +122,7 @@ nc_checker_end_step(struct nc_step_checker *checker, const struct nc_step *step)
    *checker->ctx->phase = NC_IN_OUR_CODE;
 
    checker->state = state;
-   checker->is_first = checker->changed && !checker->has_shader;
+   checker->is_first = checker->changed && checker->makes_shaders;
    checker->has_shader |= checker->changed;
    checker->needs_validation = checker->changed || state->fingerprint != old_fingerprint ||
                                (step->progress && !step->progress_guessed);
@@ -151,7 +164,6 @@ static struct nc_verdict *
 keep_own_diagnostics(struct nc_step_checker *checker, struct nc_verdict *verdict)
 {
    const unsigned wanted = checker->ctx->checks & ~checker->inner_diagnostics[checker->depth];
-   checker->inner_diagnostics[checker->depth] = 0;
 
    struct nc_diagnostic *kept = verdict->diagnostics.data;
    util_dynarray_foreach(&verdict->diagnostics, struct nc_diagnostic, diagnostic) {
@@ -159,6 +171,8 @@ keep_own_diagnostics(struct nc_step_checker *checker, struct nc_verdict *verdict
          continue;
       for (unsigned outer = 0; outer < checker->depth; outer++)
          checker->inner_diagnostics[outer] |= BITFIELD_BIT(diagnostic->check);
+      checker->inner_diagnostics[checker->depth] |=
+         BITFIELD_BIT(diagnostic->check) & NC_RUNNING_CHECKS;
       *kept++ = *diagnostic;
    }
    verdict->diagnostics.size = (char *)kept - (char *)verdict->diagnostics.data;

@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 
-/* GLSL compute shaders through glslang, for Vulkan. */
+/* GLSL shaders through glslang, for Vulkan. */
 
 #include "corpus/compile/cache.h"
 #include "corpus/compile/glsl_include.h"
 #include "corpus/tool_paths.h"
+#include "ir/stage_names.h"
 #include "support/file.h"
 #include "support/tool.h"
 
@@ -64,12 +65,12 @@ find_glslang(void *mem_ctx, const char **error)
    return newest[0] ? newest : NULL;
 }
 
-/* Vulkan 1.2 has subgroups and buffer addresses. Resources without a binding are given one. */
+/* Vulkan 1.2 has subgroups and buffer addresses. What lacks a binding or a location is given one. */
 static struct util_dynarray
-arguments(void *mem_ctx, const char *glslang, const struct nc_source_text *program)
+arguments(void *mem_ctx, const char *glslang, const struct nc_source_text *program, mesa_shader_stage stage)
 {
    struct util_dynarray argv = nc_array(mem_ctx);
-   nc_add_words(&argv, glslang, "-S", "comp", "-V", "--auto-map-bindings", "--quiet", "-o",
+   nc_add_words(&argv, glslang, "-S", nc_stage_extension(stage), "-V", "--auto-map-bindings", "--auto-map-locations", "--quiet", "-o",
                 NC_TOOL_OUTPUT, NULL);
 
    const char *environment = "vulkan1.2";
@@ -101,14 +102,14 @@ blame_age(void *mem_ctx, const char *glslang, const struct nc_tool_run *run, con
 }
 
 struct nc_compiled
-nc_compile_glsl(void *mem_ctx, const struct nc_source_text *program)
+nc_compile_glsl(void *mem_ctx, const struct nc_source_text *program, mesa_shader_stage stage)
 {
    const char *error, *glslang = find_glslang(mem_ctx, &error);
    if (!glslang)
       return (struct nc_compiled){.error = error};
 
    const struct nc_glsl_files files = nc_gather_glsl_files(mem_ctx, program);
-   struct util_dynarray argv = arguments(mem_ctx, glslang, program);
+   struct util_dynarray argv = arguments(mem_ctx, glslang, program, stage);
    struct util_dynarray recipe;
    util_dynarray_clone(&recipe, mem_ctx, &argv);
    nc_add_words(&recipe, nc_tool_identity(mem_ctx, glslang), NULL);

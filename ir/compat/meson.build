@@ -44,6 +44,13 @@ probes = {
   'SPLIT_VOTE_OPTIONS' : [nir_h, 'lower_vote_feq'],
   'STEAL_TEX_DEREF' : [nir_h, 'nir_steal_tex_deref'],
   'UPPER_BOUND_WITHOUT_CONFIG' : [nir_h, 'nir_unsigned_upper_bound_config', false],
+  'DEBUG_NO_ALGEBRAIC' : [nir_h, 'bool debug_no_algebraic'],
+  'INSTANCE_ID_WITH_BASE' : ['src/compiler/nir/nir_shader_compiler_options.h', 'instance_id_includes_base_index'],
+  'WHOLE_IO_XFB' : [intrinsics, '"io_xfb2"', false],
+  'IO_CLAMP' : [nir_h, 'unsigned clamp : 1;'],
+  'IO_INVARIANT' : [nir_h, 'The variable has the invariant flag set'],
+  'PER_PRIMITIVE_MEMBERS' : ['src/compiler/glsl_types.h', 'unsigned per_primitive'],
+  'XFB_MEDIUMP' : ['src/compiler/nir/nir_xfb_info.h', 'mediump_upconvert_type'],
   'UMUL_16X16' : ['src/compiler/nir/nir_opcodes.py', '"umul_16x16"'],
 }
 
@@ -78,6 +85,11 @@ foreach word : [
   'nir_var_mem_pixel_local_inout', 'nir_var_mem_pixel_local_out', 'nir_var_resource_heap',
   'nir_var_sampler_heap', 'offset_non_uniform', 'prev_stage', 'resource_type', 'skip_helpers',
   'texture_buffers', 'use_lowered_image_to_global', 'uses_embedded_samplers',
+  'nir_lower_io_array_vars_to_elements', 'nir_merge_clip_cull_distance_vars',
+  'nir_opt_varyings_bulk', 'accesses_pixel_local_storage', 'color0_interp', 'linear_varyings',
+  'needs_coarse_quad_helper_invocations', 'no_signed_zero', 'no_validate', 'outputs_read_indirectly',
+  'pixel_local_storage', 'prev_stage_has_xfb', 'tcs_cross_invocation_outputs_written',
+  'tcs_outputs_read_by_tes', 'tes_poly',
 ]
   probes += {word : ['declarations', f' @word@ ']}
 endforeach

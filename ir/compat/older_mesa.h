@@ -55,12 +55,18 @@ nir_round_down_components(unsigned count)
 #if NC_LACKS_PEEPHOLE_OPTIONS
 typedef struct {
    unsigned limit;
-   bool indirect_load_ok, expensive_alu_ok;
+   bool indirect_load_ok, expensive_alu_ok, discard_ok;
 } nir_opt_peephole_select_options;
 
 #define nir_opt_peephole_select(shader, options)                                                   \
    nir_opt_peephole_select(shader, (options)->limit, (options)->indirect_load_ok,                  \
                            (options)->expensive_alu_ok)
+#endif
+
+#if NC_LACKS_nir_merge_clip_cull_distance_vars
+/* One pass both gathers the sizes and merges. */
+#define nir_gather_clip_cull_distance_sizes_from_vars(shader) ((void)0)
+#define nir_merge_clip_cull_distance_vars nir_lower_clip_cull_distance_arrays
 #endif
 
 #if NC_LACKS_SCRATCH_WITHOUT_MODES

@@ -7,7 +7,7 @@ nc_default_shader(void *mem_ctx, mesa_shader_stage stage,
                   const nir_shader_compiler_options *options)
 {
    nir_shader *shader = nir_shader_create(mem_ctx, stage, options);
-   for (unsigned i = 0; i < 3; i++)
+   for (unsigned i = 0; stage > MESA_SHADER_FRAGMENT && i < 3; i++)
       shader->info.workgroup_size[i] = 1;
    return shader;
 }
@@ -86,8 +86,9 @@ static const struct nc_index special_indices[] = {
    {"cmat_desc", .is_cmat_type = true},
    {"dst_cmat_desc", .is_cmat_type = true},
    {"src_cmat_desc", .is_cmat_type = true},
-   {"io_semantics", .is_graphics_only = true},
-   {"io_xfb", .is_graphics_only = true},
+   {"io_semantics", .spelling = "io", .is_struct = true},
+   {"io_xfb", .spelling = "xfb", .is_struct = true},
+   {"io_xfb2", .spelling = "xfb2", .is_struct = true},
 };
 
 const struct nc_index *

@@ -23,7 +23,7 @@ struct nc_index {
    const char *spelling; /* in text */
    const struct nc_enum_table *enum_table;
    bool is_cmat_type;
-   bool is_graphics_only; /* it has no text form */
+   bool is_struct; /* nir_io_semantics or nir_io_xfb; see io.h */
 };
 
 /* `flag` is an entry of nir_intrinsic_info::indices. */

@@ -338,10 +338,43 @@ const struct nc_enum_table nc_subgroup_size_names = {
               SIZE("4", 4), SIZE("8", 8), SIZE("16", 16), SIZE("32", 32), SIZE("64", 64), SIZE("128", 128)),
 };
 
+#define PRIM(name) SAME(MESA_PRIM_, name)
+const struct nc_enum_table nc_primitive_names = {
+   "a primitive", "mesa_prim",
+   ENUM_NAMES(PRIM(POINTS), PRIM(LINES), PRIM(LINE_LOOP), PRIM(LINE_STRIP), PRIM(TRIANGLES),
+              PRIM(TRIANGLE_STRIP), PRIM(TRIANGLE_FAN), PRIM(QUADS), PRIM(QUAD_STRIP), PRIM(POLYGON),
+              PRIM(LINES_ADJACENCY), PRIM(LINE_STRIP_ADJACENCY), PRIM(TRIANGLES_ADJACENCY),
+              PRIM(TRIANGLE_STRIP_ADJACENCY), PRIM(PATCHES), PRIM(UNKNOWN)),
+};
+
+const struct nc_enum_table nc_tess_primitive_names = {
+   "a tessellation primitive", "tess_primitive_mode",
+   ENUM_NAMES(SAME(TESS_PRIMITIVE_, UNSPECIFIED), SAME(TESS_PRIMITIVE_, TRIANGLES),
+              SAME(TESS_PRIMITIVE_, QUADS), SAME(TESS_PRIMITIVE_, ISOLINES)),
+};
+
+const struct nc_enum_table nc_tess_spacing_names = {
+   "a spacing", "gl_tess_spacing",
+   ENUM_NAMES(SAME(TESS_SPACING_, UNSPECIFIED), SAME(TESS_SPACING_, EQUAL),
+              SAME(TESS_SPACING_, FRACTIONAL_ODD), SAME(TESS_SPACING_, FRACTIONAL_EVEN)),
+};
+
+#define LAYOUTS(prefix) SAME(prefix, NONE), SAME(prefix, ANY), SAME(prefix, GREATER), \
+                        SAME(prefix, LESS), SAME(prefix, UNCHANGED)
+const struct nc_enum_table nc_depth_layout_names = {
+   "a depth layout", "gl_frag_depth_layout", ENUM_NAMES(LAYOUTS(FRAG_DEPTH_LAYOUT_)),
+};
+
+const struct nc_enum_table nc_stencil_layout_names = {
+   "a stencil layout", "gl_frag_stencil_layout", ENUM_NAMES(LAYOUTS(FRAG_STENCIL_LAYOUT_)),
+};
+
 const struct nc_enum_table nc_stage_names = {
    "a shader stage", "mesa_shader_stage",
    ENUM_NAMES({"MESA_SHADER_NONE", "MESA_SHADER_NONE", (uint8_t)MESA_SHADER_NONE},
-              SAME(, MESA_SHADER_VERTEX), SAME(, MESA_SHADER_COMPUTE), SAME(, MESA_SHADER_KERNEL)),
+              SAME(, MESA_SHADER_VERTEX), SAME(, MESA_SHADER_TESS_CTRL), SAME(, MESA_SHADER_TESS_EVAL),
+              SAME(, MESA_SHADER_GEOMETRY), SAME(, MESA_SHADER_FRAGMENT), SAME(, MESA_SHADER_TASK),
+              SAME(, MESA_SHADER_MESH), SAME(, MESA_SHADER_COMPUTE), SAME(, MESA_SHADER_KERNEL)),
 };
 
 /* clang-format on */

@@ -61,6 +61,13 @@ nc_field_set(const struct nc_field *field, void *object, unsigned element, uint3
    }
 }
 
+uint64_t
+nc_field_get_mask(const struct nc_field *field, const void *object)
+{
+   const uint64_t high = field->count > 1 ? nc_field_get(field, object, 1) : 0;
+   return high << 32 | nc_field_get(field, object, 0);
+}
+
 const struct nc_field *
 nc_field_next_changed(const struct nc_field *field, const void *object, const void *defaults)
 {

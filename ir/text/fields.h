@@ -11,6 +11,7 @@ enum nc_field_kind {
    NC_FIELD_NUMBER, /* or a flag, if it is one bit wide */
    NC_FIELD_HEX,
    NC_FIELD_BITSET,
+   NC_FIELD_MASK, /* one integer of `count` words, whose bits are listed */
 };
 
 struct nc_field {
@@ -30,7 +31,9 @@ struct nc_field {
 /* Each table ends at a NULL name. */
 extern const struct nc_field nc_shader_fields[], nc_variable_fields[], nc_struct_fields[],
    nc_member_fields[], nc_function_fields[], nc_parameter_fields[], nc_cast_fields[],
-   nc_tex_fields[], nc_if_fields[], nc_loop_fields[];
+   nc_tex_fields[], nc_if_fields[], nc_loop_fields[], nc_xfb_fields[], nc_xfb_output_fields[];
+/* All of nir_io_semantics but its location. */
+extern const struct nc_field nc_io_fields[];
 
 const struct nc_field *nc_field_find(const struct nc_field *fields, const char *name);
 
@@ -39,6 +42,8 @@ unsigned nc_field_width(const struct nc_field *field);
 
 uint32_t nc_field_get(const struct nc_field *field, const void *object, unsigned element);
 void nc_field_set(const struct nc_field *field, void *object, unsigned element, uint32_t value);
+
+uint64_t nc_field_get_mask(const struct nc_field *field, const void *object);
 
 /* The first field from `field` on in which `object` differs from `defaults`, or NULL. */
 const struct nc_field *nc_field_next_changed(const struct nc_field *field, const void *object,

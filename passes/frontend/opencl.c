@@ -108,7 +108,7 @@ read_spirv(struct nc_pipeline *pipeline, struct nc_stage *stage)
       pipeline->error = "it calls OpenCL built-ins, and libclc's SPIR-V is not in " NC_LIBCLC_DIR;
       return;
    }
-   nc_spirv_step(pipeline, stage, options);
+   nc_spirv_step(pipeline, options);
    if (library && stage->shader)
       pipeline->library = nc_libclc_extract(pipeline->mem_ctx, library, stage->shader);
 }

@@ -128,9 +128,8 @@ is_advertised_extension(const char *name)
 }
 
 const char *
-nc_refusal_excuse(const struct nc_pipeline *pipeline, const char *cause)
+nc_refusal_excuse(const struct nc_pipeline *pipeline, const struct nc_module *module, const char *cause)
 {
-   const struct nc_module *module = pipeline->module;
    if (module->unvalidated)
       return "it is newer than the validator";
 
@@ -165,9 +164,9 @@ is_word_character(char c)
  * unless it is one of SPIR-V's; but an OpenCL built-in is known only by its number.
  */
 const char *
-nc_refusal_kind(const struct nc_pipeline *pipeline, const char *cause, size_t offset)
+nc_refusal_kind(void *mem_ctx, const struct nc_module *module, const char *cause, size_t offset)
 {
-   char *kind = ralloc_strdup(pipeline->mem_ctx, "refused");
+   char *kind = ralloc_strdup(mem_ctx, "refused");
    const char *colon = strstr(cause, ": ");
    const bool names_built_in = strstr(cause, "opencl opc");
    for (const char *word = cause; *word;) {
@@ -181,8 +180,8 @@ nc_refusal_kind(const struct nc_pipeline *pipeline, const char *cause, size_t of
       word += MAX2(length, 1);
    }
 
-   if (offset && offset / 4 < pipeline->module->num_words && !strstr(kind, " Spv")) {
-      const SpvOp op = nc_spirv_opcode(pipeline->module->words + offset / 4);
+   if (offset && offset / 4 < module->num_words && !strstr(kind, " Spv")) {
+      const SpvOp op = nc_spirv_opcode(module->words + offset / 4);
       ralloc_asprintf_append(&kind, " at %s", spirv_op_to_string(op));
    }
    return kind;

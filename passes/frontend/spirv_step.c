@@ -3,13 +3,13 @@
 #include "passes/frontend/spirv_step.h"
 
 #include "corpus/spirv/specialization.h"
+#include "passes/frontend/linking.h"
 #include "passes/frontend/memset_constants.h"
 #include "passes/frontend/spirv_refusal.h"
 #include "passes/frontend/vulkan_resources.h"
 
 struct translation {
    struct nc_pipeline *pipeline;
-   struct nc_stage *stage;
    struct spirv_to_nir_options options;
    const char *cause; /* of a refusal */
    size_t offset;     /* of the instruction, in bytes; or 0 */
@@ -31,66 +31,78 @@ note_refusal(void *data, enum nir_spirv_debug_level level, size_t offset, const 
 }
 
 static void
-refuse(const struct translation *translation)
+refuse(const struct translation *translation, const struct nc_module *module)
 {
    struct nc_pipeline *pipeline = translation->pipeline;
-   const char *excuse = nc_refusal_excuse(pipeline, translation->cause);
+   const char *excuse = nc_refusal_excuse(pipeline, module, translation->cause);
    pipeline->skip =
       ralloc_asprintf(pipeline->mem_ctx, "%s%sspirv_to_nir refuses it: %s", excuse ? excuse : "",
                       excuse ? ", and " : "", translation->cause);
    if (!excuse) {
-      nc_step_refuses(nc_refusal_kind(pipeline, translation->cause, translation->offset),
+      nc_step_refuses(nc_refusal_kind(pipeline->mem_ctx, module, translation->cause, translation->offset),
                       pipeline->skip);
    }
 }
 
-static nir_shader *
-translate(void *data)
+static bool
+translate_stage(struct translation *translation, struct nc_stage *stage)
 {
-   struct translation *translation = data;
    struct nc_pipeline *pipeline = translation->pipeline;
-   struct nc_stage *stage = translation->stage;
-   const bool vulkan = translation->options.environment == NIR_SPIRV_VULKAN;
-   stage->shader =
-      spirv_to_nir(pipeline->module->words, pipeline->module->num_words, NULL, 0,
-                   vulkan ? MESA_SHADER_COMPUTE : MESA_SHADER_KERNEL, pipeline->entry->name,
-                   &translation->options, pipeline->target->options);
-   if (!stage->shader) {
-      refuse(translation);
-      return NULL;
-   }
-
-   ralloc_steal(pipeline->mem_ctx, stage->shader);
-   if (vulkan)
-      stage->interface = nc_vulkan_interface(pipeline, stage->shader);
-   else if (nc_align_memset_constants(stage->shader))
-      pipeline->note = "llvm-spirv claims an alignment that its constant for a memset lacks; the "
-                       "constant was given it";
+   const struct nc_entry_point source = nc_stage_source(pipeline, stage);
+   stage->shader = spirv_to_nir(source.module->words, source.module->num_words, NULL, 0,
+                                source.entry->stage, source.entry->spirv_name,
+                                &translation->options, pipeline->target->options);
+   if (stage->shader)
+      ralloc_steal(pipeline->mem_ctx, stage->shader);
+   else
+      refuse(translation, source.module);
    return stage->shader;
 }
 
-static const char *
-constants_refusal(const struct nc_pipeline *pipeline)
+/* All the stages are made in one step, as none can be run until they share an interface. */
+static void
+translate(void *data, nir_shader **shaders)
 {
-   if (!nc_spec_constants(pipeline->mem_ctx, pipeline->module).size)
+   struct translation *translation = data;
+   struct nc_pipeline *pipeline = translation->pipeline;
+   for (unsigned i = 0; i < MAX2(pipeline->module->num_stages, 1); i++) {
+      if (!translate_stage(translation, &pipeline->stages[i]))
+         return;
+   }
+   if (!nc_link_stages(pipeline))
+      return;
+
+   if (translation->options.environment == NIR_SPIRV_VULKAN)
+      nc_vulkan_interfaces(pipeline);
+   else if (nc_align_memset_constants(pipeline->stages[0].shader))
+      pipeline->note = "llvm-spirv claims an alignment that its constant for a memset lacks; the "
+                       "constant was given it";
+   nc_foreach_stage(stage, pipeline)
+      *shaders++ = stage->shader;
+}
+
+static const char *
+constants_refusal(void *mem_ctx, struct nc_entry_point source)
+{
+   if (!nc_spec_constants(mem_ctx, source.module).size)
       return NULL;
-   const char *error =
-      nc_spec_effect(pipeline->mem_ctx, pipeline->module, pipeline->entry->name).error;
-   return error ? ralloc_asprintf(pipeline->mem_ctx,
+   const char *error = nc_spec_effect(mem_ctx, source.module, source.entry->spirv_name).error;
+   return error ? ralloc_asprintf(mem_ctx,
                                   "its specialisation constants need other values (see --spec): %s",
                                   error)
                 : NULL;
 }
 
 void
-nc_spirv_step(struct nc_pipeline *pipeline, struct nc_stage *stage,
-              struct spirv_to_nir_options options)
+nc_spirv_step(struct nc_pipeline *pipeline, struct spirv_to_nir_options options)
 {
-   pipeline->skip = constants_refusal(pipeline);
+   for (unsigned i = 0; i < MAX2(pipeline->module->num_stages, 1) && !pipeline->skip; i++)
+      pipeline->skip =
+         constants_refusal(pipeline->mem_ctx, nc_stage_source(pipeline, &pipeline->stages[i]));
    if (pipeline->skip)
       return;
 
-   struct translation translation = {pipeline, stage, options, .cause = "no reason given"};
+   struct translation translation = {pipeline, options, .cause = "no reason given"};
    translation.options.debug.func = note_refusal;
    translation.options.debug.private_data = &translation;
    translation.options.skip_os_break_in_debug_build = true;

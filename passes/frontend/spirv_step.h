@@ -7,8 +7,7 @@
 
 #include "nir_spirv.h"
 
-/* Sets the stage's shader and, for Vulkan, its interface. If Mesa refuses a module that it ought
+/* Sets each stage's shader and, for Vulkan, its interface. If Mesa refuses a module that it ought
  * to take, that is the step's finding. Any other refusal sets pipeline->skip.
  */
-void nc_spirv_step(struct nc_pipeline *pipeline, struct nc_stage *stage,
-                   struct spirv_to_nir_options options);
+void nc_spirv_step(struct nc_pipeline *pipeline, struct spirv_to_nir_options options);

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The targets are gallium drivers, so a Vulkan shader is taken to where GL compute would be. It
+/* The targets are gallium drivers, so a Vulkan shader is taken to where a GL shader would be. It
  * starts as in the Vulkan runtime's vk_spirv_to_nir(), and goes on as in gl_nir_linker.c and
  * st_glsl_to_nir.cpp. None of these can be called without a device or a GL context.
  */
@@ -11,6 +11,8 @@
 #include "passes/frontend/spirv_step.h"
 #include "passes/frontend/vulkan_features.h"
 #include "passes/frontend/vulkan_resources.h"
+
+#include "nir_xfb_info.h"
 
 #define BUFFER_FORMAT nir_address_format_32bit_index_offset
 
@@ -28,9 +30,10 @@ check_tests(struct nc_pipeline *pipeline, const struct nc_interface *interface)
 }
 
 static void
-read_spirv(struct nc_pipeline *pipeline, struct nc_stage *stage)
+read_spirv(struct nc_pipeline *pipeline, struct nc_stage *first)
 {
-   pipeline->skip = nc_vulkan_refusal(pipeline);
+   for (unsigned i = 0; i < MAX2(pipeline->module->num_stages, 1) && !pipeline->skip; i++)
+      pipeline->skip = nc_vulkan_refusal(pipeline, nc_stage_source(pipeline, first + i));
    if (pipeline->skip)
       return;
 
@@ -41,16 +44,49 @@ read_spirv(struct nc_pipeline *pipeline, struct nc_stage *stage)
       .phys_ssbo_addr_format = nir_address_format_64bit_global,
       .push_const_addr_format = nir_address_format_logical,
       .shared_addr_format = nir_address_format_32bit_offset,
+      .task_payload_addr_format = nir_address_format_32bit_offset,
       .min_ubo_alignment = NC_BLOCK_ALIGNMENT,
       .min_ssbo_alignment = NC_BLOCK_ALIGNMENT,
    };
-   nc_spirv_step(pipeline, stage, options);
+   nc_spirv_step(pipeline, options);
+   if (pipeline->error)
+      return;
+
+   nc_foreach_stage(stage, pipeline) {
+      if (!pipeline->skip)
+         pipeline->skip = nc_vulkan_shader_refusal(pipeline, stage->shader);
+      if (!pipeline->skip)
+         pipeline->skip = nc_vulkan_slots_refusal(pipeline, stage);
+   }
    if (!pipeline->skip)
-      pipeline->skip = nc_vulkan_shader_refusal(pipeline, stage->shader);
-   if (!pipeline->skip)
-      pipeline->skip = nc_vulkan_slots_refusal(pipeline, stage);
-   if (!pipeline->skip)
-      check_tests(pipeline, stage->interface);
+      check_tests(pipeline, first->interface);
+}
+
+/* As nir_vk_is_not_xfb_output(): an output that is captured stays, even if nothing writes it. */
+static bool
+is_not_captured(nir_variable *var, UNUSED void *data)
+{
+   if (var->data.mode != nir_var_shader_out || !var->data.explicit_xfb_buffer)
+      return true;
+   if (!glsl_type_is_array(var->type) || glsl_without_array(var->type) != var->interface_type)
+      return !var->data.explicit_offset;
+
+   for (unsigned i = 0; i < glsl_get_length(var->interface_type); i++) {
+      if (glsl_get_struct_field_offset(var->interface_type, i) >= 0)
+         return false;
+   }
+   return true;
+}
+
+static void
+gather_outputs(nir_shader *nir)
+{
+   const mesa_shader_stage stage = nir->info.stage;
+   nir_gather_clip_cull_distance_sizes_from_vars(nir);
+   NIR_PASS(_, nir, nir_merge_clip_cull_distance_vars);
+   if (stage == MESA_SHADER_VERTEX || stage == MESA_SHADER_TESS_EVAL ||
+       stage == MESA_SHADER_GEOMETRY)
+      nir_shader_gather_xfb_info(nir);
 }
 
 static void
@@ -69,7 +105,9 @@ inline_functions(UNUSED struct nc_pipeline *pipeline, struct nc_stage *stage)
    NIR_PASS(_, nir, nir_split_var_copies);
    NIR_PASS(_, nir, nir_split_per_member_structs);
    NIR_PASS(_, nir, nir_remove_dead_variables,
-            nir_var_shader_in | nir_var_shader_out | nir_var_system_value, NULL);
+            nir_var_shader_in | nir_var_shader_out | nir_var_system_value, &(nir_remove_dead_variables_options){.can_remove_var = is_not_captured});
+   if (nc_is_graphics(nir))
+      gather_outputs(nir);
    NIR_PASS(_, nir, nir_propagate_invariant, false);
    NIR_PASS(_, nir, nir_lower_frexp);
 }
@@ -82,6 +120,7 @@ optimize_once(nir_shader *nir)
       .indirect_load_ok = true,
       .expensive_alu_ok = true,
    };
+   const nir_opt_peephole_select_options discards = {.discard_ok = true};
 
    bool progress = false;
    NIR_PASS(_, nir, nir_lower_vars_to_ssa);
@@ -115,6 +154,8 @@ optimize_once(nir_shader *nir)
    NIR_PASS(progress, nir, nir_opt_algebraic);
    NIR_PASS(progress, nir, nir_opt_constant_folding);
    NIR_PASS(progress, nir, nir_opt_undef);
+   if (nir->info.stage == MESA_SHADER_FRAGMENT)
+      NIR_PASS(progress, nir, nir_opt_peephole_select, &discards);
    if (nir->options->max_unroll_iterations)
       NIR_PASS(progress, nir, nir_opt_loop_unroll);
    return progress || loops_changed;
@@ -147,8 +188,9 @@ static void
 lower_shared_memory(nir_shader *nir)
 {
    const unsigned chunk = 16;
-   NIR_PASS(_, nir, nir_lower_vars_to_explicit_types, nir_var_mem_shared, shared_layout);
-   NIR_PASS(_, nir, nir_lower_explicit_io, nir_var_mem_shared, nir_address_format_32bit_offset);
+   const nir_variable_mode modes = nir_var_mem_shared | nir_var_mem_task_payload;
+   NIR_PASS(_, nir, nir_lower_vars_to_explicit_types, modes, shared_layout);
+   NIR_PASS(_, nir, nir_lower_explicit_io, modes, nir_address_format_32bit_offset);
    if (nir->info.zero_initialize_shared_memory && nir->info.shared_size) {
       nir->info.shared_size = align(nir->info.shared_size, chunk);
       NIR_PASS(_, nir, nir_zero_initialize_shared_memory, nir->info.shared_size, chunk);
@@ -161,7 +203,7 @@ lower_variables(struct nc_pipeline *pipeline, struct nc_stage *stage)
    nir_shader *nir = stage->shader;
    NIR_PASS(_, nir, nir_lower_global_vars_to_local);
    NIR_PASS(_, nir, nir_lower_var_copies);
-   if (nc_module_declares(pipeline->module, SpvCapabilityVulkanMemoryModel))
+   if (nc_module_declares(nc_stage_source(pipeline, stage).module, SpvCapabilityVulkanMemoryModel))
       NIR_PASS(_, nir, nir_lower_memory_model);
    NIR_PASS(_, nir, nir_opt_barrier_modes);
 
@@ -169,7 +211,8 @@ lower_variables(struct nc_pipeline *pipeline, struct nc_stage *stage)
    NIR_PASS(_, nir, nir_lower_vars_to_ssa);
    NIR_PASS(_, nir, nir_opt_deref);
    NIR_PASS(_, nir, nir_remove_dead_variables, nir_var_function_temp | nir_var_mem_shared, NULL);
-   lower_shared_memory(nir);
+   if (!nc_is_graphics(nir) || nc_stage_order(nir->info.stage) < 0)
+      lower_shared_memory(nir);
    optimize(nir);
    NIR_PASS(_, nir, nir_opt_access, &(nir_opt_access_options){.is_vulkan = true});
 }
@@ -249,8 +292,9 @@ finish(UNUSED struct nc_pipeline *pipeline, struct nc_stage *stage)
    nir->info.num_textures = counted.num_textures;
 }
 
-/* It ends at what a gallium driver gets for GL compute: buffers, images and samplers in numbered
- * slots, memory by offset, and private variables still variables. The interface that goes with
+/* It ends at what a gallium driver gets from GL: buffers, images and samplers in numbered
+ * slots, memory by offset, and private variables still variables. So are inputs and outputs, which
+ * are the target's to lower and link. The interface that goes with
  * spirv_to_nir's shader holds all the way.
  */
 const struct nc_front_end nc_vulkan_front_end = {

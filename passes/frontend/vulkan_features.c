@@ -35,7 +35,7 @@ is_small_float_capability(SpvCapability capability)
 }
 
 static enum feature
-feature_of(SpvCapability capability)
+feature_of(SpvCapability capability, bool graphics)
 {
    switch (capability) {
    case SpvCapabilityMatrix:
@@ -45,32 +45,47 @@ feature_of(SpvCapability capability)
    case SpvCapabilityStorageBufferArrayDynamicIndexing:
    case SpvCapabilityRuntimeDescriptorArray:
    case SpvCapabilityExpectAssumeKHR:
-   /* These only matter to the other stages that a module may hold. */
+   /* Those of graphics that GL has too. */
    case SpvCapabilityGeometry:
    case SpvCapabilityTessellation:
    case SpvCapabilityClipDistance:
    case SpvCapabilityCullDistance:
    case SpvCapabilitySampleRateShading:
-   case SpvCapabilityInputAttachment:
-   case SpvCapabilityDrawParameters:
    case SpvCapabilityDerivativeControl:
-   case SpvCapabilityDemoteToHelperInvocation:
-   case SpvCapabilityFragmentBarycentricKHR:
-   case SpvCapabilityFragmentShadingRateKHR:
    case SpvCapabilityGeometryPointSize:
    case SpvCapabilityGeometryStreams:
    case SpvCapabilityInterpolationFunction:
-   case SpvCapabilityMeshShadingEXT:
-   case SpvCapabilityMultiView:
    case SpvCapabilityMultiViewport:
    case SpvCapabilityShaderLayer:
    case SpvCapabilityShaderViewportIndex:
    case SpvCapabilityShaderViewportIndexLayerEXT:
    case SpvCapabilityStencilExportEXT:
-   case SpvCapabilityStorageInputOutput16:
    case SpvCapabilityTessellationPointSize:
    case SpvCapabilityTransformFeedback:
+   /* The target says which stages it has. */
+   case SpvCapabilityMeshShadingEXT:
       return CORE;
+
+   /* To a compute shader, these only matter for the other stages that its module may hold. */
+   case SpvCapabilityDemoteToHelperInvocation:
+   case SpvCapabilityDrawParameters:
+      return graphics ? EVERY_DRIVER : CORE;
+   case SpvCapabilityStorageInputOutput16:
+      return graphics ? SOME_DRIVERS : CORE;
+   case SpvCapabilityFragmentBarycentricKHR:
+   case SpvCapabilityFragmentShadingRateKHR:
+   case SpvCapabilityInputAttachment:
+   case SpvCapabilityMultiView:
+      return graphics ? GENERIC_ONLY : CORE;
+
+   case SpvCapabilityFragmentDensityEXT:
+   case SpvCapabilityFragmentFullyCoveredEXT:
+   case SpvCapabilityFragmentShaderPixelInterlockEXT:
+   case SpvCapabilityFragmentShaderSampleInterlockEXT:
+   case SpvCapabilityInputAttachmentArrayDynamicIndexing:
+   case SpvCapabilityInputAttachmentArrayNonUniformIndexing:
+   case SpvCapabilitySampleMaskPostDepthCoverage:
+      return GENERIC_ONLY;
 
    case SpvCapabilitySampled1D:
    case SpvCapabilityImage1D:
@@ -210,9 +225,9 @@ nc_has_vulkan(const struct nc_target *target)
 }
 
 static const char *
-capability_refusal(void *mem_ctx, const struct nc_target *target, SpvCapability capability)
+capability_refusal(void *mem_ctx, const struct nc_target *target, SpvCapability capability, bool graphics)
 {
-   const enum feature feature = feature_of(capability);
+   const enum feature feature = feature_of(capability, graphics);
    const bool has[] = {
       [CORE] = true,
       [IMAGES] = target->caps.images,
@@ -234,22 +249,11 @@ capability_refusal(void *mem_ctx, const struct nc_target *target, SpvCapability 
    return ralloc_asprintf(mem_ctx, "%s lacks the capability %s", target->name, name);
 }
 
-static uint32_t
-entry_function(const struct nc_pipeline *pipeline)
-{
-   nc_foreach_spirv_instr(instr, pipeline->module->words, pipeline->module->num_words) {
-      if (nc_spirv_opcode(instr) == SpvOpEntryPoint && instr[1] == SpvExecutionModelGLCompute &&
-          !strcmp((const char *)&instr[3], pipeline->entry->name))
-         return instr[2];
-   }
-   return 0;
-}
-
 /* The rules are VUID-RuntimeSpirv-denormBehaviorIndependence-06290 to
  * VUID-RuntimeSpirv-shaderRoundingModeRTZFloat64-06307.
  */
 static const char *
-float_controls_refusal(const struct nc_pipeline *pipeline)
+float_controls_refusal(const struct nc_pipeline *pipeline, struct nc_entry_point source)
 {
    static_assert(SpvExecutionModeRoundingModeRTZ - SpvExecutionModeDenormPreserve ==
                     NC_ROUNDING_MODE_RTZ,
@@ -258,10 +262,9 @@ float_controls_refusal(const struct nc_pipeline *pipeline)
                                        "SignedZeroInfNanPreserve", "RoundingModeRTE",
                                        "RoundingModeRTZ"};
    const struct nc_target *target = pipeline->target;
-   const uint32_t function = entry_function(pipeline);
    bool used[NC_NUM_FLOAT_CONTROLS] = {0};
-   nc_foreach_spirv_instr(instr, pipeline->module->words, pipeline->module->num_words) {
-      if (nc_spirv_opcode(instr) != SpvOpExecutionMode || instr[1] != function)
+   nc_foreach_spirv_instr(instr, source.module->words, source.module->num_words) {
+      if (nc_spirv_opcode(instr) != SpvOpExecutionMode || instr[1] != source.entry->function)
          continue;
       const uint32_t control = instr[2] - SpvExecutionModeDenormPreserve;
       if (control >= NC_NUM_FLOAT_CONTROLS)
@@ -284,16 +287,16 @@ float_controls_refusal(const struct nc_pipeline *pipeline)
 }
 
 const char *
-nc_vulkan_refusal(const struct nc_pipeline *pipeline)
+nc_vulkan_refusal(const struct nc_pipeline *pipeline, struct nc_entry_point source)
 {
-   nc_foreach_spirv_instr(instr, pipeline->module->words, pipeline->module->num_words) {
+   nc_foreach_spirv_instr(instr, source.module->words, source.module->num_words) {
       if (nc_spirv_opcode(instr) != SpvOpCapability)
          break;
-      const char *why = capability_refusal(pipeline->mem_ctx, pipeline->target, instr[1]);
+      const char *why = capability_refusal(pipeline->mem_ctx, pipeline->target, instr[1], source.entry->stage != MESA_SHADER_COMPUTE);
       if (why)
          return why;
    }
-   return pipeline->target->vulkan ? float_controls_refusal(pipeline) : NULL;
+   return pipeline->target->vulkan ? float_controls_refusal(pipeline, source) : NULL;
 }
 
 static const char *

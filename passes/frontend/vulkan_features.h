@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* What a target's device would accept of a Vulkan compute shader. */
+/* What a target's device would accept of a Vulkan shader. */
 #pragma once
 
 #include "passes/target.h"
@@ -41,7 +41,7 @@ struct nc_vulkan_driver {
 bool nc_has_vulkan(const struct nc_target *target);
 
 /* Why the target would turn the module away, or NULL. */
-const char *nc_vulkan_refusal(const struct nc_pipeline *pipeline);
+const char *nc_vulkan_refusal(const struct nc_pipeline *pipeline, struct nc_entry_point source);
 
 /* The same for what is easier to see in the shader that spirv_to_nir has made. */
 const char *nc_vulkan_shader_refusal(const struct nc_pipeline *pipeline, const nir_shader *shader);

@@ -49,8 +49,8 @@ static const struct {
    [NC_LOCATION_SAMPLER] = {sizeof(((shader_info *)NULL)->samplers_used) * 8, "samplers"},
 };
 
-struct nc_interface *
-nc_vulkan_interface(const struct nc_pipeline *pipeline, const nir_shader *shader)
+void
+nc_vulkan_interfaces(struct nc_pipeline *pipeline)
 {
    const struct nc_limits *limits = &pipeline->target->limits;
    unsigned slots[NC_NUM_SLOT_KINDS] = {
@@ -61,10 +61,7 @@ nc_vulkan_interface(const struct nc_pipeline *pipeline, const nir_shader *shader
    for (unsigned i = 0; i < NC_NUM_SLOT_KINDS; i++)
       slots[i] = slots[i] ? MIN2(slots[i], kinds[i].limit) : kinds[i].limit;
 
-   struct nc_interface *interface = nc_interface_infer_within(
-      pipeline->mem_ctx, shader, 64, pipeline->entry->launches.size ? NULL : slots);
-   interface->subgroup_size = pipeline->target->subgroup_size;
-   return interface;
+   nc_pipeline_infer_interfaces(pipeline, pipeline->mem_ctx, pipeline->entry->launches.size ? NULL : slots);
 }
 
 const char *

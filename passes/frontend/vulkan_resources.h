@@ -6,9 +6,8 @@
 #include "ir/interface/descriptors.h"
 #include "passes/pipeline.h"
 
-/* The interface of the shader that spirv_to_nir has just made. */
-struct nc_interface *nc_vulkan_interface(const struct nc_pipeline *pipeline,
-                                         const nir_shader *shader);
+/* Gives interfaces to the shaders that spirv_to_nir has just made. */
+void nc_vulkan_interfaces(struct nc_pipeline *pipeline);
 
 /* Why the shader's descriptors cannot all have slots, or NULL. */
 const char *nc_vulkan_slots_refusal(const struct nc_pipeline *pipeline,

@@ -29,6 +29,9 @@ struct follower {
    unsigned named;
    char goal_name[NC_STEP_NAME_SIZE]; /* of the last call from the goal's site */
    unsigned goal_visit;
+   /* A pipeline's stages as the last step left them, and the neighbours that they began as. */
+   struct nc_neighbours latest;
+   const struct nc_neighbours *linked;
 };
 
 static void
@@ -87,10 +90,33 @@ skip_step(void *data, const struct nc_step *step)
    return false;
 }
 
-static bool
-write_shader(const char *path, const struct nc_snapshot *snapshot)
+/* A snapshot's neighbours are only as new as the last linking step, and the command is to see what
+ * has become of them since.
+ */
+static struct nc_interface
+with_latest_stages(struct follower *t, const struct nc_snapshot *snapshot)
 {
-   char *text = nc_bound_shader_write(NULL, snapshot->shader, snapshot->interface), *error;
+   struct nc_interface interface = *snapshot->interface;
+   if (!interface.neighbours)
+      return interface;
+
+   if (t->linked != interface.neighbours)
+      t->latest = *interface.neighbours;
+   t->linked = interface.neighbours;
+   nc_foreach_stage_in(stage, t->latest.stages) {
+      if (stage->shader->info.stage == snapshot->shader->info.stage) {
+         stage->shader = nir_shader_clone(t->visits, snapshot->shader);
+         stage->interface = nc_interface_clone(t->visits, snapshot->interface);
+      }
+   }
+   interface.neighbours = &t->latest;
+   return interface;
+}
+
+static bool
+write_shader(const char *path, const nir_shader *shader, struct nc_interface interface)
+{
+   char *text = nc_bound_shader_write(NULL, shader, &interface), *error;
    const bool written = nc_write_text(text, path, text, &error);
    ralloc_free(text);
    return written;
@@ -108,13 +134,16 @@ end_of_step(void *data, const char *step, const struct nc_snapshot *before,
          step_record->changed = true;
       return;
    }
-   if (!t->plan->goal || strcmp(step, t->goal_name) != 0)
+   if (!t->plan->goal || strcmp(step, t->goal_name) != 0) {
+      if (t->plan->after_path && before != after)
+         with_latest_stages(t, after);
       return;
+   }
 
    const bool last_visit = t->goal_visit == t->plan->goal->visit;
    if (t->plan->after_path && (before != after || !log->wrote_after)) {
-      log->wrote_before = before && write_shader(t->plan->before_path, before);
-      log->wrote_after = write_shader(t->plan->after_path, after);
+      log->wrote_before = before && write_shader(t->plan->before_path, before->shader, with_latest_stages(t, before));
+      log->wrote_after = write_shader(t->plan->after_path, after->shader, with_latest_stages(t, after));
    }
    log->passed_goal |= last_visit;
    if (last_visit && t->plan->after_path)
@@ -125,9 +154,8 @@ static void
 end_of_pipeline(void *data, const nir_shader *shader, const struct nc_interface *interface)
 {
    const struct follower *t = data;
-   const struct nc_snapshot last = {.shader = (nir_shader *)shader, .interface = interface};
    t->log->passed_goal = true;
-   t->log->wrote_after = write_shader(t->plan->after_path, &last);
+   t->log->wrote_after = write_shader(t->plan->after_path, shader, *interface);
 }
 
 struct nc_result *

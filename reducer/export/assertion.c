@@ -10,9 +10,13 @@
 #include "reducer/export/parts.h"
 
 #include "reducer/export/false_claims.inc"
+#include "reducer/export/folding.inc"
+#include "reducer/export/output_values.inc"
 #include "reducer/export/stored_values.inc"
 
 #include "false_claims_text.h"
+#include "folding_text.h"
+#include "output_values_text.h"
 #include "stored_values_text.h"
 
 #define HANG_SECONDS 20
@@ -48,8 +52,20 @@ cannot_state(const char *why)
    return assertion;
 }
 
+nir_shader *
+nc_export_after(void *mem_ctx, const struct nc_export *export, unsigned index)
+{
+   const char *parts[NC_MAX_STAGES];
+   char *error;
+   if (!export->after || index >= nc_split_stages(mem_ctx, export->after, parts))
+      return NULL;
+   return nc_nir_read(mem_ctx, parts[index], export->before->options, &error);
+}
+
+/* `before` and `after` are of the test's own shader, which is the consumer if there are two. */
 struct oracle_run {
    void *mem_ctx;
+   const nir_shader *producer_before, *producer_after;
    const nir_shader *before, *after;
    struct nc_test_assertion assertion;
 };
@@ -81,7 +97,8 @@ try_stores_oracle(void *data)
       return;
 
    run->assertion = only_validate;
-   run->assertion.helpers = ralloc_asprintf(run->mem_ctx, "%s\n", stored_values_text);
+   run->assertion.helpers =
+      ralloc_asprintf(run->mem_ctx, "%s\n%s\n", folding_text, stored_values_text);
    run->assertion.before =
       ralloc_asprintf(run->mem_ctx,
                       "const char *expected = \"%s\";\nASSERT_STREQ(stored_bytes(b->shader, "
@@ -90,20 +107,47 @@ try_stores_oracle(void *data)
    run->assertion.after = "EXPECT_STREQ(stored_bytes(b->shader, b->shader), expected);\n";
 }
 
+static void
+try_outputs_oracle(void *data)
+{
+   struct oracle_run *run = data;
+   const struct io_values *expected = outputs_of(run->mem_ctx, run->producer_before, run->before);
+   if (!first_lost_output(run->mem_ctx, expected,
+                          outputs_of(run->mem_ctx, run->producer_after, run->after))) {
+      if (!run->producer_before)
+         try_stores_oracle(run);
+      return;
+   }
+
+   const char *outputs = run->producer_before ? "outputs_of(b->shader, producer, b->shader)"
+                                              : "outputs_of(b->shader, NULL, b->shader)";
+   run->assertion = only_validate;
+   run->assertion.helpers =
+      ralloc_asprintf(run->mem_ctx, "%s\n%s\n", folding_text, output_values_text);
+   run->assertion.before =
+      ralloc_asprintf(run->mem_ctx, "const io_values *expected = %s;\n", outputs);
+   run->assertion.after =
+      ralloc_asprintf(run->mem_ctx,
+                      "const io_values *found = %s;\n"
+                      "EXPECT_STREQ(first_lost_output(b->shader, expected, found), NULL);\n",
+                      outputs);
+}
+
 static struct nc_test_assertion
 oracle_assertion(void *mem_ctx, const struct nc_export *export, void (*oracle)(void *),
                  const char *otherwise)
 {
-   char *error;
+   const bool links = export->consumer;
    struct oracle_run run = {
       .mem_ctx = mem_ctx,
-      .before = export->before,
-      .after = export->after ? nc_nir_read(mem_ctx, export->after, export->before->options, &error)
-                             : NULL,
+      .producer_before = links ? export->before : NULL,
+      .producer_after = links ? nc_export_after(mem_ctx, export, 0) : NULL,
+      .before = links ? export->consumer : export->before,
+      .after = nc_export_after(mem_ctx, export, links),
       .assertion = cannot_state(otherwise),
    };
    struct nc_assertion failure;
-   if (run.after)
+   if (run.after && (!links || run.producer_after))
       nc_trap(oracle, &run, &failure);
    return run.assertion;
 }
@@ -147,7 +191,7 @@ nc_choose_assertion(void *mem_ctx, const struct nc_export *export, const struct 
    case NC_CHECK_MISCOMPILE:
    case NC_CHECK_MEMORY:
       return oracle_assertion(
-         mem_ctx, export, try_stores_oracle,
+         mem_ctx, export, nc_is_graphics(export->before) ? try_outputs_oracle : try_stores_oracle,
          "the fault shows only when the shader is run, and folding its constants is not enough");
    case NC_CHECK_CONTRACT:
       return contract_assertion(export->finding);

@@ -94,6 +94,10 @@ nc_code_fields(struct nc_coder *c, const char *name, const struct nc_field *fiel
    nc_foreach_changed_field(field, fields, object, defaults) {
       if (!field->member)
          continue;
+      if (field->kind == NC_FIELD_MASK) {
+         nc_code(c, "%s%s = 0x%" PRIx64 ";", name, field->member, nc_field_get_mask(field, object));
+         continue;
+      }
       if (!field->count)
          nc_code(c, "%s%s = %s;", name, field->member,
                  value_source(c, field, nc_field_get(field, object, 0)));
@@ -295,6 +299,8 @@ code_data(struct nc_coder *c, const nir_shader *shader)
 static void
 code_shader(struct nc_coder *c, const nir_shader *shader)
 {
+   c->stage = shader->info.stage;
+
    /* What nir_test's constructor leaves. */
    nir_shader *fixture =
       nir_builder_init_simple_shader(shader->info.stage, shader->options, NULL).shader;
@@ -304,6 +310,7 @@ code_shader(struct nc_coder *c, const nir_shader *shader)
 
    nc_code_fields(c, "b->shader->", nc_shader_fields, shader, fixture);
    code_data(c, shader);
+   nc_code_xfb_info(c, shader);
    nir_foreach_variable_in_shader(var, shader)
       nc_code_variable(c, var);
 
@@ -324,8 +331,22 @@ code_shader(struct nc_coder *c, const nir_shader *shader)
    }
 }
 
+static void
+code_consumer(struct nc_coder *c, const nir_shader *consumer)
+{
+   _mesa_string_buffer_append_char(c->out, '\n');
+   nc_code(c, "nir_shader *producer = b->shader;");
+   nc_code(c, "nir_validate_shader(producer, \"before the pass\");");
+   nc_code(c, "*b = nir_builder_init_simple_shader(%s, &options, \"consumer\");",
+           nc_enum_c(c, &nc_stage_names, consumer->info.stage));
+   nc_code(c, "ralloc_steal(b->shader, producer);");
+   nc_code(c, "b->shader->info.internal = false;");
+   nc_code(c, "b->shader->info.next_stage = MESA_SHADER_NONE;");
+   code_shader(c, consumer);
+}
+
 struct nc_builder_code
-nc_builder_code(void *mem_ctx, const nir_shader *shader)
+nc_builder_code(void *mem_ctx, const nir_shader *shader, const nir_shader *consumer)
 {
    struct nc_coder *c = rzalloc(mem_ctx, struct nc_coder);
    c->out = _mesa_string_buffer_create(c, 4096);
@@ -333,6 +354,8 @@ nc_builder_code(void *mem_ctx, const nir_shader *shader)
    c->counts = _mesa_string_hash_table_create(c);
    c->depth = 1;
    code_shader(c, shader);
+   if (consumer)
+      code_consumer(c, consumer);
 
    return (struct nc_builder_code){
       .helpers = ralloc_asprintf(c, "%s%s", c->uses_alu_helper ? alu_helper : "",

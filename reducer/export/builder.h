@@ -12,6 +12,7 @@
 struct nc_coder {
    struct _mesa_string_buffer *out;
    unsigned depth;
+   mesa_shader_stage stage;
    struct hash_table *names;  /* in C++, of types, variables, functions, values and blocks */
    struct hash_table *counts; /* how many names each prefix has given */
    bool uses_alu_helper, uses_constant_helper;
@@ -36,6 +37,13 @@ const char *nc_code_string(struct nc_coder *c, const char *string);
 
 void nc_code_variable(struct nc_coder *c, const nir_variable *var);
 void nc_code_instr(struct nc_coder *c, nir_instr *instr);
+
+/* An expression for the location of an input or an output. */
+const char *nc_code_location(struct nc_coder *c, nir_variable_mode mode, int location);
+
+/* Sets the IO semantics and transform feedback of the intrinsic that `name` stands for. */
+void nc_code_io_indices(struct nc_coder *c, const nir_intrinsic_instr *intrin, const char *name);
+void nc_code_xfb_info(struct nc_coder *c, const nir_shader *shader);
 
 /* An expression of type nir_def *. */
 const char *nc_code_def(struct nc_coder *c, nir_def *def);

@@ -226,6 +226,8 @@ code_intrinsic(struct nc_coder *c, nir_intrinsic_instr *intrin)
    for (unsigned i = 0; i < info->num_indices; i++) {
       const unsigned flag = info->indices[i];
       const uint32_t value = intrin->const_index[nc_index_slot(intrin, flag)];
+      if (nc_index_info(flag)->is_struct)
+         continue;
       if (value || (nc_index_matters(intrin, flag) && nc_index_info(flag)->enum_table))
          ralloc_asprintf_append(&indices, ", .%s = %s", nc_index_info(flag)->name,
                                 index_source(c, flag, value));
@@ -235,6 +237,8 @@ code_intrinsic(struct nc_coder *c, nir_intrinsic_instr *intrin)
    define(
       c, info->has_dest ? &intrin->def : NULL,
       ralloc_asprintf(c, "%s%s(%s%s)", prefix, info->name, intrinsic_operands(c, intrin), indices));
+
+   nc_code_io_indices(c, intrin, LAST_INTRINSIC);
 
    /* The builder takes a zero in these for "not given". */
    if (nir_intrinsic_has_write_mask(intrin) && !nir_intrinsic_write_mask(intrin))

@@ -89,6 +89,46 @@ append_constant(struct _mesa_string_buffer *out, const nir_constant *constant,
    _mesa_string_buffer_append(out, "})");
 }
 
+/* What nir_variable_create() leaves. */
+static nir_variable
+created(const struct nc_coder *c, nir_variable_mode mode)
+{
+   nir_variable var = nc_default_variable(mode);
+   var.data.read_only |= mode == nir_var_shader_in;
+   if ((mode == nir_var_shader_in && c->stage != MESA_SHADER_VERTEX &&
+        c->stage != MESA_SHADER_KERNEL) ||
+       (mode == nir_var_shader_out && c->stage != MESA_SHADER_FRAGMENT))
+      var.data.interpolation = INTERP_MODE_SMOOTH;
+   return var;
+}
+
+static void
+code_data(struct nc_coder *c, const char *through, const nir_variable *var, nir_variable defaults)
+{
+   if (var->data.mode & (nir_var_shader_in | nir_var_shader_out)) {
+      nc_code(c, "%sdata.location = %s;", through,
+              nc_code_location(c, var->data.mode, var->data.location));
+      defaults.data.location = var->data.location;
+   }
+   nc_code_fields(c, through, nc_variable_fields, var, &defaults);
+}
+
+static void
+code_members(struct nc_coder *c, const char *name, const nir_variable *var)
+{
+   nc_code(c, "%s->num_members = %u;", name, var->num_members);
+   nc_code(c, "%s->members = (decltype(%s->members))rzalloc_size(b->shader, %u * sizeof(%s->data));",
+           name, name, var->num_members, name);
+   for (unsigned i = 0; i < var->num_members; i++) {
+      const nir_variable member = {.type = var->type, .data = var->members[i]};
+      const char *holder = nc_code_name(c, &var->members[i], "member");
+      nc_code(c, "nir_variable %s = {};", holder);
+      nc_code(c, "%s.data.mode = %s;", holder, nc_enum_c(c, &nc_mode_names, member.data.mode));
+      code_data(c, ralloc_asprintf(c, "%s.", holder), &member, nc_default_variable(0));
+      nc_code(c, "%s->members[%u] = %s.data;", name, i, holder);
+   }
+}
+
 void
 nc_code_variable(struct nc_coder *c, const nir_variable *var)
 {
@@ -102,8 +142,9 @@ nc_code_variable(struct nc_coder *c, const nir_variable *var)
               nc_enum_c(c, &nc_mode_names, var->data.mode), type, title);
    }
 
-   const nir_variable defaults = nc_default_variable(var->data.mode);
-   nc_code_fields(c, ralloc_asprintf(c, "%s->", name), nc_variable_fields, var, &defaults);
+   code_data(c, ralloc_asprintf(c, "%s->", name), var, created(c, var->data.mode));
+   if (var->num_members)
+      code_members(c, name, var);
    if (var->interface_type)
       nc_code(c, "%s->interface_type = %s;", name, nc_code_type(c, var->interface_type));
    if (var->pointer_initializer)

@@ -53,22 +53,24 @@ chain_shows(const struct nc_export *export, const struct nc_chain *chain,
             const nir_shader_compiler_options *options)
 {
    const struct nc_reproducer *reproducer = export->reproducer;
+   const unsigned stepped = BITFIELD_BIT(export->before->info.stage) |
+                            (export->consumer ? BITFIELD_BIT(export->consumer->info.stage) : 0);
    void *mem_ctx = ralloc_context(NULL);
    struct nc_target target = *export->c->pipeline.target;
    target.options = options;
 
    struct nc_case c = {
       .name = export->c->name,
-      .pipeline = {.target = &target,
-                   .chain = chain,
-                   .stages = {{nir_shader_clone(mem_ctx, export->before), reproducer->interface}}},
+      .pipeline = {.target = &target, .chain = chain, .stand_ins = export->stages},
       .checks = BITFIELD_BIT(export->finding->check) | BITFIELD_BIT(NC_CHECK_INVALID_IR),
       .timeout = reproducer->timeout > 0 ? reproducer->timeout : export->c->timeout,
       .max_bytes = export->c->max_bytes,
       .seed = reproducer->seed,
       .until = nc_goal_parse(export->finding->signature),
    };
-   c.pipeline.stages[0].shader->options = options;
+   nc_select_stages(c.pipeline.stages, export->stages, stepped);
+   nc_clone_stages(mem_ctx, c.pipeline.stages, c.pipeline.stages);
+   nc_foreach_stage(stage, &c.pipeline) stage->shader->options = options;
    util_dynarray_init(&c.launches, mem_ctx);
    if (reproducer->launch)
       nc_append(&c.launches, const struct nc_launch *, reproducer->launch);
@@ -125,7 +127,7 @@ call_table_pass(void *mem_ctx, const struct nc_export *export, const struct nc_p
       chain = nc_chain_parse(mem_ctx, ralloc_asprintf(mem_ctx, "loop(%s)", text), &error);
 
    /* Each try at a hang would take its whole timeout. */
-   nir_shader_compiler_options options = plain_options(export->c->pipeline.target->options);
+   nir_shader_compiler_options options = plain_options(export->before->options);
    const bool shown = chain && chain_shows(export, chain, &options);
    if (shown && finding->check != NC_CHECK_HANG && !export->hurried)
       drop_options(export, chain, &options, 0, nc_num_compiler_options);
@@ -141,7 +143,7 @@ call_table_pass(void *mem_ctx, const struct nc_export *export, const struct nc_p
    call->source = source;
    call->source.options =
       ralloc_asprintf(mem_ctx, "%s%s", options_source(mem_ctx, &options), source.options);
-   call->loops_alone = is_loop && shown;
+   call->loops_alone = is_loop && shown && !export->consumer;
 }
 
 struct nc_test_call
@@ -151,7 +153,7 @@ nc_find_test_call(void *mem_ctx, const struct nc_export *export)
       .obstacle = "",
       .caveat = "",
       .source = {.definitions = "",
-                 .options = options_source(mem_ctx, export->c->pipeline.target->options),
+                 .options = options_source(mem_ctx, export->before->options),
                  .callee = export->finding->pass,
                  .arguments = ""},
    };

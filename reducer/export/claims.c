@@ -4,7 +4,6 @@
  * analysis to the value that a run has seen.
  */
 #include "ir/shader.h"
-#include "ir/text.h"
 #include "reducer/export/parts.h"
 #include "validate/claims/analyses.h"
 
@@ -76,12 +75,15 @@ static struct nc_test_assertion
 analysis_assertion(void *mem_ctx, const struct nc_export *export)
 {
    const struct nc_reproducer *reproducer = export->reproducer;
-   if (!reproducer->launch || !reproducer->interface ||
+   if (!reproducer->launch || !reproducer->interface || export->consumer ||
        exec_list_length(&export->before->functions) != 1)
       return cannot_state;
 
+   struct nc_stage subject[NC_MAX_STAGES];
+   nc_select_stages(subject, export->stages, BITFIELD_BIT(export->before->info.stage));
    const struct nc_right_answer answer = nc_find_right_answer(
-      mem_ctx, export->finding->pass, export->before, reproducer->interface, reproducer->launch);
+      mem_ctx, export->finding->pass, export->before,
+      nc_linked_interface(mem_ctx, export->stages, subject), reproducer->launch);
    if (!answer.expression)
       return cannot_state;
 
@@ -138,9 +140,7 @@ flag_assertion(void *mem_ctx, const struct nc_export *export)
       FLAG("-access-", ACCESS_NON_READABLE, "LE"),
       FLAG("-speculate-", ACCESS_CAN_SPECULATE, "LE"),
    };
-   char *error;
-   const nir_shader *after =
-      export->after ? nc_nir_read(mem_ctx, export->after, export->before->options, &error) : NULL;
+   const nir_shader *after = export->consumer ? NULL : nc_export_after(mem_ctx, export, 0);
 
    for (unsigned i = 0; after && i < ARRAY_SIZE(flags); i++) {
       const unsigned old = count_accesses(export->before, flags[i].flag);

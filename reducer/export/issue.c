@@ -2,7 +2,6 @@
 
 /* issue.md: the draft of a report for Mesa's tracker. A person reads it, and sends it or not. */
 #include "corpus/compile/flags.h"
-#include "ir/text.h"
 #include "passes/target.h"
 #include "reducer/export/parts.h"
 
@@ -109,7 +108,7 @@ nc_export_issue(void *mem_ctx, const struct nc_export *export, const char *short
    struct _mesa_string_buffer *out = _mesa_string_buffer_create(mem_ctx, 4096);
    put_summary(out, export);
    if (export->before)
-      put_listing(out, "## Before the pass", "", nc_nir_write(out, export->before));
+      put_listing(out, "## Before the pass", "", nc_stages_write(out, export->stages));
    put_listing(out, "## After the pass", "", export->after);
    put_listing(out, "## Inputs that show it", "", export->finding->launch);
    put_commands(out, export, shortfall);

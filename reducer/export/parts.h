@@ -28,9 +28,15 @@ struct nc_test_assertion nc_choose_assertion(void *mem_ctx, const struct nc_expo
 
 struct nc_test_assertion nc_claims_assertion(void *mem_ctx, const struct nc_export *export);
 
-/* Statements that build `shader` in a nir_test's fixture, and the helpers that they call. */
+/* Reads back one of the shaders that the step left: 0, or 1 for the consumer. NULL if it cannot. */
+nir_shader *nc_export_after(void *mem_ctx, const struct nc_export *export, unsigned index);
+
+/* Statements that build `shader` in a nir_test's fixture, and the helpers that they call. With a
+ * `consumer`, that is the fixture's shader in the end, and the first is called `producer`.
+ */
 struct nc_builder_code {
    const char *helpers, *statements;
 };
 
-struct nc_builder_code nc_builder_code(void *mem_ctx, const nir_shader *shader);
+struct nc_builder_code nc_builder_code(void *mem_ctx, const nir_shader *shader,
+                                       const nir_shader *consumer);

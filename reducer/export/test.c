@@ -132,8 +132,9 @@ static void
 put_call(struct _mesa_string_buffer *out, const struct nc_export *export,
          const struct nc_test_call *call)
 {
-   const char *pass = ralloc_asprintf(out, "NIR_PASS(progress, b->shader, %s%s);",
-                                      call->source.callee, call->source.arguments);
+   const char *pass = ralloc_asprintf(
+      out, export->consumer ? "%s(producer, b->shader%s);" : "NIR_PASS(progress, b->shader, %s%s);",
+      call->source.callee, call->source.arguments);
    _mesa_string_buffer_append(out, "   UNUSED bool progress = false;\n");
 
    if (*call->obstacle) {
@@ -154,6 +155,8 @@ put_call(struct _mesa_string_buffer *out, const struct nc_export *export,
          _mesa_string_buffer_printf(out, "   /* %s */\n", call->caveat);
       put_wrapped(out, ralloc_asprintf(out, "   %s\n", pass));
    }
+   if (export->consumer)
+      _mesa_string_buffer_append(out, "   nir_validate_shader(producer, \"after the pass\");\n");
    _mesa_string_buffer_append(out, "   nir_validate_shader(b->shader, \"after the pass\");\n");
 }
 
@@ -162,7 +165,7 @@ nc_export_test(void *mem_ctx, const struct nc_export *export, const char **short
 {
    const struct nc_test_call call = nc_find_test_call(mem_ctx, export);
    const struct nc_test_assertion assertion = nc_choose_assertion(mem_ctx, export, &call);
-   const struct nc_builder_code shader = nc_builder_code(mem_ctx, export->before);
+   const struct nc_builder_code shader = nc_builder_code(mem_ctx, export->before, export->consumer);
    const char *fixture =
       ralloc_asprintf(mem_ctx, "%s_regression", identifier(mem_ctx, export->finding->pass));
    *shortfall = *call.obstacle ? call.obstacle : assertion.shortfall;
@@ -170,8 +173,9 @@ nc_export_test(void *mem_ctx, const struct nc_export *export, const char **short
    struct _mesa_string_buffer *out = _mesa_string_buffer_create(mem_ctx, 4096);
    put_heading(out, export, *shortfall);
    _mesa_string_buffer_printf(
-      out, "#include \"tests/nir_test.h\"\n%s%s" NC_OLDER_SPELLINGS "\n%snamespace {\n\n%s%s",
+      out, "#include \"tests/nir_test.h\"\n%s%s%s" NC_OLDER_SPELLINGS "\n%snamespace {\n\n%s%s",
       assertion.includes, export->before->printf_info_count ? "#include \"util/u_printf.h\"\n" : "",
+      nc_is_graphics(export->before) ? "#include \"nir_xfb_info.h\"\n" : "",
       call.source.definitions, shader.helpers, assertion.helpers);
    _mesa_string_buffer_printf(out,
                               "class %s : public nir_test {\nprotected:\n   %s()\n      : "

@@ -37,7 +37,7 @@ run_clean_ups(void *data)
       struct nc_pipeline pipeline = {
          .target = edit->test_case->target,
          .mem_ctx = edit->mem_ctx,
-         .stages = {{edit->shader, edit->test_case->interface}},
+         .stages = {*edit->stage},
       };
       char *error;
       const struct nc_chain *chain = nc_chain_parse(edit->mem_ctx, clean_ups[i], &error);

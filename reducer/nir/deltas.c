@@ -13,9 +13,11 @@ static const struct nc_delta {
    nc_instr_change *change;
    unsigned mode;
    bool keeps_operands; /* of what it removes, even if nothing else uses them */
+   bool whole; /* it is for what the stages share, and is run only once */
 } deltas[] = {
-#define DELTA(name, run, ...) {name, run, NULL, NULL, __VA_ARGS__},
-#define INSTR_DELTA(name, ...) {name, NULL, __VA_ARGS__},
+#define DELTA(name, run, ...) {name, run, NULL, NULL, __VA_ARGS__, false},
+#define CASE_DELTA(name, run, mode) {name, run, NULL, NULL, mode, true, true},
+#define INSTR_DELTA(name, ...) {name, NULL, __VA_ARGS__, false},
 #include "reducer/nir/deltas.inc"
 };
 
@@ -25,16 +27,23 @@ delta_name(unsigned delta)
    return deltas[delta].name;
 }
 
+/* The last stage goes first, so that what it no longer reads can go from the one before. */
 static void
 run_edit(void *data)
 {
    struct nc_edit *edit = data;
-   nc_edit_begin(edit);
-   if (edit->delta->run)
-      edit->delta->run(edit);
-   else
-      nc_edit_instrs(edit, edit->delta->applies, edit->delta->change);
-   nc_edit_end(edit, !edit->delta->keeps_operands);
+   struct nc_stage *stages = edit->test_case->stages;
+   for (unsigned i = edit->delta->whole ? 1 : nc_count_stages(stages); i-- > 0;) {
+      edit->stage = &stages[i];
+      edit->shader = stages[i].shader;
+      edit->notes = NULL;
+      nc_edit_begin(edit);
+      if (edit->delta->run)
+         edit->delta->run(edit);
+      else
+         nc_edit_instrs(edit, edit->delta->applies, edit->delta->change);
+      nc_edit_end(edit, !edit->delta->keeps_operands);
+   }
    nc_test_case_measure(edit->test_case);
 }
 
@@ -43,9 +52,9 @@ static struct nc_variant *
 apply(struct nc_variant *variant, unsigned delta, struct nc_oracle *oracle)
 {
    const struct nc_test_case *from = nc_as_test_case(variant);
-   struct nc_test_case *copy = nc_test_case_create(from->shader, from->interface, from->launch,
+   struct nc_test_case *copy = nc_test_case_create(from->stages, from->stepped, from->launch,
                                                    from->target, from->guilty_pass);
-   struct nc_edit edit = {&deltas[delta], copy, copy->shader, oracle, .mode = deltas[delta].mode};
+   struct nc_edit edit = {&deltas[delta], copy, .oracle = oracle, .mode = deltas[delta].mode};
    struct nc_assertion failure;
    if (nc_trap(run_edit, &edit, &failure))
       return &copy->variant;

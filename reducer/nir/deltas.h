@@ -6,11 +6,13 @@
 #include "reducer/nir/edit.h"
 
 #define DELTA(name, function, ...) void function(struct nc_edit *edit);
+#define CASE_DELTA DELTA
 #define INSTR_DELTA(name, test, change, ...)                                                       \
    nc_instr_test test;                                                                             \
    nc_instr_change change;
 #include "reducer/nir/deltas.inc"
 #undef DELTA
+#undef CASE_DELTA
 #undef INSTR_DELTA
 
 enum nc_ifs_mode {

@@ -2,12 +2,14 @@
 
 /* The NIR deltas, in the order in which they are tried. A new one is a function that asks the
  * oracle, and a row here: DELTA(name, function, mode, keeps_operands). INSTR_DELTA has, in place of
- * the function, the test and the change for nc_edit_instrs(). A mode that is a plain number is the
+ * the function, the test and the change for nc_edit_instrs(). Both are run on each stage, and
+ * CASE_DELTA(name, function, mode) once for all. A mode that is a plain number is the
  * value to put in, or says which of the operands or values that fit is taken.
  */
 
 DELTA("uncalled-functions", nc_delta_uncalled_functions, 0, true)
-DELTA("one-invocation", nc_delta_grid, NC_ONE_INVOCATION, true)
+CASE_DELTA("one-invocation", nc_delta_grid, NC_ONE_INVOCATION)
+DELTA("varyings", nc_delta_varyings, 0, false)
 INSTR_DELTA("sinks", nc_is_sink_instr, nc_remove_instr, 0, false)
 DELTA("loops", nc_delta_loops, 0, false)
 DELTA("ifs-to-then", nc_delta_ifs, NC_KEEP_THEN, false)
@@ -45,15 +47,17 @@ DELTA("halve-constants", nc_delta_constants, NC_HALVE, true)
 DELTA("round-constants", nc_delta_constants, NC_CLEAR_LOW_BIT, true)
 INSTR_DELTA("flags", nc_has_flags, nc_clear_flags, 0, true)
 
+DELTA("captures", nc_delta_captures, 0, true)
 DELTA("variables", nc_delta_variables, 0, true)
-DELTA("arguments", nc_delta_arguments, 0, true)
-DELTA("bindings", nc_delta_interface, 0, true)
+CASE_DELTA("arguments", nc_delta_arguments, 0)
+CASE_DELTA("bindings", nc_delta_interface, 0)
 DELTA("shader-data", nc_delta_shader_data, 0, true)
 DELTA("shader-info", nc_delta_shader_info, 0, true)
 
-DELTA("fewer-groups", nc_delta_grid, NC_HALF_THE_GROUPS, true)
-DELTA("smaller-groups", nc_delta_grid, NC_HALF_A_GROUP, true)
-DELTA("no-offset", nc_delta_grid, NC_NO_OFFSET, true)
-DELTA("buffers", nc_delta_buffers, 0, true)
-DELTA("inputs-to-zero", nc_delta_inputs, 0, true)
-DELTA("inputs-to-one", nc_delta_inputs, 1, true)
+CASE_DELTA("fewer-groups", nc_delta_grid, NC_HALF_THE_GROUPS)
+CASE_DELTA("smaller-groups", nc_delta_grid, NC_HALF_A_GROUP)
+CASE_DELTA("no-offset", nc_delta_grid, NC_NO_OFFSET)
+CASE_DELTA("draw", nc_delta_draw, 0)
+CASE_DELTA("buffers", nc_delta_buffers, 0)
+CASE_DELTA("inputs-to-zero", nc_delta_inputs, 0)
+CASE_DELTA("inputs-to-one", nc_delta_inputs, 1)

@@ -11,12 +11,14 @@
 struct nc_edit {
    const struct nc_delta *delta;
    struct nc_test_case *test_case;
-   nir_shader *shader;
+   struct nc_stage *stage; /* a delta is run on each of the test case's in turn */
+   nir_shader *shader;     /* that stage's */
    struct nc_oracle *oracle;
    unsigned mode; /* from the delta's row in the table */
 
    void *mem_ctx; /* lasts as long as the edit */
    void *notes;   /* the delta's own; starts NULL */
+   void *from_consumer; /* likewise, but it is kept from one stage's turn to the next */
 
    /* The rest is edit.c's own. */
    struct hash_table_u64 *constants;

@@ -141,6 +141,14 @@ nc_reuse(struct nc_edit *edit, nir_instr *instr)
    nir_def_replace(nir_instr_def(instr), earlier_value(edit, instr));
 }
 
+/* The base of an input or an output must agree with those of the others. */
+static bool
+has_free_base(const nir_intrinsic_instr *intrin)
+{
+   return nir_intrinsic_has_base(intrin) && nir_intrinsic_base(intrin) &&
+          !nir_intrinsic_has_io_semantics(intrin);
+}
+
 /* Promises not to wrap, access qualifiers and bases. */
 bool
 nc_has_flags(UNUSED const struct nc_edit *edit, nir_instr *instr)
@@ -152,7 +160,7 @@ nc_has_flags(UNUSED const struct nc_edit *edit, nir_instr *instr)
 
    const nir_intrinsic_instr *intrin = nir_instr_as_intrinsic(instr);
    return (nir_intrinsic_has_access(intrin) && nir_intrinsic_access(intrin)) ||
-          (nir_intrinsic_has_base(intrin) && nir_intrinsic_base(intrin));
+          has_free_base(intrin);
 }
 
 void
@@ -165,7 +173,7 @@ nc_clear_flags(UNUSED struct nc_edit *edit, nir_instr *instr)
    }
 
    nir_intrinsic_instr *intrin = nir_instr_as_intrinsic(instr);
-   if (nir_intrinsic_has_base(intrin) && nir_intrinsic_base(intrin))
+   if (has_free_base(intrin))
       nir_intrinsic_set_base(intrin, 0);
    else
       nir_intrinsic_set_access(intrin, 0);

@@ -117,22 +117,11 @@ remove_element(void *array, unsigned count, unsigned index, size_t size)
 }
 
 static void
-remove_argument(struct nc_test_case *test_case, unsigned index)
+remove_from_interface(struct nc_interface *interface, unsigned index)
 {
-   struct util_dynarray *args = &test_case->interface->args, *rows = &test_case->interface->rows;
-   remove_element(args->data, util_dynarray_num_elements(args, struct nc_arg), index,
-                  sizeof(struct nc_arg));
+   struct util_dynarray *args = &interface->args, *rows = &interface->rows;
+   remove_element(args->data, nc_num_args(interface), index, sizeof(struct nc_arg));
    args->size -= sizeof(struct nc_arg);
-
-   struct nc_launch *launch = test_case->launch;
-   if (launch && index < launch->num_inputs)
-      remove_element(launch->inputs, launch->num_inputs--, index, sizeof(struct nc_input));
-   for (unsigned i = 0; launch && i < launch->num_inputs; i++) {
-      struct nc_overlap *overlap = &launch->inputs[i].overlap;
-      if (overlap->is_set && overlap->input == index)
-         *overlap = (struct nc_overlap){0};
-      overlap->input -= overlap->input > index;
-   }
 
    struct nc_binding *kept = rows->data;
    util_dynarray_foreach(rows, struct nc_binding, row) {
@@ -145,27 +134,73 @@ remove_argument(struct nc_test_case *test_case, unsigned index)
    rows->size = (char *)kept - (char *)rows->data;
 }
 
+void
+nc_test_case_remove_argument(struct nc_test_case *test_case, unsigned index)
+{
+   nc_foreach_stage(stage, test_case)
+      remove_from_interface(stage->interface, index);
+
+   struct nc_launch *launch = test_case->launch;
+   if (launch && index < launch->num_inputs)
+      remove_element(launch->inputs, launch->num_inputs--, index, sizeof(struct nc_input));
+   for (unsigned i = 0; launch && i < launch->num_inputs; i++) {
+      struct nc_overlap *overlap = &launch->inputs[i].overlap;
+      if (overlap->is_set && overlap->input == index)
+         *overlap = (struct nc_overlap){0};
+      overlap->input -= overlap->input > index;
+   }
+}
+
 /* A shader that still reads the argument can then no longer be run, which rules it out. */
 void
 nc_delta_arguments(struct nc_edit *edit)
 {
-   const struct util_dynarray *args = &edit->test_case->interface->args;
-   for (unsigned i = util_dynarray_num_elements(args, struct nc_arg); i-- > 0;) {
+   for (unsigned i = nc_num_args(edit->stage->interface); i-- > 0;) {
       if (nc_picks(edit->oracle))
-         remove_argument(edit->test_case, i);
+         nc_test_case_remove_argument(edit->test_case, i);
    }
 }
 
+/* The interface's row that binds the same location to the same resource, or NULL. */
+static struct nc_binding *
+find_twin(const struct nc_interface *interface, const struct nc_binding *row)
+{
+   util_dynarray_foreach(&interface->rows, struct nc_binding, other) {
+      if (other->location == row->location && other->set == row->set && other->slot == row->slot &&
+          other->offset == row->offset && other->resource == row->resource &&
+          other->index == row->index)
+         return other;
+   }
+   return NULL;
+}
+
+static void
+remove_twin(struct nc_interface *interface, const struct nc_binding *row)
+{
+   struct nc_binding *twin = find_twin(interface, row), *end = util_dynarray_end(&interface->rows);
+   if (twin) {
+      remove_element(twin, end - twin, 0, sizeof(*twin));
+      interface->rows.size -= sizeof(*twin);
+   }
+}
+
+/* A row that several stages have is one item. */
 void
 nc_delta_interface(struct nc_edit *edit)
 {
-   struct util_dynarray *rows = &edit->test_case->interface->rows;
-   struct nc_binding *kept = rows->data;
-   util_dynarray_foreach(rows, struct nc_binding, row) {
-      if (!nc_picks(edit->oracle))
-         *kept++ = *row;
+   struct nc_test_case *test_case = edit->test_case;
+   struct util_dynarray picked = nc_array(edit->mem_ctx);
+   nc_foreach_stage(stage, test_case) {
+      util_dynarray_foreach(&stage->interface->rows, struct nc_binding, row) {
+         if ((stage == test_case->stages || !find_twin(stage[-1].interface, row)) &&
+             nc_picks(edit->oracle))
+            nc_append(&picked, struct nc_binding, *row);
+      }
    }
-   rows->size = (char *)kept - (char *)rows->data;
+   util_dynarray_foreach(&picked, struct nc_binding, row) {
+      nc_foreach_stage(stage, test_case)
+         remove_twin(stage->interface, row);
+   }
 }
 
 static bool
@@ -198,8 +233,8 @@ nc_delta_shader_data(struct nc_edit *edit)
       shader->info.shared_size = 0;
 }
 
-/* The hash of a source that the shader no longer resembles, the system values that it no longer
- * reads, and a float mode of its own.
+/* The hash of a source that the shader no longer resembles, the system values and slots that it
+ * no longer uses, and a float mode of its own.
  */
 void
 nc_delta_shader_info(struct nc_edit *edit)
@@ -207,7 +242,7 @@ nc_delta_shader_info(struct nc_edit *edit)
    shader_info *info = &edit->shader->info;
    if (nc_has_source_hash(info) && nc_picks(edit->oracle))
       memset(info->source_blake3, 0, sizeof(info->source_blake3));
-   if (!BITSET_IS_EMPTY(info->system_values_read) && nc_entry_impl(edit->shader) &&
+   if ((!BITSET_IS_EMPTY(info->system_values_read) || nc_count_io_slots(info)) && nc_entry_impl(edit->shader) &&
        nc_picks(edit->oracle))
       nir_shader_gather_info(edit->shader, nc_entry_impl(edit->shader));
    if (info->float_controls_execution_mode && nc_picks(edit->oracle))

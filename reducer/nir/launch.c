@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Deltas that shrink the launch: its grid, its buffers and what they hold. */
+/* Deltas that shrink the launch: its grid or draw, its buffers and what they hold. */
 
 #include "reducer/nir/deltas.h"
 
@@ -53,6 +53,54 @@ nc_delta_grid(struct nc_edit *edit)
       shrink_dimension(edit, edit->test_case->launch, i);
 }
 
+/* A count goes to its least, or else to half or to one fewer. */
+static void
+shrink_count(struct nc_edit *edit, uint32_t *count, uint32_t least)
+{
+   const uint32_t from = *count;
+   const uint32_t smaller[] = {from - 1, from / 2, least};
+   for (unsigned i = 0; from > least && i < ARRAY_SIZE(smaller); i++) {
+      const bool is_new = i + 1 == ARRAY_SIZE(smaller) || smaller[i] > smaller[i + 1];
+      if (is_new && smaller[i] >= least && nc_picks(edit->oracle))
+         *count = smaller[i];
+   }
+}
+
+static void
+clear_flag(struct nc_edit *edit, bool *flag)
+{
+   if (*flag && nc_picks(edit->oracle))
+      *flag = false;
+}
+
+void
+nc_delta_draw(struct nc_edit *edit)
+{
+   struct nc_launch *launch = edit->test_case->launch;
+   if (!launch || !nc_launch_draws(launch))
+      return;
+
+   struct nc_draw *draw = &launch->draw;
+   struct nc_raster *raster = &draw->raster;
+   uint32_t *const counts[] = {&draw->instances,    &draw->vertices,   &draw->domain_points,
+                               &draw->groups[0],    &draw->groups[1],  &draw->groups[2],
+                               &raster->primitives, &raster->quads[0], &raster->quads[1]};
+   uint32_t *const starts[] = {&draw->first_vertex, &draw->first_instance, &draw->draw_id,
+                               &draw->view};
+   for (unsigned i = 0; i < ARRAY_SIZE(counts); i++)
+      shrink_count(edit, counts[i], 1);
+   for (unsigned i = 0; i < ARRAY_SIZE(starts); i++)
+      shrink_count(edit, starts[i], 0);
+
+   if (raster->samples > 1 && nc_picks(edit->oracle))
+      raster->samples = 1;
+   if (raster->uncovered && nc_picks(edit->oracle))
+      raster->uncovered = 0;
+   clear_flag(edit, &draw->indexed);
+   clear_flag(edit, &raster->sample_shading);
+   clear_flag(edit, &raster->back_facing);
+}
+
 /* Halves each buffer, in whole elements, starts it at a round address, and gives it memory of its
  * own. Then the launch loses its schedule and its robustness.
  */
@@ -61,10 +109,13 @@ nc_delta_buffers(struct nc_edit *edit)
 {
    struct nc_launch *launch = edit->test_case->launch;
    unsigned i = 0;
-   util_dynarray_foreach(&edit->test_case->interface->args, struct nc_arg, arg) {
+   util_dynarray_foreach(&edit->stage->interface->args, struct nc_arg, arg) {
       if (!launch || i == launch->num_inputs)
          break;
       struct nc_input *input = &launch->inputs[i++];
+      if (arg->kind == NC_ARG_STAGE_INPUT && arg->size && input->size / arg->size > 1 &&
+          nc_picks(edit->oracle))
+         input->size = DIV_ROUND_UP(input->size / arg->size, 2) * arg->size;
       if (arg->kind != NC_ARG_GLOBAL && arg->kind != NC_ARG_CONSTANT && arg->kind != NC_ARG_LOCAL)
          continue;
 

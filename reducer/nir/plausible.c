@@ -33,7 +33,7 @@ nc_reference_input_create(void *mem_ctx, nir_shader *input, const char *call)
       _mesa_set_add(reference->vocabulary, nc_instr_name(instr));
 
    char *error;
-   reference->call = nc_chain_parse(reference, call, &error);
+   reference->call = call ? nc_chain_parse(reference, call, &error) : NULL;
    if (reference->call && nc_chain_refuses(reference->call, input))
       reference->call = NULL;
    return reference;

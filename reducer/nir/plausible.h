@@ -10,7 +10,9 @@
 /* A ralloc context. */
 struct nc_reference_input;
 
-/* Takes the step's real input as the reference. `call` is the step as a chain, if it parses. */
+/* Takes one shader of the step's real input as the reference. `call` is the step as a chain, if it
+ * parses; or NULL for a neighbour of the step's shaders.
+ */
 struct nc_reference_input *nc_reference_input_create(void *mem_ctx, nir_shader *input,
                                                      const char *call);
 

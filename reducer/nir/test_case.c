@@ -8,6 +8,8 @@
 
 #include "ir/shader.h"
 
+#include "nir_xfb_info.h"
+
 #define XXH_INLINE_ALL
 #include "util/xxhash.h"
 
@@ -21,13 +23,13 @@ enum term {
 };
 
 struct nc_test_case *
-nc_test_case_create(const nir_shader *shader, const struct nc_interface *interface,
+nc_test_case_create(const struct nc_stage *stages, unsigned stepped,
                     const struct nc_launch *launch, const struct nc_target *target,
                     const char *guilty_pass)
 {
    struct nc_test_case *test_case = rzalloc(NULL, struct nc_test_case);
-   test_case->shader = nir_shader_clone(test_case, shader);
-   test_case->interface = nc_interface_clone(test_case, interface);
+   nc_clone_stages(test_case, test_case->stages, stages);
+   test_case->stepped = stepped;
    test_case->launch = launch ? nc_launch_clone(test_case, launch) : NULL;
    /* A test's expected values hold for the whole kernel only. */
    for (unsigned i = 0; launch && i < launch->num_inputs; i++)
@@ -48,6 +50,13 @@ nc_has_source_hash(const shader_info *info)
 {
    static const shader_info blank;
    return memcmp(info->source_blake3, blank.source_blake3, sizeof(blank.source_blake3)) != 0;
+}
+
+unsigned
+nc_count_io_slots(const shader_info *info)
+{
+   return util_bitcount64(info->inputs_read) + util_bitcount64(info->outputs_written) +
+          util_bitcount(info->patch_inputs_read) + util_bitcount(info->patch_outputs_written);
 }
 
 static uint64_t
@@ -85,9 +94,20 @@ measure_impl(nir_function_impl *impl, uint64_t *cost)
 }
 
 static uint64_t
+draw_cost(const struct nc_draw *draw)
+{
+   const struct nc_raster *raster = &draw->raster;
+   return (uint64_t)draw->vertices + draw->instances + draw->first_vertex + draw->first_instance +
+          draw->draw_id + draw->view + draw->indexed + draw->domain_points + draw->groups[0] +
+          draw->groups[1] + draw->groups[2] + raster->primitives + raster->quads[0] +
+          raster->quads[1] + raster->samples + util_bitcount64(raster->uncovered) +
+          raster->sample_shading + raster->back_facing;
+}
+
+static uint64_t
 launch_cost(const struct nc_launch *launch)
 {
-   uint64_t cost = launch->compute.dimensions + (launch->schedule != 0) + launch->robust;
+   uint64_t cost = launch->compute.dimensions + (launch->schedule != 0) + launch->robust + draw_cost(&launch->draw);
    for (unsigned i = 0; i < 3; i++)
       cost += (uint64_t)launch->compute.global_size[i] + launch->compute.local_size[i] +
               launch->compute.global_offset[i];
@@ -108,31 +128,41 @@ hash_text(char *text, uint64_t hash)
    return hash;
 }
 
-void
-nc_test_case_measure(struct nc_test_case *test_case)
+static void
+measure_stage(const struct nc_stage *stage, struct nc_variant *variant)
 {
-   const nir_shader *shader = test_case->shader;
-   struct nc_variant *variant = &test_case->variant;
-   *variant = (struct nc_variant){.size = nc_count_instrs(shader)};
-
+   const nir_shader *shader = stage->shader;
    uint64_t *cost = variant->cost;
    nir_foreach_function_impl(impl, shader)
       measure_impl(impl, cost);
    cost[STRUCTURE] += exec_list_length(&shader->functions);
-   cost[INTERFACE] += exec_list_length(&shader->variables) + test_case->interface->args.size +
-                      test_case->interface->rows.size + shader->constant_data_size +
-                      shader->printf_info_count + shader->scratch_size + shader->info.shared_size;
+   cost[INTERFACE] += exec_list_length(&shader->variables) + stage->interface->args.size +
+                      stage->interface->rows.size + shader->constant_data_size +
+                      shader->printf_info_count + shader->scratch_size + shader->info.shared_size +
+                      (shader->xfb_info ? 1 + shader->xfb_info->output_count : 0);
    cost[DETAILS] += nc_has_source_hash(&shader->info) +
-                    BITSET_COUNT(shader->info.system_values_read) +
+                    BITSET_COUNT(shader->info.system_values_read) + nc_count_io_slots(&shader->info) +
                     shader->info.float_controls_execution_mode;
    for (unsigned i = 0; i < 3; i++)
       cost[LAUNCH] += shader->info.workgroup_size[i];
-   if (test_case->launch)
-      cost[LAUNCH] += launch_cost(test_case->launch);
+
+   variant->size += nc_count_instrs(shader);
+   variant->hash = hash_text(nc_interface_write(NULL, stage->interface),
+                             variant->hash + nc_shader_hash(shader));
+}
+
+void
+nc_test_case_measure(struct nc_test_case *test_case)
+{
+   struct nc_variant *variant = &test_case->variant;
+   *variant = (struct nc_variant){0};
+   nc_foreach_stage(stage, test_case)
+      measure_stage(stage, variant);
+   if (test_case->launch) {
+      variant->cost[LAUNCH] += launch_cost(test_case->launch);
+      variant->hash = hash_text(nc_launch_write(NULL, test_case->launch), variant->hash);
+   }
 
    /* The cost stands in for the parts of shader_info that a delta may change. */
-   variant->hash = XXH64(cost, sizeof(variant->cost), nc_shader_hash(shader));
-   variant->hash = hash_text(nc_interface_write(NULL, test_case->interface), variant->hash);
-   if (test_case->launch)
-      variant->hash = hash_text(nc_launch_write(NULL, test_case->launch), variant->hash);
+   variant->hash = XXH64(variant->cost, sizeof(variant->cost), variant->hash);
 }

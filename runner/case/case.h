@@ -35,12 +35,14 @@ struct nc_case {
    /* Optional, and called in the child with `data`. */
    void (*on_start)(void *data); /* by the function that then runs the pipeline */
    /* After each step that leaves a valid shader. If it changed nothing, before == after. `step` is
-    * its name. The first call is for the front end's first shader, with `before` NULL.
+    * its name. The first call is for the front end's first shader, with `before` NULL. A step
+    * has a call for each shader that it has changed.
     */
    void (*on_step)(void *data, const char *step, const struct nc_snapshot *before,
                    const struct nc_snapshot *after);
    /* With the shader, valid or not, where the case stops: at the step named below or else at the
-    * end of its pipeline. Not called if it never gets there.
+    * end of its pipeline. Its neighbours are the other stages as they then are, and last only as
+    * long as the call. Not called if it never gets there.
     */
    void (*on_stop)(void *data, const nir_shader *shader, const struct nc_interface *interface);
    void *data;

@@ -66,11 +66,12 @@ fails_with_only(struct search *search, const char *const *kinds, unsigned count)
    }
 
    nc_watchdog_start(search->shared, search->timeout, 0);
-   nir_shader *shader = search->step->shader;
-   if (search->type != nir_instr_type_alu)
-      nc_keep_opcodes(shader, nir_instr_type_alu, NULL, 0);
-   nc_keep_opcodes(shader, search->type, kinds, count);
-   nir_metadata_set_validation_flag(shader);
+   nc_foreach_step_shader(shader, search->step) {
+      if (search->type != nir_instr_type_alu)
+         nc_keep_opcodes(shader, nir_instr_type_alu, NULL, 0);
+      nc_keep_opcodes(shader, search->type, kinds, count);
+      nir_metadata_set_validation_flag(shader);
+   }
    search->shared->phase = NC_IN_MESA;
    longjmp(search->run_step, 1);
 }
@@ -102,7 +103,8 @@ search_among(struct search *search, nir_instr_type type)
    }
 
    struct util_dynarray kinds = nc_array(search);
-   nc_list_opcodes(search->step->shader, type, &kinds);
+   nc_foreach_step_shader(shader, search->step)
+      nc_list_opcodes(shader, type, &kinds);
    find_causes(search, kinds.data, util_dynarray_num_elements(&kinds, const char *));
    return true;
 }

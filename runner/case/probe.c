@@ -29,7 +29,9 @@ struct nc_probe {
    struct nc_observer stopper, closer;         /* before and after a candidate's own observer */
    int real_output, real_error;
 
+   unsigned next_stages; /* for a gap: a bit for each stage of the step after it; else 0 */
    struct nc_step *step;
+   nir_shader *shaders[NC_MAX_STAGES + 1]; /* that a candidate replaces; NULL ends them */
    jmp_buf hook;
 
    /* In a candidate's child. */
@@ -44,11 +46,35 @@ in_candidate(const struct nc_probe *probe)
    return probe->child.shared;
 }
 
+static unsigned
+stages_of(nir_shader *const *shaders)
+{
+   unsigned stages = 0;
+   for (; *shaders; shaders++)
+      stages |= BITFIELD_BIT((*shaders)->info.stage);
+   return stages;
+}
+
+/* After a step, the pipeline's own code may go on to any stage. */
+static void
+choose_shaders(struct nc_probe *probe, const struct nc_step *step)
+{
+   struct nc_stage now[NC_MAX_STAGES];
+   nc_pipeline_current(&probe->c.pipeline, step->shaders, now);
+   if (probe->stop.position != NC_AFTER_STEP)
+      nc_select_stages(now, now, stages_of(step->shaders));
+   else if (probe->next_stages & nc_stage_mask(now))
+      nc_select_stages(now, now, probe->next_stages);
+   nc_foreach_stage_in(stage, now)
+      probe->shaders[stage - now] = stage->shader;
+}
+
 /* Returns only in a candidate's child. */
 static void
 stop_at(struct nc_probe *probe, struct nc_step *step)
 {
    probe->step = step;
+   choose_shaders(probe, step);
    if (setjmp(probe->hook))
       return;
 
@@ -65,17 +91,21 @@ static void
 stop_at_begin(void *data, struct nc_step *step)
 {
    struct nc_probe *probe = data;
+   if (!in_candidate(probe) && step->shaders[1])
+      nc_pipeline_relink(&probe->c.pipeline, step);
    if (in_candidate(probe) || probe->stop.position == NC_AFTER_STEP ||
        !nc_same_call(&step->id, &probe->stop))
       return;
    if (probe->stop.position == NC_BEFORE_STEP) {
       blob_write_bytes(probe->answer, &probe->ended[step->depth], sizeof(step->id));
+      blob_write_uint32(probe->answer, stages_of(step->shaders));
       _exit(0);
    }
    if (!step->shader)
       _exit(EXIT_UNREACHED);
    stop_at(probe, step);
-   nir_metadata_set_validation_flag(step->shader);
+   if (!step->progress_guessed)
+      nir_metadata_set_validation_flag(step->shader);
 }
 
 static void
@@ -89,12 +119,14 @@ stop_at_end(void *data, struct nc_step *step)
    }
 
    nc_pipeline_follow(&probe->c.pipeline, step);
+   if (step->shaders[1])
+      nc_pipeline_relink(&probe->c.pipeline, step);
    probe->ended[step->depth] = step->id;
    if (probe->stop.position == NC_AFTER_STEP && step->shader &&
        nc_same_call(&step->id, &probe->stop)) {
       stop_at(probe, step);
       if (probe->child.obs)
-         nc_case_observer_resume_after(probe->child.obs, step);
+         nc_case_observer_resume_after(probe->child.obs, step, probe->shaders);
    }
 }
 
@@ -157,6 +189,7 @@ nc_probe_at(const struct nc_case *c, struct nc_step_id step, nc_probe_function *
       void *scratch = ralloc_context(NULL);
       status = nc_call_in_child(run_to_stop, &probe, limits, scratch, &previous);
       blob_copy_bytes(&previous, &probe.stop, sizeof(probe.stop));
+      probe.next_stages = blob_read_uint32(&previous);
       probe.stop.position = NC_AFTER_STEP;
       ralloc_free(scratch);
    }
@@ -165,39 +198,67 @@ nc_probe_at(const struct nc_case *c, struct nc_step_id step, nc_probe_function *
    return status == EXIT_UNREACHED ? NC_PROBE_UNREACHED : status;
 }
 
+unsigned
+nc_probe_stages(const struct nc_probe *probe)
+{
+   return stages_of(probe->shaders);
+}
+
 struct nc_candidate
 nc_probe_input(const struct nc_probe *probe)
 {
-   const nir_function_impl *impl = nc_entry_impl(probe->step->shader);
-   return (struct nc_candidate){
-      .shader = probe->step->shader,
-      .interface = probe->c.pipeline.stages[0].interface,
+   struct nc_pipeline *pipeline = (struct nc_pipeline *)&probe->c.pipeline;
+   nir_shader *first = probe->shaders[0];
+   const nir_function_impl *impl = nc_entry_impl(first);
+   struct nc_candidate input = {
       .metadata =
          impl ? impl->valid_metadata & ~nir_metadata_not_properly_reset : nir_metadata_none,
    };
+   if (probe->shaders[1])
+      nc_pipeline_current(pipeline, probe->shaders, input.stages);
+   else
+      nc_list_stages(input.stages, first, nc_pipeline_stage(pipeline, first)->interface);
+   return input;
+}
+
+/* A driver may hold on to the interface, as it does to the shader. */
+static void
+replace(struct nc_pipeline *pipeline, nir_shader *shader, const struct nc_candidate *candidate)
+{
+   const struct nc_stage *from = candidate->stages;
+   nc_foreach_stage_in(stage, candidate->stages)
+      from = stage->shader->info.stage == shader->info.stage ? stage : from;
+
+   *nc_pipeline_stage(pipeline, shader)->interface =
+      *nc_interface_clone(pipeline->mem_ctx, from->interface);
+   nir_shader *copy = nir_shader_clone(NULL, from->shader);
+   copy->options = shader->options;
+   nir_shader_replace(shader, copy);
+
+   nir_foreach_function_impl(impl, shader)
+      nc_restore_metadata(impl, candidate->metadata);
 }
 
 static void
 swap_in(const struct nc_child *child, void *data)
 {
    struct nc_probe *probe = data;
-   const struct nc_candidate *candidate = probe->candidate;
    struct nc_pipeline *pipeline = &probe->c.pipeline;
-   nir_shader *shader = probe->step->shader;
    probe->child = *child;
    nc_add_observer(&probe->closer);
 
-   /* A driver may hold on to the interface, as it does to the shader. */
-   *pipeline->stages[0].interface = *nc_interface_clone(pipeline->mem_ctx, candidate->interface);
-   nir_shader *copy = nir_shader_clone(NULL, candidate->shader);
-   copy->options = shader->options;
-   nir_shader_replace(shader, copy);
+   /* The candidate may be the very shaders that it replaces, and lie on the stack that we leave. */
+   struct nc_candidate *candidate =
+      ralloc_memdup(pipeline->mem_ctx, probe->candidate, sizeof(*candidate));
+   if (candidate->stages[1].shader)
+      nc_clone_stages(candidate, candidate->stages, candidate->stages);
+   for (nir_shader **shader = probe->shaders; *shader; shader++)
+      replace(pipeline, *shader, candidate);
 
-   nir_foreach_function_impl(impl, shader)
-      nc_restore_metadata(impl, candidate->metadata);
-
+   pipeline->stand_ins = candidate->stages;
+   nc_pipeline_relink(pipeline, NULL);
    if (probe->wants_output && child->obs)
-      nc_case_observer_keep_output(child->obs, shader);
+      nc_case_observer_keep_output(child->obs, probe->shaders);
    longjmp(probe->hook, 1);
 }
 
@@ -213,6 +274,9 @@ nc_probe_try(void *mem_ctx, struct nc_probe *probe, const struct nc_candidate *c
       c->invent = false;
       util_dynarray_init(&c->launches, c);
       nc_append(&c->launches, const struct nc_launch *, nc_launch_clone(c, candidate->launch));
+   } else if (candidate->invent) {
+      c->invent = true;
+      util_dynarray_init(&c->launches, c);
    }
 
    probe->candidate = candidate;

@@ -14,10 +14,11 @@ struct nc_probe;
 
 /* A step's input. */
 struct nc_candidate {
-   const nir_shader *shader;
-   const struct nc_interface *interface;
+   /* Those that the step works on, and any that are to be their neighbours. */
+   struct nc_stage stages[NC_MAX_STAGES];
    nir_metadata metadata;          /* valid when the step begins */
    const struct nc_launch *launch; /* the only one to run, or NULL for the case's own */
+   bool invent; /* without `launch`: make some up, as the case's own do not suit it */
 };
 
 typedef int nc_probe_function(struct nc_probe *probe, void *data, struct blob *answer);
@@ -33,8 +34,11 @@ int nc_probe_at(const struct nc_case *c, struct nc_step_id step, nc_probe_functi
 /* What the pipeline itself brought to the step. */
 struct nc_candidate nc_probe_input(const struct nc_probe *probe);
 
-/* Runs the step and its checks on `candidate`, which must be valid, within `timeout` CPU seconds.
- * If `output` is not NULL it receives the shader after the step as text, or NULL if the step did
+/* A bit for each stage that the step works on. */
+unsigned nc_probe_stages(const struct nc_probe *probe);
+
+/* Runs the step and its checks on `candidate`, which must be valid and have those stages, within `timeout` CPU seconds.
+ * If `output` is not NULL it receives their shaders after the step as text, or NULL if the step did
  * not end.
  */
 struct nc_result *nc_probe_try(void *mem_ctx, struct nc_probe *probe,

@@ -39,36 +39,49 @@ perturb_heap(struct second_run *run)
 }
 
 static void
+blame(const struct second_run *run, const struct nc_step *step)
+{
+   nc_blame_set(&run->shared->blame, NC_AT_STEP, step);
+   run->shared->blame.stages = nc_pipeline_stages_of(run->pipeline, step);
+}
+
+static void
 begin_step(void *data, struct nc_step *step)
 {
    struct second_run *run = data;
-   nc_blame_set(&run->shared->blame, NC_AT_STEP, step);
+   blame(run, step);
    run->shared->phase = NC_IN_MESA;
 }
 
 static void
-end_step(void *data, struct nc_step *step)
+compare_next_hash(struct second_run *run, const struct nc_step *step)
 {
-   struct second_run *run = data;
    struct nc_shared_state *shared = run->shared;
    const struct nc_step_hash *first = &shared->hashes[run->compared];
-   nc_pipeline_follow(run->pipeline, step);
-   if (++run->steps_ended != first->ordinal)
-      return;
-
-   if (nc_shader_hash(step->shader) != first->hash) {
+   const nir_shader *shader = step->shaders[first->shader];
+   if (!shader || nc_shader_hash(shader) != first->hash) {
       const struct nc_diagnostic diagnostic = {
          .check = NC_CHECK_CONTRACT,
          .kind = "varies",
          .message = "its output differs from run to run: does it depend on the order of pointers?",
       };
-      nc_blame_set(&shared->blame, NC_AT_STEP, step);
+      blame(run, step);
       const struct nc_finding finding = nc_finding_create(run, &shared->blame, &diagnostic);
       nc_shared_state_add(shared, NC_LIST_FINDINGS, &finding);
       nc_shared_state_close(shared);
    }
    if (++run->compared == shared->num_hashes)
       nc_shared_state_close(shared);
+}
+
+static void
+end_step(void *data, struct nc_step *step)
+{
+   struct second_run *run = data;
+   nc_pipeline_follow(run->pipeline, step);
+   run->steps_ended++;
+   while (run->shared->hashes[run->compared].ordinal == run->steps_ended)
+      compare_next_hash(run, step);
 }
 
 void

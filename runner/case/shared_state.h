@@ -23,6 +23,7 @@ struct nc_blame {
    struct nc_step_id id;
    char location[96];
    char chain[2048];
+   unsigned stages; /* in a linked pipeline, a bit for each mesa_shader_stage that it works on */
    const char *volatile analysis; /* that we are calling on the shader there, or NULL */
 };
 
@@ -35,6 +36,7 @@ struct nc_shared_state_pass {
 struct nc_step_hash {
    uint64_t hash;
    unsigned ordinal; /* of the step, among all that ended */
+   unsigned shader;  /* which of the step's */
 };
 
 struct nc_shared_state {

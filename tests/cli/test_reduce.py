@@ -233,7 +233,7 @@ class Replay(Reducing):
                     status=1)
 
     def test_bad_reproducers(self):
-        for old, new, said in [("reproducer 1", "reproducer 2", "version 2"),
+        for old, new, said in [("reproducer 1", "reproducer 3", "version 3"),
                                ("# nircheck reproducer 1", "", "not a reproducer"),
                                ("# target: generic", "# target: voodoo", "voodoo"),
                                ("# target: generic\n", "", "needs a signature, a target"),

@@ -68,7 +68,7 @@ main(int argc, char **argv)
       }
 
       make_like_fixture(shader);
-      const struct nc_builder_code code = nc_builder_code(mem_ctx, shader);
+      const struct nc_builder_code code = nc_builder_code(mem_ctx, shader, NULL);
       printf("\nnamespace sample%d {\n%svoid\nbuild(nir_builder *b)\n{\n%s}\n}\n", i, code.helpers,
              code.statements);
       ralloc_asprintf_append(

@@ -41,15 +41,17 @@ static struct nc_variant *
 read_nir(const char *text)
 {
    char *error = NULL;
-   struct nc_reproducer header = {.interface = nc_interface_create(mem_ctx, 64)};
+   struct nc_reproducer header = {0};
+   for (unsigned i = 0; i < NC_MAX_STAGES; i++)
+      header.interfaces[i] = nc_interface_create(mem_ctx, 64);
    if (nc_is_bound_shader(text) && nc_bound_shader_read(mem_ctx, text, &error))
       header = *nc_bound_shader_read(mem_ctx, text, &error);
-   const nir_shader *shader = error ? NULL : nc_nir_read(mem_ctx, text, target->options, &error);
-   if (!shader)
+   struct nc_stage stages[NC_MAX_STAGES];
+   if (error || (error = nc_read_stages(mem_ctx, target, text, header.interfaces, stages)))
       fail_msg("%s", error);
 
    struct nc_test_case *test_case =
-      nc_test_case_create(shader, header.interface, header.launch, target, "guilty");
+      nc_test_case_create(stages, ~0u, header.launch, target, "guilty");
    nc_test_case_measure(test_case);
    return &test_case->variant;
 }
@@ -58,12 +60,13 @@ static char *
 write_nir(struct nc_variant *variant)
 {
    const struct nc_test_case *test_case = nc_as_test_case(variant);
-   const struct nc_validation_error *invalid = nc_validate(mem_ctx, test_case->shader);
-   const struct nc_reproducer whole = {.nir = nc_nir_write(mem_ctx, test_case->shader),
-                                       .interface = test_case->interface,
-                                       .launch = test_case->launch};
-   if (invalid)
-      fail_msg("an invalid candidate: %s\n%s", invalid->condition, whole.nir);
+   struct nc_reproducer whole = {.launch = test_case->launch};
+   nc_reproducer_set_stages(mem_ctx, &whole, test_case->stages);
+   nc_foreach_stage(stage, test_case) {
+      const struct nc_validation_error *invalid = nc_validate(mem_ctx, stage->shader);
+      if (invalid)
+         fail_msg("an invalid candidate: %s\n%s", invalid->condition, whole.nir);
+   }
    return nc_reproducer_write(mem_ctx, &whole);
 }
 

@@ -84,7 +84,9 @@ compute_keeps_its_name_among_other_stages(void **state)
    assert_string_equal(entries[0].name, "main");
    assert_null(entries[0].skip);
    assert_string_not_equal(entries[1].name, "main");
-   assert_contains(entries[1].skip, "vertex shader");
+   assert_null(entries[1].skip);
+   assert_int_equal(entries[1].stage, MESA_SHADER_VERTEX);
+   assert_string_equal(entries[1].spirv_name, "main");
 }
 
 /* A reproducer carries its module as assembly. */

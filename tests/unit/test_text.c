@@ -212,7 +212,14 @@ test_errors_give_line_column_and_cause(UNUSED void **state)
       const char *text, *error;
    } rows[] = {
       {"", "1:1: there is no function with a body"},
-      {"shader: MESA_SHADER_FRAGMENT", "1:9: only MESA_SHADER_COMPUTE"},
+      {"shader: MESA_SHADER_RAYGEN", "1:9: 'MESA_SHADER_RAYGEN' is not a stage"},
+      {"shader: MESA_SHADER_VERTEX\nshader: MESA_SHADER_MESH", "2:9: the stage is already given"},
+      {"shader: MESA_SHADER_VERTEX\nvertices_out: 3", "2:1: 'vertices_out' is not a property of a vertex"},
+      {"patch_inputs_read: 3,30-32", "1:22: patch_inputs_read has the bits 0 to 31"},
+      {"xfb_output: 0", "1:12: 'xfb_info:' must come before"},
+      {"xfb_info:\nxfb_output: 0 (buffer=4)", "2:12: there is no such buffer"},
+      {"%0 = load_const (0)\n%1 = @load_input (%0) (io location=FRAG_RESULT_DATA0)", "2:36: expected a location of this stage"},
+      {"decl_var shader_out float x\ndecl_member shader_out", "2:1: there must be one decl_member"},
       {"return\rreturn", "1:7: lines end in a carriage return alone"},
       {"text_format: 2", "1:14: this is text format 2"},
       {"workgroup_sise: 1, 1, 1", "1:1: 'workgroup_sise' is not a property"},

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
 /* Reading the "property: value" lines before the declarations. */
+#include "ir/stage_names.h"
 #include "ir/text/read/reader.h"
 
 #include "util/u_printf.h"
@@ -9,18 +10,37 @@
 
 #define MAX_PRINTFS 65536
 
+/* MESA_SHADER_NONE unless the name of a stage stands there. */
+static mesa_shader_stage
+stage_at(const char *text)
+{
+   char name[32] = "";
+   uint32_t stage;
+   sscanf(text, " %31[A-Z_]", name);
+   return nc_enum_value(&nc_stage_names, name, &stage) ? (int8_t)stage : MESA_SHADER_NONE;
+}
+
+mesa_shader_stage
+nc_text_stage(const char *text)
+{
+   for (const char *line = text; *line; line = strchrnul(line, '\n')) {
+      line += strspn(line, " \t\n");
+      if (nc_starts_with(line, "shader:") && stage_at(line + strlen("shader:")) != MESA_SHADER_NONE)
+         return stage_at(line + strlen("shader:"));
+   }
+   return MESA_SHADER_COMPUTE;
+}
+
+/* The shader was made for its stage, on which its defaults and other properties depend. */
 static void
 read_stage(struct nc_reader *r)
 {
-   const struct nc_token stage = nc_scan(r, "");
-   if (!strcmp(stage.text, "MESA_SHADER_KERNEL"))
-      r->shader->info.stage = MESA_SHADER_KERNEL;
-   else if (!strcmp(stage.text, "MESA_SHADER_COMPUTE"))
-      r->shader->info.stage = MESA_SHADER_COMPUTE;
-   else
-      nc_fail_at(r, stage.where,
-                 "only MESA_SHADER_COMPUTE and MESA_SHADER_KERNEL can be read, not '%s'",
-                 stage.text);
+   const struct nc_token name = nc_scan(r, "");
+   const mesa_shader_stage stage = stage_at(name.text);
+   if (stage == MESA_SHADER_NONE)
+      nc_fail_at(r, name.where, "'%s' is not a stage that can be read", name.text);
+   if (stage != r->shader->info.stage)
+      nc_fail_at(r, name.where, "the stage is already given");
 }
 
 static void
@@ -156,12 +176,19 @@ read_value(struct nc_reader *r, const struct nc_token *name)
    else if (!strcmp(name->text, "subgroup_size")) /* from older Mesas */
       nc_set_old_subgroup_size(info, nc_read_enum(r, &nc_subgroup_size_names),
                                r->form == NC_PRINTED);
+   else if (!strcmp(name->text, "xfb_info"))
+      nc_read_xfb_info(r);
+   else if (!strcmp(name->text, "xfb_output"))
+      nc_read_xfb_output(r);
+   else if (field && field->applies && !field->applies(r->shader))
+      nc_fail_at(r, name->where, "'%s' is not a property of a %s shader", name->text,
+                 nc_stage_name(info->stage));
    else if (field && field->bits)
       nc_read_field(r, field, r->shader);
    else if (field || !strcmp(name->text, "source_sha1") || !strcmp(name->text, "stage"))
       r->at += strcspn(r->at, "\n"); /* only other Mesas have it */
    else
-      nc_fail_at(r, name->where, "'%s' is not a property of a compute shader or kernel",
+      nc_fail_at(r, name->where, "'%s' is not a property of a shader",
                  name->text);
 }
 
@@ -186,6 +213,8 @@ nc_read_property(struct nc_reader *r)
       read_constant_data(r);
    else if (nc_accept(r, "printf["))
       read_printf(r);
+   else if (r->form == NC_PRINTED && nc_accept(r, "Unhandled stage"))
+      nc_read_integer(r, 32); /* Mesa prints this for a task shader. */
    else if (!read_named_property(r))
       return false;
 

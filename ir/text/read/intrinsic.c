@@ -22,10 +22,6 @@ read_op(struct nc_reader *r)
    const nir_intrinsic_info *info = nc_look_up(by_name, name.text);
    if (!info)
       nc_fail_at(r, name.where, "Mesa %s has no intrinsic '%s'", NC_MESA_VERSION, name.text);
-   for (unsigned i = 0; i < info->num_indices; i++) {
-      if (nc_index_info(info->indices[i])->is_graphics_only)
-         nc_fail_at(r, name.where, "'%s' is for graphics stages, which cannot be read", name.text);
-   }
    return info - nir_intrinsic_infos;
 }
 
@@ -141,7 +137,7 @@ read_index(struct nc_reader *r, nir_intrinsic_instr *intrin)
    for (unsigned i = 0; i < info->num_indices; i++) {
       const unsigned flag = info->indices[i];
       const struct nc_index *index = nc_index_info(flag);
-      if (!strcmp(name.text, index->spelling) || !strcmp(name.text, index->name)) {
+      if (!index->is_struct && (!strcmp(name.text, index->spelling) || !strcmp(name.text, index->name))) {
          intrin->const_index[nc_index_slot(intrin, flag)] = read_index_value(r, flag);
          return;
       }
@@ -159,11 +155,13 @@ read_indices(struct nc_reader *r, nir_intrinsic_instr *intrin)
    for (unsigned i = 0; i < info->num_indices; i++)
       intrin->const_index[nc_index_slot(intrin, info->indices[i])] =
          nc_default_index(intrin, info->indices[i]);
+   if (nir_intrinsic_has_io_semantics(intrin))
+      nir_intrinsic_set_io_semantics(intrin, (nir_io_semantics){.num_slots = 1});
 
    if (!nc_accept(r, "("))
       return;
    do {
-      if (!accept_nameless_index(r, intrin))
+      if (!nc_accept_io_index(r, intrin) && !accept_nameless_index(r, intrin))
          read_index(r, intrin);
    } while (nc_accept(r, ","));
    nc_expect(r, ")");
@@ -178,6 +176,10 @@ num_deref_sources(const nir_intrinsic_instr *intrin)
       return 2;
    case nir_intrinsic_load_deref:
    case nir_intrinsic_store_deref:
+   case nir_intrinsic_interp_deref_at_centroid:
+   case nir_intrinsic_interp_deref_at_offset:
+   case nir_intrinsic_interp_deref_at_sample:
+   case nir_intrinsic_interp_deref_at_vertex:
       return 1;
    default:
       return nir_intrinsic_has_atomic_op(intrin) && nir_intrinsic_has_format(intrin) &&

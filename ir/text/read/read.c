@@ -14,6 +14,7 @@
 #include <ctype.h>
 
 #define MAX_PARAMETERS 4096
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 struct body {
    nir_function *function;
@@ -164,7 +165,7 @@ read_bodies(struct nc_reader *r, struct util_dynarray *bodies)
 static void
 find_start(struct nc_reader *r)
 {
-   if (nc_starts_with(r->at, "\xef\xbb\xbf"))
+   if (nc_starts_with(r->at, BYTE_ORDER_MARK))
       r->text = r->at += 3;
    const char *carriage_return = strchr(r->text, '\r');
    if (carriage_return && carriage_return[1] && !strchr(r->text, '\n'))
@@ -247,7 +248,7 @@ nc_nir_read(void *mem_ctx, const char *text, const nir_shader_compiler_options *
 {
    struct nc_reader *r = rzalloc(NULL, struct nc_reader);
    r->text = r->at = text;
-   r->shader = nc_default_shader(r, MESA_SHADER_COMPUTE, options);
+   r->shader = nc_default_shader(r, nc_text_stage(text + (nc_starts_with(text, BYTE_ORDER_MARK) ? 3 : 0)), options);
    r->structs = _mesa_string_hash_table_create(r);
    r->members = _mesa_pointer_hash_table_create(r);
    r->variables = _mesa_string_hash_table_create(r);

@@ -129,6 +129,8 @@ uint32_t nc_read_enum(struct nc_reader *r, const struct nc_enum_table *enum_tabl
 /* The same for a single name, if one is there. */
 bool nc_accept_enum(struct nc_reader *r, const struct nc_enum_table *enum_table, uint32_t *value);
 void nc_read_field(struct nc_reader *r, const struct nc_field *field, void *object);
+/* "name=value" or "flag". */
+void nc_read_attribute(struct nc_reader *r, const struct nc_field *fields, void *object);
 /* "(name=value, flag)", if it is there. Where `type` is not NULL, an attribute called `type_name`
  * may give one.
  */
@@ -139,6 +141,12 @@ struct nc_size nc_read_size(struct nc_reader *r);
 
 /* header.c. Returns false, and stays put, if the line is no "property: value". */
 bool nc_read_property(struct nc_reader *r);
+
+/* io.c. The first two stay put if no such thing is there. */
+bool nc_accept_location(struct nc_reader *r, uint32_t *location);
+bool nc_accept_io_index(struct nc_reader *r, nir_intrinsic_instr *intrin);
+void nc_read_xfb_info(struct nc_reader *r);
+void nc_read_xfb_output(struct nc_reader *r);
 
 /* type.c */
 void nc_read_struct(struct nc_reader *r, bool is_interface);

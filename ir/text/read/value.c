@@ -142,6 +142,29 @@ read_bitset(struct nc_reader *r, const struct nc_field *field, void *object)
    } while (nc_accept(r, ","));
 }
 
+/* "0,32-34", or in hexadecimal. */
+static void
+read_mask(struct nc_reader *r, const struct nc_field *field, void *object)
+{
+   const unsigned width = nc_field_width(field) * field->count;
+   uint64_t mask = 0;
+   nc_peek(r);
+   if (is_hex(r->at)) {
+      mask = nc_read_integer(r, width);
+   } else {
+      do {
+         const struct nc_token token = nc_scan(r, "");
+         const uint64_t first = parse_integer(r, &token, 32);
+         const uint64_t last = nc_accept(r, "-") ? nc_read_integer(r, 32) : first;
+         if (first > last || last >= width)
+            nc_fail_at(r, token.where, "%s has the bits 0 to %u", field->name, width - 1);
+         mask |= BITFIELD64_RANGE(first, last - first + 1);
+      } while (nc_accept(r, ","));
+   }
+   for (unsigned i = 0; i < field->count; i++)
+      nc_field_set(field, object, i, mask >> 32 * i);
+}
+
 static uint32_t
 read_element(struct nc_reader *r, const struct nc_field *field)
 {
@@ -165,6 +188,11 @@ nc_read_field(struct nc_reader *r, const struct nc_field *field, void *object)
       return;
    }
 
+   if (field->kind == NC_FIELD_MASK) {
+      read_mask(r, field, object);
+      return;
+   }
+
    const bool braced = field->count && nc_accept(r, "{");
    for (unsigned i = 0; i < MAX2(field->count, 1); i++) {
       if (i)
@@ -175,8 +203,8 @@ nc_read_field(struct nc_reader *r, const struct nc_field *field, void *object)
       nc_expect(r, "}");
 }
 
-static void
-read_attribute(struct nc_reader *r, const struct nc_field *fields, void *object)
+void
+nc_read_attribute(struct nc_reader *r, const struct nc_field *fields, void *object)
 {
    const struct nc_token name = nc_scan(r, "");
    const struct nc_field *field = nc_field_find(fields, name.text);
@@ -188,7 +216,7 @@ read_attribute(struct nc_reader *r, const struct nc_field *fields, void *object)
       nc_fail_at(r, name.where, "'%s' is not for this kind of variable", name.text);
 
    if (!field->bits) {
-      r->at += strcspn(r->at, ",)\n");
+      r->at += *r->at == '=' ? strcspn(r->at, ",)\n") : 0;
    } else if (nc_field_width(field) == 1 && !nc_looking_at(r, "=")) {
       nc_field_set(field, object, 0, 1);
    } else {
@@ -208,7 +236,7 @@ nc_read_attributes(struct nc_reader *r, const struct nc_field *fields, void *obj
          nc_expect(r, "=");
          *type = nc_read_type(r);
       } else {
-         read_attribute(r, fields, object);
+         nc_read_attribute(r, fields, object);
       }
    } while (nc_accept(r, ","));
    nc_expect(r, ")");

@@ -96,7 +96,20 @@ read_qualifiers(struct nc_reader *r, nir_variable *var)
    var->data.read_only |= nc_default_variable(mode).data.read_only;
 }
 
-/* Mesa's "(location, driver_location, binding)", or "(SYSTEM_VALUE_...)", if it is there. */
+/* Mesa's ".zw" after the location of an input or an output. */
+static void
+read_first_component(struct nc_reader *r, nir_variable *var)
+{
+   if (!nc_accept(r, "."))
+      return;
+   const char first = nc_scan(r, "").text[0];
+   static const char letters[] = "xyzwabcd";
+   var->data.location_frac = (strchrnul(letters, first) - letters) % 4;
+}
+
+/* Mesa's "(location, driver_location, binding)", or only a name such as "(SYSTEM_VALUE_...)" or
+ * "(VARYING_SLOT_VAR0)", if it is there.
+ */
 static void
 read_location(struct nc_reader *r, nir_variable *var)
 {
@@ -104,20 +117,26 @@ read_location(struct nc_reader *r, nir_variable *var)
    if (!nc_accept(r, "("))
       return;
 
-   uint32_t system_value;
-   if (isdigit((unsigned char)nc_peek(r)) || *r->at == '~') {
-      var->data.location = nc_read_integer(r, 32);
+   uint32_t location = UINT32_MAX;
+   const bool is_number = isdigit((unsigned char)nc_peek(r)) || *r->at == '~';
+   if (is_number) {
+      location = nc_read_integer(r, 32);
+   } else if (!nc_accept_enum(r, &nc_system_value_names, &location) &&
+              !nc_accept_location(r, &location) && !nc_accept(r, "UNKNOWN")) {
+      r->at = start;
+      return;
+   }
+
+   var->data.location = location;
+   read_first_component(r, var);
+   if (is_number || nc_looking_at(r, ",")) {
       nc_expect(r, ",");
       var->data.driver_location = nc_read_integer(r, 32);
       nc_expect(r, ",");
       var->data.binding = nc_read_integer(r, 32);
-   } else if (nc_accept_enum(r, &nc_system_value_names, &system_value)) {
-      var->data.location = system_value;
-   } else {
-      r->at = start;
-      return;
    }
    nc_expect(r, ")");
+   var->data.compact |= nc_accept(r, "compact");
 }
 
 static const glsl_type *
@@ -245,7 +264,7 @@ check_mode(struct nc_reader *r, const nir_variable *var, const char *where)
       nc_fail_at(r, where, "an image variable needs an image type");
 }
 
-static void
+static nir_variable *
 add_variable(struct nc_reader *r, const nir_variable *read, const struct nc_text_name *name)
 {
    const bool is_local = read->data.mode == nir_var_function_temp;
@@ -261,6 +280,32 @@ add_variable(struct nc_reader *r, const nir_variable *read, const struct nc_text
    var->constant_initializer = read->constant_initializer;
    var->pointer_initializer = read->pointer_initializer;
    _mesa_hash_table_insert(names, name->key, var);
+   return var;
+}
+
+/* The lines after a block of inputs or outputs that has not been split yet. */
+static void
+read_members(struct nc_reader *r, nir_variable *var)
+{
+   const char *const where = r->at;
+   struct util_dynarray members = nc_array(r->shader);
+   unsigned count = 0;
+   while (nc_next_statement(r) && nc_accept(r, "decl_member")) {
+      nc_count(r, &count, 1, NC_TEXT_MAX_MEMBERS, "members in a struct");
+      nir_variable member = nc_default_variable(nc_read_enum(r, &nc_mode_names));
+      member.type = var->type;
+      read_location(r, &member);
+      nc_read_attributes(r, nc_variable_fields, &member, NULL, NULL);
+      memcpy(util_dynarray_grow(&members, struct nir_variable_data, 1), &member.data,
+             sizeof(member.data));
+      nc_end_line(r);
+   }
+
+   const glsl_type *block = glsl_without_array(var->type);
+   if (count && (!glsl_type_is_struct_or_ifc(block) || glsl_get_length(block) != count))
+      nc_fail_at(r, where, "there must be one decl_member for each member of the variable's type");
+   var->num_members = count;
+   var->members = members.data;
 }
 
 void
@@ -287,6 +332,7 @@ nc_read_variable(struct nc_reader *r)
       var.interface_type = block;
 
    read_initializers(r, &var);
-   add_variable(r, &var, &name);
+   nir_variable *added = add_variable(r, &var, &name);
    nc_end_line(r);
+   read_members(r, added);
 }

@@ -212,9 +212,15 @@ write_intrinsic(struct nc_writer *w, const nir_intrinsic_instr *intrin)
 
    unsigned written = 0;
    for (unsigned i = 0; i < info->num_indices; i++) {
-      if (nc_index_matters(intrin, info->indices[i])) {
+      const unsigned flag = info->indices[i];
+      if (flag == NIR_INTRINSIC_IO_SEMANTICS) {
          nc_put(w, written++ ? ", " : " (");
-         write_index(w, intrin, info->indices[i]);
+         nc_write_io_semantics(w, intrin);
+      } else if (flag == NIR_INTRINSIC_IO_XFB) {
+         nc_write_xfb_ranges(w, intrin, ", "); /* It comes after the semantics. */
+      } else if (!nc_index_info(flag)->is_struct && nc_index_matters(intrin, flag)) {
+         nc_put(w, written++ ? ", " : " (");
+         write_index(w, intrin, flag);
       }
    }
    if (written)

@@ -104,9 +104,25 @@ element_text(void *mem_ctx, const struct nc_field *field, uint32_t value)
    return ralloc_asprintf(mem_ctx, "%d", (int32_t)value);
 }
 
+/* "0,32-34" */
+static const char *
+mask_text(void *mem_ctx, uint64_t mask)
+{
+   char *text = ralloc_strdup(mem_ctx, "");
+   while (mask) {
+      int first, count;
+      u_bit_scan_consecutive_range64(&mask, &first, &count);
+      ralloc_asprintf_append(&text, count > 1 ? "%s%d-%d" : "%s%d", *text ? "," : "", first,
+                             first + count - 1);
+   }
+   return text;
+}
+
 const char *
 nc_field_text(void *mem_ctx, const struct nc_field *field, const void *object)
 {
+   if (field->kind == NC_FIELD_MASK)
+      return mask_text(mem_ctx, nc_field_get_mask(field, object));
    if (!field->count)
       return element_text(mem_ctx, field, nc_field_get(field, object, 0));
 

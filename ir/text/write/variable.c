@@ -2,6 +2,7 @@
 
 /* Writing types with their layouts, and variables with their exact initialisers. */
 #include "ir/text/defaults.h"
+#include "ir/text/io.h"
 #include "ir/text/write/writer.h"
 
 #define ELEMENTS_PER_LINE 8
@@ -98,6 +99,19 @@ write_constant(struct nc_writer *w, const nir_constant *constant, const glsl_typ
    nc_put(w, " }");
 }
 
+/* The location of an input or an output stands apart, by its name. */
+static void
+write_data(struct nc_writer *w, const nir_variable *var, const char *extra)
+{
+   nir_variable defaults = nc_default_variable(var->data.mode);
+   const char *location = nc_location_name(w->stage, var->data.mode, var->data.location);
+   if (location) {
+      nc_put(w, " (%s)", location);
+      defaults.data.location = var->data.location;
+   }
+   nc_write_attributes(w, nc_variable_fields, var, &defaults, extra);
+}
+
 void
 nc_write_variable(struct nc_writer *w, const nir_variable *var)
 {
@@ -105,8 +119,7 @@ nc_write_variable(struct nc_writer *w, const nir_variable *var)
    nc_put(w, "decl_var %s %s %s", nc_enum_text(w, &nc_mode_names, var->data.mode), type,
           nc_unique_name(w, NC_NAMES_OF_VARIABLES, var, var->name));
 
-   const nir_variable defaults = nc_default_variable(var->data.mode);
-   nc_write_attributes(w, nc_variable_fields, var, &defaults,
+   write_data(w, var,
                        var->interface_type ? ralloc_asprintf(w, "interface_type=%s",
                                                              nc_type_text(w, var->interface_type))
                                            : NULL);
@@ -119,4 +132,11 @@ nc_write_variable(struct nc_writer *w, const nir_variable *var)
    if (pointee)
       nc_put(w, " = &%s", nc_unique_name(w, NC_NAMES_OF_VARIABLES, pointee, pointee->name));
    nc_put(w, "\n");
+
+   for (unsigned i = 0; i < var->num_members; i++) {
+      const nir_variable member = {.type = var->type, .data = var->members[i]};
+      nc_put(w, "    decl_member %s", nc_enum_text(w, &nc_mode_names, member.data.mode));
+      write_data(w, &member, NULL);
+      nc_put(w, "\n");
+   }
 }

@@ -215,6 +215,7 @@ write_header(struct nc_writer *w, const nir_shader *shader)
    nc_foreach_changed_field(field, nc_shader_fields, shader, defaults)
       nc_put(w, "%s: %s\n", field->name, nc_field_text(w, field, shader));
 
+   nc_write_xfb_info(w, shader);
    write_constant_data(w, shader->constant_data, shader->constant_data_size);
    write_printfs(w, shader->printf_info, shader->printf_info_count);
 }
@@ -223,6 +224,7 @@ char *
 nc_nir_write(void *mem_ctx, const nir_shader *shader)
 {
    struct nc_writer *w = rzalloc(NULL, struct nc_writer);
+   w->stage = shader->info.stage;
    w->names = _mesa_pointer_hash_table_create(w);
    w->numbers = _mesa_pointer_hash_table_create(w);
    for (unsigned i = 0; i < ARRAY_SIZE(w->taken); i++)

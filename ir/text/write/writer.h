@@ -15,6 +15,7 @@ struct nc_writer {
    struct hash_table *names;            /* of variables, functions and structs */
    struct set *taken[3];                /* the names given so far, for each nc_namespace */
    unsigned num_suffixes;
+   mesa_shader_stage stage;
    struct hash_table *numbers; /* of the current function's values and blocks */
 };
 
@@ -48,6 +49,11 @@ void nc_write_attributes(struct nc_writer *w, const struct nc_field *fields, con
                          const void *defaults, const char *extra);
 
 void nc_write_variable(struct nc_writer *w, const nir_variable *var);
+
+void nc_write_io_semantics(struct nc_writer *w, const nir_intrinsic_instr *intrin);
+void nc_write_xfb_ranges(struct nc_writer *w, const nir_intrinsic_instr *intrin,
+                         const char *separator);
+void nc_write_xfb_info(struct nc_writer *w, const nir_shader *shader);
 
 /* Without indentation or newline. */
 void nc_write_instr(struct nc_writer *w, const nir_instr *instr);

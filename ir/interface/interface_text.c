@@ -30,10 +30,17 @@ static const struct nc_enum_name kinds[] = {
 };
 
 static const struct nc_enum_name dims[] = {
-   NC_NAME("1d", GLSL_SAMPLER_DIM_1D),     NC_NAME("2d", GLSL_SAMPLER_DIM_2D),
-   NC_NAME("3d", GLSL_SAMPLER_DIM_3D),     NC_NAME("cube", GLSL_SAMPLER_DIM_CUBE),
-   NC_NAME("rect", GLSL_SAMPLER_DIM_RECT), NC_NAME("buffer", GLSL_SAMPLER_DIM_BUF),
-   NC_NAME("ms", GLSL_SAMPLER_DIM_MS),     {0},
+   NC_NAME("1d", GLSL_SAMPLER_DIM_1D),
+   NC_NAME("2d", GLSL_SAMPLER_DIM_2D),
+   NC_NAME("3d", GLSL_SAMPLER_DIM_3D),
+   NC_NAME("cube", GLSL_SAMPLER_DIM_CUBE),
+   NC_NAME("rect", GLSL_SAMPLER_DIM_RECT),
+   NC_NAME("buffer", GLSL_SAMPLER_DIM_BUF),
+   NC_NAME("ms", GLSL_SAMPLER_DIM_MS),
+   NC_NAME("external", GLSL_SAMPLER_DIM_EXTERNAL),
+   NC_NAME("subpass", GLSL_SAMPLER_DIM_SUBPASS),
+   NC_NAME("subpass_ms", GLSL_SAMPLER_DIM_SUBPASS_MS),
+   {0},
 };
 
 static const struct nc_enum_name resources[] = {

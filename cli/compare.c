@@ -21,7 +21,7 @@ struct operand {
 
 static struct operand src, tgt;
 static unsigned seed;
-static bool no_invent;
+static bool no_invent, no_prove;
 
 static struct operand
 read_file(void *mem_ctx, const char *path)
@@ -239,6 +239,8 @@ compare(struct nc_options *options)
    c.skip_analyses = true;
    c.invent = !no_invent;
    c.seed = seed;
+   c.prove = !no_prove;
+   c.no_solver = no_prove;
    c.focus = no_invent ? NULL : "compare";
    util_dynarray_init(&c.launches, options);
    add_launch(options, &c, &src);
@@ -257,6 +259,7 @@ const struct nc_command nc_command_compare = {
    .options = (const struct nc_option[]){
       {"seed", 0, NC_OPTION_COUNT, &seed, "N", "of the invented inputs (default 0)"},
       {"no-invent", 0, NC_OPTION_FLAG, &no_invent, NULL, "run only the launches that the files give"},
+      {"no-prove", 0, NC_OPTION_FLAG, &no_prove, NULL, "do not ask the solver"},
       {0},
    },
    /* clang-format on */

@@ -21,6 +21,7 @@ struct hasher {
    uint32_t *def_places;      /* by SSA index */
    unsigned num_defs;
    bool with_indices;
+   bool shape_only; /* values and objects count for nothing */
 };
 
 static inline uint64_t
@@ -51,6 +52,8 @@ add_bytes(struct hasher *h, const void *bytes, size_t size)
 static uint64_t
 object_id(const struct hasher *h, const void *object)
 {
+   if (h->shape_only)
+      return 0;
    if (!h->places || !object)
       return (uintptr_t)object;
    const struct hash_entry *entry = _mesa_hash_table_search(h->places, object);
@@ -61,7 +64,7 @@ static inline uint64_t
 def_id(const struct hasher *h, const nir_def *def)
 {
    if (!h->places)
-      return (uintptr_t)def;
+      return h->shape_only ? 0 : (uintptr_t)def;
    /* What is wrong with a source that leads nowhere is for the validator to say. */
    return def && def->index < h->num_defs ? h->def_places[def->index] : 0;
 }
@@ -144,7 +147,10 @@ add_tex(struct hasher *h, const nir_tex_instr *tex)
              (uint64_t)tex->dest_type << 32 | (uint64_t)tex->is_array << 40 |
              (uint64_t)tex->is_shadow << 41 | (uint64_t)tex->component << 42 |
              (uint64_t)tex->is_sparse << 44 | (uint64_t)tex->texture_non_uniform << 45 |
-             (uint64_t)tex->sampler_non_uniform << 46);
+             (uint64_t)tex->sampler_non_uniform << 46 | (uint64_t)tex->is_new_style_shadow << 47 |
+             (uint64_t)tex->array_is_lowered_cube << 48 |
+             (uint64_t)tex->is_gather_implicit_lod << 49);
+   add(h, tex->backend_flags);
    if (tex->op == nir_texop_tg4)
       add_bytes(h, tex->tg4_offsets, sizeof(tex->tg4_offsets));
    add(h, tex->texture_index | (uint64_t)tex->sampler_index << 32);
@@ -248,7 +254,7 @@ give_place(struct hasher *h, const void *object)
 static void
 add_constant(struct hasher *h, const nir_constant *constant, const struct glsl_type *type)
 {
-   if (!h->places || !constant) {
+   if ((!h->places && !h->shape_only) || !constant) {
       add(h, (uintptr_t)constant);
       return;
    }
@@ -384,6 +390,27 @@ uint64_t
 nc_shader_fingerprint(const nir_shader *shader)
 {
    return hash_shader(&(struct hasher){.hash = SEED}, shader);
+}
+
+uint64_t
+nc_instr_shape(nir_instr *instr)
+{
+   struct hasher h = {.hash = SEED, .shape_only = true};
+   add_instr(&h, instr);
+   if (instr->type == nir_instr_type_call && nir_instr_as_call(instr)->callee->name)
+      add(&h, _mesa_hash_string(nir_instr_as_call(instr)->callee->name));
+   return h.hash;
+}
+
+uint64_t
+nc_variable_shape(const nir_variable *var)
+{
+   struct hasher h = {.hash = SEED, .shape_only = true};
+   add_type(&h, var->type);
+   add_bytes(&h, &var->data, sizeof(var->data));
+   add_bytes(&h, var->members, var->num_members * sizeof(*var->members));
+   add_constant(&h, var->constant_initializer, var->type);
+   return h.hash;
 }
 
 uint64_t

@@ -19,6 +19,12 @@ uint64_t nc_shader_hash(const nir_shader *shader);
  */
 uint64_t nc_shader_fingerprint(const nir_shader *shader);
 
+/* Hashes, for use within one process, of all that an instruction is but for its sources, and of all
+ * that a variable is but for its name.
+ */
+uint64_t nc_instr_shape(nir_instr *instr);
+uint64_t nc_variable_shape(const nir_variable *var);
+
 /* Costs next to nothing, and moves when a value or a function is added. */
 uint64_t nc_shader_stamp(const nir_shader *shader);
 

@@ -8,5 +8,10 @@ nircheck_sources += files(
   'ieee.c',
   'rounding.c',
   'solver.c',
+  'step/effects.c',
+  'step/expression.c',
+  'step/inputs.c',
+  'step/proof.c',
+  'step/run_pairs.c',
   'term.c',
 )

@@ -42,7 +42,7 @@ struct nc_check_context {
    unsigned num_invented;              /* plain launches to make up; 0 leaves that to us */
    bool has_focus;                     /* --focus names a pass */
    bool focused;                       /* the step is one of that pass, and worth far more time */
-   bool prove_all;                     /* ask the solver about every step, focused or not */
+   bool prove_all, prove_focus;        /* which steps to ask the solver about */
    const nir_shader *library;          /* for functions that are not linked in yet; or NULL */
    volatile enum nc_case_phase *phase; /* for the checks that call Mesa to keep up to date */
    const char *volatile *analysis;     /* likewise: the analysis that we are calling, or NULL */

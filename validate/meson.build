@@ -51,6 +51,7 @@ nircheck_sources += files(
   'search/search.c',
   'search/seeds.c',
   'search/solve.c',
+  'search/solver_inputs.c',
   'shader_state.c',
   'step_checker.c',
   'verdict.c',

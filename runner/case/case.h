@@ -24,6 +24,7 @@ struct nc_case {
    unsigned num_invented; /* plain launches to make up; 0 leaves that to us */
    const char *focus;     /* the pass whose steps get far more time, or NULL */
    bool prove;            /* ask the solver about every step, and not only about those */
+   bool no_solver;        /* not even about those */
    /* struct nc_spec: those of the command line. If NULL, no other values are tried. */
    const struct util_dynarray *specs;
 

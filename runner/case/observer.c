@@ -457,6 +457,7 @@ nc_case_observer_add(const struct nc_case *c, struct nc_pipeline *pipeline,
       c->num_invented,
       .has_focus = c->focus,
       .prove_all = c->prove,
+      .prove_focus = !c->no_solver,
       .phase = &shared->phase,
       .analysis = &shared->blame.analysis,
       .seeks_claim = c->until.signature && c->until.check == NC_CHECK_CLAIMS && !c->until.analysis};

@@ -136,11 +136,12 @@ class Counting(Search):
         self.assertIn(NEVER_RAN, [row["reason"] for row in run.report["not_compared"]])
 
     def test_focus_on_such_a_pass_is_an_error(self):
-        run = self.check(kernel(IMPOSSIBLE), WRONG, "--focus", WRONG, status=2)
+        run = self.check(kernel(IMPOSSIBLE), WRONG, "--focus", WRONG, "--no-prove", status=2)
         self.assertIn("never compared", run.stderr)
 
     def test_a_step_of_which_some_changes_ran_is_compared_in_part(self):
-        run = self.check(kernel(IMPOSSIBLE, first="b ^ 9"), RIGHT, "--focus", RIGHT, status=0)
+        run = self.check(kernel(IMPOSSIBLE, first="b ^ 9"), RIGHT, "--focus", RIGHT, "--no-prove",
+                         status=0)
         self.assertEqual(self.counts(run, RIGHT), (1, 1, 1), run)
         self.assertIn(f"{RIGHT}: 1 ran, 1 changed a shader, 1 compared (100.0%), "
                       "1 of them only in part\n", run.stdout)
@@ -152,6 +153,30 @@ class Counting(Search):
         run = self.faulty("merge", "one", status=0)
         self.assertEqual(self.counts(run, RIGHT), (1, 1, 1), run)
         self.assertGreater(next(iter(run.cases.values()))["partial"], 0)
+
+
+class Solver(Search):
+    def proved(self, run, name):
+        return next(row["proved"] for row in run.report["passes"] if row["pass"] == name)
+
+    def test_a_step_that_no_input_reaches_is_proved(self):
+        run = self.check(kernel(IMPOSSIBLE), WRONG, "--focus", WRONG, status=0)
+        self.assertIn(f"{WRONG}: 1 ran, 1 changed a shader, 1 compared (100.0%), "
+                      "1 of them proved\n", run.stdout)
+        self.assertEqual([case["proved"] for case in run.cases.values()], [1])
+
+    def test_no_step_is_proved_unasked(self):
+        run = self.check(kernel("a == 3"), RIGHT, status=0)
+        self.assertEqual({row["proved"] for row in run.report["passes"]}, {0})
+
+    def test_prove_asks_about_every_step_and_merging_keeps_the_count(self):
+        run = self.check(kernel("a == 3"), RIGHT, "--prove", "--output", "one", status=0)
+        self.assertEqual(self.proved(run, RIGHT), 1)
+        (case,) = run.cases.values()
+        self.assertGreater(case["proved"], 1)
+        self.assertLess(case["proved"], case["compared"])
+        merged = self.faulty("merge", "one", status=0)
+        self.assertEqual((self.proved(merged, RIGHT), merged.cases), (1, run.cases))
 
 
 class Options(Search):

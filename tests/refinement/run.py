@@ -15,6 +15,7 @@ Either may have the `# bindings:` and `# launch:` of a reproducer. Further lines
     # options: OPTION...   for compare; with a --target that is not built, the file is skipped
     # known-failure: WHY   nircheck gives another verdict, and the test fails once it no longer does
 
+Only the files in solver/ are given to the solver, so that the rest test the interpreter.
 `run.py -k WORD` runs the files whose name holds the word.
 """
 
@@ -72,7 +73,7 @@ def verdict(run):
 
 
 class Files(harness.TestCase):
-    def compare(self, path):
+    def compare(self, path, *more):
         source, target = path.read_text().split("\n=>\n")
         options = " ".join(fields(path, "options")).split()
         if "--target" in options:
@@ -80,10 +81,11 @@ class Files(harness.TestCase):
         heading = "# nircheck shader 1\n"
         self.write("source.nir", f"{heading}{source}\n")
         self.write("target.nir", heading + target)
-        return self.nircheck("compare", *options, "source.nir", "target.nir")
+        return self.nircheck("compare", *options, *more, "source.nir", "target.nir")
 
     def check(self, path):
-        expected, run = expectation(path), self.compare(path)
+        expected = expectation(path)
+        run = self.compare(path, *([] if path.parent.name == "solver" else ["--no-prove"]))
         self.assertEqual(run.stderr, "", run)
         if known := fields(path, "known-failure"):
             self.assertNotEqual(verdict(run), expected, "this is no longer a known failure")
@@ -97,6 +99,14 @@ class Files(harness.TestCase):
             self.assertNotIn(text, run.stdout)
         if kinds := fields(path, "kind"):
             self.assertEqual(re.findall(r"signature: \w+-compare-(\S+)", run.stdout), kinds, run)
+
+    def test_no_wrong_step_is_proved(self):
+        """Without a launch, nothing overrules the solver."""
+        for path in FILES:
+            if expectation(path).startswith("differs") and "# launch:" not in path.read_text():
+                with self.subTest(path.stem):
+                    run = self.compare(path, "--no-invent")
+                    self.assertNotIn("proved for all inputs", run.stdout)
 
 
 for file in FILES:

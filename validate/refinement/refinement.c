@@ -39,6 +39,24 @@ run_earlier(const struct nc_comparison *comparison, struct nc_runs *earlier, uns
    }
 }
 
+/* NULL if the solver is not to be asked. A fuzzer gains more from another shader. */
+static const struct nc_solver_effort *
+solver_effort(const struct nc_check_context *ctx)
+{
+   static const struct nc_solver_effort full = {2000000, 24}, slight = {200000, 4};
+   if (!(ctx->prove_all || (ctx->focused && ctx->prove_focus)) ||
+       !(ctx->checks & BITFIELD_BIT(NC_CHECK_MISCOMPILE)))
+      return NULL;
+   return ctx->focused && ctx->invent ? &full : &slight;
+}
+
+static bool
+is_proved(const struct nc_transition *t, const struct nc_solver_effort *effort)
+{
+   const struct nc_snapshot *before = t->before[t->stage], *after = t->after[t->stage];
+   return nc_prove_step(before->shader, before->interface, after->shader, after->interface, effort);
+}
+
 void
 nc_check_refinement(struct nc_check_context *ctx, const struct nc_transition *t,
                     struct nc_verdict *verdict)
@@ -65,8 +83,14 @@ nc_check_refinement(struct nc_check_context *ctx, const struct nc_transition *t,
       ralloc_steal(state, t->before[t->stage]);
       state->first = earlier->program;
    }
+
+   const struct nc_solver_effort *solver = solver_effort(ctx);
+   const bool proved = solver && joined.kind != NC_DIFFERS && is_proved(t, solver);
    if (ran && joined.kind != NC_DIFFERS && (!joined.conflict || ctx->focused))
-      joined = nc_reach_changes(&comparison, earlier, later, joined);
+      joined = nc_reach_changes(&comparison, earlier, later, joined, proved ? NULL : solver);
+   /* What a run has seen counts for more than a proof. */
+   if (proved && joined.kind != NC_DIFFERS && !joined.conflict)
+      joined = (struct nc_outcome){NC_EQUAL, .proved = true};
    verdict->checks[NC_CHECK_MISCOMPILE] = verdict->checks[NC_CHECK_MEMORY] = joined;
 }
 

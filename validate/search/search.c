@@ -205,7 +205,7 @@ explore(struct nc_searcher *s)
 }
 
 static void
-search(struct nc_searcher *s)
+search(struct nc_searcher *s, const struct nc_solver_effort *solver)
 {
    struct nc_search_state *state = s->state;
    int64_t work[] = {s->effort->work, s->effort->work, s->effort->work};
@@ -216,6 +216,11 @@ search(struct nc_searcher *s)
    nc_search_edges(s);
    s->credit = &work[2];
    explore(s);
+
+   int64_t solver_work = s->effort->work ? s->effort->work : fuzzing_effort.work;
+   s->credit = &solver_work;
+   if (solver && !s->comparison->verdict->diagnostics.size)
+      nc_search_with_solver(s, solver);
    s->credit = NULL;
 }
 
@@ -247,7 +252,7 @@ state_of(struct nc_case_launches *launches)
 
 struct nc_outcome
 nc_reach_changes(struct nc_comparison *comparison, struct nc_runs *earlier, struct nc_runs *later,
-                 struct nc_outcome so_far)
+                 struct nc_outcome so_far, const struct nc_solver_effort *solver)
 {
    if (earlier->program->error || later->program->error)
       return so_far;
@@ -285,7 +290,7 @@ nc_reach_changes(struct nc_comparison *comparison, struct nc_runs *earlier, stru
    for (unsigned side = 0; side < NC_NUM_SIDES; side++)
       nc_drop_dead_ops(s->sides[side]->numbering, &s->unreached[side]);
    if ((ctx->invent || ctx->focused) && s->seeds.size)
-      search(s);
+      search(s, solver);
 
    const struct nc_outcome outcome = conclude(s);
    ralloc_free(s);

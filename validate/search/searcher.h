@@ -98,3 +98,6 @@ bool nc_search_try(struct nc_searcher *s, struct nc_launch *launch,
 
 /* edge_values.c */
 void nc_search_edges(struct nc_searcher *s);
+
+/* solver_inputs.c */
+void nc_search_with_solver(struct nc_searcher *s, const struct nc_solver_effort *effort);

@@ -149,7 +149,7 @@ has_free_base(const nir_intrinsic_instr *intrin)
           !nir_intrinsic_has_io_semantics(intrin);
 }
 
-/* Promises not to wrap, access qualifiers and bases. */
+/* Promises not to wrap, access qualifiers and bases. To drop NON_UNIFORM would be a new promise. */
 bool
 nc_has_flags(UNUSED const struct nc_edit *edit, nir_instr *instr)
 {
@@ -159,7 +159,8 @@ nc_has_flags(UNUSED const struct nc_edit *edit, nir_instr *instr)
       return false;
 
    const nir_intrinsic_instr *intrin = nir_instr_as_intrinsic(instr);
-   return (nir_intrinsic_has_access(intrin) && nir_intrinsic_access(intrin)) ||
+   return (nir_intrinsic_has_access(intrin) &&
+           (nir_intrinsic_access(intrin) & ~ACCESS_NON_UNIFORM)) ||
           has_free_base(intrin);
 }
 
@@ -176,5 +177,5 @@ nc_clear_flags(UNUSED struct nc_edit *edit, nir_instr *instr)
    if (has_free_base(intrin))
       nir_intrinsic_set_base(intrin, 0);
    else
-      nir_intrinsic_set_access(intrin, 0);
+      nir_intrinsic_set_access(intrin, nir_intrinsic_access(intrin) & ACCESS_NON_UNIFORM);
 }

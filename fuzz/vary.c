@@ -371,7 +371,7 @@ nc_vary_chain(void *mem_ctx, struct nc_byte_stream *stream, const struct nc_pass
                       nc_find_pass_source(focus_pass->name),
                       ralloc_strdup(mem_ctx, "try(")};
    const struct nc_property_scope scope = {nir_var_mem_generic | nir_var_mem_ssbo | nir_var_mem_ubo,
-                                           nir_address_format_logical};
+                                           .format = nir_address_format_logical};
    const unsigned most_others = only_focus ? 1 + nc_one_in(stream, 4) : 3;
    const bool goes_on = focus_pass->phase < NC_PHASE_LAST && (!only_focus || nc_one_in(stream, 8));
    if (target->is_generic)

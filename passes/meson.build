@@ -15,6 +15,7 @@ nircheck_sources += files(
   'frontend/vulkan_resources.c',
   'pipeline.c',
   'table/call.c',
+  'table/io_property_tests.c',
   'table/properties.c',
   'table/property_tests.c',
   'table/table.c',
@@ -24,6 +25,7 @@ nircheck_sources += files(
 nircheck_sources += custom_target(
   'pass_rows.c',
   input : [mesa.get_variable('_libnir'), 'table/adapters/alu.h', 'table/adapters/analyses.h',
+           'table/adapters/fixed_function.h', 'table/adapters/graphics.h',
            'table/adapters/memory.h', 'table/adapters/resources.h'],
   output : 'pass_rows.c',
   command : [
@@ -32,8 +34,8 @@ nircheck_sources += custom_target(
     '--output', '@OUTPUT@',
     '--library', '@INPUT@',
   ],
-  depend_files : files('table/gen/emit.py', 'table/gen/model.py', 'table/gen/preconditions.py',
-                       'table/gen/rows.py', 'table/gen/sources.py'),
+  depend_files : files('table/gen/emit.py', 'table/gen/graphics_rows.py', 'table/gen/model.py',
+                       'table/gen/preconditions.py', 'table/gen/rows.py', 'table/gen/sources.py'),
 )
 
 subdir('targets')

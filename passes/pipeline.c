@@ -3,9 +3,11 @@
 #include "passes/pipeline.h"
 
 #include "ir/shader.h"
+#include "ir/stage_names.h"
 #include "ir/text.h"
 #include "passes/chain/chain.h"
 #include "passes/frontend/opencl.h"
+#include "passes/table/table.h"
 
 static_assert(NC_MAX_STAGES == NC_MAX_STEP_SHADERS, "one step makes all the stages");
 
@@ -70,6 +72,15 @@ nc_pipeline_relink(struct nc_pipeline *pipeline, const struct nc_step *step)
    nc_foreach_stage(stage, pipeline) stage->interface->neighbours = neighbours;
 }
 
+static nir_shader *
+read_shader(void *mem_ctx, const struct nc_target *target, const char *text, char **error)
+{
+   nir_shader *shader = nc_nir_read(mem_ctx, text, target->options, error);
+   if (shader)
+      shader->options = nc_target_options(target, shader->info.stage);
+   return shader;
+}
+
 char *
 nc_read_stages(void *mem_ctx, const struct nc_target *target, const char *text,
                struct nc_interface *const *interfaces, struct nc_stage *list)
@@ -80,7 +91,7 @@ nc_read_stages(void *mem_ctx, const struct nc_target *target, const char *text,
    for (unsigned i = 0; i < count; i++) {
       char *error;
       read.stages[i] =
-         (struct nc_stage){nc_nir_read(mem_ctx, parts[i], target->options, &error), interfaces[i]};
+         (struct nc_stage){read_shader(mem_ctx, target, parts[i], &error), interfaces[i]};
       if (!read.stages[i].shader)
          return error;
    }
@@ -109,7 +120,7 @@ read_text(struct nc_pipeline *pipeline)
         stage < pipeline->stages + count && !pipeline->error; stage++) {
       const struct nc_entry_point source = nc_stage_source(pipeline, stage);
       char *error = NULL;
-      stage->shader = nc_nir_read(mem_ctx, source.module->text, pipeline->target->options, &error);
+      stage->shader = read_shader(mem_ctx, pipeline->target, source.module->text, &error);
       stage->interface = source.entry->interface;
       has_interfaces &= stage->interface != NULL;
       if (!stage->shader)
@@ -130,9 +141,21 @@ run_part(nc_stage_func *part, struct nc_pipeline *pipeline, struct nc_stage *sta
 }
 
 static void
+check_stage(struct nc_pipeline *pipeline, struct nc_stage *stage)
+{
+   const mesa_shader_stage which = stage->shader->info.stage;
+   if (nc_is_graphics(stage->shader) && !(pipeline->target->stages & BITFIELD_BIT(which))) {
+      pipeline->skip = ralloc_asprintf(pipeline->mem_ctx, "%s runs no %s shaders",
+                                       pipeline->target->name, nc_stage_name(which));
+   }
+}
+
+static void
 run_front_end(const struct nc_front_end *front_end, struct nc_pipeline *pipeline)
 {
    front_end->read_spirv(pipeline, pipeline->stages);
+   nc_foreach_stage(stage, pipeline)
+      run_part(check_stage, pipeline, stage);
    if (pipeline->no_front_end)
       return;
 
@@ -210,6 +233,7 @@ nc_pipeline_run(struct nc_pipeline *pipeline)
    make_shaders(pipeline);
    nc_foreach_stage(stage, pipeline)
    {
+      run_part(check_stage, pipeline, stage);
       if (!pipeline->chain && !pipeline->target->is_generic && !pipeline->skip && !pipeline->error)
          check_limits(pipeline, stage->shader);
    }
@@ -228,9 +252,16 @@ nc_pipeline_run(struct nc_pipeline *pipeline)
 void
 nc_pipeline_follow(struct nc_pipeline *pipeline, const struct nc_step *step)
 {
-   if (!pipeline->chain && pipeline->target->type->follow && step->shader)
-      pipeline->target->type->follow(pipeline->target, nc_pipeline_stage(pipeline, step->shader),
-                                     step);
+   if (pipeline->chain || !step->shader)
+      return;
+
+   /* A chain's own steps are counted where they are run. */
+   struct nc_stage *stage = nc_pipeline_stage(pipeline, step->shader);
+   const struct nc_pass *row = step->progress && !step->chain ? nc_pass_find(step->id.pass) : NULL;
+   if (row && row->applies_state)
+      stage->interface->state_applied++;
+   if (pipeline->target->type->follow)
+      pipeline->target->type->follow(pipeline->target, stage, step);
 }
 
 void

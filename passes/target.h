@@ -11,15 +11,24 @@ struct nc_limits {
    unsigned ubos, ssbos, images, textures, samplers;
 };
 
+/* Which of a fragment shader's built-in inputs a screen takes as system values. */
+struct nc_screen_caps {
+   bool position_is_sysval, face_is_sysval, point_is_sysval;
+};
+
 struct nc_target {
    const struct nc_target_type *type;
    const char *name; /* as the user spelled it: "r600", "r600:cayman" */
    const char *chip;
    const nir_shader_compiler_options *options;
+   /* For a graphics stage that has others. See nc_target_options(). */
+   const nir_shader_compiler_options *stage_options[MESA_SHADER_MESH + 1];
+   uint32_t stages; /* a bit for each graphics stage that it runs */
    struct nc_caps caps;
    unsigned subgroup_size;
    bool images_as_deref; /* as rusticl asks of the screen */
    struct nc_limits limits;
+   struct nc_screen_caps screen;
    const struct nc_vulkan_driver *vulkan; /* the chip's, or NULL */
    bool natural_arg_align;
    bool is_generic; /* no driver, so it takes whatever NIR's own passes can */
@@ -37,7 +46,7 @@ struct nc_target_type {
    /* Optional: runs inside the front end, after inlining and before memory is laid out. */
    nc_stage_func *on_variables;
 
-   /* What the API driver and then its compiler do with the front end's shader. */
+   /* What the API driver and then its compiler do with the front end's shaders. */
    void (*compile)(struct nc_pipeline *pipeline);
 
    /* Optional: updates the interface after a step of the driver's that moved something. */
@@ -55,3 +64,17 @@ extern const unsigned nc_num_targets;
 
 /* `spec` is NAME[:CHIP]. */
 struct nc_target *nc_target_create(void *mem_ctx, const char *spec, char **error);
+
+static inline const nir_shader_compiler_options *
+nc_target_options(const struct nc_target *target, mesa_shader_stage stage)
+{
+   const bool has_own = stage <= MESA_SHADER_MESH && target->stage_options[stage];
+   return has_own ? target->stage_options[stage] : target->options;
+}
+
+/* The shader that follows one of a pipeline's stages, or NULL. */
+static inline nir_shader *
+nc_next_shader(const struct nc_pipeline *pipeline, const struct nc_stage *stage)
+{
+   return stage + 1 < pipeline->stages + NC_MAX_STAGES ? stage[1].shader : NULL;
+}

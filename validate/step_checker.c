@@ -153,6 +153,8 @@ judge_change(struct nc_step_checker *checker, struct nc_transition *transition,
    if (!checker->before)
       return NC_REASON_INVALID_BEFORE;
    run_checks(checker, NC_NEEDS_SNAPSHOTS, transition, verdict);
+   if (checker->before->interface->state_applied != interface->state_applied)
+      return NC_REASON_APPLIES_STATE;
    if (checker->ctx->out_of_time)
       return NC_REASON_TIME_LIMIT;
    run_checks(checker, NC_NEEDS_RUNS, transition, verdict);

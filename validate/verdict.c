@@ -35,6 +35,7 @@ static const char *const reasons[] = {
    [NC_REASON_CLAIM_ORIGIN] = "a claim is false, and may have been so before the step",
    [NC_REASON_VOLATILE_COURSE] =
       "volatile accesses differ, but depend on floats or the order of invocations",
+   [NC_REASON_APPLIES_STATE] = "the step changes results on purpose",
 };
 
 /* A launch that says nothing gives way to one that agrees, but that hides none that differed. */

@@ -82,6 +82,7 @@ enum nc_reason {
    NC_REASON_CLAIM_NOT_RUN,
    NC_REASON_CLAIM_ORIGIN,
    NC_REASON_VOLATILE_COURSE,
+   NC_REASON_APPLIES_STATE,
 };
 
 enum nc_outcome_kind {

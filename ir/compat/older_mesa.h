@@ -63,6 +63,12 @@ typedef struct {
                            (options)->expensive_alu_ok)
 #endif
 
+#if NC_LACKS_nir_opt_varyings_bulk
+/* Nor has it nir_unlower_io_to_vars, without which no driver is given a graphics stage. */
+#define nir_opt_varyings_bulk(shaders, count, spirv, components, ubos, optimize, data)             \
+   (optimize)(*(shaders), data)
+#endif
+
 #if NC_LACKS_nir_merge_clip_cull_distance_vars
 /* One pass both gathers the sizes and merges. */
 #define nir_gather_clip_cull_distance_sizes_from_vars(shader) ((void)0)

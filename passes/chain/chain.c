@@ -3,6 +3,7 @@
 /* Printing, cutting and running a parsed chain. */
 
 #include "passes/chain/items.h"
+#include "passes/target.h"
 
 #define foreach_item(item, chain) util_dynarray_foreach(&(chain)->items, struct nc_item, item)
 
@@ -90,20 +91,23 @@ nc_chain_refuses(const struct nc_chain *chain, nir_shader *shader)
 
 struct run {
    struct nc_pipeline *pipeline;
-   struct nc_stage *stage;
+   struct nc_stage *stages; /* those that it runs on */
+   unsigned num_stages;
    struct nc_chain *options; /* those set so far, each once */
    char *options_text;
 };
 
-/* Snapshots of the shader point to the options that it had then, so those are never changed. */
+/* Snapshots of a shader point to the options that it had then, so those are never changed. */
 static void
 set_option(struct run *run, const struct nc_item *item)
 {
-   nir_shader *shader = run->stage->shader;
-   nir_shader_compiler_options *options =
-      ralloc_memdup(run->pipeline->mem_ctx, shader->options, sizeof(*options));
-   nc_compiler_option_set(options, item->option, item->value);
-   shader->options = options;
+   for (unsigned i = 0; i < run->num_stages; i++) {
+      nir_shader *shader = run->stages[i].shader;
+      nir_shader_compiler_options *options =
+         ralloc_memdup(run->pipeline->mem_ctx, shader->options, sizeof(*options));
+      nc_compiler_option_set(options, item->option, item->value);
+      shader->options = options;
+   }
 
    run->options_text = NULL;
    foreach_item(earlier, run->options) {
@@ -115,29 +119,37 @@ set_option(struct run *run, const struct nc_item *item)
    nc_append(&run->options->items, struct nc_item, *item);
 }
 
+struct stage_call {
+   const struct nc_call *call;
+   struct nc_interface *interface;
+};
+
 static bool
 call_pass(nir_shader *shader, void *data)
 {
-   const struct nc_call *call = data;
-   return call->pass->plain ? call->pass->plain(shader) : call->pass->adapter(shader, call->args);
+   const struct stage_call *on = data;
+   const struct nc_pass *pass = on->call->pass;
+   const bool applies_state = nc_call_applies_state(on->call, shader);
+   const bool progress = pass->plain ? pass->plain(shader) : pass->adapter(shader, on->call->args);
+   if (progress && applies_state)
+      on->interface->state_applied++;
+   return progress;
 }
 
 static bool
-run_call(struct run *run, struct nc_call *call, bool optional)
+call_link(nir_shader *producer, nir_shader *consumer, void *data)
+{
+   const struct nc_call *call = data;
+   return call->pass->link(producer, consumer, call->args);
+}
+
+/* `consumer` is NULL unless the pass links. */
+static bool
+run_step(struct run *run, struct nc_call *call, struct nc_stage *stage, nir_shader *consumer)
 {
    struct nc_pipeline *pipeline = run->pipeline;
-   const struct nc_precondition *missed = nc_missed_precondition(call, run->stage->shader);
-   if (missed && optional) {
-      nc_leave_out_pass(call->pass->name);
-      return false;
-   }
-   if (missed) {
-      pipeline->error = ralloc_asprintf(pipeline->mem_ctx, "%s needs %s", call->pass->name,
-                                        nc_precondition_text(pipeline->mem_ctx, missed));
-      return false;
-   }
    if (call->pass->stage) {
-      call->pass->stage(pipeline, run->stage);
+      call->pass->stage(pipeline, stage);
       return false;
    }
 
@@ -146,7 +158,54 @@ run_call(struct run *run, struct nc_call *call, bool optional)
    char *text = nc_call_text(pipeline->mem_ctx, call);
    if (*run->options_text)
       text = ralloc_asprintf(pipeline->mem_ctx, "%s,%s", run->options_text, text);
-   return nc_run_step(call->pass->name, text, run->stage->shader, call_pass, call);
+   if (consumer)
+      return nc_run_linking_step(call->pass->name, text, stage->shader, consumer, call_link, call);
+   return nc_run_step(call->pass->name, text, stage->shader, call_pass,
+                      &(struct stage_call){call, stage->interface});
+}
+
+/* A pass is left out for a stage that misses its precondition. That is an error only if the pass
+ * runs on no stage.
+ */
+static bool
+run_call(struct run *run, struct nc_call *call, bool optional)
+{
+   struct nc_pipeline *pipeline = run->pipeline;
+   const struct nc_pass *pass = call->pass;
+   const struct nc_precondition *refusal = NULL;
+   unsigned ran = 0, left_out = 0;
+   bool progress = false;
+   for (unsigned i = 0; i < run->num_stages; i++) {
+      struct nc_stage *stage = &run->stages[i];
+      nir_shader *consumer = pass->link ? nc_next_shader(pipeline, stage) : NULL;
+      if (pass->link && !consumer)
+         continue;
+
+      const struct nc_precondition *missed =
+         consumer ? nc_missed_link_precondition(call, stage->shader, consumer)
+                  : nc_missed_precondition(call, stage->shader);
+      if (!nc_pass_is_for(pass, stage->shader)) {
+         if (!refusal && missed && missed->property == NC_PROPERTY_OTHER_STAGE)
+            refusal = missed;
+      } else if (missed) {
+         refusal = missed;
+         left_out++;
+      } else {
+         progress |= run_step(run, call, stage, consumer);
+         ran++;
+      }
+   }
+
+   if (!ran && refusal && !optional) {
+      pipeline->error = ralloc_asprintf(pipeline->mem_ctx, "%s needs %s", pass->name,
+                                        nc_precondition_text(pipeline->mem_ctx, refusal));
+      return false;
+   }
+   /* A graphics chain names the passes of every stage, and that is not worth counting. */
+   const bool unused = !ran && !(optional && nc_is_graphics(run->stages->shader));
+   for (left_out = MAX2(left_out, unused); left_out; left_out--)
+      nc_leave_out_pass(pass->name);
+   return progress;
 }
 
 static bool
@@ -175,9 +234,11 @@ run_items(struct run *run, const struct nc_chain *chain, bool optional)
    return progress;
 }
 
-void
+bool
 nc_chain_run(const struct nc_chain *chain, struct nc_pipeline *pipeline, struct nc_stage *stage)
 {
-   struct run run = {pipeline, stage, .options = nc_chain_create(pipeline->mem_ctx)};
-   run_items(&run, chain, false);
+   struct run run = {pipeline, stage ? stage : pipeline->stages,
+                     .num_stages = stage ? 1 : nc_num_stages(pipeline),
+                     .options = nc_chain_create(pipeline->mem_ctx)};
+   return run_items(&run, chain, false);
 }

@@ -24,10 +24,11 @@ struct nc_chain *nc_chain_parse_known(void *mem_ctx, const char *text);
 /* Text that parses to the same chain. */
 char *nc_chain_text(void *mem_ctx, const struct nc_chain *chain);
 
-/* Runs each pass as a step. Sets pipeline->error and stops at a pass whose precondition the
- * shader misses; inside try(), counts that pass as left out and goes on.
+/* Runs each pass as a step on `stage` or, if that is NULL, on each of the pipeline's. A linking pass
+ * takes that stage and the next. Sets pipeline->error and stops at a pass whose precondition every
+ * shader misses; inside try(), counts that pass as left out and goes on. Returns progress.
  */
-void nc_chain_run(const struct nc_chain *chain, struct nc_pipeline *pipeline,
+bool nc_chain_run(const struct nc_chain *chain, struct nc_pipeline *pipeline,
                   struct nc_stage *stage);
 
 /* How many passes and compiler options the chain names, those in loops included. */
@@ -47,6 +48,7 @@ struct nc_call_source {
    const char *options;     /* lines such as "options.lower_fsat = true;\n", or "" */
    const char *callee;      /* for NIR_PASS(progress, shader, CALLEE ARGUMENTS) */
    const char *arguments;   /* ", 8, true", or "" */
+   bool links;              /* it is CALLEE(producer, consumer ARGUMENTS), and no NIR_PASS */
 };
 
 /* `chain` is an nc_step::chain. Returns false if Mesa does not export the pass. */

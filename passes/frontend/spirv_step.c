@@ -51,7 +51,7 @@ translate_stage(struct translation *translation, struct nc_stage *stage)
    const struct nc_entry_point source = nc_stage_source(pipeline, stage);
    stage->shader = spirv_to_nir(source.module->words, source.module->num_words, NULL, 0,
                                 source.entry->stage, source.entry->spirv_name,
-                                &translation->options, pipeline->target->options);
+                                &translation->options, nc_target_options(pipeline->target, source.entry->stage));
    if (stage->shader)
       ralloc_steal(pipeline->mem_ctx, stage->shader);
    else

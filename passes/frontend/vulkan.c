@@ -5,6 +5,8 @@
  * st_glsl_to_nir.cpp. None of these can be called without a device or a GL context.
  */
 
+#include "passes/frontend/vulkan.h"
+
 #include "corpus/spirv/spirv.h"
 #include "ir/shader.h"
 #include "passes/frontend/remove_functions.h"
@@ -161,8 +163,8 @@ optimize_once(nir_shader *nir)
    return progress || loops_changed;
 }
 
-static void
-optimize(nir_shader *nir)
+void
+nc_vulkan_optimize(nir_shader *nir)
 {
    while (optimize_once(nir))
       continue;
@@ -213,7 +215,7 @@ lower_variables(struct nc_pipeline *pipeline, struct nc_stage *stage)
    NIR_PASS(_, nir, nir_remove_dead_variables, nir_var_function_temp | nir_var_mem_shared, NULL);
    if (!nc_is_graphics(nir) || nc_stage_order(nir->info.stage) < 0)
       lower_shared_memory(nir);
-   optimize(nir);
+   nc_vulkan_optimize(nir);
    NIR_PASS(_, nir, nir_opt_access, &(nir_opt_access_options){.is_vulkan = true});
 }
 
@@ -273,6 +275,18 @@ lower_64bit(nir_shader *nir)
       NIR_PASS(_, nir, nir_opt_vectorize, NULL, NULL);
 }
 
+/* Gathering counts textures and images by variable, which is wrong for aliases and for arrays of no
+ * stated length.
+ */
+void
+nc_vulkan_gather_info(nir_shader *nir)
+{
+   const shader_info counted = nir->info;
+   nir_shader_gather_info(nir, nc_entry_impl(nir));
+   nir->info.num_images = counted.num_images;
+   nir->info.num_textures = counted.num_textures;
+}
+
 static void
 finish(UNUSED struct nc_pipeline *pipeline, struct nc_stage *stage)
 {
@@ -280,16 +294,9 @@ finish(UNUSED struct nc_pipeline *pipeline, struct nc_stage *stage)
    NIR_PASS(_, nir, nir_lower_system_values);
    NIR_PASS(_, nir, nir_lower_compute_system_values, &(nir_lower_compute_system_values_options){0});
    lower_64bit(nir);
-   optimize(nir);
+   nc_vulkan_optimize(nir);
    NIR_PASS(_, nir, nir_opt_intrinsics);
-
-   /* Gathering counts textures and images by variable, which is wrong for aliases and for arrays
-    * of no stated length.
-    */
-   const shader_info counted = nir->info;
-   nir_shader_gather_info(nir, nc_entry_impl(nir));
-   nir->info.num_images = counted.num_images;
-   nir->info.num_textures = counted.num_textures;
+   nc_vulkan_gather_info(nir);
 }
 
 /* It ends at what a gallium driver gets from GL: buffers, images and samplers in numbered

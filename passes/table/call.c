@@ -4,6 +4,8 @@
 
 #include "passes/table/table.h"
 
+#include "ir/shader.h"
+
 struct nc_call
 nc_call_default(const struct nc_pass *pass)
 {
@@ -65,37 +67,91 @@ argument_or(const struct nc_call *call, const char *name, uint32_t absent)
 }
 
 static bool
-misses(const struct nc_call *call, const struct nc_precondition *precondition, nir_shader *shader)
+holds_for(const struct nc_call *call, const struct nc_precondition *precondition)
 {
-   if (precondition->argument &&
-       (~argument_or(call, precondition->argument, 0) & precondition->bits))
-      return false;
+   if (!precondition->argument)
+      return true;
+   const uint32_t value = argument_or(call, precondition->argument, 0);
+   return precondition->bits ? !(~value & precondition->bits) : !value;
+}
 
-   const struct nc_property_scope scope = {
-      .modes = precondition->modes ? precondition->modes : argument_or(call, "modes", nir_var_all),
-      .format = argument_or(call, "format", nir_address_format_logical),
-   };
-   return nc_shader_has(shader, precondition->property, scope);
+static const struct nc_precondition *
+first_missed(const struct nc_call *call, nir_shader *shader, nir_variable_mode modes)
+{
+   for (unsigned i = 0; i < call->pass->num_preconditions; i++) {
+      const struct nc_precondition *precondition = &call->pass->preconditions[i];
+      const struct nc_property_scope scope = {
+         .modes = precondition->modes ? precondition->modes : modes,
+         .format = argument_or(call, "format", nir_address_format_logical),
+         .stages = precondition->stages,
+      };
+      if (holds_for(call, precondition) && nc_shader_has(shader, precondition->property, scope))
+         return precondition;
+   }
+   return NULL;
 }
 
 const struct nc_precondition *
 nc_missed_precondition(const struct nc_call *call, nir_shader *shader)
 {
-   for (unsigned i = 0; i < call->pass->num_preconditions; i++) {
-      if (misses(call, &call->pass->preconditions[i], shader))
-         return &call->pass->preconditions[i];
+   /* Which side of a link the shader is on is not known. */
+   if (call->pass->link)
+      return first_missed(call, shader, 0);
+   if (argument_or(call, "outputs_only", false))
+      return first_missed(call, shader, nir_var_shader_out);
+   return first_missed(call, shader, argument_or(call, "modes", nir_var_all));
+}
+
+const struct nc_precondition *
+nc_missed_link_precondition(const struct nc_call *call, nir_shader *producer, nir_shader *consumer)
+{
+   const struct nc_precondition *missed = first_missed(call, producer, nir_var_shader_out);
+   return missed ? missed : first_missed(call, consumer, nir_var_shader_in);
+}
+
+static bool
+has_texture(nir_shader *shader, enum glsl_sampler_dim dim)
+{
+   nc_foreach_instr(instr, shader) {
+      if (instr->type == nir_instr_type_tex && nir_instr_as_tex(instr)->sampler_dim == dim)
+         return true;
    }
-   return NULL;
+   return false;
+}
+
+/* adapt_nir_lower_tex() applies state only to cubes and external textures. */
+bool
+nc_call_applies_state(const struct nc_call *call, nir_shader *shader)
+{
+   const bool samplers = argument_or(call, "sampler_state", false);
+   return call->pass->applies_state ||
+          ((samplers || argument_or(call, "packing", false)) &&
+           has_texture(shader, GLSL_SAMPLER_DIM_CUBE)) ||
+          ((samplers || argument_or(call, "yuv", 0)) &&
+           has_texture(shader, GLSL_SAMPLER_DIM_EXTERNAL));
+}
+
+/* As in "vertex or geometry". */
+static char *
+stages_text(void *mem_ctx, uint32_t stages)
+{
+   char *text = ralloc_strdup(mem_ctx, "");
+   u_foreach_bit(stage, stages) {
+      const char *separator = !*text ? "" : stages >> stage == 1 ? " or " : ", ";
+      ralloc_asprintf_append(&text, "%s%s", separator, _mesa_shader_stage_to_string(stage));
+   }
+   return text;
 }
 
 char *
 nc_precondition_text(void *mem_ctx, const struct nc_precondition *precondition)
 {
-   const char *hint = nc_property_hint(precondition->property);
-   if (!precondition->source)
-      return ralloc_strdup(mem_ctx, hint);
-   return ralloc_asprintf(mem_ctx, "%s; %s: \"%s\"", hint, precondition->source,
-                          precondition->quote);
+   char *text = ralloc_strdup(mem_ctx, nc_property_hint(precondition->property));
+   if (precondition->stages)
+      ralloc_asprintf_append(&text, " %s", stages_text(text, precondition->stages));
+   if (precondition->source)
+      ralloc_asprintf_append(&text, "; %s: \"%s\"", precondition->source, precondition->quote);
+   return text;
 }
 
 bool
@@ -117,6 +173,19 @@ list_precondition(FILE *out, const struct nc_precondition *precondition)
    if (precondition->argument)
       fprintf(out, " (depending on %s)", precondition->argument);
    fputc('\n', out);
+}
+
+static void
+list_use(FILE *out, const struct nc_pass *pass)
+{
+   char *stages = stages_text(NULL, pass->stages);
+   if (pass->link)
+      fputs("    is run on each stage and the next\n", out);
+   else if (pass->stages)
+      fprintf(out, "    is run on a %s shader\n", stages);
+   if (pass->applies_state)
+      fputs("    is not compared: it changes results on purpose\n", out);
+   ralloc_free(stages);
 }
 
 static void
@@ -143,6 +212,7 @@ nc_list_passes(FILE *out)
       fprintf(out, "%s\n", rows[i]->name);
       for (unsigned j = 0; j < rows[i]->num_params; j++)
          list_param(out, &rows[i]->params[j]);
+      list_use(out, rows[i]);
       for (unsigned j = 0; j < rows[i]->num_preconditions; j++)
          list_precondition(out, &rows[i]->preconditions[j]);
    }

@@ -7,12 +7,9 @@
 
 #include "ir/compat/compat.h"
 
-/* Each is a row of the table in property_tests.c. */
+/* Each is a row of the table in property_tests.c or, for graphics, in io_property_tests.c. */
 enum nc_property {
-   NC_PROPERTY_COMPUTE,
    NC_PROPERTY_NOT_KERNEL,
-   NC_PROPERTY_IO_VARIABLES,
-   NC_PROPERTY_NO_COMPACT_ARRAYS,
    NC_PROPERTY_UNSTRUCTURED,
    NC_PROPERTY_CONTINUE_CONSTRUCTS,
    NC_PROPERTY_FUNCTIONS,
@@ -44,6 +41,30 @@ enum nc_property {
    NC_PROPERTY_GUARDED_LOADS,
    NC_PROPERTY_ODD_BITFIELD_REVERSE,
    NC_PROPERTY_PHIS,
+
+   NC_PROPERTY_OTHER_STAGE,
+   NC_PROPERTY_IO_VARIABLES,
+   NC_PROPERTY_DECLARED_IO_VARIABLES,
+   NC_PROPERTY_NO_COMPACT_ARRAYS,
+   NC_PROPERTY_FLEXIBLE_INTERPOLATION,
+   NC_PROPERTY_NO_SAMPLE_SHADING,
+   NC_PROPERTY_MERGED_CLIP_CULL,
+   NC_PROPERTY_INDIRECT_COMPACT_ARRAYS,
+   NC_PROPERTY_INDIRECT_IO_VARIABLES,
+   NC_PROPERTY_POSITION_LOADS,
+   NC_PROPERTY_PARTIAL_COLOURS,
+   NC_PROPERTY_VECTOR_IO,
+   NC_PROPERTY_64BIT_IO,
+   NC_PROPERTY_HIGH_16BIT_IO,
+   NC_PROPERTY_INDIRECT_IO,
+   NC_PROPERTY_CONSTANT_IO_OFFSETS,
+   NC_PROPERTY_CAPTURED_OUTPUT_OFFSETS,
+   NC_PROPERTY_UNMARKED_CAPTURES,
+   NC_PROPERTY_UNDEF_OUTPUT_STORES,
+   NC_PROPERTY_NESTED_OUTPUT_STORES,
+   NC_PROPERTY_REPEATED_POSITION_STORES,
+   NC_PROPERTY_VECTOR_DISTANCES,
+   NC_PROPERTY_SEPARATE_CULL_DISTANCES,
    NC_NUM_PROPERTIES,
 };
 
@@ -51,9 +72,10 @@ enum nc_property {
 struct nc_property_scope {
    nir_variable_mode modes;
    nir_address_format format; /* "logical" if any will do */
+   uint32_t stages;           /* a bit for each that will do */
 };
 
-#define NC_WHOLE_SHADER ((struct nc_property_scope){nir_var_all, nir_address_format_logical})
+#define NC_WHOLE_SHADER ((struct nc_property_scope){nir_var_all, nir_address_format_logical, UINT32_MAX})
 
 bool nc_shader_has(nir_shader *shader, enum nc_property property, struct nc_property_scope scope);
 

@@ -9,28 +9,9 @@
 #define BUFFER_MODES (nir_var_mem_global | nir_var_mem_ssbo)
 
 static bool
-is_compute(const struct nc_property_query *q)
-{
-   return q->shader->info.stage == MESA_SHADER_COMPUTE ||
-          q->shader->info.stage == MESA_SHADER_KERNEL;
-}
-
-static bool
 is_not_kernel(const struct nc_property_query *q)
 {
    return q->shader->info.stage != MESA_SHADER_KERNEL;
-}
-
-static bool
-has_io_variables(const struct nc_property_query *q)
-{
-   return !q->shader->info.io_lowered;
-}
-
-static bool
-lacks_compact_arrays(const struct nc_property_query *q)
-{
-   return !q->shader->options->compact_arrays;
 }
 
 static bool
@@ -345,13 +326,9 @@ is_odd_bitfield_reverse(const struct nc_property_query *q, nir_instr *instr)
 
 #define LOWER_COPIES "nir_split_var_copies,nir_lower_var_copies"
 
-const struct nc_property_test nc_property_tests[NC_NUM_PROPERTIES] = {
+const struct nc_property_test nc_property_tests[NC_PROPERTY_OTHER_STAGE] = {
    /* clang-format off */
-   [NC_PROPERTY_COMPUTE] = {"a graphics shader", .shader = is_compute},
    [NC_PROPERTY_NOT_KERNEL] = {"an OpenCL kernel", .shader = is_not_kernel},
-   [NC_PROPERTY_IO_VARIABLES] = {
-      "a graphics stage's lowered inputs and outputs (io_lowered)", .shader = has_io_variables},
-   [NC_PROPERTY_NO_COMPACT_ARRAYS] = {"options(compact_arrays)", .shader = lacks_compact_arrays},
    [NC_PROPERTY_UNSTRUCTURED] = {
       "structured control flow (run nir_lower_goto_ifs first)", .shader = is_unstructured},
    [NC_PROPERTY_CONTINUE_CONSTRUCTS] = {

@@ -3,9 +3,11 @@
 /* Between table.c and the rows that gen/ writes. */
 #pragma once
 
+#include "ir/shader.h"
 #include "passes/table/table.h"
 
 #include "nir_range_analysis.h"
+#include "nir_xfb_info.h"
 
 extern const struct nc_pass nc_generated_passes[];
 extern const unsigned nc_num_generated_passes;

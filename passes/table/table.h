@@ -30,15 +30,22 @@ struct nc_param {
    unsigned offset; /* of a compiler option, in nir_shader_compiler_options */
 };
 
-/* Where a pass belongs in a compute pipeline, for whoever makes up chains. */
+/* Where a pass belongs in a pipeline, for whoever makes up chains. */
 enum nc_phase {
    NC_PHASE_ANY,
    NC_PHASE_VARIABLES, /* has work only while memory is reached through derefs */
    NC_PHASE_LATE,      /* drivers run it last, and so mostly does the fuzzer */
    NC_PHASE_LAST,      /* other passes are not written for what it leaves */
    NC_PHASE_INTERFACE, /* likewise, and it changes what the shader must be given to run */
-   NC_PHASE_NONE,      /* not for compute */
+   NC_PHASE_NONE,      /* for none that is made up */
    NC_PHASE_FLOATS,    /* for hardware without integers: it changes what any other shader means */
+   /* The rest are for graphics. */
+   NC_PHASE_GRAPHICS,
+   NC_PHASE_IO_VARIABLES, /* while inputs and outputs are variables */
+   NC_PHASE_IO_LOWERING,
+   NC_PHASE_IO_LOWERED,
+   NC_PHASE_IO_LAST, /* other passes on IO are not written for what it leaves */
+   NC_PHASE_STATE,   /* see nc_pass::applies_state */
 };
 
 /* A property that the shader must not have. */
@@ -50,19 +57,23 @@ struct nc_precondition {
    const char *source, *quote;
    nir_variable_mode modes; /* the memory that counts; if 0, the call's `modes` or else all */
    const char *argument;    /* if set, it holds only for calls in which this has all of `bits` */
-   uint32_t bits;
+   uint32_t bits;           /* or, if there are none, is 0 */
+   uint32_t stages;         /* for NC_PROPERTY_OTHER_STAGE, a bit for each that will do */
 };
 
 struct nc_pass {
    const char *name;
-   /* Exactly one of these three. A stage is a part of a front end, and runs steps of its own. */
+   /* Exactly one of these four. A stage is a part of a front end, and runs steps of its own. */
    bool (*plain)(nir_shader *shader);
    bool (*adapter)(nir_shader *shader, const uint32_t *args);
+   bool (*link)(nir_shader *producer, nir_shader *consumer, const uint32_t *args);
    nc_stage_func *stage;
 
    const struct nc_param *params;
    unsigned num_params;
    enum nc_phase phase;
+   uint32_t stages; /* a bit for each that drivers call it on; 0 for all */
+   bool applies_state; /* it changes results on purpose, so its steps are not compared */
    const struct nc_precondition *preconditions;
    unsigned num_preconditions;
 
@@ -108,6 +119,20 @@ char *nc_call_text(void *mem_ctx, const struct nc_call *call);
 /* The first of the call's preconditions that the shader misses, or NULL. */
 const struct nc_precondition *nc_missed_precondition(const struct nc_call *call,
                                                      nir_shader *shader);
+
+/* The same for a linking pass, which looks at the varyings between its two shaders. */
+const struct nc_precondition *nc_missed_link_precondition(const struct nc_call *call,
+                                                          nir_shader *producer,
+                                                          nir_shader *consumer);
+
+/* Whether the call would change what this shader computes on purpose. */
+bool nc_call_applies_state(const struct nc_call *call, nir_shader *shader);
+
+static inline bool
+nc_pass_is_for(const struct nc_pass *pass, const nir_shader *shader)
+{
+   return !pass->stages || (pass->stages & BITFIELD_BIT(shader->info.stage));
+}
 
 /* The precondition and its citation, in words that follow "needs". */
 char *nc_precondition_text(void *mem_ctx, const struct nc_precondition *precondition);

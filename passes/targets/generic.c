@@ -28,6 +28,62 @@ static const char on_variables_chain[] =
    "    nir_opt_simplify_convert_alu_types,nir_lower_constant_convert_alu_types,"
    "    nir_remove_dead_derefs,nir_opt_dce)";
 
+/* While textures are still derefs. */
+static const char on_graphics_variables_chain[] =
+   "try(nir_opt_copy_prop,nir_opt_cse,nir_lower_non_uniform_access(types=texture_access+image_access))";
+
+#define IO "modes=shader_in+shader_out"
+
+/* Divergence comes first, so that the analyses are tested while IO is variables. */
+#define FIRST                                                                                      \
+   "nir_divergence_analysis,nir_lower_array_deref_of_vec(" IO "),"                                 \
+   "nir_opt_combine_stores(modes=shader_out),"                                                     \
+   "nir_lower_indirect_derefs_to_if_else_trees(modes=none,max_array_length=1024),"
+
+#define TO_SSA                                                                                     \
+   "nir_lower_global_vars_to_local,nir_split_var_copies,nir_lower_var_copies,"                     \
+   "nir_lower_vars_to_ssa," CLEANUP "nir_opt_undef,nir_remove_dead_variables,"
+
+#define AFTER_LOWERING                                                                             \
+   "nir_recompute_io_bases,nir_gather_xfb_info_from_intrinsics,nir_shader_gather_info,"
+
+/* A stage alone keeps its 64-bit varyings whole. */
+static const char lone_stage_chain[] =
+   "try(" FIRST "nir_lower_io_vars_to_temporaries(" IO ")," TO_SSA
+   "nir_lower_tess_level_array_vars_to_vec,nir_opt_vectorize_io_vars," TO_SSA
+   "nir_assign_io_var_locations)";
+
+static const char attributes_chain[] = "try(nir_lower_io(modes=shader_in,split_64bit=high_dvec2))";
+
+static const char lone_io_chain[] =
+   "try(nir_lower_io," CLEANUP "nir_io_add_intrinsic_xfb_info,"
+   "nir_remove_dead_variables(" IO ")," AFTER_LOWERING "nir_lower_io_to_scalar(" IO ")," CLEANUP
+   "nir_opt_move_to_top,nir_opt_vectorize_io(allow_holes)," CLEANUP "nir_shader_gather_info)";
+
+/* Linked as variables, as brw's and v3dv's pipelines are, and then again as intrinsics. */
+static const char linked_chain[] =
+   "try(" FIRST "nir_lower_io_vars_to_temporaries," TO_SSA
+   "nir_link_xfb_varyings,nir_link_varying_precision,nir_remove_unused_varyings," TO_SSA
+   "nir_lower_io_array_vars_to_elements,nir_lower_io_vars_to_scalar," TO_SSA
+   "nir_link_opt_varyings," CLEANUP "nir_remove_dead_variables(modes=shader_in),"
+   "nir_remove_unused_varyings," TO_SSA "nir_shader_gather_info,nir_compact_varyings,"
+   "nir_opt_vectorize_io_vars," TO_SSA "nir_shader_gather_info,"
+   "nir_lower_io_passes,nir_remove_dead_variables(" IO "),nir_shader_gather_info,"
+   "nir_opt_move_to_top,nir_lower_io_to_scalar(" IO "),nir_lower_alu_to_scalar,"
+   "nir_lower_phis_to_scalar," OPTIMIZE "options(max_varying_expression_cost=8),nir_opt_varyings,"
+   OPTIMIZE "nir_opt_vectorize_io," AFTER_LOWERING "nir_lower_io_to_scalar(" IO ")," CLEANUP
+   "nir_shader_gather_info)";
+
+/* What belongs to one stage or another. */
+static const char stage_chain[] =
+   "try(nir_opt_peephole_select(limit=0),nir_opt_move_discards_to_top,"
+   "nir_opt_fragdepth,nir_opt_barycentric,nir_opt_frag_coord_to_pixel_coord,"
+   "nir_lower_is_helper_invocation,nir_lower_discard_if,nir_lower_helper_writes,"
+   "nir_lower_gs_intrinsics(options=all),nir_lower_tess_coord_z,nir_move_output_stores_to_end,"
+   "nir_lower_task_shader,nir_normalize_cubemap_coords,"
+   "nir_lower_tex(gathers,txd=false,index_to_offset=false),nir_lower_tex(index_to_offset=false),"
+   "nir_lower_vars_to_ssa," CLEANUP "nir_shader_gather_info)";
+
 static const char compile_chain[] =
    "try(options(lower_fisnormal),"
    /* Control flow, and arithmetic at its full width. */
@@ -61,15 +117,19 @@ static const char compile_chain[] =
    "nir_convert_from_ssa,nir_lower_vec_to_regs,nir_trivialize_registers)";
 
 struct chains {
-   const struct nc_chain *on_vulkan_variables, *on_variables, *compile;
+   const struct nc_chain *on_vulkan_variables, *on_variables, *on_graphics_variables;
+   const struct nc_chain *lone_stage, *attributes, *lone_io, *linked, *stage, *compile;
 };
 
 static void
 init(struct nc_target *target)
 {
-   static const nir_shader_compiler_options defaults;
+   static const nir_shader_compiler_options defaults, graphics = {.compact_arrays = true};
    target->is_generic = true;
    target->options = &defaults;
+   for (unsigned i = 0; i < ARRAY_SIZE(target->stage_options); i++)
+      target->stage_options[i] = i == MESA_SHADER_COMPUTE ? NULL : &graphics;
+   target->stages = UINT32_MAX;
    target->caps = (struct nc_caps){
       .address_bits = 64,
       .fp16 = true,
@@ -84,6 +144,12 @@ init(struct nc_target *target)
    struct chains *chains = ralloc(target, struct chains);
    chains->on_vulkan_variables = nc_chain_parse_known(target, on_vulkan_variables_chain);
    chains->on_variables = nc_chain_parse_known(target, on_variables_chain);
+   chains->on_graphics_variables = nc_chain_parse_known(target, on_graphics_variables_chain);
+   chains->lone_stage = nc_chain_parse_known(target, lone_stage_chain);
+   chains->attributes = nc_chain_parse_known(target, attributes_chain);
+   chains->lone_io = nc_chain_parse_known(target, lone_io_chain);
+   chains->linked = nc_chain_parse_known(target, linked_chain);
+   chains->stage = nc_chain_parse_known(target, stage_chain);
    chains->compile = nc_chain_parse_known(target, compile_chain);
    target->driver = chains;
 }
@@ -95,13 +161,33 @@ on_variables(struct nc_pipeline *pipeline, struct nc_stage *stage)
    if (stage->shader->info.stage != MESA_SHADER_KERNEL)
       nc_chain_run(chains->on_vulkan_variables, pipeline, stage);
    nc_chain_run(chains->on_variables, pipeline, stage);
+   if (nc_is_graphics(stage->shader))
+      nc_chain_run(chains->on_graphics_variables, pipeline, stage);
+}
+
+static void
+lower_io(struct nc_pipeline *pipeline, const struct chains *chains)
+{
+   if (pipeline->stages[1].shader) {
+      nc_chain_run(chains->linked, pipeline, NULL);
+      return;
+   }
+
+   nc_chain_run(chains->lone_stage, pipeline, NULL);
+   if (pipeline->stages[0].shader->info.stage == MESA_SHADER_VERTEX)
+      nc_chain_run(chains->attributes, pipeline, NULL);
+   nc_chain_run(chains->lone_io, pipeline, NULL);
 }
 
 static void
 compile(struct nc_pipeline *pipeline)
 {
    const struct chains *chains = pipeline->target->driver;
-   nc_chain_run(chains->compile, pipeline, nc_compute_stage(pipeline));
+   if (nc_is_graphics(pipeline->stages[0].shader)) {
+      lower_io(pipeline, chains);
+      nc_chain_run(chains->stage, pipeline, NULL);
+   }
+   nc_chain_run(chains->compile, pipeline, NULL);
 }
 
 const struct nc_target_type nc_target_generic = {

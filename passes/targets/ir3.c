@@ -3,11 +3,13 @@
 /* ir3: the compiler for Qualcomm's Adreno, behind the gallium driver freedreno.
  *
  * freedreno's screen needs a device, so the few calls that its ir3_gallium.c makes are modelled:
- * ir3_screen_init(), ir3_screen_finalize_nir() and ir3_shader_compute_state_create().
+ * ir3_screen_init(), ir3_screen_finalize_nir(), ir3_shader_compute_state_create(),
+ * ir3_shader_state_create() and create_initial_variants().
  */
 
 #include "passes/frontend/vulkan_features.h"
 #include "passes/targets/gallium.h"
+#include "passes/targets/state_tracker.h"
 
 #include "ir3/ir3_context.h"
 #include "ir3/ir3_descriptor.h"
@@ -58,7 +60,7 @@ __wrap_ir3_context_init(struct ir3_compiler *compiler, struct ir3_shader *shader
    current.phase = "instruction selection";
    struct ir3_context *context = __real_ir3_context_init(compiler, shader, variant);
    current.variant = NULL;
-   current.lowered = context->s;
+   current.lowered = variant->binning_pass ? current.lowered : context->s;
    ralloc_steal(shader, context->s);
    return context;
 }
@@ -120,6 +122,8 @@ init(struct nc_target *target)
 
    /* From freedreno_screen.c. Its doubles are the GL front end's software. */
    target->caps = (struct nc_caps){.address_bits = 64, .fp16 = true, .images = true};
+   target->stages = nc_state_tracker_stages(NC_VERTEX_TO_FRAGMENT);
+   target->screen = (struct nc_screen_caps){.position_is_sysval = true, .face_is_sysval = true};
    target->subgroup_size = gpu->info.threadsize_base;
    target->limits = (struct nc_limits){
       .invocations = target->options->max_workgroup_invocations,
@@ -140,6 +144,27 @@ compiler_for(const struct nc_target *target, const nir_shader *shader)
    return shader->info.stage == MESA_SHADER_KERNEL ? gpu->opencl : gpu->vulkan;
 }
 
+/* The key with which freedreno compiles a shader before any draw. */
+static struct ir3_shader_key
+initial_key(const nir_shader *nir)
+{
+   const shader_info *info = &nir->info;
+   struct ir3_shader_key key = {0};
+   if (!nc_is_graphics(nir))
+      return key;
+
+   key.ucp_enables = BITFIELD_MASK(info->clip_distance_array_size);
+   key.msaa = true;
+   key.has_gs = info->stage == MESA_SHADER_GEOMETRY;
+   if (info->stage == MESA_SHADER_TESS_EVAL) {
+      key.tessellation = ir3_tess_mode(info->tess._primitive_mode);
+   } else if (info->stage == MESA_SHADER_TESS_CTRL) {
+      const bool has_inner = info->outputs_written & VARYING_BIT_TESS_LEVEL_INNER;
+      key.tessellation = has_inner ? IR3_TESS_TRIANGLES : IR3_TESS_ISOLINES;
+   }
+   return key;
+}
+
 static nir_shader *
 compile_variant(struct nc_pipeline *pipeline, nir_shader *nir,
                 UNUSED struct nc_interface *interface)
@@ -155,7 +180,8 @@ compile_variant(struct nc_pipeline *pipeline, nir_shader *nir,
 
    /* Vulkan does not let it ask for more of them than maxComputeWorkgroupSubgroups. */
    const unsigned most = compiler->info->threadsize_base * compiler->info->max_waves;
-   if (single && !nir->info.workgroup_size_variable && nir_static_workgroup_size(nir) > most) {
+   if (single && !nc_is_graphics(nir) && !nir->info.workgroup_size_variable &&
+       nir_static_workgroup_size(nir) > most) {
       pipeline->skip =
          ralloc_asprintf(pipeline->mem_ctx, "%s allows at most %u invocations in single waves",
                          pipeline->target->name, most);
@@ -164,9 +190,10 @@ compile_variant(struct nc_pipeline *pipeline, nir_shader *nir,
 
    struct ir3_shader *shader = ir3_shader_from_nir(compiler, nir, &options);
    ralloc_steal(pipeline->mem_ctx, shader);
-   shader->cs.req_local_mem = nir->info.shared_size;
-   struct ir3_shader_variant *variant =
-      ir3_shader_create_variant(shader, &(struct ir3_shader_key){0}, false);
+   if (!nc_is_graphics(nir))
+      shader->cs.req_local_mem = nir->info.shared_size;
+   const struct ir3_shader_key key = initial_key(nir);
+   struct ir3_shader_variant *variant = ir3_shader_create_variant(shader, &key, false);
    ralloc_steal(pipeline->mem_ctx, variant);
    if (variant)
       return current.lowered;
@@ -177,9 +204,8 @@ compile_variant(struct nc_pipeline *pipeline, nir_shader *nir,
 }
 
 static void
-compile(struct nc_pipeline *pipeline)
+finalize(struct nc_pipeline *pipeline, struct nc_stage *stage)
 {
-   struct nc_stage *stage = nc_compute_stage(pipeline);
    struct ir3_compiler *compiler = compiler_for(pipeline->target, stage->shader);
    nir_shader *nir = stage->shader;
    if (!nir->info.io_lowered) {
@@ -187,11 +213,28 @@ compile(struct nc_pipeline *pipeline)
       ir3_nir_lower_io(nir);
    }
    ir3_finalize_nir(compiler, &(struct ir3_shader_nir_options){0}, nir);
-   nc_gallium_after_finalize(nir);
+}
 
+static void
+create_state(struct nc_pipeline *pipeline, struct nc_stage *stage)
+{
+   nir_shader *nir = stage->shader;
    nc_gallium_alias_slots(stage->interface, NC_LOCATION_IMAGE, IR3_BINDLESS_IMAGE_OFFSET);
    NIR_PASS(_, nir, ir3_nir_lower_io_to_bindless);
    nc_gallium_run_back_end(pipeline, stage, "ir3_shader_create_variant", compile_variant);
+}
+
+static void
+compile(struct nc_pipeline *pipeline)
+{
+   struct nc_stage *stage = pipeline->stages;
+   if (nc_is_graphics(stage->shader)) {
+      nc_state_tracker_compile(pipeline, finalize, create_state);
+      return;
+   }
+   finalize(pipeline, stage);
+   nc_gallium_after_finalize(stage->shader);
+   create_state(pipeline, stage);
 }
 
 /* freedreno copies these ranges into the constant file before a launch, in ir3_const.h. */
@@ -218,7 +261,10 @@ follow(const struct nc_target *target, struct nc_stage *stage, const struct nc_s
       return;
 
    const struct ir3_compiler_options *options = &compiler_for(target, stage->shader)->options;
-   if (!strcmp(step->id.pass, "ir3_nir_lower_ssbo_size")) {
+   if (!strcmp(step->id.pass, "lower_binning")) {
+      /* The variant for the binning pass keeps only what decides where a primitive lies. */
+      stage->interface->state_applied++;
+   } else if (!strcmp(step->id.pass, "ir3_nir_lower_ssbo_size")) {
       /* The size of the elements in a storage buffer's descriptor. */
       stage->interface->quirks.ssbo_size_shift = options->storage_16bit ? 1 : 2;
    } else if (!strcmp(step->id.pass, "ir3_nir_lower_load_constant")) {
@@ -238,6 +284,7 @@ const struct nc_target_type nc_target_ir3 = {
    .description = "Qualcomm's Adreno 6xx, as freedreno drives it",
    .chips = (const char *const[]){"a630", "a610", "a618", "a650", "a660", "a690", NULL},
    .init = init,
+   .on_variables = nc_state_tracker_on_variables,
    .compile = compile,
    .follow = follow,
 };

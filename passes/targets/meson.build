@@ -1,4 +1,4 @@
-nircheck_sources += files('declarations.c', 'generic.c')
+nircheck_sources += files('declarations.c', 'generic.c', 'state_tracker.c')
 
 # For each driver: our files, and the variables of Mesa's build that they need. A tree that lacks
 # one of those is built without that target.
@@ -11,12 +11,13 @@ drivers = {
     'folders' : ['src/gallium/drivers/r600'],
   },
   'brw' : {
-    'sources' : files('brw.c'),
+    'sources' : files('brw.c', 'iris.c'),
     'includes' : ['inc_gallium', 'inc_gallium_aux', 'inc_mesa', 'inc_intel', 'inc_intel_compiler'],
     'libraries' : ['libisl', 'libgallium'],
     'dependencies' : ['idep_intel_compiler_brw', 'idep_intel_dev', 'idep_mda', 'dep_libdrm'],
     'generated' : ['sha1_h'],
     'folders' : ['src/intel', 'src/intel/compiler/brw', 'src/gallium/drivers/iris'],
+    'mesa_sources' : ['src/gallium/drivers/iris/iris_nir_analyze_ubo_ranges.c'],
     'own_includes' : include_directories('iris_include'),
     'wraps' : ['brw_postprocess_nir_out_of_ssa'],
   },

@@ -3,13 +3,16 @@
 /* panfrost: the compiler for Arm's Mali from Valhall on, behind the gallium driver.
  *
  * The driver needs LLVM to build, so only its two NIR passes are compiled from its sources. The
- * order of calls is modelled after panfrost_shader_compile() in its pan_shader.c.
+ * order of calls is modelled after panfrost_create_shader_state() and panfrost_shader_compile() in
+ * its pan_shader.c, with the default key.
  */
 
 #include "passes/frontend/vulkan_features.h"
 #include "passes/targets/gallium.h"
+#include "passes/targets/state_tracker.h"
 
 #include "pan_context.h"
+#include "pan_nir.h"
 
 /* Each chip's GPU_ID register, from the product IDs in pan_model.c. */
 static const struct mali {
@@ -75,6 +78,8 @@ init(struct nc_target *target)
 
    /* From pan_screen.c. */
    target->caps = (struct nc_caps){.address_bits = 64, .fp16 = true, .images = true};
+   target->stages = nc_state_tracker_stages(NC_VERTEX_AND_FRAGMENT);
+   target->screen = (struct nc_screen_caps){true, true, true};
    target->subgroup_size = pan_subgroup_size(arch);
    target->limits = (struct nc_limits){
       .invocations = 256,
@@ -183,10 +188,24 @@ compile_shader(struct nc_pipeline *pipeline, nir_shader *nir, struct nc_interfac
       .robust_descriptors = true,
    };
 
-   pan_preprocess_nir(nir, gpu->gpu_id);
+   if (!nc_is_graphics(nir))
+      pan_preprocess_nir(nir, gpu->gpu_id);
+
+   struct pan_varying_layout layout;
+   if (nir->info.stage == MESA_SHADER_VERTEX) {
+      pan_varying_collect_formats(&layout, nir, gpu->gpu_id, false, false);
+      pan_build_varying_layout_compact(&layout, nir, gpu->gpu_id);
+      inputs.varying_layout = &layout;
+   }
+
    bind_handles(interface);
    NIR_PASS(_, nir, panfrost_nir_lower_res_indices, &inputs);
    pan_postprocess_nir(nir, gpu->gpu_id);
+   if (nir->info.stage == MESA_SHADER_VERTEX) {
+      nir_shader *fragment = pipeline->stages[1].shader;
+      NIR_PASS(_, nir, nir_inline_sysval, nir_intrinsic_load_noperspective_varyings_pan,
+               fragment ? pan_nir_collect_noperspective_varyings_fs(fragment) : 0);
+   }
 
    struct sysval_lowering state = {.interface = interface, .arch = pan_arch(gpu->gpu_id)};
    nc_run_step("panfrost_nir_lower_sysvals", NULL, nir, lower_sysvals, &state);
@@ -199,10 +218,36 @@ compile_shader(struct nc_pipeline *pipeline, nir_shader *nir, struct nc_interfac
    return nir;
 }
 
+static int
+size_in_slots(const struct glsl_type *type, UNUSED bool bindless)
+{
+   return (int)glsl_count_attribute_slots(type, false);
+}
+
+static void
+create_graphics_state(struct nc_pipeline *pipeline, struct nc_stage *stage)
+{
+   const struct mali *gpu = pipeline->target->driver;
+   const nir_variable_mode io = nir_var_shader_in | nir_var_shader_out;
+   nir_shader *nir = stage->shader;
+   pan_preprocess_nir(nir, gpu->gpu_id);
+   NIR_PASS(_, nir, nir_lower_indirect_derefs_to_if_else_trees, io, UINT32_MAX);
+   NIR_PASS(_, nir, nir_lower_io, io, size_in_slots,
+            nir_lower_io_use_interpolated_input_intrinsics);
+
+   /* Outputs are captured by a variant of their own, which is not compiled here. */
+   nir->info.has_transform_feedback_varyings = false;
+   nc_gallium_run_back_end(pipeline, stage, "panfrost_shader_compile", compile_shader);
+}
+
 static void
 compile(struct nc_pipeline *pipeline)
 {
-   struct nc_stage *stage = nc_compute_stage(pipeline);
+   struct nc_stage *stage = pipeline->stages;
+   if (nc_is_graphics(stage->shader)) {
+      nc_state_tracker_compile(pipeline, NULL, create_graphics_state);
+      return;
+   }
    nc_gallium_after_finalize(stage->shader);
    nc_gallium_run_back_end(pipeline, stage, "panfrost_shader_compile", compile_shader);
 }
@@ -212,5 +257,6 @@ const struct nc_target_type nc_target_panfrost = {
    .description = "Arm's Mali from Valhall on, as the gallium driver drives it",
    .chips = (const char *const[]){"g610", "g57", "g720", NULL},
    .init = init,
+   .on_variables = nc_state_tracker_on_variables,
    .compile = compile,
 };

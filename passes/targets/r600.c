@@ -2,8 +2,8 @@
 
 /* r600: the driver's own NIR pipeline, with the options that its screen sets up. */
 
-#include "passes/target.h"
 #include "passes/targets/r600_shim.h"
+#include "passes/targets/state_tracker.h"
 
 #include "r600_pipe_common.h"
 
@@ -40,6 +40,7 @@ init(struct nc_target *target)
    target->caps.address_bits = 32;
    target->subgroup_size = r600_wavefront_size(screen->family);
    target->caps.images = true;
+   target->stages = nc_state_tracker_stages(NC_VERTEX_TO_FRAGMENT);
    target->limits = (struct nc_limits){
       .invocations = 1024,
       .shared_bytes = 32768,
@@ -54,10 +55,28 @@ init(struct nc_target *target)
 }
 
 static void
-compile(struct nc_pipeline *pipeline)
+finalize(struct nc_pipeline *pipeline, struct nc_stage *stage)
 {
    const struct r600_common_screen *screen = pipeline->target->driver;
-   nc_r600_compile(nc_compute_stage(pipeline)->shader, screen->gfx_level);
+   nc_r600_finalize(stage->shader, screen->gfx_level);
+}
+
+static void
+create_state(struct nc_pipeline *pipeline, struct nc_stage *stage)
+{
+   const struct r600_common_screen *screen = pipeline->target->driver;
+   nc_r600_compile(stage->shader, nc_next_shader(pipeline, stage), screen->gfx_level);
+}
+
+static void
+compile(struct nc_pipeline *pipeline)
+{
+   if (nc_is_graphics(pipeline->stages[0].shader)) {
+      nc_state_tracker_compile(pipeline, finalize, create_state);
+      return;
+   }
+   finalize(pipeline, nc_compute_stage(pipeline));
+   create_state(pipeline, nc_compute_stage(pipeline));
 }
 
 static void
@@ -65,6 +84,9 @@ follow(UNUSED const struct nc_target *target, struct nc_stage *stage, const stru
 {
    if (step->progress && !strcmp(step->id.pass, "r600_opt_indirect_fbo_loads"))
       stage->interface->quirks.ubo_base_is_slot = true;
+   /* It makes up for a fault of the hardware's by half a texel. */
+   if (step->progress && !strcmp(step->id.pass, "r600_nir_lower_int_tg4"))
+      stage->interface->state_applied++;
 }
 
 const struct nc_target_type nc_target_r600 = {
@@ -72,6 +94,7 @@ const struct nc_target_type nc_target_r600 = {
    .description = "AMD's Evergreen and Northern Islands chips",
    .chips = (const char *const[]){"evergreen", "cayman", NULL},
    .init = init,
+   .on_variables = nc_state_tracker_on_variables,
    .compile = compile,
    .follow = follow,
 };

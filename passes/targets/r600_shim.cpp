@@ -6,6 +6,7 @@
 
 #include "r600_shader.h"
 #include "sfn/sfn_nir.h"
+#include "util/u_prim.h"
 
 #define EXPORT(pass)                                                                               \
    bool nc_##pass(nir_shader *shader)                                                              \
@@ -25,11 +26,43 @@ nc_r600_nir_64_to_vec2(nir_shader *shader, UNUSED bool support_fp64)
 }
 
 void
-nc_r600_compile(nir_shader *shader, unsigned level)
+nc_r600_finalize(nir_shader *shader, unsigned level)
 {
-   const auto gfx_level = static_cast<amd_gfx_level>(level);
-   const r600_shader_key key = {};
+   r600_finalize_nir_common(shader, static_cast<amd_gfx_level>(level));
+}
+
+/* From r600_shader_selector_key() in r600_state_common.c, with no fixed-function state. */
+static r600_shader_key
+key_for(const nir_shader *shader, const nir_shader *next)
+{
+   r600_shader_key key = {};
+   const bool to_geometry = next && next->info.stage == MESA_SHADER_GEOMETRY;
+   switch (shader->info.stage) {
+   case MESA_SHADER_VERTEX:
+      key.vs.as_ls = next && next->info.stage < MESA_SHADER_GEOMETRY;
+      key.vs.as_es = to_geometry;
+      break;
+   case MESA_SHADER_TESS_CTRL:
+      key.tcs.prim_mode = shader->info.tess._primitive_mode
+                             ? u_tess_prim_from_shader(shader->info.tess._primitive_mode)
+                             : MESA_PRIM_TRIANGLES;
+      break;
+   case MESA_SHADER_TESS_EVAL:
+      key.tes.as_es = to_geometry;
+      break;
+   case MESA_SHADER_FRAGMENT:
+      key.ps.nr_cbufs = util_last_bit64(shader->info.outputs_written >> FRAG_RESULT_DATA0);
+      break;
+   default:
+      break;
+   }
+   return key;
+}
+
+void
+nc_r600_compile(nir_shader *shader, const nir_shader *next, unsigned level)
+{
+   const r600_shader_key key = key_for(shader, next);
    pipe_stream_output_info no_stream_output = {};
-   r600_finalize_nir_common(shader, gfx_level);
-   r600_lower_and_optimize_nir(shader, &key, gfx_level, &no_stream_output);
+   r600_lower_and_optimize_nir(shader, &key, static_cast<amd_gfx_level>(level), &no_stream_output);
 }

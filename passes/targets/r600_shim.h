@@ -17,8 +17,9 @@ bool nc_r600_nir_64_to_vec2(nir_shader *shader, bool support_fp64);
 bool nc_r600_merge_vec2_stores(nir_shader *shader);
 bool nc_r600_split_64bit_alu_and_phi(nir_shader *shader);
 
-/* The driver's two pipelines, as it runs them on a compute shader. `level` is an amd_gfx_level. */
-void nc_r600_compile(nir_shader *shader, unsigned level);
+/* The driver's two pipelines. `level` is an amd_gfx_level, and `next` the next stage or NULL. */
+void nc_r600_finalize(nir_shader *shader, unsigned level);
+void nc_r600_compile(nir_shader *shader, const nir_shader *next, unsigned level);
 
 #ifdef __cplusplus
 }

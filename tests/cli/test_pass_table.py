@@ -11,29 +11,7 @@ from mesa_build import MesaBuild
 LISTED_MESA = "26.1.6"
 
 UNNAMED = {
-    "for a stage before the rasteriser": """
-        nir_lower_clip_disable nir_lower_clip_gs nir_lower_clip_vs nir_lower_gs_intrinsics
-        nir_lower_multiview nir_lower_patch_vertices nir_lower_point_size nir_lower_task_shader
-        nir_lower_tess_coord_z nir_remove_outputs""",
-    "for fragment shaders": """
-        nir_lower_alpha_to_coverage nir_lower_bitmap nir_lower_clip_fs nir_lower_discard_if
-        nir_lower_fragcolor nir_lower_helper_writes nir_lower_input_attachments
-        nir_lower_interpolation nir_lower_pntc_ytransform nir_lower_point_smooth
-        nir_lower_poly_line_smooth nir_lower_sysvals_to_varyings nir_lower_texcoord_replace
-        nir_lower_texcoord_replace_late nir_lower_two_sided_color nir_lower_wpos_ytransform
-        nir_lower_single_sampled nir_opt_barycentric nir_opt_load_skip_helpers""",
-    "for the inputs and outputs of graphics stages": """
-        nir_assign_io_var_locations nir_lower_io_array_vars_to_elements_no_indirects
-        nir_lower_io_indirect_loads nir_lower_io_passes nir_lower_io_vars_to_scalar
-        nir_lower_io_vars_to_temporaries nir_lower_mediump_io nir_opt_vectorize_io
-        nir_opt_vectorize_io_vars nir_recompute_io_bases nir_remove_unused_io_vars
-        nir_unlower_io_to_vars""",
-    "for those, or for GL's default uniforms, which no front end here makes": "nir_lower_io",
-    "for those, or for AMD's scalar loads": "nir_opt_move_to_top",
     "for ray tracing stages": "nir_lower_shader_calls",
-    "links two stages": """
-        nir_compact_varyings nir_link_opt_varyings nir_link_varying_precision
-        nir_link_xfb_varyings nir_lower_io_array_vars_to_elements nir_remove_unused_varyings""",
     "needs a second shader, as a library": "nir_link_shader_functions nir_lower_floats",
     "declared, but defined nowhere": "nir_lower_read_invocation_to_scalar",
     "not a pass: it asks a question": """

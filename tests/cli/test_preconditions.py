@@ -133,7 +133,7 @@ class Citations(harness.TestCase):
                     needs += 1
                     self.assertRegex(line, CITATION, name)
                 elif not name.startswith("opencl_"):
-                    self.assertRegex(line, r"^    \w+=", name)
+                    self.assertRegex(line, r"^    (\w+=|is run on |is not compared)", name)
         self.assertGreater(needs, 150)
 
     def test_each_cited_line_holds_the_quoted_words(self):
@@ -159,7 +159,9 @@ class Citations(harness.TestCase):
     def test_no_precondition_is_for_a_misspelt_pass(self):
         table = self.table()
         header = self.require_mesa(table["CITED_MESA"]) / "src" / "compiler" / "nir" / "nir.h"
-        declared = set(re.findall(r"(\w+)\(", header.read_text(encoding="utf-8")))
+        text = "".join(path.read_text(encoding="utf-8")
+                       for path in (header, header.with_name("nir_xfb_info.h")))
+        declared = set(re.findall(r"(\w+)\(", text))
         self.assertEqual({*table["PRECONDITIONS"], *table["ANY_CONTROL_FLOW"]} - declared, set())
 
     def generate(self, precondition):

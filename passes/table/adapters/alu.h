@@ -206,12 +206,13 @@ adapt_nir_opt_uub(nir_shader *shader, bool opt_imul)
 
 static inline bool
 adapt_nir_opt_peephole_select(nir_shader *shader, unsigned limit, bool indirect_load_ok,
-                              bool expensive_alu_ok)
+                              bool expensive_alu_ok, bool discard_ok)
 {
    const nir_opt_peephole_select_options options = {
       .limit = limit,
       .indirect_load_ok = indirect_load_ok,
       .expensive_alu_ok = expensive_alu_ok,
+      .discard_ok = discard_ok,
    };
    return nir_opt_peephole_select(shader, &options);
 }

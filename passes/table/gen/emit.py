@@ -29,6 +29,10 @@ def c_string(text: str) -> str:
     return json.dumps(text) if text else "NULL"
 
 
+def stage_mask(stages: str) -> str:
+    return " | ".join(f"1u << MESA_SHADER_{stage.upper()}" for stage in stages.split()) or "0"
+
+
 def precondition(name: str, condition: Precondition) -> str:
     if not condition.is_cited():
         sys.exit(f"{name}: the precondition '{condition.prop}' must cite the line of Mesa that "
@@ -36,7 +40,8 @@ def precondition(name: str, condition: Precondition) -> str:
     source = f"Mesa {preconditions.CITED_MESA} src/compiler/nir/{condition.source}"
     return (f"{{NC_PROPERTY_{condition.prop.upper()}, {c_string(source)}, "
             f"{c_string(condition.quote)}, .modes = {condition.modes or 0}, "
-            f".argument = {c_string(condition.argument)}, .bits = {condition.bits}}}")
+            f".argument = {c_string(condition.argument)}, .bits = {condition.bits}, "
+            f".stages = {stage_mask(condition.stages)}}}")
 
 
 class Table:
@@ -81,23 +86,31 @@ class Table:
 
     def entry_point(self, row: Row, callee: str) -> str:
         """The initializer that says how the row is called."""
-        if self.shader_only.get(row.name) == "void":
-            call = f"nc_run_void_pass(shader, {row.name})"
-        elif not row.params:
-            return f".plain = {callee}"
+        shaders = ["producer", "consumer"] if row.links else ["shader"]
+        arguments = [f"(const {p.c_type}[]){{{', '.join(p.symbols.values())}}}[args[{i}]]"
+                     if p.kind == "preset" else f"args[{i}]" for i, p in enumerate(row.params)]
+        call = f"{callee}({', '.join(shaders + arguments)})"
+        if row.silent:
+            hashes = " + 3 * ".join(f"nc_shader_hash({shader})" for shader in shaders)
+            body = f"const uint64_t before = {hashes};\n   {call};\n   return {hashes} != before;"
+        elif self.shader_only.get(row.name) == "void":
+            body = f"return nc_run_void_pass(shader, {row.name});"
+        elif row.params or row.links:
+            body = f"return {call};"
         else:
-            arguments = [f"(const {p.c_type}[]){{{', '.join(p.symbols.values())}}}[args[{i}]]"
-                         if p.kind == "preset" else f"args[{i}]" for i, p in enumerate(row.params)]
-            call = f"{callee}(shader, {', '.join(arguments)})"
-        self.functions.append(f"static bool\ncall_{row.name}(nir_shader *shader, "
-                              f"UNUSED const uint32_t *args)\n{{\n   return {call};\n}}\n")
-        return f".adapter = call_{row.name}"
+            return f".plain = {callee}"
+        parameters = "".join(f"nir_shader *{shader}, " for shader in shaders)
+        self.functions.append(f"static bool\ncall_{row.name}({parameters}"
+                              f"UNUSED const uint32_t *args)\n{{\n   {body}\n}}\n")
+        return f".{'link' if row.links else 'adapter'} = call_{row.name}"
 
     def row(self, row: Row) -> str:
         adapter = f"adapt_{row.name}"
         callee = adapter if adapter in self.adapters.definitions else row.name
         fields = [f'.name = "{row.name}"', self.entry_point(row, callee),
-                  f".phase = NC_PHASE_{row.phase.upper()}"]
+                  f".phase = NC_PHASE_{row.phase.upper()}", f".stages = {stage_mask(row.stages)}"]
+        if row.applies_state or row.phase == "state":
+            fields.append(".applies_state = true")
         conditions = preconditions.PRECONDITIONS.get(row.name, [])
         if row.name not in preconditions.ANY_CONTROL_FLOW:
             conditions = [preconditions.STRUCTURED, *conditions]
@@ -118,6 +131,8 @@ class Table:
             param = Param(name, "bool" if c_type == "bool" else "number", [], 0xffffffff)
         elif c_type == "nir_variable_mode":
             param = replace(rows.VARIABLE_MODES, name=name, initial=[])
+        elif c_type == "nir_io_options":
+            param = Param(name, "flags", [], c_type=c_type, prefix="nir_io_")
         elif c_type.startswith("nir_lower_"):
             param = Param(name, "flags", [], c_type=c_type, prefix="nir_lower_",
                           omit="full_software")
@@ -129,7 +144,7 @@ class Table:
     def can_call(self, row: Row) -> bool:
         """A pass that takes only a shader in one Mesa may take more in another."""
         return row.name in self.mesa.functions and (
-            bool(row.params) or row.name in self.shader_only or
+            bool(row.params) or row.links or row.name in self.shader_only or
             f"adapt_{row.name}" in self.adapters.definitions)
 
     def text(self) -> str:

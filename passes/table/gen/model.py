@@ -24,13 +24,19 @@ class Param:
 @dataclass
 class Row:
     """`phase` names an nc_phase without its prefix. A Mesa whose nir.h lacks the text `needs`
-    declares the pass otherwise, and gets no row.
+    declares the pass otherwise, and gets no row. `stages` names those that drivers call it on, if
+    not all. A pass that `links` takes a producer and a consumer. A `silent` one does not tell of
+    its progress, so its adapter assumes some.
     """
 
     name: str
     params: list[Param] = field(default_factory=list)
     phase: str = "any"
     needs: str = ""
+    stages: str = ""
+    links: bool = False
+    silent: bool = False
+    applies_state: bool = False
 
 
 @dataclass(frozen=True)
@@ -43,8 +49,9 @@ class Precondition:
     source: str = ""
     quote: str = ""
     modes: str = ""  # in C, the memory that counts; by default the call's `modes`, or all
-    argument: str = ""  # if set, it holds only for calls in which this argument has all of `bits`
+    argument: str = ""  # if set, it holds only for calls in which this has all of `bits`, or is 0
     bits: str = "0"
+    stages: str = ""  # for the property `other_stage`
 
     def is_cited(self) -> bool:
         return bool(re.fullmatch(r"[\w./-]+\.\w+:[1-9]\d*", self.source) and self.quote.strip())
@@ -78,6 +85,6 @@ def flags(name: str, c_type: str, prefix: str, initial: str = "all", omit: str =
 
 
 def modes(names: str, initial: str = "all", fixed: bool = False) -> Param:
-    plain = ("function_temp", "shader_temp", "uniform")
+    plain = ("function_temp", "shader_temp", "uniform", "shader_in", "shader_out")
     symbols = {n: f"nir_var_{n}" if n in plain else f"nir_var_mem_{n}" for n in names.split()}
     return Param("modes", "flags", initial.split(), 0, symbols, "nir_variable_mode", fixed=fixed)

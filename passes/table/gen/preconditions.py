@@ -28,12 +28,16 @@ def fixed_workgroup(source: str) -> Precondition:
     return without("variable_workgroup", source, "assert(!shader->info.workgroup_size_variable)")
 
 
-def stage(source: str, quote: str) -> list[Precondition]:
-    return [without("compute", source, quote)]
+def stage(stages: str, source: str, quote: str) -> Precondition:
+    return Precondition("other_stage", source, quote, stages=stages)
 
 
-def io_lowered(source: str) -> list[Precondition]:
-    return [without("io_variables", source, "assert(shader->info.io_lowered)")]
+def fragment(source: str) -> Precondition:
+    return stage("fragment", source, "info.stage == MESA_SHADER_FRAGMENT")
+
+
+def io_lowered(source: str) -> Precondition:
+    return without("io_variables", source, "assert(shader->info.io_lowered)")
 
 
 def only_with(argument: str, bits: str, conditions: list[Precondition]) -> list[Precondition]:
@@ -64,7 +68,7 @@ INITIALIZERS = without("initializers", "nir.h:888",
 LOCAL_INITIALIZERS = replace(INITIALIZERS, modes="nir_var_function_temp")
 LEAF_COPIES = without("aggregate_copies", "nir_lower_var_copies.c:85",
                       "assert(glsl_type_is_vector_or_scalar(dst_deref->type))")
-FRAGMENT = "info.stage == MESA_SHADER_FRAGMENT"
+VERTEX = "info.stage == MESA_SHADER_VERTEX"
 
 PRECONDITIONS = {
     # Functions.
@@ -228,23 +232,140 @@ PRECONDITIONS = {
     "nir_opt_uniform_subgroup": DIVERGENCE,
     "nir_vertex_divergence_analysis": DIVERGENCE,
 
-    # Graphics stages.
-    "nir_lower_clamp_color_outputs": io_lowered("nir_lower_clamp_color_outputs.c:88"),
-    "nir_lower_fb_read": stage("nir_lower_fb_read.c:88", FRAGMENT),
-    "nir_lower_flatshade": io_lowered("nir_lower_flatshade.c:34"),
-    "nir_lower_fragcoord_wtrans": stage("nir_lower_fragcoord_wtrans.c:73", FRAGMENT),
-    "nir_lower_passthrough_edgeflags": stage("nir_lower_passthrough_edgeflags.c:58",
-                                             "info.stage == MESA_SHADER_VERTEX"),
-    "nir_lower_sample_shading": stage("nir_lower_sample_shading.c:44", FRAGMENT),
-    "nir_lower_single_sampled": stage("nir_lower_single_sampled.c:97", FRAGMENT),
-    "nir_lower_viewport_transform": stage("nir_lower_viewport_transform.c:116",
-                                          "info.stage == MESA_SHADER_VERTEX"),
-    "nir_lower_wpos_center": stage("nir_lower_wpos_center.c:62", FRAGMENT),
-    "nir_move_output_stores_to_end": stage("nir_move_output_stores_to_end.c:71",
-                                           "info.stage == MESA_SHADER_VERTEX"),
-    "nir_opt_move_discards_to_top": stage("nir_opt_move_discards_to_top.c:355", FRAGMENT),
+    # Inputs and outputs as variables.
+    "nir_lower_io": [
+        without("indirect_compact_arrays", "nir_lower_io.c:249",
+                'We always lower indirect dereferences for "compact" array vars.'),
+    ],
+    "nir_lower_io_array_vars_to_elements_no_indirects": [
+        without("indirect_io_variables", "nir_lower_io_array_vars_to_elements.c:58",
+                "must not be indirect dereference"),
+    ],
+    "nir_lower_clip_cull_distance_to_vec4s": [
+        without("copies", "nir_clip_cull_distance_io_utils.c:324",
+                "assert(intr->intrinsic != nir_intrinsic_copy_deref)", "nir_var_all"),
+    ],
+    "nir_merge_clip_cull_distance_vars": [
+        without("merged_clip_cull", "nir_clip_cull_distance_io_utils.c:462",
+                "This can't be invoked more than once."),
+    ],
+    "nir_gather_clip_cull_distance_sizes_from_vars": [
+        without("merged_clip_cull", "nir_clip_cull_distance_io_utils.c:501",
+                "This should be called before any lowering."),
+    ],
+    "nir_shader_gather_xfb_info": [
+        stage("vertex tess_eval geometry", "nir_gather_xfb_info.c:192", VERTEX),
+    ],
+
+    # Lowered inputs and outputs.
+    "nir_io_add_intrinsic_xfb_info": [
+        without("captured_output_offsets", "nir_io_add_xfb_info.c:28",
+                "No indirect indexing allowed. The index is implied to be 0."),
+    ],
+    "nir_lower_io_indirect_loads": [
+        stage("vertex tess_ctrl tess_eval geometry fragment", "nir_lower_io_indirect_loads.c:325",
+              "assert(nir->info.stage <= MESA_SHADER_FRAGMENT)"),
+        *only_with("modes", "nir_var_shader_out", [
+            stage("tess_ctrl", "nir_lower_io_indirect_loads.c:324",
+                  "output lowering only supported for TCS")]),
+    ],
+    "nir_move_output_stores_to_end": [
+        stage("vertex tess_eval", "nir_move_output_stores_to_end.c:71", VERTEX),
+        without("high_16bit_io", "nir_move_output_stores_to_end.c:37",
+                "assert(!nir_intrinsic_io_semantics(intr).high_16bits)", "nir_var_shader_out"),
+        without("nested_output_stores", "nir_move_output_stores_to_end.c:38",
+                "Stores must be in the top level block."),
+    ],
+    "nir_opt_clip_cull_const": [
+        without("vector_distances", "nir_opt_clip_cull_const.c:79",
+                "assert(intr->src[0].ssa->num_components == 1)", "nir_var_shader_out"),
+    ],
+    "nir_opt_varyings": [
+        without("io_variables", "nir_opt_varyings.c:471",
+                "Input loads and output stores should be scalarized"),
+        without("vector_io", "nir_opt_varyings.c:471",
+                "Input loads and output stores should be scalarized"),
+        without("64bit_io", "nir_opt_varyings.c:472",
+                "64-bit varyings should be lowered to 32 bits"),
+        without("constant_io_offsets", "nir_opt_varyings.c:1259",
+                "Non-zero constant offsets should have been folded by"),
+        without("undef_output_stores", "nir_opt_varyings.c:1492",
+                "nit_opt_undef is required before this."),
+        without("unmarked_captures", "nir_lower_io.c:1344",
+                "set transform feedback info in IO intrinsics"),
+        *DIVERGENCE,
+    ],
+    "nir_opt_vectorize_io": [
+        without("vector_io", "nir_opt_vectorize_io.c:20", "All loads and stores must be scalar."),
+        without("64bit_io", "nir_opt_vectorize_io.c:20", "64-bit loads and stores are forbidden."),
+    ],
     "nir_separate_merged_clip_cull_io": [
         without("no_compact_arrays", "nir_separate_merged_clip_cull_io.c:87",
                 "assert(nir->options->compact_arrays)"),
+        without("vector_distances", "nir_separate_merged_clip_cull_io.c:60", "IO must be scalar."),
+        without("separate_cull_distances", "nir_separate_merged_clip_cull_io.c:52",
+                "Clip and cull arrays are expected to be merged in CLIP_DISTn."),
     ],
+    "nir_unlower_io_to_vars": [
+        replace(without("declared_io_variables", "nir_unlower_io_to_vars.c:725",
+                        "the shader should have no IO variables"),
+                argument="keep_intrinsics", bits="0"),
+        without("flexible_interpolation", "nir_unlower_io_to_vars.c:710",
+                "Flexible interpolation is not supported by this pass."),
+    ],
+
+    # Stages before the rasterizer.
+    "nir_lower_clamp_color_outputs": [io_lowered("nir_lower_clamp_color_outputs.c:88")],
+    "nir_lower_clip_disable": [io_lowered("nir_lower_clip_disable.c:93")],
+    "nir_lower_clip_vs": [
+        without("exits", "nir_lower_clip.c:407",
+                "in case of early returns, these would have to be lowered"),
+        without("repeated_position_stores", "nir_lower_clip.c:188",
+                "Each component should be written only once."),
+    ],
+    "nir_lower_multiview": [
+        without("position_loads", "nir_lower_multiview.c:308",
+                "Should have lowered I/O to temporaries"),
+        without("copies", "nir_lower_multiview.c:315",
+                "Should have lowered copy_derefs at this point"),
+    ],
+    "nir_lower_passthrough_edgeflags": [
+        stage("vertex", "nir_lower_passthrough_edgeflags.c:58", VERTEX),
+        io_lowered("nir_lower_passthrough_edgeflags.c:59"),
+    ],
+    "nir_lower_viewport_transform": [
+        stage("vertex tess_eval geometry", "nir_lower_viewport_transform.c:116", VERTEX),
+    ],
+
+    # Fragment shaders.
+    "nir_lower_bitmap": [fragment("nir_lower_bitmap.c:55"), io_lowered("nir_lower_bitmap.c:56")],
+    "nir_lower_fb_read": [fragment("nir_lower_fb_read.c:88")],
+    "nir_lower_flatshade": [io_lowered("nir_lower_flatshade.c:34")],
+    "nir_lower_fragcoord_wtrans": [fragment("nir_lower_fragcoord_wtrans.c:73")],
+    "nir_lower_helper_writes": [fragment("nir_lower_helper_writes.c:114")],
+    "nir_lower_input_attachments": [fragment("nir_lower_input_attachments.c:219")],
+    "nir_lower_pntc_ytransform": [io_lowered("nir_lower_pntc_ytransform.c:116")],
+    "nir_lower_point_smooth": [
+        fragment("nir_lower_point_smooth.c:144"),
+        without("partial_colours", "nir_lower_point_smooth.c:82",
+                "assert(intr->num_components == 4)"),
+    ],
+    "nir_lower_poly_line_smooth": [fragment("nir_lower_poly_line_smooth.c:70")],
+    "nir_lower_sample_shading": [
+        fragment("nir_lower_sample_shading.c:44"),
+        without("no_sample_shading", "nir_lower_sample_shading.c:45",
+                "assert(nir->info.fs.uses_sample_shading)"),
+    ],
+    "nir_lower_single_sampled": [fragment("nir_lower_single_sampled.c:97")],
+    "nir_lower_texcoord_replace": [fragment("nir_lower_texcoord_replace.c:132")],
+    "nir_lower_texcoord_replace_late": [
+        fragment("nir_lower_texcoord_replace_late.c:75"),
+        without("indirect_io", "nir_lower_texcoord_replace_late.c:30", "no indirects supported",
+                "nir_var_shader_in"),
+    ],
+    "nir_lower_two_sided_color": [io_lowered("nir_lower_two_sided_color.c:69")],
+    "nir_lower_wpos_center": [fragment("nir_lower_wpos_center.c:62")],
+    "nir_lower_wpos_ytransform": [io_lowered("nir_lower_wpos_ytransform.c:318")],
+    "nir_opt_load_skip_helpers": [fragment("nir_opt_load_skip_helpers.c:95")],
+    "nir_opt_move_discards_to_top": [fragment("nir_opt_move_discards_to_top.c:355")],
 }

@@ -9,12 +9,14 @@ a pass that this Mesa lacks is left out. What a pass requires is in precondition
 
 from dataclasses import replace
 
+import graphics_rows
 from model import Row, choice, flags, modes, number, preset, sizes, switch
 
 PRIVATE = "function_temp shader_temp"
 VARIABLES = f"{PRIVATE} shared"
 WRITABLE = f"{VARIABLES} global ssbo"
 MEMORY = f"{WRITABLE} constant ubo push_const"
+IO = "shader_in shader_out"
 
 # In nir.h and taking only a shader, but not passes.
 NOT_PASSES = """
@@ -24,28 +26,11 @@ NOT_PASSES = """
     nir_shader_supports_implicit_lod nir_shader_uses_view_index
 """.split()
 
-# These are for a graphics stage.
-GRAPHICS_ONLY = """
-    nir_io_add_intrinsic_xfb_info nir_lower_clamp_color_outputs nir_lower_default_point_size
-    nir_lower_fb_read nir_lower_flatshade nir_lower_fragcoord_wtrans
-    nir_lower_passthrough_edgeflags nir_lower_sample_shading nir_lower_single_sampled
-    nir_lower_tess_level_array_vars_to_vec nir_lower_viewport_transform nir_lower_wpos_center
-    nir_move_output_stores_to_end nir_opt_move_discards_to_top nir_separate_merged_clip_cull_io
-    nir_vectorize_tess_levels nir_vertex_divergence_analysis
-""".split()
-
-# These run on a compute shader but have no work there, or need a front end of their own.
+# These have work only for ray tracing or pixel local storage, or need a front end of their own.
 NOT_FOR_COMPUTE = """
-    nir_clear_mediump_io_flag nir_dedup_inline_samplers nir_downgrade_pls_vars
-    nir_fixup_is_exported
-    nir_gather_clip_cull_distance_sizes_from_vars nir_lower_alpha_to_one
-    nir_lower_calls_to_builtins nir_lower_clip_cull_distance_to_vec4s nir_lower_clip_halfz
-    nir_lower_frag_coord_to_pixel_coord nir_lower_is_helper_invocation nir_lower_samplers
-    nir_lower_terminate_to_demote nir_lower_view_index_to_device_index
-    nir_merge_clip_cull_distance_vars nir_normalize_cubemap_coords nir_opt_clip_cull_const
-    nir_opt_frag_coord_to_pixel_coord nir_opt_fragdepth nir_opt_ray_queries
-    nir_opt_ray_query_ranges nir_remove_entrypoints nir_remove_non_exported
-    nir_update_image_intrinsic_from_var
+    nir_dedup_inline_samplers nir_downgrade_pls_vars nir_fixup_is_exported
+    nir_lower_calls_to_builtins nir_opt_ray_queries nir_opt_ray_query_ranges nir_remove_entrypoints
+    nir_remove_non_exported nir_update_image_intrinsic_from_var
 """.split()
 
 ADDRESS_FORMATS = {"auto": "nir_address_format_logical"} | {
@@ -62,7 +47,7 @@ LAYOUTS = {
 }
 
 INT64 = flags("lower", "nir_lower_int64_options", "nir_lower_", initial="")
-MOVABLE = flags("options", "nir_move_options", "nir_move_", omit="only_|dont_|frag|input|amd")
+MOVABLE = flags("options", "nir_move_options", "nir_move_", omit="only_|dont_|fragment_mask|amd")
 REASSOCIATE = flags("options", "nir_reassociate_options", "nir_reassociate_")
 VARIABLE_MODES = modes(VARIABLES)
 SUBGROUP_SIZE = sizes("subgroup_size", 0, 0, 4, 8, 16, 32, 64, 128, fixed=True)
@@ -79,7 +64,8 @@ FUNCTIONS = [
 
 ON_VARIABLES = [
     Row("nir_lower_array_deref_of_vec",
-        [modes(MEMORY), flags("options", "nir_lower_array_deref_of_vec_options", "nir_lower_")]),
+        [modes(f"{MEMORY} {IO}"),
+         flags("options", "nir_lower_array_deref_of_vec_options", "nir_lower_")]),
     Row("nir_lower_const_arrays_to_uniforms", [number("max_components", 1024, 4096)]),
     Row("nir_lower_constant_to_temp"),
     Row("nir_lower_explicit_io",
@@ -88,12 +74,12 @@ ON_VARIABLES = [
          switch("bounds_checks", True)]),
     Row("nir_lower_global_vars_to_local"),
     Row("nir_lower_indirect_derefs_to_if_else_trees",
-        [modes(VARIABLES), number("max_array_length", 16, 1024)]),
+        [modes(f"{VARIABLES} {IO}", VARIABLES), number("max_array_length", 16, 1024)]),
     Row("nir_lower_indirect_var_derefs_to_if_else_trees"),
     Row("nir_lower_mediump_vars", [modes(VARIABLES)]),
     Row("nir_lower_memcpy"),
     Row("nir_lower_var_copies"),
-    Row("nir_lower_variable_initializers", [modes(PRIVATE)]),
+    Row("nir_lower_variable_initializers", [modes(f"{PRIVATE} shader_out")]),
     Row("nir_lower_vars_to_explicit_types",
         [modes(f"{VARIABLES} global constant uniform", f"{VARIABLES} global", fixed=True),
          preset("layout", "glsl_type_size_align_func", LAYOUTS, fixed=True)]),
@@ -106,7 +92,7 @@ ON_VARIABLES = [
                               "workgroup": "SCOPE_WORKGROUP"})]),
     Row("nir_opt_access", [switch("is_vulkan", False)]),
     Row("nir_opt_barrier_modes"),
-    Row("nir_opt_combine_stores", [modes(WRITABLE)]),
+    Row("nir_opt_combine_stores", [modes(f"{WRITABLE} shader_out")]),
     Row("nir_opt_copy_prop_vars"),
     Row("nir_opt_dead_write_vars"),
     Row("nir_opt_deref"),
@@ -114,7 +100,7 @@ ON_VARIABLES = [
     Row("nir_opt_large_constants", [number("threshold", 16, 4096)]),
     Row("nir_opt_memcpy"),
     Row("nir_propagate_invariant", [switch("invariant_prim", False)]),
-    Row("nir_remove_dead_variables", [modes(VARIABLES)]),
+    Row("nir_remove_dead_variables", [modes(f"{VARIABLES} {IO}", VARIABLES)]),
     Row("nir_shrink_vec_array_vars", [modes(PRIVATE)]),
     Row("nir_split_array_vars", [modes(PRIVATE)]),
     Row("nir_split_struct_vars", [modes(PRIVATE)]),
@@ -127,7 +113,7 @@ ON_MEMORY = [
     Row("nir_lower_atomics",
         [preset("native", "nir_instr_filter_cb",
                 {"swap": "native_swap", "integer": "native_integer"})]),
-    Row("nir_lower_io_to_scalar", [modes("shared global ssbo ubo push_const")]),
+    Row("nir_lower_io_to_scalar", [modes(f"shared global ssbo ubo push_const {IO}")]),
     Row("nir_lower_mem_access_bit_sizes",
         [modes(f"{MEMORY} uniform"), sizes("max_bit_size", 32, 8, 16, 32, 64),
          sizes("max_components", 4, *WIDTHS), switch("dword_loads", False),
@@ -212,7 +198,7 @@ ON_CONTROL_FLOW = [
     Row("nir_opt_move", [MOVABLE]),
     Row("nir_opt_peephole_select",
         [number("limit", 8, 0xffffffff), switch("indirect_load_ok", True),
-         switch("expensive_alu_ok", True)]),
+         switch("expensive_alu_ok", True), switch("discard_ok", True, fixed=True)]),
     Row("nir_opt_sink", [MOVABLE]),
 ]
 
@@ -259,8 +245,8 @@ CHANGE_INTERFACE = [
     Row("nir_lower_readonly_images_to_tex", [switch("per_variable", True)]),
     Row("nir_lower_uniforms_to_ubo", [switch("dword_packed", False), switch("load_vec4", False)]),
     Row("nir_lower_workgroup_size", [sizes("divisor", 2, 1, 2, 3, 4)]),
-    Row("nir_lower_tex_shadow", [switch("fixed_point", False)]),
-    Row("nir_remove_tex_shadow", [number("textures", 0xffffffff, 0xffffffff)]),
+    Row("nir_lower_tex_shadow", [switch("fixed_point", False)], applies_state=True),
+    Row("nir_remove_tex_shadow", [number("textures", 0xffffffff, 0xffffffff)], applies_state=True),
 ]
 
 # These are for what no front end makes and no target takes: GL's atomic counters, and
@@ -290,4 +276,4 @@ ROWS = (FUNCTIONS + ANALYSES + ON_MEMORY + ON_ARITHMETIC + ON_CONTROL_FLOW + ON_
         [replace(row, phase="interface") for row in CHANGE_INTERFACE] +
         [replace(row, phase="floats") for row in CHANGE_MEANING] +
         [replace(row, phase="none") for row in NO_WORK] +
-        [Row(name, phase="none") for name in GRAPHICS_ONLY + NOT_FOR_COMPUTE])
+        [Row(name, phase="none") for name in NOT_FOR_COMPUTE] + graphics_rows.ROWS)

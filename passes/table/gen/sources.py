@@ -21,7 +21,7 @@ class Mesa:
 
     def __init__(self, nir_h: Path, library: Path) -> None:
         headers = [nir_h, nir_h.with_name("nir_shader_compiler_options.h"),
-                   nir_h.with_name("nir_range_analysis.h")]
+                   nir_h.with_name("nir_range_analysis.h"), nir_h.with_name("nir_xfb_info.h")]
         self.text = without_comments("".join(
             path.read_text(encoding="utf-8") for path in headers if path.exists()))
         symbols = subprocess.run(["nm", "--defined-only", "--extern-only", str(library)],

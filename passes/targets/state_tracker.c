@@ -1,0 +1,132 @@
+/* SPDX-License-Identifier: MIT */
+
+/* All of this needs a GL context, so it is modelled. No GL state is put into a shader, and a stage
+ * that comes alone is a separate shader.
+ */
+
+#include "passes/targets/state_tracker.h"
+
+#include "ir/shader.h"
+#include "passes/chain/chain.h"
+#include "passes/frontend/vulkan.h"
+#include "passes/table/table.h"
+
+/* The least that GL allows. */
+#define MAX_UNIFORM_COMPONENTS 1024
+
+#define IO "modes=shader_in+shader_out"
+
+static bool PRINTFLIKE(3, 4)
+   run(struct nc_pipeline *pipeline, struct nc_stage *stage, const char *format, ...)
+{
+   va_list args;
+   va_start(args, format);
+   const char *passes = ralloc_vasprintf(pipeline->mem_ctx, format, args);
+   va_end(args);
+   const char *text = ralloc_asprintf(pipeline->mem_ctx, "try(%s)", passes);
+   return nc_chain_run(nc_chain_parse_known(pipeline->mem_ctx, text), pipeline, stage);
+}
+
+uint32_t
+nc_state_tracker_stages(uint32_t stages)
+{
+   return nc_pass_find("nir_unlower_io_to_vars") ? stages : 0;
+}
+
+/* From _mesa_spirv_to_nir() in glspirv.c. */
+void
+nc_state_tracker_on_variables(struct nc_pipeline *pipeline, struct nc_stage *stage)
+{
+   const struct nc_screen_caps *caps = &pipeline->target->screen;
+   if (stage->shader->info.stage != MESA_SHADER_FRAGMENT)
+      return;
+   run(pipeline, stage,
+       "nir_lower_sysvals_to_varyings(frag_coord=%s,front_face=%s,point_coord=%s,"
+       "layer_id=false,view_index=false)",
+       caps->position_is_sysval ? "false" : "true", caps->face_is_sysval ? "false" : "true",
+       caps->point_is_sysval ? "false" : "true");
+}
+
+/* From prelink_lowering() and gl_nir_lower_optimize_varyings() in gl_nir_linker.c. GLSL's compiler
+ * leaves no index into a vector, and spirv_to_nir does.
+ */
+static void
+lower_io(struct nc_pipeline *pipeline, struct nc_stage *stage)
+{
+   run(pipeline, stage, "nir_lower_array_deref_of_vec(" IO ")");
+   if (!stage->shader->options->compact_arrays) {
+      run(pipeline, stage,
+          "nir_lower_clip_cull_distance_to_vec4s,nir_lower_tess_level_array_vars_to_vec");
+   }
+   run(pipeline, stage, "nir_lower_io_passes");
+}
+
+static void
+optimize(nir_shader *nir, UNUSED void *data)
+{
+   nc_vulkan_optimize(nir);
+}
+
+/* From st_link_glsl_to_nir() in st_glsl_to_nir.cpp. */
+static void
+share_info(nir_shader *producer, nir_shader *consumer)
+{
+   shader_info *first = &producer->info, *next = &consumer->info;
+   if (consumer->options->unify_interfaces) {
+      const uint64_t levels = VARYING_BIT_TESS_LEVEL_INNER | VARYING_BIT_TESS_LEVEL_OUTER;
+      first->outputs_written |= next->inputs_read & ~levels;
+      next->inputs_read |= first->outputs_written & ~levels;
+      first->patch_outputs_written |= next->patch_inputs_read;
+      next->patch_inputs_read |= first->patch_outputs_written;
+   }
+   if (first->stage == MESA_SHADER_TESS_CTRL && next->stage == MESA_SHADER_TESS_EVAL) {
+      first->tess._primitive_mode = next->tess._primitive_mode;
+      first->tess.spacing = next->tess.spacing;
+   }
+}
+
+/* From st_create_common_variant() in st_program.c. */
+static void
+make_variant(struct nc_pipeline *pipeline, struct nc_stage *stage, nc_stage_func *finalize)
+{
+   nir_shader *nir = stage->shader;
+   if (!(nir->options->io_options & nir_io_has_intrinsics)) {
+      run(pipeline, stage, "nir_opt_dce,nir_unlower_io_to_vars");
+      if (nir->info.stage == MESA_SHADER_TESS_CTRL && nir->options->compact_arrays &&
+          nir->options->vectorize_tess_levels)
+         run(pipeline, stage, "nir_lower_tess_level_array_vars_to_vec");
+      nc_vulkan_optimize(nir);
+   }
+   if (finalize)
+      finalize(pipeline, stage);
+   if (!nir->options->unify_interfaces)
+      nc_vulkan_gather_info(nir);
+}
+
+void
+nc_state_tracker_compile(struct nc_pipeline *pipeline, nc_stage_func *finalize,
+                         nc_stage_func *create)
+{
+   struct nc_stage *stages = pipeline->stages;
+   const unsigned count = nc_num_stages(pipeline);
+   nir_shader *shaders[NC_MAX_STAGES];
+   for (unsigned i = 0; i < count; i++) {
+      shaders[i] = stages[i].shader;
+      shaders[i]->info.separate_shader = count == 1;
+      lower_io(pipeline, &stages[i]);
+   }
+   nir_opt_varyings_bulk(shaders, count, true, MAX_UNIFORM_COMPONENTS, pipeline->target->limits.ubos,
+                         optimize, NULL);
+
+   /* No screen here has texture_gather_offsets, for want of which st_finalize_nir() lowers them. */
+   run(pipeline, NULL,
+       "nir_remove_dead_variables(" IO "),nir_lower_tex(gathers,txp=false,offsets=false,rect=false,"
+       "txd=false,txs_lod=false,txs_cube_array=false,implicit_lod=false,index_to_offset=false)");
+   for (unsigned i = 1; i < count; i++)
+      share_info(shaders[i - 1], shaders[i]);
+
+   for (unsigned i = 0; i < count && !pipeline->skip; i++) {
+      make_variant(pipeline, &stages[i], finalize);
+      create(pipeline, &stages[i]);
+   }
+}

@@ -116,6 +116,13 @@ take_turns(struct nc_machine *machine, struct nc_invocation *invs)
 }
 
 static void
+finish(struct nc_invocation *inv)
+{
+   if (inv->machine->stage->finish && !nc_stopped(inv->machine))
+      inv->machine->stage->finish(inv);
+}
+
+static void
 run_together(struct nc_machine *machine, struct nc_invocation *invs)
 {
    const unsigned width = machine->run->subgroup_size;
@@ -130,20 +137,40 @@ run_together(struct nc_machine *machine, struct nc_invocation *invs)
       for (unsigned i = 0; i < machine->group_size && machine->program->has_subgroups; i += width)
          released |= nc_release_subgroup(machine, &invs[i], MIN2(width, machine->group_size - i));
       if (!released && !release_barrier(machine, invs))
-         return;
+         break;
    }
+   for (unsigned i = 0; i < machine->group_size; i++)
+      finish(&invs[i]);
 }
 
 static void
 run_one_by_one(struct nc_machine *machine, struct nc_invocation *inv)
 {
    struct order order = choose_order(machine, machine->group_size);
-   for (uint32_t i = 0; i < machine->group_size && !nc_stopped(machine); i++)
+   for (uint32_t i = 0; i < machine->group_size && !nc_stopped(machine); i++) {
       nc_run_alone(inv, next_in(&order), machine->program->entry);
+      finish(inv);
+   }
 }
 
-static void
-begin_group(struct nc_machine *machine, uint64_t number)
+/* With atomics, one invocation may spin until another has had its turn. */
+static bool
+runs_together(const struct nc_program *program)
+{
+   return program->has_barriers || program->has_subgroups || program->has_atomics;
+}
+
+void
+nc_run_group(struct nc_machine *machine, struct nc_invocation *invs)
+{
+   if (runs_together(machine->program))
+      run_together(machine, invs);
+   else
+      run_one_by_one(machine, invs);
+}
+
+void
+nc_begin_workgroup(struct nc_machine *machine, uint64_t number)
 {
    const struct nc_layout *layout = &machine->program->variables->spaces[NC_VARS_SHARED];
    machine->compute.group_number = number;
@@ -188,24 +215,30 @@ choose_schedule(struct nc_machine *machine)
    machine->yields = (4 + 2 * perturbation) % 8;
 }
 
+struct nc_invocation *
+nc_create_group(struct nc_machine *machine, void *mem_ctx)
+{
+   const struct nc_program *program = machine->program;
+   struct nc_invocation *invs =
+      nc_create_invocations(machine, mem_ctx, runs_together(program) ? machine->group_size : 1);
+   if (invs && program->preamble)
+      nc_run_alone(invs, 0, program->preamble);
+   choose_schedule(machine);
+   return invs;
+}
+
 static void
 run_grid(struct nc_machine *machine, void *mem_ctx)
 {
    const struct nc_program *program = machine->program;
-   /* With atomics, one invocation may spin until another has had its turn. */
-   const bool together = program->has_barriers || program->has_subgroups || program->has_atomics;
-   struct nc_invocation *invs =
-      nc_create_invocations(machine, mem_ctx, together ? machine->group_size : 1);
+   struct nc_invocation *invs = nc_create_group(machine, mem_ctx);
    if (!invs)
       return;
-   if (program->preamble)
-      nc_run_alone(invs, 0, program->preamble);
-   choose_schedule(machine);
 
    /* A grid of one invocation runs just that one, even if the shader fixes a larger workgroup. */
    const uint32_t *grid = machine->launch->compute.global_size;
    if (MAX3(grid[0], grid[1], grid[2]) == 1) {
-      begin_group(machine, 0);
+      nc_begin_workgroup(machine, 0);
       nc_run_alone(invs, 0, program->entry);
       return;
    }
@@ -214,11 +247,8 @@ run_grid(struct nc_machine *machine, void *mem_ctx)
    const uint64_t groups = MIN2(plane, UINT32_MAX) * machine->compute.num_groups[2];
    struct order group_order = choose_order(machine, groups);
    for (uint64_t i = 0; i < groups && !nc_stopped(machine); i++) {
-      begin_group(machine, next_in(&group_order));
-      if (together)
-         run_together(machine, invs);
-      else
-         run_one_by_one(machine, invs);
+      nc_begin_workgroup(machine, next_in(&group_order));
+      nc_run_group(machine, invs);
    }
 }
 
@@ -284,4 +314,4 @@ system_value(struct nc_invocation *inv, gl_system_value value, unsigned componen
    }
 }
 
-const struct nc_stage_ops nc_compute_stage = {set_up_grid, run_grid, system_value};
+const struct nc_stage_ops nc_compute_stage = {set_up_grid, run_grid, .system_value = system_value};

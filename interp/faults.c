@@ -2,7 +2,7 @@
 
 /* How a run notes its faults, and how it is stopped. */
 
-#include "interp/machine.h"
+#include "interp/stages/graphics.h"
 
 void
 nc_stop(struct nc_machine *machine, enum nc_ending ending, const char *reason)
@@ -32,6 +32,12 @@ nc_spend(struct nc_invocation *inv, uint64_t steps)
 void
 nc_invocation_id(struct nc_invocation *inv, uint32_t id[3])
 {
+   if (inv->machine->graphics) {
+      id[0] = inv->machine->graphics->first_in_stage + inv->index;
+      id[1] = 0;
+      id[2] = NC_GRAPHICS_INVOCATION + inv->machine->program->shader->info.stage;
+      return;
+   }
    for (unsigned i = 0; i < 3; i++) {
       id[i] = nc_system_value(inv, SYSTEM_VALUE_GLOBAL_INVOCATION_ID, i) +
               nc_system_value(inv, SYSTEM_VALUE_BASE_GLOBAL_INVOCATION_ID, i);

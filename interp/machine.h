@@ -46,13 +46,15 @@ struct nc_element_use {
 
 /* What differs between shader stages. */
 struct nc_stage_ops {
-   /* Sets nc_machine::group_size and the stage's own state, or stops the run. */
+   /* Optional. Sets nc_machine::group_size and the stage's own state, or stops the run. */
    void (*set_up)(struct nc_machine *machine);
    /* Runs every invocation of the launch. `mem_ctx` is freed afterwards. */
    void (*schedule)(struct nc_machine *machine, void *mem_ctx);
    /* Leaves those that all stages share to nc_common_system_value(). */
    uint64_t (*system_value)(struct nc_invocation *inv, gl_system_value value, unsigned component,
                             unsigned bit_size);
+   /* Optional: before an invocation's first instruction, and after its last. */
+   void (*start)(struct nc_invocation *inv), (*finish)(struct nc_invocation *inv);
 };
 
 extern const struct nc_stage_ops nc_compute_stage;
@@ -165,6 +167,14 @@ int nc_compare_progress(const struct nc_invocation *a, const struct nc_invocatio
 /* Lets the lanes that are furthest behind go on. Returns false if none was waiting. */
 bool nc_release_subgroup(struct nc_machine *machine, struct nc_invocation *lanes, unsigned count);
 
+/* compute.c */
+/* The invocations that a group of nc_machine::group_size needs, once the preamble has run. NULL
+ * after giving up.
+ */
+struct nc_invocation *nc_create_group(struct nc_machine *machine, void *mem_ctx);
+void nc_begin_workgroup(struct nc_machine *machine, uint64_t number);
+void nc_run_group(struct nc_machine *machine, struct nc_invocation *invs);
+
 /* interpret.c */
 /* Runs until the invocation ends or must wait, or the run is stopped. */
 void nc_interpret(struct nc_invocation *inv);
@@ -210,7 +220,9 @@ uint64_t nc_common_system_value(struct nc_invocation *inv, gl_system_value value
                                 unsigned component, unsigned bit_size);
 
 /* setup.c */
-/* Makes the regions that last for the whole run. Stops it if the launch does not fit the kernel. */
+/* Makes the regions that last for the whole run, unless an earlier stage has, and those of the
+ * machine's own program. Stops the run if the launch does not fit the kernel.
+ */
 void nc_set_up_memory(struct nc_machine *machine);
 
 /* descriptors.c */

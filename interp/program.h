@@ -110,7 +110,7 @@ struct nc_program {
    struct nc_variables *variables;
    struct util_dynarray addresses; /* struct nc_variable_address */
    uint32_t shuffle;
-   struct nc_io_variables *io; /* see stages/io.h; NULL if it has none */
+   struct nc_io_variables *io; /* see stages/io.h; NULL unless it is a graphics shader */
    /* Added to the number of an operation where a run records it. Only a neighbour's is not 0. */
    uint32_t first_op;
 
@@ -118,6 +118,12 @@ struct nc_program {
    bool restricts_aliasing; /* a buffer or image that it could write is restrict or not writeable */
    bool reads_buffer_size, reads_global_offset;
 };
+
+static inline uint32_t
+nc_op_number(const struct nc_program *program, const struct nc_op *op)
+{
+   return program->first_op + (op - program->ops);
+}
 
 #define NC_MAX_CALL_DEPTH 64
 
@@ -142,6 +148,10 @@ struct nc_program *nc_decode_watched(void *mem_ctx, const nir_shader *shader,
                                      const struct nc_interface *interface,
                                      const nir_shader *library,
                                      const struct nc_watchpoints *watchpoints);
+
+/* Lists the program and its neighbours in the order in which they run, and returns their number. */
+unsigned nc_list_programs(const struct nc_program *program,
+                          const struct nc_program *stages[NC_MAX_STAGES + 1]);
 
 /* The instruction that an operation came from, or NULL. It may be a neighbour's. */
 const nir_instr *nc_op_instr(const struct nc_program *program, uint32_t op);

@@ -8,6 +8,7 @@
 
 #include "interp/monitors/happens_before.h"
 #include "interp/monitors/monitor.h"
+#include "interp/stages/graphics.h"
 
 #define MAX_REGISTER_BYTES (512u << 20)
 
@@ -39,6 +40,8 @@ nc_start_invocation(struct nc_invocation *inv, uint32_t index, uint32_t pc)
    while (end < layout->num_ranges && layout->ranges[end].var->data.mode == nir_var_shader_temp)
       end++;
    nc_reset_variables(inv, 0, end);
+   if (inv->machine->stage->start)
+      inv->machine->stage->start(inv);
 }
 
 struct nc_invocation *
@@ -147,6 +150,62 @@ attach_monitors(struct nc_machine *machine)
    }
 }
 
+/* Returns its graphics state, or NULL. */
+static struct nc_graphics *
+run_stage(struct nc_run *run, const struct nc_program *program,
+          const struct nc_run_options *options, struct nc_graphics *previous,
+          const struct nc_program *next)
+{
+   struct nc_machine machine = {
+      .stage = &nc_compute_stage,
+      .run = run,
+      .program = program,
+      .interface = program->interface,
+      .launch = run->launch,
+      .options = *options,
+      .decisions = program == run->program
+                      ? run->decisions
+                      : linear_zalloc_array(run->pool.arena, uint8_t, program->num_ops + 1),
+      .float_mode = program->shader->info.float_controls_execution_mode,
+      .random = (uint64_t)options->perturbation << 32 | options->pick,
+   };
+   if (program->io) {
+      machine.random += (uint64_t)program->shader->info.stage << 56;
+      nc_begin_graphics_stage(&machine, previous, next ? next->shader : NULL);
+   }
+   attach_monitors(&machine);
+   machine.slow_path = machine.def_monitors[0] || options->perturbation || options->pick;
+   if (program->error)
+      nc_stop(&machine, NC_GAVE_UP, program->error);
+   if (machine.stage->set_up)
+      machine.stage->set_up(&machine);
+   if (!nc_stopped(&machine))
+      nc_set_up_memory(&machine);
+
+   machine.scratch = ralloc_context(NULL);
+   if (!nc_stopped(&machine))
+      machine.stage->schedule(&machine, machine.scratch);
+   nc_check_shared_resources(&machine);
+   ralloc_free(machine.scratch);
+   return machine.graphics;
+}
+
+/* What a caller's own monitors and records gather is about the shader itself. */
+static struct nc_graphics *
+run_neighbour(struct nc_run *run, const struct nc_program *neighbour, struct nc_run_options options,
+              struct nc_graphics *previous, const struct nc_program *next)
+{
+   const unsigned subgroup_size = run->subgroup_size;
+   const bool used_subgroups = run->used_subgroups;
+   options.monitors = options.monitor_data ? NULL : options.monitors;
+   options.dataflow = NULL;
+   run->subgroup_size = own_subgroup_size(neighbour);
+   struct nc_graphics *graphics = run_stage(run, neighbour, &options, previous, next);
+   run->subgroup_size = subgroup_size;
+   run->used_subgroups = used_subgroups;
+   return graphics;
+}
+
 struct nc_run *
 nc_run(void *mem_ctx, const struct nc_program *program, const struct nc_launch *launch,
        const struct nc_run_options *options)
@@ -162,29 +221,13 @@ nc_run(void *mem_ctx, const struct nc_program *program, const struct nc_launch *
    run->decisions = linear_zalloc_array(run->pool.arena, uint8_t, program->num_ops + 1);
    util_dynarray_init(&run->events, run);
 
-   struct nc_machine machine = {
-      .stage = &nc_compute_stage, /* the only one that a launch can describe */
-      .run = run,
-      .program = program,
-      .interface = program->interface,
-      .launch = launch,
-      .options = *options,
-      .decisions = run->decisions,
-      .float_mode = program->shader->info.float_controls_execution_mode,
-      .random = (uint64_t)options->perturbation << 32 | options->pick,
-   };
-   attach_monitors(&machine);
-   machine.slow_path = machine.def_monitors[0] || options->perturbation || options->pick;
-   if (program->error)
-      nc_stop(&machine, NC_GAVE_UP, program->error);
-   machine.stage->set_up(&machine);
-   if (!nc_stopped(&machine))
-      nc_set_up_memory(&machine);
-
-   machine.scratch = ralloc_context(NULL);
-   if (!nc_stopped(&machine))
-      machine.stage->schedule(&machine, machine.scratch);
-   nc_check_shared_resources(&machine);
-   ralloc_free(machine.scratch);
+   const struct nc_program *stages[NC_MAX_STAGES + 2] = {0};
+   const unsigned count = program->error ? 0 : nc_list_programs(program, stages);
+   struct nc_graphics *last = count ? NULL : run_stage(run, program, options, NULL, NULL);
+   for (unsigned i = 0; i < count && run->ending == NC_FINISHED; i++) {
+      last = stages[i] == program ? run_stage(run, program, options, last, stages[i + 1])
+                                  : run_neighbour(run, stages[i], *options, last, stages[i + 1]);
+   }
+   nc_end_pipeline(last);
    return run;
 }

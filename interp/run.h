@@ -30,6 +30,9 @@ enum nc_fault_kind {
 #define NC_FATAL_FAULTS BITFIELD_MASK(NC_FAULT_BAD_LOAD)
 #define NC_EXCUSING_FAULTS BITFIELD_MASK(NC_FAULT_UNDEFINED_STORE)
 
+/* A graphics invocation has its number first, and this plus its stage last. */
+#define NC_GRAPHICS_INVOCATION 0xffffff00u
+
 struct nc_fault {
    const char *what;       /* a phrase that names the access, its address and its buffer */
    const nir_instr *instr; /* or NULL */
@@ -94,7 +97,7 @@ struct nc_run {
    unsigned faults; /* a bit for each kind */
    struct nc_fault first[NC_NUM_FAULT_KINDS];
    unsigned misaligned_kinds; /* a bit for each nc_region_kind */
-   struct nc_fault first_misaligned[NC_REGION_INPUT + 1];
+   struct nc_fault first_misaligned[NC_REGION_GROUP_OUTPUT + 1];
    unsigned unfenced;            /* a bit for each nc_memory_class in which a fence was missing */
    struct nc_race_log *race_log; /* NULL if none was logged */
    bool made_poison;
@@ -104,7 +107,7 @@ struct nc_run {
                                  address */
 
    struct nc_page_pool pool;
-   struct nc_region *buffers; /* by nc_buffer_slot; a local argument's region is here too */
+   struct nc_region *buffers; /* by nc_buffer_slot, local arguments too; then stages' outputs */
    unsigned num_buffers;
    struct util_dynarray events; /* struct nc_event, if traced */
 };

@@ -3,6 +3,7 @@
 /* Sets up a run's memory: a region for each buffer and address space. */
 
 #include "interp/machine.h"
+#include "interp/stages/outputs.h"
 
 #define LOCAL_ARG_GAP 1024
 #define POINTEE_SIZE 4096
@@ -18,8 +19,9 @@ var_space_region(struct nc_machine *machine, const char *name, enum nc_region_ki
    return region;
 }
 
+/* Each stage has its own. */
 static void
-set_up_own_buffers(struct nc_machine *machine)
+set_up_program_buffers(struct nc_machine *machine)
 {
    struct nc_region *buffers = machine->run->buffers;
    buffers[NC_BUFFER_CONSTANT] =
@@ -27,12 +29,18 @@ set_up_own_buffers(struct nc_machine *machine)
    buffers[NC_BUFFER_CONSTANT].read_only = true;
    buffers[NC_BUFFER_GLOBALS] =
       var_space_region(machine, "global variables", NC_REGION_CONSTANT, NC_VARS_GLOBAL);
+   for (unsigned i = 0; i < NC_BUFFER_PRINTF; i++)
+      buffers[i].address = nc_buffer_slot_base(machine->interface, i);
+}
+
+static void
+set_up_printf_buffer(struct nc_machine *machine)
+{
+   struct nc_region *buffers = machine->run->buffers;
    buffers[NC_BUFFER_PRINTF] =
       nc_new_region(machine, "the printf buffer", NC_REGION_BUFFER, NC_PRINTF_SIZE);
    buffers[NC_BUFFER_PRINTF].is_output = true;
-
-   for (unsigned i = 0; i < NC_BUFFER_FIRST_ARG; i++)
-      buffers[i].address = nc_buffer_slot_base(machine->interface, i);
+   buffers[NC_BUFFER_PRINTF].address = nc_buffer_slot_base(machine->interface, NC_BUFFER_PRINTF);
 
    /* The buffer opens with the count of its bytes in use. */
    if (machine->program->shader->printf_info_count)
@@ -90,7 +98,7 @@ set_up_arg(struct nc_machine *machine, unsigned index, uint64_t *shared_end)
    if (machine->options.period && (arg->kind == NC_ARG_GLOBAL || arg->kind == NC_ARG_CONSTANT))
       region->initial_size = MIN2(input->size, machine->options.period);
    region->seed = (machine->launch->seed * 1021 + index) | 1u << 31;
-   region->read_only = arg->kind == NC_ARG_CONSTANT || arg->kind == NC_ARG_VALUE;
+   region->read_only = arg->kind == NC_ARG_CONSTANT || arg->kind == NC_ARG_VALUE || arg->kind == NC_ARG_STAGE_INPUT;
    region->is_output = arg->kind == NC_ARG_GLOBAL || arg->kind == NC_ARG_IMAGE;
    region->address = nc_buffer_slot_base(machine->interface, NC_BUFFER_FIRST_ARG + index) +
                      input->skew % (slot_size / 8);
@@ -113,8 +121,8 @@ set_up_overlap(struct nc_machine *machine, unsigned index)
    region->is_output = false;
 }
 
-void
-nc_set_up_memory(struct nc_machine *machine)
+static void
+set_up_buffers(struct nc_machine *machine)
 {
    struct nc_run *run = machine->run;
    const unsigned num_args = nc_num_args(machine->interface);
@@ -123,10 +131,9 @@ nc_set_up_memory(struct nc_machine *machine)
       return;
    }
 
-   machine->buffer_slot_shift = nc_buffer_slot_shift(machine->interface);
-   run->num_buffers = nc_num_buffer_slots(machine->interface);
+   run->num_buffers = nc_num_buffer_slots(machine->interface) + (machine->graphics ? NC_NUM_GRAPHICS_REGIONS : 0);
    run->buffers = rzalloc_array(run, struct nc_region, run->num_buffers);
-   set_up_own_buffers(machine);
+   set_up_printf_buffer(machine);
 
    uint64_t shared_end =
       machine->program->shader->info.shared_size + machine->program->shuffle % 4096;
@@ -139,7 +146,18 @@ nc_set_up_memory(struct nc_machine *machine)
       if (machine->launch->inputs[i].overlap.is_set)
          set_up_overlap(machine, i);
    }
+}
 
+void
+nc_set_up_memory(struct nc_machine *machine)
+{
+   machine->buffer_slot_shift = nc_buffer_slot_shift(machine->interface);
+   if (!machine->run->buffers)
+      set_up_buffers(machine);
+   if (!machine->run->buffers)
+      return;
+
+   set_up_program_buffers(machine);
    machine->shared = var_space_region(machine, "shared memory", NC_REGION_SHARED, NC_VARS_SHARED);
    machine->shared.starts_undefined = true;
    nc_set_up_blocks(machine);

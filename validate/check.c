@@ -2,6 +2,8 @@
 
 #include "validate/check.h"
 
+#include "ir/interface/io.h"
+
 #define ROW(id, name, needs, function, title, description)                                         \
    {name, title, description, needs, function},
 #define ROW_WITHOUT_FUNCTION(id, name, title, description)                                         \
@@ -21,6 +23,8 @@ nc_snapshot_take(void *mem_ctx, const nir_shader *shader, const struct nc_interf
    snapshot->shader = nir_shader_clone(snapshot, shader);
    live->constant_data_size = constant_size;
 
+   /* No later shader may show any more how its attributes are numbered. */
+   nc_note_attribute_lowering((struct nc_interface *)interface, shader);
    snapshot->interface = nc_interface_clone(snapshot, interface);
    return snapshot;
 }

@@ -20,6 +20,7 @@ nircheck_sources += files(
   'claims/uniform_operands.c',
   'claims/volatile.c',
   'contract.c',
+  'inputs/generate_draws.c',
   'inputs/generate_images.c',
   'inputs/generate_inputs.c',
   'inputs/generate_values.c',

@@ -174,7 +174,7 @@ void
 nc_run_alu(struct nc_invocation *inv, const struct nc_op *op)
 {
    struct nc_alu alu;
-   begin(&alu, nir_instr_as_alu(op->instr), op - inv->machine->program->ops, 1);
+   begin(&alu, nir_instr_as_alu(op->instr), nc_op_number(inv->machine->program, op), 1);
    for (unsigned i = 0; i < alu.num_inputs; i++) {
       alu.src_components[i] = 1;
       alu.src[i][0] = inv->registers[op->src[i]];

@@ -52,7 +52,7 @@ nc_emit_instr(struct nc_decoder *decoder, enum nc_code code, nir_instr *instr, n
    *decoded = (struct nc_decoded_instr){
       .instr = instr,
       .run = run,
-      .op = nc_next_op(decoder),
+      .op = decoder->program->first_op + nc_next_op(decoder),
       .dest = def ? nc_register(decoder, def) : 0,
       .srcs = linear_alloc_array(decoder->arena, uint32_t, num_srcs + 1),
       .num_srcs = num_srcs,
@@ -203,7 +203,7 @@ decode_undef(struct nc_decoder *decoder, nir_undef_instr *undef)
    const uint32_t op = nc_next_op(decoder);
    struct nc_value *value = nc_preset(decoder, nc_register(decoder, &undef->def));
    for (unsigned i = 0; i < undef->def.num_components; i++)
-      value[i] = nc_undefined(undef->def.bit_size, nc_provenance(NC_CAUSE_UNDEF, op));
+      value[i] = nc_undefined(undef->def.bit_size, nc_provenance(NC_CAUSE_UNDEF, decoder->program->first_op + op));
    nc_emit(decoder, (struct nc_op){NC_OP_JUMP, .dest = op + 1, .instr = &undef->instr});
 }
 
@@ -418,7 +418,7 @@ decode_shader(struct nc_decoder *decoder, nir_function_impl *entry)
 
 static struct nc_program *
 decode(void *mem_ctx, const nir_shader *shader, const struct nc_interface *interface,
-       const nir_shader *library, uint32_t shuffle, const struct nc_watchpoints *watchpoints)
+       const nir_shader *library, uint32_t shuffle, const struct nc_watchpoints *watchpoints, uint32_t first_op)
 {
    struct nc_program *program = rzalloc(mem_ctx, struct nc_program);
    program->shader = shader;
@@ -426,6 +426,9 @@ decode(void *mem_ctx, const nir_shader *shader, const struct nc_interface *inter
    program->library = library;
    program->shuffle = shuffle;
    program->addresses = nc_array(program);
+   program->first_op = first_op;
+   if (nc_is_graphics(shader))
+      nc_decode_io(program);
 
    nir_function_impl *entry = nc_entry_impl(shader);
    if (!entry || entry->function->num_params) {
@@ -448,6 +451,8 @@ decode(void *mem_ctx, const nir_shader *shader, const struct nc_interface *inter
    program->num_ops = nc_next_op(&decoder);
    program->registers = decoder.registers.data;
    program->num_registers = nc_new_registers(&decoder, 0);
+   if (program->io)
+      nc_decode_neighbours(program);
    return program;
 }
 
@@ -455,21 +460,19 @@ struct nc_program *
 nc_decode(void *mem_ctx, const nir_shader *shader, const struct nc_interface *interface,
           const nir_shader *library, uint32_t shuffle)
 {
-   return decode(mem_ctx, shader, interface, library, shuffle, NULL);
+   return decode(mem_ctx, shader, interface, library, shuffle, NULL, 0);
 }
 
 struct nc_program *
 nc_decode_watched(void *mem_ctx, const nir_shader *shader, const struct nc_interface *interface,
                   const nir_shader *library, const struct nc_watchpoints *watchpoints)
 {
-   return decode(mem_ctx, shader, interface, library, 0, watchpoints);
+   return decode(mem_ctx, shader, interface, library, 0, watchpoints, 0);
 }
 
-const nir_instr *
-nc_op_instr(const struct nc_program *program, uint32_t op)
+struct nc_program *
+nc_decode_neighbour(void *mem_ctx, const struct nc_stage *stage, const nir_shader *library)
 {
-   const struct nc_op *found = &program->ops[op];
-   const bool is_decoded = found->code == NC_OP_INSTR || found->code == NC_OP_CONVERGENT ||
-                           found->code == NC_OP_ALU_VECTOR;
-   return is_decoded ? found->decoded->instr : found->instr;
+   return decode(mem_ctx, stage->shader, stage->interface, library, 0, NULL,
+                 (1 + stage->shader->info.stage) << NC_NEIGHBOUR_SHIFT);
 }

@@ -62,3 +62,17 @@ void nc_decode_deref(struct nc_decoder *decoder, nir_deref_instr *deref);
 const struct nc_pointer *nc_decode_pointer(struct nc_decoder *decoder, nir_deref_instr *deref);
 void nc_decode_intrinsic(struct nc_decoder *decoder, nir_intrinsic_instr *intr);
 void nc_decode_tex(struct nc_decoder *decoder, nir_tex_instr *tex);
+
+/* io.c */
+void nc_decode_io(struct nc_program *program);
+/* Returns the value of a pointer to it. */
+uint64_t nc_decode_io_variable(struct nc_decoder *decoder, const nir_variable *var);
+/* Follows the decoding of each intrinsic of a graphics shader. */
+void nc_decode_graphics_intrinsic(struct nc_decoder *decoder, nir_intrinsic_instr *intr);
+
+/* neighbours.c: decodes them if that has not been done, and adds what they use to its features. */
+void nc_decode_neighbours(struct nc_program *program);
+/* decode.c: one of them, whose nc_program::first_op is 1 + its stage, shifted by this. */
+#define NC_NEIGHBOUR_SHIFT 24
+struct nc_program *nc_decode_neighbour(void *mem_ctx, const struct nc_stage *stage,
+                                       const nir_shader *library);

@@ -5,6 +5,7 @@
  */
 
 #include "interp/decode/decoder.h"
+#include "interp/stages/io.h"
 #include "ir/interface/descriptors.h"
 
 static bool
@@ -56,6 +57,8 @@ decode_variable(struct nc_decoder *decoder, const nir_deref_instr *deref)
       value->bits = nc_var_range_address(range, program->interface) & nc_mask(deref->def.bit_size);
       nc_append(&program->addresses, struct nc_variable_address,
                 ((struct nc_variable_address){nc_register(decoder, &deref->def), var}));
+   } else if (program->io && (var->data.mode & NC_IO_MODES)) {
+      value->bits = nc_decode_io_variable(decoder, var);
    } else if (is_opaque(deref)) {
       value->bits = opaque_handle(program->interface, var);
    } else if (var->data.mode == nir_var_system_value) {
@@ -69,7 +72,7 @@ decode_variable(struct nc_decoder *decoder, const nir_deref_instr *deref)
       else
          program->error = "a buffer variable that the binding map does not place";
    } else if (var->data.mode != nir_var_mem_push_const) {
-      program->error = "a variable of a mode that compute shaders do not have";
+      program->error = "a variable of a mode that the executor does not know";
    }
 }
 

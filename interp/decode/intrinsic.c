@@ -7,10 +7,28 @@
 #include "interp/decode/decoder.h"
 #include "interp/intrinsics/texture.h"
 #include "interp/monitors/happens_before.h"
+#include "interp/stages/io.h"
 
 static const struct nc_intrinsic *const tables[] = {
    nc_memory_intrinsics,   nc_deref_intrinsics, nc_descriptor_intrinsics, nc_system_intrinsics,
    nc_subgroup_intrinsics, nc_image_intrinsics, nc_register_intrinsics,   nc_conversion_intrinsics,
+};
+
+#define STAGE(name) BITFIELD_BIT(MESA_SHADER_##name)
+#define GRAPHICS (BITFIELD_MASK(MESA_SHADER_FRAGMENT + 1) | STAGE(TASK) | STAGE(MESH))
+
+static const struct {
+   unsigned stages;
+   const struct nc_intrinsic *table;
+} stage_tables[] = {
+   {GRAPHICS, nc_io_intrinsics},
+   {GRAPHICS, nc_graphics_system_intrinsics},
+   {UINT_MAX, nc_derivative_intrinsics},
+   {STAGE(GEOMETRY), nc_geometry_intrinsics},
+   {STAGE(FRAGMENT), nc_fragment_intrinsics},
+   {STAGE(FRAGMENT), nc_interpolation_intrinsics},
+   {STAGE(FRAGMENT), nc_io_deref_intrinsics},
+   {STAGE(TASK) | STAGE(MESH), nc_mesh_intrinsics},
 };
 
 const struct nc_dialect *const nc_dialects[] = {
@@ -35,12 +53,16 @@ row_in(const struct nc_intrinsic *table, nir_intrinsic_op op)
 }
 
 static const struct nc_intrinsic *
-common_row(nir_intrinsic_op op)
+common_row(nir_intrinsic_op op, mesa_shader_stage stage)
 {
    static const struct nc_intrinsic unknown = {.run = unknown_intrinsic};
    const struct nc_intrinsic *row = NULL;
    for (unsigned i = 0; i < ARRAY_SIZE(tables) && !row; i++)
       row = row_in(tables[i], op);
+   for (unsigned i = 0; i < ARRAY_SIZE(stage_tables) && !row; i++) {
+      if (stage_tables[i].stages & BITFIELD_BIT(stage))
+         row = row_in(stage_tables[i].table, op);
+   }
    return row ? row : &unknown;
 }
 
@@ -48,16 +70,17 @@ static const struct nc_intrinsic *
 find_row(const nir_intrinsic_instr *intr, const struct nc_program *program)
 {
    /* For each intrinsic seen so far: the dialects' rows, and then the common one. */
-   static const struct nc_intrinsic *cache[nir_num_intrinsics][ARRAY_SIZE(nc_dialects)];
-   const struct nc_intrinsic **rows = cache[intr->intrinsic];
+   static const struct nc_intrinsic *cache[MESA_SHADER_MESH + 1][nir_num_intrinsics][ARRAY_SIZE(nc_dialects)];
+   const mesa_shader_stage stage = program->io ? program->shader->info.stage : MESA_SHADER_COMPUTE;
+   const struct nc_intrinsic **rows = cache[stage][intr->intrinsic];
    if (!rows[0]) {
       unsigned count = 0;
       for (const struct nc_dialect *const *dialect = nc_dialects; *dialect; dialect++) {
          const struct nc_intrinsic *row = row_in((*dialect)->intrinsics, intr->intrinsic);
          if (row)
-            rows[count++] = row->run ? row : common_row(row->same_as);
+            rows[count++] = row->run ? row : common_row(row->same_as, stage);
       }
-      rows[count] = common_row(intr->intrinsic);
+      rows[count] = common_row(intr->intrinsic, stage);
    }
 
    while ((*rows)->applies && !(*rows)->applies(intr, program))
@@ -178,6 +201,8 @@ nc_decode_intrinsic(struct nc_decoder *decoder, nir_intrinsic_instr *intr)
       break;
    default:
       decode_call_to_row(decoder, intr);
+      if (decoder->program->io)
+         nc_decode_graphics_intrinsic(decoder, intr);
    }
 }
 

@@ -2,7 +2,7 @@
 
 /* Intrinsics that reach memory through derefs: loads, stores, atomics, copies and printf. */
 
-#include "interp/intrinsics/intrinsics.h"
+#include "interp/stages/io.h"
 
 #define PRIVATE_MODES (nir_var_function_temp | nir_var_shader_temp)
 
@@ -107,6 +107,9 @@ follow(struct nc_invocation *inv, unsigned src)
       return (struct nc_resolved_address){0};
    }
 
+   if (unlikely(pointer->deref->modes & NC_IO_MODES) && inv->machine->graphics)
+      return nc_follow_io(inv, pointer);
+
    struct nc_resolved_address resolved = nc_locate(inv, address_of(inv, pointer), pointer->root);
    /* Only a pointer to global memory may trap. */
    resolved.is_global &= !(pointer->deref->modes & (nir_var_mem_ubo | nir_var_mem_ssbo));
@@ -125,8 +128,28 @@ follow(struct nc_invocation *inv, unsigned src)
    return resolved;
 }
 
-static void
-load_deref(struct nc_invocation *inv)
+static inline void
+read_vector(struct nc_invocation *inv, const struct nc_resolved_address *resolved, unsigned bit_size,
+            unsigned components, unsigned stride, struct nc_value *values)
+{
+   if (unlikely(nc_points_to_io(resolved)))
+      nc_read_io(inv, resolved, bit_size, components, values);
+   else
+      nc_read(inv, resolved, bit_size, components, stride, values);
+}
+
+static inline void
+write_vector(struct nc_invocation *inv, const struct nc_resolved_address *resolved,
+             unsigned bit_size, unsigned mask, unsigned stride, const struct nc_value *values)
+{
+   if (unlikely(nc_points_to_io(resolved)))
+      nc_write_io(inv, resolved, bit_size, mask, values);
+   else
+      nc_write(inv, resolved, bit_size, mask, stride, values);
+}
+
+void
+nc_load_deref(struct nc_invocation *inv)
 {
    const struct nc_pointer *pointer = inv->current->pointers[0];
    if (unlikely(pointer->deref->modes == nir_var_system_value)) {
@@ -139,7 +162,7 @@ load_deref(struct nc_invocation *inv)
       return;
    }
    const struct nc_resolved_address resolved = follow(inv, 0);
-   nc_read(inv, &resolved, inv->current->bit_size, inv->current->components, pointer->stride,
+   read_vector(inv, &resolved, inv->current->bit_size, inv->current->components, pointer->stride,
            nc_dest(inv));
 }
 
@@ -148,7 +171,7 @@ store_deref(struct nc_invocation *inv)
 {
    const nir_def *data = nc_src_def(inv, 1);
    const struct nc_resolved_address resolved = follow(inv, 0);
-   nc_write(inv, &resolved, data->bit_size,
+   write_vector(inv, &resolved, data->bit_size,
             inv->current->write_mask & BITFIELD_MASK(data->num_components),
             inv->current->pointers[0]->stride, nc_src(inv, 1));
 }
@@ -156,7 +179,9 @@ store_deref(struct nc_invocation *inv)
 static void
 deref_atomic(struct nc_invocation *inv)
 {
-   const struct nc_resolved_address resolved = follow(inv, 0);
+   struct nc_resolved_address resolved = follow(inv, 0);
+   if (nc_points_to_io(&resolved) && resolved.var->data.mode == nir_var_mem_task_payload)
+      resolved = nc_locate_payload_variable(inv, &resolved);
    nc_update(inv, &resolved, 1);
 }
 
@@ -177,8 +202,8 @@ copy_typed(struct nc_invocation *inv, struct nc_resolved_address to,
    if (glsl_type_is_vector_or_scalar(to_type)) {
       const unsigned size = glsl_get_bit_size(to_type), count = glsl_get_vector_elements(to_type);
       struct nc_value values[NIR_MAX_VEC_COMPONENTS];
-      nc_read(inv, &from, size, count, nc_element_stride(from_type), values);
-      nc_write(inv, &to, size, BITFIELD_MASK(count), nc_element_stride(to_type), values);
+      read_vector(inv, &from, size, count, nc_element_stride(from_type), values);
+      write_vector(inv, &to, size, BITFIELD_MASK(count), nc_element_stride(to_type), values);
       return;
    }
 
@@ -324,7 +349,7 @@ print(struct nc_invocation *inv)
 }
 
 const struct nc_intrinsic nc_deref_intrinsics[] = {
-   {nir_intrinsic_load_deref, .run = load_deref},
+   {nir_intrinsic_load_deref, .run = nc_load_deref},
    {nir_intrinsic_store_deref, .run = store_deref},
    {nir_intrinsic_deref_atomic, .run = deref_atomic},
    {nir_intrinsic_deref_atomic_swap, .run = deref_atomic},

@@ -74,4 +74,5 @@ void nc_do_nothing(struct nc_invocation *inv);
 /* That of get_ssbo_size, in bytes. */
 void nc_get_ssbo_size(struct nc_invocation *inv);
 
+void nc_load_deref(struct nc_invocation *inv);
 void nc_load_system_variable(struct nc_invocation *inv, uint64_t address);

@@ -2,7 +2,7 @@
 
 /* Loads of system values, as variables and as intrinsics, and those that every stage has. */
 
-#include "interp/intrinsics/intrinsics.h"
+#include "interp/stages/io.h"
 
 static bool
 is_in_mask(gl_system_value mask, unsigned lane, unsigned own_lane)
@@ -67,6 +67,8 @@ nc_load_system_variable(struct nc_invocation *inv, uint64_t address)
 {
    const gl_system_value value = address / NC_SYSTEM_VALUE_SIZE;
    const unsigned first = address % NC_SYSTEM_VALUE_SIZE * 8 / inv->current->bit_size;
+   if (inv->machine->graphics && nc_load_graphics_variable(inv, value, first))
+      return;
 
    for (unsigned c = 0; c < inv->current->components; c++) {
       uint64_t bits =

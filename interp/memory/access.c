@@ -159,7 +159,7 @@ note_undefined_store(struct nc_invocation *inv, const struct nc_resolved_address
    /* Padding travels in copies and in the spare lanes of vectors, and harms nobody. */
    const enum nc_cause cause = nc_provenance_cause(value->provenance);
    const bool is_copy = inv->current->pointers[0] && inv->current->pointers[1];
-   if (resolved->region->is_output && !is_copy && cause != NC_CAUSE_UNDEF &&
+   if (resolved->region->is_output && !resolved->region->outputs && !is_copy && cause != NC_CAUSE_UNDEF &&
        cause != NC_CAUSE_POISON && !nc_has_fault(inv, NC_FAULT_UNDEFINED_STORE)) {
       nc_fault(inv, NC_FAULT_UNDEFINED_STORE, inv->current->instr, value->provenance,
                "what is stored at %s comes from", nc_describe_address(inv, resolved, skip));
@@ -221,12 +221,20 @@ refuse_store(struct nc_invocation *inv, const struct nc_resolved_address *resolv
    }
 }
 
+/* A helper invocation writes only to its own variables and outputs. */
+static inline bool
+is_dropped(const struct nc_invocation *inv, const struct nc_resolved_address *resolved)
+{
+   return unlikely(inv->is_helper) &&
+          (!resolved->region || resolved->region->kind == NC_REGION_BUFFER);
+}
+
 void
 nc_write(struct nc_invocation *inv, const struct nc_resolved_address *resolved, unsigned bit_size,
          unsigned mask, unsigned stride, const struct nc_value *values)
 {
    const unsigned size = size_in_memory(bit_size);
-   u_foreach_bit(c, mask) {
+   u_foreach_bit(c, is_dropped(inv, resolved) ? 0 : mask) {
       const int64_t skip = (int64_t)c * stride;
       if (unlikely(resolved->provenance || !is_inside(resolved, skip, size) ||
                    resolved->region->read_only)) {
@@ -260,6 +268,11 @@ nc_update(struct nc_invocation *inv, const struct nc_resolved_address *resolved,
    const nir_intrinsic_instr *intr = inv->current->intr;
    const unsigned size = inv->current->bit_size;
    const bool swaps = inv->current->num_srcs > src + 1;
+   if (is_dropped(inv, resolved)) {
+      *nc_dest(inv) = nc_undefined(size, nc_provenance(NC_CAUSE_UNDEF, inv->current->op));
+      return;
+   }
+
    struct nc_value old;
    nc_check_claim(inv, resolved, &intr->instr, resolved->address, size / 8, 0);
    nc_read(inv, resolved, size, 1, 0, &old);

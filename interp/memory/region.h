@@ -34,6 +34,8 @@ enum nc_region_kind {
    NC_REGION_SHARED,
    NC_REGION_CONSTANT,
    NC_REGION_INPUT,
+   NC_REGION_OUTPUT,       /* of a stage in which each invocation has its own */
+   NC_REGION_GROUP_OUTPUT, /* of a patch or a workgroup */
 };
 
 /* What a barrier can order apart from the rest. */
@@ -41,6 +43,7 @@ enum nc_memory_class {
    NC_MEMORY_SHARED,
    NC_MEMORY_BUFFER,
    NC_MEMORY_IMAGE,
+   NC_MEMORY_OUTPUT,
    NC_NUM_MEMORY_CLASSES,
 };
 
@@ -60,6 +63,7 @@ struct nc_region {
    int arg; /* or -1 */
    /* If not NULL, the region has no bytes of its own, but is a part of that one. */
    struct nc_region *whole;
+   const struct nc_outputs *outputs; /* see stages/outputs.h; NULL for any other region */
 
    /* Its first contents: `initial`, repeated if it is shorter than the region; else made from
     * `seed`; or undefined.

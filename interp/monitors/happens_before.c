@@ -135,6 +135,7 @@ fence_of(const nir_intrinsic_instr *barrier)
       [NC_MEMORY_SHARED] = nir_var_mem_shared,
       [NC_MEMORY_BUFFER] = nir_var_mem_ssbo | nir_var_mem_global,
       [NC_MEMORY_IMAGE] = nir_var_image,
+      [NC_MEMORY_OUTPUT] = nir_var_shader_out | nir_var_mem_task_payload,
       [SSBO_DEREFS] = nir_var_mem_ssbo,
       [GLOBAL_DEREFS] = nir_var_mem_global,
    };

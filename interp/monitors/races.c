@@ -280,6 +280,8 @@ class_of(const struct nc_machine *machine, const struct nc_region *region)
 {
    if (region->kind == NC_REGION_SHARED)
       return NC_MEMORY_SHARED;
+   if (region->kind == NC_REGION_GROUP_OUTPUT)
+      return NC_MEMORY_OUTPUT;
    return region->arg >= 0 && nc_arg_at(machine, region->arg)->kind == NC_ARG_IMAGE
              ? NC_MEMORY_IMAGE
              : NC_MEMORY_BUFFER;
@@ -331,7 +333,7 @@ static inline bool
 is_common_memory(const struct nc_region *region)
 {
    return region && !region->read_only && region->kind != NC_REGION_PRIVATE &&
-          region->kind != NC_REGION_INPUT;
+          region->kind != NC_REGION_INPUT && region->kind != NC_REGION_OUTPUT;
 }
 
 static void

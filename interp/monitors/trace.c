@@ -54,4 +54,15 @@ on_access(struct nc_invocation *inv, const struct nc_access *access)
    record(inv, &event, access->value);
 }
 
+void
+nc_trace_value(struct nc_invocation *inv, struct nc_value *value, const struct nc_value *srcs,
+               unsigned count)
+{
+   if (inv->machine->def_monitors[0] != &nc_trace_monitor)
+      return;
+   struct nc_event event = {NC_EVENT_VALUE, .instr = inv->current->instr};
+   memcpy(event.srcs, srcs, MIN2(count, NC_EVENT_SRCS) * sizeof(*srcs));
+   record(inv, &event, value);
+}
+
 const struct nc_monitor nc_trace_monitor = {.on_def = on_def, .on_access = on_access};

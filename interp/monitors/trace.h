@@ -24,3 +24,7 @@ struct nc_event {
    const struct nc_region *region;
    uint32_t offset, size;
 };
+
+/* In a traced run, records that the current instruction has computed a value from these. */
+void nc_trace_value(struct nc_invocation *inv, struct nc_value *value, const struct nc_value *srcs,
+                    unsigned count);

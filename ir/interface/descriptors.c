@@ -239,10 +239,31 @@ uses_buffer_addresses(const nir_shader *shader)
    return false;
 }
 
+static void
+list_integers(struct nc_arg *arg, const glsl_type *type, unsigned offset)
+{
+   if (glsl_type_is_struct_or_ifc(type)) {
+      for (unsigned i = 0; i < glsl_get_length(type); i++)
+         list_integers(arg, glsl_get_struct_field(type, i),
+                       offset + glsl_get_struct_field_offset(type, i));
+   } else if (glsl_type_is_array(type)) {
+      const unsigned stride = MAX2(glsl_get_explicit_stride(type), 4);
+      const unsigned length = glsl_get_length(type) ? glsl_get_length(type) : UINT_MAX;
+      for (unsigned i = 0; i < MIN2(length, DIV_ROUND_UP(NC_INPUT_PERIOD, stride)); i++)
+         list_integers(arg, glsl_get_array_element(type), offset + i * stride);
+   } else if (glsl_type_is_vector_or_scalar(type) && !glsl_type_is_float_16_32_64(type)) {
+      for (unsigned at = 0; at < glsl_get_explicit_size(type, false); at += 4)
+         BITSET_SET(arg->integer_words, (offset + at) % NC_INPUT_PERIOD / 4);
+   }
+}
+
 static struct nc_arg
-arg_with_addresses(const nir_variable *var, bool addresses)
+arg_with_addresses(const nir_variable *var, bool addresses, bool graphics)
 {
    struct nc_arg arg = nc_arg_for_variable(var);
+   arg.is_mixed = graphics && !arg.type && arg.size;
+   if (arg.is_mixed)
+      list_integers(&arg, glsl_without_array(var->type), 0);
    if (addresses)
       list_addresses(&arg, glsl_without_array(var->type), 0);
    return arg;
@@ -284,6 +305,7 @@ static struct util_dynarray
 list_arrays(const nir_shader *const *shaders, bool addresses)
 {
    struct util_dynarray vars, arrays;
+   const bool graphics = nc_is_graphics(shaders[0]);
    util_dynarray_init(&vars, NULL);
    util_dynarray_init(&arrays, NULL);
    for (; *shaders; shaders++) {
@@ -302,7 +324,7 @@ list_arrays(const nir_shader *const *shaders, bool addresses)
       const nir_variable *var = *item;
       if (!array || compare_descriptors(array->var, var)) {
          array = util_dynarray_grow(&arrays, struct array, 1);
-         *array = (struct array){var, arg_with_addresses(var, addresses),
+         *array = (struct array){var, arg_with_addresses(var, addresses, graphics),
                                  nc_descriptor_location(var), .length = 0};
       }
       array->arg.size = MAX2(array->arg.size, nc_arg_for_variable(var).size);
@@ -473,7 +495,7 @@ bind_push_constants(struct nc_interface *interface, const nir_shader *const *sha
    bool found = false;
    for (; *shaders; shaders++) {
       nir_foreach_variable_with_modes(var, *shaders, nir_var_mem_push_const) {
-         const struct nc_arg view = arg_with_addresses(var, addresses);
+         const struct nc_arg view = arg_with_addresses(var, addresses, nc_is_graphics(*shaders));
          if (!found || view.size > arg.size)
             arg = view;
          found = true;

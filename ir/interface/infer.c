@@ -8,6 +8,7 @@
  */
 
 #include "ir/interface/descriptors.h"
+#include "ir/interface/io.h"
 
 /* How much is assumed where an index or offset is not a constant. */
 #define INDIRECT_SLOTS 4
@@ -330,6 +331,8 @@ nc_interface_infer_linked(void *mem_ctx, const nir_shader *const *shaders, unsig
    }
    util_dynarray_foreach(&in.blocks, struct block, block)
       bind_block(in.interface, block);
+   if (nc_is_graphics(shader))
+      nc_bind_stage_inputs(in.interface, shader);
 
    ralloc_free(in.traced);
    return in.interface;

@@ -12,6 +12,8 @@
 #include "ir/compat/compat.h"
 
 #define NC_MAX_ARGS 1024
+/* An invented buffer repeats after this many bytes: a prime number of the largest scalars. */
+#define NC_INPUT_PERIOD (8u * 131)
 
 enum nc_arg_kind {
    NC_ARG_VALUE,    /* passed by value; also a block of push constants */
@@ -37,6 +39,11 @@ struct nc_arg {
     */
    nir_alu_type type;
    uint8_t components;
+   /* If it holds both floats and integers: the words that are not floats, modulo NC_INPUT_PERIOD.
+    * Only graphics has this hint, and text leaves it out.
+    */
+   bool is_mixed;
+   BITSET_DECLARE(integer_words, NC_INPUT_PERIOD / 4);
    enum glsl_sampler_dim image_dim;
    bool image_array;
    uint32_t image_order, image_channel_type; /* CL_RGBA, CL_FLOAT; 0 if the shader names none */
@@ -75,7 +82,7 @@ enum nc_location {
    NC_LOCATION_SAMPLER,      /* sampler `slot` */
    NC_LOCATION_DESCRIPTOR,   /* element `offset` of binding `slot` in descriptor set `set` */
    NC_LOCATION_DRIVER_BYTES, /* bytes at `offset` in the driver's own constant file */
-   NC_LOCATION_ATTRIBUTE,    /* the gl_vert_attrib `slot`; with an `offset` of 1, its high_dvec2 */
+   NC_LOCATION_ATTRIBUTE,    /* the gl_vert_attrib `slot`; `offset` is an nc_attribute_part */
    NC_LOCATION_VARYING,      /* the gl_varying_slot `slot`, as io.h makes it canonical */
    NC_LOCATION_PAYLOAD,      /* what a mesh shader gets from a task shader that is not there */
 };
@@ -97,6 +104,8 @@ struct nc_quirks {
    unsigned
       ssbo_size_shift;    /* ir3: get_ssbo_size counts units of 1 << this many bytes, rounded up */
    bool ubo_base_is_slot; /* r600: the base of load_ubo_vec4 adds to the slot, not to the offset */
+   /* Not a driver's: a dvec3 or dvec4 attribute has one location, as in GL, and not two. */
+   bool dual_slot_attributes;
 };
 
 struct nc_interface {

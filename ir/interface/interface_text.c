@@ -161,6 +161,7 @@ nc_interface_write(void *mem_ctx, const struct nc_interface *interface)
    write_setting(&text, "subgroup_size", interface->subgroup_size);
    write_setting(&text, "ssbo_size_shift", interface->quirks.ssbo_size_shift);
    ralloc_strcat(&text, interface->quirks.ubo_base_is_slot ? " ubo_base_is_slot" : "");
+   ralloc_strcat(&text, interface->quirks.dual_slot_attributes ? " dual_slot_attributes" : "");
    ralloc_strcat(&text, interface->generic_pointers ? " generic_pointers\n" : "\n");
 
    unsigned index = 0;
@@ -193,6 +194,8 @@ read_map(struct nc_scanner *s, struct nc_interface *interface)
          interface->quirks.ssbo_size_shift = nc_scan_number(s, "ssbo_size_shift", 0, 4);
       else if (nc_scan_accept(s, "ubo_base_is_slot"))
          interface->quirks.ubo_base_is_slot = true;
+      else if (nc_scan_accept(s, "dual_slot_attributes"))
+         interface->quirks.dual_slot_attributes = true;
       else if (nc_scan_accept(s, "generic_pointers"))
          interface->generic_pointers = true;
       else

@@ -67,6 +67,7 @@ struct nc_raster {
     * invocation with no sample covered is a helper.
     */
    uint64_t uncovered;
+   uint32_t layer, viewport; /* where no shader comes before the fragment shader */
    bool sample_shading, back_facing;
 };
 

@@ -10,14 +10,13 @@
 #include "validate/inputs/generate_inputs.h"
 
 #include "interp/random.h"
+#include "ir/interface/io.h"
 #include "validate/refinement/compare.h"
 
 #define LARGE_BUFFER_SIZE (256u << 10)
 #define LARGE_LOCAL_SIZE (16u << 10)
 /* For a shader that asks how large its buffers are, and may then loop over them. */
 #define SIZED_BUFFER_SIZE 256u
-/* A buffer's contents repeat after this many bytes: a prime number of the largest scalars. */
-#define PERIOD (8u * 131)
 
 #define MAX_TRIES 7
 /* Steps for one launch. When a first launch is all that is missing, it may take more. */
@@ -32,6 +31,8 @@ struct recipe {
    bool offset;
    bool more_steps;
    bool alone; /* only the first invocation of a workgroup of fixed size */
+   bool draws;
+   unsigned shape; /* of the draw */
 };
 
 static const struct recipe recipes[] = {
@@ -97,6 +98,8 @@ make_input(struct nc_launch *launch, struct nc_input *input, const struct nc_arg
    case NC_ARG_LOCAL:
       input->size = LARGE_LOCAL_SIZE;
       break;
+   case NC_ARG_STAGE_INPUT:
+      break;
    default:
       input->size =
          program->reads_buffer_size ? least_size(arg) + SIZED_BUFFER_SIZE : LARGE_BUFFER_SIZE;
@@ -111,10 +114,16 @@ make_input(struct nc_launch *launch, struct nc_input *input, const struct nc_arg
    }
 
    if (input->size && arg->kind != NC_ARG_LOCAL) {
-      const uint32_t size = is_buffer ? MIN2(input->size, PERIOD) : input->size;
+      const uint32_t size = is_buffer ? MIN2(input->size, NC_INPUT_PERIOD) : input->size;
       input->bytes = ralloc_size(launch, size);
-      nc_generate_values(input->bytes, size, input->type,
-                         arg->kind == NC_ARG_VALUE ? recipe->values : recipe->buffers, random);
+      const enum nc_style style = arg->kind == NC_ARG_VALUE ? recipe->values : recipe->buffers;
+      if (!arg->is_mixed)
+         nc_generate_values(input->bytes, size, input->type, style, random);
+      for (uint32_t at = 0; arg->is_mixed && at < size; at += 4) {
+         const bool is_integer = BITSET_TEST(arg->integer_words, at % NC_INPUT_PERIOD / 4);
+         nc_generate_values(input->bytes + at, MIN2(size - at, 4),
+                            is_integer ? nir_type_int32 : nir_type_float32, style, random);
+      }
    }
 }
 
@@ -129,11 +138,17 @@ make_launch(void *mem_ctx, const struct nc_program *program, const struct recipe
    launch->seed = nc_random(random);
    launch->num_inputs = nc_num_args(program->interface);
    launch->inputs = rzalloc_array(launch, struct nc_input, launch->num_inputs);
-   make_grid(launch, program, recipe);
+   unsigned input_size = NC_SLOT_SIZE;
+   if (recipe->draws)
+      input_size = nc_generate_draw(&launch->draw, program, recipe->shape, recipe->alone, random);
+   else
+      make_grid(launch, program, recipe);
 
    struct nc_input *input = launch->inputs;
-   util_dynarray_foreach(&program->interface->args, struct nc_arg, arg)
+   util_dynarray_foreach(&program->interface->args, struct nc_arg, arg) {
+      input->size = arg->kind == NC_ARG_STAGE_INPUT ? input_size : 0;
       make_input(launch, input++, arg, program, recipe, random);
+   }
    return launch;
 }
 
@@ -178,7 +193,7 @@ nc_fit_buffers(struct nc_launch *launch, const struct nc_program *program, uint6
                bool *fitted)
 {
    const struct nc_arg *args = program->interface->args.data;
-   uint32_t period = PERIOD;
+   uint32_t period = NC_INPUT_PERIOD;
    for (unsigned i = 0; i < nc_num_args(program->interface); i++)
       period = MAX2(period, launch->inputs[i].bytes ? align(launch->inputs[i].size, 8) : 0);
    *fitted = !program->reads_buffer_size && period <= LARGE_BUFFER_SIZE;
@@ -207,6 +222,12 @@ nc_fit_buffers(struct nc_launch *launch, const struct nc_program *program, uint6
 static bool
 shrink_grid(struct recipe *recipe, bool keep_first_axis)
 {
+   if (recipe->draws) {
+      const bool changed = !recipe->alone;
+      recipe->alone = true;
+      return changed;
+   }
+
    struct recipe smaller = *recipe;
    const bool flat = recipe->local_size[1] * recipe->local_size[2] * recipe->groups[1] == 1;
    for (unsigned i = 0; i < 3; i++)
@@ -236,8 +257,9 @@ limit_style(enum nc_style *style, enum nc_style limit)
 static bool
 run_alone(struct recipe *recipe, const struct nc_program *program)
 {
-   if (recipe->alone || !has_fixed_size(program->shader) || program->has_barriers ||
-       program->has_subgroups || program->variables->spaces[NC_VARS_SHARED].size)
+   if (recipe->alone || recipe->draws || !has_fixed_size(program->shader) ||
+       program->has_barriers || program->has_subgroups ||
+       program->variables->spaces[NC_VARS_SHARED].size)
       return false;
    recipe->alone = true;
    return true;
@@ -307,7 +329,7 @@ static bool
 try_recipe(struct search *search, struct recipe recipe)
 {
    const nir_shader *shader = search->program->shader;
-   const uint64_t steps = STEPS +
+   const uint64_t steps = STEPS + (recipe.draws ? STEPS : 0) +
                           (has_fixed_size(shader) ? 200 * nir_static_workgroup_size(shader) : 0) +
                           2ull * search->program->num_ops;
    const uint64_t budget = STEPS_FOR_SEARCH + 16ull * search->program->num_ops;
@@ -319,12 +341,12 @@ try_recipe(struct search *search, struct recipe recipe)
          .max_steps = recipe.more_steps ? MAX2(STEPS_AT_WORST, 4 * steps) : steps,
          .monitors = nc_ub_monitors,
          .stop_at_fault = true,
-         .period = PERIOD};
+         .period = NC_INPUT_PERIOD};
       struct nc_run *run = nc_run(launch, search->program, launch, &options);
       search->why_unusable = why_unusable(run, &recipe);
 
       if (!search->why_unusable) {
-         cut_buffers(launch, run, PERIOD);
+         cut_buffers(launch, run, NC_INPUT_PERIOD);
          nc_append(search->launches, const struct nc_launch *, launch);
          search->found++;
          search->steps += run->steps;
@@ -347,7 +369,7 @@ try_recipe(struct search *search, struct recipe recipe)
          return false;
       constrain(&recipe, run, !search->found);
       if (worth_reporting) {
-         cut_buffers(launch, run, PERIOD);
+         cut_buffers(launch, run, NC_INPUT_PERIOD);
          nc_append(search->faulty_runs, struct nc_run *, run);
       } else {
          ralloc_free(launch);
@@ -369,7 +391,10 @@ nc_generate_inputs(void *mem_ctx, const struct nc_program *program, uint32_t see
         i++) {
       if (i % ARRAY_SIZE(recipes) == 0 && search.found)
          search.wasted = 0;
-      if (!try_recipe(&search, recipes[i % ARRAY_SIZE(recipes)]))
+      struct recipe recipe = recipes[i % ARRAY_SIZE(recipes)];
+      recipe.draws = program->io;
+      recipe.shape = i;
+      if (!try_recipe(&search, recipe))
          break;
    }
    *ending = search.ending;

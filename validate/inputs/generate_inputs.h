@@ -45,3 +45,14 @@ uint32_t nc_generate_sampler(bool for_kernel, uint64_t *random);
 #define NC_EDGES_AROUND_OTHER 3
 #define NC_EDGES_EXTREME 8
 uint64_t nc_edge_value(nir_alu_type type, unsigned index, uint64_t other, uint64_t *random);
+
+/* generate_draws.c */
+/* Fills in one of a few shapes of draw or, with `least`, one in which as few invocations as can be
+ * have side effects. Returns the size that suits each of its stage inputs.
+ */
+unsigned nc_generate_draw(struct nc_draw *draw, const struct nc_program *program, unsigned shape,
+                          bool least, uint64_t *random);
+/* Makes it such a least draw. */
+void nc_shrink_draw(struct nc_draw *draw);
+/* Changes one of its system values, perhaps to `constant`. */
+void nc_mutate_draw(struct nc_draw *draw, uint32_t constant, uint64_t *random);

@@ -5,6 +5,7 @@
 #include "validate/inputs/memory_launches.h"
 
 #include "interp/random.h"
+#include "validate/inputs/generate_inputs.h"
 #include "validate/refinement/compare.h"
 
 #define PROBE_STEPS 200000
@@ -36,6 +37,10 @@ nc_resize_input(struct nc_launch *launch, unsigned index, uint32_t size)
 uint64_t
 nc_count_invocations(const struct nc_launch *launch)
 {
+   /* How many a draw has depends on its shaders, and even the least may have several. */
+   if (nc_launch_draws(launch))
+      return 1 + (uint64_t)launch->draw.vertices * MAX2(launch->draw.instances, 1);
+
    const uint32_t *size = launch->compute.global_size;
    return MIN2((uint64_t)MAX2(size[0], 1) * MAX2(size[1], 1), UINT32_MAX) * MAX2(size[2], 1);
 }
@@ -66,6 +71,12 @@ struct nc_launch *
 nc_launch_one_invocation(void *mem_ctx, const struct nc_program *program,
                          const struct nc_launch *launch)
 {
+   if (nc_launch_draws(launch)) {
+      struct nc_launch *least = nc_launch_vary(mem_ctx, launch);
+      nc_shrink_draw(&least->draw);
+      return least;
+   }
+
    const bool cooperates = program->has_barriers || program->has_subgroups ||
                            program->variables->spaces[NC_VARS_SHARED].size;
    if (nc_count_invocations(launch) == 1 ||
@@ -89,7 +100,7 @@ nc_launch_more_invocations(void *mem_ctx, const struct nc_run *run, unsigned sub
    const uint64_t old = nc_count_invocations(run->launch);
    const uint64_t count =
       fixed ? 2ull * nir_static_workgroup_size(program->shader) : 4 * subgroup_size;
-   if (old >= count)
+   if (old >= count || nc_launch_draws(run->launch))
       return NULL;
 
    struct nc_launch *copy = nc_launch_vary(mem_ctx, run->launch);

@@ -14,6 +14,7 @@
 
 #include "validate/refinement/explain.h"
 
+#include "interp/stages/outputs.h"
 #include "validate/refinement/tolerance.h"
 
 #define PERTURBED_RUNS 24
@@ -286,7 +287,10 @@ confirm(struct explainer *explainer)
 static bool
 is_declared_float(const struct nc_run *run, const struct nc_difference *difference)
 {
-   const int arg = run->buffers[difference->buffer_slot].arg;
+   const struct nc_region *region = &run->buffers[difference->buffer_slot];
+   const int arg = region->arg;
+   if (region->outputs)
+      return nc_output_type(region, difference->offset) == (nir_type_float | difference->size * 8);
    return arg >= 0 &&
           util_dynarray_element(&run->program->interface->args, struct nc_arg, arg)->type ==
              (nir_type_float | difference->size * 8);

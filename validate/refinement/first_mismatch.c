@@ -74,11 +74,11 @@ collect_values(struct search *search)
 }
 
 static void
-count_names(struct search *search, const struct nc_program *program, intptr_t weight)
+count_names_in(struct search *search, const struct nc_program *program, intptr_t weight)
 {
    const nir_instr *last = NULL;
    for (uint32_t op = 0; op < program->num_ops; op++) {
-      const nir_instr *instr = nc_op_instr(program, op);
+      const nir_instr *instr = nc_op_instr(program, program->first_op + op);
       if (!instr || instr == last || program->ops[op].code == NC_OP_BRANCH)
          continue;
 
@@ -88,6 +88,14 @@ count_names(struct search *search, const struct nc_program *program, intptr_t we
                               (void *)((entry ? (intptr_t)entry->data : 0) + weight));
       last = instr;
    }
+}
+
+static void
+count_names(struct search *search, const struct nc_program *program, intptr_t weight)
+{
+   const struct nc_program *stages[NC_MAX_STAGES + 1];
+   for (unsigned i = nc_list_programs(program, stages); i--;)
+      count_names_in(search, stages[i], weight);
 }
 
 /* Whether the step added or removed instructions like this one. */
@@ -201,7 +209,9 @@ index_stores(void *mem_ctx, const struct nc_run *run)
 {
    struct hash_table_u64 *stores = _mesa_hash_table_u64_create(mem_ctx);
    util_dynarray_foreach(&run->events, struct nc_event, event) {
-      if (event->kind != NC_EVENT_STORE || !event->region->is_output)
+      const bool in_buffer = (uintptr_t)event->region - (uintptr_t)run->buffers <
+                             run->num_buffers * sizeof(*run->buffers);
+      if (event->kind != NC_EVENT_STORE || !in_buffer || !event->region->is_output)
          continue;
       for (unsigned i = 0; i < event->size; i++)
          _mesa_hash_table_u64_insert(

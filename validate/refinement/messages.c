@@ -4,6 +4,7 @@
 
 #include "validate/refinement/messages.h"
 
+#include "interp/stages/outputs.h"
 #include "validate/refinement/first_mismatch.h"
 #include "ir/shader.h"
 #include "ir/text.h"
@@ -29,13 +30,24 @@ origin_of(const struct nc_run *run, uint32_t provenance)
                                           : NULL;
 }
 
+static void
+append_invocation(char **text, const uint32_t id[3])
+{
+   if (id[2] < NC_GRAPHICS_INVOCATION) {
+      ralloc_asprintf_append(text, ", in invocation (%u, %u, %u)", id[0], id[1], id[2]);
+   } else {
+      ralloc_asprintf_append(text, ", in invocation %u of the %s shader", id[0],
+                             _mesa_shader_stage_to_string(id[2] - NC_GRAPHICS_INVOCATION));
+   }
+}
+
 static char *
 fault_phrase(void *mem_ctx, const struct nc_fault *fault)
 {
-   return ralloc_asprintf(
-      mem_ctx, "%s%s%s, in invocation (%u, %u, %u)", fault->what, fault->provenance ? " " : "",
-      fault->provenance ? cause_texts[nc_provenance_cause(fault->provenance)] : "",
-      fault->invocation[0], fault->invocation[1], fault->invocation[2]);
+   char *text = ralloc_asprintf(mem_ctx, "%s%s%s", fault->what, fault->provenance ? " " : "",
+      fault->provenance ? cause_texts[nc_provenance_cause(fault->provenance)] : "");
+   append_invocation(&text, fault->invocation);
+   return text;
 }
 
 char *
@@ -132,12 +144,30 @@ append_input(char **text, const struct nc_run *run, unsigned index)
 }
 
 static void
+append_draw(char **text, const struct nc_draw *draw)
+{
+   const struct nc_raster *raster = &draw->raster;
+   ralloc_asprintf_append(text, "in a draw of %u %s", draw->vertices,
+                          draw->vertices == 1 ? "vertex" : "vertices");
+   if (draw->instances > 1)
+      ralloc_asprintf_append(text, " and %u instances", draw->instances);
+   if (raster->quads[0]) {
+      ralloc_asprintf_append(text, ", on %ux%u pixels from (%u, %u)", 2 * raster->quads[0],
+                             2 * MAX2(raster->quads[1], 1), raster->origin[0], raster->origin[1]);
+   }
+}
+
+static void
 append_launch(char **text, const struct nc_run *run)
 {
    const struct nc_launch *launch = run->launch;
+   if (nc_launch_draws(launch)) {
+      append_draw(text, &launch->draw);
+   } else {
    ralloc_asprintf_append(text, "on a grid of %ux%ux%u", MAX2(launch->compute.global_size[0], 1),
                           MAX2(launch->compute.global_size[1], 1),
                           MAX2(launch->compute.global_size[2], 1));
+   }
    if (launch->schedule)
       ralloc_asprintf_append(text, ", in the order of schedule %u", launch->schedule);
    if (launch->robust)
@@ -218,6 +248,8 @@ static char *
 value_text(void *mem_ctx, const struct nc_value *value, nir_alu_type type, unsigned size)
 {
    const char *cause = cause_texts[nc_provenance_cause(value->provenance)];
+   if (value->undefined == nc_mask(size * 8) && !value->provenance)
+      return ralloc_strdup(mem_ctx, "not written");
    if (value->undefined == nc_mask(size * 8))
       return ralloc_asprintf(mem_ctx, "undefined (from %s)", cause);
    if (value->undefined) {
@@ -259,21 +291,21 @@ nc_difference_diagnostic(struct nc_verdict *verdict, enum nc_check_id check,
    const struct nc_difference *difference = mismatch->difference;
    const struct nc_region *region = &before->buffers[difference->buffer_slot];
    const nir_alu_type type =
+      region->outputs ? nc_output_type(region, difference->offset) :
       region->arg < 0 ? nir_type_invalid
                       : shown_type(util_dynarray_element(&before->program->interface->args,
                                                          struct nc_arg, region->arg),
                                    &before->launch->inputs[region->arg]);
 
+   const char *place = region->outputs ? nc_describe_output(mem_ctx, region, difference->offset)
+      : ralloc_asprintf(mem_ctx, "0x%" PRIx64 " (offset %u of %s)",
+                        region->address + difference->offset, difference->offset, region->name);
    char *message = ralloc_asprintf(
-      verdict, "0x%" PRIx64 " (offset %u of %s) was %s before the step and is %s after it",
-      region->address + difference->offset, difference->offset, region->name,
+      verdict, "%s was %s before the step and is %s after it", place,
       value_text(mem_ctx, &difference->before, type, difference->size),
       value_text(mem_ctx, &difference->after, type, difference->size));
-   if (mismatch->store) {
-      ralloc_asprintf_append(&message, ", in invocation (%u, %u, %u)",
-                             mismatch->store->invocation[0], mismatch->store->invocation[1],
-                             mismatch->store->invocation[2]);
-   }
+   if (mismatch->store)
+      append_invocation(&message, mismatch->store->invocation);
 
    const nir_instr *origin = origin_of(after, difference->after.provenance);
    char *detail = ralloc_strdup(verdict, "the runs first part at:\n");

@@ -146,6 +146,11 @@ change_grid(const struct mutation *m)
        constant >= MAX_GLOBAL_OFFSET)
       constant = nc_random_below(m->random, 2 * MAX_GROUP_SIZE);
 
+   if (nc_launch_draws(m->launch)) {
+      nc_mutate_draw(&m->launch->draw, constant, m->random);
+      return;
+   }
+
    uint64_t group_size = 1, invocations = 1;
    const unsigned what = nc_random_below(m->random, 3);
    for (unsigned i = 0; i < 3; i++) {

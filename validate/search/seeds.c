@@ -214,6 +214,7 @@ run_earlier(struct nc_searcher *s, struct nc_launch *launch, const struct nc_sea
                                       : NULL;
    if (alone) {
       launch->compute = alone->compute;
+      launch->draw = alone->draw;
       run = run_checked(s, program, launch, max_steps);
    }
    return is_clean(run, parent) ? run : NULL;

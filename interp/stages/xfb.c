@@ -1,0 +1,175 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Transform feedback. Its layout is taken from the latest form in which the shader has it: its
+ * stores, else nir_shader::xfb_info, else its variables.
+ */
+
+#include "interp/stages/graphics.h"
+
+#include "nir_xfb_info.h"
+
+struct capture {
+   struct nc_invocation *inv;
+   uint32_t row;
+};
+
+/* Copies a component, or its half at `from`, on behalf of the instruction that stored it. */
+static void
+capture(const struct capture *at, struct nc_io_place from, unsigned buffer, unsigned offset,
+        unsigned stride)
+{
+   struct nc_invocation *inv = at->inv;
+   struct nc_graphics *graphics = inv->machine->graphics;
+   const struct nc_outputs *outputs = graphics->outputs;
+   const struct nc_output_slot *stored = from.slot < NC_NUM_IO_SLOTS ? outputs->slots[from.slot] : NULL;
+   if (offset > NC_XFB_STRIDE - 8 || buffer > 3)
+      nc_abandon_run(inv, "transform feedback past the first 1,024 bytes of a vertex");
+   if (!stored || !stored->stores[from.byte / 4] || nc_stopped(inv->machine))
+      return;
+   if (!graphics->xfb) {
+      graphics->xfb = nc_create_outputs(inv->machine, NC_XFB_REGION, outputs->num_rows, 1);
+      graphics->xfb->source = outputs;
+   }
+
+   const nir_alu_type type = stored->types[from.byte / 4];
+   unsigned bit_size = nir_alu_type_get_type_size(type);
+   /* A double stays one number, and its second half is then there already. */
+   if (bit_size == 64 && (from.byte % 8 || offset % 8))
+      bit_size = 32;
+   const uint32_t start = at->row * NC_XFB_ROW_SIZE + nc_xfb_place(buffer, 0);
+   const struct nc_resolved_address source =
+      nc_address_in(outputs->region, nc_row_offset(at->row, from.slot, 0) + from.byte);
+   const struct nc_resolved_address dest = nc_address_in(graphics->xfb->region, start + offset);
+   const struct nc_page *page = nc_region_page(dest.region, dest.offset);
+   if (from.byte % 8 && page->element[dest.offset % NC_PAGE_SIZE] == 0x48)
+      return;
+
+   const struct nc_decoded_instr *current = inv->current;
+   struct nc_value value;
+   inv->current = stored->stores[from.byte / 4];
+   nc_read(inv, &source, bit_size, 1, 0, &value);
+   if (bit_size == 16 && (stored->mediump >> from.byte / 2 & 1))
+      value = nc_change_precision(value, type, bit_size = 32);
+   nc_write(inv, &dest, bit_size, 1, 0, &value);
+   inv->current = current;
+   if (stride && !value.undefined)
+      nc_set_count(dest.region, start + NC_XFB_STRIDE - 4, stride, false);
+}
+
+static void
+capture_component(const struct capture *at, struct nc_io_place from, unsigned buffer,
+                  unsigned offset, unsigned stride)
+{
+   capture(at, nc_canonical_place(&at->inv->machine->graphics->layouts[1], from), buffer, offset,
+           stride);
+}
+
+static void
+capture_by_stores(const struct capture *at)
+{
+   const nir_shader *shader = at->inv->machine->program->shader;
+   const struct nc_outputs *outputs = at->inv->machine->graphics->outputs;
+   for (unsigned slot = 0; slot < NC_NUM_IO_SLOTS; slot++) {
+      for (unsigned half = 0; outputs->slots[slot] && half < 8; half++) {
+         const unsigned place = outputs->slots[slot]->xfb[half] - 1, buffer = place / NC_XFB_STRIDE;
+         if (outputs->slots[slot]->xfb[half]) {
+            capture(at, (struct nc_io_place){slot, 2 * half}, buffer, place % NC_XFB_STRIDE,
+                    4 * shader->info.xfb_stride[buffer]);
+         }
+      }
+   }
+}
+
+static void
+capture_by_info(const struct capture *at, const nir_xfb_info *info, unsigned stream)
+{
+   for (unsigned i = 0; i < info->output_count; i++) {
+      const nir_xfb_output_info *output = &info->outputs[i];
+      const unsigned buffer = output->buffer % NIR_MAX_XFB_BUFFERS;
+      u_foreach_bit(c, info->buffer_to_stream[buffer] == stream ? output->component_mask : 0) {
+         capture_component(at, (struct nc_io_place){output->location, 4 * c + 2 * output->high_16bits},
+                           buffer, output->offset + 4 * (c - output->component_offset),
+                           info->buffers[buffer].stride);
+      }
+   }
+}
+
+struct walk {
+   const struct capture *at;
+   const struct nir_variable_data *data;
+   unsigned slot, buffer, offset;
+};
+
+/* Components are packed tightly, but what holds a double is aligned to 8 bytes. */
+static void
+capture_type(struct walk *walk, const glsl_type *type)
+{
+   if (glsl_type_contains_64bit(type))
+      walk->offset = align(walk->offset, 8);
+   if (glsl_type_is_vector_or_scalar(type) || walk->data->compact) {
+      const unsigned count = glsl_get_component_slots(type);
+      for (unsigned c = 0; c < count; c++, walk->offset += 4) {
+         capture_component(walk->at, (struct nc_io_place){walk->slot, 4 * (walk->data->location_frac + c)},
+                           walk->buffer, walk->offset, walk->data->xfb.stride);
+      }
+      walk->slot += DIV_ROUND_UP(count, 4);
+      return;
+   }
+   for (unsigned i = 0; i < glsl_get_length(type); i++) {
+      capture_type(walk, glsl_type_is_struct_or_ifc(type) ? glsl_get_struct_field(type, i)
+                                                          : glsl_get_array_element(type));
+   }
+}
+
+/* Each element of an array of blocks goes to a buffer of its own. */
+static void
+capture_blocks(struct walk *walk, const nir_variable *var)
+{
+   const glsl_type *block = var->interface_type;
+   for (unsigned i = 0; i < glsl_get_aoa_size(var->type); i++, walk->buffer++) {
+      for (unsigned field = 0; field < glsl_get_length(block); field++) {
+         walk->offset = glsl_get_struct_field_offset(block, field);
+         if (glsl_get_struct_field_offset(block, field) >= 0)
+            capture_type(walk, glsl_get_struct_field(block, field));
+         else
+            walk->slot += glsl_count_attribute_slots(glsl_get_struct_field(block, field), false);
+      }
+   }
+}
+
+static void
+capture_by_variables(const struct capture *at, unsigned stream)
+{
+   nir_foreach_shader_out_variable(var, at->inv->machine->program->shader) {
+      const bool of_blocks = glsl_type_is_array(var->type) &&
+                             glsl_without_array(var->type) == var->interface_type;
+      const unsigned members = glsl_type_is_array(var->type) ? 0 : var->num_members;
+      for (unsigned i = 0; i < MAX2(members, 1); i++) {
+         const struct nir_variable_data *data = members ? &var->members[i] : &var->data;
+         struct walk walk = {at, data, data->location, data->xfb.buffer, data->offset};
+         if (!data->explicit_xfb_buffer || data->stream != stream || data->location < 0)
+            continue;
+         if (of_blocks)
+            capture_blocks(&walk, var);
+         else if (data->explicit_offset)
+            capture_type(&walk, members ? glsl_get_struct_field(var->type, i) : var->type);
+      }
+   }
+}
+
+void
+nc_capture_vertex(struct nc_invocation *inv, uint32_t row, unsigned stream)
+{
+   const struct nc_program *program = inv->machine->program;
+   const struct capture at = {inv, row};
+   const nir_shader *consumer = inv->machine->graphics->consumer;
+   if (consumer && consumer->info.stage != MESA_SHADER_FRAGMENT)
+      return;
+
+   if (program->io->stores_give_xfb)
+      capture_by_stores(&at);
+   else if (program->shader->xfb_info)
+      capture_by_info(&at, program->shader->xfb_info, stream);
+   else
+      capture_by_variables(&at, stream);
+}

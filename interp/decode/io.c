@@ -6,6 +6,23 @@
 #include "interp/stages/io.h"
 #include "ir/compat/graphics.h"
 
+/* Whether a type's explicit layout puts everything where it would lie without one. */
+static bool
+has_usual_layout(const glsl_type *type)
+{
+   const glsl_type *bare = glsl_get_bare_type(type);
+   if (glsl_type_is_array_or_matrix(type)) {
+      return nc_element_stride(type) == nc_element_stride(bare) &&
+             has_usual_layout(glsl_get_array_element(type));
+   }
+   for (unsigned i = 0; glsl_type_is_struct_or_ifc(type) && i < glsl_get_length(type); i++) {
+      if (nc_field_offset(type, i) != nc_field_offset(bare, i) ||
+          !has_usual_layout(glsl_get_struct_field(type, i)))
+         return false;
+   }
+   return true;
+}
+
 void
 nc_decode_io(struct nc_program *program)
 {
@@ -42,6 +59,9 @@ nc_decode_io_variable(struct nc_decoder *decoder, const nir_variable *var)
    if (number >= UINT32_MAX / NC_IO_VARIABLE_SPACING ||
        nc_type_size(var->type) >= NC_IO_VARIABLE_SPACING)
       program->error = "its variables are too large to run";
+   /* Its bytes are compared, and the other stage may have been laid out or not. */
+   if (var->data.mode == nir_var_mem_task_payload && !has_usual_layout(var->type))
+      program->error = "a task payload that is not laid out as in OpenCL";
    nc_append(variables, const nir_variable *, var);
    return number * NC_IO_VARIABLE_SPACING;
 }

@@ -17,7 +17,9 @@ static unsigned
 primitive_size(const struct nc_machine *machine)
 {
    const enum mesa_prim type = machine->program->shader->info.gs.output_primitive;
-   return type == MESA_PRIM_POINTS ? 1 : type == MESA_PRIM_LINE_STRIP || type == MESA_PRIM_LINES ? 2 : 3;
+   return type == MESA_PRIM_POINTS                                  ? 1
+          : type == MESA_PRIM_LINE_STRIP || type == MESA_PRIM_LINES ? 2
+                                                                    : 3;
 }
 
 static void
@@ -92,7 +94,7 @@ record_vertex(struct nc_invocation *inv, unsigned number, uint32_t row)
    nc_store_count(inv, nc_row_offset(row, NC_SLOT_EMITTED, 0),
                   wrong_place ? *nc_src(inv, 1) : nc_defined(own->in_strip));
    nc_store_count(inv, nc_row_offset(row, NC_SLOT_EMITTED, 1),
-                  wrong_counter ? *nc_src(inv, 0) : nc_defined(own->vertices));
+                  wrong_counter ? *nc_src(inv, 0) : nc_defined(own->kept_vertices + own->in_strip));
 }
 
 static void
@@ -102,7 +104,8 @@ emit_vertex(struct nc_invocation *inv)
    struct nc_graphics *graphics = machine->graphics;
    struct nc_stream *streams = graphics->geometry.streams;
    const unsigned number = nir_intrinsic_stream_id(inv->current->intr) % NC_NUM_STREAMS;
-   const unsigned size = primitive_size(machine), most = machine->program->shader->info.gs.vertices_out;
+   const unsigned size = primitive_size(machine),
+                  most = machine->program->shader->info.gs.vertices_out;
    const uint32_t row = graphics->geometry.rows[number];
    if (streams[ALL_STREAMS].vertices >= most) {
       nc_fault(inv, NC_FAULT_BAD_INDEX, inv->current->instr, 0,
@@ -204,11 +207,13 @@ run_primitives(struct nc_machine *machine, void *mem_ctx)
 {
    struct nc_graphics *graphics = machine->graphics;
    const shader_info *info = &machine->program->shader->info;
-   const unsigned vertices = info->gs.vertices_in ? info->gs.vertices_in
-                                                  : mesa_vertices_per_prim(info->gs.input_primitive);
+   const unsigned vertices = info->gs.vertices_in
+                                ? info->gs.vertices_in
+                                : mesa_vertices_per_prim(info->gs.input_primitive);
    const struct util_dynarray primitives = nc_assemble(machine, mem_ctx, vertices);
    const unsigned invocations = MAX2(info->gs.invocations, 1);
-   const unsigned count = util_dynarray_num_elements(&primitives, struct nc_primitive) * invocations;
+   const unsigned count =
+      util_dynarray_num_elements(&primitives, struct nc_primitive) * invocations;
 
    /* One more row takes what is stored after the last vertex. */
    const unsigned rows = MAX2(MIN2(count * info->gs.vertices_out, MAX_VERTICES), count) + 1;
@@ -218,7 +223,8 @@ run_primitives(struct nc_machine *machine, void *mem_ctx)
 
    struct nc_invocation *invs = nc_prepare_groups(machine, mem_ctx, 1);
    for (unsigned i = 0; i < count && !nc_stopped(machine); i++) {
-      graphics->primitive = util_dynarray_element(&primitives, struct nc_primitive, i / invocations);
+      graphics->primitive =
+         util_dynarray_element(&primitives, struct nc_primitive, i / invocations);
       graphics->geometry.invocation = i % invocations;
       memset(graphics->geometry.streams, 0, sizeof(graphics->geometry.streams));
       nc_run_graphics_group(machine, invs);

@@ -38,7 +38,9 @@ nc_intrinsic_io(const struct nc_invocation *inv, bool is_output, const struct nc
    struct nc_io io = {
       .place = nc_intrinsic_place(layout, intr, offset->bits),
       .bit_size = inv->current->components ? inv->current->bit_size : nc_src_def(inv, 0)->bit_size,
-      .type = base == nir_type_bool ? nir_type_uint : base ? base : nir_type_float,
+      .type = base == nir_type_bool ? nir_type_uint
+              : base                ? base
+                                    : nir_type_float,
       .mediump = semantics.medium_precision,
       .fetches_framebuffer = semantics.fb_fetch_output,
       .no_varying = semantics.no_varying,
@@ -47,7 +49,8 @@ nc_intrinsic_io(const struct nc_invocation *inv, bool is_output, const struct nc
    };
    const unsigned size = MAX2(io.bit_size / 8, 4);
    io.place.byte += component * size;
-   for (unsigned i = 0; is_output && inv->machine->program->io->stores_give_xfb && i < size / 4; i++)
+   for (unsigned i = 0; is_output && inv->machine->program->io->stores_give_xfb && i < size / 4;
+        i++)
       io.xfb[i] = xfb_of(intr, nir_intrinsic_component(intr) + component * size / 4 + i);
 
    use_index(inv, &io, offset);
@@ -66,8 +69,8 @@ current_io(const struct nc_invocation *inv, bool is_output, unsigned component)
    struct nc_io io = nc_intrinsic_io(inv, is_output, nc_src(inv, last), component);
    if (last > !inv->current->components && op != nir_intrinsic_load_interpolated_input) {
       io.vertex = nc_src(inv, last - 1)->bits;
-      io.per_view = op == nir_intrinsic_store_per_view_output ||
-                    op == nir_intrinsic_load_per_view_output;
+      io.per_view =
+         op == nir_intrinsic_store_per_view_output || op == nir_intrinsic_load_per_view_output;
       io.has_vertex = !io.per_view;
       use_index(inv, &io, nc_src(inv, last - 1));
    }
@@ -79,7 +82,7 @@ static bool
 is_runnable(struct nc_invocation *inv, unsigned bit_size)
 {
    if (bit_size < 16)
-      nc_abandon_run(inv, "an input or output of fewer than 16 bits");
+      nc_abandon_run(inv, "an input or output of fewer than 16 bits, or without a location");
    return bit_size >= 16;
 }
 
@@ -93,7 +96,8 @@ interpolated_variable(const struct nc_invocation *inv, struct nc_io_place place)
       return NULL;
 
    const unsigned at = place.slot * 4 + place.byte / 4;
-   nir_foreach_shader_in_variable(var, shader) {
+   nir_foreach_shader_in_variable(var, shader)
+   {
       const glsl_type *vector = glsl_without_array_or_matrix(var->type);
       const unsigned first = var->data.location * 4 + var->data.location_frac;
       const unsigned count = var->data.compact ? glsl_get_length(var->type)
@@ -108,12 +112,14 @@ interpolated_variable(const struct nc_invocation *inv, struct nc_io_place place)
 static void
 load_input(struct nc_invocation *inv)
 {
-   for (unsigned c = 0; c < inv->current->components && is_runnable(inv, inv->current->bit_size); c++) {
+   for (unsigned c = 0; c < inv->current->components && is_runnable(inv, inv->current->bit_size);
+        c++) {
       const struct nc_io io = current_io(inv, false, c);
       const nir_variable *var = interpolated_variable(inv, io.place);
       struct nc_value weights[2];
       if (var)
-         nc_barycentrics(inv, var->data.interpolation, nc_declared_point(&var->data), NULL, 0, weights);
+         nc_barycentrics(inv, var->data.interpolation, nc_declared_point(&var->data), NULL, 0,
+                         weights);
       nc_dest(inv)[c] = var ? nc_interpolate(inv, io, weights) : nc_load_input(inv, io);
    }
 }
@@ -124,7 +130,8 @@ load_interpolated_input(struct nc_invocation *inv)
    struct nc_value weights[2] = {nc_src(inv, 0)[0], nc_src(inv, 0)[1]};
    for (unsigned i = 0; i < 2 && nc_src_def(inv, 0)->bit_size == 16; i++)
       weights[i] = nc_change_precision(weights[i], nir_type_float, 32);
-   for (unsigned c = 0; c < inv->current->components && is_runnable(inv, inv->current->bit_size); c++)
+   for (unsigned c = 0; c < inv->current->components && is_runnable(inv, inv->current->bit_size);
+        c++)
       nc_dest(inv)[c] = nc_interpolate(inv, current_io(inv, false, c), weights);
 }
 
@@ -144,7 +151,8 @@ load_deltas(struct nc_invocation *inv)
 static void
 load_output(struct nc_invocation *inv)
 {
-   for (unsigned c = 0; c < inv->current->components && is_runnable(inv, inv->current->bit_size); c++)
+   for (unsigned c = 0; c < inv->current->components && is_runnable(inv, inv->current->bit_size);
+        c++)
       nc_dest(inv)[c] = nc_load_output(inv, current_io(inv, true, c));
 }
 

@@ -96,9 +96,9 @@ find_element(struct nc_invocation *inv, const struct nc_resolved_address *resolv
    const nir_variable *var = resolved->var;
    const struct nc_io_layout *layout =
       &inv->machine->graphics->layouts[var->data.mode == nir_var_shader_out];
-   struct element element = {{.bit_size = bit_size == 1 ? 32 : bit_size,
-                              .provenance = resolved->provenance},
-                             .data = &var->data};
+   struct element element = {
+      {.bit_size = bit_size == 1 ? 32 : bit_size, .provenance = resolved->provenance},
+      .data = &var->data};
    struct nc_io *io = &element.io;
    const glsl_type *type = var->type;
    uint64_t offset = resolved->offset;
@@ -114,9 +114,9 @@ find_element(struct nc_invocation *inv, const struct nc_resolved_address *resolv
 
    const struct nir_variable_data *data = element.data;
    if (data->location < 0 || io->bit_size < 16)
-      nc_abandon_run(inv, "an input or output without a location, or of fewer than 16 bits");
-   io->place.slot += data->index && !nc_io_is_varying(layout) ? NC_RESULT_DUAL_SOURCE
-                                                              : MAX2(data->location, 0);
+      nc_abandon_run(inv, "an input or output of fewer than 16 bits, or without a location");
+   io->place.slot +=
+      data->index && !nc_io_is_varying(layout) ? NC_RESULT_DUAL_SOURCE : MAX2(data->location, 0);
    io->place.byte = 4 * data->location_frac;
    if (data->compact && glsl_type_is_array(type))
       io->place.byte += 4 * descend(&type, &offset);
@@ -174,35 +174,13 @@ read_input(struct nc_invocation *inv, const struct element *element, enum nc_sam
    }
 }
 
-/* Two stages agree on the payload whether or not each has been lowered, if both use this layout. */
-static uint64_t
-natural_offset(const glsl_type *type, uint64_t offset)
-{
-   uint64_t natural = 0;
-   while (is_composite(type)) {
-      const glsl_type *parent = type;
-      const unsigned index = descend(&type, &offset);
-      unsigned size, alignment, end = 0;
-      for (unsigned i = 0; i < index && glsl_type_is_struct_or_ifc(parent); i++) {
-         glsl_get_natural_size_align_bytes(glsl_get_struct_field(parent, i), &size, &alignment);
-         end = align(end, alignment) + size;
-      }
-      glsl_get_natural_size_align_bytes(type, &size, &alignment);
-      natural += glsl_type_is_struct_or_ifc(parent) ? align(end, alignment)
-                                                    : (uint64_t)index * align(size, alignment);
-   }
-   return natural + offset;
-}
-
 struct nc_resolved_address
 nc_locate_payload_variable(struct nc_invocation *inv, const struct nc_resolved_address *resolved)
 {
-   const uint64_t offset = natural_offset(resolved->var->type, resolved->offset);
    const bool is_laid_out = inv->machine->program->shader->info.task_payload_size;
-   if (is_laid_out && !resolved->provenance && offset != (uint64_t)resolved->offset)
-      nc_abandon_run(inv, "a task payload whose layout is not the natural one");
-   return nc_locate_payload(inv, offset + (is_laid_out ? resolved->var->data.driver_location : 0),
-                            resolved->provenance);
+   return nc_locate_payload(
+      inv, resolved->offset + (is_laid_out ? resolved->var->data.driver_location : 0),
+      resolved->provenance);
 }
 
 void

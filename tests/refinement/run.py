@@ -45,6 +45,7 @@ NOT_SHOWN = {
     "the step left invalid IR",
     "the launch gives too few arguments",
     "the launch overlaps buffers that cannot overlap",
+    "its stages do not make a pipeline",
     # This is of `contract`, which `compare` does not run. See tests/unit/test_contract.c.
     "the shader is too large for Mesa's serializer",
     # These guard against what NIR text cannot hold, or neither Mesa nor our layout has today.

@@ -13,11 +13,6 @@
 #define XXH_INLINE_ALL
 #include "util/xxhash.h"
 
-struct batch {
-   struct nc_reporting *reporting;
-   unsigned unexpected;
-};
-
 /* Counts the baseline's cases in a file that the options choose, and those of them in --skips. */
 static unsigned
 count_expected_cases(const struct nc_reporting *reporting, const char *file, unsigned *in_skips)
@@ -41,7 +36,7 @@ count_expected_cases(const struct nc_reporting *reporting, const char *file, uns
 static bool
 is_wanted(void *data, const char *name, enum nc_item item)
 {
-   const struct nc_reporting *reporting = ((const struct batch *)data)->reporting;
+   const struct nc_reporting *reporting = ((const struct nc_batch *)data)->reporting;
    const struct nc_options *options = reporting->options;
    if (XXH64(name, strlen(name), 0) % options->fraction != options->fraction_start - 1)
       return false;
@@ -54,7 +49,7 @@ is_wanted(void *data, const char *name, enum nc_item item)
 static const char *
 skip_reason(void *data, const char *name, enum nc_item item)
 {
-   const struct nc_reporting *reporting = ((const struct batch *)data)->reporting;
+   const struct nc_reporting *reporting = ((const struct nc_batch *)data)->reporting;
    if (nc_patterns_match(reporting->skips, name))
       return NC_LISTED_IN_SKIPS;
 
@@ -67,14 +62,15 @@ skip_reason(void *data, const char *name, enum nc_item item)
 static void
 take_result(void *data, struct nc_result *result, unsigned files_done, unsigned num_files)
 {
-   struct batch *batch = data;
+   struct nc_batch *batch = data;
    struct nc_summary *summary = batch->reporting->summary;
    batch->unexpected += nc_record_is_unexpected(nc_summary_add(summary, result));
 
    const uint64_t cases = nc_summary_num_cases(summary);
    const unsigned bugs = util_dynarray_num_elements(&summary->bugs, struct nc_bug *);
-   nc_show_progress("%u of %u files, %" PRIu64 " case%s, %u unexpected, %u finding%s", files_done,
-                    num_files, cases, nc_plural(cases), batch->unexpected, bugs, nc_plural(bugs));
+   nc_show_progress("%u of %u %s, %" PRIu64 " case%s, %u unexpected, %u finding%s", files_done,
+                    num_files, batch->unit, cases, nc_plural(cases), batch->unexpected, bugs,
+                    nc_plural(bugs));
 }
 
 static void
@@ -108,6 +104,18 @@ note_settings(struct nc_reporting *reporting)
       nc_reporting_setting(reporting, "--ignore-headers", NULL);
    if (options->suite.prototype.strict_kernels)
       nc_reporting_setting(reporting, "--strict-kernels", NULL);
+}
+
+struct nc_suite
+nc_batch_suite(struct nc_batch *batch)
+{
+   note_settings(batch->reporting);
+   struct nc_suite suite = batch->reporting->options->suite;
+   suite.wanted = is_wanted;
+   suite.skipped = skip_reason;
+   suite.done = take_result;
+   suite.data = batch;
+   return suite;
 }
 
 /* A path that leads to no input is one more bad input, if the run has others and replaces no
@@ -154,7 +162,7 @@ reason_to_spare(struct nc_options *options, const struct nc_summary *summary)
 struct nc_reporting *
 nc_run_batch(struct nc_options *options, const char *command)
 {
-   struct batch batch = {0};
+   struct nc_batch batch = {.unit = "files"};
    nc_options_find_sources(options);
    if (!options->suite.sources.size) {
       nc_error("no kernel or shader is in the paths given");
@@ -165,13 +173,8 @@ nc_run_batch(struct nc_options *options, const char *command)
    batch.reporting = nc_reporting_begin(options, command);
    if (!batch.reporting)
       return NULL;
-   note_settings(batch.reporting);
 
-   struct nc_suite suite = options->suite;
-   suite.wanted = is_wanted;
-   suite.skipped = skip_reason;
-   suite.done = take_result;
-   suite.data = &batch;
+   struct nc_suite suite = nc_batch_suite(&batch);
 
    struct nc_summary *summary = batch.reporting->summary;
    uint64_t modules = 0;

@@ -12,6 +12,7 @@
 #include "support/process.h"
 
 struct queue {
+   const struct nc_reporting *reporting;
    struct nc_options *options;
    struct nc_bug **bugs;
    unsigned count, started;
@@ -60,7 +61,8 @@ find_case(void *mem_ctx, const struct nc_suite *suite, const struct nc_example *
 static bool
 reduce_bug(void *data, UNUSED unsigned worker, const void *item, struct blob *answer)
 {
-   struct nc_options *options = ((struct queue *)data)->options;
+   const struct nc_reporting *reporting = ((struct queue *)data)->reporting;
+   struct nc_options *options = reporting->options;
    const struct task *task = item;
    const struct nc_example *example = nc_bug_best(task->bug);
    const struct nc_reduce_options how = {
@@ -70,7 +72,9 @@ reduce_bug(void *data, UNUSED unsigned worker, const void *item, struct blob *an
    };
    struct nc_reduction reduction = {.note = "its file no longer gives this case"};
    struct nc_case c;
-   if (find_case(options, &options->suite, example, &c)) {
+   if (reporting->reduce) {
+      reduction = reporting->reduce(reporting->reduce_data, example, how);
+   } else if (find_case(options, &options->suite, example, &c)) {
       nc_case_choose_spec(options, &c, example->finding.signature);
       reduction = nc_reduce(options, &c, &example->finding, &how);
    }
@@ -110,6 +114,7 @@ nc_reduce_batch(struct nc_reporting *reporting, double deadline)
 {
    /* New findings come first in a sorted summary. */
    struct queue queue = {
+      .reporting = reporting,
       .options = reporting->options,
       .bugs = reporting->summary->bugs.data,
       .count = nc_summary_num_bugs(reporting->summary, NC_NEW),

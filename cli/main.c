@@ -6,9 +6,9 @@
 #include "support/process.h"
 
 static const struct nc_command *const commands[] = {
-   &nc_command_run,     &nc_command_reduce,   &nc_command_replay, &nc_command_opt,
-   &nc_command_compare, &nc_command_exec,     &nc_command_bisect, &nc_command_fuzz,
-   &nc_command_merge,   &nc_command_baseline, &nc_command_list,
+   &nc_command_run,     &nc_command_reduce, &nc_command_replay,   &nc_command_opt,
+   &nc_command_compare, &nc_command_exec,   &nc_command_bisect,   &nc_command_fuzz,
+   &nc_command_prove,   &nc_command_merge,  &nc_command_baseline, &nc_command_list,
 };
 
 char *const *nc_command_arguments;

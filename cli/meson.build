@@ -14,6 +14,7 @@ cli_sources = files(
   'merge.c',
   'opt.c',
   'options.c',
+  'prove.c',
   'reduce.c',
   'replay.c',
   'reporting.c',

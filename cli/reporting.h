@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* What `run`, `exec`, `fuzz`, `merge` and `reduce` share: the options about results, the output
- * folder, the closing words and the exit status. Between beginning and end, a command fills the
- * summary.
+/* What `run`, `exec`, `fuzz`, `prove`, `merge` and `reduce` share: the options about results, the
+ * output folder, the closing words and the exit status. Between beginning and end, a command fills
+ * the summary.
  */
 #pragma once
 
@@ -17,6 +17,11 @@ struct nc_reporting {
    struct nc_folder *folder;
    const char *spared; /* why the folder's reports are to stay as they are, or NULL */
    bool saved;         /* the last save worked */
+
+   /* Optional, for cases that come from no file: reduces one in a worker of nc_reduce_batch(). */
+   struct nc_reduction (*reduce)(void *data, const struct nc_example *example,
+                                 struct nc_reduce_options how);
+   void *reduce_data;
 };
 
 /* Reads --baseline, --skips and --flakes. Prints why and returns NULL if it cannot. */
@@ -39,6 +44,15 @@ bool nc_reporting_save(struct nc_reporting *reporting);
 
 /* Saves, prints the findings and totals, and returns the exit status. */
 int nc_reporting_end(struct nc_reporting *reporting);
+
+struct nc_batch {
+   struct nc_reporting *reporting;
+   const char *unit; /* what the progress line counts, such as "files" */
+   unsigned unexpected;
+};
+
+/* The options' suite, with callbacks that choose cases by name and add results to the summary. */
+struct nc_suite nc_batch_suite(struct nc_batch *batch);
 
 /* For `run` and `exec`: runs the chosen files into a summary, which nc_reporting_end() has yet to
  * report. Prints why and returns NULL if it cannot start.

@@ -15,3 +15,5 @@ nircheck_sources += files(
   'step/run_pairs.c',
   'term.c',
 )
+
+subdir('rules')

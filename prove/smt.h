@@ -10,10 +10,18 @@
 
 #include <z3.h>
 
+/* How much a definition costs the solver. It is left out for as long as that will do. */
+enum nc_cost {
+   NC_COST_NONE,
+   NC_COST_LOW,
+   NC_COST_HIGH,
+};
+
 /* A ralloc context. */
 struct nc_solver {
    Z3_context z3;
    struct nc_solver_limits limits;
+   enum nc_cost most_costly; /* a check that needs more is undecided */
    nc_term yes, no;
    unsigned num_variables;
    struct util_dynarray choices;   /* nc_term */
@@ -22,13 +30,6 @@ struct nc_solver {
    Z3_model model;                 /* of the last satisfiable check, or NULL */
    const char *reason;
    uint64_t resources_used, resources_end;
-};
-
-/* How much a definition costs the solver. It is left out for as long as that will do. */
-enum nc_cost {
-   NC_COST_NONE,
-   NC_COST_LOW,
-   NC_COST_HIGH,
 };
 
 /* A function that the solver first takes as uninterpreted, but for its lemma. */
@@ -52,6 +53,9 @@ nc_term nc_term_defined(struct nc_solver *s, const struct nc_definition *definit
 nc_term nc_abstract(struct nc_solver *s, nc_term condition, enum nc_cost limit, bool *exact);
 /* The same for a term to evaluate, with nothing left out. */
 nc_term nc_expand(struct nc_solver *s, nc_term term);
+
+/* Sums of products are multiplied out, which settles the identities of a ring. */
+nc_term nc_simplify(struct nc_solver *s, nc_term term);
 
 /* Drops the model, and grants the resources of one check. */
 void nc_solver_begin_check(struct nc_solver *s);

@@ -40,6 +40,7 @@ nc_solver_create(struct nc_solver_limits limits)
    Z3_set_error_handler(s->z3, handle_error);
 
    s->limits = limits;
+   s->most_costly = NC_COST_HIGH;
    s->yes = Z3_mk_true(s->z3);
    s->no = Z3_mk_false(s->z3);
    s->choices = nc_array(s);
@@ -136,9 +137,8 @@ evaluate(struct nc_solver *s, nc_term term)
    return Z3_model_eval(s->z3, s->model, term, true, &value) ? value : NULL;
 }
 
-/* Sums of products are multiplied out, which settles the ring's identities. */
-static nc_term
-simplify(struct nc_solver *s, nc_term term)
+nc_term
+nc_simplify(struct nc_solver *s, nc_term term)
 {
    Z3_params params = Z3_mk_params(s->z3);
    Z3_params_inc_ref(s->z3, params);
@@ -155,12 +155,12 @@ find_model(struct nc_solver *s, nc_term condition)
 {
    static const char *const tactics[] = {
       "simplify", "propagate-values", "solve-eqs", "simplify", "bit-blast", "sat", NULL};
-   condition = simplify(s, condition);
+   condition = nc_simplify(s, condition);
    if (condition == s->no)
       return NC_UNSATISFIABLE;
 
    nc_term tried = NULL;
-   for (enum nc_cost limit = NC_COST_NONE;; limit++) {
+   for (enum nc_cost limit = NC_COST_NONE; limit <= s->most_costly; limit++) {
       bool exact;
       nc_term abstract = nc_abstract(s, condition, limit, &exact);
       if (abstract == tried)
@@ -172,6 +172,8 @@ find_model(struct nc_solver *s, nc_term condition)
           evaluate(s, nc_abstract(s, condition, NC_COST_HIGH, &exact)) == s->yes)
          return answer;
    }
+   s->reason = OUT_OF_RESOURCES;
+   return NC_UNDECIDED;
 }
 
 static void

@@ -28,6 +28,8 @@ nc_job_share(struct nc_job *job, const char *text)
 void
 nc_job_search(struct nc_job *job, struct nc_search *search, struct nc_size_change *size_change)
 {
+   if (job->options->is_minimal)
+      return;
    if (!size_change->from)
       size_change->from = search->best->size;
    search->deadline = job->deadline;
@@ -76,8 +78,8 @@ nc_job_carrier(struct nc_job *job)
    };
    if (pipeline->stages[0].shader) {
       carrier.nir = nc_stages_write(job, pipeline->stages);
-      nc_foreach_stage(stage, pipeline)
-         carrier.interfaces[stage - pipeline->stages] = stage->interface;
+      nc_foreach_stage(stage, pipeline) carrier.interfaces[stage - pipeline->stages] =
+         stage->interface;
       return carrier;
    }
 
@@ -103,9 +105,10 @@ const char *
 nc_job_spirv_file(struct nc_job *job, unsigned stage)
 {
    const struct nc_module *module = job->c.pipeline.module;
-   return module->num_stages ? ralloc_asprintf(job, "repro.%s.spvasm",
-                                               nc_stage_extension(module->stages[stage].entry->stage))
-                             : NC_SPIRV_FILE;
+   return module->num_stages
+             ? ralloc_asprintf(job, "repro.%s.spvasm",
+                               nc_stage_extension(module->stages[stage].entry->stage))
+             : NC_SPIRV_FILE;
 }
 
 const char *

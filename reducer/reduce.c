@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
 /* The order of a reduction. A pipeline first loses the stages that it can. Then comes the step's
- * input, as that is quick and is what a developer reads; then the chain and the SPIR-V, which make the carrier small. After each, the reproducer is
- * settled: of the ways to its step, it gets the simplest that a replay confirms.
+ * input, as that is quick and is what a developer reads; then the chain and the SPIR-V, which make
+ * the carrier small. After each, the reproducer is settled: of the ways to its step, it gets the
+ * simplest that a replay confirms.
  */
 
 #include "reducer/reduce.h"
@@ -204,8 +205,8 @@ take_up(struct nc_job *job, struct nc_carrier carrier, const struct nc_launch *l
 static void
 read_spirv_beside(struct nc_job *job, const char *folder, struct nc_carrier *carrier)
 {
-   static const char *const endings[] = {"", "task.", "mesh.", "vert.", "tesc.", "tese.", "geom.",
-                                         "frag."};
+   static const char *const endings[] = {"",      "task.", "mesh.", "vert.",
+                                         "tesc.", "tese.", "geom.", "frag."};
    unsigned count = 0;
    memset(carrier->spirv, 0, sizeof(carrier->spirv));
    for (unsigned i = 0; i < ARRAY_SIZE(endings) && count < NC_MAX_STAGES; i++) {
@@ -304,11 +305,17 @@ note_input(struct nc_job *job)
    ralloc_free(text);
 }
 
+static const char *
+folder_signature(const struct nc_job *job)
+{
+   return job->options->signature ? job->options->signature : job->finding->signature;
+}
+
 static void
 choose_folder(struct nc_job *job)
 {
    const struct nc_reduce_options *options = job->options;
-   const char *signature = job->finding->signature;
+   const char *signature = folder_signature(job);
    if (options->start)
       job->folder_name =
          nc_finding_folder_resumable(job, options->output, signature, options->start_path);
@@ -369,7 +376,7 @@ conclude(void *mem_ctx, const struct nc_job *job)
    }
 
    const char *folder = nc_finding_folder_close(
-      mem_ctx, job->options->output, job->finding->signature, job->folder_name, job->origin,
+      mem_ctx, job->options->output, folder_signature(job), job->folder_name, job->origin,
       result.stop == NC_STOP_MINIMAL, job->resumes);
    result.reproducer = nc_path_join(mem_ctx, folder, NC_REPRODUCER_FILE);
    result.note = why_not_minimal(result.stop);

@@ -11,6 +11,8 @@ struct nc_reduce_options {
    const char *output;    /* the output folder, which the caller has open */
    double time;           /* seconds for all of it, or 0 */
    bool nir_only;         /* leave the SPIR-V and the chain as they are */
+   bool is_minimal;       /* only write the files */
+   const char *signature; /* names the folder in place of the finding's own; or NULL */
    bool progress;         /* show it on standard error */
    const char *arguments; /* those that chose how the case runs, for issue.md; or NULL */
    /* If `c` is this reproducer's replay, its shader is the one to reduce. Otherwise NULL. */

@@ -40,7 +40,7 @@ struct nc_fault_record {
 
 /* What was asked for, and how far it got. */
 struct nc_run_info {
-   const char *command; /* "run", "exec", "fuzz" or "reduce" */
+   const char *command; /* "run", "exec", "fuzz", "prove" or "reduce" */
    const char *mesa;
    const char *settings;         /* the arguments that all shards of one run share */
    struct util_dynarray targets; /* const char * */
@@ -120,6 +120,13 @@ static inline const struct nc_example *
 nc_bug_best(const struct nc_bug *bug)
 {
    return *(struct nc_example **)bug->examples.data;
+}
+
+/* Whether its cases are algebraic rules, and not kernels. */
+static inline bool
+nc_summary_is_of_rules(const struct nc_summary *summary)
+{
+   return !strcmp(summary->info.command, "prove");
 }
 
 /* Whether a campaign has come upon it in another pass than the one in focus. */

@@ -58,7 +58,7 @@ nc_print_lines(FILE *stream, const char *prefix, const char *text)
 }
 
 static void
-print_heading(FILE *stream, const struct nc_bug *bug)
+print_heading(FILE *stream, const struct nc_summary *summary, const struct nc_bug *bug)
 {
    static const char *const words[] = {
       [NC_NEW] = "FAIL", [NC_FLAKY] = "FLAKE", [NC_KNOWN] = "KNOWN"};
@@ -74,8 +74,9 @@ print_heading(FILE *stream, const struct nc_bug *bug)
       ralloc_asprintf_append(&line, "%s  (called at %s)", finding->pass, finding->step);
    if (*best->finding.location)
       ralloc_asprintf_append(&line, "  (%s)", best->finding.location);
-   ralloc_asprintf_append(&line, "   %u kernel%s: %s%s", count, nc_plural(count), best->name,
-                          count > 1 ? ", ..." : "");
+   ralloc_asprintf_append(&line, "   %u %s%s: %s%s", count,
+                          nc_summary_is_of_rules(summary) ? "case" : "kernel", nc_plural(count),
+                          best->name, count > 1 ? ", ..." : "");
    print_coloured(stream, bug->baseline_status == NC_NEW ? BOLD_RED : YELLOW,
                   words[bug->baseline_status]);
    fprintf(stream, "%s\n", nc_escape(line, line, NC_ESCAPE_LINE));
@@ -107,9 +108,10 @@ next_step(const struct nc_bug *bug, const char *folder)
 }
 
 static void
-print_bug(FILE *stream, const struct nc_bug *bug, const char *folder)
+print_bug(FILE *stream, const struct nc_summary *summary, const struct nc_bug *bug,
+          const char *folder)
 {
-   print_heading(stream, bug);
+   print_heading(stream, summary, bug);
    if (bug->baseline_status == NC_KNOWN)
       return;
 
@@ -159,9 +161,9 @@ print_bugs_out_of_focus(FILE *stream, const struct nc_summary *summary, const ch
       if (!count++)
          fputs("findings in other passes, which only --reduce-others reduces:\n", stream);
       if ((*bug)->reduction.reproducer)
-         print_bug(stream, *bug, folder);
+         print_bug(stream, summary, *bug, folder);
       else
-         print_heading(stream, *bug);
+         print_heading(stream, summary, *bug);
    }
    if (count)
       fputc('\n', stream);
@@ -172,7 +174,7 @@ nc_print_findings(FILE *stream, const struct nc_summary *summary, const char *fo
 {
    util_dynarray_foreach(&summary->bugs, struct nc_bug *, bug) {
       if (!nc_bug_is_out_of_focus(summary, *bug))
-         print_bug(stream, *bug, folder);
+         print_bug(stream, summary, *bug, folder);
    }
    print_bugs_out_of_focus(stream, summary, folder);
 

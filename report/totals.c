@@ -3,6 +3,7 @@
 /* The closing summary. It says what was not checked as plainly as what was. */
 
 #include "report/terminal.h"
+#include "runner/rules/rule_case.h"
 #include "support/escape.h"
 
 /* Of each list. The report files have the rest. */
@@ -135,12 +136,53 @@ print_statuses(FILE *stream, const struct nc_summary *summary)
 }
 
 static void
+print_rules(FILE *stream, const struct nc_summary *summary)
+{
+   unsigned idle = 0;
+   util_dynarray_foreach(&summary->records, struct nc_record *, record) {
+      if (!strstr((*record)->reason, NC_NEVER_FIRES) || (*record)->outcome == NC_SKIP)
+         continue;
+      fputs(idle ? "" : "rules that never fire on the shader made for them:\n", stream);
+      if (idle++ < MAX_REASONS)
+         nc_print_lines(stream, "  ", (*record)->name);
+   }
+   if (idle > MAX_REASONS)
+      fprintf(stream, "  (and %u more)\n", idle - MAX_REASONS);
+
+   const struct nc_pass_count all = nc_summary_steps(summary, NULL);
+   fprintf(stream,
+           "rules, at each bit size: %" PRIu64 " proved, %" PRIu64 " refuted, %" PRIu64
+           " unknown\n",
+           all.proved, all.compared - all.proved, all.changed - all.compared);
+}
+
+static void
+print_all_steps(FILE *stream, const struct nc_summary *summary)
+{
+   const struct nc_pass_count all = nc_summary_steps(summary, NULL);
+   fputs("steps: ", stream);
+   print_steps(stream, &all);
+   print_analyses(stream, "analyses", all);
+   if (summary->info.focus && nc_summary_steps(summary, summary->info.focus).analysed) {
+      print_analyses(stream, summary->info.focus, nc_summary_steps(summary, summary->info.focus));
+   } else if (summary->info.focus) {
+      const struct nc_pass_count focus = nc_summary_steps(summary, summary->info.focus);
+      print_text(stream, summary->info.focus);
+      fputs(": ", stream);
+      print_steps(stream, &focus);
+   }
+}
+
+static void
 print_undone(FILE *stream, const struct nc_run_info *info)
 {
    if (info->undone)
       fprintf(stream, "%s: %u %s%s left undone%s\n",
               info->interrupted ? "interrupted" : "out of time", info->undone,
-              strcmp(info->command, "fuzz") != 0 ? "file" : "run", nc_plural(info->undone),
+              !strcmp(info->command, "fuzz")    ? "run"
+              : !strcmp(info->command, "prove") ? "case"
+                                                : "file",
+              nc_plural(info->undone),
               strcmp(info->command, "fuzz") != 0 && info->targets.size > sizeof(char *)
                  ? ", counting each once for a target"
                  : "");
@@ -156,25 +198,17 @@ nc_print_totals(FILE *stream, const struct nc_summary *summary)
    for (unsigned i = 0; i < ARRAY_SIZE(by_reason); i++)
       print_reasons(stream, by_reason[i].title,
                     nc_summary_reasons(scratch, summary, by_reason[i].status), "reason", "reasons");
-   print_reasons(stream, "changed steps that were not compared", summary->not_compared, "reason",
-                 "reasons");
+   if (!nc_summary_is_of_rules(summary))
+      print_reasons(stream, "changed steps that were not compared", summary->not_compared, "reason",
+                    "reasons");
    print_reasons(stream, "calls left out for want of a precondition",
                  nc_summary_left_out(scratch, summary), "pass", "passes");
    ralloc_free(scratch);
 
-   const struct nc_pass_count all = nc_summary_steps(summary, NULL);
-   fputs("steps: ", stream);
-   print_steps(stream, &all);
-   print_analyses(stream, "analyses", all);
-   if (summary->info.focus && nc_summary_steps(summary, summary->info.focus).analysed) {
-      print_analyses(stream, summary->info.focus, nc_summary_steps(summary, summary->info.focus));
-   } else if (summary->info.focus) {
-      const struct nc_pass_count focus = nc_summary_steps(summary, summary->info.focus);
-      print_text(stream, summary->info.focus);
-      fputs(": ", stream);
-      print_steps(stream, &focus);
-   }
-
+   if (nc_summary_is_of_rules(summary))
+      print_rules(stream, summary);
+   else
+      print_all_steps(stream, summary);
    print_statuses(stream, summary);
    fprintf(stream, "findings: %u new, %u fixed, %u known", nc_summary_num_bugs(summary, NC_NEW),
            (unsigned)util_dynarray_num_elements(&summary->fixed, const char *),

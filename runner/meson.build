@@ -12,6 +12,8 @@ nircheck_sources += files(
   'case/watchdog.c',
   'dispatch.c',
   'result.c',
+  'rules/rule_case.c',
+  'rules/rule_suite.c',
   'signature.c',
   'suite.c',
   'worker.c',

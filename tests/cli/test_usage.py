@@ -4,7 +4,7 @@
 import harness
 
 COMMANDS = ["run", "reduce", "replay", "opt", "compare", "exec", "bisect", "fuzz", "merge",
-            "baseline", "list"]
+            "prove", "baseline", "list"]
 KERNELS = """
 kernel void wide(global long *p) { p[0] = p[1] * p[2]; }
 kernel void with_xor(global uint *p) { p[0] = p[1] ^ p[2]; }

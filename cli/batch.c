@@ -118,6 +118,19 @@ nc_batch_suite(struct nc_batch *batch)
    return suite;
 }
 
+/* One that stands for a pipeline is no file either, but gives no source of its own. */
+static bool
+is_absent(const struct nc_options *options, const char *path)
+{
+   if (access(path, F_OK) == 0)
+      return false;
+   util_dynarray_foreach(&options->suite.sources, struct nc_source, source) {
+      if (source->format != NC_FORMAT_PIPELINE && !strcmp(source->path, path))
+         return true;
+   }
+   return false;
+}
+
 /* A path that leads to no input is one more bad input, if the run has others and replaces no
  * report. Otherwise this says so and returns true.
  */
@@ -130,7 +143,7 @@ refuse_wrong_paths(const struct nc_options *options)
    const bool replaces = nc_folder_has_report(options->output);
    bool any_there = !options->paths.size, any_usable = false, any_absent = false;
    util_dynarray_foreach(&options->paths, const char *, path)
-      *(access(*path, F_OK) == 0 ? &any_there : &any_absent) = true;
+      *(is_absent(options, *path) ? &any_absent : &any_there) = true;
    util_dynarray_foreach(&options->suite.sources, struct nc_source, source)
       any_usable |= !source->error;
    if (any_there && !(replaces && (any_absent || !any_usable)))

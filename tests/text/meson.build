@@ -23,7 +23,10 @@ endforeach
 # The nir_builder calls of an exported test.cpp, compiled and compared with their shader.
 
 builders = custom_target(
-  input : files('../data/text/format-1.nir', '../data/text/typed.nir', '../data/text/written-on-25.0.nir'),
+  input : files(
+    '../data/text/format-1.nir', '../data/text/graphics.nir', '../data/text/typed.nir',
+    '../data/text/written-on-25.0.nir',
+  ),
   output : 'builders.cpp',
   command : [
     executable(

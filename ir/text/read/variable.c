@@ -31,6 +31,12 @@ nc_read_variable_name(struct nc_reader *r)
    nir_variable *var = r->scope ? nc_look_up(r->scope->variables, name.key) : NULL;
    if (!var)
       var = nc_look_up(r->variables, name.key);
+   if (!var && r->form == NC_PRINTED && r->shader->info.stage != MESA_SHADER_COMPUTE &&
+       r->shader->info.stage != MESA_SHADER_KERNEL)
+      nc_fail_at(r, name.where,
+                 "there is no variable '%s'; Mesa's print leaves out an input or output that has no "
+                 "location, so declare it above",
+                 name.key);
    if (!var)
       nc_fail_at(r, name.where, "there is no variable '%s'", name.key);
    return var;

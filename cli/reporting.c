@@ -72,6 +72,24 @@ hash_text(uint64_t hash, const char *text)
    return XXH64(text ? text : "", text ? strlen(text) + 1 : 0, hash);
 }
 
+static uint64_t
+hash_sources(uint64_t hash, const struct util_dynarray *sources)
+{
+   util_dynarray_foreach(sources, struct nc_source, source) {
+      void *scratch = ralloc_context(NULL);
+      char *error;
+      size_t size;
+      const bool is_file = !source->error && source->format != NC_FORMAT_PIPELINE;
+      const char *text = is_file ? nc_read_text(scratch, source->path, &error) : "";
+      const void *bytes = text ? NULL : nc_read_file(scratch, source->path, &size, &error);
+      hash = hash_text(hash, source->name);
+      hash = bytes ? XXH64(bytes, size, hash) : hash_text(hash, text);
+      hash = hash_sources(hash, &source->stages);
+      ralloc_free(scratch);
+   }
+   return hash;
+}
+
 /* All that makes the cases what they are and is not in the settings. Where the files lie is not. */
 static const char *
 hash_inputs(void *mem_ctx, const struct nc_options *options)
@@ -81,16 +99,7 @@ hash_inputs(void *mem_ctx, const struct nc_options *options)
    for (unsigned i = 0; i < ARRAY_SIZE(texts); i++)
       hash = hash_text(hash, texts[i]);
 
-   util_dynarray_foreach(&options->suite.sources, struct nc_source, source) {
-      void *scratch = ralloc_context(NULL);
-      char *error;
-      size_t size;
-      const char *text = source->error ? "" : nc_read_text(scratch, source->path, &error);
-      const void *bytes = text ? NULL : nc_read_file(scratch, source->path, &size, &error);
-      hash = hash_text(hash, source->name);
-      hash = bytes ? XXH64(bytes, size, hash) : hash_text(hash, text);
-      ralloc_free(scratch);
-   }
+   hash = hash_sources(hash, &options->suite.sources);
    return ralloc_asprintf(mem_ctx, "%016" PRIx64, hash);
 }
 

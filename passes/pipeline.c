@@ -154,8 +154,7 @@ static void
 run_front_end(const struct nc_front_end *front_end, struct nc_pipeline *pipeline)
 {
    front_end->read_spirv(pipeline, pipeline->stages);
-   nc_foreach_stage(stage, pipeline)
-      run_part(check_stage, pipeline, stage);
+   nc_foreach_stage(stage, pipeline) run_part(check_stage, pipeline, stage);
    if (pipeline->no_front_end)
       return;
 
@@ -240,12 +239,10 @@ nc_pipeline_run(struct nc_pipeline *pipeline)
    if (pipeline->skip || pipeline->error)
       return;
 
-   if (pipeline->chain) {
-      nc_foreach_stage(stage, pipeline)
-         nc_chain_run(pipeline->chain, pipeline, stage);
-   } else {
+   if (pipeline->chain)
+      nc_chain_run(pipeline->chain, pipeline, NULL);
+   else
       pipeline->target->type->compile(pipeline);
-   }
    nc_steps_end();
 }
 

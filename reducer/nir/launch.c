@@ -2,6 +2,7 @@
 
 /* Deltas that shrink the launch: its grid or draw, its buffers and what they hold. */
 
+#include "ir/interface/io.h"
 #include "reducer/nir/deltas.h"
 
 /* One dimension of the grid. */
@@ -113,9 +114,9 @@ nc_delta_buffers(struct nc_edit *edit)
       if (!launch || i == launch->num_inputs)
          break;
       struct nc_input *input = &launch->inputs[i++];
-      if (arg->kind == NC_ARG_STAGE_INPUT && arg->size && input->size / arg->size > 1 &&
+      if (arg->kind == NC_ARG_STAGE_INPUT && input->size / NC_SLOT_SIZE > 1 &&
           nc_picks(edit->oracle))
-         input->size = DIV_ROUND_UP(input->size / arg->size, 2) * arg->size;
+         input->size = DIV_ROUND_UP(input->size / NC_SLOT_SIZE, 2) * NC_SLOT_SIZE;
       if (arg->kind != NC_ARG_GLOBAL && arg->kind != NC_ARG_CONSTANT && arg->kind != NC_ARG_LOCAL)
          continue;
 

@@ -2,6 +2,7 @@
 
 /* What only a graphics pipeline has to lose: stages, varyings and transform feedback. */
 
+#include "ir/interface/io.h"
 #include "reducer/nir/deltas.h"
 
 #include "nir_xfb_info.h"
@@ -16,19 +17,8 @@ replace_stage_inputs(struct nc_test_case *test_case)
          nc_test_case_remove_argument(test_case, i);
    }
 
-   const nir_shader *shaders[NC_MAX_STAGES];
    nc_foreach_stage(stage, test_case)
-      shaders[stage - test_case->stages] = stage->shader;
-   struct nc_interface *inferred = nc_interface_infer_linked(
-      NULL, shaders, nc_count_stages(test_case->stages), first->address_bits, NULL);
-   util_dynarray_foreach(&inferred->rows, struct nc_binding, row) {
-      if (row->location != NC_LOCATION_VARYING && row->location != NC_LOCATION_PAYLOAD)
-         continue;
-      nc_foreach_stage(stage, test_case)
-         nc_add_arg(stage->interface,
-                    *util_dynarray_element(&inferred->args, struct nc_arg, row->index), *row);
-   }
-   ralloc_free(inferred);
+      nc_bind_stage_inputs(stage->interface, test_case->stages[0].shader);
 }
 
 struct nc_test_case *
@@ -123,7 +113,8 @@ nc_delta_varyings(struct nc_edit *edit)
 static bool
 is_captured(const nir_shader *shader, unsigned location)
 {
-   nir_foreach_shader_out_variable(var, shader) {
+   nir_foreach_shader_out_variable(var, shader)
+   {
       const unsigned slots = glsl_count_attribute_slots(var->type, false);
       if (var->data.explicit_offset && location - var->data.location < slots)
          return true;

@@ -6,15 +6,9 @@
 
 #include "ir/shader.h"
 #include "passes/table/table.h"
+#include "passes/target.h"
 
 #include <unistd.h>
-
-/* These are run on each stage, and work on it and the next. */
-static nir_shader *
-consumer_of(const struct nc_pipeline *pipeline, const struct nc_stage *stage)
-{
-   return stage + 1 < pipeline->stages + NC_MAX_STAGES ? stage[1].shader : NULL;
-}
 
 static void
 clean_up(nir_shader *shader, UNUSED void *data)
@@ -29,7 +23,7 @@ clean_up(nir_shader *shader, UNUSED void *data)
 static void
 link_variables(struct nc_pipeline *pipeline, struct nc_stage *stage)
 {
-   nir_shader *producer = stage->shader, *consumer = consumer_of(pipeline, stage);
+   nir_shader *producer = stage->shader, *consumer = nc_next_shader(pipeline, stage);
    if (!consumer)
       return;
    NIR_PASS(_, producer, nir_remove_unused_varyings, consumer);
@@ -41,7 +35,7 @@ link_variables(struct nc_pipeline *pipeline, struct nc_stage *stage)
 static void
 link_in_bulk(struct nc_pipeline *pipeline, struct nc_stage *last)
 {
-   if (consumer_of(pipeline, last))
+   if (nc_next_shader(pipeline, last))
       return;
 
    nir_shader *shaders[NC_MAX_STAGES];
@@ -105,9 +99,15 @@ swap_varyings(nir_shader *producer, nir_shader *consumer, UNUSED void *data)
 static void
 hidden_linking(struct nc_pipeline *pipeline, struct nc_stage *stage)
 {
-   if (consumer_of(pipeline, stage))
+   if (nc_next_shader(pipeline, stage))
       nc_run_linking_step("swap_varyings", NULL, stage->shader, stage[1].shader, swap_varyings,
                           NULL);
+}
+
+static bool
+linked_swap(nir_shader *producer, nir_shader *consumer, UNUSED const uint32_t *args)
+{
+   return swap_varyings(producer, consumer, NULL);
 }
 
 static __attribute__((constructor)) void
@@ -118,6 +118,7 @@ register_passes(void)
 #if !NC_LACKS_nir_opt_varyings_bulk
       {.name = "link_in_bulk", .stage = link_in_bulk},
 #endif
+      {.name = "linked_swap", .link = linked_swap},
       {.name = "hidden_linking", .stage = hidden_linking},
    };
    for (unsigned i = 0; i < ARRAY_SIZE(rows); i++)

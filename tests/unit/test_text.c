@@ -18,6 +18,8 @@
 #include "util/string_buffer.h"
 #include "util/u_printf.h"
 
+#include "nir_xfb_info.h"
+
 static void *mem_ctx;
 static const nir_shader_compiler_options options;
 
@@ -85,6 +87,45 @@ test_stored_format_is_written_as_it_was(UNUSED void **state)
 {
    const char *text = sample("format-1.nir");
    assert_string_equal(rewrite(text), text);
+}
+
+static void
+test_graphics_is_read_and_written_as_it_was(UNUSED void **state)
+{
+   const char *text = sample("graphics.nir");
+   assert_string_equal(rewrite(text), text);
+
+   nir_shader *shader = parse(text);
+   assert_int_equal(shader->info.outputs_written, 0x700020001);
+   assert_int_equal(shader->info.gs.output_primitive, MESA_PRIM_LINE_STRIP);
+   assert_int_equal(shader->xfb_info->buffers[1].stride, 16);
+   assert_int_equal(shader->xfb_info->outputs->location, VARYING_SLOT_VAR1);
+   assert_int_equal(variable(shader, "packed")->data.xfb.stride, 16);
+   assert_int_equal(variable(shader, "block")->members[1].location, VARYING_SLOT_CLIP_DIST0);
+   assert_contains(nir_shader_as_str(shader, shader), "components=1..2 buffer=1 offset=8");
+   assert_contains(nir_shader_as_str(shader, shader), "gs_streams(x=1 y=1 z=0 w=0)");
+}
+
+static void
+test_the_hash_sees_what_a_stage_computes(UNUSED void **state)
+{
+   static const char *const edits[][2] = {
+      {"array_size: 3", "array_size: 4"},
+      {"vertices_out: 2", "vertices_out: 3"},
+      {"stride1=16", "stride1=32"},
+      {"(buffer=1, offset=8", "(buffer=1, offset=4"},
+      {"INTERP_MODE_FLAT", "INTERP_MODE_NONE"},
+      {"location_frac=1", "location_frac=2"},
+      {"CLIP_DIST0", "CULL_DIST0"},
+      {"slots=2", "slots=3"},
+      {"buffer=1 offset=8", "buffer=2 offset=8"},
+   };
+   const char *text = sample("graphics.nir");
+   for (unsigned i = 0; i < ARRAY_SIZE(edits); i++) {
+      char *edited = ralloc_strdup(mem_ctx, text);
+      memcpy(strstr(edited, edits[i][0]), edits[i][1], strlen(edits[i][0]));
+      assert_int_not_equal(nc_shader_hash(parse(edited)), nc_shader_hash(parse(text)));
+   }
 }
 
 static void
@@ -214,11 +255,13 @@ test_errors_give_line_column_and_cause(UNUSED void **state)
       {"", "1:1: there is no function with a body"},
       {"shader: MESA_SHADER_RAYGEN", "1:9: 'MESA_SHADER_RAYGEN' is not a stage"},
       {"shader: MESA_SHADER_VERTEX\nshader: MESA_SHADER_MESH", "2:9: the stage is already given"},
-      {"shader: MESA_SHADER_VERTEX\nvertices_out: 3", "2:1: 'vertices_out' is not a property of a vertex"},
+      {"shader: MESA_SHADER_VERTEX\nvertices_out: 3",
+       "2:1: 'vertices_out' is not a property of a vertex"},
       {"patch_inputs_read: 3,30-32", "1:22: patch_inputs_read has the bits 0 to 31"},
       {"xfb_output: 0", "1:12: 'xfb_info:' must come before"},
       {"xfb_info:\nxfb_output: 0 (buffer=4)", "2:12: there is no such buffer"},
-      {"%0 = load_const (0)\n%1 = @load_input (%0) (io location=FRAG_RESULT_DATA0)", "2:36: expected a location of this stage"},
+      {"%0 = load_const (0)\n%1 = @load_input (%0) (io location=FRAG_RESULT_DATA0)",
+       "2:36: expected a location of this stage"},
       {"decl_var shader_out float x\ndecl_member shader_out", "2:1: there must be one decl_member"},
       {"return\rreturn", "1:7: lines end in a carriage return alone"},
       {"text_format: 2", "1:14: this is text format 2"},
@@ -316,7 +359,7 @@ static void
 test_corrupted_text_is_read_or_refused(UNUSED void **state)
 {
    const char *const texts[] = {sample("format-1.nir"), sample("typed.nir"),
-                                sample("printed-by-25.0.nir")};
+                                sample("printed-by-25.0.nir"), sample("graphics.nir")};
    uint64_t seed[2] = {1, 2};
    unsigned accepted = 0;
 
@@ -420,6 +463,8 @@ main(void)
 {
    const struct CMUnitTest tests[] = {
       cmocka_unit_test(test_stored_format_is_written_as_it_was),
+      cmocka_unit_test(test_graphics_is_read_and_written_as_it_was),
+      cmocka_unit_test(test_the_hash_sees_what_a_stage_computes),
       cmocka_unit_test(test_what_the_print_loses_is_read),
       cmocka_unit_test(test_defaults_of_typed_text),
       cmocka_unit_test(test_line_ends_and_marks_make_no_difference),

@@ -90,6 +90,8 @@ nc_decode_graphics_intrinsic(struct nc_decoder *decoder, nir_intrinsic_instr *in
    }
    for (unsigned c = 0; c < 4; c++)
       io->stores_give_xfb |= nc_intrinsic_xfb(intr, c).components != 0;
-   if (intr->intrinsic == nir_intrinsic_terminate || intr->intrinsic == nir_intrinsic_terminate_if)
+   if (intr->intrinsic == nir_intrinsic_terminate || intr->intrinsic == nir_intrinsic_terminate_if ||
+       intr->intrinsic == nir_intrinsic_launch_mesh_workgroups ||
+       intr->intrinsic == nir_intrinsic_launch_mesh_workgroups_with_payload_deref)
       decode_termination(decoder, intr);
 }

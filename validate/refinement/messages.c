@@ -30,8 +30,8 @@ origin_of(const struct nc_run *run, uint32_t provenance)
                                           : NULL;
 }
 
-static void
-append_invocation(char **text, const uint32_t id[3])
+void
+nc_append_invocation(char **text, const uint32_t id[3])
 {
    if (id[2] < NC_GRAPHICS_INVOCATION) {
       ralloc_asprintf_append(text, ", in invocation (%u, %u, %u)", id[0], id[1], id[2]);
@@ -46,7 +46,7 @@ fault_phrase(void *mem_ctx, const struct nc_fault *fault)
 {
    char *text = ralloc_asprintf(mem_ctx, "%s%s%s", fault->what, fault->provenance ? " " : "",
       fault->provenance ? cause_texts[nc_provenance_cause(fault->provenance)] : "");
-   append_invocation(&text, fault->invocation);
+   nc_append_invocation(&text, fault->invocation);
    return text;
 }
 
@@ -305,7 +305,7 @@ nc_difference_diagnostic(struct nc_verdict *verdict, enum nc_check_id check,
       value_text(mem_ctx, &difference->before, type, difference->size),
       value_text(mem_ctx, &difference->after, type, difference->size));
    if (mismatch->store)
-      append_invocation(&message, mismatch->store->invocation);
+      nc_append_invocation(&message, mismatch->store->invocation);
 
    const nir_instr *origin = origin_of(after, difference->after.provenance);
    char *detail = ralloc_strdup(verdict, "the runs first part at:\n");

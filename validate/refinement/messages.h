@@ -30,3 +30,6 @@ struct nc_diagnostic nc_run_diagnostic(struct nc_verdict *verdict, const struct 
 
 /* One line: the invocation, what it did, and with which instruction. */
 char *nc_fault_text(void *mem_ctx, const struct nc_run *run, const struct nc_fault *fault);
+
+/* Appends ", in invocation ..." for what nc_invocation_id() gave. */
+void nc_append_invocation(char **text, const uint32_t id[3]);

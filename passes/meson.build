@@ -25,8 +25,8 @@ nircheck_sources += files(
 nircheck_sources += custom_target(
   'pass_rows.c',
   input : [mesa.get_variable('_libnir'), 'table/adapters/alu.h', 'table/adapters/analyses.h',
-           'table/adapters/fixed_function.h', 'table/adapters/graphics.h',
-           'table/adapters/memory.h', 'table/adapters/resources.h'],
+           'table/adapters/control_flow.h', 'table/adapters/fixed_function.h',
+           'table/adapters/graphics.h', 'table/adapters/memory.h', 'table/adapters/resources.h'],
   output : 'pass_rows.c',
   command : [
     python, '-B', files('table/gen/emit.py'),
@@ -38,4 +38,5 @@ nircheck_sources += custom_target(
                        'table/gen/preconditions.py', 'table/gen/rows.py', 'table/gen/sources.py'),
 )
 
+subdir('table/postconditions')
 subdir('targets')

@@ -5,6 +5,7 @@
  * The *.inc files are the oracles of a test. They are compiled here as well, so that a test claims
  * to show the bug only if its oracle is seen to object to what the pass really left.
  */
+#include "passes/table/postconditions/postconditions.h"
 #include "ir/text.h"
 #include "ir/trap.h"
 #include "reducer/export/parts.h"
@@ -176,6 +177,8 @@ contract_assertion(const struct nc_finding *finding)
                                         "EXPECT_EQ(print(b->shader), original);\n",
                                         NULL};
    }
+   if (strstr(finding->signature, NC_POSTCONDITION_KIND))
+      return cannot_state("the pass leaves something that it should have lowered");
    if (finding->kind == NC_KIND_VARIES)
       return cannot_state("the output differs from one process to the next");
    return only_validate;

@@ -5,6 +5,7 @@
  * steps, and is blamed on "before:PASS#N".
  */
 
+#include "passes/table/postconditions/postconditions.h"
 #include "runner/case/observer.h"
 
 #include <unistd.h>
@@ -34,7 +35,7 @@ struct nc_case_observer {
    /* By the checker's depth. */
    const struct nc_step *steps[NC_MAX_STEP_DEPTH];
    double started[NC_MAX_STEP_DEPTH];
-   unsigned stages[NC_MAX_STEP_DEPTH]; /* as in nc_blame */
+   unsigned stages[NC_MAX_STEP_DEPTH];          /* as in nc_blame */
    struct nc_pass_count *counts[NC_MAX_PASSES]; /* in the shared state, by a step's pass_number */
 
    nir_shader *output[NC_MAX_STAGES + 1]; /* to hand over at the end; NULL ends them */
@@ -180,6 +181,18 @@ note_change(struct nc_case_observer *obs, const struct nc_step *step, const char
    }
 }
 
+static void
+check_postconditions(struct nc_verdict *verdict, const struct nc_step *step, nir_shader *before)
+{
+   const struct nc_broken_promise broken = nc_check_postconditions(verdict, step, before);
+   if (broken.kind) {
+      nc_verdict_report(verdict, (struct nc_diagnostic){.check = NC_CHECK_CONTRACT,
+                                                        .kind = broken.kind,
+                                                        .message = broken.message,
+                                                        .detail = broken.detail});
+   }
+}
+
 /* What the verdicts on a step's shaders have added to its pass's count. */
 struct tally {
    bool changed, compared, partial, proved, explained;
@@ -222,6 +235,9 @@ judge(struct nc_case_observer *obs, const struct nc_step *step, struct nc_pass_c
    struct nc_verdict *verdict =
       nc_checker_judge(checker, step, stage_of(obs, checker->state->shader)->interface);
 
+   if (step && !step->shaders[1] && !is_invalid(verdict) && checker->before && checker->state->snapshot &&
+       (obs->c->checks & BITFIELD_BIT(NC_CHECK_CONTRACT)))
+      check_postconditions(verdict, step, checker->before->shader);
    if (counted)
       count_change(obs, verdict, count, tally);
    if (checker->needs_full_mode) {
@@ -340,7 +356,8 @@ begin_step(void *data, struct nc_step *step)
    struct nc_shared_state *shared = obs->shared;
    shared->phase = NC_IN_OUR_CODE;
    obs->stages[step->depth] = nc_pipeline_stages_of(obs->pipeline, step);
-   nc_foreach_step_shader(shader, step) {
+   nc_foreach_step_shader(shader, step)
+   {
       if (sees_gap(obs, shader))
          judge_gap(obs, step, shader);
    }
@@ -353,7 +370,8 @@ begin_step(void *data, struct nc_step *step)
    blame(obs, NC_AT_STEP, step);
    if (step->shaders[1])
       relink(obs, step);
-   nc_foreach_step_shader(shader, step) {
+   nc_foreach_step_shader(shader, step)
+   {
       if (step->shaders[1])
          sees_gap(obs, shader);
       if (obs->checker.state->valid && !obs->checker.depth) {
@@ -372,8 +390,7 @@ judge_step(struct nc_case_observer *obs, const struct nc_step *step)
 {
    struct nc_step_checker *checker = &obs->checker;
    if (step->shaders[1]) {
-      nc_foreach_step_shader(shader, step)
-         record(obs, nc_checker_validate(checker, shader));
+      nc_foreach_step_shader(shader, step) record(obs, nc_checker_validate(checker, shader));
       relink(obs, step);
    }
 

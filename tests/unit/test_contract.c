@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* `contract` on a shader too large to keep as a file. The rest is in tests/cli. */
+/* `contract` on a shader too large to keep as a file, and on a pass that breaks its promise. The
+ * rest is in tests/cli. */
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -10,6 +11,7 @@
 #include <cmocka.h>
 
 #include "ir/shader.h"
+#include "passes/table/postconditions/postconditions.h"
 #include "validate/check.h"
 
 #include "nir_builder.h"
@@ -46,12 +48,41 @@ the_serializers_limit_is_counted_and_blamed_on_no_pass(UNUSED void **state)
    ralloc_free(large);
 }
 
+/* What is said of a call that has left a sum of this width. */
+static const char *
+broken_promise(void *mem_ctx, const char *chain, unsigned width, bool used)
+{
+   static const nir_shader_compiler_options options;
+   nir_builder b = nir_builder_init_simple_shader(MESA_SHADER_COMPUTE, &options, "sum");
+   ralloc_steal(mem_ctx, b.shader);
+   nir_def *sum = nir_iadd(&b, nir_undef(&b, width, 32), nir_undef(&b, width, 32));
+   if (used)
+      nir_store_shared(&b, sum, nir_imm_int(&b, 0));
+   const struct nc_step step = {
+      .id = {.pass = "nir_lower_alu_width", .n = 1}, .chain = chain, .shader = b.shader};
+   return nc_check_postconditions(mem_ctx, &step, b.shader).kind;
+}
+
+static void
+a_lowering_is_held_to_what_its_arguments_ask(UNUSED void **state)
+{
+   void *mem_ctx = ralloc_context(NULL);
+   const char *to_pairs = "nir_lower_alu_width(width=2)";
+   assert_string_equal(broken_promise(mem_ctx, to_pairs, 4, true), "postcondition-iadd");
+   assert_null(broken_promise(mem_ctx, to_pairs, 2, true));
+   assert_null(broken_promise(mem_ctx, to_pairs, 4, false));
+   assert_null(broken_promise(mem_ctx, "nir_lower_alu_width(width=4)", 4, true));
+   assert_null(broken_promise(mem_ctx, NULL, 4, true));
+   ralloc_free(mem_ctx);
+}
+
 int
 main(void)
 {
    glsl_type_singleton_init_or_ref();
    const struct CMUnitTest tests[] = {
       cmocka_unit_test(the_serializers_limit_is_counted_and_blamed_on_no_pass),
+      cmocka_unit_test(a_lowering_is_held_to_what_its_arguments_ask),
    };
    const int failed = cmocka_run_group_tests(tests, NULL, NULL);
    glsl_type_singleton_decref();

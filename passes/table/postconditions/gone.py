@@ -1,0 +1,33 @@
+# SPDX-License-Identifier: MIT
+
+"""The form of a row in promises.py."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Gone:
+    """`kind` is a nir_instr_type without its prefix, or else "instr", "variable" or "shader"."""
+
+    kind: str
+    names: str
+    quote: str
+    when: str = "true"
+    what: str = ""  # for a variable or a shader, which has no opcode to be named by
+
+
+def alu(names: str, quote: str, when: str = "true") -> Gone:
+    return Gone("alu", names, quote, when)
+
+
+def intrinsic(names: str, quote: str, when: str = "true") -> Gone:
+    return Gone("intrinsic", names, quote, when)
+
+
+def other(kind: str, quote: str, when: str = "true", what: str = "") -> Gone:
+    return Gone(kind, "", quote, when, what)
+
+
+def with_property(name: str, quote: str) -> Gone:
+    return other("shader", quote, f"nc_shader_has(q->shader, NC_PROPERTY_{name}, NC_WHOLE_SHADER)",
+                 name.lower())

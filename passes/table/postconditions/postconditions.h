@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: MIT */
+
+/* What a lowering promises that the shader no longer has. promises.py has the rows. */
+#pragma once
+
+#include "hooks/steps.h"
+
+struct nc_postcondition_query {
+   nir_shader *before, *shader;
+   const uint32_t *args; /* of the call */
+   bool is_first_call;   /* of its pass */
+};
+
+/* Exactly one of the three tests is set. It says whether that should be gone. */
+struct nc_postcondition {
+   const char *pass, *citation;
+   const char *what; /* for a variable or a shader */
+   bool (*instr)(const struct nc_postcondition_query *q, nir_instr *instr);
+   bool (*variable)(const struct nc_postcondition_query *q, nir_variable *var);
+   bool (*shader)(const struct nc_postcondition_query *q);
+};
+
+/* Sorted by pass. */
+extern const struct nc_postcondition nc_postconditions[];
+extern const unsigned nc_num_postconditions;
+
+/* How the kind of such a finding begins. */
+#define NC_POSTCONDITION_KIND "postcondition-"
+
+struct nc_broken_promise {
+   const char *kind; /* NULL if there is none */
+   const char *message, *detail;
+};
+
+/* For a step that has ended and left valid IR. Only for a call in a chain are the arguments known,
+ * so no other step is held to anything.
+ */
+struct nc_broken_promise nc_check_postconditions(void *mem_ctx, const struct nc_step *step,
+                                                 nir_shader *before);

@@ -1,0 +1,478 @@
+# SPDX-License-Identifier: MIT
+
+"""What each lowering promises that the shader no longer has. `contract` holds a call to it.
+
+A row names the pass, what must be gone, and the words of Mesa's source that make the promise. A
+Mesa whose source lacks those words, or a name in the row, does not get the row.
+
+What must be gone is a kind of instruction, a regular expression for its opcode, and a condition in
+C. That may use `$NAME` for an argument of the call, `options`, `q` and the functions of tests.h,
+and the instruction as `alu`, `intr` and so on. An instruction that nir_opt_dce would remove by
+itself does not count.
+"""
+
+from gone import Gone, alu, intrinsic, other, with_property
+
+
+def alu_width(width: str) -> list[Gone]:
+    reductions = r"(b?fdot|b\d*all_[fi]equal|b\d*any_[fi]nequal)(2|3|4|8|16)|fdph"
+    packs = "pack_half_2x16 unpack_half_2x16 pack_64_2x32 pack_64_4x16 pack_32_2x16".split()
+    return [
+        alu(".*", "operations with more than one channel used in the",
+            f"nc_is_wider_than(alu, {width})"),
+        alu(reductions, "#define LOWER_REDUCTION"),
+        *(alu(name, f"options->lower_{name})", f"options->lower_{name}") for name in packs),
+    ]
+
+
+def int64(flag: str, names: str, when: str = "true") -> Gone:
+    return alu(names, f"return nir_lower_{flag};",
+               f"nc_has_int64(alu) && (nc_int64_options(q, $lower) & nir_lower_{flag}) && {when}")
+
+
+def int64_subgroup(flag: str, names: str, when: str = "true") -> Gone:
+    return intrinsic(names, f"& nir_lower_{flag}", "intr->src[0].ssa->bit_size == 64 && "
+                     f"(nc_int64_options(q, $lower) & nir_lower_{flag}) && {when}")
+
+
+def reduces_by(*ops: str) -> str:
+    return "(" + " || ".join(f"nir_intrinsic_reduction_op(intr) == nir_op_{op}" for op in ops) + ")"
+
+
+def lower_alu(names: str, option: str, when: str = "true") -> Gone:
+    return alu(names, f"options->{option}",
+               f"(options->{option} || !nc_asks_for_alu_lowering(options)) && {when}")
+
+
+def in_modes(names: dict[str, str], quote: str, when: str) -> list[Gone]:
+    return [intrinsic(pattern, quote, f"($modes & ({modes})) && {when}")
+            for modes, pattern in names.items()]
+
+
+def has_source(name: str) -> str:
+    return f"nir_tex_instr_src_index(tex, nir_tex_src_{name}) >= 0"
+
+
+FLOAT_CONVERSIONS = int64("conv64", r"[iu]2f\d+|f2[iu]64")
+SCANS = "reduce|(in|ex)clusive_scan"
+QUADS = "quad_broadcast|quad_swap_.*"
+RELATIVE_SHUFFLES = "shuffle_(xor|up|down)"
+DEREF_ACCESS = "(load|store)_deref"
+ATOMIC = "atomic(_swap)?"
+IMAGE = "(image|image_deref|bindless_image|image_heap)"
+SCALARS = "($to_scalar || $reduce || $booleans)"
+ONE_WORD = "$ballot_components == 1"
+TO_INDEX = ("(options->lower_cs_local_id_to_index || "
+            "($lower_local_id_to_index && !options->lower_cs_local_index_to_id))")
+HAS_WORKGROUP = "mesa_shader_stage_uses_workgroup(q->shader->info.stage)"
+UNCHANGED = "nc_shader_hash(q->before) != nc_shader_hash(q->shader)"
+
+# For each pass, its file in src/compiler/nir/ and its rows.
+ON_ARITHMETIC = {
+    "nir_lower_alu_width": ("nir_lower_alu_width.c", alu_width("$width")),
+    "nir_lower_alu_to_scalar": ("nir_lower_alu_width.c", alu_width("1")),
+    "nir_lower_alu_vec8_16_srcs": ("nir_lower_alu_width.c", [
+        alu("(?!mov$).*", "num_components < 8 || info->input_sizes[i]", "nc_reads_vec8(alu)"),
+    ]),
+    "nir_lower_int64": ("nir_lower_int64.c", [
+        int64("imul64", "imul"),
+        int64("imul64", "amul", "!options->has_imul24"),
+        int64("imul_2x32_64", "[iu]mul_2x32_64"),
+        int64("imul_high64", "[iu]mul_high"),
+        int64("isign64", "isign"),
+        int64("divmod64", "[iu]div|[iu]mod|irem"),
+        int64("conv64", "b2i64|(i2i|u2u)(8|16|32|64)"),
+        FLOAT_CONVERSIONS,
+        int64("bcsel64", "bcsel"),
+        int64("icmp64", "ieq|ine|[iu]lt|[iu]ge"),
+        int64("iadd64", "iadd|isub"),
+        int64("minmax64", "[iu]min|[iu]max"),
+        int64("iabs64", "iabs"),
+        int64("ineg64", "ineg"),
+        int64("logic64", "iand|ior|ixor|inot"),
+        int64("shift64", "ishl|[iu]shr"),
+        int64("extract64", "extract_[iu](8|16)"),
+        int64("ufind_msb64", "ufind_msb"),
+        int64("find_lsb64", "find_lsb"),
+        int64("bit_count64", "bit_count"),
+        int64("bitfield_reverse64", "bitfield_reverse"),
+        int64("bitfield_extract64", "[iu]bitfield_extract"),
+        int64_subgroup("subgroup_shuffle64",
+                       f"read_(first_)?invocation|shuffle|{RELATIVE_SHUFFLES}|{QUADS}"),
+        int64_subgroup("vote_ieq64", "vote_ieq"),
+        int64_subgroup("scan_reduce_iadd64", SCANS, reduces_by("iadd")),
+        int64_subgroup("scan_reduce_bitwise64", SCANS, reduces_by("iand", "ior", "ixor")),
+    ]),
+    "nir_lower_int64_float_conversions": ("nir_lower_int64.c", [FLOAT_CONVERSIONS]),
+    "nir_lower_doubles": ("nir_lower_double_ops.c", [
+        alu("fmin|fmax" if name == "minmax" else f"f{name}", f"return nir_lower_d{name};",
+            f"alu->def.bit_size == 64 && ($lower & nir_lower_d{name})")
+        for name in "rcp sqrt rsq trunc floor ceil fract round_even mod sub div minmax sat".split()
+    ]),
+    "nir_lower_idiv": ("nir_lower_idiv.c", [
+        alu("[iu]div|[iu]mod|irem", "alu->def.bit_size > 32", "alu->def.bit_size <= 32"),
+    ]),
+    "nir_lower_alu": ("nir_lower_alu.c", [
+        lower_alu("bitfield_reverse", "lower_bitfield_reverse"),
+        lower_alu("bit_count", "lower_bit_count"),
+        lower_alu("[iu]mul_high", "lower_mul_high"),
+        lower_alu("fmin|fmax", "lower_fminmax_signed_zero",
+                  "nir_alu_instr_is_signed_zero_preserve(alu)"),
+    ]),
+    "nir_lower_bit_size": ("nir_lower_bit_size.c", [
+        other("instr", "unsigned lower_bit_size = callback(instr, callback_data);",
+              "nc_operand_size(instr) == 8 || ($callback == 0 && nc_operand_size(instr) == 16)"),
+    ]),
+    "nir_lower_64bit_phis": ("nir_lower_bit_size.c", [
+        other("phi", "if (phi->def.bit_size", "phi->def.bit_size == 64"),
+    ]),
+    "nir_lower_all_phis_to_scalar": ("nir_lower_phis_to_scalar.c", [
+        other("phi", "lowers vector phi nodes to scalar", "phi->def.num_components > 1"),
+    ]),
+    "nir_lower_load_const_to_scalar": ("nir_lower_load_const_to_scalar.c", [
+        other("load_const", "Replaces vector nir_load_const instructions",
+              "load_const->def.num_components > 1"),
+    ]),
+    "nir_lower_frexp": ("nir_lower_frexp.c", [alu("frexp_(sig|exp)", "case nir_op_frexp_sig:")]),
+    "nir_lower_pack": ("nir_lower_packing.c", [
+        alu("(un)?pack_(64_2x32|64_4x16|32_2x16|32_4x8)", "skip_lower_packing_ops",
+            "!options->skip_lower_packing_ops"),
+    ]),
+    "nir_lower_flrp": ("nir_lower_flrp.c", [
+        # A shader is marked by the first call, whether or not that makes progress.
+        alu("flrp", "(alu->def.bit_size & lowering_mask)",
+            "(alu->def.bit_size & $bit_sizes) && q->is_first_call && "
+            "!q->before->info.flrp_lowered"),
+    ]),
+    "nir_lower_fp16_casts": ("nir_lower_fp16_conv.c", [
+        *(alu(f"f2f16_{mode}", f"req_option = nir_lower_fp16_{mode};",
+              f"$options & nir_lower_fp16_{mode}") for mode in ("rtz", "rtne")),
+        alu("f2f16", "Pick one arbitrarily for lowering", "!(nir_lower_fp16_all & ~$options)"),
+        alu("f2f16(_rtz|_rtne)?|f2f64", "(options & nir_lower_fp16_split_fp64)",
+            "($options & nir_lower_fp16_split_fp64) && "
+            "alu->def.bit_size + alu->src[0].src.ssa->bit_size == 16 + 64"),
+        *(intrinsic("convert_alu_types", f"req_option = nir_lower_fp16_{mode};",
+                    f"($options & nir_lower_fp16_{mode}) && "
+                    "nir_intrinsic_dest_type(intr) == nir_type_float16 && "
+                    f"nir_intrinsic_rounding_mode(intr) == nir_rounding_mode_{mode}")
+          for mode in ("rtz", "rtne", "ru", "rd")),
+    ]),
+    "nir_lower_convert_alu_types": ("nir_lower_convert_alu_types.c", [
+        intrinsic("convert_alu_types", "b->cursor = nir_instr_remove(&conv->instr);"),
+    ]),
+    "nir_lower_constant_convert_alu_types": ("nir_lower_convert_alu_types.c", [
+        intrinsic("convert_alu_types", "is_constant(", "nir_src_is_const(intr->src[0])"),
+    ]),
+    "nir_lower_alu_conversion_to_intrinsic": ("nir_lower_convert_alu_types.c", [
+        alu(".*", ".is_conversion", "nir_op_infos[alu->op].is_conversion"),
+    ]),
+    "nir_split_conversions": ("nir_split_conversions.c", [
+        alu(".*", "unsigned tmp_bit_size = opts->callback(", "nc_converts_past_32_bits(alu)"),
+    ]),
+    "nir_normalize_sin_cos": ("nir_normalize_sin_cos.c", [alu("fsin|fcos", "nir_def_replace(")]),
+    "nir_lower_amul": ("nir_lower_amul.c", [alu("amul", "replacing any remaining")]),
+    "nir_lower_bool_to_int32": ("nir_lower_bool_to_int32.c", [
+        other("instr", "assert_ssa_def_is_not_1bit",
+              "nir_instr_def(instr) && nir_instr_def(instr)->bit_size == 1"),
+    ]),
+    "nir_lower_undef_to_zero": ("nir_lower_undef_to_zero.c", [
+        other("undef", "Flushes undefined SSA values to a zero vector"),
+    ]),
+    "nir_propagate_invariant": ("nir_propagate_invariant.c", [
+        intrinsic("store_deref", "if (var_is_invariant(", "nc_stores_inexact_invariant(intr)"),
+    ]),
+}
+
+ON_CONTROL_FLOW = {
+    "nir_lower_halt_to_return": ("nir_lower_halt_to_return.c", [
+        other("jump", "jump->type = nir_jump_return;", "jump->type == nir_jump_halt"),
+    ]),
+    "nir_lower_returns": ("nir_functions.c", [
+        other("jump", "nir_lower_returns(shader)", "jump->type == nir_jump_return"),
+    ]),
+    "nir_inline_functions": ("nir_functions.c", [
+        other("call", "nir_inline_functions does get rid of all call instructions",
+              "call->callee->impl && !options->driver_functions"),
+    ]),
+    "nir_remove_non_entrypoints": ("nir.c", [
+        with_property("FUNCTIONS", "nir_remove_non_entrypoints("),
+    ]),
+    "nir_lower_continue_constructs": ("nir_lower_continue_constructs.c", [
+        with_property("CONTINUE_CONSTRUCTS", "nir_loop_remove_continue_construct(loop);"),
+    ]),
+    "nir_lower_goto_ifs": ("nir_lower_goto_ifs.c", [
+        with_property("UNSTRUCTURED", "From this point on, it's structured"),
+    ]),
+    "nir_convert_to_lcssa": ("nir_to_lcssa.c", [
+        other("instr", "placing phi nodes at the exits of the loop for all values",
+              "nc_escapes_loop(instr, $skip_invariants)"),
+    ]),
+    "nir_convert_from_ssa": ("nir_from_ssa.c", [other("phi", "implements an out-of-SSA pass")]),
+    "nir_lower_reg_intrinsics_to_ssa": ("nir_lower_reg_intrinsics_to_ssa.c", [
+        intrinsic("decl_reg", "nir_intrinsic_num_array_elems(decl)",
+                  "!nir_intrinsic_num_array_elems(intr)"),
+    ]),
+    "nir_lower_vec_to_regs": ("nir_lower_vec_to_regs.c", [
+        alu(r"vec\d+", "lowers vecN instructions to a series"),
+    ]),
+    "nir_trivialize_registers": ("nir_trivialize_registers.c", [
+        intrinsic("load_reg(_indirect)?", 'We say that a load_register is "trivial" if',
+                  "!nc_is_trivial_load(intr)"),
+        intrinsic("store_reg(_indirect)?", "a store_register is trivial if",
+                  "!nc_is_trivial_store(intr)"),
+    ]),
+    "nir_shader_serialize_deserialize": ("nir_serialize.c", [
+        other("shader", "nir_shader_replace(shader, copy);", UNCHANGED, "a changed shader"),
+    ]),
+    "nir_sweep": ("nir_sweep.c", [
+        other("shader", "performs a mark and sweep", UNCHANGED, "a changed shader"),
+    ]),
+}
+
+ON_VARIABLES = {
+    "nir_lower_memcpy": ("nir_lower_memcpy.c", [
+        intrinsic("memcpy_deref", "b.cursor = nir_instr_remove(&cpy->instr);"),
+    ]),
+    "nir_lower_var_copies": ("nir_lower_var_copies.c", [
+        intrinsic("copy_deref", "Lowers every copy_var instruction"),
+    ]),
+    "nir_split_var_copies": ("nir_split_var_copies.c", [
+        intrinsic("copy_deref", "glsl_type_is_vector_or_scalar(src->type)",
+                  "!glsl_type_is_vector_or_scalar(nir_src_as_deref(intr->src[0])->type)"),
+    ]),
+    "nir_lower_explicit_io": ("nir_lower_explicit_io.c", [
+        intrinsic(f"{DEREF_ACCESS}|deref_{ATOMIC}|deref_buffer_array_length|deref_mode_is",
+                  "nir_deref_mode_is_in_set(deref, modes)", "nc_accesses(intr, $modes)"),
+    ]),
+    "nir_lower_vars_to_explicit_types": ("nir_lower_explicit_io.c", [
+        other("variable", "alignment = MAX2(alignment, var->data.alignment);",
+              "(var->data.mode & $modes) && var->data.alignment && "
+              "var->data.driver_location % var->data.alignment", "a misaligned variable"),
+    ]),
+    "nir_lower_variable_initializers": ("nir_lower_variable_initializers.c", [
+        other("variable", "var->constant_initializer = NULL;", "(var->data.mode & $modes) && "
+              "(var->constant_initializer || var->pointer_initializer)", "an initializer"),
+    ]),
+    "nir_lower_array_deref_of_vec": ("nir_lower_array_deref_of_vec.c", [
+        intrinsic(f"{verb}_deref", "Lowers away array dereferences on vectors",
+                  f"($options & nir_lower_{how}_array_deref_of_vec_{verb}) && nc_accesses(intr, "
+                  f"$modes) && nc_accesses_component(intr, {str(how == 'direct').lower()})")
+        for verb in ("load", "store") for how in ("direct", "indirect")
+    ]),
+    "nir_lower_indirect_derefs_to_if_else_trees": (
+        "nir_lower_indirect_derefs_to_if_else_trees.c", [
+            intrinsic(DEREF_ACCESS, "Lowers indirect variable loads/stores to direct",
+                      "nc_accesses(intr, $modes) && nc_is_indirect(intr, $max_array_length)"),
+        ]),
+    "nir_lower_locals_to_regs": ("nir_lower_locals_to_regs.c", [
+        intrinsic(DEREF_ACCESS, "nir_deref_mode_is(deref, nir_var_function_temp)",
+                  "nc_accesses(intr, nir_var_function_temp)"),
+    ]),
+    "nir_lower_vars_to_ssa": ("nir_lower_vars_to_ssa.c", [
+        intrinsic(DEREF_ACCESS, "Implements a pass to lower variable uses to SSA values",
+                  "nc_accesses_plain_local(intr)"),
+    ]),
+    "nir_lower_global_vars_to_local": ("nir_lower_global_vars_to_local.c", [
+        other("variable", "one function and makes it local to that function",
+              "var->data.mode == nir_var_shader_temp && nc_count_users(q->shader, var) == 1",
+              "a global variable"),
+    ]),
+    "nir_lower_constant_to_temp": ("nir_deref.c", [
+        other("variable", "var->data.mode = nir_var_shader_temp;",
+              "var->data.mode == nir_var_mem_constant", "a constant variable"),
+    ]),
+    "nir_lower_vec3_to_vec4": ("nir_lower_vec3_to_vec4.c", [
+        intrinsic(DEREF_ACCESS, "glsl_type_replace_vec3_with_vec4",
+                  "nc_accesses(intr, $modes) && intr->num_components == 3"),
+    ]),
+    "nir_split_64bit_vec3_and_vec4": ("nir_split_64bit_vec3_and_vec4.c", [
+        other("phi", "splits phi nodes accordingly", "nc_is_64bit_vec3_or_vec4(&phi->def)"),
+        *(intrinsic(name, "vec4 local variables to use at most vec2",
+                    f"nc_accesses(intr,
+                                  nir_var_function_temp) && nc_is_64bit_vec3_or_vec4({value})")
+          for name, value in (("load_deref", "&intr->def"), ("store_deref", "intr->src[1].ssa"))),
+    ]),
+}
+
+ON_MEMORY = {
+    "nir_lower_mem_access_bit_sizes": ("nir_lower_mem_access_bit_sizes.c", in_modes({
+        "nir_var_uniform": "load_kernel_input",
+        "nir_var_mem_ubo": "load_ubo",
+        "nir_var_mem_push_const": "load_push_constant",
+        "nir_var_mem_global": "(load|store)_global",
+        "nir_var_mem_constant": "load_global_constant|load_constant",
+        "nir_var_mem_ssbo": "(load|store)_ssbo",
+        "nir_var_mem_shared": "(load|store)_shared",
+        "nir_var_shader_temp | nir_var_function_temp": "(load|store)_scratch",
+    }, "intrin_to_variable_mode(intrin->intrinsic)",
+        "!nc_fits_access(intr, $max_bit_size, $max_components, $dword_loads, $dword_stores)")),
+    "nir_lower_io_to_scalar": ("nir_lower_io_to_scalar.c", in_modes({
+        "nir_var_mem_ubo": "load_ubo",
+        "nir_var_mem_push_const": "load_push_constant",
+        "nir_var_mem_global": "(load|store)_global",
+        "nir_var_mem_ssbo": "(load|store)_ssbo",
+        "nir_var_mem_shared": "(load|store)_shared",
+        "nir_var_shader_in": "load_(per_vertex_|interpolated_)?input",
+        "nir_var_shader_out": "(load|store)_(per_vertex_)?output",
+    }, "(state->mask & nir_var_mem_push_const)", "intr->num_components > 1")),
+    "nir_lower_wrmasks": ("nir_lower_wrmasks.c", [
+        intrinsic("store_(ssbo|shared|global|scratch)", "contiguous writemasks starting with .x",
+                  "nir_intrinsic_write_mask(intr) != BITFIELD_MASK(intr->num_components)"),
+    ]),
+    "nir_lower_scratch_to_var": ("nir_lower_scratch_to_var.c", [
+        intrinsic("(load|store)_scratch", "we've eliminated all scratch in the shader",
+                  "q->before->scratch_size"),
+    ]),
+    "nir_lower_ubo_vec4": ("nir_lower_ubo_vec4.c", [intrinsic("load_ubo", "nir_load_ubo_vec4(")]),
+    "nir_lower_ssbo": ("nir_lower_ssbo.c", [
+        intrinsic(f"store_ssbo|ssbo_{ATOMIC}", "Lowers SSBOs to global memory."),
+        intrinsic("load_ssbo", "opts->native_loads", "!$native_loads"),
+    ]),
+    "nir_lower_atomics": ("nir_lower_atomics.c", [
+        intrinsic("(ssbo|shared|global)_atomic", "Convert atomic arithmetic to regular arithmetic",
+                  "nir_atomic_op_type(nir_intrinsic_atomic_op(intr)) == nir_type_float || "
+                  "($native == 0 && nir_intrinsic_atomic_op(intr) != nir_atomic_op_xchg)"),
+    ]),
+    "nir_lower_atomics_to_ssbo": ("nir_lower_atomics_to_ssbo.c", [
+        intrinsic("atomic_counter_(?!.*deref).*", "Remap atomic counters to SSBOs"),
+    ]),
+    "nir_lower_printf": ("nir_lower_printf.c", [intrinsic("printf(_abort)?", "printf_abort")]),
+    "nir_lower_memory_model": ("nir_lower_memory_model.c", [
+        intrinsic("barrier", "Replaces make availability/visible semantics on barriers with",
+                  "nir_intrinsic_memory_semantics(intr) & "
+                  "(NIR_MEMORY_MAKE_AVAILABLE | NIR_MEMORY_MAKE_VISIBLE)"),
+        other("shader", "ACCESS_COHERENT on memory loads/stores",
+              "nc_lacks_coherence(q->before, q->shader)", "an access that is not coherent"),
+    ]),
+    "nir_lower_non_uniform_access": ("nir_lower_non_uniform_access.c", [
+        other("shader", "Lowers non-uniform resource access by using a loop",
+              "nir_has_non_uniform_access(q->shader, $types)", "a non-uniform access"),
+    ]),
+    "nir_lower_uniforms_to_ubo": ("nir_lower_uniforms_to_ubo.c", [
+        intrinsic("load_uniform", "Remap load_uniform intrinsics"),
+    ]),
+    "nir_inline_uniforms": ("nir_inline_uniforms.c", [
+        intrinsic("load_ubo", "Only replace UBO 0 with constant offsets.",
+                  "nc_loads_default_uniforms(intr, $first_dword, $dwords)"),
+    ]),
+}
+
+ON_INVOCATIONS = {
+    "nir_lower_system_values": ("nir_lower_system_values.c", [
+        intrinsic("load_deref", "nir_deref_mode_is(deref, nir_var_system_value)",
+                  "nc_accesses(intr, nir_var_system_value)"),
+        intrinsic("load_(local_invocation_(id|index)|workgroup_size)",
+                  "return sanitize_32bit_sysval(b, intrin);", "intr->def.bit_size != 32"),
+    ]),
+    "nir_lower_compute_system_values": ("nir_lower_system_values.c", [
+        intrinsic(f"load_{name}", quote, f"{HAS_WORKGROUP} && {when}") for name, quote, when in [
+            ("local_invocation_id", "If lower_cs_local_id_to_index is true", TO_INDEX),
+            ("local_invocation_index", "If lower_cs_local_index_to_id is true",
+             f"$lower_local_invocation_index && !{TO_INDEX}"),
+            ("workgroup_size", "using a 32 bit constant is safe here",
+             "!q->shader->info.workgroup_size_variable"),
+            ("global_invocation_id", "options->has_cs_global_id",
+             "!$has_global_id && !options->has_cs_global_id"),
+            ("global_invocation_index", "case nir_intrinsic_load_global_invocation_index:", "true"),
+            ("global_size", "options->has_global_size", "!$has_global_size"),
+            ("workgroup_id", "options->lower_workgroup_id_to_index",
+             "$lower_workgroup_id_to_index"),
+        ]
+    ]),
+    "nir_lower_subgroups": ("nir_lower_subgroups.c", [
+        intrinsic("vote_(any|all)", "options->lower_vote)", f"$any_all && {ONE_WORD}"),
+        intrinsic("quad_vote_(any|all)", "options->lower_quad_vote", f"$any_all && {ONE_WORD}"),
+        intrinsic("vote_[fi]eq", "options->lower_vote_bool_eq", "$votes"),
+        intrinsic("load_subgroup_size", "nir_imm_int(b, options->subgroup_size)", "$subgroup_size"),
+        intrinsic("(read_)?first_invocation|elect", "options->lower_read_first_invocation",
+                  "$first_invocation"),
+        intrinsic("load_subgroup_.._mask|inverse_ballot", "options->lower_inverse_ballot",
+                  "$masks"),
+        intrinsic("ballot_(bitfield_extract|bit_count_.*|find_.sb)",
+                  "case nir_intrinsic_ballot_bitfield_extract:"),
+        intrinsic("ballot", "intrin->def.bit_size == options->ballot_bit_size",
+                  "intr->def.bit_size != $ballot_bit_size || intr->def.num_components != "
+                  "MIN2($ballot_components, 128 / $ballot_bit_size)"),
+        intrinsic("shuffle", "return lower_shuffle(b, intrin);", "$shuffle_loop"),
+        intrinsic(f"{RELATIVE_SHUFFLES}|rotate", "options->lower_relative_shuffle",
+                  "$shuffles && !$keep_relative"),
+        intrinsic(f"shuffle|{RELATIVE_SHUFFLES}|rotate", "options->lower_shuffle_to_32bit",
+                  "$shuffles && intr->def.bit_size == 64"),
+        intrinsic(QUADS, "options->lower_quad ||", "$quads && !$constant_quads"),
+        intrinsic("quad_broadcast", "options->lower_quad_broadcast_dynamic &&",
+                  "($constant_quads || $dynamic_quads) && !nir_src_is_const(intr->src[1])"),
+        intrinsic(SCANS, "return lower_scan_reduce(b, intrin, options);", "$reduce"),
+        intrinsic(SCANS, "options->lower_boolean_reduce ||",
+                  f"$booleans && {ONE_WORD} && intr->def.bit_size == 1"),
+        intrinsic(f"vote_[fi]eq|read_(first_)?invocation|shuffle|{RELATIVE_SHUFFLES}|rotate|"
+                  f"{QUADS}|{SCANS}", "options->lower_to_scalar && intrin->num_components",
+                  f"{SCALARS} && intr->num_components > 1"),
+    ]),
+}
+
+ON_IMAGES = {
+    "nir_lower_tex": ("nir_lower_tex.c", [
+        other("tex", "progress |= project_src(b, tex);", f"$txp && {has_source('projector')}"),
+        other("tex", "options->lower_txf_offset",
+              f"$offsets && tex->op == nir_texop_txf && {has_source('offset')}"),
+        other("tex", "lower_rect(b, tex);", "$rect && tex->sampler_dim == GLSL_SAMPLER_DIM_RECT && "
+              "tex->op != nir_texop_txf && !nir_tex_instr_is_query(tex) && "
+              "!options->has_texture_scaling"),
+        other("tex", "options->lower_1d ||", "($one_d || ($shadow && tex->is_shadow)) && "
+              "tex->sampler_dim == GLSL_SAMPLER_DIM_1D && !nir_tex_instr_is_query(tex)"),
+        other("tex", "(options->lower_txd ||", "$txd && tex->op == nir_texop_txd"),
+        other("tex", "use an explicit LOD of 0.",
+              "$implicit_lod && !$yuv && (tex->op == nir_texop_tex || tex->op == nir_texop_txb) && "
+              "tex->sampler_dim != GLSL_SAMPLER_DIM_RECT && "
+              "!nir_shader_supports_implicit_lod(q->shader)"),
+        other("tex", "Replace the non-0-LOD in the initial TXS",
+              "$txs_lod && tex->op == nir_texop_txs && nc_may_ask_for_other_level(tex)"),
+        other("tex", "options->lower_tg4_offsets) {",
+              "$gathers && nir_tex_instr_has_explicit_tg4_offsets(tex)"),
+        other("tex", "options->lower_to_fragment_fetch_amd",
+              "$amd && (tex->op == nir_texop_txf_ms || tex->op == nir_texop_samples_identical)"),
+    ]),
+    "nir_legalize_16bit_sampler_srcs": ("nir_lower_mediump.c", [
+        other("tex", "Fix types of source operands of texture opcodes",
+              f"{has_source('coord')} && tex->src[nir_tex_instr_src_index(tex, nir_tex_src_coord)]"
+              ".src.ssa->bit_size != $bit_size"),
+    ]),
+    "nir_lower_tex_shadow": ("nir_lower_tex_shadow.c", [
+        other("tex", "return tex->is_shadow;", "tex->is_shadow && (tex->op == nir_texop_tex || "
+              "tex->op == nir_texop_txb || tex->op == nir_texop_txl || tex->op == nir_texop_txd)"),
+    ]),
+    "nir_remove_tex_shadow": ("nir_remove_tex_shadow.c", [
+        other("tex", "nir_tex_instr_remove_src(tex, index);", f"{has_source('comparator')} && "
+              "tex->texture_index < 32 && ($textures >> tex->texture_index & 1)"),
+    ]),
+    "nir_lower_image": ("nir_lower_image.c", [
+        intrinsic(f"{IMAGE}_size", "cube array size lowering",
+                  "$cube_size && nir_intrinsic_image_dim(intr) == GLSL_SAMPLER_DIM_CUBE"),
+        intrinsic(f"{IMAGE}_samples", "options->lower_image_samples_to_one", "$samples_to_one"),
+        intrinsic(f"{IMAGE}_samples_identical", "options->lower_to_fragment_mask_load_amd",
+                  "$amd && nir_intrinsic_image_dim(intr) == GLSL_SAMPLER_DIM_MS"),
+        intrinsic(f"{IMAGE}_load", "ACCESS_FMASK_LOWERED_AMD",
+                  "$amd && nir_intrinsic_image_dim(intr) == GLSL_SAMPLER_DIM_MS && "
+                  "!(nir_intrinsic_access(intr) & ACCESS_FMASK_LOWERED_AMD)"),
+    ]),
+    "nir_lower_image_atomics_to_global": ("nir_lower_image_atomics_to_global.c", [
+        intrinsic(f"{IMAGE}_{ATOMIC}", "lowers image atomics to image_texel_address"),
+        intrinsic(f"{IMAGE}_texel_address", "We can use that to synthesize a",
+                  "nir_intrinsic_format(intr) == PIPE_FORMAT_NONE"),
+    ]),
+    "nir_lower_readonly_images_to_tex": ("nir_lower_readonly_images_to_tex.c", [
+        intrinsic("image_deref_(load|size|samples)",
+                  "Lowers image ops to texture ops for read-only images",
+                  "nc_image_access(intr, $per_variable) & ACCESS_NON_WRITEABLE"),
+    ]),
+    "nir_lower_cl_images": ("nir_lower_cl_images.c", [
+        intrinsic(f"image_deref_(load|store|size|samples|{ATOMIC})", "nir_rewrite_image_intrinsic(",
+                  "$lower_image_derefs && nc_is_in_entry_point(instr)"),
+        other("tex", "This source gets discarded", "$lower_sampler_derefs && "
+              f"nc_is_in_entry_point(instr) && ({has_source('texture_deref')} || "
+              f"{has_source('sampler_deref')})"),
+    ]),
+}
+
+POSTCONDITIONS = (ON_ARITHMETIC | ON_CONTROL_FLOW | ON_VARIABLES | ON_MEMORY | ON_INVOCATIONS |
+                  ON_IMAGES)

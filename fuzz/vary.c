@@ -177,10 +177,12 @@ static bool
 is_free_option(const char *name)
 {
    static const char *const tied[] = {
-      "lower_bitops",  "lower_scmp",       "lower_?neg",     "lower_*vertex",
-      "lower_cs_*",    "has_cs_*",         "lower_*_to_ubo", "lower_to_scalar",
-      "has_amul",      "has_*_relaxed",    "has_*e4m3*",     "has_bfdot*",
-      "lower_bfloat*", "lower_pack_split", "lower_sincos",   "lower_*_range_base",
+      "lower_bitops",       "lower_scmp",          "lower_?neg",
+      "lower_*vertex",      "lower_cs_*",          "has_cs_*",
+      "lower_*_to_ubo",     "lower_to_scalar",     "has_amul",
+      "has_*_relaxed",      "has_*e4m3*",          "has_bfdot*",
+      "lower_bfloat*",      "lower_pack_split",    "lower_sincos",
+      "lower_*_range_base", "has_texture_scaling",
    };
    for (unsigned i = 0; i < ARRAY_SIZE(tied); i++) {
       if (!fnmatch(tied[i], name, 0))
@@ -309,6 +311,13 @@ add_focus_pass(struct writer *w, const struct nc_pass *focus_pass)
    if (cleanup)
       add_text(w, cleanup);
    add_preparation(w, focus_pass);
+   /* Metadata that a pass wrongly keeps shows only if it was valid. */
+   if (nc_one_in(w->stream, 3)) {
+      if (nc_one_in(w->stream, 3))
+         add_text(w, "nir_divergence_analysis");
+      if (nc_pass_find("nir_metadata_require_most"))
+         add_text(w, "nir_metadata_require_most");
+   }
    add_pass(w, focus_pass);
 
    /* And many in a loop, where they meet their own output. */

@@ -342,6 +342,40 @@ nc_gen_operation(struct nc_gen *g)
    nc_gen_keep(g, nc_gen_apply(g, op, srcs));
 }
 
+/* A reduction to a Boolean of several bits. */
+static void
+wide_reduction(struct nc_gen *g, nir_op op)
+{
+   const nir_op_info *info = &nir_op_infos[op];
+   const nir_alu_type kind = nc_gen_kind_of(info->input_types[0]);
+   nir_def *x = nc_gen_input(g, kind, 32, info->input_sizes[0]);
+   /* They differ in one lane, and only in some invocations. */
+   const unsigned at = nc_choose(g->stream, x->num_components);
+   nir_def *odd = nir_test_mask(&g->b, g->invocation, 1), *other = nir_imm_float(&g->b, 7);
+   nir_def *lane = nir_bcsel(&g->b, odd, other, nir_channel(&g->b, x, at));
+   nir_def *y = nir_vector_insert_imm(&g->b, x, lane, at);
+   nc_gen_store_result(g, nir_build_alu2(&g->b, op, x, y));
+}
+
+/* Many of the operations that the pass in focus names, each with a result of its own. */
+void
+nc_gen_named_operations(struct nc_gen *g)
+{
+   static const char *const late[] = {"b[0-9]*all_?equal*", "b[0-9]*any_?nequal*"};
+   const struct nc_pass_source *source = g->favoured;
+   const unsigned named = source ? source->num_opcodes : 0;
+   for (unsigned count = 2 + nc_choose(g->stream, MIN2(named / 4, 8) + 1); count; count--) {
+      const unsigned scope = g->num_values;
+      const nir_op op = named ? source->opcodes[nc_choose(g->stream, named)] : nir_op_mov;
+      if (!g->portable && matches(op, late, ARRAY_SIZE(late)) &&
+          nc_source_mentions(source, "nir_lower_alu_width "))
+         wide_reduction(g, op);
+      else
+         nc_gen_operation(g);
+      nc_gen_end_scope(g, scope);
+   }
+}
+
 static nir_alu_type
 numeric_type(struct nc_gen *g)
 {

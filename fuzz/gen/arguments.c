@@ -3,6 +3,7 @@
 #include "fuzz/gen/arguments.h"
 
 #include "util/format/u_format.h"
+#include "validate/inputs/generate_inputs.h"
 
 #define CL_TARGET_OPENCL_VERSION 300
 #include "CL/cl.h"
@@ -232,21 +233,24 @@ describe_value(const char *name, const struct glsl_type *type)
 static struct nc_arg
 describe_image(const struct nc_gen *g, unsigned index)
 {
-   const unsigned channels = util_format_get_nr_components(g->images.format);
-   const nir_alu_type type = g->images.type;
+   const struct nc_gen_images *shape =
+      index < NC_GEN_LOOKUPS ? &g->images : &g->lookups[index - NC_GEN_LOOKUPS];
+   const unsigned channels =
+      index < NC_GEN_LOOKUPS ? util_format_get_nr_components(shape->format) : 4;
+   const nir_alu_type type = shape->type;
    struct nc_arg arg = {
       .kind = NC_ARG_IMAGE,
       .type = type,
       .components = channels,
-      .image_dim = g->images.dim,
-      .image_array = g->images.array,
+      .image_dim = shape->dim,
+      .image_array = shape->array,
       .image_order = channels == 4 ? CL_RGBA : CL_R,
       .image_channel_type = type == nir_type_float32 ? CL_FLOAT
                             : type == nir_type_int32 ? CL_SIGNED_INT32
                                                      : CL_UNSIGNED_INT32,
    };
    snprintf(arg.name, sizeof(arg.name), "%s%u", index < NC_GEN_TEXTURES ? "image" : "texture",
-            index % 2);
+            index - (index < NC_GEN_TEXTURES ? NC_GEN_IMAGES : NC_GEN_TEXTURES));
    return arg;
 }
 
@@ -283,6 +287,10 @@ static void
 bind_argument(struct nc_interface *interface, const struct nc_gen *g, unsigned i)
 {
    if (g->portable) {
+      bind(interface, i, NC_LOCATION_VARIABLE, i);
+   } else if (i >= NC_GEN_LOOKUPS) {
+      bind(interface, i, NC_LOCATION_TEXTURE, i);
+      bind(interface, i, NC_LOCATION_SAMPLER, i);
       bind(interface, i, NC_LOCATION_VARIABLE, i);
    } else if (i >= NC_GEN_IMAGES) {
       bind(interface, i, i < NC_GEN_TEXTURES ? NC_LOCATION_IMAGE : NC_LOCATION_TEXTURE, i % 2);
@@ -387,7 +395,8 @@ make_input(void *mem_ctx, const struct nc_gen *g, unsigned index, uint64_t *stat
 }
 
 struct nc_launch *
-nc_gen_launch(void *mem_ctx, const struct nc_gen *g, uint64_t seed)
+nc_gen_launch(void *mem_ctx, const struct nc_gen *g, const struct nc_interface *interface,
+              uint64_t seed)
 {
    const unsigned *size = g->local_size;
    struct nc_launch *launch = ralloc(mem_ctx, struct nc_launch);
@@ -402,7 +411,12 @@ nc_gen_launch(void *mem_ctx, const struct nc_gen *g, uint64_t seed)
       .num_inputs = g->num_arguments,
       .inputs = rzalloc_array(launch, struct nc_input, g->num_arguments),
    };
-   for (unsigned i = 0; i < launch->num_inputs; i++)
-      launch->inputs[i] = make_input(launch, g, i, &seed);
+   for (unsigned i = 0; i < launch->num_inputs; i++) {
+      if (i < NC_GEN_LOOKUPS) {
+         launch->inputs[i] = make_input(launch, g, i, &seed);
+      } else {
+         nc_generate_image(launch, &launch->inputs[i], interface, i, false, NC_STYLE_SMALL, &seed);
+      }
+   }
    return launch;
 }

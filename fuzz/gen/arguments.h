@@ -43,4 +43,5 @@ unsigned nc_gen_push_constants(struct nc_gen *g);
 
 /* Once the kernel is whole. */
 struct nc_interface *nc_gen_interface(void *mem_ctx, const struct nc_gen *g);
-struct nc_launch *nc_gen_launch(void *mem_ctx, const struct nc_gen *g, uint64_t seed);
+struct nc_launch *nc_gen_launch(void *mem_ctx, const struct nc_gen *g,
+                                const struct nc_interface *interface, uint64_t seed);

@@ -104,8 +104,16 @@ nc_gen_call(struct nc_gen *g)
    if (g->depth >= NC_GEN_MAX_DEPTH - 1)
       return;
    struct call call = declare(g);
+   nir_variable *global = NULL;
+   if (!g->portable && nc_one_in(g->stream, 3)) {
+      global = nir_variable_create(g->b.shader, nir_var_shader_temp, glsl_uint_type(), "global");
+      nir_store_var(&g->b, global, call.args[VALUE], 1);
+   }
+
    struct nc_gen caller = enter_function(g, &call);
    nc_gen_keep_exact(g, nir_load_param(&g->b, VALUE));
+   if (global)
+      nir_store_var(&g->b, global, nir_iadd_imm(&g->b, nir_load_var(&g->b, global), 3), 1);
    for (unsigned count = 1 + nc_choose(g->stream, 3); count; count--) {
       (nc_one_in(g->stream, 3) ? nc_gen_loop : nc_gen_jump)(g);
       nc_gen_statement(g);
@@ -116,6 +124,8 @@ nc_gen_call(struct nc_gen *g)
       nir_jump(&g->b, nir_jump_return);
    leave_function(g, &caller);
    make_calls(g, &call);
+   if (global)
+      nc_gen_keep_exact(g, nir_load_var(&g->b, global));
 }
 
 /* A graph of blocks, in which a hash records the path that is taken. Each block can go on to the

@@ -220,7 +220,9 @@ phi_source(struct nc_gen *g, const struct phi_plan *phi, unsigned side)
    const struct nc_local *s = &phi->shape;
    const bool is_float = s->kind == nir_type_float;
    struct nc_operand value = {.kind = s->kind};
-   if (phi->kind == CONSTANTS || (phi->kind == WIDENED && nc_one_in(g->stream, 3))) {
+   if (phi->kind == WIDENED && nc_one_in(g->stream, 3)) {
+      value.def = nc_gen_edge_of_16_bits(g, s->kind, s->width);
+   } else if (phi->kind == CONSTANTS) {
       value.def = nc_gen_constant(g, s->kind, s->bit_size, s->width);
    } else if (phi->kind == TRUE_OR_FALSE) {
       value.def = truth_value(g, phi, side == (phi->variant & 1));
@@ -371,8 +373,22 @@ jump_side(struct nc_gen *g, bool jumps)
    if (g->depth < NC_GEN_MAX_DEPTH && nc_one_in(g->stream, 3))
       nc_gen_statement(g);
    nc_gen_end_scope(g, scope);
-   if (jumps)
-      nir_jump(&g->b, pick_jump(g));
+   if (!jumps)
+      return;
+
+   const bool goes_on =
+      nc_source_mentions(g->favoured, "nir_jump_return|nir_block_ends_in|nir_opt_dead_cf ") &&
+      nc_one_in(g->stream, 6);
+   nir_def *condition = goes_on ? nir_test_mask(&g->b, g->invocation, 1) : NULL;
+   const nir_jump_type type = pick_jump(g);
+   nir_jump(&g->b, type);
+   /* A jump ends its block, but not its list. nir_lower_returns takes that only in a loop. */
+   if (goes_on && (type == nir_jump_halt || (type == nir_jump_return && g->loop))) {
+      nir_push_if(&g->b, condition);
+      if (nc_one_in(g->stream, 2))
+         nc_gen_store_result(g, g->invocation);
+      nir_pop_if(&g->b, NULL);
+   }
 }
 
 void

@@ -17,6 +17,7 @@
 #define NC_GEN_MAX_OBJECTS 12
 #define NC_GEN_MAX_LOCALS 8
 #define NC_GEN_MAX_DEPTH 4
+#define NC_GEN_MAX_LOOKUPS 4
 
 /* The input buffer has an area for integers and one for each size of float. */
 #define NC_GEN_AREA_BYTES 256
@@ -88,7 +89,9 @@ enum nc_gen_argument {
    NC_GEN_OTHER_SSBO,
    NC_GEN_IMAGES,                       /* two */
    NC_GEN_TEXTURES = NC_GEN_IMAGES + 2, /* two */
-   NC_GEN_NUM_ARGUMENTS = NC_GEN_TEXTURES + 2,
+   NC_GEN_LOOKUPS =
+      NC_GEN_TEXTURES + 2, /* a texture of its own shape for each lookup that is run */
+   NC_GEN_NUM_ARGUMENTS = NC_GEN_LOOKUPS + NC_GEN_MAX_LOOKUPS,
 };
 
 /* The address format of pointers into a UBO or SSBO. */
@@ -105,6 +108,7 @@ struct nc_gen_images {
    bool array;
    enum pipe_format format;
    nir_alu_type type;
+   bool read_only, formatless;      /* as the kernel sees its images */
    nir_variable *images, *textures; /* NULL if they are reached by their slots */
 };
 
@@ -138,7 +142,7 @@ struct nc_gen {
    unsigned num_arguments, output_used, common_used;
    unsigned ssbo_slots; /* a bit for each that is used */
    bool uses_generic_pointers, uses_alias, has_own_shared;
-   struct nc_gen_images images;
+   struct nc_gen_images images, lookups[NC_GEN_MAX_LOOKUPS];
 
    int budget; /* statements */
    unsigned depth, loop_depth, divergent_loops;
@@ -244,13 +248,26 @@ const struct glsl_type *nc_gen_vector_type(struct nc_gen *g, unsigned max_bytes)
 /* `max_bytes` is a power of two. */
 const struct glsl_type *nc_gen_type(struct nc_gen *g, unsigned max_bytes);
 const struct glsl_type *nc_gen_laid_out(const struct glsl_type *type);
+nir_constant *nc_gen_initializer(struct nc_gen *g, const struct glsl_type *type, bool null);
 nir_deref_instr *nc_gen_root(struct nc_gen *g, const struct nc_object *object);
 
 /* neighbours.c: gives each invocation some lowered shared memory, at the kernel's start. */
 void nc_gen_fill_own_shared(struct nc_gen *g);
 
+/* images.c: gives the kernel its images and textures, if it can have any. */
+bool nc_gen_use_images(struct nc_gen *g);
+
 /* loops.c: a loop with no exit. */
 void nc_gen_endless_loop(struct nc_gen *g);
+
+/* corners/ */
+
+/* Sets the shader's rounding and what it does with denormals, for a pass that looks at them. */
+void nc_gen_choose_float_modes(struct nc_gen *g);
+/* A constant of 32 bits that just fits in 16, or just does not. */
+nir_def *nc_gen_edge_of_16_bits(struct nc_gen *g, nir_alu_type kind, unsigned width);
+/* Once the kernel is whole. */
+void nc_gen_decorate(struct nc_gen *g);
 
 /* kernel.c: up to `count` statements in a scope of their own. */
 void nc_gen_block(struct nc_gen *g, unsigned count);
@@ -260,6 +277,7 @@ void nc_gen_statement(struct nc_gen *g);
 
 /* alu.c and patterns.c */
 void nc_gen_operation(struct nc_gen *g);
+void nc_gen_named_operations(struct nc_gen *g);
 void nc_gen_conversion(struct nc_gen *g);
 void nc_gen_rule(struct nc_gen *g);
 /* vectors.c */
@@ -295,7 +313,13 @@ void nc_gen_communication(struct nc_gen *g);
 void nc_gen_contended_atomic(struct nc_gen *g);
 void nc_gen_image(struct nc_gen *g);
 void nc_gen_texture(struct nc_gen *g);
+void nc_gen_lookup(struct nc_gen *g);
 void nc_gen_dead_lookup(struct nc_gen *g);
 /* back_ends.c */
 void nc_gen_dead_driver_access(struct nc_gen *g);
 void nc_gen_dead_indirect_call(struct nc_gen *g);
+/* corners/ */
+void nc_gen_arrays(struct nc_gen *g);
+void nc_gen_special_floats(struct nc_gen *g);
+void nc_gen_interpolations(struct nc_gen *g);
+void nc_gen_printf(struct nc_gen *g);

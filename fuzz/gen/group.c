@@ -376,7 +376,10 @@ nc_gen_contended_atomic(struct nc_gen *g)
 
    nir_if *guard = nc_one_in(g->stream, 2) ? nir_push_if(b, participates(g)) : NULL;
    const unsigned scope = g->num_values;
+   const bool divergent = g->divergent;
+   g->divergent |= guard != NULL;
    (!g->loop_depth && nc_one_in(g->stream, 3) ? draw_ticket : accumulate)(g, &w);
+   g->divergent = divergent;
    nc_gen_end_scope(g, scope);
    if (guard)
       nir_pop_if(b, guard);

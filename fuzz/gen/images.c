@@ -22,9 +22,11 @@ choose_images(struct nc_gen *g)
    *images = nc_pick(g->stream, formats);
    images->dim = nc_pick(g->stream, dims);
    images->array = images->dim <= GLSL_SAMPLER_DIM_2D && nc_one_in(g->stream, 3);
+   images->read_only = nc_one_in(g->stream, nc_source_mentions(g->favoured, "readonly") ? 2 : 8);
    if (!g->vulkan && !nc_one_in(g->stream, 3))
       return;
 
+   images->formatless = nc_one_in(g->stream, 3);
    const enum glsl_base_type base = nir_get_glsl_base_type_for_nir_type(images->type);
    const struct glsl_type *image = glsl_image_type(images->dim, images->array, base);
    const struct glsl_type *sampler = glsl_sampler_type(images->dim, false, images->array, base);
@@ -32,24 +34,26 @@ choose_images(struct nc_gen *g)
       nir_variable_create(g->b.shader, nir_var_image, glsl_array_type(image, 2, 0), "images");
    images->images->data.location = images->images->data.binding = NC_GEN_IMAGES;
    images->images->data.image.format = images->format;
+   images->images->data.access = images->read_only ? ACCESS_NON_WRITEABLE : 0;
    images->textures =
       nir_variable_create(g->b.shader, nir_var_uniform, glsl_array_type(sampler, 2, 0), "textures");
    images->textures->data.location = images->textures->data.binding = NC_GEN_TEXTURES;
 }
 
-static bool
-start(struct nc_gen *g)
+bool
+nc_gen_use_images(struct nc_gen *g)
 {
    if (g->portable || g->in_helper)
       return false;
    if (!g->images.type)
       choose_images(g);
    shader_info *info = &g->b.shader->info;
-   info->num_images = info->num_textures = 2;
+   info->num_images = 2;
+   info->num_textures = MAX2(info->num_textures, 2);
    BITSET_SET_RANGE(info->images_used, 0, 1);
    BITSET_SET_RANGE(info->textures_used, 0, 1);
    BITSET_SET_RANGE(info->samplers_used, 0, 1);
-   g->num_arguments = NC_GEN_NUM_ARGUMENTS;
+   g->num_arguments = MAX2(g->num_arguments, NC_GEN_LOOKUPS);
    return true;
 }
 
@@ -127,7 +131,7 @@ access_image(struct nc_gen *g, const struct image *image, const nir_intrinsic_op
       intr->src[i] = nir_src_for_ssa(i ? srcs[i - 1] : image->handle);
    nir_intrinsic_set_image_dim(intr, g->images.dim);
    nir_intrinsic_set_image_array(intr, g->images.array);
-   nir_intrinsic_set_format(intr, g->images.format);
+   nir_intrinsic_set_format(intr, g->images.formatless ? PIPE_FORMAT_NONE : g->images.format);
    nir_intrinsic_set_access(intr, image->access);
    if (nir_intrinsic_has_dest_type(intr))
       nir_intrinsic_set_dest_type(intr, g->images.type);
@@ -147,6 +151,8 @@ static nir_def *
 texel_to_store(struct nc_gen *g)
 {
    const nir_alu_type base = nir_alu_type_get_base_type(g->images.type);
+   if (nc_one_in(g->stream, 4))
+      return nc_gen_edge_of_16_bits(g, base, 4);
    const unsigned bit_size = nc_one_in(g->stream, 3) ? 16 : 32;
    nir_def *value =
       base == nir_type_float ? nc_gen_input(g, base, bit_size, 4) : nc_gen_exact(g, bit_size, 4);
@@ -172,18 +178,19 @@ image_atomic(struct nc_gen *g, const struct image *image, nir_def *texel, nir_de
 void
 nc_gen_image(struct nc_gen *g)
 {
-   if (!start(g))
+   if (!nc_gen_use_images(g))
       return;
    nir_builder *b = &g->b;
    bool non_uniform;
    struct image image = {.handle = pick_resource(g, g->images.images, &non_uniform)};
    image.access = nc_gen_qualifiers(g, nir_var_image, non_uniform ? ACCESS_NON_UNIFORM : 0);
+   image.access |= g->images.read_only ? ACCESS_NON_WRITEABLE : 0;
    nir_def *texel = nir_pad_vec4(b, pick_texel(g)), *zero = nir_imm_int(b, 0);
    const bool scalar =
       g->images.format == PIPE_FORMAT_R32_UINT || g->images.format == PIPE_FORMAT_R32_SINT;
 
    for (unsigned count = 1 + nc_choose(g->stream, 3); count; count--) {
-      const unsigned what = nc_choose(g->stream, 8);
+      const unsigned what = nc_choose(g->stream, g->images.read_only ? 4 : 8);
       if (what < 3) {
          keep_texel(
             g, &access_image(g, &image, IMAGE_OPS(load), (nir_def *[]){texel, zero, zero}, 4)->def);
@@ -253,7 +260,7 @@ nc_gen_texture(struct nc_gen *g)
 {
    static const nir_texop ops[] = {nir_texop_txf, nir_texop_txs, nir_texop_txf,
                                    nir_texop_txl, nir_texop_txl, nir_texop_txd};
-   if (!start(g))
+   if (!nc_gen_use_images(g))
       return;
    nir_builder *b = &g->b;
    nir_tex_instr *tex = nir_tex_instr_create(b->shader, 6);

@@ -11,11 +11,11 @@
    "nir_deref_type_|nir_intrinsic_load_deref|nir_intrinsic_store_deref|nir_compare_derefs"
 #define ACCESSES                                                                                   \
    "nir_intrinsic_load_ssbo|nir_intrinsic_load_shared|nir_intrinsic_load_ubo|nir_intrinsic_align|" \
-   "nir_intrinsic_write_mask|nir_intrinsic_can_reorder|nir_can_move_instr|nir_instr_can_"          \
-   "speculate|"                                                                                    \
+   "nir_intrinsic_write_mask|nir_intrinsic_can_reorder|nir_can_move_instr|"                        \
+   "nir_instr_can_speculate|nir_zero_initialize_shared_memory|"                                    \
    "ACCESS_|nir_intrinsic_load_global|nir_load_store_vectorize"
 #define BRANCHES "nir_if|nir_cf_node_if|nir_phi|nir_instr_type_phi|nir_metadata_dominance"
-#define LOOPS "nir_loop|nir_cf_node_loop|nir_foreach_phi"
+#define LOOPS "nir_lower_goto_ifs |nir_loop|nir_cf_node_loop|nir_foreach_phi"
 #define BARRIERS "nir_intrinsic_barrier|nir_intrinsic_memory_|nir_intrinsic_can_reorder"
 
 /* Statements start at multiples of this in the stream, so a change to one seldom changes the rest.
@@ -41,6 +41,7 @@ static const struct {
 } statements[] = {
    /* clang-format off */
    {nc_gen_operation,        6,  2, 0, "nir_op_|nir_instr_type_alu|nir_alu_instr"},
+   {nc_gen_named_operations, 4, 64, 0, "nir_op_"},
    {nc_gen_rule,             6,  4, 0, "nir_algebraic"},
    {nc_gen_conversion,       3,  8, 0, "convert_alu_types|nir_op_f2f16|nir_op_i2f|nir_type_conversion_op"},
    {nc_gen_shuffle,          3,  4, 0, "nir_op_vec|nir_op_is_vec|components_read|nir_op_mov|nir_instr_type_load_const"},
@@ -49,12 +50,15 @@ static const struct {
    {nc_gen_division,         3, 12, 0, "nir_op_udiv"},
    {nc_gen_bounded,          5,  8, 0, "nir_unsigned_upper_bound|nir_addition_might_overflow|nir_def_bits_used|nir_mod_analysis"},
    {nc_gen_float_ranges,     4, 16, 0, "nir_analyze_fp|nir_analyze_range|nir_opt_fp_math_ctrl"},
+   {nc_gen_special_floats,   3, 48, 0, "nir_analyze_fp|nir_opt_fp_math_ctrl|nir_is_denorm|nir_fp_preserve|nir_alu_instr_is_"},
+   {nc_gen_interpolations,   6, 96, 0, "nir_lower_flrp "},
    {nc_gen_sums,             4, 12, 0, "nir_opt_reassociate "},
    {nc_gen_bit_fields,       4, 24, 0, "nir_op_bfi |nir_bfi |nir_op_msad_4x8"},
    {nc_gen_difference,       3, 24, 0, "nir_opt_comparison_pre|nir_opt_rematerialize_compares"},
    {nc_gen_access,           6,  4, OBJECTS, VARIABLES "|_atomic"},
    {nc_gen_neighbours,       4,  5, OBJECTS | MEMORY, ACCESSES "|nir_intrinsic_ssbo_atomic|nir_intrinsic_load_scratch"},
    {nc_gen_copy,             3,  6, OBJECTS | TWO_OBJECTS, "copy_deref"},
+   {nc_gen_arrays,           2, 32, 0, "copy_deref|nir_deref_type_array_wildcard|nir_split_64bit_vec3"},
    {nc_gen_pointer_comparison, 2, 16, OBJECTS, "nir_build_addr_"},
    {nc_gen_table,            2, 16, 0, "nir_deref_instr_has_indirect|nir_lower_indirect|nir_constant |nir_intrinsic_load_constant|nir_split_64bit_vec3|mediump_vars"},
    {nc_gen_if,               4,  4, LOCALS, BRANCHES},
@@ -62,7 +66,7 @@ static const struct {
    {nc_gen_assignment,       2,  3, LOCALS, BRANCHES "|" LOOPS},
    {nc_gen_jump,             3,  2, 0, "nir_jump|nir_block_ends_in|nir_loop"},
    {nc_gen_dead_code,        1, 10, 0, "nir_opt_dead_cf|out_of_bounds|nir_undef|_is_undef"},
-   {nc_gen_call,             2, 16, 0, "nir_call_instr|nir_jump_return"},
+   {nc_gen_call,             2, 16, 0, "nir_call_instr|nir_jump_return|nir_lower_global_vars_to_local |nir_parameter "},
    {nc_gen_gotos,            2, 32, 0, "nir_lower_goto_ifs"},
    {nc_gen_system_value,     2,  8, 0, "nir_intrinsic_load_local_invocation_i|nir_var_system_value|nir_inline_sysval"},
    {nc_gen_subgroup,         6, 12, 0, "nir_intrinsic_reduce|nir_intrinsic_read_|nir_intrinsic_shuffle"},
@@ -72,6 +76,8 @@ static const struct {
    {nc_gen_contended_atomic, 3, 16, MEMORY, "nir_intrinsic_atomic_op|nir_intrinsic_deref_atomic"},
    {nc_gen_image,            3, 24, 0, "nir_intrinsic_image_|nir_var_image"},
    {nc_gen_texture,          3, 24, 0, "nir_tex_instr|nir_instr_type_tex"},
+   {nc_gen_lookup,           3, 48, 0, "is_shadow|is_sparse|nir_texop_|nir_tex_src_"},
+   {nc_gen_printf,           3, 256, 0, "printf"},
    {nc_gen_dead_lookup,      2, 64, 0, "is_shadow|is_sparse|GLSL_SAMPLER_DIM_|nir_texop_txb|bindless_image|nir_intrinsic_ddx "},
    {nc_gen_dead_driver_access, 1, 96, 0, "nir_intrinsic_load_uniform |nir_load_store_vectorize|nir_intrinsic_load_buffer_amd"},
    {nc_gen_dead_indirect_call, 2, 256, 0, "indirect_callee"},
@@ -258,6 +264,7 @@ nc_generate(void *mem_ctx, struct nc_byte_stream *stream, const struct nc_target
 
    start_shader(mem_ctx, &g);
    nc_gen_load_arguments(&g);
+   nc_gen_choose_float_modes(&g);
    if (g.lowered && nc_one_in(stream, 2))
       nc_gen_fill_own_shared(&g);
    const unsigned least = needs & TWO_OBJECTS ? 2 : !g.lowered;
@@ -274,9 +281,11 @@ nc_generate(void *mem_ctx, struct nc_byte_stream *stream, const struct nc_target
    nc_gen_end_scope(&g, 0);
    if (!g.output_used)
       nc_gen_store_result(&g, g.invocation);
+   nc_gen_decorate(&g);
    /* As spirv_to_nir does: no other pass, nor nir_shader_clone, takes them. */
    nir_lower_continue_constructs(g.b.shader);
 
-   return (struct nc_sample){g.b.shader, nc_gen_interface(mem_ctx, &g),
-                             nc_gen_launch(mem_ctx, &g, data_seed), g.wishes};
+   struct nc_interface *interface = nc_gen_interface(mem_ctx, &g);
+   return (struct nc_sample){g.b.shader, interface,
+                             nc_gen_launch(mem_ctx, &g, interface, data_seed), g.wishes};
 }

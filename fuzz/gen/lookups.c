@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Lookups in textures and images that the interpreter cannot run: cubes, shadows, gathers, samples,
- * residency, external textures, bindless handles and derivatives. They stand in dead code, so what
- * a pass makes of them is validated and not compared.
+/* Lookups of every kind: cubes, shadows, gathers, samples and residency. A few in each kernel have
+ * a texture of their own, and are run. Others stand in dead code, with external textures, bindless
+ * handles and derivatives, so what a pass makes of them is validated and not compared.
  */
 
 #include "fuzz/gen/gen.h"
@@ -24,12 +24,39 @@ add_def(nir_tex_instr *tex, nir_tex_src_type type, nir_def *def)
    tex->src[tex->num_srcs++] = nir_tex_src_for_ssa(type, def);
 }
 
+/* For a lookup that is run: small, and never zero or the same in two lanes if it is a float. */
+static nir_def *
+moderate_source(struct nc_gen *g, nir_tex_src_type type, nir_alu_type kind, unsigned width)
+{
+   nir_builder *b = &g->b;
+   const bool is_gradient = type == nir_tex_src_ddx || type == nir_tex_src_ddy;
+   const double scale = is_gradient                      ? 0.03
+                        : type == nir_tex_src_coord      ? 1
+                        : type == nir_tex_src_comparator ? 1
+                                                         : 3;
+   nir_def *lanes[4];
+   for (unsigned i = 0; i < width; i++) {
+      if (type == nir_tex_src_offset) {
+         lanes[i] = nir_imm_int(b, (int)nc_choose(g->stream, 5) - 2);
+         continue;
+      }
+      lanes[i] = nir_iand_imm(b, nir_iadd_imm(b, g->invocation, nc_choose(g->stream, 4)), 3);
+      if (kind == nir_type_float) {
+         const double sign = i && type == nir_tex_src_coord && nc_one_in(g->stream, 6) ? -1 : 1;
+         lanes[i] = nir_fadd_imm(b, nir_u2f32(b, lanes[i]), 0.57 + 0.23 * i);
+         lanes[i] = nir_fmul_imm(b, lanes[i], 0.21 * sign * scale);
+      }
+   }
+   return nir_vec(b, lanes, width);
+}
+
 static void
 add_source(struct nc_gen *g, nir_tex_instr *tex, nir_tex_src_type type, nir_alu_type kind,
            unsigned width)
 {
-   nir_def *def = nc_one_in(g->stream, 4) ? nir_imm_zero(&g->b, width, 32)
-                                          : nc_gen_value(g, kind, 32, width).def;
+   nir_def *def = !g->dead                  ? moderate_source(g, type, kind, width)
+                  : nc_one_in(g->stream, 4) ? nir_imm_zero(&g->b, width, 32)
+                                            : nc_gen_value(g, kind, 32, width).def;
    add_def(tex, type, def);
 }
 
@@ -37,21 +64,25 @@ static void
 choose_shape(struct nc_gen *g, nir_tex_instr *tex)
 {
    static const enum glsl_sampler_dim dims[] = {
-      GLSL_SAMPLER_DIM_2D,       GLSL_SAMPLER_DIM_CUBE,     GLSL_SAMPLER_DIM_1D,
-      GLSL_SAMPLER_DIM_3D,       GLSL_SAMPLER_DIM_MS,       GLSL_SAMPLER_DIM_2D,
-      GLSL_SAMPLER_DIM_EXTERNAL, GLSL_SAMPLER_DIM_EXTERNAL, GLSL_SAMPLER_DIM_CUBE,
+      GLSL_SAMPLER_DIM_2D,   GLSL_SAMPLER_DIM_CUBE,     GLSL_SAMPLER_DIM_1D,
+      GLSL_SAMPLER_DIM_3D,   GLSL_SAMPLER_DIM_MS,       GLSL_SAMPLER_DIM_2D,
+      GLSL_SAMPLER_DIM_CUBE, GLSL_SAMPLER_DIM_EXTERNAL, GLSL_SAMPLER_DIM_EXTERNAL,
    };
    static const nir_texop sampling[] = {nir_texop_txl, nir_texop_tex, nir_texop_txb, nir_texop_txd,
                                         nir_texop_txs, nir_texop_lod, nir_texop_tg4};
    static const nir_texop multisampled[] = {nir_texop_txf_ms, nir_texop_samples_identical,
                                             nir_texop_texture_samples};
-   const enum glsl_sampler_dim dim = tex->sampler_dim = nc_pick(g->stream, dims);
+   const enum glsl_sampler_dim dim = tex->sampler_dim =
+      dims[nc_choose(g->stream, ARRAY_SIZE(dims) - (g->dead ? 0 : 2))];
    const bool external = dim == GLSL_SAMPLER_DIM_EXTERNAL;
    const bool gathers = dim == GLSL_SAMPLER_DIM_2D || dim == GLSL_SAMPLER_DIM_CUBE;
    tex->op = external ? nir_texop_tex
              : dim == GLSL_SAMPLER_DIM_MS
                 ? nc_pick(g->stream, multisampled)
                 : sampling[nc_choose(g->stream, ARRAY_SIZE(sampling) - !gathers)];
+   const bool has_quads = nir_shader_supports_implicit_lod(g->b.shader) && nc_gen_is_uniform(g);
+   if (!g->dead && !has_quads && nir_tex_instr_has_implicit_derivative(tex))
+      tex->op = nc_one_in(g->stream, 2) ? nir_texop_txl : nir_texop_txd;
    tex->is_array = !external && dim != GLSL_SAMPLER_DIM_3D && nc_one_in(g->stream, 3);
 
    const bool reads = !nir_tex_instr_is_query(tex) && tex->op != nir_texop_samples_identical;
@@ -73,7 +104,8 @@ static void
 add_gradients(struct nc_gen *g, nir_tex_instr *tex, unsigned axes)
 {
    nir_builder *b = &g->b;
-   if (!nir_shader_supports_implicit_lod(b->shader) || nc_one_in(g->stream, 4)) {
+   if (!nir_shader_supports_implicit_lod(b->shader) || (!g->dead && !nc_gen_is_uniform(g)) ||
+       nc_one_in(g->stream, 4)) {
       add_source(g, tex, nir_tex_src_ddx, nir_type_float, axes);
       add_source(g, tex, nir_tex_src_ddy, nir_type_float, axes);
       return;
@@ -134,8 +166,8 @@ name_texture(struct nc_gen *g, nir_tex_instr *tex)
    const bool has_state = tex->is_shadow || tex->sampler_dim == GLSL_SAMPLER_DIM_EXTERNAL;
    /* nir_lower_tex lowers a multisampled one only if it has no slot. */
    const bool has_slot = tex->sampler_dim != GLSL_SAMPLER_DIM_MS;
-   const enum handle how = has_slot ? nc_choose(g->stream, has_state ? BINDLESS : HEAP)
-                                    : DEREF + nc_choose(g->stream, 2);
+   const enum handle first = has_slot ? SLOT : DEREF, end = has_state || !g->dead ? BINDLESS : HEAP;
+   const enum handle how = first + nc_choose(g->stream, end - first);
    const bool samples = nir_tex_instr_need_sampler(tex);
    if (how == BINDLESS) {
       tex->texture_non_uniform = nc_one_in(g->stream, 2);
@@ -150,11 +182,21 @@ name_texture(struct nc_gen *g, nir_tex_instr *tex)
    const struct glsl_type *type = glsl_sampler_type(
       tex->sampler_dim, tex->is_shadow, tex->is_array,
       reads ? nir_get_glsl_base_type_for_nir_type(tex->dest_type) : GLSL_TYPE_FLOAT);
-   const unsigned slot = free_slot(b->shader);
+   const unsigned slot = g->dead ? free_slot(b->shader) : g->num_arguments++;
+   if (!g->dead) {
+      g->lookups[slot - NC_GEN_LOOKUPS] = (struct nc_gen_images){
+         tex->sampler_dim, tex->is_array, .type = reads ? tex->dest_type : nir_type_float32};
+      b->shader->info.num_textures = slot + 1;
+      BITSET_SET(b->shader->info.textures_used, slot);
+      BITSET_SET(b->shader->info.samplers_used, slot);
+   }
    tex->texture_index = tex->sampler_index = has_slot ? slot : 0;
-   nir_variable *var = nir_variable_create(b->shader, nir_var_uniform, type, "unbound");
+   nir_variable *var =
+      nir_variable_create(b->shader, nir_var_uniform, type, g->dead ? "unbound" : "bound");
    var->data.binding = slot;
-   var->data.location = -1;
+   var->data.location = g->dead ? -1 : (int)slot;
+   if (how == SLOT && !has_state && nc_one_in(g->stream, 4))
+      add_def(tex, nir_tex_src_texture_offset, g->zero);
    if (how == DEREF) {
       nir_def *deref = &nir_build_deref_var(b, var)->def;
       add_def(tex, nir_tex_src_texture_deref, deref);
@@ -166,7 +208,7 @@ name_texture(struct nc_gen *g, nir_tex_instr *tex)
 static nir_def *
 texture_lookup(struct nc_gen *g)
 {
-   nir_tex_instr *tex = nir_tex_instr_create(g->b.shader, 10);
+   nir_tex_instr *tex = nir_tex_instr_create(g->b.shader, 11);
    tex->num_srcs = 0;
    choose_shape(g, tex);
    name_texture(g, tex);
@@ -311,6 +353,19 @@ derivative(struct nc_gen *g)
 }
 
 void
+nc_gen_lookup(struct nc_gen *g)
+{
+   if (g->dead || !nc_gen_use_images(g))
+      return;
+   allow_derivatives(g);
+   for (unsigned count = 1 + nc_choose(g->stream, 2);
+        count && g->num_arguments < NC_GEN_NUM_ARGUMENTS; count--) {
+      nir_def *result = texture_lookup(g);
+      nc_gen_store_result(g, nir_trim_vector(&g->b, result, MIN2(result->num_components, 4)));
+   }
+}
+
+void
 nc_gen_dead_lookup(struct nc_gen *g)
 {
    if (g->portable || g->in_helper)
@@ -320,6 +375,8 @@ nc_gen_dead_lookup(struct nc_gen *g)
    const unsigned scope = g->num_values;
    allow_derivatives(g);
    nir_push_if(&g->b, nir_ine_imm(&g->b, g->zero, 0));
+   const bool dead = g->dead;
+   g->dead = true;
    for (unsigned count = 1 + nc_choose(g->stream, 6); count && free_slot(g->b.shader) <= LAST_SLOT;
         count--) {
       const bool image = textures == images ? nc_one_in(g->stream, 2) : images;
@@ -332,5 +389,6 @@ nc_gen_dead_lookup(struct nc_gen *g)
       }
    }
    nc_gen_end_scope(g, scope);
+   g->dead = dead;
    nir_pop_if(&g->b, NULL);
 }

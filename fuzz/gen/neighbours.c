@@ -34,6 +34,11 @@ nc_gen_fill_own_shared(struct nc_gen *g)
 {
    g->has_own_shared = true;
    g->b.shader->info.shared_size = g->invocations * OWN_SHARED_BYTES;
+   if (nc_source_mentions(g->favoured, "nir_zero_initialize_shared_memory ") &&
+       nc_one_in(g->stream, 2)) {
+      g->b.shader->info.zero_initialize_shared_memory = true;
+      return;
+   }
    const struct nc_place place = {.mode = nir_var_mem_shared,
                                   .offset = nir_imul_imm(&g->b, g->invocation, OWN_SHARED_BYTES),
                                   .align_mul = OWN_SHARED_BYTES};

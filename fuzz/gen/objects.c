@@ -125,9 +125,10 @@ count_leaves(const struct glsl_type *type)
    return count;
 }
 
-static nir_constant *
-any_constant(struct nc_gen *g, void *mem_ctx, const struct glsl_type *type, bool null)
+nir_constant *
+nc_gen_initializer(struct nc_gen *g, const struct glsl_type *type, bool null)
 {
+   void *mem_ctx = g->b.shader;
    nir_constant *constant = rzalloc(mem_ctx, nir_constant);
    constant->is_null_constant = null;
    if (glsl_type_is_vector_or_scalar(type)) {
@@ -144,8 +145,8 @@ any_constant(struct nc_gen *g, void *mem_ctx, const struct glsl_type *type, bool
    constant->num_elements = glsl_get_length(type);
    constant->elements = ralloc_array(mem_ctx, nir_constant *, constant->num_elements);
    for (unsigned i = 0; i < constant->num_elements; i++) {
-      constant->elements[i] = any_constant(
-         g, mem_ctx,
+      constant->elements[i] = nc_gen_initializer(
+         g,
          glsl_type_is_struct(type) ? glsl_get_struct_field(type, i) : glsl_get_array_element(type),
          null);
    }
@@ -163,7 +164,7 @@ fill_variable(struct nc_gen *g, struct nc_object *object)
       (object->mode != nir_var_mem_shared && nc_one_in(g->stream, often ? 2 : 10));
    if (initialized) {
       object->var->constant_initializer =
-         any_constant(g, b->shader, object->type, nc_one_in(g->stream, 3));
+         nc_gen_initializer(g, object->type, nc_one_in(g->stream, 3));
       object->writable = object->mode != nir_var_mem_constant;
       return;
    }

@@ -22,7 +22,7 @@ UNNAMED = {
         nir_shader_uses_view_index""",
     "not a pass: it prints, validates or keeps metadata": """
         nir_calc_dominance nir_dump_cfg nir_dump_dom_frontier nir_dump_dom_tree
-        nir_metadata_check_validation_flag nir_metadata_invalidate nir_metadata_require_most
+        nir_metadata_check_validation_flag nir_metadata_invalidate
         nir_metadata_set_validation_flag nir_print_shader nir_print_shader_annotated
         nir_shader_clear_pass_flags nir_shader_preserve_all_metadata nir_validate_progress_finish
         nir_validate_shader nir_validate_ssa_dominance""",

@@ -46,7 +46,8 @@ convert_external(nir_lower_tex_options *o, unsigned slots, unsigned yuv, unsigne
       o->scale_factors[slot] = 64;
 }
 
-/* So does the state of a sampler. Only textures that the interpreter cannot read get one. */
+/* So does the state of a sampler. Only textures in the upper slots, which the fuzzer leaves
+ * unbound, get one. */
 static inline void
 emulate_samplers(nir_lower_tex_options *o, unsigned slots)
 {
@@ -60,7 +61,8 @@ emulate_samplers(nir_lower_tex_options *o, unsigned slots)
 static inline enum nir_lower_tex_packing
 pack_cubes(const nir_tex_instr *tex, UNUSED const void *data)
 {
-   if (tex->sampler_dim != GLSL_SAMPLER_DIM_CUBE || nir_tex_instr_is_query(tex) || tex->is_sparse)
+   if (tex->sampler_dim != GLSL_SAMPLER_DIM_CUBE || nir_tex_instr_is_query(tex) || tex->is_sparse ||
+       tex->texture_index < 16)
       return nir_lower_tex_packing_none;
    return tex->is_array && !tex->is_shadow && tex->dest_type == nir_type_float32
              ? nir_lower_tex_packing_8
@@ -96,8 +98,8 @@ adapt_nir_lower_tex(nir_shader *shader, bool txp, bool offsets, bool rect, bool 
    if (yuv)
       convert_external(&options, external, yuv, colours);
    if (sampler_state) {
-      emulate_samplers(&options,
-                       (yuv ? 0 : external) | sampled_textures(shader, GLSL_SAMPLER_DIM_CUBE));
+      const unsigned cubes = sampled_textures(shader, GLSL_SAMPLER_DIM_CUBE);
+      emulate_samplers(&options, ((yuv ? 0 : external) | cubes) & 0xffff0000);
    }
    return nir_lower_tex(shader, &options);
 }
@@ -258,7 +260,15 @@ static inline bool
 adapt_nir_zero_initialize_shared_memory(nir_shader *shader, unsigned chunk_size)
 {
    const unsigned size = round_shared_size(shader, chunk_size);
-   return size && nir_zero_initialize_shared_memory(shader, size, chunk_size);
+   if (!size)
+      return false;
+
+   /* From here on, it is not the hardware that does so. */
+   bool has_variables = false;
+   nir_foreach_variable_with_modes(var, shader, nir_var_mem_shared)
+      has_variables = true;
+   shader->info.zero_initialize_shared_memory &= has_variables;
+   return nir_zero_initialize_shared_memory(shader, size, chunk_size);
 }
 
 static inline bool

@@ -84,6 +84,9 @@ PRECONDITIONS = {
     "nir_remove_non_cmat_call_entrypoints": [INLINED],
 
     # Variables.
+    "nir_lower_mediump_vars": [
+        without("access_without_variable", "nir_lower_mediump.c:243", "unsupported deref type"),
+    ],
     "nir_lower_array_deref_of_vec": [
         without("copies", "nir_lower_array_deref_of_vec.c:142",
                 "assumes that copy_deref instructions have already been lowered", "nir_var_all"),
@@ -204,6 +207,7 @@ PRECONDITIONS = {
     "nir_find_inlinable_uniforms": [no_continue_construct("nir_inline_uniforms.c:362")],
     "nir_loop_analyze_impl": [no_continue_construct("nir_loop_analyze.c:1530")],
     "nir_opt_dce": [DCE],
+    "nir_metadata_require_most": [no_continue_construct("nir_loop_analyze.c:1530")],
     "nir_opt_dead_cf": [no_continue_construct("nir_opt_dead_cf.c:367")],
     "nir_opt_gcm": [no_continue_construct("nir_opt_gcm.c:154")],
     "nir_opt_if": [no_continue_construct("nir_opt_if.c:1448")],

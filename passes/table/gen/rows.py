@@ -21,7 +21,7 @@ IO = "shader_in shader_out"
 # In nir.h and taking only a shader, but not passes.
 NOT_PASSES = """
     nir_calc_dominance nir_has_divergent_loop nir_metadata_check_validation_flag
-    nir_metadata_invalidate nir_metadata_require_most nir_metadata_set_validation_flag
+    nir_metadata_invalidate nir_metadata_set_validation_flag
     nir_shader_bisect_select nir_shader_clear_pass_flags nir_shader_preserve_all_metadata
     nir_shader_supports_implicit_lod nir_shader_uses_view_index
 """.split()
@@ -190,6 +190,8 @@ ON_ARITHMETIC = [
 ON_CONTROL_FLOW = [
     Row("nir_convert_to_lcssa",
         [switch("skip_invariants", True), switch("skip_bool_invariants", True)]),
+    Row("nir_lower_continue_constructs", [switch("make_some", False)]),
+    Row("nir_lower_goto_ifs", [switch("make_some", False)]),
     Row("nir_opt_gcm", [switch("value_number", True)]),
     Row("nir_opt_if",
         [flags("options", "nir_opt_if_options", "nir_opt_if_", "optimize_phi_true_false")]),
@@ -200,6 +202,7 @@ ON_CONTROL_FLOW = [
         [number("limit", 8, 0xffffffff), switch("indirect_load_ok", True),
          switch("expensive_alu_ok", True), switch("discard_ok", True, fixed=True)]),
     Row("nir_opt_sink", [MOVABLE]),
+    Row("nir_repair_ssa", [switch("break_some", False)]),
 ]
 
 ON_INVOCATIONS = [
@@ -269,7 +272,11 @@ ANALYSES = [Row(name) for name in """
     nir_loop_analyze_impl nir_mod_analysis nir_shader_gather_info nir_unsigned_upper_bound
 """.split()]
 
-ROWS = (FUNCTIONS + ANALYSES + ON_MEMORY + ON_ARITHMETIC + ON_CONTROL_FLOW + ON_INVOCATIONS +
+# The fuzzer puts this before a pass, whose stale metadata shows only if that was valid.
+METADATA = [Row("nir_metadata_require_most", phase="none")]
+
+ROWS = (METADATA + FUNCTIONS +
+        ANALYSES + ON_MEMORY + ON_ARITHMETIC + ON_CONTROL_FLOW + ON_INVOCATIONS +
         [replace(row, phase="variables") for row in ON_VARIABLES] +
         [replace(row, phase="late") for row in LATE] +
         ON_IMAGES + [replace(row, phase="last") for row in LAST] +

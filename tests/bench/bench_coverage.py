@@ -3,6 +3,7 @@
 
 Usage: bench_coverage.py [--time SECONDS] [-j N] [--work DIR] [OPTION OF FUZZ...]
 
+The time is CPU time, for each job.
 The files that define the passes are compiled again with gcov's counters, in DIR, by default
 BUILD/coverage. The lines are those of every function in them that nircheck links. Files whose
 passes are only for graphics are counted apart: no compute shader has work for them. DIR/missed.txt
@@ -17,13 +18,16 @@ import re
 import shlex
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import harness
+from mutants import trial
 from out_of_reach import is_out_of_reach
 
 sys.path.insert(0, str(harness.ROOT / "passes" / "table" / "gen"))
+import graphics_rows  # noqa: E402
 import rows  # noqa: E402
 
 BUILD = Path(os.environ["NIRCHECK_BUILD"])
@@ -121,11 +125,17 @@ def main():
     link(work, objects)
 
     with open(work / "fuzz.log", "w", encoding="utf-8") as log:
-        subprocess.run([work / "nircheck", "fuzz", "--time", args.time, "-j", args.j, *options,
-                        "--output", work / "out"], stdout=log, stderr=log)
+        seconds = float(args.time) * int(args.j)
+        command = [work / "nircheck", "fuzz", "--time", str(trial.MOST_SLOWDOWN * seconds),
+                   "-j", args.j, *options, "--output", work / "out"]
+        with subprocess.Popen(command, stdout=log, stderr=log) as process:
+            while process.poll() is None and trial.cpu_seconds_under(process.pid) < seconds:
+                time.sleep(1)
+            process.terminate()
 
     linked = functions_in(work / "nircheck")
-    graphics_only = {*rows.GRAPHICS_ONLY, *rows.NOT_FOR_COMPUTE, *(r.name for r in rows.NO_WORK)}
+    graphics_only = {*rows.NOT_FOR_COMPUTE,
+                     *(row.name for row in graphics_rows.ROWS + rows.NO_WORK + rows.METADATA)}
     compute, graphics, out_of_reach = [], [], 0
     with open(work / "missed.txt", "w", encoding="utf-8") as missed:
         for (entry, defined), instrumented in zip(files, objects):
@@ -139,6 +149,8 @@ def main():
     for hit, total, name in sorted(compute, key=lambda file: file[0] / file[1])[:10]:
         print(f"  {name:48} {hit:4} of {total:4}  {hit / total:4.0%}")
     print_share("with the passes for graphics", compute + graphics)
+    first = Path(__file__).with_name("first_files.txt").read_text(encoding="utf-8").splitlines()
+    print_share("the files of first_files.txt", [f for f in compute + graphics if f[2] in first])
     hit, total = (sum(file[i] for file in compute) for i in (0, 1))
     print(f"without {out_of_reach} lines that no compute shader can reach: "
           f"{hit / (total - out_of_reach):.1%}")

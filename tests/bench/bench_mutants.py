@@ -5,6 +5,7 @@
 Usage: bench_mutants.py [--seed N] [--count N] [--time SECONDS] [-j N] [--target NAME]...
                         [--folder DIR] [--labels FILE] [--list] [--retry] [PASS...]
 
+The time is CPU time, for each job.
 Each mutant's diff and result are kept in the folder, and the same command goes on from there.
 --list only writes the diffs, so that they can be labelled before anything runs. --retry runs the
 survivors again. docs/building.md has the method and the form of the labels.
@@ -14,6 +15,7 @@ import argparse
 import collections
 import json
 import os
+import re
 import sys
 from pathlib import Path
 
@@ -67,7 +69,8 @@ def run_mutant(build, mutant, args):
                        program.with_suffix(".blocks"))
     survey = trial.survey_corpus(args.folder, args.target)
     start = trial.cpu_seconds()
-    attempt = trial.Trial(program, mutant.name, folder, args.j, args.seed * 1000)
+    callees = re.findall(r"\bNIR_(?:LOOP_)?PASS\w*\(.*?\b(nir_\w+)", mutant.original)
+    attempt = trial.Trial(program, mutant.name, folder, args.j, args.seed * 1000, callees)
     caught = attempt.search(args.time, survey)
     return {"outcome": "caught" if caught else "survived", **(caught or {}),
             "cpu_seconds": round(trial.cpu_seconds() - start, 1), "fuzzed_cases": attempt.cases,

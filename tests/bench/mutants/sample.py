@@ -16,6 +16,7 @@ from mutants import operators
 
 sys.path += [str(harness.ROOT / "passes/table/gen"), str(harness.ROOT / "fuzz/coverage")]
 import relink  # noqa: E402
+import graphics_rows  # noqa: E402
 import rows  # noqa: E402
 
 
@@ -51,7 +52,7 @@ def compute_passes(build):
     """Each pass of the table that is for compute, with its file, that file's text and its edits.
     A file that Mesa generates is left out."""
     names = set(re.findall(r"^nir_\w+", build.run(build.program, "list", "passes"), re.M))
-    names -= set(rows.GRAPHICS_ONLY + rows.NOT_FOR_COMPUTE)
+    names -= {*rows.NOT_FOR_COMPUTE, *(row.name for row in graphics_rows.ROWS + rows.METADATA)}
     for unit in build.units:
         if "/libnir.a.p/" in unit.output and unit.file.startswith(".."):
             source = (build.folder / unit.file).read_text()

@@ -2,7 +2,10 @@
 """Does a program with a mistake in one pass blame that pass, with a finding that the product does
 not have? The searches go from the quickest to the slowest, and end at the first such finding."""
 
+import collections
+import contextlib
 import json
+import os
 import re
 import resource
 import shutil
@@ -14,11 +17,29 @@ import harness
 
 # So much of the fuzzing comes first, and without corpus shaders, which take seconds to load.
 FIRST_SECONDS = 5
+MOST_CAMPAIGNS = 4
+# A campaign on a machine that is busier than this gets less than its CPU time.
+MOST_SLOWDOWN = 20
+LEAST_NESTED = 5
 
 
 def cpu_seconds():
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
     return usage.ru_utime + usage.ru_stime
+
+
+def cpu_seconds_under(pid):
+    """Of a process that is running, and of all that it has started."""
+    ticks, children = collections.Counter(), collections.defaultdict(list)
+    for path in Path("/proc").glob("[0-9]*/stat"):
+        with contextlib.suppress(OSError):
+            fields = path.read_text().rpartition(")")[2].split()
+            ticks[int(path.parent.name)] = sum(map(int, fields[11:15]))
+            children[int(fields[1])].append(int(path.parent.name))
+    family = [pid]
+    for member in family:
+        family += children[member]
+    return sum(ticks[member] for member in family) / os.sysconf("SC_CLK_TCK")
 
 
 def run(program, *args):
@@ -34,11 +55,14 @@ def report_of(program, output, *args):
     return json.loads((output / "report.json").read_text())
 
 
-def reports_from(process, path):
-    """Each report that a campaign writes, up to its last."""
-    written, running = None, True
+def reports_from(process, path, seconds):
+    """Each report that a campaign writes, up to its last. It is stopped at that CPU time."""
+    written, running, stopped = None, True, False
     while running:
-        time.sleep(0.2)
+        time.sleep(0.4)
+        if written and not stopped and cpu_seconds_under(process.pid) >= seconds:
+            process.terminate()
+            stopped = True
         running = process.poll() is None
         if path.exists() and path.stat().st_mtime_ns != written:
             written = path.stat().st_mtime_ns
@@ -73,10 +97,12 @@ def survey_corpus(folder, targets):
 class Trial:
     """Each search returns what it has caught the mistake with, or None."""
 
-    def __init__(self, program, name, folder, jobs, seed):
+    def __init__(self, program, name, folder, jobs, seed, callees=()):
         self.program, self.name, self.jobs, self.seed = program, name, jobs, seed
         self.folder = Path(folder)
         self.output = self.folder / "out"
+        self.callees = set(callees) - {name}  # the passes that its file runs as steps
+        self.in_doubt = False
         self.known = set()  # signatures that the product has too
         self.cases, self.lines_run, self.lines = 0, set(), set()
 
@@ -85,22 +111,37 @@ class Trial:
                 "message": finding["message"]}
 
     def fuzz(self, seconds, *options):
+        """For so much CPU time in each job. A campaign has one reproducer for a signature, so if
+        that proves nothing, another campaign starts."""
+        end = cpu_seconds() + seconds * int(self.jobs)
+        for campaigns_left in reversed(range(MOST_CAMPAIGNS)):
+            if (left := end - cpu_seconds()) <= 0:
+                break
+            self.in_doubt = False
+            caught = self.campaign(left, bool(campaigns_left), options)
+            if caught or not self.in_doubt:
+                return caught
+        return None
+
+    def fuzz_command(self, *options):
+        return ["fuzz", "-j", self.jobs, "--focus", self.name, "--seed", self.seed, *options]
+
+    def campaign(self, seconds, may_restart, options):
         """Each finding is judged as it comes, while the campaign goes on."""
-        if seconds <= 0:
-            return None
         self.seed += 1
         judged = set()
         baseline = self.folder / "known.csv"
         baseline.write_text("".join(f"*,Fail,{signature}\n" for signature in self.known))
         shutil.rmtree(self.output, ignore_errors=True)
-        command = [self.program, "fuzz", "-j", self.jobs, "--focus", self.name, "--seed", self.seed,
-                   "--time", seconds, "--baseline", baseline, "--reduce-time", 0.2, *options,
-                   "--output", self.output]
+        command = [self.program, *self.fuzz_command(
+            "--time", MOST_SLOWDOWN * seconds, "--baseline", baseline, "--reduce-time", 0.2,
+            *options, "--output", self.output)]
         with subprocess.Popen(list(map(str, command)), stdin=subprocess.DEVNULL,
                               stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
             try:
-                for report in reports_from(process, self.output / "report.json"):
-                    if caught := self.judge(report, judged):
+                for report in reports_from(process, self.output / "report.json", seconds):
+                    caught = self.judge(report, judged) or self.judge_nested(report, judged)
+                    if caught or (self.in_doubt and may_restart):
                         break
             finally:
                 process.terminate()
@@ -129,6 +170,23 @@ class Trial:
                     return self.caught("fuzz", finding)
                 if plain.returncode == 1 and "a different finding" not in plain.stdout:
                     self.known.add(finding["signature"])
+                else:
+                    self.in_doubt = True
+        return None
+
+    def judge_nested(self, report, judged):
+        """A step that the pass runs has the mistake in its input already, so the product fails on
+        its reproducer too. It counts if it is frequent, and the product's campaign lacks it."""
+        for finding in report["findings"]:
+            signature = finding["signature"]
+            if (finding["pass"] in self.callees and not finding.get("chain") and
+                    len(finding["cases"]) >= LEAST_NESTED and signature not in judged):
+                judged.add(signature)
+                runs = sum(report["statuses"].values())
+                plain = report_of(harness.product(), self.folder / "plain", *self.fuzz_command(
+                    "--runs", runs, "--no-reduce", "--no-coverage"))
+                if all(other["signature"] != signature for other in plain["findings"]):
+                    return self.caught("fuzz, in a nested step", finding)
         return None
 
     def run_files(self, files, *options):

@@ -288,8 +288,8 @@ ON_VARIABLES = {
     "nir_split_64bit_vec3_and_vec4": ("nir_split_64bit_vec3_and_vec4.c", [
         other("phi", "splits phi nodes accordingly", "nc_is_64bit_vec3_or_vec4(&phi->def)"),
         *(intrinsic(name, "vec4 local variables to use at most vec2",
-                    f"nc_accesses(intr,
-                                  nir_var_function_temp) && nc_is_64bit_vec3_or_vec4({value})")
+                    "nc_accesses(intr, nir_var_function_temp) && "
+                    f"nc_is_64bit_vec3_or_vec4({value})")
           for name, value in (("load_deref", "&intr->def"), ("store_deref", "intr->src[1].ssa"))),
     ]),
 }

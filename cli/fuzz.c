@@ -11,6 +11,7 @@
 #include "cli/reporting.h"
 #include "fuzz/campaign.h"
 #include "fuzz/vary.h"
+#include "ir/stage_names.h"
 #include "report/terminal.h"
 #include "support/file.h"
 #include "support/process.h"
@@ -21,7 +22,7 @@
 #define REPORT_SECONDS 30
 #define REDUCING_SECONDS 20
 
-static const char *seed_text, *sources_text, *until;
+static const char *seed_text, *sources_text, *stages_text, *until;
 static unsigned runs;
 static bool no_reduce, reduce_others, no_coverage;
 static double reduce_time;
@@ -59,6 +60,26 @@ parse_sources(void *mem_ctx)
       sources |= source;
    }
    return sources;
+}
+
+/* Returns 0 if a name is unknown. */
+static unsigned
+parse_stages(void *mem_ctx)
+{
+   unsigned stages = 0;
+   char *rest = ralloc_strdup(mem_ctx, stages_text ? stages_text : "compute");
+   for (const char *name; (name = strsep(&rest, ","));) {
+      const mesa_shader_stage stage = nc_stage_with_extension(name, strlen(name));
+      if (!strcmp(name, "compute") || stage == MESA_SHADER_COMPUTE)
+         stages |= NC_COMPUTE_STAGES;
+      else if (!strcmp(name, "graphics"))
+         stages |= NC_GRAPHICS_STAGES;
+      else if (stage != MESA_SHADER_NONE)
+         stages |= BITFIELD_BIT(stage);
+      else
+         return 0;
+   }
+   return stages;
 }
 
 /* How many of the passes that a made-up chain may have, have changed a shader. */
@@ -206,6 +227,7 @@ make_plan(struct nc_options *options, struct nc_fuzz_plan *plan, uint64_t *seed)
 {
    *plan = (struct nc_fuzz_plan){.suite = &options->suite,
                                  .sources = parse_sources(options),
+                                 .stages = parse_stages(options),
                                  .focus = options->focus,
                                  .filter = options->chosen};
    options->suite.prototype.analyse_often = true;
@@ -216,6 +238,12 @@ make_plan(struct nc_options *options, struct nc_fuzz_plan *plan, uint64_t *seed)
       return "--seed takes a whole number below 2^64";
    if (!plan->sources)
       return "--sources takes any of mutate, generate and vary, with commas between";
+   if (!plan->stages)
+      return "--stages takes any of compute, graphics, vert, tesc, tese, geom, frag, task and "
+             "mesh, with commas between";
+   const char *refusal = nc_fuzz_plan_refusal(options, plan);
+   if (refusal)
+      return refusal;
    const struct nc_pass *focus_pass = options->focus ? nc_pass_find(options->focus) : NULL;
    if (focus_pass && focus_pass->phase == NC_PHASE_FLOATS) {
       return ralloc_asprintf(options,
@@ -288,6 +316,8 @@ fuzz(struct nc_options *options)
       return NC_EXIT_ERROR;
    nc_reporting_setting(f.reporting, "--seed", seed_text);
    nc_reporting_setting(f.reporting, "--sources", sources_text);
+   if (stages_text)
+      nc_reporting_setting(f.reporting, "--stages", stages_text);
 
    struct nc_campaign_state *state = rzalloc(options, struct nc_campaign_state);
    state->summary = f.reporting->summary;
@@ -331,6 +361,8 @@ const struct nc_command nc_command_fuzz = {
          {"runs", 0, NC_OPTION_COUNT, &runs, "N", "stop after N cases, of all shards together"},
          {"sources", 0, NC_OPTION_STRING, &sources_text, "LIST",
           "any of mutate, generate and vary (default all; with --filter or --entry, not generate)"},
+         {"stages", 0, NC_OPTION_STRING, &stages_text, "LIST",
+          "compute, graphics, or stages such as vert and frag (default compute)"},
          {"until", 0, NC_OPTION_STRING, &until, "TEXT",
           "stop at a new finding with TEXT in its signature"},
          {"no-reduce", 0, NC_OPTION_FLAG, &no_reduce, NULL, "do not reduce findings"},

@@ -5,8 +5,9 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "fuzz/seeds.h"
+#include "fuzz/graphics/case.h"
 #include "fuzz/vary.h"
+#include "fuzz/graphics/chain.h"
 #include "ir/trap.h"
 #include "ir/validate.h"
 #include "passes/chain/chain.h"
@@ -20,6 +21,7 @@ struct maker {
    const struct nc_target *target;
    const struct nc_pass *focus_pass; /* of a made-up chain; otherwise NULL */
    struct nc_seed seed;
+   bool graphics;
 };
 
 static void
@@ -40,6 +42,37 @@ choose_pipeline(struct maker *m)
       m->focus_pass = nc_pick_focus_pass(&m->pipeline_stream);
 }
 
+static bool
+may_compute(const struct nc_fuzz_plan *plan)
+{
+   const struct nc_pass *pass = plan->focus ? nc_pass_find(plan->focus) : NULL;
+   return (plan->stages & NC_COMPUTE_STAGES) && !(pass && nc_pass_needs_graphics(pass));
+}
+
+const char *
+nc_fuzz_plan_refusal(void *mem_ctx, const struct nc_fuzz_plan *plan)
+{
+   util_dynarray_foreach(&plan->suite->targets, const struct nc_target *, target) {
+      const struct nc_wanted_stages wanted = nc_wanted_graphics(plan, *target);
+      if (!may_compute(plan) && !nc_can_generate_stages(&wanted)) {
+         return ralloc_asprintf(mem_ctx, "%s runs none of these stages%s%s", (*target)->name,
+                                plan->focus ? " that has work for " : "",
+                                plan->focus ? plan->focus : "");
+      }
+   }
+   return NULL;
+}
+
+/* A pass whose source has nothing to say about graphics seldom does anything new there. */
+static bool
+choose_graphics(struct maker *m, const struct nc_wanted_stages *wanted)
+{
+   const char *focus = m->plan->focus;
+   if (!may_compute(m->plan) || !nc_can_generate_stages(wanted))
+      return !may_compute(m->plan);
+   return nc_one_in(&m->shader_stream, !focus ? 4 : nc_pass_looks_at_graphics(focus) ? 2 : 16);
+}
+
 static void
 choose_shader(struct maker *m)
 {
@@ -47,8 +80,14 @@ choose_shader(struct maker *m)
    const unsigned sources = m->plan->sources;
    const bool portable = !m->target->is_generic;
    const bool may_generate = sources & NC_FUZZ_GENERATE;
+   const struct nc_wanted_stages wanted = nc_wanted_graphics(m->plan, m->target);
    if (!may_generate || ((sources & NC_FUZZ_MUTATE) && nc_one_in(stream, 6)))
-      m->seed = nc_pick_seed(m->mem_ctx, m->plan, m->target_index, stream);
+      m->seed =
+         nc_pick_seed(m->mem_ctx, m->plan, m->target_index, may_compute(m->plan), &wanted, stream);
+   m->graphics = m->seed.mask || (!m->seed.sample.shader && may_generate && !m->seed.error &&
+                                  choose_graphics(m, &wanted));
+   if (m->graphics)
+      return;
 
    if (!m->seed.sample.shader) {
       if (may_generate && !m->seed.error) {
@@ -58,7 +97,9 @@ choose_shader(struct maker *m)
          m->seed.before_binding = portable;
       }
    } else if ((sources & NC_FUZZ_MUTATE) && !(m->focus_pass && nc_one_in(stream, 4))) {
-      nir_shader *donor = nc_pick_seed(m->mem_ctx, m->plan, m->target_index, stream).sample.shader;
+      nir_shader *donor = nc_pick_seed(m->mem_ctx, m->plan, m->target_index, true,
+                                       &(struct nc_wanted_stages){0}, stream)
+                             .sample.shader;
       nc_mutate(&m->seed.sample, stream, m->target, portable, donor);
    }
 }
@@ -102,13 +143,13 @@ run_preparation(void *data)
 }
 
 /* Mesa prints the whole shader when a pass leaves it invalid. */
-static bool
-prepare_quietly(struct preparing *p)
+bool
+nc_run_quietly(void (*run)(void *), void *data)
 {
    const int saved = dup(STDERR_FILENO), nowhere = open("/dev/null", O_WRONLY);
    dup2(nowhere, STDERR_FILENO);
    struct nc_assertion failure;
-   const bool survived = nc_trap(run_preparation, p, &failure);
+   const bool survived = nc_trap(run, data, &failure);
    dup2(saved, STDERR_FILENO);
    close(saved);
    close(nowhere);
@@ -128,7 +169,7 @@ prepare(struct maker *m)
                    .stages = {{m->seed.sample.shader, m->seed.sample.interface}}},
       .chain = nc_chain_parse_known(m->mem_ctx, preparation(m)),
    };
-   if (!prepare_quietly(&p))
+   if (!nc_run_quietly(run_preparation, &p))
       return NC_FAILED_ON_THE_WAY;
    return p.pipeline.error ? p.pipeline.error : p.pipeline.skip;
 }
@@ -159,6 +200,30 @@ without_runs(unsigned checks)
    return checks;
 }
 
+static void
+make_compute_case(struct maker *m, struct nc_made_case *made, volatile bool *in_mesa)
+{
+   const struct nc_sample *sample = &m->seed.sample;
+   made->c.pipeline.stages[0] = (struct nc_stage){sample->shader, sample->interface};
+   if (!sample->shader) {
+      made->discarded = "the corpus file has no shader for this target that is small enough";
+      return;
+   }
+   const struct nc_validation_error *invalid = nc_validate(m->mem_ctx, sample->shader);
+   if (invalid) {
+      made->discarded =
+         ralloc_asprintf(m->mem_ctx, "the shader is invalid: %s", invalid->condition);
+      return;
+   }
+
+   *in_mesa = true;
+   made->discarded = prepare(m);
+   *in_mesa = false;
+   if (!made->discarded)
+      made->c.pipeline.chain = choose_chain(m);
+   made->focus_pass = m->focus_pass;
+}
+
 struct nc_made_case
 nc_make_case(void *mem_ctx, const struct nc_fuzz_plan *plan, const uint8_t *bytes, size_t size,
              volatile bool *in_mesa)
@@ -174,31 +239,21 @@ nc_make_case(void *mem_ctx, const struct nc_fuzz_plan *plan, const uint8_t *byte
 
    const struct nc_sample *sample = &m.seed.sample;
    struct nc_made_case made = {.c = plan->suite->prototype, .error = m.seed.error};
-   made.c.pipeline =
-      (struct nc_pipeline){.target = m.target, .stages = {{sample->shader, sample->interface}}};
-   if (!sample->shader) {
-      made.discarded = "the corpus file has no shader for this target that is small enough";
-      return made;
-   }
-   const struct nc_validation_error *invalid = nc_validate(mem_ctx, sample->shader);
-   if (invalid) {
-      made.discarded = ralloc_asprintf(mem_ctx, "the shader is invalid: %s", invalid->condition);
-      return made;
-   }
-
-   *in_mesa = true;
-   made.discarded = prepare(&m);
-   *in_mesa = false;
+   made.c.pipeline = (struct nc_pipeline){.target = m.target};
+   if (m.graphics)
+      nc_make_graphics_case(mem_ctx, &made, plan, &m.seed, &m.shader_stream, &m.pipeline_stream,
+                            in_mesa);
+   else
+      make_compute_case(&m, &made, in_mesa);
    if (made.discarded)
       return made;
 
-   made.c.pipeline.chain = choose_chain(&m);
    made.shader_bytes = size - m.shader_stream.left;
    made.pipeline_bytes = size - m.pipeline_stream.left;
    /* A back end's register allocator may rightly take many seconds. */
    if (!made.c.pipeline.chain && !m.target->is_generic)
       made.c.timeout = MAX2(made.c.timeout, plan->driver_timeout);
-   if (m.focus_pass && m.focus_pass->phase == NC_PHASE_INTERFACE)
+   if (made.focus_pass && made.focus_pass->phase == NC_PHASE_INTERFACE)
       made.c.checks = without_runs(made.c.checks);
    made.c.invent = !sample->launch;
    util_dynarray_init(&made.c.launches, mem_ctx);

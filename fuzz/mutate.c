@@ -38,7 +38,7 @@ stored_value(nir_instr *instr)
                                                                                   : NULL;
 }
 
-/* Whether it writes a buffer, where a kernel's results go. What it keeps elsewhere may steer. */
+/* Whether it writes a buffer or an output, where results go. What it keeps elsewhere may steer. */
 static bool
 stores_result(nir_instr *instr)
 {
@@ -47,7 +47,7 @@ stores_result(nir_instr *instr)
    const nir_intrinsic_instr *intr = nir_instr_as_intrinsic(instr);
    if (intr->intrinsic == nir_intrinsic_store_deref)
       return nir_deref_mode_must_be(nir_src_as_deref(intr->src[0]),
-                                    nir_var_mem_global | nir_var_mem_ssbo);
+                                    nir_var_mem_global | nir_var_mem_ssbo | nir_var_shader_out);
    return intr->intrinsic == nir_intrinsic_store_global ||
           intr->intrinsic == nir_intrinsic_store_ssbo;
 }
@@ -334,7 +334,8 @@ change_write_mask(struct mutator *m, nir_instr *instr)
 {
    nir_intrinsic_instr *store = nir_instr_as_intrinsic(instr);
    const unsigned mask = nir_intrinsic_write_mask(store) & nc_choose_bytes(m->g.stream, 2);
-   if (mask && !m->g.portable)
+   /* The next stage may need all of an output. */
+   if (mask && !m->g.portable && !nc_is_graphics(m->g.b.shader))
       nir_intrinsic_set_write_mask(store, mask);
 }
 
@@ -463,6 +464,7 @@ nc_mutate(struct nc_sample *sample, struct nc_byte_stream *stream, const struct 
    nc_gen_init(&m.g, stream, target);
    m.g.b = nir_builder_create(impl);
    m.g.portable = portable;
+   m.g.lacked_sizes = nc_is_graphics(sample->shader) ? nc_lacked_integer_sizes(target) : 0;
 
    for (unsigned count = 1 + nc_choose(stream, 6); count; count--) {
       mark_steering(impl);

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* A seed file is an error message, which is mostly empty, and then a list of records. It holds
+/* A seed file is an error message, which is mostly empty, and then a list of records, one for each
+ * shader; the stages of a pipeline follow one another. It holds
  * serialized NIR, so it is good for one build only: a campaign starts with none.
  */
 
@@ -24,6 +25,7 @@ struct collector {
    struct blob *records; /* shared with the case's child; each begins with its size */
    const char *launch;
    bool before_binding;
+   unsigned stages, kept; /* of a graphics pipeline: how many it has, and how many were usable */
 };
 
 /* The mutators are written for SSA form and 1-bit Booleans. */
@@ -71,7 +73,7 @@ is_usable(nir_shader *shader)
 }
 
 static void
-collect(const struct collector *collector, nir_shader *shader, const struct nc_interface *interface)
+collect(struct collector *collector, nir_shader *shader, const struct nc_interface *interface)
 {
    if (!is_usable(shader))
       return;
@@ -79,6 +81,8 @@ collect(const struct collector *collector, nir_shader *shader, const struct nc_i
    blob_init(&blob);
    const intptr_t size = blob_reserve_uint32(&blob);
    blob_write_uint32(&blob, collector->before_binding);
+   blob_write_uint32(&blob, collector->stages);
+   blob_write_uint32(&blob, collector->stages ? collector->kept++ : 0);
    blob_write_string(&blob, nc_interface_write(shader, interface));
    blob_write_string(&blob, collector->launch);
    nir_serialize(&blob, shader, false);
@@ -138,7 +142,7 @@ keep_some(void *mem_ctx, const struct blob *all, struct blob *seeds)
    }
 }
 
-/* On generic every step's shader will do. A driver's pipeline can only be entered at its start. */
+/* On generic every step's kernel will do. A driver's pipeline can only be entered at its start. */
 static void
 lower_entry(void *mem_ctx, struct nc_case c, struct blob *seeds)
 {
@@ -152,7 +156,13 @@ lower_entry(void *mem_ctx, struct nc_case c, struct blob *seeds)
    c.data = &collector;
    c.pipeline.chain = NULL;
    c.pipeline.no_front_end = false;
-   if (!c.pipeline.target->is_generic) {
+   if (c.pipeline.module->num_stages ||
+       (BITFIELD_BIT(c.pipeline.entry->stage) & NC_GRAPHICS_STAGES)) {
+      collector.stages = MAX2(c.pipeline.module->num_stages, 1);
+      c.pipeline.no_front_end = true;
+      c.pipeline.chain = nc_chain_parse_known(mem_ctx, "");
+      c.on_stop = collect_last;
+   } else if (!c.pipeline.target->is_generic) {
       collector.before_binding = c.pipeline.module->environment == NC_ENV_OPENCL;
       c.pipeline.no_front_end = collector.before_binding;
       c.pipeline.chain =
@@ -197,34 +207,98 @@ make_seed_file(const struct nc_fuzz_plan *plan, const struct nc_target *target,
    ralloc_free(mem_ctx);
 }
 
-static void
-read_record(void *mem_ctx, const struct record *record, const struct nc_target *target,
-            struct nc_seed *seed)
+struct header {
+   bool before_binding;
+   unsigned stages, position; /* 0 stages for a kernel */
+};
+
+static struct header
+read_header(const struct record *record, struct blob_reader *reader)
+{
+   blob_reader_init(reader, record->start, record->size);
+   blob_read_uint32(reader);
+   struct header header = {.before_binding = blob_read_uint32(reader)};
+   header.stages = blob_read_uint32(reader);
+   header.position = blob_read_uint32(reader);
+   return header;
+}
+
+static struct nc_sample
+read_sample(void *mem_ctx, struct blob_reader *reader, const struct nc_target *target)
+{
+   char *error;
+   struct nc_sample sample = {.interface =
+                                 nc_interface_read(mem_ctx, blob_read_string(reader), 1, &error)};
+   const char *launch = blob_read_string(reader);
+   sample.launch = *launch ? nc_launch_read(mem_ctx, launch, 1, &error) : NULL;
+   sample.shader = nir_deserialize(mem_ctx, target->options, reader);
+   sample.shader->options = nc_target_options(target, sample.shader->info.stage);
+   return sample;
+}
+
+/* The kernel in record `index`, or the pipeline that it is a stage of. */
+static struct nc_seed
+read_seed(void *mem_ctx, const struct record *records, unsigned count, unsigned index,
+          const struct nc_target *target)
 {
    struct blob_reader reader;
-   blob_reader_init(&reader, record->start, record->size);
-   blob_read_uint32(&reader);
-   seed->before_binding = blob_read_uint32(&reader);
+   const struct header chosen = read_header(&records[index], &reader);
+   if (!chosen.stages)
+      return (struct nc_seed){read_sample(mem_ctx, &reader, target),
+                              .before_binding = chosen.before_binding};
 
-   char *error;
-   seed->sample.interface = nc_interface_read(mem_ctx, blob_read_string(&reader), 1, &error);
-   const char *launch = blob_read_string(&reader);
-   seed->sample.launch = *launch ? nc_launch_read(mem_ctx, launch, 1, &error) : NULL;
-   seed->sample.shader = nir_deserialize(mem_ctx, target->options, &reader);
+   struct nc_seed seed = {0};
+   for (unsigned i = 0, at = index - chosen.position; i < chosen.stages; i++, at++) {
+      /* One of its stages was not usable. */
+      if (at >= count || read_header(&records[at], &reader).position != i)
+         return (struct nc_seed){0};
+      const struct nc_sample sample = read_sample(mem_ctx, &reader, target);
+      seed.stages[i] = (struct nc_stage){sample.shader, sample.interface};
+      seed.mask |= BITFIELD_BIT(sample.shader->info.stage);
+   }
+   return seed;
+}
+
+/* As far as names tell. */
+static bool
+may_suit(const struct nc_source *source, bool compute, const struct nc_wanted_stages *graphics)
+{
+   if (source->format == NC_FORMAT_PIPELINE)
+      return graphics->allowed;
+   const mesa_shader_stage stage = nc_stage_of_path(source->path, NULL);
+   if (stage == MESA_SHADER_NONE && source->format != NC_FORMAT_OPENCL_C)
+      return true;
+   return stage == MESA_SHADER_NONE || stage == MESA_SHADER_COMPUTE
+             ? compute
+             : nc_stages_suit(BITFIELD_BIT(stage), graphics);
+}
+
+/* Returns false if none may suit. */
+static bool
+pick_file(const struct util_dynarray *sources, bool compute,
+          const struct nc_wanted_stages *graphics, struct nc_byte_stream *stream, unsigned *file)
+{
+   const struct nc_source *all = sources->data;
+   unsigned count = 0;
+   util_dynarray_foreach(sources, struct nc_source, source)
+      count += may_suit(source, compute, graphics);
+   unsigned skip = nc_choose(stream, count);
+   for (*file = 0; count && (!may_suit(&all[*file], compute, graphics) || skip--);)
+      ++*file;
+   return count;
 }
 
 struct nc_seed
-nc_pick_seed(void *mem_ctx, const struct nc_fuzz_plan *plan, unsigned target_index,
-             struct nc_byte_stream *stream)
+nc_pick_seed(void *mem_ctx, const struct nc_fuzz_plan *plan, unsigned target_index, bool compute,
+             const struct nc_wanted_stages *graphics, struct nc_byte_stream *stream)
 {
    const struct nc_suite *suite = plan->suite;
    struct nc_seed seed = {0};
-   if (!suite->sources.size)
+   unsigned file;
+   if (!pick_file(&suite->sources, compute, graphics, stream, &file))
       return seed;
    const struct nc_target *target =
       *util_dynarray_element(&suite->targets, const struct nc_target *, target_index);
-   const unsigned file =
-      nc_choose(stream, util_dynarray_num_elements(&suite->sources, struct nc_source));
    const char *path =
       ralloc_asprintf(mem_ctx, "%s/%u-%u.seeds", plan->seed_folder, target_index, file);
    if (access(path, F_OK) != 0)
@@ -244,7 +318,6 @@ nc_pick_seed(void *mem_ctx, const struct nc_fuzz_plan *plan, unsigned target_ind
    split_records((const uint8_t *)bytes + 8, MAX2(size, 8) - 8, &records);
    const unsigned count = util_dynarray_num_elements(&records, struct record);
    if (count)
-      read_record(mem_ctx, util_dynarray_element(&records, struct record, nc_choose(stream, count)),
-                  target, &seed);
-   return seed;
+      seed = read_seed(mem_ctx, records.data, count, nc_choose(stream, count), target);
+   return (seed.mask ? nc_stages_suit(seed.mask, graphics) : compute) ? seed : (struct nc_seed){0};
 }

@@ -52,8 +52,8 @@ choose_value(struct nc_byte_stream *stream, const struct nc_param *param)
    return value;
 }
 
-static void
-add_pass(struct writer *w, const struct nc_pass *pass)
+static struct nc_call
+choose_call(struct writer *w, const struct nc_pass *pass)
 {
    struct nc_call call = nc_call_default(pass);
    for (unsigned i = 0; i < pass->num_params; i++) {
@@ -71,7 +71,20 @@ add_pass(struct writer *w, const struct nc_pass *pass)
          call.args[i] = *chosen = *chosen ? *chosen : call.args[i];
       }
    }
+   return call;
+}
+
+static void
+add_pass(struct writer *w, const struct nc_pass *pass)
+{
+   const struct nc_call call = choose_call(w, pass);
    add_text(w, nc_call_text(w->text, &call));
+}
+
+struct nc_call
+nc_vary_call(struct nc_byte_stream *stream, const struct nc_pass *pass, unsigned subgroup_size)
+{
+   return choose_call(&(struct writer){.stream = stream, .subgroup_size = subgroup_size}, pass);
 }
 
 bool
@@ -244,6 +257,16 @@ add_options(struct writer *w, const char *wished)
    }
    for (unsigned count = nc_one_in(w->stream, 2) ? nc_choose(w->stream, 8) : 0; count; count--)
       add_option(w, &nc_compiler_options[nc_choose(w->stream, nc_num_compiler_options)]);
+}
+
+char *
+nc_vary_options(void *mem_ctx, struct nc_byte_stream *stream, const struct nc_pass *focus_pass)
+{
+   struct writer w = {.stream = stream,
+                      .source = nc_find_pass_source(focus_pass->name),
+                      .text = ralloc_strdup(mem_ctx, "")};
+   add_options(&w, NULL);
+   return w.text;
 }
 
 /* The same work as NC_LOWERING_CHAIN, with other passes in between. */

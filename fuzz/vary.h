@@ -22,6 +22,14 @@ const struct nc_pass *nc_pick_focus_pass(struct nc_byte_stream *stream);
 /* Whether to give the focus pass a shader whose memory access is already lowered. */
 bool nc_choose_lowered(struct nc_byte_stream *stream, const struct nc_pass *focus_pass);
 
+/* A call with arguments made up. */
+struct nc_call nc_vary_call(struct nc_byte_stream *stream, const struct nc_pass *pass,
+                            unsigned subgroup_size);
+
+/* Calls of options(), each with a comma after it. */
+char *nc_vary_options(void *mem_ctx, struct nc_byte_stream *stream,
+                      const struct nc_pass *focus_pass);
+
 /* A chain's text, for the sample's shader as it is now. A driver keeps its own compiler options. If
  * `only_focus`, the other passes matter only for the work that they make, and there are fewer.
  */

@@ -16,7 +16,8 @@ int LLVMFuzzerInitialize(int *argc, char ***argv);
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
 static struct nc_suite suite;
-static struct nc_fuzz_plan plan = {.suite = &suite, .sources = NC_FUZZ_GENERATE | NC_FUZZ_VARY};
+static struct nc_fuzz_plan plan = {
+   .suite = &suite, .sources = NC_FUZZ_GENERATE | NC_FUZZ_VARY, .stages = UINT32_MAX};
 static const struct nc_baseline *baseline;
 static const char *output;
 

@@ -398,7 +398,7 @@ nc_gen_jump(struct nc_gen *g)
    bool uniform = g->loop && g->loop->uniform;
    const unsigned one_in =
       nc_source_mentions(g->favoured, "nir_jump_return|nir_jump_halt") ? 2 : 12;
-   if ((uniform && g->divergent) || (ends_kernel && !nc_one_in(g->stream, one_in)))
+   if ((uniform && g->divergent) || (ends_kernel && (g->stage || !nc_one_in(g->stream, one_in))))
       return;
 
    nir_def *condition = nc_gen_condition(g, &uniform);

@@ -120,6 +120,8 @@ struct nc_gen {
    const char *focus;
    const struct nc_pass_source *favoured; /* the source of the pass in focus, or NULL */
    struct nc_wishes wishes;
+   struct nc_gen_stage *stage; /* of a graphics shader (graphics/graphics.h), or NULL */
+   unsigned lacked_sizes;      /* of integers, ORed together */
 
    /* The kernel's style, chosen once: few sizes and widths make parts that fit together. */
    unsigned usual_bit_size, usual_width, max_width;
@@ -272,6 +274,17 @@ void nc_gen_decorate(struct nc_gen *g);
 /* kernel.c: up to `count` statements in a scope of their own. */
 void nc_gen_block(struct nc_gen *g, unsigned count);
 void nc_gen_statement(struct nc_gen *g);
+/* Chooses kinds of statement among these, and adds the objects and locals that they need. */
+void nc_gen_use_statements(struct nc_gen *g, void (*const *allowed)(struct nc_gen *),
+                           unsigned count);
+
+/* graphics/: what stands for nc_gen_input(), nc_gen_uniform() and nc_gen_store_result() there. */
+nir_def *nc_gen_stage_input(struct nc_gen *g, nir_alu_type kind, unsigned bit_size, unsigned width);
+nir_def *nc_gen_stage_uniform(struct nc_gen *g, nir_alu_type kind, unsigned bit_size,
+                              unsigned width);
+void nc_gen_stage_result(struct nc_gen *g, nir_def *def);
+/* Returns false if it is the turn of one of a kernel's statements. */
+bool nc_gen_stage_statement(struct nc_gen *g);
 
 /* The statements. Each is a row of the table in kernel.c. */
 

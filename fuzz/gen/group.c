@@ -107,6 +107,8 @@ nc_gen_fence(struct nc_gen *g)
 {
    static const nir_memory_semantics orders[] = {NIR_MEMORY_ACQ_REL, NIR_MEMORY_ACQUIRE,
                                                  NIR_MEMORY_RELEASE};
+   if (g->stage)
+      return;
    const bool waits = nc_gen_is_uniform(g) && nc_one_in(g->stream, 2);
    const nir_variable_mode modes = any_modes(g);
    if (g->portable) {

@@ -93,7 +93,7 @@ weight_of(const struct nc_gen *g, unsigned kind)
 void
 nc_gen_statement(struct nc_gen *g)
 {
-   if (g->budget-- <= 0)
+   if (g->budget-- <= 0 || (g->stage && nc_gen_stage_statement(g)))
       return;
    unsigned total = 0;
    u_foreach_bit64(i, g->statement_kinds)
@@ -161,6 +161,25 @@ choose_statements(struct nc_gen *g)
    if (weight < 6)
       g->statement_kinds |= BITFIELD_BIT(0);
    return needs;
+}
+
+void
+nc_gen_use_statements(struct nc_gen *g, void (*const *allowed)(struct nc_gen *), unsigned count)
+{
+   choose_statements(g);
+   uint64_t kinds = 0;
+   unsigned needs = 0;
+   u_foreach_bit64(i, g->statement_kinds) {
+      for (unsigned a = 0; a < count; a++) {
+         kinds |= statements[i].build == allowed[a] ? BITFIELD64_BIT(i) : 0;
+         needs |= statements[i].build == allowed[a] ? statements[i].needs : 0;
+      }
+   }
+   g->statement_kinds = kinds ? kinds : BITFIELD_BIT(0);
+   for (unsigned objects = !!(needs & OBJECTS) + !!(needs & TWO_OBJECTS); objects; objects--)
+      nc_gen_object(g);
+   for (unsigned locals = needs & LOCALS ? nc_choose(g->stream, 3) : 0; locals; locals--)
+      nc_gen_add_local(g);
 }
 
 static void

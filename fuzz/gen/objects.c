@@ -11,6 +11,8 @@ nc_gen_vector_type(struct nc_gen *g, unsigned max_bytes)
 {
    static const unsigned widths[] = {1, 1, 1, 2, 2, 3, 4, 4, 8, 16};
    unsigned bit_size = nc_one_in(g->stream, 2) ? 8u << nc_choose(g->stream, 4) : g->usual_bit_size;
+   if (bit_size & g->lacked_sizes)
+      bit_size = 32;
    while (bit_size > max_bytes * 8)
       bit_size /= 2;
    unsigned width = nc_pick(g->stream, widths);

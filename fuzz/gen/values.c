@@ -28,7 +28,7 @@ nc_gen_has_type(const struct nc_gen *g, nir_alu_type kind, unsigned bit_size)
    if (kind == nir_type_float)
       return bit_size == 32 || (bit_size == 16 && g->target->caps.fp16) ||
              (bit_size == 64 && g->target->caps.fp64);
-   return (kind == nir_type_bool) == (bit_size == 1);
+   return (kind == nir_type_bool) == (bit_size == 1) && !(bit_size & g->lacked_sizes);
 }
 
 unsigned
@@ -128,6 +128,8 @@ load_input(struct nc_gen *g, nir_def *start, nir_alu_type kind, unsigned bit_siz
 nir_def *
 nc_gen_input(struct nc_gen *g, nir_alu_type kind, unsigned bit_size, unsigned width)
 {
+   if (g->stage)
+      return nc_gen_stage_input(g, kind, bit_size, width);
    return load_input(g, g->input, kind, bit_size, width);
 }
 
@@ -149,6 +151,8 @@ nc_gen_uniform(struct nc_gen *g, nir_alu_type kind, unsigned bit_size, unsigned 
          return nir_test_mask(b, left, BITFIELD_BIT(nc_choose(g->stream, 4)));
       return compare(g, left, nc_gen_constant(g, nir_type_int, 32, width));
    }
+   if (g->stage)
+      return nc_gen_stage_uniform(g, kind, bit_size, width);
    if (kind == nir_type_float || g->portable || bit_size * width > 256 || nc_one_in(g->stream, 2))
       return load_input(g, g->uniform_input, kind, bit_size, width);
 
@@ -299,6 +303,10 @@ nc_gen_keep_exact(struct nc_gen *g, nir_def *def)
 void
 nc_gen_store_result(struct nc_gen *g, nir_def *def)
 {
+   if (g->stage) {
+      nc_gen_stage_result(g, def);
+      return;
+   }
    if (def->bit_size == 1)
       def = nir_b2i32(&g->b, def);
 

@@ -54,7 +54,8 @@ read_spirv(struct nc_pipeline *pipeline, struct nc_stage *first)
    if (pipeline->error)
       return;
 
-   nc_foreach_stage(stage, pipeline) {
+   nc_foreach_stage(stage, pipeline)
+   {
       if (!pipeline->skip)
          pipeline->skip = nc_vulkan_shader_refusal(pipeline, stage->shader);
       if (!pipeline->skip)
@@ -107,7 +108,8 @@ inline_functions(UNUSED struct nc_pipeline *pipeline, struct nc_stage *stage)
    NIR_PASS(_, nir, nir_split_var_copies);
    NIR_PASS(_, nir, nir_split_per_member_structs);
    NIR_PASS(_, nir, nir_remove_dead_variables,
-            nir_var_shader_in | nir_var_shader_out | nir_var_system_value, &(nir_remove_dead_variables_options){.can_remove_var = is_not_captured});
+            nir_var_shader_in | nir_var_shader_out | nir_var_system_value,
+            &(nir_remove_dead_variables_options){.can_remove_var = is_not_captured});
    if (nc_is_graphics(nir))
       gather_outputs(nir);
    NIR_PASS(_, nir, nir_propagate_invariant, false);
@@ -205,7 +207,8 @@ lower_variables(struct nc_pipeline *pipeline, struct nc_stage *stage)
    nir_shader *nir = stage->shader;
    NIR_PASS(_, nir, nir_lower_global_vars_to_local);
    NIR_PASS(_, nir, nir_lower_var_copies);
-   if (nc_module_declares(nc_stage_source(pipeline, stage).module, SpvCapabilityVulkanMemoryModel))
+   if (pipeline->module &&
+       nc_module_declares(nc_stage_source(pipeline, stage).module, SpvCapabilityVulkanMemoryModel))
       NIR_PASS(_, nir, nir_lower_memory_model);
    NIR_PASS(_, nir, nir_opt_barrier_modes);
 

@@ -1,6 +1,6 @@
-# One nircheck for each script, here and in ../planted-bugs: an edited copy of a Mesa file comes
-# before Mesa's archives on the link line, and so replaces the original. The scripts' line numbers
-# hold for the pinned Mesa only.
+# One nircheck for each script, here and in ../planted-bugs and ../graphics-bugs: an edited copy of a
+# Mesa file comes before Mesa's archives on the link line, and so replaces the original. The scripts'
+# line numbers hold for the pinned Mesa only.
 
 past_bug_programs = []
 past_bugs_dir = ''

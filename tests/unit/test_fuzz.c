@@ -19,8 +19,8 @@
 
 static struct nc_suite suite;
 static const struct nc_target *generic;
-static const struct nc_fuzz_plan plan = {.suite = &suite,
-                                         .sources = NC_FUZZ_GENERATE | NC_FUZZ_VARY};
+static const struct nc_fuzz_plan plan = {
+   .suite = &suite, .sources = NC_FUZZ_GENERATE | NC_FUZZ_VARY, .stages = NC_COMPUTE_STAGES};
 
 static const uint8_t *
 bytes_of(uint64_t seed)

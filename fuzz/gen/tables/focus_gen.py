@@ -31,6 +31,8 @@ def exported(code: str) -> list[str]:
 
 def names(code: str) -> set[str]:
     return {*re.findall(r"\b(?:nir|ACCESS|GLSL_SAMPLER_DIM)_\w+", code),
+            *re.findall(r"\b(?:MESA_SHADER|FRAG_RESULT)_\w+|\bSYSTEM_VALUE_", code),
+            *re.findall(r"\bVARYING_SLOT_(?:CLIP_DIST)?", code),
             *re.findall(r"\b(?:is_shadow|is_sparse|indirect_callee)\b", code),
             *re.findall(r"\boptions->(\w+)", code),
             *(f"bit_size_{size}" for size in re.findall(r"bit_size\S* [=!<>]=? (8|16|64)\b", code))}

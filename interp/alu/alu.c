@@ -35,6 +35,15 @@ repair_ldexp(const struct nc_alu *alu, uint64_t *result)
       *result = bits;
 }
 
+/* The evaluator sets a sticky bit in the float that it goes through, also if that is infinite. */
+static void
+repair_double_to_half(const struct nc_alu *alu, uint64_t *result)
+{
+   const double x = nc_float(alu->src[0][0].bits, 64);
+   if (isfinite(x) && isnan(nc_float(*result, 16)))
+      *result = nc_float_bits(copysign(INFINITY, x), 16);
+}
+
 unsigned
 nc_evaluate(const struct nc_alu *alu, unsigned shadowed, unsigned float_mode, uint64_t *results)
 {
@@ -53,6 +62,8 @@ nc_evaluate(const struct nc_alu *alu, unsigned shadowed, unsigned float_mode, ui
       results[c] = nir_const_value_as_uint(dest[c], alu->bit_size);
    if (alu->op == nir_op_ldexp)
       repair_ldexp(alu, results);
+   if ((alu->op == nir_op_f2f16 || alu->op == nir_op_f2f16_rtne) && alu->src_bit_size[0] == 64)
+      repair_double_to_half(alu, results);
    return poison;
 }
 

@@ -150,6 +150,9 @@ is_outside_domain(const struct nc_alu *alu)
    case nir_op_fpow:
       return nc_float_operand(alu, 0, 0) < 0 ||
              (nc_float_operand(alu, 0, 0) == 0 && nc_float_operand(alu, 1, 0) <= 0);
+   case nir_op_fexp2:
+      /* exp2(log2(0) * 0) may become pow(0, 0). */
+      return isnan(nc_float_operand(alu, 0, 0)) && !(controls_of(alu) & nir_fp_exact);
    case nir_op_flrp:
       return !isfinite(nc_float_operand(alu, 0, 0) + nc_float_operand(alu, 1, 0) +
                        nc_float_operand(alu, 2, 0));
@@ -243,10 +246,16 @@ maybe_unfuse(struct nc_machine *machine, struct nc_alu *alu)
    if (alu->op != nir_op_ffma)
       return;
 
-   const unsigned size = alu->bit_size;
-   const double product = nc_float(
-      nc_float_bits(nc_float_operand(alu, 0, 0) * nc_float_operand(alu, 1, 0), size), size);
-   const uint64_t unfused = nc_float_bits(product + nc_float_operand(alu, 2, 0), size);
+   /* Both halves round as the shader's mode says. */
+   const unsigned mode = machine->float_mode & ~FLUSH_MODES;
+   struct nc_alu half = *alu;
+   uint64_t unfused;
+   half.num_inputs = 2;
+   half.op = nir_op_fmul;
+   nc_evaluate(&half, 0, mode, &half.src[0][0].bits);
+   half.op = nir_op_fadd;
+   half.src[1][0] = alu->src[2][0];
+   nc_evaluate(&half, 0, mode, &unfused);
    if (unfused == alu->dest[0].bits)
       return;
 
@@ -297,6 +306,8 @@ perturb_result(struct nc_machine *machine, struct nc_alu *alu, struct nc_value *
    enum nc_cause cause = nc_fp_nondeterminism(machine, result, size, controls);
    if (overflows || (may_be_rewritten &&
                      (extreme || is_extreme(result, size) || may_leave_range(alu, scale, exact))))
+      add_cause(&cause, NC_CAUSE_UNBOUNDED);
+   if ((isinf(result) || is_denormal(result, size)) && nc_ignores_rounding_mode(machine, alu))
       add_cause(&cause, NC_CAUSE_UNBOUNDED);
    if (nir_op_infos[alu->op].is_conversion) {
       const nir_alu_type from = nir_alu_type_get_base_type(nir_op_infos[alu->op].input_types[0]);

@@ -16,6 +16,7 @@ enum nc_property {
    NC_PROPERTY_CALLS,
    NC_PROPERTY_CALLS_TO_INLINE,
    NC_PROPERTY_RETURNS,
+   NC_PROPERTY_CODE_AFTER_RETURN,
    NC_PROPERTY_EXITS,
    NC_PROPERTY_VARIABLE_WORKGROUP,
    NC_PROPERTY_INITIALIZERS,
@@ -23,6 +24,7 @@ enum nc_property {
    NC_PROPERTY_CALLEE_INITIALIZERS,
    NC_PROPERTY_SYSTEM_VARIABLES,
    NC_PROPERTY_COMBINED_SAMPLERS,
+   NC_PROPERTY_UNORDERED_IMAGES,
    NC_PROPERTY_AGGREGATE_COPIES,
    NC_PROPERTY_COPIES,
    NC_PROPERTY_COPIES_ACROSS_MODES,
@@ -38,6 +40,7 @@ enum nc_property {
    NC_PROPERTY_LOWERED_IO,
    NC_PROPERTY_ORDERED_LOWERED_IO,
    NC_PROPERTY_MISALIGNED_UBO_LOADS,
+   NC_PROPERTY_NARROW_SHIFTED_ACCESS,
    NC_PROPERTY_GUARDED_LOADS,
    NC_PROPERTY_ODD_BITFIELD_REVERSE,
    NC_PROPERTY_PHIS,
@@ -75,7 +78,8 @@ struct nc_property_scope {
    uint32_t stages;           /* a bit for each that will do */
 };
 
-#define NC_WHOLE_SHADER ((struct nc_property_scope){nir_var_all, nir_address_format_logical, UINT32_MAX})
+#define NC_WHOLE_SHADER                                                                            \
+   ((struct nc_property_scope){nir_var_all, nir_address_format_logical, UINT32_MAX})
 
 bool nc_shader_has(nir_shader *shader, enum nc_property property, struct nc_property_scope scope);
 

@@ -65,6 +65,17 @@ is_return(UNUSED const struct nc_property_query *q, nir_instr *instr)
 }
 
 static bool
+is_return_before_code(const struct nc_property_query *q, nir_instr *instr)
+{
+   if (!is_return(q, instr) || !nir_cf_node_next(&instr->block->cf_node))
+      return false;
+   const nir_cf_node *node = &instr->block->cf_node;
+   while (node && node->type != nir_cf_node_loop)
+      node = node->parent;
+   return !node;
+}
+
+static bool
 is_exit(const struct nc_property_query *q, nir_instr *instr)
 {
    return is_return(q, instr) ||
@@ -86,6 +97,33 @@ has_combined_sampler(const struct nc_property_query *q)
          return true;
    }
    return false;
+}
+
+static bool
+has_unordered_images(const struct nc_property_query *q)
+{
+   int last_image = -1, last_sampler = -1;
+   nir_foreach_variable_with_modes(var, q->shader, nir_var_image | nir_var_uniform) {
+      int *last = glsl_type_is_image(var->type) || glsl_type_is_texture(var->type) ? &last_image
+                  : var->type == glsl_bare_sampler_type()                          ? &last_sampler
+                                                                                   : NULL;
+      if (!last)
+         continue;
+      if (var->data.location <= *last)
+         return true;
+      *last = var->data.location;
+   }
+   return false;
+}
+
+static bool
+is_narrow_shifted_access(UNUSED const struct nc_property_query *q, nir_intrinsic_instr *intr)
+{
+   if (!nir_intrinsic_has_align_mul(intr) || !nir_intrinsic_has_offset_shift(intr) ||
+       !nir_intrinsic_offset_shift(intr))
+      return false;
+   const bool loads = nir_intrinsic_infos[intr->intrinsic].has_dest;
+   return nir_intrinsic_align(intr) < 4 || (!loads && intr->src[0].ssa->bit_size < 32);
 }
 
 static bool
@@ -341,6 +379,9 @@ const struct nc_property_test nc_property_tests[NC_PROPERTY_OTHER_STAGE] = {
       "a shader without calls, or options(driver_functions)", .instr = is_call_to_inline},
    [NC_PROPERTY_RETURNS] = {
       "functions without returns (run nir_lower_returns first)", .instr = is_return},
+   [NC_PROPERTY_CODE_AFTER_RETURN] = {
+      "no control flow right after a return (run nir_opt_dead_cf first)",
+      .instr = is_return_before_code},
    [NC_PROPERTY_EXITS] = {
       "functions without returns or halts (run nir_lower_halt_to_return and nir_lower_returns first)",
       "nir_lower_halt_to_return,nir_lower_returns", .instr = is_exit},
@@ -358,6 +399,9 @@ const struct nc_property_test nc_property_tests[NC_PROPERTY_OTHER_STAGE] = {
       "system values as intrinsics (run opencl_bind first)", .instr = is_system_variable},
    [NC_PROPERTY_COMBINED_SAMPLERS] = {
       "samplers apart from their images, as in OpenCL", .shader = has_combined_sampler},
+   [NC_PROPERTY_UNORDERED_IMAGES] = {
+      "images and samplers in the order of their locations, as a kernel's arguments are",
+      .shader = has_unordered_images},
    [NC_PROPERTY_AGGREGATE_COPIES] = {
       "copies of vectors only (run nir_split_var_copies first)",
       "nir_split_var_copies", .intrinsic = is_aggregate_copy},
@@ -396,6 +440,8 @@ const struct nc_property_test nc_property_tests[NC_PROPERTY_OTHER_STAGE] = {
    [NC_PROPERTY_MISALIGNED_UBO_LOADS] = {
       "UBO loads whose align_offset is a whole number of components "
       "(run nir_lower_mem_access_bit_sizes first)", .intrinsic = is_misaligned_ubo_load},
+   [NC_PROPERTY_NARROW_SHIFTED_ACCESS] = {
+      "no offset_shift on an access to a part of a dword", .intrinsic = is_narrow_shifted_access},
    [NC_PROPERTY_GUARDED_LOADS] = {
       "ACCESS_CAN_SPECULATE on each load that it can take out of a branch, if it has no limit",
       .intrinsic = is_guarded_load},

@@ -229,6 +229,32 @@ class Refusals(harness.TestCase):
                             "nir_split_vars.c")
         self.opt(INITIALIZED.replace("VALUE", "null"), "nir_shrink_vec_array_vars", 0)
 
+    def test_mediump_variables_are_not_copied_across_modes(self):
+        private = COPY.replace("TO", "inner")
+        self.assert_refused(private, "nir_lower_mediump_vars(modes=shared)", "nir_lower_mediump.c")
+        self.opt(private, "nir_lower_mediump_vars", 0)
+
+    def test_only_in_a_loop_may_control_flow_follow_a_return(self):
+        text = "%c = load_const (true)\nreturn\nif %c {\n}\n"
+        self.assert_refused(text, "nir_lower_returns", "nir_lower_returns.c")
+        self.opt(text, "nir_opt_dead_cf,nir_lower_returns", 0)
+        self.opt("loop {\n" + text + "}\n", "nir_lower_returns", 0)
+
+    def test_a_kernels_images_come_in_order(self):
+        images = ("decl_var image image2D a (location=1)\n"
+                  "decl_var image image2D b (location={})\nimpl main {{\n}}\n")
+        self.assert_refused(images.format(0), "nir_lower_cl_images", "nir_lower_cl_images.c")
+        self.opt(images.format(2), "nir_lower_cl_images", 0)
+
+    def test_a_part_of_a_dword_has_no_shifted_offset(self):
+        if self.mesa_version().startswith("25.0."):
+            self.skipTest("this Mesa has no offset_shift")
+        store = ("%zero = load_const (0)\n{} %x = load_const (0)\n"
+                 "@store_ssbo (%x, %zero, %zero) (align_mul=4, offset_shift=1)\n")
+        chain = "nir_lower_mem_access_bit_sizes(dword_stores)"
+        self.assert_refused(store.format(16), chain, "nir_lower_mem_access_bit_sizes.c")
+        self.opt(store.format(32), chain, 0)
+
     def test_only_some_passes_refuse_a_continue_construct(self):
         self.assert_refused(LOOP, "nir_opt_dce", "nir_opt_dce.c")
         self.opt(LOOP, "nir_opt_cse,nir_lower_continue_constructs,nir_opt_dce", 0)

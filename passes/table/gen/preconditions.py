@@ -79,7 +79,11 @@ PRECONDITIONS = {
         without("callee_initializers", "nir_functions.c:286",
                 "of constant initializers before function inlining"),
     ],
-    "nir_lower_returns": [no_continue_construct("nir_lower_returns.c:85")],
+    "nir_lower_returns": [
+        no_continue_construct("nir_lower_returns.c:85"),
+        without("code_after_return", "nir_lower_returns.c:226",
+                "assert(nir_cf_node_next(&block->cf_node) == NULL)"),
+    ],
     "nir_remove_non_entrypoints": [INLINED],
     "nir_remove_non_cmat_call_entrypoints": [INLINED],
 
@@ -116,6 +120,10 @@ PRECONDITIONS = {
                 "There should be no copies whatsoever at this point"),
         without("access_without_variable", "nir_lower_locals_to_regs.c:72",
                 "We should have hit a variable dereference", "nir_var_function_temp"),
+    ],
+    "nir_lower_mediump_vars": [
+        without("copies_across_modes", "nir_lower_mediump.c:316",
+                "If we convert once side of a copy and not the other"),
     ],
     "nir_lower_var_copies": [LEAF_COPIES],
     "nir_lower_vars_to_scratch": [LOCAL_INITIALIZERS],
@@ -159,6 +167,11 @@ PRECONDITIONS = {
         without("exits", "nir_lower_variable_initializers.c:201",
                 "To easily get to the end of the shader it relies on all exits"),
     ],
+    "nir_lower_mem_access_bit_sizes": [
+        Precondition("narrow_shifted_access", f"nir_lower_mem_access_bit_sizes.c:{line}",
+                     "TODO add support for offset_shift.", argument=argument, bits="true")
+        for argument, line in (("dword_loads", 213), ("dword_stores", 401))
+    ],
     "nir_lower_memory_model": [no_continue_construct("nir_lower_memory_model.c:176")],
     "nir_lower_scratch_to_var": [
         without("calls", "nir_lower_scratch_to_var.c:99",
@@ -183,6 +196,7 @@ PRECONDITIONS = {
     "nir_lower_cl_images": [
         without("combined_samplers", "nir_lower_cl_images.c:170",
                 "assert(!glsl_type_is_sampler(var->type))"),
+        without("unordered_images", "nir_lower_cl_images.c:129", "Assume they come in order"),
     ],
 
     # Workgroups.

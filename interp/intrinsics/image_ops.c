@@ -20,7 +20,10 @@ find_image(struct nc_invocation *inv, enum nc_location location, struct nc_image
    const uint32_t base = has_base ? nir_intrinsic_range_base(inv->current->intr) : 0;
    if (handle->undefined || !nc_find_image(inv, base + handle->bits, location, image)) {
       nc_give_undefined(inv, handle->undefined ? handle->provenance : 0);
-      if (!inv->current->components || inv->current->atomic)
+      const bool writes = !inv->current->components || inv->current->atomic;
+      if (writes && handle->undefined)
+         nc_use_undefined(inv, NC_FAULT_UNDEFINED_ADDRESS, inv->current->instr, handle->provenance);
+      else if (writes)
          nc_fault(inv, NC_FAULT_BAD_STORE, inv->current->instr, 0,
                   "a store goes to an image that is not bound");
       return false;

@@ -72,6 +72,43 @@ MISTAKES = [
     ("nir_shader_gather_info", "nir_shader_gather_info", "writes_memory"),
 ]
 
+STAGES = {
+    "tesc": """layout(vertices = 3) out;
+layout(location = 0) in vec4 colours[][2];
+layout(location = 0) out vec4 results[][2];
+void main() {
+   results[gl_InvocationID][gl_InvocationID & 1] = colours[2 - gl_InvocationID][gl_PrimitiveID & 1];
+}""",
+    "geom": """layout(points) in;
+layout(points, max_vertices = 2) out;
+layout(location = 0, stream = 1) out int number;
+void main() {
+   gl_Position = gl_in[0].gl_Position;
+   EmitStreamVertex(0);
+   number = 3;
+   EmitStreamVertex(1);
+}""",
+    "frag": """layout(location = 0) out vec4 colour;
+void main() {
+   if ((int(gl_FragCoord.x) & 1) == 0)
+      discard;
+   colour = gl_FragCoord;
+}""",
+}
+
+# How an analysis is wrong, a stage that shows it, the chain, and the kind of the finding.
+GATHER, COUNT = "nir_shader_gather_info", "nir_gs_count_vertices_and_primitives"
+GRAPHICS_MISTAKES = [
+    ("last output", "tesc", GATHER, "outputs_written"),
+    ("last output", "tesc", f"nir_lower_io,nir_opt_constant_folding,{GATHER}", "outputs_written"),
+    ("indirect inputs", "tesc", GATHER, "inputs_read_indirectly"),
+    ("other vertices", "tesc", GATHER, "tcs_cross_invocation_inputs_read"),
+    ("streams", "geom", GATHER, "active_stream_mask"),
+    ("discard", "frag", GATHER, "uses_discard"),
+    ("vertices", "geom", "nir_lower_gs_intrinsics,nir_lower_vars_to_ssa,loop(nir_opt_copy_prop,"
+     f"nir_opt_constant_folding,nir_opt_dead_cf,nir_opt_remove_phis),{COUNT}", "vertices"),
+]
+
 
 class Analyses(harness.TestCase):
     def wrong(self, mistake, *args, status):
@@ -97,6 +134,15 @@ class Analyses(harness.TestCase):
                                  [(name, f"claims-{name}-{kind}")], run)
                 run = self.run_shader("", "--focus", name, status=0)
                 self.assertIn(f"{name}: 1 answered for a shader, 1 tested by a run", run.stdout)
+
+    def test_those_of_graphics_stages_are_blamed_when_wrong_and_only_then(self):
+        for mistake, stage, passes, kind in GRAPHICS_MISTAKES:
+            with self.subTest(mistake, passes=passes):
+                path = self.write(f"a.{stage}", f"#version 450\n{STAGES[stage]}\n")
+                run = self.wrong(mistake, "run", path, "--passes", passes, status=1)
+                self.assertIn(f"claims-{passes.split(',')[-1]}-{kind}",
+                              [finding["signature"] for finding in run.findings], run)
+                self.wrong("", "run", path, "--passes", passes, status=0)
 
     def test_they_are_called_without_a_focus(self):
         run = self.run_shader("nir_divergence_analysis")

@@ -157,5 +157,15 @@ class Model(harness.TestCase):
         self.compare(inside, outside, status=0)
 
 
+class Lowering(harness.TestCase):
+    def test_what_nir_lower_tex_makes_of_a_fragment_shader_agrees(self):
+        passes = ("nir_lower_vars_to_ssa,nir_opt_copy_prop,nir_opt_cse,"
+                  "nir_lower_tex(txd=false,optimize_txd),"
+                  "nir_lower_tex(shadow,gathers,zero_width,one_d,amd)")
+        run = self.nircheck("run", harness.DATA / "textures" / "lookups.frag", "--passes", passes,
+                            *self.older_bugs(), status=0)
+        self.assertIn("compared (100.0%)", run.stdout)
+
+
 if __name__ == "__main__":
     harness.main()

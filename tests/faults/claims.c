@@ -119,6 +119,25 @@ WRAP(void, nir_shader_gather_info, nir_shader *shader, nir_function_impl *entry)
 {
    __real_nir_shader_gather_info(shader, entry);
    shader->info.writes_memory &= !is_wrong("nir_shader_gather_info");
+   if (is_wrong("last output"))
+      shader->info.outputs_written &=
+         BITFIELD64_MASK(util_last_bit64(shader->info.outputs_written | 1) - 1);
+   if (is_wrong("indirect inputs"))
+      shader->info.inputs_read_indirectly = 0;
+   if (is_wrong("other vertices") && shader->info.stage == MESA_SHADER_TESS_CTRL)
+      shader->info.tess.tcs_cross_invocation_inputs_read = 0;
+   if (is_wrong("streams") && shader->info.stage == MESA_SHADER_GEOMETRY)
+      shader->info.gs.active_stream_mask &= 1;
+   if (is_wrong("discard") && shader->info.stage == MESA_SHADER_FRAGMENT)
+      shader->info.fs.uses_discard = false;
+}
+
+WRAP(void, nir_gs_count_vertices_and_primitives, const nir_shader *shader, int *vertices,
+     int *primitives, int *decomposed, unsigned streams)
+{
+   __real_nir_gs_count_vertices_and_primitives(shader, vertices, primitives, decomposed, streams);
+   if (is_wrong("vertices") && vertices && vertices[0] >= 0)
+      vertices[0]++;
 }
 
 /* Makes every access plain. */

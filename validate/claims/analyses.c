@@ -30,6 +30,7 @@ enum id {
    FLOAT_CLASS,
    LOOPS,
    GATHER_INFO,
+   GS_COUNTS,
    DIVERGENCE,
    BITS_USED,
    NUM_ANALYSES,
@@ -60,6 +61,7 @@ static const struct {
    [FLOAT_CLASS] = {.family = NC_IF_MESA_HAS(FP_CLASSES, &nc_float_class_analysis, NULL)},
    [LOOPS] = {&nc_loop_analysis, CONTINUE_CONSTRUCTS | NO_LOOPS | WIDE_BOOLEANS},
    [GATHER_INFO] = {&nc_gather_info_analysis, FUNCTIONS},
+   [GS_COUNTS] = {.family = &nc_gs_count_analysis},
    [DIVERGENCE] = {&nc_divergence_analysis, CONTINUE_CONSTRUCTS | RETURNS | UNKNOWN_VARIABLES},
    [BITS_USED] = {.family = &nc_bits_used_analysis},
 };
@@ -81,12 +83,20 @@ nc_analysis_name(unsigned index)
    return analyses[index].family->name;
 }
 
+static void
+find_intrinsic(void *data)
+{
+   nir_intrinsic_from_system_value(((const nir_variable *)data)->data.location);
+}
+
 static unsigned
 find_obstacles(const nir_shader *shader)
 {
    unsigned found = NO_LOOPS;
    nir_foreach_variable_with_modes(var, shader, nir_var_system_value) {
-      if (var->data.location == SYSTEM_VALUE_GLOBAL_GROUP_SIZE)
+      struct nc_assertion failure;
+      if (var->data.location == SYSTEM_VALUE_GLOBAL_GROUP_SIZE ||
+          !nc_trap(find_intrinsic, var, &failure))
          found |= UNKNOWN_VARIABLES;
    }
    nir_foreach_function(function, shader)
@@ -294,6 +304,15 @@ wanted_by_default(struct nc_analysis_plan *plan, const struct nc_analysis_point 
 
    if (!plan->has_seen_divergence && has_divergence(point->live)) {
       plan->has_seen_divergence = true;
+      return BIT(DIVERGENCE);
+   }
+   /* The last shader has none of what these passes lower. */
+   if (nc_starts_with(point->pass, "nir_lower_io") && !point->snapshot->shader->info.io_lowered &&
+       point->snapshot->shader->info.stage != MESA_SHADER_COMPUTE &&
+       point->snapshot->shader->info.stage != MESA_SHADER_KERNEL)
+      return BIT(GATHER_INFO);
+   if (!strcmp(point->pass, "nir_lower_subgroups") && !plan->has_lowered_subgroups) {
+      plan->has_lowered_subgroups = true;
       return BIT(DIVERGENCE);
    }
    if (strcmp(point->pass, "nir_opt_loop_unroll") != 0)

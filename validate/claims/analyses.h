@@ -21,7 +21,7 @@ struct nc_analysis_plan {
 
    /* Private. */
    unsigned shaders_seen, tested_before_unrolling;
-   bool has_unrolled, has_seen_divergence, follows_focused_step;
+   bool has_unrolled, has_lowered_subgroups, has_seen_divergence, follows_focused_step;
 };
 
 /* A shader that a step is about to be given, or the last of its case. */

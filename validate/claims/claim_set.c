@@ -59,6 +59,14 @@ nc_claim_after(struct nc_claim_set *set, const nir_instr *instr, struct nc_claim
 }
 
 void
+nc_claim_before(struct nc_claim_set *set, const nir_instr *instr, struct nc_claim claim)
+{
+   const nir_instr *previous = nir_instr_prev((nir_instr *)instr);
+   const bool is_first = !previous || previous->type == nir_instr_type_phi;
+   add_claim(set, is_first ? (const void *)instr->block : previous, claim);
+}
+
+void
 nc_claim_on_entry(struct nc_claim_set *set, const nir_block *block, struct nc_claim claim)
 {
    add_claim(set, block, claim);
@@ -257,7 +265,7 @@ nc_refute(struct nc_invocation *inv, const struct nc_claim *claim, const nir_ins
 
    uint32_t id[3];
    nc_invocation_id(inv, id);
-   ralloc_asprintf_append(&message, ", in invocation (%u, %u, %u)", id[0], id[1], id[2]);
+   nc_append_invocation(&message, id);
    struct nc_witness *witness = &run->witnesses[claim ? claim->family : 0];
    *witness = (struct nc_witness){instr ? nc_instr_name(instr) : "block", message, instr,
                                   .subject = claim ? claim->def : NULL};

@@ -14,9 +14,19 @@
 #define FEW_LAUNCHES 4
 
 static const struct nc_claim_family *const families[] = {
-   &nc_access_flag_claims,     &nc_range_claims,       &nc_no_wrap_claims,
-   &nc_uniform_operand_claims, &nc_speculation_claims, &nc_hoisted_load_claims,
-   &nc_shader_info_claims,     &nc_volatile_claims,    &nc_uniform_register_claims,
+   &nc_access_flag_claims,
+   &nc_range_claims,
+   &nc_no_wrap_claims,
+   &nc_uniform_operand_claims,
+   &nc_speculation_claims,
+   &nc_hoisted_load_claims,
+   &nc_shader_info_claims,
+   &nc_volatile_claims,
+   &nc_uniform_register_claims,
+   &nc_io_mask_claims,
+   &nc_io_slot_claims,
+   &nc_io_base_claims,
+   &nc_xfb_claims,
 };
 
 #define NUM_FAMILIES ARRAY_SIZE(families)
@@ -60,7 +70,8 @@ fingerprints_of(struct nc_snapshot *snapshot)
       if (!may_claim(instr))
          continue;
       for (unsigned i = 0; i < NUM_FAMILIES; i++) {
-         const uint32_t print = families[i]->fingerprint(snapshot->shader, instr);
+         const uint32_t print =
+            families[i]->fingerprint ? families[i]->fingerprint(snapshot->shader, instr) : 0;
          if (print)
             nc_append(&prints->lists[i], uint32_t, print);
       }
@@ -129,6 +140,7 @@ gather(struct judge *judge, struct nc_snapshot *snapshot, const nir_shader *earl
 {
    struct nc_claim_set *set = nc_claim_set_create(judge, snapshot->shader);
    set->earlier = earlier;
+   set->step = earlier ? judge->step : NULL;
    nc_claim_set_gather(set, families[judge->id]);
    return set;
 }
@@ -219,6 +231,15 @@ judge_family(const struct nc_claim_step *step, unsigned id, bool thorough)
 {
    struct judge *judge = ralloc(NULL, struct judge);
    *judge = (struct judge){step, step->ctx->state[NC_CHECK_CLAIMS], .id = id};
+
+   /* Most steps leave these families nothing to doubt, which takes no run to see. */
+   if (families[id]->is_mostly_static) {
+      judge->after = gather(judge, step->after, step->before->shader);
+      if (!judge->after->claiming) {
+         ralloc_free(judge);
+         return (struct nc_outcome){.kind = NC_EQUAL};
+      }
+   }
 
    /* Whether the changed code is reached at all is for the comparison of results to say. */
    struct nc_outcome joined = {.kind = NC_EQUAL};

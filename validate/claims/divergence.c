@@ -150,10 +150,14 @@ gather_block(struct gatherer *g)
 }
 
 static bool
-has_jump(const nir_shader *shader, nir_jump_type type)
+ends_early(const nir_shader *shader)
 {
    nc_foreach_instr(instr, shader) {
-      if (instr->type == nir_instr_type_jump && nir_instr_as_jump(instr)->type == type)
+      const nir_intrinsic_instr *intr = nc_as_intrinsic(instr);
+      if (intr ? intr->intrinsic == nir_intrinsic_terminate ||
+                    intr->intrinsic == nir_intrinsic_terminate_if
+               : instr->type == nir_instr_type_jump &&
+                    nir_instr_as_jump(instr)->type == nir_jump_halt)
          return true;
    }
    return false;
@@ -166,7 +170,7 @@ gather(struct nc_claim_set *set)
 
    /* A function may be called by only some lanes, and the lanes that halt are not missed. */
    nir_function_impl *impl = nc_entry_impl(set->shader);
-   const bool halts = has_jump(set->shader, nir_jump_halt);
+   const bool halts = ends_early(set->shader);
    const unsigned all_lanes = nc_claim_new_counter(set);
    nir_metadata_require(impl, nir_metadata_block_index);
 

@@ -34,6 +34,8 @@ struct nc_claim_family {
    uint32_t (*fingerprint)(const nir_shader *shader, nir_instr *instr);
    /* The same question, for claims that are not on instructions. */
    bool (*changed)(const nir_shader *before, const nir_shader *after);
+   /* `gather` can tell the true claims from the shader alone, and adds only the others. */
+   bool is_mostly_static;
    /* False if the plain run already shows that every claim holds. */
    bool (*may_be_false)(const struct nc_run *run);
    /* False if a correct step could have made this instruction's claim false. */
@@ -48,11 +50,13 @@ struct nc_claim_family {
 extern const struct nc_claim_family nc_access_flag_claims, nc_hoisted_load_claims,
    nc_no_wrap_claims, nc_range_claims, nc_shader_info_claims, nc_speculation_claims,
    nc_uniform_operand_claims, nc_uniform_register_claims, nc_volatile_claims;
+extern const struct nc_claim_family nc_io_base_claims, nc_io_mask_claims, nc_io_slot_claims,
+   nc_xfb_claims;
 /* All that divergence analysis takes to be uniform without proof. */
 extern const struct nc_claim_family nc_uniform_premises;
 extern const struct nc_claim_family nc_bits_used_analysis, nc_divergence_analysis,
-   nc_float_class_analysis, nc_gather_info_analysis, nc_loop_analysis, nc_lsb_zero_analysis,
-   nc_modulo_analysis, nc_overflow_analysis, nc_upper_bound_analysis;
+   nc_float_class_analysis, nc_gather_info_analysis, nc_gs_count_analysis, nc_loop_analysis,
+   nc_lsb_zero_analysis, nc_modulo_analysis, nc_overflow_analysis, nc_upper_bound_analysis;
 
 struct nc_claim_step {
    struct nc_check_context *ctx;
@@ -79,8 +83,9 @@ struct nc_claim {
 
 /* The claims of some families about one shader. It is a ralloc context. */
 struct nc_claim_set {
-   nir_shader *shader;        /* a family that has a set of its own may put a copy here */
-   const nir_shader *earlier; /* the shader before the step, if this is the one after it */
+   nir_shader *shader;               /* a family that has a set of its own may put a copy here */
+   const nir_shader *earlier;        /* the shader before the step, if this is the one after it */
+   const struct nc_claim_step *step; /* likewise */
    const struct nc_claim_family *families[NC_MAX_FAMILIES];
    unsigned num_families, num_claims;
    unsigned claiming;                /* a bit for each family that claims something */
@@ -125,6 +130,8 @@ void nc_claim_set_gather(struct nc_claim_set *set, const struct nc_claim_family 
 
 /* For `gather`. Claims at one place are tested in the order in which they were added. */
 void nc_claim_after(struct nc_claim_set *set, const nir_instr *instr, struct nc_claim claim);
+/* For an instruction that may end its invocation. */
+void nc_claim_before(struct nc_claim_set *set, const nir_instr *instr, struct nc_claim claim);
 void nc_claim_on_entry(struct nc_claim_set *set, const nir_block *block, struct nc_claim claim);
 /* For a family with a set of its own, whose claims a monitor tests. */
 void nc_claim_by_monitor(struct nc_claim_set *set, const struct nc_monitor *monitor);
@@ -211,6 +218,16 @@ nc_fingerprint(uint32_t a, uint32_t b, uint32_t c)
 {
    return ((a * 0x9e3779b1u + b) * 0x85ebca6bu + c) * 0xc2b2ae35u | 1;
 }
+
+/* A member of shader_info as a finding's kind has it: "uses_discard" for "fs.uses_discard". */
+static inline const char *
+nc_member_kind(const char *member)
+{
+   return strchr(member, '.') ? strchr(member, '.') + 1 : member;
+}
+
+/* graphics/io_masks.c: claims that the masks of slots in the set's shader_info are whole. */
+void nc_claim_io_masks(struct nc_claim_set *set);
 
 /* uniform_operands.c: two lanes of the waiting subgroup in which the claim's value differs in the
  * bits of `mask`. Returns false if there are none.

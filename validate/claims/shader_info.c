@@ -8,168 +8,8 @@
  * small shows as an access out of bounds.
  */
 
-#include "validate/claims/family.h"
-
 #include "ir/shader.h"
-
-/* Each says whether the flag is set, and whether an instruction needs it. */
-struct flag {
-   const char *name;
-   bool (*is_set)(const shader_info *info);
-   bool (*is_needed)(const nir_instr *instr);
-};
-
-#define IS_SET(member)                                                                             \
-   static bool has_##member(const shader_info *info)                                               \
-   {                                                                                               \
-      return info->member;                                                                         \
-   }
-
-IS_SET(writes_memory)
-IS_SET(uses_control_barrier)
-IS_SET(uses_memory_barrier)
-IS_SET(uses_wide_subgroup_intrinsics)
-IS_SET(uses_resource_info_query)
-
-static nir_intrinsic_op
-intrinsic_of(const nir_instr *instr)
-{
-   return nc_as_intrinsic(instr) ? nc_as_intrinsic(instr)->intrinsic : nir_num_intrinsics;
-}
-
-static bool
-needs_writes_memory(const nir_instr *instr)
-{
-   switch (intrinsic_of(instr)) {
-   case nir_intrinsic_store_deref:
-   case nir_intrinsic_deref_atomic:
-   case nir_intrinsic_deref_atomic_swap:
-      return nir_deref_mode_is_in_set(nir_src_as_deref(nc_as_intrinsic(instr)->src[0]),
-                                      nir_var_mem_ssbo | nir_var_mem_global);
-   case nir_intrinsic_store_global:
-   case nir_intrinsic_global_atomic:
-   case nir_intrinsic_global_atomic_swap:
-   case nir_intrinsic_store_ssbo:
-   case nir_intrinsic_ssbo_atomic:
-   case nir_intrinsic_ssbo_atomic_swap:
-   case nir_intrinsic_image_store:
-   case nir_intrinsic_image_atomic:
-   case nir_intrinsic_image_atomic_swap:
-   case nir_intrinsic_image_deref_store:
-   case nir_intrinsic_image_deref_atomic:
-   case nir_intrinsic_image_deref_atomic_swap:
-   case nir_intrinsic_bindless_image_store:
-   case nir_intrinsic_bindless_image_atomic:
-   case nir_intrinsic_bindless_image_atomic_swap:
-      return true;
-   default:
-      return false;
-   }
-}
-
-static bool
-needs_uses_control_barrier(const nir_instr *instr)
-{
-   return intrinsic_of(instr) == nir_intrinsic_barrier &&
-          nir_intrinsic_execution_scope(nc_as_intrinsic(instr)) != SCOPE_NONE;
-}
-
-static bool
-needs_uses_memory_barrier(const nir_instr *instr)
-{
-   return intrinsic_of(instr) == nir_intrinsic_barrier &&
-          nir_intrinsic_memory_scope(nc_as_intrinsic(instr)) != SCOPE_NONE;
-}
-
-static bool
-needs_uses_wide_subgroup_intrinsics(const nir_instr *instr)
-{
-   switch (intrinsic_of(instr)) {
-   case nir_intrinsic_vote_any:
-   case nir_intrinsic_vote_all:
-   case nir_intrinsic_vote_ieq:
-   case nir_intrinsic_vote_feq:
-   case nir_intrinsic_ballot:
-   case nir_intrinsic_elect:
-   case nir_intrinsic_read_invocation:
-   case nir_intrinsic_read_first_invocation:
-   case nir_intrinsic_shuffle:
-   case nir_intrinsic_shuffle_xor:
-   case nir_intrinsic_shuffle_up:
-   case nir_intrinsic_shuffle_down:
-   case nir_intrinsic_reduce:
-   case nir_intrinsic_inclusive_scan:
-   case nir_intrinsic_exclusive_scan:
-      return true;
-   default:
-      return false;
-   }
-}
-
-static bool
-needs_uses_resource_info_query(const nir_instr *instr)
-{
-   if (instr->type == nir_instr_type_tex)
-      return nir_instr_as_tex(instr)->op == nir_texop_txs;
-   const nir_intrinsic_op op = intrinsic_of(instr);
-   return op == nir_intrinsic_image_size || op == nir_intrinsic_image_deref_size ||
-          op == nir_intrinsic_bindless_image_size ||
-          (op == nir_intrinsic_get_ssbo_size && !NC_LACKS_BUFFER_RESOURCE_INFO);
-}
-
-#define FLAG(member)                                                                               \
-   {                                                                                               \
-#member, has_##member, needs_##member                                                        \
-   }
-static const struct flag flags[] = {
-   FLAG(writes_memory),
-   FLAG(uses_control_barrier),
-   FLAG(uses_memory_barrier),
-   FLAG(uses_wide_subgroup_intrinsics),
-   FLAG(uses_resource_info_query),
-};
-
-static gl_system_value
-system_value_of(const nir_instr *instr)
-{
-   switch (intrinsic_of(instr)) {
-   case nir_intrinsic_load_local_invocation_id:
-   case nir_intrinsic_load_local_invocation_index:
-   case nir_intrinsic_load_global_invocation_id:
-   case nir_intrinsic_load_base_global_invocation_id:
-   case nir_intrinsic_load_workgroup_id:
-   case nir_intrinsic_load_num_workgroups:
-   case nir_intrinsic_load_workgroup_size:
-   case nir_intrinsic_load_work_dim:
-   case nir_intrinsic_load_subgroup_size:
-   case nir_intrinsic_load_subgroup_invocation:
-   case nir_intrinsic_load_subgroup_id:
-   case nir_intrinsic_load_num_subgroups:
-      return nir_system_value_from_intrinsic(intrinsic_of(instr));
-   default:
-      return SYSTEM_VALUE_MAX;
-   }
-}
-
-/* The member that the instruction needs and `info` lacks, or NULL. If `only` is given, one that it
- * has.
- */
-static const char *
-missing_flag(const shader_info *info, const shader_info *only, const nir_instr *instr)
-{
-   if (instr->type != nir_instr_type_intrinsic && instr->type != nir_instr_type_tex)
-      return NULL;
-
-   for (unsigned i = 0; i < ARRAY_SIZE(flags); i++) {
-      if (!flags[i].is_set(info) && (!only || flags[i].is_set(only)) && flags[i].is_needed(instr))
-         return flags[i].name;
-   }
-   const gl_system_value value = system_value_of(instr);
-   return value != SYSTEM_VALUE_MAX && !BITSET_TEST(info->system_values_read, value) &&
-                (!only || BITSET_TEST(only->system_values_read, value))
-             ? "system_values_read"
-             : NULL;
-}
+#include "validate/claims/info_flags.h"
 
 static const char *
 missing_bit_size(const shader_info *info, const nir_instr *instr)
@@ -193,7 +33,7 @@ static struct slot
 slot_of(const shader_info *info, const nir_instr *instr)
 {
    const nir_intrinsic_instr *intr = nc_as_intrinsic(instr);
-   switch (intrinsic_of(instr)) {
+   switch (nc_intrinsic_of(instr)) {
    case nir_intrinsic_load_ubo:
       return (struct slot){intr->src[0].ssa, info->num_ubos, "num_ubos"};
    case nir_intrinsic_load_ssbo:
@@ -247,12 +87,14 @@ refute(struct nc_invocation *inv, const struct nc_claim *claim)
    struct nc_witness *witness = nc_refute(
       inv, claim, claim->instr, "info.%s does not cover an instruction that runs", member);
    const char *need = ralloc_asprintf(witness->message, "shader->info.%s", member);
-   if (system_value_of(claim->instr) != SYSTEM_VALUE_MAX)
+   if (nc_system_value_of(claim->instr) != SYSTEM_VALUE_MAX)
       need = ralloc_asprintf(need, "BITSET_TEST(%s, %s)", need,
-                             gl_system_value_name(system_value_of(claim->instr)));
+                             gl_system_value_name(nc_system_value_of(claim->instr)));
    else if (claim->instr->type == nir_instr_type_alu)
       need = ralloc_asprintf(need, "(%s & %u) != 0", need, nir_instr_def(claim->instr)->bit_size);
-   witness->kind = member;
+   else if (nc_emitted_stream(claim->instr))
+      need = ralloc_asprintf(need, "(%s & %u) != 0", need, nc_emitted_stream(claim->instr));
+   witness->kind = nc_member_kind(member);
    witness->expectation = need;
 }
 
@@ -266,7 +108,7 @@ fingerprint(const nir_shader *shader, nir_instr *instr)
    const nir_scalar index = nir_get_scalar(slot.def, 0);
    return nir_scalar_is_const(index) && !is_past(nir_scalar_as_uint(index), slot.count)
              ? 0
-             : nc_fingerprint(intrinsic_of(instr), slot.count, nir_scalar_is_const(index));
+             : nc_fingerprint(nc_intrinsic_of(instr), slot.count, nir_scalar_is_const(index));
 }
 
 static void
@@ -277,23 +119,14 @@ test_slot(struct nc_invocation *inv, const struct nc_claim *claim)
       refute(inv, claim);
 }
 
-static bool
-clears_a_flag(const nir_shader *before, const nir_shader *after)
-{
-   bool clears = false;
-   for (unsigned i = 0; i < ARRAY_SIZE(flags); i++)
-      clears |= flags[i].is_set(&before->info) && !flags[i].is_set(&after->info);
-   for (unsigned i = 0; i < ARRAY_SIZE(before->info.system_values_read); i++)
-      clears |= before->info.system_values_read[i] & ~after->info.system_values_read[i];
-   return clears;
-}
-
 /* Otherwise the flag may have been rightly cleared just before the step added the instruction. */
 static bool
-has_like(const nir_shader *shader, const nir_instr *model)
+needed_it_before(const struct nc_claim_set *set, const nir_instr *model, const char *member)
 {
-   nc_foreach_instr(instr, shader) {
-      if (instr->type == model->type && intrinsic_of(instr) == intrinsic_of(model))
+   nc_foreach_instr(instr, set->earlier) {
+      if (instr->type == model->type && nc_intrinsic_of(instr) == nc_intrinsic_of(model) &&
+          nc_system_value_of(instr) == nc_system_value_of(model) &&
+          nc_missing_flag(&set->shader->info, &set->earlier->info, instr) == member)
          return true;
    }
    return false;
@@ -304,9 +137,9 @@ gather_from_ir(struct nc_claim_set *set)
 {
    const shader_info *info = &set->shader->info;
    nc_foreach_instr(instr, set->shader) {
-      const char *member = set->earlier ? missing_flag(info, &set->earlier->info, instr) : NULL;
-      if (member && has_like(set->earlier, instr))
-         nc_claim_after(set, instr, (struct nc_claim){refute, instr, .data = member});
+      const char *member = set->earlier ? nc_missing_flag(info, &set->earlier->info, instr) : NULL;
+      if (member && needed_it_before(set, instr, member))
+         nc_claim_before(set, instr, (struct nc_claim){refute, instr, .data = member});
       if (!fingerprint(set->shader, instr))
          continue;
 
@@ -325,14 +158,14 @@ is_steps_fault(const struct nc_claim_step *step, const nir_instr *instr)
    return (step->pass && nc_starts_with(step->pass, "nir_")) ||
           slot_of(&step->before->shader->info, instr).count >
              slot_of(&step->after->shader->info, instr).count ||
-          missing_flag(&step->after->shader->info, &step->before->shader->info, instr);
+          nc_missing_flag(&step->after->shader->info, &step->before->shader->info, instr);
 }
 
 const struct nc_claim_family nc_shader_info_claims = {
    .name = "info",
    .gather = gather_from_ir,
    .fingerprint = fingerprint,
-   .changed = clears_a_flag,
+   .changed = nc_clears_a_flag,
    .is_steps_fault = is_steps_fault,
 };
 
@@ -350,16 +183,21 @@ gather_from_analysis(struct nc_claim_set *set)
    nir_function_impl *entry = nc_entry_impl(shader);
    const shader_info original = shader->info;
    shader->info.uses_control_barrier = shader->info.uses_memory_barrier = false;
-   shader->info.uses_wide_subgroup_intrinsics = false;
+   shader->info.uses_wide_subgroup_intrinsics = shader->info.uses_texture_gather = false;
+   if (shader->info.stage == MESA_SHADER_GEOMETRY) {
+      shader->info.gs.uses_end_primitive = false;
+      shader->info.gs.active_stream_mask = 0;
+   }
    nir_shader_gather_info(shader, entry);
 
    nc_claim_on_entry(set, nir_start_block(entry), (struct nc_claim){.test = covers_all});
    nc_foreach_instr(instr, shader) {
       const char *member = missing_bit_size(&shader->info, instr);
-      member = member ? member : missing_flag(&shader->info, NULL, instr);
+      member = member ? member : nc_missing_flag(&shader->info, NULL, instr);
       if (member && !nc_impl->function->is_preamble)
-         nc_claim_after(set, instr, (struct nc_claim){refute, instr, .data = member});
+         nc_claim_before(set, instr, (struct nc_claim){refute, instr, .data = member});
    }
+   nc_claim_io_masks(set);
    shader->info = original;
 }
 

@@ -140,6 +140,14 @@ adapt_nir_shader_gather_info(nir_shader *shader)
    return false;
 }
 
+static inline bool
+adapt_nir_gs_count_vertices_and_primitives(nir_shader *shader)
+{
+   int vertices[4], primitives[4], decomposed[4];
+   nir_gs_count_vertices_and_primitives(shader, vertices, primitives, decomposed, 4);
+   return false;
+}
+
 /* For exported tests only, as NIR_PASS wants a result. */
 static inline bool
 adapt_nir_divergence_analysis(nir_shader *shader)

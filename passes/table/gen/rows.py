@@ -269,7 +269,8 @@ CHANGE_MEANING = [
 # These change nothing. The check `claims` tests the analysis that a step is named after.
 ANALYSES = [Row(name) for name in """
     nir_addition_might_overflow nir_analyze_fp_class nir_def_bits_used nir_def_num_lsb_zero
-    nir_loop_analyze_impl nir_mod_analysis nir_shader_gather_info nir_unsigned_upper_bound
+    nir_gs_count_vertices_and_primitives nir_loop_analyze_impl nir_mod_analysis
+    nir_shader_gather_info nir_unsigned_upper_bound
 """.split()]
 
 # The fuzzer puts this before a pass, whose stale metadata shows only if that was valid.

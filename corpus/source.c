@@ -218,8 +218,8 @@ walk(struct nc_finder *f, const struct nc_node *folder)
    nc_add_manifest_pipelines(f, folder);
    for (int i = 0; i < count; i++) {
       visit(f, &(struct nc_node){nc_path_join(f->scratch, folder->path, entries[i]->d_name),
-                              nc_path_join(f->scratch, folder->place, entries[i]->d_name),
-                              folder->depth + 1});
+                                 nc_path_join(f->scratch, folder->place, entries[i]->d_name),
+                                 folder->depth + 1});
       free(entries[i]);
    }
    free(entries);
@@ -245,9 +245,9 @@ visit(struct nc_finder *f, const struct nc_node *node)
          nc_add_file(f, node, format, NULL);
       else if (!node->depth)
          nc_add_file(f, node, NC_FORMAT_SPIRV,
-             access(node->path, R_OK)
-                ? strerror(errno)
-                : "not SPIR-V, nor .spvasm, .cl, .program_test, .nir or GLSL (.comp, .vert, .frag and so on)");
+                     access(node->path, R_OK) ? strerror(errno)
+                                              : "not SPIR-V, nor .spvasm, .cl, .program_test, .nir "
+                                                "or GLSL (.comp, .vert, .frag and so on)");
    } else if (!node->depth) {
       nc_add_file(f, node, NC_FORMAT_SPIRV, "not a regular file or a folder");
    }
@@ -267,11 +267,19 @@ search(struct nc_finder *f, const char *path)
    struct stat status;
    const bool exists = !stat(path, &status);
    if (!exists) {
-      const char *stem =
-         strcmp(basename(path), NC_PIPELINE_ENTRY) ? path : nc_path_folder(f->scratch, path);
-      const struct nc_node pipeline = place_file(f, stem);
-      if (nc_add_named_pipeline(f, &pipeline))
+      const bool says_pipeline = !strcmp(basename(path), NC_PIPELINE_ENTRY);
+      const struct nc_node stem =
+         place_file(f, says_pipeline ? nc_path_folder(f->scratch, path) : path);
+      if (nc_add_named_pipeline(f, &stem))
          return;
+
+      /* It may be one that a manifest has, which cannot be read. */
+      const struct nc_manifest *manifest = nc_nearest_manifest(f, f->start);
+      if (says_pipeline && manifest && manifest->error) {
+         given = place_file(f, path);
+         nc_add_file(f, &given, NC_FORMAT_SPIRV, manifest->error);
+         return;
+      }
    }
 
    if (exists && S_ISDIR(status.st_mode))
@@ -292,7 +300,8 @@ search(struct nc_finder *f, const char *path)
 static int
 compare_names(const void *a, const void *b)
 {
-   return strcmp(((const struct nc_found *)a)->source.name, ((const struct nc_found *)b)->source.name);
+   return strcmp(((const struct nc_found *)a)->source.name,
+                 ((const struct nc_found *)b)->source.name);
 }
 
 /* Puts one more of its folders into the name. */

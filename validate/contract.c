@@ -27,6 +27,8 @@ report_silent_change(const struct nc_snapshot *before, const nir_shader *after,
    /* What the pipeline has noted in shader_info since the snapshot is no part of this step. */
    nir_shader *earlier = nir_shader_clone(verdict, before->shader);
    earlier->info = after->info;
+   if (nc_is_graphics(after) && nc_shader_hash(earlier) == nc_shader_hash(after))
+      return;
    report(verdict, "silent-change", "it changes the shader but reports no progress",
           nc_nir_diff(verdict, earlier, after, 0));
 }

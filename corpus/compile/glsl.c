@@ -65,13 +65,15 @@ find_glslang(void *mem_ctx, const char **error)
    return newest[0] ? newest : NULL;
 }
 
-/* Vulkan 1.2 has subgroups and buffer addresses. What lacks a binding or a location is given one. */
+/* Vulkan 1.2 has subgroups and buffer addresses. What lacks a binding or a location is given one.
+ */
 static struct util_dynarray
-arguments(void *mem_ctx, const char *glslang, const struct nc_source_text *program, mesa_shader_stage stage)
+arguments(void *mem_ctx, const char *glslang, const struct nc_source_text *program,
+          mesa_shader_stage stage)
 {
    struct util_dynarray argv = nc_array(mem_ctx);
-   nc_add_words(&argv, glslang, "-S", nc_stage_extension(stage), "-V", "--auto-map-bindings", "--auto-map-locations", "--quiet", "-o",
-                NC_TOOL_OUTPUT, NULL);
+   nc_add_words(&argv, glslang, "-S", nc_stage_extension(stage), "-V", "--auto-map-bindings",
+                "--auto-map-locations", "--quiet", "-o", NC_TOOL_OUTPUT, NULL);
 
    const char *environment = "vulkan1.2";
    util_dynarray_foreach(&program->flags, const char *, flag) {
@@ -104,6 +106,10 @@ blame_age(void *mem_ctx, const char *glslang, const struct nc_tool_run *run, con
 struct nc_compiled
 nc_compile_glsl(void *mem_ctx, const struct nc_source_text *program, mesa_shader_stage stage)
 {
+   /* glslang would take it for GLSL ES 1.00, and object to that. */
+   if (!program->text[strspn(program->text, " \t\n")])
+      return (struct nc_compiled){.error = "the file is empty"};
+
    const char *error, *glslang = find_glslang(mem_ctx, &error);
    if (!glslang)
       return (struct nc_compiled){.error = error};

@@ -78,8 +78,6 @@ feature_of(SpvCapability capability, bool graphics)
    case SpvCapabilityMultiView:
       return graphics ? GENERIC_ONLY : CORE;
 
-   case SpvCapabilityFragmentDensityEXT:
-   case SpvCapabilityFragmentFullyCoveredEXT:
    case SpvCapabilityFragmentShaderPixelInterlockEXT:
    case SpvCapabilityFragmentShaderSampleInterlockEXT:
    case SpvCapabilityInputAttachmentArrayDynamicIndexing:
@@ -225,7 +223,8 @@ nc_has_vulkan(const struct nc_target *target)
 }
 
 static const char *
-capability_refusal(void *mem_ctx, const struct nc_target *target, SpvCapability capability, bool graphics)
+capability_refusal(void *mem_ctx, const struct nc_target *target, SpvCapability capability,
+                   bool graphics)
 {
    const enum feature feature = feature_of(capability, graphics);
    const bool has[] = {
@@ -292,7 +291,8 @@ nc_vulkan_refusal(const struct nc_pipeline *pipeline, struct nc_entry_point sour
    nc_foreach_spirv_instr(instr, source.module->words, source.module->num_words) {
       if (nc_spirv_opcode(instr) != SpvOpCapability)
          break;
-      const char *why = capability_refusal(pipeline->mem_ctx, pipeline->target, instr[1], source.entry->stage != MESA_SHADER_COMPUTE);
+      const char *why = capability_refusal(pipeline->mem_ctx, pipeline->target, instr[1],
+                                           source.entry->stage != MESA_SHADER_COMPUTE);
       if (why)
          return why;
    }
@@ -346,11 +346,41 @@ fits_derivative_group(const shader_info *info)
           (uint64_t)size[0] * size[1] * size[2] % 4 == 0;
 }
 
+static bool
+has_narrow_scalars(const glsl_type *type)
+{
+   type = glsl_without_array_or_matrix(type);
+   for (unsigned i = 0; glsl_type_is_struct_or_ifc(type) && i < glsl_get_length(type); i++) {
+      if (has_narrow_scalars(glsl_get_struct_field(type, i)))
+         return true;
+   }
+   return glsl_type_is_numeric(type) && glsl_get_bit_size(type) < 32;
+}
+
+/* VUID-StandaloneSpirv-Offset-04692, which the validator does not check. */
+static bool
+captures_narrow_scalars(const nir_shader *shader)
+{
+   nir_foreach_shader_out_variable(var, shader)
+   {
+      const glsl_type *block = glsl_without_array(var->type);
+      if (var->data.explicit_offset && has_narrow_scalars(block))
+         return true;
+      for (unsigned i = 0; i < var->num_members; i++) {
+         if (var->members[i].explicit_offset && has_narrow_scalars(glsl_get_struct_field(block, i)))
+            return true;
+      }
+   }
+   return false;
+}
+
 const char *
 nc_vulkan_shader_refusal(const struct nc_pipeline *pipeline, const nir_shader *shader)
 {
    if (!fits_derivative_group(&shader->info))
       return "its workgroup does not divide into derivative groups";
+   if (captures_narrow_scalars(shader))
+      return "Vulkan's transform feedback captures only 32-bit and 64-bit components";
    if (!pipeline->target->vulkan)
       return NULL;
 

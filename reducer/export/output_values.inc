@@ -9,6 +9,11 @@ struct io_values {
    int halves[IO_HALVES];
 };
 
+struct io_inputs {
+   const struct io_values *from_producer; /* or NULL */
+   int filler;                            /* each half of whatever is undefined */
+};
+
 /* The location that a deref stands for, or -1. All vertices have the same values. */
 static int
 deref_location(const nir_shader *shader, nir_deref_instr *deref)
@@ -79,40 +84,42 @@ halves_apart(const nir_def *value)
 
 /* Where no stage comes before, each component is another small float. */
 static int
-input_half(const struct io_values *inputs, unsigned half, unsigned bit_size)
+input_half(const struct io_inputs *inputs, unsigned half, unsigned bit_size)
 {
    if (half >= IO_HALVES)
       return IO_UNKNOWN;
-   if (inputs)
-      return inputs->halves[half];
-   return half % 2 || bit_size == 16 ? 0x4000 + half / 2 % 61 * 2 : 0;
+   if (!inputs->from_producer)
+      return half % 2 || bit_size == 16 ? 0x4000 + half / 2 % 61 * 2 : 0;
+   const int written = inputs->from_producer->halves[half];
+   return written == IO_UNWRITTEN ? inputs->filler : written;
 }
 
 static bool
-replace_input(nir_builder *b, nir_instr *instr, void *inputs)
+replace_input(nir_builder *b, nir_instr *instr, void *data)
 {
-   int first;
-   if (!find_io(b->shader, instr, nir_var_shader_in, &first) || first < 0 ||
+   const struct io_inputs *inputs = (const struct io_inputs *)data;
+   const bool is_undef = instr->type == nir_instr_type_undef;
+   int first = 0;
+   if ((!is_undef && !find_io(b->shader, instr, nir_var_shader_in, &first)) || first < 0 ||
        nir_instr_def(instr)->bit_size < 16)
       return false;
 
-   nir_def *load = nir_instr_def(instr), *lanes[NIR_MAX_VEC_COMPONENTS];
-   b->cursor = nir_before_instr(instr);
+   nir_def *load = nir_instr_def(instr);
+   nir_const_value lanes[NIR_MAX_VEC_COMPONENTS];
    for (unsigned lane = 0; lane < load->num_components; lane++) {
       uint64_t bits = 0;
-      bool written = true;
       for (unsigned i = 0; i < load->bit_size / 16u; i++) {
-         const int half = input_half((const struct io_values *)inputs,
-                                     first + lane * halves_apart(load) + i, load->bit_size);
+         const int half = is_undef ? inputs->filler
+                                   : input_half(inputs, first + lane * halves_apart(load) + i,
+                                                load->bit_size);
          if (half == IO_UNKNOWN)
             return false;
-         written &= half != IO_UNWRITTEN;
-         bits |= (uint64_t)(half & 0xffff) << 16 * i;
+         bits |= (uint64_t)half << 16 * i;
       }
-      lanes[lane] =
-         written ? nir_imm_intN_t(b, bits, load->bit_size) : nir_undef(b, 1, load->bit_size);
+      lanes[lane] = nir_const_value_for_raw_uint(bits, load->bit_size);
    }
-   nir_def_replace(load, nir_vec(b, lanes, load->num_components));
+   b->cursor = nir_before_instr(instr);
+   nir_def_replace(load, nir_build_imm(b, load->num_components, load->bit_size, lanes));
    return true;
 }
 
@@ -127,8 +134,7 @@ note_store(struct io_values *outputs, nir_intrinsic_instr *store, unsigned first
          if (half < IO_HALVES) {
             outputs->halves[half] = nir_scalar_is_const(scalar)
                                        ? (int)(nir_scalar_as_uint(scalar) >> 16 * i & 0xffff)
-                                    : nir_scalar_is_undef(scalar) ? (int)IO_UNWRITTEN
-                                                                  : (int)IO_UNKNOWN;
+                                       : (int)IO_UNKNOWN;
          }
       }
    }
@@ -166,23 +172,38 @@ gather_outputs(nir_shader *shader, struct io_values *outputs)
    }
 }
 
-/* What the shader writes when its inputs are constants, and those are folded. They come from
- * `producer`, unless that is NULL.
- */
-static struct io_values *
-outputs_of(void *mem_ctx, const nir_shader *producer, const nir_shader *shader)
+static void
+fold_with(const nir_shader *shader, struct io_inputs inputs, struct io_values *outputs)
 {
-   struct io_values *inputs = producer ? outputs_of(mem_ctx, NULL, producer) : NULL;
    nir_shader *folded = nir_shader_clone(NULL, shader);
    nir_lower_var_copies(folded);
    nir_lower_global_vars_to_local(folded);
    do
       fold(folded);
-   while (nir_shader_instructions_pass(folded, replace_input, nir_metadata_none, inputs));
-
-   struct io_values *outputs = ralloc(mem_ctx, struct io_values);
+   while (nir_shader_instructions_pass(folded, replace_input, nir_metadata_none, &inputs));
    gather_outputs(folded, outputs);
    ralloc_free(folded);
+}
+
+/* What the shader writes when its inputs are constants, and those are folded. They come from
+ * `producer`, unless that is NULL. A component that depends on something undefined is unwritten.
+ */
+static struct io_values *
+outputs_of(void *mem_ctx, const nir_shader *producer, const nir_shader *shader)
+{
+   struct io_inputs inputs = {producer ? outputs_of(mem_ctx, NULL, producer) : NULL, 0x4123};
+   struct io_values *outputs = ralloc(mem_ctx, struct io_values), again;
+   fold_with(shader, inputs, outputs);
+   inputs.filler = 0xc2f6;
+   fold_with(shader, inputs, &again);
+
+   for (unsigned i = 0; i < IO_HALVES; i += 2) {
+      int *halves = &outputs->halves[i];
+      if (again.halves[i] == IO_UNKNOWN || again.halves[i + 1] == IO_UNKNOWN)
+         halves[0] = halves[1] = IO_UNKNOWN;
+      else if (halves[0] != IO_UNKNOWN && memcmp(halves, &again.halves[i], 2 * sizeof(int)) != 0)
+         halves[0] = halves[1] = IO_UNWRITTEN;
+   }
    return outputs;
 }
 

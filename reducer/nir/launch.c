@@ -87,7 +87,7 @@ nc_delta_draw(struct nc_edit *edit)
                                &draw->groups[0],    &draw->groups[1],  &draw->groups[2],
                                &raster->primitives, &raster->quads[0], &raster->quads[1]};
    uint32_t *const starts[] = {&draw->first_vertex, &draw->first_instance, &draw->draw_id,
-                               &draw->view};
+                               &draw->view,         &raster->layer,        &raster->viewport};
    for (unsigned i = 0; i < ARRAY_SIZE(counts); i++)
       shrink_count(edit, counts[i], 1);
    for (unsigned i = 0; i < ARRAY_SIZE(starts); i++)

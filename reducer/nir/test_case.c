@@ -23,9 +23,8 @@ enum term {
 };
 
 struct nc_test_case *
-nc_test_case_create(const struct nc_stage *stages, unsigned stepped,
-                    const struct nc_launch *launch, const struct nc_target *target,
-                    const char *guilty_pass)
+nc_test_case_create(const struct nc_stage *stages, unsigned stepped, const struct nc_launch *launch,
+                    const struct nc_target *target, const char *guilty_pass)
 {
    struct nc_test_case *test_case = rzalloc(NULL, struct nc_test_case);
    nc_clone_stages(test_case, test_case->stages, stages);
@@ -100,14 +99,15 @@ draw_cost(const struct nc_draw *draw)
    return (uint64_t)draw->vertices + draw->instances + draw->first_vertex + draw->first_instance +
           draw->draw_id + draw->view + draw->indexed + draw->domain_points + draw->groups[0] +
           draw->groups[1] + draw->groups[2] + raster->primitives + raster->quads[0] +
-          raster->quads[1] + raster->samples + util_bitcount64(raster->uncovered) +
-          raster->sample_shading + raster->back_facing;
+          raster->quads[1] + raster->samples + util_bitcount64(raster->uncovered) + raster->layer +
+          raster->viewport + raster->sample_shading + raster->back_facing;
 }
 
 static uint64_t
 launch_cost(const struct nc_launch *launch)
 {
-   uint64_t cost = launch->compute.dimensions + (launch->schedule != 0) + launch->robust + draw_cost(&launch->draw);
+   uint64_t cost = launch->compute.dimensions + (launch->schedule != 0) + launch->robust +
+                   draw_cost(&launch->draw);
    for (unsigned i = 0; i < 3; i++)
       cost += (uint64_t)launch->compute.global_size[i] + launch->compute.local_size[i] +
               launch->compute.global_offset[i];
@@ -141,14 +141,14 @@ measure_stage(const struct nc_stage *stage, struct nc_variant *variant)
                       shader->printf_info_count + shader->scratch_size + shader->info.shared_size +
                       (shader->xfb_info ? 1 + shader->xfb_info->output_count : 0);
    cost[DETAILS] += nc_has_source_hash(&shader->info) +
-                    BITSET_COUNT(shader->info.system_values_read) + nc_count_io_slots(&shader->info) +
-                    shader->info.float_controls_execution_mode;
+                    BITSET_COUNT(shader->info.system_values_read) +
+                    nc_count_io_slots(&shader->info) + shader->info.float_controls_execution_mode;
    for (unsigned i = 0; i < 3; i++)
       cost[LAUNCH] += shader->info.workgroup_size[i];
 
    variant->size += nc_count_instrs(shader);
-   variant->hash = hash_text(nc_interface_write(NULL, stage->interface),
-                             variant->hash + nc_shader_hash(shader));
+   variant->hash =
+      hash_text(nc_interface_write(NULL, stage->interface), variant->hash + nc_shader_hash(shader));
 }
 
 void
@@ -156,8 +156,7 @@ nc_test_case_measure(struct nc_test_case *test_case)
 {
    struct nc_variant *variant = &test_case->variant;
    *variant = (struct nc_variant){0};
-   nc_foreach_stage(stage, test_case)
-      measure_stage(stage, variant);
+   nc_foreach_stage(stage, test_case) measure_stage(stage, variant);
    if (test_case->launch) {
       variant->cost[LAUNCH] += launch_cost(test_case->launch);
       variant->hash = hash_text(nc_launch_write(NULL, test_case->launch), variant->hash);

@@ -96,6 +96,25 @@ class Export(harness.TestCase):
         self.check_past_bug("int64-mul-high", "miscompile", "int64/wide_multiply.cl",
                             "stored_bytes")
 
+    def test_miscompiled_output(self):
+        shader = self.write("wide.vert", """#version 450
+            layout(location = 0) in dvec2 a;
+            layout(location = 0) out dvec2 b;
+            void main() { b = a; }""")
+        self.check_past_bug("scalar-io-64bit-component", "miscompile", shader, "first_lost_output")
+
+    def test_linking_pass(self):
+        self.write("part.vert", """#version 450
+            layout(location = 0) in vec4 a;
+            layout(location = 0) out vec4 b;
+            void main() { b = a; }""")
+        self.write("part.frag", """#version 450
+            layout(location = 0, component = 2) in vec2 b;
+            layout(location = 0) out vec2 colour;
+            void main() { colour = b; }""")
+        self.check_past_bug("unused-varying-first-lane", "memory", self.tmp / "part/pipeline",
+                            "first_lost_output")
+
 
 if __name__ == "__main__":
     harness.main()

@@ -45,9 +45,8 @@ class Finding(InputTest):
         self.write("dump/notes.txt", "unrelated")
         run = self.run_on("dump", status=0)
         self.assertEqual(run.statuses, {
-            "generic/0x1a.cs/main": "Pass", "generic/0x1a.cs/main.2": "Skip",
-            "generic/swapped/main": "Pass", "generic/swapped/main.2": "Skip"})
-        self.assertIn("vertex shader", run.cases["generic/swapped/main.2"]["reason"])
+            "generic/0x1a.cs/main": "Pass", "generic/0x1a.cs/main.2": "Pass",
+            "generic/swapped/main": "Pass", "generic/swapped/main.2": "Pass"})
 
     def test_links_pipes_and_our_own_output_add_nothing(self):
         self.write("in/real/a.spvasm", ASSEMBLY)

@@ -81,6 +81,15 @@ class PipelineInputs(harness.TestCase):
                              "layout(location = 0) out vec2 o;\nvoid main() { o = part; }\n")
         self.assertEqual(self.run_on("a").statuses, {"generic/a/pipeline": "Pass"})
 
+    def test_transform_feedback_takes_no_narrow_type(self):
+        for bits in (16, 32):
+            self.write(f"in/{bits}.vert", f"""#version 450
+                #extension GL_EXT_shader_explicit_arithmetic_types : require
+                layout(location = 0, xfb_offset = 0) out float{bits}_t o;
+                void main() {{ o = float{bits}_t(1); }}""")
+        self.assertEqual(self.run_on("in").statuses,
+                         {"generic/16.vert/main": "Skip", "generic/32.vert/main": "Pass"})
+
     def test_a_bad_stage_is_reported_once(self):
         graphics.write(self, "in/a", "vert")
         self.write("in/a.frag", "#version 450\nvoid main() { oops; }\n")
@@ -88,6 +97,7 @@ class PipelineInputs(harness.TestCase):
         self.assertEqual(run.statuses, {"generic/a.vert/main": "Pass", "generic/a.frag": "BadInput",
                                         "generic/a/pipeline": "Skip"})
         self.assertIn("a.frag:2", run.cases["generic/a/pipeline"]["reason"])
+        self.assertIn("the file is empty", self.run_on(self.write("b.frag", ""), status=2).stderr)
 
     def test_a_manifest_groups_files_and_gives_them_their_flags(self):
         graphics.write(self, "in/common/quad", "vert")
@@ -100,7 +110,7 @@ class PipelineInputs(harness.TestCase):
                       '<pipeline name="chosen"><stage path="both.spvasm" entry="main.2"/>'
                       '<stage path="empty.frag"/></pipeline>')
         self.assertEqual(self.run_on("in", "--entry", "pipeline").statuses,
-                         {"generic/scene/night/pipeline": "Pass", "generic/chosen/pipeline": "Pass"})
+                         {f"generic/{name}/pipeline": "Pass" for name in ("scene/night", "chosen")})
         for paths, grouped in [(["in/scene/night/pipeline"], True), (["in/common"], False),
                                (["in/common", "in/night.frag"], True)]:
             with self.subTest(paths):
@@ -136,7 +146,8 @@ class PipelineInputs(harness.TestCase):
                            (f'<pipeline name="p">{stage * 2}</pipeline>' * 2, "the same name")]:
             with self.subTest(said):
                 self.manifest(body)
-                self.assertRegex(self.run_on("in", status=2).stderr, f"corpus.xml:1: .*{said}")
+                for path in ("in", "in/p/pipeline"):
+                    self.assertRegex(self.run_on(path, status=2).stderr, f"corpus.xml:1: .*{said}")
 
     def test_spec_reaches_every_stage(self):
         constant = "#version 450\nlayout(constant_id = 7) const float k = 1.0;\n"

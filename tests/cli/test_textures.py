@@ -87,8 +87,9 @@ MISTAKES = {
     "slice": ("txl {} (coord), %x (lod), 3D (texture_index=4)", "%p3", "%layer_up"),
     "cube of an array": ("txl {} (coord), %x (lod), Cube (is_array, texture_index=2)",
                          "%p4", "%cube_up"),
-    "gradient of a cube": ("txd %p4 (coord), %dx3 (ddx), {} (ddy), Cube (is_array, texture_index=2)",
-                           "%dy3", "%dx3"),
+    "gradient of a cube": (
+        "txd %p4 (coord), %dx3 (ddx), {} (ddy), Cube (is_array, texture_index=2)",
+        "%dy3", "%dx3"),
     "fetched texel": ("txf {} (coord), %one (lod), 2D", "%ij", "%ji"),
     "fetched level": ("txf %ij (coord), {} (lod), 2D", "%one", "%two"),
     "sample": ("txf_ms %ij (coord), {} (ms_index), 2D-MSAA (texture_index=5)", "%one", "%two"),
@@ -150,7 +151,7 @@ class Model(harness.TestCase):
 
     def test_a_lookup_needs_its_whole_quad(self):
         tex = lookup("tex %p (coord), 2D")
-        branch = "1 %c = ieq %odd, %zero\nif %c {{\n{}\n@store_ssbo (%r, %zero, %at)\n}} else {{\n}}"
+        branch = "1 %c = ieq %odd, %zero\nif %c {{\n{}\n@store_ssbo (%r, %zero, %at)\n}}"
         rest = "\n%end = load_const (16)\n%next = iadd %at, %end\n@store_ssbo (%one, %zero, %next)"
         outside, inside = tex + "\n" + branch.format("") + rest, branch.format(tex) + rest
         self.compare(outside, inside, status=1)

@@ -114,8 +114,8 @@ def disagreements(scene, drawn, interpreted):
                  for pixel, theirs, ours in zip(pixels_of(scene), drawn, interpreted)
                  if max(map(distance, theirs[part], ours[part])) > term.tolerance]
         if len(wrong) > MOST_JUMPS * term.jumps:
-            found[output] = (f"{term.kind}: {len(wrong)} pixels differ. At {wrong[0][0]} lavapipe has "
-                             f"{wrong[0][1]} and we have {wrong[0][2]}, for {term.code}")
+            found[output] = (f"{term.kind}: {len(wrong)} pixels differ. At {wrong[0][0]} lavapipe "
+                             f"has {wrong[0][1]} and we have {wrong[0][2]}, for {term.code}")
     return found
 
 
@@ -143,9 +143,9 @@ class Pixels(unittest.TestCase):
 
     def check(self, chain):
         interpreted = interpreted_colours(chain, self.folders)
+        found = map(disagreements, self.scenes, self.drawn, interpreted)
         wrong = [f"pipeline {seed}, {text}"
-                 for seed, found in enumerate(map(disagreements, self.scenes, self.drawn, interpreted))
-                 for text in found.values()]
+                 for seed, texts in enumerate(found) for text in texts.values()]
         self.assertFalse(wrong, "\n" + "\n".join(wrong))
 
     def test_with_variables(self):
@@ -166,13 +166,15 @@ class Pixels(unittest.TestCase):
         for mistake in Scene.MISTAKES:
             with self.subTest(mistake):
                 scenes = [Scene(seed, mistake) for seed in seeds]
-                folders = [write_scene(self.tmp / f"{mistake}-{seed}", scenes[seed]) for seed in seeds]
+                folders = [write_scene(self.tmp / f"{mistake}-{seed}", scenes[seed])
+                           for seed in seeds]
                 changed, seen = set(), set()
                 for seed, colours in zip(seeds, interpreted_colours("", folders)):
                     changed |= {(seed, i) for i in range(OUTPUTS)
                                 if scenes[seed].terms[i] != self.scenes[seed].terms[i]}
-                    seen |= {(seed, i) for i in disagreements(scenes[seed], self.drawn[seed], colours)}
-                print(f"# a wrong {mistake} is seen in {len(changed & seen)} of {len(changed)} terms")
+                    seen |= {(seed, i)
+                             for i in disagreements(scenes[seed], self.drawn[seed], colours)}
+                print(f"# a wrong {mistake} shows in {len(changed & seen)} of {len(changed)} terms")
                 self.assertTrue(changed)
                 self.assertEqual(changed - seen, set())
 

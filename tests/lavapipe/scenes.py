@@ -73,7 +73,8 @@ class Texture:
                            self.mip_linear, self.addressing, self.comparison, len(texels)) + texels
 
     def for_launch(self):
-        channels = "R FLOAT" if self.shadow else f"RGBA {'SIGNED_INT32' if self.integer else 'FLOAT'}"
+        channels = "RGBA SIGNED_INT32" if self.integer else "RGBA FLOAT"
+        channels = "R FLOAT" if self.shadow else channels
         return (f"size={4 * len(self.texels)} image={' '.join(map(str, self.size))} "
                 f"levels={self.levels} format={channels} sampler normalized_coords=1 "
                 f"addressing_mode={ADDRESSING[self.addressing]} "
@@ -178,7 +179,8 @@ class Scene:
         return f"{self.value(texture.axes)} * {scale}{self.wrong('gradient', ' * 2.0')}"
 
     def lookup(self, kind, texture, function, *arguments, tolerance=EXACT):
-        jumps = texture.shadow or not (texture.linear and texture.mip_linear) or "Gather" in function
+        filters = texture.linear and texture.mip_linear and "Gather" not in function
+        jumps = texture.shadow or not filters
         return Term(f"{kind} {texture.type}",
                     f"vec4({function}({texture.name}, {', '.join(arguments)}))", tolerance, jumps)
 
@@ -241,8 +243,10 @@ class Scene:
     def queries(self):
         t = self.texture(self.rng.choice(["2D", "3D", "2DArray", "CubeArray"]), may_jump=False)
         size = f"textureSize({t.name}, {self.whole_level(t)})"
-        return Term(f"queries {t.type}", f"vec4({size}.x, {size}.{'y' if t.type == 'sampler2D' else 'z'}, "
-                    f"textureQueryLevels({t.name}), textureQueryLod({t.name}, {self.position(t)}).y)",
+        parts = [f"{size}.x", f"{size}.{'y' if t.type == 'sampler2D' else 'z'}",
+                 f"textureQueryLevels({t.name})",
+                 f"textureQueryLod({t.name}, {self.position(t)}).y"]
+        return Term(f"queries {t.type}", f"vec4({', '.join(parts)})",
                     CUBE_LEVEL if t.cube else BY_GRADIENT, jumps=t.cube)
 
     def fine_derivatives(self):
@@ -254,7 +258,8 @@ class Scene:
         """Of what is linear on the screen, for a device may choose where in the quad it looks."""
         names = self.rng.sample(["dFdx", "dFdy", "dFdxCoarse", "dFdyCoarse", "fwidth"], 4)
         parts = [f"{name}(linear_.{self.rng.choice('xyzw')})" for name in names]
-        return Term("derivatives", f"vec4({', '.join(parts)}){self.wrong('gradient', '.yzwx')} * 16.0")
+        return Term("derivatives",
+                    f"vec4({', '.join(parts)}){self.wrong('gradient', '.yzwx')} * 16.0")
 
     def derivative_of_lookup(self):
         t = self.texture(self.rng.choice(FLAT), may_jump=False)
@@ -278,7 +283,8 @@ class Scene:
     def declare_varyings(direction):
         varyings = ["{} vec4 smooth_", "noperspective {} vec4 linear_", "{} vec4 sampled",
                     "flat {} vec4 flat_", "flat {} int number"]
-        return [f"layout(location = {i}) {text.format(direction)};" for i, text in enumerate(varyings)]
+        return [f"layout(location = {i}) {text.format(direction)};"
+                for i, text in enumerate(varyings)]
 
     def vertex_shader(self):
         return "\n".join([

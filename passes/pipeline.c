@@ -8,6 +8,7 @@
 #include "passes/chain/chain.h"
 #include "passes/frontend/opencl.h"
 #include "passes/table/table.h"
+#include "passes/targets/state_tracker.h"
 
 static_assert(NC_MAX_STAGES == NC_MAX_STEP_SHADERS, "one step makes all the stages");
 
@@ -249,11 +250,16 @@ nc_pipeline_run(struct nc_pipeline *pipeline)
 void
 nc_pipeline_follow(struct nc_pipeline *pipeline, const struct nc_step *step)
 {
-   if (pipeline->chain || !step->shader)
+   if (!step->shader)
+      return;
+
+   struct nc_stage *stage = nc_pipeline_stage(pipeline, step->shader);
+   if (step->progress && !strcmp(step->id.pass, "nir_unlower_io_to_vars"))
+      nc_follow_unlowered_attributes(stage->interface, step->shader);
+   if (pipeline->chain)
       return;
 
    /* A chain's own steps are counted where they are run. */
-   struct nc_stage *stage = nc_pipeline_stage(pipeline, step->shader);
    const struct nc_pass *row = step->progress && !step->chain ? nc_pass_find(step->id.pass) : NULL;
    if (row && row->applies_state)
       stage->interface->state_applied++;

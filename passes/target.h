@@ -11,9 +11,10 @@ struct nc_limits {
    unsigned ubos, ssbos, images, textures, samplers;
 };
 
-/* Which of a fragment shader's built-in inputs a screen takes as system values. */
 struct nc_screen_caps {
+   /* Which of a fragment shader's built-in inputs it takes as system values. */
    bool position_is_sysval, face_is_sysval, point_is_sysval;
+   bool only_gl3; /* it lacks the later features that state_tracker.c lists */
 };
 
 struct nc_target {

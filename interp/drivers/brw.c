@@ -1,14 +1,18 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The intrinsics that Intel's compiler and iris bring into a compute shader. */
+/* The intrinsics that Intel's compiler and iris bring into a shader. */
 
+#include "interp/drivers/pushed_ranges.h"
 #include "interp/intrinsics/texture.h"
+#include "interp/stages/graphics.h"
 #include "ir/compat/opcodes.h"
 
 /* Scratch memory holds a dword of each lane of a subgroup in turn. */
 #define SCRATCH_STRIDE 4
 /* The first of enum intel_shader_reloc_id, whose name and header differ between releases. */
 #define RELOC_CONST_DATA_ADDR_LOW 0
+/* BRW_SVGS_VE_INDEX: this attribute and the next hold system values. */
+#define DRAW_PARAMETERS (VERT_ATTRIB_GENERIC0 + 32)
 
 static void
 load_simd_width(struct nc_invocation *inv)
@@ -30,7 +34,7 @@ load_push_data(struct nc_invocation *inv)
          return;
       }
    }
-   nc_load(inv, addr);
+   nc_load(inv, nc_constant_source(inv->machine->interface, addr));
 }
 
 static void
@@ -98,13 +102,57 @@ query_surface(struct nc_invocation *inv)
    }
 }
 
+/* See pack_header_offset(). The first axis has the highest four bits. */
+static void
+unpack_header_offset(const struct nc_invocation *lane, struct nc_tex_operands *operands)
+{
+   const struct nc_value *packed = nc_tex_src(lane, nir_tex_src_backend2);
+   nc_taint(&operands->taint, 32, packed);
+   for (unsigned i = 0; i < 3; i++)
+      operands->offset[i] = (double)nc_signed(packed->bits >> (8 - 4 * i) & 0xf, 4);
+}
+
+static void
+run_with_header_offset(struct nc_invocation *inv)
+{
+   nc_run_tex(inv, unpack_header_offset);
+}
+
 static nc_handler
 decode_tex(const nir_tex_instr *tex)
 {
-   return tex->op == nir_texop_resinfo_intel ? query_surface : NULL;
+   if (tex->op == nir_texop_resinfo_intel)
+      return query_surface;
+   const bool has_header_offset = nir_tex_instr_src_index(tex, nir_tex_src_backend2) >= 0 &&
+                                  nir_tex_instr_src_index(tex, nir_tex_src_backend1) < 0;
+   return has_header_offset ? run_with_header_offset : NULL;
+}
+
+static bool
+is_draw_parameter(const nir_intrinsic_instr *intr, const struct nc_program *program)
+{
+   return program->shader->info.stage == MESA_SHADER_VERTEX && intr->def.bit_size == 32 &&
+          nir_intrinsic_io_semantics(intr).location >= DRAW_PARAMETERS;
+}
+
+/* See brw_nir_lower_vs_inputs(). */
+static void
+load_draw_parameter(struct nc_invocation *inv)
+{
+   static const gl_system_value values[] = {
+      SYSTEM_VALUE_FIRST_VERTEX, SYSTEM_VALUE_BASE_INSTANCE, SYSTEM_VALUE_VERTEX_ID_ZERO_BASE,
+      SYSTEM_VALUE_INSTANCE_ID,  SYSTEM_VALUE_DRAW_ID,       SYSTEM_VALUE_IS_INDEXED_DRAW,
+   };
+   const nir_intrinsic_instr *intr = inv->current->intr;
+   const unsigned first = (nir_intrinsic_io_semantics(intr).location - DRAW_PARAMETERS) * 4 +
+                          nir_intrinsic_component(intr);
+   nc_give_undefined(inv, 0);
+   for (unsigned c = 0; c < inv->current->components && first + c < ARRAY_SIZE(values); c++)
+      nc_give(inv, c, nc_system_value(inv, values[first + c], 0));
 }
 
 static const struct nc_intrinsic intrinsics[] = {
+   {nir_intrinsic_load_input, .run = load_draw_parameter, .applies = is_draw_parameter},
    {.name = "load_simd_width_intel", .run = load_simd_width},
    {.name = "load_push_data_intel", .run = load_push_data},
    {.name = "load_reloc_const_intel", .run = load_relocation},

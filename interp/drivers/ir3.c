@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The intrinsics that ir3 brings into a compute shader. Its constant file and its global offsets
+/* The intrinsics that ir3 brings into a shader. Its constant file and its global offsets
  * count dwords, and its storage buffer offsets count units of the size that is accessed.
  */
 
-#include "interp/intrinsics/intrinsics.h"
+#include "interp/drivers/pushed_ranges.h"
+#include "interp/stages/graphics.h"
 
 #define DWORD 4
 #define VEC4 16
@@ -74,21 +75,6 @@ get_ssbo_size(struct nc_invocation *inv)
    nc_give(inv, 0, DIV_ROUND_UP((uint32_t)nc_dest(inv)->bits, unit));
 }
 
-/* An address in the constant file, or in the UBO that the driver filled that part of it from. */
-static struct nc_address
-constant_source(const struct nc_interface *interface, struct nc_address addr)
-{
-   util_dynarray_foreach(&interface->rows, struct nc_binding, row) {
-      if (row->resource == NC_RESOURCE_UBO_RANGE && addr.offset - row->offset < row->size) {
-         addr.space = NC_SPACE_UBO;
-         addr.block = row->index;
-         addr.offset = addr.offset - row->offset + row->start;
-         break;
-      }
-   }
-   return addr;
-}
-
 static void
 load_const(struct nc_invocation *inv)
 {
@@ -100,7 +86,7 @@ load_const(struct nc_invocation *inv)
    for (unsigned i = 0; i < inv->current->components; i++) {
       const struct nc_address addr = nc_address(NC_SPACE_DRIVER, nc_src(inv, 0), DWORD,
                                                 ((int64_t)inv->current->base + i) * DWORD);
-      nc_dest(inv)[i] = nc_load_scalar(inv, constant_source(inv->machine->interface, addr), 32);
+      nc_dest(inv)[i] = nc_load_scalar(inv, nc_constant_source(inv->machine->interface, addr), 32);
    }
 }
 
@@ -239,6 +225,13 @@ shuffle(struct nc_invocation *inv)
    take_from(inv, operand->undefined ? NULL : nc_lane(inv, lane % nc_subgroup_size(inv)), 0);
 }
 
+/* Despite its name, ir3_nir_lower_load_barycentric_at_offset() needs this to be w. */
+static void
+load_centre_w(struct nc_invocation *inv)
+{
+   nc_give(inv, 0, fui(1 / nc_frag_coord(inv, 3)));
+}
+
 static const struct nc_intrinsic intrinsics[] = {
    {nir_intrinsic_get_ssbo_size, .run = get_ssbo_size, .applies = counts_in_units},
    {.name = "bindless_resource_ir3", .run = pass_handle},
@@ -264,6 +257,7 @@ static const struct nc_intrinsic intrinsics[] = {
    {.name = "shuffle_xor_uniform_ir3", .run = shuffle, .convergent = true},
    {.name = "shuffle_up_uniform_ir3", .run = shuffle, .convergent = true},
    {.name = "shuffle_down_uniform_ir3", .run = shuffle, .convergent = true},
+   {.name = "load_persp_center_rhw_ir3", .run = load_centre_w},
    {0},
 };
 

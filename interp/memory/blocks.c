@@ -101,6 +101,8 @@ put_resource(struct bytes *out, const struct nc_binding *row)
       struct nc_invocation first = {.machine = machine};
       for (unsigned c = 0; c < MAX2(row->components, 1); c++)
          put_number(out, nc_system_value(&first, row->index, c), number_size);
+   } else if (row->resource == NC_RESOURCE_NUMBER) {
+      put_number(out, row->index, 32);
    } else if (row->resource == NC_RESOURCE_CONSTANT_DATA) {
       put_number(out, buffers[NC_BUFFER_CONSTANT].address, pointer_size);
    } else if (row->resource == NC_RESOURCE_PRINTF_BUFFER) {

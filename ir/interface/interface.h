@@ -69,6 +69,7 @@ enum nc_resource {
    NC_RESOURCE_INPUT_BLOCK,    /* all the bytes of NC_LOCATION_INPUT, as a buffer */
    NC_RESOURCE_UBO_RANGE,  /* `size` bytes from `start` in UBO `index`, which the driver copies */
    NC_RESOURCE_IMAGE_SIZE, /* of args[index], as image_size or txs gives it */
+   NC_RESOURCE_NUMBER,     /* the 32 bits of `index` */
 };
 
 enum nc_location {
@@ -98,6 +99,10 @@ struct nc_binding {
     */
    uint32_t start, size;
 };
+
+/* The scale and the offset of the viewport, for a driver that applies it in the shader. */
+#define NC_VIEWPORT_SCALE(axis) ((float[]){64, -32, 0.5f}[axis])
+#define NC_VIEWPORT_OFFSET(axis) ((float[]){72, 40, 0.25f}[axis])
 
 /* Where a driver has given a common intrinsic another meaning. Only its dialect reads these. */
 struct nc_quirks {

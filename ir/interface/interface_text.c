@@ -55,6 +55,7 @@ static const struct nc_enum_name resources[] = {
    NC_NAME("input_block", NC_RESOURCE_INPUT_BLOCK),
    NC_NAME("ubo_range", NC_RESOURCE_UBO_RANGE),
    NC_NAME("image_size", NC_RESOURCE_IMAGE_SIZE),
+   NC_NAME("number", NC_RESOURCE_NUMBER),
    {0},
 };
 

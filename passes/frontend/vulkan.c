@@ -9,12 +9,18 @@
 
 #include "corpus/spirv/spirv.h"
 #include "ir/shader.h"
+#include "passes/chain/chain.h"
 #include "passes/frontend/remove_functions.h"
 #include "passes/frontend/spirv_step.h"
 #include "passes/frontend/vulkan_features.h"
 #include "passes/frontend/vulkan_resources.h"
 
 #include "nir_xfb_info.h"
+
+/* As in glspirv.c and radv_shader.c, so that linking sees it. */
+#define PRIMITIVE_ID_TO_INPUT                                                                      \
+   "nir_lower_sysvals_to_varyings(frag_coord=false,front_face=false,point_coord=false,"            \
+   "layer_id=false,view_index=false)"
 
 #define BUFFER_FORMAT nir_address_format_32bit_index_offset
 
@@ -86,6 +92,11 @@ gather_outputs(nir_shader *nir)
 {
    const mesa_shader_stage stage = nir->info.stage;
    nir_gather_clip_cull_distance_sizes_from_vars(nir);
+   /* As in prelink_lowering(), which has no copies left by then. */
+   if (!nir->options->compact_arrays) {
+      NIR_PASS(_, nir, nir_lower_var_copies);
+      NIR_PASS(_, nir, nir_lower_clip_cull_distance_to_vec4s);
+   }
    NIR_PASS(_, nir, nir_merge_clip_cull_distance_vars);
    if (stage == MESA_SHADER_VERTEX || stage == MESA_SHADER_TESS_EVAL ||
        stage == MESA_SHADER_GEOMETRY)
@@ -93,7 +104,7 @@ gather_outputs(nir_shader *nir)
 }
 
 static void
-inline_functions(UNUSED struct nc_pipeline *pipeline, struct nc_stage *stage)
+inline_functions(struct nc_pipeline *pipeline, struct nc_stage *stage)
 {
    nir_shader *nir = stage->shader;
    NIR_PASS(_, nir, nir_lower_variable_initializers, nir_var_function_temp);
@@ -110,6 +121,8 @@ inline_functions(UNUSED struct nc_pipeline *pipeline, struct nc_stage *stage)
    NIR_PASS(_, nir, nir_remove_dead_variables,
             nir_var_shader_in | nir_var_shader_out | nir_var_system_value,
             &(nir_remove_dead_variables_options){.can_remove_var = is_not_captured});
+   if (nir->info.stage == MESA_SHADER_FRAGMENT)
+      nc_chain_run(nc_chain_parse_known(pipeline->mem_ctx, PRIMITIVE_ID_TO_INPUT), pipeline, stage);
    if (nc_is_graphics(nir))
       gather_outputs(nir);
    NIR_PASS(_, nir, nir_propagate_invariant, false);

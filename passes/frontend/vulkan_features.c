@@ -374,6 +374,19 @@ captures_narrow_scalars(const nir_shader *shader)
    return false;
 }
 
+static bool
+has_too_many_varyings(const nir_shader *shader)
+{
+   nir_foreach_variable_with_modes(var, shader, nir_var_shader_in | nir_var_shader_out) {
+      const bool arrayed = nir_is_arrayed_io(var, shader->info.stage);
+      const glsl_type *type = arrayed ? glsl_get_array_element(var->type) : var->type;
+      if (!var->data.patch && var->data.location >= VARYING_SLOT_VAR0 &&
+          var->data.location + glsl_count_attribute_slots(type, false) > VARYING_SLOT_MAX)
+         return true;
+   }
+   return false;
+}
+
 const char *
 nc_vulkan_shader_refusal(const struct nc_pipeline *pipeline, const nir_shader *shader)
 {
@@ -381,6 +394,8 @@ nc_vulkan_shader_refusal(const struct nc_pipeline *pipeline, const nir_shader *s
       return "its workgroup does not divide into derivative groups";
    if (captures_narrow_scalars(shader))
       return "Vulkan's transform feedback captures only 32-bit and 64-bit components";
+   if (has_too_many_varyings(shader))
+      return "it has varyings past location 31, which no driver allows";
    if (!pipeline->target->vulkan)
       return NULL;
 

@@ -2,6 +2,7 @@
 
 /* brw: Intel's compiler for Gfx9 and later, behind the gallium driver iris. */
 
+#include "ir/shader.h"
 #include "passes/frontend/vulkan_features.h"
 #include "passes/targets/iris.h"
 #include "passes/targets/state_tracker.h"
@@ -171,9 +172,28 @@ bind_image_view(struct nc_interface *interface, const struct intel_device_info *
    }
 }
 
+/* lower_barycentric_at_offset() rounds an offset to sixteenths, and leaves it an integer. */
+static bool
+has_fixed_point_offset(const nir_shader *shader)
+{
+   nc_foreach_instr(instr, shader) {
+      const nir_intrinsic_instr *intr =
+         instr->type == nir_instr_type_intrinsic ? nir_instr_as_intrinsic(instr) : NULL;
+      const nir_alu_instr *alu = intr && intr->intrinsic == nir_intrinsic_load_barycentric_at_offset
+                                    ? nir_src_as_alu(intr->src[0])
+                                    : NULL;
+      if (alu && alu->op == nir_op_imin)
+         return true;
+   }
+   return false;
+}
+
 static void
 follow(const struct nc_target *target, struct nc_stage *stage, const struct nc_step *step)
 {
+   if (step->progress && !strcmp(step->id.pass, "nir_shader_intrinsics_pass") &&
+       has_fixed_point_offset(step->shader))
+      stage->interface->state_applied++;
    if (strcmp(step->id.pass, "brw_nir_lower_storage_image") != 0 || !step->progress)
       return;
 

@@ -30,7 +30,8 @@ static const char on_variables_chain[] =
 
 /* While textures are still derefs. */
 static const char on_graphics_variables_chain[] =
-   "try(nir_opt_copy_prop,nir_opt_cse,nir_lower_non_uniform_access(types=texture_access+image_access))";
+   "try(nir_opt_copy_prop,nir_opt_cse,nir_lower_non_uniform_access(types=texture_access+image_"
+   "access))";
 
 #define IO "modes=shader_in+shader_out"
 
@@ -55,6 +56,9 @@ static const char lone_stage_chain[] =
 
 static const char attributes_chain[] = "try(nir_lower_io(modes=shader_in,split_64bit=high_dvec2))";
 
+/* Stores say what they capture in words. */
+static const char captured_chain[] = "try(nir_lower_io(split_64bit=in_place))";
+
 static const char lone_io_chain[] =
    "try(nir_lower_io," CLEANUP "nir_io_add_intrinsic_xfb_info,"
    "nir_remove_dead_variables(" IO ")," AFTER_LOWERING "nir_lower_io_to_scalar(" IO ")," CLEANUP
@@ -70,8 +74,9 @@ static const char linked_chain[] =
    "nir_opt_vectorize_io_vars," TO_SSA "nir_shader_gather_info,"
    "nir_lower_io_passes,nir_remove_dead_variables(" IO "),nir_shader_gather_info,"
    "nir_opt_move_to_top,nir_lower_io_to_scalar(" IO "),nir_lower_alu_to_scalar,"
-   "nir_lower_phis_to_scalar," OPTIMIZE "options(max_varying_expression_cost=8),nir_opt_varyings,"
-   OPTIMIZE "nir_opt_vectorize_io," AFTER_LOWERING "nir_lower_io_to_scalar(" IO ")," CLEANUP
+   "nir_lower_phis_to_scalar," OPTIMIZE
+   "options(max_varying_expression_cost=8),nir_opt_varyings," OPTIMIZE
+   "nir_opt_vectorize_io," AFTER_LOWERING "nir_lower_io_to_scalar(" IO ")," CLEANUP
    "nir_shader_gather_info)";
 
 /* What belongs to one stage or another. */
@@ -118,7 +123,7 @@ static const char compile_chain[] =
 
 struct chains {
    const struct nc_chain *on_vulkan_variables, *on_variables, *on_graphics_variables;
-   const struct nc_chain *lone_stage, *attributes, *lone_io, *linked, *stage, *compile;
+   const struct nc_chain *lone_stage, *attributes, *captured, *lone_io, *linked, *stage, *compile;
 };
 
 static void
@@ -147,6 +152,7 @@ init(struct nc_target *target)
    chains->on_graphics_variables = nc_chain_parse_known(target, on_graphics_variables_chain);
    chains->lone_stage = nc_chain_parse_known(target, lone_stage_chain);
    chains->attributes = nc_chain_parse_known(target, attributes_chain);
+   chains->captured = nc_chain_parse_known(target, captured_chain);
    chains->lone_io = nc_chain_parse_known(target, lone_io_chain);
    chains->linked = nc_chain_parse_known(target, linked_chain);
    chains->stage = nc_chain_parse_known(target, stage_chain);
@@ -176,6 +182,8 @@ lower_io(struct nc_pipeline *pipeline, const struct chains *chains)
    nc_chain_run(chains->lone_stage, pipeline, NULL);
    if (pipeline->stages[0].shader->info.stage == MESA_SHADER_VERTEX)
       nc_chain_run(chains->attributes, pipeline, NULL);
+   if (pipeline->stages[0].shader->xfb_info)
+      nc_chain_run(chains->captured, pipeline, NULL);
    nc_chain_run(chains->lone_io, pipeline, NULL);
 }
 

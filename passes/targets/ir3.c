@@ -261,8 +261,11 @@ follow(const struct nc_target *target, struct nc_stage *stage, const struct nc_s
       return;
 
    const struct ir3_compiler_options *options = &compiler_for(target, stage->shader)->options;
-   if (!strcmp(step->id.pass, "lower_binning")) {
-      /* The variant for the binning pass keeps only what decides where a primitive lies. */
+   if (!strcmp(step->id.pass, "lower_binning") ||
+       !strcmp(step->id.pass, "ir3_nir_lower_array_sampler")) {
+      /* The variant for the binning pass keeps only what decides where a primitive lies. And the
+       * hardware rounds a layer down, so it is given half a layer more.
+       */
       stage->interface->state_applied++;
    } else if (!strcmp(step->id.pass, "ir3_nir_lower_ssbo_size")) {
       /* The size of the elements in a storage buffer's descriptor. */

@@ -67,6 +67,9 @@ setup_uniforms(nir_shader *nir, void *data)
       if (values[i] == IRIS_SYSVAL_WORK_GROUP_SIZE_X) {
          nc_gallium_bind_in_ubo(interface, NC_RESOURCE_SYSTEM_VALUE, SYSTEM_VALUE_WORKGROUP_SIZE, 3,
                                 state->num_cbufs - 1, i * sizeof(*values));
+      } else if (values[i] == IRIS_SYSVAL_PATCH_VERTICES_IN) {
+         nc_gallium_bind_in_ubo(interface, NC_RESOURCE_SYSTEM_VALUE, SYSTEM_VALUE_VERTICES_IN, 1,
+                                state->num_cbufs - 1, i * sizeof(*values));
       } else if (values[i] == IRIS_SYSVAL_WORK_DIM) {
          nc_gallium_bind_in_ubo(interface, NC_RESOURCE_SYSTEM_VALUE, SYSTEM_VALUE_WORK_DIM, 1,
                                 state->num_cbufs - 1, i * sizeof(*values));
@@ -112,8 +115,8 @@ setup_binding_table(nir_shader *nir, void *data)
    struct nc_interface *interface = state->interface;
    const uint64_t before = nc_shader_fingerprint(nir);
    struct iris_binding_table table;
-   iris_setup_binding_table(state->devinfo, nir, &table,
- state->render_targets + state->null_target, state->num_system_values, state->num_cbufs, state->null_target);
+   iris_setup_binding_table(state->devinfo, nir, &table, state->render_targets + state->null_target,
+                            state->num_system_values, state->num_cbufs, state->null_target);
 
    util_dynarray_foreach(&interface->rows, struct nc_binding, row)
       row->slot = table_slot(&table, row);

@@ -7,6 +7,7 @@
  * its pan_shader.c, with the default key.
  */
 
+#include "ir/shader.h"
 #include "passes/frontend/vulkan_features.h"
 #include "passes/targets/gallium.h"
 #include "passes/targets/state_tracker.h"
@@ -79,7 +80,12 @@ init(struct nc_target *target)
    /* From pan_screen.c. */
    target->caps = (struct nc_caps){.address_bits = 64, .fp16 = true, .images = true};
    target->stages = nc_state_tracker_stages(NC_VERTEX_AND_FRAGMENT);
-   target->screen = (struct nc_screen_caps){true, true, true};
+   target->screen = (struct nc_screen_caps){
+      .position_is_sysval = true,
+      .face_is_sysval = true,
+      .point_is_sysval = true,
+      .only_gl3 = true,
+   };
    target->subgroup_size = pan_subgroup_size(arch);
    target->limits = (struct nc_limits){
       .invocations = 256,
@@ -143,6 +149,19 @@ bind_sysval(struct nc_interface *interface, unsigned sysval, unsigned offset)
    case PAN_SYSVAL_WORK_DIM:
       nc_gallium_bind_in_ubo(interface, NC_RESOURCE_SYSTEM_VALUE, SYSTEM_VALUE_WORK_DIM, 1,
                              PAN_UBO_SYSVALS, offset);
+      break;
+   case PAN_SYSVAL_VERTEX_INSTANCE_OFFSETS:
+      nc_gallium_bind_in_ubo(interface, NC_RESOURCE_SYSTEM_VALUE, SYSTEM_VALUE_BASE_INSTANCE, 1,
+                             PAN_UBO_SYSVALS, offset + 2 * sizeof(uint32_t));
+      break;
+   case PAN_SYSVAL_VIEWPORT_SCALE:
+   case PAN_SYSVAL_VIEWPORT_OFFSET:
+      for (unsigned c = 0; c < 3; c++) {
+         const float number =
+            sysval == PAN_SYSVAL_VIEWPORT_SCALE ? NC_VIEWPORT_SCALE(c) : NC_VIEWPORT_OFFSET(c);
+         nc_gallium_bind_in_ubo(interface, NC_RESOURCE_NUMBER, fui(number), 1, PAN_UBO_SYSVALS,
+                                offset + c * sizeof(number));
+      }
       break;
    case PAN_SYSVAL_SSBO:
       bind_property(interface, NC_RESOURCE_ARG_SIZE, NC_LOCATION_SSBO, id, 1,
@@ -252,6 +271,45 @@ compile(struct nc_pipeline *pipeline)
    nc_gallium_run_back_end(pipeline, stage, "panfrost_shader_compile", compile_shader);
 }
 
+static bool
+has_gather(const nir_shader *shader)
+{
+   nc_foreach_instr(instr, shader) {
+      if (instr->type == nir_instr_type_tex && nir_instr_as_tex(instr)->op == nir_texop_tg4)
+         return true;
+   }
+   return false;
+}
+
+/* Whether the step makes up for something that the hardware does and the interpreter does not. */
+static bool
+suits_hardware(const struct nc_step *step)
+{
+   const shader_info *info = &step->shader->info;
+   const char *pass = step->id.pass;
+   /* Mali gathers texels in another order. */
+   if (!strcmp(pass, "nir_lower_tex"))
+      return !step->chain && has_gather(step->shader);
+   /* It interpolates only with perspective. */
+   if (!strcmp(pass, "nir_inline_sysval"))
+      return info->stage == MESA_SHADER_VERTEX && info->next_stage == MESA_SHADER_FRAGMENT;
+   /* Its point size is a half float. */
+   if (!strcmp(pass, "pan_nir_resize_varying_io"))
+      return info->outputs_written & VARYING_BIT_PSIZ;
+   /* It takes only the samples that are covered, and no depth after an early test. */
+   if (!strcmp(pass, "pan_nir_lower_fs_outputs"))
+      return info->fs.early_fragment_tests ||
+             (info->outputs_written & BITFIELD64_BIT(FRAG_RESULT_SAMPLE_MASK));
+   return !strcmp(pass, "pan_nir_lower_noperspective_fs");
+}
+
+static void
+follow(UNUSED const struct nc_target *target, struct nc_stage *stage, const struct nc_step *step)
+{
+   if (step->progress && suits_hardware(step))
+      stage->interface->state_applied++;
+}
+
 const struct nc_target_type nc_target_panfrost = {
    .name = "panfrost",
    .description = "Arm's Mali from Valhall on, as the gallium driver drives it",
@@ -259,4 +317,5 @@ const struct nc_target_type nc_target_panfrost = {
    .init = init,
    .on_variables = nc_state_tracker_on_variables,
    .compile = compile,
+   .follow = follow,
 };

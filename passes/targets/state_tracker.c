@@ -6,6 +6,7 @@
 
 #include "passes/targets/state_tracker.h"
 
+#include "ir/interface/io.h"
 #include "ir/shader.h"
 #include "passes/chain/chain.h"
 #include "passes/frontend/vulkan.h"
@@ -47,6 +48,69 @@ nc_state_tracker_on_variables(struct nc_pipeline *pipeline, struct nc_stage *sta
        caps->point_is_sysval ? "false" : "true");
 }
 
+/* What a variable or an instruction needs beyond GL 3.3, or NULL. */
+static const char *
+variable_beyond_gl3(const nir_shader *nir, const nir_variable *var)
+{
+   const bool is_varying =
+      nir->info.stage !=
+      (var->data.mode == nir_var_shader_in ? MESA_SHADER_VERTEX : MESA_SHADER_FRAGMENT);
+   if (glsl_type_contains_64bit(var->type))
+      return "64-bit inputs and outputs";
+   if (is_varying &&
+       (var->data.location == VARYING_SLOT_LAYER || var->data.location == VARYING_SLOT_VIEWPORT))
+      return "layers and viewports";
+   return nir->info.cull_distance_array_size ? "cull distances" : NULL;
+}
+
+static const char *
+instr_beyond_gl3(const nir_instr *instr)
+{
+   if (instr->type == nir_instr_type_tex) {
+      const nir_texop op = nir_instr_as_tex(instr)->op;
+      return op == nir_texop_texture_samples ? "texture_query_samples"
+             : op == nir_texop_lod           ? "texture_query_lod"
+                                             : NULL;
+   }
+   switch (instr->type == nir_instr_type_intrinsic ? nir_instr_as_intrinsic(instr)->intrinsic
+                                                   : nir_num_intrinsics) {
+   case nir_intrinsic_image_samples:
+      return "texture_query_samples";
+   case nir_intrinsic_load_first_vertex:
+   case nir_intrinsic_load_draw_id:
+      return "draw_parameters";
+   case nir_intrinsic_load_layer_id:
+      return "layers and viewports";
+   default:
+      return NULL;
+   }
+}
+
+static const char *
+variable_beyond_gl(const nir_shader *nir, const nir_variable *var)
+{
+   if (var->data.per_primitive)
+      return "mesh shaders, which its per-primitive inputs come from";
+   if (nir->info.stage == MESA_SHADER_VERTEX && var->data.mode == nir_var_shader_in &&
+       var->data.location + glsl_count_attribute_slots(var->type, false) > VERT_ATTRIB_GENERIC(16))
+      return "more than 16 attributes";
+   return NULL;
+}
+
+/* What the shader needs that the screen does not advertise, or NULL. */
+static const char *
+lacking_feature(const struct nc_screen_caps *caps, nir_shader *nir)
+{
+   const char *lack = NULL;
+   nir_foreach_variable_with_modes(var, nir, nir_var_shader_in | nir_var_shader_out) {
+      lack = lack ? lack : variable_beyond_gl(nir, var);
+      lack = lack || !caps->only_gl3 ? lack : variable_beyond_gl3(nir, var);
+   }
+   nc_foreach_instr(instr, nir)
+      lack = lack || !caps->only_gl3 ? lack : instr_beyond_gl3(instr);
+   return lack;
+}
+
 /* From prelink_lowering() and gl_nir_lower_optimize_varyings() in gl_nir_linker.c. GLSL's compiler
  * leaves no index into a vector, and spirv_to_nir does.
  */
@@ -54,10 +118,8 @@ static void
 lower_io(struct nc_pipeline *pipeline, struct nc_stage *stage)
 {
    run(pipeline, stage, "nir_lower_array_deref_of_vec(" IO ")");
-   if (!stage->shader->options->compact_arrays) {
-      run(pipeline, stage,
-          "nir_lower_clip_cull_distance_to_vec4s,nir_lower_tess_level_array_vars_to_vec");
-   }
+   if (!stage->shader->options->compact_arrays)
+      run(pipeline, stage, "nir_lower_tess_level_array_vars_to_vec");
    run(pipeline, stage, "nir_lower_io_passes");
 }
 
@@ -85,6 +147,52 @@ share_info(nir_shader *producer, nir_shader *consumer)
    }
 }
 
+/* In `old`, half of a dvec4 has a row of its own, or is a whole slot. */
+static void
+move_attribute(struct nc_interface *interface, const struct nc_interface *old, unsigned slot,
+               enum nc_attribute_part part, unsigned old_slot, enum nc_attribute_part old_part)
+{
+   const struct nc_binding *found =
+      nc_find_binding(old, NC_LOCATION_ATTRIBUTE, 0, old_slot, old_part);
+   if (!found)
+      found = nc_find_location(old, NC_LOCATION_ATTRIBUTE, old_slot + (old_part == NC_HIGH_DVEC2));
+   if (found) {
+      struct nc_binding row = *found;
+      row.slot = slot;
+      row.offset = part;
+      nc_bind(interface, row);
+   }
+}
+
+void
+nc_follow_unlowered_attributes(struct nc_interface *interface, const nir_shader *shader)
+{
+   if (!interface->quirks.dual_slot_attributes || shader->info.io_lowered)
+      return;
+
+   struct nc_interface *old = nc_interface_clone(NULL, interface);
+   interface->quirks.dual_slot_attributes = false;
+   util_dynarray_clear(&interface->rows);
+   util_dynarray_foreach(&old->rows, struct nc_binding, row) {
+      if (row->location != NC_LOCATION_ATTRIBUTE)
+         nc_bind(interface, *row);
+   }
+
+   unsigned moved = 0;
+   nir_foreach_shader_in_variable(var, shader)
+   {
+      const unsigned first = var->data.location;
+      for (unsigned slot = first; slot < first + MAX2(glsl_get_aoa_size(var->type), 1); slot++)
+         move_attribute(interface, old, slot, NC_WHOLE_SLOT, slot - moved, NC_LOW_DVEC2);
+      if (glsl_type_is_dual_slot(var->type)) {
+         move_attribute(interface, old, first, NC_HIGH_DVEC2, first - moved, NC_HIGH_DVEC2);
+         move_attribute(interface, old, first + 1, NC_WHOLE_SLOT, first - moved, NC_HIGH_DVEC2);
+         moved++;
+      }
+   }
+   ralloc_free(old);
+}
+
 /* From st_create_common_variant() in st_program.c. */
 static void
 make_variant(struct nc_pipeline *pipeline, struct nc_stage *stage, nc_stage_func *finalize)
@@ -110,13 +218,23 @@ nc_state_tracker_compile(struct nc_pipeline *pipeline, nc_stage_func *finalize,
    struct nc_stage *stages = pipeline->stages;
    const unsigned count = nc_num_stages(pipeline);
    nir_shader *shaders[NC_MAX_STAGES];
+   nc_foreach_stage(stage, pipeline)
+   {
+      const char *lack = lacking_feature(&pipeline->target->screen, stage->shader);
+      if (lack) {
+         pipeline->skip =
+            ralloc_asprintf(pipeline->mem_ctx, "%s lacks %s", pipeline->target->name, lack);
+         return;
+      }
+   }
+
    for (unsigned i = 0; i < count; i++) {
       shaders[i] = stages[i].shader;
       shaders[i]->info.separate_shader = count == 1;
       lower_io(pipeline, &stages[i]);
    }
-   nir_opt_varyings_bulk(shaders, count, true, MAX_UNIFORM_COMPONENTS, pipeline->target->limits.ubos,
-                         optimize, NULL);
+   nir_opt_varyings_bulk(shaders, count, true, MAX_UNIFORM_COMPONENTS,
+                         pipeline->target->limits.ubos, optimize, NULL);
 
    /* No screen here has texture_gather_offsets, for want of which st_finalize_nir() lowers them. */
    run(pipeline, NULL,

@@ -15,6 +15,9 @@ uint32_t nc_state_tracker_stages(uint32_t stages);
 /* A target's `on_variables`: makes varyings of what its screen has no system value for. */
 void nc_state_tracker_on_variables(struct nc_pipeline *pipeline, struct nc_stage *stage);
 
+/* nir_unlower_io_to_vars() has given each dvec4 attribute a second location, and moved the rest. */
+void nc_follow_unlowered_attributes(struct nc_interface *interface, const nir_shader *shader);
+
 /* Lowers and links the stages' IO, and gives each to the screen's finalize_nir, which may be NULL.
  * Then `create` is called for each, as the context's create_vs_state or its kin would be.
  */

@@ -48,6 +48,7 @@ enum obstacle {
    NO_LOOPS = BITFIELD_BIT(4),
    UNKNOWN_VARIABLES = BITFIELD_BIT(5), /* it has no case for their system values, and crashes */
    WIDE_BOOLEANS = BITFIELD_BIT(6),
+   PREFETCHES = BITFIELD_BIT(7), /* ir3 makes them last of all */
 };
 
 static const struct {
@@ -60,7 +61,7 @@ static const struct {
    [MODULO] = {.family = &nc_modulo_analysis},
    [FLOAT_CLASS] = {.family = NC_IF_MESA_HAS(FP_CLASSES, &nc_float_class_analysis, NULL)},
    [LOOPS] = {&nc_loop_analysis, CONTINUE_CONSTRUCTS | NO_LOOPS | WIDE_BOOLEANS},
-   [GATHER_INFO] = {&nc_gather_info_analysis, FUNCTIONS},
+   [GATHER_INFO] = {&nc_gather_info_analysis, FUNCTIONS | PREFETCHES},
    [GS_COUNTS] = {.family = &nc_gs_count_analysis},
    [DIVERGENCE] = {&nc_divergence_analysis, CONTINUE_CONSTRUCTS | RETURNS | UNKNOWN_VARIABLES},
    [BITS_USED] = {.family = &nc_bits_used_analysis},
@@ -115,6 +116,11 @@ find_obstacles(const nir_shader *shader)
          if (nir_block_ends_in_jump(block) &&
              nir_instr_as_jump(nir_block_last_instr(block))->type == nir_jump_return)
             found |= RETURNS;
+         nir_foreach_instr(instr, block) {
+            if (instr->type == nir_instr_type_tex &&
+                nir_instr_as_tex(instr)->op == nir_texop_tex_prefetch)
+               found |= PREFETCHES;
+         }
       }
    }
    return found;

@@ -136,8 +136,13 @@ adapt_nir_loop_analyze_impl(nir_shader *shader)
 static inline bool
 adapt_nir_shader_gather_info(nir_shader *shader)
 {
+   /* These two say how the shader's distances are packed. */
+   const unsigned clip = shader->info.clip_distance_array_size;
+   const unsigned cull = shader->info.cull_distance_array_size;
    nir_shader_gather_info(shader, nir_shader_get_entrypoint(shader));
-   return false;
+   return nir_progress(shader->info.clip_distance_array_size != clip ||
+                          shader->info.cull_distance_array_size != cull,
+                       nir_shader_get_entrypoint(shader), nir_metadata_all);
 }
 
 static inline bool

@@ -51,6 +51,14 @@ adapt_nir_opt_vectorize_io_vars(nir_shader *shader, nir_variable_mode modes)
    return nir_opt_vectorize_io_vars(shader, modes);
 }
 
+static inline bool
+adapt_nir_opt_vectorize_io(nir_shader *shader, nir_variable_mode modes, bool allow_holes,
+                           bool only_varyings)
+{
+   return nir_opt_vectorize_io(shader, only_varyings ? varying_modes(shader, modes) : modes,
+                               allow_holes);
+}
+
 /* The stage before is taken to write every slot that this one uses as an input, and no other. */
 static inline bool
 adapt_nir_remove_unused_io_vars(nir_shader *shader)

@@ -254,6 +254,16 @@ bind_pushed_ranges(struct nc_interface *interface, const struct ir3_ubo_analysis
    }
 }
 
+/* The variant for the binning pass keeps only what decides where a primitive lies. The hardware
+ * rounds a layer down, and counts a sample's position from the centre of its pixel.
+ */
+static bool
+suits_hardware(const char *pass)
+{
+   return !strcmp(pass, "lower_binning") || !strcmp(pass, "ir3_nir_lower_array_sampler") ||
+          !strcmp(pass, "ir3_nir_lower_load_sample_pos");
+}
+
 static void
 follow(const struct nc_target *target, struct nc_stage *stage, const struct nc_step *step)
 {
@@ -261,11 +271,7 @@ follow(const struct nc_target *target, struct nc_stage *stage, const struct nc_s
       return;
 
    const struct ir3_compiler_options *options = &compiler_for(target, stage->shader)->options;
-   if (!strcmp(step->id.pass, "lower_binning") ||
-       !strcmp(step->id.pass, "ir3_nir_lower_array_sampler")) {
-      /* The variant for the binning pass keeps only what decides where a primitive lies. And the
-       * hardware rounds a layer down, so it is given half a layer more.
-       */
+   if (suits_hardware(step->id.pass)) {
       stage->interface->state_applied++;
    } else if (!strcmp(step->id.pass, "ir3_nir_lower_ssbo_size")) {
       /* The size of the elements in a storage buffer's descriptor. */

@@ -87,7 +87,8 @@ choose_scattered_shape(struct nc_input *input, const struct nc_arg *arg, uint64_
 
    if (dim == GLSL_SAMPLER_DIM_1D || dim == GLSL_SAMPLER_DIM_2D || axes == 3)
       input->image.levels = 6 + nc_random_below(random, 3);
-   input->image.samples = is_multisampled(arg) ? 8 : 0;
+   /* ir3 takes it that there are no more, by its option max_samples. */
+   input->image.samples = is_multisampled(arg) ? 4 : 0;
    input->image.scatter = 1 + nc_random_below(random, UINT16_MAX);
    input->size = nc_texel_size(input) * SCATTERED_TEXELS;
 }

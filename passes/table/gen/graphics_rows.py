@@ -43,7 +43,7 @@ ANY_TIME = [
     *for_stages(
         FRAGMENT,
         Row("nir_lower_discard_if", [flags("options", "nir_lower_discard_if_options", "nir_")]),
-        Row("nir_lower_frag_coord_to_pixel_coord"),
+        Row("nir_lower_frag_coord_to_pixel_coord", applies_state=True),  # integer pixel centres
         Row("nir_lower_helper_writes", [switch("plain_stores", True)]),
         Row("nir_lower_is_helper_invocation"),
         Row("nir_lower_terminate_to_demote"),

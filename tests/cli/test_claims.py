@@ -158,6 +158,17 @@ class Analyses(harness.TestCase):
         self.assertIn("claims-nir_unsigned_upper_bound-iand",
                       [finding["signature"] for finding in run.findings])
 
+    def test_an_infinity_is_a_witness_only_if_it_is_preserved(self):
+        if "Mesa 26.1.6)" not in self.nircheck("--version", status=0).stdout:
+            self.skipTest("another Mesa")
+        # Mesa takes this for a + t * (b - a), which is NaN.
+        shader = ("%zero = load_const (0)\n%a = load_const (0xff800000)\n"
+                  "%x = flrp %a, %zero, %zero{}\n%y = fneg %x // preserve:sz,inf,nan\n"
+                  "@store_ssbo (%a, %zero, %zero)\n")
+        for flags, status in (" // preserve:sz,inf,nan", 1), ("", 0):
+            self.nircheck("run", self.write("a.nir", shader.format(flags)), "--passes",
+                          "nir_analyze_fp_class", status=status)
+
     def test_a_chain_can_name_one(self):
         name = "nir_addition_might_overflow"
         self.run_shader(name, status=0)

@@ -32,10 +32,21 @@ is_denormal(double x, unsigned bit_size)
    return x != 0 && fabs(x) < ldexp(1, bit_size == 16 ? -14 : bit_size == 32 ? -126 : -1022);
 }
 
+/* nir.h makes an infinity or a NaN undefined unless the instruction preserves it. */
+static bool
+is_unpreserved(const nir_instr *instr, double x)
+{
+   if (isfinite(x) || instr->type != nir_instr_type_alu)
+      return false;
+   const nir_alu_instr *alu = nir_instr_as_alu(instr);
+   return !((nc_float_controls(alu) | nc_unused_float_controls(alu->op)) &
+            (isnan(x) ? nir_fp_preserve_nan : nir_fp_preserve_inf));
+}
+
 static void
 test(struct nc_invocation *inv, const struct nc_claim *claim)
 {
-   const struct nc_value *value = nc_claimed_value(inv, claim);
+   struct nc_value *value = nc_claimed_value(inv, claim);
    if (value->undefined)
       return;
 
@@ -44,6 +55,13 @@ test(struct nc_invocation *inv, const struct nc_claim *claim)
    const fp_class_mask missing = class_of(x) & ~claim->number;
    const bool may_be_flushed =
       is_denormal(x, claim->def->bit_size) && (claim->number & FP_CLASS_ANY_ZERO);
+   if (missing && is_unpreserved(claim->instr, x)) {
+      /* Nor is what is computed from it a witness. */
+      const struct nc_value undefined =
+         nc_undefined(claim->def->bit_size, nc_provenance(NC_CAUSE_UNDEF, 0));
+      nc_taint(value, claim->def->bit_size, &undefined);
+      return;
+   }
    if (nc_claim_holds(inv, claim, !missing || may_be_flushed))
       return;
 

@@ -151,10 +151,27 @@ gather_from_ir(struct nc_claim_set *set)
    }
 }
 
+/* nir_shader_gather_info sets num_images to the number of image variables, also where some slots
+ * have none. That changes no instruction, so it is first seen after the next step that does.
+ */
+static bool
+images_were_recounted(const struct nc_claim_step *step)
+{
+   const nir_shader *shader = step->after->shader;
+   unsigned count = 0;
+   nir_foreach_variable_with_modes(var, shader, nir_var_image | nir_var_uniform)
+      count += var->data.bindless || var->interface_type ? 0 : glsl_type_get_image_count(var->type);
+   return shader->info.num_images == count && count < step->before->shader->info.num_images;
+}
+
 /* A driver may add slots of its own, and number them as it likes. */
 static bool
 is_steps_fault(const struct nc_claim_step *step, const nir_instr *instr)
 {
+   const nir_intrinsic_instr *intr = nc_as_intrinsic(instr);
+   if (intr && nir_intrinsic_has_image_dim(intr) && images_were_recounted(step) &&
+       !missing_flag(&step->after->shader->info, &step->before->shader->info, instr))
+      return false;
    return (step->pass && nc_starts_with(step->pass, "nir_")) ||
           slot_of(&step->before->shader->info, instr).count >
              slot_of(&step->after->shader->info, instr).count ||

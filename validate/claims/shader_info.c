@@ -170,7 +170,7 @@ is_steps_fault(const struct nc_claim_step *step, const nir_instr *instr)
 {
    const nir_intrinsic_instr *intr = nc_as_intrinsic(instr);
    if (intr && nir_intrinsic_has_image_dim(intr) && images_were_recounted(step) &&
-       !missing_flag(&step->after->shader->info, &step->before->shader->info, instr))
+       !nc_missing_flag(&step->after->shader->info, &step->before->shader->info, instr))
       return false;
    return (step->pass && nc_starts_with(step->pass, "nir_")) ||
           slot_of(&step->before->shader->info, instr).count >

@@ -176,6 +176,7 @@ feature_of(SpvCapability capability, bool graphics)
       return SOME_DRIVERS;
 
    case SpvCapabilityInt64ImageEXT:
+   case SpvCapabilitySparseResidency:
       return GENERIC_ONLY;
 
    default:

@@ -3,6 +3,7 @@
 // Most kinds of lookup, for the options of nir_lower_tex to rewrite.
 
 #version 450
+#extension GL_ARB_sparse_texture2 : require
 
 layout(location = 0) in vec4 p;
 layout(location = 1) flat in vec4 slope;
@@ -32,4 +33,8 @@ void main()
                 texelFetch(texels, at.x);
    colours[6] = vec4(textureSize(lines, number & 3), textureQueryLod(plane, p.xy));
    colours[7] = texture(cubes, p) + textureLodOffset(volume, p.xyz, p.w, ivec3(1, -2, 3));
+
+   vec4 texels;
+   if (sparseTexelsResidentARB(sparseTextureGatherOffsetsARB(plane, p.zw, offsets, texels)))
+      colours[7] += texels;
 }

@@ -85,10 +85,14 @@ arithmetic(struct nc_encoding *e)
 
    OP("fadd", nc_fp_add(s, a, b, rounding));
    OP("fsub", nc_fp_add(s, a, nc_fp_negate(s, b), rounding));
+   OP("ffract",
+      nc_fp_add(s, a, nc_fp_negate(s, nc_fp_round(s, a, nir_rounding_mode_rd)), rounding));
    OP("fmul", nc_fp_multiply(s, a, b, rounding));
    OP("fmul_rtz", nc_fp_multiply(s, a, b, nir_rounding_mode_rtz));
-   if (IS_OP("ffma") && e->operation->unfused) {
+   if (nc_starts_with(e->name, "ffma") && e->operation->unfused) {
       nc_term product = nc_fp_multiply(s, a, b, rounding);
+      if (IS_OP("ffmaz"))
+         product = IF(OR(nc_fp_is_zero(s, a), nc_fp_is_zero(s, b)), FP(a, 0), product);
       const bool flushes = nir_is_denorm_flush_to_zero(e->operation->float_mode, e->bit_size);
       return nc_fp_add(s, flushes ? nc_fp_flush(s, product) : product, c, rounding);
    }
@@ -118,7 +122,6 @@ formula(struct nc_encoding *e)
    OP("fdiv", nc_fp_divide(s, a, b));
    OP("frcp", nc_fp_divide(s, FP(a, 1), a));
    OP("fsqrt", nc_fp_sqrt(s, a));
-   OP("ffract", FSUB(a, nc_fp_round(s, a, nir_rounding_mode_rd)));
    OP("fmod", FSUB(a, FMUL(b, nc_fp_round(s, nc_fp_divide(s, a, b), nir_rounding_mode_rd))));
    OP("frem", FSUB(a, FMUL(b, nc_fp_round(s, nc_fp_divide(s, a, b), nir_rounding_mode_rtz))));
    OP("flrp", FADD(FMUL(a, FSUB(FP(a, 1), c)), FMUL(b, c)));
@@ -141,7 +144,7 @@ static nc_term
 rounded_formula(struct nc_encoding *e)
 {
    const nir_op_info *info = &nir_op_infos[e->operation->op];
-   const bool rounds_once = IS_OP("fdiv") || IS_OP("frcp") || IS_OP("fsqrt") || IS_OP("ffract");
+   const bool rounds_once = IS_OP("fdiv") || IS_OP("frcp") || IS_OP("fsqrt");
    if (e->bit_size != 16 || (rounds_once && rounding_of(e, 16) == NEAREST))
       return formula(e);
 
@@ -185,10 +188,8 @@ conversion(struct nc_encoding *e)
       return ONE_IF(NONZERO(a));
    if (nc_starts_with(e->name, "f2i") || nc_starts_with(e->name, "f2u"))
       return to_integer(e);
-   /* The evaluator heeds the rounding mode only for halves here. */
    if (nc_starts_with(e->name, "i2f") || nc_starts_with(e->name, "u2f"))
-      return nc_fp_from_integer(s, a, e->name[0] == 'i', size,
-                                size == 16 ? rounding_of(e, 16) : NEAREST);
+      return nc_fp_from_integer(s, a, e->name[0] == 'i', size, rounding_of(e, size));
    OP("f2f16_rtne", nc_fp_convert(s, a, 16, NEAREST));
    OP("f2f16_rtz", nc_fp_convert(s, a, 16, nir_rounding_mode_rtz));
    OP("f2f16_ru", nc_fp_convert(s, a, 16, nir_rounding_mode_ru));

@@ -348,15 +348,17 @@ dot_product(struct nc_encoding *e)
    const bool a_is_signed = e->name[0] == 's', b_is_signed = nc_starts_with(e->name, "sdot");
    const bool saturates = strstr(e->name, "_sat");
    const unsigned width = strstr(e->name, "4x8") ? 8 : 16, size = saturates ? 35 : 32;
-   nc_term sum = BV(0, size);
+   /* Products of bytes cannot overflow. */
+   const unsigned sum_size = width == 8 ? 32 : size;
+   nc_term sum = BV(0, sum_size);
    for (unsigned first = 0; first < 32; first += width) {
       nc_term product = MUL(EXTEND(BITS(e->src[0][0], first, width), 32, a_is_signed),
                             EXTEND(BITS(e->src[1][0], first, width), 32, b_is_signed));
-      sum = ADD(sum, EXTEND(product, size, a_is_signed));
+      sum = ADD(sum, EXTEND(product, sum_size, a_is_signed));
    }
    if (IS_OP("udot_2x16_uadd_sat"))
       e->outside_domain = BIT_SET(sum, 32);
-   sum = ADD(sum, EXTEND(e->src[2][0], size, a_is_signed));
+   sum = ADD(EXTEND(sum, size, a_is_signed), EXTEND(e->src[2][0], size, a_is_signed));
    return saturates ? saturate(s, sum, 32, a_is_signed) : sum;
 }
 

@@ -49,19 +49,19 @@ nc_fp_constant(struct nc_solver *s, double value, unsigned bit_size)
 nc_term
 nc_fp_is_finite(struct nc_solver *s, nc_term a)
 {
-   return NOT(IS(exponent_of(s, a), UINT64_MAX));
+   return ULT(MAGNITUDE(a), INFINITE_MAGNITUDE(SIZE(a)));
 }
 
 nc_term
 nc_fp_is_nan(struct nc_solver *s, nc_term a)
 {
-   return AND(NOT(nc_fp_is_finite(s, a)), NONZERO(mantissa_of(s, a)));
+   return ULT(INFINITE_MAGNITUDE(SIZE(a)), MAGNITUDE(a));
 }
 
 nc_term
 nc_fp_is_inf(struct nc_solver *s, nc_term a)
 {
-   return AND(NOT(nc_fp_is_finite(s, a)), IS(mantissa_of(s, a), 0));
+   return EQ(MAGNITUDE(a), INFINITE_MAGNITUDE(SIZE(a)));
 }
 
 nc_term
@@ -73,7 +73,7 @@ nc_fp_is_zero(struct nc_solver *s, nc_term a)
 nc_term
 nc_fp_is_below_normal(struct nc_solver *s, nc_term a)
 {
-   return IS(exponent_of(s, a), 0);
+   return ULT(MAGNITUDE(a), BV(BITFIELD64_BIT(nc_mantissa_bits(SIZE(a))), SIZE(a) - 1));
 }
 
 static nc_term
@@ -129,10 +129,7 @@ nc_fp_negate(struct nc_solver *s, nc_term a)
 nc_term
 nc_fp_flush(struct nc_solver *s, nc_term a)
 {
-   nc_term mantissa = mantissa_of(s, a);
-   nc_term rest =
-      CONCAT(exponent_of(s, a), IF(nc_fp_is_below_normal(s, a), LIKE(mantissa, 0), mantissa));
-   return SIGNED(NEGATIVE(a), rest);
+   return SIGNED(NEGATIVE(a), IF(nc_fp_is_below_normal(s, a), BV(0, SIZE(a) - 1), MAGNITUDE(a)));
 }
 
 /* Selects the sign and the magnitude apart, so that each can be taken out again. */

@@ -6,6 +6,7 @@ nircheck_sources += files(
   'encode_float.c',
   'encode_integer.c',
   'ieee.c',
+  'ordering.c',
   'rounding.c',
   'solver.c',
   'step/effects.c',

@@ -54,6 +54,9 @@ nc_term nc_abstract(struct nc_solver *s, nc_term condition, enum nc_cost limit, 
 /* The same for a term to evaluate, with nothing left out. */
 nc_term nc_expand(struct nc_solver *s, nc_term term);
 
+/* ordering.c: a smaller condition that is satisfiable if this one is, or NULL. */
+nc_term nc_keep_only_order(struct nc_solver *s, nc_term condition);
+
 /* Sums of products are multiplied out, which settles the identities of a ring. */
 nc_term nc_simplify(struct nc_solver *s, nc_term term);
 

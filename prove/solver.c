@@ -12,6 +12,7 @@
 #include <string.h>
 
 #define MAX_ROUNDS 12
+#define ORDER_SHARE 8
 
 #define OUT_OF_RESOURCES "the solver ran out of resources"
 #define OUT_OF_MEMORY "the solver ran out of memory"
@@ -149,14 +150,30 @@ nc_simplify(struct nc_solver *s, nc_term term)
    return result ? result : term;
 }
 
+static bool
+follows_from_order(struct nc_solver *s, nc_term condition)
+{
+   static const char *const tactics[] = {"simplify", "bit-blast", "sat", NULL};
+   bool exact;
+   nc_term smaller = nc_keep_only_order(s, nc_abstract(s, condition, NC_COST_NONE, &exact));
+   const uint64_t end = s->resources_end;
+   s->resources_end = MIN2(end, s->resources_used + s->limits.resources / ORDER_SHARE);
+   const bool follows = smaller && nc_run_tactics(s, tactics, smaller) == NC_UNSATISFIABLE;
+   s->resources_end = end;
+   return follows;
+}
+
 /* For a condition without choices. */
 static enum nc_answer
 find_model(struct nc_solver *s, nc_term condition)
 {
    static const char *const tactics[] = {
       "simplify", "propagate-values", "solve-eqs", "simplify", "bit-blast", "sat", NULL};
+   nc_term as_built = condition;
    condition = nc_simplify(s, condition);
    if (condition == s->no)
+      return NC_UNSATISFIABLE;
+   if (follows_from_order(s, as_built))
       return NC_UNSATISFIABLE;
 
    nc_term tried = NULL;

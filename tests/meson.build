@@ -78,9 +78,23 @@ foreach analysis : [
   wrapped_analyses += '-Wl,--wrap=' + analysis
 endforeach
 
+# Linked ahead of the product's archive, a table of algebraic rules takes the place of Mesa's.
+rule_tables = {}
+foreach script : ['faults/rules.py', 'bench/mutated_rules.py']
+  rule_tables += {
+    fs.stem(script) : custom_target(
+      input : script,
+      output : fs.stem(script) + '.c',
+      command : [rules_generator, '@INPUT@'],
+      depend_files : rules_generator_files,
+    ),
+  }
+endforeach
+
 nircheck_faulty = executable(
   'nircheck-faulty',
   found['fault'],
+  rule_tables['rules'],
   dependencies : idep_test_program,
   link_whole : libnircheck_cli,
   link_args : wrapped_analyses,
@@ -127,9 +141,17 @@ plain_mesa = executable(
   link_language : 'cpp',
   build_by_default : false,
 )
+mutated_rules = executable(
+  'nircheck-mutated-rules',
+  rule_tables['mutated_rules'],
+  dependencies : idep_test_program,
+  link_whole : libnircheck_cli,
+  link_language : 'cpp',
+  build_by_default : false,
+)
 python_benchmark = python_test + {
   'env' : python_test['env'] + {'NIRCHECK_PLAIN' : plain_mesa.full_path()},
-  'depends' : [python_test['depends'], plain_mesa],
+  'depends' : [python_test['depends'], plain_mesa, mutated_rules],
 }
 
 foreach script : found['benchmark']

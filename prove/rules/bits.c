@@ -28,6 +28,15 @@ read_variable(struct encoder *e, unsigned index, unsigned component)
    return value;
 }
 
+/* i2imp is for both kinds of integer, so its user or else its operand must tell. */
+static bool
+is_signed(const struct nc_pattern *p)
+{
+   if (p->parent || !p->srcs[0]->num_srcs)
+      return p->use != nir_type_uint;
+   return nir_alu_type_get_base_type(nir_op_infos[p->srcs[0]->op].output_type) != nir_type_uint;
+}
+
 /* Gives the first `count` components as the pattern's parent reads them. */
 static void
 encode(struct encoder *e, const struct nc_pattern *p, unsigned count, struct nc_symbolic *dest)
@@ -70,7 +79,7 @@ encode(struct encoder *e, const struct nc_pattern *p, unsigned count, struct nc_
       results[c].poison = OR(results[c].poison, AND(NONZERO(a), NONZERO(BVNOT(a))));
    }
    for (unsigned c = 0; is_small && p->op == nir_op_i2imp && c < p->components; c++) {
-      nc_term back = nc_term_resize(s, results[c].bits, 32, p->use == nir_type_int);
+      nc_term back = nc_term_resize(s, results[c].bits, 32, is_signed(p));
       results[c].poison = OR(results[c].poison, NOT(EQ(back, operation->src[0][c].bits)));
    }
    for (unsigned c = 0; c < count; c++)
@@ -106,7 +115,9 @@ nc_bit_query_init(struct nc_solver *s, struct nc_bit_query *query,
    for (unsigned i = 0; i < instance->num_variables; i++) {
       const struct nc_rule_variable *variable = &instance->variables[i];
       for (unsigned c = 0; c < variable->components; c++)
-         query->variables[i][c] = nc_term_variable(s, variable->bit_size);
+         query->variables[i][c] = assumed->input
+                                     ? BV(assumed->input->values[i][c], variable->bit_size)
+                                     : nc_term_variable(s, variable->bit_size);
       const unsigned known = assumed->known_bits[i], rest = variable->bit_size - known;
       if (known) {
          nc_term low = BV(assumed->values[i], known);
@@ -126,6 +137,10 @@ nc_bit_query_init(struct nc_solver *s, struct nc_bit_query *query,
 
    const enum nc_use use = nc_use_of(instance->search);
    nc_term refines = s->yes;
+   /* nir.h lets even an exact rule change the bits of a NaN. */
+   for (unsigned c = 0;
+        c < count && (nc_gives_float(instance->search) || nc_gives_float(instance->replace)); c++)
+      earlier[c].any_nan = nc_fp_is_nan(s, earlier[c].bits);
    for (unsigned c = 0; c < count; c++)
       refines = AND(refines, nc_refines(s, as_used(s, earlier[c], use, float_mode),
                                         as_used(s, later[c], use, float_mode)));

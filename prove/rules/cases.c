@@ -9,7 +9,7 @@
 
 #define MAX_BOOLEANS 3
 /* Of the resources, the share for a question that can still be split, and for each of its cases. */
-#define SHARE 8
+#define SHARE 6
 
 /* The variable's low `size` bits are `first`, and then each value that follows from it. */
 struct split {

@@ -282,6 +282,8 @@ integer_condition(struct nc_solver *s, const struct nc_pattern *use, nc_term a)
    HOLDS("is_not_uint_max", NONZERO(BVNOT(a)));
    HOLDS("is_not_uint_zero", NONZERO(a));
 #undef HOLDS
+   if (multiple > 1 && util_logbase2(multiple) > SIZE(a))
+      return s->no;
    return multiple ? IS(BVAND(wide, BV(multiple - 1, 64)), 0) : s->yes;
 }
 
@@ -320,7 +322,11 @@ nc_variable_condition(struct nc_solver *s, const struct nc_rule_variable *variab
                       const nc_term *components, unsigned float_mode)
 {
    nc_term all = s->yes;
-   util_dynarray_foreach(&variable->uses, const struct nc_pattern *, use)
+   util_dynarray_foreach(&variable->uses, const struct nc_pattern *, use) {
       all = AND(all, use_condition(s, *use, components, float_mode));
+      if (variable->is_constant && !strcmp((*use)->condition, "is_not_const_zero"))
+         all = AND(
+            all, NONZERO((*use)->use == nir_type_float ? MAGNITUDE(components[0]) : components[0]));
+   }
    return all;
 }

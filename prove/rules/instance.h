@@ -81,5 +81,5 @@ bool nc_has_opcode(const struct nc_pattern *pattern, const char *prefix);
 static inline bool
 nc_assumes_small_values(const struct nc_pattern *pattern)
 {
-   return pattern->op == nir_op_amul || (pattern->op == nir_op_i2imp && pattern->parent);
+   return pattern->op == nir_op_amul || pattern->op == nir_op_i2imp;
 }

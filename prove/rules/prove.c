@@ -34,8 +34,21 @@ refutes(struct attempt *a, struct nc_rule_input *input)
    const enum nc_trial trial = a->prover->run(a->prover->data, input);
    a->worst = MAX2(a->worst, trial);
    if (trial == NC_TRIAL_WRONG)
-      a->verdict = (struct nc_rule_verdict){NC_RULE_REFUTED, "", *input};
+      a->verdict = (struct nc_rule_verdict){NC_RULE_REFUTED, "", .input = *input};
    return trial == NC_TRIAL_WRONG;
+}
+
+/* The interpreter has most opcodes from Mesa's evaluator, which rounds some of them wrongly. So an
+ * input that the solver has not found must still be one on which the terms can differ.
+ */
+static bool
+sample_refutes(struct attempt *a, struct nc_rule_input *input)
+{
+   struct nc_solver *s = a->s;
+   struct nc_bit_query query;
+   nc_bit_query_init(s, &query, a->instance,
+                     &(struct nc_assumptions){input->float_mode, .input = input});
+   return nc_solver_check(s, query.differs) != NC_UNSATISFIABLE && refutes(a, input);
 }
 
 static bool
@@ -51,7 +64,7 @@ samples_refute(struct attempt *a, struct nc_sampler *sampler)
          if (!a->loses_sign_of_zero && zero_runs++ < SAMPLES_TO_RUN)
             a->loses_sign_of_zero = a->prover->run(a->prover->data, &input) == NC_TRIAL_WRONG;
       } else if (difference) {
-         if (refutes(a, &input))
+         if (sample_refutes(a, &input))
             return true;
          runs++;
       }
@@ -201,6 +214,18 @@ run_anyway(struct attempt *a)
    }
 }
 
+static bool
+ever_fires(struct attempt *a)
+{
+   struct nc_rule_input input = a->verdict.input;
+   for (unsigned i = 0; i < LAST_RUNS; i++) {
+      if (a->prover->fires(a->prover->data, &input))
+         return true;
+      nc_sampler_next(a->sampler, &input);
+   }
+   return false;
+}
+
 static void
 decide(struct attempt *a)
 {
@@ -228,6 +253,9 @@ decide(struct attempt *a)
    if (a->verdict.outcome == NC_RULE_PROVED && a->loses_sign_of_zero)
       a->verdict.reason =
          "it holds for real numbers, but changes the sign of a zero that is to be preserved";
+   if (a->verdict.outcome != NC_RULE_REFUTED && !a->instance->is_ill_typed &&
+       !nc_unmodelled_condition(a->instance->search))
+      a->verdict.never_fires = !ever_fires(a);
 }
 
 struct nc_rule_verdict

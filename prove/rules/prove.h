@@ -15,9 +15,9 @@ enum nc_rule_outcome {
 
 struct nc_rule_verdict {
    enum nc_rule_outcome outcome;
-   const char *reason; /* for a proof, a note or "" */
-   /* If it is refuted, the witness. Otherwise values with which the rule should fire. */
-   struct nc_rule_input input;
+   const char *reason;         /* for a proof, a note or "" */
+   bool never_fires;           /* on the shader made for it */
+   struct nc_rule_input input; /* the witness, if it is refuted */
 };
 
 /* What a run of the shader for one input shows. */
@@ -32,6 +32,7 @@ struct nc_rule_prover {
    struct nc_solver_limits limits;
    /* The rule is refuted only by what this returns. */
    enum nc_trial (*run)(void *data, const struct nc_rule_input *input);
+   bool (*fires)(void *data, const struct nc_rule_input *input);
    void *data;
 };
 

@@ -8,7 +8,8 @@
 
 struct nc_assumptions {
    unsigned float_mode;
-   bool unfused; /* each ffma of the search pattern rounds twice */
+   bool unfused;                      /* each ffma of the search pattern rounds twice */
+   const struct nc_rule_input *input; /* optional: all variables have these values */
    /* So many low bits of each variable's first component have these values. */
    uint8_t known_bits[NIR_SEARCH_MAX_VARIABLES];
    uint64_t values[NIR_SEARCH_MAX_VARIABLES];

@@ -13,8 +13,13 @@
 #include "prove/rules/conditions.h"
 #include "prove/rules/queries.h"
 
+#include "util/set.h"
+
 #include <float.h>
 #include <math.h>
+
+/* One of Z3's units of resource takes far longer here than in its SAT solver. */
+#define NONLINEAR_SHARE 20
 
 #define NUMBER(value) number(s, value)
 #define PLUS(a, b) Z3_mk_add(s->z3, 2, (nc_term[]){a, b})
@@ -28,8 +33,9 @@
 #define MINIMUM(a, b) IF(LESS(a, b), a, b)
 #define MAXIMUM(a, b) IF(LESS(a, b), b, a)
 #define ABSOLUTE(a) IF(BELOW_ZERO(a), NEGATED(a), a)
-#define FLOOR(a) Z3_mk_int2real(s->z3, Z3_mk_real2int(s->z3, a))
-#define TRUNCATED(a) IF(BELOW_ZERO(a), NEGATED(FLOOR(NEGATED(a))), FLOOR(a))
+#define FLOOR(a) floor_of(e, a)
+#define TRUNCATED(a)                                                                               \
+   (FLOOR(a) == (a) ? (a) : IF(BELOW_ZERO(a), NEGATED(FLOOR(NEGATED(a))), FLOOR(a)))
 #define ONE_IF(condition) IF(condition, NUMBER(1), NUMBER(0))
 
 struct real {
@@ -44,6 +50,7 @@ struct encoder {
    /* As an integer and as a float, which have nothing to do with each other. */
    nc_term variables[2][NIR_SEARCH_MAX_VARIABLES][NIR_MAX_VEC_COMPONENTS];
    nc_term facts;
+   struct set *integers; /* terms that are known to be whole */
    bool has_logs, is_unsupported;
 
    /* The opcode in hand. */
@@ -68,6 +75,26 @@ function(struct nc_solver *s, const char *name, nc_term a)
    Z3_sort real = Z3_mk_real_sort(s->z3);
    return Z3_mk_app(s->z3, Z3_mk_func_decl(s->z3, Z3_mk_string_symbol(s->z3, name), 1, &real, real),
                     1, &a);
+}
+
+static nc_term
+whole(struct encoder *e, nc_term a)
+{
+   _mesa_set_add(e->integers, a);
+   return a;
+}
+
+/* Z3 may not stop at its limit if it is given integers, so it only gets the bounds. */
+static nc_term
+floor_of(struct encoder *e, nc_term a)
+{
+   struct nc_solver *s = e->s;
+   if (_mesa_set_search(e->integers, a))
+      return a;
+   nc_term value = function(s, "floor", a);
+   e->facts = AND(e->facts, AND(NOT(LESS(a, value)), LESS(a, PLUS(value, NUMBER(1)))));
+   e->facts = AND(e->facts, OR(BELOW_ZERO(a), NOT(BELOW_ZERO(value))));
+   return whole(e, value);
 }
 
 static struct real
@@ -136,10 +163,12 @@ signed_value(struct nc_solver *s, nc_term a, unsigned bit_size)
 }
 
 static nc_term
-wrapped(struct nc_solver *s, nc_term a, unsigned bit_size)
+wrapped(struct encoder *e, nc_term a, unsigned bit_size)
 {
-   return MINUS(
-      a, TIMES(NUMBER(ldexp(1, bit_size)), FLOOR(TIMES(a, NUMBER(ldexp(1, -(int)bit_size))))));
+   struct nc_solver *s = e->s;
+   nc_term end = NUMBER(ldexp(1, bit_size));
+   return IF(LESS(a, end), a,
+             MINUS(a, TIMES(end, FLOOR(TIMES(a, NUMBER(ldexp(1, -(int)bit_size)))))));
 }
 
 static nc_term
@@ -164,15 +193,15 @@ integer_opcode(struct encoder *e, const struct nc_pattern *p)
    if (nc_starts_with(e->name, "b2f") || nc_starts_with(e->name, "b2i"))
       return ONE_IF(NOT(IS_ZERO(a)));
    if (nc_starts_with(e->name, "i2f") || nc_starts_with(e->name, "u2f"))
-      return extended;
+      return whole(e, extended);
    if ((nc_starts_with(e->name, "f2i") || nc_starts_with(e->name, "f2u")) && !strchr(e->name, '_'))
       return to_integer(e, a, p->bit_size);
    if (nc_starts_with(e->name, "i2i") || nc_starts_with(e->name, "u2u"))
       return p->bit_size < size
-                ? wrapped(s, a, p->bit_size)
+                ? wrapped(e, a, p->bit_size)
                 : IF(BELOW_ZERO(extended), PLUS(extended, NUMBER(ldexp(1, p->bit_size))), a);
    OP("ineg", IF(IS_ZERO(a), a, MINUS(NUMBER(ldexp(1, size)), a)));
-   OP("iadd", wrapped(s, PLUS(a, b), size));
+   OP("iadd", wrapped(e, PLUS(a, b), size));
    if (size != 1)
       return NULL;
    OP("inot", ONE_IF(IS_ZERO(a)));
@@ -271,8 +300,9 @@ selects_first(struct encoder *e)
 }
 
 static nc_term
-is_in_classes(struct nc_solver *s, nc_term a, unsigned mask)
+is_in_classes(struct encoder *e, nc_term a, unsigned mask)
 {
+   struct nc_solver *s = e->s;
    nc_term one = NUMBER(1), any = s->no;
    const nc_term tests[] = {s->no,
                             BELOW_ZERO(a),
@@ -282,7 +312,7 @@ is_in_classes(struct nc_solver *s, nc_term a, unsigned mask)
                             LESS(one, a),
                             s->no,
                             s->no,
-                            NOT(EQ(a, FLOOR(a)))};
+                            mask & NC_CLASS_FRACTION ? NOT(EQ(a, FLOOR(a))) : s->no};
    u_foreach_bit(i, mask)
       any = OR(any, tests[i]);
    return any;
@@ -300,7 +330,7 @@ read_variable(struct encoder *e, unsigned index, unsigned component, bool is_flo
    if (variable->bit_size == 1)
       return *a = ONE_IF(Z3_mk_fresh_const(s->z3, "b", Z3_mk_bool_sort(s->z3)));
    if (!is_float) {
-      *a = Z3_mk_int2real(s->z3, Z3_mk_fresh_const(s->z3, "n", Z3_mk_int_sort(s->z3)));
+      *a = Z3_mk_fresh_const(s->z3, "n", Z3_mk_real_sort(s->z3));
       e->facts =
          AND(e->facts, AND(NOT(BELOW_ZERO(*a)), LESS(*a, NUMBER(ldexp(1, variable->bit_size)))));
       return *a;
@@ -308,8 +338,8 @@ read_variable(struct encoder *e, unsigned index, unsigned component, bool is_flo
    *a = Z3_mk_fresh_const(s->z3, "x", Z3_mk_real_sort(s->z3));
    util_dynarray_foreach(&variable->uses, const struct nc_pattern *, use) {
       const bool is_zero = nc_zero_components(*use) & BITFIELD_BIT(component);
-      e->facts = AND(e->facts,
-                     is_zero ? IS_ZERO(*a) : NOT(is_in_classes(s, *a, nc_excluded_classes(*use))));
+      nc_term holds = is_zero ? IS_ZERO(*a) : NOT(is_in_classes(e, *a, nc_excluded_classes(*use)));
+      e->facts = AND(e->facts, holds);
       /* A rule about NaNs is none about real numbers. */
       e->is_unsupported |= strstr((*use)->condition, "_nan") != NULL;
    }
@@ -410,7 +440,7 @@ nc_real_query_ask(struct nc_solver *s, const struct nc_rule_instance *instance,
                   struct nc_rule_input *input)
 {
    struct encoder *e = rzalloc(s, struct encoder);
-   *e = (struct encoder){s, instance, .facts = s->yes};
+   *e = (struct encoder){s, instance, .facts = s->yes, .integers = _mesa_pointer_set_create(e)};
    const bool is_float = nc_gives_float(instance->search) || nc_gives_float(instance->replace);
    nc_term all = s->yes;
    for (unsigned c = 0; c < instance->search->components; c++) {
@@ -422,19 +452,15 @@ nc_real_query_ask(struct nc_solver *s, const struct nc_rule_instance *instance,
       return NC_UNDECIDED;
    }
 
-   static const char *const general[] = {"smt", NULL};
    static const char *const nonlinear[] = {"qfnra-nlsat", NULL};
    nc_term condition = nc_simplify(s, AND(e->facts, NOT(all)));
    if (condition == s->no)
       return NC_UNSATISFIABLE;
    bool exact;
    nc_solver_begin_check(s);
-   enum nc_answer answer =
+   s->resources_end = s->resources_used + DIV_ROUND_UP(s->limits.resources, NONLINEAR_SHARE);
+   const enum nc_answer answer =
       nc_run_tactics(s, nonlinear, nc_abstract(s, condition, NC_COST_HIGH, &exact));
-   if (answer == NC_UNDECIDED) {
-      nc_solver_begin_check(s);
-      answer = nc_run_tactics(s, general, condition);
-   }
    if (answer == NC_SATISFIABLE)
       read_model(e, input);
    return answer;

@@ -74,6 +74,7 @@ pick(struct nc_sampler *sampler, const struct nc_rule_variable *variable)
       nc_random(&sampler->random),
       nc_random(&sampler->random),
       nc_random(&sampler->random) & (power - 1),
+      0x8000800080008000 | (random & 0x80 ? 0x0080008000800080 : 0),
    };
    /* Nor is an inexact rule given integers that a float rounds. */
    const uint64_t value =

@@ -9,7 +9,6 @@
 
 #include "passes/chain/chain.h"
 #include "passes/table/rows.h"
-#include "prove/rules/conditions.h"
 #include "prove/rules/shader.h"
 
 static bool
@@ -153,8 +152,9 @@ refuted(const struct trials *t, unsigned index, const struct nc_rule_input *inpu
 }
 
 static bool
-fires(const struct trials *t, const struct nc_rule_input *input)
+fires(void *data, const struct nc_rule_input *input)
 {
+   const struct trials *t = data;
    nir_shader *shader =
       nc_rule_shader(t->instance, t->instance, input, target_of(t->suite)->options).shader;
    return nc_apply_rule(shader, t->instance->rule->id);
@@ -209,7 +209,7 @@ nc_rule_check(const struct nc_suite *suite, const struct nc_rule_settings *setti
    if (has_witness && run_trial(&t, witness) == NC_TRIAL_WRONG)
       return refuted(&t, index, witness);
 
-   const struct nc_rule_prover prover = {settings->limits, run_trial, &t};
+   const struct nc_rule_prover prover = {settings->limits, run_trial, fires, &t};
    const struct nc_rule_verdict verdict = nc_prove_rule(t.instance, &prover);
    const char *reason = verdict.reason;
    *witness = verdict.input;
@@ -221,8 +221,7 @@ nc_rule_check(const struct nc_suite *suite, const struct nc_rule_settings *setti
          return refuted(&t, index, witness);
    } else if (verdict.outcome == NC_RULE_NEVER_MATCHES) {
       reason = ralloc_asprintf(t.instance, NC_NEVER_FIRES ": %s", reason);
-   } else if (!nc_unmodelled_condition(t.instance->search) && !t.instance->is_ill_typed &&
-              !fires(&t, witness)) {
+   } else if (verdict.never_fires) {
       reason = ralloc_asprintf(t.instance, "%s%s" NC_NEVER_FIRES " on the shader made for it",
                                reason, *reason ? "; " : "");
    }

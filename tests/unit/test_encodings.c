@@ -85,6 +85,10 @@ has_no_reference(const struct nc_alu *alu, unsigned size, unsigned float_mode)
    if (size == 1 &&
        (strstr(name, "shl_agx") || alu->instr->no_signed_wrap || alu->instr->no_unsigned_wrap))
       return true;
+   /* It takes no notice of the rounding mode. */
+   if ((nc_starts_with(name, "i2f") || nc_starts_with(name, "u2f")) && alu->bit_size > 16)
+      return nir_is_rounding_mode_rtz(float_mode, alu->bit_size) &&
+             alu->src[0][0].bits >> nc_mantissa_bits(alu->bit_size);
    if (!is_float(nir_op_infos[alu->op].input_types[0]))
       return !strcmp(name, "b32fcsel_mdg");
 
@@ -103,6 +107,9 @@ has_no_reference(const struct nc_alu *alu, unsigned size, unsigned float_mode)
    if (alu->op == nir_op_ffma && nir_is_rounding_mode_rtz(float_mode, size))
       return fabs(operand(alu, 2, 0)) < (size == 16 ? 0x1p-14 : 0x1p-126) &&
              signbit(operand(alu, 2, 0));
+   /* It takes no notice of the rounding mode. */
+   if (alu->op == nir_op_ffract)
+      return size > 16 && nir_is_rounding_mode_rtz(float_mode, size) && x < 0;
    /* It has no infinity. */
    if (nc_starts_with(name, "ldexp") && (float_mode || alu->op != nir_op_ldexp))
       return !(fabs(ldexp(x, nc_signed(alu->src[1][0].bits, alu->src_bit_size[1]))) < 65504);
@@ -366,6 +373,27 @@ poison_may_go_and_may_not_come(UNUSED void **state)
    nc_solver_destroy(s);
 }
 
+/* Neither order alone nor a rank may prove what is false. */
+static void
+comparisons_keep_their_meaning(UNUSED void **state)
+{
+   struct nc_solver *s = nc_solver_create(limits);
+   nc_term a = nc_term_variable(s, 64), b = nc_term_variable(s, 64), c = nc_term_variable(s, 64);
+   assert_int_equal(nc_solver_check(s, AND(AND(SLT(a, b), SLT(b, c)), SLT(c, a))),
+                    NC_UNSATISFIABLE);
+   assert_int_equal(nc_solver_check(s, AND(AND(SLT(a, b), SLT(b, c)), ULT(c, a))), NC_SATISFIABLE);
+
+   nc_term chain = s->yes, last = BV(7, 32);
+   for (unsigned i = 0; i < 33; i++) {
+      nc_term next = nc_term_variable(s, 32);
+      chain = AND(chain, ULT(last, next));
+      last = next;
+      if (i >= 26)
+         assert_int_equal(nc_solver_check(s, AND(chain, ULT(last, BV(1000, 32)))), NC_SATISFIABLE);
+   }
+   nc_solver_destroy(s);
+}
+
 /* To factor a product of two large primes. */
 static nc_term
 hard_question(struct nc_solver *s)
@@ -395,6 +423,7 @@ main(void)
       cmocka_unit_test(a_rare_input_is_found),
       cmocka_unit_test(a_zero_may_have_either_sign_unless_it_is_preserved),
       cmocka_unit_test(poison_may_go_and_may_not_come),
+      cmocka_unit_test(comparisons_keep_their_meaning),
       cmocka_unit_test(a_limit_costs_one_answer),
    };
    return cmocka_run_group_tests(tests, NULL, NULL);

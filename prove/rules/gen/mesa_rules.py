@@ -38,14 +38,32 @@ def driver_scripts(nir_dir: Path) -> list[Path]:
 
 
 class NoteLines(ast.NodeTransformer):
-    """Sends each tuple that might be a rule through note_line()."""
+    """Sends each tuple that might be a rule through note_line(), and the results of the script's
+    own calls, which may be rules that a function has put together, through note_items().
+    """
+
+    def __init__(self) -> None:
+        self.functions: set[str] = set()
+
+    def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
+        self.generic_visit(node)
+        self.functions.add(node.name)
+        return node
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        self.generic_visit(node)
+        is_own = isinstance(node.func, ast.Name) and node.func.id in self.functions
+        return self.wrap("note_items", node) if is_own else node
+
+    @staticmethod
+    def wrap(function: str, node: ast.expr) -> ast.AST:
+        call = ast.Call(ast.Name(function, ast.Load()), [ast.Constant(node.lineno), node], [])
+        return ast.copy_location(call, node)
 
     def visit_Tuple(self, node: ast.Tuple) -> ast.AST:
         self.generic_visit(node)
-        if not isinstance(node.ctx, ast.Load) or len(node.elts) < 2:
-            return node
-        call = ast.Call(ast.Name("note_line", ast.Load()), [ast.Constant(node.lineno), node], [])
-        return ast.copy_location(call, node)
+        may_be_rule = isinstance(node.ctx, ast.Load) and len(node.elts) > 1
+        return self.wrap("note_line", node) if may_be_rule else node
 
 
 def collect(nir_dir: Path, script: Path) -> list[Rule]:
@@ -57,6 +75,11 @@ def collect(nir_dir: Path, script: Path) -> list[Rule]:
         copy = (*value,)  # Python shares constants that are equal
         lines[id(copy)] = (line, copy)
         return copy
+
+    def note_items(line: int, value: Any) -> Any:
+        for item in value if isinstance(value, list) else []:
+            lines.setdefault(id(item), (line, item))
+        return value
 
     def line_of(value: Any) -> int:
         if id(value) in lines or not isinstance(value, (tuple, list)):
@@ -81,5 +104,6 @@ def collect(nir_dir: Path, script: Path) -> list[Rule]:
     with mock.patch.object(use_tree(nir_dir), "AlgebraicPass", Collector), \
             mock.patch.object(argparse.ArgumentParser, "parse_args", parse_args), \
             contextlib.redirect_stdout(io.StringIO()):
-        exec(code, {"__name__": "__main__", "__file__": str(script), "note_line": note_line})
+        exec(code, {"__name__": "__main__", "__file__": str(script), "note_line": note_line,
+                    "note_items": note_items})
     return rules

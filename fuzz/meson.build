@@ -51,7 +51,7 @@ nircheck_sources += custom_target(
   input : 'gen/tables/rules_gen.py',
   output : 'algebraic_rules.c',
   command : [python, '-B', '@INPUT@', '--nir-dir', mesa_root / 'src/compiler/nir', '--output', '@OUTPUT@'],
-  depend_files : mesa_root / 'src/compiler/nir/nir_opt_algebraic.py',
+  depend_files : [mesa_root / 'src/compiler/nir/nir_opt_algebraic.py', rules_generator_files],
 )
 
 # `fuzz --focus` looks for this in the build folder that it runs from.

@@ -85,7 +85,8 @@ array_stride(nir_deref_instr *deref)
    switch (deref->deref_type) {
    case nir_deref_type_array:
    case nir_deref_type_array_wildcard:
-      return nc_element_stride(nir_deref_instr_parent(deref)->type);
+      return nc_element_stride(
+         nc_addressed_type(nir_deref_instr_parent(deref)->type, deref->modes));
    case nir_deref_type_ptr_as_array:
       return array_stride(nir_deref_instr_parent(deref));
    case nir_deref_type_cast:
@@ -129,8 +130,8 @@ nc_decode_deref(struct nc_decoder *decoder, nir_deref_instr *deref)
    if (deref->deref_type == nir_deref_type_struct) {
       op.src[1] = nc_new_registers(decoder, 1);
       op.src[2] = 1;
-      nc_preset(decoder, op.src[1])->bits =
-         nc_field_offset(nir_deref_instr_parent(deref)->type, deref->strct.index);
+      nc_preset(decoder, op.src[1])->bits = nc_field_offset(
+         nc_addressed_type(nir_deref_instr_parent(deref)->type, deref->modes), deref->strct.index);
    } else {
       op.bit_size = deref->arr.index.ssa->bit_size;
       op.src[1] = nc_register(decoder, deref->arr.index.ssa);

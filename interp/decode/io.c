@@ -57,7 +57,7 @@ nc_decode_io_variable(struct nc_decoder *decoder, const nir_variable *var)
       number++;
    }
    if (number >= UINT32_MAX / NC_IO_VARIABLE_SPACING ||
-       nc_type_size(var->type) >= NC_IO_VARIABLE_SPACING)
+       nc_type_size(nc_addressed_type(var->type, var->data.mode)) >= NC_IO_VARIABLE_SPACING)
       program->error = "its variables are too large to run";
    /* Its bytes are compared, and the other stage may have been laid out or not. */
    if (var->data.mode == nir_var_mem_task_payload && !has_usual_layout(var->type))
@@ -90,7 +90,8 @@ nc_decode_graphics_intrinsic(struct nc_decoder *decoder, nir_intrinsic_instr *in
    }
    for (unsigned c = 0; c < 4; c++)
       io->stores_give_xfb |= nc_intrinsic_xfb(intr, c).components != 0;
-   if (intr->intrinsic == nir_intrinsic_terminate || intr->intrinsic == nir_intrinsic_terminate_if ||
+   if (intr->intrinsic == nir_intrinsic_terminate ||
+       intr->intrinsic == nir_intrinsic_terminate_if ||
        intr->intrinsic == nir_intrinsic_launch_mesh_workgroups ||
        intr->intrinsic == nir_intrinsic_launch_mesh_workgroups_with_payload_deref)
       decode_termination(decoder, intr);

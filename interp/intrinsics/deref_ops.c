@@ -129,8 +129,8 @@ follow(struct nc_invocation *inv, unsigned src)
 }
 
 static inline void
-read_vector(struct nc_invocation *inv, const struct nc_resolved_address *resolved, unsigned bit_size,
-            unsigned components, unsigned stride, struct nc_value *values)
+read_vector(struct nc_invocation *inv, const struct nc_resolved_address *resolved,
+            unsigned bit_size, unsigned components, unsigned stride, struct nc_value *values)
 {
    if (unlikely(nc_points_to_io(resolved)))
       nc_read_io(inv, resolved, bit_size, components, values);
@@ -163,7 +163,7 @@ nc_load_deref(struct nc_invocation *inv)
    }
    const struct nc_resolved_address resolved = follow(inv, 0);
    read_vector(inv, &resolved, inv->current->bit_size, inv->current->components, pointer->stride,
-           nc_dest(inv));
+               nc_dest(inv));
 }
 
 static void
@@ -172,8 +172,8 @@ store_deref(struct nc_invocation *inv)
    const nir_def *data = nc_src_def(inv, 1);
    const struct nc_resolved_address resolved = follow(inv, 0);
    write_vector(inv, &resolved, data->bit_size,
-            inv->current->write_mask & BITFIELD_MASK(data->num_components),
-            inv->current->pointers[0]->stride, nc_src(inv, 1));
+                inv->current->write_mask & BITFIELD_MASK(data->num_components),
+                inv->current->pointers[0]->stride, nc_src(inv, 1));
 }
 
 static void
@@ -226,7 +226,8 @@ copy_wildcards(struct nc_invocation *inv, struct nc_resolved_address to,
 {
    const struct nc_pointer *dest = inv->current->pointers[0], *src = inv->current->pointers[1];
    if (level == dest->num_wildcards || level == src->num_wildcards) {
-      copy_typed(inv, to, dest->deref->type, from, src->deref->type);
+      copy_typed(inv, to, nc_addressed_type(dest->deref->type, dest->deref->modes), from,
+                 nc_addressed_type(src->deref->type, src->deref->modes));
       return;
    }
    for (uint64_t i = 0; i < dest->wildcards[level].length && nc_spend(inv, 1); i++) {

@@ -294,8 +294,10 @@ watch(struct nc_invocation *inv, const struct nc_access *access, bool logs)
    struct nc_region *region = access->resolved->region;
    uint32_t first;
    const unsigned size = nc_accessed_bytes(access, &first);
-   /* A preamble runs before the first workgroup, and for all of them. */
-   if (!size || !inv->machine->first_invocation)
+   /* A preamble runs before the first workgroup, and for all of them. A helper invocation only
+    * loads, and what it computes is dropped.
+    */
+   if (!size || !inv->machine->first_invocation || inv->is_helper)
       return;
 
    const enum nc_memory_class memory = class_of(inv->machine, region);

@@ -76,6 +76,18 @@ struct nc_io_variables {
    bool interpolates;                 /* with intrinsics of its own, so that load_input is flat */
 };
 
+/* The type by whose layout a pointer moves. The offsets in a block of inputs or outputs are those
+ * of transform feedback, which may leave members out.
+ */
+static inline const glsl_type *
+nc_addressed_type(const glsl_type *type, nir_variable_mode modes)
+{
+   return (modes & (nir_var_shader_in | nir_var_shader_out)) &&
+                glsl_type_is_struct_or_ifc(glsl_without_array(type))
+             ? glsl_get_bare_type(type)
+             : type;
+}
+
 static inline bool
 nc_points_to_io(const struct nc_resolved_address *resolved)
 {

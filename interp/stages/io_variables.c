@@ -100,7 +100,7 @@ find_element(struct nc_invocation *inv, const struct nc_resolved_address *resolv
       {.bit_size = bit_size == 1 ? 32 : bit_size, .provenance = resolved->provenance},
       .data = &var->data};
    struct nc_io *io = &element.io;
-   const glsl_type *type = var->type;
+   const glsl_type *type = nc_addressed_type(var->type, var->data.mode);
    uint64_t offset = resolved->offset;
 
    if (nir_is_arrayed_io(var, shader->info.stage)) {

@@ -23,7 +23,8 @@ find_input_args(struct nc_graphics *graphics, const struct nc_machine *machine)
 }
 
 void
-nc_begin_graphics_stage(struct nc_machine *machine, struct nc_graphics *previous, const nir_shader *consumer)
+nc_begin_graphics_stage(struct nc_machine *machine, struct nc_graphics *previous,
+                        const nir_shader *consumer)
 {
    static const struct nc_stage_ops *const stages[] = {
       [MESA_SHADER_VERTEX] = &nc_vertex_stage,
@@ -74,14 +75,14 @@ nc_create_outputs(struct nc_machine *machine, unsigned number, uint64_t groups, 
    outputs->primitives = nc_array(outputs);
    outputs->region = &run->buffers[run->num_buffers - NC_NUM_GRAPHICS_REGIONS + number];
 
-   const bool shared = number == MESA_SHADER_TESS_CTRL || number == MESA_SHADER_MESH ||
-                       number == NC_PAYLOAD_REGION;
+   const bool shared =
+      number == MESA_SHADER_TESS_CTRL || number == MESA_SHADER_MESH || number == NC_PAYLOAD_REGION;
    const uint32_t row_size = number == NC_XFB_REGION       ? NC_XFB_ROW_SIZE
                              : number == NC_PAYLOAD_REGION ? NC_PAYLOAD_SIZE
                                                            : NC_ROW_SIZE;
-   *outputs->region =
-      nc_new_region(machine, number == NC_PAYLOAD_REGION ? "the task payload" : "the outputs",
-                    shared ? NC_REGION_GROUP_OUTPUT : NC_REGION_OUTPUT, outputs->num_rows * row_size);
+   *outputs->region = nc_new_region(
+      machine, number == NC_PAYLOAD_REGION ? "the task payload" : "the outputs",
+      shared ? NC_REGION_GROUP_OUTPUT : NC_REGION_OUTPUT, outputs->num_rows * row_size);
    outputs->region->is_output = outputs->region->starts_undefined = true;
    outputs->region->outputs = outputs;
    return outputs;
@@ -118,6 +119,13 @@ nc_assemble(struct nc_machine *machine, void *mem_ctx, unsigned vertices)
 struct nc_invocation *
 nc_prepare_groups(struct nc_machine *machine, void *mem_ctx, unsigned size)
 {
+   struct nc_graphics *graphics = machine->graphics;
+   const mesa_shader_stage stage = graphics->shader->info.stage;
+   if (graphics->outputs && stage <= MESA_SHADER_GEOMETRY && stage != MESA_SHADER_TESS_CTRL &&
+       (!graphics->consumer || graphics->consumer->info.stage == MESA_SHADER_FRAGMENT)) {
+      graphics->xfb = nc_create_outputs(machine, NC_XFB_REGION, graphics->outputs->num_rows, 1);
+      graphics->xfb->source = graphics->outputs;
+   }
    machine->group_size = size;
    return nc_stopped(machine) ? NULL : nc_create_group(machine, mem_ctx);
 }
@@ -148,7 +156,7 @@ visible_halves(const struct nc_graphics *graphics, unsigned slot)
    if (stage == MESA_SHADER_FRAGMENT)
       return 0xff;
 
-   const mesa_shader_stage next = graphics->consumer ? graphics->consumer->info.stage
+   const mesa_shader_stage next = graphics->consumer               ? graphics->consumer->info.stage
                                   : stage == MESA_SHADER_TESS_CTRL ? MESA_SHADER_TESS_EVAL
                                                                    : MESA_SHADER_FRAGMENT;
    const bool is_sysval = nir_slot_is_sysval_output(slot, next) ||
@@ -184,7 +192,7 @@ keep_visible(const struct nc_graphics *graphics)
          continue;
 
       const unsigned visible = visible_halves(graphics, slot);
-         const unsigned hidden = ~visible & 0xff;
+      const unsigned hidden = ~visible & 0xff;
       for (uint32_t row = 0; row < outputs->num_rows; row++) {
          const uint32_t offset = nc_row_offset(row, slot, 0);
          if (!outputs->region->pages || !outputs->region->pages[offset / NC_PAGE_SIZE])

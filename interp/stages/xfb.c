@@ -21,15 +21,12 @@ capture(const struct capture *at, struct nc_io_place from, unsigned buffer, unsi
    struct nc_invocation *inv = at->inv;
    struct nc_graphics *graphics = inv->machine->graphics;
    const struct nc_outputs *outputs = graphics->outputs;
-   const struct nc_output_slot *stored = from.slot < NC_NUM_IO_SLOTS ? outputs->slots[from.slot] : NULL;
+   const struct nc_output_slot *stored =
+      from.slot < NC_NUM_IO_SLOTS ? outputs->slots[from.slot] : NULL;
    if (offset > NC_XFB_STRIDE - 8 || buffer > 3)
       nc_abandon_run(inv, "transform feedback past the first 1,024 bytes of a vertex");
    if (!stored || !stored->stores[from.byte / 4] || nc_stopped(inv->machine))
       return;
-   if (!graphics->xfb) {
-      graphics->xfb = nc_create_outputs(inv->machine, NC_XFB_REGION, outputs->num_rows, 1);
-      graphics->xfb->source = outputs;
-   }
 
    const nir_alu_type type = stored->types[from.byte / 4];
    unsigned bit_size = nir_alu_type_get_type_size(type);
@@ -87,9 +84,9 @@ capture_by_info(const struct capture *at, const nir_xfb_info *info, unsigned str
       const nir_xfb_output_info *output = &info->outputs[i];
       const unsigned buffer = output->buffer % NIR_MAX_XFB_BUFFERS;
       u_foreach_bit(c, info->buffer_to_stream[buffer] == stream ? output->component_mask : 0) {
-         capture_component(at, (struct nc_io_place){output->location, 4 * c + 2 * output->high_16bits},
-                           buffer, output->offset + 4 * (c - output->component_offset),
-                           info->buffers[buffer].stride);
+         capture_component(
+            at, (struct nc_io_place){output->location, 4 * c + 2 * output->high_16bits}, buffer,
+            output->offset + 4 * (c - output->component_offset), info->buffers[buffer].stride);
       }
    }
 }
@@ -109,7 +106,8 @@ capture_type(struct walk *walk, const glsl_type *type)
    if (glsl_type_is_vector_or_scalar(type) || walk->data->compact) {
       const unsigned count = glsl_get_component_slots(type);
       for (unsigned c = 0; c < count; c++, walk->offset += 4) {
-         capture_component(walk->at, (struct nc_io_place){walk->slot, 4 * (walk->data->location_frac + c)},
+         capture_component(walk->at,
+                           (struct nc_io_place){walk->slot, 4 * (walk->data->location_frac + c)},
                            walk->buffer, walk->offset, walk->data->xfb.stride);
       }
       walk->slot += DIV_ROUND_UP(count, 4);
@@ -140,9 +138,10 @@ capture_blocks(struct walk *walk, const nir_variable *var)
 static void
 capture_by_variables(const struct capture *at, unsigned stream)
 {
-   nir_foreach_shader_out_variable(var, at->inv->machine->program->shader) {
-      const bool of_blocks = glsl_type_is_array(var->type) &&
-                             glsl_without_array(var->type) == var->interface_type;
+   nir_foreach_shader_out_variable(var, at->inv->machine->program->shader)
+   {
+      const bool of_blocks =
+         glsl_type_is_array(var->type) && glsl_without_array(var->type) == var->interface_type;
       const unsigned members = glsl_type_is_array(var->type) ? 0 : var->num_members;
       for (unsigned i = 0; i < MAX2(members, 1); i++) {
          const struct nir_variable_data *data = members ? &var->members[i] : &var->data;
@@ -162,8 +161,7 @@ nc_capture_vertex(struct nc_invocation *inv, uint32_t row, unsigned stream)
 {
    const struct nc_program *program = inv->machine->program;
    const struct capture at = {inv, row};
-   const nir_shader *consumer = inv->machine->graphics->consumer;
-   if (consumer && consumer->info.stage != MESA_SHADER_FRAGMENT)
+   if (!inv->machine->graphics->xfb)
       return;
 
    if (program->io->stores_give_xfb)

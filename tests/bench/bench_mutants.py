@@ -3,12 +3,13 @@
 `fuzz --focus` blame on their pass? At least 85% of those that are not harmless.
 
 Usage: bench_mutants.py [--seed N] [--count N] [--time SECONDS] [-j N] [--target NAME]...
-                        [--folder DIR] [--labels FILE] [--list] [--retry] [PASS...]
+                        [--folder DIR] [--labels FILE] [--list] [--retry] [--skip-missed] [PASS...]
 
 The time is CPU time, for each job.
 Each mutant's diff and result are kept in the folder, and the same command goes on from there.
 --list only writes the diffs, so that they can be labelled before anything runs. --retry runs the
-survivors again. docs/building.md has the method and the form of the labels.
+survivors again. --skip-missed counts a mutant that is labelled so as missed, without a run.
+docs/building.md has the method and the form of the labels.
 """
 
 import argparse
@@ -78,12 +79,16 @@ def run_mutant(build, mutant, args):
             "also_in_mesa": sorted(attempt.known)}
 
 
+def unrun_labels(args):
+    return (*EXCUSED, "missed") if args.skip_missed else EXCUSED
+
+
 def result_of(build, mutant, label, args):
     (args.folder / f"{mutant.id}.diff").write_text(mutant.diff())
     path = args.folder / f"{mutant.id}.json"
     result = json.loads(path.read_text()) if path.exists() else {"outcome": "not run"}
     due = result["outcome"] == "not run" or args.retry and result["outcome"] == "survived"
-    if due and not args.list and label not in EXCUSED:
+    if due and not args.list and label not in unrun_labels(args):
         result = run_mutant(build, mutant, args)
         path.with_suffix(".new").write_text(json.dumps(result, indent=1))
         path.with_suffix(".new").replace(path)
@@ -101,6 +106,7 @@ def parse_arguments(build):
     parser.add_argument("--labels", type=Path, default=LABELS)
     parser.add_argument("--list", action="store_true")
     parser.add_argument("--retry", action="store_true")
+    parser.add_argument("--skip-missed", action="store_true")
     parser.add_argument("passes", nargs="*")
     args = parser.parse_args()
     args.folder = args.folder.resolve()
@@ -122,11 +128,11 @@ def main():
         result = result_of(build, mutant, label, args)
         outcome = result["outcome"]
         if outcome in ("survived", "not run") and label:
-            outcome = label if outcome == "survived" or label in EXCUSED else outcome
+            outcome = label if outcome == "survived" or label in unrun_labels(args) else outcome
         note = {"caught": f"by {result.get('by')}: {result.get('signature')}",
                 "skipped": result.get("why"),
                 "survived": "its line never ran" if result.get("line_ran") is False else "",
-                "not run": "labelled without a run" if label in EXCUSED else ""}[result["outcome"]]
+                "not run": "labelled without a run" if outcome == label else ""}[result["outcome"]]
         print(f"{mutant.id:64} {outcome:11} {note}".rstrip(), flush=True)
         if outcome != "skipped":
             counts[outcome] += 1

@@ -139,6 +139,10 @@ nir_def *
 nc_gen_atomic_operand(struct nc_gen *g, nir_atomic_op op, unsigned bit_size)
 {
    const int64_t special[] = {0, -1, 1, u_intN_min(bit_size), u_intN_max(bit_size)};
+   const int64_t absorbing = op == nir_atomic_op_imin   ? u_intN_min(bit_size)
+                             : op == nir_atomic_op_imax ? u_intN_max(bit_size)
+                             : op == nir_atomic_op_ior || op == nir_atomic_op_umax ? -1
+                                                                                   : 0;
    const nir_op alu = nir_atomic_op_to_alu(op);
    switch (nc_choose(g->stream, 6)) {
    case 1:
@@ -148,7 +152,8 @@ nc_gen_atomic_operand(struct nc_gen *g, nir_atomic_op op, unsigned bit_size)
       }
       FALLTHROUGH;
    case 2:
-      return nir_imm_intN_t(&g->b, nc_pick(g->stream, special), bit_size);
+      return nir_imm_intN_t(
+         &g->b, nc_one_in(g->stream, 2) ? absorbing : nc_pick(g->stream, special), bit_size);
    case 3:
       return nir_ineg(&g->b, nc_gen_exact(g, bit_size, 1));
    case 4:

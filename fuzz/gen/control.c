@@ -255,13 +255,16 @@ use_phi(struct nc_gen *g, const struct phi_plan *plan, struct nc_operand phi, ni
    } else if (plan->kind == NARROWED) {
       static const nir_op of_float[] = {nir_op_f2f16, nir_op_f2f16, nir_op_f2f16_rtne,
                                         nir_op_f2f16_rtz};
+      const bool mediump = !g->portable && nc_source_mentions(g->favoured, "nir_op_i2imp");
+      const nir_op to_mediump = s->kind == nir_type_float ? nir_op_f2fmp : nir_op_i2imp;
       nir_def *wide = phi.def;
       phi.rounded |= s->kind == nir_type_float;
       for (unsigned uses = 1 + plan->variant % 2; uses; uses--) {
          const nir_op op = s->kind != nir_type_float ? nir_op_i2i16
                            : g->portable             ? nir_op_f2f16
                                                      : nc_pick(g->stream, of_float);
-         phi.def = nir_build_alu1(&g->b, op, wide);
+         phi.def =
+            nir_build_alu1(&g->b, mediump && nc_one_in(g->stream, 2) ? to_mediump : op, wide);
          if (uses > 1)
             nc_gen_keep(g, phi);
       }

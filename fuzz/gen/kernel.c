@@ -236,8 +236,9 @@ choose_style(struct nc_gen *g, unsigned needs)
 static void
 choose_grid(struct nc_gen *g)
 {
-   static const unsigned shapes[][3] = {{4, 1, 1}, {4, 1, 1}, {4, 1, 1}, {4, 1, 1}, {4, 1, 1},
-                                        {8, 1, 1}, {2, 2, 1}, {1, 4, 1}, {2, 1, 2}, {2, 2, 2}};
+   static const unsigned shapes[][3] = {{4, 1, 1}, {4, 1, 1}, {4, 1, 1}, {4, 1, 1},
+                                        {4, 1, 1}, {8, 1, 1}, {2, 2, 1}, {1, 4, 1},
+                                        {2, 1, 2}, {2, 2, 2}, {1, 1, 4}};
    static const unsigned subgroup_sizes[] = {32, 32, 4, 4, 8, 64};
    memcpy(g->local_size, nc_pick(g->stream, shapes), sizeof(g->local_size));
    g->invocations = g->local_size[0] * g->local_size[1] * g->local_size[2];

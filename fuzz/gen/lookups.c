@@ -377,8 +377,8 @@ nc_gen_dead_lookup(struct nc_gen *g)
    nir_push_if(&g->b, nir_ine_imm(&g->b, g->zero, 0));
    const bool dead = g->dead;
    g->dead = true;
-   for (unsigned count = 1 + nc_choose(g->stream, 6); count && free_slot(g->b.shader) <= LAST_SLOT;
-        count--) {
+   for (unsigned count = 1 + nc_choose(g->stream, textures || images ? 12 : 4);
+        count && free_slot(g->b.shader) <= LAST_SLOT; count--) {
       const bool image = textures == images ? nc_one_in(g->stream, 2) : images;
       const bool derives = nir_shader_supports_implicit_lod(g->b.shader) &&
                            nc_one_in(g->stream, textures || images ? 8 : 2);

@@ -263,6 +263,6 @@ nc_gen_subgroup(struct nc_gen *g)
       return;
    /* Operations, types and a pass's options make many combinations. */
    const bool favoured = nc_source_mentions(g->favoured, "nir_intrinsic_reduce");
-   for (unsigned count = 1 + nc_choose(g->stream, favoured ? 4 : 1); count; count--)
+   for (unsigned count = 1 + nc_choose(g->stream, favoured ? 10 : 1); count; count--)
       operation(g);
 }

@@ -106,7 +106,7 @@ declare(struct nc_gen *g, const struct arrays *a, const struct glsl_type *type)
    if (where == 7 && !g->lowered && !a->mediump) {
       path.var = nir_variable_create(b->shader, nir_var_mem_shared,
                                      glsl_array_type(type, g->invocations, 0), "rows");
-   } else if (where == 6 && !g->portable && !g->in_helper) {
+   } else if (where == 6 && !g->portable && !g->in_helper && !a->mediump) {
       path.var = nir_variable_create(b->shader, nir_var_shader_temp, type, "rows");
    } else {
       path.var = nir_local_variable_create(b->impl, type, where == 5 ? NULL : "rows");
@@ -196,7 +196,9 @@ copy(struct nc_gen *g, const struct arrays *a)
       copy_elements(g, a, paths, along);
       return;
    }
-   if (how == 2 && glsl_type_is_vector(a->leaf) && !a->mediump && !g->portable) {
+   /* No front end copies a lane, and only some passes are written for that. */
+   if (how == 2 && glsl_type_is_vector(a->leaf) && !g->portable &&
+       nc_source_mentions(g->favoured, "nir_opt_copy_prop_vars |nir_opt_dead_write_vars ")) {
       copy_lane(g, a, paths);
       return;
    }

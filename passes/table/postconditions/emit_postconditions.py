@@ -41,7 +41,7 @@ class Mesa:
     def citation(self, file: str, row: Gone) -> str:
         """Returns "" if this Mesa does not make the promise."""
         source = self.read(self.nir_dir / file)
-        used = re.findall(r"(?<![$\w])(?:nir|ACCESS)_\w+|(?<=options->)\w+|(?<=info\.)\w+",
+        used = re.findall(r"(?<![$\w])(?:nir|mesa|ACCESS)_\w+|(?<=options->)\w+|(?<=info\.)\w+",
                           row.when)
         if row.quote not in source or not self.names.issuperset(used):
             return ""

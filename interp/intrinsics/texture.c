@@ -36,6 +36,21 @@ nc_tex_reads_quad(const nir_shader *shader, const nir_tex_instr *tex)
           nir_shader_supports_implicit_lod((nir_shader *)shader);
 }
 
+/* Lowerings look at a line as a plane, and at a cube as an array of planes. */
+static bool
+suits_dimension(const struct nc_lookup *lookup)
+{
+   const enum glsl_sampler_dim own = lookup->image.arg->image_dim, used = lookup->operands.dim;
+   switch (glsl_get_sampler_dim_coordinate_components(used)) {
+   case 1:
+      return glsl_get_sampler_dim_coordinate_components(own) == 1;
+   case 2:
+      return own != GLSL_SAMPLER_DIM_3D;
+   default:
+      return own == used;
+   }
+}
+
 /* A subpass input may keep the slot that it had as an image. */
 static bool
 find_texture(struct nc_lookup *lookup)
@@ -117,6 +132,14 @@ perturb_position(struct nc_lookup *lookup)
    operands->comparator = with_noise(lookup, operands->comparator, 32, fabs(operands->comparator));
 }
 
+static bool
+has_no_face(const struct nc_tex_operands *operands)
+{
+   const double *direction = operands->coord;
+   return operands->dim == GLSL_SAMPLER_DIM_CUBE && direction[0] == 0 && direction[1] == 0 &&
+          direction[2] == 0;
+}
+
 /* It is undefined unless the whole quad is active, and uses one texture and one sampler. */
 static double
 implicit_lod(struct nc_lookup *lookup, nc_tex_unpacker unpack)
@@ -127,7 +150,8 @@ implicit_lod(struct nc_lookup *lookup, nc_tex_unpacker unpack)
       const struct nc_invocation *lane = nc_lane(inv, (nc_own_lane(inv) & ~3u) + i);
       if (lane)
          nc_read_tex_operands(lane, unpack, &quad[i]);
-      if (!lane || quad[i].texture != own->texture || quad[i].sampler != own->sampler) {
+      if (!lane || quad[i].texture != own->texture || quad[i].sampler != own->sampler ||
+          has_no_face(&quad[i])) {
          own->taint = nc_undefined(32, nc_provenance(NC_CAUSE_UNDEF, inv->current->op));
          return 0;
       }
@@ -191,7 +215,7 @@ give_result(struct nc_lookup *lookup, const struct nc_value result[4])
 static void
 sample(struct nc_lookup *lookup, nc_tex_unpacker unpack)
 {
-   if (!find_sampler(lookup)) {
+   if (has_no_face(&lookup->operands) || !find_sampler(lookup)) {
       nc_give_undefined(lookup->inv, 0);
       return;
    }
@@ -312,7 +336,8 @@ nc_run_tex(struct nc_invocation *inv, nc_tex_unpacker unpack)
    struct nc_lookup lookup = {.inv = inv};
    if (!nc_read_tex_operands(inv, unpack, &lookup.operands))
       nc_abandon_run(inv, "a texture instruction in a driver's own form");
-   else if (!find_texture(&lookup))
+   else if (!find_texture(&lookup) ||
+            (lookup.image.input->image.scatter && !suits_dimension(&lookup)))
       nc_give_undefined(inv, 0);
    else if (!run_operation(&lookup, unpack))
       nc_abandon_run(inv, "a kind of texture instruction that the executor does not know");

@@ -149,6 +149,14 @@ class Model(harness.TestCase):
             with self.subTest(name):
                 self.compare(source, target, status=0)
 
+    def test_an_undefined_lookup_may_become_anything(self):
+        rest = "\n32x2 %r = vec2 %t.x, %one"
+        for text in ["txl %x (coord), %x (lod), 1D (texture_index=4)",
+                     "txl %none (coord), %x (lod), Cube (is_array, texture_index=2)"]:
+            with self.subTest(text):
+                source = f"32x4 %none = load_const (0, 0, 0, 0)\n32x4 %t = (float32){text}{rest}"
+                self.compare(source, "32x2 %r = vec2 %five, %one", status=0)
+
     def test_a_lookup_needs_its_whole_quad(self):
         tex = lookup("tex %p (coord), 2D")
         branch = "1 %c = ieq %odd, %zero\nif %c {{\n{}\n@store_ssbo (%r, %zero, %at)\n}}"

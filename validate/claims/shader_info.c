@@ -27,6 +27,7 @@ struct slot {
    nir_def *def;
    unsigned count;
    const char *member;
+   enum nc_location location;
 };
 
 static struct slot
@@ -35,18 +36,18 @@ slot_of(const shader_info *info, const nir_instr *instr)
    const nir_intrinsic_instr *intr = nc_as_intrinsic(instr);
    switch (nc_intrinsic_of(instr)) {
    case nir_intrinsic_load_ubo:
-      return (struct slot){intr->src[0].ssa, info->num_ubos, "num_ubos"};
+      return (struct slot){intr->src[0].ssa, info->num_ubos, "num_ubos", NC_LOCATION_UBO};
    case nir_intrinsic_load_ssbo:
    case nir_intrinsic_ssbo_atomic:
    case nir_intrinsic_ssbo_atomic_swap:
-      return (struct slot){intr->src[0].ssa, info->num_ssbos, "num_ssbos"};
+      return (struct slot){intr->src[0].ssa, info->num_ssbos, "num_ssbos", NC_LOCATION_SSBO};
    case nir_intrinsic_store_ssbo:
-      return (struct slot){intr->src[1].ssa, info->num_ssbos, "num_ssbos"};
+      return (struct slot){intr->src[1].ssa, info->num_ssbos, "num_ssbos", NC_LOCATION_SSBO};
    case nir_intrinsic_image_load:
    case nir_intrinsic_image_store:
    case nir_intrinsic_image_atomic:
    case nir_intrinsic_image_atomic_swap:
-      return (struct slot){intr->src[0].ssa, info->num_images, "num_images"};
+      return (struct slot){intr->src[0].ssa, info->num_images, "num_images", NC_LOCATION_IMAGE};
    default:
       return (struct slot){0};
    }
@@ -111,11 +112,16 @@ fingerprint(const nir_shader *shader, nir_instr *instr)
              : nc_fingerprint(nc_intrinsic_of(instr), slot.count, nir_scalar_is_const(index));
 }
 
+/* A slot where nothing is bound comes of an index past its array, which is no fault of the count's.
+ */
 static void
 test_slot(struct nc_invocation *inv, const struct nc_claim *claim)
 {
    const struct nc_value *slot = nc_claimed_value(inv, claim);
-   if (!slot->undefined && !nc_claim_holds(inv, claim, !is_past(slot->bits, claim->number)))
+   const enum nc_location location =
+      slot_of(&inv->machine->program->shader->info, claim->instr).location;
+   if (!slot->undefined && nc_find_location(inv->machine->interface, location, slot->bits) &&
+       !nc_claim_holds(inv, claim, !is_past(slot->bits, claim->number)))
       refute(inv, claim);
 }
 

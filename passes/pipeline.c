@@ -2,6 +2,7 @@
 
 #include "passes/pipeline.h"
 
+#include "ir/interface/io.h"
 #include "ir/shader.h"
 #include "ir/stage_names.h"
 #include "ir/text.h"
@@ -254,6 +255,8 @@ nc_pipeline_follow(struct nc_pipeline *pipeline, const struct nc_step *step)
       return;
 
    struct nc_stage *stage = nc_pipeline_stage(pipeline, step->shader);
+   if (step->progress && !strcmp(step->id.pass, "nir_lower_io"))
+      nc_note_attribute_lowering(stage->interface, step->shader);
    if (step->progress && !strcmp(step->id.pass, "nir_unlower_io_to_vars"))
       nc_follow_unlowered_attributes(stage->interface, step->shader);
    if (pipeline->chain)

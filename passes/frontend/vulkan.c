@@ -88,10 +88,14 @@ is_not_captured(nir_variable *var, UNUSED void *data)
 }
 
 static void
-gather_outputs(nir_shader *nir)
+gather_outputs(struct nc_pipeline *pipeline, nir_shader *nir)
 {
    const mesa_shader_stage stage = nir->info.stage;
    nir_gather_clip_cull_distance_sizes_from_vars(nir);
+   if (nir->info.clip_distance_array_size + nir->info.cull_distance_array_size > 8) {
+      pipeline->skip = "it has more than 8 clip and cull distances, which no driver allows";
+      return;
+   }
    /* As in prelink_lowering(), which has no copies left by then. */
    if (!nir->options->compact_arrays) {
       NIR_PASS(_, nir, nir_lower_var_copies);
@@ -124,7 +128,7 @@ inline_functions(struct nc_pipeline *pipeline, struct nc_stage *stage)
    if (nir->info.stage == MESA_SHADER_FRAGMENT)
       nc_chain_run(nc_chain_parse_known(pipeline->mem_ctx, PRIMITIVE_ID_TO_INPUT), pipeline, stage);
    if (nc_is_graphics(nir))
-      gather_outputs(nir);
+      gather_outputs(pipeline, nir);
    NIR_PASS(_, nir, nir_propagate_invariant, false);
    NIR_PASS(_, nir, nir_lower_frexp);
 }

@@ -80,14 +80,15 @@ compile(struct nc_pipeline *pipeline)
    create_state(pipeline, nc_compute_stage(pipeline));
 }
 
-/* One pass makes up for a fault of the hardware's by half a texel. Another leaves it to the hardware
- * to find a cube's level of detail, in a way that the interpreter does not know.
+/* One pass makes up for a fault of the hardware's by half a texel. Two rely on how the hardware
+ * gets a level of detail from gradients, which is not by the interpreter's formula.
  */
 static bool
 suits_hardware(const struct nc_step *step)
 {
    if (strcmp(step->id.pass, "r600_nir_lower_cube_to_2darray") != 0)
-      return !strcmp(step->id.pass, "r600_nir_lower_int_tg4");
+      return !strcmp(step->id.pass, "r600_nir_lower_int_tg4") ||
+             !strcmp(step->id.pass, "r600_nir_lower_txl_txf_array_or_cube");
 
    nc_foreach_instr(instr, step->shader) {
       const nir_tex_instr *tex = instr->type == nir_instr_type_tex ? nir_instr_as_tex(instr) : NULL;

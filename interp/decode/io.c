@@ -23,6 +23,19 @@ has_usual_layout(const glsl_type *type)
    return true;
 }
 
+static unsigned
+count_distances(const nir_shader *shader, nir_variable_mode mode)
+{
+   unsigned count = 0;
+   nir_foreach_variable_with_modes(var, shader, mode) {
+      const bool arrayed = nir_is_arrayed_io(var, shader->info.stage);
+      if (var->data.compact && var->data.location >= VARYING_SLOT_CLIP_DIST0 &&
+          var->data.location <= VARYING_SLOT_CULL_DIST1)
+         count += glsl_get_length(arrayed ? glsl_get_array_element(var->type) : var->type);
+   }
+   return count;
+}
+
 void
 nc_decode_io(struct nc_program *program)
 {
@@ -35,8 +48,13 @@ nc_decode_io(struct nc_program *program)
    /* Interpolation rounds, and so may a mediump store. */
    program->has_floats = true;
 
-   nir_foreach_shader_out_variable(var, shader)
-   {
+   /* Packed together, they would run on into other slots. */
+   if (count_distances(shader, nir_var_shader_in) > 8 ||
+       count_distances(shader, nir_var_shader_out) > 8 ||
+       shader->info.clip_distance_array_size + shader->info.cull_distance_array_size > 8)
+      program->error = "it has more than eight clip and cull distances";
+
+   nir_foreach_variable_with_modes(var, shader, nir_var_shader_out) {
       if (var->constant_initializer || var->pointer_initializer)
          program->error = "an output has an initializer";
       if (shader->info.stage == MESA_SHADER_MESH &&

@@ -142,7 +142,7 @@ nc_index_descriptors(struct nc_invocation *inv, const struct nc_op *op)
    /* Past a length that the shader states there is nothing, although the resources repeat. */
    const unsigned length =
       glsl_get_length(nir_deref_instr_parent(nir_instr_as_deref(op->instr))->type);
-   if (row && length && index.bits >= length)
+   if (length && index.bits >= length)
       dest->bits = op->mask;
    nc_taint(dest, op->bit_size, &index);
 }

@@ -96,8 +96,7 @@ interpolated_variable(const struct nc_invocation *inv, struct nc_io_place place)
       return NULL;
 
    const unsigned at = place.slot * 4 + place.byte / 4;
-   nir_foreach_shader_in_variable(var, shader)
-   {
+   nir_foreach_variable_with_modes(var, shader, nir_var_shader_in) {
       const glsl_type *vector = glsl_without_array_or_matrix(var->type);
       const unsigned first = var->data.location * 4 + var->data.location_frac;
       const unsigned count = var->data.compact ? glsl_get_length(var->type)

@@ -138,8 +138,7 @@ capture_blocks(struct walk *walk, const nir_variable *var)
 static void
 capture_by_variables(const struct capture *at, unsigned stream)
 {
-   nir_foreach_shader_out_variable(var, at->inv->machine->program->shader)
-   {
+   nir_foreach_variable_with_modes(var, at->inv->machine->program->shader, nir_var_shader_out) {
       const bool of_blocks =
          glsl_type_is_array(var->type) && glsl_without_array(var->type) == var->interface_type;
       const unsigned members = glsl_type_is_array(var->type) ? 0 : var->num_members;

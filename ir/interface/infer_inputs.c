@@ -171,12 +171,10 @@ use_load(struct inference *in, const nir_intrinsic_instr *intr)
 static bool
 has_gl_locations(const nir_shader *shader)
 {
-   nir_foreach_shader_in_variable(wide, shader)
-   {
+   nir_foreach_variable_with_modes(wide, shader, nir_var_shader_in) {
       const int end = wide->data.location + (int)glsl_count_attribute_slots(wide->type, true);
       const int wider = wide->data.location + (int)glsl_count_attribute_slots(wide->type, false);
-      nir_foreach_shader_in_variable(var, shader)
-      {
+      nir_foreach_variable_with_modes(var, shader, nir_var_shader_in) {
          if (var->data.location >= end && var->data.location < wider && !var->data.location_frac)
             return true;
       }
@@ -208,7 +206,8 @@ nc_bind_stage_inputs(struct nc_interface *interface, const nir_shader *shader)
 
    struct inference in = {interface, nc_io_layout(shader, interface, false),
                           nc_num_args(interface)};
-   nir_foreach_shader_in_variable(var, shader) use_variable(&in, var);
+   nir_foreach_variable_with_modes(var, shader, nir_var_shader_in)
+      use_variable(&in, var);
 
    bool loads_payload = false;
    nir_foreach_function_impl(impl, shader) {

@@ -71,8 +71,8 @@ on_access(struct nc_invocation *inv, const struct nc_access *access)
    struct logger *logger = inv->machine->options.monitor_data;
    const struct nc_region *region = access->resolved->region;
    if (!region || !inv->current->intr || region->read_only || region->kind == NC_REGION_PRIVATE ||
-       region->kind == NC_REGION_INPUT || region == &inv->machine->preamble ||
-       region == &inv->machine->driver)
+       region->kind == NC_REGION_INPUT || region->kind == NC_REGION_OUTPUT ||
+       region == &inv->machine->preamble || region == &inv->machine->driver)
       return;
 
    /* The count of steps moves on between two runs of one instruction. */

@@ -3,6 +3,7 @@ nircheck_sources += files(
   'case/child.c',
   'case/crash_cause.c',
   'case/crash_triage.c',
+  'case/judge.c',
   'case/livelock.c',
   'case/observer.c',
   'case/probe.c',

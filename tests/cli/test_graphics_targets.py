@@ -63,6 +63,13 @@ void main()
 }
 """
 
+INPUT_ARRAY = """#version 460
+layout(location = 0) in vec4 layers[2];
+layout(location = 2) flat in int layer;
+layout(location = 0) out vec4 colour;
+void main() { colour = layers[layer]; }
+"""
+
 DRAW_ID = "#version 460\nvoid main() { gl_Position = vec4(gl_DrawID); }\n"
 
 LANE_STORE = """#version 460
@@ -99,7 +106,8 @@ class Graphics(harness.TestCase):
     def setUp(self):
         super().setUp()
         self.require_pass("nir_unlower_io_to_vars")
-        self.vertex, self.fragment = self.write("lit.vert", VERTEX), self.write("lit.frag", FRAGMENT)
+        self.vertex = self.write("lit.vert", VERTEX)
+        self.fragment = self.write("lit.frag", FRAGMENT)
         self.pipeline = self.tmp / "lit" / "pipeline"
 
     def check(self, path, *args, status=0):
@@ -113,14 +121,14 @@ class Graphics(harness.TestCase):
 
 
 class Chains(Graphics):
-    def steps(self, path, chain, name):
-        rows = self.check(path, "--passes", chain).report["passes"]
+    def steps(self, path, name):
+        rows = self.check(path, "--passes", name).report["passes"]
         return sum(row["steps"] for row in rows if row["pass"] == name)
 
     def test_a_pass_runs_on_the_stages_that_it_is_for(self):
-        self.assertEqual(self.steps(self.pipeline, "nir_opt_licm", "nir_opt_licm"), 2)
+        self.assertEqual(self.steps(self.pipeline, "nir_opt_licm"), 2)
         for path, steps in (self.pipeline, 1), (self.vertex, 0):
-            self.assertEqual(self.steps(path, "nir_lower_discard_if", "nir_lower_discard_if"), steps)
+            self.assertEqual(self.steps(path, "nir_lower_discard_if"), steps)
 
     def test_a_stage_that_mesa_rules_out_is_refused(self):
         run = self.nircheck("opt", self.vertex, "--passes", "nir_lower_helper_writes", status=2)
@@ -178,6 +186,9 @@ class Drivers(Graphics):
 
     def test_an_index_that_leaves_its_array_of_buffers_is_no_false_claim(self):
         self.check(self.write("frames.vert", UNIFORM_ARRAY), "--passes", "", "--checks", "claims")
+
+    def test_nor_is_one_that_leaves_its_array_of_inputs(self):
+        self.check(self.write("layers.frag", INPUT_ARRAY), "--passes", "nir_lower_io")
 
     def test_a_finding_behind_a_dvec4_attribute_reduces_to_nir(self):
         self.require_target("r600")

@@ -223,9 +223,26 @@ keeps_numbering(const struct nc_claim_step *step, const nir_instr *instr)
    return kept;
 }
 
+/* An index that leaves an input's array is the shader's own, and shows only once it is an offset.
+ * If `num_slots` is too small for one that does not, the load is undefined, which `memory` finds.
+ */
+static bool
+offset_is_steps_fault(const struct nc_claim_step *step, const nir_instr *access)
+{
+   nc_foreach_instr(instr, step->before->shader) {
+      const nir_deref_instr *deref =
+         instr->type == nir_instr_type_deref ? nir_instr_as_deref(instr) : NULL;
+      if (deref && deref->deref_type == nir_deref_type_array &&
+          (deref->modes & (nir_var_shader_in | nir_var_shader_out)) &&
+          !nir_src_is_const(deref->arr.index))
+         return false;
+   }
+   return keeps_numbering(step, access);
+}
+
 const struct nc_claim_family nc_io_slot_claims = {
    .name = "num-slots",
    .gather = gather_slots,
    .fingerprint = slots_fingerprint,
-   .is_steps_fault = keeps_numbering,
+   .is_steps_fault = offset_is_steps_fault,
 };

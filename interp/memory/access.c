@@ -159,8 +159,9 @@ note_undefined_store(struct nc_invocation *inv, const struct nc_resolved_address
    /* Padding travels in copies and in the spare lanes of vectors, and harms nobody. */
    const enum nc_cause cause = nc_provenance_cause(value->provenance);
    const bool is_copy = inv->current->pointers[0] && inv->current->pointers[1];
-   if (resolved->region->is_output && !resolved->region->outputs && !is_copy && cause != NC_CAUSE_UNDEF &&
-       cause != NC_CAUSE_POISON && !nc_has_fault(inv, NC_FAULT_UNDEFINED_STORE)) {
+   if (resolved->region->is_output && !resolved->region->outputs && !is_copy &&
+       cause != NC_CAUSE_UNDEF && cause != NC_CAUSE_POISON &&
+       !nc_has_fault(inv, NC_FAULT_UNDEFINED_STORE)) {
       nc_fault(inv, NC_FAULT_UNDEFINED_STORE, inv->current->instr, value->provenance,
                "what is stored at %s comes from", nc_describe_address(inv, resolved, skip));
    }
@@ -276,6 +277,11 @@ nc_update(struct nc_invocation *inv, const struct nc_resolved_address *resolved,
    struct nc_value old;
    nc_check_claim(inv, resolved, &intr->instr, resolved->address, size / 8, 0);
    nc_read(inv, resolved, size, 1, 0, &old);
+   /* Unwritten memory holds anything, but keeps it: else no compare-and-swap loop would end. */
+   if (inv->machine->options.pick && nc_provenance_cause(old.provenance) == NC_CAUSE_UNWRITTEN) {
+      nc_pick_undefined(inv->machine, &old, 1, inv->current->op);
+      old = nc_defined(old.bits);
+   }
    const struct nc_value result = nc_compute_atomic(inv, nir_intrinsic_atomic_op(intr), size, old,
                                                     nc_src(inv, src), nc_src(inv, src + swaps));
    nc_write(inv, resolved, size, 1, 0, &result);

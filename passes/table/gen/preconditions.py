@@ -88,9 +88,6 @@ PRECONDITIONS = {
     "nir_remove_non_cmat_call_entrypoints": [INLINED],
 
     # Variables.
-    "nir_lower_mediump_vars": [
-        without("access_without_variable", "nir_lower_mediump.c:243", "unsupported deref type"),
-    ],
     "nir_lower_array_deref_of_vec": [
         without("copies", "nir_lower_array_deref_of_vec.c:142",
                 "assumes that copy_deref instructions have already been lowered", "nir_var_all"),
@@ -122,6 +119,7 @@ PRECONDITIONS = {
                 "We should have hit a variable dereference", "nir_var_function_temp"),
     ],
     "nir_lower_mediump_vars": [
+        without("access_without_variable", "nir_lower_mediump.c:243", "unsupported deref type"),
         without("copies_across_modes", "nir_lower_mediump.c:316",
                 "If we convert once side of a copy and not the other"),
     ],

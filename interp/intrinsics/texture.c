@@ -132,12 +132,13 @@ perturb_position(struct nc_lookup *lookup)
    operands->comparator = with_noise(lookup, operands->comparator, 32, fabs(operands->comparator));
 }
 
+/* A denormal may be flushed. */
 static bool
 has_no_face(const struct nc_tex_operands *operands)
 {
    const double *direction = operands->coord;
-   return operands->dim == GLSL_SAMPLER_DIM_CUBE && direction[0] == 0 && direction[1] == 0 &&
-          direction[2] == 0;
+   return operands->dim == GLSL_SAMPLER_DIM_CUBE && fabs(direction[0]) < FLT_MIN &&
+          fabs(direction[1]) < FLT_MIN && fabs(direction[2]) < FLT_MIN;
 }
 
 /* It is undefined unless the whole quad is active, and uses one texture and one sampler. */

@@ -33,8 +33,8 @@ nc_sample_position(const struct nc_raster *raster, unsigned sample, unsigned axi
 {
    /* In sixteenths, for 1, 2, 4 and 8 samples in turn. */
    static const uint8_t positions[][2] = {
-      {8, 8}, {12, 12}, {4, 4},  {6, 2}, {14, 6}, {2, 10}, {10, 14}, {9, 5},
-      {7, 11}, {13, 9}, {5, 3}, {3, 13}, {1, 7},  {11, 15}, {15, 1},
+      {8, 8},  {12, 12}, {4, 4}, {6, 2},  {14, 6}, {2, 10},  {10, 14}, {9, 5},
+      {7, 11}, {13, 9},  {5, 3}, {3, 13}, {1, 7},  {11, 15}, {15, 1},
    };
    const unsigned samples = MAX2(raster->samples, 1);
    return positions[samples - 1 + sample % samples][axis] / 16.0;
@@ -87,7 +87,8 @@ nc_frag_coord(const struct nc_invocation *inv, unsigned component)
    if (component < 2) {
       uint32_t pixel[2];
       nc_pixel(inv, pixel);
-      return pixel[component] + (inv->machine->program->shader->info.fs.pixel_center_integer ? 0 : 0.5);
+      return pixel[component] +
+             (inv->machine->program->shader->info.fs.pixel_center_integer ? 0 : 0.5);
    }
    if (component > 2)
       return nc_pull_model(inv, 0);
@@ -107,9 +108,8 @@ sample_at(const struct nc_invocation *inv, enum nc_sample_point point,
    const unsigned coverage = nc_pixel_coverage(inv);
    switch (point) {
    case NC_AT_CENTROID:
-      return coverage == BITFIELD_MASK(MAX2(graphics->draw->raster.samples, 1))
-                ? -1
-                : ffs(coverage) - 1;
+      return coverage == BITFIELD_MASK(MAX2(graphics->draw->raster.samples, 1)) ? -1
+                                                                                : ffs(coverage) - 1;
    case NC_AT_OWN_SAMPLE:
       return graphics->fragment.sample;
    case NC_AT_SAMPLE:
@@ -137,6 +137,9 @@ nc_barycentrics(struct nc_invocation *inv, enum glsl_interp_mode mode, enum nc_s
    for (unsigned i = 0; i < 2; i++) {
       result[i] = nc_defined(nc_float_bits(weights[1 + i] / sum, 32));
       nc_add_noise(inv->machine, &result[i], 32, fabs(weights[1 + i] / sum));
+      /* An offset that is no number, or is huge, names no point. */
+      if (!isfinite((float)(weights[1 + i] / sum)))
+         result[i] = nc_undefined(32, nc_provenance(NC_CAUSE_UNDEF, inv->current->op));
       for (unsigned c = 0; operand && c < (point == NC_AT_OFFSET ? 2 : 1); c++)
          nc_taint(&result[i], 32, &operand[c]);
    }
@@ -204,7 +207,8 @@ nc_interpolate(struct nc_invocation *inv, struct nc_io io, const struct nc_value
    const double i = nc_float(weights[0].bits, 32), j = nc_float(weights[1].bits, 32);
    const bool varies = !(v[1] - v[0] == 0 && v[2] - v[0] == 0);
    numbers[3] = varies ? v[0] + i * (v[1] - v[0]) + j * (v[2] - v[0]) : v[0];
-   result.bits = nc_float_bits(isnan(numbers[3]) ? NAN : flushed(numbers[3], io.bit_size), io.bit_size);
+   result.bits =
+      nc_float_bits(isnan(numbers[3]) ? NAN : flushed(numbers[3], io.bit_size), io.bit_size);
 
    for (unsigned k = 0; k < 3; k++) {
       nc_taint(&result, io.bit_size, &values[k]);
@@ -214,7 +218,8 @@ nc_interpolate(struct nc_invocation *inv, struct nc_io io, const struct nc_value
    }
    if (inv->machine->options.perturbation) {
       const double largest = MAX3(fabs(v[0]), fabs(v[1]), fabs(v[2]));
-      perturb(inv, numbers, io.bit_size, varies ? largest * MAX2(fabs(i) + fabs(j), 1) : 0, &result);
+      perturb(inv, numbers, io.bit_size, varies ? largest * MAX2(fabs(i) + fabs(j), 1) : 0,
+              &result);
    }
    if (inv->machine->options.dataflow && !varies)
       result.event = values[0].event;
@@ -270,8 +275,8 @@ static void
 load_barycentric(struct nc_invocation *inv)
 {
    const nir_intrinsic_instr *intr = inv->current->intr;
-   nc_give_barycentrics(inv, nir_intrinsic_interp_mode(intr), nc_point_of_intrinsic(intr->intrinsic),
-                        inv->current->components == 3, 0);
+   nc_give_barycentrics(inv, nir_intrinsic_interp_mode(intr),
+                        nc_point_of_intrinsic(intr->intrinsic), inv->current->components == 3, 0);
 }
 
 static void

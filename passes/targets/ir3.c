@@ -224,12 +224,27 @@ create_state(struct nc_pipeline *pipeline, struct nc_stage *stage)
    nc_gallium_run_back_end(pipeline, stage, "ir3_shader_create_variant", compile_variant);
 }
 
+/* From subgroupSupportedStages in tu_device.cc. */
+static const char *
+subgroup_refusal(struct nc_pipeline *pipeline)
+{
+   const struct adreno *gpu = pipeline->target->driver;
+   nc_foreach_stage(stage, pipeline) {
+      if (!gpu->info.props.has_getfiberid && nc_gallium_uses_subgroups(stage->shader))
+         return ralloc_asprintf(pipeline->mem_ctx, "%s has subgroups only in compute shaders",
+                                pipeline->target->name);
+   }
+   return NULL;
+}
+
 static void
 compile(struct nc_pipeline *pipeline)
 {
    struct nc_stage *stage = pipeline->stages;
    if (nc_is_graphics(stage->shader)) {
-      nc_state_tracker_compile(pipeline, finalize, create_state);
+      pipeline->skip = subgroup_refusal(pipeline);
+      if (!pipeline->skip)
+         nc_state_tracker_compile(pipeline, finalize, create_state);
       return;
    }
    finalize(pipeline, stage);

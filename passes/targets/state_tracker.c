@@ -118,8 +118,12 @@ static void
 lower_io(struct nc_pipeline *pipeline, struct nc_stage *stage)
 {
    run(pipeline, stage, "nir_lower_array_deref_of_vec(" IO ")");
-   if (!stage->shader->options->compact_arrays)
-      run(pipeline, stage, "nir_lower_tess_level_array_vars_to_vec");
+   /* NIR that no front end has made may still have compact distances. */
+   if (!stage->shader->options->compact_arrays) {
+      run(pipeline, stage,
+          "nir_lower_tess_level_array_vars_to_vec,"
+          "nir_lower_indirect_derefs_to_if_else_trees(modes=none,max_array_length=1024)");
+   }
    run(pipeline, stage, "nir_lower_io_passes");
 }
 
@@ -218,8 +222,7 @@ nc_state_tracker_compile(struct nc_pipeline *pipeline, nc_stage_func *finalize,
    struct nc_stage *stages = pipeline->stages;
    const unsigned count = nc_num_stages(pipeline);
    nir_shader *shaders[NC_MAX_STAGES];
-   nc_foreach_stage(stage, pipeline)
-   {
+   nc_foreach_stage(stage, pipeline) {
       const char *lack = lacking_feature(&pipeline->target->screen, stage->shader);
       if (lack) {
          pipeline->skip =

@@ -70,6 +70,12 @@ layout(location = 0) out vec4 colour;
 void main() { colour = layers[layer]; }
 """
 
+SUBGROUP_SIZE = """#version 460
+#extension GL_KHR_shader_subgroup_basic : require
+layout(location = 0) out uint size;
+void main() { size = gl_SubgroupSize; }
+"""
+
 DRAW_ID = "#version 460\nvoid main() { gl_Position = vec4(gl_DrawID); }\n"
 
 LANE_STORE = """#version 460
@@ -183,6 +189,13 @@ class Drivers(Graphics):
                 (case,) = run.cases.values()
                 self.assertEqual(case["status"], status, run)
                 self.assertEqual(reason in (case.get("reason") or ""), status == "Skip", run)
+
+    def test_only_later_adrenos_have_subgroups_in_graphics_stages(self):
+        self.require_target("ir3")
+        for chip, status in ("a630", "Skip"), ("a660", "Pass"):
+            run = self.check(self.write("size.frag", SUBGROUP_SIZE), "--target", f"ir3:{chip}",
+                             "--checks", "miscompile", status=None)
+            self.assertEqual(set(run.statuses.values()), {status}, run)
 
     def test_an_index_that_leaves_its_array_of_buffers_is_no_false_claim(self):
         self.check(self.write("frames.vert", UNIFORM_ARRAY), "--passes", "", "--checks", "claims")

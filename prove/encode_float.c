@@ -211,10 +211,13 @@ pack(struct nc_encoding *e)
    const unsigned count = e->width * nir_op_infos[e->operation->op].num_inputs, size = 32 / count;
    nc_term result = NULL;
    for (unsigned i = 0; i < count; i++) {
-      nc_term part = nc_fp_convert(s, e->src[i / e->width][i % e->width], 32, NEAREST);
+      nc_term part = e->src[i / e->width][i % e->width];
+      part = nc_fp_convert(s, part, MAX2(SIZE(part), 32u), NEAREST);
       if (strstr(e->name, "half")) {
          part =
             nc_fp_convert(s, part, 16, strstr(e->name, "_rtz") ? nir_rounding_mode_rtz : NEAREST);
+         if (nir_is_denorm_flush_to_zero(e->operation->float_mode, 16))
+            part = nc_fp_flush(s, part);
       } else {
          part = FMUL(CLAMP_FLOAT(part, -is_signed, 1), FP(part, BITFIELD_MASK(size - is_signed)));
          part = nc_fp_to_integer(s, nc_fp_round(s, part, NEAREST), size);

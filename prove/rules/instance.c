@@ -36,9 +36,8 @@ static void
 note_opcode(struct reader *r, const struct nc_pattern *p)
 {
    static const char *const approximate[] = {
-      "fdiv", "frcp",  "frsq",  "fsqrt", "fexp2",        "flog2",        "fpow",
-      "fsin", "fcos",  "flrp",  "fdot",  "fdph",         "fsum",         "fmod",
-      "frem", "f2fmp", "i2fmp", "u2fmp", "unpack_unorm", "unpack_snorm", NULL};
+      "fdiv", "frcp", "frsq", "fsqrt", "fexp2", "flog2", "fpow",         "fsin",         "fcos",
+      "flrp", "fdot", "fdph", "fsum",  "fmod",  "frem",  "unpack_unorm", "unpack_snorm", NULL};
    static const char *const rounding[] = {"fadd", "fsub",  "fmul",  "ffma",  "ffract",
                                           "f2f",  "i2f16", "u2f16", "ldexp", NULL};
    struct nc_rule_instance *instance = r->instance;
@@ -49,7 +48,7 @@ note_opcode(struct reader *r, const struct nc_pattern *p)
    if (strstr(info->name, "pack_half"))
       instance->float_sizes |= 16;
    if (r->in_search) {
-      instance->is_inexact |= p->node->flags & NC_RULE_INEXACT;
+      instance->is_inexact |= p->node->flags & NC_RULE_INEXACT || strstr(info->name, "2fmp");
       instance->is_approximate |= is_listed(info->name, approximate);
       instance->has_ffma |= nc_starts_with(info->name, "ffma");
    }

@@ -35,7 +35,7 @@ struct nc_rule_instance {
    struct nc_rule_variable variables[NIR_SEARCH_MAX_VARIABLES];
 
    unsigned float_sizes; /* the sum of those that occur */
-   bool is_inexact;      /* the rule says so */
+   bool is_inexact;      /* the rule says so, or is about medium precision */
    bool is_approximate;  /* the search pattern has an opcode whose precision NIR leaves open */
    bool has_ffma;        /* there too */
    bool rounds;          /* the rounding mode may matter */

@@ -57,14 +57,14 @@ nc_rule_case(void *mem_ctx, const struct nc_suite *suite, const struct nc_rule_i
              const struct nc_rule_input *input, bool alone)
 {
    const struct nc_algebraic_rule *rule = instance->rule;
-   const struct nc_chain *chain = alone ? NULL : whole_pass(mem_ctx, rule, input->float_mode);
+   const struct nc_chain *whole = whole_pass(mem_ctx, rule, input->float_mode);
    struct nc_case c = {
       .name = nc_rule_location(mem_ctx, rule),
       .pipeline =
          {
             .target = target_of(suite),
-            .chain = chain
-                        ? chain
+            .chain = whole && !alone
+                        ? whole
                         : nc_chain_parse_known(
                              mem_ctx, ralloc_asprintf(mem_ctx, "algebraic_rule(id=%u)", rule->id)),
             .stages = {nc_rule_shader(mem_ctx, instance, input, target_of(suite)->options)},
@@ -74,6 +74,11 @@ nc_rule_case(void *mem_ctx, const struct nc_suite *suite, const struct nc_rule_i
       .max_bytes = suite->prototype.max_bytes,
       .launches = nc_array(mem_ctx),
    };
+   /* What the interpreter allows depends on the first shader's options, as with lower_sincos. */
+   const char *options = whole ? nc_rule_options(rule, input->float_mode) : "";
+   if (*options)
+      nc_chain_run(nc_chain_parse_known(mem_ctx, ralloc_asprintf(mem_ctx, "options(%s)", options)),
+                   &(struct nc_pipeline){.mem_ctx = mem_ctx}, &c.pipeline.stages[0]);
    nc_append(&c.launches, const struct nc_launch *, nc_rule_launch(mem_ctx, instance, input));
    return c;
 }

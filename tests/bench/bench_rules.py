@@ -48,8 +48,8 @@ def count_table(cases):
                   bool(FLOAT_OPCODE.search(case["name"])) == (kind == "float")]
         counts = collections.Counter(case["status"] for case in chosen)
         share = 100 * (counts["Pass"] + counts["Fail"]) / len(chosen)
-        print(f"{kind}: {counts['Pass']} proved, {counts['Fail']} refuted, {counts['Warn']} unknown:"
-              f" {share:.1f}% of {len(chosen)} decided")
+        print(f"{kind}: {counts['Pass']} proved, {counts['Fail']} refuted, {counts['Warn']} "
+              f"unknown: {share:.1f}% of {len(chosen)} decided")
         reasons = collections.Counter(case["reason"] for case in chosen if case["reason"])
         for reason, count in reasons.most_common():
             print(f"{count:8}  {reason}")
@@ -61,7 +61,8 @@ def table(args, folder):
     if args.report:
         return count_table(read_cases(args.report))
     cases, seconds = prove(harness.product(), folder, args.j)
-    print(f"{seconds:.0f} CPU s, and {prove(harness.product(), folder, args.j)[1]:.1f} with the cache")
+    _, cached = prove(harness.product(), folder, args.j)
+    print(f"{seconds:.0f} CPU s, and {cached:.1f} with the cache")
     return count_table(cases) and seconds <= MOST_CPU_SECONDS
 
 
@@ -74,7 +75,8 @@ def mutants(args, folder):
     totals = collections.Counter()
     for name, cases in passes.items():
         kind, number = name.rsplit("_", 1)
-        if kind == "original" or {case["status"] for case in passes[f"original_{number}"]} != {"Pass"}:
+        of_original = {case["status"] for case in passes[f"original_{number}"]}
+        if kind == "original" or of_original != {"Pass"}:
             continue
         statuses = {case["status"] for case in cases}
         outcome = "refuted" if "Fail" in statuses else "missed" if "Warn" in statuses else "right"

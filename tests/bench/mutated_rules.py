@@ -44,8 +44,8 @@ def dropped_condition(part):
     if not match:
         return []
     conditions = match[2].split(",")
-    rests = [",".join(other for other in conditions if other != dropped)
-             for dropped in conditions if not HARMLESS.search(dropped) and "preserve" not in dropped]
+    rests = [",".join(other for other in conditions if other != dropped) for dropped in conditions
+             if not HARMLESS.search(dropped) and "preserve" not in dropped]
     return [match[1] + (f"({rest})" if rest else "") + match[3] for rest in rests]
 
 

@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: MIT
 
-"""The algebraic rules that nircheck-faulty has in place of Mesa's. Each pass is named for the verdict
-that tests/cli/test_prove.py expects of its rules. Most wrong ones are a right one, slightly changed.
+"""The algebraic rules that nircheck-faulty has in place of Mesa's. Each pass is named for the
+verdict that tests/cli/test_prove.py expects of its rules. Most wrong ones are a right one, slightly
+changed.
 """
 
 import nir_algebraic

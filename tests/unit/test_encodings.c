@@ -96,6 +96,8 @@ has_no_reference(const struct nc_alu *alu, unsigned size, unsigned float_mode)
    /* It goes through another size, and rounds twice or takes a denormal for normal. */
    if (nc_starts_with(name, "f2f16") && size == 64)
       return x != (float)x;
+   if (nc_starts_with(name, "pack_") && size == 64)
+      return fabs(x) < 1 || fabs(operand(alu, 0, 1)) < 1;
    if (alu->op == nir_op_fisnormal)
       return size == 16 && x != 0 && fabs(x) < 0x1p-14;
    if ((alu->op == nir_op_fadd || alu->op == nir_op_fsub) &&
@@ -113,6 +115,11 @@ has_no_reference(const struct nc_alu *alu, unsigned size, unsigned float_mode)
    /* It has no infinity. */
    if (nc_starts_with(name, "ldexp") && (float_mode || alu->op != nir_op_ldexp))
       return !(fabs(ldexp(x, nc_signed(alu->src[1][0].bits, alu->src_bit_size[1]))) < 65504);
+   /* It packs a denormal half that is to be flushed. */
+   if (nc_starts_with(name, "pack_half") && nir_is_denorm_flush_to_zero(float_mode, 16) &&
+       (fabs(x) < 0x1p-14 ||
+        fabs(alu->num_inputs > 1 ? operand(alu, 1, 0) : operand(alu, 0, 1)) < 0x1p-14))
+      return true;
    /* The sign of a zero and the bits of a NaN are open. */
    if (nc_starts_with(name, "pack_half") || !strcmp(name, "fcopysign_pco"))
       return isnan(x) || isnan(alu->num_inputs > 1 ? operand(alu, 1, 0) : operand(alu, 0, 1));

@@ -42,7 +42,8 @@ def rule_text(transform: Any) -> str:
 
 
 def array(declaration: str, items: list[str]) -> str:
-    return f"{declaration}[] = {{\n" + "".join(f"   {item},\n" for item in items or ["{0}"]) + "};\n"
+    rows = "".join(f"   {item},\n" for item in items or ["{0}"])
+    return f"{declaration}[] = {{\n{rows}}};\n"
 
 
 class Table:
@@ -65,7 +66,8 @@ class Table:
         if value.inexact or getattr(value, "contract", False):
             flags.append("inexact")
         if self.is_older and any(getattr(other, "inexact", False) for other in walk(search)):
-            flags += ["inexact"] + (["nsz", "nnan", "ninf"] if value is search and value.inexact else [])
+            flags.append("inexact")
+            flags += ["nsz", "nnan", "ninf"] if value is search and value.inexact else []
         return flags
 
     def node(self, value: Any, patterns: Patterns, in_search: bool, seen: set[int]) -> str:
@@ -174,7 +176,8 @@ def main() -> None:
 
     args.output.write_text(table.text(), encoding="utf-8")
     if args.depfile:
-        paths = (str(path).replace(" ", "\\ ") for path in [*scripts, *(nir_dir / name for name in READ)])
+        sources = [*scripts, *(nir_dir / name for name in READ)]
+        paths = (str(path).replace(" ", "\\ ") for path in sources)
         args.depfile.write_text(f"{args.output}: {' '.join(paths)}\n", encoding="utf-8")
 
 

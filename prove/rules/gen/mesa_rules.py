@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 
 """Reads algebraic rules by running Mesa's own scripts, with the class that compiles rules replaced
-by one that only collects them. So they are what this very Mesa matches, a rule added today included.
+by one that only collects them. So they are what this very Mesa matches, today's edits included.
 """
 
 import argparse

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 
-"""What nir_search.c does with a rule that Mesa has parsed: the bit sizes at which it matches, and how
-many components each of its values has.
+"""What nir_search.c does with a rule that Mesa has parsed: the bit sizes at which it matches, and
+how many components each of its values has.
 """
 
 import itertools
@@ -84,7 +84,8 @@ class Patterns:
         for value, type_name in [(expression, output_type), *zip(expression.sources, input_types)]:
             takes_booleans = ON_BOOLEANS.fullmatch(expression.opcode) and not (
                 value is expression and expression.opcode == "b2i")
-            self.restrict(value, SIZES.get(type_name, SIZES["int"]) - ({0} if takes_booleans else {1}))
+            sizes = SIZES.get(type_name, SIZES["int"])
+            self.restrict(value, sizes if takes_booleans else sizes - {1})
 
     def natural_width(self, value: Any) -> float:
         """The most components that the root can have."""

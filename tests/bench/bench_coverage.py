@@ -16,6 +16,7 @@ import json
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 import time
@@ -120,6 +121,7 @@ def main():
     work.mkdir(exist_ok=True)
     for old in work.glob("*.gcda"):
         old.unlink()
+    shutil.rmtree(work / "out", ignore_errors=True)  # or the campaign would resume
     with ThreadPoolExecutor(int(args.j)) as pool:
         objects = list(pool.map(lambda file: instrument(work, file[0]), files))
     link(work, objects)

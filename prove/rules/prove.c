@@ -31,13 +31,6 @@ static bool
 refutes(struct attempt *a, struct nc_rule_input *input)
 {
    input->fast_math = a->instance->is_inexact;
-   /* The interpreter takes an 8-bit float for an integer, and would mind the sign of a NaN. */
-   for (unsigned i = 0; i < a->instance->num_variables; i++) {
-      util_dynarray_foreach(&a->instance->variables[i].uses, const struct nc_pattern *, use) {
-         if (!strcmp((*use)->condition, "is_nan"))
-            input->values[i][0] &= BITFIELD64_MASK((*use)->bit_size - 1);
-      }
-   }
    const enum nc_trial trial = a->prover->run(a->prover->data, input);
    a->worst = MAX2(a->worst, trial);
    if (trial == NC_TRIAL_WRONG)

@@ -124,6 +124,13 @@ static void
 use_result(struct builder *r, nir_def *def, enum nc_use use)
 {
    nir_builder *b = &r->b;
+   /* The interpreter would take an 8-bit float for an integer, and mind the bits of a NaN. */
+   for (nir_op op = 0; op < nir_num_opcodes &&
+                       nc_starts_with(nir_op_infos[r->instance->search->op].name, "f2e4m3fn");
+        op++) {
+      if (!strcmp(nir_op_infos[op].name, "e4m3fn2f"))
+         def = nir_build_alu1(b, op, def);
+   }
    if (use == NC_USE_IN_IF && def->bit_size == 1 && def->num_components == 1) {
       nir_push_if(b, def);
       store(b, nir_imm_int(b, 1), 0);

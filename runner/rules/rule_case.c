@@ -194,6 +194,10 @@ drivers_excuse(const struct nc_rule_prover *prover, unsigned index, struct nc_ru
    if (instance->is_approximate && root->num_srcs == 1 &&
        nc_has_opcode(instance->replace, nir_op_infos[root->op].name))
       return "a driver's rule that fits an opcode to what its hardware computes";
+   if (root->bit_size > 1 &&
+       nir_alu_type_get_base_type(nir_op_infos[root->op].output_type) == nir_type_bool &&
+       nc_has_opcode(instance->replace, "b2i"))
+      return "a driver's rule that gives a Boolean the form that its back end has";
    if (!instance->float_sizes || witness->fast_math)
       return NULL;
 

@@ -28,10 +28,11 @@ static const char on_variables_chain[] =
    "    nir_opt_simplify_convert_alu_types,nir_lower_constant_convert_alu_types,"
    "    nir_remove_dead_derefs,nir_opt_dce)";
 
-/* While textures are still derefs. */
+/* While textures are still derefs. Linking must see that a fragment's primitive is an input. */
 static const char on_graphics_variables_chain[] =
-   "try(nir_opt_copy_prop,nir_opt_cse,nir_lower_non_uniform_access(types=texture_access+image_"
-   "access))";
+   "try(nir_lower_sysvals_to_varyings(frag_coord=false,front_face=false,point_coord=false,"
+   "layer_id=false,view_index=false),nir_opt_copy_prop,nir_opt_cse,"
+   "nir_lower_non_uniform_access(types=texture_access+image_access))";
 
 #define IO "modes=shader_in+shader_out"
 

@@ -67,7 +67,7 @@ static unsigned
 parse_stages(void *mem_ctx)
 {
    unsigned stages = 0;
-   char *rest = ralloc_strdup(mem_ctx, stages_text ? stages_text : "compute");
+   char *rest = ralloc_strdup(mem_ctx, stages_text ? stages_text : "compute,graphics");
    for (const char *name; (name = strsep(&rest, ","));) {
       const mesa_shader_stage stage = nc_stage_with_extension(name, strlen(name));
       if (!strcmp(name, "compute") || stage == MESA_SHADER_COMPUTE)
@@ -362,7 +362,7 @@ const struct nc_command nc_command_fuzz = {
          {"sources", 0, NC_OPTION_STRING, &sources_text, "LIST",
           "any of mutate, generate and vary (default all; with --filter or --entry, not generate)"},
          {"stages", 0, NC_OPTION_STRING, &stages_text, "LIST",
-          "compute, graphics, or stages such as vert and frag (default compute)"},
+          "compute, graphics, or stages such as vert and frag (default all)"},
          {"until", 0, NC_OPTION_STRING, &until, "TEXT",
           "stop at a new finding with TEXT in its signature"},
          {"no-reduce", 0, NC_OPTION_FLAG, &no_reduce, NULL, "do not reduce findings"},

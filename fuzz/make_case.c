@@ -16,7 +16,7 @@
 struct maker {
    void *mem_ctx;
    const struct nc_fuzz_plan *plan;
-   struct nc_byte_stream shader_stream, pipeline_stream;
+   struct nc_byte_stream shader_stream, pipeline_stream, stage_stream;
    unsigned target_index;
    const struct nc_target *target;
    const struct nc_pass *focus_pass; /* of a made-up chain; otherwise NULL */
@@ -70,7 +70,7 @@ choose_graphics(struct maker *m, const struct nc_wanted_stages *wanted)
    const char *focus = m->plan->focus;
    if (!may_compute(m->plan) || !nc_can_generate_stages(wanted))
       return !may_compute(m->plan);
-   return nc_one_in(&m->shader_stream, !focus ? 4 : nc_pass_looks_at_graphics(focus) ? 2 : 16);
+   return nc_one_in(&m->stage_stream, !focus ? 8 : nc_pass_looks_at_graphics(focus) ? 2 : 16);
 }
 
 static void
@@ -233,6 +233,7 @@ nc_make_case(void *mem_ctx, const struct nc_fuzz_plan *plan, const uint8_t *byte
       .plan = plan,
       .shader_stream = {bytes, size, 1},
       .pipeline_stream = {size ? bytes + size - 1 : bytes, size, -1},
+      .stage_stream = {bytes + size / 2, MIN2(size, 1), 1},
    };
    choose_pipeline(&m);
    choose_shader(&m);

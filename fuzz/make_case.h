@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
 /* From a string of bytes to a case. The shader's choices are read from the front of the string and
- * the pipeline's from the back, so either can change while the other stays.
+ * the pipeline's from the back, so either can change while the other stays. The byte in the middle
+ * chooses between compute and graphics.
  */
 #pragma once
 

@@ -90,7 +90,8 @@ nc_vary_call(struct nc_byte_stream *stream, const struct nc_pass *pass, unsigned
 bool
 nc_pass_is_fuzzed(const struct nc_pass *pass)
 {
-   return pass->phase < NC_PHASE_NONE;
+   return pass->phase < NC_PHASE_NONE ||
+          (pass->phase >= NC_PHASE_GRAPHICS && pass->phase < NC_PHASE_STATE);
 }
 
 /* Any pass of these phases that Mesa exports. */

@@ -183,8 +183,12 @@ foreach target : targets
     if theme == 'generic' and target != 'generic'
       continue
     endif
+    # No baseline lists what the graphics shaders show in other versions.
+    if theme == 'graphics' and config.get_unquoted('NC_MESA_VERSION') != '26.1.6'
+      continue
+    endif
     # The floors are set by what the pinned release reaches.
-    floor = target / theme == 'r600/images' ? '80' : '95'
+    floor = target / theme == 'r600/images' or (theme == 'graphics' and target != 'generic') ? '80' : '95'
     test(
       target / theme,
       python,
@@ -199,16 +203,23 @@ foreach target : targets
     )
   endforeach
 
-  test(
-    'fuzz' / target,
-    nircheck,
-    args : [
-      'fuzz', common, '--baseline', baselines / 'fuzz.csv',
-      '--output', output / 'fuzz' / target, '--seed', '1', '--runs', '200',
-    ],
-    suite : 'fuzz',
-    kwargs : nircheck_test,
-  )
+  foreach stages, runs : {'compute' : '200', 'graphics' : '40'}
+    # The graphics passes of other versions have bugs that no baseline lists.
+    if stages == 'graphics' and config.get_unquoted('NC_MESA_VERSION') != '26.1.6'
+      continue
+    endif
+    name = (stages == 'compute' ? 'fuzz' : 'fuzz-graphics') / target
+    test(
+      name,
+      nircheck,
+      args : [
+        'fuzz', common, '--baseline', baselines / 'fuzz.csv', '--output', output / name,
+        '--seed', '1', '--stages', stages, '--runs', runs,
+      ],
+      suite : 'fuzz',
+      kwargs : nircheck_test,
+    )
+  endforeach
 endforeach
 
 test(

@@ -45,7 +45,7 @@ choose_focus_pass(const struct nc_fuzz_plan *plan, const struct nc_target *targe
       return NULL;
    if (plan->focus)
       return nc_pass_find(plan->focus);
-   if (target->is_generic ? nc_one_in(stream, 32) : !nc_one_in(stream, 4))
+   if (target->is_generic ? nc_one_in(stream, 64) : !nc_one_in(stream, 4))
       return NULL;
 
    for (unsigned tries = 8; tries; tries--) {
@@ -98,8 +98,7 @@ prepare(void *data)
    const struct nc_front_end *front_end = &nc_vulkan_front_end;
    struct maker *m = data;
    struct nc_pipeline *pipeline = &m->pipeline;
-   nc_foreach_stage(stage, pipeline)
-   {
+   nc_foreach_stage(stage, pipeline) {
       if (m->chain.front_end == NC_FRONT_END_NONE)
          break;
       front_end->inline_functions(pipeline, stage);
@@ -150,8 +149,7 @@ nc_make_graphics_case(void *mem_ctx, struct nc_made_case *made, const struct nc_
       nc_link_stages(&m.pipeline);
       nc_pipeline_infer_interfaces(&m.pipeline, mem_ctx, NULL);
    }
-   nc_foreach_stage(stage, &m.pipeline)
-   {
+   nc_foreach_stage(stage, &m.pipeline) {
       if ((made->discarded = why_unusable(mem_ctx, target, stage->shader)))
          return;
    }

@@ -10,6 +10,9 @@
    "nir_lower_global_vars_to_local,nir_split_var_copies,nir_lower_var_copies,"                     \
    "nir_lower_vars_to_ssa," CLEANUP ",nir_remove_dead_variables"
 
+/* A variable that a pass has replaced would still be copied to, over its successor. */
+#define DEAD_IO "nir_opt_dce,nir_remove_dead_variables(" IO ")"
+
 #define GRAPHICS_NAMES                                                                             \
    "nir_var_shader_in|nir_var_shader_out|nir_io_semantics|nir_intrinsic_io_semantics|"             \
    "nir_intrinsic_load_input|nir_intrinsic_store_output|nir_intrinsic_demote|"                     \
@@ -30,6 +33,7 @@ struct writer {
    const struct nc_pass *focus_pass;
    unsigned stages;
    bool only_focus, ended;
+   bool whole_64bit; /* lowered IO may have 64 bits, which few of its passes are written for */
    char *text;
    size_t focus_at; /* in the text */
 };
@@ -47,6 +51,8 @@ add_io_modes(struct writer *w, struct nc_call *call)
 {
    for (unsigned i = 0; i < call->pass->num_params; i++) {
       const struct nc_param *param = &call->pass->params[i];
+      if (!strcmp(param->name, "modes") && !call->args[i])
+         call->args[i] = param->initial;
       if (strcmp(param->name, "modes") != 0 || param->fixed || param->type != NC_PARAM_FLAGS ||
           nc_pass_needs_graphics(call->pass) || nc_one_in(w->stream, 4))
          continue;
@@ -55,9 +61,15 @@ add_io_modes(struct writer *w, struct nc_call *call)
    }
 }
 
+/* What every driver has seen to before it runs such a pass. */
 static void
-add_pass(struct writer *w, const struct nc_pass *pass)
+add_preparation(struct writer *w, const struct nc_pass *pass)
 {
+   if (pass->phase == NC_PHASE_IO_VARIABLES || pass->phase == NC_PHASE_IO_LOWERING) {
+      add_text(w, "nir_split_var_copies,nir_lower_var_copies," DEAD_IO);
+   } else if (pass->phase == NC_PHASE_IO_LOWERED || pass->phase == NC_PHASE_IO_LAST) {
+      add_text(w, CLEANUP);
+   }
    for (unsigned i = 0; i < pass->num_preconditions; i++) {
       const enum nc_property property = pass->preconditions[i].property;
       if (property != NC_PROPERTY_IO_VARIABLES && nc_property_lowering(property))
@@ -66,11 +78,27 @@ add_pass(struct writer *w, const struct nc_pass *pass)
    /* Many passes believe the masks in shader_info, and few keep them up. */
    if (nc_pass_needs_graphics(pass) && pass->phase != NC_PHASE_NONE)
       add_text(w, "nir_shader_gather_info");
+}
+
+/* An older Mesa may lack the pass. */
+static void
+add_pass(struct writer *w, const struct nc_pass *pass)
+{
+   if (!pass)
+      return;
+   add_preparation(w, pass);
    if (pass == w->focus_pass && !w->focus_at)
       w->focus_at = strlen(w->text);
 
    struct nc_call call = nc_vary_call(w->stream, pass, w->pipeline->target->subgroup_size);
    add_io_modes(w, &call);
+   for (unsigned i = 0; i < pass->num_params; i++) {
+      if (!strcmp(pass->params[i].name, "split_64bit")) {
+         if (nc_pass_needs_graphics(w->focus_pass) && w->focus_pass != pass && !call.args[i])
+            call.args[i] = nir_lower_io_lower_64bit_to_32;
+         w->whole_64bit = !call.args[i];
+      }
+   }
    add_text(w, nc_call_text(w->text, &call));
 }
 
@@ -80,7 +108,7 @@ add_focus_pass(struct writer *w)
    add_pass(w, w->focus_pass);
    const enum nc_phase phase = w->focus_pass->phase;
    w->ended = (phase >= NC_PHASE_LATE && phase <= NC_PHASE_INTERFACE) ||
-              phase >= NC_PHASE_IO_LAST || (w->only_focus && !nc_one_in(w->stream, 8));
+              phase >= NC_PHASE_IO_LAST || !nc_one_in(w->stream, w->only_focus ? 8 : 3);
 }
 
 static bool
@@ -117,9 +145,7 @@ nc_pick_graphics_focus_pass(struct nc_byte_stream *stream)
    const unsigned on_io = BITFIELD_RANGE(NC_PHASE_GRAPHICS, NC_PHASE_STATE - NC_PHASE_GRAPHICS);
    const unsigned kind = nc_choose(stream, 16);
    if (kind < 9) {
-      const unsigned phases = kind == 8   ? BITFIELD_BIT(NC_PHASE_STATE)
-                              : kind == 7 ? BITFIELD_BIT(NC_PHASE_NONE)
-                                          : on_io;
+      const unsigned phases = kind == 8 ? BITFIELD_BIT(NC_PHASE_NONE) : on_io;
       const struct nc_pass *pass = pick_pass(stream, phases, NC_GRAPHICS_STAGES);
       /* A linking pass has most ways to go. */
       for (unsigned tries = kind < 2 ? 8 : 0; tries && pass && !pass->link; tries--)
@@ -145,8 +171,9 @@ add_others(struct writer *w, enum nc_phase phase, unsigned most)
                                                           : kind == 4 ? NC_PHASE_GRAPHICS
                                                                       : NC_PHASE_ANY),
                                              w->stages);
-      /* These must agree with each other about ballots, which only vary.c sees to. */
-      if (pass && !strstr(pass->name, "subgroup") && pass != w->focus_pass)
+      /* Only vary.c has passes agree about ballots, and only add_linking() prepares for linking. */
+      if (pass && !strstr(pass->name, "subgroup") && pass != w->focus_pass &&
+          !(pass->link && phase == NC_PHASE_IO_LOWERED))
          add_pass(w, pass);
    }
 }
@@ -185,8 +212,8 @@ static void
 add_variable_passes(struct writer *w)
 {
    static const char *const usual[] = {
-      "nir_lower_io_vars_to_temporaries," TO_SSA,
-      "nir_lower_io_vars_to_temporaries(" IO ")," TO_SSA,
+      DEAD_IO ",nir_lower_io_vars_to_temporaries," TO_SSA,
+      DEAD_IO ",nir_lower_io_vars_to_temporaries(" IO ")," TO_SSA,
       "nir_lower_indirect_derefs_to_if_else_trees(" IO ",max_array_length=1024)," CLEANUP,
       "nir_lower_io_vars_to_scalar," TO_SSA,
       "nir_remove_dead_variables(" IO ")",
@@ -203,13 +230,17 @@ add_lowering(struct writer *w, bool in_focus)
    const struct nc_pass *pass =
       in_focus ? w->focus_pass
                : nc_pass_find(nc_one_in(w->stream, 2) ? "nir_lower_io" : "nir_lower_io_passes");
-   if (!strcmp(pass->name, "nir_lower_io"))
-      add_text(w, TO_SSA ",nir_assign_io_var_locations");
+   /* Other passes expect no loads of outputs, but where invocations share them. */
+   if (pass == nc_pass_find("nir_lower_io"))
+      add_text(w,
+               DEAD_IO ",nir_lower_io_vars_to_temporaries," TO_SSA ",nir_assign_io_var_locations");
    if (in_focus)
       add_focus_pass(w);
    else
       add_pass(w, pass);
-   add_text(w, CLEANUP ",nir_io_add_intrinsic_xfb_info,nir_remove_dead_variables(" IO ")");
+   add_text(w, CLEANUP ",nir_remove_dead_variables(" IO ")");
+   if (!w->whole_64bit)
+      add_text(w, "nir_io_add_intrinsic_xfb_info");
 }
 
 /* As nir_opt_varyings_bulk() has it. */
@@ -283,12 +314,14 @@ add_course(struct writer *w, enum point point, enum nc_front_end_part front_end)
 
    add_lowering(w, point == LOWERING);
    const bool links = point == ON_INTRINSICS && w->focus_pass->link;
-   if (links || (util_bitcount(w->stages) > 1 && nc_one_in(w->stream, 2)))
+   if (links || (util_bitcount(w->stages) > 1 && !w->whole_64bit && front_end == NC_FRONT_END_ALL &&
+                 nc_one_in(w->stream, 2)))
       add_linking(w, links);
-   add_others(w, NC_PHASE_IO_LOWERED, w->only_focus || links ? 1 : 3);
+   const enum nc_phase others = w->whole_64bit ? NC_PHASE_GRAPHICS : NC_PHASE_IO_LOWERED;
+   add_others(w, others, w->only_focus || links ? 1 : 2);
    if (point == ON_INTRINSICS) {
       add_focus_pass(w);
-      add_others(w, NC_PHASE_IO_LOWERED, 2);
+      add_others(w, others, 2);
    }
 }
 
@@ -308,17 +341,20 @@ nc_vary_graphics_chain(struct nc_byte_stream *stream, const struct nc_pass *focu
 {
    void *mem_ctx = pipeline->mem_ctx;
    struct writer w = {stream, pipeline, focus_pass, .only_focus = only_focus};
-   nc_foreach_stage(stage, pipeline) w.stages |= BITFIELD_BIT(stage->shader->info.stage);
+   w.stages = nc_stage_mask(pipeline->stages);
    w.text = pipeline->target->is_generic ? nc_vary_options(mem_ctx, stream, focus_pass)
                                          : ralloc_strdup(mem_ctx, "");
 
    const enum point point = choose_point(&w);
-   struct nc_graphics_chain chain = {.front_end = point == IN_FRONT_END  ? NC_FRONT_END_NONE
-                                                  : nc_one_in(stream, 3) ? NC_FRONT_END_INLINING
-                                                                         : NC_FRONT_END_ALL};
+   /* nir_opt_varyings follows GL's uniform variables, and no descriptor. */
+   const bool may_keep_derefs = !(focus_pass->link && point == ON_INTRINSICS);
+   struct nc_graphics_chain chain = {.front_end = point == IN_FRONT_END ? NC_FRONT_END_NONE
+                                                  : may_keep_derefs && nc_one_in(stream, 3)
+                                                     ? NC_FRONT_END_INLINING
+                                                     : NC_FRONT_END_ALL};
    add_course(&w, point, chain.front_end);
 
-   const size_t split = only_focus ? w.focus_at : 0;
+   const size_t split = only_focus || !nc_one_in(stream, 12) ? w.focus_at : 0;
    chain.unchecked = split ? ralloc_asprintf(mem_ctx, "try(%.*s)", (int)split, w.text) : "";
    chain.checked =
       ralloc_asprintf(mem_ctx, "try(%s%s)", options_in(mem_ctx, w.text, split), w.text + split);

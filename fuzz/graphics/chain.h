@@ -33,7 +33,7 @@ bool nc_pass_looks_at_graphics(const char *name);
 
 const struct nc_pass *nc_pick_graphics_focus_pass(struct nc_byte_stream *stream);
 
-/* If `only_focus`, what comes before the focus pass is not checked, and little follows it. */
+/* What comes before the focus pass is seldom checked, and never if `only_focus`. */
 struct nc_graphics_chain nc_vary_graphics_chain(struct nc_byte_stream *stream,
                                                 const struct nc_pass *focus_pass, bool only_focus,
                                                 const struct nc_pipeline *pipeline);

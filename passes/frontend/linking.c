@@ -94,8 +94,7 @@ varyings_mismatch(void *mem_ctx, const nir_shader *producer, const nir_shader *c
 {
    struct layout *outputs = rzalloc(mem_ctx, struct layout);
    struct layout *inputs = rzalloc(mem_ctx, struct layout);
-   nir_foreach_shader_out_variable(var, producer)
-      place_variable(outputs, producer, var);
+   nir_foreach_shader_out_variable(var, producer) place_variable(outputs, producer, var);
    nc_foreach_instr(instr, consumer) {
       const nir_deref_instr *deref =
          instr->type == nir_instr_type_deref ? nir_instr_as_deref(instr) : NULL;
@@ -122,7 +121,8 @@ varyings_mismatch(void *mem_ctx, const nir_shader *producer, const nir_shader *c
    return NULL;
 }
 
-/* As vk_pipeline_tess_info_merge(): a mode may be stated by either stage, and then holds for both. */
+/* As vk_pipeline_tess_info_merge(): a mode may be stated by either stage, and then holds for both.
+ */
 static const char *
 merge_tessellation(shader_info *control, shader_info *evaluation)
 {
@@ -163,8 +163,8 @@ static const char *
 payload_mismatch(const nir_shader *task, const nir_shader *mesh)
 {
    const nir_variable *written = payload_of(task), *read = payload_of(mesh);
-   if (read && (!written ||
-                glsl_get_component_slots(read->type) > glsl_get_component_slots(written->type)))
+   if (read &&
+       (!written || glsl_get_component_slots(read->type) > glsl_get_component_slots(written->type)))
       return "the mesh shader has a larger payload than the task shader";
    return NULL;
 }
@@ -192,11 +192,12 @@ nc_link_stages(struct nc_pipeline *pipeline)
 {
    const char *why = NULL;
    for (unsigned i = 1; i < nc_num_stages(pipeline) && !why; i++)
-      why = link_pair(pipeline->mem_ctx, pipeline->stages[i - 1].shader, pipeline->stages[i].shader);
+      why =
+         link_pair(pipeline->mem_ctx, pipeline->stages[i - 1].shader, pipeline->stages[i].shader);
    if (!why)
       return true;
 
-   const struct nc_source *source = pipeline->module->source;
+   const struct nc_source *source = pipeline->module ? pipeline->module->source : NULL;
    why = ralloc_asprintf(pipeline->mem_ctx, "its stages do not match: %s", why);
    if (source && !source->implied)
       pipeline->error = ralloc_asprintf(pipeline->mem_ctx, "%s: %s", source->path, why);

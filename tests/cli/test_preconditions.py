@@ -272,7 +272,7 @@ class Refusals(harness.TestCase):
 
     def test_and_so_it_is_in_a_campaign(self):
         run = self.nircheck("fuzz", "--passes", "nir_lower_fb_read", "--sources", "generate",
-                            "--runs", 4, "--checks", "invalid-ir", "-j", 1)
+                            "--stages", "compute", "--runs", 4, "--checks", "invalid-ir", "-j", 1)
         self.assertEqual([row["left_out"] for row in run.report["passes"]
                           if row["pass"] == "nir_lower_fb_read"], [4])
 

@@ -10,12 +10,14 @@
 #include <cmocka.h>
 
 #include "fuzz/coverage/feedback.h"
+#include "fuzz/graphics/chain.h"
 #include "fuzz/make_case.h"
 #include "fuzz/sample.h"
 #include "fuzz/vary.h"
 #include "ir/shader.h"
 #include "ir/validate.h"
 #include "passes/chain/chain.h"
+#include "passes/frontend/linking.h"
 
 static struct nc_suite suite;
 static const struct nc_target *generic;
@@ -136,10 +138,72 @@ test_every_compute_pass_gets_its_turn(UNUSED void **state)
    for (unsigned seed = 0; seed < 10000; seed++)
       _mesa_set_add(stars, nc_pick_focus_pass(&(struct nc_byte_stream){bytes_of(seed), 8, 1}));
    for (unsigned i = 0; i < count; i++) {
-      if (nc_pass_is_fuzzed(rows[i]) != !!_mesa_set_search(stars, rows[i]))
+      if ((rows[i]->phase < NC_PHASE_NONE) != !!_mesa_set_search(stars, rows[i]))
          fail_msg("%s", rows[i]->name);
    }
    _mesa_set_destroy(stars, NULL);
+}
+
+static void
+test_every_graphics_pass_gets_its_turn(UNUSED void **state)
+{
+   unsigned count;
+   const struct nc_pass *const *rows = nc_passes(&count);
+   struct set *chosen = _mesa_pointer_set_create(NULL);
+   for (unsigned seed = 0; seed < 2000; seed++)
+      _mesa_set_add(chosen,
+                    nc_pick_graphics_focus_pass(&(struct nc_byte_stream){bytes_of(seed), 256, 1}));
+   for (unsigned i = 0; i < count; i++) {
+      if (rows[i]->phase > NC_PHASE_NONE &&
+          nc_pass_is_fuzzed(rows[i]) != !!_mesa_set_search(chosen, rows[i]))
+         fail_msg("%s", rows[i]->name);
+   }
+   _mesa_set_destroy(chosen, NULL);
+}
+
+static struct nc_pipeline
+generate_stages(void *mem_ctx, unsigned seed, struct nc_wanted_stages wanted, const char *focus)
+{
+   struct nc_byte_stream stream = {bytes_of(seed), seed < 100 ? seed : NC_INPUT_BYTES, 1};
+   struct nc_pipeline pipeline = {.target = generic, .mem_ctx = mem_ctx};
+   nc_generate_stages(&pipeline, &stream, &wanted, focus);
+   return pipeline;
+}
+
+static void
+test_generated_stages_are_valid_and_match(UNUSED void **state)
+{
+   unsigned count, alone = 0, linked = 0;
+   const struct nc_pass *const *rows = nc_passes(&count);
+   const struct nc_wanted_stages any = {NC_GRAPHICS_STAGES, NC_GRAPHICS_STAGES, false};
+   for (unsigned seed = 0; seed < 1000; seed++) {
+      void *mem_ctx = ralloc_context(NULL);
+      struct nc_pipeline pipeline = generate_stages(mem_ctx, seed, any, rows[seed % count]->name);
+      nc_foreach_stage(stage, &pipeline)
+         assert_valid(stage->shader, seed);
+      if (!nc_link_stages(&pipeline))
+         fail_msg("seed %u: %s", seed, pipeline.skip);
+      *(pipeline.stages[1].shader ? &linked : &alone) |= nc_stage_mask(pipeline.stages);
+      ralloc_free(mem_ctx);
+   }
+   assert_int_equal(alone, NC_GRAPHICS_STAGES);
+   assert_int_equal(linked, NC_GRAPHICS_STAGES);
+}
+
+static void
+test_only_wanted_stages_are_generated(UNUSED void **state)
+{
+   const unsigned geometry = BITFIELD_BIT(MESA_SHADER_GEOMETRY);
+   const unsigned pair = geometry | BITFIELD_BIT(MESA_SHADER_FRAGMENT);
+   assert_false(nc_can_generate_stages(&(struct nc_wanted_stages){geometry, geometry, true}));
+   for (unsigned seed = 100; seed < 120; seed++) {
+      void *mem_ctx = ralloc_context(NULL);
+      const struct nc_wanted_stages linked = {pair, NC_GRAPHICS_STAGES, true};
+      const struct nc_wanted_stages with = {NC_GRAPHICS_STAGES, geometry, false};
+      assert_int_equal(nc_stage_mask(generate_stages(mem_ctx, seed, linked, NULL).stages), pair);
+      assert_true(nc_stage_mask(generate_stages(mem_ctx, seed, with, NULL).stages) & geometry);
+      ralloc_free(mem_ctx);
+   }
 }
 
 static void
@@ -262,6 +326,9 @@ main(void)
       cmocka_unit_test(test_a_pass_gets_what_its_source_names),
       cmocka_unit_test(test_the_back_of_the_input_changes_the_chain_and_not_the_data),
       cmocka_unit_test(test_every_compute_pass_gets_its_turn),
+      cmocka_unit_test(test_every_graphics_pass_gets_its_turn),
+      cmocka_unit_test(test_generated_stages_are_valid_and_match),
+      cmocka_unit_test(test_only_wanted_stages_are_generated),
       cmocka_unit_test(test_subgroups_are_wider_than_the_targets_only_on_request),
       cmocka_unit_test(test_no_chain_changes_what_a_range_base_means),
       cmocka_unit_test(test_no_chain_asks_for_endless_unrolling),

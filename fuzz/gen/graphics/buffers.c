@@ -149,9 +149,8 @@ use_own_words(struct nc_gen *g, nir_variable *var, nir_def *owner)
    nir_pop_if(b, NULL);
 }
 
-/* The buffer may be declared twice, once for reading only, and in either order. */
-void
-nc_gen_storage(struct nc_gen *g)
+static void
+use_storage(struct nc_gen *g)
 {
    nir_builder *b = &g->b;
    const bool reads = nc_one_in(g->stream, 3), read_only = reads && !nc_one_in(g->stream, 3);
@@ -174,6 +173,14 @@ nc_gen_storage(struct nc_gen *g)
    const struct nc_place counter = {.deref = element(g, var, any_word(g, nir_imm_int(b, 0)))};
    nc_gen_atomic(g, &counter, nir_atomic_op_iadd, nc_gen_atomic_operand(g, nir_atomic_op_iadd, 32),
                  NULL);
+}
+
+/* The buffer may be declared twice, once for reading only, and in either order. */
+void
+nc_gen_storage(struct nc_gen *g)
+{
+   for (unsigned count = 1 + nc_choose(g->stream, 3); count; count--)
+      use_storage(g);
 }
 
 nir_deref_instr *

@@ -22,7 +22,7 @@ nc_gen_interpolation(struct nc_gen *g)
    const struct nc_varying *input = &inputs->list[nc_choose(g->stream, inputs->count)];
    if (!inputs->count || input->data.per_primitive || input->data.compact)
       return;
-   nir_deref_instr *leaf = nc_gen_any_leaf(g, nc_gen_varying_deref(b, input, NULL));
+   nir_deref_instr *leaf = nc_gen_any_leaf(g, input, nc_gen_varying_deref(b, input, NULL));
    const unsigned width = glsl_get_vector_elements(leaf->type);
    const unsigned bit_size = glsl_get_bit_size(leaf->type);
    if (!glsl_type_is_float_16_32(leaf->type))

@@ -96,7 +96,8 @@ bool nc_gen_has_io_type(const struct nc_gen *g, nir_alu_type kind, unsigned bit_
 nir_deref_instr *nc_gen_varying_deref(nir_builder *b, const struct nc_varying *varying,
                                       nir_def *index);
 /* Goes down to a vector or scalar, by indices that may not be constant. */
-nir_deref_instr *nc_gen_any_leaf(struct nc_gen *g, nir_deref_instr *deref);
+nir_deref_instr *nc_gen_any_leaf(struct nc_gen *g, const struct nc_varying *varying,
+                                 nir_deref_instr *deref);
 /* Gives some outputs a place in transform feedback, once all are declared. */
 void nc_gen_capture(struct nc_gen *g);
 

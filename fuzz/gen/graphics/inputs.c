@@ -35,7 +35,7 @@ nc_gen_any_vertex(struct nc_gen *g)
 static struct nc_operand
 load_part(struct nc_gen *g, const struct nc_varying *input, nir_deref_instr *whole)
 {
-   nir_deref_instr *leaf = nc_gen_any_leaf(g, whole);
+   nir_deref_instr *leaf = nc_gen_any_leaf(g, input, whole);
    return (struct nc_operand){nir_load_deref(&g->b, leaf), nc_gen_kind_of_type(leaf->type),
                               input->rounded};
 }

@@ -213,7 +213,7 @@ nc_gen_write_output(struct nc_gen *g)
    struct writer w = {.output = pick_writable(g), .source = FROM_ANYWHERE};
    if (!w.output)
       return;
-   nir_deref_instr *leaf = nc_gen_any_leaf(g, own_deref(g, w.output));
+   nir_deref_instr *leaf = nc_gen_any_leaf(g, w.output, own_deref(g, w.output));
    const unsigned width = glsl_get_vector_elements(leaf->type), all = nir_component_mask(width);
    /* spirv_to_nir leaves an index into a vector only where other invocations may write the rest. */
    if (width > 1 && nc_gen_which_stage(g) == MESA_SHADER_MESH && nc_one_in(g->stream, 4))
@@ -238,7 +238,7 @@ nc_gen_read_output(struct nc_gen *g)
       return;
 
    nir_def *vertex = stage->num_settled ? nc_gen_any_vertex(g) : own_index(g);
-   nir_deref_instr *leaf = nc_gen_any_leaf(g, nc_gen_varying_deref(&g->b, output, vertex));
+   nir_deref_instr *leaf = nc_gen_any_leaf(g, output, nc_gen_varying_deref(&g->b, output, vertex));
    nc_gen_keep(g, (struct nc_operand){nir_load_deref(&g->b, leaf), nc_gen_kind_of_type(leaf->type),
                                       output->rounded});
 }

@@ -121,9 +121,10 @@ load_built_in_input(struct nc_gen *g)
                inner ? VARYING_SLOT_TESS_LEVEL_INNER : VARYING_SLOT_TESS_LEVEL_OUTER,
                glsl_array_type(glsl_float_type(), inner ? 2 : 4, 0));
    var->data.patch = var->data.compact = true;
-   nir_def *index = inner                     ? nir_imm_int(b, 0)
-                    : nc_one_in(g->stream, 4) ? nc_gen_index(g, 2, 32)
-                                              : nir_imm_int(b, nc_choose(g->stream, 2));
+   nir_def *index = inner ? nir_imm_int(b, 0)
+                    : !g->portable && nc_one_in(g->stream, 4)
+                       ? nc_gen_index(g, 2, 32)
+                       : nir_imm_int(b, nc_choose(g->stream, 2));
    return (struct nc_operand){nir_load_array_var(b, var, index), nir_type_float, true};
 }
 

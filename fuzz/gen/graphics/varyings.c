@@ -48,8 +48,8 @@ use_of_outputs(const struct nc_gen *g)
 bool
 nc_gen_has_io_type(const struct nc_gen *g, nir_alu_type kind, unsigned bit_size)
 {
-   return bit_size >= 16 && nc_gen_has_type(g, kind, bit_size) &&
-          (bit_size != 16 || g->target->caps.fp16);
+   /* A driver is given its shaders as by GL, which has no 16-bit inputs or outputs. */
+   return bit_size >= (g->portable ? 32 : 16) && nc_gen_has_type(g, kind, bit_size);
 }
 
 static enum glsl_base_type
@@ -455,13 +455,15 @@ nc_gen_varying_deref(nir_builder *b, const struct nc_varying *varying, nir_def *
 }
 
 nir_deref_instr *
-nc_gen_any_leaf(struct nc_gen *g, nir_deref_instr *deref)
+nc_gen_any_leaf(struct nc_gen *g, const struct nc_varying *varying, nir_deref_instr *deref)
 {
+   /* nir_lower_io wants constant indices into these, and no driver's pipeline sees to that. */
+   const bool direct = g->portable && varying->data.compact;
    while (!glsl_type_is_vector_or_scalar(deref->type)) {
       const unsigned length = glsl_get_length(deref->type), part = nc_choose(g->stream, length);
       if (glsl_type_is_struct_or_ifc(deref->type))
          deref = nir_build_deref_struct(&g->b, deref, part);
-      else if (length > 1 && nc_one_in(g->stream, 3))
+      else if (length > 1 && !direct && nc_one_in(g->stream, 3))
          deref = nir_build_deref_array(&g->b, deref, nc_gen_index(g, length, 32));
       else
          deref = nir_build_deref_array_imm(&g->b, deref, part);
@@ -480,6 +482,9 @@ void
 nc_gen_capture(struct nc_gen *g)
 {
    const struct nc_varyings *outputs = &g->stage->outputs;
+   /* A driver may drop the other streams of a shader that does not ask for transform feedback. */
+   for (unsigned i = 0; i < outputs->count; i++)
+      g->b.shader->info.has_transform_feedback_varyings |= !!outputs->list[i].data.stream;
    if (!use_of_outputs(g).rasterized || nc_gen_which_stage(g) == MESA_SHADER_MESH ||
        !nc_one_in(g->stream, nc_source_mentions(g->favoured, "xfb") ? 2 : 5))
       return;

@@ -199,6 +199,8 @@ PRECONDITIONS = {
 
     # Workgroups.
     "nir_lower_workgroup_size": [
+        stage("compute kernel task mesh", "nir_lower_workgroup_size.c:1088",
+              "assert(mesa_shader_stage_uses_workgroup(shader->info.stage))"),
         fixed_workgroup("nir_lower_workgroup_size.c:1089"),
         without("exits", "nir_lower_workgroup_size.c:330",
                 "halt/return/goto should have been already lowered"),

@@ -104,7 +104,10 @@ collect_step(void *data, UNUSED const char *step, const struct nc_snapshot *befo
 static void
 collect_last(void *data, const nir_shader *shader, const struct nc_interface *interface)
 {
-   collect(data, nir_shader_clone(NULL, shader), interface);
+   struct nc_stage stages[NC_MAX_STAGES];
+   nc_list_stages(stages, shader, interface);
+   nc_foreach_stage_in(stage, stages)
+      collect(data, nir_shader_clone(NULL, stage->shader), stage->interface);
 }
 
 struct record {

@@ -196,8 +196,8 @@ drivers_excuse(const struct nc_rule_prover *prover, unsigned index, struct nc_ru
       return "a driver's rule that fits an opcode to what its hardware computes";
    if (root->bit_size > 1 &&
        nir_alu_type_get_base_type(nir_op_infos[root->op].output_type) == nir_type_bool &&
-       nc_has_opcode(instance->replace, "b2i"))
-      return "a driver's rule that gives a Boolean the form that its back end has";
+       (nc_has_opcode(instance->replace, "b2i") || root->srcs[0]->bit_size > root->bit_size))
+      return "a driver's rule that counts on the form of its back end's Booleans";
    if (!instance->float_sizes || witness->fast_math)
       return NULL;
 

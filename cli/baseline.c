@@ -6,7 +6,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include "cli/commands.h"
+#include "cli/options.h"
 #include "fuzz/checkpoint.h"
 #include "report/folder.h"
 #include "report/report.h"

@@ -2,7 +2,7 @@
 
 #include "reducer/bisect/bisect.h"
 
-#include "cli/commands.h"
+#include "cli/options.h"
 #include "cli/finding.h"
 #include "report/terminal.h"
 #include "support/process.h"

@@ -5,7 +5,7 @@
  */
 
 #include "cli/arguments.h"
-#include "cli/commands.h"
+#include "cli/options.h"
 #include "cli/finding.h"
 #include "ir/shader.h"
 #include "ir/stage_names.h"
@@ -159,7 +159,8 @@ replace_shaders(void *data)
    struct nc_pipeline *pipeline = data;
    bool differs = false;
    nc_foreach_stage(stage, pipeline)
-      differs |= nc_shader_hash(stage->shader) != nc_shader_hash(tgt.stages[stage - pipeline->stages].shader);
+      differs |= nc_shader_hash(stage->shader) !=
+                 nc_shader_hash(tgt.stages[stage - pipeline->stages].shader);
 
    nc_foreach_stage(stage, pipeline) {
       const struct nc_stage *target = &tgt.stages[stage - pipeline->stages];

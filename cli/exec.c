@@ -2,7 +2,6 @@
 
 /* nircheck exec: run kernels against the expected values in their piglit headers. */
 
-#include "cli/commands.h"
 #include "cli/reporting.h"
 #include "passes/chain/chain.h"
 

@@ -7,7 +7,6 @@
 #include <inttypes.h>
 #include <unistd.h>
 
-#include "cli/commands.h"
 #include "cli/reporting.h"
 #include "fuzz/campaign.h"
 #include "fuzz/vary.h"

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "cli/commands.h"
+#include "cli/options.h"
 #include "passes/table/table.h"
 
 static void

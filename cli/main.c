@@ -2,7 +2,7 @@
 
 #include <signal.h>
 
-#include "cli/commands.h"
+#include "cli/options.h"
 #include "support/process.h"
 
 static const struct nc_command *const commands[] = {

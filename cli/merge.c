@@ -4,7 +4,6 @@
 
 #include <unistd.h>
 
-#include "cli/commands.h"
 #include "cli/reporting.h"
 #include "fuzz/checkpoint.h"
 #include "report/report.h"

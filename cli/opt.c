@@ -2,7 +2,7 @@
 
 /* The case's child writes to shared memory as it goes, so what came before a crash still shows. */
 
-#include "cli/commands.h"
+#include "cli/options.h"
 #include "corpus/reproducer.h"
 #include "ir/stage_names.h"
 #include "ir/text.h"

@@ -2,7 +2,6 @@
 
 /* nircheck prove: Mesa's algebraic rules, with a reproducer for each new one that is refuted. */
 
-#include "cli/commands.h"
 #include "cli/reporting.h"
 #include "runner/rules/rule_suite.h"
 #include "support/process.h"

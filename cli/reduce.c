@@ -2,7 +2,6 @@
 
 #include "reducer/reduce.h"
 
-#include "cli/commands.h"
 #include "cli/finding.h"
 #include "cli/reporting.h"
 #include "report/finding_folder.h"

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "cli/commands.h"
+#include "cli/options.h"
 #include "cli/finding.h"
 #include "report/terminal.h"
 #include "support/file.h"

@@ -2,7 +2,6 @@
 
 /* nircheck run: lower and check every entry point, and with --reduce shrink each new finding. */
 
-#include "cli/commands.h"
 #include "cli/reporting.h"
 #include "support/process.h"
 

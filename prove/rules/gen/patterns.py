@@ -119,4 +119,4 @@ class Patterns:
             if isinstance(getattr(value, "value", 0), float) and self.bit_size(value) > 0 and \
                     not is_representable(value.value, self.bit_size(value)):
                 return []
-        return list(itertools.product(*map(sorted, self.classes.values())))
+        return list(itertools.product(*(sorted(sizes) for sizes in self.classes.values())))

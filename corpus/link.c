@@ -24,9 +24,10 @@ choose_entry(void *mem_ctx, struct nc_entry_point *point)
    const mesa_shader_stage stage = nc_stage_of_path(source->path, NULL);
    unsigned count = 0;
    util_dynarray_foreach(&point->module->entries, struct nc_entry, entry) {
-      if (source->entry ? !strcmp(source->entry, entry->name)
-                        : entry->error || (is_graphics_stage(stage) ? entry->stage == stage
-                                                                    : is_graphics_stage(entry->stage))) {
+      if (source->entry
+             ? !strcmp(source->entry, entry->name)
+             : entry->error || (is_graphics_stage(stage) ? entry->stage == stage
+                                                         : is_graphics_stage(entry->stage))) {
          point->entry = entry;
          count++;
       }

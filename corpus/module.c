@@ -171,7 +171,8 @@ load_nir(struct nc_module *module, const char *text)
       return at_line(
          module, "1: this reproducer holds no NIR, only a carrier; run it with nircheck replay");
 
-   struct nc_entry entry = {"main", .stage = nc_text_stage(text), .interface = header->interface, .launches = nc_array(module)};
+   struct nc_entry entry = {"main", .stage = nc_text_stage(text), .interface = header->interface,
+                            .launches = nc_array(module)};
    add_text_stages(module, header);
    if (module->num_stages)
       entry.name = NC_PIPELINE_ENTRY;
@@ -269,8 +270,8 @@ load_source(struct nc_module *module, const char *text, const struct nc_caps *ca
    struct nc_compiled compiled = {.skip = nc_header_refusal(header, caps)};
    if (!compiled.skip && !(compiled.error = find_source(module, header, &program)) &&
        !(compiled.error = gather_flags(module, header, flags, &program.flags)))
-      compiled =
-         glsl ? nc_compile_glsl(module, &program, graphics ? stage : MESA_SHADER_COMPUTE) : nc_compile_opencl_c(module, &program, caps);
+      compiled = glsl ? nc_compile_glsl(module, &program, graphics ? stage : MESA_SHADER_COMPUTE)
+                      : nc_compile_opencl_c(module, &program, caps);
    if (compiled.error)
       return compiled.error;
    if (compiled.skip) {

@@ -367,7 +367,8 @@ read_number(struct reader *reader, const struct field *field, const char *value)
 static void
 read_field(struct reader *reader, const struct field *field, char *value)
 {
-   void *owner = reader->reproducer, *member = (char *)owner + field->offset + reader->seen[field - fields] * sizeof(void *);
+   void *owner = reader->reproducer,
+        *member = (char *)owner + field->offset + reader->seen[field - fields] * sizeof(void *);
    const unsigned first_line = reader->number + 1;
    switch (field->type) {
    case LINE:
@@ -438,8 +439,8 @@ read_heading(struct reader *reader, const char *heading)
    const unsigned long number = strtoul(version, &end, 10);
    reader->version = number;
    if (!number || number > NC_REPRODUCER_VERSION || *end) {
-      refuse(reader, "the file is of version %.20s, and this nircheck reads up to version %u", version,
-             NC_REPRODUCER_VERSION);
+      refuse(reader, "the file is of version %.20s, and this nircheck reads up to version %u",
+             version, NC_REPRODUCER_VERSION);
    }
 }
 

@@ -52,7 +52,8 @@ struct nc_reproducer {
 };
 
 /* Sets `nir` and `interfaces`, which are not copied. */
-void nc_reproducer_set_stages(void *mem_ctx, struct nc_reproducer *reproducer, const struct nc_stage *list);
+void nc_reproducer_set_stages(void *mem_ctx, struct nc_reproducer *reproducer,
+                              const struct nc_stage *list);
 
 /* Whether `text` is spelled as a signature is, which makes it safe as a folder's name. */
 bool nc_is_signature(const char *text);

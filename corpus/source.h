@@ -34,8 +34,8 @@ struct nc_source {
    const char *entry;           /* of such a stage: its entry point, or NULL for the only one */
 };
 
-/* The stage that a name such as "a.frag" or "a.frag.spv" states, or MESA_SHADER_NONE. `stem_length`,
- * unless it is NULL, gets the length of what stands before that.
+/* The stage that a name such as "a.frag" or "a.frag.spv" states, or MESA_SHADER_NONE.
+ * `stem_length`, unless it is NULL, gets the length of what stands before that.
  */
 mesa_shader_stage nc_stage_of_path(const char *path, size_t *stem_length);
 

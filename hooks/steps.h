@@ -29,8 +29,9 @@ struct nc_step {
    unsigned num_observers; /* that saw it begin; only those see it end */
    /* Known once it has ended. */
    bool progress;
-   bool progress_guessed; /* the pass, or an older NIR_PASS, does not tell; `progress` is then true */
-   const char *location;  /* "file.c:123" of the call, or NULL */
+   bool
+      progress_guessed; /* the pass, or an older NIR_PASS, does not tell; `progress` is then true */
+   const char *location; /* "file.c:123" of the call, or NULL */
 };
 
 #define nc_foreach_step_shader(shader, step)                                                       \
@@ -84,7 +85,8 @@ bool nc_run_joint_step(const char *pass, const char *chain, nir_shader *const *s
 bool nc_is_linking_pass(const char *pass);
 
 /* A step that makes the shader, or all of a pipeline's, such as spirv_to_nir. nc_step::shaders is
- * empty as it begins, and `make` fills it in unless it fails. Passes that run inside are part of it.
+ * empty as it begins, and `make` fills it in unless it fails. Passes that run inside are part of
+ * it.
  */
 void nc_run_source_step(const char *name, void (*make)(void *data, nir_shader **shaders),
                         void *data);

@@ -111,7 +111,8 @@ __wrap_nir_opt_varyings(nir_shader *producer, nir_shader *consumer, bool spirv,
                         unsigned max_uniform_components,
                         unsigned max_ubos AND_DEBUG(bool no_algebraic))
 {
-   struct opt_varyings call = {.spirv = spirv, max_uniform_components, max_ubos AND_DEBUG(no_algebraic)};
+   struct opt_varyings call = {
+      .spirv = spirv, max_uniform_components, max_ubos AND_DEBUG(no_algebraic)};
    nc_run_linking_step("nir_opt_varyings", NULL, producer, consumer, opt_varyings, &call);
    return call.progress;
 }

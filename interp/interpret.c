@@ -159,7 +159,8 @@ run_straight(struct nc_invocation *inv, struct nc_value *registers, const struct
 static void
 forget_registers(struct nc_invocation *inv, const struct nc_op *op)
 {
-   const uint32_t provenance = nc_provenance(NC_CAUSE_UNWRITTEN, nc_op_number(inv->machine->program, op));
+   const uint32_t provenance =
+      nc_provenance(NC_CAUSE_UNWRITTEN, nc_op_number(inv->machine->program, op));
    for (uint32_t i = 0; i < op->src[0]; i++)
       inv->registers[op->dest + i] =
          (struct nc_value){.undefined = op->mask, .provenance = provenance};

@@ -98,7 +98,8 @@ set_up_arg(struct nc_machine *machine, unsigned index, uint64_t *shared_end)
    if (machine->options.period && (arg->kind == NC_ARG_GLOBAL || arg->kind == NC_ARG_CONSTANT))
       region->initial_size = MIN2(input->size, machine->options.period);
    region->seed = (machine->launch->seed * 1021 + index) | 1u << 31;
-   region->read_only = arg->kind == NC_ARG_CONSTANT || arg->kind == NC_ARG_VALUE || arg->kind == NC_ARG_STAGE_INPUT;
+   region->read_only =
+      arg->kind == NC_ARG_CONSTANT || arg->kind == NC_ARG_VALUE || arg->kind == NC_ARG_STAGE_INPUT;
    region->is_output = arg->kind == NC_ARG_GLOBAL || arg->kind == NC_ARG_IMAGE;
    region->address = nc_buffer_slot_base(machine->interface, NC_BUFFER_FIRST_ARG + index) +
                      input->skew % (slot_size / 8);
@@ -131,7 +132,8 @@ set_up_buffers(struct nc_machine *machine)
       return;
    }
 
-   run->num_buffers = nc_num_buffer_slots(machine->interface) + (machine->graphics ? NC_NUM_GRAPHICS_REGIONS : 0);
+   run->num_buffers =
+      nc_num_buffer_slots(machine->interface) + (machine->graphics ? NC_NUM_GRAPHICS_REGIONS : 0);
    run->buffers = rzalloc_array(run, struct nc_region, run->num_buffers);
    set_up_printf_buffer(machine);
 

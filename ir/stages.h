@@ -8,8 +8,8 @@
 #include "ir/interface/interface.h"
 
 #define nc_foreach_stage_in(stage, list)                                                           \
-   for (__typeof__(&(list)[0]) (stage) = (list); (stage) < (list) + NC_MAX_STAGES && (stage)->shader; \
-        (stage)++)
+   for (__typeof__ (&(list)[0])(stage) = (list);                                                   \
+        (stage) < (list) + NC_MAX_STAGES && (stage)->shader; (stage)++)
 
 unsigned nc_count_stages(const struct nc_stage *list);
 

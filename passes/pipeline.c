@@ -18,8 +18,7 @@ nc_pipeline_stage(struct nc_pipeline *pipeline, const nir_shader *shader)
 {
    if (!pipeline->stages[1].shader)
       return pipeline->stages;
-   nc_foreach_stage(stage, pipeline)
-   {
+   nc_foreach_stage(stage, pipeline) {
       if (stage->shader->info.stage == shader->info.stage)
          return stage;
    }
@@ -30,7 +29,8 @@ unsigned
 nc_pipeline_stages_of(const struct nc_pipeline *pipeline, const struct nc_step *step)
 {
    unsigned stages = 0;
-   nc_foreach_step_shader(shader, step) stages |= BITFIELD_BIT(shader->info.stage);
+   nc_foreach_step_shader(shader, step)
+      stages |= BITFIELD_BIT(shader->info.stage);
    return (pipeline->stand_ins ? pipeline->stand_ins : pipeline->stages)[1].shader ? stages : 0;
 }
 
@@ -38,7 +38,8 @@ void
 nc_pipeline_infer_interfaces(struct nc_pipeline *pipeline, void *mem_ctx, const unsigned *slots)
 {
    const nir_shader *shaders[NC_MAX_STAGES];
-   nc_foreach_stage(stage, pipeline) shaders[stage - pipeline->stages] = stage->shader;
+   nc_foreach_stage(stage, pipeline)
+      shaders[stage - pipeline->stages] = stage->shader;
 
    struct nc_interface *interface =
       nc_interface_infer_linked(mem_ctx, shaders, nc_num_stages(pipeline),
@@ -47,7 +48,8 @@ nc_pipeline_infer_interfaces(struct nc_pipeline *pipeline, void *mem_ctx, const 
                                    : pipeline->target->caps.address_bits,
                                 slots);
    interface->subgroup_size = pipeline->target->subgroup_size;
-   nc_foreach_stage(stage, pipeline) stage->interface = nc_interface_clone(mem_ctx, interface);
+   nc_foreach_stage(stage, pipeline)
+      stage->interface = nc_interface_clone(mem_ctx, interface);
    ralloc_free(interface);
 }
 
@@ -58,8 +60,8 @@ nc_pipeline_current(struct nc_pipeline *pipeline, nir_shader *const *shaders, st
           sizeof(pipeline->stages));
    for (; shaders && *shaders; shaders++) {
       struct nc_stage *place = list;
-      nc_foreach_stage_in(stage, list) place =
-         stage->shader->info.stage == (*shaders)->info.stage ? stage : place;
+      nc_foreach_stage_in(stage, list)
+         place = stage->shader->info.stage == (*shaders)->info.stage ? stage : place;
       *place = (struct nc_stage){*shaders, nc_pipeline_stage(pipeline, *shaders)->interface};
    }
 }
@@ -71,7 +73,8 @@ nc_pipeline_relink(struct nc_pipeline *pipeline, const struct nc_step *step)
    nc_pipeline_current(pipeline, step ? step->shaders : NULL, now);
    struct nc_neighbours *neighbours =
       now[1].shader ? nc_neighbours_create(pipeline->mem_ctx, now, nc_count_stages(now)) : NULL;
-   nc_foreach_stage(stage, pipeline) stage->interface->neighbours = neighbours;
+   nc_foreach_stage(stage, pipeline)
+      stage->interface->neighbours = neighbours;
 }
 
 static nir_shader *
@@ -108,7 +111,8 @@ copy_given(void *data, nir_shader **shaders)
 {
    struct nc_pipeline *pipeline = data;
    nc_clone_stages(pipeline->mem_ctx, pipeline->stages, pipeline->stages);
-   nc_foreach_stage(stage, pipeline) *shaders++ = stage->shader;
+   nc_foreach_stage(stage, pipeline)
+      *shaders++ = stage->shader;
 }
 
 static void
@@ -156,12 +160,12 @@ static void
 run_front_end(const struct nc_front_end *front_end, struct nc_pipeline *pipeline)
 {
    front_end->read_spirv(pipeline, pipeline->stages);
-   nc_foreach_stage(stage, pipeline) run_part(check_stage, pipeline, stage);
+   nc_foreach_stage(stage, pipeline)
+      run_part(check_stage, pipeline, stage);
    if (pipeline->no_front_end)
       return;
 
-   nc_foreach_stage(stage, pipeline)
-   {
+   nc_foreach_stage(stage, pipeline) {
       run_part(front_end->inline_functions, pipeline, stage);
       if (!pipeline->chain)
          run_part(pipeline->target->type->on_variables, pipeline, stage);
@@ -232,8 +236,7 @@ nc_pipeline_run(struct nc_pipeline *pipeline)
       pipeline->mem_ctx = ralloc_context(NULL);
 
    make_shaders(pipeline);
-   nc_foreach_stage(stage, pipeline)
-   {
+   nc_foreach_stage(stage, pipeline) {
       run_part(check_stage, pipeline, stage);
       if (!pipeline->chain && !pipeline->target->is_generic && !pipeline->skip && !pipeline->error)
          check_limits(pipeline, stage->shader);

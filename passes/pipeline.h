@@ -53,7 +53,8 @@ nc_num_stages(const struct nc_pipeline *pipeline)
 /* The stage that `shader` is, or is a copy of. */
 struct nc_stage *nc_pipeline_stage(struct nc_pipeline *pipeline, const nir_shader *shader);
 
-/* A bit for the mesa_shader_stage of each of the step's shaders; or 0 if there is only one stage. */
+/* A bit for the mesa_shader_stage of each of the step's shaders; or 0 if there is only one stage.
+ */
 unsigned nc_pipeline_stages_of(const struct nc_pipeline *pipeline, const struct nc_step *step);
 
 /* What the front end makes a stage of. */

@@ -78,8 +78,8 @@ nc_job_carrier(struct nc_job *job)
    };
    if (pipeline->stages[0].shader) {
       carrier.nir = nc_stages_write(job, pipeline->stages);
-      nc_foreach_stage(stage, pipeline) carrier.interfaces[stage - pipeline->stages] =
-         stage->interface;
+      nc_foreach_stage(stage, pipeline)
+         carrier.interfaces[stage - pipeline->stages] = stage->interface;
       return carrier;
    }
 

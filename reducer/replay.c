@@ -170,7 +170,7 @@ set_up_case(struct replayer *r, const struct nc_case *limits)
 
 bool
 nc_take_reproducer_input(const struct nc_reproducer *reproducer, const struct nc_stage *stages,
-               const struct nc_probe *probe, struct nc_candidate *candidate)
+                         const struct nc_probe *probe, struct nc_candidate *candidate)
 {
    struct nc_interface *of_pipeline = candidate->stages[0].interface;
    const bool both_alone = !stages[1].shader && !candidate->stages[1].shader;

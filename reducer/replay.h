@@ -16,7 +16,7 @@ struct nc_replay {
    const struct nc_finding *finding; /* the reproducer's own, if it still shows */
    /* The step's input with its neighbours, and without. Both are empty if it has none. */
    struct nc_stage stages[NC_MAX_STAGES], stepped[NC_MAX_STAGES];
-   char *output;                     /* what the step made of it, as text; or NULL */
+   char *output; /* what the step made of it, as text; or NULL */
 };
 
 /* `limits` gives the checks, time and memory, and the target if it has one. `path` is for errors.
@@ -24,8 +24,8 @@ struct nc_replay {
 struct nc_replay *nc_replay(void *mem_ctx, const struct nc_reproducer *reproducer, const char *path,
                             const struct nc_case *limits);
 
-/* Makes `candidate`, which is what the probe's pipeline brought, the reproducer's input. `stages` are
- * from its text. Returns false if the step is on another stage than the reproducer's.
+/* Makes `candidate`, which is what the probe's pipeline brought, the reproducer's input. `stages`
+ * are from its text. Returns false if the step is on another stage than the reproducer's.
  */
 bool nc_take_reproducer_input(const struct nc_reproducer *reproducer, const struct nc_stage *stages,
-                    const struct nc_probe *probe, struct nc_candidate *candidate);
+                              const struct nc_probe *probe, struct nc_candidate *candidate);

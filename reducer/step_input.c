@@ -95,8 +95,7 @@ keeps(void *data, struct nc_variant *variant)
    const double timeout = nc_job_timeout(stage->job, variant->size, stage->seconds, stage->patient);
    const bool run_first =
       (stage->job->c.checks & NC_RUNNING_CHECKS) || stage->job->finding->check == NC_CHECK_HANG;
-   if (!is_plausible(stage, test_case) ||
-       (!run_first && !shows_finding(stage, test_case, timeout)))
+   if (!is_plausible(stage, test_case) || (!run_first && !shows_finding(stage, test_case, timeout)))
       return false;
 
    const struct nc_ub_summary ub = ub_of(stage, test_case, &stage->ub);
@@ -175,19 +174,21 @@ find_launch(struct stage *stage, struct nc_test_case *test_case, double timeout)
    if (finding && *finding->launch)
       test_case->launch = nc_launch_read(test_case, finding->launch, 1, &error);
    else if (finding)
-      test_case->launch = choose_launch(test_case, &inventing, test_case->stages, test_case->stepped);
+      test_case->launch =
+         choose_launch(test_case, &inventing, test_case->stages, test_case->stepped);
    ralloc_free(result);
    return finding;
 }
 
-/* Takes a stage off either end, and returns whether it could. The launch may change with it, so this
- * is no delta.
+/* Takes a stage off either end, and returns whether it could. The launch may change with it, so
+ * this is no delta.
  */
 static bool
 drop_stage(struct stage *stage, struct nc_search *search)
 {
    const struct nc_test_case *best = nc_as_test_case(search->best);
-   const double timeout = nc_job_timeout(stage->job, best->variant.size, stage->job->c.timeout, true);
+   const double timeout =
+      nc_job_timeout(stage->job, best->variant.size, stage->job->c.timeout, true);
    for (unsigned first = 0; first < 2 && !nc_interrupted(); first++) {
       struct nc_test_case *smaller = nc_test_case_without_stage(best, first);
       bool shows = smaller && smaller->launch && shows_finding(stage, smaller, timeout);

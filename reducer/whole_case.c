@@ -22,10 +22,10 @@
 
 struct stage {
    struct nc_job *job;
-   unsigned index; /* of the pipeline's stage whose program is being reduced */
+   unsigned index;  /* of the pipeline's stage whose program is being reduced */
    unsigned others; /* instructions in the programs of its other stages */
-   unsigned size;  /* of the input, in instructions */
-   double seconds; /* that the case took at the start */
+   unsigned size;   /* of the input, in instructions */
+   double seconds;  /* that the case took at the start */
 
    /* Of the best program so far. */
    bool examined, went_wider;
@@ -141,7 +141,8 @@ load_program(struct nc_spirv_variant *program, struct nc_pipeline *pipeline, uns
    const struct nc_entry_point old = nc_stage_source(pipeline, &pipeline->stages[index]);
    struct nc_entry_point loaded = {nc_module_from_spirv(program, old.module->source,
                                                         program->spirv.words,
-                                                        program->spirv.num_words), NULL};
+                                                        program->spirv.num_words),
+                                   NULL};
    if (loaded.module->error || loaded.module->skip)
       return false;
 

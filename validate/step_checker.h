@@ -20,7 +20,7 @@ struct nc_step_checker {
    bool has_shader, makes_shaders, needs_validation;
    unsigned depth;
    const struct nc_step *steps[NC_MAX_STEP_DEPTH]; /* under way */
-   unsigned inner_diagnostics[NC_MAX_STEP_DEPTH]; /* a bit for each check failed inside one */
+   unsigned inner_diagnostics[NC_MAX_STEP_DEPTH];  /* a bit for each check failed inside one */
 };
 
 /* Call for each shader of a step that is about to begin. Returns whether the pipeline has changed

@@ -28,4 +28,5 @@ struct nc_compiled nc_compile_opencl_c(void *mem_ctx, const struct nc_source_tex
 
 bool nc_has_cl_extension(void *mem_ctx, const struct nc_caps *caps, const char *name);
 
-struct nc_compiled nc_compile_glsl(void *mem_ctx, const struct nc_source_text *program, mesa_shader_stage stage);
+struct nc_compiled nc_compile_glsl(void *mem_ctx, const struct nc_source_text *program,
+                                   mesa_shader_stage stage);

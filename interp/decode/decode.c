@@ -203,7 +203,8 @@ decode_undef(struct nc_decoder *decoder, nir_undef_instr *undef)
    const uint32_t op = nc_next_op(decoder);
    struct nc_value *value = nc_preset(decoder, nc_register(decoder, &undef->def));
    for (unsigned i = 0; i < undef->def.num_components; i++)
-      value[i] = nc_undefined(undef->def.bit_size, nc_provenance(NC_CAUSE_UNDEF, decoder->program->first_op + op));
+      value[i] = nc_undefined(undef->def.bit_size,
+                              nc_provenance(NC_CAUSE_UNDEF, decoder->program->first_op + op));
    nc_emit(decoder, (struct nc_op){NC_OP_JUMP, .dest = op + 1, .instr = &undef->instr});
 }
 
@@ -418,7 +419,8 @@ decode_shader(struct nc_decoder *decoder, nir_function_impl *entry)
 
 static struct nc_program *
 decode(void *mem_ctx, const nir_shader *shader, const struct nc_interface *interface,
-       const nir_shader *library, uint32_t shuffle, const struct nc_watchpoints *watchpoints, uint32_t first_op)
+       const nir_shader *library, uint32_t shuffle, const struct nc_watchpoints *watchpoints,
+       uint32_t first_op)
 {
    struct nc_program *program = rzalloc(mem_ctx, struct nc_program);
    program->shader = shader;

@@ -70,7 +70,8 @@ static const struct nc_intrinsic *
 find_row(const nir_intrinsic_instr *intr, const struct nc_program *program)
 {
    /* For each intrinsic seen so far: the dialects' rows, and then the common one. */
-   static const struct nc_intrinsic *cache[MESA_SHADER_MESH + 1][nir_num_intrinsics][ARRAY_SIZE(nc_dialects)];
+   static const struct nc_intrinsic
+      *cache[MESA_SHADER_MESH + 1][nir_num_intrinsics][ARRAY_SIZE(nc_dialects)];
    const mesa_shader_stage stage = program->io ? program->shader->info.stage : MESA_SHADER_COMPUTE;
    const struct nc_intrinsic **rows = cache[stage][intr->intrinsic];
    if (!rows[0]) {

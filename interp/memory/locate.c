@@ -54,7 +54,8 @@ locate_global(struct nc_resolved_address *resolved, struct nc_machine *machine,
                               ? nc_buffer_slot_base(machine->interface, buffer_slot)
                               : region->address);
    if (buffer_slot > NC_BUFFER_GLOBALS) {
-      in_region(resolved, region->kind == NC_REGION_SHARED || region->outputs ? NULL : region, offset);
+      in_region(resolved, region->kind == NC_REGION_SHARED || region->outputs ? NULL : region,
+                offset);
    } else if (resolved->address >= region->address / 2) {
       in_var_space(resolved, machine, region,
                    buffer_slot == NC_BUFFER_CONSTANT ? NC_VARS_CONSTANT : NC_VARS_GLOBAL, offset,

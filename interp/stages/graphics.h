@@ -59,13 +59,15 @@ extern const struct nc_stage_ops nc_vertex_stage, nc_control_stage, nc_evaluatio
 
 /* pipeline.c */
 /* Chooses the machine's stage, and gives it its state. */
-void nc_begin_graphics_stage(struct nc_machine *machine, struct nc_graphics *previous, const nir_shader *consumer);
+void nc_begin_graphics_stage(struct nc_machine *machine, struct nc_graphics *previous,
+                             const nir_shader *consumer);
 /* Leaves of this stage's outputs, and of those before it, only what can be seen. */
 void nc_end_pipeline(struct nc_graphics *last);
 /* Makes one of the run's regions. NULL after giving up. */
 struct nc_outputs *nc_create_outputs(struct nc_machine *machine, unsigned number, uint64_t groups,
                                      uint64_t group_rows);
-/* Primitives of so many vertices (struct nc_primitive), unless the stage before has made its own. */
+/* Primitives of so many vertices (struct nc_primitive), unless the stage before has made its own.
+ */
 struct util_dynarray nc_assemble(struct nc_machine *machine, void *mem_ctx, unsigned vertices);
 /* For groups of `size` invocations. It runs the preamble. NULL after giving up. */
 struct nc_invocation *nc_prepare_groups(struct nc_machine *machine, void *mem_ctx, unsigned size);

@@ -69,11 +69,11 @@ read_row(struct nc_invocation *inv, const struct nc_io *io, const struct nc_outp
 {
    const struct nc_output_slot *stored = outputs->slots[io->place.slot];
    const bool mediump = stored && (stored->mediump >> io->place.byte / 2 & 1);
-   return read_scalar(inv, io, outputs->region,
-                      nc_row_offset(row, io->place.slot, 0) + io->place.byte,
-                      mediump || io->bit_size == 16
-                         ? nir_alu_type_get_type_size(stored ? stored->types[io->place.byte / 4] : 0)
-                         : 0);
+   return read_scalar(
+      inv, io, outputs->region, nc_row_offset(row, io->place.slot, 0) + io->place.byte,
+      mediump || io->bit_size == 16
+         ? nir_alu_type_get_type_size(stored ? stored->types[io->place.byte / 4] : 0)
+         : 0);
 }
 
 static struct nc_value
@@ -91,7 +91,8 @@ load_from_launch(struct nc_invocation *inv, const struct nc_io *io, uint32_t ele
 
    const uint32_t offset = element % (region->size / NC_SLOT_SIZE) * NC_SLOT_SIZE;
    return read_scalar(inv, io, region, offset + io->place.byte % NC_SLOT_SIZE,
-                      nir_alu_type_get_type_size(nc_arg_at(machine, arg - 1)->type) == 16 ? 16 : 32);
+                      nir_alu_type_get_type_size(nc_arg_at(machine, arg - 1)->type) == 16 ? 16
+                                                                                          : 32);
 }
 
 static struct nc_value
@@ -213,7 +214,8 @@ note_store(struct nc_invocation *inv, const struct nc_io *io)
 {
    struct nc_outputs *outputs = inv->machine->graphics->outputs;
    if (!outputs->slots[io->place.slot])
-      outputs->slots[io->place.slot] = linear_zalloc(inv->machine->run->pool.arena, struct nc_output_slot);
+      outputs->slots[io->place.slot] =
+         linear_zalloc(inv->machine->run->pool.arena, struct nc_output_slot);
 
    struct nc_output_slot *stored = outputs->slots[io->place.slot];
    const unsigned halves = BITFIELD_RANGE(io->place.byte / 2, io->bit_size / 16) & 0xff;

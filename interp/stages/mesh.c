@@ -13,15 +13,18 @@ nc_locate_payload(struct nc_invocation *inv, uint32_t offset, uint32_t provenanc
 {
    const struct nc_machine *machine = inv->machine;
    const struct nc_graphics *graphics = machine->graphics;
-   const struct nc_outputs *payload = graphics->previous ? graphics->previous->payload : graphics->payload;
+   const struct nc_outputs *payload =
+      graphics->previous ? graphics->previous->payload : graphics->payload;
    const struct nc_binding *row = nc_find_location(machine->interface, NC_LOCATION_PAYLOAD, 0);
-   struct nc_resolved_address resolved = {.offset = offset, .address = offset, .provenance = provenance};
+   struct nc_resolved_address resolved = {
+      .offset = offset, .address = offset, .provenance = provenance};
    if (payload) {
       resolved.region = payload->region;
       resolved.low = (int64_t)graphics->payload_row * NC_PAYLOAD_SIZE;
       resolved.high = resolved.low + NC_PAYLOAD_SIZE;
       resolved.offset += resolved.low;
-   } else if (row && row->resource == NC_RESOURCE_ARG && row->index < nc_num_args(machine->interface)) {
+   } else if (row && row->resource == NC_RESOURCE_ARG &&
+              row->index < nc_num_args(machine->interface)) {
       resolved.region = &machine->run->buffers[NC_BUFFER_FIRST_ARG + row->index];
       resolved.high = resolved.region->size;
    }
@@ -52,8 +55,11 @@ count_groups(const struct nc_machine *machine)
 static uint32_t
 read_count(const struct nc_outputs *outputs, uint32_t row, unsigned slot, unsigned component)
 {
-   const struct nc_value value = nc_region_read(outputs->region, nc_row_offset(row, slot, component), 4);
-   return value.undefined && nc_provenance_cause(value.provenance) < NC_CAUSE_UNBOUNDED ? 0 : value.bits;
+   const struct nc_value value =
+      nc_region_read(outputs->region, nc_row_offset(row, slot, component), 4);
+   return value.undefined && nc_provenance_cause(value.provenance) < NC_CAUSE_UNBOUNDED
+             ? 0
+             : value.bits;
 }
 
 static void
@@ -90,7 +96,8 @@ end_mesh(struct nc_machine *machine)
                   primitives = read_count(outputs, first, NC_SLOT_COUNTS, 1);
    for (unsigned slot = 0; slot < NC_NUM_IO_SLOTS; slot++) {
       for (unsigned half = 0; outputs->slots[slot] && half < 8; half++) {
-         const uint32_t count = outputs->slots[slot]->per_primitive >> half & 1 ? primitives : vertices;
+         const uint32_t count =
+            outputs->slots[slot]->per_primitive >> half & 1 ? primitives : vertices;
          for (uint32_t row = count; row < outputs->group_rows; row++)
             nc_region_forget(outputs->region, nc_row_offset(first + row, slot, 0) + 2 * half, 2);
       }
@@ -102,7 +109,8 @@ end_mesh(struct nc_machine *machine)
       bool valid = true;
       for (unsigned v = 0; v < 3; v++) {
          const struct nc_value index = nc_region_read(
-            outputs->region, nc_row_offset(first + i, VARYING_SLOT_PRIMITIVE_INDICES, MIN2(v, size - 1)), 4);
+            outputs->region,
+            nc_row_offset(first + i, VARYING_SLOT_PRIMITIVE_INDICES, MIN2(v, size - 1)), 4);
          valid &= !index.undefined && index.bits < MIN2(vertices, outputs->group_rows);
          primitive.rows[v] = first + index.bits;
       }
@@ -158,7 +166,8 @@ static void
 store_counts(struct nc_invocation *inv, unsigned component, const struct nc_value *count)
 {
    if (inv->index == 0)
-      nc_store_count(inv, nc_row_offset(inv->machine->graphics->first_row, NC_SLOT_COUNTS, component), *count);
+      nc_store_count(
+         inv, nc_row_offset(inv->machine->graphics->first_row, NC_SLOT_COUNTS, component), *count);
 }
 
 static void
@@ -180,7 +189,8 @@ payload_at(struct nc_invocation *inv, unsigned src)
 {
    const struct nc_value *offset = nc_src(inv, src);
    return nc_locate_payload(inv, offset->bits + inv->current->base,
-                            offset->undefined && !inv->machine->options.pick ? offset->provenance : 0);
+                            offset->undefined && !inv->machine->options.pick ? offset->provenance
+                                                                             : 0);
 }
 
 static void

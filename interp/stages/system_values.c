@@ -109,7 +109,8 @@ give_system_value(struct nc_invocation *inv, gl_system_value value, unsigned fir
    if (load_as_input(inv, value, first))
       return;
    for (unsigned c = 0; c < inv->current->components; c++)
-      nc_give(inv, c, inv->machine->stage->system_value(inv, value, first + c, inv->current->bit_size));
+      nc_give(inv, c,
+              inv->machine->stage->system_value(inv, value, first + c, inv->current->bit_size));
 }
 
 static void

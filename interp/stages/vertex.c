@@ -39,7 +39,8 @@ vertex_value(struct nc_invocation *inv, gl_system_value value, unsigned componen
    case SYSTEM_VALUE_VERTEX_ID_ZERO_BASE:
       return inv->index % vertices;
    case SYSTEM_VALUE_INSTANCE_ID:
-      return instance + (nc_instance_id_has_base(inv->machine->program->shader) ? draw->first_instance : 0);
+      return instance +
+             (nc_instance_id_has_base(inv->machine->program->shader) ? draw->first_instance : 0);
    case SYSTEM_VALUE_INSTANCE_INDEX:
       return instance + draw->first_instance;
    default:
@@ -59,7 +60,8 @@ run_patches(struct nc_machine *machine, void *mem_ctx)
 {
    struct nc_graphics *graphics = machine->graphics;
    const shader_info *info = &machine->program->shader->info;
-   const struct util_dynarray patches = nc_assemble(machine, mem_ctx, graphics->draw->patch_vertices);
+   const struct util_dynarray patches =
+      nc_assemble(machine, mem_ctx, graphics->draw->patch_vertices);
    unsigned size = graphics->draw->domain_points;
    /* Either shader may state it. */
    if (info->stage == MESA_SHADER_TESS_CTRL) {

@@ -37,13 +37,9 @@ static const struct setting draw_settings[] = {
 };
 
 static const struct setting raster_settings[] = {
-   RASTER(primitives, 1, 64),
-   RASTER(origin, 2, 16384),
-   RASTER(quads, 2, 64),
-   RASTER(samples, 1, 8),
-   RASTER(layer, 1, UINT32_MAX), RASTER(viewport, 1, UINT32_MAX), RASTER(sample_shading, 0, 0),
-   RASTER(back_facing, 0, 0),
-   {0},
+   RASTER(primitives, 1, 64),    RASTER(origin, 2, 16384),     RASTER(quads, 2, 64),
+   RASTER(samples, 1, 8),        RASTER(layer, 1, UINT32_MAX), RASTER(viewport, 1, UINT32_MAX),
+   RASTER(sample_shading, 0, 0), RASTER(back_facing, 0, 0),    {0},
 };
 
 static void

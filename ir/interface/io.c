@@ -82,7 +82,9 @@ nc_io_layout(const nir_shader *shader, const struct nc_interface *interface, boo
 {
    struct nc_io_layout layout = {shader->info.stage, is_output, .first_cull = MAX_DISTANCES};
    if (nc_io_is_varying(&layout)) {
-      layout.first_cull = is_output ? first_cull_of(shader, nir_var_shader_out, true) : nc_first_cull_input(shader, interface, nc_producer(interface, layout.stage));
+      layout.first_cull =
+         is_output ? first_cull_of(shader, nir_var_shader_out, true)
+                   : nc_first_cull_input(shader, interface, nc_producer(interface, layout.stage));
       layout.compact = shader->options && shader->options->compact_arrays;
       nir_foreach_variable_with_modes(var, shader, nir_var_shader_in | nir_var_shader_out)
          layout.compact |= var->data.compact;
@@ -103,8 +105,8 @@ nc_canonical_place(const struct nc_io_layout *layout, struct nc_io_place place)
       return place;
    }
 
-   const int past = (int)((place.slot - VARYING_SLOT_CLIP_DIST0) * size + place.byte) -
-                    layout->first_cull * 4;
+   const int past =
+      (int)((place.slot - VARYING_SLOT_CLIP_DIST0) * size + place.byte) - layout->first_cull * 4;
    if (is_clip_slot(place.slot) && past >= 0)
       return (struct nc_io_place){VARYING_SLOT_CULL_DIST0 + past / size, past % size};
    return place;
@@ -121,8 +123,8 @@ static bool
 counts_components(const struct nc_io_layout *layout, const nir_intrinsic_instr *intr)
 {
    const unsigned slot = nir_intrinsic_io_semantics(intr).location;
-   const bool is_level = slot == VARYING_SLOT_TESS_LEVEL_OUTER ||
-                         slot == VARYING_SLOT_TESS_LEVEL_INNER;
+   const bool is_level =
+      slot == VARYING_SLOT_TESS_LEVEL_OUTER || slot == VARYING_SLOT_TESS_LEVEL_INNER;
    if (!layout->compact || intr->num_components != 1 ||
        !((slot >= VARYING_SLOT_CLIP_DIST0 && slot <= VARYING_SLOT_CULL_DIST1) ||
          (is_level && layout->stage != MESA_SHADER_MESH)))
@@ -141,8 +143,8 @@ nc_intrinsic_place(const struct nc_io_layout *layout, const nir_intrinsic_instr 
 
    /* nir_lower_mediump_io packs two slots into each of these. */
    if (semantics.medium_precision && semantics.location >= VARYING_SLOT_VAR0_16BIT)
-      place.slot = VARYING_SLOT_VAR0 + 2 * (place.slot - VARYING_SLOT_VAR0_16BIT) +
-                   semantics.high_16bits;
+      place.slot =
+         VARYING_SLOT_VAR0 + 2 * (place.slot - VARYING_SLOT_VAR0_16BIT) + semantics.high_16bits;
    else
       place.byte += 2 * semantics.high_16bits + NC_SLOT_SIZE * semantics.high_dvec2;
 
@@ -181,7 +183,6 @@ nc_slot_name(mesa_shader_stage stage, bool is_output, unsigned slot)
       return without_prefix(gl_vert_attrib_name(slot), "VERT_ATTRIB_");
    if (stage != MESA_SHADER_FRAGMENT || !is_output)
       return without_prefix(gl_varying_slot_name_for_stage(slot, stage), "VARYING_SLOT_");
-   return slot == NC_RESULT_DUAL_SOURCE
-             ? "DUAL_SRC_BLEND"
-             : without_prefix(gl_frag_result_name(slot), "FRAG_RESULT_");
+   return slot == NC_RESULT_DUAL_SOURCE ? "DUAL_SRC_BLEND"
+                                        : without_prefix(gl_frag_result_name(slot), "FRAG_RESULT_");
 }

@@ -29,7 +29,8 @@ extern const struct nc_enum_table nc_access_names, nc_address_mode_names, nc_alu
    nc_mode_names, nc_packing_names, nc_preamble_class_names, nc_precision_names, nc_ray_query_names,
    nc_resource_names, nc_rounding_names, nc_scope_names, nc_selection_control_names,
    nc_semantics_names, nc_stage_names, nc_subgroup_size_names, nc_system_value_names,
-   nc_tex_op_names, nc_tex_src_names, nc_depth_layout_names, nc_primitive_names, nc_stencil_layout_names, nc_tess_primitive_names, nc_tess_spacing_names;
+   nc_tex_op_names, nc_tex_src_names, nc_depth_layout_names, nc_primitive_names,
+   nc_stencil_layout_names, nc_tess_primitive_names, nc_tess_spacing_names;
 
 /* The value of one name. */
 bool nc_enum_value(const struct nc_enum_table *table, const char *name, uint32_t *value);

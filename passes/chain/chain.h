@@ -24,9 +24,9 @@ struct nc_chain *nc_chain_parse_known(void *mem_ctx, const char *text);
 /* Text that parses to the same chain. */
 char *nc_chain_text(void *mem_ctx, const struct nc_chain *chain);
 
-/* Runs each pass as a step on `stage` or, if that is NULL, on each of the pipeline's. A linking pass
- * takes that stage and the next. Sets pipeline->error and stops at a pass whose precondition every
- * shader misses; inside try(), counts that pass as left out and goes on. Returns progress.
+/* Runs each pass as a step on `stage` or, if that is NULL, on each of the pipeline's. A linking
+ * pass takes that stage and the next. Sets pipeline->error and stops at a pass whose precondition
+ * every shader misses; inside try(), counts that pass as left out and goes on. Returns progress.
  */
 bool nc_chain_run(const struct nc_chain *chain, struct nc_pipeline *pipeline,
                   struct nc_stage *stage);

@@ -45,6 +45,7 @@ nc_chain_source(void *mem_ctx, const struct nc_chain *chain, struct nc_call_sour
          ralloc_strcat(&definitions, param->definitions[call->args[i]]);
    }
    ralloc_strcat(&definitions, call->pass->definitions ? call->pass->definitions : "");
-   *source = (struct nc_call_source){definitions, options, call->pass->callee, arguments, call->pass->link};
+   *source = (struct nc_call_source){definitions, options, call->pass->callee, arguments,
+                                     call->pass->link};
    return true;
 }

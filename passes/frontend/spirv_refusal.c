@@ -128,7 +128,8 @@ is_advertised_extension(const char *name)
 }
 
 const char *
-nc_refusal_excuse(const struct nc_pipeline *pipeline, const struct nc_module *module, const char *cause)
+nc_refusal_excuse(const struct nc_pipeline *pipeline, const struct nc_module *module,
+                  const char *cause)
 {
    if (module->unvalidated)
       return "it is newer than the validator";

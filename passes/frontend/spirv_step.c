@@ -39,8 +39,9 @@ refuse(const struct translation *translation, const struct nc_module *module)
       ralloc_asprintf(pipeline->mem_ctx, "%s%sspirv_to_nir refuses it: %s", excuse ? excuse : "",
                       excuse ? ", and " : "", translation->cause);
    if (!excuse) {
-      nc_step_refuses(nc_refusal_kind(pipeline->mem_ctx, module, translation->cause, translation->offset),
-                      pipeline->skip);
+      nc_step_refuses(
+         nc_refusal_kind(pipeline->mem_ctx, module, translation->cause, translation->offset),
+         pipeline->skip);
    }
 }
 
@@ -49,9 +50,10 @@ translate_stage(struct translation *translation, struct nc_stage *stage)
 {
    struct nc_pipeline *pipeline = translation->pipeline;
    const struct nc_entry_point source = nc_stage_source(pipeline, stage);
-   stage->shader = spirv_to_nir(source.module->words, source.module->num_words, NULL, 0,
-                                source.entry->stage, source.entry->spirv_name,
-                                &translation->options, nc_target_options(pipeline->target, source.entry->stage));
+   stage->shader =
+      spirv_to_nir(source.module->words, source.module->num_words, NULL, 0, source.entry->stage,
+                   source.entry->spirv_name, &translation->options,
+                   nc_target_options(pipeline->target, source.entry->stage));
    if (stage->shader)
       ralloc_steal(pipeline->mem_ctx, stage->shader);
    else

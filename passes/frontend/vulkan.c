@@ -60,8 +60,7 @@ read_spirv(struct nc_pipeline *pipeline, struct nc_stage *first)
    if (pipeline->error)
       return;
 
-   nc_foreach_stage(stage, pipeline)
-   {
+   nc_foreach_stage(stage, pipeline) {
       if (!pipeline->skip)
          pipeline->skip = nc_vulkan_shader_refusal(pipeline, stage->shader);
       if (!pipeline->skip)

@@ -61,7 +61,8 @@ nc_vulkan_interfaces(struct nc_pipeline *pipeline)
    for (unsigned i = 0; i < NC_NUM_SLOT_KINDS; i++)
       slots[i] = slots[i] ? MIN2(slots[i], kinds[i].limit) : kinds[i].limit;
 
-   nc_pipeline_infer_interfaces(pipeline, pipeline->mem_ctx, pipeline->entry->launches.size ? NULL : slots);
+   nc_pipeline_infer_interfaces(pipeline, pipeline->mem_ctx,
+                                pipeline->entry->launches.size ? NULL : slots);
 }
 
 const char *

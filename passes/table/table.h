@@ -72,7 +72,7 @@ struct nc_pass {
    const struct nc_param *params;
    unsigned num_params;
    enum nc_phase phase;
-   uint32_t stages; /* a bit for each that drivers call it on; 0 for all */
+   uint32_t stages;    /* a bit for each that drivers call it on; 0 for all */
    bool applies_state; /* it changes results on purpose, so its steps are not compared */
    const struct nc_precondition *preconditions;
    unsigned num_preconditions;
@@ -121,9 +121,8 @@ const struct nc_precondition *nc_missed_precondition(const struct nc_call *call,
                                                      nir_shader *shader);
 
 /* The same for a linking pass, which looks at the varyings between its two shaders. */
-const struct nc_precondition *nc_missed_link_precondition(const struct nc_call *call,
-                                                          nir_shader *producer,
-                                                          nir_shader *consumer);
+const struct nc_precondition *
+nc_missed_link_precondition(const struct nc_call *call, nir_shader *producer, nir_shader *consumer);
 
 /* Whether the call would change what this shader computes on purpose. */
 bool nc_call_applies_state(const struct nc_call *call, nir_shader *shader);

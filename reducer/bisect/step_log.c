@@ -142,8 +142,10 @@ end_of_step(void *data, const char *step, const struct nc_snapshot *before,
 
    const bool last_visit = t->goal_visit == t->plan->goal->visit;
    if (t->plan->after_path && (before != after || !log->wrote_after)) {
-      log->wrote_before = before && write_shader(t->plan->before_path, before->shader, with_latest_stages(t, before));
-      log->wrote_after = write_shader(t->plan->after_path, after->shader, with_latest_stages(t, after));
+      log->wrote_before = before && write_shader(t->plan->before_path, before->shader,
+                                                 with_latest_stages(t, before));
+      log->wrote_after =
+         write_shader(t->plan->after_path, after->shader, with_latest_stages(t, after));
    }
    log->passed_goal |= last_visit;
    if (last_visit && t->plan->after_path)

@@ -117,7 +117,8 @@ static void
 code_members(struct nc_coder *c, const char *name, const nir_variable *var)
 {
    nc_code(c, "%s->num_members = %u;", name, var->num_members);
-   nc_code(c, "%s->members = (decltype(%s->members))rzalloc_size(b->shader, %u * sizeof(%s->data));",
+   nc_code(c,
+           "%s->members = (decltype(%s->members))rzalloc_size(b->shader, %u * sizeof(%s->data));",
            name, name, var->num_members, name);
    for (unsigned i = 0; i < var->num_members; i++) {
       const nir_variable member = {.type = var->type, .data = var->members[i]};

@@ -70,7 +70,8 @@ chain_shows(const struct nc_export *export, const struct nc_chain *chain,
    };
    nc_select_stages(c.pipeline.stages, export->stages, stepped);
    nc_clone_stages(mem_ctx, c.pipeline.stages, c.pipeline.stages);
-   nc_foreach_stage(stage, &c.pipeline) stage->shader->options = options;
+   nc_foreach_stage(stage, &c.pipeline)
+      stage->shader->options = options;
    util_dynarray_init(&c.launches, mem_ctx);
    if (reproducer->launch)
       nc_append(&c.launches, const struct nc_launch *, reproducer->launch);

@@ -13,7 +13,7 @@ static const struct nc_delta {
    nc_instr_change *change;
    unsigned mode;
    bool keeps_operands; /* of what it removes, even if nothing else uses them */
-   bool whole; /* it is for what the stages share, and is run only once */
+   bool whole;          /* it is for what the stages share, and is run only once */
 } deltas[] = {
 #define DELTA(name, run, ...) {name, run, NULL, NULL, __VA_ARGS__, false},
 #define CASE_DELTA(name, run, mode) {name, run, NULL, NULL, mode, true, true},

@@ -16,8 +16,8 @@ struct nc_edit {
    struct nc_oracle *oracle;
    unsigned mode; /* from the delta's row in the table */
 
-   void *mem_ctx; /* lasts as long as the edit */
-   void *notes;   /* the delta's own; starts NULL */
+   void *mem_ctx;       /* lasts as long as the edit */
+   void *notes;         /* the delta's own; starts NULL */
    void *from_consumer; /* likewise, but it is kept from one stage's turn to the next */
 
    /* The rest is edit.c's own. */

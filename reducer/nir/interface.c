@@ -242,8 +242,8 @@ nc_delta_shader_info(struct nc_edit *edit)
    shader_info *info = &edit->shader->info;
    if (nc_has_source_hash(info) && nc_picks(edit->oracle))
       memset(info->source_blake3, 0, sizeof(info->source_blake3));
-   if ((!BITSET_IS_EMPTY(info->system_values_read) || nc_count_io_slots(info)) && nc_entry_impl(edit->shader) &&
-       nc_picks(edit->oracle))
+   if ((!BITSET_IS_EMPTY(info->system_values_read) || nc_count_io_slots(info)) &&
+       nc_entry_impl(edit->shader) && nc_picks(edit->oracle))
       nir_shader_gather_info(edit->shader, nc_entry_impl(edit->shader));
    if (info->float_controls_execution_mode && nc_picks(edit->oracle))
       info->float_controls_execution_mode = FLOAT_CONTROLS_DEFAULT_FLOAT_CONTROL_MODE;

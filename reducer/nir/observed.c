@@ -41,7 +41,8 @@ observe(struct nc_edit *edit)
 {
    const struct nc_test_case *test_case = edit->test_case;
    const struct nc_program *program =
-      nc_decode(edit->mem_ctx, edit->shader, nc_linked_interface(edit->mem_ctx, test_case->stages, edit->stage), NULL, 0);
+      nc_decode(edit->mem_ctx, edit->shader,
+                nc_linked_interface(edit->mem_ctx, test_case->stages, edit->stage), NULL, 0);
    const struct nc_run_options options = {.max_steps = MAX_STEPS, .monitors = nc_trace_monitors};
    const struct nc_run *run = nc_run(edit->mem_ctx, program, test_case->launch, &options);
 

@@ -156,7 +156,8 @@ nc_test_case_measure(struct nc_test_case *test_case)
 {
    struct nc_variant *variant = &test_case->variant;
    *variant = (struct nc_variant){0};
-   nc_foreach_stage(stage, test_case) measure_stage(stage, variant);
+   nc_foreach_stage(stage, test_case)
+      measure_stage(stage, variant);
    if (test_case->launch) {
       variant->cost[LAUNCH] += launch_cost(test_case->launch);
       variant->hash = hash_text(nc_launch_write(NULL, test_case->launch), variant->hash);

@@ -10,8 +10,8 @@
 struct nc_test_case {
    struct nc_variant variant;
    struct nc_stage stages[NC_MAX_STAGES]; /* their interfaces have no neighbours */
-   unsigned stepped; /* a bit for each stage that the step works on */
-   struct nc_launch *launch; /* or NULL */
+   unsigned stepped;                      /* a bit for each stage that the step works on */
+   struct nc_launch *launch;              /* or NULL */
 
    const struct nc_target *target;
    const char *guilty_pass; /* never used to clean up the shader */

@@ -49,7 +49,8 @@ run_pipeline(const struct nc_child *child, void *data)
    else if (c->test)
       run_test(child->shared, c->test);
    else if (c->on_stop && !c->stop.position)
-      nc_case_observer_keep_output(child->obs, (nir_shader *[]){nc_shader_state_newest()->shader, NULL});
+      nc_case_observer_keep_output(child->obs,
+                                   (nir_shader *[]){nc_shader_state_newest()->shader, NULL});
 }
 
 struct nc_result *

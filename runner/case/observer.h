@@ -13,7 +13,8 @@ struct nc_case_observer *nc_case_observer_add(const struct nc_case *c, struct nc
                                               struct nc_shared_state *shared);
 
 /* Starts watching `shaders`, which NULL ends, in mid-pipeline, just after `last` has ended. */
-void nc_case_observer_resume_after(struct nc_case_observer *obs, const struct nc_step *last, nir_shader *const *shaders);
+void nc_case_observer_resume_after(struct nc_case_observer *obs, const struct nc_step *last,
+                                   nir_shader *const *shaders);
 
 /* Has `shaders`, valid or not, given to the case's on_stop, or else written to the shared state, as
  * the case ends. */

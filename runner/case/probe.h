@@ -37,9 +37,9 @@ struct nc_candidate nc_probe_input(const struct nc_probe *probe);
 /* A bit for each stage that the step works on. */
 unsigned nc_probe_stages(const struct nc_probe *probe);
 
-/* Runs the step and its checks on `candidate`, which must be valid and have those stages, within `timeout` CPU seconds.
- * If `output` is not NULL it receives their shaders after the step as text, or NULL if the step did
- * not end.
+/* Runs the step and its checks on `candidate`, which must be valid and have those stages, within
+ * `timeout` CPU seconds. If `output` is not NULL it receives their shaders after the step as text,
+ * or NULL if the step did not end.
  */
 struct nc_result *nc_probe_try(void *mem_ctx, struct nc_probe *probe,
                                const struct nc_candidate *candidate, double timeout, char **output);

@@ -39,8 +39,7 @@ link_in_bulk(struct nc_pipeline *pipeline, struct nc_stage *last)
       return;
 
    nir_shader *shaders[NC_MAX_STAGES];
-   nc_foreach_stage(stage, pipeline)
-   {
+   nc_foreach_stage(stage, pipeline) {
       shaders[stage - pipeline->stages] = stage->shader;
       nir_lower_io_passes(stage->shader, true);
    }

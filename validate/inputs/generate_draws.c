@@ -13,14 +13,30 @@ static const struct {
    struct nc_draw draw;
    bool flat; /* a lone fragment shader's inputs are the same at each vertex */
 } shapes[] = {
-   {{.vertices = 1, .instances = 2, .patch_vertices = 4,
-     .raster = {2, .quads = {1, 1}, .samples = 4, .uncovered = 0x3090}}, false},
-   {{.vertices = 2, .instances = 1, .patch_vertices = 3, .indexed = true, .groups = {2, 1, 1},
-     .raster = {2, .quads = {2, 1}, .samples = 1, .uncovered = 0x24, .back_facing = true}}, false},
-   {{.vertices = 1, .instances = 1, .patch_vertices = 16, .groups = {1, 2, 1},
-     .raster = {1, .quads = {1, 1}, .samples = 4, .uncovered = 0x07f1}}, true},
-   {{.vertices = 2, .instances = 1, .patch_vertices = 32, .indexed = true,
-     .raster = {2, .quads = {1, 1}, .samples = 2, .uncovered = 0x83, .back_facing = true}}, true},
+   {{.vertices = 1,
+     .instances = 2,
+     .patch_vertices = 4,
+     .raster = {2, .quads = {1, 1}, .samples = 4, .uncovered = 0x3090}},
+    false},
+   {{.vertices = 2,
+     .instances = 1,
+     .patch_vertices = 3,
+     .indexed = true,
+     .groups = {2, 1, 1},
+     .raster = {2, .quads = {2, 1}, .samples = 1, .uncovered = 0x24, .back_facing = true}},
+    false},
+   {{.vertices = 1,
+     .instances = 1,
+     .patch_vertices = 16,
+     .groups = {1, 2, 1},
+     .raster = {1, .quads = {1, 1}, .samples = 4, .uncovered = 0x07f1}},
+    true},
+   {{.vertices = 2,
+     .instances = 1,
+     .patch_vertices = 32,
+     .indexed = true,
+     .raster = {2, .quads = {1, 1}, .samples = 2, .uncovered = 0x83, .back_facing = true}},
+    true},
 };
 
 /* NULL if the pipeline has no such stage. */
@@ -42,10 +58,9 @@ shades_samples(const nir_shader *shader)
 {
    bool per_sample = shader->info.fs.uses_sample_shading || shader->info.fs.uses_sample_qualifier;
    nir_foreach_variable_with_modes(var, shader, nir_var_shader_in | nir_var_system_value) {
-      per_sample |= var->data.sample ||
-                    (var->data.mode == nir_var_system_value &&
-                     (var->data.location == SYSTEM_VALUE_SAMPLE_ID ||
-                      var->data.location == SYSTEM_VALUE_SAMPLE_POS));
+      per_sample |= var->data.sample || (var->data.mode == nir_var_system_value &&
+                                         (var->data.location == SYSTEM_VALUE_SAMPLE_ID ||
+                                          var->data.location == SYSTEM_VALUE_SAMPLE_POS));
    }
    nir_foreach_function_impl(impl, shader) {
       nir_foreach_block_unstructured(block, impl) {
@@ -53,7 +68,8 @@ shades_samples(const nir_shader *shader)
             const nir_intrinsic_op op = instr->type == nir_instr_type_intrinsic
                                            ? nir_instr_as_intrinsic(instr)->intrinsic
                                            : nir_intrinsic_nop;
-            per_sample |= op == nir_intrinsic_load_sample_id || op == nir_intrinsic_load_sample_pos ||
+            per_sample |= op == nir_intrinsic_load_sample_id ||
+                          op == nir_intrinsic_load_sample_pos ||
                           op == nir_intrinsic_load_barycentric_sample;
          }
       }
@@ -129,7 +145,8 @@ nc_generate_draw(struct nc_draw *draw, const struct nc_program *program, unsigne
    else
       draw->raster = (struct nc_raster){0};
 
-   const unsigned elements = shapes[shape].flat && fragment && !nc_producer(program->interface, MESA_SHADER_FRAGMENT) &&
+   const unsigned elements = shapes[shape].flat && fragment &&
+                                   !nc_producer(program->interface, MESA_SHADER_FRAGMENT) &&
                                    fragment == program->shader
                                 ? 1
                                 : MIN2(draw->vertices * draw->instances, 13);
@@ -146,7 +163,8 @@ nc_mutate_draw(struct nc_draw *draw, uint32_t constant, uint64_t *random)
    struct nc_raster *raster = &draw->raster;
    uint32_t *const numbers[] = {&draw->first_vertex, &draw->first_instance, &draw->draw_id,
                                 &raster->layer, &raster->viewport};
-   const unsigned choice = nc_random_below(random, ARRAY_SIZE(numbers) + (raster->quads[0] ? 4 : 0));
+   const unsigned choice =
+      nc_random_below(random, ARRAY_SIZE(numbers) + (raster->quads[0] ? 4 : 0));
    if (choice < ARRAY_SIZE(numbers) && (choice < 3 || raster->quads[0])) {
       *numbers[choice] = constant;
    } else if (choice < ARRAY_SIZE(numbers)) {

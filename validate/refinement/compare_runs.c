@@ -132,7 +132,8 @@ report_differences(struct nc_comparison *comparison, const struct nc_run *before
    util_dynarray_foreach(&mismatches, struct nc_first_mismatch, mismatch) {
       const struct nc_difference *difference = mismatch->difference;
       const enum nc_check_id check =
-         (difference->after.undefined & ~difference->before.undefined) && difference->after.provenance
+         (difference->after.undefined & ~difference->before.undefined) &&
+               difference->after.provenance
             ? check_for_undefined(comparison, difference->after.provenance)
             : NC_CHECK_MISCOMPILE;
       const bool is_first =

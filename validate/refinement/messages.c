@@ -44,8 +44,9 @@ nc_append_invocation(char **text, const uint32_t id[3])
 static char *
 fault_phrase(void *mem_ctx, const struct nc_fault *fault)
 {
-   char *text = ralloc_asprintf(mem_ctx, "%s%s%s", fault->what, fault->provenance ? " " : "",
-      fault->provenance ? cause_texts[nc_provenance_cause(fault->provenance)] : "");
+   char *text =
+      ralloc_asprintf(mem_ctx, "%s%s%s", fault->what, fault->provenance ? " " : "",
+                      fault->provenance ? cause_texts[nc_provenance_cause(fault->provenance)] : "");
    nc_append_invocation(&text, fault->invocation);
    return text;
 }
@@ -164,9 +165,9 @@ append_launch(char **text, const struct nc_run *run)
    if (nc_launch_draws(launch)) {
       append_draw(text, &launch->draw);
    } else {
-   ralloc_asprintf_append(text, "on a grid of %ux%ux%u", MAX2(launch->compute.global_size[0], 1),
-                          MAX2(launch->compute.global_size[1], 1),
-                          MAX2(launch->compute.global_size[2], 1));
+      ralloc_asprintf_append(text, "on a grid of %ux%ux%u", MAX2(launch->compute.global_size[0], 1),
+                             MAX2(launch->compute.global_size[1], 1),
+                             MAX2(launch->compute.global_size[2], 1));
    }
    if (launch->schedule)
       ralloc_asprintf_append(text, ", in the order of schedule %u", launch->schedule);
@@ -291,19 +292,19 @@ nc_difference_diagnostic(struct nc_verdict *verdict, enum nc_check_id check,
    const struct nc_difference *difference = mismatch->difference;
    const struct nc_region *region = &before->buffers[difference->buffer_slot];
    const nir_alu_type type =
-      region->outputs ? nc_output_type(region, difference->offset) :
-      region->arg < 0 ? nir_type_invalid
-                      : shown_type(util_dynarray_element(&before->program->interface->args,
-                                                         struct nc_arg, region->arg),
-                                   &before->launch->inputs[region->arg]);
+      region->outputs   ? nc_output_type(region, difference->offset)
+      : region->arg < 0 ? nir_type_invalid
+                        : shown_type(util_dynarray_element(&before->program->interface->args,
+                                                           struct nc_arg, region->arg),
+                                     &before->launch->inputs[region->arg]);
 
    const char *place = region->outputs ? nc_describe_output(mem_ctx, region, difference->offset)
-      : ralloc_asprintf(mem_ctx, "0x%" PRIx64 " (offset %u of %s)",
-                        region->address + difference->offset, difference->offset, region->name);
-   char *message = ralloc_asprintf(
-      verdict, "%s was %s before the step and is %s after it", place,
-      value_text(mem_ctx, &difference->before, type, difference->size),
-      value_text(mem_ctx, &difference->after, type, difference->size));
+                                       : ralloc_asprintf(mem_ctx, "0x%" PRIx64 " (offset %u of %s)",
+                                                         region->address + difference->offset,
+                                                         difference->offset, region->name);
+   char *message = ralloc_asprintf(verdict, "%s was %s before the step and is %s after it", place,
+                                   value_text(mem_ctx, &difference->before, type, difference->size),
+                                   value_text(mem_ctx, &difference->after, type, difference->size));
    if (mismatch->store)
       nc_append_invocation(&message, mismatch->store->invocation);
 

@@ -188,8 +188,7 @@ read_value(struct nc_reader *r, const struct nc_token *name)
    else if (field || !strcmp(name->text, "source_sha1") || !strcmp(name->text, "stage"))
       r->at += strcspn(r->at, "\n"); /* only other Mesas have it */
    else
-      nc_fail_at(r, name->where, "'%s' is not a property of a shader",
-                 name->text);
+      nc_fail_at(r, name->where, "'%s' is not a property of a shader", name->text);
 }
 
 static bool

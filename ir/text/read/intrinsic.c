@@ -137,7 +137,8 @@ read_index(struct nc_reader *r, nir_intrinsic_instr *intrin)
    for (unsigned i = 0; i < info->num_indices; i++) {
       const unsigned flag = info->indices[i];
       const struct nc_index *index = nc_index_info(flag);
-      if (!index->is_struct && (!strcmp(name.text, index->spelling) || !strcmp(name.text, index->name))) {
+      if (!index->is_struct &&
+          (!strcmp(name.text, index->spelling) || !strcmp(name.text, index->name))) {
          intrin->const_index[nc_index_slot(intrin, flag)] = read_index_value(r, flag);
          return;
       }

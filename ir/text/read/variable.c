@@ -33,10 +33,11 @@ nc_read_variable_name(struct nc_reader *r)
       var = nc_look_up(r->variables, name.key);
    if (!var && r->form == NC_PRINTED && r->shader->info.stage != MESA_SHADER_COMPUTE &&
        r->shader->info.stage != MESA_SHADER_KERNEL)
-      nc_fail_at(r, name.where,
-                 "there is no variable '%s'; Mesa's print leaves out an input or output that has no "
-                 "location, so declare it above",
-                 name.key);
+      nc_fail_at(
+         r, name.where,
+         "there is no variable '%s'; Mesa's print leaves out an input or output that has no "
+         "location, so declare it above",
+         name.key);
    if (!var)
       nc_fail_at(r, name.where, "there is no variable '%s'", name.key);
    return var;

@@ -120,9 +120,9 @@ nc_write_variable(struct nc_writer *w, const nir_variable *var)
           nc_unique_name(w, NC_NAMES_OF_VARIABLES, var, var->name));
 
    write_data(w, var,
-                       var->interface_type ? ralloc_asprintf(w, "interface_type=%s",
-                                                             nc_type_text(w, var->interface_type))
-                                           : NULL);
+              var->interface_type
+                 ? ralloc_asprintf(w, "interface_type=%s", nc_type_text(w, var->interface_type))
+                 : NULL);
 
    if (var->constant_initializer) {
       nc_put(w, " = ");

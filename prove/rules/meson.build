@@ -10,7 +10,7 @@ nircheck_sources += files(
 )
 
 nir_dir_argument = ['--nir-dir', mesa_root / 'src/compiler/nir']
-rules_generator = [python, '-B', files('gen/emit.py'), nir_dir_argument, '--output', '@OUTPUT@']
+rules_generator = [python, '-B', files('gen/emit_rules.py'), nir_dir_argument, '--output', '@OUTPUT@']
 rules_generator_files = files('gen/mesa_rules.py', 'gen/options.py', 'gen/patterns.py')
 
 nircheck_sources += custom_target(

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The algebraic rules of the Mesa tree, drivers included. gen/emit.py writes them at build time. */
+/* The algebraic rules of the Mesa tree, drivers included. gen/ writes them at build time. */
 #pragma once
 
 #include "ir/compat/compat.h"

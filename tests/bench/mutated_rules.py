@@ -2,7 +2,7 @@
 
 """The rules that bench_rules.py is given: a seeded sample of Mesa's, each also with one mistake.
 
-The pass original_N has a rule, and KIND_N its mutant. prove/rules/gen/emit.py runs this.
+The pass original_N has a rule, and KIND_N its mutant. prove/rules/gen/emit_rules.py runs this.
 """
 
 import random

@@ -7,6 +7,7 @@
  * 3. The earlier shader, with its variables elsewhere.
  * 4. The later shader, with values picked for what is undefined: a finding needs a witness.
  * 5. The earlier shader again, with more noise, to be sure of what is about to be called wrong.
+ * 6. The later shader, with floats perturbed, in case its plain run met a rare outcome.
  *
  * A stage that meets something that it cannot bound leaves a doubt. A difference with a doubt may
  * still turn out to be allowed, but is never called wrong.
@@ -23,6 +24,8 @@
 #define AMPLIFIED_RUNS_IF_MOVED 72
 #define SHUFFLED_RUNS 4
 #define PICKED_RUNS 16
+/* Of the later shader's perturbed runs. A choice between two, as of a zero's sign, misses more. */
+#define MOST_MISSES (PERTURBED_RUNS / 4)
 
 static_assert(1 + PERTURBED_RUNS + AMPLIFIED_RUNS_IF_MOVED <= NC_MAX_SAMPLES, "no room to sort");
 
@@ -31,6 +34,7 @@ struct suspect {
    struct nc_samples samples;
    enum nc_reason doubt;
    bool allowed;
+   unsigned misses; /* perturbed runs of the later shader that disagree with the samples */
 };
 
 struct explainer {
@@ -284,6 +288,40 @@ confirm(struct explainer *explainer)
    }
 }
 
+/* A hash that is compared with a threshold, as in fract(x * 1e5) > 0.99, has outcomes too rare for
+ * the samples to hold. If the later shader met one by its rounding, noise takes it back to the
+ * common outcome, which a wrong computation would go on missing.
+ */
+static void
+look_for_rare_outcomes(struct explainer *explainer)
+{
+   const struct nc_run *after = explainer->after;
+   bool any_left = explainer->suspects.size;
+   for (unsigned i = 1; i <= PERTURBED_RUNS && any_left; i++) {
+      struct nc_run *run =
+         run_again(after, after->program, (struct nc_run_options){.perturbation = i});
+      any_left = false;
+      foreach_suspect(suspect, explainer)
+      {
+         const struct nc_difference *difference = &suspect->difference;
+         if (!went_as_well(after, run) || has_become_undefined(difference)) {
+            suspect->misses = PERTURBED_RUNS;
+            continue;
+         }
+         const struct nc_value value = value_in(run, difference);
+         suspect->misses += (value.undefined & ~difference->before.undefined) ||
+                            !nc_within_tolerance(&suspect->samples, value.bits);
+         any_left |= suspect->misses <= MOST_MISSES;
+      }
+      ralloc_free(run);
+   }
+   foreach_suspect(suspect, explainer)
+   {
+      if (suspect->misses <= MOST_MISSES)
+         add_doubt(suspect, NC_REASON_FP_SCATTERS);
+   }
+}
+
 static bool
 is_declared_float(const struct nc_run *run, const struct nc_difference *difference)
 {
@@ -324,6 +362,11 @@ nc_explain_differences(struct nc_run *before, struct nc_run *after,
    look_for_witnesses(&explainer);
    if (can_be_perturbed(before))
       confirm(&explainer);
+   drop_settled(&explainer, true);
+   /* With atomics, a perturbed run would also hide a result that only some orders get wrong. */
+   if (before->program->has_floats && after->program->has_floats && !after->program->has_atomics)
+
+      look_for_rare_outcomes(&explainer);
    drop_settled(&explainer, true);
 
    util_dynarray_clear(differences);

@@ -37,7 +37,6 @@ NOT_SHOWN = {
     "the shader has undefined behaviour that it did not start with",
     "an earlier step broke the shader",
     "the step began on invalid IR inside another",
-    "the step changes results on purpose",
     "the case's checks ran out of time",
     "the checks need more memory than --memory allows",
     # This takes a claim that held after one step, and went false in one that did not touch it.

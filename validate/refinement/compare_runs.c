@@ -6,6 +6,7 @@
 
 #include "interp/monitors/monitor.h"
 #include "ir/shader.h"
+#include "validate/claims/info_flags.h"
 #include "validate/inputs/memory_launches.h"
 #include "validate/refinement/dependence.h"
 #include "validate/refinement/explain.h"
@@ -170,6 +171,27 @@ binds_global_offset(const struct nc_interface *interface)
    return false;
 }
 
+static bool
+emits_above_stream_0(const nir_shader *shader)
+{
+   nc_foreach_instr(instr, shader) {
+      if (nc_emitted_stream(instr) > 1)
+         return true;
+   }
+   return false;
+}
+
+/* Without transform feedback a driver may drop every stream above 0, as brw does. What its counts
+ * of vertices then mean is up to its back end.
+ */
+static bool
+drops_uncaptured_streams(const nir_shader *before, const nir_shader *after)
+{
+   return before->info.stage == MESA_SHADER_GEOMETRY &&
+          !before->info.has_transform_feedback_varyings && !before->xfb_info &&
+          emits_above_stream_0(before) && !emits_above_stream_0(after);
+}
+
 /* Why no difference between the two runs need be the step's fault, or NC_REASON_NONE. */
 static enum nc_reason
 find_excuse(const struct nc_run *before, const struct nc_run *after, struct nc_fault_set known)
@@ -182,6 +204,8 @@ find_excuse(const struct nc_run *before, const struct nc_run *after, struct nc_f
       return NC_REASON_GLOBAL_OFFSET;
    if (before->oob_load && after->program->reads_buffer_size && !before->program->reads_buffer_size)
       return NC_REASON_BOUNDS_CHECKS;
+   if (drops_uncaptured_streams(before->program->shader, after->program->shader))
+      return NC_REASON_APPLIES_STATE;
    return NC_REASON_NONE;
 }
 

@@ -125,7 +125,10 @@ counts_components(const struct nc_io_layout *layout, const nir_intrinsic_instr *
    const unsigned slot = nir_intrinsic_io_semantics(intr).location;
    const bool is_level =
       slot == VARYING_SLOT_TESS_LEVEL_OUTER || slot == VARYING_SLOT_TESS_LEVEL_INNER;
-   if (!layout->compact || intr->num_components != 1 ||
+   /* The three lanes of its deltas are all of one component. */
+   const bool is_scalar =
+      intr->num_components == 1 || intr->intrinsic == nir_intrinsic_load_fs_input_interp_deltas;
+   if (!layout->compact || !is_scalar ||
        !((slot >= VARYING_SLOT_CLIP_DIST0 && slot <= VARYING_SLOT_CULL_DIST1) ||
          (is_level && layout->stage != MESA_SHADER_MESH)))
       return false;

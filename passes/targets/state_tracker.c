@@ -10,6 +10,7 @@
 #include "ir/shader.h"
 #include "passes/chain/chain.h"
 #include "passes/frontend/vulkan.h"
+#include "passes/table/properties.h"
 #include "passes/table/table.h"
 
 /* The least that GL allows. */
@@ -86,11 +87,24 @@ instr_beyond_gl3(const nir_instr *instr)
    }
 }
 
+static bool
+contains_16bit(const glsl_type *type)
+{
+   type = glsl_without_array(type);
+   for (unsigned i = 0; glsl_type_is_struct_or_ifc(type) && i < glsl_get_length(type); i++) {
+      if (contains_16bit(glsl_get_struct_field(type, i)))
+         return true;
+   }
+   return glsl_type_is_16bit(type);
+}
+
 static const char *
 variable_beyond_gl(const nir_shader *nir, const nir_variable *var)
 {
    if (var->data.per_primitive)
       return "mesh shaders, which its per-primitive inputs come from";
+   if (contains_16bit(var->type))
+      return "16-bit inputs and outputs";
    if (nir->info.stage == MESA_SHADER_VERTEX && var->data.mode == nir_var_shader_in &&
        var->data.location + glsl_count_attribute_slots(var->type, false) > VERT_ATTRIB_GENERIC(16))
       return "more than 16 attributes";
@@ -109,6 +123,25 @@ lacking_feature(const struct nc_screen_caps *caps, nir_shader *nir)
    nc_foreach_instr(instr, nir)
       lack = lack || !caps->only_gl3 ? lack : instr_beyond_gl3(instr);
    return lack;
+}
+
+/* NIR that no front end has made may still have compact distances where the driver takes none.
+ * With constant indices they lower to the same slots. A run-time index would count components where
+ * the driver counts slots, so then all stages get the vec4s of prelink_lowering().
+ */
+static void
+lower_indexed_distances(struct nc_pipeline *pipeline)
+{
+   bool indexed = false, merged = false;
+   nc_foreach_stage(stage, pipeline) {
+      indexed |= !stage->shader->options->compact_arrays &&
+                 nc_shader_has(stage->shader, NC_PROPERTY_INDIRECT_COMPACT_ARRAYS, NC_WHOLE_SHADER);
+      merged |= nc_shader_has(stage->shader, NC_PROPERTY_MERGED_CLIP_CULL, NC_WHOLE_SHADER);
+   }
+   if (indexed && merged)
+      pipeline->skip = "it indexes merged compact distances, which GL never gives this driver";
+   else if (indexed)
+      run(pipeline, NULL, "nir_lower_var_copies,nir_lower_clip_cull_distance_to_vec4s");
 }
 
 /* From prelink_lowering() and gl_nir_lower_optimize_varyings() in gl_nir_linker.c. GLSL's compiler
@@ -230,6 +263,10 @@ nc_state_tracker_compile(struct nc_pipeline *pipeline, nc_stage_func *finalize,
          return;
       }
    }
+
+   lower_indexed_distances(pipeline);
+   if (pipeline->skip)
+      return;
 
    for (unsigned i = 0; i < count; i++) {
       shaders[i] = stages[i].shader;

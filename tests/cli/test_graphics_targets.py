@@ -70,6 +70,32 @@ layout(location = 0) out vec4 colour;
 void main() { colour = layers[layer]; }
 """
 
+CLIP_INDEX = """#version 460
+layout(location = 1) flat in uint which;
+in float gl_ClipDistance[6];
+layout(location = 0) out vec4 colour;
+void main() { colour = vec4(gl_ClipDistance[which % 6]); }
+"""
+
+SECOND_STREAM = """#version 460
+layout(points) in;
+layout(points, max_vertices = 2) out;
+layout(location = 1, stream = 1) out vec4 second;
+void main()
+{
+   second = gl_in[0].gl_Position;
+   EmitStreamVertex(1);
+}
+"""
+
+HALF_VARYING = """#version 460
+#extension GL_EXT_shader_explicit_arithmetic_types : require
+#extension GL_EXT_shader_16bit_storage : require
+layout(location = 0) in f16vec4 shade;
+layout(location = 0) out vec4 colour;
+void main() { colour = vec4(shade); }
+"""
+
 SUBGROUP_SIZE = """#version 460
 #extension GL_KHR_shader_subgroup_basic : require
 layout(location = 0) out uint size;
@@ -189,6 +215,47 @@ class Drivers(Graphics):
                 (case,) = run.cases.values()
                 self.assertEqual(case["status"], status, run)
                 self.assertEqual(reason in (case.get("reason") or ""), status == "Skip", run)
+
+    def as_nir(self, path):
+        return self.write("text.nir", self.nircheck("opt", path, "--passes", "nir_opt_dce").stdout)
+
+    def test_16_bit_inputs_and_outputs_are_skipped(self):
+        glsl = self.write("half.frag", HALF_VARYING)
+        for path, reason in ((glsl, "lacks the capability StorageInputOutput16"),
+                             (self.as_nir(glsl), "lacks 16-bit inputs and outputs")):
+            for target in "ir3", "panfrost":
+                self.require_target(target)
+                (case,) = self.check(path, "--target", target, status=None).cases.values()
+                self.assertEqual(case["status"], "Skip")
+                self.assertIn(reason, case["reason"])
+
+    def test_indexed_distances_become_vec4s_for_a_driver_without_compact_arrays(self):
+        self.require_target("panfrost")
+        run = self.check(self.as_nir(self.write("clip.frag", CLIP_INDEX)), "--target", "panfrost",
+                         "--checks", "miscompile,memory")
+        self.assert_compared(run, "nir_lower_clip_cull_distance_to_vec4s",
+                             "nir_remove_dead_variables")
+
+    def test_but_are_skipped_once_merged_with_cull_distances(self):
+        self.require_target("r600")
+        source = CLIP_INDEX.replace("[6];", "[6], gl_CullDistance[2];").replace(
+            "6])", "6] + gl_CullDistance[1])")
+        run = self.check(self.as_nir(self.write("cull.frag", source)), "--target", "r600",
+                         status=None)
+        self.assertIn("1  it indexes merged compact distances", run.stdout)
+
+    def test_unlowering_takes_an_index_of_distances_for_one_of_slots(self):
+        self.require_target("brw")
+        run = self.check(self.write("clip.frag", CLIP_INDEX), "--target", "brw",
+                         "--checks", "miscompile", status=1)
+        self.assertEqual({step for check, step in run.blamed if check == "miscompile"},
+                         {"nir_unlower_io_to_vars"})
+
+    def test_brw_may_drop_a_stream_that_nothing_captures(self):
+        self.require_target("brw")
+        run = self.check(self.write("second.geom", SECOND_STREAM), "--target", "brw",
+                         "--checks", "miscompile")
+        self.assertRegex(run.stdout, r"\b1  the step changes results on purpose")
 
     def test_only_later_adrenos_have_subgroups_in_graphics_stages(self):
         self.require_target("ir3")

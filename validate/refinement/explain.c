@@ -365,7 +365,6 @@ nc_explain_differences(struct nc_run *before, struct nc_run *after,
    drop_settled(&explainer, true);
    /* With atomics, a perturbed run would also hide a result that only some orders get wrong. */
    if (before->program->has_floats && after->program->has_floats && !after->program->has_atomics)
-
       look_for_rare_outcomes(&explainer);
    drop_settled(&explainer, true);
 

@@ -46,7 +46,7 @@ add_case(struct nc_summary *summary, unsigned number, unsigned num_steps)
    nc_append(&result->findings, struct nc_finding, finding);
    nc_append(&result->faults, struct nc_input_ub, fault);
    nc_append(&result->passes, struct nc_pass_count,
-             ((struct nc_pass_count){"pass", 3, 2, 1, 1, 4, 0, 0, 0}));
+             ((struct nc_pass_count){"pass", 3, 2, 1, 1, 4, 0, 0, 0, 0}));
    nc_append(&result->not_compared, struct nc_tally, ((struct nc_tally){finding.signature, 1}));
    nc_summary_add(summary, result);
    ralloc_free(name);

@@ -56,7 +56,8 @@ main(int argc, char **argv)
    void *mem_ctx = ralloc_context(NULL);
    char *samples = ralloc_strdup(mem_ctx, "");
 
-   puts("#include <vector>\n#include \"nir_builder.h\"\n#include \"util/u_printf.h\"\n"
+   puts("#include <vector>\n#include \"nir_builder.h\"\n#include \"nir_xfb_info.h\"\n"
+        "#include \"util/u_printf.h\"\n"
         "extern \"C\" char *nc_nir_write(void *, const nir_shader *);");
    for (int i = 1; i < argc; i++) {
       char *error = NULL;

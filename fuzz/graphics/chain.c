@@ -183,7 +183,7 @@ static void
 add_front_end(struct writer *w)
 {
    static const char *const steps[] = {
-      NC_INLINING_CHAIN ",nir_opt_copy_prop,nir_opt_deref,nir_lower_variable_initializers",
+      (NC_INLINING_CHAIN ",nir_opt_copy_prop,nir_opt_deref,nir_lower_variable_initializers"),
       "nir_split_var_copies",
       "nir_split_per_member_structs",
       "nir_gather_clip_cull_distance_sizes_from_vars",

@@ -47,6 +47,7 @@ def count_table(cases):
         chosen = [case for case in cases if case["status"] != "Skip" and
                   bool(FLOAT_OPCODE.search(case["name"])) == (kind == "float")]
         counts = collections.Counter(case["status"] for case in chosen)
+        counts["Fail"] += counts["ExpectedFail"]
         share = 100 * (counts["Pass"] + counts["Fail"]) / len(chosen)
         print(f"{kind}: {counts['Pass']} proved, {counts['Fail']} refuted, {counts['Warn']} "
               f"unknown: {share:.1f}% of {len(chosen)} decided")

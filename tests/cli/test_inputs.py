@@ -172,7 +172,7 @@ class Compiling(InputTest):
 
     def test_a_missing_compiler_is_named(self):
         self.write("in/k.cl", KERNEL)
-        self.write("in/k.comp", "")
+        self.write("in/k.comp", "#version 450\nvoid main() {}\n")
         self.write("in/k.spvasm", ASSEMBLY)
         run = self.run_on("in", status=2, env={"PATH": str(self.tmp), "NIRCHECK_CLANG": "",
                                                "NIRCHECK_GLSLANG": "nowhere"})

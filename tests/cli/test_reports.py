@@ -47,7 +47,7 @@ class Formats(reporting.TestCase):
         self.assertIn(f"(Mesa {run.report['mesa']})", self.nircheck("--version").stdout)
         self.assertEqual(run.statuses, {PLAIN: "Pass", AND: "Pass", XOR: "Fail"})
         self.assertEqual(list(run.cases[PLAIN]),
-                         ["name", "status", "reason", "steps", "changed", "compared"])
+                         ["name", "status", "reason", "steps", "changed", "compared", "proved"])
         [finding] = run.findings
         self.assertEqual((finding["check"], finding["pass"], finding["cases"]),
                          ("invalid-ir", "break_xor", [XOR]))

@@ -85,7 +85,7 @@ class Processes(reporting.TestCase):
     def test_a_campaign_outlives_a_killed_worker(self):
         run = self.finish(self.start_command("fuzz", "--sources", "generate", "--runs", 200,
                                              "--passes", "kill_worker", "--no-reduce",
-                                             "--checks", "invalid-ir"), 2)
+                                             "--checks", "invalid-ir", "--stages", "compute"), 2)
         self.assertIn("200 cases on generic", run.stdout)
         self.assertEqual(set(run.statuses.values()), {"Pass", "Crash"})
 

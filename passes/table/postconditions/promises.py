@@ -154,6 +154,7 @@ ON_ARITHMETIC = {
         *(intrinsic("convert_alu_types", f"req_option = nir_lower_fp16_{mode};",
                     f"($options & nir_lower_fp16_{mode}) && "
                     "nir_intrinsic_dest_type(intr) == nir_type_float16 && "
+                    "nir_alu_type_get_base_type(nir_intrinsic_src_type(intr)) == nir_type_float && "
                     f"nir_intrinsic_rounding_mode(intr) == nir_rounding_mode_{mode}")
           for mode in ("rtz", "rtne", "ru", "rd")),
     ]),

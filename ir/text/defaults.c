@@ -39,12 +39,15 @@ nir_tex_instr
 nc_default_tex(const nir_tex_instr *tex)
 {
    const nir_def *coord = tex_source(tex, nir_tex_src_coord);
+   const nir_def *gradient = tex_source(tex, nir_tex_src_ddx);
    const unsigned dimensions = glsl_get_sampler_dim_coordinate_components(tex->sampler_dim);
    const unsigned sizes = tex->sampler_dim == GLSL_SAMPLER_DIM_CUBE ? 2 : dimensions;
    const bool is_shadow = tex_source(tex, nir_tex_src_comparator);
 
    return (nir_tex_instr){
-      .coord_components = coord ? coord->num_components : 0,
+      .coord_components = coord      ? coord->num_components
+                          : gradient ? gradient->num_components
+                                     : 0,
       .is_array = coord ? coord->num_components > dimensions
                         : tex->op == nir_texop_txs && tex->def.num_components > sizes,
       .is_shadow = is_shadow,

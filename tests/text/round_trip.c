@@ -123,7 +123,7 @@ check_print(void *mem_ctx, struct tally *tally, const char *step, const nir_shad
    const nir_shader *read = nc_nir_read(mem_ctx, print, shader->options, &error);
 
    p_atomic_inc(&tally->prints);
-   if (!read && strstr(error, "so declare it"))
+   if (!read && strstr(error, "Mesa's print leaves out"))
       p_atomic_inc(&tally->undeclared);
    else if (!read)
       report(tally, step, "Mesa's print cannot be read", error);
@@ -247,7 +247,7 @@ main(int argc, char **argv)
          "interrupted, with %u files left undone; a step that was cut short counts as a crash\n",
          undone);
    if (tally->reads_prints)
-      printf("%u of Mesa's prints, of which %u need a struct declared\n", tally->prints,
+      printf("%u of Mesa's prints, of which %u leave something out\n", tally->prints,
              tally->undeclared);
 
    ralloc_free(suite);

@@ -29,6 +29,9 @@ read_location(struct nc_reader *r)
    uint32_t location;
    if (isdigit((unsigned char)nc_peek(r)))
       return nc_read_integer(r, 7);
+   if (nc_looking_at(r, "UNKNOWN"))
+      nc_fail_at(r, r->at,
+                 "Mesa's print leaves out a location that has no name, so write its number");
    if (!nc_accept_location(r, &location))
       nc_fail_expected(r, "a location of this stage, such as VARYING_SLOT_VAR0");
    return location;

@@ -15,6 +15,7 @@
 #include "support/process.h"
 
 #include "nir_serialize.h"
+#include "nir_xfb_info.h"
 #include "util/hash_table.h"
 #include "util/u_atomic.h"
 
@@ -51,11 +52,24 @@ serialize_alike(const nir_shader *a, const nir_shader *b, bool strip)
    return alike;
 }
 
-/* An older serializer keeps the lanes of a swizzle that nothing reads. */
+static void
+clear_padding(nir_xfb_output_info *output)
+{
+   const size_t gap = sizeof(output->buffer),
+                end = offsetof(nir_xfb_output_info, component_offset) + 1;
+   memset((char *)output + gap, 0, offsetof(nir_xfb_output_info, offset) - gap);
+   memset((char *)output + end, 0, sizeof(*output) - end);
+}
+
+/* The serializer keeps the padding in xfb_info and, if it is older, the lanes of a swizzle that
+ * nothing reads.
+ */
 static nir_shader *
-without_unused_lanes(void *mem_ctx, const nir_shader *shader)
+without_unused_bytes(void *mem_ctx, const nir_shader *shader)
 {
    nir_shader *copy = nir_shader_clone(mem_ctx, shader);
+   for (unsigned i = 0; copy->xfb_info && i < copy->xfb_info->output_count; i++)
+      clear_padding(&copy->xfb_info->outputs[i]);
    nir_foreach_function_impl(impl, copy) {
       nir_foreach_block_unstructured(block, impl) {
          nir_foreach_instr(instr, block) {
@@ -75,8 +89,8 @@ is_same(void *mem_ctx, const nir_shader *a, const nir_shader *b)
 {
    if (serialize_alike(a, b, true) && serialize_alike(a, b, false))
       return true;
-   a = without_unused_lanes(mem_ctx, a);
-   b = without_unused_lanes(mem_ctx, b);
+   a = without_unused_bytes(mem_ctx, a);
+   b = without_unused_bytes(mem_ctx, b);
    return serialize_alike(a, b, true) && serialize_alike(a, b, false);
 }
 

@@ -50,6 +50,7 @@ nc_default_tex(const nir_tex_instr *tex)
                                      : 0,
       .is_array = coord ? coord->num_components > dimensions
                         : tex->op == nir_texop_txs && tex->def.num_components > sizes,
+      .array_is_lowered_cube = coord && gradient && gradient->num_components > dimensions,
       .is_shadow = is_shadow,
       .is_new_style_shadow = is_shadow && tex->def.num_components < 4,
       .tg4_offsets = {{0, 1}, {1, 1}, {1, 0}, {0, 0}},

@@ -174,6 +174,8 @@ nc_mutate_draw(struct nc_draw *draw, uint32_t constant, uint64_t *random)
       raster->origin[nc_random_below(random, 2)] = constant % 32 & ~1u;
    } else {
       raster->back_facing = nc_random_below(random, 2);
-      raster->uncovered = nc_random(random) & nc_random(random) & UINT32_MAX;
+      /* About a quarter of the samples. */
+      raster->uncovered = nc_random(random) & UINT32_MAX;
+      raster->uncovered &= nc_random(random);
    }
 }

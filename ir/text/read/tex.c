@@ -139,6 +139,7 @@ nc_read_tex(struct nc_reader *r, struct nc_size size)
    const nir_tex_instr defaults = nc_default_tex(tex);
    tex->coord_components = defaults.coord_components;
    tex->is_array = defaults.is_array;
+   tex->array_is_lowered_cube = defaults.array_is_lowered_cube;
    tex->is_shadow = defaults.is_shadow;
    tex->is_new_style_shadow = defaults.is_new_style_shadow;
    nc_read_attributes(r, nc_tex_fields, tex, NULL, NULL);

@@ -7,8 +7,9 @@
 static bool
 depends_on_subgroup_size(const nir_intrinsic_instr *intrin)
 {
-   return nir_intrinsic_has_semantic(intrin, NIR_INTRINSIC_SUBGROUP) ||
-          strstr(nir_intrinsic_infos[intrin->intrinsic].name, "subgroup");
+   const char *name = nir_intrinsic_infos[intrin->intrinsic].name;
+   return nir_intrinsic_has_semantic(intrin, NIR_INTRINSIC_SUBGROUP) || strstr(name, "subgroup") ||
+          strstr(name, "ballot");
 }
 
 bool

@@ -96,6 +96,11 @@ layout(location = 0) out vec4 colour;
 void main() { colour = vec4(shade); }
 """
 
+COUNTS_A_BALLOT = """#version 460
+#extension GL_KHR_shader_subgroup_ballot : require
+layout(location = 0) out uint count;
+void main() { count = subgroupBallotBitCount(uvec4(1, 2, 3, 4)); }
+"""
 SUBGROUP_SIZE = """#version 460
 #extension GL_KHR_shader_subgroup_basic : require
 layout(location = 0) out uint size;
@@ -256,6 +261,12 @@ class Drivers(Graphics):
         run = self.check(self.write("second.geom", SECOND_STREAM), "--target", "brw",
                          "--checks", "miscompile")
         self.assertRegex(run.stdout, r"\b1  the step changes results on purpose")
+
+    def test_counting_the_bits_of_a_ballot_needs_subgroups(self):
+        self.require_target("ir3")
+        run = self.nircheck("run", self.write("count.frag", COUNTS_A_BALLOT), "--target", "ir3")
+        self.assertEqual([case["reason"] for case in run.cases.values()],
+                         ["ir3 has subgroups only in compute shaders"], run)
 
     def test_only_later_adrenos_have_subgroups_in_graphics_stages(self):
         self.require_target("ir3")

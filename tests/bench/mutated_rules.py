@@ -7,6 +7,7 @@ The pass original_N has a rule, and KIND_N its mutant. prove/rules/gen/emit_rule
 
 import random
 import re
+import types
 from pathlib import Path
 
 import mesa_rules
@@ -15,6 +16,7 @@ from nir_opcodes import opcodes
 
 SEED = 1
 PER_KIND = 40
+CONDITIONS = types.SimpleNamespace(expression_cond={}, variable_cond={})
 # To drop one of these makes no rule wrong.
 HARMLESS = re.compile("is_not_const$|used_once|used_by|many-comm|fmul|fsign|modifier|multiple_uses")
 
@@ -57,9 +59,18 @@ def wrong_signedness(part):
             if name in opcodes and other in opcodes]
 
 
+def builds(transform):
+    """Mesa's generator refuses a rule whose bit sizes do not agree."""
+    try:
+        nir_algebraic.SearchAndReplace(transform, CONDITIONS)
+    except AssertionError:
+        return False
+    return True
+
+
 def mutants(transform, mutate):
-    return [with_part(transform[:2], path, changed) + transform[2:3]
-            for path, part in parts(transform[:2]) for changed in mutate(part)]
+    return [mutant for path, part in parts(transform[:2]) for changed in mutate(part)
+            if builds(mutant := with_part(transform[:2], path, changed) + transform[2:3])]
 
 
 nir_dir = Path(nir_algebraic.__file__).parent

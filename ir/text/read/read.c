@@ -248,7 +248,8 @@ nc_nir_read(void *mem_ctx, const char *text, const nir_shader_compiler_options *
 {
    struct nc_reader *r = rzalloc(NULL, struct nc_reader);
    r->text = r->at = text;
-   r->shader = nc_default_shader(r, nc_text_stage(text + (nc_starts_with(text, BYTE_ORDER_MARK) ? 3 : 0)), options);
+   r->shader = nc_default_shader(
+      r, nc_text_stage(text + (nc_starts_with(text, BYTE_ORDER_MARK) ? 3 : 0)), options);
    r->structs = _mesa_string_hash_table_create(r);
    r->members = _mesa_pointer_hash_table_create(r);
    r->variables = _mesa_string_hash_table_create(r);

@@ -251,11 +251,8 @@ make_plan(struct nc_options *options, struct nc_fuzz_plan *plan, uint64_t *seed)
                              focus_pass->name);
    }
 
-   util_dynarray_foreach(&options->paths, const char *, path) {
-      if (access(*path, F_OK) != 0)
-         return ralloc_asprintf(options, "%s: %s", *path, strerror(errno));
-   }
-   if ((plan->sources & NC_FUZZ_MUTATE) || !(plan->sources & NC_FUZZ_GENERATE))
+   if (options->paths.size || (plan->sources & NC_FUZZ_MUTATE) ||
+       !(plan->sources & NC_FUZZ_GENERATE))
       nc_options_find_sources(options);
    util_dynarray_foreach(&options->suite.sources, struct nc_source, source) {
       if (source->error && access(source->path, F_OK) != 0)

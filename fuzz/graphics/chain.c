@@ -100,6 +100,9 @@ add_pass(struct writer *w, const struct nc_pass *pass)
       }
    }
    add_text(w, nc_call_text(w->text, &call));
+   /* As in nir_opt_varyings_bulk(): the bases and xfb_info are stale until then. */
+   if (!strcmp(pass->name, "nir_opt_varyings"))
+      add_text(w, "nir_opt_dce,nir_recompute_io_bases,nir_gather_xfb_info_from_intrinsics");
 }
 
 static void

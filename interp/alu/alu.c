@@ -4,6 +4,7 @@
 
 #include "interp/alu/alu.h"
 
+#include "interp/alu/convert.h"
 #include "interp/monitors/monitor.h"
 
 #include "nir_constant_expressions.h"
@@ -44,6 +45,29 @@ repair_double_to_half(const struct nc_alu *alu, uint64_t *result)
       *result = nc_float_bits(copysign(INFINITY, x), 16);
 }
 
+/* The evaluator rounds these to nearest in every mode. */
+static void
+repair_toward_zero(const struct nc_alu *alu, uint64_t *result)
+{
+   const uint64_t bits = alu->src[0][0].bits;
+   long double exact;
+   if (alu->op == nir_op_ffract) {
+      const long double x = nc_float(bits, alu->bit_size);
+      /* A denormal may have been flushed, and for any other x only x + 1 rounds. */
+      if (!(x > -1 && x < 0) || !*result)
+         return;
+      /* Long double must not round it up first. Every result here is a multiple of 2^-64. */
+      exact = 1 + ldexpl(floorl(ldexpl(x, 64)), -64);
+   } else if (alu->op == nir_op_i2f32 || alu->op == nir_op_i2f64) {
+      exact = nc_signed(bits, alu->src_bit_size[0]);
+   } else if (alu->op == nir_op_u2f32 || alu->op == nir_op_u2f64) {
+      exact = bits;
+   } else {
+      return;
+   }
+   *result = nc_round_to_float(exact, alu->bit_size, nir_rounding_mode_rtz, false);
+}
+
 unsigned
 nc_evaluate(const struct nc_alu *alu, unsigned shadowed, unsigned float_mode, uint64_t *results)
 {
@@ -64,6 +88,8 @@ nc_evaluate(const struct nc_alu *alu, unsigned shadowed, unsigned float_mode, ui
       repair_ldexp(alu, results);
    if ((alu->op == nir_op_f2f16 || alu->op == nir_op_f2f16_rtne) && alu->src_bit_size[0] == 64)
       repair_double_to_half(alu, results);
+   if (alu->bit_size >= 32 && !shadowed && nir_is_rounding_mode_rtz(float_mode, alu->bit_size))
+      repair_toward_zero(alu, results);
    return poison;
 }
 

@@ -5,6 +5,8 @@
  * lowers them.
  */
 
+#include "interp/alu/convert.h"
+
 #include "interp/alu/alu.h"
 #include "interp/intrinsics/intrinsics.h"
 
@@ -26,8 +28,8 @@ round_to_integer(long double x, nir_rounding_mode mode)
    }
 }
 
-static uint64_t
-to_float(long double x, unsigned size, nir_rounding_mode mode, bool saturate)
+uint64_t
+nc_round_to_float(long double x, unsigned size, nir_rounding_mode mode, bool saturate)
 {
    const long double largest = size == 16 ? 65504 : size == 32 ? FLT_MAX : DBL_MAX;
    if (saturate && !isnan(x))
@@ -91,7 +93,7 @@ convert(struct nc_machine *machine, const struct nc_decoded_instr *decoded,
       if (any_rounding)
          mode = nir_is_rounding_mode_rtz(machine->float_mode, size) ? nir_rounding_mode_rtz
                                                                     : nir_rounding_mode_rtne;
-      result.bits = to_float(x, size, mode, saturate);
+      result.bits = nc_round_to_float(x, size, mode, saturate);
       result.provenance = src->provenance & NC_INEXACT;
 
       const double rounded = nc_float(result.bits, size);

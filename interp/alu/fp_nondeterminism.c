@@ -307,7 +307,9 @@ perturb_result(struct nc_machine *machine, struct nc_alu *alu, struct nc_value *
    if (overflows || (may_be_rewritten &&
                      (extreme || is_extreme(result, size) || may_leave_range(alu, scale, exact))))
       add_cause(&cause, NC_CAUSE_UNBOUNDED);
-   if ((isinf(result) || is_denormal(result, size)) && nc_ignores_rounding_mode(machine, alu))
+   /* Mesa's evaluator rounds ldexp to nearest in every mode, and its lowering does not. */
+   if (alu->op == nir_op_ldexp && (isinf(result) || is_denormal(result, size)) &&
+       nir_is_rounding_mode_rtz(machine->float_mode, size))
       add_cause(&cause, NC_CAUSE_UNBOUNDED);
    if (nir_op_infos[alu->op].is_conversion) {
       const nir_alu_type from = nir_alu_type_get_base_type(nir_op_infos[alu->op].input_types[0]);
@@ -333,9 +335,7 @@ perturb_result(struct nc_machine *machine, struct nc_alu *alu, struct nc_value *
    /* The sign of a NaN is a zero of either sign. */
    if (alu->op == nir_op_fsign && isnan(nc_float_operand(alu, 0, 0)))
       controls &= ~nir_fp_preserve_signed_zero;
-   if (result == 0 && !exact && alu->instr &&
-       (nc_may_be_factored(alu->instr) || nc_may_move_into_fmulz(alu->instr) ||
-        nc_may_cancel(alu->instr)))
+   if (result == 0 && !exact && alu->instr && nc_may_give_other_zero(alu->instr))
       controls &= ~nir_fp_preserve_signed_zero;
    if (isnan(result)) {
       dest->bits = (nc_float_bits(NAN, size) | nc_random(&machine->random)) & nc_mask(size);

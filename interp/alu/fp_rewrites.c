@@ -2,6 +2,8 @@
 
 #include "interp/alu/fp_rewrites.h"
 
+#include "support/macros.h"
+
 /* How many instructions away the other factors of a product are looked for. */
 #define PRODUCT_DEPTH 5
 
@@ -9,15 +11,6 @@ static bool
 multiplies(nir_op op)
 {
    return op == nir_op_fmul || op == nir_op_fmulz || op == nir_op_ffma || op == nir_op_ffmaz;
-}
-
-static bool
-is_product(nir_def *def)
-{
-   nir_scalar value = nir_scalar_resolved(def, 0);
-   if (nir_scalar_is_alu(value) && nir_scalar_alu_op(value) == nir_op_fneg)
-      value = nir_scalar_chase_alu_src(value, 0);
-   return nir_scalar_is_alu(value) && multiplies(nir_scalar_alu_op(value));
 }
 
 static bool
@@ -78,17 +71,76 @@ nc_count_factors(const nir_alu_instr *instr)
                                 : 0;
 }
 
-bool
-nc_may_be_factored(const nir_alu_instr *sum)
+/* Without its signs. */
+static nir_scalar
+magnitude_of(nir_def *def)
 {
-   if (sum->op == nir_op_ffma || sum->op == nir_op_ffmaz)
-      return is_product(sum->src[2].src.ssa);
-   return (sum->op == nir_op_fadd || sum->op == nir_op_fsub) && is_product(sum->src[0].src.ssa) &&
-          is_product(sum->src[1].src.ssa);
+   nir_scalar value = nir_scalar_resolved(def, 0);
+   while (nir_scalar_is_alu(value) &&
+          (nir_scalar_alu_op(value) == nir_op_fneg || nir_scalar_alu_op(value) == nir_op_fabs))
+      value = nir_scalar_chase_movs(nir_scalar_chase_alu_src(value, 0));
+   return value;
 }
 
-bool
-nc_may_move_into_fmulz(const nir_alu_instr *product)
+static nir_op
+op_of(nir_scalar value)
+{
+   return nir_scalar_is_alu(value) ? nir_scalar_alu_op(value) : nir_num_opcodes;
+}
+
+/* Whether the value is a product, or a sum that has one as a term. */
+static bool
+has_product(nir_def *def, unsigned depth)
+{
+   const nir_scalar value = magnitude_of(def);
+   for (unsigned i = 0; i < 2 && depth && adds(op_of(value)); i++) {
+      if (has_product(nir_scalar_chase_alu_src(value, i).def, depth - 1))
+         return true;
+   }
+   return multiplies(op_of(value));
+}
+
+static bool
+multiplies_a_sum(const nir_alu_instr *instr)
+{
+   return multiplies(instr->op) && (adds(op_of(magnitude_of(instr->src[0].src.ssa))) ||
+                                    adds(op_of(magnitude_of(instr->src[1].src.ssa))));
+}
+
+/* a * b + a * c may become a * (b + c), and a + t * (b - a) an flrp. An fmulz that is fused takes
+ * its negation inside, where a zero has no sign.
+ */
+static bool
+may_be_regrouped(const nir_alu_instr *sum)
+{
+   if (!adds(sum->op))
+      return sum->op == nir_op_flrp;
+   if (multiplies(sum->op))
+      return multiplies_a_sum(sum) || has_product(sum->src[2].src.ssa, PRODUCT_DEPTH);
+
+   for (unsigned i = 0; i < 2; i++) {
+      const nir_scalar term = magnitude_of(sum->src[i].src.ssa);
+      if (op_of(term) == nir_op_fmulz ||
+          (nir_scalar_is_alu(term) && multiplies_a_sum(nir_instr_as_alu(nir_def_instr(term.def)))))
+         return true;
+   }
+   return has_product(sum->src[0].src.ssa, PRODUCT_DEPTH) &&
+          has_product(sum->src[1].src.ssa, PRODUCT_DEPTH);
+}
+
+/* i2f(f2i(a)) may become ftrunc(a). */
+static bool
+is_round_trip(const nir_alu_instr *instr)
+{
+   const nir_scalar whole = nir_scalar_resolved(instr->src[0].src.ssa, instr->src[0].swizzle[0]);
+   return nc_starts_with(nir_op_infos[instr->op].name + 1, "2f") && nir_scalar_is_alu(whole) &&
+          (nc_starts_with(nir_op_infos[nir_scalar_alu_op(whole)].name, "f2i") ||
+           nc_starts_with(nir_op_infos[nir_scalar_alu_op(whole)].name, "f2u"));
+}
+
+/* fmulz(a, b) * c may become fmulz(a * c, b), whose zero has no sign. */
+static bool
+may_move_into_fmulz(const nir_alu_instr *product)
 {
    bool may = false;
    for (unsigned i = 0; i < 2 && multiplies(product->op); i++) {
@@ -121,4 +173,11 @@ nc_may_cancel(const nir_alu_instr *sum)
    return (sum->op == nir_op_fadd || sum->op == nir_op_fsub) &&
           (has_term(sum->src[0].src.ssa, sum->src[1].src.ssa, 3) ||
            has_term(sum->src[1].src.ssa, sum->src[0].src.ssa, 3));
+}
+
+bool
+nc_may_give_other_zero(const nir_alu_instr *instr)
+{
+   return may_be_regrouped(instr) || is_round_trip(instr) || may_move_into_fmulz(instr) ||
+          nc_may_cancel(instr);
 }

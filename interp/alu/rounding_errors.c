@@ -33,28 +33,15 @@ sum_of_terms(const struct nc_alu *alu)
    return sum;
 }
 
-bool
-nc_ignores_rounding_mode(const struct nc_machine *machine, const struct nc_alu *alu)
-{
-   const nir_op_info *info = &nir_op_infos[alu->op];
-   return nir_is_rounding_mode_rtz(machine->float_mode, alu->bit_size) &&
-          (alu->op == nir_op_ffract || alu->op == nir_op_ldexp ||
-           (info->is_conversion && !nc_is_float_type(info->input_types[0])));
-}
-
 double
 nc_error_scale(const struct nc_machine *machine, const struct nc_alu *alu, double result,
                bool exact)
 {
    const nir_op_info *info = &nir_op_infos[alu->op];
    const double r = fabs(result);
-   const bool either_way = nc_ignores_rounding_mode(machine, alu);
    if (!nc_is_float_type(info->input_types[0])) {
       const bool rounds = r > ldexp(1, nc_mantissa_bits(alu->bit_size));
-      return (info->is_conversion ? rounds && (!exact || either_way)
-                                  : alu->op != nir_op_unpack_half_2x16)
-                ? r
-                : 0;
+      return (info->is_conversion ? rounds && !exact : alu->op != nir_op_unpack_half_2x16) ? r : 0;
    }
    if (info->is_conversion) {
       const bool mode_is_set = nir_get_rounding_mode_from_float_controls(
@@ -98,7 +85,10 @@ nc_error_scale(const struct nc_machine *machine, const struct nc_alu *alu, doubl
                  : 0) +
              4 + a;
    case nir_op_ffract:
-      return either_way && nc_float_operand(alu, 0, 0) < 0 ? r : 0;
+      return !exact && nir_is_rounding_mode_rtz(machine->float_mode, alu->bit_size) &&
+                   nc_float_operand(alu, 0, 0) < 0
+                ? r
+                : 0;
    case nir_op_flog2:
       return MAX2(r, 1);
    case nir_op_fexp2:

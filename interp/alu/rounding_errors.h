@@ -27,11 +27,6 @@ nc_float_operand(const struct nc_alu *alu, unsigned src, unsigned component)
    return nc_float(alu->src[src][component].bits, alu->src_bit_size[src]);
 }
 
-/* Whether the shader rounds toward zero, as the opcode's lowerings then do, while Mesa's evaluator
- * rounds it to nearest.
- */
-bool nc_ignores_rounding_mode(const struct nc_machine *machine, const struct nc_alu *alu);
-
 /* The size of number whose rounding errors a result may have, or 0 if it has none. */
 double nc_error_scale(const struct nc_machine *machine, const struct nc_alu *alu, double result,
                       bool exact);

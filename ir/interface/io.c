@@ -27,6 +27,34 @@ first_cull_of(const nir_shader *shader, nir_variable_mode mode, bool has_sizes)
    return MAX_DISTANCES;
 }
 
+/* The length of the stage's array of outputs at that slot, also if it is a member of a block. */
+static unsigned
+declared_distances(const nir_shader *shader, int slot)
+{
+   nir_foreach_variable_with_modes(var, shader, nir_var_shader_out) {
+      const glsl_type *type =
+         nir_is_arrayed_io(var, shader->info.stage) ? glsl_get_array_element(var->type) : var->type;
+      if (!var->num_members && var->data.location == slot && var->data.compact)
+         return glsl_get_length(type);
+      for (unsigned i = 0; i < var->num_members; i++) {
+         if (var->members[i].location == slot)
+            return glsl_get_length(glsl_get_struct_field(glsl_without_array(type), i));
+      }
+   }
+   return 0;
+}
+
+/* A consumer's copy of its producer may be from before the sizes were gathered and the arrays
+ * merged.
+ */
+static unsigned
+first_cull_of_producer(const nir_shader *producer)
+{
+   return declared_distances(producer, VARYING_SLOT_CULL_DIST0)
+             ? declared_distances(producer, VARYING_SLOT_CLIP_DIST0)
+             : first_cull_of(producer, nir_var_shader_out, true);
+}
+
 /* shader_info does not size the inputs of these stages. The first shader's arguments do. */
 static unsigned
 first_cull_of_args(const struct nc_interface *interface)
@@ -50,8 +78,7 @@ nc_first_cull_input(const nir_shader *shader, const struct nc_interface *interfa
    const unsigned own = first_cull_of(shader, nir_var_shader_in, fragment);
    if (own < MAX_DISTANCES || (fragment && shader->info.clip_distance_array_size))
       return own;
-   return producer ? first_cull_of(producer, nir_var_shader_out, true)
-                   : first_cull_of_args(interface);
+   return producer ? first_cull_of_producer(producer) : first_cull_of_args(interface);
 }
 
 static bool

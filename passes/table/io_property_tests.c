@@ -5,6 +5,7 @@
 #include "passes/table/property_tests.h"
 
 #include "ir/shader.h"
+#include "ir/text/io.h"
 
 #include "nir_xfb_info.h"
 
@@ -89,6 +90,25 @@ indexes_compact_array(const struct nc_property_query *q, nir_instr *instr)
 {
    const nir_variable *var = indexed_variable(q, instr);
    return var && var->data.compact;
+}
+
+static bool
+indexes_vector(const struct nc_property_query *q, nir_instr *instr)
+{
+   if (instr->type != nir_instr_type_deref)
+      return false;
+   nir_deref_instr *deref = nir_instr_as_deref(instr);
+   return (deref->modes & q->modes & IO_MODES) && deref->deref_type == nir_deref_type_array &&
+          glsl_type_is_vector(nir_deref_instr_parent(deref)->type) &&
+          !nir_def_is_unused(&deref->def);
+}
+
+static bool
+miscounts_io(const struct nc_property_query *q)
+{
+   const nir_shader *shader = q->shader;
+   return (shader->num_inputs && shader->num_inputs != util_bitcount64(shader->info.inputs_read)) ||
+          shader->num_outputs != util_bitcount64(shader->info.outputs_written);
 }
 
 /* The output variable that an intrinsic of this kind accesses, or NULL. */
@@ -206,6 +226,38 @@ has_unmarked_captures(const struct nc_property_query *q)
 }
 
 static bool
+lists_capture(const nir_xfb_info *xfb, unsigned slot, unsigned component, unsigned buffer,
+              unsigned offset)
+{
+   for (unsigned i = 0; i < xfb->output_count; i++) {
+      const nir_xfb_output_info *output = &xfb->outputs[i];
+      if (output->location == slot && (output->component_mask >> component & 1) &&
+          output->buffer == buffer &&
+          output->offset + 4 * (component - output->component_offset) == offset)
+         return true;
+   }
+   return false;
+}
+
+/* The store says that it is captured, and xfb_info does not say the same. */
+static bool
+is_unlisted_capture(const struct nc_property_query *q, nir_intrinsic_instr *intr)
+{
+   if (!may_be_captured(q, intr))
+      return false;
+   nc_xfb_range ranges[4];
+   nc_get_xfb_ranges(intr, ranges);
+   for (unsigned c = 0; c < 4; c++) {
+      for (unsigned i = 0; i < ranges[c].num_components; i++) {
+         if (!lists_capture(q->shader->xfb_info, nir_intrinsic_io_semantics(intr).location, c + i,
+                            ranges[c].buffer, 4 * (ranges[c].offset + i)))
+            return true;
+      }
+   }
+   return false;
+}
+
+static bool
 stores_undef(UNUSED const struct nc_property_query *q, nir_intrinsic_instr *intr)
 {
    return is_store(intr) && nir_src_is_undef(intr->src[0]);
@@ -289,6 +341,13 @@ const struct nc_property_test nc_io_property_tests[NC_NUM_PROPERTIES] = {
       "(run nir_lower_indirect_derefs_to_if_else_trees for their modes first)",
       "nir_lower_indirect_derefs_to_if_else_trees(modes=shader_in+shader_out,max_array_length=1024)",
       .instr = indexes_variable},
+   [NC_PROPERTY_INDEXED_IO_VECTORS] = {
+      "no index into a vector that is an input or output (run nir_lower_array_deref_of_vec first)",
+      "nir_lower_array_deref_of_vec(modes=shader_in+shader_out)", .instr = indexes_vector},
+   [NC_PROPERTY_MISCOUNTED_IO] = {
+      "as many inputs and outputs as shader_info has "
+      "(run nir_recompute_io_bases and nir_shader_gather_info first)",
+      "nir_recompute_io_bases,nir_shader_gather_info", .shader = miscounts_io},
    [NC_PROPERTY_POSITION_LOADS] = {
       "a position that is not read back (run nir_lower_io_vars_to_temporaries first)",
       TO_TEMPORARIES, .intrinsic = is_position_load},
@@ -312,6 +371,9 @@ const struct nc_property_test nc_io_property_tests[NC_NUM_PROPERTIES] = {
    [NC_PROPERTY_UNMARKED_CAPTURES] = {
       "stores that say what they capture (run nir_io_add_intrinsic_xfb_info first)",
       "nir_io_add_intrinsic_xfb_info", .shader = has_unmarked_captures},
+   [NC_PROPERTY_STALE_XFB_INFO] = {
+      "an xfb_info that agrees with the stores (run nir_gather_xfb_info_from_intrinsics first)",
+      "nir_gather_xfb_info_from_intrinsics", .io = is_unlisted_capture},
    [NC_PROPERTY_UNDEF_OUTPUT_STORES] = {
       "no store of an undef to an output (run nir_opt_undef first)",
       "nir_opt_undef", .io = stores_undef},

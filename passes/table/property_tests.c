@@ -100,6 +100,13 @@ has_combined_sampler(const struct nc_property_query *q)
 }
 
 static bool
+is_numbered_multisample_fetch(UNUSED const struct nc_property_query *q, nir_instr *instr)
+{
+   return instr->type == nir_instr_type_tex && nir_instr_as_tex(instr)->op == nir_texop_txf_ms &&
+          nir_instr_as_tex(instr)->texture_index;
+}
+
+static bool
 has_unordered_images(const struct nc_property_query *q)
 {
    int last_image = -1, last_sampler = -1;
@@ -402,6 +409,9 @@ const struct nc_property_test nc_property_tests[NC_PROPERTY_OTHER_STAGE] = {
    [NC_PROPERTY_UNORDERED_IMAGES] = {
       "images and samplers in the order of their locations, as a kernel's arguments are",
       .shader = has_unordered_images},
+   [NC_PROPERTY_NUMBERED_MULTISAMPLE_FETCH] = {
+      "multisampled textures that are named by a deref or a handle",
+      .instr = is_numbered_multisample_fetch},
    [NC_PROPERTY_AGGREGATE_COPIES] = {
       "copies of vectors only (run nir_split_var_copies first)",
       "nir_split_var_copies", .intrinsic = is_aggregate_copy},

@@ -36,8 +36,10 @@ class Stages(harness.TestCase):
     def test_a_pipeline_is_mutated_as_a_whole(self):
         folder = harness.KERNELS / "graphics" / "varyings"
         name = "nir_remove_unused_varyings"
-        self.assertGreater(self.changed(name, folder / "lit.vert", folder / "lit.frag", "--sources",
-                                        "mutate", "--passes", name, "--runs", 12), 0)
+        for paths in [folder / "lit.vert", folder / "lit.frag"], [folder / "lit" / "pipeline"]:
+            with self.subTest(paths):
+                self.assertGreater(self.changed(name, *paths, "--sources", "mutate", "--passes",
+                                                name, "--runs", 12), 0)
 
     def test_stages_that_cannot_be_made_are_refused(self):
         for options, cause in [(["--stages", "pixel"], "--stages takes"),

@@ -77,6 +77,30 @@ impl main {
 }
 """
 
+OUTPUT_VECTOR = """
+shader: MESA_SHADER_VERTEX
+decl_var shader_out {} out (VARYING_SLOT_VAR0)
+impl main {{
+   %one = load_const (1)
+   %out = deref_var &out
+   %part = deref_array &(*%out)[%one]
+   @store_deref (%part, %one)
+}}
+"""
+
+CAPTURED = """
+shader: MESA_SHADER_VERTEX
+io_lowered: true
+xfb_stride: 2, 0, 0, 0
+xfb_info: (buffers_written=0x1, streams_written=0x1, stride0=8)
+xfb_output: VARYING_SLOT_VAR{} (offset=4, component_mask=0x1)
+impl main {{
+   %zero = load_const (0)
+   @store_output (%zero, %zero) (src_type=float32, io location=VARYING_SLOT_VAR0, \
+xfb(component=0 buffer=0 offset=4))
+}}
+"""
+
 WIDE_BOOLEAN = """
 shader: MESA_SHADER_KERNEL
 %zero = load_const (0)
@@ -254,6 +278,30 @@ class Refusals(harness.TestCase):
         chain = "nir_lower_mem_access_bit_sizes(dword_stores)"
         self.assert_refused(store.format(16), chain, "nir_lower_mem_access_bit_sizes.c")
         self.opt(store.format(32), chain, 0)
+
+    def test_an_output_may_be_indexed_as_an_array_but_not_as_a_vector(self):
+        vector = OUTPUT_VECTOR.format("vec2")
+        self.assert_refused(vector, "nir_lower_io", "radv_nir_lower_io.c")
+        self.opt(vector, "nir_lower_array_deref_of_vec(modes=shader_out),nir_lower_io", 0)
+        self.opt(OUTPUT_VECTOR.format("float[2]"), "nir_lower_io", 0)
+
+    def test_xfb_info_must_agree_with_the_stores(self):
+        name = "nir_io_add_intrinsic_xfb_info"
+        self.assert_refused(CAPTURED.format(3), name, "nir_opt_varyings.c")
+        self.opt(CAPTURED.format(3), f"nir_gather_xfb_info_from_intrinsics,{name}", 0)
+        self.opt(CAPTURED.format(0), name, 0)
+
+    def test_the_edge_flag_goes_behind_outputs_that_are_counted(self):
+        name = "nir_lower_passthrough_edgeflags"
+        self.assert_refused(CAPTURED.format(0), f"nir_shader_gather_info,{name}", f"{name}.c")
+        self.opt(CAPTURED.format(0), f"nir_recompute_io_bases,nir_shader_gather_info,{name}", 0)
+
+    def test_a_fragment_mask_is_not_fetched_by_a_textures_number(self):
+        fetch = ("32x2 %at = load_const (0, 0)\n%zero = load_const (0)\n32x4 %x = (uint32)txf_ms "
+                 "%at (coord), %zero (ms_index), 2D-MSAA (texture_index={})\n")
+        self.assert_refused(fetch.format(1), "nir_lower_tex(amd)", "nir_lower_tex.c")
+        self.opt(fetch.format(0), "nir_lower_tex(amd)", 0)
+        self.opt(fetch.format(1), "nir_lower_tex", 0)
 
     def test_only_some_passes_refuse_a_continue_construct(self):
         self.assert_refused(LOOP, "nir_opt_dce", "nir_opt_dce.c")

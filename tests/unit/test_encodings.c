@@ -85,10 +85,6 @@ has_no_reference(const struct nc_alu *alu, unsigned size, unsigned float_mode)
    if (size == 1 &&
        (strstr(name, "shl_agx") || alu->instr->no_signed_wrap || alu->instr->no_unsigned_wrap))
       return true;
-   /* It takes no notice of the rounding mode. */
-   if ((nc_starts_with(name, "i2f") || nc_starts_with(name, "u2f")) && alu->bit_size > 16)
-      return nir_is_rounding_mode_rtz(float_mode, alu->bit_size) &&
-             alu->src[0][0].bits >> nc_mantissa_bits(alu->bit_size);
    if (!is_float(nir_op_infos[alu->op].input_types[0]))
       return !strcmp(name, "b32fcsel_mdg");
 
@@ -109,9 +105,6 @@ has_no_reference(const struct nc_alu *alu, unsigned size, unsigned float_mode)
    if (alu->op == nir_op_ffma && nir_is_rounding_mode_rtz(float_mode, size))
       return fabs(operand(alu, 2, 0)) < (size == 16 ? 0x1p-14 : 0x1p-126) &&
              signbit(operand(alu, 2, 0));
-   /* It takes no notice of the rounding mode. */
-   if (alu->op == nir_op_ffract)
-      return size > 16 && nir_is_rounding_mode_rtz(float_mode, size) && x < 0;
    /* It has no infinity. */
    if (nc_starts_with(name, "ldexp") && (float_mode || alu->op != nir_op_ldexp))
       return !(fabs(ldexp(x, nc_signed(alu->src[1][0].bits, alu->src_bit_size[1]))) < 65504);

@@ -12,6 +12,7 @@ written in the C that is also C++, and calls nothing but Mesa and other adapters
 
 import argparse
 import json
+import posixpath
 import re
 import sys
 from dataclasses import replace
@@ -37,7 +38,8 @@ def precondition(name: str, condition: Precondition) -> str:
     if not condition.is_cited():
         sys.exit(f"{name}: the precondition '{condition.prop}' must cite the line of Mesa that "
                  "states it, as FILE:LINE and the words there")
-    source = f"Mesa {preconditions.CITED_MESA} src/compiler/nir/{condition.source}"
+    path = posixpath.normpath(f"src/compiler/nir/{condition.source}")
+    source = f"Mesa {preconditions.CITED_MESA} {path}"
     return (f"{{NC_PROPERTY_{condition.prop.upper()}, {c_string(source)}, "
             f"{c_string(condition.quote)}, .modes = {condition.modes or 0}, "
             f".argument = {c_string(condition.argument)}, .bits = {condition.bits}, "

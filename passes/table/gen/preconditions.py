@@ -6,7 +6,8 @@ A citation is an assertion about the pass's input, an UNREACHABLE that names wha
 comment that says what the pass requires, and the condition is no wider than that. An assertion in
 a helper or a `default:` that happens to fire states nothing: what reaches it is a finding.
 
-Lines are those of CITED_MESA, in src/compiler/nir/. tests/cli/test_preconditions.py checks them.
+Lines are those of CITED_MESA, and paths start at src/compiler/nir/.
+tests/cli/test_preconditions.py checks them.
 """
 
 from dataclasses import replace
@@ -68,6 +69,10 @@ INITIALIZERS = without("initializers", "nir.h:888",
 LOCAL_INITIALIZERS = replace(INITIALIZERS, modes="nir_var_function_temp")
 LEAF_COPIES = without("aggregate_copies", "nir_lower_var_copies.c:85",
                       "assert(glsl_type_is_vector_or_scalar(dst_deref->type))")
+WHOLE_IO_VECTORS = without("indexed_io_vectors", "../../amd/vulkan/nir/radv_nir_lower_io.c:108",
+                           "The nir_lower_io pass currently cannot handle array deref of vectors.")
+FRESH_XFB_INFO = without("stale_xfb_info", "nir_opt_varyings.c:5591",
+                         "Regenerate transform feedback info because compaction in")
 VERTEX = "info.stage == MESA_SHADER_VERTEX"
 
 PRECONDITIONS = {
@@ -196,6 +201,10 @@ PRECONDITIONS = {
                 "assert(!glsl_type_is_sampler(var->type))"),
         without("unordered_images", "nir_lower_cl_images.c:129", "Assume they come in order"),
     ],
+    "nir_lower_tex": only_with("amd", "true", [
+        without("numbered_multisample_fetch", "nir_lower_tex.c:1324",
+                "assert(tex->texture_index == 0)"),
+    ]),
 
     # Workgroups.
     "nir_lower_workgroup_size": [
@@ -254,7 +263,9 @@ PRECONDITIONS = {
     "nir_lower_io": [
         without("indirect_compact_arrays", "nir_lower_io.c:249",
                 'We always lower indirect dereferences for "compact" array vars.'),
+        WHOLE_IO_VECTORS,
     ],
+    "nir_lower_io_passes": [WHOLE_IO_VECTORS],
     "nir_lower_io_array_vars_to_elements_no_indirects": [
         without("indirect_io_variables", "nir_lower_io_array_vars_to_elements.c:58",
                 "must not be indirect dereference"),
@@ -279,6 +290,7 @@ PRECONDITIONS = {
     "nir_io_add_intrinsic_xfb_info": [
         without("captured_output_offsets", "nir_io_add_xfb_info.c:28",
                 "No indirect indexing allowed. The index is implied to be 0."),
+        FRESH_XFB_INFO,
     ],
     "nir_lower_io_indirect_loads": [
         stage("vertex tess_ctrl tess_eval geometry fragment", "nir_lower_io_indirect_loads.c:325",
@@ -330,6 +342,7 @@ PRECONDITIONS = {
                 argument="keep_intrinsics", bits="0"),
         without("flexible_interpolation", "nir_unlower_io_to_vars.c:710",
                 "Flexible interpolation is not supported by this pass."),
+        FRESH_XFB_INFO,
     ],
 
     # Stages before the rasterizer.
@@ -350,6 +363,8 @@ PRECONDITIONS = {
     "nir_lower_passthrough_edgeflags": [
         stage("vertex", "nir_lower_passthrough_edgeflags.c:58", VERTEX),
         io_lowered("nir_lower_passthrough_edgeflags.c:59"),
+        without("miscounted_io", "nir_lower_passthrough_edgeflags.c:37",
+                "shader->num_inputs == util_bitcount64(shader->info.inputs_read)"),
     ],
     "nir_lower_viewport_transform": [
         stage("vertex tess_eval geometry", "nir_lower_viewport_transform.c:116", VERTEX),

@@ -8,8 +8,10 @@
 #include "cli/arguments.h"
 #include "cli/options.h"
 #include "corpus/spirv/specialization.h"
+#include "corpus/spirv/spirv.h"
 #include "report/terminal.h"
 #include "runner/worker.h"
+#include "support/file.h"
 #include "support/process.h"
 
 /* CPU time for reading one file. */
@@ -134,11 +136,32 @@ keep_only_pipeline(struct util_dynarray *sources)
    return false;
 }
 
+/* With no name to go by, it is SPIR-V if it says so, and otherwise NIR. */
+static void
+add_standard_input(struct nc_options *options)
+{
+   char *error = NULL;
+   size_t size;
+   const char *bytes = nc_read_file(options, NC_STDIN_PATH, &size, &error);
+   struct nc_source source = {NC_STDIN_PATH, "stdin", NC_FORMAT_NIR, .error = error};
+   if (bytes && !size)
+      source.error = "standard input is empty; give a FILE";
+   source.flags = source.specs = source.stages = nc_array(options);
+   if (bytes && size >= 4 && nc_is_spirv(bytes))
+      source.format = NC_FORMAT_SPIRV;
+   else if (bytes && memmem(bytes, MIN2(size, 64), "; SPIR-V", strlen("; SPIR-V")))
+      source.format = NC_FORMAT_SPIRV_ASM;
+   nc_append(&options->suite.sources, struct nc_source, source);
+   check_spec_ids(options);
+}
+
 bool
 nc_options_cases(struct nc_options *options, struct util_dynarray *cases)
 {
    const unsigned num_paths = util_dynarray_num_elements(&options->paths, const char *);
-   if (num_paths)
+   if (num_paths == 1 && !strcmp(*(const char **)options->paths.data, NC_STDIN_PATH))
+      add_standard_input(options);
+   else if (num_paths)
       nc_options_find_sources(options);
    if (!num_paths || (num_paths > 1 && !keep_only_pipeline(&options->suite.sources))) {
       nc_error("give one FILE, or the files of one pipeline");

@@ -6,9 +6,10 @@
 #include "support/process.h"
 
 static const struct nc_command *const commands[] = {
-   &nc_command_run,     &nc_command_reduce, &nc_command_replay,   &nc_command_opt,
-   &nc_command_compare, &nc_command_exec,   &nc_command_bisect,   &nc_command_fuzz,
-   &nc_command_prove,   &nc_command_merge,  &nc_command_baseline, &nc_command_list,
+   &nc_command_run,  &nc_command_reduce,  &nc_command_replay, &nc_command_opt,
+   &nc_command_test, &nc_command_compare, &nc_command_exec,   &nc_command_bisect,
+   &nc_command_fuzz, &nc_command_prove,   &nc_command_merge,  &nc_command_baseline,
+   &nc_command_list,
 };
 
 char *const *nc_command_arguments;
@@ -29,6 +30,9 @@ run_command(const struct nc_command *command, int argc, char **argv)
 {
    nc_command_arguments = argv + 1;
    nc_steps_init();
+   /* Left over from dumping an application's shaders, these would crash or replace ours. */
+   unsetenv("MESA_SPIRV_DUMP_PATH");
+   unsetenv("MESA_SPIRV_READ_PATH");
    glsl_type_singleton_init_or_ref();
    struct nc_options *options = nc_parse_options(command, argc, argv);
 

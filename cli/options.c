@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "cli/arguments.h"
+#include "cli/load.h"
 #include "corpus/compile/flags.h"
 #include "corpus/spirv/specialization.h"
 #include "passes/chain/chain.h"
@@ -18,11 +19,11 @@
 
 /* Values that need more reading before they mean anything. */
 static struct {
-   struct util_dynarray targets, includes, defines, cl_options, specs;
+   struct util_dynarray targets, includes, defines, cl_options, specs, loads;
    const char *checks, *arg_align;
    unsigned megabytes;
    double timeout;
-} given = {.megabytes = 2048};
+} given = {.megabytes = NC_USUAL_MEGABYTES};
 
 static void
 add_rows(struct util_dynarray *rows, const char *only, const struct nc_option *table)
@@ -42,6 +43,7 @@ add_case_rows(struct util_dynarray *rows, const char *only, struct nc_options *o
    add_rows(rows, only, (const struct nc_option[]){
       {"target", 0, NC_OPTION_LIST, &given.targets, "NAME[:CHIP]", "whose pipeline to run (default generic); may repeat"},
       {"passes", 0, NC_OPTION_STRING, &o->passes, "CHAIN|@FILE", "run these passes in place of the target's pipeline"},
+      {"load", 0, NC_OPTION_LIST, &given.loads, "FILE.c", "add the passes that this file defines; may repeat"},
       {"no-front-end", 0, NC_OPTION_FLAG, &c->pipeline.no_front_end, NULL, "start the chain right after spirv_to_nir"},
       {"checks", 0, NC_OPTION_STRING, &given.checks, "LIST", "checks to run, with commas (default all)"},
       {"strict-kernels", 0, NC_OPTION_FLAG, &c->strict_kernels, NULL, "fail a case on the kernel's own faults"},
@@ -102,6 +104,9 @@ note_case_argument(struct nc_options *o, const struct nc_option *row, const char
 {
    const void *const how_a_case_runs[] = {
       &o->passes,
+      &given.loads,
+      &given.timeout,
+      &given.megabytes,
       &o->suite.prototype.pipeline.no_front_end,
       &given.checks,
       &o->address_bits,
@@ -260,7 +265,7 @@ create_options(void)
    struct util_dynarray *const lists[] = {
       &o->suite.sources, &o->suite.targets, &o->suite.flags, &o->paths,       &o->program,
       &o->skips,         &o->flakes,        &given.targets,  &given.includes, &given.defines,
-      &given.cl_options, &given.specs,      &o->specs,
+      &given.cl_options, &given.specs,      &o->specs,       &given.loads,
    };
    for (unsigned i = 0; i < ARRAY_SIZE(lists); i++)
       util_dynarray_init(lists[i], o);
@@ -290,6 +295,7 @@ nc_parse_options(const struct nc_command *command, int argc, char **argv)
    nc_read_arguments(command, &rows, argc, argv, o, note_case_argument);
 
    check_ranges(o);
+   nc_load_files(o, &given.loads, command->reports ? o->focus : NULL, argv);
    if (command->runs_cases) {
       o->checks_given = given.checks;
       o->timeout_given = given.timeout;

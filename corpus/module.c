@@ -14,6 +14,7 @@
 #include "corpus/spirv/edit.h"
 #include "corpus/spirv/newer.h"
 #include "ir/failure_log.h"
+#include "ir/print_log.h"
 #include "ir/stages.h"
 #include "ir/text.h"
 #include "support/file.h"
@@ -148,7 +149,53 @@ add_text_stages(struct nc_module *module, const struct nc_reproducer *header)
    }
 }
 
-/* Plain NIR, a reproducer, or a log of a failed validation. The NIR itself is read later, in the
+/* Makes each shader of Mesa's print an entry point, unless they are the stages of one pipeline. */
+static bool
+load_print_log(struct nc_module *module, const char *text)
+{
+   const struct util_dynarray shaders = nc_print_log_split(module, text);
+   const unsigned count = util_dynarray_num_elements(&shaders, struct nc_printed_shader);
+   bool names_passes = false;
+   util_dynarray_foreach(&shaders, struct nc_printed_shader, shader)
+      names_passes |= shader->pass != NULL;
+   if (!count ||
+       (!names_passes && nc_split_stages(module, text, (const char *[NC_MAX_STAGES]){0}) > 1))
+      return false;
+
+   const char *failure = nc_failure_log_explain(module, text);
+   const int digits = snprintf(NULL, 0, "%u", count);
+   unsigned number = 0;
+   util_dynarray_foreach(&shaders, struct nc_printed_shader, shader) {
+      struct nc_entry entry = {"main", .stage = nc_text_stage(shader->text),
+                               .launches = nc_array(module), .printed = shader};
+      if (count > 1 || failure) {
+         entry.name = ralloc_asprintf(module, "%0*u%s%s", digits, ++number, shader->pass ? "." : "",
+                                      shader->pass ? shader->pass : "");
+      }
+      nc_append(&module->entries, struct nc_entry, entry);
+   }
+   if (failure) {
+      struct nc_entry entry = {"failure", .launches = nc_array(module)};
+      entry.error = entry.skip = at_line(module, failure);
+      nc_append(&module->entries, struct nc_entry, entry);
+   }
+   return true;
+}
+
+const char *
+nc_entry_text(void *mem_ctx, struct nc_entry_point point)
+{
+   const struct nc_printed_shader *printed = point.entry->printed;
+   if (!printed)
+      return point.module->text;
+
+   char *text = ralloc_size(mem_ctx, printed->line + strlen(printed->text));
+   memset(text, '\n', printed->line - 1);
+   strcpy(text + printed->line - 1, printed->text);
+   return text;
+}
+
+/* Plain NIR, a reproducer, or a log of Mesa's. The NIR itself is read later, in the
  * case's own process and with its target's options.
  */
 static const char *
@@ -163,6 +210,8 @@ load_nir(struct nc_module *module, const char *text)
       header = nc_reproducer_read(module, text, &error);
    else if (nc_is_bound_shader(text))
       header = nc_bound_shader_read(module, text, &error);
+   else if (load_print_log(module, text))
+      return NULL;
    else
       error = nc_failure_log_explain(module, text);
    if (error)

@@ -27,7 +27,8 @@ struct nc_entry {
    uint32_t function;      /* its <id> */
    /* For OpenCL, the arguments and no rows. For NIR text, the interface in its header, or NULL. */
    struct nc_interface *interface;
-   struct util_dynarray launches; /* const struct nc_launch *, from the file's header */
+   struct util_dynarray launches;           /* const struct nc_launch *, from the file's header */
+   const struct nc_printed_shader *printed; /* its part of a log, or NULL */
 };
 
 struct nc_entry_point {
@@ -66,6 +67,9 @@ struct nc_module *nc_module_from_spirv(void *mem_ctx, const struct nc_source *so
 /* The module of a pipeline, from those of its sources' stages. They become its children. */
 struct nc_module *nc_module_link(void *mem_ctx, const struct nc_source *source,
                                  struct nc_module *const *modules);
+
+/* The NIR of an entry point, on the lines that it has in its file. */
+const char *nc_entry_text(void *mem_ctx, struct nc_entry_point point);
 
 /* Whether the module declares this SpvCapability. */
 bool nc_module_declares(const struct nc_module *module, unsigned capability);

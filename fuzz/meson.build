@@ -56,6 +56,8 @@ nircheck_sources += custom_target(
 
 # `fuzz --focus` looks for this in the build folder that it runs from.
 nircheck_sources += fs.copyfile('coverage/relink.py', 'relink.py')
+# And `--load` for this.
+nircheck_sources += fs.copyfile('coverage/load_passes.py', 'load_passes.py')
 
 nircheck_sources += custom_target(
   input : 'gen/tables/focus_gen.py',

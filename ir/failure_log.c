@@ -11,6 +11,7 @@
  */
 #include "ir/failure_log.h"
 
+#include "ir/log_lines.h"
 #include "ir/text.h"
 
 #include "util/string_buffer.h"
@@ -19,51 +20,10 @@
 
 static const char heading[] = "NIR validation failed";
 
-struct lines {
-   char **text;
-   unsigned count;
-};
-
-/* Each line loses its colours and its trailing white space. */
-static struct lines
-split_lines(void *mem_ctx, const char *text)
-{
-   struct util_dynarray lines = nc_array(mem_ctx);
-
-   char *out = ralloc_size(mem_ctx, strlen(text) + 1);
-   for (const char *in = text; *in; in += *in == '\n') {
-      char *const line = out;
-      while (*in && *in != '\n') {
-         const size_t escape =
-            in[0] == '\033' && in[1] == '[' ? 2 + strspn(in + 2, "0123456789;") : 0;
-         if (escape && isalpha((unsigned char)in[escape]))
-            in += escape + 1;
-         else
-            *out++ = *in++;
-      }
-      while (out > line && isspace((unsigned char)out[-1]))
-         out--;
-      *out++ = '\0';
-      nc_append(&lines, char *, line);
-   }
-   return (struct lines){lines.data, util_dynarray_num_elements(&lines, char *)};
-}
-
 static const char *
 skip_blanks(const char *text)
 {
    return text + strspn(text, " \t");
-}
-
-/* `line` without the prefix that the heading's line has, whose digits may differ. */
-static const char *
-skip_prefix(const char *line, const char *prefix, size_t length)
-{
-   size_t i = 0;
-   while (i < length && (line[i] == prefix[i] ||
-                         (isdigit((unsigned char)line[i]) && isdigit((unsigned char)prefix[i]))))
-      i++;
-   return i == length || !line[i] ? line + i : line;
 }
 
 /* A reproducer's header and a comment may mention the words too. */
@@ -134,7 +94,7 @@ starts_shader(const char *line)
 
 /* Takes the first note, and what it is about. */
 static void
-find_validation_error(struct nc_failure_log *log, struct lines lines, unsigned first)
+find_validation_error(struct nc_failure_log *log, struct nc_log_lines lines, unsigned first)
 {
    unsigned last_code = 0;
    for (unsigned i = first; i < lines.count && !log->condition; i++) {
@@ -161,7 +121,7 @@ find_validation_error(struct nc_failure_log *log, struct lines lines, unsigned f
 
 /* From "shader:" to the last function's closing brace, which is never indented further. */
 static const char *
-extract_shader(struct nc_failure_log *log, struct lines lines, unsigned first)
+extract_shader(struct nc_failure_log *log, struct nc_log_lines lines, unsigned first)
 {
    while (first < lines.count && !starts_shader(lines.text[first]))
       first++;
@@ -192,7 +152,7 @@ nc_failure_log_parse(void *mem_ctx, const char *text)
       return NULL;
 
    struct nc_failure_log *log = rzalloc(mem_ctx, struct nc_failure_log);
-   struct lines lines = split_lines(log, text);
+   struct nc_log_lines lines = nc_log_lines(log, text);
 
    unsigned first = 0;
    while (first < lines.count && !find_heading(lines.text[first]))
@@ -219,7 +179,7 @@ nc_failure_log_parse(void *mem_ctx, const char *text)
       if (find_heading(lines.text[i]))
          lines.count = i;
       else
-         lines.text[i] = (char *)skip_prefix(lines.text[i], prefix, found - prefix);
+         lines.text[i] = (char *)nc_skip_log_prefix(lines.text[i], prefix, found - prefix);
    }
    find_validation_error(log, lines, first + 1);
    log->shader = extract_shader(log, lines, first + 1);
@@ -272,12 +232,12 @@ nc_failure_log_explain(void *mem_ctx, const char *text)
       &out,
       "\n  %s\n"
       "  A log shows the shader after the damage, and reducing needs the input. Run the program\n"
-      "  again with MESA_SPIRV_DUMP_PATH=DIR, or take the kernel's source, and then:\n"
+      "  again with MESA_SPIRV_DUMP_PATH=DIR or, for OpenCL, with CLC_DEBUG=dump_spirv, or take\n"
+      "  the shader's source, and then:\n"
       "    nircheck reduce --target TARGET FILE\n"
-      "  Or run it with NIR_DEBUG=print_ks (print_cs for a compute shader), save the last shader\n"
-      "  printed before the failure as before.nir, and then, if `nircheck list passes` has the "
-      "pass:\n"
-      "    nircheck reduce --passes PASS before.nir",
+      "  Or run it with NIR_DEBUG=print_ks (print_cs for a compute shader), and save all that it\n"
+      "  prints. Each shader there is an entry point. If `nircheck list passes` has the pass:\n"
+      "    nircheck reduce --passes PASS --entry LAST print.log",
       second_opinion(log, log));
    ralloc_free(log);
    return out;

@@ -15,6 +15,7 @@ nircheck_sources += files(
   'frontend/vulkan_resources.c',
   'pipeline.c',
   'table/call.c',
+  'table/loaded.c',
   'table/io_property_tests.c',
   'table/properties.c',
   'table/property_tests.c',

@@ -126,7 +126,8 @@ read_text(struct nc_pipeline *pipeline)
         stage < pipeline->stages + count && !pipeline->error; stage++) {
       const struct nc_entry_point source = nc_stage_source(pipeline, stage);
       char *error = NULL;
-      stage->shader = read_shader(mem_ctx, pipeline->target, source.module->text, &error);
+      stage->shader =
+         read_shader(mem_ctx, pipeline->target, nc_entry_text(mem_ctx, source), &error);
       stage->interface = source.entry->interface;
       has_interfaces &= stage->interface != NULL;
       if (!stage->shader)

@@ -6,6 +6,7 @@
 #include "corpus/spirv/spirv.h"
 #include "ir/stage_names.h"
 #include "passes/chain/chain.h"
+#include "passes/table/loaded.h"
 #include "passes/target.h"
 #include "reducer/calls.h"
 #include "report/finding_folder.h"
@@ -91,7 +92,7 @@ nc_job_carrier(struct nc_job *job)
          carrier.spirv[i] = nc_spirv_disassemble(job, &spirv);
          carrier.entry[i] = source.entry->name;
       } else {
-         const char *text = source.module->text;
+         const char *text = nc_entry_text(job, source);
          ralloc_asprintf_append(&nir, "%s%s", i ? "\n" : "", text + (i ? strspn(text, "\n") : 0));
          carrier.nir = nir;
          carrier.interfaces[i] =
@@ -135,7 +136,15 @@ nc_job_command(struct nc_job *job, const char *file)
       ralloc_asprintf_append(&command, " --seed %u", job->c.seed);
    if (job->c.num_invented)
       ralloc_asprintf_append(&command, " --launches %u", job->c.num_invented);
-   ralloc_asprintf_append(&command, " %s", file);
+   if (job->c.focus)
+      ralloc_asprintf_append(&command, " --focus %s", nc_shell_word(job, job->c.focus));
+   if (job->c.prove)
+      ralloc_strcat(&command, " --prove");
+   if (job->finding->check == NC_CHECK_HANG)
+      ralloc_asprintf_append(&command, " --timeout %g", job->c.timeout);
+   if (job->c.max_bytes != (size_t)NC_USUAL_MEGABYTES << 20)
+      ralloc_asprintf_append(&command, " --memory %zu", job->c.max_bytes >> 20);
+   ralloc_asprintf_append(&command, " %s%s", nc_load_arguments(job, true), file);
    return command;
 }
 

@@ -142,6 +142,10 @@ add_entry(void *scratch, struct nc_baseline *baseline, const struct field *field
    line->name = nc_escape(baseline, name, NC_ESCAPE_INVALID);
    const bool any_case = !strcmp(name, NC_ANY_CASE);
    status = status == NC_UNEXPECTED_PASS ? NC_PASS : status;
+   if (status == NC_FAIL && !strcasecmp(fields[count - 1].text, nc_status_names[NC_BAD_INPUT])) {
+      status = NC_BAD_INPUT;
+      count--;
+   }
 
    struct nc_baseline_entry *entry =
       (struct nc_baseline_entry *)nc_baseline_find(baseline, line->name);

@@ -9,10 +9,13 @@
 #include "util/set.h"
 
 static void
-write_entry(FILE *stream, const struct nc_record *record)
+write_entry(FILE *stream, const struct nc_record *record, bool for_deqp_runner)
 {
    nc_write_csv_field(stream, record->name);
-   fprintf(stream, ",%s", nc_status_names[record->outcome]);
+   if (for_deqp_runner)
+      nc_write_csv_status(stream, record->outcome, "");
+   else
+      fprintf(stream, ",%s", nc_status_names[record->outcome]);
    for (unsigned i = 0; i < record->num_hits; i++)
       fprintf(stream, ",%s", record->hits[i].signature);
    fputc('\n', stream);
@@ -50,7 +53,7 @@ nc_write_failures(FILE *stream, const struct nc_summary *summary)
    util_dynarray_foreach(&summary->records, struct nc_record *, record) {
       if ((nc_status_is_failure((*record)->outcome) || (*record)->outcome == NC_FLAKE) &&
           !(*record)->own_failure)
-         write_entry(stream, *record);
+         write_entry(stream, *record, true);
    }
 }
 
@@ -121,7 +124,7 @@ update_lines(FILE *stream, const struct nc_summary *summary, const struct nc_bas
       } else if (nc_record_passed(record) || _mesa_set_search(replaced, record)) {
          changes->removed++;
       } else {
-         write_entry(stream, record);
+         write_entry(stream, record, false);
          _mesa_set_add(replaced, record);
          changes->changed++;
       }
@@ -145,7 +148,7 @@ nc_write_baseline(FILE *stream, const struct nc_summary *summary, const struct n
    util_dynarray_foreach(&summary->records, struct nc_record *, record) {
       if (is_telling(*record) && (*record)->outcome != NC_SKIP &&
           !nc_baseline_find(old, (*record)->name) && !still_holds(*record, old)) {
-         write_entry(stream, *record);
+         write_entry(stream, *record, false);
          changes.added++;
       }
    }

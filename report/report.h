@@ -11,6 +11,8 @@
 #define NC_FAILURES_FILE "failures.csv"
 
 void nc_write_json(FILE *stream, const struct nc_summary *summary);
+/* From the comma before it. `seconds` may be "". */
+void nc_write_csv_status(FILE *stream, enum nc_status status, const char *seconds);
 void nc_write_results_csv(FILE *stream, const struct nc_summary *summary);
 void nc_write_junit(FILE *stream, const struct nc_summary *summary);
 void nc_write_html(FILE *stream, const struct nc_summary *summary);

@@ -135,7 +135,7 @@ list_cases(const struct nc_suite *suite, struct nc_module *module, const struct 
       util_dynarray_foreach(&entry->launches, const struct nc_launch *, test) {
          c.test = *test;
          c.name = ralloc_asprintf(cases->mem_ctx, "%s/%s/%s", target->name, module->source->name,
-                                  c.test->name);
+                                  c.test->name ? c.test->name : entry->name);
          add_case(suite, &c, cases);
       }
    }

@@ -53,12 +53,34 @@ read_all(void *mem_ctx, int fd, char **bytes, size_t *size)
    return EFBIG;
 }
 
+/* Returns 0 or an errno. A pipe gives its bytes only once, so they are kept. */
+static int
+read_standard_input(void *mem_ctx, char **bytes, size_t *size)
+{
+   static struct {
+      char *bytes;
+      size_t size;
+      int cause;
+   } kept;
+   if (!kept.bytes && !kept.cause)
+      kept.cause = read_all(NULL, STDIN_FILENO, &kept.bytes, &kept.size);
+   if (kept.cause)
+      return kept.cause;
+
+   *size = kept.size;
+   *bytes = ralloc_memdup(mem_ctx, kept.bytes, kept.size + 1);
+   return *bytes ? 0 : ENOMEM;
+}
+
 void *
 nc_read_file(void *mem_ctx, const char *path, size_t *size, char **error)
 {
    char *bytes = NULL;
-   const int fd = open(path, O_RDONLY | O_CLOEXEC);
-   const int cause = fd < 0 ? errno : read_all(mem_ctx, fd, &bytes, size);
+   const bool is_stdin = !strcmp(path, NC_STDIN_PATH);
+   const int fd = is_stdin ? -1 : open(path, O_RDONLY | O_CLOEXEC);
+   const int cause = is_stdin ? read_standard_input(mem_ctx, &bytes, size)
+                     : fd < 0 ? errno
+                              : read_all(mem_ctx, fd, &bytes, size);
    if (fd >= 0)
       close(fd);
 

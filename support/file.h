@@ -9,6 +9,9 @@
 /* The largest input that we read. */
 #define NC_MAX_FILE_SIZE ((size_t)256 << 20)
 
+/* The path under which standard input is read, as often as is needed. */
+#define NC_STDIN_PATH "<stdin>"
+
 /* The file's bytes and then a zero, which `size` does not count. NULL if it cannot be read or is
  * too large.
  */

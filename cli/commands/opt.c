@@ -2,11 +2,16 @@
 
 /* The case's child writes to shared memory as it goes, so what came before a crash still shows. */
 
+#include <inttypes.h>
+#include <unistd.h>
+
+#include "cli/lit/execute.h"
 #include "cli/options.h"
 #include "corpus/reproducer.h"
 #include "ir/stage_names.h"
 #include "ir/text.h"
 #include "report/folder.h"
+#include "report/terminal.h"
 #include "support/file.h"
 #include "support/process.h"
 
@@ -80,6 +85,7 @@ explain(const struct nc_result *result, bool stopped)
    util_dynarray_foreach(&result->findings, struct nc_finding, finding) {
       fprintf(stderr, "nircheck: %s after %s: %s\n", nc_checks[finding->check].name, finding->step,
               finding->message);
+      nc_print_lines(stderr, "  ", finding->detail);
    }
    if (*result->reason)
       return nc_error("%s: %s", result->name, result->reason);
@@ -89,6 +95,25 @@ explain(const struct nc_result *result, bool stopped)
       return nc_error("%s has no shader at a step %s; --print-changed shows the steps",
                       result->name, wanted);
    return result->findings.size ? NC_EXIT_FINDING : NC_EXIT_OK;
+}
+
+/* So that a test does not pass for more than it has shown. */
+static void
+note_for_test(const char *path, const struct nc_result *result)
+{
+   FILE *notes = fopen(path, "ae");
+   if (!notes)
+      return;
+   util_dynarray_foreach(&result->not_compared, struct nc_tally, tally) {
+      fprintf(notes, "%" PRIu64 " step%s not compared by running: %s\n", tally->count,
+              nc_plural(tally->count), tally->reason);
+   }
+   if (result->partial)
+      fprintf(notes, "%u step%s compared only in part\n", result->partial,
+              nc_plural(result->partial));
+   util_dynarray_foreach(&result->faults, struct nc_input_ub, fault)
+      fprintf(notes, "the shader's own fault: %s\n", fault->message);
+   fclose(notes);
 }
 
 static bool
@@ -110,6 +135,10 @@ opt(struct nc_options *options)
    if (output_path && nc_is_result_file(output_path))
       return nc_error("%s is a result of nircheck's and would be overwritten; give another -o",
                       output_path);
+   if (!options->paths.size && !isatty(STDIN_FILENO))
+      nc_append(&options->paths, const char *, "-");
+   if (options->paths.size == sizeof(char *) && !strcmp(*(const char **)options->paths.data, "-"))
+      *(const char **)options->paths.data = NC_STDIN_PATH;
    if (!nc_options_one_case(options, "opt prints", &c))
       return NC_EXIT_ERROR;
    if (output_path && is_input(c.pipeline.module->source, output_path))
@@ -127,10 +156,14 @@ opt(struct nc_options *options)
    c.on_step = print_changed ? print_diff : NULL;
    c.on_stop = print_shader;
    c.data = printer;
-   if (!options->checks_given)
+   const char *notes = getenv(NC_TEST_NOTES);
+   if (!options->checks_given && !notes)
       c.checks = BITFIELD_BIT(NC_CHECK_INVALID_IR);
 
    const struct nc_result *result = nc_case_run(options, &c);
+   if (notes)
+      note_for_test(notes, result);
+
    /* A mistyped step must not cost the file what it held. */
    const bool failed = !printer->stopped && !result->findings.size;
    const int status = failed && output_path ? NC_EXIT_OK : deliver(options, printer->text);
@@ -139,7 +172,7 @@ opt(struct nc_options *options)
 
 const struct nc_command nc_command_opt = {
    .name = "opt",
-   .arguments = "FILE",
+   .arguments = "[FILE|-]",
    .summary = "Print a shader's NIR after a pipeline, or at any step of it",
    .example = "nircheck opt --target r600 --stop-after r600_nir_split_64bit_io#1 kernel.cl",
    .runs_cases = true,

@@ -4,6 +4,7 @@
 
 #include "cli/finding.h"
 #include "cli/reporting.h"
+#include "passes/table/loaded.h"
 #include "report/finding_folder.h"
 #include "report/report.h"
 #include "report/terminal.h"
@@ -64,7 +65,8 @@ print_reduction(void *mem_ctx, const struct nc_reduction *reduction, const struc
       printf("  reduced from %u instructions to %u:", reduction->nir.from, reduction->nir.to);
    else
       printf("  no NIR shows it by itself:");
-   printf("  nircheck replay %s\n", nc_shell_word(mem_ctx, path));
+   printf("  nircheck replay %s%s\n", nc_load_arguments(mem_ctx, false),
+          nc_shell_word(mem_ctx, path));
 }
 
 /* A reproducer is reduced at its own step, unless the user asks for another pipeline. */

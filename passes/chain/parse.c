@@ -246,7 +246,8 @@ read_call(struct parser *p, struct nc_chain *chain)
       const struct nc_pass *nearest = nc_pass_nearest(name);
       if (nearest)
          return fail(p, "unknown pass '%s'; did you mean %s?", p->word, nearest->name);
-      return fail(p, "unknown pass '%s'; see `nircheck list passes`", p->word);
+      return fail(p, "unknown pass '%s'; see `nircheck list passes`, or give its file with --load",
+                  p->word);
    }
 
    struct nc_item item = {.type = NC_ITEM_CALL, .call = nc_call_default(pass)};

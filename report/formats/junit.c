@@ -6,6 +6,7 @@
 
 #include <libxml/xmlwriter.h>
 
+#include "passes/table/loaded.h"
 #include "report/report.h"
 #include "support/escape.h"
 
@@ -66,7 +67,8 @@ describe_finding(char **text, const struct nc_bug *bug, const char *name)
    else
       ralloc_asprintf_append(text, "(as seen in %s)\n", best->name);
    if (bug->reduction.reproducer)
-      ralloc_asprintf_append(text, "nircheck replay %s\n", bug->reduction.reproducer);
+      ralloc_asprintf_append(text, "nircheck replay %s%s\n", nc_load_arguments(*text, false),
+                             bug->reduction.reproducer);
 }
 
 static void

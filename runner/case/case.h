@@ -6,6 +6,8 @@
 #include "passes/pipeline.h"
 #include "runner/signature.h"
 
+#define NC_USUAL_MEGABYTES 2048
+
 struct nc_case {
    const char *name;
    struct nc_pipeline pipeline;

@@ -39,6 +39,10 @@ has_opencl_compiler() {
    have clang && have llvm-spirv
 }
 
+has_filecheck() {
+   have FileCheck || compgen -c FileCheck-
+}
+
 # Prints the first LLVM for which apt has all that we need.
 llvm_in_apt() {
    local version package
@@ -77,6 +81,7 @@ need_build_packages() {
    need glslang-tools have glslangValidator
    need clang-LLVM has_opencl_compiler
    need llvm-spirv-LLVM has_opencl_compiler
+   need llvm-LLVM-tools has_filecheck
    need libclc-LLVM has_libclc
    need libclc-LLVM-dev pkg-config libclc
 

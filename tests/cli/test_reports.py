@@ -78,7 +78,8 @@ class Formats(reporting.TestCase):
         self.write("in/broken.cl", "kernel void k( {")
         run = self.chain("break_xor", "--skips", self.write("skips", "b_and"), status=1)
         rows = reporting.results_csv(run.output)
-        self.assertEqual({name: status for name, status, _ in rows}, run.statuses)
+        self.assertEqual({row[0]: row[-1] if len(row) > 3 else row[1] for row in rows},
+                         run.statuses)
         self.assertTrue(all(float(row[2]) >= 0 for row in rows))
 
         suite = self.junit(run)[0]

@@ -3,7 +3,7 @@
 
 import harness
 
-COMMANDS = ["run", "reduce", "replay", "opt", "compare", "exec", "bisect", "fuzz", "merge",
+COMMANDS = ["run", "reduce", "replay", "opt", "test", "compare", "exec", "bisect", "fuzz", "merge",
             "prove", "baseline", "list"]
 KERNELS = """
 kernel void wide(global long *p) { p[0] = p[1] * p[2]; }

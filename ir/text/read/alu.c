@@ -64,22 +64,56 @@ read_fp_math(struct nc_reader *r)
 
 struct operand {
    const char *where;
-   unsigned num_components; /* that it gives */
+   struct nc_size size; /* that it gives; for a constant, zeros where its text does not say */
+   bool is_constant;
 };
 
+/* A constant is only passed over, as its size may follow from a later source. */
 static struct operand
 read_operand(struct nc_reader *r, nir_alu_src *src)
 {
    nc_peek(r);
    struct operand operand = {.where = r->at};
-   src->src = nir_src_for_ssa(nc_read_src(r));
-   operand.num_components =
-      nc_accept(r, ".") ? nc_read_components(r, src->swizzle) : src->src.ssa->num_components;
+   operand.is_constant = nc_skip_constant(r, &operand.size);
+   if (operand.is_constant)
+      return operand;
 
-   /* Unused lanes stay inside the source, as nir_builder leaves them. Some passes read them. */
-   for (unsigned i = operand.num_components; i < NIR_MAX_VEC_COMPONENTS; i++)
-      src->swizzle[i] = MIN2(i, src->src.ssa->num_components - 1u);
+   src->src = nir_src_for_ssa(nc_read_src(r));
+   operand.size.bit_size = src->src.ssa->bit_size;
+   operand.size.num_components =
+      nc_accept(r, ".") ? nc_read_components(r, src->swizzle) : src->src.ssa->num_components;
    return operand;
+}
+
+/* That of the sources whose type has no size, or 0. */
+static unsigned
+unsized_bit_size(const nir_op_info *info, const struct operand *operands)
+{
+   for (unsigned i = 0; i < info->num_inputs; i++) {
+      if (operands[i].size.bit_size && !nir_alu_type_get_type_size(info->input_types[i]))
+         return operands[i].size.bit_size;
+   }
+   return 0;
+}
+
+static void
+read_constant_operand(struct nc_reader *r, nir_alu_instr *alu, struct operand *operands, unsigned i)
+{
+   const nir_op_info *info = &nir_op_infos[alu->op];
+   unsigned bit_size = nir_alu_type_get_type_size(info->input_types[i]);
+   if (!bit_size)
+      bit_size = unsized_bit_size(info, operands);
+   if (!bit_size && !nir_alu_type_get_type_size(info->output_type))
+      bit_size = alu->def.bit_size;
+
+   const char *const end = r->at;
+   r->at = operands[i].where;
+   nir_def *def = nc_read_operand(
+      r, (struct nc_wanted){{bit_size, nir_ssa_alu_instr_src_components(alu, i)},
+                            nir_alu_type_get_base_type(info->input_types[i]) == nir_type_float});
+   r->at = end;
+   alu->src[i].src = nir_src_for_ssa(def);
+   operands[i].size = (struct nc_size){def->bit_size, def->num_components};
 }
 
 static struct nc_size
@@ -87,11 +121,11 @@ infer_size(const nir_alu_instr *alu, const struct operand *operands)
 {
    const nir_op_info *info = &nir_op_infos[alu->op];
    struct nc_size size = {nir_alu_type_get_type_size(info->output_type), info->output_size};
+   if (!size.bit_size)
+      size.bit_size = unsized_bit_size(info, operands);
    for (unsigned i = 0; i < info->num_inputs; i++) {
-      if (!size.bit_size && !nir_alu_type_get_type_size(info->input_types[i]))
-         size.bit_size = alu->src[i].src.ssa->bit_size;
       if (!size.num_components && !info->input_sizes[i])
-         size.num_components = operands[i].num_components;
+         size.num_components = operands[i].size.num_components;
    }
    return (struct nc_size){size.bit_size ? size.bit_size : 32, MAX2(size.num_components, 1)};
 }
@@ -120,10 +154,17 @@ nc_read_alu(struct nc_reader *r, nir_op op, struct nc_size size)
    nir_def_init(&alu->instr, &alu->def, size.num_components, size.bit_size);
 
    for (unsigned i = 0; i < info->num_inputs; i++) {
+      if (operands[i].is_constant)
+         read_constant_operand(r, alu, operands, i);
       const unsigned needed = nir_ssa_alu_instr_src_components(alu, i);
-      if (operands[i].num_components != needed)
+      const unsigned given = operands[i].size.num_components;
+      if (given != needed)
          nc_fail_at(r, operands[i].where, "%s needs %u component%s here, and this gives %u",
-                    info->name, needed, needed == 1 ? "" : "s", operands[i].num_components);
+                    info->name, needed, needed == 1 ? "" : "s", given);
+
+      /* Unused lanes stay inside the source, as nir_builder leaves them. Some passes read them. */
+      for (unsigned lane = given; lane < NIR_MAX_VEC_COMPONENTS; lane++)
+         alu->src[i].swizzle[lane] = MIN2(lane, alu->src[i].src.ssa->num_components - 1u);
    }
    return &alu->instr;
 }

@@ -91,7 +91,7 @@ read_if(struct nc_reader *r)
    nc_peek(r);
    const char *const where = r->at;
    nir_if *nif = nir_if_create(r->shader);
-   nif->condition = nir_src_for_ssa(nc_read_src(r));
+   nif->condition = nir_src_for_ssa(nc_read_operand(r, (struct nc_wanted){.size = {1, 1}}));
    if (nif->condition.ssa->num_components != 1 || nir_src_as_deref(nif->condition))
       nc_fail_at(r, where, "a condition is a scalar, and no deref");
 
@@ -205,7 +205,7 @@ finish_phi(struct nc_reader *r, const struct nc_phi *pending)
       nc_expect(r, ":");
 
       const bool is_entry = loop && &pred->cf_node == nir_cf_node_prev(&loop->cf_node);
-      nir_phi_instr_add_src(is_entry ? phi : back, pred, nc_read_src(r));
+      nir_phi_instr_add_src(is_entry ? phi : back, pred, nc_read_phi_operand(r, &phi->def));
    }
 
    nir_instr_insert(nir_before_block(pending->block), &phi->instr);

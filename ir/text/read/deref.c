@@ -66,14 +66,7 @@ read_struct(struct nc_reader *r)
    return deref;
 }
 
-static bool
-is_in_reach(struct nc_reader *r, const nir_block *block)
-{
-   const nir_block *current = nc_current_block(r);
-   return block == current || block == nir_start_block(r->scope->impl);
-}
-
-/* Mesa prints a constant index as its value. The load_const is found again or made anew. */
+/* Mesa prints a constant index as its value. */
 static nir_def *
 read_index(struct nc_reader *r, unsigned bit_size)
 {
@@ -82,13 +75,7 @@ read_index(struct nc_reader *r, unsigned bit_size)
 
    const char *const where = r->at;
    const uint64_t value = nc_read_integer(r, bit_size);
-   nir_load_const_instr *constant = _mesa_hash_table_u64_search(r->scope->consts, value);
-   if (!constant || constant->def.bit_size != bit_size || !is_in_reach(r, constant->instr.block)) {
-      constant = nir_load_const_instr_create(r->shader, 1, bit_size);
-      constant->value[0] = nir_const_value_for_raw_uint(value, bit_size);
-      nc_insert(r, &constant->instr, where);
-   }
-   return &constant->def;
+   return nc_scalar_constant(r, value, bit_size, where);
 }
 
 static nir_deref_instr *
@@ -164,7 +151,8 @@ read_cast(struct nc_reader *r)
    deref->type = nc_read_type(r);
    nc_expect(r, "*");
    nc_expect(r, ")");
-   deref->parent = nir_src_for_ssa(nc_read_src(r));
+   deref->parent = nir_src_for_ssa(
+      nc_read_operand(r, (struct nc_wanted){.size = {nir_get_ptr_bitsize(r->shader), 1}}));
    read_mode_and_type(r, deref);
    deref->type = nc_lay_out(r, deref->type, deref->modes);
 

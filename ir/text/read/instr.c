@@ -134,7 +134,9 @@ read_call(struct nc_reader *r)
          nc_fail_expected(r, ralloc_asprintf(r, "%u arguments", call->num_params));
       if (r->form == NC_PRINTED)
          r->at += strcspn(r->at, "%\n"); /* the parameter's name */
-      call->params[i] = nir_src_for_ssa(nc_read_src(r));
+      const nir_parameter *param = &callee->params[i];
+      call->params[i] = nir_src_for_ssa(
+         nc_read_operand(r, (struct nc_wanted){.size = {param->bit_size, param->num_components}}));
    }
    return &call->instr;
 }

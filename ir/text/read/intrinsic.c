@@ -25,8 +25,33 @@ read_op(struct nc_reader *r)
    return info - nir_intrinsic_infos;
 }
 
+/* What a constant is as source `i`, given the earlier ones and the size of the result. */
+static struct nc_wanted
+wanted_source(struct nc_reader *r, const nir_intrinsic_instr *intrin, unsigned i,
+              struct nc_size result)
+{
+   const nir_intrinsic_info *info = &nir_intrinsic_infos[intrin->intrinsic];
+   struct nc_wanted wanted = {.size.num_components = MAX2(info->src_components[i], 0)};
+   const nir_deref_instr *deref = i ? nir_src_as_deref(intrin->src[0]) : NULL;
+   const int offset = nir_get_io_offset_src_number(intrin);
+   const bool is_atomic = nir_intrinsic_has_atomic_op(intrin);
+
+   if (deref && glsl_type_is_vector_or_scalar(deref->type) &&
+       (is_atomic || intrin->intrinsic == nir_intrinsic_store_deref)) {
+      wanted.size = (struct nc_size){glsl_get_bit_size(deref->type), deref->type->vector_elements};
+      wanted.is_float = glsl_type_is_float_16_32_64(deref->type);
+   } else if ((int)i == offset && strstr(info->name, "global") && info->src_components[i] == 1) {
+      const shader_info *shader = &r->shader->info;
+      wanted.size.bit_size =
+         shader->stage == MESA_SHADER_KERNEL && shader->cs.ptr_size ? shader->cs.ptr_size : 64;
+   } else if ((is_atomic && offset >= 0 && (int)i > offset) || (int)i == info->bit_size_src) {
+      wanted.size = result;
+   }
+   return wanted;
+}
+
 static void
-read_sources(struct nc_reader *r, nir_intrinsic_instr *intrin)
+read_sources(struct nc_reader *r, nir_intrinsic_instr *intrin, struct nc_size result)
 {
    const nir_intrinsic_info *info = &nir_intrinsic_infos[intrin->intrinsic];
    if (!info->num_srcs) {
@@ -39,7 +64,9 @@ read_sources(struct nc_reader *r, nir_intrinsic_instr *intrin)
          nc_fail_expected(r, ralloc_asprintf(r, "%u source%s in parentheses for %s", info->num_srcs,
                                              info->num_srcs == 1 ? "" : "s", info->name));
       if (i < info->num_srcs)
-         intrin->src[i] = nir_src_for_ssa(nc_read_src(r));
+         intrin->src[i] = nir_src_for_ssa(
+            nc_peek(r) == '%' ? nc_read_src(r)
+                              : nc_read_operand(r, wanted_source(r, intrin, i, result)));
    }
 }
 
@@ -215,7 +242,7 @@ nc_read_intrinsic(struct nc_reader *r, bool has_result, struct nc_size size)
       nc_fail_at(r, where, "%s %s", info->name,
                  has_result ? "has no result" : "needs a name for its result");
 
-   read_sources(r, intrin);
+   read_sources(r, intrin, size);
    if (has_result) {
       if (!size.bit_size)
          size = infer_size(intrin);

@@ -29,6 +29,9 @@ read_location(struct nc_reader *r)
    uint32_t location;
    if (isdigit((unsigned char)nc_peek(r)))
       return nc_read_integer(r, 7);
+   /* An attribute of the driver's own. */
+   if (r->shader->info.stage == MESA_SHADER_VERTEX && nc_accept(r, "UNKNOWN"))
+      return VERT_ATTRIB_MAX;
    if (nc_looking_at(r, "UNKNOWN"))
       nc_fail_at(r, r->at,
                  "Mesa's print leaves out a location that has no name, so write its number");

@@ -161,6 +161,21 @@ read_bodies(struct nc_reader *r, struct util_dynarray *bodies)
    }
 }
 
+/* Whether a line that is not a comment, such as a test's CHECK line, has these words. */
+static bool
+has_words(const char *text, const char *words)
+{
+   for (const char *found = text; (found = strstr(found, words)); found += strcspn(found, "\n")) {
+      const char *line = found;
+      while (line > text && line[-1] != '\n')
+         line--;
+      line += strspn(line, " \t");
+      if (line == found || (*line != '#' && !nc_starts_with(line, "//")))
+         return true;
+   }
+   return false;
+}
+
 /* Mesa's debug output has a line or more of its own before the shader. */
 static void
 find_start(struct nc_reader *r)
@@ -170,7 +185,7 @@ find_start(struct nc_reader *r)
    const char *carriage_return = strchr(r->text, '\r');
    if (carriage_return && carriage_return[1] && !strchr(r->text, '\n'))
       nc_fail_at(r, carriage_return, "lines end in a carriage return alone; use LF or CRLF");
-   if (!strstr(r->text, "// preds:") || strstr(r->text, "text_format:"))
+   if (!has_words(r->text, "// preds:") || has_words(r->text, "text_format:"))
       return;
 
    r->form = NC_PRINTED;

@@ -139,6 +139,24 @@ bool nc_read_attributes(struct nc_reader *r, const struct nc_field *fields, void
 /* "32" or "32x4". */
 struct nc_size nc_read_size(struct nc_reader *r);
 
+/* constant.c: a source that is a number, or numbers in parentheses, in place of a value. */
+
+/* What the instruction wants there. Zeros stand for 32 bits, and for as many as are written. */
+struct nc_wanted {
+   struct nc_size size;
+   bool is_float; /* so that 1 means 1.0 */
+};
+
+/* If one is there, moves past it and gives the size that its text implies. */
+bool nc_skip_constant(struct nc_reader *r, struct nc_size *size);
+/* The load_const is found again or made anew. */
+nir_def *nc_scalar_constant(struct nc_reader *r, uint64_t value, unsigned bit_size,
+                            const char *where);
+/* A value, or a constant for which a load_const is added. */
+nir_def *nc_read_operand(struct nc_reader *r, struct nc_wanted wanted);
+/* The same for a phi, whose constants are loaded at the start of the function. */
+nir_def *nc_read_phi_operand(struct nc_reader *r, const nir_def *phi);
+
 /* header.c. Returns false, and stays put, if the line is no "property: value". */
 bool nc_read_property(struct nc_reader *r);
 

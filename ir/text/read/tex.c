@@ -12,11 +12,36 @@
 
 #define MAX_SOURCES 15 /* nir_serialize()'s limit */
 
+/* The kind of the source that a constant stands for here, or nir_num_tex_src_types. */
+static nir_tex_src_type
+peek_constant_source(struct nc_reader *r)
+{
+   const char *const start = r->at;
+   struct nc_size size;
+   uint32_t type;
+   const bool found = nc_skip_constant(r, &size) && nc_accept(r, "(") &&
+                      nc_accept_enum(r, &nc_tex_src_names, &type);
+   r->at = start;
+   return found ? type : nir_num_tex_src_types;
+}
+
+static nir_def *
+read_value(struct nc_reader *r, const nir_tex_instr *tex)
+{
+   nir_tex_src source = {.src_type = peek_constant_source(r)};
+   if (source.src_type == nir_num_tex_src_types)
+      return nc_read_src(r);
+
+   const nir_tex_instr alone = {.op = tex->op, .src = &source, .num_srcs = 1};
+   return nc_read_operand(
+      r, (struct nc_wanted){.is_float = nir_tex_instr_src_type(&alone, 0) == nir_type_float});
+}
+
 static void
 read_source(struct nc_reader *r, nir_tex_instr *tex)
 {
    const char *const where = r->at;
-   nir_def *def = nc_read_src(r);
+   nir_def *def = read_value(r, tex);
    nc_expect(r, "(");
    const nir_tex_src_type type = nc_read_enum(r, &nc_tex_src_names);
    nc_expect(r, ")");
@@ -73,7 +98,7 @@ read_item(struct nc_reader *r, nir_tex_instr *tex)
    }
 
    const struct nc_field *skip_helpers = nc_field_find(nc_tex_fields, "skip_helpers");
-   if (*r->at == '%')
+   if (*r->at == '%' || peek_constant_source(r) != nir_num_tex_src_types)
       read_source(r, tex);
    else if (*r->at == '{')
       read_gather_offsets(r, tex);

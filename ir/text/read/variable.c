@@ -24,6 +24,46 @@ read_name(struct nc_reader *r)
    return name;
 }
 
+/* The first generic location past those of the other variables. */
+static int
+next_free_location(nir_shader *shader, nir_variable_mode mode)
+{
+   const mesa_shader_stage stage = shader->info.stage;
+   int location = stage == MESA_SHADER_VERTEX && mode == nir_var_shader_in ? VERT_ATTRIB_GENERIC0
+                  : stage == MESA_SHADER_FRAGMENT && mode == nir_var_shader_out ? FRAG_RESULT_DATA0
+                                                                                : VARYING_SLOT_VAR0;
+   nir_foreach_variable_with_modes(var, shader, mode) {
+      const bool is_arrayed = glsl_type_is_array(var->type) && nir_is_arrayed_io(var, stage);
+      const glsl_type *type = is_arrayed ? glsl_get_array_element(var->type) : var->type;
+      if (var->data.location < VARYING_SLOT_MAX)
+         location = MAX2(location, var->data.location + (int)glsl_count_attribute_slots(type, false));
+   }
+   return location;
+}
+
+/* Mesa prints no input or output that lacks a location, or shares its first component with another.
+ * The "(mode type)" of its deref tells what it is. NULL if that is of another mode.
+ */
+static nir_variable *
+declare_unprinted(struct nc_reader *r, const struct nc_text_name *name)
+{
+   const char *const start = r->at;
+   uint32_t mode;
+   nir_variable *var = NULL;
+   if (nc_accept(r, "(") && nc_accept_enum(r, &nc_mode_names, &mode) &&
+       (mode == nir_var_shader_in || mode == nir_var_shader_out)) {
+      if (!nc_accept(r, "highp") && !nc_accept(r, "mediump"))
+         nc_accept(r, "lowp");
+      nc_count_object(r);
+      const int location = next_free_location(r->shader, mode);
+      var = nir_variable_create(r->shader, mode, nc_read_type(r), name->name);
+      var->data.location = location;
+      _mesa_hash_table_insert(r->variables, name->key, var);
+   }
+   r->at = start;
+   return var;
+}
+
 nir_variable *
 nc_read_variable_name(struct nc_reader *r)
 {
@@ -31,13 +71,8 @@ nc_read_variable_name(struct nc_reader *r)
    nir_variable *var = r->scope ? nc_look_up(r->scope->variables, name.key) : NULL;
    if (!var)
       var = nc_look_up(r->variables, name.key);
-   if (!var && r->form == NC_PRINTED && r->shader->info.stage != MESA_SHADER_COMPUTE &&
-       r->shader->info.stage != MESA_SHADER_KERNEL)
-      nc_fail_at(
-         r, name.where,
-         "there is no variable '%s'; Mesa's print leaves out an input or output that has no "
-         "location, so declare it above",
-         name.key);
+   if (!var && r->form == NC_PRINTED)
+      var = declare_unprinted(r, &name);
    if (!var)
       nc_fail_at(r, name.where, "there is no variable '%s'", name.key);
    return var;
@@ -241,6 +276,14 @@ read_inline_sampler(struct nc_reader *r, nir_variable *var)
    nc_expect(r, "}");
 }
 
+/* Values cannot be placed in members that are only guessed, so they are zeros. */
+static nir_constant *
+skip_initializer(struct nc_reader *r, const glsl_type *type)
+{
+   r->at += strcspn(r->at, "=\n");
+   return null_constant(r, type);
+}
+
 static void
 read_initializers(struct nc_reader *r, nir_variable *var)
 {
@@ -249,10 +292,10 @@ read_initializers(struct nc_reader *r, nir_variable *var)
          var->pointer_initializer = nc_read_variable_name(r);
       else if (glsl_type_is_sampler(var->type))
          read_inline_sampler(r, var);
+      else if (r->form == NC_PRINTED && !nc_members_are_known(r, var->type))
+         var->constant_initializer = skip_initializer(r, var->type);
       else if (!nc_looking_at(r, "null") && !nc_members_are_known(r, var->type))
-         nc_fail_at(r, r->at,
-                    "Mesa's print leaves out the members of %s, so declare it above: struct NAME { "
-                    "TYPE MEMBER; ... }",
+         nc_fail_at(r, r->at, "declare %s above: struct NAME { TYPE MEMBER; ... }",
                     glsl_get_type_name(glsl_without_array(var->type)));
       else
          var->constant_initializer = read_constant(r, var->type);

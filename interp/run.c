@@ -9,6 +9,7 @@
 #include "interp/monitors/happens_before.h"
 #include "interp/monitors/monitor.h"
 #include "interp/stages/graphics.h"
+#include "ir/interface/amd.h"
 
 #define MAX_REGISTER_BYTES (512u << 20)
 
@@ -19,7 +20,9 @@ const struct nc_monitor *const nc_trace_monitors[] = {&nc_trace_monitor, NULL};
 static unsigned
 own_subgroup_size(const struct nc_program *program)
 {
-   unsigned size = nc_fixed_subgroup_size(&program->shader->info);
+   unsigned size = nc_amd_setting(program->interface, NC_AMD_WAVE_SIZE);
+   if (!size)
+      size = nc_fixed_subgroup_size(&program->shader->info);
    if (!size)
       size = program->interface->subgroup_size ? program->interface->subgroup_size : 32;
    return MIN2(size, NC_MAX_SUBGROUP_SIZE);

@@ -1,6 +1,7 @@
 nircheck_sources += files(
   'failure_log.c',
   'hash.c',
+  'interface/amd.c',
   'interface/descriptors.c',
   'interface/draw_text.c',
   'interface/infer.c',

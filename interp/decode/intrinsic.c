@@ -32,7 +32,13 @@ static const struct {
 };
 
 const struct nc_dialect *const nc_dialects[] = {
-   &nc_r600_dialect, &nc_brw_dialect, &nc_ir3_dialect, &nc_panfrost_dialect, NULL,
+   &nc_amd_dialect,
+   &nc_amd_abi_dialect,
+   &nc_r600_dialect,
+   &nc_brw_dialect,
+   &nc_ir3_dialect,
+   &nc_panfrost_dialect,
+   NULL,
 };
 
 static void
@@ -119,7 +125,9 @@ read_indices(struct nc_decoded_instr *decoded, const nir_intrinsic_instr *intr)
 
    const unsigned access = nir_intrinsic_has_access(intr) ? nir_intrinsic_access(intr) : 0;
    decoded->atomic = nir_intrinsic_has_atomic_op(intr) || (access & NC_ACCESS_ATOMIC) ||
-                     intr->intrinsic == nir_intrinsic_printf;
+                     intr->intrinsic == nir_intrinsic_printf ||
+                     intr->intrinsic == nir_intrinsic_shared_append_amd ||
+                     intr->intrinsic == nir_intrinsic_shared_consume_amd;
    decoded->speculative = access & ACCESS_CAN_SPECULATE;
    decoded->reorderable = access & ACCESS_CAN_REORDER;
 }

@@ -5,6 +5,7 @@
 #include "interp/decode/decoder.h"
 #include "interp/stages/io.h"
 #include "ir/compat/graphics.h"
+#include "ir/interface/amd.h"
 
 /* Whether a type's explicit layout puts everything where it would lie without one. */
 static bool
@@ -53,6 +54,9 @@ nc_decode_io(struct nc_program *program)
        count_distances(shader, nir_var_shader_out) > 8 ||
        shader->info.clip_distance_array_size + shader->info.cull_distance_array_size > 8)
       program->error = "it has more than eight clip and cull distances";
+
+   if (nc_amd_setting(program->interface, NC_AMD_OUTPUTS_IN_RINGS))
+      program->error = "AMD's lowering of geometry and mesh shaders, and of transform feedback";
 
    nir_foreach_variable_with_modes(var, shader, nir_var_shader_out) {
       if (var->constant_initializer || var->pointer_initializer)

@@ -6,8 +6,10 @@
  * 64-bit value serves both as an address and as a packed index and offset.
  */
 
+#include "interp/intrinsics/descriptors.h"
+
 #include "interp/intrinsics/intrinsics.h"
-#include "ir/interface/descriptors.h"
+#include "ir/interface/amd.h"
 
 #define BLOCK_TAG 0x40
 
@@ -16,6 +18,12 @@ nc_handle(const struct nc_binding *row)
 {
    return (row->resource == NC_RESOURCE_INLINE_SAMPLER ? NC_HANDLE_SAMPLER : NC_HANDLE_ARG) |
           row->index;
+}
+
+uint32_t
+nc_arg_block(unsigned arg)
+{
+   return (NC_BUFFER_FIRST_ARG + arg) << 8 | BLOCK_TAG;
 }
 
 int
@@ -29,7 +37,7 @@ void
 nc_buffer_pointer(struct nc_value *value, const nir_def *def, const struct nc_interface *interface,
                   unsigned arg, uint32_t size)
 {
-   const uint32_t block = (NC_BUFFER_FIRST_ARG + arg) << 8 | BLOCK_TAG;
+   const uint32_t block = nc_arg_block(arg);
    const uint64_t address = nc_buffer_slot_base(interface, NC_BUFFER_FIRST_ARG + arg);
    memset(value, 0, def->num_components * sizeof(*value));
 
@@ -78,11 +86,16 @@ give_descriptor(struct nc_invocation *inv, const struct nc_binding *row,
       nc_taint(&dest[c], inv->current->bit_size, index);
 }
 
-static const struct nc_binding *
-choose_element(struct nc_machine *machine, uint32_t set, uint32_t binding, uint32_t index,
-               struct nc_descriptor_type type)
+const struct nc_binding *
+nc_choose_element(struct nc_machine *machine, uint32_t set, uint32_t binding, uint32_t index,
+                  struct nc_descriptor_type type)
 {
    const struct nc_binding *row = nc_find_descriptor(machine->interface, set, binding, index, type);
+
+   /* The array may be longer in the shader than in a driver's layout, or have no length there. */
+   const struct nc_amd_binding *in_layout = nc_amd_find_binding(machine->interface, set, binding);
+   if (row && in_layout && index >= in_layout->count)
+      nc_stop(machine, NC_GAVE_UP, "it indexes a descriptor array past the end of its layout");
    if (!row || !row->size)
       return row;
 
@@ -105,8 +118,8 @@ step_element(struct nc_machine *machine, int arg, uint32_t step, bool from_start
          continue;
       const bool repeats = row->size && machine->elements && machine->elements[arg].used;
       const uint32_t base = from_start ? 0 : repeats ? machine->elements[arg].index : row->offset;
-      return choose_element(machine, row->set, row->slot, base + step,
-                            nc_arg_descriptor_type(machine->interface, arg));
+      return nc_choose_element(machine, row->set, row->slot, base + step,
+                               nc_arg_descriptor_type(machine->interface, arg));
    }
    return NULL;
 }
@@ -116,9 +129,9 @@ resource_index(struct nc_invocation *inv)
 {
    const struct nc_value *index = nc_src(inv, 0);
    give_descriptor(inv,
-                   choose_element(inv->machine, nir_intrinsic_desc_set(inv->current->intr),
-                                  nir_intrinsic_binding(inv->current->intr), index->bits,
-                                  nc_index_descriptor_type(inv->current->intr)),
+                   nc_choose_element(inv->machine, nir_intrinsic_desc_set(inv->current->intr),
+                                     nir_intrinsic_binding(inv->current->intr), index->bits,
+                                     nc_index_descriptor_type(inv->current->intr)),
                    index);
 }
 

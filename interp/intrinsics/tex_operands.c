@@ -149,8 +149,8 @@ project(const struct nc_invocation *lane, struct nc_tex_operands *operands)
 /* As r600 and AMD's later chips take a cube: coordinates from 1 to 2 on a face, and a layer that is
  * the face plus eight times the cube. Gradients are along the face.
  */
-static void
-restore_cube(struct nc_tex_operands *operands)
+void
+nc_restore_cube(struct nc_tex_operands *operands)
 {
    const double layer = operands->layer > 0 ? nearbyint(fmin(operands->layer, 1e9)) : 0;
    const unsigned face = MIN2((unsigned)layer % 8, 5);
@@ -194,6 +194,6 @@ nc_read_tex_operands(const struct nc_invocation *lane, nc_tex_unpacker unpack,
       unpack(lane, operands);
    project(lane, operands);
    if (tex->array_is_lowered_cube)
-      restore_cube(operands);
+      nc_restore_cube(operands);
    return known;
 }

@@ -33,6 +33,8 @@ const struct nc_value *nc_tex_src(const struct nc_invocation *inv, nir_tex_src_t
 uint32_t nc_texture_handle(const struct nc_invocation *inv);
 /* A value of a sized type as a number. If it is undefined, `taint` becomes so. */
 double nc_tex_number(const struct nc_value *value, nir_alu_type type, struct nc_value *taint);
+/* Turns a place on a face, and a layer that includes the face, back into a direction. */
+void nc_restore_cube(struct nc_tex_operands *operands);
 /* `unpack` may be NULL. Returns false if the instruction has a source that is not known. */
 bool nc_read_tex_operands(const struct nc_invocation *lane, nc_tex_unpacker unpack,
                           struct nc_tex_operands *operands);

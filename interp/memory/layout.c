@@ -4,6 +4,8 @@
 
 #include "interp/memory/layout.h"
 
+#include "ir/interface/amd.h"
+
 #include "util/hash_table.h"
 
 #define MAX_VAR_SPACE_SIZE (64u << 20)
@@ -64,11 +66,13 @@ var_space_of(const nir_variable *var)
 
 /* Hardware hands out scratch and shared memory in whole words at least. */
 static uint32_t
-block_size(const nir_shader *shader, enum nc_var_space var_space)
+block_size(const nir_shader *shader, const struct nc_interface *interface,
+           enum nc_var_space var_space)
 {
    const uint32_t sizes[NC_NUM_VAR_SPACES] = {
       [NC_VARS_PRIVATE] = align(shader->scratch_size, 4),
-      [NC_VARS_SHARED] = align(shader->info.shared_size, 4),
+      [NC_VARS_SHARED] =
+         MAX2(align(shader->info.shared_size, 4), nc_amd_setting(interface, NC_AMD_LDS_SIZE)),
       [NC_VARS_CONSTANT] = shader->constant_data_size,
       [NC_VARS_GLOBAL] = shader->global_mem_size,
    };
@@ -98,7 +102,7 @@ place_variables_in(void *mem_ctx, struct nc_layout *layout, enum nc_var_space va
    const bool is_global = var_space == NC_VARS_CONSTANT || var_space == NC_VARS_GLOBAL;
    const uint64_t room = 1ull << (is_global ? MIN2(nc_buffer_slot_shift(interface) - 1, 30) : 30);
    const bool aliased = var_space == NC_VARS_SHARED && shader->info.shared_memory_explicit_layout;
-   const uint32_t block = block_size(shader, var_space);
+   const uint32_t block = block_size(shader, interface, var_space);
 
    layout->gap = MIN2(room / 4 / (count + 1), 1u << 20);
    layout->ranges = ralloc_array(mem_ctx, struct nc_var_range, count + 1);

@@ -33,13 +33,15 @@ describe_row(void *mem_ctx, const struct nc_outputs *outputs, uint32_t row, bool
 static const char *
 count_name(unsigned stage, unsigned slot, unsigned component)
 {
-   static const char *const emitted[] = {"the place in its strip", "the counter"};
+   static const char *const emitted[] = {"the place in its strip", "the counter",
+                                         "the primitive that is exported",
+                                         "the message to the hardware"};
    static const char *const counts[] = {"the count of vertices", "the count of primitives",
                                         "the count of decomposed primitives"};
    static const char *const groups[] = {"the mesh workgroups in x", "the mesh workgroups in y",
                                         "the mesh workgroups in z"};
    if (slot == NC_SLOT_EMITTED)
-      return emitted[MIN2(component, 1)];
+      return emitted[component];
    if (stage == MESA_SHADER_FRAGMENT)
       return "the discarding";
    return (stage == MESA_SHADER_TASK ? groups : counts)[MIN2(component, 2)];

@@ -135,6 +135,9 @@ nc_run_graphics_group(struct nc_machine *machine, struct nc_invocation *invs)
 {
    struct nc_graphics *graphics = machine->graphics;
    machine->first_invocation = 1 + graphics->invocations;
+   /* A driver may give these stages shared memory too. */
+   if (graphics->shader->info.stage < MESA_SHADER_FRAGMENT)
+      nc_region_forget(&machine->shared, 0, machine->shared.size);
    nc_run_group(machine, invs);
    graphics->invocations += machine->group_size;
    graphics->first_in_stage += machine->group_size;

@@ -11,6 +11,7 @@ nc_interface_create(void *mem_ctx, unsigned address_bits)
    interface->address_bits = address_bits;
    util_dynarray_init(&interface->args, interface);
    util_dynarray_init(&interface->rows, interface);
+   util_dynarray_init(&interface->amd, interface);
    return interface;
 }
 
@@ -21,8 +22,10 @@ nc_interface_clone(void *mem_ctx, const struct nc_interface *interface)
    *clone = *interface;
    util_dynarray_init(&clone->args, clone);
    util_dynarray_init(&clone->rows, clone);
+   util_dynarray_init(&clone->amd, clone);
    util_dynarray_append_dynarray(&clone->args, &interface->args);
    util_dynarray_append_dynarray(&clone->rows, &interface->rows);
+   util_dynarray_append_dynarray(&clone->amd, &interface->amd);
    return clone;
 }
 

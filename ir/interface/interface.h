@@ -86,6 +86,8 @@ enum nc_location {
    NC_LOCATION_ATTRIBUTE,    /* the gl_vert_attrib `slot`; `offset` is an nc_attribute_part */
    NC_LOCATION_VARYING,      /* the gl_varying_slot `slot`, as io.h makes it canonical */
    NC_LOCATION_PAYLOAD,      /* what a mesh shader gets from a task shader that is not there */
+   NC_LOCATION_NAME,         /* bytes at `offset` in a variable that GLSL names: see names.h */
+   NC_LOCATION_COUNTERS,     /* the buffer of atomic counters with the binding `slot` */
 };
 
 struct nc_binding {
@@ -95,7 +97,8 @@ struct nc_binding {
    uint32_t set, slot, offset;
    uint8_t bit_size, components; /* of a value in bytes, where its resource does not say */
    /* Of NC_RESOURCE_UBO_RANGE. In NC_LOCATION_DESCRIPTOR a `size` says that the resources in the
-    * array repeat after so many elements.
+    * array repeat after so many elements. Of a value, it says that only those bytes are there; and
+    * with a `bit_size` of 1 they are Booleans, which are there as 0 or all ones.
     */
    uint32_t start, size;
 };
@@ -111,6 +114,11 @@ struct nc_quirks {
    bool ubo_base_is_slot; /* r600: the base of load_ubo_vec4 adds to the slot, not to the offset */
    /* Not a driver's: a dvec3 or dvec4 attribute has one location, as in GL, and not two. */
    bool dual_slot_attributes;
+   /* GL: load_uniform counts so many bytes of NC_LOCATION_INPUT. */
+   unsigned uniform_unit;
+   /* GL: 140 or 430, for the default layout, until the linker has given blocks explicit types. */
+   unsigned implicit_layout;
+   bool counters_by_index; /* r600: a counter is named by its variable's data.index */
 };
 
 struct nc_interface {
@@ -124,6 +132,7 @@ struct nc_interface {
    unsigned state_applied;
    struct util_dynarray args; /* struct nc_arg */
    struct util_dynarray rows; /* struct nc_binding */
+   struct util_dynarray amd;  /* struct nc_amd_row: see amd.h */
    /* NULL for a shader that is run alone. Clones share it, and it must outlive them all. */
    struct nc_neighbours *neighbours;
 };

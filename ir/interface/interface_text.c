@@ -14,6 +14,7 @@
 
 #include <ctype.h>
 
+#include "ir/interface/amd.h"
 #include "ir/interface/values.h"
 
 #define SYSTEM_VALUE_PREFIX "SYSTEM_VALUE_"
@@ -73,6 +74,8 @@ static const struct nc_enum_name locations[] = {
    NC_NAME("attribute", NC_LOCATION_ATTRIBUTE),
    NC_NAME("varying", NC_LOCATION_VARYING),
    NC_NAME("payload", NC_LOCATION_PAYLOAD),
+   NC_NAME("name", NC_LOCATION_NAME),
+   NC_NAME("counters", NC_LOCATION_COUNTERS),
    {0},
 };
 
@@ -161,6 +164,9 @@ nc_interface_write(void *mem_ctx, const struct nc_interface *interface)
    char *text = ralloc_asprintf(mem_ctx, "map address_bits=%u", interface->address_bits);
    write_setting(&text, "subgroup_size", interface->subgroup_size);
    write_setting(&text, "ssbo_size_shift", interface->quirks.ssbo_size_shift);
+   write_setting(&text, "uniform_unit", interface->quirks.uniform_unit);
+   write_setting(&text, "implicit_layout", interface->quirks.implicit_layout);
+   ralloc_strcat(&text, interface->quirks.counters_by_index ? " counters_by_index" : "");
    ralloc_strcat(&text, interface->quirks.ubo_base_is_slot ? " ubo_base_is_slot" : "");
    ralloc_strcat(&text, interface->quirks.dual_slot_attributes ? " dual_slot_attributes" : "");
    ralloc_strcat(&text, interface->generic_pointers ? " generic_pointers\n" : "\n");
@@ -170,6 +176,7 @@ nc_interface_write(void *mem_ctx, const struct nc_interface *interface)
       write_arg(&text, scratch, index++, arg);
    util_dynarray_foreach(&interface->rows, struct nc_binding, row)
       write_row(&text, scratch, row);
+   nc_amd_write(&text, interface);
    ralloc_free(scratch);
    return text;
 }
@@ -193,6 +200,12 @@ read_map(struct nc_scanner *s, struct nc_interface *interface)
          interface->subgroup_size = scan_power_of_two(s, "subgroup_size", 1, 128);
       else if (nc_scan_accept(s, "ssbo_size_shift"))
          interface->quirks.ssbo_size_shift = nc_scan_number(s, "ssbo_size_shift", 0, 4);
+      else if (nc_scan_accept(s, "uniform_unit"))
+         interface->quirks.uniform_unit = scan_power_of_two(s, "uniform_unit", 4, 16);
+      else if (nc_scan_accept(s, "implicit_layout"))
+         interface->quirks.implicit_layout = nc_scan_number(s, "implicit_layout", 140, 430);
+      else if (nc_scan_accept(s, "counters_by_index"))
+         interface->quirks.counters_by_index = true;
       else if (nc_scan_accept(s, "ubo_base_is_slot"))
          interface->quirks.ubo_base_is_slot = true;
       else if (nc_scan_accept(s, "dual_slot_attributes"))
@@ -297,7 +310,7 @@ read_row(struct nc_scanner *s, struct nc_interface *interface)
       else if (nc_scan_accept(s, "size"))
          row.size = nc_scan_number(s, "size", 0, 1 << 24);
       else if (nc_scan_accept(s, "bits"))
-         row.bit_size = scan_power_of_two(s, "bits", 8, 64);
+         row.bit_size = scan_power_of_two(s, "bits", 1, 64);
       else if (nc_scan_accept(s, "components"))
          row.components = nc_scan_number(s, "components", 1, NIR_MAX_VEC_COMPONENTS);
       else
@@ -321,6 +334,8 @@ nc_interface_read(void *mem_ctx, const char *text, unsigned first_line, char **e
          read_arg(&s, interface);
       else if (nc_scan_accept(&s, "bind"))
          read_row(&s, interface);
+      else if (nc_scan_accept(&s, "amd"))
+         nc_amd_read(&s, interface);
       else
          nc_scan_fail(&s, "expected map, arg or bind, not '%.40s'", nc_scan_word(&s, ""));
    }

@@ -1,0 +1,170 @@
+/* SPDX-License-Identifier: MIT */
+
+/* What AMD's hardware and driver have agreed on for one shader: its arguments, the layout of its
+ * descriptor sets, and where its inputs and outputs lie. The lowered shader does not say so itself.
+ *
+ * These are rows of nc_interface::amd. They hold only numbers, so a shader can be run without the
+ * driver.
+ */
+#pragma once
+
+#include "ir/interface/interface.h"
+#include "support/scanner.h"
+
+/* One that has no row is 0. */
+enum nc_amd_setting {
+   NC_AMD_GFX_LEVEL, /* times ten: 103 for GFX10.3 */
+   NC_AMD_ADDRESS32_HI,
+   NC_AMD_WAVE_SIZE,
+   NC_AMD_LDS_SIZE,         /* where shader_info does not have it */
+   NC_AMD_MAX_INVOCATIONS,  /* in a hardware workgroup of a graphics stage */
+   NC_AMD_LOWERED_CUBES,    /* cube coordinates are a face and a place on it */
+   NC_AMD_OUTPUTS_IN_RINGS, /* outputs are lowered in a way that is not followed */
+   NC_AMD_CONVERTING_STEPS, /* the target's own: a bit for each step that applies state */
+   NC_AMD_NGG_PASSTHROUGH,
+   NC_AMD_PRIMITIVE_VERTICES,
+   NC_AMD_PROVOKING_VERTEX,
+   NC_AMD_SAMPLES,        /* 0 if they are dynamic state */
+   NC_AMD_PATCH_VERTICES, /* likewise */
+   /* What the intrinsics of these names give. */
+   NC_AMD_TCS_NUM_PATCHES,
+   NC_AMD_TCS_MEM_ATTRIB_STRIDE,
+   NC_AMD_TCS_TESS_LEVELS_TO_TES,
+   NC_AMD_TCS_PRIMITIVE_MODE,
+   NC_AMD_HS_OUT_PATCH_DATA_OFFSET,
+   NC_AMD_LSHS_VERTEX_STRIDE,
+};
+
+/* What a shader argument holds. Most have the name that they have in struct ac_shader_args. */
+enum nc_amd_value {
+   NC_AMD_NUMBER, /* its index */
+   /* Addresses. */
+   NC_AMD_DESCRIPTOR_SET, /* the index is the set */
+   NC_AMD_DESCRIPTOR_SETS,
+   NC_AMD_PUSH_CONSTANTS,
+   NC_AMD_DYNAMIC_DESCRIPTORS,
+   NC_AMD_DYNAMIC_OFFSETS,
+   NC_AMD_VERTEX_BUFFERS,
+   NC_AMD_RING_OFFSETS,
+   NC_AMD_GRID_SIZE,
+   /* Where a value has components, the index is its first. */
+   NC_AMD_INLINE_PUSH_CONSTANT,
+   NC_AMD_NUM_WORKGROUPS,
+   NC_AMD_WORKGROUP_ID,
+   NC_AMD_LOCAL_ID,
+   NC_AMD_LOCAL_IDS_PACKED,
+   NC_AMD_LOCAL_INDEX,
+   NC_AMD_TG_SIZE,
+   NC_AMD_WAVE_ID,
+   NC_AMD_BASE_VERTEX,
+   NC_AMD_START_INSTANCE,
+   NC_AMD_DRAW_ID,
+   NC_AMD_VIEW_INDEX,
+   NC_AMD_VERTEX_ID,
+   NC_AMD_INSTANCE_ID,
+   NC_AMD_PRIMITIVE_ID,
+   NC_AMD_VS_INPUT, /* the index is the location */
+   NC_AMD_MERGED_WAVE_INFO,
+   NC_AMD_GS_TG_INFO,
+   NC_AMD_GS_VTX_OFFSET,
+   NC_AMD_TCS_REL_IDS,
+   NC_AMD_TCS_OFFCHIP_LAYOUT, /* the index has all but the size of a patch */
+   NC_AMD_TESS_COORD,
+   NC_AMD_FRAG_POS,
+   NC_AMD_POS_FIXED_PT,
+   NC_AMD_FRONT_FACE,
+   NC_AMD_ANCILLARY, /* the index is 1 if the layer is read */
+   NC_AMD_SAMPLE_COVERAGE,
+   NC_AMD_FULLY_COVERED,
+   NC_AMD_PS_STATE, /* the index has all but the samples */
+   NC_AMD_PERSP,    /* the index is 0 for the centre, 1 for the centroid and 2 for the sample */
+   NC_AMD_LINEAR,
+   NC_AMD_PULL_MODEL,
+};
+
+enum nc_amd_descriptor {
+   NC_AMD_RESOURCE,     /* a buffer or an image, as its argument says */
+   NC_AMD_INLINE_BLOCK, /* `count` bytes */
+   NC_AMD_SAMPLER,
+   NC_AMD_COMBINED,
+};
+
+/* In a layout with independent sets, the dynamic buffers of a set start at this times the set. */
+#define NC_AMD_DYNAMIC_PER_SET 64
+
+/* What inputs and outputs are passed through. */
+enum nc_amd_space {
+   NC_AMD_EXPORT, /* 16 bytes for each target */
+   NC_AMD_LDS,
+   NC_AMD_OFFCHIP_RING,
+   NC_AMD_FACTOR_RING,
+};
+
+/* Export targets. */
+#define NC_AMD_EXP_MRTZ 8
+#define NC_AMD_EXP_POS 12
+#define NC_AMD_EXP_PRIM 20
+#define NC_AMD_EXP_PARAM 32
+
+enum nc_amd_row_kind {
+   NC_AMD_ROW_SETTING,
+   NC_AMD_ROW_ARG,
+   NC_AMD_ROW_BINDING,
+   NC_AMD_ROW_ATTRIBUTE,
+   NC_AMD_ROW_IO,
+   NC_AMD_NUM_ROW_KINDS,
+};
+
+#define NC_AMD_MAX_FIELDS 10
+
+struct nc_amd_row {
+   enum nc_amd_row_kind kind;
+   union {
+      uint32_t fields[NC_AMD_MAX_FIELDS];
+      struct {
+         uint32_t name, value;
+      } setting;
+      struct nc_amd_arg {
+         uint32_t base, holds, index;
+      } arg;
+      /* A dynamic buffer's offset is among the dynamic descriptors, and not in its set. */
+      struct nc_amd_binding {
+         uint32_t set, binding, type, is_dynamic, offset, stride, count, sampler_offset;
+      } binding;
+      /* A gl_vert_attrib in a vertex buffer. A packed format's channels have no size. A stride of 0
+       * is dynamic state.
+       */
+      struct nc_amd_attribute {
+         uint32_t slot, buffer, offset, stride, per_instance, divisor;
+         uint32_t channels, channel_size, swaps_red_blue;
+      } attribute;
+      /* `count` components of a slot. Each vertex has them `stride` bytes further on; without a
+       * stride they are the invocation's own, or the patch's. `halves` are of 16 bits each.
+       */
+      struct nc_amd_io {
+         uint32_t space, offset, stride, slot, component, count, is_float, halves;
+      } io;
+   };
+};
+
+#define nc_foreach_amd_row(row, interface, wanted)                                                 \
+   util_dynarray_foreach(&(interface)->amd, struct nc_amd_row, row)                                \
+      if (row->kind == (wanted))
+
+static inline bool
+nc_is_amd(const struct nc_interface *interface)
+{
+   return interface->amd.size;
+}
+
+uint32_t nc_amd_setting(const struct nc_interface *interface, enum nc_amd_setting name);
+void nc_amd_set(struct nc_interface *interface, enum nc_amd_setting name, uint32_t value);
+void nc_amd_add(struct nc_interface *interface, struct nc_amd_row row);
+
+/* NULL if the layout has no such binding. */
+const struct nc_amd_binding *nc_amd_find_binding(const struct nc_interface *interface, uint32_t set,
+                                                 uint32_t binding);
+
+/* For interface_text.c: appends a line for each row, and reads what follows the "amd" of one. */
+void nc_amd_write(char **text, const struct nc_interface *interface);
+void nc_amd_read(struct nc_scanner *s, struct nc_interface *interface);

@@ -43,7 +43,8 @@ if not dep_spirv_tools.found()
   spirv_tools_header = meson.project_source_root() / '.deps/spirv-tools' / spirv_tools_header
 endif
 
-# Mesa is configured for its compilers alone: no LLVM, no window system, no API.
+# Mesa is configured for its compilers alone: no LLVM, no window system, and an API only for a
+# whole driver. scripts/setup sets the same two options in a build folder that exists already.
 mesa_options = {
   'gallium-drivers' : 'r600,freedreno', 'tools' : 'intel,panfrost', 'vulkan-drivers' : '',
   'platforms' : '', 'glx' : 'disabled', 'egl' : 'disabled', 'gbm' : 'disabled',
@@ -53,6 +54,12 @@ mesa_options = {
   'xmlconfig' : 'disabled', 'shader-cache' : 'disabled', 'spirv-tools' : 'disabled',
   'allow-fallback-for' : '',
 }
+if 'radv' in get_option('targets')
+  mesa_options += {'vulkan-drivers' : 'amd'}
+endif
+if 'r600-gl' in get_option('targets')
+  mesa_options += {'opengl' : 'true'}
+endif
 if get_option('mesa') != 'mesa'
   # A tree refuses options that it does not have.
   tree = 'subprojects' / get_option('mesa')

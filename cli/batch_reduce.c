@@ -50,7 +50,7 @@ find_case(void *mem_ctx, const struct nc_suite *suite, const struct nc_example *
       util_dynarray_foreach(&module->entries, struct nc_entry, entry) {
          *c = nc_suite_case(mem_ctx, suite, module, entry, target);
          if (is_named(mem_ctx, c->name, example->name)) {
-            nc_pipeline_prepare(module);
+            nc_pipeline_prepare(target, module);
             return true;
          }
       }

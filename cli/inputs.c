@@ -115,7 +115,7 @@ add_cases(struct nc_options *options, const struct nc_source *source,
    }
    if (cases->size == before)
       return why;
-   nc_pipeline_prepare(module);
+   nc_pipeline_prepare(target, module);
    return NULL;
 }
 

@@ -198,7 +198,7 @@ make_seed_file(const struct nc_fuzz_plan *plan, const struct nc_target *target,
           (suite->entry && strcmp(suite->entry, entry->name) != 0) ||
           !nc_patterns_match(plan->filter, c.name) || count++ >= MAX_ENTRIES)
          continue;
-      nc_pipeline_prepare(module);
+      nc_pipeline_prepare(target, module);
       lower_entry(mem_ctx, c, &seeds);
    }
 

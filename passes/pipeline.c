@@ -191,6 +191,8 @@ make_shaders(struct nc_pipeline *pipeline)
 
    if (pipeline->stages[0].shader)
       nc_run_source_step("input", copy_given, pipeline);
+   else if (pipeline->target->type->front_end && !pipeline->chain)
+      run_front_end(pipeline->target->type->front_end, pipeline);
    else if (pipeline->module->environment == NC_ENV_OPENCL)
       run_front_end(&nc_opencl_front_end, pipeline);
    else
@@ -236,6 +238,11 @@ nc_pipeline_run(struct nc_pipeline *pipeline)
    if (!pipeline->mem_ctx)
       pipeline->mem_ctx = ralloc_context(NULL);
 
+   if (pipeline->target->type->run && pipeline->target->type->run(pipeline)) {
+      nc_steps_end();
+      return;
+   }
+
    make_shaders(pipeline);
    nc_foreach_stage(stage, pipeline) {
       run_part(check_stage, pipeline, stage);
@@ -275,8 +282,10 @@ nc_pipeline_follow(struct nc_pipeline *pipeline, const struct nc_step *step)
 }
 
 void
-nc_pipeline_prepare(const struct nc_module *module)
+nc_pipeline_prepare(const struct nc_target *target, const struct nc_module *module)
 {
+   if (target->type->prepare)
+      target->type->prepare(target, module);
    if (module->environment == NC_ENV_OPENCL)
       nc_opencl_library(module);
 }

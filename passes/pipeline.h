@@ -102,4 +102,4 @@ void nc_pipeline_run(struct nc_pipeline *pipeline);
 void nc_pipeline_follow(struct nc_pipeline *pipeline, const struct nc_step *step);
 
 /* Loads what every case of `module` would otherwise load for itself. */
-void nc_pipeline_prepare(const struct nc_module *module);
+void nc_pipeline_prepare(const struct nc_target *target, const struct nc_module *module);

@@ -3,7 +3,7 @@
 #include "passes/target.h"
 
 extern const struct nc_target_type nc_target_generic, nc_target_r600, nc_target_brw, nc_target_ir3,
-   nc_target_panfrost;
+   nc_target_panfrost, nc_target_radv, nc_target_r600_gl;
 
 const struct nc_target_row nc_targets[] = {
    {"generic", &nc_target_generic},
@@ -11,8 +11,24 @@ const struct nc_target_row nc_targets[] = {
    {"brw", NC_HAVE_BRW ? &nc_target_brw : NULL},
    {"ir3", NC_HAVE_IR3 ? &nc_target_ir3 : NULL},
    {"panfrost", NC_HAVE_PANFROST ? &nc_target_panfrost : NULL},
+   {"radv", NC_HAVE_RADV ? &nc_target_radv : NULL},
+   {"r600-gl", NC_HAVE_R600_GL ? &nc_target_r600_gl : NULL},
 };
 const unsigned nc_num_targets = ARRAY_SIZE(nc_targets);
+
+static char *
+say_how_to_build(void *mem_ctx, const char *name)
+{
+   char *text = ralloc_asprintf(
+      mem_ctx, "this build leaves out the target '%s'; to add it, run\n  scripts/setup --targets ",
+      name);
+   for (unsigned i = 0; i < nc_num_targets; i++) {
+      if (nc_targets[i].type)
+         ralloc_asprintf_append(&text, "%s,", nc_targets[i].name);
+   }
+   ralloc_strcat(&text, name);
+   return text;
+}
 
 static const struct nc_target_type *
 find_type(void *mem_ctx, const char *name, char **error)
@@ -21,7 +37,7 @@ find_type(void *mem_ctx, const char *name, char **error)
       if (strcmp(nc_targets[i].name, name) != 0)
          continue;
       if (!nc_targets[i].type)
-         *error = ralloc_asprintf(mem_ctx, "this build leaves out the target '%s'", name);
+         *error = say_how_to_build(mem_ctx, name);
       return nc_targets[i].type;
    }
 

@@ -44,6 +44,17 @@ struct nc_target_type {
    /* Fills in everything after `chip`. `target` is a ralloc context. */
    void (*init)(struct nc_target *target);
 
+   /* Optional: loads in a worker what every case of `module` would otherwise load for itself. */
+   void (*prepare)(const struct nc_target *target, const struct nc_module *module);
+
+   /* Optional: for SPIR-V, in place of our models of the APIs. A chain still gets those. */
+   const struct nc_front_end *front_end;
+
+   /* Optional: for a driver that makes its own shaders, in place of the front end and `compile`. It
+    * returns false, having done nothing, for a pipeline that is not of that kind.
+    */
+   bool (*run)(struct nc_pipeline *pipeline);
+
    /* Optional: runs inside the front end, after inlining and before memory is laid out. */
    nc_stage_func *on_variables;
 

@@ -89,7 +89,7 @@ start_from_spirv(struct replayer *r, struct nc_pipeline *pipeline)
 
    pipeline->module = linked->num_stages > 1 ? linked : linked->stages[0].module;
    pipeline->entry = linked->stages[0].entry;
-   nc_pipeline_prepare(pipeline->module);
+   nc_pipeline_prepare(pipeline->target, pipeline->module);
    return true;
 }
 

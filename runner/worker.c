@@ -86,7 +86,7 @@ run_case(const struct nc_suite *suite, unsigned job, const struct nc_case *c)
    if (entry->skip)
       return nc_job_result(suite, job, c->name, entry->error ? NC_BAD_INPUT : NC_SKIP, entry->skip);
 
-   nc_pipeline_prepare(c->pipeline.module);
+   nc_pipeline_prepare(c->pipeline.target, c->pipeline.module);
    struct nc_case specialized = *c;
    struct nc_result *result = nc_case_run_any_spec(NULL, &specialized);
    nc_result_warn_if_not_compared(result, c->checks);

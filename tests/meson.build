@@ -19,7 +19,7 @@ idep_test_program = declare_dependency(
 
 targets = ['generic']
 foreach name : get_option('targets')
-  if config.get('NC_HAVE_' + name.to_upper(), 0) == 1
+  if config.get('NC_HAVE_' + name.underscorify().to_upper(), 0) == 1
     targets += name
   endif
 endforeach

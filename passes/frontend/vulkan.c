@@ -37,26 +37,16 @@ check_tests(struct nc_pipeline *pipeline, const struct nc_interface *interface)
    }
 }
 
-static void
-read_spirv(struct nc_pipeline *pipeline, struct nc_stage *first)
+void
+nc_vulkan_read_spirv(struct nc_pipeline *pipeline, const struct spirv_to_nir_options *options)
 {
+   const struct nc_stage *first = pipeline->stages;
    for (unsigned i = 0; i < MAX2(pipeline->module->num_stages, 1) && !pipeline->skip; i++)
       pipeline->skip = nc_vulkan_refusal(pipeline, nc_stage_source(pipeline, first + i));
    if (pipeline->skip)
       return;
 
-   const struct spirv_to_nir_options options = {
-      .environment = NIR_SPIRV_VULKAN,
-      .ubo_addr_format = BUFFER_FORMAT,
-      .ssbo_addr_format = BUFFER_FORMAT,
-      .phys_ssbo_addr_format = nir_address_format_64bit_global,
-      .push_const_addr_format = nir_address_format_logical,
-      .shared_addr_format = nir_address_format_32bit_offset,
-      .task_payload_addr_format = nir_address_format_32bit_offset,
-      .min_ubo_alignment = NC_BLOCK_ALIGNMENT,
-      .min_ssbo_alignment = NC_BLOCK_ALIGNMENT,
-   };
-   nc_spirv_step(pipeline, options);
+   nc_spirv_step(pipeline, *options);
    if (pipeline->error)
       return;
 
@@ -68,6 +58,23 @@ read_spirv(struct nc_pipeline *pipeline, struct nc_stage *first)
    }
    if (!pipeline->skip)
       check_tests(pipeline, first->interface);
+}
+
+static void
+read_spirv(struct nc_pipeline *pipeline, UNUSED struct nc_stage *first)
+{
+   const struct spirv_to_nir_options options = {
+      .environment = NIR_SPIRV_VULKAN,
+      .ubo_addr_format = BUFFER_FORMAT,
+      .ssbo_addr_format = BUFFER_FORMAT,
+      .phys_ssbo_addr_format = nir_address_format_64bit_global,
+      .push_const_addr_format = nir_address_format_logical,
+      .shared_addr_format = nir_address_format_32bit_offset,
+      .task_payload_addr_format = nir_address_format_32bit_offset,
+      .min_ubo_alignment = NC_BLOCK_ALIGNMENT,
+      .min_ssbo_alignment = NC_BLOCK_ALIGNMENT,
+   };
+   nc_vulkan_read_spirv(pipeline, &options);
 }
 
 /* As nir_vk_is_not_xfb_output(): an output that is captured stays, even if nothing writes it. */

@@ -9,3 +9,8 @@
 void nc_vulkan_optimize(nir_shader *nir);
 
 void nc_vulkan_gather_info(nir_shader *nir);
+
+/* The front end's first part, for a driver that has options of its own. */
+struct nc_pipeline;
+struct spirv_to_nir_options;
+void nc_vulkan_read_spirv(struct nc_pipeline *pipeline, const struct spirv_to_nir_options *options);

@@ -224,9 +224,17 @@ nc_has_vulkan(const struct nc_target *target)
 }
 
 static const char *
-capability_refusal(void *mem_ctx, const struct nc_target *target, SpvCapability capability,
-                   bool graphics)
+capability_refusal(const struct nc_pipeline *pipeline, SpvCapability capability, bool graphics)
 {
+   void *mem_ctx = pipeline->mem_ctx;
+   const struct nc_target *target = pipeline->target;
+   const char *name = nc_capability_name(mem_ctx, capability);
+   if (target->vulkan && target->vulkan->is_linked && !pipeline->chain) {
+      return spirv_capabilities_get(&target->vulkan->capabilities, capability)
+                ? NULL
+                : ralloc_asprintf(mem_ctx, "%s lacks the capability %s", target->name, name);
+   }
+
    const enum feature feature = feature_of(capability, graphics);
    const bool has[] = {
       [CORE] = true,
@@ -241,7 +249,6 @@ capability_refusal(void *mem_ctx, const struct nc_target *target, SpvCapability 
    if (has[feature])
       return NULL;
 
-   const char *name = nc_capability_name(mem_ctx, capability);
    if (feature == UNMODELLED)
       return ralloc_asprintf(mem_ctx, "no target here takes the capability %s", name);
    if (feature == GENERIC_ONLY)
@@ -292,8 +299,8 @@ nc_vulkan_refusal(const struct nc_pipeline *pipeline, struct nc_entry_point sour
    nc_foreach_spirv_instr(instr, source.module->words, source.module->num_words) {
       if (nc_spirv_opcode(instr) != SpvOpCapability)
          break;
-      const char *why = capability_refusal(pipeline->mem_ctx, pipeline->target, instr[1],
-                                           source.entry->stage != MESA_SHADER_COMPUTE);
+      const char *why =
+         capability_refusal(pipeline, instr[1], source.entry->stage != MESA_SHADER_COMPUTE);
       if (why)
          return why;
    }

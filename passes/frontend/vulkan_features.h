@@ -31,6 +31,8 @@ struct nc_atomics {
 /* What a Vulkan driver advertises, beyond what they all do. Bit sizes are ORed together. */
 struct nc_vulkan_driver {
    struct spirv_capabilities capabilities; /* but for those that the rest implies */
+   /* The driver itself has listed its capabilities, and its own pipeline takes them all. */
+   bool is_linked;
    unsigned float_controls[NC_NUM_FLOAT_CONTROLS];
    bool one_denorm_mode, one_rounding_mode; /* VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_NONE */
    struct nc_atomics atomics[NC_NUM_ATOMIC_PLACES];

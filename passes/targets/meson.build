@@ -103,3 +103,20 @@ endforeach
 if any_gallium
   nircheck_sources += files('gallium.c')
 endif
+
+# The whole drivers, each with a variable that Mesa's build has only with that driver's options.
+whole_drivers = {'radv' : ['radv', 'libvulkan_radeon'], 'r600-gl' : ['gl', 'libmesa']}
+foreach name, driver : whole_drivers
+  config.set10('NC_HAVE_' + name.underscorify().to_upper(), false)
+  if name not in get_option('targets') or not fs.is_dir(driver[0])
+    continue
+  elif lacks['PROGRESS_HOOKS']
+    error(f'The target @name@ needs a later Mesa')
+  elif [mesa.get_variable(driver[1], [])] == [[]]
+    error(f'The target @name@ needs other options of Mesa: give scripts/setup --targets')
+  endif
+  if not is_variable('idep_shim')
+    subdir('drivers')
+  endif
+  subdir(driver[0])
+endforeach

@@ -14,7 +14,7 @@ static void
 run_entry(const struct nc_target *target, const struct nc_module *module,
           const struct nc_entry *entry)
 {
-   nc_pipeline_prepare(module);
+   nc_pipeline_prepare(target, module);
    const pid_t pid = nc_fork();
    if (pid == 0) {
       nc_pipeline_run(&(struct nc_pipeline){.target = target, .module = module, .entry = entry});

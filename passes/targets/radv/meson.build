@@ -1,0 +1,45 @@
+# Mesa makes a shared library of RADV, where --wrap would not reach. So we take its objects, and
+# link what it links.
+radv_headers = []
+radv_links = []
+foreach variable : [
+  'dep_libdrm_amdgpu', 'dep_thread', 'dep_elf', 'dep_dl', 'idep_aco', 'idep_vulkan_util',
+  'idep_vulkan_wsi', 'idep_vulkan_runtime', 'idep_amd_generated_headers', 'idep_xmlconfig',
+]
+  foreach dep : [mesa.get_variable(variable)]
+    radv_headers += dep.partial_dependency(compile_args : true, includes : true, sources : true)
+    radv_links += dep.partial_dependency(link_args : true, links : true)
+  endforeach
+endforeach
+
+radv_args = nircheck_args + ['-fdata-sections']
+foreach folder : [
+  'src/amd', 'src/amd/common', 'src/amd/common/nir', 'src/amd/compiler', 'src/amd/vulkan',
+  'src/util', 'src/vulkan/runtime', 'src/vulkan/util', 'src/vulkan/wsi',
+]
+  foreach root : mesa_roots
+    radv_args += '-isystem' + root / folder
+  endforeach
+endforeach
+
+libnircheck_radv = static_library(
+  'nircheck_radv',
+  files('create.c', 'device.c', 'layout.c', 'limits.c', 'radv.c', 'state.c', 'steps.c'),
+  mesa.get_variable('radv_entrypoints')[0],
+  c_args : radv_args,
+  include_directories : inc_nircheck,
+  dependencies : [idep_mesa, radv_headers],
+)
+
+config.set10('NC_HAVE_RADV', true)
+nircheck_wraps += [
+  'aco_compile_shader', 'radv_graphics_shaders_compile', 'radv_pipeline_stage_finish',
+  'radv_postprocess_nir', 'spirv_to_nir',
+]
+nircheck_parts += declare_dependency(
+  objects : mesa.get_variable('libvulkan_radeon').extract_all_objects(recursive : false),
+  link_with : [
+    libnircheck_radv, mesa.get_variable('libamd_common'), mesa.get_variable('libamdgpu_addrlib'),
+  ],
+  dependencies : [idep_shim, radv_links],
+)

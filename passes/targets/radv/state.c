@@ -1,0 +1,216 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The state of a pipeline, chosen so that it changes as little as it can of what the shaders take
+ * and give: each attribute and attachment has all four channels.
+ */
+
+#include "passes/targets/radv/description.h"
+
+#include "vk_util.h"
+
+#define MAX_ATTRIBUTES 32
+#define MAX_ATTACHMENTS 8
+
+struct graphics {
+   VkVertexInputBindingDescription bindings[MAX_ATTRIBUTES];
+   VkVertexInputAttributeDescription attributes[MAX_ATTRIBUTES];
+   VkPipelineVertexInputStateCreateInfo vertex_input;
+   VkPipelineInputAssemblyStateCreateInfo assembly;
+   VkPipelineTessellationStateCreateInfo tessellation;
+   VkPipelineViewportStateCreateInfo viewport;
+   VkPipelineRasterizationStateCreateInfo rasterization;
+   VkPipelineMultisampleStateCreateInfo multisample;
+   VkPipelineDepthStencilStateCreateInfo depth_stencil;
+   VkFormat formats[MAX_ATTACHMENTS];
+   VkPipelineColorBlendAttachmentState attachments[MAX_ATTACHMENTS];
+   VkPipelineColorBlendStateCreateInfo blend;
+   VkPipelineRenderingCreateInfo rendering;
+   VkPipelineDynamicStateCreateInfo dynamic;
+};
+
+/* Vulkan lists each format as unsigned, signed and float. */
+static VkFormat
+of_type(VkFormat unsigned_format, const glsl_type *type)
+{
+   const nir_alu_type base = nir_alu_type_get_base_type(nir_get_nir_type_for_glsl_type(type));
+   return unsigned_format + (base == nir_type_float ? 2 : base == nir_type_int);
+}
+
+static void
+add_attributes(struct graphics *g, const glsl_type *type, unsigned *location)
+{
+   if (!glsl_type_is_vector_or_scalar(type)) {
+      for (unsigned i = 0; i < glsl_get_length(type); i++) {
+         add_attributes(g,
+                        glsl_type_is_struct_or_ifc(type) ? glsl_get_struct_field(type, i)
+                                                         : glsl_get_array_element(type),
+                        location);
+      }
+      return;
+   }
+
+   const unsigned first = *location, slots = glsl_type_is_dual_slot(type) ? 2 : 1;
+   *location += slots;
+   for (unsigned i = 0; i < g->vertex_input.vertexAttributeDescriptionCount; i++) {
+      if (g->attributes[i].location == first)
+         return;
+   }
+
+   const unsigned bits = glsl_get_bit_size(type);
+   const VkFormat format = slots == 2   ? VK_FORMAT_R64G64B64A64_UINT
+                           : bits == 64 ? VK_FORMAT_R64G64_UINT
+                           : bits == 16 ? VK_FORMAT_R16G16B16A16_UINT
+                                        : VK_FORMAT_R32G32B32A32_UINT;
+   const unsigned index = g->vertex_input.vertexAttributeDescriptionCount++;
+   g->vertex_input.vertexBindingDescriptionCount++;
+   g->bindings[index] = (VkVertexInputBindingDescription){.binding = first, .stride = 16 * slots};
+   g->attributes[index] =
+      (VkVertexInputAttributeDescription){first, first, of_type(format, type), 0};
+}
+
+static void
+describe_vertex_input(struct graphics *g, const nir_shader *shader)
+{
+   nir_foreach_variable_with_modes(var, shader, nir_var_shader_in)
+      add_attributes(g, var->type, &(unsigned){var->data.location - VERT_ATTRIB_GENERIC0});
+}
+
+static void
+describe_attachments(struct graphics *g, const nir_shader *shader)
+{
+   nir_foreach_variable_with_modes(var, shader, nir_var_shader_out) {
+      if (var->data.location < FRAG_RESULT_DATA0)
+         continue;
+      if (var->data.index || var->data.location > FRAG_RESULT_DATA7) {
+         g->attachments[0].blendEnable = true;
+         continue;
+      }
+
+      const unsigned first = var->data.location - FRAG_RESULT_DATA0;
+      const unsigned end = first + glsl_count_attribute_slots(var->type, false);
+      for (unsigned i = first; i < end; i++)
+         g->formats[i] = of_type(VK_FORMAT_R32G32B32A32_UINT, glsl_without_array(var->type));
+      g->blend.attachmentCount = MAX2(g->blend.attachmentCount, end);
+   }
+   g->rendering.colorAttachmentCount = g->blend.attachmentCount;
+}
+
+static VkPrimitiveTopology
+topology_for(const nir_shader *geometry)
+{
+   switch (geometry->info.gs.input_primitive) {
+   case MESA_PRIM_POINTS:
+      return VK_PRIMITIVE_TOPOLOGY_POINT_LIST;
+   case MESA_PRIM_LINES:
+      return VK_PRIMITIVE_TOPOLOGY_LINE_LIST;
+   case MESA_PRIM_LINES_ADJACENCY:
+      return VK_PRIMITIVE_TOPOLOGY_LINE_LIST_WITH_ADJACENCY;
+   case MESA_PRIM_TRIANGLES_ADJACENCY:
+      return VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST_WITH_ADJACENCY;
+   default:
+      return VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST;
+   }
+}
+
+static void
+describe_stage(struct graphics *g, const nir_shader *shader)
+{
+   if (shader->info.stage == MESA_SHADER_VERTEX)
+      describe_vertex_input(g, shader);
+   else if (shader->info.stage == MESA_SHADER_TESS_CTRL)
+      g->assembly.topology = VK_PRIMITIVE_TOPOLOGY_PATCH_LIST;
+   else if (shader->info.stage == MESA_SHADER_GEOMETRY &&
+            g->assembly.topology != VK_PRIMITIVE_TOPOLOGY_PATCH_LIST)
+      g->assembly.topology = topology_for(shader);
+   else if (shader->info.stage == MESA_SHADER_FRAGMENT)
+      describe_attachments(g, shader);
+}
+
+/* Whatever a launch chooses is dynamic, so that the driver cannot count on one value. */
+static const VkDynamicState dynamic_states[] = {
+   VK_DYNAMIC_STATE_VIEWPORT_WITH_COUNT,
+   VK_DYNAMIC_STATE_SCISSOR_WITH_COUNT,
+   VK_DYNAMIC_STATE_CULL_MODE,
+   VK_DYNAMIC_STATE_FRONT_FACE,
+   VK_DYNAMIC_STATE_PATCH_CONTROL_POINTS_EXT,
+   VK_DYNAMIC_STATE_RASTERIZATION_SAMPLES_EXT,
+};
+
+#define STATE(name) .sType = VK_STRUCTURE_TYPE_PIPELINE_##name##_CREATE_INFO
+
+static void
+describe_graphics(struct nc_pipeline *pipeline, VkGraphicsPipelineCreateInfo *info)
+{
+   struct graphics *g = ralloc(pipeline->mem_ctx, struct graphics);
+   *g = (struct graphics){
+      .vertex_input = {STATE(VERTEX_INPUT_STATE), .pVertexBindingDescriptions = g->bindings,
+                       .pVertexAttributeDescriptions = g->attributes},
+      .assembly = {STATE(INPUT_ASSEMBLY_STATE), .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST},
+      .tessellation = {STATE(TESSELLATION_STATE)},
+      .viewport = {STATE(VIEWPORT_STATE)},
+      .rasterization = {STATE(RASTERIZATION_STATE), .lineWidth = 1},
+      .multisample = {STATE(MULTISAMPLE_STATE), .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT},
+      .depth_stencil = {STATE(DEPTH_STENCIL_STATE), .depthTestEnable = true,
+                        .depthWriteEnable = true, .depthCompareOp = VK_COMPARE_OP_LESS,
+                        .stencilTestEnable = true},
+      .blend = {STATE(COLOR_BLEND_STATE), .pAttachments = g->attachments},
+      .rendering = {STATE(RENDERING), .pColorAttachmentFormats = g->formats,
+                    .depthAttachmentFormat = VK_FORMAT_D32_SFLOAT_S8_UINT,
+                    .stencilAttachmentFormat = VK_FORMAT_D32_SFLOAT_S8_UINT},
+      .dynamic = {STATE(DYNAMIC_STATE), .dynamicStateCount = ARRAY_SIZE(dynamic_states),
+                  .pDynamicStates = dynamic_states},
+   };
+   /* The factors count only for a shader that has a second source. */
+   for (unsigned i = 0; i < MAX_ATTACHMENTS; i++) {
+      g->attachments[i] = (VkPipelineColorBlendAttachmentState){
+         .srcColorBlendFactor = VK_BLEND_FACTOR_ONE,
+         .dstColorBlendFactor = VK_BLEND_FACTOR_SRC1_COLOR,
+         .srcAlphaBlendFactor = VK_BLEND_FACTOR_ONE,
+         .dstAlphaBlendFactor = VK_BLEND_FACTOR_SRC1_ALPHA,
+         .colorWriteMask = 0xf,
+      };
+   }
+   nc_foreach_stage(stage, pipeline)
+      describe_stage(g, stage->shader);
+
+   *info = (VkGraphicsPipelineCreateInfo){
+      .pNext = &g->rendering,
+      .pVertexInputState = &g->vertex_input,
+      .pInputAssemblyState = &g->assembly,
+      .pTessellationState = &g->tessellation,
+      .pViewportState = &g->viewport,
+      .pRasterizationState = &g->rasterization,
+      .pMultisampleState = &g->multisample,
+      .pDepthStencilState = &g->depth_stencil,
+      .pColorBlendState = &g->blend,
+      .pDynamicState = &g->dynamic,
+   };
+}
+
+/* Some stages can be given a size. The others get the one that RADV_PERFTEST has chosen. */
+static void
+ask_for_wave_size(struct nc_pipeline *pipeline, mesa_shader_stage stage,
+                  VkPipelineShaderStageCreateInfo *info)
+{
+   const struct nc_radv_chip *chip = pipeline->target->driver;
+   if (!(chip->properties.requiredSubgroupSizeStages & mesa_to_vk_shader_stage(stage))) {
+      info->flags = VK_PIPELINE_SHADER_STAGE_CREATE_ALLOW_VARYING_SUBGROUP_SIZE_BIT;
+      return;
+   }
+   const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo required = {
+      STATE(SHADER_STAGE_REQUIRED_SUBGROUP_SIZE), .requiredSubgroupSize = chip->wave_size};
+   info->pNext = ralloc_memdup(pipeline->mem_ctx, &required, sizeof(required));
+}
+
+void
+nc_radv_infer_state(struct nc_pipeline *pipeline, struct nc_radv_description *description)
+{
+   const struct nc_radv_chip *chip = pipeline->target->driver;
+   nc_foreach_stage(stage, pipeline) {
+      if (chip->wave_size)
+         ask_for_wave_size(pipeline, stage->shader->info.stage,
+                           &description->stages[stage - pipeline->stages]);
+   }
+   if (nc_is_graphics(pipeline->stages[0].shader))
+      describe_graphics(pipeline, &description->graphics);
+}

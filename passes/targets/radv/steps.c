@@ -1,0 +1,209 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The layout comes from the shaders, and no stage can be run until all share an interface. So they
+ * are translated before the driver is called, with its options, and handed over when it asks
+ * spirv_to_nir for them. From there on, every pass is the driver's own choice.
+ */
+
+#include "passes/targets/radv/steps.h"
+
+#include "aco_interface.h"
+#include "radv_pipeline.h"
+#include "radv_pipeline_graphics.h"
+#include "radv_shader.h"
+#include "spirv.h"
+
+#define DECLARE_WRAPPED(name) __typeof__(name) __real_##name, __wrap_##name
+
+DECLARE_WRAPPED(aco_compile_shader);
+DECLARE_WRAPPED(radv_graphics_shaders_compile);
+DECLARE_WRAPPED(radv_pipeline_stage_finish);
+DECLARE_WRAPPED(radv_postprocess_nir);
+DECLARE_WRAPPED(spirv_to_nir);
+
+static struct nc_pipeline *watched;
+static struct spirv_to_nir_options *wanted_options;
+
+/* NULL for a shader that the driver has made up. */
+static struct nc_stage *
+stage_of(const nir_shader *shader)
+{
+   if (!watched)
+      return NULL;
+   nc_foreach_stage(stage, watched) {
+      if (stage->shader == shader)
+         return stage;
+   }
+   return NULL;
+}
+
+nir_shader *
+__wrap_spirv_to_nir(const uint32_t *words, size_t count, struct nir_spirv_specialization *constants,
+                    unsigned num_constants, mesa_shader_stage which, const char *entry,
+                    const struct spirv_to_nir_options *options,
+                    const nir_shader_compiler_options *nir_options)
+{
+   if (wanted_options)
+      *wanted_options = *options;
+   if (watched) {
+      nc_foreach_stage(stage, watched) {
+         if (stage->shader->info.stage == which)
+            return stage->shader;
+      }
+   }
+   return __real_spirv_to_nir(words, count, constants, num_constants, which, entry, options,
+                              nir_options);
+}
+
+void
+__wrap_radv_postprocess_nir(struct radv_device *device, const struct radv_graphics_state_key *state,
+                            struct radv_shader_stage *stage)
+{
+   __real_radv_postprocess_nir(device, state, stage);
+}
+
+struct aco_call {
+   const struct aco_compiler_options *options;
+   const struct aco_shader_info *info;
+   unsigned count;
+   nir_shader *shaders[3];
+   const struct ac_shader_args *args;
+   aco_callback *build_binary;
+   void **binary;
+   bool has_run;
+};
+
+/* ACO prepares the NIR for its own use, so it gets copies. */
+static bool
+run_aco(void *data)
+{
+   struct aco_call *call = data;
+   void *mem_ctx = ralloc_context(NULL);
+   nir_shader *copies[ARRAY_SIZE(call->shaders)];
+   for (unsigned i = 0; i < call->count; i++)
+      copies[i] = nir_shader_clone(mem_ctx, call->shaders[i]);
+
+   const bool paused = nc_pause_observers(true);
+   __real_aco_compile_shader(call->options, call->info, call->count, copies, call->args,
+                             call->build_binary, call->binary);
+   nc_pause_observers(paused);
+   ralloc_free(mem_ctx);
+   call->has_run = true;
+   return false;
+}
+
+/* ACO is one step, on one shader or on the two that the hardware merges. After a geometry shader
+ * without NGG, the driver lowers and compiles a copy shader, which is no stage of ours.
+ */
+void
+__wrap_aco_compile_shader(const struct aco_compiler_options *options,
+                          const struct aco_shader_info *info, unsigned count,
+                          nir_shader *const *shaders, const struct ac_shader_args *args,
+                          aco_callback *build_binary, void **binary)
+{
+   static bool paused_for_copy_shader;
+   struct aco_call call = {options, info, count, {0}, args, build_binary, binary, false};
+   memcpy(call.shaders, shaders, count * sizeof(nir_shader *));
+   if (stage_of(shaders[0]))
+      nc_run_joint_step("aco_compile_shader", NULL, call.shaders, run_aco, &call);
+   /* The driver needs a binary even if the step is left out. */
+   if (!call.has_run)
+      run_aco(&call);
+
+   if (paused_for_copy_shader)
+      paused_for_copy_shader = !nc_pause_observers(false);
+   else if (watched && info->hw_stage == AC_HW_LEGACY_GEOMETRY_SHADER)
+      paused_for_copy_shader = !nc_pause_observers(true);
+}
+
+/* The shaders stay the pipeline's. Shader objects free theirs after this first function, and
+ * pipelines in the second.
+ */
+void
+__wrap_radv_graphics_shaders_compile(
+   struct radv_device *device, struct vk_pipeline_cache *cache, struct radv_shader_stage *stages,
+   const struct radv_graphics_state_key *state, bool keep_executable, bool keep_statistics,
+   bool is_internal, struct radv_retained_shaders *retained, bool noop_fs,
+   struct radv_shader_debug_info *debug, struct radv_shader_binary **binaries,
+   struct radv_shader_debug_info *copy_debug, struct radv_shader_binary **copy_binary)
+{
+   __real_radv_graphics_shaders_compile(device, cache, stages, state, keep_executable,
+                                        keep_statistics, is_internal, retained, noop_fs, debug,
+                                        binaries, copy_debug, copy_binary);
+   for (unsigned i = 0; i < MESA_VULKAN_SHADER_STAGES; i++) {
+      if (stage_of(stages[i].nir))
+         stages[i].nir = nir_shader_clone(NULL, stages[i].nir);
+   }
+}
+
+void
+__wrap_radv_pipeline_stage_finish(struct radv_shader_stage *stage)
+{
+   if (stage_of(stage->nir))
+      stage->nir = NULL;
+   __real_radv_pipeline_stage_finish(stage);
+}
+
+VkResult
+nc_radv_watch(struct nc_pipeline *pipeline, const struct nc_radv_device *device,
+              const struct nc_radv_description *description, const struct nc_radv_code *code)
+{
+   watched = pipeline;
+   const VkResult result = nc_radv_create(device, description, code, nc_num_stages(pipeline));
+   watched = NULL;
+   return result;
+}
+
+#define OP(name, ...)                                                                              \
+   SpvOp##name | (sizeof((uint32_t[]){0, ##__VA_ARGS__}) / 4) << 16, ##__VA_ARGS__
+
+struct nc_radv_code
+nc_radv_empty_code(void)
+{
+   enum {
+      MAIN = 1,
+      VOID,
+      SIGNATURE,
+      LABEL,
+      BOUND
+   };
+   static const uint32_t words[] = {
+      SpvMagicNumber,
+      0x10000,
+      0,
+      BOUND,
+      0,
+      OP(Capability, SpvCapabilityShader),
+      OP(MemoryModel, SpvAddressingModelLogical, SpvMemoryModelGLSL450),
+      OP(EntryPoint, SpvExecutionModelGLCompute, MAIN, 'm'),
+      OP(ExecutionMode, MAIN, SpvExecutionModeLocalSize, 1, 1, 1),
+      OP(TypeVoid, VOID),
+      OP(TypeFunction, SIGNATURE, VOID),
+      OP(Function, VOID, MAIN, SpvFunctionControlMaskNone, SIGNATURE),
+      OP(Label, LABEL),
+      OP(Return),
+      OP(FunctionEnd),
+   };
+   return (struct nc_radv_code){VK_SHADER_STAGE_COMPUTE_BIT, words, ARRAY_SIZE(words), "m"};
+}
+
+struct spirv_to_nir_options
+nc_radv_spirv_options(const struct nc_radv_device *device)
+{
+   const struct nc_radv_code code = nc_radv_empty_code();
+   struct spirv_to_nir_options options = {0};
+   wanted_options = &options;
+   nc_radv_create(device, &(struct nc_radv_description){0}, &code, 1);
+   wanted_options = NULL;
+
+   options.capabilities = NULL;
+   options.debug.func = NULL;
+   options.debug.private_data = NULL;
+   return options;
+}
+
+void
+nc_radv_follow(UNUSED const struct nc_target *target, UNUSED struct nc_stage *stage,
+               UNUSED const struct nc_step *step)
+{
+}

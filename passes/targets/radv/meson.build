@@ -24,7 +24,10 @@ endforeach
 
 libnircheck_radv = static_library(
   'nircheck_radv',
-  files('create.c', 'device.c', 'layout.c', 'limits.c', 'radv.c', 'state.c', 'steps.c'),
+  files(
+    'abi.c', 'abi_io.c', 'create.c', 'device.c', 'layout.c', 'limits.c', 'radv.c', 'state.c',
+    'steps.c',
+  ),
   mesa.get_variable('radv_entrypoints')[0],
   c_args : radv_args,
   include_directories : inc_nircheck,

@@ -7,6 +7,8 @@
 
 #include "passes/targets/radv/steps.h"
 
+#include "passes/targets/radv/abi.h"
+
 #include "aco_interface.h"
 #include "radv_pipeline.h"
 #include "radv_pipeline_graphics.h"
@@ -59,6 +61,9 @@ void
 __wrap_radv_postprocess_nir(struct radv_device *device, const struct radv_graphics_state_key *state,
                             struct radv_shader_stage *stage)
 {
+   const struct nc_stage *own = stage_of(stage->nir);
+   if (own)
+      nc_radv_describe_abi(own->interface, device, state, stage);
    __real_radv_postprocess_nir(device, state, stage);
 }
 
@@ -203,7 +208,8 @@ nc_radv_spirv_options(const struct nc_radv_device *device)
 }
 
 void
-nc_radv_follow(UNUSED const struct nc_target *target, UNUSED struct nc_stage *stage,
-               UNUSED const struct nc_step *step)
+nc_radv_follow(UNUSED const struct nc_target *target, struct nc_stage *stage,
+               const struct nc_step *step)
 {
+   nc_radv_follow_abi(stage, step);
 }

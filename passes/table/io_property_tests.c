@@ -147,6 +147,18 @@ is_partial_colour(UNUSED const struct nc_property_query *q, nir_intrinsic_instr 
 }
 
 static bool
+is_partial_position(UNUSED const struct nc_property_query *q, nir_intrinsic_instr *intr)
+{
+   if (intr->num_components == 4)
+      return false;
+   if (intr->intrinsic == nir_intrinsic_store_output ||
+       intr->intrinsic == nir_intrinsic_store_per_view_output)
+      return nir_intrinsic_io_semantics(intr).location == VARYING_SLOT_POS;
+   const nir_variable *var = accessed_output(intr, nir_intrinsic_store_deref);
+   return var && var->data.location == VARYING_SLOT_POS;
+}
+
+static bool
 is_store(const nir_intrinsic_instr *intr)
 {
    return !nir_intrinsic_infos[intr->intrinsic].has_dest;
@@ -353,6 +365,8 @@ const struct nc_property_test nc_io_property_tests[NC_NUM_PROPERTIES] = {
       TO_TEMPORARIES, .intrinsic = is_position_load},
    [NC_PROPERTY_PARTIAL_COLOURS] = {
       "colours that are stored with four components", .intrinsic = is_partial_colour},
+   [NC_PROPERTY_PARTIAL_POSITION] = {
+      "a position that is stored with four components", .intrinsic = is_partial_position},
    [NC_PROPERTY_VECTOR_IO] = {
       "scalar inputs and outputs (run nir_lower_io_to_scalar first)",
       "nir_lower_io_to_scalar(modes=shader_in+shader_out),nir_opt_copy_prop", .io = is_vector},

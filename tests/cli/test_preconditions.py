@@ -303,6 +303,13 @@ class Refusals(harness.TestCase):
         self.opt(fetch.format(0), "nir_lower_tex(amd)", 0)
         self.opt(fetch.format(1), "nir_lower_tex", 0)
 
+    def test_the_viewport_transform_takes_a_whole_position(self):
+        store = ("shader: MESA_SHADER_VERTEX\n%zero = load_const (0)\n%x = load_const ({})\n"
+                 "@store_output (%x, %zero) (src_type=float32, io location=VARYING_SLOT_POS)\n")
+        name = "nir_lower_viewport_transform"
+        self.assert_refused(store.format("0, 0"), name, f"{name}.c")
+        self.opt(store.format("0, 0, 0, 0"), name, 0)
+
     def test_only_some_passes_refuse_a_continue_construct(self):
         self.assert_refused(LOOP, "nir_opt_dce", "nir_opt_dce.c")
         self.opt(LOOP, "nir_opt_cse,nir_lower_continue_constructs,nir_opt_dce", 0)

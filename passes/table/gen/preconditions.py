@@ -368,6 +368,8 @@ PRECONDITIONS = {
     ],
     "nir_lower_viewport_transform": [
         stage("vertex tess_eval geometry", "nir_lower_viewport_transform.c:116", VERTEX),
+        without("partial_position", "nir_lower_viewport_transform.c:77",
+                "assert(input_point->num_components == 4)"),
     ],
 
     # Fragment shaders.

@@ -7,6 +7,7 @@
 #include "validate/step_checker.h"
 
 #include "validate/alignment/alignment.h"
+#include "validate/claims/step_info.h"
 
 static bool
 is_on(const struct nc_step_checker *checker, enum nc_check_id check)
@@ -75,6 +76,23 @@ restart(struct nc_step_checker *checker, const struct nc_interface *interface)
    ralloc_free(ignored);
 }
 
+/* So that a step is not blamed for what became of shader_info since the last change. */
+static void
+catch_up_on_info(struct nc_shader_state *state)
+{
+   if (state->snapshot) {
+      nc_copy_flags(&state->snapshot->shader->info, &state->shader->info);
+      nc_copy_io_masks(&state->snapshot->shader->info, &state->shader->info);
+   }
+}
+
+static bool
+info_has_shrunk(const struct nc_shader_state *state)
+{
+   return state->snapshot && (nc_clears_a_flag(state->snapshot->shader, state->shader) ||
+                              nc_loses_a_slot(state->snapshot->shader, state->shader));
+}
+
 bool
 nc_checker_sees_gap(struct nc_step_checker *checker, const struct nc_stage *stage)
 {
@@ -82,10 +100,13 @@ nc_checker_sees_gap(struct nc_step_checker *checker, const struct nc_stage *stag
    nc_shader_state_relink(checker->state, stage->interface);
    if (checker->state->depth || !checker->state->valid) {
       restart(checker, stage->interface);
+      catch_up_on_info(checker->state);
       return false;
    }
    checker->is_first = false;
    checker->changed = checker->needs_validation = nc_shader_state_changed(checker->state, false);
+   if (!checker->changed)
+      catch_up_on_info(checker->state);
    return checker->changed;
 }
 
@@ -118,7 +139,8 @@ nc_checker_sees_change(struct nc_step_checker *checker, const struct nc_step *st
    const uint64_t old_fingerprint = state->fingerprint;
    /* Even the fingerprint can crash on invalid IR. */
    *checker->ctx->phase = NC_IN_VALIDATOR;
-   checker->changed = nc_shader_state_changed(state, step->progress);
+   checker->changed =
+      nc_shader_state_changed(state, step->progress) || (step->progress && info_has_shrunk(state));
    *checker->ctx->phase = NC_IN_OUR_CODE;
 
    checker->state = state;

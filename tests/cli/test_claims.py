@@ -202,6 +202,16 @@ class Analyses(harness.TestCase):
 
 
 class Steps(harness.TestCase):
+    def test_a_change_to_shader_info_alone_is_not_blamed_on_the_next_step(self):
+        path = self.write("a.nir", "writes_memory: true\n%zero = load_const (0)\n"
+                          "%sum = iadd %zero, %zero\n@store_ssbo (%sum, %zero, %zero)\n")
+        for mistake, blamed in ("", {("claims", "claims_clear_info")}), ("no progress", set()):
+            with self.subTest(mistake):
+                run = self.nircheck("run", path, "--passes",
+                                    "claims_clear_info,nir_opt_constant_folding",
+                                    program=harness.faulty(), env={"WRONG_ANALYSIS": mistake})
+                self.assertEqual(run.blamed, blamed)
+
     def test_a_lost_flag_reduces_replays_and_exports(self):
         run = self.nircheck("reduce", self.write("a.cl", VOLATILE), "--passes",
                             "claims_drop_flags", program=harness.faulty(), status=0)

@@ -156,10 +156,21 @@ claims_drop_flags(nir_shader *shader)
    return nir_shader_intrinsics_pass(shader, drop_flags, nir_metadata_control_flow, NULL);
 }
 
+static bool
+claims_clear_info(nir_shader *shader)
+{
+   shader->info.writes_memory = false;
+   return nir_progress(!is_wrong("no progress"), nir_shader_get_entrypoint(shader),
+                       nir_metadata_all);
+}
+
 __attribute__((constructor)) static void
 register_passes(void)
 {
-   static const struct nc_pass row = {
-      .name = "claims_drop_flags", .plain = claims_drop_flags, .phase = NC_PHASE_NONE};
-   nc_pass_register(&row);
+   static const struct nc_pass rows[] = {
+      {.name = "claims_drop_flags", .plain = claims_drop_flags, .phase = NC_PHASE_NONE},
+      {.name = "claims_clear_info", .plain = claims_clear_info, .phase = NC_PHASE_NONE},
+   };
+   for (unsigned i = 0; i < ARRAY_SIZE(rows); i++)
+      nc_pass_register(&rows[i]);
 }

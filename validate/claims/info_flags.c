@@ -6,6 +6,7 @@
 struct flag {
    const char *name;
    bool (*is_set)(const shader_info *info);
+   void (*copy)(shader_info *to, const shader_info *from);
    bool (*is_needed)(const nir_instr *instr);
 };
 
@@ -13,6 +14,10 @@ struct flag {
    static bool has_##member(const shader_info *info)                                               \
    {                                                                                               \
       return info->member;                                                                         \
+   }                                                                                               \
+   static void copy_##member(shader_info *to, const shader_info *from)                             \
+   {                                                                                               \
+      to->member = from->member;                                                                   \
    }
 
 IS_SET(writes_memory)
@@ -27,6 +32,11 @@ IS_SET(uses_texture_gather)
    static bool has_##name(const shader_info *info)                                                 \
    {                                                                                               \
       return info->stage != MESA_SHADER_##STAGE || info->member;                                   \
+   }                                                                                               \
+   static void copy_##name(shader_info *to, const shader_info *from)                               \
+   {                                                                                               \
+      if (from->stage == MESA_SHADER_##STAGE)                                                      \
+         to->member = from->member;                                                                \
    }
 
 #define HELPERS(kind)                                                                              \
@@ -197,9 +207,10 @@ needs_end_primitive(const nir_instr *instr)
           nc_intrinsic_of(instr) == nir_intrinsic_end_primitive_with_counter;
 }
 
+#define TESTS(name) has_##name, copy_##name, needs_##name
 #define FLAG(member)                                                                               \
    {                                                                                               \
-#member, has_##member, needs_##member                                                        \
+#member, TESTS(member)                                                                       \
    }
 static const struct flag flags[] = {
    FLAG(writes_memory),
@@ -208,13 +219,13 @@ static const struct flag flags[] = {
    FLAG(uses_wide_subgroup_intrinsics),
    FLAG(uses_resource_info_query),
    FLAG(uses_texture_gather),
-   {"fs.uses_discard", has_discard, needs_discard},
-   {"fs.uses_sample_qualifier", has_sample_qualifier, needs_sample_qualifier},
-   {"fs.color_is_dual_source", has_dual_source, needs_dual_source},
-   {"fs.uses_fbfetch_output", has_fbfetch, needs_fbfetch},
-   {NAME_OF(HELPERS(coarse)), has_coarse_helpers, needs_coarse_helpers},
-   {NAME_OF(HELPERS(full)), has_full_helpers, needs_full_helpers},
-   {"gs.uses_end_primitive", has_end_primitive, needs_end_primitive},
+   {"fs.uses_discard", TESTS(discard)},
+   {"fs.uses_sample_qualifier", TESTS(sample_qualifier)},
+   {"fs.color_is_dual_source", TESTS(dual_source)},
+   {"fs.uses_fbfetch_output", TESTS(fbfetch)},
+   {NAME_OF(HELPERS(coarse)), TESTS(coarse_helpers)},
+   {NAME_OF(HELPERS(full)), TESTS(full_helpers)},
+   {"gs.uses_end_primitive", TESTS(end_primitive)},
 };
 
 static gl_system_value
@@ -320,4 +331,14 @@ nc_clears_a_flag(const nir_shader *before, const nir_shader *after)
       clears |= before->info.system_values_read[i] & ~after->info.system_values_read[i];
    return clears || (before->info.stage == MESA_SHADER_GEOMETRY &&
                      (before->info.gs.active_stream_mask & ~after->info.gs.active_stream_mask));
+}
+
+void
+nc_copy_flags(shader_info *to, const shader_info *from)
+{
+   for (unsigned i = 0; i < ARRAY_SIZE(flags); i++)
+      flags[i].copy(to, from);
+   BITSET_COPY(to->system_values_read, from->system_values_read);
+   if (from->stage == MESA_SHADER_GEOMETRY)
+      to->gs.active_stream_mask = from->gs.active_stream_mask;
 }

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "validate/claims/family.h"
+#include "validate/claims/step_info.h"
 
 static inline nir_intrinsic_op
 nc_intrinsic_of(const nir_instr *instr)
@@ -21,4 +22,3 @@ unsigned nc_emitted_stream(const nir_instr *instr);
  */
 const char *nc_missing_flag(const shader_info *info, const shader_info *only,
                             const nir_instr *instr);
-bool nc_clears_a_flag(const nir_shader *before, const nir_shader *after);

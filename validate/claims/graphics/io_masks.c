@@ -7,6 +7,7 @@
  */
 
 #include "validate/claims/graphics/io_access.h"
+#include "validate/claims/step_info.h"
 
 enum kind {
    ANY,
@@ -236,8 +237,15 @@ is_rewritten(const struct mask *mask, const struct util_dynarray *earlier, const
    return !(possible & ~value_of(mask, &before->info)) && (certain & ~value_of(mask, &after->info));
 }
 
-static bool
-loses_a_slot(const nir_shader *before, const nir_shader *after)
+void
+nc_copy_io_masks(shader_info *to, const shader_info *from)
+{
+   for (const struct mask *mask = masks; mask < masks + NUM_PLAIN_MASKS; mask++)
+      memcpy((uint8_t *)to + mask->offset, (const uint8_t *)from + mask->offset, mask->size);
+}
+
+bool
+nc_loses_a_slot(const nir_shader *before, const nir_shader *after)
 {
    for (unsigned i = 0; i < NUM_PLAIN_MASKS; i++) {
       if (value_of(&masks[i], &before->info) & ~value_of(&masks[i], &after->info))
@@ -260,5 +268,5 @@ gather_from_ir(struct nc_claim_set *set)
    }
 }
 
-const struct nc_claim_family nc_io_mask_claims = {"info", gather_from_ir, .changed = loses_a_slot,
-                                                  .is_mostly_static = true};
+const struct nc_claim_family nc_io_mask_claims = {
+   "info", gather_from_ir, .changed = nc_loses_a_slot, .is_mostly_static = true};

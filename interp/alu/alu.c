@@ -9,6 +9,7 @@
 
 #include "nir_constant_expressions.h"
 
+#include <float.h>
 #include <math.h>
 
 /* The size that the opcode's unsized types have. */
@@ -45,27 +46,42 @@ repair_double_to_half(const struct nc_alu *alu, uint64_t *result)
       *result = nc_float_bits(copysign(INFINITY, x), 16);
 }
 
-/* The evaluator rounds these to nearest in every mode. */
-static void
-repair_toward_zero(const struct nc_alu *alu, uint64_t *result)
+/* Rounded toward zero, so that rounding it again in that way is no double rounding. */
+static long double
+truncated_sum(long double a, long double b)
 {
+   const long double sum = a + b, part = sum - a;
+   const long double error = (a - (sum - part)) + (b - part);
+   return error * sum < 0 ? nextafterl(sum, 0) : sum;
+}
+
+/* The evaluator rounds these to nearest, at least on the way. It is right about zeros, infinities
+ * and denormals, which it may have to flush.
+ */
+static void
+repair_toward_zero(const struct nc_alu *alu, unsigned float_mode, uint64_t *result)
+{
+   const unsigned size = alu->bit_size;
    const uint64_t bits = alu->src[0][0].bits;
-   long double exact;
-   if (alu->op == nir_op_ffract) {
-      const long double x = nc_float(bits, alu->bit_size);
-      /* A denormal may have been flushed, and for any other x only x + 1 rounds. */
-      if (!(x > -1 && x < 0) || !*result)
-         return;
-      /* Long double must not round it up first. Every result here is a multiple of 2^-64. */
-      exact = 1 + ldexpl(floorl(ldexpl(x, 64)), -64);
-   } else if (alu->op == nir_op_i2f32 || alu->op == nir_op_i2f64) {
-      exact = nc_signed(bits, alu->src_bit_size[0]);
+   long double value;
+   if (alu->op == nir_op_i2f32 || alu->op == nir_op_i2f64) {
+      value = nc_signed(bits, alu->src_bit_size[0]);
    } else if (alu->op == nir_op_u2f32 || alu->op == nir_op_u2f64) {
-      exact = bits;
+      value = bits;
+   } else if (alu->op == nir_op_ffract || alu->op == nir_op_fadd || alu->op == nir_op_fsub) {
+      const double least = size == 32 ? FLT_MIN : DBL_MIN, a = nc_float(bits, size);
+      const double b = alu->op == nir_op_ffract ? -floor(a)
+                       : alu->op == nir_op_fsub ? -nc_float(alu->src[1][0].bits, size)
+                                                : nc_float(alu->src[1][0].bits, size);
+      value = truncated_sum(a, b);
+      const bool kept = !nir_is_denorm_flush_to_zero(float_mode, size);
+      if (!isfinite(value) || !value ||
+          !(kept || (fabs(a) >= least && fabs(b) >= least && fabsl(value) >= least)))
+         return;
    } else {
       return;
    }
-   *result = nc_round_to_float(exact, alu->bit_size, nir_rounding_mode_rtz, false);
+   *result = nc_round_to_float(value, size, nir_rounding_mode_rtz, false);
 }
 
 unsigned
@@ -88,8 +104,11 @@ nc_evaluate(const struct nc_alu *alu, unsigned shadowed, unsigned float_mode, ui
       repair_ldexp(alu, results);
    if ((alu->op == nir_op_f2f16 || alu->op == nir_op_f2f16_rtne) && alu->src_bit_size[0] == 64)
       repair_double_to_half(alu, results);
+   /* The evaluator widens a half first, and so takes a denormal for normal. */
+   if (alu->op == nir_op_fisnormal && alu->src_bit_size[0] == 16 && !(alu->src[0][0].bits & 0x7c00))
+      results[0] = 0;
    if (alu->bit_size >= 32 && !shadowed && nir_is_rounding_mode_rtz(float_mode, alu->bit_size))
-      repair_toward_zero(alu, results);
+      repair_toward_zero(alu, float_mode, results);
    return poison;
 }
 

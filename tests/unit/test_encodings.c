@@ -89,18 +89,11 @@ has_no_reference(const struct nc_alu *alu, unsigned size, unsigned float_mode)
       return !strcmp(name, "b32fcsel_mdg");
 
    const double x = operand(alu, 0, 0);
-   /* It goes through another size, and rounds twice or takes a denormal for normal. */
+   /* It goes through another size, and rounds twice. */
    if (nc_starts_with(name, "f2f16") && size == 64)
       return x != (float)x;
    if (nc_starts_with(name, "pack_") && size == 64)
       return fabs(x) < 1 || fabs(operand(alu, 0, 1)) < 1;
-   if (alu->op == nir_op_fisnormal)
-      return size == 16 && x != 0 && fabs(x) < 0x1p-14;
-   if ((alu->op == nir_op_fadd || alu->op == nir_op_fsub) &&
-       nir_is_rounding_mode_rtz(float_mode, size)) {
-      const double ratio = fabs(x / operand(alu, 1, 0));
-      return size == 64 ? ratio == 1 : ratio < 0x1p-28 || ratio > 0x1p28;
-   }
    /* Toward zero, it gives a sum of zeros the sign of the last. */
    if (alu->op == nir_op_ffma && nir_is_rounding_mode_rtz(float_mode, size))
       return fabs(operand(alu, 2, 0)) < (size == 16 ? 0x1p-14 : 0x1p-126) &&

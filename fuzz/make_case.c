@@ -13,6 +13,9 @@
 #include "passes/chain/chain.h"
 #include "validate/check.h"
 
+/* Under --focus, only one case in so many checks the other passes and the analyses as well. */
+#define CASES_FOR_EACH_THOROUGH 8
+
 struct maker {
    void *mem_ctx;
    const struct nc_fuzz_plan *plan;
@@ -22,6 +25,7 @@ struct maker {
    const struct nc_pass *focus_pass; /* of a made-up chain; otherwise NULL */
    struct nc_seed seed;
    bool graphics;
+   bool only_focus; /* see nc_case */
 };
 
 static void
@@ -49,9 +53,25 @@ may_compute(const struct nc_fuzz_plan *plan)
    return (plan->stages & NC_COMPUTE_STAGES) && !(pass && nc_pass_needs_graphics(pass));
 }
 
+static bool
+is_without_integers(const struct nc_fuzz_plan *plan)
+{
+   const struct nc_pass *pass = plan->focus ? nc_pass_find(plan->focus) : NULL;
+   return pass && pass->phase == NC_PHASE_FLOATS;
+}
+
 const char *
 nc_fuzz_plan_refusal(void *mem_ctx, const struct nc_fuzz_plan *plan)
 {
+   const unsigned made_up = NC_FUZZ_GENERATE | NC_FUZZ_VARY;
+   if (is_without_integers(plan) &&
+       ((plan->sources & made_up) != made_up || plan->suite->prototype.pipeline.chain ||
+        !(plan->stages & BITFIELD_BIT(MESA_SHADER_VERTEX)))) {
+      return ralloc_asprintf(mem_ctx,
+                             "%s is for hardware without integers, and needs generated vertex "
+                             "shaders in made-up chains",
+                             plan->focus);
+   }
    util_dynarray_foreach(&plan->suite->targets, const struct nc_target *, target) {
       const struct nc_wanted_stages wanted = nc_wanted_graphics(plan, *target);
       if (!may_compute(plan) && !nc_can_generate_stages(&wanted)) {
@@ -70,7 +90,7 @@ choose_graphics(struct maker *m, const struct nc_wanted_stages *wanted)
    const char *focus = m->plan->focus;
    if (!may_compute(m->plan) || !nc_can_generate_stages(wanted))
       return !may_compute(m->plan);
-   return nc_one_in(&m->stage_stream, !focus ? 8 : nc_pass_looks_at_graphics(focus) ? 2 : 16);
+   return nc_one_in(&m->stage_stream, !focus ? 8 : nc_pass_looks_at_graphics(focus) ? 4 : 32);
 }
 
 static void
@@ -81,7 +101,8 @@ choose_shader(struct maker *m)
    const bool portable = !m->target->is_generic;
    const bool may_generate = sources & NC_FUZZ_GENERATE;
    const struct nc_wanted_stages wanted = nc_wanted_graphics(m->plan, m->target);
-   if (!may_generate || ((sources & NC_FUZZ_MUTATE) && nc_one_in(stream, 6)))
+   const bool may_mutate = (sources & NC_FUZZ_MUTATE) && !is_without_integers(m->plan);
+   if (!may_generate || (may_mutate && nc_one_in(stream, 6)))
       m->seed =
          nc_pick_seed(m->mem_ctx, m->plan, m->target_index, may_compute(m->plan), &wanted, stream);
    m->graphics = m->seed.mask || (!m->seed.sample.shader && may_generate && !m->seed.error &&
@@ -158,36 +179,54 @@ nc_run_quietly(void (*run)(void *), void *data)
 
 /* Returns why the shader is of no use, or NULL. */
 static const char *
-prepare(struct maker *m)
+run_unchecked(struct maker *m, const char *chain, bool natural_arg_align)
 {
-   /* A weaker claim about the arguments is as true as the front end's own. */
    struct nc_target target = *m->target;
-   target.natural_arg_align |= nc_one_in(&m->pipeline_stream, 3);
+   target.natural_arg_align |= natural_arg_align;
    struct preparing p = {
       .pipeline = {.target = &target,
                    .mem_ctx = m->mem_ctx,
                    .stages = {{m->seed.sample.shader, m->seed.sample.interface}}},
-      .chain = nc_chain_parse_known(m->mem_ctx, preparation(m)),
+      .chain = nc_chain_parse_known(m->mem_ctx, chain),
    };
    if (!nc_run_quietly(run_preparation, &p))
       return NC_FAILED_ON_THE_WAY;
    return p.pipeline.error ? p.pipeline.error : p.pipeline.skip;
 }
 
-static const struct nc_chain *
-choose_chain(struct maker *m)
+/* Runs what comes before the focus pass, and leaves the rest in `*text`. Returns as above. */
+static const char *
+run_up_to_focus(struct maker *m, const char **text)
+{
+   const struct nc_split_chain split =
+      nc_split_chain_before(m->mem_ctx, *text, m->focus_pass->name);
+   *text = split.checked;
+   const char *failure = *split.unchecked ? run_unchecked(m, split.unchecked, false) : NULL;
+   return failure                                          ? failure
+          : nc_validate(m->mem_ctx, m->seed.sample.shader) ? NC_FAILED_ON_THE_WAY
+                                                           : NULL;
+}
+
+static void
+choose_chain(struct maker *m, struct nc_made_case *made, volatile bool *in_mesa)
 {
    const struct nc_chain *given = m->plan->suite->prototype.pipeline.chain;
    if (!given && !m->focus_pass)
-      return NULL;
+      return;
    const char *text = given
                          ? ralloc_asprintf(m->mem_ctx, "try(%s)", nc_chain_text(m->mem_ctx, given))
                          : nc_vary_chain(m->mem_ctx, &m->pipeline_stream, m->focus_pass,
                                          m->plan->focus != NULL, &m->seed.sample, m->target);
+   if (!given && m->only_focus) {
+      *in_mesa = true;
+      made->discarded = run_up_to_focus(m, &text);
+      *in_mesa = false;
+   }
+
    char *error;
    const struct nc_chain *chain = nc_chain_parse(m->mem_ctx, text, &error);
    /* The user's chain may be at a limit already. */
-   return chain ? chain : given ? given : nc_chain_parse_known(m->mem_ctx, text);
+   made->c.pipeline.chain = chain ? chain : given ? given : nc_chain_parse_known(m->mem_ctx, text);
 }
 
 static unsigned
@@ -216,11 +255,13 @@ make_compute_case(struct maker *m, struct nc_made_case *made, volatile bool *in_
       return;
    }
 
+   /* A weaker claim about the arguments is as true as the front end's own. */
+   const bool natural_arg_align = nc_one_in(&m->pipeline_stream, 3);
    *in_mesa = true;
-   made->discarded = prepare(m);
+   made->discarded = run_unchecked(m, preparation(m), natural_arg_align);
    *in_mesa = false;
    if (!made->discarded)
-      made->c.pipeline.chain = choose_chain(m);
+      choose_chain(m, made, in_mesa);
    made->focus_pass = m->focus_pass;
 }
 
@@ -236,6 +277,7 @@ nc_make_case(void *mem_ctx, const struct nc_fuzz_plan *plan, const uint8_t *byte
       .stage_stream = {bytes + size / 2, MIN2(size, 1), 1},
    };
    choose_pipeline(&m);
+   m.only_focus = plan->focus && !nc_one_in(&m.pipeline_stream, CASES_FOR_EACH_THOROUGH);
    choose_shader(&m);
 
    const struct nc_sample *sample = &m.seed.sample;
@@ -256,6 +298,7 @@ nc_make_case(void *mem_ctx, const struct nc_fuzz_plan *plan, const uint8_t *byte
       made.c.timeout = MAX2(made.c.timeout, plan->driver_timeout);
    if (made.focus_pass && made.focus_pass->phase == NC_PHASE_INTERFACE)
       made.c.checks = without_runs(made.c.checks);
+   made.c.only_focus = m.only_focus;
    made.c.invent = !sample->launch;
    util_dynarray_init(&made.c.launches, mem_ctx);
    if (sample->launch) {

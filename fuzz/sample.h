@@ -30,7 +30,8 @@ struct nc_sample nc_generate(void *mem_ctx, struct nc_byte_stream *stream,
 
 struct nc_wanted_stages {
    unsigned allowed, any_of;
-   bool linked; /* more than one */
+   bool linked;       /* more than one */
+   bool mostly_alone; /* each stage is run again for every other that is compared */
 };
 
 bool nc_stages_suit(unsigned mask, const struct nc_wanted_stages *wanted);
@@ -41,6 +42,10 @@ bool nc_can_generate_stages(const struct nc_wanted_stages *wanted);
  */
 void nc_generate_stages(struct nc_pipeline *pipeline, struct nc_byte_stream *stream,
                         const struct nc_wanted_stages *wanted, const char *focus);
+
+/* A vertex shader that hardware without integers could run: its own are small, and stay inside. */
+void nc_generate_without_integers(struct nc_pipeline *pipeline, struct nc_byte_stream *stream,
+                                  const char *focus);
 
 /* The bit sizes, ORed together, that no graphics shader on this target has. */
 unsigned nc_lacked_integer_sizes(const struct nc_target *target);

@@ -9,6 +9,8 @@
 
 #include <fnmatch.h>
 
+#include "fuzz/pass_order.h"
+
 #define MAX_UNROLL_ITERATIONS 255
 
 #define CLEANUP "nir_opt_copy_prop,nir_opt_constant_folding,nir_opt_dce"
@@ -26,6 +28,7 @@ struct writer {
    uint32_t ballot[2]; /* the bit size and components that a pass was given, or zeros */
    const struct nc_pass_source *source; /* of the focus pass, or NULL */
    char *text;
+   bool splits_ballots; /* the lanes of a subgroup may take two words of one */
 };
 
 static void
@@ -60,11 +63,17 @@ choose_call(struct writer *w, const struct nc_pass *pass)
       const struct nc_param *param = &pass->params[i];
       if (!param->fixed && nc_one_in(w->stream, 2))
          call.args[i] = choose_value(w->stream, param);
-      /* These two must be true of the shader. */
+      /* These must be true of the shader. */
+      if (strstr(param->name, "_granularity"))
+         call.args[i] = NC_GEN_TILE;
       if (!strcmp(param->name, "subgroup_size") && nc_one_in(w->stream, 2))
          call.args[i] = w->subgroup_size;
-      if (!strcmp(param->name, "ballot_bit_size") && call.args[i] < w->subgroup_size)
+      if (!strcmp(param->name, "ballot_bit_size") && call.args[i] < w->subgroup_size &&
+          !w->splits_ballots)
          call.args[i] = 64;
+      if (!strcmp(param->name, "ballot_components") &&
+          w->ballot[0] * call.args[i] < w->subgroup_size)
+         call.args[i] = 2;
       /* A driver has one type of ballot. */
       if (!strncmp(param->name, "ballot_", 7)) {
          uint32_t *chosen = &w->ballot[!strcmp(param->name, "ballot_components")];
@@ -142,7 +151,7 @@ is_for_functions(const struct nc_pass *pass)
 static bool
 takes_lowered(const struct nc_pass *pass)
 {
-   return pass->phase != NC_PHASE_VARIABLES &&
+   return pass->phase != NC_PHASE_VARIABLES && !nc_is_run_first(pass->name) &&
           !nc_pass_refuses(pass, NC_PROPERTY_ACCESS_WITHOUT_VARIABLE) &&
           !strstr(NC_INLINING_CHAIN, pass->name);
 }
@@ -286,38 +295,13 @@ add_lowering(struct writer *w)
 static void
 add_preparation(struct writer *w, const struct nc_pass *focus_pass)
 {
-   /* Passes that work on what only another makes. */
-   static const char *const feeders[][2] = {
-      {"nir_lower_reg_intrinsics_to_ssa", "nir_convert_from_ssa"},
-      {"nir_opt_vectorize", "nir_lower_alu_to_scalar,nir_lower_phis_to_scalar,nir_opt_copy_prop"},
-      {"nir_opt_simplify_convert_alu_types", "nir_lower_alu_conversion_to_intrinsic"},
-      {"nir_lower_constant_convert_alu_types", "nir_lower_alu_conversion_to_intrinsic"},
-      {"nir_opt_remove_phis", "nir_convert_to_lcssa(skip_invariants=false)"},
-      {"nir_opt_reassociate_bfi", "nir_opt_generate_bfi"},
-      {"nir_lower_convert_alu_types", "nir_lower_alu_conversion_to_intrinsic"},
-      {"nir_trivialize_registers", "nir_convert_from_ssa,nir_lower_vec_to_regs"},
-      {"nir_lower_vec_to_regs", "nir_move_vec_src_uses_to_dest,nir_convert_from_ssa"},
-      {"nir_opt_offsets", "nir_opt_load_store_vectorize(shared2),nir_lower_ubo_vec4"},
-      {"nir_lower_indirect_var_derefs_to_if_else_trees",
-       "nir_lower_variable_initializers,nir_split_var_copies,nir_lower_var_copies,nir_lower_const_"
-       "arrays_to_uniforms"},
-      {"nir_lower_explicit_io", "nir_split_var_copies,nir_lower_var_copies,nir_lower_memcpy"},
-      {"nir_split_array_vars", "nir_split_var_copies"},
-      {"nir_split_struct_vars", "nir_split_var_copies"},
-      {"nir_shrink_vec_array_vars", "nir_split_var_copies"},
-      {"nir_opt_copy_prop_vars", "nir_split_var_copies"},
-      {"nir_opt_shrink_vectors", "nir_opt_shrink_stores"},
-      {"nir_legalize_16bit_sampler_srcs", "nir_opt_copy_prop,nir_opt_16bit_tex_image"},
-   };
    for (unsigned i = 0; i < focus_pass->num_preconditions; i++) {
       const char *lowering = nc_property_lowering(focus_pass->preconditions[i].property);
       if (lowering)
          add_text(w, lowering);
    }
-   for (unsigned i = 0; i < ARRAY_SIZE(feeders); i++) {
-      if (!strcmp(focus_pass->name, feeders[i][0]) && !nc_one_in(w->stream, 3))
-         add_text(w, feeders[i][1]);
-   }
+   if (nc_feeder_of(focus_pass->name) && !nc_one_in(w->stream, 3))
+      add_text(w, nc_feeder_of(focus_pass->name));
 }
 
 static void
@@ -336,7 +320,7 @@ add_focus_pass(struct writer *w, const struct nc_pass *focus_pass)
       add_text(w, cleanup);
    add_preparation(w, focus_pass);
    /* Metadata that a pass wrongly keeps shows only if it was valid. */
-   if (nc_one_in(w->stream, 3)) {
+   if (nc_one_in(w->stream, 2)) {
       if (nc_one_in(w->stream, 3))
          add_text(w, "nir_divergence_analysis");
       if (nc_pass_find("nir_metadata_require_most"))
@@ -344,8 +328,13 @@ add_focus_pass(struct writer *w, const struct nc_pass *focus_pass)
    }
    add_pass(w, focus_pass);
 
-   /* And many in a loop, where they meet their own output. */
-   if (focus_pass->phase <= NC_PHASE_VARIABLES && nc_one_in(w->stream, 5)) {
+   /* And many in a loop, where they meet their own output. False progress keeps that from ending.
+    */
+   if (nc_is_run_in_loops(focus_pass->name) && nc_one_in(w->stream, 12)) {
+      ralloc_strcat(&w->text, "loop(");
+      add_pass(w, focus_pass);
+      add_text(w, CLEANUP ",nir_opt_remove_phis,nir_opt_dead_cf)");
+   } else if (focus_pass->phase <= NC_PHASE_VARIABLES && nc_one_in(w->stream, 5)) {
       add_text(w, "nir_opt_copy_prop,nir_opt_dce");
       add_pass(w, focus_pass);
    }
@@ -398,11 +387,13 @@ nc_vary_chain(void *mem_ctx, struct nc_byte_stream *stream, const struct nc_pass
               bool only_focus, const struct nc_sample *sample, const struct nc_target *target)
 {
    const unsigned subgroup_size = sample->interface->subgroup_size;
-   struct writer w = {stream,
-                      subgroup_size ? subgroup_size : target->subgroup_size,
-                      {0},
-                      nc_find_pass_source(focus_pass->name),
-                      ralloc_strdup(mem_ctx, "try(")};
+   struct writer w = {
+      .stream = stream,
+      .subgroup_size = subgroup_size ? subgroup_size : target->subgroup_size,
+      .source = nc_find_pass_source(focus_pass->name),
+      .text = ralloc_strdup(mem_ctx, "try("),
+      .splits_ballots = !strcmp(focus_pass->name, "nir_lower_subgroups"),
+   };
    const struct nc_property_scope scope = {nir_var_mem_generic | nir_var_mem_ssbo | nir_var_mem_ubo,
                                            .format = nir_address_format_logical};
    const unsigned most_others = only_focus ? 1 + nc_one_in(stream, 4) : 3;
@@ -411,7 +402,10 @@ nc_vary_chain(void *mem_ctx, struct nc_byte_stream *stream, const struct nc_pass
       add_options(&w, sample->wishes.options);
 
    bool done = add_inlining(&w, focus_pass, sample->shader);
-   if (!done && nc_shader_has(sample->shader, NC_PROPERTY_DEREFS, scope)) {
+   if (nc_is_run_first(focus_pass->name)) {
+      add_focus_pass(&w, focus_pass);
+      done = true;
+   } else if (!done && nc_shader_has(sample->shader, NC_PROPERTY_DEREFS, scope)) {
       done = add_variable_passes(&w, focus_pass, most_others);
       if (done && goes_on) {
          add_others(&w, NC_PHASE_VARIABLES, 3);

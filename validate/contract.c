@@ -94,12 +94,16 @@ failed_already(const struct nc_snapshot *before, void *mem_ctx)
  * cache, so that only the first such step is blamed.
  */
 static void
-check_round_trips(const nir_shader *shader, uint64_t hash, const struct nc_snapshot *before,
-                  struct nc_snapshot *after, struct nc_verdict *verdict)
+check_round_trips(struct nc_check_context *ctx, const nir_shader *shader, uint64_t hash,
+                  const struct nc_snapshot *before, struct nc_snapshot *after,
+                  struct nc_verdict *verdict)
 {
    struct round_trip trip = {.shader = after->shader, .mem_ctx = verdict};
    struct nc_assertion failure;
+   /* No pass has made the first shader, so a crash on that is the serializer's own. */
+   *ctx->analysis = before ? NULL : "nir_shader_serialize_deserialize";
    const bool survived = make_round_trip(&trip, &failure);
+   *ctx->analysis = NULL;
 
    const bool clone_differs = nc_shader_hash(after->shader) != hash;
    if (!clone_differs && survived && nc_shader_hash(trip.copy) == hash)
@@ -136,7 +140,7 @@ nc_check_contract(struct nc_check_context *ctx, const struct nc_transition *t,
    }
 
    *ctx->phase = NC_IN_COPY;
-   check_round_trips(t->live, t->hash, before, after, verdict);
+   check_round_trips(ctx, t->live, t->hash, before, after, verdict);
    *ctx->phase = NC_IN_OUR_CODE;
    nc_verdict_accept(verdict, NC_CHECK_CONTRACT);
 }

@@ -243,13 +243,6 @@ make_plan(struct nc_options *options, struct nc_fuzz_plan *plan, uint64_t *seed)
    const char *refusal = nc_fuzz_plan_refusal(options, plan);
    if (refusal)
       return refusal;
-   const struct nc_pass *focus_pass = options->focus ? nc_pass_find(options->focus) : NULL;
-   if (focus_pass && focus_pass->phase == NC_PHASE_FLOATS) {
-      return ralloc_asprintf(options,
-                             "%s is for hardware without integers, and the fuzzer's shaders all "
-                             "need them",
-                             focus_pass->name);
-   }
 
    if (options->paths.size || (plan->sources & NC_FUZZ_MUTATE) ||
        !(plan->sources & NC_FUZZ_GENERATE))

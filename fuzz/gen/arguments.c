@@ -66,7 +66,20 @@ advance(struct nc_gen *g, nir_def *start, nir_def *index, unsigned stride)
 static nir_def *
 group_number(struct nc_gen *g)
 {
-   return nir_channel(&g->b, nir_load_workgroup_id(&g->b), 0);
+   nir_def *id = nir_load_workgroup_id(&g->b), *number = nir_channel(&g->b, id, 0);
+   for (unsigned i = 1, stride = g->num_groups[0]; stride < g->groups; stride *= g->num_groups[i++])
+      number = advance(g, number, nir_channel(&g->b, id, i), stride);
+   return number;
+}
+
+/* One of eight, in an order that differs between the parts of a large workgroup. */
+static nir_def *
+view_of_input(struct nc_gen *g)
+{
+   if (g->invocations <= 8)
+      return g->invocation;
+   nir_def *part = nir_imul_imm(&g->b, nir_ushr_imm(&g->b, g->invocation, 3), 3);
+   return nir_iand_imm(&g->b, nir_iadd(&g->b, g->invocation, part), 7);
 }
 
 void
@@ -81,7 +94,7 @@ nc_gen_load_arguments(struct nc_gen *g)
 
    g->input = g->uniform_input = load_argument(g, NC_GEN_INPUT);
    if (!nc_one_in(g->stream, 6))
-      g->input = advance(g, g->input, g->invocation, 8);
+      g->input = advance(g, g->input, view_of_input(g), 8);
    g->output = advance(g, load_argument(g, NC_GEN_OUTPUT), g->position, NC_GEN_OUTPUT_BYTES);
    /* A portable kernel has a variable for each argument. */
    if (g->portable)
@@ -319,6 +332,8 @@ nc_gen_interface(void *mem_ctx, const struct nc_gen *g)
       bind(interface, NC_GEN_UBO, NC_LOCATION_UBO, 0);
    u_foreach_bit(slot, g->ssbo_slots)
       bind(interface, slot_arguments[slot], NC_LOCATION_SSBO, slot);
+   for (unsigned i = 0; g->uses_counters && i < NC_GEN_COUNTER_BUFFERS; i++)
+      bind(interface, i ? NC_GEN_SSBO : NC_GEN_MEMORY, NC_LOCATION_SSBO, NC_GEN_NUM_SLOTS + i);
    nir_foreach_variable_with_modes(var, g->b.shader, nir_var_mem_ubo | nir_var_mem_ssbo) {
       const unsigned binding = var->data.binding;
       bind(interface, binding == UBO_BINDING ? NC_GEN_UBO : slot_arguments[binding],
@@ -398,15 +413,15 @@ struct nc_launch *
 nc_gen_launch(void *mem_ctx, const struct nc_gen *g, const struct nc_interface *interface,
               uint64_t seed)
 {
-   const unsigned *size = g->local_size;
+   const unsigned *size = g->local_size, *groups = g->num_groups;
    struct nc_launch *launch = ralloc(mem_ctx, struct nc_launch);
    *launch = (struct nc_launch){
       .name = "generated",
       .entry = "main",
-      .compute.dimensions = size[2] > 1   ? 3
-                            : size[1] > 1 ? 2
-                                          : 1,
-      .compute.global_size = {g->groups * size[0], size[1], size[2]},
+      .compute.dimensions = groups[2] * size[2] > 1   ? 3
+                            : groups[1] * size[1] > 1 ? 2
+                                                      : 1,
+      .compute.global_size = {groups[0] * size[0], groups[1] * size[1], groups[2] * size[2]},
       .compute.local_size = {size[0], size[1], size[2]},
       .num_inputs = g->num_arguments,
       .inputs = rzalloc_array(launch, struct nc_input, g->num_arguments),

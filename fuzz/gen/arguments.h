@@ -14,6 +14,9 @@ enum nc_gen_ssbo_slot {
    NC_GEN_NUM_SLOTS,
 };
 
+/* The buffers of atomic counters have the slots after those. */
+#define NC_GEN_COUNTER_BUFFERS 2
+
 /* The width of an image, for each invocation; and its other sizes. */
 #define NC_GEN_OWN_TEXELS 2
 #define NC_GEN_IMAGE_SIZE 2

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
 /* What only some drivers give to passes that all share: their own loads and stores, and calls
- * through a pointer. The generic target cannot run these, so they stand in dead code, and what a
+ * through a pointer. The generic target cannot run most, so those stand in dead code, and what a
  * pass makes of them is validated and not compared.
  */
 
@@ -32,6 +32,7 @@ static const struct family {
 };
 
 #define NUM_UNIFORMS 64
+#define MAX_SHARED_BYTES 16384
 
 struct neighbours {
    const struct family *family;
@@ -137,4 +138,72 @@ nc_gen_dead_indirect_call(struct nc_gen *g)
       nc_gen_store_result(g, live);
    nir_pop_if(b, NULL);
    nc_gen_keep_exact(g, nir_iadd(b, live, argument));
+}
+
+/* The two halves of one of AMD's paired accesses. */
+struct pair {
+   unsigned start, offsets[2]; /* the first in bytes, the others in strides */
+   unsigned bytes;             /* of each half */
+   bool st64;
+};
+
+static nir_def *
+address_of_half(struct nc_gen *g, const struct pair *pair, unsigned half)
+{
+   return nir_imm_int(&g->b,
+                      pair->start + pair->offsets[half] * pair->bytes * (pair->st64 ? 64 : 1));
+}
+
+/* A constant, or a sum of one with what only a run knows to be zero. */
+static nir_def *
+start_of_pair(struct nc_gen *g, const struct pair *pair)
+{
+   nir_builder *b = &g->b;
+   if (nc_one_in(g->stream, 2))
+      return nir_imm_int(b, pair->start);
+   return nir_iadd_imm(b, nir_ishl_imm(b, nir_iand_imm(b, g->invocation, 1), 3), pair->start);
+}
+
+/* These are run. One invocation stores a pair and loads its halves, or the other way round. */
+void
+nc_gen_shared_pairs(struct nc_gen *g)
+{
+   nir_builder *b = &g->b;
+   if (!g->lowered || g->in_helper || !nc_source_mentions(g->favoured, "shared2_amd"))
+      return;
+   struct pair pair = {.bytes = nc_one_in(g->stream, 3) ? 8 : 4, .st64 = nc_one_in(g->stream, 3)};
+   const unsigned stride = pair.bytes * (pair.st64 ? 64 : 1), most = pair.st64 ? 4 : 128;
+   const unsigned distance = nc_one_in(g->stream, 2) ? 256 : pair.bytes;
+   pair.start = align(b->shader->info.shared_size, 8) + distance * nc_choose(g->stream, 9);
+   pair.offsets[0] = nc_one_in(g->stream, 2) ? nc_choose(g->stream, most) : 0;
+   pair.offsets[1] = pair.offsets[0] +
+                     (!pair.st64 && nc_one_in(g->stream, 3) ? 64 : 1 + nc_choose(g->stream, most));
+   const unsigned end = pair.start + pair.offsets[1] * stride + pair.bytes;
+   if (end > MAX_SHARED_BYTES)
+      return;
+   b->shader->info.shared_size = align(end, 16);
+
+   const unsigned bit_size = 8 * pair.bytes;
+   nir_def *values = nc_gen_exact(g, bit_size, 2);
+   const bool stores = nc_one_in(g->stream, 2);
+   nir_push_if(b, nir_ieq_imm(b, g->invocation, 0));
+   if (stores) {
+      nir_store_shared2_amd(b, values, start_of_pair(g, &pair), .offset0 = pair.offsets[0],
+                            .offset1 = pair.offsets[1], .st64 = pair.st64);
+   }
+   for (unsigned half = 0; half < 2; half++) {
+      const struct nc_place place = {.mode = nir_var_mem_shared,
+                                     .offset = address_of_half(g, &pair, half),
+                                     .align_mul = pair.bytes};
+      if (stores)
+         nc_gen_store_result(g, nc_gen_load(g, &place, 1, bit_size));
+      else
+         nc_gen_store(g, &place, nir_channel(b, values, half), 1);
+   }
+   if (!stores) {
+      nc_gen_store_result(g, nir_load_shared2_amd(b, bit_size, start_of_pair(g, &pair),
+                                                  .offset0 = pair.offsets[0],
+                                                  .offset1 = pair.offsets[1], .st64 = pair.st64));
+   }
+   nir_pop_if(b, NULL);
 }

@@ -112,9 +112,11 @@ equality(struct nc_gen *g)
    nir_def *x = nc_gen_index(g, 4, nc_gen_bit_size(g, nir_type_int));
    nc_gen_keep_exact(g, x);
    const bool subgroups = !g->portable && !g->divergent_loops && !g->exited && !g->in_helper;
-   nir_def *y = subgroups && nc_one_in(g->stream, 3)
-                   ? nir_read_first_invocation(b, x)
-                   : nir_imm_intN_t(b, nc_choose(g->stream, 4), x->bit_size);
+   const unsigned how = subgroups ? nc_choose(g->stream, 8) : 0;
+   nir_def *y = how < 5               ? nir_imm_intN_t(b, nc_choose(g->stream, 4), x->bit_size)
+                : how < 7 || g->stage ? nir_read_first_invocation(b, x)
+                                      : nir_reduce(b, x, .reduction_op = nir_op_umax,
+                                                   .cluster_size = 2 * nc_choose(g->stream, 2));
    const nir_op op = nc_one_in(g->stream, 3) ? nir_op_ine : nir_op_ieq;
    return nc_one_in(g->stream, 3) ? nir_build_alu2(b, op, y, x) : nir_build_alu2(b, op, x, y);
 }
@@ -256,15 +258,27 @@ use_phi(struct nc_gen *g, const struct phi_plan *plan, struct nc_operand phi, ni
       static const nir_op of_float[] = {nir_op_f2f16, nir_op_f2f16, nir_op_f2f16_rtne,
                                         nir_op_f2f16_rtz};
       const bool mediump = !g->portable && nc_source_mentions(g->favoured, "nir_op_i2imp");
-      const nir_op to_mediump = s->kind == nir_type_float ? nir_op_f2fmp : nir_op_i2imp;
+      static const nir_op float_to_mediump[] = {nir_op_f2fmp, nir_op_f2fmp, nir_op_f2imp,
+                                                nir_op_f2ump, nir_op_f2i16};
+      static const nir_op int_to_mediump[] = {nir_op_i2imp, nir_op_i2imp, nir_op_i2fmp,
+                                              nir_op_u2fmp, nir_op_u2f16};
+      const unsigned form = mediump ? nc_choose(g->stream, ARRAY_SIZE(int_to_mediump)) : 0;
+      const nir_op to_mediump =
+         (s->kind == nir_type_float ? float_to_mediump : int_to_mediump)[form];
+      /* It may be out of range, and so must not steer anything. */
+      if (form >= 2 && nc_gen_has_type(g, nir_type_float, 16)) {
+         for (unsigned uses = 1 + plan->variant % 2; uses; uses--)
+            nc_gen_store_result(g, nir_build_alu1(&g->b, to_mediump, phi.def));
+         return;
+      }
       nir_def *wide = phi.def;
       phi.rounded |= s->kind == nir_type_float;
       for (unsigned uses = 1 + plan->variant % 2; uses; uses--) {
          const nir_op op = s->kind != nir_type_float ? nir_op_i2i16
                            : g->portable             ? nir_op_f2f16
                                                      : nc_pick(g->stream, of_float);
-         phi.def =
-            nir_build_alu1(&g->b, mediump && nc_one_in(g->stream, 2) ? to_mediump : op, wide);
+         phi.def = nir_build_alu1(
+            &g->b, mediump && form < 2 && nc_one_in(g->stream, 2) ? to_mediump : op, wide);
          if (uses > 1)
             nc_gen_keep(g, phi);
       }

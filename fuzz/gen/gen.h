@@ -27,6 +27,8 @@
 /* For each workgroup: room for what its invocations share, after all of the above. */
 #define NC_GEN_COMMON_BYTES 512
 #define NC_GEN_CONSTANT_BYTES 64
+/* The rows and columns of a cooperative matrix are multiples of this. */
+#define NC_GEN_TILE 2
 
 struct nc_operand {
    nir_def *def;
@@ -109,6 +111,7 @@ struct nc_gen_images {
    enum pipe_format format;
    nir_alu_type type;
    bool read_only, formatless;      /* as the kernel sees its images */
+   const char *prefix;              /* of the intrinsics on images */
    nir_variable *images, *textures; /* NULL if they are reached by their slots */
 };
 
@@ -135,7 +138,7 @@ struct nc_gen {
    bool other_is_read_only; /* NC_GEN_OTHER_SSBO */
    enum gl_access_qualifier input_access;
 
-   unsigned local_size[3], invocations, groups, subgroup_size;
+   unsigned local_size[3], num_groups[3], invocations, groups, subgroup_size;
    /* Addresses. NULL in a shader that is only being mutated. */
    nir_def *input, *uniform_input, *output;
    nir_def *invocation, *position;          /* its number in the workgroup, and in the grid */
@@ -143,7 +146,7 @@ struct nc_gen {
    const struct glsl_type *vector_argument; /* or NULL */
    unsigned num_arguments, output_used, common_used;
    unsigned ssbo_slots; /* a bit for each that is used */
-   bool uses_generic_pointers, uses_alias, has_own_shared;
+   bool uses_generic_pointers, uses_counters, uses_alias, has_own_shared;
    struct nc_gen_images images, lookups[NC_GEN_MAX_LOOKUPS];
 
    int budget; /* statements */
@@ -159,6 +162,14 @@ struct nc_gen {
    unsigned num_objects;
    struct nc_local locals[NC_GEN_MAX_LOCALS];
    unsigned num_locals;
+};
+
+/* A kind of statement. */
+struct nc_statement {
+   void (*build)(struct nc_gen *);
+   unsigned weight, one_shader_in;
+   unsigned needs;          /* for a kernel, what it works on; for graphics, a mask of stages */
+   const char *favoured_by; /* parts of names in the source of a pass that looks for it */
 };
 
 /* Whether all invocations of the workgroup get here together. */
@@ -256,6 +267,9 @@ nir_deref_instr *nc_gen_root(struct nc_gen *g, const struct nc_object *object);
 /* neighbours.c: gives each invocation some lowered shared memory, at the kernel's start. */
 void nc_gen_fill_own_shared(struct nc_gen *g);
 
+/* subgroups.c: the invocation's bit of a ballot that is the same in all. */
+nir_def *nc_gen_own_bit(struct nc_gen *g, nir_def *ballot);
+
 /* images.c: gives the kernel its images and textures, if it can have any. */
 bool nc_gen_use_images(struct nc_gen *g);
 
@@ -270,10 +284,16 @@ void nc_gen_choose_float_modes(struct nc_gen *g);
 nir_def *nc_gen_edge_of_16_bits(struct nc_gen *g, nir_alu_type kind, unsigned width);
 /* Once the kernel is whole. */
 void nc_gen_decorate(struct nc_gen *g);
+/* The two ends of a loop that is run once, and that no statement in it knows of. */
+nir_variable *nc_gen_begin_frame(struct nc_gen *g);
+void nc_gen_end_frame(struct nc_gen *g, nir_variable *counter);
 
 /* kernel.c: up to `count` statements in a scope of their own. */
 void nc_gen_block(struct nc_gen *g, unsigned count);
 void nc_gen_statement(struct nc_gen *g);
+/* Builds one of the table's `kinds`, by their weights, which `factor` multiplies for `favoured`. */
+void nc_gen_one_of(struct nc_gen *g, const struct nc_statement *table, uint64_t kinds,
+                   uint64_t favoured, unsigned factor);
 /* Chooses kinds of statement among these, and adds the objects and locals that they need. */
 void nc_gen_use_statements(struct nc_gen *g, void (*const *allowed)(struct nc_gen *),
                            unsigned count);
@@ -336,3 +356,7 @@ void nc_gen_arrays(struct nc_gen *g);
 void nc_gen_special_floats(struct nc_gen *g);
 void nc_gen_interpolations(struct nc_gen *g);
 void nc_gen_printf(struct nc_gen *g);
+void nc_gen_matrices(struct nc_gen *g);
+void nc_gen_counters(struct nc_gen *g);
+void nc_gen_shared_pairs(struct nc_gen *g);
+void nc_gen_array_walk(struct nc_gen *g);

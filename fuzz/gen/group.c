@@ -238,6 +238,31 @@ synchronize(struct nc_gen *g, const struct words *w, mesa_scope scope)
       nc_gen_fence(g);
 }
 
+/* Between two barriers, each of the two words has one user: its owner, or the partner. A word that
+ * is only read may be read by address, so that nothing but a barrier keeps the stores round it
+ * apart.
+ */
+static void
+exchange_words(struct nc_gen *g, const struct words *w, nir_def *own, nir_def *partner)
+{
+   struct words by_address = *w;
+   if (w->mode == nir_var_mem_global && !g->portable && nc_one_in(g->stream, 2))
+      by_address.array = NULL;
+   nir_def *whose[2];
+   bool only_read[2];
+   for (unsigned i = 0; i < 2; i++) {
+      whose[i] = nc_one_in(g->stream, 2) ? partner : own;
+      only_read[i] = nc_one_in(g->stream, 3);
+   }
+   for (unsigned count = 1 + nc_choose(g->stream, 3); count; count--) {
+      const unsigned i = nc_choose(g->stream, 2);
+      if (!only_read[i] && !nc_one_in(g->stream, 3))
+         write_word(g, w, whose[i], i, nc_gen_exact(g, 32, 1));
+      else
+         nc_gen_keep_exact(g, read_word(g, only_read[i] ? &by_address : w, whose[i], i));
+   }
+}
+
 /* Each invocation writes two words, and after a barrier reads or overwrites another's. Accesses to
  * one word, or to neighbours, stand on both sides of each barrier.
  */
@@ -261,14 +286,7 @@ nc_gen_communication(struct nc_gen *g)
 
    for (unsigned rounds = 1 + nc_choose(g->stream, 3); rounds; rounds--) {
       synchronize(g, &w, scope);
-      nir_def *whose = rounds % 2 != nc_one_in(g->stream, 4) ? partner : own;
-      for (unsigned count = 1 + nc_choose(g->stream, 3); count; count--) {
-         const unsigned which = nc_choose(g->stream, 2);
-         if (nc_one_in(g->stream, 2))
-            write_word(g, &w, whose, which, nc_gen_exact(g, 32, 1));
-         else
-            nc_gen_keep_exact(g, read_word(g, &w, whose, which));
-      }
+      exchange_words(g, &w, own, partner);
       if (nc_one_in(g->stream, 4))
          nc_gen_statement(g);
       /* That statement may have ended some invocations. */
@@ -277,7 +295,7 @@ nc_gen_communication(struct nc_gen *g)
    }
    synchronize(g, &w, scope);
    for (unsigned i = 0; i < 2; i++)
-      nc_gen_keep_exact(g, read_word(g, &w, nc_one_in(g->stream, 2) ? partner : own, 0));
+      nc_gen_keep_exact(g, read_word(g, &w, nc_one_in(g->stream, 2) ? partner : own, i));
    if (g->loop_depth)
       synchronize(g, &w, scope);
 }
@@ -287,7 +305,8 @@ static nir_def *
 participates(struct nc_gen *g)
 {
    nir_builder *b = &g->b;
-   switch (nc_choose(g->stream, 4)) {
+   const bool subgroups = !g->portable && !g->divergent_loops && !g->exited;
+   switch (nc_choose(g->stream, subgroups ? 6 : 3)) {
    case 1:
       return nir_ieq_imm(b, g->invocation, nc_choose(g->stream, 4));
    case 2: {
@@ -297,9 +316,12 @@ participates(struct nc_gen *g)
       return nc_one_in(g->stream, 2) ? nir_iand(b, first, nir_ieq_imm(b, z, 0)) : first;
    }
    case 3:
-      if (!g->portable && !g->divergent_loops && !g->exited)
-         return nir_elect(b, 1);
-      FALLTHROUGH;
+      return nir_elect(b, 1);
+   case 4:
+      return nir_ieq_imm(b, nir_load_subgroup_invocation(b), nc_choose(g->stream, 2));
+   case 5:
+      return nc_gen_own_bit(
+         g, nir_imm_ivec4(b, 1 + (int)nc_choose(g->stream, 4), nc_one_in(g->stream, 4), 0, 0));
    default:
       return nc_gen_exact(g, 1, 1);
    }

@@ -23,8 +23,16 @@ choose_images(struct nc_gen *g)
    images->dim = nc_pick(g->stream, dims);
    images->array = images->dim <= GLSL_SAMPLER_DIM_2D && nc_one_in(g->stream, 3);
    images->read_only = nc_one_in(g->stream, nc_source_mentions(g->favoured, "readonly") ? 2 : 8);
-   if (!g->vulkan && !nc_one_in(g->stream, 3))
+   /* The handle of a bindless one is its slot. */
+   const bool heaps = nc_source_mentions(g->favoured, "image_heap");
+   const bool bindless =
+      nc_source_mentions(g->favoured, "bindless_image|_texture_handle") && nc_one_in(g->stream, 3);
+   images->prefix = !bindless                          ? "image"
+                    : heaps && nc_one_in(g->stream, 3) ? "image_heap"
+                                                       : "bindless_image";
+   if (bindless || (!g->vulkan && !nc_one_in(g->stream, 3)))
       return;
+   images->prefix = "image_deref";
 
    images->formatless = nc_one_in(g->stream, 3);
    const enum glsl_base_type base = nir_get_glsl_base_type_for_nir_type(images->type);
@@ -104,13 +112,17 @@ keep_texel(struct nc_gen *g, nir_def *def)
    const nir_alu_type kind = nc_gen_kind_of(g->images.type);
    /* Two lanes that are packed are as good as narrowed. */
    if (kind == nir_type_float && nc_one_in(g->stream, 6)) {
-      def = nir_pack_half_2x16(&g->b, nir_trim_vector(&g->b, def, 2));
+      def = nc_one_in(g->stream, 2) ? nir_pack_half_2x16(&g->b, nir_trim_vector(&g->b, def, 2))
+                                    : nir_pack_half_2x16_split(&g->b, nir_channel(&g->b, def, 0),
+                                                               nir_channel(&g->b, def, 2));
       nc_gen_keep(g, (struct nc_operand){def, nir_type_int, true});
       return;
    }
    if (nc_one_in(g->stream, 2))
       def = nir_trim_vector(&g->b, def, 1 + nc_choose(g->stream, def->num_components));
-   if (nc_one_in(g->stream, 3))
+   if (kind == nir_type_float && nc_one_in(g->stream, 6))
+      def = (nc_one_in(g->stream, 2) ? nir_f2f16_rtz : nir_f2f16_rtne)(&g->b, def);
+   else if (nc_one_in(g->stream, 3))
       def = nir_convert_to_bit_size(&g->b, def, nir_alu_type_get_base_type(g->images.type), 16);
    nc_gen_keep(g, (struct nc_operand){def, kind, kind == nir_type_float});
 }
@@ -120,12 +132,14 @@ struct image {
    enum gl_access_qualifier access;
 };
 
-/* `ops` is the intrinsic for a deref and that for a slot. `srcs` follow the handle. */
+/* `srcs` follow the handle. */
 static nir_intrinsic_instr *
-access_image(struct nc_gen *g, const struct image *image, const nir_intrinsic_op ops[2],
+access_image(struct nc_gen *g, const struct image *image, const char *operation,
              nir_def *const *srcs, unsigned width)
 {
-   nir_intrinsic_instr *intr = nir_intrinsic_instr_create(g->b.shader, ops[!g->images.images]);
+   char name[64];
+   snprintf(name, sizeof(name), "%s_%s", g->images.prefix, operation);
+   nir_intrinsic_instr *intr = nc_gen_named_intrinsic(g, name);
    const nir_intrinsic_info *info = &nir_intrinsic_infos[intr->intrinsic];
    for (unsigned i = 0; i < info->num_srcs; i++)
       intr->src[i] = nir_src_for_ssa(i ? srcs[i - 1] : image->handle);
@@ -143,9 +157,6 @@ access_image(struct nc_gen *g, const struct image *image, const nir_intrinsic_op
    nir_builder_instr_insert(&g->b, &intr->instr);
    return intr;
 }
-
-#define IMAGE_OPS(name)                                                                            \
-   ((const nir_intrinsic_op[]){nir_intrinsic_image_deref_##name, nir_intrinsic_image_##name})
 
 static nir_def *
 texel_to_store(struct nc_gen *g)
@@ -168,8 +179,8 @@ image_atomic(struct nc_gen *g, const struct image *image, nir_def *texel, nir_de
    const nir_atomic_op op = nc_pick(g->stream, ops);
    nir_def *operand = nc_gen_atomic_operand(g, op, 32);
    nir_def *const srcs[] = {texel, zero, operand, g->invocation};
-   nir_intrinsic_instr *atomic = access_image(
-      g, image, op == nir_atomic_op_cmpxchg ? IMAGE_OPS(atomic_swap) : IMAGE_OPS(atomic), srcs, 1);
+   nir_intrinsic_instr *atomic =
+      access_image(g, image, op == nir_atomic_op_cmpxchg ? "atomic_swap" : "atomic", srcs, 1);
    nir_intrinsic_set_atomic_op(atomic, op);
    if (!nc_one_in(g->stream, 3))
       nc_gen_keep_exact(g, &atomic->def);
@@ -192,17 +203,14 @@ nc_gen_image(struct nc_gen *g)
    for (unsigned count = 1 + nc_choose(g->stream, 3); count; count--) {
       const unsigned what = nc_choose(g->stream, g->images.read_only ? 4 : 8);
       if (what < 3) {
-         keep_texel(
-            g, &access_image(g, &image, IMAGE_OPS(load), (nir_def *[]){texel, zero, zero}, 4)->def);
+         keep_texel(g, &access_image(g, &image, "load", (nir_def *[]){texel, zero, zero}, 4)->def);
       } else if (what == 3) {
          nc_gen_keep_exact(
-            g,
-            &access_image(g, &image, IMAGE_OPS(size), &zero, count_axes(g) + g->images.array)->def);
+            g, &access_image(g, &image, "size", &zero, count_axes(g) + g->images.array)->def);
       } else if (what < 6 && scalar) {
          image_atomic(g, &image, texel, zero);
       } else {
-         access_image(g, &image, IMAGE_OPS(store),
-                      (nir_def *[]){texel, zero, texel_to_store(g), zero}, 4);
+         access_image(g, &image, "store", (nir_def *[]){texel, zero, texel_to_store(g), zero}, 4);
       }
    }
 }
@@ -275,10 +283,19 @@ nc_gen_texture(struct nc_gen *g)
    nir_variable *var = g->images.textures;
    nir_def *handle = pick_resource(g, var, &non_uniform);
    tex->texture_non_uniform = non_uniform;
-   add_source(tex, var ? nir_tex_src_texture_deref : nir_tex_src_texture_offset, handle);
+   const bool bindless = !strcmp(g->images.prefix, "bindless_image");
+   add_source(tex,
+              var        ? nir_tex_src_texture_deref
+              : bindless ? nir_tex_src_texture_handle
+                         : nir_tex_src_texture_offset,
+              handle);
    if (nir_tex_instr_need_sampler(tex)) {
       tex->sampler_non_uniform = non_uniform;
-      add_source(tex, var ? nir_tex_src_sampler_deref : nir_tex_src_sampler_offset, handle);
+      add_source(tex,
+                 var        ? nir_tex_src_sampler_deref
+                 : bindless ? nir_tex_src_sampler_handle
+                            : nir_tex_src_sampler_offset,
+                 handle);
    } else if (has_levels) {
       add_source(tex, nir_tex_src_lod, nir_imm_int(b, 0));
    }

@@ -32,13 +32,7 @@ enum {
 
 static void loop_with_barriers(struct nc_gen *g);
 
-static const struct {
-   void (*build)(struct nc_gen *);
-   unsigned weight;
-   unsigned one_kernel_in;
-   unsigned needs;
-   const char *favoured_by; /* parts of names in the source of a pass that looks for it */
-} statements[] = {
+static const struct nc_statement statements[] = {
    /* clang-format off */
    {nc_gen_operation,        6,  2, 0, "nir_op_|nir_instr_type_alu|nir_alu_instr"},
    {nc_gen_named_operations, 4, 64, 0, "nir_op_"},
@@ -76,37 +70,40 @@ static const struct {
    {nc_gen_contended_atomic, 3, 16, MEMORY, "nir_intrinsic_atomic_op|nir_intrinsic_deref_atomic"},
    {nc_gen_image,            3, 24, 0, "nir_intrinsic_image_|nir_var_image"},
    {nc_gen_texture,          3, 24, 0, "nir_tex_instr|nir_instr_type_tex"},
-   {nc_gen_lookup,           3, 48, 0, "is_shadow|is_sparse|nir_texop_|nir_tex_src_"},
+   {nc_gen_lookup,           3, 48, 0, "is_shadow|is_sparse|nir_texop_|nir_tex_src_|GLSL_SAMPLER_DIM_CUBE"},
    {nc_gen_printf,           3, 256, 0, "printf"},
    {nc_gen_dead_lookup,      2, 64, 0, "is_shadow|is_sparse|GLSL_SAMPLER_DIM_|nir_texop_txb|bindless_image|nir_intrinsic_ddx "},
    {nc_gen_dead_driver_access, 1, 96, 0, "nir_intrinsic_load_uniform |nir_load_store_vectorize|nir_intrinsic_load_buffer_amd"},
    {nc_gen_dead_indirect_call, 2, 256, 0, "indirect_callee"},
+   {nc_gen_array_walk,       3, 48, 0, "nir_metadata_loop_analysis|nir_loop_terminator"},
+   {nc_gen_shared_pairs,     2, 256, MEMORY, "shared2_amd"},
+   {nc_gen_matrices,         12, 256, 0, "nir_intrinsic_cmat_muladd "},
+   {nc_gen_counters,         8, 256, 0, "nir_intrinsic_atomic_counter_inc "},
    /* clang-format on */
 };
 
-static unsigned
-weight_of(const struct nc_gen *g, unsigned kind)
+void
+nc_gen_one_of(struct nc_gen *g, const struct nc_statement *table, uint64_t kinds, uint64_t favoured,
+              unsigned factor)
 {
-   return statements[kind].weight * (g->favoured_kinds & BITFIELD64_BIT(kind) ? 2 : 1);
+   unsigned ends[64], total = 0;
+   u_foreach_bit64(i, kinds)
+      ends[i] = total += table[i].weight * (favoured & BITFIELD64_BIT(i) ? factor : 1);
+
+   const unsigned choice = nc_choose(g->stream, total);
+   u_foreach_bit64(i, kinds) {
+      if (choice < ends[i]) {
+         table[i].build(g);
+         return;
+      }
+   }
 }
 
 void
 nc_gen_statement(struct nc_gen *g)
 {
-   if (g->budget-- <= 0 || (g->stage && nc_gen_stage_statement(g)))
-      return;
-   unsigned total = 0;
-   u_foreach_bit64(i, g->statement_kinds)
-      total += weight_of(g, i);
-
-   unsigned choice = nc_choose(g->stream, total);
-   u_foreach_bit64(i, g->statement_kinds) {
-      if (choice < weight_of(g, i)) {
-         statements[i].build(g);
-         return;
-      }
-      choice -= weight_of(g, i);
-   }
+   if (g->budget-- > 0 && !(g->stage && nc_gen_stage_statement(g)))
+      nc_gen_one_of(g, statements, g->statement_kinds, g->favoured_kinds, 2);
 }
 
 void
@@ -151,7 +148,7 @@ choose_statements(struct nc_gen *g)
       const bool chosen =
          g->favoured_kinds & BITFIELD64_BIT(i)
             ? nc_choose(g->stream, MAX2(favoured, 4) + 1) < 4
-            : nc_one_in(g->stream, statements[i].one_kernel_in * (favoured > 2 ? 2 : 1));
+            : nc_one_in(g->stream, statements[i].one_shader_in * (favoured > 2 ? 2 : 1));
       if (chosen) {
          g->statement_kinds |= BITFIELD64_BIT(i);
          needs |= statements[i].needs;
@@ -163,10 +160,10 @@ choose_statements(struct nc_gen *g)
    return needs;
 }
 
-void
-nc_gen_use_statements(struct nc_gen *g, void (*const *allowed)(struct nc_gen *), unsigned count)
+/* Returns what the kinds that are left need. */
+static unsigned
+keep_statements(struct nc_gen *g, void (*const *allowed)(struct nc_gen *), unsigned count)
 {
-   choose_statements(g);
    uint64_t kinds = 0;
    unsigned needs = 0;
    u_foreach_bit64(i, g->statement_kinds) {
@@ -176,6 +173,14 @@ nc_gen_use_statements(struct nc_gen *g, void (*const *allowed)(struct nc_gen *),
       }
    }
    g->statement_kinds = kinds ? kinds : BITFIELD_BIT(0);
+   return needs;
+}
+
+void
+nc_gen_use_statements(struct nc_gen *g, void (*const *allowed)(struct nc_gen *), unsigned count)
+{
+   choose_statements(g);
+   const unsigned needs = keep_statements(g, allowed, count);
    for (unsigned objects = !!(needs & OBJECTS) + !!(needs & TWO_OBJECTS); objects; objects--)
       nc_gen_object(g);
    for (unsigned locals = needs & LOCALS ? nc_choose(g->stream, 3) : 0; locals; locals--)
@@ -219,8 +224,10 @@ choose_style(struct nc_gen *g, unsigned needs)
    if (g->portable)
       return;
 
-   g->vulkan = nc_one_in(
-      g->stream, nc_source_mentions(g->favoured, "nir_shader_supports_implicit_lod") ? 2 : 4);
+   const char *const only_in_compute = "nir_lower_cooperative_matrix|nir_lower_atomics_to_ssbo ";
+   const bool often = nc_source_mentions(g->favoured, "nir_shader_supports_implicit_lod");
+   g->vulkan =
+      nc_one_in(g->stream, often ? 2 : 4) || nc_source_mentions(g->favoured, only_in_compute);
    g->input_access = nc_pick(g->stream, of_input);
    const bool wants_derefs = nc_source_mentions(g->favoured, VARIABLES "|nir_deref_instr");
    const bool wants_offsets = nc_source_mentions(g->favoured, ACCESSES);
@@ -233,17 +240,56 @@ choose_style(struct nc_gen *g, unsigned needs)
       g->buffer_format = nc_pick(g->stream, formats);
 }
 
-static void
-choose_grid(struct nc_gen *g)
+/* Workgroups and grids of any shape, for the arithmetic on their IDs. */
+static unsigned
+choose_odd_grid(struct nc_gen *g)
+{
+   static void (*const allowed[])(struct nc_gen *) = {nc_gen_system_value, nc_gen_operation};
+   for (unsigned i = 0; i < 3; i++) {
+      g->local_size[i] = 1 + nc_choose(g->stream, 3);
+      g->num_groups[i] = 1 + nc_choose(g->stream, i ? 2 : 3);
+   }
+   g->statement_kinds = BITFIELD64_MASK(ARRAY_SIZE(statements));
+   return keep_statements(g, allowed, ARRAY_SIZE(allowed));
+}
+
+/* Enough invocations to fill the widest subgroup. */
+static unsigned
+choose_wide_workgroup(struct nc_gen *g)
+{
+   static void (*const allowed[])(struct nc_gen *) = {nc_gen_subgroup, nc_gen_system_value,
+                                                      nc_gen_contended_atomic, nc_gen_if};
+   g->local_size[0] = nc_one_in(g->stream, 3) ? 8 : 64;
+   g->local_size[1] = 64 / g->local_size[0];
+   g->local_size[2] = g->num_groups[0] = 1;
+   g->subgroup_size = nc_one_in(g->stream, 3) ? 32 : 64;
+   g->budget = 1 + nc_choose(g->stream, 2);
+   return keep_statements(g, allowed, ARRAY_SIZE(allowed));
+}
+
+/* Most statements are written for up to eight invocations. Returns what those that suit need. */
+static unsigned
+choose_grid(struct nc_gen *g, unsigned needs)
 {
    static const unsigned shapes[][3] = {{4, 1, 1}, {4, 1, 1}, {4, 1, 1}, {4, 1, 1},
                                         {4, 1, 1}, {8, 1, 1}, {2, 2, 1}, {1, 4, 1},
                                         {2, 1, 2}, {2, 2, 2}, {1, 1, 4}};
    static const unsigned subgroup_sizes[] = {32, 32, 4, 4, 8, 64};
    memcpy(g->local_size, nc_pick(g->stream, shapes), sizeof(g->local_size));
-   g->invocations = g->local_size[0] * g->local_size[1] * g->local_size[2];
-   g->groups = nc_one_in(g->stream, 8) ? 2 : 1;
+   g->num_groups[0] = nc_one_in(g->stream, 8) ? 2 : 1;
+   g->num_groups[1] = g->num_groups[2] = 1;
    g->subgroup_size = g->portable ? g->target->subgroup_size : nc_pick(g->stream, subgroup_sizes);
+
+   const struct nc_pass_source *source = g->portable ? NULL : g->favoured;
+   if (nc_source_mentions(source, "nir_load_workgroup_id|nir_intrinsic_load_num_workgroups") &&
+       nc_one_in(g->stream, nc_source_mentions(source, "nir_intrinsic_reduce|nir_op_") ? 12 : 3))
+      needs = choose_odd_grid(g);
+   else if (nc_source_mentions(source, "nir_intrinsic_reduce|nir_ballot|nir_reduce") &&
+            nc_one_in(g->stream, nc_source_mentions(source, "ballot_bit_size") ? 6 : 24))
+      needs = choose_wide_workgroup(g);
+   g->invocations = g->local_size[0] * g->local_size[1] * g->local_size[2];
+   g->groups = g->num_groups[0] * g->num_groups[1] * g->num_groups[2];
+   return needs;
 }
 
 static void
@@ -275,16 +321,17 @@ nc_generate(void *mem_ctx, struct nc_byte_stream *stream, const struct nc_target
    /* A pass may go wrong on just what it does not name. */
    g.favoured = nc_one_in(stream, 6) ? NULL : nc_find_pass_source(focus);
    const uint64_t data_seed = nc_choose_bytes(stream, 4);
-   const unsigned needs = choose_statements(&g);
+   unsigned needs = choose_statements(&g);
    g.budget = 2 + nc_choose(stream, nc_one_in(stream, 5) ? 20 : 8);
+   needs = choose_grid(&g, needs);
    choose_style(&g, needs);
-   choose_grid(&g);
    if (!wide_subgroups)
       g.subgroup_size = MIN2(g.subgroup_size, target->subgroup_size);
 
    start_shader(mem_ctx, &g);
    nc_gen_load_arguments(&g);
    nc_gen_choose_float_modes(&g);
+   nir_variable *frame = nc_one_in(stream, 8) ? nc_gen_begin_frame(&g) : NULL;
    if (g.lowered && nc_one_in(stream, 2))
       nc_gen_fill_own_shared(&g);
    const unsigned least = needs & TWO_OBJECTS ? 2 : !g.lowered;
@@ -301,6 +348,8 @@ nc_generate(void *mem_ctx, struct nc_byte_stream *stream, const struct nc_target
    nc_gen_end_scope(&g, 0);
    if (!g.output_used)
       nc_gen_store_result(&g, g.invocation);
+   if (frame)
+      nc_gen_end_frame(&g, frame);
    nc_gen_decorate(&g);
    /* As spirv_to_nir does: no other pass, nor nir_shader_clone, takes them. */
    nir_lower_continue_constructs(g.b.shader);

@@ -334,6 +334,34 @@ image_lookup(struct nc_gen *g)
    return has_dest && !unused ? &intr->def : NULL;
 }
 
+/* One that is run, on an image of its own: a query, or a load of the first texel. */
+static nir_def *
+bound_image_lookup(struct nc_gen *g)
+{
+   nir_builder *b = &g->b;
+   const bool cube = nc_one_in(g->stream, 2);
+   struct nc_gen_images shape = {.dim = cube ? GLSL_SAMPLER_DIM_CUBE : GLSL_SAMPLER_DIM_MS,
+                                 .format = PIPE_FORMAT_R32G32B32A32_UINT,
+                                 .type = nir_type_uint32};
+   shape.array = !nc_one_in(g->stream, 3);
+   const unsigned argument = g->num_arguments++;
+   g->lookups[argument - NC_GEN_LOOKUPS] = shape;
+   nir_variable *var = nir_variable_create(
+      b->shader, nir_var_image, glsl_image_type(shape.dim, shape.array, GLSL_TYPE_UINT), "bound");
+   var->data.location = var->data.binding = argument;
+   var->data.image.format = shape.format;
+
+   nir_def *image = &nir_build_deref_var(b, var)->def, *zero = nir_imm_int(b, 0), *result;
+   if (nc_one_in(g->stream, 2)) {
+      result = nir_image_deref_size(b, 2 + shape.array, 32, image, zero);
+   } else {
+      nir_def *sample = cube ? zero : nir_iand_imm(b, g->invocation, 1);
+      result = nir_image_deref_load(b, 4, 32, image, nir_imm_zero(b, 4, 32), sample, zero);
+   }
+   describe_access(g, nir_instr_as_intrinsic(nir_def_instr(result)), &shape);
+   return result;
+}
+
 /* Derivatives need whole quads of invocations. */
 static void
 allow_derivatives(struct nc_gen *g)
@@ -360,7 +388,9 @@ nc_gen_lookup(struct nc_gen *g)
    allow_derivatives(g);
    for (unsigned count = 1 + nc_choose(g->stream, 2);
         count && g->num_arguments < NC_GEN_NUM_ARGUMENTS; count--) {
-      nir_def *result = texture_lookup(g);
+      const bool image = nc_source_mentions(g->favoured, "nir_intrinsic_image_deref_size") &&
+                         nc_one_in(g->stream, 2);
+      nir_def *result = (image ? bound_image_lookup : texture_lookup)(g);
       nc_gen_store_result(g, nir_trim_vector(&g->b, result, MIN2(result->num_components, 4)));
    }
 }

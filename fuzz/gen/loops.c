@@ -95,7 +95,7 @@ first_trip(struct nc_gen *g, nir_variable *flag, bool initial)
 {
    nir_builder *b = &g->b;
    nir_def *first = nir_load_var(b, flag);
-   nir_store_var(b, flag, nir_imm_bool(b, !initial), 1);
+   nir_store_var(b, flag, nir_imm_bool(b, nc_one_in(g->stream, 6) ? initial : !initial), 1);
    if (g->num_locals && nc_one_in(g->stream, 3)) {
       const struct nc_local *last = &g->locals[g->num_locals - 1];
       const struct nc_local *other =

@@ -90,13 +90,32 @@ static nir_def *
 shift_lanes(struct nc_gen *g, nir_def *x)
 {
    nir_builder *b = &g->b;
-   nir_def *lane = nir_load_subgroup_invocation(b), *delta = uniform_lane(g, 4);
+   nir_def *lane = nir_load_subgroup_invocation(b), *delta = uniform_lane(g, active_lanes(g));
    if (nc_one_in(g->stream, 2)) {
       nir_def *inside = nir_uge(b, lane, delta);
       return nir_bcsel(b, inside, nir_shuffle_up(b, x, delta), x);
    }
    nir_def *inside = nir_ult_imm(b, nir_iadd(b, lane, delta), active_lanes(g));
    return nir_bcsel(b, inside, nir_shuffle_down(b, x, delta), x);
+}
+
+/* Intel's, which take from a second value what lies past the end. Or NULL. */
+static nir_def *
+shift_in(struct nc_gen *g, nir_def *x)
+{
+   nir_intrinsic_instr *intr = nc_gen_named_intrinsic(
+      g, nc_one_in(g->stream, 2) ? "shuffle_up_intel" : "shuffle_down_intel");
+   if (!intr)
+      return NULL;
+   nir_def *other =
+      nc_one_in(g->stream, 4) ? x : operand(g, nir_type_int, x->bit_size, x->num_components);
+   intr->src[0] = nir_src_for_ssa(x);
+   intr->src[1] = nir_src_for_ssa(other);
+   intr->src[2] = nir_src_for_ssa(uniform_lane(g, g->subgroup_size));
+   intr->num_components = x->num_components;
+   nir_def_init(&intr->instr, &intr->def, x->num_components, x->bit_size);
+   nir_builder_instr_insert(&g->b, &intr->instr);
+   return &intr->def;
 }
 
 /* These read another invocation, which must be active. */
@@ -117,7 +136,7 @@ exchange(struct nc_gen *g, nir_def *x)
    case 4: {
       const unsigned size = 1u << nc_choose(g->stream, util_logbase2(lanes) + 1);
       const bool whole = size == g->subgroup_size && nc_one_in(g->stream, 2);
-      nir_def *delta = uniform_lane(g, 8);
+      nir_def *delta = uniform_lane(g, 2 * lanes);
       return nir_rotate(b, x, delta, .cluster_size = whole ? 0 : size);
    }
    case 5: {
@@ -175,6 +194,19 @@ query(struct nc_gen *g, nir_intrinsic_op op, nir_def *ballot)
    return &intr->def;
 }
 
+nir_def *
+nc_gen_own_bit(struct nc_gen *g, nir_def *ballot)
+{
+   return query(g, nir_intrinsic_inverse_ballot, ballot);
+}
+
+static nir_def *
+only_lane(struct nc_gen *g, unsigned lane)
+{
+   const uint64_t bit = BITFIELD64_BIT(lane);
+   return nir_imm_ivec4(&g->b, (int)bit, (int)(bit >> 32), 0, 0);
+}
+
 static nir_def *
 read_ballot(struct nc_gen *g)
 {
@@ -188,19 +220,18 @@ read_ballot(struct nc_gen *g)
       return query(g, nir_intrinsic_ballot_bit_count_inclusive, any_ballot(g));
    case 4: {
       nir_def *ballot = any_ballot(g);
-      return nir_ballot_bitfield_extract(b, ballot, nc_gen_index(g, 4, 32));
+      return nir_ballot_bitfield_extract(b, ballot, nc_gen_index(g, active_lanes(g), 32));
    }
    case 5:
       return query(g, nir_intrinsic_ballot_find_lsb,
-                   nir_ior(b, any_ballot(g), nir_imm_ivec4(b, 8, 0, 0, 0)));
+                   nir_ior(b, any_ballot(g), only_lane(g, active_lanes(g) - 1)));
    case 6:
-      return query(g, nir_intrinsic_ballot_find_msb,
-                   nir_ior(b, any_ballot(g), nir_imm_ivec4(b, 1, 0, 0, 0)));
+      return query(g, nir_intrinsic_ballot_find_msb, nir_ior(b, any_ballot(g), only_lane(g, 0)));
    case 7: {
       nir_def *ballot = nc_one_in(g->stream, 2)
                            ? nir_ballot(b, 4, 32, nc_gen_exact(g, 1, 1))
-                           : nir_imm_ivec4(b, nc_choose(g->stream, 16), 0, 0, 0);
-      nir_def *own = query(g, nir_intrinsic_inverse_ballot, ballot);
+                           : nir_imm_ivec4(b, nc_choose(g->stream, 16), 5, 0, 0);
+      nir_def *own = nc_gen_own_bit(g, ballot);
       return nc_one_in(g->stream, 2) ? nir_inot(b, own) : own;
    }
    default:
@@ -244,6 +275,14 @@ operation(struct nc_gen *g)
    if (what == 4) {
       nc_gen_keep_exact(g, result.kind == nir_type_float ? nir_vote_feq(&g->b, 1, x)
                                                          : nir_vote_ieq(&g->b, 1, x));
+      return;
+   }
+   if (what > 9 && result.kind == nir_type_int && nc_gen_is_uniform(g) &&
+       g->invocations >= g->subgroup_size &&
+       nc_source_mentions(g->favoured, "nir_intrinsic_shuffle_up_intel") &&
+       nc_one_in(g->stream, 2)) {
+      nir_def *shifted = shift_in(g, x);
+      nc_gen_keep_exact(g, shifted ? shifted : x);
       return;
    }
    result.def = what == 5                            ? nir_read_first_invocation(&g->b, x)

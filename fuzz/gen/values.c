@@ -100,9 +100,12 @@ nc_gen_constant(struct nc_gen *g, nir_alu_type kind, unsigned bit_size, unsigned
 {
    nir_const_value lanes[NIR_MAX_VEC_COMPONENTS];
    const bool splat = width == 1 || !nc_one_in(g->stream, 2);
-   uint64_t state = nc_choose_bytes(g->stream, 2);
+   /* A pass may look at one lane, and take the others for the same. */
+   const unsigned odd_lane = width > 1 ? nc_choose(g->stream, 3 * width) : width;
+   const uint64_t common = nc_choose_bytes(g->stream, 2);
+   uint64_t state = common;
    for (unsigned i = 0; i < width; i++) {
-      const uint64_t random = splat ? state : nc_splitmix64(&state);
+      const uint64_t random = splat && i != odd_lane ? common : nc_splitmix64(&state);
       if (kind == nir_type_float)
          lanes[i] = nir_const_value_for_float(nc_edge_float(random), bit_size);
       else

@@ -27,6 +27,7 @@ wanted_for(const struct nc_fuzz_plan *plan, const struct nc_target *target,
       .allowed = plan->stages & target->stages & NC_GRAPHICS_STAGES,
       .any_of = pass && pass->stages ? pass->stages : NC_GRAPHICS_STAGES,
       .linked = pass && pass->link,
+      .mostly_alone = plan->focus && pass && !nc_pass_needs_graphics(pass),
    };
 }
 
@@ -106,13 +107,13 @@ prepare(void *data)
          mutate(m, stage);
       if (m->discarded)
          return;
-      if (!m->chain.checked && pipeline->target->type->on_variables)
+      if (!m->chain.text.checked && pipeline->target->type->on_variables)
          pipeline->target->type->on_variables(pipeline, stage);
       for (unsigned i = 0;
            m->chain.front_end == NC_FRONT_END_ALL && i < ARRAY_SIZE(front_end->lower); i++)
          front_end->lower[i](pipeline, stage);
    }
-   run_chain(pipeline, NULL, m->chain.unchecked);
+   run_chain(pipeline, NULL, m->chain.text.unchecked);
 }
 
 static struct nc_graphics_chain
@@ -125,9 +126,9 @@ choose_chain(const struct nc_fuzz_plan *plan, const struct nc_pipeline *pipeline
    const struct nc_pipeline *given = &plan->suite->prototype.pipeline;
    void *mem_ctx = pipeline->mem_ctx;
    return (struct nc_graphics_chain){
-      given->no_front_end ? NC_FRONT_END_NONE : NC_FRONT_END_ALL, "",
-      given->chain ? ralloc_asprintf(mem_ctx, "try(%s)", nc_chain_text(mem_ctx, given->chain))
-                   : NULL};
+      given->no_front_end ? NC_FRONT_END_NONE : NC_FRONT_END_ALL,
+      {"", given->chain ? ralloc_asprintf(mem_ctx, "try(%s)", nc_chain_text(mem_ctx, given->chain))
+                        : NULL}};
 }
 
 void
@@ -144,8 +145,12 @@ nc_make_graphics_case(void *mem_ctx, struct nc_made_case *made, const struct nc_
          m.mutations = shader_stream;
    } else {
       const struct nc_wanted_stages wanted = wanted_for(plan, target, focus_pass);
-      nc_generate_stages(&m.pipeline, shader_stream, &wanted,
-                         focus_pass ? focus_pass->name : plan->focus);
+      if (focus_pass && focus_pass->phase == NC_PHASE_FLOATS) {
+         nc_generate_without_integers(&m.pipeline, shader_stream, focus_pass->name);
+      } else {
+         nc_generate_stages(&m.pipeline, shader_stream, &wanted,
+                            focus_pass ? focus_pass->name : plan->focus);
+      }
       nc_link_stages(&m.pipeline);
       nc_pipeline_infer_interfaces(&m.pipeline, mem_ctx, NULL);
    }
@@ -166,9 +171,9 @@ nc_make_graphics_case(void *mem_ctx, struct nc_made_case *made, const struct nc_
    memcpy(made->c.pipeline.stages, m.pipeline.stages, sizeof(m.pipeline.stages));
    char *error;
    const struct nc_chain *given = plan->suite->prototype.pipeline.chain;
-   const struct nc_chain *chain = !m.chain.checked ? NULL
-                                  : given ? nc_chain_parse(mem_ctx, m.chain.checked, &error)
-                                          : nc_chain_parse_known(mem_ctx, m.chain.checked);
+   const struct nc_chain *chain = !m.chain.text.checked ? NULL
+                                  : given ? nc_chain_parse(mem_ctx, m.chain.text.checked, &error)
+                                          : nc_chain_parse_known(mem_ctx, m.chain.text.checked);
    /* The user's chain may be at a limit already. */
    made->c.pipeline.chain = chain ? chain : given;
    made->focus_pass = focus_pass;

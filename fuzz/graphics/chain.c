@@ -89,7 +89,10 @@ add_pass(struct writer *w, const struct nc_pass *pass)
    add_preparation(w, pass);
    if (pass == w->focus_pass && !w->focus_at)
       w->focus_at = strlen(w->text);
-
+   /* Metadata that a pass wrongly keeps shows only if it was valid. */
+   if (pass == w->focus_pass && !nc_pass_needs_graphics(pass) &&
+       nc_pass_find("nir_metadata_require_most") && nc_one_in(w->stream, 3))
+      add_text(w, "nir_metadata_require_most");
    struct nc_call call = nc_vary_call(w->stream, pass, w->pipeline->target->subgroup_size);
    add_io_modes(w, &call);
    for (unsigned i = 0; i < pass->num_params; i++) {
@@ -328,14 +331,19 @@ add_course(struct writer *w, enum point point, enum nc_front_end_part front_end)
    }
 }
 
-/* The calls of options() in `text`, which a later chain must repeat. */
-static char *
-options_in(void *mem_ctx, const char *text, size_t length)
+/* Any other pass might bring in an operation that such hardware lacks. */
+static struct nc_graphics_chain
+without_integers(struct writer *w)
 {
-   char *options = ralloc_strdup(mem_ctx, "");
-   for (const char *at = text; (at = strstr(at, "options(")) && at < text + length; at++)
-      ralloc_strncat(&options, at, strcspn(at, ")") + 2);
-   return options;
+   add_text(w, "nir_lower_vars_to_ssa,nir_opt_copy_prop,nir_opt_dce,nir_remove_dead_variables");
+   if (strcmp(w->focus_pass->name, "nir_lower_int_to_float") != 0)
+      add_text(w, "nir_lower_int_to_float");
+   const size_t split = strlen(w->text);
+   if (nc_pass_find("nir_metadata_require_most") && nc_one_in(w->stream, 2))
+      add_text(w, "nir_metadata_require_most");
+   add_pass(w, w->focus_pass);
+   return (struct nc_graphics_chain){NC_FRONT_END_NONE,
+                                     nc_split_chain(w->pipeline->mem_ctx, w->text, split)};
 }
 
 struct nc_graphics_chain
@@ -348,6 +356,9 @@ nc_vary_graphics_chain(struct nc_byte_stream *stream, const struct nc_pass *focu
    w.text = pipeline->target->is_generic ? nc_vary_options(mem_ctx, stream, focus_pass)
                                          : ralloc_strdup(mem_ctx, "");
 
+   if (focus_pass->phase == NC_PHASE_FLOATS)
+      return without_integers(&w);
+
    const enum point point = choose_point(&w);
    /* nir_opt_varyings follows GL's uniform variables, and no descriptor. */
    const bool may_keep_derefs = !(focus_pass->link && point == ON_INTRINSICS);
@@ -358,8 +369,6 @@ nc_vary_graphics_chain(struct nc_byte_stream *stream, const struct nc_pass *focu
    add_course(&w, point, chain.front_end);
 
    const size_t split = only_focus || !nc_one_in(stream, 12) ? w.focus_at : 0;
-   chain.unchecked = split ? ralloc_asprintf(mem_ctx, "try(%.*s)", (int)split, w.text) : "";
-   chain.checked =
-      ralloc_asprintf(mem_ctx, "try(%s%s)", options_in(mem_ctx, w.text, split), w.text + split);
+   chain.text = nc_split_chain(mem_ctx, w.text, split);
    return chain;
 }

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "fuzz/sample.h"
+#include "fuzz/split_chain.h"
 #include "passes/table/table.h"
 
 /* How much of the front end runs, unchecked, before a chain. */
@@ -18,13 +19,13 @@ enum nc_front_end_part {
 
 struct nc_graphics_chain {
    enum nc_front_end_part front_end;
-   const char *unchecked, *checked; /* one runs after the other */
+   struct nc_split_chain text;
 };
 
 static inline bool
 nc_pass_needs_graphics(const struct nc_pass *pass)
 {
-   return pass->phase >= NC_PHASE_GRAPHICS || pass->link ||
+   return pass->phase >= NC_PHASE_FLOATS || pass->link ||
           (pass->stages && !(pass->stages & NC_COMPUTE_STAGES));
 }
 

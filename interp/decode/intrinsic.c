@@ -10,8 +10,10 @@
 #include "interp/stages/io.h"
 
 static const struct nc_intrinsic *const tables[] = {
-   nc_memory_intrinsics,   nc_deref_intrinsics, nc_descriptor_intrinsics, nc_system_intrinsics,
-   nc_subgroup_intrinsics, nc_image_intrinsics, nc_register_intrinsics,   nc_conversion_intrinsics,
+   nc_memory_intrinsics,   nc_deref_intrinsics,      nc_descriptor_intrinsics,
+   nc_system_intrinsics,   nc_subgroup_intrinsics,   nc_image_intrinsics,
+   nc_register_intrinsics, nc_conversion_intrinsics, nc_matrix_intrinsics,
+   nc_counter_intrinsics,
 };
 
 #define STAGE(name) BITFIELD_BIT(MESA_SHADER_##name)
@@ -127,7 +129,8 @@ read_indices(struct nc_decoded_instr *decoded, const nir_intrinsic_instr *intr)
    decoded->atomic = nir_intrinsic_has_atomic_op(intr) || (access & NC_ACCESS_ATOMIC) ||
                      intr->intrinsic == nir_intrinsic_printf ||
                      intr->intrinsic == nir_intrinsic_shared_append_amd ||
-                     intr->intrinsic == nir_intrinsic_shared_consume_amd;
+                     intr->intrinsic == nir_intrinsic_shared_consume_amd ||
+                     !strncmp(nir_intrinsic_infos[intr->intrinsic].name, "atomic_counter_", 15);
    decoded->speculative = access & ACCESS_CAN_SPECULATE;
    decoded->reorderable = access & ACCESS_CAN_REORDER;
 }

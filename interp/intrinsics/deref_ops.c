@@ -97,9 +97,8 @@ apply_bound(const struct nc_value *pointer, const struct glsl_type *type, bool r
       resolved->is_global = robust;
 }
 
-/* Finds what source `src` points to, and checks what the deref claims about it. */
-static struct nc_resolved_address
-follow(struct nc_invocation *inv, unsigned src)
+struct nc_resolved_address
+nc_follow_deref(struct nc_invocation *inv, unsigned src)
 {
    const struct nc_pointer *pointer = inv->current->pointers[src];
    if (unlikely(!pointer)) {
@@ -161,7 +160,7 @@ nc_load_deref(struct nc_invocation *inv)
       nc_give(inv, 0, nc_src(inv, 0)->bits);
       return;
    }
-   const struct nc_resolved_address resolved = follow(inv, 0);
+   const struct nc_resolved_address resolved = nc_follow_deref(inv, 0);
    read_vector(inv, &resolved, inv->current->bit_size, inv->current->components, pointer->stride,
                nc_dest(inv));
 }
@@ -170,7 +169,7 @@ static void
 store_deref(struct nc_invocation *inv)
 {
    const nir_def *data = nc_src_def(inv, 1);
-   const struct nc_resolved_address resolved = follow(inv, 0);
+   const struct nc_resolved_address resolved = nc_follow_deref(inv, 0);
    write_vector(inv, &resolved, data->bit_size,
                 inv->current->write_mask & BITFIELD_MASK(data->num_components),
                 inv->current->pointers[0]->stride, nc_src(inv, 1));
@@ -179,7 +178,7 @@ store_deref(struct nc_invocation *inv)
 static void
 deref_atomic(struct nc_invocation *inv)
 {
-   struct nc_resolved_address resolved = follow(inv, 0);
+   struct nc_resolved_address resolved = nc_follow_deref(inv, 0);
    if (nc_points_to_io(&resolved) && resolved.var->data.mode == nir_var_mem_task_payload)
       resolved = nc_locate_payload_variable(inv, &resolved);
    nc_update(inv, &resolved, 1);
@@ -255,7 +254,7 @@ copy_deref(struct nc_invocation *inv)
       nc_abandon_run(inv, "a copy of a system value");
       return;
    }
-   const struct nc_resolved_address to = follow(inv, 0), from = follow(inv, 1);
+   const struct nc_resolved_address to = nc_follow_deref(inv, 0), from = nc_follow_deref(inv, 1);
    const struct glsl_type *type = inv->current->pointers[0]->deref->type;
    if (to.region == from.region && !glsl_type_is_vector_or_scalar(type))
       check_copy_overlap(inv, &to, &from, nc_type_size(type));
@@ -271,7 +270,7 @@ memcpy_deref(struct nc_invocation *inv)
    if (size->undefined || !size->bits || !nc_spend(inv, size->bits / 4))
       return;
 
-   const struct nc_resolved_address to = follow(inv, 0), from = follow(inv, 1);
+   const struct nc_resolved_address to = nc_follow_deref(inv, 0), from = nc_follow_deref(inv, 1);
    check_copy_overlap(inv, &to, &from, size->bits);
    for (uint64_t done = 0; done < size->bits;) {
       const unsigned chunk = size->bits - done >= 4 ? 4 : 1;
@@ -291,7 +290,7 @@ mode_is_unspecified(struct nc_invocation *inv, nir_variable_mode modes, nir_vari
 {
    if (!inv->current->pointers[0] || !(modes & PRIVATE_MODES) || !(asked & PRIVATE_MODES))
       return false;
-   const nir_variable *var = follow(inv, 0).var;
+   const nir_variable *var = nc_follow_deref(inv, 0).var;
    return !(asked & (var ? var->data.mode : modes));
 }
 
@@ -314,7 +313,7 @@ mode_is(struct nc_invocation *inv)
 static void
 buffer_array_length(struct nc_invocation *inv)
 {
-   const struct nc_resolved_address resolved = follow(inv, 0);
+   const struct nc_resolved_address resolved = nc_follow_deref(inv, 0);
    const uint64_t stride = MAX2(nc_element_stride(inv->current->pointers[0]->deref->type), 1);
    nc_give(inv, 0, (uint64_t)MAX2(resolved.high - resolved.offset, 0) / stride);
    if (resolved.provenance)
@@ -346,7 +345,7 @@ print(struct nc_invocation *inv)
    nc_write(inv, &record, 32, 1, 0,
             &(struct nc_value){.bits = nir_intrinsic_fmt_idx(inv->current->intr)});
    if (args && glsl_get_length(args))
-      copy_typed(inv, further(record, 4), args, follow(inv, NC_PRINTF_ARGUMENTS), args);
+      copy_typed(inv, further(record, 4), args, nc_follow_deref(inv, NC_PRINTF_ARGUMENTS), args);
 }
 
 const struct nc_intrinsic nc_deref_intrinsics[] = {

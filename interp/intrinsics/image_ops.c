@@ -265,6 +265,7 @@ image_layout(struct nc_invocation *inv)
 #define ROWS(name, function)                                                                       \
    {nir_intrinsic_image_deref_##name, .run = (function)},                                          \
       {nir_intrinsic_image_##name, .run = (function)},                                             \
+      {0, "image_heap_" #name, .run = (function)},                                                 \
    {                                                                                               \
       nir_intrinsic_bindless_image_##name, .run = (function)                                       \
    }

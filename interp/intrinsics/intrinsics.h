@@ -39,7 +39,8 @@ extern const struct nc_dialect *const nc_dialects[];
 /* A row of zeros ends a table. */
 extern const struct nc_intrinsic nc_memory_intrinsics[], nc_deref_intrinsics[],
    nc_descriptor_intrinsics[], nc_system_intrinsics[], nc_subgroup_intrinsics[],
-   nc_image_intrinsics[], nc_register_intrinsics[], nc_conversion_intrinsics[];
+   nc_image_intrinsics[], nc_register_intrinsics[], nc_conversion_intrinsics[],
+   nc_matrix_intrinsics[], nc_counter_intrinsics[];
 
 /* Sets a component of the result to `bits`, cut to its size. */
 static inline void
@@ -75,5 +76,7 @@ void nc_do_nothing(struct nc_invocation *inv);
 /* That of get_ssbo_size, in bytes. */
 void nc_get_ssbo_size(struct nc_invocation *inv);
 
+/* Finds what source 0 or 1 points to, and checks what its deref claims about it. */
+struct nc_resolved_address nc_follow_deref(struct nc_invocation *inv, unsigned src);
 void nc_load_deref(struct nc_invocation *inv);
 void nc_load_system_variable(struct nc_invocation *inv, uint64_t address);

@@ -168,6 +168,35 @@ shuffle(struct nc_invocation *inv)
    }
 }
 
+/* Intel's shuffles. The first two sources are the values of two subgroups, side by side. */
+static void
+shift_pair(struct nc_invocation *inv, bool up)
+{
+   const struct nc_value *delta = nc_src(inv, 2);
+   const uint64_t size = nc_subgroup_size(inv);
+   const uint64_t index =
+      up ? size + nc_own_lane(inv) - delta->bits : nc_own_lane(inv) + delta->bits;
+   const struct nc_invocation *other = index < 2 * size ? nc_lane(inv, index % size) : NULL;
+   if (!other || delta->undefined) {
+      nc_give_undefined(inv, nc_provenance(NC_CAUSE_POISON, inv->current->op));
+      return;
+   }
+   memcpy(nc_dest(inv), nc_src(other, index / size),
+          inv->current->components * sizeof(struct nc_value));
+}
+
+static void
+shift_pair_up(struct nc_invocation *inv)
+{
+   shift_pair(inv, true);
+}
+
+static void
+shift_pair_down(struct nc_invocation *inv)
+{
+   shift_pair(inv, false);
+}
+
 static void
 reduce(struct nc_invocation *inv)
 {
@@ -291,6 +320,8 @@ const struct nc_intrinsic nc_subgroup_intrinsics[] = {
    TOGETHER(reduce, reduce),
    TOGETHER(inclusive_scan, reduce),
    TOGETHER(exclusive_scan, reduce),
+   {.name = "shuffle_up_intel", .run = shift_pair_up, .convergent = true},
+   {.name = "shuffle_down_intel", .run = shift_pair_down, .convergent = true},
    {nir_intrinsic_mbcnt_amd, .run = count_lower_lanes},
    {nir_intrinsic_inverse_ballot, .run = read_ballot},
    {nir_intrinsic_ballot_bitfield_extract, .run = read_ballot},

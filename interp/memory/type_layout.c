@@ -87,5 +87,9 @@ nc_type_size(const struct glsl_type *type)
       return MIN2(nc_element_stride(type), UINT32_MAX) * glsl_get_length(type);
    if (glsl_type_is_struct_or_ifc(type))
       return align64(nc_field_offset(type, glsl_get_length(type)), nc_type_align(type));
+   if (glsl_type_is_cmat(type)) {
+      const struct glsl_cmat_description *shape = glsl_get_cmat_description(type);
+      return (uint64_t)shape->rows * shape->cols * nc_component_size(glsl_get_cmat_element(type));
+   }
    return nc_type_align(type);
 }

@@ -27,6 +27,7 @@ struct nc_case {
    const char *focus;     /* the pass whose steps get far more time, or NULL */
    bool prove;            /* ask the solver about every step, and not only about those */
    bool no_solver;        /* not even about those */
+   bool only_focus;       /* no second run, and no analysis but one that is in focus */
    /* struct nc_spec: those of the command line. If NULL, no other values are tried. */
    const struct util_dynarray *specs;
 

@@ -26,7 +26,7 @@ nc_child_finish(const struct nc_child *child)
 static bool
 wants_second_run(const struct nc_case *c, const struct nc_shared_state *shared)
 {
-   const bool wanted = !c->until.signature || c->until.kind == NC_KIND_VARIES;
+   const bool wanted = c->until.signature ? c->until.kind == NC_KIND_VARIES : !c->only_focus;
    return wanted && shared->phase == NC_DONE && shared->num_hashes && !nc_interrupted();
 }
 

@@ -241,9 +241,9 @@ nc_case_observer_add(const struct nc_case *c, struct nc_pipeline *pipeline,
 
    const unsigned focus = c->focus ? nc_analysis_bit(c->focus, strlen(c->focus)) : 0;
    for (unsigned i = 0; i < NC_MAX_STAGES; i++) {
-      obs->analyses[i] =
-         (struct nc_analysis_plan){c->until.signature ? c->until.analysis : focus,
-                                   .only_focus = c->until.signature, .often = c->analyse_often};
+      obs->analyses[i] = (struct nc_analysis_plan){
+         c->until.signature ? c->until.analysis : focus,
+         .only_focus = c->until.signature || c->only_focus, .often = c->analyse_often};
    }
 
    /* A crash in an analysis comes back only if that is called. */

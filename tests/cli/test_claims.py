@@ -180,6 +180,10 @@ class Analyses(harness.TestCase):
                 run = self.run_shader(mistake)
                 self.assertEqual(run.blamed, {("crash", "nir_unsigned_upper_bound")}, run)
 
+    def test_a_crash_on_a_shader_that_no_pass_has_made_is_the_serializer_s(self):
+        self.assertEqual(self.run_shader("nir_deserialize").blamed,
+                         {("crash", "nir_shader_serialize_deserialize")})
+
     def test_one_that_no_run_can_test_is_counted(self):
         shader = SHADER.replace("%zero, %at)", "%zero, %zero)").replace(
             "%id = ", "32 %time = @load_sample_id\n%id = ")

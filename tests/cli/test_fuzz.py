@@ -38,6 +38,19 @@ class Fuzz(harness.TestCase):
         self.assertRegex(run.stdout, r"200 cases in .* a second; 0 findings; 2 of \d+ passes")
         self.assertRegex(run.stdout, r"thrown away: [0-4] unusable, [0-4] undefined")
 
+    def test_passes_for_unusual_shaders_get_work_that_is_compared(self):
+        listed = self.nircheck("list", "passes", status=0).stdout
+        for name in ("nir_lower_cooperative_matrix_flexible_dimensions",
+                     "nir_lower_atomics_to_ssbo", "nir_lower_bool_to_float"):
+            with self.subTest(name):
+                if name not in listed:
+                    self.skipTest("another Mesa")
+                run = self.fuzz("--focus", name, "--no-coverage", "--sources", "generate,vary",
+                                "--no-reduce", "--runs", 15)
+                counts = next(row for row in run.report["passes"] if row["pass"] == name)
+                self.assertGreaterEqual(counts["compared"], 4)
+                self.assertNotIn(name, [finding["pass"] for finding in run.report["findings"]])
+
     def test_it_mutates_the_shaders_that_it_is_given(self):
         kernel = self.write("k.cl", "kernel void k(global short *p) { p[0] = p[1] ^ p[2]; }")
         options = [kernel, "--passes", "break_short_products", "--no-reduce", "--runs", 5000]
@@ -103,7 +116,8 @@ class Fuzz(harness.TestCase):
         for options, complaint in (([], "--runs N or --time"),
                                    (["--runs", 1, "--seed", "-1"], "--seed"),
                                    (["--runs", 1, "--sources", "luck"], "--sources"),
-                                   (["--runs", 1, "--focus", "nir_lower_bool_to_float"],
+                                   (["--runs", 1, "--focus", "nir_lower_bool_to_float",
+                                     "--stages", "frag"],
                                     "hardware without integers"),
                                    (["--runs", 1, "missing.cl"], "missing.cl")):
             self.assertIn(complaint, self.fuzz(*options, status=2).stderr)

@@ -65,6 +65,14 @@ WRAP(bool, nir_mod_analysis, nir_scalar scalar, nir_alu_type type, unsigned divi
    return __real_nir_mod_analysis(scalar, type, divisor, mod);
 }
 
+WRAP(nir_shader *, nir_deserialize, void *mem_ctx, const nir_shader_compiler_options *options,
+     struct blob_reader *blob)
+{
+   if (is_wrong("nir_deserialize"))
+      raise(SIGSEGV);
+   return __real_nir_deserialize(mem_ctx, options, blob);
+}
+
 WRAP(uint64_t, nir_def_bits_used, const nir_def *def)
 {
    const uint64_t used = __real_nir_def_bits_used(def);

@@ -175,7 +175,7 @@ test_generated_stages_are_valid_and_match(UNUSED void **state)
 {
    unsigned count, alone = 0, linked = 0;
    const struct nc_pass *const *rows = nc_passes(&count);
-   const struct nc_wanted_stages any = {NC_GRAPHICS_STAGES, NC_GRAPHICS_STAGES, false};
+   const struct nc_wanted_stages any = {NC_GRAPHICS_STAGES, NC_GRAPHICS_STAGES, .linked = false};
    for (unsigned seed = 0; seed < 1000; seed++) {
       void *mem_ctx = ralloc_context(NULL);
       struct nc_pipeline pipeline = generate_stages(mem_ctx, seed, any, rows[seed % count]->name);
@@ -195,11 +195,11 @@ test_only_wanted_stages_are_generated(UNUSED void **state)
 {
    const unsigned geometry = BITFIELD_BIT(MESA_SHADER_GEOMETRY);
    const unsigned pair = geometry | BITFIELD_BIT(MESA_SHADER_FRAGMENT);
-   assert_false(nc_can_generate_stages(&(struct nc_wanted_stages){geometry, geometry, true}));
+   assert_false(nc_can_generate_stages(&(struct nc_wanted_stages){geometry, geometry, .linked = true}));
    for (unsigned seed = 100; seed < 120; seed++) {
       void *mem_ctx = ralloc_context(NULL);
-      const struct nc_wanted_stages linked = {pair, NC_GRAPHICS_STAGES, true};
-      const struct nc_wanted_stages with = {NC_GRAPHICS_STAGES, geometry, false};
+      const struct nc_wanted_stages linked = {pair, NC_GRAPHICS_STAGES, .linked = true};
+      const struct nc_wanted_stages with = {NC_GRAPHICS_STAGES, geometry, .linked = false};
       assert_int_equal(nc_stage_mask(generate_stages(mem_ctx, seed, linked, NULL).stages), pair);
       assert_true(nc_stage_mask(generate_stages(mem_ctx, seed, with, NULL).stages) & geometry);
       ralloc_free(mem_ctx);
@@ -239,6 +239,49 @@ test_no_chain_changes_what_a_range_base_means(UNUSED void **state)
    }
    assert_true(granted > 0);
    ralloc_free(mem_ctx);
+}
+
+static void
+test_a_chain_is_checked_from_its_focus_pass_or_what_that_needs(UNUSED void **state)
+{
+   static const char *const rows[][3] = {
+      {"try(options(x),a(b,c),focused,focus,d,)", "try(options(x),a(b,c),focused,)",
+       "try(options(x),focus,d,)"},
+      {"try(a,nir_metadata_require_most,focus,)", "try(a,)",
+       "try(nir_metadata_require_most,focus,)"},
+      {"try(loop(a(b),c),focus(d),)", "", "try(loop(a(b),c),focus(d),)"},
+   };
+   void *mem_ctx = ralloc_context(NULL);
+   for (unsigned i = 0; i < ARRAY_SIZE(rows); i++) {
+      const struct nc_split_chain split = nc_split_chain_before(mem_ctx, rows[i][0], "focus");
+      assert_string_equal(split.unchecked, rows[i][1]);
+      assert_string_equal(split.checked, rows[i][2]);
+   }
+   ralloc_free(mem_ctx);
+}
+
+/* Of 100 chains for the pass. */
+static unsigned
+count_loops_of(const char *pass)
+{
+   void *mem_ctx = ralloc_context(NULL);
+   struct nc_byte_stream stream = {bytes_of(0), 0, 1};
+   const struct nc_sample kernel = nc_generate(mem_ctx, &stream, generic, false, NULL, true);
+   unsigned count = 0;
+   for (unsigned seed = 0; seed < 100; seed++) {
+      stream = (struct nc_byte_stream){bytes_of(seed), NC_INPUT_BYTES, 1};
+      count += strstr(nc_vary_chain(mem_ctx, &stream, nc_pass_find(pass), true, &kernel, generic),
+                      ralloc_asprintf(mem_ctx, "loop(%s", pass)) != NULL;
+   }
+   ralloc_free(mem_ctx);
+   return count;
+}
+
+static void
+test_only_a_pass_that_drivers_repeat_is_put_in_a_loop(UNUSED void **state)
+{
+   assert_true(count_loops_of("nir_opt_undef") > 0);
+   assert_int_equal(count_loops_of("nir_opt_sink"), 0);
 }
 
 static void
@@ -331,6 +374,8 @@ main(void)
       cmocka_unit_test(test_only_wanted_stages_are_generated),
       cmocka_unit_test(test_subgroups_are_wider_than_the_targets_only_on_request),
       cmocka_unit_test(test_no_chain_changes_what_a_range_base_means),
+      cmocka_unit_test(test_a_chain_is_checked_from_its_focus_pass_or_what_that_needs),
+      cmocka_unit_test(test_only_a_pass_that_drivers_repeat_is_put_in_a_loop),
       cmocka_unit_test(test_no_chain_asks_for_endless_unrolling),
       cmocka_unit_test(test_only_what_is_new_is_kept_and_varied_in_its_partition),
       cmocka_unit_test(test_with_a_focus_all_partitions_vary_the_run_with_the_rarest_edge),

@@ -118,22 +118,37 @@ nc_gen_special_floats(struct nc_gen *g)
    nc_copy_float_controls(&g->b, &usual);
 }
 
+/* 1 or -1 in some lanes. */
+static nir_def *
+ones(struct nc_gen *g, unsigned bit_size, unsigned width)
+{
+   static const double values[] = {1, -1, 1, -1, 0.5};
+   nir_const_value lanes[4];
+   for (unsigned i = 0; i < width; i++) {
+      lanes[i] = i && nc_one_in(g->stream, 2)
+                    ? lanes[0]
+                    : nir_const_value_for_float(nc_pick(g->stream, values), bit_size);
+   }
+   return nir_build_imm(&g->b, width, bit_size, lanes);
+}
+
 /* Several that have operands in common. */
 void
 nc_gen_interpolations(struct nc_gen *g)
 {
    nir_builder *b = &g->b;
    const unsigned bit_size = nc_gen_bit_size(g, nir_type_float);
+   const unsigned width = nc_one_in(g->stream, 2) ? 2 + nc_choose(g->stream, 3) : 1;
    nir_def *srcs[3] = {0};
    for (unsigned count = g->portable ? 0 : 1 + nc_choose(g->stream, 3); count; count--) {
       for (unsigned i = 0; i < 3; i++) {
          const unsigned how = nc_choose(g->stream, srcs[i] ? 12 : 5);
          if (how < 3)
-            srcs[i] = nc_gen_input(g, nir_type_float, bit_size, 1);
+            srcs[i] = nc_gen_input(g, nir_type_float, bit_size, width);
          else if (how == 3)
-            srcs[i] = nc_gen_constant(g, nir_type_float, bit_size, 1);
+            srcs[i] = nc_gen_constant(g, nir_type_float, bit_size, width);
          else if (how == 4)
-            srcs[i] = nir_imm_floatN_t(b, nc_one_in(g->stream, 2) ? -1 : 1, bit_size);
+            srcs[i] = ones(g, bit_size, width);
       }
       nc_gen_store_result(g, nir_flrp(b, srcs[0], srcs[1], srcs[2]));
    }

@@ -2,7 +2,7 @@
 
 /* What only one front end makes, and only a few passes look for. */
 
-#include "fuzz/gen/gen.h"
+#include "fuzz/gen/arguments.h"
 #include "util/u_printf.h"
 
 #define MAX_PRINTED 3
@@ -58,11 +58,70 @@ nc_gen_printf(struct nc_gen *g)
    shader->info.uses_printf = true;
 }
 
+static void
+counter_operation(struct nc_gen *g, unsigned binding, nir_def *offset, unsigned range_base)
+{
+   static const char *const operations[] = {"inc", "pre_dec", "post_dec", "read",
+                                            "add", "min",     "max",      "and",
+                                            "or",  "xor",     "exchange", "comp_swap"};
+   char name[32];
+   snprintf(name, sizeof(name), "atomic_counter_%s", nc_pick(g->stream, operations));
+   nir_intrinsic_instr *intr = nc_gen_named_intrinsic(g, name);
+   for (unsigned i = 0; i < nir_intrinsic_infos[intr->intrinsic].num_srcs; i++)
+      intr->src[i] = nir_src_for_ssa(i ? nc_gen_exact(g, 32, 1) : offset);
+   nir_intrinsic_set_base(intr, (int)binding);
+   nir_intrinsic_set_range_base(intr, range_base);
+   nir_def_init(&intr->instr, &intr->def, 1, 32);
+   nir_builder_instr_insert(&g->b, &intr->instr);
+   nc_gen_keep_exact(g, &intr->def);
+}
+
+/* GL's atomic counters, one for each invocation. */
+void
+nc_gen_counters(struct nc_gen *g)
+{
+   nir_builder *b = &g->b;
+   const unsigned start = g->common_used, bytes = 4 * g->invocations;
+   if (!g->vulkan || g->in_helper || start + bytes > NC_GEN_COMMON_BYTES ||
+       !nc_source_mentions(g->favoured, "nir_lower_atomics_to_ssbo "))
+      return;
+   g->common_used += bytes;
+   g->uses_counters = true;
+   nc_gen_block_index(g, nir_var_mem_ssbo, NC_GEN_NUM_SLOTS - 1);
+
+   const unsigned binding = nc_choose(g->stream, NC_GEN_COUNTER_BUFFERS);
+   const struct glsl_type *type = glsl_array_type(glsl_atomic_uint_type(), g->invocations, 0);
+   nir_variable *var = nir_variable_create(b->shader, nir_var_uniform, type, "counters");
+   var->data.location = -1;
+   var->data.binding = binding;
+   b->shader->info.num_abos = MAX2(b->shader->info.num_abos, binding + 1);
+
+   nir_def *offset = nir_iadd(b, nc_gen_common_offset(g), nir_imul_imm(b, g->invocation, 4));
+   const unsigned range_base = nc_one_in(g->stream, 2) ? start : 0;
+   offset = nir_iadd_imm(b, offset, start - range_base);
+   for (unsigned count = 1 + nc_choose(g->stream, 4); count; count--)
+      counter_operation(g, binding, offset, range_base);
+}
+
+/* Hints, which a pass may follow only as far as the kernel's meaning allows. */
+static void
+add_hints(struct nc_gen *g)
+{
+   nir_foreach_block(block, g->b.impl) {
+      nir_if *nif = nir_block_get_following_if(block);
+      if (nif && nc_one_in(g->stream, 2))
+         nif->control = nc_one_in(g->stream, 4) ? nir_selection_control_dont_flatten
+                                                : nir_selection_control_flatten;
+   }
+}
+
 /* Whatever says nothing about what the kernel computes, and has only to be kept. */
 void
 nc_gen_decorate(struct nc_gen *g)
 {
    nir_shader *shader = g->b.shader;
+   if (nc_source_mentions(g->favoured, "nir_selection_control_flatten") && nc_one_in(g->stream, 4))
+      add_hints(g);
    if (g->portable || !nc_source_mentions(g->favoured, "nir_serialize |nir_sweep "))
       return;
    if (nc_one_in(g->stream, 2))

@@ -101,6 +101,11 @@ nir_deref_instr *nc_gen_any_leaf(struct nc_gen *g, const struct nc_varying *vary
 /* Gives some outputs a place in transform feedback, once all are declared. */
 void nc_gen_capture(struct nc_gen *g);
 
+/* built_ins.c */
+
+void nc_gen_vertex_built_ins(struct nc_gen *g, struct nc_varyings *all);
+void nc_gen_built_in_outputs(struct nc_gen *g, bool rasterized);
+
 /* inputs.c */
 
 /* Converts an integer or a float, and repeats or drops lanes. */

@@ -55,7 +55,10 @@ static unsigned
 weight_of(unsigned shape, const struct nc_wanted_stages *wanted, unsigned favoured)
 {
    const unsigned mask = shapes[shape].stages;
-   return nc_stages_suit(mask, wanted) ? shapes[shape].weight * (mask & favoured ? 6 : 1) : 0;
+   if (!nc_stages_suit(mask, wanted))
+      return 0;
+   return shapes[shape].weight * (mask & favoured ? 6 : 1) *
+          (wanted->mostly_alone && util_bitcount(mask) == 1 ? 6 : 1);
 }
 
 bool

@@ -13,13 +13,7 @@
 static void early_return(struct nc_gen *g);
 static void subgroup_operation(struct nc_gen *g);
 
-/* As the table in kernel.c. */
-static const struct {
-   void (*build)(struct nc_gen *);
-   unsigned weight, one_shader_in;
-   unsigned stages;
-   const char *favoured_by;
-} statements[] = {
+static const struct nc_statement statements[] = {
    /* clang-format off */
    {nc_gen_read_input,        4, 1, ANY_STAGE, INPUTS},
    {nc_gen_shading,           4, 2, ANY_STAGE, "nir_opt_varyings|nir_use_dominance"},
@@ -68,30 +62,13 @@ subgroup_operation(struct nc_gen *g)
    g->divergent = divergent;
 }
 
-static unsigned
-weight_of(const struct nc_gen_stage *stage, unsigned kind)
-{
-   return statements[kind].weight * (stage->favoured_kinds & BITFIELD_BIT(kind) ? 3 : 1);
-}
-
 bool
 nc_gen_stage_statement(struct nc_gen *g)
 {
    const struct nc_gen_stage *stage = g->stage;
    if (nc_choose(g->stream, 8) >= stage->own_in_eight)
       return false;
-   unsigned total = 0;
-   u_foreach_bit(i, stage->statement_kinds)
-      total += weight_of(stage, i);
-
-   unsigned choice = nc_choose(g->stream, total);
-   u_foreach_bit(i, stage->statement_kinds) {
-      if (choice < weight_of(stage, i)) {
-         statements[i].build(g);
-         break;
-      }
-      choice -= weight_of(stage, i);
-   }
+   nc_gen_one_of(g, statements, stage->statement_kinds, stage->favoured_kinds, 3);
    return true;
 }
 
@@ -102,7 +79,7 @@ choose_statements(struct nc_gen *g)
    for (unsigned i = 0; i < ARRAY_SIZE(statements); i++) {
       const bool favoured = nc_source_mentions(g->favoured, statements[i].favoured_by);
       stage->favoured_kinds |= favoured << i;
-      if ((statements[i].stages & BITFIELD_BIT(nc_gen_which_stage(g))) &&
+      if ((statements[i].needs & BITFIELD_BIT(nc_gen_which_stage(g))) &&
           (nc_one_in(g->stream, statements[i].one_shader_in) ||
            (favoured && !nc_one_in(g->stream, 3))))
          stage->statement_kinds |= BITFIELD_BIT(i);

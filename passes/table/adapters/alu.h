@@ -322,7 +322,7 @@ adapt_nir_opt_uniform_subgroup(nir_shader *shader, unsigned ballot_bit_size,
                                unsigned ballot_components, bool amd)
 {
    const nir_lower_subgroups_options options = {
-      .ballot_bit_size = (uint8_t)ballot_bit_size,
+      .ballot_bit_size = (uint8_t)(amd && ballot_components > 1 ? 64 : ballot_bit_size),
       .ballot_components = (uint8_t)(ballot_bit_size == 32 && !amd ? ballot_components : 1),
       .lower_ballot_bit_count_to_mbcnt_amd = amd,
    };

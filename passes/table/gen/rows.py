@@ -235,6 +235,9 @@ LATE = [
 
 LAST = [
     Row("nir_opt_preamble", [number("storage", 64, 1024)], needs="nir_preamble_class"),
+    Row("nir_lower_atomics_to_ssbo", [number("offset_align_state", 0, 0xffff, fixed=True)]),
+    Row("nir_lower_cooperative_matrix_flexible_dimensions",
+        [sizes(f"{axis}_granularity", 16, 2, 4, 8, 16, 32, fixed=True) for axis in "mnk"]),
 ]
 
 # After these, the shader needs inputs, samplers or a grid of another form.
@@ -250,14 +253,6 @@ CHANGE_INTERFACE = [
     Row("nir_lower_workgroup_size", [sizes("divisor", 2, 1, 2, 3, 4)]),
     Row("nir_lower_tex_shadow", [switch("fixed_point", False)], applies_state=True),
     Row("nir_remove_tex_shadow", [number("textures", 0xffffffff, 0xffffffff)], applies_state=True),
-]
-
-# These are for what no front end makes and no target takes: GL's atomic counters, and
-# cooperative matrices.
-NO_WORK = [
-    Row("nir_lower_atomics_to_ssbo", [number("offset_align_state", 0, 0xffff)]),
-    Row("nir_lower_cooperative_matrix_flexible_dimensions",
-        [sizes(f"{axis}_granularity", 16, 8, 16, 32) for axis in "mnk"]),
 ]
 
 # For hardware without integers.
@@ -283,5 +278,4 @@ ROWS = (METADATA + FUNCTIONS +
         ON_IMAGES + [replace(row, phase="last") for row in LAST] +
         [replace(row, phase="interface") for row in CHANGE_INTERFACE] +
         [replace(row, phase="floats") for row in CHANGE_MEANING] +
-        [replace(row, phase="none") for row in NO_WORK] +
         [Row(name, phase="none") for name in NOT_FOR_COMPUTE] + graphics_rows.ROWS)

@@ -2,11 +2,11 @@
 
 /* From a command's operands to its files and cases. */
 
-#include <libgen.h>
 #include <unistd.h>
 
 #include "cli/arguments.h"
 #include "cli/options.h"
+#include "corpus/bundled.h"
 #include "corpus/spirv/specialization.h"
 #include "corpus/spirv/spirv.h"
 #include "report/terminal.h"
@@ -16,17 +16,6 @@
 
 /* CPU time for reading one file. */
 #define LOAD_SECONDS 60
-
-/* An installed nircheck has the corpus beside it; one in a build folder uses the source tree's. */
-static const char *
-own_corpus(void *mem_ctx)
-{
-   char *program = realpath("/proc/self/exe", NULL);
-   const char *installed =
-      ralloc_asprintf(mem_ctx, "%s/" NC_INSTALLED_CORPUS, program ? dirname(program) : ".");
-   free(program);
-   return access(installed, F_OK) == 0 ? installed : NC_SOURCE_CORPUS;
-}
 
 struct survey {
    const struct nc_suite *suite;
@@ -79,7 +68,7 @@ check_spec_ids(struct nc_options *options)
 void
 nc_options_find_sources(struct nc_options *options)
 {
-   const char *corpus = own_corpus(options);
+   const char *corpus = nc_bundled_corpus(options);
    const unsigned num_paths = util_dynarray_num_elements(&options->paths, const char *);
    nc_find_sources(options, num_paths ? options->paths.data : &corpus, MAX2(num_paths, 1),
                    options->root, &options->suite.sources);

@@ -1,4 +1,5 @@
 nircheck_sources += files(
+  'bundled.c',
   'compile/cache.c',
   'compile/flags.c',
   'compile/glsl.c',

@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <malloc.h>
 
+#include "fuzz/failures.h"
 #include "support/process.h"
 
 /* CPU time for making one case, which may have to load libclc. */
@@ -37,7 +38,8 @@ make(void *mem_ctx, const struct nc_fuzz_job *job, struct nc_fuzz_shared *shared
 }
 
 static struct nc_result *
-run(void *mem_ctx, struct nc_made_case *made, struct nc_fuzz_shared *shared)
+run(void *mem_ctx, struct nc_made_case *made, const struct nc_fuzz_job *job,
+    struct nc_fuzz_shared *shared)
 {
    if (made->error || made->discarded) {
       struct nc_result *result = nc_result_create(mem_ctx, made->c.name);
@@ -52,6 +54,10 @@ run(void *mem_ctx, struct nc_made_case *made, struct nc_fuzz_shared *shared)
    made->c.data = &shared->coverage;
    struct nc_result *result = nc_case_run(mem_ctx, &made->c);
    nc_result_warn_if_not_compared(result, made->c.checks);
+   if (job->plan->failure_folder && result->findings.size) {
+      const char *stem = ralloc_asprintf(mem_ctx, "%" PRIu64 "-%06" PRIu64, job->seed, job->run);
+      nc_save_failures(job->plan->failure_folder, stem, &made->c, result);
+   }
    return result;
 }
 
@@ -88,7 +94,7 @@ nc_fuzz_job_do(const struct nc_fuzz_job *job, struct nc_fuzz_shared *shared, str
    if (*job->signature)
       nc_reduction_pack(answer, reduce(mem_ctx, &made, job));
    else
-      nc_result_pack(answer, run(mem_ctx, &made, shared));
+      nc_result_pack(answer, run(mem_ctx, &made, job, shared));
    if (made.discarded) /* A pass may have been stopped half way. */
       return false;
    ralloc_free(mem_ctx);

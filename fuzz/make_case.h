@@ -24,8 +24,9 @@ struct nc_fuzz_plan {
    const char *focus; /* a pass's name, or NULL */
    /* Corpus cases to use and to leave out, or NULL. */
    const struct nc_patterns *filter, *skips;
-   double driver_timeout;   /* at least this for a driver's whole pipeline */
-   const char *seed_folder; /* where corpus shaders are kept once they are lowered */
+   double driver_timeout;      /* at least this for a driver's whole pipeline */
+   const char *seed_folder;    /* where corpus shaders are kept once they are lowered */
+   const char *failure_folder; /* where each failing case is written, or NULL */
 };
 
 #define NC_FAILED_ON_THE_WAY "a pass failed on the way to the pipeline"

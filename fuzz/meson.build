@@ -6,6 +6,7 @@ nircheck_sources += files(
   'coverage/edges.c',
   'coverage/feedback.c',
   'coverage/recipe.c',
+  'failures.c',
   'gen/access.c',
   'gen/alu.c',
   'gen/arguments.c',

@@ -18,6 +18,7 @@ nc_summary_add_line(struct nc_summary *summary, struct nc_line line)
 {
    line.file = nc_summary_intern(summary, line.file);
    line.function = nc_summary_intern(summary, line.function);
+   line.source = line.source ? nc_summary_intern(summary, line.source) : NULL;
    struct nc_line *lines = summary->lines.data;
    const unsigned count = util_dynarray_num_elements(&summary->lines, struct nc_line);
    unsigned at = count;
@@ -93,8 +94,11 @@ nc_line_coverage_to_json(const struct nc_summary *summary)
       json_t *ran = json_array(), *not_run = json_array();
       for (unsigned i = 0; i < length; i++)
          json_array_append_new(first[i].ran ? ran : not_run, json_integer(first[i].number));
-      json_array_append_new(functions, json_pack("{ss ss so so}", "file", first->file, "function",
-                                                 first->function, "ran", ran, "not_run", not_run));
+      json_array_append_new(functions,
+                            json_pack("{ss ss so so ss* so*}", "file", first->file, "function",
+                                      first->function, "ran", ran, "not_run", not_run, "source",
+                                      first->source, "source_line",
+                                      first->source ? json_integer(first->source_line) : NULL));
    }
    return functions;
 }
@@ -105,9 +109,10 @@ nc_line_coverage_from_json(struct nc_summary *summary, const json_t *functions)
    size_t i, j;
    json_t *function, *numbers[2], *number;
    json_array_foreach(functions, i, function) {
-      struct nc_line line;
-      if (json_unpack(function, "{ss ss so so}", "file", &line.file, "function", &line.function,
-                      "not_run", &numbers[false], "ran", &numbers[true]))
+      struct nc_line line = {0};
+      if (json_unpack(function, "{ss ss so so s?s s?i}", "file", &line.file, "function",
+                      &line.function, "not_run", &numbers[false], "ran", &numbers[true], "source",
+                      &line.source, "source_line", &line.source_line))
          return false;
       for (unsigned ran = 0; ran < 2; ran++) {
          json_array_foreach(numbers[ran], j, number) {

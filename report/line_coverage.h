@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Which lines of the pass in focus a campaign has run. */
+/* Which lines of the pass in focus have run. */
 #pragma once
 
 #include "report/summary.h"
@@ -11,6 +11,8 @@ struct nc_line {
    const char *file, *function;
    int number;
    bool ran;
+   const char *source; /* the text of its function, or NULL */
+   int source_line;    /* where that starts */
 };
 
 /* Keeps nc_summary::lines in order. A line that is there already has run if either says so. */

@@ -9,6 +9,7 @@ nircheck_sources += files(
   'formats/json_read.c',
   'formats/junit.c',
   'formats/tap.c',
+  'known/known_bugs.c',
   'line_coverage.c',
   'merge.c',
   'progress.c',
@@ -17,6 +18,16 @@ nircheck_sources += files(
   'summary_order.c',
   'terminal.c',
   'totals.c',
+)
+
+nircheck_sources += custom_target(
+  input : 'known/emit_known_bugs.py',
+  output : 'known_bug_rows.c',
+  depfile : 'known_bug_rows.d',
+  command : [
+    python, '-B', '@INPUT@', '--mesa-version', fs.read(mesa_root / 'VERSION').strip(),
+    '--output', '@OUTPUT@', '--depfile', '@DEPFILE@',
+  ],
 )
 
 foreach part : ['html', 'css', 'js']

@@ -6,6 +6,7 @@
 
 #include <unistd.h>
 
+#include "report/known/known_bugs.h"
 #include "support/escape.h"
 
 #include "util/set.h"
@@ -57,6 +58,16 @@ nc_print_lines(FILE *stream, const char *prefix, const char *text)
    print_some_lines(stream, prefix, text, UINT_MAX);
 }
 
+/* A listed bug gets one line, unless it is the only finding or the user has had it reduced. */
+static bool
+is_brief(const struct nc_summary *summary, const struct nc_bug *bug)
+{
+   const bool was_asked_for = bug->reduction.reproducer && !nc_summary_is_of_rules(summary);
+   return bug->baseline_status == NC_KNOWN ||
+          (bug->baseline_status == NC_NEW && summary->bugs.size > sizeof(bug) && !was_asked_for &&
+           nc_find_known_bug(summary, bug));
+}
+
 static void
 print_heading(FILE *stream, const struct nc_summary *summary, const struct nc_bug *bug)
 {
@@ -77,8 +88,8 @@ print_heading(FILE *stream, const struct nc_summary *summary, const struct nc_bu
    ralloc_asprintf_append(&line, "   %u %s%s: %s%s", count,
                           nc_summary_is_of_rules(summary) ? "case" : "kernel", nc_plural(count),
                           best->name, count > 1 ? ", ..." : "");
-   print_coloured(stream, bug->baseline_status == NC_NEW ? BOLD_RED : YELLOW,
-                  words[bug->baseline_status]);
+   const enum nc_baseline_status shown = is_brief(summary, bug) ? NC_KNOWN : bug->baseline_status;
+   print_coloured(stream, shown == NC_NEW ? BOLD_RED : YELLOW, words[shown]);
    fprintf(stream, "%s\n", nc_escape(line, line, NC_ESCAPE_LINE));
    ralloc_free(line);
 }
@@ -112,7 +123,7 @@ print_bug(FILE *stream, const struct nc_summary *summary, const struct nc_bug *b
           const char *folder)
 {
    print_heading(stream, summary, bug);
-   if (bug->baseline_status == NC_KNOWN)
+   if (is_brief(summary, bug))
       return;
 
    const struct nc_finding *finding = &nc_bug_best(bug)->finding;
@@ -122,6 +133,12 @@ print_bug(FILE *stream, const struct nc_summary *summary, const struct nc_bug *b
    nc_print_lines(stream, "  ", reduction->message ? reduction->message : finding->message);
 
    char *text = next_step(bug, folder);
+   const struct nc_known_bug *known = nc_find_known_bug(summary, bug);
+   if (known)
+      ralloc_asprintf_append(&text, "\na known bug of Mesa " NC_MESA_VERSION ": %s", known->cause);
+   else if (nc_signature_is_listed(bug->signature))
+      ralloc_asprintf_append(&text, "\nit may be a known bug:  nircheck list bugs %s",
+                             bug->signature);
    nc_print_lines(stream, "  ", text);
    fputc('\n', stream);
    ralloc_free(text);
@@ -172,9 +189,20 @@ print_bugs_out_of_focus(FILE *stream, const struct nc_summary *summary, const ch
 void
 nc_print_findings(FILE *stream, const struct nc_summary *summary, const char *folder)
 {
-   util_dynarray_foreach(&summary->bugs, struct nc_bug *, bug) {
-      if (!nc_bug_is_out_of_focus(summary, *bug))
+   unsigned listed = 0;
+   for (unsigned brief = 0; brief < 2; brief++) {
+      util_dynarray_foreach(&summary->bugs, struct nc_bug *, bug) {
+         if (nc_bug_is_out_of_focus(summary, *bug) || is_brief(summary, *bug) != brief)
+            continue;
          print_bug(stream, summary, *bug, folder);
+         listed += brief && (*bug)->baseline_status == NC_NEW;
+      }
+   }
+   if (listed) {
+      fprintf(stream,
+              "%u known bug%s of Mesa " NC_MESA_VERSION ", counted as new without a --baseline. "
+              "For a cause:  nircheck list bugs PASS\n\n",
+              listed, nc_plural(listed));
    }
    print_bugs_out_of_focus(stream, summary, folder);
 

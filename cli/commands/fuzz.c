@@ -21,7 +21,7 @@
 #define REPORT_SECONDS 30
 #define REDUCING_SECONDS 20
 
-static const char *seed_text, *sources_text, *stages_text, *until;
+static const char *seed_text, *sources_text, *stages_text, *until, *failure_folder;
 static unsigned runs;
 static bool no_reduce, reduce_others, no_coverage;
 static double reduce_time;
@@ -240,6 +240,10 @@ make_plan(struct nc_options *options, struct nc_fuzz_plan *plan, uint64_t *seed)
    if (!plan->stages)
       return "--stages takes any of compute, graphics, vert, tesc, tese, geom, frag, task and "
              "mesh, with commas between";
+   char *error;
+   if (failure_folder && !nc_make_folders(options, failure_folder, &error))
+      return error;
+   plan->failure_folder = failure_folder;
    const char *refusal = nc_fuzz_plan_refusal(options, plan);
    if (refusal)
       return refusal;
@@ -295,8 +299,8 @@ fuzz(struct nc_options *options)
    if (error)
       return nc_error("%s", error);
 
-   if (options->focus && !no_coverage &&
-       (error = nc_edges_start(options, options->focus, nc_command_arguments)))
+   if (!no_coverage &&
+       (error = nc_edges_start(options, options->focus, "fuzz", nc_command_arguments)))
       fprintf(stderr, "nircheck: no edge coverage: %s\n", error);
 
    nc_catch_interrupts();
@@ -359,6 +363,8 @@ const struct nc_command nc_command_fuzz = {
           "with --focus, also reduce the findings of other passes"},
          {"reduce-time", 0, NC_OPTION_SECONDS, &reduce_time, "SECONDS",
           "the most to spend on reducing one finding (default 20)"},
+         {"save-failures", 0, NC_OPTION_STRING, &failure_folder, "DIR",
+          "write every failing case there, as a reproducer that is not reduced"},
          {"no-coverage", 0, NC_OPTION_FLAG, &no_coverage, NULL,
           "with --focus, do not compile the pass for edge coverage"},
          {0},

@@ -20,13 +20,20 @@
 #define CALL_SIZE 4
 
 static struct {
-   json_t *lines;
+   json_t *lines, *sources;
    uintptr_t start, size; /* of the code that has the blocks */
    uint16_t *numbers;     /* for each CALL_SIZE bytes of that, a block's number plus one, or 0 */
 } table;
 
 static struct nc_focus_coverage *recording;
 static uint32_t previous;
+
+static void
+mark(BITSET_WORD *set, uint32_t bit) // NOLINT(readability-non-const-parameter)
+{
+   if (!BITSET_TEST(set, bit))
+      __atomic_fetch_or(&set[BITSET_BITWORD(bit)], BITSET_BIT(bit), __ATOMIC_RELAXED);
+}
 
 /* Weak, as libFuzzer has one too. */
 void __sanitizer_cov_trace_pc(void) __attribute__((weak)); // NOLINT
@@ -40,8 +47,8 @@ __sanitizer_cov_trace_pc(void) // NOLINT
 
    const uint32_t block = table.numbers[offset / CALL_SIZE] - 1;
    const uint32_t edge = (previous * NC_MAX_BLOCKS + block) * 0x9e3779b97f4a7c15 >> 40;
-   BITSET_SET(recording->blocks, block);
-   BITSET_SET(recording->features, edge % NC_FOCUS_FEATURES);
+   mark(recording->blocks, block);
+   mark(recording->features, edge % NC_FOCUS_FEATURES);
    previous = block;
 }
 
@@ -56,9 +63,9 @@ static const char *
 read_table(const char *path, const char *pass)
 {
    json_t *root = json_load_file(path, 0, NULL), *blocks, *lines, *block;
-   const char *its_pass;
-   if (json_unpack(root, "{ss so so}", "pass", &its_pass, "blocks", &blocks, "lines", &lines) ||
-       strcmp(its_pass, pass) != 0 || !json_array_size(blocks)) {
+   const char *its_pass = NULL;
+   if (json_unpack(root, "{s?s so so}", "pass", &its_pass, "blocks", &blocks, "lines", &lines) ||
+       (its_pass && (!pass || strcmp(its_pass, pass) != 0)) || !json_array_size(blocks)) {
       json_decref(root);
       return "this program was linked for another pass";
    }
@@ -79,6 +86,7 @@ read_table(const char *path, const char *pass)
    json_array_foreach(blocks, i, block)
       table.numbers[(json_integer_value(block) - first) / CALL_SIZE] = i + 1;
    table.lines = json_incref(lines);
+   table.sources = json_incref(json_object_get(root, "sources"));
    json_decref(root);
    return NULL;
 }
@@ -95,14 +103,16 @@ find_build_folder(void *mem_ctx, const char *program)
 }
 
 const char *
-nc_edges_start(void *mem_ctx, const char *pass, char *const *fuzz_arguments)
+nc_edges_start(void *mem_ctx, const char *pass, const char *command, char *const *arguments)
 {
    char program[PATH_MAX];
    if (!realpath("/proc/self/exe", program))
-      return "this program has been replaced";
+      return pass ? "this program has been replaced" : NULL;
    const char *path = ralloc_asprintf(mem_ctx, "%s.blocks", program);
    if (access(path, F_OK) == 0)
       return read_table(path, pass);
+   if (!pass)
+      return NULL;
 
    const char *build = find_build_folder(mem_ctx, program);
    if (!build)
@@ -110,12 +120,18 @@ nc_edges_start(void *mem_ctx, const char *pass, char *const *fuzz_arguments)
 
    struct util_dynarray words = nc_array(mem_ctx);
    nc_add_words(&words, "python3", "-B", nc_path_join(mem_ctx, build, SCRIPT), build, program, pass,
-                NULL);
-   for (; *fuzz_arguments; fuzz_arguments++)
-      nc_add_words(&words, *fuzz_arguments, NULL);
+                command, NULL);
+   for (; *arguments; arguments++)
+      nc_add_words(&words, *arguments, NULL);
    nc_append(&words, const char *, NULL);
    execvp("python3", words.data);
    return ralloc_asprintf(mem_ctx, "python3: %s", strerror(errno));
+}
+
+bool
+nc_edges_have_table(void)
+{
+   return table.lines;
 }
 
 void
@@ -127,6 +143,8 @@ nc_edges_list_lines(const BITSET_WORD *blocks, struct nc_summary *summary)
       struct nc_line line = {0};
       if (json_unpack(row, "[ssio]", &line.file, &line.function, &line.number, &numbers))
          continue;
+      json_unpack(table.sources, "{s{s[is]}}", line.file, line.function, &line.source_line,
+                  &line.source);
       json_array_foreach(numbers, j, number)
          line.ran |= BITSET_TEST(blocks, (size_t)json_integer_value(number) % NC_MAX_BLOCKS);
       nc_summary_add_line(summary, line);

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Edge coverage of the pass in focus, in a copy of the program that relink.py has made. */
+/* Edge coverage of the pass in focus, in a copy of the program that relink.py has made. A copy
+ * by scripts/check-patch has that of the patch's files instead, whatever the pass.
+ */
 #pragma once
 
 #include "report/line_coverage.h"
@@ -16,12 +18,16 @@ struct nc_focus_coverage {
    BITSET_DECLARE(features, NC_FOCUS_FEATURES); /* edges and kinds of change, hashed */
 };
 
-/* In the program that ninja built, starts `fuzz` anew in a copy for `pass`, and does not return.
- * In that copy, reads its table. Returns NULL, or why there is no coverage.
+/* In the program that ninja built, starts the command anew in a copy for `pass`, and does not
+ * return; without a pass it does nothing. In a copy, reads its table. Returns NULL, or why there is
+ * no coverage.
  */
-const char *nc_edges_start(void *mem_ctx, const char *pass, char *const *fuzz_arguments);
+const char *nc_edges_start(void *mem_ctx, const char *pass, const char *command,
+                           char *const *arguments);
 
-/* From now on, this process marks what it runs in `coverage`. */
+bool nc_edges_have_table(void);
+
+/* From now on, this process marks what it runs in `coverage`, which others may share. */
 void nc_edges_record(struct nc_focus_coverage *coverage);
 
 /* Adds each line of the pass to the summary's. It has run if any of its blocks is in `blocks`. */

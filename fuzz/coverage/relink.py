@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
-"""Runs `nircheck fuzz` in a copy of the program in which the pass in focus has edge coverage.
+"""Runs a command of nircheck in a copy of the program in which the pass in focus has edge coverage.
 
-Usage: relink.py BUILD PROGRAM PASS [ARGUMENT OF FUZZ...]
+Usage: relink.py BUILD PROGRAM PASS COMMAND [ARGUMENT...]
 
 The file that defines PASS is compiled again, by its own command in BUILD but with -O0 and
 -fsanitize-coverage=trace-pc. That object is linked ahead of Mesa's archives, where it replaces the
@@ -19,7 +19,7 @@ import shutil
 import signal
 import subprocess
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -170,6 +170,23 @@ def blocks_in(disassembly: str) -> Iterator[Block]:
             ended = not target and "+0x" in text and "#" not in text
 
 
+def sources_of(folder: Path, functions: dict[tuple[str, str], list[int]],
+               name_of: Callable[[str], str]) -> dict[str, dict[str, tuple[int, str]]]:
+    """From the lines that have code, by file and function: each one's first line and its text."""
+    sources: dict[str, dict[str, tuple[int, str]]] = {}
+    texts = {file: (folder / file).read_text(encoding="utf-8", errors="replace").split("\n")
+             for file in {file for file, _ in functions} if (folder / file).is_file()}
+    for (file, function), numbers in functions.items():
+        lines, first, last = texts.get(file, []), min(numbers), max(numbers)
+        if last > len(lines):
+            continue
+        while first > 1 and not re.search(r"^\s*$|^#|[;}]\s*$|\*/\s*$", lines[first - 2]):
+            first -= 1
+        text = "\n".join(lines[first - 1:last]).replace("\0", "")
+        sources.setdefault(name_of(file), {})[function] = first, text
+    return sources
+
+
 def write_table(build: Build, objects: Iterable[Path], name: str, program: Path,
                 output: Path) -> None:
     """Lists the blocks of the pass's own file, and not those of functions from headers."""
@@ -198,8 +215,12 @@ def write_table(build: Build, objects: Iterable[Path], name: str, program: Path,
     if not blocks:
         raise Failure(f"{name} is not a function of its own in this program")
 
+    spans: dict[tuple[str, str], list[int]] = {}
+    for (file, line), (function, _) in lines.items():
+        spans.setdefault((file, function), []).append(line)
     output.write_text(json.dumps({
         "pass": name,
+        "sources": sources_of(build.folder, spans, os.path.basename),
         "blocks": blocks,
         "lines": [[os.path.basename(file), function, line, numbers]
                   for (file, line), (function, numbers) in sorted(lines.items())],
@@ -265,13 +286,13 @@ def find_copy(build: Build, name: str) -> Path:
 
 
 def main() -> None:
-    folder, program, name, *arguments = sys.argv[1:]
+    folder, program, name, verb, *arguments = sys.argv[1:]
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     try:
-        command = [str(find_copy(Build(Path(folder), Path(program)), name)), "fuzz"]
+        command = [str(find_copy(Build(Path(folder), Path(program)), name)), verb]
     except (Failure, OSError) as why:
         print(f"nircheck: no edge coverage: {why}", file=sys.stderr)
-        command = [program, "fuzz", "--no-coverage"]
+        command = [program, verb, "--no-coverage"]
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     os.execv(command[0], command + arguments)
 

@@ -42,6 +42,7 @@ INSTR_DELTA("drop-first-lane", nc_can_narrow_vector, nc_narrow_vector, NC_ALL_BU
 INSTR_DELTA("bit-sizes", nc_can_narrow_bit_size, nc_narrow_bit_size, 0, false)
 
 DELTA("constants-to-zero", nc_delta_constants, NC_TO_ZERO, true)
+DELTA("aligned-offsets-to-zero", nc_delta_aligned_offsets, 0, true)
 DELTA("constants-to-one", nc_delta_constants, NC_TO_ONE, true)
 DELTA("halve-constants", nc_delta_constants, NC_HALVE, true)
 DELTA("round-constants", nc_delta_constants, NC_CLEAR_LOW_BIT, true)

@@ -6,6 +6,7 @@
 
 #include <jansson.h>
 
+#include "report/known/known_bugs.h"
 #include "report/line_coverage.h"
 #include "report/report.h"
 #include "support/escape.h"
@@ -107,7 +108,7 @@ set_reproducer_text(json_t *object, const struct nc_bug *bug)
 }
 
 static json_t *
-finding_object(const struct nc_bug *bug, bool for_html)
+finding_object(const struct nc_summary *summary, const struct nc_bug *bug, bool for_html)
 {
    const struct nc_finding *f = &nc_bug_best(bug)->finding;
    json_t *object =
@@ -117,6 +118,8 @@ finding_object(const struct nc_bug *bug, bool for_html)
                 "step", f->step, "location", f->location, "chain", f->chain, "detail", f->detail,
                 "launch", f->launch);
    set_string(object, "command", bug->command);
+   const struct nc_known_bug *known = nc_find_known_bug(summary, bug);
+   set_string(object, "known_cause", known ? known->cause : NULL);
 
    const struct nc_reduction *reduction = &bug->reduction;
    if (reduction->reproducer) {
@@ -196,7 +199,7 @@ put_cases_and_findings(struct writer *w, const struct nc_summary *summary)
 {
    begin_list(w, "findings");
    util_dynarray_foreach(&summary->bugs, struct nc_bug *, bug)
-      put_item(w, finding_object(*bug, w->for_html));
+      put_item(w, finding_object(summary, *bug, w->for_html));
    fputc(']', w->stream);
 
    begin_list(w, "cases");

@@ -1,0 +1,222 @@
+# SPDX-License-Identifier: MIT
+
+"""Builds nircheck for another version of the tree, with only the objects that differ.
+
+An overlay is a folder with the layout of the build and its sources, made of links to them. The
+build's own commands run there, and each replaces the links of its outputs. Unlike ninja, it goes
+by contents: a generated file that comes out the same ends the chain, and a change to a header's
+functions concerns only the objects that use them.
+"""
+
+import mmap
+import os
+import re
+import shlex
+import shutil
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Optional
+
+from .c_source import Difference
+from .graph import Edge, Graph
+from .process import NoVerdict, attempt, counted, in_parallel, output_of, say
+from .tree import Tree, Version
+
+# Past this many objects, it is better to bring the build itself up to date.
+MOST_OBJECTS = 150
+# Of the objects that use a changed header, this many are compiled only to get their coverage.
+MOST_USERS = 16
+
+C_SUFFIXES = (".c", ".cc", ".cpp", ".h", ".hpp", ".inc", ".inl")
+
+# What some nodes held in another version. None stands for contents that are absent or not known.
+Contents = dict[str, Optional[bytes]]
+
+
+class TooWide(Exception):
+    """The change concerns more than MOST_OBJECTS."""
+
+
+class DoesNotCompile(NoVerdict):
+    """With the compiler's words."""
+
+
+def mentions(path: str, words: Iterable[bytes]) -> bool:
+    if not os.path.isfile(path) or not os.path.getsize(path):
+        return False
+    with open(path, "rb") as file, mmap.mmap(file.fileno(), 0, prot=mmap.PROT_READ) as data:
+        return any(data.find(word) >= 0 for word in words)
+
+
+class Overlay:
+    def __init__(self, graph: Graph, tree: Tree, version: Version, folder: Path, jobs: int) -> None:
+        self.graph, self.tree, self.version = graph, tree, version
+        self.folder, self.jobs = folder, jobs
+        self.program = folder / "nircheck"
+        self.made: set[str] = set()
+        self.generated: Contents = {}  # what the build has in each file that came out otherwise
+        self.compiled: list[Edge] = []
+
+    def path(self, node: "str | Path") -> Path:
+        return Path(f"{self.folder}/root{node}")
+
+    def current(self, node: str) -> str:
+        """The file that holds a node's contents in this version."""
+        is_own = node in self.made or self.graph.in_tree(node) in self.version
+        return str(self.path(node)) if is_own else node
+
+    def read(self, node: str) -> Optional[bytes]:
+        path = Path(self.current(node))
+        return path.read_bytes() if path.is_file() else None
+
+    def _open_folder(self, folder: Path) -> None:
+        """Makes it a folder of links, where it was a link itself."""
+        own = self.path(folder)
+        if folder != folder.parent:
+            self._open_folder(folder.parent)
+        if own.is_dir() and not own.is_symlink():
+            return
+        own.unlink(missing_ok=True)
+        own.mkdir(parents=True)
+        if folder.is_relative_to(self.graph.build) or folder.is_relative_to(
+                self.graph.mesa.parents[1]):
+            for entry in folder.iterdir():
+                if not self.folder.is_relative_to(entry):
+                    (own / entry.name).symlink_to(entry)
+
+    def _lay_out(self) -> None:
+        shutil.rmtree(self.folder, ignore_errors=True)
+        self._open_folder(self.graph.build)
+        self._open_folder(self.graph.mesa.parent)
+        top = self.path(self.graph.mesa)
+        top.unlink()
+        names = {*self.tree.files(), *self.version}
+        for folder in {os.path.dirname(name) for name in names}:
+            (top / folder).mkdir(parents=True, exist_ok=True)
+        for name in names:
+            own, real = f"{top}/{name.rstrip('/')}", f"{self.tree.path}/{name}"
+            # Python looks for a script's modules beside the file that a link leads to.
+            if name in self.version or name.endswith(".py"):
+                text = self.version[name] if name in self.version else self.tree.read(name)
+                if text is not None:
+                    Path(own).write_bytes(text)
+                    Path(own).chmod(0o755)
+            elif not os.path.lexists(own):
+                os.symlink(real, own)
+
+    def _moved(self, command: str) -> str:
+        """With the overlay's folders for those that it names by absolute paths."""
+        graph = self.graph
+        places = {str(graph.build): graph.build, str(graph.mesa): graph.mesa,
+                  str(self.tree.path): graph.mesa}
+        pattern = "|".join(map(re.escape, sorted(places, key=len, reverse=True)))
+        return re.sub(rf"(?:(?<![\w./-])|(?<=-I)|(?<=-isystem))({pattern})(?![\w.-])",
+                      lambda match: str(self.path(places[match[1]])), command)
+
+    def _command(self, edge: Edge, instrument: bool) -> str:
+        command = self._moved(self.graph.command(edge))
+        if edge.outputs == [self.graph.program]:
+            # Debug information is most of a link's time, and mold drops the symbols along with it.
+            return command.replace("-fuse-ld=mold", "") + " -Wl,--strip-debug"
+        if not edge.compiles:
+            return command
+
+        words = shlex.split(command)
+        words = words[Path(words[0]).name in ("ccache", "sccache"):words.index("-MD")]
+        words += ["-O0", "-fno-lto", "-fdiagnostics-color=never", "-ffunction-sections",
+                  "-fdata-sections"]
+        if instrument and self.graph.is_mesas(edge.outputs[0]):
+            is_clang = "clang" in output_of(words[0], "--version")
+            words += ["-gdwarf-4", "-g1",
+                      "-fsanitize-coverage=" + ("bb,no-prune,trace-pc" if is_clang else "trace-pc")]
+        else:
+            words += ["-g0", "-w"]
+        source = os.path.relpath(edge.inputs[0], self.graph.build)
+        return shlex.join([*words, "-o", edge.target, "-c", source])
+
+    def _run(self, edges: list[Edge], instrument: bool) -> None:
+        for node in (node for edge in edges for node in edge.outputs):
+            self._open_folder(Path(node).parent)
+            # Nothing may be written through a link, not even a dependency or response file.
+            own = self.path(node)
+            for path in own, own.with_suffix(".d"), Path(f"{own}.d"), Path(f"{own}.rsp"):
+                path.unlink(missing_ok=True)
+
+        def run(edge: Edge) -> None:
+            command = self._command(edge, instrument)
+            if edge.rule.endswith("_RSP") or "--unpickle" in command:
+                raise TooWide
+            done = attempt("sh", "-c", command, cwd=self.path(self.graph.build))
+            if done.returncode:
+                log = (done.stdout + done.stderr).replace(f"{self.folder}/root", "")
+                for spelling in self.graph.mesa, os.path.relpath(self.graph.mesa, self.graph.build):
+                    log = log.replace(f"{spelling}/", "")
+                raise DoesNotCompile("\n".join(log.splitlines()[-30:]))
+
+        in_parallel(run, edges, self.jobs)
+        self.made.update(node for edge in edges for node in edge.outputs)
+
+    def _users(self, node: str, old: Optional[bytes], units: list[Edge], all_of: bool) -> list[Edge]:
+        """The units whose code may change with the node. Unless `all_of`, a sample is enough."""
+        own = [unit for unit in units if unit.inputs[0] == node]
+        others = [unit for unit in units if node in unit.read and unit not in own]
+        new = self.read(node)
+        if old == new and old is not None:
+            return []
+        if not others or not node.endswith(C_SUFFIXES) or (all_of and old is None):
+            return own + others
+
+        difference = Difference(old, new)
+        if all_of and not difference.is_in_functions:
+            return own + others
+        # An object's debug information names each inline function that went into it.
+        names = [name.encode() for name in difference.functions | difference.declared]
+        users = [unit for unit in others
+                 if mentions(self.current(unit.inputs[0]), names) or
+                 mentions(unit.outputs[0], [name + b"\0" for name in names]) or
+                 not mentions(unit.outputs[0], [b".debug_info"])]
+        if all_of:
+            return own + users
+        users = [unit for unit in users or others if self.graph.is_mesas(unit.outputs[0])]
+        users.sort(key=lambda unit: "/compiler/nir/" not in unit.inputs[0])
+        return own + users[:MOST_USERS]
+
+    def build(self, built: Contents, watched: Optional[Contents] = None) -> None:
+        """`built` has each source in which the build may differ from this version.
+
+        With `watched`, the same for the base, Mesa's objects are compiled for coverage, and those
+        that differ from the base's are compiled in any case.
+        """
+        self._lay_out()
+        is_patch = watched is not None
+        changed = dict(built)
+        for level in self.graph.levels:
+            units = [edge for edge in level
+                     if edge.compiles and os.path.exists(self.current(edge.inputs[0]))]
+            due = [unit for node, old in changed.items() if not node.endswith((".o", ".a"))
+                   for unit in self._users(node, old, units, True)]
+            if is_patch and len({*due, *self.compiled}) > MOST_OBJECTS:
+                raise TooWide
+            due += [unit for node, old in (watched or {}).items() if self.graph.is_mesas(node)
+                    for unit in self._users(node, old, units, False)]
+            due = list(dict.fromkeys(due))
+            if len(due) > MOST_USERS:
+                say(f"compiling {counted(len(due), 'object')}")
+            self.compiled += due
+
+            # The tables that we make of Mesa's libraries only guide a search, so the base keeps ours.
+            due += [edge for edge in level if not edge.compiles and edge.rule != "phony" and
+                    any(is_patch or not edge.generates or not node.endswith(".a")
+                        for node in edge.needs & changed.keys())]
+            self._run(due, is_patch)
+            for edge in due:
+                for node in edge.outputs:
+                    if not edge.generates:
+                        changed[node] = None
+                    elif os.path.isfile(node) and Path(node).read_bytes() != self.read(node):
+                        changed[node] = self.generated[node] = Path(node).read_bytes()
+
+        if self.graph.program in self.made:
+            self.path(self.graph.program).rename(self.program)
+        else:
+            shutil.copy2(self.graph.program, self.program)

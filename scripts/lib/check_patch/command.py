@@ -21,7 +21,7 @@ from pathlib import Path
 from typing import Optional
 
 from . import summary
-from .graph import mesa_folder
+from .graph import Graph, mesa_folder
 from .judge import Judge
 from .nircheck import Nircheck
 from .overlay import DoesNotCompile
@@ -208,7 +208,8 @@ def main() -> int:
         tree = find_tree(args)
         build = find_build(args.build, tree)
         if args.record_build:
-            return not record_build(build, tree)
+            record_build(Graph(build), tree)
+            return 0
         status, verdict = check(args, tree, build, find_output(args.output, tree, build))
         verdict += f" ({time.monotonic() - start:.0f} s, {cpu_seconds():.0f} CPU s)"
     except DoesNotCompile as error:

@@ -7,6 +7,7 @@ spelled as under subprojects/.
 """
 
 import functools
+import json
 import os
 import re
 from dataclasses import dataclass, field
@@ -71,6 +72,8 @@ class Graph:
         self.configuration = {self.node(word) for word in self._words(configure)[1:]}
         self.edges = list(dict.fromkeys(self.maker.values()))
         self.sources = set().union(*(edge.needs for edge in self.edges)) - self.maker.keys()
+        # By this, Meson makes git_sha1.h always out of date.
+        self.sources.discard(self.node("PHONY"))
 
     def _node(self, name: str) -> str:
         path = os.path.normpath(os.path.join(self.build, name))
@@ -119,6 +122,9 @@ class Graph:
         return node.startswith((self.mesa_outputs, f"{self.mesa}/"))
 
     def command(self, edge: Edge) -> str:
+        if edge.rule.endswith("_RSP"):  # Only this tool puts a response file's words in.
+            entries = json.loads(output_of("ninja", "-t", "compdb", "-x", edge.rule, cwd=self.build))
+            return str(next(item["command"] for item in entries if item["output"] == edge.target))
         return output_of("ninja", "-t", "commands", "-s", edge.target, cwd=self.build).strip()
 
     @functools.cached_property

@@ -13,6 +13,7 @@ import os
 import re
 import shlex
 import shutil
+import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Optional
@@ -34,7 +35,7 @@ Contents = dict[str, Optional[bytes]]
 
 
 class TooWide(Exception):
-    """The change concerns more than MOST_OBJECTS."""
+    """The change concerns more than MOST_OBJECTS, or a command that cannot be moved."""
 
 
 class DoesNotCompile(NoVerdict):
@@ -117,7 +118,10 @@ class Overlay:
         command = self._moved(self.graph.command(edge))
         if edge.outputs == [self.graph.program]:
             # Debug information is most of a link's time, and mold drops the symbols along with it.
-            return command.replace("-fuse-ld=mold", "") + " -Wl,--strip-debug"
+            words = shlex.split(command)
+            linker = attempt(words[0], *(word for word in words if word.startswith("-fuse-ld")),
+                             "-Wl,--version").stdout
+            return command + " -Wl,--strip-debug" * ("mold" not in linker)
         if not edge.compiles:
             return command
 
@@ -137,16 +141,18 @@ class Overlay:
     def _run(self, edges: list[Edge], instrument: bool) -> None:
         for node in (node for edge in edges for node in edge.outputs):
             self._open_folder(Path(node).parent)
-            # Nothing may be written through a link, not even a dependency or response file.
+            # Nothing may be written through a link, not even a dependency file.
             own = self.path(node)
-            for path in own, own.with_suffix(".d"), Path(f"{own}.d"), Path(f"{own}.rsp"):
+            for path in own, own.with_suffix(".d"), Path(f"{own}.d"):
                 path.unlink(missing_ok=True)
 
         def run(edge: Edge) -> None:
             command = self._command(edge, instrument)
-            if edge.rule.endswith("_RSP") or "--unpickle" in command:
+            if "--unpickle" in command:  # Its paths are in a file of Meson's.
                 raise TooWide
-            done = attempt("sh", "-c", command, cwd=self.path(self.graph.build))
+            with tempfile.NamedTemporaryFile() as script:  # It may be too long for an argument.
+                Path(script.name).write_text(command, encoding="utf-8")
+                done = attempt("sh", script.name, cwd=self.path(self.graph.build))
             if done.returncode:
                 log = (done.stdout + done.stderr).replace(f"{self.folder}/root", "")
                 for spelling in self.graph.mesa, os.path.relpath(self.graph.mesa, self.graph.build):

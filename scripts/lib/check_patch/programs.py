@@ -17,7 +17,7 @@ from typing import Optional
 
 from .graph import Graph, mesa_folder
 from .overlay import C_SUFFIXES, Contents, DoesNotCompile, Overlay, TooWide
-from .process import NoVerdict, attempt, say, shown
+from .process import NoVerdict, say, shown
 from .tree import Tree, Version
 
 WORK = "check-patch"
@@ -32,11 +32,11 @@ def stamp_of(build: Path) -> list[int]:
             for path in (build / "nircheck", build / "build.ninja")]
 
 
-def record_build(build: Path, tree: Tree) -> bool:
-    """Notes what the tree holds, if the build is up to date with that."""
-    head = tree.commit("HEAD")
-    if not head or "no work to do" not in attempt("ninja", "-n", "nircheck", cwd=build).stdout:
-        return False
+def record_build(graph: Graph, tree: Tree) -> None:
+    """Notes what the tree holds, if ninja has just brought the build up to date with that."""
+    head, build = tree.commit("HEAD"), graph.build
+    if not head or graph.stale_sources() != set():
+        return
     edits = {name: text if text is None else text.decode("latin-1")
              for name, old in tree.version_at(head).items()
              if old is not None or name.endswith((*C_SUFFIXES, ".py", ".build"))
@@ -44,7 +44,6 @@ def record_build(build: Path, tree: Tree) -> bool:
     (build / WORK).mkdir(exist_ok=True)
     (build / WORK / "built.json").write_text(
         json.dumps({"stamp": stamp_of(build), "commit": head, "edits": edits}))
-    return True
 
 
 def recorded_version(build: Path, tree: Tree) -> Optional[Version]:
@@ -84,10 +83,11 @@ class Programs:
         if version is not None:
             return {node: text for node, text in self._nodes(version).items()
                     if node in self.graph.sources or node in self.graph.configuration}
-        if record_build(self.build, self.tree):
-            return {}
         linked, configured = stamp_of(self.build)
-        return dict.fromkeys(stale) if stale and configured <= linked else None
+        if configured > linked:
+            return None
+        record_build(self.graph, self.tree)
+        return dict.fromkeys(stale)
 
     def _is_far_behind(self, built: Contents) -> bool:
         others = built.keys() - self._nodes(self.base_version).keys()
@@ -102,8 +102,8 @@ class Programs:
         self.ninja_seconds += time.monotonic() - start
         if done.returncode:
             raise DoesNotCompile("see ninja's messages above")
-        record_build(self.build, self.tree)
         self.graph, self._built, self._base = Graph(self.build), {}, None
+        record_build(self.graph, self.tree)
         self.__dict__.pop("base_key", None)
 
     @functools.cached_property

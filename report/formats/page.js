@@ -10,6 +10,7 @@
 const PAGE_ROWS = 50;
 const OPEN_FINDINGS = 20;
 const OPEN_INSTRUCTIONS = 20;
+const OPEN_FUNCTIONS = 3;
 
 // From most to least in need of attention, each with its colour.
 const STATUSES = {
@@ -273,7 +274,8 @@ function drawCases() {
     keep: item => !choice.value || item.status === choice.value,
   });
   section("cases",
-          report.run.command === "fuzz" && note("Fuzzing lists only the cases that matter to a finding."),
+          ["fuzz", "check-patch"].includes(report.run.command) &&
+            note("Only the cases that matter to a finding are listed."),
           table.node);
   return status => {
     choice.value = status;
@@ -309,6 +311,8 @@ function findingBody(finding) {
   const example = examplesBySignature.get(finding.signature)[0];
   return [
     html("p", {class: "lines"}, finding.reduced_message ?? finding.message),
+    finding.known_cause &&
+      html("p", {class: "notice"}, `A known bug of Mesa ${report.mesa}. ${finding.known_cause}`),
     diff && listing(diff),
     reproducerOf(finding),
     chart(example),
@@ -321,23 +325,28 @@ function findingBody(finding) {
   ];
 }
 
-function findingCard(finding, index) {
+const noveltyOf = finding => finding.known_cause && finding.novelty === "new" ? "known" : finding.novelty;
+
+function findingCard(finding, index, findings) {
+  const novelty = noveltyOf(finding);
   const title = [
-    html("span", {class: finding.novelty === "new" ? "bad" : "warn"},
-         `${finding.novelty} ${finding.check} `),
+    html("span", {class: novelty === "new" ? "bad" : "warn"}, `${novelty} ${finding.check} `),
     finding.step,
     html("span", {class: "faint"}, finding.location && ` (${finding.location})`,
          `, ${counted(finding.cases.length, "case")}`),
   ];
-  return folded({class: `finding ${finding.novelty}`, id: finding.signature}, title,
-                () => findingBody(finding), finding.novelty === "new" && index < OPEN_FINDINGS);
+  return folded({class: `finding ${novelty}`, id: finding.signature}, title, () => findingBody(finding),
+                novelty === "new" && index < OPEN_FINDINGS ||
+                finding.novelty === "new" && findings.length === 1);
 }
 
 function drawFindings() {
   const fixed = () => new Table([{title: "Signature or case", value: name => name, class: "name"}],
                                 report.fixed).node;
+  const isNew = finding => noveltyOf(finding) === "new";
+  const findings = [...report.findings].sort((a, b) => isNew(b) - isNew(a));
   section("findings",
-          report.findings.length ? report.findings.map(findingCard) : note("None."),
+          findings.length ? findings.map(findingCard) : note("None."),
           report.fixed.length > 0 &&
             folded({}, `Fixed since the baseline: ${number(report.fixed.length)}`, fixed, true));
 
@@ -346,19 +355,77 @@ function drawFindings() {
   follow();
 }
 
+// The source of the pass in focus
+
+function sourceListing(item) {
+  const [ran, notRun] = [new Set(item.ran), new Set(item.not_run)];
+  const line = (text, i) => {
+    const at = item.source_line + i;
+    const [kind, mark] = ran.has(at) ? ["ran", "\u2713"] : notRun.has(at) ? ["not-run", "\u2717"] : ["", " "];
+    return html("span", {class: kind, "data-line": `${String(at).padStart(5)} ${mark} `}, text || " ");
+  };
+  return html("pre", {class: "source"}, item.source.split("\n").map(line));
+}
+
+// A function that ran only in part says most, so those are open.
+function functionCard(item, index, items) {
+  const all = item.ran.length + item.not_run.length;
+  const isPartial = other => other.ran.length > 0 && other.not_run.length > 0;
+  const title = [
+    html("span", {class: "name"}, item.function), " ",
+    html("span", {class: !item.ran.length ? "bad" : item.not_run.length ? "warn" : "good"},
+         `${item.ran.length} of ${counted(all, "line")}`),
+  ];
+  const body = () => item.source ? sourceListing(item)
+    : note(`The report has no source. Lines that never ran: ${item.not_run.join(", ") || "none"}.`);
+  return folded({class: "function"}, title, body, items.length <= OPEN_FUNCTIONS ||
+                isPartial(item) && items.slice(0, index).filter(isPartial).length < OPEN_FUNCTIONS);
+}
+
+function drawSource() {
+  const [functions, run] = [report.coverage ?? [], report.run];
+  if (!functions.length && (!run.focus || run.command === "prove"))
+    return;
+  const count = (items, key) => items.reduce((total, item) => total + item[key].length, 0);
+  const tally = items => {
+    const [ran, all] = [count(items, "ran"), count(items, "ran") + count(items, "not_run")];
+    return `${number(ran)} of ${counted(all, "line")} ran (${share(ran, all)})`;
+  };
+  section("source", html("h2", {}, run.focus ? `Source of ${run.focus}` : "Changed functions"),
+    !functions.length
+      ? note("This run has no coverage. To see which lines run, give --coverage to nircheck run, " +
+             "or use nircheck fuzz --focus, in a build directory.")
+      : html("p", {}, html("span", {class: "key ran"}, "\u2713 ran"), " ",
+             html("span", {class: "key not-run"}, "\u2717 never ran"), " Other lines have no code."),
+    [...groupBy(functions, "file")].map(([file, items]) =>
+      [html("h3", {}, file, html("span", {class: "faint"}, `: ${tally(items)}`)), items.map(functionCard)]).flat());
+  document.getElementById("source").hidden = document.querySelector("[href='#source']").hidden = false;
+}
+
 // The rest
 
+function outcomeBar(pass) {
+  const part = key => pass[key] > 0 && html("span", {class: key, style: `flex: ${pass[key]}`});
+  return html("div", {class: "bar", role: "img", "aria-label": `${share(pass.compared, pass.changed)} compared`},
+              part("proved"), part("run"), part("not_compared"));
+}
+
 function drawPasses() {
-  const passes = [...report.passes].sort((a, b) => b.changed - a.changed);
-  section("passes", !passes.length ? note("None ran.") : new Table([
-    textColumn("Pass", "pass", "name"), countColumn("Ran", "steps"),
-    countColumn("Changed", "changed"), countColumn("Compared", "compared"),
-    {title: "Of changed", class: "number", value: pass => pass.changed ? pass.compared / pass.changed : -1,
-     draw: pass => share(pass.compared, pass.changed)},
-    countColumn("Proved", "proved"), countColumn("Only in part", "partial"),
-    countColumn("Left out", "left_out"),
-    timeColumn,
-  ], passes, {pageRows: passes.length}).node);
+  const isFocus = pass => pass.pass === report.run.focus;
+  const passes = report.passes
+    .map(pass => ({...pass, run: pass.compared - pass.proved, not_compared: pass.changed - pass.compared}))
+    .sort((a, b) => isFocus(b) - isFocus(a) || b.changed - a.changed);
+  section("passes", !passes.length ? note("None ran.") : [
+    note("A step that changed a shader was proved right for all inputs, run on some, or not compared."),
+    new Table([
+      textColumn("Pass", "pass", "name"), countColumn("Proved", "proved"), countColumn("Run", "run"),
+      countColumn("Not compared", "not_compared"),
+      {title: "Shares", class: "number", value: pass => pass.changed ? pass.compared / pass.changed : -1,
+       draw: outcomeBar},
+      countColumn("Changed", "changed"), countColumn("Steps", "steps"),
+      countColumn("Run only in part", "partial"), countColumn("Left out", "left_out"), timeColumn,
+    ], passes, {pageRows: passes.length}).node,
+  ]);
 }
 
 function drawUnchecked() {
@@ -412,8 +479,17 @@ function notices() {
   ].filter(text => text).map(text => html("p", {class: "notice"}, text));
 }
 
+function commandOfRun() {
+  const run = report.run;
+  if (run.command === "check-patch")
+    return `scripts/check-patch ${run.settings}`;
+  const targets = run.command === "prove" ? [] : report.targets;
+  return ["nircheck", run.command, ...targets.map(target => `--target ${target}`),
+          run.focus && `--focus ${run.focus}`, run.settings].filter(word => word).join(" ");
+}
+
 function drawOverview(showStatus) {
-  const findings = novelty => report.findings.filter(finding => finding.novelty === novelty).length;
+  const findings = novelty => report.findings.filter(finding => noveltyOf(finding) === novelty).length;
   const present = STATUS_ORDER.filter(status => report.statuses[status]);
   const cases = statuses => statuses.reduce((total, status) => total + report.statuses[status], 0);
   const unexpected = cases(present.filter(status => STATUSES[status] === "bad")) +
@@ -421,6 +497,7 @@ function drawOverview(showStatus) {
   const [changed, compared] = [sum(report.passes, "changed"), sum(report.passes, "compared")];
   const [proved, partial] = [sum(report.passes, "proved"), sum(report.passes, "partial")];
   const verdict = findings("new") ? counted(findings("new"), "new finding")
+    : report.findings.some(finding => finding.novelty === "new") ? "Only known bugs of Mesa's"
     : unexpected ? counted(unexpected, "unexpected result")
     : cases(present) > cases(["Skip", "Warn"]) ? "Nothing unexpected" : "Nothing was checked";
 
@@ -433,7 +510,7 @@ function drawOverview(showStatus) {
          `${number(compared)} compared${changed ? ` (${share(compared, changed)})` : ""}` +
          `${proved ? `, ${number(proved)} of them proved` : ""}` +
          `${partial ? `, ${number(partial)} of them only in part` : ""}.`),
-    html("p", {class: "faint name"}, `nircheck ${report.run.command} ${report.run.settings}`),
+    html("p", {class: "faint name"}, commandOfRun()),
     html("div", {class: "row"}, present.map(status => html("button",
       {class: `chip ${STATUSES[status]}`, click: () => showStatus(status)},
       `${number(report.statuses[status])} ${status}`))),
@@ -444,6 +521,7 @@ for (const list of ["cases", "passes"])
   report[list].forEach((item, i) => { item.seconds = report.seconds[list][i]; });
 drawOverview(drawCases());
 drawFindings();
+drawSource();
 drawPasses();
 drawUnchecked();
 drawFaults();

@@ -68,8 +68,7 @@ class Page(reporting.TestCase):
         self.assertEqual(page["command"], [f"nircheck replay {finding['reproducer']}"])
         self.assertEqual((page["guilty"], page["charts"]), (["break_xor#1"], 1))
         self.assertGreaterEqual(page["marks"], run.cases[XOR]["changed"])
-        self.assertEqual(page["passes"][:4], ["break_xor", "2", "1", "0"])
-        self.assertRegex(page["passes"][4], r"\d")
+        self.assertEqual(page["passes"][:7], ["break_xor", "0", "0", "1", "", "1", "2"])
         self.assertIn("the step left invalid IR", page["unchecked"])
         self.assertIn("listed in --skips", page["unchecked"])
 
@@ -83,6 +82,30 @@ class Page(reporting.TestCase):
         self.assertLessEqual(set(names), set(page["names"]))
         self.assertEqual(page["message"], run.findings[0]["message"])
         self.assertEqual((page["markup"], page["title"]), (0, "nircheck: 1 new finding"))
+
+    def test_a_focused_pass_has_its_source_as_text_with_the_lines_that_ran(self):
+        run = self.nircheck("run", harness.KERNELS / "io" / "long4_arg.cl", "--focus",
+                            "nir_opt_dce", "--coverage", "--no-prove", "--target", "generic")
+        page = self.ask(run.output, """
+            all("details").forEach(details => details.show());
+            const lines = query => all(query).map(node => parseInt(node.dataset.line));
+            return {source: all(".source").map(pre => [...pre.children].map(n => n.textContent)),
+                    ran: lines(".source .ran"), notRun: lines(".source .not-run"),
+                    markup: all(".source span *").length, command: texts("#overview .name"),
+                    first: texts("#passes td").slice(0, 7)};""")
+        coverage = run.report["coverage"]
+        self.assertEqual([[line.rstrip() for line in lines] for lines in page["source"]],
+                         [item["source"].split("\n") for item in coverage])
+        self.assertIn("nir_opt_dce(nir_shader *shader)", page["source"][-1])
+        for shown, member in ("ran", "ran"), ("notRun", "not_run"):
+            self.assertTrue(page[shown])
+            self.assertEqual(page[shown], [line for item in coverage for line in item[member]])
+        self.assertEqual(page["markup"], 0)
+        self.assertEqual(page["command"],
+                         ["nircheck run --target generic --focus nir_opt_dce --no-prove"])
+        name, proved, ran, not_compared, _, changed, _ = page["first"]
+        self.assertEqual((name, int(proved) + int(ran) + int(not_compared)),
+                         ("nir_opt_dce", int(changed)))
 
     def test_it_needs_no_other_file(self):
         page = (self.chain("", status=0).output / "index.html").read_text()

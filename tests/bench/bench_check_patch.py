@@ -48,9 +48,9 @@ def attempt(script, args, options):
     with tempfile.TemporaryDirectory() as folder:
         try:
             path.write_bytes(subprocess.check_output(["sed", "-f", script, path]))
-            done = subprocess.run([ROOT / "scripts" / "check-patch", "--mesa", args.mesa, "--output",
-                                   folder, *options, "HEAD"], text=True, stdout=subprocess.PIPE,
-                                  stderr=subprocess.STDOUT)
+            done = subprocess.run([ROOT / "scripts" / "check-patch", "--mesa", args.mesa,
+                                   "--output", folder, *options, "HEAD"], text=True,
+                                  stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
         finally:
             path.write_bytes(original)
         good, words = judge(header, done, Path(folder))

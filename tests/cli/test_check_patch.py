@@ -113,7 +113,8 @@ class OnATree(harness.TestCase):
         self.first = self.commit()
 
     def git(self, *words):
-        return run("git", "-c", "user.name=A", "-c", "user.email=a@b", *words, cwd=self.mesa).strip()
+        return run("git", "-c", "user.name=A", "-c", "user.email=a@b", *words,
+                   cwd=self.mesa).strip()
 
     def commit(self):
         self.git("add", "-A")
@@ -214,7 +215,8 @@ class NoVerdict(OnATree):
 
     def test_a_function_that_nothing_calls(self):
         self.make_build()
-        self.edit(f"{NIR}/nir.c", "int\nshared", "int\nspare(int x)\n{\n   return -x;\n}\nint\nshared")
+        self.edit(f"{NIR}/nir.c", "int\nshared",
+                  "int\nspare(int x)\n{\n   return -x;\n}\nint\nshared")
         self.refuses(r"(?s)nir.c:5: in spare\n +5 +return -x;.*new code never ran")
 
 
@@ -268,6 +270,16 @@ class Scope(OnATree):
         self.assertEqual(self.prints, ("2 6 7 6", "2 6 7 5"))
         self.assertEqual([(line.owner, [n for _, n in line.witnesses]) for line in scope.lines],
                          [("LIMIT", [6])])
+
+    def test_nothing_is_left_of_an_earlier_patch(self):
+        self.edit(f"{NIR}/nir.c", "x++", "x += 2")
+        self.edit(f"{NIR}/numbers_of.py", "7", "8")
+        self.scope()
+        self.git("checkout", ".")
+        run("ninja", cwd=self.build)
+        self.edit(f"{NIR}/second.c", "twice(x)", "x")
+        self.scope()
+        self.assertEqual(self.prints, ("2 6 7 6", "2 3 7 6"))
 
     def test_a_driver_alone(self):
         self.edit("src/drivers/gpu.c", "5", "50")

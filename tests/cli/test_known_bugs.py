@@ -38,7 +38,8 @@ class KnownBugs(harness.TestCase):
                          ["crash"])
 
     def test_a_refuted_rule_is_known_by_its_text(self):
-        run = self.nircheck("prove", "--filter", r"^nir_opt_algebraic/\(ifind_msb \(f2i32", status=1)
+        run = self.nircheck("prove", "--filter", r"^nir_opt_algebraic/\(ifind_msb \(f2i32",
+                            status=1)
         self.assertTrue(all("known_cause" in finding for finding in run.findings), run)
 
     def test_every_reproducer_and_baseline_is_listed(self):

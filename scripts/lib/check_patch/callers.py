@@ -115,7 +115,7 @@ class Callers:
         """A driver's target is a library of ours, and `generic` is in the main one."""
         def objects_of(target: str) -> list[str]:
             library = "" if target == "generic" else "_" + target.replace("-", "[-_]")
-            return [node for node in self.imports if re.search(rf"/libnircheck{library}\.a\.p/", node)]
+            return list(filter(re.compile(rf"/libnircheck{library}\.a\.p/").search, self.imports))
 
         return [target for target in targets
                 if objects & self._reached_from(objects_of(target) or objects_of("generic"))]

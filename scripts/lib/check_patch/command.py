@@ -141,7 +141,7 @@ def files_in_build(programs: Programs, names: list[str]) -> list[str]:
              name.endswith(".h") and os.fsencode(Path(name).name) in included}
     others = [name for name in names if name not in used and not name.endswith("meson.build")]
     if not used:
-        raise NoVerdict(f"the patch touches nothing that this build of nircheck runs: {some(names)}")
+        raise NoVerdict(f"the patch touches nothing that this build runs: {some(names)}")
     if others:
         say(f"not checked, as this build does not use them: {some(others)}")
     return sorted(used)

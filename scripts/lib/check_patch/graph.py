@@ -103,11 +103,9 @@ class Graph:
 
     def _read_dependency_files(self) -> None:
         targets = [edge.target for edge in dict.fromkeys(self.maker.values())]
-        for record in output_of("ninja", "-t", "deps", *targets, cwd=self.build).split("\n\n"):
-            heading, *names = record.strip("\n").split("\n    ")
-            edge = self.maker.get(self.node(heading.partition(": #deps")[0]))
-            if edge:
-                edge.read = set(map(self.node, names))
+        listing = output_of("ninja", "-t", "deps", *targets, cwd=self.build)
+        for target, names in re.findall(r"^(\S.*): #deps .*((?:\n    .*)*)", listing, re.M):
+            self.maker[self.node(target)].read = set(map(self.node, names.split("\n    ")[1:]))
 
     def in_tree(self, node: str) -> Optional[str]:
         """Its name in Mesa's tree, if it is a file of that."""
@@ -123,8 +121,8 @@ class Graph:
 
     def command(self, edge: Edge) -> str:
         if edge.rule.endswith("_RSP"):  # Only this tool puts a response file's words in.
-            entries = json.loads(output_of("ninja", "-t", "compdb", "-x", edge.rule, cwd=self.build))
-            return str(next(item["command"] for item in entries if item["output"] == edge.target))
+            text = output_of("ninja", "-t", "compdb", "-x", edge.rule, cwd=self.build)
+            return str({item["output"]: item["command"] for item in json.loads(text)}[edge.target])
         return output_of("ninja", "-t", "commands", "-s", edge.target, cwd=self.build).strip()
 
     @functools.cached_property

@@ -72,7 +72,8 @@ class Judge:
         return all(self._rank(signature) <= max(self._rank(fault), len(self.callers) - 1)
                    for fault in self.new)
 
-    def _reduce(self, words: Sequence[Word], signature: str, seconds: float) -> Optional[NewFinding]:
+    def _reduce(self, words: Sequence[Word], signature: str,
+                seconds: float) -> Optional[NewFinding]:
         output = self.patched.run("reduce", *words, "--signature", signature, "--nir-only",
                                   seconds=seconds)
         return next((NewFinding(output, finding) for finding in output.items("findings")
@@ -152,7 +153,8 @@ class Judge:
     def _base_results(self, options: Sequence[str], cases: Iterable[str]) -> dict[str, list[str]]:
         results = self._cache.setdefault(shlex.join(options), {})
         for pattern in filters_for([case for case in cases if case not in results]):
-            output = self.base.run("run", *options, "--filter", pattern, seconds=self.seconds_left())
+            output = self.base.run("run", *options, "--filter", pattern,
+                                   seconds=self.seconds_left())
             results.update(output.signatures_by_case())
             if not output.report and "unknown pass" in output.errors:
                 results.update({case: [] for case in cases})

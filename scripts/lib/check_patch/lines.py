@@ -16,7 +16,8 @@ from .coverage import Coverage, Place
 
 ENDS_A_STATEMENT = re.compile(r"[;{}:]\s*$|^\s*#|^\s*$|^\s*else\s*$")
 CONDITION = re.compile(r"[\s}]*(else\s+)?(if|while|for|switch|case)\b")
-DOES_SOMETHING = re.compile(r"(?!\s*static\b).*(\w\s*\(|=|\+\+|--|\b(return|break|continue|goto)\b)")
+DOES_SOMETHING = re.compile(r"(?!\s*static\b).*(\w\s*\(|=|\+\+|--|"
+                            r"\b(return|break|continue|goto)\b)")
 NOT_MEANT_TO_RUN = re.compile(r"\s*(UNREACHABLE|unreachable|assert\((!\"|0\)|false\))|"
                               r"STATIC_ASSERT|static_assert|#)")
 
@@ -57,6 +58,7 @@ def lines_of_function(node: str, difference: Difference, change: Change,
         return ChangedLine((node, number), owner, {(node, other) for other in nearest})
 
     found, without_code = [], []
+    has_directive = bool(re.search(r"^\s*#\s*if", item.text, re.M))
     for number in change.lines:
         statement = statement_around(lines, number, item.lines)
         text = " ".join(lines[statement.start:statement.stop])
@@ -64,7 +66,9 @@ def lines_of_function(node: str, difference: Difference, change: Change,
                      {(node, other) for other in statement} & with_code)
         if NOT_MEANT_TO_RUN.match(text) or not lines[number].strip("{}; \t"):
             without_code.append(number)
-        elif re.match(r"\s*(case\b.*|default\s*):\s*{?\s*$", text):
+        elif re.match(r"\s*(case\b.*|default\s*):\s*{?\s*$", text) or (
+                not witnesses and CONDITION.match(text) and not has_directive):
+            # A condition that is a constant has no code, and is reached with what follows it.
             found.append(standing_in(number))
             found[-1].is_condition = True
         elif witnesses or (DOES_SOMETHING.match(text) and

@@ -36,7 +36,7 @@ def filters_for(names: Iterable[str], ending: str = "$") -> Iterator[str]:
     patterns: list[str] = []
     for name in names:
         start = name[:LONGEST_FILTER // 2]
-        pattern = re.sub(r"[][(){}.*+?^$|\\]", r"\\\g<0>", start) + (ending if start == name else "")
+        pattern = re.sub(r"[][(){}.*+?^$|\\]", r"\\\g<0>", start) + ending * (start == name)
         if patterns and sum(map(len, patterns)) + len(patterns) + len(pattern) > LONGEST_FILTER:
             yield f"^({'|'.join(patterns)})"
             patterns = []

@@ -57,6 +57,7 @@ class Overlay:
         self.made: set[str] = set()
         self.generated: Contents = {}  # what the build has in each file that came out otherwise
         self.compiled: list[Edge] = []
+        self._opened: set[Path] = set()
 
     def path(self, node: "str | Path") -> Path:
         return Path(f"{self.folder}/root{node}")
@@ -70,40 +71,65 @@ class Overlay:
         path = Path(self.current(node))
         return path.read_bytes() if path.is_file() else None
 
-    def _open_folder(self, folder: Path) -> None:
-        """Makes it a folder of links, where it was a link itself."""
-        own = self.path(folder)
-        if folder != folder.parent:
-            self._open_folder(folder.parent)
-        if own.is_dir() and not own.is_symlink():
-            return
-        own.unlink(missing_ok=True)
-        own.mkdir(parents=True)
-        if folder.is_relative_to(self.graph.build) or folder.is_relative_to(
-                self.graph.mesa.parents[1]):
-            for entry in folder.iterdir():
-                if not self.folder.is_relative_to(entry):
-                    (own / entry.name).symlink_to(entry)
+    def clear(self) -> None:
+        """Leaves the links, which take longer to make and delete than a pass does to compile."""
+        self.folder.mkdir(parents=True, exist_ok=True)
+        for entry in self.folder.iterdir():
+            if entry.is_file():
+                entry.unlink()
+            elif entry.name != "root":
+                shutil.rmtree(entry)
 
-    def _lay_out(self) -> None:
-        shutil.rmtree(self.folder, ignore_errors=True)
-        self._open_folder(self.graph.build)
-        self._open_folder(self.graph.mesa.parent)
+    def _open_folder(self, folder: Path) -> None:
+        """Makes it a folder of links, where it was a link itself or had an earlier run's files."""
+        if folder in self._opened:
+            return
+        self._opened.add(folder)
+        self._open_folder(folder.parent)
+        own = self.path(folder)
+        if own.is_symlink():
+            own.unlink()
+        own.mkdir(parents=True, exist_ok=True)
+        if not any(map(folder.is_relative_to, (self.graph.build, self.graph.mesa.parents[1]))):
+            return
+
+        earlier = {entry.name: entry for entry in os.scandir(own)}
+        for real in folder.iterdir():
+            entry = earlier.get(real.name)
+            if real in (self.graph.mesa, self.folder.parent) or (entry and entry.is_symlink()):
+                continue
+            if entry and entry.is_dir():
+                self._open_folder(real)
+            else:
+                (own / real.name).unlink(missing_ok=True)
+                (own / real.name).symlink_to(real)
+
+    def _lay_out_tree(self) -> None:
         top = self.path(self.graph.mesa)
-        top.unlink()
-        names = {*self.tree.files(), *self.version}
-        for folder in {os.path.dirname(name) for name in names}:
-            (top / folder).mkdir(parents=True, exist_ok=True)
-        for name in names:
-            own, real = f"{top}/{name.rstrip('/')}", f"{self.tree.path}/{name}"
-            # Python looks for a script's modules beside the file that a link leads to.
-            if name in self.version or name.endswith(".py"):
-                text = self.version[name] if name in self.version else self.tree.read(name)
-                if text is not None:
-                    Path(own).write_bytes(text)
-                    Path(own).chmod(0o755)
-            elif not os.path.lexists(own):
-                os.symlink(real, own)
+        names = {name.rstrip("/") for name in [*self.tree.files(), *self.version]}
+        # Python looks for a script's modules beside the file that a link leads to.
+        copies = {name: self.tree.read(name) for name in names if name.endswith(".py")}
+        copies.update(self.version)
+
+        right = set()
+        for folder, _, files in os.walk(top):
+            for own in (f"{folder}/{file}" for file in files):
+                name = own[len(f"{top}/"):]
+                if (name in names and name not in copies and
+                        os.readlink(own) == f"{self.tree.path}/{name}" if os.path.islink(own)
+                        else Path(own).read_bytes() == copies.get(name)):
+                    right.add(name)
+                else:
+                    os.unlink(own)
+
+        for name in names - right:
+            path, text = top / name, copies.get(name)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            if text is not None:
+                path.write_bytes(text)
+                path.chmod(0o755)
+            elif name not in copies and not path.is_symlink():
+                path.symlink_to(self.tree.path / name)
 
     def _moved(self, command: str) -> str:
         """With the overlay's folders for those that it names by absolute paths."""
@@ -162,7 +188,8 @@ class Overlay:
         in_parallel(run, edges, self.jobs)
         self.made.update(node for edge in edges for node in edge.outputs)
 
-    def _users(self, node: str, old: Optional[bytes], units: list[Edge], all_of: bool) -> list[Edge]:
+    def _users(self, node: str, old: Optional[bytes], units: list[Edge],
+               all_of: bool) -> list[Edge]:
         """The units whose code may change with the node. Unless `all_of`, a sample is enough."""
         own = [unit for unit in units if unit.inputs[0] == node]
         others = [unit for unit in units if node in unit.read and unit not in own]
@@ -193,7 +220,10 @@ class Overlay:
         With `watched`, the same for the base, Mesa's objects are compiled for coverage, and those
         that differ from the base's are compiled in any case.
         """
-        self._lay_out()
+        self.clear()
+        self._open_folder(self.graph.build)
+        self._open_folder(self.graph.mesa.parent)
+        self._lay_out_tree()
         is_patch = watched is not None
         changed = dict(built)
         for level in self.graph.levels:
@@ -210,7 +240,7 @@ class Overlay:
                 say(f"compiling {counted(len(due), 'object')}")
             self.compiled += due
 
-            # The tables that we make of Mesa's libraries only guide a search, so the base keeps ours.
+            # Our tables of Mesa's libraries only guide a search, so the base can keep the build's.
             due += [edge for edge in level if not edge.compiles and edge.rule != "phony" and
                     any(is_patch or not edge.generates or not node.endswith(".a")
                         for node in edge.needs & changed.keys())]

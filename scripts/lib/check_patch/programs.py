@@ -145,8 +145,7 @@ class Programs:
                 if differences:
                     overlay.build(differences)
                 else:
-                    shutil.rmtree(overlay.folder, ignore_errors=True)
-                    overlay.folder.mkdir(parents=True)
+                    overlay.clear()
                     shutil.copy2(self.graph.program, overlay.program)
             except (DoesNotCompile, TooWide) as error:
                 raise NoVerdict("the base cannot be made from this build; with the base checked "

@@ -52,6 +52,7 @@ class Scope:
     rules: rules.Rules
     callers: list[str] = field(default_factory=list)  # the nearest first
     passes: list[str] = field(default_factory=list)   # the callers that a chain can name
+    own_passes: set[str] = field(default_factory=set)  # those in the changed objects
     more_passes: int = 0                              # than MOST_PASSES
     targets: dict[str, list[str]] = field(default_factory=dict)
 
@@ -98,6 +99,8 @@ def scope_of(overlay: Overlay, old: Contents) -> Scope:
     scope.passes, scope.more_passes = passes[:MOST_PASSES], len(passes[MOST_PASSES:])
 
     objects = {node for node, _ in start}
+    scope.own_passes = {name for node in objects for names in
+                        callers.sections(node).functions.values() for name in names} & listed
     built = built_targets(overlay.program)
     targets = callers.targets_with(objects, built)
     is_common = any(re.search(r"/src/(compiler/(?!glsl/)|util/)", node) for node in objects)

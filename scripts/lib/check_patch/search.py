@@ -29,6 +29,8 @@ MOST_STEPS = 3
 # Shares. Those of the passes are divided among them.
 FIRST_TARGET, OTHER_TARGET, IDLE_TARGET = 1.0, 0.35, 0.05
 FOCUSED_CORPUS, FUZZ, FUZZ_IN_DRIVERS, BASE, RELATED_RULES = 0.6, 2.0, 0.3, 0.3, 1.0
+# The part of a pass that only calls into the changed files, against one that is in them.
+OTHER_PASS = 0.25
 
 
 @dataclass
@@ -201,11 +203,15 @@ class Search:
         scope, passes = self.scope, self.scope.passes
         targets = list(scope.targets)
         chips = [f"{target}:{chip}" for target, own in scope.targets.items() for chip in own]
+        weights = {name: 1 if name in scope.own_passes else OTHER_PASS for name in passes}
         for name in passes:
+            part = weights[name] / sum(weights.values())
             home = [target for target in targets if name.startswith(f"{target}_")] or targets[:1]
-            self._add(FUZZ / len(passes), self._fuzz(name, home))
-            self._add(FOCUSED_CORPUS / len(passes), self._chain_corpus(name, home[0]))
-            self._add(FOCUSED_CORPUS / len(passes) / 2, self._focused_corpus(name, home[0]))
+            self._add(FUZZ * part, self._fuzz(name, home))
+            # Most mistakes show in a pass's first campaign, which needs no corpus compiled.
+            self.tasks[-1].used = 0 if weights[name] == max(weights.values()) else HEAD_START
+            self._add(FOCUSED_CORPUS * part, self._chain_corpus(name, home[0]))
+            self._add(FOCUSED_CORPUS * part / 2, self._focused_corpus(name, home[0]))
         for target in targets:
             task = Task(FIRST_TARGET if target == targets[0] else OTHER_TARGET)
             task.slices = self._corpus(target, task)
@@ -213,7 +219,8 @@ class Search:
         if "generic" in targets and (not passes or scope.more_passes):
             self._add(FUZZ / 2, self._fuzz(None, ["generic"]))
         if chips:
-            self._add(FUZZ_IN_DRIVERS if "generic" in targets else FUZZ / 2, self._fuzz(None, chips))
+            share = FUZZ_IN_DRIVERS if "generic" in targets else FUZZ / 2
+            self._add(share, self._fuzz(None, chips))
         self._add(RELATED_RULES, self._prove(scope.rules.related))
         self._add(RELATED_RULES, self._prove_gone())
 

@@ -34,24 +34,26 @@ def show(text: str, prefix: str = "", limit: int = 1000) -> None:
 
 
 def write_reports(search: Search, output: Path, settings: str) -> Json:
-    """Joins the new findings and all the totals in one report, which `nircheck merge` writes out."""
+    """Joins the new findings and the totals in one report, which `nircheck merge` writes out."""
     totals, staging = search.totals, search.patched.new_folder()
     staging.mkdir(parents=True)
     findings, examples, cases = [], [], dict[str, Json]()
     for new in search.judge.new.values():
         signature = new.finding["signature"]
         findings.append(new.finding)
-        examples += [item for item in new.source.items("examples") if item["signature"] == signature]
+        examples += [item for item in new.source.items("examples")
+                     if item["signature"] == signature]
         for case in new.source.items("cases"):
             if signature in case.get("findings", []):
-                cases.setdefault(case["name"], {**case, "findings": {}})["findings"][signature] = "new"
+                listed = cases.setdefault(case["name"], {**case, "findings": {}})
+                listed["findings"][signature] = "new"
         if "reproducer" in new.finding:
             folder = Path(new.finding["reproducer"]).parent
             shutil.copytree(new.source.folder / folder, staging / folder)
 
     # A case that fails as it does in the base is expected to.
-    statuses = Counter({status: totals.statuses[status]
-                        for status in ("Pass", "Warn", "Skip", "BadInput", "UnexpectedPass", "Flake")})
+    statuses = Counter({status: totals.statuses[status] for status in
+                        ("Pass", "Warn", "Skip", "BadInput", "UnexpectedPass", "Flake")})
     failed = sum(totals.statuses[status] for status in ("Fail", "Crash", "Timeout"))
     statuses.update(Fail=0, Crash=0, Timeout=0, ExpectedFail=max(failed - len(cases), 0))
     statuses.update(case["status"] for case in cases.values())
@@ -90,8 +92,8 @@ def show_finding(new: NewFinding, finding: Json, program: Path, output: Path) ->
         code = re.findall(r"^impl .*?^}", path.read_text("utf-8", "replace"), re.M | re.S)
         if code:
             before = finding["instructions_before"]
-            size = f", reduced from {before} instructions to {finding['instructions']}" * bool(before)
-            show(f"  before the step{size}:")
+            size = f", reduced from {before} instructions to {finding['instructions']}"
+            show(f"  before the step{size if before else ''}:")
             show("\n".join(code), "    ", MOST_SHADER_LINES)
         show(f"  {shown(program)} replay {shown(path)}")
     elif "command" in finding:
@@ -155,6 +157,8 @@ def show_work(search: Search) -> None:
     totals, judge = search.totals, search.judge
     for name in search.passes:
         counts = totals.passes.get(name, Counter())
+        if judge.has_found and not counts["changed"] and not counts["analysed"]:
+            continue
         show(f"{name}: {counts['analysed']:,} answers, {counts['tested']:,} tested by a run"
              if counts["analysed"] else
              f"{name}: changed a shader in {counted(counts['changed'], 'step')}; "
@@ -197,7 +201,8 @@ def conclude(search: Search) -> tuple[int, str]:
         return FOUND, counted(len(judge.new) + bool(judge.wrong_values), "new finding")
     if search.was_cut_short and search.used < LEAST_OF_BUDGET * search.budget:
         return NO_VERDICT, "no verdict: the machine was too busy; give a longer --time"
-    if not any_ran(scope.lines, scope.coverage) and not {"proved", "unknown"} & {*outcomes.values()}:
+    has_tried_a_rule = {"proved", "unknown"} & {*outcomes.values()}
+    if not any_ran(scope.lines, scope.coverage) and not has_tried_a_rule:
         return NO_VERDICT, ("no verdict: the patch's new code never ran" if scope.lines or outcomes
                             else "no verdict: the patch changes no line that has code")
     gap = f", but {counted(len(not_run), 'changed line')} never ran" if not_run else ""

@@ -28,7 +28,7 @@ _nircheck() {
       --address-bits) words='32 64' ;;
       --arg-align) words='driver natural' ;;
       --spec) compopt +o default 2> /dev/null ;;
-      list) words='targets passes checks bugs' ;;
+      list) words='targets passes checks known-bugs' ;;
       *) return ;; # to bash's completion of file names
       esac
       # Only the last item of a list is completed.

@@ -137,7 +137,7 @@ print_bug(FILE *stream, const struct nc_summary *summary, const struct nc_bug *b
    if (known)
       ralloc_asprintf_append(&text, "\na known bug of Mesa " NC_MESA_VERSION ": %s", known->cause);
    else if (nc_signature_is_listed(bug->signature))
-      ralloc_asprintf_append(&text, "\nit may be a known bug:  nircheck list bugs %s",
+      ralloc_asprintf_append(&text, "\nit may be a known bug:  nircheck list known-bugs %s",
                              bug->signature);
    nc_print_lines(stream, "  ", text);
    fputc('\n', stream);
@@ -201,7 +201,7 @@ nc_print_findings(FILE *stream, const struct nc_summary *summary, const char *fo
    if (listed) {
       fprintf(stream,
               "%u known bug%s of Mesa " NC_MESA_VERSION ", counted as new without a --baseline. "
-              "For a cause:  nircheck list bugs PASS\n\n",
+              "For a cause:  nircheck list known-bugs PASS\n\n",
               listed, nc_plural(listed));
    }
    print_bugs_out_of_focus(stream, summary, folder);

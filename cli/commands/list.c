@@ -36,7 +36,7 @@ list(struct nc_options *options)
 {
    const char *const *words = options->paths.data;
    const unsigned count = util_dynarray_num_elements(&options->paths, const char *);
-   if (count && count <= 2 && !strcmp(words[0], "bugs"))
+   if (count && count <= 2 && !strcmp(words[0], "known-bugs"))
       return list_bugs(count == 2 ? words[1] : "");
 
    static const struct {
@@ -50,12 +50,12 @@ list(struct nc_options *options)
          return NC_EXIT_OK;
       }
    }
-   return nc_error("list takes one of targets, passes, checks and bugs");
+   return nc_error("list takes one of targets, passes, checks and known-bugs");
 }
 
 const struct nc_command nc_command_list = {
    .name = "list",
-   .arguments = "targets|passes|checks|bugs [TEXT]",
+   .arguments = "targets|passes|checks|known-bugs [TEXT]",
    .summary = "Show what this build can run, or the known bugs of its Mesa with their causes",
    .example = "nircheck list passes",
    .run = list,

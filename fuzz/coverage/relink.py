@@ -45,6 +45,13 @@ class Block:
     lines: set[tuple[str, int]] = field(default_factory=set)
 
 
+def stripping_options(link_words: list[str]) -> list[str]:
+    """Debug information is most of a link's time, but mold drops the symbols along with it."""
+    choice = [word for word in link_words if word.startswith("-fuse-ld")]
+    version = subprocess.run([link_words[0], *choice, "-Wl,--version"], capture_output=True)
+    return [] if b"mold" in version.stdout else ["-Wl,--strip-debug"]
+
+
 class Build:
     """A build folder, and how it makes one of its programs."""
 
@@ -119,10 +126,10 @@ class Build:
 
     def link(self, objects: dict[str, Path], output: Path) -> None:
         """`objects` has the new object for each that it replaces."""
-        # Debug information is most of a link's time, and mold drops the symbols along with it.
-        words = [word for word in self.link_words if word not in (*objects, "-fuse-ld=mold")]
+        words = [word for word in self.link_words if word not in objects]
         at = words.index("-o")
-        self.run(*words[:at], "-o", output, *objects.values(), *words[at + 2:], "-Wl,--strip-debug")
+        self.run(*words[:at], "-o", output, *objects.values(), *words[at + 2:],
+                 *stripping_options(words))
 
 
 def functions_of_pass(build: Build, path: Path, name: str) -> dict[str, int]:

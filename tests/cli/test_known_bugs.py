@@ -33,7 +33,7 @@ class KnownBugs(harness.TestCase):
 
     def test_another_shader_of_that_name_and_signature_is_not_taken_for_known(self):
         run = self.on_r600(self.write("long4_arg.cl", LONG4.read_text()), VECTORS)
-        self.assertRegex(run.stdout, f"(?s)^FAIL alignment .*it may be .* list bugs {SIGNATURE}\n")
+        self.assertRegex(run.stdout, f"(?s)^FAIL alignment .*it may be .* list known-bugs {SIGNATURE}\n")
         self.assertEqual([finding["check"] for finding in run.findings if "known_cause" in finding],
                          ["crash"])
 
@@ -43,7 +43,7 @@ class KnownBugs(harness.TestCase):
         self.assertTrue(all("known_cause" in finding for finding in run.findings), run)
 
     def test_every_reproducer_and_baseline_is_listed(self):
-        listing = self.nircheck("list", "bugs", status=0).stdout
+        listing = self.nircheck("list", "known-bugs", status=0).stdout
         self.assertEqual(set(re.findall(r"^    ([a-z0-9]+(?:-[a-z0-9]+)+): \S", listing, re.M)),
                          {path.stem for path in (harness.DATA / "findings").glob("*.nir")})
         baseline = harness.ROOT / "tests" / "baselines" / harness.PINNED_MESA / "r600.csv"
@@ -52,8 +52,8 @@ class KnownBugs(harness.TestCase):
 
     def test_a_cause_is_found_by_pass_or_name(self):
         for text in "r600_nir_split_64bit_io", "r600-split-align-offset":
-            self.assertIn(SIGNATURE, self.nircheck("list", "bugs", text, status=0).stdout)
-        self.nircheck("list", "bugs", "no_such_pass", status=2)
+            self.assertIn(SIGNATURE, self.nircheck("list", "known-bugs", text, status=0).stdout)
+        self.nircheck("list", "known-bugs", "no_such_pass", status=2)
 
 
 if __name__ == "__main__":

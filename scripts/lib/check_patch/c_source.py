@@ -155,7 +155,7 @@ class Difference:
         relatives = [rows(other.text) for other in self.removed
                      if other.is_definition == item.is_definition]
         # The likest, and not that of the same name, which may have been renamed or overloaded.
-        old = max(relatives, key=lambda other: len({*other} & {*new}), default=[])
+        old = max(relatives or [[]], key=lambda other: len({*other} & {*new}))
         change = Change(item, [], [])
         for verb, _, _, start, end in difflib.SequenceMatcher(None, old, new, False).get_opcodes():
             if verb == "delete":

@@ -83,7 +83,7 @@ class Callers:
         """
         waiting = deque((node, self.sections(node).section_of.get(symbol, ""))
                         for node, symbol in start)
-        seen, objects, names = set(waiting), set(), []
+        seen, objects, names = set(waiting), set[str](), []
         while waiting:
             node, section = waiting.popleft()
             if node not in objects and len(objects) >= MOST_OBJECTS:

@@ -1,16 +1,10 @@
 # SPDX-License-Identifier: MIT
 
-"""Says what a patch to Mesa breaks or fixes, and which of its lines never ran.
-
-The patch is all that differs between BASE and the working tree, untracked files included. The
-passes, rules and drivers that it touches get the bundled corpus, the solver and the fuzzer. A
-finding is new only if BASE does not show it on the same input. Nothing is written in the tree.
-"""
+"""The order of things: find the tree, the build and the base; build; search; conclude."""
 
 import argparse
 import fcntl
 import hashlib
-import math
 import os
 import shlex
 import shutil
@@ -37,50 +31,6 @@ KNOWN_BUGS = ROOT / "tests" / "data" / "findings"
 # Of --time, for reducing a finding that comes late.
 RESERVE = 0.1
 
-EPILOG = """exit status:
-  0  no new finding, and changed code ran
-  1  a new finding
-  2  no verdict: the patch does not compile, changes no code that nircheck runs,
-     or its new code never ran
-
-example:
-  scripts/check-patch --mesa ~/mesa
-"""
-
-
-def positive(text: str) -> float:
-    if not 0 < float(text) < math.inf:
-        raise ValueError(text)
-    return float(text)
-
-
-def parse_arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(prog="scripts/check-patch", description=__doc__, epilog=EPILOG,
-                                     formatter_class=argparse.RawDescriptionHelpFormatter,
-                                     allow_abbrev=False)
-    add = parser.add_argument
-    add("base", metavar="BASE", nargs="?",
-        help="the commit to compare with (default: the merge base with the upstream branch)")
-    add("--mesa", metavar="DIR", type=Path,
-        help="your Mesa tree (default: the one that you are in, or else the build's)")
-    add("--build", metavar="DIR", type=Path,
-        help="nircheck's build for that tree (default: one that there is, or else a new one)")
-    add("--output", metavar="DIR", type=Path,
-        help="for reports and reproducers (default: nircheck-out, or in the build if that would "
-             "be in the tree)")
-    add("--time", metavar="SECONDS", type=positive, default=300,
-        help="end within this time, not counting a full build (default 300)")
-    add("--cpu-time", metavar="SECONDS", type=positive,
-        help="how much CPU time a search that finds nothing gets (default: 3/4 of --time)")
-    add("--seed", metavar="N", type=int, default=1, help="of the fuzzed cases (default 1)")
-    add("-j", "--jobs", metavar="N", type=int, default=len(os.sched_getaffinity(0)),
-        help="workers (default all cores)")
-    add("--record-build", action="store_true", help=argparse.SUPPRESS)
-    args = parser.parse_args()
-    if args.jobs < 1 or args.seed < 0:
-        parser.error("-j takes a number from 1 up, and --seed one from 0 up")
-    return args
-
 
 def tree_of(build: Path) -> Optional[Path]:
     mesa = mesa_folder(build)
@@ -101,7 +51,7 @@ def find_tree(args: argparse.Namespace) -> Tree:
 def find_build(given: Optional[Path], tree: Tree) -> Path:
     existing = [build for build, its_tree in builds_of(ROOT).items() if its_tree == tree.path]
     name = hashlib.sha256(os.fsencode(tree.path)).hexdigest()[:8]
-    build = (given or next(iter(existing), ROOT / f"build-{name}")).resolve()
+    build = (given or [*existing, ROOT / f"build-{name}"][0]).resolve()
     if build.is_relative_to(tree.path):
         raise NoVerdict(f"the build folder must be outside {tree.path}")
     if tree_of(build) not in (None, tree.path):
@@ -201,8 +151,8 @@ def check(args: argparse.Namespace, tree: Tree, build: Path, output: Path) -> tu
         return verdict
 
 
-def main() -> int:
-    args, start = parse_arguments(), time.monotonic()
+def main(args: argparse.Namespace) -> int:
+    start = time.monotonic()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         tree = find_tree(args)

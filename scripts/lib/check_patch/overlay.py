@@ -18,6 +18,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Optional
 
+import relink
+
 from .c_source import Difference
 from .graph import Edge, Graph
 from .process import NoVerdict, attempt, counted, in_parallel, output_of, say
@@ -143,11 +145,7 @@ class Overlay:
     def _command(self, edge: Edge, instrument: bool) -> str:
         command = self._moved(self.graph.command(edge))
         if edge.outputs == [self.graph.program]:
-            # Debug information is most of a link's time, and mold drops the symbols along with it.
-            words = shlex.split(command)
-            linker = attempt(words[0], *(word for word in words if word.startswith("-fuse-ld")),
-                             "-Wl,--version").stdout
-            return command + " -Wl,--strip-debug" * ("mold" not in linker)
+            return " ".join([command, *relink.stripping_options(shlex.split(command))])
         if not edge.compiles:
             return command
 

@@ -89,7 +89,8 @@ def show_finding(new: NewFinding, finding: Json, program: Path, output: Path) ->
              f"{finding['reducer_note']}")
     if "reproducer" in finding:
         path = output / finding["reproducer"]
-        code = re.findall(r"^impl .*?^}", path.read_text("utf-8", "replace"), re.M | re.S)
+        text = path.read_text("utf-8", "replace")
+        code = re.findall(r"^decl_var [^\n]*|^impl .*?^}", text, re.M | re.S)
         if code:
             before = finding["instructions_before"]
             size = f", reduced from {before} instructions to {finding['instructions']}"

@@ -328,6 +328,13 @@ print(struct nc_invocation *inv)
    const struct glsl_type *args = inv->current->pointers[NC_PRINTF_ARGUMENTS]
                                      ? inv->current->pointers[NC_PRINTF_ARGUMENTS]->deref->type
                                      : NULL;
+   const nir_shader *shader = inv->machine->program->shader;
+   const unsigned format = nir_intrinsic_fmt_idx(inv->current->intr) - 1;
+   if (!args && format < shader->printf_info_count && shader->printf_info[format].num_args) {
+      nc_abandon_run(inv, "a printf whose arguments have been lowered to an address");
+      return;
+   }
+
    const uint32_t size = 4 + (args ? align(glsl_get_cl_size(args), 4) : 0);
    const struct nc_address start = {.space = NC_SPACE_GLOBAL,
                                     .offset = inv->machine->run->buffers[NC_BUFFER_PRINTF].address};

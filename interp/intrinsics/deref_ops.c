@@ -4,6 +4,8 @@
 
 #include "interp/stages/io.h"
 
+#include "util/u_printf.h"
+
 #define PRIVATE_MODES (nir_var_function_temp | nir_var_shader_temp)
 
 /* What the top bits of a generic pointer say that it points to. */

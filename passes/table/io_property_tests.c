@@ -38,11 +38,40 @@ lacks_compact_arrays(const struct nc_property_query *q)
    return !q->shader->options->compact_arrays;
 }
 
+/* A variable has one mode, and is interpolated either at the pixel's centre or at the sample. */
+static bool
+mixes_interpolation(const nir_shader *shader)
+{
+   struct {
+      uint8_t modes, places;
+   } slots[NUM_TOTAL_VARYING_SLOTS] = {0};
+   nc_foreach_instr(instr, shader) {
+      if (instr->type != nir_instr_type_intrinsic)
+         continue;
+      const nir_intrinsic_instr *load = nir_instr_as_intrinsic(instr), *at = NULL;
+      if (load->intrinsic == nir_intrinsic_load_interpolated_input)
+         at = nir_src_as_intrinsic(load->src[0]);
+      if (at ? !nir_intrinsic_has_interp_mode(at) : load->intrinsic != nir_intrinsic_load_input)
+         continue;
+
+      const unsigned slot = nir_intrinsic_io_semantics(load).location % NUM_TOTAL_VARYING_SLOTS;
+      slots[slot].modes |= BITFIELD_BIT(at ? nir_intrinsic_interp_mode(at) : INTERP_MODE_FLAT);
+      if (at) {
+         slots[slot].places |= (at->intrinsic == nir_intrinsic_load_barycentric_pixel) |
+                               (at->intrinsic == nir_intrinsic_load_barycentric_sample) << 1;
+      }
+      if (util_bitcount(slots[slot].modes) > 1 || util_bitcount(slots[slot].places) > 1)
+         return true;
+   }
+   return false;
+}
+
 static bool
 has_flexible_interpolation(const struct nc_property_query *q)
 {
-   return q->shader->options->io_options & (nir_io_has_flexible_input_interpolation_except_flat |
-                                            nir_io_mix_convergent_flat_with_interpolated);
+   return (q->shader->options->io_options & (nir_io_has_flexible_input_interpolation_except_flat |
+                                             nir_io_mix_convergent_flat_with_interpolated)) ||
+          mixes_interpolation(q->shader);
 }
 
 static bool
@@ -338,7 +367,7 @@ const struct nc_property_test nc_io_property_tests[NC_NUM_PROPERTIES] = {
       .shader = declares_io_variables},
    [NC_PROPERTY_NO_COMPACT_ARRAYS] = {"options(compact_arrays)", .shader = lacks_compact_arrays},
    [NC_PROPERTY_FLEXIBLE_INTERPOLATION] = {
-      "io_options that keep one interpolation for a slot", .shader = has_flexible_interpolation},
+      "one interpolation for a slot, and io_options that keep it so", .shader = has_flexible_interpolation},
    [NC_PROPERTY_NO_SAMPLE_SHADING] = {
       "a shader that runs for each sample", .shader = lacks_sample_shading},
    [NC_PROPERTY_MERGED_CLIP_CULL] = {
@@ -372,7 +401,7 @@ const struct nc_property_test nc_io_property_tests[NC_NUM_PROPERTIES] = {
       "nir_lower_io_to_scalar(modes=shader_in+shader_out),nir_opt_copy_prop", .io = is_vector},
    [NC_PROPERTY_64BIT_IO] = {
       "inputs and outputs of at most 32 bits (give nir_lower_io split_64bit)", .io = is_64bit},
-   [NC_PROPERTY_HIGH_16BIT_IO] = {"no output in the high half of a slot", .io = is_high_half},
+   [NC_PROPERTY_HIGH_16BIT_IO] = {"nothing in the high half of a slot", .io = is_high_half},
    [NC_PROPERTY_INDIRECT_IO] = {
       "constant offsets of inputs (run nir_lower_io_indirect_loads first)",
       "nir_opt_constant_folding,nir_lower_io_indirect_loads", .io = is_indirect},

@@ -101,6 +101,17 @@ xfb(component=0 buffer=0 offset=4))
 }}
 """
 
+INTERPOLATED = """
+shader: MESA_SHADER_FRAGMENT
+io_lowered: true
+%zero = load_const (0)
+32x2 %centre = @load_barycentric_pixel (interp_mode=INTERP_MODE_SMOOTH)
+32x2 %other = @load_barycentric_{} (interp_mode=INTERP_MODE_{})
+%a = @load_interpolated_input (%centre, %zero) (dest_type=float32, io location=VARYING_SLOT_VAR0)
+%b = @load_interpolated_input (%other, %zero) (dest_type=float32, io location=VARYING_SLOT_VAR0{})
+%sum = fadd %a, %b
+"""
+
 WIDE_BOOLEAN = """
 shader: MESA_SHADER_KERNEL
 %zero = load_const (0)
@@ -309,6 +320,14 @@ class Refusals(harness.TestCase):
         name = "nir_lower_viewport_transform"
         self.assert_refused(store.format("0, 0"), name, f"{name}.c")
         self.opt(store.format("0, 0, 0, 0"), name, 0)
+
+    def test_only_what_a_variable_can_say_is_unlowered(self):
+        name = "nir_unlower_io_to_vars"
+        for words in [("sample", "SMOOTH", ""), ("pixel", "NOPERSPECTIVE", ""),
+                      ("pixel", "SMOOTH", " high_16bits")]:
+            with self.subTest(words):
+                self.assert_refused(INTERPOLATED.format(*words), name, f"{name}.c")
+        self.opt(INTERPOLATED.format("centroid", "SMOOTH", ""), name, 0)
 
     def test_only_some_passes_refuse_a_continue_construct(self):
         self.assert_refused(LOOP, "nir_opt_dce", "nir_opt_dce.c")

@@ -342,6 +342,8 @@ PRECONDITIONS = {
                 argument="keep_intrinsics", bits="0"),
         without("flexible_interpolation", "nir_unlower_io_to_vars.c:710",
                 "Flexible interpolation is not supported by this pass."),
+        without("high_16bit_io", "nir_unlower_io_to_vars.c:124",
+                "Variables can't represent high 16 bits."),
         FRESH_XFB_INFO,
     ],
 

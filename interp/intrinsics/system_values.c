@@ -43,7 +43,10 @@ nc_common_system_value(struct nc_invocation *inv, gl_system_value value, unsigne
    machine->run->used_subgroups = true;
    switch (value) {
    case SYSTEM_VALUE_SUBGROUP_SIZE:
-      return width;
+      /* A driver may run narrower subgroups than the API has promised, as if lanes were inactive.
+       */
+      return NC_IF_MESA_HAS(min_subgroup_size,
+                            MAX2(width, machine->program->shader->info.api_subgroup_size), width);
    case SYSTEM_VALUE_SUBGROUP_INVOCATION:
       return inv->index % width;
    case SYSTEM_VALUE_SUBGROUP_ID:

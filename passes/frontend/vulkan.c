@@ -113,6 +113,39 @@ gather_outputs(struct nc_pipeline *pipeline, nir_shader *nir)
       nir_shader_gather_xfb_info(nir);
 }
 
+struct subgroup_sizes {
+   unsigned api, min, max;
+};
+
+static bool
+store_subgroup_sizes(nir_shader *nir, void *data)
+{
+   UNUSED const struct subgroup_sizes *sizes = data;
+   NC_IF_MESA_HAS(min_subgroup_size, nir->info.api_subgroup_size = sizes->api, (void)0);
+   NC_IF_MESA_HAS(min_subgroup_size, nir->info.min_subgroup_size = sizes->min, (void)0);
+   NC_IF_MESA_HAS(max_subgroup_size, nir->info.max_subgroup_size = sizes->max, (void)0);
+   nir_shader_preserve_all_metadata(nir);
+   return true;
+}
+
+/* As vk_set_subgroup_size(). From SPIR-V 1.6 on, the size may vary. If the target's is not the
+ * device's usual one, a shader that has subgroup operations requires it.
+ */
+static void
+set_subgroup_size(const struct nc_target *target, const struct nc_module *module, nir_shader *nir)
+{
+   const unsigned usual = target->vulkan->subgroup_size.usual, own = target->subgroup_size;
+   struct subgroup_sizes sizes = {0, target->vulkan->subgroup_size.min,
+                                  target->vulkan->subgroup_size.max};
+   if (own != usual && (nc_module_declares(module, SpvCapabilityGroupNonUniform) ||
+                        nc_module_declares(module, SpvCapabilitySubgroupBallotKHR) ||
+                        nc_module_declares(module, SpvCapabilitySubgroupVoteKHR)))
+      sizes = (struct subgroup_sizes){own, own, own};
+   else if (module->words[1] < 0x10600)
+      sizes.api = sizes.max = usual;
+   nc_run_step("vk_set_subgroup_size", NULL, nir, store_subgroup_sizes, &sizes);
+}
+
 static void
 inline_functions(struct nc_pipeline *pipeline, struct nc_stage *stage)
 {
@@ -136,6 +169,9 @@ inline_functions(struct nc_pipeline *pipeline, struct nc_stage *stage)
    if (nc_is_graphics(nir))
       gather_outputs(pipeline, nir);
    NIR_PASS(_, nir, nir_propagate_invariant, false);
+   if (pipeline->target->vulkan && pipeline->module &&
+       pipeline->module->environment == NC_ENV_VULKAN)
+      set_subgroup_size(pipeline->target, nc_stage_source(pipeline, stage).module, nir);
    NIR_PASS(_, nir, nir_lower_frexp);
 }
 

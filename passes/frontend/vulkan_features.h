@@ -37,6 +37,9 @@ struct nc_vulkan_driver {
    bool one_denorm_mode, one_rounding_mode; /* VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_NONE */
    struct nc_atomics atomics[NC_NUM_ATOMIC_PLACES];
    bool device_clock;
+   struct {
+      unsigned usual, min, max;
+   } subgroup_size;
 };
 
 /* Whether the target has what every Vulkan driver has. A chip with only GL does not. */

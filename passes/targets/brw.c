@@ -44,6 +44,7 @@ describe_anv(void *mem_ctx, const struct intel_device_info *devinfo)
             .UntypedPointersKHR = true,
             .WorkgroupMemoryExplicitLayoutKHR = true,
          },
+      .subgroup_size = {32, devinfo->ver >= 20 ? 16 : 8, 32},
       .float_controls =
          {
             [NC_DENORM_PRESERVE] = all,

@@ -84,6 +84,7 @@ create_compiler(struct adreno *gpu, bool turnip)
 static const struct nc_vulkan_driver *
 describe_turnip(void *mem_ctx, const struct fd_dev_info *info)
 {
+   const unsigned widest = info->threadsize_base * (info->props.supports_double_threadsize ? 2 : 1);
    const struct nc_vulkan_driver turnip = {
       .capabilities =
          {
@@ -104,6 +105,7 @@ describe_turnip(void *mem_ctx, const struct fd_dev_info *info)
          },
       .atomics[NC_IN_BUFFER].int64 = info->props.has_64b_ssbo_atomics,
       .device_clock = true,
+      .subgroup_size = {widest, info->threadsize_base, widest},
    };
    return ralloc_memdup(mem_ctx, &turnip, sizeof(turnip));
 }

@@ -52,6 +52,7 @@ describe_panvk(void *mem_ctx, unsigned arch)
             .UniformAndStorageBuffer8BitAccess = true,
             .UntypedPointersKHR = true,
          },
+      .subgroup_size = {pan_subgroup_size(arch), pan_subgroup_size(arch), pan_subgroup_size(arch)},
       .float_controls =
          {
             [NC_DENORM_PRESERVE] = 16 | 32 | 64,

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* A fault inside each driver's back end. These take the place of three passes that a compute
+/* A fault inside each driver's back end. These take the place of four passes that a compute
  * shader can do without, each alone in its file in Mesa, and harm only an XOR with a marked
  * constant.
  */
@@ -10,6 +10,7 @@
 #define MARK_WRONG_RESULT 0x5eed0001
 #define MARK_UNKNOWN_OPCODE 0x5eed0002
 
+bool ac_nir_opt_flip_if_for_mem_loads(nir_shader *shader);
 bool intel_nir_opt_peephole_imul32x16(nir_shader *shader);
 bool ir3_nir_opt_branch_and_or_not(nir_shader *shader);
 bool pan_nir_lower_var_special_pan(nir_shader *shader);
@@ -42,6 +43,12 @@ static bool
 harm(nir_shader *shader)
 {
    return nir_shader_alu_pass(shader, harm_marked_xor, nir_metadata_control_flow, NULL);
+}
+
+bool
+ac_nir_opt_flip_if_for_mem_loads(nir_shader *shader)
+{
+   return harm(shader);
 }
 
 bool

@@ -26,6 +26,11 @@ struct nc_radv_description {
 void nc_radv_infer_layout(struct nc_pipeline *pipeline, struct nc_radv_description *description);
 void nc_radv_infer_state(struct nc_pipeline *pipeline, struct nc_radv_description *description);
 
+#define NC_RADV_NO_KERNELS "radv is a Vulkan driver, and runs no OpenCL kernels"
+
+/* Makes shaders that came as NIR fit for the driver, or sets pipeline->skip. */
+void nc_radv_take_nir(struct nc_pipeline *pipeline);
+
 /* Which of the device's limits the shader is beyond, or NULL. */
 const char *nc_radv_limits_refusal(const struct nc_pipeline *pipeline, const nir_shader *shader);
 

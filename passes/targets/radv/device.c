@@ -106,6 +106,7 @@ describe_features(void *mem_ctx, const struct vk_physical_device *physical)
                              has->shaderImageFloat32AtomicMinMax * 32},
          },
       .device_clock = has->shaderDeviceClock,
+      .subgroup_size = {limits->subgroupSize, limits->minSubgroupSize, limits->maxSubgroupSize},
    };
    return driver;
 }

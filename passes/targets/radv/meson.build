@@ -25,8 +25,8 @@ endforeach
 libnircheck_radv = static_library(
   'nircheck_radv',
   files(
-    'abi.c', 'abi_io.c', 'create.c', 'device.c', 'layout.c', 'limits.c', 'radv.c', 'state.c',
-    'steps.c',
+    'abi.c', 'abi_io.c', 'aco_errors.c', 'create.c', 'device.c', 'given.c', 'layout.c', 'limits.c',
+    'radv.c', 'state.c', 'steps.c',
   ),
   mesa.get_variable('radv_entrypoints')[0],
   c_args : radv_args,
@@ -37,7 +37,7 @@ libnircheck_radv = static_library(
 config.set10('NC_HAVE_RADV', true)
 nircheck_wraps += [
   'aco_compile_shader', 'radv_graphics_shaders_compile', 'radv_pipeline_stage_finish',
-  'radv_postprocess_nir', 'spirv_to_nir',
+  'radv_postprocess_nir', 'spirv_to_nir', 'vk_set_subgroup_size',
 ]
 nircheck_parts += declare_dependency(
   objects : mesa.get_variable('libvulkan_radeon').extract_all_objects(recursive : false),

@@ -36,7 +36,13 @@ read_spirv(struct nc_pipeline *pipeline, UNUSED struct nc_stage *first)
    if (pipeline->module->environment == NC_ENV_VULKAN)
       nc_vulkan_read_spirv(pipeline, &chip->spirv_options);
    else
-      pipeline->skip = "radv is a Vulkan driver, and runs no OpenCL kernels";
+      pipeline->skip = NC_RADV_NO_KERNELS;
+}
+
+static bool
+has_spirv(const struct nc_pipeline *pipeline)
+{
+   return pipeline->module && pipeline->module->environment == NC_ENV_VULKAN;
 }
 
 /* A shader that came as NIR has no SPIR-V, and the driver reads only the version anyway. */
@@ -44,7 +50,7 @@ static struct nc_radv_code
 code_of(const struct nc_pipeline *pipeline, const struct nc_stage *stage)
 {
    struct nc_radv_code code = nc_radv_empty_code();
-   if (pipeline->module && pipeline->module->environment == NC_ENV_VULKAN) {
+   if (has_spirv(pipeline)) {
       const struct nc_entry_point source = nc_stage_source(pipeline, stage);
       code.words = source.module->words;
       code.num_words = source.module->num_words;
@@ -57,6 +63,9 @@ code_of(const struct nc_pipeline *pipeline, const struct nc_stage *stage)
 static void
 compile(struct nc_pipeline *pipeline)
 {
+   if (!has_spirv(pipeline))
+      nc_radv_take_nir(pipeline);
+
    struct nc_radv_code code[NC_MAX_STAGES];
    nc_foreach_stage(stage, pipeline) {
       if (!pipeline->skip)

@@ -8,12 +8,14 @@
 #include "passes/targets/radv/steps.h"
 
 #include "passes/targets/radv/abi.h"
+#include "passes/targets/radv/aco_errors.h"
 
 #include "aco_interface.h"
 #include "radv_pipeline.h"
 #include "radv_pipeline_graphics.h"
 #include "radv_shader.h"
 #include "spirv.h"
+#include "vk_pipeline.h"
 
 #define DECLARE_WRAPPED(name) __typeof__(name) __real_##name, __wrap_##name
 
@@ -22,6 +24,7 @@ DECLARE_WRAPPED(radv_graphics_shaders_compile);
 DECLARE_WRAPPED(radv_pipeline_stage_finish);
 DECLARE_WRAPPED(radv_postprocess_nir);
 DECLARE_WRAPPED(spirv_to_nir);
+DECLARE_WRAPPED(vk_set_subgroup_size);
 
 static struct nc_pipeline *watched;
 static struct spirv_to_nir_options *wanted_options;
@@ -57,6 +60,17 @@ __wrap_spirv_to_nir(const uint32_t *words, size_t count, struct nir_spirv_specia
                               nir_options);
 }
 
+/* From here on, the shader may be told of wider subgroups than it runs in. */
+void
+__wrap_vk_set_subgroup_size(nir_shader *shader, uint32_t usual, uint32_t min, uint32_t max,
+                            uint32_t version, const void *next, bool may_vary, bool must_be_full)
+{
+   __real_vk_set_subgroup_size(shader, usual, min, max, version, next, may_vary, must_be_full);
+   if (stage_of(shader) &&
+       nir_find_variable_with_location(shader, nir_var_system_value, SYSTEM_VALUE_SUBGROUP_SIZE))
+      stage_of(shader)->interface->state_applied++;
+}
+
 void
 __wrap_radv_postprocess_nir(struct radv_device *device, const struct radv_graphics_state_key *state,
                             struct radv_shader_stage *stage)
@@ -79,20 +93,24 @@ struct aco_call {
 };
 
 /* ACO prepares the NIR for its own use, so it gets copies. */
-static bool
-run_aco(void *data)
+static void
+compile_copies(void *data)
 {
-   struct aco_call *call = data;
+   const struct aco_call *call = data;
    void *mem_ctx = ralloc_context(NULL);
    nir_shader *copies[ARRAY_SIZE(call->shaders)];
    for (unsigned i = 0; i < call->count; i++)
       copies[i] = nir_shader_clone(mem_ctx, call->shaders[i]);
-
-   const bool paused = nc_pause_observers(true);
    __real_aco_compile_shader(call->options, call->info, call->count, copies, call->args,
                              call->build_binary, call->binary);
-   nc_pause_observers(paused);
    ralloc_free(mem_ctx);
+}
+
+static bool
+run_aco(void *data)
+{
+   struct aco_call *call = data;
+   nc_radv_catch_aco_errors(compile_copies, call);
    call->has_run = true;
    return false;
 }
@@ -207,9 +225,35 @@ nc_radv_spirv_options(const struct nc_radv_device *device)
    return options;
 }
 
+static bool
+applies_state(const struct nc_step *step)
+{
+   static const char *const passes[] = {
+      "nir_lower_view_index_to_device_index",
+      "nir_remove_outputs",
+      "nir_vk_lower_ycbcr_tex",
+      "radv_nir_export_multiview",
+      "radv_nir_lower_immediate_samplers",
+      "radv_nir_lower_primitive_shading_rate",
+      "radv_nir_opt_fs_builtins",
+      "radv_nir_optimize_vs_inputs_to_const",
+      "radv_nir_remap_color_attachment",
+      "radv_nir_trim_fs_color_exports",
+   };
+   for (unsigned i = 0; i < ARRAY_SIZE(passes); i++) {
+      if (!strcmp(step->id.pass, passes[i]))
+         return true;
+   }
+   /* Without multiview, the view is 0. */
+   return !strcmp(step->id.pass, "radv_nir_lower_intrinsics_early") &&
+          BITSET_TEST(step->shader->info.system_values_read, SYSTEM_VALUE_VIEW_INDEX);
+}
+
 void
 nc_radv_follow(UNUSED const struct nc_target *target, struct nc_stage *stage,
                const struct nc_step *step)
 {
+   if (step->progress && applies_state(step))
+      stage->interface->state_applied++;
    nc_radv_follow_abi(stage, step);
 }

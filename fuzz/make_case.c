@@ -115,7 +115,7 @@ choose_shader(struct maker *m)
          m->seed.sample = nc_generate(m->mem_ctx, stream, m->target, portable,
                                       m->focus_pass ? m->focus_pass->name : m->plan->focus,
                                       m->focus_pass != NULL);
-         m->seed.before_binding = portable;
+         m->seed.before_binding = portable && m->seed.sample.shader->info.stage == MESA_SHADER_KERNEL;
       }
    } else if ((sources & NC_FUZZ_MUTATE) && !(m->focus_pass && nc_one_in(stream, 4))) {
       nir_shader *donor = nc_pick_seed(m->mem_ctx, m->plan, m->target_index, true,
@@ -140,8 +140,10 @@ preparation(struct maker *m)
       return lower ? "opencl_inline,opencl_bind,opencl_lay_out,opencl_lower_io"
                    : "opencl_inline,opencl_bind";
    }
-   /* A mutation may have added what the front end lowers for a driver. */
-   if (!m->target->is_generic)
+   /* A mutation may have added what the front end lowers for a driver. One that has its own front
+    * end gets the shader as it is, and a chain then needs what it needs on generic.
+    */
+   if (!m->target->is_generic && !(m->target->type->front_end && (m->focus_pass || given->chain)))
       return "nir_lower_convert_alu_types";
    /* nir_shader_clone takes no gotos, so no check can see this step. */
    if (nc_shader_has(m->seed.sample.shader, NC_PROPERTY_UNSTRUCTURED, NC_WHOLE_SHADER)) {

@@ -25,6 +25,13 @@ static const enum nc_gen_argument slot_arguments[NC_GEN_NUM_SLOTS] = {
    NC_GEN_OTHER_SSBO,
 };
 
+/* An OpenCL kernel that a driver can be given has a variable for each argument. */
+static bool
+has_variables(const struct nc_gen *g)
+{
+   return g->portable && !g->vulkan;
+}
+
 static void
 use_argument(struct nc_gen *g, enum nc_gen_argument index)
 {
@@ -37,7 +44,7 @@ load_argument(struct nc_gen *g, enum nc_gen_argument index)
    nir_builder *b = &g->b;
    const unsigned bit_size = index == NC_GEN_ZERO ? 32 : g->target->caps.address_bits;
    use_argument(g, index);
-   if (!g->portable) {
+   if (!has_variables(g)) {
       const struct nc_place place = {.mode = nir_var_mem_push_const,
                                      .offset = nir_imm_int(b, index * SLOT_BYTES),
                                      .range = CONSTANTS_START,
@@ -96,11 +103,10 @@ nc_gen_load_arguments(struct nc_gen *g)
    if (!nc_one_in(g->stream, 6))
       g->input = advance(g, g->input, view_of_input(g), 8);
    g->output = advance(g, load_argument(g, NC_GEN_OUTPUT), g->position, NC_GEN_OUTPUT_BYTES);
-   /* A portable kernel has a variable for each argument. */
-   if (g->portable)
+   if (has_variables(g))
       load_argument(g, NC_GEN_MEMORY);
    g->zero = load_argument(g, NC_GEN_ZERO);
-   if (g->portable && nc_one_in(g->stream, 2)) {
+   if (has_variables(g) && nc_one_in(g->stream, 2)) {
       g->vector_argument = nc_gen_vector_type(g, 128);
       nc_gen_keep_exact(g, load_argument(g, NC_GEN_BY_VALUE));
    }
@@ -109,7 +115,7 @@ nc_gen_load_arguments(struct nc_gen *g)
 nir_def *
 nc_gen_memory_address(struct nc_gen *g, bool alias)
 {
-   if (alias && !g->portable) {
+   if (alias && !has_variables(g)) {
       g->uses_alias = true;
       return load_argument(g, ALIAS_SLOT);
    }
@@ -280,7 +286,7 @@ describe(const struct nc_gen *g, unsigned index)
    };
    if (index == NC_GEN_ZERO)
       return describe_value("zero", glsl_uint_type());
-   if (index == NC_GEN_BY_VALUE && g->portable)
+   if (index == NC_GEN_BY_VALUE && has_variables(g))
       return describe_value("vector", g->vector_argument);
    if (index == NC_GEN_BY_VALUE)
       return describe_value("constants",
@@ -299,7 +305,7 @@ bind(struct nc_interface *interface, unsigned argument, enum nc_location locatio
 static void
 bind_argument(struct nc_interface *interface, const struct nc_gen *g, unsigned i)
 {
-   if (g->portable) {
+   if (has_variables(g)) {
       bind(interface, i, NC_LOCATION_VARIABLE, i);
    } else if (i >= NC_GEN_LOOKUPS) {
       bind(interface, i, NC_LOCATION_TEXTURE, i);

@@ -221,6 +221,11 @@ choose_style(struct nc_gen *g, unsigned needs)
    g->may_use_generic_pointers = g->target->caps.generic_pointers &&
                                  g->target->caps.address_bits == 64 && nc_one_in(g->stream, 5);
    g->io_by_deref = (needs & (OBJECTS | MEMORY)) && nc_one_in(g->stream, 2);
+   if (g->portable && g->target->type->front_end) {
+      g->vulkan = true;
+      g->max_width = 4;
+      g->usual_width = MIN2(g->usual_width, 4);
+   }
    if (g->portable)
       return;
 
@@ -305,7 +310,7 @@ start_shader(void *mem_ctx, struct nc_gen *g)
    shader_info *info = &g->b.shader->info;
    info->internal = false;
    info->cs.ptr_size = g->vulkan ? 0 : g->target->caps.address_bits;
-   info->workgroup_size_variable = nc_one_in(g->stream, 4);
+   info->workgroup_size_variable = nc_one_in(g->stream, 4) && !(g->portable && g->vulkan);
    for (unsigned i = 0; i < 3; i++)
       info->workgroup_size[i] = info->workgroup_size_variable ? 0 : g->local_size[i];
 }

@@ -125,6 +125,8 @@ choose_chain(const struct nc_fuzz_plan *plan, const struct nc_pipeline *pipeline
 
    const struct nc_pipeline *given = &plan->suite->prototype.pipeline;
    void *mem_ctx = pipeline->mem_ctx;
+   if (pipeline->target->type->front_end && !given->chain)
+      return (struct nc_graphics_chain){NC_FRONT_END_INLINING, {"", NULL}};
    return (struct nc_graphics_chain){
       given->no_front_end ? NC_FRONT_END_NONE : NC_FRONT_END_ALL,
       {"", given->chain ? ralloc_asprintf(mem_ctx, "try(%s)", nc_chain_text(mem_ctx, given->chain))

@@ -241,7 +241,10 @@ nc_radv_describe_abi(struct nc_interface *interface, const struct radv_device *d
                      const struct radv_shader_stage *stage)
 {
    const struct radv_physical_device *physical = radv_device_physical(device);
+   const uint32_t cleared_bytes = nc_amd_setting(interface, NC_AMD_LDS_SIZE);
    util_dynarray_clear(&interface->amd);
+   if (cleared_bytes)
+      nc_amd_set(interface, NC_AMD_LDS_SIZE, cleared_bytes);
    nc_amd_set(interface, NC_AMD_GFX_LEVEL, gfx_level_number(physical->info.gfx_level));
    nc_amd_set(interface, NC_AMD_ADDRESS32_HI, physical->info.address32_hi);
    nc_amd_set(interface, NC_AMD_WAVE_SIZE, stage->info.wave_size);
@@ -285,6 +288,9 @@ void
 nc_radv_follow_abi(struct nc_stage *stage, const struct nc_step *step)
 {
    struct nc_interface *interface = stage->interface;
+   /* RADV clears whole chunks of 16 bytes, for which the hardware's larger granules have room. */
+   if (step->progress && !strcmp(step->id.pass, "nir_zero_initialize_shared_memory"))
+      nc_amd_set(interface, NC_AMD_LDS_SIZE, align(step->shader->info.shared_size, 16));
    if (!nc_is_amd(interface) || !step->progress)
       return;
 

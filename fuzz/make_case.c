@@ -115,7 +115,8 @@ choose_shader(struct maker *m)
          m->seed.sample = nc_generate(m->mem_ctx, stream, m->target, portable,
                                       m->focus_pass ? m->focus_pass->name : m->plan->focus,
                                       m->focus_pass != NULL);
-         m->seed.before_binding = portable && m->seed.sample.shader->info.stage == MESA_SHADER_KERNEL;
+         m->seed.before_binding =
+            portable && m->seed.sample.shader->info.stage == MESA_SHADER_KERNEL;
       }
    } else if ((sources & NC_FUZZ_MUTATE) && !(m->focus_pass && nc_one_in(stream, 4))) {
       nir_shader *donor = nc_pick_seed(m->mem_ctx, m->plan, m->target_index, true,

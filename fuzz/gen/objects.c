@@ -262,7 +262,8 @@ pick_mode(struct nc_gen *g)
    const nir_variable_mode mode = g->num_objects && nc_one_in(g->stream, 3)
                                      ? g->objects[g->num_objects - 1].mode
                                      : nc_pick(g->stream, modes);
-   if (g->portable && !g->vulkan && (mode & (nir_var_mem_ssbo | nir_var_mem_ubo | nir_var_shader_temp)))
+   if (g->portable && !g->vulkan &&
+       (mode & (nir_var_mem_ssbo | nir_var_mem_ubo | nir_var_shader_temp)))
       return nir_var_mem_global;
    /* A compute shader's passes would lay these out anew. */
    return g->vulkan && (mode & (nir_var_mem_global | nir_var_mem_constant)) ? nir_var_mem_ssbo

@@ -1,0 +1,135 @@
+# SPDX-License-Identifier: MIT
+"""Of mechanical mistakes in AMD's NIR passes, how many are blamed on their step?
+
+Usage: bench_radv_mutants.py [--seed N] [--count N] [--time SECONDS] [-j N] [--folder DIR] [--list]
+                             [MUTANT...]
+
+A pass is drawn from those that change a bundled Vulkan shader on one of three chips, and then one of
+its edits. The mutant gets those shaders on the chips where the pass has work, and then so much CPU
+time of `fuzz --focus`. The folder keeps each mutant's diff, to judge the survivors by; --list only
+writes those. Naming mutants leaves out the rest of the sample.
+"""
+
+import argparse
+import json
+import os
+import random
+import re
+import sys
+from pathlib import Path
+
+import harness
+from bench_mutants import why_no_mutant
+from mutants import operators, sample, trial
+from mutants.sample import relink
+
+TARGETS = ("radv:navi21", "radv:vega10", "radv:gfx1201")
+THEMES = (harness.KERNELS / "vulkan", harness.KERNELS / "graphics")
+
+
+class RadvTrial(trial.Trial):
+    def __init__(self, targets, *args):
+        super().__init__(*args)
+        self.targets = targets
+
+    def fuzz_command(self, *options):
+        return super().fuzz_command(*(f"--target={target}" for target in self.targets), *options)
+
+
+def mutants_of(build, names):
+    """The mutants of each of these passes that src/amd defines."""
+    found = {}
+    for unit in build.units:
+        if re.search(r"/src/amd/(common|vulkan)/nir/", unit.file):
+            source = (build.folder / unit.file).read_text()
+            defined = names.intersection(re.findall(r"^(?:\w+ )?(\w+)\(", source, re.M))
+            for name, edits in operators.edits_by_pass(source, defined).items():
+                found[name] = [sample.Mutant(name, unit, source, edit) for edit in edits]
+    return {name: mutants for name, mutants in sorted(found.items()) if mutants}
+
+
+def run_theme(program, target, theme, args):
+    return trial.report_of(program, args.folder / "out", "run", "-j", args.j, "--target", target,
+                           "--timeout", 10, "--root", harness.KERNELS, theme)
+
+
+def survey(program, args):
+    """For each target and theme, the passes that change a shader, and the findings' signatures."""
+    path = args.folder / "survey.json"
+    if not path.exists() or path.stat().st_mtime < program.stat().st_mtime:
+        rows = []
+        for theme in THEMES:
+            for target in TARGETS:
+                report = run_theme(program, target, theme, args)
+                rows.append([target, str(theme),
+                             [row["pass"] for row in report["passes"] if row["changed"]],
+                             [finding["signature"] for finding in report["findings"]]])
+        path.write_text(json.dumps(rows))
+    return json.loads(path.read_text())
+
+
+def search(build, mutant, rows, args):
+    """Returns the outcome, and a signature that shows it."""
+    program = args.folder / "nircheck"
+    build.link({mutant.unit.output: args.folder / "kept.o"}, program)
+    rows = [row for row in rows if mutant.name in row[2]]
+    elsewhere = []
+    for target, theme, _, known in rows:
+        for finding in run_theme(program, target, theme, args)["findings"]:
+            if finding["signature"] in known:
+                continue
+            if finding["pass"] == mutant.name:
+                return "caught", finding["signature"]
+            elsewhere.append(finding["signature"])
+    if elsewhere:
+        return "misplaced", elsewhere[0]
+
+    relink.write_table(build, [args.folder / "kept.o"], mutant.name, program,
+                       program.with_suffix(".blocks"))
+    attempt = RadvTrial(sorted({row[0] for row in rows}), program, mutant.name, args.folder, args.j,
+                        args.seed * 1000)
+    caught = attempt.fuzz(args.time, "--sources", "generate")
+    if caught:
+        return "caught", f"{caught['signature']}, by fuzzing"
+    never_ran = mutant.line in attempt.lines - attempt.lines_run
+    return "survived", "no fuzzed case ran its line" if never_ran else ""
+
+
+def main():
+    build = relink.Build(Path(os.environ["NIRCHECK_BUILD"]).absolute(), harness.product())
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--count", type=int, default=10)
+    parser.add_argument("--time", type=float, default=30)
+    parser.add_argument("-j", default="2")
+    parser.add_argument("--folder", type=Path, default=build.folder / "radv-mutants")
+    parser.add_argument("--list", action="store_true")
+    parser.add_argument("only", nargs="*")
+    args = parser.parse_args()
+    if not re.search(r"^radv (?!.*not built)", build.run(build.program, "list", "targets"), re.M):
+        print("this build has no radv target")
+        return 77
+    args.folder = args.folder.resolve()
+    args.folder.mkdir(parents=True, exist_ok=True)
+
+    rows = survey(build.program, args)
+    passes = mutants_of(build, {name for row in rows for name in row[2]})
+    chance, outcomes = random.Random(args.seed), []
+    while len(outcomes) < args.count:
+        mutant = chance.choice(passes[chance.choice(list(passes))])
+        (args.folder / f"{mutant.id}.diff").write_text(mutant.diff())
+        outcome, note = "not run", ""
+        if not args.list and (not args.only or mutant.id in args.only):
+            if why_no_mutant(build, mutant, args.folder):
+                continue
+            outcome, note = search(build, mutant, rows, args)
+        outcomes.append(outcome)
+        print(f"{mutant.id:64} {outcome:10} {note}".rstrip(), flush=True)
+
+    print(f"{outcomes.count('caught')} of {args.count - outcomes.count('not run')} are blamed on "
+          f"their step, and {outcomes.count('misplaced')} on another")
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

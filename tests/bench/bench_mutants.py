@@ -8,7 +8,8 @@ Usage: bench_mutants.py [--seed N] [--count N] [--time SECONDS] [-j N] [--target
 The time is CPU time, for each job.
 Each mutant's diff and result are kept in the folder, and the same command goes on from there.
 --list only writes the diffs, so that they can be labelled before anything runs. --retry runs the
-survivors again. --skip-missed counts a mutant that is labelled so as missed, without a run.
+survivors again, and a longer --time gives them the rest of it. --skip-missed counts a mutant that is
+labelled so as missed, without a run.
 docs/building.md has the method and the form of the labels.
 """
 
@@ -58,7 +59,8 @@ def why_no_mutant(build, mutant, folder):
     return "same code" if code == compile_code(build, mutant, mutant.original, folder) else None
 
 
-def run_mutant(build, mutant, args):
+def run_mutant(build, mutant, args, earlier):
+    """`earlier` is the result of a shorter run that it has survived, or is empty."""
     folder = args.folder / "work"
     folder.mkdir(exist_ok=True)
     if why := why_no_mutant(build, mutant, folder):
@@ -71,11 +73,17 @@ def run_mutant(build, mutant, args):
     survey = trial.survey_corpus(args.folder, args.target)
     start = trial.cpu_seconds()
     callees = re.findall(r"\bNIR_(?:LOOP_)?PASS\w*\(.*?\b(nir_\w+)", mutant.original)
-    attempt = trial.Trial(program, mutant.name, folder, args.j, args.seed * 1000, callees)
-    caught = attempt.search(args.time, survey)
+    attempt = trial.Trial(program, mutant.name, folder, args.j,
+                          earlier.get("last_seed", args.seed * 1000), callees)
+    attempt.known.update(earlier.get("also_in_mesa", []))
+    caught = (attempt.fuzz(args.time - earlier["time"]) if earlier else
+              attempt.search(args.time, survey))
+    line_ran = mutant.line in attempt.lines_run if mutant.line in attempt.lines else None
     return {"outcome": "caught" if caught else "survived", **(caught or {}),
-            "cpu_seconds": round(trial.cpu_seconds() - start, 1), "fuzzed_cases": attempt.cases,
-            "line_ran": mutant.line in attempt.lines_run if mutant.line in attempt.lines else None,
+            "time": args.time, "last_seed": attempt.seed,
+            "cpu_seconds": round(earlier.get("cpu_seconds", 0) + trial.cpu_seconds() - start, 1),
+            "fuzzed_cases": earlier.get("fuzzed_cases", 0) + attempt.cases,
+            "line_ran": earlier.get("line_ran") or line_ran,
             "also_in_mesa": sorted(attempt.known)}
 
 
@@ -87,9 +95,11 @@ def result_of(build, mutant, label, args):
     (args.folder / f"{mutant.id}.diff").write_text(mutant.diff())
     path = args.folder / f"{mutant.id}.json"
     result = json.loads(path.read_text()) if path.exists() else {"outcome": "not run"}
-    due = result["outcome"] == "not run" or args.retry and result["outcome"] == "survived"
+    survived = result["outcome"] == "survived"
+    goes_on = survived and not args.retry and result.get("time", args.time) < args.time
+    due = result["outcome"] == "not run" or survived and args.retry or goes_on
     if due and not args.list and label not in unrun_labels(args):
-        result = run_mutant(build, mutant, args)
+        result = run_mutant(build, mutant, args, result if goes_on else {})
         path.with_suffix(".new").write_text(json.dumps(result, indent=1))
         path.with_suffix(".new").replace(path)
     return result

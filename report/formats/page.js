@@ -497,7 +497,7 @@ function drawOverview(showStatus) {
   const [changed, compared] = [sum(report.passes, "changed"), sum(report.passes, "compared")];
   const [proved, partial] = [sum(report.passes, "proved"), sum(report.passes, "partial")];
   const verdict = findings("new") ? counted(findings("new"), "new finding")
-    : report.findings.some(finding => finding.novelty === "new") ? "Only known bugs of Mesa's"
+    : report.findings.some(finding => finding.novelty === "new") ? "No finding but known Mesa bugs"
     : unexpected ? counted(unexpected, "unexpected result")
     : cases(present) > cases(["Skip", "Warn"]) ? "Nothing unexpected" : "Nothing was checked";
 

@@ -20,3 +20,5 @@ man_page = custom_target(
   install : true,
   install_dir : get_option('mandir') / 'man1',
 )
+
+meson.add_postconf_script(python, '-B', files('../scripts/lib/leave_out_mesa.py'))

@@ -45,6 +45,12 @@ set_up_grid(struct nc_machine *machine)
    }
 }
 
+static inline bool
+waits_with(const struct nc_invocation *a, const struct nc_invocation *b)
+{
+   return (a->waits_at == b->waits_at && !a->depth && !b->depth) || !nc_compare_progress(a, b);
+}
+
 /* Returns false if no invocation was waiting. */
 static bool
 release_barrier(struct nc_machine *machine, struct nc_invocation *invs)
@@ -55,8 +61,8 @@ release_barrier(struct nc_machine *machine, struct nc_invocation *invs)
    if (!first)
       return false;
 
-   for (unsigned i = 0; i < machine->group_size; i++) {
-      if (invs[i].state != NC_AT_BARRIER || nc_compare_progress(&invs[i], first)) {
+   for (unsigned i = 0, count = machine->group_size; i < count; i++) {
+      if (invs[i].state != NC_AT_BARRIER || !waits_with(&invs[i], first)) {
          nc_fault(&invs[i], NC_FAULT_DIVERGENT_BARRIER, first->waits_at->instr, 0,
                   "a barrier that local invocation %u waits at is not reached", first->index);
       }
@@ -106,7 +112,7 @@ take_turns(struct nc_machine *machine, struct nc_invocation *invs)
 {
    struct order order = choose_order(machine, machine->group_size);
    bool ready = false;
-   for (uint32_t turn = 0; turn < machine->group_size && !nc_stopped(machine); turn++) {
+   for (uint32_t turn = 0; turn < order.count && !nc_stopped(machine); turn++) {
       struct nc_invocation *inv = &invs[next_in(&order)];
       if (inv->state == NC_READY)
          nc_interpret(inv);

@@ -11,6 +11,7 @@
 
 /* Iterations after which an invocation lets others run, in case it is waiting for one of them. */
 #define TIME_SLICE 1024
+#define DENORMAL_LIMIT 0xffffffu
 
 void
 nc_reset_variables(struct nc_invocation *inv, unsigned first, unsigned end)
@@ -30,11 +31,19 @@ nc_reset_variables(struct nc_invocation *inv, unsigned first, unsigned end)
    }
 }
 
-static inline uint64_t
-float_result(float value, bool flush)
+/* `limit` is DENORMAL_LIMIT if 32-bit denormals are flushed, and else 0. */
+static inline bool
+is_flushed(uint32_t bits, uint32_t limit)
 {
-   const uint32_t bits = fui(value);
-   return unlikely(!(bits & 0x7f800000u)) && flush ? bits & 0x80000000u : bits;
+   return (bits << 1) - 1 < limit;
+}
+
+/* In two stores. */
+static inline void
+set_defined(struct nc_value *value, uint64_t bits)
+{
+   value->bits = bits;
+   memset((char *)value + sizeof(bits), 0, sizeof(*value) - sizeof(bits));
 }
 
 static inline void
@@ -42,12 +51,23 @@ run_index(struct nc_value *registers, const struct nc_op *op)
 {
    const struct nc_value *base = &registers[op->src[0]], *index = &registers[op->src[1]];
    const uint64_t step = (uint64_t)nc_signed(index->bits, op->bit_size) * op->src[2];
-   struct nc_value address = nc_defined((base->bits + step) & op->mask);
+   const uint64_t address = (base->bits + step) & op->mask;
    if (unlikely(base->undefined | index->undefined)) {
-      address.undefined = op->mask;
-      address.provenance = nc_provenance_join(base->provenance, index->provenance);
+      registers[op->dest] = (struct nc_value){
+         address, op->mask, nc_provenance_join(base->provenance, index->provenance), 0};
+   } else {
+      set_defined(&registers[op->dest], address);
    }
-   registers[op->dest] = address;
+}
+
+/* A copy of the whole would load two members at once, and stall if they were just stored apart. */
+static inline void
+move(struct nc_value *to, const struct nc_value *from)
+{
+   if (unlikely(from->undefined | (from->provenance | from->event)))
+      *to = *from;
+   else
+      set_defined(to, from->bits);
 }
 
 static bool
@@ -80,14 +100,14 @@ may_loop(struct nc_machine *machine)
 #define BINARY (UNARY | PROVENANCE(1))
 #define TERNARY (BINARY | PROVENANCE(2))
 /* Mesa's evaluator flushes operands as well as results. */
-#define FLUSHES(bits) (flush && (uint32_t)((bits) << 1) - 1 < 0xffffffu)
-#define FLOAT_UNARY (UNARY | FLUSHES(A))
-#define FLOAT_BINARY (BINARY | FLUSHES(A) | FLUSHES(B))
-#define FLOAT_TERNARY (TERNARY | FLUSHES(A) | FLUSHES(B) | FLUSHES(C))
+#define FLUSHES(bits) is_flushed(bits, flush_limit)
+#define FLOAT_UNARY (UNARY || FLUSHES(A))
+#define FLOAT_BINARY (BINARY || FLUSHES(A) || FLUSHES(B))
+#define FLOAT_TERNARY (TERNARY || FLUSHES(A) || FLUSHES(B) || FLUSHES(C))
 /* Unless a sum is right both as a signed and as an unsigned one. */
 #define MAY_WRAP ((A | B | (A + B)) > op->mask >> 1)
 #define TRUTH(condition) (-(uint64_t)(condition))
-#define FLOAT(value) float_result(value, flush)
+#define FLOAT(value) fui(value)
 
 static ALWAYS_INLINE void
 note_decision(struct nc_machine *machine, const struct nc_value *registers, const struct nc_op *op,
@@ -99,61 +119,6 @@ note_decision(struct nc_machine *machine, const struct nc_value *registers, cons
    machine->decisions[op - machine->program->ops] |=
       code == NC_OP_BCSEL ? (A ? NC_FIRST_WAY : NC_SECOND_WAY)
                           : (code == NC_OP_AND_BOOL ? truths : truths ^ NC_BOTH_WAYS);
-}
-
-/* Returns the next operation. */
-static ALWAYS_INLINE const struct nc_op *
-finish(struct nc_invocation *inv, const struct nc_op *op, bool dataflow)
-{
-   if (dataflow)
-      nc_dataflow_record(inv, op);
-   return op + 1;
-}
-
-#define CASE(name, opcodes, is_special, result)                                                    \
-   case NC_OP_##name:                                                                              \
-      note_decision(inv->machine, registers, op, NC_OP_##name);                                    \
-      if (unlikely((is_special) | slow_path))                                                      \
-         break;                                                                                    \
-      registers[op->dest] = nc_defined((result)&op->mask);                                         \
-      op = finish(inv, op, dataflow);                                                              \
-      continue;
-
-/* Runs up to the next operation that may leave straight-line code, and returns that. */
-static ALWAYS_INLINE const struct nc_op *
-run_straight(struct nc_invocation *inv, struct nc_value *registers, const struct nc_op *op,
-             bool slow_path, bool dataflow, bool flush)
-{
-   for (;;) {
-      switch ((enum nc_code)op->code) {
-         NC_FAST_PATHS(CASE)
-      case NC_OP_ALU:
-         break;
-      case NC_OP_MOVE:
-         registers[op->dest] = registers[op->src[0]];
-         if (slow_path && unlikely(inv->machine->def_monitors[0]))
-            nc_notify_def(inv, (struct nc_def){op->instr, .reg = op->dest});
-         op++;
-         continue;
-      case NC_OP_INDEX:
-         if (unlikely(op->src[3])) {
-            nc_index_descriptors(inv, op++);
-            continue;
-         }
-         run_index(registers, op);
-         op = finish(inv, op, dataflow);
-         continue;
-      case NC_OP_ALU_VECTOR:
-         inv->current = op->decoded;
-         nc_run_alu_vector(inv);
-         op = finish(inv, op, dataflow);
-         continue;
-      default:
-         return op;
-      }
-      nc_run_alu(inv, op);
-      op = finish(inv, op, dataflow);
-   }
 }
 
 static void
@@ -178,98 +143,203 @@ nc_run_instr(struct nc_invocation *inv)
       nc_notify_def(inv, (struct nc_def){inv->current->instr, inv->current->dest + c, NULL});
 }
 
-static ALWAYS_INLINE void
-interpret(struct nc_invocation *inv, bool slow_path, bool dataflow)
+/* Of those operations that lead straight to the next, whether a record of data flow has it. */
+static bool
+is_recorded(const struct nc_op *op)
 {
-   struct nc_machine *machine = inv->machine;
-   struct nc_run *run = machine->run;
-   const struct nc_program *program = machine->program;
-   const struct nc_op *ops = program->ops, *next = &ops[inv->pc];
-   const bool flush = nir_is_denorm_flush_to_zero(machine->float_mode, 32);
-   struct nc_value *registers = inv->registers;
-   unsigned time_left = TIME_SLICE;
-
-   for (bool go_on = true; go_on;) {
-      const struct nc_op *op = run_straight(inv, registers, next, slow_path, dataflow, flush);
-      run->steps += op + 1 - next;
-      next = op + 1;
-
-      switch (op->code) {
-      case NC_OP_INSTR:
-         /* Without a race, only at an atomic can it matter who goes first. */
-         if (unlikely(op->decoded->atomic) && machine->yields &&
-             nc_random_below(&machine->schedule, 8) < machine->yields) {
-            next = op;
-            go_on = false;
-            continue;
-         }
-         inv->current = op->decoded;
-         if (slow_path)
-            nc_run_instr(inv);
-         else
-            op->decoded->run(inv);
-         finish(inv, op, dataflow);
-         go_on = !nc_stopped(machine);
-         continue;
-      case NC_OP_BRANCH: {
-         const struct nc_value *condition = &registers[op->src[0]];
-         const bool taken =
-            unlikely(condition->undefined) ? branch_on_undefined(inv, op) : condition->bits != 0;
-         machine->decisions[op - ops] |= taken ? NC_FIRST_WAY : NC_SECOND_WAY;
-         finish(inv, op, dataflow);
-         next = &ops[taken ? op->dest : op->src[1]];
-         continue;
-      }
-      case NC_OP_JUMP:
-         next = &ops[op->dest];
-         continue;
-      case NC_OP_FORGET:
-         forget_registers(inv, op);
-         continue;
-      case NC_OP_ENTER:
-         nc_reset_variables(inv, op->src[0], op->src[1]);
-         continue;
-      case NC_OP_LOOP:
-         next = &ops[op->dest];
-         if (program->has_subgroups)
-            inv->state = NC_AT_SUBGROUP;
-         go_on = may_loop(machine) && (!program->has_atomics || --time_left);
-         break;
-      case NC_OP_CALL:
-         inv->returns[inv->depth++] = next - ops;
-         next = &ops[op->dest];
-         break;
-      case NC_OP_RETURN:
-         if (inv->depth)
-            next = &ops[inv->returns[--inv->depth]];
-         else
-            inv->state = NC_ENDED;
-         break;
-      case NC_OP_CONVERGENT:
-         inv->current = op->decoded;
-         inv->state = NC_AT_SUBGROUP;
-         break;
-      case NC_OP_BARRIER:
-         inv->state = NC_AT_BARRIER;
-         break;
-      default:
-         inv->state = NC_ENDED;
-      }
-      inv->waits_at = op;
-      if (unlikely(run->steps > machine->options.max_steps))
-         go_on = nc_spend(inv, 0);
-      go_on &= inv->state == NC_READY;
-   }
-   inv->pc = next - ops;
+   return op->code == NC_OP_INDEX ? !op->src[3] : op->code <= NC_OP_ALU_VECTOR;
 }
 
+/* clang-format off */
+#define FAST_LABEL(name, ...) [NC_OP_##name] = &&fast_##name,
+#define SLOW_LABEL(name, ...) [NC_OP_##name] = &&slow_alu,
+#define COMMON_LABELS                                                                              \
+   [NC_OP_ALU] = &&alu,               [NC_OP_ALU_VECTOR] = &&alu_vector, [NC_OP_INDEX] = &&index,  \
+   [NC_OP_FORGET] = &&forget,         [NC_OP_INSTR] = &&instr,           [NC_OP_ENTER] = &&enter,  \
+   [NC_OP_CONVERGENT] = &&convergent, [NC_OP_BARRIER] = &&barrier,       [NC_OP_JUMP] = &&jump,    \
+   [NC_OP_LOOP] = &&loop,             [NC_OP_BRANCH] = &&branch,         [NC_OP_CALL] = &&call,    \
+   [NC_OP_RETURN] = &&leave,          [NC_OP_HALT] = &&halt
+
+#define FAST_PATH(name, opcodes, is_special, result)                                               \
+fast_##name:                                                                                       \
+   note_decision(machine, registers, op, NC_OP_##name);                                            \
+   if (unlikely(is_special))                                                                       \
+      goto alu;                                                                                    \
+   bits = (result);                                                                                \
+   if (NC_OP_##name >= NC_OP_FADD && NC_OP_##name <= NC_OP_FNEG && unlikely(FLUSHES(bits)))        \
+      goto flush;                                                                                  \
+   set_defined(&registers[op->dest], bits & op->mask);                                             \
+   if (NC_OP_##name >= NC_OP_IEQ && NC_OP_##name <= NC_OP_UGE)                                     \
+      TRY_NEXT(branch);                                                                            \
+   NEXT();
+
+/* A direct jump to a likely successor costs less than one through the table. */
+#define TRY_NEXT(label) do { if (labels[op[1].code] == &&label) { op++; goto label; } } while (0)
+
+/* Steps are counted for a stretch of operations at a time, before the one that ends it has run. */
+#define NEXT() goto *labels[(++op)->code]
+#define COUNT_STEPS() (run->steps += op + 1 - start, start = op + 1)
+#define GO_ON() goto *labels[(op = start)->code]
+/* clang-format on */
+
+/* Threaded code: each operation jumps to the next one's label itself. The table of labels is what
+ * turns the fast paths off, or has data flow recorded.
+ */
 void
 nc_interpret(struct nc_invocation *inv)
 {
-   if (inv->machine->slow_path)
-      interpret(inv, true, false);
-   else if (inv->machine->options.dataflow)
-      interpret(inv, false, true);
+   /* clang-format off */
+   static const void *const fast[] = {NC_FAST_PATHS(FAST_LABEL) [NC_OP_MOVE] = &&move, COMMON_LABELS};
+   static const void *const slow[] = {
+      NC_FAST_PATHS(SLOW_LABEL) [NC_OP_MOVE] = &&slow_move, COMMON_LABELS};
+   static const void *const recording[] = {[0 ... NC_OP_HALT] = &&record};
+   /* clang-format on */
+
+   struct nc_machine *machine = inv->machine;
+   struct nc_run *run = machine->run;
+   const struct nc_program *program = machine->program;
+   const void *const *labels = machine->slow_path          ? slow
+                               : machine->options.dataflow ? recording
+                                                           : fast;
+   const struct nc_op *ops = program->ops, *start = &ops[inv->pc], *op, *unrecorded = NULL;
+   const uint32_t flush_limit =
+      nir_is_denorm_flush_to_zero(machine->float_mode, 32) ? DENORMAL_LIMIT : 0;
+   struct nc_value *registers = inv->registers;
+   unsigned time_left = TIME_SLICE;
+   uint64_t bits;
+   bool go_on = true;
+   GO_ON();
+
+record:
+   if (unrecorded)
+      nc_dataflow_record(inv, unrecorded);
+   unrecorded = is_recorded(op) ? op : NULL;
+   goto *fast[op->code];
+
+   NC_FAST_PATHS(FAST_PATH)
+
+flush:
+   set_defined(&registers[op->dest], bits & 0x80000000u);
+   NEXT();
+
+slow_alu:
+   note_decision(machine, registers, op, op->code);
+alu:
+   nc_run_alu(inv, op);
+   NEXT();
+
+alu_vector:
+   inv->current = op->decoded;
+   nc_run_alu_vector(inv);
+   NEXT();
+
+move:
+   move(&registers[op->dest], &registers[op->src[0]]);
+   TRY_NEXT(move);
+   TRY_NEXT(loop);
+   NEXT();
+
+slow_move:
+   registers[op->dest] = registers[op->src[0]];
+   nc_notify_def(inv, (struct nc_def){op->instr, .reg = op->dest});
+   NEXT();
+
+index:
+   if (unlikely(op->src[3]))
+      nc_index_descriptors(inv, op);
    else
-      interpret(inv, false, false);
+      run_index(registers, op);
+   NEXT();
+
+instr:
+   COUNT_STEPS();
+   /* Without a race, only at an atomic can it matter who goes first. */
+   if (unlikely(op->decoded->atomic) && machine->yields &&
+       nc_random_below(&machine->schedule, 8) < machine->yields) {
+      inv->pc = op - ops;
+      return;
+   }
+   inv->current = op->decoded;
+   if (unlikely(labels == slow))
+      nc_run_instr(inv);
+   else
+      op->decoded->run(inv);
+   if (unlikely(labels == recording))
+      nc_dataflow_record(inv, op);
+   if (likely(!nc_stopped(machine)))
+      NEXT();
+   inv->pc = start - ops;
+   return;
+
+branch:
+   COUNT_STEPS();
+   if (unlikely(registers[op->src[0]].undefined) ? branch_on_undefined(inv, op) : A != 0) {
+      machine->decisions[op - ops] |= NC_FIRST_WAY;
+      start = &ops[op->dest];
+   } else {
+      machine->decisions[op - ops] |= NC_SECOND_WAY;
+      start = &ops[op->src[1]];
+   }
+   if (unlikely(labels == recording))
+      nc_dataflow_record(inv, op);
+   GO_ON();
+
+jump:
+   COUNT_STEPS();
+   start = &ops[op->dest];
+   GO_ON();
+
+forget:
+   COUNT_STEPS();
+   forget_registers(inv, op);
+   NEXT();
+
+enter:
+   COUNT_STEPS();
+   nc_reset_variables(inv, op->src[0], op->src[1]);
+   NEXT();
+
+loop:
+   COUNT_STEPS();
+   start = &ops[op->dest];
+   if (program->has_subgroups)
+      inv->state = NC_AT_SUBGROUP;
+   go_on = may_loop(machine) && (!program->has_atomics || --time_left);
+   goto may_wait;
+
+call:
+   COUNT_STEPS();
+   inv->returns[inv->depth++] = start - ops;
+   start = &ops[op->dest];
+   goto may_wait;
+
+leave:
+   COUNT_STEPS();
+   if (inv->depth)
+      start = &ops[inv->returns[--inv->depth]];
+   else
+      inv->state = NC_ENDED;
+   goto may_wait;
+
+convergent:
+   COUNT_STEPS();
+   inv->current = op->decoded;
+   inv->state = NC_AT_SUBGROUP;
+   goto may_wait;
+
+barrier:
+   COUNT_STEPS();
+   inv->state = NC_AT_BARRIER;
+   goto may_wait;
+
+halt:
+   COUNT_STEPS();
+   inv->state = NC_ENDED;
+may_wait:
+   inv->waits_at = op;
+   if (unlikely(run->steps > machine->options.max_steps))
+      go_on = nc_spend(inv, 0);
+   if (go_on && inv->state == NC_READY)
+      GO_ON();
+   inv->pc = start - ops;
 }

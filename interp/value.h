@@ -67,16 +67,19 @@ nc_signed(uint64_t bits, unsigned bit_size)
    return (int64_t)(bits << (64 - bit_size)) >> (64 - bit_size);
 }
 
+/* These two name every member. GCC otherwise builds the value on the stack and copies it with loads
+ * that are wider than the stores, and the processor stalls on each.
+ */
 static inline struct nc_value
 nc_defined(uint64_t bits)
 {
-   return (struct nc_value){.bits = bits};
+   return (struct nc_value){bits, 0, 0, 0};
 }
 
 static inline struct nc_value
 nc_undefined(unsigned bit_size, uint32_t provenance)
 {
-   return (struct nc_value){.undefined = nc_mask(bit_size), .provenance = provenance};
+   return (struct nc_value){0, nc_mask(bit_size), provenance, 0};
 }
 
 /* Makes all of `value` undefined if any of `source` is. */

@@ -6,6 +6,7 @@
  * and hoist loads on purpose. Only global memory can trap, so there a load must touch its buffer.
  */
 
+#include "interp/memory/page_access.h"
 #include "interp/monitors/monitor.h"
 
 static inline bool
@@ -33,6 +34,12 @@ starts_just_before(const struct nc_resolved_address *resolved)
           (uint32_t)(resolved->low - resolved->offset) < NIR_MAX_VEC_COMPONENTS * sizeof(uint64_t);
 }
 
+static inline bool
+meets_claim(uint64_t address, uint32_t align_mul, uint32_t align_offset)
+{
+   return !align_mul || (address & (align_mul - 1)) == align_offset;
+}
+
 void
 nc_check_claim(struct nc_invocation *inv, const struct nc_resolved_address *resolved,
                const nir_instr *claimant, uint64_t address, uint32_t align_mul,
@@ -41,7 +48,7 @@ nc_check_claim(struct nc_invocation *inv, const struct nc_resolved_address *reso
    /* A load that lands nowhere was hoisted above whatever made its claim true. But where
     * such an access is defined, passes reason about it from its claim.
     */
-   if (likely(!align_mul || (address & (align_mul - 1)) == align_offset) || resolved->provenance ||
+   if (likely(meets_claim(address, align_mul, align_offset)) || resolved->provenance ||
        !(is_inside(resolved, 0, 1) || starts_just_before(resolved) || resolved->robustness) ||
        inv->fp_dependent_control)
       return;
@@ -65,14 +72,20 @@ note_use(const struct nc_resolved_address *resolved, int64_t skip, unsigned size
    resolved->region->used = MAX2(resolved->region->used, resolved->offset + skip + size);
 }
 
+static inline void
+note_unwritten(const struct nc_invocation *inv, struct nc_value *value)
+{
+   if (unlikely(value->undefined) && !nc_provenance_cause(value->provenance))
+      value->provenance |= nc_provenance(NC_CAUSE_UNWRITTEN, inv->current->op);
+}
+
 static inline struct nc_value
 read_inside(const struct nc_invocation *inv, const struct nc_resolved_address *resolved,
             int64_t skip, unsigned size)
 {
    struct nc_value value = nc_region_read(resolved->region, resolved->offset + skip, size);
    note_use(resolved, skip, size);
-   if (unlikely(value.undefined) && !nc_provenance_cause(value.provenance))
-      value.provenance |= nc_provenance(NC_CAUSE_UNWRITTEN, inv->current->op);
+   note_unwritten(inv, &value);
    return value;
 }
 
@@ -123,9 +136,17 @@ size_in_memory(unsigned bit_size)
    return bit_size == 1 ? 4 : bit_size / 8;
 }
 
-void
-nc_read(struct nc_invocation *inv, const struct nc_resolved_address *resolved, unsigned bit_size,
-        unsigned components, unsigned stride, struct nc_value *values)
+/* Whether the access is to whole bytes, in bounds and within one page. */
+static inline bool
+is_simple(const struct nc_resolved_address *resolved, unsigned bit_size)
+{
+   return bit_size > 1 && !resolved->provenance && is_inside(resolved, 0, bit_size / 8) &&
+          nc_is_in_one_page(resolved->offset, bit_size / 8);
+}
+
+static ATTRIBUTE_NOINLINE void
+read_any(struct nc_invocation *inv, const struct nc_resolved_address *resolved, unsigned bit_size,
+         unsigned components, unsigned stride, struct nc_value *values)
 {
    const unsigned size = size_in_memory(bit_size), span = (components - 1) * stride + size;
    const bool plain = !resolved->provenance && is_inside(resolved, 0, span);
@@ -150,6 +171,30 @@ nc_read(struct nc_invocation *inv, const struct nc_resolved_address *resolved, u
       if (inv->machine->access_monitors[0])
          nc_notify_access(inv, (struct nc_access){resolved, skip, size, false, &values[c]});
    }
+}
+
+static ALWAYS_INLINE void
+read_values(struct nc_invocation *inv, const struct nc_resolved_address *resolved,
+            unsigned bit_size, unsigned components, unsigned stride, struct nc_value *values)
+{
+   if (components > 1 || unlikely(!is_simple(resolved, bit_size))) {
+      read_any(inv, resolved, bit_size, components, stride, values);
+      return;
+   }
+
+   const unsigned size = bit_size / 8;
+   *values = nc_read_in_page(resolved->region, resolved->offset, size);
+   note_use(resolved, 0, size);
+   note_unwritten(inv, values);
+   if (inv->machine->access_monitors[0])
+      nc_notify_access(inv, (struct nc_access){resolved, 0, size, false, values});
+}
+
+void
+nc_read(struct nc_invocation *inv, const struct nc_resolved_address *resolved, unsigned bit_size,
+        unsigned components, unsigned stride, struct nc_value *values)
+{
+   read_values(inv, resolved, bit_size, components, stride, values);
 }
 
 static void
@@ -230,9 +275,9 @@ is_dropped(const struct nc_invocation *inv, const struct nc_resolved_address *re
           (!resolved->region || resolved->region->kind == NC_REGION_BUFFER);
 }
 
-void
-nc_write(struct nc_invocation *inv, const struct nc_resolved_address *resolved, unsigned bit_size,
-         unsigned mask, unsigned stride, const struct nc_value *values)
+static ATTRIBUTE_NOINLINE void
+write_any(struct nc_invocation *inv, const struct nc_resolved_address *resolved, unsigned bit_size,
+          unsigned mask, unsigned stride, const struct nc_value *values)
 {
    const unsigned size = size_in_memory(bit_size);
    u_foreach_bit(c, is_dropped(inv, resolved) ? 0 : mask) {
@@ -263,6 +308,31 @@ nc_write(struct nc_invocation *inv, const struct nc_resolved_address *resolved, 
    }
 }
 
+static ALWAYS_INLINE void
+write_values(struct nc_invocation *inv, const struct nc_resolved_address *resolved,
+             unsigned bit_size, unsigned mask, unsigned stride, const struct nc_value *values)
+{
+   if (mask != 1 || unlikely(!is_simple(resolved, bit_size) || resolved->region->read_only ||
+                             values->undefined || inv->is_helper || inv->fp_dependent_control)) {
+      write_any(inv, resolved, bit_size, mask, stride, values);
+      return;
+   }
+
+   const unsigned size = bit_size / 8;
+   struct nc_value value = {values->bits, 0, values->provenance, values->event};
+   if (inv->machine->access_monitors[0])
+      nc_notify_access(inv, (struct nc_access){resolved, 0, size, true, &value});
+   nc_write_in_page(resolved->region, resolved->offset, size, 0, size, &value);
+   note_use(resolved, 0, size);
+}
+
+void
+nc_write(struct nc_invocation *inv, const struct nc_resolved_address *resolved, unsigned bit_size,
+         unsigned mask, unsigned stride, const struct nc_value *values)
+{
+   write_values(inv, resolved, bit_size, mask, stride, values);
+}
+
 void
 nc_update(struct nc_invocation *inv, const struct nc_resolved_address *resolved, unsigned src)
 {
@@ -288,26 +358,35 @@ nc_update(struct nc_invocation *inv, const struct nc_resolved_address *resolved,
    *nc_dest(inv) = old;
 }
 
-void
-nc_load(struct nc_invocation *inv, struct nc_address addr)
+static ALWAYS_INLINE void
+resolve_and_check(struct nc_invocation *inv, const struct nc_address *addr,
+                  struct nc_resolved_address *resolved)
 {
-   const struct nc_resolved_address resolved = nc_locate(inv, addr, NULL);
-   nc_check_claim(inv, &resolved, inv->current->instr, resolved.address, inv->current->align_mul,
-                  inv->current->align_offset);
-   nc_read(inv, &resolved, inv->current->bit_size, inv->current->components,
-           size_in_memory(inv->current->bit_size), nc_dest(inv));
+   const struct nc_decoded_instr *current = inv->current;
+   nc_resolve(inv, addr, NULL, resolved);
+   if (unlikely(!meets_claim(resolved->address, current->align_mul, current->align_offset)))
+      nc_check_claim(inv, resolved, current->instr, resolved->address, current->align_mul,
+                     current->align_offset);
 }
 
 void
-nc_store(struct nc_invocation *inv, struct nc_address addr, unsigned src)
+nc_load_from(struct nc_invocation *inv, const struct nc_address *addr)
+{
+   struct nc_resolved_address resolved;
+   resolve_and_check(inv, addr, &resolved);
+   read_values(inv, &resolved, inv->current->bit_size, inv->current->components,
+               size_in_memory(inv->current->bit_size), nc_dest(inv));
+}
+
+void
+nc_store_to(struct nc_invocation *inv, const struct nc_address *addr, unsigned src)
 {
    const nir_def *data = nc_src_def(inv, src);
-   const struct nc_resolved_address resolved = nc_locate(inv, addr, NULL);
-   nc_check_claim(inv, &resolved, inv->current->instr, resolved.address, inv->current->align_mul,
-                  inv->current->align_offset);
-   nc_write(inv, &resolved, data->bit_size,
-            inv->current->write_mask & BITFIELD_MASK(data->num_components),
-            size_in_memory(data->bit_size), nc_src(inv, src));
+   struct nc_resolved_address resolved;
+   resolve_and_check(inv, addr, &resolved);
+   write_values(inv, &resolved, data->bit_size,
+                inv->current->write_mask & BITFIELD_MASK(data->num_components),
+                size_in_memory(data->bit_size), nc_src(inv, src));
 }
 
 void

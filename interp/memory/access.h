@@ -50,7 +50,7 @@ nc_advance(struct nc_address addr, const struct nc_value *offset, unsigned unit)
 static inline struct nc_address
 nc_address(enum nc_space space, const struct nc_value *offset, unsigned unit, int64_t base)
 {
-   return nc_advance((struct nc_address){.space = space, .offset = base}, offset, unit);
+   return nc_advance((struct nc_address){space, 0, base, 0, {0, 0}}, offset, unit);
 }
 
 /* The same, in the UBO or SSBO `block`. */
@@ -71,10 +71,23 @@ nc_split_address(const struct nc_value *halves)
                      0);
 }
 
+void nc_load_from(struct nc_invocation *inv, const struct nc_address *addr);
+void nc_store_to(struct nc_invocation *inv, const struct nc_address *addr, unsigned src);
+
 /* Whole accesses. They check the instruction's alignment claim against the address. */
-void nc_load(struct nc_invocation *inv, struct nc_address addr);
+static inline void
+nc_load(struct nc_invocation *inv, struct nc_address addr)
+{
+   nc_load_from(inv, &addr);
+}
+
 /* Stores the components of source `src` that the write mask names. */
-void nc_store(struct nc_invocation *inv, struct nc_address addr, unsigned src);
+static inline void
+nc_store(struct nc_invocation *inv, struct nc_address addr, unsigned src)
+{
+   nc_store_to(inv, &addr, src);
+}
+
 /* Source `src` is the value to combine, or to compare with. A swap's new value comes next. */
 void nc_atomic(struct nc_invocation *inv, struct nc_address addr, unsigned src);
 
@@ -109,8 +122,18 @@ struct nc_resolved_address {
 };
 
 /* `root` is the variable that the address derives from, if that is known. */
-struct nc_resolved_address nc_locate(struct nc_invocation *inv, struct nc_address addr,
-                                     const struct nc_var_range *root);
+void nc_resolve(struct nc_invocation *inv, const struct nc_address *addr,
+                const struct nc_var_range *root, struct nc_resolved_address *resolved);
+
+/* The same, at the price of copies. */
+static inline struct nc_resolved_address
+nc_locate(struct nc_invocation *inv, struct nc_address addr, const struct nc_var_range *root)
+{
+   struct nc_resolved_address resolved;
+   nc_resolve(inv, &addr, root, &resolved);
+   return resolved;
+}
+
 /* The address, its offset and its buffer in words, owned by the run. */
 const char *nc_describe_address(struct nc_invocation *inv,
                                 const struct nc_resolved_address *resolved, int64_t skip);

@@ -27,10 +27,11 @@ in_var_space(struct nc_resolved_address *resolved, const struct nc_machine *mach
              struct nc_region *region, enum nc_var_space var_space, int64_t offset,
              const struct nc_var_range *root)
 {
-   const struct nc_var_range *range =
-      root && root->var_space == var_space
-         ? root
-         : nc_var_range_at(&machine->program->variables->spaces[var_space], MAX2(offset, 0));
+   const struct nc_layout *layout = &machine->program->variables->spaces[var_space];
+   const struct nc_var_range *range = root && root->var_space == var_space ? root
+                                      : layout->num_ranges == 1
+                                         ? layout->ranges
+                                         : nc_var_range_at(layout, MAX2(offset, 0));
    resolved->region = region;
    resolved->offset = offset - range->offset + range->storage;
    resolved->low = range->storage;
@@ -81,57 +82,58 @@ locate_shared(struct nc_resolved_address *resolved, struct nc_machine *machine,
    }
 }
 
-struct nc_resolved_address
-nc_locate(struct nc_invocation *inv, struct nc_address addr, const struct nc_var_range *root)
+void
+nc_resolve(struct nc_invocation *inv, const struct nc_address *addr,
+           const struct nc_var_range *root, struct nc_resolved_address *resolved)
 {
    struct nc_machine *machine = inv->machine;
-   const uint32_t offset = addr.offset;
-   if (unlikely(addr.provenance) && machine->options.pick)
-      addr.provenance = 0;
-   struct nc_resolved_address resolved = {
-      .address = offset, .provenance = addr.provenance, .origin = addr.origin};
+   const uint32_t offset = addr->offset;
+   const uint32_t provenance =
+      unlikely(addr->provenance) && machine->options.pick ? 0 : addr->provenance;
+   *resolved = (struct nc_resolved_address){.address = offset, .provenance = provenance};
+   if (unlikely(addr->origin.event))
+      resolved->origin = addr->origin;
    if (unlikely(machine->run->pool.pages > MAX_PAGES))
       nc_abandon_run(inv, "the run needs too much memory");
 
-   switch (addr.space) {
+   switch (addr->space) {
    case NC_SPACE_GLOBAL:
-      resolved.address = addr.offset & nc_mask(machine->interface->address_bits);
-      locate_global(&resolved, machine, root);
+      resolved->address = addr->offset & nc_mask(machine->interface->address_bits);
+      locate_global(resolved, machine, root);
       break;
    case NC_SPACE_SHARED:
-      locate_shared(&resolved, machine, root);
+      locate_shared(resolved, machine, root);
       break;
    case NC_SPACE_SCRATCH:
-      in_var_space(&resolved, machine, &inv->private_memory, NC_VARS_PRIVATE, offset, root);
+      in_var_space(resolved, machine, &inv->private_memory, NC_VARS_PRIVATE, offset, root);
       break;
    case NC_SPACE_UNIFORM:
-      in_var_space(&resolved, machine, &machine->uniforms, NC_VARS_UNIFORM, offset, root);
+      in_var_space(resolved, machine, &machine->uniforms, NC_VARS_UNIFORM, offset, root);
       break;
    case NC_SPACE_CONSTANT_DATA:
-      in_region(&resolved, &machine->run->buffers[NC_BUFFER_CONSTANT], offset);
-      resolved.high = machine->program->shader->constant_data_size;
+      in_region(resolved, &machine->run->buffers[NC_BUFFER_CONSTANT], offset);
+      resolved->high = machine->program->shader->constant_data_size;
       break;
    case NC_SPACE_INPUT:
-      in_region(&resolved, &machine->input, offset);
+      in_region(resolved, &machine->input, offset);
       break;
    case NC_SPACE_DRIVER:
-      in_region(&resolved, &machine->driver, offset);
+      in_region(resolved, &machine->driver, offset);
       break;
    case NC_SPACE_PREAMBLE:
-      in_region(&resolved, &machine->preamble, offset);
+      in_region(resolved, &machine->preamble, offset);
       break;
    case NC_SPACE_UBO:
    case NC_SPACE_SSBO:
-      if (!addr.provenance) {
-         struct nc_region *block = nc_block_region(inv, addr.space, addr.block);
-         in_region(&resolved, block, offset);
-         resolved.block = block;
+      if (!provenance) {
+         struct nc_region *block = nc_block_region(inv, addr->space, addr->block);
+         in_region(resolved, block, offset);
+         resolved->block = block;
       }
-      if (unlikely(machine->launch->robust) && resolved.region)
-         resolved.robustness = NC_ROBUST_BYTES;
+      if (unlikely(machine->launch->robust) && resolved->region)
+         resolved->robustness = NC_ROBUST_BYTES;
       break;
    }
-   return resolved;
 }
 
 const char *

@@ -15,10 +15,18 @@
 /* mix() keeps a state of zero at zero, so no small first value may cancel this. */
 #define SEED 0x243f6a8885a308d3ull
 
+#define NUM_KEPT_TYPES 64
+
+struct type_hash {
+   const struct glsl_type *type;
+   uint64_t hash;
+};
+
 struct hasher {
    uint64_t hash;
    struct hash_table *places; /* of blocks, variables and functions; NULL for a fingerprint */
    uint32_t *def_places;      /* by SSA index */
+   struct type_hash *types;   /* NUM_KEPT_TYPES recent ones, along with `places` */
    unsigned num_defs;
    bool with_indices;
    bool shape_only; /* values and objects count for nothing */
@@ -37,7 +45,7 @@ add(struct hasher *h, uint64_t value)
    h->hash = mix(h->hash, value);
 }
 
-static inline void
+static ALWAYS_INLINE void
 add_bytes(struct hasher *h, const void *bytes, size_t size)
 {
    uint64_t word;
@@ -49,7 +57,7 @@ add_bytes(struct hasher *h, const void *bytes, size_t size)
       add(h, ((const uint8_t *)bytes)[i]);
 }
 
-static uint64_t
+static ALWAYS_INLINE uint64_t
 object_id(const struct hasher *h, const void *object)
 {
    if (h->shape_only)
@@ -69,23 +77,30 @@ def_id(const struct hasher *h, const nir_def *def)
    return def && def->index < h->num_defs ? h->def_places[def->index] : 0;
 }
 
-static void
+static uint64_t
+hash_type(struct type_hash *kept, const struct glsl_type *type)
+{
+   struct type_hash *slot = &kept[mix(0, (uintptr_t)type) % NUM_KEPT_TYPES];
+   if (slot->type == type)
+      return slot->hash;
+
+   uint64_t hash = mix(SEED, type->base_type | type->vector_elements << 8 |
+                                type->matrix_columns << 16 | (uint64_t)type->length << 32);
+   hash = mix(hash, type->explicit_stride | (uint64_t)type->explicit_alignment << 32);
+   if (glsl_type_is_array(type))
+      hash = mix(hash, hash_type(kept, glsl_get_array_element(type)));
+   for (unsigned i = 0; glsl_type_is_struct_or_ifc(type) && i < type->length; i++) {
+      hash = mix(hash, glsl_get_struct_field_offset(type, i));
+      hash = mix(hash, hash_type(kept, glsl_get_struct_field(type, i)));
+   }
+   *slot = (struct type_hash){type, hash};
+   return hash;
+}
+
+static ALWAYS_INLINE void
 add_type(struct hasher *h, const struct glsl_type *type)
 {
-   if (!h->places) {
-      add(h, (uintptr_t)type);
-      return;
-   }
-
-   add(h, type->base_type | type->vector_elements << 8 | type->matrix_columns << 16 |
-             (uint64_t)type->length << 32);
-   add(h, type->explicit_stride | (uint64_t)type->explicit_alignment << 32);
-   if (glsl_type_is_array(type))
-      add_type(h, glsl_get_array_element(type));
-   for (unsigned i = 0; glsl_type_is_struct_or_ifc(type) && i < type->length; i++) {
-      add(h, glsl_get_struct_field_offset(type, i));
-      add_type(h, glsl_get_struct_field(type, i));
-   }
+   add(h, h->places ? hash_type(h->types, type) : (uintptr_t)type);
 }
 
 static inline uint64_t
@@ -94,7 +109,7 @@ def_shape(const nir_def *def)
    return def->num_components | def->bit_size << 8;
 }
 
-static void
+static ALWAYS_INLINE void
 add_alu(struct hasher *h, const nir_alu_instr *alu)
 {
    const nir_op_info *info = &nir_op_infos[alu->op];
@@ -109,7 +124,7 @@ add_alu(struct hasher *h, const nir_alu_instr *alu)
    }
 }
 
-static void
+static ALWAYS_INLINE void
 add_intrinsic(struct hasher *h, const nir_intrinsic_instr *intrin)
 {
    const nir_intrinsic_info *info = &nir_intrinsic_infos[intrin->intrinsic];
@@ -119,7 +134,7 @@ add_intrinsic(struct hasher *h, const nir_intrinsic_instr *intrin)
    add_bytes(h, intrin->const_index, sizeof(intrin->const_index));
 }
 
-static void
+static ALWAYS_INLINE void
 add_deref(struct hasher *h, const nir_deref_instr *deref)
 {
    add(h, def_shape(&deref->def) | deref->deref_type << 16 | (uint64_t)deref->modes << 32);
@@ -177,32 +192,16 @@ add_src(nir_src *src, void *h)
    return true;
 }
 
-static void
-add_instr(struct hasher *h, nir_instr *instr)
+static ATTRIBUTE_NOINLINE void
+add_rare_instr(struct hasher *h, nir_instr *instr)
 {
    switch (instr->type) {
-   case nir_instr_type_alu:
-      add_alu(h, nir_instr_as_alu(instr));
-      return;
-   case nir_instr_type_intrinsic:
-      add_intrinsic(h, nir_instr_as_intrinsic(instr));
-      return;
-   case nir_instr_type_deref:
-      add_deref(h, nir_instr_as_deref(instr));
-      return;
    case nir_instr_type_tex:
       add_tex(h, nir_instr_as_tex(instr));
       return;
    case nir_instr_type_phi:
       add_phi(h, nir_instr_as_phi(instr));
       return;
-   case nir_instr_type_load_const: {
-      const nir_load_const_instr *load = nir_instr_as_load_const(instr);
-      add(h, def_shape(&load->def));
-      for (unsigned i = 0; i < load->def.num_components; i++)
-         add(h, nir_const_value_as_uint(load->value[i], load->def.bit_size));
-      return;
-   }
    case nir_instr_type_undef:
       add(h, ~def_shape(&nir_instr_as_undef(instr)->def));
       return;
@@ -220,17 +219,55 @@ add_instr(struct hasher *h, nir_instr *instr)
    nir_foreach_src(instr, add_src, h);
 }
 
+/* Each instruction's hash starts afresh and stays in a register, so the processor works on several
+ * at once.
+ */
+static ALWAYS_INLINE uint64_t
+hash_instr(struct hasher h, nir_instr *instr)
+{
+   h.hash = SEED;
+   if (instr->type == nir_instr_type_alu) {
+      add_alu(&h, nir_instr_as_alu(instr));
+   } else if (instr->type == nir_instr_type_intrinsic) {
+      add_intrinsic(&h, nir_instr_as_intrinsic(instr));
+   } else if (instr->type == nir_instr_type_deref) {
+      add_deref(&h, nir_instr_as_deref(instr));
+   } else if (instr->type == nir_instr_type_load_const) {
+      const nir_load_const_instr *load = nir_instr_as_load_const(instr);
+      add(&h, def_shape(&load->def));
+      for (unsigned i = 0; i < load->def.num_components; i++)
+         add(&h, nir_const_value_as_uint(load->value[i], load->def.bit_size));
+   } else {
+      struct hasher copy = h;
+      add_rare_instr(&copy, instr);
+      return copy.hash;
+   }
+   return h.hash;
+}
+
+static void
+add_block(struct hasher *h, nir_block *block)
+{
+   uint64_t hash = h->hash;
+   if (h->places) {
+      nir_foreach_instr(instr, block)
+         hash = mix(hash, hash_instr(*h, instr));
+   } else {
+      const struct hasher by_address = {0, NULL, NULL, NULL, 0, false, false};
+      const uint32_t index_mask = h->with_indices ? UINT32_MAX : 0;
+      nir_foreach_instr(instr, block)
+         hash = mix(hash, hash_instr(by_address, instr) + (instr->index & index_mask));
+   }
+   h->hash = hash;
+}
+
 static void
 add_cf_list(struct hasher *h, struct exec_list *list)
 {
    foreach_list_typed(nir_cf_node, node, node, list) {
       add(h, node->type);
       if (node->type == nir_cf_node_block) {
-         nir_foreach_instr(instr, nir_cf_node_as_block(node)) {
-            add_instr(h, instr);
-            if (h->with_indices)
-               add(h, instr->index);
-         }
+         add_block(h, nir_cf_node_as_block(node));
       } else if (node->type == nir_cf_node_if) {
          nir_if *branch = nir_cf_node_as_if(node);
          add(h, def_id(h, branch->condition.ssa));
@@ -306,7 +343,8 @@ number_impl(struct hasher *h, nir_function_impl *impl)
    uint32_t next = 0;
    h->num_defs = impl->ssa_alloc;
    h->def_places = rzalloc_array(h->places, uint32_t, h->num_defs);
-   nir_foreach_block_unstructured(block, impl) {
+   nc_foreach_block(block, impl)
+   {
       give_place(h, block);
       nir_foreach_instr(instr, block) {
          const nir_def *def = nir_instr_def(instr);
@@ -380,7 +418,9 @@ hash_shader(struct hasher *h, const nir_shader *shader)
 uint64_t
 nc_shader_hash(const nir_shader *shader)
 {
-   struct hasher h = {.hash = SEED, .places = _mesa_pointer_hash_table_create(NULL)};
+   struct type_hash types[NUM_KEPT_TYPES] = {0};
+   struct hasher h = {
+      .hash = SEED, .places = _mesa_pointer_hash_table_create(NULL), .types = types};
    const uint64_t hash = hash_shader(&h, shader);
    ralloc_free(h.places);
    return hash;
@@ -396,7 +436,7 @@ uint64_t
 nc_instr_shape(nir_instr *instr)
 {
    struct hasher h = {.hash = SEED, .shape_only = true};
-   add_instr(&h, instr);
+   add(&h, hash_instr(h, instr));
    if (instr->type == nir_instr_type_call && nir_instr_as_call(instr)->callee->name)
       add(&h, _mesa_hash_string(nir_instr_as_call(instr)->callee->name));
    return h.hash;

@@ -37,8 +37,19 @@ const char *nc_opcode_kind(void *mem_ctx, const char *name);
 /* Drops the function's metadata, and works out anew what is in `valid`. */
 void nc_restore_metadata(nir_function_impl *impl, nir_metadata valid);
 
+/* As nir_metadata_require() with nir_metadata_block_index, by nc_foreach_block(). */
+void nc_require_block_indices(nir_function_impl *impl);
+
+/* The block that follows in the text, or NULL. Mesa's iterators assert on the function at each
+ * block, and to find it takes as long as the block is deep in ifs and loops.
+ */
+nir_block *nc_next_block(nir_block *block);
+
+/* For structured and unstructured functions alike. */
+#define nc_foreach_block(block, impl)                                                              \
+   for (nir_block *block = nir_start_block(impl); block; block = nc_next_block(block))
+
 /* Every instruction of every function. `break` leaves only the block. */
 #define nc_foreach_instr(instr, shader)                                                            \
    nir_foreach_function_impl(nc_impl, shader)                                                      \
-      nir_foreach_block_unstructured(nc_block, nc_impl)                                            \
-         nir_foreach_instr(instr, nc_block)
+   nc_foreach_block(nc_block, nc_impl) nir_foreach_instr(instr, nc_block)

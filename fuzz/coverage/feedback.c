@@ -3,6 +3,7 @@
 #include "fuzz/coverage/feedback.h"
 
 #include "fuzz/byte_stream.h"
+#include "ir/shader.h"
 #include "util/hash_table.h"
 
 #define NUM_KINDS 2048
@@ -32,7 +33,8 @@ static void
 count_kinds(nir_shader *shader, int *counts, int sign)
 {
    nir_foreach_function_impl(impl, shader) {
-      nir_foreach_block_unstructured(block, impl) {
+      nc_foreach_block(block, impl)
+      {
          nir_foreach_instr(instr, block)
             counts[kind_of(instr)] += sign;
       }

@@ -6,6 +6,8 @@
 
 #include "validate/alignment/claims.h"
 
+#include "ir/shader.h"
+
 #define SRC(n) BITFIELD_BIT(n)
 
 struct address_form {
@@ -38,14 +40,15 @@ static const struct nc_bits unknown;
 static const struct address_form *
 listed_form(nir_intrinsic_op op)
 {
-   static const struct address_form *by_op[nir_num_intrinsics];
-   static bool looked_up[nir_num_intrinsics];
-   for (unsigned i = 0; !looked_up[op] && i < ARRAY_SIZE(address_forms); i++) {
-      if (!strcmp(address_forms[i].name, nir_intrinsic_infos[op].name))
-         by_op[op] = &address_forms[i];
+   static uint8_t rows[nir_num_intrinsics]; /* counted from 1; past the end if there is none */
+   if (!rows[op]) {
+      unsigned i = 0;
+      while (i < ARRAY_SIZE(address_forms) &&
+             strcmp(address_forms[i].name, nir_intrinsic_infos[op].name) != 0)
+         i++;
+      rows[op] = i + 1;
    }
-   looked_up[op] = true;
-   return by_op[op];
+   return rows[op] <= ARRAY_SIZE(address_forms) ? &address_forms[rows[op] - 1] : NULL;
 }
 
 static bool
@@ -134,27 +137,34 @@ bytes_moved(const nir_intrinsic_instr *intr)
    return data->num_components * data->bit_size / 8;
 }
 
-/* Whether no variable and no cast tells how the pointer is aligned. Lowering then goes by type. */
 static bool
-is_unclaimed(nir_deref_instr *deref)
+is_claiming_cast(const nir_deref_instr *deref)
 {
-   for (; deref; deref = nir_deref_instr_parent(deref)) {
-      if (deref->deref_type == nir_deref_type_var ||
-          (deref->deref_type == nir_deref_type_cast && deref->cast.align_mul))
-         return false;
-   }
-   return true;
+   return deref->deref_type == nir_deref_type_cast && deref->cast.align_mul;
+}
+
+/* Whether no variable and no cast tells how the pointer is aligned. Lowering then goes by type.
+ * `unclaimed` has the answers so far, by SSA index.
+ */
+static bool
+is_unclaimed(const nir_deref_instr *deref, bool *unclaimed)
+{
+   const nir_deref_instr *parent = nir_deref_instr_parent(deref);
+   unclaimed[deref->def.index] = deref->deref_type != nir_deref_type_var &&
+                                 !is_claiming_cast(deref) &&
+                                 (!parent || unclaimed[parent->def.index]);
+   return unclaimed[deref->def.index];
 }
 
 static void
-claim_of_deref(struct nc_claim *claim, nir_deref_instr *deref)
+claim_of_deref(struct nc_claim *claim, nir_deref_instr *deref, bool *unclaimed)
 {
    static const char name[] = "deref_cast";
    claim->name = name;
-   if (deref->deref_type == nir_deref_type_cast && deref->cast.align_mul) {
+   if (is_claiming_cast(deref)) {
       claim->mul = deref->cast.align_mul;
       claim->offset = deref->cast.align_offset;
-   } else if (is_unclaimed(deref)) {
+   } else if (unclaimed && is_unclaimed(deref, unclaimed)) {
       const struct glsl_type *type = deref->type;
       claim->implied = true;
       claim->mul = MAX2(glsl_get_explicit_alignment(type),
@@ -176,14 +186,24 @@ claim_of_intrinsic(struct nc_claim *claim, const nir_intrinsic_instr *intr)
    }
 }
 
-static bool
-claim_of(nir_instr *instr, struct nc_claim *claim)
+static inline bool
+may_claim(const nir_instr *instr)
 {
-   if (instr->type != nir_instr_type_deref && instr->type != nir_instr_type_intrinsic)
+   if (instr->type != nir_instr_type_intrinsic)
+      return instr->type == nir_instr_type_deref;
+   const nir_intrinsic_instr *intr = nir_instr_as_intrinsic(instr);
+   return nir_intrinsic_has_align_mul(intr) || nir_intrinsic_has_atomic_op(intr);
+}
+
+/* Without `unclaimed`, it leaves out what a deref's type implies. */
+static inline bool
+claim_of(nir_instr *instr, struct nc_claim *claim, bool *unclaimed)
+{
+   if (!may_claim(instr))
       return false;
    *claim = (struct nc_claim){.instr = instr};
    if (instr->type == nir_instr_type_deref)
-      claim_of_deref(claim, nir_instr_as_deref(instr));
+      claim_of_deref(claim, nir_instr_as_deref(instr), unclaimed);
    else
       claim_of_intrinsic(claim, nir_instr_as_intrinsic(instr));
    return claim->mul || claim->offset;
@@ -208,8 +228,7 @@ static struct numbering
 save_numbering(nir_function_impl *impl)
 {
    struct numbering saved = {impl->valid_metadata, impl->num_blocks, impl->end_block->index, {0}};
-   nir_foreach_block_unstructured(block, impl)
-      nc_append(&saved.blocks, unsigned, block->index);
+   nc_foreach_block(block, impl) nc_append(&saved.blocks, unsigned, block->index);
    return saved;
 }
 
@@ -217,8 +236,7 @@ static void
 restore_numbering(nir_function_impl *impl, struct numbering *saved)
 {
    const unsigned *index = saved->blocks.data;
-   nir_foreach_block_unstructured(block, impl)
-      block->index = *index++;
+   nc_foreach_block(block, impl) block->index = *index++;
    impl->valid_metadata = saved->valid;
    impl->num_blocks = saved->num_blocks;
    impl->end_block->index = saved->end_block;
@@ -228,21 +246,23 @@ restore_numbering(nir_function_impl *impl, struct numbering *saved)
 static void
 find_in_function(nir_function_impl *impl, enum nc_placement placement, struct util_dynarray *claims)
 {
+   bool *unclaimed = rzalloc_array(NULL, bool, impl->ssa_alloc);
    struct nc_known_bits *facts = NULL;
-   nir_foreach_block_unstructured(block, impl) {
+   nc_foreach_block(block, impl)
+   {
       nir_foreach_instr(instr, block) {
          struct nc_claim claim;
-         if (!claim_of(instr, &claim))
+         if (!claim_of(instr, &claim, unclaimed))
             continue;
 
          if (!facts)
-            facts = nc_known_bits_create(NULL, impl, placement);
+            facts = nc_known_bits_create(unclaimed, impl, placement);
          if (nc_block_can_run(facts, block))
             claim.address = address_of(facts, instr);
          add_claim(claims, claim);
       }
    }
-   ralloc_free(facts);
+   ralloc_free(unclaimed);
 }
 
 /* A variable that is not laid out yet is at offset 0, where any alignment holds. */
@@ -289,13 +309,17 @@ demand_address(struct nc_known_bits *facts, nir_instr *instr)
 }
 
 static bool
-function_is_clear(nir_function_impl *impl, struct nc_known_bits *facts)
+function_is_clear(void *mem_ctx, nir_function_impl *impl)
 {
-   nir_foreach_block_unstructured(block, impl) {
+   struct nc_known_bits *facts = NULL;
+   nc_foreach_block(block, impl)
+   {
       nir_foreach_instr(instr, block) {
          struct nc_claim claim;
-         if (!claim_of(instr, &claim) || claim.implied)
+         if (!claim_of(instr, &claim, NULL) || claim.implied)
             continue;
+         if (!facts)
+            facts = nc_known_bits_empty(mem_ctx, impl, NC_AS_PLACED);
          if (!demand_address(facts, instr))
             return false;
          claim.address = address_of(facts, instr);
@@ -317,7 +341,7 @@ nc_claims_are_clear(nir_shader *shader)
    bool clear = true;
    nir_foreach_function_impl(impl, shader) {
       find_in_variables(&impl->locals, &declared);
-      clear = clear && function_is_clear(impl, nc_known_bits_empty(mem_ctx, impl, NC_AS_PLACED));
+      clear = clear && function_is_clear(mem_ctx, impl);
    }
    util_dynarray_foreach(&declared, struct nc_claim, claim)
       clear &= claim->truth < NC_CLAIM_FALSE;

@@ -7,6 +7,8 @@
 
 #include "validate/alignment/known_bits.h"
 
+#include "ir/shader.h"
+
 /* NIR takes every block of variables to start at a multiple of this. */
 #define BLOCK_ALIGNMENT 256
 #define MAX_DEMAND_DEPTH 100
@@ -16,6 +18,7 @@ struct nc_known_bits {
    enum nc_placement placement;
    unsigned *first; /* by SSA index: where in `bits` its components are, or 0 until reached */
    struct nc_bits *bits;
+   unsigned *strides; /* beside `bits`: of a deref that has been reached */
    unsigned num_bits, room;
    bool *can_run, *visited; /* by block index */
    bool changed;
@@ -95,13 +98,25 @@ member_offset(const struct nc_known_bits *facts, const struct glsl_type *type, u
    return nc_bits_exactly(offset);
 }
 
+/* Or 0. For pointer arithmetic, Mesa would walk the whole chain. */
+static unsigned
+explicit_stride(const struct nc_known_bits *facts, nir_deref_instr *deref)
+{
+   const nir_deref_instr *parent = nir_deref_instr_parent(deref);
+   /* Mesa asserts on being asked for the stride of a matrix that has none. */
+   if (parent && deref->deref_type != nir_deref_type_cast && glsl_type_is_matrix(parent->type) &&
+       !glsl_get_explicit_stride(parent->type))
+      return 0;
+   if (parent && deref->deref_type == nir_deref_type_ptr_as_array &&
+       facts->first[parent->def.index])
+      return facts->strides[facts->first[parent->def.index]];
+   return nir_deref_instr_array_stride(deref);
+}
+
 static struct nc_bits
 element_offset(const struct nc_known_bits *facts, nir_deref_instr *deref)
 {
-   /* Mesa asserts on being asked for the stride of a matrix that has none. */
-   const struct glsl_type *parent = nir_deref_instr_parent(deref)->type;
-   const bool bare_matrix = glsl_type_is_matrix(parent) && !glsl_get_explicit_stride(parent);
-   unsigned stride = bare_matrix ? 0 : nir_deref_instr_array_stride(deref);
+   unsigned stride = explicit_stride(facts, deref);
    if (!stride && facts->shader->info.stage == MESA_SHADER_KERNEL)
       stride = glsl_get_cl_size(deref->type);
    const struct nc_bits index = deref->deref_type == nir_deref_type_array_wildcard
@@ -245,7 +260,10 @@ visit_def(struct nc_known_bits *facts, nir_instr *instr, const nir_def *def)
       if (facts->num_bits + count > facts->room) {
          facts->room = 2 * facts->room + 2 * NIR_MAX_VEC_COMPONENTS;
          facts->bits = reralloc(facts, facts->bits, struct nc_bits, facts->room);
+         facts->strides = reralloc(facts, facts->strides, unsigned, facts->room);
       }
+      if (instr->type == nir_instr_type_deref)
+         facts->strides[facts->num_bits] = explicit_stride(facts, nir_instr_as_deref(instr));
       facts->first[def->index] = facts->num_bits;
       facts->num_bits += count;
       memcpy(slots(facts, def), now, count * sizeof(*now));
@@ -317,9 +335,11 @@ static void
 sweep_structured(struct nc_known_bits *facts, nir_function_impl *impl)
 {
    foreach_list_typed(nir_cf_node, node, node, &impl->body) {
+      const nir_block *end = nc_next_block(nir_cf_node_cf_tree_last(node));
       do {
          facts->changed = false;
-         nir_foreach_block_in_cf_node(block, node)
+         for (nir_block *block = nir_cf_node_cf_tree_first(node); block != end;
+              block = nc_next_block(block))
             visit_block(facts, block);
       } while (facts->changed);
    }
@@ -330,8 +350,7 @@ sweep_unstructured(struct nc_known_bits *facts, nir_function_impl *impl)
 {
    do {
       facts->changed = false;
-      nir_foreach_block_unstructured(block, impl)
-         visit_block(facts, block);
+      nc_foreach_block(block, impl) visit_block(facts, block);
    } while (facts->changed);
 }
 
@@ -381,7 +400,7 @@ nc_known_bits_demand(struct nc_known_bits *facts, nir_def *def)
 struct nc_known_bits *
 nc_known_bits_create(void *mem_ctx, nir_function_impl *impl, enum nc_placement placement)
 {
-   nir_metadata_require(impl, nir_metadata_block_index);
+   nc_require_block_indices(impl);
    struct nc_known_bits *facts = nc_known_bits_empty(mem_ctx, impl, placement);
    facts->can_run = rzalloc_array(facts, bool, impl->num_blocks + 1);
    facts->visited = rzalloc_array(facts, bool, impl->num_blocks);

@@ -100,12 +100,14 @@ find_obstacles(const nir_shader *shader)
           !nc_trap(find_intrinsic, var, &failure))
          found |= UNKNOWN_VARIABLES;
    }
+   const nir_function_impl *entry = nc_entry_impl(shader);
    nir_foreach_function(function, shader)
-      found |= function->is_preamble || function->impl == nc_entry_impl(shader) ? 0 : FUNCTIONS;
+      found |= function->is_preamble || function->impl == entry ? 0 : FUNCTIONS;
    nir_foreach_function_impl(impl, shader) {
       if (!impl->structured)
          return UNSTRUCTURED;
-      nir_foreach_block(block, impl) {
+      nc_foreach_block(block, impl)
+      {
          const nir_loop *loop = nir_block_get_following_loop(block);
          if (loop)
             found = (found & ~NO_LOOPS) |

@@ -75,6 +75,7 @@ only_wait(UNUSED struct nc_invocation *inv, UNUSED const struct nc_claim *claim)
 struct gatherer {
    struct nc_claim_set *set;
    nir_block *block;
+   unsigned *loop_ends;          /* by block: the last of its innermost loop, or of the function */
    struct util_dynarray pending; /* struct nc_claim: for the next place where lanes wait */
 };
 
@@ -99,10 +100,7 @@ static bool
 claim_use(nir_src *src, void *data)
 {
    struct gatherer *g = data;
-   nir_cf_node *node = nir_def_instr(src->ssa)->block->cf_node.parent;
-   while (node && node->type != nir_cf_node_loop)
-      node = node->parent;
-   if (node && g->block->index > nir_cf_node_cf_tree_last(node)->index &&
+   if (g->block->index > g->loop_ends[nir_def_instr(src->ssa)->block->index] &&
        !nir_src_is_divergent(src))
       claim_uniform(g, nir_src_parent_instr(src), src->ssa);
    return true;
@@ -163,6 +161,20 @@ ends_early(const nir_shader *shader)
    return false;
 }
 
+static unsigned *
+find_loop_ends(void *mem_ctx, nir_function_impl *impl)
+{
+   unsigned *ends = ralloc_array(mem_ctx, unsigned, impl->num_blocks);
+   nc_foreach_block(block, impl)
+   {
+      nir_cf_node *parent = block->cf_node.parent;
+      ends[block->index] = parent->type == nir_cf_node_if
+                              ? ends[nir_cf_node_as_block(nir_cf_node_prev(parent))->index]
+                              : nir_cf_node_cf_tree_last(parent)->index;
+   }
+   return ends;
+}
+
 static void
 gather(struct nc_claim_set *set)
 {
@@ -172,10 +184,11 @@ gather(struct nc_claim_set *set)
    nir_function_impl *impl = nc_entry_impl(set->shader);
    const bool halts = ends_early(set->shader);
    const unsigned all_lanes = nc_claim_new_counter(set);
-   nir_metadata_require(impl, nir_metadata_block_index);
+   nc_require_block_indices(impl);
 
-   struct gatherer g = {set, .pending = nc_array(set)};
-   nir_foreach_block(block, impl) {
+   struct gatherer g = {set, .loop_ends = find_loop_ends(set, impl), .pending = nc_array(set)};
+   nc_foreach_block(block, impl)
+   {
       g.block = block;
       if (!block->divergent && !halts) {
          const struct nc_claim claim = {block == nir_start_block(impl) ? note_lanes : test_block,

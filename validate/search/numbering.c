@@ -149,21 +149,36 @@ find_ways_by_constants(struct nc_numbering *n)
    }
 }
 
+/* A flag for each operation. */
+static bool *
+find_function_starts(void *mem_ctx, const struct nc_program *program)
+{
+   bool *starts = rzalloc_array(mem_ctx, bool, program->num_ops);
+   starts[program->entry] = starts[program->preamble] = true;
+   for (uint32_t at = 0; at < program->num_ops; at++) {
+      if (program->ops[at].code == NC_OP_CALL)
+         starts[program->ops[at].dest] = true;
+   }
+   return starts;
+}
+
 static void
 find_ways_by_known_bits(struct nc_numbering *n)
 {
+   bool *starts_function = find_function_starts(NULL, n->program);
    struct nc_known_bits *facts = NULL;
-   const nir_function_impl *known = NULL;
    for (uint32_t at = 0; at < n->program->num_ops; at++) {
       const struct nc_op *op = &n->program->ops[at];
+      if (starts_function[at]) {
+         ralloc_free(facts);
+         facts = NULL;
+      }
       if (!nc_op_decides(op) || n->coverage[at] != NC_REACHED)
          continue;
 
-      nir_function_impl *impl = nir_cf_node_get_function(&op->instr->block->cf_node);
-      if (impl != known) {
-         ralloc_free(facts);
-         facts = nc_known_bits_create(n, impl, NC_AS_PLACED);
-         known = impl;
+      if (!facts) {
+         facts = nc_known_bits_create(
+            starts_function, nir_cf_node_get_function(&op->instr->block->cf_node), NC_AS_PLACED);
       }
       if (!nc_block_can_run(facts, op->instr->block))
          continue;
@@ -175,7 +190,7 @@ find_ways_by_known_bits(struct nc_numbering *n)
       }
       n->ways[at] &= ways_for(op, sources);
    }
-   ralloc_free(facts);
+   ralloc_free(starts_function);
 }
 
 static void

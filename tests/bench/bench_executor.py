@@ -16,7 +16,7 @@ from pathlib import Path
 
 import harness
 
-TARGET = 10
+TARGET = 25
 GLOBAL_SIZE = 1024
 LOCAL_SIZE = 64
 

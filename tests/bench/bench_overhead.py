@@ -18,7 +18,7 @@ from pathlib import Path
 
 import harness
 
-CHECKS = [("invalid-ir,alignment", 1.25), ("invalid-ir,alignment,miscompile,memory", 4), ("all", 8)]
+CHECKS = [("invalid-ir,alignment", 1.2), ("invalid-ir,alignment,miscompile,memory", 4), ("all", 6)]
 ROUNDS = 9
 
 

@@ -23,8 +23,10 @@ class Installed(harness.TestCase):
         folder = tempfile.TemporaryDirectory(prefix="nircheck installed ")
         cls.addClassCleanup(folder.cleanup)
         os.chmod(folder.name, 0o755)
+        # Other tests are running the program, so it may not be linked again.
         subprocess.run(["meson", "install", "-C", os.environ["NIRCHECK_BUILD"], "--quiet",
-                        "--no-rebuild", "--skip-subprojects", "--destdir", folder.name], check=True)
+                        "--no-rebuild", "--destdir", folder.name], check=True)
+        cls.folder = Path(folder.name)
         cls.program, = Path(folder.name).glob("**/bin/nircheck")
         cls.share = cls.program.parents[1] / "share"
 
@@ -39,7 +41,44 @@ class Installed(harness.TestCase):
                               check=True, capture_output=True, text=True).stdout.split()
 
     def test_nothing_of_mesa_is_installed(self):
-        self.assertEqual(os.listdir(self.program.parent), ["nircheck"])
+        files = [str(path.relative_to(self.folder)) for path in self.folder.rglob("*")
+                 if not path.is_dir()]
+        self.assertEqual([name for name in files if "nircheck" not in name], [])
+
+    def test_only_what_it_links_is_built_by_default(self):
+        def linked_in_mesa(*targets):
+            commands = subprocess.check_output(
+                ["ninja", "-C", os.environ["NIRCHECK_BUILD"], "-t", "commands", *targets], text=True)
+            return set(re.findall(r"(?:-o|csrDT?) (subprojects/\S+)", commands))
+
+        needed = linked_in_mesa("nircheck")
+        self.assertTrue(needed)
+        self.assertEqual(linked_in_mesa() - needed, set())
+
+    def alone(self, *args):
+        """With nothing on PATH that set-up has fetched."""
+        return self.nircheck(*args, program=self.program, env={"PATH": os.defpath}, status=0)
+
+    def test_it_checks_a_kernel_and_a_linked_pair(self):
+        self.write("k.cl", "kernel void k(global int *p) { p[get_global_id(0)] *= 3; }")
+        self.write("a.vert", "#version 450\nlayout(location = 0) in vec4 p;\n"
+                   "layout(location = 0) out vec4 c;\nvoid main() { gl_Position = c = p; }")
+        self.write("a.frag", "#version 450\nlayout(location = 0) in vec4 c;\n"
+                   "layout(location = 0) out vec4 o;\nvoid main() { o = c.wzyx; }")
+        run = self.alone("run", "k.cl", "a.vert", "a.frag", *self.older_bugs())
+        self.assertEqual(len(run.cases), 4, run)
+        self.assertTrue(all(case["compared"] for case in run.report["cases"]), run)
+
+    def test_it_proves_a_rule(self):
+        run = self.alone("prove", "--filter", r"\(iadd a \(ineg a\)\)")
+        self.assertEqual(set(run.statuses.values()), {"Pass"})
+
+    def test_fuzzing_says_that_edge_coverage_needs_the_build_folder(self):
+        seed = self.write("k.cl", "kernel void k(global int *p) { *p = 1; }")
+        run = self.nircheck("fuzz", "--focus", "nir_opt_dce", "--runs", "1", seed,
+                            program=self.program)
+        self.assertRegex(run.stderr, "no edge coverage: .* build directory")
+        self.assertEqual(len(run.cases), 1, run)
 
     def test_the_default_corpus_is_the_installed_one(self):
         kernels = self.share / "nircheck" / "kernels"

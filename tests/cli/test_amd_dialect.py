@@ -137,11 +137,14 @@ class Invocations(Dialect):
 
     def check_lanes(self, wave_size, before, after, mistakes):
         self.check(OUTPUT + f"""
+            arg 1 constant name=table size=4 type=uint
+            bind arg 1 to ubo slot=0
             amd setting name=wave_size value={wave_size}
             amd arg base=4 holds=tg_size
             """, before + self.STORE, after + self.STORE, mistakes, """
             grid dimensions=1 global=80 1 1
             input 0 size=320
+            input 1 size=256
             """, self.INFO + "shared_size: 4\n")
 
     def test_the_index_from_the_wave_and_the_lane(self):
@@ -174,6 +177,19 @@ class Invocations(Dialect):
             %other = isub %lane, %three
             %v = bcsel %inside, %other, %zero""",
                          start + "%v = @dpp16_shift_amd (%lane) (base=-3)", [("=-3", "=3")])
+
+    def test_a_scalar_load_has_one_address(self):
+        loads = """
+            %lane = @load_subgroup_invocation
+            %four = load_const (4)
+            %own = imul %lane, %four
+            %first = @read_first_invocation (%own)
+            %a = @load_ubo (%zero, %first) (range=256, FIRST)
+            %b = @load_ubo (%zero, %own) (range=256, SECOND)
+            %v = iadd %a, %b"""
+        self.check_lanes(32, loads.replace("FIRST", "access=none").replace("SECOND", "access=none"),
+                         loads.replace("FIRST", "access=smem-amd").replace("SECOND", "access=none"),
+                         [("access=none", "access=smem-amd")])
 
     def test_append(self):
         barrier = ("@barrier (execution_scope=WORKGROUP, memory_scope=WORKGROUP, "

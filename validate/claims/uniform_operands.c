@@ -41,7 +41,7 @@ is_plainly_uniform(nir_def *def, unsigned depth)
    case nir_instr_type_intrinsic:
       if (!nir_intrinsic_has_desc_type(nir_instr_as_intrinsic(instr)) &&
           !nir_intrinsic_has_desc_set(nir_instr_as_intrinsic(instr)))
-         return false;
+         return nir_instr_as_intrinsic(instr)->intrinsic == nir_intrinsic_load_scalar_arg_amd;
       FALLTHROUGH;
    case nir_instr_type_alu:
    case nir_instr_type_deref:
@@ -107,9 +107,25 @@ resource_of(nir_intrinsic_instr *intr)
    }
 }
 
+/* The source that AMD's scalar unit takes from one lane, if it is not plainly uniform; or NULL. */
+static nir_def *
+scalar_load_operand(const nir_intrinsic_instr *intr)
+{
+   if (!nir_intrinsic_has_access(intr) || !(nir_intrinsic_access(intr) & ACCESS_SMEM_AMD))
+      return NULL;
+   for (unsigned i = nir_intrinsic_infos[intr->intrinsic].num_srcs; i--;) {
+      if (!is_plainly_uniform(intr->src[i].ssa, 0))
+         return intr->src[i].ssa;
+   }
+   return NULL;
+}
+
 static struct operand
 intrinsic_operand(nir_intrinsic_instr *intr)
 {
+   if (scalar_load_operand(intr))
+      return whole(scalar_load_operand(intr), "the address of a scalar load");
+
    switch (intr->intrinsic) {
    case nir_intrinsic_as_uniform:
       return whole(intr->src[0].ssa, "the operand of as_uniform");

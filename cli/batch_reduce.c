@@ -68,7 +68,6 @@ reduce_bug(void *data, UNUSED unsigned worker, const void *item, struct blob *an
    const struct nc_reduce_options how = {
       .output = options->output,
       .time = task->seconds,
-      .arguments = options->case_arguments,
    };
    struct nc_reduction reduction = {.note = "its file no longer gives this case"};
    struct nc_case c;

@@ -124,6 +124,11 @@ note_case_argument(struct nc_options *o, const struct nc_option *row, const char
        (!o->suite.prototype.num_invented || o->suite.prototype.num_invented > MAX_LAUNCHES))
       nc_usage_error("--launches takes a number from 1 to %u", MAX_LAUNCHES);
 
+   /* A replay may be run from another folder. */
+   char real[PATH_MAX];
+   if (row->value == &given.loads && realpath(value, real))
+      value = real;
+
    for (unsigned i = 0; i < ARRAY_SIZE(how_a_case_runs); i++) {
       if (row->value != how_a_case_runs[i])
          continue;

@@ -16,7 +16,6 @@ struct nc_export {
    const nir_shader *consumer;    /* its second, if it links; or NULL */
    const char *after;         /* nc_stages_write() of what the step leaves, valid or not; or NULL */
    const char *spirv;         /* the text of repro.spvasm, or NULL */
-   const char *arguments;     /* of `nircheck run`, that chose how the case ran; or NULL */
    const char *spirv_command; /* that runs repro.spvasm, whose chain may be shorter */
    bool hurried;              /* time is up, so as little as possible is run */
 };

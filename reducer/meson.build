@@ -5,6 +5,8 @@ nircheck_sources += files(
   'bisect/step_log.c',
   'calls.c',
   'chain.c',
+  'export/adapter.c',
+  'export/alignment.c',
   'export/assertion.c',
   'export/builder.c',
   'export/builder_instr.c',
@@ -14,6 +16,8 @@ nircheck_sources += files(
   'export/claims.c',
   'export/issue.c',
   'export/test.c',
+  'export/title.c',
+  'export/values.c',
   'job.c',
   'nir/bit_sizes.c',
   'nir/cleanup.c',
@@ -45,7 +49,7 @@ nircheck_sources += files(
   'whole_case.c',
 )
 
-foreach name : ['false_claims', 'folding', 'output_values', 'stored_values']
+foreach name : ['io_values', 'stored_bytes']
   nircheck_sources += custom_target(
     input : f'export/@name@.inc',
     output : f'@name@_text.h',

@@ -44,13 +44,8 @@ read_reduced_spirv(struct nc_job *job)
 static void
 write_exports(struct nc_job *job)
 {
-   /* A carrier is no file that the user could be told to run. */
-   struct nc_case c = job->c;
-   if (job->options->start)
-      c.pipeline.module = NULL;
-
    const struct nc_export subject = {
-      .c = &c,
+      .c = &job->c,
       .finding = job->replay->finding,
       .reproducer = job->settled,
       .stages = job->replay->stages,
@@ -58,7 +53,6 @@ write_exports(struct nc_job *job)
       .consumer = job->replay->stepped[1].shader,
       .after = job->replay->output,
       .spirv = read_reduced_spirv(job),
-      .arguments = job->options->arguments,
       .spirv_command = nc_job_command(job, nc_job_spirv_operand(job)),
       .hurried = job->result->stop != NC_STOP_MINIMAL,
    };

@@ -14,7 +14,6 @@ struct nc_reduce_options {
    bool is_minimal;       /* only write the files */
    const char *signature; /* names the folder in place of the finding's own; or NULL */
    bool progress;         /* show it on standard error */
-   const char *arguments; /* those that chose how the case runs, for issue.md; or NULL */
    /* If `c` is this reproducer's replay, its shader is the one to reduce. Otherwise NULL. */
    const struct nc_reproducer *start;
    const char *start_path;

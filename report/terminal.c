@@ -6,6 +6,7 @@
 
 #include <unistd.h>
 
+#include "passes/table/loaded.h"
 #include "report/known/known_bugs.h"
 #include "support/escape.h"
 
@@ -109,8 +110,10 @@ next_step(const struct nc_bug *bug, const char *folder)
    else if (reduction->reproducer)
       ralloc_strcat(&text, "reduced:  ");
 
+   const char *loads = nc_load_arguments(text, false);
    if (reduction->reproducer)
-      ralloc_asprintf_append(&text, "nircheck replay %s/%s", folder, reduction->reproducer);
+      ralloc_asprintf_append(&text, "nircheck replay %s%s/%s", loads, folder,
+                             reduction->reproducer);
    else if (bug->command)
       ralloc_asprintf_append(&text, "to reduce it:  %s", bug->command);
    else

@@ -58,5 +58,7 @@ const struct nc_command nc_command_list = {
    .arguments = "targets|passes|checks|known-bugs [TEXT]",
    .summary = "Show what this build can run, or the known bugs of its Mesa with their causes",
    .example = "nircheck list passes",
+   .runs_cases = true,
+   .only = " load ",
    .run = list,
 };

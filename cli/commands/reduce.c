@@ -133,7 +133,6 @@ reduce(struct nc_options *options)
       .output = output,
       .nir_only = nir_only,
       .progress = true,
-      .arguments = options->case_arguments,
    };
    struct nc_chosen chosen;
    const int status = choose(options, &chosen, &how.start);

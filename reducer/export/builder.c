@@ -8,42 +8,6 @@
 
 #include "util/u_printf.h"
 
-static const char alu_helper[] =
-   "struct operand {\n"
-   "   nir_def *def;\n"
-   "   std::vector<uint8_t> swizzle = {};\n"
-   "};\n"
-   "\n"
-   "/* One ALU instruction, with swizzles that take no mov. */\n"
-   "nir_def *\n"
-   "build_alu(nir_builder *b, nir_op op, unsigned num_components, unsigned bit_size,\n"
-   "          std::vector<operand> operands)\n"
-   "{\n"
-   "   nir_alu_instr *alu = nir_alu_instr_create(b->shader, op);\n"
-   "   for (unsigned i = 0; i < operands.size(); i++) {\n"
-   "      alu->src[i].src = nir_src_for_ssa(operands[i].def);\n"
-   "      std::copy(operands[i].swizzle.begin(), operands[i].swizzle.end(), alu->src[i].swizzle);\n"
-   "   }\n"
-   "   nir_def_init(&alu->instr, &alu->def, num_components, bit_size);\n"
-   "   nir_builder_instr_insert(b, &alu->instr);\n"
-   "   return &alu->def;\n"
-   "}\n\n";
-
-static const char constant_helper[] =
-   "nir_constant *\n"
-   "constant(nir_builder *b, bool is_null, std::vector<uint64_t> values,\n"
-   "         std::vector<nir_constant *> elements = {})\n"
-   "{\n"
-   "   nir_constant *c = rzalloc(b->shader, nir_constant);\n"
-   "   c->is_null_constant = is_null;\n"
-   "   for (unsigned i = 0; i < values.size(); i++)\n"
-   "      c->values[i].u64 = values[i];\n"
-   "   c->num_elements = elements.size();\n"
-   "   c->elements = ralloc_array(c, nir_constant *, elements.size());\n"
-   "   std::copy(elements.begin(), elements.end(), c->elements);\n"
-   "   return c;\n"
-   "}\n\n";
-
 void
 nc_code(struct nc_coder *c, const char *format, ...)
 {
@@ -296,6 +260,29 @@ code_data(struct nc_coder *c, const nir_shader *shader)
    }
 }
 
+void
+nc_drop_bookkeeping(nir_shader *shader)
+{
+   shader_info *info = &shader->info;
+   info->bit_sizes_float = info->bit_sizes_int = 0;
+   info->first_ubo_is_default_ubo = info->flrp_lowered = info->var_copies_lowered = false;
+   info->writes_memory = info->separate_shader = false;
+   shader->num_inputs = shader->num_outputs = shader->num_uniforms = 0;
+
+   bool asks_for_size = false;
+   nc_foreach_instr(instr, shader) {
+      const char *name = nc_instr_name(instr);
+      asks_for_size |= strstr(name, "group") || strstr(name, "invocation") || strstr(name, "_size");
+   }
+   nir_foreach_variable_with_modes(var, shader, nir_var_system_value | nir_var_mem_shared)
+      asks_for_size = true;
+   if (!asks_for_size && !info->shared_size) {
+      info->workgroup_size_variable = false;
+      for (unsigned i = 0; i < 3; i++)
+         info->workgroup_size[i] = 1;
+   }
+}
+
 static void
 code_shader(struct nc_coder *c, const nir_shader *shader)
 {
@@ -308,7 +295,10 @@ code_shader(struct nc_coder *c, const nir_shader *shader)
    fixture->info.internal = false;
    fixture->info.next_stage = MESA_SHADER_NONE;
 
-   nc_code_fields(c, "b->shader->", nc_shader_fields, shader, fixture);
+   nir_shader *described = c->options.is_lean ? nir_shader_clone(c, shader) : NULL;
+   if (described)
+      nc_drop_bookkeeping(described);
+   nc_code_fields(c, "b->shader->", nc_shader_fields, described ? described : shader, fixture);
    code_data(c, shader);
    nc_code_xfb_info(c, shader);
    nir_foreach_variable_in_shader(var, shader)
@@ -318,7 +308,8 @@ code_shader(struct nc_coder *c, const nir_shader *shader)
    nir_foreach_function(function, shader)
       code_declaration(c, function, entry && function == entry->function);
 
-   _mesa_string_buffer_append_char(c->out, '\n');
+   if (c->out->length)
+      _mesa_string_buffer_append_char(c->out, '\n');
    if (entry)
       code_impl(c, entry);
    nir_foreach_function_with_impl(function, impl, shader) {
@@ -345,21 +336,22 @@ code_consumer(struct nc_coder *c, const nir_shader *consumer)
    code_shader(c, consumer);
 }
 
-struct nc_builder_code
-nc_builder_code(void *mem_ctx, const nir_shader *shader, const nir_shader *consumer)
+char *
+nc_builder_code(void *mem_ctx, const nir_shader *shader, const nir_shader *consumer,
+                struct nc_builder_options options)
 {
    struct nc_coder *c = rzalloc(mem_ctx, struct nc_coder);
    c->out = _mesa_string_buffer_create(c, 4096);
    c->names = _mesa_pointer_hash_table_create(c);
    c->counts = _mesa_string_hash_table_create(c);
    c->depth = 1;
+   c->options = options;
+   if (options.block)
+      _mesa_hash_table_insert(c->names, options.block, "block");
    code_shader(c, shader);
    if (consumer)
       code_consumer(c, consumer);
-
-   return (struct nc_builder_code){
-      .helpers = ralloc_asprintf(c, "%s%s", c->uses_alu_helper ? alu_helper : "",
-                                 c->uses_constant_helper ? constant_helper : ""),
-      .statements = c->out->buf,
-   };
+   if (options.def)
+      nc_code(c, "nir_def *def = %s;", nc_code_def(c, (nir_def *)options.def));
+   return c->out->buf;
 }

@@ -15,7 +15,7 @@ struct nc_coder {
    mesa_shader_stage stage;
    struct hash_table *names;  /* in C++, of types, variables, functions, values and blocks */
    struct hash_table *counts; /* how many names each prefix has given */
-   bool uses_alu_helper, uses_constant_helper;
+   struct nc_builder_options options;
 };
 
 /* One indented line. */

@@ -11,13 +11,17 @@
 #define LAST_ALU "nir_instr_as_alu(nir_builder_last_instr(b))"
 #define LAST_INTRINSIC "nir_instr_as_intrinsic(nir_builder_last_instr(b))"
 
+static bool has_builder(const nir_alu_instr *alu);
+
 const char *
 nc_code_def(struct nc_coder *c, nir_def *def)
 {
    const char *name = nc_code_name(c, def, "v");
    const nir_instr_type type = nir_def_instr(def)->type;
-   const bool names_instr = type == nir_instr_type_deref || type == nir_instr_type_tex ||
-                            type == nir_instr_type_phi || type == nir_instr_type_undef;
+   const bool names_instr =
+      type == nir_instr_type_deref || type == nir_instr_type_tex || type == nir_instr_type_phi ||
+      type == nir_instr_type_undef ||
+      (type == nir_instr_type_alu && !has_builder(nir_instr_as_alu(nir_def_instr(def))));
    return names_instr ? ralloc_asprintf(c, "&%s->def", name) : name;
 }
 
@@ -26,7 +30,7 @@ static void
 define(struct nc_coder *c, nir_def *def, const char *expression)
 {
    const char *name = def ? nc_code_name(c, def, "v") : NULL;
-   if (def && !nir_def_is_unused(def))
+   if (def && (!nir_def_is_unused(def) || def == c->options.def))
       nc_code(c, "nir_def *%s = %s;", name, expression);
    else
       nc_code(c, "%s;", expression);
@@ -47,6 +51,21 @@ code_load_const(struct nc_coder *c, nir_load_const_instr *constant)
       else
          define(c, def,
                 ralloc_asprintf(c, "nir_imm_intN_t(b, 0x%" PRIx64 ", %u)", value, def->bit_size));
+      return;
+   }
+
+   bool is_zero = true;
+   char *lanes = ralloc_strdup(c, "");
+   for (unsigned i = 0; i < def->num_components; i++) {
+      const uint64_t value = nir_const_value_as_uint(constant->value[i], def->bit_size);
+      is_zero &= !value;
+      ralloc_asprintf_append(&lanes, ", 0x%" PRIx64, value);
+   }
+   if (is_zero || (def->bit_size == 32 && def->num_components <= 4)) {
+      define(c, def,
+             is_zero
+                ? ralloc_asprintf(c, "nir_imm_zero(b, %u, %u)", def->num_components, def->bit_size)
+                : ralloc_asprintf(c, "nir_imm_ivec%u(b%s)", def->num_components, lanes));
       return;
    }
 
@@ -81,34 +100,54 @@ has_plain_builder(const nir_alu_instr *alu)
           (!info->output_size || info->output_size == alu->def.num_components);
 }
 
-static const char *
-swizzled_source(struct nc_coder *c, const nir_alu_instr *alu, unsigned index)
+/* nir_channel() makes no mov of a scalar. */
+static bool
+is_channel(const nir_alu_instr *alu)
 {
-   char *text = ralloc_asprintf(c, "{%s", nc_code_def(c, alu->src[index].src.ssa));
-   if (nc_needs_swizzle(alu, index)) {
-      for (unsigned i = 0; i < nir_ssa_alu_instr_src_components(alu, index); i++)
-         ralloc_asprintf_append(&text, i ? ", %u" : ", {%u", alu->src[index].swizzle[i]);
-      ralloc_strcat(&text, "}");
+   return alu->op == nir_op_mov && alu->def.num_components == 1 &&
+          alu->src[0].src.ssa->num_components > 1;
+}
+
+static bool
+has_builder(const nir_alu_instr *alu)
+{
+   return is_channel(alu) || has_plain_builder(alu);
+}
+
+/* nir_swizzle() would add a mov, which the fault may depend on being absent. */
+static void
+code_swizzled_alu(struct nc_coder *c, nir_alu_instr *alu)
+{
+   const char *name = nc_code_name(c, &alu->def, "v");
+   nc_code(c, "nir_alu_instr *%s = nir_alu_instr_create(b->shader, nir_op_%s);", name,
+           nir_op_infos[alu->op].name);
+   for (unsigned i = 0; i < nir_op_infos[alu->op].num_inputs; i++) {
+      char *swizzle = ralloc_strdup(c, "");
+      for (unsigned lane = 0; lane < nir_ssa_alu_instr_src_components(alu, i); lane++)
+         ralloc_asprintf_append(&swizzle, "%s%u", lane ? ", " : "", alu->src[i].swizzle[lane]);
+      nc_code(c, "%s->src[%u] = {nir_src_for_ssa(%s), {%s}};", name, i,
+              nc_code_def(c, alu->src[i].src.ssa), swizzle);
    }
-   ralloc_strcat(&text, "}");
-   return text;
+   nc_code(c, "nir_def_init(&%s->instr, &%s->def, %u, %u);", name, name, alu->def.num_components,
+           alu->def.bit_size);
+   nc_code(c, "nir_builder_instr_insert(b, &%s->instr);", name);
 }
 
 static void
 code_alu(struct nc_coder *c, nir_alu_instr *alu)
 {
-   const nir_op_info *info = &nir_op_infos[alu->op];
-   const bool is_plain = has_plain_builder(alu);
-   char *call = is_plain ? ralloc_asprintf(c, "nir_%s(b, ", info->name)
-                         : ralloc_asprintf(c, "build_alu(b, nir_op_%s, %u, %u, {", info->name,
-                                           alu->def.num_components, alu->def.bit_size);
-   for (unsigned i = 0; i < info->num_inputs; i++)
-      ralloc_asprintf_append(&call, "%s%s", i ? ", " : "",
-                             is_plain ? nc_code_def(c, alu->src[i].src.ssa)
-                                      : swizzled_source(c, alu, i));
-   ralloc_strcat(&call, is_plain ? ")" : "})");
-   define(c, &alu->def, call);
-   c->uses_alu_helper |= !is_plain;
+   if (is_channel(alu)) {
+      define(c, &alu->def,
+             ralloc_asprintf(c, "nir_channel(b, %s, %u)", nc_code_def(c, alu->src[0].src.ssa),
+                             alu->src[0].swizzle[0]));
+   } else if (has_plain_builder(alu)) {
+      char *call = ralloc_asprintf(c, "nir_%s(b", nir_op_infos[alu->op].name);
+      for (unsigned i = 0; i < nir_op_infos[alu->op].num_inputs; i++)
+         ralloc_asprintf_append(&call, ", %s", nc_code_def(c, alu->src[i].src.ssa));
+      define(c, &alu->def, ralloc_asprintf(c, "%s)", call));
+   } else {
+      code_swizzled_alu(c, alu);
+   }
 
    if (alu->no_signed_wrap)
       nc_code(c, LAST_ALU "->no_signed_wrap = true;");

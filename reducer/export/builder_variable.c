@@ -70,23 +70,32 @@ nc_code_type(struct nc_coder *c, const glsl_type *type)
                           type->interface_row_major ? "true" : "false", type->explicit_alignment);
 }
 
-static void
-append_constant(struct _mesa_string_buffer *out, const nir_constant *constant,
-                const glsl_type *type, unsigned depth)
+/* Returns its name. What is zero needs no statement. */
+static const char *
+code_constant(struct nc_coder *c, const nir_constant *constant, const glsl_type *type)
 {
-   _mesa_string_buffer_printf(out, "constant(b, %s, {",
-                              constant->is_null_constant ? "true" : "false");
-   for (unsigned i = 0; glsl_type_is_vector_or_scalar(type) && i < type->vector_elements; i++)
-      _mesa_string_buffer_printf(out, "%s0x%" PRIx64, i ? ", " : "", constant->values[i].u64);
-
-   for (unsigned i = 0; i < constant->num_elements; i++) {
-      _mesa_string_buffer_printf(out, "%s\n%*s", i ? "," : "}, {", 3 * depth, "");
-      append_constant(out, constant->elements[i],
-                      glsl_type_is_struct_or_ifc(type) ? glsl_get_struct_field(type, i)
-                                                       : glsl_get_array_element(type),
-                      depth + 1);
+   const char *name = nc_code_name(c, ralloc(c, char), "value");
+   nc_code(c, "nir_constant *%s = rzalloc(b->shader, nir_constant);", name);
+   if (constant->is_null_constant)
+      nc_code(c, "%s->is_null_constant = true;", name);
+   for (unsigned i = 0; glsl_type_is_vector_or_scalar(type) && i < type->vector_elements; i++) {
+      if (constant->values[i].u64)
+         nc_code(c, "%s->values[%u].u64 = 0x%" PRIx64 ";", name, i, constant->values[i].u64);
    }
-   _mesa_string_buffer_append(out, "})");
+   if (!constant->num_elements)
+      return name;
+
+   nc_code(c, "%s->num_elements = %u;", name, constant->num_elements);
+   nc_code(c, "%s->elements = ralloc_array(b->shader, nir_constant *, %u);", name,
+           constant->num_elements);
+   for (unsigned i = 0; i < constant->num_elements; i++) {
+      const char *element =
+         code_constant(c, constant->elements[i],
+                       glsl_type_is_struct_or_ifc(type) ? glsl_get_struct_field(type, i)
+                                                        : glsl_get_array_element(type));
+      nc_code(c, "%s->elements[%u] = %s;", name, i, element);
+   }
+   return name;
 }
 
 /* What nir_variable_create() leaves. */
@@ -152,10 +161,7 @@ nc_code_variable(struct nc_coder *c, const nir_variable *var)
       nc_code(c, "%s->pointer_initializer = %s;", name,
               nc_code_name(c, var->pointer_initializer, "var"));
 
-   if (var->constant_initializer) {
-      struct _mesa_string_buffer *value = _mesa_string_buffer_create(c, 256);
-      append_constant(value, var->constant_initializer, var->type, c->depth + 1);
-      nc_code(c, "%s->constant_initializer = %s;", name, value->buf);
-      c->uses_constant_helper = true;
-   }
+   if (var->constant_initializer)
+      nc_code(c, "%s->constant_initializer = %s;", name,
+              code_constant(c, var->constant_initializer, var->type));
 }

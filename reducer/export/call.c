@@ -50,7 +50,7 @@ options_source(void *mem_ctx, const nir_shader_compiler_options *options)
  */
 static bool
 chain_shows(const struct nc_export *export, const struct nc_chain *chain,
-            const nir_shader_compiler_options *options)
+            const nir_shader_compiler_options *options, bool lean)
 {
    const struct nc_reproducer *reproducer = export->reproducer;
    const unsigned stepped = BITFIELD_BIT(export->before->info.stage) |
@@ -70,8 +70,11 @@ chain_shows(const struct nc_export *export, const struct nc_chain *chain,
    };
    nc_select_stages(c.pipeline.stages, export->stages, stepped);
    nc_clone_stages(mem_ctx, c.pipeline.stages, c.pipeline.stages);
-   nc_foreach_stage(stage, &c.pipeline)
+   nc_foreach_stage(stage, &c.pipeline) {
       stage->shader->options = options;
+      if (lean)
+         nc_drop_bookkeeping(stage->shader);
+   }
    util_dynarray_init(&c.launches, mem_ctx);
    if (reproducer->launch)
       nc_append(&c.launches, const struct nc_launch *, reproducer->launch);
@@ -93,7 +96,7 @@ drop_options(const struct nc_export *export, const struct nc_chain *chain,
       nc_compiler_option_set(&fewer, &nc_compiler_options[i], 0);
    }
 
-   if (!any_set || chain_shows(export, chain, &fewer)) {
+   if (!any_set || chain_shows(export, chain, &fewer, false)) {
       *options = fewer;
    } else if (count > 1) {
       drop_options(export, chain, options, first, count / 2);
@@ -129,9 +132,14 @@ call_table_pass(void *mem_ctx, const struct nc_export *export, const struct nc_p
 
    /* Each try at a hang would take its whole timeout. */
    nir_shader_compiler_options options = plain_options(export->before->options);
-   const bool shown = chain && chain_shows(export, chain, &options);
-   if (shown && finding->check != NC_CHECK_HANG && !export->hurried)
+   const bool shown = chain && chain_shows(export, chain, &options, false);
+   if (shown && finding->check != NC_CHECK_HANG && !export->hurried) {
       drop_options(export, chain, &options, 0, nc_num_compiler_options);
+      /* A claim, or a change without progress, may be about the bookkeeping itself. */
+      call->is_lean = !strstr(finding->pass, "gather_info") &&
+                      finding->check != NC_CHECK_CONTRACT &&
+                      chain_shows(export, chain, &options, true);
+   }
 
    if (!is_drivers && !*finding->chain && pass->num_params) {
       if (!shown) {

@@ -9,67 +9,70 @@
 
 /* What an expression may use, by the word that shows that it does. */
 static const struct {
-   const char *word, *helper, *before, *after;
+   const char *word, *before, *after;
 } needs[] = {
-   {"def_at(", .helper = "/* What the Nth instruction computes. */\n"
-                         "nir_def *\n"
-                         "def_at(nir_shader *shader, unsigned n)\n"
-                         "{\n"
-                         "   nir_foreach_block(block, nir_shader_get_entrypoint(shader)) {\n"
-                         "      nir_foreach_instr(instr, block) {\n"
-                         "         if (!n--)\n"
-                         "            return nir_instr_def(instr);\n"
-                         "      }\n"
-                         "   }\n"
-                         "   return NULL;\n"
-                         "}\n\n"},
-   {"block_at(", .helper = "nir_block *\n"
-                           "block_at(nir_shader *shader, unsigned n)\n"
-                           "{\n"
-                           "   nir_foreach_block(block, nir_shader_get_entrypoint(shader)) {\n"
-                           "      if (!n--)\n"
-                           "         return block;\n"
-                           "   }\n"
-                           "   return NULL;\n"
-                           "}\n\n"},
-   {"may_run(",
-    .helper = "/* Whether the loop that starts with this block may go back to it so often. */\n"
-              "bool\n"
-              "may_run(nir_block *header, unsigned trips, bool or_more)\n"
-              "{\n"
-              "   nir_metadata_require(nir_cf_node_get_function(&header->cf_node),\n"
-              "                        nir_metadata_loop_analysis, (nir_variable_mode)0, false);\n"
-              "   const nir_loop_info *info = nir_cf_node_as_loop(header->cf_node.parent)->info;\n"
-              "   if (info->exact_trip_count_known && !or_more)\n"
-              "      return info->max_trip_count == trips;\n"
-              "   return !info->limiting_terminator || info->max_trip_count >= trips;\n"
-              "}\n\n"},
-   {"table", .before = "struct hash_table *table = _mesa_pointer_hash_table_create(shader);\n"},
-   {"&answer", .before = "unsigned answer;\n"},
-   {"&floats", .before = "nir_fp_analysis_state floats = nir_create_fp_analysis_state(b->impl);\n",
-    .after = "nir_free_fp_analysis_state(&floats);\n"},
+   {"shader", "nir_shader *shader = b->shader;\n", ""},
+   {"table", "struct hash_table *table = _mesa_pointer_hash_table_create(b->shader);\n", ""},
+   {"&answer", "unsigned answer;\n", ""},
+   {"&floats", "nir_fp_analysis_state floats = nir_create_fp_analysis_state(b->impl);\n",
+    "nir_free_fp_analysis_state(&floats);\n"},
+   {"loop_info",
+    "nir_metadata_require(b->impl, nir_metadata_loop_analysis, (nir_variable_mode)0, false);\n"
+    "const nir_loop_info *loop_info = nir_cf_node_as_loop(block->cf_node.parent)->info;\n",
+    ""},
 };
 
-static const char count_helper[] =
-   "/* How many intrinsics have this access flag. */\n"
-   "unsigned\n"
-   "count_accesses(nir_shader *shader, unsigned flag)\n"
-   "{\n"
-   "   unsigned count = 0;\n"
-   "   nir_foreach_function_impl(impl, shader) {\n"
-   "      nir_foreach_block(block, impl) {\n"
-   "         nir_foreach_instr(instr, block) {\n"
-   "            count += instr->type == nir_instr_type_intrinsic &&\n"
-   "                     nir_intrinsic_has_access(nir_instr_as_intrinsic(instr)) &&\n"
-   "                     (nir_intrinsic_access(nir_instr_as_intrinsic(instr)) & flag);\n"
-   "         }\n"
-   "      }\n"
-   "   }\n"
-   "   return count;\n"
-   "}\n\n";
+static struct nc_test_assertion
+cannot_state(void)
+{
+   return nc_cannot_state("it takes a run of the shader to see that the claim is false");
+}
 
-static const struct nc_test_assertion cannot_state = {
-   "", "", "", "", "it takes a run of the shader to see that the claim is false"};
+static const nir_def *
+def_at(const nir_shader *shader, int index)
+{
+   nc_foreach_instr(instr, shader) {
+      if (!index--)
+         return nir_instr_def(instr);
+   }
+   return NULL;
+}
+
+/* An expression names its block as "block_at(shader, N)". Returns it with "block" in that place. */
+static const char *
+take_block(void *mem_ctx, const nir_shader *shader, const char *expression, const nir_block **found)
+{
+   const char *start = strstr(expression, "block_at(shader, ");
+   if (!start)
+      return expression;
+
+   char *end;
+   unsigned long index = strtoul(start + strlen("block_at(shader, "), &end, 10);
+   nir_foreach_block(block, nc_entry_impl(shader)) {
+      if (!index--)
+         *found = block;
+   }
+   return ralloc_asprintf(mem_ctx, "%.*sblock%s", (int)(start - expression), expression, end + 1);
+}
+
+/* "may_run(block, TRIPS, OR_MORE)" says that the loop may go back to its header so often. */
+static const char *
+spell_out_trips(void *mem_ctx, const char *expression)
+{
+   if (!nc_starts_with(expression, "may_run(block, "))
+      return expression;
+
+   char *end;
+   const unsigned long trips = strtoul(expression + strlen("may_run(block, "), &end, 10);
+   const char *bound = ralloc_asprintf(
+      mem_ctx, "!loop_info->limiting_terminator || loop_info->max_trip_count >= %lu", trips);
+   if (strstr(end, "true"))
+      return bound;
+   return ralloc_asprintf(
+      mem_ctx,
+      "loop_info->exact_trip_count_known ? loop_info->max_trip_count == %lu :\n            %s",
+      trips, bound);
+}
 
 static struct nc_test_assertion
 analysis_assertion(void *mem_ctx, const struct nc_export *export)
@@ -77,7 +80,7 @@ analysis_assertion(void *mem_ctx, const struct nc_export *export)
    const struct nc_reproducer *reproducer = export->reproducer;
    if (!reproducer->launch || !reproducer->interface || export->consumer ||
        exec_list_length(&export->before->functions) != 1)
-      return cannot_state;
+      return cannot_state();
 
    struct nc_stage subject[NC_MAX_STAGES];
    nc_select_stages(subject, export->stages, BITFIELD_BIT(export->before->info.stage));
@@ -85,23 +88,25 @@ analysis_assertion(void *mem_ctx, const struct nc_export *export)
       mem_ctx, export->finding->pass, export->before,
       nc_linked_interface(mem_ctx, export->stages, subject), reproducer->launch);
    if (!answer.expression)
-      return cannot_state;
+      return cannot_state();
 
-   char *helpers = ralloc_strdup(mem_ctx, ""), *end = ralloc_strdup(mem_ctx, "");
-   char *code = ralloc_strdup(mem_ctx, "UNUSED nir_shader *shader = b->shader;\n");
-   if (answer.instr >= 0)
-      ralloc_asprintf_append(&code, "nir_def *def = def_at(shader, %d);\n", answer.instr);
+   struct nc_test_assertion assertion = nc_asserting("");
+   const char *expression = spell_out_trips(
+      mem_ctx, take_block(mem_ctx, export->before, answer.expression, &assertion.block));
+   if (answer.instr >= 0 && strstr(expression, "def"))
+      assertion.def = def_at(export->before, answer.instr);
+   assertion.calls_itself =
+      strstr(expression, export->finding->pass) || strstr(expression, "loop_info");
+
+   char *code = ralloc_strdup(mem_ctx, ""), *end = ralloc_strdup(mem_ctx, "");
    for (unsigned i = 0; i < ARRAY_SIZE(needs); i++) {
-      if (!strstr(answer.expression, needs[i].word) &&
-          !(needs[i].helper && strstr(code, needs[i].word)))
-         continue;
-      ralloc_strcat(&helpers, needs[i].helper ? needs[i].helper : "");
-      ralloc_strcat(&code, needs[i].before ? needs[i].before : "");
-      ralloc_strcat(&end, needs[i].after ? needs[i].after : "");
+      if (strstr(expression, needs[i].word)) {
+         ralloc_strcat(&code, needs[i].before);
+         ralloc_strcat(&end, needs[i].after);
+      }
    }
-   ralloc_asprintf_append(&code, "EXPECT_TRUE(%s);\n%s", answer.expression, end);
-   return (struct nc_test_assertion){"#include \"nir_range_analysis.h\"\n", helpers, "", code,
-                                     NULL};
+   assertion.after = ralloc_asprintf(mem_ctx, "%sEXPECT_TRUE(%s);\n%s", code, expression, end);
+   return assertion;
 }
 
 static unsigned
@@ -140,20 +145,27 @@ flag_assertion(void *mem_ctx, const struct nc_export *export)
       FLAG("-access-", ACCESS_NON_READABLE, "LE"),
       FLAG("-speculate-", ACCESS_CAN_SPECULATE, "LE"),
    };
-   const nir_shader *after = export->consumer ? NULL : nc_export_after(mem_ctx, export, 0);
+   const bool is_one_function =
+      !export->consumer && exec_list_is_singular(&export->before->functions);
+   const nir_shader *after = is_one_function ? nc_export_after(mem_ctx, export, 0) : NULL;
 
    for (unsigned i = 0; after && i < ARRAY_SIZE(flags); i++) {
       const unsigned old = count_accesses(export->before, flags[i].flag);
       const unsigned new = count_accesses(after, flags[i].flag);
       if (strstr(export->finding->signature, flags[i].kind) &&
           (flags[i].comparison[0] == 'G' ? new < old : new > old)) {
-         const char *code =
-            ralloc_asprintf(mem_ctx, "EXPECT_%s(count_accesses(b->shader, %s), %uu);\n",
-                            flags[i].comparison, flags[i].name, old);
-         return (struct nc_test_assertion){"", count_helper, "", code, NULL};
+         const char *count = ralloc_asprintf(
+            mem_ctx,
+            "count += instr->type == nir_instr_type_intrinsic &&\n"
+            "         nir_intrinsic_has_access(nir_instr_as_intrinsic(instr)) &&\n"
+            "         (nir_intrinsic_access(nir_instr_as_intrinsic(instr)) & %s);\n",
+            flags[i].name);
+         return nc_asserting(
+            ralloc_asprintf(mem_ctx, "\nunsigned count = 0;\n%sEXPECT_%s(count, %uu);\n",
+                            nc_for_each_instr(mem_ctx, count), flags[i].comparison, old));
       }
    }
-   return cannot_state;
+   return cannot_state();
 }
 
 struct nc_test_assertion

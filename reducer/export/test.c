@@ -79,26 +79,15 @@ identifier(void *mem_ctx, const char *text)
 static void
 put_heading(struct _mesa_string_buffer *out, const struct nc_export *export, const char *shortfall)
 {
-   const struct nc_finding *finding = export->finding;
    _mesa_string_buffer_append(out, "/*\n * SPDX-License-Identifier: MIT\n *\n");
-   put_comment(out, ralloc_asprintf(out, "%s in %s, found by nircheck in Mesa %s:\n%s",
-                                    nc_checks[finding->check].name, finding->pass, NC_MESA_VERSION,
-                                    finding->message));
-   _mesa_string_buffer_append(out, " *\n");
+   put_comment(out, ralloc_asprintf(out, "%s (Mesa %s).",
+                                    nc_export_title(out, export->finding, false), NC_MESA_VERSION));
    if (shortfall)
       put_comment(
          out, ralloc_asprintf(
                  out, "THIS TEST DOES NOT SHOW THE BUG:\n%s.\n`nircheck replay repro.nir` does.",
                  shortfall));
-   else
-      put_comment(out, "This test fails while the bug is there.");
-   _mesa_string_buffer_append(
-      out,
-      " *\n"
-      " * Build it with Mesa's assertions on. For a pass of NIR's, copy it to "
-      "src/compiler/nir/tests\n"
-      " * and add it to nir_tests in src/compiler/nir/meson.build. A driver's pass needs that\n"
-      " * driver's library as well.\n */\n\n");
+   _mesa_string_buffer_append(out, " */\n\n");
 }
 
 static void
@@ -113,37 +102,51 @@ put_metadata(struct _mesa_string_buffer *out, nir_metadata metadata)
       {nir_metadata_live_defs, "nir_metadata_live_defs"},
       {nir_metadata_instr_index, "nir_metadata_instr_index"},
       {nir_metadata_divergence, "nir_metadata_divergence"},
-      {nir_metadata_loop_analysis,
-       "nir_metadata_loop_analysis, options.force_indirect_unrolling,\n"
-       "                           (int)options.force_indirect_unrolling_sampler"},
+      {nir_metadata_loop_analysis, "nir_metadata_loop_analysis, options.force_indirect_unrolling, "
+                                   "(int)options.force_indirect_unrolling_sampler"},
    };
-   if (!metadata)
-      return;
-
-   _mesa_string_buffer_append(out, "   nir_foreach_function_impl(impl, b->shader) {\n");
+   char *names = ralloc_strdup(out, "");
    for (unsigned i = 0; i < ARRAY_SIZE(kinds); i++) {
       if (metadata & kinds[i].bit)
-         _mesa_string_buffer_printf(out, "      nir_metadata_require(impl, %s);\n", kinds[i].name);
+         ralloc_asprintf_append(&names, "%s%s", *names ? " | " : "", kinds[i].name);
    }
-   _mesa_string_buffer_append(out, "   }\n");
+   if (*names) {
+      put_wrapped(out, ralloc_asprintf(out,
+                                       "   nir_foreach_function_impl(impl, b->shader)\n"
+                                       "      nir_metadata_require(impl, %s);\n",
+                                       names));
+   }
 }
 
 static void
 put_call(struct _mesa_string_buffer *out, const struct nc_export *export,
-         const struct nc_test_call *call)
+         const struct nc_test_call *call, const struct nc_direct_call *direct, bool reads_progress)
 {
-   const char *pass = ralloc_asprintf(
-      out, export->consumer ? "%s(producer, b->shader%s);" : "NIR_PASS(progress, b->shader, %s%s);",
-      call->source.callee, call->source.arguments);
-   _mesa_string_buffer_append(out, "   UNUSED bool progress = false;\n");
-
    if (*call->obstacle) {
       const char *advice =
          ralloc_asprintf(out, "put the call of %s here; see %s", call->source.callee,
                          *export->finding->location ? export->finding->location : "repro.nir");
-      _mesa_string_buffer_printf(out, "   GTEST_SKIP() << %s;\n",
+      _mesa_string_buffer_printf(out, "%s   GTEST_SKIP() << %s;\n",
+                                 reads_progress ? "   bool progress = false;\n" : "",
                                  nc_quote(out, advice, strlen(advice)));
-   } else if (call->loops_alone) {
+      return;
+   }
+
+   if (*call->caveat)
+      _mesa_string_buffer_printf(out, "   /* %s */\n", call->caveat);
+   reads_progress |= call->loops_alone;
+   if (reads_progress)
+      _mesa_string_buffer_append(out, "   bool progress = false;\n");
+   put_wrapped(out, direct->statements);
+   if (!direct->callee)
+      return;
+
+   const char *pass =
+      export->consumer
+         ? ralloc_asprintf(out, "%s(producer, b->shader%s);", direct->callee, direct->arguments)
+         : ralloc_asprintf(out, "NIR_PASS(%s, b->shader, %s%s);", reads_progress ? "progress" : "_",
+                           direct->callee, direct->arguments);
+   if (call->loops_alone) {
       _mesa_string_buffer_printf(
          out,
          "   for (unsigned round = 0; round == 0 || (progress && round < 100); round++) {\n"
@@ -151,8 +154,6 @@ put_call(struct _mesa_string_buffer *out, const struct nc_export *export,
          "   EXPECT_FALSE(progress) << \"the pass never stops making progress\";\n",
          pass);
    } else {
-      if (*call->caveat)
-         _mesa_string_buffer_printf(out, "   /* %s */\n", call->caveat);
       put_wrapped(out, ralloc_asprintf(out, "   %s\n", pass));
    }
    if (export->consumer)
@@ -160,39 +161,62 @@ put_call(struct _mesa_string_buffer *out, const struct nc_export *export,
    _mesa_string_buffer_append(out, "   nir_validate_shader(b->shader, \"after the pass\");\n");
 }
 
+/* Those that the code needs, by a word that shows it. */
+static void
+put_includes(struct _mesa_string_buffer *out, const char *code)
+{
+   _mesa_string_buffer_append(out, "#include \"tests/nir_test.h\"\n");
+   if (strstr(code, "u_printf_info"))
+      _mesa_string_buffer_append(out, "#include \"util/u_printf.h\"\n");
+   if (strstr(code, "xfb"))
+      _mesa_string_buffer_append(out, "#include \"nir_xfb_info.h\"\n");
+   if (strstr(code, "nir_def_bits_used") || strstr(code, "nir_def_num_lsb_zero") ||
+       strstr(code, "nir_fp_analysis_state"))
+      _mesa_string_buffer_append(out, "#include \"nir_range_analysis.h\"\n");
+}
+
+/* A wrong result or claim that shows without the metadata does not depend on it. */
+static bool
+needs_metadata(const struct nc_export *export, const struct nc_test_call *call)
+{
+   const enum nc_check_id check = export->finding->check;
+   return !call->is_lean || check == NC_CHECK_CRASH || check == NC_CHECK_INVALID_IR;
+}
+
 char *
 nc_export_test(void *mem_ctx, const struct nc_export *export, const char **shortfall)
 {
    const struct nc_test_call call = nc_find_test_call(mem_ctx, export);
    const struct nc_test_assertion assertion = nc_choose_assertion(mem_ctx, export, &call);
-   const struct nc_builder_code shader = nc_builder_code(mem_ctx, export->before, export->consumer);
+   const struct nc_direct_call direct = nc_inline_adapter(mem_ctx, &call.source);
+   const char *shader =
+      nc_builder_code(mem_ctx, export->before, export->consumer,
+                      (struct nc_builder_options){call.is_lean, assertion.def, assertion.block});
    const char *fixture =
       ralloc_asprintf(mem_ctx, "%s_regression", identifier(mem_ctx, export->finding->pass));
    *shortfall = *call.obstacle ? call.obstacle : assertion.shortfall;
 
    struct _mesa_string_buffer *out = _mesa_string_buffer_create(mem_ctx, 4096);
    put_heading(out, export, *shortfall);
-   _mesa_string_buffer_printf(
-      out, "#include \"tests/nir_test.h\"\n%s%s%s" NC_OLDER_SPELLINGS "\n%snamespace {\n\n%s%s",
-      assertion.includes, export->before->printf_info_count ? "#include \"util/u_printf.h\"\n" : "",
-      nc_is_graphics(export->before) ? "#include \"nir_xfb_info.h\"\n" : "",
-      call.source.definitions, shader.helpers, assertion.helpers);
+   put_includes(out, ralloc_asprintf(out, "%s%s%s%s", shader, call.source.definitions,
+                                     call.source.callee, assertion.after));
+   _mesa_string_buffer_printf(out, "%s" NC_OLDER_SPELLINGS "\n%s", assertion.includes,
+                              assertion.calls_itself ? "" : direct.definitions);
    _mesa_string_buffer_printf(out,
                               "class %s : public nir_test {\nprotected:\n   %s()\n      : "
-                              "nir_test(\"%s\", %s)\n   {\n   }\n};\n\n"
-                              "} /* namespace */\n\nTEST_F(%s, %s)\n{\n",
+                              "nir_test(\"%s\", %s)\n   {\n   }\n};\n\nTEST_F(%s, %s)\n{\n",
                               fixture, fixture, fixture,
                               nc_enum_c(mem_ctx, &nc_stage_names, export->before->info.stage),
                               fixture, identifier(mem_ctx, export->finding->signature));
 
-   put_lines(out, "   ", call.source.options);
-   _mesa_string_buffer_append(out, *call.source.options ? "\n" : "");
-   put_wrapped(out, shader.statements);
+   put_lines(out, "   ", *call.obstacle ? "" : call.source.options);
+   put_wrapped(out, shader);
    _mesa_string_buffer_append(out, "\n   nir_validate_shader(b->shader, \"before the pass\");\n");
-   put_metadata(out, export->reproducer->metadata);
+   if (needs_metadata(export, &call))
+      put_metadata(out, export->reproducer->metadata);
    put_lines(out, "   ", assertion.before);
-   _mesa_string_buffer_append(out, "\n");
-   put_call(out, export, &call);
+   if (!assertion.calls_itself)
+      put_call(out, export, &call, &direct, strstr(assertion.after, "progress"));
    put_lines(out, "   ", assertion.after);
    _mesa_string_buffer_append(out, "}\n");
    return out->buf;

@@ -286,6 +286,12 @@ function drawCases() {
 
 // Findings
 
+// A pass of the user's own must be loaded for a replay too.
+function loadOptions() {
+  const options = report.run.settings.match(/--load (?:'[^']*'|\\'|[^ '])+/g) || [];
+  return options.map(option => `${option} `).join("");
+}
+
 function reproducerOf(finding) {
   const remark = finding.reducer_note &&
     note(`${finding.reproducer ? "Not minimal" : "Not reduced"}: ${finding.reducer_note}`);
@@ -301,7 +307,7 @@ function reproducerOf(finding) {
     code && folded({}, `The shader before the step${size}`, () => listing(code),
                    finding.instructions <= OPEN_INSTRUCTIONS),
     folded({class: "reproducer"}, "The whole reproducer", () => listing(finding.reproducer_text)),
-    command("Replay", `nircheck replay ${finding.reproducer}`),
+    command("Replay", `nircheck replay ${loadOptions()}${finding.reproducer}`),
   ];
 }
 

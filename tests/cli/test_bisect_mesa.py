@@ -24,7 +24,7 @@ class BisectMesa(harness.TestCase):
         super().setUp()
         self.require_target("r600")
         self.programs = {
-            ".": harness.with_bug("fixed-r600-split-align-offset"),
+            ".": harness.with_bug("fixed"),
             "B": harness.with_bug("r600-split-align-offset"),
             "d": harness.with_bug("deref-aggregate-bitcast"),
             "l": harness.with_bug("r600-missing-component-index"),

@@ -195,7 +195,7 @@ class Analyses(harness.TestCase):
         for name, most, expectation in [
                 ("nir_unsigned_upper_bound", 5, "EXPECT_TRUE(nir_unsigned_upper_bound(shader"),
                 ("nir_divergence_analysis", 10, "EXPECT_TRUE(def->divergent)"),
-                ("nir_loop_analyze_impl", 12, "EXPECT_TRUE(may_run(")]:
+                ("nir_loop_analyze_impl", 12, "loop_info->max_trip_count")]:
             with self.subTest(name):
                 run = self.run_shader(name, "--output", name, command="reduce", status=0)
                 (folder,) = (run.output / "findings").glob(f"claims-{name}-*")

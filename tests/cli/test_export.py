@@ -36,7 +36,7 @@ class Export(harness.TestCase):
             objects = []
             if variant:
                 objects = list(Path(f"{harness.with_bug(variant)}.p").glob(f"*{variant}*.o"))
-                self.assertEqual(len(objects), 1)
+                self.assertTrue(objects)
             self.compile(*mesa.flags, "test.o", *objects, "-lgtest_main", "-lgtest",
                          *mesa.libraries, "-o", "test")
             yield subprocess.run([self.tmp / "test"], stdout=subprocess.PIPE,
@@ -49,6 +49,7 @@ class Export(harness.TestCase):
         self.assertEqual(passing.returncode, 0, passing.stdout)
         self.assertIn("[  PASSED  ] 1 test", passing.stdout)
         self.assertIn("fails while the bug is there", (folder / "issue.md").read_text())
+        self.assertNotRegex((folder / "test.cpp").read_text(), r"(?m)^(?!TEST_F)\w+\(")
         return failing.stdout
 
     def check_past_bug(self, bug, check, kernel, complaint):
@@ -78,7 +79,29 @@ class Export(harness.TestCase):
         self.require_target("r600")
         harness.with_bug(SPLIT)  # skips where the fix does not apply
         folder = self.reduce(harness.product(), "alignment", "io/long4_arg.cl", "--target", "r600")
-        self.check(folder, None, f"fixed-{SPLIT}", "count_false_claims")
+        self.check(folder, None, "fixed", "nir_intrinsic_align_offset(access)")
+
+    def test_a_wrong_value_has_a_short_test_and_a_report_without_local_paths(self):
+        harness.with_bug("fixed")  # skips for another Mesa
+        shader = self.write("my project/max.nir", f"""name: {self.tmp}/max.cl
+            8 %byte = @load_ssbo (0, 0)
+            %x = u2u32 %byte
+            %max = imax %x, 300
+            @store_ssbo (%max, 0, 4)""")
+        folder = self.reduce(harness.product(), "miscompile", shader, "--passes", "nir_opt_uub",
+                             "--root", "/")
+        self.check(folder, None, "fixed", "nir_scalar_as_uint(stored)")
+        test = (folder / "test.cpp").read_text()
+        self.assertIn("NIR_PASS(_, b->shader, nir_opt_uub, &options);", test)
+        self.assertLessEqual(len(test.splitlines()), 45)
+
+        issue = (folder / "issue.md").read_text()
+        self.assertRegex(issue, r"^# nir_opt_uub changes a result at imax from 0x\w+ to 0x\w+\n")
+        self.assertRegex(issue, r"```diff\n(.*\n)*- .* = imax ")
+        for part in "## Inputs that show it", "`max.nir/main`":
+            self.assertIn(part, issue)
+        for local in self.tmp.name, "my project":
+            self.assertNotIn(local, issue + test)
 
     def test_crash(self):
         self.check_past_bug("shrink-stores-illegal-width", "crash", "io/partial_vectors.cl",
@@ -94,14 +117,14 @@ class Export(harness.TestCase):
 
     def test_miscompile(self):
         self.check_past_bug("int64-mul-high", "miscompile", "int64/wide_multiply.cl",
-                            "stored_bytes")
+                            "nir_scalar_as_uint(stored)")
 
     def test_miscompiled_output(self):
         shader = self.write("wide.vert", """#version 450
             layout(location = 0) in dvec2 a;
             layout(location = 0) out dvec2 b;
             void main() { b = a; }""")
-        self.check_past_bug("scalar-io-64bit-component", "miscompile", shader, "first_lost_output")
+        self.check_past_bug("scalar-io-64bit-component", "miscompile", shader, "out[VARYING_SLOT_VAR0 * 4")
 
     def test_linking_pass(self):
         self.write("part.vert", """#version 450
@@ -113,7 +136,7 @@ class Export(harness.TestCase):
             layout(location = 0) out vec2 colour;
             void main() { colour = b; }""")
         self.check_past_bug("unused-varying-first-lane", "memory", self.tmp / "part/pipeline",
-                            "first_lost_output")
+                            "out[FRAG_RESULT_DATA0 * 4")
 
 
 if __name__ == "__main__":

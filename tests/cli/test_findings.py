@@ -3,9 +3,12 @@
 """Each reproducer in tests/data/findings/ still shows its bug in the Mesa that it was made with,
 and no longer does with the fix of the same name in tests/past-bugs/fixes/."""
 
+import os
 import re
+import subprocess
 
 import harness
+from mesa_build import MesaBuild
 
 FIXES = harness.ROOT / "tests" / "past-bugs" / "fixes"
 
@@ -50,17 +53,28 @@ class Findings(harness.TestCase):
                                  (harness.ROOT / "docs" / "findings.md").read_text("utf-8")))
         self.assertEqual(listed.keys(), {p.stem for p in (harness.DATA / "findings").glob("*.nir")})
         self.assertEqual({name for name, mark in listed.items() if mark},
-                         {p.stem for p in FIXES.glob("*.sed")})
+                         {p.stem for p in FIXES.glob("*.patch")})
 
     def test_each_fix_cures_its_finding(self):
-        fixes = sorted(FIXES.glob("*.sed"))
-        self.assertGreaterEqual(len(fixes), 5)
+        fixes = sorted(FIXES.glob("*.patch"))
+        self.assertGreaterEqual(len(fixes), 20)
         for fix in fixes:
             with self.subTest(fix.stem):
                 path = harness.DATA / "findings" / f"{fix.stem}.nir"
                 self.require_target(re.search(r"# target: (\w+)", path.read_text())[1])
-                self.nircheck("replay", path, program=harness.with_bug(f"fixed-{fix.stem}"),
-                              status=0)
+                self.nircheck("replay", path, program=harness.with_bug("fixed"), status=0)
+
+    def test_git_applies_each_fix_alone_and_all_together(self):
+        harness.with_bug("fixed")  # skips for another Mesa
+        mesa = MesaBuild(os.environ["NIRCHECK_BUILD"]).source
+        fixes = sorted(FIXES.glob("*.patch"))
+        for fix in fixes:
+            (name,) = re.findall(r"^\+\+\+ b/(.*)$", fix.read_text(), re.MULTILINE)
+            self.write(name, (mesa / name).read_bytes())
+        subprocess.run(["git", "init", "-q"], cwd=self.tmp, check=True)
+        for option in "--check", "--whitespace=error":
+            for fix in fixes:
+                subprocess.run(["git", "apply", option, fix], cwd=self.tmp, check=True)
 
 
 if __name__ == "__main__":

@@ -34,7 +34,7 @@ class FoundingBug(harness.TestCase):
         replay = self.nircheck("replay", reproducer, program=program, status=1)
         self.assertIn("align_mul=8, align_offset=16", replay.stdout)
         self.nircheck("replay", reproducer, status=0,
-                      program=harness.with_bug("fixed-r600-split-align-offset"))
+                      program=harness.with_bug("fixed"))
 
     def test_todays_argument_alignment_hides_it(self):
         run = self.run_r600(FILL, "--address-bits", 64,
@@ -49,7 +49,7 @@ class FoundingBug(harness.TestCase):
         self.assertRegex(finding["message"], r"\b48\b")
 
     def test_adding_modulo_align_mul_is_right(self):
-        program = harness.with_bug("fixed-r600-split-align-offset")
+        program = harness.with_bug("fixed")
         for arguments in (LONG4,), (LONG4, *AS_IN_2022), (FILL, *AS_IN_2022):
             with self.subTest(arguments=arguments):
                 run = self.run_r600(*arguments, program=program)

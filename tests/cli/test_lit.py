@@ -178,7 +178,25 @@ class Reading(harness.TestCase):
         self.assertIn("<stdin>:2:15: iadd needs 1 component",
                       self.opt("%a = undefined\n%b = iadd %a, (1, 2)", 2))
 
+    def test_what_mesas_print_leaves_out_is_filled_in(self):
+        text = self.opt("""shader: MESA_SHADER_VERTEX
+decl_var constant INTERP_MODE_NONE none Pair table = { { 0x6b }, { 0x000003e8 } }
+decl_var shader_out INTERP_MODE_NONE none mat2 first (VARYING_SLOT_VAR0, 0, 0)
+decl_function main () (entrypoint)
+impl main {
+    block b0:   // preds:
+    32 %0 = load_const (0x00000000)
+    32 %1 = @load_input (%0 (0x0)) (base=0, component=0, io location=UNKNOWN slots=1)
+    32 %2 = deref_var &hidden (shader_out float)
+            @store_deref (%2, %1) (wrmask=x, access=none)
+}
+""")
+        for part in "table = null", "float hidden (VARYING_SLOT_VAR2)", "io location=32":
+            self.assertIn(part, text)
+
     def test_each_shader_of_a_log_is_an_entry_point(self):
+        if self.mesa_version() != harness.PINNED_MESA:
+            self.skipTest("the log is the pinned Mesa's")
         log = (harness.DATA / "text" / "print.log").read_text()
         passes = re.findall(r"^(\w+)\nshader: ", log, re.MULTILINE)
         names = [f"generic/my.log/{i + 1}.{name}" for i, name in enumerate(passes)]
@@ -207,6 +225,7 @@ class Loading(harness.TestCase):
         self.assertIn(f"nircheck replay --load '{source}' ", run.stdout)
         (folder,) = (run.output / "findings").glob("miscompile-double_by_adding-*")
         self.assertIn("bool double_by_adding(nir_shader *);", (folder / "test.cpp").read_text())
+        self.assertIn("\ndouble_by_adding\n", self.nircheck("list", "passes", *load).stdout)
         self.assertIn("--load", self.nircheck("replay", folder / "repro.nir", status=2).stderr)
         self.nircheck("replay", *load, folder / "repro.nir", status=1)
 

@@ -141,7 +141,7 @@ class MesasRules(Proving):
         self.assertTrue(a != 3 and a * 24 % 2**32 == 72)
 
         reproducer = run.output / finding["reproducer"]
-        self.assertIn("NIR_PASS(progress, b->shader, nir_opt_algebraic)",
+        self.assertIn("b->shader, nir_opt_algebraic)",
                       reproducer.with_name("test.cpp").read_text())
         self.nircheck("replay", reproducer, program=program, status=1)
         self.nircheck("replay", reproducer, status=0)

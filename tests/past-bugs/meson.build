@@ -1,6 +1,6 @@
 # One nircheck for each script, here and in ../planted-bugs and ../graphics-bugs: an edited copy of a
 # Mesa file comes before Mesa's archives on the link line, and so replaces the original. The scripts'
-# line numbers hold for the pinned Mesa only.
+# line numbers hold for the pinned Mesa only. One more, nircheck-fixed, has all the patches in fixes/.
 
 past_bug_programs = []
 past_bugs_dir = ''
@@ -9,32 +9,51 @@ if get_option('mesa') != 'mesa'
 endif
 past_bugs_dir = meson.current_build_dir()
 
+# For each program, the files that it replaces, and for each of those the script or the patches.
+programs = {'fixed' : {}}
 foreach path : found['bug']
-  script = files('..' / path)[0]
-  name = (path.contains('/fixes/') ? 'fixed-' : '') + fs.stem(path)
-  original = fs.read(script).split('\n')[0].split()[2]
+  edit = files('..' / path)[0]
+  if path.endswith('.patch')
+    original = fs.read(edit).split('\n+++ b/')[1].split('\n')[0]
+    patches = programs['fixed'].get(original, []) + [edit]
+    programs += {'fixed' : programs['fixed'] + {original : patches}}
+  else
+    programs += {fs.stem(path) : {fs.read(edit).split('\n')[0].split()[2] : [edit]}}
+  endif
+endforeach
 
-  args = ['-w', '-iquote', mesa_root / fs.parent(original)]
+foreach name, replaced : programs
+  args = ['-w']
   includes = []
-  if original.contains('/r600/')
-    if 'r600' not in targets
-      continue
+  sources = []
+  foreach original, edits : replaced
+    if original.contains('/r600/')
+      if 'r600' not in targets
+        continue
+      endif
+      args += ['-iquote' + mesa_root / 'src/gallium/drivers/r600']
+      foreach variable : drivers['r600']['includes']
+        includes += mesa.get_variable(variable)
+      endforeach
     endif
-    args += ['-iquote', mesa_root / 'src/gallium/drivers/r600']
-    foreach variable : drivers['r600']['includes']
-      includes += mesa.get_variable(variable)
-    endforeach
+    args += ['-iquote' + mesa_root / fs.parent(original)]
+
+    stem = name == 'fixed' ? 'fixed-' + fs.stem(original) : name
+    operands = name == 'fixed' ? [original, '@OUTPUT@', '@INPUT@'] : ['@INPUT@', '@OUTPUT@']
+    sources += custom_target(
+      input : edits,
+      output : stem + (original.endswith('.cpp') ? '.cpp' : '.c'),
+      command : [find_program('apply'), mesa_root, operands],
+      env : {'PYTHON' : mesa.get_variable('prog_python').full_path()},
+    )
+  endforeach
+  if sources.length() == 0
+    continue
   endif
 
-  source = custom_target(
-    input : script,
-    output : name + (original.endswith('.cpp') ? '.cpp' : '.c'),
-    command : [find_program('apply'), mesa_root, '@INPUT@', '@OUTPUT@'],
-    env : {'PYTHON' : mesa.get_variable('prog_python').full_path()},
-  )
   past_bug_programs += executable(
     'nircheck-' + name,
-    source,
+    sources,
     c_args : args,
     cpp_args : args,
     include_directories : includes,

@@ -3,9 +3,11 @@
 /* Usage: emit_builders FILE.nir...
  *
  * Prints a C++ program that builds each shader with the code that test.cpp would hold, and fails
- * unless that gives the shader in the file.
+ * unless that gives the shader in the file. It also has each pass's call as test.cpp would, which
+ * only has to compile.
  */
 #include "ir/text.h"
+#include "passes/table/table.h"
 #include "reducer/export/parts.h"
 #include "support/file.h"
 
@@ -48,6 +50,29 @@ make_like_fixture(nir_shader *shader)
    }
 }
 
+static void
+print_calls(void *mem_ctx)
+{
+   unsigned count;
+   const struct nc_pass *const *passes = nc_passes(&count);
+   for (unsigned i = 0; i < count; i++) {
+      char *error;
+      struct nc_call_source source;
+      const struct nc_chain *chain = nc_chain_parse(mem_ctx, passes[i]->name, &error);
+      if (!chain || !nc_chain_source(mem_ctx, chain, &source))
+         continue;
+
+      const struct nc_direct_call call = nc_inline_adapter(mem_ctx, &source);
+      printf("\nnamespace pass%u {\n%sstruct test {\nnir_builder *b;\nnir_shader *producer;\n"
+             "nir_shader_compiler_options options;\nvoid run() {\n%s",
+             i, call.definitions, call.statements);
+      if (call.callee)
+         printf(source.links ? "%s(producer, b->shader%s);" : "NIR_PASS(_, b->shader, %s%s);",
+                call.callee, call.arguments);
+      puts("\n}\n};\n}");
+   }
+}
+
 int
 main(int argc, char **argv)
 {
@@ -57,8 +82,9 @@ main(int argc, char **argv)
    char *samples = ralloc_strdup(mem_ctx, "");
 
    puts("#include <vector>\n#include \"nir_builder.h\"\n#include \"nir_xfb_info.h\"\n"
-        "#include \"util/u_printf.h\"\n"
+        "#include \"util/u_printf.h\"\n#include \"nir_range_analysis.h\"\n" NC_OLDER_SPELLINGS
         "extern \"C\" char *nc_nir_write(void *, const nir_shader *);");
+   print_calls(mem_ctx);
    for (int i = 1; i < argc; i++) {
       char *error = NULL;
       const char *text = nc_read_text(mem_ctx, argv[i], &error);
@@ -69,9 +95,8 @@ main(int argc, char **argv)
       }
 
       make_like_fixture(shader);
-      const struct nc_builder_code code = nc_builder_code(mem_ctx, shader, NULL);
-      printf("\nnamespace sample%d {\n%svoid\nbuild(nir_builder *b)\n{\n%s}\n}\n", i, code.helpers,
-             code.statements);
+      printf("\nnamespace sample%d {\nvoid\nbuild(nir_builder *b)\n{\n%s}\n}\n", i,
+             nc_builder_code(mem_ctx, shader, NULL, (struct nc_builder_options){0}));
       ralloc_asprintf_append(
          &samples,
          "   {\"%s\", (decltype(MESA_SHADER_NONE))%d, sample%d::build, R\"nir(%s)nir\"},\n",

@@ -4,7 +4,7 @@
  * imply is skipped for what would be bad input in one that somebody has asked for.
  */
 
-#include "corpus/module.h"
+#include "corpus/piglit/shader_test.h"
 #include "ir/stage_names.h"
 #include "ir/stages.h"
 
@@ -70,6 +70,8 @@ check_order(struct nc_module *module)
          return "either all of its stages must be NIR text, or none";
    }
    module->environment = module->stages[0].module->environment;
+   if (module->environment == NC_ENV_GLSL)
+      module->text = nc_shader_test_of_stages(module, module);
    return NULL;
 }
 
@@ -87,7 +89,7 @@ add_stages(struct nc_module *module, struct nc_entry *entry, struct nc_module *c
       point->module = part;
       if (part->error)
          return part->error;
-      if (part->num_stages)
+      if (part->num_stages || part->source->format == NC_FORMAT_SHADER_TEST)
          return ralloc_asprintf(module, "%s is a pipeline by itself", part->source->path);
 
       const char *error = part->skip ? NULL : choose_entry(module, point);

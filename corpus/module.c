@@ -10,6 +10,7 @@
 #include "corpus/compile/flags.h"
 #include "corpus/entries.h"
 #include "corpus/piglit/header.h"
+#include "corpus/piglit/shader_test.h"
 #include "corpus/reproducer.h"
 #include "corpus/spirv/edit.h"
 #include "corpus/spirv/newer.h"
@@ -337,15 +338,51 @@ load_source(struct nc_module *module, const char *text, const struct nc_caps *ca
 }
 
 static const char *
+load_shader_test(struct nc_module *module, const char *text, const struct nc_caps *caps)
+{
+   const char *error = nc_module_adopt_shader_test(module, text);
+   if (!caps->glsl)
+      module->skip = "a shader test needs a target with OpenGL's compiler, such as r600-gl";
+   return error ? at_line(module, error) : NULL;
+}
+
+/* A test header is left alone, as it lists Vulkan's descriptors. */
+static const char *
+load_glsl_for_opengl(struct nc_module *module, const char *text,
+                     const struct util_dynarray *user_flags)
+{
+   const mesa_shader_stage stage = nc_stage_of_path(module->source->path, NULL);
+   if (!text[strspn(text, " \t\n")])
+      return "the file is empty";
+
+   struct util_dynarray flags;
+   const char *error = gather_flags(module, &(struct nc_header){0}, user_flags, &flags);
+   return error ? error
+                : nc_module_adopt_shader_test(
+                     module, nc_shader_test_of_glsl(
+                                module, stage == MESA_SHADER_NONE ? MESA_SHADER_COMPUTE : stage,
+                                text, &flags));
+}
+
+static const char *
 load(struct nc_module *module, const struct nc_caps *caps, const struct util_dynarray *flags)
 {
    const enum nc_format format = module->source->format;
+   if (caps->glsl && format != NC_FORMAT_GLSL && format != NC_FORMAT_SHADER_TEST &&
+       format != NC_FORMAT_NIR) {
+      module->skip = "OpenGL is given GLSL, and not SPIR-V or OpenCL C";
+      return NULL;
+   }
    if (format == NC_FORMAT_SPIRV)
       return load_binary(module);
 
    char *error, *text = nc_read_text(module, module->source->path, &error);
    if (!text)
       return error;
+   if (format == NC_FORMAT_SHADER_TEST)
+      return load_shader_test(module, text, caps);
+   if (format == NC_FORMAT_GLSL && caps->glsl)
+      return load_glsl_for_opengl(module, text, flags);
    if (format == NC_FORMAT_SPIRV_ASM)
       return load_assembly(module, text);
    return format == NC_FORMAT_NIR ? load_nir(module, text) : load_source(module, text, caps, flags);

@@ -10,12 +10,14 @@
 struct nc_caps {
    unsigned address_bits;
    bool fp16, fp64, int64_atomics, images, subgroups, generic_pointers;
+   bool glsl; /* it compiles GLSL itself, and takes no SPIR-V */
 };
 
 enum nc_environment {
    NC_ENV_OPENCL,
    NC_ENV_VULKAN,
    NC_ENV_NIR,
+   NC_ENV_GLSL,
 };
 
 struct nc_entry {
@@ -45,7 +47,7 @@ struct nc_module {
    const uint32_t *words; /* SPIR-V in host byte order */
    size_t num_words;
    const char *unvalidated;      /* what in them is newer than the validator, or NULL */
-   const char *text;             /* NIR */
+   const char *text;             /* NIR; or for GLSL, a shader test */
    struct util_dynarray entries; /* struct nc_entry */
    /* A linked pipeline has these in place of words, in the order in which they run, and one
     * entry point, NC_PIPELINE_ENTRY.

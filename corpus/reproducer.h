@@ -39,11 +39,14 @@ struct nc_reproducer {
    };
    const struct nc_launch *launch;
 
-   /* Without `chain`, an input that takes the pipeline to the step: `spirv` or `nir`. */
+   /* Without `chain`, an input that takes the pipeline to the step: `spirv`, `nir` or
+    * `shader_test`.
+    */
    struct nc_carrier {
       const char *spirv[NC_MAX_STAGES]; /* assembly */
       const char *entry[NC_MAX_STAGES];
       const char *nir;
+      const char *shader_test;
       struct nc_interface *interfaces[NC_MAX_STAGES];
       const char *passes; /* in place of the target's pipeline; with `chain`, only for the record */
       bool no_front_end;

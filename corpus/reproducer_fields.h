@@ -61,6 +61,7 @@ static const struct field {
    EACH("carrier-bindings", INTERFACE, carrier.interfaces),
    FIELD("carrier-launch", LAUNCH, carrier.launch),
    FIELD("carrier-nir", TEXT, carrier.nir),
+   FIELD("carrier-shader-test", TEXT, carrier.shader_test),
    EACH("carrier-spirv", TEXT, carrier.spirv),
 };
 

@@ -241,7 +241,7 @@ what_is_amiss(const struct nc_reproducer *reproducer)
       return "address-bits must be 32 or 64";
    if (reproducer->chain && !reproducer->nir)
       return "the reproducer has no shader";
-   if (!reproducer->chain && !carrier->spirv[0] && !carrier->nir)
+   if (!reproducer->chain && !carrier->spirv[0] && !carrier->nir && !carrier->shader_test)
       return "a reproducer needs a call or a carrier to reach its step";
    return NULL;
 }

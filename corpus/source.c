@@ -48,7 +48,7 @@ format_by_name(const char *path)
    } endings[] = {
       {"*.spv", NC_FORMAT_SPIRV},   {"*.spvasm", NC_FORMAT_SPIRV_ASM},
       {"*.cl", NC_FORMAT_OPENCL_C}, {"*.program_test", NC_FORMAT_PROGRAM_TEST},
-      {"*.nir", NC_FORMAT_NIR},
+      {"*.nir", NC_FORMAT_NIR},     {"*.shader_test", NC_FORMAT_SHADER_TEST},
    };
    for (unsigned i = 0; i < ARRAY_SIZE(endings); i++) {
       if (!fnmatch(endings[i].pattern, path, FNM_CASEFOLD))
@@ -245,9 +245,10 @@ visit(struct nc_finder *f, const struct nc_node *node)
          nc_add_file(f, node, format, NULL);
       else if (!node->depth)
          nc_add_file(f, node, NC_FORMAT_SPIRV,
-                     access(node->path, R_OK) ? strerror(errno)
-                                              : "not SPIR-V, nor .spvasm, .cl, .program_test, .nir "
-                                                "or GLSL (.comp, .vert, .frag and so on)");
+                     access(node->path, R_OK)
+                        ? strerror(errno)
+                        : "not SPIR-V, nor .spvasm, .cl, .program_test, .nir, "
+                          ".shader_test or GLSL (.comp, .vert, .frag and so on)");
    } else if (!node->depth) {
       nc_add_file(f, node, NC_FORMAT_SPIRV, "not a regular file or a folder");
    }

@@ -17,6 +17,7 @@ enum nc_format {
    NC_FORMAT_OPENCL_C,
    NC_FORMAT_PROGRAM_TEST, /* piglit's: a header that names or holds its source */
    NC_FORMAT_GLSL,
+   NC_FORMAT_SHADER_TEST, /* piglit's and shader-db's: a whole program for OpenGL */
    NC_FORMAT_NIR,
    NC_FORMAT_PIPELINE, /* no file, but several that are linked */
 };

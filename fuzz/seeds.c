@@ -185,7 +185,10 @@ make_seed_file(const struct nc_fuzz_plan *plan, const struct nc_target *target,
 {
    void *mem_ctx = ralloc_context(NULL);
    const struct nc_suite *suite = plan->suite;
-   const struct nc_module *module = nc_suite_load(mem_ctx, suite, source, target);
+   /* OpenGL's shaders cannot go back into its linker, so its seeds too come from SPIR-V. */
+   struct nc_target from_spirv = *target;
+   from_spirv.caps.glsl = false;
+   const struct nc_module *module = nc_suite_load(mem_ctx, suite, source, &from_spirv);
    struct blob seeds;
    blob_init(&seeds);
    blob_write_string(&seeds, module->error ? module->error : "");

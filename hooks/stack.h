@@ -32,6 +32,10 @@ bool nc_in_step_on(const nir_shader *shader);
 bool nc_begin_unreported_step(const char *pass, const char *chain, nir_shader *const *shaders,
                               bool must_run);
 
+/* The two halves of nc_run_source_step(), for steps that are observed. NULL ends `shaders`. */
+void nc_begin_source_step(const char *name);
+void nc_end_source_step(nir_shader *const *shaders);
+
 /* Returns false if it is left to Mesa to validate the shader. */
 bool nc_offer_validation(nir_shader *shader);
 

@@ -280,6 +280,23 @@ nc_run_linking_step(const char *pass, const char *chain, nir_shader *producer, n
 }
 
 void
+nc_begin_source_step(const char *name)
+{
+   nc_name_step(name, NULL); /* It cannot be skipped. */
+   nc_begin_step(NULL);
+   hooks.in_source_step = true;
+}
+
+void
+nc_end_source_step(nir_shader *const *shaders)
+{
+   for (unsigned i = 0; i < NC_MAX_STEP_SHADERS && shaders[i]; i++)
+      hooks.stack[hooks.depth - 1].shaders[i] = shaders[i];
+   hooks.in_source_step = false;
+   nc_end_step(true, NULL);
+}
+
+void
 nc_run_source_step(const char *name, void (*make)(void *, nir_shader **), void *data)
 {
    if (!nc_steps_observed()) {
@@ -287,12 +304,10 @@ nc_run_source_step(const char *name, void (*make)(void *, nir_shader **), void *
       return;
    }
 
-   nc_name_step(name, NULL); /* It cannot be skipped. */
-   nc_begin_step(NULL);
-   hooks.in_source_step = true;
-   make(data, hooks.stack[hooks.depth - 1].shaders);
-   hooks.in_source_step = false;
-   nc_end_step(true, NULL);
+   nir_shader *shaders[NC_MAX_STEP_SHADERS + 1] = {0};
+   nc_begin_source_step(name);
+   make(data, shaders);
+   nc_end_source_step(shaders);
 }
 
 bool

@@ -23,6 +23,7 @@ nircheck_sources += files(
   'drivers/amd/textures.c',
   'drivers/amd/vertex_fetch.c',
   'drivers/brw.c',
+  'drivers/gl.c',
   'drivers/ir3.c',
   'drivers/panfrost.c',
   'drivers/r600.c',

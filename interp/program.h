@@ -80,8 +80,9 @@ struct nc_subscript {
 /* What is known, before running, of a deref that is accessed. */
 struct nc_pointer {
    const nir_deref_instr *deref;
-   uint32_t address; /* its first register */
-   uint32_t stride;  /* between a vector's components */
+   const glsl_type *type; /* with the layout that it has there */
+   uint32_t address;      /* its first register */
+   uint32_t stride;       /* between a vector's components */
    const struct nc_var_range *root;
    /* The alignment claim that holds for it, on the pointer in register `claimed`. */
    const nir_deref_instr *claimant;

@@ -11,6 +11,7 @@ nircheck_sources += files(
   'interface/io.c',
   'interface/launch.c',
   'interface/launch_text.c',
+  'interface/names.c',
   'interface/values.c',
   'log_lines.c',
   'opcodes.c',

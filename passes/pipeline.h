@@ -8,6 +8,7 @@
 #include "ir/stages.h"
 
 struct nc_chain;
+struct nc_frame;
 struct nc_target;
 
 struct nc_pipeline {
@@ -17,6 +18,7 @@ struct nc_pipeline {
    const struct nc_entry *entry;
    const struct nc_chain *chain; /* in place of the target's pipeline, or NULL */
    bool no_front_end;
+   bool wants_frame;
 
    /* The state of the run, which its pipeline owns. The stages are in the order in which they run,
     * and the first without a shader ends them. They may be given beforehand, in place of `module`
@@ -26,7 +28,8 @@ struct nc_pipeline {
    struct nc_stage stages[NC_MAX_STAGES];
    /* If set, a list of stages that stands for the pipeline's own as the neighbours of a step. */
    const struct nc_stage *stand_ins;
-   const nir_shader *library; /* the built-ins that the shader calls, or NULL */
+   const nir_shader *library;    /* the built-ins that the shader calls, or NULL */
+   const struct nc_frame *frame; /* what a shader test draws, from the first step on; or NULL */
 
    /* Set, and the run cut short, if the target would never be given this shader. */
    const char *skip;

@@ -84,6 +84,12 @@ nc_job_carrier(struct nc_job *job)
       return carrier;
    }
 
+   if (pipeline->module->environment == NC_ENV_GLSL) {
+      carrier.shader_test = pipeline->module->text;
+      carrier.entry[0] = pipeline->module->num_stages ? NULL : pipeline->entry->name;
+      return carrier;
+   }
+
    char *nir = ralloc_strdup(job, "");
    for (unsigned i = 0; i < MAX2(pipeline->module->num_stages, 1); i++) {
       const struct nc_entry_point source = nc_stage_source(pipeline, &pipeline->stages[i]);

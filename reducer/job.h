@@ -84,3 +84,5 @@ bool nc_reduce_step_input(struct nc_job *job, bool patient);
 /* Reduce the job's case through its whole pipeline. The second also writes repro.spvasm. */
 void nc_reduce_chain(struct nc_job *job);
 void nc_reduce_spirv(struct nc_job *job);
+/* Likewise for GLSL, which it writes to repro.shader_test. */
+void nc_reduce_shader_test(struct nc_job *job);

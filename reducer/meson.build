@@ -19,6 +19,7 @@ nircheck_sources += files(
   'export/title.c',
   'export/values.c',
   'job.c',
+  'lines.c',
   'nir/bit_sizes.c',
   'nir/cleanup.c',
   'nir/constants.c',

@@ -223,7 +223,7 @@ return_to_input(struct nc_job *job)
 
    for (unsigned i = 0; i < ARRAY_SIZE(carriers); i++) {
       const struct nc_carrier carrier = carriers[i];
-      if ((carrier.spirv[0] || carrier.nir) &&
+      if ((carrier.spirv[0] || carrier.nir || carrier.shader_test) &&
           ((carrier.launch && take_up(job, carrier, carrier.launch)) ||
            take_up(job, carrier, NULL)))
          return;
@@ -252,6 +252,8 @@ run_stages(struct nc_job *job)
    }
    if (may_go_on(job))
       nc_reduce_spirv(job);
+   if (may_go_on(job))
+      nc_reduce_shader_test(job);
    job->keeps_input &= !may_go_on(job);
    settle(job);
 }

@@ -6,6 +6,7 @@
 
 #include "reducer/replay.h"
 
+#include "corpus/piglit/shader_test.h"
 #include "corpus/spirv/spirv.h"
 #include "passes/chain/chain.h"
 #include "passes/target.h"
@@ -94,6 +95,31 @@ start_from_spirv(struct replayer *r, struct nc_pipeline *pipeline)
 }
 
 static bool
+start_from_shader_test(struct replayer *r, struct nc_pipeline *pipeline)
+{
+   const struct nc_carrier *carrier = &r->reproducer->carrier;
+   struct nc_source *source = rzalloc(r->replay, struct nc_source);
+   *source = (struct nc_source){.path = r->path, .name = r->path, .format = NC_FORMAT_SHADER_TEST};
+   struct nc_module *module = rzalloc(r->replay, struct nc_module);
+   *module = (struct nc_module){source, .entries = nc_array(module)};
+   const char *error = nc_module_adopt_shader_test(module, carrier->shader_test);
+   if (error)
+      return fail(r, " carrier-shader-test, line %s", error);
+   if (!pipeline->target->caps.glsl)
+      return fail(r, " %s takes no shader test", pipeline->target->name);
+
+   util_dynarray_foreach(&module->entries, struct nc_entry, entry) {
+      if (!pipeline->entry && (!carrier->entry[0] || !strcmp(entry->name, carrier->entry[0])))
+         pipeline->entry = entry;
+   }
+   pipeline->module = module;
+   if (!pipeline->entry)
+      return fail(r, " the carrier has no such program");
+   nc_pipeline_prepare(pipeline->target, module);
+   return true;
+}
+
+static bool
 read_input(struct replayer *r, const struct nc_target *target)
 {
    const struct nc_reproducer *reproducer = r->reproducer;
@@ -120,6 +146,8 @@ set_input(struct replayer *r, struct nc_pipeline *pipeline)
       memcpy(pipeline->stages, r->replay->stepped, sizeof(pipeline->stages));
       return true;
    }
+   if (carrier->shader_test)
+      return start_from_shader_test(r, pipeline);
    if (carrier->spirv[0])
       return start_from_spirv(r, pipeline);
 

@@ -1,14 +1,16 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Reducing what the user gave: the SPIR-V and the chain. Each candidate goes through the whole
- * pipeline, so the result proves that a real program gets to the bug.
+/* Reducing what the user gave: the SPIR-V or GLSL, and the chain. Each candidate goes through the
+ * whole pipeline, so the result proves that a real program gets to the bug.
  */
 
 #include <unistd.h>
 
+#include "corpus/piglit/shader_test.h"
 #include "reducer/calls.h"
 #include "reducer/chain.h"
 #include "reducer/job.h"
+#include "reducer/lines.h"
 #include "reducer/spirv/variant.h"
 #include "reducer/ub_summary.h"
 #include "runner/case/shared_state.h"
@@ -319,7 +321,8 @@ void
 nc_reduce_spirv(struct nc_job *job)
 {
    struct nc_pipeline *pipeline = &job->c.pipeline;
-   if (pipeline->stages[0].shader || pipeline->module->environment == NC_ENV_NIR)
+   if (pipeline->stages[0].shader || pipeline->module->environment == NC_ENV_NIR ||
+       pipeline->module->environment == NC_ENV_GLSL)
       return;
 
    const unsigned count = MAX2(pipeline->module->num_stages, 1);
@@ -347,4 +350,64 @@ nc_reduce_spirv(struct nc_job *job)
    nc_reduce_chain(job);
    for (unsigned i = 0; i < count; i++)
       write_program(job, i, &programs[i]->spirv);
+}
+
+/* Returns false if it is no test any more, or has lost the case's program. */
+static bool
+load_shader_test(struct nc_text_variant *test, struct nc_pipeline *pipeline)
+{
+   struct nc_module *module = rzalloc(test, struct nc_module);
+   *module = (struct nc_module){pipeline->module->source, .entries = nc_array(module)};
+   if (nc_module_adopt_shader_test(module, test->text) || module->skip)
+      return false;
+
+   util_dynarray_foreach(&module->entries, struct nc_entry, entry) {
+      if (!strcmp(entry->name, "main") || !strcmp(entry->name, pipeline->entry->name)) {
+         pipeline->module = module;
+         pipeline->entry = entry;
+         return true;
+      }
+   }
+   return false;
+}
+
+static bool
+shader_test_keeps(void *data, struct nc_variant *variant)
+{
+   struct stage *stage = data;
+   struct nc_case c = stage->job->c;
+   const char *step;
+   if (!load_shader_test(nc_as_text_variant(variant), &c.pipeline) ||
+       !shows_finding(stage, c, &step) || !is_sound(stage, c))
+      return false;
+   stage->job->step = step;
+   return true;
+}
+
+/* Its launches are its own draws, and invented ones. */
+void
+nc_reduce_shader_test(struct nc_job *job)
+{
+   struct nc_pipeline *pipeline = &job->c.pipeline;
+   if (pipeline->stages[0].shader || pipeline->module->environment != NC_ENV_GLSL)
+      return;
+
+   const struct nc_case given = job->c;
+   struct stage stage = {.job = job, .size = job->result->nir.from};
+   struct nc_search search = {
+      .domain = &nc_lines_domain,
+      .best = &nc_text_variant_create(pipeline->module->text)->variant,
+      .keeps = shader_test_keeps,
+      .data = &stage,
+   };
+   job->c.launches = nc_array(job);
+   job->c.invent = pipeline->wants_frame = true;
+   if (shader_test_keeps(&stage, search.best)) {
+      nc_job_search(job, &search, &(struct nc_size_change){0});
+      load_shader_test(nc_as_text_variant(search.best), pipeline);
+      nc_job_write(job, NC_SHADER_TEST_FILE, pipeline->module->text);
+   } else {
+      job->c = given;
+   }
+   ralloc_steal(job, search.best);
 }

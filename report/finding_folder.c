@@ -27,7 +27,7 @@
 static const char *const file_names[] = {
    NC_REPRODUCER_FILE,  NC_SPIRV_FILE,       "repro.vert.spvasm", "repro.tesc.spvasm",
    "repro.tese.spvasm", "repro.geom.spvasm", "repro.frag.spvasm", "repro.task.spvasm",
-   "repro.mesh.spvasm", "test.cpp",          "issue.md",
+   "repro.mesh.spvasm", "test.cpp",          "issue.md",          NC_SHADER_TEST_FILE,
 };
 #define NUM_FILES ARRAY_SIZE(file_names)
 

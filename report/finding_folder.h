@@ -14,6 +14,7 @@
 
 #define NC_REPRODUCER_FILE "repro.nir"
 #define NC_SPIRV_FILE "repro.spvasm"
+#define NC_SHADER_TEST_FILE "repro.shader_test"
 /* What repro.vert.spvasm, repro.frag.spvasm and so on make together. */
 #define NC_SPIRV_PIPELINE "repro/pipeline"
 

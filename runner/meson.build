@@ -1,6 +1,7 @@
 nircheck_sources += files(
   'case/case.c',
   'case/child.c',
+  'case/colour_test.c',
   'case/crash_cause.c',
   'case/crash_triage.c',
   'case/judge.c',

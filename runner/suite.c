@@ -43,6 +43,7 @@ nc_suite_case(void *mem_ctx, const struct nc_suite *suite, const struct nc_modul
    c.pipeline.target = target;
    c.pipeline.module = module;
    c.pipeline.entry = entry;
+   c.pipeline.wants_frame = !suite->ignore_headers;
    if (!suite->ignore_headers)
       c.launches = entry->launches;
    return c;

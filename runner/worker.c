@@ -132,6 +132,11 @@ list_cases(const struct nc_suite *suite, struct nc_module *module, const struct 
 
       /* The pipeline's own findings explain a test that cannot run; running it is the test. */
       c.checks &= BITFIELD_BIT(NC_CHECK_INVALID_IR);
+      if (module->environment == NC_ENV_GLSL) {
+         static const struct nc_launch all_probes = {.name = "probes"};
+         c.test = &all_probes;
+         add_case(suite, &c, cases);
+      }
       util_dynarray_foreach(&entry->launches, const struct nc_launch *, test) {
          c.test = *test;
          c.name = ralloc_asprintf(cases->mem_ctx, "%s/%s/%s", target->name, module->source->name,

@@ -35,6 +35,7 @@ nircheck_sources += files(
   'inputs/out_of_bounds.c',
   'inputs/overlap.c',
   'invalid_ir.c',
+  'refinement/colours.c',
   'refinement/compare.c',
   'refinement/compare_runs.c',
   'refinement/dependence.c',

@@ -28,7 +28,9 @@ print_shader(void *mem_ctx, const char *path, const struct nc_reduction *reducti
        (reproducer->nir ? reduction->nir.to : reduction->spirv.to) > MAX_SHOWN_INSTRUCTIONS)
       return;
 
-   const char *shader = reproducer->nir ? text : reproducer->carrier.spirv[0];
+   const char *shader = reproducer->nir                   ? text
+                        : reproducer->carrier.shader_test ? reproducer->carrier.shader_test
+                                                          : reproducer->carrier.spirv[0];
    putchar('\n');
    for (char *rest = ralloc_strdup(mem_ctx, shader), *line;
         rest && (line = strtok_r(rest, "\n", &rest));) {
@@ -57,6 +59,8 @@ print_reduction(void *mem_ctx, const struct nc_reduction *reduction, const struc
       printf("  reduced the chain from %u to %u:  --passes %s\n", reduction->chain.from,
              reduction->chain.to, nc_shell_word(mem_ctx, reduction->passes));
    }
+   if (nc_is_regular_file(nc_path_join(mem_ctx, folder, NC_SHADER_TEST_FILE)))
+      printf("  reduced the GLSL:  %s\n", nc_path_join(mem_ctx, folder, NC_SHADER_TEST_FILE));
    if (reduction->spirv.from) {
       printf("  reduced the SPIR-V from %u instructions to %u:  %s\n", reduction->spirv.from,
              reduction->spirv.to, nc_shell_word(mem_ctx, spirv_path));

@@ -7,12 +7,22 @@
 #include "interp/decode/decoder.h"
 #include "interp/stages/io.h"
 #include "ir/interface/descriptors.h"
+#include "ir/interface/names.h"
+
+#define COUNTER_SIZE 4
 
 static bool
-is_opaque(const nir_deref_instr *deref)
+is_glsl(const struct nc_interface *interface)
+{
+   return interface->quirks.uniform_unit;
+}
+
+/* GLSL passes a function the uniform itself, and casts that to a temporary. */
+static bool
+is_opaque(const struct nc_interface *interface, const nir_deref_instr *deref)
 {
    const struct glsl_type *bare = glsl_without_array(deref->type);
-   return (deref->modes & (nir_var_uniform | nir_var_image)) &&
+   return ((deref->modes & (nir_var_uniform | nir_var_image)) || is_glsl(interface)) &&
           (glsl_type_is_sampler(bare) || glsl_type_is_texture(bare) || glsl_type_is_image(bare));
 }
 
@@ -33,6 +43,8 @@ opaque_handle(const struct nc_interface *interface, const nir_variable *var)
       nc_find_location(interface, NC_LOCATION_VARIABLE, var->data.location);
    if (!row)
       row = descriptor_row(interface, var);
+   if (!row)
+      row = nc_find_named(interface, NC_NAME_OF_UNIFORM, var->name);
    return row ? nc_handle(row) : var->data.binding;
 }
 
@@ -45,6 +57,33 @@ buffer_row(const struct nc_interface *interface, const nir_variable *var)
    return row ? row : nc_find_location(interface, location, var->data.binding);
 }
 
+/* GLSL's pointers have 32 bits, and so do its interface's addresses. */
+static void
+decode_glsl_buffer(struct nc_program *program, const nir_variable *var, struct nc_value *value)
+{
+   const struct nc_interface *interface = program->interface;
+   const struct nc_binding *row =
+      var->interface_type ? nc_find_named(interface, NC_NAME_OF_BLOCK, nc_block_name(var))
+                          : nc_find_location(interface, NC_LOCATION_COUNTERS, var->data.binding);
+   if (!row || interface->address_bits != 32) {
+      program->error = "a buffer variable that the binding map does not place";
+      return;
+   }
+   value->bits = nc_buffer_slot_base(interface, NC_BUFFER_FIRST_ARG + row->index) +
+                 (var->interface_type ? nc_offset_in_block(interface, var) : var->data.offset);
+}
+
+static void
+note_placed_variable(struct nc_program *program, const nir_variable *var)
+{
+   if (!program->io->placed)
+      program->io->placed = _mesa_pointer_hash_table_create(program);
+   if (!_mesa_hash_table_search(program->io->placed, var)) {
+      _mesa_hash_table_insert(program->io->placed, var,
+                              (void *)nc_placed_variable(program, program->interface, var));
+   }
+}
+
 static void
 decode_variable(struct nc_decoder *decoder, const nir_deref_instr *deref)
 {
@@ -53,13 +92,18 @@ decode_variable(struct nc_decoder *decoder, const nir_deref_instr *deref)
    const struct nc_var_range *range = nc_variable_range(program->variables, var);
    struct nc_value *value = nc_preset(decoder, nc_register(decoder, &deref->def));
 
-   if (range) {
+   if (is_glsl(program->interface) && ((var->data.mode & (nir_var_mem_ubo | nir_var_mem_ssbo)) ||
+                                       glsl_contains_atomic(var->type))) {
+      decode_glsl_buffer(program, var, value);
+   } else if (range) {
       value->bits = nc_var_range_address(range, program->interface) & nc_mask(deref->def.bit_size);
       nc_append(&program->addresses, struct nc_variable_address,
                 ((struct nc_variable_address){nc_register(decoder, &deref->def), var}));
    } else if (program->io && (var->data.mode & NC_IO_MODES)) {
       value->bits = nc_decode_io_variable(decoder, var);
-   } else if (is_opaque(deref)) {
+      if (program->interface->quirks.implicit_layout)
+         note_placed_variable(program, var);
+   } else if (is_opaque(program->interface, deref)) {
       value->bits = opaque_handle(program->interface, var);
    } else if (var->data.mode == nir_var_system_value) {
       value->bits = var->data.location * NC_SYSTEM_VALUE_SIZE;
@@ -76,19 +120,46 @@ decode_variable(struct nc_decoder *decoder, const nir_deref_instr *deref)
    }
 }
 
-static uint32_t
-array_stride(nir_deref_instr *deref)
+/* The type by whose layout a pointer moves. */
+static const glsl_type *
+layout_of(const struct nc_interface *interface, const nir_deref_instr *deref)
 {
-   if (is_opaque(deref))
-      return MAX2(glsl_get_aoa_size(deref->type), 1);
+   if (!is_glsl(interface) ||
+       !(deref->modes & (nir_var_uniform | nir_var_mem_ubo | nir_var_mem_ssbo)))
+      return nc_addressed_type(deref->type, deref->modes);
+
+   switch (deref->deref_type) {
+   case nir_deref_type_var:
+      return nc_variable_layout(interface, deref->var);
+   case nir_deref_type_struct:
+      return glsl_get_struct_field(layout_of(interface, nir_deref_instr_parent(deref)),
+                                   deref->strct.index);
+   case nir_deref_type_array:
+   case nir_deref_type_array_wildcard:
+      return glsl_get_array_element(layout_of(interface, nir_deref_instr_parent(deref)));
+   default:
+      return deref->type;
+   }
+}
+
+static uint32_t
+array_stride(const struct nc_interface *interface, nir_deref_instr *deref)
+{
+   const uint32_t elements = MAX2(glsl_get_aoa_size(deref->type), 1);
+   if (is_opaque(interface, deref))
+      return elements;
+   if (glsl_contains_atomic(deref->type))
+      return elements * COUNTER_SIZE;
+   if (is_glsl(interface) && (deref->modes & (nir_var_mem_ubo | nir_var_mem_ssbo)) &&
+       glsl_type_is_interface(glsl_without_array(deref->type)))
+      return elements << nc_buffer_slot_shift(interface);
 
    switch (deref->deref_type) {
    case nir_deref_type_array:
    case nir_deref_type_array_wildcard:
-      return nc_element_stride(
-         nc_addressed_type(nir_deref_instr_parent(deref)->type, deref->modes));
+      return nc_element_stride(layout_of(interface, nir_deref_instr_parent(deref)));
    case nir_deref_type_ptr_as_array:
-      return array_stride(nir_deref_instr_parent(deref));
+      return array_stride(interface, nir_deref_instr_parent(deref));
    case nir_deref_type_cast:
       return deref->cast.ptr_stride ? deref->cast.ptr_stride : nc_type_size(deref->type);
    default:
@@ -103,13 +174,61 @@ offset_register(const struct nc_decoder *decoder, const nir_def *pointer)
    return nc_register(decoder, pointer) + pointer->num_components - 1;
 }
 
+/* A member of all the structs in a uniform's arrays is one array of textures. */
+static void
+decode_opaque_member(struct nc_decoder *decoder, nir_deref_instr *deref)
+{
+   uint32_t handle = nc_new_registers(decoder, 1);
+   const uint32_t first = handle;
+   uint32_t stride = MAX2(glsl_get_aoa_size(deref->type), 1);
+   char *members = ralloc_strdup(decoder->program, "");
+   const nir_deref_instr *d = deref;
+   for (; d->deref_type == nir_deref_type_struct || d->deref_type == nir_deref_type_array;
+        d = nir_deref_instr_parent(d)) {
+      const glsl_type *outer = nir_deref_instr_parent(d)->type;
+      if (d->deref_type == nir_deref_type_struct) {
+         members = ralloc_asprintf(members, ".%s%s",
+                                   glsl_get_struct_elem_name(outer, d->strct.index), members);
+         continue;
+      }
+      const uint32_t next = nc_new_registers(decoder, 1);
+      nc_emit(decoder, (struct nc_op){NC_OP_INDEX,
+                                      d->arr.index.ssa->bit_size,
+                                      next,
+                                      {handle, nc_register(decoder, d->arr.index.ssa), stride},
+                                      UINT32_MAX,
+                                      .instr = &deref->instr});
+      handle = next;
+      stride *= glsl_get_length(outer);
+   }
+
+   const struct nc_binding *row =
+      d->deref_type == nir_deref_type_var && d->var->name
+         ? nc_find_named(decoder->program->interface, NC_NAME_OF_UNIFORM,
+                         ralloc_asprintf(members, "%s%s", d->var->name, members))
+         : NULL;
+   if (!row)
+      decoder->program->error = "a texture in a struct that the binding map does not place";
+   nc_preset(decoder, first)->bits = row ? nc_handle(row) : 0;
+   nc_emit_moves(decoder, &deref->instr, nc_register(decoder, &deref->def), handle, 1);
+}
+
 void
 nc_decode_deref(struct nc_decoder *decoder, nir_deref_instr *deref)
 {
+   const struct nc_interface *interface = decoder->program->interface;
    if (deref->deref_type == nir_deref_type_var) {
       decode_variable(decoder, deref);
       return;
    }
+   if (deref->deref_type == nir_deref_type_struct && is_glsl(interface) &&
+       is_opaque(interface, deref)) {
+      decode_opaque_member(decoder, deref);
+      return;
+   }
+   if (deref->deref_type == nir_deref_type_cast && is_glsl(interface) &&
+       glsl_type_is_struct(glsl_without_array(deref->type)) && glsl_contains_opaque(deref->type))
+      decoder->program->error = "a function takes a struct with a texture in it";
 
    const nir_def *parent = deref->parent.ssa;
    if (deref->deref_type == nir_deref_type_cast ||
@@ -130,13 +249,13 @@ nc_decode_deref(struct nc_decoder *decoder, nir_deref_instr *deref)
    if (deref->deref_type == nir_deref_type_struct) {
       op.src[1] = nc_new_registers(decoder, 1);
       op.src[2] = 1;
-      nc_preset(decoder, op.src[1])->bits = nc_field_offset(
-         nc_addressed_type(nir_deref_instr_parent(deref)->type, deref->modes), deref->strct.index);
+      nc_preset(decoder, op.src[1])->bits =
+         nc_field_offset(layout_of(interface, nir_deref_instr_parent(deref)), deref->strct.index);
    } else {
       op.bit_size = deref->arr.index.ssa->bit_size;
       op.src[1] = nc_register(decoder, deref->arr.index.ssa);
-      op.src[2] = array_stride(deref);
-      op.src[3] = is_opaque(deref) && !glsl_type_is_array(deref->type) &&
+      op.src[2] = array_stride(interface, deref);
+      op.src[3] = is_opaque(interface, deref) && !glsl_type_is_array(deref->type) &&
                   nir_deref_instr_parent(deref)->deref_type != nir_deref_type_array;
    }
    nc_emit_moves(decoder, &deref->instr, nc_register(decoder, &deref->def),
@@ -178,7 +297,8 @@ list_subscripts(struct nc_decoder *decoder, struct nc_pointer *pointer, nir_dere
 
       const unsigned length = indexable_length(nir_deref_instr_parent(d)->type);
       if (d->deref_type == nir_deref_type_array_wildcard) {
-         *--pointer->wildcards = (struct nc_subscript){.length = length, .stride = array_stride(d)};
+         *--pointer->wildcards = (struct nc_subscript){
+            .length = length, .stride = array_stride(decoder->program->interface, d)};
          pointer->num_wildcards++;
       } else if (length) {
          pointer->subscripts[pointer->num_subscripts++] = (struct nc_subscript){
@@ -191,9 +311,12 @@ const struct nc_pointer *
 nc_decode_pointer(struct nc_decoder *decoder, nir_deref_instr *deref)
 {
    struct nc_pointer *pointer = linear_alloc(decoder->arena, struct nc_pointer);
-   *pointer = (struct nc_pointer){.deref = deref, .address = nc_register(decoder, &deref->def)};
+   *pointer = (struct nc_pointer){deref, layout_of(decoder->program->interface, deref),
+                                  .address = nc_register(decoder, &deref->def)};
    if (glsl_type_is_vector_or_scalar(deref->type))
-      pointer->stride = nc_element_stride(deref->type);
+      pointer->stride = nc_element_stride(pointer->type);
+   else if (glsl_type_is_subroutine(deref->type))
+      pointer->stride = sizeof(uint32_t);
    list_subscripts(decoder, pointer, deref);
 
    bool may_be_packed = false;

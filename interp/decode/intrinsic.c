@@ -40,6 +40,7 @@ const struct nc_dialect *const nc_dialects[] = {
    &nc_brw_dialect,
    &nc_ir3_dialect,
    &nc_panfrost_dialect,
+   &nc_gl_dialect,
    NULL,
 };
 
@@ -130,7 +131,7 @@ read_indices(struct nc_decoded_instr *decoded, const nir_intrinsic_instr *intr)
                      intr->intrinsic == nir_intrinsic_printf ||
                      intr->intrinsic == nir_intrinsic_shared_append_amd ||
                      intr->intrinsic == nir_intrinsic_shared_consume_amd ||
-                     !strncmp(nir_intrinsic_infos[intr->intrinsic].name, "atomic_counter_", 15);
+                     nc_starts_with(nir_intrinsic_infos[intr->intrinsic].name, "atomic_counter");
    decoded->speculative = access & ACCESS_CAN_SPECULATE;
    decoded->reorderable = access & ACCESS_CAN_REORDER;
 }

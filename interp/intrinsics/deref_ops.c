@@ -227,8 +227,7 @@ copy_wildcards(struct nc_invocation *inv, struct nc_resolved_address to,
 {
    const struct nc_pointer *dest = inv->current->pointers[0], *src = inv->current->pointers[1];
    if (level == dest->num_wildcards || level == src->num_wildcards) {
-      copy_typed(inv, to, nc_addressed_type(dest->deref->type, dest->deref->modes), from,
-                 nc_addressed_type(src->deref->type, src->deref->modes));
+      copy_typed(inv, to, dest->type, from, src->type);
       return;
    }
    for (uint64_t i = 0; i < dest->wildcards[level].length && nc_spend(inv, 1); i++) {
@@ -316,7 +315,7 @@ static void
 buffer_array_length(struct nc_invocation *inv)
 {
    const struct nc_resolved_address resolved = nc_follow_deref(inv, 0);
-   const uint64_t stride = MAX2(nc_element_stride(inv->current->pointers[0]->deref->type), 1);
+   const uint64_t stride = MAX2(nc_element_stride(inv->current->pointers[0]->type), 1);
    nc_give(inv, 0, (uint64_t)MAX2(resolved.high - resolved.offset, 0) / stride);
    if (resolved.provenance)
       *nc_dest(inv) = nc_undefined(inv->current->bit_size, resolved.provenance);

@@ -32,7 +32,7 @@ struct nc_dialect {
 };
 
 extern const struct nc_dialect nc_r600_dialect, nc_brw_dialect, nc_ir3_dialect, nc_panfrost_dialect,
-   nc_amd_dialect, nc_amd_abi_dialect;
+   nc_amd_dialect, nc_amd_abi_dialect, nc_gl_dialect;
 /* NULL ends it. */
 extern const struct nc_dialect *const nc_dialects[];
 

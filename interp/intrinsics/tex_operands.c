@@ -71,6 +71,7 @@ read_source(const struct nc_invocation *lane, unsigned src, struct nc_tex_operan
 
    switch (tex->src[src].src_type) {
    case nir_tex_src_texture_deref:
+   case nir_tex_src_texture_deref_intrinsic:
    case nir_tex_src_texture_handle:
       operands->texture += read_handle(nc_src(lane, src), operands) - tex->texture_index;
       return true;
@@ -78,6 +79,7 @@ read_source(const struct nc_invocation *lane, unsigned src, struct nc_tex_operan
       operands->texture += read_handle(nc_src(lane, src), operands);
       return true;
    case nir_tex_src_sampler_deref:
+   case nir_tex_src_sampler_deref_intrinsic:
    case nir_tex_src_sampler_handle:
       operands->sampler +=
          samples ? read_handle(nc_src(lane, src), operands) - tex->sampler_index : 0;

@@ -5,6 +5,7 @@
  */
 
 #include "interp/intrinsics/image.h"
+#include "ir/interface/names.h"
 
 #define MAX_BYTES_BLOCK (16u << 20)
 
@@ -61,6 +62,17 @@ put_arg(struct bytes *out, unsigned index, unsigned pointer_size)
 }
 
 static void
+put_part_of_value(struct bytes *out, const struct nc_binding *row)
+{
+   struct nc_region *region = &out->machine->run->buffers[NC_BUFFER_FIRST_ARG + row->index];
+   const uint64_t end = MIN2((uint64_t)row->start + row->size, region->size);
+   for (uint64_t at = row->start; at + 4 <= end; at += 4) {
+      const uint32_t word = nc_region_read(region, at, 4).bits;
+      put_number(out, row->bit_size == 1 && word ? UINT32_MAX : word, 32);
+   }
+}
+
+static void
 put_image_list(struct bytes *out, bool orders)
 {
    const struct nc_machine *machine = out->machine;
@@ -86,7 +98,9 @@ put_resource(struct bytes *out, const struct nc_binding *row)
    const unsigned number_size = row->bit_size ? row->bit_size : 32;
    const bool is_arg = row->index < nc_num_args(machine->interface);
 
-   if (row->resource == NC_RESOURCE_ARG && is_arg) {
+   if (row->resource == NC_RESOURCE_ARG && is_arg && row->size) {
+      put_part_of_value(out, row);
+   } else if (row->resource == NC_RESOURCE_ARG && is_arg) {
       put_arg(out, row->index, pointer_size);
    } else if (row->resource == NC_RESOURCE_ARG_SIZE && is_arg) {
       put_number(out, buffers[NC_BUFFER_FIRST_ARG + row->index].size, number_size);
@@ -142,6 +156,21 @@ region_of_bytes(struct bytes *out, const char *name)
    return region;
 }
 
+/* Returns whether it has any row. */
+static bool
+put_variable(struct bytes *out, const struct nc_var_range *range)
+{
+   bool bound = false;
+   util_dynarray_foreach(&out->machine->interface->rows, struct nc_binding, row) {
+      if (nc_row_is_of_variable(row, range->var)) {
+         out->at = range->storage + row->offset;
+         put_resource(out, row);
+         bound = true;
+      }
+   }
+   return bound;
+}
+
 static void
 set_up_uniforms(struct nc_machine *machine)
 {
@@ -151,12 +180,8 @@ set_up_uniforms(struct nc_machine *machine)
    /* In order of storage, so that a resource larger than its variable harms no other. */
    for (unsigned i = 1; i < layout->num_ranges; i++) {
       const struct nc_var_range *range = &layout->ranges[i];
-      const struct nc_binding *row =
-         nc_find_location(machine->interface, NC_LOCATION_VARIABLE, range->var->data.location);
       out.at = range->storage;
-      if (row)
-         put_resource(&out, row);
-      else if (layout->initial)
+      if (!put_variable(&out, range) && layout->initial)
          put_bytes(&out, layout->initial + range->storage, range->size);
    }
    out.at = layout->size;

@@ -5,6 +5,7 @@
 #include "interp/memory/layout.h"
 
 #include "ir/interface/amd.h"
+#include "ir/interface/names.h"
 
 #include "util/hash_table.h"
 
@@ -112,7 +113,7 @@ place_variables_in(void *mem_ctx, struct nc_layout *layout, enum nc_var_space va
    uint64_t end = var_space == NC_VARS_SHARED ? NC_FIRST_SHARED_VARIABLE : block;
    uint64_t storage = align64(block, 16), size = storage;
    util_dynarray_foreach(vars, nir_variable *, var) {
-      const uint64_t var_size = nc_type_size((*var)->type);
+      const uint64_t var_size = nc_type_size(nc_variable_layout(interface, *var));
       const uint64_t offset =
          align64(end + layout->gap + shuffle % (layout->gap + 1), VARIABLE_SPACING) +
          offset_in_page(*var, block, shuffle);

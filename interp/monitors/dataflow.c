@@ -6,6 +6,7 @@
 
 #include "interp/monitors/dataflow.h"
 
+#include "ir/interface/names.h"
 #include "interp/coverage.h"
 #include "interp/monitors/monitor.h"
 
@@ -124,13 +125,13 @@ find_copied_arg(const struct nc_machine *machine, const struct nc_resolved_addre
           nc_arg_at(machine, row->index)->kind != NC_ARG_VALUE)
          continue;
 
-      const int64_t offset = node->input.offset - (in_variable ? resolved->low : row->offset);
-      if (offset + node->input.size > 0 && offset < machine->launch->inputs[row->index].size &&
-          (in_variable ? row->location == NC_LOCATION_VARIABLE &&
-                            (int)row->slot == resolved->var->data.location
+      const int64_t offset = node->input.offset - row->offset - (in_variable ? resolved->low : 0);
+      if (offset + node->input.size > 0 &&
+          offset < (row->size ? row->size : machine->launch->inputs[row->index].size) &&
+          (in_variable ? nc_row_is_of_variable(row, resolved->var)
                        : holds_row(machine, resolved->region, row))) {
          node->input.arg = row->index;
-         node->input.offset = offset;
+         node->input.offset = row->start + offset;
          return true;
       }
    }

@@ -71,6 +71,7 @@ void nc_give_barycentrics(struct nc_invocation *inv, enum glsl_interp_mode mode,
 struct nc_io_variables {
    struct nc_io_layout layouts[2];    /* of inputs, and of outputs */
    struct util_dynarray variables;    /* const nir_variable *: those that derefs name */
+   struct hash_table *placed;         /* for each of them, nc_placed_variable(); or NULL */
    bool stores_give_xfb;              /* as opposed to nir_shader::xfb_info */
    bool stores_outputs, stores_depth; /* by lowered intrinsics */
    bool interpolates;                 /* with intrinsics of its own, so that load_input is flat */

@@ -93,7 +93,9 @@ find_element(struct nc_invocation *inv, const struct nc_resolved_address *resolv
              unsigned bit_size)
 {
    const nir_shader *shader = inv->machine->program->shader;
-   const nir_variable *var = resolved->var;
+   struct hash_table *placed = inv->machine->program->io->placed;
+   const nir_variable *var =
+      placed ? _mesa_hash_table_search(placed, resolved->var)->data : resolved->var;
    const struct nc_io_layout *layout =
       &inv->machine->graphics->layouts[var->data.mode == nir_var_shader_out];
    struct element element = {

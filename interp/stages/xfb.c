@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
 /* Transform feedback. Its layout is taken from the latest form in which the shader has it: its
- * stores, else nir_shader::xfb_info, else its variables.
+ * stores, else nir_shader::xfb_info, else its variables. GLSL's have none before they are linked.
  */
 
 #include "interp/stages/graphics.h"
@@ -167,6 +167,6 @@ nc_capture_vertex(struct nc_invocation *inv, uint32_t row, unsigned stream)
       capture_by_stores(&at);
    else if (program->shader->xfb_info)
       capture_by_info(&at, program->shader->xfb_info, stream);
-   else
+   else if (!program->interface->quirks.implicit_layout)
       capture_by_variables(&at, stream);
 }

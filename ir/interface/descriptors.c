@@ -257,6 +257,15 @@ list_integers(struct nc_arg *arg, const glsl_type *type, unsigned offset)
    }
 }
 
+void
+nc_describe_contents(struct nc_arg *arg, const glsl_type *type)
+{
+   describe_scalars(arg, type, &(bool){true});
+   arg->is_mixed = !arg->type;
+   if (arg->is_mixed)
+      list_integers(arg, type, 0);
+}
+
 static struct nc_arg
 arg_with_addresses(const nir_variable *var, bool addresses, bool graphics)
 {

@@ -45,6 +45,9 @@ const struct nc_binding *nc_find_descriptor(const struct nc_interface *interface
 /* The argument for a variable of any type, or for each element of an array of descriptors. */
 struct nc_arg nc_arg_for_variable(const nir_variable *var);
 
+/* Sets the hints for inventing an argument's bytes, which hold a `type` with an explicit layout. */
+void nc_describe_contents(struct nc_arg *arg, const glsl_type *type);
+
 /* Adds an argument for each element of each descriptor, by set and binding, and then one for the
  * push constants. Each gets its descriptor as a location, and also the slot that it would have in a
  * gallium driver, where UBO 0 is kept for the push constants.

@@ -1,4 +1,4 @@
-nircheck_sources += files('declarations.c', 'generic.c', 'state_tracker.c')
+nircheck_sources += files('declarations.c', 'generic.c', 'r600_follow.c', 'state_tracker.c')
 
 # For each driver: our files, and the variables of Mesa's build that they need. A tree that lacks
 # one of those is built without that target.

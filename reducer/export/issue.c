@@ -159,6 +159,7 @@ nc_export_issue(void *mem_ctx, const struct nc_export *export, const char *short
    put_listing(out, "## Inputs that show it", "", export->finding->launch);
    put_commands(out, export, shortfall);
    put_listing(out, "## SPIR-V that reaches it", "", export->spirv);
+   put_listing(out, "## GLSL that reaches it", "", export->reproducer->carrier.shader_test);
 
    out->buf[--out->length] = '\0';
    drop_folders(out->buf);

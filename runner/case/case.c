@@ -3,6 +3,7 @@
 #include "runner/case/case.h"
 
 #include "runner/case/child.h"
+#include "runner/case/colour_test.h"
 #include "validate/refinement/refinement.h"
 #include "validate/shader_state.h"
 
@@ -28,6 +29,9 @@ static void
 run_pipeline(const struct nc_child *child, void *data)
 {
    struct nc_case *c = data;
+   const bool tests_colours = c->test && c->pipeline.module->environment == NC_ENV_GLSL;
+   if (tests_colours)
+      nc_colour_test_start(c);
    if (c->on_start)
       c->on_start(c->data);
    if (c->observer)
@@ -46,6 +50,8 @@ run_pipeline(const struct nc_child *child, void *data)
       conclude(child->shared, NC_BAD_INPUT, c->pipeline.error);
    else if (c->pipeline.skip)
       conclude(child->shared, NC_SKIP, c->pipeline.skip);
+   else if (tests_colours)
+      nc_colour_test_finish(c, child->shared);
    else if (c->test)
       run_test(child->shared, c->test);
    else if (c->on_stop && !c->stop.position)

@@ -6,6 +6,7 @@
 
 #include "runner/case/judge.h"
 
+#include "ir/interface/frame.h"
 #include "ir/stages.h"
 #include "ir/text.h"
 #include "passes/table/postconditions/postconditions.h"
@@ -14,6 +15,7 @@
 #include "util/set.h"
 
 #define MAX_DETAIL_LINES 12
+#define MAX_DRAWS 6
 
 static bool
 is_new(struct nc_case_observer *obs, const char *name)
@@ -164,12 +166,28 @@ count_change(struct nc_case_observer *obs, const struct nc_verdict *verdict,
    }
 }
 
+/* A shader test may have hundreds, so those taken are spread from the first to the last. */
+static void
+take_draws(struct nc_check_context *ctx, const struct nc_frame *frame)
+{
+   const unsigned count = util_dynarray_num_elements(&frame->draws, struct nc_frame_draw);
+   const unsigned taken = MIN2(count, MAX_DRAWS);
+   ctx->launches = nc_array(ctx);
+   for (unsigned i = 0; i < taken; i++) {
+      const unsigned index = i * (count - 1) / MAX2(taken - 1, 1);
+      nc_append(&ctx->launches, const struct nc_launch *,
+                util_dynarray_element(&frame->draws, struct nc_frame_draw, index)->launch);
+   }
+}
+
 void
 nc_case_judge(struct nc_case_observer *obs, const struct nc_step *step, struct nc_pass_count *count,
               struct nc_step_tally *tally)
 {
    struct nc_step_checker *checker = &obs->checker;
    const bool counted = checker->changed && !checker->is_first;
+   if (checker->is_first && obs->pipeline->frame && !checker->ctx->launches.size)
+      take_draws(checker->ctx, obs->pipeline->frame);
    count->changed += counted && !tally->changed;
    checker->ctx->library = obs->pipeline->library;
    checker->ctx->focused = obs->c->focus && !strcmp(obs->c->focus, count->pass);

@@ -48,6 +48,7 @@ struct nc_module {
    size_t num_words;
    const char *unvalidated;      /* what in them is newer than the validator, or NULL */
    const char *text;             /* NIR; or for GLSL, a shader test */
+   const char *recorded; /* the state of its pipeline, or NULL: see fossilize/fossilize.h */
    struct util_dynarray entries; /* struct nc_entry */
    /* A linked pipeline has these in place of words, in the order in which they run, and one
     * entry point, NC_PIPELINE_ENTRY.

@@ -19,6 +19,7 @@ enum nc_format {
    NC_FORMAT_GLSL,
    NC_FORMAT_SHADER_TEST, /* piglit's and shader-db's: a whole program for OpenGL */
    NC_FORMAT_NIR,
+   NC_FORMAT_FOSSILIZE, /* no file, but one entry of an archive */
    NC_FORMAT_PIPELINE, /* no file, but several that are linked */
 };
 
@@ -33,6 +34,9 @@ struct nc_source {
    struct util_dynarray stages; /* of a pipeline: struct nc_source */
    bool implied;                /* only their names say that they belong together */
    const char *entry;           /* of such a stage: its entry point, or NULL for the only one */
+
+   const struct nc_archive *archive; /* see fossilize/archive.h */
+   const struct nc_foz_entry *in_archive;
 };
 
 /* The stage that a name such as "a.frag" or "a.frag.spv" states, or MESA_SHADER_NONE.

@@ -13,6 +13,7 @@
 #include "reducer/lines.h"
 #include "reducer/spirv/variant.h"
 #include "reducer/ub_summary.h"
+#include "report/finding_folder.h"
 #include "runner/case/shared_state.h"
 #include "support/process.h"
 

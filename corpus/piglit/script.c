@@ -25,7 +25,8 @@ nc_script_gives_up(struct nc_script *script, const char *format, ...)
 const nir_shader *
 nc_script_shader(const struct nc_script *script, mesa_shader_stage which)
 {
-   nc_foreach_stage_in(stage, script->stages) {
+   const struct nc_stage *stages = script->stages;
+   nc_foreach_stage_in(stage, stages) {
       if (stage->shader->info.stage == which)
          return stage->shader;
    }

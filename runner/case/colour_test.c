@@ -30,7 +30,7 @@ on_step(void *data, const char *step, const struct nc_snapshot *before,
 {
    struct colour_test *test = data;
    struct nc_pipeline *pipeline = test->pipeline;
-   const struct nc_stage stage = {after->shader, after->interface};
+   const struct nc_stage stage = {after->shader, (struct nc_interface *)after->interface};
    if (!pipeline->frame || pipeline->frame->unknown || before == after)
       return;
 

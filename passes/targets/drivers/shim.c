@@ -23,6 +23,7 @@
 #include "support/process.h"
 
 #include "drm-shim/drm_shim.h"
+#include "radeon_drm.h"
 #include "util/list.h"
 #include "util/ralloc.h"
 
@@ -64,6 +65,9 @@ select_chip(const struct device *device)
    environ = (char *[]){device->chip_setting, NULL};
    (device->kernel == NC_SHIM_AMDGPU ? nc_amdgpu_shim_init : nc_radeon_shim_init)();
    environ = outer;
+   /* r600 has OpenGL 4.6 from this version of the kernel driver on. */
+   if (device->kernel == NC_SHIM_RADEON)
+      shim_device.version_minor = MAX2(shim_device.version_minor, 51);
    selected = device;
 }
 
@@ -141,6 +145,9 @@ ioctl(int fd, unsigned long request, ...)
    }
    /* libdrm_amdgpu asks this of whatever it cannot tell to be a render node. */
    if (request == DRM_IOCTL_GET_CLIENT)
+      return 0;
+   /* The shim lacks this one, and an error would mean that the buffer is busy. */
+   if (device->kernel == NC_SHIM_RADEON && request == DRM_IOCTL_RADEON_GEM_BUSY)
       return 0;
 
    shim_device = device->state;

@@ -12,6 +12,7 @@
 #include "api_exec_decl.h"
 #include "compiler/glsl/glsl_to_nir.h"
 #include "main/enums.h"
+#include "main/mtypes.h"
 #include "pipe/p_screen.h"
 #include "program/prog_parameter.h"
 #include "program/prog_statevars.h"

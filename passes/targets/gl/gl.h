@@ -11,7 +11,9 @@
 #include "corpus/piglit/shader_test.h"
 #include "passes/target.h"
 
-#include "main/mtypes.h"
+struct gl_context;
+struct gl_shader_program;
+struct pipe_screen;
 
 struct nc_gl_driver {
    const char *const *settings; /* its environment: see nc_enter_driver_environment() */

@@ -12,6 +12,7 @@
 #include "compiler/glsl/gl_nir.h"
 #include "compiler/glsl/gl_nir_link_varyings.h"
 #include "compiler/glsl/gl_nir_linker.h"
+#include "main/mtypes.h"
 
 #define DECLARE_WRAPPED(name) __typeof__(name) __real_##name, __wrap_##name
 

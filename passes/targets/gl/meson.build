@@ -28,8 +28,8 @@ nircheck_parts += declare_dependency(
   dependencies : idep_shim,
   link_with : static_library(
     'nircheck_gl',
-    files('context.c', 'linker_steps.c', 'program.c', 'r600.c', 'uniforms.c', 'variants.c',
-          'varyings.c'),
+    files('context.c', 'linker_steps.c', 'program.c', 'r600.c', 'r600_scan.c', 'uniforms.c',
+          'variants.c', 'varyings.c'),
     mesa.get_variable('main_api_exec_decl_h'),
     c_args : gl_args,
     include_directories : inc_nircheck,

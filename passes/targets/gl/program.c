@@ -8,6 +8,7 @@
 #include "passes/targets/gl/gl.h"
 
 #include "api_exec_decl.h"
+#include "main/mtypes.h"
 #include "main/shaderobj.h"
 
 #define MAX_LOG 4096
@@ -23,7 +24,7 @@ shader_type(mesa_shader_stage stage)
       [MESA_SHADER_FRAGMENT] = GL_FRAGMENT_SHADER,
       [MESA_SHADER_COMPUTE] = GL_COMPUTE_SHADER,
    };
-   return stage < ARRAY_SIZE(types) ? types[stage] : GL_NONE;
+   return (unsigned)stage < ARRAY_SIZE(types) ? types[stage] : GL_NONE;
 }
 
 /* The first line of a log that is no warning. */

@@ -18,6 +18,9 @@
 void r600_lower_and_optimize_nir(nir_shader *shader, const union r600_shader_key *key,
                                  enum amd_gfx_level level, struct pipe_stream_output_info *so);
 
+/* r600_scan.c */
+void nc_r600_scan_shader(const nir_shader *shader, struct tgsi_shader_info *info);
+
 __typeof__(r600_lower_and_optimize_nir) __real_r600_lower_and_optimize_nir,
    __wrap_r600_lower_and_optimize_nir;
 __typeof__(r600_shader_from_nir) __real_r600_shader_from_nir, __wrap_r600_shader_from_nir;
@@ -104,7 +107,8 @@ __wrap_r600_shader_from_nir(struct r600_context *context, struct r600_pipe_shade
    static const struct nc_observer clip_planes = {.skip = note_clip_planes};
    static bool watches_clip_planes;
    const struct nc_gl_session *session = nc_gl_session;
-   const struct r600_pipe_shader_selector *selector = variant->selector;
+   struct r600_pipe_shader_selector *selector = variant->selector;
+   nc_r600_scan_shader(selector->nir, &selector->info);
    if (!session || !session->observed || selector->ir_type != PIPE_SHADER_IR_NIR ||
        !(nc_steps_observed() || nc_gl_owns(session, selector)))
       return __real_r600_shader_from_nir(context, variant, key);

@@ -13,8 +13,10 @@
 #include "passes/targets/gl/gl.h"
 
 #include "api_exec_decl.h"
+#include "main/mtypes.h"
 #include "main/state.h"
 #include "main/uniforms.h"
+#include "program/prog_instruction.h"
 #include "program/prog_parameter.h"
 #include "program/prog_statevars.h"
 

@@ -7,6 +7,7 @@
 #include "passes/targets/gl/gl.h"
 #include "passes/targets/state_tracker.h"
 
+#include "main/mtypes.h"
 #include "pipe/p_context.h"
 #include "pipe/p_screen.h"
 #include "state_tracker/st_context.h"

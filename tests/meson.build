@@ -184,6 +184,10 @@ foreach target : targets
     if theme == 'generic' and target != 'generic'
       continue
     endif
+    # Shader tests are for OpenGL, which takes nothing but GLSL.
+    if target == 'r600-gl' ? theme not in ['opengl', 'graphics', 'vulkan'] : theme == 'opengl'
+      continue
+    endif
     # No baseline lists what the graphics shaders show in other versions.
     if theme == 'graphics' and config.get_unquoted('NC_MESA_VERSION') != '26.1.6'
       continue

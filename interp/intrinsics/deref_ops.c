@@ -248,11 +248,49 @@ check_copy_overlap(struct nc_invocation *inv, const struct nc_resolved_address *
    }
 }
 
+/* Runs as a load whose result goes to `values`. */
+static void
+read_system_variable(struct nc_invocation *inv, uint64_t address, const glsl_type *type,
+                     struct nc_value *values)
+{
+   const struct nc_decoded_instr *copy = inv->current;
+   struct nc_value *registers = inv->registers;
+   struct nc_decoded_instr load = *copy;
+   load.dest = 0;
+   load.bit_size = glsl_get_bit_size(type);
+   load.components = glsl_get_vector_elements(type);
+   inv->current = &load;
+   inv->registers = values;
+   nc_load_system_variable(inv, address);
+   inv->current = copy;
+   inv->registers = registers;
+}
+
+/* It is a vector, or an array of them. */
+static void
+copy_system_variable(struct nc_invocation *inv)
+{
+   const glsl_type *type = inv->current->pointers[0]->type, *element = glsl_without_array(type);
+   if (!glsl_type_is_vector_or_scalar(element) || inv->current->pointers[0]->num_wildcards) {
+      nc_abandon_run(inv, "a copy of a system value that is no vector or array");
+      return;
+   }
+
+   const struct nc_resolved_address to = follow(inv, 0);
+   const unsigned size = glsl_get_bit_size(element), count = glsl_get_vector_elements(element);
+   for (unsigned i = 0; i < MAX2(glsl_get_aoa_size(type), 1); i++) {
+      struct nc_value values[NIR_MAX_VEC_COMPONENTS] = {0};
+      read_system_variable(inv, nc_src(inv, 1)->bits + i * count * size / 8, element, values);
+      const struct nc_resolved_address place = further(to, i * nc_element_stride(type));
+      write_vector(inv, &place, size, BITFIELD_MASK(count), nc_element_stride(element), values);
+   }
+}
+
 static void
 copy_deref(struct nc_invocation *inv)
 {
    if (inv->current->pointers[1]->deref->modes == nir_var_system_value) {
-      nc_abandon_run(inv, "a copy of a system value");
+      copy_system_variable(inv);
       return;
    }
    const struct nc_resolved_address to = nc_follow_deref(inv, 0), from = nc_follow_deref(inv, 1);

@@ -118,6 +118,14 @@ wait_after(struct gatherer *g, const nir_instr *instr)
    util_dynarray_clear(&g->pending);
 }
 
+static bool
+reads_what_may_change(nir_intrinsic_instr *intr)
+{
+   return intr->intrinsic == nir_intrinsic_atomic_counter_read ||
+          intr->intrinsic == nir_intrinsic_atomic_counter_read_deref ||
+          (nir_intrinsic_has_access(intr) && !nir_intrinsic_can_reorder(intr));
+}
+
 static void
 gather_block(struct gatherer *g)
 {
@@ -129,8 +137,7 @@ gather_block(struct gatherer *g)
       nir_def *def = nir_instr_def(instr);
       nir_intrinsic_instr *intr = nc_as_intrinsic(instr);
       const bool is_uniform = def && !def->divergent;
-      const bool may_change =
-         is_uniform && intr && nir_intrinsic_has_access(intr) && !nir_intrinsic_can_reorder(intr);
+      const bool may_change = is_uniform && intr && reads_what_may_change(intr);
       if (may_change) {
          nc_append(&g->pending, struct nc_claim,
                    ((struct nc_claim){only_wait, .convergent = true}));

@@ -1,0 +1,76 @@
+# SPDX-License-Identifier: MIT
+"""Of mechanical mistakes in the passes of GL's linker, how many are blamed on their step?
+
+Usage: bench_linker_mutants.py [--seed N] [--count N] [-j N] [--folder DIR] [PATH...]
+
+The paths are shader tests; by default, our own. A pass is drawn from those that change one of their
+shaders, and then one of its edits. The folder keeps each mutant's diff, to judge the survivors by.
+"""
+
+import argparse
+import os
+import random
+import re
+import sys
+from pathlib import Path
+
+import harness
+from bench_mutants import why_no_mutant
+from mutants import operators, sample, trial
+from mutants.sample import relink
+
+
+def linker_passes(build, names):
+    """The mutants of each of these passes that the linker defines."""
+    found = {}
+    for unit in build.units:
+        if "/libglsl.a.p/gl_nir_" in unit.output:
+            source = (build.folder / unit.file).read_text()
+            defined = names.intersection(re.findall(r"^(?:\w+ )?(\w+)\(", source, re.M))
+            for name, edits in operators.edits_by_pass(source, defined).items():
+                found[name] = [sample.Mutant(name, unit, source, edit) for edit in edits]
+    return {name: mutants for name, mutants in sorted(found.items()) if mutants}
+
+
+def main():
+    build = relink.Build(Path(os.environ["NIRCHECK_BUILD"]).absolute(), harness.product())
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--count", type=int, default=5)
+    parser.add_argument("-j", default="2")
+    parser.add_argument("--folder", type=Path, default=build.folder / "linker-mutants")
+    parser.add_argument("paths", nargs="*", default=[harness.KERNELS / "opengl"])
+    args = parser.parse_args()
+    if not re.search(r"^r600-gl (?!.*not built)", build.run(build.program, "list", "targets"), re.M):
+        print("this build has no r600-gl target")
+        return 77
+    folder = args.folder.resolve()
+    folder.mkdir(parents=True, exist_ok=True)
+
+    def report_of(program):
+        return trial.report_of(program, folder / "out", "run", "-j", args.j, "--target", "r600-gl",
+                               "--timeout", 10, *args.paths)
+
+    plain = report_of(build.program)
+    known = {finding["signature"] for finding in plain["findings"]}
+    passes = linker_passes(build, {row["pass"] for row in plain["passes"] if row["changed"]})
+    chance, outcomes = random.Random(args.seed), []
+    while len(outcomes) < args.count:
+        mutant = chance.choice(passes[chance.choice(list(passes))])
+        if why_no_mutant(build, mutant, folder):
+            continue
+        (folder / f"{mutant.id}.diff").write_text(mutant.diff())
+        build.link({mutant.unit.output: folder / "kept.o"}, folder / "nircheck")
+        new = [f for f in report_of(folder / "nircheck")["findings"] if f["signature"] not in known]
+        right = [finding for finding in new if finding["pass"] == mutant.name]
+        outcomes.append("caught" if right else "misplaced" if new else "survived")
+        print(f"{mutant.id:64} {outcomes[-1]:10}", *(f["signature"] for f in (right or new)[:2]),
+              flush=True)
+
+    print(f"{outcomes.count('caught')} of {args.count} are blamed on their step, and "
+          f"{outcomes.count('misplaced')} on another")
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,180 @@
+# SPDX-License-Identifier: MIT
+
+"""Shader tests as inputs, and the target that gives them to OpenGL."""
+
+import harness
+
+SHADERS = harness.KERNELS / "opengl"
+
+GREEN = """\
+[require]
+GLSL >= 1.30
+
+[vertex shader passthrough]
+
+[fragment shader]
+uniform vec4 tint;
+void main()
+{
+   gl_FragColor = tint.grba;
+}
+
+[test]
+uniform vec4 tint 1 0 0 1
+draw rect -1 -1 2 2
+probe all rgba 0 1 0 1
+"""
+
+# nir_lower_var_copies gives the store the access of the load.
+COPY = """\
+[require]
+GLSL >= 4.30
+
+[compute shader]
+layout(local_size_x = 2) in;
+layout(binding = 0) buffer Out { uint sums[2]; uint other[2]; };
+layout(binding = 1) readonly buffer In { uint values[2]; };
+void main()
+{
+   uint i = gl_LocalInvocationID.x;
+   other[i] = 3u * i;
+   sums[i] = values[i];
+}
+"""
+
+
+class Reading(harness.TestCase):
+    def test_another_target_says_which_one_to_use(self):
+        run = self.nircheck("run", self.write("a.shader_test", GREEN), "-j", 1)
+        self.assertEqual(set(run.statuses.values()), {"Skip"})
+        self.assertIn("r600-gl", run.stdout)
+
+    def test_a_bad_file_is_named_with_its_line_on_any_target(self):
+        for text, message in (
+                (GREEN.replace("[fragment", "[fragrant"), ":6: there is no section [fragrant"),
+                (GREEN.replace(">= 1.30", "1.30"), ":2: the requirement 'GLSL 1.30'"),
+                (GREEN.partition("\n\n")[2], ":1: a shader test needs a [require] section"),
+                ("", "needs a [require] section")):
+            with self.subTest(message):
+                run = self.nircheck("run", self.write("a.shader_test", text), "-j", 1, status=2)
+                self.assertIn(message, run.text)
+
+
+class OpenGL(harness.TestCase):
+    def setUp(self):
+        super().setUp()
+        self.require_target("r600-gl")
+
+    def on_gl(self, command, *args, **options):
+        return self.nircheck(command, "--target", "r600-gl", *args, **options)
+
+    def case(self, command, text, *args, name="a.shader_test", **options):
+        run = self.on_gl(command, "-j", 1, self.write(name, text), *args, **options)
+        case, = run.cases.values()
+        return case
+
+
+class Inputs(OpenGL):
+    def test_line_ends_a_mark_and_blank_lines_change_nothing(self):
+        plain = self.case("run", GREEN, status=0)
+        text = "\ufeff" + GREEN.replace("\n", "\n\n").replace("\n", "\r\n")
+        self.assertEqual(self.case("run", text, status=0)["compared"], plain["compared"])
+        self.assertEqual(self.case("exec", text, status=0)["status"], "Pass")
+
+    def test_an_error_has_its_line_in_the_file(self):
+        for old, new, line in (("tint.grba", "hint", 10), ("tint 1 0 0 1", "tint 1 0 x 1", 14)):
+            with self.subTest(new):
+                run = self.on_gl("exec", self.write("a.shader_test", GREEN.replace(old, new)),
+                                 "-j", 1, status=2)
+                self.assertIn(f"a.shader_test:{line}: ", run.text)
+
+    def test_what_opengl_cannot_take_is_skipped_with_the_reason(self):
+        for name, text, reason in (
+                ("a.shader_test", GREEN.replace("1.30", "1.30\nGL_ARB_bindless_texture"),
+                 "requires GL_ARB_bindless_texture"),
+                ("a.shader_test", GREEN.replace("1.30", "1.30\nGL_MAX_TEXTURE_SIZE >= 1000000"),
+                 "requires GL_MAX_TEXTURE_SIZE"),
+                ("a.shader_test", GREEN.replace("void main", "void mane"), "linker refuses"),
+                ("a.shader_test", GREEN + "link error\n", "expects a link error"),
+                ("a.vert", "#version 450\nvoid main() { gl_PointSize = gl_VertexIndex; }\n",
+                 "`gl_VertexIndex' undeclared"),
+                ("a.cl", "kernel void k(global int *a) { *a = 1; }\n", "OpenGL is given GLSL")):
+            with self.subTest(reason):
+                case = self.case("run", text, name=name)
+                self.assertEqual(case["status"], "Skip")
+                self.assertIn(reason, case["reason"])
+
+    def test_glsl_es_and_a_plain_file(self):
+        text = GREEN.replace("GLSL >= 1.30", "GL ES >= 2.0\nGLSL ES >= 1.00")
+        self.assertEqual(self.case("exec", text.replace("uniform vec4 tint;",
+                                                        "uniform mediump vec4 tint;"))["status"],
+                         "Pass")
+        case = self.case("run", "#version 330\nout vec4 c;\nvoid main() { c = vec4(RED); }\n",
+                         "-DRED=1", name="a.frag", status=0)
+        self.assertGreater(case["compared"], 5)
+
+
+class Colours(OpenGL):
+    def test_our_own_tests_give_their_colours(self):
+        run = self.on_gl("exec", "-j", 1, SHADERS, status=0)
+        self.assertEqual(list(run.statuses.values()).count("Pass"), 6)
+
+    def test_a_wrong_colour_fails(self):
+        case = self.case("exec", GREEN.replace("rgba 0 1", "rgba 1 1"), status=1)
+        self.assertEqual(case["status"], "Fail")
+        self.assertIn("after glsl_to_nir", case["reason"])
+
+    def test_a_command_that_is_not_modelled_is_no_pass(self):
+        case = self.case("exec", GREEN.replace("draw", "enable GL_DEPTH_TEST\ndraw"))
+        self.assertEqual(case["status"], "Skip")
+        self.assertIn("'enable'", case["reason"])
+
+
+class Steps(OpenGL):
+    def steps(self, path, **options):
+        run = self.on_gl("run", path, "-j", 1, "--checks", "contract", **options)
+        self.assertEqual(run.stderr, "")
+        return {row["pass"]: row["steps"] for row in run.report["passes"] if row["steps"]}
+
+    def test_they_reach_from_the_compiler_to_the_back_end(self):
+        steps = self.steps(SHADERS / "double_blocks.shader_test")
+        for name in ("glsl_to_nir", "gl_nir_link_uniforms", "nir_lower_uniforms_to_ubo",
+                     "nir_lower_doubles", "r600_nir_split_64bit_io", "r600_shader_from_nir"):
+            self.assertIn(name, steps)
+
+    def test_the_environment_changes_nothing(self):
+        path = self.write("a.shader_test", GREEN)
+        env = {"MESA_GLSL_VERSION_OVERRIDE": "110", "MESA_GLSL": "dump,nopfrag", "R600_DEBUG": "ps",
+               "RADEON_GPU_ID": "RV730", "MESA_EXTENSION_MAX_YEAR": "1999", "ST_DEBUG": "nir"}
+        self.assertEqual(self.steps(path, env=env), self.steps(path))
+
+    def test_a_chain_follows_the_linker(self):
+        path = self.write("a.shader_test", GREEN)
+        run = self.on_gl("run", path, "-j", 1, "--passes", "nc_fault_drop_store",
+                         program=harness.faulty(), status=1)
+        self.assertEqual(run.blamed, {("miscompile", "nc_fault_drop_store")})
+
+
+class Findings(OpenGL):
+    def setUp(self):
+        super().setUp()
+        if self.mesa_version() != harness.PINNED_MESA:
+            self.skipTest("the bug is the pinned Mesa's")
+        self.path = self.write("a.shader_test", COPY)
+
+    def test_reduce_and_replay(self):
+        run = self.on_gl("reduce", self.path, status=0)
+        folder, = run.output.glob("findings/*")
+        reduced = (folder / "repro.shader_test").read_text()
+        self.assertIn("sums[i] = values[i]", reduced)
+        self.assertNotIn("3u", reduced)
+        self.assertIn(reduced, (folder / "issue.md").read_text())
+        self.assertIn("nir_lower_var_copies",
+                      self.nircheck("replay", folder / "repro.nir", status=1).text)
+
+    def test_bisect(self):
+        self.assertIn("nir_lower_var_copies#1", self.on_gl("bisect", self.path).stdout)
+
+
+if __name__ == "__main__":
+    harness.main()

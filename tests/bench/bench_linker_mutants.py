@@ -9,27 +9,13 @@ shaders, and then one of its edits. The folder keeps each mutant's diff, to judg
 
 import argparse
 import os
-import random
-import re
 import sys
 from pathlib import Path
 
 import harness
 from bench_mutants import why_no_mutant
-from mutants import operators, sample, trial
+from mutants import drivers, trial
 from mutants.sample import relink
-
-
-def linker_passes(build, names):
-    """The mutants of each of these passes that the linker defines."""
-    found = {}
-    for unit in build.units:
-        if "/libglsl.a.p/gl_nir_" in unit.output:
-            source = (build.folder / unit.file).read_text()
-            defined = names.intersection(re.findall(r"^(?:\w+ )?(\w+)\(", source, re.M))
-            for name, edits in operators.edits_by_pass(source, defined).items():
-                found[name] = [sample.Mutant(name, unit, source, edit) for edit in edits]
-    return {name: mutants for name, mutants in sorted(found.items()) if mutants}
 
 
 def main():
@@ -41,7 +27,7 @@ def main():
     parser.add_argument("--folder", type=Path, default=build.folder / "linker-mutants")
     parser.add_argument("paths", nargs="*", default=[harness.KERNELS / "opengl"])
     args = parser.parse_args()
-    if not re.search(r"^r600-gl (?!.*not built)", build.run(build.program, "list", "targets"), re.M):
+    if not drivers.has_target(build, "r600-gl"):
         print("this build has no r600-gl target")
         return 77
     folder = args.folder.resolve()
@@ -53,10 +39,11 @@ def main():
 
     plain = report_of(build.program)
     known = {finding["signature"] for finding in plain["findings"]}
-    passes = linker_passes(build, {row["pass"] for row in plain["passes"] if row["changed"]})
-    chance, outcomes = random.Random(args.seed), []
+    mutants = drivers.draw(build, r"/src/compiler/glsl/gl_nir_",
+                           {row["pass"] for row in plain["passes"] if row["changed"]}, args.seed)
+    outcomes = []
     while len(outcomes) < args.count:
-        mutant = chance.choice(passes[chance.choice(list(passes))])
+        mutant = next(mutants)
         if why_no_mutant(build, mutant, folder):
             continue
         (folder / f"{mutant.id}.diff").write_text(mutant.diff())
@@ -67,8 +54,7 @@ def main():
         print(f"{mutant.id:64} {outcomes[-1]:10}", *(f["signature"] for f in (right or new)[:2]),
               flush=True)
 
-    print(f"{outcomes.count('caught')} of {args.count} are blamed on their step, and "
-          f"{outcomes.count('misplaced')} on another")
+    print(drivers.summary(outcomes))
     return 0
 
 

@@ -13,14 +13,12 @@ writes those. Naming mutants leaves out the rest of the sample.
 import argparse
 import json
 import os
-import random
-import re
 import sys
 from pathlib import Path
 
 import harness
 from bench_mutants import why_no_mutant
-from mutants import operators, sample, trial
+from mutants import drivers, trial
 from mutants.sample import relink
 
 TARGETS = ("radv:navi21", "radv:vega10", "radv:gfx1201")
@@ -34,18 +32,6 @@ class RadvTrial(trial.Trial):
 
     def fuzz_command(self, *options):
         return super().fuzz_command(*(f"--target={target}" for target in self.targets), *options)
-
-
-def mutants_of(build, names):
-    """The mutants of each of these passes that src/amd defines."""
-    found = {}
-    for unit in build.units:
-        if re.search(r"/src/amd/(common|vulkan)/nir/", unit.file):
-            source = (build.folder / unit.file).read_text()
-            defined = names.intersection(re.findall(r"^(?:\w+ )?(\w+)\(", source, re.M))
-            for name, edits in operators.edits_by_pass(source, defined).items():
-                found[name] = [sample.Mutant(name, unit, source, edit) for edit in edits]
-    return {name: mutants for name, mutants in sorted(found.items()) if mutants}
 
 
 def run_theme(program, target, theme, args):
@@ -106,17 +92,18 @@ def main():
     parser.add_argument("--list", action="store_true")
     parser.add_argument("only", nargs="*")
     args = parser.parse_args()
-    if not re.search(r"^radv (?!.*not built)", build.run(build.program, "list", "targets"), re.M):
+    if not drivers.has_target(build, "radv"):
         print("this build has no radv target")
         return 77
     args.folder = args.folder.resolve()
     args.folder.mkdir(parents=True, exist_ok=True)
 
     rows = survey(build.program, args)
-    passes = mutants_of(build, {name for row in rows for name in row[2]})
-    chance, outcomes = random.Random(args.seed), []
+    mutants = drivers.draw(build, r"/src/amd/(common|vulkan)/nir/",
+                           {name for row in rows for name in row[2]}, args.seed)
+    outcomes = []
     while len(outcomes) < args.count:
-        mutant = chance.choice(passes[chance.choice(list(passes))])
+        mutant = next(mutants)
         (args.folder / f"{mutant.id}.diff").write_text(mutant.diff())
         outcome, note = "not run", ""
         if not args.list and (not args.only or mutant.id in args.only):
@@ -126,8 +113,7 @@ def main():
         outcomes.append(outcome)
         print(f"{mutant.id:64} {outcome:10} {note}".rstrip(), flush=True)
 
-    print(f"{outcomes.count('caught')} of {args.count - outcomes.count('not run')} are blamed on "
-          f"their step, and {outcomes.count('misplaced')} on another")
+    print(drivers.summary(outcomes))
     return 0
 
 

@@ -10,7 +10,8 @@
 struct nc_caps {
    unsigned address_bits;
    bool fp16, fp64, int64_atomics, images, subgroups, generic_pointers;
-   bool glsl; /* it compiles GLSL itself, and takes no SPIR-V */
+   bool ordered_atomics; /* OpenCL C 3.0's orders and scopes, beyond relaxed in a workgroup */
+   bool glsl;            /* it compiles GLSL itself, and takes no SPIR-V */
 };
 
 enum nc_environment {
@@ -48,7 +49,7 @@ struct nc_module {
    size_t num_words;
    const char *unvalidated;      /* what in them is newer than the validator, or NULL */
    const char *text;             /* NIR; or for GLSL, a shader test */
-   const char *recorded; /* the state of its pipeline, or NULL: see fossilize/fossilize.h */
+   const char *recorded;         /* the state of its pipeline, or NULL: see fossilize/fossilize.h */
    struct util_dynarray entries; /* struct nc_entry */
    /* A linked pipeline has these in place of words, in the order in which they run, and one
     * entry point, NC_PIPELINE_ENTRY.

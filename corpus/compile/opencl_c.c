@@ -35,9 +35,7 @@ static const char *const subgroup_macros[] = {
 #define BASE_EXTENSIONS                                                                            \
    "-cl-ext=-all,+cl_khr_byte_addressable_store,+cl_khr_global_int32_base_atomics,"                \
    "+cl_khr_global_int32_extended_atomics,+cl_khr_local_int32_base_atomics,"                       \
-   "+cl_khr_local_int32_extended_atomics,+cles_khr_int64,+__opencl_c_int64,"                       \
-   "+__opencl_c_atomic_order_acq_rel,+__opencl_c_atomic_order_seq_cst,"                            \
-   "+__opencl_c_atomic_scope_device"
+   "+cl_khr_local_int32_extended_atomics,+cles_khr_int64,+__opencl_c_int64"
 
 /* Every target has these too, but clang's -cl-ext is not told. */
 #define UNLISTED_EXTENSIONS                                                                        \
@@ -60,6 +58,10 @@ static const struct feature {
     ",+__opencl_c_subgroups,+cl_khr_subgroups"},
    {offsetof(struct nc_caps, generic_pointers), "generic pointers",
     ",+__opencl_c_generic_address_space,+__opencl_c_program_scope_global_variables"},
+   /* cl_features() in rusticl's core/device.rs has none of these, on any driver. */
+   {offsetof(struct nc_caps, ordered_atomics), "ordered or device-wide atomics",
+    ",+__opencl_c_atomic_order_acq_rel,+__opencl_c_atomic_order_seq_cst,"
+    "+__opencl_c_atomic_scope_device"},
 };
 
 static bool *

@@ -144,6 +144,7 @@ init(struct nc_target *target)
       .images = true,
       .subgroups = true,
       .generic_pointers = true,
+      .ordered_atomics = true,
    };
    target->subgroup_size = 32;
 

@@ -159,6 +159,18 @@ class Compiling(InputTest):
         self.assertIn("no doubles", run.cases["r600/double.cl"]["reason"])
         self.assertIn("undeclared identifier 'x'", run.cases["r600/typo.cl"]["reason"])
 
+    def test_a_driver_has_only_the_atomics_of_rusticl(self):
+        self.require_target("r600")
+        for order in ("relaxed", "seq_cst"):
+            self.write(f"in/{order}.cl", f"""kernel void k(global atomic_uint *x) {{
+                atomic_fetch_add_explicit(x, 1, memory_order_{order}, memory_scope_work_group); }}""")
+        run = self.run_on("in", "--target", "r600", "--target", "generic", "--cl-options",
+                          "-cl-std=CL3.0", status=0)
+        self.assertEqual(run.statuses, {"r600/relaxed.cl/k": "Pass", "r600/seq_cst.cl": "Skip",
+                                        "generic/relaxed.cl/k": "Pass",
+                                        "generic/seq_cst.cl/k": "Pass"})
+        self.assertIn("no ordered or device-wide atomics", run.cases["r600/seq_cst.cl"]["reason"])
+
     def test_what_llvm_spirv_gets_wrong_in_both_versions_is_mended(self):
         self.write("k.cl", """
             constant int first = 1;

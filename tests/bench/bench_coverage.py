@@ -137,7 +137,7 @@ def main():
 
     linked = functions_in(work / "nircheck")
     graphics_only = {*rows.NOT_FOR_COMPUTE,
-                     *(row.name for row in graphics_rows.ROWS + rows.NO_WORK + rows.METADATA)}
+                     *(row.name for row in graphics_rows.ROWS + rows.METADATA)}
     compute, graphics, out_of_reach = [], [], 0
     with open(work / "missed.txt", "w", encoding="utf-8") as missed:
         for (entry, defined), instrumented in zip(files, objects):

@@ -276,7 +276,7 @@ copy_system_variable(struct nc_invocation *inv)
       return;
    }
 
-   const struct nc_resolved_address to = follow(inv, 0);
+   const struct nc_resolved_address to = nc_follow_deref(inv, 0);
    const unsigned size = glsl_get_bit_size(element), count = glsl_get_vector_elements(element);
    for (unsigned i = 0; i < MAX2(glsl_get_aoa_size(type), 1); i++) {
       struct nc_value values[NIR_MAX_VEC_COMPONENTS] = {0};

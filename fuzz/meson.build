@@ -3,6 +3,7 @@ nircheck_sources += files(
   'campaign_log.c',
   'campaign_state.c',
   'checkpoint.c',
+  'coverage/bounds.c',
   'coverage/edges.c',
   'coverage/feedback.c',
   'coverage/recipe.c',

@@ -3,10 +3,11 @@
 
 Usage: relink.py BUILD PROGRAM PASS COMMAND [ARGUMENT...]
 
-The file that defines PASS is compiled again, by its own command in BUILD but with -O0 and
--fsanitize-coverage=trace-pc. That object is linked ahead of Mesa's archives, where it replaces the
-original. The copy is kept in BUILD/focus/ until something that went into it changes, and beside it
-is a table of its blocks and their lines, for edges.c. If there can be no copy, PROGRAM itself runs.
+The file that defines PASS is compiled again, by its own command in BUILD but with -O0,
+-fsanitize-coverage=trace-pc and -fsanitize=bounds. That object is linked ahead of Mesa's archives,
+where it replaces the original. The copy is kept in BUILD/focus/ until something that went into it
+changes, and beside it is a table of its blocks and their lines, for edges.c. If there can be no
+copy, PROGRAM itself runs.
 """
 
 import fcntl
@@ -24,6 +25,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 CALLBACK = "__sanitizer_cov_trace_pc"
+OUT_OF_BOUNDS = "__ubsan_handle_out_of_bounds"  # in bounds.c
 
 
 class Failure(Exception):
@@ -120,7 +122,8 @@ class Build:
         self.run(*words, "-O0", "-gdwarf-4", "-g1", "-w", "-fno-lto", "-fdiagnostics-color=never",
                  "-ffunction-sections", "-fdata-sections", "-iquote", os.path.dirname(unit.file),
                  "-fsanitize-coverage=" + ("bb,no-prune,trace-pc" if is_clang else "trace-pc"),
-                 "-MMD", "-MF", depfile, "-o", output, "-c", source or unit.file)
+                 "-fsanitize=bounds", "-MMD", "-MF", depfile, "-o", output,
+                 "-c", source or unit.file)
         names = shlex.split(depfile.read_text().replace("\\\n", " "))[1:]
         return [self.folder / name for name in names]
 
@@ -172,6 +175,8 @@ def blocks_in(disassembly: str) -> Iterator[Block]:
         elif block and target == "__assert_fail":
             block.lines.clear()  # It is not meant to run.
             ended = True
+        elif block and block.lines and target == OUT_OF_BOUNDS:
+            ended = False  # GCC's jump over this call is inside the block.
         elif block and not ended:
             block.lines.add(place)
             ended = not target and "+0x" in text and "#" not in text

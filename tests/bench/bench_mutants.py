@@ -74,7 +74,8 @@ def run_mutant(build, mutant, args, earlier):
     start = trial.cpu_seconds()
     callees = re.findall(r"\bNIR_(?:LOOP_)?PASS\w*\(.*?\b(nir_\w+)", mutant.original)
     attempt = trial.Trial(program, mutant.name, folder, args.j,
-                          earlier.get("last_seed", args.seed * 1000), callees)
+                          earlier.get("last_seed", args.seed * 1000), callees,
+                          lambda: relink.find_copy(build, mutant.name))
     attempt.known.update(earlier.get("also_in_mesa", []))
     caught = (attempt.fuzz(args.time - earlier["time"]) if earlier else
               attempt.search(args.time, survey))

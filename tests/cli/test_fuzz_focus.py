@@ -37,6 +37,7 @@ my_pass(int x)
 """
 TINY_MAIN = """int my_pass(int), other_pass(int);
 void __sanitizer_cov_trace_pc(void) {}
+void __ubsan_handle_out_of_bounds(void) {}
 int main(void) { return my_pass(0) + other_pass(0); }
 """
 TINY_NINJA = """rule cc
@@ -78,6 +79,13 @@ class Focus(harness.TestCase):
         self.assertEqual(lines(many, "not_run"), set())
         self.assertNotIn("never did", many.stdout)
         self.assertNotIn("compiling", many.stderr)
+
+    def test_an_index_past_an_array_is_a_finding(self):
+        options = ["--sources", "generate", "--passes", "count_sizes", "--checks", "invalid-ir",
+                   "--no-reduce", "--runs", 20]
+        run = self.fuzz("count_sizes", *options, program=harness.faulty(), status=1)
+        self.assertRegex(run.stdout, r"FAIL crash  count_sizes#1(.*\n)*.*index < length")
+        self.assertIn("table.c", run.findings[0]["message"])
 
     def test_workers_make_no_difference_and_merged_shards_have_the_lines_of_each(self):
         def shard(start, jobs):
@@ -164,6 +172,11 @@ class Relink(harness.TestCase):
         self.assertEqual(relink.find_copy(self.build, "my_pass").stat().st_mtime_ns, made)
         self.edit(self.source, "\n" * 100 + TINY_PASS)
         self.assertIn(["helper", 105], self.table())
+
+    def test_lines_after_a_checked_index_are_listed(self):
+        indexed = "int a[2] = {0};\n   a[x] = 1;\n   int y = helper(x);"
+        self.edit(self.source, TINY_PASS.replace("int y = helper(x);", indexed))
+        self.assertLessEqual({15, 16, 17, 18}, {line for _, line in self.table()})
 
     def test_a_changed_header_needs_a_build(self):
         self.table()

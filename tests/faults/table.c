@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* A pass that makes alignment claims false, and two rare faults for the fuzzer to find. */
+/* A pass that makes alignment claims false, and three rare faults for the fuzzer to find. */
 
 #include "passes/table/table.h"
 
@@ -54,6 +54,27 @@ break_short_products(nir_shader *shader)
    return nir_shader_alu_pass(shader, break_product, nir_metadata_control_flow, NULL);
 }
 
+struct size_counts {
+   unsigned by_size[6];
+   unsigned total;
+};
+
+static bool
+count_size(UNUSED nir_builder *b, nir_alu_instr *alu, void *data)
+{
+   struct size_counts *counts = data;
+   counts->by_size[util_logbase2(alu->def.bit_size)]++;
+   counts->total++;
+   return false;
+}
+
+/* Indexes past an array for 64 bits, which does no harm that a run could show. */
+static bool
+count_sizes(nir_shader *shader)
+{
+   return nir_shader_alu_pass(shader, count_size, nir_metadata_all, &(struct size_counts){0});
+}
+
 __attribute__((constructor)) static void
 register_passes(void)
 {
@@ -61,6 +82,7 @@ register_passes(void)
       {.name = "move_loads", .plain = move_loads},
       {.name = "signed_minimum", .plain = signed_minimum},
       {.name = "break_short_products", .plain = break_short_products},
+      {.name = "count_sizes", .plain = count_sizes},
    };
    for (unsigned i = 0; i < ARRAY_SIZE(rows); i++)
       nc_pass_register(&rows[i]);

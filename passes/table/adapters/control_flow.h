@@ -203,6 +203,8 @@ adapt_nir_repair_ssa(nir_shader *shader, bool break_some)
                 !nir_def_is_unused(&phi->def)) {
                nir_def_replace(&phi->def, only_value(phi));
                nir_progress(true, impl, nir_metadata_control_flow);
+               /* So that it shows if the pass wrongly keeps them. */
+               nir_metadata_require(impl, nir_metadata_instr_index);
             }
          }
       }

@@ -97,7 +97,9 @@ def survey_corpus(folder, targets):
 class Trial:
     """Each search returns what it has caught the mistake with, or None."""
 
-    def __init__(self, program, name, folder, jobs, seed, callees=()):
+    def __init__(self, program, name, folder, jobs, seed, callees=(), unmutated=harness.product):
+        """`unmutated` gives a program whose pass is compiled as `program`'s, without the mistake."""
+        self.unmutated = unmutated
         self.program, self.name, self.jobs, self.seed = program, name, jobs, seed
         self.folder = Path(folder)
         self.output = self.folder / "out"
@@ -109,6 +111,10 @@ class Trial:
     def caught(self, how, finding):
         return {"by": how, "signature": finding["signature"], "case": finding["cases"][0],
                 "message": finding["message"]}
+
+    def reference(self, finding):
+        """The product would not see an index out of bounds that Mesa itself has."""
+        return self.unmutated() if "-fsanitize=bounds" in finding["message"] else harness.product()
 
     def fuzz(self, seconds, *options):
         """For so much CPU time in each job. A campaign has one reproducer for a signature, so if
@@ -159,13 +165,13 @@ class Trial:
             if "reproducer" in finding and finding["signature"] not in judged:
                 judged.add(finding["signature"])
                 path = self.output / finding["reproducer"]
-                plain = run(harness.product(), "replay", path)
+                plain = run(self.reference(finding), "replay", path)
                 if "a different finding" in plain.stdout:
                     small = self.folder / "small"
                     shutil.rmtree(small, ignore_errors=True)
                     run(self.program, "reduce", path, "--time", 5, "--output", small)
                     path = small / finding["reproducer"]
-                    plain = run(harness.product(), "replay", path)
+                    plain = run(self.reference(finding), "replay", path)
                 if plain.returncode == 0 and run(self.program, "replay", path).returncode == 1:
                     return self.caught("fuzz", finding)
                 if plain.returncode == 1 and "a different finding" not in plain.stdout:
@@ -193,8 +199,8 @@ class Trial:
         command = ["run", "-j", self.jobs, "--root", harness.KERNELS, "--timeout", 10, *options]
         for finding in blaming(report_of(self.program, self.output, *command, *files), self.name):
             case = "^" + re.sub(r"[][.+*?(){}|^$\\]", r"\\\g<0>", finding["cases"][0]) + "$"
-            plain = report_of(harness.product(), self.folder / "plain", *command, "--filter", case,
-                              *files)
+            plain = report_of(self.reference(finding), self.folder / "plain", *command,
+                              "--filter", case, *files)
             if plain["cases"] and all(f["signature"] != finding["signature"]
                                       for f in plain["findings"]):
                 return self.caught("corpus", finding)

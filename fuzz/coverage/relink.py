@@ -77,6 +77,12 @@ class Build:
     def link_words(self) -> list[str]:
         target = self.program.relative_to(self.folder)
         words = shlex.split(self.run("ninja", "-t", "commands", "-s", target))
+        if words and words[-1].startswith("@"):
+            # Meson puts a long command in a response file, which only compdb can expand.
+            rule = self.run("ninja", "-t", "query", target).split("input:")[1].split()[0]
+            entries = json.loads(self.run("ninja", "-t", "compdb", "-x", rule))
+            words = next(shlex.split(entry["command"]) for entry in entries
+                         if entry["output"] == str(target))
         if "-o" not in words:
             raise Failure(f"ninja does not link {target}")
         return words

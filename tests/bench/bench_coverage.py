@@ -25,6 +25,7 @@ from pathlib import Path
 
 import harness
 from mutants import trial
+from mutants.sample import relink
 from out_of_reach import is_out_of_reach
 
 sys.path.insert(0, str(harness.ROOT / "passes" / "table" / "gen"))
@@ -68,7 +69,7 @@ def instrument(work, entry):
 
 def link(work, objects):
     (work / "counters.ld").write_text(LINKER_SCRIPT)
-    words = shlex.split(output_of("ninja", "-t", "commands", "nircheck").splitlines()[-1])
+    words = relink.Build(BUILD.absolute(), BUILD.absolute() / "nircheck").link_words
     output_of("cc", "-c", Path(__file__).with_name("shared_counters.c"), "-o", work / "shared.o")
     rest = words[words.index("-o") + 2:]
     output_of(words[0], "-o", work / "nircheck", "--coverage", "-Wl,--strip-debug",

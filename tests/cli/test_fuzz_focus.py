@@ -178,6 +178,12 @@ class Relink(harness.TestCase):
         self.edit(self.source, TINY_PASS.replace("int y = helper(x);", indexed))
         self.assertLessEqual({15, 16, 17, 18}, {line for _, line in self.table()})
 
+    def test_a_link_with_a_response_file(self):
+        rules = self.build.folder / "build.ninja"
+        rules.write_text(rules.read_text().replace(
+            "cc -o $out $in", "cc @$out.rsp\n rspfile = $out.rsp\n rspfile_content = -o $out $in"))
+        self.assertIn(["helper", 5], self.table())
+
     def test_a_changed_header_needs_a_build(self):
         self.table()
         self.edit(self.header, TINY_HEADER.replace("1", "2"))

@@ -114,6 +114,7 @@ nircheck_deps = [
   idep_mesa,
   dependency('jansson'),
   dependency('libxml-2.0', include_type : 'system'),
+  dependency('zlib'),
   cc.find_library('m'),
 ]
 nircheck_args = ['-Wall', '-Wextra', '-ffunction-sections', '-fno-math-errno']

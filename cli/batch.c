@@ -125,7 +125,7 @@ is_absent(const struct nc_options *options, const char *path)
    if (access(path, F_OK) == 0)
       return false;
    util_dynarray_foreach(&options->suite.sources, struct nc_source, source) {
-      if (source->format != NC_FORMAT_PIPELINE && !strcmp(source->path, path))
+      if (source->format != NC_FORMAT_PIPELINE && !source->archive && !strcmp(source->path, path))
          return true;
    }
    return false;

@@ -79,7 +79,8 @@ hash_sources(uint64_t hash, const struct util_dynarray *sources)
       void *scratch = ralloc_context(NULL);
       char *error;
       size_t size;
-      const bool is_file = !source->error && source->format != NC_FORMAT_PIPELINE;
+      const bool is_file =
+         !source->error && source->format != NC_FORMAT_PIPELINE && !source->archive;
       const char *text = is_file ? nc_read_text(scratch, source->path, &error) : "";
       const void *bytes = text ? NULL : nc_read_file(scratch, source->path, &size, &error);
       hash = hash_text(hash, source->name);

@@ -9,6 +9,7 @@
 #include "corpus/compile/compile.h"
 #include "corpus/compile/flags.h"
 #include "corpus/entries.h"
+#include "corpus/fossilize/fossilize.h"
 #include "corpus/piglit/header.h"
 #include "corpus/piglit/shader_test.h"
 #include "corpus/reproducer.h"
@@ -127,6 +128,7 @@ load_assembly(struct nc_module *module, char *text)
    struct nc_spirv spirv;
    const char *error = nc_spirv_assemble(module, text, &spirv);
    module->skip = error ? nc_assembly_is_newer(module, text, error) : NULL;
+   module->recorded = nc_recorded_in_assembly(module, text);
    ralloc_free(text);
    if (!error)
       return adopt_valid_entries(module, spirv);
@@ -392,6 +394,9 @@ struct nc_module *
 nc_module_load(void *mem_ctx, const struct nc_source *source, const struct nc_caps *caps,
                const struct util_dynarray *flags)
 {
+   if (source->in_archive && !caps->glsl)
+      return nc_load_recorded(mem_ctx, source);
+
    struct nc_module *module = create(mem_ctx, source);
    module->address_bits = caps->address_bits;
    const char *error = source->error ? source->error : load(module, caps, flags);

@@ -14,6 +14,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "corpus/fossilize/archive.h"
+#include "corpus/fossilize/fossilize.h"
 #include "corpus/spirv/spirv.h"
 #include "ir/stage_names.h"
 #include "support/file.h"
@@ -46,9 +48,10 @@ format_by_name(const char *path)
       const char *pattern;
       enum nc_format format;
    } endings[] = {
-      {"*.spv", NC_FORMAT_SPIRV},   {"*.spvasm", NC_FORMAT_SPIRV_ASM},
-      {"*.cl", NC_FORMAT_OPENCL_C}, {"*.program_test", NC_FORMAT_PROGRAM_TEST},
-      {"*.nir", NC_FORMAT_NIR},     {"*.shader_test", NC_FORMAT_SHADER_TEST},
+      {"*.spv", NC_FORMAT_SPIRV},     {"*.spvasm", NC_FORMAT_SPIRV_ASM},
+      {"*.cl", NC_FORMAT_OPENCL_C},   {"*.program_test", NC_FORMAT_PROGRAM_TEST},
+      {"*.nir", NC_FORMAT_NIR},       {"*.shader_test", NC_FORMAT_SHADER_TEST},
+      {"*.foz", NC_FORMAT_FOSSILIZE},
    };
    for (unsigned i = 0; i < ARRAY_SIZE(endings); i++) {
       if (!fnmatch(endings[i].pattern, path, FNM_CASEFOLD))
@@ -69,6 +72,8 @@ nc_format_of(const struct nc_node *file)
    char start[64];
    if (nc_read_start(file->path, start, sizeof(start)) >= 4 && nc_is_spirv(start))
       return NC_FORMAT_SPIRV;
+   if (nc_starts_with(start, NC_FOZ_MAGIC))
+      return NC_FORMAT_FOSSILIZE;
 
    const int format = format_by_name(file->path);
    if ((format != NC_FORMAT_UNKNOWN || !file->depth) && strstr(start, "; SPIR-V") &&
@@ -241,14 +246,16 @@ visit(struct nc_finder *f, const struct nc_node *node)
          walk(f, node);
    } else if (S_ISREG(status.st_mode)) {
       const int format = nc_format_of(node);
-      if (format != NC_FORMAT_UNKNOWN)
+      if (format == NC_FORMAT_FOSSILIZE)
+         nc_add_archive(f, node, NULL);
+      else if (format != NC_FORMAT_UNKNOWN)
          nc_add_file(f, node, format, NULL);
       else if (!node->depth)
          nc_add_file(f, node, NC_FORMAT_SPIRV,
                      access(node->path, R_OK)
                         ? strerror(errno)
                         : "not SPIR-V, nor .spvasm, .cl, .program_test, .nir, "
-                          ".shader_test or GLSL (.comp, .vert, .frag and so on)");
+                          ".shader_test, .foz or GLSL (.comp, .vert, .frag and so on)");
    } else if (!node->depth) {
       nc_add_file(f, node, NC_FORMAT_SPIRV, "not a regular file or a folder");
    }
@@ -261,6 +268,17 @@ place_file(struct nc_finder *f, const char *path)
    return (struct nc_node){path, nc_path_join(f->scratch, f->start, basename(path)), 0};
 }
 
+/* Returns false unless the path is ARCHIVE/HASH. */
+static bool
+add_archive_entry(struct nc_finder *f, const char *path)
+{
+   const struct nc_node archive = place_file(f, nc_path_folder(f->scratch, path));
+   if (!nc_is_regular_file(archive.path) || nc_format_of(&archive) != NC_FORMAT_FOSSILIZE)
+      return false;
+   nc_add_archive(f, &archive, basename(path));
+   return true;
+}
+
 static void
 search(struct nc_finder *f, const char *path)
 {
@@ -268,6 +286,9 @@ search(struct nc_finder *f, const char *path)
    struct stat status;
    const bool exists = !stat(path, &status);
    if (!exists) {
+      if (add_archive_entry(f, path))
+         return;
+
       const bool says_pipeline = !strcmp(basename(path), NC_PIPELINE_ENTRY);
       const struct nc_node stem =
          place_file(f, says_pipeline ? nc_path_folder(f->scratch, path) : path);

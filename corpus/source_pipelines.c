@@ -40,9 +40,10 @@ add_stage(struct nc_finder *f, struct nc_source *pipeline, struct nc_node file, 
 {
    file.depth = 0;
    const int format = nc_is_regular_file(file.path) ? nc_format_of(&file) : NC_FORMAT_UNKNOWN;
-   const char *cause = format != NC_FORMAT_UNKNOWN ? NULL
-                       : access(file.path, R_OK)   ? strerror(errno)
-                                                   : "not a shader";
+   const char *cause = format == NC_FORMAT_FOSSILIZE ? "an archive cannot be a stage"
+                       : format != NC_FORMAT_UNKNOWN ? NULL
+                       : access(file.path, R_OK)     ? strerror(errno)
+                                                     : "not a shader";
    struct nc_source stage =
       nc_describe_file(f, &file, cause ? NC_FORMAT_SPIRV : (enum nc_format)format, cause).source;
    stage.path = ralloc_strdup(f->mem_ctx, stage.path);

@@ -2,6 +2,7 @@
 
 #include "reducer/job.h"
 
+#include "corpus/fossilize/fossilize.h"
 #include "corpus/compile/flags.h"
 #include "corpus/spirv/spirv.h"
 #include "ir/stage_names.h"
@@ -95,7 +96,7 @@ nc_job_carrier(struct nc_job *job)
       const struct nc_entry_point source = nc_stage_source(pipeline, &pipeline->stages[i]);
       const struct nc_spirv spirv = {(uint32_t *)source.module->words, source.module->num_words};
       if (spirv.words) {
-         carrier.spirv[i] = nc_spirv_disassemble(job, &spirv);
+         carrier.spirv[i] = nc_disassemble_recorded(job, &spirv, source.module->recorded);
          carrier.entry[i] = source.entry->name;
       } else {
          const char *text = nc_entry_text(job, source);

@@ -6,6 +6,7 @@
 
 #include "reducer/replay.h"
 
+#include "corpus/fossilize/fossilize.h"
 #include "corpus/piglit/shader_test.h"
 #include "corpus/spirv/spirv.h"
 #include "passes/chain/chain.h"
@@ -61,7 +62,9 @@ load_carrier(struct replayer *r, const struct nc_source *source, unsigned index,
    if (error)
       return fail(r, " carrier-spirv, line %s", error);
 
-   loaded->module = nc_module_from_spirv(r->replay, source, spirv.words, spirv.num_words);
+   struct nc_module *module = nc_module_from_spirv(r->replay, source, spirv.words, spirv.num_words);
+   module->recorded = nc_recorded_in_assembly(module, carrier->spirv[index]);
+   loaded->module = module;
    if (loaded->module->error)
       return fail(r, " carrier-spirv: %s", loaded->module->error);
 

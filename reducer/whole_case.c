@@ -6,6 +6,7 @@
 
 #include <unistd.h>
 
+#include "corpus/fossilize/fossilize.h"
 #include "corpus/piglit/shader_test.h"
 #include "reducer/calls.h"
 #include "reducer/chain.h"
@@ -142,13 +143,13 @@ static bool
 load_program(struct nc_spirv_variant *program, struct nc_pipeline *pipeline, unsigned index)
 {
    const struct nc_entry_point old = nc_stage_source(pipeline, &pipeline->stages[index]);
-   struct nc_entry_point loaded = {nc_module_from_spirv(program, old.module->source,
-                                                        program->spirv.words,
-                                                        program->spirv.num_words),
-                                   NULL};
-   if (loaded.module->error || loaded.module->skip)
+   struct nc_module *module = nc_module_from_spirv(program, old.module->source,
+                                                   program->spirv.words, program->spirv.num_words);
+   if (module->error || module->skip)
       return false;
 
+   module->recorded = old.module->recorded;
+   struct nc_entry_point loaded = {module, NULL};
    util_dynarray_foreach(&loaded.module->entries, struct nc_entry, entry) {
       if (!entry->skip && entry->stage == old.entry->stage &&
           !strcmp(entry->spirv_name, program->entry))
@@ -268,7 +269,9 @@ program_keeps(void *data, struct nc_variant *variant)
 static void
 write_program(struct nc_job *job, unsigned index, const struct nc_spirv *spirv)
 {
-   char *text = nc_spirv_disassemble(NULL, spirv);
+   const struct nc_pipeline *pipeline = &job->c.pipeline;
+   const struct nc_module *module = nc_stage_source(pipeline, &pipeline->stages[index]).module;
+   char *text = nc_disassemble_recorded(NULL, spirv, module->recorded);
    ralloc_asprintf_append(&text, "; %s shows with\n;   %s\n", job->finding->signature,
                           nc_job_command(job, nc_job_spirv_operand(job)));
    nc_job_write(job, nc_job_spirv_file(job, index), text);

@@ -28,6 +28,11 @@ nc_suite_load(void *mem_ctx, const struct nc_suite *suite, const struct nc_sourc
    if (suite->prototype.specs)
       util_dynarray_append_dynarray(&specs, suite->prototype.specs);
    nc_module_specialize(module, &specs);
+   for (unsigned i = 0; source->in_archive && i < module->num_stages && !module->error; i++) {
+      struct nc_module *stage = (struct nc_module *)module->stages[i].module;
+      nc_module_specialize(stage, &specs);
+      module->error = stage->error;
+   }
    return module;
 }
 

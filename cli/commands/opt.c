@@ -7,6 +7,7 @@
 
 #include "cli/lit/execute.h"
 #include "cli/options.h"
+#include "corpus/fossilize/archive.h"
 #include "corpus/reproducer.h"
 #include "ir/stage_names.h"
 #include "ir/text.h"
@@ -123,7 +124,7 @@ is_input(const struct nc_source *source, const char *path)
       if (nc_is_same_file(path, stage->path))
          return true;
    }
-   return nc_is_same_file(path, source->path);
+   return nc_is_same_file(path, source->archive ? source->archive->path : source->path);
 }
 
 static int

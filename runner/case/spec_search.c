@@ -154,12 +154,14 @@ has_id(const struct util_dynarray *specs, uint32_t id)
    return false;
 }
 
-/* Returns whether any constant is left to choose. Constants that share an id are left alone. */
+/* Returns whether any constant is left to choose. Constants that share an id are left alone, and so
+ * are those of a recorded pipeline, whose layout fits only the values that it has.
+ */
 static bool
 begin(struct search *s)
 {
    const struct nc_case *c = s->given;
-   if (!c->specs || !c->invent || !c->pipeline.module->words)
+   if (!c->specs || !c->invent || !c->pipeline.module->words || c->pipeline.module->recorded)
       return false;
    s->defaults = nc_spec_constants(s->mem_ctx, c->pipeline.module);
    s->count = util_dynarray_num_elements(&s->defaults, struct nc_spec_constant);

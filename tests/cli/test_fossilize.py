@@ -4,8 +4,6 @@
 
 import functools
 import random
-import re
-import shlex
 import struct
 
 import fossilize as foz
@@ -19,7 +17,7 @@ SOURCES = {
         layout(constant_id = 3) const uint factor = 1;
         layout(binding = 1) buffer Data { uint data[]; };
         layout(binding = 2) uniform Term { uint term; };
-        void main() { data[gl_GlobalInvocationID.x] = data[gl_GlobalInvocationID.x] * factor ^ term; }
+        void main() { uint i = gl_GlobalInvocationID.x; data[i] = data[i] * factor ^ term; }
         """,
     "vert": """
         layout(location = 0) in vec4 position;
@@ -110,7 +108,25 @@ class Reading(Archives):
     def test_spec_wins_over_the_recorded_constant(self):
         self.write("a.foz", foz.archive(LAYOUT, kernel(1)))
         run = self.nircheck("opt", "--spec", "3=0x777", f"a.foz/{foz.name(0x101)}", status=0)
-        self.assertIn("0x00000777", run.stdout)
+        self.assertIn("(0x777)", run.stdout)
+
+    def test_spec_reaches_the_stages_of_a_pipeline(self):
+        source = """
+            layout(constant_id = 5) const int level = 1;
+            layout(location = 0) out int result;
+            void main() { result = level; }"""
+        self.write("a.foz", foz.archive(
+            drawing(), foz.module(9, foz.compile_glsl("frag", source)),
+            graphics(6, foz.stage("vert", 2), foz.stage("frag", 9, {5: FACTOR}))))
+        self.assertIn(f"{FACTOR:x}", self.lowered(6))
+        run = self.nircheck("opt", "--spec", "5=0x777", f"a.foz/{foz.name(6)}", status=0)
+        self.assertIn("(0x777)", run.stdout)
+
+    def test_opt_does_not_write_over_the_archive(self):
+        contents = foz.archive(LAYOUT, kernel(1))
+        path = self.write("a.foz", contents)
+        self.nircheck("opt", path, "-o", path, status=2)
+        self.assertEqual(path.read_bytes(), contents)
 
     def test_libraries_are_merged(self):
         run = self.run_archive(foz.archive(drawing(), libraries()), *QUICK, status=0)
@@ -228,11 +244,12 @@ class Radv(Archives):
         layout = foz.layout(1, foz.binding(0, STORAGE, 0x77), foz.binding(1, DYNAMIC_STORAGE),
                             foz.binding(2, INLINE_BLOCK, 16))
         self.assert_compared(self.run_archive(foz.archive(layout, kernel(1)), status=0), 0.8)
-        self.assertIn("0x00000770", self.lowered(0x101))
+        self.assertIn("0x770", self.lowered(0x101))
 
     def test_a_required_subgroup_size(self):
         for size in 32, 64:
-            stage = foz.stage("comp", 1, pNext=[{"sType": 1000225001, "requiredSubgroupSize": size}])
+            required = {"sType": 1000225001, "requiredSubgroupSize": size}
+            stage = foz.stage("comp", 1, pNext=[required])
             self.write("a.foz", foz.archive(LAYOUT, foz.module(1, code("comp")),
                                             foz.compute(2, 1, stage)))
             self.assertIn(f"max_subgroup_size: {size}", self.lowered(2))
@@ -262,10 +279,36 @@ class Radv(Archives):
             with self.subTest(cause):
                 self.assertRegex(self.run_archive(foz.archive(entries), status=2).text, cause)
 
-    def test_the_printed_commands_and_the_reproducer_keep_the_state(self):
-        """Only a dynamic buffer takes the planted bug's path."""
-        layout = foz.layout(1, foz.binding(1, DYNAMIC_STORAGE), foz.binding(2, UNIFORM))
-        self.write("a.foz", foz.archive(layout, kernel(1)))
+    def test_state_that_the_driver_lacks_is_skipped(self):
+        stages = foz.stage("vert", 2), foz.stage("frag", 3)
+        multiply = {"attachments": [{"colorBlendOp": 1000148012}]}
+        run = self.run_archive(foz.archive(
+            drawing(), graphics(6, *stages, multisampleState={"rasterizationSamples": 16}),
+            graphics(7, *stages, colorBlendState=multiply), LAYOUT, kernel(1)), status=0)
+        self.assertEqual(self.statuses(run),
+                         {"6/pipeline": "Skip", "7/pipeline": "Skip", "101/main": "Pass"})
+
+    def test_a_finding_keeps_the_state_without_the_archive(self):
+        """tests/faults/drivers.c harms an XOR with this constant, from GFX11 on."""
+        source = """
+            layout(local_size_x = 4) in;
+            layout(constant_id = 3) const uint mark = 1;
+            layout(binding = 1) buffer Data { uint data[]; };
+            void main() { data[gl_GlobalInvocationID.x] ^= mark; }"""
+        archive = self.write("a.foz", foz.archive(
+            foz.layout(1, foz.binding(0, STORAGE, 0x77), foz.binding(1, STORAGE)),
+            foz.module(1, foz.compile_glsl("comp", source)),
+            foz.compute(2, 1, foz.stage("comp", 1, {3: 0x5eed0001}))))
+        target = "--target", "radv:gfx1201"
+        run = self.nircheck("run", *target, "--checks", "miscompile", "--reduce", "-j", 1, archive,
+                            program=harness.faulty(), status=1)
+        archive.unlink()
+        reproducer = run.output / run.findings[0]["reproducer"]
+        self.nircheck("replay", reproducer, program=harness.faulty(), status=1)
+        self.nircheck("replay", reproducer, status=0)
+        self.assertIn('"descriptorCount":119', reproducer.read_text())
+        module = reproducer.with_name("repro.spvasm")
+        self.assertIn(f"base={0x77 * 16},", self.nircheck("opt", *target, module, status=0).stdout)
 
 
 if __name__ == "__main__":

@@ -26,12 +26,12 @@ libnircheck_radv = static_library(
   'nircheck_radv',
   files(
     'abi.c', 'abi_io.c', 'aco_errors.c', 'create.c', 'device.c', 'given.c', 'layout.c', 'limits.c',
-    'radv.c', 'state.c', 'steps.c',
+    'radv.c', 'recorded.c', 'state.c', 'steps.c', 'structures.c',
   ),
   mesa.get_variable('radv_entrypoints')[0],
   c_args : radv_args,
   include_directories : inc_nircheck,
-  dependencies : [idep_mesa, radv_headers],
+  dependencies : [idep_mesa, radv_headers, dependency('jansson')],
 )
 
 config.set10('NC_HAVE_RADV', true)

@@ -4,6 +4,7 @@
 
 #include "passes/frontend/vulkan.h"
 #include "passes/frontend/vulkan_features.h"
+#include "passes/targets/radv/recorded.h"
 #include "passes/targets/radv/steps.h"
 
 #include "vk_enum_to_str.h"
@@ -61,6 +62,18 @@ code_of(const struct nc_pipeline *pipeline, const struct nc_stage *stage)
 }
 
 static void
+describe(struct nc_pipeline *pipeline, struct nc_radv_description *description)
+{
+   if (nc_radv_recorded(pipeline)) {
+      nc_radv_describe_recorded(pipeline, description);
+      return;
+   }
+   nc_radv_infer_layout(pipeline, description);
+   if (!pipeline->skip)
+      nc_radv_infer_state(pipeline, description);
+}
+
+static void
 compile(struct nc_pipeline *pipeline)
 {
    if (!has_spirv(pipeline))
@@ -75,10 +88,9 @@ compile(struct nc_pipeline *pipeline)
 
    struct nc_radv_description description = {0};
    if (!pipeline->skip)
-      nc_radv_infer_layout(pipeline, &description);
-   if (pipeline->skip)
+      describe(pipeline, &description);
+   if (pipeline->skip || pipeline->error)
       return;
-   nc_radv_infer_state(pipeline, &description);
 
    const bool paused = nc_pause_observers(true);
    const struct nc_radv_device device = nc_radv_open(pipeline->target->driver);

@@ -15,11 +15,17 @@
 #define MAX_DESCRIPTORS (1u << 24)
 #define MAX_ATTACHMENTS 8
 #define MAX_VERTEX_INPUTS 32
+#define MAX_SAMPLES 8
+/* Extensions number their enumerants from here. */
+#define FIRST_EXTENSION_VALUE 1000000000
 
 enum kind {
    NUMBER,
    REAL,
    FORMAT,
+   ENUM, /* a number, to which extensions that RADV lacks add values */
+   SAMPLES,
+   PAIR,   /* of numbers, in place */
    INLINE, /* a structure */
    POINTER,
    ARRAY, /* of structures; or, without a layout, of numbers */
@@ -47,6 +53,7 @@ struct layout {
 /* These describe members of the type that T stands for. */
 /* clang-format off */
 #define N(name, max) {#name, NUMBER, offsetof(T, name), max, NULL, 0}
+#define E(name, max) {#name, ENUM, offsetof(T, name), max, NULL, 0}
 #define KIND(kind, name) {#name, kind, offsetof(T, name), ANY, NULL, 0}
 #define SUB(kind, key, name, layout) {key, kind, offsetof(T, name), 0, &(layout), 0}
 #define LIST(kind, key, name, count, max, layout) {key, kind, offsetof(T, name), max, layout, offsetof(T, count)}
@@ -57,7 +64,7 @@ struct layout {
    static const struct layout name = {sizeof(T), type, name##_members, ARRAY_SIZE(name##_members)}
 
 #define T VkSamplerCreateInfo
-LAYOUT(sampler, TYPE(SAMPLER_CREATE_INFO), NEXT, N(magFilter, 1), N(minFilter, 1), N(mipmapMode, 1),
+LAYOUT(sampler, TYPE(SAMPLER_CREATE_INFO), NEXT, E(magFilter, 1), E(minFilter, 1), N(mipmapMode, 1),
        N(addressModeU, 4), N(addressModeV, 4), N(addressModeW, 4), KIND(REAL, mipLodBias),
        N(anisotropyEnable, 1), KIND(REAL, maxAnisotropy), N(compareEnable, 1), N(compareOp, 7),
        KIND(REAL, minLod), KIND(REAL, maxLod), N(unnormalizedCoordinates, 1));
@@ -114,10 +121,10 @@ LAYOUT(tessellation, TYPE(PIPELINE_TESSELLATION_STATE_CREATE_INFO), NEXT, N(patc
 #undef T
 #define T VkPipelineRasterizationStateCreateInfo
 LAYOUT(rasterization, TYPE(PIPELINE_RASTERIZATION_STATE_CREATE_INFO), NEXT, N(depthClampEnable, 1),
-       N(rasterizerDiscardEnable, 1), N(polygonMode, 2), N(cullMode, 3), N(frontFace, 1), KIND(REAL, lineWidth));
+       N(rasterizerDiscardEnable, 1), E(polygonMode, 2), N(cullMode, 3), N(frontFace, 1), KIND(REAL, lineWidth));
 #undef T
 #define T VkPipelineMultisampleStateCreateInfo
-LAYOUT(multisample, TYPE(PIPELINE_MULTISAMPLE_STATE_CREATE_INFO), N(rasterizationSamples, 8), N(sampleShadingEnable, 1),
+LAYOUT(multisample, TYPE(PIPELINE_MULTISAMPLE_STATE_CREATE_INFO), KIND(SAMPLES, rasterizationSamples), N(sampleShadingEnable, 1),
        KIND(REAL, minSampleShading), N(alphaToCoverageEnable, 1), N(alphaToOneEnable, 1));
 #undef T
 #define T VkStencilOpState
@@ -129,8 +136,8 @@ LAYOUT(depth_stencil, TYPE(PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO), N(depthTes
 #undef T
 #define T VkPipelineColorBlendAttachmentState
 #define FACTOR(name) N(name, VK_BLEND_FACTOR_ONE_MINUS_SRC1_ALPHA)
-LAYOUT(blending, 0, N(blendEnable, 1), FACTOR(srcColorBlendFactor), FACTOR(dstColorBlendFactor), N(colorBlendOp, VK_BLEND_OP_MAX),
-       FACTOR(srcAlphaBlendFactor), FACTOR(dstAlphaBlendFactor), N(alphaBlendOp, VK_BLEND_OP_MAX), N(colorWriteMask, 0xf));
+LAYOUT(blending, 0, N(blendEnable, 1), FACTOR(srcColorBlendFactor), FACTOR(dstColorBlendFactor), E(colorBlendOp, VK_BLEND_OP_MAX),
+       FACTOR(srcAlphaBlendFactor), FACTOR(dstAlphaBlendFactor), E(alphaBlendOp, VK_BLEND_OP_MAX), N(colorWriteMask, 0xf));
 #undef T
 #define T VkPipelineColorBlendStateCreateInfo
 LAYOUT(color_blend, TYPE(PIPELINE_COLOR_BLEND_STATE_CREATE_INFO), NEXT, N(logicOpEnable, 1), N(logicOp, VK_LOGIC_OP_SET),
@@ -196,6 +203,13 @@ LAYOUT(stream, TYPE(PIPELINE_RASTERIZATION_STATE_STREAM_CREATE_INFO_EXT), N(rast
 #define T VkPipelineColorWriteCreateInfoEXT
 LAYOUT(color_write, TYPE(PIPELINE_COLOR_WRITE_CREATE_INFO_EXT), LIST(ARRAY, "colorWriteEnables", pColorWriteEnables, attachmentCount, MAX_ATTACHMENTS, NULL));
 #undef T
+#define T VkExtent2D
+LAYOUT(fragment_size, 0, N(width, 4), N(height, 4));
+#undef T
+#define T VkPipelineFragmentShadingRateStateCreateInfoKHR
+LAYOUT(shading_rate, TYPE(PIPELINE_FRAGMENT_SHADING_RATE_STATE_CREATE_INFO_KHR), SUB(INLINE, "fragmentSize", fragmentSize, fragment_size),
+       {"combinerOps", PAIR, offsetof(T, combinerOps), VK_FRAGMENT_SHADING_RATE_COMBINER_OP_MUL_KHR, NULL, 0});
+#undef T
 #define T VkPipelineRenderingCreateInfo
 LAYOUT(rendering, TYPE(PIPELINE_RENDERING_CREATE_INFO), N(viewMask, 0xff), KIND(FORMAT, depthAttachmentFormat), KIND(FORMAT, stencilAttachmentFormat),
        LIST(FORMATS, "colorAttachmentFormats", pColorAttachmentFormats, colorAttachmentCount, MAX_ATTACHMENTS, NULL));
@@ -215,7 +229,7 @@ LAYOUT(subgroup_size, TYPE(PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_I
 static const struct layout *const extensions[] = {
    &binding_flags,    &mutable_types, &multiview,    &divisors,      &domain_origin,
    &provoking_vertex, &lines,         &conservative, &stream,        &color_write,
-   &rendering,        &locations,     &robustness,   &subgroup_size,
+   &rendering,        &locations,     &robustness,   &subgroup_size, &shading_rate,
 };
 
 void
@@ -317,10 +331,30 @@ read_member(struct nc_vk_reader *r, const struct member *member, const json_t *j
             char *structure)
 {
    void *at = structure + member->offset;
+   const json_int_t number = json_integer_value(json);
    switch (member->kind) {
+   case ENUM:
+      if (number >= FIRST_EXTENSION_VALUE)
+         r->skip = ralloc_asprintf(r->mem_ctx, "%s is %lld, which RADV does not take", member->key,
+                                   number);
+      FALLTHROUGH;
    case NUMBER:
    case FORMAT:
       *(uint32_t *)at = read_number(r, json, member->key, member->max, member->kind == FORMAT);
+      break;
+   case SAMPLES:
+      /* Where they are dynamic, an application may leave 0. */
+      *(uint32_t *)at = MAX2(read_number(r, json, member->key, VK_SAMPLE_COUNT_64_BIT, false), 1);
+      if (!util_is_power_of_two_nonzero(*(uint32_t *)at))
+         nc_vk_fail(r, "%s is not a power of two", member->key);
+      else if (number > MAX_SAMPLES)
+         r->skip =
+            ralloc_asprintf(r->mem_ctx, "it has %lld samples, which RADV does not take", number);
+      break;
+   case PAIR:
+      for (unsigned i = 0; i < 2; i++)
+         ((uint32_t *)at)[i] =
+            read_number(r, json_array_get(json, i), member->key, member->max, false);
       break;
    case REAL:
       *(float *)at = json_number_value(json);

@@ -26,6 +26,7 @@ nc_feeder_of(const char *pass)
       {"nir_split_struct_vars", "nir_split_var_copies"},
       {"nir_shrink_vec_array_vars", "nir_split_var_copies"},
       {"nir_opt_copy_prop_vars", "nir_split_var_copies"},
+      {"nir_opt_constant_folding", "nir_opt_large_constants"},
       {"nir_opt_shrink_vectors", "nir_opt_shrink_stores"},
       {"nir_legalize_16bit_sampler_srcs", "nir_opt_copy_prop,nir_opt_16bit_tex_image"},
    };

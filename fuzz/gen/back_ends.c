@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 
 /* What only some drivers give to passes that all share: their own loads and stores, and calls
- * through a pointer. The generic target cannot run most, so those stand in dead code, and what a
- * pass makes of them is validated and not compared.
+ * through a pointer. A pass that does not know them might move a store past one, so only
+ * loads of what nothing writes are run. The rest stand in dead code, and what a pass makes of them
+ * is validated and not compared.
  */
 
-#include "fuzz/gen/gen.h"
+#include "fuzz/gen/arguments.h"
 
 /* Each letter is a source: a value, a buffer's index or its descriptor, a 64-bit base, the offset
  * or the address that differs between neighbours, or zero. Without an offset, neighbours differ in
@@ -14,20 +15,21 @@
 static const struct family {
    const char *load, *load_srcs;
    const char *store, *store_srcs;
-   unsigned unit; /* of an offset, in bytes */
+   unsigned unit;           /* of an offset, in bytes */
+   nir_variable_mode reads; /* if the load can be run */
 } families[] = {
    /* clang-format off */
-   {"load_uniform",                             "o",    NULL, NULL, 16},
-   {"load_stack",                               "",     "store_stack",      "v",     1},
-   {"load_global_amd",                          "bo",   "store_global_amd", "vbo",   1},
-   {"load_buffer_amd",                          "dozz", "store_buffer_amd", "vdozz", 1},
-   {"load_const_ir3",                           "o",    "store_const_ir3",  "v",     4},
-   {"load_ssbo_intel",                          "io",   "store_ssbo_intel", "vio",   1},
-   {"load_ubo_uniform_block_intel",             "io",   NULL, NULL, 1},
-   {"load_ssbo_uniform_block_intel",            "io",   NULL, NULL, 1},
-   {"load_shared_uniform_block_intel",          "o",    NULL, NULL, 1},
-   {"load_global_constant_uniform_block_intel", "a",    NULL, NULL, 1},
-   {"ldc_nv",                                   "io",   NULL, NULL, 1},
+   {"load_uniform",                             "o",    NULL, NULL, 16, 0},
+   {"load_stack",                               "",     "store_stack",      "v",     1, 0},
+   {"load_global_amd",                          "bo",   "store_global_amd", "vbo",   1, nir_var_mem_global},
+   {"load_buffer_amd",                          "dozz", "store_buffer_amd", "vdozz", 1, 0},
+   {"load_const_ir3",                           "o",    "store_const_ir3",  "v",     4, 0},
+   {"load_ssbo_intel",                          "io",   "store_ssbo_intel", "vio",   1, nir_var_mem_ssbo},
+   {"load_ubo_uniform_block_intel",             "io",   NULL, NULL, 1, nir_var_mem_ubo},
+   {"load_ssbo_uniform_block_intel",            "io",   NULL, NULL, 1, nir_var_mem_ssbo},
+   {"load_shared_uniform_block_intel",          "o",    NULL, NULL, 1, 0},
+   {"load_global_constant_uniform_block_intel", "a",    NULL, NULL, 1, nir_var_mem_global},
+   {"ldc_nv",                                   "io",   NULL, NULL, 1, 0},
    /* clang-format on */
 };
 
@@ -37,7 +39,8 @@ static const struct family {
 struct neighbours {
    const struct family *family;
    nir_def *start; /* a multiple of 16 */
-   nir_def *descriptor;
+   nir_def *descriptor, *block;
+   bool runs;
 };
 
 static nir_def *
@@ -49,12 +52,15 @@ source(struct nc_gen *g, const struct neighbours *n, char letter, unsigned offse
       return nc_gen_exact(g, 32, width);
    case 'd':
       return n->descriptor;
+   case 'i':
+      return n->block;
    case 'b':
       return nir_u2u64(b, g->uniform_input);
    case 'o':
       return nir_iadd_imm(b, n->start, offset);
    case 'a':
-      return nir_iadd_imm(b, nir_u2u64(b, n->start), offset);
+      return nir_iadd_imm(b, nir_iadd(b, nir_u2u64(b, g->uniform_input), nir_u2u64(b, n->start)),
+                          offset);
    default:
       return nir_imm_int(b, 0);
    }
@@ -64,7 +70,7 @@ static void
 access_neighbour(struct nc_gen *g, const struct neighbours *n)
 {
    const struct family *family = n->family;
-   const bool stores = family->store && nc_one_in(g->stream, 2);
+   const bool stores = family->store && !n->runs && nc_one_in(g->stream, 2);
    nir_intrinsic_instr *intr = nc_gen_named_intrinsic(g, stores ? family->store : family->load);
    if (!intr)
       return;
@@ -95,24 +101,31 @@ access_neighbour(struct nc_gen *g, const struct neighbours *n)
 }
 
 void
-nc_gen_dead_driver_access(struct nc_gen *g)
+nc_gen_driver_access(struct nc_gen *g)
 {
    nir_builder *b = &g->b;
    if (g->portable)
       return;
    struct neighbours n = {.family = &nc_pick(g->stream, families)};
-   if (nc_source_mentions(g->favoured, "nir_intrinsic_load_uniform ") && nc_one_in(g->stream, 2))
+   if (nc_source_mentions(g->favoured, "nir_intrinsic_load_uniform ") && nc_one_in(g->stream, 3))
       n.family = families;
 
    const unsigned scope = g->num_values;
-   nir_push_if(b, nir_ine_imm(b, g->zero, 0));
+   const nir_variable_mode mode = n.family->reads;
+   n.runs = mode && !g->in_helper && (mode != nir_var_mem_ssbo || g->other_is_read_only) &&
+            nc_source_mentions(g->favoured, "_uniform_block_intel|nir_load_store_vectorize");
+   n.block = n.runs && mode != nir_var_mem_global
+                ? nc_gen_block_index(g, mode, NC_GEN_SLOT_RESTRICTED)
+                : nir_imm_int(b, 0);
+   nir_if *never = n.runs ? NULL : nir_push_if(b, nir_ine_imm(b, g->zero, 0));
    n.start = nc_one_in(g->stream, 3) ? nir_imm_int(b, 0)
                                      : nir_iand_imm(b, nc_gen_uniform(g, nir_type_int, 32, 1), 16);
    n.descriptor = nc_gen_uniform(g, nir_type_int, 32, 4);
    for (unsigned count = 2 + nc_choose(g->stream, 4); count; count--)
       access_neighbour(g, &n);
    nc_gen_end_scope(g, scope);
-   nir_pop_if(b, NULL);
+   if (never)
+      nir_pop_if(b, never);
 }
 
 /* Values are live across the call, and so after the branch that it is in. */

@@ -105,6 +105,86 @@ bounded_leaf(struct nc_gen *g, unsigned bit_size)
                            k};
 }
 
+static bool
+is_on_integers(const struct nc_gen *g, nir_op op, unsigned bit_size)
+{
+   const nir_op_info *info = &nir_op_infos[op];
+   for (unsigned i = 0; i < info->num_inputs; i++) {
+      if (nc_gen_kind_of(info->input_types[i]) != nir_type_int || info->input_sizes[i])
+         return false;
+   }
+   return nc_gen_kind_of(info->output_type) == nir_type_int && !info->output_size &&
+          nc_gen_allows(g, op) && nc_gen_fits(g, op, bit_size);
+}
+
+/* An operation that the pass in focus names, on `x` and on constants or other bounded integers.
+ * The result has the size of `x`.
+ */
+static nir_def *
+named_operation(struct nc_gen *g, nir_def *x)
+{
+   nir_builder *b = &g->b;
+   const struct nc_pass_source *source = g->favoured;
+   nir_op op = nir_op_iand;
+   for (unsigned tries = 0; source && source->num_opcodes && tries < 3; tries++) {
+      const nir_op named = source->opcodes[nc_choose(g->stream, source->num_opcodes)];
+      op = is_on_integers(g, named, x->bit_size) ? named : op;
+   }
+
+   const nir_op_info *info = &nir_op_infos[op];
+   const unsigned own = nc_one_in(g->stream, 2) ? nc_choose(g->stream, info->num_inputs) : 0;
+   struct nc_operand srcs[NIR_ALU_MAX_INPUTS];
+   for (unsigned i = 0; i < info->num_inputs; i++) {
+      const unsigned fixed = nir_alu_type_get_type_size(info->input_types[i]);
+      const unsigned size = fixed ? fixed : x->bit_size;
+      nir_def *def = i == own                  ? nir_u2uN(b, x, size)
+                     : nc_one_in(g->stream, 3) ? bounded_leaf(g, size).def
+                                               : nc_gen_constant(g, nir_type_int, size, 1);
+      srcs[i] = (struct nc_operand){def, nir_type_int, false};
+   }
+   return nir_u2uN(b, nc_gen_apply(g, op, srcs).def, x->bit_size);
+}
+
+/* A float between 0 and `most`, as an integer. */
+static struct bounded
+scaled_fraction(struct nc_gen *g, unsigned bit_size)
+{
+   nir_builder *b = &g->b;
+   const unsigned most = 1 + nc_choose(g->stream, 255);
+   nir_def *fraction = nir_fmul_imm(b, nir_u2f32(b, nir_iand_imm(b, g->invocation, 3)), 0.5);
+   nir_def *scaled = nir_fmul_imm(b, nir_fsat(b, fraction), most);
+   nir_def *whole = (nc_one_in(g->stream, 2) ? nir_f2i32 : nir_f2u32)(b, scaled);
+   return (struct bounded){nir_u2uN(b, whole, bit_size), most};
+}
+
+static struct bounded bounded_tree(struct nc_gen *g, unsigned bit_size, unsigned depth);
+
+/* What only some passes look through. Its bound may be far too high. */
+static struct bounded
+unusual_tree(struct nc_gen *g, unsigned bit_size, unsigned depth)
+{
+   const unsigned how = g->portable || g->stage ? 0 : nc_choose(g->stream, 8);
+   if (how == 7)
+      return scaled_fraction(g, bit_size);
+   nir_def *x = bounded_tree(g, bit_size, depth - 1).def;
+   return (struct bounded){how < 5 ? named_operation(g, x) : nc_gen_across_lanes(g, x),
+                           BITFIELD64_MASK(bit_size)};
+}
+
+/* Each value has one use, and the last only of some bits. */
+void
+nc_gen_partly_used(struct nc_gen *g)
+{
+   const unsigned bit_size = nc_gen_bit_size(g, nir_type_int);
+   for (unsigned chains = 1 + nc_choose(g->stream, 3); chains; chains--) {
+      nir_def *x = nc_gen_input(g, nir_type_int, bit_size, 1);
+      for (unsigned count = 1 + nc_choose(g->stream, 2); count; count--)
+         x = !g->stage && nc_one_in(g->stream, 5) ? nc_gen_across_lanes(g, x)
+                                                  : named_operation(g, x);
+      nc_gen_store_result(g, nir_iand(&g->b, x, nc_gen_constant(g, nir_type_int, bit_size, 1)));
+   }
+}
+
 static struct bounded
 bounded_tree(struct nc_gen *g, unsigned bit_size, unsigned depth)
 {
@@ -115,6 +195,8 @@ bounded_tree(struct nc_gen *g, unsigned bit_size, unsigned depth)
    };
    if (!depth)
       return bounded_leaf(g, bit_size);
+   if (g->favoured && nc_one_in(g->stream, 3))
+      return unusual_tree(g, bit_size, depth);
    nir_builder *b = &g->b;
    const nir_op op = nc_pick(g->stream, ops);
    const uint64_t all = BITFIELD64_MASK(bit_size);

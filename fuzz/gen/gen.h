@@ -269,6 +269,8 @@ void nc_gen_fill_own_shared(struct nc_gen *g);
 
 /* subgroups.c: the invocation's bit of a ballot that is the same in all. */
 nir_def *nc_gen_own_bit(struct nc_gen *g, nir_def *ballot);
+/* A subgroup operation on this integer; or the integer, where there can be none. */
+nir_def *nc_gen_across_lanes(struct nc_gen *g, nir_def *x);
 
 /* images.c: gives the kernel its images and textures, if it can have any. */
 bool nc_gen_use_images(struct nc_gen *g);
@@ -320,6 +322,7 @@ void nc_gen_undefined_lanes(struct nc_gen *g);
 /* expressions.c */
 void nc_gen_division(struct nc_gen *g);
 void nc_gen_bounded(struct nc_gen *g);
+void nc_gen_partly_used(struct nc_gen *g);
 void nc_gen_float_ranges(struct nc_gen *g);
 void nc_gen_sums(struct nc_gen *g);
 void nc_gen_bit_fields(struct nc_gen *g);
@@ -349,7 +352,7 @@ void nc_gen_texture(struct nc_gen *g);
 void nc_gen_lookup(struct nc_gen *g);
 void nc_gen_dead_lookup(struct nc_gen *g);
 /* back_ends.c */
-void nc_gen_dead_driver_access(struct nc_gen *g);
+void nc_gen_driver_access(struct nc_gen *g);
 void nc_gen_dead_indirect_call(struct nc_gen *g);
 /* corners/ */
 void nc_gen_arrays(struct nc_gen *g);

@@ -296,7 +296,8 @@ nc_gen_texture(struct nc_gen *g)
                  : bindless ? nir_tex_src_sampler_handle
                             : nir_tex_src_sampler_offset,
                  handle);
-   } else if (has_levels) {
+   } else if (has_levels &&
+              !(nc_source_mentions(g->favoured, " nir_lower_tex ") && nc_one_in(g->stream, 4))) {
       add_source(tex, nir_tex_src_lod, nir_imm_int(b, 0));
    }
    if (tex->op != nir_texop_txs)

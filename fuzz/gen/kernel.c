@@ -43,6 +43,7 @@ static const struct nc_statement statements[] = {
    {nc_gen_undefined_lanes,  2, 12, 0, "nir_instr_type_undef|_is_undef"},
    {nc_gen_division,         3, 12, 0, "nir_op_udiv"},
    {nc_gen_bounded,          5,  8, 0, "nir_unsigned_upper_bound|nir_addition_might_overflow|nir_def_bits_used|nir_mod_analysis"},
+   {nc_gen_partly_used,      4, 96, 0, "nir_def_bits_used"},
    {nc_gen_float_ranges,     4, 16, 0, "nir_analyze_fp|nir_analyze_range|nir_opt_fp_math_ctrl"},
    {nc_gen_special_floats,   3, 48, 0, "nir_analyze_fp|nir_opt_fp_math_ctrl|nir_is_denorm|nir_fp_preserve|nir_alu_instr_is_"},
    {nc_gen_interpolations,   6, 96, 0, "nir_lower_flrp "},
@@ -73,7 +74,7 @@ static const struct nc_statement statements[] = {
    {nc_gen_lookup,           3, 48, 0, "is_shadow|is_sparse|nir_texop_|nir_tex_src_|GLSL_SAMPLER_DIM_CUBE"},
    {nc_gen_printf,           3, 256, 0, "printf"},
    {nc_gen_dead_lookup,      2, 64, 0, "is_shadow|is_sparse|GLSL_SAMPLER_DIM_|nir_texop_txb|bindless_image|nir_intrinsic_ddx "},
-   {nc_gen_dead_driver_access, 1, 96, 0, "nir_intrinsic_load_uniform |nir_load_store_vectorize|nir_intrinsic_load_buffer_amd"},
+   {nc_gen_driver_access,    2, 96, 0, "nir_intrinsic_load_uniform |_uniform_block_intel|nir_load_store_vectorize|nir_intrinsic_load_buffer_amd"},
    {nc_gen_dead_indirect_call, 2, 256, 0, "indirect_callee"},
    {nc_gen_array_walk,       3, 48, 0, "nir_metadata_loop_analysis|nir_loop_terminator"},
    {nc_gen_shared_pairs,     2, 256, MEMORY, "shared2_amd"},
@@ -313,6 +314,9 @@ start_shader(void *mem_ctx, struct nc_gen *g)
    info->workgroup_size_variable = nc_one_in(g->stream, 4) && !(g->portable && g->vulkan);
    for (unsigned i = 0; i < 3; i++)
       info->workgroup_size[i] = info->workgroup_size_variable ? 0 : g->local_size[i];
+   if (!g->portable && nc_source_mentions(g->favoured, "nir_intrinsic_reduce") &&
+       nc_one_in(g->stream, 3))
+      nc_set_old_subgroup_size(info, g->subgroup_size, false);
 }
 
 struct nc_sample

@@ -54,9 +54,12 @@ static void
 add_source(struct nc_gen *g, nir_tex_instr *tex, nir_tex_src_type type, nir_alu_type kind,
            unsigned width)
 {
-   nir_def *def = !g->dead                  ? moderate_source(g, type, kind, width)
-                  : nc_one_in(g->stream, 4) ? nir_imm_zero(&g->b, width, 32)
-                                            : nc_gen_value(g, kind, 32, width).def;
+   const bool may_be_zero = g->dead || type == nir_tex_src_bias || type == nir_tex_src_lod ||
+                            type == nir_tex_src_offset || type == nir_tex_src_ddx ||
+                            type == nir_tex_src_ddy;
+   nir_def *def = may_be_zero && nc_one_in(g->stream, 4) ? nir_imm_zero(&g->b, width, 32)
+                  : g->dead                              ? nc_gen_value(g, kind, 32, width).def
+                                                         : moderate_source(g, type, kind, width);
    add_def(tex, type, def);
 }
 

@@ -118,6 +118,31 @@ shift_in(struct nc_gen *g, nir_def *x)
    return &intr->def;
 }
 
+/* AMD's, for a pass that names them. Every lane that they read is active. */
+static nir_def *
+amd_exchange(struct nc_gen *g, nir_def *x)
+{
+   nir_builder *b = &g->b;
+   const unsigned lanes = MIN2(active_lanes(g), 32);
+   switch (nc_choose(g->stream, 4)) {
+   case 0:
+      return nir_quad_swizzle_amd(b, x, .swizzle_mask = nc_choose_byte(g->stream));
+   case 1: { /* The lane's number goes through an and, an or and a xor, of five bits each. */
+      const unsigned flipped = nc_choose(g->stream, lanes), set = nc_choose(g->stream, 2);
+      return nir_masked_swizzle_amd(b, x, .swizzle_mask = 0x1f | set << 5 | flipped << 10);
+   }
+   case 2: {
+      nir_def *written = nc_gen_uniform(g, nir_type_int, x->bit_size, x->num_components);
+      return nir_write_invocation_amd(b, x, written, uniform_lane(g, lanes));
+   }
+   default:
+      if (x->bit_size != 32 || x->num_components > 1)
+         return nir_as_uniform(b, nir_read_first_invocation(b, x));
+      return nir_mbcnt_amd(b, nc_gen_constant(g, nir_type_int, g->subgroup_size > 32 ? 64 : 32, 1),
+                           x);
+   }
+}
+
 /* These read another invocation, which must be active. */
 static nir_def *
 exchange(struct nc_gen *g, nir_def *x)
@@ -149,6 +174,36 @@ exchange(struct nc_gen *g, nir_def *x)
    }
 }
 
+/* NIR does not promise which invocations are together in a loop that some have left, or after a
+ * return.
+ */
+static bool
+may_use_subgroups(const struct nc_gen *g)
+{
+   return !g->portable && g->target->caps.subgroups && !g->divergent_loops && !g->exited &&
+          !g->in_helper;
+}
+
+static nir_def *
+exchange_integers(struct nc_gen *g, nir_def *x)
+{
+   if (nc_source_mentions(g->favoured, "nir_intrinsic_quad_swizzle_amd") && nc_one_in(g->stream, 3))
+      return amd_exchange(g, x);
+   const bool intel = g->invocations >= g->subgroup_size &&
+                      nc_source_mentions(g->favoured, "nir_intrinsic_shuffle_up_intel");
+   nir_def *shifted = intel && nc_one_in(g->stream, 3) ? shift_in(g, x) : NULL;
+   return shifted ? shifted : exchange(g, x);
+}
+
+nir_def *
+nc_gen_across_lanes(struct nc_gen *g, nir_def *x)
+{
+   if (!may_use_subgroups(g))
+      return x;
+   return nc_gen_is_uniform(g) && nc_one_in(g->stream, 2) ? exchange_integers(g, x)
+                                                          : scan(g, x, nir_type_int);
+}
+
 /* A vote among a quad, spelled out from four reads that mostly cover it. */
 static nir_def *
 quad_vote(struct nc_gen *g, nir_def *x)
@@ -159,13 +214,19 @@ quad_vote(struct nc_gen *g, nir_def *x)
       return op == nir_op_ior ? nir_quad_vote_any(b, 1, x) : nir_quad_vote_all(b, 1, x);
 
    nir_def *reads[4];
-   for (unsigned i = 0; i < 4; i++)
-      reads[i] =
-         nc_one_in(g->stream, 6) ? quad_read(g, x) : nir_quad_broadcast(b, x, nir_imm_int(b, i));
+   const unsigned odd_one_in = nc_one_in(g->stream, 3) ? 1 : 6;
+   for (unsigned i = 0; i < 4; i++) {
+      reads[i] = nc_one_in(g->stream, odd_one_in) ? quad_read(g, x)
+                                                  : nir_quad_broadcast(b, x, nir_imm_int(b, i));
+   }
    nir_def *half = nir_build_alu2(b, op, reads[0], reads[1]);
    if (nc_one_in(g->stream, 2))
       return nir_build_alu2(b, op, half, nir_build_alu2(b, op, reads[2], reads[3]));
-   return nir_build_alu2(b, op, reads[3], nir_build_alu2(b, op, half, reads[2]));
+   for (unsigned i = 2; i < 4; i++) {
+      half = nc_one_in(g->stream, 2) ? nir_build_alu2(b, op, half, reads[i])
+                                     : nir_build_alu2(b, op, reads[i], half);
+   }
+   return half;
 }
 
 static nir_def *
@@ -208,6 +269,14 @@ only_lane(struct nc_gen *g, unsigned lane)
 }
 
 static nir_def *
+constant_ballot(struct nc_gen *g)
+{
+   const int all = nc_one_in(g->stream, 2) ? -1 : 0;
+   const int first = nc_one_in(g->stream, 2) ? (int)nc_choose(g->stream, 16) : all;
+   return nir_imm_ivec4(&g->b, first, nc_one_in(g->stream, 2) ? 5 : all, all, all);
+}
+
+static nir_def *
 read_ballot(struct nc_gen *g)
 {
    nir_builder *b = &g->b;
@@ -228,9 +297,8 @@ read_ballot(struct nc_gen *g)
    case 6:
       return query(g, nir_intrinsic_ballot_find_msb, nir_ior(b, any_ballot(g), only_lane(g, 0)));
    case 7: {
-      nir_def *ballot = nc_one_in(g->stream, 2)
-                           ? nir_ballot(b, 4, 32, nc_gen_exact(g, 1, 1))
-                           : nir_imm_ivec4(b, nc_choose(g->stream, 16), 5, 0, 0);
+      nir_def *ballot =
+         nc_one_in(g->stream, 2) ? nir_ballot(b, 4, 32, nc_gen_exact(g, 1, 1)) : constant_ballot(g);
       nir_def *own = nc_gen_own_bit(g, ballot);
       return nc_one_in(g->stream, 2) ? nir_inot(b, own) : own;
    }
@@ -277,28 +345,18 @@ operation(struct nc_gen *g)
                                                          : nir_vote_ieq(&g->b, 1, x));
       return;
    }
-   if (what > 9 && result.kind == nir_type_int && nc_gen_is_uniform(g) &&
-       g->invocations >= g->subgroup_size &&
-       nc_source_mentions(g->favoured, "nir_intrinsic_shuffle_up_intel") &&
-       nc_one_in(g->stream, 2)) {
-      nir_def *shifted = shift_in(g, x);
-      nc_gen_keep_exact(g, shifted ? shifted : x);
-      return;
-   }
    result.def = what == 5                            ? nir_read_first_invocation(&g->b, x)
                 : what < 10 || !nc_gen_is_uniform(g) ? scan(g, x, result.kind)
+                : result.kind == nir_type_int        ? exchange_integers(g, x)
                                                      : exchange(g, x);
    result.rounded = result.kind == nir_type_float;
    nc_gen_keep(g, result);
 }
 
-/* NIR does not promise which invocations are together in a loop that some have left, or after a
- * return.
- */
 void
 nc_gen_subgroup(struct nc_gen *g)
 {
-   if (g->portable || !g->target->caps.subgroups || g->divergent_loops || g->exited || g->in_helper)
+   if (!may_use_subgroups(g))
       return;
    /* Operations, types and a pass's options make many combinations. */
    const bool favoured = nc_source_mentions(g->favoured, "nir_intrinsic_reduce");

@@ -8,8 +8,8 @@ Usage: bench_mutants.py [--seed N] [--count N] [--time SECONDS] [-j N] [--target
 The time is CPU time, for each job.
 Each mutant's diff and result are kept in the folder, and the same command goes on from there.
 --list only writes the diffs, so that they can be labelled before anything runs. --retry runs the
-survivors again, and a longer --time gives them the rest of it. --skip-missed counts a mutant that is
-labelled so as missed, without a run.
+survivors again, and a longer --time gives them the rest of it. --skip-missed counts a mutant that
+is labelled so as missed, without a run.
 docs/building.md has the method and the form of the labels.
 """
 

@@ -45,8 +45,23 @@ special_constant(struct nc_gen *g, unsigned bit_size)
    const uint64_t least = BITFIELD64_BIT(fraction);
    const uint64_t infinity = BITFIELD64_MASK(bit_size - 1) & -least, one = infinity >> 1 & -least;
    const uint64_t magnitudes[] = {
-      0,     0,         one,          one - 1,  one + 1,  one - least,          one + least,
-      least, least - 1, infinity - 1, infinity, infinity, infinity | least / 2, 1,
+      0,
+      0,
+      one,
+      one - 1,
+      one + 1,
+      one - least,
+      one + least,
+      least,
+      least - 1,
+      infinity - 1,
+      infinity,
+      infinity,
+      infinity | least / 2,
+      1,
+      one | least / 2,
+      (one - least) | least / 2,
+      one + 7 * least,
    };
    const uint64_t sign = nc_one_in(g->stream, 2) ? BITFIELD64_BIT(bit_size - 1) : 0;
    return nir_imm_intN_t(&g->b, sign | nc_pick(g->stream, magnitudes), bit_size);
@@ -56,9 +71,13 @@ special_constant(struct nc_gen *g, unsigned bit_size)
 static nir_def *
 special_leaf(struct nc_gen *g, unsigned bit_size)
 {
-   const unsigned how = nc_choose(g->stream, 5);
+   const unsigned how = nc_choose(g->stream, 6);
    if (how == 0)
       return nc_gen_input(g, nir_type_float, bit_size, 1);
+   if (how == 5) {
+      nir_def *integer = nc_gen_input(g, nir_type_int, nc_gen_bit_size(g, nir_type_int), 1);
+      return (nc_one_in(g->stream, 2) ? nir_i2fN : nir_u2fN)(&g->b, integer, bit_size);
+   }
    nir_def *first = special_constant(g, bit_size);
    if (how == 1)
       return first;
@@ -95,9 +114,14 @@ special_tree(struct nc_gen *g, unsigned bit_size, unsigned depth)
 
    nir_def *srcs[NIR_ALU_MAX_INPUTS];
    for (unsigned i = 0; i < nir_op_infos[op].num_inputs; i++) {
-      srcs[i] = i && nc_one_in(g->stream, 6)
-                   ? srcs[0]
-                   : special_tree(g, bit_size, nc_choose(g->stream, depth));
+      const unsigned how = i ? nc_choose(g->stream, 8) : 0;
+      srcs[i] = how == 6   ? srcs[0]
+                : how == 7 ? nir_fneg(&g->b, srcs[0])
+                           : special_tree(g, bit_size, nc_choose(g->stream, depth));
+   }
+   if (op == nir_op_fmul && nc_one_in(g->stream, 3)) {
+      nir_def *x = nir_vec2(&g->b, srcs[0], srcs[1]);
+      return nir_fdot2(&g->b, x, nc_one_in(g->stream, 2) ? nir_fneg(&g->b, x) : x);
    }
    return nir_build_alu_src_arr(&g->b, op, srcs);
 }

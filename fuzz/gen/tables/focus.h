@@ -9,10 +9,10 @@
 
 /* One file of Mesa. In the lists of names, each has a space before and after it. */
 struct nc_pass_source {
-   const char *functions; /* those that it exports */
+   const char *functions; /* those that it exports, and that reach the same opcodes */
    const char *names; /* NIR's that it uses, fields of any `options`, and `bit_size_N` if it tests
                          for that */
-   const nir_op *opcodes; /* those that it, or an analysis that it calls, names */
+   const nir_op *opcodes; /* those that these, or an analysis that they call, name */
    unsigned num_opcodes;
 };
 

@@ -4,9 +4,11 @@
 """Writes the names that each file of Mesa's passes uses, as the table in focus.h."""
 
 import argparse
+import functools
 import importlib
 import re
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 DRIVERS = ["intel/compiler", "freedreno/ir3", "panfrost/compiler", "gallium/drivers/r600/sfn"]
@@ -19,6 +21,7 @@ ANALYSES = {
 }
 
 
+@functools.cache
 def code_of(path: Path) -> str:
     text = path.read_text(encoding="utf-8", errors="replace")
     return re.sub(r"/\*.*?\*/|//[^\n]*", " ", text, flags=re.S)
@@ -38,15 +41,40 @@ def names(code: str) -> set[str]:
             *(f"bit_size_{size}" for size in re.findall(r"bit_size\S* [=!<>]=? (8|16|64)\b", code))}
 
 
-def row(path: Path, nir_dir: Path, opcodes: set[str]) -> str:
-    code = code_of(path)
+@functools.cache
+def reached_from(code: str, function: str) -> str:
+    """The code without the functions that this one does not name, directly or through others."""
+    definition = re.compile(r"^(\w+)\([^;{]*^\{.*?^\}", re.M | re.S)
+    bodies = {match[1]: match[0] for match in definition.finditer(code)}
+    if function not in bodies:
+        return code
+    parts = [definition.sub("", code), bodies.pop(function)]
+    for part in parts:
+        parts += (bodies.pop(name) for name in re.findall(r"\w+", part) if name in bodies)
+    return "\n".join(parts)
+
+
+def opcodes_in(code: str, nir_dir: Path, opcodes: set[str]) -> tuple[str, ...]:
     own = names(code)
-    analysed = own.union(*(names(code_of(nir_dir / file))
+    analysed = own.union(*(names(reached_from(code_of(nir_dir / file), name))
                            for name, file in ANALYSES.items() if name in own))
-    used = sorted(analysed & opcodes)
-    listed = f"(const nir_op[]){{{', '.join(used)}}}" if used else "NULL"
-    return (f'   {{" {" ".join(exported(code))} ",\n    " {" ".join(sorted(own))} ",\n'
-            f"    {listed}, {len(used)}}},\n")
+    return tuple(sorted(analysed & opcodes))
+
+
+def rows_of(path: Path, nir_dir: Path, opcodes: set[str]) -> Iterator[str]:
+    """Functions have a row in common if they look for the same opcodes."""
+    code = code_of(path)
+    of_file = opcodes_in(code, nir_dir, opcodes)
+    functions = exported(code)
+    groups: dict[tuple[str, ...], list[str]] = {}
+    for function in functions:
+        narrow = of_file and len(functions) > 1
+        own = opcodes_in(reached_from(code, function), nir_dir, opcodes) if narrow else ()
+        groups.setdefault(own or of_file, []).append(function)
+    for used, group in groups.items():
+        listed = f"(const nir_op[]){{{', '.join(used)}}}" if used else "NULL"
+        yield (f'   {{" {" ".join(group)} ",\n    " {" ".join(sorted(names(code)))} ",\n'
+               f"    {listed}, {len(used)}}},\n")
 
 
 def main() -> None:
@@ -63,7 +91,7 @@ def main() -> None:
         paths += sorted(path for path in (args.mesa / "src" / driver).rglob("*nir*")
                         if path.suffix in (".c", ".cpp"))
 
-    rows = "".join(row(path, nir_dir, opcodes) for path in paths)
+    rows = "".join(row for path in paths for row in rows_of(path, nir_dir, opcodes))
     # These have rules in place of source: see rules_gen.py.
     rules = (nir_dir / "nir_opt_algebraic.py").read_text(encoding="utf-8")
     algebraic = re.findall(r'AlgebraicPass\(\s*"(\w+)"', rules)

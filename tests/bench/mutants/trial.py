@@ -98,7 +98,7 @@ class Trial:
     """Each search returns what it has caught the mistake with, or None."""
 
     def __init__(self, program, name, folder, jobs, seed, callees=(), unmutated=harness.product):
-        """`unmutated` gives a program whose pass is compiled as `program`'s, without the mistake."""
+        """`unmutated` gives a program that is compiled as `program`, without the mistake."""
         self.unmutated = unmutated
         self.program, self.name, self.jobs, self.seed = program, name, jobs, seed
         self.folder = Path(folder)

@@ -11,6 +11,14 @@ is_wanted() {
    [[ ,$(option_value targets), = *,$1,* ]]
 }
 
+# A shared library would hide these names, and Gallium has one of them too.
+rename_hidden_symbols() {
+   local archive=$1
+   readelf -sW "$archive" | awk '$5 == "GLOBAL" && $6 == "HIDDEN" && $7 != "UND" {
+      print $8, "libdrm_" $8
+   }' > "$archive.names" && objcopy --redefine-syms "$archive.names" "$archive"
+}
+
 # Only the static libraries are kept, so that an installed program needs nothing in .deps.
 unpack_libdrm_backport() {
    local work=$1
@@ -18,7 +26,9 @@ unpack_libdrm_backport() {
    apt_download "$work" Debian deb "$(os_release VERSION_CODENAME)-backports" main libdrm-dev &&
       dpkg-deb -x "$work"/libdrm-dev_*.deb "$work/libdrm" || return
    rm -f "$work"/libdrm/usr/lib/*/*.so
-   sed -i "s|^prefix=.*|prefix=$DEPS/libdrm/usr|" "$work"/libdrm/usr/lib/*/pkgconfig/*.pc
+   rename_hidden_symbols "$work"/libdrm/usr/lib/*/libdrm_amdgpu.a || return
+   # shellcheck disable=SC2016 # pkg-config expands the variable.
+   sed -i 's|^prefix=.*|prefix=${pcfiledir}/../../..|' "$work"/libdrm/usr/lib/*/pkgconfig/*.pc
    mv "$work/libdrm" "$DEPS/libdrm"
 }
 

@@ -69,6 +69,12 @@ class Installed(harness.TestCase):
         self.assertEqual(len(run.cases), 4, run)
         self.assertTrue(all(case["compared"] for case in run.report["cases"]), run)
 
+    def test_radv_needs_no_library_from_the_source_folder(self):
+        self.require_target("radv")
+        self.assertNotIn(str(harness.ROOT), subprocess.check_output(["ldd", self.program], text=True))
+        run = self.alone("run", "--target", "radv", harness.DATA / "drivers" / "resources.comp")
+        self.assertIn("aco_compile_shader", [row["pass"] for row in run.report["passes"]])
+
     def test_it_proves_a_rule(self):
         run = self.alone("prove", "--filter", r"\(iadd a \(ineg a\)\)")
         self.assertEqual(set(run.statuses.values()), {"Pass"})

@@ -17,6 +17,9 @@ RUNNING = ("--checks", "invalid-ir,miscompile,memory")
 FAULTY_PASS = "ac_nir_opt_flip_if_for_mem_loads"
 WRONG_RESULT = 0x5eed0001
 UNKNOWN_OPCODE = 0x5eed0002
+MARK_FOR_CHECK = {"invalid-ir": 0x5eed0013, "alignment": 0x5eed0014, "contract": 0x5eed0015,
+                  "memory": 0x5eed0016, "claims": 0x5eed0017, "crash": 0x5eed0018,
+                  "hang": 0x5eed0019, "miscompile": WRONG_RESULT}
 
 COMPUTE = """#version 450
 #extension GL_KHR_shader_subgroup_basic : enable
@@ -108,6 +111,25 @@ class Driver(Radv):
                 run = self.run_on(*files, *only, "--checks", "invalid-ir,crash", chip=chip, status=0)
                 self.assertEqual(self.passes(run)["aco_compile_shader"]["steps"], binaries)
 
+    def test_a_control_shader_alone_finds_its_inputs(self):
+        run = self.run_on(GRAPHICS / "tessellation" / "smooth.tesc", *RUNNING, status=0)
+        self.assertEqual(self.passes(run)["ac_nir_lower_hs_inputs_to_mem"]["compared"], 1)
+
+    def test_a_mesh_shader_alone_keeps_its_payload(self):
+        path = GRAPHICS / "mesh" / "meshlets.mesh"
+        lowered = self.opt(path, "--stop-after", "ac_nir_lower_mesh_inputs_to_mem").stdout
+        self.assertIn("load_ring_task_payload_amd", lowered)
+
+    def test_a_pass_that_the_driver_calls_bare_is_a_step(self):
+        source = COMPUTE.replace("KHR_shader_subgroup_basic", "EXT_shader_explicit_arithmetic_types")
+        body = "words[i] = uint(min(uint8_t(words[i]), uint8_t(i * 77)));"
+        run = self.run_on(self.write("k.comp", source % (4, body)), *RUNNING, status=0)
+        self.assertEqual(self.passes(run)["nir_lower_bit_size"]["compared"], 1)
+
+    def test_a_push_constant_at_a_divergent_index_is_no_fault_of_the_driver(self):
+        run = self.run_on(VULKAN / "constants" / "push_array.comp", status=0)
+        self.assertEqual(self.passes(run)["radv_nir_lower_descriptors"]["changed"], 1)
+
     def test_what_an_application_could_not_give_is_skipped(self):
         shared = COMPUTE.replace("void", "shared uint big[20000];\nvoid") % (
             4, "big[words[i]] = i; barrier(); words[i] = big[i];")
@@ -133,7 +155,7 @@ class Surroundings(Radv):
         path = self.write("k.comp", COMPUTE % (128, "words[i] = gl_SubgroupInvocationID;"))
         env = {"RADV_DEBUG": "llvm,shaders", "RADV_PERFTEST": "cswave32", "ACO_DEBUG": "novalidate",
                "AMDGPU_GPU_ID": "stoney", "MESA_SPIRV_LOG_LEVEL": "info", "radv_clear_lds": "true",
-               "VK_INSTANCE_LAYERS": "VK_LAYER_none"}
+               "VK_INSTANCE_LAYERS": "VK_LAYER_none", "MESA_SPIRV_FORCE_UNSTRUCTURED": "true"}
         plain, run = self.opt(path), self.opt(path, env=env)
         self.assertEqual(run.stdout, plain.stdout)
         self.assertEqual(set(re.findall(r"\w+_\w+", run.stderr)) - set(os.environ), set(env), run)
@@ -161,6 +183,26 @@ class Findings(Radv):
         self.nircheck("replay", reproducer, status=0)
         return reproducer
 
+    def test_each_check_blames_a_step_of_the_driver(self):
+        listed = re.findall(r"^(\S+) ", self.nircheck("list", "checks").stdout, re.M)
+        self.assertEqual(set(listed), set(MARK_FOR_CHECK))
+        for check, mark in MARK_FOR_CHECK.items():
+            with self.subTest(check):
+                path = self.write("k.comp", COMPUTE % (4, f"words[i] ^= {mark:#x}u;"))
+                limit = ("--timeout", 1, "--checks", "hang") if check == "hang" else ("--reduce",)
+                run = self.run_on(path, *limit, chip="gfx1201", program=harness.faulty(), status=1)
+                self.assertEqual(run.blamed, {(check, FAULTY_PASS)})
+                if check != "hang":
+                    self.assert_replays(run)
+        self.run_on(path, chip="gfx1201", status=0)
+
+    def test_a_baseline_accepts_a_finding_on_its_chip_only(self):
+        run = self.find(WRONG_RESULT, *RUNNING)
+        self.nircheck("baseline", run.output, "-o", "known.csv", status=0)
+        for chip, status in (("gfx1201", 0), ("navi31", 1)):
+            self.run_on("k.comp", *RUNNING, "--baseline", "known.csv", chip=chip,
+                        program=harness.faulty(), status=status)
+
     def test_a_miscompile_is_reduced_replayed_and_exported(self):
         run = self.find(WRONG_RESULT, *RUNNING, "--reduce")
         self.assertEqual(run.blamed, {("miscompile", FAULTY_PASS)})
@@ -173,9 +215,10 @@ class Findings(Radv):
         run = self.find(UNKNOWN_OPCODE, "--checks", "crash", "--reduce")
         self.assertEqual(run.blamed, {("crash", "aco_compile_shader")})
         self.assertRegex(run.findings[0]["message"], "ACO: Unknown NIR ALU instr.*umin_4x8_vc4")
-        reproducer = run.output / run.findings[0]["reproducer"]
-        self.nircheck("replay", reproducer, "--checks", "crash", program=harness.faulty(), status=1)
-        self.nircheck("replay", reproducer, "--checks", "crash", status=0)
+        self.assertLessEqual(run.findings[0]["instructions"], 5)
+        # The reproducer is ACO's input, so it needs no faulty pass.
+        replayed = self.nircheck("replay", run.output / run.findings[0]["reproducer"], status=1)
+        self.assertIn(run.findings[0]["signature"], replayed.stdout)
 
     def test_bisect(self):
         run = self.nircheck("bisect", self.write("k.comp", MARKED % WRONG_RESULT), "--time", 5,

@@ -235,12 +235,20 @@ claim_operand(struct nc_claim_set *set, nir_instr *instr, struct operand operand
    }
 }
 
+/* Vulkan has arrays of push constants indexed uniformly. No step is blamed for that, but a step or
+ * an analysis may rely on it, as RADV's scalar loads do.
+ */
 static void
 gather_operands(struct nc_claim_set *set)
 {
    nc_foreach_instr(instr, set->shader) {
       for (unsigned i = 0; i < count_operands(instr); i++)
          claim_operand(set, instr, operand_of(instr, i));
+
+      const nir_intrinsic_instr *intr = nc_as_intrinsic(instr);
+      if (!set->earlier && intr && intr->intrinsic == nir_intrinsic_load_push_constant &&
+          !nir_src_is_const(intr->src[0]))
+         claim_operand(set, instr, whole(intr->src[0].ssa, "the offset of a push constant"));
    }
 }
 
@@ -308,18 +316,11 @@ const struct nc_claim_family nc_uniform_register_claims = {
    .is_steps_fault = considers_divergence,
 };
 
-/* Vulkan has arrays of push constants indexed uniformly, which nothing else relies on. */
 static void
 gather_premises(struct nc_claim_set *set)
 {
    gather_operands(set);
    gather_registers(set);
-   nc_foreach_instr(instr, set->shader) {
-      const nir_intrinsic_instr *intr = nc_as_intrinsic(instr);
-      if (intr && intr->intrinsic == nir_intrinsic_load_push_constant &&
-          !nir_src_is_const(intr->src[0]))
-         claim_operand(set, instr, whole(intr->src[0].ssa, "the offset of a push constant"));
-   }
 }
 
 const struct nc_claim_family nc_uniform_premises = {"uniform", .gather = gather_premises};

@@ -57,7 +57,7 @@ nc_amd_load_global(struct nc_invocation *inv)
    const bool is_scalar = nir_intrinsic_access(inv->current->intr) & ACCESS_SMEM_AMD;
    if (addr.provenance && is_scalar && !inv->machine->options.pick) {
       nc_give_undefined(inv, addr.provenance);
-   } else if (!high || (addr.offset >> 32) - high > 1) {
+   } else if (addr.offset >> NC_AMD_TABLE_SHIFT == 0 || (addr.offset >> 32) - high > 1) {
       nc_load(inv, addr);
    } else if (addr.offset >> 32 != high) {
       nc_give_undefined(inv, 0);

@@ -366,7 +366,8 @@ static void
 describe_control_io(struct describer *d)
 {
    const ac_nir_tess_io_info *io = &d->info->tcs.io_info;
-   describe_lds(d, &d->inputs, d->info->vs.tcs_inputs_via_lds, d->info->inputs_linked,
+   const bool linked = d->info->inputs_linked;
+   describe_lds(d, &d->inputs, linked ? d->info->vs.tcs_inputs_via_lds : UINT64_MAX, linked,
                 AC_TESS_LEVEL_VOTE_LDS_BYTES,
                 nc_amd_setting(d->interface, NC_AMD_LSHS_VERTEX_STRIDE));
    describe_offchip_ring(d, &d->outputs, io->vram_output_mask, io->vram_patch_output_mask,

@@ -211,6 +211,7 @@ create_pipeline(struct creation *c)
    }
 
    if (!(stages & (VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_MESH_BIT_EXT)) ||
+       c->description->lacks_task_shader ||
        !(stages & VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT) !=
           !(stages & VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT))
       return create_shader_objects(c);

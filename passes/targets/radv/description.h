@@ -20,6 +20,7 @@ struct nc_radv_description {
    VkComputePipelineCreateInfo compute;
    VkGraphicsPipelineCreateInfo graphics;
    const VkRenderPassCreateInfo2 *render_pass; /* NULL for dynamic rendering */
+   bool lacks_task_shader;                     /* of a mesh shader that has a payload */
 };
 
 /* These two invent it from the pipeline's shaders. The first may set pipeline->skip. */

@@ -1,3 +1,8 @@
+# The newest part of RADV that abi.c reads.
+if not fs.read(mesa_root / 'src/amd/vulkan/radv_shader_info.h').contains('descriptor_heap')
+  error('The target radv needs Mesa 26.1 or later: leave it out of scripts/setup --targets')
+endif
+
 # Mesa makes a shared library of RADV, where --wrap would not reach. So we take its objects, and
 # link what it links.
 radv_headers = []
@@ -22,22 +27,27 @@ foreach folder : [
   endforeach
 endforeach
 
+select_program = '_ZN3aco14select_programEPNS_7ProgramEjPKP10nir_shaderP16ac_shader_config'
+select_program += 'PK20aco_compiler_optionsPK15aco_shader_infoPK14ac_shader_args'
+
 libnircheck_radv = static_library(
   'nircheck_radv',
   files(
-    'abi.c', 'abi_io.c', 'aco_errors.c', 'create.c', 'device.c', 'given.c', 'layout.c', 'limits.c',
-    'radv.c', 'recorded.c', 'state.c', 'steps.c', 'structures.c',
+    'abi.c', 'abi_io.c', 'aco_errors.c', 'aco_program.cpp', 'create.c', 'device.c', 'given.c',
+    'layout.c', 'limits.c', 'radv.c', 'recorded.c', 'state.c', 'steps.c', 'structures.c',
   ),
   mesa.get_variable('radv_entrypoints')[0],
   c_args : radv_args,
+  cpp_args : [radv_args, f'-DNC_SELECT_PROGRAM="@select_program@"'],
   include_directories : inc_nircheck,
   dependencies : [idep_mesa, radv_headers, dependency('jansson')],
 )
 
 config.set10('NC_HAVE_RADV', true)
 nircheck_wraps += [
-  'aco_compile_shader', 'radv_graphics_shaders_compile', 'radv_pipeline_stage_finish',
-  'radv_postprocess_nir', 'spirv_to_nir', 'vk_set_subgroup_size',
+  'ac_nir_lower_mesh_inputs_to_mem', 'ac_nir_lower_task_outputs_to_mem', 'aco_compile_shader',
+  'nir_lower_bit_size', 'radv_graphics_shaders_compile', 'radv_pipeline_stage_finish',
+  'radv_postprocess_nir', 'spirv_to_nir', 'vk_set_subgroup_size', select_program,
 ]
 nircheck_parts += declare_dependency(
   objects : mesa.get_variable('libvulkan_radeon').extract_all_objects(recursive : false),

@@ -4,6 +4,7 @@
 
 #include "passes/frontend/vulkan.h"
 #include "passes/frontend/vulkan_features.h"
+#include "passes/targets/drivers/environment.h"
 #include "passes/targets/radv/recorded.h"
 #include "passes/targets/radv/steps.h"
 
@@ -34,10 +35,14 @@ static void
 read_spirv(struct nc_pipeline *pipeline, UNUSED struct nc_stage *first)
 {
    const struct nc_radv_chip *chip = pipeline->target->driver;
-   if (pipeline->module->environment == NC_ENV_VULKAN)
-      nc_vulkan_read_spirv(pipeline, &chip->spirv_options);
-   else
+   if (pipeline->module->environment != NC_ENV_VULKAN) {
       pipeline->skip = NC_RADV_NO_KERNELS;
+      return;
+   }
+   /* spirv_to_nir reads the environment too, and runs before the device is opened. */
+   nc_enter_driver_environment((const char *[]){NULL});
+   nc_vulkan_read_spirv(pipeline, &chip->spirv_options);
+   nc_leave_driver_environment();
 }
 
 static bool

@@ -328,6 +328,7 @@ nc_radv_describe_recorded(struct nc_pipeline *pipeline, struct nc_radv_descripti
       nc_vk_fail(&r, "%s", json_string_value(json_object_get(json, "error")));
 
    nc_radv_infer_state(pipeline, description);
+   description->lacks_task_shader = false;
    read_layout(&r, json_object_get(json, "layout"), description);
    if (nc_is_graphics(pipeline->stages[0].shader)) {
       read_graphics(&r, json, description);

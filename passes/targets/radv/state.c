@@ -211,6 +211,9 @@ nc_radv_infer_state(struct nc_pipeline *pipeline, struct nc_radv_description *de
          ask_for_wave_size(pipeline, stage->shader->info.stage,
                            &description->stages[stage - pipeline->stages]);
    }
-   if (nc_is_graphics(pipeline->stages[0].shader))
+   const nir_shader *first = pipeline->stages[0].shader;
+   if (nc_is_graphics(first))
       describe_graphics(pipeline, &description->graphics);
+   nir_foreach_variable_with_modes(var, first, nir_var_mem_task_payload)
+      description->lacks_task_shader = first->info.stage == MESA_SHADER_MESH;
 }

@@ -7,9 +7,11 @@
 
 #include "passes/targets/radv/steps.h"
 
+#include "hooks/stack.h"
 #include "passes/targets/radv/abi.h"
 #include "passes/targets/radv/aco_errors.h"
 
+#include "ac_nir.h"
 #include "aco_interface.h"
 #include "radv_pipeline.h"
 #include "radv_pipeline_graphics.h"
@@ -19,7 +21,10 @@
 
 #define DECLARE_WRAPPED(name) __typeof__(name) __real_##name, __wrap_##name
 
+DECLARE_WRAPPED(ac_nir_lower_mesh_inputs_to_mem);
+DECLARE_WRAPPED(ac_nir_lower_task_outputs_to_mem);
 DECLARE_WRAPPED(aco_compile_shader);
+DECLARE_WRAPPED(nir_lower_bit_size);
 DECLARE_WRAPPED(radv_graphics_shaders_compile);
 DECLARE_WRAPPED(radv_pipeline_stage_finish);
 DECLARE_WRAPPED(radv_postprocess_nir);
@@ -79,6 +84,31 @@ __wrap_radv_postprocess_nir(struct radv_device *device, const struct radv_graphi
    if (own)
       nc_radv_describe_abi(own->interface, device, state, stage);
    __real_radv_postprocess_nir(device, state, stage);
+}
+
+/* RADV calls these three without NIR_PASS. */
+#define RETURN_AS_STEP(name, shader, ...)                                                          \
+   if (!stage_of(shader) || !nc_steps_observed() || nc_in_step_on(shader))                         \
+      return __real_##name(shader, __VA_ARGS__);                                                   \
+   return nc_pass_begin(#name, NULL, shader) &&                                                    \
+          nc_pass_end(shader, __real_##name(shader, __VA_ARGS__), NULL)
+
+bool
+__wrap_ac_nir_lower_mesh_inputs_to_mem(nir_shader *shader, bool has_task_shader)
+{
+   RETURN_AS_STEP(ac_nir_lower_mesh_inputs_to_mem, shader, has_task_shader);
+}
+
+bool
+__wrap_ac_nir_lower_task_outputs_to_mem(nir_shader *shader, bool has_query)
+{
+   RETURN_AS_STEP(ac_nir_lower_task_outputs_to_mem, shader, has_query);
+}
+
+bool
+__wrap_nir_lower_bit_size(nir_shader *shader, nir_lower_bit_size_callback callback, void *data)
+{
+   RETURN_AS_STEP(nir_lower_bit_size, shader, callback, data);
 }
 
 struct aco_call {

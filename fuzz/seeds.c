@@ -9,6 +9,7 @@
 
 #include <unistd.h>
 
+#include "fuzz/vary.h"
 #include "ir/shader.h"
 #include "passes/chain/chain.h"
 #include "passes/table/properties.h"
@@ -165,6 +166,10 @@ lower_entry(void *mem_ctx, struct nc_case c, struct blob *seeds)
       c.pipeline.no_front_end = true;
       c.pipeline.chain = nc_chain_parse_known(mem_ctx, "");
       c.on_stop = collect_last;
+   } else if (c.pipeline.target->type->front_end) {
+      c.pipeline.no_front_end = true;
+      c.pipeline.chain = nc_chain_parse_known(mem_ctx, NC_BEFORE_MUTATION_CHAIN);
+      c.on_stop = collect_last;
    } else if (!c.pipeline.target->is_generic) {
       collector.before_binding = c.pipeline.module->environment == NC_ENV_OPENCL;
       c.pipeline.no_front_end = collector.before_binding;
@@ -267,8 +272,11 @@ read_seed(void *mem_ctx, const struct record *records, unsigned count, unsigned 
 
 /* As far as names tell. */
 static bool
-may_suit(const struct nc_source *source, bool compute, const struct nc_wanted_stages *graphics)
+may_suit(const struct nc_source *source, const struct nc_target *target, bool compute,
+         const struct nc_wanted_stages *graphics)
 {
+   if (source->format == NC_FORMAT_OPENCL_C && target->type->front_end)
+      return false;
    if (source->format == NC_FORMAT_PIPELINE)
       return graphics->allowed;
    const mesa_shader_stage stage = nc_stage_of_path(source->path, NULL);
@@ -281,15 +289,15 @@ may_suit(const struct nc_source *source, bool compute, const struct nc_wanted_st
 
 /* Returns false if none may suit. */
 static bool
-pick_file(const struct util_dynarray *sources, bool compute,
+pick_file(const struct util_dynarray *sources, const struct nc_target *target, bool compute,
           const struct nc_wanted_stages *graphics, struct nc_byte_stream *stream, unsigned *file)
 {
    const struct nc_source *all = sources->data;
    unsigned count = 0;
    util_dynarray_foreach(sources, struct nc_source, source)
-      count += may_suit(source, compute, graphics);
+      count += may_suit(source, target, compute, graphics);
    unsigned skip = nc_choose(stream, count);
-   for (*file = 0; count && (!may_suit(&all[*file], compute, graphics) || skip--);)
+   for (*file = 0; count && (!may_suit(&all[*file], target, compute, graphics) || skip--);)
       ++*file;
    return count;
 }
@@ -300,11 +308,11 @@ nc_pick_seed(void *mem_ctx, const struct nc_fuzz_plan *plan, unsigned target_ind
 {
    const struct nc_suite *suite = plan->suite;
    struct nc_seed seed = {0};
-   unsigned file;
-   if (!pick_file(&suite->sources, compute, graphics, stream, &file))
-      return seed;
    const struct nc_target *target =
       *util_dynarray_element(&suite->targets, const struct nc_target *, target_index);
+   unsigned file;
+   if (!pick_file(&suite->sources, target, compute, graphics, stream, &file))
+      return seed;
    const char *path =
       ralloc_asprintf(mem_ctx, "%s/%u-%u.seeds", plan->seed_folder, target_index, file);
    if (access(path, F_OK) != 0)

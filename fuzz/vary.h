@@ -8,6 +8,10 @@
 
 /* Takes a shader with variables to one like a front end's output. */
 #define NC_INLINING_CHAIN "nir_lower_returns,nir_inline_functions,nir_remove_non_entrypoints"
+/* What the mutators need of a shader that a driver's own front end is yet to get. */
+#define NC_BEFORE_MUTATION_CHAIN                                                                   \
+   "nir_lower_variable_initializers," NC_INLINING_CHAIN ",nir_opt_deref,"                          \
+   "nir_lower_global_vars_to_local,nir_lower_vars_to_ssa,nir_opt_copy_prop,nir_opt_dce"
 #define NC_LOWERING_CHAIN                                                                          \
    "nir_lower_variable_initializers,nir_split_var_copies,nir_lower_var_copies,"                    \
    "nir_lower_vars_to_ssa,nir_remove_dead_derefs,nir_remove_dead_variables,"                       \

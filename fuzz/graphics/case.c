@@ -7,6 +7,7 @@
 #include "fuzz/graphics/case.h"
 
 #include "fuzz/graphics/chain.h"
+#include "fuzz/vary.h"
 #include "ir/shader.h"
 #include "ir/validate.h"
 #include "passes/chain/chain.h"
@@ -93,6 +94,13 @@ mutate(struct maker *m, struct nc_stage *stage)
       run_chain(&m->pipeline, stage, "nir_lower_convert_alu_types");
 }
 
+/* Some of a front end's passes may run only once. */
+static bool
+has_own_front_end(const struct nc_target *target, struct nc_graphics_chain chain)
+{
+   return target->type->front_end && !chain.text.checked;
+}
+
 static void
 prepare(void *data)
 {
@@ -102,7 +110,10 @@ prepare(void *data)
    nc_foreach_stage(stage, pipeline) {
       if (m->chain.front_end == NC_FRONT_END_NONE)
          break;
-      front_end->inline_functions(pipeline, stage);
+      if (!has_own_front_end(pipeline->target, m->chain))
+         front_end->inline_functions(pipeline, stage);
+      else if (m->mutations)
+         run_chain(pipeline, stage, NC_BEFORE_MUTATION_CHAIN);
       if (m->mutations && (!pipeline->stages[1].shader || !nc_one_in(m->mutations, 3)))
          mutate(m, stage);
       if (m->discarded)

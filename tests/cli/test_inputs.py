@@ -163,7 +163,8 @@ class Compiling(InputTest):
         self.require_target("r600")
         for order in ("relaxed", "seq_cst"):
             self.write(f"in/{order}.cl", f"""kernel void k(global atomic_uint *x) {{
-                atomic_fetch_add_explicit(x, 1, memory_order_{order}, memory_scope_work_group); }}""")
+                atomic_fetch_add_explicit(x, 1, memory_order_{order}, memory_scope_work_group);
+                }}""")
         run = self.run_on("in", "--target", "r600", "--target", "generic", "--cl-options",
                           "-cl-std=CL3.0", status=0)
         self.assertEqual(run.statuses, {"r600/relaxed.cl/k": "Pass", "r600/seq_cst.cl": "Skip",

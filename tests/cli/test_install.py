@@ -71,7 +71,8 @@ class Installed(harness.TestCase):
 
     def test_radv_needs_no_library_from_the_source_folder(self):
         self.require_target("radv")
-        self.assertNotIn(str(harness.ROOT), subprocess.check_output(["ldd", self.program], text=True))
+        libraries = subprocess.check_output(["ldd", self.program], text=True)
+        self.assertNotIn(str(harness.ROOT), libraries)
         run = self.alone("run", "--target", "radv", harness.DATA / "drivers" / "resources.comp")
         self.assertIn("aco_compile_shader", [row["pass"] for row in run.report["passes"]])
 

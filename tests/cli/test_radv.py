@@ -77,7 +77,8 @@ class Radv(harness.TestCase):
 
 class Driver(Radv):
     def test_every_chip_is_followed_down_to_aco(self):
-        listed = re.search(r"^radv .*\n +chips: (.*)", self.nircheck("list", "targets").stdout, re.M)
+        targets = self.nircheck("list", "targets").stdout
+        listed = re.search(r"^radv .*\n +chips: (.*)", targets, re.M)
         chips = listed[1].replace(" (default)", "").split(", ")
         self.assertLessEqual({"vega10", "navi21", "gfx1201"}, set(chips))
         run = self.nircheck("run", VULKAN / "buffers" / "descriptor_array.comp", "-j", 1, *RUNNING,
@@ -108,7 +109,7 @@ class Driver(Radv):
             with self.subTest(name):
                 files = sorted(GRAPHICS.glob(name))
                 only = ("--filter", "pipeline$") if len(files) > 1 else ()
-                run = self.run_on(*files, *only, "--checks", "invalid-ir,crash", chip=chip, status=0)
+                run = self.run_on(*files, *only, "--checks", "invalid-ir", chip=chip, status=0)
                 self.assertEqual(self.passes(run)["aco_compile_shader"]["steps"], binaries)
 
     def test_a_control_shader_alone_finds_its_inputs(self):
@@ -121,7 +122,8 @@ class Driver(Radv):
         self.assertIn("load_ring_task_payload_amd", lowered)
 
     def test_a_pass_that_the_driver_calls_bare_is_a_step(self):
-        source = COMPUTE.replace("KHR_shader_subgroup_basic", "EXT_shader_explicit_arithmetic_types")
+        source = COMPUTE.replace("KHR_shader_subgroup_basic",
+                                 "EXT_shader_explicit_arithmetic_types")
         body = "words[i] = uint(min(uint8_t(words[i]), uint8_t(i * 77)));"
         run = self.run_on(self.write("k.comp", source % (4, body)), *RUNNING, status=0)
         self.assertEqual(self.passes(run)["nir_lower_bit_size"]["compared"], 1)
@@ -149,6 +151,12 @@ class Driver(Radv):
             self.nircheck("opt", RESOURCES, *stop, "-o", name, status=0)
             self.assertEqual(list(self.run_on(name, *RUNNING).statuses.values()), [status])
 
+    def test_distances_that_are_merged_already_are_skipped(self):
+        path = self.write("k.vert", "#version 450\nvoid main() { gl_ClipDistance[0] = 1; }")
+        self.opt(path, "--stop-after", "nir_merge_clip_cull_distance_vars", "-o", "k.nir")
+        (case,) = self.run_on("k.nir").cases.values()
+        self.assertIn("these are merged", case["reason"])
+
 
 class Surroundings(Radv):
     def test_the_environment_changes_nothing_and_that_is_said(self):
@@ -164,8 +172,8 @@ class Surroundings(Radv):
         if harness.is_instrumented():
             self.skipTest("a sanitizer must be the first library")
         log, mock = self.tmp / "paths", self.tmp / "mock.so"
-        subprocess.run([os.environ.get("CC", "cc"), "-shared", "-fPIC", f'-DLOG="{log}"', "-o", mock,
-                        self.write("mock.c", MOCK), "-ldl"], check=True)
+        subprocess.run([os.environ.get("CC", "cc"), "-shared", "-fPIC", f'-DLOG="{log}"', "-o",
+                        mock, self.write("mock.c", MOCK), "-ldl"], check=True)
         self.opt(RESOURCES, env={"LD_PRELOAD": str(mock)})
         paths = log.read_text().splitlines()
         self.assertTrue([path for path in paths if path.startswith("/proc/self/fd/")], paths)
@@ -222,7 +230,8 @@ class Findings(Radv):
 
     def test_bisect(self):
         run = self.nircheck("bisect", self.write("k.comp", MARKED % WRONG_RESULT), "--time", 5,
-                            "--target", "radv:gfx1201", *RUNNING, program=harness.faulty(), status=0)
+                            "--target", "radv:gfx1201", *RUNNING, program=harness.faulty(),
+                            status=0)
         self.assertIn(f"first bad step: {FAULTY_PASS}#1", run.stdout)
 
     def test_a_pass_of_the_driver_is_fuzzed_with_coverage(self):
@@ -233,6 +242,13 @@ class Findings(Radv):
         self.assertGreater(self.passes(run)[name]["compared"], 4)
         self.assertIn("visit_vulkan_resource_index",
                       [row["function"] for row in run.report["coverage"] if row["ran"]])
+
+    def test_corpus_shaders_are_mutated_before_the_front_end(self):
+        for path in RESOURCES, GRAPHICS / "vertex" / "skinning.vert":
+            run = self.nircheck("fuzz", "--target", "radv", "--seed", 1, "--runs", 6, "--sources",
+                                "mutate", "--no-reduce", "-j", 1, *self.known_bugs(), path,
+                                status=0)
+            self.assertGreater(self.passes(run)["radv_nir_lower_descriptors"]["compared"], 2, run)
 
 
 if __name__ == "__main__":

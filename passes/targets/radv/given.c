@@ -61,6 +61,10 @@ refusal(nir_shader *shader)
       return "Vulkan has no variable workgroup size";
    if (shader->info.io_lowered)
       return "radv takes inputs and outputs as variables, and these are lowered";
+   nir_foreach_variable_with_modes(var, shader, nir_var_shader_in | nir_var_shader_out) {
+      if (var->data.compact && var->data.how_declared == nir_var_hidden)
+         return "radv merges clip and cull distances itself, and these are merged";
+   }
    nc_foreach_instr(instr, shader) {
       if (uses_slot(instr))
          return "radv takes resources as descriptors, and these are in slots";

@@ -141,12 +141,15 @@ nc_reuse(struct nc_edit *edit, nir_instr *instr)
    nir_def_replace(nir_instr_def(instr), earlier_value(edit, instr));
 }
 
-/* The base of an input or an output must agree with those of the others. */
+/* The base of an input or an output must agree with those of the others, and that of one of AMD's
+ * arguments says which it is.
+ */
 static bool
 has_free_base(const nir_intrinsic_instr *intrin)
 {
    return nir_intrinsic_has_base(intrin) && nir_intrinsic_base(intrin) &&
-          !nir_intrinsic_has_io_semantics(intrin);
+          !nir_intrinsic_has_io_semantics(intrin) &&
+          !nir_intrinsic_has_arg_upper_bound_u32_amd(intrin);
 }
 
 /* Promises not to wrap, access qualifiers and bases. To drop NON_UNIFORM would be a new promise. */

@@ -151,6 +151,17 @@ class Driver(Radv):
             self.nircheck("opt", RESOURCES, *stop, "-o", name, status=0)
             self.assertEqual(list(self.run_on(name, *RUNNING).statuses.values()), [status])
 
+    def test_global_access_enters_the_driver_as_derefs(self):
+        path = self.write("k.nir", """
+            64 %address = @load_push_constant (0) (range=8)
+            32x2 %pair = @load_global (%address) (align_mul=8)
+            %first = mov %pair.x
+            %old = @global_atomic (%address, %first) (atomic_op=iadd)
+            @store_global (%old, %address) (align_mul=4)""")
+        text = self.opt(path, "--stop-before", "nir_opt_access").stdout
+        self.assertEqual(re.findall(r"@(\w*(?:deref|global)\w*)", text),
+                         ["load_deref", "deref_atomic", "store_deref"])
+
     def test_distances_that_are_merged_already_are_skipped(self):
         path = self.write("k.vert", "#version 450\nvoid main() { gl_ClipDistance[0] = 1; }")
         self.opt(path, "--stop-after", "nir_merge_clip_cull_distance_vars", "-o", "k.nir")

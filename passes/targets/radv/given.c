@@ -91,6 +91,58 @@ nc_widen_buffer_pointers(nir_shader *shader)
    return progress;
 }
 
+static nir_def *
+access_through(nir_builder *b, nir_deref_instr *deref, nir_intrinsic_instr *old)
+{
+   const enum gl_access_qualifier access =
+      nir_intrinsic_has_access(old) ? nir_intrinsic_access(old) : 0;
+   switch (old->intrinsic) {
+   case nir_intrinsic_load_global:
+      return nir_load_deref_with_access(b, deref, access);
+   case nir_intrinsic_store_global:
+      nir_store_deref_with_access(b, deref, old->src[0].ssa, nir_intrinsic_write_mask(old), access);
+      return NULL;
+   case nir_intrinsic_global_atomic:
+      return nir_deref_atomic(b, old->def.bit_size, &deref->def, old->src[1].ssa, .access = access,
+                              .atomic_op = nir_intrinsic_atomic_op(old));
+   default:
+      return nir_deref_atomic_swap(b, old->def.bit_size, &deref->def, old->src[1].ssa,
+                                   old->src[2].ssa, .access = access,
+                                   .atomic_op = nir_intrinsic_atomic_op(old));
+   }
+}
+
+/* nir_opt_access, for one, knows global memory only by derefs. */
+static bool
+raise_global_access(nir_builder *b, nir_intrinsic_instr *old, UNUSED void *data)
+{
+   const bool stores = old->intrinsic == nir_intrinsic_store_global;
+   if (!stores && old->intrinsic != nir_intrinsic_load_global &&
+       old->intrinsic != nir_intrinsic_global_atomic &&
+       old->intrinsic != nir_intrinsic_global_atomic_swap)
+      return false;
+
+   b->cursor = nir_before_instr(&old->instr);
+   const nir_def *value = stores ? old->src[0].ssa : &old->def;
+   const glsl_type *type = glsl_vector_type(glsl_get_base_type(glsl_uintN_t_type(value->bit_size)),
+                                            value->num_components);
+   const bool aligned = nir_intrinsic_has_align_mul(old);
+   nir_deref_instr *deref = nir_build_deref_cast_with_alignment(
+      b, old->src[stores].ssa, nir_var_mem_global, type, 0,
+      aligned ? nir_intrinsic_align_mul(old) : 0, aligned ? nir_intrinsic_align_offset(old) : 0);
+   nir_def *result = access_through(b, deref, old);
+   if (result)
+      nir_def_rewrite_uses(&old->def, result);
+   nir_instr_remove(&old->instr);
+   return true;
+}
+
+static bool
+nc_raise_global_access(nir_shader *shader)
+{
+   return nir_shader_intrinsics_pass(shader, raise_global_access, nir_metadata_control_flow, NULL);
+}
+
 void
 nc_radv_take_nir(struct nc_pipeline *pipeline)
 {
@@ -99,7 +151,9 @@ nc_radv_take_nir(struct nc_pipeline *pipeline)
          pipeline->skip = refusal(stage->shader);
    }
    nc_foreach_stage(stage, pipeline) {
-      if (!pipeline->skip)
-         NIR_PASS(_, stage->shader, nc_widen_buffer_pointers);
+      if (pipeline->skip)
+         return;
+      NIR_PASS(_, stage->shader, nc_widen_buffer_pointers);
+      NIR_PASS(_, stage->shader, nc_raise_global_access);
    }
 }

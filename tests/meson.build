@@ -178,6 +178,10 @@ nircheck_test = {'protocol' : 'tap', 'timeout' : timeout}
 
 foreach target : targets
   common = ['--tap', '-j', '1', '--target', target]
+  # RADV's lowering differs by generation and by wave size.
+  if target == 'radv'
+    common += ['--target', 'radv:vega10', '--target', 'radv:gfx1201-wave32']
+  endif
   foreach folder : found['theme']
     theme = folder.split('/')[-2]
     # No driver that we model is given generic pointers.
@@ -186,6 +190,9 @@ foreach target : targets
     endif
     # Shader tests are for OpenGL, which takes nothing but GLSL.
     if target == 'r600-gl' ? theme not in ['opengl', 'graphics', 'vulkan'] : theme == 'opengl'
+      continue
+    endif
+    if target == 'radv' and theme not in ['graphics', 'vulkan']
       continue
     endif
     # No baseline lists what the graphics shaders show in other versions.

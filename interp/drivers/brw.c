@@ -14,10 +14,18 @@
 /* BRW_SVGS_VE_INDEX: this attribute and the next hold system values. */
 #define DRAW_PARAMETERS (VERT_ATTRIB_GENERIC0 + 32)
 
+/* This may be less than the subgroup size that the API has promised. */
+static unsigned
+simd_width(struct nc_invocation *inv)
+{
+   inv->machine->run->used_subgroups = true;
+   return inv->machine->run->subgroup_size;
+}
+
 static void
 load_simd_width(struct nc_invocation *inv)
 {
-   nc_give(inv, 0, nc_system_value(inv, SYSTEM_VALUE_SUBGROUP_SIZE, 0));
+   nc_give(inv, 0, simd_width(inv));
 }
 
 /* Each subgroup is pushed data of its own, so it cannot be kept as bytes. */
@@ -54,7 +62,7 @@ static struct nc_address
 scratch_address(struct nc_invocation *inv, const struct nc_value *offset)
 {
    struct nc_address addr = nc_address(NC_SPACE_SCRATCH, offset, 1, 0);
-   const unsigned width = nc_system_value(inv, SYSTEM_VALUE_SUBGROUP_SIZE, 0);
+   const unsigned width = simd_width(inv);
    const uint64_t dword = addr.offset / SCRATCH_STRIDE;
    if (dword % width == nc_system_value(inv, SYSTEM_VALUE_SUBGROUP_INVOCATION, 0))
       addr.offset = dword / width * SCRATCH_STRIDE + addr.offset % SCRATCH_STRIDE;

@@ -29,7 +29,9 @@ judge_shader_of(unsigned values)
    const struct nc_transition first = {
       .live = b.shader, .hash = nc_shader_hash(b.shader), .after = {&snapshot}};
    enum nc_case_phase phase;
-   nc_check_contract(&(struct nc_check_context){.phase = &phase}, &first, verdict);
+   const char *analysis;
+   nc_check_contract(&(struct nc_check_context){.phase = &phase, .analysis = &analysis}, &first,
+                     verdict);
    ralloc_free(b.shader);
    return verdict;
 }

@@ -13,17 +13,20 @@ import subprocess
 import sys
 import time
 import types
+from unittest import mock
 
 import harness
 
 sys.path += [str(harness.ROOT / "scripts" / "lib"), str(harness.ROOT / "fuzz" / "coverage")]
-from check_patch import rules  # noqa: E402
+from check_patch import rules, summary  # noqa: E402
+from check_patch.budget import Budget, elapsed_for  # noqa: E402
 from check_patch.c_source import Difference  # noqa: E402
-from check_patch.judge import Judge  # noqa: E402
-from check_patch.lines import any_ran  # noqa: E402
-from check_patch.nircheck import Nircheck, filters_for  # noqa: E402
+from check_patch.judge import Judge, NewFinding  # noqa: E402
+from check_patch.lines import ChangedLine, any_ran  # noqa: E402
+from check_patch.nircheck import Nircheck, Output, filters_for  # noqa: E402
 from check_patch.programs import Programs  # noqa: E402
-from check_patch.scope import scope_of  # noqa: E402
+from check_patch.scope import Scope as ScopeOfPatch, scope_of  # noqa: E402
+from check_patch.search import SHARDS, Search  # noqa: E402
 from check_patch.tree import Tree  # noqa: E402
 
 NIR = "src/compiler/nir"
@@ -349,6 +352,59 @@ static int other(void) { return 1; }
         self.assertTrue(cases and all(map(chosen[0].has_case, cases)), cases)
 
 
+class Stopping(harness.TestCase):
+    """A search of a program that finds nothing, on a clock that only its commands move."""
+
+    def search(self, reached_at, slowdown=1, elapsed=None, seconds=400):
+        """`reached_at` has the CPU time from which each line runs. Line 1 is the changed one."""
+        self.cpu = 0
+
+        def run_command(verb, *words, seconds):
+            self.cpu += 1
+            ran = [line for line, since in reached_at.items() if since <= self.cpu]
+            return Output(self.tmp, {"statuses": {"Pass": 1}, "seconds": {"passes": []},
+                                     "run": {"undone": 0}, "passes": [],
+                                     "coverage": [{"file": "a.c", "ran": ran}]}, "")
+
+        self.enterContext(mock.patch("os.times", lambda: (self.cpu, 0, 0, 0)))
+        self.enterContext(mock.patch("time.monotonic", lambda: self.cpu * slowdown))
+        self.enterContext(mock.patch("check_patch.budget.STARTED", 0))
+        coverage = types.SimpleNamespace(ran=set(), differences={}, graph=mock.Mock())
+        coverage.has_run = lambda places: bool(places & coverage.ran)
+        scope = ScopeOfPatch(coverage, [ChangedLine(("a.c", 1), "f", {("a.c", 1)})],
+                             rules.Rules([], [], []), passes=["p"], targets={"generic": []})
+        budget = Budget(seconds, elapsed)
+        program = types.SimpleNamespace(run=run_command, new_folder=lambda: self.tmp, jobs=1,
+                                        replay=None)
+        judge = Judge(None, program, [], budget)
+        judge.look_for_fixes = mock.Mock()
+        self.last = search = Search(scope, judge, budget, 1)
+        search.run([], [])
+        with contextlib.redirect_stdout(io.StringIO()):
+            return self.cpu, summary.conclude(search)[0]
+
+    def test_it_ends_early_once_the_changed_lines_have_run_and_nothing_new_does(self):
+        self.assertEqual(self.search({1: 0}), (100, 0))
+        self.assertEqual(self.search({1: 0, 2: 80}), (160, 0))
+
+    def test_the_corpus_is_finished_first(self):
+        cpu, status = self.search({1: 0}, seconds=40)
+        self.assertEqual((self.last.totals.shards["generic"], status), (SHARDS, 0))
+        self.assertLess(cpu, 25)
+
+    def test_a_line_that_has_not_run_gets_the_whole_budget(self):
+        self.assertEqual(self.search({1: 300, 2: 0}), (400, 0))
+        self.assertEqual(self.search({2: 0}), (400, 2))
+
+    def test_a_busy_machine_gets_as_far(self):
+        self.assertEqual(self.search({1: 0}, slowdown=20), (100, 0))
+        self.assertEqual(elapsed_for(3), 60)
+
+    def test_a_search_that_time_ends_has_no_verdict(self):
+        self.assertEqual(self.search({1: 0}, slowdown=2, elapsed=180), (90, 2))
+        self.assertEqual(self.search({1: 0}, slowdown=2, elapsed=220), (100, 0))
+
+
 class Judging(harness.TestCase):
     """The planted bug is the patch, or is in the base already."""
 
@@ -362,7 +418,7 @@ class Judging(harness.TestCase):
             folder.mkdir()
             (folder / "nircheck").symlink_to(base)
         return Judge(types.SimpleNamespace(base=lambda: folder / "nircheck"),
-                     Nircheck(patched, self.tmp, 1), ["nir_opt_idiv_const"], time.monotonic() + 600)
+                     Nircheck(patched, self.tmp, 1), ["nir_opt_idiv_const"], Budget(600))
 
     def test_a_fuzzed_failure_is_new_unless_the_base_fails_on_it(self):
         buggy = harness.with_bug("udiv-increment-wraps")
@@ -384,6 +440,24 @@ class Judging(harness.TestCase):
         judge = self.judge(buggy, harness.product())
         judge.take_reproducers([new.source.folder / new.finding["reproducer"]])
         self.assertEqual((judge.new, list(judge.fixed)), ({}, [new.finding["signature"]]))
+
+    def test_a_failure_that_reduces_to_one_of_the_bases_does_not_end_the_search(self):
+        def take(judge, name, size, base_shows):
+            finding = {"signature": f"crash-{name}", "instructions": size}
+            judge._reduce = lambda *_: NewFinding(None, dict(finding))
+            judge._base_shows = mock.Mock(side_effect=base_shows)
+            judge._take_failure(self.tmp, finding["signature"], False)
+
+        for is_alone in True, False:
+            judge = self.judge(harness.product(), harness.product())
+            for size in 300, 100, 200:
+                take(judge, "old", size, [True, False])
+            self.assertFalse(judge.has_found)
+            if not is_alone:
+                take(judge, "new", 5, [False])
+            judge.finish()
+            self.assertEqual([new.finding["instructions"] for new in judge.new.values()],
+                             [100 if is_alone else 5])
 
     def test_a_case_is_new_if_the_base_passes_it_although_that_has_the_signature(self):
         buggy = harness.with_bug("udiv-increment-wraps")

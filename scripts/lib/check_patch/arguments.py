@@ -16,7 +16,7 @@ EPILOG = """exit status:
   0  no new finding, and changed code ran
   1  a new finding
   2  no verdict: the patch does not compile, changes no code that nircheck runs,
-     or its new code never ran
+     or its new code never ran; or --time ran out
 
 example:
   scripts/check-patch --mesa ~/mesa
@@ -43,10 +43,11 @@ def parse_arguments() -> argparse.Namespace:
     add("--output", metavar="DIR", type=Path,
         help="for reports and reproducers (default: nircheck-out, or in the build if that would "
              "be in the tree)")
-    add("--time", metavar="SECONDS", type=positive, default=300,
-        help="end within this time, not counting a full build (default 300)")
-    add("--cpu-time", metavar="SECONDS", type=positive,
-        help="how much CPU time a search that finds nothing gets (default: 3/4 of --time)")
+    add("--cpu-time", metavar="SECONDS", type=positive, default=400,
+        help="the most CPU time for the search, which ends sooner once all changed lines have run "
+             "and it reaches nothing new (default 400)")
+    add("--time", metavar="SECONDS", type=positive,
+        help="give up the search, with no verdict, after this elapsed time (default: never)")
     add("--seed", metavar="N", type=int, default=1, help="of the fuzzed cases (default 1)")
     add("-j", "--jobs", metavar="N", type=int, default=len(os.sched_getaffinity(0)),
         help="workers (default all cores)")

@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Optional
 
 from . import summary
+from .budget import Budget
 from .graph import Graph, mesa_folder
 from .judge import Judge
 from .nircheck import Nircheck
@@ -27,9 +28,6 @@ from .tree import Tree, Version, is_mesa
 
 ROOT = Path(__file__).resolve().parents[3]
 KNOWN_BUGS = ROOT / "tests" / "data" / "findings"
-
-# Of --time, for reducing a finding that comes late.
-RESERVE = 0.1
 
 
 def tree_of(build: Path) -> Optional[Path]:
@@ -69,7 +67,7 @@ def find_output(given: Optional[Path], tree: Tree, build: Path) -> Path:
 
 
 def set_up(build: Path, tree: Tree) -> None:
-    say(f"making a build for this tree in {shown(build)}, which --time does not count")
+    say(f"making a build for this tree in {shown(build)}")
     if subprocess.run([ROOT / "scripts" / "setup", "--mesa", tree.path, "--build", build],
                       stdout=2).returncode:
         raise NoVerdict("scripts/setup failed")
@@ -116,7 +114,6 @@ def check(args: argparse.Namespace, tree: Tree, build: Path, output: Path) -> tu
     if not tree_of(build):
         set_up(build, tree)
 
-    start = time.monotonic()
     (build / WORK).mkdir(exist_ok=True)
     with open(build / WORK / "lock", "w", encoding="utf-8") as lock:
         try:
@@ -130,11 +127,10 @@ def check(args: argparse.Namespace, tree: Tree, build: Path, output: Path) -> tu
 
         scratch = build / WORK / "scratch"
         shutil.rmtree(scratch, ignore_errors=True)
-        deadline = start + programs.ninja_seconds + args.time
+        budget = Budget(args.cpu_time, args.time)
         judge = Judge(programs, Nircheck(overlay.program, scratch, args.jobs), scope.callers,
-                      deadline - RESERVE / 3 * args.time)
-        search = Search(scope, judge, args.cpu_time or 0.75 * args.time,
-                        deadline - RESERVE * args.time, args.seed)
+                      budget)
+        search = Search(scope, judge, budget, args.seed)
         if scope.targets or scope.rules.new:
             search.run(sorted(output.glob("findings/*/**/repro.nir")),
                        sorted(KNOWN_BUGS.glob("*.nir")))

@@ -10,21 +10,21 @@ import functools
 import json
 import re
 import shlex
-import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Optional
 
+from .budget import Budget, elapsed_for
 from .nircheck import Json, Nircheck, Output, fault_of, filters_for
 from .process import Word, in_parallel, say
 from .programs import Programs
 
 # One mistake often gives many findings, and the first few tell all that there is to tell.
 MOST_NEW = 3
-MOST_REDUCING_SECONDS = 60
-LEAST_SECONDS = 10
+# In CPU seconds. A finding is still reduced for a while after --time has run out.
+MOST_REDUCING_SECONDS, LEAST_REDUCING_SECONDS = 90, 10
 
 
 @dataclass
@@ -32,6 +32,7 @@ class NewFinding:
     source: Output  # the report that lists it, and has its reproducer
     finding: Json
     remark: str = ""
+    slips: bool = False  # to a fault of the base's, when it is reduced
 
 
 def signature_in(path: Path) -> str:
@@ -41,10 +42,11 @@ def signature_in(path: Path) -> str:
 
 class Judge:
     def __init__(self, programs: Programs, patched: Nircheck, callers: Sequence[str],
-                 deadline: float) -> None:
+                 budget: Budget) -> None:
         self.programs, self.patched, self.callers = programs, patched, callers
-        self.deadline = deadline
+        self.budget = budget
         self.new: dict[str, NewFinding] = {}   # by fault_of()
+        self.unreduced: dict[str, NewFinding] = {}  # new too, but a better input may yet come
         self.wrong_values: list[str] = []      # cases that now miss their test's values
         self.fixed: dict[str, list[str]] = {}  # what showed each signature
         self.old: Counter[str] = Counter()     # failing inputs, by signature
@@ -54,12 +56,21 @@ class Judge:
     def has_found(self) -> bool:
         return bool(self.new or self.wrong_values)
 
+    def finish(self) -> None:
+        """What could not be reduced is shown only if nothing else was found."""
+        if not self.has_found:
+            self.new = self.unreduced
+
+    def _add(self, signature: str, new: NewFinding) -> None:
+        fault = fault_of(signature)
+        if not new.slips:
+            self.new[fault] = new
+        elif new.finding["instructions"] <= self.unreduced.get(fault, new).finding["instructions"]:
+            self.unreduced[fault] = new
+
     @functools.cached_property
     def base(self) -> Nircheck:
         return Nircheck(self.programs.base(), self.patched.scratch, self.patched.jobs)
-
-    def seconds_left(self) -> float:
-        return max(self.deadline - time.monotonic(), LEAST_SECONDS)
 
     def _rank(self, signature: str) -> int:
         """Findings in what the patch touches come first."""
@@ -85,14 +96,17 @@ class Judge:
 
     def _reduced(self, words: Sequence[Word], signature: str) -> tuple[Optional[NewFinding], bool]:
         """Also says whether the base's step fails too, when it is given the same shader."""
-        say(f"reducing {signature}")
-        new = self._reduce(words, signature, min(self.seconds_left(), MOST_REDUCING_SECONDS))
+        if fault_of(signature) not in self.unreduced:
+            say(f"reducing {signature}")
+        new = self._reduce(words, signature, max(self.budget.limit(MOST_REDUCING_SECONDS),
+                                                 elapsed_for(LEAST_REDUCING_SECONDS)))
         if not new or not self._base_shows(new):
             return new, False
         whole = self._reduce(words, signature, 0)
         if not whole or self._base_shows(whole):
             return new, True
         whole.finding["reducer_note"] = "to reduce it leads to another fault, which the base has"
+        whole.slips = True
         return whole, False
 
     def take_failures(self, paths: Iterable[Path]) -> None:
@@ -101,7 +115,7 @@ class Judge:
         waiting = sorted(signatures, key=lambda p: (self._rank(signatures[p]), p.stat().st_size))
         while waiting and not self.new:
             batch, waiting = waiting[:8], waiting[8:]
-            if time.monotonic() > self.deadline:
+            if self.budget.is_late:
                 self.undecided.update(signatures[path] for path in batch)
                 continue
             base = self.base
@@ -116,7 +130,7 @@ class Judge:
             if not new:
                 self.undecided[signature] += 1
             elif not is_old:
-                self.new[fault_of(signature)] = new
+                self._add(signature, new)
         if is_old:
             self.old[signature] += 1
 
@@ -154,7 +168,7 @@ class Judge:
         results = self._cache.setdefault(shlex.join(options), {})
         for pattern in filters_for([case for case in cases if case not in results]):
             output = self.base.run("run", *options, "--filter", pattern,
-                                   seconds=self.seconds_left())
+                                   seconds=self.budget.limit())
             results.update(output.signatures_by_case())
             if not output.report and "unknown pass" in output.errors:
                 results.update({case: [] for case in cases})
@@ -199,7 +213,7 @@ class Judge:
         if is_old:
             new.remark = ("the base's pass fails on this input too, but only with the patch does "
                           f"{example['case']} lead there")
-        self.new[fault_of(signature)] = new
+        self._add(signature, new)
 
     def look_for_fixes(self, options: Sequence[str], output: Output) -> None:
         skipped = {case["name"] for case in output.items("cases") if case["status"] == "Skip"}

@@ -4,6 +4,7 @@
 
 import itertools
 import json
+import math
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -76,8 +77,8 @@ class Nircheck:
 
     def run(self, *words: Word, seconds: float, env: Optional[dict[str, str]] = None) -> Output:
         folder = self.new_folder()
-        done = attempt(self.program, *words, f"-j{self.jobs}", "--output", folder, "--time",
-                       f"{max(seconds, 0.001):.3f}", env=env)
+        limit = ["--time", f"{max(seconds, 0.001):.3f}"] if seconds < math.inf else []
+        done = attempt(self.program, *words, f"-j{self.jobs}", "--output", folder, *limit, env=env)
         path = folder / "report.json"
         return Output(folder, json.loads(path.read_bytes()) if path.exists() else {},
                       done.stderr.strip() or f"it ended with status {done.returncode}")

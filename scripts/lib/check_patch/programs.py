@@ -11,7 +11,6 @@ import json
 import os
 import shutil
 import subprocess
-import time
 from pathlib import Path
 from typing import Optional
 
@@ -64,7 +63,6 @@ class Programs:
         self.build, self.tree, self.jobs = build, tree, jobs
         self.commit, self.base_version = commit, base
         self.work = build / WORK
-        self.ninja_seconds = 0.0
         self.graph = Graph(build)
         self._base: Optional[Overlay] = None
         self._built = self._built_contents()
@@ -95,11 +93,9 @@ class Programs:
 
     def _run_ninja(self) -> None:
         self._keep_base()
-        say(f"bringing {shown(self.build)} up to date, which --time does not count")
-        start = time.monotonic()
+        say(f"bringing {shown(self.build)} up to date")
         done = subprocess.run(["ninja", "-C", self.build, f"-j{self.jobs}", "nircheck"],
                               stdin=subprocess.DEVNULL, stdout=2)
-        self.ninja_seconds += time.monotonic() - start
         if done.returncode:
             raise DoesNotCompile("see ninja's messages above")
         self.graph, self._built, self._base = Graph(self.build), {}, None

@@ -2,17 +2,19 @@
 
 """Shares out the CPU time among proofs, the corpus and campaigns, until there is a new finding.
 
+Without one, it ends with the budget, or when all changed lines have run and it has gone dry.
 Each kind of work is a task that runs in slices of a few seconds. The next slice goes to the task
 that is furthest behind its share. Shares are of CPU time, so a busy machine slows all alike.
 """
 
-import time
+import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Optional
 
+from .budget import Budget
 from .judge import Judge, signature_in
 from .nircheck import CORPUS_TIMEOUT, Json, Output, fault_of, filters_for
 from .process import NoVerdict, cpu_seconds
@@ -21,7 +23,7 @@ from .scope import Scope
 
 SHARDS = 8
 FIRST_RUNS = 200
-LONGEST_CAMPAIGN = 40  # CPU seconds
+LEAST_SLICE, LONGEST_CAMPAIGN, LONGEST_SHARD = 10, 20, 60  # CPU seconds
 # A task is taken to have used this much already, so that those with a small share start late.
 HEAD_START = 2
 MOST_STEPS = 3
@@ -31,6 +33,8 @@ FIRST_TARGET, OTHER_TARGET, IDLE_TARGET = 1.0, 0.35, 0.05
 FOCUSED_CORPUS, FUZZ, FUZZ_IN_DRIVERS, BASE, RELATED_RULES = 0.6, 2.0, 0.3, 0.3, 1.0
 # The part of a pass that only calls into the changed files, against one that is in them.
 OTHER_PASS = 0.25
+# Mutating the corpus, against generating shaders.
+MUTATION = 0.25
 
 
 @dataclass
@@ -38,6 +42,7 @@ class Task:
     share: float
     slices: Iterator[None] = field(default_factory=lambda: iter(()))
     used: float = HEAD_START
+    must_end: bool = False  # even if the search has gone dry
 
 
 @dataclass
@@ -68,37 +73,34 @@ class Totals:
 
 
 class Search:
-    def __init__(self, scope: Scope, judge: Judge, budget: float, deadline: float,
-                 seed: int) -> None:
+    def __init__(self, scope: Scope, judge: Judge, budget: Budget, seed: int) -> None:
         self.scope, self.judge, self.patched = scope, judge, judge.patched
-        self.budget, self.deadline, self.seed = budget, deadline, seed * 1000
+        self.budget, self.seed = budget, seed * 1000
         self.totals = Totals()
         self.tasks: list[Task] = []
-        self.used = 0.0
+        self.was_cut_short = False                         # by --time
         self.passes = list(scope.passes)                   # with those found inside drivers
         self._corpus_done: list[tuple[list[str], Output]] = []  # not yet run in the base
 
-    @property
-    def was_cut_short(self) -> bool:
-        return bool(self.tasks) and self.used < self.budget and not self.judge.has_found
-
-    def _seconds_left(self) -> float:
-        return self.deadline - time.monotonic()
+    def _limit(self, seconds: float = math.inf) -> float:
+        return self.budget.limit(min(seconds, max(self.budget.left, LEAST_SLICE)))
 
     def _add(self, share: float, slices: Iterator[None]) -> None:
         self.tasks.append(Task(share, slices))
 
     def _take(self, output: Output) -> None:
         self.totals.add(output)
-        self.scope.coverage.ran.update((item["file"], line) for item in output.items("coverage")
-                                       for line in item["ran"])
+        ran = {(item["file"], line) for item in output.items("coverage") for line in item["ran"]}
+        if ran - self.scope.coverage.ran:
+            self.budget.note_news()
+        self.scope.coverage.ran |= ran
 
-    def _prove(self, rules: Sequence[Rule]) -> Iterator[None]:
+    def _prove(self, rules: Sequence[Rule], limit: Callable[[], float]) -> Iterator[None]:
         # The cache goes by a rule's text, and a rule's condition is no part of that.
         env = {"NIRCHECK_CACHE": str(self.patched.new_folder())}
         for pattern in filters_for([rule.name for rule in rules], r"( \[|$)"):
             words = ["prove", "--filter", pattern]
-            output = self.patched.run(*words, seconds=self._seconds_left(), env=env)
+            output = self.patched.run(*words, seconds=limit(), env=env)
             if not output.report:
                 raise NoVerdict(f"nircheck prove failed: {output.errors}")
             self.totals.last = output.report
@@ -107,13 +109,13 @@ class Search:
                 self.totals.rules.setdefault(rule, []).extend(
                     case for case in output.items("cases") if rule.has_case(case["name"]))
             self.judge.take_rules(output, lambda: self.judge.base.run(
-                *words, seconds=self.judge.seconds_left()))
+                *words, seconds=self.budget.limit()))
             yield
 
     def _prove_gone(self) -> Iterator[None]:
         """A rule that the base refutes is fixed if its reproducer now runs clean."""
         for pattern in filters_for([rule.name for rule in self.scope.rules.gone], r"( \[|$)"):
-            output = self.judge.base.run("prove", "--filter", pattern, seconds=self._seconds_left())
+            output = self.judge.base.run("prove", "--filter", pattern, seconds=self._limit())
             for finding in output.items("findings"):
                 if "reproducer" in finding and not self.patched.replay(
                         output.folder / finding["reproducer"]):
@@ -124,16 +126,17 @@ class Search:
         options = [*options, "--timeout", CORPUS_TIMEOUT]
         for shard in range(1, SHARDS + 1):
             # If case after case hangs, the first is enough.
-            for seconds in 60, float("inf"):
+            for seconds in LONGEST_SHARD, math.inf:
                 output = self.patched.run(
                     "run", *options, "--coverage", f"--fraction={SHARDS}",
-                    f"--fraction-start={shard}", seconds=min(seconds, self._seconds_left()))
+                    f"--fraction-start={shard}", seconds=self._limit(seconds))
                 if not output.report:
                     raise NoVerdict(f"nircheck run failed: {output.errors}")
-                self._take(output)
                 self.judge.take_corpus(options, output)
-                if not output.report["run"]["undone"] or self.judge.has_found:
+                if (not output.report["run"]["undone"] or self.judge.has_found or
+                        self.budget.is_late or not self.budget.left):
                     break
+            self._take(output)
             self.totals.corpus_cases += len(output.signatures_by_case())
             if "--focus" not in options or "--passes" in options:
                 self._corpus_done.append((options, output))
@@ -146,7 +149,8 @@ class Search:
             steps = {item["pass"] for item in output.items("passes") if item["steps"]}
             is_idle &= not (steps & {*self.passes} or
                             any(item["ran"] for item in output.items("coverage")))
-            task.share = IDLE_TARGET if is_idle and len(self.scope.targets) > 1 else share
+            task.must_end = not is_idle or len(self.scope.targets) == 1
+            task.share = share if task.must_end else IDLE_TARGET
             if not self.scope.passes:
                 self._follow_steps(target, steps)
             yield
@@ -156,7 +160,7 @@ class Search:
         for name in [name for name in self.scope.callers if name in steps][:MOST_STEPS]:
             if name not in self.passes and len(self.passes) < MOST_STEPS:
                 self.passes.append(name)
-                self._add(FUZZ / 2, self._fuzz(name, [target]))
+                self._add_fuzzing(FUZZ / 2, name, [target])
                 self._add(FOCUSED_CORPUS / 2, self._focused_corpus(name, target))
 
     def _focused_corpus(self, name: str, target: str) -> Iterator[None]:
@@ -170,18 +174,25 @@ class Search:
         for _ in self._shards(["--target", target, "--focus", name, "--passes", f"try({name})"]):
             yield
 
-    def _fuzz(self, name: Optional[str], targets: list[str]) -> Iterator[None]:
-        runs, seconds = FIRST_RUNS if targets == ["generic"] else FIRST_RUNS // 4, 2.0
+    def _add_fuzzing(self, share: float, name: Optional[str], targets: list[str],
+                     used: float = HEAD_START) -> None:
+        """Each campaign that mutates first lowers the corpus, so those are few, long and late."""
+        runs = FIRST_RUNS if targets == ["generic"] else FIRST_RUNS // 4
+        self.tasks.append(Task(share, self._fuzz(name, targets, "generate,vary", runs, 2), used))
+        self.tasks.append(Task(MUTATION * share, self._fuzz(
+            name, targets, "mutate,vary", 8 * runs, LONGEST_CAMPAIGN), 3 * HEAD_START))
+
+    def _fuzz(self, name: Optional[str], targets: list[str], sources: str, runs: int,
+              seconds: float) -> Iterator[None]:
         options = [word for target in targets for word in ("--target", target)]
         options += ["--focus", name] if name else []
-        # To lower the corpus for mutation takes longer than a first campaign does.
-        first = ["--sources", "generate,vary"]
+        options += ["--sources", sources]
         while True:
             self.seed += 1
             failures, start = self.patched.new_folder(), cpu_seconds()
             output = self.patched.run(
-                "fuzz", *options, *first, f"--seed={self.seed}", f"--runs={runs}", "--no-reduce",
-                "--save-failures", failures, seconds=min(30 + 2 * seconds, self._seconds_left()))
+                "fuzz", *options, f"--seed={self.seed}", f"--runs={runs}", "--no-reduce",
+                "--save-failures", failures, seconds=self._limit(2 * LONGEST_CAMPAIGN))
             if not output.report:
                 self.totals.notes.append(output.errors.replace("nircheck: ", "not fuzzed: "))
                 return
@@ -190,8 +201,8 @@ class Search:
             self._take(output)
             self.judge.take_failures(failures.glob("*.nir"))
             yield
-            seconds = max(min(2 * seconds, LONGEST_CAMPAIGN, self.budget - self.used), 1)
-            runs, first = max(int(made * seconds / max(used, 0.1)), 10), []
+            seconds = max(min(2 * seconds, LONGEST_CAMPAIGN, self.budget.left), 1)
+            runs = max(int(made * seconds / max(used, 0.1)), 10)
 
     def _base_corpus(self) -> Iterator[None]:
         while True:
@@ -207,47 +218,52 @@ class Search:
         for name in passes:
             part = weights[name] / sum(weights.values())
             home = [target for target in targets if name.startswith(f"{target}_")] or targets[:1]
-            self._add(FUZZ * part, self._fuzz(name, home))
             # Most mistakes show in a pass's first campaign, which needs no corpus compiled.
-            self.tasks[-1].used = 0 if weights[name] == max(weights.values()) else HEAD_START
+            self._add_fuzzing(FUZZ * part, name, home,
+                              0 if weights[name] == max(weights.values()) else HEAD_START)
             self._add(FOCUSED_CORPUS * part, self._chain_corpus(name, home[0]))
             self._add(FOCUSED_CORPUS * part / 2, self._focused_corpus(name, home[0]))
         for target in targets:
-            task = Task(FIRST_TARGET if target == targets[0] else OTHER_TARGET)
+            task = Task(FIRST_TARGET if target == targets[0] else OTHER_TARGET, must_end=True)
             task.slices = self._corpus(target, task)
             self.tasks.insert(len(self.tasks) if passes else 0, task)
         if "generic" in targets and (not passes or scope.more_passes):
-            self._add(FUZZ / 2, self._fuzz(None, ["generic"]))
+            self._add_fuzzing(FUZZ / 2, None, ["generic"])
         if chips:
             share = FUZZ_IN_DRIVERS if "generic" in targets else FUZZ / 2
-            self._add(share, self._fuzz(None, chips))
-        self._add(RELATED_RULES, self._prove(scope.rules.related))
+            self._add_fuzzing(share, None, chips)
+        self._add(RELATED_RULES, self._prove(scope.rules.related, self._limit))
         self._add(RELATED_RULES, self._prove_gone())
 
-    def _next_task(self, base: Task) -> Task:
+    def _next_task(self, base: Task) -> Optional[Task]:
+        if self.judge.has_found or not self.budget.left:
+            return None
         tasks = self.tasks + [base] * bool(self._corpus_done)
-        return min(tasks, key=lambda task: task.used / task.share)
+        if self.budget.is_dry and all(self.scope.coverage.has_run(line.witnesses)
+                                      for line in self.scope.lines if line.witnesses):
+            tasks = [task for task in tasks if task.must_end]
+        return min(tasks, key=lambda task: task.used / task.share, default=None)
 
     def run(self, earlier: Sequence[Path], listed: Sequence[Path]) -> None:
         """Starts with the reproducers of an earlier run, and those of Mesa's known bugs."""
-        start = cpu_seconds()
         self.judge.take_reproducers(earlier)
-        for _ in self._prove(self.scope.rules.new):
+        # Every new rule is tried, whatever the budget. The solver has a limit for each.
+        for _ in self._prove(self.scope.rules.new, self.budget.limit):
             if self.judge.has_found:
                 break
         self._plan()
         base = Task(BASE, self._base_corpus(), used=2 * HEAD_START)
-        self._add(BASE, self._listed(listed))
+        self.tasks.append(Task(BASE, self._listed(listed), must_end=True))
 
-        while self.tasks and not self.judge.has_found and self._seconds_left() > 1:
-            self.used = cpu_seconds() - start
-            if self.used >= self.budget:
+        while task := self._next_task(base):
+            if self.budget.is_late:
+                self.was_cut_short = True
                 break
-            task, before = self._next_task(base), cpu_seconds()
+            before = cpu_seconds()
             if next(task.slices, task) is task:
                 self.tasks.remove(task)
             task.used += cpu_seconds() - before
-        self.used = cpu_seconds() - start
+        self.judge.finish()
 
     def _listed(self, paths: Sequence[Path]) -> Iterator[None]:
         ends = tuple(f"-{name}" for name in self.passes + self.scope.callers)

@@ -19,8 +19,6 @@ from .search import SHARDS, Search
 MOST_DETAIL_LINES = 24
 MOST_SHADER_LINES = 30
 MOST_LINES_NOT_RUN = 60
-# If the time ends a search before this much of its CPU time is used, it has shown too little.
-LEAST_OF_BUDGET = 1 / 3
 
 FOUND, NO_VERDICT = 1, 2
 
@@ -179,8 +177,6 @@ def show_work(search: Search) -> None:
     if totals.own_failures:
         show(f"nircheck itself failed on {counted(len(totals.own_failures), 'case')}, "
              f"such as {totals.own_failures[0]}", limit=3)
-    if search.was_cut_short:
-        show(f"the time ran out after {search.used:.0f} of {search.budget:.0f} CPU seconds")
 
 
 def conclude(search: Search) -> tuple[int, str]:
@@ -200,11 +196,13 @@ def conclude(search: Search) -> tuple[int, str]:
 
     if judge.has_found:
         return FOUND, counted(len(judge.new) + bool(judge.wrong_values), "new finding")
-    if search.was_cut_short and search.used < LEAST_OF_BUDGET * search.budget:
-        return NO_VERDICT, "no verdict: the machine was too busy; give a longer --time"
+    if search.was_cut_short:
+        return NO_VERDICT, "no verdict: --time ran out before the search had ended"
     has_tried_a_rule = {"proved", "unknown"} & {*outcomes.values()}
     if not any_ran(scope.lines, scope.coverage) and not has_tried_a_rule:
         return NO_VERDICT, ("no verdict: the patch's new code never ran" if scope.lines or outcomes
                             else "no verdict: the patch changes no line that has code")
     gap = f", but {counted(len(not_run), 'changed line')} never ran" if not_run else ""
+    if judge.undecided:
+        gap += f"; {counted(sum(judge.undecided.values()), 'failure')} undecided"
     return 0, f"no new finding{gap}"

@@ -33,7 +33,8 @@ class KnownBugs(harness.TestCase):
 
     def test_another_shader_of_that_name_and_signature_is_not_taken_for_known(self):
         run = self.on_r600(self.write("long4_arg.cl", LONG4.read_text()), VECTORS)
-        self.assertRegex(run.stdout, f"(?s)^FAIL alignment .*it may be .* list known-bugs {SIGNATURE}\n")
+        self.assertRegex(run.stdout,
+                         f"(?s)^FAIL alignment .*it may be .* list known-bugs {SIGNATURE}\n")
         self.assertEqual([finding["check"] for finding in run.findings if "known_cause" in finding],
                          ["crash"])
 

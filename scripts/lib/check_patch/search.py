@@ -242,7 +242,7 @@ class Search:
         if self.budget.is_dry and all(self.scope.coverage.has_run(line.witnesses)
                                       for line in self.scope.lines if line.witnesses):
             tasks = [task for task in tasks if task.must_end]
-        return min(tasks, key=lambda task: task.used / task.share, default=None)
+        return min(tasks, key=lambda task: task.used / task.share) if tasks else None
 
     def run(self, earlier: Sequence[Path], listed: Sequence[Path]) -> None:
         """Starts with the reproducers of an earlier run, and those of Mesa's known bugs."""

@@ -41,6 +41,7 @@ const svg = (tag, attributes, ...children) =>
   fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 const section = (id, ...children) => fill(document.getElementById(id), {}, children);
 const note = text => html("p", {class: "faint"}, text);
+const breakable = name => name.split(/(?<=_)/).map(part => [part, html("wbr", {})]);
 
 const number = value => value.toLocaleString("en");
 const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
@@ -388,6 +389,18 @@ function functionCard(item, index, items) {
                 isPartial(item) && items.slice(0, index).filter(isPartial).length < OPEN_FUNCTIONS);
 }
 
+// Those that never ran are often the most, and come last, under one heading.
+function functionCards(items) {
+  const idle = items.filter(item => !item.ran.length);
+  if (idle.length <= OPEN_FUNCTIONS)
+    return items.map(functionCard);
+  return [
+    ...items.filter(item => item.ran.length).map(functionCard),
+    folded({class: "idle"}, html("span", {class: "bad"}, `${counted(idle.length, "function")} never ran`),
+           () => idle.map(functionCard)),
+  ];
+}
+
 function drawSource() {
   const [functions, run] = [report.coverage ?? [], report.run];
   if (!functions.length && (!run.focus || run.command === "prove"))
@@ -404,7 +417,7 @@ function drawSource() {
       : html("p", {}, html("span", {class: "key ran"}, "\u2713 ran"), " ",
              html("span", {class: "key not-run"}, "\u2717 never ran"), " Other lines have no code."),
     [...groupBy(functions, "file")].map(([file, items]) =>
-      [html("h3", {}, file, html("span", {class: "faint"}, `: ${tally(items)}`)), items.map(functionCard)]).flat());
+      [html("h3", {}, file, html("span", {class: "faint"}, `: ${tally(items)}`)), functionCards(items)]).flat());
   document.getElementById("source").hidden = document.querySelector("[href='#source']").hidden = false;
 }
 
@@ -424,7 +437,8 @@ function drawPasses() {
   section("passes", !passes.length ? note("None ran.") : [
     note("A step that changed a shader was proved right for all inputs, run on some, or not compared."),
     new Table([
-      textColumn("Pass", "pass", "name"), countColumn("Proved", "proved"), countColumn("Run", "run"),
+      {...textColumn("Pass", "pass", "name"), draw: pass => breakable(pass.pass)},
+      countColumn("Proved", "proved"), countColumn("Run", "run"),
       countColumn("Not compared", "not_compared"),
       {title: "Shares", class: "number", value: pass => pass.changed ? pass.compared / pass.changed : -1,
        draw: outcomeBar},

@@ -87,6 +87,7 @@ class Page(reporting.TestCase):
         run = self.nircheck("run", harness.KERNELS / "io" / "long4_arg.cl", "--focus",
                             "nir_opt_dce", "--coverage", "--no-prove", "--target", "generic")
         page = self.ask(run.output, """
+            all(".idle").forEach(details => details.show());
             all("details").forEach(details => details.show());
             const lines = query => all(query).map(node => parseInt(node.dataset.line));
             return {source: all(".source").map(pre => [...pre.children].map(n => n.textContent)),
@@ -106,6 +107,19 @@ class Page(reporting.TestCase):
         name, proved, ran, not_compared, _, changed, _ = page["first"]
         self.assertEqual((name, int(proved) + int(ran) + int(not_compared)),
                          ("nir_opt_dce", int(changed)))
+
+    def test_many_functions_that_never_ran_are_folded_into_one_line(self):
+        report = self.chain("", "--output", "plain", status=0).report
+        report["coverage"] = [
+            {"file": "a.c", "function": f"f{i}", "ran": [i] * (i == 3), "not_run": [i] * (i != 3),
+             "source_line": i, "source": f"f{i}();"} for i in range(1, 7)]
+        self.write("covered/report.json", json.dumps(report))
+        page = self.ask(self.nircheck("merge", "covered", status=0).output, """
+            const shown = texts("#source summary");
+            all(".idle")[0].show();
+            return {shown, folded: texts(".idle .function .name")};""")
+        self.assertEqual(page, {"shown": ["f3 1 of 1 line", "5 functions never ran"],
+                                "folded": ["f1", "f2", "f4", "f5", "f6"]})
 
     def test_it_needs_no_other_file(self):
         page = (self.chain("", status=0).output / "index.html").read_text()

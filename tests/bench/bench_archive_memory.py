@@ -1,11 +1,10 @@
 # SPDX-License-Identifier: MIT
-"""A Fossilize archive whose modules are a thousand times as large takes at most 8 MB more memory.
+"""A Fossilize archive that is fifty times as large takes at most a tenth more memory.
 
-Usage: bench_archive_memory.py [PIPELINES]. Each has a module of its own, padded with debug strings.
-The memory is the most that any one process holds. bench_scale.py has the cost of more cases.
+Usage: bench_archive_memory.py [PIPELINES]. Each has a module of its own, padded to half a megabyte.
+The memory is the most that any one process holds. bench_scale.py has the cost of very many cases.
 """
 
-import os
 import random
 import struct
 import subprocess
@@ -19,6 +18,13 @@ import harness
 SOURCE = "layout(binding = 0) buffer Data { uint data; }; void main() { data++; }"
 OP_SOURCE, OP_SOURCE_EXTENSION = 3, 4
 STRING_WORDS = 0xf000
+# A process starts with the peak of the one that made it, so a small one stands between.
+LAUNCHER = """
+import os, sys
+_, status, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)
+print(usage.ru_maxrss, usage.ru_utime + usage.ru_stime)
+sys.exit(os.waitstatus_to_exitcode(status))
+"""
 
 
 def padded(code, strings):
@@ -43,23 +49,23 @@ def measure(count, code):
                 file.write(foz.raw_entry(4, i, payload, deflate=False))
                 file.write(foz.compute(i, 1, foz.stage("comp", i)))
 
-        process = subprocess.Popen([harness.product(), "run", path, "--passes", "nir_opt_dce",
-                                    "--checks", "invalid-ir", "-j", "1"],
-                                   cwd=folder, stdout=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode:
-            sys.exit(f"nircheck exited with {process.returncode}")
-        return path.stat().st_size, usage.ru_maxrss * 1024, usage.ru_utime + usage.ru_stime
+        run = subprocess.run([sys.executable, "-S", "-c", LAUNCHER, harness.product(), "run", path,
+                              "--passes", "nir_opt_dce", "--checks", "invalid-ir", "-j", "1"],
+                             cwd=folder, stdout=subprocess.PIPE, text=True, check=True)
+        peak, seconds = run.stdout.splitlines()[-1].split()
+        return path.stat().st_size, int(peak) * 1024, float(seconds)
 
 
 def main():
-    count = int(sys.argv[1]) if sys.argv[1:] else 1000
-    code = foz.compile_glsl("comp", SOURCE)
-    results = [measure(count, padded(code, strings)) for strings in (0, 2)]
-    for size, peak, seconds in results:
+    most = int(sys.argv[1]) if sys.argv[1:] else 1000
+    code = padded(foz.compile_glsl("comp", SOURCE), 2)
+    peaks = []
+    for count in max(most // 50, 1), most:
+        size, peak, seconds = measure(count, code)
         print(f"{count} pipelines in {size / 1e6:.1f} MB: {peak / 1e6:.1f} MB, {seconds:.1f} s")
-    return results[1][1] - results[0][1] > 8e6
+        peaks.append(peak)
+    print(f"{peaks[1] / peaks[0]:.2f} times the memory")
+    return peaks[1] > 1.1 * peaks[0]
 
 
 if __name__ == "__main__":

@@ -55,8 +55,8 @@ truncated_sum(long double a, long double b)
    return error * sum < 0 ? nextafterl(sum, 0) : sum;
 }
 
-/* The evaluator rounds these to nearest, at least on the way. It is right about zeros, infinities
- * and denormals, which it may have to flush.
+/* The evaluator rounds these to nearest, at least on the way. Zeros, infinities and denormals,
+ * which it may have to flush, are left to it.
  */
 static void
 repair_toward_zero(const struct nc_alu *alu, unsigned float_mode, uint64_t *result)
@@ -84,6 +84,22 @@ repair_toward_zero(const struct nc_alu *alu, unsigned float_mode, uint64_t *resu
    *result = nc_round_to_float(value, size, nir_rounding_mode_rtz, false);
 }
 
+/* Toward zero, the evaluator gives +0 + -0 the sign of the last. Rounding changes no sign. */
+static void
+repair_sum_of_zeros(const struct nc_alu *alu, unsigned float_mode, uint64_t *result)
+{
+   const unsigned toward_zero = FLOAT_CONTROLS_ROUNDING_MODE_RTZ_FP16 |
+                                FLOAT_CONTROLS_ROUNDING_MODE_RTZ_FP32 |
+                                FLOAT_CONTROLS_ROUNDING_MODE_RTZ_FP64;
+   const bool sums = alu->op == nir_op_fadd || alu->op == nir_op_fsub || alu->op == nir_op_ffma ||
+                     alu->op == nir_op_ffmaz;
+   if (sums && *result == BITFIELD64_BIT(alu->bit_size - 1)) {
+      uint64_t nearest[NIR_MAX_VEC_COMPONENTS];
+      nc_evaluate(alu, 0, float_mode & ~toward_zero, nearest);
+      *result &= nearest[0];
+   }
+}
+
 unsigned
 nc_evaluate(const struct nc_alu *alu, unsigned shadowed, unsigned float_mode, uint64_t *results)
 {
@@ -107,8 +123,11 @@ nc_evaluate(const struct nc_alu *alu, unsigned shadowed, unsigned float_mode, ui
    /* The evaluator widens a half first, and so takes a denormal for normal. */
    if (alu->op == nir_op_fisnormal && alu->src_bit_size[0] == 16 && !(alu->src[0][0].bits & 0x7c00))
       results[0] = 0;
-   if (alu->bit_size >= 32 && !shadowed && nir_is_rounding_mode_rtz(float_mode, alu->bit_size))
-      repair_toward_zero(alu, float_mode, results);
+   if (!shadowed && nir_is_rounding_mode_rtz(float_mode, alu->bit_size)) {
+      repair_sum_of_zeros(alu, float_mode, results);
+      if (alu->bit_size >= 32)
+         repair_toward_zero(alu, float_mode, results);
+   }
    return poison;
 }
 

@@ -94,10 +94,6 @@ has_no_reference(const struct nc_alu *alu, unsigned size, unsigned float_mode)
       return x != (float)x;
    if (nc_starts_with(name, "pack_") && size == 64)
       return fabs(x) < 1 || fabs(operand(alu, 0, 1)) < 1;
-   /* Toward zero, it gives a sum of zeros the sign of the last. */
-   if (alu->op == nir_op_ffma && nir_is_rounding_mode_rtz(float_mode, size))
-      return fabs(operand(alu, 2, 0)) < (size == 16 ? 0x1p-14 : 0x1p-126) &&
-             signbit(operand(alu, 2, 0));
    /* It has no infinity. */
    if (nc_starts_with(name, "ldexp") && (float_mode || alu->op != nir_op_ldexp))
       return !(fabs(ldexp(x, nc_signed(alu->src[1][0].bits, alu->src_bit_size[1]))) < 65504);

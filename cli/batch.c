@@ -100,8 +100,6 @@ note_settings(struct nc_reporting *reporting)
       nc_reporting_setting(reporting, "--filter", options->filter);
    if (options->suite.entry)
       nc_reporting_setting(reporting, "--entry", options->suite.entry);
-   if (options->suite.ignore_headers)
-      nc_reporting_setting(reporting, "--ignore-headers", NULL);
    if (options->suite.prototype.strict_kernels)
       nc_reporting_setting(reporting, "--strict-kernels", NULL);
 }

@@ -97,6 +97,8 @@ nc_replay_operand(struct nc_options *options, const char *path, const char *text
    *reproducer = read;
 
    struct nc_case limits = options->suite.prototype;
+   if (!options->memory_given && read->megabytes)
+      limits.max_bytes = MIN2(limits.max_bytes, (size_t)read->megabytes << 20);
    limits.pipeline.target =
       options->target_given ? *(const struct nc_target **)options->suite.targets.data : NULL;
    struct nc_replay *replay = nc_replay(options, *reproducer, path, &limits);

@@ -70,9 +70,10 @@ add_launch_rows(struct util_dynarray *rows, const struct nc_command *command, st
 {
    struct nc_case *c = &o->suite.prototype;
    /* clang-format off */
-   add_rows(rows, command->reports ? " seed launches prove no-prove " : NULL, (const struct nc_option[]){
+   add_rows(rows, command->reports ? " seed launches ignore-headers prove no-prove " : NULL, (const struct nc_option[]){
       {"seed", 0, NC_OPTION_COUNT, &c->seed, "N", "of the invented inputs (default 0)"},
       {"launches", 0, NC_OPTION_COUNT, &c->num_invented, "N", "launches to invent and run after every step (default up to 4)"},
+      {"ignore-headers", 0, NC_OPTION_FLAG, &o->suite.ignore_headers, NULL, "invent all inputs, and use no launch from a file's header"},
       {"prove", 0, NC_OPTION_FLAG, &c->prove, NULL, "ask the solver about every step, as --focus does for its pass"},
       {"no-prove", 0, NC_OPTION_FLAG, &c->no_solver, NULL, "with --focus, do not ask the solver"},
       {"focus", 0, NC_OPTION_STRING, &o->focus, "PASS", "search far longer for inputs that test this pass"},
@@ -117,9 +118,11 @@ note_case_argument(struct nc_options *o, const struct nc_option *row, const char
       &given.specs,
       &o->suite.prototype.seed,
       &o->suite.prototype.num_invented,
+      &o->suite.ignore_headers,
       &o->suite.prototype.prove,
       &o->suite.prototype.no_solver,
    };
+   o->memory_given |= row->value == &given.megabytes;
    if (row->value == &o->suite.prototype.num_invented &&
        (!o->suite.prototype.num_invented || o->suite.prototype.num_invented > MAX_LAUNCHES))
       nc_usage_error("--launches takes a number from 1 to %u", MAX_LAUNCHES);

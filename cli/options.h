@@ -56,7 +56,7 @@ struct nc_options {
    struct util_dynarray paths;   /* const char *: the operands */
    struct util_dynarray program; /* const char *: what follows "--" */
    struct util_dynarray specs;   /* struct nc_spec */
-   bool target_given, checks_given, timeout_given;
+   bool target_given, checks_given, timeout_given, memory_given;
    const char *passes; /* the chain's text, with @FILE read; or NULL */
    const char *root, *filter, *focus, *output, *baseline;
    struct nc_patterns *chosen;         /* by --filter, or else every name */

@@ -24,6 +24,7 @@ struct nc_reproducer {
    bool natural_arg_align;
    uint32_t seed;
    double timeout; /* CPU seconds after which a hang is one, or 0 */
+   uint32_t megabytes; /* the limit on memory that the step runs into, or 0 */
 
    const char *step;     /* PASS#N */
    const char *location; /* "file.c:123" of the call */

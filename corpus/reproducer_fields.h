@@ -49,6 +49,7 @@ static const struct field {
    FIELD("no-front-end", FLAG, carrier.no_front_end),
    FIELD("seed", NUMBER, seed),
    FIELD("timeout", SECONDS, timeout),
+   FIELD("memory", NUMBER, megabytes),
    FIELD("step", LINE, step),
    FIELD("location", LINE, location),
    FIELD("follows", LINE, follows),

@@ -126,6 +126,15 @@ nc_job_spirv_operand(const struct nc_job *job)
    return module && module->num_stages ? NC_SPIRV_PIPELINE : NC_SPIRV_FILE;
 }
 
+static const char *
+check_names(struct nc_job *job)
+{
+   char *names = ralloc_strdup(job, "");
+   u_foreach_bit(check, job->c.checks)
+      ralloc_asprintf_append(&names, "%s%s", *names ? "," : "", nc_checks[check].name);
+   return names;
+}
+
 char *
 nc_job_command(struct nc_job *job, const char *file)
 {
@@ -147,6 +156,8 @@ nc_job_command(struct nc_job *job, const char *file)
       ralloc_asprintf_append(&command, " --focus %s", nc_shell_word(job, job->c.focus));
    if (job->c.prove)
       ralloc_strcat(&command, " --prove");
+   if (job->c.checks != NC_ALL_CHECKS)
+      ralloc_asprintf_append(&command, " --checks %s", check_names(job));
    if (job->finding->check == NC_CHECK_HANG)
       ralloc_asprintf_append(&command, " --timeout %g", job->c.timeout);
    if (job->c.max_bytes != (size_t)NC_USUAL_MEGABYTES << 20)

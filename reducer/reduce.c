@@ -275,6 +275,8 @@ describe(struct nc_job *job)
       .address_bits = target->caps.address_bits,
       .natural_arg_align = target->natural_arg_align,
       .seed = job->c.seed,
+      .timeout = nc_job_is_timed(job) ? job->c.timeout : 0,
+      .megabytes = strstr(finding->signature, "-out-of-memory") ? job->c.max_bytes >> 20 : 0,
       .location = start && start->location ? start->location
                   : *finding->location     ? finding->location
                                            : NULL,

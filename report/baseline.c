@@ -27,6 +27,7 @@ static const struct {
    {"Missing", NC_SKIP},
    {"KnownFlake", NC_FLAKE},
    {"UnexpectedImprovement(Pass)", NC_PASS},
+   {"UnexpectedImprovement(Warn)", NC_PASS},
    {"UnexpectedImprovement(Skip)", NC_SKIP},
    {"UnexpectedImprovement(Fail)", NC_FAIL},
 };

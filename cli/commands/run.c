@@ -6,7 +6,7 @@
 #include "fuzz/coverage/edges.h"
 #include "support/process.h"
 
-static bool reduce, ignore_headers, coverage, no_coverage;
+static bool reduce, coverage, no_coverage;
 
 static void
 start_recording(void *shared)
@@ -33,7 +33,6 @@ static int
 run(struct nc_options *options)
 {
    const double deadline = options->suite.time ? nc_now() + options->suite.time : 0;
-   options->suite.ignore_headers = ignore_headers;
    struct nc_focus_coverage *reached = coverage && !no_coverage ? start_coverage(options) : NULL;
    struct nc_reporting *reporting = nc_run_batch(options, "run");
    if (!reporting)
@@ -58,8 +57,6 @@ const struct nc_command nc_command_run = {
    .options =
       (const struct nc_option[]){
          {"reduce", 0, NC_OPTION_FLAG, &reduce, NULL, "reduce each new finding"},
-         {"ignore-headers", 0, NC_OPTION_FLAG, &ignore_headers, NULL,
-          "invent all inputs, and use no launch from a file's header"},
          {"coverage", 0, NC_OPTION_FLAG, &coverage, NULL,
           "with --focus, compile the pass for coverage, and show the lines that ran"},
          {"no-coverage", 0, NC_OPTION_FLAG, &no_coverage, NULL, "cancel --coverage"},

@@ -85,5 +85,9 @@ nc_list_known_bugs(FILE *stream, const char *text)
       fprintf(stream, "    %s%s%s\n", known->name, *known->name ? ": " : "", known->cause);
       last = known->signature;
    }
+   if (last && !*text) {
+      fprintf(stream, "\n%u bugs with a reproducer, not counting %u that Mesa knows or intends\n",
+              nc_num_bugs_found, nc_num_bugs_mesa_knows);
+   }
    return last;
 }

@@ -21,6 +21,9 @@ struct nc_known_bug {
 /* Ends with a row of zeros. Several bugs may have one signature. */
 extern const struct nc_known_bug nc_known_bugs[];
 
+/* Of the faults in docs/findings.md: those that Mesa neither knows nor intends, and the others. */
+extern const unsigned nc_num_bugs_found, nc_num_bugs_mesa_knows;
+
 /* The listed bug that a finding is, or NULL. A signature alone says too little: each of its cases
  * must be listed for that signature, or it must name one algebraic rule.
  */

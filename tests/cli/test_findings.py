@@ -11,6 +11,8 @@ import harness
 from mesa_build import MesaBuild
 
 FIXES = harness.ROOT / "tests" / "past-bugs" / "fixes"
+MANUAL = harness.ROOT / "docs" / "findings.md"
+NAME = r"`([a-z0-9]+(?:-[a-z0-9]+)+)`"
 
 INDIRECT_CALL = """
 decl_function main () (entrypoint)
@@ -49,20 +51,46 @@ class Findings(harness.TestCase):
         self.assertEqual(run.blamed, {("contract", "input")})
 
     def test_the_manual_lists_each_and_marks_those_with_a_fix(self):
-        listed = dict(re.findall(r"`([a-z0-9]+(?:-[a-z0-9]+)+)`( †)?",
-                                 (harness.ROOT / "docs" / "findings.md").read_text("utf-8")))
+        listed = dict(re.findall(f"{NAME}( †)?", MANUAL.read_text("utf-8")))
         self.assertEqual(listed.keys(), {p.stem for p in (harness.DATA / "findings").glob("*.nir")})
         self.assertEqual({name for name, mark in listed.items() if mark},
                          {p.stem for p in FIXES.glob("*.patch")})
 
     def test_each_fix_cures_its_finding(self):
-        fixes = sorted(FIXES.glob("*.patch"))
-        self.assertGreaterEqual(len(fixes), 20)
-        for fix in fixes:
+        for fix in sorted(FIXES.glob("*.patch")):
             with self.subTest(fix.stem):
                 path = harness.DATA / "findings" / f"{fix.stem}.nir"
                 self.require_target(re.search(r"# target: (\w+)", path.read_text())[1])
                 self.nircheck("replay", path, program=harness.with_bug("fixed"), status=0)
+
+    def test_twenty_fixes_cure_a_valid_program_and_bring_it_no_other_finding(self):
+        fixed = harness.with_bug("fixed")
+        shown = [found.groups() for fix in sorted(FIXES.glob("*.patch")) if
+                 (found := re.search(r"Shown by: nircheck (.*)\nSignature: (.*)", fix.read_text()))]
+        self.assertGreaterEqual(len(shown), 20)
+        for command, signature in shown:
+            with self.subTest(command):
+                *words, path = command.split()
+                self.require_target(re.search(r"--target (\w+)|$", command)[1] or "generic")
+                before, after = (
+                    {finding["signature"] for finding in
+                     self.nircheck(*words, harness.ROOT / path, program=program).findings}
+                    for program in (harness.product(), fixed))
+                self.assertIn(signature, before)
+                self.assertLessEqual(after, before - {signature})
+
+    def test_what_mesa_knows_or_intends_is_not_counted(self):
+        if self.mesa_version() != harness.PINNED_MESA:
+            self.skipTest("another Mesa")
+        rows = [(re.findall(NAME, line.split(" | ")[0]), bool(re.search("Known to|Intended", line)))
+                for line in MANUAL.read_text("utf-8").splitlines() if line.startswith("| `")]
+        marks = {(name, mark) for names, mark in rows for name in names}
+        self.assertEqual(len(marks), len(dict(marks)), "a name is marked in only some of its rows")
+
+        last = self.nircheck("list", "known-bugs", status=0).stdout.splitlines()[-1]
+        for count, wanted in zip(map(int, re.findall(r"\d+", last)), (False, True), strict=True):
+            alone = {names[0] for names, mark in rows if mark == wanted and len(names) == 1}
+            self.assertTrue(len(alone) <= count <= sum(mark == wanted for _, mark in rows), last)
 
     def test_git_applies_each_fix_alone_and_all_together(self):
         harness.with_bug("fixed")  # skips for another Mesa

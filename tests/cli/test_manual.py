@@ -6,12 +6,14 @@ other programs' files and of printed commands holds."""
 import os
 import re
 import shlex
+import subprocess
 from pathlib import Path
 
 import harness
 
 OPTION = re.compile(r"(?<![\w-])(--[a-z][a-z-]*|-[a-zA-Z])(?![\w-])")
 PAGES = [harness.ROOT / "README.md", *sorted((harness.ROOT / "docs").glob("*.md"))]
+XOR = "kernel void k(global int *p) { p[0] = p[1] ^ p[2]; }"
 
 
 def code_in(path):
@@ -33,7 +35,7 @@ class Agreement(harness.TestCase):
 
     def test_the_docs_list_the_same_commands(self):
         table = self.commands_page.split("\n## ")[0]
-        self.assertCountEqual(re.findall(r"^\| \[?`([a-z]+)", table, re.MULTILINE), self.options)
+        self.assertEqual(set(re.findall(r"^\| \[?`([a-z]+)", table, re.M)), set(self.options))
 
     def test_the_docs_describe_every_option(self):
         shown = set(OPTION.findall(" ".join(code for page in PAGES for code in code_in(page))))
@@ -105,13 +107,49 @@ class Claims(harness.TestCase):
         self.nircheck("opt", self.write("k.cl", "kernel void k() {}"), status=0,
                       env={"MESA_SPIRV_DUMP_PATH": str(self.tmp)})
 
-    def test_printed_commands_keep_the_limits(self):
-        kernel = self.write("k.cl", "kernel void k(global int *p) { p[0] = p[1] ^ p[2]; }")
-        run = self.nircheck("run", kernel, "--passes", "spin_on_xor", "--timeout", 0.2,
-                            "--memory", 999, program=harness.faulty(), status=1)
-        command = run.findings[0]["command"]
-        self.assertIn("--timeout 0.2 --memory 999", command)
-        self.nircheck(*shlex.split(command)[1:], "--time", 2, program=harness.faulty(), status=0)
+    def test_the_guide_cuts_modules_out_of_an_applications_output(self):
+        (awk,) = (code for code in code_in(harness.ROOT / "docs" / "guide.md") if "awk " in code)
+        text = (harness.DATA / "findings" / "spirv-size-of.nir").read_text()
+        module = "; SPIR-V\n" + "".join(re.findall(r"^#   (.*\bOp[A-Z].*\n)", text, re.MULTILINE))
+        self.write("dump.txt", f"Opening\n{module}  Opening\n  50% done\n{module}%d left\n")
+        (self.tmp / "dump").mkdir()
+        subprocess.run(awk, shell=True, cwd=self.tmp, check=True)
+        run = self.nircheck("run", "dump", "--checks", "crash")
+        self.assertEqual([name.split("/")[1] for name in run.cases], ["1.spvasm", "2.spvasm"])
+        self.assertNotIn("BadInput", run.statuses.values())
+
+    def follow_printed_commands(self, kernel, *options):
+        """From `run` to `reduce`, and on to `replay` and the SPIR-V's own command."""
+        def follow(command, **kwargs):
+            return self.nircheck(*shlex.split(command)[1:], program=harness.faulty(), **kwargs)
+
+        run = self.nircheck("run", kernel, *options, "--output", "first", program=harness.faulty(),
+                            status=1)
+        (finding,) = run.findings
+        reduced = follow(finding["command"] + " --time 3", status=0)
+        (folder,) = (reduced.output / "findings").iterdir()
+        replay = re.search("nircheck replay .*", reduced.stdout)[0]
+        self.assertIn(finding["signature"], follow(replay, status=1).stdout)
+        last_line = (folder / "repro.spvasm").read_text().splitlines()[-1]
+        again = follow(re.search("nircheck run .*", last_line)[0], cwd=folder, status=1)
+        self.assertEqual([other["signature"] for other in again.findings], [finding["signature"]])
+        return finding["command"]
+
+    def test_printed_commands_keep_the_time_limit(self):
+        self.follow_printed_commands(self.write("k.cl", XOR), "--passes", "take_a_second_on_xor",
+                                     "--timeout", 0.1)
+
+    def test_printed_commands_keep_the_memory_limit(self):
+        if harness.is_instrumented():
+            self.skipTest("memory is not limited")
+        self.follow_printed_commands(self.write("k.cl", XOR), "--memory", 200, "--passes",
+                                     "take_500_megabytes_on_xor")
+
+    def test_printed_commands_keep_what_chooses_the_shader_and_the_checks(self):
+        kernel = self.write("my kernels/k.cl", XOR.replace("^", "OP"))
+        self.assertIn("--ignore-headers", self.follow_printed_commands(
+            kernel, "-D", "OP=^", "--ignore-headers", "--checks", "miscompile", "--passes",
+            "xor_to_or"))
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 /* Passes that break the IR or their contract, crash or hang, and a few that only look as if. */
 
 #include <signal.h>
+#include <time.h>
 
 #include "ir/shader.h"
 #include "passes/table/table.h"
@@ -167,6 +168,27 @@ eat_memory_on_xor(nir_shader *shader)
    return false;
 }
 
+/* These two are within the usual limits. */
+static bool
+take_a_second_on_xor(nir_shader *shader)
+{
+   const clock_t end = clock() + CLOCKS_PER_SEC;
+   while (first_alu(shader, nir_op_ixor) && clock() < end)
+      continue;
+   return false;
+}
+
+static bool
+take_500_megabytes_on_xor(nir_shader *shader)
+{
+   if (first_alu(shader, nir_op_ixor)) {
+      char *block = ralloc_size(NULL, 500 << 20);
+      *(volatile char *)block = 1;
+      ralloc_free(block);
+   }
+   return false;
+}
+
 /* Only a sanitizer sees these two. */
 static bool
 leak_memory(UNUSED nir_shader *shader)
@@ -245,6 +267,8 @@ register_passes(void)
       PASS(segfault_on_xor),
       PASS(spin_on_xor),
       PASS(eat_memory_on_xor),
+      PASS(take_a_second_on_xor),
+      PASS(take_500_megabytes_on_xor),
       PASS(leak_memory),
       PASS(use_after_free),
       PASS(nest_a_bad_step),

@@ -23,7 +23,7 @@ struct nc_reproducer {
    unsigned address_bits;
    bool natural_arg_align;
    uint32_t seed;
-   double timeout; /* CPU seconds after which a hang is one, or 0 */
+   double timeout;     /* CPU seconds after which a hang is one, or 0 */
    uint32_t megabytes; /* the limit on memory that the step runs into, or 0 */
 
    const char *step;     /* PASS#N */

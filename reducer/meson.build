@@ -15,6 +15,8 @@ nircheck_sources += files(
   'export/call.c',
   'export/claims.c',
   'export/issue.c',
+  'export/loads.c',
+  'export/source_text.c',
   'export/test.c',
   'export/title.c',
   'export/values.c',

@@ -9,41 +9,18 @@
  *       STATEMENTS
  *       return PASS(shader, ARGUMENTS);
  *    }
+ *
+ * In place of the last statement there may be "const bool progress = PASS(...);", more statements,
+ * and "return progress;".
  */
 #include "reducer/export/parts.h"
+#include "reducer/export/source_text.h"
 
 #include <ctype.h>
 
 #define ADAPTER "static inline bool\nadapt_"
-#define WITH_OPTIONS "run_with_options"
-
-static bool
-is_word_char(char c)
-{
-   return isalnum((unsigned char)c) || c == '_';
-}
-
-/* The next use of a variable or a function, which a member of the same name is not. */
-static const char *
-find_name(const char *text, const char *name)
-{
-   for (const char *at = text; (at = strstr(at, name)); at++) {
-      const bool is_member = at > text && (at[-1] == '.' || (at[-1] == '>' && at[-2] == '-'));
-      if (!is_member && (at == text || !is_word_char(at[-1])) && !is_word_char(at[strlen(name)]))
-         return at;
-   }
-   return NULL;
-}
-
-static char *
-replace_name(void *mem_ctx, const char *text, const char *name, const char *value)
-{
-   char *out = ralloc_strdup(mem_ctx, "");
-   for (const char *at; (at = find_name(text, name)); text = at + strlen(name))
-      ralloc_asprintf_append(&out, "%.*s%s", (int)(at - text), text, value);
-   ralloc_strcat(&out, text);
-   return out;
-}
+#define KEEPS_RESULT "   const bool progress = "
+#define RETURNS "   return "
 
 static bool
 is_assigned(void *mem_ctx, const char *body, const char *name)
@@ -57,11 +34,11 @@ bind_parameters(void *mem_ctx, char *body, char *parameters, char *values)
 {
    for (char *parameter; body && (parameter = strsep(&parameters, ","));) {
       const char *name = strchr(parameter, '\0');
-      while (name > parameter && is_word_char(name[-1]))
+      while (name > parameter && (isalnum((unsigned char)name[-1]) || name[-1] == '_'))
          name--;
       if (strstr(parameter, "nir_shader *")) {
          if (strcmp(name, "producer") != 0)
-            body = replace_name(mem_ctx, body, name, "b->shader");
+            body = nc_replace_uses(mem_ctx, body, name, "b->shader");
          continue;
       }
 
@@ -72,42 +49,103 @@ bind_parameters(void *mem_ctx, char *body, char *parameters, char *values)
          body = ralloc_asprintf(mem_ctx, "   %s =%s;\n%s", parameter + strspn(parameter, " \n"),
                                 value, body);
       else
-         body = replace_name(mem_ctx, body, name, value + 1);
+         body = nc_replace_uses(mem_ctx, body, name, value + 1);
    }
    return body;
 }
 
-/* The text before the function whose definition begins at `start`, less its comment. */
+/* An adapter changes a copy of the compiler's options. A test may simply change its fixture's. */
 static char *
-text_before(void *mem_ctx, const char *text, const char *start)
+use_fixture_options(void *mem_ctx, char *body)
 {
-   while (start > text && !(start - text >= 3 && !strncmp(start - 3, "}\n\n", 3)) &&
-          !(start - text >= 4 && !strncmp(start - 4, "};\n\n", 4)))
-      start--;
-   return ralloc_strndup(mem_ctx, text, start - text);
+   static const char *const copying[] = {
+      "   const nir_shader_compiler_options *own = b->shader->options;\n",
+      "   nir_shader_compiler_options options = *own;\n",
+      "   nir_shader_compiler_options options = *b->shader->options;\n",
+      "   b->shader->options = &options;\n",
+      "   b->shader->options = own;\n",
+   };
+   if (!strstr(body, "nir_shader_compiler_options options = *"))
+      return body;
+   for (unsigned i = 0; i < ARRAY_SIZE(copying); i++)
+      body = nc_without(mem_ctx, body, copying[i]);
+   return body;
 }
 
-/* The test's fixture has options of its own, which may simply be changed. */
-static void
-pass_options_by_fixture(void *mem_ctx, struct nc_direct_call *call)
+/* The statement of the body's own level that begins so, or NULL. */
+static const char *
+find_statement(const char *body, const char *start)
 {
-   const char *pass = call->arguments + strlen(", ");
-   call->callee = ralloc_strndup(mem_ctx, pass, strcspn(pass, ","));
-   call->statements = ralloc_asprintf(mem_ctx, "%s   this->options = options;\n", call->statements);
-   call->arguments = "";
+   const char *at = body;
+   while ((at = strstr(at, start)) && at > body && at[-1] != '\n')
+      at++;
+   return at;
+}
 
-   const char *start = strstr(call->definitions, "static inline bool\n" WITH_OPTIONS);
-   if (start)
-      call->definitions =
-         ralloc_asprintf(mem_ctx, "%s%s", text_before(mem_ctx, call->definitions, start),
-                         strstr(start, "\n}\n\n") + strlen("\n}\n\n"));
+/* Takes the callee and its arguments from the expression that gives the adapter's result. */
+static bool
+split_call(void *mem_ctx, const char *value, bool links, struct nc_direct_call *call)
+{
+   if (nc_starts_with(value, "false;"))
+      return true;
+   if (nc_starts_with(value, "assume_progress(")) {
+      call->afterwards = "   nir_progress(true, nir_shader_get_entrypoint(b->shader), "
+                         "nir_metadata_none);\n";
+      return true;
+   }
+
+   /* What stands before the call has held, or the pass would not have run. */
+   const char *shaders = links ? "(producer, b->shader" : "(b->shader";
+   const char *end = strchr(value, ';'), *open = NULL, *close = NULL;
+   int depth = 0;
+   for (const char *at = value; at < end; at++) {
+      if (*at == '(' && !depth++)
+         open = at;
+      else if (*at == ')' && !--depth)
+         close = at;
+      else if (!depth && strchr("?|", *at))
+         return false;
+   }
+   if (!close || (close + 1 != end && !nc_starts_with(close, ") != 0;")) ||
+       !nc_starts_with(open, shaders) || !strchr(",)", open[strlen(shaders)]))
+      return false;
+
+   const char *name = open, *arguments = open + strlen(shaders);
+   while (name > value && name[-1] != ' ')
+      name--;
+   call->callee = ralloc_strndup(mem_ctx, name, open - name);
+   call->arguments = ralloc_strndup(mem_ctx, arguments, close - arguments);
+   if (!strcmp(call->callee, "run_with_options")) {
+      arguments += strlen(", ");
+      call->callee = ralloc_strndup(mem_ctx, arguments, strcspn(arguments, ","));
+      call->arguments = call->afterwards = "";
+   }
+   return true;
+}
+
+static bool
+split_body(void *mem_ctx, const char *body, bool links, struct nc_direct_call *call)
+{
+   const char *last = find_statement(body, RETURNS), *kept = find_statement(body, KEEPS_RESULT);
+   if (!last || nc_find_use(body, "return") != last + strlen("   "))
+      return false;
+
+   call->statements = ralloc_strndup(mem_ctx, body, (kept ? kept : last) - body);
+   if (kept) {
+      const char *next = strstr(kept, ";\n") + strlen(";\n");
+      call->afterwards = ralloc_strndup(mem_ctx, next, last - next);
+   }
+   return !nc_find_use(call->statements, "progress") &&
+          !nc_find_use(call->afterwards, "progress") &&
+          split_call(mem_ctx, kept ? kept + strlen(KEEPS_RESULT) : last + strlen(RETURNS), links,
+                     call);
 }
 
 struct nc_direct_call
 nc_inline_adapter(void *mem_ctx, const struct nc_call_source *source)
 {
    const struct nc_direct_call as_it_is = {source->definitions, "", source->callee,
-                                           source->arguments};
+                                           source->arguments, ""};
    const char *start = strstr(source->definitions, ADAPTER);
    const char *open = start ? strchr(start, '(') : NULL;
    const char *close = open ? strstr(open, ")\n{\n") : NULL;
@@ -115,39 +153,19 @@ nc_inline_adapter(void *mem_ctx, const struct nc_call_source *source)
    if (!end || strstr(end, ADAPTER) || memchr(open + 1, '(', close - open - 1))
       return as_it_is;
 
-   char *body = ralloc_strndup(mem_ctx, close + 4, end - close - 4);
-   if (find_name(body, "b") || find_name(body, "progress"))
+   char *body = ralloc_strndup(mem_ctx, close + 4, end + 1 - (close + 4));
+   if (nc_find_use(body, "b"))
       return as_it_is;
    body = bind_parameters(mem_ctx, body, ralloc_strndup(mem_ctx, open + 1, close - open - 1),
                           ralloc_strdup(mem_ctx, source->arguments));
-   const char *last = body ? find_name(body, "return") : NULL;
-   if (!last || last - body < 3 || (last - body > 3 && last[-4] != '\n'))
+
+   struct nc_direct_call call = {.arguments = "", .afterwards = ""};
+   if (!body || !split_body(mem_ctx, use_fixture_options(mem_ctx, nc_simplify_body(mem_ctx, body)),
+                            source->links, &call))
       return as_it_is;
-
-   struct nc_direct_call call = {
-      .definitions = text_before(mem_ctx, source->definitions, start),
-      .statements = ralloc_strndup(mem_ctx, body, last - 3 - body),
-   };
-   const char *value = last + strlen("return ");
-   if (!strcmp(value, "false;"))
-      return call;
-
-   const char *shaders = source->links ? "(producer, b->shader" : "(b->shader";
-   const char *after = value + strcspn(value, "(");
-   if (!nc_starts_with(after, shaders) || !strchr(",)", after[strlen(shaders)]) ||
-       memchr(value, ' ', after - value))
-      return as_it_is;
-
-   /* The call's own parenthesis must be the last, so that nothing else is done with its result. */
-   const char *at = after;
-   for (int depth = 0; *at && (depth += (*at == '(') - (*at == ')'));)
-      at++;
-   if (strcmp(at, ");") != 0)
-      return as_it_is;
-
-   call.callee = ralloc_strndup(mem_ctx, value, after - value);
-   call.arguments = ralloc_strndup(mem_ctx, after + strlen(shaders), at - after - strlen(shaders));
-   if (!strcmp(call.callee, WITH_OPTIONS))
-      pass_options_by_fixture(mem_ctx, &call);
+   call.definitions = nc_needed_definitions(mem_ctx, source->definitions,
+                                            ralloc_asprintf(mem_ctx, "%s %s %s %s", call.statements,
+                                                            call.callee ? call.callee : "",
+                                                            call.arguments, call.afterwards));
    return call;
 }

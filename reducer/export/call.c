@@ -4,9 +4,10 @@
  *
  * A step of a chain knows its arguments, and a pass without arguments needs none. Where a driver
  * gives arguments, the table's defaults stand in if they show the same finding. Trying the call
- * also tells which compiler options matter, so that the test sets only those.
+ * also tells which compiler options and arguments matter, so that the test sets only those.
  */
-#include "passes/table/table.h"
+#include "ir/shader.h"
+#include "passes/chain/items.h"
 #include "passes/target.h"
 #include "reducer/calls.h"
 #include "reducer/export/parts.h"
@@ -104,6 +105,74 @@ drop_options(const struct nc_export *export, const struct nc_chain *chain,
    }
 }
 
+/* The modes of the shader's variables and pointers. */
+static uint32_t
+modes_in_use(const nir_shader *shader)
+{
+   uint32_t modes = nir_var_function_temp;
+   nir_foreach_variable_in_shader(var, shader)
+      modes |= var->data.mode;
+   nc_foreach_instr(instr, shader)
+      modes |= instr->type == nir_instr_type_deref ? nir_instr_as_deref(instr)->modes : 0;
+   return modes;
+}
+
+/* Keeps the new value of an argument or an option if the finding still shows. */
+static bool
+try_value(const struct nc_export *export, const struct nc_chain *chain,
+          const nir_shader_compiler_options *options, uint32_t *place, uint32_t value)
+{
+   const uint32_t old = *place;
+   *place = value;
+   if (value != old && !chain_shows(export, chain, options, false))
+      *place = old;
+   return *place == value;
+}
+
+/* Turns switches off, and puts a value of Mesa's in the place of "auto", which takes code of ours.
+ */
+static void
+simplify_arguments(const struct nc_export *export, const struct nc_chain *chain,
+                   const nir_shader_compiler_options *options, struct nc_call *call)
+{
+   for (unsigned i = 0; i < call->pass->num_params; i++) {
+      const struct nc_param *param = &call->pass->params[i];
+      const struct nc_enum_name *symbol =
+         param->type == NC_PARAM_CHOICE ? nc_find_value(param->symbols, call->args[i]) : NULL;
+      uint32_t *argument = &call->args[i];
+      if (param->type == NC_PARAM_BOOL && !param->fixed) {
+         try_value(export, chain, options, argument, false);
+      } else if (!strcmp(param->name, "modes") && (*argument & modes_in_use(export->before))) {
+         try_value(export, chain, options, argument, *argument & modes_in_use(export->before));
+      } else if (symbol && !strcmp(symbol->name, "auto")) {
+         for (unsigned j = 0; j < param->num_symbols && *argument == symbol->value; j++)
+            try_value(export, chain, options, argument, param->symbols[j].value);
+      }
+   }
+}
+
+/* The chain is a call, perhaps after options. Those move to `options`, where they can be dropped.
+ */
+static void
+simplify_chain(const struct nc_export *export, struct nc_chain *chain,
+               nir_shader_compiler_options *options)
+{
+   struct nc_item *call = util_dynarray_top_ptr(&chain->items, struct nc_item);
+   nir_shader_compiler_options joint = *options;
+   for (const struct nc_item *item = chain->items.data; item < call; item++)
+      nc_compiler_option_set(&joint, item->option, item->value);
+
+   struct nc_chain alone = {nc_array(chain)};
+   nc_append(&alone.items, struct nc_item, *call);
+   if (call == chain->items.data || chain_shows(export, &alone, &joint, false)) {
+      *chain = alone;
+      *options = joint;
+   }
+   drop_options(export, chain, options, 0, nc_num_compiler_options);
+   simplify_arguments(export, chain, options,
+                      &util_dynarray_top_ptr(&chain->items, struct nc_item)->call);
+}
+
 static bool
 find_driver_pass(void *mem_ctx, const struct nc_export *export, struct nc_call_source *source)
 {
@@ -118,7 +187,7 @@ call_table_pass(void *mem_ctx, const struct nc_export *export, const struct nc_p
    const struct nc_finding *finding = export->finding;
    const char *text = *finding->chain ? finding->chain : pass->name;
    char *error;
-   const struct nc_chain *chain = nc_chain_parse(mem_ctx, text, &error);
+   struct nc_chain *chain = nc_chain_parse(mem_ctx, text, &error);
    struct nc_call_source source = {.options = ""};
    const bool is_drivers = find_driver_pass(mem_ctx, export, &source);
    if (!chain || (!is_drivers && !nc_chain_source(mem_ctx, chain, &source))) {
@@ -134,7 +203,12 @@ call_table_pass(void *mem_ctx, const struct nc_export *export, const struct nc_p
    nir_shader_compiler_options options = plain_options(export->before->options);
    const bool shown = chain && chain_shows(export, chain, &options, false);
    if (shown && finding->check != NC_CHECK_HANG && !export->hurried) {
-      drop_options(export, chain, &options, 0, nc_num_compiler_options);
+      if (is_drivers) {
+         drop_options(export, chain, &options, 0, nc_num_compiler_options);
+      } else {
+         simplify_chain(export, chain, &options);
+         nc_chain_source(mem_ctx, chain, &source);
+      }
       /* A claim, or a change without progress, may be about the bookkeeping itself. */
       call->is_lean = !strstr(finding->pass, "gather_info") &&
                       finding->check != NC_CHECK_CONTRACT &&

@@ -8,8 +8,8 @@
 
 #include "util/string_buffer.h"
 
-/* A longer listing is left to the attached files. */
-#define MAX_LISTING_BYTES 20000
+/* The rest of a longer listing is left to the attached files. */
+#define MAX_LISTING_LINES 150
 #define DIFF_CONTEXT 3
 
 static size_t
@@ -46,14 +46,19 @@ put_listing(struct _mesa_string_buffer *out, const char *title, const char *lang
    if (!text || !*text)
       return;
 
-   const size_t length = strlen(text);
-   if (length > MAX_LISTING_BYTES) {
-      _mesa_string_buffer_printf(out, "%s\n\nToo long to show here.\n\n", title);
-      return;
-   }
    const char *fence = backticks(out, MAX2(longest_backtick_run(text) + 1, 3));
-   _mesa_string_buffer_printf(out, "%s\n\n%s%s\n%s%s%s\n\n", title, fence, language, text,
-                              text[length - 1] == '\n' ? "" : "\n", fence);
+   _mesa_string_buffer_printf(out, "%s\n\n%s%s\n", title, fence, language);
+   unsigned lines = 0;
+   while (*text) {
+      const int length = strcspn(text, "\n");
+      if (++lines <= MAX_LISTING_LINES)
+         _mesa_string_buffer_printf(out, "%.*s\n", length, text);
+      text += length + (text[length] == '\n');
+   }
+   _mesa_string_buffer_printf(out, "%s\n\n", fence);
+   if (lines > MAX_LISTING_LINES)
+      _mesa_string_buffer_printf(out, "These are the first %u of %u lines.\n\n", MAX_LISTING_LINES,
+                                 lines);
 }
 
 /* A case's file and entry point, without its target and the user's folders. */

@@ -23,6 +23,7 @@ struct nc_direct_call {
    const char *statements;  /* that come before the call */
    const char *callee;      /* NULL if the statements are all */
    const char *arguments;   /* after the shaders, each after ", " */
+   const char *afterwards;  /* statements that follow it */
 };
 
 /* Leaves an adapter that is too involved as it is. */
@@ -58,6 +59,12 @@ char *nc_for_each_instr(void *mem_ctx, const char *statements);
 
 struct nc_test_assertion nc_choose_assertion(void *mem_ctx, const struct nc_export *export,
                                              const struct nc_test_call *call);
+
+/* Replaces the uses of input loads, in a copy of the test's shader and in what the pass left, by
+ * what a run gives them. Returns statements that do so in a test, or NULL if it cannot be done.
+ */
+const char *nc_give_loads_their_values(void *mem_ctx, const struct nc_export *export,
+                                       nir_shader *before, nir_shader *after);
 
 struct nc_test_assertion nc_values_assertion(void *mem_ctx, const struct nc_export *export);
 struct nc_test_assertion nc_alignment_assertion(void *mem_ctx, const struct nc_export *export);

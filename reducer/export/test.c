@@ -62,6 +62,16 @@ put_comment(struct _mesa_string_buffer *out, const char *text)
           (at > safe && ((at[-1] == '*' && *at == '/') || (at[-1] == '/' && *at == '*'))))
          *at = ' ';
    }
+   for (char *line = safe, *space = safe, *at = safe; *at; at++) {
+      if (at - line >= LINE_WIDTH - (int)strlen(" * ") && space > line) {
+         *space = '\n';
+         line = space + 1;
+      }
+      if (*at == ' ')
+         space = at;
+      else if (*at == '\n')
+         line = at + 1;
+   }
    put_lines(out, " * ", safe);
 }
 
@@ -119,6 +129,27 @@ put_metadata(struct _mesa_string_buffer *out, nir_metadata metadata)
 }
 
 static void
+put_pass(struct _mesa_string_buffer *out, const struct nc_export *export,
+         const struct nc_test_call *call, const struct nc_direct_call *direct, bool reads_progress)
+{
+   const char *pass =
+      export->consumer
+         ? ralloc_asprintf(out, "%s(producer, b->shader%s);", direct->callee, direct->arguments)
+         : ralloc_asprintf(out, "NIR_PASS(%s, b->shader, %s%s);", reads_progress ? "progress" : "_",
+                           direct->callee, direct->arguments);
+   if (call->loops_alone) {
+      _mesa_string_buffer_printf(
+         out,
+         "   for (unsigned round = 0; round == 0 || (progress && round < 100); round++) {\n"
+         "      progress = false;\n      %s\n   }\n"
+         "   EXPECT_FALSE(progress) << \"the pass never stops making progress\";\n",
+         pass);
+   } else {
+      put_wrapped(out, ralloc_asprintf(out, "   %s\n", pass));
+   }
+}
+
+static void
 put_call(struct _mesa_string_buffer *out, const struct nc_export *export,
          const struct nc_test_call *call, const struct nc_direct_call *direct, bool reads_progress)
 {
@@ -138,24 +169,9 @@ put_call(struct _mesa_string_buffer *out, const struct nc_export *export,
    if (reads_progress)
       _mesa_string_buffer_append(out, "   bool progress = false;\n");
    put_wrapped(out, direct->statements);
-   if (!direct->callee)
-      return;
-
-   const char *pass =
-      export->consumer
-         ? ralloc_asprintf(out, "%s(producer, b->shader%s);", direct->callee, direct->arguments)
-         : ralloc_asprintf(out, "NIR_PASS(%s, b->shader, %s%s);", reads_progress ? "progress" : "_",
-                           direct->callee, direct->arguments);
-   if (call->loops_alone) {
-      _mesa_string_buffer_printf(
-         out,
-         "   for (unsigned round = 0; round == 0 || (progress && round < 100); round++) {\n"
-         "      progress = false;\n      %s\n   }\n"
-         "   EXPECT_FALSE(progress) << \"the pass never stops making progress\";\n",
-         pass);
-   } else {
-      put_wrapped(out, ralloc_asprintf(out, "   %s\n", pass));
-   }
+   if (direct->callee)
+      put_pass(out, export, call, direct, reads_progress);
+   put_wrapped(out, direct->afterwards);
    if (export->consumer)
       _mesa_string_buffer_append(out, "   nir_validate_shader(producer, \"after the pass\");\n");
    _mesa_string_buffer_append(out, "   nir_validate_shader(b->shader, \"after the pass\");\n");
@@ -217,7 +233,7 @@ nc_export_test(void *mem_ctx, const struct nc_export *export, const char **short
    put_lines(out, "   ", assertion.before);
    if (!assertion.calls_itself)
       put_call(out, export, &call, &direct, strstr(assertion.after, "progress"));
-   put_lines(out, "   ", assertion.after);
+   put_wrapped(out, nc_indented(out, assertion.after, 1));
    _mesa_string_buffer_append(out, "}\n");
    return out->buf;
 }

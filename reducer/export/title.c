@@ -34,7 +34,8 @@ first_word(void *mem_ctx, const char *text)
 static const char *
 fault(void *mem_ctx, const struct nc_finding *finding)
 {
-   char *message = up_to(mem_ctx, up_to(mem_ctx, finding->message, "\n"), ", in invocation");
+   char *message = up_to(mem_ctx, finding->message, "\n");
+   message = up_to(mem_ctx, up_to(mem_ctx, message, ", in invocation"), ", in local invocation");
    char *source = strrchr(message, '(');
    if (source && source > message && (strstr(source, ".c") || strstr(source, ".h")))
       source[-1] = '\0';

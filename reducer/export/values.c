@@ -334,6 +334,24 @@ try_outputs(void *data)
    }
 }
 
+static void
+try_with_inputs(void *data)
+{
+   struct oracle *o = data;
+   nir_shader *before = copy_of(o, o->before[0]), *after = copy_of(o, o->after[0]);
+   const char *inputs = nc_give_loads_their_values(o, o->export, before, after);
+   if (!inputs)
+      return;
+
+   o->before[0] = before;
+   o->after[0] = after;
+   try_last_store(o);
+   if (!o->assertion)
+      try_all_stores(o);
+   if (o->assertion)
+      o->assertion = ralloc_asprintf(o, "%s%s", inputs, o->assertion);
+}
+
 struct nc_test_assertion
 nc_values_assertion(void *mem_ctx, const struct nc_export *export)
 {
@@ -354,6 +372,8 @@ nc_values_assertion(void *mem_ctx, const struct nc_export *export)
       nc_trap(try_all_stores, o, &failure);
    if (is_read && nc_is_graphics(export->before) && !o->assertion)
       nc_trap(try_outputs, o, &failure);
+   if (is_read && !export->consumer && !o->assertion)
+      nc_trap(try_with_inputs, o, &failure);
    return o->assertion ? nc_asserting(ralloc_asprintf(o, "\n%s", o->assertion))
                        : nc_cannot_state("the fault shows only when the shader is run, and "
                                          "folding its constants is not enough");

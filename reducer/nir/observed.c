@@ -5,6 +5,8 @@
  * a constant one would only hold for where our interpreter puts a buffer.
  */
 
+#include "reducer/nir/observed.h"
+
 #include "interp/monitors/trace.h"
 #include "reducer/nir/deltas.h"
 #include "reducer/nir/web.h"
@@ -36,20 +38,29 @@ note_event(struct hash_table *sightings, const struct nc_event *event)
    }
 }
 
-static struct hash_table *
-observe(struct nc_edit *edit)
+struct hash_table *
+nc_observe(void *mem_ctx, const nir_shader *shader, const struct nc_interface *interface,
+           const struct nc_launch *launch)
 {
-   const struct nc_test_case *test_case = edit->test_case;
-   const struct nc_program *program =
-      nc_decode(edit->mem_ctx, edit->shader,
-                nc_linked_interface(edit->mem_ctx, test_case->stages, edit->stage), NULL, 0);
+   const struct nc_program *program = nc_decode(mem_ctx, shader, interface, NULL, 0);
    const struct nc_run_options options = {.max_steps = MAX_STEPS, .monitors = nc_trace_monitors};
-   const struct nc_run *run = nc_run(edit->mem_ctx, program, test_case->launch, &options);
+   const struct nc_run *run = nc_run(mem_ctx, program, launch, &options);
 
-   struct hash_table *sightings = _mesa_pointer_hash_table_create(edit->mem_ctx);
+   struct hash_table *sightings = _mesa_pointer_hash_table_create(mem_ctx);
    util_dynarray_foreach(&run->events, struct nc_event, event)
       note_event(sightings, event);
    return sightings;
+}
+
+const nir_const_value *
+nc_observed_value(struct hash_table *sightings, const nir_def *def)
+{
+   const struct hash_entry *entry =
+      _mesa_hash_table_search(sightings, nir_def_instr((nir_def *)def));
+   const struct sighting *sighting = entry ? entry->data : NULL;
+   if (!sighting || sighting->undefined || sighting->count < def->num_components)
+      return NULL;
+   return sighting->values;
 }
 
 static void
@@ -94,16 +105,19 @@ is_observable(const struct nc_edit *edit, nir_instr *instr)
 static void
 use_sighting(struct nc_edit *edit, nir_instr *instr)
 {
-   if (!edit->notes)
-      edit->notes = observe(edit);
-   const struct hash_entry *entry = _mesa_hash_table_search(edit->notes, instr);
-   const struct sighting *sighting = entry ? entry->data : NULL;
+   const struct nc_test_case *test_case = edit->test_case;
+   if (!edit->notes) {
+      edit->notes = nc_observe(edit->mem_ctx, edit->shader,
+                               nc_linked_interface(edit->mem_ctx, test_case->stages, edit->stage),
+                               test_case->launch);
+   }
    nir_def *def = nir_instr_def(instr);
-   if (!sighting || sighting->undefined || sighting->count < def->num_components)
+   const nir_const_value *values = nc_observed_value(edit->notes, def);
+   if (!values)
       return;
 
    nir_builder b = nir_builder_at(nir_after_instr_and_phis(instr));
-   nir_def_replace(def, nir_build_imm(&b, def->num_components, def->bit_size, sighting->values));
+   nir_def_replace(def, nir_build_imm(&b, def->num_components, def->bit_size, values));
 }
 
 void

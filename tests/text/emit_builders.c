@@ -69,7 +69,7 @@ print_calls(void *mem_ctx)
       if (call.callee)
          printf(source.links ? "%s(producer, b->shader%s);" : "NIR_PASS(_, b->shader, %s%s);",
                 call.callee, call.arguments);
-      puts("\n}\n};\n}");
+      printf("\n%s}\n};\n}\n", call.afterwards);
    }
 }
 

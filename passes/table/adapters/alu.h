@@ -15,27 +15,26 @@ run_with_options(nir_shader *shader, bool (*pass)(nir_shader *),
    return progress;
 }
 
-/* What was asked for, else what the compiler asks for, else everything. */
-static inline nir_shader_compiler_options
-int64_options(const nir_shader *shader, nir_lower_int64_options lower)
-{
-   nir_shader_compiler_options options = *shader->options;
-   if (lower || !options.lower_int64_options)
-      options.lower_int64_options = lower ? lower : (nir_lower_int64_options)~0;
-   return options;
-}
-
+/* These lower what was asked for, else what the compiler asks for, else everything. */
 static inline bool
 adapt_nir_lower_int64(nir_shader *shader, nir_lower_int64_options lower)
 {
-   const nir_shader_compiler_options options = int64_options(shader, lower);
+   nir_shader_compiler_options options = *shader->options;
+   if (lower)
+      options.lower_int64_options = lower;
+   if (!options.lower_int64_options)
+      options.lower_int64_options = (nir_lower_int64_options)~0;
    return run_with_options(shader, nir_lower_int64, &options);
 }
 
 static inline bool
 adapt_nir_lower_int64_float_conversions(nir_shader *shader, nir_lower_int64_options lower)
 {
-   const nir_shader_compiler_options options = int64_options(shader, lower);
+   nir_shader_compiler_options options = *shader->options;
+   if (lower)
+      options.lower_int64_options = lower;
+   if (!options.lower_int64_options)
+      options.lower_int64_options = (nir_lower_int64_options)~0;
    return run_with_options(shader, nir_lower_int64_float_conversions, &options);
 }
 
@@ -71,8 +70,10 @@ static inline bool
 adapt_nir_opt_loop_unroll(nir_shader *shader, unsigned max_iterations)
 {
    nir_shader_compiler_options options = *shader->options;
-   if (max_iterations || !options.max_unroll_iterations)
-      options.max_unroll_iterations = max_iterations ? max_iterations : 32;
+   if (max_iterations)
+      options.max_unroll_iterations = max_iterations;
+   if (!options.max_unroll_iterations)
+      options.max_unroll_iterations = 32;
    const bool progress = run_with_options(shader, nir_opt_loop_unroll, &options);
 
    /* Loop analysis counts up to the limit, so what it found does not hold under another. */

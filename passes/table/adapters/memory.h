@@ -88,6 +88,9 @@ static inline bool
 adapt_nir_lower_explicit_io(nir_shader *shader, nir_variable_mode modes, nir_address_format format,
                             bool offset_shift, bool bounds_checks)
 {
+   if (format != nir_address_format_logical && !offset_shift)
+      return nir_lower_explicit_io(shader, modes, format);
+
    const nir_shader_compiler_options *own = shader->options;
    nir_shader_compiler_options options = *own;
    if (offset_shift)
@@ -109,7 +112,9 @@ static inline bool
 adapt_nir_lower_vars_to_explicit_types(nir_shader *shader, nir_variable_mode modes,
                                        glsl_type_size_align_func layout)
 {
-   return nir_lower_vars_to_explicit_types(shader, modes, layout ? layout : own_layout(shader));
+   if (layout)
+      return nir_lower_vars_to_explicit_types(shader, modes, layout);
+   return nir_lower_vars_to_explicit_types(shader, modes, own_layout(shader));
 }
 
 static inline bool

@@ -94,7 +94,6 @@ split_call(void *mem_ctx, const char *value, bool links, struct nc_direct_call *
       return true;
    }
 
-   /* What stands before the call has held, or the pass would not have run. */
    const char *shaders = links ? "(producer, b->shader" : "(b->shader";
    const char *end = strchr(value, ';'), *open = NULL, *close = NULL;
    int depth = 0;
@@ -113,6 +112,12 @@ split_call(void *mem_ctx, const char *value, bool links, struct nc_direct_call *
    const char *name = open, *arguments = open + strlen(shaders);
    while (name > value && name[-1] != ' ')
       name--;
+   /* Of "CONDITION && PASS()", the condition has held, but a call in it may be what fails. */
+   const char *last_and = memrchr(value, '&', name - value);
+   if (last_and && memchr(value, '(', name - value)) {
+      call->statements = ralloc_asprintf(mem_ctx, "%s   if (!(%.*s))\n      return;\n",
+                                         call->statements, (int)(last_and - 2 - value), value);
+   }
    call->callee = ralloc_strndup(mem_ctx, name, open - name);
    call->arguments = ralloc_strndup(mem_ctx, arguments, close - arguments);
    if (!strcmp(call->callee, "run_with_options")) {

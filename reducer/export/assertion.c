@@ -89,6 +89,10 @@ nc_choose_assertion(void *mem_ctx, const struct nc_export *export, const struct 
    case NC_CHECK_MISCOMPILE:
    case NC_CHECK_MEMORY:
       return nc_values_assertion(mem_ctx, export);
+   case NC_CHECK_INVALID_IR:
+      return strstr(export->finding->message, "nircheck's own rule")
+                ? nc_cannot_state("nir_validate does not look for this fault")
+                : nc_asserting("");
    case NC_CHECK_CONTRACT:
       return contract_assertion(export->finding);
    case NC_CHECK_CLAIMS:

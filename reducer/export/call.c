@@ -140,8 +140,10 @@ simplify_arguments(const struct nc_export *export, const struct nc_chain *chain,
       const struct nc_enum_name *symbol =
          param->type == NC_PARAM_CHOICE ? nc_find_value(param->symbols, call->args[i]) : NULL;
       uint32_t *argument = &call->args[i];
-      if (param->type == NC_PARAM_BOOL && !param->fixed) {
-         try_value(export, chain, options, argument, false);
+      const bool is_switch =
+         param->type == NC_PARAM_BOOL || (symbol && !strcmp(param->symbols->name, "none"));
+      if (is_switch && !param->fixed) {
+         try_value(export, chain, options, argument, symbol ? param->symbols->value : false);
       } else if (!strcmp(param->name, "modes") && (*argument & modes_in_use(export->before))) {
          try_value(export, chain, options, argument, *argument & modes_in_use(export->before));
       } else if (symbol && !strcmp(symbol->name, "auto")) {

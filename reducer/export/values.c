@@ -170,7 +170,9 @@ last_store(nir_shader *shader)
    return nir_intrinsic_has_write_mask(store) ? store : NULL;
 }
 
-/* Where Mesa cannot fold the first shader, its one value is what the interpreter has seen. */
+/* Where Mesa cannot fold the first shader, or does so wrongly, its one value is what the
+ * interpreter has seen.
+ */
 static bool
 value_that_ran(const struct oracle *o, const nir_def *stored, uint64_t *value)
 {
@@ -206,8 +208,10 @@ try_last_store(void *data)
       const nir_scalar right = nir_scalar_resolved(old->src[src].ssa, i);
       const nir_scalar found = nir_scalar_resolved(new->src[src].ssa, i);
       uint64_t expected = nir_scalar_is_const(right) ? nir_scalar_as_uint(right) : 0;
+      const bool is_known = nir_scalar_is_const(right) &&
+                            strcmp(o->export->finding->pass, "nir_opt_constant_folding") != 0;
       if (right.def->bit_size != found.def->bit_size ||
-          (!nir_scalar_is_const(right) && !value_that_ran(o, old->src[src].ssa, &expected)))
+          (!is_known && !value_that_ran(o, old->src[src].ssa, &expected)))
          continue;
       if (nir_scalar_is_const(found) ? nir_scalar_as_uint(found) != expected
                                      : nir_scalar_is_undef(found)) {
@@ -234,7 +238,9 @@ stored_bytes(nir_shader *shader)
    return stored;
 }
 
-/* A correct pass may merge or drop stores, so only a difference in place counts, or no store. */
+/* A correct pass may merge or drop stores, so only a difference in place counts, or that one side
+ * has no store.
+ */
 static void
 try_all_stores(void *data)
 {
@@ -242,7 +248,7 @@ try_all_stores(void *data)
    const char *expected = stored_bytes(folded(o, o->before[0]));
    const char *found = stored_bytes(folded(o, o->after[0]));
    if (strpbrk(expected, "?u") || strchr(found, '?') || !strcmp(expected, found) ||
-       (*found && strlen(found) != strlen(expected)))
+       (*found && *expected && strlen(found) != strlen(expected)))
       return;
    o->assertion =
       ralloc_asprintf(o,

@@ -4,6 +4,7 @@
 with a bug it must fail, and without it pass."""
 
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -53,7 +54,9 @@ class Export(harness.TestCase):
         return failing.stdout
 
     def check_past_bug(self, bug, check, kernel, complaint):
-        self.check(self.reduce(harness.with_bug(bug), check, kernel), bug, None, complaint)
+        folder = self.reduce(harness.with_bug(bug), check, kernel)
+        self.check(folder, bug, None, complaint)
+        return folder
 
     def test_invalid_ir_and_its_log(self):
         self.require_target("r600")
@@ -116,15 +119,43 @@ class Export(harness.TestCase):
                             "NIR validation failed after")
 
     def test_miscompile(self):
-        self.check_past_bug("int64-mul-high", "miscompile", "int64/wide_multiply.cl",
-                            "nir_scalar_as_uint(stored)")
+        folder = self.check_past_bug("int64-mul-high", "miscompile", "int64/wide_multiply.cl",
+                                     "nir_scalar_as_uint(stored)")
+        self.assertRegex((folder / "issue.md").read_text(),
+                         r"(?s)```diff\n.*umul_high.*These are the first 150 of \d+ lines")
+
+    def exported(self, name):
+        """The text of the test for a listed bug."""
+        harness.with_bug("fixed")  # skips for another Mesa
+        run = self.nircheck("reduce", harness.DATA / "findings" / f"{name}.nir", "--output", name,
+                            status=0)
+        (path,) = run.output.glob("findings/*/test.cpp")
+        return path.read_text()
+
+    def test_a_call_keeps_only_the_arguments_that_matter(self):
+        test = self.exported("lower-tex-query-lod")
+        self.assertEqual(re.findall(r"options\.(\w+) =", test), ["lower_invalid_implicit_lod"])
+        self.assertNotIn("static", test)
+        self.assertIn("nir_address_format_62bit_generic);",
+                      self.exported("explicit-io-generic-atomic"))
+        self.assertIn("if (!(!b->shader->info.per_view_outputs && nir_can_lower_multiview(",
+                      self.exported("multiview-cast-pointer"))
+
+    def test_it_says_so_if_mesa_alone_cannot_see_the_fault(self):
+        for name in "explicit-io-leaves-memcpy", "gcm-hoists-a-guarded-load":
+            self.assertIn("THIS TEST DOES NOT SHOW THE BUG", self.exported(name))
+
+    def test_wrong_folding_is_held_to_what_ran(self):
+        self.assertIn("EXPECT_EQ(nir_scalar_as_uint(stored)",
+                      self.exported("constant-folding-imadsh-mix16"))
 
     def test_miscompiled_output(self):
         shader = self.write("wide.vert", """#version 450
             layout(location = 0) in dvec2 a;
             layout(location = 0) out dvec2 b;
             void main() { b = a; }""")
-        self.check_past_bug("scalar-io-64bit-component", "miscompile", shader, "out[VARYING_SLOT_VAR0 * 4")
+        self.check_past_bug("scalar-io-64bit-component", "miscompile", shader,
+                            "out[VARYING_SLOT_VAR0 * 4")
 
     def test_linking_pass(self):
         self.write("part.vert", """#version 450

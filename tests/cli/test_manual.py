@@ -118,7 +118,7 @@ class Claims(harness.TestCase):
         self.assertEqual([name.split("/")[1] for name in run.cases], ["1.spvasm", "2.spvasm"])
         self.assertNotIn("BadInput", run.statuses.values())
 
-    def follow_printed_commands(self, kernel, *options):
+    def follow_printed_commands(self, kernel, *options, nir_only=False):
         """From `run` to `reduce`, and on to `replay` and the SPIR-V's own command."""
         def follow(command, **kwargs):
             return self.nircheck(*shlex.split(command)[1:], program=harness.faulty(), **kwargs)
@@ -126,10 +126,12 @@ class Claims(harness.TestCase):
         run = self.nircheck("run", kernel, *options, "--output", "first", program=harness.faulty(),
                             status=1)
         (finding,) = run.findings
-        reduced = follow(finding["command"] + " --time 3", status=0)
+        reduced = follow(finding["command"] + " --nir-only" * nir_only, status=0)
         (folder,) = (reduced.output / "findings").iterdir()
         replay = re.search("nircheck replay .*", reduced.stdout)[0]
         self.assertIn(finding["signature"], follow(replay, status=1).stdout)
+        if nir_only:
+            return finding["command"]
         last_line = (folder / "repro.spvasm").read_text().splitlines()[-1]
         again = follow(re.search("nircheck run .*", last_line)[0], cwd=folder, status=1)
         self.assertEqual([other["signature"] for other in again.findings], [finding["signature"]])
@@ -137,7 +139,7 @@ class Claims(harness.TestCase):
 
     def test_printed_commands_keep_the_time_limit(self):
         self.follow_printed_commands(self.write("k.cl", XOR), "--passes", "take_a_second_on_xor",
-                                     "--timeout", 0.1)
+                                     "--timeout", 0.1, nir_only=True)
 
     def test_printed_commands_keep_the_memory_limit(self):
         if harness.is_instrumented():

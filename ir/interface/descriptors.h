@@ -13,6 +13,8 @@
 
 #define NC_NUM_SLOT_KINDS (NC_LOCATION_SAMPLER + 1)
 
+/* descriptors.c */
+
 /* Whether the variable is a buffer, image, texture or sampler, or an array of them. */
 bool nc_is_descriptor(const nir_variable *var);
 
@@ -36,17 +38,25 @@ struct nc_descriptor_type nc_arg_descriptor_type(const struct nc_interface *inte
                                                  unsigned arg);
 /* Of a vulkan_resource_index. */
 struct nc_descriptor_type nc_index_descriptor_type(const nir_intrinsic_instr *intrin);
+/* As strcmp() does. */
+int nc_compare_descriptor_types(struct nc_descriptor_type a, struct nc_descriptor_type b);
 
 /* The row for an element of a binding, or NULL. The type only chooses among several. */
 const struct nc_binding *nc_find_descriptor(const struct nc_interface *interface, uint32_t set,
                                             uint32_t binding, uint32_t element,
                                             struct nc_descriptor_type type);
 
+/* variable_args.c */
+
 /* The argument for a variable of any type, or for each element of an array of descriptors. */
 struct nc_arg nc_arg_for_variable(const nir_variable *var);
+/* The same with its hints, in a pipeline that uses buffer `addresses`, or is for `graphics`. */
+struct nc_arg nc_arg_for_descriptor(const nir_variable *var, bool addresses, bool graphics);
 
 /* Sets the hints for inventing an argument's bytes, which hold a `type` with an explicit layout. */
 void nc_describe_contents(struct nc_arg *arg, const glsl_type *type);
+
+/* bind_descriptors.c */
 
 /* Adds an argument for each element of each descriptor, by set and binding, and then one for the
  * push constants. Each gets its descriptor as a location, and also the slot that it would have in a

@@ -5,7 +5,7 @@
  * results.
  */
 
-#include "prove/smt.h"
+#include "prove/rewrite.h"
 
 struct application {
    Z3_func_decl function;
@@ -15,9 +15,8 @@ struct application {
 };
 
 struct walk {
-   struct nc_solver *s;
+   struct nc_rewriter base;
    enum nc_cost limit;
-   struct hash_table *done;
    struct util_dynarray applications;
    nc_term constraints;
    bool exact;
@@ -43,7 +42,7 @@ same_operands(struct nc_solver *s, const struct application *a, const struct app
 static nc_term
 replace_by_variable(struct walk *w, nc_term original, struct application app, bool commutes)
 {
-   struct nc_solver *s = w->s;
+   struct nc_solver *s = w->base.s;
    struct hash_entry *entry = _mesa_hash_table_search(s->results, original);
    if (!entry) {
       nc_term variable = Z3_mk_const(s->z3, Z3_mk_int_symbol(s->z3, (int)s->num_variables++),
@@ -93,12 +92,10 @@ lemma_of_product(struct nc_solver *s, const struct application *app, nc_term res
    return lemma;
 }
 
-static nc_term visit(struct walk *w, nc_term term);
-
 static nc_term
 visit_function(struct walk *w, nc_term term, struct application app, unsigned num_literals)
 {
-   struct nc_solver *s = w->s;
+   struct nc_solver *s = w->base.s;
    const struct hash_entry *entry = _mesa_hash_table_search(s->definitions, app.function);
    if (!entry)
       return replace_by_variable(w, term, app, false);
@@ -122,26 +119,18 @@ visit_function(struct walk *w, nc_term term, struct application app, unsigned nu
 }
 
 static nc_term
-visit_application(struct walk *w, nc_term term)
+visit(struct nc_rewriter *rewriter, nc_term term)
 {
-   struct nc_solver *s = w->s;
-   Z3_app z3_app = Z3_to_app(s->z3, term);
-   const unsigned count = Z3_get_app_num_args(s->z3, z3_app);
-   if (!count)
-      return term;
-
-   nc_term *args = ralloc_array(w->done, nc_term, count);
+   struct walk *w = container_of(rewriter, struct walk, base);
+   struct nc_solver *s = rewriter->s;
+   const struct nc_operands operands = nc_rewrite_operands(rewriter, term);
+   const unsigned count = operands.count;
    unsigned num_literals = 0;
-   bool changed = false;
-   for (unsigned i = 0; i < count; i++) {
-      nc_term arg = Z3_get_app_arg(s->z3, z3_app, i);
-      args[i] = visit(w, arg);
-      changed |= args[i] != arg;
-      num_literals += is_literal(s, args[i]);
-   }
+   for (unsigned i = 0; i < count; i++)
+      num_literals += is_literal(s, operands.terms[i]);
 
-   const struct application app = {Z3_get_app_decl(s->z3, z3_app), count, args, NULL};
-   const Z3_decl_kind kind = Z3_get_decl_kind(s->z3, app.function);
+   const struct application app = {nc_term_operator(s, term), count, operands.terms, NULL};
+   const Z3_decl_kind kind = nc_term_kind(s, term);
    if (kind == Z3_OP_UNINTERPRETED)
       return visit_function(w, term, app, num_literals);
 
@@ -152,36 +141,25 @@ visit_application(struct walk *w, nc_term term)
       w->exact = false;
       return result;
    }
-   if (!changed)
+   if (!operands.changed)
       return term;
-   nc_term rebuilt = Z3_update_term(s->z3, term, count, args);
+   nc_term rebuilt = Z3_update_term(s->z3, term, count, operands.terms);
    return num_literals == count ? Z3_simplify(s->z3, rebuilt) : rebuilt;
-}
-
-static nc_term
-visit(struct walk *w, nc_term term)
-{
-   const struct hash_entry *entry = _mesa_hash_table_search(w->done, term);
-   if (entry)
-      return entry->data;
-   nc_term result = visit_application(w, term);
-   _mesa_hash_table_insert(w->done, term, result);
-   return result;
 }
 
 static struct walk
 begin_walk(struct nc_solver *s, enum nc_cost limit)
 {
-   struct hash_table *done = _mesa_pointer_hash_table_create(s);
-   return (struct walk){s, limit, done, nc_array(done), s->yes, true};
+   const struct nc_rewriter base = nc_rewriter(s, visit);
+   return (struct walk){base, limit, nc_array(base.done), s->yes, true};
 }
 
 nc_term
 nc_abstract(struct nc_solver *s, nc_term condition, enum nc_cost limit, bool *exact)
 {
    struct walk w = begin_walk(s, limit);
-   nc_term result = visit(&w, condition);
-   ralloc_free(w.done);
+   nc_term result = nc_rewrite(&w.base, condition);
+   ralloc_free(w.base.done);
    *exact = w.exact;
    return AND(result, w.constraints);
 }
@@ -190,7 +168,7 @@ nc_term
 nc_expand(struct nc_solver *s, nc_term term)
 {
    struct walk w = begin_walk(s, NC_COST_HIGH);
-   nc_term result = visit(&w, term);
-   ralloc_free(w.done);
+   nc_term result = nc_rewrite(&w.base, term);
+   ralloc_free(w.base.done);
    return result;
 }

@@ -7,6 +7,7 @@ nircheck_sources += files(
   'encode_integer.c',
   'ieee.c',
   'ordering.c',
+  'rewrite.c',
   'rounding.c',
   'solver.c',
   'step/effects.c',

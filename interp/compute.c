@@ -110,15 +110,20 @@ next_in(struct order *order)
 static bool
 take_turns(struct nc_machine *machine, struct nc_invocation *invs)
 {
-   struct order order = choose_order(machine, machine->group_size);
-   bool ready = false;
-   for (uint32_t turn = 0; turn < order.count && !nc_stopped(machine); turn++) {
-      struct nc_invocation *inv = &invs[next_in(&order)];
-      if (inv->state == NC_READY)
-         nc_interpret(inv);
-      ready |= inv->state == NC_READY;
+   if (machine->schedule) {
+      struct order order = choose_order(machine, machine->group_size);
+      for (uint32_t turn = 0; turn < order.count && !nc_stopped(machine); turn++)
+         nc_interpret(&invs[next_in(&order)], 1);
+   } else {
+      nc_interpret(invs, machine->group_size);
    }
-   return ready;
+
+   /* Only among atomics does one give way although it could go on. */
+   for (uint32_t i = 0; machine->program->has_atomics && i < machine->group_size; i++) {
+      if (invs[i].state == NC_READY)
+         return true;
+   }
+   return false;
 }
 
 static void

@@ -2,6 +2,13 @@
 
 /* The interpreter's loop. What alu/fast_paths.h does not cover is left to alu/alu.c. */
 
+/* GCC would have operations share their jump to the next, which is then predicted badly; and store
+ * a value's members as one vector, from which they are slow to load.
+ */
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC optimize("no-crossjumping", "no-gcse", "no-tree-slp-vectorize")
+#endif
+
 #include "interp/coverage.h"
 #include "interp/monitors/dataflow.h"
 #include "interp/monitors/monitor.h"
@@ -38,12 +45,12 @@ is_flushed(uint32_t bits, uint32_t limit)
    return (bits << 1) - 1 < limit;
 }
 
-/* In two stores. */
 static inline void
 set_defined(struct nc_value *value, uint64_t bits)
 {
    value->bits = bits;
-   memset((char *)value + sizeof(bits), 0, sizeof(*value) - sizeof(bits));
+   value->undefined = 0;
+   value->provenance = value->event = 0;
 }
 
 static inline void
@@ -186,7 +193,7 @@ fast_##name:                                                                    
  * turns the fast paths off, or has data flow recorded.
  */
 void
-nc_interpret(struct nc_invocation *inv)
+nc_interpret(struct nc_invocation *inv, unsigned count)
 {
    /* clang-format off */
    static const void *const fast[] = {NC_FAST_PATHS(FAST_LABEL) [NC_OP_MOVE] = &&move, COMMON_LABELS};
@@ -201,13 +208,23 @@ nc_interpret(struct nc_invocation *inv)
    const void *const *labels = machine->slow_path          ? slow
                                : machine->options.dataflow ? recording
                                                            : fast;
-   const struct nc_op *ops = program->ops, *start = &ops[inv->pc], *op, *unrecorded = NULL;
+   const struct nc_op *ops = program->ops, *start, *op, *unrecorded;
    const uint32_t flush_limit =
       nir_is_denorm_flush_to_zero(machine->float_mode, 32) ? DENORMAL_LIMIT : 0;
-   struct nc_value *registers = inv->registers;
-   unsigned time_left = TIME_SLICE;
+   const struct nc_invocation *const end = inv + count;
+   struct nc_value *registers;
+   unsigned time_left;
    uint64_t bits;
-   bool go_on = true;
+   bool go_on;
+
+take_turn:
+   if (inv->state != NC_READY)
+      goto next_invocation;
+   registers = inv->registers;
+   start = &ops[inv->pc];
+   unrecorded = NULL;
+   time_left = TIME_SLICE;
+   go_on = true;
    GO_ON();
 
 record:
@@ -257,7 +274,7 @@ instr:
    if (unlikely(op->decoded->atomic) && machine->yields &&
        nc_random_below(&machine->schedule, 8) < machine->yields) {
       inv->pc = op - ops;
-      return;
+      goto next_invocation;
    }
    inv->current = op->decoded;
    if (unlikely(labels == slow))
@@ -342,4 +359,7 @@ may_wait:
    if (go_on && inv->state == NC_READY)
       GO_ON();
    inv->pc = start - ops;
+next_invocation:
+   if (++inv != end && !nc_stopped(machine))
+      goto take_turn;
 }

@@ -176,8 +176,9 @@ void nc_begin_workgroup(struct nc_machine *machine, uint64_t number);
 void nc_run_group(struct nc_machine *machine, struct nc_invocation *invs);
 
 /* interpret.c */
-/* Runs until the invocation ends or must wait, or the run is stopped. */
-void nc_interpret(struct nc_invocation *inv);
+/* Runs each of `count` invocations that is ready until it ends or must wait, or the run is stopped.
+ */
+void nc_interpret(struct nc_invocation *inv, unsigned count);
 /* Runs the current instruction, in a run with or without fast paths. */
 void nc_run_instr(struct nc_invocation *inv);
 /* Resets private variables as at their start, by their numbers in the layout. */

@@ -127,7 +127,7 @@ nc_run_alone(struct nc_invocation *inv, uint32_t index, uint32_t pc)
    nc_start_invocation(inv, index, pc);
    while (inv->state != NC_ENDED && !nc_stopped(inv->machine)) {
       inv->state = NC_READY;
-      nc_interpret(inv);
+      nc_interpret(inv, 1);
       if (inv->state == NC_AT_SUBGROUP)
          nc_release_subgroup(inv->machine, inv, 1);
    }

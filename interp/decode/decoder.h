@@ -5,10 +5,19 @@
 
 #include "interp/program.h"
 
+/* What lies on the way from a deref up to its variable or its first cast, itself included. */
+struct nc_deref_chain {
+   const nir_deref_instr *top;
+   const nir_deref_instr *claimant; /* the nearest cast that claims an alignment, or NULL */
+   nir_deref_instr *strider;        /* the nearest that is no pointer arithmetic */
+   bool has_member;
+};
+
 struct nc_function {
    nir_function_impl *impl;
-   uint32_t *registers; /* by SSA index */
-   uint32_t *params;    /* the first register of each */
+   uint32_t *registers;           /* by SSA index */
+   struct nc_deref_chain *chains; /* likewise; NULL until there is a deref */
+   uint32_t *params;              /* the first register of each */
    uint32_t start;
    unsigned height; /* of the calls below it; 0 while they are being followed */
 };

@@ -158,8 +158,6 @@ array_stride(const struct nc_interface *interface, nir_deref_instr *deref)
    case nir_deref_type_array:
    case nir_deref_type_array_wildcard:
       return nc_element_stride(layout_of(interface, nir_deref_instr_parent(deref)));
-   case nir_deref_type_ptr_as_array:
-      return array_stride(interface, nir_deref_instr_parent(deref));
    case nir_deref_type_cast:
       return deref->cast.ptr_stride ? deref->cast.ptr_stride : nc_type_size(deref->type);
    default:
@@ -213,10 +211,29 @@ decode_opaque_member(struct nc_decoder *decoder, nir_deref_instr *deref)
    nc_emit_moves(decoder, &deref->instr, nc_register(decoder, &deref->def), handle, 1);
 }
 
+/* From its parent's, so that a long chain is not walked for each access. */
+static const struct nc_deref_chain *
+extend_chain(struct nc_function *function, nir_deref_instr *deref)
+{
+   if (!function->chains)
+      function->chains = ralloc_array(function, struct nc_deref_chain, function->impl->ssa_alloc);
+
+   const nir_deref_instr *parent = nir_deref_instr_parent(deref);
+   struct nc_deref_chain *chain = &function->chains[deref->def.index];
+   *chain = parent ? function->chains[parent->def.index] : (struct nc_deref_chain){.top = deref};
+   if (deref->deref_type == nir_deref_type_cast && deref->cast.align_mul)
+      chain->claimant = deref;
+   if (deref->deref_type != nir_deref_type_ptr_as_array)
+      chain->strider = deref;
+   chain->has_member |= deref->deref_type == nir_deref_type_struct;
+   return chain;
+}
+
 void
 nc_decode_deref(struct nc_decoder *decoder, nir_deref_instr *deref)
 {
    const struct nc_interface *interface = decoder->program->interface;
+   const struct nc_deref_chain *chain = extend_chain(decoder->function, deref);
    if (deref->deref_type == nir_deref_type_var) {
       decode_variable(decoder, deref);
       return;
@@ -254,7 +271,7 @@ nc_decode_deref(struct nc_decoder *decoder, nir_deref_instr *deref)
    } else {
       op.bit_size = deref->arr.index.ssa->bit_size;
       op.src[1] = nc_register(decoder, deref->arr.index.ssa);
-      op.src[2] = array_stride(interface, deref);
+      op.src[2] = array_stride(interface, chain->strider);
       op.src[3] = is_opaque(interface, deref) && !glsl_type_is_array(deref->type) &&
                   nir_deref_instr_parent(deref)->deref_type != nir_deref_type_array;
    }
@@ -319,21 +336,17 @@ nc_decode_pointer(struct nc_decoder *decoder, nir_deref_instr *deref)
       pointer->stride = sizeof(uint32_t);
    list_subscripts(decoder, pointer, deref);
 
-   bool may_be_packed = false;
-   const nir_deref_instr *top = deref;
-   for (nir_deref_instr *d = deref; d; d = nir_deref_instr_parent(d)) {
-      if (d->deref_type == nir_deref_type_cast && d->cast.align_mul && !pointer->claimant) {
-         pointer->claimant = d;
-         pointer->align_mul = d->cast.align_mul;
-         pointer->align_offset = d->cast.align_offset;
-      }
-      may_be_packed |= d->deref_type == nir_deref_type_struct;
-      top = d;
+   const struct nc_deref_chain *chain = &decoder->function->chains[deref->def.index];
+   if (chain->claimant) {
+      pointer->claimant = chain->claimant;
+      pointer->align_mul = chain->claimant->cast.align_mul;
+      pointer->align_offset = chain->claimant->cast.align_offset;
    }
 
-   if (top->deref_type == nir_deref_type_var) {
-      pointer->root = nc_variable_range(decoder->program->variables, top->var);
-   } else if (!pointer->claimant && !may_be_packed && pointer->stride) {
+   /* A member's struct may be packed. */
+   if (chain->top->deref_type == nir_deref_type_var) {
+      pointer->root = nc_variable_range(decoder->program->variables, chain->top->var);
+   } else if (!pointer->claimant && !chain->has_member && pointer->stride) {
       /* With nothing else to go by, nir_lower_explicit_io will claim the size of a component. */
       pointer->claimant = deref;
       pointer->align_mul = DIV_ROUND_UP(glsl_get_bit_size(deref->type), 8);

@@ -10,6 +10,7 @@ nircheck_sources += files(
   'frontend/opencl_args.c',
   'frontend/spirv_refusal.c',
   'frontend/spirv_step.c',
+  'frontend/unused_functions.c',
   'frontend/vulkan.c',
   'frontend/vulkan_features.c',
   'frontend/vulkan_resources.c',

@@ -6,6 +6,7 @@
 #include "passes/frontend/linking.h"
 #include "passes/frontend/memset_constants.h"
 #include "passes/frontend/spirv_refusal.h"
+#include "passes/frontend/unused_functions.h"
 #include "passes/frontend/vulkan_resources.h"
 
 struct translation {
@@ -74,11 +75,14 @@ translate(void *data, nir_shader **shaders)
    if (!nc_link_stages(pipeline))
       return;
 
-   if (translation->options.environment == NIR_SPIRV_VULKAN)
+   if (translation->options.environment == NIR_SPIRV_VULKAN) {
       nc_vulkan_interfaces(pipeline);
-   else if (nc_align_memset_constants(pipeline->stages[0].shader))
-      pipeline->note = "llvm-spirv claims an alignment that its constant for a memset lacks; the "
-                       "constant was given it";
+   } else {
+      nc_limit_unused_functions(pipeline->stages[0].shader);
+      if (nc_align_memset_constants(pipeline->stages[0].shader))
+         pipeline->note = "llvm-spirv claims an alignment that its constant for a memset lacks; "
+                          "the constant was given it";
+   }
    nc_foreach_stage(stage, pipeline)
       *shaders++ = stage->shader;
 }

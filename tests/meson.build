@@ -142,6 +142,15 @@ plain_mesa = executable(
   link_language : 'cpp',
   build_by_default : false,
 )
+clocked = executable(
+  'nircheck-clocked',
+  'bench/pipeline_clock.c',
+  dependencies : idep_test_program,
+  link_whole : libnircheck_cli,
+  link_args : '-Wl,--wrap=nc_pipeline_run,--wrap=nc_validate,--wrap=nc_add_observer',
+  link_language : 'cpp',
+  build_by_default : false,
+)
 mutated_rules = executable(
   'nircheck-mutated-rules',
   rule_tables['mutated_rules'],
@@ -151,8 +160,11 @@ mutated_rules = executable(
   build_by_default : false,
 )
 python_benchmark = python_test + {
-  'env' : python_test['env'] + {'NIRCHECK_PLAIN' : plain_mesa.full_path()},
-  'depends' : [python_test['depends'], plain_mesa, mutated_rules],
+  'env' : python_test['env'] + {
+    'NIRCHECK_PLAIN' : plain_mesa.full_path(),
+    'NIRCHECK_CLOCKED' : clocked.full_path(),
+  },
+  'depends' : [python_test['depends'], plain_mesa, clocked, mutated_rules],
 }
 
 foreach script : found['benchmark']

@@ -1,0 +1,118 @@
+# SPDX-License-Identifier: MIT
+"""Ten times the kernel may cost nircheck at most 15 times its share of the CPU time.
+
+Each shape of kernel is run on r600 with all checks, and then a finding in it is reduced. The share
+is all but what pipeline_clock.c counts as Mesa's, whose own passes are far from linear. A kernel of
+size 1 gives the cost of starting up, which is taken off both sides, so that it hides no growth.
+"""
+
+import argparse
+import os
+import re
+import resource
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+TARGET = 15
+
+
+def each(line, n):
+    return "".join(f"   {line.format(i=i)}\n" for i in range(n))
+
+
+# The smaller size, and the bodies of the kernels. clang nests at most 256 braces.
+SHAPES = {
+    "pointer-chain": (100, lambda n: [
+        "   global const uint *p = in;\n" + each("p += v & 1; v ^= *p;", n)]),
+    "nested-ifs": (25, lambda n: [
+        each("if (v != {i}) {{ v = v * 3 + 1;", n) + each("out[1] = v; }}", n)]),
+    "sequential-ifs": (100, lambda n: [
+        each("if (v & 1) out[1] = v + {i}; v = v * 3 + (v >> 7);", n)]),
+    "switch": (50, lambda n: [
+        f"   switch (v % {n}) {{\n" + each("case {i}: out[1] = v * {i}; break;", n) + "   }\n"]),
+    "zeroed-array": (200, lambda n: [
+        f"   uint a[{n}] = {{0}};\n   a[v % {n}] = 5;\n   v = a[(v >> 8) % {n}];\n"]),
+    "entry-points": (30, lambda n: [f"   v = v * 3 + {i};\n" for i in range(n)]),
+}
+
+
+def kernel(number, body, faulty):
+    """r600 misaligns the second half of a long4 argument."""
+    argument, term = (", long4 wide", " + (uint)(wide.x + wide.w)") if faulty else ("", "")
+    return (f"kernel void k{number}(global uint *out, global const uint *in{argument})\n{{\n"
+            f"   uint v = in[get_global_id(0)]{term};\n{body}   out[get_global_id(0)] = v;\n}}\n")
+
+
+@dataclass(order=True)
+class Cost:
+    ours: float
+    mesa: float
+    output: str
+
+
+def measure(folder, *args):
+    def used():
+        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return usage.ru_utime + usage.ru_stime
+
+    with tempfile.TemporaryDirectory() as output:
+        start = used()
+        text = subprocess.run([Path(os.environ["NIRCHECK_CLOCKED"]).absolute(), *args, "--target",
+                               "r600", "--output", output], cwd=folder, text=True,
+                              stdout=subprocess.PIPE, stderr=subprocess.STDOUT).stdout
+        whole = used() - start
+    mesa = float(re.search(r"in pipelines: (\S+) s", text)[1])
+    return Cost(whole - mesa, mesa, text)
+
+
+def cost_of(folder, command, shape, size, rounds):
+    bodies = SHAPES[shape][1](size)
+    reduces = command == "reduce"
+    (folder / "k.cl").write_text("".join(kernel(i, body, reduces and i == len(bodies) // 2)
+                                         for i, body in enumerate(bodies)))
+    # This puts the SPIR-V in the cache.
+    measure(folder, "run", "k.cl", "--filter", "no such case")
+    options = [] if reduces else ["-j", "1"]
+    cost = min(measure(folder, command, "k.cl", *options) for _ in range(rounds))
+
+    # A run that gives up would be cheap.
+    done = (len(re.findall(r"reduced .*? to \d+", cost.output)) == 2 if reduces
+            else f": {len(bodies)} Pass" in cost.output)
+    if not done:
+        sys.exit(f"{command} of {shape} at size {size} does not end as it should:\n{cost.output}")
+    return cost
+
+
+def growth(folder, command, shape, options):
+    size = round(SHAPES[shape][0] * options.scale)
+    start = cost_of(folder, command, shape, 1, options.rounds).ours
+    small, large = (cost_of(folder, command, shape, n, options.rounds) for n in (size, 10 * size))
+    ratio = (large.ours - start) / (small.ours - start)
+    print(f"{command} {shape}, {size} to {10 * size}: {ratio:.1f} times (at most {TARGET})"
+          f"{'' if ratio <= TARGET else '  MISSED'}\n"
+          f"   ours {start:.2f}, {small.ours:.2f} and {large.ours:.2f} s; "
+          f"Mesa's {small.mesa:.2f} and {large.mesa:.2f} s", flush=True)
+    for steps in re.findall(r"steps: .*", small.output + large.output):
+        print(f"   {steps}")
+    return ratio
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--shape", action="append", choices=SHAPES)
+    parser.add_argument("--command", action="append", choices=["run", "reduce"])
+    parser.add_argument("--scale", type=float, default=1, help="a factor for all sizes")
+    parser.add_argument("--rounds", type=int, default=3, help="of which the quickest counts")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        ratios = [growth(Path(folder), command, shape, options)
+                  for command in options.command or ["run", "reduce"]
+                  for shape in options.shape or SHAPES]
+    return max(ratios) > TARGET
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -7,11 +7,13 @@
 #include <setjmp.h>
 
 #define MAX_OBSERVERS 8
+#define USUAL_NUM_PASSES 128
 #define CANARY 0x5afe57ac4ca9a721ull
 #define CANARY_WORDS 64
 
 struct calls {
    unsigned pass_number, count;
+   char pass[];
 };
 
 static _Thread_local struct {
@@ -81,13 +83,16 @@ nc_current_step(void)
 static const struct calls *
 count_call(const char *pass)
 {
-   if (!hooks.calls)
+   if (!hooks.calls) {
       hooks.calls = _mesa_string_hash_table_create(NULL);
+      _mesa_hash_table_reserve(hooks.calls, USUAL_NUM_PASSES);
+   }
    struct hash_entry *entry = _mesa_hash_table_search(hooks.calls, pass);
    if (!entry) {
-      const struct calls none = {.pass_number = hooks.calls->entries};
-      entry = _mesa_hash_table_insert(hooks.calls, ralloc_strdup(hooks.calls, pass),
-                                      ralloc_memdup(hooks.calls, &none, sizeof(none)));
+      const size_t size = strlen(pass) + 1;
+      struct calls *none = ralloc_size(hooks.calls, sizeof(*none) + size);
+      *none = (struct calls){.pass_number = hooks.calls->entries};
+      entry = _mesa_hash_table_insert(hooks.calls, memcpy(none->pass, pass, size), none);
    }
    struct calls *of_pass = entry->data;
    of_pass->count++;

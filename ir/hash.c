@@ -343,8 +343,7 @@ number_impl(struct hasher *h, nir_function_impl *impl)
    uint32_t next = 0;
    h->num_defs = impl->ssa_alloc;
    h->def_places = rzalloc_array(h->places, uint32_t, h->num_defs);
-   nc_foreach_block(block, impl)
-   {
+   nc_foreach_block(block, impl) {
       give_place(h, block);
       nir_foreach_instr(instr, block) {
          const nir_def *def = nir_instr_def(instr);
@@ -415,12 +414,23 @@ hash_shader(struct hasher *h, const nir_shader *shader)
    return h->hash;
 }
 
+/* The count of blocks may be out of date, but seldom by much. */
+static unsigned
+estimate_places(const nir_shader *shader)
+{
+   unsigned count = exec_list_length(&shader->variables) + exec_list_length(&shader->functions);
+   nir_foreach_function_impl(impl, shader)
+      count += exec_list_length(&impl->locals) + MIN2(impl->num_blocks, impl->ssa_alloc) + 1;
+   return count;
+}
+
 uint64_t
 nc_shader_hash(const nir_shader *shader)
 {
    struct type_hash types[NUM_KEPT_TYPES] = {0};
    struct hasher h = {
       .hash = SEED, .places = _mesa_pointer_hash_table_create(NULL), .types = types};
+   _mesa_hash_table_reserve(h.places, estimate_places(shader));
    const uint64_t hash = hash_shader(&h, shader);
    ralloc_free(h.places);
    return hash;

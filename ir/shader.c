@@ -16,15 +16,21 @@ nir_block *
 nc_next_block(nir_block *block)
 {
    nir_cf_node *next = nir_cf_node_next(&block->cf_node), *parent = block->cf_node.parent;
+   if (next && next->type == nir_cf_node_if)
+      return nir_if_first_then_block(nir_cf_node_as_if(next));
    if (next)
       return nir_cf_node_cf_tree_first(next);
    if (parent->type == nir_cf_node_function)
       return NULL;
-   if (block == nir_cf_node_cf_tree_last(parent))
-      return nir_cf_node_as_block(nir_cf_node_next(parent));
-   return parent->type == nir_cf_node_if
-             ? nir_if_first_else_block(nir_cf_node_as_if(parent))
-             : nir_loop_first_continue_block(nir_cf_node_as_loop(parent));
+
+   if (parent->type == nir_cf_node_if) {
+      nir_if *branch = nir_cf_node_as_if(parent);
+      if (block->cf_node.node.next == &branch->then_list.tail_sentinel)
+         return nir_if_first_else_block(branch);
+   } else if (block != nir_cf_node_cf_tree_last(parent)) {
+      return nir_loop_first_continue_block(nir_cf_node_as_loop(parent));
+   }
+   return nir_cf_node_as_block(nir_cf_node_next(parent));
 }
 
 void
@@ -34,7 +40,8 @@ nc_require_block_indices(nir_function_impl *impl)
       return;
 
    impl->num_blocks = 0;
-   nc_foreach_block(block, impl) block->index = impl->num_blocks++;
+   nc_foreach_block(block, impl)
+      block->index = impl->num_blocks++;
    impl->end_block->index = impl->num_blocks;
    impl->valid_metadata |= nir_metadata_block_index;
 }
@@ -44,7 +51,8 @@ nc_count_instrs(const nir_shader *shader)
 {
    unsigned count = 0;
    nir_foreach_function_impl(impl, shader) {
-      nc_foreach_block(block, impl) count += exec_list_length(&block->instr_list);
+      nc_foreach_block(block, impl)
+         count += exec_list_length(&block->instr_list);
    }
    return count;
 }

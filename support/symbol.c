@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "util/hash_table.h"
 #include "util/macros.h"
 #include "util/ralloc.h"
 
@@ -37,15 +38,9 @@ find_no_debuginfo(UNUSED Dwfl_Module *module, UNUSED void **data, UNUSED const c
    return -1;
 }
 
-char *
-nc_function_at(void *mem_ctx, const void *address, bool in_libraries)
+static char *
+look_up(void *mem_ctx, const struct link_map *object, const void *address)
 {
-   Dl_info info;
-   struct link_map *object;
-   if (!dladdr1(address, &info, (void **)&object, RTLD_DL_LINKMAP) ||
-       (object->l_prev && !in_libraries))
-      return NULL;
-
    /* Unlike its path, this still leads to the running program after a rebuild. */
    const char *path = object->l_prev ? object->l_name : "/proc/self/exe";
    static const Dwfl_Callbacks callbacks = {.find_debuginfo = find_no_debuginfo};
@@ -59,4 +54,23 @@ nc_function_at(void *mem_ctx, const void *address, bool in_libraries)
    free(demangled);
    dwfl_end(dwfl);
    return name;
+}
+
+char *
+nc_function_at(void *mem_ctx, const void *address, bool in_libraries)
+{
+   Dl_info info;
+   struct link_map *object;
+   if (!dladdr1(address, &info, (void **)&object, RTLD_DL_LINKMAP) ||
+       (object->l_prev && !in_libraries))
+      return NULL;
+
+   /* libdw reads all symbols for each address, and one bug crashes many cases in the same place. */
+   static struct hash_table *names;
+   if (!names)
+      names = _mesa_pointer_hash_table_create(NULL);
+   const struct hash_entry *entry = _mesa_hash_table_search(names, address);
+   if (!entry)
+      entry = _mesa_hash_table_insert(names, address, look_up(names, object, address));
+   return ralloc_strdup(mem_ctx, entry->data);
 }

@@ -185,6 +185,11 @@ nc_case_judge(struct nc_case_observer *obs, const struct nc_step *step, struct n
               struct nc_step_tally *tally)
 {
    struct nc_step_checker *checker = &obs->checker;
+   /* Most steps do nothing, and only a postcondition can hold that against them. */
+   if (!checker->needs_validation && !obs->c->on_step &&
+       !(obs->c->checks & BITFIELD_BIT(NC_CHECK_CONTRACT)))
+      return;
+
    const bool counted = checker->changed && !checker->is_first;
    if (checker->is_first && obs->pipeline->frame && !checker->ctx->launches.size)
       take_draws(checker->ctx, obs->pipeline->frame);

@@ -13,14 +13,16 @@
 #define SUSPECT_ROUNDS 100
 #define MARGIN_ROUNDS 100
 
-struct pass {
-   unsigned rounds, last_round;
+struct suspect {
+   unsigned last_round;
    uint64_t added;
    struct nc_blame latest;
 };
 
 struct nc_livelock {
-   struct hash_table *passes;
+   /* By nc_step::pass_number. */
+   unsigned rounds[NC_MAX_PASSES];
+   struct suspect *suspects[NC_MAX_PASSES];
 };
 
 const struct nc_diagnostic nc_endless_loop = {
@@ -32,21 +34,18 @@ const struct nc_diagnostic nc_endless_loop = {
 struct nc_livelock *
 nc_livelock_create(void *mem_ctx)
 {
-   struct nc_livelock *livelock = ralloc(mem_ctx, struct nc_livelock);
-   livelock->passes = _mesa_string_hash_table_create(livelock);
-   return livelock;
+   return rzalloc(mem_ctx, struct nc_livelock);
 }
 
 static const struct nc_blame *
 find_guilty(const struct nc_livelock *livelock)
 {
-   const struct pass *guilty = NULL;
-   hash_table_foreach(livelock->passes, entry) {
-      const struct pass *pass = entry->data;
-      if (pass->rounds >= SUSPECT_ROUNDS &&
-          (!guilty || pass->added > guilty->added ||
-           (pass->added == guilty->added &&
-            strcmp(pass->latest.id.pass, guilty->latest.id.pass) < 0)))
+   const struct suspect *guilty = NULL;
+   for (unsigned i = 0; i < NC_MAX_PASSES; i++) {
+      const struct suspect *pass = livelock->suspects[i];
+      if (pass && (!guilty || pass->added > guilty->added ||
+                   (pass->added == guilty->added &&
+                    strcmp(pass->latest.id.pass, guilty->latest.id.pass) < 0)))
          guilty = pass;
    }
    assert(guilty);
@@ -54,23 +53,20 @@ find_guilty(const struct nc_livelock *livelock)
 }
 
 bool
-nc_livelock_note(struct nc_livelock *livelock, struct nc_shared_state *shared, unsigned before,
-                 unsigned after)
+nc_livelock_note(struct nc_livelock *livelock, struct nc_shared_state *shared, unsigned pass_number,
+                 unsigned before, unsigned after)
 {
-   const struct nc_blame *step = &shared->blame;
-   struct hash_entry *entry = _mesa_hash_table_search(livelock->passes, step->id.pass);
-   if (!entry)
-      entry = _mesa_hash_table_insert(livelock->passes, ralloc_strdup(livelock, step->id.pass),
-                                      rzalloc(livelock, struct pass));
-
-   struct pass *pass = entry->data;
-   if (++pass->rounds < SUSPECT_ROUNDS)
+   const unsigned rounds = ++livelock->rounds[pass_number];
+   if (rounds < SUSPECT_ROUNDS)
       return false;
-   if (pass->rounds == SUSPECT_ROUNDS) {
+
+   struct suspect *pass = livelock->suspects[pass_number];
+   if (!pass) {
+      pass = livelock->suspects[pass_number] = rzalloc(livelock, struct suspect);
       pass->last_round = SUSPECT_ROUNDS + MARGIN_ROUNDS + after;
-      pass->latest = *step;
+      pass->latest = shared->blame;
    }
    pass->added += after > before ? after - before : 0;
    shared->livelock_blame = *find_guilty(livelock);
-   return pass->rounds == pass->last_round;
+   return rounds == pass->last_round;
 }

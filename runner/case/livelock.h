@@ -13,7 +13,7 @@ struct nc_livelock *nc_livelock_create(void *mem_ctx);
  * `after` instructions. Keeps `livelock_blame` up to date, and returns true once the
  * loop is plain.
  */
-bool nc_livelock_note(struct nc_livelock *livelock, struct nc_shared_state *shared, unsigned before,
-                      unsigned after);
+bool nc_livelock_note(struct nc_livelock *livelock, struct nc_shared_state *shared,
+                      unsigned pass_number, unsigned before, unsigned after);
 
 extern const struct nc_diagnostic nc_endless_loop;

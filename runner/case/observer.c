@@ -152,7 +152,7 @@ judge_step(struct nc_case_observer *obs, const struct nc_step *step)
    }
    nc_checker_leave_step(checker);
 
-   if (progress && nc_livelock_note(obs->livelock, obs->shared, before, after)) {
+   if (progress && nc_livelock_note(obs->livelock, obs->shared, step->pass_number, before, after)) {
       nc_case_report(obs, &obs->shared->livelock_blame, &nc_endless_loop);
       nc_case_end(obs);
    }

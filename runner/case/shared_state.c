@@ -31,8 +31,11 @@ nc_blame_set(struct nc_blame *blame, enum nc_step_position position, const struc
 {
    blame->id = step->id;
    blame->id.position = position;
-   nc_set_text(blame->location, step->location ? step->location : "");
-   nc_set_text(blame->chain, step->chain && position == NC_AT_STEP ? step->chain : "");
+   blame->location[0] = blame->chain[0] = '\0';
+   if (step->location)
+      nc_set_text(blame->location, step->location);
+   if (step->chain && position == NC_AT_STEP)
+      nc_set_text(blame->chain, step->chain);
 }
 
 void
@@ -63,18 +66,16 @@ nc_shared_state_add(struct nc_shared_state *shared, enum nc_result_list list, co
 struct nc_pass_count *
 nc_shared_state_pass(struct nc_shared_state *shared, const char *pass)
 {
-   /* Passes mostly come in the order in which they first came. */
-   for (unsigned tried = 0; tried < shared->num_passes; tried++) {
-      struct nc_shared_state_pass *row = &shared->passes[shared->last_pass];
-      if (!strcmp(row->name, pass))
+   const uint32_t hash = _mesa_hash_string(pass);
+   struct nc_shared_state_pass *row = shared->passes;
+   for (; row < shared->passes + shared->num_passes; row++) {
+      if (row->hash == hash && !strcmp(row->name, pass))
          return &row->count;
-      if (++shared->last_pass == shared->num_passes)
-         shared->last_pass = 0;
    }
 
    assert(shared->num_passes < NC_MAX_PASSES);
-   shared->last_pass = shared->num_passes++;
-   struct nc_shared_state_pass *row = &shared->passes[shared->last_pass];
+   shared->num_passes++;
+   row->hash = hash;
    nc_set_text(row->name, pass);
    row->count.pass = row->name;
    return &row->count;

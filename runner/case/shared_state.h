@@ -29,6 +29,7 @@ struct nc_blame {
 
 struct nc_shared_state_pass {
    char name[NC_STEP_NAME_SIZE];
+   uint32_t hash; /* of the name */
    struct nc_pass_count count;
 };
 
@@ -46,7 +47,7 @@ struct nc_shared_state {
 
    enum nc_status status; /* NC_PASS, unless the case is skipped, bad input or a failed test */
    char reason[1024];
-   unsigned num_passes, last_pass, num_hashes, num_findings;
+   unsigned num_passes, num_hashes, num_findings;
    size_t items_size;
 
    /* A run that ends with memory leaked is repeated up to one checkpoint, of which each step has

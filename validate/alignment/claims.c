@@ -228,7 +228,8 @@ static struct numbering
 save_numbering(nir_function_impl *impl)
 {
    struct numbering saved = {impl->valid_metadata, impl->num_blocks, impl->end_block->index, {0}};
-   nc_foreach_block(block, impl) nc_append(&saved.blocks, unsigned, block->index);
+   nc_foreach_block(block, impl)
+      nc_append(&saved.blocks, unsigned, block->index);
    return saved;
 }
 
@@ -236,7 +237,8 @@ static void
 restore_numbering(nir_function_impl *impl, struct numbering *saved)
 {
    const unsigned *index = saved->blocks.data;
-   nc_foreach_block(block, impl) block->index = *index++;
+   nc_foreach_block(block, impl)
+      block->index = *index++;
    impl->valid_metadata = saved->valid;
    impl->num_blocks = saved->num_blocks;
    impl->end_block->index = saved->end_block;
@@ -248,8 +250,7 @@ find_in_function(nir_function_impl *impl, enum nc_placement placement, struct ut
 {
    bool *unclaimed = rzalloc_array(NULL, bool, impl->ssa_alloc);
    struct nc_known_bits *facts = NULL;
-   nc_foreach_block(block, impl)
-   {
+   nc_foreach_block(block, impl) {
       nir_foreach_instr(instr, block) {
          struct nc_claim claim;
          if (!claim_of(instr, &claim, unclaimed))
@@ -312,11 +313,10 @@ static bool
 function_is_clear(void *mem_ctx, nir_function_impl *impl)
 {
    struct nc_known_bits *facts = NULL;
-   nc_foreach_block(block, impl)
-   {
+   nc_foreach_block(block, impl) {
       nir_foreach_instr(instr, block) {
          struct nc_claim claim;
-         if (!claim_of(instr, &claim, NULL) || claim.implied)
+         if (!claim_of(instr, &claim, NULL) || claim.implied || (claim.mul == 1 && !claim.offset))
             continue;
          if (!facts)
             facts = nc_known_bits_empty(mem_ctx, impl, NC_AS_PLACED);

@@ -12,6 +12,7 @@
 /* NIR takes every block of variables to start at a multiple of this. */
 #define BLOCK_ALIGNMENT 256
 #define MAX_DEMAND_DEPTH 100
+#define FIRST_ROOM 48
 
 struct nc_known_bits {
    const nir_shader *shader;
@@ -258,7 +259,7 @@ visit_def(struct nc_known_bits *facts, nir_instr *instr, const nir_def *def)
 
    if (!facts->first[def->index]) {
       if (facts->num_bits + count > facts->room) {
-         facts->room = 2 * facts->room + 2 * NIR_MAX_VEC_COMPONENTS;
+         facts->room = 2 * facts->room + FIRST_ROOM;
          facts->bits = reralloc(facts, facts->bits, struct nc_bits, facts->room);
          facts->strides = reralloc(facts, facts->strides, unsigned, facts->room);
       }
@@ -350,7 +351,8 @@ sweep_unstructured(struct nc_known_bits *facts, nir_function_impl *impl)
 {
    do {
       facts->changed = false;
-      nc_foreach_block(block, impl) visit_block(facts, block);
+      nc_foreach_block(block, impl)
+         visit_block(facts, block);
    } while (facts->changed);
 }
 

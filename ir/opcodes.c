@@ -105,8 +105,7 @@ nc_keep_opcodes(nir_shader *shader, nir_instr_type type, const char *const *kept
    void *mem_ctx = ralloc_context(NULL);
    nir_foreach_function_impl(impl, shader) {
       const nir_metadata valid = impl->valid_metadata & ~nir_metadata_not_properly_reset;
-      nc_foreach_block(block, impl)
-      {
+      nc_foreach_block(block, impl) {
          nir_foreach_instr_safe(instr, block) {
             if (instr->type != type || !can_remove(instr))
                continue;

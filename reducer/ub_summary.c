@@ -5,6 +5,7 @@
 #include "interp/run.h"
 #include "validate/alignment/alignment.h"
 #include "validate/refinement/refinement.h"
+#include "ir/shader.h"
 
 #define MOST_STEPS (16 << 20)
 #define SPARE_STEPS 20000
@@ -43,7 +44,7 @@ count_loops_without_exit(nir_shader *shader)
    unsigned count = 0;
    nir_foreach_function_impl(impl, shader) {
       nir_metadata_require(impl, nir_metadata_block_index);
-      nir_foreach_block_unstructured(block, impl) {
+      nc_foreach_block(block, impl) {
          nir_loop *loop = nir_block_get_following_loop(block);
          count += loop && !has_exit(&loop->cf_node);
       }

@@ -40,7 +40,7 @@ count_objects(const nir_shader *shader)
    size_t count = exec_list_length(&shader->variables) + exec_list_length(&shader->functions);
    nir_foreach_function_impl(impl, shader) {
       count += exec_list_length(&impl->locals) + impl->ssa_alloc;
-      nir_foreach_block_unstructured(block, impl)
+      nc_foreach_block(block, impl)
          count++;
    }
    return count;

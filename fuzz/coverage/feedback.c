@@ -33,8 +33,7 @@ static void
 count_kinds(nir_shader *shader, int *counts, int sign)
 {
    nir_foreach_function_impl(impl, shader) {
-      nc_foreach_block(block, impl)
-      {
+      nc_foreach_block(block, impl) {
          nir_foreach_instr(instr, block)
             counts[kind_of(instr)] += sign;
       }

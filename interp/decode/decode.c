@@ -117,8 +117,7 @@ follow_calls(struct nc_decoder *decoder, nir_function_impl *impl, unsigned depth
    _mesa_hash_table_insert(decoder->functions, impl, function);
 
    unsigned below = 0;
-   nc_foreach_block(block, impl)
-   {
+   nc_foreach_block(block, impl) {
       nir_foreach_instr(instr, block) {
          nir_function_impl *callee = callee_of(decoder->program, instr);
          const unsigned height = callee ? follow_calls(decoder, callee, depth + 1) : 0;
@@ -154,8 +153,7 @@ assign_registers(struct nc_decoder *decoder, struct nc_function *function)
    function->registers = ralloc_array(function, uint32_t, function->impl->ssa_alloc);
    const uint32_t first = nc_new_registers(decoder, 0);
    uint32_t count = 0;
-   nc_foreach_block(block, function->impl)
-   {
+   nc_foreach_block(block, function->impl) {
       nir_foreach_instr(instr, block) {
          const nir_def *def = nir_instr_def(instr);
          if (def && count <= MAX_REGISTERS) {
@@ -379,8 +377,7 @@ decode_function(struct nc_decoder *decoder, struct nc_function *function)
 
    function->start = nc_next_op(decoder);
    decode_entry(decoder, impl);
-   nc_foreach_block(block, impl)
-   {
+   nc_foreach_block(block, impl) {
       starts[block->index] = nc_next_op(decoder);
       place_watchpoints(decoder, block, NULL);
       nir_foreach_instr(instr, block) {

@@ -6,6 +6,7 @@
 
 #include "ir/interface/amd.h"
 #include "ir/interface/names.h"
+#include "ir/shader.h"
 
 #include "util/hash_table.h"
 
@@ -206,7 +207,7 @@ static void
 sort_borrowed_variables(struct util_dynarray *lists, nir_function_impl *impl,
                         struct hash_table *seen)
 {
-   nir_foreach_block_unstructured(block, impl) {
+   nc_foreach_block(block, impl) {
       nir_foreach_instr(instr, block) {
          if (instr->type != nir_instr_type_deref ||
              nir_instr_as_deref(instr)->deref_type != nir_deref_type_var)

@@ -6,6 +6,8 @@
 
 #include "ir/interface/descriptors.h"
 
+#include "ir/shader.h"
+
 /* Resources that may be written must be told apart, so an array gets more of those. */
 #define MAX_PERIOD 37
 
@@ -13,7 +15,7 @@ static bool
 uses_buffer_addresses(const nir_shader *shader)
 {
    nir_foreach_function_impl(impl, shader) {
-      nir_foreach_block(block, impl) {
+      nc_foreach_block(block, impl) {
          nir_foreach_instr(instr, block) {
             if (instr->type == nir_instr_type_deref &&
                 nir_deref_mode_may_be(nir_instr_as_deref(instr), nir_var_mem_global))
@@ -121,7 +123,7 @@ keeps_constants_apart_in(const nir_shader *shader, const struct array *array, un
                          uint64_t *taken)
 {
    nir_foreach_function_impl(impl, shader) {
-      nir_foreach_block(block, impl) {
+      nc_foreach_block(block, impl) {
          nir_foreach_instr(instr, block) {
             const nir_src *src = index_into(array, instr);
             if (!src || !nir_src_is_const(*src))

@@ -9,6 +9,7 @@
 
 #include "ir/interface/descriptors.h"
 #include "ir/interface/io.h"
+#include "ir/shader.h"
 
 /* How much is assumed where an index or offset is not a constant. */
 #define INDIRECT_SLOTS 4
@@ -323,7 +324,7 @@ nc_interface_infer_linked(void *mem_ctx, const nir_shader *const *shaders, unsig
 
    for (unsigned i = 0; list[i]; i++) {
       nir_foreach_function_impl(impl, list[i]) {
-         nir_foreach_block(block, impl) {
+         nc_foreach_block(block, impl) {
             nir_foreach_instr(instr, block)
                read_instr(&in, instr);
          }

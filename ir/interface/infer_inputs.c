@@ -4,6 +4,8 @@
 
 #include "ir/interface/io.h"
 
+#include "ir/shader.h"
+
 struct inference {
    struct nc_interface *interface;
    struct nc_io_layout layout;
@@ -211,7 +213,7 @@ nc_bind_stage_inputs(struct nc_interface *interface, const nir_shader *shader)
 
    bool loads_payload = false;
    nir_foreach_function_impl(impl, shader) {
-      nir_foreach_block_unstructured(block, impl) {
+      nc_foreach_block(block, impl) {
          nir_foreach_instr(instr, block) {
             if (instr->type != nir_instr_type_intrinsic)
                continue;

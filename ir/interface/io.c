@@ -2,6 +2,8 @@
 
 #include "ir/interface/io.h"
 
+#include "ir/shader.h"
+
 #define MAX_DISTANCES 8
 
 static bool
@@ -85,7 +87,7 @@ static bool
 loads_high_dvec2(const nir_shader *shader)
 {
    nir_foreach_function_impl(impl, shader) {
-      nir_foreach_block_unstructured(block, impl) {
+      nc_foreach_block(block, impl) {
          nir_foreach_instr(instr, block) {
             if (instr->type == nir_instr_type_intrinsic &&
                 nir_instr_as_intrinsic(instr)->intrinsic == nir_intrinsic_load_input &&

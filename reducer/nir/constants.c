@@ -4,6 +4,8 @@
 
 #include "reducer/nir/deltas.h"
 
+#include "ir/shader.h"
+
 static uint64_t
 float_fraction(uint64_t value, unsigned bit_size)
 {
@@ -128,7 +130,7 @@ static void
 merge_in_impl(struct nc_edit *edit, nir_function_impl *impl, void *mem_ctx)
 {
    struct util_dynarray constants = nc_array(mem_ctx);
-   nir_foreach_block(block, impl) {
+   nc_foreach_block(block, impl) {
       nir_foreach_instr(instr, block) {
          if (instr->type == nir_instr_type_load_const)
             nc_append(&constants, nir_def *, nir_instr_def(instr));

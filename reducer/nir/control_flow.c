@@ -6,6 +6,8 @@
 
 #include "reducer/nir/deltas.h"
 
+#include "ir/shader.h"
+
 #include "nir_control_flow.h"
 
 static nir_block *
@@ -49,7 +51,7 @@ repair_impl(struct nc_edit *edit, nir_function_impl *impl)
 {
    impl->valid_metadata = nir_metadata_none;
    nir_metadata_require(impl, nir_metadata_block_index | nir_metadata_dominance);
-   nir_foreach_block(block, impl) {
+   nc_foreach_block(block, impl) {
       nir_foreach_instr_safe(instr, block) {
          if (instr->type == nir_instr_type_phi &&
              exec_list_is_empty(&nir_instr_as_phi(instr)->srcs))
@@ -92,7 +94,7 @@ edit_nodes(struct nc_edit *edit, bool (*applies)(nir_cf_node *),
 {
    struct util_dynarray picked = nc_array(NULL);
    nir_foreach_function_impl(impl, edit->shader) {
-      nir_foreach_block(block, impl) {
+      nc_foreach_block(block, impl) {
          nir_cf_node *node = nir_cf_node_next(&block->cf_node);
          if (node && applies(node) && nc_picks(edit->oracle))
             nc_append(&picked, nir_cf_node *, node);

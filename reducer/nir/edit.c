@@ -10,8 +10,7 @@ nc_edit_instrs(struct nc_edit *edit, nc_instr_test *applies, nc_instr_change *ch
    struct util_dynarray picked = nc_array(NULL);
    nir_foreach_function_impl(impl, edit->shader) {
       nir_metadata_require(impl, nir_metadata_block_index | nir_metadata_dominance);
-      nc_foreach_block(block, impl)
-      {
+      nc_foreach_block(block, impl) {
          nir_foreach_instr(instr, block) {
             if (applies(edit, instr) && nc_picks(edit->oracle))
                nc_append(&picked, nir_instr *, instr);
@@ -110,8 +109,7 @@ nc_edit_begin(struct nc_edit *edit)
 static void
 define_new_undefs(struct nc_edit *edit, nir_function_impl *impl)
 {
-   nc_foreach_block(block, impl)
-   {
+   nc_foreach_block(block, impl) {
       nir_foreach_instr_safe(instr, block) {
          if (instr->type == nir_instr_type_undef && !_mesa_set_search(edit->undefs, instr))
             nc_edit_remove(edit, instr, 0);
@@ -138,8 +136,7 @@ static void
 sweep_impl(struct nc_edit *edit, nir_function_impl *impl)
 {
    struct util_dynarray pending = nc_array(edit->mem_ctx);
-   nc_foreach_block(block, impl)
-   {
+   nc_foreach_block(block, impl) {
       nir_foreach_instr(instr, block) {
          if (!nc_is_pure(instr) || _mesa_set_search(edit->unused, instr))
             mark(instr, &pending);
@@ -151,8 +148,7 @@ sweep_impl(struct nc_edit *edit, nir_function_impl *impl)
    while (pending.size)
       nir_foreach_src(util_dynarray_pop(&pending, nir_instr *), nc_mark_src, &pending);
 
-   nc_foreach_block(block, impl)
-   {
+   nc_foreach_block(block, impl) {
       nir_foreach_instr_safe(instr, block) {
          if (!instr->pass_flags)
             nir_instr_remove(instr);

@@ -4,6 +4,8 @@
 
 #include "reducer/nir/deltas.h"
 
+#include "ir/shader.h"
+
 #include "util/set.h"
 
 static void
@@ -14,7 +16,7 @@ add_callees(nir_function *function, struct set *reached)
    if (known || !function->impl)
       return;
 
-   nir_foreach_block(block, function->impl) {
+   nc_foreach_block(block, function->impl) {
       nir_foreach_instr(instr, block) {
          if (instr->type == nir_instr_type_call)
             add_callees(nir_instr_as_call(instr)->callee, reached);
@@ -25,7 +27,7 @@ add_callees(nir_function *function, struct set *reached)
 static void
 remove_calls(nir_function_impl *impl, const struct set *callees)
 {
-   nir_foreach_block(block, impl) {
+   nc_foreach_block(block, impl) {
       nir_foreach_instr_safe(instr, block) {
          if (instr->type == nir_instr_type_call &&
              _mesa_set_search(callees, nir_instr_as_call(instr)->callee))

@@ -4,6 +4,7 @@
 
 #include "ir/interface/io.h"
 #include "reducer/nir/deltas.h"
+#include "ir/shader.h"
 
 #include "nir_xfb_info.h"
 
@@ -77,7 +78,7 @@ static void
 remove_accesses(struct nc_edit *edit, const struct varyings *varyings, nir_variable_mode mode)
 {
    nir_foreach_function_impl(impl, edit->shader) {
-      nir_foreach_block(block, impl) {
+      nc_foreach_block(block, impl) {
          nir_foreach_instr_safe(instr, block) {
             const int location = location_of(instr, mode);
             if (location >= 0 && location < NUM_TOTAL_VARYING_SLOTS &&

@@ -80,8 +80,7 @@ static void
 measure_impl(nir_function_impl *impl, uint64_t *cost)
 {
    cost[INTERFACE] += exec_list_length(&impl->locals);
-   nc_foreach_block(block, impl)
-   {
+   nc_foreach_block(block, impl) {
       cost[STRUCTURE]++;
       nir_foreach_instr(instr, block) {
          const nir_def *def = nir_instr_def(instr);

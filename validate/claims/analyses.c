@@ -106,8 +106,7 @@ find_obstacles(const nir_shader *shader)
    nir_foreach_function_impl(impl, shader) {
       if (!impl->structured)
          return UNSTRUCTURED;
-      nc_foreach_block(block, impl)
-      {
+      nc_foreach_block(block, impl) {
          const nir_loop *loop = nir_block_get_following_loop(block);
          if (loop)
             found = (found & ~NO_LOOPS) |

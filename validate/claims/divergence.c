@@ -172,8 +172,7 @@ static unsigned *
 find_loop_ends(void *mem_ctx, nir_function_impl *impl)
 {
    unsigned *ends = ralloc_array(mem_ctx, unsigned, impl->num_blocks);
-   nc_foreach_block(block, impl)
-   {
+   nc_foreach_block(block, impl) {
       nir_cf_node *parent = block->cf_node.parent;
       ends[block->index] = parent->type == nir_cf_node_if
                               ? ends[nir_cf_node_as_block(nir_cf_node_prev(parent))->index]
@@ -194,8 +193,7 @@ gather(struct nc_claim_set *set)
    nc_require_block_indices(impl);
 
    struct gatherer g = {set, .loop_ends = find_loop_ends(set, impl), .pending = nc_array(set)};
-   nc_foreach_block(block, impl)
-   {
+   nc_foreach_block(block, impl) {
       g.block = block;
       if (!block->divergent && !halts) {
          const struct nc_claim claim = {block == nir_start_block(impl) ? note_lanes : test_block,

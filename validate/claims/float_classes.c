@@ -107,8 +107,7 @@ gather(struct nc_claim_set *set)
 {
    nir_foreach_function_impl(impl, set->shader) {
       nir_fp_analysis_state answers = nir_create_fp_analysis_state(impl);
-      nc_foreach_block(block, impl)
-      {
+      nc_foreach_block(block, impl) {
          nir_foreach_instr(instr, block) {
             nir_def *def = nir_instr_def(instr);
             if (!def || def->bit_size < 16 || !is_taken_as_float(def))

@@ -58,8 +58,7 @@ gather_upper_bounds(struct nc_claim_set *set)
 {
    nir_foreach_function_impl(impl, set->shader) {
       struct hash_table *answers = _mesa_pointer_hash_table_create(set);
-      nc_foreach_block(block, impl)
-      {
+      nc_foreach_block(block, impl) {
          nir_foreach_instr(instr, block) {
             nir_def *def = integer_def(instr, 8, 32);
             for (unsigned c = 0; def && c < def->num_components; c++) {
@@ -122,8 +121,7 @@ gather_overflows(struct nc_claim_set *set)
 {
    nir_foreach_function_impl(impl, set->shader) {
       struct hash_table *answers = _mesa_pointer_hash_table_create(set);
-      nc_foreach_block(block, impl)
-      {
+      nc_foreach_block(block, impl) {
          nir_foreach_instr(instr, block) {
             nir_def *def = integer_def(instr, 32, 32);
             for (unsigned c = 0; def && c < def->num_components; c++)
@@ -157,8 +155,7 @@ gather_lsb_zeros(struct nc_claim_set *set)
 {
    nir_foreach_function_impl(impl, set->shader) {
       struct hash_table *answers = _mesa_pointer_hash_table_create(set);
-      nc_foreach_block(block, impl)
-      {
+      nc_foreach_block(block, impl) {
          nir_foreach_instr(instr, block) {
             nir_def *def = integer_def(instr, 8, 64);
             for (unsigned c = 0; def && c < def->num_components; c++) {
@@ -210,8 +207,7 @@ gather_remainders(struct nc_claim_set *set)
 {
    nir_foreach_function_impl(impl, set->shader) {
       uint16_t *tree_sizes = rzalloc_array(set, uint16_t, impl->ssa_alloc);
-      nc_foreach_block(block, impl)
-      {
+      nc_foreach_block(block, impl) {
          nir_foreach_instr(instr, block) {
             if (instr->type != nir_instr_type_alu)
                continue;

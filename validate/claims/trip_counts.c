@@ -118,8 +118,7 @@ gather(struct nc_claim_set *set)
 {
    nir_foreach_function_impl(impl, set->shader) {
       nir_metadata_require(impl, nir_metadata_loop_analysis, (nir_variable_mode)0, false);
-      nc_foreach_block(block, impl)
-      {
+      nc_foreach_block(block, impl) {
          nir_loop *loop = nir_block_get_following_loop(block);
          if (loop)
             claim_loop(set, loop);

@@ -8,6 +8,7 @@
 
 #include "interp/random.h"
 #include "ir/interface/io.h"
+#include "ir/shader.h"
 
 static const struct {
    struct nc_draw draw;
@@ -63,7 +64,7 @@ shades_samples(const nir_shader *shader)
                                           var->data.location == SYSTEM_VALUE_SAMPLE_POS));
    }
    nir_foreach_function_impl(impl, shader) {
-      nir_foreach_block_unstructured(block, impl) {
+      nc_foreach_block(block, impl) {
          nir_foreach_instr(instr, block) {
             const nir_intrinsic_op op = instr->type == nir_instr_type_intrinsic
                                            ? nir_instr_as_intrinsic(instr)->intrinsic

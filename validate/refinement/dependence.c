@@ -63,7 +63,7 @@ bool
 nc_opcode_may_affect(const char *name, const nir_instr *effect)
 {
    struct util_dynarray worklist = {0};
-   nir_foreach_block_unstructured(block, nir_cf_node_get_function(&effect->block->cf_node)) {
+   nc_foreach_block(block, nir_cf_node_get_function(&effect->block->cf_node)) {
       nir_foreach_instr(instr, block) {
          if (!strcmp(nc_instr_name(instr), name))
             nc_append(&worklist, nir_instr *, instr);

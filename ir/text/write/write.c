@@ -4,6 +4,7 @@
 #include "ir/text.h"
 #include "ir/text/defaults.h"
 #include "ir/text/write/writer.h"
+#include "ir/shader.h"
 
 #include "util/u_printf.h"
 
@@ -22,7 +23,7 @@ number_function(struct nc_writer *w, nir_function_impl *impl)
 {
    uintptr_t blocks = 0, values = 0;
    _mesa_hash_table_clear(w->numbers, NULL);
-   nir_foreach_block_unstructured(block, impl) {
+   nc_foreach_block(block, impl) {
       _mesa_hash_table_insert(w->numbers, block, (void *)blocks++);
       nir_foreach_instr(instr, block) {
          const nir_def *def = nir_instr_def(instr);

@@ -2,6 +2,8 @@
 
 #include "passes/table/postconditions/tests.h"
 
+#include "ir/shader.h"
+
 bool
 nc_accesses(const nir_intrinsic_instr *intr, nir_variable_mode modes)
 {
@@ -62,7 +64,7 @@ nc_accesses_plain_local(const nir_intrinsic_instr *intr)
    if (deref->deref_type != nir_deref_type_var || deref->modes != nir_var_function_temp)
       return false;
 
-   nir_foreach_block(block, nir_cf_node_get_function(&intr->instr.block->cf_node)) {
+   nc_foreach_block(block, nir_cf_node_get_function(&intr->instr.block->cf_node)) {
       nir_foreach_instr(instr, block) {
          if (is_deref_of(instr, deref->var) && !is_only_accessed(nir_instr_def(instr)))
             return false;
@@ -84,7 +86,7 @@ nc_count_users(nir_shader *shader, const nir_variable *var)
    unsigned count = 0;
    nir_foreach_function_impl(impl, shader) {
       bool uses = false;
-      nir_foreach_block(block, impl) {
+      nc_foreach_block(block, impl) {
          nir_foreach_instr(instr, block)
             uses |= is_deref_of(instr, var);
       }
@@ -181,7 +183,7 @@ follow_barriers(void *mem_ctx, nir_function_impl *impl)
    struct made *made = rzalloc_array(mem_ctx, struct made, impl->num_blocks + 1);
    for (bool changed = true; changed;) {
       changed = false;
-      nir_foreach_block(block, impl) {
+      nc_foreach_block(block, impl) {
          for (unsigned i = 0; i < 2 && block->successors[i]; i++) {
             struct made *from = &made[block->index], *to = &made[block->successors[i]->index];
             struct made edge = {from->visible, to->available};
@@ -222,7 +224,7 @@ nc_lacks_coherence(nir_shader *before, nir_shader *after)
    util_dynarray_init(&needed, mem_ctx);
    nir_foreach_function_impl(impl, before) {
       const struct made *made = follow_barriers(mem_ctx, impl);
-      nir_foreach_block(block, impl) {
+      nc_foreach_block(block, impl) {
          nir_foreach_instr(instr, block) {
             const struct access access = as_access(instr);
             if (access.intr)

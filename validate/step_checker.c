@@ -6,6 +6,7 @@
 
 #include "validate/step_checker.h"
 
+#include "ir/shader.h"
 #include "validate/alignment/alignment.h"
 #include "validate/claims/step_info.h"
 
@@ -57,6 +58,24 @@ advance(struct nc_step_checker *checker, const struct nc_interface *interface)
    return before;
 }
 
+/* nir_shader_clone() copies a loop's body before it adds the continue construct, and so aborts on a
+ * `continue`. A pass may leave one to the step inside it that lowers them.
+ */
+static bool
+jumps_to_continue_construct(const nir_shader *shader)
+{
+   nc_foreach_instr(instr, shader) {
+      if (instr->type != nir_instr_type_jump || nir_instr_as_jump(instr)->type != nir_jump_continue)
+         continue;
+      nir_cf_node *loop = &instr->block->cf_node;
+      while (loop->type != nir_cf_node_loop)
+         loop = loop->parent;
+      if (nir_loop_has_continue_construct(nir_cf_node_as_loop(loop)))
+         return true;
+   }
+   return false;
+}
+
 /* Starts the state afresh, from a shader that nobody has validated. */
 static void
 restart(struct nc_step_checker *checker, const struct nc_interface *interface)
@@ -71,7 +90,7 @@ restart(struct nc_step_checker *checker, const struct nc_interface *interface)
    state->snapshot = NULL;
    state->valid = false;
    nc_check_valid(checker->ctx, &(struct nc_transition){.live = state->shader}, ignored);
-   if (is_valid(ignored))
+   if (is_valid(ignored) && !(state->depth && jumps_to_continue_construct(state->shader)))
       advance(checker, interface);
    ralloc_free(ignored);
 }

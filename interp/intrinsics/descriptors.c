@@ -96,6 +96,7 @@ nc_choose_element(struct nc_machine *machine, uint32_t set, uint32_t binding, ui
    const struct nc_amd_binding *in_layout = nc_amd_find_binding(machine->interface, set, binding);
    if (row && in_layout && index >= in_layout->count)
       nc_stop(machine, NC_GAVE_UP, "it indexes a descriptor array past the end of its layout");
+   machine->run->oob_load |= !row;
    if (!row || !row->size)
       return row;
 
@@ -155,8 +156,10 @@ nc_index_descriptors(struct nc_invocation *inv, const struct nc_op *op)
    /* Past a length that the shader states there is nothing, although the resources repeat. */
    const unsigned length =
       glsl_get_length(nir_deref_instr_parent(nir_instr_as_deref(op->instr))->type);
-   if (length && index.bits >= length)
+   if (length && index.bits >= length) {
       dest->bits = op->mask;
+      inv->machine->run->oob_load = true;
+   }
    nc_taint(dest, op->bit_size, &index);
 }
 

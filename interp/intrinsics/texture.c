@@ -242,6 +242,16 @@ fetch_position(const struct nc_lookup *lookup, int64_t at[3])
       at[i] = (int32_t)((int64_t)operands->coord[i] + (int64_t)operands->offset[i]);
    if (lookup->image.arg->image_array || lookup->image.arg->image_dim == GLSL_SAMPLER_DIM_CUBE)
       at[2] += (int64_t)operands->layer;
+
+   /* A subpass input's fragments are read relative to the pixel, until
+    * nir_lower_input_attachments() adds that, and with it a layer.
+    */
+   const nir_tex_instr *tex = tex_of(lookup);
+   if (nc_is_subpass(tex->sampler_dim) && tex->coord_components == 2 &&
+       (tex->op == nir_texop_fragment_fetch_amd || tex->op == nir_texop_fragment_mask_fetch_amd)) {
+      for (unsigned i = 0; i < 2; i++)
+         at[i] += (int64_t)uif(nc_system_value(lookup->inv, SYSTEM_VALUE_FRAG_COORD, i));
+   }
 }
 
 static void

@@ -115,8 +115,6 @@ nc_io_layout(const nir_shader *shader, const struct nc_interface *interface, boo
          is_output ? first_cull_of(shader, nir_var_shader_out, true)
                    : nc_first_cull_input(shader, interface, nc_producer(interface, layout.stage));
       layout.compact = shader->options && shader->options->compact_arrays;
-      nir_foreach_variable_with_modes(var, shader, nir_var_shader_in | nir_var_shader_out)
-         layout.compact |= var->data.compact;
    } else if (!is_output) {
       layout.dual_slots = interface->quirks.dual_slot_attributes || loads_high_dvec2(shader);
    }

@@ -221,7 +221,7 @@ judge_launch(struct judge *judge, unsigned launch)
       return nc_unknown(NC_REASON_CLAIM_NOT_RUN);
    if (!later->witnesses[0].kind)
       return (struct nc_outcome){.kind = later->tested ? NC_EQUAL : NC_UNKNOWN};
-   if (nc_is_excused(step->ctx, launch, before))
+   if (nc_is_excused(step->ctx, launch, before) || (family->assumes_bounds && before->oob_load))
       return nc_unknown(NC_REASON_INPUT_UB);
    return judge_witness(judge, before, after, later);
 }

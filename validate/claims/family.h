@@ -38,6 +38,9 @@ struct nc_claim_family {
    bool is_mostly_static;
    /* False if the plain run already shows that every claim holds. */
    bool (*may_be_false)(const struct nc_run *run);
+   /* A step may take it that loads stay in bounds, so a launch on which one does not is no witness.
+    */
+   bool assumes_bounds;
    /* False if a correct step could have made this instruction's claim false. */
    bool (*is_steps_fault)(const struct nc_claim_step *step, const nir_instr *instr);
    /* In place of `gather`, for a claim about both sides. Its fingerprints count in their order. If

@@ -84,5 +84,6 @@ const struct nc_claim_family nc_no_wrap_claims = {
    .gather = gather,
    .fingerprint = fingerprint,
    .may_be_false = may_be_false,
+   .assumes_bounds = true,
    .is_steps_fault = is_steps_fault,
 };

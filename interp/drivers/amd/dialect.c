@@ -35,6 +35,14 @@ load_local_index(struct nc_invocation *inv)
 }
 
 static void
+input_attachment_coord(struct nc_invocation *inv)
+{
+   for (unsigned c = 0; c < 2; c++)
+      nc_give(inv, c, nc_system_value(inv, SYSTEM_VALUE_PIXEL_COORD, c));
+   nc_give(inv, 2, nc_system_value(inv, SYSTEM_VALUE_LAYER_ID, 0));
+}
+
+static void
 copy_source(struct nc_invocation *inv)
 {
    memcpy(nc_dest(inv), nc_src(inv, 0), inv->current->components * sizeof(struct nc_value));
@@ -122,6 +130,7 @@ static const struct nc_intrinsic intrinsics[] = {
    {.name = "load_scalar_arg_amd", .run = nc_amd_load_arg},
    {.name = "load_vector_arg_amd", .run = nc_amd_load_arg},
    {.name = "load_ttmp_register_amd", .run = nc_amd_load_ttmp},
+   {.name = "load_input_attachment_coord", .run = input_attachment_coord},
    {.name = "ssbo_descriptor_amd", .run = nc_amd_ssbo_descriptor},
    {.name = "image_deref_descriptor_amd", .run = image_descriptor},
    {.name = "bindless_image_descriptor_amd", .run = image_descriptor},

@@ -102,10 +102,20 @@ store_scalar(struct nc_invocation *inv, enum nc_amd_space space, uint32_t addres
    }
 }
 
+/* NGG culling keeps bytes of its own in LDS, in a stage that has no input or output there. */
 static bool
-is_runnable(struct nc_invocation *inv, unsigned bit_size, uint32_t address)
+holds_io(const struct nc_invocation *inv, enum nc_amd_space space)
 {
-   if (bit_size < 16 || address % (MIN2(bit_size, 32) / 8))
+   bool found = space != NC_AMD_LDS;
+   nc_foreach_amd_row(row, inv->machine->interface, NC_AMD_ROW_IO)
+      found |= row->io.space == space;
+   return found;
+}
+
+static bool
+is_runnable(struct nc_invocation *inv, enum nc_amd_space space, unsigned bit_size, uint32_t address)
+{
+   if ((bit_size < 16 || address % (MIN2(bit_size, 32) / 8)) && holds_io(inv, space))
       nc_abandon_run(inv, "an access to a part of an input or output");
    return !nc_stopped(inv->machine);
 }
@@ -133,7 +143,7 @@ nc_amd_load_ring(struct nc_invocation *inv, enum nc_amd_space space, struct nc_a
    const unsigned bit_size = inv->current->bit_size;
    if (addr.provenance && !inv->machine->options.pick) {
       nc_give_undefined(inv, addr.provenance);
-   } else if (is_runnable(inv, bit_size, addr.offset)) {
+   } else if (is_runnable(inv, space, bit_size, addr.offset)) {
       nc_amd_check_claim(inv, space_name(space), addr.offset);
       for (unsigned c = 0; c < inv->current->components; c++)
          nc_dest(inv)[c] =
@@ -147,7 +157,7 @@ nc_amd_store_ring(struct nc_invocation *inv, enum nc_amd_space space, struct nc_
    const nir_def *data = nc_src_def(inv, 0);
    if (addr.provenance && !inv->machine->options.pick) {
       nc_use_undefined(inv, NC_FAULT_UNDEFINED_ADDRESS, inv->current->instr, addr.provenance);
-   } else if (is_runnable(inv, data->bit_size, addr.offset)) {
+   } else if (is_runnable(inv, space, data->bit_size, addr.offset)) {
       nc_amd_check_claim(inv, space_name(space), addr.offset);
       u_foreach_bit(c, inv->current->write_mask & BITFIELD_MASK(data->num_components)) {
          store_scalar(inv, space, addr.offset + component_offset(inv, c, data->bit_size),

@@ -6,6 +6,8 @@
 
 #include "passes/targets/radv/description.h"
 
+#include "ir/shader.h"
+
 struct need {
    uint64_t used;
    unsigned limit;
@@ -65,6 +67,50 @@ count_output_components(const nir_shader *shader)
 }
 
 static unsigned
+count_distances_in(const glsl_type *type, int location)
+{
+   if (location != VARYING_SLOT_CLIP_DIST0 && location != VARYING_SLOT_CULL_DIST0)
+      return 0;
+   /* Any outer array is of vertices. */
+   while (glsl_type_is_array_of_arrays(type))
+      type = glsl_get_array_element(type);
+   return glsl_get_length(type);
+}
+
+/* Clip and cull distances together. */
+static unsigned
+count_distances(const nir_shader *shader, nir_variable_mode mode)
+{
+   unsigned count = 0;
+   if (shader->info.stage ==
+       (mode == nir_var_shader_in ? MESA_SHADER_VERTEX : MESA_SHADER_FRAGMENT))
+      return 0;
+   nir_foreach_variable_with_modes(var, shader, mode) {
+      count += count_distances_in(var->type, var->data.location);
+      for (unsigned i = 0; i < var->num_members; i++) {
+         count += count_distances_in(glsl_get_struct_field(glsl_without_array(var->type), i),
+                                     var->members[i].location);
+      }
+   }
+   return count;
+}
+
+static bool
+reads_outputs(const nir_shader *shader)
+{
+   nc_foreach_instr(instr, shader) {
+      if (instr->type != nir_instr_type_intrinsic)
+         continue;
+      const nir_intrinsic_instr *intr = nir_instr_as_intrinsic(instr);
+      const bool copies = intr->intrinsic == nir_intrinsic_copy_deref;
+      if ((copies || intr->intrinsic == nir_intrinsic_load_deref) &&
+          nir_deref_mode_is(nir_src_as_deref(intr->src[copies]), nir_var_shader_out))
+         return true;
+   }
+   return false;
+}
+
+static unsigned
 list_needs(const struct vk_properties *max, const nir_shader *shader, struct need *needs)
 {
    const shader_info *info = &shader->info;
@@ -73,11 +119,10 @@ list_needs(const struct vk_properties *max, const nir_shader *shader, struct nee
    const uint64_t shared = memory_size(shader, nir_var_mem_shared);
    const uint64_t payload = memory_size(shader, nir_var_mem_task_payload);
    unsigned count = 0;
-#define NEED(...)                                                                                  \
-   needs[count++] = (struct need)                                                                  \
-   {                                                                                               \
-      __VA_ARGS__                                                                                  \
-   }
+#define NEED(...) needs[count++] = (struct need){__VA_ARGS__}
+   NEED(
+      MAX2(count_distances(shader, nir_var_shader_in), count_distances(shader, nir_var_shader_out)),
+      max->maxCombinedClipAndCullDistances, "clip and cull distances");
    switch (info->stage) {
    case MESA_SHADER_VERTEX:
       NEED(count_locations(shader, nir_var_shader_in, VERT_ATTRIB_GENERIC0),
@@ -122,6 +167,10 @@ const char *
 nc_radv_limits_refusal(const struct nc_pipeline *pipeline, const nir_shader *shader)
 {
    const struct nc_radv_chip *chip = pipeline->target->driver;
+   /* VUID-StandaloneSpirv-MeshEXT-07107, which an older SPIRV-Tools does not check. */
+   if (shader->info.stage == MESA_SHADER_MESH && reads_outputs(shader))
+      return "Vulkan does not let a mesh shader read its outputs";
+
    struct need needs[8];
    const unsigned count = list_needs(&chip->properties, shader, needs);
    for (const struct need *need = needs; need < needs + count; need++) {

@@ -9,6 +9,8 @@
 
 #include "validate/refinement/memory/orders.h"
 
+#include "ir/shader.h"
+
 #define ORDERS_TRIED 24
 
 static struct nc_run_options
@@ -98,6 +100,57 @@ nc_find_harmful_race(struct nc_run *before, struct nc_run *after)
    return find_harmful_race(before, after, 0);
 }
 
+static bool
+is_atomic_load(const nir_instr *instr)
+{
+   if (instr->type != nir_instr_type_intrinsic)
+      return false;
+   const nir_intrinsic_instr *intr = nir_instr_as_intrinsic(instr);
+   return nir_intrinsic_has_access(intr) && !nir_intrinsic_has_atomic_op(intr) &&
+          (nir_intrinsic_access(intr) & NC_ACCESS_ATOMIC) &&
+          nir_intrinsic_infos[intr->intrinsic].has_dest;
+}
+
+/* Returns whether there was one. */
+static bool
+remove_unused_atomic_loads(nir_shader *shader)
+{
+   bool removed = false;
+   nir_foreach_function_impl(impl, shader) {
+      nir_foreach_block_reverse(block, impl) {
+         nir_foreach_instr_reverse_safe(instr, block) {
+            const bool is_load = is_atomic_load(instr);
+            if ((is_load || instr->type == nir_instr_type_alu) &&
+                nir_def_is_unused(nir_instr_def(instr))) {
+               nir_instr_remove(instr);
+               removed |= is_load;
+            }
+         }
+      }
+   }
+   return removed;
+}
+
+/* An atomic load whose value goes unused may as well have come before the store that it read. No
+ * schedule shows that between workgroups, which run one after another.
+ */
+static bool
+races_without_unused_loads(const struct nc_run *before, unsigned subgroup_size)
+{
+   const struct nc_program *program = before->program;
+   nir_shader *shader = nir_shader_clone(NULL, program->shader);
+   bool raced = false;
+   if (remove_unused_atomic_loads(shader)) {
+      struct nc_run_options options = options_to_repeat(before, 0);
+      options.subgroup_size = subgroup_size;
+      program = nc_decode(shader, shader, program->interface, program->library, program->shuffle);
+      struct nc_run *run = nc_run(shader, program, before->launch, &options);
+      raced = run->ending == NC_FINISHED && find_harmful_race(run, run, 0);
+   }
+   ralloc_free(shader);
+   return raced;
+}
+
 /* Atomics that release and acquire may order two accesses in one schedule and not in the next. And
  * two stores may have the same value only for one of the results that floats are allowed.
  */
@@ -116,5 +169,5 @@ nc_raced_already(const struct nc_run *before, const struct nc_run *after)
               (ordered || !i ? find_harmful_race(run, run, i) : find_race_of_stores(run->race_log));
       ralloc_free(run);
    }
-   return raced;
+   return raced || (ordered && races_without_unused_loads(before, after->subgroup_size));
 }

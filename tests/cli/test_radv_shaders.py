@@ -1,0 +1,75 @@
+# SPDX-License-Identifier: MIT
+
+"""Shaders that take one of RADV's rarer paths. All are skipped in a build without the target."""
+
+import harness
+
+COLOUR = "layout(location = 0) out vec4 colour;"
+
+
+class Shaders(harness.TestCase):
+    def setUp(self):
+        super().setUp()
+        self.require_target("radv")
+
+    def check(self, name, source, extension=None, chip="navi21"):
+        """Returns the case, and the rows of the passes."""
+        line = f"#extension GL_{extension} : require\n" if extension else ""
+        path = self.write(name, f"#version 460\n{line}{source}\n")
+        run = self.nircheck("run", "--target", f"radv:{chip}", "-j", 1, path)
+        self.assertEqual(run.blamed, set(), run)
+        (case,) = run.cases.values()
+        return case, {row["pass"]: row for row in run.report["passes"]}
+
+    def test_an_index_past_an_array_of_descriptors_may_wrap(self):
+        _, passes = self.check("a.frag", COLOUR + """
+            layout(binding = 0) uniform sampler2D pictures[4];
+            layout(binding = 1) uniform Choice { int index; };
+            void main() { colour = texture(pictures[index], gl_FragCoord.xy); }""")
+        self.assertEqual(passes["radv_nir_lower_descriptors"]["compared"], 1)
+
+    def test_input_attachments(self):
+        _, passes = self.check("a.frag", COLOUR + """
+            layout(binding = 0, input_attachment_index = 0) uniform subpassInput single;
+            layout(binding = 1, input_attachment_index = 1) uniform usubpassInputMS several;
+            void main() {
+               colour = subpassLoad(single) + fragmentMaskFetchAMD(several) +
+                        fragmentFetchAMD(several, 1);
+            }""", "AMD_shader_fragment_mask")
+        for name in "nir_lower_input_attachments", "radv_nir_lower_fs_input_attachment":
+            self.assertEqual(passes[name]["compared"], 1, name)
+
+    def test_a_ray_query_reaches_aco(self):
+        _, passes = self.check("a.comp", """
+            layout(binding = 0) uniform accelerationStructureEXT scene;
+            layout(binding = 1) buffer Result { uint hit; };
+            void main() {
+               rayQueryEXT query;
+               rayQueryInitializeEXT(query, scene, 0, 0xff, vec3(0), 0, vec3(1), 9);
+               hit = uint(rayQueryProceedEXT(query));
+            }""", "EXT_ray_query")
+        self.assertEqual(passes["aco_compile_shader"]["steps"], 1)
+
+    def test_a_mesh_shader_may_not_read_its_outputs(self):
+        source = """
+            layout(points, max_vertices = 1, max_primitives = 1) out;
+            void main() {
+               SetMeshOutputsEXT(1, 1);
+               gl_MeshVerticesEXT[0].gl_Position = vec4(1);
+               gl_MeshVerticesEXT[0].gl_Position.x %s 2;
+               gl_PrimitivePointIndicesEXT[0] = 0;
+            }"""
+        case, _ = self.check("a.mesh", source % "=", "EXT_mesh_shader")
+        self.assertEqual(case["status"], "Pass")
+        case, _ = self.check("a.mesh", source % "+=", "EXT_mesh_shader")
+        self.assertIn(case["status"], ("Skip", "BadInput"))
+
+    def test_clip_and_cull_distances_share_a_limit(self):
+        for last, status in (0, "Pass"), (1, "Skip"):
+            case, _ = self.check(
+                "a.vert", f"void main() {{ gl_ClipDistance[6] = gl_CullDistance[{last}] = 1; }}")
+            self.assertEqual(case["status"], status, case)
+
+
+if __name__ == "__main__":
+    harness.main()

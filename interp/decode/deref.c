@@ -78,10 +78,16 @@ note_placed_variable(struct nc_program *program, const nir_variable *var)
 {
    if (!program->io->placed)
       program->io->placed = _mesa_pointer_hash_table_create(program);
-   if (!_mesa_hash_table_search(program->io->placed, var)) {
-      _mesa_hash_table_insert(program->io->placed, var,
-                              (void *)nc_placed_variable(program, program->interface, var));
-   }
+   if (_mesa_hash_table_search(program->io->placed, var))
+      return;
+
+   const nir_variable *placed = nc_placed_variable(program, program->interface, var);
+   _mesa_hash_table_insert(program->io->placed, var, (void *)placed);
+   bool has_room = placed->data.location != NC_NUM_IO_SLOTS;
+   for (unsigned i = 0; i < placed->num_members; i++)
+      has_room &= placed->members[i].location != NC_NUM_IO_SLOTS;
+   if (!has_room)
+      program->error = "more varyings than have room before they are packed";
 }
 
 static void

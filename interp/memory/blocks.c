@@ -177,10 +177,11 @@ set_up_uniforms(struct nc_machine *machine)
    const struct nc_layout *layout = &machine->program->variables->spaces[NC_VARS_UNIFORM];
    struct bytes out = begin_bytes(machine);
 
-   /* In order of storage, so that a resource larger than its variable harms no other. */
+   /* In order of storage, so that what a resource has beyond its variable can be cut off. */
    for (unsigned i = 1; i < layout->num_ranges; i++) {
       const struct nc_var_range *range = &layout->ranges[i];
       out.at = range->storage;
+      out.data.size = MIN2(out.data.size, range->storage);
       if (!put_variable(&out, range) && layout->initial)
          put_bytes(&out, layout->initial + range->storage, range->size);
    }

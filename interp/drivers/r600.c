@@ -3,6 +3,10 @@
 /* r600's own intrinsics, with the meaning that its back end (sfn_shader.cpp) gives them. */
 
 #include "interp/intrinsics/texture.h"
+#include "interp/stages/io.h"
+
+/* Of the words in the ring from which a geometry shader reads its vertices. */
+#define VERTEX_SPACING (1u << 16)
 
 /* Each component has an address of its own. */
 static void
@@ -65,6 +69,32 @@ scratch_in_slots(struct nc_invocation *inv)
    nc_abandon_run(inv, "r600's scratch memory, which counts in vec4 slots");
 }
 
+static void
+vertex_address(struct nc_invocation *inv)
+{
+   *nc_dest(inv) = nc_defined((uint32_t)(nc_src(inv, 0)->bits * VERTEX_SPACING));
+}
+
+/* See LowerGSArrayInput. The address is a vertex's, and four words more for each slot. */
+static void
+load_vertex_input(struct nc_invocation *inv)
+{
+   struct nc_value slot = *nc_src(inv, 0);
+   slot.bits = slot.bits % VERTEX_SPACING / 4;
+   for (unsigned c = 0; c < inv->current->components; c++) {
+      struct nc_io io = nc_intrinsic_io(inv, false, &slot, c);
+      io.has_vertex = true;
+      io.vertex = nc_src(inv, 0)->bits / VERTEX_SPACING;
+      nc_dest(inv)[c] = nc_load_input(inv, io);
+   }
+}
+
+static bool
+is_geometry_input(const nir_intrinsic_instr *intr, const struct nc_program *program)
+{
+   return program->shader->info.stage == MESA_SHADER_GEOMETRY && intr->def.bit_size >= 32;
+}
+
 /* See LowerTexToBackend. backend1 holds the coordinates, with any layer third, and one or two more
  * operands. backend2 says which of the four are in use, and whether FMASK is read.
  */
@@ -121,6 +151,8 @@ static const struct nc_intrinsic intrinsics[] = {
    {nir_intrinsic_load_ubo_vec4, .run = load_ubo_vec4, .applies = has_slot_base},
    {nir_intrinsic_load_scratch, .run = scratch_in_slots, .applies = counts_in_slots},
    {nir_intrinsic_store_scratch, .run = scratch_in_slots, .applies = counts_in_slots},
+   {.name = "r600_indirect_vertex_at_index", .run = vertex_address},
+   {.name = "load_r600_per_vertex_input", .run = load_vertex_input, .applies = is_geometry_input},
    {0},
 };
 

@@ -14,10 +14,11 @@ struct nc_export {
    const struct nc_stage *stages; /* the reproducer's, as a list */
    const nir_shader *before;      /* the step's shader; NULL for a failure inside spirv_to_nir */
    const nir_shader *consumer;    /* its second, if it links; or NULL */
-   const char *after;         /* nc_stages_write() of what the step leaves, valid or not; or NULL */
-   const char *spirv;         /* the text of repro.spvasm, or NULL */
-   const char *spirv_command; /* that runs repro.spvasm, whose chain may be shorter */
-   bool hurried;              /* time is up, so as little as possible is run */
+   const char *after;       /* nc_stages_write() of what the step leaves, valid or not; or NULL */
+   const char *spirv;       /* the text of repro.spvasm, or NULL */
+   const char *shader_test; /* that of repro.shader_test, or NULL */
+   const char *command;     /* that runs either, whose chain may be shorter */
+   bool hurried;            /* time is up, so as little as possible is run */
 };
 
 /* For test.cpp; needs `before`. Runs the step again in child processes, to learn what the test

@@ -41,9 +41,18 @@ read_reduced_spirv(struct nc_job *job)
    return all;
 }
 
+/* Or NULL. */
+static char *
+read_shader_test(struct nc_job *job, const char *folder)
+{
+   char *error;
+   return nc_read_text(job, nc_path_join(job, folder, NC_SHADER_TEST_FILE), &error);
+}
+
 static void
 write_exports(struct nc_job *job)
 {
+   const char *shader_test = read_shader_test(job, job->folder);
    const struct nc_export subject = {
       .c = &job->c,
       .finding = job->replay->finding,
@@ -53,7 +62,8 @@ write_exports(struct nc_job *job)
       .consumer = job->replay->stepped[1].shader,
       .after = job->replay->output,
       .spirv = read_reduced_spirv(job),
-      .spirv_command = nc_job_command(job, nc_job_spirv_operand(job)),
+      .shader_test = shader_test,
+      .command = nc_job_command(job, shader_test ? NC_SHADER_TEST_FILE : nc_job_spirv_operand(job)),
       .hurried = job->result->stop != NC_STOP_MINIMAL,
    };
    const char *shortfall = NULL;
@@ -211,7 +221,7 @@ read_spirv_beside(struct nc_job *job, const char *folder, struct nc_carrier *car
 }
 
 /* A reproducer's own case is one step. The later stages need the whole pipeline, and go on from
- * the SPIR-V beside it, which is the smaller, or else from its carrier.
+ * the SPIR-V or GLSL beside it, which is the smaller, or else from its carrier.
  */
 static void
 return_to_input(struct nc_job *job)
@@ -219,6 +229,7 @@ return_to_input(struct nc_job *job)
    const char *folder = nc_path_folder(job, job->options->start_path);
    struct nc_carrier carriers[] = {job->input, job->input};
    read_spirv_beside(job, folder, &carriers[0]);
+   carriers[0].shader_test = read_shader_test(job, folder);
    carriers[0].nir = NULL;
 
    for (unsigned i = 0; i < ARRAY_SIZE(carriers); i++) {

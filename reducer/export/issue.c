@@ -107,8 +107,8 @@ put_commands(struct _mesa_string_buffer *out, const struct nc_export *export, co
 
    char *commands =
       ralloc_asprintf(out, "nircheck replay %srepro.nir\n", nc_load_arguments(out, true));
-   if (export->spirv)
-      ralloc_asprintf_append(&commands, "%s\n", export->spirv_command);
+   if (export->spirv || export->shader_test)
+      ralloc_asprintf_append(&commands, "%s\n", export->command);
    put_listing(out, "With nircheck " NC_VERSION ":", "sh", commands);
 }
 
@@ -164,7 +164,8 @@ nc_export_issue(void *mem_ctx, const struct nc_export *export, const char *short
    put_listing(out, "## Inputs that show it", "", export->finding->launch);
    put_commands(out, export, shortfall);
    put_listing(out, "## SPIR-V that reaches it", "", export->spirv);
-   put_listing(out, "## GLSL that reaches it", "", export->reproducer->carrier.shader_test);
+   put_listing(out, "## GLSL that reaches it", "",
+               export->shader_test ? export->shader_test : export->reproducer->carrier.shader_test);
 
    out->buf[--out->length] = '\0';
    drop_folders(out->buf);

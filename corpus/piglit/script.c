@@ -137,12 +137,21 @@ patch(struct nc_script *script)
       script->patch_vertices = nc_scan_number(s, "the number of vertices", 1, 32);
 }
 
+/* The rest of "block" places a uniform for SPIR-V, which has no names. */
 static void
 ubo(struct nc_script *script)
 {
    struct nc_scanner *s = &script->scanner;
    if (nc_scan_accept(s, "array") && nc_scan_accept(s, "index"))
       script->block_element = nc_scan_number(s, "the index", 0, NC_MAX_ARGS);
+}
+
+/* "atomic counters N" makes them zero, which they are. */
+static void
+atomic(struct nc_script *script)
+{
+   if (!nc_scan_accept(&script->scanner, "counters"))
+      nc_script_gives_up(script, "nircheck does not model the command 'atomic counter'");
 }
 
 static void
@@ -158,6 +167,8 @@ static const struct {
    void (*run)(struct nc_script *script);
 } commands[] = {
    {"active", NULL},
+   {"atomic", atomic},
+   {"block", ubo},
    {"clear", clear},
    {"color", colour},
    {"compute", nc_script_compute},
@@ -213,6 +224,8 @@ nc_run_script(void *mem_ctx, const struct nc_shader_test *test, const struct nc_
       .probe.tolerance = {DEFAULT_TOLERANCE, DEFAULT_TOLERANCE, DEFAULT_TOLERANCE,
                           DEFAULT_TOLERANCE},
    };
+   if (test->program_for_each_stage)
+      frame->unknown = "each of its stages is a program, and is run alone";
    nc_script_begin_inputs(script);
    state(data, script->projection, script->inputs);
    if (test->vertex_data.text)

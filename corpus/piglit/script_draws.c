@@ -12,13 +12,16 @@
 #define MAX_GROUPS 16
 #define MAX_INSTANCES 16
 
-/* The attribute's variable with its location, or NULL. */
+/* The attribute's variable with its location, or NULL. It may be named by an explicit one. */
 static const nir_variable *
 find_attribute(struct nc_script *script, const char *name)
 {
    const nir_shader *shader = script->stages[0].shader;
+   char *end;
+   const long location = VERT_ATTRIB_GENERIC0 + strtoul(name, &end, 10);
    nir_foreach_variable_with_modes(var, shader, nir_var_shader_in) {
-      if (shader->info.stage == MESA_SHADER_VERTEX && !strcmp(var->name, name))
+      if (shader->info.stage == MESA_SHADER_VERTEX &&
+          (*end ? !strcmp(var->name, name) : var->data.location == location))
          return nc_placed_variable(script, script->interface, var);
    }
    return NULL;

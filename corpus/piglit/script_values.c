@@ -269,6 +269,12 @@ nc_script_texture(struct nc_script *script)
       return;
    }
 
+   if (nc_scan_accept(s, "1D") || nc_scan_accept(s, "3D") || nc_scan_accept(s, "1DArray") ||
+       nc_scan_accept(s, "2DArray")) {
+      nc_script_gives_up(script, "it has a texture that is not 2D");
+      return;
+   }
+
    float numbers[4] = {0}, quarters[4][4];
    memcpy(quarters, rgbw, sizeof(rgbw));
    nc_script_floats(s, numbers, 1 + checked);
@@ -276,6 +282,8 @@ nc_script_texture(struct nc_script *script)
    if (checked) {
       nc_script_floats(s, quarters[0], 4);
       nc_script_floats(s, quarters[1], 4);
+      for (unsigned i = 0; i < 8; i++)
+         quarters[i / 4][i % 4] = roundf(CLAMP(quarters[i / 4][i % 4], 0, 1) * 255) / 255;
       memcpy(quarters[2], quarters[1], sizeof(quarters[1]));
       memcpy(quarters[3], quarters[0], sizeof(quarters[0]));
    }
@@ -284,6 +292,9 @@ nc_script_texture(struct nc_script *script)
       nc_script_gives_up(script, "it has a texture that is large or has levels");
       return;
    }
+   const char *format = nc_scan_rest(s);
+   if (nc_starts_with(format, "GL_") && (!nc_starts_with(format, "GL_RGBA") || strchr(format, 'I')))
+      nc_script_gives_up(script, "it has a texture of the format %.40s", format);
    script->active_unit = numbers[0];
    script->textures[script->active_unit] =
       texture_of_quarters(script, numbers[2], numbers[3], 1, (const float(*)[4])quarters);

@@ -246,6 +246,15 @@ expects_link_error(const struct nc_shader_test *test)
    return false;
 }
 
+static unsigned
+stages_of(const struct nc_shader_test *test)
+{
+   unsigned stages = 0;
+   util_dynarray_foreach(&test->shaders, struct nc_test_shader, shader)
+      stages |= BITFIELD_BIT(shader->stage);
+   return stages;
+}
+
 struct nc_shader_test *
 nc_shader_test_read(void *mem_ctx, const char *text)
 {
@@ -268,6 +277,7 @@ nc_shader_test_read(void *mem_ctx, const char *text)
                    (struct nc_section){ralloc_strndup(test, start, line - start), first});
    }
 
+   test->program_for_each_stage &= util_bitcount(stages_of(test)) > 1;
    if (!reader.has_requirements)
       fail(test, 1, "a shader test needs a [require] section");
    if (!test->skip && !test->shaders.size)
@@ -286,10 +296,8 @@ nc_module_adopt_shader_test(struct nc_module *module, const char *text)
    module->text = text;
    module->skip = ralloc_strdup(module, test->skip);
 
-   unsigned stages = 0;
-   util_dynarray_foreach(&test->shaders, struct nc_test_shader, shader)
-      stages |= BITFIELD_BIT(shader->stage);
-   const bool apart = test->program_for_each_stage && util_bitcount(stages) > 1;
+   const unsigned stages = stages_of(test);
+   const bool apart = test->program_for_each_stage;
    ralloc_free(test);
 
    /* An entry point without a stage is the program of them all. */

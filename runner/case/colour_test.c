@@ -2,6 +2,7 @@
 
 #include "runner/case/colour_test.h"
 
+#include "ir/stages.h"
 #include "validate/check.h"
 #include "validate/refinement/colours.h"
 
@@ -13,6 +14,7 @@ struct kept {
 struct colour_test {
    struct nc_pipeline *pipeline;
    struct kept first, last[NC_MAX_STAGES];
+   struct util_dynarray on_purpose; /* struct kept: both sides of each step that changes results */
 };
 
 static void
@@ -34,11 +36,22 @@ on_step(void *data, const char *step, const struct nc_snapshot *before,
    if (!pipeline->frame || pipeline->frame->unknown || before == after)
       return;
 
-   if (!test->first.step)
+   if (!test->first.step) {
       keep(test, &test->first, step, &stage);
-   else if (before && nc_frame_can_run(pipeline->frame, &stage))
-      keep(test, &test->last[nc_pipeline_stage(pipeline, after->shader) - pipeline->stages], step,
-           &stage);
+      return;
+   }
+   if (!before || !nc_frame_can_run(pipeline->frame, &stage))
+      return;
+
+   keep(test, &test->last[nc_pipeline_stage(pipeline, after->shader) - pipeline->stages], step,
+        &stage);
+   if (before->interface->state_applied != after->interface->state_applied) {
+      struct kept sides[2] = {0};
+      keep(test, &sides[0], step,
+           &(struct nc_stage){before->shader, (struct nc_interface *)before->interface});
+      keep(test, &sides[1], step, &stage);
+      util_dynarray_append_array(&test->on_purpose, struct kept, sides, 2);
+   }
 }
 
 void
@@ -46,17 +59,61 @@ nc_colour_test_start(struct nc_case *c)
 {
    struct colour_test *test = rzalloc(NULL, struct colour_test);
    test->pipeline = &c->pipeline;
+   test->on_purpose = nc_array(test);
    c->pipeline.wants_frame = true;
    c->on_step = on_step;
    c->data = test;
 }
 
-/* Returns whether the colours are right. */
-static bool
-check(struct colour_test *test, const struct kept *kept, struct nc_shared_state *shared)
+static struct nc_colour_verdict
+colours_of(struct colour_test *test, const struct kept *kept)
 {
-   const struct nc_colour_verdict verdict =
-      nc_check_colours(test, test->pipeline->frame, &kept->stage);
+   return nc_check_colours(test, test->pipeline->frame, &kept->stage);
+}
+
+/* Why the colours may be wrong after the last step although they were right at first, or NULL. */
+static const char *
+excuse_for_last(struct colour_test *test, const struct nc_colour_verdict *first)
+{
+   if (first->has_fault)
+      return first->inexact;
+
+   const struct kept *sides = test->on_purpose.data;
+   for (unsigned i = 0; i < util_dynarray_num_elements(&test->on_purpose, struct kept); i += 2) {
+      if (colours_of(test, &sides[i + 1]).miss && !colours_of(test, &sides[i]).miss)
+         return ralloc_asprintf(test, "%.*s changes the colours on purpose",
+                                (int)strcspn(sides[i].step, "#"), sides[i].step);
+   }
+   return NULL;
+}
+
+/* It changes the shaders, so it comes last. */
+static bool
+passes_with_flushing(struct colour_test *test, const struct kept *kept)
+{
+   struct nc_stage list[NC_MAX_STAGES];
+   nc_list_stages(list, kept->stage.shader, kept->stage.interface);
+   nc_foreach_stage_in(stage, list)
+      stage->shader->info.float_controls_execution_mode |= FLOAT_CONTROLS_DENORM_FLUSH_TO_ZERO_FP32;
+   const struct nc_colour_verdict verdict = colours_of(test, kept);
+   return !verdict.miss && !verdict.unknown;
+}
+
+static void
+judge(struct colour_test *test, struct nc_shared_state *shared)
+{
+   const struct kept *kept = &test->first;
+   const struct nc_colour_verdict first = colours_of(test, kept);
+   struct nc_colour_verdict verdict = first;
+   for (unsigned i = 0; i < NC_MAX_STAGES && !verdict.miss && !verdict.unknown; i++) {
+      if (test->last[i].step)
+         verdict = colours_of(test, kept = &test->last[i]);
+   }
+   if (verdict.miss && !verdict.unknown)
+      verdict.unknown = kept == &test->first ? first.inexact : excuse_for_last(test, &first);
+   if (verdict.miss && !verdict.unknown && passes_with_flushing(test, kept))
+      verdict.unknown = "a colour depends on whether denormals are flushed";
+
    if (verdict.unknown) {
       shared->status = NC_SKIP;
       nc_set_text(shared->reason, verdict.unknown);
@@ -64,7 +121,6 @@ check(struct colour_test *test, const struct kept *kept, struct nc_shared_state 
       shared->status = NC_FAIL;
       nc_set_text(shared->reason, ralloc_asprintf(test, "after %s, %s", kept->step, verdict.miss));
    }
-   return !verdict.unknown && !verdict.miss;
 }
 
 void
@@ -72,14 +128,12 @@ nc_colour_test_finish(const struct nc_case *c, struct nc_shared_state *shared)
 {
    struct colour_test *test = c->data;
    const struct nc_frame *frame = test->pipeline->frame;
-   if (!test->first.step) {
+   if (test->first.step) {
+      judge(test, shared);
+   } else {
       shared->status = NC_SKIP;
       nc_set_text(shared->reason,
                   frame && frame->unknown ? frame->unknown : "it has no [test] section");
    }
-
-   bool right = test->first.step && check(test, &test->first, shared);
-   for (unsigned i = 0; i < NC_MAX_STAGES && right; i++)
-      right = !test->last[i].step || check(test, &test->last[i], shared);
    ralloc_free(test);
 }

@@ -94,6 +94,9 @@ class Inputs(OpenGL):
                  "requires GL_ARB_bindless_texture"),
                 ("a.shader_test", GREEN.replace("1.30", "1.30\nGL_MAX_TEXTURE_SIZE >= 1000000"),
                  "requires GL_MAX_TEXTURE_SIZE"),
+                ("a.shader_test",
+                 GREEN.replace("uniform", "#extension GL_ARB_bindless_texture: require\nuniform", 1),
+                 "GL_ARB_bindless_texture' unsupported"),
                 ("a.shader_test", GREEN.replace("void main", "void mane"), "linker refuses"),
                 ("a.shader_test", GREEN + "link error\n", "expects a link error"),
                 ("a.vert", "#version 450\nvoid main() { gl_PointSize = gl_VertexIndex; }\n",
@@ -117,23 +120,64 @@ class Inputs(OpenGL):
 class Colours(OpenGL):
     def test_our_own_tests_give_their_colours(self):
         run = self.on_gl("exec", "-j", 1, SHADERS, status=0)
-        self.assertEqual(list(run.statuses.values()).count("Pass"), 6)
+        self.assertEqual(list(run.statuses.values()).count("Pass"), 8)
 
     def test_a_wrong_colour_fails(self):
         case = self.case("exec", GREEN.replace("rgba 0 1", "rgba 1 1"), status=1)
         self.assertEqual(case["status"], "Fail")
         self.assertIn("after glsl_to_nir", case["reason"])
 
-    def test_a_command_that_is_not_modelled_is_no_pass(self):
-        case = self.case("exec", GREEN.replace("draw", "enable GL_DEPTH_TEST\ndraw"))
-        self.assertEqual(case["status"], "Skip")
-        self.assertIn("'enable'", case["reason"])
+    def test_a_colour_that_cannot_be_told_is_neither_a_pass_nor_a_failure(self):
+        def returning(colour):
+            return GREEN.replace("tint.grba", colour)
+
+        patches = (SHADERS / "patches.shader_test").read_text()
+        for text, reason in (
+                (GREEN.replace("draw", "enable GL_DEPTH_TEST\ndraw"), "'enable'"),
+                (GREEN.replace("draw", "texture rgbw 3D 0\ndraw"), "not 2D"),
+                (GREEN.replace("draw", "texture rgbw 0 (8, 8) GL_R32F\ndraw"), "format GL_R32F"),
+                (GREEN.replace("1.30", "1.30\nSSO ENABLED"), "is run alone"),
+                (patches.replace("gl_TessCoord.xy)", "step(0.5, gl_TessCoord.xy))"), "tessellate"),
+                (returning("vec4(float[](0.0, 1.0)[int(tint.r) + 5])"), "undefined behaviour"),
+                (returning("vec4(0, tint.r / 3.0 > tint.a / 3.0, 0, 1)"), "NIR leaves open"),
+                (returning("vec4(0, tint.r * 1e-20 * 1e-20 == 0.0, 0, 1)"), "denormals"),
+                (returning("vec4(0, 2.0 * gl_FragCoord.w == 1.0, 0, 1)").replace(
+                    " passthrough]", "]\nvoid main() { gl_Position = 2.0 * gl_Vertex; }"),
+                 "nir_lower_fragcoord_wtrans changes the colours on purpose")):
+            with self.subTest(reason):
+                run = self.on_gl("exec", "-j", 1, self.write("a.shader_test", text))
+                for case in run.cases.values():
+                    self.assertEqual(case["status"], "Skip")
+                    self.assertIn(reason, case["reason"])
+
+    def test_a_texture_has_eight_bits_and_a_column_may_be_named_by_its_location(self):
+        text = """\
+[require]
+GLSL >= 3.30
+[vertex shader]
+layout(location = 2) in vec4 corner;
+void main() { gl_Position = corner; }
+[fragment shader]
+uniform sampler2D image;
+out vec4 colour;
+void main() { colour = 50.0 * texture(image, vec2(0)); }
+[vertex data]
+2/float/vec2
+-1 -1
+3 -1
+-1 3
+[test]
+texture checkerboard 0 0 (2, 2) (0.005, 0, 0, 1) (0, 0, 0, 0)
+draw arrays GL_TRIANGLES 0 3
+probe all rgba 0.196 0 0 1
+"""
+        self.assertEqual(self.case("exec", text)["status"], "Pass")
 
 
 class Steps(OpenGL):
     def steps(self, path, **options):
         run = self.on_gl("run", path, "-j", 1, "--checks", "contract", **options)
-        self.assertEqual(run.stderr, "")
+        self.assertRegex(run.stderr, r"\A(nircheck: the driver does not see .*\n)?\Z")
         return {row["pass"]: row["steps"] for row in run.report["passes"] if row["steps"]}
 
     def test_they_reach_from_the_compiler_to_the_back_end(self):
@@ -148,11 +192,31 @@ class Steps(OpenGL):
                "RADEON_GPU_ID": "RV730", "MESA_EXTENSION_MAX_YEAR": "1999", "ST_DEBUG": "nir"}
         self.assertEqual(self.steps(path, env=env), self.steps(path))
 
+    def test_state_that_a_pass_brings_in_is_kept_apart_from_a_small_uniform(self):
+        text = GREEN.replace("vec4 tint;", "float gain;").partition("[test]")[0]
+        case = self.case("run", text.replace("tint.grba", "vec4(gain, gl_FragCoord.y, 0, 0)"))
+        self.assertEqual(case["status"], "Pass")
+        self.assertGreater(case["compared"], 0.9 * case["changed"])
+
+    def test_varyings_that_fit_only_when_packed_are_no_fault_of_the_shader(self):
+        run = self.on_gl("run", "-j", 1, "--passes", "nir_opt_dce", self.write("a.shader_test", """\
+[require]
+GLSL >= 1.50
+[vertex shader]
+out Many { float parts[120]; };
+void main() { parts[119] = 1.0; gl_Position = vec4(0); }
+[fragment shader]
+in Many { float parts[120]; };
+void main() { gl_FragColor = vec4(parts[119]); }
+"""))
+        self.assertEqual(run.report["kernel_faults"], [])
+        self.assertIn("more varyings than have room", run.stdout)
+
     def test_a_chain_follows_the_linker(self):
-        path = self.write("a.shader_test", GREEN)
-        run = self.on_gl("run", path, "-j", 1, "--passes", "nc_fault_drop_store",
+        path = self.write("a.shader_test", COPY.replace("readonly", "").replace("3u *", "3u ^"))
+        run = self.on_gl("run", path, "-j", 1, "--passes", "exec_wrong_integer",
                          program=harness.faulty(), status=1)
-        self.assertEqual(run.blamed, {("miscompile", "nc_fault_drop_store")})
+        self.assertEqual(run.blamed, {("miscompile", "exec_wrong_integer")})
 
 
 class Findings(OpenGL):
@@ -171,6 +235,10 @@ class Findings(OpenGL):
         self.assertIn(reduced, (folder / "issue.md").read_text())
         self.assertIn("nir_lower_var_copies",
                       self.nircheck("replay", folder / "repro.nir", status=1).text)
+
+        self.nircheck("reduce", folder / "repro.nir", "--output", self.tmp / "again", status=0)
+        again, = self.tmp.glob("again/findings/*/repro.shader_test")
+        self.assertEqual(again.read_text(), reduced)
 
     def test_bisect(self):
         self.assertIn("nir_lower_var_copies#1", self.on_gl("bisect", self.path).stdout)

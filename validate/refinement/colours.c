@@ -14,6 +14,7 @@
 
 #define MAX_STEPS (1ull << 28)
 #define SEEDS_FOR_PATCH 8
+#define PERTURBED_RUNS 8
 
 struct triangle {
    float window[3][4];
@@ -27,7 +28,9 @@ struct painter {
    const nir_shader *stages[MESA_SHADER_FRAGMENT + 1];
    struct util_dynarray *triangles; /* of each draw, once it has been run */
    uint32_t *seeds;                 /* 1 + that of each draw's run; or 0 */
+   uint32_t perturbation;
    const char *unknown;
+   bool has_fault;
 };
 
 static const struct nc_frame_draw *
@@ -37,9 +40,11 @@ draw_at(const struct nc_frame *frame, unsigned index)
 }
 
 static struct nc_run *
-run_launch(void *mem_ctx, const struct nc_program *program, const struct nc_launch *launch)
+run_launch(void *mem_ctx, const struct nc_program *program, const struct nc_launch *launch,
+           uint32_t perturbation)
 {
-   return nc_run(mem_ctx, program, launch, &(struct nc_run_options){.max_steps = MAX_STEPS});
+   return nc_run(mem_ctx, program, launch,
+                 &(struct nc_run_options){.max_steps = MAX_STEPS, .perturbation = perturbation});
 }
 
 bool
@@ -48,7 +53,8 @@ nc_frame_can_run(const struct nc_frame *frame, const struct nc_stage *stage)
    if (!frame->draws.size)
       return true;
    struct nc_program *program = nc_decode(NULL, stage->shader, stage->interface, NULL, 0);
-   const bool ran = run_launch(program, program, draw_at(frame, 0)->launch)->ending != NC_GAVE_UP;
+   const bool ran =
+      run_launch(program, program, draw_at(frame, 0)->launch, 0)->ending != NC_GAVE_UP;
    ralloc_free(program);
    return ran;
 }
@@ -71,7 +77,8 @@ stores_to_memory(const struct nc_run *run)
 static struct nc_run *
 run_draw(struct painter *painter, const struct nc_launch *launch)
 {
-   struct nc_run *run = run_launch(NULL, painter->program, launch);
+   struct nc_run *run = run_launch(NULL, painter->program, launch, painter->perturbation);
+   painter->has_fault |= !painter->perturbation && (run->faults || run->oob_load);
    if (run->ending == NC_FINISHED && !stores_to_memory(run))
       return run;
 
@@ -88,13 +95,13 @@ outputs_of(const struct nc_run *run, mesa_shader_stage stage)
    return run->buffers[run->num_buffers - NC_NUM_GRAPHICS_REGIONS + stage].outputs;
 }
 
-/* A component that is undefined is no number. */
+/* A component that is undefined is no number. A NaN is 0, as in a window of 8-bit channels. */
 static void
 read_slot(const struct nc_outputs *outputs, uint32_t row, unsigned slot, float value[4])
 {
    for (unsigned c = 0; c < 4; c++) {
       const struct nc_value read = nc_region_read(outputs->region, nc_row_offset(row, slot, c), 4);
-      value[c] = read.undefined ? NAN : uif(read.bits);
+      value[c] = read.undefined ? NAN : isnan(uif(read.bits)) ? 0 : uif(read.bits);
    }
 }
 
@@ -329,6 +336,38 @@ check_probe(struct painter *painter, const struct nc_colour_probe *probe)
    return NULL;
 }
 
+static bool
+may_pass_by_rounding(struct painter *painter, const struct nc_colour_probe *probe)
+{
+   bool passes = false;
+   while (!passes && painter->perturbation++ < PERTURBED_RUNS)
+      passes = !check_probe(painter, probe);
+   return passes;
+}
+
+static bool
+has_flat_input(const nir_shader *fragment)
+{
+   nir_foreach_variable_with_modes(var, fragment, nir_var_shader_in) {
+      if (var->data.interpolation == INTERP_MODE_FLAT)
+         return true;
+   }
+   return false;
+}
+
+static const char *
+why_inexact(const struct painter *painter)
+{
+   const nir_shader *fragment = painter->stages[MESA_SHADER_FRAGMENT];
+   if (painter->has_fault)
+      return "its shaders have undefined behaviour";
+   if (painter->stages[MESA_SHADER_TESS_EVAL])
+      return "nircheck does not tessellate, and takes each patch for a plane";
+   if (painter->stages[MESA_SHADER_GEOMETRY] && fragment && has_flat_input(fragment))
+      return "nircheck takes a geometry shader's flat outputs from the first vertex";
+   return NULL;
+}
+
 static const char *
 why_unknown(const struct painter *painter)
 {
@@ -366,9 +405,15 @@ nc_check_colours(void *mem_ctx, const struct nc_frame *frame, const struct nc_st
    const char *miss = NULL;
    painter.unknown = why_unknown(&painter);
    util_dynarray_foreach(&frame->probes, struct nc_colour_probe, probe) {
-      if (!miss && !painter.unknown)
-         miss = check_probe(&painter, probe);
+      if (miss || painter.unknown)
+         break;
+      miss = check_probe(&painter, probe);
+      if (miss && may_pass_by_rounding(&painter, probe))
+         painter.unknown = why_inexact(&painter)
+                              ? why_inexact(&painter)
+                              : "a colour depends on floats that NIR leaves open";
    }
    ralloc_free(program);
-   return (struct nc_colour_verdict){miss, painter.unknown};
+   return (struct nc_colour_verdict){miss, painter.unknown, why_inexact(&painter),
+                                     painter.has_fault};
 }

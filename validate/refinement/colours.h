@@ -8,6 +8,8 @@
 struct nc_colour_verdict {
    const char *miss;    /* the first probe that sees another colour, or NULL */
    const char *unknown; /* why it cannot be told, or NULL */
+   const char *inexact; /* why a miss may be no fault of the compiler's, or NULL */
+   bool has_fault;      /* a run had undefined behaviour */
 };
 
 /* Whether the interpreter gets to the end of the frame's first draw. */

@@ -39,7 +39,15 @@ first_error(char *log)
    return start;
 }
 
-/* A shader test says what it needs, so its shaders must compile. A plain file may be for Vulkan. */
+/* By a #version or an #extension. */
+static bool
+asks_for_too_much(const char *message)
+{
+   return strstr(message, "' unsupported in ") || strstr(message, "Supported versions are");
+}
+
+/* A shader test's shaders must compile where it gets what it needs. A plain file may be for Vulkan.
+ */
 static void
 refuse_shader(struct nc_pipeline *pipeline, const struct nc_test_shader *source, GLuint shader)
 {
@@ -49,6 +57,11 @@ refuse_shader(struct nc_pipeline *pipeline, const struct nc_test_shader *source,
    if (pipeline->module->source->format != NC_FORMAT_SHADER_TEST) {
       pipeline->skip = ralloc_asprintf(pipeline->mem_ctx, "OpenGL's compiler refuses it: %s",
                                        place_end ? place_end + 3 : message);
+      return;
+   }
+   if (place_end && asks_for_too_much(message)) {
+      pipeline->skip =
+         ralloc_asprintf(pipeline->mem_ctx, "it requires more than OpenGL has: %s", place_end + 3);
       return;
    }
    const unsigned line = place_end ? strtoul(message + strlen("0:"), NULL, 10) : 1;

@@ -11,6 +11,7 @@
 #include "passes/target.h"
 #include "reducer/calls.h"
 #include "reducer/export/parts.h"
+#include "runner/case/probe.h"
 
 static uint32_t
 option_value(const nir_shader_compiler_options *options, const struct nc_param *option)
@@ -47,6 +48,16 @@ options_source(void *mem_ctx, const nir_shader_compiler_options *options)
    return text;
 }
 
+static int
+shows_with_metadata(struct nc_probe *probe, void *data, UNUSED struct blob *answer)
+{
+   const struct nc_export *export = data;
+   struct nc_candidate candidate = nc_probe_input(probe);
+   candidate.metadata = export->reproducer->metadata;
+   const struct nc_result *result = nc_probe_try(NULL, probe, &candidate, export->c->timeout, NULL);
+   return nc_result_find(result, export->finding->signature) != NULL;
+}
+
 /* Whether the chain alone, on the reproducer's shader and under these options, shows the finding.
  */
 static bool
@@ -80,7 +91,16 @@ chain_shows(const struct nc_export *export, const struct nc_chain *chain,
    if (reproducer->launch)
       nc_append(&c.launches, const struct nc_launch *, reproducer->launch);
 
-   const bool shown = nc_result_find(nc_case_run(mem_ctx, &c), c.until.signature);
+   /* A pipeline starts without metadata, and a pass can only keep stale what was there. */
+   bool shown;
+   if (export->finding->check == NC_CHECK_CONTRACT && reproducer->metadata) {
+      const char *step = ralloc_asprintf(mem_ctx, "%s#1", export->finding->pass);
+      struct blob_reader answer;
+      shown = nc_probe_at(&c, nc_step_id_parse(step), shows_with_metadata, (void *)export, mem_ctx,
+                          &answer) == 1;
+   } else {
+      shown = nc_result_find(nc_case_run(mem_ctx, &c), c.until.signature);
+   }
    ralloc_free(mem_ctx);
    return shown;
 }

@@ -28,10 +28,12 @@ same_interface(const struct nc_interface *a, const struct nc_interface *b)
    for (unsigned i = 0; i < 2; i++) {
       memset(&rest[i].args, 0, sizeof(rest[i].args));
       memset(&rest[i].rows, 0, sizeof(rest[i].rows));
+      memset(&rest[i].amd, 0, sizeof(rest[i].amd));
    }
    return same_bytes(&rest[0], sizeof(*a), &rest[1], sizeof(*b)) &&
           same_bytes(a->args.data, a->args.size, b->args.data, b->args.size) &&
-          same_bytes(a->rows.data, a->rows.size, b->rows.data, b->rows.size);
+          same_bytes(a->rows.data, a->rows.size, b->rows.data, b->rows.size) &&
+          same_bytes(a->amd.data, a->amd.size, b->amd.data, b->amd.size);
 }
 
 static size_t

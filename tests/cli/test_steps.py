@@ -24,6 +24,20 @@ class Steps(harness.TestCase):
         run = self.chain("change_honestly,renumber_silently,loop(nir_opt_dce)", status=0)
         self.assertEqual(run.findings, [])
 
+    def test_a_kernel_does_not_carry_all_the_others_of_its_module(self):
+        def functions(others):
+            source = self.write("k.cl", "".join(
+                f"uint f{i}(uint x) {{ return x + {i}; }}\n"
+                f"kernel void k{i}(global uint *p) {{ *p = f{i}(*p); }}\n"
+                for i in range(others + 1)))
+            return self.nircheck("opt", source, "--entry", f"k{others}", "--no-front-end",
+                                 "--passes", "", status=0).stdout
+
+        few, many, more = map(functions, [2, 20, 40])
+        self.assertIn("impl f0 ", few)
+        self.assertIn("impl f40 ", more)
+        self.assertEqual(many.count("\nimpl "), more.count("\nimpl "))
+
     def test_invalid_ir_is_one_finding_for_all_its_kernels(self):
         finding, statuses = self.finding("nir_opt_dce,break_xor,nir_opt_cse", "invalid-ir",
                                          "break_xor")

@@ -3,13 +3,14 @@
 `fuzz --focus` blame on their pass? At least 85% of those that are not harmless.
 
 Usage: bench_mutants.py [--seed N] [--count N] [--time SECONDS] [-j N] [--target NAME]...
-                        [--folder DIR] [--labels FILE] [--list] [--retry] [--skip-missed] [PASS...]
+                        [--no-corpus] [--folder DIR] [--labels FILE] [--list] [--retry]
+                        [--skip-missed] [PASS...]
 
 The time is CPU time, for each job.
 Each mutant's diff and result are kept in the folder, and the same command goes on from there.
 --list only writes the diffs, so that they can be labelled before anything runs. --retry runs the
-survivors again, and a longer --time gives them the rest of it. --skip-missed counts a mutant that
-is labelled so as missed, without a run.
+survivors again; a longer --time, or a further target for the corpus, gives them only the rest.
+--skip-missed counts a mutant that is labelled so as missed, without a run.
 docs/building.md has the method and the form of the labels.
 """
 
@@ -59,6 +60,10 @@ def why_no_mutant(build, mutant, folder):
     return "same code" if code == compile_code(build, mutant, mutant.original, folder) else None
 
 
+def targets_left(args, earlier):
+    return [target for target in args.target if target not in earlier.get("targets", [])]
+
+
 def run_mutant(build, mutant, args, earlier):
     """`earlier` is the result of a shorter run that it has survived, or is empty."""
     folder = args.folder / "work"
@@ -70,18 +75,18 @@ def run_mutant(build, mutant, args, earlier):
     build.link({mutant.unit.output: folder / "kept.o"}, program)
     relink.write_table(build, [folder / "kept.o"], mutant.name, program,
                        program.with_suffix(".blocks"))
-    survey = trial.survey_corpus(args.folder, args.target)
+    survey = trial.survey_corpus(args.folder, targets_left(args, earlier))
     start = trial.cpu_seconds()
     callees = re.findall(r"\bNIR_(?:LOOP_)?PASS\w*\(.*?\b(nir_\w+)", mutant.original)
     attempt = trial.Trial(program, mutant.name, folder, args.j,
                           earlier.get("last_seed", args.seed * 1000), callees,
                           lambda: relink.find_copy(build, mutant.name))
     attempt.known.update(earlier.get("also_in_mesa", []))
-    caught = (attempt.fuzz(args.time - earlier["time"]) if earlier else
-              attempt.search(args.time, survey))
+    caught = attempt.search(args.time, survey, earlier.get("time", 0))
     line_ran = mutant.line in attempt.lines_run if mutant.line in attempt.lines else None
     return {"outcome": "caught" if caught else "survived", **(caught or {}),
-            "time": args.time, "last_seed": attempt.seed,
+            "time": max(args.time, earlier.get("time", 0)), "last_seed": attempt.seed,
+            "targets": sorted({*args.target, *earlier.get("targets", [])}),
             "cpu_seconds": round(earlier.get("cpu_seconds", 0) + trial.cpu_seconds() - start, 1),
             "fuzzed_cases": earlier.get("fuzzed_cases", 0) + attempt.cases,
             "line_ran": earlier.get("line_ran") or line_ran,
@@ -97,7 +102,8 @@ def result_of(build, mutant, label, args):
     path = args.folder / f"{mutant.id}.json"
     result = json.loads(path.read_text()) if path.exists() else {"outcome": "not run"}
     survived = result["outcome"] == "survived"
-    goes_on = survived and not args.retry and result.get("time", args.time) < args.time
+    goes_on = survived and not args.retry and (result["time"] < args.time or
+                                               targets_left(args, result))
     due = result["outcome"] == "not run" or survived and args.retry or goes_on
     if due and not args.list and label not in unrun_labels(args):
         result = run_mutant(build, mutant, args, result if goes_on else {})
@@ -113,6 +119,7 @@ def parse_arguments(build):
     parser.add_argument("--time", type=float, default=60)
     parser.add_argument("-j", default="2")
     parser.add_argument("--target", action="append")
+    parser.add_argument("--no-corpus", action="store_true")
     parser.add_argument("--folder", type=Path, default=build.folder / "mutants")
     parser.add_argument("--labels", type=Path, default=LABELS)
     parser.add_argument("--list", action="store_true")
@@ -124,6 +131,7 @@ def parse_arguments(build):
     listed = build.run(build.program, "list", "targets").splitlines()
     args.target = args.target or [line.split()[0] for line in listed
                                   if line[:1].isalpha() and "not built" not in line]
+    args.target = [] if args.no_corpus else args.target
     return args
 
 

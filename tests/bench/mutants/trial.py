@@ -218,11 +218,12 @@ class Trial:
                     return caught
         return None
 
-    def search(self, seconds, survey):
-        """Only the corpus files in which the pass runs; first those that it changes."""
+    def search(self, seconds, survey, spent=0):
+        """Only the corpus files in which the pass runs; first those that it changes. An earlier
+        search has `spent` so many of the seconds."""
         rows = [row for row in survey if self.name in row["changed"]]
         first = min(seconds, FIRST_SECONDS)
-        return (self.fuzz(first, "--sources", "generate,vary") or
+        return (self.fuzz(first - spent, "--sources", "generate,vary") or
                 self.corpus([row for row in rows if row["changed"][self.name]]) or
-                self.fuzz(seconds - first) or
+                self.fuzz(seconds - max(first, spent)) or
                 self.corpus([row for row in rows if not row["changed"][self.name]]))

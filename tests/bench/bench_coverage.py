@@ -73,7 +73,8 @@ def link(work, objects):
     output_of("cc", "-c", Path(__file__).with_name("shared_counters.c"), "-o", work / "shared.o")
     rest = words[words.index("-o") + 2:]
     output_of(words[0], "-o", work / "nircheck", "--coverage", "-Wl,--strip-debug",
-              f"-Wl,-T,{work / 'counters.ld'}", work / "shared.o", *objects, *rest)
+              f"-Wl,-T,{work / 'counters.ld'}", work / "shared.o", *objects, *rest,
+              "-fuse-ld=bfd")  # mold takes no such script
 
 
 def lines_of(entry, instrumented, linked):

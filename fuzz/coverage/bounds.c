@@ -6,20 +6,28 @@
 
 #include <assert.h>
 #include <stdint.h>
+#include <stdio.h>
 
-/* What GCC and Clang both put first in the data of a check. */
-struct source_location {
+/* As GCC and Clang both lay it out. */
+struct bounds_check {
    const char *file;
    uint32_t line, column;
+   const struct {
+      uint16_t kind, info;
+      char name[];
+   } * array_type;
 };
 
 /* Weak, as a build with sanitizers may have the library's. */
-void __ubsan_handle_out_of_bounds(const struct source_location *, uintptr_t) // NOLINT
+void __ubsan_handle_out_of_bounds(const struct bounds_check *, uintptr_t) // NOLINT
    __attribute__((weak));
 
 void
-__ubsan_handle_out_of_bounds(const struct source_location *where, uintptr_t index) // NOLINT
+__ubsan_handle_out_of_bounds(const struct bounds_check *check, uintptr_t index) // NOLINT
 {
+   /* The type keeps two such faults of a pass apart. The index would split one. */
+   static char condition[128];
    (void)index;
-   __assert_fail("index < length /* -fsanitize=bounds */", where->file, where->line, "");
+   snprintf(condition, sizeof(condition), "index within %s", check->array_type->name);
+   __assert_fail(condition, check->file, check->line, "-fsanitize=bounds");
 }

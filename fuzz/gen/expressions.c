@@ -350,8 +350,10 @@ sliding_window(struct nc_gen *g)
    const unsigned first = nc_choose(g->stream, 4);
    for (unsigned i = 0; i < 4; i++) {
       const unsigned bytes = (first + i) % 4;
-      if (nc_one_in(g->stream, 8))
-         *(nc_one_in(g->stream, 2) ? &low : &high) = nc_gen_exact(g, 32, 1);
+      if (nc_one_in(g->stream, 6)) {
+         nir_def *other = nc_one_in(g->stream, 2) ? nc_gen_exact(g, 32, 1) : low;
+         *(nc_one_in(g->stream, 3) ? &low : &high) = other;
+      }
       nir_def *window = bytes ? nir_shfr(b, high, low, nir_imm_int(b, 8 * bytes)) : low;
       sum = nir_msad_4x8(b, reference, window,
                          nc_one_in(g->stream, 8) ? sum : nc_gen_input(g, nir_type_int, 32, 1));
@@ -395,6 +397,10 @@ nc_gen_bit_fields(struct nc_gen *g)
    if (form == 2) {
       nir_def *inner = nir_imm_int(b, (int)rest), *outer = nir_imm_int(b, (int)mask);
       inner = nir_bfi(b, inner, y, nir_imm_int(b, nc_one_in(g->stream, 6)));
+      if (width > 1 && nc_one_in(g->stream, 2)) {
+         inner = nir_channel(b, inner, nc_choose(g->stream, width));
+         x = nir_channel(b, x, 0);
+      }
       nc_gen_keep_exact(g, nir_bfi(b, outer, x, inner));
       return;
    }

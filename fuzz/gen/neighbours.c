@@ -311,6 +311,33 @@ guarded_load(struct nc_gen *g, const struct window *w)
    nc_gen_keep_exact(g, nir_if_phi(b, loaded, otherwise));
 }
 
+/* Invocations of a pair access one offset, each in a buffer of its own. Only they use its word. */
+static void
+access_either_buffer(struct nc_gen *g)
+{
+   nir_builder *b = &g->b;
+   const unsigned bytes = align(2 * g->invocations, 16);
+   if (g->common_used + bytes > NC_GEN_COMMON_BYTES)
+      return;
+   nir_def *start = nir_iadd_imm(b, nc_gen_common_offset(g), g->common_used);
+   g->common_used += bytes;
+
+   nir_def *first = nc_gen_block_index(g, nir_var_mem_ssbo, NC_GEN_SLOT_SSBO);
+   nir_def *second = nc_gen_block_index(g, nir_var_mem_ssbo, NC_GEN_SLOT_MEMORY);
+   const struct nc_place place = {
+      .mode = nir_var_mem_ssbo,
+      .block = nir_bcsel(b, nir_test_mask(b, g->invocation, 1), first, second),
+      .offset = nir_iadd(b, start, nir_imul_imm(b, nir_ushr_imm(b, g->invocation, 1), 4)),
+      .align_mul = 4,
+      .access = ACCESS_NON_UNIFORM,
+   };
+   if (nc_one_in(g->stream, 2))
+      nc_gen_any_store(g, &place, 1, 32);
+   else
+      nc_gen_any_atomic(g, &place, 32);
+   nc_gen_keep_exact(g, nc_gen_load(g, &place, 1, 32));
+}
+
 void
 nc_gen_neighbours(struct nc_gen *g)
 {
@@ -320,6 +347,9 @@ nc_gen_neighbours(struct nc_gen *g)
    w.access = nc_gen_qualifiers(g, w.mode, w.access);
    if (w.mode == nir_var_mem_ssbo && !w.object && nc_one_in(g->stream, 8))
       buffer_size(g, &w);
+   if (!w.object && nc_source_mentions(g->favoured, "ACCESS_NON_UNIFORM") &&
+       nc_one_in(g->stream, 6))
+      access_either_buffer(g);
    if (w.size >= 4 && nc_one_in(g->stream, 8)) {
       guarded_load(g, &w);
       return;

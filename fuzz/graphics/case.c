@@ -49,6 +49,9 @@ choose_focus_pass(const struct nc_fuzz_plan *plan, const struct nc_target *targe
       return nc_pass_find(plan->focus);
    if (target->is_generic ? nc_one_in(stream, 64) : !nc_one_in(stream, 4))
       return NULL;
+   if (target->is_generic && !seed_stages && (plan->stages & BITFIELD_BIT(MESA_SHADER_VERTEX)) &&
+       nc_one_in(stream, 24))
+      return nc_pick_pass_without_integers(stream);
 
    for (unsigned tries = 8; tries; tries--) {
       const struct nc_pass *pass = nc_pick_graphics_focus_pass(stream);

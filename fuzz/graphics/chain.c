@@ -167,6 +167,12 @@ nc_pick_graphics_focus_pass(struct nc_byte_stream *stream)
    return pass;
 }
 
+const struct nc_pass *
+nc_pick_pass_without_integers(struct nc_byte_stream *stream)
+{
+   return pick_pass(stream, BITFIELD_BIT(NC_PHASE_FLOATS), NC_GRAPHICS_STAGES);
+}
+
 static void
 add_others(struct writer *w, enum nc_phase phase, unsigned most)
 {

@@ -33,6 +33,8 @@ nc_pass_needs_graphics(const struct nc_pass *pass)
 bool nc_pass_looks_at_graphics(const char *name);
 
 const struct nc_pass *nc_pick_graphics_focus_pass(struct nc_byte_stream *stream);
+/* One of those for hardware without integers, which need vertex shaders of their own. */
+const struct nc_pass *nc_pick_pass_without_integers(struct nc_byte_stream *stream);
 
 /* What comes before the focus pass is seldom checked, and never if `only_focus`. */
 struct nc_graphics_chain nc_vary_graphics_chain(struct nc_byte_stream *stream,

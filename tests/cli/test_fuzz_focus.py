@@ -84,8 +84,8 @@ class Focus(harness.TestCase):
         options = ["--sources", "generate", "--passes", "count_sizes", "--checks", "invalid-ir",
                    "--no-reduce", "--runs", 20]
         run = self.fuzz("count_sizes", *options, program=harness.faulty(), status=1)
-        self.assertRegex(run.stdout, r"FAIL crash  count_sizes#1(.*\n)*.*index < length")
-        self.assertIn("table.c", run.findings[0]["message"])
+        self.assertRegex(run.stdout, r"FAIL crash  count_sizes#1(.*\n)*.*index within .*\[6\]")
+        self.assertIn("in -fsanitize=bounds (table.c:", run.findings[0]["message"])
 
     def test_workers_make_no_difference_and_merged_shards_have_the_lines_of_each(self):
         def shard(start, jobs):

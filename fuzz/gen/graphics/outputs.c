@@ -29,6 +29,8 @@ own_index(struct nc_gen *g)
    const mesa_shader_stage stage = nc_gen_which_stage(g);
    if (stage != MESA_SHADER_TESS_CTRL && stage != MESA_SHADER_MESH)
       return NULL;
+   if (stage == MESA_SHADER_MESH && nc_one_in(g->stream, 4))
+      return nir_channel(&g->b, nc_gen_load_system_value(g, SYSTEM_VALUE_LOCAL_INVOCATION_ID), 0);
    return nc_gen_load_system_value(g, stage == MESA_SHADER_MESH
                                          ? SYSTEM_VALUE_LOCAL_INVOCATION_INDEX
                                          : SYSTEM_VALUE_INVOCATION_ID);

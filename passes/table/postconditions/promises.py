@@ -419,6 +419,8 @@ ON_IMAGES = {
         other("tex", "lower_rect(b, tex);", "$rect && tex->sampler_dim == GLSL_SAMPLER_DIM_RECT && "
               "tex->op != nir_texop_txf && !nir_tex_instr_is_query(tex) && "
               "!options->has_texture_scaling"),
+        other("tex", "progress |= lower_index_to_offset(b, tex);",
+              f"$index_to_offset && tex->texture_index && {has_source('texture_offset')}"),
         other("tex", "options->lower_1d ||", "($one_d || ($shadow && tex->is_shadow)) && "
               "tex->sampler_dim == GLSL_SAMPLER_DIM_1D && !nir_tex_instr_is_query(tex)"),
         other("tex", "(options->lower_txd ||", "$txd && tex->op == nir_texop_txd"),

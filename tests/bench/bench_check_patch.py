@@ -5,8 +5,8 @@ Usage: bench_check_patch.py --mesa DIR [--only TEXT] [--log DIR] FOLDER... [-- O
 
 DIR is a clean git tree of the pinned Mesa that has a build. Each FOLDER has sed scripts, as
 tests/past-bugs does. Each script is applied to the tree in turn, and taken back afterwards. Its
-header says what is expected: `# kind:` and `# pass:` for a mistake, or else `# exit:`. The options
-after `--` go to check-patch.
+header says what is expected: `# pass:` for a mistake, or else `# exit:` and perhaps
+`# says:`. The options after `--` go to check-patch.
 """
 
 import argparse
@@ -26,17 +26,21 @@ def cpu_seconds():
     return sum(os.times()[2:4])
 
 
+def describe(finding):
+    size = f"{finding['instructions']} instructions" if finding.get("instructions") else "a rule"
+    return f"{finding['check']} in {finding['pass']} ({finding.get('reducer_note', size)})"
+
+
 def judge(header, done, output):
     """Whether that is as expected, and what happened."""
     if "exit" in header:
-        return done.returncode == int(header["exit"]), done.stdout.splitlines()[-1]
+        return (done.returncode == int(header["exit"]) and header.get("says", "") in done.stdout,
+                done.stdout.splitlines()[-1])
     report = output / "report.json"
     findings = json.loads(report.read_text())["findings"] if report.exists() else []
     named = [item for item in findings if item["pass"] == header["pass"]]
     reduced = [item for item in named if "reproducer" in item and "reducer_note" not in item]
-    words = ", ".join(f"{item['check']} in {item['pass']} ({item.get('instructions')} instructions"
-                      f"{'; ' + item['reducer_note'] if 'reducer_note' in item else ''})"
-                      for item in reduced[:1] or findings)
+    words = ", ".join(map(describe, reduced[:1] or findings))
     return done.returncode == 1 and bool(reduced), words or done.stdout.splitlines()[-1]
 
 

@@ -29,6 +29,8 @@ class Readme(harness.TestCase):
 
         run = self.nircheck(*words, "--reduce", status=1)
         self.assertEqual(run.findings[0]["instructions"], 2)
+        self.assertIn("@load_ubo (%0 (0x0), %0 (0x0))",
+                      (run.output / run.findings[0]["reproducer"]).read_text())
         folder = (run.output / run.findings[0]["reproducer"]).parent
         self.assertLessEqual({"repro.nir", "repro.spvasm", "test.cpp", "issue.md"},
                              {file.name for file in folder.iterdir()})

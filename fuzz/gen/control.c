@@ -353,19 +353,6 @@ if_else(struct nc_gen *g, nir_def *condition, bool uniform, bool inner)
       use_phi(g, &phis[i], results[i], condition);
 }
 
-void
-nc_gen_if(struct nc_gen *g)
-{
-   if (g->depth >= NC_GEN_MAX_DEPTH)
-      return;
-   bool uniform = false;
-   nir_def *condition = nc_gen_condition(g, &uniform);
-   nc_gen_keep_exact(g, condition);
-   if_else(g, condition, uniform, nc_one_in(g->stream, 8));
-   if (nc_one_in(g->stream, 6))
-      if_else(g, condition, uniform, false);
-}
-
 static nir_jump_type
 pick_jump(struct nc_gen *g)
 {
@@ -408,17 +395,19 @@ jump_side(struct nc_gen *g, bool jumps)
    }
 }
 
-void
-nc_gen_jump(struct nc_gen *g)
+static bool
+may_jump(struct nc_gen *g)
 {
-   const bool ends_kernel = !g->loop && !g->in_helper;
-   bool uniform = g->loop && g->loop->uniform;
    const unsigned one_in =
       nc_source_mentions(g->favoured, "nir_jump_return|nir_jump_halt") ? 2 : 12;
-   if ((uniform && g->divergent) || (ends_kernel && (g->stage || !nc_one_in(g->stream, one_in))))
-      return;
+   if (g->loop)
+      return !g->loop->uniform || !g->divergent;
+   return g->in_helper || (!g->stage && nc_one_in(g->stream, one_in));
+}
 
-   nir_def *condition = nc_gen_condition(g, &uniform);
+static void
+jump_if(struct nc_gen *g, nir_def *condition, bool uniform)
+{
    const bool divergent = g->divergent;
    g->divergent |= !uniform;
    g->depth++;
@@ -431,7 +420,35 @@ nc_gen_jump(struct nc_gen *g)
    nir_pop_if(&g->b, nif);
    g->depth--;
    g->divergent = divergent;
-   g->exited |= ends_kernel;
+   g->exited |= !g->loop && !g->in_helper;
+}
+
+void
+nc_gen_jump(struct nc_gen *g)
+{
+   if (!may_jump(g))
+      return;
+   bool uniform = g->loop && g->loop->uniform;
+   nir_def *condition = nc_gen_condition(g, &uniform);
+   jump_if(g, condition, uniform);
+}
+
+void
+nc_gen_if(struct nc_gen *g)
+{
+   if (g->depth >= NC_GEN_MAX_DEPTH)
+      return;
+   bool uniform = false;
+   nir_def *condition = nc_gen_condition(g, &uniform);
+   nc_gen_keep_exact(g, condition);
+   if_else(g, condition, uniform, nc_one_in(g->stream, 8));
+
+   /* Another on the same condition, which a pass may merge with it. */
+   const unsigned again = nc_choose(g->stream, 6);
+   if (again == 5)
+      if_else(g, condition, uniform, false);
+   else if (again == 4 && (uniform || !g->loop || !g->loop->uniform) && may_jump(g))
+      jump_if(g, condition, uniform);
 }
 
 /* Code that these inputs never reach may hold what a run could not: it is still compiled. */

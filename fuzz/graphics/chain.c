@@ -17,7 +17,8 @@
    "nir_var_shader_in|nir_var_shader_out|nir_io_semantics|nir_intrinsic_io_semantics|"             \
    "nir_intrinsic_load_input|nir_intrinsic_store_output|nir_intrinsic_demote|"                     \
    "nir_intrinsic_terminate|nir_intrinsic_ddx|nir_tex_instr|nir_var_system_value|"                 \
-   "MESA_SHADER_FRAGMENT|MESA_SHADER_VERTEX|VARYING_SLOT_|nir_variable_data"
+   "MESA_SHADER_FRAGMENT|MESA_SHADER_VERTEX|VARYING_SLOT_|nir_variable_data|"                      \
+   "nir_intrinsic_set_vertex_and_primitive_count"
 
 /* Where on the course the focus pass stands. */
 enum point {
@@ -75,6 +76,9 @@ add_preparation(struct writer *w, const struct nc_pass *pass)
       if (property != NC_PROPERTY_IO_VARIABLES && nc_property_lowering(property))
          add_text(w, nc_property_lowering(property));
    }
+   if (!strcmp(pass->name, "nir_gs_count_vertices_and_primitives") &&
+       !strstr(w->text, "nir_lower_gs_intrinsics"))
+      add_text(w, "nir_lower_gs_intrinsics(options=all),nir_lower_vars_to_ssa," CLEANUP);
    /* Many passes believe the masks in shader_info, and few keep them up. */
    if (nc_pass_needs_graphics(pass) && pass->phase != NC_PHASE_NONE)
       add_text(w, "nir_shader_gather_info");

@@ -155,13 +155,16 @@ nc_load_input(struct nc_invocation *inv, struct nc_io io)
    const mesa_shader_stage stage = inv->machine->program->shader->info.stage;
    if (io.bit_size == 64 && io.place.byte % 8)
       return load_in_halves(inv, io, nc_load_input);
-   if (!settle(inv, &io, false) || (io.has_vertex && io.vertex >= primitive->num_vertices))
+   const bool is_attribute = stage == MESA_SHADER_VERTEX;
+   if (!settle(inv, &io, false) ||
+       (io.has_vertex &&
+        io.vertex >= (is_attribute ? inv->machine->group_size : primitive->num_vertices)))
       return undefined_load(inv, &io, NC_CAUSE_OUTSIDE);
    if (stage == MESA_SHADER_FRAGMENT && nc_is_rasterizer_input(io.place.slot))
       return nc_load_rasterizer_input(inv, io);
 
-   const uint32_t row =
-      stage == MESA_SHADER_VERTEX ? inv->index : primitive->rows[io.has_vertex ? io.vertex : 0];
+   const uint32_t vertex = io.has_vertex ? io.vertex : is_attribute ? inv->index : 0;
+   const uint32_t row = is_attribute ? vertex : primitive->rows[vertex];
    return graphics->previous ? load_from_producer(inv, &io, row) : load_from_launch(inv, &io, row);
 }
 

@@ -10,6 +10,7 @@ import fossilize as foz
 import harness
 
 COMBINED, UNIFORM, STORAGE, DYNAMIC_STORAGE, INLINE_BLOCK = 1, 6, 7, 9, 1000138000
+MUTABLE = 1000351000
 RGBA8, RGBA32F = 37, 109
 SOURCES = {
     "comp": """
@@ -263,6 +264,20 @@ class Radv(Archives):
         self.assert_compared(run, 0.8)
         for number in 9, 0x10:
             self.assertRegex(self.lowered(number), "(?s)r8g8b8a8_unorm.*pack_half_2x16_rtz")
+
+    def test_an_attribute_with_a_divisor_of_zero_is_uniform(self):
+        divisors = {"sType": 1000190001, "vertexBindingDivisors": [{"binding": 1, "divisor": 0}]}
+        position, tint = VERTEX_INPUT["attributes"]
+        state = {"bindings": VERTEX_INPUT["bindings"] + [{"binding": 1, "inputRate": 1}],
+                 "attributes": [position, tint | {"binding": 1, "format": RGBA32F}],
+                 "pNext": [divisors]}
+        whole = graphics(6, foz.stage("vert", 2), foz.stage("frag", 3), vertexInputState=state)
+        self.assert_compared(self.run_archive(foz.archive(drawing(), whole), status=0), 0.8)
+
+    def test_a_mutable_binding(self):
+        lists = {"sType": 1000351002, "mutableDescriptorTypeLists": [[STORAGE, UNIFORM], []]}
+        layout = foz.layout(1, foz.binding(1, MUTABLE), foz.binding(2, UNIFORM), pNext=[lists])
+        self.assert_compared(self.run_archive(foz.archive(layout, kernel(1)), status=0), 0.8)
 
     def test_state_that_vulkan_forbids_is_bad_input(self):
         stages = foz.stage("vert", 2), foz.stage("frag", 3)

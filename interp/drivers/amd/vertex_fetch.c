@@ -65,8 +65,12 @@ fetch(struct nc_invocation *inv, unsigned buffer, uint32_t offset, unsigned comp
          continue;
       if (attribute->swaps_red_blue && channel % 2 == 0)
          channel ^= 2;
-      return nc_load_input(inv,
-                           (struct nc_io){{attribute->slot, 4 * channel}, .bit_size = bit_size});
+
+      /* With a divisor of 0 there is one element for the whole draw, and so the load is uniform. */
+      const bool takes_first = attribute->per_instance && !attribute->divisor;
+      return nc_load_input(inv, (struct nc_io){{attribute->slot, 4 * channel},
+                                               .bit_size = bit_size,
+                                               .has_vertex = takes_first});
    }
    return nc_undefined(bit_size, nc_provenance(NC_CAUSE_OUTSIDE, inv->current->op));
 }

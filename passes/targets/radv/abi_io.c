@@ -173,7 +173,8 @@ describe_attribute(struct describer *d, unsigned slot)
       .swaps_red_blue = format->swizzle[0] == PIPE_SWIZZLE_Z,
    };
 
-   bool as_is = !overlaps_another(d->interface, &attribute);
+   bool as_is =
+      !overlaps_another(d->interface, &attribute) && (!attribute.per_instance || attribute.divisor);
    for (unsigned c = 0; c < 4; c++) {
       const unsigned bit_size = d->inputs.slots[slot][c].bit_size;
       as_is &=

@@ -7,6 +7,7 @@ import re
 import subprocess
 
 import harness
+from mesa_build import MesaBuild
 
 VULKAN = harness.KERNELS / "vulkan"
 GRAPHICS = harness.KERNELS / "graphics"
@@ -227,7 +228,13 @@ class Findings(Radv):
         self.assertEqual(run.blamed, {("miscompile", FAULTY_PASS)})
         self.assertLessEqual(run.findings[0]["instructions"], 14)
         folder = self.assert_replays(run).parent
-        self.assertIn(f"{FAULTY_PASS}(", (folder / "test.cpp").read_text())
+        # With Mesa's own pass in place of the faulty one, the exported test passes.
+        self.assertIn(FAULTY_PASS, (folder / "test.cpp").read_text())
+        mesa = MesaBuild(os.environ["NIRCHECK_BUILD"])
+        subprocess.run([os.environ.get("CXX", "c++"), "-std=c++17", *mesa.flags,
+                        folder / "test.cpp", "-lgtest_main", "-lgtest", *mesa.libraries, "-o",
+                        self.tmp / "test"], check=True)
+        self.assertIn("[  PASSED  ] 1 test", subprocess.check_output(self.tmp / "test", text=True))
         self.assertIn("radv:gfx1201", (folder / "issue.md").read_text())
 
     def test_an_error_of_aco_is_a_finding_in_its_own_words(self):

@@ -51,6 +51,11 @@ ALIKE = ("nir_split_per_member_structs", "nir_remove_dead_variables",
 ONLY_RADV = {"nir_opt_copy_prop_vars", "nir_lower_global_vars_to_local", "nir_lower_vars_to_ssa"}
 
 
+def subgroup_sizes(text):
+    found = dict(re.findall(r"^(\w+)_subgroup_size: (\d+)", text, re.M))
+    return tuple(int(found.get(name, 0)) for name in ("api", "min", "max"))
+
+
 class FrontEnd(harness.TestCase):
     def setUp(self):
         super().setUp()
@@ -95,14 +100,17 @@ class FrontEnd(harness.TestCase):
 
     def test_subgroup_sizes(self):
         """The driver goes on to choose one of the sizes that vk_set_subgroup_size leaves open."""
-        for chip, expected in (("vega10", (64, 64, 64)), ("navi21", (64, 32, 64)),
-                               ("navi21-wave32", (32, 32, 32))):
-            ours, theirs = (tuple(int(re.search(rf"{name}_subgroup_size: (\d+)", text)[1])
-                                  for name in ("api", "min", "max"))
-                            for text in self.both(self.paths[0], "--stop-before",
-                                                  "nir_lower_system_values", chip=chip))
-            self.assertEqual(ours, expected)
-            self.assertEqual(theirs, (ours[0], ours[2], ours[2]))
+        # In SPIR-V 1.6 the size may vary, so the API's is 0 until the driver has chosen.
+        varying = self.write("varying/k.comp", SHADERS["k.comp"].replace("= 64", "= 8"))
+        self.write("varying/corpus.xml", """<corpus version="1">
+            <files match="*"><options>--target-env=vulkan1.3</options></files></corpus>""")
+        for path, chip, model, driver in (
+                (self.paths[0], "vega10", (64, 64, 64), (64, 64, 64)),
+                (self.paths[0], "navi21", (64, 32, 64), (64, 64, 64)),
+                (self.paths[0], "navi21-wave32", (32, 32, 32), (32, 32, 32)),
+                (varying, "navi21", (0, 32, 64), (32, 32, 32))):
+            texts = self.both(path, "--stop-before", "nir_lower_system_values", chip=chip)
+            self.assertEqual(list(map(subgroup_sizes, texts)), [model, driver], chip)
 
 
 if __name__ == "__main__":

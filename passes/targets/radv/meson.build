@@ -47,7 +47,8 @@ config.set10('NC_HAVE_RADV', true)
 nircheck_wraps += [
   'ac_nir_lower_mesh_inputs_to_mem', 'ac_nir_lower_task_outputs_to_mem', 'aco_compile_shader',
   'nir_lower_bit_size', 'radv_graphics_shaders_compile', 'radv_pipeline_stage_finish',
-  'radv_postprocess_nir', 'spirv_to_nir', 'vk_set_subgroup_size', select_program,
+  'radv_postprocess_nir', 'radv_recompute_fs_input_bases', 'spirv_to_nir', 'vk_set_subgroup_size',
+  select_program,
 ]
 nircheck_parts += declare_dependency(
   objects : mesa.get_variable('libvulkan_radeon').extract_all_objects(recursive : false),

@@ -13,6 +13,7 @@
 
 #include "ac_nir.h"
 #include "aco_interface.h"
+#include "nir/radv_nir.h"
 #include "radv_pipeline.h"
 #include "radv_pipeline_graphics.h"
 #include "radv_shader.h"
@@ -28,6 +29,7 @@ DECLARE_WRAPPED(nir_lower_bit_size);
 DECLARE_WRAPPED(radv_graphics_shaders_compile);
 DECLARE_WRAPPED(radv_pipeline_stage_finish);
 DECLARE_WRAPPED(radv_postprocess_nir);
+DECLARE_WRAPPED(radv_recompute_fs_input_bases);
 DECLARE_WRAPPED(spirv_to_nir);
 DECLARE_WRAPPED(vk_set_subgroup_size);
 
@@ -86,12 +88,12 @@ __wrap_radv_postprocess_nir(struct radv_device *device, const struct radv_graphi
    __real_radv_postprocess_nir(device, state, stage);
 }
 
-/* RADV calls these three without NIR_PASS. */
+/* RADV calls these without NIR_PASS. */
 #define RETURN_AS_STEP(name, shader, ...)                                                          \
    if (!stage_of(shader) || !nc_steps_observed() || nc_in_step_on(shader))                         \
-      return __real_##name(shader, __VA_ARGS__);                                                   \
+      return __real_##name(shader, ##__VA_ARGS__);                                                 \
    return nc_pass_begin(#name, NULL, shader) &&                                                    \
-          nc_pass_end(shader, __real_##name(shader, __VA_ARGS__), NULL)
+          nc_pass_end(shader, __real_##name(shader, ##__VA_ARGS__), NULL)
 
 bool
 __wrap_ac_nir_lower_mesh_inputs_to_mem(nir_shader *shader, bool has_task_shader)
@@ -109,6 +111,12 @@ bool
 __wrap_nir_lower_bit_size(nir_shader *shader, nir_lower_bit_size_callback callback, void *data)
 {
    RETURN_AS_STEP(nir_lower_bit_size, shader, callback, data);
+}
+
+bool
+__wrap_radv_recompute_fs_input_bases(nir_shader *shader)
+{
+   RETURN_AS_STEP(radv_recompute_fs_input_bases, shader);
 }
 
 struct aco_call {

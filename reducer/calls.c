@@ -2,6 +2,7 @@
 
 #include "reducer/calls.h"
 
+#include "runner/case/crash_triage.h"
 #include "runner/case/probe.h"
 #include "support/process.h"
 #include "validate/search/mutate_launch.h"
@@ -93,6 +94,7 @@ nc_case_for_finding(void *mem_ctx, const struct nc_case *c, const struct nc_find
       .name = c->name,
       .pipeline = c->pipeline,
       .checks = BITFIELD_BIT(finding->check) | BITFIELD_BIT(NC_CHECK_INVALID_IR) |
+                (nc_crashed_in_copy(finding) ? BITFIELD_BIT(NC_CHECK_CONTRACT) : 0) |
                 (*finding->launch ? c->checks & NC_RUNNING_CHECKS : 0),
       .timeout = c->timeout,
       .max_bytes = c->max_bytes,

@@ -10,6 +10,8 @@
 #include "runner/signature.h"
 #include "support/symbol.h"
 
+#define CANNOT_COPY "Mesa cannot clone or serialize what the step leaves"
+
 #define LOG_TAIL_SIZE 16384
 
 static const struct nc_diagnostic out_of_memory = {
@@ -171,8 +173,7 @@ nc_triage_crash(const struct nc_shared_state *shared, int status, int log, doubl
    }
 
    if (shared->phase == NC_IN_COPY) {
-      diagnostic.message = ralloc_asprintf(
-         result, "Mesa cannot clone or serialize what the step leaves: %s", diagnostic.message);
+      diagnostic.message = ralloc_asprintf(result, CANNOT_COPY ": %s", diagnostic.message);
    }
 
    /* A loop that grows the shader can run out of time before it is plain, and in any of its steps.
@@ -181,4 +182,10 @@ nc_triage_crash(const struct nc_shared_state *shared, int status, int log, doubl
    nc_append(&result->findings, struct nc_finding,
              in_livelock ? nc_finding_create(result, &shared->livelock_blame, &nc_endless_loop)
                          : nc_finding_create(result, &shared->blame, &diagnostic));
+}
+
+bool
+nc_crashed_in_copy(const struct nc_finding *finding)
+{
+   return nc_starts_with(finding->message, CANNOT_COPY);
 }

@@ -10,3 +10,6 @@
  */
 void nc_triage_crash(const struct nc_shared_state *shared, int status, int log, double timeout,
                      struct nc_result *result);
+
+/* Whether it was in Mesa's clone or serializer, which the check `contract` calls. */
+bool nc_crashed_in_copy(const struct nc_finding *finding);

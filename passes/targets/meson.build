@@ -46,8 +46,9 @@ drivers = {
 
 any_gallium = false
 foreach name, driver : drivers
+  wanted = name in get_option('targets') or name + '-gl' in get_option('targets')
   # Only r600 keeps to one shader, as the hooks must assume with an older NIR_PASS.
-  wanted = name in get_option('targets') and (name == 'r600' or not lacks['PROGRESS_HOOKS'])
+  wanted = wanted and (name == 'r600' or not lacks['PROGRESS_HOOKS'])
   found = {}
   foreach kind : ['includes', 'libraries', 'dependencies', 'generated']
     values = []

@@ -95,7 +95,7 @@ class Inputs(OpenGL):
                 ("a.shader_test", GREEN.replace("1.30", "1.30\nGL_MAX_TEXTURE_SIZE >= 1000000"),
                  "requires GL_MAX_TEXTURE_SIZE"),
                 ("a.shader_test",
-                 GREEN.replace("uniform", "#extension GL_ARB_bindless_texture: require\nuniform", 1),
+                 GREEN.replace("shader]", "shader]\n#extension GL_ARB_bindless_texture: require"),
                  "GL_ARB_bindless_texture' unsupported"),
                 ("a.shader_test", GREEN.replace("void main", "void mane"), "linker refuses"),
                 ("a.shader_test", GREEN + "link error\n", "expects a link error"),
@@ -212,6 +212,16 @@ void main() { gl_FragColor = vec4(parts[119]); }
         self.assertEqual(run.report["kernel_faults"], [])
         self.assertIn("more varyings than have room", run.stdout)
 
+    def test_nir_gets_the_drivers_passes_but_not_its_instruction_selection(self):
+        steps = self.steps(self.write("a.nir", """\
+%zero = load_const (0)
+32 %x = @load_ssbo (%zero, %zero) (align_mul=4)
+%y = irhadd %x, %x
+@store_ssbo (%y, %zero, %zero) (align_mul=4)
+"""), status=0)
+        self.assertIn("nir_lower_bool_to_int32", steps)
+        self.assertNotIn("r600_shader_from_nir", steps)
+
     def test_a_chain_follows_the_linker(self):
         path = self.write("a.shader_test", COPY.replace("readonly", "").replace("3u *", "3u ^"))
         run = self.on_gl("run", path, "-j", 1, "--passes", "exec_wrong_integer",
@@ -239,6 +249,14 @@ class Findings(OpenGL):
         self.nircheck("reduce", folder / "repro.nir", "--output", self.tmp / "again", status=0)
         again, = self.tmp.glob("again/findings/*/repro.shader_test")
         self.assertEqual(again.read_text(), reduced)
+
+    def test_a_crash_in_the_serializer_reduces(self):
+        path = self.write("a.shader_test", GREEN.replace("1.30", "4.00").replace(
+            "void main", "subroutine void Kind();\nsubroutine(Kind) void one() {}\nvoid main"))
+        run = self.on_gl("reduce", path, status=0)
+        folder, = run.output.glob("findings/crash-nir_shader_serialize_deserialize-*")
+        self.assertNotIn("tint", (folder / "repro.shader_test").read_text())
+        self.nircheck("replay", folder / "repro.nir", status=1)
 
     def test_bisect(self):
         self.assertIn("nir_lower_var_copies#1", self.on_gl("bisect", self.path).stdout)

@@ -18,6 +18,8 @@ struct pipe_screen;
 struct nc_gl_driver {
    const char *const *settings; /* its environment: see nc_enter_driver_environment() */
    struct pipe_screen *(*create_screen)(const char *chip);
+   /* Its passes, short of instruction selection. `next` is the next stage, or NULL. */
+   void (*lower)(struct pipe_screen *screen, nir_shader *shader, const nir_shader *next);
    /* Optional: as nc_target_type::follow, for the driver's own passes. */
    void (*follow)(const struct nc_target *target, struct nc_stage *stage,
                   const struct nc_step *step);
@@ -35,7 +37,7 @@ struct nc_gl_session {
    struct nc_pipeline *pipeline;
    struct gl_context *ctx;
    const struct nc_shader_test *test;
-   struct gl_shader_program *program; /* NULL if the pipeline came as NIR */
+   struct gl_shader_program *program; /* NULL until it is made */
    const struct nc_chain *chain;      /* that is to run in place of the driver, or NULL */
 
    bool observed;        /* its steps are, unless they are paused for a draw */

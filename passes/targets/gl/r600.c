@@ -7,6 +7,7 @@
 #include "passes/targets/drivers/shim.h"
 #include "passes/targets/gl/gl.h"
 #include "passes/targets/r600_follow.h"
+#include "passes/targets/r600_shim.h"
 #include "passes/targets/state_tracker.h"
 
 #include "r600_pipe.h"
@@ -33,6 +34,12 @@ create_screen(const char *chip)
    return winsys ? winsys->screen : NULL;
 }
 
+static void
+lower(struct pipe_screen *screen, nir_shader *shader, const nir_shader *next)
+{
+   nc_r600_compile(shader, next, ((struct r600_common_screen *)screen)->gfx_level);
+}
+
 static bool
 stores_clip_vertex(const nir_shader *shader)
 {
@@ -55,7 +62,7 @@ follow(const struct nc_target *target, struct nc_stage *stage, const struct nc_s
    nc_r600_follow(target, stage, step);
    if (step->progress && !strcmp(step->id.pass, "r600_nir_lower_atomics"))
       stage->interface->quirks.counters_by_index = true;
-   if (step->shader->info.stage < MESA_SHADER_FRAGMENT &&
+   if (nc_gl_session && step->shader->info.stage < MESA_SHADER_FRAGMENT &&
        (step->shader->info.outputs_written & VARYING_BIT_CLIP_VERTEX))
       with_clip_vertex = stores_clip_vertex(step->shader) ? step->shader : NULL;
 }
@@ -129,7 +136,7 @@ static void
 init(struct nc_target *target)
 {
    static const char *const settings[] = {"RADEON_THREAD=false", NULL};
-   static const struct nc_gl_driver driver = {settings, create_screen, follow};
+   static const struct nc_gl_driver driver = {settings, create_screen, lower, follow};
    nc_gl_init(target, &driver);
 }
 

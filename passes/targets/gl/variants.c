@@ -8,7 +8,6 @@
 #include "passes/targets/state_tracker.h"
 
 #include "main/mtypes.h"
-#include "pipe/p_context.h"
 #include "pipe/p_screen.h"
 #include "state_tracker/st_context.h"
 #include "state_tracker/st_program.h"
@@ -130,29 +129,22 @@ finalize(struct nc_pipeline *pipeline, struct nc_stage *stage)
 }
 
 static void
-create_state(UNUSED struct nc_pipeline *pipeline, struct nc_stage *stage)
+lower(struct nc_pipeline *pipeline, struct nc_stage *stage)
 {
-   struct st_context *st = nc_gl_session->ctx->st;
-   nir_shader *copy = nir_shader_clone(NULL, stage->shader);
-   if (nc_is_graphics(copy)) {
-      st_create_nir_shader(st, &(struct pipe_shader_state){PIPE_SHADER_IR_NIR, .ir.nir = copy});
-      return;
-   }
-   st->pipe->create_compute_state(
-      st->pipe, &(struct pipe_compute_state){PIPE_SHADER_IR_NIR, copy, copy->info.shared_size});
+   const struct nc_gl_device *device = pipeline->target->driver;
+   device->driver->lower(device->screen, stage->shader, nc_next_shader(pipeline, stage));
 }
 
-/* NIR has no way into the linker. So it meets our model of that, and then the real driver. */
+/* NIR has no way into the linker. So it meets our model of that, and then the driver's passes.
+ * Instruction selection is left out, as it takes only what GLSL can become.
+ */
 void
 nc_gl_compile(struct nc_pipeline *pipeline)
 {
-   struct nc_gl_session session;
-   nc_gl_begin(&session, pipeline);
    if (nc_is_graphics(pipeline->stages[0].shader)) {
-      nc_state_tracker_compile(pipeline, finalize, create_state);
+      nc_state_tracker_compile(pipeline, finalize, lower);
    } else {
       finalize(pipeline, nc_compute_stage(pipeline));
-      create_state(pipeline, nc_compute_stage(pipeline));
+      lower(pipeline, nc_compute_stage(pipeline));
    }
-   nc_gl_end();
 }

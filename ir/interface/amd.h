@@ -149,7 +149,7 @@ struct nc_amd_row {
 
 #define nc_foreach_amd_row(row, interface, wanted)                                                 \
    util_dynarray_foreach(&(interface)->amd, struct nc_amd_row, row)                                \
-      if (row->kind == (wanted))
+      if ((row)->kind == (wanted))
 
 static inline bool
 nc_is_amd(const struct nc_interface *interface)

@@ -135,16 +135,15 @@ void
 nc_amd_load_buffer(struct nc_invocation *inv)
 {
    const struct nc_value *handle = nc_src(inv, 0);
+   const bool in_draw = inv->machine->graphics;
    if (nir_intrinsic_access(inv->current->intr) & ACCESS_USES_FORMAT_AMD)
       nc_amd_load_texel_buffer(inv);
    else if (handle->undefined)
       nc_give_undefined(inv, handle->provenance);
-   else if (!inv->machine->graphics)
-      give_up(inv);
-   else if ((handle->bits & NC_HANDLE_MASK) == NC_AMD_HANDLE_VERTEX_BUFFER &&
+   else if (in_draw && (handle->bits & NC_HANDLE_MASK) == NC_AMD_HANDLE_VERTEX_BUFFER &&
             nc_amd_stage(inv) == MESA_SHADER_VERTEX)
       nc_amd_fetch_vertex(inv, handle->bits & ~NC_HANDLE_MASK, buffer_offset(inv, 0));
-   else if (handle->bits == (NC_AMD_HANDLE_RING | NC_AMD_RING_OFFCHIP))
+   else if (in_draw && handle->bits == (NC_AMD_HANDLE_RING | NC_AMD_RING_OFFCHIP))
       nc_amd_load_ring(inv, NC_AMD_OFFCHIP_RING, buffer_offset(inv, 0));
    else
       give_up(inv);

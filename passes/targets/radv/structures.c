@@ -391,13 +391,13 @@ read_members(struct nc_vk_reader *r, const struct layout *layout, const json_t *
    }
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define READER(name, Type, layout)                                                                 \
    void nc_vk_read_##name(struct nc_vk_reader *r, const json_t *json, Type *info)                  \
    {                                                                                               \
       read_members(r, &(layout), json, info);                                                      \
    }
 
-/* NOLINTBEGIN(bugprone-macro-parentheses) */
 READER(graphics, VkGraphicsPipelineCreateInfo, graphics)
 READER(compute, VkComputePipelineCreateInfo, compute)
 READER(stage, VkPipelineShaderStageCreateInfo, stage)

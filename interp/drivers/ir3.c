@@ -123,7 +123,8 @@ enter_preamble(struct nc_invocation *inv)
 static void
 load_subgroup_id_shift(struct nc_invocation *inv)
 {
-   nc_give(inv, 0, util_logbase2(nc_system_value(inv, SYSTEM_VALUE_SUBGROUP_SIZE, 0)));
+   inv->machine->run->used_subgroups = true;
+   nc_give(inv, 0, util_logbase2(inv->machine->run->subgroup_size));
 }
 
 /* The last active invocation of `count` lanes from `first` on, or NULL. */

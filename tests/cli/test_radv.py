@@ -116,6 +116,7 @@ class Driver(Radv):
     def test_a_control_shader_alone_finds_its_inputs(self):
         run = self.run_on(GRAPHICS / "tessellation" / "smooth.tesc", *RUNNING, status=0)
         self.assertEqual(self.passes(run)["ac_nir_lower_hs_inputs_to_mem"]["compared"], 1)
+        self.assertEqual(self.passes(run)["ac_nir_lower_intrinsics_to_args"]["compared"], 1)
 
     def test_a_mesh_shader_alone_keeps_its_payload(self):
         path = GRAPHICS / "mesh" / "meshlets.mesh"

@@ -315,6 +315,19 @@ describe_factor_ring(struct describer *d, enum tess_primitive_mode mode)
    }
 }
 
+/* Without its evaluation shader, a control shader gets a domain that it has written the levels of.
+ */
+static enum tess_primitive_mode
+domain_of_control_shader(const struct describer *d)
+{
+   const struct component *inner = d->outputs.slots[VARYING_SLOT_TESS_LEVEL_INNER];
+   if (d->stage->nir->info.tess._primitive_mode)
+      return d->stage->nir->info.tess._primitive_mode;
+   return inner[1].bit_size   ? TESS_PRIMITIVE_QUADS
+          : inner[0].bit_size ? TESS_PRIMITIVE_TRIANGLES
+                              : TESS_PRIMITIVE_ISOLINES;
+}
+
 /* The settings that each of the three stages needs, and the argument that has them when they are
  * not known to the compiler.
  */
@@ -336,9 +349,8 @@ describe_tessellation(struct describer *d)
                            : info->inputs_linked ? info->tcs.num_linked_inputs
                                                  : UNLINKED_SLOTS;
    const enum tess_primitive_mode mode = info->outputs_linked ? info->tes._primitive_mode
-                                         : is_control && shader->tess._primitive_mode
-                                            ? shader->tess._primitive_mode
-                                            : TESS_PRIMITIVE_QUADS;
+                                         : is_control         ? domain_of_control_shader(d)
+                                                              : TESS_PRIMITIVE_QUADS;
    struct nc_interface *interface = d->interface;
    nc_amd_set(interface, NC_AMD_PATCH_VERTICES, d->state->ts.patch_control_points);
    nc_amd_set(interface, NC_AMD_LSHS_VERTEX_STRIDE, get_tcs_input_vertex_stride(inputs));

@@ -34,6 +34,11 @@ nc_reset_variables(struct nc_invocation *inv, unsigned first, unsigned end)
       if (range->var && (range->var->constant_initializer || range->var->pointer_initializer)) {
          nc_region_set(&inv->private_memory, range->storage, layout->initial + range->storage,
                        range->size);
+         if (nc_type_extent(range->var->type) > range->size) {
+            nc_fault(inv, NC_FAULT_BAD_STORE, NULL, 0,
+                     "the initializer of %s, which has %u bytes, is out of bounds",
+                     range->var->name ? range->var->name : "a variable", (unsigned)range->size);
+         }
       }
    }
 }

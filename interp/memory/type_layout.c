@@ -93,3 +93,23 @@ nc_type_size(const struct glsl_type *type)
    }
    return nc_type_align(type);
 }
+
+uint64_t
+nc_type_extent(const struct glsl_type *type)
+{
+   if (glsl_type_is_vector_or_scalar(type))
+      return nc_element_stride(type) * (type->vector_elements - 1) + nc_component_size(type);
+   if (glsl_type_is_array_or_matrix(type) && glsl_get_length(type)) {
+      return nc_element_stride(type) * (glsl_get_length(type) - 1) +
+             nc_type_extent(glsl_get_array_element(type));
+   }
+   if (!glsl_type_is_struct_or_ifc(type))
+      return nc_type_size(type);
+
+   uint64_t end = 0;
+   for (unsigned i = 0; i < glsl_get_length(type); i++) {
+      const uint64_t extent = nc_type_extent(glsl_get_struct_field(type, i));
+      end = MAX2(end, nc_field_offset(type, i) + extent);
+   }
+   return end;
+}

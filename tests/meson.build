@@ -147,7 +147,10 @@ clocked = executable(
   'bench/pipeline_clock.c',
   dependencies : idep_test_program,
   link_whole : libnircheck_cli,
-  link_args : '-Wl,--wrap=nc_pipeline_run,--wrap=nc_validate,--wrap=nc_add_observer',
+  link_args : [
+    '-Wl,--wrap=nc_pipeline_run,--wrap=nc_validate,--wrap=nc_add_observer',
+    '-Wl,--wrap=nir_shader_clone,--wrap=nir_serialize,--wrap=nir_deserialize',
+  ],
   link_language : 'cpp',
   build_by_default : false,
 )

@@ -2,8 +2,9 @@
 """Ten times the kernel may cost nircheck at most 15 times its share of the CPU time.
 
 Each shape of kernel is run on r600 with all checks, and then a finding in it is reduced. The share
-is all but what pipeline_clock.c counts as Mesa's, whose own passes are far from linear. A kernel of
-size 1 gives the cost of starting up, which is taken off both sides, so that it hides no growth.
+is all but the time in Mesa's pipelines, which are far from linear: see pipeline_clock.c. It
+includes the copies of shaders that nircheck has Mesa make, and is also given without those. A
+kernel of size 1 gives the cost of starting up, which is taken off both sides, lest it hide growth.
 """
 
 import argparse
@@ -49,6 +50,7 @@ def kernel(number, body, faulty):
 @dataclass(order=True)
 class Cost:
     ours: float
+    own_code: float
     mesa: float
     output: str
 
@@ -64,8 +66,9 @@ def measure(folder, *args):
                                "r600", "--output", output], cwd=folder, text=True,
                               stdout=subprocess.PIPE, stderr=subprocess.STDOUT).stdout
         whole = used() - start
-    mesa = float(re.search(r"in pipelines: (\S+) s", text)[1])
-    return Cost(whole - mesa, mesa, text)
+    clocks = re.search(r"in pipelines: (\S+) s, in copies: (\S+) s", text)
+    mesa, copies = map(float, clocks.groups())
+    return Cost(whole - mesa, whole - mesa - copies, mesa, text)
 
 
 def cost_of(folder, command, shape, size, rounds):
@@ -88,12 +91,13 @@ def cost_of(folder, command, shape, size, rounds):
 
 def growth(folder, command, shape, options):
     size = round(SHAPES[shape][0] * options.scale)
-    start = cost_of(folder, command, shape, 1, options.rounds).ours
-    small, large = (cost_of(folder, command, shape, n, options.rounds) for n in (size, 10 * size))
-    ratio = (large.ours - start) / (small.ours - start)
-    print(f"{command} {shape}, {size} to {10 * size}: {ratio:.1f} times (at most {TARGET})"
-          f"{'' if ratio <= TARGET else '  MISSED'}\n"
-          f"   ours {start:.2f}, {small.ours:.2f} and {large.ours:.2f} s; "
+    start, small, large = (cost_of(folder, command, shape, n, options.rounds)
+                           for n in (1, size, 10 * size))
+    ratio = (large.ours - start.ours) / (small.ours - start.ours)
+    own_code = (large.own_code - start.own_code) / (small.own_code - start.own_code)
+    print(f"{command} {shape}, {size} to {10 * size}: {ratio:.1f} times (at most {TARGET}), "
+          f"{own_code:.1f} without the copies{'' if ratio <= TARGET else '  MISSED'}\n"
+          f"   ours {start.ours:.2f}, {small.ours:.2f} and {large.ours:.2f} s; "
           f"Mesa's {small.mesa:.2f} and {large.mesa:.2f} s", flush=True)
     for steps in re.findall(r"steps: .*", small.output + large.output):
         print(f"   {steps}")

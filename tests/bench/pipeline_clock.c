@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
 /* For bench_growth.py. Linked into nircheck, it adds up the CPU time that all processes spend in
- * pipelines and in Mesa's validator, and prints that as the main one exits. Whatever an observer
- * does is left out, and so is the rest of Mesa that nircheck calls: clones, analyses and edits.
+ * pipelines, with Mesa's validator; and apart from that, in the copies that nircheck has Mesa make.
+ * The main process prints both as it exits. Whatever else an observer does counts for neither.
  */
 
 #include <stdatomic.h>
@@ -13,33 +13,80 @@
 #include "passes/pipeline.h"
 #include "support/process.h"
 
-__typeof__(nc_pipeline_run) __real_nc_pipeline_run, __wrap_nc_pipeline_run;
-__typeof__(nc_validate) __real_nc_validate, __wrap_nc_validate;
-__typeof__(nc_add_observer) __real_nc_add_observer, __wrap_nc_add_observer;
+#include "nir_serialize.h"
+
+#define DECLARE_WRAPPED(name) __typeof__(name) __real_##name, __wrap_##name
+
+DECLARE_WRAPPED(nc_pipeline_run);
+DECLARE_WRAPPED(nc_validate);
+DECLARE_WRAPPED(nc_add_observer);
+DECLARE_WRAPPED(nir_shader_clone);
+DECLARE_WRAPPED(nir_serialize);
+DECLARE_WRAPPED(nir_deserialize);
+
+enum clock {
+   NO_CLOCK,
+   PIPELINES,
+   COPIES,
+   NUM_CLOCKS,
+};
 
 static atomic_uint_least64_t *nanoseconds;
+static enum clock running;
 
-/* Returns whether it was running. A process forks only while it is not. */
-static bool
-run_clock(bool run)
+/* Returns the one that was running. A process forks only while none is. */
+static enum clock
+run_clock(enum clock clock)
 {
-   static bool running;
    static uint64_t since;
    struct timespec time;
    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
    const uint64_t now = time.tv_sec * 1000000000ull + time.tv_nsec;
-   const bool was_running = running;
+   const enum clock was_running = running;
    if (was_running)
-      *nanoseconds += now - since;
-   running = run;
+      nanoseconds[was_running] += now - since;
+   running = clock;
    since = now;
    return was_running;
+}
+
+static enum clock
+begin_copy(void)
+{
+   return run_clock(running ? running : COPIES);
+}
+
+nir_shader *
+__wrap_nir_shader_clone(void *mem_ctx, const nir_shader *shader)
+{
+   const enum clock was_running = begin_copy();
+   nir_shader *clone = __real_nir_shader_clone(mem_ctx, shader);
+   run_clock(was_running);
+   return clone;
+}
+
+void
+__wrap_nir_serialize(struct blob *blob, const nir_shader *shader, bool strip)
+{
+   const enum clock was_running = begin_copy();
+   __real_nir_serialize(blob, shader, strip);
+   run_clock(was_running);
+}
+
+nir_shader *
+__wrap_nir_deserialize(void *mem_ctx, const nir_shader_compiler_options *options,
+                       struct blob_reader *blob)
+{
+   const enum clock was_running = begin_copy();
+   nir_shader *shader = __real_nir_deserialize(mem_ctx, options, blob);
+   run_clock(was_running);
+   return shader;
 }
 
 void
 __wrap_nc_pipeline_run(struct nc_pipeline *pipeline)
 {
-   const bool was_running = run_clock(true);
+   const enum clock was_running = run_clock(PIPELINES);
    __real_nc_pipeline_run(pipeline);
    run_clock(was_running);
 }
@@ -47,7 +94,7 @@ __wrap_nc_pipeline_run(struct nc_pipeline *pipeline)
 struct nc_validation_error *
 __wrap_nc_validate(void *mem_ctx, nir_shader *shader)
 {
-   const bool was_running = run_clock(true);
+   const enum clock was_running = run_clock(PIPELINES);
    struct nc_validation_error *error = __real_nc_validate(mem_ctx, shader);
    run_clock(was_running);
    return error;
@@ -56,7 +103,7 @@ __wrap_nc_validate(void *mem_ctx, nir_shader *shader)
 #define OFF_THE_CLOCK(callback, ...)                                                               \
    do {                                                                                            \
       const struct nc_observer *observer = data;                                                   \
-      const bool was_running = run_clock(false);                                                   \
+      const enum clock was_running = run_clock(NO_CLOCK);                                          \
       observer->callback(observer->data, __VA_ARGS__);                                             \
       run_clock(was_running);                                                                      \
    } while (0)
@@ -116,11 +163,12 @@ __wrap_nc_add_observer(const struct nc_observer *observer)
 __attribute__((constructor)) static void
 share_clock(void)
 {
-   nanoseconds = nc_shared_alloc(sizeof(*nanoseconds));
+   nanoseconds = nc_shared_alloc(NUM_CLOCKS * sizeof(*nanoseconds));
 }
 
 __attribute__((destructor)) static void
 print_clock(void)
 {
-   fprintf(stderr, "in pipelines: %.6f s\n", (double)*nanoseconds / 1e9);
+   fprintf(stderr, "in pipelines: %.6f s, in copies: %.6f s\n",
+           (double)nanoseconds[PIPELINES] / 1e9, (double)nanoseconds[COPIES] / 1e9);
 }

@@ -77,7 +77,7 @@ class Installed(harness.TestCase):
         self.assertIn("aco_compile_shader", [row["pass"] for row in run.report["passes"]])
 
     def test_it_proves_a_rule(self):
-        run = self.alone("prove", "--filter", r"\(iadd a \(ineg a\)\)")
+        run = self.alone("prove", "--filter", r"\(iadd \(ineg a\) a\)")
         self.assertEqual(set(run.statuses.values()), {"Pass"})
 
     def test_fuzzing_says_that_edge_coverage_needs_the_build_folder(self):

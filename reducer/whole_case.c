@@ -8,6 +8,7 @@
 
 #include "corpus/fossilize/fossilize.h"
 #include "corpus/piglit/shader_test.h"
+#include "ir/shader.h"
 #include "reducer/calls.h"
 #include "reducer/chain.h"
 #include "reducer/job.h"
@@ -23,6 +24,10 @@
 #define FEW_STEPS 20000
 /* What a pipeline takes for an empty shader, counted in instructions. */
 #define PIPELINE_OVERHEAD 500
+/* Work is the sum of the sizes of all shaders that steps leave. A candidate gets this much, and
+ * twice that of the input.
+ */
+#define LEAST_WORK 50000
 
 struct stage {
    struct nc_job *job;
@@ -30,6 +35,7 @@ struct stage {
    unsigned others; /* instructions in the programs of its other stages */
    unsigned size;   /* of the input, in instructions */
    double seconds;  /* that the case took at the start */
+   uint64_t work;   /* likewise */
 
    /* Of the best program so far. */
    bool examined, went_wider;
@@ -37,6 +43,15 @@ struct stage {
    const struct nc_launch *launch;    /* or NULL */
    unsigned num_args;
 };
+
+static void
+spend_work(void *data, UNUSED const char *step, const struct nc_snapshot *before,
+           const struct nc_snapshot *after)
+{
+   int64_t *work_left = data;
+   if (before != after && (*work_left -= nc_count_instrs(after->shader)) < 0)
+      _exit(0);
+}
 
 /* Returns whether `c` shows the finding. If so, `step` says where. */
 static bool
@@ -46,12 +61,23 @@ shows_finding(struct stage *stage, struct nc_case c, const char **step)
    /* Passes that do end must have time to, before the one that does not. */
    c.timeout = nc_job_timeout(job, stage->size + PIPELINE_OVERHEAD,
                               stage->seconds ? stage->seconds : c.timeout, false);
+   /* A smaller program can be far more work, as when a chain of sums without its branches is
+    * multiplied out. Other deltas get rid of that sooner.
+    */
+   int64_t work_left = LEAST_WORK + 2 * stage->work;
+   if (stage->work && job->finding->check != NC_CHECK_HANG) {
+      c.on_step = spend_work;
+      c.data = &work_left;
+   }
    struct nc_result *result = nc_case_run(NULL, &c);
    const struct nc_finding *finding = nc_result_find(result, job->finding->signature);
    if (finding)
       *step = ralloc_strdup(job, finding->step);
-   if (finding && stage->seconds == 0)
+   if (finding && stage->seconds == 0) {
       stage->seconds = result->seconds;
+      util_dynarray_foreach(&result->history, struct nc_step_mark, mark)
+         stage->work += mark->instructions;
+   }
    ralloc_free(result);
    return finding;
 }

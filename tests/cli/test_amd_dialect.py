@@ -181,8 +181,8 @@ class Invocations(Dialect):
     def test_a_scalar_load_has_one_address(self):
         loads = """
             %lane = @load_subgroup_invocation
-            %four = load_const (4)
-            %own = imul %lane, %four
+            %size = load_const (4)
+            %own = imul %lane, %size
             %first = @read_first_invocation (%own)
             %a = @load_ubo (%zero, %first) (range=256, FIRST)
             %b = @load_ubo (%zero, %own) (range=256, SECOND)

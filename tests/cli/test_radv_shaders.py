@@ -39,6 +39,23 @@ class Shaders(harness.TestCase):
         for name in "nir_lower_input_attachments", "radv_nir_lower_fs_input_attachment":
             self.assertEqual(passes[name]["compared"], 1, name)
 
+    def test_a_control_shader_that_is_not_merged_finds_its_inputs(self):
+        self.write("a.tese", """#version 460
+            layout(triangles) in;
+            void main() { gl_Position = gl_in[1].gl_Position; }""")
+        self.write("a.vert", "#version 460\nvoid main() { gl_Position = vec4(gl_VertexIndex); }")
+        self.write("a.tesc", """#version 460
+            layout(vertices = 3) out;
+            void main() {
+               gl_TessLevelOuter = float[](1, 1, 1, 1);
+               gl_TessLevelInner = float[](1, 1);
+               gl_out[gl_InvocationID].gl_Position = gl_in[gl_InvocationID].gl_Position;
+            }""")
+        run = self.nircheck("run", "--target", "radv:polaris10", "-j", 1, "a/pipeline", status=0)
+        (row,) = (row for row in run.report["passes"]
+                  if row["pass"] == "ac_nir_lower_hs_inputs_to_mem")
+        self.assertEqual(row["compared"], 1)
+
     def test_a_ray_query_reaches_aco(self):
         _, passes = self.check("a.comp", """
             layout(binding = 0) uniform accelerationStructureEXT scene;

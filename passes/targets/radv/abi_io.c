@@ -380,8 +380,10 @@ describe_control_io(struct describer *d)
 {
    const ac_nir_tess_io_info *io = &d->info->tcs.io_info;
    const bool linked = d->info->inputs_linked;
-   describe_lds(d, &d->inputs, linked ? d->info->vs.tcs_inputs_via_lds : UINT64_MAX, linked,
-                AC_TESS_LEVEL_VOTE_LDS_BYTES,
+   /* Only a merged shader is told what its vertex shader stores. */
+   const uint64_t stored = d->physical->info.gfx_level >= GFX9 ? d->info->vs.tcs_inputs_via_lds
+                                                               : d->stage->nir->info.inputs_read;
+   describe_lds(d, &d->inputs, linked ? stored : UINT64_MAX, linked, AC_TESS_LEVEL_VOTE_LDS_BYTES,
                 nc_amd_setting(d->interface, NC_AMD_LSHS_VERTEX_STRIDE));
    describe_offchip_ring(d, &d->outputs, io->vram_output_mask, io->vram_patch_output_mask,
                          d->info->outputs_linked);

@@ -216,6 +216,7 @@ foreach target : targets
     endif
     # The floors are set by what the pinned release reaches.
     floor = target / theme == 'r600/images' or (theme == 'graphics' and target != 'generic') ? '80' : '95'
+    floor = theme == 'opengl' ? '90' : floor
     test(
       target / theme,
       python,

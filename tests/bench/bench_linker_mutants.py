@@ -5,6 +5,7 @@ Usage: bench_linker_mutants.py [--seed N] [--count N] [-j N] [--folder DIR] [PAT
 
 The paths are shader tests; by default, our own. A pass is drawn from those that change one of their
 shaders, and then one of its edits. The folder keeps each mutant's diff, to judge the survivors by.
+One that only makes the linker refuse a program gives a skip and no finding, and is not caught.
 """
 
 import argparse
@@ -48,9 +49,12 @@ def main():
             continue
         (folder / f"{mutant.id}.diff").write_text(mutant.diff())
         build.link({mutant.unit.output: folder / "kept.o"}, folder / "nircheck")
-        new = [f for f in report_of(folder / "nircheck")["findings"] if f["signature"] not in known]
+        report = report_of(folder / "nircheck")
+        new = [finding for finding in report["findings"] if finding["signature"] not in known]
+        refused = report["statuses"].get("Skip", 0) > plain["statuses"].get("Skip", 0)
         right = [finding for finding in new if finding["pass"] == mutant.name]
-        outcomes.append("caught" if right else "misplaced" if new else "survived")
+        outcomes.append("caught" if right else "misplaced" if new else
+                        "no link" if refused else "survived")
         print(f"{mutant.id:64} {outcomes[-1]:10}", *(f["signature"] for f in (right or new)[:2]),
               flush=True)
 

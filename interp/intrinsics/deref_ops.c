@@ -66,11 +66,14 @@ static void
 check_subscripts(struct nc_invocation *inv, const struct nc_pointer *pointer,
                  const struct nc_resolved_address *resolved)
 {
+   /* GLSL's uniforms are all one buffer, so past the end of one lies another. */
+   const bool is_inside =
+      (resolved->offset >= resolved->low && resolved->offset < resolved->high) ||
+      (inv->machine->interface->quirks.uniform_unit && pointer->deref->modes == nir_var_uniform);
    for (unsigned i = 0; i < pointer->num_subscripts; i++) {
       const struct nc_subscript *subscript = &pointer->subscripts[i];
       const uint64_t index = inv->registers[subscript->index].bits;
-      if (index >= subscript->length && !resolved->provenance &&
-          resolved->offset >= resolved->low && resolved->offset < resolved->high) {
+      if (index >= subscript->length && !resolved->provenance && is_inside) {
          nc_fault(inv, NC_FAULT_BAD_INDEX, inv->current->instr, 0,
                   "index %" PRId64 " is outside an array of %u",
                   nc_signed(index, subscript->bit_size), subscript->length);

@@ -198,6 +198,13 @@ class Steps(OpenGL):
         self.assertEqual(case["status"], "Pass")
         self.assertGreater(case["compared"], 0.9 * case["changed"])
 
+    def test_an_index_past_a_uniform_array_is_no_false_range_of_a_pass(self):
+        text = GREEN.replace("vec4 tint;", "vec4 a[4], b[4];\nuniform int i, j;")
+        text = text.replace("tint.grba", "a[i] + b[j]").replace("vec4 tint 1 0 0 1", "int i 6")
+        run = self.on_gl("run", "-j", 1, self.write("a.shader_test", text.replace(
+            "uniform int i 6", "uniform vec4 b[2] 1 2 3 4\nuniform int i 6")), status=0)
+        self.assertIn("index 6 is outside an array of 4", str(run.report["kernel_faults"]))
+
     def test_varyings_that_fit_only_when_packed_are_no_fault_of_the_shader(self):
         run = self.on_gl("run", "-j", 1, "--passes", "nir_opt_dce", self.write("a.shader_test", """\
 [require]

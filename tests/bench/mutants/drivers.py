@@ -12,7 +12,7 @@ def has_target(build, name):
 
 
 def draw(build, files, names, seed):
-    """Mutants without end: one of the named passes that the `files` define, then one of its edits.
+    """Mutants, each once: one of the named passes that the `files` define, then one of its edits.
     `files` is a regular expression."""
     found = {}
     for unit in build.units:
@@ -22,9 +22,13 @@ def draw(build, files, names, seed):
             for name, edits in operators.edits_by_pass(source, defined).items():
                 found[name] = [sample.Mutant(name, unit, source, edit) for edit in edits]
     passes = sorted(name for name, mutants in found.items() if mutants)
-    chance = random.Random(seed)
-    while True:
-        yield chance.choice(found[chance.choice(passes)])
+    chance, drawn = random.Random(seed), set()
+    total = len({mutant.id for name in passes for mutant in found[name]})
+    while len(drawn) < total:
+        mutant = chance.choice(found[chance.choice(passes)])
+        if mutant.id not in drawn:
+            drawn.add(mutant.id)
+            yield mutant
 
 
 def summary(outcomes):

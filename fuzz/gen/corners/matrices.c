@@ -24,11 +24,14 @@ static nir_deref_instr *
 new_matrix(struct nc_gen *g, struct glsl_cmat_description shape)
 {
    nir_builder *b = &g->b;
+   const unsigned length = nc_one_in(g->stream, 3) ? 3 : 0;
    const struct glsl_type *type = glsl_cmat_type(&shape);
+   type = length ? glsl_array_type(type, length, 0) : type;
    nir_variable *var = nc_one_in(g->stream, 6)
                           ? nir_variable_create(b->shader, nir_var_shader_temp, type, "matrix")
                           : nir_local_variable_create(b->impl, type, "matrix");
-   return nir_build_deref_var(b, var);
+   nir_deref_instr *deref = nir_build_deref_var(b, var);
+   return length ? nir_build_deref_array_imm(b, deref, nc_choose(g->stream, length)) : deref;
 }
 
 /* By name, as older versions of Mesa lack some. NULL ends `srcs`. */

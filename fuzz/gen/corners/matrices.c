@@ -21,17 +21,26 @@ element_bits(struct glsl_cmat_description shape)
 }
 
 static nir_deref_instr *
-new_matrix(struct nc_gen *g, struct glsl_cmat_description shape)
+new_variable(struct nc_gen *g, const struct glsl_type *type)
 {
    nir_builder *b = &g->b;
-   const unsigned length = nc_one_in(g->stream, 3) ? 3 : 0;
-   const struct glsl_type *type = glsl_cmat_type(&shape);
-   type = length ? glsl_array_type(type, length, 0) : type;
    nir_variable *var = nc_one_in(g->stream, 6)
                           ? nir_variable_create(b->shader, nir_var_shader_temp, type, "matrix")
                           : nir_local_variable_create(b->impl, type, "matrix");
-   nir_deref_instr *deref = nir_build_deref_var(b, var);
-   return length ? nir_build_deref_array_imm(b, deref, nc_choose(g->stream, length)) : deref;
+   return nir_build_deref_var(b, var);
+}
+
+/* It may be an element of an array. Mesa's pass asserts if such a one is loaded, stored or
+ * indexed, which would hide every other fault: see `cooperative-matrix-array` in docs/findings.md.
+ */
+static nir_deref_instr *
+new_matrix(struct nc_gen *g, struct glsl_cmat_description shape)
+{
+   const struct glsl_type *type = glsl_cmat_type(&shape);
+   if (!nc_one_in(g->stream, 3))
+      return new_variable(g, type);
+   nir_deref_instr *array = new_variable(g, glsl_array_type(type, 3, 0));
+   return nir_build_deref_array_imm(&g->b, array, nc_choose(g->stream, 3));
 }
 
 /* By name, as older versions of Mesa lack some. NULL ends `srcs`. */
@@ -46,6 +55,14 @@ operate(struct nc_gen *g, const char *name, nir_def *const *srcs)
 }
 
 #define OPERATE(g, name, ...) operate(g, "cmat_" name, (nir_def *const[]){__VA_ARGS__, NULL})
+
+static nir_deref_instr *
+copy_to_variable(struct nc_gen *g, nir_deref_instr *matrix)
+{
+   nir_deref_instr *copy = new_variable(g, matrix->type);
+   OPERATE(g, "copy", &copy->def, &matrix->def);
+   return copy;
+}
 
 /* How a matrix lies in memory. */
 struct layout {
@@ -81,7 +98,7 @@ static nir_deref_instr *
 any_matrix(struct nc_gen *g, struct glsl_cmat_description shape)
 {
    nir_builder *b = &g->b;
-   nir_deref_instr *matrix = new_matrix(g, shape);
+   nir_deref_instr *matrix = new_variable(g, glsl_cmat_type(&shape));
    if (nc_one_in(g->stream, 6)) {
       OPERATE(g, "construct", &matrix->def,
               nc_gen_uniform(g, nir_type_int, element_bits(shape), 1));
@@ -128,7 +145,7 @@ map_elements(struct nc_gen *g, nir_deref_instr *matrix)
    nir_def *i = nir_load_var(b, counter);
    nir_break_if(b, nir_uge(b, i, nir_cmat_length(b, .cmat_desc = shape)));
    nir_def *old = nir_cmat_extract(b, element_bits(shape), &matrix->def, i);
-   nir_deref_instr *changed = new_matrix(g, shape);
+   nir_deref_instr *changed = new_variable(g, matrix->type);
    OPERATE(g, "insert", &changed->def, nir_iadd_imm(b, nir_imul_imm(b, old, 3), 1), &matrix->def,
            i);
    OPERATE(g, "copy", &matrix->def, &changed->def);
@@ -163,6 +180,7 @@ change(struct nc_gen *g, nir_deref_instr *matrix)
    if (what == 0 && shape.use == GLSL_CMAT_USE_ACCUMULATOR)
       return multiply_and_add(g, matrix);
    if (what <= 1) {
+      matrix = copy_to_variable(g, matrix);
       map_elements(g, matrix);
       return matrix;
    }
@@ -217,5 +235,5 @@ nc_gen_matrices(struct nc_gen *g)
    nir_deref_instr *matrix = any_matrix(g, shape);
    for (unsigned count = 1 + nc_choose(g->stream, 3); count; count--)
       matrix = change(g, matrix);
-   store_matrix(g, matrix);
+   store_matrix(g, copy_to_variable(g, matrix));
 }

@@ -27,7 +27,8 @@ def cpu_seconds():
 
 
 def describe(finding):
-    size = f"{finding['instructions']} instructions" if finding.get("instructions") else "a rule"
+    size = (f"{finding['instructions']} instructions" if finding.get("instructions_before")
+            else "a rule")
     return f"{finding['check']} in {finding['pass']} ({finding.get('reducer_note', size)})"
 
 

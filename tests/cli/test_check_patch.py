@@ -87,6 +87,10 @@ rule STATIC_LINKER_RSP
  rspfile_content = $in
 rule c_LINKER
  command = cc -o $out $in -Wl,--gc-sections
+rule REGENERATE_BUILD
+ command = touch $out
+ generator = 1
+build build.ninja: REGENERATE_BUILD {s}/nir.h ../subprojects/tree/VERSION
 build {o}/gen.c: CUSTOM_COMMAND {s}/gen.py | {s}/numbers_of.py
 build {o}/gen.o: c_COMPILER {o}/gen.c
 build {o}/nir.o: c_COMPILER {s}/nir.c
@@ -266,6 +270,24 @@ class Scope(OnATree):
         scope = self.scope()
         self.assertEqual((self.prints[1], self.compiled()), ("2 9 7 6", ["second.o"]))
         self.assertEqual((scope.passes, list(scope.targets)), (["second_pass"], ["generic"]))
+
+    def test_a_build_file_brings_the_build_up_to_date(self):
+        self.programs()
+        configured = (self.build / "build.ninja").stat().st_mtime_ns
+        self.edit("VERSION", "6", "7")
+        self.programs()
+        self.assertGreater((self.build / "build.ninja").stat().st_mtime_ns, configured)
+
+    def test_meson_probes_again_if_our_own_code_no_longer_compiles(self):
+        self.write("nircheck/gpu.c", f'#include "subprojects/tree/{NIR}/nir.h"\n'
+                                     "int gpu_target(void) { return LIMIT; }\n")
+        run("ninja", cwd=self.build)
+        self.programs()
+        self.edit(f"{NIR}/nir.h", "LIMIT", "MOST")
+        self.edit(f"{NIR}/nir.c", "LIMIT", "MOST")
+        programs = self.programs()
+        with mock.patch.object(programs, "_run_ninja", side_effect=InterruptedError):
+            self.assertRaises(InterruptedError, programs.patched, list(programs.base_version))
 
     def test_a_macro_has_run_where_it_is_used(self):
         self.edit(f"{NIR}/nir.h", "100", "3")

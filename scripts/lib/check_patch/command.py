@@ -106,7 +106,7 @@ def announce(scope: Scope) -> None:
 
 def check(args: argparse.Namespace, tree: Tree, build: Path, output: Path) -> tuple[int, str]:
     commit, why = tree.choose_base(args.base)
-    say(f"{shown(tree.path)} against {tree.describe(commit)}, {why}")
+    say(f"{tree.path} against {tree.describe(commit)}, {why}")
     base = tree.version_at(commit)
     if not base:
         raise NoVerdict("the tree does not differ from that; name another BASE, such as HEAD~")

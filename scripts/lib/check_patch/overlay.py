@@ -44,6 +44,10 @@ class DoesNotCompile(NoVerdict):
     """With the compiler's words."""
 
 
+class DoesNotFit(DoesNotCompile):
+    """It is nircheck's own code that fails, with this version of Mesa."""
+
+
 def mentions(path: str, words: Iterable[bytes]) -> bool:
     if not os.path.isfile(path) or not os.path.getsize(path):
         return False
@@ -181,7 +185,8 @@ class Overlay:
                 log = (done.stdout + done.stderr).replace(f"{self.folder}/root", "")
                 for spelling in self.graph.mesa, os.path.relpath(self.graph.mesa, self.graph.build):
                     log = log.replace(f"{spelling}/", "")
-                raise DoesNotCompile("\n".join(log.splitlines()[-30:]))
+                kind = DoesNotCompile if self.graph.is_mesas(edge.outputs[0]) else DoesNotFit
+                raise kind("\n".join(log.splitlines()[-30:]))
 
         in_parallel(run, edges, self.jobs)
         self.made.update(node for edge in edges for node in edge.outputs)

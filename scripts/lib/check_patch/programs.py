@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Optional
 
 from .graph import Graph, mesa_folder
-from .overlay import C_SUFFIXES, Contents, DoesNotCompile, Overlay, TooWide
+from .overlay import C_SUFFIXES, Contents, DoesNotCompile, DoesNotFit, Overlay, TooWide
 from .process import NoVerdict, say, shown
 from .tree import Tree, Version
 
@@ -89,7 +89,9 @@ class Programs:
 
     def _is_far_behind(self, built: Contents) -> bool:
         others = built.keys() - self._nodes(self.base_version).keys()
-        return bool(built.keys() & self.graph.configuration) or len(others) > MOST_OTHER_FILES
+        # Meson also reads some sources, such as nir.h, but only to see which features Mesa has.
+        build_files = self.graph.configuration - self.graph.sources
+        return bool(built.keys() & build_files) or len(others) > MOST_OTHER_FILES
 
     def _run_ninja(self) -> None:
         self._keep_base()
@@ -186,6 +188,11 @@ class Programs:
         except TooWide:
             if not self._built:
                 raise NoVerdict("this build has commands that cannot run in another folder")
+            self._run_ninja()
+            return self.patched(names)
+        except DoesNotFit:
+            if not (self._built or {}).keys() & self.graph.configuration:
+                raise
             self._run_ninja()
             return self.patched(names)
         return overlay, {node: text for node, text in old.items() if text != overlay.read(node)}

@@ -46,10 +46,13 @@ void nc_require_block_indices(nir_function_impl *impl);
 nir_block *nc_next_block(nir_block *block);
 
 /* For structured and unstructured functions alike. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): `block` is declared here. */
 #define nc_foreach_block(block, impl)                                                              \
    for (nir_block *block = nir_start_block(impl); block; block = nc_next_block(block))
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Every instruction of every function. `break` leaves only the block. */
 #define nc_foreach_instr(instr, shader)                                                            \
    nir_foreach_function_impl(nc_impl, shader)                                                      \
-   nc_foreach_block(nc_block, nc_impl) nir_foreach_instr(instr, nc_block)
+      nc_foreach_block(nc_block, nc_impl)                                                          \
+         nir_foreach_instr(instr, nc_block)

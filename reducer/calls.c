@@ -2,7 +2,7 @@
 
 #include "reducer/calls.h"
 
-#include "runner/case/crash_triage.h"
+#include "runner/crash/crash_triage.h"
 #include "runner/case/probe.h"
 #include "support/process.h"
 #include "validate/search/mutate_launch.h"

@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "cli/options.h"
-#include "fuzz/checkpoint.h"
+#include "fuzz/campaign/checkpoint.h"
 #include "report/folder.h"
 #include "report/report.h"
 #include "report/terminal.h"

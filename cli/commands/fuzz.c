@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "cli/reporting.h"
-#include "fuzz/campaign.h"
+#include "fuzz/campaign/campaign.h"
 #include "fuzz/vary.h"
 #include "ir/stage_names.h"
 #include "report/terminal.h"

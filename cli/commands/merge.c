@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "cli/reporting.h"
-#include "fuzz/checkpoint.h"
+#include "fuzz/campaign/checkpoint.h"
 #include "report/report.h"
 #include "support/file.h"
 

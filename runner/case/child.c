@@ -8,10 +8,10 @@
 #include <unistd.h>
 
 #include "passes/target.h"
-#include "runner/case/crash_cause.h"
-#include "runner/case/crash_triage.h"
+#include "runner/crash/crash_cause.h"
+#include "runner/crash/crash_triage.h"
 #include "runner/case/second_run.h"
-#include "runner/case/watchdog.h"
+#include "runner/crash/watchdog.h"
 #include "runner/signature.h"
 #include "support/process.h"
 

@@ -10,7 +10,7 @@
 #include "ir/stages.h"
 #include "ir/text.h"
 #include "passes/table/postconditions/postconditions.h"
-#include "runner/case/watchdog.h"
+#include "runner/crash/watchdog.h"
 
 #include "util/set.h"
 

@@ -9,8 +9,8 @@
 #include <unistd.h>
 
 #include "runner/case/judge.h"
-#include "runner/case/livelock.h"
-#include "runner/case/watchdog.h"
+#include "runner/crash/livelock.h"
+#include "runner/crash/watchdog.h"
 #include "support/process.h"
 
 #include "util/set.h"

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "fuzz/failures.h"
+#include "fuzz/campaign/failures.h"
 
 #include "corpus/reproducer.h"
 #include "ir/stage_names.h"

@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include "fuzz/job.h"
+#include "fuzz/campaign/job.h"
 #include "report/summary.h"
 
 /* Every run below this is listed in the reports. Of the later ones, only each partition's first to

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "fuzz/job.h"
+#include "fuzz/campaign/job.h"
 
 #include <inttypes.h>
 #include <malloc.h>
 
-#include "fuzz/failures.h"
+#include "fuzz/campaign/failures.h"
 #include "support/process.h"
 
 /* CPU time for making one case, which may have to load libclc. */

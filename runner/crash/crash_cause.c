@@ -6,10 +6,10 @@
  * width, and the signature stays as it is.
  */
 
-#include "runner/case/crash_cause.h"
+#include "runner/crash/crash_cause.h"
 
 #include "ir/opcodes.h"
-#include "runner/case/watchdog.h"
+#include "runner/crash/watchdog.h"
 #include "runner/signature.h"
 #include "support/process.h"
 

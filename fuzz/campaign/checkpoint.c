@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "fuzz/checkpoint.h"
+#include "fuzz/campaign/checkpoint.h"
 
 #include <unistd.h>
 
-#include "fuzz/campaign_log.h"
+#include "fuzz/campaign/campaign_log.h"
 #include "report/folder.h"
 #include "report/report.h"
 #include "support/file.h"

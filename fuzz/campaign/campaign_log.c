@@ -4,7 +4,7 @@
  * Each has a fixed part, of which some bytes are unused, and then its strings.
  */
 
-#include "fuzz/campaign_log.h"
+#include "fuzz/campaign/campaign_log.h"
 
 #include "report/baseline.h"
 #include "report/finding_folder.h"

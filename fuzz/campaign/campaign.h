@@ -3,7 +3,7 @@
 /* Keeps every worker busy with runs and reductions, and records their answers in the state. */
 #pragma once
 
-#include "fuzz/campaign_state.h"
+#include "fuzz/campaign/campaign_state.h"
 
 struct nc_campaign {
    struct nc_fuzz_plan plan;

@@ -4,7 +4,7 @@
  * time in our checks never makes a hang of Mesa's.
  */
 
-#include "runner/case/watchdog.h"
+#include "runner/crash/watchdog.h"
 
 #include <errno.h>
 #include <execinfo.h>

@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "fuzz/job.h"
+#include "fuzz/campaign/job.h"
 
 /* Either a listed run or a reduction. */
 struct nc_log_entry {

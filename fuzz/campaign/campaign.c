@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "fuzz/campaign.h"
+#include "fuzz/campaign/campaign.h"
 
 #include "support/pool.h"
 #include "support/process.h"

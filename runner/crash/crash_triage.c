@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "runner/case/crash_triage.h"
+#include "runner/crash/crash_triage.h"
 
 #include <signal.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "runner/case/livelock.h"
+#include "runner/crash/livelock.h"
 #include "runner/signature.h"
 #include "support/symbol.h"
 

@@ -8,7 +8,7 @@
  * the one that has added the most instructions since it became suspect.
  */
 
-#include "runner/case/livelock.h"
+#include "runner/crash/livelock.h"
 
 #define SUSPECT_ROUNDS 100
 #define MARGIN_ROUNDS 100

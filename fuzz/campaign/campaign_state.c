@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "fuzz/campaign_state.h"
+#include "fuzz/campaign/campaign_state.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -8,8 +8,8 @@
 #include <unistd.h>
 
 #include "corpus/compile/flags.h"
-#include "fuzz/campaign_log.h"
-#include "fuzz/checkpoint.h"
+#include "fuzz/campaign/campaign_log.h"
+#include "fuzz/campaign/checkpoint.h"
 #include "support/file.h"
 
 #include "util/blob.h"

@@ -63,6 +63,9 @@ choose_call(struct writer *w, const struct nc_pass *pass)
       const struct nc_param *param = &pass->params[i];
       if (!param->fixed && nc_one_in(w->stream, 2))
          call.args[i] = choose_value(w->stream, param);
+      /* No value would be true of every launch. */
+      if (!strcmp(param->name, "reload"))
+         call.args[i] = true;
       /* These must be true of the shader. */
       if (strstr(param->name, "_granularity"))
          call.args[i] = NC_GEN_TILE;
@@ -351,7 +354,7 @@ add_inlining(struct writer *w, const struct nc_pass *focus_pass, nir_shader *sha
       return false;
 
    const bool first = focus_pass->phase <= NC_PHASE_VARIABLES &&
-                      nc_one_in(w->stream, is_for_functions(focus_pass) ? 2 : 8);
+                      nc_one_in(w->stream, is_for_functions(focus_pass) ? 2 : 3);
    if (first && nc_one_in(w->stream, 2))
       add_text(w, "nir_lower_vars_to_ssa");
    if (first)

@@ -27,8 +27,9 @@ nircheck_sources += files(
 nircheck_sources += custom_target(
   'pass_rows.c',
   input : [mesa.get_variable('_libnir'), 'table/adapters/alu.h', 'table/adapters/analyses.h',
-           'table/adapters/control_flow.h', 'table/adapters/fixed_function.h',
-           'table/adapters/graphics.h', 'table/adapters/memory.h', 'table/adapters/resources.h'],
+           'table/adapters/control_flow.h', 'table/adapters/doubles.h',
+           'table/adapters/fixed_function.h', 'table/adapters/graphics.h',
+           'table/adapters/memory.h', 'table/adapters/resources.h'],
   output : 'pass_rows.c',
   command : [
     python, '-B', files('table/gen/emit.py'),

@@ -342,10 +342,22 @@ nc_gen_operation(struct nc_gen *g)
    nc_gen_keep(g, nc_gen_apply(g, op, srcs));
 }
 
-/* A reduction to a Boolean of several bits. */
+/* A reduction to a Boolean of several bits. A pass pastes these names together, so its source has
+ * none of them.
+ */
 static void
-wide_reduction(struct nc_gen *g, nir_op op)
+wide_reduction(struct nc_gen *g)
 {
+   static const char *const names[] = {"b[0-9]*all_?equal*", "b[0-9]*any_?nequal*"};
+   nir_op ops[nir_num_opcodes];
+   unsigned count = 0;
+   for (nir_op op = 0; op < nir_num_opcodes; op++) {
+      if (matches(op, names, ARRAY_SIZE(names)) && nir_op_infos[op].input_sizes[0] <= 4)
+         ops[count++] = op;
+   }
+   if (!count)
+      return;
+   const nir_op op = ops[nc_choose(g->stream, count)];
    const nir_op_info *info = &nir_op_infos[op];
    const nir_alu_type kind = nc_gen_kind_of(info->input_types[0]);
    nir_def *x = nc_gen_input(g, kind, 32, info->input_sizes[0]);
@@ -361,15 +373,13 @@ wide_reduction(struct nc_gen *g, nir_op op)
 void
 nc_gen_named_operations(struct nc_gen *g)
 {
-   static const char *const late[] = {"b[0-9]*all_?equal*", "b[0-9]*any_?nequal*"};
    const struct nc_pass_source *source = g->favoured;
    const unsigned named = source ? source->num_opcodes : 0;
    for (unsigned count = 2 + nc_choose(g->stream, MIN2(named / 4, 8) + 1); count; count--) {
       const unsigned scope = g->num_values;
-      const nir_op op = named ? source->opcodes[nc_choose(g->stream, named)] : nir_op_mov;
-      if (!g->portable && matches(op, late, ARRAY_SIZE(late)) &&
-          nc_source_mentions(source, "nir_lower_alu_width "))
-         wide_reduction(g, op);
+      if (!g->portable && nc_source_mentions(source, "nir_lower_alu_width ") &&
+          nc_one_in(g->stream, 6))
+         wide_reduction(g);
       else
          nc_gen_operation(g);
       nc_gen_end_scope(g, scope);

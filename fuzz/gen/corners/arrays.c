@@ -223,6 +223,9 @@ nc_gen_arrays(struct nc_gen *g)
       const enum glsl_base_type lane = nc_pick(g->stream, lanes);
       a.leaf = glsl_vector_type(lane, 2 + nc_choose(g->stream, 3));
    }
+   if (!g->portable && nc_source_mentions(g->favoured, "nir_split_64bit_vec3") &&
+       nc_gen_has_type(g, nir_type_float, 64) && !nc_one_in(g->stream, 4))
+      a.leaf = glsl_dvec_type(3 + nc_choose(g->stream, 2));
    a.count = 2 + nc_one_in(g->stream, 3);
    a.levels = 1 + nc_one_in(g->stream, 2);
    a.length = 2 + nc_choose(g->stream, 4 - a.levels);

@@ -38,12 +38,6 @@ adapt_nir_lower_int64_float_conversions(nir_shader *shader, nir_lower_int64_opti
    return run_with_options(shader, nir_lower_int64_float_conversions, &options);
 }
 
-static inline bool
-adapt_nir_lower_doubles(nir_shader *shader, nir_lower_doubles_options lower)
-{
-   return nir_lower_doubles(shader, NULL, lower);
-}
-
 /* With none of its options set the pass does nothing, so then it gets them all. */
 static inline bool
 adapt_nir_lower_alu(nir_shader *shader)

@@ -52,7 +52,7 @@ static inline void
 emulate_samplers(nir_lower_tex_options *o, unsigned slots)
 {
    const uint8_t swizzles[2][4] = {{2, 4, 0, 5}, {3, 2, 1, 0}};
-   o->saturate_s = o->saturate_t = o->swizzle_result = o->lower_srgb = slots;
+   o->saturate_s = o->saturate_t = o->saturate_r = o->swizzle_result = o->lower_srgb = slots;
    u_foreach_bit(slot, slots)
       memcpy(o->swizzles[slot], swizzles[slot % 2], sizeof(swizzles[0]));
 }
@@ -73,7 +73,8 @@ static inline bool
 adapt_nir_lower_tex(nir_shader *shader, bool txp, bool offsets, bool rect, bool txd, bool txs_lod,
                     bool txs_cube_array, bool implicit_lod, bool index_to_offset, bool shadow,
                     bool gathers, bool zero_width, bool sampler_state, unsigned yuv,
-                    unsigned colours, bool packing, bool optimize_txd, bool one_d, bool amd)
+                    unsigned colours, bool packing, bool optimize_txd, bool one_d, bool amd,
+                    unsigned txd_only, unsigned depth)
 {
    nir_lower_tex_options options;
    memset(&options, 0, sizeof(options));
@@ -82,7 +83,10 @@ adapt_nir_lower_tex(nir_shader *shader, bool txp, bool offsets, bool rect, bool 
    options.lower_rect = rect;
    options.lower_1d = one_d;
    options.lower_to_fragment_fetch_amd = amd;
-   options.lower_txd = txd;
+   bool *const gradients[] = {&options.lower_txd,        &options.lower_txd_cube_map,
+                              &options.lower_txd_3d,     &options.lower_txd_array,
+                              &options.lower_txd_shadow, &options.lower_txd_clamp};
+   *gradients[txd_only] = txd;
    options.lower_txs_lod = txs_lod;
    options.lower_txs_cube_array = txs_cube_array;
    options.lower_invalid_implicit_lod = implicit_lod;
@@ -97,6 +101,8 @@ adapt_nir_lower_tex(nir_shader *shader, bool txp, bool offsets, bool rect, bool 
    const unsigned external = sampled_textures(shader, GLSL_SAMPLER_DIM_EXTERNAL);
    if (yuv)
       convert_external(&options, external, yuv, colours);
+   options.lower_sx10_external = depth == 10 ? external : 0; /* newer Mesa */
+   options.lower_sx12_external = depth == 12 ? external : 0; /* newer Mesa */
    if (sampler_state) {
       const unsigned cubes = sampled_textures(shader, GLSL_SAMPLER_DIM_CUBE);
       emulate_samplers(&options, ((yuv ? 0 : external) | cubes) & 0xffff0000);
@@ -155,17 +161,61 @@ adapt_nir_lower_printf(nir_shader *shader, unsigned max_buffer_size)
    return nir_lower_printf(shader, &options);
 }
 
-/* Each of these dwords of UBO 0 is taken to hold the value. */
+/* A new constant with these upper bits stands for the dword of UBO 0 that the rest numbers. */
+static inline uint32_t
+dword_marker(void)
+{
+   return 0xd0d00000;
+}
+
+/* The offset is a sum, so that the load is not one that the pass should have inlined. */
 static inline bool
-adapt_nir_inline_uniforms(nir_shader *shader, unsigned dwords, unsigned first_dword, unsigned value)
+reload_dword(nir_builder *b, nir_instr *instr, UNUSED void *data)
+{
+   if (instr->type != nir_instr_type_load_const || instr->pass_flags)
+      return false;
+   nir_load_const_instr *constant = nir_instr_as_load_const(instr);
+   const uint32_t dword = constant->value[0].u32 ^ dword_marker();
+   if (dword > UINT16_MAX)
+      return false;
+
+   b->cursor = nir_before_instr(instr);
+   nir_def *zero = nir_imm_int(b, 0);
+   nir_intrinsic_instr *load = nir_intrinsic_instr_create(b->shader, nir_intrinsic_load_ubo);
+   load->src[0] = nir_src_for_ssa(zero);
+   load->src[1] = nir_src_for_ssa(nir_iadd(b, zero, nir_imm_int(b, (int)(4 * dword))));
+   load->num_components = 1;
+   nir_intrinsic_set_align(load, 4, 0);
+   nir_intrinsic_set_range(load, ~0u);
+   nir_def_init(&load->instr, &load->def, 1, 32);
+   nir_builder_instr_insert(b, &load->instr);
+   nir_def_replace(&constant->def, &load->def);
+   return true;
+}
+
+/* Each of these dwords of UBO 0 is taken to hold the value. With `reload` each gets a value of its
+ * own, which is then turned back into a load, so the shader must mean the same for any input.
+ */
+static inline bool
+adapt_nir_inline_uniforms(nir_shader *shader, unsigned dwords, unsigned first_dword, unsigned value,
+                          bool reload)
 {
    uint32_t values[4];
    uint16_t offsets[4];
    for (unsigned i = 0; i < 4; i++) {
-      values[i] = value;
+      values[i] = reload ? dword_marker() | (first_dword + i) : value;
       offsets[i] = (uint16_t)(first_dword + i);
    }
-   return nir_inline_uniforms(shader, dwords, values, offsets);
+   nir_foreach_function_impl(impl, shader) {
+      nir_foreach_block(block, impl) {
+         nir_foreach_instr(instr, block)
+            instr->pass_flags = 1;
+      }
+   }
+   const bool progress = nir_inline_uniforms(shader, dwords, values, offsets);
+   if (reload && progress)
+      nir_shader_instructions_pass(shader, reload_dword, nir_metadata_all, NULL);
+   return progress;
 }
 
 /* In Mesa 26.1.6, a vec4 is never packed:

@@ -7,7 +7,7 @@ Every function in nir.h that takes only a shader gets a row, and rows.py adds th
 adapt_NAME if an adapter file defines that, and otherwise the pass itself. The adapters that are
 used go into the output twice: as code, and as a string for exported tests. So an adapter is
 written in the C that is also C++, and calls nothing but Mesa and other adapters. A line
-`options.FIELD = VALUE; /* newer Mesa */` sets nothing in a Mesa that lacks the field.
+`OBJECT.FIELD = VALUE; /* newer Mesa */`, or `older`, sets nothing in a Mesa that lacks the field.
 """
 
 import argparse

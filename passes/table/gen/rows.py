@@ -102,6 +102,7 @@ ON_VARIABLES = [
     Row("nir_propagate_invariant", [switch("invariant_prim", False)]),
     Row("nir_remove_dead_variables", [modes(f"{VARIABLES} {IO}", VARIABLES)]),
     Row("nir_shrink_vec_array_vars", [modes(PRIVATE)]),
+    Row("nir_split_64bit_vec3_and_vec4"),
     Row("nir_split_array_vars", [modes(PRIVATE)]),
     Row("nir_split_struct_vars", [modes(PRIVATE)]),
     Row("nir_split_var_copies"),
@@ -145,6 +146,7 @@ ON_MEMORY = [
 
 YUV_LAYOUTS = """none y_uv y_vu y_u_v yx_xuxv yx_xvxu xy_uxvx xy_vxux ayuv xyuv yuv yu_yv yv_yu
     y41x""".split()
+TXD_KINDS = "any cube_map volume array shadow clamp".split()
 
 ON_IMAGES = [
     Row("nir_legalize_16bit_sampler_srcs", [sizes("bit_size", 32, 16, 32, fixed=True)]),
@@ -156,7 +158,9 @@ ON_IMAGES = [
         [switch(name, False) for name in "shadow gathers zero_width sampler_state".split()] +
         [choice("yuv", {name: str(i) for i, name in enumerate(YUV_LAYOUTS)}),
          sizes("colours", 601, 601, 709, 2020)] +
-        [switch(name, False) for name in "packing optimize_txd one_d amd".split()]),
+        [switch(name, False) for name in "packing optimize_txd one_d amd".split()] +
+        [choice("txd_only", {name: str(i) for i, name in enumerate(TXD_KINDS)}),
+         sizes("depth", 8, 8, 10, 12)]),
     Row("nir_opt_16bit_tex_image",
         [switch(name, True) for name in "results store_data coordinates".split()]),
 ]
@@ -169,7 +173,8 @@ ON_ARITHMETIC = [
                 {"to_32": "widen_to_32", "8_to_16": "widen_8_to_16"})]),
     Row("nir_lower_convert_alu_types"),
     Row("nir_lower_doubles",
-        [flags("lower", "nir_lower_doubles_options", "nir_lower_", omit="full_software")]),
+        [flags("lower", "nir_lower_doubles_options", "nir_lower_", omit="full_software"),
+         switch("software", False)]),
     Row("nir_lower_flrp",
         [sizes("bit_sizes", 112, 16, 32, 64, 112), switch("always_precise", False)]),
     Row("nir_lower_fp16_casts",
@@ -238,17 +243,18 @@ LAST = [
     Row("nir_lower_atomics_to_ssbo", [number("offset_align_state", 0, 0xffff, fixed=True)]),
     Row("nir_lower_cooperative_matrix_flexible_dimensions",
         [sizes(f"{axis}_granularity", 16, 2, 4, 8, 16, 32, fixed=True) for axis in "mnk"]),
+    Row("nir_inline_uniforms",
+        [number("dwords", 1, 4), number("first_dword", 0, 4), number("value", 0, 0xffffffff),
+         switch("reload", False, fixed=True)],
+        needs="bool nir_inline_uniforms("),
+    Row("nir_lower_image_atomics_to_global", needs="to_global(nir_shader *s,"),
+    Row("nir_lower_readonly_images_to_tex", [switch("per_variable", True)]),
 ]
 
 # After these, the shader needs inputs, samplers or a grid of another form.
 CHANGE_INTERFACE = [
-    Row("nir_inline_uniforms",
-        [number("dwords", 1, 4), number("first_dword", 0, 4), number("value", 0, 0xffffffff)],
-        needs="bool nir_inline_uniforms("),
     Row("nir_lower_cl_images",
         [switch("lower_image_derefs", True), switch("lower_sampler_derefs", True)]),
-    Row("nir_lower_image_atomics_to_global", needs="to_global(nir_shader *s,"),
-    Row("nir_lower_readonly_images_to_tex", [switch("per_variable", True)]),
     Row("nir_lower_uniforms_to_ubo", [switch("dword_packed", False), switch("load_vec4", False)]),
     Row("nir_lower_workgroup_size", [sizes("divisor", 2, 1, 2, 3, 4)]),
     Row("nir_lower_tex_shadow", [switch("fixed_point", False)], applies_state=True),

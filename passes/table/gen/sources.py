@@ -61,13 +61,13 @@ class Adapters:
     DEFINITION = re.compile(r"^(?:/\*[^\n]*\n(?: \*[^\n]*\n)*)?"
                             r"(?:static [^\n]*\n(\w+)\(|struct (\w+) \{).*?^\};?\n", re.S | re.M)
 
-    NEWER_FIELD = re.compile(r"options\.(\w+) = ([^;]*); +/\* newer Mesa \*/")
+    OPTIONAL_FIELD = re.compile(r"\w+(?:\.|->)(\w+) = ([^;]*); +/\* (?:newer|older) Mesa \*/")
 
     def __init__(self, paths: list[Path], known: set[str]) -> None:
         self.definitions: dict[str, Definition] = {}
         for path in paths:
-            text = self.NEWER_FIELD.sub(lambda m: m[0] if m[1] in known else f"(void)({m[2]});",
-                                        path.read_text(encoding="utf-8"))
+            text = self.OPTIONAL_FIELD.sub(lambda m: m[0] if m[1] in known else f"(void)({m[2]});",
+                                           path.read_text(encoding="utf-8"))
             for match in self.DEFINITION.finditer(text):
                 line = text.count("\n", 0, match.start()) + 1
                 self.definitions[match[1] or match[2]] = Definition(match[0], path, line)

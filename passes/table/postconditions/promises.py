@@ -106,7 +106,7 @@ ON_ARITHMETIC = {
     "nir_lower_int64_float_conversions": ("nir_lower_int64.c", [FLOAT_CONVERSIONS]),
     "nir_lower_doubles": ("nir_lower_double_ops.c", [
         alu("fmin|fmax" if name == "minmax" else f"f{name}", f"return nir_lower_d{name};",
-            f"alu->def.bit_size == 64 && ($lower & nir_lower_d{name})")
+            f"alu->def.bit_size == 64 && ($lower & nir_lower_d{name}) && !$software")
         for name in "rcp sqrt rsq trunc floor ceil fract round_even mod sub div minmax sat".split()
     ]),
     "nir_lower_idiv": ("nir_lower_idiv.c", [
@@ -423,7 +423,13 @@ ON_IMAGES = {
               f"$index_to_offset && tex->texture_index && {has_source('texture_offset')}"),
         other("tex", "options->lower_1d ||", "($one_d || ($shadow && tex->is_shadow)) && "
               "tex->sampler_dim == GLSL_SAMPLER_DIM_1D && !nir_tex_instr_is_query(tex)"),
-        other("tex", "(options->lower_txd ||", "$txd && tex->op == nir_texop_txd"),
+        other("tex", "(options->lower_txd ||", "$txd && $txd_only == 0 && tex->op == nir_texop_txd"),
+        *(other("tex", f"(options->lower_txd_{kind} &&",
+                f"$txd && $txd_only == {i} && tex->op == nir_texop_txd && {when}")
+          for i, (kind, when) in enumerate([
+              ("cube_map", "tex->sampler_dim == GLSL_SAMPLER_DIM_CUBE"),
+              ("3d", "tex->sampler_dim == GLSL_SAMPLER_DIM_3D"), ("array", "tex->is_array"),
+              ("shadow", "tex->is_shadow"), ("clamp", has_source("min_lod"))], 1)),
         other("tex", "use an explicit LOD of 0.",
               "$implicit_lod && !$yuv && (tex->op == nir_texop_tex || tex->op == nir_texop_txb) && "
               "tex->sampler_dim != GLSL_SAMPLER_DIM_RECT && "

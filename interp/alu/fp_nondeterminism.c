@@ -142,6 +142,13 @@ controls_of(const struct nc_alu *alu)
    return (alu->instr ? nc_float_controls(alu->instr) : 0) | nc_unused_float_controls(alu->op);
 }
 
+static bool
+is_signalling_double(const struct nc_alu *alu, unsigned src)
+{
+   return alu->src_bit_size[src] == 64 && isnan(nc_float_operand(alu, src, 0)) &&
+          !(alu->src[src][0].bits & BITFIELD64_BIT(51));
+}
+
 /* Operands for which the usual lowerings of an opcode do not agree with its definition. */
 static bool
 is_outside_domain(const struct nc_alu *alu)
@@ -166,6 +173,10 @@ is_outside_domain(const struct nc_alu *alu)
       return !(fabs(quotient - round(quotient)) >
                TIE_ULPS * nc_ulp_of(fabs(quotient), alu->bit_size));
    }
+   case nir_op_fmin:
+   case nir_op_fmax:
+      /* Mesa's evaluator gives what the C library does, which may be a NaN and not the number. */
+      return is_signalling_double(alu, 0) || is_signalling_double(alu, 1);
    case nir_op_frexp_exp:
    case nir_op_frexp_sig:
       return !isfinite(nc_float_operand(alu, 0, 0));
@@ -266,6 +277,18 @@ maybe_unfuse(struct nc_machine *machine, struct nc_alu *alu)
    alu->dest[0].provenance |= NC_INEXACT;
 }
 
+static bool
+has_finite_operands(const struct nc_alu *alu)
+{
+   bool finite = true;
+   for (unsigned i = 0; i < alu->num_inputs; i++) {
+      const bool is_float = nc_is_float_type(nir_op_infos[alu->op].input_types[i]);
+      for (unsigned c = 0; is_float && c < alu->src_components[i]; c++)
+         finite &= isfinite(nc_float_operand(alu, i, c));
+   }
+   return finite;
+}
+
 /* Whether a product that this instruction does not round may be out of range once it does: one
  * inside an opcode that is split, or a * c when (a * b) * c is regrouped. `scale` is the size of
  * its terms.
@@ -274,7 +297,8 @@ static bool
 may_leave_range(const struct nc_alu *alu, double scale, bool exact)
 {
    const bool has_terms = alu->num_inputs == 3 || nir_op_infos[alu->op].input_sizes[0];
-   if (has_terms && scale > 1 && is_extreme(scale, alu->bit_size))
+   if (has_terms && scale > 1 &&
+       (isinf(scale) ? has_finite_operands(alu) : is_extreme(scale, alu->bit_size)))
       return true;
    if (exact || !alu->instr)
       return false;

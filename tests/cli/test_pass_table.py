@@ -110,6 +110,31 @@ shader: MESA_SHADER_COMPUTE
 @store_ssbo (%field, %zero, %zero) (align_mul=8)
 """
 
+DOUBLES = """
+shader: MESA_SHADER_COMPUTE
+%zero = load_const (0)
+32x2 %words = @load_ssbo (%zero, %zero) (align_mul=8)
+%numbers = u2f64 %words
+%less = flt %numbers.x, %numbers.y
+%result = b2i32 %less
+@store_ssbo (%result, %zero, %zero) (align_mul=4)
+"""
+
+UNIFORMS = """
+shader: MESA_SHADER_COMPUTE
+%zero = load_const (0)
+32x4 %words = @load_ubo (%zero, %zero) (align_mul=16, range=16)
+@store_ssbo (%words, %zero, %zero) (align_mul=16)
+"""
+
+GRADIENTS = """
+shader: MESA_SHADER_COMPUTE
+%zero = load_const (0)
+32x3 %at = @load_ssbo (%zero, %zero) (align_mul=16)
+32x4 %texel = (float32)txd %at (coord), %at (ddx), %at (ddy), 3D
+@store_ssbo (%texel, %zero, %zero) (align_mul=16)
+"""
+
 BARRIER = SHARED_WORDS + """
 @barrier (execution_scope=WORKGROUP, memory_scope=WORKGROUP, mem_semantics=ACQ|REL, mem_modes=MODE)
 """
@@ -127,6 +152,27 @@ class Options(harness.TestCase):
                     self.assertIn(name, printed)
                 run = self.nircheck("run", path, "--passes", chain, "-j", 1, status=0)
                 self.assertIn("1 changed a shader, 1 compared", run.stdout)
+
+    def test_passes_with_a_stand_in_are_compared(self):
+        for text, chain, made in (
+                (DOUBLES, "nir_lower_doubles(software)", "return_tmp"),
+                (UNIFORMS, "nir_inline_uniforms(first_dword=1,dwords=2,reload)", "vec4")):
+            with self.subTest(chain):
+                path = self.write("k.nir", text)
+                self.assertIn(made, self.nircheck("opt", path, "--passes", chain, status=0).stdout)
+                run = self.nircheck("run", path, "--passes", chain, "-j", 1, status=0)
+                self.assertIn("1 changed a shader, 1 compared", run.stdout)
+
+    def test_an_inlined_value_that_is_not_reloaded_is_a_difference(self):
+        run = self.nircheck("run", self.write("k.nir", UNIFORMS), "--passes",
+                            "nir_inline_uniforms(value=77)", "-j", 1, status=1)
+        self.assertIn("miscompile", run.stdout)
+
+    def test_gradients_are_lowered_only_for_the_kind_that_is_asked_for(self):
+        path = self.write("k.nir", GRADIENTS)
+        for kind, left in ("volume", ")txl "), ("cube_map", ")txd "):
+            chain = f"nir_lower_tex(txd_only={kind})"
+            self.assertIn(left, self.nircheck("opt", path, "--passes", chain, status=0).stdout)
 
     def test_shared_memory_is_made_robust_only_when_asked(self):
         path = self.write("k.nir", SHARED_WORDS)

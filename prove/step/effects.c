@@ -10,6 +10,7 @@
 
 #include "prove/step/effects.h"
 
+#include "interp/memory/type_layout.h"
 #include "ir/shader.h"
 
 enum name_kind {
@@ -361,6 +362,13 @@ visit_function(struct walk *w, nir_function_impl *impl)
    visit_list(w, &impl->body);
 }
 
+/* That is undefined behaviour even if nothing uses the variable, and no effect stands for it. */
+static bool
+initializer_overflows(const nir_variable *var)
+{
+   return var->constant_initializer && nc_type_extent(var->type) > nc_type_size(var->type);
+}
+
 bool
 nc_find_effects(struct nc_expressions *all, const nir_shader *shader, struct nc_effects *effects)
 {
@@ -377,7 +385,12 @@ nc_find_effects(struct nc_expressions *all, const nir_shader *shader, struct nc_
       if (var->constant_initializer)
          observe(&w, variable_address(&w, var));
    }
-   nir_foreach_function_impl(impl, shader)
+   nir_foreach_variable_in_shader(var, shader)
+      w.failed |= initializer_overflows(var);
+   nir_foreach_function_impl(impl, shader) {
+      nir_foreach_function_temp_variable(var, impl)
+         w.failed |= initializer_overflows(var);
       visit_function(&w, impl);
+   }
    return !w.failed;
 }

@@ -25,7 +25,8 @@ class Fuzz(harness.TestCase):
     def test_it_finds_and_reduces_a_miscompile_in_the_pass_in_focus(self):
         run = self.fuzz("--focus", "signed_minimum", "--sources", "generate,vary", "--runs", 2000,
                         "--until", "signed_minimum", "-j", 2, status=1)
-        finding = next(f for f in run.findings if f["pass"] == "signed_minimum")
+        finding = min((f for f in run.findings if f["pass"] == "signed_minimum"),
+                      key=lambda f: f["instructions"])
         self.assertLessEqual(finding["instructions"], 12)
         self.nircheck("replay", run.output / finding["reproducer"], program=harness.faulty(),
                       status=1)

@@ -10,6 +10,7 @@
 #endif
 
 #include "interp/coverage.h"
+#include "interp/fast_ops.h"
 #include "interp/monitors/dataflow.h"
 #include "interp/monitors/monitor.h"
 #include "interp/random.h"
@@ -18,7 +19,6 @@
 
 /* Iterations after which an invocation lets others run, in case it is waiting for one of them. */
 #define TIME_SLICE 1024
-#define DENORMAL_LIMIT 0xffffffu
 
 void
 nc_reset_variables(struct nc_invocation *inv, unsigned first, unsigned end)
@@ -43,11 +43,10 @@ nc_reset_variables(struct nc_invocation *inv, unsigned first, unsigned end)
    }
 }
 
-/* `limit` is DENORMAL_LIMIT if 32-bit denormals are flushed, and else 0. */
 static inline bool
-is_flushed(uint32_t bits, uint32_t limit)
+is_denormal(uint32_t bits)
 {
-   return (bits << 1) - 1 < limit;
+   return (bits << 1) - 1 < 0xffffffu;
 }
 
 static inline void
@@ -58,17 +57,21 @@ set_defined(struct nc_value *value, uint64_t bits)
    value->provenance = value->event = 0;
 }
 
+#define REGISTER(offset) ((struct nc_value *)((char *)registers + (offset)))
+#define SRC(n) REGISTER(op->src[n])
+#define DEST REGISTER(op->dest)
+
 static inline void
-run_index(struct nc_value *registers, const struct nc_op *op)
+run_index(struct nc_value *registers, const struct nc_fast_op *op)
 {
-   const struct nc_value *base = &registers[op->src[0]], *index = &registers[op->src[1]];
+   const struct nc_value *base = SRC(0), *index = SRC(1);
    const uint64_t step = (uint64_t)nc_signed(index->bits, op->bit_size) * op->src[2];
    const uint64_t address = (base->bits + step) & op->mask;
    if (unlikely(base->undefined | index->undefined)) {
-      registers[op->dest] = (struct nc_value){
-         address, op->mask, nc_provenance_join(base->provenance, index->provenance), 0};
+      *DEST = (struct nc_value){address, op->mask,
+                                nc_provenance_join(base->provenance, index->provenance), 0};
    } else {
-      set_defined(&registers[op->dest], address);
+      set_defined(DEST, address);
    }
 }
 
@@ -100,37 +103,38 @@ may_loop(struct nc_machine *machine)
    return !nc_stopped(machine);
 }
 
-#define A (registers[op->src[0]].bits)
-#define B (registers[op->src[1]].bits)
-#define C (registers[op->src[2]].bits)
+/* Each fast path is there once for each source that may be `forwarded`, and once for none. */
+#define NO_SRC (-1)
+#define OPERAND(n) (forwarded == (n) ? bits : SRC(n)->bits)
+#define A OPERAND(0)
+#define B OPERAND(1)
+#define C OPERAND(2)
 #define SA nc_signed(A, op->bit_size)
 #define SB nc_signed(B, op->bit_size)
 #define COUNT (B & (op->bit_size - 1u))
-#define PROVENANCE(n) (registers[op->src[n]].provenance)
+#define PROVENANCE(n) (forwarded == (n) ? 0 : SRC(n)->provenance)
 
 #define UNARY PROVENANCE(0)
 #define BINARY (UNARY | PROVENANCE(1))
 #define TERNARY (BINARY | PROVENANCE(2))
 /* Mesa's evaluator flushes operands as well as results. */
-#define FLUSHES(bits) is_flushed(bits, flush_limit)
-#define FLOAT_UNARY (UNARY || FLUSHES(A))
-#define FLOAT_BINARY (BINARY || FLUSHES(A) || FLUSHES(B))
-#define FLOAT_TERNARY (TERNARY || FLUSHES(A) || FLUSHES(B) || FLUSHES(C))
+#define FLOAT_UNARY (UNARY || (unlikely(flushes) && is_denormal(A)))
+#define FLOAT_BINARY (BINARY || (unlikely(flushes) && (is_denormal(A) || is_denormal(B))))
+#define FLOAT_TERNARY                                                                              \
+   (TERNARY || (unlikely(flushes) && (is_denormal(A) || is_denormal(B) || is_denormal(C))))
 /* Unless a sum is right both as a signed and as an unsigned one. */
 #define MAY_WRAP ((A | B | (A + B)) > op->mask >> 1)
 #define TRUTH(condition) (-(uint64_t)(condition))
 #define FLOAT(value) fui(value)
 
 static ALWAYS_INLINE void
-note_decision(struct nc_machine *machine, const struct nc_value *registers, const struct nc_op *op,
-              enum nc_code code)
+note_decision(uint8_t *decision, enum nc_code code, bool a, bool b)
 {
-   if (code != NC_OP_BCSEL && code != NC_OP_AND_BOOL && code != NC_OP_OR_BOOL)
-      return;
-   const unsigned truths = (A ? NC_FIRST_WAY : 0) | (B ? NC_SECOND_WAY : 0);
-   machine->decisions[op - machine->program->ops] |=
-      code == NC_OP_BCSEL ? (A ? NC_FIRST_WAY : NC_SECOND_WAY)
-                          : (code == NC_OP_AND_BOOL ? truths : truths ^ NC_BOTH_WAYS);
+   const unsigned truths = (a ? NC_FIRST_WAY : 0) | (b ? NC_SECOND_WAY : 0);
+   if (code == NC_OP_BCSEL)
+      *decision |= a ? NC_FIRST_WAY : NC_SECOND_WAY;
+   else if (code == NC_OP_AND_BOOL || code == NC_OP_OR_BOOL)
+      *decision |= code == NC_OP_AND_BOOL ? truths : truths ^ NC_BOTH_WAYS;
 }
 
 static void
@@ -163,7 +167,10 @@ is_recorded(const struct nc_op *op)
 }
 
 /* clang-format off */
-#define FAST_LABEL(name, ...) [NC_OP_##name] = &&fast_##name,
+#define FAST_LABEL(name, ...)                                                                      \
+   [NC_OP_##name] = &&fast_##name,                                                                 \
+   [NC_FORWARDED(NC_OP_##name, 0)] = &&given_a_##name,                                             \
+   [NC_FORWARDED(NC_OP_##name, 1)] = &&given_b_##name,
 #define SLOW_LABEL(name, ...) [NC_OP_##name] = &&slow_alu,
 #define COMMON_LABELS                                                                              \
    [NC_OP_ALU] = &&alu,               [NC_OP_ALU_VECTOR] = &&alu_vector, [NC_OP_INDEX] = &&index,  \
@@ -172,18 +179,25 @@ is_recorded(const struct nc_op *op)
    [NC_OP_LOOP] = &&loop,             [NC_OP_BRANCH] = &&branch,         [NC_OP_CALL] = &&call,    \
    [NC_OP_RETURN] = &&leave,          [NC_OP_HALT] = &&halt
 
-#define FAST_PATH(name, opcodes, is_special, result)                                               \
-fast_##name:                                                                                       \
-   note_decision(machine, registers, op, NC_OP_##name);                                            \
+#define FAST_PATH_GIVEN(src, code, is_special, result) {                                           \
+   const int forwarded = (src);                                                                    \
+   note_decision(&machine->decisions[op - ops], code, A, B);                                       \
    if (unlikely(is_special))                                                                       \
       goto alu;                                                                                    \
    bits = (result);                                                                                \
-   if (NC_OP_##name >= NC_OP_FADD && NC_OP_##name <= NC_OP_FNEG && unlikely(FLUSHES(bits)))        \
+   if ((code) >= NC_OP_FADD && (code) <= NC_OP_FNEG && unlikely(flushes && is_denormal(bits)))     \
       goto flush;                                                                                  \
-   set_defined(&registers[op->dest], bits & op->mask);                                             \
-   if (NC_OP_##name >= NC_OP_IEQ && NC_OP_##name <= NC_OP_UGE)                                     \
-      TRY_NEXT(branch);                                                                            \
-   NEXT();
+   bits &= op->mask;                                                                               \
+   set_defined(DEST, bits);                                                                        \
+   goto *labels[(++op)->forwarded_code];                                                           \
+}
+
+#define FAST_PATH(name, opcodes, is_special, result)                                               \
+fast_##name:    FAST_PATH_GIVEN(NO_SRC, NC_OP_##name, is_special, result)                          \
+given_a_##name: FAST_PATH_GIVEN(0, NC_OP_##name, is_special, result)                               \
+given_b_##name: FAST_PATH_GIVEN(1, NC_OP_##name, is_special, result)
+
+#define WHOLE_OP (&program->ops[op - ops])
 
 /* A direct jump to a likely successor costs less than one through the table. */
 #define TRY_NEXT(label) do { if (labels[op[1].code] == &&label) { op++; goto label; } } while (0)
@@ -201,10 +215,12 @@ void
 nc_interpret(struct nc_invocation *inv, unsigned count)
 {
    /* clang-format off */
-   static const void *const fast[] = {NC_FAST_PATHS(FAST_LABEL) [NC_OP_MOVE] = &&move, COMMON_LABELS};
+   static const void *const fast[] = {
+      NC_FAST_PATHS(FAST_LABEL) [NC_OP_MOVE] = &&move, COMMON_LABELS,
+      [NC_FORWARDED(NC_OP_MOVE, 0)] = &&given_move, [NC_FORWARDED(NC_OP_BRANCH, 0)] = &&given_branch};
    static const void *const slow[] = {
       NC_FAST_PATHS(SLOW_LABEL) [NC_OP_MOVE] = &&slow_move, COMMON_LABELS};
-   static const void *const recording[] = {[0 ... NC_OP_HALT] = &&record};
+   static const void *const recording[] = {[0 ... UINT8_MAX] = &&record};
    /* clang-format on */
 
    struct nc_machine *machine = inv->machine;
@@ -213,13 +229,14 @@ nc_interpret(struct nc_invocation *inv, unsigned count)
    const void *const *labels = machine->slow_path          ? slow
                                : machine->options.dataflow ? recording
                                                            : fast;
-   const struct nc_op *ops = program->ops, *start, *op, *unrecorded;
-   const uint32_t flush_limit =
-      nir_is_denorm_flush_to_zero(machine->float_mode, 32) ? DENORMAL_LIMIT : 0;
+   const struct nc_fast_op *ops = program->fast_ops, *start, *op;
+   const struct nc_op *unrecorded;
+   const bool flushes = nir_is_denorm_flush_to_zero(machine->float_mode, 32);
+   const bool loops_freely = !program->has_subgroups && !program->has_atomics;
    const struct nc_invocation *const end = inv + count;
    struct nc_value *registers;
    unsigned time_left;
-   uint64_t bits;
+   uint64_t bits = 0; /* the last fast path's result */
    bool go_on;
 
 take_turn:
@@ -235,19 +252,19 @@ take_turn:
 record:
    if (unrecorded)
       nc_dataflow_record(inv, unrecorded);
-   unrecorded = is_recorded(op) ? op : NULL;
+   unrecorded = is_recorded(WHOLE_OP) ? WHOLE_OP : NULL;
    goto *fast[op->code];
 
    NC_FAST_PATHS(FAST_PATH)
 
 flush:
-   set_defined(&registers[op->dest], bits & 0x80000000u);
+   set_defined(DEST, bits & 0x80000000u);
    NEXT();
 
 slow_alu:
-   note_decision(machine, registers, op, op->code);
+   note_decision(&machine->decisions[op - ops], op->code, SRC(0)->bits, SRC(1)->bits);
 alu:
-   nc_run_alu(inv, op);
+   nc_run_alu(inv, WHOLE_OP);
    NEXT();
 
 alu_vector:
@@ -255,20 +272,24 @@ alu_vector:
    nc_run_alu_vector(inv);
    NEXT();
 
+given_move:
+   set_defined(DEST, bits);
+   NEXT();
+
 move:
-   move(&registers[op->dest], &registers[op->src[0]]);
+   move(DEST, SRC(0));
    TRY_NEXT(move);
    TRY_NEXT(loop);
    NEXT();
 
 slow_move:
-   registers[op->dest] = registers[op->src[0]];
-   nc_notify_def(inv, (struct nc_def){op->instr, .reg = op->dest});
+   *DEST = *SRC(0);
+   nc_notify_def(inv, (struct nc_def){WHOLE_OP->instr, .reg = WHOLE_OP->dest});
    NEXT();
 
 index:
    if (unlikely(op->src[3]))
-      nc_index_descriptors(inv, op);
+      nc_index_descriptors(inv, WHOLE_OP);
    else
       run_index(registers, op);
    NEXT();
@@ -287,15 +308,17 @@ instr:
    else
       op->decoded->run(inv);
    if (unlikely(labels == recording))
-      nc_dataflow_record(inv, op);
+      nc_dataflow_record(inv, WHOLE_OP);
    if (likely(!nc_stopped(machine)))
       NEXT();
    inv->pc = start - ops;
    return;
 
 branch:
+   bits = unlikely(SRC(0)->undefined) ? branch_on_undefined(inv, WHOLE_OP) : SRC(0)->bits;
+given_branch:
    COUNT_STEPS();
-   if (unlikely(registers[op->src[0]].undefined) ? branch_on_undefined(inv, op) : A != 0) {
+   if (bits) {
       machine->decisions[op - ops] |= NC_FIRST_WAY;
       start = &ops[op->dest];
    } else {
@@ -303,7 +326,7 @@ branch:
       start = &ops[op->src[1]];
    }
    if (unlikely(labels == recording))
-      nc_dataflow_record(inv, op);
+      nc_dataflow_record(inv, WHOLE_OP);
    GO_ON();
 
 jump:
@@ -313,7 +336,7 @@ jump:
 
 forget:
    COUNT_STEPS();
-   forget_registers(inv, op);
+   forget_registers(inv, WHOLE_OP);
    NEXT();
 
 enter:
@@ -324,6 +347,11 @@ enter:
 loop:
    COUNT_STEPS();
    start = &ops[op->dest];
+   if (likely(loops_freely && run->loops + 1 != machine->options.max_loops &&
+              run->steps <= machine->options.max_steps && run->ending == NC_FINISHED)) {
+      run->loops++;
+      GO_ON();
+   }
    if (program->has_subgroups)
       inv->state = NC_AT_SUBGROUP;
    go_on = may_loop(machine) && (!program->has_atomics || --time_left);
@@ -358,7 +386,7 @@ halt:
    COUNT_STEPS();
    inv->state = NC_ENDED;
 may_wait:
-   inv->waits_at = op;
+   inv->waits_at = WHOLE_OP;
    if (unlikely(run->steps > machine->options.max_steps))
       go_on = nc_spend(inv, 0);
    if (go_on && inv->state == NC_READY)

@@ -27,6 +27,7 @@ nircheck_sources += files(
   'drivers/ir3.c',
   'drivers/panfrost.c',
   'drivers/r600.c',
+  'fast_ops.c',
   'faults.c',
   'interpret.c',
   'intrinsics/atomic_counters.c',

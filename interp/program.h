@@ -104,6 +104,7 @@ struct nc_program {
    const char *error; /* why it cannot be run, or NULL */
 
    struct nc_op *ops;
+   const struct nc_fast_op *fast_ops; /* one for each; see fast_ops.h */
    unsigned num_ops;
    uint32_t entry, preamble;   /* `preamble` is 0 if there is none */
    struct nc_value *registers; /* as an invocation finds them */

@@ -6,6 +6,7 @@
 
 #include "interp/decode/decoder.h"
 
+#include "interp/fast_ops.h"
 #include "interp/machine.h"
 #include "ir/shader.h"
 
@@ -451,6 +452,7 @@ decode(void *mem_ctx, const nir_shader *shader, const struct nc_interface *inter
 
    program->ops = decoder.ops.data;
    program->num_ops = nc_next_op(&decoder);
+   nc_make_fast_ops(program);
    program->registers = decoder.registers.data;
    program->num_registers = nc_new_registers(&decoder, 0);
    if (program->io)

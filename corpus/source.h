@@ -20,7 +20,7 @@ enum nc_format {
    NC_FORMAT_SHADER_TEST, /* piglit's and shader-db's: a whole program for OpenGL */
    NC_FORMAT_NIR,
    NC_FORMAT_FOSSILIZE, /* no file, but one entry of an archive */
-   NC_FORMAT_PIPELINE, /* no file, but several that are linked */
+   NC_FORMAT_PIPELINE,  /* no file, but several that are linked */
 };
 
 struct nc_source {

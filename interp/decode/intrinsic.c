@@ -34,14 +34,8 @@ static const struct {
 };
 
 const struct nc_dialect *const nc_dialects[] = {
-   &nc_amd_dialect,
-   &nc_amd_abi_dialect,
-   &nc_r600_dialect,
-   &nc_brw_dialect,
-   &nc_ir3_dialect,
-   &nc_panfrost_dialect,
-   &nc_gl_dialect,
-   NULL,
+   &nc_amd_dialect, &nc_amd_abi_dialect,  &nc_r600_dialect, &nc_brw_dialect,
+   &nc_ir3_dialect, &nc_panfrost_dialect, &nc_gl_dialect,   NULL,
 };
 
 static void

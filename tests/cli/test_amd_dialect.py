@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 
-"""AMD's lowered forms, without the driver. Each test has a shader before and after a lowering, which
-must be equal, and mistakes in the lowered one, which must each be found.
+"""AMD's lowered forms, without the driver. Each test has a shader before and after a lowering,
+which must be equal, and mistakes in the lowered one, which must each be found.
 """
 
 import textwrap
@@ -67,8 +67,9 @@ class Resources(Dialect):
             32x4 %desc = @load_global_amd (%table, %zero) (base=48, access=smem-amd, align_mul=16)
             %v = @load_ssbo (%desc, %zero)
             @store_ssbo (%v, %zero, %zero)
-            """, [("base=48", "base=32"), ("base=48", "base=64"), ("mul=16", "mul=32"),
-                  (f"{ADDRESS32_HI:#x}", "0x1")])
+            """,
+                   [("base=48", "base=32"), ("base=48", "base=64"), ("mul=16", "mul=32"),
+                    (f"{ADDRESS32_HI:#x}", "0x1")])
 
     def test_a_dynamic_buffer(self):
         self.check(self.BUFFERS + """
@@ -201,7 +202,8 @@ class Invocations(Dialect):
             %old = ATOMIC
             {barrier}
             %v = @load_shared (%zero)"""
-        self.check_lanes(32, shader.replace("ATOMIC", "@shared_atomic (%zero, %one) (atomic_op=iadd)"),
+        atomic = "@shared_atomic (%zero, %one) (atomic_op=iadd)"
+        self.check_lanes(32, shader.replace("ATOMIC", atomic),
                          shader.replace("ATOMIC", "@shared_append_amd"), [("append", "consume")])
 
 
@@ -235,10 +237,13 @@ class Graphics(Dialect):
         self.check(self.ATTRIBUTE + """
             amd io space=export offset=192 slot=0 count=4 float=1
             amd io space=export offset=512 slot=35 count=4 float=1
-            """, start + store("%v", "VARYING_SLOT_POS") + store("%w", "VARYING_SLOT_VAR3"), start + """
+            """, start + store("%v", "VARYING_SLOT_POS") + store("%w", "VARYING_SLOT_VAR3"),
+                   start + """
             @export_amd (%v) (target=12, enabled_channels=15)
             @export_amd (%w) (target=32, enabled_channels=15)
-            """, [("target=32", "target=33"), ("=12, enabled_channels=15", "=12, enabled_channels=7")],
+            """,
+                   [("target=32", "target=33"),
+                    ("=12, enabled_channels=15", "=12, enabled_channels=7")],
                    info=self.VERTEX)
 
     def test_outputs_in_lds(self):
@@ -259,7 +264,8 @@ class Graphics(Dialect):
             amd io space=offchip_ring offset=512 stride=16 slot=32 count=4 float=1
             """, """
             %two = load_const (2)
-            32x4 %v = @load_per_vertex_input (%two, %zero) (dest_type=float32, io location=VARYING_SLOT_VAR0)
+            32x4 %v = @load_per_vertex_input (%two, %zero) (dest_type=float32, \
+io location=VARYING_SLOT_VAR0)
             """ + store("%v", "VARYING_SLOT_POS"), """
             32x4 %ring = @load_ring_tess_offchip_amd
             32x4 %v = @load_buffer_amd (%ring, %zero, %zero, %zero) (base=544)

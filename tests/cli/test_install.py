@@ -48,7 +48,8 @@ class Installed(harness.TestCase):
     def test_only_what_it_links_is_built_by_default(self):
         def linked_in_mesa(*targets):
             commands = subprocess.check_output(
-                ["ninja", "-C", os.environ["NIRCHECK_BUILD"], "-t", "commands", *targets], text=True)
+                ["ninja", "-C", os.environ["NIRCHECK_BUILD"], "-t", "commands", *targets],
+                text=True)
             return set(re.findall(r"(?:-o|csrDT?) (subprojects/\S+)", commands))
 
         needed = linked_in_mesa("nircheck")

@@ -195,7 +195,8 @@ test_only_wanted_stages_are_generated(UNUSED void **state)
 {
    const unsigned geometry = BITFIELD_BIT(MESA_SHADER_GEOMETRY);
    const unsigned pair = geometry | BITFIELD_BIT(MESA_SHADER_FRAGMENT);
-   assert_false(nc_can_generate_stages(&(struct nc_wanted_stages){geometry, geometry, .linked = true}));
+   assert_false(
+      nc_can_generate_stages(&(struct nc_wanted_stages){geometry, geometry, .linked = true}));
    for (unsigned seed = 100; seed < 120; seed++) {
       void *mem_ctx = ralloc_context(NULL);
       const struct nc_wanted_stages linked = {pair, NC_GRAPHICS_STAGES, .linked = true};

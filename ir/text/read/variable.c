@@ -36,7 +36,8 @@ next_free_location(nir_shader *shader, nir_variable_mode mode)
       const bool is_arrayed = glsl_type_is_array(var->type) && nir_is_arrayed_io(var, stage);
       const glsl_type *type = is_arrayed ? glsl_get_array_element(var->type) : var->type;
       if (var->data.location < VARYING_SLOT_MAX)
-         location = MAX2(location, var->data.location + (int)glsl_count_attribute_slots(type, false));
+         location =
+            MAX2(location, var->data.location + (int)glsl_count_attribute_slots(type, false));
    }
    return location;
 }

@@ -423,7 +423,8 @@ ON_IMAGES = {
               f"$index_to_offset && tex->texture_index && {has_source('texture_offset')}"),
         other("tex", "options->lower_1d ||", "($one_d || ($shadow && tex->is_shadow)) && "
               "tex->sampler_dim == GLSL_SAMPLER_DIM_1D && !nir_tex_instr_is_query(tex)"),
-        other("tex", "(options->lower_txd ||", "$txd && $txd_only == 0 && tex->op == nir_texop_txd"),
+        other("tex", "(options->lower_txd ||",
+              "$txd && $txd_only == 0 && tex->op == nir_texop_txd"),
         *(other("tex", f"(options->lower_txd_{kind} &&",
                 f"$txd && $txd_only == {i} && tex->op == nir_texop_txd && {when}")
           for i, (kind, when) in enumerate([

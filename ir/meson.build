@@ -1,4 +1,5 @@
 nircheck_sources += files(
+  'copy.c',
   'failure_log.c',
   'hash.c',
   'interface/amd.c',
@@ -55,5 +56,9 @@ nircheck_sources += files(
   'validate.c',
 )
 nircheck_wraps += ['abort', '__assert_fail', 'nir_print_shader_annotated', 'ralloc_context']
+nircheck_wraps += [
+  'nir_block_cf_tree_next', 'nir_block_unstructured_next', 'nir_cf_node_get_function',
+  'nir_index_blocks', 'nir_instr_insert',
+]
 
 subdir('compat')

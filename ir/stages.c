@@ -2,6 +2,7 @@
 
 #include "ir/stages.h"
 
+#include "ir/copy.h"
 #include "ir/text.h"
 
 unsigned
@@ -78,7 +79,7 @@ nc_clone_stages(void *mem_ctx, struct nc_stage *list, const struct nc_stage *fro
    struct nc_stage copies[NC_MAX_STAGES] = {0};
    nc_foreach_stage_in(stage, from) {
       struct nc_stage *copy = &copies[stage - from];
-      copy->shader = nir_shader_clone(mem_ctx, stage->shader);
+      copy->shader = nc_shader_clone(mem_ctx, stage->shader);
       copy->interface = nc_interface_clone(mem_ctx, stage->interface);
       copy->interface->neighbours = NULL;
    }

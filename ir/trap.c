@@ -6,6 +6,8 @@
 
 #include <setjmp.h>
 
+#include "ir/copy.h"
+
 struct trap {
    jmp_buf exit;
    struct nc_assertion *failure;
@@ -52,6 +54,7 @@ nc_trap(void (*fn)(void *), void *data, struct nc_assertion *failure)
    struct trap trap = {.failure = failure};
    if (setjmp(trap.exit)) {
       innermost = outer;
+      nc_end_copy();
       return false;
    }
 

@@ -2,6 +2,7 @@
 
 #include "validate/check.h"
 
+#include "ir/copy.h"
 #include "ir/interface/io.h"
 
 #define ROW(id, name, needs, function, title, description)                                         \
@@ -20,7 +21,7 @@ nc_snapshot_take(void *mem_ctx, const nir_shader *shader, const struct nc_interf
    const unsigned constant_size = shader->constant_data_size;
    if (!shader->constant_data)
       live->constant_data_size = 0;
-   snapshot->shader = nir_shader_clone(snapshot, shader);
+   snapshot->shader = nc_shader_clone(snapshot, shader);
    live->constant_data_size = constant_size;
 
    /* No later shader may show any more how its attributes are numbered. */

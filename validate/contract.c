@@ -4,6 +4,7 @@
  * with the IR, in invalid_ir.c, and output that varies is found by a second run.
  */
 
+#include "ir/copy.h"
 #include "ir/shader.h"
 #include "ir/text.h"
 #include "ir/trap.h"
@@ -68,7 +69,9 @@ static bool
 make_round_trip(struct round_trip *trip, struct nc_assertion *failure)
 {
    blob_init(&trip->blob);
+   nc_begin_copy();
    const bool survived = nc_trap(serialize_and_read, trip, failure);
+   nc_end_copy();
    blob_finish(&trip->blob);
    return survived;
 }

@@ -4,6 +4,8 @@
 
 #include "ir/interface/interface.h"
 
+#include "ir/copy.h"
+
 struct nc_interface *
 nc_interface_create(void *mem_ctx, unsigned address_bits)
 {
@@ -82,7 +84,7 @@ nc_neighbours_create(void *mem_ctx, const struct nc_stage *stages, unsigned coun
                                            nc_stage_order(stages[i].shader->info.stage);
            at--)
          at[0] = at[-1];
-      at->shader = nir_shader_clone(neighbours, stages[i].shader);
+      at->shader = nc_shader_clone(neighbours, stages[i].shader);
       at->interface = nc_interface_clone(neighbours, stages[i].interface);
       at->interface->neighbours = NULL;
    }

@@ -13,6 +13,7 @@
 #include <setjmp.h>
 #include <unistd.h>
 
+#include "ir/copy.h"
 #include "ir/shader.h"
 #include "runner/case/child.h"
 #include "support/process.h"
@@ -231,7 +232,7 @@ replace(struct nc_pipeline *pipeline, nir_shader *shader, const struct nc_candid
 
    *nc_pipeline_stage(pipeline, shader)->interface =
       *nc_interface_clone(pipeline->mem_ctx, from->interface);
-   nir_shader *copy = nir_shader_clone(NULL, from->shader);
+   nir_shader *copy = nc_shader_clone(NULL, from->shader);
    copy->options = shader->options;
    nir_shader_replace(shader, copy);
 

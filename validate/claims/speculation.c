@@ -10,6 +10,7 @@
 
 #include "validate/claims/family.h"
 
+#include "ir/copy.h"
 #include "ir/shader.h"
 
 #define MAX_HOISTED_DEPTH 16
@@ -188,7 +189,7 @@ gather_flagged(struct nc_claim_set *set)
 {
    static const struct nc_monitor monitor = {.on_access = on_speculative_access};
    struct util_dynarray loads = nc_array(set);
-   set->shader = nir_shader_clone(set, set->shader);
+   set->shader = nc_shader_clone(set, set->shader);
    nir_foreach_function_impl(impl, set->shader)
       nir_metadata_require(impl, nir_metadata_block_index);
    nc_foreach_instr(instr, set->shader) {

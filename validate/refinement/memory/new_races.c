@@ -9,6 +9,7 @@
 
 #include "validate/refinement/memory/orders.h"
 
+#include "ir/copy.h"
 #include "ir/shader.h"
 
 #define ORDERS_TRIED 24
@@ -138,7 +139,7 @@ static bool
 races_without_unused_loads(const struct nc_run *before, unsigned subgroup_size)
 {
    const struct nc_program *program = before->program;
-   nir_shader *shader = nir_shader_clone(NULL, program->shader);
+   nir_shader *shader = nc_shader_clone(NULL, program->shader);
    bool raced = false;
    if (remove_unused_atomic_loads(shader)) {
       struct nc_run_options options = options_to_repeat(before, 0);

@@ -34,8 +34,10 @@ SHAPES = {
         each("if (v & 1) out[1] = v + {i}; v = v * 3 + (v >> 7);", n)]),
     "switch": (50, lambda n: [
         f"   switch (v % {n}) {{\n" + each("case {i}: out[1] = v * {i}; break;", n) + "   }\n"]),
+    # With one element, the result would not depend on the argument that has the finding.
     "zeroed-array": (200, lambda n: [
-        f"   uint a[{n}] = {{0}};\n   a[v % {n}] = 5;\n   v = a[(v >> 8) % {n}];\n"]),
+        "   uint a[{0}] = {{0}};\n   a[v % {0}] = 5;\n   v = a[(v >> 8) % {0}];\n"
+        .format(max(n, 2))]),
     "entry-points": (30, lambda n: [f"   v = v * 3 + {i};\n" for i in range(n)]),
 }
 

@@ -69,6 +69,10 @@ shows_finding(struct stage *stage, struct nc_case c, const char **step)
       c.on_step = spend_work;
       c.data = &work_left;
    }
+   const struct nc_step_id id = nc_step_id_parse(job->step);
+   if (id.position == NC_AT_STEP && !c.until.analysis &&
+       !(c.checks & BITFIELD_BIT(NC_CHECK_CONTRACT)))
+      c.suspect = id.pass;
    struct nc_result *result = nc_case_run(NULL, &c);
    const struct nc_finding *finding = nc_result_find(result, job->finding->signature);
    if (finding)

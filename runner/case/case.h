@@ -54,6 +54,8 @@ struct nc_case {
    struct nc_step_id stop; /* before or after a step; or zeros */
 
    struct nc_goal until; /* the case ends as soon as it has found this */
+   /* If set, only findings of this pass count, and the other steps are followed in fast mode. */
+   const char *suspect;
 };
 
 /* Never NULL, whatever the child does. The caller's state is not touched. In the child, standard

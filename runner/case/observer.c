@@ -96,12 +96,22 @@ relink(struct nc_case_observer *obs, const struct nc_step *step)
    obs->shared->phase = NC_IN_OUR_CODE;
 }
 
+/* A change that fast mode has missed is seen as the suspect's step begins, and so not blamed on it.
+ */
+static void
+choose_tracking_mode(const struct nc_case_observer *obs, const struct nc_step *step)
+{
+   if (obs->c->suspect)
+      nc_set_tracking_mode(strcmp(step->id.pass, obs->c->suspect) ? NC_FAST_MODE : NC_FULL_MODE);
+}
+
 static void
 begin_step(void *data, struct nc_step *step)
 {
    struct nc_case_observer *obs = data;
    struct nc_shared_state *shared = obs->shared;
    shared->phase = NC_IN_OUR_CODE;
+   choose_tracking_mode(obs, step);
    obs->stages[step->depth] = nc_pipeline_stages_of(obs->pipeline, step);
    nc_foreach_step_shader(shader, step) {
       if (sees_gap(obs, shader))
@@ -167,6 +177,7 @@ end_step(void *data, struct nc_step *step)
    count_of(obs, step)->seconds += nc_now() - obs->started[obs->checker.depth - 1];
    blame(obs, NC_AT_STEP, step);
    obs->steps_ended++;
+   choose_tracking_mode(obs, step);
    nc_pipeline_follow(obs->pipeline, step);
 
    const bool last = is_stop(obs, step, NC_AFTER_STEP);

@@ -102,33 +102,45 @@ apply_bound(const struct nc_value *pointer, const struct glsl_type *type, bool r
       resolved->is_global = robust;
 }
 
-struct nc_resolved_address
-nc_follow_deref(struct nc_invocation *inv, unsigned src)
+/* A copy of the result, just after its members were stored, would stall the processor. */
+static void
+follow_deref(struct nc_invocation *inv, unsigned src, struct nc_resolved_address *resolved)
 {
    const struct nc_pointer *pointer = inv->current->pointers[src];
    if (unlikely(!pointer)) {
       nc_abandon_run(inv, "a pointer that is not a deref");
-      return (struct nc_resolved_address){0};
+      *resolved = (struct nc_resolved_address){0};
+      return;
    }
 
-   if (unlikely(pointer->deref->modes & NC_IO_MODES) && inv->machine->graphics)
-      return nc_follow_io(inv, pointer);
+   if (unlikely(pointer->deref->modes & NC_IO_MODES) && inv->machine->graphics) {
+      *resolved = nc_follow_io(inv, pointer);
+      return;
+   }
 
-   struct nc_resolved_address resolved = nc_locate(inv, address_of(inv, pointer), pointer->root);
+   const struct nc_address address = address_of(inv, pointer);
+   nc_resolve(inv, &address, pointer->root, resolved);
    /* Only a pointer to global memory may trap. */
-   resolved.is_global &= !(pointer->deref->modes & (nir_var_mem_ubo | nir_var_mem_ssbo));
+   resolved->is_global &= !(pointer->deref->modes & (nir_var_mem_ubo | nir_var_mem_ssbo));
    if (unlikely(pointer->deref->def.num_components == 4)) {
       apply_bound(&inv->registers[pointer->address], pointer->deref->type,
-                  inv->machine->launch->robust, &resolved);
+                  inv->machine->launch->robust, resolved);
    }
-   check_subscripts(inv, pointer, &resolved);
+   check_subscripts(inv, pointer, resolved);
    if (pointer->claimant) {
       const struct nc_value *last =
          &inv->registers[pointer->address + pointer->deref->def.num_components - 1];
       const int32_t distance = last->bits - inv->registers[pointer->claimed].bits;
-      nc_check_claim(inv, &resolved, &pointer->claimant->instr, resolved.address - distance,
+      nc_check_claim(inv, resolved, &pointer->claimant->instr, resolved->address - distance,
                      pointer->align_mul, pointer->align_offset);
    }
+}
+
+struct nc_resolved_address
+nc_follow_deref(struct nc_invocation *inv, unsigned src)
+{
+   struct nc_resolved_address resolved;
+   follow_deref(inv, src, &resolved);
    return resolved;
 }
 
@@ -165,7 +177,8 @@ nc_load_deref(struct nc_invocation *inv)
       nc_give(inv, 0, nc_src(inv, 0)->bits);
       return;
    }
-   const struct nc_resolved_address resolved = nc_follow_deref(inv, 0);
+   struct nc_resolved_address resolved;
+   follow_deref(inv, 0, &resolved);
    read_vector(inv, &resolved, inv->current->bit_size, inv->current->components, pointer->stride,
                nc_dest(inv));
 }
@@ -174,7 +187,8 @@ static void
 store_deref(struct nc_invocation *inv)
 {
    const nir_def *data = nc_src_def(inv, 1);
-   const struct nc_resolved_address resolved = nc_follow_deref(inv, 0);
+   struct nc_resolved_address resolved;
+   follow_deref(inv, 0, &resolved);
    write_vector(inv, &resolved, data->bit_size,
                 inv->current->write_mask & BITFIELD_MASK(data->num_components),
                 inv->current->pointers[0]->stride, nc_src(inv, 1));

@@ -1,5 +1,4 @@
 nircheck_sources += files(
-  'copy.c',
   'failure_log.c',
   'hash.c',
   'interface/amd.c',
@@ -20,6 +19,7 @@ nircheck_sources += files(
   'opcodes.c',
   'print_log.c',
   'shader.c',
+  'shortcuts.c',
   'stage_names.c',
   'stages.c',
   'text/align_lines.c',

@@ -2,7 +2,7 @@
 
 #include "ir/stages.h"
 
-#include "ir/copy.h"
+#include "ir/shortcuts.h"
 #include "ir/text.h"
 
 unsigned

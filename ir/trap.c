@@ -6,7 +6,7 @@
 
 #include <setjmp.h>
 
-#include "ir/copy.h"
+#include "ir/shortcuts.h"
 
 struct trap {
    jmp_buf exit;
@@ -54,7 +54,7 @@ nc_trap(void (*fn)(void *), void *data, struct nc_assertion *failure)
    struct trap trap = {.failure = failure};
    if (setjmp(trap.exit)) {
       innermost = outer;
-      nc_end_copy();
+      nc_end_shortcuts();
       return false;
    }
 

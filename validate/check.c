@@ -2,8 +2,8 @@
 
 #include "validate/check.h"
 
-#include "ir/copy.h"
 #include "ir/interface/io.h"
+#include "ir/shortcuts.h"
 
 #define ROW(id, name, needs, function, title, description)                                         \
    {name, title, description, needs, function},

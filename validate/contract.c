@@ -4,8 +4,8 @@
  * with the IR, in invalid_ir.c, and output that varies is found by a second run.
  */
 
-#include "ir/copy.h"
 #include "ir/shader.h"
+#include "ir/shortcuts.h"
 #include "ir/text.h"
 #include "ir/trap.h"
 #include "validate/check.h"
@@ -69,9 +69,9 @@ static bool
 make_round_trip(struct round_trip *trip, struct nc_assertion *failure)
 {
    blob_init(&trip->blob);
-   nc_begin_copy();
+   nc_begin_shortcuts();
    const bool survived = nc_trap(serialize_and_read, trip, failure);
-   nc_end_copy();
+   nc_end_shortcuts();
    blob_finish(&trip->blob);
    return survived;
 }

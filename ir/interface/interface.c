@@ -4,7 +4,7 @@
 
 #include "ir/interface/interface.h"
 
-#include "ir/copy.h"
+#include "ir/shortcuts.h"
 
 struct nc_interface *
 nc_interface_create(void *mem_ctx, unsigned address_bits)

@@ -7,6 +7,7 @@
 #include "reducer/nir/deltas.h"
 
 #include "ir/shader.h"
+#include "ir/shortcuts.h"
 
 #include "nir_control_flow.h"
 
@@ -50,7 +51,7 @@ static void
 repair_impl(struct nc_edit *edit, nir_function_impl *impl)
 {
    impl->valid_metadata = nir_metadata_none;
-   nir_metadata_require(impl, nir_metadata_block_index | nir_metadata_dominance);
+   nc_require_dominance(impl);
    nc_foreach_block(block, impl) {
       nir_foreach_instr_safe(instr, block) {
          if (instr->type == nir_instr_type_phi &&

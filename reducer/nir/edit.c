@@ -2,6 +2,8 @@
 
 #include "reducer/nir/edit.h"
 
+#include "ir/shortcuts.h"
+
 #include "util/set.h"
 
 void
@@ -9,7 +11,7 @@ nc_edit_instrs(struct nc_edit *edit, nc_instr_test *applies, nc_instr_change *ch
 {
    struct util_dynarray picked = nc_array(NULL);
    nir_foreach_function_impl(impl, edit->shader) {
-      nir_metadata_require(impl, nir_metadata_block_index | nir_metadata_dominance);
+      nc_require_dominance(impl);
       nc_foreach_block(block, impl) {
          nir_foreach_instr(instr, block) {
             if (applies(edit, instr) && nc_picks(edit->oracle))
@@ -161,7 +163,8 @@ nc_edit_end(struct nc_edit *edit, bool sweep)
 {
    nir_foreach_function_impl(impl, edit->shader)
       define_new_undefs(edit, impl);
-   nir_shader_clear_pass_flags(edit->shader);
+   nc_foreach_instr(instr, edit->shader)
+      instr->pass_flags = 0;
    nir_foreach_function_impl(impl, edit->shader) {
       if (sweep)
          sweep_impl(edit, impl);

@@ -13,8 +13,8 @@
 #include <setjmp.h>
 #include <unistd.h>
 
-#include "ir/copy.h"
 #include "ir/shader.h"
+#include "ir/shortcuts.h"
 #include "runner/case/child.h"
 #include "support/process.h"
 

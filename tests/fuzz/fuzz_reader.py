@@ -21,7 +21,9 @@ from mesa_build import MesaBuild  # noqa: E402
 
 MESA_SOURCES = ["compiler/glsl_types.c", "compiler/nir/nir.c", "compiler/nir/nir_control_flow.c",
                 "compiler/nir/nir_validate.c", "util/ralloc.c"]
-WRAPPED = ["abort", "__assert_fail", "nir_print_shader_annotated", "ralloc_context"]
+WRAPPED = ["abort", "__assert_fail", "nir_print_shader_annotated", "ralloc_context",
+           "nir_block_cf_tree_next", "nir_block_unstructured_next", "nir_cf_node_get_function",
+           "nir_index_blocks", "nir_instr_insert"]
 
 
 def build_fuzzer(build, work, clang):

@@ -10,8 +10,8 @@
 
 #include "validate/claims/family.h"
 
-#include "ir/copy.h"
 #include "ir/shader.h"
+#include "ir/shortcuts.h"
 
 #define MAX_HOISTED_DEPTH 16
 

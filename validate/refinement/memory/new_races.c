@@ -9,8 +9,8 @@
 
 #include "validate/refinement/memory/orders.h"
 
-#include "ir/copy.h"
 #include "ir/shader.h"
+#include "ir/shortcuts.h"
 
 #define ORDERS_TRIED 24
 

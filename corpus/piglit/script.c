@@ -69,7 +69,8 @@ add_probe(struct nc_script *script, bool relative)
    nc_script_floats(s, probe.colour, probe.channels);
    for (unsigned i = 0; i < 4; i++) {
       const float size = i % 2 ? frame->height : frame->width;
-      area[i] = CLAMP(area[i] * (relative && i < given ? size : 1), i / 2, size - (i < 2));
+      const float value = area[i] * (relative && i < given ? size : 1);
+      area[i] = i < 2 ? CLAMP(value, 0, size - 1) : CLAMP(value, 1, size);
    }
    probe.x = area[0];
    probe.y = area[1];

@@ -245,6 +245,15 @@ hash_instr(struct hasher h, nir_instr *instr)
    return h.hash;
 }
 
+/* A large shader is not in the cache, and most of its nodes take up several lines. */
+static inline void
+prefetch(const struct exec_node *node)
+{
+   __builtin_prefetch(node);
+   __builtin_prefetch((const char *)node + 64);
+   __builtin_prefetch((const char *)node + 128);
+}
+
 static void
 add_block(struct hasher *h, nir_block *block)
 {
@@ -255,8 +264,10 @@ add_block(struct hasher *h, nir_block *block)
    } else {
       const struct hasher by_address = {0, NULL, NULL, NULL, 0, false, false};
       const uint32_t index_mask = h->with_indices ? UINT32_MAX : 0;
-      nir_foreach_instr(instr, block)
+      nir_foreach_instr(instr, block) {
+         prefetch(instr->node.next);
          hash = mix(hash, hash_instr(by_address, instr) + (instr->index & index_mask));
+      }
    }
    h->hash = hash;
 }
@@ -265,6 +276,7 @@ static void
 add_cf_list(struct hasher *h, struct exec_list *list)
 {
    foreach_list_typed(nir_cf_node, node, node, list) {
+      prefetch(node->node.next);
       add(h, node->type);
       if (node->type == nir_cf_node_block) {
          add_block(h, nir_cf_node_as_block(node));

@@ -166,6 +166,7 @@ is_recorded(const struct nc_op *op)
    return op->code == NC_OP_INDEX ? !op->src[3] : op->code <= NC_OP_ALU_VECTOR;
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): these make labels and designators. */
 /* clang-format off */
 #define FAST_LABEL(name, ...)                                                                      \
    [NC_OP_##name] = &&fast_##name,                                                                 \
@@ -207,6 +208,7 @@ given_b_##name: FAST_PATH_GIVEN(1, NC_OP_##name, is_special, result)
 #define COUNT_STEPS() (run->steps += op + 1 - start, start = op + 1)
 #define GO_ON() goto *labels[(op = start)->code]
 /* clang-format on */
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Threaded code: each operation jumps to the next one's label itself. The table of labels is what
  * turns the fast paths off, or has data flow recorded.

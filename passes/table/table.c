@@ -146,12 +146,32 @@ nc_pass_nearest(const char *name)
    return best;
 }
 
+/* A fingerprint takes in the instructions' indices while those are valid, but to number them is no
+ * progress.
+ */
+static uint64_t
+fingerprint_without_indices(nir_shader *shader)
+{
+   struct util_dynarray numbered;
+   util_dynarray_init(&numbered, NULL);
+   nir_foreach_function_impl(impl, shader) {
+      if (impl->valid_metadata & nir_metadata_instr_index)
+         nc_append(&numbered, nir_function_impl *, impl);
+      impl->valid_metadata &= ~nir_metadata_instr_index;
+   }
+   const uint64_t fingerprint = nc_shader_fingerprint(shader);
+   util_dynarray_foreach(&numbered, nir_function_impl *, impl)
+      (*impl)->valid_metadata |= nir_metadata_instr_index;
+   util_dynarray_fini(&numbered);
+   return fingerprint;
+}
+
 bool
 nc_run_void_pass(nir_shader *shader, void (*pass)(nir_shader *))
 {
-   const uint64_t before = nc_shader_fingerprint(shader);
+   const uint64_t before = fingerprint_without_indices(shader);
    pass(shader);
-   const bool progress = nc_shader_fingerprint(shader) != before;
+   const bool progress = fingerprint_without_indices(shader) != before;
    nir_foreach_function_impl(impl, shader)
       nir_progress(progress, impl, nir_metadata_none);
    return progress;

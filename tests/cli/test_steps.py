@@ -68,6 +68,13 @@ class Steps(harness.TestCase):
         self.finding("index_instructions,clobber_indices,change_honestly", "contract",
                      "clobber_indices")
 
+    def test_metadata_that_a_chain_asks_for_is_still_valid_at_the_next_step(self):
+        if "nir_metadata_require_most" not in self.nircheck("list", "passes").stdout:
+            self.skipTest("another Mesa")
+        self.chain("clobber_indices,change_honestly", status=0)
+        self.finding("nir_metadata_require_most,clobber_indices,change_honestly", "contract",
+                     "clobber_indices")
+
     def test_contract_can_be_turned_off(self):
         self.chain("change_silently,keep_stale_dominance,depend_on_addresses", "--checks",
                    "invalid-ir", status=0)

@@ -364,6 +364,10 @@ ON_INVOCATIONS = {
                   "nc_accesses(intr, nir_var_system_value)"),
         intrinsic("load_(local_invocation_(id|index)|workgroup_size)",
                   "return sanitize_32bit_sysval(b, intrin);", "intr->def.bit_size != 32"),
+        *(intrinsic(f"load_{name}", f"b->shader->options->{option})", f"options->{option}")
+          for name, option in (("vertex_id", "vertex_id_zero_based"),
+                               ("base_vertex", "lower_base_vertex"),
+                               ("helper_invocation", "lower_helper_invocation"))),
     ]),
     "nir_lower_compute_system_values": ("nir_lower_system_values.c", [
         intrinsic(f"load_{name}", quote, f"{HAS_WORKGROUP} && {when}") for name, quote, when in [

@@ -3,7 +3,8 @@
 """The executor against Oclgrind: the same kernels and launches, on one thread.
 
 Each side is timed as a whole process, in CPU seconds, and must give the value worked out here.
-nircheck's time includes its OpenCL front end, with the SPIR-V already in its cache.
+nircheck's time includes its OpenCL front end, with the SPIR-V already in its cache. It is
+the mean of as many runs as take about as long as Oclgrind's one, as a machine's speed drifts.
 """
 
 import re
@@ -121,7 +122,7 @@ arg_in: 2 uint {n}
 
     command = [harness.product(), "exec", "k.cl", "-j", "1"]
     timed(command, folder)
-    return timed(command, folder)[0], theirs
+    return sum(timed(command, folder)[0] for _ in range(TARGET)) / TARGET, theirs
 
 
 def main():

@@ -61,8 +61,9 @@ nc_require_dominance(nir_function_impl *impl)
 static ATTRIBUTE_NOINLINE nir_function_impl *
 function_of(nir_cf_node *node)
 {
-   for (unsigned i = 0; i < (functions ? 1 : SHORT_WALK); i++)
-      node = node->type == nir_cf_node_function ? node : node->parent;
+   for (unsigned left = functions ? 1 : SHORT_WALK; left && node->type != nir_cf_node_function;
+        left--)
+      node = node->parent;
    if (node->type == nir_cf_node_function)
       return nir_cf_node_as_function(node);
 

@@ -282,6 +282,19 @@ nc_pipeline_follow(struct nc_pipeline *pipeline, const struct nc_step *step)
 }
 
 void
+nc_break_contract(struct nc_pipeline *pipeline, const char *kind, const char *format, ...)
+{
+   if (pipeline->broken_contract.kind)
+      return;
+
+   va_list args;
+   va_start(args, format);
+   pipeline->broken_contract.kind = kind;
+   pipeline->broken_contract.message = ralloc_vasprintf(pipeline->mem_ctx, format, args);
+   va_end(args);
+}
+
+void
 nc_pipeline_prepare(const struct nc_target *target, const struct nc_module *module)
 {
    if (target->type->prepare)

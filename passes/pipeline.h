@@ -36,7 +36,18 @@ struct nc_pipeline {
    /* Likewise for bad input, and for a chain that misses a pass's precondition. */
    const char *error;
    const char *note; /* something for the user to know of a run that went on; or NULL */
+   /* See nc_break_contract(). The observer takes it, and makes `kind` NULL again. */
+   struct {
+      const char *kind, *message;
+   } broken_contract;
 };
+
+/* For a target to say that the step under way, or the one that it is following, has left something
+ * wrong outside the shader: a `contract` finding. Only a step's first counts. `kind` goes into the
+ * signature, and is kept.
+ */
+void nc_break_contract(struct nc_pipeline *pipeline, const char *kind, const char *format, ...)
+   PRINTFLIKE(3, 4);
 
 /* The one stage of a compute pipeline. */
 static inline struct nc_stage *

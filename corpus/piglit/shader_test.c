@@ -237,10 +237,10 @@ read_section(struct reader *reader, const char *name, struct nc_section section)
 }
 
 static bool
-expects_link_error(const struct nc_shader_test *test)
+has_command(const struct nc_shader_test *test, const char *command)
 {
    for (const char *line = test->script.text; line && *line; line = next_line(line)) {
-      if (nc_starts_with(line + strspn(line, " \t"), "link error"))
+      if (nc_starts_with(line + strspn(line, " \t"), command))
          return true;
    }
    return false;
@@ -282,8 +282,9 @@ nc_shader_test_read(void *mem_ctx, const char *text)
       fail(test, 1, "a shader test needs a [require] section");
    if (!test->skip && !test->shaders.size)
       test->skip = "it has no shader";
-   if (!test->skip && expects_link_error(test))
+   if (!test->skip && has_command(test, "link error"))
       test->skip = "its test expects a link error";
+   test->must_link = has_command(test, "link success");
    return test;
 }
 

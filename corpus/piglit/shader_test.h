@@ -48,6 +48,7 @@ struct nc_shader_test {
    struct util_dynarray bindings;     /* struct nc_attribute_binding */
    struct util_dynarray shaders;      /* struct nc_test_shader; a stage may have several */
    bool separable;
+   bool must_link; /* its script says "link success" */
    bool program_for_each_stage;
    uint32_t width, height;
    struct nc_section vertex_data, script;

@@ -169,6 +169,16 @@ judge_step(struct nc_case_observer *obs, const struct nc_step *step)
 }
 
 static void
+report_broken_contract(struct nc_case_observer *obs)
+{
+   const struct nc_diagnostic diagnostic = {NC_CHECK_CONTRACT, obs->pipeline->broken_contract.kind,
+                                            .message = obs->pipeline->broken_contract.message};
+   obs->pipeline->broken_contract.kind = NULL;
+   if (diagnostic.kind && (obs->c->checks & BITFIELD_BIT(NC_CHECK_CONTRACT)))
+      nc_case_report(obs, &obs->shared->blame, &diagnostic);
+}
+
+static void
 end_step(void *data, struct nc_step *step)
 {
    struct nc_case_observer *obs = data;
@@ -179,6 +189,7 @@ end_step(void *data, struct nc_step *step)
    obs->steps_ended++;
    choose_tracking_mode(obs, step);
    nc_pipeline_follow(obs->pipeline, step);
+   report_broken_contract(obs);
 
    const bool last = is_stop(obs, step, NC_AFTER_STEP);
    if (last)

@@ -6,6 +6,7 @@
  */
 #pragma once
 
+#include "ir/instr.h"
 #include "interp/monitors/monitor.h"
 #include "validate/check.h"
 
@@ -207,12 +208,6 @@ static inline unsigned
 nc_def_bytes(const nir_def *def)
 {
    return def->num_components * (def->bit_size == 1 ? 4 : def->bit_size / 8);
-}
-
-static inline nir_intrinsic_instr *
-nc_as_intrinsic(const nir_instr *instr)
-{
-   return instr->type == nir_instr_type_intrinsic ? nir_instr_as_intrinsic(instr) : NULL;
 }
 
 /* A fingerprint, which is never 0. */

@@ -6,12 +6,6 @@
 #include "validate/claims/family.h"
 #include "validate/claims/step_info.h"
 
-static inline nir_intrinsic_op
-nc_intrinsic_of(const nir_instr *instr)
-{
-   return nc_as_intrinsic(instr) ? nc_as_intrinsic(instr)->intrinsic : nir_num_intrinsics;
-}
-
 /* The bit of system_values_read that it needs, or SYSTEM_VALUE_MAX. */
 gl_system_value nc_system_value_of(const nir_instr *instr);
 /* The bit of the stream to which it emits a vertex, or 0. */

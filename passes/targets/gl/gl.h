@@ -4,7 +4,8 @@
  *
  * context.c makes the context, and program.c compiles, links and draws. linker_steps.c makes steps
  * of what the linker does between its passes, and variants.c follows a shader into the driver.
- * uniforms.c and varyings.c keep the interface. r600.c is all that one driver needs.
+ * uniforms.c and varyings.c keep the interface, and contracts/ checks the linker's tables. r600.c
+ * is all that one driver needs.
  */
 #pragma once
 
@@ -44,6 +45,7 @@ struct nc_gl_session {
    bool makes_shaders;   /* the step glsl_to_nir is under way */
    bool assigns;         /* so is one that assigns varyings' locations */
    unsigned unoptimized; /* stages that the linker has yet to optimise between those two */
+   nir_shader *declared[NC_MAX_STAGES];        /* copies from the start of a step of the linker's */
    struct nc_interface *linked[NC_MAX_STAGES]; /* as each variant finds them */
 };
 
@@ -66,6 +68,11 @@ void nc_gl_end(void);
 const char *nc_gl_unmet_requirement(struct gl_context *ctx, const struct nc_shader_test *test);
 /* One vec4 of the context's state. */
 void nc_gl_get_state(struct gl_context *ctx, const gl_state_index16 *tokens, uint32_t value[4]);
+
+/* program.c */
+/* Call when one of the linker's steps has refused the program. If the test says that it must link,
+ * that is a finding. */
+void nc_gl_check_refusal(const struct nc_gl_session *session);
 
 /* linker_steps.c */
 /* Begins the step glsl_to_nir, which ends once the linker has one shader for each stage. */

@@ -7,7 +7,7 @@
  */
 
 #include "hooks/stack.h"
-#include "passes/targets/gl/gl.h"
+#include "passes/targets/gl/contracts/contracts.h"
 
 #include "compiler/glsl/gl_nir.h"
 #include "compiler/glsl/gl_nir_link_varyings.h"
@@ -110,6 +110,8 @@ begin_linking_step(const char *name)
 {
    nir_shader *shaders[MESA_SHADER_COMPUTE + 2];
    list_shaders(nc_gl_session->program, shaders);
+   for (unsigned i = 0; shaders[i] && nc_steps_observed(); i++)
+      nc_gl_session->declared[i] = nir_shader_clone(NULL, shaders[i]);
    begin_step(name, shaders);
 }
 
@@ -120,24 +122,39 @@ end_step(void)
       nc_pass_end(nc_current_step()->shader, true, NULL);
 }
 
-/* A step that fails may have stopped half way. */
+/* A step that fails may have stopped half way. Either function may be NULL. */
 static void
-end_linking_step(void (*follow)(struct nc_pipeline *))
+end_linking_step(void (*check)(const struct nc_gl_linked *), void (*follow)(struct nc_pipeline *))
 {
-   if (!nc_gl_session->program->data->LinkStatus)
-      nc_gl_excuse_step(nc_gl_session->pipeline);
-   else if (follow)
-      follow(nc_gl_session->pipeline);
+   struct nc_gl_session *session = nc_gl_session;
+   const bool linked = session->program->data->LinkStatus;
+   nc_foreach_stage(stage, session->pipeline) {
+      nir_shader **declared = &session->declared[stage - session->pipeline->stages];
+      if (linked && check && *declared) {
+         check(&(struct nc_gl_linked){session,
+                                      session->program->_LinkedShaders[stage->shader->info.stage],
+                                      stage->shader, *declared});
+      }
+      ralloc_free(*declared);
+      *declared = NULL;
+   }
+
+   if (!linked) {
+      nc_gl_check_refusal(session);
+      nc_gl_excuse_step(session->pipeline);
+   } else if (follow) {
+      follow(session->pipeline);
+   }
    end_step();
 }
 
-#define LINKING_STEP(name, program, follow, call)                                                  \
+#define LINKING_STEP(name, program, check, follow, call)                                           \
    do {                                                                                            \
       if (is_linking(program))                                                                     \
          begin_linking_step(#name);                                                                \
       call;                                                                                        \
       if (is_linking(program))                                                                     \
-         end_linking_step(follow);                                                                 \
+         end_linking_step(check, follow);                                                          \
    } while (0)
 
 DECLARE_WRAPPED(gl_nir_lower_discard_flow);
@@ -155,7 +172,7 @@ DECLARE_WRAPPED(gl_nir_lower_named_interface_blocks);
 void
 __wrap_gl_nir_lower_named_interface_blocks(struct gl_shader_program *program)
 {
-   LINKING_STEP(gl_nir_lower_named_interface_blocks, program, NULL,
+   LINKING_STEP(gl_nir_lower_named_interface_blocks, program, nc_gl_check_members, NULL,
                 __real_gl_nir_lower_named_interface_blocks(program));
 }
 
@@ -166,7 +183,8 @@ __wrap_gl_assign_attribute_or_color_locations(const struct gl_constants *constan
                                               struct gl_shader_program *program)
 {
    bool linked;
-   LINKING_STEP(gl_assign_attribute_or_color_locations, program, nc_gl_follow_attributes,
+   LINKING_STEP(gl_assign_attribute_or_color_locations, program, nc_gl_check_attributes_and_colours,
+                nc_gl_follow_attributes,
                 linked = __real_gl_assign_attribute_or_color_locations(constants, program));
    return linked;
 }
@@ -179,11 +197,11 @@ begin_assigning(const char *name)
 }
 
 static void
-end_assigning(void (*follow)(struct nc_pipeline *))
+end_assigning(void (*check)(const struct nc_gl_linked *), void (*follow)(struct nc_pipeline *))
 {
    if (nc_gl_session && nc_gl_session->assigns) {
       nc_gl_session->assigns = false;
-      end_linking_step(follow);
+      end_linking_step(check, follow);
    }
 }
 
@@ -199,7 +217,7 @@ __wrap_gl_nir_link_varyings(const struct pipe_screen *screen, const struct gl_co
       begin_assigning("assign_initial_varying_locations");
    }
    const bool linked = __real_gl_nir_link_varyings(screen, constants, extensions, api, program);
-   end_assigning(nc_gl_excuse_step);
+   end_assigning(NULL, nc_gl_excuse_step);
    return linked;
 }
 
@@ -210,7 +228,7 @@ __wrap_gl_nir_opts(nir_shader *shader)
 {
    const bool counts = nc_gl_session && nc_gl_session->unoptimized;
    if (counts)
-      end_assigning(nc_gl_follow_matching);
+      end_assigning(NULL, nc_gl_follow_matching);
    __real_gl_nir_opts(shader);
    if (counts && !--nc_gl_session->unoptimized)
       begin_assigning("assign_final_varying_locations");
@@ -222,8 +240,26 @@ void
 __wrap_gl_nir_lower_optimize_varyings(const struct gl_constants *constants,
                                       struct gl_shader_program *program, bool spirv)
 {
-   end_assigning(nc_gl_follow_packing);
+   end_assigning(nc_gl_check_varyings, nc_gl_follow_packing);
    __real_gl_nir_lower_optimize_varyings(constants, program, spirv);
+}
+
+/* A packed array loses the blocks that are not used, but keeps its subscripts. Where an inner
+ * dimension shrinks, the same subscripts then lead the interpreter to other buffers.
+ */
+static void
+check_blocks(const struct nc_gl_linked *stage)
+{
+   nc_gl_check_blocks(stage);
+   foreach_two_lists(node, &stage->shader->variables, declared_node, &stage->declared->variables)
+   {
+      const nir_variable *var = exec_node_data(nir_variable, node, node),
+                         *declared = exec_node_data(nir_variable, declared_node, node);
+      if (glsl_type_is_array_of_arrays(var->type) &&
+          glsl_get_aoa_size(var->type) < glsl_get_aoa_size(declared->type) &&
+          glsl_get_ifc_packing(var->interface_type) == GLSL_INTERFACE_PACKING_PACKED)
+         nc_gl_excuse_step(stage->session->pipeline);
+   }
 }
 
 static void
@@ -240,7 +276,7 @@ __wrap_gl_nir_link_uniform_blocks(const struct gl_constants *constants,
                                   struct gl_shader_program *program)
 {
    bool linked;
-   LINKING_STEP(gl_nir_link_uniform_blocks, program, follow_blocks,
+   LINKING_STEP(gl_nir_link_uniform_blocks, program, check_blocks, follow_blocks,
                 linked = __real_gl_nir_link_uniform_blocks(constants, program));
    return linked;
 }
@@ -259,7 +295,19 @@ __wrap_gl_nir_link_uniforms(const struct gl_constants *constants, struct gl_shad
                             bool fill_parameters)
 {
    bool linked;
-   LINKING_STEP(gl_nir_link_uniforms, program, follow_uniforms,
+   LINKING_STEP(gl_nir_link_uniforms, program, nc_gl_check_uniforms, follow_uniforms,
                 linked = __real_gl_nir_link_uniforms(constants, program, fill_parameters));
    return linked;
+}
+
+DECLARE_WRAPPED(gl_nir_lower_samplers_as_deref);
+
+/* It is the first half of the step gl_nir_lower_samplers, whose second leaves no derefs. */
+bool
+__wrap_gl_nir_lower_samplers_as_deref(nir_shader *shader, const struct gl_shader_program *program)
+{
+   const bool progress = __real_gl_nir_lower_samplers_as_deref(shader, program);
+   if (progress && program && is_linking(program) && nc_steps_observed())
+      nc_gl_check_resources_used(nc_gl_session->pipeline, shader);
+   return progress;
 }

@@ -20,7 +20,8 @@ nircheck_wraps += [
   'gl_assign_attribute_or_color_locations', 'gl_nir_detect_recursion_linked',
   'gl_nir_link_uniform_blocks', 'gl_nir_link_uniforms', 'gl_nir_link_varyings',
   'gl_nir_lower_discard_flow', 'gl_nir_lower_named_interface_blocks',
-  'gl_nir_lower_optimize_varyings', 'gl_nir_opts', 'glsl_float64_funcs_to_nir',
+  'gl_nir_lower_optimize_varyings', 'gl_nir_lower_samplers_as_deref', 'gl_nir_opts',
+  'glsl_float64_funcs_to_nir',
   'r600_lower_and_optimize_nir', 'r600_shader_from_nir', 'st_finalize_program',
   'st_get_common_variant', 'st_get_fp_variant',
 ]
@@ -30,6 +31,8 @@ nircheck_parts += declare_dependency(
     'nircheck_gl',
     files('context.c', 'linker_steps.c', 'program.c', 'r600.c', 'r600_scan.c', 'uniforms.c',
           'variants.c', 'varyings.c'),
+    files('contracts/blocks.c', 'contracts/leaves.c', 'contracts/locations.c', 'contracts/members.c',
+          'contracts/passes.c', 'contracts/references.c', 'contracts/uniforms.c'),
     mesa.get_variable('main_api_exec_decl_h'),
     c_args : gl_args,
     include_directories : inc_nircheck,

@@ -98,6 +98,18 @@ has_ended(const struct nc_pipeline *pipeline)
    return pipeline->skip || pipeline->error;
 }
 
+void
+nc_gl_check_refusal(const struct nc_gl_session *session)
+{
+   if (!session->test->must_link)
+      return;
+
+   void *mem_ctx = session->pipeline->mem_ctx;
+   char *log = ralloc_strdup(mem_ctx, session->program->data->InfoLog);
+   nc_step_refuses("link", ralloc_asprintf(mem_ctx, "the test says \"link success\", but: %s",
+                                           first_error(log)));
+}
+
 static void
 link_program(struct nc_gl_session *session)
 {

@@ -186,19 +186,24 @@ assigned_slot(const struct nc_stage *stage, unsigned slot)
    return -1;
 }
 
-static void
+/* Returns true if the application has given two of them one location. */
+static bool
 move_attributes(struct nc_stage *stage)
 {
+   bool aliased = false;
    struct nc_interface *old = nc_interface_clone(NULL, stage->interface);
    util_dynarray_clear(&stage->interface->rows);
    util_dynarray_foreach(&old->rows, struct nc_binding, row) {
       if (row->location == NC_LOCATION_ATTRIBUTE)
          row->slot = assigned_slot(&(struct nc_stage){stage->shader, old}, row->slot);
+      aliased |= row->location == NC_LOCATION_ATTRIBUTE &&
+                 nc_find_binding(stage->interface, row->location, row->set, row->slot, row->offset);
       if (row->location != NC_LOCATION_ATTRIBUTE || (int)row->slot >= 0)
          nc_bind(stage->interface, *row);
    }
    forget_names(stage->interface, NC_NAME_OF_INPUT);
    ralloc_free(old);
+   return aliased;
 }
 
 static bool
@@ -216,8 +221,8 @@ void
 nc_gl_follow_attributes(struct nc_pipeline *pipeline)
 {
    nc_foreach_stage(stage, pipeline) {
-      if (stage->shader->info.stage == MESA_SHADER_VERTEX)
-         move_attributes(stage);
+      if (stage->shader->info.stage == MESA_SHADER_VERTEX && move_attributes(stage))
+         nc_gl_excuse_step(pipeline);
       if (stage->shader->info.stage != MESA_SHADER_FRAGMENT)
          continue;
       if (has_moved_results(stage))

@@ -7,6 +7,7 @@
  * way before an atomic.
  */
 
+#include "interp/drivers/amd/stages.h"
 #include "interp/monitors/happens_before.h"
 #include "interp/random.h"
 
@@ -73,6 +74,65 @@ release_barrier(struct nc_machine *machine, struct nc_invocation *invs)
    return true;
 }
 
+/* The lane that is furthest behind, if it waits at a barrier. */
+static const struct nc_invocation *
+last_at_barrier(const struct nc_invocation *lanes, unsigned count)
+{
+   const struct nc_invocation *last = NULL;
+   for (unsigned i = 0; i < count; i++) {
+      if (lanes[i].state != NC_ENDED && (!last || nc_compare_progress(&lanes[i], last) < 0))
+         last = &lanes[i];
+   }
+   return last && last->state == NC_AT_BARRIER ? last : NULL;
+}
+
+/* To ACO, a phi of a uniform value and `undef` is uniform. That is how the lanes that a mesh
+ * shader's lowering adds to a wave come by the counts.
+ */
+static void
+share_uniform_values(struct nc_invocation *lane, const struct nc_invocation *first)
+{
+   const uint32_t *size = lane->machine->compute.local_size;
+   for (unsigned r = 0;
+        lane->index >= size[0] * size[1] * size[2] && r < lane->machine->program->num_registers;
+        r++) {
+      if (nc_provenance_cause(lane->registers[r].provenance) == NC_CAUSE_UNDEF)
+         lane->registers[r] = first->registers[r];
+   }
+}
+
+/* AMD's lowering for NGG counts on the hardware's barrier: a wave has come to it once any
+ * of its lanes has, and it need not be the same instruction for all waves.
+ */
+static bool
+release_waves(struct nc_machine *machine, struct nc_invocation *invs)
+{
+   const unsigned width = machine->run->subgroup_size, size = machine->group_size;
+   bool released = false;
+   for (unsigned i = 0; i < size; i += width) {
+      if (!last_at_barrier(&invs[i], MIN2(width, size - i)))
+         released |= nc_release_subgroup(machine, &invs[i], MIN2(width, size - i));
+   }
+   if (released)
+      return true;
+
+   const struct nc_op *barrier = NULL;
+   for (unsigned i = 0; i < size; i += width) {
+      const struct nc_invocation *last = last_at_barrier(&invs[i], MIN2(width, size - i));
+      barrier = last ? last->waits_at : barrier;
+      for (unsigned lane = i; last && lane < MIN2(i + width, size); lane++) {
+         if (invs[lane].state == NC_AT_BARRIER && waits_with(&invs[lane], last)) {
+            if (machine->program->shader->info.stage == MESA_SHADER_MESH)
+               share_uniform_values(&invs[lane], &invs[i]);
+            invs[lane].state = NC_READY;
+         }
+      }
+   }
+   if (barrier)
+      nc_order_workgroup(machine, nir_instr_as_intrinsic(barrier->instr));
+   return barrier;
+}
+
 /* The numbers below `count`, each once, in steps of `stride`. */
 struct order {
    uint64_t next, stride, count;
@@ -137,12 +197,19 @@ static void
 run_together(struct nc_machine *machine, struct nc_invocation *invs)
 {
    const unsigned width = machine->run->subgroup_size;
+   const bool by_waves = nc_amd_has_ngg_workgroups(machine->interface);
    for (unsigned i = 0; i < machine->group_size; i++)
       nc_start_invocation(&invs[i], i, machine->program->entry);
 
    while (!nc_stopped(machine)) {
       if (take_turns(machine, invs) || nc_stopped(machine))
          continue;
+
+      if (by_waves) {
+         if (!release_waves(machine, invs))
+            break;
+         continue;
+      }
 
       bool released = false;
       for (unsigned i = 0; i < machine->group_size && machine->program->has_subgroups; i += width)

@@ -207,7 +207,7 @@ foreach target : targets
     if target == 'r600-gl' ? theme not in ['opengl', 'graphics', 'vulkan'] : theme == 'opengl'
       continue
     endif
-    if target == 'radv' and theme not in ['graphics', 'vulkan']
+    if target == 'radv' ? theme not in ['amd', 'graphics', 'vulkan'] : theme == 'amd'
       continue
     endif
     # No baseline lists what the graphics shaders show in other versions.

@@ -56,7 +56,8 @@ nc_decode_io(struct nc_program *program)
       program->error = "it has more than eight clip and cull distances";
 
    if (nc_amd_setting(program->interface, NC_AMD_OUTPUTS_IN_RINGS))
-      program->error = "AMD's lowering of geometry and mesh shaders, and of transform feedback";
+      program->error =
+         "GFX12's transform feedback, or an NGG geometry shader that captures or culls";
 
    nir_foreach_variable_with_modes(var, shader, nir_var_shader_out) {
       if (var->constant_initializer || var->pointer_initializer)

@@ -124,21 +124,27 @@ static void
 perturb_position(struct nc_lookup *lookup)
 {
    struct nc_tex_operands *operands = &lookup->operands;
+   const double *at = operands->coord;
+   const double major_axis = operands->dim == GLSL_SAMPLER_DIM_CUBE
+                                ? fmax(fabs(at[0]), fmax(fabs(at[1]), fabs(at[2])))
+                                : 0;
    for (unsigned i = 0; i < 3; i++) {
-      /* A lowering may add an offset to the coordinate. */
-      const double scale = fmax(fabs(operands->coord[i]), operands->offset[i] != 0);
+      /* A lowering may add an offset to the coordinate, or move it to the corner of its face. */
+      const double scale = fmax(fmax(fabs(at[i]), major_axis), operands->offset[i] != 0);
       operands->coord[i] = with_noise(lookup, operands->coord[i], operands->coord_bits, scale);
    }
    operands->comparator = with_noise(lookup, operands->comparator, 32, fabs(operands->comparator));
 }
 
-/* A denormal may be flushed. */
+/* A direction must be finite, and not zero. A denormal may be flushed. */
 static bool
 has_no_face(const struct nc_tex_operands *operands)
 {
    const double *direction = operands->coord;
-   return operands->dim == GLSL_SAMPLER_DIM_CUBE && fabs(direction[0]) < FLT_MIN &&
-          fabs(direction[1]) < FLT_MIN && fabs(direction[2]) < FLT_MIN;
+   const double sum = fabs(direction[0]) + fabs(direction[1]) + fabs(direction[2]);
+   return operands->dim == GLSL_SAMPLER_DIM_CUBE &&
+          (!isfinite(sum) || (fabs(direction[0]) < FLT_MIN && fabs(direction[1]) < FLT_MIN &&
+                              fabs(direction[2]) < FLT_MIN));
 }
 
 /* It is undefined unless the whole quad is active, and uses one texture and one sampler. */

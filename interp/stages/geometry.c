@@ -8,7 +8,7 @@
  * same number, and a wrong one as it is.
  */
 
-#include "interp/stages/graphics.h"
+#include "interp/drivers/amd/stages.h"
 
 #define ALL_STREAMS NC_NUM_STREAMS
 #define MAX_VERTICES 512
@@ -82,14 +82,14 @@ is_count_of_vertices(uint32_t count, const struct nc_stream *stream)
 }
 
 static void
-record_vertex(struct nc_invocation *inv, unsigned number, uint32_t row)
+record_vertex(struct nc_invocation *inv, unsigned number, uint32_t row, bool has_counters)
 {
    const struct nc_stream *streams = inv->machine->graphics->geometry.streams;
    const struct nc_stream *own = &streams[number], *all = &streams[ALL_STREAMS];
-   const bool wrong_place = is_counted(inv, 1) && nc_src(inv, 1)->bits != own->in_strip &&
+   const bool wrong_place = has_counters && is_counted(inv, 1) &&
+                            nc_src(inv, 1)->bits != own->in_strip &&
                             nc_src(inv, 1)->bits != all->in_strip;
-   const bool wrong_counter = inv->current->num_srcs &&
-                              !is_count_of_vertices(nc_src(inv, 0)->bits, own) &&
+   const bool wrong_counter = has_counters && !is_count_of_vertices(nc_src(inv, 0)->bits, own) &&
                               !is_count_of_vertices(nc_src(inv, 0)->bits, all);
    nc_store_count(inv, nc_row_offset(row, NC_SLOT_EMITTED, 0),
                   wrong_place ? *nc_src(inv, 1) : nc_defined(own->in_strip));
@@ -97,13 +97,12 @@ record_vertex(struct nc_invocation *inv, unsigned number, uint32_t row)
                   wrong_counter ? *nc_src(inv, 0) : nc_defined(own->kept_vertices + own->in_strip));
 }
 
-static void
-emit_vertex(struct nc_invocation *inv)
+void
+nc_emit_vertex(struct nc_invocation *inv, unsigned number, bool has_counters)
 {
    struct nc_machine *machine = inv->machine;
    struct nc_graphics *graphics = machine->graphics;
    struct nc_stream *streams = graphics->geometry.streams;
-   const unsigned number = nir_intrinsic_stream_id(inv->current->intr) % NC_NUM_STREAMS;
    const unsigned size = primitive_size(machine),
                   most = machine->program->shader->info.gs.vertices_out;
    const uint32_t row = graphics->geometry.rows[number];
@@ -117,7 +116,7 @@ emit_vertex(struct nc_invocation *inv)
       return;
    }
 
-   record_vertex(inv, number, row);
+   record_vertex(inv, number, row, has_counters);
    nc_capture_vertex(inv, row, number);
    graphics->geometry.rows[number]++;
    /* Every output is undefined again. */
@@ -138,15 +137,27 @@ emit_vertex(struct nc_invocation *inv)
    }
 }
 
+void
+nc_end_strip(struct nc_machine *machine, unsigned number)
+{
+   const unsigned counted[] = {number, ALL_STREAMS};
+   for (unsigned i = 0; i < 2; i++) {
+      machine->graphics->geometry.streams[counted[i]].ends++;
+      end_strip(machine, counted[i]);
+   }
+}
+
+static void
+emit_vertex(struct nc_invocation *inv)
+{
+   nc_emit_vertex(inv, nir_intrinsic_stream_id(inv->current->intr) % NC_NUM_STREAMS,
+                  inv->current->num_srcs);
+}
+
 static void
 end_primitive(struct nc_invocation *inv)
 {
-   const unsigned counted[] = {nir_intrinsic_stream_id(inv->current->intr) % NC_NUM_STREAMS,
-                               ALL_STREAMS};
-   for (unsigned i = 0; i < 2; i++) {
-      inv->machine->graphics->geometry.streams[counted[i]].ends++;
-      end_strip(inv->machine, counted[i]);
-   }
+   nc_end_strip(inv->machine, nir_intrinsic_stream_id(inv->current->intr) % NC_NUM_STREAMS);
 }
 
 static uint32_t
@@ -220,6 +231,11 @@ run_primitives(struct nc_machine *machine, void *mem_ctx)
    graphics->outputs = nc_create_outputs(machine, MESA_SHADER_GEOMETRY, NC_NUM_STREAMS, rows);
    for (unsigned stream = 0; stream < NC_NUM_STREAMS; stream++)
       graphics->geometry.rows[stream] = stream * rows;
+
+   if (nc_amd_has_ngg_workgroups(machine->interface)) {
+      nc_amd_run_geometry(machine, mem_ctx, primitives.data, count);
+      return;
+   }
 
    struct nc_invocation *invs = nc_prepare_groups(machine, mem_ctx, 1);
    for (unsigned i = 0; i < count && !nc_stopped(machine); i++) {

@@ -52,6 +52,7 @@ struct nc_graphics {
       uint8_t *discarded; /* by invocation: 1, or 2 if an unspecified float decided it */
    } fragment;
    uint32_t payload_row;
+   void *driver; /* a dialect's own, or NULL */
 };
 
 extern const struct nc_stage_ops nc_vertex_stage, nc_control_stage, nc_evaluation_stage,
@@ -99,6 +100,13 @@ struct nc_value nc_change_precision(struct nc_value value, nir_alu_type type, un
 
 /* xfb.c: captures a row of the stage's outputs, if it is the last before the rasterizer. */
 void nc_capture_vertex(struct nc_invocation *inv, uint32_t row, unsigned stream);
+/* For a shader that does so itself: a word at an offset in that row's part of a buffer. */
+void nc_capture_word(struct nc_invocation *inv, uint32_t row, unsigned buffer, unsigned offset,
+                     unsigned stride, struct nc_value value);
+
+/* geometry.c. With `has_counters`, the current instruction's sources are held against ours. */
+void nc_emit_vertex(struct nc_invocation *inv, unsigned number, bool has_counters);
+void nc_end_strip(struct nc_machine *machine, unsigned number);
 
 /* interpolation.c */
 /* A mask of the samples of the invocation's pixel that the primitive covers. */

@@ -3,8 +3,8 @@
 /* A load outside its array, or of a slot that nothing gives, is undefined and no fault. */
 
 #include "interp/alu/alu.h"
+#include "interp/drivers/amd/stages.h"
 #include "interp/random.h"
-#include "interp/stages/graphics.h"
 
 #include <math.h>
 
@@ -165,6 +165,8 @@ nc_load_input(struct nc_invocation *inv, struct nc_io io)
 
    const uint32_t vertex = io.has_vertex ? io.vertex : is_attribute ? inv->index : 0;
    const uint32_t row = is_attribute ? vertex : primitive->rows[vertex];
+   if (is_attribute)
+      return nc_amd_fit_attribute(inv, &io, load_from_launch(inv, &io, row));
    return graphics->previous ? load_from_producer(inv, &io, row) : load_from_launch(inv, &io, row);
 }
 

@@ -4,7 +4,7 @@
  * task launches, the first and the last are run.
  */
 
-#include "interp/stages/graphics.h"
+#include "interp/drivers/amd/stages.h"
 
 #define MESHES_PER_TASK 2
 
@@ -40,6 +40,8 @@ set_up_workgroup(struct nc_machine *machine)
       machine->compute.num_groups[i] = MAX2(draw->groups[i], 1);
       machine->group_size *= MIN2(machine->compute.local_size[i], 1025);
    }
+   if (nc_amd_has_ngg_workgroups(machine->interface))
+      machine->group_size = MAX2(nc_amd_setting(machine->interface, NC_AMD_MAX_INVOCATIONS), 1);
    if (machine->group_size > 1024)
       nc_stop(machine, NC_GAVE_UP, "the workgroup is too large to run");
 }
@@ -62,11 +64,26 @@ read_count(const struct nc_outputs *outputs, uint32_t row, unsigned slot, unsign
              : value.bits;
 }
 
+/* If one of its counts is 0, a workgroup launches or draws nothing, whatever the others are. */
+static void
+spread_zero_count(const struct nc_graphics *graphics)
+{
+   const unsigned counts = graphics->outputs->number == MESA_SHADER_TASK ? 3 : 2;
+   struct nc_region *region = graphics->outputs->region;
+   const uint32_t first = nc_row_offset(graphics->first_row, NC_SLOT_COUNTS, 0);
+   for (unsigned i = 0; i < counts; i++) {
+      const struct nc_value count = nc_region_read(region, first + 4 * i, 4);
+      for (unsigned other = 0; !count.bits && !count.undefined && other < counts; other++)
+         nc_region_write(region, first + 4 * other, 4, &count);
+   }
+}
+
 static void
 run_workgroup(struct nc_machine *machine, struct nc_invocation *invs, uint64_t number)
 {
    nc_begin_workgroup(machine, number);
    nc_run_graphics_group(machine, invs);
+   spread_zero_count(machine->graphics);
    machine->graphics->fp_dependent_layout |= machine->run->fp_dependent_control;
 }
 
@@ -103,7 +120,11 @@ end_mesh(struct nc_machine *machine)
       }
    }
 
-   const unsigned size = mesa_vertices_per_prim(machine->program->shader->info.mesh.primitive_type);
+   const shader_info *info = &machine->program->shader->info;
+   const unsigned size = mesa_vertices_per_prim(info->mesh.primitive_type);
+   bool is_legal =
+      vertices <= info->mesh.max_vertices_out && primitives <= info->mesh.max_primitives_out &&
+      !nc_region_read(outputs->region, nc_row_offset(first, NC_SLOT_COUNTS, 0), 8).undefined;
    for (uint32_t i = 0; i < MIN2(primitives, outputs->group_rows); i++) {
       struct nc_primitive primitive = {.own_row = first + i, .num_vertices = 3};
       bool valid = true;
@@ -116,7 +137,12 @@ end_mesh(struct nc_machine *machine)
       }
       if (valid)
          nc_append(&outputs->primitives, struct nc_primitive, primitive);
+      is_legal &= valid;
    }
+   /* AMD's lowering makes some other mesh of it. */
+   if (!is_legal && nc_amd_setting(machine->interface, NC_AMD_NGG) &&
+       !nc_amd_has_ngg_workgroups(machine->interface))
+      nc_stop(machine, NC_GAVE_UP, "a mesh's counts or indices are undefined or out of range");
 }
 
 static void
@@ -151,6 +177,9 @@ mesh_value(struct nc_invocation *inv, gl_system_value value, unsigned component,
    case SYSTEM_VALUE_DRAW_ID:
    case SYSTEM_VALUE_VIEW_INDEX:
       return nc_draw_system_value(inv, value, component, bit_size);
+   case SYSTEM_VALUE_VERTEX_ID_ZERO_BASE:
+      /* GFX10.3 launches a workgroup as one vertex of a draw. */
+      return inv->machine->compute.group_number;
    default:
       return nc_compute_stage.system_value(inv, value, component, bit_size);
    }

@@ -42,7 +42,7 @@ count_name(unsigned stage, unsigned slot, unsigned component)
                                         "the mesh workgroups in z"};
    if (slot == NC_SLOT_EMITTED)
       return emitted[component];
-   if (stage == MESA_SHADER_FRAGMENT)
+   if (stage == MESA_SHADER_FRAGMENT || stage == MESA_SHADER_TESS_CTRL)
       return "the discarding";
    return (stage == MESA_SHADER_TASK ? groups : counts)[MIN2(component, 2)];
 }

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
 /* Transform feedback. Its layout is taken from the latest form in which the shader has it: its
- * stores, else nir_shader::xfb_info, else its variables. GLSL's have none before they are linked.
+ * stores, else nir_shader::xfb_info, else its variables.
  */
 
 #include "interp/stages/graphics.h"
@@ -13,6 +13,28 @@ struct capture {
    uint32_t row;
 };
 
+static bool
+has_room(struct nc_invocation *inv, unsigned buffer, unsigned offset)
+{
+   if (offset > NC_XFB_STRIDE - 8 || buffer > 3)
+      nc_abandon_run(inv, "transform feedback past the first 1,024 bytes of a vertex");
+   return !nc_stopped(inv->machine);
+}
+
+void
+nc_capture_word(struct nc_invocation *inv, uint32_t row, unsigned buffer, unsigned offset,
+                unsigned stride, struct nc_value value)
+{
+   const uint32_t start = row * NC_XFB_ROW_SIZE + nc_xfb_place(buffer, 0);
+   const struct nc_resolved_address dest =
+      nc_address_in(inv->machine->graphics->xfb->region, start + offset);
+   if (!has_room(inv, buffer, offset))
+      return;
+   nc_write(inv, &dest, 32, 1, 0, &value);
+   if (!value.undefined)
+      nc_set_count(dest.region, start + NC_XFB_STRIDE - 4, stride, false);
+}
+
 /* Copies a component, or its half at `from`, on behalf of the instruction that stored it. */
 static void
 capture(const struct capture *at, struct nc_io_place from, unsigned buffer, unsigned offset,
@@ -23,9 +45,7 @@ capture(const struct capture *at, struct nc_io_place from, unsigned buffer, unsi
    const struct nc_outputs *outputs = graphics->outputs;
    const struct nc_output_slot *stored =
       from.slot < NC_NUM_IO_SLOTS ? outputs->slots[from.slot] : NULL;
-   if (offset > NC_XFB_STRIDE - 8 || buffer > 3)
-      nc_abandon_run(inv, "transform feedback past the first 1,024 bytes of a vertex");
-   if (!stored || !stored->stores[from.byte / 4] || nc_stopped(inv->machine))
+   if (!has_room(inv, buffer, offset) || !stored || !stored->stores[from.byte / 4])
       return;
 
    const nir_alu_type type = stored->types[from.byte / 4];
@@ -135,6 +155,30 @@ capture_blocks(struct walk *walk, const nir_variable *var)
    }
 }
 
+/* Before it is linked, a variable of GLSL's has only a location of ours. A block is left until its
+ * members are variables, and an array of blocks until it has nir_shader::xfb_info.
+ */
+static void
+capture_unlinked(const struct capture *at, unsigned stream)
+{
+   const struct nc_program *program = at->inv->machine->program;
+   nir_foreach_variable_with_modes(declared, program->shader, nir_var_shader_out) {
+      const struct hash_entry *placed =
+         program->io->placed ? _mesa_hash_table_search(program->io->placed, declared) : NULL;
+      const nir_variable *var = placed ? placed->data : NULL;
+      if (!var || !var->data.explicit_offset || var->num_members || var->data.location < 0 ||
+          (var->data.stream & ~NIR_STREAM_PACKED) != stream ||
+          (var->interface_type && glsl_type_is_array(var->interface_type)))
+         continue;
+
+      /* Without the qualifier, only the linker knows the stride. */
+      struct nir_variable_data data = var->data;
+      data.xfb.stride *= data.explicit_xfb_stride;
+      struct walk walk = {at, &data, var->data.location, var->data.xfb.buffer, var->data.offset};
+      capture_type(&walk, var->type);
+   }
+}
+
 static void
 capture_by_variables(const struct capture *at, unsigned stream)
 {
@@ -167,6 +211,8 @@ nc_capture_vertex(struct nc_invocation *inv, uint32_t row, unsigned stream)
       capture_by_stores(&at);
    else if (program->shader->xfb_info)
       capture_by_info(&at, program->shader->xfb_info, stream);
-   else if (!program->interface->quirks.implicit_layout)
+   else if (program->interface->quirks.implicit_layout)
+      capture_unlinked(&at, stream);
+   else
       capture_by_variables(&at, stream);
 }

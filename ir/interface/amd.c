@@ -31,6 +31,12 @@ static const struct nc_enum_name settings[] = {
    NC_NAME("tcs_primitive_mode", NC_AMD_TCS_PRIMITIVE_MODE),
    NC_NAME("hs_out_patch_data_offset", NC_AMD_HS_OUT_PATCH_DATA_OFFSET),
    NC_NAME("lshs_vertex_stride", NC_AMD_LSHS_VERTEX_STRIDE),
+   NC_NAME("esgs_vertex_stride", NC_AMD_ESGS_VERTEX_STRIDE),
+   NC_NAME("ngg", NC_AMD_NGG),
+   NC_NAME("exports", NC_AMD_EXPORTS),
+   NC_NAME("gs_invocations", NC_AMD_GS_INVOCATIONS),
+   NC_NAME("gsvs_components", NC_AMD_GSVS_COMPONENTS),
+   NC_NAME("color_formats", NC_AMD_COLOR_FORMATS),
    {0},
 };
 
@@ -44,9 +50,13 @@ static const struct nc_enum_name values[] = {
    NC_NAME("vertex_buffers", NC_AMD_VERTEX_BUFFERS),
    NC_NAME("ring_offsets", NC_AMD_RING_OFFSETS),
    NC_NAME("grid_size", NC_AMD_GRID_SIZE),
+   NC_NAME("streamout_buffers", NC_AMD_STREAMOUT_BUFFERS),
    NC_NAME("inline_push_constant", NC_AMD_INLINE_PUSH_CONSTANT),
    NC_NAME("num_workgroups", NC_AMD_NUM_WORKGROUPS),
    NC_NAME("workgroup_id", NC_AMD_WORKGROUP_ID),
+   NC_NAME("workgroup_index", NC_AMD_WORKGROUP_INDEX),
+   NC_NAME("mesh_workgroup_id", NC_AMD_MESH_WORKGROUP_ID),
+   NC_NAME("task_ring_entry", NC_AMD_TASK_RING_ENTRY),
    NC_NAME("local_id", NC_AMD_LOCAL_ID),
    NC_NAME("local_ids_packed", NC_AMD_LOCAL_IDS_PACKED),
    NC_NAME("local_index", NC_AMD_LOCAL_INDEX),
@@ -63,6 +73,10 @@ static const struct nc_enum_name values[] = {
    NC_NAME("merged_wave_info", NC_AMD_MERGED_WAVE_INFO),
    NC_NAME("gs_tg_info", NC_AMD_GS_TG_INFO),
    NC_NAME("gs_vtx_offset", NC_AMD_GS_VTX_OFFSET),
+   NC_NAME("gs_invocation_id", NC_AMD_GS_INVOCATION_ID),
+   NC_NAME("streamout_config", NC_AMD_STREAMOUT_CONFIG),
+   NC_NAME("streamout_write_index", NC_AMD_STREAMOUT_WRITE_INDEX),
+   NC_NAME("streamout_offset", NC_AMD_STREAMOUT_OFFSET),
    NC_NAME("tcs_rel_ids", NC_AMD_TCS_REL_IDS),
    NC_NAME("tcs_offchip_layout", NC_AMD_TCS_OFFCHIP_LAYOUT),
    NC_NAME("tess_coord", NC_AMD_TESS_COORD),
@@ -92,6 +106,8 @@ static const struct nc_enum_name spaces[] = {
    NC_NAME("lds", NC_AMD_LDS),
    NC_NAME("offchip_ring", NC_AMD_OFFCHIP_RING),
    NC_NAME("factor_ring", NC_AMD_FACTOR_RING),
+   NC_NAME("gsvs_ring", NC_AMD_GSVS_RING),
+   NC_NAME("constant", NC_AMD_CONSTANT),
    {0},
 };
 
@@ -127,7 +143,8 @@ static const struct field {
                              {"divisor", ANY},
                              {"channels", 4},
                              {"channel_size", 4},
-                             {"swaps_red_blue", 1}},
+                             {"swaps_red_blue", 1},
+                             {"format", PIPE_FORMAT_COUNT - 1}},
    [NC_AMD_ROW_IO] = {{"space", .names = spaces},
                       {"offset", ANY},
                       {"stride", ANY},
@@ -135,7 +152,9 @@ static const struct field {
                       {"component", 3},
                       {"count", 4},
                       {"float", 1},
-                      {"halves", 1}},
+                      {"halves", 1},
+                      {"stream", 3},
+                      {"per_primitive", 1}},
 };
 
 uint32_t
@@ -182,7 +201,7 @@ nc_amd_write(char **text, const struct nc_interface *interface)
 {
    util_dynarray_foreach(&interface->amd, struct nc_amd_row, row) {
       ralloc_asprintf_append(text, "amd %s", nc_name_of(kinds, row->kind));
-      for (unsigned i = 0; fields[row->kind][i].key; i++) {
+      for (unsigned i = 0; i < NC_AMD_MAX_FIELDS && fields[row->kind][i].key; i++) {
          const struct field *field = &fields[row->kind][i];
          if (field->names)
             ralloc_asprintf_append(text, " %s=%s", field->key,
@@ -197,7 +216,7 @@ nc_amd_write(char **text, const struct nc_interface *interface)
 static bool
 read_field(struct nc_scanner *s, struct nc_amd_row *row)
 {
-   for (unsigned i = 0; fields[row->kind][i].key; i++) {
+   for (unsigned i = 0; i < NC_AMD_MAX_FIELDS && fields[row->kind][i].key; i++) {
       const struct field *field = &fields[row->kind][i];
       if (nc_scan_accept(s, field->key)) {
          row->fields[i] = field->names ? nc_scan_name(s, field->key, field->names)

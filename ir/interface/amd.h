@@ -33,6 +33,12 @@ enum nc_amd_setting {
    NC_AMD_TCS_PRIMITIVE_MODE,
    NC_AMD_HS_OUT_PATCH_DATA_OFFSET,
    NC_AMD_LSHS_VERTEX_STRIDE,
+   NC_AMD_ESGS_VERTEX_STRIDE, /* in words */
+   NC_AMD_NGG,                /* it is the last stage before the rasterizer, with NGG */
+   NC_AMD_EXPORTS,            /* its outputs are lowered to exports */
+   NC_AMD_GS_INVOCATIONS,     /* of a geometry shader, in one of NGG's workgroups */
+   NC_AMD_GSVS_COMPONENTS,    /* without NGG: a byte for each stream */
+   NC_AMD_COLOR_FORMATS,      /* SPI_SHADER_COL_FORMAT, but by attachment */
 };
 
 /* What a shader argument holds. Most have the name that they have in struct ac_shader_args. */
@@ -47,10 +53,14 @@ enum nc_amd_value {
    NC_AMD_VERTEX_BUFFERS,
    NC_AMD_RING_OFFSETS,
    NC_AMD_GRID_SIZE,
+   NC_AMD_STREAMOUT_BUFFERS,
    /* Where a value has components, the index is its first. */
    NC_AMD_INLINE_PUSH_CONSTANT,
    NC_AMD_NUM_WORKGROUPS,
    NC_AMD_WORKGROUP_ID,
+   NC_AMD_WORKGROUP_INDEX,
+   NC_AMD_MESH_WORKGROUP_ID, /* x and y in halves; or with an index of 1, z in the high half */
+   NC_AMD_TASK_RING_ENTRY,
    NC_AMD_LOCAL_ID,
    NC_AMD_LOCAL_IDS_PACKED,
    NC_AMD_LOCAL_INDEX,
@@ -67,6 +77,10 @@ enum nc_amd_value {
    NC_AMD_MERGED_WAVE_INFO,
    NC_AMD_GS_TG_INFO,
    NC_AMD_GS_VTX_OFFSET,
+   NC_AMD_GS_INVOCATION_ID,
+   NC_AMD_STREAMOUT_CONFIG,
+   NC_AMD_STREAMOUT_WRITE_INDEX,
+   NC_AMD_STREAMOUT_OFFSET, /* the index is the buffer */
    NC_AMD_TCS_REL_IDS,
    NC_AMD_TCS_OFFCHIP_LAYOUT, /* the index has all but the size of a patch */
    NC_AMD_TESS_COORD,
@@ -98,7 +112,13 @@ enum nc_amd_space {
    NC_AMD_LDS,
    NC_AMD_OFFCHIP_RING,
    NC_AMD_FACTOR_RING,
+   NC_AMD_GSVS_RING, /* 4 bytes for each component, from NC_AMD_STREAM_SPACING times the stream */
+   NC_AMD_CONSTANT,  /* an output that the copy shader knows: its `offset` is its value */
 };
+
+#define NC_AMD_STREAM_SPACING 1024
+/* With NGG, LDS has a geometry shader's inputs below this, and its outputs from here on. */
+#define NC_AMD_GS_OUT_BASE 8192
 
 /* Export targets. */
 #define NC_AMD_EXP_MRTZ 8
@@ -137,12 +157,14 @@ struct nc_amd_row {
       struct nc_amd_attribute {
          uint32_t slot, buffer, offset, stride, per_instance, divisor;
          uint32_t channels, channel_size, swaps_red_blue;
+         uint32_t format; /* the pipe_format whose values alone it can have, or 0 */
       } attribute;
       /* `count` components of a slot. Each vertex has them `stride` bytes further on; without a
        * stride they are the invocation's own, or the patch's. `halves` are of 16 bits each.
        */
       struct nc_amd_io {
          uint32_t space, offset, stride, slot, component, count, is_float, halves;
+         uint32_t stream, per_primitive;
       } io;
    };
 };

@@ -30,8 +30,8 @@ count_in_workgroup(struct nc_invocation *inv, unsigned shift)
    return nc_amd_value(inv, NC_AMD_GS_TG_INFO, 0, 0).bits >> shift & 0x1ff;
 }
 
-static bool
-culls(struct nc_invocation *inv)
+bool
+nc_amd_culls(struct nc_invocation *inv)
 {
    const shader_info *info = &inv->machine->program->shader->info;
    return info->cull_distance_array_size ||
@@ -41,17 +41,23 @@ culls(struct nc_invocation *inv)
 VALUE(zero, NC_AMD_NUMBER, 0)
 VALUE(one, NC_AMD_NUMBER, fui(1))
 VALUE(triangles, NC_AMD_NUMBER, TRIANGLES)
-VALUE(any_culling, NC_AMD_NUMBER, culls(inv))
+VALUE(any_culling, NC_AMD_NUMBER, nc_amd_culls(inv))
 VALUE(input_vertices, NC_AMD_NUMBER, count_in_workgroup(inv, 12))
 VALUE(input_primitives, NC_AMD_NUMBER, count_in_workgroup(inv, 22))
 VALUE(vertex_offset, NC_AMD_GS_VTX_OFFSET, inv->current->base)
 VALUE(merged_wave_info, NC_AMD_MERGED_WAVE_INFO, 0)
+VALUE(gs_out_base, NC_AMD_NUMBER, NC_AMD_GS_OUT_BASE)
+VALUE(task_ring_entry, NC_AMD_TASK_RING_ENTRY, 0)
+VALUE(streamout_config, NC_AMD_STREAMOUT_CONFIG, 0)
+VALUE(streamout_write_index, NC_AMD_STREAMOUT_WRITE_INDEX, 0)
+VALUE(streamout_offset, NC_AMD_STREAMOUT_OFFSET, inv->current->base)
 VALUE(samples, nc_amd_get(inv, NC_AMD_SAMPLES) ? NC_AMD_NUMBER : NC_AMD_PS_STATE,
       nc_amd_get(inv, NC_AMD_SAMPLES))
 
 SETTING(primitive_vertices, NC_AMD_PRIMITIVE_VERTICES)
 SETTING(provoking_vertex, NC_AMD_PROVOKING_VERTEX)
 SETTING(lshs_stride, NC_AMD_LSHS_VERTEX_STRIDE)
+SETTING(esgs_stride, NC_AMD_ESGS_VERTEX_STRIDE)
 SETTING(attrib_stride, NC_AMD_TCS_MEM_ATTRIB_STRIDE)
 SETTING(patch_data_offset, NC_AMD_HS_OUT_PATCH_DATA_OFFSET)
 SETTING(num_patches, NC_AMD_TCS_NUM_PATCHES)
@@ -61,6 +67,25 @@ SETTING(levels_to_tes, NC_AMD_TCS_TESS_LEVELS_TO_TES)
 RING(attribute_ring, NC_AMD_RING_ATTRIBUTES)
 RING(factor_ring, NC_AMD_RING_FACTORS)
 RING(offchip_ring, NC_AMD_RING_OFFCHIP)
+RING(draw_ring, NC_AMD_RING_DRAWS)
+RING(payload_ring, NC_AMD_RING_PAYLOADS)
+RING(esgs_ring,
+     nc_amd_stage(inv) == MESA_SHADER_GEOMETRY ? NC_AMD_RING_GS_INPUTS : NC_AMD_RING_ES_OUTPUTS)
+
+static void
+gsvs_ring(struct nc_invocation *inv)
+{
+   for (unsigned c = 0; c < 4; c++)
+      nc_give(inv, c,
+              nc_amd_stream_word(inv->machine, nir_intrinsic_stream_id(inv->current->intr), c));
+}
+
+static void
+streamout_buffer(struct nc_invocation *inv)
+{
+   for (unsigned c = 0; c < 4; c++)
+      nc_dest(inv)[c] = nc_amd_streamout_word(inv->current->base, c);
+}
 
 /* Later loads would have to give the new values, which they do once they are lowered. */
 static void
@@ -110,15 +135,20 @@ static const struct nc_intrinsic intrinsics[] = {
    LOAD("cull_small_triangle_precision_amd", one),
    LOAD("cull_small_triangles_enabled_amd", zero),
    LOAD("cull_triangle_viewport_xy_scale_and_offset_amd", one),
+   LOAD("esgs_vertex_stride_amd", esgs_stride),
    LOAD("force_vrs_rates_amd", zero),
    LOAD("gs_vertex_offset_amd", vertex_offset),
+   LOAD("gs_wave_id_amd", zero),
    LOAD("hs_out_patch_data_offset_amd", patch_data_offset),
    LOAD("initial_edgeflags_amd", zero),
+   LOAD("lds_ngg_gs_out_vertex_base_amd", gs_out_base),
    LOAD("lshs_vertex_stride_amd", lshs_stride),
    LOAD("merged_wave_info_amd", merged_wave_info),
    LOAD("num_vertices_per_primitive_amd", primitive_vertices),
+   LOAD("ordered_id_amd", zero),
    LOAD("packed_passthrough_primitive_amd", vertex_offset),
    LOAD("pipeline_stat_query_enabled_amd", zero),
+   LOAD("poly_line_smooth_enabled", zero),
    LOAD("prim_gen_query_enabled_amd", zero),
    LOAD("prim_xfb_query_enabled_amd", zero),
    LOAD("provoking_vtx_amd", zero),
@@ -127,11 +157,22 @@ static const struct nc_intrinsic intrinsics[] = {
    LOAD("rasterization_samples_amd", samples),
    LOAD("ring_attr_amd", attribute_ring),
    LOAD("ring_attr_offset_amd", zero),
+   LOAD("ring_es2gs_offset_amd", zero),
+   LOAD("ring_esgs_amd", esgs_ring),
+   LOAD("ring_gs2vs_offset_amd", zero),
+   LOAD("ring_gsvs_amd", gsvs_ring),
+   LOAD("ring_task_draw_amd", draw_ring),
+   LOAD("ring_task_payload_amd", payload_ring),
    LOAD("ring_tess_factors_amd", factor_ring),
    LOAD("ring_tess_factors_offset_amd", zero),
    LOAD("ring_tess_offchip_amd", offchip_ring),
    LOAD("ring_tess_offchip_offset_amd", zero),
    LOAD("sample_positions_amd", sample_positions),
+   LOAD("streamout_buffer_amd", streamout_buffer),
+   LOAD("streamout_config_amd", streamout_config),
+   LOAD("streamout_offset_amd", streamout_offset),
+   LOAD("streamout_write_index_amd", streamout_write_index),
+   LOAD("task_ring_entry_amd", task_ring_entry),
    LOAD("tcs_mem_attrib_stride", attrib_stride),
    LOAD("tcs_num_patches_amd", num_patches),
    LOAD("tcs_primitive_mode_amd", primitive_mode),
@@ -139,7 +180,6 @@ static const struct nc_intrinsic intrinsics[] = {
    LOAD("tess_rel_patch_id_amd", zero),
    LOAD("workgroup_num_input_primitives_amd", input_primitives),
    LOAD("workgroup_num_input_vertices_amd", input_vertices),
-   LOAD("poly_line_smooth_enabled", zero),
    {.name = "overwrite_vs_arguments_amd", .run = overwrite_arguments},
    {.name = "overwrite_tes_arguments_amd", .run = overwrite_arguments},
    {0},

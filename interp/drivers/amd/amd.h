@@ -9,8 +9,7 @@
  */
 #pragma once
 
-#include "interp/stages/graphics.h"
-#include "ir/interface/amd.h"
+#include "interp/drivers/amd/stages.h"
 
 static inline uint32_t
 nc_amd_get(const struct nc_invocation *inv, enum nc_amd_setting name)
@@ -34,14 +33,20 @@ enum nc_amd_table {
    NC_AMD_TABLE_VERTEX_BUFFERS,
    NC_AMD_TABLE_RINGS,
    NC_AMD_TABLE_GRID_SIZE,
+   NC_AMD_TABLE_STREAMOUT_BUFFERS,
 };
 
 #define NC_AMD_TABLE_SHIFT 26
 
 /* RING_* of radv_constants.h. The sample positions follow the last descriptor. */
 enum nc_amd_ring {
+   NC_AMD_RING_ES_OUTPUTS = 1,
+   NC_AMD_RING_GS_INPUTS = 2,
+   NC_AMD_RING_GSVS = 4,
    NC_AMD_RING_FACTORS = 5,
    NC_AMD_RING_OFFCHIP = 6,
+   NC_AMD_RING_DRAWS = 7,
+   NC_AMD_RING_PAYLOADS = 8,
    NC_AMD_RING_ATTRIBUTES = 10,
    NC_AMD_NUM_RINGS,
 };
@@ -49,10 +54,50 @@ enum nc_amd_ring {
 /* The first word of a descriptor is a handle or a block index, or one of these with a number. */
 #define NC_AMD_HANDLE_RING 0x70000000u
 #define NC_AMD_HANDLE_VERTEX_BUFFER 0x71000000u
+#define NC_AMD_HANDLE_STREAMOUT 0x72000000u
 /* The second word of each sampler that is loaded from a set. No real one has it. */
 #define NC_AMD_LOADED_SAMPLER UINT32_MAX
 
+/* The rings of task shaders. */
+#define NC_AMD_TASK_ENTRIES 256
+#define NC_AMD_DRAW_ENTRY_SIZE 16
+
+/* The thread of the stage before that has a vertex of a geometry shader's primitive; and back. */
+static inline uint32_t
+nc_amd_input_thread(uint32_t vertex)
+{
+   return 6 - vertex;
+}
+
+/* The value that the current instruction stores, as words. */
+static inline unsigned
+nc_amd_count_words(const struct nc_invocation *inv)
+{
+   return nc_src_def(inv, 0)->num_components * nc_src_def(inv, 0)->bit_size / 32;
+}
+
+static inline bool
+nc_amd_writes_word(const struct nc_invocation *inv, unsigned word)
+{
+   return inv->current->write_mask >> word * 32 / nc_src_def(inv, 0)->bit_size & 1;
+}
+
+static inline struct nc_value
+nc_amd_stored_word(const struct nc_invocation *inv, unsigned word)
+{
+   const unsigned bit_size = nc_src_def(inv, 0)->bit_size, shift = word * 32 % bit_size;
+   const struct nc_value whole = nc_src(inv, 0)[word * 32 / bit_size];
+   return (struct nc_value){(uint32_t)(whole.bits >> shift), (uint32_t)(whole.undefined >> shift),
+                            whole.provenance, bit_size == 32 ? whole.event : 0};
+}
+
 /* arguments.c */
+/* The threads of the later of two merged stages. */
+uint32_t nc_amd_count_primitives(const struct nc_invocation *inv);
+/* The invocation that has a vertex of this one's primitive. */
+uint32_t nc_amd_vertex_of_primitive(const struct nc_invocation *inv, unsigned vertex);
+/* False for a vertex that is left over after the last primitive. */
+bool nc_amd_is_in_primitive(const struct nc_invocation *inv);
 struct nc_value nc_amd_value(struct nc_invocation *inv, enum nc_amd_value value, uint32_t index,
                              unsigned component);
 /* Makes it the result. */
@@ -61,8 +106,13 @@ void nc_amd_load_arg(struct nc_invocation *inv);
 void nc_amd_load_ttmp(struct nc_invocation *inv);
 
 /* abi.c */
+/* Whether a shader that has code for culling would run it. */
+bool nc_amd_culls(struct nc_invocation *inv);
 /* A coordinate of a sample among so many, as a float. */
 uint32_t nc_amd_sample_position(unsigned samples, unsigned sample, unsigned axis);
+
+/* colours.c: returns false if the word is not two channels of a packed colour. */
+bool nc_amd_export_packed_colour(struct nc_invocation *inv, struct nc_io io, struct nc_value word);
 
 /* descriptors.c */
 /* The word at a 32-bit address. */
@@ -100,6 +150,61 @@ void nc_amd_load_ring(struct nc_invocation *inv, enum nc_amd_space space, struct
 void nc_amd_store_ring(struct nc_invocation *inv, enum nc_amd_space space, struct nc_address addr);
 void nc_amd_load_lds(struct nc_invocation *inv);
 void nc_amd_store_lds(struct nc_invocation *inv);
+/* `vertex` counts only for a mesh shader's export, and for a geometry shader's ring. */
+void nc_amd_store_io(struct nc_invocation *inv, enum nc_amd_space space, uint32_t address,
+                     uint32_t vertex, struct nc_value word);
+/* The input or output that starts so many bytes into a row. */
+struct nc_io nc_amd_io_at(const struct nc_amd_io *row, uint32_t byte);
+void nc_amd_store_word(struct nc_invocation *inv, const struct nc_amd_io *row, struct nc_io io,
+                       struct nc_value word);
+
+/* exports.c */
+void nc_amd_unpack_primitive(const struct nc_invocation *inv, uint32_t packed, uint32_t indices[3]);
 void nc_amd_export(struct nc_invocation *inv);
 void nc_amd_export_dual_source(struct nc_invocation *inv);
 void nc_amd_send_message(struct nc_invocation *inv);
+
+/* geometry.c */
+enum nc_amd_export {
+   NC_AMD_EXPORT_VERTEX,
+   NC_AMD_EXPORT_PRIMITIVE,
+   NC_AMD_EXPORT_ALLOCATION,
+};
+
+/* Of the descriptor of a stream's part of the ring. */
+uint32_t nc_amd_stream_word(const struct nc_machine *machine, unsigned stream, unsigned word);
+void nc_amd_store_gsvs(struct nc_invocation *inv, struct nc_address addr);
+void nc_amd_geometry_message(struct nc_invocation *inv, bool is_done);
+/* How many of the group's threads run the API's shader. */
+unsigned nc_amd_geometry_threads(const struct nc_invocation *inv);
+/* Makes nc_graphics::primitive the thread's own. */
+void nc_amd_choose_primitive(const struct nc_invocation *inv);
+/* Keeps it until the wave or the workgroup has ended. Only a vertex's needs `io`. */
+void nc_amd_keep_export(struct nc_invocation *inv, enum nc_amd_export what, struct nc_io io,
+                        struct nc_value value);
+
+/* mesh.c */
+uint32_t nc_amd_task_ring_entry(const struct nc_invocation *inv);
+void nc_amd_load_payload(struct nc_invocation *inv, struct nc_address addr);
+void nc_amd_store_payload(struct nc_invocation *inv, struct nc_address addr);
+void nc_amd_store_draw(struct nc_invocation *inv, struct nc_address addr);
+void nc_amd_export_mesh_primitive(struct nc_invocation *inv, uint32_t row, struct nc_value packed);
+void nc_amd_allocate_mesh(struct nc_invocation *inv, struct nc_value message);
+
+/* patches.c */
+void nc_amd_levels_message(struct nc_invocation *inv);
+/* Before a store to the off-chip ring. */
+void nc_amd_check_passed_level(struct nc_invocation *inv, const struct nc_io *io,
+                               struct nc_value value);
+
+/* streamout.c */
+/* The bytes that a buffer holds before the draw. */
+static inline uint32_t
+nc_amd_streamout_start(unsigned buffer)
+{
+   return 48 * (buffer + 1);
+}
+
+struct nc_value nc_amd_streamout_word(unsigned buffer, unsigned word);
+void nc_amd_store_streamout(struct nc_invocation *inv, unsigned buffer, struct nc_address addr);
+void nc_amd_add_to_counters(struct nc_invocation *inv);

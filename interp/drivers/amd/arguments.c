@@ -2,7 +2,8 @@
 
 /* Shader arguments, packed as ac_shader_args.h says.
  *
- * A group of the interpreter's is one hardware workgroup: all of a draw's vertices, or one patch.
+ * A group of the interpreter's is one hardware workgroup: all of a draw's vertices, one patch, or
+ * what geometry.c and the mesh stage make it.
  */
 
 #include "interp/drivers/amd/amd.h"
@@ -32,20 +33,36 @@ primitives_per_instance(const struct nc_invocation *inv)
    return MAX2(vertices_per_instance(inv) / primitive_vertices(inv), 1);
 }
 
-/* The threads of the later of two merged stages. */
-static uint32_t
-count_primitives(const struct nc_invocation *inv)
+uint32_t
+nc_amd_count_primitives(const struct nc_invocation *inv)
 {
-   if (nc_amd_stage(inv) == MESA_SHADER_TESS_CTRL)
+   if (nc_amd_stage(inv) == MESA_SHADER_GEOMETRY)
+      return nc_amd_geometry_threads(inv);
+   if (nc_amd_stage(inv) == MESA_SHADER_TESS_CTRL || nc_amd_stage(inv) == MESA_SHADER_MESH)
       return inv->machine->group_size;
    return inv->machine->group_size / vertices_per_instance(inv) * primitives_per_instance(inv);
 }
 
-/* The invocation that has a vertex of this one's primitive. */
+/* A geometry shader has a thread for each vertex that it may emit. */
 static uint32_t
-vertex_of_primitive(const struct nc_invocation *inv, unsigned vertex)
+count_vertices(const struct nc_invocation *inv)
 {
-   if (vertex >= primitive_vertices(inv) || inv->index >= count_primitives(inv))
+   return nc_amd_stage(inv) == MESA_SHADER_GEOMETRY
+             ? nc_amd_geometry_threads(inv) * inv->machine->program->shader->info.gs.vertices_out
+             : inv->machine->group_size;
+}
+
+bool
+nc_amd_is_in_primitive(const struct nc_invocation *inv)
+{
+   return inv->index % vertices_per_instance(inv) <
+          primitives_per_instance(inv) * primitive_vertices(inv);
+}
+
+uint32_t
+nc_amd_vertex_of_primitive(const struct nc_invocation *inv, unsigned vertex)
+{
+   if (vertex >= primitive_vertices(inv) || inv->index >= nc_amd_count_primitives(inv))
       return 0;
    const uint32_t size = vertices_per_instance(inv), count = primitives_per_instance(inv);
    return inv->index / count * size +
@@ -60,7 +77,21 @@ vertex_offsets(const struct nc_invocation *inv, unsigned index)
    const unsigned count = 32 / bits;
    uint32_t packed = 0;
    for (unsigned i = 0; i < count && index < 3; i++)
-      packed |= vertex_of_primitive(inv, index * count + i) << i * bits;
+      packed |= nc_amd_vertex_of_primitive(inv, index * count + i) << i * bits;
+   return packed;
+}
+
+/* GFX12 has a flag for an edge after each, and the invocation's ID after the first three. */
+static uint32_t
+geometry_input_threads(struct nc_invocation *inv, unsigned index)
+{
+   const unsigned gfx_level = nc_amd_get(inv, NC_AMD_GFX_LEVEL);
+   const unsigned bits = gfx_level >= 120 ? 9 : gfx_level >= 90 ? 16 : 32, count = 32 / bits;
+   uint32_t packed = 0;
+   for (unsigned i = 0; i < count && index < 6 / count; i++)
+      packed |= (nc_amd_input_thread(index * count + i) | (gfx_level >= 120) << 8) << i * bits;
+   if (gfx_level >= 120 && index == 0)
+      packed |= system_value(inv, SYSTEM_VALUE_INVOCATION_ID) << 27;
    return packed;
 }
 
@@ -75,8 +106,8 @@ threads_in_wave(const struct nc_invocation *inv, uint32_t count)
 static uint32_t
 merged_wave_info(struct nc_invocation *inv)
 {
-   return threads_in_wave(inv, inv->machine->group_size) |
-          threads_in_wave(inv, count_primitives(inv)) << 8 |
+   return threads_in_wave(inv, count_vertices(inv)) |
+          threads_in_wave(inv, nc_amd_count_primitives(inv)) << 8 |
           system_value(inv, SYSTEM_VALUE_SUBGROUP_ID) << 24 |
           system_value(inv, SYSTEM_VALUE_NUM_SUBGROUPS) << 28;
 }
@@ -138,9 +169,16 @@ geometry_engine_value(struct nc_invocation *inv, enum nc_amd_value value, uint32
    case NC_AMD_MERGED_WAVE_INFO:
       return merged_wave_info(inv);
    case NC_AMD_GS_TG_INFO:
-      return inv->machine->group_size << 12 | count_primitives(inv) << 22;
+      return count_vertices(inv) << 12 | nc_amd_count_primitives(inv) << 22;
    case NC_AMD_GS_VTX_OFFSET:
-      return vertex_offsets(inv, index);
+      return nc_amd_stage(inv) == MESA_SHADER_GEOMETRY ? geometry_input_threads(inv, index)
+                                                       : vertex_offsets(inv, index);
+   case NC_AMD_STREAMOUT_CONFIG:
+      return threads_in_wave(inv, inv->machine->group_size) << 16;
+   case NC_AMD_STREAMOUT_WRITE_INDEX:
+      return inv->index - nc_own_lane(inv);
+   case NC_AMD_STREAMOUT_OFFSET:
+      return nc_amd_streamout_start(index) / 4;
    case NC_AMD_TCS_REL_IDS:
       return inv->index << 8;
    default:
@@ -171,6 +209,9 @@ static const struct {
    {NC_AMD_VERTEX_BUFFERS, .table = NC_AMD_TABLE_VERTEX_BUFFERS},
    {NC_AMD_RING_OFFSETS, .table = NC_AMD_TABLE_RINGS},
    {NC_AMD_GRID_SIZE, .table = NC_AMD_TABLE_GRID_SIZE},
+   {NC_AMD_STREAMOUT_BUFFERS, .table = NC_AMD_TABLE_STREAMOUT_BUFFERS},
+   {NC_AMD_WORKGROUP_INDEX, .system_value = SYSTEM_VALUE_WORKGROUP_INDEX},
+   {NC_AMD_GS_INVOCATION_ID, .system_value = SYSTEM_VALUE_INVOCATION_ID},
    {NC_AMD_NUM_WORKGROUPS, .system_value = SYSTEM_VALUE_NUM_WORKGROUPS},
    {NC_AMD_WORKGROUP_ID, .system_value = SYSTEM_VALUE_WORKGROUP_ID},
    {NC_AMD_LOCAL_ID, .system_value = SYSTEM_VALUE_LOCAL_INVOCATION_ID},
@@ -230,13 +271,23 @@ nc_amd_value(struct nc_invocation *inv, enum nc_amd_value value, uint32_t index,
          return give_up(inv);
       return nc_load_input(
          inv, (struct nc_io){{VERT_ATTRIB_GENERIC0 + index % 32, 4 * component}, .bit_size = 32});
+   case NC_AMD_MESH_WORKGROUP_ID:
+      return nc_defined((index ? 0 : system_value(inv, SYSTEM_VALUE_WORKGROUP_ID)) |
+                        (uint32_t)nc_system_value(inv, SYSTEM_VALUE_WORKGROUP_ID, index ? 2 : 1)
+                           << 16);
+   case NC_AMD_TASK_RING_ENTRY:
+      return inv->machine->graphics ? nc_defined(nc_amd_task_ring_entry(inv)) : give_up(inv);
+   case NC_AMD_STREAMOUT_CONFIG:
+   case NC_AMD_STREAMOUT_WRITE_INDEX:
+   case NC_AMD_STREAMOUT_OFFSET:
    case NC_AMD_MERGED_WAVE_INFO:
    case NC_AMD_GS_TG_INFO:
    case NC_AMD_GS_VTX_OFFSET:
    case NC_AMD_TCS_REL_IDS:
    case NC_AMD_TCS_OFFCHIP_LAYOUT:
-      return stage <= MESA_SHADER_TESS_EVAL ? nc_defined(geometry_engine_value(inv, value, index))
-                                            : give_up(inv);
+      return stage <= MESA_SHADER_GEOMETRY || stage == MESA_SHADER_MESH
+                ? nc_defined(geometry_engine_value(inv, value, index))
+                : give_up(inv);
    default:
       return stage == MESA_SHADER_FRAGMENT ? fragment_value(inv, value, index, component)
                                            : give_up(inv);
@@ -253,6 +304,9 @@ nc_amd_give_value(struct nc_invocation *inv, enum nc_amd_value value, uint32_t i
    if (patch_size && nc_amd_stage(inv) == MESA_SHADER_TESS_CTRL &&
        patch_size != patch_vertices(inv))
       nc_abandon_run(inv, "the pipeline is compiled for patches of another size");
+   const uint32_t *groups = inv->machine->compute.num_groups;
+   if (nc_amd_stage(inv) == MESA_SHADER_MESH && (groups[0] | groups[1] | groups[2]) >> 16)
+      nc_abandon_run(inv, "more mesh workgroups than the hardware can launch");
 
    for (unsigned c = 0; c < inv->current->components; c++) {
       nc_dest(inv)[c] = nc_amd_value(inv, value, index, c);

@@ -51,6 +51,7 @@ image_type(const struct nc_arg *arg)
 }
 
 /* The second word is never 0, which would mean a null descriptor. The last is a mask for samplers.
+ * Each image is a view, which leaves out the first level and the first layers of a larger one.
  */
 static uint32_t
 image_word(struct nc_invocation *inv, unsigned index, unsigned word)
@@ -58,9 +59,11 @@ image_word(struct nc_invocation *inv, unsigned index, unsigned word)
    const struct nc_arg *arg = nc_arg_at(inv->machine, index);
    const struct nc_input *input = &inv->machine->launch->inputs[index];
    const unsigned gfx_level = nc_amd_get(inv, NC_AMD_GFX_LEVEL);
-   const uint32_t width = nc_image_extent(arg, input, 0, 0) - 1,
-                  height = nc_image_extent(arg, input, 0, 1) - 1,
-                  depth = nc_image_extent(arg, input, 0, 2) - 1;
+   const bool is_3d = arg->image_dim == GLSL_SAMPLER_DIM_3D;
+   const uint32_t level = arg->image_dim <= GLSL_SAMPLER_DIM_CUBE, layer = arg->image_array * 6;
+   const uint32_t width = (nc_image_extent(arg, input, 0, 0) << level) - 1,
+                  height = (nc_image_extent(arg, input, 0, 1) << level) - 1,
+                  depth = (nc_image_extent(arg, input, 0, 2) << is_3d) - 1 + layer;
    uint32_t words[IMAGE_WORDS] = {NC_HANDLE_ARG | index, 1, [7] = UINT32_MAX};
    if (arg->image_dim == GLSL_SAMPLER_DIM_BUF) {
       /* With a stride of 1, GFX8's count of bytes is one of texels too. */
@@ -73,12 +76,13 @@ image_word(struct nc_invocation *inv, unsigned index, unsigned word)
 
    const uint32_t last_level = arg->image_dim == GLSL_SAMPLER_DIM_MS
                                   ? util_logbase2(nc_image_samples(input))
-                                  : nc_image_levels(input) - 1;
+                                  : level + nc_image_levels(input) - 1;
    words[1] |= gfx_level >= 100 ? width << 30 : 0;
    words[2] = (gfx_level >= 100 ? width >> 2 : width) | height << 14;
    words[3] = last_level << (gfx_level >= 120 ? 15 : 16) | image_type(arg) << 28;
-   words[4] = depth;
-   words[5] = gfx_level < 90 ? depth << 13 : 0;
+   words[gfx_level >= 120 ? 1 : 3] |= level << (gfx_level >= 120 ? 25 : 12);
+   words[4] = depth | (gfx_level >= 100 ? layer << 16 : 0);
+   words[5] = (gfx_level < 90 ? depth << 13 : 0) | (gfx_level < 100 ? layer : 0);
    return words[word];
 }
 
@@ -162,6 +166,10 @@ nc_amd_inline_block(struct nc_invocation *inv, uint32_t address, struct nc_addre
 struct nc_value
 nc_amd_ring_word(unsigned ring, unsigned word)
 {
+   if (word == 2 && (ring == NC_AMD_RING_DRAWS || ring == NC_AMD_RING_PAYLOADS)) {
+      return nc_defined((uint64_t)NC_AMD_TASK_ENTRIES *
+                        (ring == NC_AMD_RING_DRAWS ? NC_AMD_DRAW_ENTRY_SIZE : NC_PAYLOAD_SIZE));
+   }
    return nc_defined(word ? 0 : NC_AMD_HANDLE_RING | ring);
 }
 
@@ -188,6 +196,8 @@ nc_amd_read_table(struct nc_invocation *inv, uint32_t address)
    case NC_AMD_TABLE_VERTEX_BUFFERS:
       return nc_defined(word % BUFFER_WORDS ? 0
                                             : NC_AMD_HANDLE_VERTEX_BUFFER | word / BUFFER_WORDS);
+   case NC_AMD_TABLE_STREAMOUT_BUFFERS:
+      return nc_amd_streamout_word(word / BUFFER_WORDS, word % BUFFER_WORDS);
    case NC_AMD_TABLE_RINGS:
       return ring_table_word(inv, word);
    case NC_AMD_TABLE_GRID_SIZE:

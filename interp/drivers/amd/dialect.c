@@ -23,9 +23,9 @@ has_descriptor(const nir_intrinsic_instr *intr, const struct nc_program *program
 
 /* The hardware runs these stages in workgroups, with LDS. */
 static bool
-is_before_geometry(const nir_intrinsic_instr *intr, const struct nc_program *program)
+is_geometry_stage(const nir_intrinsic_instr *intr, const struct nc_program *program)
 {
-   return is_amd(intr, program) && program->shader->info.stage <= MESA_SHADER_TESS_EVAL;
+   return is_amd(intr, program) && program->shader->info.stage <= MESA_SHADER_GEOMETRY;
 }
 
 static void
@@ -121,12 +121,12 @@ static const struct nc_intrinsic intrinsics[] = {
    {nir_intrinsic_store_ssbo, .run = nc_amd_store_ssbo, .applies = has_descriptor},
    {nir_intrinsic_ssbo_atomic, .run = nc_amd_ssbo_atomic, .applies = has_descriptor},
    {nir_intrinsic_ssbo_atomic_swap, .run = nc_amd_ssbo_atomic, .applies = has_descriptor},
-   {nir_intrinsic_load_shared, .run = nc_amd_load_lds, .applies = is_before_geometry},
-   {nir_intrinsic_load_shared2_amd, .run = nc_amd_load_lds, .applies = is_before_geometry},
-   {nir_intrinsic_store_shared, .run = nc_amd_store_lds, .applies = is_before_geometry},
-   {nir_intrinsic_store_shared2_amd, .run = nc_amd_store_lds, .applies = is_before_geometry},
+   {nir_intrinsic_load_shared, .run = nc_amd_load_lds, .applies = is_geometry_stage},
+   {nir_intrinsic_load_shared2_amd, .run = nc_amd_load_lds, .applies = is_geometry_stage},
+   {nir_intrinsic_store_shared, .run = nc_amd_store_lds, .applies = is_geometry_stage},
+   {nir_intrinsic_store_shared2_amd, .run = nc_amd_store_lds, .applies = is_geometry_stage},
    {nir_intrinsic_load_local_invocation_index, .run = load_local_index,
-    .applies = is_before_geometry},
+    .applies = is_geometry_stage},
    {.name = "load_scalar_arg_amd", .run = nc_amd_load_arg},
    {.name = "load_vector_arg_amd", .run = nc_amd_load_arg},
    {.name = "load_ttmp_register_amd", .run = nc_amd_load_ttmp},
@@ -144,6 +144,8 @@ static const struct nc_intrinsic intrinsics[] = {
    {.name = "shared_append_amd", .run = nc_amd_shared_append, .convergent = true},
    {.name = "shared_consume_amd", .run = nc_amd_shared_append, .convergent = true},
    {.name = "export_amd", .run = nc_amd_export},
+   {.name = "export_row_amd", .run = nc_amd_export},
+   {.name = "ordered_xfb_counter_add_gfx11_amd", .run = nc_amd_add_to_counters},
    {.name = "export_dual_src_blend_amd", .run = nc_amd_export_dual_source},
    {.name = "sendmsg_amd", .run = nc_amd_send_message},
    {.name = "strict_wqm_coord_amd", .run = copy_source},

@@ -1,20 +1,31 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Exports, and inputs and outputs that go through LDS or a ring. */
+/* Inputs and outputs that go through LDS, a ring or an export. */
 
 #include "interp/drivers/amd/amd.h"
-
-#include "ir/compat/amd.h"
-
-#define EXPORT_COMPRESSED 1u
-#define SENDMSG_GS_ALLOC_REQ 9
-#define SENDMSG_HS_TESSFACTOR 2
 
 /* How many vertices the rows of this space have. */
 static uint32_t
 count_vertices(const struct nc_invocation *inv, bool is_output)
 {
    return is_output ? inv->machine->group_size : inv->machine->graphics->primitive->num_vertices;
+}
+
+struct nc_io
+nc_amd_io_at(const struct nc_amd_io *row, uint32_t byte)
+{
+   const bool is_sysval =
+      row->space == NC_AMD_FACTOR_RING ||
+      (row->space == NC_AMD_EXPORT && row->offset < NC_AMD_EXP_PARAM * NC_SLOT_SIZE);
+   const bool is_for_copy_shader = row->space == NC_AMD_GSVS_RING || row->space == NC_AMD_CONSTANT;
+   return (struct nc_io){
+      .place = {row->slot, 4 * row->component + byte},
+      .type = row->is_float ? nir_type_float : nir_type_uint,
+      .per_primitive = row->per_primitive,
+      .no_varying = is_sysval,
+      .no_sysval_output = !is_sysval && !is_for_copy_shader,
+      .stream = row->stream,
+   };
 }
 
 /* The input or output that a byte belongs to. Returns its row, or NULL. */
@@ -24,21 +35,17 @@ find_io(const struct nc_invocation *inv, enum nc_amd_space space, uint32_t addre
 {
    nc_foreach_amd_row(row, inv->machine->interface, NC_AMD_ROW_IO) {
       const uint32_t offset = address - row->io.offset, stride = row->io.stride;
-      const uint32_t vertex = stride ? offset / stride : 0,
-                     byte = stride ? offset % stride : offset;
+      const uint32_t byte = stride ? offset % stride : offset;
+      uint32_t vertex = stride ? offset / stride : 0;
+      if (stride && nc_amd_stage(inv) == MESA_SHADER_GEOMETRY)
+         vertex = nc_amd_input_thread(vertex);
       if (row->io.space != space || address < row->io.offset || byte >= 4 * row->io.count ||
           (stride && vertex >= count_vertices(inv, is_output)))
          continue;
 
-      const bool is_position = space == NC_AMD_EXPORT && address < NC_AMD_EXP_PARAM * NC_SLOT_SIZE;
-      *io = (struct nc_io){
-         .place = {row->io.slot, 4 * row->io.component + byte},
-         .type = row->io.is_float ? nir_type_float : nir_type_uint,
-         .has_vertex = stride,
-         .vertex = vertex,
-         .no_varying = is_position || space == NC_AMD_FACTOR_RING,
-         .no_sysval_output = !is_position && space != NC_AMD_FACTOR_RING,
-      };
+      *io = nc_amd_io_at(&row->io, byte);
+      io->has_vertex = stride;
+      io->vertex = vertex;
       return &row->io;
    }
    return NULL;
@@ -51,6 +58,12 @@ piece_bits(const struct nc_amd_io *row, unsigned bit_size)
    return MIN2(bit_size, row && row->halves ? 16 : 32);
 }
 
+static bool
+has_inputs_in_lds(const struct nc_invocation *inv)
+{
+   return nc_amd_stage(inv) == MESA_SHADER_TESS_CTRL || nc_amd_stage(inv) == MESA_SHADER_GEOMETRY;
+}
+
 static struct nc_value
 load_scalar(struct nc_invocation *inv, enum nc_amd_space space, uint32_t address, unsigned bit_size)
 {
@@ -58,10 +71,9 @@ load_scalar(struct nc_invocation *inv, enum nc_amd_space space, uint32_t address
    for (unsigned shift = 0, bits; shift < bit_size; shift += bits) {
       struct nc_io io;
       const struct nc_address addr = {NC_SPACE_SHARED, .offset = address + shift / 8};
-      /* Only a control shader finds its inputs in LDS. */
-      const bool may_be_input = space != NC_AMD_LDS || nc_amd_stage(inv) == MESA_SHADER_TESS_CTRL;
-      const struct nc_amd_io *row =
-         may_be_input ? find_io(inv, space, addr.offset, false, &io) : NULL;
+      const struct nc_amd_io *row = space != NC_AMD_LDS || has_inputs_in_lds(inv)
+                                       ? find_io(inv, space, addr.offset, false, &io)
+                                       : NULL;
       io.bit_size = bits = piece_bits(row, bit_size - shift);
 
       const struct nc_value piece =
@@ -76,6 +88,48 @@ load_scalar(struct nc_invocation *inv, enum nc_amd_space space, uint32_t address
    return value;
 }
 
+static struct nc_value
+piece_of(struct nc_value value, unsigned bit_size, unsigned shift, unsigned bits)
+{
+   return (struct nc_value){value.bits >> shift & nc_mask(bits),
+                            value.undefined >> shift & nc_mask(bits), value.provenance,
+                            bits == bit_size ? value.event : 0};
+}
+
+static void
+store_piece(struct nc_invocation *inv, const struct nc_amd_io *row, struct nc_io io,
+            struct nc_value piece)
+{
+   if (row->space == NC_AMD_OFFCHIP_RING)
+      nc_amd_check_passed_level(inv, &io, piece);
+   if (row->space != NC_AMD_CONSTANT && nc_amd_stage(inv) == MESA_SHADER_GEOMETRY)
+      nc_amd_keep_export(inv, NC_AMD_EXPORT_VERTEX, io, piece);
+   else
+      nc_store_output(inv, io, piece);
+}
+
+void
+nc_amd_store_word(struct nc_invocation *inv, const struct nc_amd_io *row, struct nc_io io,
+                  struct nc_value word)
+{
+   io.bit_size = piece_bits(row, 32);
+   for (unsigned shift = 0; shift < 32; shift += io.bit_size, io.place.byte += 2)
+      store_piece(inv, row, io, piece_of(word, 32, shift, io.bit_size));
+}
+
+void
+nc_amd_store_io(struct nc_invocation *inv, enum nc_amd_space space, uint32_t address,
+                uint32_t vertex, struct nc_value word)
+{
+   struct nc_io io;
+   const struct nc_amd_io *row = find_io(inv, space, address, true, &io);
+   if (row && !nc_amd_export_packed_colour(inv, io, word)) {
+      io.has_vertex = nc_amd_stage(inv) == MESA_SHADER_MESH;
+      io.vertex = vertex;
+      nc_amd_store_word(inv, row, io, word);
+   }
+}
+
 static void
 store_scalar(struct nc_invocation *inv, enum nc_amd_space space, uint32_t address,
              unsigned bit_size, struct nc_value value)
@@ -84,28 +138,34 @@ store_scalar(struct nc_invocation *inv, enum nc_amd_space space, uint32_t addres
    for (unsigned shift = 0, bits; shift < bit_size; shift += bits) {
       struct nc_io io;
       const struct nc_address addr = {NC_SPACE_SHARED, .offset = address + shift / 8};
-      const struct nc_amd_io *row =
-         space != NC_AMD_LDS || !is_control ? find_io(inv, space, addr.offset, true, &io) : NULL;
+      const struct nc_amd_io *row = space != NC_AMD_LDS || !has_inputs_in_lds(inv)
+                                       ? find_io(inv, space, addr.offset, true, &io)
+                                       : NULL;
       io.bit_size = bits = piece_bits(row, bit_size - shift);
 
-      const struct nc_value piece = {value.bits >> shift & nc_mask(bits),
-                                     value.undefined >> shift & nc_mask(bits), value.provenance,
-                                     bits == bit_size ? value.event : 0};
-      if (row && io.has_vertex && !is_control && io.vertex != inv->index) {
+      const struct nc_value piece = piece_of(value, bit_size, shift, bits);
+      if (row && space == NC_AMD_EXPORT && nc_amd_stage(inv) == MESA_SHADER_MESH) {
+         io.has_vertex = true;
+         io.vertex = nc_src(inv, 4)->bits;
+         nc_store_output(inv, io, piece);
+      } else if (row && io.has_vertex && !is_control && io.vertex != inv->index) {
          nc_fault(inv, NC_FAULT_BAD_STORE, inv->current->instr, 0,
                   "a store goes to the outputs of vertex %u", io.vertex);
       } else if (row) {
-         nc_store_output(inv, io, piece);
+         store_piece(inv, row, io, piece);
       } else if (space == NC_AMD_LDS) {
          nc_store_scalar(inv, addr, bits, piece);
       }
    }
 }
 
-/* NGG culling keeps bytes of its own in LDS, in a stage that has no input or output there. */
+/* NGG keeps bytes of its own in LDS, where there is no input or output. */
 static bool
 holds_io(const struct nc_invocation *inv, enum nc_amd_space space)
 {
+   if (space == NC_AMD_LDS && nc_amd_get(inv, NC_AMD_EXPORTS))
+      return false;
+
    bool found = space != NC_AMD_LDS;
    nc_foreach_amd_row(row, inv->machine->interface, NC_AMD_ROW_IO)
       found |= row->io.space == space;
@@ -141,6 +201,7 @@ void
 nc_amd_load_ring(struct nc_invocation *inv, enum nc_amd_space space, struct nc_address addr)
 {
    const unsigned bit_size = inv->current->bit_size;
+   nc_amd_choose_primitive(inv);
    if (addr.provenance && !inv->machine->options.pick) {
       nc_give_undefined(inv, addr.provenance);
    } else if (is_runnable(inv, space, bit_size, addr.offset)) {
@@ -178,63 +239,4 @@ nc_amd_store_lds(struct nc_invocation *inv)
 {
    nc_amd_store_ring(inv, NC_AMD_LDS,
                      nc_address(NC_SPACE_SHARED, nc_src(inv, 1), 1, inv->current->base));
-}
-
-/* What only the hardware reads is compared too, once both sides of a step have it. */
-static void
-record(struct nc_invocation *inv, unsigned slot, unsigned component, struct nc_value value)
-{
-   nc_store_count(
-      inv, nc_row_offset(inv->machine->graphics->first_row + inv->index, slot, component), value);
-}
-
-static bool
-may_export(struct nc_invocation *inv)
-{
-   if (nc_amd_stage(inv) == MESA_SHADER_GEOMETRY || nc_amd_stage(inv) > MESA_SHADER_FRAGMENT ||
-       !nc_is_amd(inv->machine->interface) ||
-       (inv->current->num_srcs && nc_src_def(inv, 0)->bit_size != 32))
-      nc_abandon_run(inv, "an export or a message that the executor does not know");
-   return !nc_stopped(inv->machine);
-}
-
-static void
-export_source(struct nc_invocation *inv, unsigned src, unsigned target, unsigned channels)
-{
-   u_foreach_bit(c, channels & BITFIELD_MASK(MIN2(nc_src_def(inv, src)->num_components, 4)))
-      store_scalar(inv, NC_AMD_EXPORT, target * NC_SLOT_SIZE + 4 * c, 32, nc_src(inv, src)[c]);
-}
-
-void
-nc_amd_export(struct nc_invocation *inv)
-{
-   const nir_intrinsic_instr *intr = inv->current->intr;
-   unsigned channels = nc_export_channels(intr);
-   if (!may_export(inv))
-      return;
-
-   /* Before GFX11, such a mask has a bit for each half. */
-   if (nir_intrinsic_flags(intr) & EXPORT_COMPRESSED)
-      channels = (channels & 0x3 ? 0x1 : 0) | (channels & 0xc ? 0x2 : 0);
-   if (nc_export_target(intr) == NC_AMD_EXP_PRIM)
-      record(inv, NC_SLOT_EMITTED, 2, *nc_src(inv, 0));
-   else
-      export_source(inv, 0, nc_export_target(intr), channels);
-}
-
-void
-nc_amd_export_dual_source(struct nc_invocation *inv)
-{
-   for (unsigned src = 0; src < 2 && may_export(inv); src++)
-      export_source(inv, src, src, nc_export_channels(inv->current->intr));
-}
-
-void
-nc_amd_send_message(struct nc_invocation *inv)
-{
-   const bool is_control = nc_amd_stage(inv) == MESA_SHADER_TESS_CTRL;
-   if (inv->current->base != (is_control ? SENDMSG_HS_TESSFACTOR : SENDMSG_GS_ALLOC_REQ))
-      nc_abandon_run(inv, "an export or a message that the executor does not know");
-   if (may_export(inv))
-      record(inv, NC_SLOT_EMITTED, 3, *nc_src(inv, 0));
 }

@@ -131,6 +131,30 @@ give_up(struct nc_invocation *inv)
    nc_abandon_run(inv, "one of AMD's rings that the executor does not know");
 }
 
+/* Before GFX9, the ring has a word of each of a wave's vertices, and then the next word. The rows
+ * give the layout that later chips have in LDS.
+ */
+static void
+load_geometry_input(struct nc_invocation *inv, struct nc_address addr)
+{
+   const uint32_t stride = 4 * nc_amd_get(inv, NC_AMD_ESGS_VERTEX_STRIDE);
+   addr.offset = addr.offset % 256 / 4 * stride + addr.offset / 256 * 4 + addr.offset % 4;
+   nc_amd_load_ring(inv, NC_AMD_LDS, addr);
+}
+
+/* The ring interleaves 16 bytes of each of 32 vertices, which the scalar offset has to count. */
+static void
+store_attribute(struct nc_invocation *inv, struct nc_address addr)
+{
+   const uint32_t scalar = nc_src(inv, 3)->bits;
+   addr.offset += (uint64_t)NC_AMD_EXP_PARAM * NC_SLOT_SIZE + scalar / 32 - scalar;
+   if (nc_src(inv, 4)->bits != inv->index && nc_amd_stage(inv) != MESA_SHADER_MESH)
+      nc_fault(inv, NC_FAULT_BAD_STORE, inv->current->instr, 0,
+               "a store goes to the outputs of vertex %u", (unsigned)nc_src(inv, 4)->bits);
+   else
+      nc_amd_store_ring(inv, NC_AMD_EXPORT, addr);
+}
+
 void
 nc_amd_load_buffer(struct nc_invocation *inv)
 {
@@ -145,6 +169,10 @@ nc_amd_load_buffer(struct nc_invocation *inv)
       nc_amd_fetch_vertex(inv, handle->bits & ~NC_HANDLE_MASK, buffer_offset(inv, 0));
    else if (in_draw && handle->bits == (NC_AMD_HANDLE_RING | NC_AMD_RING_OFFCHIP))
       nc_amd_load_ring(inv, NC_AMD_OFFCHIP_RING, buffer_offset(inv, 0));
+   else if (in_draw && handle->bits == (NC_AMD_HANDLE_RING | NC_AMD_RING_GS_INPUTS))
+      load_geometry_input(inv, buffer_offset(inv, 0));
+   else if (in_draw && handle->bits == (NC_AMD_HANDLE_RING | NC_AMD_RING_PAYLOADS))
+      nc_amd_load_payload(inv, buffer_offset(inv, 0));
    else
       give_up(inv);
 }
@@ -153,14 +181,25 @@ void
 nc_amd_store_buffer(struct nc_invocation *inv)
 {
    struct nc_address addr = buffer_offset(inv, 1);
-   const uint32_t ring = inv->machine->graphics ? nc_src(inv, 1)->bits ^ NC_AMD_HANDLE_RING : 0;
+   const uint32_t handle = inv->machine->graphics ? nc_src(inv, 1)->bits : 0;
+   const uint32_t ring = handle ^ NC_AMD_HANDLE_RING;
    if (ring == NC_AMD_RING_OFFCHIP) {
       nc_amd_store_ring(inv, NC_AMD_OFFCHIP_RING, addr);
    } else if (ring == NC_AMD_RING_FACTORS) {
       nc_amd_store_ring(inv, NC_AMD_FACTOR_RING, addr);
-   } else if (ring == NC_AMD_RING_ATTRIBUTES && nc_src(inv, 4)->bits == inv->index) {
-      addr.offset += (uint64_t)NC_AMD_EXP_PARAM * NC_SLOT_SIZE;
-      nc_amd_store_ring(inv, NC_AMD_EXPORT, addr);
+   } else if (ring == NC_AMD_RING_ATTRIBUTES) {
+      store_attribute(inv, addr);
+   } else if (ring == NC_AMD_RING_ES_OUTPUTS) {
+      addr.offset += 4ull * inv->index * nc_amd_get(inv, NC_AMD_ESGS_VERTEX_STRIDE);
+      nc_amd_store_ring(inv, NC_AMD_LDS, addr);
+   } else if ((ring & (NC_HANDLE_MASK | 0xff)) == NC_AMD_RING_GSVS) {
+      nc_amd_store_gsvs(inv, addr);
+   } else if (ring == NC_AMD_RING_PAYLOADS) {
+      nc_amd_store_payload(inv, addr);
+   } else if (ring == NC_AMD_RING_DRAWS) {
+      nc_amd_store_draw(inv, addr);
+   } else if ((handle & NC_HANDLE_MASK) == NC_AMD_HANDLE_STREAMOUT) {
+      nc_amd_store_streamout(inv, handle & ~NC_HANDLE_MASK, addr);
    } else {
       give_up(inv);
    }

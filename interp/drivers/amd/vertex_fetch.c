@@ -46,6 +46,18 @@ fit_format(struct nc_value value, enum pipe_format format, unsigned channel, uns
    return nc_defined(nc_float_bits(rgba[channel], bit_size));
 }
 
+struct nc_value
+nc_amd_fit_attribute(const struct nc_invocation *inv, const struct nc_io *io, struct nc_value value)
+{
+   nc_foreach_amd_row(row, inv->machine->interface, NC_AMD_ROW_ATTRIBUTE) {
+      const struct nc_amd_attribute *attribute = &row->attribute;
+      if (attribute->slot == io->place.slot && attribute->format && io->bit_size <= 32 &&
+          io->place.byte / 4 < attribute->channels)
+         return fit_format(value, attribute->format, io->place.byte / 4, io->bit_size);
+   }
+   return value;
+}
+
 /* Components are `size` bytes apart in memory; those of a packed format, 0. */
 static struct nc_value
 fetch(struct nc_invocation *inv, unsigned buffer, uint32_t offset, unsigned component,

@@ -12,7 +12,7 @@
 #include "radv_physical_device.h"
 #include "radv_shader.h"
 
-#define WHOLE_LDS (64u << 10)
+#define WHOLE_LDS (NC_AMD_GS_OUT_BASE + (64u << 10))
 
 static unsigned
 gfx_level_number(enum amd_gfx_level level)
@@ -88,11 +88,12 @@ describe_geometry_args(struct nc_interface *interface, const struct radv_graphic
    const struct radv_shader_args *args = &stage->args;
    const struct ac_shader_args *ac = &args->ac;
    const shader_info *info = &stage->nir->info;
-   const unsigned vertices = stage->stage == MESA_SHADER_VERTEX
-                                ? radv_get_num_vertices_per_prim(state)
-                             : info->tess.point_mode                                 ? 1
-                             : info->tess._primitive_mode == TESS_PRIMITIVE_ISOLINES ? 2
-                                                                                     : 3;
+   const unsigned vertices =
+      stage->stage == MESA_SHADER_VERTEX     ? radv_get_num_vertices_per_prim(state)
+      : stage->stage == MESA_SHADER_GEOMETRY ? mesa_vertices_per_prim(info->gs.output_primitive)
+      : info->tess.point_mode                ? 1
+      : info->tess._primitive_mode == TESS_PRIMITIVE_ISOLINES ? 2
+                                                              : 3;
    nc_amd_set(interface, NC_AMD_LDS_SIZE, WHOLE_LDS);
    nc_amd_set(interface, NC_AMD_NGG_PASSTHROUGH, stage->info.is_ngg_passthrough);
    nc_amd_set(interface, NC_AMD_PRIMITIVE_VERTICES, vertices);
@@ -100,7 +101,7 @@ describe_geometry_args(struct nc_interface *interface, const struct radv_graphic
       nc_amd_set(interface, NC_AMD_PROVOKING_VERTEX, vertices - 1);
    if (stage->info.is_ngg || stage->info.vs.as_ls || stage->stage == MESA_SHADER_TESS_CTRL)
       nc_amd_set(interface, NC_AMD_MAX_INVOCATIONS,
-                 MAX2(stage->info.workgroup_size, stage->info.wave_size));
+                 align(MAX2(stage->info.workgroup_size, 1), stage->info.wave_size));
 
    add_arg(interface, ac->base_vertex, NC_AMD_BASE_VERTEX, 0);
    add_arg(interface, ac->start_instance, NC_AMD_START_INSTANCE, 0);
@@ -112,6 +113,14 @@ describe_geometry_args(struct nc_interface *interface, const struct radv_graphic
    add_arg(interface, ac->merged_wave_info, NC_AMD_MERGED_WAVE_INFO, 0);
    add_arg(interface, ac->gs_tg_info, NC_AMD_GS_TG_INFO, 0);
    add_args(interface, ac->gs_vtx_offset, ARRAY_SIZE(ac->gs_vtx_offset), NC_AMD_GS_VTX_OFFSET);
+   add_arg(interface, ac->gs_invocation_id, NC_AMD_GS_INVOCATION_ID, 0);
+   add_arg(interface, args->ngg_lds_layout, NC_AMD_NUMBER,
+           NC_AMD_GS_OUT_BASE << NGG_LDS_LAYOUT_GS_OUT_VERTEX_BASE__SHIFT);
+   add_arg(interface, args->streamout_buffers, NC_AMD_STREAMOUT_BUFFERS, 0);
+   add_arg(interface, ac->streamout_config, NC_AMD_STREAMOUT_CONFIG, 0);
+   add_arg(interface, ac->streamout_write_index, NC_AMD_STREAMOUT_WRITE_INDEX, 0);
+   add_args(interface, ac->streamout_offset, ARRAY_SIZE(ac->streamout_offset),
+            NC_AMD_STREAMOUT_OFFSET);
    add_arg(interface, ac->tcs_rel_ids, NC_AMD_TCS_REL_IDS, 0);
    add_arg(interface, ac->tcs_wave_id, NC_AMD_WAVE_ID, 0);
    add_arg(interface, ac->tes_u, NC_AMD_TESS_COORD, 0);
@@ -122,15 +131,44 @@ describe_geometry_args(struct nc_interface *interface, const struct radv_graphic
    const struct ac_arg ids[] = {ac->vs_prim_id, ac->gs_prim_id, ac->tcs_patch_id, ac->tes_patch_id};
    for (unsigned i = 0; i < ARRAY_SIZE(ids); i++)
       add_arg(interface, ids[i], NC_AMD_PRIMITIVE_ID, 0);
-   const struct ac_arg zeros[] = {ac->tess_offchip_offset, ac->tcs_factor_offset,
-                                  ac->tes_rel_patch_id,    ac->gs_attr_offset,
-                                  ac->force_vrs_rates,     args->nggc_settings};
+   const struct ac_arg zeros[] = {
+      ac->tess_offchip_offset, ac->tcs_factor_offset, ac->tes_rel_patch_id,
+      ac->gs_attr_offset,      ac->force_vrs_rates,   args->nggc_settings,
+      ac->es2gs_offset,        ac->gs2vs_offset,      ac->gs_wave_id};
    for (unsigned i = 0; i < ARRAY_SIZE(zeros); i++)
       add_arg(interface, zeros[i], NC_AMD_NUMBER, 0);
    for (unsigned i = 0; i < 2; i++) {
       add_arg(interface, args->nggc_viewport_scale[i], NC_AMD_NUMBER, fui(1));
       add_arg(interface, args->nggc_viewport_translate[i], NC_AMD_NUMBER, fui(1));
    }
+}
+
+static void
+describe_task_args(struct nc_interface *interface, const struct radv_shader_args *args)
+{
+   add_arg(interface, args->task_ring_offsets, NC_AMD_RING_OFFSETS, 0);
+   add_arg(interface, args->ac.task_ring_entry, NC_AMD_TASK_RING_ENTRY, 0);
+   add_arg(interface, args->task_state, NC_AMD_NUMBER, 0);
+}
+
+/* They are in the registers that other stages of NGG have for other things. The attribute ring's
+ * offset shares one with the workgroup's ID.
+ */
+static void
+describe_mesh_args(struct nc_interface *interface, const struct radv_shader_stage *stage)
+{
+   const struct ac_shader_args *ac = &stage->args.ac;
+   nc_amd_set(interface, NC_AMD_MAX_INVOCATIONS,
+              align(stage->info.workgroup_size, stage->info.wave_size));
+   add_arg(interface, ac->num_work_groups, NC_AMD_NUM_WORKGROUPS, 0);
+   add_arg(interface, ac->task_ring_entry, NC_AMD_TASK_RING_ENTRY, 0);
+   add_arg(interface, ac->local_invocation_ids_packed, NC_AMD_LOCAL_IDS_PACKED, 0);
+   add_arg(interface, ac->vertex_id, NC_AMD_WORKGROUP_INDEX, 0);
+   add_arg(interface, ac->tess_offchip_offset, NC_AMD_MESH_WORKGROUP_ID, 0);
+   add_arg(interface, ac->gs_attr_offset, NC_AMD_MESH_WORKGROUP_ID, 1);
+   add_arg(interface, ac->merged_wave_info, NC_AMD_MERGED_WAVE_INFO, 0);
+   add_arg(interface, ac->gs_tg_info, NC_AMD_GS_TG_INFO, 0);
+   add_arg(interface, stage->args.ngg_state, NC_AMD_NUMBER, 0);
 }
 
 static bool
@@ -253,11 +291,15 @@ nc_radv_describe_abi(struct nc_interface *interface, const struct radv_device *d
 
    if (stage->stage == MESA_SHADER_FRAGMENT)
       describe_fragment_args(interface, state, stage);
-   else if (stage->stage <= MESA_SHADER_TESS_EVAL)
+   else if (stage->stage <= MESA_SHADER_GEOMETRY)
       describe_geometry_args(interface, state, stage);
+   else if (stage->stage == MESA_SHADER_MESH)
+      describe_mesh_args(interface, stage);
    else
       describe_compute_args(interface, device, &stage->args.ac);
-   if (state && stage->stage <= MESA_SHADER_FRAGMENT)
+   if (stage->stage == MESA_SHADER_TASK)
+      describe_task_args(interface, &stage->args);
+   else if (state && nc_is_graphics(stage->nir))
       nc_radv_describe_io(interface, device, state, stage);
 }
 
@@ -267,21 +309,19 @@ static const struct {
 } converting_steps[] = {
    {"radv_nir_lower_fs_intrinsics", NC_RADV_FS_INTRINSICS},
    {"radv_nir_lower_vs_inputs", NC_RADV_VS_INPUTS},
-   {"ac_nir_lower_hs_outputs_to_mem", NC_RADV_EXPORTS},
    {"ac_nir_lower_legacy_vs", NC_RADV_EXPORTS},
+   {"ac_nir_lower_ngg_gs", NC_RADV_EXPORTS},
+   {"ac_nir_lower_ngg_mesh", NC_RADV_EXPORTS},
    {"ac_nir_lower_ngg_nogs", NC_RADV_EXPORTS},
    {"ac_nir_lower_ps_late", NC_RADV_EXPORTS},
    {"ac_nir_lower_intrinsics_to_args", NC_RADV_ARGUMENTS},
 };
 
 static bool
-is_not_followed(const nir_shader *shader, const char *pass)
+lowers_to_exports(const char *pass)
 {
-   const bool exports =
-      !strcmp(pass, "ac_nir_lower_legacy_vs") || !strcmp(pass, "ac_nir_lower_ngg_nogs");
-   return (exports && shader->xfb_info) || !strcmp(pass, "ac_nir_lower_gs_inputs_to_mem") ||
-          !strcmp(pass, "ac_nir_lower_legacy_gs") || !strcmp(pass, "ac_nir_lower_ngg_gs") ||
-          !strcmp(pass, "ac_nir_lower_ngg_mesh");
+   return !strcmp(pass, "ac_nir_lower_legacy_vs") || !strcmp(pass, "ac_nir_lower_ps_late") ||
+          nc_starts_with(pass, "ac_nir_lower_ngg_");
 }
 
 void
@@ -302,6 +342,8 @@ nc_radv_follow_abi(struct nc_stage *stage, const struct nc_step *step)
    }
    if (!strcmp(step->id.pass, "ac_nir_lower_image_tex"))
       nc_amd_set(interface, NC_AMD_LOWERED_CUBES, true);
-   if (is_not_followed(step->shader, step->id.pass))
+   if (lowers_to_exports(step->id.pass))
+      nc_amd_set(interface, NC_AMD_EXPORTS, true);
+   if (lowers_to_exports(step->id.pass) && (conversions & BITFIELD_BIT(NC_RADV_NOT_FOLLOWED)))
       nc_amd_set(interface, NC_AMD_OUTPUTS_IN_RINGS, true);
 }

@@ -26,6 +26,7 @@ enum nc_radv_conversion {
    NC_RADV_VS_INPUTS,
    NC_RADV_EXPORTS,
    NC_RADV_ARGUMENTS,
+   NC_RADV_NOT_FOLLOWED, /* the one that makes exports, and then no later step can be run */
 };
 
 static inline void
@@ -39,3 +40,6 @@ nc_radv_converts(struct nc_interface *interface, enum nc_radv_conversion step)
 void nc_radv_describe_io(struct nc_interface *interface, const struct radv_device *device,
                          const struct radv_graphics_state_key *state,
                          const struct radv_shader_stage *stage);
+
+/* Adds those of a geometry shader's outputs without NGG, just before they are lowered. */
+void nc_radv_describe_gsvs_ring(struct nc_interface *interface, const nir_shader *shader);

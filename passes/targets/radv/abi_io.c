@@ -1,17 +1,17 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Where a stage's inputs and outputs lie: in vertex buffers, exports, LDS and rings. It follows the
+/* Where a stage's inputs and outputs lie: in exports, LDS and rings. It follows the
  * state that RADV gives the hardware, and the layouts that ac_nir_lower_tess_io_to_mem.c describes.
  */
 
-#include "passes/targets/radv/abi.h"
+#include "passes/targets/radv/abi_io.h"
 
-#include "ir/interface/io.h"
+#include "ir/instr.h"
 
+#include "ac_nir_helpers.h"
 #include "nir/radv_nir.h"
 #include "radv_device.h"
 #include "radv_physical_device.h"
-#include "radv_shader.h"
 
 #define TESS_LEVELS (VARYING_BIT_TESS_LEVEL_OUTER | VARYING_BIT_TESS_LEVEL_INNER)
 /* What a draw would tell a stage that is compiled without the others: room for every slot, and for
@@ -19,23 +19,8 @@
  */
 #define UNLINKED_SLOTS 36
 #define UNLINKED_ATTRIB_STRIDE 512
-
-/* How the shader accesses each component of its inputs, or of its outputs. */
-struct usage {
-   struct component {
-      uint8_t bit_size; /* 0 if it does not */
-      bool is_float;
-   } slots[NC_NUM_IO_SLOTS][4];
-};
-
-struct describer {
-   struct nc_interface *interface;
-   const struct radv_physical_device *physical;
-   const struct radv_graphics_state_key *state;
-   const struct radv_shader_stage *stage;
-   const struct radv_shader_info *info;
-   struct usage inputs, outputs;
-};
+/* With more, a shader that has clip distances would cull. */
+#define MAX_GS_INVOCATIONS 15
 
 static void
 note_access(struct describer *d, nir_intrinsic_instr *intr)
@@ -64,14 +49,6 @@ note_access(struct describer *d, nir_intrinsic_instr *intr)
    }
 }
 
-static bool
-is_used(const struct usage *usage, unsigned slot)
-{
-   const struct component *components = usage->slots[slot];
-   return components[0].bit_size | components[1].bit_size | components[2].bit_size |
-          components[3].bit_size;
-}
-
 /* Adds one component, to the last row if it continues that. */
 static void
 add_io(struct describer *d, struct nc_amd_io io, struct component how)
@@ -79,6 +56,8 @@ add_io(struct describer *d, struct nc_amd_io io, struct component how)
    io.count = 1;
    io.is_float = how.is_float;
    io.halves = how.bit_size == 16;
+   io.per_primitive = io.space == NC_AMD_EXPORT && d->stage->stage == MESA_SHADER_MESH &&
+                      (d->stage->nir->info.per_primitive_outputs >> io.slot % 64 & 1);
 
    struct nc_amd_row *last = util_dynarray_top_ptr(&d->interface->amd, struct nc_amd_row);
    struct nc_amd_io next = last->io;
@@ -112,94 +91,6 @@ add_export(struct describer *d, unsigned target, unsigned channel, unsigned slot
           how);
 }
 
-/* Whether a load gives just what the launch has for the attribute. */
-static bool
-is_fetched_as_is(const struct util_format_description *format, unsigned component,
-                 unsigned bit_size)
-{
-   const struct util_format_channel_description *channel = &format->channel[component];
-   return component < format->nr_channels && (channel->type == UTIL_FORMAT_TYPE_FLOAT ||
-                                              (channel->pure_integer && channel->size >= bit_size));
-}
-
-static bool
-overlaps_another(const struct nc_interface *interface, const struct nc_amd_attribute *attribute)
-{
-   nc_foreach_amd_row(row, interface, NC_AMD_ROW_ATTRIBUTE) {
-      const struct nc_amd_attribute *other = &row->attribute;
-      if (other->buffer != attribute->buffer)
-         continue;
-      const uint32_t period = attribute->stride ? attribute->stride : UINT32_MAX;
-      const uint32_t own = attribute->offset % period, start = other->offset % period;
-      if (own < start + MAX2(other->channels * other->channel_size, 4 * !other->channel_size) &&
-          start < own + MAX2(attribute->channels * attribute->channel_size,
-                             4 * !attribute->channel_size))
-         return true;
-   }
-   return false;
-}
-
-/* Returns false if the shader then reads something other than the launch's values. */
-static bool
-describe_attribute(struct describer *d, unsigned slot)
-{
-   const __typeof__(d->state->vi) *input = &d->state->vi;
-   unsigned location = slot - VERT_ATTRIB_GENERIC0;
-   const bool is_high =
-      location && (input->attributes_valid & BITFIELD_BIT(location - 1)) &&
-      util_format_get_max_channel_size(input->vertex_attribute_formats[location - 1]) == 64;
-   location -= is_high;
-   if (!(input->attributes_valid & BITFIELD_BIT(location)))
-      return false;
-
-   const struct util_format_description *format =
-      util_format_description(input->vertex_attribute_formats[location]);
-   const bool is_wide = format->channel[0].size == 64;
-   const unsigned binding = d->info->vs.use_per_attribute_vb_descs
-                               ? location
-                               : input->vertex_attribute_bindings[location];
-   const struct nc_amd_attribute attribute = {
-      .slot = slot,
-      .buffer = util_bitcount(d->info->vs.vb_desc_usage_mask & BITFIELD_MASK(binding)),
-      .offset = input->vertex_attribute_offsets[location] + is_high * NC_SLOT_SIZE,
-      .stride = input->vertex_attribute_strides[location],
-      .per_instance = input->instance_rate_inputs >> location & 1,
-      .divisor = input->instance_rate_divisors[location],
-      .channels =
-         is_wide ? CLAMP(2 * (int)format->nr_channels - 4 * is_high, 0, 4) : format->nr_channels,
-      .channel_size = is_wide            ? 4
-                      : format->is_array ? format->channel[0].size / 8
-                                         : 0,
-      .swaps_red_blue = format->swizzle[0] == PIPE_SWIZZLE_Z,
-   };
-
-   bool as_is =
-      !overlaps_another(d->interface, &attribute) && (!attribute.per_instance || attribute.divisor);
-   for (unsigned c = 0; c < 4; c++) {
-      const unsigned bit_size = d->inputs.slots[slot][c].bit_size;
-      as_is &=
-         !bit_size || (is_wide ? c < attribute.channels : is_fetched_as_is(format, c, bit_size));
-   }
-   nc_amd_add(d->interface, (struct nc_amd_row){NC_AMD_ROW_ATTRIBUTE, .attribute = attribute});
-   return as_is;
-}
-
-static void
-describe_attributes(struct describer *d)
-{
-   for (unsigned slot = VERT_ATTRIB_GENERIC0; slot < VERT_ATTRIB_GENERIC0 + MAX_VERTEX_ATTRIBS;
-        slot++) {
-      /* A prolog leaves 32 bits for each component. */
-      bool as_is = true;
-      for (unsigned c = 0; c < 4 && d->info->vs.dynamic_inputs; c++)
-         as_is &= d->inputs.slots[slot][c].bit_size != 16;
-      if (!d->info->vs.dynamic_inputs && is_used(&d->inputs, slot))
-         as_is = describe_attribute(d, slot);
-      if (!as_is)
-         nc_radv_converts(d->interface, NC_RADV_VS_INPUTS);
-   }
-}
-
 static void
 describe_position_exports(struct describer *d)
 {
@@ -230,14 +121,20 @@ describe_position_exports(struct describer *d)
                  real);
       count++;
    }
-   /* The viewport shares a channel with the layer. */
-   if (out->writes_viewport_index || (d->info->has_ngg_culling && info->cull_distance_array_size))
+   /* The viewport shares a channel with the layer, and a primitive's with its shading rate. */
+   if (out->writes_viewport_index || out->writes_layer_per_primitive ||
+       out->writes_viewport_index_per_primitive ||
+       out->writes_primitive_shading_rate_per_primitive ||
+       (d->info->has_ngg_culling && info->cull_distance_array_size))
       nc_radv_converts(d->interface, NC_RADV_EXPORTS);
 }
 
 static void
 describe_vertex_exports(struct describer *d)
 {
+   nc_amd_set(d->interface, NC_AMD_NGG, d->info->is_ngg);
+   if (d->stage->nir->xfb_info && d->physical->info.gfx_level >= GFX12)
+      nc_radv_converts(d->interface, NC_RADV_NOT_FOLLOWED);
    describe_position_exports(d);
    for (unsigned slot = 0; slot < VARYING_SLOT_MAX; slot++) {
       const unsigned param = d->info->outinfo.vs_output_param_offset[slot];
@@ -388,8 +285,74 @@ describe_control_io(struct describer *d)
    describe_offchip_ring(d, &d->outputs, io->vram_output_mask, io->vram_patch_output_mask,
                          d->info->outputs_linked);
    describe_factor_ring(d, nc_amd_setting(d->interface, NC_AMD_TCS_PRIMITIVE_MODE));
-   /* A patch that its levels discard is not stored, and nor is a level that its domain lacks. */
-   nc_radv_converts(d->interface, NC_RADV_EXPORTS);
+}
+
+static void
+describe_geometry_io(struct describer *d)
+{
+   const struct radv_shader_info *info = d->info;
+   const shader_info *shader = &d->stage->nir->info;
+   const struct ac_arg arg = d->stage->args.vgt_esgs_ring_itemsize;
+   const unsigned stride = arg.used || d->physical->info.gfx_level < GFX9 ? 4 * UNLINKED_SLOTS + 1
+                           : info->is_ngg ? info->ngg_info.vgt_esgs_ring_itemsize
+                                          : info->legacy_gs_info.esgs_itemsize / 4;
+   nc_amd_set(d->interface, NC_AMD_ESGS_VERTEX_STRIDE, stride);
+   if (arg.used)
+      nc_amd_add(d->interface, (struct nc_amd_row){NC_AMD_ROW_ARG,
+                                                   .arg = {arg.arg_index, NC_AMD_NUMBER, stride}});
+   describe_lds(d, &d->inputs, shader->inputs_read, info->inputs_linked, 0, 4 * stride);
+   if (!info->is_ngg)
+      return;
+
+   describe_vertex_exports(d);
+   nc_amd_set(d->interface, NC_AMD_GS_INVOCATIONS,
+              MIN3(info->ngg_info.max_gsprims * MAX2(shader->gs.invocations, 1),
+                   info->workgroup_size / MAX2(shader->gs.vertices_out, 1), MAX_GS_INVOCATIONS));
+   /* Until then, each invocation has a subgroup to itself. */
+   if (shader->uses_wide_subgroup_intrinsics ||
+       BITSET_TEST(shader->system_values_read, SYSTEM_VALUE_SUBGROUP_INVOCATION))
+      nc_radv_converts(d->interface, NC_RADV_EXPORTS);
+   if (d->stage->nir->xfb_info || (info->has_ngg_culling && shader->cull_distance_array_size))
+      nc_radv_converts(d->interface, NC_RADV_NOT_FOLLOWED);
+}
+
+/* The layout is the one that ac_nir_create_gs_copy_shader() reads. */
+void
+nc_radv_describe_gsvs_ring(struct nc_interface *interface, const nir_shader *shader)
+{
+   nir_shader *copy = nir_shader_clone(NULL, shader);
+   ac_nir_prerast_out *out = rzalloc(copy, ac_nir_prerast_out);
+   struct describer *d = rzalloc(copy, struct describer);
+   nir_builder b = nir_builder_create(nir_shader_get_entrypoint(copy));
+   nir_foreach_block(block, b.impl) {
+      nir_foreach_instr(instr, block) {
+         if (nc_intrinsic_of(instr) == nir_intrinsic_store_output) {
+            note_access(d, nir_instr_as_intrinsic(instr));
+            ac_nir_gather_prerast_store_output_info(&b, nir_instr_as_intrinsic(instr), out, false);
+         }
+      }
+   }
+
+   unsigned counts[4] = {0};
+   for (unsigned slot = 0; slot < MIN2(NUM_TOTAL_VARYING_SLOTS, NC_NUM_IO_SLOTS); slot++) {
+      u_foreach_bit(c, out->infos[slot].components_mask) {
+         const unsigned stream = out->infos[slot].stream >> 2 * c & 3;
+         const bool is_constant = ac_nir_is_const_output(out, slot, c);
+         const struct nc_amd_io io = {
+            is_constant ? NC_AMD_CONSTANT : NC_AMD_GSVS_RING,
+            is_constant ? out->const_values[slot][c]
+                        : stream * NC_AMD_STREAM_SPACING + 4 * counts[stream]++,
+            .slot = slot,
+            .component = c,
+            .count = 1,
+            .is_float = d->outputs.slots[slot][c].is_float,
+            .halves = d->outputs.slots[slot][c].bit_size == 16,
+            .stream = stream,
+         };
+         nc_amd_add(interface, (struct nc_amd_row){NC_AMD_ROW_IO, .io = io});
+      }
+   }
+   ralloc_free(copy);
 }
 
 static void
@@ -430,6 +393,7 @@ describe_color_exports(struct describer *d)
 {
    const struct radv_ps_epilog_key *key = &d->state->ps.epilog;
    const uint32_t formats = key->spi_shader_col_format & d->info->ps.colors_written;
+   nc_amd_set(d->interface, NC_AMD_COLOR_FORMATS, formats);
    const bool is_dual = key->mrt0_is_dual_src || is_used(&d->outputs, FRAG_RESULT_DUAL_SRC_BLEND);
    bool converts = key->alpha_to_one || key->enable_mrt_output_nan_fixup;
    for (unsigned i = 0, target = 0; i < MAX_RTS; i++) {
@@ -439,7 +403,7 @@ describe_color_exports(struct describer *d)
       for (unsigned c = 0; c < 4; c++) {
          const struct component how = d->outputs.slots[slot][c];
          const int channel = color_channel(d, format, c);
-         converts |= how.bit_size && channel < 0;
+         converts |= how.bit_size && channel < 0 && !(is_packed && how.bit_size == 32);
          if (how.bit_size && channel >= 0)
             add_export(d, target, channel, slot, c, (struct component){32, how.is_float});
          else if (is_packed && c < 2)
@@ -470,7 +434,7 @@ nc_radv_describe_io(struct nc_interface *interface, const struct radv_device *de
    const bool is_vertex = shader->stage == MESA_SHADER_VERTEX,
               evaluates = shader->stage == MESA_SHADER_TESS_EVAL;
    if (is_vertex)
-      describe_attributes(&d);
+      nc_radv_describe_attributes(&d);
    if ((is_vertex && info->vs.as_ls) || evaluates || shader->stage == MESA_SHADER_TESS_CTRL)
       describe_tessellation(&d);
    if (evaluates)
@@ -488,9 +452,12 @@ nc_radv_describe_io(struct nc_interface *interface, const struct radv_device *de
                    AC_TESS_LEVEL_VOTE_LDS_BYTES,
                    nc_amd_setting(interface, NC_AMD_LSHS_VERTEX_STRIDE));
    } else if (is_vertex ? info->vs.as_es : evaluates && info->tes.as_es) {
+      nc_amd_set(interface, NC_AMD_ESGS_VERTEX_STRIDE, info->esgs_itemsize / 4);
       describe_lds(&d, &d.outputs, info->gs_inputs_read, info->outputs_linked, 0,
                    info->esgs_itemsize);
-   } else if (is_vertex || evaluates) {
+   } else if (shader->stage == MESA_SHADER_GEOMETRY) {
+      describe_geometry_io(&d);
+   } else {
       describe_vertex_exports(&d);
    }
 }

@@ -1,18 +1,23 @@
 /* SPDX-License-Identifier: MIT */
 
 /* The state of a pipeline, chosen so that it changes as little as it can of what the shaders take
- * and give: each attribute and attachment has all four channels.
+ * and give: each attribute and attachment has all the channels that are declared, of 32 bits. But
+ * what is mediump gets one of the narrower formats that applications use, by its location.
  */
 
 #include "passes/targets/radv/description.h"
 
+#include "vk_format.h"
 #include "vk_util.h"
 
 #define MAX_ATTRIBUTES 32
 #define MAX_ATTACHMENTS 8
+/* A mediump attribute from this location on is for each instance. */
+#define FIRST_PER_INSTANCE 8
 
 struct graphics {
    VkVertexInputBindingDescription bindings[MAX_ATTRIBUTES];
+   VkVertexInputBindingDescription *interleaved[2]; /* by VkVertexInputRate */
    VkVertexInputAttributeDescription attributes[MAX_ATTRIBUTES];
    VkPipelineVertexInputStateCreateInfo vertex_input;
    VkPipelineInputAssemblyStateCreateInfo assembly;
@@ -36,12 +41,51 @@ of_type(VkFormat unsigned_format, const glsl_type *type)
    return unsigned_format + (base == nir_type_float ? 2 : base == nir_type_int);
 }
 
+static bool
+is_narrow(const nir_variable *var, const glsl_type *type)
+{
+   return var->data.precision >= GLSL_PRECISION_MEDIUM && glsl_get_bit_size(type) == 32;
+}
+
+static VkFormat
+narrow_format(const glsl_type *type, unsigned location, bool is_attribute)
+{
+   static const VkFormat floats[] = {VK_FORMAT_R16G16B16A16_SFLOAT, VK_FORMAT_B8G8R8A8_UNORM,
+                                     VK_FORMAT_R16G16B16A16_SNORM, VK_FORMAT_R16G16B16A16_UNORM,
+                                     VK_FORMAT_A2B10G10R10_UNORM_PACK32};
+   static const VkFormat integers[] = {VK_FORMAT_R8G8B8A8_UINT, VK_FORMAT_R16G16B16A16_UINT,
+                                       VK_FORMAT_A2B10G10R10_UINT_PACK32};
+   if (glsl_get_base_type(type) == GLSL_TYPE_FLOAT)
+      return floats[location % ARRAY_SIZE(floats)];
+   const bool is_signed = glsl_get_base_type(type) == GLSL_TYPE_INT;
+   return of_type(integers[location % (is_signed && is_attribute ? 2 : 3)], type);
+}
+
+/* Those of one rate are interleaved in one buffer, which has the number of the first. */
 static void
-add_attributes(struct graphics *g, const glsl_type *type, unsigned *location)
+add_narrow_attribute(struct graphics *g, const glsl_type *type, unsigned location)
+{
+   const VkVertexInputRate rate =
+      location < FIRST_PER_INSTANCE ? VK_VERTEX_INPUT_RATE_VERTEX : VK_VERTEX_INPUT_RATE_INSTANCE;
+   if (!g->interleaved[rate]) {
+      g->interleaved[rate] = &g->bindings[g->vertex_input.vertexBindingDescriptionCount++];
+      *g->interleaved[rate] = (VkVertexInputBindingDescription){location, .inputRate = rate};
+   }
+
+   VkVertexInputBindingDescription *binding = g->interleaved[rate];
+   const VkFormat format = narrow_format(type, location, true);
+   g->attributes[g->vertex_input.vertexAttributeDescriptionCount++] =
+      (VkVertexInputAttributeDescription){location, binding->binding, format, binding->stride};
+   binding->stride += vk_format_get_blocksize(format);
+}
+
+static void
+add_attributes(struct graphics *g, const nir_variable *var, const glsl_type *type,
+               unsigned *location)
 {
    if (!glsl_type_is_vector_or_scalar(type)) {
       for (unsigned i = 0; i < glsl_get_length(type); i++) {
-         add_attributes(g,
+         add_attributes(g, var,
                         glsl_type_is_struct_or_ifc(type) ? glsl_get_struct_field(type, i)
                                                          : glsl_get_array_element(type),
                         location);
@@ -56,14 +100,19 @@ add_attributes(struct graphics *g, const glsl_type *type, unsigned *location)
          return;
    }
 
+   if (is_narrow(var, type)) {
+      add_narrow_attribute(g, type, first);
+      return;
+   }
+
    const unsigned bits = glsl_get_bit_size(type);
    const VkFormat format = slots == 2   ? VK_FORMAT_R64G64B64A64_UINT
                            : bits == 64 ? VK_FORMAT_R64G64_UINT
                            : bits == 16 ? VK_FORMAT_R16G16B16A16_UINT
                                         : VK_FORMAT_R32G32B32A32_UINT;
    const unsigned index = g->vertex_input.vertexAttributeDescriptionCount++;
-   g->vertex_input.vertexBindingDescriptionCount++;
-   g->bindings[index] = (VkVertexInputBindingDescription){.binding = first, .stride = 16 * slots};
+   g->bindings[g->vertex_input.vertexBindingDescriptionCount++] =
+      (VkVertexInputBindingDescription){.binding = first, .stride = 16 * slots};
    g->attributes[index] =
       (VkVertexInputAttributeDescription){first, first, of_type(format, type), 0};
 }
@@ -72,12 +121,13 @@ static void
 describe_vertex_input(struct graphics *g, const nir_shader *shader)
 {
    nir_foreach_variable_with_modes(var, shader, nir_var_shader_in)
-      add_attributes(g, var->type, &(unsigned){var->data.location - VERT_ATTRIB_GENERIC0});
+      add_attributes(g, var, var->type, &(unsigned){var->data.location - VERT_ATTRIB_GENERIC0});
 }
 
 static void
 describe_attachments(struct graphics *g, const nir_shader *shader)
 {
+   unsigned channels[MAX_ATTACHMENTS] = {0};
    nir_foreach_variable_with_modes(var, shader, nir_var_shader_out) {
       if (var->data.location < FRAG_RESULT_DATA0)
          continue;
@@ -88,8 +138,16 @@ describe_attachments(struct graphics *g, const nir_shader *shader)
 
       const unsigned first = var->data.location - FRAG_RESULT_DATA0;
       const unsigned end = first + glsl_count_attribute_slots(var->type, false);
-      for (unsigned i = first; i < end; i++)
-         g->formats[i] = of_type(VK_FORMAT_R32G32B32A32_UINT, glsl_without_array(var->type));
+      const glsl_type *type = glsl_without_array(var->type);
+      for (unsigned i = first; i < end; i++) {
+         channels[i] = MAX2(channels[i], var->data.location_frac + glsl_get_vector_elements(type));
+         g->formats[i] = is_narrow(var, type)
+                            ? narrow_format(type, i, false)
+                            : of_type(channels[i] == 1   ? VK_FORMAT_R32_UINT
+                                      : channels[i] == 2 ? VK_FORMAT_R32G32_UINT
+                                                         : VK_FORMAT_R32G32B32A32_UINT,
+                                      type);
+      }
       g->blend.attachmentCount = MAX2(g->blend.attachmentCount, end);
    }
    g->rendering.colorAttachmentCount = g->blend.attachmentCount;

@@ -7,9 +7,14 @@
 
 #include "passes/targets/radv/steps.h"
 
+#include <unistd.h>
+
 #include "hooks/stack.h"
 #include "passes/targets/radv/abi.h"
 #include "passes/targets/radv/aco_errors.h"
+#include "passes/targets/radv/contracts.h"
+#include "passes/targets/radv/recorded.h"
+#include "support/process.h"
 
 #include "ac_nir.h"
 #include "aco_interface.h"
@@ -22,6 +27,7 @@
 
 #define DECLARE_WRAPPED(name) __typeof__(name) __real_##name, __wrap_##name
 
+DECLARE_WRAPPED(ac_nir_lower_legacy_gs);
 DECLARE_WRAPPED(ac_nir_lower_mesh_inputs_to_mem);
 DECLARE_WRAPPED(ac_nir_lower_task_outputs_to_mem);
 DECLARE_WRAPPED(aco_compile_shader);
@@ -34,6 +40,7 @@ DECLARE_WRAPPED(spirv_to_nir);
 DECLARE_WRAPPED(vk_set_subgroup_size);
 
 static struct nc_pipeline *watched;
+static const struct radv_shader_stage *postprocessed; /* while radv_postprocess_nir() runs */
 static struct spirv_to_nir_options *wanted_options;
 
 /* NULL for a shader that the driver has made up. */
@@ -55,8 +62,10 @@ __wrap_spirv_to_nir(const uint32_t *words, size_t count, struct nir_spirv_specia
                     const struct spirv_to_nir_options *options,
                     const nir_shader_compiler_options *nir_options)
 {
-   if (wanted_options)
+   if (wanted_options) {
       *wanted_options = *options;
+      _exit(0);
+   }
    if (watched) {
       nc_foreach_stage(stage, watched) {
          if (stage->shader->info.stage == which)
@@ -85,7 +94,26 @@ __wrap_radv_postprocess_nir(struct radv_device *device, const struct radv_graphi
    const struct nc_stage *own = stage_of(stage->nir);
    if (own)
       nc_radv_describe_abi(own->interface, device, state, stage);
+   postprocessed = own ? stage : NULL;
    __real_radv_postprocess_nir(device, state, stage);
+   postprocessed = NULL;
+}
+
+bool
+__wrap_ac_nir_lower_legacy_gs(nir_shader *shader, ac_nir_lower_legacy_gs_options *options,
+                              nir_shader **copy_shader, ac_nir_legacy_gs_info *info)
+{
+   const struct nc_stage *own = stage_of(shader);
+   if (own)
+      nc_radv_describe_gsvs_ring(own->interface, shader);
+   const bool progress = __real_ac_nir_lower_legacy_gs(shader, options, copy_shader, info);
+
+   uint32_t components = 0;
+   for (unsigned i = 0; i < ARRAY_SIZE(info->num_components_per_stream); i++)
+      components |= (uint32_t)info->num_components_per_stream[i] << 8 * i;
+   if (own)
+      nc_amd_set(own->interface, NC_AMD_GSVS_COMPONENTS, components);
+   return progress;
 }
 
 /* RADV calls these without NIR_PASS. */
@@ -248,14 +276,25 @@ nc_radv_empty_code(void)
    return (struct nc_radv_code){VK_SHADER_STAGE_COMPUTE_BIT, words, ARRAY_SIZE(words), "m"};
 }
 
+/* A child goes only as far as spirv_to_nir, so that no pass runs in this process, where its crash
+ * would end the whole run.
+ */
 struct spirv_to_nir_options
 nc_radv_spirv_options(const struct nc_radv_device *device)
 {
    const struct nc_radv_code code = nc_radv_empty_code();
-   struct spirv_to_nir_options options = {0};
-   wanted_options = &options;
-   nc_radv_create(device, &(struct nc_radv_description){0}, &code, 1);
-   wanted_options = NULL;
+   struct spirv_to_nir_options *shared = nc_shared_alloc(sizeof(*shared));
+   const pid_t child = nc_fork();
+   if (child == 0) {
+      wanted_options = shared;
+      nc_radv_create(device, &(struct nc_radv_description){0}, &code, 1);
+      _exit(1);
+   }
+
+   if (nc_wait(child))
+      nc_give_up("ask RADV how it reads SPIR-V");
+   struct spirv_to_nir_options options = *shared;
+   nc_shared_free(shared, sizeof(*shared));
 
    options.capabilities = NULL;
    options.debug.func = NULL;
@@ -276,12 +315,14 @@ applies_state(const struct nc_step *step)
       "radv_nir_opt_fs_builtins",
       "radv_nir_optimize_vs_inputs_to_const",
       "radv_nir_remap_color_attachment",
-      "radv_nir_trim_fs_color_exports",
    };
    for (unsigned i = 0; i < ARRAY_SIZE(passes); i++) {
       if (!strcmp(step->id.pass, passes[i]))
          return true;
    }
+   /* The state that we infer has every channel that is declared. */
+   if (!strcmp(step->id.pass, "radv_nir_trim_fs_color_exports"))
+      return !watched || nc_radv_recorded(watched);
    /* Without multiview, the view is 0. */
    return !strcmp(step->id.pass, "radv_nir_lower_intrinsics_early") &&
           BITSET_TEST(step->shader->info.system_values_read, SYSTEM_VALUE_VIEW_INDEX);
@@ -294,4 +335,6 @@ nc_radv_follow(UNUSED const struct nc_target *target, struct nc_stage *stage,
    if (step->progress && applies_state(step))
       stage->interface->state_applied++;
    nc_radv_follow_abi(stage, step);
+   if (watched)
+      nc_radv_check_step(watched, step, postprocessed);
 }

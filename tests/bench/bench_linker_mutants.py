@@ -1,11 +1,12 @@
 # SPDX-License-Identifier: MIT
 """Of mechanical mistakes in the passes of GL's linker, how many are blamed on their step?
 
-Usage: bench_linker_mutants.py [--seed N] [--count N] [-j N] [--folder DIR] [PATH...]
+Usage: bench_linker_mutants.py [--seed N] [--count N] [-j N] [--folder DIR] [--list]
+                               [--only MUTANT] [PATH...]
 
 The paths are shader tests; by default, our own. A pass is drawn from those that change one of their
 shaders, and then one of its edits. The folder keeps each mutant's diff, to judge the survivors by.
-One that only makes the linker refuse a program gives a skip and no finding, and is not caught.
+One that makes the linker refuse a program is caught only if its test says `link success`.
 """
 
 import argparse
@@ -14,7 +15,6 @@ import sys
 from pathlib import Path
 
 import harness
-from bench_mutants import why_no_mutant
 from mutants import drivers, trial
 from mutants.sample import relink
 
@@ -22,16 +22,13 @@ from mutants.sample import relink
 def main():
     build = relink.Build(Path(os.environ["NIRCHECK_BUILD"]).absolute(), harness.product())
     parser = argparse.ArgumentParser()
-    parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--count", type=int, default=5)
-    parser.add_argument("-j", default="2")
-    parser.add_argument("--folder", type=Path, default=build.folder / "linker-mutants")
+    drivers.add_arguments(parser, 5, build.folder / "linker-mutants")
     parser.add_argument("paths", nargs="*", default=[harness.KERNELS / "opengl"])
     args = parser.parse_args()
     if not drivers.has_target(build, "r600-gl"):
         print("this build has no r600-gl target")
         return 77
-    folder = args.folder.resolve()
+    folder = args.folder = args.folder.resolve()
     folder.mkdir(parents=True, exist_ok=True)
 
     def report_of(program):
@@ -42,23 +39,16 @@ def main():
     known = {finding["signature"] for finding in plain["findings"]}
     mutants = drivers.draw(build, r"/src/compiler/glsl/gl_nir_",
                            {row["pass"] for row in plain["passes"] if row["changed"]}, args.seed)
-    outcomes = []
-    while len(outcomes) < args.count:
-        mutant = next(mutants)
-        if why_no_mutant(build, mutant, folder):
-            continue
-        (folder / f"{mutant.id}.diff").write_text(mutant.diff())
-        build.link({mutant.unit.output: folder / "kept.o"}, folder / "nircheck")
-        report = report_of(folder / "nircheck")
-        new = [finding for finding in report["findings"] if finding["signature"] not in known]
-        refused = report["statuses"].get("Skip", 0) > plain["statuses"].get("Skip", 0)
-        right = [finding for finding in new if finding["pass"] == mutant.name]
-        outcomes.append("caught" if right else "misplaced" if new else
-                        "no link" if refused else "survived")
-        print(f"{mutant.id:64} {outcomes[-1]:10}", *(f["signature"] for f in (right or new)[:2]),
-              flush=True)
 
-    print(drivers.summary(outcomes))
+    def search(mutant, program):
+        report = report_of(program)
+        new = [finding for finding in report["findings"] if finding["signature"] not in known]
+        right = [finding for finding in new if finding["pass"] == mutant.name]
+        refused = report["statuses"].get("Skip", 0) > plain["statuses"].get("Skip", 0)
+        return ("caught" if right else "misplaced" if new else "no link" if refused else "survived",
+                " ".join(finding["signature"] for finding in (right or new)[:2]))
+
+    drivers.measure(build, mutants, search, args)
     return 0
 
 

@@ -2,27 +2,29 @@
 """Of mechanical mistakes in AMD's NIR passes, how many are blamed on their step?
 
 Usage: bench_radv_mutants.py [--seed N] [--count N] [--time SECONDS] [-j N] [--folder DIR] [--list]
-                             [MUTANT...]
+                             [--only MUTANT]
 
-A pass is drawn from those that change a bundled Vulkan shader on one of three chips, and then one of
-its edits. The mutant gets those shaders on the chips where the pass has work, and then so much CPU
-time of `fuzz --focus`. The folder keeps each mutant's diff, to judge the survivors by; --list only
-writes those. Naming mutants leaves out the rest of the sample.
+A pass is drawn from those that change a bundled Vulkan shader on a chip of any of six generations,
+and
+then one of its edits. The mutant gets those shaders on the chips where the pass has work, and then
+so much CPU time of `fuzz --focus`. The folder keeps each mutant's diff, to judge the survivors by;
+--list only writes those. --only leaves out the rest of the sample.
 """
 
 import argparse
+import functools
 import json
 import os
 import sys
 from pathlib import Path
 
 import harness
-from bench_mutants import why_no_mutant
 from mutants import drivers, trial
 from mutants.sample import relink
 
-TARGETS = ("radv:navi21", "radv:vega10", "radv:gfx1201")
-THEMES = (harness.KERNELS / "vulkan", harness.KERNELS / "graphics")
+TARGETS = [f"radv:{chip}" for chip in ("navi21", "vega10", "gfx1201", "polaris10", "navi31-wave32",
+                                       "navi10")]
+THEMES = [harness.KERNELS / theme for theme in ("amd", "vulkan", "graphics")]
 
 
 class RadvTrial(trial.Trial):
@@ -54,10 +56,8 @@ def survey(program, args):
     return json.loads(path.read_text())
 
 
-def search(build, mutant, rows, args):
+def search(build, rows, args, mutant, program):
     """Returns the outcome, and a signature that shows it."""
-    program = args.folder / "nircheck"
-    build.link({mutant.unit.output: args.folder / "kept.o"}, program)
     rows = [row for row in rows if mutant.name in row[2]]
     elsewhere = []
     for target, theme, _, known in rows:
@@ -84,13 +84,8 @@ def search(build, mutant, rows, args):
 def main():
     build = relink.Build(Path(os.environ["NIRCHECK_BUILD"]).absolute(), harness.product())
     parser = argparse.ArgumentParser()
-    parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--count", type=int, default=10)
+    drivers.add_arguments(parser, 10, build.folder / "radv-mutants")
     parser.add_argument("--time", type=float, default=30)
-    parser.add_argument("-j", default="2")
-    parser.add_argument("--folder", type=Path, default=build.folder / "radv-mutants")
-    parser.add_argument("--list", action="store_true")
-    parser.add_argument("only", nargs="*")
     args = parser.parse_args()
     if not drivers.has_target(build, "radv"):
         print("this build has no radv target")
@@ -101,19 +96,7 @@ def main():
     rows = survey(build.program, args)
     mutants = drivers.draw(build, r"/src/amd/(common|vulkan)/nir/",
                            {name for row in rows for name in row[2]}, args.seed)
-    outcomes = []
-    while len(outcomes) < args.count:
-        mutant = next(mutants)
-        (args.folder / f"{mutant.id}.diff").write_text(mutant.diff())
-        outcome, note = "not run", ""
-        if not args.list and (not args.only or mutant.id in args.only):
-            if why_no_mutant(build, mutant, args.folder):
-                continue
-            outcome, note = search(build, mutant, rows, args)
-        outcomes.append(outcome)
-        print(f"{mutant.id:64} {outcome:10} {note}".rstrip(), flush=True)
-
-    print(drivers.summary(outcomes))
+    drivers.measure(build, mutants, functools.partial(search, build, rows, args), args)
     return 0
 
 

@@ -1,0 +1,142 @@
+# SPDX-License-Identifier: MIT
+
+"""Mistakes in the steps of a whole driver are blamed on those steps. Each test builds a program
+with edited copies of some of Mesa's files. The corpus tests run the same shaders without the edits.
+"""
+
+import os
+import sys
+from pathlib import Path
+
+import harness
+
+sys.path.append(str(harness.ROOT / "fuzz" / "coverage"))
+import relink  # noqa: E402
+
+
+class Mistakes(harness.TestCase):
+    def build_with(self, target, edits):
+        """An edit is the name of a file, some text in it, and what takes the place of that."""
+        self.require_target(target)
+        if self.mesa_version() != harness.PINNED_MESA or "NIRCHECK_BUILD" not in os.environ:
+            self.skipTest("it needs a build of the pinned Mesa")
+        build = relink.Build(Path(os.environ["NIRCHECK_BUILD"]), harness.product())
+        objects = {}
+        for name in {edit[0] for edit in edits}:
+            unit = next(unit for unit in build.units if Path(unit.file).name == name)
+            source = (build.folder / unit.file).read_text()
+            for right, wrong in (edit[1:] for edit in edits if edit[0] == name):
+                self.assertTrue(right in source, right)
+                source = source.replace(right, wrong, 1)
+            path = self.write(name, source)
+            objects[unit.output] = path.with_suffix(".o")
+            build.compile(unit, objects[unit.output], path)
+        self.program = path.with_name("nircheck")
+        build.link(objects, self.program)
+
+    def check(self, target, shader, *starts):
+        """Each of `starts` begins the signature of a finding."""
+        with self.subTest(f"{shader} on {target}"):
+            run = self.nircheck("run", "-j", 1, "--target", target, harness.KERNELS / shader,
+                                program=self.program, status=1)
+            signatures = [finding["signature"] for finding in run.findings]
+            for start in starts:
+                self.assertTrue(any(signature.startswith(start) for signature in signatures),
+                                f"{start} is not among {signatures}")
+
+
+class Linker(Mistakes):
+    def test_tables_and_promises(self):
+        self.build_with("r600-gl", [
+            ("gl_nir_link_uniform_blocks.c", "var->data.binding + binding_offset",
+             "var->data.binding"),
+            ("gl_nir_link_uniforms.c", "shader_shadow_samplers |= shadow << i",
+             "shader_shadow_samplers = 0"),
+            ("gl_nir_link_uniforms.c", "if (BITSET_TEST(ainfo->indices, blocks[i].linear",
+             "if (!BITSET_TEST(ainfo->indices, blocks[i].linear"),
+            ("gl_nir_link_uniforms.c", "location += entries;", "location += entries + 1;"),
+            ("gl_nir_link_varyings.c", "used_locations |= (1 << 0);", ";"),
+            ("gl_nir_link_varyings.c", "array_offset + struct_offset;",
+             "array_offset + struct_offset + 4 * (xfb_decl->buffer == 1);"),
+            ("gl_nir_linker.c", "for (int i = 0; i < glsl_array_size(var->type); i++)",
+             "for (int i = 1; i < glsl_array_size(var->type); i++)"),
+            ("gl_nir_lower_named_interface_blocks.c", "must_be_shader_input = 1",
+             "must_be_shader_input = 0"),
+            ("gl_nir_lower_samplers_as_deref.c", "op == nir_texop_txf ||", ""),
+        ])
+        for shader, *starts in (
+                ("block_layouts", "contract-gl_nir_link_uniform_blocks-Binding",
+                 "contract-gl_nir_link_uniforms-stageref"),
+                ("samplers", "contract-gl_nir_link_uniforms-shadow_samplers",
+                 "contract-gl_nir_lower_samplers-textures_used_by_txf"),
+                ("two_sources", "contract-gl_nir_lower_named_interface_blocks"),
+                ("default_block", "contract-gl_nir_link_uniforms-remap_location"),
+                ("locations", "contract-gl_assign_attribute_or_color_locations-data.location"),
+                ("captured", "miscompile-assign_final_varying_locations",
+                 "contract-gl_nir_zero_initialize_clip_distance-clip-distance")):
+            self.check("r600-gl", f"opengl/{shader}.shader_test", *starts)
+
+    def test_a_program_that_must_link(self):
+        self.build_with("r600-gl", [("gl_nir_link_uniform_blocks.c",
+                                     "num_ubo_blocks > max_uniform_blocks", "num_ubo_blocks")])
+        self.check("r600-gl", "opengl/uniforms.shader_test",
+                   "crash-gl_nir_link_uniform_blocks-link")
+
+        text = (harness.KERNELS / "opengl" / "uniforms.shader_test").read_text()
+        silent = self.write("silent.shader_test", text.replace("link success\n", ""))
+        run = self.nircheck("run", "-j", 1, "--target", "r600-gl", silent, program=self.program)
+        self.assertEqual(set(run.statuses.values()), {"Skip"})
+
+
+class Radv(Mistakes):
+    def test_outputs(self):
+        self.build_with("radv", [
+            ("ac_nir_lower_legacy_gs.c", "AC_SENDMSG_GS_OP_CUT |", "AC_SENDMSG_GS_OP_NOP |"),
+            ("ac_nir_lower_ngg_gs.c", "nir_ishl_imm(b, odd, 1)", "nir_imm_int(b, 0)"),
+            ("ac_nir_lower_ngg_mesh.c", "nir_iadd_imm(b, num_vtx, -1u)",
+             "nir_iadd_imm(b, num_vtx, -2u)"),
+            ("ac_nir_lower_taskmesh_io_to_mem.c", "nir_vec3(b, x, y, z)", "nir_vec3(b, x, z, y)"),
+            ("ac_nir_lower_tess_io_to_mem.c",
+             "nir_channel(b, tf_outer, 1), nir_channel(b, tf_outer, 0)",
+             "nir_channel(b, tf_outer, 0), nir_channel(b, tf_outer, 1)"),
+            ("ac_nir_lower_ps_late.c", "nir_op_pack_snorm_2x16", "nir_op_pack_unorm_2x16"),
+            ("ac_nir_lower_ps_late.c", "!s->options->uses_discard", "true"),
+            ("ac_nir_lower_legacy_vs.c", "if (export_primitive_id)", "if (false)"),
+            ("ac_nir_lower_legacy_vs.c", "legacy_streamout(&b, 0,", "legacy_streamout(&b, 1,"),
+        ])
+        for chip, shader, start in (
+                ("vega10", "amd/ribbons.geom", "miscompile-ac_nir_lower_legacy_gs"),
+                ("navi31", "amd/ribbons.geom", "memory-ac_nir_lower_ngg_gs"),
+                ("navi21", "graphics/mesh/meshlets.mesh", "miscompile-ac_nir_lower_ngg_mesh"),
+                ("navi31", "amd/clusters.task", "miscompile-ac_nir_lower_task_outputs_to_mem"),
+                ("vega10", "amd/hair.tesc", "memory-ac_nir_lower_hs_outputs_to_mem"),
+                ("navi21", "amd/attachments.frag", "miscompile-ac_nir_lower_ps_late"),
+                ("navi21", "amd/hidden.frag", "contract-ac_nir_lower_ps_late-last-export"),
+                ("vega10", "amd/picking", "contract-ac_nir_lower_legacy_vs-primitive-id"),
+                ("vega10", "graphics/capture/orbits.vert", "miscompile-ac_nir_lower_legacy_vs")):
+            self.check(f"radv:{chip}", shader, start)
+
+    def test_a_pass_that_crashes_on_every_shader_ends_only_its_cases(self):
+        self.build_with("radv", [("ac_nir_lower_global_access.c", "   return nir_shader_",
+                                  "   abort();\n   return nir_shader_")])
+        self.check("radv", "amd/hidden.frag", "crash-ac_nir_lower_global_access")
+
+    def test_inputs(self):
+        self.build_with("radv", [
+            ("ac_nir_lower_esgs_io_to_mem.c", "(vertex & 1u) * 16u", "0"),
+            ("ac_nir_lower_esgs_io_to_mem.c", "? 1 : 64", "? 1 : 32"),
+            ("radv_nir_lower_vs_inputs.c", "format_needs_swizzle(f);", "false;"),
+            ("radv_nir_lower_io.c", "new_base = s->num_always_per_vertex;", "new_base = 0;"),
+            ("ac_nir_lower_mem_access_bit_sizes.c", "if (!reorder || ", "if ("),
+        ])
+        for chip, shader, start in (
+                ("navi21", "amd/sparks.geom", "miscompile-ac_nir_lower_gs_inputs_to_mem"),
+                ("polaris10", "amd/sparks.geom", "memory-ac_nir_lower_gs_inputs_to_mem"),
+                ("navi21", "amd/formats.vert", "miscompile-radv_nir_lower_vs_inputs"),
+                ("navi21", "amd/picking.frag", "contract-radv_recompute_fs_input_bases-base"),
+                ("navi21", "amd/pieces.comp", "contract-ac_nir_flag_smem_for_loads-scalar-load")):
+            self.check(f"radv:{chip}", shader, start)
+
+
+if __name__ == "__main__":
+    harness.main()

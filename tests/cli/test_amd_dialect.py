@@ -101,6 +101,7 @@ class Resources(Dialect):
             """, [("(base=2)", "(base=3)"), ("base=12", "base=8")])
 
     def test_the_size_in_an_images_descriptor(self):
+        """The view starts at level 1."""
         for gfx_level, shift in (90, 16), (103, 16), (120, 15):
             self.check(OUTPUT + SET + """
                 arg 1 image name=picture type=int dim=2d format=R SIGNED_INT32
@@ -116,9 +117,10 @@ class Resources(Dialect):
                 32x8 %desc = @load_global_amd (%table, %zero)
                 32x2 %shifts = load_const (14, {shift})
                 32x2 %widths = load_const (14, 4)
-                32x2 %ones = load_const (1, 1)
+                32x2 %ones = load_const (1, 0)
                 32x2 %fields = ubfe %desc.cd, %shifts, %widths
-                32x2 %v = iadd %fields, %ones
+                32x2 %whole = iadd %fields, %ones
+                32x2 %v = ushr %whole, %ones
                 @store_ssbo (%v, %zero, %zero)
                 """, [(f"(14, {shift})", f"(13, {shift})"), (f"(14, {shift})", "(14, 17)")], """
                 grid dimensions=1 global=1 1 1

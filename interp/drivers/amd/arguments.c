@@ -306,7 +306,7 @@ nc_amd_give_value(struct nc_invocation *inv, enum nc_amd_value value, uint32_t i
       nc_abandon_run(inv, "the pipeline is compiled for patches of another size");
    const uint32_t *groups = inv->machine->compute.num_groups;
    if (nc_amd_stage(inv) == MESA_SHADER_MESH && (groups[0] | groups[1] | groups[2]) >> 16)
-      nc_abandon_run(inv, "more mesh workgroups than the hardware can launch");
+      nc_abandon_run(inv, "the draw is too large to run");
 
    for (unsigned c = 0; c < inv->current->components; c++) {
       nc_dest(inv)[c] = nc_amd_value(inv, value, index, c);

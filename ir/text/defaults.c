@@ -48,7 +48,9 @@ nc_default_tex(const nir_tex_instr *tex)
       .coord_components = coord      ? coord->num_components
                           : gradient ? gradient->num_components
                                      : 0,
-      .is_array = coord ? coord->num_components > dimensions
+      /* AMD's lowered cube is an array, with gradients on one face. */
+      .is_array = coord ? coord->num_components >
+                             (gradient ? MIN2(gradient->num_components, dimensions) : dimensions)
                         : tex->op == nir_texop_txs && tex->def.num_components > sizes,
       .array_is_lowered_cube = coord && gradient && gradient->num_components > dimensions,
       .is_shadow = is_shadow,

@@ -115,12 +115,28 @@ read_write_mask(struct nc_reader *r)
    return mask;
 }
 
+/* The rest of Mesa's "((id & 31) | 0) ^ 5". */
+static uint32_t
+read_masked_swizzle(struct nc_reader *r)
+{
+   uint32_t mask = 0;
+   for (unsigned i = 0; i < 3; i++) {
+      nc_expect(r, (const char *[]){"&", "|", "^"}[i]);
+      mask |= (nc_read_integer(r, 32) & 0x1f) << 5 * i;
+      if (i < 2)
+         nc_expect(r, ")");
+   }
+   return mask;
+}
+
 static uint32_t
 read_index_value(struct nc_reader *r, unsigned flag)
 {
    const struct nc_index *index = nc_index_info(flag);
    if (flag == NIR_INTRINSIC_WRITE_MASK)
       return read_write_mask(r);
+   if (flag == NIR_INTRINSIC_SWIZZLE_MASK && nc_accept(r, "((id"))
+      return read_masked_swizzle(r);
    if (index->enum_table)
       return nc_read_enum(r, index->enum_table);
    if (!index->is_cmat_type)

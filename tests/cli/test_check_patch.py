@@ -23,7 +23,7 @@ from check_patch.budget import Budget, elapsed_for  # noqa: E402
 from check_patch.c_source import Difference  # noqa: E402
 from check_patch.judge import Judge, NewFinding  # noqa: E402
 from check_patch.lines import ChangedLine, any_ran  # noqa: E402
-from check_patch.nircheck import Nircheck, Output, filters_for  # noqa: E402
+from check_patch.nircheck import Nircheck, Output, fault_of, filters_for  # noqa: E402
 from check_patch.programs import Programs  # noqa: E402
 from check_patch.scope import Scope as ScopeOfPatch, scope_of  # noqa: E402
 from check_patch.search import SHARDS, Search  # noqa: E402
@@ -462,6 +462,12 @@ class Judging(harness.TestCase):
         judge = self.judge(buggy, harness.product())
         judge.take_reproducers([new.source.folder / new.finding["reproducer"]])
         self.assertEqual((judge.new, list(judge.fixed)), ({}, [new.finding["signature"]]))
+
+    def test_an_endless_loop_is_one_fault_whichever_limit_ends_it(self):
+        hang = fault_of("hang-nir_opt_if-timeout")
+        self.assertEqual(fault_of("crash-nir_opt_if-out-of-memory"), hang)
+        self.assertNotEqual(fault_of("crash-nir_opt_if-SIGSEGV"), hang)
+        self.assertNotEqual(fault_of("crash-nir_opt_dce-out-of-memory"), hang)
 
     def test_a_failure_that_reduces_to_one_of_the_bases_does_not_end_the_search(self):
         def take(judge, name, size, base_shows):

@@ -26,8 +26,10 @@ def fault_of(signature: str) -> str:
     """A signature's check and pass.
 
     Its kind may be an assertion's text or an opcode, which a harmless patch can change. So on one
-    and the same input, two findings are the same if these are.
+    and the same input, two findings are the same if these are. An endless loop that allocates ends
+    at whichever limit it meets first, so to run out of memory is to hang.
     """
+    signature = re.sub(r"^crash(?=-.*-out-of-memory$)", "hang", signature)
     found = re.match(r"(invalid-ir|\w+)-\w+", signature)
     return found[0] if found else signature
 

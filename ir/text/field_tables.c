@@ -252,7 +252,7 @@ const struct nc_field nc_member_fields[] = {
 const struct nc_field nc_function_fields[] = {
    {AS("entrypoint", is_entrypoint)}, {AS("exported", is_exported)}, {AS("inline", should_inline)},
    {AS("noinline", dont_inline)}, {AS("preamble", is_preamble)},
-   {AS("tmp_globals_wrapper", is_tmp_globals_wrapper)},
+   {AS("tmp_globals_wrapper", is_tmp_globals_wrapper)}, {FIELD(subroutine_index)},
    {ARRAY_AS("workgroup_size", workgroup_size)},
    {FIELD(driver_attributes), .kind = NC_FIELD_HEX},
    {SOME(FIELD, cmat_call)},

@@ -334,6 +334,21 @@ add_variable(struct nc_reader *r, const nir_variable *read, const struct nc_text
    return var;
 }
 
+/* The lines after a uniform that holds GL's state: the tokens of each slot. */
+static void
+read_state_slots(struct nc_reader *r, nir_variable *var)
+{
+   unsigned count = 0;
+   while (nc_next_statement(r) && nc_accept(r, "decl_state")) {
+      nc_count(r, &count, 1, NC_TEXT_MAX_MEMBERS, "slots of state");
+      var->state_slots = reralloc(r->shader, var->state_slots, nir_state_slot, count);
+      var->num_state_slots = count;
+      for (unsigned t = 0; t < STATE_LENGTH; t++)
+         var->state_slots[count - 1].tokens[t] = nc_read_integer(r, 16);
+      nc_end_line(r);
+   }
+}
+
 /* The lines after a block of inputs or outputs that has not been split yet. */
 static void
 read_members(struct nc_reader *r, nir_variable *var)
@@ -385,5 +400,6 @@ nc_read_variable(struct nc_reader *r)
    read_initializers(r, &var);
    nir_variable *added = add_variable(r, &var, &name);
    nc_end_line(r);
+   read_state_slots(r, added);
    read_members(r, added);
 }

@@ -133,6 +133,12 @@ nc_write_variable(struct nc_writer *w, const nir_variable *var)
       nc_put(w, " = &%s", nc_unique_name(w, NC_NAMES_OF_VARIABLES, pointee, pointee->name));
    nc_put(w, "\n");
 
+   for (unsigned i = 0; i < var->num_state_slots; i++) {
+      nc_put(w, "    decl_state");
+      for (unsigned t = 0; t < STATE_LENGTH; t++)
+         nc_put(w, " %u", (uint16_t)var->state_slots[i].tokens[t]);
+      nc_put(w, "\n");
+   }
    for (unsigned i = 0; i < var->num_members; i++) {
       const nir_variable member = {.type = var->type, .data = var->members[i]};
       nc_put(w, "    decl_member %s", nc_enum_text(w, &nc_mode_names, member.data.mode));

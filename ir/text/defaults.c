@@ -42,7 +42,12 @@ nc_default_tex(const nir_tex_instr *tex)
    const nir_def *gradient = tex_source(tex, nir_tex_src_ddx);
    const unsigned dimensions = glsl_get_sampler_dim_coordinate_components(tex->sampler_dim);
    const unsigned sizes = tex->sampler_dim == GLSL_SAMPLER_DIM_CUBE ? 2 : dimensions;
-   const bool is_shadow = tex_source(tex, nir_tex_src_comparator);
+   /* A back end's own source may hold the comparator. */
+   const bool samples = tex->op == nir_texop_tex || tex->op == nir_texop_txb ||
+                        tex->op == nir_texop_txl || tex->op == nir_texop_txd;
+   const bool is_shadow =
+      tex_source(tex, nir_tex_src_comparator) ||
+      (samples && tex->def.num_components == 1 && tex_source(tex, nir_tex_src_backend1));
 
    return (nir_tex_instr){
       .coord_components = coord      ? coord->num_components

@@ -99,11 +99,51 @@ loads_high_dvec2(const nir_shader *shader)
    return false;
 }
 
+static bool
+is_half_within(const struct nc_binding *row, unsigned first, unsigned count)
+{
+   return row->location == NC_LOCATION_ATTRIBUTE && row->offset != NC_WHOLE_SLOT &&
+          row->slot - first < count;
+}
+
+/* Lowering numbers the elements from their variable's location. An array may have been split since
+ * its halves were bound.
+ */
+static void
+bind_halves(struct nc_interface *interface, const nir_variable *var)
+{
+   const unsigned first = var->data.location;
+   const unsigned count = glsl_count_attribute_slots(var->type, false);
+   const bool is_dual = glsl_type_is_dual_slot(glsl_without_array_or_matrix(var->type));
+
+   struct nc_interface *old = nc_interface_clone(NULL, interface);
+   util_dynarray_clear(&interface->rows);
+   util_dynarray_foreach(&old->rows, struct nc_binding, row) {
+      if (!is_half_within(row, first, count))
+         nc_bind(interface, *row);
+   }
+   util_dynarray_foreach(&old->rows, struct nc_binding, row) {
+      const unsigned half = row->slot - first;
+      if (is_dual && row->location == NC_LOCATION_ATTRIBUTE && row->offset == NC_WHOLE_SLOT &&
+          half < count) {
+         nc_bind(interface, (struct nc_binding){row->resource, row->index, row->location,
+                                                .slot = first + half / 2,
+                                                .offset = half % 2 ? NC_HIGH_DVEC2 : NC_LOW_DVEC2});
+      }
+   }
+   ralloc_free(old);
+}
+
 void
 nc_note_attribute_lowering(struct nc_interface *interface, const nir_shader *shader)
 {
-   if (shader->info.stage == MESA_SHADER_VERTEX && !interface->quirks.dual_slot_attributes)
-      interface->quirks.dual_slot_attributes = loads_high_dvec2(shader);
+   if (shader->info.stage != MESA_SHADER_VERTEX || interface->quirks.dual_slot_attributes ||
+       !loads_high_dvec2(shader))
+      return;
+
+   interface->quirks.dual_slot_attributes = true;
+   nir_foreach_variable_with_modes(var, shader, nir_var_shader_in)
+      bind_halves(interface, var);
 }
 
 struct nc_io_layout

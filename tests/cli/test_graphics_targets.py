@@ -196,6 +196,15 @@ class Chains(Graphics):
         run = self.check(self.write("wide.vert", WIDE_ATTRIBUTES), "--passes", chain)
         self.assert_compared(run, "nir_unlower_io_to_vars", "nir_lower_io")
 
+    def test_attributes_are_followed_when_an_array_of_dvec4_is_split(self):
+        source = WIDE_ATTRIBUTES.replace("wide;", "wide[3];").replace("= 2", "= 6").replace(
+            "vec4(wide)", "vec4(wide[0] + 2 * wide[1] + 4 * wide[2])")
+        chain = ("nir_lower_io_array_vars_to_elements_no_indirects,nir_opt_dce,"
+                 "nir_remove_dead_variables(modes=shader_in),nir_lower_io(split_64bit=high_dvec2)")
+        run = self.check(self.write("wide.vert", source), "--passes", chain)
+        self.assert_compared(run, "nir_lower_io_array_vars_to_elements_no_indirects",
+                             "nir_lower_io")
+
 
 class Drivers(Graphics):
     def test_each_compares_its_own_lowering(self):

@@ -88,6 +88,19 @@ list_addresses(struct nc_arg *arg, const glsl_type *type, unsigned offset)
    }
 }
 
+static bool
+has_layout(const glsl_type *type)
+{
+   type = glsl_without_array(type);
+   if (!glsl_type_is_struct_or_ifc(type))
+      return !glsl_type_is_matrix(type) || glsl_get_explicit_stride(type);
+   for (unsigned i = 0; i < glsl_get_length(type); i++) {
+      if (glsl_get_struct_field_offset(type, i) < 0 || !has_layout(glsl_get_struct_field(type, i)))
+         return false;
+   }
+   return true;
+}
+
 struct nc_arg
 nc_arg_for_variable(const nir_variable *var)
 {
@@ -110,7 +123,8 @@ nc_arg_for_variable(const nir_variable *var)
       arg.align = glsl_get_cl_alignment(type);
    } else {
       describe_scalars(&arg, type, &(bool){true});
-      arg.size = glsl_get_explicit_size(type, false);
+      /* GLSL's blocks have no layout until they are linked. */
+      arg.size = has_layout(type) ? glsl_get_explicit_size(type, false) : glsl_get_cl_size(type);
       arg.align = NC_BLOCK_ALIGNMENT;
       if (var->data.mode != nir_var_mem_push_const)
          arg.kind = var->data.mode == nir_var_mem_ubo ? NC_ARG_CONSTANT : NC_ARG_GLOBAL;

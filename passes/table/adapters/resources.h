@@ -101,8 +101,10 @@ adapt_nir_lower_tex(nir_shader *shader, bool txp, bool offsets, bool rect, bool 
    const unsigned external = sampled_textures(shader, GLSL_SAMPLER_DIM_EXTERNAL);
    if (yuv)
       convert_external(&options, external, yuv, colours);
-   options.lower_sx10_external = depth == 10 ? external : 0; /* newer Mesa */
-   options.lower_sx12_external = depth == 12 ? external : 0; /* newer Mesa */
+   if (depth) {
+      options.lower_sx10_external = depth == 10 ? external : 0; /* newer Mesa */
+      options.lower_sx12_external = depth == 12 ? external : 0; /* newer Mesa */
+   }
    if (sampler_state) {
       const unsigned cubes = sampled_textures(shader, GLSL_SAMPLER_DIM_CUBE);
       emulate_samplers(&options, ((yuv ? 0 : external) | cubes) & 0xffff0000);

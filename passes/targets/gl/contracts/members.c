@@ -59,6 +59,19 @@ check_use(const struct nc_gl_linked *stage, const nir_intrinsic_instr *intr)
       EXPECT(must_be_shader_input, true);
 }
 
+/* From this step on, distances and tessellation levels count components. */
+static void
+check_compact(const struct nc_gl_linked *stage, const nir_variable *var)
+{
+   const mesa_shader_stage outer_end =
+      var->data.mode == nir_var_shader_in ? MESA_SHADER_VERTEX : MESA_SHADER_FRAGMENT;
+   const int slot = var->data.location;
+   if (stage->shader->info.stage != outer_end &&
+       ((slot >= VARYING_SLOT_CLIP_DIST0 && slot <= VARYING_SLOT_CULL_DIST1) ||
+        slot == VARYING_SLOT_TESS_LEVEL_OUTER || slot == VARYING_SLOT_TESS_LEVEL_INNER))
+      EXPECT(compact, glsl_type_is_scalar(glsl_without_array(var->type)));
+}
+
 void
 nc_gl_check_members(const struct nc_gl_linked *stage)
 {
@@ -66,6 +79,8 @@ nc_gl_check_members(const struct nc_gl_linked *stage)
       if (nc_is_block_instance(block))
          check_block(stage, block);
    }
+   nir_foreach_variable_with_modes(var, stage->shader, nir_var_shader_in | nir_var_shader_out)
+      check_compact(stage, var);
    nc_foreach_instr(instr, stage->shader) {
       if (nc_as_intrinsic(instr))
          check_use(stage, nc_as_intrinsic(instr));

@@ -88,6 +88,13 @@ class Corruptions(Capped):
                         *(harness.DATA / "findings").glob("*.nir")])
         self.run_all("{}.nir", self.copies(4000, *(path.read_bytes() for path in paths)))
 
+    def test_a_block_that_has_no_layout(self):
+        self.write("a.nir", "shader: MESA_SHADER_VERTEX\ninterface B { vec4 v; mat2 m; }\n"
+                   "decl_var ubo B b (interface_type=B)\n%b = deref_var &b\n")
+        run = self.capped("run", "a.nir", "--passes", "", "--no-front-end", "--checks",
+                          "invalid-ir", seconds=10)
+        self.assertEqual(set(run.statuses.values()), {"Pass"})
+
     def test_manifests(self):
         manifests = list(self.copies(1000, MANIFEST.encode())) + [MANIFEST]
         for i in range(len(manifests)):

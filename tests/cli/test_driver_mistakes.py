@@ -76,6 +76,12 @@ class Linker(Mistakes):
                  "contract-gl_nir_zero_initialize_clip_distance-clip-distance")):
             self.check("r600-gl", f"opengl/{shader}.shader_test", *starts)
 
+    def test_distances_must_become_compact(self):
+        self.build_with("r600-gl", [("gl_nir_lower_named_interface_blocks.c",
+                                     "info.stage <= MESA_SHADER_GEOMETRY", "info.stage < 0")])
+        self.check("r600-gl", "opengl/captured.shader_test",
+                   "contract-gl_nir_lower_named_interface_blocks-data.compact")
+
     def test_a_program_that_must_link(self):
         self.build_with("r600-gl", [("gl_nir_link_uniform_blocks.c",
                                      "num_ubo_blocks > max_uniform_blocks", "num_ubo_blocks")])

@@ -69,6 +69,15 @@ pack_cubes(const nir_tex_instr *tex, UNUSED const void *data)
              : nir_lower_tex_packing_16;
 }
 
+static inline void
+lower_some_gradients(nir_lower_tex_options *options, unsigned kind, bool lower)
+{
+   bool *const kinds[] = {&options->lower_txd_cube_map, &options->lower_txd_3d,
+                          &options->lower_txd_array, &options->lower_txd_shadow,
+                          &options->lower_txd_clamp};
+   *kinds[kind - 1] = lower;
+}
+
 static inline bool
 adapt_nir_lower_tex(nir_shader *shader, bool txp, bool offsets, bool rect, bool txd, bool txs_lod,
                     bool txs_cube_array, bool implicit_lod, bool index_to_offset, bool shadow,
@@ -83,10 +92,9 @@ adapt_nir_lower_tex(nir_shader *shader, bool txp, bool offsets, bool rect, bool 
    options.lower_rect = rect;
    options.lower_1d = one_d;
    options.lower_to_fragment_fetch_amd = amd;
-   bool *const gradients[] = {&options.lower_txd,        &options.lower_txd_cube_map,
-                              &options.lower_txd_3d,     &options.lower_txd_array,
-                              &options.lower_txd_shadow, &options.lower_txd_clamp};
-   *gradients[txd_only] = txd;
+   options.lower_txd = txd && !txd_only;
+   if (txd_only)
+      lower_some_gradients(&options, txd_only, txd);
    options.lower_txs_lod = txs_lod;
    options.lower_txs_cube_array = txs_cube_array;
    options.lower_invalid_implicit_lod = implicit_lod;

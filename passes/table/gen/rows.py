@@ -160,7 +160,7 @@ ON_IMAGES = [
          sizes("colours", 601, 601, 709, 2020)] +
         [switch(name, False) for name in "packing optimize_txd one_d amd".split()] +
         [choice("txd_only", {name: str(i) for i, name in enumerate(TXD_KINDS)}),
-         sizes("depth", 8, 8, 10, 12)]),
+         sizes("depth", 0, 0, 10, 12)]),
     Row("nir_opt_16bit_tex_image",
         [switch(name, True) for name in "results store_data coordinates".split()]),
 ]

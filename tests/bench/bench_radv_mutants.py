@@ -5,10 +5,9 @@ Usage: bench_radv_mutants.py [--seed N] [--count N] [--time SECONDS] [-j N] [--f
                              [--only MUTANT]
 
 A pass is drawn from those that change a bundled Vulkan shader on a chip of any of six generations,
-and
-then one of its edits. The mutant gets those shaders on the chips where the pass has work, and then
-so much CPU time of `fuzz --focus`. The folder keeps each mutant's diff, to judge the survivors by;
---list only writes those. --only leaves out the rest of the sample.
+and then one of its edits. The mutant gets those shaders on the chips where the pass has work, and
+then so much CPU time of `fuzz --focus`. The folder keeps each mutant's diff, to judge the survivors
+by; --list only writes those. --only leaves out the rest of the sample.
 """
 
 import argparse

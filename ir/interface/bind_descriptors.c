@@ -4,6 +4,7 @@
  * before, during and after the lowering of its resources.
  */
 
+#include "ir/instr.h"
 #include "ir/interface/descriptors.h"
 
 #include "ir/shader.h"
@@ -108,8 +109,7 @@ index_into(const struct array *array, const nir_instr *instr)
                 : NULL;
    }
 
-   const nir_intrinsic_instr *intrin =
-      instr->type == nir_instr_type_intrinsic ? nir_instr_as_intrinsic(instr) : NULL;
+   const nir_intrinsic_instr *intrin = nc_as_intrinsic(instr);
    return intrin && intrin->intrinsic == nir_intrinsic_vulkan_resource_index &&
                 nir_intrinsic_desc_set(intrin) == array->var->data.descriptor_set &&
                 nir_intrinsic_binding(intrin) == array->var->data.binding

@@ -2,6 +2,7 @@
 
 /* brw: Intel's compiler for Gfx9 and later, behind the gallium driver iris. */
 
+#include "ir/instr.h"
 #include "ir/shader.h"
 #include "passes/frontend/vulkan_features.h"
 #include "passes/targets/iris.h"
@@ -178,8 +179,7 @@ static bool
 has_fixed_point_offset(const nir_shader *shader)
 {
    nc_foreach_instr(instr, shader) {
-      const nir_intrinsic_instr *intr =
-         instr->type == nir_instr_type_intrinsic ? nir_instr_as_intrinsic(instr) : NULL;
+      const nir_intrinsic_instr *intr = nc_as_intrinsic(instr);
       const nir_alu_instr *alu = intr && intr->intrinsic == nir_intrinsic_load_barycentric_at_offset
                                     ? nir_src_as_alu(intr->src[0])
                                     : NULL;

@@ -6,6 +6,7 @@
 
 #include "passes/targets/state_tracker.h"
 
+#include "ir/instr.h"
 #include "ir/interface/io.h"
 #include "ir/shader.h"
 #include "passes/chain/chain.h"
@@ -73,8 +74,7 @@ instr_beyond_gl3(const nir_instr *instr)
              : op == nir_texop_lod           ? "texture_query_lod"
                                              : NULL;
    }
-   switch (instr->type == nir_instr_type_intrinsic ? nir_instr_as_intrinsic(instr)->intrinsic
-                                                   : nir_num_intrinsics) {
+   switch (nc_intrinsic_of(instr)) {
    case nir_intrinsic_image_samples:
       return "texture_query_samples";
    case nir_intrinsic_load_first_vertex:

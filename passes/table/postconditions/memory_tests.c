@@ -2,6 +2,7 @@
 
 #include "passes/table/postconditions/tests.h"
 
+#include "ir/instr.h"
 #include "ir/shader.h"
 
 bool
@@ -132,8 +133,7 @@ struct access {
 static struct access
 as_access(nir_instr *instr)
 {
-   nir_intrinsic_instr *intr =
-      instr->type == nir_instr_type_intrinsic ? nir_instr_as_intrinsic(instr) : NULL;
+   nir_intrinsic_instr *intr = nc_as_intrinsic(instr);
    if (!intr || !nir_intrinsic_has_access(intr))
       return (struct access){0};
 
@@ -163,8 +163,7 @@ as_access(nir_instr *instr)
 static nir_variable_mode
 modes_made(nir_instr *instr, nir_memory_semantics semantics)
 {
-   const nir_intrinsic_instr *intr =
-      instr->type == nir_instr_type_intrinsic ? nir_instr_as_intrinsic(instr) : NULL;
+   const nir_intrinsic_instr *intr = nc_as_intrinsic(instr);
    return intr && intr->intrinsic == nir_intrinsic_barrier &&
                 (nir_intrinsic_memory_semantics(intr) & semantics)
              ? nir_intrinsic_memory_modes(intr)

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
 #include "passes/table/postconditions/tests.h"
+#include "ir/instr.h"
 
 #define MAX_EXPRESSION_DEPTH 6
 
@@ -158,8 +159,7 @@ nc_escapes_loop(nir_instr *instr, bool only_phis)
 static unsigned
 written_mask(nir_instr *instr, const nir_def *reg)
 {
-   nir_intrinsic_instr *intr =
-      instr->type == nir_instr_type_intrinsic ? nir_instr_as_intrinsic(instr) : NULL;
+   nir_intrinsic_instr *intr = nc_as_intrinsic(instr);
    return intr && nir_is_store_reg(intr) && intr->src[1].ssa == reg ? nir_intrinsic_write_mask(intr)
                                                                     : 0;
 }

@@ -3,6 +3,7 @@
 /* r600-gl: OpenGL on the r600 driver, down to machine code. */
 
 #include "hooks/stack.h"
+#include "ir/instr.h"
 #include "ir/shader.h"
 #include "passes/targets/drivers/shim.h"
 #include "passes/targets/gl/gl.h"
@@ -44,8 +45,7 @@ static bool
 stores_clip_vertex(const nir_shader *shader)
 {
    nc_foreach_instr(instr, shader) {
-      const nir_intrinsic_instr *intr =
-         instr->type == nir_instr_type_intrinsic ? nir_instr_as_intrinsic(instr) : NULL;
+      const nir_intrinsic_instr *intr = nc_as_intrinsic(instr);
       if (intr && intr->intrinsic == nir_intrinsic_store_output &&
           nir_intrinsic_io_semantics(intr).location == VARYING_SLOT_CLIP_VERTEX)
          return true;

@@ -6,6 +6,7 @@
 
 #include "passes/targets/radv/recorded.h"
 
+#include "ir/instr.h"
 #include "ir/interface/descriptors.h"
 
 #include "vk_enum_to_str.h"
@@ -138,8 +139,7 @@ check_function(struct nc_vk_reader *r, const struct nc_radv_description *descrip
       nir_foreach_instr(instr, block) {
          const nir_deref_instr *deref =
             instr->type == nir_instr_type_deref ? nir_instr_as_deref(instr) : NULL;
-         const nir_intrinsic_instr *intr =
-            instr->type == nir_instr_type_intrinsic ? nir_instr_as_intrinsic(instr) : NULL;
+         const nir_intrinsic_instr *intr = nc_as_intrinsic(instr);
          if (deref && deref->deref_type == nir_deref_type_var && nc_is_descriptor(deref->var)) {
             check_binding(r, description, deref->var->data.descriptor_set, deref->var->data.binding,
                           nc_descriptor_location(deref->var));

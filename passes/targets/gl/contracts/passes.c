@@ -12,8 +12,7 @@
 static nir_deref_instr *
 stored_output(const nir_instr *instr, int slot)
 {
-   const nir_intrinsic_instr *intr =
-      instr->type == nir_instr_type_intrinsic ? nir_instr_as_intrinsic(instr) : NULL;
+   const nir_intrinsic_instr *intr = nc_as_intrinsic(instr);
    if (!intr || (intr->intrinsic != nir_intrinsic_store_deref &&
                  intr->intrinsic != nir_intrinsic_copy_deref))
       return NULL;

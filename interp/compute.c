@@ -74,6 +74,20 @@ release_barrier(struct nc_machine *machine, struct nc_invocation *invs)
    return true;
 }
 
+static bool
+release_subgroup(struct nc_machine *machine, struct nc_invocation *lanes, unsigned count)
+{
+   const bool released = nc_release_subgroup(machine, lanes, count);
+   if (machine->in_lockstep) {
+      const unsigned yields = machine->yields;
+      machine->in_lockstep = false;
+      machine->yields = 0;
+      nc_interpret(lanes, count);
+      machine->yields = yields;
+   }
+   return released;
+}
+
 /* The lane that is furthest behind, if it waits at a barrier. */
 static const struct nc_invocation *
 last_at_barrier(const struct nc_invocation *lanes, unsigned count)
@@ -111,7 +125,7 @@ release_waves(struct nc_machine *machine, struct nc_invocation *invs)
    bool released = false;
    for (unsigned i = 0; i < size; i += width) {
       if (!last_at_barrier(&invs[i], MIN2(width, size - i)))
-         released |= nc_release_subgroup(machine, &invs[i], MIN2(width, size - i));
+         released |= release_subgroup(machine, &invs[i], MIN2(width, size - i));
    }
    if (released)
       return true;
@@ -213,7 +227,7 @@ run_together(struct nc_machine *machine, struct nc_invocation *invs)
 
       bool released = false;
       for (unsigned i = 0; i < machine->group_size && machine->program->has_subgroups; i += width)
-         released |= nc_release_subgroup(machine, &invs[i], MIN2(width, machine->group_size - i));
+         released |= release_subgroup(machine, &invs[i], MIN2(width, machine->group_size - i));
       if (!released && !release_barrier(machine, invs))
          break;
    }

@@ -90,6 +90,8 @@ struct nc_machine {
    /* The state of the generator that orders invocations, or 0 if they run in order. */
    uint64_t schedule;
    unsigned yields; /* of eight times that one comes to an atomic, how often others go first */
+   /* Set by a convergent watchpoint: until its lanes wait again, no other subgroup runs. */
+   bool in_lockstep;
 
    /* For monitors/races.c. */
    bool finds_races;

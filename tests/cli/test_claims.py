@@ -72,6 +72,41 @@ MISTAKES = [
     ("nir_shader_gather_info", "nir_shader_gather_info", "writes_memory"),
 ]
 
+CONTENDED = """# nircheck reproducer 1
+# signature: claims-nir_divergence_analysis-load_shared
+# target: generic
+# step: nir_divergence_analysis#1
+# call: nir_divergence_analysis
+# launch:
+#   name shuffled
+#   entry main
+#   schedule 1
+#   grid dimensions=1 global=16 1 1 local=16 1 1
+workgroup_size: 16, 1, 1
+max_subgroup_size: 4
+min_subgroup_size: 4
+shared_size: 4
+impl main {
+   block b0:
+   %zero = load_const (0)
+   %one = load_const (1)
+   @store_shared (%zero, %zero)
+   @barrier (execution_scope=WORKGROUP, memory_scope=WORKGROUP, mem_semantics=ACQ|REL, \
+mem_modes=shared)
+   loop {
+      32 %expected = phi b0: %zero, b4: %old
+      %new = iadd %expected, %one
+      32 %old = @shared_atomic_swap (%zero, %expected, %new) (atomic_op=cmpxchg)
+      %done = ieq %old, %expected
+      if %done {
+         break
+      }
+      block b4:
+   }
+   32 %count = @load_shared (%zero) (access=atomic)
+}
+"""
+
 STAGES = {
     "tesc": """layout(vertices = 3) out;
 layout(location = 0) in vec4 colours[][2];
@@ -168,6 +203,11 @@ class Analyses(harness.TestCase):
         for flags, status in (" // preserve:sz,inf,nan", 1), ("", 0):
             self.nircheck("run", self.write("a.nir", shader.format(flags)), "--passes",
                           "nir_analyze_fp_class", status=status)
+
+    def test_no_other_subgroup_comes_between_the_lanes_of_a_uniform_load(self):
+        run = self.nircheck("run", self.write("a.nir", CONTENDED), "--passes",
+                            "nir_divergence_analysis", status=0)
+        self.assertRegex(run.text, r"analyses: .* [1-9]\d* tested by a run")
 
     def test_a_chain_can_name_one(self):
         name = "nir_addition_might_overflow"

@@ -4,7 +4,7 @@
  * block that is not divergent is run by all lanes or by none.
  *
  * Lanes wait for each other at the end of a block, and are compared there. They also wait around a
- * uniform load of memory that can change, as they would in hardware.
+ * uniform load of memory that can change, and make it together, as they would in hardware.
  */
 
 #include "validate/claims/family.h"
@@ -68,8 +68,9 @@ test_value(struct nc_invocation *inv, const struct nc_claim *claim)
 }
 
 static void
-only_wait(UNUSED struct nc_invocation *inv, UNUSED const struct nc_claim *claim)
+load_together(struct nc_invocation *inv, UNUSED const struct nc_claim *claim)
 {
+   inv->machine->in_lockstep = true;
 }
 
 struct gatherer {
@@ -140,7 +141,7 @@ gather_block(struct gatherer *g)
       const bool may_change = is_uniform && intr && reads_what_may_change(intr);
       if (may_change) {
          nc_append(&g->pending, struct nc_claim,
-                   ((struct nc_claim){only_wait, .convergent = true}));
+                   ((struct nc_claim){load_together, .convergent = true}));
          wait_after(g, last);
       }
       if (instr->type != nir_instr_type_phi)

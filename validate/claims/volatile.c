@@ -34,7 +34,7 @@ struct comparison {
    const struct nc_claim_step *step;
    struct nc_run *plain; /* before the step */
    bool excused, same_layout;
-   bool adds_code, adds_places; /* for volatile accesses, as widening does */
+   bool adds_bytes, adds_instrs, adds_places; /* that are volatile */
    unsigned loads_tried;
    uint64_t tried_invocation;
    struct util_dynarray pairs; /* struct pair */
@@ -64,11 +64,15 @@ fingerprint(UNUSED const nir_shader *shader, nir_instr *instr)
    return print;
 }
 
-/* How many bytes the shader's volatile instructions move, if each runs once. */
-static unsigned
+/* A shader's volatile instructions, and the bytes that they move if each runs once. */
+struct volatile_code {
+   unsigned instrs, bytes;
+};
+
+static struct volatile_code
 count_volatile_code(const nir_shader *shader)
 {
-   unsigned bytes = 0;
+   unsigned instrs = 0, bytes = 0;
    nc_foreach_instr(instr, shader) {
       const nir_intrinsic_instr *intr = nc_as_intrinsic(instr);
       if (!intr ||
@@ -80,8 +84,9 @@ count_volatile_code(const nir_shader *shader)
       bytes += nir_intrinsic_has_write_mask(intr) ? nc_def_bytes(data) / data->num_components *
                                                        util_bitcount(nir_intrinsic_write_mask(intr))
                                                   : nc_def_bytes(data);
+      instrs++;
    }
-   return bytes;
+   return (struct volatile_code){instrs, bytes};
 }
 
 static bool
@@ -307,7 +312,9 @@ judge_logs(struct comparison *c, struct nc_run *plain_after, const struct nc_acc
    compare_bytes(c, before, after);
    for (unsigned is_store = 0; is_store < 2 && !c->same_layout && !c->witness.kind; is_store++)
       compare_moved_variables(c, before, after, is_store);
-   if (!c->witness.kind && c->extra.kind && !(c->adds_code && c->adds_places)) {
+   /* A repeated access takes a further instruction, and reaches no further place. */
+   const bool widens = c->adds_bytes && (c->adds_places || !c->adds_instrs);
+   if (!c->witness.kind && c->extra.kind && !widens) {
       c->witness = c->extra;
       c->sign = '+';
    }
@@ -331,14 +338,16 @@ judge_logs(struct comparison *c, struct nc_run *plain_after, const struct nc_acc
 static struct nc_outcome
 compare(const struct nc_claim_step *step, struct nc_run *before, struct nc_run *after, bool excused)
 {
+   const struct volatile_code earlier = count_volatile_code(step->before->shader),
+                              later = count_volatile_code(step->after->shader);
    struct comparison *c = ralloc(NULL, struct comparison);
    *c = (struct comparison){
       .step = step,
       .plain = before,
       .excused = excused,
       .same_layout = has_same_layout(before->program, after->program),
-      .adds_code =
-         count_volatile_code(step->after->shader) > count_volatile_code(step->before->shader),
+      .adds_bytes = later.bytes > earlier.bytes,
+      .adds_instrs = later.instrs > earlier.instrs,
       .pairs = nc_array(c),
    };
    const struct nc_outcome outcome =

@@ -6,13 +6,11 @@
  */
 
 #include "hooks/stack.h"
+#include "support/wrap.h"
 
-bool __real_comma_separated_list_contains(const char *, const char *);
-bool __wrap_comma_separated_list_contains(const char *, const char *);
-void __real_nir_validate_shader(nir_shader *, const char *);
-void __wrap_nir_validate_shader(nir_shader *, const char *);
-bool __real_nir_opt_loop(nir_shader *);
-bool __wrap_nir_opt_loop(nir_shader *);
+DECLARE_WRAPPED(comma_separated_list_contains);
+DECLARE_WRAPPED(nir_validate_shader);
+DECLARE_WRAPPED(nir_opt_loop);
 
 bool
 __wrap_comma_separated_list_contains(const char *list, const char *name)

@@ -6,10 +6,9 @@
  */
 
 #include "hooks/stack.h"
+#include "support/wrap.h"
 
 #include "nir_xfb_info.h"
-
-#define DECLARE_WRAPPED(name) __typeof__(name) __real_##name, __wrap_##name
 
 bool
 nc_is_linking_pass(const char *pass)

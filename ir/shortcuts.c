@@ -10,13 +10,12 @@
 #include "ir/shortcuts.h"
 
 #include "ir/shader.h"
+#include "support/wrap.h"
 
 #include "util/hash_table.h"
 
 /* Up to here, the walk is quicker than a look-up. */
 #define SHORT_WALK 16
-
-#define DECLARE_WRAPPED(name) __typeof__(name) __real_##name, __wrap_##name
 
 DECLARE_WRAPPED(nir_cf_node_get_function);
 DECLARE_WRAPPED(nir_block_cf_tree_next);

@@ -6,6 +6,7 @@
 
 #include "ir/shader.h"
 #include "ir/trap.h"
+#include "support/wrap.h"
 
 #include "util/hash_table.h"
 
@@ -18,10 +19,8 @@ struct validation {
 
 static struct validation *validating;
 
-void __real_nir_print_shader_annotated(nir_shader *, FILE *, struct hash_table *);
-void __wrap_nir_print_shader_annotated(nir_shader *, FILE *, struct hash_table *);
-void *__real_ralloc_context(const void *);
-void *__wrap_ralloc_context(const void *);
+DECLARE_WRAPPED(nir_print_shader_annotated);
+DECLARE_WRAPPED(ralloc_context);
 
 void *
 __wrap_ralloc_context(const void *parent)

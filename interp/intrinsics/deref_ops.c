@@ -102,9 +102,8 @@ apply_bound(const struct nc_value *pointer, const struct glsl_type *type, bool r
       resolved->is_global = robust;
 }
 
-/* A copy of the result, just after its members were stored, would stall the processor. */
-static void
-follow_deref(struct nc_invocation *inv, unsigned src, struct nc_resolved_address *resolved)
+void
+nc_follow_deref(struct nc_invocation *inv, unsigned src, struct nc_resolved_address *resolved)
 {
    const struct nc_pointer *pointer = inv->current->pointers[src];
    if (unlikely(!pointer)) {
@@ -134,14 +133,6 @@ follow_deref(struct nc_invocation *inv, unsigned src, struct nc_resolved_address
       nc_check_claim(inv, resolved, &pointer->claimant->instr, resolved->address - distance,
                      pointer->align_mul, pointer->align_offset);
    }
-}
-
-struct nc_resolved_address
-nc_follow_deref(struct nc_invocation *inv, unsigned src)
-{
-   struct nc_resolved_address resolved;
-   follow_deref(inv, src, &resolved);
-   return resolved;
 }
 
 static inline void
@@ -178,7 +169,7 @@ nc_load_deref(struct nc_invocation *inv)
       return;
    }
    struct nc_resolved_address resolved;
-   follow_deref(inv, 0, &resolved);
+   nc_follow_deref(inv, 0, &resolved);
    read_vector(inv, &resolved, inv->current->bit_size, inv->current->components, pointer->stride,
                nc_dest(inv));
 }
@@ -188,7 +179,7 @@ store_deref(struct nc_invocation *inv)
 {
    const nir_def *data = nc_src_def(inv, 1);
    struct nc_resolved_address resolved;
-   follow_deref(inv, 0, &resolved);
+   nc_follow_deref(inv, 0, &resolved);
    write_vector(inv, &resolved, data->bit_size,
                 inv->current->write_mask & BITFIELD_MASK(data->num_components),
                 inv->current->pointers[0]->stride, nc_src(inv, 1));
@@ -197,7 +188,8 @@ store_deref(struct nc_invocation *inv)
 static void
 deref_atomic(struct nc_invocation *inv)
 {
-   struct nc_resolved_address resolved = nc_follow_deref(inv, 0);
+   struct nc_resolved_address resolved;
+   nc_follow_deref(inv, 0, &resolved);
    if (nc_points_to_io(&resolved) && resolved.var->data.mode == nir_var_mem_task_payload)
       resolved = nc_locate_payload_variable(inv, &resolved);
    nc_update(inv, &resolved, 1);
@@ -293,7 +285,8 @@ copy_system_variable(struct nc_invocation *inv)
       return;
    }
 
-   const struct nc_resolved_address to = nc_follow_deref(inv, 0);
+   struct nc_resolved_address to;
+   nc_follow_deref(inv, 0, &to);
    const unsigned size = glsl_get_bit_size(element), count = glsl_get_vector_elements(element);
    for (unsigned i = 0; i < MAX2(glsl_get_aoa_size(type), 1); i++) {
       struct nc_value values[NIR_MAX_VEC_COMPONENTS] = {0};
@@ -310,7 +303,9 @@ copy_deref(struct nc_invocation *inv)
       copy_system_variable(inv);
       return;
    }
-   const struct nc_resolved_address to = nc_follow_deref(inv, 0), from = nc_follow_deref(inv, 1);
+   struct nc_resolved_address to, from;
+   nc_follow_deref(inv, 0, &to);
+   nc_follow_deref(inv, 1, &from);
    const struct glsl_type *type = inv->current->pointers[0]->deref->type;
    if (to.region == from.region && !glsl_type_is_vector_or_scalar(type))
       check_copy_overlap(inv, &to, &from, nc_type_size(type));
@@ -326,7 +321,9 @@ memcpy_deref(struct nc_invocation *inv)
    if (size->undefined || !size->bits || !nc_spend(inv, size->bits / 4))
       return;
 
-   const struct nc_resolved_address to = nc_follow_deref(inv, 0), from = nc_follow_deref(inv, 1);
+   struct nc_resolved_address to, from;
+   nc_follow_deref(inv, 0, &to);
+   nc_follow_deref(inv, 1, &from);
    check_copy_overlap(inv, &to, &from, size->bits);
    for (uint64_t done = 0; done < size->bits;) {
       const unsigned chunk = size->bits - done >= 4 ? 4 : 1;
@@ -346,8 +343,9 @@ mode_is_unspecified(struct nc_invocation *inv, nir_variable_mode modes, nir_vari
 {
    if (!inv->current->pointers[0] || !(modes & PRIVATE_MODES) || !(asked & PRIVATE_MODES))
       return false;
-   const nir_variable *var = nc_follow_deref(inv, 0).var;
-   return !(asked & (var ? var->data.mode : modes));
+   struct nc_resolved_address resolved;
+   nc_follow_deref(inv, 0, &resolved);
+   return !(asked & (resolved.var ? resolved.var->data.mode : modes));
 }
 
 static void
@@ -369,7 +367,8 @@ mode_is(struct nc_invocation *inv)
 static void
 buffer_array_length(struct nc_invocation *inv)
 {
-   const struct nc_resolved_address resolved = nc_follow_deref(inv, 0);
+   struct nc_resolved_address resolved;
+   nc_follow_deref(inv, 0, &resolved);
    const uint64_t stride = MAX2(nc_element_stride(inv->current->pointers[0]->type), 1);
    nc_give(inv, 0, (uint64_t)MAX2(resolved.high - resolved.offset, 0) / stride);
    if (resolved.provenance)
@@ -407,8 +406,11 @@ print(struct nc_invocation *inv)
    const struct nc_resolved_address record = further(counter, used.bits);
    nc_write(inv, &record, 32, 1, 0,
             &(struct nc_value){.bits = nir_intrinsic_fmt_idx(inv->current->intr)});
-   if (args && glsl_get_length(args))
-      copy_typed(inv, further(record, 4), args, nc_follow_deref(inv, NC_PRINTF_ARGUMENTS), args);
+   if (args && glsl_get_length(args)) {
+      struct nc_resolved_address from;
+      nc_follow_deref(inv, NC_PRINTF_ARGUMENTS, &from);
+      copy_typed(inv, further(record, 4), args, from, args);
+   }
 }
 
 const struct nc_intrinsic nc_deref_intrinsics[] = {

@@ -76,7 +76,9 @@ void nc_do_nothing(struct nc_invocation *inv);
 /* That of get_ssbo_size, in bytes. */
 void nc_get_ssbo_size(struct nc_invocation *inv);
 
-/* Finds what source 0 or 1 points to, and checks what its deref claims about it. */
-struct nc_resolved_address nc_follow_deref(struct nc_invocation *inv, unsigned src);
+/* Finds what source 0 or 1 points to, and checks what its deref claims about it. To return the
+ * result would copy it just after its members were stored, which stalls the processor.
+ */
+void nc_follow_deref(struct nc_invocation *inv, unsigned src, struct nc_resolved_address *resolved);
 void nc_load_deref(struct nc_invocation *inv);
 void nc_load_system_variable(struct nc_invocation *inv, uint64_t address);

@@ -88,7 +88,7 @@ transfer(struct nc_invocation *inv, bool loads)
 {
    const struct matrix own = matrix_at(inv, !loads);
    struct matrix memory = own;
-   memory.start = nc_follow_deref(inv, loads);
+   nc_follow_deref(inv, loads, &memory.start);
    if (nc_stopped(inv->machine))
       return;
    const struct nc_value *stride = nc_src(inv, 2);

@@ -12,10 +12,9 @@
 #include "ir/validate.h"
 #include "passes/pipeline.h"
 #include "support/process.h"
+#include "support/wrap.h"
 
 #include "nir_serialize.h"
-
-#define DECLARE_WRAPPED(name) __typeof__(name) __real_##name, __wrap_##name
 
 DECLARE_WRAPPED(nc_pipeline_run);
 DECLARE_WRAPPED(nc_validate);

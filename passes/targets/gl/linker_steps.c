@@ -8,13 +8,12 @@
 
 #include "hooks/stack.h"
 #include "passes/targets/gl/contracts/contracts.h"
+#include "support/wrap.h"
 
 #include "compiler/glsl/gl_nir.h"
 #include "compiler/glsl/gl_nir_link_varyings.h"
 #include "compiler/glsl/gl_nir_linker.h"
 #include "main/mtypes.h"
-
-#define DECLARE_WRAPPED(name) __typeof__(name) __real_##name, __wrap_##name
 
 void
 nc_gl_begin_making_shaders(struct nc_gl_session *session)

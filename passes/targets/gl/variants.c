@@ -6,13 +6,12 @@
 
 #include "passes/targets/gl/gl.h"
 #include "passes/targets/state_tracker.h"
+#include "support/wrap.h"
 
 #include "main/mtypes.h"
 #include "pipe/p_screen.h"
 #include "state_tracker/st_context.h"
 #include "state_tracker/st_program.h"
-
-#define DECLARE_WRAPPED(name) __typeof__(name) __real_##name, __wrap_##name
 
 /* NULL unless `program` is a stage of the session's. */
 static struct nc_stage *

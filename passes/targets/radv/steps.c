@@ -15,6 +15,7 @@
 #include "passes/targets/radv/contracts.h"
 #include "passes/targets/radv/recorded.h"
 #include "support/process.h"
+#include "support/wrap.h"
 
 #include "ac_nir.h"
 #include "aco_interface.h"
@@ -24,8 +25,6 @@
 #include "radv_shader.h"
 #include "spirv.h"
 #include "vk_pipeline.h"
-
-#define DECLARE_WRAPPED(name) __typeof__(name) __real_##name, __wrap_##name
 
 DECLARE_WRAPPED(ac_nir_lower_legacy_gs);
 DECLARE_WRAPPED(ac_nir_lower_mesh_inputs_to_mem);

@@ -29,7 +29,7 @@ nircheck-build:
   before_script:
     - apt-get update
     - apt-get install -y --no-install-recommends clang-15 llvm-spirv-15 libclc-15 glslang-tools
-      libdrm2 libdw1 libjansson4 libxml2 libz3-4
+      libdrm2 libelf1 libjansson4 libxml2 libz3-4
 
 nircheck:
   extends: .nircheck-runtime

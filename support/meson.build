@@ -11,4 +11,4 @@ nircheck_sources += files(
   'tool.c',
 )
 
-nircheck_deps += dependency('libdw')
+nircheck_deps += dependency('libelf')

@@ -70,7 +70,7 @@ need_build_packages() {
    need python3-yaml "$python" -c 'import yaml'
    need python3-packaging "$python" -c 'import packaging'
    need libdrm-dev pkg-config libdrm
-   need libdw-dev pkg-config libdw
+   need libelf-dev pkg-config libelf
    need libexpat1-dev pkg-config expat
    need zlib1g-dev pkg-config zlib
    need libjansson-dev pkg-config jansson

@@ -108,10 +108,10 @@ static void
 a_librarys_function_is_named_only_if_asked_for(UNUSED void **state)
 {
    void *mem_ctx = ralloc_context(NULL);
-   const char *ours = (const char *)note_answer, *theirs = dlsym(RTLD_NEXT, "dwfl_begin");
+   const char *ours = (const char *)note_answer, *theirs = dlsym(RTLD_NEXT, "elf_begin");
    assert_string_equal(nc_function_at(mem_ctx, ours + 1, false), "note_answer");
    assert_null(nc_function_at(mem_ctx, theirs + 1, false));
-   assert_string_equal(nc_function_at(mem_ctx, theirs + 1, true), "dwfl_begin");
+   assert_string_equal(nc_function_at(mem_ctx, theirs + 1, true), "elf_begin");
    assert_null(nc_function_at(mem_ctx, mem_ctx, true));
    ralloc_free(mem_ctx);
 }

@@ -1,6 +1,7 @@
 nircheck_sources += files(
   'failure_log.c',
-  'hash.c',
+  'hash/hash.c',
+  'hash/places.c',
   'interface/amd.c',
   'interface/bind_descriptors.c',
   'interface/descriptors.c',

@@ -4,6 +4,7 @@
 
 #include "ir/validate.h"
 
+#include "ir/hash/survey.h"
 #include "ir/shader.h"
 #include "ir/trap.h"
 #include "support/wrap.h"
@@ -116,31 +117,11 @@ validate_quietly(void *mem_ctx, nir_shader *shader)
    return invalid;
 }
 
-/* What nir_validate lets pass although all that reads it then goes astray; or NULL. */
-static const char *
-broken_rule(const nir_instr *instr)
-{
-   /* A vec4 with eight components. */
-   if (instr->type == nir_instr_type_alu) {
-      const nir_alu_instr *alu = nir_instr_as_alu(instr);
-      const unsigned size = nir_op_infos[alu->op].output_size;
-      return size && size != alu->def.num_components ? "num_components == output_size" : NULL;
-   }
-   /* "We always have to replace the source with a deref, not a bare uint" (nir_opt_memcpy.c). */
-   if (instr->type == nir_instr_type_intrinsic) {
-      const nir_intrinsic_instr *intr = nir_instr_as_intrinsic(instr);
-      if (intr->intrinsic == nir_intrinsic_memcpy_deref &&
-          !(nir_src_as_deref(intr->src[0]) && nir_src_as_deref(intr->src[1])))
-         return "pointers are derefs";
-   }
-   return NULL;
-}
-
 static struct nc_validation_error *
 check_own_rules(void *mem_ctx, nir_shader *shader)
 {
    nc_foreach_instr(instr, shader) {
-      const char *rule = broken_rule(instr);
+      const char *rule = nc_broken_rule(instr);
       if (!rule)
          continue;
       const struct nc_validation_error invalid = {rule, "nircheck's own rule", instr, .count = 1};
@@ -150,11 +131,11 @@ check_own_rules(void *mem_ctx, nir_shader *shader)
 }
 
 struct nc_validation_error *
-nc_validate(void *mem_ctx, nir_shader *shader)
+nc_validate_surveyed(void *mem_ctx, nir_shader *shader, const struct nc_survey *survey)
 {
    struct nc_validation_error *invalid = validate_quietly(mem_ctx, shader);
    if (!invalid)
-      return check_own_rules(mem_ctx, shader);
+      return survey && !survey->breaks_own_rule ? NULL : check_own_rules(mem_ctx, shader);
 
    bool had_metadata = false;
    nir_foreach_function_impl(impl, shader) {
@@ -171,4 +152,10 @@ nc_validate(void *mem_ctx, nir_shader *shader)
    }
    invalid->stale_metadata = true;
    return invalid;
+}
+
+struct nc_validation_error *
+nc_validate(void *mem_ctx, nir_shader *shader)
+{
+   return nc_validate_surveyed(mem_ctx, shader, NULL);
 }

@@ -148,7 +148,8 @@ clocked = executable(
   dependencies : idep_test_program,
   link_whole : libnircheck_cli,
   link_args : [
-    '-Wl,--wrap=nc_pipeline_run,--wrap=nc_validate,--wrap=nc_add_observer',
+    '-Wl,--wrap=nc_pipeline_run,--wrap=nc_validate,--wrap=nc_validate_surveyed',
+    '-Wl,--wrap=nc_add_observer',
     '-Wl,--wrap=nir_shader_clone,--wrap=nir_serialize,--wrap=nir_deserialize',
   ],
   link_language : 'cpp',

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "hooks/steps.h"
+#include "ir/hash/survey.h"
 #include "validate/verdict.h"
 
 /* A valid shader at one moment. It is a private copy: checks may index it and ask for metadata,
@@ -55,8 +56,8 @@ struct nc_check_context {
 struct nc_transition {
    const struct nc_step *step; /* NULL between steps */
    nir_shader *live;           /* a snapshot has no metadata, and all its values are divergent */
-   uint64_t hash;              /* of `live` */
-   unsigned stage;             /* the one that `live` is */
+   const struct nc_survey *survey; /* of `live`; checks of any IR may get none */
+   unsigned stage;                 /* the one that `live` is */
    /* By stage. `before` is NULL for the first shader. */
    struct nc_snapshot *before[NC_MAX_STAGES], *after[NC_MAX_STAGES];
 };

@@ -143,7 +143,7 @@ nc_check_contract(struct nc_check_context *ctx, const struct nc_transition *t,
    }
 
    *ctx->phase = NC_IN_COPY;
-   check_round_trips(ctx, t->live, t->hash, before, after, verdict);
+   check_round_trips(ctx, t->live, t->survey->hash, before, after, verdict);
    *ctx->phase = NC_IN_OUR_CODE;
    nc_verdict_accept(verdict, NC_CHECK_CONTRACT);
 }

@@ -58,7 +58,7 @@ nc_check_valid(struct nc_check_context *ctx, const struct nc_transition *t,
       check_metadata_reset(t->live, verdict);
 
    *ctx->phase = NC_IN_VALIDATOR;
-   const struct nc_validation_error *invalid = nc_validate(verdict, t->live);
+   const struct nc_validation_error *invalid = nc_validate_surveyed(verdict, t->live, t->survey);
    if (invalid)
       report_error(invalid, verdict);
    *ctx->phase = NC_IN_OUR_CODE;

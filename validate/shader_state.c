@@ -44,6 +44,7 @@ nc_shader_state_of(nir_shader *shader, unsigned depth)
    struct nc_shader_state *state = rzalloc(NULL, struct nc_shader_state);
    state->shader = shader;
    state->depth = depth;
+   util_dynarray_init(&state->survey.aligned, state);
    list_add(&state->link, &states);
    ralloc_set_destructor(shader, forget_shader);
    return state;
@@ -70,12 +71,12 @@ nc_shader_state_changed(struct nc_shader_state *state, bool progress)
    if (!state->valid)
       return progress;
 
-   const uint64_t last_fingerprint = state->fingerprint, last_hash = state->hash;
+   const uint64_t last_fingerprint = state->fingerprint, last_hash = state->survey.hash;
    state->fingerprint = fingerprint_of(state->shader);
    /* A sign also moves when an instruction is replaced by its twin, so the hash decides. */
    if (state->fingerprint != last_fingerprint || progress)
-      state->hash = nc_shader_hash(state->shader);
-   return state->hash != last_hash;
+      nc_shader_survey(state->shader, &state->survey);
+   return state->survey.hash != last_hash;
 }
 
 bool
@@ -94,10 +95,10 @@ nc_shader_state_advance(struct nc_shader_state *state, const struct nc_interface
    struct nc_snapshot *old = state->snapshot;
    if (!state->valid) {
       state->fingerprint = fingerprint_of(state->shader);
-      state->hash = nc_shader_hash(state->shader);
+      nc_shader_survey(state->shader, &state->survey);
    }
    state->valid = true;
-   state->instructions = nc_count_instrs(state->shader);
+   state->instructions = state->survey.instructions;
    if (tracking_mode != NC_FAST_MODE_BARE)
       state->snapshot = nc_snapshot_take(state, state->shader, interface);
    if (!state->depth)

@@ -11,11 +11,11 @@
 struct nc_shader_state {
    struct list_head link;
    nir_shader *shader;
-   unsigned depth;       /* how many steps on this same shader its steps run inside */
-   bool valid;           /* inside a step, a shader need not be */
-   uint64_t fingerprint; /* in fast mode, its stamp */
-   uint64_t hash;
-   unsigned instructions;
+   unsigned depth;               /* how many steps on this same shader its steps run inside */
+   bool valid;                   /* inside a step, a shader need not be */
+   uint64_t fingerprint;         /* in fast mode, its stamp */
+   struct nc_survey survey;      /* from when it was last asked about, if it is valid */
+   unsigned instructions;        /* when it was last taken in */
    struct nc_snapshot *snapshot; /* NULL unless it is valid and snapshots are kept */
 };
 

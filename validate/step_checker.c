@@ -7,7 +7,7 @@
 #include "validate/step_checker.h"
 
 #include "ir/shader.h"
-#include "validate/alignment/alignment.h"
+#include "validate/alignment/claims.h"
 #include "validate/claims/step_info.h"
 
 static bool
@@ -181,12 +181,12 @@ judge_change(struct nc_step_checker *checker, struct nc_transition *transition,
    checker->before = transition->before[transition->stage] = advance(checker, interface);
    ralloc_steal(verdict, checker->before);
    transition->after[transition->stage] = checker->state->snapshot;
-   transition->hash = checker->state->hash;
+   transition->survey = &checker->state->survey;
    if (checker->low_memory_mode)
       return NC_REASON_MEMORY_LIMIT;
    if (!checker->state->snapshot) {
-      checker->needs_full_mode =
-         is_on(checker, NC_CHECK_ALIGNMENT) && nc_has_false_claim(transition->live);
+      checker->needs_full_mode = is_on(checker, NC_CHECK_ALIGNMENT) &&
+                                 nc_has_false_claim(transition->live, transition->survey);
       return NC_REASON_NONE;
    }
 
@@ -228,6 +228,8 @@ nc_checker_judge(struct nc_step_checker *checker, const struct nc_step *step,
 {
    struct nc_verdict *verdict = nc_verdict_create(checker->ctx);
    struct nc_transition transition = {.step = step, .live = checker->state->shader};
+   if (checker->state->valid)
+      transition.survey = &checker->state->survey;
    checker->before = checker->state->snapshot;
    if (checker->needs_validation)
       run_checks(checker, NC_NEEDS_ANY_IR, &transition, verdict);

@@ -128,7 +128,7 @@ note_change(struct nc_case_observer *obs, const struct nc_step *step, const char
       while (step->shaders[index] != state->shader)
          index++;
       shared->hashes[shared->num_hashes++] =
-         (struct nc_step_hash){state->hash, obs->steps_ended, index};
+         (struct nc_step_hash){state->survey.hash, obs->steps_ended, index};
    }
 }
 

@@ -18,6 +18,7 @@
 
 DECLARE_WRAPPED(nc_pipeline_run);
 DECLARE_WRAPPED(nc_validate);
+DECLARE_WRAPPED(nc_validate_surveyed);
 DECLARE_WRAPPED(nc_add_observer);
 DECLARE_WRAPPED(nir_shader_clone);
 DECLARE_WRAPPED(nir_serialize);
@@ -95,6 +96,15 @@ __wrap_nc_validate(void *mem_ctx, nir_shader *shader)
 {
    const enum clock was_running = run_clock(PIPELINES);
    struct nc_validation_error *error = __real_nc_validate(mem_ctx, shader);
+   run_clock(was_running);
+   return error;
+}
+
+struct nc_validation_error *
+__wrap_nc_validate_surveyed(void *mem_ctx, nir_shader *shader, const struct nc_survey *survey)
+{
+   const enum clock was_running = run_clock(PIPELINES);
+   struct nc_validation_error *error = __real_nc_validate_surveyed(mem_ctx, shader, survey);
    run_clock(was_running);
    return error;
 }

@@ -119,6 +119,19 @@ test_bits_are_followed_round_a_loop(UNUSED void **state)
 }
 
 static void
+test_a_term_is_left_out_only_beside_an_unknown_one(UNUSED void **state)
+{
+   const char *format = "%%a = ishl %%x, %%4\n%%c = ieq %%x, %%3\n"
+                        "if %%c {\nblock yes:\n} else {\nblock no:\n}\n"
+                        "%%i = phi yes: %%3, no: %%3\n%%p = iadd %s\n"
+                        "@store_shared (%%x, %%p) (align_mul=16)\n";
+   static const char *const terms[] = {"%a, %i", "%i, %a", "%x, %i", "%i, %x"};
+   for (unsigned i = 0; i < ARRAY_SIZE(terms); i++)
+      assert_int_equal(nc_count_false_claims(shader(ralloc_asprintf(mem_ctx, format, terms[i]))),
+                       i < 2);
+}
+
+static void
 test_bits_are_followed_through_64_bit_halves(UNUSED void **state)
 {
    const char *format = "%%a = ishl %%x, %%4\n%%wide = pack_64_2x32_split %%a, %%x\n"
@@ -279,6 +292,7 @@ main(void)
       cmocka_unit_test(test_showing_the_kernels_own_fault_is_no_fault),
       cmocka_unit_test(test_a_dead_branch_claims_nothing),
       cmocka_unit_test(test_bits_are_followed_round_a_loop),
+      cmocka_unit_test(test_a_term_is_left_out_only_beside_an_unknown_one),
       cmocka_unit_test(test_bits_are_followed_through_64_bit_halves),
       cmocka_unit_test(test_base_and_shift_count),
       cmocka_unit_test(test_layout_must_keep_only_what_was_declared),

@@ -26,8 +26,10 @@ judge_shader_of(unsigned values)
       nir_undef(&b, 1, 32);
 
    struct nc_snapshot snapshot = {.shader = b.shader};
-   const struct nc_transition first = {
-      .live = b.shader, .hash = nc_shader_hash(b.shader), .after = {&snapshot}};
+   const struct nc_transition first = {.live = b.shader,
+                                       .survey =
+                                          &(struct nc_survey){.hash = nc_shader_hash(b.shader)},
+                                       .after = {&snapshot}};
    enum nc_case_phase phase;
    const char *analysis;
    nc_check_contract(&(struct nc_check_context){.phase = &phase, .analysis = &analysis}, &first,

@@ -129,6 +129,35 @@ test_the_hash_sees_what_a_stage_computes(UNUSED void **state)
 }
 
 static void
+test_the_hash_sees_later_values_and_every_lane(UNUSED void **state)
+{
+   static const char *const edits[][2] = {
+      {"back: %a", "back: %b"},
+      {"%v.ponmlkjihgfedcba", "%v.ponmlkjihgfedcbb"},
+      {"%v.ponmlkjihgfedcba", "%v.ponmlkjhhgfedcba"},
+      {"%v.cba", "%v.cbb"},
+   };
+   /* There are more blocks than the table of places starts with. */
+   char *text = ralloc_strdup(
+      mem_ctx, "shader: MESA_SHADER_KERNEL\nimpl main {\nblock entry:\n"
+               "32 %x = @load_local_invocation_index\n32x16 %v = undefined\n%c = ieq %x, %x\n"
+               "32x16 %w = mov %v.ponmlkjihgfedcba\n32x3 %u = mov %v.cba\n"
+               "loop {\n%i = phi entry: %x, back: %a\nif %c {\nbreak\n}\n");
+   for (unsigned i = 0; i < 200; i++)
+      ralloc_strcat(&text, "if %c {\n}\n");
+   ralloc_strcat(&text, "block back:\n%a = iadd %i, %x\n%b = imul %i, %x\n}\n}\n");
+
+   nir_shader *shader = parse(text);
+   const uint64_t hash = nc_shader_hash(shader);
+   assert_int_equal(nc_shader_hash(nir_shader_clone(mem_ctx, shader)), hash);
+   for (unsigned i = 0; i < ARRAY_SIZE(edits); i++) {
+      char *edited = ralloc_strdup(mem_ctx, text);
+      memcpy(strstr(edited, edits[i][0]), edits[i][1], strlen(edits[i][0]));
+      assert_int_not_equal(nc_shader_hash(parse(edited)), hash);
+   }
+}
+
+static void
 test_what_the_print_loses_is_read(UNUSED void **state)
 {
    nir_shader *shader = parse(sample("format-1.nir"));
@@ -465,6 +494,7 @@ main(void)
       cmocka_unit_test(test_stored_format_is_written_as_it_was),
       cmocka_unit_test(test_graphics_is_read_and_written_as_it_was),
       cmocka_unit_test(test_the_hash_sees_what_a_stage_computes),
+      cmocka_unit_test(test_the_hash_sees_later_values_and_every_lane),
       cmocka_unit_test(test_what_the_print_loses_is_read),
       cmocka_unit_test(test_defaults_of_typed_text),
       cmocka_unit_test(test_line_ends_and_marks_make_no_difference),

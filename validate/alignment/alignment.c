@@ -39,29 +39,17 @@ is_wrong(const struct nc_claim *claim)
 unsigned
 nc_count_false_claims(struct nc_snapshot *snapshot)
 {
-   if (!snapshot->cache[NC_CHECK_ALIGNMENT] && nc_claims_are_clear(snapshot->shader))
+   struct nc_survey survey = {0};
+   nc_shader_survey(snapshot->shader, &survey);
+   const bool has_any = nc_has_false_claim(snapshot->shader, &survey);
+   util_dynarray_fini(&survey.aligned);
+   if (!has_any)
       return 0;
 
    unsigned count = 0;
    foreach_claim(claim, claims_of(snapshot))
       count += is_wrong(claim);
    return count;
-}
-
-bool
-nc_has_false_claim(nir_shader *shader)
-{
-   if (nc_claims_are_clear(shader))
-      return false;
-
-   struct util_dynarray claims;
-   util_dynarray_init(&claims, NULL);
-   nc_find_claims(shader, NC_AS_PLACED, &claims);
-   bool found = false;
-   foreach_claim(claim, &claims)
-      found |= is_wrong(claim);
-   util_dynarray_fini(&claims);
-   return found;
 }
 
 static bool
@@ -202,7 +190,7 @@ nc_check_alignment(UNUSED struct nc_check_context *ctx, const struct nc_transiti
 {
    struct nc_snapshot *before = t->before[t->stage], *after = t->after[t->stage];
    nc_verdict_accept(verdict, NC_CHECK_ALIGNMENT);
-   if (!nc_count_false_claims(after))
+   if (t->survey && !nc_has_false_claim(t->live, t->survey))
       return;
 
    struct step step = {.before = claims_of(before), .after = claims_of(after)};

@@ -7,6 +7,3 @@
 
 /* How many of the shader's alignment claims are malformed or provably false. */
 unsigned nc_count_false_claims(struct nc_snapshot *snapshot);
-
-/* Whether any is. It leaves the shader, metadata included, as it was. */
-bool nc_has_false_claim(nir_shader *shader);

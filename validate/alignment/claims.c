@@ -217,31 +217,47 @@ address_of(const struct nc_known_bits *facts, nir_instr *instr)
              : intrinsic_address(facts, nir_instr_as_intrinsic(instr));
 }
 
-/* The analysis numbers the blocks. A pass that forgets to ask for that must not profit from it. */
+/* The analysis needs numbered blocks. A pass that forgets to ask for that must not profit. */
 struct numbering {
    nir_metadata valid;
-   unsigned num_blocks, end_block;
-   struct util_dynarray blocks; /* unsigned */
+   unsigned num_blocks;
+   struct util_dynarray blocks; /* struct old_index */
 };
 
-static struct numbering
-save_numbering(nir_function_impl *impl)
+struct old_index {
+   nir_block *block;
+   unsigned index;
+};
+
+static void
+renumber(struct numbering *saved, nir_block *block, unsigned index)
 {
-   struct numbering saved = {impl->valid_metadata, impl->num_blocks, impl->end_block->index, {0}};
+   nc_append(&saved->blocks, struct old_index, ((struct old_index){block, block->index}));
+   block->index = index;
+}
+
+static struct numbering
+number_blocks(nir_function_impl *impl)
+{
+   struct numbering saved = {impl->valid_metadata, impl->num_blocks, {0}};
+   if (impl->valid_metadata & nir_metadata_block_index)
+      return saved;
+
+   impl->num_blocks = 0;
    nc_foreach_block(block, impl)
-      nc_append(&saved.blocks, unsigned, block->index);
+      renumber(&saved, block, impl->num_blocks++);
+   renumber(&saved, impl->end_block, impl->num_blocks);
+   impl->valid_metadata |= nir_metadata_block_index;
    return saved;
 }
 
 static void
 restore_numbering(nir_function_impl *impl, struct numbering *saved)
 {
-   const unsigned *index = saved->blocks.data;
-   nc_foreach_block(block, impl)
-      block->index = *index++;
+   util_dynarray_foreach(&saved->blocks, struct old_index, old)
+      old->block->index = old->index;
    impl->valid_metadata = saved->valid;
    impl->num_blocks = saved->num_blocks;
-   impl->end_block->index = saved->end_block;
    util_dynarray_fini(&saved->blocks);
 }
 
@@ -267,18 +283,26 @@ find_in_function(nir_function_impl *impl, enum nc_placement placement, struct ut
 }
 
 /* A variable that is not laid out yet is at offset 0, where any alignment holds. */
+static bool
+claim_of_variable(const nir_variable *var, struct nc_claim *claim)
+{
+   static const char name[] = "variable";
+   if (!var->data.alignment || !(var->data.mode & (nir_var_mem_generic | nir_var_mem_constant)))
+      return false;
+   *claim = (struct nc_claim){.var = var,
+                              .name = name,
+                              .mul = var->data.alignment,
+                              .address = nc_bits_exactly(var->data.driver_location)};
+   return true;
+}
+
 static void
 find_in_variables(struct exec_list *variables, struct util_dynarray *claims)
 {
-   static const char name[] = "variable";
+   struct nc_claim claim;
    nir_foreach_variable_in_list(var, variables) {
-      if (var->data.alignment && (var->data.mode & (nir_var_mem_generic | nir_var_mem_constant))) {
-         add_claim(claims,
-                   (struct nc_claim){.var = var,
-                                     .name = name,
-                                     .mul = var->data.alignment,
-                                     .address = nc_bits_exactly(var->data.driver_location)});
-      }
+      if (claim_of_variable(var, &claim))
+         add_claim(claims, claim);
    }
 }
 
@@ -286,7 +310,7 @@ void
 nc_find_claims(nir_shader *shader, enum nc_placement placement, struct util_dynarray *claims)
 {
    nir_foreach_function_impl(impl, shader) {
-      struct numbering numbering = save_numbering(impl);
+      struct numbering numbering = number_blocks(impl);
       find_in_function(impl, placement, claims);
       restore_numbering(impl, &numbering);
       find_in_variables(&impl->locals, claims);
@@ -309,42 +333,70 @@ demand_address(struct nc_known_bits *facts, nir_instr *instr)
    return true;
 }
 
+/* A quick look at the addresses alone, which knows nothing of phis or of blocks that cannot run. */
 static bool
-function_is_clear(void *mem_ctx, nir_function_impl *impl)
+surely_none_false(nir_function_impl *impl, nir_instr *const *instrs)
 {
    struct nc_known_bits *facts = NULL;
-   nc_foreach_block(block, impl) {
-      nir_foreach_instr(instr, block) {
-         struct nc_claim claim;
-         if (!claim_of(instr, &claim, NULL) || claim.implied || (claim.mul == 1 && !claim.offset))
-            continue;
-         if (!facts)
-            facts = nc_known_bits_empty(mem_ctx, impl, NC_AS_PLACED);
-         if (!demand_address(facts, instr))
-            return false;
-         claim.address = address_of(facts, instr);
-         if (truth_of(&claim) >= NC_CLAIM_FALSE)
-            return false;
+   bool sure = true;
+   for (; *instrs && sure; instrs++) {
+      struct nc_claim claim;
+      if (!claim_of(*instrs, &claim, NULL) || (claim.mul == 1 && !claim.offset))
+         continue;
+      if (!facts)
+         facts = nc_known_bits_empty(NULL, impl, NC_AS_PLACED);
+      sure = demand_address(facts, *instrs);
+      if (sure) {
+         claim.address = address_of(facts, *instrs);
+         sure = truth_of(&claim) < NC_CLAIM_FALSE;
       }
    }
-   return true;
+   ralloc_free(facts);
+   return sure;
+}
+
+static bool
+false_in_function(nir_function_impl *impl, nir_instr *const *instrs)
+{
+   if (surely_none_false(impl, instrs))
+      return false;
+
+   struct numbering numbering = number_blocks(impl);
+   struct nc_known_bits *facts = nc_known_bits_create(NULL, impl, NC_AS_PLACED);
+   bool found = false;
+   for (; *instrs && !found; instrs++) {
+      struct nc_claim claim;
+      if (!claim_of(*instrs, &claim, NULL))
+         continue;
+      if (nc_block_can_run(facts, (*instrs)->block))
+         claim.address = address_of(facts, *instrs);
+      found = truth_of(&claim) >= NC_CLAIM_FALSE;
+   }
+   ralloc_free(facts);
+   restore_numbering(impl, &numbering);
+   return found;
+}
+
+static bool
+false_in_variables(struct exec_list *variables)
+{
+   struct nc_claim claim;
+   nir_foreach_variable_in_list(var, variables) {
+      if (claim_of_variable(var, &claim) && truth_of(&claim) >= NC_CLAIM_FALSE)
+         return true;
+   }
+   return false;
 }
 
 bool
-nc_claims_are_clear(nir_shader *shader)
+nc_has_false_claim(nir_shader *shader, const struct nc_survey *survey)
 {
-   void *mem_ctx = ralloc_context(NULL);
-   struct util_dynarray declared;
-   util_dynarray_init(&declared, mem_ctx);
-   find_in_variables(&shader->variables, &declared);
-
-   bool clear = true;
+   nir_instr *const *instrs = survey->aligned.data;
    nir_foreach_function_impl(impl, shader) {
-      find_in_variables(&impl->locals, &declared);
-      clear = clear && function_is_clear(mem_ctx, impl);
+      if (false_in_variables(&impl->locals) || false_in_function(impl, instrs))
+         return true;
+      while (*instrs++)
+         continue;
    }
-   util_dynarray_foreach(&declared, struct nc_claim, claim)
-      clear &= claim->truth < NC_CLAIM_FALSE;
-   ralloc_free(mem_ctx);
-   return clear;
+   return false_in_variables(&shader->variables);
 }

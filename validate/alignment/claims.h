@@ -3,6 +3,7 @@
 /* The alignment claims in a shader, each beside what is known of its address. */
 #pragma once
 
+#include "ir/hash/survey.h"
 #include "validate/alignment/known_bits.h"
 
 enum nc_claim_truth {
@@ -27,10 +28,10 @@ struct nc_claim {
 /* Appends a struct nc_claim for each claim. */
 void nc_find_claims(nir_shader *shader, enum nc_placement placement, struct util_dynarray *claims);
 
-/* A quick look at the addresses alone. If it holds, nc_find_claims() finds no wrong claim that the
- * shader itself makes; if not, it may or may not.
+/* Whether that would find a claim that the shader itself makes, and is false or malformed. This is
+ * much quicker. Both leave the shader, metadata included, as it was.
  */
-bool nc_claims_are_clear(nir_shader *shader);
+bool nc_has_false_claim(nir_shader *shader, const struct nc_survey *survey);
 
 /* The low bits of the address less the claimed offset, which are zero if the claim is true. */
 struct nc_bits nc_claim_error(const struct nc_claim *claim);

@@ -12,6 +12,8 @@
 /* NIR takes every block of variables to start at a multiple of this. */
 #define BLOCK_ALIGNMENT 256
 #define MAX_DEMAND_DEPTH 100
+/* A demand that has failed is not remembered, so this bounds the work. */
+#define MAX_FAILURES 64
 #define FIRST_ROOM 48
 
 struct nc_known_bits {
@@ -23,6 +25,7 @@ struct nc_known_bits {
    unsigned num_bits, room;
    bool *can_run, *visited; /* by block index */
    bool changed;
+   unsigned failures; /* of demands */
 };
 
 static const struct nc_bits unknown;
@@ -372,23 +375,48 @@ struct demand {
    unsigned depth;
 };
 
+static bool demand_source(nir_src *src, void *data);
+
+static bool
+is_unknown(nir_src *src, struct demand *demand)
+{
+   return src->ssa->num_components == 1 && demand_source(src, demand) &&
+          !slots(demand->facts, src->ssa)->known;
+}
+
+/* Most addresses are a pointer that may be anything plus an offset, which then does not matter. */
+static bool
+has_unknown_term(nir_instr *instr, struct demand *demand)
+{
+   if (instr->type != nir_instr_type_alu || nir_instr_as_alu(instr)->op != nir_op_iadd)
+      return false;
+   nir_alu_src *terms = nir_instr_as_alu(instr)->src;
+   return is_unknown(&terms[0].src, demand) || is_unknown(&terms[1].src, demand);
+}
+
 static bool
 demand_source(nir_src *src, void *data)
 {
    const struct demand *demand = data;
-   if (demand->facts->first[src->ssa->index])
+   struct nc_known_bits *facts = demand->facts;
+   if (facts->first[src->ssa->index])
       return true;
+   if (facts->failures == MAX_FAILURES)
+      return false;
 
    nir_instr *instr = nir_def_instr(src->ssa);
-   if (instr->type == nir_instr_type_phi || demand->depth == MAX_DEMAND_DEPTH)
+   if (instr->type == nir_instr_type_phi || demand->depth == MAX_DEMAND_DEPTH) {
+      facts->failures++;
       return false;
+   }
    const bool follows =
       instr->type == nir_instr_type_deref ||
       (instr->type == nir_instr_type_alu && !gives_float(nir_instr_as_alu(instr)));
-   struct demand deeper = {demand->facts, demand->depth + 1};
-   if (follows && !nir_foreach_src(instr, demand_source, &deeper))
+   struct demand deeper = {facts, demand->depth + 1};
+   if (follows && !has_unknown_term(instr, &deeper) &&
+       !nir_foreach_src(instr, demand_source, &deeper))
       return false;
-   visit_def(demand->facts, instr, src->ssa);
+   visit_def(facts, instr, src->ssa);
    return true;
 }
 

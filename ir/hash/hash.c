@@ -8,7 +8,10 @@
  * but not the few members of that which say what a graphics shader computes.
  */
 
+#include "ir/hash/places.h"
+#include "ir/hash/survey.h"
 #include "ir/shader.h"
+#include "ir/validate.h"
 
 #include "nir_xfb_info.h"
 
@@ -22,12 +25,22 @@ struct type_hash {
    uint64_t hash;
 };
 
+/* What the hash needs, and a fingerprint does not. Its memory is kept from one walk to the next. */
+static struct numbering {
+   struct nc_places places;   /* of blocks, variables and functions */
+   struct util_dynarray defs; /* uint32_t: their places, by SSA index */
+   /* nir_instr *: those that name a later value or block, and so are hashed again at the end. */
+   struct util_dynarray early;
+   struct type_hash types[NUM_KEPT_TYPES]; /* recent ones */
+} numbering;
+
 struct hasher {
    uint64_t hash;
-   struct hash_table *places; /* of blocks, variables and functions; NULL for a fingerprint */
-   uint32_t *def_places;      /* by SSA index */
-   struct type_hash *types;   /* NUM_KEPT_TYPES recent ones, along with `places` */
+   struct nc_survey *survey; /* NULL unless objects are named by their places */
+   uint32_t *def_places;
    unsigned num_defs;
+   uint32_t place; /* of the instruction, or 0 if it has had its turn */
+   bool is_early;
    bool with_indices;
    bool shape_only; /* values and objects count for nothing */
 };
@@ -53,28 +66,34 @@ add_bytes(struct hasher *h, const void *bytes, size_t size)
       memcpy(&word, bytes, sizeof(word));
       add(h, word);
    }
-   for (size_t i = 0; i < size; i++)
-      add(h, ((const uint8_t *)bytes)[i]);
+   if (size) {
+      word = 0;
+      memcpy(&word, bytes, size);
+      add(h, word ^ (uint64_t)size << 56);
+   }
 }
 
 static ALWAYS_INLINE uint64_t
-object_id(const struct hasher *h, const void *object)
+object_id(struct hasher *h, const void *object)
 {
    if (h->shape_only)
       return 0;
-   if (!h->places || !object)
+   if (!h->survey || !object)
       return (uintptr_t)object;
-   const struct hash_entry *entry = _mesa_hash_table_search(h->places, object);
-   return entry ? (uintptr_t)entry->data : 0;
+   const uint64_t place = nc_place_of(&numbering.places, object)->number;
+   h->is_early |= !place;
+   return place;
 }
 
-static inline uint64_t
-def_id(const struct hasher *h, const nir_def *def)
+static ALWAYS_INLINE uint64_t
+def_id(struct hasher *h, const nir_def *def)
 {
-   if (!h->places)
+   if (!h->survey)
       return h->shape_only ? 0 : (uintptr_t)def;
    /* What is wrong with a source that leads nowhere is for the validator to say. */
-   return def && def->index < h->num_defs ? h->def_places[def->index] : 0;
+   const uint32_t place = def && def->index < h->num_defs ? h->def_places[def->index] : 0;
+   h->is_early |= !place;
+   return place;
 }
 
 static uint64_t
@@ -100,26 +119,40 @@ hash_type(struct type_hash *kept, const struct glsl_type *type)
 static ALWAYS_INLINE void
 add_type(struct hasher *h, const struct glsl_type *type)
 {
-   add(h, h->places ? hash_type(h->types, type) : (uintptr_t)type);
+   add(h, h->survey ? hash_type(numbering.types, type) : (uintptr_t)type);
 }
 
-static inline uint64_t
-def_shape(const nir_def *def)
+/* Gives the value its place, and returns its shape. */
+static ALWAYS_INLINE uint64_t
+define(const struct hasher *h, const nir_def *def)
 {
+   if (h->place && def->index < h->num_defs)
+      h->def_places[def->index] = h->place;
    return def->num_components | def->bit_size << 8;
+}
+
+/* The lanes that are read, four bits each. */
+static ALWAYS_INLINE uint64_t
+swizzle_of(const nir_alu_src *src, unsigned lanes)
+{
+   uint64_t low, high;
+   memcpy(&low, src->swizzle, sizeof(low));
+   low = util_le64_to_cpu(low);
+   if (likely(lanes < sizeof(low)))
+      return low & ((1ull << 8 * lanes) - 1);
+   memcpy(&high, src->swizzle + sizeof(low), sizeof(high));
+   return low ^ (util_le64_to_cpu(high) & BITFIELD64_MASK(8 * (MIN2(lanes, 16) - 8))) << 4;
 }
 
 static ALWAYS_INLINE void
 add_alu(struct hasher *h, const nir_alu_instr *alu)
 {
    const nir_op_info *info = &nir_op_infos[alu->op];
-   add(h, def_shape(&alu->def) | (uint64_t)alu->op << 16 | (uint64_t)alu->no_signed_wrap << 32 |
+   add(h, define(h, &alu->def) | (uint64_t)alu->op << 16 | (uint64_t)alu->no_signed_wrap << 32 |
              (uint64_t)alu->no_unsigned_wrap << 33 | (uint64_t)nc_alu_float_flags(alu) << 34);
    for (unsigned i = 0; i < info->num_inputs; i++) {
       const unsigned lanes = info->input_sizes[i] ? info->input_sizes[i] : alu->def.num_components;
-      uint64_t swizzle = 0;
-      for (unsigned lane = 0; lane < lanes; lane++)
-         swizzle = swizzle << 4 | alu->src[i].swizzle[lane];
+      const uint64_t swizzle = swizzle_of(&alu->src[i], lanes);
       add(h, def_id(h, alu->src[i].src.ssa) ^ swizzle * 0xff51afd7ed558ccdull);
    }
 }
@@ -128,7 +161,7 @@ static ALWAYS_INLINE void
 add_intrinsic(struct hasher *h, const nir_intrinsic_instr *intrin)
 {
    const nir_intrinsic_info *info = &nir_intrinsic_infos[intrin->intrinsic];
-   add(h, (info->has_dest ? def_shape(&intrin->def) : 0) | (uint64_t)intrin->intrinsic << 16);
+   add(h, (info->has_dest ? define(h, &intrin->def) : 0) | (uint64_t)intrin->intrinsic << 16);
    for (unsigned i = 0; i < info->num_srcs; i++)
       add(h, def_id(h, intrin->src[i].ssa));
    add_bytes(h, intrin->const_index, sizeof(intrin->const_index));
@@ -137,7 +170,7 @@ add_intrinsic(struct hasher *h, const nir_intrinsic_instr *intrin)
 static ALWAYS_INLINE void
 add_deref(struct hasher *h, const nir_deref_instr *deref)
 {
-   add(h, def_shape(&deref->def) | deref->deref_type << 16 | (uint64_t)deref->modes << 32);
+   add(h, define(h, &deref->def) | deref->deref_type << 16 | (uint64_t)deref->modes << 32);
    add_type(h, deref->type);
    if (deref->deref_type == nir_deref_type_var) {
       add(h, object_id(h, deref->var));
@@ -158,7 +191,7 @@ add_deref(struct hasher *h, const nir_deref_instr *deref)
 static void
 add_tex(struct hasher *h, const nir_tex_instr *tex)
 {
-   add(h, def_shape(&tex->def) | tex->op << 16 | tex->sampler_dim << 24 |
+   add(h, define(h, &tex->def) | tex->op << 16 | tex->sampler_dim << 24 |
              (uint64_t)tex->dest_type << 32 | (uint64_t)tex->is_array << 40 |
              (uint64_t)tex->is_shadow << 41 | (uint64_t)tex->component << 42 |
              (uint64_t)tex->is_sparse << 44 | (uint64_t)tex->texture_non_uniform << 45 |
@@ -179,7 +212,7 @@ add_tex(struct hasher *h, const nir_tex_instr *tex)
 static void
 add_phi(struct hasher *h, nir_phi_instr *phi)
 {
-   uint64_t sum = def_shape(&phi->def);
+   uint64_t sum = define(h, &phi->def);
    nir_foreach_phi_src(src, phi)
       sum += mix(mix(1, object_id(h, src->pred)), def_id(h, src->src.ssa));
    add(h, sum);
@@ -203,11 +236,12 @@ add_rare_instr(struct hasher *h, nir_instr *instr)
       add_phi(h, nir_instr_as_phi(instr));
       return;
    case nir_instr_type_undef:
-      add(h, ~def_shape(&nir_instr_as_undef(instr)->def));
+      add(h, ~define(h, &nir_instr_as_undef(instr)->def));
       return;
    case nir_instr_type_jump:
       add(h, nir_instr_as_jump(instr)->type);
       add(h, object_id(h, instr->block->successors[0]));
+      add(h, object_id(h, instr->block->successors[1]));
       break;
    case nir_instr_type_call:
       add(h, object_id(h, nir_instr_as_call(instr)->callee));
@@ -219,6 +253,20 @@ add_rare_instr(struct hasher *h, nir_instr *instr)
    nir_foreach_src(instr, add_src, h);
 }
 
+static ALWAYS_INLINE void
+note_alignment(const struct hasher *h, nir_instr *instr, bool states_it)
+{
+   if (h->place && states_it)
+      nc_append(&h->survey->aligned, nir_instr *, instr);
+}
+
+static ALWAYS_INLINE void
+note_rules(const struct hasher *h, const nir_instr *instr)
+{
+   if (h->place && unlikely(nc_broken_rule(instr)))
+      h->survey->breaks_own_rule = true;
+}
+
 /* Each instruction's hash starts afresh and stays in a register, so the processor works on several
  * at once.
  */
@@ -226,22 +274,31 @@ static ALWAYS_INLINE uint64_t
 hash_instr(struct hasher h, nir_instr *instr)
 {
    h.hash = SEED;
+   h.is_early = false;
    if (instr->type == nir_instr_type_alu) {
+      note_rules(&h, instr);
       add_alu(&h, nir_instr_as_alu(instr));
    } else if (instr->type == nir_instr_type_intrinsic) {
+      note_rules(&h, instr);
       add_intrinsic(&h, nir_instr_as_intrinsic(instr));
+      note_alignment(&h, instr, nir_intrinsic_has_align_mul(nir_instr_as_intrinsic(instr)));
    } else if (instr->type == nir_instr_type_deref) {
-      add_deref(&h, nir_instr_as_deref(instr));
+      const nir_deref_instr *deref = nir_instr_as_deref(instr);
+      add_deref(&h, deref);
+      note_alignment(&h, instr, deref->deref_type == nir_deref_type_cast && deref->cast.align_mul);
    } else if (instr->type == nir_instr_type_load_const) {
       const nir_load_const_instr *load = nir_instr_as_load_const(instr);
-      add(&h, def_shape(&load->def));
+      add(&h, define(&h, &load->def));
       for (unsigned i = 0; i < load->def.num_components; i++)
          add(&h, nir_const_value_as_uint(load->value[i], load->def.bit_size));
    } else {
       struct hasher copy = h;
       add_rare_instr(&copy, instr);
-      return copy.hash;
+      h.hash = copy.hash;
+      h.is_early = copy.is_early;
    }
+   if (h.place && h.is_early)
+      nc_append(&numbering.early, nir_instr *, instr);
    return h.hash;
 }
 
@@ -255,18 +312,33 @@ prefetch(const struct exec_node *node)
 }
 
 static void
+give_place(const struct hasher *h, const void *object)
+{
+   if (h->survey)
+      nc_give_place(&numbering.places, object);
+}
+
+static void
 add_block(struct hasher *h, nir_block *block)
 {
    uint64_t hash = h->hash;
-   if (h->places) {
-      nir_foreach_instr(instr, block)
-         hash = mix(hash, hash_instr(*h, instr));
+   give_place(h, block);
+   if (h->survey) {
+      struct hasher by_place = {.survey = h->survey,
+                                .def_places = h->def_places,
+                                .num_defs = h->num_defs,
+                                .place = h->survey->instructions};
+      nir_foreach_instr(instr, block) {
+         prefetch(instr->node.next);
+         by_place.place++;
+         hash = mix(hash, hash_instr(by_place, instr));
+      }
+      h->survey->instructions = by_place.place;
    } else {
-      const struct hasher by_address = {0, NULL, NULL, NULL, 0, false, false};
       const uint32_t index_mask = h->with_indices ? UINT32_MAX : 0;
       nir_foreach_instr(instr, block) {
          prefetch(instr->node.next);
-         hash = mix(hash, hash_instr(by_address, instr) + (instr->index & index_mask));
+         hash = mix(hash, hash_instr((struct hasher){0}, instr) + (instr->index & index_mask));
       }
    }
    h->hash = hash;
@@ -294,16 +366,9 @@ add_cf_list(struct hasher *h, struct exec_list *list)
 }
 
 static void
-give_place(struct hasher *h, const void *object)
-{
-   if (h->places)
-      _mesa_hash_table_insert(h->places, object, (void *)(uintptr_t)(h->places->entries + 1));
-}
-
-static void
 add_constant(struct hasher *h, const nir_constant *constant, const struct glsl_type *type)
 {
-   if ((!h->places && !h->shape_only) || !constant) {
+   if ((!h->survey && !h->shape_only) || !constant) {
       add(h, (uintptr_t)constant);
       return;
    }
@@ -350,19 +415,17 @@ add_variables(struct hasher *h, const struct exec_list *list)
 }
 
 static void
-number_impl(struct hasher *h, nir_function_impl *impl)
+add_body_by_places(struct hasher *h, nir_function_impl *impl)
 {
-   uint32_t next = 0;
    h->num_defs = impl->ssa_alloc;
-   h->def_places = rzalloc_array(h->places, uint32_t, h->num_defs);
-   nc_foreach_block(block, impl) {
-      give_place(h, block);
-      nir_foreach_instr(instr, block) {
-         const nir_def *def = nir_instr_def(instr);
-         if (def && def->index < h->num_defs)
-            h->def_places[def->index] = ++next;
-      }
-   }
+   util_dynarray_clear(&numbering.defs);
+   h->def_places = util_dynarray_grow(&numbering.defs, uint32_t, h->num_defs + 1);
+   memset(h->def_places, 0, numbering.defs.size);
+   util_dynarray_clear(&numbering.early);
+   add_cf_list(h, &impl->body);
+   util_dynarray_foreach(&numbering.early, nir_instr *, instr)
+      add(h, hash_instr(*h, *instr));
+   nc_append(&h->survey->aligned, nir_instr *, NULL);
 }
 
 static void
@@ -410,42 +473,40 @@ hash_shader(struct hasher *h, const nir_shader *shader)
       add(h, function->num_params);
    }
    nir_foreach_function_impl(impl, shader) {
-      if (h->places)
-         number_impl(h, impl);
-      else
-         h->with_indices = impl->valid_metadata & nir_metadata_instr_index;
+      h->with_indices = impl->valid_metadata & nir_metadata_instr_index;
       add_variables(h, &impl->locals);
-      add_cf_list(h, &impl->body);
+      if (h->survey)
+         add_body_by_places(h, impl);
+      else
+         add_cf_list(h, &impl->body);
    }
 
    const size_t constant_size = shader->constant_data ? shader->constant_data_size : 0;
-   if (h->places)
+   if (h->survey)
       add_bytes(h, shader->constant_data, constant_size);
    else
       add(h, constant_size ^ (uintptr_t)shader->constant_data);
    return h->hash;
 }
 
-/* The count of blocks may be out of date, but seldom by much. */
-static unsigned
-estimate_places(const nir_shader *shader)
+void
+nc_shader_survey(const nir_shader *shader, struct nc_survey *survey)
 {
-   unsigned count = exec_list_length(&shader->variables) + exec_list_length(&shader->functions);
-   nir_foreach_function_impl(impl, shader)
-      count += exec_list_length(&impl->locals) + MIN2(impl->num_blocks, impl->ssa_alloc) + 1;
-   return count;
+   /* One shader is much like the last. */
+   nc_places_reset(&numbering.places, numbering.places.count);
+   memset(numbering.types, 0, sizeof(numbering.types));
+   survey->instructions = 0;
+   survey->breaks_own_rule = false;
+   util_dynarray_clear(&survey->aligned);
+   survey->hash = hash_shader(&(struct hasher){.hash = SEED, .survey = survey}, shader);
 }
 
 uint64_t
 nc_shader_hash(const nir_shader *shader)
 {
-   struct type_hash types[NUM_KEPT_TYPES] = {0};
-   struct hasher h = {
-      .hash = SEED, .places = _mesa_pointer_hash_table_create(NULL), .types = types};
-   _mesa_hash_table_reserve(h.places, estimate_places(shader));
-   const uint64_t hash = hash_shader(&h, shader);
-   ralloc_free(h.places);
-   return hash;
+   static struct nc_survey survey;
+   nc_shader_survey(shader, &survey);
+   return survey.hash;
 }
 
 uint64_t

@@ -20,7 +20,15 @@ void nc_begin_step(nir_shader *shader);
 /* `when` is NULL or ends in " PATH:LINE". */
 void nc_end_step(bool progress, const char *when);
 
-/* The same for a step that may end unannounced, on the last step's shader. */
+/* nc_name_step() for NIR_PASS, whose names are string literals. A linking step is not named. */
+enum nc_announcement {
+   NC_STEP_RUNS,
+   NC_STEP_IS_SKIPPED,
+   NC_LINKING_STEP,
+};
+enum nc_announcement nc_announce_step(const char *literal);
+
+/* As nc_begin_step(), for a step that may end unannounced, on the last step's shader. */
 void nc_begin_open_step(void);
 
 /* Whether a step on the shader is under way, or may still be. */

@@ -8,19 +8,27 @@
 
 #define MAX_OBSERVERS 8
 #define USUAL_NUM_PASSES 128
+#define NUM_KEPT_LITERALS 128
 #define CANARY 0x5afe57ac4ca9a721ull
 #define CANARY_WORDS 64
 
 struct calls {
-   unsigned pass_number, count;
+   unsigned pass_number;
+   struct nc_step_id last;
    char pass[];
+};
+
+struct literal {
+   const char *text;
+   struct calls *calls;
 };
 
 static _Thread_local struct {
    const struct nc_observer *observers[MAX_OBSERVERS];
    unsigned num_observers;
    bool paused, in_source_step;
-   struct hash_table *calls; /* pass name to struct calls */
+   struct hash_table *calls;                   /* pass name to struct calls */
+   struct literal literals[NUM_KEPT_LITERALS]; /* recent names, by address */
 
    /* The steps under way, and above them the one that has a name but has not begun. */
    struct nc_step stack[NC_MAX_STEP_DEPTH];
@@ -80,40 +88,40 @@ nc_current_step(void)
    return hooks.depth ? &hooks.stack[hooks.depth - 1] : NULL;
 }
 
-static const struct calls *
-count_call(const char *pass)
-{
-   if (!hooks.calls) {
-      hooks.calls = _mesa_string_hash_table_create(NULL);
-      _mesa_hash_table_reserve(hooks.calls, USUAL_NUM_PASSES);
-   }
-   struct hash_entry *entry = _mesa_hash_table_search(hooks.calls, pass);
-   if (!entry) {
-      const size_t size = strlen(pass) + 1;
-      struct calls *none = ralloc_size(hooks.calls, sizeof(*none) + size);
-      *none = (struct calls){.pass_number = hooks.calls->entries};
-      entry = _mesa_hash_table_insert(hooks.calls, memcpy(none->pass, pass, size), none);
-   }
-   struct calls *of_pass = entry->data;
-   of_pass->count++;
-   return of_pass;
-}
-
-bool
-nc_name_step(const char *pass, const char *chain)
+static struct calls *
+calls_of(const char *pass)
 {
    const char *colon = strrchr(pass, ':');
    if (colon)
       pass = colon + 1;
 
+   if (!hooks.calls) {
+      hooks.calls = _mesa_string_hash_table_create(NULL);
+      _mesa_hash_table_reserve(hooks.calls, USUAL_NUM_PASSES);
+   }
+   const uint32_t hash = _mesa_hash_string(pass);
+   struct hash_entry *entry = _mesa_hash_table_search_pre_hashed(hooks.calls, hash, pass);
+   if (entry)
+      return entry->data;
+
+   const size_t length = strlen(pass);
+   struct calls *none = ralloc_size(hooks.calls, sizeof(*none) + length + 1);
+   *none = (struct calls){.pass_number = hooks.calls->entries};
+   memcpy(none->last.pass, pass, MIN2(length, sizeof(none->last.pass) - 1));
+   _mesa_hash_table_insert_pre_hashed(hooks.calls, hash, strcpy(none->pass, pass), none);
+   return none;
+}
+
+static bool
+name_step(struct calls *of_pass, const char *chain)
+{
    assert(hooks.depth + 1 < NC_MAX_STEP_DEPTH);
    struct nc_step *step = &hooks.stack[hooks.depth];
-   const struct calls *of_pass = count_call(pass);
-   *step = (struct nc_step){.id.n = of_pass->count,
+   of_pass->last.n++;
+   *step = (struct nc_step){.id = of_pass->last,
                             .pass_number = of_pass->pass_number,
                             .chain = chain,
                             .depth = hooks.depth};
-   memcpy(step->id.pass, pass, strnlen(pass, sizeof(step->id.pass) - 1));
 
    bool skip = false;
    hooks.paused = true;
@@ -121,6 +129,24 @@ nc_name_step(const char *pass, const char *chain)
       skip = hooks.observers[i]->skip && hooks.observers[i]->skip(hooks.observers[i]->data, step);
    hooks.paused = false;
    return !skip;
+}
+
+bool
+nc_name_step(const char *pass, const char *chain)
+{
+   return name_step(calls_of(pass), chain);
+}
+
+enum nc_announcement
+nc_announce_step(const char *literal)
+{
+   struct literal *known = &hooks.literals[_mesa_hash_pointer(literal) % NUM_KEPT_LITERALS];
+   if (known->text != literal) {
+      if (nc_is_linking_pass(literal))
+         return NC_LINKING_STEP;
+      *known = (struct literal){literal, calls_of(literal)};
+   }
+   return name_step(known->calls, NULL) ? NC_STEP_RUNS : NC_STEP_IS_SKIPPED;
 }
 
 void
@@ -147,7 +173,7 @@ nc_end_step(bool progress, const char *when)
    hooks.open_ended = false;
    hooks.last_shader = step->shader;
    step->progress = progress;
-   step->location = when ? basename(strrchr(when, ' ') + 1) : NULL;
+   step->call_site = when;
    TELL(step->num_observers, end, step);
    hooks.depth--;
 }

@@ -31,7 +31,7 @@ struct nc_step {
    bool progress;
    bool
       progress_guessed; /* the pass, or an older NIR_PASS, does not tell; `progress` is then true */
-   const char *location; /* "file.c:123" of the call, or NULL */
+   const char *call_site; /* a string literal that ends in " PATH:LINE", or NULL */
 };
 
 #define nc_foreach_step_shader(shader, step)                                                       \
@@ -100,7 +100,7 @@ void nc_step_refuses(const char *kind, const char *message);
 void nc_leave_out_pass(const char *pass);
 
 /* The two halves of a step of our own. The first returns whether it is to run, and the second
- * `progress`. `when` is NULL or ends in " FILE:LINE".
+ * `progress`. `when` becomes its `call_site`.
  */
 bool nc_pass_begin(const char *pass, const char *chain, nir_shader *shader);
 bool nc_pass_end(nir_shader *shader, bool progress, const char *when);

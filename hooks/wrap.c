@@ -15,8 +15,11 @@ DECLARE_WRAPPED(nir_opt_loop);
 bool
 __wrap_comma_separated_list_contains(const char *list, const char *name)
 {
-   if (strcmp(list, NC_SKIP_LIST) != 0)
+   /* Mesa keeps its copy of the list for good. */
+   static _Thread_local const char *skip_list;
+   if (list != skip_list && strcmp(list, NC_SKIP_LIST) != 0)
       return __real_comma_separated_list_contains(list, name);
+   skip_list = list;
    if (!nc_steps_observed())
       return false;
    nc_end_bulk_linking_at(name);

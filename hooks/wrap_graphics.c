@@ -23,7 +23,7 @@ nc_is_linking_pass(const char *pass)
       "nir_opt_varyings",
       "nir_remove_unused_varyings",
    };
-   /* Every step asks, so the lengths of these are to be worked out by the compiler. */
+   /* Every pass asks, so the lengths of these are to be worked out by the compiler. */
    const size_t length = strlen(pass);
 #pragma GCC unroll 16
    for (unsigned i = 0; i < ARRAY_SIZE(passes); i++) {

@@ -19,8 +19,9 @@ static _Thread_local bool announced_linking;
 bool
 nc_pass_announced(const char *name)
 {
-   announced_linking = nc_is_linking_pass(name);
-   return !announced_linking && !nc_name_step(name, NULL);
+   const enum nc_announcement announcement = nc_announce_step(name);
+   announced_linking = announcement == NC_LINKING_STEP;
+   return announcement == NC_STEP_IS_SKIPPED;
 }
 
 /* The blob's size says whether a step has begun. */

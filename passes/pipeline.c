@@ -297,6 +297,8 @@ nc_break_contract(struct nc_pipeline *pipeline, const char *kind, const char *fo
 void
 nc_pipeline_prepare(const struct nc_target *target, const struct nc_module *module)
 {
+   /* The table is sorted when it is first used. */
+   nc_passes(&(unsigned){0});
    if (target->type->prepare)
       target->type->prepare(target, module);
    if (module->environment == NC_ENV_OPENCL)

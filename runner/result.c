@@ -122,13 +122,14 @@ pack_record(struct blob *blob, const struct layout *layout, const void *record)
 }
 
 static void
-unpack_record(void *mem_ctx, struct blob_reader *reader, const struct layout *layout, void *record)
+unpack_record(linear_ctx *strings, struct blob_reader *reader, const struct layout *layout,
+              void *record)
 {
    blob_copy_bytes(reader, record, layout->size);
    for (unsigned i = 0; i < layout->num_strings; i++) {
       const char *string = blob_read_string(reader);
       *(const char **)((char *)record + layout->strings[i]) =
-         string && *string ? ralloc_strdup(mem_ctx, string) : "";
+         string && *string ? linear_strdup(strings, string) : "";
    }
 }
 
@@ -142,12 +143,13 @@ nc_result_pack_item(struct blob *blob, enum nc_result_list list, const void *ite
 void
 nc_result_unpack_items(struct nc_result *result, struct blob_reader *reader)
 {
+   linear_ctx *strings = linear_context(result);
    while (reader->current < reader->end) {
       const unsigned list = blob_read_uint8(reader);
       if (list >= NC_NUM_LISTS)
          return;
       const struct layout *layout = &lists[list].layout;
-      unpack_record(result, reader, layout,
+      unpack_record(strings, reader, layout,
                     util_dynarray_grow_bytes(list_of(result, list), 1, layout->size));
    }
 }
@@ -168,7 +170,7 @@ struct nc_result *
 nc_result_unpack(void *mem_ctx, struct blob_reader *reader)
 {
    struct nc_result *result = rzalloc(mem_ctx, struct nc_result);
-   unpack_record(result, reader, &result_layout, result);
+   unpack_record(linear_context(result), reader, &result_layout, result);
    init_lists(result);
    nc_result_unpack_items(result, reader);
    return result;

@@ -57,12 +57,20 @@ nc_is_helper_pass(const char *pass)
           (strstr(pass, "_pass") || strstr(pass, "_lower_instructions"));
 }
 
+/* "file.c:123", or "". */
+static const char *
+location_of(const struct nc_blame *blame)
+{
+   return blame->call_site ? basename(strrchr(blame->call_site, ' ') + 1) : "";
+}
+
 static char *
 pass_slug(void *mem_ctx, const char *pass, const struct nc_blame *blame)
 {
    char *slug = ralloc_strdup(mem_ctx, pass);
-   if (nc_is_helper_pass(pass) && blame->location[0])
-      ralloc_asprintf_append(&slug, ".%.*s", (int)strcspn(blame->location, ".:"), blame->location);
+   const char *location = location_of(blame);
+   if (nc_is_helper_pass(pass) && *location)
+      ralloc_asprintf_append(&slug, ".%.*s", (int)strcspn(location, ".:"), location);
    for (char *c = slug; *c; c++) {
       if (!is_plain(*c))
          *c = '.';
@@ -133,7 +141,7 @@ nc_finding_create(void *mem_ctx, const struct nc_blame *blame,
       .position = blame->id.position,
       .pass = pass,
       .step = ralloc_strdup(mem_ctx, nc_step_id_name(&blame->id, true, name)),
-      .location = ralloc_strdup(mem_ctx, analysis ? "" : blame->location),
+      .location = ralloc_strdup(mem_ctx, analysis ? "" : location_of(blame)),
       .chain = ralloc_strdup(mem_ctx, analysis ? analysis : blame->chain),
       .message = blame->stages ? ralloc_asprintf(mem_ctx, "%s (in the %s)", diagnostic->message,
                                                  nc_stages_text(mem_ctx, blame->stages))

@@ -61,11 +61,12 @@ serve(const struct nc_pool_options *options, unsigned index, void *task, int soc
    while (transfer(socket, task, options->task_size, false)) {
       struct blob answer;
       blob_init(&answer);
-      struct header header = {.fit_for_more = options->work(options->data, index, task, &answer)};
+      blob_reserve_bytes(&answer, sizeof(struct header));
+      const bool fit_for_more = options->work(options->data, index, task, &answer);
       if (answer.out_of_memory)
          nc_give_up("hold a worker's answer");
-      header.size = answer.size;
-      transfer(socket, &header, sizeof(header), true);
+      const struct header header = {answer.size - sizeof(header), fit_for_more};
+      blob_overwrite_bytes(&answer, 0, &header, sizeof(header));
       transfer(socket, answer.data, answer.size, true);
       blob_finish(&answer);
    }

@@ -15,6 +15,8 @@
 #include "runner/signature.h"
 #include "support/process.h"
 
+#define KEPT_LOG_BYTES 65536
+
 void
 nc_child_finish(const struct nc_child *child)
 {
@@ -72,6 +74,7 @@ static int
 run_once(const struct run *run, struct nc_shared_state *shared, bool second)
 {
    shared->phase = NC_IN_OUR_CODE;
+   const size_t memory_limit = nc_watchdog_memory_limit(run->c->max_bytes);
    const pid_t pid = nc_fork();
    if (pid)
       return nc_wait(pid);
@@ -80,7 +83,7 @@ run_once(const struct run *run, struct nc_shared_state *shared, bool second)
    dup2(run->log, STDERR_FILENO);
    signal(SIGINT, SIG_DFL);
    signal(SIGTERM, SIG_DFL);
-   nc_watchdog_start(shared, run->c->timeout, run->c->max_bytes);
+   nc_watchdog_start(shared, run->c->timeout, memory_limit);
 
    struct nc_child child = {.shared = shared};
    if (run->crashed)
@@ -185,15 +188,27 @@ run_in_low_memory_mode(const struct run *run, struct nc_shared_state *full, int 
    return shared;
 }
 
+/* A process uses one log for all its cases. What a child has written ends at the file's offset. */
+static int
+rewound_log(void)
+{
+   static int log;
+   static pid_t owner;
+   if (owner != getpid()) {
+      owner = getpid();
+      log = memfd_create("log", MFD_CLOEXEC);
+   }
+   if (log < 0 || (lseek(log, 0, SEEK_CUR) > KEPT_LOG_BYTES && ftruncate(log, 0) != 0))
+      nc_give_up("make a log");
+   lseek(log, 0, SEEK_SET);
+   return log;
+}
+
 struct nc_result *
 nc_child_run(void *mem_ctx, const struct nc_case *c, struct nc_pipeline *pipeline,
              void (*body)(const struct nc_child *, void *), void *data, char **output)
 {
-   const struct run run = {
-      c, pipeline, body, data, memfd_create("log", MFD_CLOEXEC), .start = nc_now()};
-   if (run.log < 0)
-      nc_give_up("make a log");
-
+   const struct run run = {c, pipeline, body, data, rewound_log(), .start = nc_now()};
    int status;
    struct nc_shared_state *shared = run_first(&run, &status);
    if (shared->death == NC_DEATH_MEMORY && c->may_use_fast_mode && !c->test)
@@ -215,7 +230,6 @@ nc_child_run(void *mem_ctx, const struct nc_case *c, struct nc_pipeline *pipelin
    if (output)
       *output = shared->output[0] ? ralloc_strdup(mem_ctx, shared->output) : NULL;
 
-   close(run.log);
    nc_shared_state_destroy(shared);
    return result;
 }

@@ -8,16 +8,37 @@
 
 #include "util/blob.h"
 
+#define FEW_ITEM_BYTES 65536
+
+/* To map memory and have its pages made costs a few percent of a small case. So a process keeps one
+ * state for its next; those that it forks must make their own.
+ */
+static struct nc_shared_state *spare;
+static pid_t owner_of_spare;
+
 struct nc_shared_state *
 nc_shared_state_create(void)
 {
-   return nc_shared_alloc(sizeof(struct nc_shared_state));
+   struct nc_shared_state *shared = owner_of_spare == getpid() ? spare : NULL;
+   spare = NULL;
+   if (!shared)
+      return nc_shared_alloc(sizeof(*shared));
+   memset(shared, 0, offsetof(struct nc_shared_state, passes));
+   return shared;
 }
 
+/* A child that has died may have left children of its own, which still write. */
 void
 nc_shared_state_destroy(struct nc_shared_state *shared)
 {
-   nc_shared_free(shared, sizeof(*shared));
+   const bool is_fit = shared->phase == NC_DONE && shared->death == NC_DEATH_NONE &&
+                       shared->items_size < FEW_ITEM_BYTES && !shared->output[0];
+   if (is_fit && !(spare && owner_of_spare == getpid())) {
+      spare = shared;
+      owner_of_spare = getpid();
+   } else {
+      nc_shared_free(shared, sizeof(*shared));
+   }
 }
 
 void
@@ -31,9 +52,8 @@ nc_blame_set(struct nc_blame *blame, enum nc_step_position position, const struc
 {
    blame->id = step->id;
    blame->id.position = position;
-   blame->location[0] = blame->chain[0] = '\0';
-   if (step->location)
-      nc_set_text(blame->location, step->location);
+   blame->call_site = step->call_site;
+   blame->chain[0] = '\0';
    if (step->chain && position == NC_AT_STEP)
       nc_set_text(blame->chain, step->chain);
 }
@@ -77,7 +97,7 @@ nc_shared_state_pass(struct nc_shared_state *shared, const char *pass)
    shared->num_passes++;
    row->hash = hash;
    nc_set_text(row->name, pass);
-   row->count.pass = row->name;
+   row->count = (struct nc_pass_count){.pass = row->name};
    return &row->count;
 }
 
@@ -107,10 +127,13 @@ nc_shared_state_read(const struct nc_shared_state *shared, struct nc_result *res
    nc_result_unpack_items(result, &reader);
    add_up_reasons(&result->not_compared);
 
+   linear_ctx *names = linear_context(result);
+   struct nc_pass_count *counts =
+      util_dynarray_grow(&result->passes, struct nc_pass_count, shared->num_passes);
    for (unsigned i = 0; i < shared->num_passes; i++) {
       struct nc_pass_count count = shared->passes[i].count;
-      count.pass = ralloc_strdup(result, shared->passes[i].name);
-      nc_append(&result->passes, struct nc_pass_count, count);
+      count.pass = linear_strdup(names, shared->passes[i].name);
+      counts[i] = count;
       result->steps += count.steps;
       result->changed += count.changed;
       result->compared += count.compared;

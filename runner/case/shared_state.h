@@ -21,10 +21,10 @@ enum nc_death {
 /* A step, as a finding names it. */
 struct nc_blame {
    struct nc_step_id id;
-   char location[96];
-   char chain[2048];
+   const char *call_site; /* as in nc_step */
    unsigned stages; /* in a linked pipeline, a bit for each mesa_shader_stage that it works on */
    const char *volatile analysis; /* that we are calling on the shader there, or NULL */
+   char chain[2048];
 };
 
 struct nc_shared_state_pass {

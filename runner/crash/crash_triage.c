@@ -23,9 +23,9 @@ static const struct nc_diagnostic out_of_memory = {
 static char *
 log_tail(void *mem_ctx, int log)
 {
-   const off_t start = MAX2(lseek(log, 0, SEEK_END) - LOG_TAIL_SIZE, 0);
+   const off_t end = lseek(log, 0, SEEK_CUR), start = MAX2(end - LOG_TAIL_SIZE, 0);
    char *text = rzalloc_size(mem_ctx, LOG_TAIL_SIZE + 1);
-   return pread(log, text, LOG_TAIL_SIZE, start) > 0 ? text : "";
+   return end > 0 && pread(log, text, end - start, start) > 0 ? text : "";
 }
 
 static char *

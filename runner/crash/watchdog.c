@@ -8,6 +8,7 @@
 
 #include <errno.h>
 #include <execinfo.h>
+#include <fcntl.h>
 #include <malloc.h>
 #include <signal.h>
 #include <sys/resource.h>
@@ -74,18 +75,16 @@ on_assertion(const struct nc_assertion *failure)
    die(NC_DEATH_ASSERTION);
 }
 
-static void
-limit_memory(size_t max_bytes)
+size_t
+nc_watchdog_memory_limit(size_t max_bytes)
 {
-   size_t pages = 0;
-   FILE *statm = fopen("/proc/self/statm", "re");
-   if (!statm)
-      return;
-   if (fscanf(statm, "%zu", &pages) == 1) {
-      const rlim_t limit = pages * sysconf(_SC_PAGESIZE) + max_bytes;
-      setrlimit(RLIMIT_AS, &(struct rlimit){limit, limit});
-   }
-   fclose(statm);
+   const int statm = max_bytes ? open("/proc/self/statm", O_RDONLY | O_CLOEXEC) : -1;
+   if (statm < 0)
+      return 0;
+   char pages[32] = "";
+   const bool known = read(statm, pages, sizeof(pages) - 1) > 0;
+   close(statm);
+   return known ? strtoull(pages, NULL, 10) * getpagesize() + max_bytes : 0;
 }
 
 static void
@@ -104,7 +103,7 @@ catch_fatal_signals(void)
 }
 
 void
-nc_watchdog_start(struct nc_shared_state *to, double timeout, size_t max_bytes)
+nc_watchdog_start(struct nc_shared_state *to, double timeout, size_t memory_limit)
 {
    shared = to;
    mesa_limit = timeout;
@@ -117,8 +116,8 @@ nc_watchdog_start(struct nc_shared_state *to, double timeout, size_t max_bytes)
 
    catch_fatal_signals();
    nc_on_assertion(on_assertion);
-   if (max_bytes)
-      limit_memory(max_bytes);
+   if (memory_limit)
+      setrlimit(RLIMIT_AS, &(struct rlimit){memory_limit, memory_limit});
 
    const struct timeval interval = {.tv_usec = (suseconds_t)(tick * 1e6)};
    sigaction(SIGPROF, &(struct sigaction){.sa_handler = on_tick, .sa_flags = SA_RESTART}, NULL);

@@ -5,10 +5,15 @@
 
 #include "runner/case/shared_state.h"
 
-/* From now on the process ends, with the cause in `shared`, on a fatal signal or assertion, after
- * `timeout` CPU seconds in Mesa's code, or when it has grown by `max_bytes` (if not 0).
+/* The size of this process and `max_bytes` more, or 0 if that is 0. Call it before forking: a new
+ * process takes far longer to find out.
  */
-void nc_watchdog_start(struct nc_shared_state *shared, double timeout, size_t max_bytes);
+size_t nc_watchdog_memory_limit(size_t max_bytes);
+
+/* From now on the process ends, with the cause in `shared`, on a fatal signal or assertion, after
+ * `timeout` CPU seconds in Mesa's code, or when it has grown to `memory_limit` (if not 0).
+ */
+void nc_watchdog_start(struct nc_shared_state *shared, double timeout, size_t memory_limit);
 
 /* In a build with LeakSanitizer, whether memory has leaked; it then prints its report. Slow. */
 bool nc_watchdog_has_leaked(void);

@@ -168,6 +168,11 @@ undefined_bits(const struct nc_alu *alu)
       return of_product(a, b) | and_above(alu->src[2][0].undefined);
    case nir_op_iadd3:
       return and_above(either | alu->src[2][0].undefined);
+   case nir_op_b2i8:
+   case nir_op_b2i16:
+   case nir_op_b2i32:
+   case nir_op_b2i64:
+      return 1;
    case nir_op_ieq:
    case nir_op_ine:
    case nir_op_ieq32:

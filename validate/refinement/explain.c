@@ -242,9 +242,12 @@ look_for_witnesses(struct explainer *explainer)
       struct nc_run *run = run_again(after, after->program, (struct nc_run_options){.pick = i});
       foreach_suspect(suspect, explainer)
       {
+         /* Bits that were undefined before are no witness. */
+         const struct nc_value *before = &suspect->difference.before;
+         const uint64_t bits = (value_in(run, &suspect->difference).bits & ~before->undefined) |
+                               (before->bits & before->undefined);
          if (suspect->doubt &&
-             (!went_as_well(after, run) ||
-              !nc_within_tolerance(&suspect->samples, value_in(run, &suspect->difference).bits))) {
+             (!went_as_well(after, run) || !nc_within_tolerance(&suspect->samples, bits))) {
             suspect->doubt = NC_REASON_NONE;
             unseen--;
          }

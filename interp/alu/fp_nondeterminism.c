@@ -236,7 +236,7 @@ perturb_operands(struct nc_machine *machine, struct nc_alu *alu, unsigned contro
             alu->src[i][c].bits = (nc_random(&machine->random) & 1) << (size - 1);
          if (packs)
             nc_add_noise(machine, &alu->src[i][c], size, fabs(x) * (packs_halves ? 4096 : 1));
-         if (packs_halves && isfinite(x) && (is_denormal(x * (1 + 1e-3), 16) || fabs(x) > 65504))
+         if (packs_halves && isfinite(x) && (is_denormal(x * (1 - 1e-3), 16) || fabs(x) > 65504))
             add_cause(&cause, NC_CAUSE_UNBOUNDED);
       }
    }

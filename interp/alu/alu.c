@@ -46,6 +46,17 @@ repair_double_to_half(const struct nc_alu *alu, uint64_t *result)
       *result = nc_float_bits(copysign(INFINITY, x), 16);
 }
 
+/* The evaluator rounds the quotient of doubles to a float before it makes that whole. */
+static void
+repair_double_remainder(const struct nc_alu *alu, uint64_t *result)
+{
+   const double a = nc_float(alu->src[0][0].bits, 64), b = nc_float(alu->src[1][0].bits, 64);
+   double (*const make_whole)(double) = alu->op == nir_op_fmod ? floor : trunc;
+   const double whole = make_whole(a / b);
+   if (isfinite(whole) && whole != make_whole((float)(a / b)))
+      *result = nc_float_bits(a - b * whole, 64);
+}
+
 /* Rounded toward zero, so that rounding it again in that way is no double rounding. */
 static long double
 truncated_sum(long double a, long double b)
@@ -120,6 +131,8 @@ nc_evaluate(const struct nc_alu *alu, unsigned shadowed, unsigned float_mode, ui
       repair_ldexp(alu, results);
    if ((alu->op == nir_op_f2f16 || alu->op == nir_op_f2f16_rtne) && alu->src_bit_size[0] == 64)
       repair_double_to_half(alu, results);
+   if ((alu->op == nir_op_fmod || alu->op == nir_op_frem) && alu->bit_size == 64)
+      repair_double_remainder(alu, results);
    /* The evaluator widens a half first, and so takes a denormal for normal. */
    if (alu->op == nir_op_fisnormal && alu->src_bit_size[0] == 16 && !(alu->src[0][0].bits & 0x7c00))
       results[0] = 0;

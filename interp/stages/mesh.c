@@ -160,6 +160,9 @@ run_meshes(struct nc_machine *machine, void *mem_ctx)
    for (unsigned task = 0; task < num_tasks && !nc_stopped(machine); task++) {
       for (unsigned i = 0; tasks && i < 3; i++)
          machine->compute.num_groups[i] = read_count(tasks, task, NC_SLOT_COUNTS, i);
+      /* Each task launches a grid of its own, whose size a preamble may read. */
+      if (tasks && machine->program->preamble)
+         nc_run_alone(invs, 0, machine->program->preamble);
       const uint64_t groups = count_groups(machine);
       for (uint64_t i = 0; i < MIN2(groups, most) && !nc_stopped(machine); i++) {
          graphics->payload_row = task;

@@ -101,6 +101,31 @@ workgroup_size: 1, 1, 1
 @store_deref (%p, %bound)
 """
 
+PADDED_REFERENCE = """64 %address = load_const (0)
+64 %rows = deref_cast (uvec3[4, stride=16] *)%address (global uvec3[4, stride=16])
+"""
+
+MESH_GRID = """shader: MESA_SHADER_TASK
+workgroup_size: 1, 1, 1
+impl main {
+   32x3 %groups = load_const (1, 2, 1)
+   @launch_mesh_workgroups (%groups)
+}
+
+shader: MESA_SHADER_MESH
+workgroup_size: 1, 1, 1
+max_vertices_out: 1
+max_primitives_out: 1
+primitive_type: POINTS
+impl main {
+   %zero = load_const (0)
+   %one = load_const (1)
+   @set_vertex_and_primitive_count (%one, %one, %zero)
+   32x3 %grid = @load_num_workgroups
+   @store_per_vertex_output (%grid, %zero, %zero) (src_type=uint32, io location=VARYING_SLOT_VAR0)
+}
+"""
+
 WIDE_FIELD = """
 shader: MESA_SHADER_COMPUTE
 %zero = load_const (0)
@@ -185,6 +210,20 @@ class Options(harness.TestCase):
         for chain in "nir_lower_explicit_io", "nir_lower_explicit_io(bounds_checks=false)":
             run = self.nircheck("run", path, "--passes", chain, "-j", 1, status=0)
             self.assertIn("1 changed a shader, 1 compared", run.stdout)
+
+    def test_buffer_references_keep_their_layout_unless_one_is_named(self):
+        path = self.write("k.nir", PADDED_REFERENCE)
+        for argument, stride in ("", 16), ("(layout=natural)", 12):
+            chain = "nir_lower_vars_to_explicit_types" + argument
+            self.assertIn(f"[4, stride={stride}]",
+                          self.nircheck("opt", path, "--passes", chain, status=0).stdout)
+
+    def test_a_mesh_preamble_sees_the_grid_that_its_task_launched(self):
+        path = self.write("k.nir", MESH_GRID)
+        self.assertIn("@store_preamble", self.nircheck("opt", path, "--passes", "nir_opt_preamble",
+                                                       status=0).stdout)
+        run = self.nircheck("run", path, "--passes", "nir_opt_preamble", "-j", 1, status=0)
+        self.assertIn("1 changed a shader, 1 compared", run.stdout)
 
     def test_a_field_above_bit_32_is_lowered_rightly(self):
         if self.mesa_version().startswith("25.0."):

@@ -108,13 +108,49 @@ own_layout(const nir_shader *shader)
                                                    : glsl_get_natural_size_align_bytes;
 }
 
+/* Whether `type` has offsets or a stride already, and others than `layout` gives. */
+static inline bool
+has_other_layout(const struct glsl_type *type, glsl_type_size_align_func layout)
+{
+   unsigned size, alignment;
+   const struct glsl_type *laid_out =
+      glsl_get_explicit_type_for_size_align(type, layout, &size, &alignment);
+   if (glsl_type_is_array_or_matrix(type)) {
+      const unsigned stride = glsl_get_explicit_stride(type);
+      return (stride && stride != glsl_get_explicit_stride(laid_out)) ||
+             has_other_layout(glsl_get_array_element(type), layout);
+   }
+   for (unsigned i = 0; glsl_type_is_struct_or_ifc(type) && i < glsl_get_length(type); i++) {
+      const int offset = glsl_get_struct_field_offset(type, i);
+      if ((offset >= 0 && offset != glsl_get_struct_field_offset(laid_out, i)) ||
+          has_other_layout(glsl_get_struct_field(type, i), layout))
+         return true;
+   }
+   return false;
+}
+
+/* The application has laid out what Vulkan's buffer references point to, and it must stay so. */
+static inline nir_variable_mode
+modes_laid_out_by_application(nir_shader *shader)
+{
+   nc_foreach_instr(instr, shader) {
+      const nir_deref_instr *deref =
+         instr->type == nir_instr_type_deref ? nir_instr_as_deref(instr) : NULL;
+      if (deref && deref->modes == nir_var_mem_global && shader->info.stage != MESA_SHADER_KERNEL &&
+          has_other_layout(deref->type, own_layout(shader)))
+         return nir_var_mem_global;
+   }
+   return 0;
+}
+
 static inline bool
 adapt_nir_lower_vars_to_explicit_types(nir_shader *shader, nir_variable_mode modes,
                                        glsl_type_size_align_func layout)
 {
    if (layout)
       return nir_lower_vars_to_explicit_types(shader, modes, layout);
-   return nir_lower_vars_to_explicit_types(shader, modes, own_layout(shader));
+   return nir_lower_vars_to_explicit_types(shader, modes & ~modes_laid_out_by_application(shader),
+                                           own_layout(shader));
 }
 
 static inline bool

@@ -225,6 +225,10 @@ class Options(harness.TestCase):
         run = self.nircheck("run", path, "--passes", "nir_opt_preamble", "-j", 1, status=0)
         self.assertIn("1 changed a shader, 1 compared", run.stdout)
 
+    def test_no_continue_construct_is_made_where_an_if_follows_a_jump(self):
+        path = self.write("k.nir", "loop {\n%c = load_const (false)\nbreak\nif %c {\n}\n}\n")
+        self.nircheck("run", path, "--passes", "nir_lower_continue_constructs(make_some)", status=0)
+
     def test_a_field_above_bit_32_is_lowered_rightly(self):
         if self.mesa_version().startswith("25.0."):
             self.skipTest("this Mesa's ubitfield_extract takes only 32 bits")

@@ -154,6 +154,17 @@ make_continue_construct(nir_function_impl *impl, nir_loop *loop)
    nir_break_if(&b, nir_load_reg(&b, leaves));
 }
 
+/* The condition of such an `if` cannot be loaded from a register. */
+static inline bool
+has_if_after_jump(nir_function_impl *impl)
+{
+   nir_foreach_block(block, impl) {
+      if (nir_block_ends_in_jump(block) && nir_block_get_following_if(block))
+         return true;
+   }
+   return false;
+}
+
 static inline bool
 adapt_nir_lower_continue_constructs(nir_shader *shader, bool make_some)
 {
@@ -162,7 +173,8 @@ adapt_nir_lower_continue_constructs(nir_shader *shader, bool make_some)
    for (nir_block *block = impl && impl->structured ? nir_start_block(impl) : NULL; block;
         block = nir_block_cf_tree_next(block))
       loop = innermost_loop(block) ? innermost_loop(block) : loop;
-   if (!loop || nir_loop_has_continue_construct(loop) || !put_phis_in_registers(shader))
+   if (!loop || nir_loop_has_continue_construct(loop) || has_if_after_jump(impl) ||
+       !put_phis_in_registers(shader))
       return nir_lower_continue_constructs(shader);
 
    nir_foreach_block(block, impl) {

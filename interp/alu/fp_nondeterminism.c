@@ -331,6 +331,10 @@ perturb_result(struct nc_machine *machine, struct nc_alu *alu, struct nc_value *
    if (overflows || (may_be_rewritten &&
                      (extreme || is_extreme(result, size) || may_leave_range(alu, scale, exact))))
       add_cause(&cause, NC_CAUSE_UNBOUNDED);
+   /* An error this large may give any sine, and noise would mostly give numbers that are none. */
+   if ((alu->op == nir_op_fsin || alu->op == nir_op_fcos) &&
+       NC_NOISE_ULPS * nc_ulp_of(scale, size) > 1)
+      add_cause(&cause, NC_CAUSE_UNBOUNDED);
    /* Mesa's evaluator rounds ldexp to nearest in every mode, and its lowering does not. */
    if (alu->op == nir_op_ldexp && (isinf(result) || is_denormal(result, size)) &&
        nir_is_rounding_mode_rtz(machine->float_mode, size))

@@ -25,6 +25,10 @@ DECLARE_WRAPPED(nir_instr_insert);
 
 static bool shortcuts;
 static struct hash_table *functions; /* by if or loop; NULL until one is deep */
+static struct {
+   const nir_cf_node *node;
+   nir_function_impl *impl;
+} last; /* to be looked up there */
 
 void
 nc_begin_shortcuts(void)
@@ -38,6 +42,7 @@ nc_end_shortcuts(void)
    shortcuts = false;
    ralloc_free(functions);
    functions = NULL;
+   last.node = NULL;
 }
 
 nir_shader *
@@ -66,12 +71,16 @@ function_of(nir_cf_node *node)
    if (node->type == nir_cf_node_function)
       return nir_cf_node_as_function(node);
 
+   if (node == last.node)
+      return last.impl;
+
    if (!functions)
       functions = _mesa_pointer_hash_table_create(NULL);
    const struct hash_entry *entry = _mesa_hash_table_search(functions, node);
    if (!entry)
       entry = _mesa_hash_table_insert(functions, node, function_of(node));
-   return entry->data;
+   last.node = node;
+   return last.impl = entry->data;
 }
 
 nir_function_impl *

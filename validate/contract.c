@@ -34,15 +34,15 @@ report_silent_change(const struct nc_snapshot *before, const nir_shader *after,
           nc_nir_diff(verdict, earlier, after, 0));
 }
 
-/* In a clone, whose values are numbered without gaps. */
+/* In a clone, whose values are numbered without gaps. The interpreter wants its blocks numbered
+ * too. */
 static size_t
 count_objects(const nir_shader *shader)
 {
    size_t count = exec_list_length(&shader->variables) + exec_list_length(&shader->functions);
    nir_foreach_function_impl(impl, shader) {
-      count += exec_list_length(&impl->locals) + impl->ssa_alloc;
-      nc_foreach_block(block, impl)
-         count++;
+      nc_require_block_indices(impl);
+      count += exec_list_length(&impl->locals) + impl->ssa_alloc + impl->num_blocks;
    }
    return count;
 }

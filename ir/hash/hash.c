@@ -10,6 +10,7 @@
 
 #include "ir/hash/places.h"
 #include "ir/hash/survey.h"
+#include "ir/hash/trail.h"
 #include "ir/shader.h"
 #include "ir/validate.h"
 
@@ -34,9 +35,13 @@ static struct numbering {
    struct type_hash types[NUM_KEPT_TYPES]; /* recent ones */
 } numbering;
 
+/* Through the shader that was last given a fingerprint, which is soon given another. */
+static struct nc_trail trail;
+
 struct hasher {
    uint64_t hash;
    struct nc_survey *survey; /* NULL unless objects are named by their places */
+   struct nc_trail *trail;   /* or NULL */
    uint32_t *def_places;
    unsigned num_defs;
    uint32_t place; /* of the instruction, or 0 if it has had its turn */
@@ -302,15 +307,6 @@ hash_instr(struct hasher h, nir_instr *instr)
    return h.hash;
 }
 
-/* A large shader is not in the cache, and most of its nodes take up several lines. */
-static inline void
-prefetch(const struct exec_node *node)
-{
-   __builtin_prefetch(node);
-   __builtin_prefetch((const char *)node + 64);
-   __builtin_prefetch((const char *)node + 128);
-}
-
 static void
 give_place(const struct hasher *h, const void *object)
 {
@@ -329,7 +325,7 @@ add_block(struct hasher *h, nir_block *block)
                                 .num_defs = h->num_defs,
                                 .place = h->survey->instructions};
       nir_foreach_instr(instr, block) {
-         prefetch(instr->node.next);
+         nc_trail_visit(h->trail, &instr->node);
          by_place.place++;
          hash = mix(hash, hash_instr(by_place, instr));
       }
@@ -337,7 +333,7 @@ add_block(struct hasher *h, nir_block *block)
    } else {
       const uint32_t index_mask = h->with_indices ? UINT32_MAX : 0;
       nir_foreach_instr(instr, block) {
-         prefetch(instr->node.next);
+         nc_trail_visit(h->trail, &instr->node);
          hash = mix(hash, hash_instr((struct hasher){0}, instr) + (instr->index & index_mask));
       }
    }
@@ -348,7 +344,7 @@ static void
 add_cf_list(struct hasher *h, struct exec_list *list)
 {
    foreach_list_typed(nir_cf_node, node, node, list) {
-      prefetch(node->node.next);
+      nc_trail_visit(h->trail, &node->node);
       add(h, node->type);
       if (node->type == nir_cf_node_block) {
          add_block(h, nir_cf_node_as_block(node));
@@ -466,6 +462,8 @@ add_stage(struct hasher *h, const nir_shader *shader)
 static uint64_t
 hash_shader(struct hasher *h, const nir_shader *shader)
 {
+   if (h->trail)
+      nc_trail_begin(h->trail, shader);
    add_stage(h, shader);
    add_variables(h, &shader->variables);
    nir_foreach_function(function, shader) {
@@ -498,7 +496,8 @@ nc_shader_survey(const nir_shader *shader, struct nc_survey *survey)
    survey->instructions = 0;
    survey->breaks_own_rule = false;
    util_dynarray_clear(&survey->aligned);
-   survey->hash = hash_shader(&(struct hasher){.hash = SEED, .survey = survey}, shader);
+   struct hasher h = {SEED, survey, .trail = shader == trail.shader ? &trail : NULL};
+   survey->hash = hash_shader(&h, shader);
 }
 
 uint64_t
@@ -512,7 +511,7 @@ nc_shader_hash(const nir_shader *shader)
 uint64_t
 nc_shader_fingerprint(const nir_shader *shader)
 {
-   return hash_shader(&(struct hasher){.hash = SEED}, shader);
+   return hash_shader(&(struct hasher){SEED, .trail = &trail}, shader);
 }
 
 uint64_t

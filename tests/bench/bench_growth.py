@@ -5,12 +5,15 @@ Each shape of kernel is run on r600 with all checks, and then a finding in it is
 is all but the time in Mesa's pipelines, which are far from linear: see pipeline_clock.c. It
 includes the copies of shaders that nircheck has Mesa make, and is also given without those. A
 kernel of size 1 gives the cost of starting up, which is taken off both sides, lest it hide growth.
+Times are means: the quickest of many short runs would meet a lull that no long one does.
 """
 
 import argparse
+import math
 import os
 import re
 import resource
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -18,6 +21,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 TARGET = 15
+SMALL_RUNS = 10  # in a round, for each large one
 
 
 def each(line, n):
@@ -49,12 +53,17 @@ def kernel(number, body, faulty):
             f"   uint v = in[get_global_id(0)]{term};\n{body}   out[get_global_id(0)] = v;\n}}\n")
 
 
-@dataclass(order=True)
+@dataclass
 class Cost:
     ours: float
     own_code: float
     mesa: float
     output: str
+
+
+def mean(costs):
+    return Cost(*(statistics.mean(getattr(cost, field) for cost in costs)
+                  for field in ("ours", "own_code", "mesa")), costs[-1].output)
 
 
 def measure(folder, *args):
@@ -73,33 +82,53 @@ def measure(folder, *args):
     return Cost(whole - mesa, whole - mesa - copies, mesa, text)
 
 
-def cost_of(folder, command, shape, size, rounds):
+def prepare(folder, command, shape, size):
+    """Returns a function that measures the command once."""
     bodies = SHAPES[shape][1](size)
     reduces = command == "reduce"
-    (folder / "k.cl").write_text("".join(kernel(i, body, reduces and i == len(bodies) // 2)
-                                         for i, body in enumerate(bodies)))
+    name = f"k{size}.cl"
+    (folder / name).write_text("".join(kernel(i, body, reduces and i == len(bodies) // 2)
+                                       for i, body in enumerate(bodies)))
     # This puts the SPIR-V in the cache.
-    measure(folder, "run", "k.cl", "--filter", "no such case")
-    options = [] if reduces else ["-j", "1"]
-    cost = min(measure(folder, command, "k.cl", *options) for _ in range(rounds))
+    measure(folder, "run", name, "--filter", "no such case")
 
-    # A run that gives up would be cheap.
-    done = (len(re.findall(r"reduced .*? to \d+", cost.output)) == 2 if reduces
-            else f": {len(bodies)} Pass" in cost.output)
-    if not done:
-        sys.exit(f"{command} of {shape} at size {size} does not end as it should:\n{cost.output}")
-    return cost
+    def once():
+        cost = measure(folder, command, name, *([] if reduces else ["-j", "1"]))
+        # A run that gives up would be cheap.
+        done = (len(re.findall(r"reduced .*? to \d+", cost.output)) == 2 if reduces
+                else f": {len(bodies)} Pass" in cost.output)
+        if not done:
+            sys.exit(f"{command} of {shape} at size {size} does not end as it should:\n"
+                     f"{cost.output}")
+        return cost
+
+    return once
+
+
+def one_round(start, small, large):
+    """The machine's speed drifts, so the small runs come on both sides of the large one."""
+    before = [(start(), small()) for _ in range(SMALL_RUNS // 2)]
+    middle = large()
+    after = [(start(), small()) for _ in range(SMALL_RUNS // 2)]
+    return *map(mean, zip(*before, *after)), middle
+
+
+def ratio_of(costs, field):
+    start, small, large = (getattr(cost, field) for cost in costs)
+    return (large - start) / (small - start) if small > start else math.inf
 
 
 def growth(folder, command, shape, options):
     size = round(SHAPES[shape][0] * options.scale)
-    start, small, large = (cost_of(folder, command, shape, n, options.rounds)
-                           for n in (1, size, 10 * size))
-    ratio = (large.ours - start.ours) / (small.ours - start.ours)
-    own_code = (large.own_code - start.own_code) / (small.own_code - start.own_code)
+    runs = [prepare(folder, command, shape, n) for n in (1, size, 10 * size)]
+    rounds = [one_round(*runs) for _ in range(options.rounds)]
+    start, small, large = costs = list(map(mean, zip(*rounds)))
+    ratio = ratio_of(costs, "ours")
     print(f"{command} {shape}, {size} to {10 * size}: {ratio:.1f} times (at most {TARGET}), "
-          f"{own_code:.1f} without the copies{'' if ratio <= TARGET else '  MISSED'}\n"
-          f"   ours {start.ours:.2f}, {small.ours:.2f} and {large.ours:.2f} s; "
+          f"{ratio_of(costs, 'own_code'):.1f} without the copies"
+          f"{'' if ratio <= TARGET else '  MISSED'}\n"
+          f"   by round {', '.join(format(ratio_of(one, 'ours'), '.1f') for one in rounds)}; "
+          f"ours {start.ours:.3f}, {small.ours:.3f} and {large.ours:.2f} s; "
           f"Mesa's {small.mesa:.2f} and {large.mesa:.2f} s", flush=True)
     for steps in re.findall(r"steps: .*", small.output + large.output):
         print(f"   {steps}")
@@ -111,7 +140,7 @@ def main():
     parser.add_argument("--shape", action="append", choices=SHAPES)
     parser.add_argument("--command", action="append", choices=["run", "reduce"])
     parser.add_argument("--scale", type=float, default=1, help="a factor for all sizes")
-    parser.add_argument("--rounds", type=int, default=3, help="of which the quickest counts")
+    parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         ratios = [growth(Path(folder), command, shape, options)

@@ -33,6 +33,14 @@ def seconds(*command):
     return used() - cpu, time.monotonic() - start
 
 
+def read_afresh(program):
+    """A program's page faults cost up to thrice as much, by how the linker's writes were cached."""
+    with open(program, "rb") as file:
+        os.fsync(file.fileno())
+        os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+        file.read()
+
+
 def verdict(what, value, limit, at_least=False):
     met = value >= limit if at_least else value <= limit
     print(f"{what}: {value:.2f} (target {limit}){'' if met else '  MISSED'}", flush=True)
@@ -43,6 +51,8 @@ def main(output):
     piglit = Path(sys.argv[1]) if len(sys.argv) > 1 else None
     files = sorted((piglit or harness.KERNELS).rglob("*.cl"))[::12 if piglit else 1]
     run = [harness.product(), "run", "--target", "r600", "--output", output]
+    for program in harness.product(), os.environ["NIRCHECK_PLAIN"]:
+        read_afresh(program)
     seconds(*run, *files, "--passes", "", "--checks", "invalid-ir")
     plain = [os.environ["NIRCHECK_PLAIN"], "r600", *files]
     seconds(*plain)

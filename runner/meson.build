@@ -8,6 +8,7 @@ nircheck_sources += files(
   'case/second_run.c',
   'case/shared_state.c',
   'case/spec_search.c',
+  'case/step_input.c',
   'crash/crash_cause.c',
   'crash/crash_triage.c',
   'crash/livelock.c',

@@ -89,6 +89,15 @@ nc_shader_state_any_behind(void)
    return false;
 }
 
+uint64_t
+nc_shader_state_sole_hash(void)
+{
+   if (!list_is_singular(&states))
+      return 0;
+   const struct nc_shader_state *state = list_first_entry(&states, struct nc_shader_state, link);
+   return state->valid ? state->survey.hash : 0;
+}
+
 struct nc_snapshot *
 nc_shader_state_advance(struct nc_shader_state *state, const struct nc_interface *interface)
 {

@@ -40,6 +40,9 @@ bool nc_shader_state_changed(struct nc_shader_state *state, bool progress);
 /* Whether fast mode has yet to see a change to some shader. */
 bool nc_shader_state_any_behind(void);
 
+/* The hash of the only shader when it was last asked about; or 0 unless there is just one. */
+uint64_t nc_shader_state_sole_hash(void);
+
 /* Takes in a valid shader: the first, or one that has changed. The caller gets the old snapshot. */
 struct nc_snapshot *nc_shader_state_advance(struct nc_shader_state *state,
                                             const struct nc_interface *interface);

@@ -55,6 +55,7 @@ static const struct nc_pass own_passes[] = {
 
 static const struct nc_pass *rows[MAX_PASSES];
 static unsigned num_rows;
+static struct hash_table *rows_by_name;
 
 static void
 insert_row(const struct nc_pass *pass)
@@ -64,6 +65,7 @@ insert_row(const struct nc_pass *pass)
    for (; i && strcmp(rows[i - 1]->name, pass->name) > 0; i--)
       rows[i] = rows[i - 1];
    rows[i] = pass;
+   _mesa_hash_table_insert(rows_by_name, pass->name, (void *)pass);
 }
 
 static void
@@ -71,6 +73,7 @@ load_rows(void)
 {
    if (num_rows)
       return;
+   rows_by_name = _mesa_string_hash_table_create(NULL);
    for (unsigned i = 0; i < nc_num_generated_passes; i++)
       insert_row(&nc_generated_passes[i]);
    for (unsigned i = 0; i < ARRAY_SIZE(own_passes); i++)
@@ -92,18 +95,12 @@ nc_passes(unsigned *count)
    return rows;
 }
 
-static int
-compare_name(const void *name, const void *row)
-{
-   return strcmp(name, (*(const struct nc_pass *const *)row)->name);
-}
-
 const struct nc_pass *
 nc_pass_find(const char *name)
 {
    load_rows();
-   const struct nc_pass **row = bsearch(name, rows, num_rows, sizeof(*rows), compare_name);
-   return row ? *row : NULL;
+   const struct hash_entry *entry = _mesa_hash_table_search(rows_by_name, name);
+   return entry ? entry->data : NULL;
 }
 
 /* Levenshtein's distance. */

@@ -11,6 +11,7 @@
 #include "runner/crash/crash_cause.h"
 #include "runner/crash/crash_triage.h"
 #include "runner/case/second_run.h"
+#include "runner/case/step_input.h"
 #include "runner/crash/watchdog.h"
 #include "runner/signature.h"
 #include "support/process.h"
@@ -66,12 +67,19 @@ struct run {
    void *data;
    int log;
    double start;
-   const struct nc_shared_state *crashed; /* in a run that looks for the causes of that crash */
+   const struct nc_shared_state *failed; /* the earlier run that one looks into */
+};
+
+enum purpose {
+   CHECK_STEPS,
+   COMPARE_OUTPUTS, /* the second run */
+   COMPARE_INPUT,
+   FIND_CAUSES,
 };
 
 /* Returns the wait status. */
 static int
-run_once(const struct run *run, struct nc_shared_state *shared, bool second)
+run_once(const struct run *run, struct nc_shared_state *shared, enum purpose purpose)
 {
    shared->phase = NC_IN_OUR_CODE;
    const size_t memory_limit = nc_watchdog_memory_limit(run->c->max_bytes);
@@ -86,9 +94,11 @@ run_once(const struct run *run, struct nc_shared_state *shared, bool second)
    nc_watchdog_start(shared, run->c->timeout, memory_limit);
 
    struct nc_child child = {.shared = shared};
-   if (run->crashed)
-      nc_crash_cause_start(run->c, run->pipeline, run->crashed, nc_now() - run->start, shared);
-   else if (second)
+   if (purpose == FIND_CAUSES)
+      nc_crash_cause_start(run->c, run->pipeline, run->failed, nc_now() - run->start, shared);
+   else if (purpose == COMPARE_INPUT)
+      nc_step_input_compare(run->pipeline, run->failed, shared);
+   else if (purpose == COMPARE_OUTPUTS)
       nc_second_run_start(run->pipeline, shared);
    else
       child.obs = nc_case_observer_add(run->c, run->pipeline, shared);
@@ -101,8 +111,8 @@ static void
 split_by_cause(struct run run, const struct nc_shared_state *crashed, struct nc_result *result)
 {
    struct nc_shared_state *shared = nc_shared_state_create();
-   run.crashed = crashed;
-   run_once(&run, shared, false);
+   run.failed = crashed;
+   run_once(&run, shared, FIND_CAUSES);
 
    const struct nc_finding crash = util_dynarray_pop(&result->findings, struct nc_finding);
    if (!shared->output[0])
@@ -120,6 +130,21 @@ met_trouble(const struct nc_shared_state *shared)
    return shared->phase != NC_DONE || shared->num_findings;
 }
 
+static bool
+blames_rightly(struct run run, const struct nc_shared_state *failed)
+{
+   if (!nc_step_input_is_known(failed))
+      return false;
+
+   struct nc_shared_state *shared = nc_shared_state_create();
+   shared->in_doubt = true;
+   run.failed = failed;
+   run_once(&run, shared, COMPARE_INPUT);
+   const bool right = !shared->in_doubt;
+   nc_shared_state_destroy(shared);
+   return right;
+}
+
 /* Fast mode may blame the wrong step, so whatever it meets is looked at again. Not so a hang, which
  * would take as long again; and what does not come back stands, as it may be a flake.
  */
@@ -129,13 +154,14 @@ run_first(const struct run *run, int *status)
    struct nc_shared_state *first = nc_shared_state_create();
    first->fast_mode =
       run->c->may_use_fast_mode && !(run->c->checks & BITFIELD_BIT(NC_CHECK_CONTRACT));
-   *status = run_once(run, first, false);
+   *status = run_once(run, first, CHECK_STEPS);
    const bool unsure = first->in_doubt || (met_trouble(first) && first->death != NC_DEATH_TIME);
-   if (!first->fast_mode || !unsure || (WIFSIGNALED(*status) && first->death == NC_DEATH_NONE))
+   if (!first->fast_mode || !unsure || (WIFSIGNALED(*status) && first->death == NC_DEATH_NONE) ||
+       blames_rightly(*run, first))
       return first;
 
    struct nc_shared_state *again = nc_shared_state_create();
-   const int status_again = run_once(run, again, false);
+   const int status_again = run_once(run, again, CHECK_STEPS);
    if (met_trouble(first) && !met_trouble(again)) {
       nc_shared_state_destroy(again);
       return first;
@@ -157,7 +183,7 @@ hunt_leak(const struct run *run, struct nc_shared_state *whole, struct nc_result
    for (unsigned clean = 0, leaky = whole->checkpoints + 1; clean + 1 < leaky;) {
       struct nc_shared_state *part = nc_shared_state_create();
       const unsigned middle = part->last_checkpoint = (clean + leaky) / 2;
-      const int status = run_once(run, part, false);
+      const int status = run_once(run, part, CHECK_STEPS);
       if (part->phase == NC_DONE) {
          clean = middle;
          nc_shared_state_destroy(part);
@@ -184,7 +210,7 @@ run_in_low_memory_mode(const struct run *run, struct nc_shared_state *full, int 
    shared->low_memory_mode = true;
    nc_shared_state_copy_findings(shared, full);
    nc_shared_state_destroy(full);
-   *status = run_once(run, shared, false);
+   *status = run_once(run, shared, CHECK_STEPS);
    return shared;
 }
 
@@ -214,7 +240,7 @@ nc_child_run(void *mem_ctx, const struct nc_case *c, struct nc_pipeline *pipelin
    if (shared->death == NC_DEATH_MEMORY && c->may_use_fast_mode && !c->test)
       shared = run_in_low_memory_mode(&run, shared, &status);
    if (wants_second_run(c, shared))
-      status = run_once(&run, shared, true);
+      status = run_once(&run, shared, COMPARE_OUTPUTS);
 
    struct nc_result *result = nc_result_create(mem_ctx, c->name);
    name_origin(pipeline, result);

@@ -102,6 +102,7 @@ nc_case_record(struct nc_case_observer *obs, struct nc_verdict *verdict)
 
    const bool invalid = is_invalid(verdict);
    ralloc_free(verdict);
+   shared->ended_invalid = invalid && shared->num_findings == 1;
    if (invalid && !(obs->c->checks & BITFIELD_BIT(NC_CHECK_INVALID_IR))) {
       char pass[NC_STEP_NAME_SIZE];
       shared->status = NC_SKIP;

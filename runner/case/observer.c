@@ -48,6 +48,7 @@ static void
 leave(struct nc_case_observer *obs, const struct nc_step *step)
 {
    die_if_leaked(obs);
+   obs->shared->input_hash = 0;
    if (obs->checker.depth)
       blame(obs, NC_AT_STEP, obs->steps[obs->checker.depth - 1]);
    else
@@ -111,6 +112,7 @@ begin_step(void *data, struct nc_step *step)
    struct nc_case_observer *obs = data;
    struct nc_shared_state *shared = obs->shared;
    shared->phase = NC_IN_OUR_CODE;
+   shared->input_hash = 0;
    choose_tracking_mode(obs, step);
    obs->stages[step->depth] = nc_pipeline_stages_of(obs->pipeline, step);
    nc_foreach_step_shader(shader, step) {
@@ -134,6 +136,8 @@ begin_step(void *data, struct nc_step *step)
             obs, &(struct nc_analysis_point){obs->checker.state->snapshot, step->id.pass, shader});
       }
    }
+   if (step->shader && !obs->checker.depth)
+      shared->input_hash = nc_shader_state_sole_hash();
    obs->steps[obs->checker.depth] = step;
    obs->started[obs->checker.depth] = nc_now();
    nc_checker_begin_step(&obs->checker, step);

@@ -58,6 +58,11 @@ struct nc_shared_state {
 
    /* A run in fast mode only tells whether all is well. If it is in doubt, a full one follows. */
    bool fast_mode, in_doubt;
+   bool ended_invalid; /* invalid IR was its one finding */
+   /* Of the last that it saw of the shader before the step in `blame`. It is 0 between steps, once
+    * another has run inside, and if there are several shaders.
+    */
+   uint64_t input_hash;
    /* It keeps no snapshots and only validates, as the checks have run out of memory before. */
    bool low_memory_mode;
 

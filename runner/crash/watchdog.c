@@ -112,6 +112,7 @@ nc_watchdog_start(struct nc_shared_state *to, double timeout, size_t memory_limi
 
    /* A short life: memory that is freed is better kept than given back and faulted in again. */
    mallopt(M_TRIM_THRESHOLD, 1 << 30);
+   mallopt(M_TOP_PAD, 1 << 20);
    mallopt(M_MMAP_THRESHOLD, 32 << 20);
 
    catch_fatal_signals();

@@ -85,6 +85,20 @@ class Steps(harness.TestCase):
                 with self.subTest(chain=chain, checks=checks):
                     self.finding(chain, "invalid-ir", "break_xor_silently", "--checks", checks)
 
+    def test_without_contract_a_step_that_was_given_a_sound_shader_is_blamed(self):
+        for chain, check in ("break_xor", "invalid-ir"), ("segfault_on_xor", "crash"):
+            for earlier in "change_honestly", "change_silently":
+                with self.subTest(chain=chain, earlier=earlier):
+                    self.finding(f"{earlier},{chain}", check, chain, "--checks", "invalid-ir")
+
+    def test_without_contract_a_crash_on_invalid_ir_is_blamed_on_its_maker(self):
+        self.finding("break_xor_silently,segfault_on_xor", "invalid-ir", "break_xor_silently",
+                     "--checks", "invalid-ir")
+
+    def test_a_case_is_not_told_what_an_earlier_one_has_printed(self):
+        run = self.chain("print_or_abort")
+        self.assertRegex(run.findings[0]["message"], "^SIGABRT in print_or_abort(,|$)")
+
     def test_a_usable_shader_goes_on(self):
         run = self.chain("change_silently,break_xor")
         self.assertEqual(sorted(f["pass"] for f in run.findings), ["break_xor", "change_silently"])

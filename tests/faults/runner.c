@@ -153,6 +153,15 @@ segfault_on_xor(nir_shader *shader)
 }
 
 static bool
+print_or_abort(nir_shader *shader)
+{
+   if (first_alu(shader, nir_op_iand))
+      abort();
+   fputs("all is well\n", stderr);
+   return false;
+}
+
+static bool
 spin_on_xor(nir_shader *shader)
 {
    for (volatile bool spin = first_alu(shader, nir_op_ixor); spin;)
@@ -265,6 +274,7 @@ register_passes(void)
       PASS(assert_no_xor),
       PASS(assert_no_and),
       PASS(segfault_on_xor),
+      PASS(print_or_abort),
       PASS(spin_on_xor),
       PASS(eat_memory_on_xor),
       PASS(take_a_second_on_xor),

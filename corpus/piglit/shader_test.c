@@ -132,15 +132,36 @@ read_size(struct nc_shader_test *test, const char *text)
    return width && height && MAX2(width, height) <= MAX_WINDOW_SIZE;
 }
 
-static bool
-read_binding(struct nc_shader_test *test, const char *text)
+static const char *
+take_word(void *mem_ctx, const char **text)
 {
-   struct nc_attribute_binding binding = {ralloc_strndup(test, text, strcspn(text, " \t")), 0};
+   const char *word = ralloc_strndup(mem_ctx, *text, strcspn(*text, " \t"));
+   accept(text, word);
+   return word;
+}
+
+static bool
+read_binding(struct nc_shader_test *test, const char *text, bool is_output)
+{
+   struct nc_location_binding binding = {take_word(test, &text), .is_output = is_output};
    char *end;
-   accept(&text, binding.name);
    binding.location = strtoul(text, &end, 10);
-   nc_append(&test->bindings, struct nc_attribute_binding, binding);
+   binding.index = is_output ? strtoul(end, NULL, 10) : 0;
+   nc_append(&test->bindings, struct nc_location_binding, binding);
    return end != text;
+}
+
+static bool
+read_captured(struct nc_shader_test *test, const char *text)
+{
+   const char *mode = take_word(test, &text);
+   test->captures_separately = !strcmp(mode, "SEPARATE");
+   const bool read = *text && (test->captures_separately || !strcmp(mode, "INTERLEAVED"));
+   while (*text) {
+      const char *name = take_word(test, &text);
+      nc_append(&test->captured, const char *, name);
+   }
+   return read;
 }
 
 /* Returns false if the line is wrong. */
@@ -158,7 +179,11 @@ read_requirement(struct nc_shader_test *test, const char *line)
    } else if (accept(&line, "SIZE")) {
       return read_size(test, line);
    } else if (accept(&line, "BindAttribLoc")) {
-      return read_binding(test, line);
+      return read_binding(test, line, false);
+   } else if (accept(&line, "BindFragDataLoc")) {
+      return read_binding(test, line, true);
+   } else if (accept(&line, "TransformFeedbackVaryings")) {
+      return read_captured(test, line);
    } else {
       test->program_for_each_stage |= nc_starts_with(line, "SSO ENABLED");
       test->separable |= nc_starts_with(line, "SSO ENABLED") || nc_starts_with(line, SEPARABLE);
@@ -259,7 +284,7 @@ struct nc_shader_test *
 nc_shader_test_read(void *mem_ctx, const char *text)
 {
    struct nc_shader_test *test = rzalloc(mem_ctx, struct nc_shader_test);
-   test->requirements = test->bindings = test->shaders = nc_array(test);
+   test->requirements = test->bindings = test->shaders = test->captured = nc_array(test);
    test->width = test->height = DEFAULT_WINDOW_SIZE;
 
    struct reader reader = {.test = test};
@@ -282,9 +307,8 @@ nc_shader_test_read(void *mem_ctx, const char *text)
       fail(test, 1, "a shader test needs a [require] section");
    if (!test->skip && !test->shaders.size)
       test->skip = "it has no shader";
-   if (!test->skip && has_command(test, "link error"))
-      test->skip = "its test expects a link error";
-   test->must_link = has_command(test, "link success");
+   test->must_not_link = has_command(test, "link error");
+   test->must_link = !test->must_not_link && has_command(test, "link success");
    return test;
 }
 

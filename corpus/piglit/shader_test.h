@@ -36,19 +36,23 @@ struct nc_requirement {
    long value;
 };
 
-struct nc_attribute_binding {
+/* Of an attribute, or of a fragment shader's output. */
+struct nc_location_binding {
    const char *name;
-   unsigned location;
+   bool is_output;
+   unsigned location, index;
 };
 
 struct nc_shader_test {
    const char *error;                 /* "LINE: cause" */
    const char *skip;                  /* why it is no program that we can give to OpenGL, or NULL */
    struct util_dynarray requirements; /* struct nc_requirement */
-   struct util_dynarray bindings;     /* struct nc_attribute_binding */
+   struct util_dynarray bindings;     /* struct nc_location_binding */
    struct util_dynarray shaders;      /* struct nc_test_shader; a stage may have several */
+   struct util_dynarray captured;     /* const char *, for glTransformFeedbackVaryings() */
+   bool captures_separately;
    bool separable;
-   bool must_link; /* its script says "link success" */
+   bool must_link, must_not_link; /* its script says "link success", or "link error" */
    bool program_for_each_stage;
    uint32_t width, height;
    struct nc_section vertex_data, script;

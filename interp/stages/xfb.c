@@ -5,6 +5,7 @@
  */
 
 #include "interp/stages/graphics.h"
+#include "ir/interface/names.h"
 
 #include "nir_xfb_info.h"
 
@@ -115,21 +116,33 @@ struct walk {
    const struct capture *at;
    const struct nir_variable_data *data;
    unsigned slot, buffer, offset;
+   const char *name; /* if set, rows of this name say where each component goes */
 };
+
+static void
+capture_next(const struct walk *walk, struct nc_io_place from)
+{
+   if (!walk->name) {
+      capture_component(walk->at, from, walk->buffer, walk->offset, walk->data->xfb.stride);
+      return;
+   }
+   const struct nc_binding *row =
+      nc_find_binding(walk->at->inv->machine->program->interface, NC_LOCATION_NAME,
+                      NC_NAME_OF_CAPTURE, nc_name_hash(walk->name), walk->offset);
+   if (row)
+      capture_component(walk->at, from, row->index >> 16, row->index & 0xffff, 0);
+}
 
 /* Components are packed tightly, but what holds a double is aligned to 8 bytes. */
 static void
 capture_type(struct walk *walk, const glsl_type *type)
 {
-   if (glsl_type_contains_64bit(type))
+   if (glsl_type_contains_64bit(type) && !walk->name)
       walk->offset = align(walk->offset, 8);
    if (glsl_type_is_vector_or_scalar(type) || walk->data->compact) {
       const unsigned count = glsl_get_component_slots(type);
-      for (unsigned c = 0; c < count; c++, walk->offset += 4) {
-         capture_component(walk->at,
-                           (struct nc_io_place){walk->slot, 4 * (walk->data->location_frac + c)},
-                           walk->buffer, walk->offset, walk->data->xfb.stride);
-      }
+      for (unsigned c = 0; c < count; c++, walk->offset += 4)
+         capture_next(walk, (struct nc_io_place){walk->slot, 4 * (walk->data->location_frac + c)});
       walk->slot += DIV_ROUND_UP(count, 4);
       return;
    }
@@ -155,6 +168,16 @@ capture_blocks(struct walk *walk, const nir_variable *var)
    }
 }
 
+/* What the application has asked for by name. */
+static void
+capture_named(const struct capture *at, const nir_variable *var)
+{
+   char *name = nc_varying_name(NULL, var, 0);
+   if (nc_find_named(at->inv->machine->program->interface, NC_NAME_OF_CAPTURE, name))
+      capture_type(&(struct walk){at, &var->data, var->data.location, .name = name}, var->type);
+   ralloc_free(name);
+}
+
 /* Before it is linked, a variable of GLSL's has only a location of ours. A block is left until its
  * members are variables, and an array of blocks until it has nir_shader::xfb_info.
  */
@@ -166,15 +189,18 @@ capture_unlinked(const struct capture *at, unsigned stream)
       const struct hash_entry *placed =
          program->io->placed ? _mesa_hash_table_search(program->io->placed, declared) : NULL;
       const nir_variable *var = placed ? placed->data : NULL;
-      if (!var || !var->data.explicit_offset || var->num_members || var->data.location < 0 ||
-          (var->data.stream & ~NIR_STREAM_PACKED) != stream ||
+      if (!var || var->num_members || var->data.location < 0 ||
+          (var->data.stream & ~NIR_STREAM_PACKED) != stream)
+         continue;
+      capture_named(at, var);
+      if (!var->data.explicit_offset ||
           (var->interface_type && glsl_type_is_array(var->interface_type)))
          continue;
 
       /* Without the qualifier, only the linker knows the stride. */
       struct nir_variable_data data = var->data;
       data.xfb.stride *= data.explicit_xfb_stride;
-      struct walk walk = {at, &data, var->data.location, var->data.xfb.buffer, var->data.offset};
+      struct walk walk = {at, &data, data.location, data.xfb.buffer, .offset = data.offset};
       capture_type(&walk, var->type);
    }
 }
@@ -188,7 +214,7 @@ capture_by_variables(const struct capture *at, unsigned stream)
       const unsigned members = glsl_type_is_array(var->type) ? 0 : var->num_members;
       for (unsigned i = 0; i < MAX2(members, 1); i++) {
          const struct nir_variable_data *data = members ? &var->members[i] : &var->data;
-         struct walk walk = {at, data, data->location, data->xfb.buffer, data->offset};
+         struct walk walk = {at, data, data->location, data->xfb.buffer, .offset = data->offset};
          if (!data->explicit_xfb_buffer || data->stream != stream || data->location < 0)
             continue;
          if (of_blocks)

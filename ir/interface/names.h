@@ -17,6 +17,10 @@ enum nc_name_kind {
    /* An NC_RESOURCE_NUMBER: the location that stands in for the one that the linker will assign. */
    NC_NAME_OF_INPUT,
    NC_NAME_OF_OUTPUT,
+   /* An NC_RESOURCE_NUMBER: 65,536 times the buffer, plus the offset there, to which transform
+    * feedback writes the output's word at `offset`. That counts bytes, with no gaps between them.
+    */
+   NC_NAME_OF_CAPTURE,
 };
 
 uint32_t nc_name_hash(const char *name);

@@ -50,11 +50,13 @@ run_pipeline(const struct nc_child *child, void *data)
       conclude(child->shared, NC_BAD_INPUT, c->pipeline.error);
    else if (c->pipeline.skip)
       conclude(child->shared, NC_SKIP, c->pipeline.skip);
+   else if (c->pipeline.broken_contract.kind)
+      conclude(child->shared, NC_FAIL, c->pipeline.broken_contract.message);
    else if (tests_colours)
       nc_colour_test_finish(c, child->shared);
    else if (c->test)
       run_test(child->shared, c->test);
-   else if (c->on_stop && !c->stop.position)
+   else if (c->on_stop && !c->stop.position && nc_shader_state_newest())
       nc_case_observer_keep_output(child->obs,
                                    (nir_shader *[]){nc_shader_state_newest()->shader, NULL});
 }

@@ -312,7 +312,7 @@ nc_case_observer_keep_output(struct nc_case_observer *obs, nir_shader *const *sh
 void
 nc_case_observer_finish(struct nc_case_observer *obs)
 {
-   if (!obs->checker.depth && obs->shared->status == NC_PASS) {
+   if (!obs->checker.depth && obs->shared->status == NC_PASS && obs->pipeline->stages[0].shader) {
       obs->shared->phase = NC_IN_OUR_CODE;
       nc_case_check_analyses(obs,
                              &(struct nc_analysis_point){.snapshot = nc_shader_state_newest()});

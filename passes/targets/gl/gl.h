@@ -4,8 +4,8 @@
  *
  * context.c makes the context, and program.c compiles, links and draws. linker_steps.c makes steps
  * of what the linker does between its passes, and variants.c follows a shader into the driver.
- * uniforms.c and varyings.c keep the interface, and contracts/ checks the linker's tables. r600.c
- * is all that one driver needs.
+ * uniforms.c, varyings.c and captures.c keep the interface, and contracts/ checks the linker's
+ * tables. r600.c is all that one driver needs.
  */
 #pragma once
 
@@ -91,6 +91,22 @@ void nc_gl_add_uniforms(struct nc_interface *interface, nir_shader *const *shade
 void nc_gl_bind_slots(const struct nc_gl_session *session, struct nc_stage *stage);
 /* An nc_state_source. `data` is the session. */
 void nc_gl_put_state(void *data, const float projection[16], struct nc_input *inputs);
+
+/* captures.c */
+/* One of the names that glTransformFeedbackVaryings() was given. All but `length` count words. */
+struct nc_gl_capture {
+   const char *name;
+   unsigned index;          /* among those names */
+   const nir_variable *var; /* NULL if the shader has no such output */
+   unsigned length;         /* of an array, else 1 */
+   unsigned first, size;    /* in the variable */
+   unsigned buffer, offset;
+};
+
+/* What the application captures of this stage (struct nc_gl_capture), once blocks are lowered. */
+struct util_dynarray nc_gl_list_captures(void *mem_ctx, const struct nc_gl_session *session,
+                                         const nir_shader *shader);
+void nc_gl_bind_captures(const struct nc_gl_session *session, struct nc_stage *stage);
 
 /* varyings.c */
 /* Gives each input and output without a location one that stands in for it, and adds the arguments

@@ -141,10 +141,18 @@ end_linking_step(void (*check)(const struct nc_gl_linked *), void (*follow)(stru
    if (!linked) {
       nc_gl_check_refusal(session);
       nc_gl_excuse_step(session->pipeline);
-   } else if (follow) {
-      follow(session->pipeline);
    }
+   if (follow)
+      follow(session->pipeline);
    end_step();
+}
+
+/* The linker would stop there, and hand on half a program. */
+static void
+check_result(const struct gl_shader_program *program, bool linked)
+{
+   if (!linked && is_linking(program) && program->data->LinkStatus && nc_steps_observed())
+      nc_step_refuses("no-error", "it fails without a linker error");
 }
 
 #define LINKING_STEP(name, program, check, follow, call)                                           \
@@ -163,6 +171,8 @@ __wrap_gl_nir_lower_discard_flow(nir_shader *shader)
 {
    begin_step("gl_nir_lower_discard_flow", (nir_shader *[]){shader, NULL});
    __real_gl_nir_lower_discard_flow(shader);
+   if (nc_gl_session && nc_steps_observed())
+      nc_gl_check_discards(nc_gl_session->pipeline, shader);
    end_step();
 }
 
@@ -184,7 +194,8 @@ __wrap_gl_assign_attribute_or_color_locations(const struct gl_constants *constan
    bool linked;
    LINKING_STEP(gl_assign_attribute_or_color_locations, program, nc_gl_check_attributes_and_colours,
                 nc_gl_follow_attributes,
-                linked = __real_gl_assign_attribute_or_color_locations(constants, program));
+                check_result(program, linked = __real_gl_assign_attribute_or_color_locations(
+                                         constants, program)));
    return linked;
 }
 
@@ -216,6 +227,7 @@ __wrap_gl_nir_link_varyings(const struct pipe_screen *screen, const struct gl_co
       begin_assigning("assign_initial_varying_locations");
    }
    const bool linked = __real_gl_nir_link_varyings(screen, constants, extensions, api, program);
+   check_result(program, linked);
    end_assigning(NULL, nc_gl_excuse_step);
    return linked;
 }
@@ -227,7 +239,7 @@ __wrap_gl_nir_opts(nir_shader *shader)
 {
    const bool counts = nc_gl_session && nc_gl_session->unoptimized;
    if (counts)
-      end_assigning(NULL, nc_gl_follow_matching);
+      end_assigning(nc_gl_check_matches, nc_gl_follow_matching);
    __real_gl_nir_opts(shader);
    if (counts && !--nc_gl_session->unoptimized)
       begin_assigning("assign_final_varying_locations");
@@ -264,6 +276,8 @@ check_blocks(const struct nc_gl_linked *stage)
 static void
 follow_blocks(struct nc_pipeline *pipeline)
 {
+   if (!nc_gl_session->program->data->LinkStatus)
+      return;
    nc_foreach_stage(stage, pipeline)
       stage->interface->quirks.implicit_layout = 0;
 }
@@ -275,14 +289,17 @@ __wrap_gl_nir_link_uniform_blocks(const struct gl_constants *constants,
                                   struct gl_shader_program *program)
 {
    bool linked;
-   LINKING_STEP(gl_nir_link_uniform_blocks, program, check_blocks, follow_blocks,
-                linked = __real_gl_nir_link_uniform_blocks(constants, program));
+   LINKING_STEP(
+      gl_nir_link_uniform_blocks, program, check_blocks, follow_blocks,
+      check_result(program, linked = __real_gl_nir_link_uniform_blocks(constants, program)));
    return linked;
 }
 
 static void
 follow_uniforms(struct nc_pipeline *pipeline)
 {
+   if (!nc_gl_session->program->data->LinkStatus)
+      return;
    nc_foreach_stage(stage, pipeline)
       nc_gl_bind_slots(nc_gl_session, stage);
 }
@@ -295,7 +312,8 @@ __wrap_gl_nir_link_uniforms(const struct gl_constants *constants, struct gl_shad
 {
    bool linked;
    LINKING_STEP(gl_nir_link_uniforms, program, nc_gl_check_uniforms, follow_uniforms,
-                linked = __real_gl_nir_link_uniforms(constants, program, fill_parameters));
+                check_result(program, linked = __real_gl_nir_link_uniforms(constants, program,
+                                                                           fill_parameters)));
    return linked;
 }
 

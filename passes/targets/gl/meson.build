@@ -29,9 +29,10 @@ nircheck_parts += declare_dependency(
   dependencies : idep_shim,
   link_with : static_library(
     'nircheck_gl',
-    files('context.c', 'linker_steps.c', 'program.c', 'r600.c', 'r600_scan.c', 'uniforms.c',
-          'variants.c', 'varyings.c'),
-    files('contracts/blocks.c', 'contracts/leaves.c', 'contracts/locations.c', 'contracts/members.c',
+    files('captures.c', 'context.c', 'linker_steps.c', 'program.c', 'r600.c', 'r600_scan.c',
+          'uniforms.c', 'variants.c', 'varyings.c'),
+    files('contracts/blocks.c', 'contracts/discards.c', 'contracts/leaves.c',
+          'contracts/locations.c', 'contracts/matches.c', 'contracts/members.c',
           'contracts/passes.c', 'contracts/references.c', 'contracts/uniforms.c'),
     mesa.get_variable('main_api_exec_decl_h'),
     c_args : gl_args,

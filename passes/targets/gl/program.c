@@ -5,7 +5,7 @@
  */
 
 #include "passes/chain/chain.h"
-#include "passes/targets/gl/gl.h"
+#include "passes/targets/gl/contracts/contracts.h"
 
 #include "api_exec_decl.h"
 #include "main/mtypes.h"
@@ -98,10 +98,32 @@ has_ended(const struct nc_pipeline *pipeline)
    return pipeline->skip || pipeline->error;
 }
 
+/* Not every test requires the limits that it needs. */
+static bool
+declares_too_much(const struct gl_constants *constants, const nir_shader *shader)
+{
+   const struct gl_program_constants *limits = &constants->Program[shader->info.stage];
+   unsigned ubos = 0, ssbos = 0, samplers = 0, images = 0;
+   const glsl_type *last_block = NULL;
+   nir_foreach_variable_in_shader(var, shader) {
+      const unsigned blocks = var->interface_type != last_block ? nc_gl_count_blocks(var) : 0;
+      last_block = var->interface_type;
+      ubos += var->data.mode == nir_var_mem_ubo ? blocks : 0;
+      ssbos += var->data.mode == nir_var_mem_ssbo ? blocks : 0;
+      samplers += glsl_type_get_sampler_count(var->type);
+      images += glsl_type_get_image_count(var->type);
+   }
+   return ubos > limits->MaxUniformBlocks || ssbos > limits->MaxShaderStorageBlocks ||
+          samplers > limits->MaxTextureImageUnits || images > limits->MaxImageUniforms;
+}
+
 void
 nc_gl_check_refusal(const struct nc_gl_session *session)
 {
-   if (!session->test->must_link)
+   bool must_link = session->test->must_link;
+   nc_foreach_stage(stage, session->pipeline)
+      must_link &= !declares_too_much(&session->ctx->Const, stage->shader);
+   if (!must_link)
       return;
 
    void *mem_ctx = session->pipeline->mem_ctx;
@@ -110,7 +132,71 @@ nc_gl_check_refusal(const struct nc_gl_session *session)
                                            first_error(log)));
 }
 
-static void
+/* Returns what OpenGL refuses, or NULL. */
+static const char *
+set_locations_and_captures(const struct nc_shader_test *test, GLuint program)
+{
+   _mesa_BindAttribLocation(program, 0, "piglit_vertex");
+   _mesa_BindAttribLocation(program, 1, "piglit_texcoord");
+   while (_mesa_GetError() != GL_NO_ERROR)
+      continue;
+   util_dynarray_foreach(&test->bindings, struct nc_location_binding, binding) {
+      const char *name = binding->name;
+      if (binding->is_output)
+         _mesa_BindFragDataLocationIndexed(program, binding->location, binding->index, name);
+      else
+         _mesa_BindAttribLocation(program, binding->location, name);
+   }
+   if (_mesa_GetError() != GL_NO_ERROR)
+      return "a location that it binds";
+
+   if (test->captured.size) {
+      _mesa_TransformFeedbackVaryings(
+         program, util_dynarray_num_elements(&test->captured, const char *), test->captured.data,
+         test->captures_separately ? GL_SEPARATE_ATTRIBS : GL_INTERLEAVED_ATTRIBS);
+   }
+   return _mesa_GetError() != GL_NO_ERROR ? "its TransformFeedbackVaryings" : NULL;
+}
+
+/* Only a context of OpenGL ES refuses a program for lacking one of these two. */
+static bool
+lacks_stage_for_es(const struct gl_shader_program *program)
+{
+   return program->IsES && !program->SeparateShader &&
+          !program->_LinkedShaders[MESA_SHADER_COMPUTE] &&
+          !(program->_LinkedShaders[MESA_SHADER_VERTEX] &&
+            program->_LinkedShaders[MESA_SHADER_FRAGMENT]);
+}
+
+/* Returns whether there is a program to go on with. */
+static bool
+judge_link(const struct nc_gl_session *session)
+{
+   struct nc_pipeline *pipeline = session->pipeline;
+   const struct nc_shader_test *test = session->test;
+   if (!session->program->data->LinkStatus) {
+      char log[MAX_LOG];
+      _mesa_GetProgramInfoLog(session->program->Name, sizeof(log), NULL, log);
+      *(test->must_not_link && !session->chain ? &pipeline->note : &pipeline->skip) =
+         ralloc_asprintf(pipeline->mem_ctx, "OpenGL's linker refuses it%s: %s",
+                         test->must_not_link ? ", as its test expects" : "", first_error(log));
+      /* The linker has left the shaders half way. */
+      for (unsigned i = 0; i < NC_MAX_STAGES; i++)
+         pipeline->stages[i].shader = NULL;
+      return false;
+   }
+
+   /* Of several programs, any may be the one that is wrong. */
+   if (!test->must_not_link || test->program_for_each_stage || session->chain)
+      return true;
+   if (lacks_stage_for_es(session->program))
+      pipeline->skip = "it requires a context of OpenGL ES to be refused";
+   else
+      nc_break_contract(pipeline, "link", "the test says \"link error\", but the program links");
+   return false;
+}
+
+static bool
 link_program(struct nc_gl_session *session)
 {
    struct nc_pipeline *pipeline = session->pipeline;
@@ -118,10 +204,11 @@ link_program(struct nc_gl_session *session)
    session->program = _mesa_lookup_shader_program(session->ctx, program);
    if (session->test->separable)
       _mesa_ProgramParameteri(program, GL_PROGRAM_SEPARABLE, GL_TRUE);
-   _mesa_BindAttribLocation(program, 0, "piglit_vertex");
-   _mesa_BindAttribLocation(program, 1, "piglit_texcoord");
-   util_dynarray_foreach(&session->test->bindings, struct nc_attribute_binding, binding)
-      _mesa_BindAttribLocation(program, binding->location, binding->name);
+   const char *refused = set_locations_and_captures(session->test, program);
+   if (refused) {
+      pipeline->skip = ralloc_asprintf(pipeline->mem_ctx, "OpenGL refuses %s", refused);
+      return false;
+   }
 
    nc_gl_begin_making_shaders(session);
    util_dynarray_foreach(&session->test->shaders, struct nc_test_shader, shader) {
@@ -134,12 +221,7 @@ link_program(struct nc_gl_session *session)
    nc_gl_end_making_shaders(session);
 
    const bool stopped = session->chain && pipeline->no_front_end && pipeline->stages[0].shader;
-   if (!has_ended(pipeline) && !stopped && !session->program->data->LinkStatus) {
-      char log[MAX_LOG];
-      _mesa_GetProgramInfoLog(program, sizeof(log), NULL, log);
-      pipeline->skip =
-         ralloc_asprintf(pipeline->mem_ctx, "OpenGL's linker refuses it: %s", first_error(log));
-   }
+   return !has_ended(pipeline) && (stopped || judge_link(session));
 }
 
 /* Samplers of different types may not share a unit. */
@@ -195,14 +277,13 @@ nc_gl_run(struct nc_pipeline *pipeline)
    /* Up to the driver, the steps are the target's and are followed as such. */
    session.chain = pipeline->chain;
    pipeline->chain = NULL;
-   if (!has_ended(pipeline))
-      link_program(&session);
+   const bool linked = !has_ended(pipeline) && link_program(&session);
    pipeline->chain = session.chain;
-   if (!has_ended(pipeline) && !pipeline->chain)
+   if (linked && !pipeline->chain)
       draw(&session);
    nc_gl_end();
 
-   if (!has_ended(pipeline) && pipeline->chain)
+   if (linked && pipeline->chain)
       nc_chain_run(pipeline->chain, pipeline, NULL);
    return true;
 }

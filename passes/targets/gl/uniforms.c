@@ -420,8 +420,8 @@ nc_gl_follow(const struct nc_target *target, struct nc_stage *stage, const struc
    const shader_info *info = &step->shader->info;
    if (device->driver->follow)
       device->driver->follow(target, stage, step);
-   if (session && !strcmp(step->id.pass, "gl_nir_zero_initialize_clip_distance"))
-      nc_gl_check_clip_distances(session->pipeline, step->shader);
+   if (session && session->program)
+      nc_gl_check_pass(session, step);
    if (!session || !session->program || !step->progress || stage->interface->quirks.implicit_layout)
       return;
 

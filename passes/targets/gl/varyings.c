@@ -255,6 +255,7 @@ nc_gl_follow_matching(struct nc_pipeline *pipeline)
    nc_foreach_stage(stage, pipeline) {
       if (stage->shader->info.stage != MESA_SHADER_FRAGMENT)
          place_between(stage, nc_next_shader(pipeline, stage) ? stage + 1 : NULL);
+      nc_gl_bind_captures(nc_gl_session, stage);
    }
    if (was_open)
       nc_gl_excuse_step(pipeline);
@@ -268,5 +269,6 @@ nc_gl_follow_packing(struct nc_pipeline *pipeline)
    nc_foreach_stage(stage, pipeline) {
       forget_names(stage->interface, NC_NAME_OF_INPUT);
       forget_names(stage->interface, NC_NAME_OF_OUTPUT);
+      forget_names(stage->interface, NC_NAME_OF_CAPTURE);
    }
 }

@@ -41,6 +41,8 @@ check_members(const struct nc_gl_linked *stage, const nir_variable *var,
                            "%s has another name or type among the members of its block", name);
       }
       const glsl_type *bare = glsl_without_array(leaves[i].type);
+      if (glsl_type_is_unsized_array(leaves[i].type) && i + 1 < count)
+         nc_gl_must_refuse(stage, "unsized", "%s has no length and is not last", name);
       nc_gl_expect(stage, name, "Offset", member->Offset, leaves[i].offset);
       nc_gl_expect(stage, name, "RowMajor", member->RowMajor,
                    glsl_type_is_matrix(bare) && glsl_matrix_type_is_row_major(bare));
@@ -48,8 +50,12 @@ check_members(const struct nc_gl_linked *stage, const nir_variable *var,
 
    /* An array without a length counts as one element. */
    const struct nc_gl_leaf *last = &leaves[count - 1];
-   nc_gl_expect(stage, block->name.string, "UniformBufferSize", block->UniformBufferSize,
-                align(last->offset + glsl_get_explicit_size(last->type, false), 16));
+   const unsigned size = align(last->offset + glsl_get_explicit_size(last->type, false), 16);
+   nc_gl_expect(stage, block->name.string, "UniformBufferSize", block->UniformBufferSize, size);
+   if (var->data.mode == nir_var_mem_ssbo) {
+      nc_gl_expect_at_most(stage, "bytes in a storage block", size,
+                           stage->session->ctx->Const.MaxShaderStorageBlockSize);
+   }
 }
 
 static bool
@@ -92,6 +98,8 @@ check_variable(const struct nc_gl_linked *stage, const nir_variable *var)
       nc_gl_expect(stage, name, "Binding", block->Binding,
                    var->data.explicit_binding ? var->data.binding + element : 0);
       nc_gl_expect(stage, name, "_Packing", block->_Packing, packing);
+      nc_gl_expect(stage, name, "_RowMajor", block->_RowMajor,
+                   var->interface_type->interface_row_major);
       if (packing != GLSL_INTERFACE_PACKING_PACKED)
          nc_gl_expect(stage, name, "linearized_array_index", block->linearized_array_index,
                       element);
@@ -119,4 +127,15 @@ nc_gl_check_blocks(const struct nc_gl_linked *stage)
       nc_gl_expect(stage, "shader_info", "num_ubos", infos[i]->num_ubos, ubos);
       nc_gl_expect(stage, "shader_info", "num_ssbos", infos[i]->num_ssbos, ssbos);
    }
+
+   const mesa_shader_stage which = stage->shader->info.stage;
+   const struct gl_program_constants *limits = &stage->session->ctx->Const.Program[which];
+   nc_gl_expect_at_most(stage, "uniform blocks", ubos, limits->MaxUniformBlocks);
+   nc_gl_expect_at_most(stage, "storage blocks", ssbos, limits->MaxShaderStorageBlocks);
+
+   unsigned stages = 0;
+   nc_foreach_stage(other, stage->session->pipeline)
+      stages |= BITFIELD_BIT(other->shader->info.stage);
+   nc_gl_expect(stage, "the program", "linked_stages", stage->session->program->data->linked_stages,
+                stages);
 }

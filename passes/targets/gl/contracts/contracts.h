@@ -22,6 +22,13 @@ struct nc_gl_linked {
 void nc_gl_expect(const struct nc_gl_linked *stage, const char *what, const char *property,
                   int64_t found, int64_t wanted);
 
+/* The step has let a program through that it must refuse. */
+void nc_gl_must_refuse(const struct nc_gl_linked *stage, const char *rule, const char *format, ...)
+   PRINTFLIKE(3, 4);
+/* Likewise, if the stage has more of these than OpenGL's limit. */
+void nc_gl_expect_at_most(const struct nc_gl_linked *stage, const char *what, uint64_t found,
+                          uint64_t limit);
+
 /* What GL's API calls one uniform or buffer variable: no struct, and at most one array. */
 struct nc_gl_leaf {
    const char *name;
@@ -60,10 +67,13 @@ void nc_gl_check_uniforms(const struct nc_gl_linked *stage);
 /* Which stages use a uniform or a block, and which storage blocks they may write. */
 void nc_gl_check_references(const struct nc_gl_linked *stage);
 void nc_gl_check_attributes_and_colours(const struct nc_gl_linked *stage);
+void nc_gl_check_matches(const struct nc_gl_linked *stage);
 void nc_gl_check_varyings(const struct nc_gl_linked *stage);
 
-/* After gl_nir_zero_initialize_clip_distance(), and after gl_nir_lower_samplers_as_deref(). */
-void nc_gl_check_clip_distances(struct nc_pipeline *pipeline, nir_shader *shader);
+/* After any pass. */
+void nc_gl_check_pass(const struct nc_gl_session *session, const struct nc_step *step);
+/* After gl_nir_lower_discard_flow(), and after gl_nir_lower_samplers_as_deref(). */
+void nc_gl_check_discards(struct nc_pipeline *pipeline, nir_shader *shader);
 void nc_gl_check_resources_used(struct nc_pipeline *pipeline, const nir_shader *shader);
 
 /* NULL if the program has none of that name. */

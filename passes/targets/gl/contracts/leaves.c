@@ -22,6 +22,29 @@ nc_gl_expect(const struct nc_gl_linked *stage, const char *what, const char *pro
 }
 
 void
+nc_gl_must_refuse(const struct nc_gl_linked *stage, const char *rule, const char *format, ...)
+{
+   struct nc_pipeline *pipeline = stage->session->pipeline;
+   va_list args;
+   va_start(args, format);
+   nc_break_contract(pipeline, ralloc_asprintf(pipeline->mem_ctx, "accepts-%s", rule),
+                     "it must refuse the program, as in the %s shader %s",
+                     _mesa_shader_stage_to_string(stage->shader->info.stage),
+                     ralloc_vasprintf(pipeline->mem_ctx, format, args));
+   va_end(args);
+}
+
+void
+nc_gl_expect_at_most(const struct nc_gl_linked *stage, const char *what, uint64_t found,
+                     uint64_t limit)
+{
+   if (found > limit) {
+      nc_gl_must_refuse(stage, "too-many", "there are %" PRIu64 " %s, and the limit is %" PRIu64,
+                        found, what, limit);
+   }
+}
+
+void
 nc_gl_list_leaves(struct util_dynarray *leaves, struct nc_gl_leaf whole)
 {
    const glsl_type *type = whole.type;
@@ -79,7 +102,7 @@ nc_gl_find_storage(const struct nc_gl_linked *stage, const char *name)
 int
 nc_gl_find_block(const struct nc_gl_linked *stage, const nir_variable *var, unsigned element)
 {
-   char *name = ralloc_strdup(stage->declared, nc_block_name(var));
+   char *name = ralloc_strdup(NULL, nc_block_name(var));
    for (const glsl_type *type = var->type; nc_is_block_instance(var) && glsl_type_is_array(type);
         type = glsl_get_array_element(type)) {
       const unsigned inner = MAX2(glsl_get_aoa_size(glsl_get_array_element(type)), 1);
@@ -89,10 +112,12 @@ nc_gl_find_block(const struct nc_gl_linked *stage, const nir_variable *var, unsi
 
    const shader_info *info = &stage->linked->Program->info;
    const int count = var->data.mode == nir_var_mem_ubo ? info->num_ubos : info->num_ssbos;
-   for (int i = 0; i < count; i++) {
+   int found = -1;
+   for (int i = 0; i < count && found < 0; i++) {
       const char *other = nc_gl_block_at(stage, var, i)->name.string;
       if (other && !strcmp(other, name))
-         return i;
+         found = i;
    }
-   return -1;
+   ralloc_free(name);
+   return found;
 }

@@ -64,6 +64,52 @@ check_alone(const struct nc_gl_linked *stage, const nir_variable *var, int first
    }
 }
 
+/* Where the application has bound it; else -1. An array may be named by its first element. */
+static int
+bound_location(const struct gl_shader_program *program, const nir_variable *var, unsigned *index)
+{
+   unsigned location;
+   if (var->data.mode == nir_var_shader_in)
+      return string_to_uint_map_get(program->AttributeBindings, &location, var->name)
+                ? (int)location
+                : -1;
+
+   char *name = ralloc_strdup(NULL, var->name);
+   bool found = string_to_uint_map_get(program->FragDataBindings, &location, name);
+   for (const glsl_type *type = var->type; !found && glsl_type_is_array(type);
+        type = glsl_get_array_element(type)) {
+      ralloc_strcat(&name, "[0]");
+      found = string_to_uint_map_get(program->FragDataBindings, &location, name);
+   }
+   if (found)
+      string_to_uint_map_get(program->FragDataIndexBindings, index, name);
+   ralloc_free(name);
+   return found ? (int)location : -1;
+}
+
+/* Only desktop GL and GLSL ES 1.00 let attributes alias. Outputs may share a location if they have
+ * the same type and different components.
+ */
+static void
+check_aliases(const struct nc_gl_linked *stage, const nir_variable *var, int first_generic)
+{
+   const struct gl_shader_program *program = stage->session->program;
+   const bool is_attribute = var->data.mode == nir_var_shader_in;
+   if (is_attribute && !(program->IsES && program->GLSL_Version >= 300))
+      return;
+
+   nir_foreach_variable_with_modes(other, stage->shader, var->data.mode) {
+      const bool by_component = !is_attribute && glsl_without_array(var->type)->base_type ==
+                                                    glsl_without_array(other->type)->base_type;
+      if (other != var && other->data.location >= first_generic && !other->data.fb_fetch_output &&
+          other->data.index == var->data.index &&
+          overlap(stage->shader, var, other, by_component && !program->IsES)) {
+         nc_gl_must_refuse(stage, var->data.location == other->data.location ? "alias" : "overlap",
+                           "%s and %s share a location", var->name, other->name);
+      }
+   }
+}
+
 static void
 check_assigned(const struct nc_gl_linked *stage, const nir_variable *var,
                const nir_variable *declared)
@@ -71,12 +117,21 @@ check_assigned(const struct nc_gl_linked *stage, const nir_variable *var,
    const struct gl_constants *constants = &stage->session->ctx->Const;
    const bool is_attribute = var->data.mode == nir_var_shader_in;
    const int first = is_attribute ? VERT_ATTRIB_GENERIC0 : FRAG_RESULT_DATA0;
-   unsigned chosen = declared->data.location;
-   if (declared->data.location >= 0 ||
-       (is_attribute &&
-        string_to_uint_map_get(stage->session->program->AttributeBindings, &chosen, var->name))) {
+   const int highest = first - (int)glsl_count_attribute_slots(var->type, is_attribute) +
+                       (int)(is_attribute ? constants->Program[MESA_SHADER_VERTEX].MaxAttribs
+                                          : constants->MaxDrawBuffers);
+   unsigned index = declared->data.index;
+   const int chosen = declared->data.location >= 0
+                         ? declared->data.location
+                         : bound_location(stage->session->program, var, &index);
+   nc_gl_expect(stage, var->name, "data.index", var->data.index, index);
+   if (chosen >= 0) {
       nc_gl_expect(stage, var->name, "data.location", var->data.location, chosen);
-      nc_gl_expect(stage, var->name, "data.index", var->data.index, declared->data.index);
+      if (chosen < first || var->data.fb_fetch_output)
+         return;
+      if (chosen > highest || (index && chosen >= first + (int)constants->MaxDualSourceDrawBuffers))
+         nc_gl_must_refuse(stage, "location", "%s lies past the last location", var->name);
+      check_aliases(stage, var, first);
       return;
    }
 
@@ -84,13 +139,27 @@ check_assigned(const struct nc_gl_linked *stage, const nir_variable *var,
    const int lowest =
       first + (is_attribute &&
                nir_find_variable_with_location(stage->shader, nir_var_shader_in, VERT_ATTRIB_POS));
-   const int highest = first - (int)glsl_count_attribute_slots(var->type, is_attribute) +
-                       (int)(is_attribute ? constants->Program[MESA_SHADER_VERTEX].MaxAttribs
-                                          : constants->MaxDrawBuffers);
    nc_gl_expect(stage, var->name, "data.location", var->data.location,
                 CLAMP(var->data.location, lowest, highest));
    if (var->data.location >= lowest)
       check_alone(stage, var, first, false);
+}
+
+/* A vector of more than two doubles has one location, but takes two of the driver's inputs. */
+static void
+check_room_for_attributes(const struct nc_gl_linked *stage)
+{
+   uint64_t used = 0, wide = 0;
+   nir_foreach_variable_with_modes(var, stage->shader, nir_var_shader_in) {
+      const struct places places = places_of(stage->shader, var);
+      for (unsigned slot = VERT_ATTRIB_GENERIC0; slot < VERT_ATTRIB_MAX; slot++) {
+         const uint64_t bit = places.slots[slot] ? BITFIELD64_BIT(slot) : 0;
+         used |= bit;
+         wide |= glsl_type_is_dual_slot(glsl_without_array(var->type)) ? bit : 0;
+      }
+   }
+   nc_gl_expect_at_most(stage, "attributes", util_bitcount64(used) + util_bitcount64(wide),
+                        stage->session->ctx->Const.Program[MESA_SHADER_VERTEX].MaxAttribs);
 }
 
 void
@@ -104,6 +173,43 @@ nc_gl_check_attributes_and_colours(const struct nc_gl_linked *stage)
           (which == MESA_SHADER_FRAGMENT && var->data.mode == nir_var_shader_out))
          check_assigned(stage, var, exec_node_data(nir_variable, declared_node, node));
    }
+   if (which == MESA_SHADER_VERTEX)
+      check_room_for_attributes(stage);
+}
+
+static void
+check_capture(const struct nc_gl_linked *stage, const struct nc_gl_capture *capture)
+{
+   if (!capture->var) {
+      nc_gl_must_refuse(stage, "capture", "%s is no output", capture->name);
+      return;
+   }
+   if (stage->session->test->captures_separately) {
+      nc_gl_expect_at_most(stage, "components in a varying that is captured separately",
+                           capture->size,
+                           stage->session->ctx->Const.MaxTransformFeedbackSeparateComponents);
+   }
+
+   const struct gl_transform_feedback_varying_info *info =
+      &stage->linked->Program->sh.LinkedTransformFeedback->Varyings[capture->index];
+   nc_gl_expect(stage, capture->name, "Size", info->Size, capture->length);
+   nc_gl_expect(stage, capture->name, "BufferIndex", info->BufferIndex, capture->buffer);
+   nc_gl_expect(stage, capture->name, "Offset", info->Offset, 4ll * capture->offset);
+}
+
+static void
+check_varying(const struct nc_gl_linked *stage, const nir_variable *var)
+{
+   const glsl_type *type = nir_is_arrayed_io(var, stage->shader->info.stage)
+                              ? glsl_get_array_element(var->type)
+                              : var->type;
+   const int first = var->data.patch ? VARYING_SLOT_PATCH0 : VARYING_SLOT_VAR0;
+   const int highest = first + MAX_VARYING - (int)glsl_count_attribute_slots(type, false);
+   if (!var->data.patch && var->data.location > highest)
+      nc_gl_must_refuse(stage, "location", "%s lies past the last location", var->name);
+   nc_gl_expect(stage, var->name, "data.location", var->data.location,
+                MAX2(var->data.location, first));
+   check_alone(stage, var, VARYING_SLOT_VAR0, true);
 }
 
 void
@@ -114,6 +220,11 @@ nc_gl_check_varyings(const struct nc_gl_linked *stage)
                                    (which == MESA_SHADER_FRAGMENT ? 0 : nir_var_shader_out);
    nir_foreach_variable_with_modes(var, stage->shader, modes) {
       if (var->data.location >= VARYING_SLOT_VAR0)
-         check_alone(stage, var, VARYING_SLOT_VAR0, true);
+         check_varying(stage, var);
    }
+
+   const struct util_dynarray captures =
+      nc_gl_list_captures(stage->declared, stage->session, stage->declared);
+   util_dynarray_foreach(&captures, struct nc_gl_capture, capture)
+      check_capture(stage, capture);
 }

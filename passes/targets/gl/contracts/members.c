@@ -16,6 +16,10 @@ static void
 check_member(const struct nc_gl_linked *stage, const nir_variable *block,
              const glsl_struct_field *field, const nir_variable *var)
 {
+   if (var->type != glsl_type_wrap_in_arrays(field->type, block->type)) {
+      nc_break_contract(stage->session->pipeline, "type", "%s does not have its member's type",
+                        var->name);
+   }
    EXPECT(from_named_ifc_block, true);
    EXPECT(location, field->location);
    EXPECT(explicit_location, field->location >= 0);
@@ -43,20 +47,37 @@ check_block(const struct nc_gl_linked *stage, const nir_variable *block)
 
 /* Transform feedback leaves out what is never assigned, and what is interpolated is not packed. */
 static void
-check_use(const struct nc_gl_linked *stage, const nir_intrinsic_instr *intr)
+check_uses(const struct nc_gl_linked *stage, const nir_variable *var)
 {
-   const nir_deref_instr *deref =
-      nir_intrinsic_infos[intr->intrinsic].num_srcs ? nir_src_as_deref(intr->src[0]) : NULL;
-   const nir_variable *var = deref ? nir_deref_instr_get_variable(deref) : NULL;
-   if (!var || !var->data.from_named_ifc_block)
-      return;
+   bool assigned = false, interpolated = false;
+   nc_foreach_instr(instr, stage->shader) {
+      const nir_intrinsic_op op = nc_intrinsic_of(instr);
+      const bool assigns = op == nir_intrinsic_store_deref || op == nir_intrinsic_copy_deref;
+      const bool interpolates = op == nir_intrinsic_interp_deref_at_centroid ||
+                                op == nir_intrinsic_interp_deref_at_sample ||
+                                op == nir_intrinsic_interp_deref_at_offset;
+      if ((assigns || interpolates) && nir_intrinsic_get_var(nc_as_intrinsic(instr), 0) == var) {
+         assigned |= assigns;
+         interpolated |= interpolates;
+      }
+   }
+   EXPECT(assigned, assigned);
+   EXPECT(must_be_shader_input, interpolated);
+}
 
-   if (intr->intrinsic == nir_intrinsic_store_deref || intr->intrinsic == nir_intrinsic_copy_deref)
-      EXPECT(assigned, true);
-   else if (intr->intrinsic == nir_intrinsic_interp_deref_at_centroid ||
-            intr->intrinsic == nir_intrinsic_interp_deref_at_sample ||
-            intr->intrinsic == nir_intrinsic_interp_deref_at_offset)
-      EXPECT(must_be_shader_input, true);
+/* The blocks are temporaries now, which nothing may use. */
+static void
+check_access(const struct nc_gl_linked *stage, const nir_instr *instr)
+{
+   const nir_intrinsic_instr *intr = nc_as_intrinsic(instr);
+   for (unsigned i = 0; intr && i < nir_intrinsic_infos[intr->intrinsic].num_srcs; i++) {
+      const nir_variable *var =
+         nir_src_as_deref(intr->src[i]) ? nir_intrinsic_get_var(intr, i) : NULL;
+      if (var && var->data.mode == nir_var_shader_temp && nc_is_block_instance(var)) {
+         nc_break_contract(stage->session->pipeline, "left", "%s still uses the block %s",
+                           nir_intrinsic_infos[intr->intrinsic].name, var->name);
+      }
+   }
 }
 
 /* From this step on, distances and tessellation levels count components. */
@@ -70,6 +91,8 @@ check_compact(const struct nc_gl_linked *stage, const nir_variable *var)
        ((slot >= VARYING_SLOT_CLIP_DIST0 && slot <= VARYING_SLOT_CULL_DIST1) ||
         slot == VARYING_SLOT_TESS_LEVEL_OUTER || slot == VARYING_SLOT_TESS_LEVEL_INNER))
       EXPECT(compact, glsl_type_is_scalar(glsl_without_array(var->type)));
+   else
+      EXPECT(compact, false);
 }
 
 void
@@ -79,10 +102,13 @@ nc_gl_check_members(const struct nc_gl_linked *stage)
       if (nc_is_block_instance(block))
          check_block(stage, block);
    }
-   nir_foreach_variable_with_modes(var, stage->shader, nir_var_shader_in | nir_var_shader_out)
+   nir_foreach_variable_with_modes(var, stage->shader, nir_var_shader_in | nir_var_shader_out) {
+      if (nc_is_block_instance(var))
+         nc_break_contract(stage->session->pipeline, "left", "the block %s is left", var->name);
+      if (var->data.from_named_ifc_block)
+         check_uses(stage, var);
       check_compact(stage, var);
-   nc_foreach_instr(instr, stage->shader) {
-      if (nc_as_intrinsic(instr))
-         check_use(stage, nc_as_intrinsic(instr));
    }
+   nc_foreach_instr(instr, stage->shader)
+      check_access(stage, instr);
 }

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* What two of the linker's passes are for, and no comparison of runs shows: one gives a value to an
- * output that had none, and one tells the state tracker what to bind.
+/* What some of the linker's passes are for, and no comparison of runs shows: they give a value to
+ * an output that had none, leave no derefs of a kind, or tell the state tracker what to bind.
  */
 
 #include "ir/instr.h"
@@ -31,8 +31,8 @@ stores_constant(const nir_instr *instr, float value)
           nir_scalar_is_const(stored) && nir_scalar_as_float(stored) == value;
 }
 
-void
-nc_gl_check_clip_distances(struct nc_pipeline *pipeline, nir_shader *shader)
+static void
+check_clip_distances(struct nc_pipeline *pipeline, nir_shader *shader)
 {
    const nir_variable *var =
       nir_find_variable_with_location(shader, nir_var_shader_out, VARYING_SLOT_CLIP_DIST0);
@@ -50,6 +50,78 @@ nc_gl_check_clip_distances(struct nc_pipeline *pipeline, nir_shader *shader)
       nc_break_contract(pipeline, "clip-distance", "gl_ClipDistance[%d] does not start as 0",
                         ffs(unset) - 1);
    }
+}
+
+static void
+check_no_derefs(struct nc_pipeline *pipeline, const nir_shader *shader, nir_variable_mode modes)
+{
+   nc_foreach_instr(instr, shader) {
+      const nir_intrinsic_instr *intr = nc_as_intrinsic(instr);
+      const nir_deref_instr *deref = intr && nir_intrinsic_infos[intr->intrinsic].num_srcs
+                                        ? nir_src_as_deref(intr->src[0])
+                                        : NULL;
+      if (deref && (deref->modes & modes))
+         nc_break_contract(pipeline, "left", "it leaves a %s",
+                           nir_intrinsic_infos[intr->intrinsic].name);
+   }
+}
+
+/* The most that a block's index can be, as the pass builds it; or UINT32_MAX. */
+static uint32_t
+highest_index(nir_scalar index)
+{
+   index = nir_scalar_chase_movs(index);
+   if (nir_scalar_is_const(index))
+      return nir_scalar_as_uint(index);
+   const nir_op op = nir_scalar_is_alu(index) ? nir_scalar_alu_op(index) : nir_op_mov;
+   if (op == nir_op_umin && nir_scalar_is_const(nir_scalar_chase_alu_src(index, 1)))
+      return nir_scalar_as_uint(nir_scalar_chase_alu_src(index, 1));
+   if (op != nir_op_iadd && op != nir_op_amul && op != nir_op_imul && op != nir_op_ishl)
+      return UINT32_MAX;
+
+   const uint64_t a = highest_index(nir_scalar_chase_alu_src(index, 0)),
+                  b = highest_index(nir_scalar_chase_alu_src(index, 1));
+   return MIN2(op == nir_op_iadd ? a + b : op == nir_op_ishl ? a << b % 32 : a * b, UINT32_MAX);
+}
+
+/* Drivers index their tables of buffers without a check. */
+static void
+check_buffers(const struct nc_gl_linked *stage)
+{
+   const shader_info *info = &stage->linked->Program->info;
+   check_no_derefs(stage->session->pipeline, stage->shader, nir_var_mem_ubo | nir_var_mem_ssbo);
+   nc_foreach_instr(instr, stage->shader) {
+      const nir_intrinsic_op op = nc_intrinsic_of(instr);
+      if ((op == nir_intrinsic_load_ubo || op == nir_intrinsic_load_ssbo) &&
+          highest_index(nir_get_scalar(nc_as_intrinsic(instr)->src[0].ssa, 0)) >=
+             (op == nir_intrinsic_load_ubo ? info->num_ubos : info->num_ssbos)) {
+         nc_break_contract(stage->session->pipeline, "index",
+                           "the index of a %s may be past the last block",
+                           nir_intrinsic_infos[op].name);
+      }
+   }
+
+   nir_foreach_variable_with_modes(var, stage->shader, nir_var_mem_ubo | nir_var_mem_ssbo) {
+      if (var->data.driver_location != -1u &&
+          glsl_get_ifc_packing(var->interface_type) != GLSL_INTERFACE_PACKING_PACKED) {
+         nc_gl_expect(stage, var->name, "data.driver_location", var->data.driver_location,
+                      nc_gl_find_block(stage, var, 0));
+      }
+   }
+}
+
+void
+nc_gl_check_pass(const struct nc_gl_session *session, const struct nc_step *step)
+{
+   const struct nc_gl_linked stage = {
+      session, session->program->_LinkedShaders[step->shader->info.stage], step->shader, NULL};
+   const bool has_uniforms = session->program->data->UniformStorage;
+   if (!strcmp(step->id.pass, "gl_nir_zero_initialize_clip_distance"))
+      check_clip_distances(session->pipeline, step->shader);
+   else if (!strcmp(step->id.pass, "gl_nir_lower_buffers"))
+      check_buffers(&stage);
+   else if (!strcmp(step->id.pass, "gl_nir_lower_images") && has_uniforms)
+      check_no_derefs(session->pipeline, step->shader, nir_var_image);
 }
 
 /* Each set of bits that shader_info has for textures and images. */

@@ -82,7 +82,9 @@ check_blocks(const struct nc_gl_linked *stage, const nir_variable *var)
                    block->stageref >> stage->shader->info.stage & 1,
                    is_block_accessed(stage->shader, var, element));
       if (var->data.mode == nir_var_mem_ssbo && !(var->data.access & ACCESS_NON_WRITEABLE)) {
-         nc_gl_expect(stage, block->name.string, "ShaderStorageBlocksWriteAccess",
+         nc_gl_expect(stage, block->name.string,
+                      is_nested ? "ShaderStorageBlocksWriteAccess-nested"
+                                : "ShaderStorageBlocksWriteAccess",
                       writable >> index & 1, 1);
       }
    }

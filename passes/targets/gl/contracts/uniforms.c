@@ -297,6 +297,16 @@ check_variable(const struct nc_gl_linked *stage, const nir_variable *var,
    }
 }
 
+static void
+check_totals(const struct nc_gl_linked *stage)
+{
+   const struct gl_shader_program_data *data = stage->session->program->data;
+   unsigned hidden = 0;
+   for (unsigned i = 0; i < data->NumUniformStorage; i++)
+      hidden += data->UniformStorage[i].hidden;
+   nc_gl_expect(stage, "the program", "NumHiddenUniforms", data->NumHiddenUniforms, hidden);
+}
+
 void
 nc_gl_check_uniforms(const struct nc_gl_linked *stage)
 {
@@ -309,6 +319,12 @@ nc_gl_check_uniforms(const struct nc_gl_linked *stage)
    }
 
    const struct gl_program *program = stage->linked->Program;
+   const struct gl_program_constants *limits =
+      &stage->session->ctx->Const.Program[stage->shader->info.stage];
+   nc_gl_expect_at_most(stage, "samplers", util_bitcount64(totals.samplers),
+                        limits->MaxTextureImageUnits);
+   nc_gl_expect_at_most(stage, "images", util_bitcount64(totals.images), limits->MaxImageUniforms);
+
    const char *what = "the program";
    nc_gl_expect(stage, what, "SamplersUsed", program->SamplersUsed, totals.samplers);
    nc_gl_expect(stage, what, "shadow_samplers", stage->linked->shadow_samplers,
@@ -321,5 +337,6 @@ nc_gl_check_uniforms(const struct nc_gl_linked *stage)
    const unsigned components = stage->linked->num_uniform_components;
    nc_gl_expect(stage, what, "num_uniform_components", components,
                 CLAMP(components, totals.components, totals.components + totals.opaque_components));
+   check_totals(stage);
    nc_gl_check_references(stage);
 }

@@ -212,7 +212,7 @@ describe_fragment_args(struct nc_interface *interface, const struct radv_graphic
     * applied through derivatives, which is not exact in perspective.
     */
    const bool at_sample = uses(stage->nir, nir_intrinsic_load_barycentric_at_sample);
-   if (at_sample || (stage->info.ps.reads_fully_covered && stage->info.ps.reads_sample_mask_in))
+   if ((at_sample && !state->dynamic_rasterization_samples) || (stage->info.ps.reads_fully_covered && stage->info.ps.reads_sample_mask_in))
       nc_radv_converts(interface, NC_RADV_FS_INTRINSICS);
    if (at_sample || uses(stage->nir, nir_intrinsic_load_barycentric_at_offset) ||
        uses(stage->nir, nir_intrinsic_load_sample_pos))

@@ -33,9 +33,9 @@ select_program += 'PK20aco_compiler_optionsPK15aco_shader_infoPK14ac_shader_args
 libnircheck_radv = static_library(
   'nircheck_radv',
   files(
-    'abi.c', 'abi_attributes.c', 'abi_io.c', 'aco_errors.c', 'aco_program.cpp', 'contracts.c',
-    'create.c', 'device.c', 'given.c', 'layout.c', 'limits.c', 'radv.c', 'recorded.c', 'state.c',
-    'steps.c', 'structures.c',
+    'abi.c', 'abi_attributes.c', 'abi_io.c', 'aco_errors.c', 'aco_program.cpp',
+    'contracts/hardware.c', 'contracts/lowered.c', 'create.c', 'device.c', 'given.c', 'layout.c',
+    'limits.c', 'radv.c', 'recorded.c', 'state.c', 'steps.c', 'structures.c',
   ),
   mesa.get_variable('radv_entrypoints')[0],
   c_args : radv_args,
@@ -48,7 +48,8 @@ config.set10('NC_HAVE_RADV', true)
 nircheck_wraps += [
   'ac_nir_lower_legacy_gs',
   'ac_nir_lower_mesh_inputs_to_mem', 'ac_nir_lower_task_outputs_to_mem', 'aco_compile_shader',
-  'nir_lower_bit_size', 'radv_graphics_shaders_compile', 'radv_pipeline_stage_finish',
+  'nir_lower_bit_size', 'radv_graphics_shaders_compile', 'radv_nir_lower_intrinsics_early', 'radv_nir_trim_fs_color_exports',
+  'radv_pipeline_stage_finish',
   'radv_postprocess_nir', 'radv_recompute_fs_input_bases', 'spirv_to_nir', 'vk_set_subgroup_size',
   select_program,
 ]

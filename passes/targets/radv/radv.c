@@ -19,7 +19,8 @@ init(struct nc_target *target)
 {
    struct nc_radv_chip *chip = target->driver = rzalloc(target, struct nc_radv_chip);
    const char *wave = strstr(target->chip, WAVE_SUFFIX);
-   chip->gpu_id = wave ? ralloc_strndup(chip, target->chip, wave - target->chip) : target->chip;
+   chip->gpu_id = ralloc_strndup(chip, target->chip, strcspn(target->chip, "-"));
+   chip->static_state = strstr(target->chip, "-static");
    chip->wave_size = wave ? strtoul(wave + strlen(WAVE_SUFFIX), NULL, 10) : 0;
 
    const bool paused = nc_pause_observers(true);
@@ -112,9 +113,9 @@ compile(struct nc_pipeline *pipeline)
 const struct nc_target_type nc_target_radv = {
    .name = "radv",
    .description = "AMD's Vulkan driver, down through ACO",
-   .chips = (const char *const[]){"navi21", "navi21-wave32", "navi21-wave64", "polaris10", "vega10",
+   .chips = (const char *const[]){"navi21", "navi21-wave32", "navi21-wave64", "navi21-static", "polaris10", "vega10", "vega10-static",
                                   "navi10", "navi31", "navi31-wave32", "navi31-wave64", "gfx1201",
-                                  "gfx1201-wave32", "gfx1201-wave64", NULL},
+                                  "gfx1201-wave32", "gfx1201-wave64", "gfx1201-static", NULL},
    .init = init,
    .front_end = &(const struct nc_front_end){.read_spirv = read_spirv},
    .compile = compile,

@@ -12,6 +12,7 @@
 
 #define MAX_ATTRIBUTES 32
 #define MAX_ATTACHMENTS 8
+#define MAX_DYNAMIC_STATES 7
 /* A mediump attribute from this location on is for each instance. */
 #define FIRST_PER_INSTANCE 8
 
@@ -30,6 +31,8 @@ struct graphics {
    VkPipelineColorBlendAttachmentState attachments[MAX_ATTACHMENTS];
    VkPipelineColorBlendStateCreateInfo blend;
    VkPipelineRenderingCreateInfo rendering;
+   VkPipelineRasterizationProvokingVertexStateCreateInfoEXT provoking;
+   VkDynamicState dynamic_states[MAX_DYNAMIC_STATES];
    VkPipelineDynamicStateCreateInfo dynamic;
 };
 
@@ -184,15 +187,65 @@ describe_stage(struct graphics *g, const nir_shader *shader)
       describe_attachments(g, shader);
 }
 
-/* Whatever a launch chooses is dynamic, so that the driver cannot count on one value. */
-static const VkDynamicState dynamic_states[] = {
-   VK_DYNAMIC_STATE_VIEWPORT_WITH_COUNT,
-   VK_DYNAMIC_STATE_SCISSOR_WITH_COUNT,
-   VK_DYNAMIC_STATE_CULL_MODE,
-   VK_DYNAMIC_STATE_FRONT_FACE,
-   VK_DYNAMIC_STATE_PATCH_CONTROL_POINTS_EXT,
-   VK_DYNAMIC_STATE_RASTERIZATION_SAMPLES_EXT,
-};
+static bool
+declares(const struct nc_pipeline *pipeline, nir_variable_mode mode, int location)
+{
+   bool found = false;
+   nc_foreach_stage(stage, pipeline) {
+      const mesa_shader_stage which = stage->shader->info.stage;
+      /* Attributes and attachments are numbered in other ways than varyings. */
+      const nir_variable_mode modes = mode & ~(which == MESA_SHADER_VERTEX     ? nir_var_shader_in
+                                               : which == MESA_SHADER_FRAGMENT ? nir_var_shader_out
+                                                                               : 0);
+      nir_foreach_variable_with_modes(var, stage->shader, modes) {
+         found |= var->data.location == location;
+         for (unsigned i = 0; i < var->num_members; i++)
+            found |= var->members[i].location == location;
+      }
+   }
+   return found;
+}
+
+/* Vulkan does not let a shader choose the layer of a view. */
+static bool
+has_views(const struct nc_pipeline *pipeline)
+{
+   return declares(pipeline, nir_var_system_value, SYSTEM_VALUE_VIEW_INDEX) &&
+          !declares(pipeline, nir_var_shader_in | nir_var_shader_out, VARYING_SLOT_LAYER) &&
+          !declares(pipeline, nir_var_system_value, SYSTEM_VALUE_LAYER_ID);
+}
+
+static void
+make_dynamic(struct graphics *g, VkDynamicState state)
+{
+   g->dynamic_states[g->dynamic.dynamicStateCount++] = state;
+}
+
+/* Whatever a launch chooses is dynamic, so that the driver cannot count on one value. With static
+ * state it may, and the launches that differ are not run.
+ */
+static void
+choose_dynamic_state(struct graphics *g, const struct nc_pipeline *pipeline)
+{
+   make_dynamic(g, VK_DYNAMIC_STATE_VIEWPORT_WITH_COUNT);
+   make_dynamic(g, VK_DYNAMIC_STATE_SCISSOR_WITH_COUNT);
+   make_dynamic(g, VK_DYNAMIC_STATE_CULL_MODE);
+   make_dynamic(g, VK_DYNAMIC_STATE_FRONT_FACE);
+   if (declares(pipeline, nir_var_system_value, SYSTEM_VALUE_FRAG_SHADING_RATE))
+      make_dynamic(g, VK_DYNAMIC_STATE_FRAGMENT_SHADING_RATE_KHR);
+   if (!((const struct nc_radv_chip *)pipeline->target->driver)->static_state) {
+      make_dynamic(g, VK_DYNAMIC_STATE_PATCH_CONTROL_POINTS_EXT);
+      make_dynamic(g, VK_DYNAMIC_STATE_RASTERIZATION_SAMPLES_EXT);
+      return;
+   }
+
+   g->rasterization.pNext = &g->provoking;
+   g->multisample.rasterizationSamples = VK_SAMPLE_COUNT_4_BIT;
+   nc_foreach_stage(stage, pipeline) {
+      if (stage->shader->info.stage == MESA_SHADER_TESS_CTRL)
+         g->tessellation.patchControlPoints = MAX2(stage->shader->info.tess.tcs_vertices_out, 3);
+   }
+}
 
 #define STATE(name) .sType = VK_STRUCTURE_TYPE_PIPELINE_##name##_CREATE_INFO
 
@@ -212,11 +265,12 @@ describe_graphics(struct nc_pipeline *pipeline, VkGraphicsPipelineCreateInfo *in
                         .depthWriteEnable = true, .depthCompareOp = VK_COMPARE_OP_LESS,
                         .stencilTestEnable = true},
       .blend = {STATE(COLOR_BLEND_STATE), .pAttachments = g->attachments},
-      .rendering = {STATE(RENDERING), .pColorAttachmentFormats = g->formats,
+      .rendering = {STATE(RENDERING), .viewMask = has_views(pipeline) ? 0x3 : 0, .pColorAttachmentFormats = g->formats,
                     .depthAttachmentFormat = VK_FORMAT_D32_SFLOAT_S8_UINT,
                     .stencilAttachmentFormat = VK_FORMAT_D32_SFLOAT_S8_UINT},
-      .dynamic = {STATE(DYNAMIC_STATE), .dynamicStateCount = ARRAY_SIZE(dynamic_states),
-                  .pDynamicStates = dynamic_states},
+      .provoking = {VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_PROVOKING_VERTEX_STATE_CREATE_INFO_EXT,
+   .provokingVertexMode = VK_PROVOKING_VERTEX_MODE_LAST_VERTEX_EXT},
+      .dynamic = {STATE(DYNAMIC_STATE), .pDynamicStates = g->dynamic_states},
    };
    /* The factors count only for a shader that has a second source. */
    for (unsigned i = 0; i < MAX_ATTACHMENTS; i++) {
@@ -230,6 +284,7 @@ describe_graphics(struct nc_pipeline *pipeline, VkGraphicsPipelineCreateInfo *in
    }
    nc_foreach_stage(stage, pipeline)
       describe_stage(g, stage->shader);
+   choose_dynamic_state(g, pipeline);
 
    *info = (VkGraphicsPipelineCreateInfo){
       .pNext = &g->rendering,

@@ -12,7 +12,7 @@
 #include "hooks/stack.h"
 #include "passes/targets/radv/abi.h"
 #include "passes/targets/radv/aco_errors.h"
-#include "passes/targets/radv/contracts.h"
+#include "passes/targets/radv/contracts/contracts.h"
 #include "passes/targets/radv/recorded.h"
 #include "support/process.h"
 #include "support/wrap.h"
@@ -32,6 +32,8 @@ DECLARE_WRAPPED(ac_nir_lower_task_outputs_to_mem);
 DECLARE_WRAPPED(aco_compile_shader);
 DECLARE_WRAPPED(nir_lower_bit_size);
 DECLARE_WRAPPED(radv_graphics_shaders_compile);
+DECLARE_WRAPPED(radv_nir_lower_intrinsics_early);
+DECLARE_WRAPPED(radv_nir_trim_fs_color_exports);
 DECLARE_WRAPPED(radv_pipeline_stage_finish);
 DECLARE_WRAPPED(radv_postprocess_nir);
 DECLARE_WRAPPED(radv_recompute_fs_input_bases);
@@ -40,6 +42,8 @@ DECLARE_WRAPPED(vk_set_subgroup_size);
 
 static struct nc_pipeline *watched;
 static const struct radv_shader_stage *postprocessed; /* while radv_postprocess_nir() runs */
+static const struct radv_graphics_state_key *graphics_state; /* likewise */
+static bool has_one_view;
 static struct spirv_to_nir_options *wanted_options;
 
 /* NULL for a shader that the driver has made up. */
@@ -94,7 +98,9 @@ __wrap_radv_postprocess_nir(struct radv_device *device, const struct radv_graphi
    if (own)
       nc_radv_describe_abi(own->interface, device, state, stage);
    postprocessed = own ? stage : NULL;
-   __real_radv_postprocess_nir(device, state, stage);
+   graphics_state = state;
+__real_radv_postprocess_nir(device, state, stage);
+graphics_state = NULL;
    postprocessed = NULL;
 }
 
@@ -112,6 +118,25 @@ __wrap_ac_nir_lower_legacy_gs(nir_shader *shader, ac_nir_lower_legacy_gs_options
       components |= (uint32_t)info->num_components_per_stream[i] << 8 * i;
    if (own)
       nc_amd_set(own->interface, NC_AMD_GSVS_COMPONENTS, components);
+   return progress;
+}
+
+bool
+__wrap_radv_nir_lower_intrinsics_early(nir_shader *shader, bool lower_view_index_to_zero)
+{
+   has_one_view = lower_view_index_to_zero;
+   const bool progress = __real_radv_nir_lower_intrinsics_early(shader, lower_view_index_to_zero);
+   if (has_one_view && stage_of(shader) && nc_steps_observed())
+      nc_radv_check_none_left(watched, shader, " load_view_index ");
+   return progress;
+}
+
+bool
+__wrap_radv_nir_trim_fs_color_exports(nir_shader *shader, const struct radv_ps_epilog_key *key)
+{
+   const bool progress = __real_radv_nir_trim_fs_color_exports(shader, key);
+   if (stage_of(shader) && nc_steps_observed())
+      nc_radv_check_signed_zeros(watched, shader, key->no_signed_zero);
    return progress;
 }
 
@@ -311,6 +336,7 @@ applies_state(const struct nc_step *step)
       "radv_nir_export_multiview",
       "radv_nir_lower_immediate_samplers",
       "radv_nir_lower_primitive_shading_rate",
+      "radv_nir_lower_view_index",
       "radv_nir_opt_fs_builtins",
       "radv_nir_optimize_vs_inputs_to_const",
       "radv_nir_remap_color_attachment",
@@ -323,8 +349,7 @@ applies_state(const struct nc_step *step)
    if (!strcmp(step->id.pass, "radv_nir_trim_fs_color_exports"))
       return !watched || nc_radv_recorded(watched);
    /* Without multiview, the view is 0. */
-   return !strcmp(step->id.pass, "radv_nir_lower_intrinsics_early") &&
-          BITSET_TEST(step->shader->info.system_values_read, SYSTEM_VALUE_VIEW_INDEX);
+   return !strcmp(step->id.pass, "radv_nir_lower_intrinsics_early") && has_one_view && BITSET_TEST(step->shader->info.system_values_read, SYSTEM_VALUE_VIEW_INDEX);
 }
 
 void
@@ -335,5 +360,5 @@ nc_radv_follow(UNUSED const struct nc_target *target, struct nc_stage *stage,
       stage->interface->state_applied++;
    nc_radv_follow_abi(stage, step);
    if (watched)
-      nc_radv_check_step(watched, step, postprocessed);
+      nc_radv_check_step(watched, step, graphics_state, postprocessed);
 }

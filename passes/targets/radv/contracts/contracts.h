@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: MIT */
+
+/* What the hardware needs of some of RADV's steps, and no comparison of runs shows. */
+#pragma once
+
+#include "passes/pipeline.h"
+
+struct radv_graphics_state_key;
+struct radv_shader_stage;
+
+/* After each step. `state` and `stage` are NULL outside radv_postprocess_nir(). */
+void nc_radv_check_step(struct nc_pipeline *pipeline, const struct nc_step *step,
+                        const struct radv_graphics_state_key *state,
+                        const struct radv_shader_stage *stage);
+
+/* `ignoring` has a bit for each attachment whose format or blending loses the sign of a zero. */
+void nc_radv_check_signed_zeros(struct nc_pipeline *pipeline, const nir_shader *shader, unsigned ignoring);
+
+/* lowered.c. Each of the `names` of intrinsics is between spaces. */
+void nc_radv_check_none_left(struct nc_pipeline *pipeline, const nir_shader *shader, const char *names);
+void nc_radv_check_lowered(struct nc_pipeline *pipeline, const struct nc_step *step,
+                           const struct radv_graphics_state_key *state);

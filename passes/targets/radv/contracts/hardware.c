@@ -1,0 +1,229 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "passes/targets/radv/contracts/contracts.h"
+
+#include "ir/interface/amd.h"
+#include "ir/instr.h"
+#include "ir/shader.h"
+
+#include "ac_nir.h"
+#include "radv_shader.h"
+
+/* The order in which RADV sets up the interpolators: what is per vertex, then what may be either,
+ * and then what is per primitive.
+ */
+static unsigned
+rank_of_input(const shader_info *info, unsigned slot)
+{
+   return slot == VARYING_SLOT_VIEWPORT            ? 64
+          : slot == VARYING_SLOT_PRIMITIVE_ID      ? 65
+          : info->per_primitive_inputs >> slot & 1 ? 66 + slot
+                                                   : slot;
+}
+
+/* The interpreter finds an input by its location, and the hardware by its base. */
+static void
+check_input_bases(struct nc_pipeline *pipeline, const nir_shader *shader)
+{
+   nc_foreach_instr(instr, shader) {
+      const nir_intrinsic_instr *intr = nc_as_intrinsic(instr);
+      if (!intr || !nir_intrinsic_has_io_semantics(intr) ||
+          !nir_is_input_load((nir_intrinsic_instr *)intr))
+         continue;
+
+      const unsigned slot = nir_intrinsic_io_semantics(intr).location;
+      int wanted = 0;
+      u_foreach_bit64(other, shader->info.inputs_read & ~VARYING_BIT_LAYER)
+         wanted += rank_of_input(&shader->info, other) < rank_of_input(&shader->info, slot % 64);
+      if (nir_intrinsic_base(intr) != wanted) {
+         nc_break_contract(pipeline, "base", "the input %s has the base %d, but is attribute %d",
+                           gl_varying_slot_name_for_stage(slot, MESA_SHADER_FRAGMENT),
+                           nir_intrinsic_base(intr), wanted);
+      }
+   }
+}
+
+/* No output of the shader stands for the ID that a fragment shader reads. */
+static void
+check_primitive_id(struct nc_pipeline *pipeline, const nir_shader *shader,
+                   const struct radv_vs_output_info *out)
+{
+   const unsigned param = out->vs_output_param_offset[VARYING_SLOT_PRIMITIVE_ID];
+   bool is_exported = !out->export_prim_id && !out->export_prim_id_per_primitive;
+   nc_foreach_instr(instr, shader) {
+      const nir_intrinsic_instr *intr = nc_as_intrinsic(instr);
+      const bool exports = nc_intrinsic_of(instr) == nir_intrinsic_export_amd &&
+                           nir_intrinsic_target(intr) == NC_AMD_EXP_PARAM + param &&
+                           (nir_intrinsic_enabled_channels(intr) & 1);
+      const bool stores = nc_intrinsic_of(instr) == nir_intrinsic_store_buffer_amd &&
+                          nir_intrinsic_memory_modes(intr) == nir_var_shader_out &&
+                          nir_intrinsic_base(intr) == 16 * (int)param;
+      is_exported |=
+         (exports || stores) && !nir_scalar_is_undef(nir_scalar_resolved(intr->src[0].ssa, 0));
+   }
+   if (!is_exported)
+      nc_break_contract(pipeline, "primitive-id", "the primitive's ID is not exported");
+}
+
+/* A wave tells the hardware which of its pixels are left with its last export. Before GFX10 it must
+ * have one even if it discards none.
+ */
+static void
+check_last_export(struct nc_pipeline *pipeline, const struct nc_stage *stage,
+                  const struct radv_shader_info *info)
+{
+   const unsigned last = AC_EXP_FLAG_DONE | AC_EXP_FLAG_VALID_MASK;
+   bool is_due = info->ps.can_discard || nc_amd_setting(stage->interface, NC_AMD_GFX_LEVEL) < 100;
+   nc_foreach_instr(instr, stage->shader) {
+      if (nc_intrinsic_of(instr) == nir_intrinsic_export_amd)
+         is_due = (nir_intrinsic_flags(nc_as_intrinsic(instr)) & last) != last;
+      else if (nc_intrinsic_of(instr) == nir_intrinsic_export_dual_src_blend_amd)
+         return;
+   }
+   if (is_due)
+      nc_break_contract(pipeline, "last-export", "no export is marked as the last");
+}
+
+/* The scalar cache does not see what vector stores have written. */
+static void
+check_scalar_loads(struct nc_pipeline *pipeline, const nir_shader *shader)
+{
+   nc_foreach_instr(instr, shader) {
+      const nir_intrinsic_instr *intr = nc_as_intrinsic(instr);
+      const nir_intrinsic_op op = nc_intrinsic_of(instr);
+      const bool is_writable = op == nir_intrinsic_load_ssbo || op == nir_intrinsic_load_global;
+      if ((!is_writable && op != nir_intrinsic_load_ubo && op != nir_intrinsic_load_constant) ||
+          !(nir_intrinsic_access(intr) & ACCESS_SMEM_AMD))
+         continue;
+
+      const enum gl_access_qualifier access = nir_intrinsic_access(intr);
+      if (is_writable &&
+          ((access & ACCESS_VOLATILE) || !(access & (ACCESS_CAN_REORDER | ACCESS_NON_WRITEABLE))))
+         nc_break_contract(pipeline, "scalar-load", "a load of memory that may change is scalar");
+      if (op == nir_intrinsic_load_ssbo && intr->def.divergent)
+         nc_break_contract(pipeline, "divergent-load", "a load that is divergent is scalar");
+   }
+}
+
+/* Whether one of the hardware's instructions has this size, and allows this alignment. */
+static bool
+has_instruction(const nir_intrinsic_instr *intr, unsigned gfx_level)
+{
+   const bool is_load = nir_intrinsic_infos[intr->intrinsic].has_dest;
+   const unsigned size = (is_load ? intr->def.bit_size : intr->src[0].ssa->bit_size) / 8;
+   const unsigned bytes = size * intr->num_components, alignment = nir_intrinsic_align(intr);
+   switch (intr->intrinsic) {
+   case nir_intrinsic_load_shared:
+   case nir_intrinsic_store_shared:
+      return bytes <= MIN2(alignment, 16);
+   case nir_intrinsic_load_push_constant:
+      return bytes % 4 == 0 && bytes <= 64 && alignment >= 4;
+   case nir_intrinsic_load_constant:
+   case nir_intrinsic_load_global:
+   case nir_intrinsic_load_scratch:
+   case nir_intrinsic_load_ssbo:
+   case nir_intrinsic_load_ubo:
+   case nir_intrinsic_store_global:
+   case nir_intrinsic_store_scratch:
+   case nir_intrinsic_store_ssbo:
+      break;
+   default:
+      return true;
+   }
+
+   if (!nir_intrinsic_has_access(intr) || !(nir_intrinsic_access(intr) & ACCESS_SMEM_AMD)) {
+      return intr->num_components <= 4 && alignment >= MIN2(size, 4) &&
+             (!is_load || size >= 4 || intr->num_components == 1);
+   }
+   return alignment >= MIN2(bytes, 4) && bytes <= 64 &&
+          (gfx_level >= 120 ? util_is_power_of_two_nonzero(bytes) || bytes == 12
+                            : util_is_power_of_two_nonzero(bytes) && bytes >= 4);
+}
+
+static void
+check_access_sizes(struct nc_pipeline *pipeline, const struct nc_stage *stage)
+{
+   const unsigned gfx_level = nc_amd_setting(stage->interface, NC_AMD_GFX_LEVEL);
+   nc_foreach_instr(instr, stage->shader) {
+      const nir_intrinsic_instr *intr = nc_as_intrinsic(instr);
+      if (intr && nir_intrinsic_has_align_mul(intr) && nir_intrinsic_align_mul(intr) &&
+          intr->num_components && !has_instruction(intr, gfx_level)) {
+         nc_break_contract(pipeline, "size", "no instruction has the size and alignment of a %s",
+                           nir_intrinsic_infos[intr->intrinsic].name);
+      }
+   }
+}
+
+/* Each view is drawn to the layer of its number. */
+static void
+check_view_as_layer(struct nc_pipeline *pipeline, const nir_shader *shader)
+{
+   unsigned layers = 0, vertices = 0;
+   nc_foreach_instr(instr, shader) {
+      const nir_intrinsic_instr *intr = nc_as_intrinsic(instr);
+      const nir_variable *var = nc_intrinsic_of(instr) == nir_intrinsic_store_deref
+                                   ? nir_intrinsic_get_var(intr, 0)
+                                   : NULL;
+      const int slot = var && var->data.mode == nir_var_shader_out ? var->data.location : -1;
+      layers += slot == VARYING_SLOT_LAYER && nir_intrinsic_write_mask(intr) == 1 &&
+                nc_intrinsic_of(nir_def_instr(intr->src[1].ssa)) == nir_intrinsic_load_view_index;
+      if (shader->info.stage == MESA_SHADER_GEOMETRY)
+         vertices += nc_intrinsic_of(instr) == nir_intrinsic_emit_vertex_with_counter;
+      else
+         vertices |= slot == VARYING_SLOT_POS;
+   }
+   if (layers < vertices || (layers && !(shader->info.outputs_written & VARYING_BIT_LAYER)))
+      nc_break_contract(pipeline, "layer", "a vertex does not get its view as its layer");
+}
+
+void
+nc_radv_check_signed_zeros(struct nc_pipeline *pipeline, const nir_shader *shader, unsigned ignoring)
+{
+   nc_foreach_instr(instr, shader) {
+      if (nc_intrinsic_of(instr) != nir_intrinsic_store_output)
+         continue;
+      const nir_io_semantics semantics = nir_intrinsic_io_semantics(nc_as_intrinsic(instr));
+      const int index = mesa_frag_result_get_color_index(semantics.location);
+      if (index >= 0 && semantics.no_signed_zero && !(ignoring >> index & 1))
+         nc_break_contract(pipeline, "signed-zero", "attachment %d keeps the sign of a zero", index);
+   }
+}
+
+/* Once a geometry shader says that it is done, what it has stored may be read. */
+static void
+check_release_before_done(struct nc_pipeline *pipeline, const nir_shader *shader)
+{
+   const nir_variable_mode wanted =
+      nir_var_shader_out | nir_var_mem_ssbo | nir_var_mem_global | nir_var_image;
+   nir_variable_mode released = 0;
+   nir_foreach_instr(instr, nir_impl_last_block(nir_shader_get_entrypoint(shader))) {
+      if (nc_intrinsic_of(instr) == nir_intrinsic_barrier &&
+          (nir_intrinsic_memory_semantics(nc_as_intrinsic(instr)) & NIR_MEMORY_RELEASE))
+         released = nir_intrinsic_memory_modes(nc_as_intrinsic(instr));
+   }
+   if (wanted & ~released)
+      nc_break_contract(pipeline, "release", "it is done before it has released all its stores");
+}
+
+void
+nc_radv_check_step(struct nc_pipeline *pipeline, const struct nc_step *step, const struct radv_graphics_state_key *state, const struct radv_shader_stage *stage)
+{
+   const char *pass = step->id.pass;
+   nc_radv_check_lowered(pipeline, step, state);
+   if (!strcmp(pass, "radv_recompute_fs_input_bases"))
+      check_input_bases(pipeline, step->shader);
+   else if (!strcmp(pass, "ac_nir_flag_smem_for_loads"))
+      check_scalar_loads(pipeline, step->shader);
+   else if (!strcmp(pass, "ac_nir_lower_mem_access_bit_sizes"))
+      check_access_sizes(pipeline, nc_pipeline_stage(pipeline, step->shader));
+   else if (!strcmp(pass, "radv_nir_export_multiview"))
+      check_view_as_layer(pipeline, step->shader);
+   
+   else if (!strcmp(pass, "ac_nir_lower_legacy_gs"))
+      check_release_before_done(pipeline, step->shader);
+   else if (stage &&
+            (!strcmp(pass, "ac_nir_lower_legacy_vs") || !strcmp(pass, "ac_nir_lower_ngg_nogs")))
+      check_primitive_id(pipeline, step->shader, &stage->info.outinfo);
+   else if (stage && !strcmp(pass, "ac_nir_lower_ps_late") && !stage->info.ps.has_epilog)
+      check_last_export(pipeline, nc_pipeline_stage(pipeline, step->shader), &stage->info);
+}

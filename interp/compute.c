@@ -7,7 +7,7 @@
  * way before an atomic.
  */
 
-#include "interp/drivers/amd/stages.h"
+#include "interp/stages/hooks.h"
 #include "interp/monitors/happens_before.h"
 #include "interp/random.h"
 
@@ -211,7 +211,7 @@ static void
 run_together(struct nc_machine *machine, struct nc_invocation *invs)
 {
    const unsigned width = machine->run->subgroup_size;
-   const bool by_waves = nc_amd_has_ngg_workgroups(machine->interface);
+   const bool by_waves = nc_has_own_workgroups(machine);
    for (unsigned i = 0; i < machine->group_size; i++)
       nc_start_invocation(&invs[i], i, machine->program->entry);
 

@@ -66,6 +66,7 @@ nircheck_sources += files(
   'stages/fragment.c',
   'stages/geometry.c',
   'stages/interpolation.c',
+  'stages/hooks.c',
   'stages/io.c',
   'stages/io_intrinsics.c',
   'stages/io_variables.c',

@@ -2,7 +2,7 @@
 
 #include "validate/shader_state.h"
 
-#include "ir/interface/amd.h"
+#include "ir/interface/hardware.h"
 #include "ir/shader.h"
 
 /* A process runs one case, and a ralloc destructor gets no context. */
@@ -116,22 +116,25 @@ nc_shader_state_advance(struct nc_shader_state *state, const struct nc_interface
 }
 
 /* What the checks have cached is about the old neighbours, so it is a new snapshot. So it is
- * once RADV has decided on the hardware's state, which both sides of the next step are to run with.
+ * once a driver has decided on the hardware's state, which both sides of the next step run with.
  */
 void
 nc_shader_state_relink(struct nc_shader_state *state, const struct nc_interface *interface)
 {
    struct nc_snapshot *old = state->snapshot;
-   const bool has_new_state = old && nc_amd_setting(interface, NC_AMD_GFX_LEVEL) &&
-                              !nc_amd_setting(old->interface, NC_AMD_GFX_LEVEL);
-   if (!old || (old->interface->neighbours == interface->neighbours && !has_new_state))
+   if (!old)
+      return;
+   struct nc_interface relinked = *old->interface;
+   if (!nc_take_hardware_state(&relinked, interface) &&
+       relinked.neighbours == interface->neighbours)
       return;
 
-   struct nc_interface relinked = *old->interface;
    relinked.neighbours = interface->neighbours;
-   if (has_new_state)
-      relinked.amd = interface->amd;
    state->snapshot = nc_snapshot_take(state, old->shader, &relinked);
+   /* The contract's mark is about the shader alone, and a copy may no longer show what it is for.
+    */
+   if (old->cache[NC_CHECK_CONTRACT])
+      state->snapshot->cache[NC_CHECK_CONTRACT] = state->snapshot;
    state->snapshot->analysed = old->analysed;
    state->snapshot->thoroughly_analysed = old->thoroughly_analysed;
    state->snapshot->seen_by_analyses = old->seen_by_analyses;

@@ -29,6 +29,7 @@ struct nc_dialect {
    const struct nc_intrinsic *intrinsics;
    /* Optional. What runs a texture instruction in the driver's own form; NULL for any other. */
    nc_handler (*decode_tex)(const nir_tex_instr *tex);
+   const struct nc_stage_hooks *stage_hooks; /* optional */
 };
 
 extern const struct nc_dialect nc_r600_dialect, nc_brw_dialect, nc_ir3_dialect, nc_panfrost_dialect,

@@ -6,7 +6,7 @@
 
 #include "interp/alu/alu.h"
 #include "interp/monitors/trace.h"
-#include "interp/drivers/amd/stages.h"
+#include "interp/stages/hooks.h"
 
 #include <math.h>
 
@@ -62,8 +62,9 @@ finish_fragment(struct nc_invocation *inv)
       memset(&nc_region_page(region, record)->element[record % NC_PAGE_SIZE], 0, 4);
    } else if (fate == KEPT) {
       nc_set_count(region, record, 0, inv->fp_dependent_control);
-      if (nc_is_amd(inv->machine->interface))
-         nc_amd_finish_fragment(inv);
+      const struct nc_stage_hooks *hooks = nc_stage_hooks(inv->machine);
+      if (hooks->finish_fragment)
+         hooks->finish_fragment(inv);
       const float depth = nc_frag_coord(inv, 2);
       if (!graphics->outputs->slots[FRAG_RESULT_DEPTH] && !replaces_depth(inv->machine->program))
          nc_region_set(region, nc_row_offset(row, FRAG_RESULT_DEPTH, 0), (const uint8_t *)&depth,

@@ -8,7 +8,7 @@
  * same number, and a wrong one as it is.
  */
 
-#include "interp/drivers/amd/stages.h"
+#include "interp/stages/hooks.h"
 
 #define ALL_STREAMS NC_NUM_STREAMS
 #define MAX_VERTICES 512
@@ -232,8 +232,8 @@ run_primitives(struct nc_machine *machine, void *mem_ctx)
    for (unsigned stream = 0; stream < NC_NUM_STREAMS; stream++)
       graphics->geometry.rows[stream] = stream * rows;
 
-   if (nc_amd_has_ngg_workgroups(machine->interface)) {
-      nc_amd_run_geometry(machine, mem_ctx, primitives.data, count);
+   if (nc_has_own_workgroups(machine)) {
+      nc_stage_hooks(machine)->run_geometry(machine, mem_ctx, primitives.data, count);
       return;
    }
 

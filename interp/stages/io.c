@@ -3,7 +3,7 @@
 /* A load outside its array, or of a slot that nothing gives, is undefined and no fault. */
 
 #include "interp/alu/alu.h"
-#include "interp/drivers/amd/stages.h"
+#include "interp/stages/hooks.h"
 #include "interp/random.h"
 
 #include <math.h>
@@ -165,8 +165,11 @@ nc_load_input(struct nc_invocation *inv, struct nc_io io)
 
    const uint32_t vertex = io.has_vertex ? io.vertex : is_attribute ? inv->index : 0;
    const uint32_t row = is_attribute ? vertex : primitive->rows[vertex];
-   if (is_attribute)
-      return nc_amd_fit_attribute(inv, &io, load_from_launch(inv, &io, row));
+   if (is_attribute) {
+      const struct nc_stage_hooks *hooks = nc_stage_hooks(inv->machine);
+      const struct nc_value value = load_from_launch(inv, &io, row);
+      return hooks->fit_attribute ? hooks->fit_attribute(inv, &io, value) : value;
+   }
    return graphics->previous ? load_from_producer(inv, &io, row) : load_from_launch(inv, &io, row);
 }
 

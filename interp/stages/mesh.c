@@ -4,7 +4,7 @@
  * task launches, the first and the last are run.
  */
 
-#include "interp/drivers/amd/stages.h"
+#include "interp/stages/hooks.h"
 
 #define MESHES_PER_TASK 2
 
@@ -40,8 +40,8 @@ set_up_workgroup(struct nc_machine *machine)
       machine->compute.num_groups[i] = MAX2(draw->groups[i], 1);
       machine->group_size *= MIN2(machine->compute.local_size[i], 1025);
    }
-   if (nc_amd_has_ngg_workgroups(machine->interface))
-      machine->group_size = MAX2(nc_amd_setting(machine->interface, NC_AMD_MAX_INVOCATIONS), 1);
+   if (nc_has_own_workgroups(machine))
+      machine->group_size = nc_stage_hooks(machine)->mesh_group_size(machine->interface);
    if (machine->group_size > 1024)
       nc_stop(machine, NC_GAVE_UP, "the workgroup is too large to run");
 }
@@ -139,9 +139,8 @@ end_mesh(struct nc_machine *machine)
          nc_append(&outputs->primitives, struct nc_primitive, primitive);
       is_legal &= valid;
    }
-   /* AMD's lowering makes some other mesh of it. */
-   if (!is_legal && nc_amd_setting(machine->interface, NC_AMD_NGG) &&
-       !nc_amd_has_ngg_workgroups(machine->interface))
+   const struct nc_stage_hooks *hooks = nc_stage_hooks(machine);
+   if (!is_legal && hooks->changes_wrong_meshes && hooks->changes_wrong_meshes(machine->interface))
       nc_stop(machine, NC_GAVE_UP, "a mesh's counts or indices are undefined or out of range");
 }
 

@@ -6,13 +6,14 @@
  * tessellator: a patch is evaluated at a few points, whatever its levels are.
  */
 
-#include "interp/drivers/amd/stages.h"
+#include "interp/stages/hooks.h"
 #include "interp/random.h"
 
 static void
 finish_vertex(struct nc_invocation *inv)
 {
-   if (!nc_is_amd(inv->machine->interface) || nc_amd_finish_vertex(inv))
+   const struct nc_stage_hooks *hooks = nc_stage_hooks(inv->machine);
+   if (!hooks->finish_vertex || hooks->finish_vertex(inv))
       nc_capture_vertex(inv, inv->machine->graphics->first_row + inv->index, 0);
 }
 
@@ -80,9 +81,8 @@ run_patches(struct nc_machine *machine, void *mem_ctx)
          break;
       graphics->primitive = patch;
       nc_run_graphics_group(machine, invs);
-      if (info->stage == MESA_SHADER_TESS_CTRL &&
-          nc_amd_setting(machine->interface, NC_AMD_TCS_PRIMITIVE_MODE))
-         nc_amd_end_patch(machine);
+      if (info->stage == MESA_SHADER_TESS_CTRL && nc_stage_hooks(machine)->finish_patch)
+         nc_stage_hooks(machine)->finish_patch(machine);
       graphics->first_row += size;
    }
 }

@@ -9,6 +9,8 @@
 
 #include "ir/interface/amd.h"
 
+#include "ir/interface/hardware.h"
+
 #define MAX_ROWS 4096
 
 static const struct nc_enum_name settings[] = {
@@ -165,6 +167,15 @@ nc_amd_setting(const struct nc_interface *interface, enum nc_amd_setting name)
          return row->setting.value;
    }
    return 0;
+}
+
+bool
+nc_take_hardware_state(struct nc_interface *to, const struct nc_interface *from)
+{
+   if (!nc_amd_setting(from, NC_AMD_GFX_LEVEL) || nc_amd_setting(to, NC_AMD_GFX_LEVEL))
+      return false;
+   to->amd = from->amd;
+   return true;
 }
 
 void

@@ -146,6 +146,17 @@ set_subgroup_size(const struct nc_target *target, const struct nc_module *module
    nc_run_step("vk_set_subgroup_size", NULL, nir, store_subgroup_sizes, &sizes);
 }
 
+/* As radv_link_mesh() and GL's linker do for a fragment shader that follows a mesh shader. */
+static void
+mark_per_primitive_builtins(nir_shader *nir)
+{
+   nir_foreach_variable_with_modes(var, nir, nir_var_shader_in) {
+      var->data.per_primitive |= var->data.location == VARYING_SLOT_PRIMITIVE_ID ||
+                                 var->data.location == VARYING_SLOT_LAYER ||
+                                 var->data.location == VARYING_SLOT_VIEWPORT;
+   }
+}
+
 static void
 inline_functions(struct nc_pipeline *pipeline, struct nc_stage *stage)
 {
@@ -164,8 +175,11 @@ inline_functions(struct nc_pipeline *pipeline, struct nc_stage *stage)
    NIR_PASS(_, nir, nir_remove_dead_variables,
             nir_var_shader_in | nir_var_shader_out | nir_var_system_value,
             &(nir_remove_dead_variables_options){.can_remove_var = is_not_captured});
-   if (nir->info.stage == MESA_SHADER_FRAGMENT)
+   if (nir->info.stage == MESA_SHADER_FRAGMENT) {
       nc_chain_run(nc_chain_parse_known(pipeline->mem_ctx, PRIMITIVE_ID_TO_INPUT), pipeline, stage);
+      if (stage > pipeline->stages && stage[-1].shader->info.stage == MESA_SHADER_MESH)
+         mark_per_primitive_builtins(nir);
+   }
    if (nc_is_graphics(nir))
       gather_outputs(pipeline, nir);
    NIR_PASS(_, nir, nir_propagate_invariant, false);

@@ -6,7 +6,8 @@ Usage: bench_linker_mutants.py [--seed N] [--count N] [-j N] [--folder DIR] [--l
 
 The paths are shader tests; by default, our own. A pass is drawn from those that change one of their
 shaders, and then one of its edits. The folder keeps each mutant's diff, to judge the survivors by.
-One that makes the linker refuse a program is caught only if its test says `link success`.
+One that makes the linker refuse a program is caught only if its test says `link success`; the
+tests in refused/ are for those that make it accept one.
 """
 
 import argparse

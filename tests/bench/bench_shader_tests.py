@@ -24,7 +24,7 @@ from mutants import trial
 DOUBLES = re.compile(r"^[^#/*\n]*\b(double|dvec\d|dmat\d(x\d)?)[ (]", re.M)
 RECTANGLE = re.compile(r"^\s*draw (instanced )?rect.*^\s*(relative )?probe (all |rect )?rgb",
                        re.M | re.S)
-NOT_TAKEN = re.compile("it requires|expects a link error|assembly program|SPIR-V|has no shader")
+NOT_TAKEN = re.compile("it requires|assembly program|SPIR-V|has no shader")
 
 
 def run_sample(args, name, command, files, count):

@@ -82,6 +82,51 @@ class Linker(Mistakes):
         self.check("r600-gl", "opengl/captured.shader_test",
                    "contract-gl_nir_lower_named_interface_blocks-data.compact")
 
+    def test_programs_that_must_be_refused(self):
+        self.build_with("r600-gl", [
+            ("gl_nir_link_uniform_blocks.c", "num_ubo_blocks > max_uniform_blocks", "false"),
+            ("gl_nir_link_uniform_blocks.c", "a->_RowMajor != b->_RowMajor", "false"),
+            ("gl_nir_link_uniform_blocks.c", "buffer_size > consts->Max", "0 > consts->Max"),
+            ("gl_nir_link_uniforms.c", "if (state.num_shader_images >", "if (0 >"),
+            ("gl_nir_link_varyings.c", "if (assigned_component_mask & component_mask)", "if (0)"),
+            ("gl_nir_link_varyings.c", "var->data.index >= 1 &&", "var->data.index > 1 &&"),
+            ("gl_nir_link_varyings.c", "double_storage_locations |= (use_mask << location);", ";"),
+            ("gl_nir_link_varyings.c", "input_var && output_var->data.stream != 0", "false"),
+            ("gl_nir_link_varyings.c", "subscript >= actual_array_size",
+             "subscript > actual_array_size"),
+        ])
+        attributes = "gl_assign_attribute_or_color_locations"
+        for shader, start in (
+                ("uniform_blocks_too_many", "gl_nir_link_uniform_blocks-accepts-too-many"),
+                ("es_block_row_major", "gl_nir_link_uniform_blocks-_RowMajor"),
+                ("storage_block_too_large", "gl_nir_link_uniform_blocks-accepts-too-many"),
+                ("images_too_many", "gl_nir_link_uniforms-accepts-too-many"),
+                ("outputs_share_component", f"{attributes}-accepts-overlap"),
+                ("second_source_past_last", f"{attributes}-accepts-location"),
+                ("doubles_unplaced", f"{attributes}-accepts-too-many"),
+                ("stream_is_read", "assign_initial_varying_locations-accepts-stream"),
+                ("capture_past_array", "assign_final_varying_locations-accepts-capture")):
+            self.check("r600-gl", f"opengl/refused/{shader}.shader_test", f"contract-{start}")
+
+    def test_captures_discards_and_what_passes_leave(self):
+        self.build_with("r600-gl", [
+            ("gl_nir_link_varyings.c", "fine_location += array_elem_size * xfb_decl->array_sub",
+             "fine_location += 0 * xfb_decl->array_sub"),
+            ("gl_nir_link_varyings.c", "input_var->data.always_active_io = 1;", ";"),
+            ("gl_nir_link_varyings.c", "var->data.index = index;", ";"),
+            ("gl_nir_lower_discard_flow.c", "last_instr == NULL ||", "last_instr != NULL &&"),
+            ("gl_nir_lower_buffers.c", "arr_size - 1", "arr_size"),
+            ("gl_nir_lower_images.c", "bindless_only && !bindless", "!bindless"),
+        ])
+        for shader, *starts in (
+                ("named_captures", "miscompile-assign_final_varying_locations",
+                 "contract-assign_initial_varying_locations-data.always_active_io"),
+                ("limits/second_source_bound", "crash-gl_assign_attribute_or_color_locations"),
+                ("discards_in_loops", "contract-gl_nir_lower_discard_flow-loop"),
+                ("storage_arrays", "contract-gl_nir_lower_buffers-index"),
+                ("limits/images", "contract-gl_nir_lower_images-left")):
+            self.check("r600-gl", f"opengl/{shader}.shader_test", *starts)
+
     def test_a_program_that_must_link(self):
         self.build_with("r600-gl", [("gl_nir_link_uniform_blocks.c",
                                      "num_ubo_blocks > max_uniform_blocks", "num_ubo_blocks")])
@@ -120,6 +165,29 @@ class Radv(Mistakes):
                 ("navi21", "amd/hidden.frag", "contract-ac_nir_lower_ps_late-last-export"),
                 ("vega10", "amd/picking", "contract-ac_nir_lower_legacy_vs-primitive-id"),
                 ("vega10", "graphics/capture/orbits.vert", "miscompile-ac_nir_lower_legacy_vs")):
+            self.check(f"radv:{chip}", shader, start)
+
+    def test_state_and_what_the_hardware_needs(self):
+        self.build_with("radv", [
+            ("radv_nir_export_multiview.c", "nir_load_view_index(&b)", "nir_imm_int(&b, 0)"),
+            ("radv_nir_lower_intrinsics_early.c", "!(*lower_view_index_to_zero)", "true"),
+            ("radv_nir_trim_fs_color_exports.c", "no_signed_zero & BITFIELD_BIT(index)",
+             "no_signed_zero | BITFIELD_BIT(index)"),
+            ("ac_nir_lower_mem_access_bit_sizes.c", "if (intrin->def.divergent)", "if (false)"),
+            ("ac_nir_lower_mem_access_bit_sizes.c", "| nir_var_mem_ssbo |", "|"),
+            ("ac_nir_lower_legacy_gs.c", "nir_var_mem_global | nir_var_image", "nir_var_image"),
+            ("ac_nir_lower_tess_io_to_mem.c", "nir_src_is_const(*off_src) && /*", "/*"),
+            ("ac_nir_lower_tess_io_to_mem.c", "== nir_intrinsic_load_input ||",
+             "== nir_intrinsic_nop ||"),
+        ])
+        for chip, shader, start in (
+                ("navi21", "amd/views.vert", "contract-radv_nir_export_multiview-layer"),
+                ("navi21", "amd/one_view.vert", "contract-radv_nir_lower_intrinsics_early-left"),
+                ("navi21", "amd/picking.frag", "contract-radv_nir_trim_fs_color_exports-signed"),
+                ("navi21", "amd/pieces.comp", "contract-ac_nir_lower_mem_access_bit_sizes-size"),
+                ("navi21", "amd/pieces.comp", "contract-ac_nir_flag_smem_for_loads-divergent"),
+                ("vega10", "amd/ribbons.geom", "contract-ac_nir_lower_legacy_gs-release"),
+                ("navi21", "amd/levels.tese", "contract-ac_nir_lower_tes_inputs_to_mem-left")):
             self.check(f"radv:{chip}", shader, start)
 
     def test_a_pass_that_crashes_on_every_shader_ends_only_its_cases(self):

@@ -53,6 +53,8 @@ class Reading(harness.TestCase):
         for text, message in (
                 (GREEN.replace("[fragment", "[fragrant"), ":6: there is no section [fragrant"),
                 (GREEN.replace(">= 1.30", "1.30"), ":2: the requirement 'GLSL 1.30'"),
+                (GREEN.replace("1.30", "1.30\nTransformFeedbackVaryings a b"),
+                 ":3: the requirement 'TransformFeedbackVaryings a b'"),
                 (GREEN.partition("\n\n")[2], ":1: a shader test needs a [require] section"),
                 ("", "needs a [require] section")):
             with self.subTest(message):
@@ -98,7 +100,8 @@ class Inputs(OpenGL):
                  GREEN.replace("shader]", "shader]\n#extension GL_ARB_bindless_texture: require"),
                  "GL_ARB_bindless_texture' unsupported"),
                 ("a.shader_test", GREEN.replace("void main", "void mane"), "linker refuses"),
-                ("a.shader_test", GREEN + "link error\n", "expects a link error"),
+                ("a.shader_test", GREEN.replace("1.30", "1.30\nBindFragDataLoc c 99"),
+                 "refuses a location"),
                 ("a.vert", "#version 450\nvoid main() { gl_PointSize = gl_VertexIndex; }\n",
                  "`gl_VertexIndex' undeclared"),
                 ("a.cl", "kernel void k(global int *a) { *a = 1; }\n", "OpenGL is given GLSL")):
@@ -115,6 +118,31 @@ class Inputs(OpenGL):
         case = self.case("run", "#version 330\nout vec4 c;\nvoid main() { c = vec4(RED); }\n",
                          "-DRED=1", name="a.frag", status=0)
         self.assertGreater(case["compared"], 5)
+
+
+class Linking(OpenGL):
+    def test_each_program_that_must_be_refused_is(self):
+        run = self.on_gl("run", "-j", 1, SHADERS / "refused", status=0)
+        self.assertGreater(len(run.cases), 25)
+        for name, case in run.cases.items():
+            self.assertEqual(case["status"], "Pass", name)
+            self.assertIn("as its test expects", case["reason"], name)
+
+    def test_a_program_that_links_against_its_test_fails(self):
+        case = self.case("run", GREEN + "link error\n", status=1)
+        self.assertEqual(case["status"], "Fail")
+        self.assertIn("but the program links", case["reason"])
+
+    def test_a_program_may_be_refused_before_it_is_nir(self):
+        text = GREEN.replace("void main", "void mane") + "link error\n"
+        self.assertEqual(self.case("run", text, status=0)["status"], "Pass")
+        for command, *options in ["exec"], ["run", "--passes", "nir_opt_dce"]:
+            self.assertEqual(self.case(command, text, *options)["status"], "Skip")
+
+    def test_a_test_that_needs_more_than_it_requires_is_skipped(self):
+        text = (SHADERS / "refused" / "storage_blocks_too_many.shader_test").read_text()
+        case = self.case("run", text.replace("link error", "link success"))
+        self.assertEqual(case["status"], "Skip")
 
 
 class Colours(OpenGL):

@@ -56,6 +56,31 @@ class Shaders(harness.TestCase):
                   if row["pass"] == "ac_nir_lower_hs_inputs_to_mem")
         self.assertEqual(row["compared"], 1)
 
+    def test_with_multiview_the_view_is_exported(self):
+        source = "void main() { gl_Position = vec4(gl_ViewIndex); }"
+        _, passes = self.check("a.vert", source, "EXT_multiview")
+        self.assertEqual(passes["radv_nir_export_multiview"]["changed"], 1)
+        self.assertEqual(passes["radv_nir_lower_intrinsics_early"]["changed"], 0)
+
+    def test_static_state_keeps_inputs_in_registers(self):
+        for chip, kept in ("navi21", False), ("navi21-static", True):
+            run = self.nircheck("opt", "--target", f"radv:{chip}", "--stop-after",
+                                "ac_nir_lower_hs_inputs_to_mem",
+                                harness.KERNELS / "amd" / "dots" / "pipeline", status=0)
+            control = run.stdout.split("shader: MESA_SHADER_TESS_CTRL")[1].split("shader: MESA")[0]
+            self.assertEqual("@load_per_vertex_input" in control, kept, chip)
+
+    def test_a_bug_in_cloning_is_blamed_only_on_the_first_step(self):
+        if self.mesa_version() != harness.PINNED_MESA:
+            self.skipTest("the bug is the pinned Mesa's")
+        path = self.write("a.frag", f"""#version 460
+            #extension GL_AMD_texture_gather_bias_lod : require
+            {COLOUR}
+            layout(binding = 0) uniform sampler2DArray layers;
+            void main() {{ colour = textureGather(layers, gl_FragCoord.xyz, 0, 0.5); }}""")
+        run = self.nircheck("run", "--target", "radv", "-j", 1, path, status=1)
+        self.assertEqual(run.blamed, {("contract", "spirv_to_nir")})
+
     def test_a_ray_query_reaches_aco(self):
         _, passes = self.check("a.comp", """
             layout(binding = 0) uniform accelerationStructureEXT scene;

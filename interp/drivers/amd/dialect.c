@@ -159,5 +159,41 @@ static const struct nc_intrinsic intrinsics[] = {
    {0},
 };
 
-const struct nc_dialect nc_amd_dialect = {.intrinsics = intrinsics,
-                                          .decode_tex = nc_amd_decode_tex};
+static bool
+has_ngg_workgroups(const struct nc_interface *interface)
+{
+   return nc_amd_setting(interface, NC_AMD_NGG) && nc_amd_setting(interface, NC_AMD_EXPORTS);
+}
+
+static bool
+awaits_ngg_lowering(const struct nc_interface *interface)
+{
+   return nc_amd_setting(interface, NC_AMD_NGG) && !nc_amd_setting(interface, NC_AMD_EXPORTS);
+}
+
+static unsigned
+mesh_group_size(const struct nc_interface *interface)
+{
+   return MAX2(nc_amd_setting(interface, NC_AMD_MAX_INVOCATIONS), 1);
+}
+
+static void
+finish_patch(struct nc_machine *machine)
+{
+   if (nc_amd_setting(machine->interface, NC_AMD_TCS_PRIMITIVE_MODE))
+      nc_amd_end_patch(machine);
+}
+
+static const struct nc_stage_hooks stage_hooks = {
+   .applies = nc_is_amd,
+   .has_own_workgroups = has_ngg_workgroups,
+   .mesh_group_size = mesh_group_size,
+   .run_geometry = nc_amd_run_geometry,
+   .changes_wrong_meshes = awaits_ngg_lowering,
+   .fit_attribute = nc_amd_fit_attribute,
+   .finish_vertex = nc_amd_finish_vertex,
+   .finish_patch = finish_patch,
+   .finish_fragment = nc_amd_finish_fragment,
+};
+
+const struct nc_dialect nc_amd_dialect = {intrinsics, nc_amd_decode_tex, &stage_hooks};

@@ -1,17 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
-/* What the graphics stages call for a shader that has AMD's rows in its interface. */
+/* The stages' hooks, for a shader that has AMD's rows in its interface. */
 #pragma once
 
-#include "interp/stages/graphics.h"
+#include "interp/stages/hooks.h"
 #include "ir/interface/amd.h"
-
-/* Whether the shader runs in the hardware's workgroups, which are larger than the API's. */
-static inline bool
-nc_amd_has_ngg_workgroups(const struct nc_interface *interface)
-{
-   return nc_amd_setting(interface, NC_AMD_NGG) && nc_amd_setting(interface, NC_AMD_EXPORTS);
-}
 
 /* vertex_fetch.c: what the attribute's format leaves of the launch's value. */
 struct nc_value nc_amd_fit_attribute(const struct nc_invocation *inv, const struct nc_io *io,

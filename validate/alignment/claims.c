@@ -326,11 +326,10 @@ demand_address(struct nc_known_bits *facts, nir_instr *instr)
 
    nir_intrinsic_instr *intr = nir_instr_as_intrinsic(instr);
    const struct address_form form = form_of(intr);
-   u_foreach_bit(i, form.sum | form.scaled) {
-      if (!nc_known_bits_demand(facts, intr->src[i].ssa))
-         return false;
-   }
-   return true;
+   bool complete = true;
+   u_foreach_bit(i, form.sum | form.scaled)
+      complete &= nc_known_bits_demand(facts, intr->src[i].ssa);
+   return complete;
 }
 
 /* A quick look at the addresses alone, which knows nothing of phis or of blocks that cannot run. */
@@ -345,11 +344,10 @@ surely_none_false(nir_function_impl *impl, nir_instr *const *instrs)
          continue;
       if (!facts)
          facts = nc_known_bits_empty(NULL, impl, NC_AS_PLACED);
-      sure = demand_address(facts, *instrs);
-      if (sure) {
-         claim.address = address_of(facts, *instrs);
-         sure = truth_of(&claim) < NC_CLAIM_FALSE;
-      }
+      const bool complete = demand_address(facts, *instrs);
+      claim.address = address_of(facts, *instrs);
+      const enum nc_claim_truth truth = truth_of(&claim);
+      sure = truth == NC_CLAIM_TRUE || (truth == NC_CLAIM_UNPROVED && complete);
    }
    ralloc_free(facts);
    return sure;

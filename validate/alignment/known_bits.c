@@ -12,8 +12,6 @@
 /* NIR takes every block of variables to start at a multiple of this. */
 #define BLOCK_ALIGNMENT 256
 #define MAX_DEMAND_DEPTH 100
-/* A demand that has failed is not remembered, so this bounds the work. */
-#define MAX_FAILURES 64
 #define FIRST_ROOM 48
 
 struct nc_known_bits {
@@ -25,7 +23,7 @@ struct nc_known_bits {
    unsigned num_bits, room;
    bool *can_run, *visited; /* by block index */
    bool changed;
-   unsigned failures; /* of demands */
+   BITSET_WORD incomplete[]; /* by SSA index: see nc_known_bits_demand() */
 };
 
 static const struct nc_bits unknown;
@@ -362,7 +360,8 @@ sweep_unstructured(struct nc_known_bits *facts, nir_function_impl *impl)
 struct nc_known_bits *
 nc_known_bits_empty(void *mem_ctx, const nir_function_impl *impl, enum nc_placement placement)
 {
-   struct nc_known_bits *facts = rzalloc(mem_ctx, struct nc_known_bits);
+   struct nc_known_bits *facts =
+      rzalloc_size(mem_ctx, sizeof(*facts) + BITSET_WORDS(impl->ssa_alloc) * sizeof(BITSET_WORD));
    facts->shader = impl->function->shader;
    facts->placement = placement;
    facts->first = rzalloc_array(facts, unsigned, impl->ssa_alloc);
@@ -373,58 +372,58 @@ nc_known_bits_empty(void *mem_ctx, const nir_function_impl *impl, enum nc_placem
 struct demand {
    struct nc_known_bits *facts;
    unsigned depth;
+   bool complete; /* so far */
 };
 
-static bool demand_source(nir_src *src, void *data);
-
-static bool
-is_unknown(nir_src *src, struct demand *demand)
-{
-   return src->ssa->num_components == 1 && demand_source(src, demand) &&
-          !slots(demand->facts, src->ssa)->known;
-}
-
-/* Most addresses are a pointer that may be anything plus an offset, which then does not matter. */
-static bool
-has_unknown_term(nir_instr *instr, struct demand *demand)
-{
-   if (instr->type != nir_instr_type_alu || nir_instr_as_alu(instr)->op != nir_op_iadd)
-      return false;
-   nir_alu_src *terms = nir_instr_as_alu(instr)->src;
-   return is_unknown(&terms[0].src, demand) || is_unknown(&terms[1].src, demand);
-}
+static bool demand_def(struct nc_known_bits *facts, nir_def *def, unsigned depth);
 
 static bool
 demand_source(nir_src *src, void *data)
 {
-   const struct demand *demand = data;
-   struct nc_known_bits *facts = demand->facts;
-   if (facts->first[src->ssa->index])
-      return true;
-   if (facts->failures == MAX_FAILURES)
-      return false;
+   struct demand *demand = data;
+   demand->complete &= demand_def(demand->facts, src->ssa, demand->depth);
+   return true;
+}
 
-   nir_instr *instr = nir_def_instr(src->ssa);
-   if (instr->type == nir_instr_type_phi || demand->depth == MAX_DEMAND_DEPTH) {
-      facts->failures++;
+/* Most addresses are a pointer that may be anything plus an offset, which then does not matter. */
+static bool
+has_unknown_term(struct nc_known_bits *facts, nir_instr *instr, unsigned depth)
+{
+   if (instr->type != nir_instr_type_alu || nir_instr_as_alu(instr)->op != nir_op_iadd)
       return false;
+   for (unsigned i = 0; i < 2; i++) {
+      nir_def *term = nir_instr_as_alu(instr)->src[i].src.ssa;
+      if (term->num_components == 1 && demand_def(facts, term, depth) && !slots(facts, term)->known)
+         return true;
    }
+   return false;
+}
+
+static bool
+demand_def(struct nc_known_bits *facts, nir_def *def, unsigned depth)
+{
+   if (facts->first[def->index])
+      return !BITSET_TEST(facts->incomplete, def->index);
+
+   nir_instr *instr = nir_def_instr(def);
+   if (instr->type == nir_instr_type_phi || depth == MAX_DEMAND_DEPTH)
+      return false;
    const bool follows =
       instr->type == nir_instr_type_deref ||
       (instr->type == nir_instr_type_alu && !gives_float(nir_instr_as_alu(instr)));
-   struct demand deeper = {facts, demand->depth + 1};
-   if (follows && !has_unknown_term(instr, &deeper) &&
-       !nir_foreach_src(instr, demand_source, &deeper))
-      return false;
-   visit_def(facts, instr, src->ssa);
-   return true;
+   struct demand sources = {facts, depth + 1, .complete = true};
+   if (follows && !has_unknown_term(facts, instr, depth + 1))
+      nir_foreach_src(instr, demand_source, &sources);
+   visit_def(facts, instr, def);
+   if (!sources.complete)
+      BITSET_SET(facts->incomplete, def->index);
+   return sources.complete;
 }
 
 bool
 nc_known_bits_demand(struct nc_known_bits *facts, nir_def *def)
 {
-   nir_src src = nir_src_for_ssa(def);
-   return demand_source(&src, &(struct demand){facts, 0});
+   return demand_def(facts, def, 0);
 }
 
 struct nc_known_bits *

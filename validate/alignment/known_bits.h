@@ -46,7 +46,8 @@ struct nc_known_bits *nc_known_bits_create(void *mem_ctx, nir_function_impl *imp
                                            enum nc_placement placement);
 
 /* For a few values: it knows nothing of blocks, and of a value only once that has been demanded.
- * A demand fails if the value depends on a phi or on a long chain.
+ * It takes a phi, and what lies far back, for unknown. A demand returns false if, for that reason,
+ * more may be known of the value.
  */
 struct nc_known_bits *nc_known_bits_empty(void *mem_ctx, const nir_function_impl *impl,
                                           enum nc_placement placement);

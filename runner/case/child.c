@@ -68,18 +68,20 @@ struct run {
    int log;
    double start;
    const struct nc_shared_state *failed; /* the earlier run that one looks into */
+   struct nc_shared_state *causes;       /* of the run that has looked for them, if one has */
 };
 
+/* Only the last two go together. */
 enum purpose {
-   CHECK_STEPS,
-   COMPARE_OUTPUTS, /* the second run */
-   COMPARE_INPUT,
-   FIND_CAUSES,
+   CHECK_STEPS = 1,
+   COMPARE_OUTPUTS = 2, /* the second run */
+   COMPARE_INPUT = 4,
+   FIND_CAUSES = 8,
 };
 
 /* Returns the wait status. */
 static int
-run_once(const struct run *run, struct nc_shared_state *shared, enum purpose purpose)
+run_once(const struct run *run, struct nc_shared_state *shared, unsigned purpose)
 {
    shared->phase = NC_IN_OUR_CODE;
    const size_t memory_limit = nc_watchdog_memory_limit(run->c->max_bytes);
@@ -94,25 +96,35 @@ run_once(const struct run *run, struct nc_shared_state *shared, enum purpose pur
    nc_watchdog_start(shared, run->c->timeout, memory_limit);
 
    struct nc_child child = {.shared = shared};
-   if (purpose == FIND_CAUSES)
-      nc_crash_cause_start(run->c, run->pipeline, run->failed, nc_now() - run->start, shared);
-   else if (purpose == COMPARE_INPUT)
-      nc_step_input_compare(run->pipeline, run->failed, shared);
-   else if (purpose == COMPARE_OUTPUTS)
-      nc_second_run_start(run->pipeline, shared);
-   else
+   if (purpose & CHECK_STEPS)
       child.obs = nc_case_observer_add(run->c, run->pipeline, shared);
+   if (purpose & COMPARE_OUTPUTS)
+      nc_second_run_start(run->pipeline, shared);
+   if (purpose & COMPARE_INPUT)
+      nc_step_input_compare(run->pipeline, run->failed, purpose & FIND_CAUSES, shared);
+   if (purpose & FIND_CAUSES)
+      nc_crash_cause_start(run->c, run->pipeline, run->failed, nc_now() - run->start, shared);
    run->body(&child, run->data);
    nc_child_finish(&child);
 }
 
-/* Replaces the result's last finding, which is the crash, by one for each of its causes. */
-static void
-split_by_cause(struct run run, const struct nc_shared_state *crashed, struct nc_result *result)
+static struct nc_shared_state *
+look_into(struct run run, const struct nc_shared_state *failed, unsigned purpose)
 {
    struct nc_shared_state *shared = nc_shared_state_create();
-   run.failed = crashed;
-   run_once(&run, shared, FIND_CAUSES);
+   shared->in_doubt = true;
+   run.failed = failed;
+   run_once(&run, shared, purpose);
+   return shared;
+}
+
+/* Replaces the result's last finding, which is the crash, by one for each of its causes. */
+static void
+split_by_cause(struct run *run, const struct nc_shared_state *crashed, struct nc_result *result)
+{
+   if (!run->causes)
+      run->causes = look_into(*run, crashed, FIND_CAUSES);
+   struct nc_shared_state *shared = run->causes;
 
    const struct nc_finding crash = util_dynarray_pop(&result->findings, struct nc_finding);
    if (!shared->output[0])
@@ -121,7 +133,6 @@ split_by_cause(struct run run, const struct nc_shared_state *crashed, struct nc_
    for (char *cause = strtok_r(shared->output, " ", &rest); cause;
         cause = strtok_r(NULL, " ", &rest))
       nc_append(&result->findings, struct nc_finding, nc_finding_with_cause(result, crash, cause));
-   nc_shared_state_destroy(shared);
 }
 
 static bool
@@ -130,18 +141,21 @@ met_trouble(const struct nc_shared_state *shared)
    return shared->phase != NC_DONE || shared->num_findings;
 }
 
+/* One run up to the step serves for this and for the causes of a crash. */
 static bool
-blames_rightly(struct run run, const struct nc_shared_state *failed)
+blames_rightly(struct run *run, const struct nc_shared_state *failed)
 {
    if (!nc_step_input_is_known(failed))
       return false;
 
-   struct nc_shared_state *shared = nc_shared_state_create();
-   shared->in_doubt = true;
-   run.failed = failed;
-   run_once(&run, shared, COMPARE_INPUT);
+   const bool has_causes = nc_crash_may_have_cause(run->c, failed);
+   struct nc_shared_state *shared =
+      look_into(*run, failed, COMPARE_INPUT | (has_causes ? FIND_CAUSES : 0));
    const bool right = !shared->in_doubt;
-   nc_shared_state_destroy(shared);
+   if (right && has_causes)
+      run->causes = shared;
+   else
+      nc_shared_state_destroy(shared);
    return right;
 }
 
@@ -149,7 +163,7 @@ blames_rightly(struct run run, const struct nc_shared_state *failed)
  * would take as long again; and what does not come back stands, as it may be a flake.
  */
 static struct nc_shared_state *
-run_first(const struct run *run, int *status)
+run_first(struct run *run, int *status)
 {
    struct nc_shared_state *first = nc_shared_state_create();
    first->fast_mode =
@@ -157,7 +171,7 @@ run_first(const struct run *run, int *status)
    *status = run_once(run, first, CHECK_STEPS);
    const bool unsure = first->in_doubt || (met_trouble(first) && first->death != NC_DEATH_TIME);
    if (!first->fast_mode || !unsure || (WIFSIGNALED(*status) && first->death == NC_DEATH_NONE) ||
-       blames_rightly(*run, first))
+       blames_rightly(run, first))
       return first;
 
    struct nc_shared_state *again = nc_shared_state_create();
@@ -234,7 +248,7 @@ struct nc_result *
 nc_child_run(void *mem_ctx, const struct nc_case *c, struct nc_pipeline *pipeline,
              void (*body)(const struct nc_child *, void *), void *data, char **output)
 {
-   const struct run run = {c, pipeline, body, data, rewound_log(), .start = nc_now()};
+   struct run run = {c, pipeline, body, data, rewound_log(), .start = nc_now()};
    int status;
    struct nc_shared_state *shared = run_first(&run, &status);
    if (shared->death == NC_DEATH_MEMORY && c->may_use_fast_mode && !c->test)
@@ -250,12 +264,14 @@ nc_child_run(void *mem_ctx, const struct nc_case *c, struct nc_pipeline *pipelin
    else if (shared->leaked)
       hunt_leak(&run, shared, result);
    if (!result->own_failure && nc_crash_may_have_cause(c, shared) && !nc_interrupted())
-      split_by_cause(run, shared, result);
+      split_by_cause(&run, shared, result);
    result->status = status_of(c, result);
    result->seconds = nc_now() - run.start;
    if (output)
       *output = shared->output[0] ? ralloc_strdup(mem_ctx, shared->output) : NULL;
 
+   if (run.causes)
+      nc_shared_state_destroy(run.causes);
    nc_shared_state_destroy(shared);
    return result;
 }

@@ -9,6 +9,7 @@ struct comparison {
    struct nc_pipeline *pipeline;
    const struct nc_shared_state *failed;
    struct nc_shared_state *shared;
+   bool has_next;
    struct nc_observer observer;
 };
 
@@ -28,7 +29,8 @@ begin_step(void *data, struct nc_step *step)
       return;
    c->shared->in_doubt =
       nc_shader_hash(step->shader) != c->failed->input_hash || nc_validate(data, step->shader);
-   nc_shared_state_close(c->shared);
+   if (c->shared->in_doubt || !c->has_next)
+      nc_shared_state_close(c->shared);
 }
 
 static void
@@ -39,10 +41,13 @@ end_step(void *data, struct nc_step *step)
 
 void
 nc_step_input_compare(struct nc_pipeline *pipeline, const struct nc_shared_state *failed,
-                      struct nc_shared_state *shared)
+                      bool has_next, struct nc_shared_state *shared)
 {
    struct comparison *c = ralloc(NULL, struct comparison);
-   *c = (struct comparison){
-      pipeline, failed, shared, {.begin = begin_step, .end = end_step, .data = c}};
+   *c = (struct comparison){pipeline,
+                            failed,
+                            shared,
+                            has_next,
+                            {.begin = begin_step, .end = has_next ? NULL : end_step, .data = c}};
    nc_add_observer(&c->observer);
 }

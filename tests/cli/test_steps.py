@@ -91,6 +91,11 @@ class Steps(harness.TestCase):
                 with self.subTest(chain=chain, earlier=earlier):
                     self.finding(f"{earlier},{chain}", check, chain, "--checks", "invalid-ir")
 
+    def test_without_contract_a_crash_still_has_its_cause(self):
+        finding, _ = self.finding("assert_no_xor", "crash", "assert_no_xor",
+                                  "--checks", "alignment")
+        self.assertIn("because of ixor", finding["message"])
+
     def test_without_contract_a_crash_on_invalid_ir_is_blamed_on_its_maker(self):
         self.finding("break_xor_silently,segfault_on_xor", "invalid-ir", "break_xor_silently",
                      "--checks", "invalid-ir")

@@ -3,7 +3,7 @@
 
 Usage: bench_overhead.py [PIGLIT_DIR]. It takes every 12th file of a folder from
 `scripts/fetch-corpus piglit`, or else our own corpus. Times are CPU times with a warm cache, and
-each figure is the median of nine rounds.
+each figure is a median.
 """
 
 import json
@@ -18,8 +18,9 @@ from pathlib import Path
 
 import harness
 
-CHECKS = [("invalid-ir,alignment", 1.2), ("invalid-ir,alignment,miscompile,memory", 4), ("all", 6)]
-ROUNDS = 9
+# With the target and the number of rounds. The first leaves little room for noise.
+CHECKS = [("invalid-ir,alignment", 1.2, 41), ("invalid-ir,alignment,miscompile,memory", 4, 7),
+          ("all", 6, 7)]
 
 
 def seconds(*command):
@@ -57,21 +58,23 @@ def main(output):
     plain = [os.environ["NIRCHECK_PLAIN"], "r600", *files]
     seconds(*plain)
 
-    # The machine's speed drifts, so each run has its own baseline, just before it.
-    ratios, shares, bases, speedups = {checks: [] for checks, _ in CHECKS}, {}, [], []
-    for _ in range(ROUNDS):
-        for checks, _ in CHECKS:
+    # The machine's speed drifts, so each run is held against the baselines before and after it.
+    met, bases = [], [seconds(*plain)[0]]
+    for checks, limit, rounds in CHECKS:
+        ratios = []
+        for _ in range(rounds):
+            cpu = seconds(*run, *files, "-j1", "--checks", checks)[0]
             bases.append(seconds(*plain)[0])
-            cpu, elapsed = seconds(*run, *files, "-j1", "--checks", checks)
-            cases = json.loads((Path(output) / "report.json").read_text())["cases"]
-            shares[checks] = sum(c["compared"] for c in cases) / sum(c["changed"] for c in cases)
-            ratios[checks].append(cpu / bases[-1])
-        speedups.append(elapsed / seconds(*run, *files, "-j2")[1])
-
+            ratios.append(cpu / statistics.mean(bases[-2:]))
+        cases = json.loads((Path(output) / "report.json").read_text())["cases"]
+        share = sum(c["compared"] for c in cases) / sum(c["changed"] for c in cases)
+        low, median, high = statistics.quantiles(ratios)
+        met.append(verdict(f"--checks {checks} ({share:.1%} compared; quartiles {low:.2f} and "
+                           f"{high:.2f})", median, limit))
     print(f"baseline: {1000 * statistics.median(bases) / len(cases):.1f} ms for each of "
           f"{len(cases)} cases")
-    met = [verdict(f"--checks {checks} ({shares[checks]:.1%} compared)",
-                   statistics.median(ratios[checks]), limit) for checks, limit in CHECKS]
+
+    speedups = [seconds(*run, *files, "-j1")[1] / seconds(*run, *files, "-j2")[1] for _ in range(3)]
     met.append(verdict("two workers against one", statistics.median(speedups), 1.8, at_least=True))
 
     small = harness.KERNELS / "io" / "fill.cl"

@@ -1,5 +1,6 @@
 nircheck_sources += files(
   'failure_log.c',
+  'hash/declarations.c',
   'hash/hash.c',
   'hash/places.c',
   'interface/amd.c',

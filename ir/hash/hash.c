@@ -8,75 +8,14 @@
  * but not the few members of that which say what a graphics shader computes.
  */
 
-#include "ir/hash/places.h"
-#include "ir/hash/survey.h"
-#include "ir/hash/trail.h"
+#include "ir/hash/hasher.h"
 #include "ir/shader.h"
 #include "ir/validate.h"
 
-#include "nir_xfb_info.h"
-
-/* mix() keeps a state of zero at zero, so no small first value may cancel this. */
-#define SEED 0x243f6a8885a308d3ull
-
-#define NUM_KEPT_TYPES 64
-
-struct type_hash {
-   const struct glsl_type *type;
-   uint64_t hash;
-};
-
-/* What the hash needs, and a fingerprint does not. Its memory is kept from one walk to the next. */
-static struct numbering {
-   struct nc_places places;   /* of blocks, variables and functions */
-   struct util_dynarray defs; /* uint32_t: their places, by SSA index */
-   /* nir_instr *: those that name a later value or block, and so are hashed again at the end. */
-   struct util_dynarray early;
-   struct type_hash types[NUM_KEPT_TYPES]; /* recent ones */
-} numbering;
+struct numbering nc_numbering;
 
 /* Through the shader that was last given a fingerprint, which is soon given another. */
 static struct nc_trail trail;
-
-struct hasher {
-   uint64_t hash;
-   struct nc_survey *survey; /* NULL unless objects are named by their places */
-   struct nc_trail *trail;   /* or NULL */
-   uint32_t *def_places;
-   unsigned num_defs;
-   uint32_t place; /* of the instruction, or 0 if it has had its turn */
-   bool is_early;
-   bool with_indices;
-   bool shape_only; /* values and objects count for nothing */
-};
-
-static inline uint64_t
-mix(uint64_t hash, uint64_t value)
-{
-   hash = (hash ^ value) * 0x9e3779b97f4a7c15ull;
-   return hash ^ (hash >> 29);
-}
-
-static inline void
-add(struct hasher *h, uint64_t value)
-{
-   h->hash = mix(h->hash, value);
-}
-
-static ALWAYS_INLINE void
-add_bytes(struct hasher *h, const void *bytes, size_t size)
-{
-   uint64_t word;
-   for (; size >= sizeof(word); size -= sizeof(word), bytes = (const char *)bytes + sizeof(word)) {
-      memcpy(&word, bytes, sizeof(word));
-      add(h, word);
-   }
-   if (size) {
-      word = 0;
-      memcpy(&word, bytes, size);
-      add(h, word ^ (uint64_t)size << 56);
-   }
-}
 
 static ALWAYS_INLINE uint64_t
 object_id(struct hasher *h, const void *object)
@@ -85,7 +24,7 @@ object_id(struct hasher *h, const void *object)
       return 0;
    if (!h->survey || !object)
       return (uintptr_t)object;
-   const uint64_t place = nc_place_of(&numbering.places, object)->number;
+   const uint64_t place = nc_place_of(&nc_numbering.places, object)->number;
    h->is_early |= !place;
    return place;
 }
@@ -99,32 +38,6 @@ def_id(struct hasher *h, const nir_def *def)
    const uint32_t place = def && def->index < h->num_defs ? h->def_places[def->index] : 0;
    h->is_early |= !place;
    return place;
-}
-
-static uint64_t
-hash_type(struct type_hash *kept, const struct glsl_type *type)
-{
-   struct type_hash *slot = &kept[mix(0, (uintptr_t)type) % NUM_KEPT_TYPES];
-   if (slot->type == type)
-      return slot->hash;
-
-   uint64_t hash = mix(SEED, type->base_type | type->vector_elements << 8 |
-                                type->matrix_columns << 16 | (uint64_t)type->length << 32);
-   hash = mix(hash, type->explicit_stride | (uint64_t)type->explicit_alignment << 32);
-   if (glsl_type_is_array(type))
-      hash = mix(hash, hash_type(kept, glsl_get_array_element(type)));
-   for (unsigned i = 0; glsl_type_is_struct_or_ifc(type) && i < type->length; i++) {
-      hash = mix(hash, glsl_get_struct_field_offset(type, i));
-      hash = mix(hash, hash_type(kept, glsl_get_struct_field(type, i)));
-   }
-   *slot = (struct type_hash){type, hash};
-   return hash;
-}
-
-static ALWAYS_INLINE void
-add_type(struct hasher *h, const struct glsl_type *type)
-{
-   add(h, h->survey ? hash_type(numbering.types, type) : (uintptr_t)type);
 }
 
 /* Gives the value its place, and returns its shape. */
@@ -303,15 +216,8 @@ hash_instr(struct hasher h, nir_instr *instr)
       h.is_early = copy.is_early;
    }
    if (h.place && h.is_early)
-      nc_append(&numbering.early, nir_instr *, instr);
+      nc_append(&nc_numbering.early, nir_instr *, instr);
    return h.hash;
-}
-
-static void
-give_place(const struct hasher *h, const void *object)
-{
-   if (h->survey)
-      nc_give_place(&numbering.places, object);
 }
 
 static void
@@ -362,101 +268,17 @@ add_cf_list(struct hasher *h, struct exec_list *list)
 }
 
 static void
-add_constant(struct hasher *h, const nir_constant *constant, const struct glsl_type *type)
-{
-   if ((!h->survey && !h->shape_only) || !constant) {
-      add(h, (uintptr_t)constant);
-      return;
-   }
-   for (unsigned i = 0; glsl_type_is_vector_or_scalar(type) && i < type->vector_elements; i++)
-      add(h, nir_const_value_as_uint(constant->values[i], glsl_get_bit_size(type)));
-   for (unsigned i = 0; i < MIN2(constant->num_elements, glsl_get_length(type)); i++) {
-      add_constant(h, constant->elements[i],
-                   glsl_type_is_struct_or_ifc(type) ? glsl_get_struct_field(type, i)
-                                                    : glsl_get_array_element(type));
-   }
-}
-
-static void
-add_io_data(struct hasher *h, const struct nir_variable_data *data)
-{
-   add(h, data->location_frac | data->interpolation << 2 | data->centroid << 5 | data->sample << 6 |
-             data->patch << 7 | data->compact << 8 | data->per_view << 9 |
-             data->per_primitive << 10 | data->per_vertex << 11 | data->fb_fetch_output << 12 |
-             data->invariant << 13 | data->always_active_io << 14 | data->precision << 15 |
-             data->explicit_xfb_buffer << 17 | data->explicit_offset << 18 | data->stream << 19 |
-             (uint64_t)data->index << 32);
-   add(h, data->xfb.buffer | data->xfb.stride << 2 | (uint64_t)data->offset << 32);
-   add(h, (uint32_t)data->location);
-}
-
-static void
-add_variables(struct hasher *h, const struct exec_list *list)
-{
-   nir_foreach_variable_in_list(var, list) {
-      give_place(h, var);
-      add_type(h, var->type);
-      add(h, var->data.mode | (uint64_t)var->data.driver_location << 32);
-      add(h, (uint32_t)var->data.location | (uint64_t)var->data.binding << 32);
-      add(h, var->data.access | (uint64_t)var->data.alignment << 32);
-      add(h, (var->pointer_initializer != NULL) | (uint64_t)var->data.descriptor_set << 32);
-      if (var->data.mode == nir_var_image)
-         add(h, var->data.image.format);
-      if (var->data.mode & (nir_var_shader_in | nir_var_shader_out))
-         add_io_data(h, &var->data);
-      for (unsigned i = 0; i < var->num_members; i++)
-         add_io_data(h, &var->members[i]);
-      add_constant(h, var->constant_initializer, var->type);
-   }
-}
-
-static void
 add_body_by_places(struct hasher *h, nir_function_impl *impl)
 {
    h->num_defs = impl->ssa_alloc;
-   util_dynarray_clear(&numbering.defs);
-   h->def_places = util_dynarray_grow(&numbering.defs, uint32_t, h->num_defs + 1);
-   memset(h->def_places, 0, numbering.defs.size);
-   util_dynarray_clear(&numbering.early);
+   util_dynarray_clear(&nc_numbering.defs);
+   h->def_places = util_dynarray_grow(&nc_numbering.defs, uint32_t, h->num_defs + 1);
+   memset(h->def_places, 0, nc_numbering.defs.size);
+   util_dynarray_clear(&nc_numbering.early);
    add_cf_list(h, &impl->body);
-   util_dynarray_foreach(&numbering.early, nir_instr *, instr)
+   util_dynarray_foreach(&nc_numbering.early, nir_instr *, instr)
       add(h, hash_instr(*h, *instr));
    nc_append(&h->survey->aligned, nir_instr *, NULL);
-}
-
-static void
-add_xfb_info(struct hasher *h, const nir_xfb_info *xfb)
-{
-   for (unsigned i = 0; i < NIR_MAX_XFB_BUFFERS; i++)
-      add(h, xfb->buffers[i].stride | xfb->buffer_to_stream[i] << 16 | xfb->buffers_written << 20);
-   for (unsigned i = 0; i < xfb->output_count; i++) {
-      const nir_xfb_output_info *output = xfb->outputs + i;
-      add(h, output->location | output->component_mask << 8 | output->component_offset << 16 |
-                output->high_16bits << 24 | (uint64_t)output->offset << 32 |
-                (uint64_t)output->buffer << 48);
-   }
-}
-
-static void
-add_stage(struct hasher *h, const nir_shader *shader)
-{
-   const shader_info *info = &shader->info;
-   if (info->stage == MESA_SHADER_COMPUTE || info->stage == MESA_SHADER_KERNEL)
-      return;
-
-   add(h, info->stage | info->clip_distance_array_size << 8 | info->cull_distance_array_size << 12);
-   if (info->stage == MESA_SHADER_TESS_CTRL || info->stage == MESA_SHADER_TESS_EVAL) {
-      add(h, info->tess._primitive_mode | info->tess.tcs_vertices_out << 8 |
-                info->tess.spacing << 16 | info->tess.ccw << 18 | info->tess.point_mode << 19);
-   } else if (info->stage == MESA_SHADER_GEOMETRY) {
-      add(h, info->gs.output_primitive | info->gs.vertices_in << 8 | info->gs.invocations << 16 |
-                (uint64_t)info->gs.vertices_out << 32);
-   } else if (info->stage == MESA_SHADER_MESH) {
-      add(h, info->mesh.primitive_type | info->mesh.max_vertices_out << 8 |
-                (uint64_t)info->mesh.max_primitives_out << 32);
-   }
-   if (shader->xfb_info)
-      add_xfb_info(h, shader->xfb_info);
 }
 
 static uint64_t
@@ -464,15 +286,15 @@ hash_shader(struct hasher *h, const nir_shader *shader)
 {
    if (h->trail)
       nc_trail_begin(h->trail, shader);
-   add_stage(h, shader);
-   add_variables(h, &shader->variables);
+   nc_hash_stage(h, shader);
+   nc_hash_variables(h, &shader->variables);
    nir_foreach_function(function, shader) {
       give_place(h, function);
       add(h, function->num_params);
    }
    nir_foreach_function_impl(impl, shader) {
       h->with_indices = impl->valid_metadata & nir_metadata_instr_index;
-      add_variables(h, &impl->locals);
+      nc_hash_variables(h, &impl->locals);
       if (h->survey)
          add_body_by_places(h, impl);
       else
@@ -491,8 +313,8 @@ void
 nc_shader_survey(const nir_shader *shader, struct nc_survey *survey)
 {
    /* One shader is much like the last. */
-   nc_places_reset(&numbering.places, numbering.places.count);
-   memset(numbering.types, 0, sizeof(numbering.types));
+   nc_places_reset(&nc_numbering.places, nc_numbering.places.count);
+   memset(nc_numbering.types, 0, sizeof(nc_numbering.types));
    survey->instructions = 0;
    survey->breaks_own_rule = false;
    util_dynarray_clear(&survey->aligned);
@@ -521,17 +343,6 @@ nc_instr_shape(nir_instr *instr)
    add(&h, hash_instr(h, instr));
    if (instr->type == nir_instr_type_call && nir_instr_as_call(instr)->callee->name)
       add(&h, _mesa_hash_string(nir_instr_as_call(instr)->callee->name));
-   return h.hash;
-}
-
-uint64_t
-nc_variable_shape(const nir_variable *var)
-{
-   struct hasher h = {.hash = SEED, .shape_only = true};
-   add_type(&h, var->type);
-   add_bytes(&h, &var->data, sizeof(var->data));
-   add_bytes(&h, var->members, var->num_members * sizeof(*var->members));
-   add_constant(&h, var->constant_initializer, var->type);
    return h.hash;
 }
 

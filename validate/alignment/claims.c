@@ -380,7 +380,8 @@ false_in_variables(struct exec_list *variables)
 {
    struct nc_claim claim;
    nir_foreach_variable_in_list(var, variables) {
-      if (claim_of_variable(var, &claim) && truth_of(&claim) >= NC_CLAIM_FALSE)
+      if (claim_of_variable(var, &claim) &&
+          (!util_is_power_of_two_nonzero(claim.mul) || claim.address.value & (claim.mul - 1)))
          return true;
    }
    return false;

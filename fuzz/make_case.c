@@ -11,10 +11,12 @@
 #include "ir/trap.h"
 #include "ir/validate.h"
 #include "passes/chain/chain.h"
-#include "validate/check.h"
+#include "support/process.h"
 
 /* Under --focus, only one case in so many checks the other passes and the analyses as well. */
 #define CASES_FOR_EACH_THOROUGH 8
+/* Another pass that never ends must not use up the time of the one in focus. */
+#define MAX_SECONDS_BEFORE_FOCUS 1
 
 struct maker {
    void *mem_ctx;
@@ -93,6 +95,18 @@ choose_graphics(struct maker *m, const struct nc_wanted_stages *wanted)
    return nc_one_in(&m->stage_stream, !focus ? 8 : nc_pass_looks_at_graphics(focus) ? 4 : 32);
 }
 
+/* The guards of a pass are for shaders that are nearly what it looks for. */
+static void
+mutate_generated(struct maker *m)
+{
+   struct nc_sample *sample = &m->seed.sample;
+   const struct nc_wishes wishes = sample->wishes;
+   if (nc_shader_has(sample->shader, NC_PROPERTY_UNSTRUCTURED, NC_WHOLE_SHADER))
+      return;
+   nc_mutate(sample, &m->shader_stream, m->target, false, NULL);
+   sample->wishes = wishes;
+}
+
 static void
 choose_shader(struct maker *m)
 {
@@ -117,6 +131,8 @@ choose_shader(struct maker *m)
                                       m->focus_pass != NULL);
          m->seed.before_binding =
             portable && m->seed.sample.shader->info.stage == MESA_SHADER_KERNEL;
+         if (m->plan->focus && !portable && nc_one_in(&m->pipeline_stream, 6))
+            mutate_generated(m);
       }
    } else if ((sources & NC_FUZZ_MUTATE) && !(m->focus_pass && nc_one_in(stream, 4))) {
       nir_shader *donor = nc_pick_seed(m->mem_ctx, m->plan, m->target_index, true,
@@ -204,7 +220,13 @@ run_up_to_focus(struct maker *m, const char **text)
    const struct nc_split_chain split =
       nc_split_chain_before(m->mem_ctx, *text, m->focus_pass->name);
    *text = split.checked;
+   nc_limit_cpu_time(MAX_SECONDS_BEFORE_FOCUS);
    const char *failure = *split.unchecked ? run_unchecked(m, split.unchecked, false) : NULL;
+   nc_limit_cpu_time(0);
+   /* A pass may report only the progress of the last function. */
+   if (!failure && m->target->is_generic && nc_one_in(&m->pipeline_stream, 8) &&
+       !nc_pass_refuses(m->focus_pass, NC_PROPERTY_CALLS))
+      nir_function_impl_create(nir_function_create(m->seed.sample.shader, "unused"));
    return failure                                          ? failure
           : nc_validate(m->mem_ctx, m->seed.sample.shader) ? NC_FAILED_ON_THE_WAY
                                                            : NULL;
@@ -230,16 +252,6 @@ choose_chain(struct maker *m, struct nc_made_case *made, volatile bool *in_mesa)
    const struct nc_chain *chain = nc_chain_parse(m->mem_ctx, text, &error);
    /* The user's chain may be at a limit already. */
    made->c.pipeline.chain = chain ? chain : given ? given : nc_chain_parse_known(m->mem_ctx, text);
-}
-
-static unsigned
-without_runs(unsigned checks)
-{
-   u_foreach_bit(i, checks) {
-      if (nc_checks[i].needs == NC_NEEDS_RUNS)
-         checks &= ~BITFIELD_BIT(i);
-   }
-   return checks;
 }
 
 static void
@@ -299,8 +311,6 @@ nc_make_case(void *mem_ctx, const struct nc_fuzz_plan *plan, const uint8_t *byte
    /* A back end's register allocator may rightly take many seconds. */
    if (!made.c.pipeline.chain && !m.target->is_generic)
       made.c.timeout = MAX2(made.c.timeout, plan->driver_timeout);
-   if (made.focus_pass && made.focus_pass->phase == NC_PHASE_INTERFACE)
-      made.c.checks = without_runs(made.c.checks);
    made.c.only_focus = m.only_focus;
    made.c.invent = !sample->launch;
    util_dynarray_init(&made.c.launches, mem_ctx);

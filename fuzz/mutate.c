@@ -235,6 +235,32 @@ change_constant(struct mutator *m, nir_instr *instr)
    nir_def_replace(&alu->def, nc_gen_apply(&m->g, alu->op, srcs).def);
 }
 
+/* Just misses a pattern that asks for a certain constant, or for one value in two places. */
+static void
+change_source(struct mutator *m, nir_instr *instr)
+{
+   struct nc_gen *g = &m->g;
+   nir_alu_instr *alu = nir_instr_as_alu(instr);
+   const nir_op_info *info = &nir_op_infos[alu->op];
+   if (!nc_gen_allows(g, alu->op))
+      return;
+   const unsigned i = nc_choose(g->stream, info->num_inputs);
+   const nir_alu_type kind = nc_gen_kind_of(info->input_types[i]);
+   const nir_const_value *old = nir_src_as_const_value(alu->src[i].src);
+   struct nc_operand srcs[NIR_ALU_MAX_INPUTS];
+   read_sources(g, alu, srcs);
+
+   const unsigned bit_size = srcs[i].def->bit_size, width = srcs[i].def->num_components;
+   if (old && kind == nir_type_int && bit_size > 1) {
+      const uint64_t value = nir_const_value_as_uint(old[alu->src[i].swizzle[0]], bit_size);
+      srcs[i].def = nir_imm_intN_t(&g->b, value + (nc_one_in(g->stream, 2) ? 1 : -1), bit_size);
+      srcs[i].def = nir_replicate(&g->b, srcs[i].def, width);
+   } else {
+      srcs[i] = nc_gen_value(g, bit_size == 1 ? nir_type_bool : kind, bit_size, width);
+   }
+   nir_def_replace(&alu->def, nc_gen_apply(g, alu->op, srcs).def);
+}
+
 /* Has the store write `def`, in the shape of what it wrote. */
 static void
 feed_store(struct nc_gen *g, nir_instr *store, nir_def *def)
@@ -452,7 +478,7 @@ static const struct {
    {add_arithmetic, stores_result}, {graft, stores_result},
    {change_offset, is_vector_load}, {change_write_mask, stores_result},
    {add_branch, is_free_alu},       {weaken_alignment, claims_alignment},
-   {add_loop, stores_result},
+   {add_loop, stores_result},       {change_source, is_per_lane},
 };
 
 void

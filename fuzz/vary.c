@@ -63,8 +63,7 @@ choose_call(struct writer *w, const struct nc_pass *pass)
       const struct nc_param *param = &pass->params[i];
       if (!param->fixed && nc_one_in(w->stream, 2))
          call.args[i] = choose_value(w->stream, param);
-      /* No value would be true of every launch. */
-      if (!strcmp(param->name, "reload"))
+      if (param->fuzzed_on)
          call.args[i] = true;
       /* These must be true of the shader. */
       if (strstr(param->name, "_granularity"))
@@ -203,12 +202,10 @@ static bool
 is_free_option(const char *name)
 {
    static const char *const tied[] = {
-      "lower_bitops",       "lower_scmp",          "lower_?neg",
-      "lower_*vertex",      "lower_cs_*",          "has_cs_*",
-      "lower_*_to_ubo",     "lower_to_scalar",     "has_amul",
-      "has_*_relaxed",      "has_*e4m3*",          "has_bfdot*",
-      "lower_bfloat*",      "lower_pack_split",    "lower_sincos",
-      "lower_*_range_base", "has_texture_scaling",
+      "lower_bitops",     "lower_scmp",     "lower_?neg",         "lower_cs_*",
+      "has_cs_*",         "lower_*_to_ubo", "lower_to_scalar",    "has_amul",
+      "has_*_relaxed",    "has_*e4m3*",     "has_bfdot*",         "lower_bfloat*",
+      "lower_pack_split", "lower_sincos",   "lower_*_range_base", "has_texture_scaling",
    };
    for (unsigned i = 0; i < ARRAY_SIZE(tied); i++) {
       if (!fnmatch(tied[i], name, 0))
@@ -217,7 +214,8 @@ is_free_option(const char *name)
    return !strncmp(name, "lower_", 6) || !strncmp(name, "has_", 4) || !strncmp(name, "fuse_", 5) ||
           !strncmp(name, "support_", 8) || !strncmp(name, "avoid_", 6) ||
           !strncmp(name, "optimize_", 9) || strstr(name, "unroll") ||
-          !strcmp(name, "fdot_replicates") || !strcmp(name, "driver_functions");
+          !strcmp(name, "fdot_replicates") || !strcmp(name, "driver_functions") ||
+          !strcmp(name, "vertex_id_zero_based");
 }
 
 /* Pairs that undo each other, so that no driver sets both. */

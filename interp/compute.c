@@ -39,7 +39,8 @@ set_up_grid(struct nc_machine *machine)
          local = choose_local_size(global, machine->group_size);
 
       machine->compute.local_size[i] = local;
-      machine->compute.num_groups[i] = (global - 1) / local + 1;
+      const uint32_t api_size = machine->interface->quirks.api_workgroup_size[i];
+      machine->compute.num_groups[i] = (global - 1) / (api_size ? api_size : local) + 1;
       if (local > MAX_GROUP_SIZE / machine->group_size)
          nc_stop(machine, NC_GAVE_UP, "the workgroup is too large to run");
       machine->group_size *= local;
@@ -330,6 +331,10 @@ run_grid(struct nc_machine *machine, void *mem_ctx)
    /* A grid of one invocation runs just that one, even if the shader fixes a larger workgroup. */
    const uint32_t *grid = machine->launch->compute.global_size;
    if (MAX3(grid[0], grid[1], grid[2]) == 1) {
+      if (machine->interface->quirks.api_workgroup_size[0]) {
+         nc_stop(machine, NC_GAVE_UP, "one invocation does the work of several");
+         return;
+      }
       nc_begin_workgroup(machine, 0);
       nc_run_alone(invs, 0, program->entry);
       return;

@@ -16,6 +16,7 @@ nircheck_sources += files(
   'frontend/vulkan_resources.c',
   'pipeline.c',
   'table/call.c',
+  'table/follow.c',
   'table/loaded.c',
   'table/io_property_tests.c',
   'table/properties.c',

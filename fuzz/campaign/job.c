@@ -14,7 +14,7 @@
 /* Every case forks the worker twice, which must stay cheap. */
 #define MAX_WORKER_HEAP (8 << 20)
 /* The solver takes several times as long as all the rest of a case. */
-#define CASES_FOR_EACH_SOLVED 16
+#define CASES_FOR_EACH_SOLVED 32
 
 static const char *
 case_name(void *mem_ctx, const struct nc_fuzz_job *job, const struct nc_target *target)
@@ -33,7 +33,7 @@ make(void *mem_ctx, const struct nc_fuzz_job *job, struct nc_fuzz_shared *shared
       nc_make_case(mem_ctx, job->plan, bytes, sizeof(bytes), &shared->in_mesa);
    nc_limit_cpu_time(0);
    made.c.name = case_name(mem_ctx, job, made.c.pipeline.target);
-   made.c.no_solver = job->run % CASES_FOR_EACH_SOLVED != 0;
+   made.c.no_solver = (job->run + 1) % CASES_FOR_EACH_SOLVED != 0;
    return made;
 }
 

@@ -2,6 +2,9 @@
 
 /* The compiler puts a call to __sanitizer_cov_trace_pc() in every basic block, and the address that
  * it returns to tells which. An edge is a pair of blocks that ran one after the other.
+ *
+ * It also reports the operands of each comparison. A mistake at a boundary shows only when they are
+ * equal or next to each other, and cases of a switch may share a block, so those count as well.
  */
 
 #include "fuzz/coverage/edges.h"
@@ -18,6 +21,8 @@
 
 /* No call is shorter. */
 #define CALL_SIZE 4
+/* A comparison further than this from the start of a block is taken to be in a header. */
+#define MAX_BLOCK_BYTES 160
 
 static struct {
    json_t *lines, *sources;
@@ -51,6 +56,54 @@ __sanitizer_cov_trace_pc(void) // NOLINT
    mark(recording->features, edge % NC_FOCUS_FEATURES);
    previous = block;
 }
+
+static void
+mark_outcome(const void *caller, uint64_t outcome)
+{
+   const uintptr_t offset = (uintptr_t)caller - table.start;
+   if (!recording || offset >= table.size)
+      return;
+   for (uintptr_t back = 0; back <= MIN2(offset, MAX_BLOCK_BYTES); back += CALL_SIZE) {
+      if (table.numbers[(offset - back) / CALL_SIZE]) {
+         const uint32_t feature = (offset << 24 ^ outcome) * 0x9e3779b97f4a7c15 >> 40;
+         mark(recording->features, feature % NC_FOCUS_FEATURES);
+         return;
+      }
+   }
+}
+
+// NOLINTBEGIN
+#define ON_COMPARISON(name, type)                                                                  \
+   void __sanitizer_cov_trace_##name(type a, type b) __attribute__((weak));                        \
+   void __sanitizer_cov_trace_##name(type a, type b)                                               \
+   {                                                                                               \
+      if (a == b || a + 1 == b || a == b + 1)                                                      \
+         mark_outcome(__builtin_return_address(0), (a >= b) + (a > b));                            \
+   }
+
+ON_COMPARISON(cmp1, uint8_t)
+ON_COMPARISON(cmp2, uint16_t)
+ON_COMPARISON(cmp4, uint32_t)
+ON_COMPARISON(cmp8, uint64_t)
+ON_COMPARISON(const_cmp1, uint8_t)
+ON_COMPARISON(const_cmp2, uint16_t)
+ON_COMPARISON(const_cmp4, uint32_t)
+ON_COMPARISON(const_cmp8, uint64_t)
+ON_COMPARISON(cmpf, float)
+ON_COMPARISON(cmpd, double)
+
+/* `cases` has their number, their size in bits, and then the values. */
+void __sanitizer_cov_trace_switch(uint64_t value, const uint64_t *cases) __attribute__((weak));
+
+void
+__sanitizer_cov_trace_switch(uint64_t value, const uint64_t *cases)
+{
+   for (uint64_t i = 0; i < cases[0]; i++) {
+      if (cases[2 + i] == value)
+         mark_outcome(__builtin_return_address(0), i);
+   }
+}
+// NOLINTEND
 
 void
 nc_edges_record(struct nc_focus_coverage *coverage)

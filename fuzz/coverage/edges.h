@@ -10,12 +10,12 @@
 #include "util/bitset.h"
 
 #define NC_MAX_BLOCKS 16384
-#define NC_FOCUS_FEATURES 8192
+#define NC_FOCUS_FEATURES 16384
 
 /* What a run has reached of the pass in focus. */
 struct nc_focus_coverage {
    BITSET_DECLARE(blocks, NC_MAX_BLOCKS);       /* by their number in relink.py's table */
-   BITSET_DECLARE(features, NC_FOCUS_FEATURES); /* edges and kinds of change, hashed */
+   BITSET_DECLARE(features, NC_FOCUS_FEATURES); /* edges, comparisons and changes, hashed */
 };
 
 /* In the program that ninja built, starts the command anew in a copy for `pass`, and does not

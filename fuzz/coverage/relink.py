@@ -4,10 +4,10 @@
 Usage: relink.py BUILD PROGRAM PASS COMMAND [ARGUMENT...]
 
 The file that defines PASS is compiled again, by its own command in BUILD but with -O0,
--fsanitize-coverage=trace-pc and -fsanitize=bounds. That object is linked ahead of Mesa's archives,
-where it replaces the original. The copy is kept in BUILD/focus/ until something that went into it
-changes, and beside it is a table of its blocks and their lines, for edges.c. If there can be no
-copy, PROGRAM itself runs.
+-fsanitize-coverage=trace-pc,trace-cmp and -fsanitize=bounds. That object is linked ahead of Mesa's
+archives, where it replaces the original. The copy is kept in BUILD/focus/ until something that went
+into it changes, and beside it is a table of its blocks and their lines, for edges.c. If there can
+be no copy, PROGRAM itself runs.
 """
 
 import fcntl
@@ -127,7 +127,7 @@ class Build:
         # With DWARF 5, objdump 2.40 takes the first header's lines for the source file's.
         self.run(*words, "-O0", "-gdwarf-4", "-g1", "-w", "-fno-lto", "-fdiagnostics-color=never",
                  "-ffunction-sections", "-fdata-sections", "-iquote", os.path.dirname(unit.file),
-                 "-fsanitize-coverage=" + ("bb,no-prune,trace-pc" if is_clang else "trace-pc"),
+                 "-fsanitize-coverage=" + ("bb,no-prune," if is_clang else "") + "trace-pc,trace-cmp",
                  "-fsanitize=bounds", "-MMD", "-MF", depfile, "-o", output,
                  "-c", source or unit.file)
         names = shlex.split(depfile.read_text().replace("\\\n", " "))[1:]

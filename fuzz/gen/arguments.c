@@ -313,8 +313,11 @@ bind_argument(struct nc_interface *interface, const struct nc_gen *g, unsigned i
       bind(interface, i, NC_LOCATION_VARIABLE, i);
    } else if (i >= NC_GEN_IMAGES) {
       bind(interface, i, i < NC_GEN_TEXTURES ? NC_LOCATION_IMAGE : NC_LOCATION_TEXTURE, i % 2);
-      if (i % 2 == 0 && (i < NC_GEN_TEXTURES ? g->images.images : g->images.textures))
+      if ((i % 2 == 0 || g->images.separate) &&
+          (i < NC_GEN_TEXTURES ? g->images.images : g->images.textures))
          bind(interface, i, NC_LOCATION_VARIABLE, i);
+      if (i == NC_GEN_TEXTURES && g->images.separate)
+         bind(interface, i, NC_LOCATION_VARIABLE, NC_GEN_SAMPLER_LOCATION);
    } else if (i <= NC_GEN_BY_VALUE || g->buffer_format >= NC_GEN_ADDRESS) {
       bind(interface, i, NC_LOCATION_INPUT,
            i == NC_GEN_BY_VALUE ? CONSTANTS_START : i * SLOT_BYTES);
@@ -327,6 +330,7 @@ nc_gen_interface(void *mem_ctx, const struct nc_gen *g)
    struct nc_interface *interface = nc_interface_create(mem_ctx, g->target->caps.address_bits);
    interface->generic_pointers = g->uses_generic_pointers;
    interface->subgroup_size = g->subgroup_size;
+   interface->quirks.uniform_unit = g->uniform_unit;
    for (unsigned i = 0; i < g->num_arguments; i++) {
       nc_append(&interface->args, struct nc_arg, describe(g, i));
       bind_argument(interface, g, i);
@@ -341,6 +345,8 @@ nc_gen_interface(void *mem_ctx, const struct nc_gen *g)
    for (unsigned i = 0; g->uses_counters && i < NC_GEN_COUNTER_BUFFERS; i++)
       bind(interface, i ? NC_GEN_SSBO : NC_GEN_MEMORY, NC_LOCATION_SSBO, NC_GEN_NUM_SLOTS + i);
    nir_foreach_variable_with_modes(var, g->b.shader, nir_var_mem_ubo | nir_var_mem_ssbo) {
+      if (!g->vulkan)
+         break;
       const unsigned binding = var->data.binding;
       bind(interface, binding == UBO_BINDING ? NC_GEN_UBO : slot_arguments[binding],
            NC_LOCATION_DESCRIPTOR, binding);

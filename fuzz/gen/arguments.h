@@ -20,6 +20,8 @@ enum nc_gen_ssbo_slot {
 /* The width of an image, for each invocation; and its other sizes. */
 #define NC_GEN_OWN_TEXELS 2
 #define NC_GEN_IMAGE_SIZE 2
+/* Of a sampler that is a variable of its own. It has the state of the first texture. */
+#define NC_GEN_SAMPLER_LOCATION NC_GEN_NUM_ARGUMENTS
 
 /* Sets the generator's addresses, at the start of the kernel. */
 void nc_gen_load_arguments(struct nc_gen *g);

@@ -234,8 +234,13 @@ phi_source(struct nc_gen *g, const struct phi_plan *phi, unsigned side)
       value = phi->common;
       if (phi->variant)
          value.def = is_float ? nir_fneg(b, value.def) : nir_inot(b, value.def);
+   } else if (phi->kind == WIDENED && is_float && phi->variant == 3) {
+      nir_def *whole = nc_gen_exact(g, nc_one_in(g->stream, 4) ? 32 : 16, s->width);
+      value.def = (nc_one_in(g->stream, 3) ? nir_u2f32 : nir_i2f32)(b, whole);
+      value.rounded = true;
    } else if (phi->kind == WIDENED) {
-      value = nc_gen_value(g, s->kind, is_float || phi->variant ? 16 : 8, s->width);
+      value = nc_gen_value(
+         g, s->kind, is_float || (phi->variant && !nc_one_in(g->stream, 6)) ? 16 : 8, s->width);
       value.def = is_float                  ? nir_f2f32(b, value.def)
                   : nc_one_in(g->stream, 6) ? nir_u2u32(b, value.def)
                                             : nir_i2i32(b, value.def);
@@ -245,6 +250,16 @@ phi_source(struct nc_gen *g, const struct phi_plan *phi, unsigned side)
       value = nc_gen_value(g, s->kind, s->bit_size, s->width);
    }
    return value;
+}
+
+static nir_op
+any_narrowing(struct nc_gen *g, nir_alu_type kind)
+{
+   static const nir_op of_float[] = {nir_op_f2f16, nir_op_f2i16, nir_op_f2u16,
+                                     nir_op_f2fmp, nir_op_f2imp, nir_op_f2ump};
+   static const nir_op of_int[] = {nir_op_i2i16, nir_op_i2f16, nir_op_u2f16,
+                                   nir_op_i2imp, nir_op_i2fmp, nir_op_u2fmp};
+   return kind == nir_type_float ? nc_pick(g->stream, of_float) : nc_pick(g->stream, of_int);
 }
 
 static void
@@ -267,8 +282,9 @@ use_phi(struct nc_gen *g, const struct phi_plan *plan, struct nc_operand phi, ni
          (s->kind == nir_type_float ? float_to_mediump : int_to_mediump)[form];
       /* It may be out of range, and so must not steer anything. */
       if (form >= 2 && nc_gen_has_type(g, nir_type_float, 16)) {
-         for (unsigned uses = 1 + plan->variant % 2; uses; uses--)
-            nc_gen_store_result(g, nir_build_alu1(&g->b, to_mediump, phi.def));
+         nc_gen_store_result(g, nir_build_alu1(&g->b, to_mediump, phi.def));
+         if (plan->variant)
+            nc_gen_store_result(g, nir_build_alu1(&g->b, any_narrowing(g, s->kind), phi.def));
          return;
       }
       nir_def *wide = phi.def;

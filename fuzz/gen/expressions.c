@@ -348,6 +348,8 @@ sliding_window(struct nc_gen *g)
    nir_def *reference = nc_gen_exact(g, 32, 1), *low = nc_gen_exact(g, 32, 1);
    nir_def *high = nc_gen_exact(g, 32, 1), *sum = low;
    const unsigned first = nc_choose(g->stream, 4);
+   const bool used_at_once = nc_one_in(g->stream, 8);
+   nir_def *sums[4];
    for (unsigned i = 0; i < 4; i++) {
       const unsigned bytes = (first + i) % 4;
       if (nc_one_in(g->stream, 6)) {
@@ -357,8 +359,12 @@ sliding_window(struct nc_gen *g)
       nir_def *window = bytes ? nir_shfr(b, high, low, nir_imm_int(b, 8 * bytes)) : low;
       sum = nir_msad_4x8(b, reference, window,
                          nc_one_in(g->stream, 8) ? sum : nc_gen_input(g, nir_type_int, 32, 1));
-      nc_gen_store_result(g, sum);
+      sums[i] = sum;
+      if (used_at_once)
+         nc_gen_store_result(g, sum);
    }
+   for (unsigned i = 0; i < 4 && !used_at_once; i++)
+      nc_gen_store_result(g, sums[i]);
 }
 
 static nir_def *

@@ -111,6 +111,7 @@ struct nc_gen_images {
    enum pipe_format format;
    nir_alu_type type;
    bool read_only, formatless;      /* as the kernel sees its images */
+   bool separate;                   /* each is a variable, as in OpenCL, and so is the sampler */
    const char *prefix;              /* of the intrinsics on images */
    nir_variable *images, *textures; /* NULL if they are reached by their slots */
 };
@@ -132,6 +133,7 @@ struct nc_gen {
    bool vulkan;      /* a compute shader, with descriptors and without casts of variables */
    bool lowered;     /* buffers and shared memory are accessed by offset, and not by deref */
    bool io_by_deref; /* so are the input and the results */
+   bool explicit_shared_layout;
    unsigned volatile_one_in, uniform_one_in;
    enum nc_gen_buffer_format buffer_format;
    bool may_use_generic_pointers;
@@ -145,7 +147,8 @@ struct nc_gen {
    nir_def *zero;                           /* an argument that is zero, which no pass can know */
    const struct glsl_type *vector_argument; /* or NULL */
    unsigned num_arguments, output_used, common_used;
-   unsigned ssbo_slots; /* a bit for each that is used */
+   unsigned uniform_unit; /* see nc_quirks; 0 if there is no load_uniform to be run */
+   unsigned ssbo_slots;   /* a bit for each that is used */
    bool uses_generic_pointers, uses_counters, uses_alias, has_own_shared;
    struct nc_gen_images images, lookups[NC_GEN_MAX_LOOKUPS];
 
@@ -286,6 +289,7 @@ void nc_gen_choose_float_modes(struct nc_gen *g);
 nir_def *nc_gen_edge_of_16_bits(struct nc_gen *g, nir_alu_type kind, unsigned width);
 /* Once the kernel is whole. */
 void nc_gen_decorate(struct nc_gen *g);
+void nc_gen_rewrite(struct nc_gen *g);
 /* The two ends of a loop that is run once, and that no statement in it knows of. */
 nir_variable *nc_gen_begin_frame(struct nc_gen *g);
 void nc_gen_end_frame(struct nc_gen *g, nir_variable *counter);
@@ -363,3 +367,7 @@ void nc_gen_matrices(struct nc_gen *g);
 void nc_gen_counters(struct nc_gen *g);
 void nc_gen_shared_pairs(struct nc_gen *g);
 void nc_gen_array_walk(struct nc_gen *g);
+void nc_gen_shared_blocks(struct nc_gen *g);
+void nc_gen_default_uniforms(struct nc_gen *g);
+void nc_gen_address_products(struct nc_gen *g);
+void nc_gen_invariant(struct nc_gen *g);

@@ -6,6 +6,37 @@
 
 #include "fuzz/gen/arguments.h"
 
+static nir_variable *
+declare(struct nc_gen *g, nir_variable_mode mode, const struct glsl_type *type, const char *name,
+        unsigned location)
+{
+   nir_variable *var = nir_variable_create(g->b.shader, mode, type, name);
+   var->data.location = var->data.binding = location;
+   return var;
+}
+
+static void
+declare_separately(struct nc_gen *g, const struct glsl_type *image, const struct glsl_type *texture)
+{
+   struct nc_gen_images *images = &g->images;
+   for (unsigned i = 0; i < 2; i++) {
+      images->images = declare(g, nir_var_image, image, "image", NC_GEN_IMAGES + i);
+      images->images->data.image.format = images->format;
+   }
+   for (unsigned i = 0; i < 2; i++) {
+      images->textures = declare(g, nir_var_uniform, texture, "texture", NC_GEN_TEXTURES + i);
+      images->textures->data.access = ACCESS_NON_WRITEABLE;
+   }
+   declare(g, nir_var_uniform, glsl_bare_sampler_type(), "sampler", NC_GEN_SAMPLER_LOCATION);
+}
+
+static nir_def *
+variable_at(struct nc_gen *g, nir_variable_mode mode, unsigned location)
+{
+   return &nir_build_deref_var(&g->b, nir_find_variable_with_location(g->b.shader, mode, location))
+              ->def;
+}
+
 static void
 choose_images(struct nc_gen *g)
 {
@@ -30,7 +61,9 @@ choose_images(struct nc_gen *g)
    images->prefix = !bindless                          ? "image"
                     : heaps && nc_one_in(g->stream, 3) ? "image_heap"
                                                        : "bindless_image";
-   if (bindless || (!g->vulkan && !nc_one_in(g->stream, 3)))
+   images->separate = nc_source_mentions(g->favoured, "nir_lower_cl_images ");
+   images->read_only &= !images->separate;
+   if (!images->separate && (bindless || (!g->vulkan && !nc_one_in(g->stream, 3))))
       return;
    images->prefix = "image_deref";
 
@@ -38,14 +71,16 @@ choose_images(struct nc_gen *g)
    const enum glsl_base_type base = nir_get_glsl_base_type_for_nir_type(images->type);
    const struct glsl_type *image = glsl_image_type(images->dim, images->array, base);
    const struct glsl_type *sampler = glsl_sampler_type(images->dim, false, images->array, base);
+   if (images->separate) {
+      declare_separately(g, image, glsl_texture_type(images->dim, images->array, base));
+      return;
+   }
    images->images =
-      nir_variable_create(g->b.shader, nir_var_image, glsl_array_type(image, 2, 0), "images");
-   images->images->data.location = images->images->data.binding = NC_GEN_IMAGES;
+      declare(g, nir_var_image, glsl_array_type(image, 2, 0), "images", NC_GEN_IMAGES);
    images->images->data.image.format = images->format;
    images->images->data.access = images->read_only ? ACCESS_NON_WRITEABLE : 0;
    images->textures =
-      nir_variable_create(g->b.shader, nir_var_uniform, glsl_array_type(sampler, 2, 0), "textures");
-   images->textures->data.location = images->textures->data.binding = NC_GEN_TEXTURES;
+      declare(g, nir_var_uniform, glsl_array_type(sampler, 2, 0), "textures", NC_GEN_TEXTURES);
 }
 
 bool
@@ -71,7 +106,9 @@ pick_resource(struct nc_gen *g, nir_variable *var, bool *non_uniform)
 {
    nir_builder *b = &g->b;
    const unsigned how = nc_choose(g->stream, 6);
-   *non_uniform = how >= 4;
+   *non_uniform = how >= 4 && !g->images.separate;
+   if (g->images.separate)
+      return variable_at(g, var->data.mode, var->data.location - how % 2);
    nir_def *index = how < 3   ? nir_imm_int(b, how == 2)
                     : how < 5 ? nir_iand_imm(b, nc_gen_uniform(g, nir_type_int, 32, 1), 1)
                               : nc_gen_index(g, 2, 32);
@@ -295,7 +332,8 @@ nc_gen_texture(struct nc_gen *g)
                  var        ? nir_tex_src_sampler_deref
                  : bindless ? nir_tex_src_sampler_handle
                             : nir_tex_src_sampler_offset,
-                 handle);
+                 g->images.separate ? variable_at(g, nir_var_uniform, NC_GEN_SAMPLER_LOCATION)
+                                    : handle);
    } else if (has_levels &&
               !(nc_source_mentions(g->favoured, " nir_lower_tex ") && nc_one_in(g->stream, 4))) {
       add_source(tex, nir_tex_src_lod, nir_imm_int(b, 0));

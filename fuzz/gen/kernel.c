@@ -80,6 +80,10 @@ static const struct nc_statement statements[] = {
    {nc_gen_shared_pairs,     2, 256, MEMORY, "shared2_amd"},
    {nc_gen_matrices,         12, 256, 0, "nir_intrinsic_cmat_muladd "},
    {nc_gen_counters,         8, 256, 0, "nir_intrinsic_atomic_counter_inc "},
+   {nc_gen_shared_blocks,    6, 256, 0, "nir_assign_shared_var_locations"},
+   {nc_gen_default_uniforms, 3, 256, 0, "nir_intrinsic_load_uniform "},
+   {nc_gen_address_products, 8, 256, 0, "nir_lower_amul "},
+   {nc_gen_invariant,        8, 256, 0, "nir_propagate_invariant "},
    /* clang-format on */
 };
 
@@ -232,8 +236,8 @@ choose_style(struct nc_gen *g, unsigned needs)
 
    const char *const only_in_compute = "nir_lower_cooperative_matrix|nir_lower_atomics_to_ssbo ";
    const bool often = nc_source_mentions(g->favoured, "nir_shader_supports_implicit_lod");
-   g->vulkan =
-      nc_one_in(g->stream, often ? 2 : 4) || nc_source_mentions(g->favoured, only_in_compute);
+   g->vulkan = nc_one_in(g->stream, often ? 2 : 4) ||
+               nc_source_mentions(g->favoured, only_in_compute) || g->explicit_shared_layout;
    g->input_access = nc_pick(g->stream, of_input);
    const bool wants_derefs = nc_source_mentions(g->favoured, VARIABLES "|nir_deref_instr");
    const bool wants_offsets = nc_source_mentions(g->favoured, ACCESSES);
@@ -273,6 +277,16 @@ choose_wide_workgroup(struct nc_gen *g)
    return keep_statements(g, allowed, ARRAY_SIZE(allowed));
 }
 
+/* Then every shared variable must be a block. */
+static unsigned
+choose_shared_blocks(struct nc_gen *g)
+{
+   static void (*const allowed[])(struct nc_gen *) = {nc_gen_shared_blocks, nc_gen_operation};
+   g->explicit_shared_layout = true;
+   g->statement_kinds = BITFIELD64_MASK(ARRAY_SIZE(statements));
+   return keep_statements(g, allowed, ARRAY_SIZE(allowed));
+}
+
 /* Most statements are written for up to eight invocations. Returns what those that suit need. */
 static unsigned
 choose_grid(struct nc_gen *g, unsigned needs)
@@ -293,6 +307,9 @@ choose_grid(struct nc_gen *g, unsigned needs)
    else if (nc_source_mentions(source, "nir_intrinsic_reduce|nir_ballot|nir_reduce") &&
             nc_one_in(g->stream, nc_source_mentions(source, "ballot_bit_size") ? 6 : 24))
       needs = choose_wide_workgroup(g);
+   else if (nc_source_mentions(source, "nir_assign_shared_var_locations") &&
+            nc_one_in(g->stream, 12))
+      needs = choose_shared_blocks(g);
    g->invocations = g->local_size[0] * g->local_size[1] * g->local_size[2];
    g->groups = g->num_groups[0] * g->num_groups[1] * g->num_groups[2];
    return needs;
@@ -310,6 +327,7 @@ start_shader(void *mem_ctx, struct nc_gen *g)
 
    shader_info *info = &g->b.shader->info;
    info->internal = false;
+   info->shared_memory_explicit_layout = g->explicit_shared_layout;
    info->cs.ptr_size = g->vulkan ? 0 : g->target->caps.address_bits;
    info->workgroup_size_variable = nc_one_in(g->stream, 4) && !(g->portable && g->vulkan);
    for (unsigned i = 0; i < 3; i++)
@@ -362,6 +380,8 @@ nc_generate(void *mem_ctx, struct nc_byte_stream *stream, const struct nc_target
    nc_gen_decorate(&g);
    /* As spirv_to_nir does: no other pass, nor nir_shader_clone, takes them. */
    nir_lower_continue_constructs(g.b.shader);
+   if (!portable && nc_one_in(stream, 3))
+      nc_gen_rewrite(&g);
 
    struct nc_interface *interface = nc_gen_interface(mem_ctx, &g);
    return (struct nc_sample){g.b.shader, interface,

@@ -386,7 +386,7 @@ derivative(struct nc_gen *g)
 void
 nc_gen_lookup(struct nc_gen *g)
 {
-   if (g->dead || !nc_gen_use_images(g))
+   if (g->dead || !nc_gen_use_images(g) || g->images.separate)
       return;
    allow_derivatives(g);
    for (unsigned count = 1 + nc_choose(g->stream, 2);
@@ -401,7 +401,7 @@ nc_gen_lookup(struct nc_gen *g)
 void
 nc_gen_dead_lookup(struct nc_gen *g)
 {
-   if (g->portable || g->in_helper)
+   if (g->portable || g->in_helper || nc_source_mentions(g->favoured, "nir_lower_cl_images "))
       return;
    const bool textures = nc_source_mentions(g->favoured, "nir_tex");
    const bool images = nc_source_mentions(g->favoured, "image");

@@ -327,16 +327,17 @@ nc_gen_pointer_comparison(struct nc_gen *g)
 }
 
 static nir_def *
-table_entry(struct nc_gen *g, const struct glsl_type *type, unsigned bits, uint64_t *state)
+table_entry(struct nc_gen *g, const struct glsl_type *type, unsigned bits, int64_t least,
+            uint64_t *state)
 {
    const unsigned bit_size = glsl_get_bit_size(type), width = glsl_get_vector_elements(type);
    const bool is_float = glsl_type_is_float_16_32_64(type);
    nir_const_value lanes[NIR_MAX_VEC_COMPONENTS];
    for (unsigned i = 0; i < width; i++) {
       const uint64_t number = nc_splitmix64(state) & BITFIELD64_MASK(MIN2(bits, bit_size));
-      lanes[i] = is_float
-                    ? nir_const_value_for_float((double)(number % 1024) / (bits % 3 + 1), bit_size)
-                    : nir_const_value_for_raw_uint(number, bit_size);
+      const double fraction = (double)(number % 1024) / (bits % 3 + 1);
+      lanes[i] = is_float ? nir_const_value_for_float((double)least + fraction, bit_size)
+                          : nir_const_value_for_raw_uint(number + least, bit_size);
    }
    return nir_build_imm(&g->b, width, bit_size, lanes);
 }
@@ -357,6 +358,10 @@ nc_gen_table(struct nc_gen *g)
    const bool mediump = !g->portable && nc_source_mentions(g->favoured, "mediump_vars");
    const unsigned bits = mediump ? 3 + nc_choose(g->stream, 2) : nc_pick(g->stream, entry_bits);
    const uint64_t seed = nc_choose_byte(g->stream);
+   const int64_t least = !mediump && nc_one_in(g->stream, 3)
+                            ? (int64_t)nc_edge_integer(nc_choose_bytes(g->stream, 2),
+                                                       glsl_get_bit_size(entry) <= 16 ? 8 : 64)
+                            : 0;
 
    for (unsigned count = 1 + nc_one_in(g->stream, 3); count; count--) {
       nir_variable *var =
@@ -367,7 +372,7 @@ nc_gen_table(struct nc_gen *g)
       nir_deref_instr *table = nir_build_deref_var(b, var);
       uint64_t state = seed + nc_one_in(g->stream, 2);
       for (unsigned i = 0; i < length; i++) {
-         nir_def *value = table_entry(g, entry, bits, &state);
+         nir_def *value = table_entry(g, entry, bits, least, &state);
          nir_store_deref(b, nir_build_deref_array_imm(b, table, i), value, ~0u);
       }
       for (unsigned reads = 1 + nc_choose(g->stream, 2); reads; reads--) {

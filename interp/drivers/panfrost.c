@@ -226,6 +226,8 @@ blend(struct nc_invocation *inv)
 
 static const struct nc_intrinsic intrinsics[] = {
    {.name = "image_texel_address", .run = image_texel_address},
+   {.name = "image_deref_texel_address", .run = image_texel_address},
+   {.name = "bindless_image_texel_address", .run = image_texel_address},
    {.name = "load_texel_buf_index_address_pan", .run = load_texel_buffer_address},
    {.name = "load_texel_buf_conv_pan", .run = load_conversion},
    {.name = "load_global_cvt_pan", .run = load_converted},

@@ -95,6 +95,14 @@ offset_in_page(const nir_variable *var, uint32_t block, uint32_t shuffle)
    return alignment * (1 + shuffle % 61) % VARIABLE_SPACING;
 }
 
+/* Such blocks all start at the same byte. */
+static bool
+is_aliased(const nir_shader *shader, const nir_variable *var)
+{
+   return var->data.mode == nir_var_mem_shared && shader->info.shared_memory_explicit_layout &&
+          NC_IF_MESA_HAS(aliased_shared_memory, var->data.aliased_shared_memory, true);
+}
+
 static bool
 place_variables_in(void *mem_ctx, struct nc_layout *layout, enum nc_var_space var_space,
                    const nir_shader *shader, const struct nc_interface *interface,
@@ -103,7 +111,6 @@ place_variables_in(void *mem_ctx, struct nc_layout *layout, enum nc_var_space va
    const unsigned count = util_dynarray_num_elements(vars, nir_variable *);
    const bool is_global = var_space == NC_VARS_CONSTANT || var_space == NC_VARS_GLOBAL;
    const uint64_t room = 1ull << (is_global ? MIN2(nc_buffer_slot_shift(interface) - 1, 30) : 30);
-   const bool aliased = var_space == NC_VARS_SHARED && shader->info.shared_memory_explicit_layout;
    const uint32_t block = block_size(shader, interface, var_space);
 
    layout->gap = MIN2(room / 4 / (count + 1), 1u << 20);
@@ -112,9 +119,16 @@ place_variables_in(void *mem_ctx, struct nc_layout *layout, enum nc_var_space va
       (struct nc_var_range){.var_space = var_space, .size = block};
 
    uint64_t end = var_space == NC_VARS_SHARED ? NC_FIRST_SHARED_VARIABLE : block;
-   uint64_t storage = align64(block, 16), size = storage;
+   const uint64_t aliased_storage = align64(block, 16);
+   uint64_t size = aliased_storage;
+   util_dynarray_foreach(vars, nir_variable *, var) {
+      if (is_aliased(shader, *var))
+         size = MAX2(size, aliased_storage + nc_type_size(nc_variable_layout(interface, *var)));
+   }
+
    util_dynarray_foreach(vars, nir_variable *, var) {
       const uint64_t var_size = nc_type_size(nc_variable_layout(interface, *var));
+      const uint64_t storage = is_aliased(shader, *var) ? aliased_storage : align64(size, 8);
       const uint64_t offset =
          align64(end + layout->gap + shuffle % (layout->gap + 1), VARIABLE_SPACING) +
          offset_in_page(*var, block, shuffle);
@@ -127,8 +141,6 @@ place_variables_in(void *mem_ctx, struct nc_layout *layout, enum nc_var_space va
       size = MAX2(size, storage + var_size);
       if (size > MAX_VAR_SPACE_SIZE || end > room)
          return false;
-      if (!aliased)
-         storage = align64(size, 8);
    }
    layout->size = size;
    return size <= MAX_VAR_SPACE_SIZE;

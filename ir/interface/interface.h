@@ -119,6 +119,8 @@ struct nc_quirks {
    /* GL: 140 or 430, for the default layout, until the linker has given blocks explicit types. */
    unsigned implicit_layout;
    bool counters_by_index; /* r600: a counter is named by its variable's data.index */
+   /* If set, a grid has workgroups of this size, whose work fewer invocations do. */
+   uint16_t api_workgroup_size[3];
 };
 
 struct nc_interface {

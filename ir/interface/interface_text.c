@@ -157,6 +157,8 @@ write_row(char **text, void *scratch, const struct nc_binding *row)
    ralloc_strcat(text, "\n");
 }
 
+static const char *const api_sizes[] = {"api_size_x", "api_size_y", "api_size_z"};
+
 char *
 nc_interface_write(void *mem_ctx, const struct nc_interface *interface)
 {
@@ -166,6 +168,8 @@ nc_interface_write(void *mem_ctx, const struct nc_interface *interface)
    write_setting(&text, "ssbo_size_shift", interface->quirks.ssbo_size_shift);
    write_setting(&text, "uniform_unit", interface->quirks.uniform_unit);
    write_setting(&text, "implicit_layout", interface->quirks.implicit_layout);
+   for (unsigned i = 0; i < 3; i++)
+      write_setting(&text, api_sizes[i], interface->quirks.api_workgroup_size[i]);
    ralloc_strcat(&text, interface->quirks.counters_by_index ? " counters_by_index" : "");
    ralloc_strcat(&text, interface->quirks.ubo_base_is_slot ? " ubo_base_is_slot" : "");
    ralloc_strcat(&text, interface->quirks.dual_slot_attributes ? " dual_slot_attributes" : "");
@@ -190,6 +194,18 @@ scan_power_of_two(struct nc_scanner *s, const char *what, uint32_t min, uint32_t
    return number;
 }
 
+static bool
+read_api_size(struct nc_scanner *s, struct nc_quirks *quirks)
+{
+   for (unsigned i = 0; i < 3; i++) {
+      if (nc_scan_accept(s, api_sizes[i])) {
+         quirks->api_workgroup_size[i] = nc_scan_number(s, api_sizes[i], 1, UINT16_MAX);
+         return true;
+      }
+   }
+   return false;
+}
+
 static void
 read_map(struct nc_scanner *s, struct nc_interface *interface)
 {
@@ -212,7 +228,7 @@ read_map(struct nc_scanner *s, struct nc_interface *interface)
          interface->quirks.dual_slot_attributes = true;
       else if (nc_scan_accept(s, "generic_pointers"))
          interface->generic_pointers = true;
-      else
+      else if (!read_api_size(s, &interface->quirks))
          return;
    }
 }

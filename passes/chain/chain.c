@@ -3,6 +3,7 @@
 /* Printing, cutting and running a parsed chain. */
 
 #include "passes/chain/items.h"
+#include "passes/table/follow.h"
 #include "passes/target.h"
 
 #define foreach_item(item, chain) util_dynarray_foreach(&(chain)->items, struct nc_item, item)
@@ -128,12 +129,7 @@ static bool
 call_pass(nir_shader *shader, void *data)
 {
    const struct stage_call *on = data;
-   const struct nc_pass *pass = on->call->pass;
-   const bool applies_state = nc_call_applies_state(on->call, shader);
-   const bool progress = pass->plain ? pass->plain(shader) : pass->adapter(shader, on->call->args);
-   if (progress && applies_state)
-      on->interface->state_applied++;
-   return progress;
+   return nc_call_and_follow(on->call, shader, on->interface);
 }
 
 static bool

@@ -27,6 +27,7 @@ struct nc_param {
    const char *const *definitions; /* for each preset, the C functions that it needs, or NULL */
    const char *c_type;             /* of flags */
    bool fixed;      /* another value changes what the shader means, or suits few shaders */
+   bool fuzzed_on;  /* a switch without which the pass changes results */
    unsigned offset; /* of a compiler option, in nir_shader_compiler_options */
 };
 

@@ -74,7 +74,7 @@ contract_assertion(const struct nc_finding *finding)
       };
    }
    if (strstr(finding->signature, NC_POSTCONDITION_KIND))
-      return nc_cannot_state("the pass leaves something that it should have lowered");
+      return nc_cannot_state("the pass does less or more than its arguments ask");
    if (finding->kind == NC_KIND_VARIES)
       return nc_cannot_state("the output differs from one process to the next");
    return nc_asserting("");

@@ -338,6 +338,10 @@ judge_logs(struct comparison *c, struct nc_run *plain_after, const struct nc_acc
 static struct nc_outcome
 compare(const struct nc_claim_step *step, struct nc_run *before, struct nc_run *after, bool excused)
 {
+   /* Accesses are matched by their invocation. */
+   if (step->after->interface->quirks.api_workgroup_size[0])
+      return nc_unknown(NC_REASON_CLAIM_NOT_RUN);
+
    const struct volatile_code earlier = count_volatile_code(step->before->shader),
                               later = count_volatile_code(step->after->shader);
    struct comparison *c = ralloc(NULL, struct comparison);

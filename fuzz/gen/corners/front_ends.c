@@ -115,6 +115,16 @@ add_hints(struct nc_gen *g)
    }
 }
 
+/* One of GL's, which nothing reads. */
+static void
+add_state_variable(struct nc_gen *g)
+{
+   gl_state_index16 tokens[STATE_LENGTH];
+   for (unsigned i = 0; i < STATE_LENGTH; i++)
+      tokens[i] = (gl_state_index16)nc_choose(g->stream, 16);
+   nir_state_variable_create(g->b.shader, glsl_vec4_type(), "state", tokens)->data.location = -1;
+}
+
 /* Whatever says nothing about what the kernel computes, and has only to be kept. */
 void
 nc_gen_decorate(struct nc_gen *g)
@@ -139,4 +149,11 @@ nc_gen_decorate(struct nc_gen *g)
       if (nc_one_in(g->stream, 3))
          var->data.how_declared = nir_var_hidden;
    }
+   if (nc_one_in(g->stream, 4))
+      shader->info.name = NULL;
+   if (nc_one_in(g->stream, 4))
+      add_state_variable(g);
+   /* A function without a name. */
+   if (nc_one_in(g->stream, 6))
+      nir_function_impl_create(nir_function_create(shader, NULL));
 }

@@ -261,7 +261,11 @@ adapt_nir_lower_compute_system_values(nir_shader *shader, bool lower_local_invoc
    nir_shader_compiler_options compiler = *own;
    compiler.has_cs_global_id |= has_global_id;
    shader->options = &compiler;
-   const bool progress = nir_lower_compute_system_values(shader, &options);
+   /* Without options, the pass does the same. */
+   const bool plain = has_global_size && !lower_local_invocation_index &&
+                      !lower_workgroup_id_to_index && !lower_local_id_to_index &&
+                      !global_id_is_32bit && !options.has_base_workgroup_id;
+   const bool progress = nir_lower_compute_system_values(shader, plain ? NULL : &options);
    shader->options = own;
    return progress;
 }

@@ -301,16 +301,25 @@ offsets_wrap(UNUSED nir_intrinsic_instr *intr, UNUSED const void *data)
    return true;
 }
 
-static inline bool
-adapt_nir_opt_offsets(nir_shader *shader, unsigned max, bool allow_wrap)
+static inline uint32_t
+given_offset(UNUSED nir_intrinsic_instr *intr, const void *data)
 {
+   return *(const unsigned *)data;
+}
+
+static inline bool
+adapt_nir_opt_offsets(nir_shader *shader, unsigned max, bool allow_wrap, bool by_callback)
+{
+   const unsigned fixed = by_callback ? 0 : max;
    nir_opt_offsets_options options = {
-      .uniform_max = max,
-      .ubo_vec4_max = max,
-      .shared_max = max,
-      .shared_atomic_max = max,
-      .buffer_max = max,
+      .uniform_max = fixed,
+      .ubo_vec4_max = fixed,
+      .shared_max = fixed,
+      .shared_atomic_max = fixed,
+      .buffer_max = fixed,
    };
+   options.max_offset_cb = by_callback ? given_offset : NULL;       /* newer Mesa */
+   options.cb_data = &max;                                          /* newer Mesa */
    options.allow_offset_wrap_cb = allow_wrap ? offsets_wrap : NULL; /* newer Mesa */
    return nir_opt_offsets(shader, &options);
 }
@@ -389,8 +398,24 @@ adapt_nir_lower_robust_access(nir_shader *shader, bool shared, bool images)
 }
 
 static inline bool
-adapt_nir_lower_non_uniform_access(nir_shader *shader, enum nir_lower_non_uniform_access_type types)
+any_source(UNUSED const nir_tex_instr *tex, UNUSED unsigned index, UNUSED void *data)
 {
-   const nir_lower_non_uniform_access_options options = {.types = types};
+   return true;
+}
+
+static inline nir_component_mask_t
+all_channels(const nir_src *src, UNUSED void *data)
+{
+   return nir_component_mask(src->ssa->num_components);
+}
+
+/* The callbacks ask for what the pass does without them. */
+static inline bool
+adapt_nir_lower_non_uniform_access(nir_shader *shader, enum nir_lower_non_uniform_access_type types,
+                                   bool callbacks)
+{
+   nir_lower_non_uniform_access_options options = {.types = types};
+   options.tex_src_callback = callbacks ? any_source : NULL; /* newer Mesa */
+   options.callback = callbacks ? all_channels : NULL;
    return nir_lower_non_uniform_access(shader, &options);
 }

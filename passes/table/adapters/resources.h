@@ -128,9 +128,15 @@ adapt_nir_lower_image(nir_shader *shader, bool cube_size, bool samples_to_one, b
 }
 
 static inline bool
-adapt_nir_lower_image_atomics_to_global(nir_shader *shader)
+is_sum(const nir_intrinsic_instr *atomic, UNUSED const void *data)
 {
-   return nir_lower_image_atomics_to_global(shader, NULL, NULL);
+   return nir_intrinsic_atomic_op(atomic) == nir_atomic_op_iadd;
+}
+
+static inline bool
+adapt_nir_lower_image_atomics_to_global(nir_shader *shader, bool only_sums)
+{
+   return nir_lower_image_atomics_to_global(shader, only_sums ? is_sum : NULL, NULL);
 }
 
 static inline bool

@@ -75,7 +75,8 @@ class Table:
         initial = " | ".join(values.get(name, name) for name in chosen) or "0"
         kind = "choice" if param.kind == "preset" else param.kind
         text = (f'{{"{param.name}", NC_PARAM_{kind.upper()}, {initial}, {param.maximum}u, '
-                f".c_type = {c_string(param.c_type)}, .fixed = {int(param.fixed)}{more}")
+                f".c_type = {c_string(param.c_type)}, .fixed = {int(param.fixed)}, "
+                f".fuzzed_on = {int(param.fuzzed_on)}{more}")
         if symbols:
             items = "".join(f'\n      {{"{name}", "{source}", {values[name]}}},'
                             for name, source in symbols.items())

@@ -19,6 +19,7 @@ class Param:
     prefix: str = ""  # if set, the symbols are the constants of `c_type` without this prefix
     omit: str = ""  # a regular expression for constants to leave out
     fixed: bool = False
+    fuzzed_on: bool = False
 
 
 @dataclass
@@ -59,6 +60,11 @@ class Precondition:
 
 def switch(name: str, initial: bool, fixed: bool = False) -> Param:
     return Param(name, "bool", [str(initial).lower()], fixed=fixed)
+
+
+def stand_in(name: str) -> Param:
+    """A switch for something of ours in place of a driver's, so that results can be compared."""
+    return Param(name, "bool", ["false"], fixed=True, fuzzed_on=True)
 
 
 def number(name: str, initial: int, maximum: int, fixed: bool = False) -> Param:

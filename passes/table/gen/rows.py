@@ -10,7 +10,7 @@ a pass that this Mesa lacks is left out. What a pass requires is in precondition
 from dataclasses import replace
 
 import graphics_rows
-from model import Row, choice, flags, modes, number, preset, sizes, switch
+from model import Row, choice, flags, modes, number, preset, sizes, stand_in, switch
 
 PRIVATE = "function_temp shader_temp"
 VARIABLES = f"{PRIVATE} shared"
@@ -123,7 +123,7 @@ ON_MEMORY = [
                           for name in ("scalar", "shift64", "bytealign_amd")})]),
     Row("nir_lower_non_uniform_access",
         [flags("types", "enum nir_lower_non_uniform_access_type", "nir_lower_non_uniform_",
-               omit="count")]),
+               omit="count"), switch("callbacks", False)]),
     Row("nir_lower_printf", [number("max_buffer_size", 0, 0xffffffff, fixed=True)]),
     Row("nir_lower_robust_access", [switch("shared", False), switch("images", False)]),
     Row("nir_lower_ssbo", [switch("native_loads", False), switch("native_offset", False)]),
@@ -138,7 +138,9 @@ ON_MEMORY = [
          preset("callback", "nir_should_vectorize_mem_func",
                 {"aligned": "merge_aligned", "any": "merge_any", "holes": "merge_holes"}),
          switch("robust", False), switch("round_up", False), switch("shared2", False)]),
-    Row("nir_opt_offsets", [number("max", 0xffff, 0xffffffff), switch("allow_wrap", False)]),
+    Row("nir_opt_offsets",
+        [number("max", 0xffff, 0xffffffff), switch("allow_wrap", False),
+         switch("by_callback", False)]),
     Row("nir_opt_shrink_stores", [switch("shrink_image_store", True)]),
     Row("nir_opt_uniform_atomics", [switch("fs_atomics_predicated", False, fixed=True)]),
     Row("nir_zero_initialize_shared_memory", [CHUNK]),
@@ -245,9 +247,10 @@ LAST = [
         [sizes(f"{axis}_granularity", 16, 2, 4, 8, 16, 32, fixed=True) for axis in "mnk"]),
     Row("nir_inline_uniforms",
         [number("dwords", 1, 4), number("first_dword", 0, 4), number("value", 0, 0xffffffff),
-         switch("reload", False, fixed=True)],
+         stand_in("reload")],
         needs="bool nir_inline_uniforms("),
-    Row("nir_lower_image_atomics_to_global", needs="to_global(nir_shader *s,"),
+    Row("nir_lower_image_atomics_to_global", [switch("only_sums", False)],
+        needs="to_global(nir_shader *s,"),
     Row("nir_lower_readonly_images_to_tex", [switch("per_variable", True)]),
 ]
 

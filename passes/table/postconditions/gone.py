@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: MIT
 
-"""The form of a row in promises.py."""
+"""The form of a row in promises.py and limits.py."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
@@ -14,6 +14,7 @@ class Gone:
     quote: str
     when: str = "true"
     what: str = ""  # for a variable or a shader, which has no opcode to be named by
+    rule: str = "GONE"  # an nc_postcondition_rule without its prefix
 
 
 def alu(names: str, quote: str, when: str = "true") -> Gone:
@@ -31,3 +32,17 @@ def other(kind: str, quote: str, when: str = "true", what: str = "") -> Gone:
 def with_property(name: str, quote: str) -> Gone:
     return other("shader", quote, f"nc_shader_has(q->shader, NC_PROPERTY_{name}, NC_WHOLE_SHADER)",
                  name.lower())
+
+
+def kept(row: Gone) -> Gone:
+    return replace(row, rule="KEPT")
+
+
+def not_added(row: Gone) -> Gone:
+    return replace(row, rule="NOT_ADDED")
+
+
+def only_if(asked: str, row: Gone) -> list[Gone]:
+    """It must be gone if the call asks for that, and must otherwise stay."""
+    return [replace(row, when=f"({asked}) && {row.when}"),
+            kept(replace(row, when=f"!({asked}) && {row.when}"))]

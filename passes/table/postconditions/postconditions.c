@@ -2,6 +2,7 @@
 
 #include "passes/table/postconditions/postconditions.h"
 
+#include "ir/instr.h"
 #include "ir/shader.h"
 #include "ir/text.h"
 #include "passes/chain/items.h"
@@ -17,44 +18,96 @@ is_dead(nir_instr *instr)
             NIR_INTRINSIC_CAN_ELIMINATE));
 }
 
-static nir_instr *
-find_instr(const struct nc_postcondition *row, const struct nc_postcondition_query *q)
+/* Whether it stays whatever becomes of the arithmetic around it. */
+static bool
+is_needed(nir_instr *instr)
 {
-   nc_foreach_instr(instr, q->shader) {
-      if (row->instr(q, instr) && !is_dead(instr))
-         return instr;
+   nir_def *def = nir_instr_def(instr);
+   if (!def)
+      return true;
+   nir_foreach_use(use, def) {
+      nir_instr *user = nir_src_parent_instr(use);
+      const nir_intrinsic_instr *intr = nc_as_intrinsic(user);
+      if (intr ? nir_intrinsic_has_write_mask(intr)
+               : user->type == nir_instr_type_alu && nir_instr_as_alu(user)->op == nir_op_b2i32 &&
+                    is_needed(user))
+         return true;
    }
-   return NULL;
+   return false;
+}
+
+struct matches {
+   unsigned count;
+   nir_instr *last; /* NULL if they are no instructions */
+};
+
+static unsigned
+count_variables(const struct nc_postcondition *row, const struct nc_postcondition_query *q)
+{
+   unsigned count = 0;
+   nir_foreach_variable_in_shader(var, q->shader)
+      count += row->variable(q, var);
+   nir_foreach_function_impl(impl, q->shader) {
+      nir_foreach_function_temp_variable(var, impl)
+         count += row->variable(q, var);
+   }
+   return count;
 }
 
 static bool
-has_variable(const struct nc_postcondition *row, const struct nc_postcondition_query *q)
+is_live(nir_instr *instr)
 {
-   nir_foreach_variable_in_shader(var, q->shader) {
-      if (row->variable(q, var))
-         return true;
+   return !is_dead(instr);
+}
+
+/* `counts` picks among instructions, or is NULL for all. */
+static struct matches
+find(const struct nc_postcondition *row, const struct nc_postcondition_query *q,
+     bool (*counts)(nir_instr *))
+{
+   if (!row->instr)
+      return (struct matches){.count = row->variable ? count_variables(row, q) : row->shader(q)};
+
+   struct matches found = {0};
+   nc_foreach_instr(instr, q->shader) {
+      if (row->instr(q, instr) && (!counts || counts(instr)))
+         found = (struct matches){found.count + 1, instr};
    }
-   nir_foreach_function_impl(impl, q->shader) {
-      nir_foreach_function_temp_variable(var, impl) {
-         if (row->variable(q, var))
-            return true;
-      }
+   return found;
+}
+
+/* What shows that the rule is broken, if anything does. */
+static struct matches
+find_evidence(const struct nc_postcondition *row, const struct nc_postcondition_query *q)
+{
+   struct nc_postcondition_query earlier = *q;
+   earlier.shader = q->before;
+   const struct matches left = find(row, q, is_live), none = {0};
+   if (row->rule == NC_RULE_KEPT) {
+      const struct matches needed = find(row, &earlier, is_needed);
+      return left.count < needed.count ? needed : none;
    }
-   return false;
+   return row->rule == NC_RULE_NOT_ADDED && left.count && find(row, &earlier, NULL).count ? none
+                                                                                          : left;
 }
 
 static struct nc_broken_promise
 check(void *mem_ctx, const struct nc_postcondition *row, const struct nc_postcondition_query *q)
 {
-   nir_instr *instr = row->instr ? find_instr(row, q) : NULL;
-   if (!instr && !(row->variable && has_variable(row, q)) && !(row->shader && row->shader(q)))
+   static const char *const verbs[] = {
+      [NC_RULE_GONE] = "leaves", [NC_RULE_KEPT] = "removes", [NC_RULE_NOT_ADDED] = "adds"};
+   const struct matches evidence = find_evidence(row, q);
+   if (!evidence.count)
       return (struct nc_broken_promise){0};
 
+   const nir_instr *instr = evidence.last;
    const char *what = instr ? nc_instr_name(instr) : row->what;
+   const char *kind = instr ? nc_opcode_kind(mem_ctx, what) : "shader";
+   if (row->rule != NC_RULE_GONE)
+      kind = ralloc_asprintf(mem_ctx, "%s-%s", verbs[row->rule], kind);
    return (struct nc_broken_promise){
-      ralloc_asprintf(mem_ctx, NC_POSTCONDITION_KIND "%s",
-                      instr ? nc_opcode_kind(mem_ctx, what) : "shader"),
-      ralloc_asprintf(mem_ctx, "it leaves %s, against %s", what, row->citation),
+      ralloc_asprintf(mem_ctx, NC_POSTCONDITION_KIND "%s", kind),
+      ralloc_asprintf(mem_ctx, "it %s %s, against %s", verbs[row->rule], what, row->citation),
       instr ? ralloc_asprintf(mem_ctx, "  %s\n", nc_instr_text(mem_ctx, instr)) : NULL,
    };
 }
@@ -62,7 +115,8 @@ check(void *mem_ctx, const struct nc_postcondition *row, const struct nc_postcon
 struct nc_broken_promise
 nc_check_postconditions(void *mem_ctx, const struct nc_step *step, nir_shader *before)
 {
-   struct nc_postcondition_query q = {before, step->shader, .is_first_call = step->id.n == 1};
+   struct nc_postcondition_query q = {before, step->shader, step->shader->options,
+                                      .is_first_call = step->id.n == 1};
    struct nc_broken_promise broken = {0};
    for (unsigned i = 0; step->chain && i < nc_num_postconditions && !broken.kind; i++) {
       if (strcmp(nc_postconditions[i].pass, step->id.pass) != 0)

@@ -1,20 +1,30 @@
 /* SPDX-License-Identifier: MIT */
 
-/* What a lowering promises that the shader no longer has. promises.py has the rows. */
+/* What a lowering promises that the shader no longer has, and what its arguments forbid it.
+ * promises.py and limits.py have the rows.
+ */
 #pragma once
 
 #include "hooks/steps.h"
 
 struct nc_postcondition_query {
    nir_shader *before, *shader;
-   const uint32_t *args; /* of the call */
-   bool is_first_call;   /* of its pass */
+   const nir_shader_compiler_options *options; /* at the call; `before` may have older ones */
+   const uint32_t *args;                       /* of the call */
+   bool is_first_call;                         /* of its pass */
 };
 
-/* Exactly one of the three tests is set. It says whether that should be gone. */
+enum nc_postcondition_rule {
+   NC_RULE_GONE,
+   NC_RULE_KEPT,      /* there are no fewer than before */
+   NC_RULE_NOT_ADDED, /* if there were none, there are none */
+};
+
+/* Exactly one of the three tests is set. It says whether the rule is about that. */
 struct nc_postcondition {
    const char *pass, *citation;
    const char *what; /* for a variable or a shader */
+   enum nc_postcondition_rule rule;
    bool (*instr)(const struct nc_postcondition_query *q, nir_instr *instr);
    bool (*variable)(const struct nc_postcondition_query *q, nir_variable *var);
    bool (*shader)(const struct nc_postcondition_query *q);

@@ -8,10 +8,10 @@ Mesa whose source lacks those words, or a name in the row, does not get the row.
 What must be gone is a kind of instruction, a regular expression for its opcode, and a condition in
 C. That may use `$NAME` for an argument of the call, `options`, `q` and the functions of tests.h,
 and the instruction as `alu`, `intr` and so on. An instruction that nir_opt_dce would remove by
-itself does not count.
+itself does not count. With only_if(), it must also stay if the call does not ask for it to go.
 """
 
-from gone import Gone, alu, intrinsic, other, with_property
+from gone import Gone, alu, intrinsic, only_if, other, with_property
 
 
 def alu_width(width: str) -> list[Gone]:
@@ -21,32 +21,33 @@ def alu_width(width: str) -> list[Gone]:
         alu(".*", "operations with more than one channel used in the",
             f"nc_is_wider_than(alu, {width})"),
         alu(reductions, "#define LOWER_REDUCTION"),
-        *(alu(name, f"options->lower_{name})", f"options->lower_{name}") for name in packs),
+        *(row for name in packs
+          for row in only_if(f"options->lower_{name}", alu(name, f"options->lower_{name})"))),
     ]
 
 
-def int64(flag: str, names: str, when: str = "true") -> Gone:
-    return alu(names, f"return nir_lower_{flag};",
-               f"nc_has_int64(alu) && (nc_int64_options(q, $lower) & nir_lower_{flag}) && {when}")
+def int64(flag: str, names: str, when: str = "true") -> list[Gone]:
+    return only_if(f"nc_int64_options(q, $lower) & nir_lower_{flag}",
+                   alu(names, f"return nir_lower_{flag};", f"nc_has_int64(alu) && {when}"))
 
 
-def int64_subgroup(flag: str, names: str, when: str = "true") -> Gone:
-    return intrinsic(names, f"& nir_lower_{flag}", "intr->src[0].ssa->bit_size == 64 && "
-                     f"(nc_int64_options(q, $lower) & nir_lower_{flag}) && {when}")
+def int64_subgroup(flag: str, names: str, when: str = "true") -> list[Gone]:
+    return only_if(f"nc_int64_options(q, $lower) & nir_lower_{flag}", intrinsic(
+        names, f"& nir_lower_{flag}", f"intr->src[0].ssa->bit_size == 64 && {when}"))
 
 
 def reduces_by(*ops: str) -> str:
     return "(" + " || ".join(f"nir_intrinsic_reduction_op(intr) == nir_op_{op}" for op in ops) + ")"
 
 
-def lower_alu(names: str, option: str, when: str = "true") -> Gone:
-    return alu(names, f"options->{option}",
-               f"(options->{option} || !nc_asks_for_alu_lowering(options)) && {when}")
+def lower_alu(names: str, option: str, when: str = "true") -> list[Gone]:
+    return only_if(f"options->{option} || !nc_asks_for_alu_lowering(options)",
+                   alu(names, f"options->{option}", when))
 
 
 def in_modes(names: dict[str, str], quote: str, when: str) -> list[Gone]:
-    return [intrinsic(pattern, quote, f"($modes & ({modes})) && {when}")
-            for modes, pattern in names.items()]
+    return [row for modes, pattern in names.items()
+            for row in only_if(f"$modes & ({modes})", intrinsic(pattern, quote, when))]
 
 
 def has_source(name: str) -> str:
@@ -65,7 +66,7 @@ ONE_WORD = "$ballot_components == 1"
 TO_INDEX = ("(options->lower_cs_local_id_to_index || "
             "($lower_local_id_to_index && !options->lower_cs_local_index_to_id))")
 HAS_WORKGROUP = "mesa_shader_stage_uses_workgroup(q->shader->info.stage)"
-UNCHANGED = "nc_shader_hash(q->before) != nc_shader_hash(q->shader)"
+CHANGED = "nc_shader_hash(q->before) != nc_shader_hash(q->shader)"
 
 # For each pass, its file in src/compiler/nir/ and its rows.
 ON_ARITHMETIC = {
@@ -75,48 +76,50 @@ ON_ARITHMETIC = {
         alu("(?!mov$).*", "num_components < 8 || info->input_sizes[i]", "nc_reads_vec8(alu)"),
     ]),
     "nir_lower_int64": ("nir_lower_int64.c", [
-        int64("imul64", "imul"),
-        int64("imul64", "amul", "!options->has_imul24"),
-        int64("imul_2x32_64", "[iu]mul_2x32_64"),
-        int64("imul_high64", "[iu]mul_high"),
-        int64("isign64", "isign"),
-        int64("divmod64", "[iu]div|[iu]mod|irem"),
-        int64("conv64", "b2i64|(i2i|u2u)(8|16|32|64)"),
-        FLOAT_CONVERSIONS,
-        int64("bcsel64", "bcsel"),
-        int64("icmp64", "ieq|ine|[iu]lt|[iu]ge"),
-        int64("iadd64", "iadd|isub"),
-        int64("minmax64", "[iu]min|[iu]max"),
-        int64("iabs64", "iabs"),
-        int64("ineg64", "ineg"),
-        int64("logic64", "iand|ior|ixor|inot"),
-        int64("shift64", "ishl|[iu]shr"),
-        int64("extract64", "extract_[iu](8|16)"),
-        int64("ufind_msb64", "ufind_msb"),
-        int64("find_lsb64", "find_lsb"),
-        int64("bit_count64", "bit_count"),
-        int64("bitfield_reverse64", "bitfield_reverse"),
-        int64("bitfield_extract64", "[iu]bitfield_extract"),
-        int64_subgroup("subgroup_shuffle64",
+        *int64("imul64", "imul"),
+        *int64("imul64", "amul", "!options->has_imul24"),
+        *int64("imul_2x32_64", "[iu]mul_2x32_64"),
+        *int64("imul_high64", "[iu]mul_high"),
+        *int64("isign64", "isign"),
+        *int64("divmod64", "[iu]div|[iu]mod|irem"),
+        *int64("conv64", "b2i64|(i2i|u2u)(8|16|32|64)"),
+        *FLOAT_CONVERSIONS,
+        *int64("bcsel64", "bcsel"),
+        *int64("icmp64", "ieq|ine|[iu]lt|[iu]ge"),
+        *int64("iadd64", "iadd|isub"),
+        *int64("minmax64", "[iu]min|[iu]max"),
+        *int64("iabs64", "iabs"),
+        *int64("ineg64", "ineg"),
+        *int64("logic64", "iand|ior|ixor|inot"),
+        *int64("shift64", "ishl|[iu]shr"),
+        *int64("extract64", "extract_[iu](8|16)"),
+        *int64("ufind_msb64", "ufind_msb"),
+        *int64("find_lsb64", "find_lsb"),
+        *int64("bit_count64", "bit_count"),
+        *int64("bitfield_reverse64", "bitfield_reverse"),
+        *int64("bitfield_extract64", "[iu]bitfield_extract"),
+        *int64_subgroup("subgroup_shuffle64",
                        f"read_(first_)?invocation|shuffle|{RELATIVE_SHUFFLES}|{QUADS}"),
-        int64_subgroup("vote_ieq64", "vote_ieq"),
-        int64_subgroup("scan_reduce_iadd64", SCANS, reduces_by("iadd")),
-        int64_subgroup("scan_reduce_bitwise64", SCANS, reduces_by("iand", "ior", "ixor")),
+        *int64_subgroup("vote_ieq64", "vote_ieq"),
+        *int64_subgroup("scan_reduce_iadd64", SCANS, reduces_by("iadd")),
+        *int64_subgroup("scan_reduce_bitwise64", SCANS, reduces_by("iand", "ior", "ixor")),
     ]),
-    "nir_lower_int64_float_conversions": ("nir_lower_int64.c", [FLOAT_CONVERSIONS]),
+    "nir_lower_int64_float_conversions": ("nir_lower_int64.c", FLOAT_CONVERSIONS),
     "nir_lower_doubles": ("nir_lower_double_ops.c", [
-        alu("fmin|fmax" if name == "minmax" else f"f{name}", f"return nir_lower_d{name};",
-            f"alu->def.bit_size == 64 && ($lower & nir_lower_d{name}) && !$software")
+        row
         for name in "rcp sqrt rsq trunc floor ceil fract round_even mod sub div minmax sat".split()
+        for row in only_if(f"$lower & nir_lower_d{name}", alu(
+            "fmin|fmax" if name == "minmax" else f"f{name}", f"return nir_lower_d{name};",
+            "alu->def.bit_size == 64 && !$software"))
     ]),
     "nir_lower_idiv": ("nir_lower_idiv.c", [
         alu("[iu]div|[iu]mod|irem", "alu->def.bit_size > 32", "alu->def.bit_size <= 32"),
     ]),
     "nir_lower_alu": ("nir_lower_alu.c", [
-        lower_alu("bitfield_reverse", "lower_bitfield_reverse"),
-        lower_alu("bit_count", "lower_bit_count"),
-        lower_alu("[iu]mul_high", "lower_mul_high"),
-        lower_alu("fmin|fmax", "lower_fminmax_signed_zero",
+        *lower_alu("bitfield_reverse", "lower_bitfield_reverse"),
+        *lower_alu("bit_count", "lower_bit_count"),
+        *lower_alu("[iu]mul_high", "lower_mul_high"),
+        *lower_alu("fmin|fmax", "lower_fminmax_signed_zero",
                   "nir_alu_instr_is_signed_zero_preserve(alu)"),
     ]),
     "nir_lower_bit_size": ("nir_lower_bit_size.c", [
@@ -181,6 +184,15 @@ ON_ARITHMETIC = {
     ]),
     "nir_propagate_invariant": ("nir_propagate_invariant.c", [
         intrinsic("store_deref", "if (var_is_invariant(", "nc_stores_inexact_invariant(intr)"),
+        other("shader", "var_may_alias(", "nc_computes_invariant_inexactly(q->shader, "
+              "$invariant_prim)", "inexact arithmetic that an invariant variable depends on"),
+    ]),
+    "nir_opt_constant_folding": ("nir_opt_constant_folding.c", [
+        intrinsic(names, f"info.disable_{side}_offset_src_constant_folding",
+                  f"!q->shader->info.disable_{side}_offset_src_constant_folding && "
+                  "nc_has_constant_io_offset(intr)")
+        for side, names in (("input", "load_(per_vertex_|interpolated_)?input"),
+                            ("output", "(load|store)_(per_vertex_)?output"))
     ]),
 }
 
@@ -223,10 +235,14 @@ ON_CONTROL_FLOW = {
                   "!nc_is_trivial_store(intr)"),
     ]),
     "nir_shader_serialize_deserialize": ("nir_serialize.c", [
-        other("shader", "nir_shader_replace(shader, copy);", UNCHANGED, "a changed shader"),
+        other("shader", "nir_shader_replace(shader, copy);", CHANGED, "a changed shader"),
+        other("shader", "nir_shader_replace(shader, copy);",
+              "nc_changes_a_field(q->before, nir_shader_serialize_deserialize)", "a changed field"),
     ]),
     "nir_sweep": ("nir_sweep.c", [
-        other("shader", "performs a mark and sweep", UNCHANGED, "a changed shader"),
+        other("shader", "performs a mark and sweep", CHANGED, "a changed shader"),
+        other("shader", "performs a mark and sweep", "nc_changes_a_field(q->before, nir_sweep)",
+              "a changed field"),
     ]),
 }
 
@@ -249,6 +265,9 @@ ON_VARIABLES = {
         other("variable", "alignment = MAX2(alignment, var->data.alignment);",
               "(var->data.mode & $modes) && var->data.alignment && "
               "var->data.driver_location % var->data.alignment", "a misaligned variable"),
+        other("shader", "Allocate Blocks either at the Aliased region or after it.",
+              "($modes & nir_var_mem_shared) && nc_misplaces_shared_blocks(q->shader)",
+              "a shared block in the wrong place"),
     ]),
     "nir_lower_variable_initializers": ("nir_lower_variable_initializers.c", [
         other("variable", "var->constant_initializer = NULL;", "(var->data.mode & $modes) && "
@@ -336,6 +355,9 @@ ON_MEMORY = {
     ]),
     "nir_lower_atomics_to_ssbo": ("nir_lower_atomics_to_ssbo.c", [
         intrinsic("atomic_counter_(?!.*deref).*", "Remap atomic counters to SSBOs"),
+        other("shader", "ssbo->data.binding = ssbo_offset + var->data.binding;",
+              "nc_lacks_counter_buffers(q->before, q->shader)",
+              "counters without the variable of their buffer"),
     ]),
     "nir_lower_printf": ("nir_lower_printf.c", [intrinsic("printf(_abort)?", "printf_abort")]),
     "nir_lower_memory_model": ("nir_lower_memory_model.c", [
@@ -351,6 +373,8 @@ ON_MEMORY = {
     ]),
     "nir_lower_uniforms_to_ubo": ("nir_lower_uniforms_to_ubo.c", [
         intrinsic("load_uniform", "Remap load_uniform intrinsics"),
+        other("shader", "increasing their binding point by 1.",
+              "nc_misnumbers_ubos(q->before, q->shader)", "a uniform buffer with the wrong number"),
     ]),
     "nir_inline_uniforms": ("nir_inline_uniforms.c", [
         intrinsic("load_ubo", "Only replace UBO 0 with constant offsets.",
@@ -364,10 +388,12 @@ ON_INVOCATIONS = {
                   "nc_accesses(intr, nir_var_system_value)"),
         intrinsic("load_(local_invocation_(id|index)|workgroup_size)",
                   "return sanitize_32bit_sysval(b, intrin);", "intr->def.bit_size != 32"),
-        *(intrinsic(f"load_{name}", f"b->shader->options->{option})", f"options->{option}")
+        *(row
           for name, option in (("vertex_id", "vertex_id_zero_based"),
                                ("base_vertex", "lower_base_vertex"),
-                               ("helper_invocation", "lower_helper_invocation"))),
+                               ("helper_invocation", "lower_helper_invocation"))
+          for row in only_if(f"options->{option}",
+                             intrinsic(f"load_{name}", f"b->shader->options->{option})"))),
     ]),
     "nir_lower_compute_system_values": ("nir_lower_system_values.c", [
         intrinsic(f"load_{name}", quote, f"{HAS_WORKGROUP} && {when}") for name, quote, when in [
@@ -470,7 +496,8 @@ ON_IMAGES = {
                   "!(nir_intrinsic_access(intr) & ACCESS_FMASK_LOWERED_AMD)"),
     ]),
     "nir_lower_image_atomics_to_global": ("nir_lower_image_atomics_to_global.c", [
-        intrinsic(f"{IMAGE}_{ATOMIC}", "lowers image atomics to image_texel_address"),
+        intrinsic(f"{IMAGE}_{ATOMIC}", "lowers image atomics to image_texel_address",
+                  "!$only_sums || nir_intrinsic_atomic_op(intr) == nir_atomic_op_iadd"),
         intrinsic(f"{IMAGE}_texel_address", "We can use that to synthesize a",
                   "nir_intrinsic_format(intr) == PIPE_FORMAT_NONE"),
     ]),
@@ -485,6 +512,8 @@ ON_IMAGES = {
         other("tex", "This source gets discarded", "$lower_sampler_derefs && "
               f"nc_is_in_entry_point(instr) && ({has_source('texture_deref')} || "
               f"{has_source('sampler_deref')})"),
+        other("shader", "BITSET_SET_COUNT(shader->info.images_used, 0, num_wr_images);",
+              "nc_misnumbers_images(q->shader)", "an image or a sampler with the wrong number"),
     ]),
 }
 

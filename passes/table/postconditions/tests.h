@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* What the conditions in promises.py may call. */
+/* What the conditions in promises.py and limits.py may call. */
 #pragma once
 
 #include "ir/shader.h"
@@ -20,6 +20,8 @@ unsigned nc_int64_options(const struct nc_postcondition_query *q, unsigned argum
 bool nc_asks_for_alu_lowering(const nir_shader_compiler_options *options);
 unsigned nc_operand_size(const nir_instr *instr);
 bool nc_stores_inexact_invariant(nir_intrinsic_instr *store);
+/* invariance.c. With `positions`, the outputs that place a primitive count as invariant. */
+bool nc_computes_invariant_inexactly(nir_shader *shader, bool positions);
 
 /* Control flow and registers. */
 
@@ -28,6 +30,10 @@ bool nc_escapes_loop(nir_instr *instr, bool only_phis);
 bool nc_is_trivial_load(nir_intrinsic_instr *load);
 bool nc_is_trivial_store(nir_intrinsic_instr *store);
 bool nc_is_in_entry_point(const nir_instr *instr);
+bool nc_has_entry_point(const nir_shader *shader);
+/* One that is no entry point, and that no cooperative matrix calls. */
+bool nc_has_plain_function(const nir_shader *shader);
+bool nc_changes_a_field(const nir_shader *shader, void (*pass)(nir_shader *));
 
 /* Variables. These take an intrinsic whose first source is a deref. */
 
@@ -49,3 +55,20 @@ bool nc_loads_default_uniforms(const nir_intrinsic_instr *load, unsigned first, 
 /* Whether an access that a barrier in `before` made available or visible is not coherent after. */
 bool nc_lacks_coherence(nir_shader *before, nir_shader *after);
 bool nc_may_ask_for_other_level(const nir_tex_instr *tex);
+
+/* Resources. Those that take two shaders hold the second against the first. */
+
+bool nc_is_underaligned(const nir_intrinsic_instr *access);
+bool nc_has_constant_io_offset(nir_intrinsic_instr *intr);
+bool nc_has_other_type_than_format(const nir_intrinsic_instr *image_access);
+bool nc_has_24_bit_offset_into_large_buffer(nir_shader *shader, nir_intrinsic_instr *intr);
+bool nc_misplaces_shared_blocks(nir_shader *shader);
+bool nc_misnumbers_images(nir_shader *shader);
+bool nc_misnumbers_ubos(nir_shader *before, nir_shader *after);
+bool nc_lacks_counter_buffers(nir_shader *before, nir_shader *after);
+
+/* nir_shader_gather_info. The first two call it on parts of the shader. */
+
+bool nc_gathers_from_nothing(const nir_shader *shader);
+bool nc_gathers_less_from_more(const nir_shader *shader);
+bool nc_miscounts_variables(nir_shader *shader);

@@ -21,6 +21,8 @@ MOST_CAMPAIGNS = 4
 # A campaign on a machine that is busier than this gets less than its CPU time.
 MOST_SLOWDOWN = 20
 LEAST_NESTED = 5
+# Of the failing cases with a signature that the product has too: those judged after each campaign.
+MOST_JUDGED = 24
 
 
 def cpu_seconds():
@@ -102,7 +104,7 @@ class Trial:
         self.unmutated = unmutated
         self.program, self.name, self.jobs, self.seed = program, name, jobs, seed
         self.folder = Path(folder)
-        self.output = self.folder / "out"
+        self.output, self.failures = self.folder / "out", self.folder / "failures"
         self.callees = set(callees) - {name}  # the passes that its file runs as steps
         self.in_doubt = False
         self.known = set()  # signatures that the product has too
@@ -139,9 +141,10 @@ class Trial:
         baseline = self.folder / "known.csv"
         baseline.write_text("".join(f"*,Fail,{signature}\n" for signature in self.known))
         shutil.rmtree(self.output, ignore_errors=True)
+        shutil.rmtree(self.failures, ignore_errors=True)
         command = [self.program, *self.fuzz_command(
             "--time", MOST_SLOWDOWN * seconds, "--baseline", baseline, "--reduce-time", 0.2,
-            *options, "--output", self.output)]
+            *options, "--save-failures", self.failures, "--output", self.output)]
         with subprocess.Popen(list(map(str, command)), stdin=subprocess.DEVNULL,
                               stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
             try:
@@ -156,7 +159,24 @@ class Trial:
         for function in report.get("coverage", []):
             self.lines_run.update(function["ran"])
             self.lines.update(function["ran"] + function["not_run"])
-        return caught
+        return caught or self.judge_each_case(report)
+
+    def judge_each_case(self, report):
+        """A signature that the product has too may stand for two faults. So, as in check-patch, the
+        product is given the failing cases themselves, each signature in turn."""
+        findings = {finding["signature"]: finding for finding in blaming(report, self.name)}
+        turns, cases = collections.Counter(), []
+        for path in sorted(self.failures.glob("*.nir"), reverse=True):
+            found = re.search(r"^# signature: (\S+)", path.read_text(errors="replace"), re.M)
+            if found and found[1] in findings and not found[1].startswith("hang-"):
+                turns[found[1]] += 1
+                cases.append((turns[found[1]], path, findings[found[1]]))
+        for _, path, finding in sorted(cases, key=lambda case: case[0])[:MOST_JUDGED]:
+            if (run(self.reference(finding), "replay", path).returncode == 0 and
+                    run(self.program, "replay", path).returncode == 1):
+                shutil.copy(path, self.folder / "caught.nir")
+                return self.caught("fuzz, case by case", finding)
+        return None
 
     def judge(self, report, judged):
         """Feedback would lead the product to other cases, so it is given the reproducer. If it

@@ -371,3 +371,4 @@ void nc_gen_shared_blocks(struct nc_gen *g);
 void nc_gen_default_uniforms(struct nc_gen *g);
 void nc_gen_address_products(struct nc_gen *g);
 void nc_gen_invariant(struct nc_gen *g);
+void nc_gen_adjacent_exits(struct nc_gen *g);

@@ -80,6 +80,7 @@ static const struct nc_statement statements[] = {
    {nc_gen_shared_pairs,     2, 256, MEMORY, "shared2_amd"},
    {nc_gen_matrices,         12, 256, 0, "nir_intrinsic_cmat_muladd "},
    {nc_gen_counters,         8, 256, 0, "nir_intrinsic_atomic_counter_inc "},
+   {nc_gen_adjacent_exits,   2, 96, 0, "nir_block_ends_in_break"},
    {nc_gen_shared_blocks,    6, 256, 0, "nir_assign_shared_var_locations"},
    {nc_gen_default_uniforms, 3, 256, 0, "nir_intrinsic_load_uniform "},
    {nc_gen_address_products, 8, 256, 0, "nir_lower_amul "},

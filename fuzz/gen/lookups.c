@@ -260,8 +260,8 @@ static const struct image_operation {
    unsigned width; /* of the result or the colour; 0 for one for each axis */
 } image_operations[] = {
    {"load", "tsl", 4},   {"sparse_load", "tsl", 5},     {"store", "tscl", 4}, {"atomic", "tso", 1},
-   {"atomic", "tso", 1}, {"atomic_swap", "tsoo", 1},    {"size", "l", 0},
-#define NUM_FOR_ANY_IMAGE 7
+   {"atomic", "tso", 1}, {"atomic_swap", "tsoo", 1},    {"size", "l", 0},     {"levels", "", 1},
+#define NUM_FOR_ANY_IMAGE 8
    {"samples", "", 1},   {"samples_identical", "t", 1},
 };
 

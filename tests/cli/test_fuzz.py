@@ -52,6 +52,19 @@ class Fuzz(harness.TestCase):
                 self.assertGreaterEqual(counts["compared"], 4)
                 self.assertNotIn(name, [finding["pass"] for finding in run.report["findings"]])
 
+    def test_passes_that_change_the_interface_are_compared(self):
+        listed = self.nircheck("list", "passes", status=0).stdout
+        for name in ("nir_lower_workgroup_size", "nir_lower_uniforms_to_ubo",
+                     "nir_lower_cl_images"):
+            with self.subTest(name):
+                if name not in listed:
+                    self.skipTest("another Mesa")
+                run = self.fuzz("--focus", name, "--no-coverage", "--sources", "generate,vary",
+                                "--no-reduce", "--runs", 30)
+                counts = next(row for row in run.report["passes"] if row["pass"] == name)
+                self.assertGreaterEqual(counts["compared"], 4)
+                self.assertNotIn(("miscompile", name), run.blamed)
+
     def test_it_mutates_the_shaders_that_it_is_given(self):
         kernel = self.write("k.cl", "kernel void k(global short *p) { p[0] = p[1] ^ p[2]; }")
         options = [kernel, "--passes", "break_short_products", "--no-reduce", "--runs", 5000]

@@ -107,7 +107,7 @@ nc_gen_address_products(struct nc_gen *g)
       if (nc_one_in(g->stream, 2))
          place.offset = nir_iadd(b, nir_amul(b, g->invocation, nir_imm_int(b, 20)), place.offset);
       if (place.mode == nir_var_mem_global) {
-         place.offset = nir_iadd(b, g->output, nir_u2uN(b, place.offset, g->output->bit_size));
+         place.offset = nir_iadd(b, nir_u2uN(b, place.offset, g->output->bit_size), g->output);
       } else {
          const unsigned slot = place.mode == nir_var_mem_ssbo ? nc_choose(g->stream, 2) : 0;
          place.block = nc_gen_block_index(g, place.mode, slot);

@@ -88,3 +88,43 @@ nc_gen_array_walk(struct nc_gen *g)
    nc_gen_keep_exact(g, nir_load_var(b, sum));
    nc_gen_keep_exact(g, nir_load_array_var_imm(b, arrays[1], length - 1));
 }
+
+static void
+maybe_store(struct nc_gen *g, nir_def *value)
+{
+   if (nc_one_in(g->stream, 6))
+      nc_gen_store_result(g, value);
+}
+
+/* Exits that follow each other, with little or nothing between or in them. */
+void
+nc_gen_adjacent_exits(struct nc_gen *g)
+{
+   nir_builder *b = &g->b;
+   if (g->loop_depth)
+      return;
+   nir_def *limit = nir_iand_imm(b, nc_gen_exact(g, 32, 1), 3);
+   nir_variable *counter = nc_gen_variable(g, nir_imm_int(b, 0), "counter");
+   bool in_else = nc_one_in(g->stream, 2);
+
+   nir_push_loop(b);
+   nir_def *i = nir_load_var(b, counter);
+   for (unsigned count = 2 + nc_one_in(g->stream, 4); count; count--) {
+      nir_def *leaves = count == 1 ? nir_uge_imm(b, i, 2 + nc_choose(g->stream, 3))
+                                   : nir_ieq(b, i, nir_iadd_imm(b, limit, count - 2));
+      in_else ^= nc_one_in(g->stream, 6);
+      nir_push_if(b, in_else ? nir_inot(b, leaves) : leaves);
+      for (unsigned side = 0; side < 2; side++) {
+         maybe_store(g, i);
+         if (side == in_else)
+            nir_jump(b, nir_jump_break);
+         if (!side)
+            nir_push_else(b, NULL);
+      }
+      nir_pop_if(b, NULL);
+      maybe_store(g, i);
+   }
+   nc_gen_store_result(g, i);
+   nir_store_var(b, counter, nir_iadd_imm(b, i, 1), 1);
+   nir_pop_loop(b, NULL);
+}

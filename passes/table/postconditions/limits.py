@@ -9,9 +9,14 @@ The rows are as in promises.py. Of what is kept(), only those count whose result
 from gone import Gone, alu, intrinsic, kept, not_added, other
 from promises import (ATOMIC, DEREF_ACCESS, IMAGE, ONE_WORD, QUADS, RELATIVE_SHUFFLES, SCALARS,
                       TO_INDEX, has_source)
+from rows import YUV_LAYOUTS
 
 OTHER_MODES = "nc_accesses(intr, ~$modes)"
 ACCESSES = "(load|store)_(ssbo|shared|global|scratch)|load_(ubo|push_constant)"
+# The channels that each layout uses: a hexadecimal digit for each plane, from the right.
+PLANES = {"y_uv": "0x31", "y_vu": "0x31", "y_u_v": "0x111", "yx_xuxv": "0xa1", "yx_xvxu": "0xa1",
+          "xy_uxvx": "0x52", "xy_vxux": "0x52", "ayuv": "0xf", "xyuv": "0x7", "yuv": "0x7",
+          "yu_yv": "0x7", "yv_yu": "0x7", "y41x": "0xf"}
 WIDE = "intr->def.bit_size > 1"
 
 
@@ -135,6 +140,10 @@ ON_MEMORY = {
         kept(intrinsic("(ssbo|shared|global)_atomic", "supported_cb(", "$native == 1 && "
                        "nir_atomic_op_type(nir_intrinsic_atomic_op(intr)) != nir_type_float")),
     ]),
+    "nir_lower_atomics_to_ssbo": ("nir_lower_atomics_to_ssbo.c", [
+        not_added(intrinsic("load_ssbo", "ACCESS_COHERENT | ACCESS_ATOMIC",
+                            "~nir_intrinsic_access(intr) & (ACCESS_COHERENT | ACCESS_ATOMIC)")),
+    ]),
     "nir_opt_offsets": ("nir_opt_offsets.c", [
         not_added(intrinsic(f"load_(uniform|ubo_vec4)|(load|store)_(shared|buffer_amd)|"
                             f"shared_{ATOMIC}", "get_max(",
@@ -230,6 +239,11 @@ ON_IMAGES = {
             ("lower_to_fragment_fetch_amd",
              "!$amd && (tex->op == nir_texop_txf_ms || tex->op == nir_texop_samples_identical)"),
         ]
+    ] + [
+        # With BT.2020, the adapter has whole planes scaled first.
+        not_added(other("tex", "sample_plane(", f"$yuv == {YUV_LAYOUTS.index(name)} && "
+                        f"$colours != 2020 && nc_reads_plane_otherwise(tex, {masks})"))
+        for name, masks in PLANES.items()
     ]),
     "nir_lower_image": ("nir_lower_image.c", [
         not_added(intrinsic(f"{IMAGE}_fragment_mask_load_amd", "lower_to_fragment_mask_load_amd",

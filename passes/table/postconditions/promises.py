@@ -297,6 +297,11 @@ ON_VARIABLES = {
               "var->data.mode == nir_var_shader_temp && nc_count_users(q->shader, var) == 1",
               "a global variable"),
     ]),
+    "nir_lower_cooperative_matrix_flexible_dimensions": ("nir_lower_cooperative_matrix.c", [
+        intrinsic("cmat_length", "split_cmat_length(",
+                  "MAX2(nir_intrinsic_cmat_desc(intr).rows, nir_intrinsic_cmat_desc(intr).cols) > "
+                  "MAX3($m_granularity, $n_granularity, $k_granularity)"),
+    ]),
     "nir_lower_constant_to_temp": ("nir_deref.c", [
         other("variable", "var->data.mode = nir_var_shader_temp;",
               "var->data.mode == nir_var_mem_constant", "a constant variable"),
@@ -502,7 +507,7 @@ ON_IMAGES = {
                   "nir_intrinsic_format(intr) == PIPE_FORMAT_NONE"),
     ]),
     "nir_lower_readonly_images_to_tex": ("nir_lower_readonly_images_to_tex.c", [
-        intrinsic("image_deref_(load|size|samples)",
+        intrinsic("image_deref_(load|size|samples|levels)",
                   "Lowers image ops to texture ops for read-only images",
                   "nc_image_access(intr, $per_variable) & ACCESS_NON_WRITEABLE"),
     ]),

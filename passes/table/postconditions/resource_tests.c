@@ -38,6 +38,15 @@ nc_has_other_type_than_format(const nir_intrinsic_instr *image_access)
                                                       : nir_type_float);
 }
 
+bool
+nc_reads_plane_otherwise(const nir_tex_instr *tex, unsigned masks)
+{
+   const int plane = nir_tex_instr_src_index(tex, nir_tex_src_plane);
+   return plane >= 0 && nir_src_is_const(tex->src[plane].src) &&
+          nir_def_components_read(&tex->def) !=
+             (masks >> 4 * MIN2(nir_src_as_uint(tex->src[plane].src), 3) & 0xf);
+}
+
 static bool
 has_imul24(const nir_def *def, unsigned depth)
 {

@@ -61,6 +61,8 @@ bool nc_may_ask_for_other_level(const nir_tex_instr *tex);
 bool nc_is_underaligned(const nir_intrinsic_instr *access);
 bool nc_has_constant_io_offset(nir_intrinsic_instr *intr);
 bool nc_has_other_type_than_format(const nir_intrinsic_instr *image_access);
+/* Whether it samples a plane, and other channels of that are read than `masks` has for it. */
+bool nc_reads_plane_otherwise(const nir_tex_instr *tex, unsigned masks);
 bool nc_has_24_bit_offset_into_large_buffer(nir_shader *shader, nir_intrinsic_instr *intr);
 bool nc_misplaces_shared_blocks(nir_shader *shader);
 bool nc_misnumbers_images(nir_shader *shader);

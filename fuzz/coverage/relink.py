@@ -127,7 +127,8 @@ class Build:
         # With DWARF 5, objdump 2.40 takes the first header's lines for the source file's.
         self.run(*words, "-O0", "-gdwarf-4", "-g1", "-w", "-fno-lto", "-fdiagnostics-color=never",
                  "-ffunction-sections", "-fdata-sections", "-iquote", os.path.dirname(unit.file),
-                 "-fsanitize-coverage=" + ("bb,no-prune," if is_clang else "") + "trace-pc,trace-cmp",
+                 "-fsanitize-coverage=" + ("bb,no-prune," if is_clang else "") +
+                 "trace-pc,trace-cmp",
                  "-fsanitize=bounds", "-MMD", "-MF", depfile, "-o", output,
                  "-c", source or unit.file)
         names = shlex.split(depfile.read_text().replace("\\\n", " "))[1:]

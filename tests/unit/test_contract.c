@@ -92,11 +92,8 @@ new_shader(void *mem_ctx)
 static const char *
 broken_by(void *mem_ctx, const char *chain, nir_shader *before, nir_shader *after)
 {
-   const struct nc_step step = {
-      .id = {.pass = ralloc_strndup(mem_ctx, chain, strcspn(chain, "(")), .n = 1},
-      .chain = chain,
-      .shader = after,
-   };
+   struct nc_step step = {.id.n = 1, .chain = chain, .shader = after};
+   snprintf(step.id.pass, sizeof(step.id.pass), "%.*s", (int)strcspn(chain, "("), chain);
    return nc_check_postconditions(mem_ctx, &step, before).kind;
 }
 

@@ -172,7 +172,8 @@ ON_MEMORY = {
 
 ON_INVOCATIONS = {
     "nir_lower_compute_system_values": ("nir_lower_system_values.c", [
-        kept(intrinsic(f"load_{name}", f"case nir_intrinsic_load_{name}:", when)) for name, when in [
+        kept(intrinsic(f"load_{name}", f"case nir_intrinsic_load_{name}:", when))
+        for name, when in [
             ("local_invocation_index", "!options->lower_cs_local_index_to_id && "
              f"(!$lower_local_invocation_index || {TO_INDEX})"),
             ("local_invocation_id", f"!{TO_INDEX} && q->shader->info.workgroup_size_variable"),
@@ -279,7 +280,8 @@ ON_IMAGES = {
                    "!($textures >> tex->texture_index & 1)")),
     ]),
     "nir_lower_tex_shadow": ("nir_lower_tex_shadow.c", [
-        kept(other("tex", "tex->op != nir_texop_txb", "tex->is_shadow && tex->op == nir_texop_tg4")),
+        kept(other("tex", "tex->op != nir_texop_txb",
+                   "tex->is_shadow && tex->op == nir_texop_tg4")),
     ]),
 }
 

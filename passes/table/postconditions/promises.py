@@ -99,7 +99,7 @@ ON_ARITHMETIC = {
         *int64("bitfield_reverse64", "bitfield_reverse"),
         *int64("bitfield_extract64", "[iu]bitfield_extract"),
         *int64_subgroup("subgroup_shuffle64",
-                       f"read_(first_)?invocation|shuffle|{RELATIVE_SHUFFLES}|{QUADS}"),
+                        f"read_(first_)?invocation|shuffle|{RELATIVE_SHUFFLES}|{QUADS}"),
         *int64_subgroup("vote_ieq64", "vote_ieq"),
         *int64_subgroup("scan_reduce_iadd64", SCANS, reduces_by("iadd")),
         *int64_subgroup("scan_reduce_bitwise64", SCANS, reduces_by("iand", "ior", "ixor")),
@@ -120,7 +120,7 @@ ON_ARITHMETIC = {
         *lower_alu("bit_count", "lower_bit_count"),
         *lower_alu("[iu]mul_high", "lower_mul_high"),
         *lower_alu("fmin|fmax", "lower_fminmax_signed_zero",
-                  "nir_alu_instr_is_signed_zero_preserve(alu)"),
+                   "nir_alu_instr_is_signed_zero_preserve(alu)"),
     ]),
     "nir_lower_bit_size": ("nir_lower_bit_size.c", [
         other("instr", "unsigned lower_bit_size = callback(instr, callback_data);",

@@ -6,6 +6,10 @@ is all but the time in Mesa's pipelines, which are far from linear: see pipeline
 includes the copies of shaders that nircheck has Mesa make, and is also given without those. A
 kernel of size 1 gives the cost of starting up, which is taken off both sides, lest it hide growth.
 Times are means: the quickest of many short runs would meet a lull that no long one does.
+
+The larger kernels do not fit the processor's cache, so the same work takes longer on them. With
+--instructions, callgrind counts what `run` executes in place of timing it. That tells the two
+apart, and does not depend on the machine's load.
 """
 
 import argparse
@@ -66,6 +70,10 @@ def mean(costs):
                   for field in ("ours", "own_code", "mesa")), costs[-1].output)
 
 
+def program():
+    return Path(os.environ["NIRCHECK_CLOCKED"]).absolute()
+
+
 def measure(folder, *args):
     def used():
         usage = resource.getrusage(resource.RUSAGE_CHILDREN)
@@ -73,8 +81,8 @@ def measure(folder, *args):
 
     with tempfile.TemporaryDirectory() as output:
         start = used()
-        text = subprocess.run([Path(os.environ["NIRCHECK_CLOCKED"]).absolute(), *args, "--target",
-                               "r600", "--output", output], cwd=folder, text=True,
+        text = subprocess.run([program(), *args, "--target", "r600", "--output", output],
+                              cwd=folder, text=True,
                               stdout=subprocess.PIPE, stderr=subprocess.STDOUT).stdout
         whole = used() - start
     clocks = re.search(r"in pipelines: (\S+) s, in copies: (\S+) s", text)
@@ -82,21 +90,40 @@ def measure(folder, *args):
     return Cost(whole - mesa, whole - mesa - copies, mesa, text)
 
 
-def prepare(folder, command, shape, size):
-    """Returns a function that measures the command once."""
+def count_instructions(folder, name):
+    # Counting stops in a pipeline, goes on in its observers, and stops again in Mesa's validator.
+    toggles = ["nc_pipeline_run", "begin_step", "end_step", "nc_validate_surveyed"]
+    with tempfile.TemporaryDirectory() as output:
+        subprocess.run(["valgrind", "--tool=callgrind", f"--callgrind-out-file={output}/%p.out",
+                        *(f"--toggle-collect={function}" for function in toggles),
+                        "--collect-atstart=yes", "--zero-before=nc_watchdog_start",
+                        program(), "run", name, "--target", "r600",
+                        "-j", "1", "--timeout", "3600", "--output", f"{output}/reports"],
+                       cwd=folder, capture_output=True, check=True)
+        return sum(int(re.search(r"^totals: (\d+)", path.read_text(), re.MULTILINE)[1])
+                   for path in Path(output).glob("*.out"))
+
+
+def write_kernels(folder, shape, size, faulty):
     bodies = SHAPES[shape][1](size)
-    reduces = command == "reduce"
     name = f"k{size}.cl"
-    (folder / name).write_text("".join(kernel(i, body, reduces and i == len(bodies) // 2)
+    (folder / name).write_text("".join(kernel(i, body, faulty and i == len(bodies) // 2)
                                        for i, body in enumerate(bodies)))
     # This puts the SPIR-V in the cache.
     measure(folder, "run", name, "--filter", "no such case")
+    return name, len(bodies)
+
+
+def prepare(folder, command, shape, size):
+    """Returns a function that measures the command once."""
+    reduces = command == "reduce"
+    name, count = write_kernels(folder, shape, size, reduces)
 
     def once():
         cost = measure(folder, command, name, *([] if reduces else ["-j", "1"]))
         # A run that gives up would be cheap.
         done = (len(re.findall(r"reduced .*? to \d+", cost.output)) == 2 if reduces
-                else f": {len(bodies)} Pass" in cost.output)
+                else f": {count} Pass" in cost.output)
         if not done:
             sys.exit(f"{command} of {shape} at size {size} does not end as it should:\n"
                      f"{cost.output}")
@@ -135,17 +162,32 @@ def growth(folder, command, shape, options):
     return ratio
 
 
+def growth_of_instructions(folder, shape, options):
+    size = round(SHAPES[shape][0] * options.scale)
+    start, small, large = (count_instructions(folder, write_kernels(folder, shape, n, False)[0])
+                           for n in (1, size, 10 * size))
+    ratio = (large - start) / (small - start)
+    print(f"run {shape}, {size} to {10 * size}: {ratio:.1f} times the instructions (at most "
+          f"{TARGET}){'' if ratio <= TARGET else '  MISSED'}\n"
+          f"   ours {start / 1e6:.0f}, {small / 1e6:.0f} and {large / 1e6:.0f} million", flush=True)
+    return ratio
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--shape", action="append", choices=SHAPES)
     parser.add_argument("--command", action="append", choices=["run", "reduce"])
     parser.add_argument("--scale", type=float, default=1, help="a factor for all sizes")
     parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--instructions", action="store_true", help="needs valgrind")
     options = parser.parse_args()
+    shapes = options.shape or SHAPES
     with tempfile.TemporaryDirectory() as folder:
-        ratios = [growth(Path(folder), command, shape, options)
-                  for command in options.command or ["run", "reduce"]
-                  for shape in options.shape or SHAPES]
+        if options.instructions:
+            ratios = [growth_of_instructions(Path(folder), shape, options) for shape in shapes]
+        else:
+            ratios = [growth(Path(folder), command, shape, options)
+                      for command in options.command or ["run", "reduce"] for shape in shapes]
     return max(ratios) > TARGET
 
 

@@ -57,6 +57,14 @@ repair_double_remainder(const struct nc_alu *alu, uint64_t *result)
       *result = nc_float_bits(a - b * whole, 64);
 }
 
+/* The evaluator gives what the C library does, which for a signalling NaN may not be the number. */
+static void
+repair_double_minimum(const struct nc_alu *alu, uint64_t *result)
+{
+   if (isnan(nc_float(*result, 64)))
+      *result = alu->src[isnan(nc_float(alu->src[0][0].bits, 64)) ? 1 : 0][0].bits;
+}
+
 /* Rounded toward zero, so that rounding it again in that way is no double rounding. */
 static long double
 truncated_sum(long double a, long double b)
@@ -133,6 +141,8 @@ nc_evaluate(const struct nc_alu *alu, unsigned shadowed, unsigned float_mode, ui
       repair_double_to_half(alu, results);
    if ((alu->op == nir_op_fmod || alu->op == nir_op_frem) && alu->bit_size == 64)
       repair_double_remainder(alu, results);
+   if ((alu->op == nir_op_fmin || alu->op == nir_op_fmax) && alu->bit_size == 64)
+      repair_double_minimum(alu, results);
    /* The evaluator widens a half first, and so takes a denormal for normal. */
    if (alu->op == nir_op_fisnormal && alu->src_bit_size[0] == 16 && !(alu->src[0][0].bits & 0x7c00))
       results[0] = 0;

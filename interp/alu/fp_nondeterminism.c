@@ -175,7 +175,7 @@ is_outside_domain(const struct nc_alu *alu)
    }
    case nir_op_fmin:
    case nir_op_fmax:
-      /* Mesa's evaluator gives what the C library does, which may be a NaN and not the number. */
+      /* Constant folding gives what the C library does, which may be a NaN and not the number. */
       return is_signalling_double(alu, 0) || is_signalling_double(alu, 1);
    case nir_op_frexp_exp:
    case nir_op_frexp_sig:

@@ -204,6 +204,13 @@ class Analyses(harness.TestCase):
             self.nircheck("run", self.write("a.nir", shader.format(flags)), "--passes",
                           "nir_analyze_fp_class", status=status)
 
+    def test_the_minimum_of_a_signalling_nan_is_the_number(self):
+        shader = ("64 %zero = load_const (0)\n64 %nan = load_const (0xfff4000000000000)\n"
+                  "%least = fmin %nan, %zero // preserve:sz,inf,nan\n")
+        run = self.nircheck("run", self.write("a.nir", shader), "--passes", "nir_analyze_fp_class",
+                            status=0)
+        self.assertRegex(run.text, r"analyses: .* [1-9]\d* tested by a run")
+
     def test_no_other_subgroup_comes_between_the_lanes_of_a_uniform_load(self):
         run = self.nircheck("run", self.write("a.nir", CONTENDED), "--passes",
                             "nir_divergence_analysis", status=0)

@@ -103,14 +103,17 @@ check_round_trips(struct nc_check_context *ctx, const nir_shader *shader, uint64
 {
    struct round_trip trip = {.shader = after->shader, .mem_ctx = verdict};
    struct nc_assertion failure;
+   /* Each copy is dealt with while it is in the processor's cache. */
+   const bool clone_differs = nc_shader_hash(after->shader) != hash;
    /* No pass has made the first shader, so a crash on that is the serializer's own. */
    *ctx->analysis = before ? NULL : "nir_shader_serialize_deserialize";
    const bool survived = make_round_trip(&trip, &failure);
    *ctx->analysis = NULL;
 
-   const bool clone_differs = nc_shader_hash(after->shader) != hash;
-   if (!clone_differs && survived && nc_shader_hash(trip.copy) == hash)
+   if (!clone_differs && survived && nc_shader_hash(trip.copy) == hash) {
+      ralloc_free(trip.copy);
       return;
+   }
    after->cache[NC_CHECK_CONTRACT] = after;
    if (failed_already(before, verdict))
       return;

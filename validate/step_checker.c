@@ -9,6 +9,7 @@
 #include "ir/shader.h"
 #include "validate/alignment/claims.h"
 #include "validate/claims/step_info.h"
+#include "validate/refinement/refinement.h"
 
 static bool
 is_on(const struct nc_step_checker *checker, enum nc_check_id check)
@@ -198,6 +199,12 @@ judge_change(struct nc_step_checker *checker, struct nc_transition *transition,
       return NC_REASON_APPLIES_STATE;
    if (checker->ctx->out_of_time)
       return NC_REASON_TIME_LIMIT;
+
+   /* What an outer step has done by now must not pass for the kernel's own faults. */
+   const struct nc_snapshot *outermost =
+      checker->state->depth ? nc_shader_state_of(transition->live, 0)->snapshot : NULL;
+   if (outermost && (checker->ctx->checks & NC_RUNNING_CHECKS))
+      nc_run_as_first(checker->ctx, outermost, verdict);
    run_checks(checker, NC_NEEDS_RUNS, transition, verdict);
    return NC_REASON_NONE;
 }

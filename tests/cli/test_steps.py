@@ -148,6 +148,13 @@ class Steps(harness.TestCase):
     def test_the_inner_step_is_to_blame(self):
         self.finding("nest_a_bad_step", "contract", "change_silently")
 
+    def test_a_fault_before_the_first_inner_step_is_not_the_kernel_s(self):
+        path = self.write("a.nir", "%zero = load_const (0)\n@store_ssbo (%zero, %zero, %zero)\n")
+        run = self.nircheck("run", path, "--passes", "fault_before_a_good_step",
+                            program=harness.faulty(), status=1)
+        self.assertEqual({name for _, name in run.blamed}, {"fault_before_a_good_step"})
+        self.assertNotIn("kernel faults", run.text)
+
     def test_a_clone_is_followed(self):
         self.finding("break_a_clone", "invalid-ir", "break_xor")
 

@@ -233,6 +233,24 @@ crash_between_steps(UNUSED struct nc_pipeline *pipeline, struct nc_stage *stage)
 }
 
 static bool
+move_store_out_of_bounds(nir_builder *b, nir_intrinsic_instr *intr, UNUSED void *data)
+{
+   if (intr->intrinsic != nir_intrinsic_store_ssbo)
+      return false;
+   b->cursor = nir_before_instr(&intr->instr);
+   nir_src_rewrite(&intr->src[2], nir_iadd_imm(b, intr->src[2].ssa, 1 << 20));
+   return true;
+}
+
+static bool
+fault_before_a_good_step(nir_shader *shader)
+{
+   nir_shader_intrinsics_pass(shader, move_store_out_of_bounds, nir_metadata_control_flow, NULL);
+   NIR_PASS(_, shader, nir_opt_constant_folding);
+   return true;
+}
+
+static bool
 nest_a_bad_step(nir_shader *shader)
 {
    add_constant(shader, 7);
@@ -282,6 +300,7 @@ register_passes(void)
       PASS(leak_memory),
       PASS(use_after_free),
       PASS(nest_a_bad_step),
+      PASS(fault_before_a_good_step),
       PASS(break_a_clone),
       {.name = "break_between_steps", .stage = break_between_steps},
       {.name = "crash_between_steps", .stage = crash_between_steps},

@@ -39,6 +39,27 @@ run_earlier(const struct nc_comparison *comparison, struct nc_runs *earlier, uns
    }
 }
 
+void
+nc_run_as_first(struct nc_check_context *ctx, const struct nc_snapshot *snapshot,
+                struct nc_verdict *verdict)
+{
+   if (ctx->state[NC_CHECK_MISCOMPILE])
+      return;
+
+   struct nc_runs *runs =
+      nc_runs_of(ctx, nc_snapshot_take(ctx, snapshot->shader, snapshot->interface));
+   struct nc_case_launches *state = nc_launches_of(ctx, runs, verdict);
+   const struct nc_comparison comparison = {.ctx = ctx, .verdict = verdict};
+   uint64_t steps_left = NC_STEPS_FOR_GIVEN;
+   for (unsigned i = 0; i < nc_num_launches(state); i++) {
+      if (nc_case_launch(ctx, i)->on_demand)
+         continue;
+      run_earlier(&comparison, runs, i, &steps_left);
+      if (nc_launch_run_of(runs, i)->run->ending == NC_FINISHED)
+         state->first = runs->program;
+   }
+}
+
 /* NULL if the solver is not to be asked. A fuzzer gains more from another shader. */
 static const struct nc_solver_effort *
 solver_effort(const struct nc_check_context *ctx)

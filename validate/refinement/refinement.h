@@ -11,6 +11,12 @@
 bool nc_find_input_ub(struct nc_check_context *ctx, struct nc_snapshot *snapshot,
                       struct nc_verdict *verdict);
 
+/* Unless the case has run a shader already, makes a copy of this one its first: the one whose
+ * faults are the kernel's own.
+ */
+void nc_run_as_first(struct nc_check_context *ctx, const struct nc_snapshot *snapshot,
+                     struct nc_verdict *verdict);
+
 /* The first launch that was given or invented, or else one that was tried in vain; or NULL. */
 const struct nc_launch *nc_first_launch(struct nc_check_context *ctx, struct nc_snapshot *snapshot);
 

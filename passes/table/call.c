@@ -4,6 +4,7 @@
 
 #include "passes/table/table.h"
 
+#include "ir/instr.h"
 #include "ir/shader.h"
 
 struct nc_call
@@ -110,6 +111,18 @@ nc_missed_link_precondition(const struct nc_call *call, nir_shader *producer, ni
 }
 
 static bool
+asks_for_image_samples(const nir_shader *shader)
+{
+   nc_foreach_instr(instr, shader) {
+      const nir_intrinsic_op op = nc_intrinsic_of(instr);
+      if (op == nir_intrinsic_image_samples || op == nir_intrinsic_image_deref_samples ||
+          op == nir_intrinsic_bindless_image_samples)
+         return true;
+   }
+   return false;
+}
+
+static bool
 has_texture(nir_shader *shader, enum glsl_sampler_dim dim)
 {
    nc_foreach_instr(instr, shader) {
@@ -125,6 +138,7 @@ nc_call_applies_state(const struct nc_call *call, nir_shader *shader)
 {
    const bool samplers = argument_or(call, "sampler_state", false);
    return call->pass->applies_state ||
+          (argument_or(call, "samples_to_one", false) && asks_for_image_samples(shader)) ||
           ((samplers || argument_or(call, "packing", false)) &&
            has_texture(shader, GLSL_SAMPLER_DIM_CUBE)) ||
           ((samplers || argument_or(call, "yuv", 0)) &&

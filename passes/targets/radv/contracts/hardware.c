@@ -132,8 +132,11 @@ has_instruction(const nir_intrinsic_instr *intr, unsigned gfx_level)
    }
 
    if (!nir_intrinsic_has_access(intr) || !(nir_intrinsic_access(intr) & ACCESS_SMEM_AMD)) {
+      /* Only from a buffer can the rest of a word be loaded too. */
+      const bool loads_words = is_load && intr->intrinsic != nir_intrinsic_load_global &&
+                               intr->intrinsic != nir_intrinsic_load_scratch;
       return intr->num_components <= 4 && alignment >= MIN2(size, 4) &&
-             (!is_load || size >= 4 || intr->num_components == 1);
+             (!loads_words || size >= 4 || intr->num_components == 1);
    }
    return alignment >= MIN2(bytes, 4) && bytes <= 64 &&
           (gfx_level >= 120 ? util_is_power_of_two_nonzero(bytes) || bytes == 12

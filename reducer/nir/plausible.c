@@ -2,6 +2,7 @@
 
 #include "reducer/nir/plausible.h"
 
+#include "ir/instr.h"
 #include "ir/shader.h"
 #include "ir/validate.h"
 #include "passes/chain/chain.h"
@@ -22,6 +23,23 @@ is_everywhere(const nir_instr *instr)
    const nir_alu_instr *alu = nir_instr_as_alu(instr);
    return nir_op_is_vec_or_mov(alu->op) ||
           (nir_op_infos[alu->op].is_conversion && alu->def.bit_size == 32);
+}
+
+/* A wildcard means something only to a copy, though nir_validate lets any intrinsic have one. */
+static bool
+misuses_wildcard(const nir_instr *instr)
+{
+   const nir_intrinsic_instr *intr = nc_as_intrinsic(instr);
+   if (!intr || intr->intrinsic == nir_intrinsic_copy_deref)
+      return false;
+   for (unsigned i = 0; i < nir_intrinsic_infos[intr->intrinsic].num_srcs; i++) {
+      for (nir_deref_instr *deref = nir_src_as_deref(intr->src[i]); deref;
+           deref = nir_deref_instr_parent(deref)) {
+         if (deref->deref_type == nir_deref_type_array_wildcard)
+            return true;
+      }
+   }
+   return false;
 }
 
 struct nc_reference_input *
@@ -46,6 +64,8 @@ nc_is_plausible(const struct nc_reference_input *reference, nir_shader *shader)
       return false;
    nc_foreach_instr(instr, shader) {
       if (!is_everywhere(instr) && !_mesa_set_search(reference->vocabulary, nc_instr_name(instr)))
+         return false;
+      if (misuses_wildcard(instr))
          return false;
    }
    return !reference->call || !nc_chain_refuses(reference->call, shader);

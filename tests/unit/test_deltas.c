@@ -21,6 +21,7 @@
 #include "ir/text.h"
 #include "ir/validate.h"
 #include "reducer/chain.h"
+#include "reducer/nir/plausible.h"
 #include "reducer/nir/test_case.h"
 #include "reducer/spirv/variant.h"
 #include "support/file.h"
@@ -285,6 +286,30 @@ test_search_stops_at_its_deadline(UNUSED void **state)
    ralloc_free(search.best);
 }
 
+static bool
+is_plausible_with(const char *access)
+{
+   struct nc_variant *variant =
+      read_nir(ralloc_asprintf(mem_ctx,
+                               "impl main {\n"
+                               "decl_var function_temp uint[2] a\n"
+                               "32 %%a = deref_var &a (function_temp uint[2])\n"
+                               "32 %%all = deref_array &(*%%a)[*] (function_temp uint)\n"
+                               "%s\n}\n",
+                               access));
+   nir_shader *shader = nc_as_test_case(variant)->stages[0].shader;
+   const bool plausible = nc_is_plausible(nc_reference_input_create(mem_ctx, shader, NULL), shader);
+   ralloc_free(variant);
+   return plausible;
+}
+
+static void
+test_only_a_copy_may_keep_a_wildcard(UNUSED void **state)
+{
+   assert_true(is_plausible_with("@copy_deref (%all, %all)"));
+   assert_false(is_plausible_with("32 %x = @load_deref (%all)"));
+}
+
 int
 main(void)
 {
@@ -292,6 +317,7 @@ main(void)
       {"test_each_nir_delta", test_each_delta, NULL, NULL, (void *)&nir},
       {"test_each_spirv_delta", test_each_delta, NULL, NULL, (void *)&spirv},
       cmocka_unit_test(test_any_chunk_leaves_valid_nir),
+      cmocka_unit_test(test_only_a_copy_may_keep_a_wildcard),
       cmocka_unit_test(test_search_is_minimal_in_few_tries),
       cmocka_unit_test(test_search_stops_at_its_deadline),
    };

@@ -257,6 +257,46 @@ check_copy_overlap(struct nc_invocation *inv, const struct nc_resolved_address *
    }
 }
 
+/* Of the element that has this number among all that the wildcards stand for. */
+static int64_t
+wildcard_offset(const struct nc_pointer *pointer, uint64_t number)
+{
+   int64_t offset = 0;
+   for (unsigned level = pointer->num_wildcards; level-- > 0;) {
+      offset += number % pointer->wildcards[level].length * pointer->wildcards[level].stride;
+      number /= pointer->wildcards[level].length;
+   }
+   return offset;
+}
+
+/* Nor for the elements, so none may be written that another is read from. */
+static void
+check_wildcard_overlap(struct nc_invocation *inv, const struct nc_resolved_address *to,
+                       const struct nc_resolved_address *from)
+{
+   const struct nc_pointer *dest = inv->current->pointers[0], *src = inv->current->pointers[1];
+   uint64_t count = 1;
+   for (unsigned level = 0; level < dest->num_wildcards; level++)
+      count *= dest->wildcards[level].length;
+   if (count < 2 || dest->num_wildcards != src->num_wildcards)
+      return;
+
+   const int64_t size = nc_type_size(dest->type);
+   if (to->offset + wildcard_offset(dest, count - 1) + size <= from->offset ||
+       from->offset + wildcard_offset(src, count - 1) + size <= to->offset)
+      return;
+   for (uint64_t i = 0; i < count && nc_spend(inv, count); i++) {
+      const int64_t written = to->offset + wildcard_offset(dest, i);
+      for (uint64_t j = 0; j < count; j++) {
+         if (i != j && llabs(written - from->offset - wildcard_offset(src, j)) < size) {
+            nc_fault(inv, NC_FAULT_ALIASING, inv->current->instr, 0,
+                     "a copy to %s overlaps its source", nc_describe_address(inv, to, 0));
+            return;
+         }
+      }
+   }
+}
+
 /* Runs as a load whose result goes to `values`. */
 static void
 read_system_variable(struct nc_invocation *inv, uint64_t address, const glsl_type *type,
@@ -309,6 +349,8 @@ copy_deref(struct nc_invocation *inv)
    const struct glsl_type *type = inv->current->pointers[0]->deref->type;
    if (to.region == from.region && !glsl_type_is_vector_or_scalar(type))
       check_copy_overlap(inv, &to, &from, nc_type_size(type));
+   if (to.region && to.region == from.region)
+      check_wildcard_overlap(inv, &to, &from);
    copy_wildcards(inv, to, from, 0);
 }
 

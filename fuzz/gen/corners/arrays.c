@@ -204,6 +204,9 @@ copy(struct nc_gen *g, const struct arrays *a)
    }
    if (how == 3)
       levels = nc_choose(g->stream, a->levels + 1);
+   /* A row and a column of one array overlap. */
+   if (a->count == 1)
+      along[1] = along[0];
    for (unsigned i = 0; how > 3 && i < 2; i++) {
       paths[i].indices[along[i]] = NULL;
       if (how == 4)

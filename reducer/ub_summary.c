@@ -43,7 +43,7 @@ count_loops_without_exit(nir_shader *shader)
 {
    unsigned count = 0;
    nir_foreach_function_impl(impl, shader) {
-      nir_metadata_require(impl, nir_metadata_block_index);
+      nc_require_block_indices(impl);
       nc_foreach_block(block, impl) {
          nir_loop *loop = nir_block_get_following_loop(block);
          count += loop && !has_exit(&loop->cf_node);

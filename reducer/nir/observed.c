@@ -84,7 +84,8 @@ static void
 mark_addresses(nir_shader *shader)
 {
    struct util_dynarray pending = nc_array(NULL);
-   nir_shader_clear_pass_flags(shader);
+   nc_foreach_instr(instr, shader)
+      instr->pass_flags = 0;
    nc_foreach_instr(instr, shader)
       mark_addresses_of(instr, &pending);
    while (pending.size) {

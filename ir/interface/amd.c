@@ -39,6 +39,8 @@ static const struct nc_enum_name settings[] = {
    NC_NAME("gs_invocations", NC_AMD_GS_INVOCATIONS),
    NC_NAME("gsvs_components", NC_AMD_GSVS_COMPONENTS),
    NC_NAME("color_formats", NC_AMD_COLOR_FORMATS),
+   NC_NAME("group_patches", NC_AMD_GROUP_PATCHES),
+   NC_NAME("ring_spacing", NC_AMD_RING_SPACING),
    {0},
 };
 
@@ -92,6 +94,8 @@ static const struct nc_enum_name values[] = {
    NC_NAME("persp", NC_AMD_PERSP),
    NC_NAME("linear", NC_AMD_LINEAR),
    NC_NAME("pull_model", NC_AMD_PULL_MODEL),
+   NC_NAME("rel_patch_id", NC_AMD_REL_PATCH_ID),
+   NC_NAME("ring_start", NC_AMD_RING_START),
    {0},
 };
 

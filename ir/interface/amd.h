@@ -39,6 +39,8 @@ enum nc_amd_setting {
    NC_AMD_GS_INVOCATIONS,     /* of a geometry shader, in one of NGG's workgroups */
    NC_AMD_GSVS_COMPONENTS,    /* without NGG: a byte for each stream */
    NC_AMD_COLOR_FORMATS,      /* SPI_SHADER_COL_FORMAT, but by attachment */
+   NC_AMD_GROUP_PATCHES,      /* so many patches in a row are run as those of one workgroup */
+   NC_AMD_RING_SPACING,       /* the workgroup's part of a ring starts at this times the ring */
 };
 
 /* What a shader argument holds. Most have the name that they have in struct ac_shader_args. */
@@ -94,6 +96,8 @@ enum nc_amd_value {
    NC_AMD_PERSP,    /* the index is 0 for the centre, 1 for the centroid and 2 for the sample */
    NC_AMD_LINEAR,
    NC_AMD_PULL_MODEL,
+   NC_AMD_REL_PATCH_ID,
+   NC_AMD_RING_START, /* the index is an nc_amd_ring */
 };
 
 enum nc_amd_descriptor {
@@ -114,6 +118,19 @@ enum nc_amd_space {
    NC_AMD_FACTOR_RING,
    NC_AMD_GSVS_RING, /* 4 bytes for each component, from NC_AMD_STREAM_SPACING times the stream */
    NC_AMD_CONSTANT,  /* an output that the copy shader knows: its `offset` is its value */
+};
+
+/* RING_* of radv_constants.h. The sample positions follow the last descriptor. */
+enum nc_amd_ring {
+   NC_AMD_RING_ES_OUTPUTS = 1,
+   NC_AMD_RING_GS_INPUTS = 2,
+   NC_AMD_RING_GSVS = 4,
+   NC_AMD_RING_FACTORS = 5,
+   NC_AMD_RING_OFFCHIP = 6,
+   NC_AMD_RING_DRAWS = 7,
+   NC_AMD_RING_PAYLOADS = 8,
+   NC_AMD_RING_ATTRIBUTES = 10,
+   NC_AMD_NUM_RINGS,
 };
 
 #define NC_AMD_STREAM_SPACING 1024

@@ -47,6 +47,11 @@ VALUE(input_primitives, NC_AMD_NUMBER, count_in_workgroup(inv, 22))
 VALUE(vertex_offset, NC_AMD_GS_VTX_OFFSET, inv->current->base)
 VALUE(merged_wave_info, NC_AMD_MERGED_WAVE_INFO, 0)
 VALUE(gs_out_base, NC_AMD_NUMBER, NC_AMD_GS_OUT_BASE)
+VALUE(rel_patch_id, NC_AMD_REL_PATCH_ID, 0)
+VALUE(esgs_start, NC_AMD_RING_START, NC_AMD_RING_ES_OUTPUTS)
+VALUE(gsvs_start, NC_AMD_RING_START, NC_AMD_RING_GSVS)
+VALUE(factors_start, NC_AMD_RING_START, NC_AMD_RING_FACTORS)
+VALUE(offchip_start, NC_AMD_RING_START, NC_AMD_RING_OFFCHIP)
 VALUE(task_ring_entry, NC_AMD_TASK_RING_ENTRY, 0)
 VALUE(streamout_config, NC_AMD_STREAMOUT_CONFIG, 0)
 VALUE(streamout_write_index, NC_AMD_STREAMOUT_WRITE_INDEX, 0)
@@ -157,16 +162,16 @@ static const struct nc_intrinsic intrinsics[] = {
    LOAD("rasterization_samples_amd", samples),
    LOAD("ring_attr_amd", attribute_ring),
    LOAD("ring_attr_offset_amd", zero),
-   LOAD("ring_es2gs_offset_amd", zero),
+   LOAD("ring_es2gs_offset_amd", esgs_start),
    LOAD("ring_esgs_amd", esgs_ring),
-   LOAD("ring_gs2vs_offset_amd", zero),
+   LOAD("ring_gs2vs_offset_amd", gsvs_start),
    LOAD("ring_gsvs_amd", gsvs_ring),
    LOAD("ring_task_draw_amd", draw_ring),
    LOAD("ring_task_payload_amd", payload_ring),
    LOAD("ring_tess_factors_amd", factor_ring),
-   LOAD("ring_tess_factors_offset_amd", zero),
+   LOAD("ring_tess_factors_offset_amd", factors_start),
    LOAD("ring_tess_offchip_amd", offchip_ring),
-   LOAD("ring_tess_offchip_offset_amd", zero),
+   LOAD("ring_tess_offchip_offset_amd", offchip_start),
    LOAD("sample_positions_amd", sample_positions),
    LOAD("streamout_buffer_amd", streamout_buffer),
    LOAD("streamout_config_amd", streamout_config),
@@ -177,7 +182,7 @@ static const struct nc_intrinsic intrinsics[] = {
    LOAD("tcs_num_patches_amd", num_patches),
    LOAD("tcs_primitive_mode_amd", primitive_mode),
    LOAD("tcs_tess_levels_to_tes_amd", levels_to_tes),
-   LOAD("tess_rel_patch_id_amd", zero),
+   LOAD("tess_rel_patch_id_amd", rel_patch_id),
    LOAD("workgroup_num_input_primitives_amd", input_primitives),
    LOAD("workgroup_num_input_vertices_amd", input_vertices),
    {.name = "overwrite_vs_arguments_amd", .run = overwrite_arguments},

@@ -38,18 +38,11 @@ enum nc_amd_table {
 
 #define NC_AMD_TABLE_SHIFT 26
 
-/* RING_* of radv_constants.h. The sample positions follow the last descriptor. */
-enum nc_amd_ring {
-   NC_AMD_RING_ES_OUTPUTS = 1,
-   NC_AMD_RING_GS_INPUTS = 2,
-   NC_AMD_RING_GSVS = 4,
-   NC_AMD_RING_FACTORS = 5,
-   NC_AMD_RING_OFFCHIP = 6,
-   NC_AMD_RING_DRAWS = 7,
-   NC_AMD_RING_PAYLOADS = 8,
-   NC_AMD_RING_ATTRIBUTES = 10,
-   NC_AMD_NUM_RINGS,
-};
+static inline uint32_t
+nc_amd_ring_start(const struct nc_invocation *inv, enum nc_amd_ring ring)
+{
+   return ring * nc_amd_get(inv, NC_AMD_RING_SPACING);
+}
 
 /* The first word of a descriptor is a handle or a block index, or one of these with a number. */
 #define NC_AMD_HANDLE_RING 0x70000000u
@@ -192,6 +185,12 @@ void nc_amd_export_mesh_primitive(struct nc_invocation *inv, uint32_t row, struc
 void nc_amd_allocate_mesh(struct nc_invocation *inv, struct nc_value message);
 
 /* patches.c */
+/* The patch's number within its workgroup; 0 in a stage that has no patches. */
+uint32_t nc_amd_rel_patch_id(const struct nc_invocation *inv);
+/* How far apart a row's places are for one patch and the next. */
+uint32_t nc_amd_patch_stride(const struct nc_invocation *inv, const struct nc_amd_io *row);
+/* Before a control shader's store to LDS. */
+void nc_amd_check_patch_store(struct nc_invocation *inv, uint32_t address);
 void nc_amd_levels_message(struct nc_invocation *inv);
 /* Before a store to the off-chip ring. */
 void nc_amd_check_passed_level(struct nc_invocation *inv, const struct nc_io *io,

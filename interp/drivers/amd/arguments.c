@@ -180,7 +180,7 @@ geometry_engine_value(struct nc_invocation *inv, enum nc_amd_value value, uint32
    case NC_AMD_STREAMOUT_OFFSET:
       return nc_amd_streamout_start(index) / 4;
    case NC_AMD_TCS_REL_IDS:
-      return inv->index << 8;
+      return inv->index << 8 | nc_amd_rel_patch_id(inv);
    default:
       return index | (patch_vertices(inv) - 1) << 7;
    }
@@ -258,6 +258,10 @@ nc_amd_value(struct nc_invocation *inv, enum nc_amd_value value, uint32_t index,
    case NC_AMD_INLINE_PUSH_CONSTANT:
       return nc_load_scalar(
          inv, (struct nc_address){NC_SPACE_INPUT, .offset = 4ull * (index + component)}, 32);
+   case NC_AMD_REL_PATCH_ID:
+      return nc_defined(nc_amd_rel_patch_id(inv));
+   case NC_AMD_RING_START:
+      return nc_defined(nc_amd_ring_start(inv, index));
    case NC_AMD_LOCAL_INDEX:
       return nc_defined(inv->index);
    case NC_AMD_LOCAL_IDS_PACKED:

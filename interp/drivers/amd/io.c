@@ -28,18 +28,37 @@ nc_amd_io_at(const struct nc_amd_io *row, uint32_t byte)
    };
 }
 
+/* A control shader's threads are numbered from its patch's first. So what has a place for each
+ * thread in the off-chip ring may also be stored where the first patch has it.
+ */
+static uint32_t
+start_of_row(const struct nc_invocation *inv, const struct nc_amd_io *row, uint32_t patch,
+             uint32_t address)
+{
+   const uint32_t start = row->offset + (patch ? patch * nc_amd_patch_stride(inv, row) : 0);
+   const bool by_thread = nc_amd_stage(inv) == MESA_SHADER_TESS_CTRL &&
+                          row->space == NC_AMD_OFFCHIP_RING &&
+                          (row->stride || inv->machine->group_size == 1);
+   return by_thread && address < start ? row->offset : start;
+}
+
 /* The input or output that a byte belongs to. Returns its row, or NULL. */
 static const struct nc_amd_io *
 find_io(const struct nc_invocation *inv, enum nc_amd_space space, uint32_t address, bool is_output,
         struct nc_io *io)
 {
+   const uint32_t patch = space == NC_AMD_EXPORT ? 0 : nc_amd_rel_patch_id(inv);
    nc_foreach_amd_row(row, inv->machine->interface, NC_AMD_ROW_IO) {
-      const uint32_t offset = address - row->io.offset, stride = row->io.stride;
+      if (row->io.space != space)
+         continue;
+
+      const uint32_t start = start_of_row(inv, &row->io, patch, address);
+      const uint32_t offset = address - start, stride = row->io.stride;
       const uint32_t byte = stride ? offset % stride : offset;
       uint32_t vertex = stride ? offset / stride : 0;
       if (stride && nc_amd_stage(inv) == MESA_SHADER_GEOMETRY)
          vertex = nc_amd_input_thread(vertex);
-      if (row->io.space != space || address < row->io.offset || byte >= 4 * row->io.count ||
+      if (address < start || byte >= 4 * row->io.count ||
           (stride && vertex >= count_vertices(inv, is_output)))
          continue;
 
@@ -154,6 +173,8 @@ store_scalar(struct nc_invocation *inv, enum nc_amd_space space, uint32_t addres
       } else if (row) {
          store_piece(inv, row, io, piece);
       } else if (space == NC_AMD_LDS) {
+         if (is_control)
+            nc_amd_check_patch_store(inv, addr.offset);
          nc_store_scalar(inv, addr, bits, piece);
       }
    }

@@ -125,6 +125,14 @@ buffer_offset(const struct nc_invocation *inv, unsigned src)
    return nc_advance(nc_advance(addr, nc_src(inv, src + 2), 1), nc_src(inv, src), 0);
 }
 
+/* From where the workgroup's part of the ring starts. */
+static struct nc_address
+within_ring(const struct nc_invocation *inv, enum nc_amd_ring ring, struct nc_address addr)
+{
+   addr.offset -= nc_amd_ring_start(inv, ring);
+   return addr;
+}
+
 static void
 give_up(struct nc_invocation *inv)
 {
@@ -168,7 +176,8 @@ nc_amd_load_buffer(struct nc_invocation *inv)
             nc_amd_stage(inv) == MESA_SHADER_VERTEX)
       nc_amd_fetch_vertex(inv, handle->bits & ~NC_HANDLE_MASK, buffer_offset(inv, 0));
    else if (in_draw && handle->bits == (NC_AMD_HANDLE_RING | NC_AMD_RING_OFFCHIP))
-      nc_amd_load_ring(inv, NC_AMD_OFFCHIP_RING, buffer_offset(inv, 0));
+      nc_amd_load_ring(inv, NC_AMD_OFFCHIP_RING,
+                       within_ring(inv, NC_AMD_RING_OFFCHIP, buffer_offset(inv, 0)));
    else if (in_draw && handle->bits == (NC_AMD_HANDLE_RING | NC_AMD_RING_GS_INPUTS))
       load_geometry_input(inv, buffer_offset(inv, 0));
    else if (in_draw && handle->bits == (NC_AMD_HANDLE_RING | NC_AMD_RING_PAYLOADS))
@@ -184,16 +193,16 @@ nc_amd_store_buffer(struct nc_invocation *inv)
    const uint32_t handle = inv->machine->graphics ? nc_src(inv, 1)->bits : 0;
    const uint32_t ring = handle ^ NC_AMD_HANDLE_RING;
    if (ring == NC_AMD_RING_OFFCHIP) {
-      nc_amd_store_ring(inv, NC_AMD_OFFCHIP_RING, addr);
+      nc_amd_store_ring(inv, NC_AMD_OFFCHIP_RING, within_ring(inv, ring, addr));
    } else if (ring == NC_AMD_RING_FACTORS) {
-      nc_amd_store_ring(inv, NC_AMD_FACTOR_RING, addr);
+      nc_amd_store_ring(inv, NC_AMD_FACTOR_RING, within_ring(inv, ring, addr));
    } else if (ring == NC_AMD_RING_ATTRIBUTES) {
       store_attribute(inv, addr);
    } else if (ring == NC_AMD_RING_ES_OUTPUTS) {
       addr.offset += 4ull * inv->index * nc_amd_get(inv, NC_AMD_ESGS_VERTEX_STRIDE);
-      nc_amd_store_ring(inv, NC_AMD_LDS, addr);
+      nc_amd_store_ring(inv, NC_AMD_LDS, within_ring(inv, ring, addr));
    } else if ((ring & (NC_HANDLE_MASK | 0xff)) == NC_AMD_RING_GSVS) {
-      nc_amd_store_gsvs(inv, addr);
+      nc_amd_store_gsvs(inv, within_ring(inv, NC_AMD_RING_GSVS, addr));
    } else if (ring == NC_AMD_RING_PAYLOADS) {
       nc_amd_store_payload(inv, addr);
    } else if (ring == NC_AMD_RING_DRAWS) {

@@ -13,6 +13,7 @@
 #include "radv_shader.h"
 
 #define WHOLE_LDS (NC_AMD_GS_OUT_BASE + (64u << 10))
+#define RING_SPACING (1u << 16)
 
 static unsigned
 gfx_level_number(enum amd_gfx_level level)
@@ -131,10 +132,14 @@ describe_geometry_args(struct nc_interface *interface, const struct radv_graphic
    const struct ac_arg ids[] = {ac->vs_prim_id, ac->gs_prim_id, ac->tcs_patch_id, ac->tes_patch_id};
    for (unsigned i = 0; i < ARRAY_SIZE(ids); i++)
       add_arg(interface, ids[i], NC_AMD_PRIMITIVE_ID, 0);
-   const struct ac_arg zeros[] = {
-      ac->tess_offchip_offset, ac->tcs_factor_offset, ac->tes_rel_patch_id,
-      ac->gs_attr_offset,      ac->force_vrs_rates,   args->nggc_settings,
-      ac->es2gs_offset,        ac->gs2vs_offset,      ac->gs_wave_id};
+   nc_amd_set(interface, NC_AMD_RING_SPACING, RING_SPACING);
+   add_arg(interface, ac->es2gs_offset, NC_AMD_RING_START, NC_AMD_RING_ES_OUTPUTS);
+   add_arg(interface, ac->gs2vs_offset, NC_AMD_RING_START, NC_AMD_RING_GSVS);
+   add_arg(interface, ac->tcs_factor_offset, NC_AMD_RING_START, NC_AMD_RING_FACTORS);
+   add_arg(interface, ac->tess_offchip_offset, NC_AMD_RING_START, NC_AMD_RING_OFFCHIP);
+   add_arg(interface, ac->tes_rel_patch_id, NC_AMD_REL_PATCH_ID, 0);
+   const struct ac_arg zeros[] = {ac->gs_attr_offset, ac->force_vrs_rates, args->nggc_settings,
+                                  ac->gs_wave_id};
    for (unsigned i = 0; i < ARRAY_SIZE(zeros); i++)
       add_arg(interface, zeros[i], NC_AMD_NUMBER, 0);
    for (unsigned i = 0; i < 2; i++) {
@@ -212,7 +217,8 @@ describe_fragment_args(struct nc_interface *interface, const struct radv_graphic
     * applied through derivatives, which is not exact in perspective.
     */
    const bool at_sample = uses(stage->nir, nir_intrinsic_load_barycentric_at_sample);
-   if ((at_sample && !state->dynamic_rasterization_samples) || (stage->info.ps.reads_fully_covered && stage->info.ps.reads_sample_mask_in))
+   if ((at_sample && !state->dynamic_rasterization_samples) ||
+       (stage->info.ps.reads_fully_covered && stage->info.ps.reads_sample_mask_in))
       nc_radv_converts(interface, NC_RADV_FS_INTRINSICS);
    if (at_sample || uses(stage->nir, nir_intrinsic_load_barycentric_at_offset) ||
        uses(stage->nir, nir_intrinsic_load_sample_pos))

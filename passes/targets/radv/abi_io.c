@@ -15,10 +15,11 @@
 
 #define TESS_LEVELS (VARYING_BIT_TESS_LEVEL_OUTER | VARYING_BIT_TESS_LEVEL_INNER)
 /* What a draw would tell a stage that is compiled without the others: room for every slot, and for
- * a patch of 32 vertices.
+ * two patches of 32 vertices.
  */
 #define UNLINKED_SLOTS 36
-#define UNLINKED_ATTRIB_STRIDE 512
+#define UNLINKED_PATCHES 2
+#define UNLINKED_ATTRIB_STRIDE (UNLINKED_PATCHES * 32 * NC_SLOT_SIZE)
 /* With more, a shader that has clip distances would cull. */
 #define MAX_GS_INVOCATIONS 15
 
@@ -239,6 +240,7 @@ describe_tessellation(struct describer *d)
    const unsigned stride = info->num_tess_patches
                               ? align(info->num_tess_patches * vertices * NC_SLOT_SIZE, 256)
                               : UNLINKED_ATTRIB_STRIDE;
+   const unsigned patches = info->num_tess_patches ? info->num_tess_patches : UNLINKED_PATCHES;
    const unsigned outputs = is_control            ? info->tcs.io_info.highest_remapped_vram_output
                             : info->inputs_linked ? info->tes.num_linked_inputs
                                                   : UNLINKED_SLOTS;
@@ -251,7 +253,8 @@ describe_tessellation(struct describer *d)
    struct nc_interface *interface = d->interface;
    nc_amd_set(interface, NC_AMD_PATCH_VERTICES, d->state->ts.patch_control_points);
    nc_amd_set(interface, NC_AMD_LSHS_VERTEX_STRIDE, get_tcs_input_vertex_stride(inputs));
-   nc_amd_set(interface, NC_AMD_TCS_NUM_PATCHES, MAX2(info->num_tess_patches, 1));
+   nc_amd_set(interface, NC_AMD_TCS_NUM_PATCHES, patches);
+   nc_amd_set(interface, NC_AMD_GROUP_PATCHES, patches);
    nc_amd_set(interface, NC_AMD_TCS_MEM_ATTRIB_STRIDE, stride);
    nc_amd_set(interface, NC_AMD_HS_OUT_PATCH_DATA_OFFSET, stride * outputs);
    nc_amd_set(interface, NC_AMD_TCS_PRIMITIVE_MODE, mode);
@@ -259,7 +262,7 @@ describe_tessellation(struct describer *d)
               !info->outputs_linked || info->tcs.tes_reads_tess_factors);
 
    const struct ac_arg arg = d->stage->args.ac.tcs_offchip_layout;
-   const uint32_t layout = 1 << TCS_OFFCHIP_LAYOUT_NUM_PATCHES__SHIFT |
+   const uint32_t layout = UNLINKED_PATCHES << TCS_OFFCHIP_LAYOUT_NUM_PATCHES__SHIFT |
                            UNLINKED_ATTRIB_STRIDE / 256
                               << TCS_OFFCHIP_LAYOUT_TCS_MEM_ATTRIB_STRIDE__SHIFT |
                            UNLINKED_SLOTS << TCS_OFFCHIP_LAYOUT_NUM_LS_OUTPUTS__SHIFT |

@@ -190,6 +190,40 @@ class Radv(Mistakes):
                 ("navi21", "amd/levels.tese", "contract-ac_nir_lower_tes_inputs_to_mem-left")):
             self.check(f"radv:{chip}", shader, start)
 
+    def test_distances_between_patches(self):
+        tess = "ac_nir_lower_tess_io_to_mem.c"
+        self.build_with("radv", [
+            (tess, "nir_imul(b, tcs_in_vtxcnt, stride)", "stride"),
+            (tess, "nir_imul_imm(b, out_vertices_per_patch, 16u)", "out_vertices_per_patch"),
+            ("ac_nir_lower_esgs_io_to_mem.c", "ring, io_off, es2gs_off,",
+             "ring, io_off, nir_imm_int(b, 0),"),
+        ])
+        for chip, shader, start in (
+                ("navi21", "amd/dots.tesc", "memory-ac_nir_lower_hs_inputs_to_mem"),
+                ("navi21", "amd/levels.tese", "memory-ac_nir_lower_tes_inputs_to_mem"),
+                ("polaris10", "amd/silhouette", "memory-ac_nir_lower_es_outputs_to_mem")):
+            self.check(f"radv:{chip}", shader, start)
+
+    def test_patches_that_overlap_and_accesses_to_rings(self):
+        self.build_with("radv", [
+            ("ac_nir_lower_tess_io_to_mem.c", "lds_perpatch_output_patch_size + 4;", "4;"),
+            ("ac_nir_lower_tess_io_to_mem.c", "(inner_comps + outer_comps) * 4u",
+             "4u * outer_comps"),
+            ("ac_nir_lower_taskmesh_io_to_mem.c", " | ACCESS_CP_GE_COHERENT_AMD", ""),
+            ("ac_nir_lower_taskmesh_io_to_mem.c", "nir_var_mem_task_payload | nir_var_shader_out",
+             "nir_var_shader_out"),
+            ("ac_nir_lower_legacy_gs.c", "soffset, nir_imm_int(b, 0)",
+             "soffset, nir_imm_int(b, 1)"),
+        ])
+        task = "contract-ac_nir_lower_task_outputs_to_mem"
+        run = self.nircheck("run", "-j", 1, "--target", "radv", harness.KERNELS / "amd/levels.tesc",
+                            program=self.program, status=1)
+        self.assertIn("another patch's part of LDS", run.text)
+        self.check("radv", "amd/beads.tesc", "memory-ac_nir_lower_hs_outputs_to_mem")
+        self.check("radv:gfx1201", "amd/clusters.task", f"{task}-ring-access")
+        self.check("radv", "amd/sprouts.task", f"{task}-release")
+        self.check("radv:vega10", "amd/ribbons.geom", "contract-ac_nir_lower_legacy_gs-ring-index")
+
     def test_a_pass_that_crashes_on_every_shader_ends_only_its_cases(self):
         self.build_with("radv", [("ac_nir_lower_global_access.c", "   return nir_shader_",
                                   "   abort();\n   return nir_shader_")])

@@ -180,7 +180,8 @@ check_view_as_layer(struct nc_pipeline *pipeline, const nir_shader *shader)
 }
 
 void
-nc_radv_check_signed_zeros(struct nc_pipeline *pipeline, const nir_shader *shader, unsigned ignoring)
+nc_radv_check_signed_zeros(struct nc_pipeline *pipeline, const nir_shader *shader,
+                           unsigned ignoring)
 {
    nc_foreach_instr(instr, shader) {
       if (nc_intrinsic_of(instr) != nir_intrinsic_store_output)
@@ -188,7 +189,8 @@ nc_radv_check_signed_zeros(struct nc_pipeline *pipeline, const nir_shader *shade
       const nir_io_semantics semantics = nir_intrinsic_io_semantics(nc_as_intrinsic(instr));
       const int index = mesa_frag_result_get_color_index(semantics.location);
       if (index >= 0 && semantics.no_signed_zero && !(ignoring >> index & 1))
-         nc_break_contract(pipeline, "signed-zero", "attachment %d keeps the sign of a zero", index);
+         nc_break_contract(pipeline, "signed-zero", "attachment %d keeps the sign of a zero",
+                           index);
    }
 }
 
@@ -208,11 +210,76 @@ check_release_before_done(struct nc_pipeline *pipeline, const nir_shader *shader
       nc_break_contract(pipeline, "release", "it is done before it has released all its stores");
 }
 
+/* The command processor and the tessellator do not read through the shaders' cache. The two rings
+ * that a geometry shader is between have descriptors that interleave the threads.
+ */
+static const struct {
+   nir_intrinsic_op ring;
+   enum gl_access_qualifier of_stores;
+} rings[] = {
+   {nir_intrinsic_load_ring_esgs_amd, ACCESS_IS_SWIZZLED_AMD},
+   {nir_intrinsic_load_ring_gsvs_amd, ACCESS_IS_SWIZZLED_AMD},
+   {nir_intrinsic_load_ring_task_draw_amd, ACCESS_CP_GE_COHERENT_AMD},
+   {nir_intrinsic_load_ring_task_payload_amd, 0},
+   {nir_intrinsic_load_ring_tess_factors_amd, ACCESS_CP_GE_COHERENT_AMD},
+   {nir_intrinsic_load_ring_tess_offchip_amd, 0},
+};
+
+/* The interpreter goes by the offsets alone. Only GFX12 needs a flag for its other readers. */
+static void
+check_ring_accesses(struct nc_pipeline *pipeline, const struct nc_stage *stage)
+{
+   const unsigned gfx_level = nc_amd_setting(stage->interface, NC_AMD_GFX_LEVEL);
+   const unsigned needless = gfx_level < 120 ? ACCESS_CP_GE_COHERENT_AMD : 0;
+   nc_foreach_instr(instr, stage->shader) {
+      const bool stores = nc_intrinsic_of(instr) == nir_intrinsic_store_buffer_amd;
+      if (!stores && nc_intrinsic_of(instr) != nir_intrinsic_load_buffer_amd)
+         continue;
+
+      const nir_intrinsic_instr *intr = nc_as_intrinsic(instr);
+      const nir_src index = intr->src[stores + 3];
+      for (unsigned i = 0; i < ARRAY_SIZE(rings); i++) {
+         if (nc_intrinsic_of(nir_def_instr(intr->src[stores].ssa)) != rings[i].ring)
+            continue;
+         if (!nir_src_is_const(index) || nir_src_as_uint(index))
+            nc_break_contract(pipeline, "ring-index", "an access to a ring has an index");
+         if (stores && (rings[i].of_stores & ~needless & ~nir_intrinsic_access(intr)))
+            nc_break_contract(pipeline, "ring-access", "a store lacks a flag that its ring needs");
+      }
+   }
+}
+
+/* One invocation launches the mesh shaders, which then read what all have stored. */
+static void
+check_release_before_launch(struct nc_pipeline *pipeline, const nir_shader *shader)
+{
+   bool is_released = true;
+   nc_foreach_instr(instr, shader) {
+      const nir_intrinsic_instr *intr = nc_as_intrinsic(instr);
+      if (nc_intrinsic_of(instr) == nir_intrinsic_store_buffer_amd) {
+         is_released &= nir_intrinsic_memory_modes(intr) != nir_var_mem_task_payload;
+         if (!is_released && nc_intrinsic_of(nir_def_instr(intr->src[1].ssa)) ==
+                                nir_intrinsic_load_ring_task_draw_amd)
+            nc_break_contract(pipeline, "release",
+                              "it launches before it has released its payload");
+      } else if (nc_intrinsic_of(instr) == nir_intrinsic_barrier) {
+         is_released |= nir_intrinsic_execution_scope(intr) >= SCOPE_WORKGROUP &&
+                        (nir_intrinsic_memory_semantics(intr) & NIR_MEMORY_RELEASE) &&
+                        (nir_intrinsic_memory_modes(intr) & nir_var_mem_task_payload);
+      }
+   }
+}
+
 void
-nc_radv_check_step(struct nc_pipeline *pipeline, const struct nc_step *step, const struct radv_graphics_state_key *state, const struct radv_shader_stage *stage)
+nc_radv_check_step(struct nc_pipeline *pipeline, const struct nc_step *step,
+                   const struct radv_graphics_state_key *state,
+                   const struct radv_shader_stage *stage)
 {
    const char *pass = step->id.pass;
    nc_radv_check_lowered(pipeline, step, state);
+   if (strstr(pass, "puts_to_mem") || !strcmp(pass, "ac_nir_lower_legacy_gs"))
+      check_ring_accesses(pipeline, nc_pipeline_stage(pipeline, step->shader));
+
    if (!strcmp(pass, "radv_recompute_fs_input_bases"))
       check_input_bases(pipeline, step->shader);
    else if (!strcmp(pass, "ac_nir_flag_smem_for_loads"))
@@ -221,7 +288,9 @@ nc_radv_check_step(struct nc_pipeline *pipeline, const struct nc_step *step, con
       check_access_sizes(pipeline, nc_pipeline_stage(pipeline, step->shader));
    else if (!strcmp(pass, "radv_nir_export_multiview"))
       check_view_as_layer(pipeline, step->shader);
-   
+
+   else if (!strcmp(pass, "ac_nir_lower_task_outputs_to_mem"))
+      check_release_before_launch(pipeline, step->shader);
    else if (!strcmp(pass, "ac_nir_lower_legacy_gs"))
       check_release_before_done(pipeline, step->shader);
    else if (stage &&

@@ -129,18 +129,21 @@ has_other_layout(const struct glsl_type *type, glsl_type_size_align_func layout)
    return false;
 }
 
-/* The application has laid out what Vulkan's buffer references point to, and it must stay so. */
-static inline nir_variable_mode
-modes_laid_out_by_application(nir_shader *shader)
+static inline bool
+has_reference_with_other_layout(nir_shader *shader)
 {
-   nc_foreach_instr(instr, shader) {
-      const nir_deref_instr *deref =
-         instr->type == nir_instr_type_deref ? nir_instr_as_deref(instr) : NULL;
-      if (deref && deref->modes == nir_var_mem_global && shader->info.stage != MESA_SHADER_KERNEL &&
-          has_other_layout(deref->type, own_layout(shader)))
-         return nir_var_mem_global;
+   nir_foreach_function_impl(impl, shader) {
+      nir_foreach_block_unstructured(block, impl) {
+         nir_foreach_instr(instr, block) {
+            const nir_deref_instr *deref =
+               instr->type == nir_instr_type_deref ? nir_instr_as_deref(instr) : NULL;
+            if (deref && deref->modes == nir_var_mem_global &&
+                has_other_layout(deref->type, own_layout(shader)))
+               return true;
+         }
+      }
    }
-   return 0;
+   return false;
 }
 
 static inline bool
@@ -149,8 +152,10 @@ adapt_nir_lower_vars_to_explicit_types(nir_shader *shader, nir_variable_mode mod
 {
    if (layout)
       return nir_lower_vars_to_explicit_types(shader, modes, layout);
-   return nir_lower_vars_to_explicit_types(shader, modes & ~modes_laid_out_by_application(shader),
-                                           own_layout(shader));
+   /* The application has laid out what Vulkan's buffer references point to. */
+   if (shader->info.stage != MESA_SHADER_KERNEL && has_reference_with_other_layout(shader))
+      modes = (nir_variable_mode)(modes & ~nir_var_mem_global);
+   return nir_lower_vars_to_explicit_types(shader, modes, own_layout(shader));
 }
 
 static inline bool

@@ -28,6 +28,13 @@ class Shaders(harness.TestCase):
             void main() { colour = texture(pictures[index], gl_FragCoord.xy); }""")
         self.assertEqual(passes["radv_nir_lower_descriptors"]["compared"], 1)
 
+    def test_a_second_source_may_be_wider_than_the_first_or_alone(self):
+        second = "layout(location = 0, index = 1) out vec4 weight;"
+        for first, store in ("", ""), ("layout(location = 0) out float red;", "red = 1;"):
+            case, _ = self.check(
+                "a.frag", f"{first} {second} void main() {{ {store} weight = gl_FragCoord; }}")
+            self.assertEqual(case["status"], "Pass", case)
+
     def test_input_attachments(self):
         _, passes = self.check("a.frag", COLOUR + """
             layout(binding = 0, input_attachment_index = 0) uniform subpassInput single;

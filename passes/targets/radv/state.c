@@ -134,12 +134,11 @@ describe_attachments(struct graphics *g, const nir_shader *shader)
    nir_foreach_variable_with_modes(var, shader, nir_var_shader_out) {
       if (var->data.location < FRAG_RESULT_DATA0)
          continue;
-      if (var->data.index || var->data.location > FRAG_RESULT_DATA7) {
-         g->attachments[0].blendEnable = true;
-         continue;
-      }
 
-      const unsigned first = var->data.location - FRAG_RESULT_DATA0;
+      /* The first attachment needs the channels of both its sources. */
+      const bool is_second = var->data.index || var->data.location > FRAG_RESULT_DATA7;
+      g->attachments[0].blendEnable |= is_second;
+      const unsigned first = is_second ? 0 : var->data.location - FRAG_RESULT_DATA0;
       const unsigned end = first + glsl_count_attribute_slots(var->type, false);
       const glsl_type *type = glsl_without_array(var->type);
       for (unsigned i = first; i < end; i++) {
@@ -265,11 +264,12 @@ describe_graphics(struct nc_pipeline *pipeline, VkGraphicsPipelineCreateInfo *in
                         .depthWriteEnable = true, .depthCompareOp = VK_COMPARE_OP_LESS,
                         .stencilTestEnable = true},
       .blend = {STATE(COLOR_BLEND_STATE), .pAttachments = g->attachments},
-      .rendering = {STATE(RENDERING), .viewMask = has_views(pipeline) ? 0x3 : 0, .pColorAttachmentFormats = g->formats,
+      .rendering = {STATE(RENDERING), .viewMask = has_views(pipeline) ? 0x3 : 0,
+                    .pColorAttachmentFormats = g->formats,
                     .depthAttachmentFormat = VK_FORMAT_D32_SFLOAT_S8_UINT,
                     .stencilAttachmentFormat = VK_FORMAT_D32_SFLOAT_S8_UINT},
       .provoking = {VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_PROVOKING_VERTEX_STATE_CREATE_INFO_EXT,
-   .provokingVertexMode = VK_PROVOKING_VERTEX_MODE_LAST_VERTEX_EXT},
+                    .provokingVertexMode = VK_PROVOKING_VERTEX_MODE_LAST_VERTEX_EXT},
       .dynamic = {STATE(DYNAMIC_STATE), .pDynamicStates = g->dynamic_states},
    };
    /* The factors count only for a shader that has a second source. */

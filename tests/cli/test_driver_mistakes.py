@@ -204,7 +204,7 @@ class Radv(Mistakes):
                 ("polaris10", "amd/silhouette", "memory-ac_nir_lower_es_outputs_to_mem")):
             self.check(f"radv:{chip}", shader, start)
 
-    def test_patches_that_overlap_and_accesses_to_rings(self):
+    def test_what_only_other_patches_or_the_hardware_would_show(self):
         self.build_with("radv", [
             ("ac_nir_lower_tess_io_to_mem.c", "lds_perpatch_output_patch_size + 4;", "4;"),
             ("ac_nir_lower_tess_io_to_mem.c", "(inner_comps + outer_comps) * 4u",
@@ -212,6 +212,11 @@ class Radv(Mistakes):
             ("ac_nir_lower_taskmesh_io_to_mem.c", " | ACCESS_CP_GE_COHERENT_AMD", ""),
             ("ac_nir_lower_taskmesh_io_to_mem.c", "nir_var_mem_task_payload | nir_var_shader_out",
              "nir_var_shader_out"),
+            ("ac_nir_lower_mem_access_bit_sizes.c", "had_terminate = true",
+             "had_terminate = false"),
+            ("radv_nir_lower_intrinsics_early.c", "src[0].ssa, intrin->src[1].ssa",
+             "src[1].ssa, intrin->src[1].ssa"),
+            ("radv_nir_lower_fs_intrinsics.c", "(1 << 2)", "(1 << 3)"),
             ("ac_nir_lower_legacy_gs.c", "soffset, nir_imm_int(b, 0)",
              "soffset, nir_imm_int(b, 1)"),
         ])
@@ -223,6 +228,9 @@ class Radv(Mistakes):
         self.check("radv:gfx1201", "amd/clusters.task", f"{task}-ring-access")
         self.check("radv", "amd/sprouts.task", f"{task}-release")
         self.check("radv:vega10", "amd/ribbons.geom", "contract-ac_nir_lower_legacy_gs-ring-index")
+        self.check("radv", "amd/guarded.frag", "contract-ac_nir_flag_smem_for_loads-speculation")
+        self.check("radv", "amd/coarse.frag", "contract-radv_nir_lower_fs_intrinsics-depth")
+        self.check("radv", "amd/holes.frag", "miscompile-radv_nir_lower_intrinsics_early")
 
     def test_a_pass_that_crashes_on_every_shader_ends_only_its_cases(self):
         self.build_with("radv", [("ac_nir_lower_global_access.c", "   return nir_shader_",

@@ -10,6 +10,6 @@ layout(location = 0) out vec4 colour;
 
 void main()
 {
-   colour = vec4(gl_FragCoord.zw, gl_FragCoord.x, gl_ShadingRateEXT);
+   colour = vec4(gl_FragCoord.z, 0, gl_FragCoord.x, gl_ShadingRateEXT);
    gl_FragStencilRefARB = int(gl_FragCoord.y) & 0xff;
 }

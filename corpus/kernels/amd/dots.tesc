@@ -16,6 +16,8 @@ void main()
    corner[gl_InvocationID] = own[gl_InvocationID] + steps[gl_InvocationID][which % 3u] +
                              vec4(borrowed[gl_InvocationID], borrowed[gl_InvocationID ^ 1]) +
                              vec4(borrowed[2].y, steps[gl_InvocationID][1], 0, 0);
+   if (gl_PrimitiveID < 2)
+      corner[gl_InvocationID].zw = borrowed[gl_PrimitiveID];
    gl_TessLevelOuter = float[](2, 1, 2, 1);
    gl_TessLevelInner = float[](1, 2);
 }

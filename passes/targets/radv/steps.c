@@ -26,6 +26,7 @@
 #include "spirv.h"
 #include "vk_pipeline.h"
 
+DECLARE_WRAPPED(ac_nir_flag_smem_for_loads);
 DECLARE_WRAPPED(ac_nir_lower_legacy_gs);
 DECLARE_WRAPPED(ac_nir_lower_mesh_inputs_to_mem);
 DECLARE_WRAPPED(ac_nir_lower_task_outputs_to_mem);
@@ -41,7 +42,7 @@ DECLARE_WRAPPED(spirv_to_nir);
 DECLARE_WRAPPED(vk_set_subgroup_size);
 
 static struct nc_pipeline *watched;
-static const struct radv_shader_stage *postprocessed; /* while radv_postprocess_nir() runs */
+static const struct radv_shader_stage *postprocessed;        /* while radv_postprocess_nir() runs */
 static const struct radv_graphics_state_key *graphics_state; /* likewise */
 static bool has_one_view;
 static struct spirv_to_nir_options *wanted_options;
@@ -99,8 +100,8 @@ __wrap_radv_postprocess_nir(struct radv_device *device, const struct radv_graphi
       nc_radv_describe_abi(own->interface, device, state, stage);
    postprocessed = own ? stage : NULL;
    graphics_state = state;
-__real_radv_postprocess_nir(device, state, stage);
-graphics_state = NULL;
+   __real_radv_postprocess_nir(device, state, stage);
+   graphics_state = NULL;
    postprocessed = NULL;
 }
 
@@ -137,6 +138,20 @@ __wrap_radv_nir_trim_fs_color_exports(nir_shader *shader, const struct radv_ps_e
    const bool progress = __real_radv_nir_trim_fs_color_exports(shader, key);
    if (stage_of(shader) && nc_steps_observed())
       nc_radv_check_signed_zeros(watched, shader, key->no_signed_zero);
+   return progress;
+}
+
+bool
+__wrap_ac_nir_flag_smem_for_loads(nir_shader *shader, enum amd_gfx_level gfx_level, bool use_llvm)
+{
+   const bool observed = stage_of(shader) && nc_steps_observed();
+   const unsigned before = observed ? nc_radv_count_guarded_speculation(shader) : 0;
+   const bool progress = __real_ac_nir_flag_smem_for_loads(shader, gfx_level, use_llvm);
+   if (observed && nc_radv_count_guarded_speculation(shader) > before) {
+      nc_break_contract(
+         watched, "speculation",
+         "a load may be speculated, but its descriptor is only made under a condition");
+   }
    return progress;
 }
 
@@ -349,7 +364,8 @@ applies_state(const struct nc_step *step)
    if (!strcmp(step->id.pass, "radv_nir_trim_fs_color_exports"))
       return !watched || nc_radv_recorded(watched);
    /* Without multiview, the view is 0. */
-   return !strcmp(step->id.pass, "radv_nir_lower_intrinsics_early") && has_one_view && BITSET_TEST(step->shader->info.system_values_read, SYSTEM_VALUE_VIEW_INDEX);
+   return !strcmp(step->id.pass, "radv_nir_lower_intrinsics_early") && has_one_view &&
+          BITSET_TEST(step->shader->info.system_values_read, SYSTEM_VALUE_VIEW_INDEX);
 }
 
 void

@@ -14,9 +14,16 @@ void nc_radv_check_step(struct nc_pipeline *pipeline, const struct nc_step *step
                         const struct radv_shader_stage *stage);
 
 /* `ignoring` has a bit for each attachment whose format or blending loses the sign of a zero. */
-void nc_radv_check_signed_zeros(struct nc_pipeline *pipeline, const nir_shader *shader, unsigned ignoring);
+void nc_radv_check_signed_zeros(struct nc_pipeline *pipeline, const nir_shader *shader,
+                                unsigned ignoring);
+
+/* The loads that may be speculated although their descriptor is made in a branch, or
+ * after the invocation may have ended.
+ */
+unsigned nc_radv_count_guarded_speculation(const nir_shader *shader);
 
 /* lowered.c. Each of the `names` of intrinsics is between spaces. */
-void nc_radv_check_none_left(struct nc_pipeline *pipeline, const nir_shader *shader, const char *names);
+void nc_radv_check_none_left(struct nc_pipeline *pipeline, const nir_shader *shader,
+                             const char *names);
 void nc_radv_check_lowered(struct nc_pipeline *pipeline, const struct nc_step *step,
                            const struct radv_graphics_state_key *state);

@@ -105,6 +105,29 @@ check_scalar_loads(struct nc_pipeline *pipeline, const nir_shader *shader)
    }
 }
 
+unsigned
+nc_radv_count_guarded_speculation(const nir_shader *shader)
+{
+   struct set *unguarded = _mesa_pointer_set_create(NULL);
+   bool may_have_ended = false;
+   unsigned count = 0;
+   nc_foreach_instr(instr, shader) {
+      const nir_intrinsic_op op = nc_intrinsic_of(instr);
+      may_have_ended |= op == nir_intrinsic_terminate || op == nir_intrinsic_terminate_if;
+      if (!may_have_ended && instr->block->cf_node.parent->type == nir_cf_node_function)
+         _mesa_set_add(unguarded, instr);
+      if (op != nir_intrinsic_load_ubo && op != nir_intrinsic_load_ssbo)
+         continue;
+
+      const nir_intrinsic_instr *intr = nc_as_intrinsic(instr);
+      count += (nir_intrinsic_access(intr) & ACCESS_CAN_SPECULATE) &&
+               !nir_src_is_const(intr->src[0]) &&
+               !_mesa_set_search(unguarded, nir_def_instr(intr->src[0].ssa));
+   }
+   _mesa_set_destroy(unguarded, NULL);
+   return count;
+}
+
 /* Whether one of the hardware's instructions has this size, and allows this alignment. */
 static bool
 has_instruction(const nir_intrinsic_instr *intr, unsigned gfx_level)
@@ -155,6 +178,21 @@ check_access_sizes(struct nc_pipeline *pipeline, const struct nc_stage *stage)
                            nir_intrinsic_infos[intr->intrinsic].name);
       }
    }
+}
+
+/* On some chips the depth of a coarse pixel is off by a part of its slope. No run has that fault.
+ */
+static void
+check_depth_corrected(struct nc_pipeline *pipeline, const nir_shader *shader)
+{
+   bool reads_depth = false, has_slope = false;
+   nc_foreach_instr(instr, shader) {
+      reads_depth |= nc_intrinsic_of(instr) == nir_intrinsic_load_frag_coord &&
+                     (nir_def_components_read(&nc_as_intrinsic(instr)->def) & BITFIELD_BIT(2));
+      has_slope |= nc_intrinsic_of(instr) == nir_intrinsic_ddx_fine;
+   }
+   if (reads_depth && !has_slope)
+      nc_break_contract(pipeline, "depth", "the fragment's depth is read without its correction");
 }
 
 /* Each view is drawn to the layer of its number. */
@@ -289,6 +327,8 @@ nc_radv_check_step(struct nc_pipeline *pipeline, const struct nc_step *step,
    else if (!strcmp(pass, "radv_nir_export_multiview"))
       check_view_as_layer(pipeline, step->shader);
 
+   else if (state && state->adjust_frag_coord_z && !strcmp(pass, "radv_nir_lower_fs_intrinsics"))
+      check_depth_corrected(pipeline, step->shader);
    else if (!strcmp(pass, "ac_nir_lower_task_outputs_to_mem"))
       check_release_before_launch(pipeline, step->shader);
    else if (!strcmp(pass, "ac_nir_lower_legacy_gs"))

@@ -33,11 +33,11 @@ def cpu_seconds():
 def cpu_seconds_under(pid):
     """Of a process that is running, and of all that it has started."""
     ticks, children = collections.Counter(), collections.defaultdict(list)
-    for path in Path("/proc").glob("[0-9]*/stat"):
-        with contextlib.suppress(OSError):
-            fields = path.read_text().rpartition(")")[2].split()
-            ticks[int(path.parent.name)] = sum(map(int, fields[11:15]))
-            children[int(fields[1])].append(int(path.parent.name))
+    for other in map(int, filter(str.isdigit, os.listdir("/proc"))):
+        with contextlib.suppress(OSError):  # it may have ended since
+            fields = Path(f"/proc/{other}/stat").read_text().rpartition(")")[2].split()
+            ticks[other] = sum(map(int, fields[11:15]))
+            children[int(fields[1])].append(other)
     family = [pid]
     for member in family:
         family += children[member]

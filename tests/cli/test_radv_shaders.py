@@ -63,6 +63,18 @@ class Shaders(harness.TestCase):
                   if row["pass"] == "ac_nir_lower_hs_inputs_to_mem")
         self.assertEqual(row["compared"], 1)
 
+    def test_large_patches_are_all_run_in_the_first_wave(self):
+        for chip in "navi21-wave32", "navi21-static", "vega10-static":
+            _, passes = self.check("a.tesc", """
+                layout(vertices = 32) out;
+                layout(location = 0) in float level[];
+                layout(location = 0) out int number[];
+                void main() {
+                   number[gl_InvocationID] = gl_InvocationID + gl_PrimitiveID;
+                   gl_TessLevelOuter = float[](level[0], 2, 2, 2);
+                }""", chip=chip)
+            self.assertEqual(passes["ac_nir_lower_intrinsics_to_args"]["compared"], 1, chip)
+
     def test_with_multiview_the_view_is_exported(self):
         source = "void main() { gl_Position = vec4(gl_ViewIndex); }"
         _, passes = self.check("a.vert", source, "EXT_multiview")

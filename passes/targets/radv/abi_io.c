@@ -254,7 +254,9 @@ describe_tessellation(struct describer *d)
    nc_amd_set(interface, NC_AMD_PATCH_VERTICES, d->state->ts.patch_control_points);
    nc_amd_set(interface, NC_AMD_LSHS_VERTEX_STRIDE, get_tcs_input_vertex_stride(inputs));
    nc_amd_set(interface, NC_AMD_TCS_NUM_PATCHES, patches);
-   nc_amd_set(interface, NC_AMD_GROUP_PATCHES, patches);
+   /* A control shader is run as the first wave, and before GFX11 tells its wave from its patch. */
+   nc_amd_set(interface, NC_AMD_GROUP_PATCHES,
+              is_control ? MIN2(patches, info->wave_size / MAX2(vertices, 1)) : patches);
    nc_amd_set(interface, NC_AMD_TCS_MEM_ATTRIB_STRIDE, stride);
    nc_amd_set(interface, NC_AMD_HS_OUT_PATCH_DATA_OFFSET, stride * outputs);
    nc_amd_set(interface, NC_AMD_TCS_PRIMITIVE_MODE, mode);

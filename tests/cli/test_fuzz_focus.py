@@ -37,6 +37,10 @@ my_pass(int x)
 """
 TINY_MAIN = """int my_pass(int), other_pass(int);
 void __sanitizer_cov_trace_pc(void) {}
+void __sanitizer_cov_trace_cmp4(void) {}
+void __sanitizer_cov_trace_cmp8(void) {}
+void __sanitizer_cov_trace_const_cmp4(void) {}
+void __sanitizer_cov_trace_const_cmp8(void) {}
 void __ubsan_handle_out_of_bounds(void) {}
 int main(void) { return my_pass(0) + other_pass(0); }
 """

@@ -113,9 +113,10 @@ compile(struct nc_pipeline *pipeline)
 const struct nc_target_type nc_target_radv = {
    .name = "radv",
    .description = "AMD's Vulkan driver, down through ACO",
-   .chips = (const char *const[]){"navi21", "navi21-wave32", "navi21-wave64", "navi21-static", "polaris10", "vega10", "vega10-static",
-                                  "navi10", "navi31", "navi31-wave32", "navi31-wave64", "gfx1201",
-                                  "gfx1201-wave32", "gfx1201-wave64", "gfx1201-static", NULL},
+   .chips = (const char *const[]){"navi21", "navi21-wave32", "navi21-wave64", "navi21-static",
+                                  "polaris10", "vega10", "vega10-static", "navi10", "navi31",
+                                  "navi31-wave32", "navi31-wave64", "gfx1201", "gfx1201-wave32",
+                                  "gfx1201-wave64", "gfx1201-static", NULL},
    .init = init,
    .front_end = &(const struct nc_front_end){.read_spirv = read_spirv},
    .compile = compile,

@@ -28,7 +28,8 @@ stores_constant(const nir_instr *instr, float value)
    const nir_intrinsic_instr *store = nir_instr_as_intrinsic(instr);
    const nir_scalar stored = nir_scalar_resolved(store->src[1].ssa, 0);
    return store->intrinsic == nir_intrinsic_store_deref && (nir_intrinsic_write_mask(store) & 1) &&
-          stored.def->bit_size == 32 && nir_scalar_is_const(stored) && nir_scalar_as_float(stored) == value;
+          stored.def->bit_size == 32 && nir_scalar_is_const(stored) &&
+          nir_scalar_as_float(stored) == value;
 }
 
 static void

@@ -144,6 +144,15 @@ GRAPHICS_MISTAKES = [
      f"nir_opt_constant_folding,nir_opt_dead_cf,nir_opt_remove_phis),{COUNT}", "vertices"),
 ]
 
+SYSTEM_VALUE = """shader: MESA_SHADER_VERTEX
+decl_var system int value (system_value=SYSTEM_VALUE_WHICH)
+decl_function main () (entrypoint)
+impl main {
+    32 %0 = deref_var &value (system int)
+    32 %1 = @load_deref (%0)
+}
+"""
+
 
 class Analyses(harness.TestCase):
     def wrong(self, mistake, *args, status):
@@ -230,6 +239,15 @@ class Analyses(harness.TestCase):
     def test_a_crash_on_a_shader_that_no_pass_has_made_is_the_serializer_s(self):
         self.assertEqual(self.run_shader("nir_deserialize").blamed,
                          {("crash", "nir_shader_serialize_deserialize")})
+
+    def test_divergence_is_not_asked_of_a_system_value_without_an_intrinsic(self):
+        name = "nir_divergence_analysis"
+        for value, asked in ("INSTANCE_ID", True), ("INSTANCE_INDEX", False):
+            with self.subTest(value):
+                path = self.write("a.nir", SYSTEM_VALUE.replace("WHICH", value))
+                run = self.nircheck("run", path, "--passes", "nir_opt_cse", "--focus", name,
+                                    status=2)
+                self.assertEqual(f"{name}: 1 answered" in run.stdout, asked, run)
 
     def test_one_that_no_run_can_test_is_counted(self):
         shader = SHADER.replace("%zero, %at)", "%zero, %zero)").replace(

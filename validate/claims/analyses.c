@@ -84,10 +84,25 @@ nc_analysis_name(unsigned index)
    return analyses[index].family->name;
 }
 
+struct lookup {
+   gl_system_value value;
+   nir_intrinsic_op intrinsic;
+};
+
 static void
-find_intrinsic(void *data)
+look_up(void *data)
 {
-   nir_intrinsic_from_system_value(((const nir_variable *)data)->data.location);
+   struct lookup *lookup = data;
+   lookup->intrinsic = nir_intrinsic_from_system_value(lookup->value);
+}
+
+/* Where there is none, one release of Mesa asserts and another returns nir_num_intrinsics. */
+static bool
+has_intrinsic(gl_system_value value)
+{
+   struct lookup lookup = {value, nir_num_intrinsics};
+   struct nc_assertion failure;
+   return nc_trap(look_up, &lookup, &failure) && lookup.intrinsic != nir_num_intrinsics;
 }
 
 static unsigned
@@ -95,9 +110,8 @@ find_obstacles(const nir_shader *shader)
 {
    unsigned found = NO_LOOPS;
    nir_foreach_variable_with_modes(var, shader, nir_var_system_value) {
-      struct nc_assertion failure;
       if (var->data.location == SYSTEM_VALUE_GLOBAL_GROUP_SIZE ||
-          !nc_trap(find_intrinsic, var, &failure))
+          !has_intrinsic(var->data.location))
          found |= UNKNOWN_VARIABLES;
    }
    const nir_function_impl *entry = nc_entry_impl(shader);

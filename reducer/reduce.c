@@ -135,6 +135,22 @@ confirm_call(struct nc_job *job, struct nc_reproducer reproducer)
    return false;
 }
 
+/* A whole driver derives a step's arguments from the shader. With those of a carrier that lacks
+ * the finding, the step could fail under the same signature for a reason of our making.
+ */
+static bool
+carrier_suits(const struct nc_job *job, struct nc_reproducer reproducer)
+{
+   if (!job->c.pipeline.target->type->front_end)
+      return true;
+
+   void *mem_ctx = ralloc_context(NULL);
+   reproducer.nir = NULL;
+   const bool shows = replay_for(mem_ctx, job, &reproducer)->finding;
+   ralloc_free(mem_ctx);
+   return shows;
+}
+
 static bool
 confirm_carrier(struct nc_job *job, struct nc_reproducer reproducer)
 {
@@ -150,7 +166,7 @@ confirm_carrier(struct nc_job *job, struct nc_reproducer reproducer)
       reproducer.carrier = carrier;
       reproducer.carrier.nir = error ? NULL : nc_stages_write(job, stages);
       memcpy(reproducer.carrier.interfaces, reproducer.interfaces, sizeof(reproducer.interfaces));
-      if (!error && confirm(job, &reproducer))
+      if (!error && carrier_suits(job, reproducer) && confirm(job, &reproducer))
          return true;
    }
    reproducer.carrier = carrier;

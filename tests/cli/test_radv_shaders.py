@@ -100,6 +100,28 @@ class Shaders(harness.TestCase):
         run = self.nircheck("run", "--target", "radv", "-j", 1, path, status=1)
         self.assertEqual(run.blamed, {("contract", "spirv_to_nir")})
 
+    def test_a_carrier_gives_the_step_the_arguments_that_go_with_the_bug(self):
+        """The exports are counted from a store that the reduced shader no longer has."""
+        if self.mesa_version() != harness.PINNED_MESA:
+            self.skipTest("the bug is the pinned Mesa's")
+        self.write("p/a.vert", """#version 460
+            layout(location = 0) in vec4 position;
+            out gl_PerVertex {
+               layout(xfb_offset = 0) float gl_PointSize;
+               float gl_ClipDistance[1];
+            };
+            void main() { gl_PointSize = 1; gl_ClipDistance[0] = position.x; }""")
+        self.write("p/a.frag", f"#version 460\n{COLOUR} void main() {{ colour = vec4(1); }}")
+        self.nircheck("opt", "p", "--filter", "pipeline", "--no-front-end", "--passes", "", "-o",
+                      "a.nir", status=0)
+        run = self.nircheck("run", "--target", "radv", "-j", 1, "a.nir", "--reduce", status=1)
+        self.assertEqual(run.blamed, {("miscompile", "ac_nir_lower_legacy_vs")})
+        reproducer = run.output / run.findings[0]["reproducer"]
+        shader, carrier = reproducer.read_text().split("# carrier-nir:")
+        self.assertNotRegex(shader, "store_output.*PSIZ")
+        self.assertIn("gl_PointSize", carrier)
+        self.nircheck("replay", reproducer, status=1)
+
     def test_a_ray_query_reaches_aco(self):
         _, passes = self.check("a.comp", """
             layout(binding = 0) uniform accelerationStructureEXT scene;

@@ -2,6 +2,8 @@
 
 #include "ir/opcodes.h"
 
+#include <fnmatch.h>
+
 #include "ir/shader.h"
 
 static bool
@@ -119,4 +121,20 @@ nc_keep_opcodes(nir_shader *shader, nir_instr_type type, const char *const *kept
       nc_restore_metadata(impl, valid);
    }
    ralloc_free(mem_ctx);
+}
+
+bool
+nc_has_intrinsic_like(const nir_shader *shader, const char *pattern)
+{
+   nc_foreach_instr(instr, shader) {
+      if (instr->type == nir_instr_type_intrinsic && !fnmatch(pattern, nc_instr_name(instr), 0))
+         return true;
+   }
+   return false;
+}
+
+bool
+nc_has_intrinsic(const nir_shader *shader, nir_intrinsic_op op)
+{
+   return nc_has_intrinsic_like(shader, nir_intrinsic_infos[op].name);
 }

@@ -1,9 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Ridding a shader of some opcodes, to learn which of them a failure needs. */
+/* Which opcodes a shader has, and ridding it of some, to learn which of them a failure needs. */
 #pragma once
 
 #include "ir/compat/compat.h"
+
+bool nc_has_intrinsic(const nir_shader *shader, nir_intrinsic_op op);
+/* Whether the name of one of its intrinsics matches a pattern of the shell, such as "*scratch*". */
+bool nc_has_intrinsic_like(const nir_shader *shader, const char *pattern);
 
 /* Appends the kinds (const char *, see nc_opcode_kind()) of the shader's instructions of this type,
  * sorted and each once. Moves and the plain loads and stores of registers and derefs are left out,

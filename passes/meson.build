@@ -21,6 +21,10 @@ nircheck_sources += files(
   'table/io_property_tests.c',
   'table/properties.c',
   'table/property_tests.c',
+  'table/specifications/memory.c',
+  'table/specifications/specifications.c',
+  'table/specifications/textures.c',
+  'table/specifications/yuv.c',
   'table/table.c',
   'target.c',
 )

@@ -171,6 +171,31 @@ nc_checker_sees_change(struct nc_step_checker *checker, const struct nc_step *st
    return checker->changed;
 }
 
+/* Returns false if the step has no specification. */
+static bool
+compare_with_specification(struct nc_step_checker *checker, struct nc_transition t,
+                           struct nc_verdict *verdict)
+{
+   struct nc_snapshot **sides[] = {&t.before[t.stage], &t.after[t.stage]};
+   nir_shader *shaders[] = {(*sides[0])->shader, (*sides[1])->shader};
+   if (!t.step || !checker->specify || !(checker->ctx->checks & NC_RUNNING_CHECKS) ||
+       !checker->specify(verdict, t.step, shaders))
+      return false;
+
+   /* The kernel's own faults are those of the shader that it really is. */
+   nc_run_as_first(checker->ctx, *sides[0], verdict);
+   for (unsigned i = 0; i < 2; i++) {
+      if (shaders[i] != (*sides[i])->shader)
+         *sides[i] = nc_snapshot_take(verdict, shaders[i], (*sides[i])->interface);
+   }
+   const unsigned earlier = verdict->diagnostics.size / sizeof(struct nc_diagnostic);
+   nc_check_refinement(checker->ctx, &t, verdict);
+   for (struct nc_diagnostic *found = (struct nc_diagnostic *)verdict->diagnostics.data + earlier;
+        found != util_dynarray_end(&verdict->diagnostics); found++)
+      found->message = ralloc_asprintf(verdict, "against its specification, %s", found->message);
+   return true;
+}
+
 /* Returns why the two sides of the change cannot be run, or NC_REASON_NONE. */
 static enum nc_reason
 judge_change(struct nc_step_checker *checker, struct nc_transition *transition,
@@ -195,10 +220,12 @@ judge_change(struct nc_step_checker *checker, struct nc_transition *transition,
    if (!checker->before)
       return NC_REASON_INVALID_BEFORE;
    run_checks(checker, NC_NEEDS_SNAPSHOTS, transition, verdict);
-   if (checker->before->interface->state_applied != interface->state_applied)
-      return NC_REASON_APPLIES_STATE;
+   const bool applies_state = checker->before->interface->state_applied != interface->state_applied;
    if (checker->ctx->out_of_time)
-      return NC_REASON_TIME_LIMIT;
+      return applies_state ? NC_REASON_APPLIES_STATE : NC_REASON_TIME_LIMIT;
+   if (applies_state)
+      return compare_with_specification(checker, *transition, verdict) ? NC_REASON_NONE
+                                                                       : NC_REASON_APPLIES_STATE;
 
    /* What an outer step has done by now must not pass for the kernel's own faults. */
    const struct nc_snapshot *outermost =
@@ -206,6 +233,8 @@ judge_change(struct nc_step_checker *checker, struct nc_transition *transition,
    if (outermost && (checker->ctx->checks & NC_RUNNING_CHECKS))
       nc_run_as_first(checker->ctx, outermost, verdict);
    run_checks(checker, NC_NEEDS_RUNS, transition, verdict);
+   if (!verdict->diagnostics.size)
+      compare_with_specification(checker, *transition, verdict);
    return NC_REASON_NONE;
 }
 

@@ -4,8 +4,7 @@
 
 #include "passes/table/table.h"
 
-#include "ir/instr.h"
-#include "ir/shader.h"
+#include "ir/shortcuts.h"
 
 struct nc_call
 nc_call_default(const struct nc_pass *pass)
@@ -110,39 +109,16 @@ nc_missed_link_precondition(const struct nc_call *call, nir_shader *producer, ni
    return missed ? missed : first_missed(call, consumer, nir_var_shader_in);
 }
 
-static bool
-asks_for_image_samples(const nir_shader *shader)
-{
-   nc_foreach_instr(instr, shader) {
-      const nir_intrinsic_op op = nc_intrinsic_of(instr);
-      if (op == nir_intrinsic_image_samples || op == nir_intrinsic_image_deref_samples ||
-          op == nir_intrinsic_bindless_image_samples)
-         return true;
-   }
-   return false;
-}
-
-static bool
-has_texture(nir_shader *shader, enum glsl_sampler_dim dim)
-{
-   nc_foreach_instr(instr, shader) {
-      if (instr->type == nir_instr_type_tex && nir_instr_as_tex(instr)->sampler_dim == dim)
-         return true;
-   }
-   return false;
-}
-
-/* adapt_nir_lower_tex() applies state only to cubes and external textures. */
 bool
 nc_call_applies_state(const struct nc_call *call, nir_shader *shader)
 {
-   const bool samplers = argument_or(call, "sampler_state", false);
-   return call->pass->applies_state ||
-          (argument_or(call, "samples_to_one", false) && asks_for_image_samples(shader)) ||
-          ((samplers || argument_or(call, "packing", false)) &&
-           has_texture(shader, GLSL_SAMPLER_DIM_CUBE)) ||
-          ((samplers || argument_or(call, "yuv", 0)) &&
-           has_texture(shader, GLSL_SAMPLER_DIM_EXTERNAL));
+   if (!call->pass->specifies_state)
+      return call->pass->applies_state;
+
+   nir_shader *copy = nc_shader_clone(NULL, shader);
+   const bool applies = call->pass->specify(copy, call->args) != NC_SPECIFIED_SAME;
+   ralloc_free(copy);
+   return applies;
 }
 
 /* As in "vertex or geometry". */
@@ -197,7 +173,9 @@ list_use(FILE *out, const struct nc_pass *pass)
       fputs("    is run on each stage and the next\n", out);
    else if (pass->stages)
       fprintf(out, "    is run on a %s shader\n", stages);
-   if (pass->applies_state)
+   if (pass->specifies_state)
+      fputs("    is compared with its specification where it changes results on purpose\n", out);
+   else if (pass->applies_state)
       fputs("    is not compared: it changes results on purpose\n", out);
    ralloc_free(stages);
 }

@@ -1,12 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Each function here looks at the shader before its pass, and makes the interface that the shader
- * will need. It returns false if the pass is going to change this shader's results on purpose.
- */
-
 #include "passes/table/follow.h"
 
 #include "ir/instr.h"
+#include "ir/opcodes.h"
 #include "ir/shader.h"
 
 static const char *
@@ -31,22 +28,12 @@ sees_subgroups(const nir_shader *shader)
    return false;
 }
 
-static bool
-has_intrinsic(const nir_shader *shader, nir_intrinsic_op op)
-{
-   nc_foreach_instr(instr, shader) {
-      if (nc_intrinsic_of(instr) == op)
-         return true;
-   }
-   return false;
-}
-
 /* Subgroups stay as they are only if both sizes hold whole ones. The pass also takes the grid's
  * offset for zero.
  */
-static bool
-follow_workgroup_size(const struct nc_call *call, nir_shader *shader,
-                      struct nc_interface *interface)
+bool
+nc_follow_nir_lower_workgroup_size(const struct nc_call *call, nir_shader *shader,
+                                   struct nc_interface *interface)
 {
    const uint16_t *size = shader->info.workgroup_size;
    if (!interface->quirks.api_workgroup_size[0])
@@ -56,7 +43,7 @@ follow_workgroup_size(const struct nc_call *call, nir_shader *shader,
    const bool whole = divisor == 1 || all % (divisor * MAX2(interface->subgroup_size, 1)) == 0;
    return !nc_is_graphics(shader) && shader->info.derivative_group != DERIVATIVE_GROUP_QUADS &&
           (whole || !sees_subgroups(shader)) &&
-          !has_intrinsic(shader, nir_intrinsic_load_base_global_invocation_id);
+          !nc_has_intrinsic(shader, nir_intrinsic_load_base_global_invocation_id);
 }
 
 /* The pass adds one to a plain slot of load_ubo, and to nothing else. */
@@ -70,14 +57,14 @@ reaches_ubo_otherwise(const nir_instr *instr)
    return strstr(intrinsic_name(instr), "_ubo") || strstr(intrinsic_name(instr), "vulkan_");
 }
 
-static bool
-follow_uniforms_to_ubo(const struct nc_call *call, nir_shader *shader,
-                       struct nc_interface *interface)
+bool
+nc_follow_nir_lower_uniforms_to_ubo(const struct nc_call *call, nir_shader *shader,
+                                    struct nc_interface *interface)
 {
-   const bool loads = has_intrinsic(shader, nir_intrinsic_load_uniform);
+   const bool loads = nc_has_intrinsic(shader, nir_intrinsic_load_uniform);
    if (shader->info.first_ubo_is_default_ubo)
       return false;
-   if (!loads && !has_intrinsic(shader, nir_intrinsic_load_ubo))
+   if (!loads && !nc_has_intrinsic(shader, nir_intrinsic_load_ubo))
       return true;
 
    util_dynarray_foreach(&interface->rows, struct nc_binding, row)
@@ -94,9 +81,9 @@ follow_uniforms_to_ubo(const struct nc_call *call, nir_shader *shader,
 }
 
 /* The pass takes a read-only image to have become a texture, and all to be single variables. */
-static bool
-follow_cl_images(UNUSED const struct nc_call *call, nir_shader *shader,
-                 struct nc_interface *interface)
+bool
+nc_follow_nir_lower_cl_images(UNUSED const struct nc_call *call, nir_shader *shader,
+                              struct nc_interface *interface)
 {
    bool suits = true;
    unsigned textures = 0, images = 0, samplers = 0;
@@ -129,24 +116,13 @@ follow_cl_images(UNUSED const struct nc_call *call, nir_shader *shader,
    return suits;
 }
 
-static const struct {
-   const char *pass;
-   bool (*follow)(const struct nc_call *, nir_shader *, struct nc_interface *);
-} followers[] = {
-   {"nir_lower_workgroup_size", follow_workgroup_size},
-   {"nir_lower_uniforms_to_ubo", follow_uniforms_to_ubo},
-   {"nir_lower_cl_images", follow_cl_images},
-};
-
 bool
 nc_call_and_follow(const struct nc_call *call, nir_shader *shader, struct nc_interface *interface)
 {
    const struct nc_pass *pass = call->pass;
    const bool applies_state = nc_call_applies_state(call, shader);
-   for (unsigned i = 0; pass->phase == NC_PHASE_INTERFACE && i < ARRAY_SIZE(followers); i++) {
-      if (!strcmp(pass->name, followers[i].pass))
-         interface->state_applied += !followers[i].follow(call, shader, interface);
-   }
+   if (pass->follow)
+      interface->state_applied += !pass->follow(call, shader, interface);
 
    const bool progress = pass->plain ? pass->plain(shader) : pass->adapter(shader, call->args);
    interface->state_applied += progress && applies_state;

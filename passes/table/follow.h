@@ -8,3 +8,13 @@
 /* Makes the call, and brings the interface up to date. Returns the pass's progress. */
 bool nc_call_and_follow(const struct nc_call *call, nir_shader *shader,
                         struct nc_interface *interface);
+
+/* Each looks at the shader before its pass, and makes the interface that the shader will need. It
+ * returns false if the pass is going to change this shader's results on purpose.
+ */
+bool nc_follow_nir_lower_cl_images(const struct nc_call *call, nir_shader *shader,
+                                   struct nc_interface *interface);
+bool nc_follow_nir_lower_uniforms_to_ubo(const struct nc_call *call, nir_shader *shader,
+                                         struct nc_interface *interface);
+bool nc_follow_nir_lower_workgroup_size(const struct nc_call *call, nir_shader *shader,
+                                        struct nc_interface *interface);

@@ -4,7 +4,8 @@
 #pragma once
 
 #include "ir/shader.h"
-#include "passes/table/table.h"
+#include "passes/table/follow.h"
+#include "passes/table/specifications/specifications.h"
 
 #include "nir_range_analysis.h"
 #include "nir_xfb_info.h"

@@ -62,6 +62,15 @@ struct nc_precondition {
    uint32_t stages;         /* for NC_PROPERTY_OTHER_STAGE, a bit for each that will do */
 };
 
+struct nc_call;
+
+/* What specifications/ has made of a shader. */
+enum nc_specified {
+   NC_SPECIFIED_SAME, /* the call must keep its results */
+   NC_SPECIFIED_REWRITTEN,
+   NC_SPECIFIED_OPEN, /* the call changes them in a way that nothing defines */
+};
+
 struct nc_pass {
    const char *name;
    /* Exactly one of these four. A stage is a part of a front end, and runs steps of its own. */
@@ -75,6 +84,11 @@ struct nc_pass {
    enum nc_phase phase;
    uint32_t stages;    /* a bit for each that drivers call it on; 0 for all */
    bool applies_state; /* it changes results on purpose, so its steps are not compared */
+   /* Optional: see specifications/specifications.h, and follow.h. */
+   enum nc_specified (*specify)(nir_shader *shader, const uint32_t *args);
+   void (*observe)(nir_shader *shader);
+   bool specifies_state; /* where `specify` changes a shader, so does the pass, on purpose */
+   bool (*follow)(const struct nc_call *call, nir_shader *shader, struct nc_interface *interface);
    const struct nc_precondition *preconditions;
    unsigned num_preconditions;
 

@@ -4,6 +4,7 @@
 
 #include "reducer/nir/deltas.h"
 
+#include "ir/opcodes.h"
 #include "ir/shader.h"
 
 #include "util/set.h"
@@ -205,33 +206,26 @@ nc_delta_interface(struct nc_edit *edit)
    }
 }
 
-static bool
-uses_intrinsic(const nir_shader *shader, const char *part_of_name)
-{
-   nc_foreach_instr(instr, shader) {
-      if (instr->type == nir_instr_type_intrinsic && strstr(nc_instr_name(instr), part_of_name))
-         return true;
-   }
-   return false;
-}
-
 /* Constant data, printf formats and the sizes of memories, where no intrinsic is left for them. */
 void
 nc_delta_shader_data(struct nc_edit *edit)
 {
    nir_shader *shader = edit->shader;
-   if (shader->constant_data_size && !uses_intrinsic(shader, "load_constant") &&
+   if (shader->constant_data_size && !nc_has_intrinsic_like(shader, "*load_constant*") &&
        nc_picks(edit->oracle)) {
       shader->constant_data = NULL;
       shader->constant_data_size = 0;
    }
-   if (shader->printf_info_count && !uses_intrinsic(shader, "printf") && nc_picks(edit->oracle)) {
+   if (shader->printf_info_count && !nc_has_intrinsic_like(shader, "*printf*") &&
+       nc_picks(edit->oracle)) {
       shader->printf_info = NULL;
       shader->printf_info_count = 0;
    }
-   if (shader->scratch_size && !uses_intrinsic(shader, "scratch") && nc_picks(edit->oracle))
+   if (shader->scratch_size && !nc_has_intrinsic_like(shader, "*scratch*") &&
+       nc_picks(edit->oracle))
       shader->scratch_size = 0;
-   if (shader->info.shared_size && !uses_intrinsic(shader, "shared") && nc_picks(edit->oracle))
+   if (shader->info.shared_size && !nc_has_intrinsic_like(shader, "*shared*") &&
+       nc_picks(edit->oracle))
       shader->info.shared_size = 0;
 }
 

@@ -8,6 +8,7 @@
 
 #include <unistd.h>
 
+#include "passes/table/specifications/specifications.h"
 #include "runner/case/judge.h"
 #include "runner/crash/livelock.h"
 #include "runner/crash/watchdog.h"
@@ -260,7 +261,7 @@ nc_case_observer_add(const struct nc_case *c, struct nc_pipeline *pipeline,
                     .refuses = report_refusal,
                     .left_out = count_left_out,
                     .data = obs},
-      .checker = {ctx, .low_memory_mode = shared->low_memory_mode},
+      .checker = {ctx, .low_memory_mode = shared->low_memory_mode, .specify = nc_specify_step},
       .livelock = nc_livelock_create(obs),
       .reported = _mesa_set_create(obs, _mesa_hash_string, _mesa_key_string_equal),
    };

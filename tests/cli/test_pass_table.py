@@ -229,13 +229,13 @@ class Options(harness.TestCase):
         path = self.write("k.nir", "loop {\n%c = load_const (false)\nbreak\nif %c {\n}\n}\n")
         self.nircheck("run", path, "--passes", "nir_lower_continue_constructs(make_some)", status=0)
 
-    def test_one_sample_for_every_image_is_a_change_on_purpose(self):
+    def test_one_sample_for_every_image_is_compared_with_one(self):
         path = self.write("k.nir", "%zero = load_const (0)\n"
                           "32 %count = @image_samples (%zero) (image_dim=2D-MSAA)\n"
                           "@store_ssbo (%count, %zero, %zero)\n")
         run = self.nircheck("run", path, "--passes", "nir_lower_image", "-j", 1)
         self.assertEqual(run.findings, [])
-        self.assertIn("the step changes results on purpose", run.stdout)
+        self.assertIn("1 changed a shader, 1 compared", run.stdout)
 
     def test_a_field_above_bit_32_is_lowered_rightly(self):
         if self.mesa_version().startswith("25.0."):

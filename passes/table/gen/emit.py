@@ -46,6 +46,11 @@ def precondition(name: str, condition: Precondition) -> str:
             f".stages = {stage_mask(condition.stages)}}}")
 
 
+def arguments(row: Row) -> list[str]:
+    return [f"(const {p.c_type}[]){{{', '.join(p.symbols.values())}}}[args[{i}]]"
+            if p.kind == "preset" else f"args[{i}]" for i, p in enumerate(row.params)]
+
+
 class Table:
     def __init__(self, mesa: Mesa, adapters: Adapters) -> None:
         self.mesa = mesa
@@ -87,12 +92,26 @@ class Table:
             text += f", .definitions = (const char *const[]){{{texts}}}"
         return text + "}"
 
+    def specification(self, row: Row, callee: str) -> list[str]:
+        """A copy of the adapter gives the specification what the adapter gives Mesa."""
+        function = f"nc_specify_{row.name}"
+        if callee != row.name:
+            text = self.adapters.definitions[callee].text
+            text = re.sub(rf"\b{row.name}\(", f"{function}(", text)
+            function = f"specify_{callee}"
+            text = re.sub(rf"bool\s+{callee}", f"enum nc_specified\n{function}", text)
+            self.functions.append(text)
+        call = f"{function}({', '.join(['shader', *arguments(row)])})"
+        self.functions.append(f"static enum nc_specified\nspecify_{row.name}(nir_shader *shader, "
+                              f"const uint32_t *args)\n{{\n   return {call};\n}}\n")
+        return [f".specify = specify_{row.name}",
+                f".specifies_state = {int(row.specified == 'results')}",
+                f".observe = {f'nc_observe_{row.name}' if row.specified == 'effect' else 'NULL'}"]
+
     def entry_point(self, row: Row, callee: str) -> str:
         """The initializer that says how the row is called."""
         shaders = ["producer", "consumer"] if row.links else ["shader"]
-        arguments = [f"(const {p.c_type}[]){{{', '.join(p.symbols.values())}}}[args[{i}]]"
-                     if p.kind == "preset" else f"args[{i}]" for i, p in enumerate(row.params)]
-        call = f"{callee}({', '.join(shaders + arguments)})"
+        call = f"{callee}({', '.join(shaders + arguments(row))})"
         if row.silent:
             hashes = " + 3 * ".join(f"nc_shader_hash({shader})" for shader in shaders)
             body = f"const uint64_t before = {hashes};\n   {call};\n   return {hashes} != before;"
@@ -114,6 +133,10 @@ class Table:
                   f".phase = NC_PHASE_{row.phase.upper()}", f".stages = {stage_mask(row.stages)}"]
         if row.applies_state or row.phase == "state":
             fields.append(".applies_state = true")
+        if row.specified:
+            fields += self.specification(row, callee)
+        if row.followed:
+            fields.append(f".follow = nc_follow_{row.name}")
         conditions = preconditions.PRECONDITIONS.get(row.name, [])
         if row.name not in preconditions.ANY_CONTROL_FLOW:
             conditions = [preconditions.STRUCTURED, *conditions]

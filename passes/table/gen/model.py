@@ -28,6 +28,10 @@ class Row:
     declares the pass otherwise, and gets no row. `stages` names those that drivers call it on, if
     not all. A pass that `links` takes a producer and a consumer. A `silent` one does not tell of
     its progress, so its adapter assumes some.
+
+    With `specified`, passes/table/specifications/ says what it must make of a shader: "results" if
+    it may change those, "more" if it only defines more of them, and "effect" if what it does must
+    be observed. With `followed`, passes/table/follow.h brings the interface up to date.
     """
 
     name: str
@@ -38,6 +42,8 @@ class Row:
     links: bool = False
     silent: bool = False
     applies_state: bool = False
+    specified: str = ""
+    followed: bool = False
 
 
 @dataclass(frozen=True)

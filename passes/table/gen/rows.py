@@ -280,6 +280,12 @@ ANALYSES = [Row(name) for name in """
 # The fuzzer puts this before a pass, whose stale metadata shows only if that was valid.
 METADATA = [Row("nir_metadata_require_most", phase="none")]
 
+# See model.Row.
+SPECIFIED = {"nir_lower_tex": "results", "nir_lower_tex_shadow": "results",
+             "nir_remove_tex_shadow": "results", "nir_lower_image": "results",
+             "nir_lower_robust_access": "more", "nir_clear_shared_memory": "effect"}
+FOLLOWED = ["nir_lower_cl_images", "nir_lower_uniforms_to_ubo", "nir_lower_workgroup_size"]
+
 ROWS = (METADATA + FUNCTIONS +
         ANALYSES + ON_MEMORY + ON_ARITHMETIC + ON_CONTROL_FLOW + ON_INVOCATIONS +
         [replace(row, phase="variables") for row in ON_VARIABLES] +
@@ -288,3 +294,5 @@ ROWS = (METADATA + FUNCTIONS +
         [replace(row, phase="interface") for row in CHANGE_INTERFACE] +
         [replace(row, phase="floats") for row in CHANGE_MEANING] +
         [Row(name, phase="none") for name in NOT_FOR_COMPUTE] + graphics_rows.ROWS)
+ROWS = [replace(row, specified=SPECIFIED.get(row.name, ""), followed=row.name in FOLLOWED)
+        for row in ROWS]

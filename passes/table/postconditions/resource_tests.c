@@ -3,6 +3,7 @@
 #include "passes/table/postconditions/tests.h"
 
 #include "ir/instr.h"
+#include "ir/opcodes.h"
 #include "util/format/u_format.h"
 
 #define MAX_OFFSET_DEPTH 6
@@ -165,18 +166,6 @@ nc_misnumbers_images(nir_shader *shader)
           !HAS_FIRST_BITS(info->samplers_used, samplers);
 }
 
-static bool
-has_intrinsic_named(nir_shader *shader, const char *start)
-{
-   nc_foreach_instr(instr, shader) {
-      const nir_intrinsic_instr *intr = nc_as_intrinsic(instr);
-      const char *name = intr ? nir_intrinsic_infos[intr->intrinsic].name : "";
-      if (!strncmp(name, start, strlen(start)) && !strstr(name, "_deref"))
-         return true;
-   }
-   return false;
-}
-
 static const nir_variable *
 find_buffer(nir_shader *shader, nir_variable_mode mode, unsigned set, unsigned binding)
 {
@@ -203,7 +192,8 @@ nc_misnumbers_ubos(nir_shader *before, nir_shader *after)
 {
    if (!after->info.first_ubo_is_default_ubo)
       return true;
-   if (before->info.first_ubo_is_default_ubo || !has_intrinsic_named(before, "load_uniform"))
+   if (before->info.first_ubo_is_default_ubo ||
+       !nc_has_intrinsic(before, nir_intrinsic_load_uniform))
       return false;
 
    nir_foreach_variable_with_modes(old, before, nir_var_mem_ubo) {
@@ -217,7 +207,8 @@ nc_misnumbers_ubos(nir_shader *before, nir_shader *after)
 bool
 nc_lacks_counter_buffers(nir_shader *before, nir_shader *after)
 {
-   if (!has_intrinsic_named(before, "atomic_counter_"))
+   if (!nc_has_intrinsic_like(before, "atomic_counter_*") ||
+       nc_has_intrinsic_like(before, "atomic_counter_*_deref"))
       return false;
 
    nir_foreach_uniform_variable(var, before) {

@@ -166,8 +166,8 @@ nc_checker_sees_change(struct nc_step_checker *checker, const struct nc_step *st
    checker->state = state;
    checker->is_first = checker->changed && checker->makes_shaders;
    checker->has_shader |= checker->changed;
-   checker->needs_validation = checker->changed || state->fingerprint != old_fingerprint ||
-                               (step->progress && !step->progress_guessed);
+   checker->touched = checker->changed || state->fingerprint != old_fingerprint;
+   checker->needs_validation = checker->touched || (step->progress && !step->progress_guessed);
    return checker->changed;
 }
 

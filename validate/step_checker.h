@@ -15,6 +15,7 @@ struct nc_step_checker {
    struct nc_shader_state *state;
    struct nc_snapshot *before; /* lasts as long as the verdict; may be NULL */
    bool changed;
+   bool touched;         /* also if an instruction was only replaced by its twin */
    bool is_first;        /* the change is the front end's making the shader */
    bool needs_full_mode; /* without snapshots, it cannot tell whom to blame */
 

@@ -134,9 +134,11 @@ note_change(struct nc_case_observer *obs, const struct nc_step *step, const char
 }
 
 static void
-check_postconditions(struct nc_verdict *verdict, const struct nc_step *step, nir_shader *before)
+check_postconditions(struct nc_verdict *verdict, const struct nc_step *step,
+                     const struct nc_step_checker *checker)
 {
-   const struct nc_broken_promise broken = nc_check_postconditions(verdict, step, before);
+   const struct nc_broken_promise broken =
+      nc_check_postconditions(verdict, step, checker->before->shader, checker->touched);
    if (broken.kind) {
       nc_verdict_report(verdict, (struct nc_diagnostic){.check = NC_CHECK_CONTRACT,
                                                         .kind = broken.kind,
@@ -203,7 +205,7 @@ nc_case_judge(struct nc_case_observer *obs, const struct nc_step *step, struct n
 
    if (step && !step->shaders[1] && !is_invalid(verdict) && checker->before &&
        checker->state->snapshot && (obs->c->checks & BITFIELD_BIT(NC_CHECK_CONTRACT)))
-      check_postconditions(verdict, step, checker->before->shader);
+      check_postconditions(verdict, step, checker);
    if (counted)
       count_change(obs, verdict, count, tally);
    if (checker->needs_full_mode) {

@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 # SPDX-License-Identifier: MIT
 
-"""Writes the rows of promises.py and limits.py that this Mesa bears out, as C. Lists the others in
-a comment.
+"""Writes the rows of promises.py and the tables beside it that this Mesa bears out, as C. Lists the
+others in a comment.
 """
 
 import argparse
@@ -16,8 +16,10 @@ sys.dont_write_bytecode = True
 sys.path.append(str(Path(__file__).parents[1] / "gen"))
 
 import rows  # noqa: E402
+from gathered_info import GATHERED_INFO  # noqa: E402
 from gone import Gone  # noqa: E402
 from limits import LIMITS  # noqa: E402
+from optimisations import OPTIMISATIONS  # noqa: E402
 from promises import POSTCONDITIONS  # noqa: E402
 
 HEADERS = ["nir/nir.h", "nir/nir_defines.h",
@@ -35,6 +37,7 @@ class Mesa:
         headers = [nir_dir.parent / name for name in HEADERS]
         self.names = {*re.findall(r"\w+", "".join(self.read(path) for path in headers)),
                       *(f"nir_op_{name}" for name in self.opcodes["alu"]),
+                      *(f"nir_intrinsic_{name}" for name in self.opcodes["intrinsic"]),
                       *(f"nir_intrinsic_{index.name}" for index in intrinsics.INTR_INDICES)}
 
     @staticmethod
@@ -44,8 +47,8 @@ class Mesa:
     def citation(self, file: str, row: Gone) -> str:
         """Returns "" if this Mesa does not make the promise."""
         source = self.read(self.nir_dir / file)
-        used = re.findall(r"(?<![$\w])(?:nir|mesa|ACCESS)_\w+|(?<=options->)\w+|(?<=info\.)\w+",
-                          row.when)
+        used = re.findall(r"(?<![$\w])(?:nir|mesa|ACCESS)_\w+|(?<=options->)\w+|(?<=info\.)\w+|"
+                          r"(?<=tex->)\w+", row.when)
         if row.quote not in source or not self.names.issuperset(used):
             return ""
         line = source.count("\n", 0, source.index(row.quote)) + 1
@@ -86,7 +89,8 @@ def main() -> None:
     mesa = Mesa(args.nir_dir)
     functions: list[str] = []
     table = ""
-    for name, (file, promises) in sorted([*POSTCONDITIONS.items(), *LIMITS.items()],
+    tables = [POSTCONDITIONS, LIMITS, GATHERED_INFO, *OPTIMISATIONS]
+    for name, (file, promises) in sorted((item for each in tables for item in each.items()),
                                          key=lambda item: item[0]):
         for row in promises:
             if not (citation := mesa.citation(file, row)):

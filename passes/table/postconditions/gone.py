@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: MIT
 
-"""The form of a row in promises.py and limits.py."""
+"""The form of a row in promises.py and the tables beside it."""
 
 from dataclasses import dataclass, replace
 
@@ -13,7 +13,7 @@ class Gone:
     names: str
     quote: str
     when: str = "true"
-    what: str = ""  # for a variable or a shader, which has no opcode to be named by
+    what: str = ""  # names a variable or a shader, or comes before an instruction's opcode
     rule: str = "GONE"  # an nc_postcondition_rule without its prefix
 
 
@@ -40,6 +40,10 @@ def kept(row: Gone) -> Gone:
 
 def not_added(row: Gone) -> Gone:
     return replace(row, rule="NOT_ADDED")
+
+
+def no_more(row: Gone) -> Gone:
+    return replace(row, rule="NO_MORE")
 
 
 def only_if(asked: str, row: Gone) -> list[Gone]:

@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 
 /* What must be true of nir_shader_gather_info whatever each member of shader_info means. That the
- * members cover what runs is for `claims` to test.
+ * members cover what runs is for `claims` and gathered_info.py to test.
  */
 
 #include "passes/table/postconditions/tests.h"
 
+#include "ir/instr.h"
 #include "ir/shortcuts.h"
 
 /* The shader is cut short in so many places. */
@@ -109,10 +110,10 @@ bool
 nc_miscounts_variables(nir_shader *shader)
 {
    unsigned textures = 0, images = 0;
-   bool has_ray_queries = false;
+   unsigned ray_queries = 0;
    nir_foreach_variable_in_shader(var, shader) {
       const struct glsl_type *type = glsl_without_array(var->type);
-      has_ray_queries |= var->data.ray_query;
+      ray_queries += var->data.ray_query ? MAX2(count_elements(var), 1) : 0;
       if (!(var->data.mode & (nir_var_uniform | nir_var_image)))
          continue;
       if (var->data.bindless || var->interface_type || glsl_type_is_struct(type))
@@ -123,9 +124,112 @@ nc_miscounts_variables(nir_shader *shader)
    }
    nir_foreach_function_impl(impl, shader) {
       nir_foreach_function_temp_variable(var, impl)
-         has_ray_queries |= var->data.ray_query;
+         ray_queries += var->data.ray_query ? MAX2(count_elements(var), 1) : 0;
    }
    return shader->info.num_textures != (uint8_t)textures ||
-          shader->info.num_images != (uint8_t)images ||
-          (shader->info.ray_queries && !has_ray_queries);
+          shader->info.num_images != (uint8_t)images || shader->info.ray_queries != ray_queries;
+}
+
+bool
+nc_lacks_slot(nir_intrinsic_instr *intr, uint64_t mask, unsigned first)
+{
+   const nir_variable *var =
+      nir_intrinsic_has_io_semantics(intr) ? NULL : nir_intrinsic_get_var(intr, 0);
+   const unsigned start =
+      (var ? (unsigned)var->data.location : nir_intrinsic_io_semantics(intr).location) - first;
+   const unsigned count = var ? glsl_count_attribute_slots(var->type, false)
+                              : nir_intrinsic_io_semantics(intr).num_slots;
+   return start < (first ? 32 : 64) && !(mask >> start & BITFIELD64_MASK(MIN2(count, 64)));
+}
+
+static nir_src *
+vertex_of(nir_intrinsic_instr *intr)
+{
+   if (nir_intrinsic_has_io_semantics(intr))
+      return nir_get_io_arrayed_index_src(intr);
+   nir_src *index = NULL;
+   for (nir_deref_instr *deref = nir_src_as_deref(intr->src[0]);
+        deref->deref_type != nir_deref_type_var; deref = nir_deref_instr_parent(deref))
+      index = deref->deref_type == nir_deref_type_array ? &deref->arr.index : NULL;
+   return index;
+}
+
+bool
+nc_is_own_vertex(nir_intrinsic_instr *intr)
+{
+   const nir_src *vertex = vertex_of(intr);
+   return vertex && nc_intrinsic_of(nir_def_instr(vertex->ssa)) == nir_intrinsic_load_invocation_id;
+}
+
+bool
+nc_is_constant_vertex(nir_intrinsic_instr *intr)
+{
+   return vertex_of(intr) && nir_src_is_const(*vertex_of(intr));
+}
+
+enum glsl_interp_mode
+nc_interpolation_of(const nir_intrinsic_instr *load)
+{
+   const nir_intrinsic_instr *barycentrics = nir_src_as_intrinsic(load->src[0]);
+   return barycentrics && nir_intrinsic_has_interp_mode(barycentrics)
+             ? nir_intrinsic_interp_mode(barycentrics)
+             : INTERP_MODE_COUNT;
+}
+
+bool
+nc_knows_unknown_interpolation(nir_shader *shader)
+{
+   nc_foreach_instr(instr, shader) {
+      if (nc_intrinsic_of(instr) == nir_intrinsic_load_interpolated_input &&
+          nc_is_in_entry_point(instr) &&
+          nc_interpolation_of(nc_as_intrinsic(instr)) == INTERP_MODE_COUNT)
+         return true;
+   }
+   return false;
+}
+
+bool
+nc_lacks_operand_size(const nir_shader *shader, const nir_alu_instr *alu)
+{
+   const nir_op_info *info = &nir_op_infos[alu->op];
+   for (unsigned i = 0; i < info->num_inputs; i++) {
+      const bool is_float = nir_alu_type_get_base_type(info->input_types[i]) == nir_type_float;
+      if (!((is_float ? shader->info.bit_sizes_float : shader->info.bit_sizes_int) &
+            alu->src[i].src.ssa->bit_size))
+         return true;
+   }
+   return false;
+}
+
+/* Zero says that the size is not known. */
+bool
+nc_misses_mesh_grid(nir_shader *shader)
+{
+   const nir_intrinsic_instr *launch = NULL;
+   nc_foreach_instr(instr, shader) {
+      if (nc_starts_with(nc_instr_name(instr), "launch_mesh_workgroups")) {
+         if (launch || !nc_is_in_entry_point(instr))
+            return false;
+         launch = nc_as_intrinsic(instr);
+      }
+   }
+   for (unsigned i = 0; launch && i < 3; i++) {
+      const uint32_t known = shader->info.mesh.ts_mesh_dispatch_dimensions[i];
+      const nir_scalar size = nir_scalar_resolved(launch->src[0].ssa, i);
+      if (known && (!nir_scalar_is_const(size) || nir_scalar_as_uint(size) != known))
+         return true;
+   }
+   return false;
+}
+
+bool
+nc_forgets_distances(const nir_shader *before, const nir_shader *after)
+{
+   const shader_info *was = &before->info, *now = &after->info;
+   const uint64_t slots =
+      now->stage == MESA_SHADER_FRAGMENT ? now->inputs_read : now->outputs_written;
+   return (slots & (VARYING_BIT_CLIP_DIST0 | VARYING_BIT_CLIP_DIST1 | VARYING_BIT_CULL_DIST0 |
+                    VARYING_BIT_CULL_DIST1)) &&
+          (now->clip_distance_array_size != was->clip_distance_array_size ||
+           now->cull_distance_array_size != was->cull_distance_array_size);
 }

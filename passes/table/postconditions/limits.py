@@ -6,7 +6,7 @@ mistake changes no result, but hands a back end what it cannot compile.
 The rows are as in promises.py. Of what is kept(), only those count whose result is stored.
 """
 
-from gone import Gone, alu, intrinsic, kept, not_added, other
+from gone import Gone, alu, intrinsic, kept, no_more, not_added, other
 from promises import (ATOMIC, DEREF_ACCESS, IMAGE, ONE_WORD, QUADS, RELATIVE_SHUFFLES, SCALARS,
                       TO_INDEX, has_source)
 from rows import YUV_LAYOUTS
@@ -48,6 +48,22 @@ ON_ARITHMETIC = {
     ]),
     "nir_lower_idiv": ("nir_lower_idiv.c", [
         not_added(alu("[iu]2f16", "options->allow_fp16", "!$allow_fp16")),
+    ]),
+    "nir_lower_pack": ("nir_lower_packing.c", [
+        no_more(alu("pack_32_4x8_split", "options->has_pack_32_4x8", "!options->has_pack_32_4x8")),
+        no_more(alu("extract_u8", "options->lower_extract_byte", "options->lower_extract_byte")),
+    ]),
+    "nir_split_conversions": ("nir_split_conversions.c", [
+        no_more(intrinsic("convert_alu_types", "opts->has_convert_alu_types",
+                          "!$has_convert_alu_types")),
+    ]),
+    "nir_lower_int_to_float": ("nir_lower_int_to_float.c", [
+        no_more(alu("fdiv", "options->lower_fdiv", "options->lower_fdiv")),
+    ]),
+    "nir_lower_bool_to_float": ("nir_lower_bool_to_float.c", [
+        no_more(alu("fcsel", "else if (has_fcsel_ne)", "!$has_fcsel_ne")),
+        no_more(alu("fcsel_gt", "options->has_fused_comp_and_csel",
+                    "!options->has_fused_comp_and_csel")),
     ]),
     "nir_opt_idiv_const": ("nir_opt_idiv_const.c", [
         kept(alu("[iu]div|[iu]mod|irem", "alu->def.bit_size < *min_bit_size",
@@ -126,6 +142,17 @@ ON_VARIABLES = {
                            f"nc_is_indirect(intr, UINT_MAX) && ({OTHER_MODES} || "
                            "!nc_is_indirect(intr, $max_array_length))")),
         ]),
+    "nir_lower_const_arrays_to_uniforms": ("nir_lower_const_arrays_to_uniforms.c", [
+        other("shader", "We would utilize more than is available, bail out.",
+              "nc_count_uniform_components(q->before) <= $max_components && "
+              "nc_count_uniform_components(q->shader) > $max_components", "too many uniforms"),
+        no_more(other("variable", "Add support for 8bit and 16bit types",
+                      "var->data.mode == nir_var_uniform && var->constant_initializer && "
+                      "(!var->data.read_only || "
+                      "!(glsl_type_is_32bit(glsl_without_array(var->type)) || "
+                      "glsl_type_is_64bit(glsl_without_array(var->type))))",
+                      "a uniform that can be written, or is of a narrow type")),
+    ]),
     "nir_split_per_member_structs": ("nir_split_per_member_structs.c", [
         other("variable", "exec_node_remove(&var->node);", "var->num_members",
               "a variable with members"),
@@ -135,14 +162,30 @@ ON_VARIABLES = {
 ON_MEMORY = {
     "nir_lower_ssbo": ("nir_lower_ssbo.c", [
         kept(intrinsic("load_ssbo", "opts->native_loads", "$native_loads")),
+        no_more(intrinsic("load_ssbo_address", "opts->native_offset", "!$native_offset && "
+                          "!nir_src_is_const(intr->src[1])")),
     ]),
     "nir_lower_atomics": ("nir_lower_atomics.c", [
         kept(intrinsic("(ssbo|shared|global)_atomic", "supported_cb(", "$native == 1 && "
                        "nir_atomic_op_type(nir_intrinsic_atomic_op(intr)) != nir_type_float")),
     ]),
-    "nir_lower_atomics_to_ssbo": ("nir_lower_atomics_to_ssbo.c", [
-        not_added(intrinsic("load_ssbo", "ACCESS_COHERENT | ACCESS_ATOMIC",
-                            "~nir_intrinsic_access(intr) & (ACCESS_COHERENT | ACCESS_ATOMIC)")),
+    "nir_lower_mem_access_bit_sizes": ("nir_lower_mem_access_bit_sizes.c", [
+        no_more(alu("alignbyte_amd", "nir_mem_access_shift_method_bytealign_amd",
+                    "$shift != nir_mem_access_shift_method_bytealign_amd")),
+    ]),
+    "nir_lower_io_to_scalar": ("nir_lower_io_to_scalar.c", [
+        no_more(intrinsic(names, f"nir_intrinsic_set_{side}_type(",
+                          f"nir_intrinsic_{side}_type(intr) == nir_type_invalid"))
+        for side, names in (("dest", "load_(per_vertex_|interpolated_)?(in|out)put"),
+                            ("src", "store_(per_vertex_)?output"))
+    ]),
+    "nir_lower_uniforms_to_ubo": ("nir_lower_uniforms_to_ubo.c", [
+        no_more(intrinsic("load_ubo", "state->load_vec4", "$load_vec4")),
+        no_more(intrinsic("load_ubo_vec4", "state->load_vec4", "!$load_vec4")),
+    ]),
+    "nir_lower_printf": ("nir_lower_printf.c", [
+        no_more(intrinsic("load_printf_buffer_size", "options->max_buffer_size",
+                          "$max_buffer_size")),
     ]),
     "nir_opt_offsets": ("nir_opt_offsets.c", [
         not_added(intrinsic(f"load_(uniform|ubo_vec4)|(load|store)_(shared|buffer_amd)|"

@@ -74,6 +74,38 @@ nc_accesses_plain_local(const nir_intrinsic_instr *intr)
    return true;
 }
 
+static bool
+is_only_loaded_and_stored(nir_def *pointer)
+{
+   nir_foreach_use_including_if(use, pointer) {
+      nir_instr *user = nir_src_is_if(use) ? NULL : nir_src_parent_instr(use);
+      if (!user || (user->type == nir_instr_type_deref
+                       ? !is_only_loaded_and_stored(nir_instr_def(user))
+                       : nc_intrinsic_of(user) != nir_intrinsic_load_deref &&
+                            nc_intrinsic_of(user) != nir_intrinsic_store_deref))
+         return false;
+   }
+   return true;
+}
+
+unsigned
+nc_size_for_scratch(const nir_shader *shader, const nir_intrinsic_instr *intr)
+{
+   const nir_variable *var = nir_intrinsic_get_var(intr, 0);
+   if (!var || var->data.mode != nir_var_function_temp || !nc_is_indirect(intr, UINT_MAX))
+      return 0;
+   nc_foreach_instr(instr, shader) {
+      if (is_deref_of(instr, var) && !is_only_loaded_and_stored(nir_instr_def(instr)))
+         return 0;
+   }
+
+   unsigned size, alignment;
+   (shader->info.stage == MESA_SHADER_KERNEL
+       ? glsl_get_cl_type_size_align
+       : glsl_get_natural_size_align_bytes)(var->type, &size, &alignment);
+   return size;
+}
+
 enum gl_access_qualifier
 nc_image_access(const nir_intrinsic_instr *intr, bool of_variable)
 {

@@ -6,10 +6,11 @@
 #include "ir/shader.h"
 #include "ir/text.h"
 #include "passes/chain/items.h"
+#include "passes/table/postconditions/tests.h"
 
 /* Some passes leave what they have replaced to nir_opt_dce. */
-static bool
-is_dead(nir_instr *instr)
+bool
+nc_is_dead(nir_instr *instr)
 {
    nir_def *def = nir_instr_def(instr);
    return def && nir_def_is_unused(def) &&
@@ -57,7 +58,7 @@ count_variables(const struct nc_postcondition *row, const struct nc_postconditio
 static bool
 is_live(nir_instr *instr)
 {
-   return !is_dead(instr);
+   return !nc_is_dead(instr);
 }
 
 /* `counts` picks among instructions, or is NULL for all. */
@@ -87,6 +88,8 @@ find_evidence(const struct nc_postcondition *row, const struct nc_postcondition_
       const struct matches needed = find(row, &earlier, is_needed);
       return left.count < needed.count ? needed : none;
    }
+   if (row->rule == NC_RULE_NO_MORE)
+      return left.count && left.count > find(row, &earlier, NULL).count ? left : none;
    return row->rule == NC_RULE_NOT_ADDED && left.count && find(row, &earlier, NULL).count ? none
                                                                                           : left;
 }
@@ -94,8 +97,10 @@ find_evidence(const struct nc_postcondition *row, const struct nc_postcondition_
 static struct nc_broken_promise
 check(void *mem_ctx, const struct nc_postcondition *row, const struct nc_postcondition_query *q)
 {
-   static const char *const verbs[] = {
-      [NC_RULE_GONE] = "leaves", [NC_RULE_KEPT] = "removes", [NC_RULE_NOT_ADDED] = "adds"};
+   static const char *const verbs[] = {[NC_RULE_GONE] = "leaves",
+                                       [NC_RULE_KEPT] = "removes",
+                                       [NC_RULE_NOT_ADDED] = "adds",
+                                       [NC_RULE_NO_MORE] = "adds"};
    const struct matches evidence = find_evidence(row, q);
    if (!evidence.count)
       return (struct nc_broken_promise){0};
@@ -103,6 +108,8 @@ check(void *mem_ctx, const struct nc_postcondition *row, const struct nc_postcon
    const nir_instr *instr = evidence.last;
    const char *what = instr ? nc_instr_name(instr) : row->what;
    const char *kind = instr ? nc_opcode_kind(mem_ctx, what) : "shader";
+   if (instr && *row->what)
+      what = ralloc_asprintf(mem_ctx, "%s %s", row->what, what);
    if (row->rule != NC_RULE_GONE)
       kind = ralloc_asprintf(mem_ctx, "%s-%s", verbs[row->rule], kind);
    return (struct nc_broken_promise){
@@ -113,10 +120,11 @@ check(void *mem_ctx, const struct nc_postcondition *row, const struct nc_postcon
 }
 
 struct nc_broken_promise
-nc_check_postconditions(void *mem_ctx, const struct nc_step *step, nir_shader *before)
+nc_check_postconditions(void *mem_ctx, const struct nc_step *step, nir_shader *before, bool touched)
 {
    struct nc_postcondition_query q = {before, step->shader, step->shader->options,
-                                      .is_first_call = step->id.n == 1};
+                                      .is_first_call = step->id.n == 1,
+                                      .has_idle_progress = step->progress && !touched};
    struct nc_broken_promise broken = {0};
    for (unsigned i = 0; step->chain && i < nc_num_postconditions && !broken.kind; i++) {
       if (strcmp(nc_postconditions[i].pass, step->id.pass) != 0)

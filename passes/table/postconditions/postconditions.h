@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
 /* What a lowering promises that the shader no longer has, and what its arguments forbid it.
- * promises.py and limits.py have the rows.
+ * promises.py and the tables beside it have the rows.
  */
 #pragma once
 
@@ -12,18 +12,20 @@ struct nc_postcondition_query {
    const nir_shader_compiler_options *options; /* at the call; `before` may have older ones */
    const uint32_t *args;                       /* of the call */
    bool is_first_call;                         /* of its pass */
+   bool has_idle_progress; /* it reports progress, and has not touched the shader */
 };
 
 enum nc_postcondition_rule {
    NC_RULE_GONE,
    NC_RULE_KEPT,      /* there are no fewer than before */
    NC_RULE_NOT_ADDED, /* if there were none, there are none */
+   NC_RULE_NO_MORE,   /* there are no more than before */
 };
 
 /* Exactly one of the three tests is set. It says whether the rule is about that. */
 struct nc_postcondition {
    const char *pass, *citation;
-   const char *what; /* for a variable or a shader */
+   const char *what; /* names a variable or a shader, or comes before an opcode */
    enum nc_postcondition_rule rule;
    bool (*instr)(const struct nc_postcondition_query *q, nir_instr *instr);
    bool (*variable)(const struct nc_postcondition_query *q, nir_variable *var);
@@ -46,4 +48,4 @@ struct nc_broken_promise {
  * so no other step is held to anything.
  */
 struct nc_broken_promise nc_check_postconditions(void *mem_ctx, const struct nc_step *step,
-                                                 nir_shader *before);
+                                                 nir_shader *before, bool touched);

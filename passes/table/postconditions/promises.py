@@ -11,7 +11,7 @@ and the instruction as `alu`, `intr` and so on. An instruction that nir_opt_dce 
 itself does not count. With only_if(), it must also stay if the call does not ask for it to go.
 """
 
-from gone import Gone, alu, intrinsic, only_if, other, with_property
+from gone import Gone, alu, intrinsic, kept, no_more, only_if, other, with_property
 
 
 def alu_width(width: str) -> list[Gone]:
@@ -179,6 +179,15 @@ ON_ARITHMETIC = {
         other("instr", "assert_ssa_def_is_not_1bit",
               "nir_instr_def(instr) && nir_instr_def(instr)->bit_size == 1"),
     ]),
+    "nir_lower_bool_to_float": ("nir_lower_bool_to_float.c", [
+        other("instr", "assert_ssa_def_is_not_1bit",
+              "nir_instr_def(instr) && nir_instr_def(instr)->bit_size == 1"),
+    ]),
+    "nir_lower_int_to_float": ("nir_lower_int_to_float.c", [
+        alu("[iu]2f32|f2[iu]32|b2i32|i(add|sub|mul|div|abs|neg|eq|ne)|[iu](lt|ge|min|max)",
+            "assert_ssa_def_is_not_int", "alu->def.bit_size > 1 || "
+            "alu->src[0].src.ssa->bit_size > 1"),
+    ]),
     "nir_lower_undef_to_zero": ("nir_lower_undef_to_zero.c", [
         other("undef", "Flushes undefined SSA values to a zero vector"),
     ]),
@@ -205,7 +214,10 @@ ON_CONTROL_FLOW = {
     ]),
     "nir_inline_functions": ("nir_functions.c", [
         other("call", "nir_inline_functions does get rid of all call instructions",
-              "call->callee->impl && !options->driver_functions"),
+              "call->callee->impl && "
+              "(!options->driver_functions || q->shader->info.stage != MESA_SHADER_KERNEL)"),
+        other("call", "if (!function->should_inline) {",
+              "call->callee->impl && nc_must_be_inlined(q->before, call)"),
     ]),
     "nir_remove_non_entrypoints": ("nir.c", [
         with_property("FUNCTIONS", "nir_remove_non_entrypoints("),
@@ -268,7 +280,25 @@ ON_VARIABLES = {
         other("shader", "Allocate Blocks either at the Aliased region or after it.",
               "($modes & nir_var_mem_shared) && nc_misplaces_shared_blocks(q->shader)",
               "a shared block in the wrong place"),
+        other("variable", "offset = var->data.driver_location + size;",
+              "(var->data.mode & $modes & ~nir_var_mem_global) && "
+              "nc_overlaps_or_overflows(q->shader, var)", "a variable in the wrong place"),
     ]),
+    "nir_lower_vars_to_scratch": ("nir_lower_scratch.c", [
+        intrinsic(DEREF_ACCESS, "based on a size threshold for variables to lower.",
+                  "nc_size_for_scratch(q->shader, intr) > $threshold"),
+        kept(intrinsic(DEREF_ACCESS, "based on a size threshold for variables to lower.",
+                       "nc_size_for_scratch(q->shader, intr) - 1 < $threshold")),
+    ]),
+    "nir_lower_vars_to_scratch_global": ("nir_lower_scratch.c", [
+        intrinsic(DEREF_ACCESS, "any variables left in the set after the",
+                  "nc_size_for_scratch(q->shader, intr)"),
+    ]),
+    "nir_lower_indirect_var_derefs_to_if_else_trees": (
+        "nir_lower_indirect_derefs_to_if_else_trees.c", [
+            intrinsic("load_deref", "Lowers indirects on any variables in the given set",
+                      "nc_accesses(intr, nir_var_uniform) && nc_is_indirect(intr, UINT_MAX)"),
+        ]),
     "nir_lower_variable_initializers": ("nir_lower_variable_initializers.c", [
         other("variable", "var->constant_initializer = NULL;", "(var->data.mode & $modes) && "
               "(var->constant_initializer || var->pointer_initializer)", "an initializer"),
@@ -301,6 +331,12 @@ ON_VARIABLES = {
         intrinsic("cmat_length", "split_cmat_length(",
                   "MAX2(nir_intrinsic_cmat_desc(intr).rows, nir_intrinsic_cmat_desc(intr).cols) > "
                   "MAX3($m_granularity, $n_granularity, $k_granularity)"),
+        intrinsic("cmat_(construct|load|copy|muladd|insert|extract|.*_op|convert|transpose|bitcast)",
+                  "down to operations at the supported granularity",
+                  "exec_list_is_singular(&q->shader->functions) && "
+                  "q->shader->info.cs.has_cooperative_matrix && nc_is_coarser_than("
+                  "nir_src_as_deref(intr->src[0])->type, $m_granularity, $n_granularity, "
+                  "$k_granularity)"),
     ]),
     "nir_lower_constant_to_temp": ("nir_deref.c", [
         other("variable", "var->data.mode = nir_var_shader_temp;",
@@ -337,8 +373,8 @@ ON_MEMORY = {
         "nir_var_mem_global": "(load|store)_global",
         "nir_var_mem_ssbo": "(load|store)_ssbo",
         "nir_var_mem_shared": "(load|store)_shared",
-        "nir_var_shader_in": "load_(per_vertex_|interpolated_)?input",
-        "nir_var_shader_out": "(load|store)_(per_vertex_)?output",
+        "nir_var_shader_in": "load_(per_vertex_|per_primitive_|interpolated_)?input(_vertex)?",
+        "nir_var_shader_out": "(load|store)_(per_(vertex|view|primitive)_)?output",
     }, "(state->mask & nir_var_mem_push_const)", "intr->num_components > 1")),
     "nir_lower_wrmasks": ("nir_lower_wrmasks.c", [
         intrinsic("store_(ssbo|shared|global|scratch)", "contiguous writemasks starting with .x",
@@ -348,7 +384,12 @@ ON_MEMORY = {
         intrinsic("(load|store)_scratch", "we've eliminated all scratch in the shader",
                   "q->before->scratch_size"),
     ]),
-    "nir_lower_ubo_vec4": ("nir_lower_ubo_vec4.c", [intrinsic("load_ubo", "nir_load_ubo_vec4(")]),
+    "nir_lower_ubo_vec4": ("nir_lower_ubo_vec4.c", [
+        intrinsic("load_ubo", "nir_load_ubo_vec4("),
+        no_more(intrinsic("load_ubo_vec4", "loads that straddle a vec4 alignment",
+                          "(nir_intrinsic_component(intr) + intr->num_components) * "
+                          "intr->def.bit_size > 128")),
+    ]),
     "nir_lower_ssbo": ("nir_lower_ssbo.c", [
         intrinsic(f"store_ssbo|ssbo_{ATOMIC}", "Lowers SSBOs to global memory."),
         intrinsic("load_ssbo", "opts->native_loads", "!$native_loads"),
@@ -391,6 +432,12 @@ ON_INVOCATIONS = {
     "nir_lower_system_values": ("nir_lower_system_values.c", [
         intrinsic("load_deref", "nir_deref_mode_is(deref, nir_var_system_value)",
                   "nc_accesses(intr, nir_var_system_value)"),
+        other("variable", "We're going to delete the variables",
+              "var->data.mode == nir_var_system_value", "a system value's variable"),
+        intrinsic("load_(per_primitive_)?input", "options->lower_layer_fs_input_to_sysval",
+                  "options->lower_layer_fs_input_to_sysval && "
+                  "q->shader->info.stage == MESA_SHADER_FRAGMENT && "
+                  "nir_intrinsic_io_semantics(intr).location == VARYING_SLOT_LAYER"),
         intrinsic("load_(local_invocation_(id|index)|workgroup_size)",
                   "return sanitize_32bit_sysval(b, intrin);", "intr->def.bit_size != 32"),
         *(row
@@ -409,11 +456,24 @@ ON_INVOCATIONS = {
              "!q->shader->info.workgroup_size_variable"),
             ("global_invocation_id", "options->has_cs_global_id",
              "!$has_global_id && !options->has_cs_global_id"),
+            ("global_invocation_id", "options->global_id_is_32bit",
+             "$global_id_is_32bit && intr->def.bit_size > 32 && "
+             "!nc_has_intrinsic(q->before, nir_intrinsic_load_base_workgroup_id)"),
             ("global_invocation_index", "case nir_intrinsic_load_global_invocation_index:", "true"),
             ("global_size", "options->has_global_size", "!$has_global_size"),
             ("workgroup_id", "options->lower_workgroup_id_to_index",
              "$lower_workgroup_id_to_index"),
         ]
+    ]),
+    "nir_lower_workgroup_size": ("nir_lower_workgroup_size.c", [
+        other("shader", "Exact target workgroup size.",
+              "q->shader->info.workgroup_size[1] * q->shader->info.workgroup_size[2] != 1 || "
+              "q->shader->info.workgroup_size[0] != "
+              "DIV_ROUND_UP(nir_static_workgroup_size(q->before), $divisor)",
+              "another size of workgroup"),
+    ]),
+    "nir_inline_sysval": ("nir_inline_sysval.c", [
+        intrinsic("load_subgroup_size", "nir_def_replace(", "$subgroup_size"),
     ]),
     "nir_lower_subgroups": ("nir_lower_subgroups.c", [
         intrinsic("vote_(any|all)", "options->lower_vote)", f"$any_all && {ONE_WORD}"),
@@ -456,6 +516,21 @@ ON_IMAGES = {
               "!options->has_texture_scaling"),
         other("tex", "progress |= lower_index_to_offset(b, tex);",
               f"$index_to_offset && tex->texture_index && {has_source('texture_offset')}"),
+        other("tex", "progress |= lower_index_to_offset(b, tex);",
+              f"$index_to_offset && tex->sampler_index && {has_source('sampler_offset')}"),
+        other("tex", "options->lower_rect_offset", "$offsets && "
+              f"tex->sampler_dim == GLSL_SAMPLER_DIM_RECT && {has_source('offset')} && "
+              "tex->op != nir_texop_tg4"),
+        other("tex", "TXF, TXS and TXL require a LOD", f"!({has_source('lod')}) && "
+              "(tex->op == nir_texop_txf || tex->op == nir_texop_txl)"),
+        other("tex", "options->lower_txb_shadow_clamp", "$shadow && tex->op == nir_texop_txb && "
+              f"tex->is_shadow && {has_source('min_lod')}"),
+        other("tex", "options->lower_txs_cube_array", "$txs_cube_array && !$txs_lod && "
+              "tex->op == nir_texop_txs && tex->sampler_dim == GLSL_SAMPLER_DIM_CUBE && "
+              "tex->is_array && !$txd && !$sampler_state"),
+        other("tex", "options->lower_tg4_shadow_to_16bit", "$gathers && $shadow && !$packing && "
+              "tex->op == nir_texop_tg4 && tex->is_shadow && !tex->is_sparse && "
+              "tex->def.bit_size == 32"),
         other("tex", "options->lower_1d ||", "($one_d || ($shadow && tex->is_shadow)) && "
               "tex->sampler_dim == GLSL_SAMPLER_DIM_1D && !nir_tex_instr_is_query(tex)"),
         other("tex", "(options->lower_txd ||",
@@ -481,6 +556,8 @@ ON_IMAGES = {
         other("tex", "Fix types of source operands of texture opcodes",
               f"{has_source('coord')} && tex->src[nir_tex_instr_src_index(tex, nir_tex_src_coord)]"
               ".src.ssa->bit_size != $bit_size"),
+        other("tex", "map[c.match_src]", f"{has_source('coord')} && {has_source('lod')} && "
+              "nc_tex_source_size(tex, nir_tex_src_lod) != $bit_size"),
     ]),
     "nir_lower_tex_shadow": ("nir_lower_tex_shadow.c", [
         other("tex", "return tex->is_shadow;", "tex->is_shadow && (tex->op == nir_texop_tex || "

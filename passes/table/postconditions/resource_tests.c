@@ -159,6 +159,9 @@ nc_misnumbers_images(nir_shader *shader)
       if (is_image && glsl_get_sampler_dim(var->type) == GLSL_SAMPLER_DIM_BUF &&
           !BITSET_TEST(info->image_buffers, number))
          return true;
+      if (is_image && glsl_get_sampler_dim(var->type) == GLSL_SAMPLER_DIM_MS &&
+          !BITSET_TEST(info->msaa_images, number))
+         return true;
    }
    return info->num_textures != textures || info->num_images != images ||
           !HAS_FIRST_BITS(info->textures_used, textures) ||
@@ -204,6 +207,15 @@ nc_misnumbers_ubos(nir_shader *before, nir_shader *after)
           !before->num_uniforms != !find_buffer(after, nir_var_mem_ubo, 0, 0);
 }
 
+static unsigned
+count_ssbos(nir_shader *shader)
+{
+   unsigned count = 0;
+   nir_foreach_variable_with_modes(var, shader, nir_var_mem_ssbo)
+      count++;
+   return count;
+}
+
 bool
 nc_lacks_counter_buffers(nir_shader *before, nir_shader *after)
 {
@@ -211,15 +223,62 @@ nc_lacks_counter_buffers(nir_shader *before, nir_shader *after)
        nc_has_intrinsic_like(before, "atomic_counter_*_deref"))
       return false;
 
+   uint64_t bindings = 0;
    nir_foreach_uniform_variable(var, before) {
       const unsigned slot = before->info.num_ssbos + var->data.binding;
-      if (glsl_get_base_type(glsl_without_array(var->type)) == GLSL_TYPE_ATOMIC_UINT &&
-          (!find_buffer(after, nir_var_mem_ssbo, 0, slot) || slot >= after->info.num_ssbos))
+      if (glsl_get_base_type(glsl_without_array(var->type)) != GLSL_TYPE_ATOMIC_UINT)
+         continue;
+      if (!find_buffer(after, nir_var_mem_ssbo, 0, slot) || slot >= after->info.num_ssbos)
          return true;
+      bindings |= BITFIELD64_BIT(var->data.binding % 64);
    }
+   if (count_ssbos(after) != count_ssbos(before) + util_bitcount64(bindings))
+      return true;
    nir_foreach_uniform_variable(var, after) {
       if (glsl_get_base_type(glsl_without_array(var->type)) == GLSL_TYPE_ATOMIC_UINT)
          return true;
    }
    return after->info.num_abos;
+}
+
+static bool
+share_memory(const nir_variable *a, const nir_variable *b)
+{
+   return a != b && a->data.mode == b->data.mode && a->data.driver_location < end_of(b) &&
+          b->data.driver_location < end_of(a);
+}
+
+bool
+nc_overlaps_or_overflows(nir_shader *shader, const nir_variable *var)
+{
+   const bool is_shared = var->data.mode == nir_var_mem_shared;
+   if ((is_shared && shader->info.shared_memory_explicit_layout) ||
+       glsl_type_is_cmat(glsl_without_array(var->type)))
+      return false;
+   nir_foreach_variable_in_shader(other, shader) {
+      if (share_memory(var, other))
+         return true;
+   }
+   return end_of(var) > (is_shared                                ? shader->info.shared_size
+                         : var->data.mode == nir_var_mem_global   ? shader->global_mem_size
+                         : var->data.mode == nir_var_mem_constant ? shader->constant_data_size
+                         : var->data.mode == nir_var_uniform      ? UINT_MAX
+                                                                  : shader->scratch_size);
+}
+
+unsigned
+nc_count_uniform_components(nir_shader *shader)
+{
+   unsigned count = 0;
+   nir_foreach_uniform_variable(var, shader)
+      count += glsl_get_component_slots(var->type);
+   return count;
+}
+
+bool
+nc_is_coarser_than(const struct glsl_type *matrix, unsigned m, unsigned n, unsigned k)
+{
+   const struct glsl_cmat_description *shape = glsl_get_cmat_description(matrix);
+   return shape->rows > (shape->use == GLSL_CMAT_USE_B ? k : m) ||
+          shape->cols > (shape->use == GLSL_CMAT_USE_A ? k : n);
 }

@@ -263,3 +263,19 @@ nc_changes_a_field(const nir_shader *shader, void (*pass)(nir_shader *))
    ralloc_free(scratch);
    return differs;
 }
+
+bool
+nc_must_be_inlined(nir_shader *before, const nir_call_instr *call)
+{
+   const nir_function *old =
+      call->callee->name ? nir_shader_get_function_for_name(before, call->callee->name) : NULL;
+   if (call->callee->should_inline || !old || !old->impl)
+      return call->callee->should_inline;
+   nc_foreach_block(block, old->impl) {
+      nir_foreach_instr(instr, block) {
+         if (nc_intrinsic_of(instr) == nir_intrinsic_barrier)
+            return true;
+      }
+   }
+   return false;
+}

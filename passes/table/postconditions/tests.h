@@ -1,11 +1,15 @@
 /* SPDX-License-Identifier: MIT */
 
-/* What the conditions in promises.py and limits.py may call. */
+/* What the conditions in promises.py and the tables beside it may call. */
 #pragma once
 
+#include "ir/opcodes.h"
 #include "ir/shader.h"
 #include "passes/table/postconditions/postconditions.h"
 #include "passes/table/properties.h"
+
+/* Whether nir_opt_dce would remove it by itself. */
+bool nc_is_dead(nir_instr *instr);
 
 /* Arithmetic. */
 
@@ -69,8 +73,53 @@ bool nc_misnumbers_images(nir_shader *shader);
 bool nc_misnumbers_ubos(nir_shader *before, nir_shader *after);
 bool nc_lacks_counter_buffers(nir_shader *before, nir_shader *after);
 
+/* Whether a call is of a function that asks to be inlined, or that had a barrier in `before`. */
+bool nc_must_be_inlined(nir_shader *before, const nir_call_instr *call);
+/* The size of a local that it indexes at run time, and that is only loaded and stored; or 0. */
+unsigned nc_size_for_scratch(const nir_shader *shader, const nir_intrinsic_instr *intr);
+bool nc_overlaps_or_overflows(nir_shader *shader, const nir_variable *var);
+unsigned nc_count_uniform_components(nir_shader *shader);
+bool nc_is_coarser_than(const struct glsl_type *matrix, unsigned m, unsigned n, unsigned k);
+
+/* Optimisations. */
+
+bool nc_has_constant_operands(const nir_alu_instr *alu);
+bool nc_has_constant_source(const nir_tex_instr *tex, nir_tex_src_type type);
+/* 0 if it has no such source. */
+unsigned nc_tex_source_size(const nir_tex_instr *tex, nir_tex_src_type type);
+/* Whether its offset is constant, and num_slots is not what it accesses. */
+bool nc_claims_unreachable_slots(const nir_shader *shader, nir_intrinsic_instr *intr);
+bool nc_is_plain_copy(const nir_alu_instr *mov);
+bool nc_has_unused(nir_shader *shader, bool only_derefs);
+bool nc_is_unnamed(nir_shader *shader, const nir_variable *var);
+bool nc_has_variable_in_use(nir_shader *shader, const nir_variable *like);
+bool nc_is_in_if(const nir_instr *instr);
+bool nc_asks_to_flatten(nir_shader *shader);
+/* Those outside all control flow that are not to be unrolled. */
+unsigned nc_count_kept_loops(nir_shader *shader);
+bool nc_is_outside_storage(const nir_intrinsic_instr *store, unsigned dwords);
+bool nc_accesses_shared(const nir_intrinsic_instr *intr);
+bool nc_offers_wrong_uniform(nir_shader *shader);
+/* Of an image: a buffer's, or one whose coordinate, sample and level differ in size. */
+bool nc_has_unfit_16_bit_address(const nir_intrinsic_instr *intr);
+
+/* Barriers. With `may_drop_unused`, a mode that nothing above the barrier uses may go. */
+
+bool nc_weakens_a_barrier(nir_shader *before, nir_shader *after, bool may_drop_unused);
+bool nc_unfences_an_access(nir_shader *before, nir_shader *after);
+
 /* nir_shader_gather_info. The first two call it on parts of the shader. */
 
 bool nc_gathers_from_nothing(const nir_shader *shader);
 bool nc_gathers_less_from_more(const nir_shader *shader);
 bool nc_miscounts_variables(nir_shader *shader);
+/* Whether a mask that starts at `first` lacks every slot of the access, and has room for them. */
+bool nc_lacks_slot(nir_intrinsic_instr *intr, uint64_t mask, unsigned first);
+bool nc_is_own_vertex(nir_intrinsic_instr *intr);
+bool nc_is_constant_vertex(nir_intrinsic_instr *intr);
+/* INTERP_MODE_COUNT if its barycentrics do not say. */
+enum glsl_interp_mode nc_interpolation_of(const nir_intrinsic_instr *load);
+bool nc_knows_unknown_interpolation(nir_shader *shader);
+bool nc_lacks_operand_size(const nir_shader *shader, const nir_alu_instr *alu);
+bool nc_misses_mesh_grid(nir_shader *shader);
+bool nc_forgets_distances(const nir_shader *before, const nir_shader *after);

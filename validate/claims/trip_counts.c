@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
 /* Loop analysis: a loop with a limiting terminator goes back to its header at most max_trip_count
- * times, and exactly so often if exact_trip_count_known.
+ * times, and exactly so often if exact_trip_count_known. Of the terminators whose own count is
+ * known, the limiting one is taken after just so many trips, and any other never: the unroller
+ * deletes those.
  */
 
 #include "validate/claims/family.h"
@@ -48,6 +50,95 @@ test_exit(struct nc_invocation *inv, const struct nc_claim *claim)
    const uint64_t trips = *nc_claim_counter(inv, claim->number) - 1;
    if (!nc_claim_holds(inv, claim, trips == loop->info->max_trip_count))
       refute(inv, claim, "fewer-trips", trips);
+}
+
+static void
+test_limiting_exit(struct nc_invocation *inv, const struct nc_claim *claim)
+{
+   const nir_loop *loop = claim->data;
+   const uint64_t trips = *nc_claim_counter(inv, claim->number) - 1;
+   if (!loop->info->exact_trip_count_known &&
+       !nc_claim_holds(inv, claim, trips == loop->info->max_trip_count)) {
+      nc_refute(inv, claim, claim->instr,
+                "a loop is said to take an exit only after %u trips, but takes it after %" PRIu64,
+                loop->info->max_trip_count, trips)
+         ->kind = "early-exit";
+   }
+}
+
+static void
+refute_other_exit(struct nc_invocation *inv, const struct nc_claim *claim)
+{
+   if (!nc_claim_holds(inv, claim, false)) {
+      nc_refute(inv, claim, claim->instr, "a loop takes an exit that is said to come too late")
+         ->kind = "other-exit";
+   }
+}
+
+static void
+refute_description(struct nc_invocation *inv, const struct nc_claim *claim)
+{
+   if (!nc_claim_holds(inv, claim, false)) {
+      nc_refute(inv, claim, claim->instr, "a terminator's %s does not fit its if",
+                (const char *)claim->data)
+         ->kind = claim->data;
+   }
+}
+
+static bool
+is_induction(const nir_loop *loop, const nir_alu_instr *comparison, unsigned src)
+{
+   return _mesa_hash_table_search(loop->info->induction_vars, comparison->src[src].src.ssa);
+}
+
+/* The member that is wrong, or NULL. */
+static const char *
+wrong_member(const nir_loop *loop, const nir_loop_terminator *terminator)
+{
+   nir_block *sides[] = {nir_if_last_else_block(terminator->nif),
+                         nir_if_last_then_block(terminator->nif)};
+   if (!terminator->break_block || !nir_block_ends_in_break(terminator->break_block))
+      return "break_block";
+   if (terminator->break_block != sides[!terminator->continue_from_then] ||
+       terminator->continue_from_block != sides[terminator->continue_from_then])
+      return "continue_from_then";
+
+   const nir_instr *condition = terminator->conditional_instr;
+   const nir_alu_instr *alu =
+      condition->type == nir_instr_type_alu ? nir_instr_as_alu(condition) : NULL;
+   return terminator == loop->info->limiting_terminator && alu &&
+                nir_op_infos[alu->op].num_inputs == 2 &&
+                !is_induction(loop, alu, terminator->induction_rhs) &&
+                is_induction(loop, alu, !terminator->induction_rhs)
+             ? "induction_rhs"
+             : NULL;
+}
+
+static void
+claim_terminators(struct nc_claim_set *set, nir_loop *loop)
+{
+   list_for_each_entry(nir_loop_terminator, terminator, &loop->info->loop_terminator_list,
+                       loop_terminator_link) {
+      const char *member = wrong_member(loop, terminator);
+      if (member) {
+         nc_claim_on_entry(
+            set, nir_loop_first_block(loop),
+            (struct nc_claim){refute_description, terminator->conditional_instr, .data = member});
+      }
+   }
+}
+
+static void
+claim_exits(struct nc_claim_set *set, const nir_loop *loop, struct nc_claim claim)
+{
+   list_for_each_entry(nir_loop_terminator, terminator, &loop->info->loop_terminator_list,
+                       loop_terminator_link) {
+      claim.instr = terminator->conditional_instr;
+      claim.test =
+         terminator == loop->info->limiting_terminator ? test_limiting_exit : refute_other_exit;
+      if (!terminator->exact_trip_count_unknown && terminator->break_block)
+         nc_claim_on_entry(set, terminator->break_block, claim);
+   }
 }
 
 static bool
@@ -100,6 +191,7 @@ static void
 claim_loop(struct nc_claim_set *set, nir_loop *loop)
 {
    const nir_loop_terminator *terminator = loop->info->limiting_terminator;
+   claim_terminators(set, loop);
    if (!terminator || (ends_by_floats(loop) && counts_in_rounded_floats(loop)))
       return;
 
@@ -111,6 +203,7 @@ claim_loop(struct nc_claim_set *set, nir_loop *loop)
    claim.test = test_exit;
    if (loop->info->exact_trip_count_known)
       nc_claim_on_entry(set, nir_cf_node_as_block(nir_cf_node_next(&loop->cf_node)), claim);
+   claim_exits(set, loop, claim);
 }
 
 static void

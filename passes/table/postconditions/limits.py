@@ -226,6 +226,10 @@ ON_INVOCATIONS = {
             ("base_workgroup_id", "true"),
             ("base_global_invocation_id", "true"),
         ]
+    ] + [
+        no_more(intrinsic("load_global_invocation_id", "options->global_id_is_32bit",
+                          "!$global_id_is_32bit && intr->def.bit_size == 32 && "
+                          "!nc_has_intrinsic_like(q->before, \"load_global_invocation_index\")")),
     ]),
     "nir_lower_subgroups": ("nir_lower_subgroups.c", [
         kept(intrinsic(names, f"options->{option}", when)) for names, option, when in [
@@ -237,6 +241,8 @@ ON_INVOCATIONS = {
             ("shuffle", "lower_shuffle &&", f"!$shuffle_loop && {WIDE}"),
             (f"{RELATIVE_SHUFFLES}|rotate", "lower_relative_shuffle", f"!$shuffles && {WIDE}"),
             (RELATIVE_SHUFFLES, "lower_relative_shuffle", f"$keep_relative && {WIDE}"),
+            (f"shuffle|{RELATIVE_SHUFFLES}|rotate", "lower_shuffle_to_32bit",
+             "!$shuffles && !$shuffle_loop && !$amd && intr->def.bit_size == 64"),
             ("quad_swap_.*", "lower_quad ||", "!$quads || $constant_quads"),
             ("(in|ex)clusive_scan", "lower_reduce", f"!$reduce && (!$booleans || {WIDE})"),
             ("reduce", "lower_reduce", f"!$reduce && (!$booleans || {WIDE}) && "

@@ -264,6 +264,8 @@ ON_VARIABLES = {
     ]),
     "nir_lower_var_copies": ("nir_lower_var_copies.c", [
         intrinsic("copy_deref", "Lowers every copy_var instruction"),
+        other("shader", "info.var_copies_lowered = true;", "!q->shader->info.var_copies_lowered",
+              "info.var_copies_lowered clear"),
     ]),
     "nir_split_var_copies": ("nir_split_var_copies.c", [
         intrinsic("copy_deref", "glsl_type_is_vector_or_scalar(src->type)",
@@ -331,7 +333,7 @@ ON_VARIABLES = {
         intrinsic("cmat_length", "split_cmat_length(",
                   "MAX2(nir_intrinsic_cmat_desc(intr).rows, nir_intrinsic_cmat_desc(intr).cols) > "
                   "MAX3($m_granularity, $n_granularity, $k_granularity)"),
-        intrinsic("cmat_(construct|load|copy|muladd|insert|extract|.*_op|convert|transpose|bitcast)",
+        intrinsic("cmat_(construct|load|copy|muladd|insert|extract|.*_op|convert|transpose)",
                   "down to operations at the supported granularity",
                   "exec_list_is_singular(&q->shader->functions) && "
                   "q->shader->info.cs.has_cooperative_matrix && nc_is_coarser_than("

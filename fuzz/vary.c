@@ -10,6 +10,7 @@
 #include <fnmatch.h>
 
 #include "fuzz/pass_order.h"
+#include "ir/shader.h"
 
 #define MAX_UNROLL_ITERATIONS 255
 
@@ -27,6 +28,7 @@ struct writer {
    unsigned subgroup_size;
    uint32_t ballot[2]; /* the bit size and components that a pass was given, or zeros */
    const struct nc_pass_source *source; /* of the focus pass, or NULL */
+   const struct nc_launch *launch;      /* that the shader was made for, or NULL */
    char *text;
    bool splits_ballots; /* the lanes of a subgroup may take two words of one */
 };
@@ -70,6 +72,10 @@ choose_call(struct writer *w, const struct nc_pass *pass)
          call.args[i] = NC_GEN_TILE;
       if (!strcmp(param->name, "subgroup_size") && nc_one_in(w->stream, 2))
          call.args[i] = w->subgroup_size;
+      if (!strncmp(param->name, "groups_", 7) && pass->follow && w->launch && nc_one_in(w->stream, 3)) {
+         const unsigned axis = param->name[7] - 'x';
+         call.args[i] = w->launch->compute.global_size[axis] / w->launch->compute.local_size[axis];
+      }
       if (!strcmp(param->name, "ballot_bit_size") && call.args[i] < w->subgroup_size &&
           !w->splits_ballots)
          call.args[i] = 64;
@@ -147,7 +153,7 @@ static bool
 is_for_functions(const struct nc_pass *pass)
 {
    return strstr(NC_INLINING_CHAIN, pass->name) ||
-          nc_source_mentions(nc_find_pass_source(pass->name), "nir_call_instr");
+          nc_source_mentions(nc_find_pass_source(pass->name), "nir_call_instr|nir_instr_type_call");
 }
 
 static bool
@@ -155,7 +161,7 @@ takes_lowered(const struct nc_pass *pass)
 {
    return pass->phase != NC_PHASE_VARIABLES && !nc_is_run_first(pass->name) &&
           !nc_pass_refuses(pass, NC_PROPERTY_ACCESS_WITHOUT_VARIABLE) &&
-          !strstr(NC_INLINING_CHAIN, pass->name);
+          !strstr(NC_INLINING_CHAIN, pass->name) && !strstr(pass->name, "printf");
 }
 
 static bool
@@ -202,10 +208,10 @@ static bool
 is_free_option(const char *name)
 {
    static const char *const tied[] = {
-      "lower_bitops",     "lower_scmp",     "lower_?neg",         "lower_cs_*",
-      "has_cs_*",         "lower_*_to_ubo", "lower_to_scalar",    "has_amul",
-      "has_*_relaxed",    "has_*e4m3*",     "has_bfdot*",         "lower_bfloat*",
-      "lower_pack_split", "lower_sincos",   "lower_*_range_base", "has_texture_scaling",
+      "lower_bitops",  "lower_scmp",         "lower_?neg",          "lower_cs_*",
+      "has_cs_*",      "lower_*_to_ubo",     "lower_to_scalar",     "has_amul",
+      "has_*_relaxed", "has_*e4m3*",         "lower_bfloat*",       "lower_pack_split",
+      "lower_sincos",  "lower_*_range_base", "has_texture_scaling",
    };
    for (unsigned i = 0; i < ARRAY_SIZE(tied); i++) {
       if (!fnmatch(tied[i], name, 0))
@@ -248,6 +254,29 @@ add_option(struct writer *w, const struct nc_param *option)
          value = MIN2(value, MAX_UNROLL_ITERATIONS);
       ralloc_asprintf_append(&w->text, "options(%s=%s),", option->name,
                              nc_value_text(w->text, option, value));
+   }
+}
+
+/* Those that are named after an opcode of the shader, such as `lower_fdph`. */
+static void
+add_options_of_opcodes(struct writer *w, nir_shader *shader)
+{
+   BITSET_DECLARE(used, nir_num_opcodes) = {0};
+   nc_foreach_instr(instr, shader) {
+      if (instr->type == nir_instr_type_alu)
+         BITSET_SET(used, nir_instr_as_alu(instr)->op);
+   }
+   unsigned op;
+   BITSET_FOREACH_SET(op, used, nir_num_opcodes) {
+      char word[80];
+      snprintf(word, sizeof(word), " lower_%s ", nir_op_infos[op].name);
+      if (!nc_source_mentions(w->source, word))
+         continue;
+      word[strlen(word) - 1] = '\0';
+      for (unsigned i = 0; i < nc_num_compiler_options; i++) {
+         if (!strcmp(nc_compiler_options[i].name, word + 1) && nc_one_in(w->stream, 2))
+            add_option(w, &nc_compiler_options[i]);
+      }
    }
 }
 
@@ -392,6 +421,7 @@ nc_vary_chain(void *mem_ctx, struct nc_byte_stream *stream, const struct nc_pass
       .stream = stream,
       .subgroup_size = subgroup_size ? subgroup_size : target->subgroup_size,
       .source = nc_find_pass_source(focus_pass->name),
+      .launch = sample->launch,
       .text = ralloc_strdup(mem_ctx, "try("),
       .splits_ballots = !strcmp(focus_pass->name, "nir_lower_subgroups"),
    };
@@ -399,8 +429,10 @@ nc_vary_chain(void *mem_ctx, struct nc_byte_stream *stream, const struct nc_pass
                                            .format = nir_address_format_logical};
    const unsigned most_others = only_focus ? 1 + nc_one_in(stream, 4) : 3;
    const bool goes_on = focus_pass->phase < NC_PHASE_LAST && (!only_focus || nc_one_in(stream, 8));
-   if (target->is_generic)
+   if (target->is_generic) {
+      add_options_of_opcodes(&w, sample->shader);
       add_options(&w, sample->wishes.options);
+   }
 
    bool done = add_inlining(&w, focus_pass, sample->shader);
    if (nc_is_run_first(focus_pass->name)) {

@@ -369,17 +369,54 @@ wide_reduction(struct nc_gen *g)
    nc_gen_store_result(g, nir_build_alu2(&g->b, op, x, y));
 }
 
+/* Algebraic rules turn these into opcodes that only nir_lower_alu_width takes further. */
+static void
+packed_fractions(struct nc_gen *g)
+{
+   static const nir_op ops[] = {nir_op_pack_unorm_2x16, nir_op_pack_snorm_2x16,
+                                nir_op_pack_unorm_4x8, nir_op_pack_snorm_4x8};
+   static const char *const options[] = {"lower_pack_unorm_2x16", "lower_pack_snorm_2x16",
+                                         "lower_pack_unorm_4x8", "lower_pack_snorm_4x8"};
+   const unsigned which = nc_choose(g->stream, ARRAY_SIZE(ops));
+   const nir_op op = ops[which];
+   nir_def *x = nc_gen_input(g, nir_type_float, 32, nir_op_infos[op].input_sizes[0]);
+   nc_gen_store_result(g, nir_build_alu1(&g->b, op, x));
+   g->wishes = (struct nc_wishes){"nir_opt_algebraic", options[which]};
+}
+
+/* Of whole numbers so small that no order of the sum rounds. */
+static void
+bfloat_dot_product(struct nc_gen *g)
+{
+   static const char *const names[] = {"bfdot2", "bfdot3", "bfdot4", "bfdot8"};
+   nir_builder *b = &g->b;
+   const char *const *name = &nc_pick(g->stream, names);
+   for (nir_op op = 0; op < nir_num_opcodes; op++) {
+      if (!matches(op, name, 1))
+         continue;
+      nir_def *srcs[2];
+      for (unsigned i = 0; i < 2; i++) {
+         nir_def *x = nc_gen_input(g, nir_type_int, 32, nir_op_infos[op].input_sizes[i]);
+         x = nir_u2f32(b, nir_iadd_imm(b, nir_iand_imm(b, x, 3), 1));
+         srcs[i] = nir_u2u16(b, nir_ushr_imm(b, x, 16));
+      }
+      nc_gen_store_result(g, nir_build_alu_src_arr(b, op, srcs));
+   }
+}
+
 /* Many of the operations that the pass in focus names, each with a result of its own. */
 void
 nc_gen_named_operations(struct nc_gen *g)
 {
    const struct nc_pass_source *source = g->favoured;
+   static void (*const of_vectors[])(struct nc_gen *) = {wide_reduction, wide_reduction,
+                                                         packed_fractions, bfloat_dot_product};
    const unsigned named = source ? source->num_opcodes : 0;
    for (unsigned count = 2 + nc_choose(g->stream, MIN2(named / 4, 8) + 1); count; count--) {
       const unsigned scope = g->num_values;
       if (!g->portable && nc_source_mentions(source, "nir_lower_alu_width ") &&
           nc_one_in(g->stream, 6))
-         wide_reduction(g);
+         nc_pick(g->stream, of_vectors)(g);
       else
          nc_gen_operation(g);
       nc_gen_end_scope(g, scope);

@@ -26,6 +26,22 @@ struct call {
    nir_variable *result;
 };
 
+nir_function *
+nc_gen_function(struct nc_gen *g, nir_def *const *args, unsigned count)
+{
+   nir_function *function = nir_function_create(g->b.shader, NULL);
+   function->name =
+      ralloc_asprintf(function, "helper%u", exec_list_length(&g->b.shader->functions));
+   function->should_inline = nc_one_in(g->stream, 4);
+   function->num_params = count;
+   function->params = rzalloc_array(g->b.shader, nir_parameter, count);
+   for (unsigned i = 0; i < count; i++) {
+      function->params[i].num_components = args[i]->num_components;
+      function->params[i].bit_size = args[i]->bit_size;
+   }
+   return function;
+}
+
 static struct call
 declare(struct nc_gen *g)
 {
@@ -36,16 +52,7 @@ declare(struct nc_gen *g)
    };
    call.args[RESULT] = &nir_build_deref_var(&g->b, call.result)->def;
 
-   nir_function *function = call.function = nir_function_create(g->b.shader, NULL);
-   function->name =
-      ralloc_asprintf(function, "helper%u", exec_list_length(&g->b.shader->functions));
-   function->should_inline = nc_one_in(g->stream, 4);
-   function->num_params = NUM_PARAMETERS;
-   function->params = rzalloc_array(g->b.shader, nir_parameter, NUM_PARAMETERS);
-   for (unsigned i = 0; i < NUM_PARAMETERS; i++) {
-      function->params[i].num_components = 1;
-      function->params[i].bit_size = call.args[i]->bit_size;
-   }
+   call.function = nc_gen_function(g, call.args, NUM_PARAMETERS);
    return call;
 }
 

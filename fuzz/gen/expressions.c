@@ -61,6 +61,12 @@ nc_gen_division(struct nc_gen *g)
                       ? nc_gen_exact(g, bit_size, width)
                       : hard_dividend(g, nir_const_value_as_uint(divisors[0], bit_size), bit_size);
       const nir_op op = ops[nc_choose(g->stream, ARRAY_SIZE(ops) - g->portable)];
+      if (!g->dead && nc_one_in(g->stream, 8)) {
+         /* An odd dividend is not the one that overflows. */
+         const int64_t ends[] = {-1, 1, u_intN_min(bit_size), u_intN_max(bit_size)};
+         divisors[0] = nir_const_value_for_int(nc_pick(g->stream, ends), bit_size);
+         x = nir_const_value_as_int(divisors[0], bit_size) == -1 ? nir_ior_imm(b, x, 1) : x;
+      }
       nc_gen_store_result(g, nir_build_alu2(b, op, x, nir_build_imm(b, width, bit_size, divisors)));
    }
    nc_gen_end_scope(g, scope);

@@ -30,6 +30,10 @@
 /* The rows and columns of a cooperative matrix are multiples of this. */
 #define NC_GEN_TILE 2
 
+/* In the source of a pass that is given registers. */
+#define NC_GEN_REGISTERS                                                                           \
+   "nir_intrinsic_decl_reg|nir_intrinsic_load_reg|nir_is_load_reg|nir_store_reg_for_def"
+
 struct nc_operand {
    nir_def *def;
    nir_alu_type kind; /* nir_type_int, nir_type_float or nir_type_bool */
@@ -134,6 +138,7 @@ struct nc_gen {
    bool lowered;     /* buffers and shared memory are accessed by offset, and not by deref */
    bool io_by_deref; /* so are the input and the results */
    bool explicit_shared_layout;
+   bool quads; /* derivatives are taken in squares of invocations */
    unsigned volatile_one_in, uniform_one_in;
    enum nc_gen_buffer_format buffer_format;
    bool may_use_generic_pointers;
@@ -278,6 +283,9 @@ nir_def *nc_gen_across_lanes(struct nc_gen *g, nir_def *x);
 /* images.c: gives the kernel its images and textures, if it can have any. */
 bool nc_gen_use_images(struct nc_gen *g);
 
+/* calls.c: a function without a body, whose parameters suit these arguments. */
+nir_function *nc_gen_function(struct nc_gen *g, nir_def *const *args, unsigned count);
+
 /* loops.c: a loop with no exit. */
 void nc_gen_endless_loop(struct nc_gen *g);
 
@@ -372,3 +380,7 @@ void nc_gen_default_uniforms(struct nc_gen *g);
 void nc_gen_address_products(struct nc_gen *g);
 void nc_gen_invariant(struct nc_gen *g);
 void nc_gen_adjacent_exits(struct nc_gen *g);
+void nc_gen_call_between_accesses(struct nc_gen *g);
+void nc_gen_registers(struct nc_gen *g);
+void nc_gen_aggregate_table(struct nc_gen *g);
+void nc_gen_whole_copy(struct nc_gen *g);

@@ -48,11 +48,15 @@ nc_gen_system_value(struct nc_gen *g)
    const struct system_value *row = &system_values[nc_choose(g->stream, count)];
    if (g->vulkan && row->only_in_kernels)
       row = system_values;
-   const unsigned bit_size = row->address_sized && !g->vulkan ? g->target->caps.address_bits : 32;
+   const bool variable = !g->portable &&
+                         nc_source_mentions(g->favoured, "nir_lower_system_values ") &&
+                         nc_one_in(g->stream, 2);
+   /* OpenCL's variables for IDs and sizes are all as wide as an address. */
+   const bool wide = row->address_sized || (variable && row < system_values + NUM_PORTABLE_VALUES);
+   const unsigned bit_size = wide && !g->vulkan ? g->target->caps.address_bits : 32;
 
    nir_def *def;
-   if (!g->portable && nc_source_mentions(g->favoured, "nir_lower_system_values ") &&
-       nc_one_in(g->stream, 2)) {
+   if (variable) {
       const struct glsl_type *type =
          glsl_vector_type(glsl_get_base_type(glsl_uintN_t_type(bit_size)), row->width);
       def = nir_load_var(

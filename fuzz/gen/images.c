@@ -138,21 +138,37 @@ pick_texel(struct nc_gen *g)
       if (i == 0)
          lanes[i] = nir_iadd(b, nir_imul_imm(b, g->position, NC_GEN_OWN_TEXELS), lanes[i]);
       if (narrow)
-         lanes[i] = nir_i2i32(b, nir_u2u16(b, lanes[i]));
+         lanes[i] = (nc_one_in(g->stream, 3) ? nir_u2u32 : nir_i2i32)(b, nir_u2u16(b, lanes[i]));
    }
    return nir_vec(b, lanes, count);
+}
+
+/* Two lanes that are packed are as good as narrowed, if both are the texel's. */
+static nir_def *
+pack_two_lanes(struct nc_gen *g, nir_def *texel, bool is_float)
+{
+   nir_builder *b = &g->b;
+   const unsigned how = nc_choose(g->stream, 4);
+   if (how == 0 || !is_float) {
+      const nir_op op = is_float  ? nir_op_pack_half_2x16
+                        : how % 2 ? nir_op_pack_sint_2x16
+                                  : nir_op_pack_uint_2x16;
+      return nir_build_alu1(b, op, nir_trim_vector(b, texel, 2));
+   }
+   nir_def *second =
+      nc_one_in(g->stream, 3) ? nc_gen_input(g, nir_type_float, 32, 1) : nir_channel(b, texel, 2);
+   return nir_build_alu2(b,
+                         how == 1 ? nir_op_pack_half_2x16_rtz_split : nir_op_pack_half_2x16_split,
+                         nir_channel(b, texel, 0), second);
 }
 
 static void
 keep_texel(struct nc_gen *g, nir_def *def)
 {
    const nir_alu_type kind = nc_gen_kind_of(g->images.type);
-   /* Two lanes that are packed are as good as narrowed. */
-   if (kind == nir_type_float && nc_one_in(g->stream, 6)) {
-      def = nc_one_in(g->stream, 2) ? nir_pack_half_2x16(&g->b, nir_trim_vector(&g->b, def, 2))
-                                    : nir_pack_half_2x16_split(&g->b, nir_channel(&g->b, def, 0),
-                                                               nir_channel(&g->b, def, 2));
-      nc_gen_keep(g, (struct nc_operand){def, nir_type_int, true});
+   if (nc_one_in(g->stream, kind == nir_type_float ? 4 : 12)) {
+      def = pack_two_lanes(g, def, kind == nir_type_float);
+      nc_gen_keep(g, (struct nc_operand){def, nir_type_int, kind == nir_type_float});
       return;
    }
    if (nc_one_in(g->stream, 2))
@@ -204,7 +220,12 @@ texel_to_store(struct nc_gen *g)
    const unsigned bit_size = nc_one_in(g->stream, 3) ? 16 : 32;
    nir_def *value =
       base == nir_type_float ? nc_gen_input(g, base, bit_size, 4) : nc_gen_exact(g, bit_size, 4);
-   return nir_convert_to_bit_size(&g->b, value, base, 32);
+   /* An integer may have been extended in the other way than its format would. */
+   const bool other_sign = base != nir_type_float && nc_one_in(g->stream, 3);
+   const nir_alu_type extension = !other_sign            ? base
+                                  : base == nir_type_int ? nir_type_uint
+                                                         : nir_type_int;
+   return nir_convert_to_bit_size(&g->b, value, extension, 32);
 }
 
 static void

@@ -60,7 +60,7 @@ static const struct nc_statement statements[] = {
    {nc_gen_loop,             4,  4, LOCALS, LOOPS},
    {nc_gen_assignment,       2,  3, LOCALS, BRANCHES "|" LOOPS},
    {nc_gen_jump,             3,  2, 0, "nir_jump|nir_block_ends_in|nir_loop"},
-   {nc_gen_dead_code,        1, 10, 0, "nir_opt_dead_cf|out_of_bounds|nir_undef|_is_undef"},
+   {nc_gen_dead_code,        1, 10, 0, "nir_opt_dead_cf|nir_opt_idiv_const |nir_deref_type_array |out_of_bounds|nir_undef|_is_undef"},
    {nc_gen_call,             2, 16, 0, "nir_call_instr|nir_jump_return|nir_lower_global_vars_to_local |nir_parameter "},
    {nc_gen_gotos,            2, 32, 0, "nir_lower_goto_ifs"},
    {nc_gen_system_value,     2,  8, 0, "nir_intrinsic_load_local_invocation_i|nir_var_system_value|nir_inline_sysval"},
@@ -71,7 +71,7 @@ static const struct nc_statement statements[] = {
    {nc_gen_contended_atomic, 3, 16, MEMORY, "nir_intrinsic_atomic_op|nir_intrinsic_deref_atomic"},
    {nc_gen_image,            3, 24, 0, "nir_intrinsic_image_|nir_var_image"},
    {nc_gen_texture,          3, 24, 0, "nir_tex_instr|nir_instr_type_tex"},
-   {nc_gen_lookup,           3, 48, 0, "is_shadow|is_sparse|nir_texop_|nir_tex_src_|GLSL_SAMPLER_DIM_CUBE"},
+   {nc_gen_lookup,           3, 48, 0, "is_shadow|is_sparse|nir_texop_|nir_tex_src_|GLSL_SAMPLER_DIM_CUBE|nir_type_bool32"},
    {nc_gen_printf,           3, 256, 0, "printf"},
    {nc_gen_dead_lookup,      2, 64, 0, "is_shadow|is_sparse|GLSL_SAMPLER_DIM_|nir_texop_txb|bindless_image|nir_intrinsic_ddx "},
    {nc_gen_driver_access,    2, 96, 0, "nir_intrinsic_load_uniform |_uniform_block_intel|nir_load_store_vectorize|nir_intrinsic_load_buffer_amd"},
@@ -85,6 +85,10 @@ static const struct nc_statement statements[] = {
    {nc_gen_default_uniforms, 3, 256, 0, "nir_intrinsic_load_uniform "},
    {nc_gen_address_products, 8, 256, 0, "nir_lower_amul "},
    {nc_gen_invariant,        8, 256, 0, "nir_propagate_invariant "},
+   {nc_gen_call_between_accesses, 2, 48, 0, "nir_instr_type_call|nir_var_shader_temp|nir_parameter "},
+   {nc_gen_registers,        8, 256, 0, NC_GEN_REGISTERS},
+   {nc_gen_aggregate_table,  2, 64, 0, "nir_constant |nir_intrinsic_load_constant|nir_lower_locals_to_regs "},
+   {nc_gen_whole_copy,       4, 96, 0, "nir_opt_memcpy |nir_lower_memcpy "},
    /* clang-format on */
 };
 
@@ -238,7 +242,8 @@ choose_style(struct nc_gen *g, unsigned needs)
    const char *const only_in_compute = "nir_lower_cooperative_matrix|nir_lower_atomics_to_ssbo ";
    const bool often = nc_source_mentions(g->favoured, "nir_shader_supports_implicit_lod");
    g->vulkan = nc_one_in(g->stream, often ? 2 : 4) ||
-               nc_source_mentions(g->favoured, only_in_compute) || g->explicit_shared_layout;
+               nc_source_mentions(g->favoured, only_in_compute) || g->explicit_shared_layout ||
+               g->quads;
    g->input_access = nc_pick(g->stream, of_input);
    const bool wants_derefs = nc_source_mentions(g->favoured, VARIABLES "|nir_deref_instr");
    const bool wants_offsets = nc_source_mentions(g->favoured, ACCESSES);
@@ -260,6 +265,10 @@ choose_odd_grid(struct nc_gen *g)
       g->local_size[i] = 1 + nc_choose(g->stream, 3);
       g->num_groups[i] = 1 + nc_choose(g->stream, i ? 2 : 3);
    }
+   g->quads = nc_source_mentions(g->favoured, "shuffle_local_ids_for_quad_derivatives") &&
+              nc_one_in(g->stream, 3);
+   for (unsigned i = 0; g->quads && i < 2; i++)
+      g->local_size[i] *= 2;
    g->statement_kinds = BITFIELD64_MASK(ARRAY_SIZE(statements));
    return keep_statements(g, allowed, ARRAY_SIZE(allowed));
 }
@@ -329,6 +338,7 @@ start_shader(void *mem_ctx, struct nc_gen *g)
    shader_info *info = &g->b.shader->info;
    info->internal = false;
    info->shared_memory_explicit_layout = g->explicit_shared_layout;
+   info->derivative_group = g->quads ? DERIVATIVE_GROUP_QUADS : DERIVATIVE_GROUP_NONE;
    info->cs.ptr_size = g->vulkan ? 0 : g->target->caps.address_bits;
    info->workgroup_size_variable = nc_one_in(g->stream, 4) && !(g->portable && g->vulkan);
    for (unsigned i = 0; i < 3; i++)

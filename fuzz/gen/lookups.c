@@ -75,15 +75,16 @@ choose_shape(struct nc_gen *g, nir_tex_instr *tex)
                                         nir_texop_txs, nir_texop_lod, nir_texop_tg4};
    static const nir_texop multisampled[] = {nir_texop_txf_ms, nir_texop_samples_identical,
                                             nir_texop_texture_samples};
+   const bool has_quads = nir_shader_supports_implicit_lod(g->b.shader) && nc_gen_is_uniform(g);
+   const bool has_planes = has_quads && nc_source_mentions(g->favoured, "nir_tex_src_plane");
    const enum glsl_sampler_dim dim = tex->sampler_dim =
-      dims[nc_choose(g->stream, ARRAY_SIZE(dims) - (g->dead ? 0 : 2))];
+      dims[nc_choose(g->stream, ARRAY_SIZE(dims) - (g->dead || has_planes ? 0 : 2))];
    const bool external = dim == GLSL_SAMPLER_DIM_EXTERNAL;
    const bool gathers = dim == GLSL_SAMPLER_DIM_2D || dim == GLSL_SAMPLER_DIM_CUBE;
    tex->op = external ? nir_texop_tex
              : dim == GLSL_SAMPLER_DIM_MS
                 ? nc_pick(g->stream, multisampled)
                 : sampling[nc_choose(g->stream, ARRAY_SIZE(sampling) - !gathers)];
-   const bool has_quads = nir_shader_supports_implicit_lod(g->b.shader) && nc_gen_is_uniform(g);
    if (!g->dead && !has_quads && nir_tex_instr_has_implicit_derivative(tex))
       tex->op = nc_one_in(g->stream, 2) ? nir_texop_txl : nir_texop_txd;
    tex->is_array = !external && dim != GLSL_SAMPLER_DIM_3D && nc_one_in(g->stream, 3);
@@ -188,7 +189,8 @@ name_texture(struct nc_gen *g, nir_tex_instr *tex)
    const unsigned slot = g->dead ? free_slot(b->shader) : g->num_arguments++;
    if (!g->dead) {
       g->lookups[slot - NC_GEN_LOOKUPS] = (struct nc_gen_images){
-         tex->sampler_dim, tex->is_array, .type = reads ? tex->dest_type : nir_type_float32};
+         tex->sampler_dim == GLSL_SAMPLER_DIM_EXTERNAL ? GLSL_SAMPLER_DIM_2D : tex->sampler_dim,
+         tex->is_array, .type = reads ? tex->dest_type : nir_type_float32};
       b->shader->info.num_textures = slot + 1;
       BITSET_SET(b->shader->info.textures_used, slot);
       BITSET_SET(b->shader->info.samplers_used, slot);
@@ -337,6 +339,13 @@ image_lookup(struct nc_gen *g)
    return has_dest && !unused ? &intr->def : NULL;
 }
 
+/* Around zero, or around where a small image or its faces end. */
+static nir_def *
+maybe_outside(struct nc_gen *g)
+{
+   return nir_iadd_imm(&g->b, g->invocation, 3 * (int)nc_choose(g->stream, 5) - 2);
+}
+
 /* One that is run, on an image of its own: a query, or a load of the first texel. */
 static nir_def *
 bound_image_lookup(struct nc_gen *g)
@@ -359,7 +368,15 @@ bound_image_lookup(struct nc_gen *g)
       result = nir_image_deref_size(b, 2 + shape.array, 32, image, zero);
    } else {
       nir_def *sample = cube ? zero : nir_iand_imm(b, g->invocation, 1);
-      result = nir_image_deref_load(b, 4, 32, image, nir_imm_zero(b, 4, 32), sample, zero);
+      nir_def *texel = nir_imm_zero(b, 4, 32);
+      if (nc_source_mentions(g->favoured, "nir_lower_robust_access ")) {
+         const unsigned axis = nc_choose(g->stream, 3 + !cube);
+         if (axis == 3)
+            sample = maybe_outside(g);
+         else
+            texel = nir_vector_insert_imm(b, texel, maybe_outside(g), axis);
+      }
+      result = nir_image_deref_load(b, 4, 32, image, texel, sample, zero);
    }
    describe_access(g, nir_instr_as_intrinsic(nir_def_instr(result)), &shape);
    return result;
@@ -391,9 +408,14 @@ nc_gen_lookup(struct nc_gen *g)
    allow_derivatives(g);
    for (unsigned count = 1 + nc_choose(g->stream, 2);
         count && g->num_arguments < NC_GEN_NUM_ARGUMENTS; count--) {
-      const bool image = nc_source_mentions(g->favoured, "nir_intrinsic_image_deref_size") &&
-                         nc_one_in(g->stream, 2);
+      const bool image =
+         nc_source_mentions(g->favoured,
+                            "nir_intrinsic_image_deref_size|nir_lower_robust_access ") &&
+         nc_one_in(g->stream, 2);
       nir_def *result = (image ? bound_image_lookup : texture_lookup)(g);
+      if (result->num_components == 5 && nc_one_in(g->stream, 2))
+         nc_gen_store_result(
+            g, nir_is_sparse_texels_resident(&g->b, 1, nir_channel(&g->b, result, 4)));
       nc_gen_store_result(g, nir_trim_vector(&g->b, result, MIN2(result->num_components, 4)));
    }
 }

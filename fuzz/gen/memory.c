@@ -131,6 +131,8 @@ reinterpret(struct nc_gen *g, struct lvalue lvalue)
    /* In up to two steps of pointer arithmetic. */
    const unsigned stride = size_of(&lvalue);
    const unsigned steps = nc_one_in(g->stream, 2) ? 1 + nc_one_in(g->stream, 3) : 0;
+   if (!steps && nc_one_in(g->stream, 3))
+      lvalue.deref->cast.ptr_stride = 0;
    for (unsigned i = 0; i < steps; i++) {
       nir_def *index = pick_index(g, &lvalue, (size / stride - 1) / steps + 1, stride);
       lvalue.deref = nir_build_deref_ptr_as_array(&g->b, lvalue.deref, index);

@@ -109,8 +109,9 @@ shift_in(struct nc_gen *g, nir_def *x)
       return NULL;
    nir_def *other =
       nc_one_in(g->stream, 4) ? x : operand(g, nir_type_int, x->bit_size, x->num_components);
-   intr->src[0] = nir_src_for_ssa(x);
-   intr->src[1] = nir_src_for_ssa(other);
+   const unsigned own = nc_choose(g->stream, 2);
+   intr->src[own] = nir_src_for_ssa(x);
+   intr->src[!own] = nir_src_for_ssa(other);
    intr->src[2] = nir_src_for_ssa(uniform_lane(g, g->subgroup_size));
    intr->num_components = x->num_components;
    nir_def_init(&intr->instr, &intr->def, x->num_components, x->bit_size);
@@ -125,8 +126,11 @@ amd_exchange(struct nc_gen *g, nir_def *x)
    nir_builder *b = &g->b;
    const unsigned lanes = MIN2(active_lanes(g), 32);
    switch (nc_choose(g->stream, 4)) {
-   case 0:
-      return nir_quad_swizzle_amd(b, x, .swizzle_mask = nc_choose_byte(g->stream));
+   case 0: {
+      const bool inactive = nc_one_in(g->stream, 2);
+      return nir_quad_swizzle_amd(b, x, .swizzle_mask = nc_choose_byte(g->stream),
+                                  .fetch_inactive = inactive);
+   }
    case 1: { /* The lane's number goes through an and, an or and a xor, of five bits each. */
       const unsigned flipped = nc_choose(g->stream, lanes), set = nc_choose(g->stream, 2);
       return nir_masked_swizzle_amd(b, x, .swizzle_mask = 0x1f | set << 5 | flipped << 10);
@@ -167,7 +171,8 @@ exchange(struct nc_gen *g, nir_def *x)
    case 5: {
       nir_def *condition = nc_gen_exact(g, 1, 1);
       nir_def *first = nir_shuffle(b, x, nc_gen_index(g, lanes, 32));
-      return nir_bcsel(b, condition, first, nir_shuffle(b, x, nc_gen_index(g, lanes, 32)));
+      nir_def *y = nc_one_in(g->stream, 4) ? nir_shuffle_xor(b, x, nir_imm_int(b, 1)) : x;
+      return nir_bcsel(b, condition, first, nir_shuffle(b, y, nc_gen_index(g, lanes, 32)));
    }
    default:
       return quad_read(g, x);
@@ -204,6 +209,16 @@ nc_gen_across_lanes(struct nc_gen *g, nir_def *x)
                                                           : scan(g, x, nir_type_int);
 }
 
+/* Reads the lane whose number differs in these bits. */
+static nir_def *
+quad_swap(nir_builder *b, nir_def *x, unsigned bits)
+{
+   return bits == 0   ? nir_quad_swizzle_amd(b, x, .swizzle_mask = 0xe4)
+          : bits == 1 ? nir_quad_swap_horizontal(b, x)
+          : bits == 2 ? nir_quad_swap_vertical(b, x)
+                      : nir_quad_swap_diagonal(b, x);
+}
+
 /* A vote among a quad, spelled out from four reads that mostly cover it. */
 static nir_def *
 quad_vote(struct nc_gen *g, nir_def *x)
@@ -214,10 +229,15 @@ quad_vote(struct nc_gen *g, nir_def *x)
       return op == nir_op_ior ? nir_quad_vote_any(b, 1, x) : nir_quad_vote_all(b, 1, x);
 
    nir_def *reads[4];
-   const unsigned odd_one_in = nc_one_in(g->stream, 3) ? 1 : 6;
+   const unsigned first = nc_choose(g->stream, 4), odd = nc_choose(g->stream, 12);
+   const bool relative =
+      nc_one_in(g->stream, 3) && nc_source_mentions(g->favoured, "nir_intrinsic_quad_swizzle_amd");
    for (unsigned i = 0; i < 4; i++) {
-      reads[i] = nc_one_in(g->stream, odd_one_in) ? quad_read(g, x)
-                                                  : nir_quad_broadcast(b, x, nir_imm_int(b, i));
+      const unsigned lane = (first + i) % 4;
+      nir_def *from = odd == 4 + i ? nir_inot(b, x) : x;
+      reads[i] = odd == i   ? quad_read(g, from)
+                 : relative ? quad_swap(b, from, lane)
+                            : nir_quad_broadcast(b, from, nir_imm_int(b, lane));
    }
    nir_def *half = nir_build_alu2(b, op, reads[0], reads[1]);
    if (nc_one_in(g->stream, 2))
@@ -280,7 +300,9 @@ static nir_def *
 read_ballot(struct nc_gen *g)
 {
    nir_builder *b = &g->b;
-   switch (nc_choose(g->stream, 9)) {
+   switch (nc_choose(g->stream, 10)) {
+   case 8: /* as GL has it */
+      return nir_ballot(b, 1, 64, operand(g, nir_type_bool, 1, 1));
    case 1:
       return nir_ballot_bit_count_reduce(b, any_ballot(g));
    case 2:
@@ -331,6 +353,11 @@ operation(struct nc_gen *g)
    static const nir_alu_type kinds[] = {nir_type_int,  nir_type_int,  nir_type_int,
                                         nir_type_bool, nir_type_bool, nir_type_float};
    const unsigned what = nc_choose(g->stream, 14);
+   if (what == 13 && nc_gen_is_uniform(g) &&
+       nc_source_mentions(g->favoured, "optimize_quad_vote_to_reduce")) {
+      nc_gen_keep_exact(g, quad_vote(g, nc_gen_exact(g, 1, 1)));
+      return;
+   }
    if (what < 4) {
       nc_gen_keep_exact(g, what < 2 ? vote(g) : read_ballot(g));
       return;

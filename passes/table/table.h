@@ -9,7 +9,7 @@
 #include "passes/table/properties.h"
 #include "support/enum_name.h"
 
-#define NC_MAX_PARAMS 20
+#define NC_MAX_PARAMS 24
 
 enum nc_param_type {
    NC_PARAM_BOOL,

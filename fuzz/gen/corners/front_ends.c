@@ -56,6 +56,14 @@ nc_gen_printf(struct nc_gen *g)
    }
    nc_gen_keep_exact(g, print(b, shader->printf_info_count, args));
    shader->info.uses_printf = true;
+
+   nir_intrinsic_instr *abort =
+      nc_one_in(g->stream, 6) ? nc_gen_named_intrinsic(g, "printf_abort") : NULL;
+   if (abort) {
+      nir_push_if(b, nir_ine_imm(b, g->zero, 0));
+      nir_builder_instr_insert(b, &abort->instr);
+      nir_pop_if(b, NULL);
+   }
 }
 
 static void

@@ -171,13 +171,103 @@ split_block(struct nc_gen *g, UNUSED nir_instr *instr)
    nir_pop_if(&g->b, never);
 }
 
+static nir_def *
+insert_copy(nir_builder *b, nir_instr *instr)
+{
+   nir_instr *copy = nir_instr_clone(b->shader, instr);
+   nir_builder_instr_insert(b, copy);
+   return nir_instr_def(copy);
+}
+
+/* The result becomes a phi of two copies of the operation. */
+static void
+copy_into_branches(struct nc_gen *g, nir_instr *instr)
+{
+   nir_builder *b = &g->b;
+   nir_if *nif = push_dead_branch(g);
+   nir_def *first = insert_copy(b, instr);
+   nir_push_else(b, nif);
+   nir_def *second = insert_copy(b, instr);
+   nir_pop_if(b, nif);
+   nir_def_replace(nir_instr_def(instr), nir_if_phi(b, first, second));
+}
+
+/* A constant operand, index or offset that need not be one; or NULL. */
+static nir_src *
+free_constant(const nir_instr *instr)
+{
+   nir_src *src = NULL;
+   if (is_alu(instr) && !nc_op_fields(nir_instr_as_alu(instr)->op, 64)) {
+      nir_alu_instr *alu = nir_instr_as_alu(instr);
+      src = &alu->src[nir_op_infos[alu->op].num_inputs - 1].src;
+   } else if (instr->type == nir_instr_type_deref) {
+      nir_deref_instr *deref = nir_instr_as_deref(instr);
+      src = deref->deref_type == nir_deref_type_array ? &deref->arr.index : NULL;
+   } else if (nc_as_intrinsic(instr) && nir_intrinsic_has_align_mul(nc_as_intrinsic(instr))) {
+      src = nir_get_io_offset_src(nir_instr_as_intrinsic(instr));
+   }
+   return src && nir_src_is_const(*src) ? src : NULL;
+}
+
+static bool
+has_free_constant(const nir_instr *instr)
+{
+   return free_constant(instr);
+}
+
+static void
+hide_constant(struct nc_gen *g, nir_instr *instr)
+{
+   nir_src *src = free_constant(instr);
+   nir_src_rewrite(src, nir_bcsel(&g->b, nir_ieq_imm(&g->b, g->zero, 0), src->ssa, src->ssa));
+}
+
+static bool
+names_resource(const nir_instr *instr)
+{
+   const nir_intrinsic_instr *intr = nc_as_intrinsic(instr);
+   if (!intr)
+      return instr->type == nir_instr_type_tex;
+   const char *name = nir_intrinsic_infos[intr->intrinsic].name;
+   return nir_intrinsic_has_access(intr) && !strstr(name, "_intel") &&
+          (nir_intrinsic_has_image_dim(intr) || strstr(name, "ssbo") || strstr(name, "_ubo"));
+}
+
+/* These only take away what a pass may assume, so they are true of any access. */
+static void
+add_cautious_flag(struct nc_gen *g, nir_instr *instr)
+{
+   if (instr->type == nir_instr_type_intrinsic) {
+      nir_intrinsic_instr *intr = nir_instr_as_intrinsic(instr);
+      const bool scalar = nir_intrinsic_has_align_mul(intr) && nc_one_in(g->stream, 3);
+      nir_intrinsic_set_access(intr, nir_intrinsic_access(intr) |
+                                        (scalar ? ACCESS_KEEP_SCALAR : ACCESS_NON_UNIFORM));
+      return;
+   }
+   nir_tex_instr *tex = nir_instr_as_tex(instr);
+   if (nir_tex_instr_src_index(tex, nir_tex_src_offset) >= 0 && !tex->texture_non_uniform &&
+       !tex->sampler_non_uniform) {
+      NC_IF_MESA_HAS(offset_non_uniform, tex->offset_non_uniform = true, );
+   } else if (NC_IF_MESA_HAS(offset_non_uniform, !tex->offset_non_uniform, true)) {
+      const bool sampler = nir_tex_instr_need_sampler(tex) && nc_one_in(g->stream, 2);
+      tex->sampler_non_uniform |= sampler;
+      tex->texture_non_uniform |= !sampler;
+   }
+}
+
 static const struct {
    void (*apply)(struct nc_gen *, nir_instr *);
    bool (*suits)(const nir_instr *);
 } rewrites[] = {
-   {swap_sources, commutes},   {take_constants_from_vectors, is_narrow_alu},
-   {add_lanes, is_narrow_alu}, {add_use, is_number},
-   {add_use, is_condition},    {split_block, is_operation},
+   {swap_sources, commutes},
+   {take_constants_from_vectors, is_narrow_alu},
+   {add_lanes, is_narrow_alu},
+   {add_use, is_number},
+   {add_use, is_condition},
+   {split_block, is_operation},
+   {copy_into_branches, is_alu},
+   {hide_constant, has_free_constant},
+   {add_cautious_flag, names_resource},
 };
 
 /* One that follows the loads of the kernel's arguments, or NULL. */

@@ -15,7 +15,8 @@
 enum {
    GENERIC = BITFIELD_BIT(0), /* it is GL's, or an extension's that some drivers lack */
    SUBGROUPS = BITFIELD_BIT(1),
-   SAMPLES = BITFIELD_BIT(2), /* it makes the shader run for each sample */
+   SAMPLES = BITFIELD_BIT(2),      /* it makes the shader run for each sample */
+   INTERPOLATED = BITFIELD_BIT(3), /* where in the pixel, its declaration or its load says */
 };
 
 static const struct system_value {
@@ -51,6 +52,9 @@ static const struct system_value {
    {SYSTEM_VALUE_BARYCENTRIC_LINEAR_PIXEL,    FS, GLSL_TYPE_FLOAT, 2, GENERIC},
    {SYSTEM_VALUE_BARYCENTRIC_LINEAR_CENTROID, FS, GLSL_TYPE_FLOAT, 2, GENERIC},
    {SYSTEM_VALUE_BARYCENTRIC_LINEAR_SAMPLE,   FS, GLSL_TYPE_FLOAT, 2, GENERIC | SAMPLES},
+   {SYSTEM_VALUE_BARYCENTRIC_PERSP_COORD,     FS, GLSL_TYPE_FLOAT, 3, GENERIC | INTERPOLATED},
+   {SYSTEM_VALUE_BARYCENTRIC_LINEAR_COORD,    FS, GLSL_TYPE_FLOAT, 3, GENERIC | INTERPOLATED},
+   {SYSTEM_VALUE_DEVICE_INDEX,           ALL, GLSL_TYPE_INT,   1, GENERIC},
    {SYSTEM_VALUE_LOCAL_INVOCATION_INDEX, GROUPS, GLSL_TYPE_UINT, 1, 0},
    {SYSTEM_VALUE_LOCAL_INVOCATION_ID,    GROUPS, GLSL_TYPE_UINT, 3, 0},
    {SYSTEM_VALUE_GLOBAL_INVOCATION_ID,   GROUPS, GLSL_TYPE_UINT, 3, 0},
@@ -79,16 +83,41 @@ variable(nir_shader *shader, nir_variable_mode mode, int location, const struct 
 }
 
 static nir_def *
+load_coordinates(struct nc_gen *g, nir_deref_instr *deref, bool is_new)
+{
+   nir_builder *b = &g->b;
+   if (is_new) {
+      deref->var->data.centroid = nc_one_in(g->stream, 3);
+      deref->var->data.sample = !deref->var->data.centroid && nc_one_in(g->stream, 3);
+      b->shader->info.fs.uses_sample_shading |= deref->var->data.sample;
+   }
+   /* Drivers find an offset's weights by derivatives. */
+   const unsigned where = nc_choose(g->stream, nc_gen_has_quad(g) ? 5 : 3);
+   g->stage->takes_derivatives |= where >= 3;
+   return where == 4
+             ? nir_interp_deref_at_offset(b, 3, 32, &deref->def, nir_imm_vec2(b, 0.25, -0.125))
+          : where == 3 ? nir_interp_deref_at_sample(b, 3, 32, &deref->def, nir_imm_int(b, 0))
+          : where == 2 ? nir_interp_deref_at_centroid(b, 3, 32, &deref->def)
+                       : nir_load_deref(b, deref);
+}
+
+static nir_def *
 load(struct nc_gen *g, const struct system_value *row)
 {
    nir_builder *b = &g->b;
    const struct glsl_type *type = glsl_vector_type(row->base, row->width);
    const bool is_array = row->value == SYSTEM_VALUE_SAMPLE_MASK_IN;
+   const bool is_new =
+      !nir_find_variable_with_location(b->shader, nir_var_system_value, row->value);
    nir_deref_instr *deref =
       nir_build_deref_var(b, variable(b->shader, nir_var_system_value, row->value,
                                       is_array ? glsl_array_type(type, 1, 0) : type));
    if (row->flags & SAMPLES)
       b->shader->info.fs.uses_sample_shading = true;
+   if (row->flags & INTERPOLATED)
+      return load_coordinates(g, deref, is_new);
+   if (row->value == SYSTEM_VALUE_HELPER_INVOCATION && !g->portable && nc_one_in(g->stream, 3))
+      return nir_load_deref_with_access(b, deref, ACCESS_VOLATILE);
    return nir_load_deref(b, is_array ? nir_build_deref_array_imm(b, deref, 0) : deref);
 }
 
@@ -135,9 +164,34 @@ suits(const struct nc_gen *g, const struct system_value *row)
           !(g->portable && (row->flags & (GENERIC | SUBGROUPS)));
 }
 
+/* What shaders commonly do with two of a fragment's values. */
+static struct nc_operand
+fragment_idiom(struct nc_gen *g)
+{
+   nir_builder *b = &g->b;
+   if (nc_one_in(g->stream, 2)) {
+      nir_def *mask = nir_load_sample_mask_in(b), *limit = nir_imm_int(b, nc_one_in(g->stream, 4));
+      const nir_op op = nc_one_in(g->stream, 5)   ? nir_op_ult
+                        : nc_one_in(g->stream, 2) ? nir_op_ieq
+                                                  : nir_op_ine;
+      nir_def *test = nc_one_in(g->stream, 2) ? nir_build_alu2(b, op, mask, limit)
+                                              : nir_build_alu2(b, op, limit, mask);
+      return (struct nc_operand){test, nir_type_bool, true};
+   }
+   nir_def *x = nc_gen_input(g, nir_type_float, 32, 1);
+   nir_def *back = nc_one_in(g->stream, 4) ? nir_fabs(b, x) : nir_fneg(b, x);
+   nir_def *facing = nir_bcsel(b, nir_load_front_face(b, 1), x, back);
+   return (struct nc_operand){nir_fadd_imm(b, facing, 0.5), nir_type_float, true};
+}
+
 void
 nc_gen_read_system_value(struct nc_gen *g)
 {
+   if (nc_gen_which_stage(g) == MESA_SHADER_FRAGMENT && !g->portable &&
+       nc_source_mentions(g->favoured, "optimize_sample_mask_in") && nc_one_in(g->stream, 2)) {
+      nc_gen_keep(g, fragment_idiom(g));
+      return;
+   }
    if ((BITFIELD_BIT(nc_gen_which_stage(g)) & (FS | TES)) && nc_one_in(g->stream, 6)) {
       nc_gen_keep(g, load_built_in_input(g));
       return;

@@ -45,7 +45,11 @@ any_float(struct maker *m)
                                       nir_op_fround_even};
    nir_builder *b = &m->b;
    nir_def *x = nir_fneg(b, any_input(m));
-   const unsigned how = nc_choose(m->stream, 4);
+   const unsigned how = nc_choose(m->stream, 5);
+   if (how == 4) {
+      nir_def *constant = nir_imm_float(b, 0.25f * (float)nc_choose(m->stream, 8));
+      return nc_one_in(m->stream, 2) ? nir_fadd(b, constant, x) : nir_fadd(b, x, constant);
+   }
    if (how < 2)
       return how ? nir_build_alu1(b, nc_pick(m->stream, roundings), x) : x;
 
@@ -173,6 +177,30 @@ load_quarters(struct maker *m, unsigned index)
    return nir_fmul_imm(b, nir_ffloor(b, x), 0.25);
 }
 
+/* Its result is only stored, as it is no multiple of a quarter. */
+static nir_def *
+lookup(struct maker *m)
+{
+   nir_builder *b = &m->b;
+   const struct glsl_type *type =
+      glsl_sampler_type(GLSL_SAMPLER_DIM_2D, false, false, GLSL_TYPE_FLOAT);
+   nir_def *texture =
+      &nir_build_deref_var(b, nir_variable_create(b->shader, nir_var_uniform, type, "texture"))
+          ->def;
+   nir_tex_instr *tex = nir_tex_instr_create(b->shader, 4);
+   tex->op = nir_texop_txl;
+   tex->sampler_dim = GLSL_SAMPLER_DIM_2D;
+   tex->dest_type = nir_type_float32;
+   tex->coord_components = 2;
+   tex->src[0] = nir_tex_src_for_ssa(nir_tex_src_texture_deref, texture);
+   tex->src[1] = nir_tex_src_for_ssa(nir_tex_src_sampler_deref, texture);
+   tex->src[2] = nir_tex_src_for_ssa(nir_tex_src_coord, nir_trim_vector(b, m->inputs[1], 2));
+   tex->src[3] = nir_tex_src_for_ssa(nir_tex_src_lod, nir_imm_float(b, 0));
+   nir_def_init(&tex->instr, &tex->def, 4, 32);
+   nir_builder_instr_insert(b, &tex->instr);
+   return &tex->def;
+}
+
 void
 nc_generate_without_integers(struct nc_pipeline *pipeline, struct nc_byte_stream *stream,
                              const char *focus)
@@ -198,11 +226,18 @@ nc_generate_without_integers(struct nc_pipeline *pipeline, struct nc_byte_stream
                  nir_create_variable_with_location(b->shader, nir_var_shader_out, VARYING_SLOT_POS,
                                                    glsl_vec4_type()),
                  m.inputs[0], 0xf);
+   if (nc_one_in(stream, 6)) {
+      nir_store_var(b,
+                    nir_create_variable_with_location(b->shader, nir_var_shader_out,
+                                                      VARYING_SLOT_VAR0, glsl_vec4_type()),
+                    lookup(&m), 0xf);
+   }
 
    for (unsigned i = 1 + nc_choose(stream, 3); i; i--) {
       const unsigned depth = nc_choose(stream, MAX_DEPTH + 1);
-      nir_def *result = nc_one_in(stream, 3) ? nir_b2f32(b, any_boolean(&m, depth))
-                                             : nir_i2f32(b, any_integer(&m, depth));
+      nir_def *result = nc_one_in(stream, 3)   ? nir_b2f32(b, any_boolean(&m, depth))
+                        : nc_one_in(stream, 4) ? nir_u2f32(b, nir_iabs(b, any_integer(&m, depth)))
+                                               : nir_i2f32(b, any_integer(&m, depth));
       nir_variable *output = nir_create_variable_with_location(
          b->shader, nir_var_shader_out, VARYING_SLOT_VAR0 + i, glsl_vec_type(m.width));
       /* A zero that was an integer may get either sign. */

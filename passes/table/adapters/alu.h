@@ -235,27 +235,34 @@ has_intrinsic(nir_shader *shader, nir_intrinsic_op op)
    return false;
 }
 
-/* The pass takes an offset of the grid to be zero unless it is told that there is one. */
+/* The pass takes an offset of the grid to be zero unless it is told that there is one. A number
+ * of workgroups other than 0 must be that of every launch.
+ */
 static inline bool
 adapt_nir_lower_compute_system_values(nir_shader *shader, bool lower_local_invocation_index,
                                       bool lower_workgroup_id_to_index,
                                       bool shortcut_1d_workgroup_id, bool lower_local_id_to_index,
                                       bool has_global_size, bool global_id_is_32bit,
-                                      bool has_global_id)
+                                      bool has_global_id, bool shuffle_quads, unsigned groups_x,
+                                      unsigned groups_y, unsigned groups_z)
 {
    /* With both, the index and the ID would replace each other for ever. */
    const bool to_index = shader->options->lower_cs_local_id_to_index ||
                          (lower_local_id_to_index && !shader->options->lower_cs_local_index_to_id);
+   /* The index has to follow the IDs that are shuffled. */
+   const bool shuffles = shuffle_quads && !to_index;
    const nir_lower_compute_system_values_options options = {
       .has_base_global_invocation_id =
          has_intrinsic(shader, nir_intrinsic_load_base_global_invocation_id),
       .has_base_workgroup_id = has_intrinsic(shader, nir_intrinsic_load_base_workgroup_id),
       .has_global_size = has_global_size,
-      .lower_local_invocation_index = lower_local_invocation_index && !to_index,
+      .shuffle_local_ids_for_quad_derivatives = shuffles,
+      .lower_local_invocation_index = (lower_local_invocation_index && !to_index) || shuffles,
       .lower_cs_local_id_to_index = to_index,
       .lower_workgroup_id_to_index = lower_workgroup_id_to_index,
       .global_id_is_32bit = global_id_is_32bit,
       .shortcut_1d_workgroup_id = shortcut_1d_workgroup_id,
+      .num_workgroups = {groups_x, groups_y, groups_z},
    };
    const nir_shader_compiler_options *own = shader->options;
    nir_shader_compiler_options compiler = *own;
@@ -264,7 +271,7 @@ adapt_nir_lower_compute_system_values(nir_shader *shader, bool lower_local_invoc
    /* Without options, the pass does the same. */
    const bool plain = has_global_size && !lower_local_invocation_index &&
                       !lower_workgroup_id_to_index && !lower_local_id_to_index &&
-                      !global_id_is_32bit && !options.has_base_workgroup_id;
+                      !global_id_is_32bit && !options.has_base_workgroup_id && !shuffles;
    const bool progress = nir_lower_compute_system_values(shader, plain ? NULL : &options);
    shader->options = own;
    return progress;
@@ -282,7 +289,7 @@ adapt_nir_lower_subgroups(nir_shader *shader, unsigned subgroup_size, unsigned b
                           unsigned ballot_components, bool to_scalar, bool votes,
                           bool first_invocation, bool masks, bool shuffles, bool quads, bool reduce,
                           bool booleans, bool any_all, bool shuffle_loop, bool keep_relative,
-                          bool constant_quads, bool amd, bool dynamic_quads)
+                          bool constant_quads, bool amd, bool dynamic_quads, bool read_by_condition)
 {
    nir_lower_subgroups_options options = {
       .subgroup_size = (uint8_t)subgroup_size,
@@ -311,6 +318,7 @@ adapt_nir_lower_subgroups(nir_shader *shader, unsigned subgroup_size, unsigned b
       .lower_boolean_shuffle = booleans && ballot_components == 1 && subgroup_size,
    };
    options.lower_vote = any_all && ballot_components == 1; /* newer Mesa */
+   options.lower_read_invocation_to_cond = read_by_condition;
    options.lower_vote_feq = votes;
    options.lower_vote_ieq = votes;
    return nir_lower_subgroups(shader, &options);

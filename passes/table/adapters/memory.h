@@ -183,10 +183,16 @@ adapt_nir_lower_vars_to_scratch_global(nir_shader *shader)
 }
 
 static inline bool
-adapt_nir_lower_array_deref_of_vec(nir_shader *shader, nir_variable_mode modes,
-                                   nir_lower_array_deref_of_vec_options options)
+any_variable(UNUSED nir_variable *var)
 {
-   return nir_lower_array_deref_of_vec(shader, modes, NULL, options);
+   return true;
+}
+
+static inline bool
+adapt_nir_lower_array_deref_of_vec(nir_shader *shader, nir_variable_mode modes,
+                                   nir_lower_array_deref_of_vec_options options, bool filter)
+{
+   return nir_lower_array_deref_of_vec(shader, modes, filter ? any_variable : NULL, options);
 }
 
 static inline bool

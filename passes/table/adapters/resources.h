@@ -69,6 +69,72 @@ pack_cubes(const nir_tex_instr *tex, UNUSED const void *data)
              : nir_lower_tex_packing_16;
 }
 
+/* A bit for each slot whose lookups all give plain texels of 32 bits, and with `floats` no
+ * integers.
+ */
+static inline unsigned
+plain_textures(nir_shader *shader, bool floats)
+{
+   unsigned slots = ~0u;
+   nir_foreach_function_impl(impl, shader) {
+      nir_foreach_block(block, impl) {
+         nir_foreach_instr(instr, block) {
+            const nir_tex_instr *tex =
+               instr->type == nir_instr_type_tex ? nir_instr_as_tex(instr) : NULL;
+            if (!tex || nir_tex_instr_is_query(tex) ||
+                (tex->def.bit_size == 32 && !tex->is_sparse &&
+                 (!floats || tex->dest_type == nir_type_float32)))
+               continue;
+            const int deref = nir_tex_instr_src_index(tex, nir_tex_src_texture_deref);
+            const nir_variable *var =
+               deref < 0 ? NULL
+                         : nir_deref_instr_get_variable(nir_src_as_deref(tex->src[deref].src));
+            slots &= ~(1u << (var ? var->data.binding : tex->texture_index) % 32);
+         }
+      }
+   }
+   return slots;
+}
+
+static inline enum nir_lower_tex_packing
+pack_all(const nir_tex_instr *tex, UNUSED const void *data)
+{
+   if (nir_tex_instr_is_query(tex) || tex->is_sparse || tex->def.bit_size != 32)
+      return nir_lower_tex_packing_none;
+   return tex->texture_index % 2 && !tex->is_shadow && tex->dest_type == nir_type_float32
+             ? nir_lower_tex_packing_8
+             : nir_lower_tex_packing_16;
+}
+
+/* `state` counts the kinds from 1. `variant` chooses the axes, and which channel goes where. */
+static inline void
+apply_one_state(nir_shader *shader, nir_lower_tex_options *o, unsigned state, unsigned variant)
+{
+   /* The state goes by a lookup's index, which this would change. */
+   o->lower_index_to_offset = false;
+   const unsigned most_slots = 0xeeeeeeee >> variant % 4;
+   if (state == 1) {
+      o->saturate_s = variant & 1 ? 0 : most_slots;
+      o->saturate_t = variant & 2 ? 0 : most_slots >> 1;
+      o->saturate_r = variant & 4 ? 0 : most_slots >> 2;
+   }
+   o->swizzle_result = state == 2 ? most_slots & plain_textures(shader, false) : 0;
+   for (unsigned i = 0; i < 32 * 4; i++)
+      o->swizzles[i / 4][i % 4] = (uint8_t)((variant + i / 4 + i % 4 * (1 + variant / 6)) % 6);
+   o->lower_srgb = state == 3 ? most_slots & plain_textures(shader, true) : 0;
+   o->lower_tex_packing_cb = state == 4 ? pack_all : NULL;
+   o->lower_tg4_broadcom_swizzle = state == 5 && plain_textures(shader, false) == ~0u;
+   o->lower_tg4_shadow_to_16bit = false; /* newer Mesa */
+}
+
+/* An offset counts texels of the level that is read, and the pass those of the first. */
+static inline bool
+may_lose_offset(const nir_instr *instr, UNUSED const void *data)
+{
+   const nir_tex_instr *tex = nir_instr_as_tex(instr);
+   return tex->op == nir_texop_tg4 || tex->op == nir_texop_txf;
+}
+
 static inline void
 lower_some_gradients(nir_lower_tex_options *options, unsigned kind, bool lower)
 {
@@ -83,7 +149,8 @@ adapt_nir_lower_tex(nir_shader *shader, bool txp, bool offsets, bool rect, bool 
                     bool txs_cube_array, bool implicit_lod, bool index_to_offset, bool shadow,
                     bool gathers, bool zero_width, bool sampler_state, unsigned yuv,
                     unsigned colours, bool packing, bool optimize_txd, bool one_d, bool amd,
-                    unsigned txd_only, unsigned depth)
+                    unsigned txd_only, unsigned depth, unsigned state, unsigned variant,
+                    bool callbacks)
 {
    nir_lower_tex_options options;
    memset(&options, 0, sizeof(options));
@@ -116,6 +183,12 @@ adapt_nir_lower_tex(nir_shader *shader, bool txp, bool offsets, bool rect, bool 
    if (sampler_state) {
       const unsigned cubes = sampled_textures(shader, GLSL_SAMPLER_DIM_CUBE);
       emulate_samplers(&options, ((yuv ? 0 : external) | cubes) & 0xffff0000);
+   }
+   if (state && !sampler_state && !packing && !yuv && !depth)
+      apply_one_state(shader, &options, state, variant);
+   if (callbacks) {
+      options.lower_txp_array = true;
+      options.lower_offset_filter = may_lose_offset;
    }
    return nir_lower_tex(shader, &options);
 }
@@ -354,15 +427,18 @@ adapt_nir_lower_indirect_var_derefs_to_if_else_trees(nir_shader *shader)
    return progress;
 }
 
+/* With a `variant` other than 0, each binding has a function and a swizzle of its own. */
 static inline bool
-adapt_nir_lower_tex_shadow(nir_shader *shader, bool fixed_point)
+adapt_nir_lower_tex_shadow(nir_shader *shader, bool fixed_point, unsigned variant, unsigned states)
 {
    enum compare_func functions[32];
    nir_lower_tex_shadow_swizzle swizzles[32];
    for (unsigned i = 0; i < 32; i++) {
-      const nir_lower_tex_shadow_swizzle identity = {0, 1, 2, 3};
-      functions[i] = COMPARE_FUNC_LEQUAL;
-      swizzles[i] = identity;
+      const unsigned first = variant ? variant / 8 + i : 0;
+      const nir_lower_tex_shadow_swizzle swizzle = {first % 6, (first + 1) % 6, (first + 2) % 6,
+                                                    (first + 3) % 6};
+      functions[i] = variant ? (enum compare_func)((variant + i) % 8) : COMPARE_FUNC_LEQUAL;
+      swizzles[i] = swizzle;
    }
-   return nir_lower_tex_shadow(shader, 32, functions, swizzles, fixed_point);
+   return nir_lower_tex_shadow(shader, states, functions, swizzles, fixed_point);
 }

@@ -65,7 +65,8 @@ FUNCTIONS = [
 ON_VARIABLES = [
     Row("nir_lower_array_deref_of_vec",
         [modes(f"{MEMORY} {IO}"),
-         flags("options", "nir_lower_array_deref_of_vec_options", "nir_lower_")]),
+         flags("options", "nir_lower_array_deref_of_vec_options", "nir_lower_"),
+         switch("filter", False)]),
     Row("nir_lower_const_arrays_to_uniforms", [number("max_components", 1024, 4096)]),
     Row("nir_lower_constant_to_temp"),
     Row("nir_lower_explicit_io",
@@ -148,6 +149,7 @@ ON_MEMORY = [
 
 YUV_LAYOUTS = """none y_uv y_vu y_u_v yx_xuxv yx_xvxu xy_uxvx xy_vxux ayuv xyuv yuv yu_yv yv_yu
     y41x""".split()
+TEXTURE_STATES = "none saturate swizzle srgb packing gather_order".split()
 TXD_KINDS = "any cube_map volume array shadow clamp".split()
 
 ON_IMAGES = [
@@ -162,7 +164,9 @@ ON_IMAGES = [
          sizes("colours", 601, 601, 709, 2020)] +
         [switch(name, False) for name in "packing optimize_txd one_d amd".split()] +
         [choice("txd_only", {name: str(i) for i, name in enumerate(TXD_KINDS)}),
-         sizes("depth", 0, 0, 10, 12)]),
+         sizes("depth", 0, 0, 10, 12),
+         choice("state", {name: str(i) for i, name in enumerate(TEXTURE_STATES)}),
+         number("variant", 0, 255), switch("callbacks", False)]),
     Row("nir_opt_16bit_tex_image",
         [switch(name, True) for name in "results store_data coordinates".split()]),
 ]
@@ -218,13 +222,15 @@ ON_INVOCATIONS = [
         [switch("lower_local_invocation_index", True), switch("lower_workgroup_id_to_index", False),
          switch("shortcut_1d_workgroup_id", False), switch("lower_local_id_to_index", False),
          switch("has_global_size", False), switch("global_id_is_32bit", False),
-         switch("has_global_id", False)]),
+         switch("has_global_id", False), switch("shuffle_quads", False)] +
+        [number(f"groups_{axis}", 0, 0xffff, fixed=True) for axis in "xyz"]),
     Row("nir_lower_subgroups",
         [SUBGROUP_SIZE, *BALLOT] +
         [switch(name, True) for name in
          "to_scalar votes first_invocation masks shuffles quads reduce booleans".split()] +
         [switch(name, False) for name in
-         "any_all shuffle_loop keep_relative constant_quads amd dynamic_quads".split()]),
+         "any_all shuffle_loop keep_relative constant_quads amd dynamic_quads".split()] +
+        [switch("read_by_condition", False)]),
     Row("nir_opt_uniform_subgroup", [*BALLOT, switch("amd", False)]),
 ]
 
@@ -260,7 +266,9 @@ CHANGE_INTERFACE = [
         [switch("lower_image_derefs", True), switch("lower_sampler_derefs", True)]),
     Row("nir_lower_uniforms_to_ubo", [switch("dword_packed", False), switch("load_vec4", False)]),
     Row("nir_lower_workgroup_size", [sizes("divisor", 2, 1, 2, 3, 4)]),
-    Row("nir_lower_tex_shadow", [switch("fixed_point", False)], applies_state=True),
+    Row("nir_lower_tex_shadow",
+        [switch("fixed_point", False), number("variant", 0, 255), number("states", 32, 32)],
+        applies_state=True),
     Row("nir_remove_tex_shadow", [number("textures", 0xffffffff, 0xffffffff)], applies_state=True),
 ]
 

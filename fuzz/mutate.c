@@ -52,6 +52,13 @@ stores_result(nir_instr *instr)
           intr->intrinsic == nir_intrinsic_store_ssbo;
 }
 
+/* Their operands are chosen so that nothing rounds, as the comparison allows them no error. */
+static bool
+is_on_bfloats(nir_instr *instr)
+{
+   return !strncmp(nir_op_infos[nir_instr_as_alu(instr)->op].name, "bfdot", 5);
+}
+
 static void
 mark_steering(nir_function_impl *impl)
 {
@@ -69,7 +76,8 @@ mark_steering(nir_function_impl *impl)
                if (&store->src[i] != stored_value(instr))
                   add_steering(&store->src[i], &work);
             }
-         } else if (instr->type != nir_instr_type_alu && instr->type != nir_instr_type_phi) {
+         } else if (instr->type == nir_instr_type_alu ? is_on_bfloats(instr)
+                                                      : instr->type != nir_instr_type_phi) {
             nir_foreach_src(instr, add_steering, &work);
          }
       }

@@ -72,7 +72,8 @@ choose_call(struct writer *w, const struct nc_pass *pass)
          call.args[i] = NC_GEN_TILE;
       if (!strcmp(param->name, "subgroup_size") && nc_one_in(w->stream, 2))
          call.args[i] = w->subgroup_size;
-      if (!strncmp(param->name, "groups_", 7) && pass->follow && w->launch && nc_one_in(w->stream, 3)) {
+      if (!strncmp(param->name, "groups_", 7) && pass->follow && w->launch &&
+          nc_one_in(w->stream, 3)) {
          const unsigned axis = param->name[7] - 'x';
          call.args[i] = w->launch->compute.global_size[axis] / w->launch->compute.local_size[axis];
       }
@@ -434,10 +435,9 @@ nc_vary_chain(void *mem_ctx, struct nc_byte_stream *stream, const struct nc_pass
       add_options(&w, sample->wishes.options);
    }
 
-   bool done = add_inlining(&w, focus_pass, sample->shader);
+   bool done = nc_is_run_first(focus_pass->name) || add_inlining(&w, focus_pass, sample->shader);
    if (nc_is_run_first(focus_pass->name)) {
       add_focus_pass(&w, focus_pass);
-      done = true;
    } else if (!done && nc_shader_has(sample->shader, NC_PROPERTY_DEREFS, scope)) {
       done = add_variable_passes(&w, focus_pass, most_others);
       if (done && goes_on) {

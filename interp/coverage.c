@@ -20,6 +20,11 @@ decoded_sources(const struct nc_decoded_instr *decoded, uint32_t *sources)
       }
 
       const nir_intrinsic_instr *intr = decoded->intr;
+      if (!intr && instr->type != nir_instr_type_tex) { /* a cmat_call takes only scalars */
+         if (count < NC_MAX_OP_SOURCES)
+            sources[count++] = decoded->srcs[i];
+         continue;
+      }
       const nir_def *def = intr ? intr->src[i].ssa : nir_instr_as_tex(instr)->src[i].src.ssa;
       const bool is_masked = intr && !nir_intrinsic_infos[intr->intrinsic].src_components[i];
       for (unsigned c = 0; c < def->num_components && count < NC_MAX_OP_SOURCES; c++) {

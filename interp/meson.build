@@ -42,6 +42,7 @@ nircheck_sources += files(
   'intrinsics/image.c',
   'intrinsics/image_ops.c',
   'intrinsics/matrices.c',
+  'intrinsics/matrix_calls.c',
   'intrinsics/memory_ops.c',
   'intrinsics/registers.c',
   'intrinsics/sampling.c',

@@ -18,3 +18,14 @@ nc_intrinsic_of(const nir_instr *instr)
 {
    return nc_as_intrinsic(instr) ? nc_as_intrinsic(instr)->intrinsic : nir_num_intrinsics;
 }
+
+/* The function that a `call` or a `cmat_call` names; NULL for any other instruction. */
+static inline nir_function *
+nc_callee(const nir_instr *instr)
+{
+#if !NC_LACKS_cmat_call
+   if (instr->type == nir_instr_type_cmat_call)
+      return nir_instr_as_cmat_call(instr)->callee;
+#endif
+   return instr->type == nir_instr_type_call ? nir_instr_as_call(instr)->callee : NULL;
+}

@@ -88,6 +88,10 @@ nc_instr_name(const nir_instr *instr)
       return deref_name(nir_instr_as_deref(instr));
    case nir_instr_type_call:
       return "call";
+#if !NC_LACKS_cmat_call
+   case nir_instr_type_cmat_call:
+      return "cmat_call";
+#endif
    case nir_instr_type_tex:
       return "tex";
    case nir_instr_type_load_const:

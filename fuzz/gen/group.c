@@ -42,9 +42,10 @@ void
 nc_gen_system_value(struct nc_gen *g)
 {
    nir_builder *b = &g->b;
-   const unsigned count = g->portable ? NUM_PORTABLE_VALUES
-                                      : ARRAY_SIZE(system_values) -
-                                           !nc_source_mentions(g->favoured, "load_global_size");
+   const unsigned count =
+      g->portable || g->quads
+         ? NUM_PORTABLE_VALUES
+         : ARRAY_SIZE(system_values) - !nc_source_mentions(g->favoured, "load_global_size");
    const struct system_value *row = &system_values[nc_choose(g->stream, count)];
    if (g->vulkan && row->only_in_kernels)
       row = system_values;

@@ -340,7 +340,8 @@ start_shader(void *mem_ctx, struct nc_gen *g)
    info->shared_memory_explicit_layout = g->explicit_shared_layout;
    info->derivative_group = g->quads ? DERIVATIVE_GROUP_QUADS : DERIVATIVE_GROUP_NONE;
    info->cs.ptr_size = g->vulkan ? 0 : g->target->caps.address_bits;
-   info->workgroup_size_variable = nc_one_in(g->stream, 4) && !(g->portable && g->vulkan);
+   info->workgroup_size_variable =
+      nc_one_in(g->stream, 4) && !(g->portable && g->vulkan) && !g->quads;
    for (unsigned i = 0; i < 3; i++)
       info->workgroup_size[i] = info->workgroup_size_variable ? 0 : g->local_size[i];
    if (!g->portable && nc_source_mentions(g->favoured, "nir_intrinsic_reduce") &&

@@ -119,6 +119,17 @@ repair_sum_of_zeros(const struct nc_alu *alu, unsigned float_mode, uint64_t *res
    }
 }
 
+/* The evaluator takes each product of a `bfdot` for the bits of a bfloat16. */
+static void
+repair_bfloat_dot(const struct nc_alu *alu, uint64_t *results)
+{
+   float sum = -0.0f;
+   for (unsigned c = 0; c < alu->src_components[0]; c++)
+      sum += uif(alu->src[0][c].bits << 16) * uif(alu->src[1][c].bits << 16);
+   const uint32_t bits = fui(sum);
+   results[0] = isnan(sum) ? 0x7fc0 : (bits + 0x7fff + (bits >> 16 & 1)) >> 16;
+}
+
 unsigned
 nc_evaluate(const struct nc_alu *alu, unsigned shadowed, unsigned float_mode, uint64_t *results)
 {
@@ -143,6 +154,9 @@ nc_evaluate(const struct nc_alu *alu, unsigned shadowed, unsigned float_mode, ui
       repair_double_remainder(alu, results);
    if ((alu->op == nir_op_fmin || alu->op == nir_op_fmax) && alu->bit_size == 64)
       repair_double_minimum(alu, results);
+   if (!shadowed && alu->num_inputs == 2 && alu->bit_size == 16 &&
+       !strncmp(nir_op_infos[alu->op].name, "bfdot", 5))
+      repair_bfloat_dot(alu, results);
    /* The evaluator widens a half first, and so takes a denormal for normal. */
    if (alu->op == nir_op_fisnormal && alu->src_bit_size[0] == 16 && !(alu->src[0][0].bits & 0x7c00))
       results[0] = 0;

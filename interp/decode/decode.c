@@ -5,6 +5,7 @@
  */
 
 #include "interp/decode/decoder.h"
+#include "interp/intrinsics/matrices.h"
 
 #include "interp/fast_ops.h"
 #include "interp/machine.h"
@@ -189,6 +190,17 @@ decode_call(struct nc_decoder *decoder, nir_call_instr *call)
    nc_emit(decoder, (struct nc_op){NC_OP_CALL, .dest = callee->start, .instr = &call->instr});
 }
 
+#if !NC_LACKS_cmat_call
+static void
+decode_matrix_call(struct nc_decoder *decoder, nir_cmat_call_instr *call)
+{
+   struct nc_decoded_instr *decoded =
+      nc_emit_instr(decoder, NC_OP_INSTR, &call->instr, nc_run_matrix_call, call->num_params);
+   for (unsigned i = 0; i < call->num_params; i++)
+      decoded->srcs[i] = nc_register(decoder, call->params[i].ssa);
+}
+#endif
+
 static void
 decode_constant(struct nc_decoder *decoder, const nir_load_const_instr *constant)
 {
@@ -228,6 +240,11 @@ decode_instr(struct nc_decoder *decoder, nir_instr *instr)
    case nir_instr_type_call:
       decode_call(decoder, nir_instr_as_call(instr));
       break;
+#if !NC_LACKS_cmat_call
+   case nir_instr_type_cmat_call:
+      decode_matrix_call(decoder, nir_instr_as_cmat_call(instr));
+      break;
+#endif
    case nir_instr_type_load_const:
       decode_constant(decoder, nir_instr_as_load_const(instr));
       break;

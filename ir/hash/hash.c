@@ -164,6 +164,13 @@ add_rare_instr(struct hasher *h, nir_instr *instr)
    case nir_instr_type_call:
       add(h, object_id(h, nir_instr_as_call(instr)->callee));
       break;
+#if !NC_LACKS_cmat_call
+   case nir_instr_type_cmat_call:
+      add(h, object_id(h, nir_instr_as_cmat_call(instr)->callee));
+      add(h, nir_instr_as_cmat_call(instr)->op);
+      add(h, nir_cmat_call_reduce_flags(nir_instr_as_cmat_call(instr)));
+      break;
+#endif
    default:
       break;
    }

@@ -4,6 +4,8 @@
 
 #include "passes/table/property_tests.h"
 
+#include "ir/instr.h"
+
 #include "ir/shader.h"
 
 #define BUFFER_MODES (nir_var_mem_global | nir_var_mem_ssbo)
@@ -49,7 +51,7 @@ has_several_functions(const struct nc_property_query *q)
 static bool
 is_call(UNUSED const struct nc_property_query *q, nir_instr *instr)
 {
-   return instr->type == nir_instr_type_call;
+   return nc_callee(instr);
 }
 
 static bool

@@ -4,6 +4,8 @@
 
 #include "reducer/nir/deltas.h"
 
+#include "ir/instr.h"
+
 #include "ir/opcodes.h"
 #include "ir/shader.h"
 
@@ -19,8 +21,8 @@ add_callees(nir_function *function, struct set *reached)
 
    nc_foreach_block(block, function->impl) {
       nir_foreach_instr(instr, block) {
-         if (instr->type == nir_instr_type_call)
-            add_callees(nir_instr_as_call(instr)->callee, reached);
+         if (nc_callee(instr))
+            add_callees(nc_callee(instr), reached);
       }
    }
 }
@@ -30,8 +32,7 @@ remove_calls(nir_function_impl *impl, const struct set *callees)
 {
    nc_foreach_block(block, impl) {
       nir_foreach_instr_safe(instr, block) {
-         if (instr->type == nir_instr_type_call &&
-             _mesa_set_search(callees, nir_instr_as_call(instr)->callee))
+         if (nc_callee(instr) && _mesa_set_search(callees, nc_callee(instr)))
             nir_instr_remove(instr);
       }
    }

@@ -172,10 +172,95 @@ multiply_and_add(struct nc_gen *g, nir_deref_instr *addend)
    return result;
 }
 
+#if !NC_LACKS_cmat_call
+/* A reduction's callee adds. Any other weighs its parameters, so that their order shows. */
+static nir_function *
+element_function(struct nc_gen *g, nir_def *const *args, unsigned count, unsigned bit_size)
+{
+   nir_function *function = nc_gen_function(g, args, count);
+   function->cmat_call = true;
+   nir_builder b = nir_builder_at(nir_before_impl(nir_function_impl_create(function)));
+   nir_def *sum = nir_u2uN(&b, nir_load_param(&b, 1), bit_size);
+   for (unsigned i = 2; i < count; i++) {
+      sum = nir_imul_imm(&b, sum, count > 3 ? 7 : 1);
+      sum = nir_iadd(&b, sum, nir_u2uN(&b, nir_load_param(&b, i), bit_size));
+   }
+   nir_store_deref(&b,
+                   nir_build_deref_cast(&b, nir_load_param(&b, 0), nir_var_function_temp,
+                                        glsl_uintN_t_type(bit_size), 0),
+                   sum, 1);
+   return function;
+}
+
+static nir_deref_instr *
+call_for_each_element(struct nc_gen *g, nir_deref_instr *matrix)
+{
+   nir_builder *b = &g->b;
+   const struct glsl_cmat_description shape = description_of(matrix);
+   nir_def *zero = nir_imm_int(b, 0),
+           *element = nc_gen_uniform(g, nir_type_int, element_bits(shape), 1);
+   nir_deref_instr *result = new_matrix(g, shape);
+   nir_def *const kinds[] = {&result->def, zero, zero, element, element, element};
+   nir_function *callee =
+      element_function(g, kinds, 4 + nc_choose(g->stream, 3), element_bits(shape));
+
+   nir_cmat_call_instr *call =
+      nir_cmat_call_instr_create(b->shader, nir_cmat_call_op_per_element_op, callee);
+   for (unsigned i = 0; i < call->num_params; i++) {
+      const bool is_matrix = i > 3 && nc_one_in(g->stream, 2);
+      call->params[i] = nir_src_for_ssa(i == 3      ? &matrix->def
+                                        : is_matrix ? &any_matrix(g, shape)->def
+                                                    : kinds[i]);
+   }
+   nir_builder_instr_insert(b, &call->instr);
+   return result;
+}
+
+/* Mesa's pass goes wrong on rows or columns if there are several tiles both ways, which would hide
+ * every other fault: see `cooperative-matrix-reduce` in docs/findings.md. So it gets its own
+ * source.
+ */
+static nir_deref_instr *
+reduction(struct nc_gen *g, struct glsl_cmat_description shape)
+{
+   static const nir_cmat_reduce ways[] = {NIR_CMAT_REDUCE_ROW, NIR_CMAT_REDUCE_COLUMN,
+                                          NIR_CMAT_REDUCE_ROW | NIR_CMAT_REDUCE_COLUMN,
+                                          NIR_CMAT_REDUCE_2X2};
+   const nir_cmat_reduce way = nc_pick(g->stream, ways);
+   struct glsl_cmat_description from = shape;
+   if (way == NIR_CMAT_REDUCE_2X2) {
+      from.rows *= 2;
+      from.cols *= 2;
+   } else {
+      from.rows = way & NIR_CMAT_REDUCE_COLUMN ? any_length(g) : shape.rows;
+      from.cols = way & NIR_CMAT_REDUCE_ROW ? any_length(g) : shape.cols;
+   }
+   if (way == NIR_CMAT_REDUCE_ROW && shape.rows > NC_GEN_TILE)
+      from.cols = NC_GEN_TILE;
+   if (way == NIR_CMAT_REDUCE_COLUMN && shape.cols > NC_GEN_TILE)
+      from.rows = NC_GEN_TILE;
+
+   nir_deref_instr *source = any_matrix(g, from), *result = new_matrix(g, shape);
+   nir_def *element = nir_imm_intN_t(&g->b, 0, element_bits(shape));
+   nir_cmat_call_instr *call = nir_cmat_call_instr_create(
+      g->b.shader, nir_cmat_call_op_reduce,
+      element_function(g, (nir_def *[]){&result->def, element, element}, 3, element_bits(shape)));
+   call->params[0] = nir_src_for_ssa(&result->def);
+   call->params[1] = nir_src_for_ssa(&source->def);
+   call->const_index[0] = way;
+   nir_builder_instr_insert(&g->b, &call->instr);
+   return result;
+}
+#endif
+
 static nir_deref_instr *
 change(struct nc_gen *g, nir_deref_instr *matrix)
 {
    struct glsl_cmat_description shape = description_of(matrix);
+#if !NC_LACKS_cmat_call
+   if (nc_one_in(g->stream, 8))
+      return call_for_each_element(g, copy_to_variable(g, matrix));
+#endif
    const unsigned what = nc_choose(g->stream, 8);
    if (what == 0 && shape.use == GLSL_CMAT_USE_ACCUMULATOR)
       return multiply_and_add(g, matrix);
@@ -232,7 +317,9 @@ nc_gen_matrices(struct nc_gen *g)
    shape.rows = any_length(g);
    shape.cols = any_length(g);
    shape.use = nc_pick(g->stream, uses);
-   nir_deref_instr *matrix = any_matrix(g, shape);
+   const bool reduces = shape.use == GLSL_CMAT_USE_ACCUMULATOR && nc_one_in(g->stream, 2);
+   nir_deref_instr *matrix =
+      (reduces ? NC_IF_MESA_HAS(cmat_call, reduction, any_matrix) : any_matrix)(g, shape);
    for (unsigned count = 1 + nc_choose(g->stream, 3); count; count--)
       matrix = change(g, matrix);
    store_matrix(g, copy_to_variable(g, matrix));

@@ -177,25 +177,24 @@ load_quarters(struct maker *m, unsigned index)
    return nir_fmul_imm(b, nir_ffloor(b, x), 0.25);
 }
 
-/* Its result is only stored, as it is no multiple of a quarter. */
+/* Its result is only stored, as it is no multiple of a quarter. A deref would be an integer. */
 static nir_def *
 lookup(struct maker *m)
 {
    nir_builder *b = &m->b;
    const struct glsl_type *type =
       glsl_sampler_type(GLSL_SAMPLER_DIM_2D, false, false, GLSL_TYPE_FLOAT);
-   nir_def *texture =
-      &nir_build_deref_var(b, nir_variable_create(b->shader, nir_var_uniform, type, "texture"))
-          ->def;
-   nir_tex_instr *tex = nir_tex_instr_create(b->shader, 4);
+   nir_variable_create(b->shader, nir_var_uniform, type, "texture");
+   b->shader->info.num_textures = 1;
+   BITSET_SET(b->shader->info.textures_used, 0);
+   BITSET_SET(b->shader->info.samplers_used, 0);
+   nir_tex_instr *tex = nir_tex_instr_create(b->shader, 2);
    tex->op = nir_texop_txl;
    tex->sampler_dim = GLSL_SAMPLER_DIM_2D;
    tex->dest_type = nir_type_float32;
    tex->coord_components = 2;
-   tex->src[0] = nir_tex_src_for_ssa(nir_tex_src_texture_deref, texture);
-   tex->src[1] = nir_tex_src_for_ssa(nir_tex_src_sampler_deref, texture);
-   tex->src[2] = nir_tex_src_for_ssa(nir_tex_src_coord, nir_trim_vector(b, m->inputs[1], 2));
-   tex->src[3] = nir_tex_src_for_ssa(nir_tex_src_lod, nir_imm_float(b, 0));
+   tex->src[0] = nir_tex_src_for_ssa(nir_tex_src_coord, nir_trim_vector(b, m->inputs[1], 2));
+   tex->src[1] = nir_tex_src_for_ssa(nir_tex_src_lod, nir_imm_float(b, 0));
    nir_def_init(&tex->instr, &tex->def, 4, 32);
    nir_builder_instr_insert(b, &tex->instr);
    return &tex->def;

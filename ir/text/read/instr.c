@@ -3,6 +3,7 @@
 /* Reading one instruction: its result, its sources, and the kinds that need no file of their own.
  */
 #include "ir/text/read/reader.h"
+#include "ir/text/matrix_calls.h"
 
 #include <ctype.h>
 
@@ -141,6 +142,36 @@ read_call(struct nc_reader *r)
    return &call->instr;
 }
 
+#if !NC_LACKS_cmat_call
+/* Returns NULL if none stands here. nir_print leaves out which way a reduction goes. */
+static nir_instr *
+read_matrix_call(struct nc_reader *r)
+{
+   static const char *const names[] = {NC_MATRIX_CALL_NAMES};
+   unsigned op = 0;
+   while (op < ARRAY_SIZE(names) && !nc_accept(r, ralloc_asprintf(r, "cmat_call_%s", names[op])))
+      op++;
+   if (op == ARRAY_SIZE(names))
+      return NULL;
+
+   nir_cmat_call_instr *call = nir_cmat_call_instr_create(r->shader, op, nc_read_function_name(r));
+   call->const_index[0] = 0;
+   if (op == nir_cmat_call_op_reduce || op == nir_cmat_call_op_reduce_finish) {
+      nc_expect(r, "(reduce=");
+      call->const_index[0] = (int)nc_read_integer(r, 32);
+      nc_expect(r, ")");
+   }
+   for (unsigned i = 0; i < call->num_params; i++) {
+      if (i && !nc_accept(r, ","))
+         nc_fail_expected(r, ralloc_asprintf(r, "%u arguments", call->num_params));
+      if (r->form == NC_PRINTED)
+         r->at += strcspn(r->at, "%\n"); /* the parameter's name */
+      call->params[i] = nir_src_for_ssa(nc_read_src(r));
+   }
+   return &call->instr;
+}
+#endif
+
 static nir_instr *
 make_loop_jump(struct nc_reader *r, nir_jump_type type, const char *where)
 {
@@ -182,6 +213,11 @@ read_without_result(struct nc_reader *r)
       return make_exit(r, nir_jump_halt);
    if (nc_accept(r, "goto"))
       nc_fail_at(r, where, "unstructured control flow cannot be read");
+#if !NC_LACKS_cmat_call
+   nir_instr *matrix_call = r->at[0] == 'c' ? read_matrix_call(r) : NULL;
+   if (matrix_call)
+      return matrix_call;
+#endif
    nc_fail_expected(r, "an instruction");
 }
 

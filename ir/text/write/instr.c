@@ -5,6 +5,7 @@
 #include "ir/text.h"
 #include "ir/text/defaults.h"
 #include "ir/text/write/writer.h"
+#include "ir/text/matrix_calls.h"
 
 static void
 write_values(struct nc_writer *w, const nir_def *def, const nir_const_value *values, bool is_float)
@@ -269,6 +270,22 @@ write_call(struct nc_writer *w, const nir_call_instr *call)
    }
 }
 
+#if !NC_LACKS_cmat_call
+static void
+write_matrix_call(struct nc_writer *w, const nir_cmat_call_instr *call)
+{
+   static const char *const names[] = {NC_MATRIX_CALL_NAMES};
+   nc_put(w, "cmat_call_%s %s", names[call->op],
+          nc_unique_name(w, NC_NAMES_OF_FUNCTIONS, call->callee, call->callee->name));
+   if (call->op == nir_cmat_call_op_reduce || call->op == nir_cmat_call_op_reduce_finish)
+      nc_put(w, " (reduce=%d)", call->const_index[0]);
+   for (unsigned i = 0; i < call->num_params; i++) {
+      nc_put(w, i ? ", " : " ");
+      write_untyped_src(w, call->params[i]);
+   }
+}
+#endif
+
 void
 nc_write_instr(struct nc_writer *w, const nir_instr *instr)
 {
@@ -303,6 +320,11 @@ nc_write_instr(struct nc_writer *w, const nir_instr *instr)
    case nir_instr_type_call:
       write_call(w, nir_instr_as_call(instr));
       break;
+#if !NC_LACKS_cmat_call
+   case nir_instr_type_cmat_call:
+      write_matrix_call(w, nir_instr_as_cmat_call(instr));
+      break;
+#endif
    case nir_instr_type_undef:
       nc_put(w, "undefined");
       break;

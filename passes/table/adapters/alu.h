@@ -249,15 +249,18 @@ adapt_nir_lower_compute_system_values(nir_shader *shader, bool lower_local_invoc
    /* With both, the index and the ID would replace each other for ever. */
    const bool to_index = shader->options->lower_cs_local_id_to_index ||
                          (lower_local_id_to_index && !shader->options->lower_cs_local_index_to_id);
-   /* The index has to follow the IDs that are shuffled. */
-   const bool shuffles = shuffle_quads && !to_index;
+   /* The index has to follow the IDs that are shuffled, and those must make whole quads. */
+   const uint16_t *size = shader->info.workgroup_size;
+   const bool shuffles = shuffle_quads && lower_local_invocation_index && !to_index &&
+                         !shader->info.workgroup_size_variable && size[0] % 2 == 0 &&
+                         size[1] % 2 == 0;
    const nir_lower_compute_system_values_options options = {
       .has_base_global_invocation_id =
          has_intrinsic(shader, nir_intrinsic_load_base_global_invocation_id),
       .has_base_workgroup_id = has_intrinsic(shader, nir_intrinsic_load_base_workgroup_id),
       .has_global_size = has_global_size,
       .shuffle_local_ids_for_quad_derivatives = shuffles,
-      .lower_local_invocation_index = (lower_local_invocation_index && !to_index) || shuffles,
+      .lower_local_invocation_index = lower_local_invocation_index && !to_index,
       .lower_cs_local_id_to_index = to_index,
       .lower_workgroup_id_to_index = lower_workgroup_id_to_index,
       .global_id_is_32bit = global_id_is_32bit,
@@ -271,7 +274,7 @@ adapt_nir_lower_compute_system_values(nir_shader *shader, bool lower_local_invoc
    /* Without options, the pass does the same. */
    const bool plain = has_global_size && !lower_local_invocation_index &&
                       !lower_workgroup_id_to_index && !lower_local_id_to_index &&
-                      !global_id_is_32bit && !options.has_base_workgroup_id && !shuffles;
+                      !global_id_is_32bit && !options.has_base_workgroup_id;
    const bool progress = nir_lower_compute_system_values(shader, plain ? NULL : &options);
    shader->options = own;
    return progress;

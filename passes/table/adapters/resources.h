@@ -4,6 +4,12 @@
 
 #include "nir.h"
 
+static inline bool
+has_texture_offset(const nir_tex_instr *tex)
+{
+   return nir_tex_instr_src_index(tex, nir_tex_src_texture_offset) >= 0;
+}
+
 /* A bit for the slot of each texture of this kind that is only sampled, without residency. */
 static inline unsigned
 sampled_textures(nir_shader *shader, enum glsl_sampler_dim dim)
@@ -19,7 +25,8 @@ sampled_textures(nir_shader *shader, enum glsl_sampler_dim dim)
             const bool sampled = dim == GLSL_SAMPLER_DIM_EXTERNAL
                                     ? tex->op == nir_texop_tex
                                     : tex->dest_type == nir_type_float32 && !tex->is_sparse;
-            *(sampled && tex->sampler_dim == dim ? &slots : &others) |= 1u << tex->texture_index;
+            *(sampled && tex->sampler_dim == dim && !has_texture_offset(tex) ? &slots : &others) |=
+               1u << tex->texture_index;
          }
       }
    }
@@ -62,7 +69,7 @@ static inline enum nir_lower_tex_packing
 pack_cubes(const nir_tex_instr *tex, UNUSED const void *data)
 {
    if (tex->sampler_dim != GLSL_SAMPLER_DIM_CUBE || nir_tex_instr_is_query(tex) || tex->is_sparse ||
-       tex->texture_index < 16)
+       tex->texture_index < 16 || has_texture_offset(tex))
       return nir_lower_tex_packing_none;
    return tex->is_array && !tex->is_shadow && tex->dest_type == nir_type_float32
              ? nir_lower_tex_packing_8
@@ -96,6 +103,20 @@ plain_textures(nir_shader *shader, bool floats)
    return slots;
 }
 
+static inline bool
+has_texture_offsets(nir_shader *shader)
+{
+   nir_foreach_function_impl(impl, shader) {
+      nir_foreach_block(block, impl) {
+         nir_foreach_instr(instr, block) {
+            if (instr->type == nir_instr_type_tex && has_texture_offset(nir_instr_as_tex(instr)))
+               return true;
+         }
+      }
+   }
+   return false;
+}
+
 static inline enum nir_lower_tex_packing
 pack_all(const nir_tex_instr *tex, UNUSED const void *data)
 {
@@ -110,8 +131,6 @@ pack_all(const nir_tex_instr *tex, UNUSED const void *data)
 static inline void
 apply_one_state(nir_shader *shader, nir_lower_tex_options *o, unsigned state, unsigned variant)
 {
-   /* The state goes by a lookup's index, which this would change. */
-   o->lower_index_to_offset = false;
    const unsigned most_slots = 0xeeeeeeee >> variant % 4;
    if (state == 1) {
       o->saturate_s = variant & 1 ? 0 : most_slots;
@@ -124,7 +143,6 @@ apply_one_state(nir_shader *shader, nir_lower_tex_options *o, unsigned state, un
    o->lower_srgb = state == 3 ? most_slots & plain_textures(shader, true) : 0;
    o->lower_tex_packing_cb = state == 4 ? pack_all : NULL;
    o->lower_tg4_broadcom_swizzle = state == 5 && plain_textures(shader, false) == ~0u;
-   o->lower_tg4_shadow_to_16bit = false; /* newer Mesa */
 }
 
 /* An offset counts texels of the level that is read, and the pass those of the first. */
@@ -172,23 +190,24 @@ adapt_nir_lower_tex(nir_shader *shader, bool txp, bool offsets, bool rect, bool 
    options.lower_lod_zero_width = zero_width;
    options.lower_tex_packing_cb = packing ? pack_cubes : NULL;
    options.optimize_txd = optimize_txd; /* newer Mesa */
+   options.lower_txp_array = callbacks;
+   options.lower_offset_filter = callbacks ? may_lose_offset : NULL;
 
-   const unsigned external = sampled_textures(shader, GLSL_SAMPLER_DIM_EXTERNAL);
+   /* A state goes by a lookup's index, which `index_to_offset` may change. */
+   const bool has_state =
+      state && !(index_to_offset && has_texture_offsets(shader)) && !(gathers && shadow);
+   if (has_state)
+      apply_one_state(shader, &options, state, variant);
+   const unsigned external = has_state ? 0 : sampled_textures(shader, GLSL_SAMPLER_DIM_EXTERNAL);
    if (yuv)
       convert_external(&options, external, yuv, colours);
    if (depth) {
       options.lower_sx10_external = depth == 10 ? external : 0; /* newer Mesa */
       options.lower_sx12_external = depth == 12 ? external : 0; /* newer Mesa */
    }
-   if (sampler_state) {
+   if (sampler_state && !has_state) {
       const unsigned cubes = sampled_textures(shader, GLSL_SAMPLER_DIM_CUBE);
       emulate_samplers(&options, ((yuv ? 0 : external) | cubes) & 0xffff0000);
-   }
-   if (state && !sampler_state && !packing && !yuv && !depth)
-      apply_one_state(shader, &options, state, variant);
-   if (callbacks) {
-      options.lower_txp_array = true;
-      options.lower_offset_filter = may_lose_offset;
    }
    return nir_lower_tex(shader, &options);
 }

@@ -49,7 +49,7 @@ nc_gen_system_value(struct nc_gen *g)
    const struct system_value *row = &system_values[nc_choose(g->stream, count)];
    if (g->vulkan && row->only_in_kernels)
       row = system_values;
-   const bool variable = !g->portable &&
+   const bool variable = !g->portable && !g->quads &&
                          nc_source_mentions(g->favoured, "nir_lower_system_values ") &&
                          nc_one_in(g->stream, 2);
    /* OpenCL's variables for IDs and sizes are all as wide as an address. */

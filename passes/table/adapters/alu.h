@@ -235,6 +235,16 @@ has_intrinsic(nir_shader *shader, nir_intrinsic_op op)
    return false;
 }
 
+/* The IDs must make whole quads, and the pass must see all that is worked out from them. */
+static inline bool
+may_shuffle_ids(nir_shader *shader)
+{
+   nir_foreach_variable_with_modes(var, shader, nir_var_system_value)
+      return false;
+   return !shader->info.workgroup_size_variable && shader->info.workgroup_size[0] % 2 == 0 &&
+          shader->info.workgroup_size[1] % 2 == 0 && !shader->options->has_cs_global_id;
+}
+
 /* The pass takes an offset of the grid to be zero unless it is told that there is one. A number
  * of workgroups other than 0 must be that of every launch.
  */
@@ -249,11 +259,8 @@ adapt_nir_lower_compute_system_values(nir_shader *shader, bool lower_local_invoc
    /* With both, the index and the ID would replace each other for ever. */
    const bool to_index = shader->options->lower_cs_local_id_to_index ||
                          (lower_local_id_to_index && !shader->options->lower_cs_local_index_to_id);
-   /* The index has to follow the IDs that are shuffled, and those must make whole quads. */
-   const uint16_t *size = shader->info.workgroup_size;
    const bool shuffles = shuffle_quads && lower_local_invocation_index && !to_index &&
-                         !shader->info.workgroup_size_variable && size[0] % 2 == 0 &&
-                         size[1] % 2 == 0;
+                         !has_global_id && may_shuffle_ids(shader);
    const nir_lower_compute_system_values_options options = {
       .has_base_global_invocation_id =
          has_intrinsic(shader, nir_intrinsic_load_base_global_invocation_id),

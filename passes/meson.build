@@ -21,6 +21,7 @@ nircheck_sources += files(
   'table/io_property_tests.c',
   'table/properties.c',
   'table/property_tests.c',
+  'table/specifications/invocations.c',
   'table/specifications/memory.c',
   'table/specifications/specifications.c',
   'table/specifications/textures.c',

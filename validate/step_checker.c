@@ -174,12 +174,12 @@ nc_checker_sees_change(struct nc_step_checker *checker, const struct nc_step *st
 /* Returns false if the step has no specification. */
 static bool
 compare_with_specification(struct nc_step_checker *checker, struct nc_transition t,
-                           struct nc_verdict *verdict)
+                           bool applies_state, struct nc_verdict *verdict)
 {
    struct nc_snapshot **sides[] = {&t.before[t.stage], &t.after[t.stage]};
    nir_shader *shaders[] = {(*sides[0])->shader, (*sides[1])->shader};
    if (!t.step || !checker->specify || !(checker->ctx->checks & NC_RUNNING_CHECKS) ||
-       !checker->specify(verdict, t.step, shaders))
+       !checker->specify(verdict, t.step, applies_state, shaders))
       return false;
 
    /* The kernel's own faults are those of the shader that it really is. */
@@ -224,8 +224,9 @@ judge_change(struct nc_step_checker *checker, struct nc_transition *transition,
    if (checker->ctx->out_of_time)
       return applies_state ? NC_REASON_APPLIES_STATE : NC_REASON_TIME_LIMIT;
    if (applies_state)
-      return compare_with_specification(checker, *transition, verdict) ? NC_REASON_NONE
-                                                                       : NC_REASON_APPLIES_STATE;
+      return compare_with_specification(checker, *transition, true, verdict)
+                ? NC_REASON_NONE
+                : NC_REASON_APPLIES_STATE;
 
    /* What an outer step has done by now must not pass for the kernel's own faults. */
    const struct nc_snapshot *outermost =
@@ -234,7 +235,7 @@ judge_change(struct nc_step_checker *checker, struct nc_transition *transition,
       nc_run_as_first(checker->ctx, outermost, verdict);
    run_checks(checker, NC_NEEDS_RUNS, transition, verdict);
    if (!verdict->diagnostics.size)
-      compare_with_specification(checker, *transition, verdict);
+      compare_with_specification(checker, *transition, false, verdict);
    return NC_REASON_NONE;
 }
 

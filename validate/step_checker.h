@@ -9,7 +9,8 @@ struct nc_step_checker {
    struct nc_check_context *ctx;
    bool low_memory_mode; /* only validate */
    /* Optional. May give other shaders to compare for a step than its own two. */
-   bool (*specify)(void *mem_ctx, const struct nc_step *step, nir_shader *sides[2]);
+   bool (*specify)(void *mem_ctx, const struct nc_step *step, bool applies_state,
+                   nir_shader *sides[2]);
 
    /* What the last change, or the last verdict, was about. */
    struct nc_shader_state *state;

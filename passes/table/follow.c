@@ -12,8 +12,8 @@ intrinsic_name(const nir_instr *instr)
    return nc_as_intrinsic(instr) ? nir_intrinsic_infos[nc_intrinsic_of(instr)].name : "";
 }
 
-static bool
-sees_subgroups(const nir_shader *shader)
+bool
+nc_sees_subgroups(const nir_shader *shader)
 {
    nc_foreach_instr(instr, shader) {
       const nir_intrinsic_instr *intr = nc_as_intrinsic(instr);
@@ -42,7 +42,7 @@ nc_follow_nir_lower_workgroup_size(const struct nc_call *call, nir_shader *shade
    const unsigned all = size[0] * size[1] * size[2], divisor = call->args[0];
    const bool whole = divisor == 1 || all % (divisor * MAX2(interface->subgroup_size, 1)) == 0;
    return !nc_is_graphics(shader) && shader->info.derivative_group != DERIVATIVE_GROUP_QUADS &&
-          (whole || !sees_subgroups(shader)) &&
+          (whole || !nc_sees_subgroups(shader)) &&
           !nc_has_intrinsic(shader, nir_intrinsic_load_base_global_invocation_id);
 }
 

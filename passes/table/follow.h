@@ -9,6 +9,9 @@
 bool nc_call_and_follow(const struct nc_call *call, nir_shader *shader,
                         struct nc_interface *interface);
 
+/* Whether its results may depend on which invocations share a subgroup or a quad. */
+bool nc_sees_subgroups(const nir_shader *shader);
+
 /* Each looks at the shader before its pass, and makes the interface that the shader will need. It
  * returns false if the pass is going to change this shader's results on purpose.
  */

@@ -134,11 +134,20 @@ note_change(struct nc_case_observer *obs, const struct nc_step *step, const char
 }
 
 static void
+blame_mesa(void *data, const char *pass)
+{
+   const struct nc_check_context *ctx = data;
+   *ctx->analysis = pass;
+   *ctx->phase = pass ? NC_IN_COPY : NC_IN_OUR_CODE;
+}
+
+static void
 check_postconditions(struct nc_verdict *verdict, const struct nc_step *step,
                      const struct nc_step_checker *checker)
 {
    const struct nc_broken_promise broken =
-      nc_check_postconditions(verdict, step, checker->before->shader, checker->touched);
+      nc_check_postconditions(verdict, step, checker->before->shader, checker->touched,
+                              (struct nc_blamer){blame_mesa, checker->ctx});
    if (broken.kind) {
       nc_verdict_report(verdict, (struct nc_diagnostic){.check = NC_CHECK_CONTRACT,
                                                         .kind = broken.kind,

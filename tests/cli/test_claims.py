@@ -50,6 +50,32 @@ loop {
 @store_ssbo (%r, %zero, %at)
 """
 
+# An exit whose count is not known: beside one that is, or the limiting one itself.
+EXITS = """workgroup_size: 8, 1, 1
+block start:
+%zero = load_const (0)
+%one = load_const (1)
+%five = load_const (5)
+%id = @load_local_invocation_index
+%bound = umin %id, %five
+loop {
+   %i = phi start: %zero, next: %j
+   %early = uge %i, LIMIT
+   if %early {
+      break
+   }
+   SECOND
+   block next:
+   %j = iadd %i, %one
+}
+%at = ishl %id, %five
+@store_ssbo (%i, %zero, %at)
+"""
+WRONG_EXITS = [
+    ("other-exit", "%id", "%done = uge %i, %five\nif %done {\nbreak\n}"),
+    ("early-exit", "%bound", ""),
+]
+
 VOLATILE = """kernel void k(global uint *out, volatile global uint *in)
 {
    out[get_global_id(0)] = in[get_global_id(0)] * 3 + 1;
@@ -66,6 +92,8 @@ MISTAKES = [
     ("nir_analyze_fp_class", "nir_analyze_fp_class", "u2f"),
     ("nir_loop_analyze_impl", "nir_loop_analyze_impl", "more-trips"),
     ("too many trips", "nir_loop_analyze_impl", "fewer-trips"),
+    ("side of the break", "nir_loop_analyze_impl", "continue_from_then"),
+    ("side of the counter", "nir_loop_analyze_impl", "induction_rhs"),
     ("nir_divergence_analysis", "nir_divergence_analysis", "phi"),
     ("uniform break", "nir_divergence_analysis", "use-after-loop"),
     ("uniform blocks", "nir_divergence_analysis", "block"),
@@ -268,6 +296,16 @@ class Analyses(harness.TestCase):
                 self.wrong(name, "replay", folder / "repro.nir", status=1)
                 self.wrong("", "replay", folder / "repro.nir", status=0)
                 self.assertIn(expectation, (folder / "test.cpp").read_text())
+
+    def test_each_exit_of_a_loop_is_held_to_what_is_said_of_it(self):
+        for kind, limit, second in WRONG_EXITS:
+            path = self.write("a.nir", EXITS.replace("LIMIT", limit).replace("SECOND", second))
+            for mistake, kinds in ("every exit counted", [kind]), ("", []):
+                with self.subTest(kind=kind, mistake=mistake):
+                    run = self.nircheck("run", path, "--passes", "nir_loop_analyze_impl", "-j", 1,
+                                        program=harness.faulty(), env={"WRONG_ANALYSIS": mistake})
+                    self.assertEqual([finding["signature"] for finding in run.findings],
+                                     [f"claims-nir_loop_analyze_impl-{kind}" for kind in kinds])
 
 
 class Steps(harness.TestCase):

@@ -97,6 +97,17 @@ WRAP(fp_class_mask, nir_analyze_fp_class, nir_fp_analysis_state *state, const ni
 }
 #endif
 
+static void
+misdescribe_exits(nir_loop_info *info)
+{
+   list_for_each_entry(nir_loop_terminator, exit, &info->loop_terminator_list,
+                       loop_terminator_link) {
+      exit->continue_from_then ^= is_wrong("side of the break");
+      exit->induction_rhs ^= is_wrong("side of the counter");
+      exit->exact_trip_count_unknown &= !is_wrong("every exit counted");
+   }
+}
+
 WRAP(void, nir_loop_analyze_impl, nir_function_impl *impl, nir_variable_mode modes, bool samplers)
 {
    __real_nir_loop_analyze_impl(impl, modes, samplers);
@@ -105,6 +116,8 @@ WRAP(void, nir_loop_analyze_impl, nir_function_impl *impl, nir_variable_mode mod
       if (loop && loop->info->max_trip_count)
          loop->info->max_trip_count +=
             is_wrong("too many trips") - is_wrong("nir_loop_analyze_impl");
+      if (loop)
+         misdescribe_exits(loop->info);
    }
 }
 

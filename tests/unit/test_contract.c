@@ -64,7 +64,7 @@ broken_promise(void *mem_ctx, const char *chain, unsigned width, bool used)
       nir_store_shared(&b, sum, nir_imm_int(&b, 0));
    const struct nc_step step = {
       .id = {.pass = "nir_lower_alu_width", .n = 1}, .chain = chain, .shader = b.shader};
-   return nc_check_postconditions(mem_ctx, &step, b.shader, true).kind;
+   return nc_check_postconditions(mem_ctx, &step, b.shader, true, (struct nc_blamer){0}).kind;
 }
 
 static void
@@ -94,7 +94,7 @@ broken_by(void *mem_ctx, const char *chain, nir_shader *before, nir_shader *afte
 {
    struct nc_step step = {.id.n = 1, .chain = chain, .shader = after};
    snprintf(step.id.pass, sizeof(step.id.pass), "%.*s", (int)strcspn(chain, "("), chain);
-   return nc_check_postconditions(mem_ctx, &step, before, true).kind;
+   return nc_check_postconditions(mem_ctx, &step, before, true, (struct nc_blamer){0}).kind;
 }
 
 static nir_shader *

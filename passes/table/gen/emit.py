@@ -100,7 +100,7 @@ class Table:
             text = re.sub(rf"\b{row.name}\(", f"{function}(", text)
             function = f"specify_{callee}"
             text = re.sub(rf"bool\s+{callee}", f"enum nc_specified\n{function}", text)
-            self.functions.append(text)
+            self.functions.append(text.replace("bool progress", "enum nc_specified progress"))
         call = f"{function}({', '.join(['shader', *arguments(row)])})"
         self.functions.append(f"static enum nc_specified\nspecify_{row.name}(nir_shader *shader, "
                               f"const uint32_t *args)\n{{\n   return {call};\n}}\n")

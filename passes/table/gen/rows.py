@@ -291,6 +291,7 @@ METADATA = [Row("nir_metadata_require_most", phase="none")]
 # See model.Row.
 SPECIFIED = {"nir_lower_tex": "results", "nir_lower_tex_shadow": "results",
              "nir_remove_tex_shadow": "results", "nir_lower_image": "results",
+             "nir_lower_compute_system_values": "results",
              "nir_lower_robust_access": "more", "nir_clear_shared_memory": "effect"}
 FOLLOWED = ["nir_lower_cl_images", "nir_lower_uniforms_to_ubo", "nir_lower_workgroup_size"]
 

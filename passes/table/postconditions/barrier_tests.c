@@ -117,3 +117,197 @@ nc_unfences_an_access(nir_shader *before, nir_shader *after)
    }
    return false;
 }
+
+/* The memory that an intrinsic may touch. A plain load or store is one that a pass might drop. */
+struct touch {
+   nir_variable_mode modes;
+   bool reads, writes, is_plain;
+};
+
+static struct touch
+touch_of(nir_instr *instr)
+{
+   nir_intrinsic_instr *intr = nc_as_intrinsic(instr);
+   if (!intr || nir_intrinsic_can_reorder(intr))
+      return (struct touch){0};
+
+   const char *name = nc_instr_name(instr);
+   struct touch touch = {
+      .modes = strstr(name, "ssbo")     ? nir_var_mem_ssbo
+               : strstr(name, "shared") ? nir_var_mem_shared
+               : strstr(name, "global") ? nir_var_mem_global
+                                        : 0,
+      .reads = !nc_starts_with(name, "store_"),
+      .writes = !nc_starts_with(name, "load_"),
+   };
+   const bool is_plain = touch.reads != touch.writes;
+   for (unsigned i = 0;
+        i < (is_plain ? 1u : 2u) && i < nir_intrinsic_infos[intr->intrinsic].num_srcs; i++) {
+      if (strstr(name, "deref") && nir_src_as_deref(intr->src[i]))
+         touch.modes |= nir_src_as_deref(intr->src[i])->modes;
+   }
+   touch.is_plain = is_plain && util_bitcount(touch.modes) == 1;
+   return touch;
+}
+
+/* Takes the modes whose fence has not met an access yet past one instruction. */
+static nir_variable_mode
+step_past(nir_instr *instr, nir_variable_mode open, nir_memory_semantics side, unsigned *count)
+{
+   const nir_intrinsic_instr *intr = nc_as_intrinsic(instr);
+   if (instr->type == nir_instr_type_call)
+      return BUFFERS_AND_IMAGES & ~nir_var_image;
+   if (is_barrier(instr) && (nir_intrinsic_memory_semantics(intr) & side) &&
+       nir_intrinsic_memory_scope(intr) > SCOPE_INVOCATION)
+      return open | (nir_intrinsic_memory_modes(intr) & BUFFERS_AND_IMAGES & ~nir_var_image);
+
+   const struct touch touch = touch_of(instr);
+   if (side == NIR_MEMORY_RELEASE && !touch.writes)
+      return open;
+   *count += touch.is_plain && (open & touch.modes) && touch.reads == (side == NIR_MEMORY_ACQUIRE);
+   return open & ~touch.modes;
+}
+
+/* Forward from each acquire, through all control flow. */
+static unsigned
+count_acquired_loads(nir_function_impl *impl)
+{
+   nir_metadata_require(impl, nir_metadata_block_index);
+   nir_variable_mode *open = rzalloc_array(NULL, nir_variable_mode, impl->num_blocks + 1);
+   unsigned count = 0;
+   for (bool changed = true; changed;) {
+      changed = false;
+      count = 0;
+      nc_foreach_block(block, impl) {
+         nir_variable_mode modes = open[block->index];
+         nir_foreach_instr(instr, block)
+            modes = step_past(instr, modes, NIR_MEMORY_ACQUIRE, &count);
+         for (unsigned i = 0; i < 2 && block->successors[i]; i++) {
+            changed |= modes & ~open[block->successors[i]->index];
+            open[block->successors[i]->index] |= modes;
+         }
+      }
+   }
+   ralloc_free(open);
+   return count;
+}
+
+/* Backward from each release, within its block. */
+static unsigned
+count_released_stores(nir_function_impl *impl)
+{
+   unsigned count = 0;
+   nc_foreach_block(block, impl) {
+      nir_variable_mode modes = 0;
+      nir_foreach_instr_reverse(instr, block)
+         modes = step_past(instr, modes, NIR_MEMORY_RELEASE, &count);
+   }
+   return count;
+}
+
+static bool
+has_fewer(nir_shader *before, nir_shader *after, unsigned (*count)(nir_function_impl *))
+{
+   unsigned earlier = 0, later = 0;
+   nir_foreach_function_impl(impl, before)
+      earlier += count(impl);
+   if (!earlier)
+      return false;
+
+   nir_shader *copy = nc_shader_clone(NULL, after);
+   nir_foreach_function_impl(impl, copy)
+      later += count(impl);
+   ralloc_free(copy);
+   return later < earlier;
+}
+
+bool
+nc_loses_an_acquired_load(nir_shader *before, nir_shader *after)
+{
+   return has_fewer(before, after, count_acquired_loads);
+}
+
+bool
+nc_loses_a_released_store(nir_shader *before, nir_shader *after)
+{
+   return has_fewer(before, after, count_released_stores);
+}
+
+static bool
+may_diverge(nir_src resource)
+{
+   const nir_deref_instr *deref = nir_src_as_deref(resource);
+   if (deref && deref->deref_type != nir_deref_type_array)
+      return false;
+   const nir_src index = deref ? deref->arr.index : resource;
+   const nir_instr *source = nir_def_instr(index.ssa);
+   return (source->type == nir_instr_type_phi ||
+           nc_intrinsic_of(source) == nir_intrinsic_load_ssbo ||
+           nc_intrinsic_of(source) == nir_intrinsic_load_global ||
+           (source->type == nir_instr_type_alu &&
+            !nir_op_is_vec_or_mov(nir_instr_as_alu(source)->op))) &&
+          !nir_src_is_always_uniform(index);
+}
+
+static bool
+needs_uniform_resource(nir_instr *instr)
+{
+   const nir_intrinsic_instr *intr = nc_as_intrinsic(instr);
+   if (intr) {
+      return (intr->intrinsic == nir_intrinsic_load_ubo ||
+              intr->intrinsic == nir_intrinsic_load_ssbo || nir_intrinsic_has_image_dim(intr)) &&
+             !(nir_intrinsic_access(intr) & ACCESS_NON_UNIFORM) && may_diverge(intr->src[0]);
+   }
+   const nir_tex_instr *tex = instr->type == nir_instr_type_tex ? nir_instr_as_tex(instr) : NULL;
+   for (unsigned i = 0; tex && i < tex->num_srcs; i++) {
+      const nir_tex_src_type type = tex->src[i].src_type;
+      const bool is_texture = type == nir_tex_src_texture_deref ||
+                              type == nir_tex_src_texture_offset ||
+                              type == nir_tex_src_texture_handle;
+      const bool is_sampler = type == nir_tex_src_sampler_deref ||
+                              type == nir_tex_src_sampler_offset ||
+                              type == nir_tex_src_sampler_handle;
+      if (((is_texture && !tex->texture_non_uniform) ||
+           (is_sampler && !tex->sampler_non_uniform)) &&
+          may_diverge(tex->src[i].src))
+         return true;
+   }
+   return false;
+}
+
+/* Each with the number of its block. */
+static struct util_dynarray
+list_pinned(void *mem_ctx, nir_shader *shader, bool resources)
+{
+   struct util_dynarray pinned = nc_array(mem_ctx);
+   uint64_t number = 0;
+   nir_foreach_function_impl(impl, shader) {
+      nc_foreach_block(block, impl) {
+         number++;
+         nir_foreach_instr(instr, block) {
+            nir_intrinsic_instr *intr = nc_as_intrinsic(instr);
+            if (instr->type == nir_instr_type_call || (intr && !nir_intrinsic_can_reorder(intr)) ||
+                (resources && needs_uniform_resource(instr)))
+               nc_append(&pinned, uint64_t, nc_instr_shape(instr) + number);
+         }
+      }
+   }
+   return pinned;
+}
+
+/* Some may have gone, as dead or as copies of others. */
+bool
+nc_moves_what_is_pinned(nir_shader *before, nir_shader *after, bool resources)
+{
+   void *mem_ctx = ralloc_context(NULL);
+   const struct util_dynarray earlier = list_pinned(mem_ctx, before, resources);
+   const struct util_dynarray later = list_pinned(mem_ctx, after, resources);
+   const uint64_t *next = later.data;
+   util_dynarray_foreach(&earlier, uint64_t, was) {
+      if (next != util_dynarray_end(&later) && *next == *was)
+         next++;
+   }
+   const bool moved = next != util_dynarray_end(&later);
+   ralloc_free(mem_ctx);
+   return moved;
+}

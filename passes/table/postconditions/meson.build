@@ -6,6 +6,7 @@ nircheck_sources += files(
   'optimisation_tests.c',
   'postconditions.c',
   'resource_tests.c',
+  'round_trip_tests.c',
   'tests.c',
 )
 

@@ -145,6 +145,25 @@ ON_MEMORY = {
     ]),
 }
 
+# A mistake in these shows in a run only if another invocation makes use of it.
+ACQUIRED = ("nc_loses_an_acquired_load(q->before, q->shader)", "no load after an acquire")
+RELEASED = ("nc_loses_a_released_store(q->before, q->shader)", "no store before a release")
+ON_ORDER = {
+    f"nir_opt_{name}": (f"nir_opt_{name}.c", [other("shader", quote, *test) for test in tests])
+    for name, quote, tests in [
+        ("copy_prop_vars", "NIR_MEMORY_ACQUIRE", [ACQUIRED]),
+        ("combine_stores", "NIR_MEMORY_RELEASE", [RELEASED]),
+        ("dead_write_vars", "NIR_MEMORY_RELEASE", [RELEASED]),
+        ("load_store_vectorize", "NIR_MEMORY_ACQUIRE", [ACQUIRED, RELEASED]),
+        *((name, quote, [(f"nc_moves_what_is_pinned(q->before, q->shader, {int(name == 'gcm')})",
+                          "elsewhere an instruction that may not be moved")])
+          for name, quote in [("gcm", "nir_intrinsic_can_reorder("),
+                              ("licm", "nir_intrinsic_can_reorder("),
+                              ("sink", "nir_intrinsic_can_reorder("),
+                              ("move", "nir_can_move_instr(")]),
+    ]
+}
+
 # Hardware has one bit for the size of all of an instruction's addresses, and none for a query.
 ON_IMAGES = {
     "nir_opt_16bit_tex_image": ("nir_lower_mediump.c", [
@@ -162,4 +181,4 @@ ON_IMAGES = {
     ]),
 }
 
-OPTIMISATIONS = [ENDLESS, CLEAN_UPS, ON_CONTROL_FLOW, ON_MEMORY, ON_IMAGES]
+OPTIMISATIONS = [ENDLESS, CLEAN_UPS, ON_CONTROL_FLOW, ON_MEMORY, ON_ORDER, ON_IMAGES]

@@ -120,11 +120,15 @@ check(void *mem_ctx, const struct nc_postcondition *row, const struct nc_postcon
 }
 
 struct nc_broken_promise
-nc_check_postconditions(void *mem_ctx, const struct nc_step *step, nir_shader *before, bool touched)
+nc_check_postconditions(void *mem_ctx, const struct nc_step *step, nir_shader *before, bool touched,
+                        struct nc_blamer blamer)
 {
-   struct nc_postcondition_query q = {before, step->shader, step->shader->options,
+   struct nc_postcondition_query q = {before,
+                                      step->shader,
+                                      step->shader->options,
                                       .is_first_call = step->id.n == 1,
-                                      .has_idle_progress = step->progress && !touched};
+                                      .has_idle_progress = step->progress && !touched,
+                                      .blamer = blamer};
    struct nc_broken_promise broken = {0};
    for (unsigned i = 0; step->chain && i < nc_num_postconditions && !broken.kind; i++) {
       if (strcmp(nc_postconditions[i].pass, step->id.pass) != 0)
@@ -133,6 +137,7 @@ nc_check_postconditions(void *mem_ctx, const struct nc_step *step, nir_shader *b
          const struct nc_chain *chain = nc_chain_parse_known(mem_ctx, step->chain);
          q.args = util_dynarray_top_ptr(&chain->items, struct nc_item)->call.args;
       }
+      q.pass = nc_postconditions[i].pass;
       broken = check(mem_ctx, &nc_postconditions[i], &q);
    }
    return broken;

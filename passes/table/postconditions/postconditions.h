@@ -7,12 +7,20 @@
 
 #include "hooks/steps.h"
 
+/* Is told while a test calls the pass again, and then NULL, so that a crash is blamed on that. */
+struct nc_blamer {
+   void (*blame)(void *data, const char *pass);
+   void *data;
+};
+
 struct nc_postcondition_query {
    nir_shader *before, *shader;
    const nir_shader_compiler_options *options; /* at the call; `before` may have older ones */
    const uint32_t *args;                       /* of the call */
    bool is_first_call;                         /* of its pass */
    bool has_idle_progress; /* it reports progress, and has not touched the shader */
+   const char *pass;
+   struct nc_blamer blamer;
 };
 
 enum nc_postcondition_rule {
@@ -48,4 +56,5 @@ struct nc_broken_promise {
  * so no other step is held to anything.
  */
 struct nc_broken_promise nc_check_postconditions(void *mem_ctx, const struct nc_step *step,
-                                                 nir_shader *before, bool touched);
+                                                 nir_shader *before, bool touched,
+                                                 struct nc_blamer blamer);

@@ -11,7 +11,7 @@ and the instruction as `alu`, `intr` and so on. An instruction that nir_opt_dce 
 itself does not count. With only_if(), it must also stay if the call does not ask for it to go.
 """
 
-from gone import Gone, alu, intrinsic, kept, no_more, only_if, other, with_property
+from gone import Gone, alu, intrinsic, kept, only_if, other, with_property
 
 
 def alu_width(width: str) -> list[Gone]:
@@ -249,11 +249,15 @@ ON_CONTROL_FLOW = {
     "nir_shader_serialize_deserialize": ("nir_serialize.c", [
         other("shader", "nir_shader_replace(shader, copy);", CHANGED, "a changed shader"),
         other("shader", "nir_shader_replace(shader, copy);",
-              "nc_changes_a_field(q->before, nir_shader_serialize_deserialize)", "a changed field"),
+              "nc_changes_a_field(q, nir_shader_serialize_deserialize, false)", "a changed field"),
+        other("shader", "write_debug_info(",
+              "nc_changes_a_field(q, nir_shader_serialize_deserialize, true)", "other debug info"),
+        other("shader", "Don't serialize information only useful for debugging",
+              "nc_strips_too_much(q)", "another shader when it strips one"),
     ]),
     "nir_sweep": ("nir_sweep.c", [
         other("shader", "performs a mark and sweep", CHANGED, "a changed shader"),
-        other("shader", "performs a mark and sweep", "nc_changes_a_field(q->before, nir_sweep)",
+        other("shader", "performs a mark and sweep", "nc_changes_a_field(q, nir_sweep, true)",
               "a changed field"),
     ]),
 }
@@ -386,12 +390,7 @@ ON_MEMORY = {
         intrinsic("(load|store)_scratch", "we've eliminated all scratch in the shader",
                   "q->before->scratch_size"),
     ]),
-    "nir_lower_ubo_vec4": ("nir_lower_ubo_vec4.c", [
-        intrinsic("load_ubo", "nir_load_ubo_vec4("),
-        no_more(intrinsic("load_ubo_vec4", "loads that straddle a vec4 alignment",
-                          "(nir_intrinsic_component(intr) + intr->num_components) * "
-                          "intr->def.bit_size > 128")),
-    ]),
+    "nir_lower_ubo_vec4": ("nir_lower_ubo_vec4.c", [intrinsic("load_ubo", "nir_load_ubo_vec4(")]),
     "nir_lower_ssbo": ("nir_lower_ssbo.c", [
         intrinsic(f"store_ssbo|ssbo_{ATOMIC}", "Lowers SSBOs to global memory."),
         intrinsic("load_ssbo", "opts->native_loads", "!$native_loads"),

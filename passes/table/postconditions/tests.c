@@ -2,8 +2,6 @@
 
 #include "passes/table/postconditions/tests.h"
 #include "ir/instr.h"
-#include "ir/shortcuts.h"
-#include "ir/text.h"
 
 #define MAX_EXPRESSION_DEPTH 6
 
@@ -233,35 +231,6 @@ nc_has_plain_function(const nir_shader *shader)
          return true;
    }
    return false;
-}
-
-/* One that is all zeros has two spellings. */
-static nir_shader *
-without_initializers(void *mem_ctx, const nir_shader *shader)
-{
-   nir_shader *copy = nc_shader_clone(mem_ctx, shader);
-   nir_foreach_variable_in_shader(var, copy)
-      var->constant_initializer = NULL;
-   nir_foreach_function_impl(impl, copy) {
-      nir_foreach_function_temp_variable(var, impl)
-         var->constant_initializer = NULL;
-   }
-   return copy;
-}
-
-/* A hash leaves out what says nothing of results. A step's `before` may be out of date in just
- * that, so the pass is called again.
- */
-bool
-nc_changes_a_field(const nir_shader *shader, void (*pass)(nir_shader *))
-{
-   void *scratch = ralloc_context(NULL);
-   const nir_shader *original = without_initializers(scratch, shader);
-   nir_shader *copy = nc_shader_clone(scratch, original);
-   pass(copy);
-   const bool differs = *nc_nir_diff(scratch, original, copy, 0);
-   ralloc_free(scratch);
-   return differs;
 }
 
 bool

@@ -37,7 +37,10 @@ bool nc_is_in_entry_point(const nir_instr *instr);
 bool nc_has_entry_point(const nir_shader *shader);
 /* One that is no entry point, and that no cooperative matrix calls. */
 bool nc_has_plain_function(const nir_shader *shader);
-bool nc_changes_a_field(const nir_shader *shader, void (*pass)(nir_shader *));
+bool nc_changes_a_field(const struct nc_postcondition_query *q, void (*pass)(nir_shader *),
+                        bool has_debug_info);
+/* Whether nir_serialize() with `strip` loses more than names and the locations of resources. */
+bool nc_strips_too_much(const struct nc_postcondition_query *q);
 
 /* Variables. These take an intrinsic whose first source is a deref. */
 
@@ -107,6 +110,13 @@ bool nc_has_unfit_16_bit_address(const nir_intrinsic_instr *intr);
 
 bool nc_weakens_a_barrier(nir_shader *before, nir_shader *after, bool may_drop_unused);
 bool nc_unfences_an_access(nir_shader *before, nir_shader *after);
+/* Whether fewer loads come first after an acquire, or fewer stores last before a release. */
+bool nc_loses_an_acquired_load(nir_shader *before, nir_shader *after);
+bool nc_loses_a_released_store(nir_shader *before, nir_shader *after);
+/* Whether what cannot be reordered is in another order or block. With `resources`, that includes an
+ * access whose resource must be uniform, and may not be so elsewhere.
+ */
+bool nc_moves_what_is_pinned(nir_shader *before, nir_shader *after, bool resources);
 
 /* nir_shader_gather_info. The first two call it on parts of the shader. */
 

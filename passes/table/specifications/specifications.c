@@ -6,10 +6,10 @@
 #include "passes/chain/items.h"
 
 bool
-nc_specify_step(void *mem_ctx, const struct nc_step *step, nir_shader *sides[2])
+nc_specify_step(void *mem_ctx, const struct nc_step *step, bool applies_state, nir_shader *sides[2])
 {
    const struct nc_pass *pass = step->chain ? nc_pass_find(step->id.pass) : NULL;
-   if (!pass || !pass->specify)
+   if (!pass || !pass->specify || pass->specifies_state != applies_state)
       return false;
 
    const struct nc_chain *chain = nc_chain_parse_known(mem_ctx, step->chain);

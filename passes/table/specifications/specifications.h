@@ -15,7 +15,8 @@
 /* Puts the two shaders that are to be compared in place of those before and after the step. Returns
  * false if there are none. Only for a call in a chain are the arguments known.
  */
-bool nc_specify_step(void *mem_ctx, const struct nc_step *step, nir_shader *sides[2]);
+bool nc_specify_step(void *mem_ctx, const struct nc_step *step, bool applies_state,
+                     nir_shader *sides[2]);
 
 /* textures.c */
 enum nc_specified nc_specify_nir_lower_tex(nir_shader *shader,
@@ -31,6 +32,11 @@ nir_def *nc_sample_yuv(nir_builder *b, const nir_tex_instr *tex, unsigned slot,
                        const nir_lower_tex_options *options);
 /* A bit for each such texture. */
 unsigned nc_yuv_textures(const nir_lower_tex_options *options);
+
+/* invocations.c */
+enum nc_specified
+nc_specify_nir_lower_compute_system_values(nir_shader *shader,
+                                           const nir_lower_compute_system_values_options *options);
 
 /* memory.c */
 enum nc_specified nc_specify_nir_lower_image(nir_shader *shader,

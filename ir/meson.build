@@ -19,6 +19,8 @@ nircheck_sources += files(
   'interface/variable_args.c',
   'log_lines.c',
   'opcodes.c',
+  'prefetch/copies.c',
+  'prefetch/prefetch.c',
   'print_log.c',
   'shader.c',
   'shortcuts.c',
@@ -62,5 +64,6 @@ nircheck_wraps += [
   'nir_block_cf_tree_next', 'nir_block_unstructured_next', 'nir_cf_node_get_function',
   'nir_index_blocks', 'nir_instr_insert',
 ]
+nircheck_wraps += ['_mesa_hash_table_insert', '_mesa_set_add', '_mesa_set_search']
 
 subdir('compat')

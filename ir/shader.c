@@ -2,6 +2,8 @@
 
 #include "ir/shader.h"
 
+#include "ir/prefetch/prefetch.h"
+
 nir_function_impl *
 nc_entry_impl(const nir_shader *shader)
 {
@@ -33,6 +35,14 @@ nc_next_block(nir_block *block)
    return nir_cf_node_as_block(nir_cf_node_next(parent));
 }
 
+nir_block *
+nc_walk_on(nir_block *block)
+{
+   if (nc_prefetcher.size)
+      nc_prefetch_at_block(block, NC_WALK_INSTRS);
+   return nc_next_block(block);
+}
+
 void
 nc_require_block_indices(nir_function_impl *impl)
 {
@@ -40,8 +50,11 @@ nc_require_block_indices(nir_function_impl *impl)
       return;
 
    impl->num_blocks = 0;
-   nc_foreach_block(block, impl)
+   for (nir_block *block = nir_start_block(impl); block; block = nc_next_block(block)) {
+      if (nc_prefetcher.size)
+         nc_prefetch_at_block(block, NC_WALK_BLOCKS);
       block->index = impl->num_blocks++;
+   }
    impl->end_block->index = impl->num_blocks;
    impl->valid_metadata |= nir_metadata_block_index;
 }

@@ -45,10 +45,13 @@ void nc_require_block_indices(nir_function_impl *impl);
  */
 nir_block *nc_next_block(nir_block *block);
 
+/* The same in a walk that reads the blocks' instructions, which are prefetched. */
+nir_block *nc_walk_on(nir_block *block);
+
 /* For structured and unstructured functions alike. */
 /* NOLINTBEGIN(bugprone-macro-parentheses): `block` is declared here. */
 #define nc_foreach_block(block, impl)                                                              \
-   for (nir_block *block = nir_start_block(impl); block; block = nc_next_block(block))
+   for (nir_block *block = nir_start_block(impl); block; block = nc_walk_on(block))
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Every instruction of every function. `break` leaves only the block. */

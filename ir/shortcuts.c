@@ -9,6 +9,8 @@
 
 #include "ir/shortcuts.h"
 
+#include "ir/prefetch/copies.h"
+#include "ir/prefetch/prefetch.h"
 #include "ir/shader.h"
 #include "support/wrap.h"
 
@@ -34,12 +36,14 @@ void
 nc_begin_shortcuts(void)
 {
    shortcuts = true;
+   nc_begin_prefetched_copy();
 }
 
 void
 nc_end_shortcuts(void)
 {
    shortcuts = false;
+   nc_end_prefetched_copy();
    ralloc_free(functions);
    functions = NULL;
    last.node = NULL;
@@ -99,12 +103,16 @@ may_cut_short(const nir_block *block)
 nir_block *
 __wrap_nir_block_cf_tree_next(nir_block *block)
 {
+   if (nc_copy_is_prefetched)
+      nc_prefetch_at_block(block, NC_WALK_DOMINANCE);
    return may_cut_short(block) ? nc_next_block(block) : __real_nir_block_cf_tree_next(block);
 }
 
 nir_block *
 __wrap_nir_block_unstructured_next(nir_block *block)
 {
+   if (nc_copy_is_prefetched)
+      nc_prefetch_at_block(block, NC_WALK_DOMINANCE);
    return may_cut_short(block) ? nc_next_block(block) : __real_nir_block_unstructured_next(block);
 }
 
@@ -125,9 +133,12 @@ static ATTRIBUTE_NOINLINE void
 insert_as_if_at_top(nir_cursor cursor, nir_instr *instr)
 {
    nir_cf_node *node = &nir_cursor_current_block(cursor)->cf_node, *parent = node->parent;
-   node->parent = &function_of(node)->cf_node;
+   nir_function_impl *impl = function_of(node);
+   node->parent = &impl->cf_node;
    __real_nir_instr_insert(cursor, instr);
    node->parent = parent;
+   if (nc_copy_is_prefetched)
+      nc_note_copied_instr(impl, instr);
 }
 
 void

@@ -8,7 +8,6 @@
 
 #include "corpus/fossilize/fossilize.h"
 #include "corpus/piglit/shader_test.h"
-#include "ir/shader.h"
 #include "reducer/calls.h"
 #include "reducer/chain.h"
 #include "reducer/job.h"
@@ -49,7 +48,7 @@ spend_work(void *data, UNUSED const char *step, const struct nc_snapshot *before
            const struct nc_snapshot *after)
 {
    int64_t *work_left = data;
-   if (before != after && (*work_left -= nc_count_instrs(after->shader)) < 0)
+   if (before != after && (*work_left -= after->instructions) < 0)
       _exit(0);
 }
 

@@ -13,6 +13,7 @@
 struct nc_snapshot {
    nir_shader *shader;
    const struct nc_interface *interface;
+   unsigned instructions; /* only in those that a shader's state keeps */
    /* One step's `after` is the next one's `before`, so each check may keep here what it has worked
     * out, allocated from the snapshot.
     */

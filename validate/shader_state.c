@@ -3,6 +3,7 @@
 #include "validate/shader_state.h"
 
 #include "ir/interface/hardware.h"
+#include "ir/prefetch/prefetch.h"
 #include "ir/shader.h"
 
 /* A process runs one case, and a ralloc destructor gets no context. */
@@ -108,8 +109,11 @@ nc_shader_state_advance(struct nc_shader_state *state, const struct nc_interface
    }
    state->valid = true;
    state->instructions = state->survey.instructions;
-   if (tracking_mode != NC_FAST_MODE_BARE)
+   if (tracking_mode != NC_FAST_MODE_BARE) {
+      nc_prefetch_for_size(state->survey.instructions + state->survey.blocks);
       state->snapshot = nc_snapshot_take(state, state->shader, interface);
+      state->snapshot->instructions = state->instructions;
+   }
    if (!state->depth)
       newest = state;
    return old;
@@ -135,6 +139,7 @@ nc_shader_state_relink(struct nc_shader_state *state, const struct nc_interface 
     */
    if (old->cache[NC_CHECK_CONTRACT])
       state->snapshot->cache[NC_CHECK_CONTRACT] = state->snapshot;
+   state->snapshot->instructions = old->instructions;
    state->snapshot->analysed = old->analysed;
    state->snapshot->thoroughly_analysed = old->thoroughly_analysed;
    state->snapshot->seen_by_analyses = old->seen_by_analyses;

@@ -9,13 +9,11 @@
  */
 
 #include "ir/hash/hasher.h"
+#include "ir/prefetch/prefetch.h"
 #include "ir/shader.h"
 #include "ir/validate.h"
 
 struct numbering nc_numbering;
-
-/* Through the shader that was last given a fingerprint, which is soon given another. */
-static struct nc_trail trail;
 
 static ALWAYS_INLINE uint64_t
 object_id(struct hasher *h, const void *object)
@@ -227,8 +225,22 @@ hash_instr(struct hasher h, nir_instr *instr)
    return h.hash;
 }
 
-static void
-add_block(struct hasher *h, nir_block *block)
+static ALWAYS_INLINE void
+prefetch_beyond(const nir_instr *instr, bool is_large)
+{
+   if (is_large) {
+      nc_prefetch_at_instr();
+      return;
+   }
+   /* Most instructions take up several lines. */
+   const char *next = (const char *)instr->node.next;
+   __builtin_prefetch(next);
+   __builtin_prefetch(next + 64);
+   __builtin_prefetch(next + 128);
+}
+
+static ALWAYS_INLINE void
+add_block(struct hasher *h, nir_block *block, bool is_large)
 {
    uint64_t hash = h->hash;
    give_place(h, block);
@@ -238,31 +250,46 @@ add_block(struct hasher *h, nir_block *block)
                                 .num_defs = h->num_defs,
                                 .place = h->survey->instructions};
       nir_foreach_instr(instr, block) {
-         nc_trail_visit(h->trail, &instr->node);
+         prefetch_beyond(instr, is_large);
+         if (is_large && h->notes_order)
+            nc_note_instr(instr);
          by_place.place++;
          hash = mix(hash, hash_instr(by_place, instr));
       }
       h->survey->instructions = by_place.place;
+      h->survey->blocks++;
    } else {
       const uint32_t index_mask = h->with_indices ? UINT32_MAX : 0;
       nir_foreach_instr(instr, block) {
-         nc_trail_visit(h->trail, &instr->node);
+         prefetch_beyond(instr, is_large);
          hash = mix(hash, hash_instr((struct hasher){0}, instr) + (instr->index & index_mask));
       }
    }
    h->hash = hash;
 }
 
+static ATTRIBUTE_NOINLINE void
+add_block_of_large_shader(struct hasher *h, nir_block *block)
+{
+   nc_prefetch_at_block(block, NC_WALK_INSTRS);
+   if (h->notes_order)
+      nc_note_block(block);
+   add_block(h, block, true);
+}
+
 static void
 add_cf_list(struct hasher *h, struct exec_list *list)
 {
    foreach_list_typed(nir_cf_node, node, node, list) {
-      nc_trail_visit(h->trail, &node->node);
       add(h, node->type);
-      if (node->type == nir_cf_node_block) {
-         add_block(h, nir_cf_node_as_block(node));
+      if (node->type == nir_cf_node_block && nc_prefetcher.size) {
+         add_block_of_large_shader(h, nir_cf_node_as_block(node));
+      } else if (node->type == nir_cf_node_block) {
+         add_block(h, nir_cf_node_as_block(node), false);
       } else if (node->type == nir_cf_node_if) {
          nir_if *branch = nir_cf_node_as_if(node);
+         if (h->notes_order)
+            nc_note_if(branch);
          add(h, def_id(h, branch->condition.ssa));
          add_cf_list(h, &branch->then_list);
          add_cf_list(h, &branch->else_list);
@@ -282,6 +309,9 @@ add_body_by_places(struct hasher *h, nir_function_impl *impl)
    h->def_places = util_dynarray_grow(&nc_numbering.defs, uint32_t, h->num_defs + 1);
    memset(h->def_places, 0, nc_numbering.defs.size);
    util_dynarray_clear(&nc_numbering.early);
+   h->notes_order = nc_prefetcher.size && h->num_defs >= NC_FEWEST_NOTED;
+   if (h->notes_order)
+      nc_note_function();
    add_cf_list(h, &impl->body);
    util_dynarray_foreach(&nc_numbering.early, nir_instr *, instr)
       add(h, hash_instr(*h, *instr));
@@ -291,8 +321,6 @@ add_body_by_places(struct hasher *h, nir_function_impl *impl)
 static uint64_t
 hash_shader(struct hasher *h, const nir_shader *shader)
 {
-   if (h->trail)
-      nc_trail_begin(h->trail, shader);
    nc_hash_stage(h, shader);
    nc_hash_variables(h, &shader->variables);
    nir_foreach_function(function, shader) {
@@ -322,10 +350,10 @@ nc_shader_survey(const nir_shader *shader, struct nc_survey *survey)
    /* One shader is much like the last. */
    nc_places_reset(&nc_numbering.places, nc_numbering.places.count);
    memset(nc_numbering.types, 0, sizeof(nc_numbering.types));
-   survey->instructions = 0;
+   survey->instructions = survey->blocks = 0;
    survey->breaks_own_rule = false;
    util_dynarray_clear(&survey->aligned);
-   struct hasher h = {SEED, survey, .trail = shader == trail.shader ? &trail : NULL};
+   struct hasher h = {SEED, .survey = survey};
    survey->hash = hash_shader(&h, shader);
 }
 
@@ -340,7 +368,7 @@ nc_shader_hash(const nir_shader *shader)
 uint64_t
 nc_shader_fingerprint(const nir_shader *shader)
 {
-   return hash_shader(&(struct hasher){SEED, .trail = &trail}, shader);
+   return hash_shader(&(struct hasher){.hash = SEED}, shader);
 }
 
 uint64_t

@@ -5,7 +5,6 @@
 
 #include "ir/hash/places.h"
 #include "ir/hash/survey.h"
-#include "ir/hash/trail.h"
 
 /* mix() keeps a state of zero at zero, so no small first value may cancel this. */
 #define SEED 0x243f6a8885a308d3ull
@@ -30,13 +29,13 @@ extern struct numbering nc_numbering;
 struct hasher {
    uint64_t hash;
    struct nc_survey *survey; /* NULL unless objects are named by their places */
-   struct nc_trail *trail;   /* or NULL */
    uint32_t *def_places;
    unsigned num_defs;
    uint32_t place; /* of the instruction, or 0 if it has had its turn */
    bool is_early;
    bool with_indices;
-   bool shape_only; /* values and objects count for nothing */
+   bool notes_order; /* for prefetching */
+   bool shape_only;  /* values and objects count for nothing */
 };
 
 static inline uint64_t

@@ -9,7 +9,7 @@
 
 struct nc_survey {
    uint64_t hash; /* as nc_shader_hash() */
-   unsigned instructions;
+   unsigned instructions, blocks;
    bool breaks_own_rule; /* see nc_broken_rule() */
    /* nir_instr *: the casts and intrinsics that state an alignment, function by function. NULL ends
     * those of each function that has a body.

@@ -7,28 +7,24 @@
 #include "interp/coverage.h"
 
 static unsigned
-decoded_sources(const struct nc_decoded_instr *decoded, uint32_t *sources)
+vector_sources(const struct nc_decoded_instr *decoded, uint32_t *sources)
 {
-   const nir_instr *instr = decoded->instr;
+   const nir_alu_instr *alu = nir_instr_as_alu(decoded->instr);
    unsigned count = 0;
    for (unsigned i = 0; i < decoded->num_srcs; i++) {
-      if (instr->type == nir_instr_type_alu) {
-         const nir_alu_instr *alu = nir_instr_as_alu(instr);
-         for (unsigned c = 0; c < nir_ssa_alu_instr_src_components(alu, i); c++)
-            sources[count++] = decoded->srcs[i] + alu->src[i].swizzle[c];
-         continue;
-      }
+      for (unsigned c = 0; c < nir_ssa_alu_instr_src_components(alu, i); c++)
+         sources[count++] = decoded->srcs[i] + alu->src[i].swizzle[c];
+   }
+   return count;
+}
 
-      const nir_intrinsic_instr *intr = decoded->intr;
-      if (!intr && instr->type != nir_instr_type_tex) { /* a cmat_call takes only scalars */
+static unsigned
+decoded_sources(const struct nc_decoded_instr *decoded, uint32_t *sources)
+{
+   unsigned count = 0;
+   for (unsigned i = 0; i < decoded->num_srcs; i++) {
+      u_foreach_bit(c, decoded->read_masks[i]) {
          if (count < NC_MAX_OP_SOURCES)
-            sources[count++] = decoded->srcs[i];
-         continue;
-      }
-      const nir_def *def = intr ? intr->src[i].ssa : nir_instr_as_tex(instr)->src[i].src.ssa;
-      const bool is_masked = intr && !nir_intrinsic_infos[intr->intrinsic].src_components[i];
-      for (unsigned c = 0; c < def->num_components && count < NC_MAX_OP_SOURCES; c++) {
-         if (!is_masked || (decoded->write_mask & BITFIELD_BIT(c)))
             sources[count++] = decoded->srcs[i] + c;
       }
    }
@@ -38,6 +34,8 @@ decoded_sources(const struct nc_decoded_instr *decoded, uint32_t *sources)
 unsigned
 nc_op_sources(const struct nc_op *op, uint32_t sources[NC_MAX_OP_SOURCES])
 {
+   if (op->code == NC_OP_ALU_VECTOR)
+      return vector_sources(op->decoded, sources);
    if (nc_op_is_decoded(op))
       return decoded_sources(op->decoded, sources);
 

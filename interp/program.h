@@ -25,6 +25,7 @@ struct nc_decoded_instr {
    uint32_t op;                  /* its number in the program */
    uint32_t dest;                /* the register of its result's first component */
    uint32_t *srcs;               /* likewise for each source */
+   uint16_t *read_masks;         /* of each source's components; not for an ALU instruction */
    uint8_t components, bit_size; /* of its result */
    uint8_t num_srcs, offset_shift;
    bool atomic;      /* by its access flags */
@@ -83,6 +84,9 @@ struct nc_pointer {
    const glsl_type *type; /* with the layout that it has there */
    uint32_t address;      /* its first register */
    uint32_t stride;       /* between a vector's components */
+   /* As in `deref`, which is seldom in the processor's cache. */
+   nir_variable_mode modes;
+   uint8_t components, bit_size;
    const struct nc_var_range *root;
    /* The alignment claim that holds for it, on the pointer in register `claimed`. */
    const nir_deref_instr *claimant;

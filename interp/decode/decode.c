@@ -57,11 +57,14 @@ nc_emit_instr(struct nc_decoder *decoder, enum nc_code code, nir_instr *instr, n
       .op = decoder->program->first_op + nc_next_op(decoder),
       .dest = def ? nc_register(decoder, def) : 0,
       .srcs = linear_alloc_array(decoder->arena, uint32_t, num_srcs + 1),
+      .read_masks = linear_alloc_array(decoder->arena, uint16_t, num_srcs + 1),
       .num_srcs = num_srcs,
       .components = def ? def->num_components : 0,
       .bit_size = def ? def->bit_size : 0,
       .write_mask = UINT32_MAX,
    };
+   for (unsigned i = 0; i < num_srcs; i++)
+      decoded->read_masks[i] = 1; /* a scalar, unless the caller says otherwise */
    nc_emit(decoder, (struct nc_op){code, .decoded = decoded});
    return decoded;
 }

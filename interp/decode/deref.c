@@ -334,8 +334,12 @@ const struct nc_pointer *
 nc_decode_pointer(struct nc_decoder *decoder, nir_deref_instr *deref)
 {
    struct nc_pointer *pointer = linear_alloc(decoder->arena, struct nc_pointer);
-   *pointer = (struct nc_pointer){deref, layout_of(decoder->program->interface, deref),
-                                  .address = nc_register(decoder, &deref->def)};
+   *pointer = (struct nc_pointer){deref,
+                                  layout_of(decoder->program->interface, deref),
+                                  .address = nc_register(decoder, &deref->def),
+                                  .modes = deref->modes,
+                                  .components = deref->def.num_components,
+                                  .bit_size = deref->def.bit_size};
    if (glsl_type_is_vector_or_scalar(deref->type))
       pointer->stride = nc_element_stride(pointer->type);
    else if (glsl_type_is_subroutine(deref->type))

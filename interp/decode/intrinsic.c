@@ -175,6 +175,8 @@ decode_call_to_row(struct nc_decoder *decoder, nir_intrinsic_instr *intr)
    for (unsigned i = 0; i < info->num_srcs; i++) {
       nir_deref_instr *deref = i < 2 ? nir_src_as_deref(intr->src[i]) : NULL;
       decoded->srcs[i] = nc_register(decoder, intr->src[i].ssa);
+      decoded->read_masks[i] = nir_component_mask(intr->src[i].ssa->num_components) &
+                               (info->src_components[i] ? UINT32_MAX : decoded->write_mask);
       if (deref)
          decoded->pointers[i] = nc_decode_pointer(decoder, deref);
    }
@@ -237,8 +239,10 @@ nc_decode_tex(struct nc_decoder *decoder, nir_tex_instr *tex)
    struct nc_decoded_instr *decoded =
       nc_emit_instr(decoder, convergent ? NC_OP_CONVERGENT : NC_OP_INSTR, &tex->instr,
                     find_tex_handler(tex), tex->num_srcs);
-   for (unsigned i = 0; i < tex->num_srcs; i++)
+   for (unsigned i = 0; i < tex->num_srcs; i++) {
       decoded->srcs[i] = nc_register(decoder, tex->src[i].src.ssa);
+      decoded->read_masks[i] = nir_component_mask(tex->src[i].src.ssa->num_components);
+   }
    decoder->program->has_floats = true;
    decoder->program->has_subgroups |= convergent;
 }

@@ -25,7 +25,7 @@ tagged_modes(uint64_t address)
 static nir_variable_mode
 modes_of(const struct nc_pointer *pointer, uint64_t address)
 {
-   const nir_variable_mode modes = pointer->deref->modes;
+   const nir_variable_mode modes = pointer->modes;
    const bool generic = !util_is_power_of_two_or_zero(modes) && (modes & ~PRIVATE_MODES);
    if (likely(!generic))
       return modes;
@@ -36,7 +36,6 @@ static inline struct nc_address
 address_of(const struct nc_invocation *inv, const struct nc_pointer *pointer)
 {
    const struct nc_value *value = &inv->registers[pointer->address];
-   const nir_def *def = &pointer->deref->def;
    const nir_variable_mode modes = modes_of(pointer, value->bits);
 
    if (modes & PRIVATE_MODES)
@@ -47,17 +46,17 @@ address_of(const struct nc_invocation *inv, const struct nc_pointer *pointer)
       return nc_address(NC_SPACE_UNIFORM, value, 1, 0);
    if (modes & nir_var_mem_push_const)
       return nc_address(NC_SPACE_INPUT, value, 1, 0);
-   if (def->num_components == 4)
+   if (pointer->components == 4)
       return nc_advance(nc_split_address(value), &value[3], 1);
    if (!(modes & (nir_var_mem_ubo | nir_var_mem_ssbo)))
-      return def->num_components == 2 ? nc_split_address(value)
+      return pointer->components == 2 ? nc_split_address(value)
                                       : nc_address(NC_SPACE_GLOBAL, value, 1, 0);
 
    const enum nc_space space = modes & nir_var_mem_ubo ? NC_SPACE_UBO : NC_SPACE_SSBO;
-   if (def->num_components > 1)
-      return nc_block_address(space, &value[def->num_components - 2],
-                              &value[def->num_components - 1], 1, 0);
-   if (def->bit_size == inv->machine->interface->address_bits)
+   if (pointer->components > 1)
+      return nc_block_address(space, &value[pointer->components - 2],
+                              &value[pointer->components - 1], 1, 0);
+   if (pointer->bit_size == inv->machine->interface->address_bits)
       return nc_address(NC_SPACE_GLOBAL, value, 1, 0);
    return nc_block_address(space, &(struct nc_value){.bits = value->bits >> 32}, value, 1, 0);
 }
@@ -69,7 +68,7 @@ check_subscripts(struct nc_invocation *inv, const struct nc_pointer *pointer,
    /* GLSL's uniforms are all one buffer, so past the end of one lies another. */
    const bool is_inside =
       (resolved->offset >= resolved->low && resolved->offset < resolved->high) ||
-      (inv->machine->interface->quirks.uniform_unit && pointer->deref->modes == nir_var_uniform);
+      (inv->machine->interface->quirks.uniform_unit && pointer->modes == nir_var_uniform);
    for (unsigned i = 0; i < pointer->num_subscripts; i++) {
       const struct nc_subscript *subscript = &pointer->subscripts[i];
       const uint64_t index = inv->registers[subscript->index].bits;
@@ -112,7 +111,7 @@ nc_follow_deref(struct nc_invocation *inv, unsigned src, struct nc_resolved_addr
       return;
    }
 
-   if (unlikely(pointer->deref->modes & NC_IO_MODES) && inv->machine->graphics) {
+   if (unlikely(pointer->modes & NC_IO_MODES) && inv->machine->graphics) {
       *resolved = nc_follow_io(inv, pointer);
       return;
    }
@@ -120,15 +119,14 @@ nc_follow_deref(struct nc_invocation *inv, unsigned src, struct nc_resolved_addr
    const struct nc_address address = address_of(inv, pointer);
    nc_resolve(inv, &address, pointer->root, resolved);
    /* Only a pointer to global memory may trap. */
-   resolved->is_global &= !(pointer->deref->modes & (nir_var_mem_ubo | nir_var_mem_ssbo));
-   if (unlikely(pointer->deref->def.num_components == 4)) {
+   resolved->is_global &= !(pointer->modes & (nir_var_mem_ubo | nir_var_mem_ssbo));
+   if (unlikely(pointer->components == 4)) {
       apply_bound(&inv->registers[pointer->address], pointer->deref->type,
                   inv->machine->launch->robust, resolved);
    }
    check_subscripts(inv, pointer, resolved);
    if (pointer->claimant) {
-      const struct nc_value *last =
-         &inv->registers[pointer->address + pointer->deref->def.num_components - 1];
+      const struct nc_value *last = &inv->registers[pointer->address + pointer->components - 1];
       const int32_t distance = last->bits - inv->registers[pointer->claimed].bits;
       nc_check_claim(inv, resolved, &pointer->claimant->instr, resolved->address - distance,
                      pointer->align_mul, pointer->align_offset);
@@ -159,7 +157,7 @@ void
 nc_load_deref(struct nc_invocation *inv)
 {
    const struct nc_pointer *pointer = inv->current->pointers[0];
-   if (unlikely(pointer->deref->modes == nir_var_system_value)) {
+   if (unlikely(pointer->modes == nir_var_system_value)) {
       nc_load_system_variable(inv, nc_src(inv, 0)->bits);
       return;
    }

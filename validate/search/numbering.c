@@ -12,6 +12,8 @@
 #include "ir/shader.h"
 #include "validate/alignment/known_bits.h"
 
+#define OPS_AHEAD 8
+
 struct guard {
    uint64_t conditions; /* split by the numbers of the conditions */
    uint64_t nesting;    /* split alike by every branch */
@@ -73,7 +75,7 @@ shape_of(const struct nc_op *op)
    for (unsigned i = 0; i < ARRAY_SIZE(decoded->pointers); i++) {
       const struct nc_pointer *pointer = decoded->pointers[i];
       if (pointer) {
-         shape = nc_mix(nc_mix(shape, pointer->deref->modes | (uint64_t)pointer->stride << 32),
+         shape = nc_mix(nc_mix(shape, pointer->modes | (uint64_t)pointer->stride << 32),
                         pointer->align_mul | (uint64_t)pointer->align_offset << 32);
       }
    }
@@ -272,6 +274,26 @@ number_op(struct nc_numbering *n, uint32_t at, struct position *position)
       n->values[dest + c] = (struct nc_numbered_value){item->number + c, at, item->loaded};
 }
 
+/* A large program's instructions are no longer in the processor's cache. */
+static void
+prefetch_beyond(const struct nc_program *program, uint32_t at)
+{
+   if (at + 2 * OPS_AHEAD >= program->num_ops)
+      return;
+
+   const struct nc_op *near = &program->ops[at + OPS_AHEAD], *far = near + OPS_AHEAD;
+   const char *instr = (const char *)(nc_op_is_decoded(near) ? near->decoded->instr : near->instr);
+   if (nc_op_is_decoded(far)) {
+      __builtin_prefetch(far->decoded);
+      __builtin_prefetch(far->decoded + 1);
+   }
+   if (instr) {
+      __builtin_prefetch(instr);
+      __builtin_prefetch(instr + 64);
+      __builtin_prefetch(instr + 128);
+   }
+}
+
 static void
 number_ops(struct nc_numbering *n)
 {
@@ -287,6 +309,7 @@ number_ops(struct nc_numbering *n)
    struct position position = {0};
    for (uint32_t at = 1, edge_end = 0; at < program->num_ops; at++) {
       const struct nc_op *op = &program->ops[at];
+      prefetch_beyond(program, at);
       if (guards[at].nesting) {
          add_guard(&position.guard, guards[at]);
          position.store = NULL;

@@ -5,6 +5,7 @@
 #include "corpus/spirv_tools.h"
 
 #define BOUND_WORD 3
+#define ARENA_BYTES (256 << 10) /* at a time, so that instructions lie in long rows */
 
 static struct nc_spirv_op **
 definition(const struct nc_listing *listing, uint32_t id)
@@ -109,7 +110,8 @@ struct nc_listing *
 nc_listing_parse(void *mem_ctx, const struct nc_spirv *spirv)
 {
    struct nc_listing *listing = rzalloc(mem_ctx, struct nc_listing);
-   listing->arena = linear_context(listing);
+   listing->arena =
+      linear_context_with_opts(listing, &(linear_opts){.min_buffer_size = ARENA_BYTES});
    list_inithead(&listing->ops);
    util_dynarray_init(&listing->definitions, listing);
    memcpy(listing->header, spirv->words, sizeof(listing->header));

@@ -39,8 +39,21 @@ struct nc_listing {
    linear_ctx *arena;
 };
 
+/* Instructions lie in memory as they were parsed, and a long listing is not in the processor's
+ * cache. Returns true.
+ */
+static inline bool
+nc_op_prefetch_beyond(const struct nc_spirv_op *op)
+{
+   const char *ahead = (const char *)op + 32 * sizeof(*op);
+   __builtin_prefetch(ahead);
+   __builtin_prefetch(ahead + 64);
+   return true;
+}
+
 #define nc_foreach_op(op, listing)                                                                 \
-   list_for_each_entry_safe(struct nc_spirv_op, op, &(listing)->ops, link)
+   list_for_each_entry_safe(struct nc_spirv_op, op, &(listing)->ops, link)                         \
+      if (nc_op_prefetch_beyond(op))
 
 /* `spirv` must be valid. If it is newer than SPIRV-Tools, the listing has no instructions. */
 struct nc_listing *nc_listing_parse(void *mem_ctx, const struct nc_spirv *spirv);

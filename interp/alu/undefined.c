@@ -126,6 +126,16 @@ of_product(const struct nc_value *a, const struct nc_value *b)
           and_above(b->undefined * (may_be_one_a & -may_be_one_a));
 }
 
+/* A bit for each of the four bytes that is not 0. */
+static unsigned
+bytes_of(uint64_t bits)
+{
+   unsigned bytes = 0;
+   for (unsigned i = 0; i < 4; i++)
+      bytes |= !!(bits >> 8 * i & 0xff) << i;
+   return bytes;
+}
+
 static uint64_t
 undefined_bits(const struct nc_alu *alu)
 {
@@ -166,6 +176,11 @@ undefined_bits(const struct nc_alu *alu)
    case nir_op_imad24_ir3:
    case nir_op_imadsh_mix16:
       return of_product(a, b) | and_above(alu->src[2][0].undefined);
+   case nir_op_udot_4x8_uadd:
+      return (bytes_of(a->undefined) & bytes_of(may_be_one_b)) ||
+                   (bytes_of(b->undefined) & bytes_of(may_be_one_a))
+                ? UINT64_MAX
+                : and_above(alu->src[2][0].undefined);
    case nir_op_iadd3:
       return and_above(either | alu->src[2][0].undefined);
    case nir_op_b2i8:

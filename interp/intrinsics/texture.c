@@ -147,6 +147,20 @@ has_no_face(const struct nc_tex_operands *operands)
                               fabs(direction[2]) < FLT_MIN));
 }
 
+/* A driver has computed these where the whole quad was active, and lanes that have left keep them.
+ */
+static void
+read_kept_coordinates(const struct nc_invocation *inv, unsigned corner, nc_tex_unpacker unpack,
+                      struct nc_tex_operands *operands)
+{
+   struct nc_invocation lane = *(inv - nc_own_lane(inv) % 4 + corner);
+   lane.current = inv->current;
+   nc_read_tex_operands(inv, unpack, operands);
+   const uint32_t sampler = operands->sampler;
+   unpack(&lane, operands);
+   operands->sampler = sampler;
+}
+
 /* It is undefined unless the whole quad is active, and uses one texture and one sampler. */
 static double
 implicit_lod(struct nc_lookup *lookup, nc_tex_unpacker unpack)
@@ -155,10 +169,13 @@ implicit_lod(struct nc_lookup *lookup, nc_tex_unpacker unpack)
    struct nc_tex_operands quad[4], *own = &lookup->operands;
    for (unsigned i = 0; i < 4; i++) {
       const struct nc_invocation *lane = nc_lane(inv, (nc_own_lane(inv) & ~3u) + i);
+      const bool is_kept = !lane && unpack && nc_tex_src(inv, nir_tex_src_backend1);
       if (lane)
          nc_read_tex_operands(lane, unpack, &quad[i]);
-      if (!lane || quad[i].texture != own->texture || quad[i].sampler != own->sampler ||
-          has_no_face(&quad[i])) {
+      else if (is_kept)
+         read_kept_coordinates(inv, i, unpack, &quad[i]);
+      if ((!lane && !is_kept) || quad[i].texture != own->texture ||
+          quad[i].sampler != own->sampler || has_no_face(&quad[i])) {
          own->taint = nc_undefined(32, nc_provenance(NC_CAUSE_UNDEF, inv->current->op));
          return 0;
       }

@@ -27,6 +27,8 @@ struct nc_stage_hooks {
                                     struct nc_value value);
    /* Returns whether transform feedback is still to capture the vertex. */
    bool (*finish_vertex)(struct nc_invocation *inv);
+   /* After a group of a vertex or evaluation shader, with any of its invocations. */
+   void (*finish_vertices)(struct nc_invocation *inv);
    void (*finish_patch)(struct nc_machine *machine);
    void (*finish_fragment)(struct nc_invocation *inv);
 };

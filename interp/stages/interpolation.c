@@ -134,11 +134,14 @@ nc_barycentrics(struct nc_invocation *inv, enum glsl_interp_mode mode, enum nc_s
    linear_weights(inv, at, weights);
    const double sum = mode == INTERP_MODE_NOPERSPECTIVE ? 1 : divide_by_w(inv, weights);
 
+   /* With one sample, any number names the centre. With more, one past the last names no point. */
+   const unsigned samples = inv->machine->graphics->draw->raster.samples;
+   const bool is_missing = point == NC_AT_SAMPLE && samples > 1 && operand->bits >= samples;
    for (unsigned i = 0; i < 2; i++) {
       result[i] = nc_defined(nc_float_bits(weights[1 + i] / sum, 32));
       nc_add_noise(inv->machine, &result[i], 32, fabs(weights[1 + i] / sum));
-      /* An offset that is no number, or is huge, names no point. */
-      if (!isfinite((float)(weights[1 + i] / sum)))
+      /* Nor does an offset that is no number, or is huge. */
+      if (is_missing || !isfinite((float)(weights[1 + i] / sum)))
          result[i] = nc_undefined(32, nc_provenance(NC_CAUSE_UNDEF, inv->current->op));
       for (unsigned c = 0; operand && c < (point == NC_AT_OFFSET ? 2 : 1); c++)
          nc_taint(&result[i], 32, &operand[c]);

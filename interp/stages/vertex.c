@@ -18,6 +18,18 @@ finish_vertex(struct nc_invocation *inv)
 }
 
 static void
+run_group(struct nc_machine *machine, struct nc_invocation *invs)
+{
+   const struct nc_stage_hooks *hooks = nc_stage_hooks(machine);
+   const bool is_control = machine->program->shader->info.stage == MESA_SHADER_TESS_CTRL;
+   nc_run_graphics_group(machine, invs);
+   if (is_control && hooks->finish_patch)
+      hooks->finish_patch(machine);
+   else if (!is_control && hooks->finish_vertices && !nc_stopped(machine))
+      hooks->finish_vertices(invs);
+}
+
+static void
 run_vertices(struct nc_machine *machine, void *mem_ctx)
 {
    struct nc_graphics *graphics = machine->graphics;
@@ -26,7 +38,7 @@ run_vertices(struct nc_machine *machine, void *mem_ctx)
    graphics->outputs = nc_create_outputs(machine, MESA_SHADER_VERTEX, instances, vertices);
    struct nc_invocation *invs = nc_prepare_groups(machine, mem_ctx, vertices * instances);
    if (invs)
-      nc_run_graphics_group(machine, invs);
+      run_group(machine, invs);
 }
 
 static uint64_t
@@ -80,9 +92,7 @@ run_patches(struct nc_machine *machine, void *mem_ctx)
       if (nc_stopped(machine))
          break;
       graphics->primitive = patch;
-      nc_run_graphics_group(machine, invs);
-      if (info->stage == MESA_SHADER_TESS_CTRL && nc_stage_hooks(machine)->finish_patch)
-         nc_stage_hooks(machine)->finish_patch(machine);
+      run_group(machine, invs);
       graphics->first_row += size;
    }
 }

@@ -41,6 +41,11 @@ static const struct nc_enum_name settings[] = {
    NC_NAME("color_formats", NC_AMD_COLOR_FORMATS),
    NC_NAME("group_patches", NC_AMD_GROUP_PATCHES),
    NC_NAME("ring_spacing", NC_AMD_RING_SPACING),
+   NC_NAME("attribute_start", NC_AMD_ATTRIBUTE_START),
+   NC_NAME("attribute_stride", NC_AMD_ATTRIBUTE_STRIDE),
+   NC_NAME("ordered_id", NC_AMD_ORDERED_ID),
+   NC_NAME("corrects_depth", NC_AMD_CORRECTS_DEPTH),
+   NC_NAME("culled_distances", NC_AMD_CULLED_DISTANCES),
    {0},
 };
 
@@ -173,10 +178,16 @@ nc_amd_setting(const struct nc_interface *interface, enum nc_amd_setting name)
    return 0;
 }
 
+static bool
+is_new(const struct nc_interface *to, const struct nc_interface *from, enum nc_amd_setting name)
+{
+   return nc_amd_setting(from, name) && !nc_amd_setting(to, name);
+}
+
 bool
 nc_take_hardware_state(struct nc_interface *to, const struct nc_interface *from)
 {
-   if (!nc_amd_setting(from, NC_AMD_GFX_LEVEL) || nc_amd_setting(to, NC_AMD_GFX_LEVEL))
+   if (!is_new(to, from, NC_AMD_GFX_LEVEL) && !is_new(to, from, NC_AMD_CULLED_DISTANCES))
       return false;
    to->amd = from->amd;
    return true;

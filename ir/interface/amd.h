@@ -41,6 +41,14 @@ enum nc_amd_setting {
    NC_AMD_COLOR_FORMATS,      /* SPI_SHADER_COL_FORMAT, but by attachment */
    NC_AMD_GROUP_PATCHES,      /* so many patches in a row are run as those of one workgroup */
    NC_AMD_RING_SPACING,       /* the workgroup's part of a ring starts at this times the ring */
+   NC_AMD_ATTRIBUTE_START,    /* its part of the attribute ring, in bytes */
+   NC_AMD_ATTRIBUTE_STRIDE,
+   NC_AMD_ORDERED_ID,     /* of the workgroup; its low byte is a geometry shader's wave ID */
+   NC_AMD_CORRECTS_DEPTH, /* a coarse pixel's depth is yet to be corrected by its slope */
+   /* Only for the step that brings in NGG's culling: a byte each for the masks of the clip and of
+    * the cull distances.
+    */
+   NC_AMD_CULLED_DISTANCES,
 };
 
 /* What a shader argument holds. Most have the name that they have in struct ac_shader_args. */
@@ -89,8 +97,8 @@ enum nc_amd_value {
    NC_AMD_FRAG_POS,
    NC_AMD_POS_FIXED_PT,
    NC_AMD_FRONT_FACE,
-   NC_AMD_ANCILLARY, /* the index is 1 if the layer is read */
-   NC_AMD_SAMPLE_COVERAGE,
+   NC_AMD_ANCILLARY,       /* the index is 1 if the layer is read */
+   NC_AMD_SAMPLE_COVERAGE, /* the index is 1 if it has those of the other samples too */
    NC_AMD_FULLY_COVERED,
    NC_AMD_PS_STATE, /* the index has all but the samples */
    NC_AMD_PERSP,    /* the index is 0 for the centre, 1 for the centroid and 2 for the sample */

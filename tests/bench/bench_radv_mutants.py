@@ -22,7 +22,8 @@ from mutants import drivers, trial
 from mutants.sample import relink
 
 TARGETS = [f"radv:{chip}" for chip in ("navi21", "vega10", "gfx1201", "polaris10", "navi31-wave32",
-                                       "navi10", "vega10-static")]
+                                       "navi10", "vega10-static", "navi21-static",
+                                       "rembrandt-dynamic")]
 THEMES = [harness.KERNELS / theme for theme in ("amd", "vulkan", "graphics")]
 
 

@@ -127,6 +127,21 @@ class Linker(Mistakes):
                 ("limits/images", "contract-gl_nir_lower_images-left")):
             self.check("r600-gl", f"opengl/{shader}.shader_test", *starts)
 
+    def test_metadata_access_and_open_ends(self):
+        self.build_with("r600-gl", [
+            ("gl_nir_lower_images.c", "nir_metadata_control_flow", "nir_metadata_all"),
+            ("gl_nir_linker.c", "i < glsl_array_size(var->type)",
+             "i <= glsl_array_size(var->type)"),
+            ("gl_nir_link_uniforms.c", "blocks_write_access = 0", "blocks_write_access = 1"),
+            ("gl_nir_link_varyings.c", "      disable_varying_packing = true;", ";"),
+        ])
+        for shader, start in (
+                ("image_arrays", "gl_nir_lower_images-stale-metadata"),
+                ("named_captures", "gl_nir_zero_initialize_clip_distance-clip-distance"),
+                ("booleans", "gl_nir_link_uniforms-ShaderStorageBlocksWriteAccess"),
+                ("separable_scalars", "assign_final_varying_locations-data.location_frac")):
+            self.check("r600-gl", f"opengl/{shader}.shader_test", f"contract-{start}")
+
     def test_a_program_that_must_link(self):
         self.build_with("r600-gl", [("gl_nir_link_uniform_blocks.c",
                                      "num_ubo_blocks > max_uniform_blocks", "num_ubo_blocks")])
@@ -231,6 +246,53 @@ class Radv(Mistakes):
         self.check("radv", "amd/guarded.frag", "contract-ac_nir_flag_smem_for_loads-speculation")
         self.check("radv", "amd/coarse.frag", "contract-radv_nir_lower_fs_intrinsics-depth")
         self.check("radv", "amd/holes.frag", "miscompile-radv_nir_lower_intrinsics_early")
+
+    def test_arguments_descriptors_and_flags(self):
+        self.build_with("radv", [
+            ("radv_nir_lower_view_index.c", "nir_metadata_control_flow", "nir_metadata_all"),
+            ("radv_nir_export_multiview.c", "outputs_written |=", "outputs_written ="),
+            ("radv_nir_lower_descriptors.c", "&& !tex && !write", "&& !tex && write"),
+            ("radv_nir_lower_descriptors.c", "desc_set * 4), 4, 0);", "0), 4, 0);"),
+            ("ac_nir_lower_global_access.c", "nir_intrinsic_access(intrin) | access",
+             "(nir_intrinsic_access(intrin) & ~ACCESS_COHERENT) | access"),
+            ("ac_nir_lower_mem_access_bit_sizes.c", "intrin->def.bit_size == 64", "false"),
+            ("ac_nir_lower_taskmesh_io_to_mem.c", "if (!s->has_query)", "if (false)"),
+            ("ac_nir_lower_esgs_io_to_mem.c", "st->gfx_level <= GFX8", "st->gfx_level < GFX8"),
+            ("ac_nir_lower_image_tex.c", "BUF && tex->op == nir_texop_txf", "BUF && false"),
+        ])
+        for chip, shader, start in (
+                ("navi21", "amd/ghosts.frag", "contract-radv_nir_lower_view_index-stale-metadata"),
+                ("navi21", "amd/views.vert", "contract-radv_nir_export_multiview-outputs_written"),
+                ("rembrandt", "vulkan/images/flip.comp",
+                 "contract-radv_nir_lower_descriptors-descriptor"),
+                ("rembrandt-dynamic", "amd/shading.frag", "miscompile-radv_nir_lower_descriptors"),
+                ("navi21", "amd/offsets.comp", "contract-ac_nir_lower_global_access-access"),
+                ("navi21", "amd/clocks.comp", "contract-ac_nir_flag_smem_for_loads-atomic-load"),
+                ("navi21", "amd/sprouts.task",
+                 "contract-ac_nir_lower_task_outputs_to_mem-argument"),
+                ("polaris10", "amd/outlines",
+                 "contract-ac_nir_lower_es_outputs_to_mem-instruction"),
+                ("navi21", "amd/texels.comp", "contract-ac_nir_lower_image_tex-left")):
+            self.check(f"radv:{chip}", shader, start)
+
+    def test_fragments_culling_and_later_waves(self):
+        self.build_with("radv", [
+            ("radv_nir_lower_fs_intrinsics.c", "0.0625f", "0.125f"),
+            ("radv_nir_lower_fs_intrinsics.c", "info->ps.uses_sample_shading ||", ""),
+            ("ac_nir_lower_intrinsics_to_args.c", "ddy_j, offset_y", "ddy_j, offset_x"),
+            ("ac_nir_lower_intrinsics_to_args.c", "merged_wave_info, 16, 8",
+             "merged_wave_info, 16, 7"),
+            ("ac_nir_lower_ngg.c", "nir_imm_intN_t(b, 0xff, 8)", "nir_imm_intN_t(b, 0x1, 8)"),
+            ("radv_nir_lower_abi.c", "16 * total_num_params", "32 * total_num_params"),
+        ])
+        for chip, shader, start in (
+                ("navi21", "amd/sorting.frag", "miscompile-radv_nir_lower_fs_intrinsics"),
+                ("navi21", "amd/at_sample.frag", "miscompile-radv_nir_lower_fs_intrinsics"),
+                ("navi21", "amd/at_offset", "miscompile-ac_nir_lower_intrinsics_to_args"),
+                ("vega10", "amd/ribbons.geom", "memory-ac_nir_lower_intrinsics_to_args"),
+                ("navi21", "amd/fences.vert", "miscompile-ac_nir_lower_ngg_nogs"),
+                ("navi31", "amd/views.vert", "memory-radv_nir_lower_abi")):
+            self.check(f"radv:{chip}", shader, start)
 
     def test_a_pass_that_crashes_on_every_shader_ends_only_its_cases(self):
         self.build_with("radv", [("ac_nir_lower_global_access.c", "   return nir_shader_",

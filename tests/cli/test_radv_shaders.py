@@ -75,6 +75,25 @@ class Shaders(harness.TestCase):
                 }""", chip=chip)
             self.assertEqual(passes["ac_nir_lower_intrinsics_to_args"]["compared"], 1, chip)
 
+    def test_a_sample_that_the_launch_lacks_is_no_finding(self):
+        run = self.nircheck("run", "--target", "radv", "--target", "radv:vega10-static", "-j", 1,
+                            harness.KERNELS / "amd" / "at_offset", status=0)
+        (row,) = (row for row in run.report["passes"]
+                  if row["pass"] == "radv_nir_lower_fs_intrinsics")
+        self.assertEqual(row["compared"], 2)
+
+    def test_dynamic_state_has_dynamic_and_inline_buffers(self):
+        for chip, has_them in ("rembrandt", False), ("rembrandt-dynamic", True):
+            run = self.nircheck("run", "--target", f"radv:{chip}", "-j", 1,
+                                harness.KERNELS / "amd" / "blocks.comp", status=0)
+            (row,) = (row for row in run.report["passes"]
+                      if row["pass"] == "radv_nir_lower_descriptors")
+            self.assertEqual(row["compared"], 1, chip)
+            text = self.nircheck("opt", "--target", f"radv:{chip}", "--stop-after",
+                                 "radv_nir_lower_descriptors",
+                                 harness.KERNELS / "amd" / "blocks.comp", status=0).stdout
+            self.assertEqual("load_const (0xffffffff)" in text, has_them, chip)
+
     def test_with_multiview_the_view_is_exported(self):
         source = "void main() { gl_Position = vec4(gl_ViewIndex); }"
         _, passes = self.check("a.vert", source, "EXT_multiview")

@@ -92,15 +92,35 @@ nc_launch_one_invocation(void *mem_ctx, const struct nc_program *program,
    return copy;
 }
 
+/* So many vertices, or points of a patch, that a few primitives are past the first subgroup. */
+static struct nc_launch *
+larger_draw(void *mem_ctx, const struct nc_run *run, unsigned subgroup_size)
+{
+   const mesa_shader_stage stage = run->program->shader->info.stage;
+   const struct nc_draw *draw = &run->launch->draw;
+   const bool evaluates = stage == MESA_SHADER_TESS_EVAL;
+   const uint32_t old = evaluates ? draw->domain_points : draw->vertices * MAX2(draw->instances, 1);
+   if (stage > MESA_SHADER_GEOMETRY || !old || old > subgroup_size)
+      return NULL;
+
+   struct nc_launch *copy = nc_launch_vary(mem_ctx, run->launch);
+   *(evaluates ? &copy->draw.domain_points : &copy->draw.vertices) *=
+      DIV_ROUND_UP(subgroup_size + 8, old);
+   return copy;
+}
+
 struct nc_launch *
 nc_launch_more_invocations(void *mem_ctx, const struct nc_run *run, unsigned subgroup_size)
 {
+   if (nc_launch_draws(run->launch))
+      return larger_draw(mem_ctx, run, subgroup_size);
+
    const struct nc_program *program = run->program;
    const bool fixed = has_fixed_size(program);
    const uint64_t old = nc_count_invocations(run->launch);
    const uint64_t count =
       fixed ? 2ull * nir_static_workgroup_size(program->shader) : 4 * subgroup_size;
-   if (old >= count || nc_launch_draws(run->launch))
+   if (old >= count)
       return NULL;
 
    struct nc_launch *copy = nc_launch_vary(mem_ctx, run->launch);

@@ -56,8 +56,7 @@ VALUE(task_ring_entry, NC_AMD_TASK_RING_ENTRY, 0)
 VALUE(streamout_config, NC_AMD_STREAMOUT_CONFIG, 0)
 VALUE(streamout_write_index, NC_AMD_STREAMOUT_WRITE_INDEX, 0)
 VALUE(streamout_offset, NC_AMD_STREAMOUT_OFFSET, inv->current->base)
-VALUE(samples, nc_amd_get(inv, NC_AMD_SAMPLES) ? NC_AMD_NUMBER : NC_AMD_PS_STATE,
-      nc_amd_get(inv, NC_AMD_SAMPLES))
+VALUE(wave_id, NC_AMD_NUMBER, nc_amd_wave_id(inv))
 
 SETTING(primitive_vertices, NC_AMD_PRIMITIVE_VERTICES)
 SETTING(provoking_vertex, NC_AMD_PROVOKING_VERTEX)
@@ -68,14 +67,32 @@ SETTING(patch_data_offset, NC_AMD_HS_OUT_PATCH_DATA_OFFSET)
 SETTING(num_patches, NC_AMD_TCS_NUM_PATCHES)
 SETTING(primitive_mode, NC_AMD_TCS_PRIMITIVE_MODE)
 SETTING(levels_to_tes, NC_AMD_TCS_TESS_LEVELS_TO_TES)
+SETTING(attribute_start, NC_AMD_ATTRIBUTE_START)
+SETTING(ordered_id, NC_AMD_ORDERED_ID)
 
-RING(attribute_ring, NC_AMD_RING_ATTRIBUTES)
 RING(factor_ring, NC_AMD_RING_FACTORS)
 RING(offchip_ring, NC_AMD_RING_OFFCHIP)
 RING(draw_ring, NC_AMD_RING_DRAWS)
 RING(payload_ring, NC_AMD_RING_PAYLOADS)
 RING(esgs_ring,
      nc_amd_stage(inv) == MESA_SHADER_GEOMETRY ? NC_AMD_RING_GS_INPUTS : NC_AMD_RING_ES_OUTPUTS)
+
+static void
+samples(struct nc_invocation *inv)
+{
+   const uint32_t fixed = nc_amd_get(inv, NC_AMD_SAMPLES);
+   nc_amd_give_value(inv, NC_AMD_PS_STATE, 0);
+   if (fixed && nc_dest(inv)->bits != fixed)
+      nc_abandon_run(inv, "the pipeline is compiled for another number of samples");
+}
+
+static void
+attribute_ring(struct nc_invocation *inv)
+{
+   for (unsigned c = 0; c < 4; c++)
+      nc_dest(inv)[c] = nc_amd_ring_word(NC_AMD_RING_ATTRIBUTES, c);
+   nc_give(inv, 1, nc_amd_get(inv, NC_AMD_ATTRIBUTE_STRIDE) << 16);
+}
 
 static void
 gsvs_ring(struct nc_invocation *inv)
@@ -143,14 +160,14 @@ static const struct nc_intrinsic intrinsics[] = {
    LOAD("esgs_vertex_stride_amd", esgs_stride),
    LOAD("force_vrs_rates_amd", zero),
    LOAD("gs_vertex_offset_amd", vertex_offset),
-   LOAD("gs_wave_id_amd", zero),
+   LOAD("gs_wave_id_amd", wave_id),
    LOAD("hs_out_patch_data_offset_amd", patch_data_offset),
    LOAD("initial_edgeflags_amd", zero),
    LOAD("lds_ngg_gs_out_vertex_base_amd", gs_out_base),
    LOAD("lshs_vertex_stride_amd", lshs_stride),
    LOAD("merged_wave_info_amd", merged_wave_info),
    LOAD("num_vertices_per_primitive_amd", primitive_vertices),
-   LOAD("ordered_id_amd", zero),
+   LOAD("ordered_id_amd", ordered_id),
    LOAD("packed_passthrough_primitive_amd", vertex_offset),
    LOAD("pipeline_stat_query_enabled_amd", zero),
    LOAD("poly_line_smooth_enabled", zero),
@@ -161,7 +178,7 @@ static const struct nc_intrinsic intrinsics[] = {
    LOAD("rasterization_primitive_amd", triangles),
    LOAD("rasterization_samples_amd", samples),
    LOAD("ring_attr_amd", attribute_ring),
-   LOAD("ring_attr_offset_amd", zero),
+   LOAD("ring_attr_offset_amd", attribute_start),
    LOAD("ring_es2gs_offset_amd", esgs_start),
    LOAD("ring_esgs_amd", esgs_ring),
    LOAD("ring_gs2vs_offset_amd", gsvs_start),

@@ -44,6 +44,12 @@ nc_amd_ring_start(const struct nc_invocation *inv, enum nc_amd_ring ring)
    return ring * nc_amd_get(inv, NC_AMD_RING_SPACING);
 }
 
+static inline uint32_t
+nc_amd_wave_id(const struct nc_invocation *inv)
+{
+   return nc_amd_get(inv, NC_AMD_ORDERED_ID) & 0xff;
+}
+
 /* The first word of a descriptor is a handle or a block index, or one of these with a number. */
 #define NC_AMD_HANDLE_RING 0x70000000u
 #define NC_AMD_HANDLE_VERTEX_BUFFER 0x71000000u
@@ -153,9 +159,18 @@ void nc_amd_store_word(struct nc_invocation *inv, const struct nc_amd_io *row, s
 
 /* exports.c */
 void nc_amd_unpack_primitive(const struct nc_invocation *inv, uint32_t packed, uint32_t indices[3]);
+/* What the thread exports if no vertex has moved; and a note that it will have to export this. */
+uint32_t nc_amd_own_primitive(const struct nc_invocation *inv);
+void nc_amd_record_primitive(const struct nc_invocation *inv, uint32_t packed);
 void nc_amd_export(struct nc_invocation *inv);
 void nc_amd_export_dual_source(struct nc_invocation *inv);
 void nc_amd_send_message(struct nc_invocation *inv);
+
+/* fragment.c */
+struct nc_value nc_amd_fragment_value(struct nc_invocation *inv, enum nc_amd_value value,
+                                      uint32_t index, unsigned component);
+void nc_amd_load_shading_rate(struct nc_invocation *inv);
+void nc_amd_load_corrected_coord(struct nc_invocation *inv);
 
 /* geometry.c */
 enum nc_amd_export {

@@ -107,7 +107,7 @@ static uint32_t
 merged_wave_info(struct nc_invocation *inv)
 {
    return threads_in_wave(inv, count_vertices(inv)) |
-          threads_in_wave(inv, nc_amd_count_primitives(inv)) << 8 |
+          threads_in_wave(inv, nc_amd_count_primitives(inv)) << 8 | nc_amd_wave_id(inv) << 16 |
           system_value(inv, SYSTEM_VALUE_SUBGROUP_ID) << 24 |
           system_value(inv, SYSTEM_VALUE_NUM_SUBGROUPS) << 28;
 }
@@ -120,48 +120,6 @@ patch_vertices(struct nc_invocation *inv)
              : system_value(inv, SYSTEM_VALUE_VERTICES_IN);
 }
 
-static struct nc_value
-ancillary(struct nc_invocation *inv, bool has_layer)
-{
-   struct nc_value layer = nc_defined(0);
-   if (has_layer)
-      layer = nc_load_input(inv, (struct nc_io){{VARYING_SLOT_LAYER, 0}, .bit_size = 32});
-   if ((layer.bits & ~layer.undefined) >> 13)
-      nc_abandon_run(inv, "a layer that does not fit in the hardware's register");
-   return (struct nc_value){.bits = (uint32_t)(layer.bits << 16) |
-                                    system_value(inv, SYSTEM_VALUE_SAMPLE_ID) << 8,
-                            .undefined = (uint32_t)(layer.undefined << 16),
-                            .provenance = layer.provenance};
-}
-
-static struct nc_value
-barycentric(struct nc_invocation *inv, enum glsl_interp_mode mode, unsigned point,
-            unsigned component)
-{
-   struct nc_value weights[2];
-   nc_barycentrics(inv, mode, MIN2(point, NC_AT_OWN_SAMPLE), NULL, 0, weights);
-   return weights[component % 2];
-}
-
-static struct nc_value
-fragment_value(struct nc_invocation *inv, enum nc_amd_value value, uint32_t index,
-               unsigned component)
-{
-   switch (value) {
-   case NC_AMD_ANCILLARY:
-      return ancillary(inv, index);
-   case NC_AMD_PERSP:
-      return barycentric(inv, INTERP_MODE_SMOOTH, index, component);
-   case NC_AMD_LINEAR:
-      return barycentric(inv, INTERP_MODE_NOPERSPECTIVE, index, component);
-   case NC_AMD_POS_FIXED_PT:
-      return nc_defined((uint16_t)nc_system_value(inv, SYSTEM_VALUE_PIXEL_COORD, 0) |
-                        (uint32_t)nc_system_value(inv, SYSTEM_VALUE_PIXEL_COORD, 1) << 16);
-   default:
-      return nc_defined(index | MAX2(inv->machine->graphics->draw->raster.samples, 1));
-   }
-}
-
 static uint32_t
 geometry_engine_value(struct nc_invocation *inv, enum nc_amd_value value, uint32_t index)
 {
@@ -169,7 +127,8 @@ geometry_engine_value(struct nc_invocation *inv, enum nc_amd_value value, uint32
    case NC_AMD_MERGED_WAVE_INFO:
       return merged_wave_info(inv);
    case NC_AMD_GS_TG_INFO:
-      return count_vertices(inv) << 12 | nc_amd_count_primitives(inv) << 22;
+      return nc_amd_get(inv, NC_AMD_ORDERED_ID) | count_vertices(inv) << 12 |
+             nc_amd_count_primitives(inv) << 22;
    case NC_AMD_GS_VTX_OFFSET:
       return nc_amd_stage(inv) == MESA_SHADER_GEOMETRY ? geometry_input_threads(inv, index)
                                                        : vertex_offsets(inv, index);
@@ -226,7 +185,6 @@ static const struct {
    {NC_AMD_TESS_COORD, .system_value = SYSTEM_VALUE_TESS_COORD},
    {NC_AMD_FRAG_POS, .system_value = SYSTEM_VALUE_FRAG_COORD},
    {NC_AMD_FRONT_FACE, .system_value = SYSTEM_VALUE_FRONT_FACE_FSIGN},
-   {NC_AMD_SAMPLE_COVERAGE, .system_value = SYSTEM_VALUE_SAMPLE_MASK_IN},
    {NC_AMD_FULLY_COVERED, .system_value = SYSTEM_VALUE_FULLY_COVERED},
    {NC_AMD_PULL_MODEL, .system_value = SYSTEM_VALUE_BARYCENTRIC_PULL_MODEL},
 };
@@ -276,7 +234,8 @@ nc_amd_value(struct nc_invocation *inv, enum nc_amd_value value, uint32_t index,
       return nc_load_input(
          inv, (struct nc_io){{VERT_ATTRIB_GENERIC0 + index % 32, 4 * component}, .bit_size = 32});
    case NC_AMD_MESH_WORKGROUP_ID:
-      return nc_defined((index ? 0 : system_value(inv, SYSTEM_VALUE_WORKGROUP_ID)) |
+      return nc_defined((index ? nc_amd_get(inv, NC_AMD_ATTRIBUTE_START) >> 9
+                               : system_value(inv, SYSTEM_VALUE_WORKGROUP_ID)) |
                         (uint32_t)nc_system_value(inv, SYSTEM_VALUE_WORKGROUP_ID, index ? 2 : 1)
                            << 16);
    case NC_AMD_TASK_RING_ENTRY:
@@ -293,7 +252,7 @@ nc_amd_value(struct nc_invocation *inv, enum nc_amd_value value, uint32_t index,
                 ? nc_defined(geometry_engine_value(inv, value, index))
                 : give_up(inv);
    default:
-      return stage == MESA_SHADER_FRAGMENT ? fragment_value(inv, value, index, component)
+      return stage == MESA_SHADER_FRAGMENT ? nc_amd_fragment_value(inv, value, index, component)
                                            : give_up(inv);
    }
 }

@@ -14,6 +14,7 @@
 #define IMAGE_WORDS 8
 #define BUFFER_WORDS 4
 #define BUFFER_SIZE 16
+#define TEXEL_STRIDE 4u
 /* The last word of a raw buffer's descriptor, which NIR never looks into. */
 #define RAW_BUFFER_FORMAT 0x31016fac
 
@@ -66,9 +67,9 @@ image_word(struct nc_invocation *inv, unsigned index, unsigned word)
                   depth = (nc_image_extent(arg, input, 0, 2) << is_3d) - 1 + layer;
    uint32_t words[IMAGE_WORDS] = {NC_HANDLE_ARG | index, 1, [7] = UINT32_MAX};
    if (arg->image_dim == GLSL_SAMPLER_DIM_BUF) {
-      /* With a stride of 1, GFX8's count of bytes is one of texels too. */
-      words[1] = 1u << 16;
-      words[2] = width + 1;
+      /* GFX8 counts bytes, and the others texels. */
+      words[1] = TEXEL_STRIDE << 16;
+      words[2] = (width + 1) * (gfx_level == 80 ? TEXEL_STRIDE : 1);
       return words[word];
    }
    if ((width | height) >> 14 || depth >> 13)

@@ -28,6 +28,19 @@ is_geometry_stage(const nir_intrinsic_instr *intr, const struct nc_program *prog
    return is_amd(intr, program) && program->shader->info.stage <= MESA_SHADER_GEOMETRY;
 }
 
+static bool
+is_fragment_stage(const nir_intrinsic_instr *intr, const struct nc_program *program)
+{
+   return is_amd(intr, program) && program->shader->info.stage == MESA_SHADER_FRAGMENT;
+}
+
+static bool
+corrects_depth(const nir_intrinsic_instr *intr, const struct nc_program *program)
+{
+   return is_fragment_stage(intr, program) &&
+          nc_amd_setting(program->interface, NC_AMD_CORRECTS_DEPTH);
+}
+
 static void
 load_local_index(struct nc_invocation *inv)
 {
@@ -127,6 +140,9 @@ static const struct nc_intrinsic intrinsics[] = {
    {nir_intrinsic_store_shared2_amd, .run = nc_amd_store_lds, .applies = is_geometry_stage},
    {nir_intrinsic_load_local_invocation_index, .run = load_local_index,
     .applies = is_geometry_stage},
+   {nir_intrinsic_load_frag_shading_rate, .run = nc_amd_load_shading_rate,
+    .applies = is_fragment_stage},
+   {nir_intrinsic_load_frag_coord, .run = nc_amd_load_corrected_coord, .applies = corrects_depth},
    {.name = "load_scalar_arg_amd", .run = nc_amd_load_arg},
    {.name = "load_vector_arg_amd", .run = nc_amd_load_arg},
    {.name = "load_ttmp_register_amd", .run = nc_amd_load_ttmp},
@@ -192,6 +208,7 @@ static const struct nc_stage_hooks stage_hooks = {
    .changes_wrong_meshes = awaits_ngg_lowering,
    .fit_attribute = nc_amd_fit_attribute,
    .finish_vertex = nc_amd_finish_vertex,
+   .finish_vertices = nc_amd_cull_primitives,
    .finish_patch = finish_patch,
    .finish_fragment = nc_amd_finish_fragment,
 };

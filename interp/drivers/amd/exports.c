@@ -36,17 +36,30 @@ nc_amd_unpack_primitive(const struct nc_invocation *inv, uint32_t packed, uint32
       indices[i] = packed >> i * (index_bits(inv) + 1) & BITFIELD_MASK(index_bits(inv));
 }
 
-/* What NGG's lowering will have to export, so that it is compared at that step too. */
-static void
-record_primitive(struct nc_invocation *inv)
+uint32_t
+nc_amd_own_primitive(const struct nc_invocation *inv)
 {
-   struct nc_region *region = inv->machine->graphics->outputs->region;
-   const uint32_t primitives = nc_amd_count_primitives(inv);
    uint32_t packed = 0;
    for (unsigned i = 0; i < 3; i++)
       packed |= nc_amd_vertex_of_primitive(inv, i) << i * (index_bits(inv) + 1);
+   return packed;
+}
+
+void
+nc_amd_record_primitive(const struct nc_invocation *inv, uint32_t packed)
+{
+   nc_set_count(inv->machine->graphics->outputs->region,
+                record_offset(inv, inv->index, EXPORTED_PRIMITIVE), packed, false);
+}
+
+/* What NGG's lowering will have to export, so that it is compared at that step too. */
+static void
+record_exports(struct nc_invocation *inv)
+{
+   struct nc_region *region = inv->machine->graphics->outputs->region;
+   const uint32_t primitives = nc_amd_count_primitives(inv);
    if (inv->index < primitives)
-      nc_set_count(region, record_offset(inv, inv->index, EXPORTED_PRIMITIVE), packed, false);
+      nc_amd_record_primitive(inv, nc_amd_own_primitive(inv));
    if (inv->index == 0 && !nc_amd_get(inv, NC_AMD_NGG_PASSTHROUGH))
       nc_set_count(region, record_offset(inv, 0, SENT_MESSAGE),
                    inv->machine->group_size | primitives << 12, false);
@@ -61,7 +74,7 @@ nc_amd_finish_vertex(struct nc_invocation *inv)
       return true;
 
    if (!nc_amd_culls(inv))
-      record_primitive(inv);
+      record_exports(inv);
    return nc_amd_is_in_primitive(inv);
 }
 

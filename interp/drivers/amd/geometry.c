@@ -57,7 +57,8 @@ nc_amd_store_gsvs(struct nc_invocation *inv, struct nc_address addr)
    unsigned stream = 0;
    while (stream < NC_NUM_STREAMS &&
           (descriptor[0].bits != nc_amd_stream_word(machine, stream, 0) ||
-           descriptor[1].bits != nc_amd_stream_word(machine, stream, 1)))
+           descriptor[1].bits != nc_amd_stream_word(machine, stream, 1) ||
+           descriptor[2].bits != nc_amd_stream_word(machine, stream, 2)))
       stream++;
 
    const uint32_t stride = 4 * MAX2(most_vertices(machine), 1);
@@ -70,6 +71,7 @@ nc_amd_store_gsvs(struct nc_invocation *inv, struct nc_address addr)
       nc_fault(inv, NC_FAULT_BAD_STORE, inv->current->instr, 0,
                "a store to the ring is outside the room that the streams have");
    } else {
+      nc_amd_check_claim(inv, "a ring", addr.offset);
       for (unsigned i = 0; i < nc_amd_count_words(inv); i++) {
          const uint32_t offset = addr.offset + 4ull * i;
          if (nc_amd_writes_word(inv, i)) {
@@ -125,6 +127,8 @@ nc_amd_geometry_message(struct nc_invocation *inv, bool is_done)
    struct ring *ring = ring_of(inv);
    const struct kept own = {inv, .instr = inv->current};
    nc_append(&ring->messages, struct kept, own);
+   if (nc_src(inv, 0)->bits != nc_amd_wave_id(inv))
+      nc_fault(inv, NC_FAULT_BAD_STORE, own.instr->instr, 0, "a message names another wave");
    if (!is_done)
       return;
 

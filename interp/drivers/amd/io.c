@@ -196,6 +196,7 @@ holds_io(const struct nc_invocation *inv, enum nc_amd_space space)
 static bool
 is_runnable(struct nc_invocation *inv, enum nc_amd_space space, unsigned bit_size, uint32_t address)
 {
+   nc_amd_check_claim(inv, space == NC_AMD_LDS ? "LDS" : "a ring", address);
    if ((bit_size < 16 || address % (MIN2(bit_size, 32) / 8)) && holds_io(inv, space))
       nc_abandon_run(inv, "an access to a part of an input or output");
    return !nc_stopped(inv->machine);
@@ -212,12 +213,6 @@ component_offset(const struct nc_invocation *inv, unsigned component, unsigned b
           (component ? nir_intrinsic_offset1(intr) : nir_intrinsic_offset0(intr));
 }
 
-static const char *
-space_name(enum nc_amd_space space)
-{
-   return space == NC_AMD_LDS ? "LDS" : "a ring";
-}
-
 void
 nc_amd_load_ring(struct nc_invocation *inv, enum nc_amd_space space, struct nc_address addr)
 {
@@ -226,7 +221,6 @@ nc_amd_load_ring(struct nc_invocation *inv, enum nc_amd_space space, struct nc_a
    if (addr.provenance && !inv->machine->options.pick) {
       nc_give_undefined(inv, addr.provenance);
    } else if (is_runnable(inv, space, bit_size, addr.offset)) {
-      nc_amd_check_claim(inv, space_name(space), addr.offset);
       for (unsigned c = 0; c < inv->current->components; c++)
          nc_dest(inv)[c] =
             load_scalar(inv, space, addr.offset + component_offset(inv, c, bit_size), bit_size);
@@ -240,7 +234,6 @@ nc_amd_store_ring(struct nc_invocation *inv, enum nc_amd_space space, struct nc_
    if (addr.provenance && !inv->machine->options.pick) {
       nc_use_undefined(inv, NC_FAULT_UNDEFINED_ADDRESS, inv->current->instr, addr.provenance);
    } else if (is_runnable(inv, space, data->bit_size, addr.offset)) {
-      nc_amd_check_claim(inv, space_name(space), addr.offset);
       u_foreach_bit(c, inv->current->write_mask & BITFIELD_MASK(data->num_components)) {
          store_scalar(inv, space, addr.offset + component_offset(inv, c, data->bit_size),
                       data->bit_size, nc_src(inv, 0)[c]);

@@ -154,9 +154,13 @@ load_geometry_input(struct nc_invocation *inv, struct nc_address addr)
 static void
 store_attribute(struct nc_invocation *inv, struct nc_address addr)
 {
-   const uint32_t scalar = nc_src(inv, 3)->bits;
-   addr.offset += (uint64_t)NC_AMD_EXP_PARAM * NC_SLOT_SIZE + scalar / 32 - scalar;
-   if (nc_src(inv, 4)->bits != inv->index && nc_amd_stage(inv) != MESA_SHADER_MESH)
+   const uint32_t scalar = nc_src(inv, 3)->bits, start = nc_amd_get(inv, NC_AMD_ATTRIBUTE_START),
+                  stride = nc_amd_get(inv, NC_AMD_ATTRIBUTE_STRIDE);
+   addr.offset += (uint64_t)NC_AMD_EXP_PARAM * NC_SLOT_SIZE + (scalar - start) / 32 - scalar;
+   if (stride && nc_src(inv, 1)[1].bits != stride << 16)
+      nc_fault(inv, NC_FAULT_BAD_STORE, inv->current->instr, 0,
+               "the attribute ring's descriptor does not have the stride %u", stride);
+   else if (nc_src(inv, 4)->bits != inv->index && nc_amd_stage(inv) != MESA_SHADER_MESH)
       nc_fault(inv, NC_FAULT_BAD_STORE, inv->current->instr, 0,
                "a store goes to the outputs of vertex %u", (unsigned)nc_src(inv, 4)->bits);
    else

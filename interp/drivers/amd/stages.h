@@ -13,6 +13,9 @@ struct nc_value nc_amd_fit_attribute(const struct nc_invocation *inv, const stru
 /* colours.c */
 void nc_amd_finish_fragment(struct nc_invocation *inv);
 
+/* culling.c: after the group of a vertex or evaluation shader. */
+void nc_amd_cull_primitives(struct nc_invocation *inv);
+
 /* exports.c: returns whether transform feedback is still to capture the vertex. */
 bool nc_amd_finish_vertex(struct nc_invocation *inv);
 

@@ -52,6 +52,9 @@ nc_amd_store_streamout(struct nc_invocation *inv, unsigned buffer, struct nc_add
 void
 nc_amd_add_to_counters(struct nc_invocation *inv)
 {
+   if (nc_src(inv, 0)->bits != nc_amd_get(inv, NC_AMD_ORDERED_ID))
+      nc_fault(inv, NC_FAULT_BAD_STORE, inv->current->instr, 0,
+               "the counters are updated in another workgroup's turn");
    for (unsigned c = 0; c < inv->current->components; c++)
       nc_give(inv, c, nc_amd_streamout_start(c));
 }

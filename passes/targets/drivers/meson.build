@@ -28,7 +28,7 @@ nircheck_wraps += ['drmGetDevice2', 'drmGetDevices2']
 idep_shim = declare_dependency(
   link_with : static_library(
     'nircheck_shim',
-    files('environment.c', 'shim.c'),
+    files('environment.c', 'metadata.c', 'shim.c'),
     shim_sources,
     c_args : nircheck_args,
     include_directories : inc_nircheck,

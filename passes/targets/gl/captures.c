@@ -50,7 +50,8 @@ static bool
 find_part(struct nc_gl_capture *capture, const shader_info *info, const nir_variable *var)
 {
    const char *path = capture->name;
-   const glsl_type *type = var->type;
+   const glsl_type *type =
+      nir_is_arrayed_io(var, info->stage) ? glsl_get_array_element(var->type) : var->type;
    unsigned first = 0;
    if (var->data.from_named_ifc_block) {
       if (!accept_name(&path, nc_block_name(var)))

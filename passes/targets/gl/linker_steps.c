@@ -7,6 +7,7 @@
  */
 
 #include "hooks/stack.h"
+#include "passes/targets/drivers/metadata.h"
 #include "passes/targets/gl/contracts/contracts.h"
 #include "support/wrap.h"
 
@@ -19,6 +20,7 @@ void
 nc_gl_begin_making_shaders(struct nc_gl_session *session)
 {
    session->makes_shaders = true;
+   nc_watch_kept_metadata();
    if (session->observed)
       nc_begin_source_step("glsl_to_nir");
 }

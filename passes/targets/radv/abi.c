@@ -6,6 +6,11 @@
 
 #include "passes/targets/radv/abi.h"
 
+#include "ir/instr.h"
+#include "ir/interface/io.h"
+#include "ir/opcodes.h"
+#include "ir/shader.h"
+
 #include "radv_descriptor_set.h"
 #include "radv_descriptors.h"
 #include "radv_device.h"
@@ -14,6 +19,9 @@
 
 #define WHOLE_LDS (NC_AMD_GS_OUT_BASE + (64u << 10))
 #define RING_SPACING (1u << 16)
+/* These have the lowest and the highest bit of their fields set. */
+#define ATTRIBUTE_START (0x4001u << 9)
+#define ORDERED_ID 0x8a5
 
 static unsigned
 gfx_level_number(enum amd_gfx_level level)
@@ -138,10 +146,11 @@ describe_geometry_args(struct nc_interface *interface, const struct radv_graphic
    add_arg(interface, ac->tcs_factor_offset, NC_AMD_RING_START, NC_AMD_RING_FACTORS);
    add_arg(interface, ac->tess_offchip_offset, NC_AMD_RING_START, NC_AMD_RING_OFFCHIP);
    add_arg(interface, ac->tes_rel_patch_id, NC_AMD_REL_PATCH_ID, 0);
-   const struct ac_arg zeros[] = {ac->gs_attr_offset, ac->force_vrs_rates, args->nggc_settings,
-                                  ac->gs_wave_id};
-   for (unsigned i = 0; i < ARRAY_SIZE(zeros); i++)
-      add_arg(interface, zeros[i], NC_AMD_NUMBER, 0);
+   add_arg(interface, ac->gs_attr_offset, NC_AMD_NUMBER, ATTRIBUTE_START >> 9);
+   add_arg(interface, ac->gs_wave_id, NC_AMD_NUMBER, ORDERED_ID & 0xff);
+   add_arg(interface, ac->force_vrs_rates, NC_AMD_NUMBER, 0);
+   add_arg(interface, args->nggc_settings, NC_AMD_NUMBER, 0);
+   nc_amd_set(interface, NC_AMD_ORDERED_ID, ORDERED_ID);
    for (unsigned i = 0; i < 2; i++) {
       add_arg(interface, args->nggc_viewport_scale[i], NC_AMD_NUMBER, fui(1));
       add_arg(interface, args->nggc_viewport_translate[i], NC_AMD_NUMBER, fui(1));
@@ -176,15 +185,20 @@ describe_mesh_args(struct nc_interface *interface, const struct radv_shader_stag
    add_arg(interface, stage->args.ngg_state, NC_AMD_NUMBER, 0);
 }
 
+/* An offset is applied through derivatives. Those are not exact in perspective, and need the whole
+ * quad.
+ */
 static bool
-uses(const nir_shader *shader, nir_intrinsic_op op)
+has_inexact_offset(const nir_shader *shader)
 {
-   nir_foreach_block(block, nir_shader_get_entrypoint(shader)) {
-      nir_foreach_instr(instr, block) {
-         if (instr->type == nir_instr_type_intrinsic &&
-             nir_instr_as_intrinsic(instr)->intrinsic == op)
-            return true;
-      }
+   nc_foreach_instr(instr, shader) {
+      const nir_intrinsic_op op = nc_intrinsic_of(instr);
+      if ((op == nir_intrinsic_load_barycentric_at_sample ||
+           op == nir_intrinsic_load_barycentric_at_offset) &&
+          (nir_intrinsic_interp_mode(nc_as_intrinsic(instr)) != INTERP_MODE_NOPERSPECTIVE ||
+           instr->block->cf_node.parent->type != nir_cf_node_function ||
+           shader->info.fs.uses_discard))
+         return true;
    }
    return false;
 }
@@ -203,8 +217,11 @@ describe_fragment_args(struct nc_interface *interface, const struct radv_graphic
    add_arg(interface, ac->pos_fixed_pt, NC_AMD_POS_FIXED_PT, 0);
    add_arg(interface, ac->front_face, NC_AMD_FRONT_FACE, 0);
    add_arg(interface, ac->ancillary, NC_AMD_ANCILLARY, stage->info.ps.reads_layer);
-   add_arg(interface, ac->sample_coverage,
-           stage->info.ps.reads_fully_covered ? NC_AMD_FULLY_COVERED : NC_AMD_SAMPLE_COVERAGE, 0);
+   if (stage->info.ps.reads_fully_covered)
+      add_arg(interface, ac->sample_coverage, NC_AMD_FULLY_COVERED, 0);
+   else
+      add_arg(interface, ac->sample_coverage, NC_AMD_SAMPLE_COVERAGE,
+              stage->info.ps.uses_sample_shading);
    add_arg(interface, ac->prim_mask, NC_AMD_NUMBER, 0);
    add_arg(interface, ac->load_provoking_vtx, NC_AMD_NUMBER, 0);
    add_arg(interface, stage->args.ps_state, NC_AMD_PS_STATE,
@@ -212,16 +229,15 @@ describe_fragment_args(struct nc_interface *interface, const struct radv_graphic
               V_028A6C_TRISTRIP << PS_STATE_RAST_PRIM__SHIFT);
    if (!state->dynamic_rasterization_samples)
       nc_amd_set(interface, NC_AMD_SAMPLES, MAX2(state->ms.rasterization_samples, 1));
+   nc_amd_set(interface, NC_AMD_CORRECTS_DEPTH, state->adjust_frag_coord_z);
 
-   /* A launch has its own count of samples, and a position at the centre of its pixel. An offset is
-    * applied through derivatives, which is not exact in perspective.
-    */
-   const bool at_sample = uses(stage->nir, nir_intrinsic_load_barycentric_at_sample);
-   if ((at_sample && !state->dynamic_rasterization_samples) ||
+   /* A launch has its own count of samples, and a position at the centre of its pixel. */
+   if ((nc_amd_setting(interface, NC_AMD_SAMPLES) == 1 &&
+        nc_has_intrinsic(stage->nir, nir_intrinsic_load_barycentric_at_sample)) ||
        (stage->info.ps.reads_fully_covered && stage->info.ps.reads_sample_mask_in))
       nc_radv_converts(interface, NC_RADV_FS_INTRINSICS);
-   if (at_sample || uses(stage->nir, nir_intrinsic_load_barycentric_at_offset) ||
-       uses(stage->nir, nir_intrinsic_load_sample_pos))
+   if (has_inexact_offset(stage->nir) ||
+       nc_has_intrinsic(stage->nir, nir_intrinsic_load_sample_pos))
       nc_radv_converts(interface, NC_RADV_ARGUMENTS);
 }
 
@@ -295,6 +311,12 @@ nc_radv_describe_abi(struct nc_interface *interface, const struct radv_device *d
    describe_resource_args(interface, stage);
    describe_bindings(interface, physical, &stage->layout);
 
+   if (stage->info.is_ngg && physical->info.gfx_level >= GFX11) {
+      const struct radv_vs_output_info *out = &stage->info.outinfo;
+      nc_amd_set(interface, NC_AMD_ATTRIBUTE_START, ATTRIBUTE_START);
+      nc_amd_set(interface, NC_AMD_ATTRIBUTE_STRIDE,
+                 NC_SLOT_SIZE * (MAX2(out->param_exports, 1) + out->prim_param_exports));
+   }
    if (stage->stage == MESA_SHADER_FRAGMENT)
       describe_fragment_args(interface, state, stage);
    else if (stage->stage <= MESA_SHADER_GEOMETRY)
@@ -346,10 +368,21 @@ nc_radv_follow_abi(struct nc_stage *stage, const struct nc_step *step)
           !strcmp(step->id.pass, converting_steps[i].pass))
          interface->state_applied++;
    }
+   if (!strcmp(step->id.pass, "radv_nir_lower_fs_intrinsics"))
+      nc_amd_set(interface, NC_AMD_CORRECTS_DEPTH, false);
    if (!strcmp(step->id.pass, "ac_nir_lower_image_tex"))
       nc_amd_set(interface, NC_AMD_LOWERED_CUBES, true);
    if (lowers_to_exports(step->id.pass))
       nc_amd_set(interface, NC_AMD_EXPORTS, true);
    if (lowers_to_exports(step->id.pass) && (conversions & BITFIELD_BIT(NC_RADV_NOT_FOLLOWED)))
       nc_amd_set(interface, NC_AMD_OUTPUTS_IN_RINGS, true);
+}
+
+void
+nc_radv_describe_culling(struct nc_interface *interface, const struct radv_shader_stage *stage)
+{
+   const struct radv_vs_output_info *out = &stage->info.outinfo;
+   if (stage->info.has_ngg_culling)
+      nc_amd_set(interface, NC_AMD_CULLED_DISTANCES,
+                 out->clip_dist_mask | out->cull_dist_mask << 8);
 }

@@ -17,6 +17,10 @@ void nc_radv_describe_abi(struct nc_interface *interface, const struct radv_devi
                           const struct radv_graphics_state_key *state,
                           const struct radv_shader_stage *stage);
 
+/* Just before ac_nir_lower_ngg_nogs(). */
+void nc_radv_describe_culling(struct nc_interface *interface,
+                              const struct radv_shader_stage *stage);
+
 /* After each step. */
 void nc_radv_follow_abi(struct nc_stage *stage, const struct nc_step *step);
 

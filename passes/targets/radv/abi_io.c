@@ -126,7 +126,7 @@ describe_position_exports(struct describer *d)
    if (out->writes_viewport_index || out->writes_layer_per_primitive ||
        out->writes_viewport_index_per_primitive ||
        out->writes_primitive_shading_rate_per_primitive ||
-       (d->info->has_ngg_culling && info->cull_distance_array_size))
+       (d->info->has_ngg_culling && info->cull_distance_array_size && d->stage->nir->xfb_info))
       nc_radv_converts(d->interface, NC_RADV_EXPORTS);
 }
 

@@ -14,7 +14,7 @@
 struct nc_radv_chip {
    const char *gpu_id;
    unsigned wave_size; /* that the chip's name asks for, or 0 to leave it to the driver */
-   bool static_state;  /* likewise */
+   bool static_state, dynamic_state; /* likewise */
    struct vk_properties properties;
    nir_shader_compiler_options nir_options[MESA_SHADER_MESH + 1];
    struct spirv_to_nir_options spirv_options;

@@ -28,6 +28,8 @@ static const VkDescriptorType types[] = {
 struct binding {
    unsigned set, number, count;
    unsigned types; /* bits */
+   unsigned size;  /* of a uniform block */
+   bool is_dynamic, is_inline;
 };
 
 static unsigned
@@ -71,6 +73,7 @@ add_binding(struct util_dynarray *bindings, struct binding added)
    util_dynarray_foreach(bindings, struct binding, binding) {
       if (binding->set == added.set && binding->number == added.number) {
          binding->count = MAX2(binding->count, added.count);
+         binding->size = MAX2(binding->size, added.size);
          binding->types |= added.types;
          return;
       }
@@ -89,8 +92,34 @@ list_bindings(struct util_dynarray *bindings, const nir_shader *shader)
          nc_is_descriptor(var) ? type_of(var) : VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR;
       const unsigned count =
          glsl_type_is_unsized_array(var->type) ? UNSIZED_COUNT : nc_num_descriptors(var);
+      const unsigned size =
+         type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER && !glsl_type_is_array(var->type)
+            ? align(glsl_get_explicit_size(var->type, false), 16)
+            : 0;
       add_binding(bindings, (struct binding){var->data.descriptor_set, var->data.binding, count,
-                                             type_bit(type)});
+                                             type_bit(type), .size = size});
+   }
+}
+
+/* As far as the limits allow: a uniform block with an odd binding is inline, and the other buffers
+ * are dynamic.
+ */
+static void
+make_buffers_dynamic(struct util_dynarray *bindings, const struct vk_properties *limits)
+{
+   unsigned blocks = limits->maxDescriptorSetInlineUniformBlocks;
+   unsigned room[] = {limits->maxDescriptorSetStorageBuffersDynamic,
+                      limits->maxDescriptorSetUniformBuffersDynamic};
+   util_dynarray_foreach(bindings, struct binding, binding) {
+      const bool is_uniform = binding->types == type_bit(VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER);
+      if (!is_uniform && binding->types != type_bit(VK_DESCRIPTOR_TYPE_STORAGE_BUFFER))
+         continue;
+
+      binding->is_inline = is_uniform && binding->number % 2 && binding->count == 1 && blocks &&
+                           binding->size && binding->size <= limits->maxInlineUniformBlockSize;
+      binding->is_dynamic = !binding->is_inline && binding->count <= room[is_uniform];
+      blocks -= binding->is_inline;
+      room[is_uniform] -= binding->is_dynamic ? binding->count : 0;
    }
 }
 
@@ -140,6 +169,15 @@ describe_set(struct nc_pipeline *pipeline, const struct util_dynarray *all, unsi
                                           "cannot make one mutable descriptor of",
                                           binding->number, set, pipeline->target->name);
       }
+      if (binding->is_inline) {
+         bindings[count].descriptorType = VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK;
+         bindings[count].descriptorCount = binding->size;
+      } else if (binding->is_dynamic) {
+         bindings[count].descriptorType =
+            bindings[count].descriptorType == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER
+               ? VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC
+               : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC;
+      }
       count++;
    }
 
@@ -179,6 +217,10 @@ nc_radv_infer_layout(struct nc_pipeline *pipeline, struct nc_radv_description *d
    util_dynarray_init(&bindings, pipeline->mem_ctx);
    nc_foreach_stage(stage, pipeline)
       list_bindings(&bindings, stage->shader);
+   if (chip->dynamic_state)
+      make_buffers_dynamic(&bindings, &chip->properties);
+   if (chip->dynamic_state && nc_is_graphics(pipeline->stages[0].shader))
+      description->layout.flags = VK_PIPELINE_LAYOUT_CREATE_INDEPENDENT_SETS_BIT_EXT;
 
    uint64_t total = 0;
    util_dynarray_foreach(&bindings, struct binding, binding) {

@@ -34,7 +34,8 @@ libnircheck_radv = static_library(
   'nircheck_radv',
   files(
     'abi.c', 'abi_attributes.c', 'abi_io.c', 'aco_errors.c', 'aco_program.cpp',
-    'contracts/hardware.c', 'contracts/lowered.c', 'create.c', 'device.c', 'given.c', 'layout.c',
+    'contracts/accesses.c', 'contracts/descriptors.c', 'contracts/hardware.c', 'contracts/lowered.c',
+    'contracts/selectable.c', 'create.c', 'device.c', 'given.c', 'layout.c',
     'limits.c', 'radv.c', 'recorded.c', 'state.c', 'steps.c', 'structures.c',
   ),
   mesa.get_variable('radv_entrypoints')[0],
@@ -46,7 +47,7 @@ libnircheck_radv = static_library(
 
 config.set10('NC_HAVE_RADV', true)
 nircheck_wraps += [
-  'ac_nir_flag_smem_for_loads', 'ac_nir_lower_legacy_gs',
+  'ac_nir_flag_smem_for_loads', 'ac_nir_lower_global_access', 'ac_nir_lower_legacy_gs',
   'ac_nir_lower_mesh_inputs_to_mem', 'ac_nir_lower_task_outputs_to_mem', 'aco_compile_shader',
   'nir_lower_bit_size', 'radv_graphics_shaders_compile', 'radv_nir_lower_intrinsics_early', 'radv_nir_trim_fs_color_exports',
   'radv_pipeline_stage_finish',

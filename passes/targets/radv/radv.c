@@ -21,6 +21,7 @@ init(struct nc_target *target)
    const char *wave = strstr(target->chip, WAVE_SUFFIX);
    chip->gpu_id = ralloc_strndup(chip, target->chip, strcspn(target->chip, "-"));
    chip->static_state = strstr(target->chip, "-static");
+   chip->dynamic_state = strstr(target->chip, "-dynamic");
    chip->wave_size = wave ? strtoul(wave + strlen(WAVE_SUFFIX), NULL, 10) : 0;
 
    const bool paused = nc_pause_observers(true);
@@ -113,10 +114,11 @@ compile(struct nc_pipeline *pipeline)
 const struct nc_target_type nc_target_radv = {
    .name = "radv",
    .description = "AMD's Vulkan driver, down through ACO",
-   .chips = (const char *const[]){"navi21", "navi21-wave32", "navi21-wave64", "navi21-static",
-                                  "polaris10", "vega10", "vega10-static", "navi10", "navi31",
-                                  "navi31-wave32", "navi31-wave64", "gfx1201", "gfx1201-wave32",
-                                  "gfx1201-wave64", "gfx1201-static", NULL},
+   .chips =
+      (const char *const[]){"navi21", "navi21-wave32", "navi21-wave64", "navi21-static",
+                            "rembrandt", "rembrandt-dynamic", "polaris10", "vega10",
+                            "vega10-static", "navi10", "navi31", "navi31-wave32", "navi31-wave64",
+                            "gfx1201", "gfx1201-wave32", "gfx1201-wave64", "gfx1201-static", NULL},
    .init = init,
    .front_end = &(const struct nc_front_end){.read_spirv = read_spirv},
    .compile = compile,

@@ -12,7 +12,7 @@
 
 #define MAX_ATTRIBUTES 32
 #define MAX_ATTACHMENTS 8
-#define MAX_DYNAMIC_STATES 7
+#define MAX_DYNAMIC_STATES 9
 /* A mediump attribute from this location on is for each instance. */
 #define FIRST_PER_INSTANCE 8
 
@@ -226,13 +226,18 @@ make_dynamic(struct graphics *g, VkDynamicState state)
 static void
 choose_dynamic_state(struct graphics *g, const struct nc_pipeline *pipeline)
 {
+   const struct nc_radv_chip *chip = pipeline->target->driver;
    make_dynamic(g, VK_DYNAMIC_STATE_VIEWPORT_WITH_COUNT);
    make_dynamic(g, VK_DYNAMIC_STATE_SCISSOR_WITH_COUNT);
    make_dynamic(g, VK_DYNAMIC_STATE_CULL_MODE);
    make_dynamic(g, VK_DYNAMIC_STATE_FRONT_FACE);
    if (declares(pipeline, nir_var_system_value, SYSTEM_VALUE_FRAG_SHADING_RATE))
       make_dynamic(g, VK_DYNAMIC_STATE_FRAGMENT_SHADING_RATE_KHR);
-   if (!((const struct nc_radv_chip *)pipeline->target->driver)->static_state) {
+   if (chip->dynamic_state) {
+      make_dynamic(g, VK_DYNAMIC_STATE_PROVOKING_VERTEX_MODE_EXT);
+      make_dynamic(g, VK_DYNAMIC_STATE_COLOR_WRITE_MASK_EXT);
+   }
+   if (!chip->static_state) {
       make_dynamic(g, VK_DYNAMIC_STATE_PATCH_CONTROL_POINTS_EXT);
       make_dynamic(g, VK_DYNAMIC_STATE_RASTERIZATION_SAMPLES_EXT);
       return;

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "hooks/stack.h"
+#include "passes/targets/drivers/metadata.h"
 #include "passes/targets/radv/abi.h"
 #include "passes/targets/radv/aco_errors.h"
 #include "passes/targets/radv/contracts/contracts.h"
@@ -27,6 +28,7 @@
 #include "vk_pipeline.h"
 
 DECLARE_WRAPPED(ac_nir_flag_smem_for_loads);
+DECLARE_WRAPPED(ac_nir_lower_global_access);
 DECLARE_WRAPPED(ac_nir_lower_legacy_gs);
 DECLARE_WRAPPED(ac_nir_lower_mesh_inputs_to_mem);
 DECLARE_WRAPPED(ac_nir_lower_task_outputs_to_mem);
@@ -44,6 +46,7 @@ DECLARE_WRAPPED(vk_set_subgroup_size);
 static struct nc_pipeline *watched;
 static const struct radv_shader_stage *postprocessed;        /* while radv_postprocess_nir() runs */
 static const struct radv_graphics_state_key *graphics_state; /* likewise */
+static const struct radv_device *compiling_device;           /* likewise */
 static bool has_one_view;
 static struct spirv_to_nir_options *wanted_options;
 
@@ -100,6 +103,7 @@ __wrap_radv_postprocess_nir(struct radv_device *device, const struct radv_graphi
       nc_radv_describe_abi(own->interface, device, state, stage);
    postprocessed = own ? stage : NULL;
    graphics_state = state;
+   compiling_device = device;
    __real_radv_postprocess_nir(device, state, stage);
    graphics_state = NULL;
    postprocessed = NULL;
@@ -152,6 +156,19 @@ __wrap_ac_nir_flag_smem_for_loads(nir_shader *shader, enum amd_gfx_level gfx_lev
          watched, "speculation",
          "a load may be speculated, but its descriptor is only made under a condition");
    }
+   return progress;
+}
+
+bool
+__wrap_ac_nir_lower_global_access(nir_shader *shader)
+{
+   if (!stage_of(shader) || !nc_steps_observed())
+      return __real_ac_nir_lower_global_access(shader);
+
+   struct util_dynarray before = nc_radv_list_global_accesses(shader);
+   const bool progress = __real_ac_nir_lower_global_access(shader);
+   nc_radv_check_global_accesses(watched, shader, &before);
+   util_dynarray_fini(&before);
    return progress;
 }
 
@@ -272,10 +289,29 @@ __wrap_radv_pipeline_stage_finish(struct radv_shader_stage *stage)
    __real_radv_pipeline_stage_finish(stage);
 }
 
+/* Both sides of the step must have this, and the steps before it must not: there a float that is
+ * rounded otherwise could change what is culled.
+ */
+static bool
+note_culling(UNUSED void *data, const struct nc_step *step)
+{
+   if (postprocessed && !strcmp(step->id.pass, "ac_nir_lower_ngg_nogs"))
+      nc_radv_describe_culling(stage_of(postprocessed->nir)->interface, postprocessed);
+   return false;
+}
+
 VkResult
 nc_radv_watch(struct nc_pipeline *pipeline, const struct nc_radv_device *device,
               const struct nc_radv_description *description, const struct nc_radv_code *code)
 {
+   static const struct nc_observer culling = {.skip = note_culling};
+   static bool watches_culling;
+   if (!watches_culling && nc_steps_observed()) {
+      nc_add_observer(&culling);
+      watches_culling = true;
+   }
+   nc_watch_kept_metadata();
+
    watched = pipeline;
    const VkResult result = nc_radv_create(device, description, code, nc_num_stages(pipeline));
    watched = NULL;
@@ -375,6 +411,11 @@ nc_radv_follow(UNUSED const struct nc_target *target, struct nc_stage *stage,
    if (step->progress && applies_state(step))
       stage->interface->state_applied++;
    nc_radv_follow_abi(stage, step);
-   if (watched)
-      nc_radv_check_step(watched, step, graphics_state, postprocessed);
+   if (!watched)
+      return;
+
+   nc_radv_check_step(watched, step, graphics_state, postprocessed);
+   if (postprocessed && !strcmp(step->id.pass, "radv_nir_lower_descriptors"))
+      nc_radv_check_descriptors(watched, step->shader, compiling_device);
+   nc_check_kept_metadata(watched, step);
 }

@@ -54,8 +54,9 @@ try_launch(struct trial *trial, struct nc_launch *launch)
       return;
    }
 
-   const uint64_t growth =
-      nc_count_invocations(launch) / nc_count_invocations(trial->before->launch);
+   const struct nc_launch *old = trial->before->launch;
+   const uint64_t growth = nc_count_invocations(launch) * MAX2(launch->draw.domain_points, 1) /
+                           (nc_count_invocations(old) * MAX2(old->draw.domain_points, 1));
    const struct nc_run_options options = {.max_steps =
                                              4 * (growth + 1) * trial->before->steps + 10000,
                                           .subgroup_size = trial->after->subgroup_size,

@@ -212,6 +212,25 @@ check_varying(const struct nc_gl_linked *stage, const nir_variable *var)
    check_alone(stage, var, VARYING_SLOT_VAR0, true);
 }
 
+static bool
+is_open_end(const struct nc_gl_linked *stage, nir_variable_mode mode)
+{
+   const struct nc_pipeline *pipeline = stage->session->pipeline;
+   const unsigned end = mode == nir_var_shader_in ? 0 : nc_num_stages(pipeline) - 1;
+   return stage->session->program->SeparateShader && pipeline->stages[end].shader == stage->shader;
+}
+
+/* Another program, which is linked by itself, must find it. */
+static void
+check_not_packed(const struct nc_gl_linked *stage, const nir_variable *var)
+{
+   nir_foreach_variable_with_modes(declared, stage->declared, var->data.mode) {
+      if (!declared->data.explicit_location && !declared->data.is_xfb_only &&
+          !strcmp(declared->name, var->name) && declared->interface_type == var->interface_type)
+         nc_gl_expect(stage, var->name, "data.location_frac", var->data.location_frac, 0);
+   }
+}
+
 void
 nc_gl_check_varyings(const struct nc_gl_linked *stage)
 {
@@ -221,6 +240,8 @@ nc_gl_check_varyings(const struct nc_gl_linked *stage)
    nir_foreach_variable_with_modes(var, stage->shader, modes) {
       if (var->data.location >= VARYING_SLOT_VAR0)
          check_varying(stage, var);
+      if (var->data.location >= VARYING_SLOT_VAR0 && is_open_end(stage, var->data.mode))
+         check_not_packed(stage, var);
    }
 
    const struct util_dynarray captures =

@@ -6,6 +6,7 @@
 
 #include "ir/instr.h"
 #include "ir/shader.h"
+#include "passes/targets/drivers/metadata.h"
 #include "passes/targets/gl/contracts/contracts.h"
 
 /* The deref of the output in that slot which the instruction stores to, or NULL. */
@@ -45,6 +46,8 @@ check_clip_distances(struct nc_pipeline *pipeline, nir_shader *shader)
       if (deref->deref_type != nir_deref_type_array || !nir_src_is_const(deref->arr.index) ||
           !stores_constant(instr, 0))
          break;
+      if (nir_src_as_uint(deref->arr.index) >= glsl_get_length(var->type))
+         nc_break_contract(pipeline, "clip-distance", "a distance past the last is set to 0");
       unset &= ~BITFIELD_BIT(nir_src_as_uint(deref->arr.index) % 32);
    }
    if (unset) {
@@ -117,6 +120,7 @@ nc_gl_check_pass(const struct nc_gl_session *session, const struct nc_step *step
    const struct nc_gl_linked stage = {
       session, session->program->_LinkedShaders[step->shader->info.stage], step->shader, NULL};
    const bool has_uniforms = session->program->data->UniformStorage;
+   nc_check_kept_metadata(session->pipeline, step);
    if (!strcmp(step->id.pass, "gl_nir_zero_initialize_clip_distance"))
       check_clip_distances(session->pipeline, step->shader);
    else if (!strcmp(step->id.pass, "gl_nir_lower_buffers"))

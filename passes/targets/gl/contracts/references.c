@@ -61,6 +61,17 @@ is_block_accessed(const nir_shader *shader, const nir_variable *var, unsigned el
    return false;
 }
 
+static bool
+is_writable(const nir_shader *shader, const nir_variable *var)
+{
+   nir_foreach_variable_with_modes(member, shader, nir_var_mem_ssbo) {
+      if (member->interface_type == var->interface_type &&
+          !(member->data.access & ACCESS_NON_WRITEABLE))
+         return true;
+   }
+   return false;
+}
+
 static void
 check_blocks(const struct nc_gl_linked *stage, const nir_variable *var)
 {
@@ -81,11 +92,11 @@ check_blocks(const struct nc_gl_linked *stage, const nir_variable *var)
       nc_gl_expect(stage, block->name.string, is_nested ? "stageref-nested" : "stageref",
                    block->stageref >> stage->shader->info.stage & 1,
                    is_block_accessed(stage->shader, var, element));
-      if (var->data.mode == nir_var_mem_ssbo && !(var->data.access & ACCESS_NON_WRITEABLE)) {
+      if (var->data.mode == nir_var_mem_ssbo) {
          nc_gl_expect(stage, block->name.string,
                       is_nested ? "ShaderStorageBlocksWriteAccess-nested"
                                 : "ShaderStorageBlocksWriteAccess",
-                      writable >> index & 1, 1);
+                      writable >> index & 1, is_writable(stage->shader, var));
       }
    }
 }

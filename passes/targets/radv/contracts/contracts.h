@@ -5,6 +5,7 @@
 
 #include "passes/pipeline.h"
 
+struct radv_device;
 struct radv_graphics_state_key;
 struct radv_shader_stage;
 
@@ -17,10 +18,27 @@ void nc_radv_check_step(struct nc_pipeline *pipeline, const struct nc_step *step
 void nc_radv_check_signed_zeros(struct nc_pipeline *pipeline, const nir_shader *shader,
                                 unsigned ignoring);
 
-/* The loads that may be speculated although their descriptor is made in a branch, or
- * after the invocation may have ended.
+/* accesses.c */
+void nc_radv_check_scalar_loads(struct nc_pipeline *pipeline, const nir_shader *shader);
+void nc_radv_check_access_sizes(struct nc_pipeline *pipeline, const struct nc_stage *stage);
+
+/* The loads that may be speculated although their descriptor is made in a branch, or after the
+ * invocation may have ended.
  */
 unsigned nc_radv_count_guarded_speculation(const nir_shader *shader);
+
+/* Before and after ac_nir_lower_global_access(). The caller frees the list. */
+struct util_dynarray nc_radv_list_global_accesses(const nir_shader *shader);
+void nc_radv_check_global_accesses(struct nc_pipeline *pipeline, const nir_shader *shader,
+                                   const struct util_dynarray *before);
+
+/* descriptors.c: after radv_nir_lower_descriptors(). */
+void nc_radv_check_descriptors(struct nc_pipeline *pipeline, const nir_shader *shader,
+                               const struct radv_device *device);
+
+/* selectable.c */
+void nc_radv_check_selectable(struct nc_pipeline *pipeline, const nir_shader *shader,
+                              const struct radv_shader_stage *stage);
 
 /* lowered.c. Each of the `names` of intrinsics is between spaces. */
 void nc_radv_check_none_left(struct nc_pipeline *pipeline, const nir_shader *shader,

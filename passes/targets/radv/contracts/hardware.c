@@ -84,102 +84,6 @@ check_last_export(struct nc_pipeline *pipeline, const struct nc_stage *stage,
       nc_break_contract(pipeline, "last-export", "no export is marked as the last");
 }
 
-/* The scalar cache does not see what vector stores have written. */
-static void
-check_scalar_loads(struct nc_pipeline *pipeline, const nir_shader *shader)
-{
-   nc_foreach_instr(instr, shader) {
-      const nir_intrinsic_instr *intr = nc_as_intrinsic(instr);
-      const nir_intrinsic_op op = nc_intrinsic_of(instr);
-      const bool is_writable = op == nir_intrinsic_load_ssbo || op == nir_intrinsic_load_global;
-      if ((!is_writable && op != nir_intrinsic_load_ubo && op != nir_intrinsic_load_constant) ||
-          !(nir_intrinsic_access(intr) & ACCESS_SMEM_AMD))
-         continue;
-
-      const enum gl_access_qualifier access = nir_intrinsic_access(intr);
-      if (is_writable &&
-          ((access & ACCESS_VOLATILE) || !(access & (ACCESS_CAN_REORDER | ACCESS_NON_WRITEABLE))))
-         nc_break_contract(pipeline, "scalar-load", "a load of memory that may change is scalar");
-      if (op == nir_intrinsic_load_ssbo && intr->def.divergent)
-         nc_break_contract(pipeline, "divergent-load", "a load that is divergent is scalar");
-   }
-}
-
-unsigned
-nc_radv_count_guarded_speculation(const nir_shader *shader)
-{
-   struct set *unguarded = _mesa_pointer_set_create(NULL);
-   bool may_have_ended = false;
-   unsigned count = 0;
-   nc_foreach_instr(instr, shader) {
-      const nir_intrinsic_op op = nc_intrinsic_of(instr);
-      may_have_ended |= op == nir_intrinsic_terminate || op == nir_intrinsic_terminate_if;
-      if (!may_have_ended && instr->block->cf_node.parent->type == nir_cf_node_function)
-         _mesa_set_add(unguarded, instr);
-      if (op != nir_intrinsic_load_ubo && op != nir_intrinsic_load_ssbo)
-         continue;
-
-      const nir_intrinsic_instr *intr = nc_as_intrinsic(instr);
-      count += (nir_intrinsic_access(intr) & ACCESS_CAN_SPECULATE) &&
-               !nir_src_is_const(intr->src[0]) &&
-               !_mesa_set_search(unguarded, nir_def_instr(intr->src[0].ssa));
-   }
-   _mesa_set_destroy(unguarded, NULL);
-   return count;
-}
-
-/* Whether one of the hardware's instructions has this size, and allows this alignment. */
-static bool
-has_instruction(const nir_intrinsic_instr *intr, unsigned gfx_level)
-{
-   const bool is_load = nir_intrinsic_infos[intr->intrinsic].has_dest;
-   const unsigned size = (is_load ? intr->def.bit_size : intr->src[0].ssa->bit_size) / 8;
-   const unsigned bytes = size * intr->num_components, alignment = nir_intrinsic_align(intr);
-   switch (intr->intrinsic) {
-   case nir_intrinsic_load_shared:
-   case nir_intrinsic_store_shared:
-      return bytes <= MIN2(alignment, 16);
-   case nir_intrinsic_load_push_constant:
-      return bytes % 4 == 0 && bytes <= 64 && alignment >= 4;
-   case nir_intrinsic_load_constant:
-   case nir_intrinsic_load_global:
-   case nir_intrinsic_load_scratch:
-   case nir_intrinsic_load_ssbo:
-   case nir_intrinsic_load_ubo:
-   case nir_intrinsic_store_global:
-   case nir_intrinsic_store_scratch:
-   case nir_intrinsic_store_ssbo:
-      break;
-   default:
-      return true;
-   }
-
-   if (!nir_intrinsic_has_access(intr) || !(nir_intrinsic_access(intr) & ACCESS_SMEM_AMD)) {
-      /* Only from a buffer can the rest of a word be loaded too. */
-      const bool loads_words = is_load && intr->intrinsic != nir_intrinsic_load_global &&
-                               intr->intrinsic != nir_intrinsic_load_scratch;
-      return intr->num_components <= 4 && alignment >= MIN2(size, 4) &&
-             (!loads_words || size >= 4 || intr->num_components == 1);
-   }
-   return alignment >= MIN2(bytes, 4) && bytes <= 64 &&
-          (gfx_level >= 120 ? util_is_power_of_two_nonzero(bytes) || bytes == 12
-                            : util_is_power_of_two_nonzero(bytes) && bytes >= 4);
-}
-
-static void
-check_access_sizes(struct nc_pipeline *pipeline, const struct nc_stage *stage)
-{
-   const unsigned gfx_level = nc_amd_setting(stage->interface, NC_AMD_GFX_LEVEL);
-   nc_foreach_instr(instr, stage->shader) {
-      const nir_intrinsic_instr *intr = nc_as_intrinsic(instr);
-      if (intr && nir_intrinsic_has_align_mul(intr) && nir_intrinsic_align_mul(intr) &&
-          intr->num_components && !has_instruction(intr, gfx_level)) {
-         nc_break_contract(pipeline, "size", "no instruction has the size and alignment of a %s",
-                           nir_intrinsic_infos[intr->intrinsic].name);
-      }
-   }
-}
-
 /* On some chips the depth of a coarse pixel is off by a part of its slope. No run has that fault.
  */
 static void
@@ -206,6 +110,9 @@ check_view_as_layer(struct nc_pipeline *pipeline, const nir_shader *shader)
                                    ? nir_intrinsic_get_var(intr, 0)
                                    : NULL;
       const int slot = var && var->data.mode == nir_var_shader_out ? var->data.location : -1;
+      if (slot >= 0 && slot < 64 && !(shader->info.outputs_written & BITFIELD64_BIT(slot)))
+         nc_break_contract(pipeline, "outputs_written",
+                           "outputs_written lacks a slot that is stored to");
       layers += slot == VARYING_SLOT_LAYER && nir_intrinsic_write_mask(intr) == 1 &&
                 nc_intrinsic_of(nir_def_instr(intr->src[1].ssa)) == nir_intrinsic_load_view_index;
       if (shader->info.stage == MESA_SHADER_GEOMETRY)
@@ -213,7 +120,7 @@ check_view_as_layer(struct nc_pipeline *pipeline, const nir_shader *shader)
       else
          vertices |= slot == VARYING_SLOT_POS;
    }
-   if (layers < vertices || (layers && !(shader->info.outputs_written & VARYING_BIT_LAYER)))
+   if (layers < vertices)
       nc_break_contract(pipeline, "layer", "a vertex does not get its view as its layer");
 }
 
@@ -291,19 +198,20 @@ check_ring_accesses(struct nc_pipeline *pipeline, const struct nc_stage *stage)
 static void
 check_release_before_launch(struct nc_pipeline *pipeline, const nir_shader *shader)
 {
-   bool is_released = true;
+   const nir_variable_mode wanted =
+      nir_var_mem_task_payload | nir_var_shader_out | nir_var_mem_ssbo | nir_var_mem_global;
+   bool is_released = false;
    nc_foreach_instr(instr, shader) {
       const nir_intrinsic_instr *intr = nc_as_intrinsic(instr);
       if (nc_intrinsic_of(instr) == nir_intrinsic_store_buffer_amd) {
          is_released &= nir_intrinsic_memory_modes(intr) != nir_var_mem_task_payload;
          if (!is_released && nc_intrinsic_of(nir_def_instr(intr->src[1].ssa)) ==
                                 nir_intrinsic_load_ring_task_draw_amd)
-            nc_break_contract(pipeline, "release",
-                              "it launches before it has released its payload");
+            nc_break_contract(pipeline, "release", "it launches before it has released its stores");
       } else if (nc_intrinsic_of(instr) == nir_intrinsic_barrier) {
          is_released |= nir_intrinsic_execution_scope(intr) >= SCOPE_WORKGROUP &&
                         (nir_intrinsic_memory_semantics(intr) & NIR_MEMORY_RELEASE) &&
-                        (nir_intrinsic_memory_modes(intr) & nir_var_mem_task_payload);
+                        !(wanted & ~nir_intrinsic_memory_modes(intr));
       }
    }
 }
@@ -315,18 +223,20 @@ nc_radv_check_step(struct nc_pipeline *pipeline, const struct nc_step *step,
 {
    const char *pass = step->id.pass;
    nc_radv_check_lowered(pipeline, step, state);
+   if (stage && step->progress &&
+       (nc_starts_with(pass, "ac_nir_") || nc_starts_with(pass, "radv_")))
+      nc_radv_check_selectable(pipeline, step->shader, stage);
    if (strstr(pass, "puts_to_mem") || !strcmp(pass, "ac_nir_lower_legacy_gs"))
       check_ring_accesses(pipeline, nc_pipeline_stage(pipeline, step->shader));
 
    if (!strcmp(pass, "radv_recompute_fs_input_bases"))
       check_input_bases(pipeline, step->shader);
    else if (!strcmp(pass, "ac_nir_flag_smem_for_loads"))
-      check_scalar_loads(pipeline, step->shader);
+      nc_radv_check_scalar_loads(pipeline, step->shader);
    else if (!strcmp(pass, "ac_nir_lower_mem_access_bit_sizes"))
-      check_access_sizes(pipeline, nc_pipeline_stage(pipeline, step->shader));
+      nc_radv_check_access_sizes(pipeline, nc_pipeline_stage(pipeline, step->shader));
    else if (!strcmp(pass, "radv_nir_export_multiview"))
       check_view_as_layer(pipeline, step->shader);
-
    else if (state && state->adjust_frag_coord_z && !strcmp(pass, "radv_nir_lower_fs_intrinsics"))
       check_depth_corrected(pipeline, step->shader);
    else if (!strcmp(pass, "ac_nir_lower_task_outputs_to_mem"))

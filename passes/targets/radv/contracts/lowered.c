@@ -89,6 +89,20 @@ check_own_inputs_left(struct nc_pipeline *pipeline, const nir_shader *shader)
    }
 }
 
+static void
+check_no_texel_buffer_loads(struct nc_pipeline *pipeline, const nir_shader *shader)
+{
+   nc_foreach_instr(instr, shader) {
+      const nir_intrinsic_op op = nc_intrinsic_of(instr);
+      const nir_tex_instr *tex = instr->type == nir_instr_type_tex ? nir_instr_as_tex(instr) : NULL;
+      if (tex ? tex->op == nir_texop_txf && tex->sampler_dim == GLSL_SAMPLER_DIM_BUF
+              : (op == nir_intrinsic_image_deref_load ||
+                 op == nir_intrinsic_image_deref_sparse_load) &&
+                   nir_intrinsic_image_dim(nc_as_intrinsic(instr)) == GLSL_SAMPLER_DIM_BUF)
+         nc_break_contract(pipeline, "left", "it leaves a load from a texel buffer");
+   }
+}
+
 void
 nc_radv_check_lowered(struct nc_pipeline *pipeline, const struct nc_step *step,
                       const struct radv_graphics_state_key *state)
@@ -98,6 +112,8 @@ nc_radv_check_lowered(struct nc_pipeline *pipeline, const struct nc_step *step,
       if (!strcmp(lowered[i].pass, pass))
          nc_radv_check_none_left(pipeline, step->shader, lowered[i].intrinsics);
    }
+   if (!strcmp(pass, "ac_nir_lower_image_tex"))
+      check_no_texel_buffer_loads(pipeline, step->shader);
    if (!state)
       return;
 

@@ -46,7 +46,7 @@ enum nc_amd_setting {
    NC_AMD_ORDERED_ID,     /* of the workgroup; its low byte is a geometry shader's wave ID */
    NC_AMD_CORRECTS_DEPTH, /* a coarse pixel's depth is yet to be corrected by its slope */
    /* Only for the step that brings in NGG's culling: a byte each for the masks of the clip and of
-    * the cull distances.
+    * the cull distances, and a 1 above those.
     */
    NC_AMD_CULLED_DISTANCES,
 };

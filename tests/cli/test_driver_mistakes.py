@@ -139,7 +139,7 @@ class Linker(Mistakes):
                 ("image_arrays", "gl_nir_lower_images-stale-metadata"),
                 ("named_captures", "gl_nir_zero_initialize_clip_distance-clip-distance"),
                 ("booleans", "gl_nir_link_uniforms-ShaderStorageBlocksWriteAccess"),
-                ("separable_scalars", "assign_final_varying_locations-data.location_frac")):
+                ("separable_scalars", "assign_final_varying_locations-packed")):
             self.check("r600-gl", f"opengl/{shader}.shader_test", f"contract-{start}")
 
     def test_a_program_that_must_link(self):

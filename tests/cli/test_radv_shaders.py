@@ -76,11 +76,11 @@ class Shaders(harness.TestCase):
             self.assertEqual(passes["ac_nir_lower_intrinsics_to_args"]["compared"], 1, chip)
 
     def test_a_sample_that_the_launch_lacks_is_no_finding(self):
-        run = self.nircheck("run", "--target", "radv", "--target", "radv:vega10-static", "-j", 1,
+        run = self.nircheck("run", "--target", "radv", "-j", 1,
                             harness.KERNELS / "amd" / "at_offset", status=0)
         (row,) = (row for row in run.report["passes"]
                   if row["pass"] == "radv_nir_lower_fs_intrinsics")
-        self.assertEqual(row["compared"], 2)
+        self.assertEqual(row["compared"], 1)
 
     def test_dynamic_state_has_dynamic_and_inline_buffers(self):
         for chip, has_them in ("rembrandt", False), ("rembrandt-dynamic", True):

@@ -24,7 +24,9 @@ enum fate {
 static uint32_t
 place_of(const struct nc_machine *machine, uint32_t vertex, unsigned slot, unsigned component)
 {
-   return nc_row_offset(machine->graphics->first_row + vertex, slot + component / 4, component % 4);
+   const struct nc_io_place place = nc_canonical_place(&machine->graphics->layouts[true],
+                                                       (struct nc_io_place){slot, 4 * component});
+   return nc_row_offset(machine->graphics->first_row + vertex, place.slot, place.byte / 4);
 }
 
 /* NaN if it is undefined. */
@@ -107,7 +109,8 @@ nc_amd_cull_primitives(struct nc_invocation *inv)
    struct nc_region *region = machine->graphics->outputs->region;
    for (uint32_t vertex = 0; vertex < machine->group_size; vertex++) {
       if (vertex >= kept)
-         nc_region_forget(region, place_of(machine, vertex, 0, 0), NC_NUM_IO_SLOTS * NC_SLOT_SIZE);
+         nc_region_forget(region, (machine->graphics->first_row + vertex) * NC_ROW_SIZE,
+                          NC_NUM_IO_SLOTS * NC_SLOT_SIZE);
       u_foreach_bit(i, masks >> 8 & 0xff)
          nc_region_forget(region, place_of(machine, vertex, VARYING_SLOT_CLIP_DIST0, i), 4);
    }

@@ -384,5 +384,5 @@ nc_radv_describe_culling(struct nc_interface *interface, const struct radv_shade
    const struct radv_vs_output_info *out = &stage->info.outinfo;
    if (stage->info.has_ngg_culling)
       nc_amd_set(interface, NC_AMD_CULLED_DISTANCES,
-                 out->clip_dist_mask | out->cull_dist_mask << 8);
+                 out->clip_dist_mask | out->cull_dist_mask << 8 | 1u << 16);
 }

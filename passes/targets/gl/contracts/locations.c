@@ -222,12 +222,21 @@ is_open_end(const struct nc_gl_linked *stage, nir_variable_mode mode)
 
 /* Another program, which is linked by itself, must find it. */
 static void
-check_not_packed(const struct nc_gl_linked *stage, const nir_variable *var)
+check_not_packed(const struct nc_gl_linked *stage, const nir_variable *declared)
 {
-   nir_foreach_variable_with_modes(declared, stage->declared, var->data.mode) {
-      if (!declared->data.explicit_location && !declared->data.is_xfb_only &&
-          !strcmp(declared->name, var->name) && declared->interface_type == var->interface_type)
-         nc_gl_expect(stage, var->name, "data.location_frac", var->data.location_frac, 0);
+   const glsl_type *type = nir_is_arrayed_io(declared, stage->shader->info.stage)
+                              ? glsl_get_array_element(declared->type)
+                              : declared->type;
+   if (declared->data.location < VARYING_SLOT_VAR0 || declared->data.explicit_location ||
+       declared->data.is_xfb_only || !glsl_type_is_vector_or_scalar(type))
+      return;
+
+   bool is_alone = false;
+   nir_foreach_variable_with_modes(var, stage->shader, declared->data.mode)
+      is_alone |= !strcmp(var->name, declared->name) && !var->data.location_frac;
+   if (!is_alone) {
+      nc_break_contract(stage->session->pipeline, "packed",
+                        "%s is packed at an open end of a separable program", declared->name);
    }
 }
 
@@ -240,8 +249,10 @@ nc_gl_check_varyings(const struct nc_gl_linked *stage)
    nir_foreach_variable_with_modes(var, stage->shader, modes) {
       if (var->data.location >= VARYING_SLOT_VAR0)
          check_varying(stage, var);
-      if (var->data.location >= VARYING_SLOT_VAR0 && is_open_end(stage, var->data.mode))
-         check_not_packed(stage, var);
+   }
+   nir_foreach_variable_with_modes(declared, stage->declared, modes) {
+      if (is_open_end(stage, declared->data.mode))
+         check_not_packed(stage, declared);
    }
 
    const struct util_dynarray captures =

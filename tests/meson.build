@@ -73,7 +73,7 @@ wrapped_analyses = []
 foreach analysis : [
   'nir_addition_might_overflow', 'nir_analyze_fp_class', 'nir_def_bits_used',
   'nir_def_num_lsb_zero', 'nir_deserialize', 'nir_divergence_analysis',
-  'nir_gs_count_vertices_and_primitives',
+  'nir_divergence_analysis_impl', 'nir_gs_count_vertices_and_primitives', 'nir_serialize',
   'nir_loop_analyze_impl', 'nir_mod_analysis', 'nir_shader_gather_info', 'nir_unsigned_upper_bound',
 ]
   wrapped_analyses += '-Wl,--wrap=' + analysis

@@ -309,6 +309,20 @@ class Analyses(harness.TestCase):
 
 
 class Steps(harness.TestCase):
+    def test_what_no_run_can_show_of_an_analysis_is_a_postcondition(self):
+        if self.mesa_version().startswith("25.0."):
+            self.skipTest("this Mesa's divergence analysis has fewer options")
+        path = self.write("a.nir", "%zero = load_const (0)\n32 %x = @load_ssbo (%zero, %zero)\n"
+                          "@store_ssbo (%x, %zero, %zero)\n")
+        for mistake, name in [("no tearing", "nir_divergence_analysis"),
+                              ("another stage", "nir_shader_gather_info"),
+                              ("strips too much", "nir_shader_serialize_deserialize")]:
+            for wrong, blamed in (mistake, {("contract", name)}), ("", set()):
+                with self.subTest(name=name, wrong=wrong):
+                    run = self.nircheck("run", path, "--passes", name, program=harness.faulty(),
+                                        env={"WRONG_ANALYSIS": wrong})
+                    self.assertEqual(run.blamed, blamed)
+
     def test_a_change_to_shader_info_alone_is_not_blamed_on_the_next_step(self):
         path = self.write("a.nir", "writes_memory: true\n%zero = load_const (0)\n"
                           "%sum = iadd %zero, %zero\n@store_ssbo (%sum, %zero, %zero)\n")

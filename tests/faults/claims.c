@@ -136,10 +136,29 @@ WRAP(void, nir_divergence_analysis, nir_shader *shader)
    }
 }
 
+#if !NC_LACKS_FP_MATH_CTRL
+WRAP(void, nir_divergence_analysis_impl, nir_function_impl *impl, nir_divergence_options options)
+{
+   __real_nir_divergence_analysis_impl(
+      impl, is_wrong("no tearing") ? options & ~nir_divergence_uniform_load_tears : options);
+}
+#endif
+
+WRAP(void, nir_serialize, struct blob *blob, const nir_shader *shader, bool strip)
+{
+   nir_shader *copy = strip && is_wrong("strips too much") ? nir_shader_clone(NULL, shader) : NULL;
+   if (copy)
+      copy->scratch_size++;
+   __real_nir_serialize(blob, copy ? copy : shader, strip);
+   ralloc_free(copy);
+}
+
 WRAP(void, nir_shader_gather_info, nir_shader *shader, nir_function_impl *entry)
 {
    __real_nir_shader_gather_info(shader, entry);
    shader->info.writes_memory &= !is_wrong("nir_shader_gather_info");
+   if (is_wrong("another stage"))
+      shader->info.fs.uses_discard |= shader->info.writes_memory;
    if (is_wrong("last output"))
       shader->info.outputs_written &=
          BITFIELD64_MASK(util_last_bit64(shader->info.outputs_written | 1) - 1);

@@ -261,14 +261,8 @@ needs_uniform_resource(nir_instr *instr)
    const nir_tex_instr *tex = instr->type == nir_instr_type_tex ? nir_instr_as_tex(instr) : NULL;
    for (unsigned i = 0; tex && i < tex->num_srcs; i++) {
       const nir_tex_src_type type = tex->src[i].src_type;
-      const bool is_texture = type == nir_tex_src_texture_deref ||
-                              type == nir_tex_src_texture_offset ||
-                              type == nir_tex_src_texture_handle;
-      const bool is_sampler = type == nir_tex_src_sampler_deref ||
-                              type == nir_tex_src_sampler_offset ||
-                              type == nir_tex_src_sampler_handle;
-      if (((is_texture && !tex->texture_non_uniform) ||
-           (is_sampler && !tex->sampler_non_uniform)) &&
+      if (((nc_names_texture(type) && !tex->texture_non_uniform) ||
+           (nc_names_sampler(type) && !tex->sampler_non_uniform)) &&
           may_diverge(tex->src[i].src))
          return true;
    }

@@ -100,6 +100,36 @@ nc_gathers_less_from_more(const nir_shader *shader)
    return less;
 }
 
+/* The stages' members share their bytes, so one of another stage would spoil the shader's own. */
+bool
+nc_gathers_for_another_stage(const nir_shader *shader)
+{
+   const mesa_shader_stage stage = shader->info.stage;
+   if (stage == MESA_SHADER_FRAGMENT || stage == MESA_SHADER_TESS_CTRL)
+      return false; /* Most of what they have is gathered. */
+
+   nir_shader *copy = nc_shader_clone(NULL, shader);
+   shader_info *info = &copy->info;
+   gather(copy);
+   if (stage == MESA_SHADER_VERTEX)
+      info->vs.double_inputs = 0;
+   if (stage == MESA_SHADER_GEOMETRY) {
+      info->gs.uses_end_primitive = false;
+      info->gs.active_stream_mask = 0;
+   }
+   if (stage == MESA_SHADER_MESH)
+      info->mesh.ms_cross_invocation_output_access = 0;
+   if (stage == MESA_SHADER_TASK)
+      memset(info->mesh.ts_mesh_dispatch_dimensions, 0,
+             sizeof(info->mesh.ts_mesh_dispatch_dimensions));
+
+   bool gathers = false;
+   for (size_t i = offsetof(shader_info, vs); i < sizeof(*info); i++)
+      gathers |= ((const uint8_t *)info)[i];
+   ralloc_free(copy);
+   return gathers;
+}
+
 static unsigned
 count_elements(const nir_variable *var)
 {

@@ -259,11 +259,17 @@ ON_INVOCATIONS = {
     "nir_opt_uniform_subgroup": ("nir_opt_uniform_subgroup.c", [
         not_added(intrinsic("mbcnt_amd", "lower_ballot_bit_count_to_mbcnt_amd", "!$amd")),
     ]),
+    "nir_divergence_analysis": ("nir_divergence_analysis.c", [
+        other("shader", "nir_divergence_analysis_impl(", "nc_misses_divergence(q)",
+              "a value uniform that need not be, with some of its options"),
+    ]),
     "nir_shader_gather_info": ("nir_gather_info.c", [
         other("shader", "shader->info.inputs_read = 0;", "nc_gathers_from_nothing(q->shader)",
               "something in shader_info even for an empty shader"),
         other("shader", "gather_func_info(", "nc_gathers_less_from_more(q->shader)",
               "less in shader_info for the whole shader than for its start"),
+        other("shader", "gather_intrinsic_info(", "nc_gathers_for_another_stage(q->shader)",
+              "something in the part of shader_info that it has no say in"),
         other("shader", "shader->info.num_textures +=", "nc_miscounts_variables(q->shader)",
               "a wrong count of textures, images or ray queries"),
     ]),

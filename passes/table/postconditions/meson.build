@@ -1,5 +1,6 @@
 nircheck_sources += files(
   'barrier_tests.c',
+  'divergence_tests.c',
   'info_tests.c',
   'invariance.c',
   'memory_tests.c',

@@ -19,6 +19,13 @@ nc_is_dead(nir_instr *instr)
             NIR_INTRINSIC_CAN_ELIMINATE));
 }
 
+void
+nc_blame(const struct nc_postcondition_query *q, const char *pass)
+{
+   if (q->blamer.blame)
+      q->blamer.blame(q->blamer.data, pass);
+}
+
 /* Whether it stays whatever becomes of the arithmetic around it. */
 static bool
 is_needed(nir_instr *instr)

@@ -12,13 +12,6 @@
 #include "nir_serialize.h"
 
 static void
-blame(const struct nc_postcondition_query *q, const char *pass)
-{
-   if (q->blamer.blame)
-      q->blamer.blame(q->blamer.data, pass);
-}
-
-static void
 for_each_variable(nir_shader *shader, void (*edit)(nir_variable *))
 {
    nir_foreach_variable_in_shader(var, shader)
@@ -127,10 +120,10 @@ changes(const struct nc_postcondition_query *q, nir_shader *shader, void (*pass)
 {
    void *scratch = ralloc_context(NULL);
    const char *before = describe(scratch, shader);
-   blame(q, q->pass);
+   nc_blame(q, q->pass);
    pass(shader);
    const bool differs = strcmp(before, describe(scratch, shader)) != 0;
-   blame(q, NULL);
+   nc_blame(q, NULL);
    ralloc_free(scratch);
    return differs;
 }
@@ -178,11 +171,11 @@ nc_strips_too_much(const struct nc_postcondition_query *q)
    struct blob blob;
    struct blob_reader reader;
    blob_init(&blob);
-   blame(q, q->pass);
+   nc_blame(q, q->pass);
    nir_serialize(&blob, original, true);
    blob_reader_init(&reader, blob.data, blob.size);
    nir_shader *copy = nir_deserialize(scratch, original->options, &reader);
-   blame(q, NULL);
+   nc_blame(q, NULL);
    blob_finish(&blob);
 
    strip(original);

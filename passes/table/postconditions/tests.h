@@ -11,6 +11,23 @@
 /* Whether nir_opt_dce would remove it by itself. */
 bool nc_is_dead(nir_instr *instr);
 
+/* For a test that calls Mesa: see nc_blamer. */
+void nc_blame(const struct nc_postcondition_query *q, const char *pass);
+
+static inline bool
+nc_names_texture(nir_tex_src_type type)
+{
+   return type == nir_tex_src_texture_deref || type == nir_tex_src_texture_offset ||
+          type == nir_tex_src_texture_handle;
+}
+
+static inline bool
+nc_names_sampler(nir_tex_src_type type)
+{
+   return type == nir_tex_src_sampler_deref || type == nir_tex_src_sampler_offset ||
+          type == nir_tex_src_sampler_handle;
+}
+
 /* Arithmetic. */
 
 /* Whether it works on more channels, or reads channels from two aligned groups of so many. */
@@ -118,10 +135,14 @@ bool nc_loses_a_released_store(nir_shader *before, nir_shader *after);
  */
 bool nc_moves_what_is_pinned(nir_shader *before, nir_shader *after, bool resources);
 
-/* nir_shader_gather_info. The first two call it on parts of the shader. */
+/* Calls divergence analysis with several sets of options. */
+bool nc_misses_divergence(const struct nc_postcondition_query *q);
+
+/* nir_shader_gather_info. The first three call it on parts of the shader. */
 
 bool nc_gathers_from_nothing(const nir_shader *shader);
 bool nc_gathers_less_from_more(const nir_shader *shader);
+bool nc_gathers_for_another_stage(const nir_shader *shader);
 bool nc_miscounts_variables(nir_shader *shader);
 /* Whether a mask that starts at `first` lacks every slot of the access, and has room for them. */
 bool nc_lacks_slot(nir_intrinsic_instr *intr, uint64_t mask, unsigned first);

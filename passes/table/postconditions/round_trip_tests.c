@@ -180,7 +180,7 @@ nc_strips_too_much(const struct nc_postcondition_query *q)
 
    strip(original);
    strip(copy);
-   const bool differs = nc_shader_hash(original) != nc_shader_hash(copy);
+   const bool differs = strcmp(describe(scratch, original), describe(scratch, copy)) != 0;
    ralloc_free(scratch);
    return differs;
 }

@@ -331,6 +331,7 @@ adapt_nir_opt_offsets(nir_shader *shader, unsigned max, bool allow_wrap, bool by
    };
    options.max_offset_cb = by_callback ? given_offset : NULL;       /* newer Mesa */
    options.cb_data = &max;                                          /* newer Mesa */
+   options.max_offset_data = &max;                                  /* older Mesa */
    options.allow_offset_wrap_cb = allow_wrap ? offsets_wrap : NULL; /* newer Mesa */
    return nir_opt_offsets(shader, &options);
 }

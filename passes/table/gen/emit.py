@@ -23,7 +23,7 @@ sys.dont_write_bytecode = True
 import preconditions  # noqa: E402
 import rows  # noqa: E402
 from model import Param, Precondition, Row  # noqa: E402
-from sources import Adapters, Mesa, identifiers  # noqa: E402
+from sources import Adapters, Mesa  # noqa: E402
 
 
 def c_string(text: str) -> str:
@@ -202,7 +202,7 @@ def main() -> None:
     parser.add_argument("adapters", type=Path, nargs="+")
     args = parser.parse_args()
     mesa = Mesa(args.nir_h, args.library)
-    table = Table(mesa, Adapters(args.adapters, identifiers(mesa.text)))
+    table = Table(mesa, Adapters(args.adapters, mesa))
     args.output.write_text(table.text(), encoding="utf-8")
 
 

@@ -40,6 +40,11 @@ class Mesa:
         body = re.search(pattern, self.text)
         return re.findall(r"(?:^|,)\s*(\w+)", body[1]) if body else []
 
+    def has_field(self, c_type: str, field: str) -> bool:
+        """Of a struct that is defined in another header, any mention of the name counts."""
+        body = re.search(rf"\{{([^{{}}]*)\}}\s*{c_type}\s*;", self.text)
+        return re.search(rf"\b{field}\b", body[1] if body else self.text) is not None
+
     def compiler_options(self) -> list[tuple[str, str]]:
         """The type and name of each plain field of nir_shader_compiler_options."""
         body = re.search(r"struct nir_shader_compiler_options \{(.*?)^\}", self.text, re.S | re.M)
@@ -61,13 +66,17 @@ class Adapters:
     DEFINITION = re.compile(r"^(?:/\*[^\n]*\n(?: \*[^\n]*\n)*)?"
                             r"(?:static [^\n]*\n(\w+)\(|struct (\w+) \{).*?^\};?\n", re.S | re.M)
 
-    OPTIONAL_FIELD = re.compile(r"\w+(?:\.|->)(\w+) = ([^;]*); +/\* (?:newer|older) Mesa \*/")
+    OPTIONAL_FIELD = re.compile(r"(\w+)(?:\.|->)(\w+) = ([^;]*); +/\* (?:newer|older) Mesa \*/")
 
-    def __init__(self, paths: list[Path], known: set[str]) -> None:
+    def __init__(self, paths: list[Path], mesa: Mesa) -> None:
+        def if_present(match: re.Match[str]) -> str:
+            name, field, value = match.groups()
+            c_type = re.findall(rf"(nir_\w+) \*?{name}\b", match.string[:match.start()])[-1]
+            return match[0] if mesa.has_field(c_type, field) else f"(void)({value});"
+
         self.definitions: dict[str, Definition] = {}
         for path in paths:
-            text = self.OPTIONAL_FIELD.sub(lambda m: m[0] if m[1] in known else f"(void)({m[2]});",
-                                           path.read_text(encoding="utf-8"))
+            text = self.OPTIONAL_FIELD.sub(if_present, path.read_text(encoding="utf-8"))
             for match in self.DEFINITION.finditer(text):
                 line = text.count("\n", 0, match.start()) + 1
                 self.definitions[match[1] or match[2]] = Definition(match[0], path, line)

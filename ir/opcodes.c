@@ -124,6 +124,16 @@ nc_keep_opcodes(nir_shader *shader, nir_instr_type type, const char *const *kept
 }
 
 bool
+nc_depends_on_subgroup(const nir_intrinsic_instr *intr)
+{
+   const char *name = nir_intrinsic_infos[intr->intrinsic].name;
+   /* In a Mesa that does not say, any may. */
+   return strstr(name, "subgroup") || strstr(name, "ballot") ||
+          NC_IF_MESA_HAS(nir_intrinsic_has_semantic,
+                         nir_intrinsic_has_semantic(intr, NIR_INTRINSIC_SUBGROUP), true);
+}
+
+bool
 nc_has_intrinsic_like(const nir_shader *shader, const char *pattern)
 {
    nc_foreach_instr(instr, shader) {

@@ -5,6 +5,9 @@
 
 #include "ir/compat/compat.h"
 
+/* Whether its result can change with the size of a subgroup, or with who is in it. */
+bool nc_depends_on_subgroup(const nir_intrinsic_instr *intr);
+
 bool nc_has_intrinsic(const nir_shader *shader, nir_intrinsic_op op);
 /* Whether the name of one of its intrinsics matches a pattern of the shell, such as "*scratch*". */
 bool nc_has_intrinsic_like(const nir_shader *shader, const char *pattern);

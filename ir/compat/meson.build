@@ -90,6 +90,7 @@ foreach word : [
   'needs_coarse_quad_helper_invocations', 'no_signed_zero', 'no_validate', 'outputs_read_indirectly',
   'pixel_local_storage', 'prev_stage_has_xfb', 'tcs_cross_invocation_outputs_written',
   'tcs_outputs_read_by_tes', 'tes_poly',
+  'nir_intrinsic_has_semantic',
 ]
   probes += {word : ['declarations', f' @word@ ']}
 endforeach

@@ -17,10 +17,8 @@ nc_sees_subgroups(const nir_shader *shader)
 {
    nc_foreach_instr(instr, shader) {
       const nir_intrinsic_instr *intr = nc_as_intrinsic(instr);
-      const char *name = intrinsic_name(instr);
-      if (instr->type == nir_instr_type_tex || strstr(name, "subgroup") || strstr(name, "ballot") ||
-          strstr(name, "cmat_") ||
-          (intr && nir_intrinsic_has_semantic(intr, NIR_INTRINSIC_SUBGROUP)) ||
+      if (instr->type == nir_instr_type_tex || strstr(intrinsic_name(instr), "cmat_") ||
+          (intr && nc_depends_on_subgroup(intr)) ||
           (intr && intr->intrinsic == nir_intrinsic_barrier &&
            nir_intrinsic_execution_scope(intr) == SCOPE_SUBGROUP))
          return true;

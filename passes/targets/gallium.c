@@ -2,22 +2,15 @@
 
 #include "passes/targets/gallium.h"
 
+#include "ir/opcodes.h"
 #include "ir/shader.h"
-
-static bool
-depends_on_subgroup_size(const nir_intrinsic_instr *intrin)
-{
-   const char *name = nir_intrinsic_infos[intrin->intrinsic].name;
-   return nir_intrinsic_has_semantic(intrin, NIR_INTRINSIC_SUBGROUP) || strstr(name, "subgroup") ||
-          strstr(name, "ballot");
-}
 
 bool
 nc_gallium_uses_subgroups(const nir_shader *shader)
 {
    nc_foreach_instr(instr, shader) {
       if (instr->type == nir_instr_type_intrinsic &&
-          depends_on_subgroup_size(nir_instr_as_intrinsic(instr)))
+          nc_depends_on_subgroup(nir_instr_as_intrinsic(instr)))
          return true;
    }
    return false;

@@ -254,7 +254,7 @@ nc_state_tracker_compile(struct nc_pipeline *pipeline, nc_stage_func *finalize,
 {
    struct nc_stage *stages = pipeline->stages;
    const unsigned count = nc_num_stages(pipeline);
-   nir_shader *shaders[NC_MAX_STAGES];
+   nir_shader *shaders[NC_MAX_STAGES] = {0};
    nc_foreach_stage(stage, pipeline) {
       const char *lack = lacking_feature(&pipeline->target->screen, stage->shader);
       if (lack) {

@@ -6,6 +6,7 @@ changed.
 """
 
 import nir_algebraic
+import nir_opcodes
 
 a, b, c = "abc"
 FLUSHES = "nir_is_denorm_flush_to_zero(info->float_controls_execution_mode, 32)"
@@ -66,5 +67,7 @@ PASSES = {
     ],
 }
 
+# Mesa 25.0 cannot parse the float rules, and the tests of prove are skipped there.
 for name, rules in PASSES.items():
-    nir_algebraic.AlgebraicPass(name, rules)
+    nir_algebraic.AlgebraicPass(
+        name, rules if "fcanonicalize" in nir_opcodes.opcodes else rules[:1])

@@ -227,7 +227,7 @@ static inline void
 nc_set_old_subgroup_size(shader_info *info, unsigned size, UNUSED bool printed)
 {
 #if NC_LACKS_api_subgroup_size
-   info->subgroup_size = size;
+   info->subgroup_size = (enum gl_subgroup_size)size;
 #else
    if (size >= 4)
       info->api_subgroup_size = info->min_subgroup_size = info->max_subgroup_size = size;

@@ -41,12 +41,18 @@ builders = custom_target(
   capture : true,
 )
 
+# An exported test spells things as the pinned Mesa does.
+spellings = []
+if config.get_unquoted('NC_MESA_VERSION') != '26.1.6'
+  spellings = ['-include', 'ir/compat/compat.h']
+endif
+
 test(
   'builders',
   executable(
     'builders',
     builders,
-    cpp_args : ['-Wno-missing-field-initializers', '-Wno-missing-declarations'],
+    cpp_args : ['-Wno-missing-field-initializers', '-Wno-missing-declarations'] + spellings,
     dependencies : idep_test_program,
     build_by_default : false,
   ),

@@ -7,6 +7,7 @@
 
 #if NC_LACKS_MESA_SHADER_STAGE
 typedef gl_shader_stage mesa_shader_stage;
+#define mesa_shader_stage_uses_workgroup gl_shader_stage_uses_workgroup
 #endif
 
 #if NC_LACKS_PROGRESS

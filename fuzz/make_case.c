@@ -85,13 +85,17 @@ nc_fuzz_plan_refusal(void *mem_ctx, const struct nc_fuzz_plan *plan)
    return NULL;
 }
 
-/* A pass whose source has nothing to say about graphics seldom does anything new there. */
+/* A pass whose source has nothing to say about graphics seldom does anything new there. One
+ * that tells stages or slots apart has as much to do there as in a kernel.
+ */
 static bool
 choose_graphics(struct maker *m, const struct nc_wanted_stages *wanted)
 {
    const char *focus = m->plan->focus;
    if (!may_compute(m->plan) || !nc_can_generate_stages(wanted))
       return !may_compute(m->plan);
+   if (nc_source_mentions(nc_find_pass_source(focus), "MESA_SHADER_TESS_|VARYING_SLOT_"))
+      return nc_one_in(&m->stage_stream, 2);
    return nc_one_in(&m->stage_stream, !focus ? 8 : nc_pass_looks_at_graphics(focus) ? 4 : 32);
 }
 

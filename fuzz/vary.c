@@ -72,8 +72,7 @@ choose_call(struct writer *w, const struct nc_pass *pass)
          call.args[i] = NC_GEN_TILE;
       if (!strcmp(param->name, "subgroup_size") && nc_one_in(w->stream, 2))
          call.args[i] = w->subgroup_size;
-      if (!strncmp(param->name, "groups_", 7) && pass->follow && w->launch &&
-          nc_one_in(w->stream, 3)) {
+      if (!strncmp(param->name, "groups_", 7) && w->launch && nc_one_in(w->stream, 3)) {
          const unsigned axis = param->name[7] - 'x';
          call.args[i] = w->launch->compute.global_size[axis] / w->launch->compute.local_size[axis];
       }
@@ -154,7 +153,8 @@ static bool
 is_for_functions(const struct nc_pass *pass)
 {
    return strstr(NC_INLINING_CHAIN, pass->name) ||
-          nc_source_mentions(nc_find_pass_source(pass->name), "nir_call_instr|nir_instr_type_call");
+          nc_source_mentions(nc_find_pass_source(pass->name),
+                             "nir_call_instr|nir_instr_type_call|nir_parameter ");
 }
 
 static bool
@@ -381,6 +381,14 @@ add_inlining(struct writer *w, const struct nc_pass *focus_pass, nir_shader *sha
        !nc_shader_has(shader, NC_PROPERTY_RETURNS, NC_WHOLE_SHADER))
       return false;
 
+   /* Nothing is inlined after a late pass, so one that knows of parameters meets them only here. */
+   if (focus_pass->phase == NC_PHASE_LATE && is_for_functions(focus_pass) &&
+       nc_one_in(w->stream, 2)) {
+      add_text(w, "nir_lower_variable_initializers,nir_split_var_copies,nir_lower_vars_to_ssa");
+      add_focus_pass(w, focus_pass);
+      return true;
+   }
+
    const bool first = focus_pass->phase <= NC_PHASE_VARIABLES &&
                       nc_one_in(w->stream, is_for_functions(focus_pass) ? 2 : 3);
    if (first && nc_one_in(w->stream, 2))
@@ -429,13 +437,14 @@ nc_vary_chain(void *mem_ctx, struct nc_byte_stream *stream, const struct nc_pass
    const struct nc_property_scope scope = {nir_var_mem_generic | nir_var_mem_ssbo | nir_var_mem_ubo,
                                            .format = nir_address_format_logical};
    const unsigned most_others = only_focus ? 1 + nc_one_in(stream, 4) : 3;
-   const bool goes_on = focus_pass->phase < NC_PHASE_LAST && (!only_focus || nc_one_in(stream, 8));
+   bool goes_on = focus_pass->phase < NC_PHASE_LAST && (!only_focus || nc_one_in(stream, 8));
    if (target->is_generic) {
       add_options_of_opcodes(&w, sample->shader);
       add_options(&w, sample->wishes.options);
    }
 
    bool done = nc_is_run_first(focus_pass->name) || add_inlining(&w, focus_pass, sample->shader);
+   goes_on &= !(done && focus_pass->phase == NC_PHASE_LATE);
    if (nc_is_run_first(focus_pass->name)) {
       add_focus_pass(&w, focus_pass);
    } else if (!done && nc_shader_has(sample->shader, NC_PROPERTY_DEREFS, scope)) {

@@ -439,7 +439,11 @@ nc_gen_conversion(struct nc_gen *g)
    static const nir_rounding_mode roundings[] = {nir_rounding_mode_undef, nir_rounding_mode_rtne,
                                                  nir_rounding_mode_rtz, nir_rounding_mode_ru,
                                                  nir_rounding_mode_rd};
-   const nir_alu_type from = numeric_type(g), any = numeric_type(g);
+   const bool to_half = !g->portable && nc_gen_has_type(g, nir_type_float, 16) &&
+                        nc_source_mentions(g->favoured, "nir_op_f2f16_rtz") &&
+                        nc_one_in(g->stream, 2);
+   const nir_alu_type from = to_half ? nir_type_float32 : numeric_type(g);
+   const nir_alu_type any = to_half ? nir_type_float16 : numeric_type(g);
    /* SPIR-V converts no value to the type that it has. */
    const nir_alu_type to = any != from              ? any
                            : from == nir_type_int32 ? nir_type_uint32

@@ -262,7 +262,7 @@ choose_odd_grid(struct nc_gen *g)
 {
    static void (*const allowed[])(struct nc_gen *) = {nc_gen_system_value, nc_gen_operation};
    for (unsigned i = 0; i < 3; i++) {
-      g->local_size[i] = 1 + nc_choose(g->stream, 3);
+      g->local_size[i] = nc_one_in(g->stream, 3) ? 1 : 1 + nc_choose(g->stream, 3);
       g->num_groups[i] = 1 + nc_choose(g->stream, i ? 2 : 3);
    }
    g->quads = nc_source_mentions(g->favoured, "shuffle_local_ids_for_quad_derivatives") &&

@@ -24,7 +24,8 @@ add_def(nir_tex_instr *tex, nir_tex_src_type type, nir_def *def)
    tex->src[tex->num_srcs++] = nir_tex_src_for_ssa(type, def);
 }
 
-/* For a lookup that is run: small, and never zero or the same in two lanes if it is a float. */
+/* For a lookup that is run: small, and if it is a float, mostly not zero or the same in two lanes.
+ */
 static nir_def *
 moderate_source(struct nc_gen *g, nir_tex_src_type type, nir_alu_type kind, unsigned width)
 {
@@ -35,6 +36,10 @@ moderate_source(struct nc_gen *g, nir_tex_src_type type, nir_alu_type kind, unsi
                         : type == nir_tex_src_comparator ? 1
                                                          : 3;
    nir_def *lanes[4];
+   if (is_gradient && nc_one_in(g->stream, 3)) {
+      return nir_vector_insert_imm(b, nir_imm_zero(b, width, 32), nir_imm_float(b, 0.7f),
+                                   nc_choose(g->stream, width));
+   }
    for (unsigned i = 0; i < width; i++) {
       if (type == nir_tex_src_offset) {
          lanes[i] = nir_imm_int(b, (int)nc_choose(g->stream, 5) - 2);

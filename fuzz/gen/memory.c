@@ -320,6 +320,25 @@ interfere(struct nc_gen *g, const struct lvalue *lvalue)
    }
 }
 
+/* In dead code, a lane just past the end of a vector, and then all of that. */
+static void
+touch_past_the_end(struct nc_gen *g, const struct lvalue *vector)
+{
+   nir_builder *b = &g->b;
+   const unsigned scope = g->num_values;
+   nir_push_if(b, nir_ine_imm(b, g->zero, 0));
+   const unsigned index = glsl_get_vector_elements(vector->deref->type) + nc_one_in(g->stream, 3);
+   struct lvalue lane = {vector->object, nir_build_deref_array_imm(b, vector->deref, index), 1};
+   const struct nc_place place = place_of(g, &lane);
+   if (vector->object->writable && !nc_one_in(g->stream, 3))
+      nc_gen_any_store(g, &place, 1, glsl_get_bit_size(lane.deref->type));
+   else
+      load(g, &lane);
+   load(g, vector);
+   nc_gen_end_scope(g, scope);
+   nir_pop_if(b, NULL);
+}
+
 void
 nc_gen_access(struct nc_gen *g)
 {
@@ -327,6 +346,8 @@ nc_gen_access(struct nc_gen *g)
       return;
    const struct nc_object *object = pick_object(g);
    struct lvalue lvalue = pick_leaf(g, object);
+   if (has_elements(&lvalue) && !g->portable && !g->stage && nc_one_in(g->stream, 16))
+      touch_past_the_end(g, &lvalue);
    if (g->dead && nc_one_in(g->stream, 8)) {
       const nir_def *pointer = &lvalue.deref->def;
       lvalue.deref =

@@ -127,6 +127,21 @@ store_leaves(struct nc_gen *g, nir_deref_instr *deref)
       store_leaves(g, part_of(g, deref, i));
 }
 
+/* Its size has 8 or 16 bits, and is about where 8 become negative. */
+static void
+copy_of_narrow_size(struct nc_gen *g)
+{
+   nir_builder *b = &g->b;
+   const struct glsl_type *type = glsl_array_type(glsl_uint64_t_type(), 17, 8);
+   nir_deref_instr *to = filled_local(g, type, 0), *from = filled_local(g, type, 8);
+   nir_def *size = nc_one_in(g->stream, 3)
+                      ? nir_imm_int(b, 129)
+                      : nir_iadd_imm(b, nir_iand_imm(b, g->invocation, 3), 126);
+   nir_memcpy_deref(b, to, from, nir_u2uN(b, size, nc_one_in(g->stream, 4) ? 16 : 8));
+   for (unsigned i = 15; i < 17; i++)
+      store_leaves(g, part_of(g, to, i));
+}
+
 /* memcpy between two locals with a layout, of all or nearly all of the smaller. */
 void
 nc_gen_whole_copy(struct nc_gen *g)
@@ -134,6 +149,10 @@ nc_gen_whole_copy(struct nc_gen *g)
    nir_builder *b = &g->b;
    if (g->portable || g->vulkan)
       return;
+   if (nc_one_in(g->stream, 8)) {
+      copy_of_narrow_size(g);
+      return;
+   }
    const struct glsl_type *types[2] = {nc_gen_laid_out(nc_gen_type(g, MAX_COPIED_BYTES))};
    const unsigned bytes = glsl_get_cl_size(types[0]), how = nc_choose(g->stream, 4);
    types[1] = how == 0   ? types[0]

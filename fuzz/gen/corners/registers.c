@@ -94,7 +94,8 @@ void
 nc_gen_registers(struct nc_gen *g)
 {
    nir_builder *b = &g->b;
-   if (g->portable || !nc_source_mentions(g->favoured, NC_GEN_REGISTERS))
+   /* nir_inline_functions would leave their declarations outside the first block. */
+   if (g->portable || g->in_helper || !nc_source_mentions(g->favoured, NC_GEN_REGISTERS))
       return;
 
    struct registers r = {.count = 1 + nc_choose(g->stream, MAX_REGISTERS)};

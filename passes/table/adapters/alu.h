@@ -121,6 +121,23 @@ widen_8_to_16(const nir_instr *instr, UNUSED void *data)
    return widenable_bit_size(instr) == 8 ? 16 : 0;
 }
 
+/* As that, but what passes between invocations gets 32 bits, also if it is a Boolean. */
+static inline unsigned
+widen_exchanges(const nir_instr *instr, void *data)
+{
+   if (instr->type != nir_instr_type_intrinsic)
+      return widen_8_to_16(instr, data);
+   const nir_intrinsic_instr *intr = nir_instr_as_intrinsic(instr);
+   const char *name = nir_intrinsic_infos[intr->intrinsic].name;
+   const bool exchanges = intr->intrinsic == nir_intrinsic_vote_ieq ||
+                          intr->intrinsic == nir_intrinsic_read_invocation ||
+                          intr->intrinsic == nir_intrinsic_read_first_invocation ||
+                          intr->intrinsic == nir_intrinsic_quad_broadcast ||
+                          !strncmp(name, "quad_swap_", 10) ||
+                          (!strncmp(name, "shuffle", 7) && !strstr(name, "_ir3"));
+   return exchanges && intr->src[0].ssa->bit_size < 32 ? 32 : widen_8_to_16(instr, data);
+}
+
 static inline bool
 adapt_nir_lower_bit_size(nir_shader *shader, nir_lower_bit_size_callback callback)
 {

@@ -149,7 +149,7 @@ nc_gen_whole_copy(struct nc_gen *g)
    nir_builder *b = &g->b;
    if (g->portable || g->vulkan)
       return;
-   if (nc_one_in(g->stream, 8)) {
+   if (nc_one_in(g->stream, 16)) {
       copy_of_narrow_size(g);
       return;
    }

@@ -16,6 +16,7 @@ sys.dont_write_bytecode = True
 sys.path.append(str(Path(__file__).parents[1] / "gen"))
 
 import rows  # noqa: E402
+from arithmetic import ARITHMETIC  # noqa: E402
 from gathered_info import GATHERED_INFO  # noqa: E402
 from gone import Gone  # noqa: E402
 from limits import LIMITS  # noqa: E402
@@ -89,7 +90,7 @@ def main() -> None:
     mesa = Mesa(args.nir_dir)
     functions: list[str] = []
     table = ""
-    tables = [POSTCONDITIONS, LIMITS, GATHERED_INFO, *OPTIMISATIONS]
+    tables = [ARITHMETIC, POSTCONDITIONS, LIMITS, GATHERED_INFO, *OPTIMISATIONS]
     for name, (file, promises) in sorted((item for each in tables for item in each.items()),
                                          key=lambda item: item[0]):
         for row in promises:

@@ -15,7 +15,7 @@ nircheck_sources += custom_target(
   input : 'emit_postconditions.py',
   output : 'postcondition_rows.c',
   command : [python, '-B', '@INPUT@', '--nir-dir', mesa_root / 'src/compiler/nir', '--output', '@OUTPUT@'],
-  depend_files : files('gathered_info.py', 'gone.py', 'limits.py', 'optimisations.py',
-                       'promises.py', '../gen/rows.py'),
+  depend_files : files('arithmetic.py', 'gathered_info.py', 'gone.py', 'limits.py',
+                       'optimisations.py', 'promises.py', '../gen/rows.py'),
   depends : mesa.get_variable('_libnir'),
 )

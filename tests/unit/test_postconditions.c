@@ -87,6 +87,9 @@ static const struct mistake mistakes[] = {
     "32 %v = @load_ubo (%x, %zero) (range=-1)\n" IN_IF(STORE("%v"))},
    {"nir_lower_memory_model", "removes-barrier", "", FENCE("REL|AVAILABLE", "shared"), ""},
    {"nir_opt_large_constants", "adds-fmul", "", "", "%v = fmul %x, %x\n" STORE("%v")},
+   {"nir_legalize_16bit_sampler_srcs(bit_size=32)", "tex", "",
+    "16x2 %at = u2u16 %pair\n32x4 %v = (uint32)txf %short (lod), %at (coord), 2D\n" STORE("%v"),
+    "32x4 %v = (uint32)txf %pair (coord), %short (lod), 2D\n" STORE("%v")},
    {"nir_opt_16bit_tex_image", "adds-tex", "", "",
     "32x2 %v = (int32)txs %short (lod), 2D\n" STORE("%v")},
    {"nir_opt_16bit_tex_image", "adds-image_store", "", "",
@@ -172,8 +175,9 @@ a_pass_that_drivers_repeat_reports_progress_only_for_a_change(UNUSED void **stat
    if (NC_LACKS_FP_MATH_CTRL)
       skip();
    void *mem_ctx = ralloc_context(NULL);
-   nir_shader *shader = shader_of(mem_ctx, "", "");
+   nir_shader *shader = shader_of(mem_ctx, "", IN_IF("")), *dead = shader_of(mem_ctx, "", "");
    assert_string_equal(broken_by("nir_opt_cse", shader, shader, true, false), "shader");
+   assert_string_equal(broken_by("nir_opt_cse", dead, dead, true, false), "nothing");
    assert_string_equal(broken_by("nir_opt_cse", shader, shader, true, true), "nothing");
    assert_string_equal(broken_by("nir_opt_cse", shader, shader, false, false), "nothing");
    assert_string_equal(broken_by("nir_lower_frexp", shader, shader, true, false), "nothing");

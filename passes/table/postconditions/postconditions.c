@@ -19,6 +19,19 @@ nc_is_dead(nir_instr *instr)
             NIR_INTRINSIC_CAN_ELIMINATE));
 }
 
+/* A pass may report that it has replaced the uses of such a value. The nir_opt_dce in the same
+ * loop then ends that.
+ */
+static bool
+has_dead_value(const nir_shader *shader)
+{
+   nc_foreach_instr(instr, shader) {
+      if (instr->type != nir_instr_type_load_const && nc_is_dead(instr))
+         return true;
+   }
+   return false;
+}
+
 void
 nc_blame(const struct nc_postcondition_query *q, const char *pass)
 {
@@ -134,7 +147,8 @@ nc_check_postconditions(void *mem_ctx, const struct nc_step *step, nir_shader *b
                                       step->shader,
                                       step->shader->options,
                                       .is_first_call = step->id.n == 1,
-                                      .has_idle_progress = step->progress && !touched,
+                                      .has_idle_progress = step->progress && !touched &&
+                                                           !has_dead_value(step->shader),
                                       .blamer = blamer};
    struct nc_broken_promise broken = {0};
    for (unsigned i = 0; step->chain && i < nc_num_postconditions && !broken.kind; i++) {

@@ -389,7 +389,10 @@ ON_IMAGES = {
         other("tex", "Fix types of source operands of texture opcodes",
               f"{has_source('coord')} && tex->src[nir_tex_instr_src_index(tex, nir_tex_src_coord)]"
               ".src.ssa->bit_size != $bit_size"),
-        other("tex", "map[c.match_src]", f"{has_source('coord')} && {has_source('lod')} && "
+        # A source is matched with the other as that is when the pass comes to it.
+        other("tex", "map[c.match_src]", f"{has_source('coord')} && "
+              "nir_tex_instr_src_index(tex, nir_tex_src_lod) > "
+              "nir_tex_instr_src_index(tex, nir_tex_src_coord) && "
               "nc_tex_source_size(tex, nir_tex_src_lod) != $bit_size"),
     ]),
     "nir_lower_tex_shadow": ("nir_lower_tex_shadow.c", [

@@ -6,6 +6,10 @@
 
 #include "fuzz/gen/gen.h"
 
+/* Zero, a fraction, one, a whole number, a larger fraction and infinity, with each sign; and NaN.
+ */
+#define NUM_CLASSES 13
+
 void
 nc_gen_choose_float_modes(struct nc_gen *g)
 {
@@ -89,29 +93,42 @@ static bool
 is_on_floats(const struct nc_gen *g, nir_op op, unsigned bit_size)
 {
    const nir_op_info *info = &nir_op_infos[op];
+   const nir_alu_type type = info->output_type;
    for (unsigned i = 0; i < info->num_inputs; i++) {
-      if (info->input_types[i] != nir_type_float || info->input_sizes[i])
+      if (info->input_types[i] != type || info->input_sizes[i])
          return false;
    }
    /* The formulas for an interpolation disagree on infinities. */
-   return op != nir_op_flrp && info->output_type == nir_type_float && nc_gen_allows(g, op) &&
-          nc_gen_fits(g, op, bit_size);
+   return op != nir_op_flrp && (type == nir_type_float || type == (nir_type_float | bit_size)) &&
+          nc_gen_allows(g, op) && nc_gen_fits(g, op, bit_size);
+}
+
+static nir_op
+special_opcode(struct nc_gen *g, unsigned bit_size)
+{
+   static const nir_op usual[] = {nir_op_fadd, nir_op_fmul, nir_op_fmin, nir_op_fmax,
+                                  nir_op_fneg, nir_op_fabs, nir_op_fsat, nir_op_ffma};
+   static const nir_op with_most_cases[] = {nir_op_fadd, nir_op_fmul, nir_op_fmulz, nir_op_ffma};
+   const struct nc_pass_source *source = g->favoured;
+   nir_op op = nc_pick(g->stream, with_most_cases);
+   if (nc_one_in(g->stream, 3) && is_on_floats(g, op, bit_size))
+      return op;
+
+   op = nc_pick(g->stream, usual);
+   for (unsigned tries = 0; source && source->num_opcodes && tries < 4; tries++) {
+      const nir_op named = source->opcodes[nc_choose(g->stream, source->num_opcodes)];
+      op = is_on_floats(g, named, bit_size) ? named : op;
+   }
+   return op;
 }
 
 static nir_def *
 special_tree(struct nc_gen *g, unsigned bit_size, unsigned depth)
 {
-   static const nir_op usual[] = {nir_op_fadd, nir_op_fmul, nir_op_fmin, nir_op_fmax,
-                                  nir_op_fneg, nir_op_fabs, nir_op_fsat, nir_op_ffma};
    if (!depth)
       return special_leaf(g, bit_size);
-   const struct nc_pass_source *source = g->favoured;
-   nir_op op = nc_pick(g->stream, usual);
-   for (unsigned tries = 0; source && source->num_opcodes && tries < 4; tries++) {
-      const nir_op named = source->opcodes[nc_choose(g->stream, source->num_opcodes)];
-      op = is_on_floats(g, named, bit_size) ? named : op;
-   }
 
+   const nir_op op = special_opcode(g, bit_size);
    nir_def *srcs[NIR_ALU_MAX_INPUTS];
    for (unsigned i = 0; i < nir_op_infos[op].num_inputs; i++) {
       const unsigned how = i ? nc_choose(g->stream, 8) : 0;
@@ -126,6 +143,32 @@ special_tree(struct nc_gen *g, unsigned bit_size, unsigned depth)
    return nir_build_alu_src_arr(&g->b, op, srcs);
 }
 
+/* A float of one class, which constant folding may or may not see. */
+static nir_def *
+of_one_class(struct nc_gen *g, unsigned which, unsigned bit_size, bool hidden)
+{
+   static const double magnitudes[] = {0, 0.375, 1, 2, 2.5, INFINITY};
+   const double magnitude = which / 2 < ARRAY_SIZE(magnitudes) ? magnitudes[which / 2] : NAN;
+   nir_def *x = nir_imm_floatN_t(&g->b, which % 2 ? -magnitude : magnitude, bit_size);
+   return hidden ? nir_bcsel(&g->b, nir_test_mask(&g->b, g->invocation, 1), x, x) : x;
+}
+
+/* One operation, with each class of float in turn as one operand. */
+static void
+each_class(struct nc_gen *g, unsigned bit_size)
+{
+   const nir_op op = special_opcode(g, bit_size);
+   const unsigned count = nir_op_infos[op].num_inputs, varied = nc_choose(g->stream, count);
+   const bool hidden = nc_one_in(g->stream, 2);
+   nir_def *srcs[NIR_ALU_MAX_INPUTS];
+   for (unsigned i = 0; i < count; i++)
+      srcs[i] = of_one_class(g, nc_choose(g->stream, NUM_CLASSES), bit_size, hidden);
+   for (unsigned which = 0; which < NUM_CLASSES; which++) {
+      srcs[varied] = of_one_class(g, which, bit_size, hidden);
+      nc_gen_store_result(g, nir_build_alu_src_arr(&g->b, op, srcs));
+   }
+}
+
 void
 nc_gen_special_floats(struct nc_gen *g)
 {
@@ -135,6 +178,10 @@ nc_gen_special_floats(struct nc_gen *g)
    nc_set_float_controls(&g->b, nir_fp_no_fast_math);
    const unsigned bit_size = nc_gen_bit_size(g, nir_type_float);
    for (unsigned count = 1 + nc_choose(g->stream, 4); count; count--) {
+      if (nc_source_mentions(g->favoured, "nir_analyze_fp") && nc_one_in(g->stream, 2)) {
+         each_class(g, bit_size);
+         continue;
+      }
       nir_def *x = special_tree(g, bit_size, 1 + nc_choose(g->stream, 2));
       const unsigned other = nc_gen_bit_size(g, nir_type_float);
       nc_gen_store_result(g, nir_f2fN(&g->b, x, other));

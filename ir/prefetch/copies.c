@@ -79,12 +79,23 @@ nc_note_copied_instr(nir_function_impl *impl, nir_instr *instr)
    prefetch_for_writing(instr, INSTR_BYTES_AHEAD, sizeof(nir_alu_instr) + 2 * sizeof(nir_alu_src));
 }
 
+/* Neighbours in memory get neighbouring entries. Mesa's hash scatters them over a table that is
+ * itself too large for the cache.
+ */
+static uint32_t
+hash_in_order(const void *key)
+{
+   return (uintptr_t)key / 128; /* about the size of an instruction */
+}
+
 struct hash_entry *
 __wrap__mesa_hash_table_insert(struct hash_table *table, const void *key, void *data)
 {
    if (nc_copy_is_prefetched) {
       nc_prefetch_at_instr();
       nc_prefetch_at_block(key, NC_WALK_INSTRS);
+      if (!table->entries && table->key_hash_function == _mesa_hash_pointer)
+         table->key_hash_function = hash_in_order;
       if (table->entries == GROWING_TABLE)
          _mesa_hash_table_reserve(table, nc_prefetcher.size);
    }

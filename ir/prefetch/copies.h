@@ -5,11 +5,13 @@
 
 #include "ir/compat/compat.h"
 
-/* Between these, all instructions that are inserted must be those of a copy, in its order. */
+/* Between these, the instructions that are inserted are taken for those of a copy, and a table of
+ * pointers that gets its first entry also gets another hash function.
+ */
 void nc_begin_prefetched_copy(void);
 void nc_end_prefetched_copy(void);
 
-/* Whether that is so, and the shader is large. */
+/* Whether we are between them, and the shader is large. */
 extern bool nc_copy_is_prefetched;
 
 /* Call after each insertion. */

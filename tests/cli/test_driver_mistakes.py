@@ -139,6 +139,7 @@ class Linker(Mistakes):
                 ("image_arrays", "gl_nir_lower_images-stale-metadata"),
                 ("named_captures", "gl_nir_zero_initialize_clip_distance-clip-distance"),
                 ("booleans", "gl_nir_link_uniforms-ShaderStorageBlocksWriteAccess"),
+                ("separable_scalars", "assign_initial_varying_locations-data.interpolation"),
                 ("separable_scalars", "assign_final_varying_locations-packed")):
             self.check("r600-gl", f"opengl/{shader}.shader_test", f"contract-{start}")
 
@@ -293,6 +294,23 @@ class Radv(Mistakes):
                 ("navi21", "amd/fences.vert", "miscompile-ac_nir_lower_ngg_nogs"),
                 ("navi31", "amd/views.vert", "memory-radv_nir_lower_abi")):
             self.check(f"radv:{chip}", shader, start)
+
+    def test_what_a_step_may_drop(self):
+        self.build_with("radv", [
+            ("radv_nir_trim_fs_color_exports.c", "write_mask & needed", "write_mask & needed & 2"),
+            ("ac_nir_lower_ps_late.c", "!s->depth && !s->stencil &&", "!s->depth &&"),
+            ("ac_nir_lower_ngg.c", "uses_tess_v = true", "uses_tess_v = false"),
+            ("ac_nir_lower_tess_io_to_mem.c", "intrin->src[0].ssa, 0, write_mask",
+             "intrin->src[0].ssa, 1, write_mask"),
+            ("ac_nir_opt_shared_append.c", "nir_metadata_control_flow", "nir_metadata_all"),
+        ])
+        for chip, shader, start in (
+                ("vega10-static", "gradients.frag", "contract-radv_nir_trim_fs_color_exports-chan"),
+                ("navi21", "coarse.frag", "contract-ac_nir_lower_ps_late-depth-export"),
+                ("navi21", "slopes.tese", "contract-ac_nir_lower_ngg_nogs-moved-argument"),
+                ("navi21", "dots", "memory-ac_nir_lower_ls_outputs_to_mem"),
+                ("navi21", "tallies.comp", "contract-ac_nir_opt_shared_append-stale-metadata")):
+            self.check(f"radv:{chip}", f"amd/{shader}", start)
 
     def test_a_pass_that_crashes_on_every_shader_ends_only_its_cases(self):
         self.build_with("radv", [("ac_nir_lower_global_access.c", "   return nir_shader_",

@@ -170,7 +170,6 @@ static const struct {
    {NC_AMD_GRID_SIZE, .table = NC_AMD_TABLE_GRID_SIZE},
    {NC_AMD_STREAMOUT_BUFFERS, .table = NC_AMD_TABLE_STREAMOUT_BUFFERS},
    {NC_AMD_WORKGROUP_INDEX, .system_value = SYSTEM_VALUE_WORKGROUP_INDEX},
-   {NC_AMD_GS_INVOCATION_ID, .system_value = SYSTEM_VALUE_INVOCATION_ID},
    {NC_AMD_NUM_WORKGROUPS, .system_value = SYSTEM_VALUE_NUM_WORKGROUPS},
    {NC_AMD_WORKGROUP_ID, .system_value = SYSTEM_VALUE_WORKGROUP_ID},
    {NC_AMD_LOCAL_ID, .system_value = SYSTEM_VALUE_LOCAL_INVOCATION_ID},
@@ -220,6 +219,10 @@ nc_amd_value(struct nc_invocation *inv, enum nc_amd_value value, uint32_t index,
       return nc_defined(nc_amd_rel_patch_id(inv));
    case NC_AMD_RING_START:
       return nc_defined(nc_amd_ring_start(inv, index));
+   case NC_AMD_GS_INVOCATION_ID:
+      /* From GFX10 on, the flags of three edges follow. */
+      return nc_defined(system_value(inv, SYSTEM_VALUE_INVOCATION_ID) |
+                        (nc_amd_get(inv, NC_AMD_GFX_LEVEL) >= 100 ? 0x700 : 0));
    case NC_AMD_LOCAL_INDEX:
       return nc_defined(inv->index);
    case NC_AMD_LOCAL_IDS_PACKED:
@@ -227,7 +230,8 @@ nc_amd_value(struct nc_invocation *inv, enum nc_amd_value value, uint32_t index,
    case NC_AMD_TG_SIZE:
       /* The wave's number is there twice: as the ordered ID, and from GFX10.3 on as itself. */
       return nc_defined(system_value(inv, SYSTEM_VALUE_NUM_SUBGROUPS) |
-                        system_value(inv, SYSTEM_VALUE_SUBGROUP_ID) * (1u << 6 | 1u << 20));
+                        system_value(inv, SYSTEM_VALUE_SUBGROUP_ID) *
+                           (1u << 6 | (nc_amd_get(inv, NC_AMD_GFX_LEVEL) >= 103) << 20));
    case NC_AMD_VS_INPUT:
       if (stage != MESA_SHADER_VERTEX)
          return give_up(inv);

@@ -233,6 +233,9 @@ nc_amd_store_ring(struct nc_invocation *inv, enum nc_amd_space space, struct nc_
    const nir_def *data = nc_src_def(inv, 0);
    if (addr.provenance && !inv->machine->options.pick) {
       nc_use_undefined(inv, NC_FAULT_UNDEFINED_ADDRESS, inv->current->instr, addr.provenance);
+   } else if (data->bit_size >= 16 && addr.offset % 2 && holds_io(inv, space)) {
+      nc_fault(inv, NC_FAULT_BAD_STORE, inv->current->instr, 0,
+               "a store starts in the middle of an output");
    } else if (is_runnable(inv, space, data->bit_size, addr.offset)) {
       u_foreach_bit(c, inv->current->write_mask & BITFIELD_MASK(data->num_components)) {
          store_scalar(inv, space, addr.offset + component_offset(inv, c, data->bit_size),

@@ -47,16 +47,47 @@ nc_watch_kept_metadata(void)
    }
 }
 
-/* Which metadata a new value makes stale, whatever else the step does; or NULL. */
-static const char *
-made_stale(nir_def *def)
+static bool
+is_new(const nir_def *def)
 {
-   nir_foreach_use(use, def) {
-      if (nir_src_parent_instr(use)->block != nir_def_instr(def)->block)
-         return "liveness";
+   return def && def->index >= old_values;
+}
+
+static bool
+has_new_live_value(const nir_shader *shader)
+{
+   nc_foreach_instr(instr, shader) {
+      if (!is_new(nir_instr_def(instr)))
+         continue;
+      nir_foreach_use(use, nir_instr_def(instr)) {
+         if (nir_src_parent_instr(use)->block != instr->block)
+            return true;
+      }
    }
-   /* A new value counts as divergent. */
-   return nir_def_instr(def)->type == nir_instr_type_load_const ? "divergence" : NULL;
+   return false;
+}
+
+/* A new value counts as divergent. */
+static bool
+has_new_uniform_value(const nir_shader *shader)
+{
+   struct util_dynarray are_new = nc_array(NULL);
+   bool has_any = false, found = false;
+   nc_foreach_instr(instr, shader) {
+      nc_append(&are_new, bool, is_new(nir_instr_def(instr)));
+      has_any |= is_new(nir_instr_def(instr));
+   }
+
+   if (has_any) {
+      nir_shader *copy = nir_shader_clone(NULL, shader);
+      const bool *next = are_new.data;
+      nir_divergence_analysis(copy);
+      nc_foreach_instr(instr, copy)
+         found |= *next++ && !nir_instr_def(instr)->divergent;
+      ralloc_free(copy);
+   }
+   util_dynarray_fini(&are_new);
+   return found;
 }
 
 void
@@ -66,12 +97,11 @@ nc_check_kept_metadata(struct nc_pipeline *pipeline, const struct nc_step *step)
        !(nir_shader_get_entrypoint(step->shader)->valid_metadata & WITNESS))
       return;
 
-   nc_foreach_instr(instr, step->shader) {
-      nir_def *def = nir_instr_def(instr);
-      const char *stale = def && def->index >= old_values ? made_stale(def) : NULL;
-      if (stale) {
-         nc_break_contract(pipeline, "stale-metadata",
-                           "it keeps all metadata, but a new value makes %s stale", stale);
-      }
+   const char *stale = has_new_live_value(step->shader)      ? "liveness"
+                       : has_new_uniform_value(step->shader) ? "divergence"
+                                                             : NULL;
+   if (stale) {
+      nc_break_contract(pipeline, "stale-metadata",
+                        "it keeps all metadata, but a new value makes %s stale", stale);
    }
 }

@@ -12,6 +12,7 @@
 
 #define MAX_ATTRIBUTES 32
 #define MAX_ATTACHMENTS 8
+#define MASKED_ATTACHMENT 3
 #define MAX_DYNAMIC_STATES 9
 /* A mediump attribute from this location on is for each instance. */
 #define FIRST_PER_INSTANCE 8
@@ -244,6 +245,8 @@ choose_dynamic_state(struct graphics *g, const struct nc_pipeline *pipeline)
    }
 
    g->rasterization.pNext = &g->provoking;
+   g->attachments[MASKED_ATTACHMENT].colorWriteMask =
+      VK_COLOR_COMPONENT_R_BIT | VK_COLOR_COMPONENT_A_BIT;
    g->multisample.rasterizationSamples = VK_SAMPLE_COUNT_4_BIT;
    nc_foreach_stage(stage, pipeline) {
       if (stage->shader->info.stage == MESA_SHADER_TESS_CTRL)

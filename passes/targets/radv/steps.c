@@ -47,7 +47,7 @@ static struct nc_pipeline *watched;
 static const struct radv_shader_stage *postprocessed;        /* while radv_postprocess_nir() runs */
 static const struct radv_graphics_state_key *graphics_state; /* likewise */
 static const struct radv_device *compiling_device;           /* likewise */
-static bool has_one_view;
+static bool has_one_view, drops_channels;
 static struct spirv_to_nir_options *wanted_options;
 
 /* NULL for a shader that the driver has made up. */
@@ -139,9 +139,14 @@ __wrap_radv_nir_lower_intrinsics_early(nir_shader *shader, bool lower_view_index
 bool
 __wrap_radv_nir_trim_fs_color_exports(nir_shader *shader, const struct radv_ps_epilog_key *key)
 {
+   const uint32_t stored = nc_radv_stored_channels(shader);
    const bool progress = __real_radv_nir_trim_fs_color_exports(shader, key);
-   if (stage_of(shader) && nc_steps_observed())
+   drops_channels = stored & ~key->colors_needed;
+   if (stage_of(shader) && nc_steps_observed()) {
       nc_radv_check_signed_zeros(watched, shader, key->no_signed_zero);
+      if (stored & key->colors_needed & ~nc_radv_stored_channels(shader))
+         nc_break_contract(watched, "channel", "it drops a channel that an attachment needs");
+   }
    return progress;
 }
 
@@ -396,9 +401,8 @@ applies_state(const struct nc_step *step)
       if (!strcmp(step->id.pass, passes[i]))
          return true;
    }
-   /* The state that we infer has every channel that is declared. */
    if (!strcmp(step->id.pass, "radv_nir_trim_fs_color_exports"))
-      return !watched || nc_radv_recorded(watched);
+      return !watched || drops_channels;
    /* Without multiview, the view is 0. */
    return !strcmp(step->id.pass, "radv_nir_lower_intrinsics_early") && has_one_view &&
           BITSET_TEST(step->shader->info.system_values_read, SYSTEM_VALUE_VIEW_INDEX);

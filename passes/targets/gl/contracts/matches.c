@@ -102,13 +102,27 @@ check_has_location(const struct nc_gl_linked *stage, const nir_variable *declare
       check_not_taken(stage, var, other, var->data.mode ^ (nir_var_shader_in | nir_var_shader_out));
 }
 
+/* Nothing is packed around a control shader, or at an open end of a separable program. */
+static bool
+may_be_packed(const struct nc_gl_linked *stage, nir_variable_mode mode)
+{
+   const nir_shader *other = neighbour(stage, mode);
+   const nir_shader *consumer = mode == nir_var_shader_in ? stage->shader : other;
+   if (!other && stage->session->program->SeparateShader)
+      return false;
+   return stage->shader->info.stage != MESA_SHADER_TESS_CTRL &&
+          !(consumer && (consumer->info.stage == MESA_SHADER_TESS_CTRL ||
+                         consumer->info.stage == MESA_SHADER_TESS_EVAL));
+}
+
 /* What the rasterizer does not see may become flat, so that it packs better. */
 static void
 check_qualifiers(const struct nc_gl_linked *stage, const nir_variable *declared,
                  const nir_variable *var, bool may_be_flat)
 {
-   const bool flattened = may_be_flat && var->data.interpolation == INTERP_MODE_FLAT &&
-                          !var->data.centroid && !var->data.sample;
+   const bool flattened = may_be_flat && may_be_packed(stage, var->data.mode) &&
+                          var->data.interpolation == INTERP_MODE_FLAT && !var->data.centroid &&
+                          !var->data.sample;
    if (!flattened) {
       EXPECT(var, interpolation, declared->data.interpolation);
       EXPECT(var, centroid, declared->data.centroid);
@@ -166,9 +180,22 @@ check_output(const struct nc_gl_linked *stage, const nir_variable *declared,
    }
 }
 
+/* A subscript at the end of a name is left to the step that places the captures. */
+static void
+check_captures_exist(const struct nc_gl_linked *stage)
+{
+   const struct util_dynarray captures =
+      nc_gl_list_captures(stage->declared, stage->session, stage->declared);
+   util_dynarray_foreach(&captures, struct nc_gl_capture, capture) {
+      if (!capture->var && capture->name[strlen(capture->name) - 1] != ']')
+         nc_gl_must_refuse(stage, "capture", "%s is no output", capture->name);
+   }
+}
+
 void
 nc_gl_check_matches(const struct nc_gl_linked *stage)
 {
+   check_captures_exist(stage);
    const mesa_shader_stage which = stage->shader->info.stage;
    nir_foreach_variable_with_modes(declared, stage->declared,
                                    nir_var_shader_in | nir_var_shader_out) {

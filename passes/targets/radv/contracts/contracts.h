@@ -14,6 +14,9 @@ void nc_radv_check_step(struct nc_pipeline *pipeline, const struct nc_step *step
                         const struct radv_graphics_state_key *state,
                         const struct radv_shader_stage *stage);
 
+/* Four bits for each colour. */
+uint32_t nc_radv_stored_channels(const nir_shader *shader);
+
 /* `ignoring` has a bit for each attachment whose format or blending loses the sign of a zero. */
 void nc_radv_check_signed_zeros(struct nc_pipeline *pipeline, const nir_shader *shader,
                                 unsigned ignoring);

@@ -84,6 +84,67 @@ check_last_export(struct nc_pipeline *pipeline, const struct nc_stage *stage,
       nc_break_contract(pipeline, "last-export", "no export is marked as the last");
 }
 
+/* The step that packs the stencil is not compared. */
+static void
+check_depth_exported(struct nc_pipeline *pipeline, const nir_shader *shader,
+                     const struct radv_shader_info *info)
+{
+   bool is_due = info->ps.writes_z || info->ps.writes_stencil || info->ps.writes_sample_mask;
+   nc_foreach_instr(instr, shader) {
+      is_due &= nc_intrinsic_of(instr) != nir_intrinsic_export_amd ||
+                nir_intrinsic_target(nc_as_intrinsic(instr)) != NC_AMD_EXP_MRTZ;
+   }
+   if (is_due)
+      nc_break_contract(pipeline, "depth-export", "its depth, stencil or mask is not exported");
+}
+
+/* The source of an overwrite_*_arguments_amd that a later load will give, or -1. */
+static int
+overwritten_source(const nir_intrinsic_instr *load, mesa_shader_stage stage)
+{
+   const bool evaluates = stage == MESA_SHADER_TESS_EVAL;
+   switch (load->intrinsic) {
+   case nir_intrinsic_load_vertex_id_zero_base:
+      return 0;
+   case nir_intrinsic_load_instance_id:
+      return 1;
+   case nir_intrinsic_load_primitive_id:
+      return evaluates ? 2 : -1;
+   case nir_intrinsic_load_tess_rel_patch_id_amd:
+      return 3;
+   default:
+      return -1;
+   }
+}
+
+/* A vertex that culling has moved takes along the arguments that it still needs. The interpreter
+ * gives a load the thread's own until they are lowered.
+ */
+static void
+check_moved_arguments(struct nc_pipeline *pipeline, const nir_shader *shader)
+{
+   const nir_intrinsic_instr *overwrite = NULL;
+   nc_foreach_instr(instr, shader) {
+      const nir_intrinsic_instr *intr = nc_as_intrinsic(instr);
+      const nir_intrinsic_op op = nc_intrinsic_of(instr);
+      if (op == nir_intrinsic_overwrite_vs_arguments_amd ||
+          op == nir_intrinsic_overwrite_tes_arguments_amd)
+         overwrite = intr;
+      if (!overwrite || !intr)
+         continue;
+
+      const int source = overwritten_source(intr, shader->info.stage);
+      const unsigned needed = op == nir_intrinsic_load_tess_coord ? 0x3
+                              : source >= 0                       ? BITFIELD_BIT(source)
+                                                                  : 0;
+      u_foreach_bit(i, needed) {
+         if (!nir_def_is_unused((nir_def *)&intr->def) && nir_src_is_undef(overwrite->src[i]))
+            nc_break_contract(pipeline, "moved-argument", "a vertex that moves loses its %s",
+                              nir_intrinsic_infos[op].name);
+      }
+   }
+}
+
 /* On some chips the depth of a coarse pixel is off by a part of its slope. No run has that fault.
  */
 static void
@@ -122,6 +183,22 @@ check_view_as_layer(struct nc_pipeline *pipeline, const nir_shader *shader)
    }
    if (layers < vertices)
       nc_break_contract(pipeline, "layer", "a vertex does not get its view as its layer");
+}
+
+uint32_t
+nc_radv_stored_channels(const nir_shader *shader)
+{
+   uint32_t channels = 0;
+   nc_foreach_instr(instr, shader) {
+      if (nc_intrinsic_of(instr) != nir_intrinsic_store_output)
+         continue;
+      const nir_intrinsic_instr *store = nc_as_intrinsic(instr);
+      const int index =
+         mesa_frag_result_get_color_index(nir_intrinsic_io_semantics(store).location);
+      if (index >= 0)
+         channels |= nir_intrinsic_write_mask(store) << nir_intrinsic_component(store) << 4 * index;
+   }
+   return channels;
 }
 
 void
@@ -228,6 +305,11 @@ nc_radv_check_step(struct nc_pipeline *pipeline, const struct nc_step *step,
       nc_radv_check_selectable(pipeline, step->shader, stage);
    if (strstr(pass, "puts_to_mem") || !strcmp(pass, "ac_nir_lower_legacy_gs"))
       check_ring_accesses(pipeline, nc_pipeline_stage(pipeline, step->shader));
+
+   if (!strcmp(pass, "ac_nir_lower_ngg_nogs"))
+      check_moved_arguments(pipeline, step->shader);
+   if (stage && !strcmp(pass, "ac_nir_lower_ps_late") && !stage->info.ps.exports_mrtz_via_epilog)
+      check_depth_exported(pipeline, step->shader, &stage->info);
 
    if (!strcmp(pass, "radv_recompute_fs_input_bases"))
       check_input_bases(pipeline, step->shader);

@@ -71,6 +71,11 @@ chip_has(const nir_intrinsic_instr *intr, mesa_shader_stage stage, unsigned gfx_
       return gfx_level >= 90;
    case nir_intrinsic_load_shared:
       return gfx_level >= 90 || stage != MESA_SHADER_GEOMETRY;
+   case nir_intrinsic_global_atomic_amd:
+   case nir_intrinsic_global_atomic_swap_amd:
+   case nir_intrinsic_load_global_amd:
+   case nir_intrinsic_store_global_amd:
+      return intr->src[nir_intrinsic_infos[intr->intrinsic].num_srcs - 1].ssa->bit_size == 32;
    case nir_intrinsic_elect:
       return intr->def.bit_size == 1;
    case nir_intrinsic_shuffle_xor:

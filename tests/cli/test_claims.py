@@ -303,8 +303,10 @@ class Analyses(harness.TestCase):
             for mistake, kinds in ("every exit counted", [kind]), ("", []):
                 with self.subTest(kind=kind, mistake=mistake):
                     run = self.nircheck("run", path, "--passes", "nir_loop_analyze_impl", "-j", 1,
-                                        program=harness.faulty(), env={"WRONG_ANALYSIS": mistake})
-                    self.assertEqual([finding["signature"] for finding in run.findings],
+                                        *self.older_bugs(), program=harness.faulty(),
+                                        env={"WRONG_ANALYSIS": mistake})
+                    self.assertEqual([finding["signature"] for finding in run.findings
+                                      if finding["novelty"] == "new"],
                                      [f"claims-nir_loop_analyze_impl-{kind}" for kind in kinds])
 
 

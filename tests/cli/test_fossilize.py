@@ -79,7 +79,8 @@ class Archives(harness.TestCase):
 
     def run_archive(self, contents, *args, status):
         self.write("a.foz", contents)
-        return self.nircheck("run", "-j", 1, "--target", self.target, *args, "a.foz", status=status)
+        return self.nircheck("run", "-j", 1, "--target", self.target, *self.older_bugs(), *args,
+                             "a.foz", status=status)
 
     def statuses(self, run):
         return {name.split("a.foz")[1].lstrip("/0"): status

@@ -183,12 +183,14 @@ class Options(harness.TestCase):
                 (DOUBLES, "nir_lower_doubles(software)", "return_tmp"),
                 (UNIFORMS, "nir_inline_uniforms(first_dword=1,dwords=2,reload)", "vec4")):
             with self.subTest(chain):
+                self.require_pass(chain.split("(")[0])
                 path = self.write("k.nir", text)
                 self.assertIn(made, self.nircheck("opt", path, "--passes", chain, status=0).stdout)
                 run = self.nircheck("run", path, "--passes", chain, "-j", 1, status=0)
                 self.assertIn("1 changed a shader, 1 compared", run.stdout)
 
     def test_an_inlined_value_that_is_not_reloaded_is_a_difference(self):
+        self.require_pass("nir_inline_uniforms")
         run = self.nircheck("run", self.write("k.nir", UNIFORMS), "--passes",
                             "nir_inline_uniforms(value=77)", "-j", 1, status=1)
         self.assertIn("miscompile", run.stdout)
@@ -219,6 +221,7 @@ class Options(harness.TestCase):
                           self.nircheck("opt", path, "--passes", chain, status=0).stdout)
 
     def test_a_mesh_preamble_sees_the_grid_that_its_task_launched(self):
+        self.require_pass("nir_opt_preamble")
         path = self.write("k.nir", MESH_GRID)
         self.assertIn("@store_preamble", self.nircheck("opt", path, "--passes", "nir_opt_preamble",
                                                        status=0).stdout)

@@ -168,7 +168,7 @@ class Citations(harness.TestCase):
                     needs += 1
                     self.assertRegex(line, CITATION, name)
                 elif not name.startswith("opencl_"):
-                    self.assertRegex(line, r"^    (\w+=|is run on |is not compared)", name)
+                    self.assertRegex(line, r"^    (\w+=|is run on |is (not )?compared)", name)
         self.assertGreater(needs, 150)
 
     def test_each_cited_line_holds_the_quoted_words(self):
@@ -323,6 +323,7 @@ class Refusals(harness.TestCase):
 
     def test_only_what_a_variable_can_say_is_unlowered(self):
         name = "nir_unlower_io_to_vars"
+        self.require_pass(name)
         for words in [("sample", "SMOOTH", ""), ("pixel", "NOPERSPECTIVE", ""),
                       ("pixel", "SMOOTH", " high_16bits")]:
             with self.subTest(words):

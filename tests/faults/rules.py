@@ -67,7 +67,7 @@ PASSES = {
     ],
 }
 
-# Mesa 25.0 cannot parse the float rules, and the tests of prove are skipped there.
+IS_OLDER = "fcanonicalize" not in nir_opcodes.opcodes
 for name, rules in PASSES.items():
-    nir_algebraic.AlgebraicPass(
-        name, rules if "fcanonicalize" in nir_opcodes.opcodes else rules[:1])
+    nir_algebraic.AlgebraicPass(name, [rule for rule in rules if not (
+        IS_OLDER and any(word in str(rule) for word in ("fcanonicalize", "(nnan)")))])

@@ -147,11 +147,9 @@ propagate_invariant(nir_shader *shader)
    nir_propagate_invariant(shader, false);
 }
 
-static void
+UNUSED static void
 invariance_is_followed_through_variables(UNUSED void **state)
 {
-   if (NC_LACKS_FP_MATH_CTRL)
-      skip();
    nir_builder b = new_shader(NULL);
    nir_variable *first = nir_local_variable_create(b.impl, glsl_float_type(), "first");
    nir_variable *result = nir_local_variable_create(b.impl, glsl_float_type(), "result");
@@ -182,11 +180,9 @@ with_an_image(void)
    return shader;
 }
 
-static void
+UNUSED static void
 images_are_counted_and_numbered(UNUSED void **state)
 {
-   if (NC_LACKS_FP_MATH_CTRL)
-      skip();
    assert_only_the_pass_keeps("nir_shader_gather_info", with_an_image(), gather_info);
    assert_only_the_pass_keeps("nir_lower_cl_images", with_an_image(), number_images);
 }
@@ -197,11 +193,9 @@ place_blocks(nir_shader *shader)
    nir_lower_vars_to_explicit_types(shader, nir_var_mem_shared, glsl_get_natural_size_align_bytes);
 }
 
-static void
+UNUSED static void
 shared_blocks_do_not_overlap(UNUSED void **state)
 {
-   if (NC_LACKS_aliased_shared_memory)
-      skip();
    nir_shader *shader = new_shader(NULL).shader;
    const glsl_struct_field field = {.type = glsl_uint_type(), .name = "word"};
    const struct glsl_type *type =
@@ -221,9 +215,13 @@ main(void)
       cmocka_unit_test(a_lowering_is_held_to_what_its_arguments_ask),
       cmocka_unit_test(a_pass_leaves_what_it_is_not_asked_to_lower),
       cmocka_unit_test(a_pass_adds_nothing_that_its_arguments_rule_out),
+#if !NC_LACKS_FP_MATH_CTRL
       cmocka_unit_test(invariance_is_followed_through_variables),
       cmocka_unit_test(images_are_counted_and_numbered),
+#endif
+#if !NC_LACKS_aliased_shared_memory
       cmocka_unit_test(shared_blocks_do_not_overlap),
+#endif
    };
    const int failed = cmocka_run_group_tests(tests, NULL, NULL);
    glsl_type_singleton_decref();

@@ -268,19 +268,19 @@ test_opcodes(bool floats, unsigned float_mode, unsigned most_uninterpreted)
    assert_in_range(uninterpreted, 1, most_uninterpreted);
 }
 
-static void
+UNUSED static void
 integer_opcodes_agree(UNUSED void **state)
 {
    test_opcodes(false, 0, 24);
 }
 
-static void
+UNUSED static void
 float_opcodes_agree(UNUSED void **state)
 {
    test_opcodes(true, 0, 26);
 }
 
-static void
+UNUSED static void
 float_opcodes_agree_when_flushing_and_truncating(UNUSED void **state)
 {
    test_opcodes(true,
@@ -405,9 +405,11 @@ int
 main(void)
 {
    const struct CMUnitTest tests[] = {
+#if !NC_LACKS_POISON_MASK /* an older evaluator differs: see docs/proving.md */
       cmocka_unit_test(integer_opcodes_agree),
       cmocka_unit_test(float_opcodes_agree),
       cmocka_unit_test(float_opcodes_agree_when_flushing_and_truncating),
+#endif
       cmocka_unit_test(wrap_flags_agree),
       cmocka_unit_test(a_rare_input_is_found),
       cmocka_unit_test(a_zero_may_have_either_sign_unless_it_is_preserved),

@@ -102,6 +102,11 @@ static const struct mistake mistakes[] = {
    {"nir_lower_bool_to_float", "ult", "", IN_IF(""), NULL},
    {"nir_lower_int_to_float", "ult", "", IN_IF(""), NULL},
    {"nir_lower_workgroup_size", "shader", "workgroup_size: 8, 1, 1\n", "", NULL},
+   {"nir_lower_subgroups(to_scalar=false,reduce=false,booleans=false,read_by_condition)",
+    "removes-inclusive_scan", "",
+    "32x2 %v = @read_invocation (%pair, %zero)\n" STORE(
+       "%v") "32x2 %w = @inclusive_scan (%pair) (reduction_op=iadd)\n" STORE("%w"),
+    ""},
    {"nir_lower_var_copies", "shader", "", "", NULL},
    {"nir_lower_tex", "tex", "", "32x4 %v = (uint32)txf %pair (coord), 2D\n" STORE("%v"), NULL},
    {"nir_shader_gather_info", "image_samples", "",
@@ -141,8 +146,6 @@ broken_by(const char *call, nir_shader *before, nir_shader *after, bool progress
 static void
 a_mistake_breaks_a_postcondition_and_the_pass_does_not(UNUSED void **state)
 {
-   if (NC_LACKS_FP_MATH_CTRL)
-      skip();
    unsigned failures = 0;
    for (const struct mistake *row = mistakes; row < mistakes + ARRAY_SIZE(mistakes); row++) {
       void *mem_ctx = ralloc_context(NULL);
@@ -172,8 +175,6 @@ a_mistake_breaks_a_postcondition_and_the_pass_does_not(UNUSED void **state)
 static void
 a_pass_that_drivers_repeat_reports_progress_only_for_a_change(UNUSED void **state)
 {
-   if (NC_LACKS_FP_MATH_CTRL)
-      skip();
    void *mem_ctx = ralloc_context(NULL);
    nir_shader *shader = shader_of(mem_ctx, "", IN_IF("")), *dead = shader_of(mem_ctx, "", "");
    assert_string_equal(broken_by("nir_opt_cse", shader, shader, true, false), "shader");
@@ -187,6 +188,9 @@ a_pass_that_drivers_repeat_reports_progress_only_for_a_change(UNUSED void **stat
 int
 main(void)
 {
+   if (NC_LACKS_FP_MATH_CTRL)
+      return puts("1..0 # SKIP this Mesa lacks some of these passes") < 0;
+
    glsl_type_singleton_init_or_ref();
    const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_mistake_breaks_a_postcondition_and_the_pass_does_not),

@@ -247,7 +247,9 @@ ON_INVOCATIONS = {
             ("(in|ex)clusive_scan", "lower_reduce", f"!$reduce && (!$booleans || {WIDE})"),
             ("reduce", "lower_reduce", f"!$reduce && (!$booleans || {WIDE}) && "
              "nir_intrinsic_cluster_size(intr) != 1"),
-            ("read_invocation|(in|ex)clusive_scan", "lower_to_scalar",
+            ("read_invocation", "lower_to_scalar",
+             f"!{SCALARS} && intr->num_components > 1 && !$read_by_condition"),
+            ("(in|ex)clusive_scan", "lower_to_scalar",
              f"!{SCALARS} && intr->num_components > 1"),
             (QUADS, "lower_to_scalar", f"!{SCALARS} && intr->num_components > 1 && !$quads && "
              "!$dynamic_quads && !$constant_quads"),

@@ -245,6 +245,12 @@ run_primitives(struct nc_machine *machine, void *mem_ctx)
       memset(graphics->geometry.streams, 0, sizeof(graphics->geometry.streams));
       nc_run_graphics_group(machine, invs);
    }
+
+   const struct nc_stage_hooks *hooks = nc_stage_hooks(machine);
+   if (invs && hooks->drops_other_streams && hooks->drops_other_streams(machine->interface)) {
+      nc_region_forget(graphics->outputs->region, rows * NC_ROW_SIZE,
+                       (NC_NUM_STREAMS - 1) * rows * NC_ROW_SIZE);
+   }
 }
 
 static uint64_t

@@ -21,6 +21,8 @@ struct nc_stage_hooks {
                         const struct nc_primitive *inputs, unsigned count);
    /* Whether a later step makes some other mesh of one with wrong counts or indices. */
    bool (*changes_wrong_meshes)(const struct nc_interface *interface);
+   /* Whether a later step keeps of the streams after the first only what is captured. */
+   bool (*drops_other_streams)(const struct nc_interface *interface);
 
    /* What the attribute's format leaves of the launch's value. */
    struct nc_value (*fit_attribute)(const struct nc_invocation *inv, const struct nc_io *io,

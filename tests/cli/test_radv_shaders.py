@@ -75,6 +75,20 @@ class Shaders(harness.TestCase):
                 }""", chip=chip)
             self.assertEqual(passes["ac_nir_lower_intrinsics_to_args"]["compared"], 1, chip)
 
+    def test_ngg_may_drop_a_stream_that_is_not_captured(self):
+        _, passes = self.check("a.geom", """
+            layout(points) in;
+            layout(points, max_vertices = 2) out;
+            layout(location = 0, stream = 1) out float spare;
+            layout(location = 1, stream = 0) out float shown;
+            void main() {
+               spare = gl_PrimitiveIDIn;
+               EmitStreamVertex(1);
+               shown = gl_in[0].gl_Position.x;
+               EmitStreamVertex(0);
+            }""", chip="navi31")
+        self.assertEqual(passes["ac_nir_lower_ngg_gs"]["compared"], 1)
+
     def test_a_sample_that_the_launch_lacks_is_no_finding(self):
         run = self.nircheck("run", "--target", "radv", "-j", 1,
                             harness.KERNELS / "amd" / "at_offset", status=0)

@@ -206,6 +206,7 @@ static const struct nc_stage_hooks stage_hooks = {
    .mesh_group_size = mesh_group_size,
    .run_geometry = nc_amd_run_geometry,
    .changes_wrong_meshes = awaits_ngg_lowering,
+   .drops_other_streams = awaits_ngg_lowering,
    .fit_attribute = nc_amd_fit_attribute,
    .finish_vertex = nc_amd_finish_vertex,
    .finish_vertices = nc_amd_cull_primitives,

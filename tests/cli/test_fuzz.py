@@ -60,7 +60,7 @@ class Fuzz(harness.TestCase):
                 if name not in listed:
                     self.skipTest("another Mesa")
                 run = self.fuzz("--focus", name, "--no-coverage", "--sources", "generate,vary",
-                                "--no-reduce", "--runs", 30)
+                                "--no-reduce", "--runs", 70)
                 counts = next(row for row in run.report["passes"] if row["pass"] == name)
                 self.assertGreaterEqual(counts["compared"], 4)
                 self.assertNotIn(("miscompile", name), run.blamed)

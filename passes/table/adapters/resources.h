@@ -131,6 +131,10 @@ pack_all(const nir_tex_instr *tex, UNUSED const void *data)
 static inline void
 apply_one_state(nir_shader *shader, nir_lower_tex_options *o, unsigned state, unsigned variant)
 {
+   /* A state goes by a lookup's index, which this may change. */
+   if (o->lower_index_to_offset && has_texture_offsets(shader))
+      return;
+
    const unsigned most_slots = 0xeeeeeeee >> variant % 4;
    if (state == 1) {
       o->saturate_s = variant & 1 ? 0 : most_slots;
@@ -193,19 +197,16 @@ adapt_nir_lower_tex(nir_shader *shader, bool txp, bool offsets, bool rect, bool 
    options.lower_txp_array = callbacks;
    options.lower_offset_filter = callbacks ? may_lose_offset : NULL;
 
-   /* A state goes by a lookup's index, which `index_to_offset` may change. */
-   const bool has_state =
-      state && !(index_to_offset && has_texture_offsets(shader)) && !(gathers && shadow);
-   if (has_state)
+   if (state && !(gathers && shadow))
       apply_one_state(shader, &options, state, variant);
-   const unsigned external = has_state ? 0 : sampled_textures(shader, GLSL_SAMPLER_DIM_EXTERNAL);
+   const unsigned external = state ? 0 : sampled_textures(shader, GLSL_SAMPLER_DIM_EXTERNAL);
    if (yuv)
       convert_external(&options, external, yuv, colours);
    if (depth) {
       options.lower_sx10_external = depth == 10 ? external : 0; /* newer Mesa */
       options.lower_sx12_external = depth == 12 ? external : 0; /* newer Mesa */
    }
-   if (sampler_state && !has_state) {
+   if (sampler_state && !state) {
       const unsigned cubes = sampled_textures(shader, GLSL_SAMPLER_DIM_CUBE);
       emulate_samplers(&options, ((yuv ? 0 : external) | cubes) & 0xffff0000);
    }

@@ -120,6 +120,15 @@ read_phi(struct nc_reader *r, struct nc_size size, const char *where)
    return &phi->instr;
 }
 
+static void
+begin_argument(struct nc_reader *r, unsigned index, unsigned count)
+{
+   if (index && !nc_accept(r, ","))
+      nc_fail_expected(r, ralloc_asprintf(r, "%u arguments", count));
+   if (r->form == NC_PRINTED)
+      r->at += strcspn(r->at, "%\n"); /* the parameter's name */
+}
+
 static nir_instr *
 read_call(struct nc_reader *r)
 {
@@ -131,10 +140,7 @@ read_call(struct nc_reader *r)
    }
 
    for (unsigned i = 0; i < call->num_params; i++) {
-      if (i && !nc_accept(r, ","))
-         nc_fail_expected(r, ralloc_asprintf(r, "%u arguments", call->num_params));
-      if (r->form == NC_PRINTED)
-         r->at += strcspn(r->at, "%\n"); /* the parameter's name */
+      begin_argument(r, i, call->num_params);
       const nir_parameter *param = &callee->params[i];
       call->params[i] = nir_src_for_ssa(
          nc_read_operand(r, (struct nc_wanted){.size = {param->bit_size, param->num_components}}));
@@ -162,10 +168,7 @@ read_matrix_call(struct nc_reader *r)
       nc_expect(r, ")");
    }
    for (unsigned i = 0; i < call->num_params; i++) {
-      if (i && !nc_accept(r, ","))
-         nc_fail_expected(r, ralloc_asprintf(r, "%u arguments", call->num_params));
-      if (r->form == NC_PRINTED)
-         r->at += strcspn(r->at, "%\n"); /* the parameter's name */
+      begin_argument(r, i, call->num_params);
       call->params[i] = nir_src_for_ssa(nc_read_src(r));
    }
    return &call->instr;

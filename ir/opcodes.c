@@ -4,6 +4,7 @@
 
 #include <fnmatch.h>
 
+#include "ir/instr.h"
 #include "ir/shader.h"
 
 static bool
@@ -146,5 +147,9 @@ nc_has_intrinsic_like(const nir_shader *shader, const char *pattern)
 bool
 nc_has_intrinsic(const nir_shader *shader, nir_intrinsic_op op)
 {
-   return nc_has_intrinsic_like(shader, nir_intrinsic_infos[op].name);
+   nc_foreach_instr(instr, shader) {
+      if (nc_intrinsic_of(instr) == op)
+         return true;
+   }
+   return false;
 }
